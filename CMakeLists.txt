@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(runnel VERSION 0.1.0 LANGUAGES C CXX)
+
+option(RUNNEL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(RUNNEL_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+add_subdirectory(third_party)
+
+add_library(runnel_warnings INTERFACE)
+target_compile_options(runnel_warnings INTERFACE -Wall -Wextra -Wpedantic -Wshadow
+    -Wno-missing-field-initializers $<$<BOOL:${RUNNEL_WERROR}>:-Werror>
+    # GCC 12 reports overlaps that cannot happen inside std::string (its bug 105329).
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+
+add_subdirectory(src)
+
+if(RUNNEL_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

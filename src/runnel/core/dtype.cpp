@@ -1,0 +1,35 @@
+#include "runnel/core/dtype.hpp"
+
+#include <array>
+
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+
+namespace runnel {
+namespace {
+
+constexpr std::array<std::string_view, 5> dtype_names{"float32", "float64", "int32", "uint32",
+                                                      "complex64"};
+
+}  // namespace
+
+std::string_view name_of(DType dtype) {
+    return dtype_names.at(static_cast<size_t>(dtype));
+}
+
+DType parse_dtype(std::string_view name) {
+    for (size_t index = 0; index < dtype_names.size(); ++index) {
+        if (dtype_names[index] == lower_case(name)) return static_cast<DType>(index);
+    }
+    refuse("unknown dtype '{}'; choose from {}", name, fmt::join(dtype_names, ", "));
+}
+
+int64_t size_of(DType dtype) {
+    return visit_dtype(dtype, [](auto zero) { return static_cast<int64_t>(sizeof zero); });
+}
+
+bool is_integer(DType dtype) {
+    return dtype == DType::int32 || dtype == DType::uint32;
+}
+
+}  // namespace runnel

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "runnel/core/error.hpp"
+
+namespace runnel {
+
+/// Throws an InputError.
+template <typename... Args>
+[[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) {
+    throw InputError(fmt::format(message, std::forward<Args>(args)...));
+}
+
+/// Throws a RunError.
+template <typename... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> message, Args&&... args) {
+    throw RunError(fmt::format(message, std::forward<Args>(args)...));
+}
+
+}  // namespace runnel

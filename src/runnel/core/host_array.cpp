@@ -1,0 +1,87 @@
+#include "runnel/core/host_array.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "runnel/core/fail.hpp"
+
+namespace runnel {
+namespace {
+
+std::string position_of(size_t flat_index, const Shape& shape) {
+    Shape position(shape.size());
+    auto rest = static_cast<int64_t>(flat_index);
+    for (size_t axis = shape.size(); axis-- > 0; rest /= shape[axis]) {
+        position[axis] = rest % shape[axis];
+    }
+    return fmt::format("[{}]", fmt::join(position, ", "));
+}
+
+/// Why `value` cannot become a `To`, or null if it can.
+template <typename To>
+const char* obstacle_to(double value) {
+    if constexpr (std::is_integral_v<To>) {
+        if (value != std::trunc(value)) return "is not a whole number";
+        if (value < std::numeric_limits<To>::min() || value > std::numeric_limits<To>::max()) {
+            return "is out of range";
+        }
+    } else if constexpr (!std::is_same_v<To, double>) {
+        if (std::isfinite(value) && std::abs(value) > std::numeric_limits<float>::max()) {
+            return "is out of range";
+        }
+    }
+    return nullptr;
+}
+
+template <typename From, typename To>
+void convert_values(std::span<const From> from, std::span<To> to, const Shape& shape) {
+    for (size_t index = 0; index < from.size(); ++index) {
+        const double value = std::real(from[index]);
+        const char* obstacle =
+            std::imag(from[index]) != 0 ? "has an imaginary part" : obstacle_to<To>(value);
+        if (obstacle != nullptr) {
+            refuse("cannot convert to {}: the value {} at {} {}", name_of(dtype_of<To>()), value,
+                   position_of(index, shape), obstacle);
+        }
+        if constexpr (std::is_arithmetic_v<To>) {
+            to[index] = static_cast<To>(value);
+        } else {
+            to[index] = static_cast<float>(value);
+        }
+    }
+}
+
+}  // namespace
+
+HostArray::HostArray(DType dtype, Shape shape)
+    : dtype_(dtype),
+      shape_(std::move(shape)),
+      bytes_(static_cast<size_t>(element_count(shape_) * size_of(dtype))) {}
+
+void HostArray::reshape(Shape shape) {
+    require_size(element_count(shape));
+    shape_ = std::move(shape);
+}
+
+void HostArray::require_dtype(DType wanted) const {
+    if (wanted != dtype_) refuse("the array holds {}, not {}", name_of(dtype_), name_of(wanted));
+}
+
+void HostArray::require_size(int64_t count) const {
+    if (count != size()) refuse("{} elements do not fill shape {}", count, describe(shape_));
+}
+
+HostArray convert(HostArray array, DType dtype) {
+    if (array.dtype() == dtype) return array;
+    HostArray converted(dtype, array.shape());
+    visit_dtype(array.dtype(), [&](auto from) {
+        visit_dtype(dtype, [&](auto to) {
+            using From = decltype(from);
+            using To = decltype(to);
+            convert_values<From, To>(array.values<From>(), converted.values<To>(), array.shape());
+        });
+    });
+    return converted;
+}
+
+}  // namespace runnel

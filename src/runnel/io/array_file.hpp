@@ -1,0 +1,59 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runnel/core/host_array.hpp"
+#include "runnel/io/file.hpp"
+
+namespace runnel {
+
+/// What a file's values are, which decides how they fit a field.
+enum class Content {
+    array,    ///< .npy: the shape is exact.
+    table,    ///< Rows by columns, always two axes.
+    picture,  ///< 0..1; height by width, with a last axis of 3 or 4 for colour or alpha.
+    pattern,  ///< .rle: height by width, to be centred in a larger grid.
+};
+
+struct LoadOptions {
+    /// The type to convert to while reading. Without it, the nearest type to the file's own.
+    std::optional<DType> dtype;
+    /// Table columns to take, in this order, if the header has them all and `source` names none.
+    std::vector<std::string> preferred_columns;
+    /// Colour pictures become grey, height by width.
+    bool grey = false;
+};
+
+struct LoadedArray {
+    HostArray array;
+    Content content = Content::array;
+    /// Settings that the file carries, such as an RLE's "rule".
+    std::map<std::string, std::string> params;
+    /// Things the user should be told, such as text columns that were left out.
+    std::vector<std::string> notes;
+};
+
+/// Reads `source`, a path whose extension chooses the format. A table's path may be followed by
+/// the columns to take: "bodies.csv:x,y,z".
+LoadedArray load_array(const std::string& source, const LoadOptions& options = {});
+
+/// Refuses, before any work is done, a path that is unwritable or has no known format.
+void check_output(const std::filesystem::path& path);
+/// Also refuses a format that cannot hold such an array.
+void check_output(const std::filesystem::path& path, DType dtype, const Shape& shape);
+
+/// Writes the array in the format of the extension. It appears at `path` on `commit`.
+/// `params` go into formats that carry them.
+PendingFile stage_array(const std::filesystem::path& path, const HostArray& array,
+                        const std::map<std::string, std::string>& params = {});
+
+/// Writes 8-bit pixels as PNG or JPEG: uint32, height by width, red in the lowest byte, opaque.
+PendingFile stage_picture(const std::filesystem::path& path, const HostArray& pixels);
+/// Refuses a path that `stage_picture` could not write.
+void check_picture_output(const std::filesystem::path& path);
+
+}  // namespace runnel
