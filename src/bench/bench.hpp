@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runnel/compute/backend.hpp"
+#include "runnel/compute/device.hpp"
+
+namespace runnel::bench {
+
+struct Settings {
+    /// The side of a matrix or grid, or the number of bodies. Without it, one to suit the device.
+    std::optional<int64_t> size;
+    /// Times this back end alone.
+    std::optional<Backend> backend;
+};
+
+/// One way of doing one benchmark's work, checked and then timed.
+struct Row {
+    std::string benchmark;
+    /// "fragment", "tuned", ...
+    std::string variant;
+    int64_t size = 0;
+    /// The median of the timed repeats, in `unit`.
+    double rate = 0;
+    /// "GFLOP/s", "Gcells/s", ...
+    std::string unit;
+    /// Against a float64 reference, relative to the largest reference value.
+    double error = 0;
+    /// Of this device's measured arithmetic or memory ceiling; nothing for a CPU row.
+    std::optional<double> share_of_ceiling;
+    /// Why the row was not measured, if it was not.
+    std::string skipped;
+};
+
+struct Benchmark {
+    std::string name;
+    std::string help;
+    /// Reports each row as it is measured. A wrong result is a RunError.
+    void (*run)(Device&, const Settings&, const std::function<void(const Row&)>& report);
+};
+
+const std::vector<Benchmark>& benchmarks();
+
+}  // namespace runnel::bench

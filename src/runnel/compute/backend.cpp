@@ -1,0 +1,26 @@
+#include "runnel/compute/backend.hpp"
+
+#include <array>
+
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+
+namespace runnel {
+namespace {
+
+constexpr std::array<std::string_view, 3> backend_names{"auto", "fragment", "compute"};
+
+}  // namespace
+
+std::string_view name_of(Backend backend) {
+    return backend_names.at(static_cast<size_t>(backend));
+}
+
+Backend parse_backend(std::string_view name) {
+    for (size_t index = 0; index < backend_names.size(); ++index) {
+        if (backend_names[index] == lower_case(name)) return static_cast<Backend>(index);
+    }
+    refuse("unknown back end '{}'; choose from {}", name, fmt::join(backend_names, ", "));
+}
+
+}  // namespace runnel

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "runnel/compute/array.hpp"
+#include "runnel/compute/kernel.hpp"
+#include "runnel/compute/program_cache.hpp"
+#include "runnel/gl/timer.hpp"
+
+namespace runnel {
+
+/// True if RUNNEL_STRICT is set to anything but 0.
+bool strict_by_environment();
+
+struct DeviceOptions {
+    /// An index or part of a name. Empty takes the first GPU, or failing that a software renderer.
+    std::string choice;
+    /// OpenGL 4.3's minimum limits, no extensions, poisoned new memory, and any GL error is fatal.
+    bool strict = strict_by_environment();
+    std::filesystem::path cache_folder = ProgramCache::default_folder();
+};
+
+/// Values for `#define`s at the top of a kernel.
+using Defines = std::map<std::string, std::string>;
+
+/// A GPU with its own headless context. Work is queued in order; downloads wait for it.
+class Device {
+public:
+    explicit Device(const DeviceOptions& options = {});
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+
+    const gl::Capabilities& capabilities() const { return context_->capabilities(); }
+    const gl::Limits& limits() const { return capabilities().limits; }
+    bool strict() const { return context_->strict(); }
+    /// The most that a window at any offset of an array may span.
+    int64_t window_bytes() const;
+    /// The most that one array may take, in a buffer or packed in cells of `cell_bytes`.
+    int64_t largest_buffer_bytes() const;
+    int64_t largest_packed_bytes(int64_t cell_bytes) const;
+
+    /// An array in a storage buffer, with undefined contents.
+    Array allocate(DType dtype, const Shape& shape);
+    /// An array packed in a texture, `components` elements to a cell, with undefined contents.
+    Array allocate_packed(DType dtype, const Shape& shape, int components = 1);
+
+    Kernel compile(Shader shader);
+    /// One of the engine's kernels, by its path under shaders/; a `.frag` is a fragment shader.
+    const Kernel& kernel(const std::string& path, const Defines& defines = {});
+    int compiled_programs() const { return programs_.compiled_count(); }
+
+    gl::Timer make_timer() const { return gl::Timer(context_); }
+    /// Starts the queued work; call it between the pieces of a long job.
+    void flush() { context_->flush(); }
+    /// Waits for the queued work, and throws if it failed.
+    void finish() { context_->finish(); }
+
+    int64_t memory_in_use() const { return context_->memory_in_use(); }
+    int64_t peak_memory() const { return context_->peak_memory(); }
+
+private:
+    std::shared_ptr<gl::Context> context_;
+    ProgramCache programs_;
+    std::map<std::pair<std::string, Defines>, Kernel> engine_kernels_;
+};
+
+}  // namespace runnel

@@ -1,0 +1,204 @@
+#include "runnel/compute/kernel.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "runnel/compute/tokens.hpp"
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+#include "runnel/gl/command.hpp"
+
+namespace runnel {
+namespace {
+
+using gl::Scalar;
+using gl::Variable;
+
+constexpr std::string_view skew_suffix = "_skew";
+
+std::string glsl_type(const Variable& variable) {
+    constexpr std::array scalars{"float", "double", "int", "uint", "bool", "an unsupported type"};
+    constexpr std::array vectors{"vec", "dvec", "ivec", "uvec", "bvec", ""};
+    const auto index = static_cast<size_t>(variable.scalar);
+    if (variable.components == 1) return scalars.at(index);
+    return fmt::format("{}{}", vectors.at(index), variable.components);
+}
+
+Scalar scalar_of(DType dtype) {
+    switch (dtype) {
+        case DType::float64: return Scalar::float64;
+        case DType::int32: return Scalar::int32;
+        case DType::uint32: return Scalar::uint32;
+        default: return Scalar::float32;
+    }
+}
+
+template <typename T>
+bool holds_integers(const UniformValue& value) {
+    return value.kind == UniformValue::Kind::integer &&
+           std::ranges::all_of(value.components, [](double x) {
+               return x >= std::numeric_limits<T>::min() && x <= std::numeric_limits<T>::max();
+           });
+}
+
+bool suits(const UniformValue& value, const Variable& uniform) {
+    if (value.count != uniform.components) return false;
+    switch (uniform.scalar) {
+        case Scalar::float32:
+        case Scalar::float64: return value.kind == UniformValue::Kind::real;
+        case Scalar::int32: return holds_integers<int32_t>(value);
+        case Scalar::uint32: return holds_integers<uint32_t>(value);
+        case Scalar::boolean: return value.kind == UniformValue::Kind::boolean;
+        default: return false;
+    }
+}
+
+template <typename Items>
+const auto* find_named(const Items& items, std::string_view name) {
+    const auto found = std::ranges::find(items, name, &Items::value_type::name);
+    return found == items.end() ? nullptr : &*found;
+}
+
+void require_owner(const gl::Handle& memory, const gl::Program& program, const std::string& name) {
+    if (&memory.context() != &program.handle().context()) {
+        refuse("the array for '{}' is on another device", name);
+    }
+}
+
+void bind_storage(gl::Command& command, const gl::Program& program, const Variable& storage,
+                  const ArrayUse& use) {
+    const Array& array = use.array;
+    if (storage.scalar != (use.typed ? scalar_of(array.dtype()) : Scalar::uint32)) {
+        refuse("the shader declares '{}' as {}[], but the array holds {}", storage.name,
+               glsl_type(storage), name_of(array.dtype()));
+    }
+    if (use.first < 0 || use.count < 0 || use.first + use.count > array.size()) {
+        refuse("elements {} to {} of '{}' are outside its {}", use.first, use.first + use.count,
+               storage.name, array.size());
+    }
+    gl::Buffer& buffer = array.buffer();
+    require_owner(buffer.handle(), program, storage.name);
+
+    const gl::Limits& limits = program.handle().context().capabilities().limits;
+    const int64_t begin = use.count == 0 ? 0 : use.first * size_of(array.dtype());
+    const int64_t skew_bytes = begin % limits.storage_alignment;
+    const int64_t bytes =
+        round_up(std::max<int64_t>(1, skew_bytes + use.count * size_of(array.dtype())), 16);
+    // Some drivers do not enforce their own limit.
+    if (bytes > limits.storage_block_bytes) {
+        refuse("'{}' needs {} in one storage block, and this device allows {}", storage.name,
+               describe_bytes(bytes), describe_bytes(limits.storage_block_bytes));
+    }
+    command.bind(storage, buffer, begin - skew_bytes, bytes, use.written);
+
+    const std::string skew_name = storage.name + std::string(skew_suffix);
+    const Variable* skew = find_named(program.variables(), skew_name);
+    const int stride = std::max(storage.stride, 1);
+    if (skew_bytes % stride != 0) refuse("the window of '{}' splits an element", storage.name);
+    if (skew != nullptr) command.set(*skew, UniformValue(skew_bytes / stride).components);
+}
+
+bool is_skew(const Variable& variable, const Arguments& arguments) {
+    const std::string_view name = variable.name;
+    return name.ends_with(skew_suffix) &&
+           find_named(arguments, name.substr(0, name.size() - skew_suffix.size())) != nullptr;
+}
+
+}  // namespace
+
+Kernel::Kernel(std::shared_ptr<const gl::Program> program, std::shared_ptr<const Shader> shader)
+    : program_(std::move(program)), shader_(std::move(shader)) {
+    std::vector<std::string> names;
+    for (Token& token : tokenize(shader_->lines())) {
+        if (token.is_name()) names.push_back(std::move(token.text));
+    }
+    std::ranges::sort(names);
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    identifiers_ = std::make_shared<const std::vector<std::string>>(std::move(names));
+}
+
+gl::Command Kernel::bind(Stage stage, const Arguments& arguments) const {
+    if (stage != shader_->stage()) refuse("fragment kernels draw, and compute kernels dispatch");
+    const auto declared = [&](const std::string& name) {
+        return std::ranges::binary_search(*identifiers_, name);
+    };
+    for (const auto& [name, value] : arguments) {
+        if (!declared(name)) refuse("the shader has no '{}'", name);
+        const auto* use = std::get_if<ArrayUse>(&value);
+        if (use != nullptr && use->first != 0 && !declared(name + std::string(skew_suffix))) {
+            refuse("a window of '{0}' needs `uniform uint {0}{1}` in the shader", name,
+                   skew_suffix);
+        }
+    }
+
+    gl::Command command(*program_);
+    for (const Variable& variable : program_->variables()) {
+        const Argument* argument = find_named(arguments, variable.name);
+        if (argument == nullptr) {
+            if (is_skew(variable, arguments)) continue;
+            refuse("the shader needs a value for '{}'", variable.name);
+        }
+        const auto* use = std::get_if<ArrayUse>(&argument->value);
+        if (variable.kind == Variable::Kind::uniform) {
+            if (use != nullptr || !suits(std::get<UniformValue>(argument->value), variable)) {
+                refuse("the value for '{}' does not fit its type, {}", variable.name,
+                       glsl_type(variable));
+            }
+            command.set(variable, std::get<UniformValue>(argument->value).components);
+        } else if (use == nullptr) {
+            refuse("'{}' needs an array, not a number", variable.name);
+        } else if (variable.kind == Variable::Kind::storage) {
+            bind_storage(command, *program_, variable, *use);
+        } else {
+            require_owner(use->array.texture().handle(), *program_, variable.name);
+            command.bind(variable, use->array.texture());
+        }
+    }
+    return command;
+}
+
+void Kernel::dispatch(const std::array<int64_t, 3>& groups, const Arguments& arguments) const {
+    const int64_t most = program_->handle().context().capabilities().limits.groups;
+    if (std::ranges::max(groups) > most || std::ranges::min(groups) < 0) {
+        refuse("cannot dispatch {} groups; an axis takes 0 to {}", fmt::join(groups, "x"), most);
+    }
+    gl::Command command = bind(Stage::compute, arguments);
+    if (std::ranges::min(groups) > 0) command.dispatch(groups);
+}
+
+void Kernel::dispatch_linear(int64_t groups, const Arguments& arguments) const {
+    const int64_t most = program_->handle().context().capabilities().limits.groups;
+    const int64_t rows = std::max<int64_t>(1, ceil_div(groups, most));
+    dispatch({ceil_div(groups, rows), rows, 1}, arguments);
+}
+
+void Kernel::draw(const std::vector<Array>& targets, const Arguments& arguments) const {
+    draw(targets, arguments, 0, targets.at(0).texture().height());
+}
+
+void Kernel::draw(const std::vector<Array>& targets, const Arguments& arguments, int first_row,
+                  int rows) const {
+    gl::Command command = bind(Stage::fragment, arguments);
+    const gl::Texture& first = targets.at(0).texture();
+    int layers = 0;
+    for (const Array& target : targets) {
+        gl::Texture& texture = target.texture();
+        require_owner(texture.handle(), *program_, "a render target");
+        if (texture.width() != first.width() || texture.height() != first.height()) {
+            refuse("the targets of one draw must have the same size");
+        }
+        for (const auto& [name, value] : arguments) {
+            const auto* use = std::get_if<ArrayUse>(&value);
+            if (use != nullptr && use->array.shares_memory_with(target)) {
+                refuse("'{}' cannot be read and drawn into at once", name);
+            }
+        }
+        layers += texture.layers();
+        command.draw_into(texture);
+    }
+    const int most = program_->handle().context().capabilities().limits.draw_buffers;
+    if (layers > most) refuse("a draw has {} render targets; the limit is {}", layers, most);
+    command.draw(first_row, rows);
+}
+
+}  // namespace runnel

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <variant>
+#include <vector>
+
+#include "runnel/compute/array.hpp"
+#include "runnel/compute/shader.hpp"
+
+namespace runnel {
+
+namespace gl {
+class Command;
+}
+
+/// A number or short vector for a uniform. Integers suit int and uint, reals float and double.
+struct UniformValue {
+    enum class Kind { real, integer, boolean };
+
+    template <typename T>
+    requires std::is_arithmetic_v<T> UniformValue(T value) : UniformValue(std::array{value}) {}
+
+    template <typename T, size_t N>
+    UniformValue(const std::array<T, N>& values)
+        : kind(std::is_same_v<T, bool> ? Kind::boolean
+               : std::is_integral_v<T> ? Kind::integer
+                                       : Kind::real),
+          count(N) {
+        static_assert(N <= 4);
+        for (size_t index = 0; index < N; ++index) {
+            components[index] = static_cast<double>(values[index]);
+        }
+    }
+
+    Kind kind;
+    int count;
+    std::array<double, 4> components{};
+};
+
+/// An array as one launch uses it. Make it with `reads` or `writes`.
+struct ArrayUse {
+    Array array;
+    bool written = false;
+    int64_t first = 0;
+    int64_t count = 0;
+    bool typed = true;
+
+    /// Binds only these elements, at most `Device::window_bytes()` of them. A binding starts at an
+    /// aligned offset, so the shader declares `uniform uint NAME_skew` and adds it to its indices.
+    ArrayUse window(int64_t first_element, int64_t elements) const {
+        return {array, written, first_element, elements, typed};
+    }
+    /// Lets the shader declare the array as uint words, whatever its dtype.
+    ArrayUse as_words() const { return {array, written, first, count, false}; }
+};
+
+inline ArrayUse reads(const Array& array) {
+    return {array, false, 0, array.size()};
+}
+
+/// The shader may read the array too.
+inline ArrayUse writes(const Array& array) {
+    return {array, true, 0, array.size()};
+}
+
+struct Argument {
+    /// The name of a uniform, of a `usampler2DArray`, or of the one array in a buffer block.
+    std::string name;
+    std::variant<UniformValue, ArrayUse> value;
+};
+using Arguments = std::vector<Argument>;
+
+/// A compiled shader. Each launch must give everything that the shader uses, with the right
+/// types; what the compiler optimised away may be given too.
+class Kernel {
+public:
+    Kernel(std::shared_ptr<const gl::Program> program, std::shared_ptr<const Shader> shader);
+
+    const Shader& shader() const { return *shader_; }
+
+    void dispatch(const std::array<int64_t, 3>& groups, const Arguments& arguments) const;
+    /// Runs at least `groups` groups, however many one axis allows. The shader takes its index
+    /// from `rn_group_index()` in compute/linear.glsl, and must ignore the surplus.
+    void dispatch_linear(int64_t groups, const Arguments& arguments) const;
+
+    /// Runs the fragment shader on texels of packed arrays of one size: all of them, or the rows
+    /// from `first_row`. Each layer of each target takes the next output location.
+    void draw(const std::vector<Array>& targets, const Arguments& arguments) const;
+    void draw(const std::vector<Array>& targets, const Arguments& arguments, int first_row,
+              int rows) const;
+
+private:
+    gl::Command bind(Stage stage, const Arguments& arguments) const;
+
+    std::shared_ptr<const gl::Program> program_;
+    std::shared_ptr<const Shader> shader_;
+    /// Every identifier in the source, to tell a misspelt argument from an unused one.
+    std::shared_ptr<const std::vector<std::string>> identifiers_;
+};
+
+}  // namespace runnel

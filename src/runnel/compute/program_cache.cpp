@@ -1,0 +1,84 @@
+#include "runnel/compute/program_cache.hpp"
+
+#include <cstdlib>
+
+#include "runnel/io/file.hpp"
+
+namespace runnel {
+namespace {
+
+constexpr size_t digest_length = 16;
+
+std::string digest(std::string_view bytes) {
+    return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes));
+}
+
+// An entry is the whole key, the digest of the binary, then the binary.
+
+std::string read_entry(const std::filesystem::path& path, const std::string& key) {
+    try {
+        const std::string entry = read_file(path);
+        if (!entry.starts_with(key) || entry.size() < key.size() + digest_length) return {};
+        std::string binary = entry.substr(key.size() + digest_length);
+        if (entry.compare(key.size(), digest_length, digest(binary)) == 0) return binary;
+    } catch (const Error&) {
+        // Not cached yet.
+    }
+    return {};
+}
+
+void write_entry(const std::filesystem::path& path, const std::string& key,
+                 const std::string& binary) {
+    std::error_code ignored;
+    std::filesystem::create_directories(path.parent_path(), ignored);
+    try {
+        PendingFile(path, [&](std::ostream& out) {
+            out << key << digest(binary) << binary;
+        }).commit();
+    } catch (const Error&) {
+        // A read-only or full cache must not stop the run.
+    }
+}
+
+}  // namespace
+
+ProgramCache::ProgramCache(std::shared_ptr<gl::Context> context, std::filesystem::path folder)
+    : context_(std::move(context)), folder_(std::move(folder)) {}
+
+std::filesystem::path ProgramCache::default_folder() {
+    const char* cache = std::getenv("XDG_CACHE_HOME");
+    const char* home = std::getenv("HOME");
+    if (cache != nullptr && *cache != '\0') return std::filesystem::path(cache) / "runnel/programs";
+    if (home != nullptr) return std::filesystem::path(home) / ".cache/runnel/programs";
+    return {};
+}
+
+std::shared_ptr<const gl::Program> ProgramCache::get(const Shader& shader) {
+    const std::string text = shader.text();
+    if (const auto known = programs_.find(text); known != programs_.end()) return known->second;
+    return programs_[text] = std::make_shared<gl::Program>(load_or_compile(shader, text));
+}
+
+gl::Program ProgramCache::load_or_compile(const Shader& shader, const std::string& text) {
+    const std::string vertex_text = Shader(Stage::fragment).add_file("compute/cover.vert").text();
+    const gl::Capabilities& device = context_->capabilities();
+    const std::string key =
+        fmt::format("{}\n{}\n{}{}", device.renderer, device.version, vertex_text, text);
+    const std::filesystem::path entry = folder_ / digest(key);
+    if (!folder_.empty()) {
+        if (auto loaded = gl::Program::load(context_, read_entry(entry, key))) {
+            return std::move(*loaded);
+        }
+    }
+    try {
+        gl::Program program = gl::Program::compile(context_, shader.stage(), text, vertex_text);
+        ++compiled_count_;
+        const std::string binary = folder_.empty() ? "" : program.binary();
+        if (!binary.empty()) write_entry(entry, key, binary);
+        return program;
+    } catch (const gl::CompileError& log) {
+        throw InputError(shader.explain(log.what()));
+    }
+}
+
+}  // namespace runnel

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <unordered_map>
+
+#include "runnel/compute/shader.hpp"
+
+namespace runnel {
+
+/// Compiles each shader once per device, and keeps the driver's binaries on disk for later runs.
+/// Processes can share the folder; a damaged or unwritable entry only costs a compile.
+class ProgramCache {
+public:
+    /// An empty `folder` keeps nothing on disk.
+    ProgramCache(std::shared_ptr<gl::Context> context, std::filesystem::path folder);
+
+    /// A shader that does not compile is an InputError at its author's file and line.
+    std::shared_ptr<const gl::Program> get(const Shader& shader);
+    /// How many programs had to be compiled from source.
+    int compiled_count() const { return compiled_count_; }
+
+    /// $XDG_CACHE_HOME/runnel/programs, or the same under ~/.cache.
+    static std::filesystem::path default_folder();
+
+private:
+    gl::Program load_or_compile(const Shader& shader, const std::string& text);
+
+    std::shared_ptr<gl::Context> context_;
+    std::filesystem::path folder_;
+    std::unordered_map<std::string, std::shared_ptr<const gl::Program>> programs_;
+    int compiled_count_ = 0;
+};
+
+}  // namespace runnel

@@ -1,0 +1,89 @@
+#include "runnel/compute/shader.hpp"
+
+#include <array>
+#include <cstdio>
+
+#include "runnel/core/text.hpp"
+
+namespace runnel {
+namespace {
+
+struct LoggedError {
+    int line = 0;
+    std::string_view message;
+};
+
+std::optional<LoggedError> parse_log_line(const std::string& entry) {
+    constexpr std::array formats{
+        "%*d:%d(%*d): error:%n",               // Mesa
+        "%*d:%d(%*d): preprocessor error:%n",  // Mesa
+        "%*d(%d) : error C%*d:%n",             // NVIDIA
+        "%*d(%d) : fatal error C%*d:%n",       // NVIDIA
+        "ERROR: %*d:%d:%n",                    // AMD and Intel
+    };
+    for (const char* format : formats) {
+        int line = 0;
+        int consumed = 0;
+        if (std::sscanf(entry.c_str(), format, &line, &consumed) == 1 && consumed > 0) {
+            return LoggedError{line, trim(std::string_view(entry).substr(consumed))};
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+Shader::Shader(Stage stage) : stage_(stage) {
+    add_line("#version 430 core");
+}
+
+Shader& Shader::require_extension(std::string_view name) {
+    // Mesa takes #extension only before all declarations.
+    lines_.insert(lines_.begin() + 1,
+                  {fmt::format("#extension {} : require", name), {"generated"}});
+    return *this;
+}
+
+Shader& Shader::add(const SourceText& text) {
+    lines_.insert(lines_.end(), text.begin(), text.end());
+    return *this;
+}
+
+Shader& Shader::add_file(const std::string& path, const Slots& slots) {
+    return add(engine_text(path, slots));
+}
+
+Shader& Shader::add_line(const std::string& code) {
+    lines_.push_back({code, {"generated", static_cast<int>(lines_.size()) + 1}, code});
+    return *this;
+}
+
+std::string Shader::text() const {
+    std::string text;
+    for (const SourceLine& line : lines_) text.append(line.code).append("\n");
+    return text;
+}
+
+const SourceLine* Shader::line(int64_t number) const {
+    return number >= 1 && number <= std::ssize(lines_) ? &lines_[number - 1] : nullptr;
+}
+
+std::string Shader::explain(std::string_view compiler_log) const {
+    for (const std::string_view view : split(compiler_log, '\n')) {
+        const std::string entry(view);
+        if (const auto error = parse_log_line(entry)) {
+            // An unexpected end of file is logged one line past the last.
+            const SourceLine* source = line(std::min<int64_t>(error->line, std::ssize(lines_)));
+            if (source != nullptr) return error_at(*source, error->message);
+        }
+    }
+    return fmt::format("{}: error: {}", lines_.back().origin.file, trim(compiler_log));
+}
+
+std::string error_at(const SourceLine& line, std::string_view message) {
+    const std::string_view written = trim(line.written);
+    return fmt::format("{}:{}: error: {}{}{}", line.origin.file, line.origin.line, message,
+                       written.empty() ? "" : "\n    ", written);
+}
+
+}  // namespace runnel

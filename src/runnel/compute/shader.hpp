@@ -1,0 +1,50 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include "runnel/compute/source_text.hpp"
+#include "runnel/gl/program.hpp"
+
+namespace runnel {
+
+using gl::Stage;
+
+/// A shader being put together. It remembers where each line came from, so that it needs no
+/// `#line`, whose meaning differs between drivers.
+class Shader {
+public:
+    explicit Shader(Stage stage);
+
+    Shader& require_extension(std::string_view name);
+    /// A bool becomes 0 or 1, so that it works in `#if`.
+    template <typename Value>
+    Shader& define(std::string_view name, const Value& value) {
+        if constexpr (std::is_same_v<Value, bool>) {
+            return define(name, value ? 1 : 0);
+        } else {
+            return add_line(fmt::format("#define {} {}", name, value));
+        }
+    }
+    Shader& add(const SourceText& text);
+    /// Adds one of the engine's files, by its path under shaders/.
+    Shader& add_file(const std::string& path, const Slots& slots = {});
+    Shader& add_line(const std::string& code);
+
+    Stage stage() const { return stage_; }
+    const SourceText& lines() const { return lines_; }
+    std::string text() const;
+    /// The line that GLSL's `__LINE__` calls `number`, or null.
+    const SourceLine* line(int64_t number) const;
+
+    /// The first error of a Mesa, NVIDIA or AMD log as "file:line: error: ...", with the line.
+    std::string explain(std::string_view compiler_log) const;
+
+private:
+    Stage stage_;
+    SourceText lines_;
+};
+
+/// "file:line: error: message", and below it the line itself.
+std::string error_at(const SourceLine& line, std::string_view message);
+
+}  // namespace runnel

@@ -1,0 +1,128 @@
+#include "runnel/compute/source_text.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "runnel/core/embedded.hpp"
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+
+namespace runnel {
+namespace {
+
+constexpr size_t deepest_include = 32;
+constexpr size_t most_lines = 200'000;
+
+/// Blanks the comments of one line. `in_block` carries a block comment over to the next.
+std::string without_comments(std::string_view line, bool& in_block) {
+    std::string code;
+    for (size_t at = 0; at < line.size(); ++at) {
+        const std::string_view pair = line.substr(at, 2);
+        if (pair == (in_block ? "*/" : "/*")) {
+            in_block = !in_block;
+            code += ' ';
+            ++at;
+        } else if (!in_block) {
+            if (pair == "//") break;
+            code += line[at];
+        }
+    }
+    return code;
+}
+
+/// What follows `#name` on a line that is that directive.
+std::optional<std::string_view> directive_argument(std::string_view code, std::string_view name) {
+    code = trim(code);
+    if (!code.starts_with('#')) return std::nullopt;
+    code = trim(code.substr(1));
+    if (!code.starts_with(name)) return std::nullopt;
+    return trim(code.substr(name.size()));
+}
+
+class IncludeExpander {
+public:
+    explicit IncludeExpander(const FileReader& read) : read_(read) {}
+
+    void add(std::string_view text, Origin origin) {
+        if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+        open_files_.push_back(origin.file);
+        bool in_block = false;
+        for (std::string_view line : split(text, '\n')) {
+            if (line.ends_with('\r')) line.remove_suffix(1);
+            const std::string code = without_comments(line, in_block);
+            if (const auto quoted = directive_argument(code, "include")) {
+                include(*quoted, origin);
+            } else if (!directive_argument(code, "version")) {
+                lines_.push_back({code, origin, std::string(line)});
+            }
+            ++origin.line;
+        }
+        --origin.line;
+        if (in_block) refuse_at(origin, "the file ends inside a /* comment");
+        open_files_.pop_back();
+    }
+
+    SourceText take() { return std::move(lines_); }
+
+private:
+    void include(std::string_view quoted, const Origin& origin) {
+        if (quoted.size() < 3 || quoted.front() != '"' || quoted.back() != '"') {
+            refuse_at(origin, "write an include as #include \"file.glsl\"");
+        }
+        const std::string path =
+            (std::filesystem::path(origin.file).parent_path() / quoted.substr(1, quoted.size() - 2))
+                .lexically_normal();
+        if (std::ranges::count(open_files_, path) > 0) {
+            refuse_at(origin,
+                      fmt::format("include cycle: {} -> {}", fmt::join(open_files_, " -> "), path));
+        }
+        if (open_files_.size() > deepest_include || lines_.size() > most_lines) {
+            refuse_at(origin, fmt::format("includes may nest {} deep and add up to {} lines",
+                                          deepest_include, most_lines));
+        }
+        const std::optional<std::string> text = read_(path);
+        if (!text) refuse_at(origin, fmt::format("cannot find the included file {}", path));
+
+        // A guard, rather than skipping the file here, stays right inside #if.
+        const std::string guard = fmt::format("RN_INCLUDED_{:x}", std::hash<std::string>{}(path));
+        lines_.push_back({"#ifndef " + guard, origin});
+        lines_.push_back({"#define " + guard, origin});
+        add(*text, {path, 1});
+        lines_.push_back({"#endif", origin});
+    }
+
+    const FileReader& read_;
+    std::vector<std::string> open_files_;
+    SourceText lines_;
+};
+
+}  // namespace
+
+void refuse_at(const Origin& origin, std::string_view message) {
+    refuse("{}:{}: error: {}", origin.file, origin.line, message);
+}
+
+std::optional<std::string> read_embedded(const std::string& path) {
+    const auto found = embedded_files().find(path);
+    if (found == embedded_files().end()) return std::nullopt;
+    return std::string(found->second);
+}
+
+SourceText expand_includes(std::string_view text, const Origin& start, const FileReader& read) {
+    IncludeExpander expander(read);
+    expander.add(text, start);
+    return expander.take();
+}
+
+SourceText engine_text(const std::string& path, const Slots& slots) {
+    const std::string full_path = "shaders/" + path;
+    std::optional<std::string> text = read_embedded(full_path);
+    if (!text) fail("there is no built-in shader {}", full_path);
+    // Longer names sort later and must go first, or $TYPE would eat into $TYPES.
+    for (auto slot = slots.rbegin(); slot != slots.rend(); ++slot) {
+        text = replace_all(std::move(*text), "$" + slot->first, slot->second);
+    }
+    return expand_includes(*text, {full_path, 1}, read_embedded);
+}
+
+}  // namespace runnel

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace runnel {
+
+/// Where a line of GLSL or TOML was written.
+struct Origin {
+    std::string file;
+    int line = 0;
+};
+
+/// Throws an InputError that reads "file:line: error: message".
+[[noreturn]] void refuse_at(const Origin& origin, std::string_view message);
+
+struct SourceLine {
+    std::string code;
+    Origin origin;
+    /// The line as its author wrote it, for messages.
+    std::string written;
+};
+
+/// GLSL without comments, each line knowing its origin.
+using SourceText = std::vector<SourceLine>;
+
+/// The text of the file at a path, or nothing if there is none.
+using FileReader = std::function<std::optional<std::string>(const std::string& path)>;
+
+/// Reads the files under shaders/ and assets/ that are built into the program.
+std::optional<std::string> read_embedded(const std::string& path);
+
+/// Splits `text` into lines and expands each `#include "file"`, looked up beside the including
+/// file. A file counts once, however often it is included.
+SourceText expand_includes(std::string_view text, const Origin& start, const FileReader& read);
+
+/// Values for the `$NAME` slots of a template. Each must fit on one line.
+using Slots = std::map<std::string, std::string>;
+
+/// One of the engine's own files, by its path under shaders/.
+SourceText engine_text(const std::string& path, const Slots& slots = {});
+
+}  // namespace runnel

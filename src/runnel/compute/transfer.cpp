@@ -1,0 +1,146 @@
+#include "runnel/compute/transfer.hpp"
+
+#include <algorithm>
+
+#include "runnel/core/fail.hpp"
+
+namespace runnel {
+namespace {
+
+constexpr int64_t group_size = 256;
+/// Packed arrays pass through a buffer this large, so that no second copy is needed.
+constexpr int64_t staging_bytes = int64_t{8} << 20;
+
+/// Whole texture rows, and the elements that they hold.
+struct Band {
+    int first_row;
+    int rows;
+    int64_t first;
+    int64_t count;
+};
+
+std::vector<Band> bands_of(const Array& packed) {
+    const gl::Texture& texture = packed.texture();
+    const int64_t row_bytes = int64_t{16} * texture.width() * texture.layers();
+    const int64_t row_elements = row_bytes / size_of(packed.dtype());
+    const auto rows = static_cast<int>(std::max<int64_t>(1, staging_bytes / row_bytes));
+    std::vector<Band> bands;
+    for (int row = 0; row * row_elements < packed.size(); row += rows) {
+        const int64_t first = row * row_elements;
+        bands.push_back({row, std::min(rows, texture.height() - row), first,
+                         std::min(rows * row_elements, packed.size() - first)});
+    }
+    return bands;
+}
+
+int64_t words_in(const Array& array, int64_t elements) {
+    return elements * size_of(array.dtype()) / 4;
+}
+
+Defines packing_defines(const Array& packed) {
+    return {{"LAYERS", std::to_string(packed.texture().layers())}};
+}
+
+void pack_band(Device& device, const ArrayUse& from, const Array& packed, const Band& band) {
+    device.kernel("compute/pack.frag", packing_defines(packed))
+        .draw({packed},
+              {{"words", from.as_words()},
+               {"word_count", words_in(packed, band.count)},
+               {"first_row", band.first_row},
+               {"width", packed.texture().width()}},
+              band.first_row, band.rows);
+}
+
+void unpack_band(Device& device, const Array& packed, const ArrayUse& to, const Band& band) {
+    const int64_t words = words_in(packed, band.count);
+    device.kernel("compute/unpack.comp", packing_defines(packed))
+        .dispatch_linear(ceil_div(words, group_size), {{"texels", reads(packed)},
+                                                       {"words", to.as_words()},
+                                                       {"word_count", words},
+                                                       {"first_row", band.first_row}});
+}
+
+template <typename Bytes>
+Bytes bytes_of(Bytes all, const Band& band, DType dtype) {
+    return all.subspan(band.first * size_of(dtype), band.count * size_of(dtype));
+}
+
+}  // namespace
+
+Array upload(Device& device, const HostArray& values) {
+    Array array = device.allocate(values.dtype(), values.shape());
+    upload_into(device, array, values);
+    return array;
+}
+
+void upload_into(Device& device, const Array& destination, const HostArray& values) {
+    if (destination.dtype() != values.dtype() || destination.size() != values.size()) {
+        refuse("cannot store {} {} in an array of {} {}", describe(values.shape()),
+               name_of(values.dtype()), describe(destination.shape()),
+               name_of(destination.dtype()));
+    }
+    if (!destination.packed()) return destination.buffer().write(0, values.bytes());
+    for (const Band& band : bands_of(destination)) {
+        const Array staging = device.allocate(values.dtype(), {band.count});
+        staging.buffer().write(0, bytes_of(values.bytes(), band, values.dtype()));
+        pack_band(device, reads(staging), destination, band);
+    }
+}
+
+HostArray download(Device& device, const Array& array) {
+    HostArray values(array.dtype(), array.shape());
+    if (!array.packed()) {
+        array.buffer().read(0, values.bytes());
+        return values;
+    }
+    for (const Band& band : bands_of(array)) {
+        const Array staging = device.allocate(array.dtype(), {band.count});
+        unpack_band(device, array, writes(staging), band);
+        staging.buffer().read(0, bytes_of(values.bytes(), band, array.dtype()));
+    }
+    return values;
+}
+
+void fill_with_zeros(const Array& array) {
+    if (array.packed()) return array.texture().fill(0);
+    array.buffer().fill(0);
+}
+
+// By shader, because glCopyBufferSubData is many times slower on NVIDIA.
+void copy_elements(Device& device, const Array& from, int64_t from_first, const Array& to,
+                   int64_t to_first, int64_t count) {
+    if (from.dtype() != to.dtype()) {
+        refuse("cannot copy {} into {}", name_of(from.dtype()), name_of(to.dtype()));
+    }
+    const int64_t most = device.window_bytes() / size_of(from.dtype());
+    for (int64_t done = 0; done < count; done += most) {
+        const int64_t piece = std::min(most, count - done);
+        const int64_t words = words_in(from, piece);
+        device.kernel("compute/copy.comp")
+            .dispatch_linear(ceil_div(words, 4 * group_size),
+                             {{"from", reads(from).window(from_first + done, piece).as_words()},
+                              {"to", writes(to).window(to_first + done, piece).as_words()},
+                              {"word_count", words}});
+    }
+}
+
+Array pack(Device& device, const Array& array, int components) {
+    if (array.packed() && array.texture().layers() == words_in(array, components)) return array;
+    const Array source = unpack(device, array);
+    Array packed = device.allocate_packed(array.dtype(), array.shape(), components);
+    for (const Band& band : bands_of(packed)) {
+        pack_band(device, reads(source).window(band.first, band.count), packed, band);
+    }
+    return packed;
+}
+
+Array unpack(Device& device, const Array& array) {
+    if (!array.packed()) return array;
+    Array plain = device.allocate(array.dtype(), array.shape());
+    for (const Band& band : bands_of(array)) {
+        unpack_band(device, array, writes(plain).window(band.first, band.count), band);
+    }
+    return plain;
+}
+
+}  // namespace runnel

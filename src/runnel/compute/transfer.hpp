@@ -1,0 +1,26 @@
+#pragma once
+
+#include "runnel/compute/device.hpp"
+#include "runnel/core/host_array.hpp"
+
+namespace runnel {
+
+/// A new array in a storage buffer.
+Array upload(Device& device, const HostArray& values);
+/// Overwrites an array of the same dtype and size, however it is stored.
+void upload_into(Device& device, const Array& destination, const HostArray& values);
+HostArray download(Device& device, const Array& array);
+
+void fill_with_zeros(const Array& array);
+
+/// Copies `count` elements between buffers of one dtype. The ranges must not overlap.
+void copy_elements(Device& device, const Array& from, int64_t from_first, const Array& to,
+                   int64_t to_first, int64_t count);
+
+/// The array in a texture, `components` elements to a cell. One already so packed is returned as
+/// it is.
+Array pack(Device& device, const Array& array, int components = 1);
+/// The array in a storage buffer. One already there is returned as it is.
+Array unpack(Device& device, const Array& array);
+
+}  // namespace runnel

@@ -1,0 +1,104 @@
+#include "runnel/gl/capabilities.hpp"
+
+#include <glad/gl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+
+namespace runnel::gl {
+namespace {
+
+int integer(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+std::string text(GLenum name) {
+    return reinterpret_cast<const char*>(glGetString(name));
+}
+
+bool contains(const std::string& whole, const char* part) {
+    return whole.find(part) != std::string::npos;
+}
+
+Limits query_limits() {
+    Limits limits;
+    GLint64 block_bytes = 0;
+    glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block_bytes);
+    // Drivers compute offsets within a block in 32 bits.
+    limits.storage_block_bytes = std::min<int64_t>(block_bytes, std::numeric_limits<int>::max());
+    limits.storage_alignment = std::max(16, integer(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT));
+    limits.storage_blocks = std::min(integer(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS),
+                                     integer(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS));
+    limits.shader_outputs = integer(GL_MAX_COMBINED_SHADER_OUTPUT_RESOURCES);
+    limits.draw_buffers = std::min(integer(GL_MAX_DRAW_BUFFERS), integer(GL_MAX_COLOR_ATTACHMENTS));
+    limits.samplers =
+        std::min(integer(GL_MAX_TEXTURE_IMAGE_UNITS), integer(GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS));
+    limits.texture_size = integer(GL_MAX_TEXTURE_SIZE);
+    limits.shared_bytes = integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
+    return limits;
+}
+
+Features query_features() {
+    Features features;
+    constexpr int shuffles =
+        GL_SUBGROUP_FEATURE_BASIC_BIT_KHR | GL_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT_KHR;
+    if (GLAD_GL_KHR_shader_subgroup != 0 &&
+        (integer(GL_SUBGROUP_SUPPORTED_STAGES_KHR) & GL_COMPUTE_SHADER_BIT) != 0 &&
+        (integer(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & shuffles) == shuffles) {
+        features.subgroup_size = integer(GL_SUBGROUP_SIZE_KHR);
+    }
+    return features;
+}
+
+int64_t query_memory(bool software) {
+    if (software) return int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
+    if (GLAD_GL_NVX_gpu_memory_info == 0) return 0;
+    return int64_t{integer(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX)} * 1024;
+}
+
+/// 0 for other drivers.
+long mesa_major_version(const std::string& version) {
+    const size_t at = version.find("Mesa ");
+    return at == std::string::npos ? 0 : std::strtol(version.c_str() + at + 5, nullptr, 10);
+}
+
+}  // namespace
+
+Capabilities query_capabilities(bool strict) {
+    Capabilities found{
+        .renderer = text(GL_RENDERER), .vendor = text(GL_VENDOR), .version = text(GL_VERSION)};
+    const bool llvmpipe = contains(found.renderer, "llvmpipe");
+    found.software = llvmpipe || contains(found.renderer, "softpipe");
+    found.memory_bytes = query_memory(found.software);
+    if (!strict) {
+        found.limits = query_limits();
+        found.features = query_features();
+    }
+    const long mesa = mesa_major_version(found.version);
+    found.quirks = {
+        .loop_cap = llvmpipe &&
+                    mesa<25, .timers_miss_compute = found.software, .buffers_under_4gib = mesa> 0};
+    return found;
+}
+
+std::vector<std::string> describe(const Quirks& quirks) {
+    std::vector<std::string> lines;
+    if (quirks.loop_cap) {
+        lines.emplace_back(
+            "loop-cap: a shader's loops stop after 65535 passes in all; long work is split, and a "
+            "sketch that hits the cap is reported");
+    }
+    if (quirks.timers_miss_compute) {
+        lines.emplace_back("timers-miss-compute: passes are timed by the wall clock");
+    }
+    if (quirks.buffers_under_4gib) {
+        lines.emplace_back("buffers-under-4gib: one array must be smaller than 4 GiB");
+    }
+    return lines;
+}
+
+}  // namespace runnel::gl

@@ -1,0 +1,89 @@
+#include "runnel/gl/command.hpp"
+
+#include <glad/gl.h>
+
+#include <algorithm>
+
+namespace runnel::gl {
+namespace {
+
+template <typename T, typename Setter>
+void set_uniform(const Variable& uniform, const std::array<double, 4>& value,
+                 const std::array<Setter, 4>& setters) {
+    std::array<T, 4> converted{};
+    std::ranges::transform(value, converted.begin(), [](double x) { return static_cast<T>(x); });
+    setters[uniform.components - 1](uniform.slot, 1, converted.data());
+}
+
+}  // namespace
+
+Command::Command(const Program& program) : context_(program.handle().context()) {
+    context_.activate();
+    glUseProgram(program.handle().name());
+}
+
+void Command::set(const Variable& uniform, const std::array<double, 4>& value) {
+    switch (uniform.scalar) {
+        case Scalar::float32:
+            return set_uniform<GLfloat>(
+                uniform, value, std::array{glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv});
+        case Scalar::float64:
+            return set_uniform<GLdouble>(
+                uniform, value, std::array{glUniform1dv, glUniform2dv, glUniform3dv, glUniform4dv});
+        case Scalar::uint32:
+            return set_uniform<GLuint>(
+                uniform, value,
+                std::array{glUniform1uiv, glUniform2uiv, glUniform3uiv, glUniform4uiv});
+        default:
+            return set_uniform<GLint>(
+                uniform, value, std::array{glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv});
+    }
+}
+
+void Command::bind(const Variable& storage, Buffer& buffer, int64_t offset, int64_t bytes,
+                   bool stores) {
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, storage.slot, buffer.handle().name(), offset,
+                      bytes);
+    accesses_.push_back({&buffer.history(), Path::storage, stores});
+}
+
+void Command::bind(const Variable& sampler, Texture& texture) {
+    glActiveTexture(GL_TEXTURE0 + sampler.slot);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, texture.handle().name());
+    accesses_.push_back({&texture.history(), Path::texture_fetch});
+}
+
+void Command::draw_into(Texture& texture) {
+    targets_.push_back(&texture);
+    accesses_.push_back({&texture.history(), Path::framebuffer});
+}
+
+void Command::dispatch(const std::array<int64_t, 3>& groups) {
+    context_.prepare(accesses_);
+    glDispatchCompute(groups[0], groups[1], groups[2]);
+    if (context_.strict()) context_.check("dispatching a kernel");
+}
+
+void Command::draw(int first_row, int rows) {
+    context_.prepare(accesses_);
+    std::vector<GLenum> attachments;
+    for (const Texture* target : targets_) {
+        for (int layer = 0; layer < target->layers(); ++layer) {
+            attachments.push_back(GL_COLOR_ATTACHMENT0 + attachments.size());
+            glFramebufferTextureLayer(GL_FRAMEBUFFER, attachments.back(), target->handle().name(),
+                                      0, layer);
+        }
+    }
+    glDrawBuffers(static_cast<GLsizei>(attachments.size()), attachments.data());
+    const Texture& first = *targets_.front();
+    glViewport(0, 0, first.width(), first.height());
+    glScissor(0, first_row, first.width(), rows);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    // A target left attached would form a feedback loop when the next pass samples it.
+    for (const GLenum attachment : attachments) {
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, attachment, 0, 0, 0);
+    }
+    if (context_.strict()) context_.check("drawing a kernel");
+}
+
+}  // namespace runnel::gl

@@ -1,0 +1,108 @@
+#include "runnel/gl/context.hpp"
+
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+
+namespace runnel::gl {
+namespace {
+
+/// In the order of `Path`.
+constexpr std::array<GLbitfield, path_count> barrier_bits{
+    GL_SHADER_STORAGE_BARRIER_BIT, GL_TEXTURE_FETCH_BARRIER_BIT, GL_BUFFER_UPDATE_BARRIER_BIT,
+    GL_FRAMEBUFFER_BARRIER_BIT};
+
+void GLAD_API_PTR collect_error(GLenum source, GLenum type, GLuint /*id*/, GLenum /*severity*/,
+                                GLsizei /*length*/, const GLchar* message, const void* errors) {
+    // Compile errors are reported from the compiler's log.
+    if (source == GL_DEBUG_SOURCE_SHADER_COMPILER) return;
+    if (type == GL_DEBUG_TYPE_ERROR || type == GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR) {
+        static_cast<std::string*>(const_cast<void*>(errors))->append("\n  ").append(message);
+    }
+}
+
+}  // namespace
+
+Context::Context(int device_index, bool strict)
+    : egl_(device_index, strict), strict_(strict), capabilities_(query_capabilities(strict)) {
+    if (strict) {
+        glEnable(GL_DEBUG_OUTPUT);
+        glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+        glDebugMessageCallback(collect_error, &debug_errors_);
+    }
+    // All drawing goes through these two, which last as long as the context.
+    GLuint vertex_array = 0;
+    glGenVertexArrays(1, &vertex_array);
+    glBindVertexArray(vertex_array);
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glEnable(GL_SCISSOR_TEST);
+    check("starting OpenGL");
+}
+
+void Context::activate() const {
+    if (!try_activate()) fail("the device is lost, or in use by another thread");
+}
+
+void Context::prepare(std::span<const Access> accesses) {
+    activate();
+    const PathSet paths = hazards_.next_command(accesses);
+    GLbitfield bits = 0;
+    for (size_t path = 0; path < path_count; ++path) {
+        if ((paths & bit(static_cast<Path>(path))) != 0) bits |= barrier_bits[path];
+    }
+    if (bits != 0) glMemoryBarrier(bits);
+}
+
+void Context::check(std::string_view doing) {
+    const GLenum error = glGetError();
+    const std::string details = std::exchange(debug_errors_, {});
+    if (error == GL_OUT_OF_MEMORY) {
+        fail("the device ran out of memory while {}, with {} in use", doing,
+             describe_bytes(memory_in_use_));
+    }
+    if (error != GL_NO_ERROR || !details.empty()) {
+        fail("OpenGL error {:#x} while {}{}", error, doing, details);
+    }
+}
+
+void Context::flush() const {
+    activate();
+    glFlush();
+}
+
+void Context::finish() {
+    activate();
+    glFinish();
+    check("running kernels");
+}
+
+void Context::reserve_memory(int64_t bytes) {
+    const int64_t total = capabilities_.memory_bytes;
+    if (total > 0 && bytes > total - memory_in_use_) {
+        refuse("an array of {} does not fit: the device has {}, and {} is in use",
+               describe_bytes(bytes), describe_bytes(total), describe_bytes(memory_in_use_));
+    }
+    memory_in_use_ += bytes;
+    peak_memory_ = std::max(peak_memory_, memory_in_use_);
+}
+
+Handle::Handle(std::shared_ptr<Context> context, Create create, Destroy destroy, int64_t bytes)
+    : context_(std::move(context)), destroy_(destroy), bytes_(bytes) {
+    context_->activate();
+    context_->reserve_memory(bytes);
+    name_ = create();
+}
+
+Handle::~Handle() {
+    if (!context_) return;
+    context_->release_memory(bytes_);
+    if (context_->try_activate()) destroy_(name_);
+}
+
+}  // namespace runnel::gl

@@ -1,0 +1,116 @@
+#include "runnel/gl/egl_context.hpp"
+
+#define EGL_NO_X11
+#define EGL_EGL_PROTOTYPES 0
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <dlfcn.h>
+#include <glad/gl.h>
+
+#include <array>
+#include <vector>
+
+#include "runnel/core/fail.hpp"
+
+namespace runnel::gl {
+namespace {
+
+PFNEGLGETPROCADDRESSPROC open_egl_library() {
+    void* library = dlopen("libEGL.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) fail("{}", dlerror());
+    return reinterpret_cast<PFNEGLGETPROCADDRESSPROC>(dlsym(library, "eglGetProcAddress"));
+}
+
+struct Egl {
+    PFNEGLGETPROCADDRESSPROC get_proc_address = open_egl_library();
+
+    template <typename Function>
+    Function load(const char* name) const {
+        const auto function = reinterpret_cast<Function>(get_proc_address(name));
+        if (function == nullptr) fail("no installed EGL driver has {}", name);
+        return function;
+    }
+
+    PFNEGLQUERYDEVICESEXTPROC query_devices = load<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
+    PFNEGLGETPLATFORMDISPLAYEXTPROC get_display =
+        load<PFNEGLGETPLATFORMDISPLAYEXTPROC>("eglGetPlatformDisplayEXT");
+    PFNEGLINITIALIZEPROC initialize = load<PFNEGLINITIALIZEPROC>("eglInitialize");
+    PFNEGLBINDAPIPROC bind_api = load<PFNEGLBINDAPIPROC>("eglBindAPI");
+    PFNEGLCHOOSECONFIGPROC choose_config = load<PFNEGLCHOOSECONFIGPROC>("eglChooseConfig");
+    PFNEGLCREATECONTEXTPROC create_context = load<PFNEGLCREATECONTEXTPROC>("eglCreateContext");
+    PFNEGLDESTROYCONTEXTPROC destroy_context = load<PFNEGLDESTROYCONTEXTPROC>("eglDestroyContext");
+    PFNEGLMAKECURRENTPROC make_current = load<PFNEGLMAKECURRENTPROC>("eglMakeCurrent");
+    PFNEGLGETCURRENTCONTEXTPROC current_context =
+        load<PFNEGLGETCURRENTCONTEXTPROC>("eglGetCurrentContext");
+    PFNEGLGETERRORPROC error = load<PFNEGLGETERRORPROC>("eglGetError");
+};
+
+const Egl& egl() {
+    static const Egl functions;
+    return functions;
+}
+
+std::vector<EGLDeviceEXT> egl_devices() {
+    EGLint count = 0;
+    egl().query_devices(0, nullptr, &count);
+    std::vector<EGLDeviceEXT> devices(count);
+    if (count > 0) egl().query_devices(count, devices.data(), &count);
+    devices.resize(count);
+    return devices;
+}
+
+void require(bool succeeded, const char* problem) {
+    if (!succeeded) fail("{} (EGL error {:#x})", problem, egl().error());
+}
+
+}  // namespace
+
+int egl_device_count() {
+    return static_cast<int>(egl_devices().size());
+}
+
+// The display is never terminated: that is not reference-counted, and would end every other
+// context on it.
+EglContext::EglContext(int device_index, bool debug)
+    : display_(
+          egl().get_display(EGL_PLATFORM_DEVICE_EXT, egl_devices().at(device_index), nullptr)) {
+    require(egl().initialize(display_, nullptr, nullptr), "the driver cannot open it");
+    require(egl().bind_api(EGL_OPENGL_API), "the driver has no desktop OpenGL");
+
+    const std::array config_wishes{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
+                                   EGL_OPENGL_BIT, EGL_NONE};
+    EGLConfig config = nullptr;
+    EGLint found = 0;
+    egl().choose_config(display_, config_wishes.data(), &config, 1, &found);
+    require(found > 0, "it has no off-screen OpenGL configuration");
+
+    // clang-format off
+    const std::array<EGLint, 9> context_wishes{
+        EGL_CONTEXT_MAJOR_VERSION, 4,
+        EGL_CONTEXT_MINOR_VERSION, 3,
+        EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+        EGL_CONTEXT_FLAGS_KHR, debug ? EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR : 0,
+        EGL_NONE};
+    // clang-format on
+    context_ = egl().create_context(display_, config, EGL_NO_CONTEXT, context_wishes.data());
+    require(context_ != EGL_NO_CONTEXT, "it does not offer OpenGL 4.3");
+    if (!make_current() || gladLoadGL(egl().get_proc_address) == 0) {
+        egl().destroy_context(display_, context_);
+        fail("its OpenGL context does not start");
+    }
+}
+
+EglContext::~EglContext() {
+    if (egl().current_context() == context_) {
+        egl().make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    }
+    egl().destroy_context(display_, context_);
+}
+
+bool EglContext::make_current() const noexcept {
+    return egl().current_context() == context_ ||
+           (egl().bind_api(EGL_OPENGL_API) == EGL_TRUE &&
+            egl().make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE);
+}
+
+}  // namespace runnel::gl

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace runnel::gl {
+
+/// The ways a command can reach memory. Each has its own barrier bit.
+enum class Path { storage, texture_fetch, buffer_update, framebuffer };
+constexpr size_t path_count = 4;
+
+/// A set of paths, one bit each.
+using PathSet = unsigned;
+constexpr PathSet bit(Path path) {
+    return 1U << static_cast<unsigned>(path);
+}
+
+/// The last commands that touched a resource, by the tracker's count; 0 is never.
+struct AccessHistory {
+    uint64_t stored = 0;
+    uint64_t used = 0;
+};
+
+struct Access {
+    AccessHistory* history;
+    Path path;
+    /// A shader writes the resource through a storage block.
+    bool stores = false;
+};
+
+/// Works out which barriers each command needs. Only shader stores are unordered in OpenGL: a
+/// later use needs the bit of that use, and a store must also wait for earlier reads.
+class HazardTracker {
+public:
+    /// Records a command, and returns the barriers to issue before it.
+    PathSet next_command(std::span<const Access> accesses);
+
+private:
+    uint64_t command_ = 0;
+    /// The newest command that each kind of barrier has already waited for.
+    std::array<uint64_t, path_count> covered_{};
+};
+
+}  // namespace runnel::gl

@@ -1,0 +1,92 @@
+#include "runnel/gl/memory.hpp"
+
+#include <glad/gl.h>
+
+namespace runnel::gl {
+namespace {
+
+/// A NaN both as a float and, twice over, as a double.
+constexpr uint32_t poison = 0x7ff8dead;
+
+GLuint create_buffer() {
+    GLuint name = 0;
+    glGenBuffers(1, &name);
+    return name;
+}
+
+GLuint create_texture() {
+    GLuint name = 0;
+    glGenTextures(1, &name);
+    return name;
+}
+
+}  // namespace
+
+Buffer::Buffer(const std::shared_ptr<Context>& context, int64_t bytes)
+    : handle_(
+          context, create_buffer, [](GLuint name) { glDeleteBuffers(1, &name); }, bytes),
+      bytes_(bytes) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, handle_.name());
+    // With a READ hint, NVIDIA's driver would keep the buffer in host memory.
+    glBufferData(GL_COPY_WRITE_BUFFER, bytes, nullptr, GL_STATIC_DRAW);
+    context->check("allocating a buffer");
+    if (context->strict()) fill(poison);
+}
+
+void Buffer::bind_for_update() {
+    const Access access{&history_, Path::buffer_update};
+    handle_.context().prepare({&access, 1});
+    glBindBuffer(GL_COPY_WRITE_BUFFER, handle_.name());
+}
+
+void Buffer::fill(uint32_t word) {
+    bind_for_update();
+    glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
+    handle_.context().check("clearing a buffer");
+}
+
+void Buffer::write(int64_t offset, std::span<const std::byte> data) {
+    if (data.empty()) return;
+    bind_for_update();
+    glBufferSubData(GL_COPY_WRITE_BUFFER, offset, std::ssize(data), data.data());
+    handle_.context().check("uploading");
+}
+
+void Buffer::read(int64_t offset, std::span<std::byte> data) {
+    if (data.empty()) return;
+    bind_for_update();
+    glGetBufferSubData(GL_COPY_WRITE_BUFFER, offset, std::ssize(data), data.data());
+    handle_.context().check("downloading");
+}
+
+Texture::Texture(const std::shared_ptr<Context>& context, int width, int height, int layers)
+    : handle_(
+          context, create_texture, [](GLuint name) { glDeleteTextures(1, &name); },
+          int64_t{16} * width * height * layers),
+      width_(width),
+      height_(height),
+      layers_(layers) {
+    glBindTexture(GL_TEXTURE_2D_ARRAY, handle_.name());
+    glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_RGBA32UI, width, height, layers);
+    // An integer texture is incomplete with any other filter.
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    context->check("allocating a texture");
+    if (context->strict()) fill(poison);
+}
+
+void Texture::fill(uint32_t word) {
+    const Access access{&history_, Path::framebuffer};
+    handle_.context().prepare({&access, 1});
+    const std::array<GLuint, 4> texel{word, word, word, word};
+    glDrawBuffer(GL_COLOR_ATTACHMENT0);
+    glScissor(0, 0, width_, height_);
+    for (int layer = 0; layer < layers_; ++layer) {
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, handle_.name(), 0, layer);
+        glClearBufferuiv(GL_COLOR, 0, texel.data());
+    }
+    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, 0, 0, 0);
+    handle_.context().check("clearing a texture");
+}
+
+}  // namespace runnel::gl

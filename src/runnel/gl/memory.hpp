@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+
+#include "runnel/gl/context.hpp"
+
+namespace runnel::gl {
+
+class Buffer {
+public:
+    /// The contents are undefined, and poisoned in a strict context.
+    Buffer(const std::shared_ptr<Context>& context, int64_t bytes);
+
+    int64_t bytes() const { return bytes_; }
+    const Handle& handle() const { return handle_; }
+    AccessHistory& history() { return history_; }
+
+    void fill(uint32_t word);
+    void write(int64_t offset, std::span<const std::byte> data);
+    void read(int64_t offset, std::span<std::byte> data);
+
+private:
+    void bind_for_update();
+
+    Handle handle_;
+    int64_t bytes_;
+    AccessHistory history_;
+};
+
+/// Layers of RGBA texels with 32 raw bits a channel, so that every element type keeps its bits.
+class Texture {
+public:
+    /// The contents are undefined, and poisoned in a strict context.
+    Texture(const std::shared_ptr<Context>& context, int width, int height, int layers);
+
+    int width() const { return width_; }
+    int height() const { return height_; }
+    int layers() const { return layers_; }
+    const Handle& handle() const { return handle_; }
+    AccessHistory& history() { return history_; }
+
+    void fill(uint32_t word);
+
+private:
+    Handle handle_;
+    int width_;
+    int height_;
+    int layers_;
+    AccessHistory history_;
+};
+
+}  // namespace runnel::gl

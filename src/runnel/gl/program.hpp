@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runnel/core/error.hpp"
+#include "runnel/gl/context.hpp"
+
+namespace runnel::gl {
+
+enum class Stage { compute, fragment };
+
+enum class Scalar { float32, float64, int32, uint32, boolean, unsupported };
+
+/// Something that a linked program takes from outside.
+struct Variable {
+    enum class Kind { uniform, storage, sampler };
+
+    std::string name;
+    Kind kind;
+    Scalar scalar;
+    int components;
+    /// The uniform's location, the block's binding point or the sampler's unit.
+    int slot;
+    /// Bytes between the elements of a storage array.
+    int stride = 0;
+};
+
+/// Carries the driver's log as it came.
+class CompileError : public InputError {
+public:
+    using InputError::InputError;
+};
+
+class Program {
+public:
+    /// A fragment shader is linked to `vertex_source`; a compute shader stands alone.
+    static Program compile(const std::shared_ptr<Context>& context, Stage stage,
+                           const std::string& source, const std::string& vertex_source);
+    /// Nothing if the driver no longer takes what `binary()` gave.
+    static std::optional<Program> load(const std::shared_ptr<Context>& context,
+                                       std::string_view binary);
+
+    /// Empty if the driver offers no binaries.
+    std::string binary() const;
+    /// What the compiler kept. Each storage block is known by the array in it.
+    const std::vector<Variable>& variables() const { return variables_; }
+    const Handle& handle() const { return handle_; }
+
+private:
+    explicit Program(const std::shared_ptr<Context>& context);
+    bool linked() const;
+    void find_uniforms();
+    void find_storage();
+
+    Handle handle_;
+    std::vector<Variable> variables_;
+};
+
+}  // namespace runnel::gl

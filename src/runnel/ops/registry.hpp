@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "runnel/compute/backend.hpp"
+#include "runnel/compute/device.hpp"
+
+namespace runnel {
+
+/// A bool option is a flag on the command line.
+using OptionValue = std::variant<bool, double>;
+using OptionValues = std::map<std::string, OptionValue>;
+
+struct OpOption {
+    /// As typed after `--`.
+    std::string name;
+    std::string help;
+    OptionValue default_value;
+};
+
+struct OpInput {
+    std::string name;
+    std::string help;
+    bool required = true;
+};
+
+struct OpResult {
+    /// In the order of `Op::outputs`, in storage buffers.
+    std::vector<Array> arrays;
+    /// The form that did the work, such as "fragment", "compute" or "tuned".
+    std::string form;
+};
+
+/// The one declaration of an operation, from which every front end offers it.
+struct Op {
+    std::string name;
+    std::string help;
+    std::vector<OpInput> inputs;
+    std::vector<std::string> outputs;
+    std::vector<OpOption> options;
+    /// Called through `run_op`, so the inputs are counted and every option is there.
+    OpResult (*run)(Device&, const std::vector<Array>& inputs, const OptionValues&, Backend);
+};
+
+const std::vector<Op>& registered_ops();
+/// Refuses an unknown name, suggesting a known one.
+const Op& find_op(std::string_view name);
+
+/// Checks the inputs and options against the declaration, fills in defaults, and runs the op.
+OpResult run_op(Device& device, const Op& op, const std::vector<Array>& inputs,
+                const OptionValues& options = {}, Backend backend = Backend::automatic);
+
+}  // namespace runnel

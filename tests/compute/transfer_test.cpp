@@ -1,0 +1,75 @@
+#include <cmath>
+
+#include "support/catch.hpp"
+#include "support/device.hpp"
+
+using namespace runnel;
+using namespace runnel::test;
+
+namespace {
+
+/// Any bit pattern, so NaN payloads and denormals too.
+HostArray random_bits(DType dtype, const Shape& shape) {
+    HostArray array(dtype, shape);
+    std::mt19937 engine(7);
+    for (std::byte& byte : array.bytes()) byte = static_cast<std::byte>(engine());
+    return array;
+}
+
+}  // namespace
+
+TEST_CASE("arrays keep their bits in buffers and textures") {
+    const auto [dtype, components] = GENERATE(table<DType, int>({{DType::float32, 1},
+                                                                 {DType::float32, 3},
+                                                                 {DType::int32, 4},
+                                                                 {DType::float64, 1},
+                                                                 {DType::complex64, 2}}));
+    const int64_t cells = GENERATE(0, 1, 3, 4, 5, 257, 10007);
+    CAPTURE(name_of(dtype), components, cells);
+    const HostArray values = random_bits(dtype, {cells, components});
+    const Array plain = upload(device(), values);
+    CHECK(same_bits(download(device(), plain), values));
+    const Array packed = pack(device(), plain, components);
+    CHECK(packed.packed());
+    CHECK(same_bits(download(device(), packed), values));
+    CHECK(same_bits(download(device(), unpack(device(), packed)), values));
+    const Array direct = device().allocate_packed(dtype, values.shape(), components);
+    upload_into(device(), direct, values);
+    CHECK(same_bits(download(device(), direct), values));
+}
+
+TEST_CASE("packing and copying work past 2^24 elements") {
+    const int64_t size = (1 << 24) + 13;
+    const HostArray values = random_array<float>({size}, 1);
+    const Array plain = upload(device(), values);
+    CHECK(same_bits(download(device(), unpack(device(), pack(device(), plain))), values));
+
+    const Array shifted = device().allocate(DType::float32, {size});
+    fill_with_zeros(shifted);
+    copy_elements(device(), plain, 3, shifted, 1, size - 5);
+    HostArray expected(DType::float32, {size});
+    std::ranges::copy(values.values<float>().subspan(3, size - 5), &expected.values<float>()[1]);
+    CHECK(same_bits(download(device(), shifted), expected));
+}
+
+TEST_CASE("a strict device has minimum limits, no features and poisoned memory") {
+    Device strict({.strict = true});
+    CHECK(strict.limits().storage_block_bytes == 1 << 24);
+    CHECK(strict.capabilities().features.subgroup_size == 0);
+    const HostArray plain = download(strict, strict.allocate(DType::float32, {5}));
+    const HostArray packed = download(strict, strict.allocate_packed(DType::float64, {5}));
+    CHECK(std::isnan(plain.values<float>()[4]));
+    CHECK(std::isnan(packed.values<double>()[4]));
+}
+
+TEST_CASE("memory is counted, and what cannot fit is refused with the limit") {
+    const int64_t before = device().memory_in_use();
+    {
+        const Array array = device().allocate(DType::float64, {1000});
+        CHECK(device().memory_in_use() == before + 8000);
+    }
+    CHECK(device().memory_in_use() == before);
+    const Shape huge{1 << 20, 1 << 20};
+    CHECK_THAT(error_of([&] { device().allocate(DType::float32, huge); }), mentions("at most"));
+    CHECK_THAT(error_of([&] { device().allocate_packed(DType::int32, huge); }), mentions("4 TiB"));
+}
