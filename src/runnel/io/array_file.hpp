@@ -33,7 +33,7 @@ struct LoadedArray {
     Content content = Content::array;
     /// Settings that the file carries, such as an RLE's "rule".
     std::map<std::string, std::string> params;
-    /// Things the user should be told, such as text columns that were left out.
+    /// Things to tell the user, such as text columns that were left out. Each names the file.
     std::vector<std::string> notes;
 };
 

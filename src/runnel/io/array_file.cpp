@@ -1,0 +1,181 @@
+#include "runnel/io/array_file.hpp"
+
+#include <array>
+
+#include "runnel/core/text.hpp"
+#include "runnel/io/formats.hpp"
+#include "runnel/io/input.hpp"
+#include "runnel/io/picture.hpp"
+#include "runnel/io/table.hpp"
+
+namespace runnel {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Format {
+    std::string_view extension;
+    Content content;
+    LoadedArray (*read)(std::istream&, const LoadOptions&) = nullptr;
+    void (*write_picture)(std::ostream&, const PictureRows&) = nullptr;
+    char separator = ',';
+};
+
+constexpr std::array<Format, 8> formats{{
+    {".npy", Content::array, read_npy},
+    {.extension = ".csv", .content = Content::table, .separator = ','},
+    {.extension = ".tsv", .content = Content::table, .separator = '\t'},
+    {.extension = ".txt", .content = Content::table, .separator = ' '},
+    {".png", Content::picture, read_png, write_png},
+    {".jpg", Content::picture, read_jpeg, write_jpeg},
+    {".jpeg", Content::picture, read_jpeg, write_jpeg},
+    {".rle", Content::pattern, read_rle},
+}};
+
+const Format* find_format(const fs::path& path) {
+    const std::string extension = lower_case(path.extension().string());
+    const auto* format = std::ranges::find(formats, extension, &Format::extension);
+    return format == formats.end() ? nullptr : format;
+}
+
+const Format& format_of(const fs::path& path) {
+    if (const Format* format = find_format(path)) return *format;
+    std::error_code ignored;
+    if (fs::is_directory(path, ignored)) refuse("{}: it is a folder, not a file", path.string());
+    std::vector<std::string_view> known(formats.size());
+    std::ranges::transform(formats, known.begin(), &Format::extension);
+    refuse("{}: its extension names no known format; use {}", path.string(),
+           fmt::join(known, ", "));
+}
+
+struct Source {
+    fs::path path;
+    std::vector<std::string> columns;
+};
+
+/// Folders and column names may hold colons too, so the split is after a known extension.
+Source parse_source(const std::string& text) {
+    std::error_code ignored;
+    if (fs::exists(text, ignored)) return {text};
+    Source source{text};
+    for (size_t colon = 0; (colon = text.find(':', colon + 1)) != std::string::npos;) {
+        if (find_format(text.substr(0, colon)) == nullptr) continue;
+        source = {text.substr(0, colon)};
+        for (const std::string_view name : split(std::string_view(text).substr(colon + 1), ',')) {
+            source.columns.emplace_back(trim(name));
+        }
+        if (fs::is_regular_file(source.path, ignored)) break;
+    }
+    if (std::ranges::count(source.columns, "") > 0) refuse("{}: a column name is empty", text);
+    return source;
+}
+
+LoadedArray load_source(const Source& source, const LoadOptions& options) {
+    const Format& format = format_of(source.path);
+    if (format.content == Content::table) {
+        Table table = read_table(source.path, {options.dtype.value_or(DType::float64),
+                                               source.columns, options.preferred_columns});
+        return {std::move(table.values), Content::table, {}, std::move(table.notes)};
+    }
+    return naming_file(source.path, [&] {
+        if (!source.columns.empty()) refuse("only a table has columns to choose from");
+        std::ifstream input = open_input(source.path);
+        return format.read(input, options);
+    });
+}
+
+void check_picture_shape(const Format& format, const Shape& shape) {
+    const bool jpeg = format.write_picture == write_jpeg;
+    const int64_t channels = shape.size() == 3 ? shape[2] : 1;
+    if (shape.size() < 2 || shape.size() > 3 || (channels != 1 && channels != 3 && channels != 4)) {
+        refuse("a picture is HxW, HxWx3 or HxWx4, and this array is {}; use .npy", describe(shape));
+    }
+    if (jpeg && channels == 4) refuse("a JPEG cannot hold a fourth channel; use .png");
+    const int64_t longest = jpeg ? 65500 : INT32_MAX;
+    if (element_count(shape) == 0 || std::max(shape[0], shape[1]) > longest) {
+        refuse("its sides must be from 1 to {} pixels, and this array is {}", longest,
+               describe(shape));
+    }
+}
+
+void check_fit(const Format& format, DType dtype, const Shape& shape) {
+    if (format.content == Content::array) return;
+    if (dtype == DType::complex64) refuse("it cannot hold complex numbers; use .npy");
+    if (format.content == Content::picture) check_picture_shape(format, shape);
+    if (format.content == Content::table && shape.size() > 2) {
+        refuse("a table has up to 2 axes, and this array is {}; use .npy", describe(shape));
+    }
+    if (format.content == Content::pattern && shape.size() != 2) {
+        refuse("a pattern has 2 axes, and this array is {}; use .npy", describe(shape));
+    }
+}
+
+const Format& picture_format_of(const fs::path& path) {
+    const Format* format = find_format(path);
+    if (format == nullptr || format->content != Content::picture) {
+        refuse("{}: a picture's extension must be .png, .jpg or .jpeg", path.string());
+    }
+    return *format;
+}
+
+void write_array(std::ostream& output, const Format& format, const HostArray& array,
+                 const std::map<std::string, std::string>& params) {
+    switch (format.content) {
+        case Content::array: return write_npy(output, array);
+        case Content::table: return write_table(output, array, format.separator);
+        case Content::picture: return format.write_picture(output, rows_of_array(array));
+        case Content::pattern:
+            return write_rle(output, array, params.contains("rule") ? params.at("rule") : "");
+    }
+}
+
+}  // namespace
+
+LoadedArray load_array(const std::string& source, const LoadOptions& options) {
+    const Source parsed = parse_source(source);
+    LoadedArray loaded = load_source(parsed, options);
+    for (std::string& note : loaded.notes) note = fmt::format("{}: {}", parsed.path.string(), note);
+    return loaded;
+}
+
+void check_output(const fs::path& path) {
+    format_of(path);
+    check_writable(path);
+}
+
+void check_output(const fs::path& path, DType dtype, const Shape& shape) {
+    const Format& format = format_of(path);
+    naming_file(path, [&] { check_fit(format, dtype, shape); });
+    check_writable(path);
+}
+
+PendingFile stage_array(const fs::path& path, const HostArray& array,
+                        const std::map<std::string, std::string>& params) {
+    const Format& format = format_of(path);
+    return {path, [&](std::ostream& output) {
+                naming_file(path, [&] {
+                    check_fit(format, array.dtype(), array.shape());
+                    write_array(output, format, array, params);
+                });
+            }};
+}
+
+PendingFile stage_picture(const fs::path& path, const HostArray& pixels) {
+    const Format& format = picture_format_of(path);
+    return {path, [&](std::ostream& output) {
+                naming_file(path, [&] {
+                    if (pixels.shape().size() != 2) {
+                        refuse("packed pixels are HxW, not {}", describe(pixels.shape()));
+                    }
+                    check_picture_shape(format, pixels.shape());
+                    format.write_picture(output, rows_of_pixels(pixels));
+                });
+            }};
+}
+
+void check_picture_output(const fs::path& path) {
+    picture_format_of(path);
+    check_writable(path);
+}
+
+}  // namespace runnel

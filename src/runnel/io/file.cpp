@@ -1,0 +1,117 @@
+#include "runnel/io/file.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <iterator>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include "runnel/io/input.hpp"
+
+namespace runnel {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void write_failed(const fs::path& path, int cause) {
+    fail("{}: writing it failed: {}", path.string(),
+         std::generic_category().message(cause != 0 ? cause : EIO));
+}
+
+[[noreturn]] void cannot_write(const fs::path& path, int cause) {
+    if (cause == ENOSPC || cause == EDQUOT) write_failed(path, cause);
+    refuse("{}: cannot write it: {}", path.string(),
+           cause == ENOENT ? "its folder does not exist" : std::generic_category().message(cause));
+}
+
+/// The file that writing to `path` replaces: the end of its chain of links, existing or not.
+fs::path replaceable_target(fs::path path) {
+    if (path.empty()) refuse("the output path is empty");
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (!fs::status_known(status)) cannot_write(path, error.value());
+    if (fs::is_directory(status) || !path.has_filename()) {
+        refuse("{}: it is a folder, not a file", path.string());
+    }
+    if (fs::exists(status)) {
+        // Renaming would put a plain file in place of the device or pipe.
+        if (!fs::is_regular_file(status)) refuse("{}: it is not a regular file", path.string());
+        if (access(path.c_str(), W_OK) != 0) cannot_write(path, errno);
+    }
+    while (fs::is_symlink(path, error)) path = path.parent_path() / fs::read_symlink(path, error);
+    return path;
+}
+
+/// Not mkstemp, whose files ignore the umask and are private to their owner.
+fs::path create_temporary_beside(const fs::path& destination) {
+    std::random_device random;
+    while (true) {
+        fs::path path =
+            destination.parent_path() / fmt::format(".runnel-{:08x}{:08x}.tmp", random(), random());
+        const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (descriptor >= 0) {
+            close(descriptor);
+            return path;
+        }
+        if (errno != EEXIST) cannot_write(destination, errno);
+    }
+}
+
+bool flush_to_disk(const fs::path& path) {
+    const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    const bool flushed = fsync(descriptor) == 0;
+    return close(descriptor) == 0 && flushed;
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path) {
+    return naming_file(path, [&] {
+        std::ifstream input = open_input(path);
+        return std::string(std::istreambuf_iterator<char>(input), {});
+    });
+}
+
+void check_writable(const fs::path& path) {
+    unlink(create_temporary_beside(replaceable_target(path)).c_str());
+}
+
+PendingFile::PendingFile(const fs::path& destination,
+                         const std::function<void(std::ostream&)>& write)
+    : destination_(replaceable_target(destination)),
+      temporary_(create_temporary_beside(destination_)) {
+    try {
+        errno = 0;
+        std::ofstream output(temporary_, std::ios::binary);
+        write(output);
+        output.close();
+        if (!output || !flush_to_disk(temporary_)) write_failed(destination, errno);
+    } catch (...) {
+        unlink(temporary_.c_str());
+        throw;
+    }
+}
+
+PendingFile::PendingFile(PendingFile&& other) noexcept
+    : destination_(std::move(other.destination_)),
+      temporary_(std::exchange(other.temporary_, {})) {}
+
+PendingFile::~PendingFile() {
+    if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void PendingFile::commit() {
+    if (temporary_.empty()) return;
+    std::error_code error;
+    const fs::file_status replaced = fs::status(destination_, error);
+    if (fs::exists(replaced)) fs::permissions(temporary_, replaced.permissions(), error);
+    fs::rename(temporary_, destination_, error);
+    if (error) write_failed(destination_, error.value());
+    temporary_.clear();
+}
+
+}  // namespace runnel

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <iosfwd>
+
+#include "runnel/io/array_file.hpp"
+
+// The formats behind array_file.hpp, whose functions check shapes and name the file in errors.
+// Tables and pictures have headers of their own.
+
+namespace runnel {
+
+LoadedArray read_npy(std::istream& input, const LoadOptions& options);
+void write_npy(std::ostream& output, const HostArray& array);
+
+LoadedArray read_rle(std::istream& input, const LoadOptions& options);
+/// An empty `rule` is left out.
+void write_rle(std::ostream& output, const HostArray& cells, const std::string& rule);
+
+}  // namespace runnel

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+#include "runnel/core/host_array.hpp"
+
+namespace runnel {
+
+struct TableRequest {
+    DType dtype = DType::float64;
+    /// Columns to take, in this order: names in any letter case, or numbers from 1.
+    std::vector<std::string> columns;
+    /// Taken if `columns` is empty and the header has them all. Otherwise every numeric column is.
+    std::vector<std::string> preferred_columns;
+};
+
+struct Table {
+    /// Rows by columns.
+    HostArray values;
+    /// The header's name for each column of `values`, or none if there is no header.
+    std::vector<std::string> names;
+    /// Things the user should be told, such as text columns that were left out.
+    std::vector<std::string> notes;
+};
+
+/// Reads the numbers of a text table, whichever separator it uses.
+Table read_table(const std::filesystem::path& path, const TableRequest& request = {});
+
+/// Writes a real array of up to two axes, in the shortest text that reads back the same.
+void write_table(std::ostream& output, const HostArray& array, char separator);
+
+}  // namespace runnel

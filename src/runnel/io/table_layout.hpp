@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+namespace runnel {
+
+/// How a table is written, as told by its first rows.
+struct TableLayout {
+    /// ' ' stands for any run of blanks and tabs.
+    char separator = ',';
+    int64_t first_data_line = 0;
+    int64_t columns = 0;
+    /// The line that shows how many columns there are.
+    int64_t model_line = 0;
+    /// One for each column, or none if there is no header.
+    std::vector<std::string> names;
+    std::vector<std::string> notes;
+};
+
+TableLayout find_table_layout(std::istream& input);
+
+}  // namespace runnel

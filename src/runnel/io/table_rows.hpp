@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "runnel/io/text_reader.hpp"
+
+namespace runnel {
+
+enum class CellKind {
+    number,
+    garbled,  ///< Digits that spell no plain number: "1,234.5", "1 234".
+    missing,  ///< A mark for no value: "NA", "#DIV/0!".
+    text,
+};
+
+struct Cell {
+    int64_t line = 0;
+    int64_t column = 0;
+    /// Without quotes and padding; valid until the next cell is read.
+    std::string_view text;
+    CellKind kind = CellKind::text;
+    double value = 0;
+};
+
+struct Row {
+    int64_t line = 0;
+    /// Every cell, also the empty ones at the end.
+    int64_t cells = 0;
+    /// The cells up to the last that is not empty.
+    int64_t filled = 0;
+    bool has_open_quote = false;
+};
+
+/// Splits text into rows and cells. It holds one cell at a time, however long a row is.
+class RowReader {
+public:
+    using CellVisitor = std::function<void(const Cell&)>;
+
+    /// A `separator` of ' ' stands for any run of blanks and tabs.
+    RowReader(std::istream& input, char separator) : text_(input), separator_(separator) {}
+
+    /// Visits the non-empty cells of the next row that has any.
+    std::optional<Row> next(const CellVisitor& visit);
+
+    /// Reads the comment on this line as a row. Other comments are skipped.
+    void uncomment(int64_t line) { uncommented_line_ = line; }
+    /// The line of the comment most recently skipped, or 0.
+    int64_t last_comment_line() const { return last_comment_line_; }
+
+private:
+    bool is_padding(int byte) const;
+    bool ends_cell(int byte) const;
+    void append(int byte);
+    int read_quoted(Row& row);
+    int read_cell(Row& row);
+
+    TextReader text_;
+    char separator_;
+    std::string cell_;
+    int64_t uncommented_line_ = 0;
+    int64_t last_comment_line_ = 0;
+};
+
+}  // namespace runnel
