@@ -18,6 +18,7 @@ struct SampleRow {
     int64_t comment_above = 0;
     int64_t first_column = -1;
     bool starts_with_text = false;
+    bool starts_with_one_word = false;
     int64_t numbers = 0;
     int64_t words = 0;
     bool has_fraction = false;
@@ -32,6 +33,7 @@ struct SampleRow {
         if (first_column < 0) {
             first_column = cell.column;
             starts_with_text = cell.kind == CellKind::text;
+            starts_with_one_word = cell.text.find_first_of(" =") == std::string_view::npos;
         }
         numbers += cell.kind == CellKind::number ? 1 : 0;
         words += cell.kind == CellKind::text ? 1 : 0;
@@ -71,6 +73,12 @@ Sample take_sample(std::istream& input, char separator, int64_t last_line) {
     return sample;
 }
 
+bool is_even_grid(const Sample& sample) {
+    return std::ranges::all_of(sample.rows, [&](const SampleRow& sampled) {
+        return !sampled.is_data() || sampled.numbers == sample.rows.back().row.cells;
+    });
+}
+
 /// The separator that yields the most numbers. Ties go against the comma, which may be a decimal
 /// mark, and blanks come last, since titles and names hold them too.
 Sample best_sample(std::istream& input) {
@@ -81,7 +89,8 @@ Sample best_sample(std::istream& input) {
         if (rival.numbers >= best.numbers) best = std::move(rival);
     }
     Sample blanks = take_sample(input, ' ', last_line);
-    if (blanks.rows_with_numbers > 2 * best.rows_with_numbers) best = std::move(blanks);
+    const int64_t margin = is_even_grid(blanks) ? 1 : 2;
+    if (blanks.rows_with_numbers > margin * best.rows_with_numbers) best = std::move(blanks);
     return best;
 }
 
@@ -95,7 +104,7 @@ size_t find_model_row(const std::vector<SampleRow>& rows) {
     });
     if (model == rows.end()) refuse("it is empty");
     if (model->numbers == 0) {
-        refuse("it has no plain numbers between commas, semicolons, tabs or blanks");
+        refuse("it has no row of plain numbers between commas, semicolons, tabs or blanks");
     }
     return model - rows.begin();
 }
@@ -156,6 +165,15 @@ void refuse_lone_decimal_commas(std::istream& input, const Sample& sample, size_
         line, above.line);
 }
 
+/// In a single column, a stray word in the first row looks like a header under a title.
+void refuse_rival_headers(const SampleRow& above, const Row& header) {
+    if (above.row.filled != 1 || !above.starts_with_one_word || above.row.line + 1 != header.line) {
+        return;
+    }
+    refuse("line {}, column 1 is not a number; if it is the header, start line {} with #",
+           header.line, above.row.line);
+}
+
 }  // namespace
 
 TableLayout find_table_layout(std::istream& input) {
@@ -171,14 +189,15 @@ TableLayout find_table_layout(std::istream& input) {
     layout.model_line = rows[model].row.line;
     for (size_t index = first; index < rows.size(); ++index) {
         const Row& row = rows[index].row;
-        if (row.cells == rows[model].row.cells)
-            layout.columns = std::max(layout.columns, row.filled);
+        if (row.cells != rows[model].row.cells) continue;
+        layout.columns = std::max(layout.columns, row.filled);
     }
 
     size_t titles = first;
     if (first > 0 && is_header(rows[first - 1], layout)) {
         const Row& header = rows[--titles].row;
         layout.columns = std::clamp(layout.columns, header.filled, header.cells);
+        if (layout.columns == 1 && titles > 0) refuse_rival_headers(rows[titles - 1], header);
         layout.model_line = header.line;
         layout.names = read_names(input, layout.separator, header.line);
         layout.names.resize(layout.columns);

@@ -10,6 +10,7 @@ namespace {
 
 /// Longer than any double written out in full; the rest of such a cell is of no use.
 constexpr size_t longest_cell = 2000;
+constexpr std::string_view empty_quotes = R"("")";
 constexpr std::string_view unicode_minus = "\xE2\x88\x92";
 constexpr std::string_view no_break_space = "\xC2\xA0";
 constexpr std::string_view narrow_space = "\xE2\x80\xAF";
@@ -18,7 +19,7 @@ bool marks_missing_value(std::string_view text) {
     constexpr std::array<std::string_view, 15> marks{
         "NA", "N/A",  "n/a",     "null",    "NULL",  "None",  "-",     "--",
         "?",  "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
-    return std::ranges::find(marks, text) != marks.end();
+    return text == empty_quotes || std::ranges::find(marks, text) != marks.end();
 }
 
 /// Respells decimal commas, Fortran's exponents and typographic signs and spaces.
@@ -99,10 +100,14 @@ int RowReader::read_cell(Row& row) {
         byte = text_.get();
     }
     bool comment = byte == '#' && (first || separator_ == ' ');
-    if (byte == '"') byte = read_quoted(row);
+    if (byte == '"') {
+        byte = read_quoted(row);
+        // This is how pandas writes a missing value in a table of one column.
+        if (first && cell_.empty() && ends_line(byte)) cell_ = empty_quotes;
+    }
     for (; !ends_cell(byte); byte = text_.get()) {
         // Within a cell only a number can end in a comment, since a name may hold a '#'.
-        if (byte == '#' && !comment && parse_number(plainly_spelt(cell_))) break;
+        if (byte == '#' && cell_.ends_with(' ') && parse_number(plainly_spelt(cell_))) break;
         append(byte);
     }
     if (comment && marks_missing_value(trim(cell_))) comment = false;
