@@ -1,0 +1,15 @@
+// One launch covers one piece of the work. Each array is bound from the piece's first element.
+
+// Batches, rows, columns and depth. Every `_stride` uniform has the same order.
+uniform ivec4 extent;
+
+int offset_of(ivec3 place, ivec4 stride) {
+    return place.x * stride.x + place.y * stride.y + place.z * stride.z;
+}
+
+// The batch, row and column of an element, counting in row-major order through `size`.
+ivec3 place_of(int element, ivec3 size) {
+    int line = element / size.z;
+    int batch = line / size.y;
+    return ivec3(batch, line - batch * size.y, element - line * size.z);
+}

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+
+#include "runnel/compute/backend.hpp"
+#include "runnel/compute/device.hpp"
+#include "runnel/ops/matmul_tuning.hpp"
+
+namespace runnel {
+
+enum class MatmulForm {
+    fragment,  ///< A 4x4 block per fragment, over packed textures.
+    compute,   ///< One thread per element.
+    tiled,     ///< One thread per element, with tiles in shared memory.
+    tuned,     ///< Many elements per thread, in registers.
+    dot,       ///< Many threads per element, for long sums.
+};
+
+std::string_view name_of(MatmulForm form);
+
+struct MatmulOptions {
+    /// Each swaps the last two axes of its factor; a vector stays as it is.
+    bool transpose_a = false;
+    bool transpose_b = false;
+    double alpha = 1;
+    /// Scales `c`. With 0, the values of `c` are not read.
+    double beta = 1;
+    /// Has the shape of the result.
+    std::optional<Array> c;
+    Backend backend = Backend::automatic;
+    /// Overrides the back end's choice.
+    std::optional<MatmulForm> form;
+    /// Overrides the tuned form's own tiles.
+    std::optional<MatmulTiles> tiles;
+};
+
+struct MatmulResult {
+    Array array;
+    MatmulForm form;
+};
+
+/// `alpha * (a @ b) + beta * c`, with NumPy's shapes and promotion.
+MatmulResult matmul(Device& device, const Array& a, const Array& b,
+                    const MatmulOptions& options = {});
+
+/// The same into a buffer of the result's shape and dtype, which may be `c` but not a factor.
+MatmulForm matmul_into(Device& device, const Array& result, const Array& a, const Array& b,
+                       const MatmulOptions& options = {});
+
+}  // namespace runnel

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "runnel/ops/matmul.hpp"
+#include "runnel/ops/pieces.hpp"
+
+namespace runnel {
+
+/// `result = alpha * (a @ b) + beta * result` over one batch axis, in buffers of one dtype.
+struct MatmulJob {
+    pieces::Axes extent;
+    pieces::Operand a;
+    pieces::Operand b;
+    pieces::Operand result;
+    double alpha;
+    double beta;
+    std::optional<MatmulTiles> tiles;
+
+    DType dtype() const { return result.array.dtype(); }
+};
+
+/// The fastest form for products of this size.
+MatmulForm fastest_form(const gl::Capabilities& device, const pieces::Axes& extent);
+
+void run_matmul_job(Device& device, const MatmulJob& job, MatmulForm form);
+
+}  // namespace runnel

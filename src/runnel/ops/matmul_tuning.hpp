@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+#include "runnel/core/dtype.hpp"
+#include "runnel/gl/capabilities.hpp"
+
+namespace runnel {
+
+/// How the tuned matmul lays out its work. Every size is a power of two.
+struct MatmulTiles {
+    /// The part of the product that one group makes.
+    int rows;
+    int columns;
+    /// Terms staged in shared memory at a time.
+    int depth;
+    /// The part that one thread makes.
+    int thread_rows;
+    int thread_columns;
+    /// Consecutive threads that sit side by side in the tile.
+    int strip;
+
+    int threads() const { return rows / thread_rows * (columns / thread_columns); }
+    int64_t shared_bytes(DType dtype) const;
+};
+
+/// Refuses tiles that the kernel or the device cannot take, with the reason.
+void check_tiles(const MatmulTiles& tiles, DType dtype, const gl::Limits& limits);
+
+/// The best known tiles for `batches` products of `rows` by `columns`.
+MatmulTiles choose_tiles(const gl::Capabilities& device, DType dtype, int64_t batches, int64_t rows,
+                         int64_t columns);
+
+}  // namespace runnel
