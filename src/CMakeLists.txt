@@ -20,7 +20,7 @@ runnel_layer(bench bench ${CMAKE_DL_LIBS} PUBLIC runnel_ops runnel_sketch)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
     ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*.toml
-    ${PROJECT_SOURCE_DIR}/assets/*.glsl)
+    ${PROJECT_SOURCE_DIR}/assets/*.glsl ${PROJECT_SOURCE_DIR}/assets/*.txt)
 list(JOIN embedded "\n" embedded_lines)
 file(CONFIGURE OUTPUT embedded.txt CONTENT "${embedded_lines}\n")
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "runnel/compute/array.hpp"
 #include "runnel/compute/kernel.hpp"
 #include "runnel/compute/program_cache.hpp"

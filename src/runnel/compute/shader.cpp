@@ -49,8 +49,8 @@ Shader& Shader::add(const SourceText& text) {
     return *this;
 }
 
-Shader& Shader::add_file(const std::string& path, const Slots& slots) {
-    return add(engine_text(path, slots));
+Shader& Shader::add_file(const std::string& path) {
+    return add(engine_text(path));
 }
 
 Shader& Shader::add_line(const std::string& code) {

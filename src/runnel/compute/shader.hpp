@@ -27,7 +27,7 @@ public:
     }
     Shader& add(const SourceText& text);
     /// Adds one of the engine's files, by its path under shaders/.
-    Shader& add_file(const std::string& path, const Slots& slots = {});
+    Shader& add_file(const std::string& path);
     Shader& add_line(const std::string& code);
 
     Stage stage() const { return stage_; }

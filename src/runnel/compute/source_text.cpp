@@ -114,14 +114,10 @@ SourceText expand_includes(std::string_view text, const Origin& start, const Fil
     return expander.take();
 }
 
-SourceText engine_text(const std::string& path, const Slots& slots) {
+SourceText engine_text(const std::string& path) {
     const std::string full_path = "shaders/" + path;
-    std::optional<std::string> text = read_embedded(full_path);
+    const std::optional<std::string> text = read_embedded(full_path);
     if (!text) fail("there is no built-in shader {}", full_path);
-    // Longer names sort later and must go first, or $TYPE would eat into $TYPES.
-    for (auto slot = slots.rbegin(); slot != slots.rend(); ++slot) {
-        text = replace_all(std::move(*text), "$" + slot->first, slot->second);
-    }
     return expand_includes(*text, {full_path, 1}, read_embedded);
 }
 

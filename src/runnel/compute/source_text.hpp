@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -37,10 +36,7 @@ std::optional<std::string> read_embedded(const std::string& path);
 /// file. A file counts once, however often it is included.
 SourceText expand_includes(std::string_view text, const Origin& start, const FileReader& read);
 
-/// Values for the `$NAME` slots of a template. Each must fit on one line.
-using Slots = std::map<std::string, std::string>;
-
 /// One of the engine's own files, by its path under shaders/.
-SourceText engine_text(const std::string& path, const Slots& slots = {});
+SourceText engine_text(const std::string& path);
 
 }  // namespace runnel

@@ -79,9 +79,9 @@ Capabilities query_capabilities(bool strict) {
         found.features = query_features();
     }
     const long mesa = mesa_major_version(found.version);
-    found.quirks = {
-        .loop_cap = llvmpipe &&
-                    mesa<25, .timers_miss_compute = found.software, .buffers_under_4gib = mesa> 0};
+    found.quirks.loop_cap = llvmpipe && mesa < 25;
+    found.quirks.timers_miss_compute = found.software;
+    found.quirks.buffers_under_4gib = mesa != 0;
     return found;
 }
 
