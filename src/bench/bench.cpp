@@ -1,0 +1,25 @@
+#include "bench/bench.hpp"
+
+#include "bench/ceilings.hpp"
+#include "bench/matmul_ladder.hpp"
+
+namespace runnel::bench {
+namespace {
+
+void run_ceilings(Device& device, const Settings& /*settings*/,
+                  const std::function<void(const Row&)>& report) {
+    report(measure_copy(device));
+    report(measure_fma(device));
+}
+
+}  // namespace
+
+const std::vector<Benchmark>& benchmarks() {
+    static const std::vector<Benchmark> all{
+        {"ceilings", "The device's memory and arithmetic speed, at fixed sizes", run_ceilings},
+        {"matmul", "A float32 matrix product, from the CPU to the tuned kernel", run_matmul},
+    };
+    return all;
+}
+
+}  // namespace runnel::bench

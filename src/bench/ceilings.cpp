@@ -1,0 +1,82 @@
+#include "bench/ceilings.hpp"
+
+#include <cmath>
+
+#include "bench/problem.hpp"
+#include "bench/timing.hpp"
+#include "runnel/compute/transfer.hpp"
+
+namespace runnel::bench {
+
+Row measure_copy(Device& device) {
+    const int64_t count = int64_t{1} << (device.capabilities().software ? 22 : 26);
+    Row row{.benchmark = "ceilings", .variant = "copy", .size = count, .unit = "GB/s"};
+    const Array from = upload(device, noise_array(device, {count}, 1));
+    const Array to = device.allocate(DType::float32, {count});
+    const Work copy = [&](int64_t times) {
+        for (; times > 0; --times) copy_elements(device, from, 0, to, 0, count);
+        device.finish();
+    };
+
+    copy(1);
+    const HostArray copied = download(device, to);
+    Comparison comparison;
+    int64_t index = 0;
+    for (const float value : copied.values<float>()) comparison.add(value, noise(index++, 1));
+    row.error = comparison.checked_error(row, 0);
+
+    const auto bytes = static_cast<double>(from.bytes() + to.bytes());
+    row.rate = bytes / median_seconds(copy, warm_up_seconds(device)) / 1e9;
+    row.share_of_ceiling = 1;
+    return row;
+}
+
+Row measure_fma(Device& device) {
+    constexpr int64_t group_size = 256;
+    constexpr int chains = 16;
+    constexpr int links_per_round = 16;
+    constexpr int rounds = 64;
+    constexpr int links = rounds * links_per_round;
+    // So near 1 that every link of a chain still shows in its end.
+    constexpr double factor = 1 - 1.0 / links;
+    constexpr double addend = 1.0 / links;
+
+    const int64_t threads = int64_t{1} << (device.capabilities().software ? 12 : 21);
+    Row row{.benchmark = "ceilings", .variant = "fma", .size = threads, .unit = "GFLOP/s"};
+    const Array starts = upload(device, noise_array(device, {threads}, 1));
+    const Array ends = device.allocate(DType::float32, {threads});
+    const Kernel& kernel =
+        device.kernel("bench/fma.comp", {{"THREADS", std::to_string(group_size)},
+                                         {"CHAINS", std::to_string(chains)},
+                                         {"LINKS_PER_ROUND", std::to_string(links_per_round)}});
+    const Work multiply_add = [&](int64_t times) {
+        for (; times > 0; --times) {
+            kernel.dispatch({threads / group_size, 1, 1}, {{"starts", reads(starts)},
+                                                           {"ends", writes(ends)},
+                                                           {"factor", factor},
+                                                           {"addend", addend},
+                                                           {"rounds", rounds}});
+            device.flush();
+        }
+        device.finish();
+    };
+
+    multiply_add(1);
+    const HostArray results = download(device, ends);
+    const double fixed_point = addend / (1 - factor);
+    const double decay = std::pow(factor, links);
+    Comparison comparison;
+    for (const int64_t thread : spread_indices(threads, 1024)) {
+        const double mean_start = noise(thread, 1) + (chains - 1) / 2.0;
+        comparison.add(results.values<float>()[thread],
+                       chains * (fixed_point + (mean_start - fixed_point) * decay));
+    }
+    row.error = comparison.checked_error(row, 1e-4);
+
+    const double operations = 2.0 * chains * links * static_cast<double>(threads);
+    row.rate = operations / median_seconds(multiply_add, warm_up_seconds(device)) / 1e9;
+    row.share_of_ceiling = 1;
+    return row;
+}
+
+}  // namespace runnel::bench

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "bench/bench.hpp"
+
+namespace runnel::bench {
+
+/// GB/s, read and written together, of a copy that is too large for a GPU's caches.
+Row measure_copy(Device& device);
+/// GFLOP/s of float32 multiply-adds that touch no memory.
+Row measure_fma(Device& device);
+
+}  // namespace runnel::bench

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string_view>
+
+#include "bench/bench.hpp"
+#include "runnel/core/host_array.hpp"
+
+// What every benchmark needs to pose its problem and to check the answer.
+
+namespace runnel::bench {
+
+/// The size that was asked for, or else the default for this kind of device.
+int64_t choose_size(const Device& device, const Settings& settings, int64_t on_gpu,
+                    int64_t in_software);
+
+/// Element `index` of a fixed sequence of values between -1 and 1.
+float noise(int64_t index, uint32_t seed);
+/// The start of that sequence. A shape that the device cannot hold is refused before any work.
+HostArray noise_array(const Device& device, const Shape& shape, uint32_t seed);
+
+/// At most `most` indices below `count`, evenly spread, with the first and the last.
+std::vector<int64_t> spread_indices(int64_t count, int64_t most);
+
+/// Results beside their float64 references.
+class Comparison {
+public:
+    void add(double result, double reference);
+    /// The largest difference, relative to the largest reference value. One above `tolerance` is a
+    /// RunError that names the row.
+    double checked_error(const Row& row, double tolerance) const;
+
+private:
+    double largest_difference_ = 0;
+    double largest_reference_ = 0;
+};
+
+}  // namespace runnel::bench
