@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# Shared by the other scripts. RUNNEL_BUILD_DIR moves the build folder, and RUNNEL_WERROR=ON makes
+# compiler warnings errors.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build_dir=$(realpath --canonicalize-missing "${RUNNEL_BUILD_DIR:-$root/build}")
+
+configure() {
+    if [[ -f $build_dir/compile_commands.json && -z ${RUNNEL_WERROR:-} ]]; then return; fi
+    CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build_dir" --log-level=WARNING \
+        ${RUNNEL_WERROR:+"-DRUNNEL_WERROR=$RUNNEL_WERROR"}
+}
+
+# Writes to standard error only. The lock lets several commands start at once.
+build() {
+    mkdir -p "$build_dir"
+    {
+        flock 9
+        "$root/scripts/setup"
+        configure
+        cmake --build "$build_dir" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
+            --target "$1" 9>&-
+    } >&2 9>"$build_dir/.lock"
+}
