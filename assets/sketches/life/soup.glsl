@@ -1,0 +1,3 @@
+void update() {
+    next.cells = int(random() < density);
+}

@@ -1,0 +1,39 @@
+// u.at(...) and u.sample(...). Outside the grid, the field's boundary applies.
+
+#each ANYWHERE
+#if $AXES == 1
+$TYPE rn_at_$NAME(int x) { return rn_read_$NAME(ivec3(0), ivec3(x, 0, 0), true); }
+#elif $AXES == 2
+$TYPE rn_at_$NAME(int x, int y) { return rn_read_$NAME(ivec3(0), ivec3(x, y, 0), true); }
+$TYPE rn_at_$NAME(ivec2 at) { return rn_at_$NAME(at.x, at.y); }
+#else
+$TYPE rn_at_$NAME(int x, int y, int z) { return rn_read_$NAME(ivec3(0), ivec3(x, y, z), true); }
+$TYPE rn_at_$NAME(ivec3 at) { return rn_at_$NAME(at.x, at.y, at.z); }
+#endif
+
+#if $REAL
+// Cell centres lie at whole numbers.
+$TYPE rn_blend_$NAME(vec3 position) {
+    vec3 corner = floor(position);
+    $TYPE sum = $TYPE(0);
+#each CORNER < $CORNERS
+    {
+        const ivec3 side = ivec3($CORNER & 1, $CORNER >> 1 & 1, $CORNER >> 2);
+        $TRIPLE weights = mix(1.0 - $TRIPLE(position - corner), position - corner, bvec3(side));
+        sum += weights.x * weights.y * weights.z *
+               rn_read_$NAME(ivec3(0), ivec3(corner) + side, true);
+    }
+#end
+    return sum;
+}
+#if $AXES == 1
+$TYPE rn_sample_$NAME(float x) { return rn_blend_$NAME(vec3(x, 0, 0)); }
+#elif $AXES == 2
+$TYPE rn_sample_$NAME(float x, float y) { return rn_blend_$NAME(vec3(x, y, 0)); }
+$TYPE rn_sample_$NAME(vec2 at) { return rn_blend_$NAME(vec3(at, 0)); }
+#else
+$TYPE rn_sample_$NAME(float x, float y, float z) { return rn_blend_$NAME(vec3(x, y, z)); }
+$TYPE rn_sample_$NAME(vec3 at) { return rn_blend_$NAME(at); }
+#endif
+#endif
+#end

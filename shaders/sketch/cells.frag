@@ -1,0 +1,57 @@
+// One texel, so four cells, per fragment.
+
+#if $ALIGNED
+// Rows hold whole texels, so a neighbour's texel follows from the offset and the cell's place in
+// its own texel. The compiler then fetches each texel once for all four cells.
+ivec3 rn_texel;
+int rn_lane;
+
+#each NEARBY
+$TYPE rn_near_$NAME(ivec3 offset) {
+    const ivec3 texels = rn_grid / ivec3(4, 1, 1);
+    int lane = rn_lane + offset.x;
+    ivec3 at = rn_move(rn_texel, ivec3(lane >> 2, offset.yz), texels, rn_low_$NAME, rn_high_$NAME,
+                       $FAR);
+    if (lane >> 2 != 0 && rn_low_$NAME.x != RN_WRAP) {
+        lane = rn_move(rn_cell.x, offset.x, rn_grid.x, rn_low_$NAME.x, rn_high_$NAME.x, $FAR);
+    }
+    uvec4 words = uvec4(0);
+#each WORD < $WORDS
+    words[$WORD] =
+        rn_pick(rn_fetch_texel(rn_in_$NAME_words, $SHIFT, rn_flatten(at, texels), $WORD), lane);
+#end
+    return rn_edged_$NAME(rn_cell, offset, rn_to_$TYPE(words));
+}
+#end
+#else
+#include "neighbours.glsl"
+#endif
+
+#each OUTPUT
+layout(location = $LOCATION) out uvec4 rn_out_$NAME_layers[$WORDS];
+#end
+
+void main() {
+    // The padding repeats the last cells, so the user's code only ever sees real ones.
+    const int last_cell = rn_grid.x * rn_grid.y * rn_grid.z - 1;
+    int texel = min((int(gl_FragCoord.y) << $TARGETSHIFT) + int(gl_FragCoord.x), last_cell >> 2);
+    rn_start_clock();
+#if $ALIGNED
+    rn_texel = rn_unflatten(texel, rn_grid / ivec3(4, 1, 1));
+#endif
+#each LANE < 4
+#if $ALIGNED
+    rn_lane = $LANE;
+    rn_cell = ivec3(4 * rn_texel.x + $LANE, rn_texel.yz);
+#else
+    rn_cell = rn_unflatten(min(4 * texel + $LANE, last_cell), rn_grid);
+#endif
+    $WORK();
+#each OUTPUT
+#each WORD < $WORDS
+    rn_out_$NAME_layers[$WORD][$LANE] = rn_words(rn_next_$NAME)[$WORD];
+#end
+#end
+#end
+    rn_report_faults();
+}

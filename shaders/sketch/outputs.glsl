@@ -1,0 +1,18 @@
+// Writing fields in buffers. The index counts from the launch's first cell.
+#each OUTPUT
+layout(std430) restrict writeonly buffer rn_out_$NAME_block { $ELEMENT rn_out_$NAME_words[]; };
+uniform uint rn_out_$NAME_words_skew;
+
+#if !$QUADS
+void rn_store_$NAME(int index, $TYPE value) {
+    uvec4 words = rn_words(value);
+#if $WORDS == 3
+#each WORD < 3
+    rn_out_$NAME_words[rn_out_$NAME_words_skew + uint(3 * index + $WORD)] = words[$WORD];
+#end
+#else
+    rn_out_$NAME_words[rn_out_$NAME_words_skew + uint(index)] = words.$SWIZZLE;
+#endif
+}
+#endif
+#end

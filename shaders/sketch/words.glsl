@@ -1,0 +1,26 @@
+// Fields are stored as raw 32-bit words, up to four a cell, so every type keeps its bits.
+
+float rn_to_float(uvec4 words) { return uintBitsToFloat(words.x); }
+int rn_to_int(uvec4 words) { return int(words.x); }
+uint rn_to_uint(uvec4 words) { return words.x; }
+double rn_to_double(uvec4 words) { return packDouble2x32(words.xy); }
+vec2 rn_to_vec2(uvec4 words) { return uintBitsToFloat(words.xy); }
+vec3 rn_to_vec3(uvec4 words) { return uintBitsToFloat(words.xyz); }
+vec4 rn_to_vec4(uvec4 words) { return uintBitsToFloat(words); }
+
+uvec4 rn_words(float value) { return uvec4(floatBitsToUint(value), 0, 0, 0); }
+uvec4 rn_words(int value) { return uvec4(value, 0, 0, 0); }
+uvec4 rn_words(uint value) { return uvec4(value, 0, 0, 0); }
+uvec4 rn_words(double value) { return uvec4(unpackDouble2x32(value), 0, 0); }
+uvec4 rn_words(vec2 value) { return uvec4(floatBitsToUint(value), 0, 0); }
+uvec4 rn_words(vec3 value) { return uvec4(floatBitsToUint(value), 0); }
+uvec4 rn_words(vec4 value) { return floatBitsToUint(value); }
+
+// By the bits, because isnan and isinf may always be false.
+bool rn_is_finite(vec4 value) {
+    return all(notEqual(floatBitsToUint(value) & 0x7f800000u, uvec4(0x7f800000u)));
+}
+bool rn_is_finite(vec3 value) { return rn_is_finite(value.xyzz); }
+bool rn_is_finite(vec2 value) { return rn_is_finite(value.xyyy); }
+bool rn_is_finite(float value) { return rn_is_finite(vec4(value)); }
+bool rn_is_finite(double value) { return (unpackDouble2x32(value).y & 0x7ff00000u) != 0x7ff00000u; }

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "runnel/sketch/sketch_kernel.hpp"
+
+namespace runnel {
+
+/// One run of a function on every cell, by fragment or compute shader. It takes several kernels
+/// if one cannot bind all the outputs.
+class CellKernels {
+public:
+    /// `work` names the GLSL function. `total` is as in Recipe.
+    CellKernels(State& state, const Routine& routine, const std::string& work, Fields outputs,
+                Field* total = nullptr);
+
+    void run(const Clock& clock, const Arguments& arguments) const;
+    void warm(const Arguments& arguments) const;
+
+private:
+    State& state_;
+    Fields outputs_;
+    std::vector<SketchKernel> kernels_;
+};
+
+/// The buffers that a compute kernel can write while it reads `inputs`.
+int64_t free_storage_blocks(const gl::Limits& limits, size_t inputs);
+
+}  // namespace runnel

@@ -1,0 +1,101 @@
+#include "runnel/sketch/dependencies.hpp"
+
+#include "runnel/compute/tokens.hpp"
+#include "runnel/sketch/named.hpp"
+
+namespace runnel {
+namespace {
+
+void add_names(const Formula& formula, NameSet& names) {
+    names.insert(formula.names().begin(), formula.names().end());
+}
+
+void visit_passes(const std::vector<PassSpec>& passes,
+                  const std::function<void(const PassSpec&)>& visit) {
+    for (const PassSpec& pass : passes) {
+        visit(pass);
+        visit_passes(pass.members, visit);
+    }
+}
+
+void add_pass_names(const Sketch& sketch, Formula PassSpec::*formula, NameSet& names) {
+    for (const auto* passes : {&sketch.init, &sketch.step, &sketch.measure}) {
+        visit_passes(*passes, [&](const PassSpec& pass) { add_names(pass.*formula, names); });
+    }
+}
+
+NameSet names_in(const MetricSpec& metric) {
+    if (metric.derived) return metric.derived->names();
+    NameSet names;
+    std::string before;
+    for (const Token& token : tokenize({{metric.expression}})) {
+        if (token.is_name() && before != ".") names.insert(token.text);
+        before = token.text;
+    }
+    return names;
+}
+
+void add_fields_behind(const Sketch& sketch, const MetricSpec& metric, NameSet path,
+                       NameSet& fields) {
+    if (!path.insert(metric.name).second) {
+        refuse_at(metric.origin, fmt::format("the metric '{}' depends on itself", metric.name));
+    }
+    for (const std::string& name : names_in(metric)) {
+        if (find_named(sketch.params, name) != nullptr) continue;
+        if (!metric.derived && find_named(sketch.fields, name) != nullptr) {
+            fields.insert(name);
+        } else if (const MetricSpec* other = find_named(sketch.metrics, name)) {
+            add_fields_behind(sketch, *other, path, fields);
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<const PassSpec*> leaf_passes(const std::vector<PassSpec>& passes) {
+    std::vector<const PassSpec*> leaves;
+    visit_passes(passes, [&](const PassSpec& pass) {
+        if (pass.kind != PassKind::group) leaves.push_back(&pass);
+    });
+    return leaves;
+}
+
+NameSet fields_written_by(const std::vector<PassSpec>& passes) {
+    NameSet names;
+    visit_passes(passes, [&](const PassSpec& pass) {
+        names.insert(pass.writes.begin(), pass.writes.end());
+    });
+    return names;
+}
+
+NameSet constant_params(const Sketch& sketch) {
+    NameSet names;
+    for (const FieldSpec& field : sketch.fields) {
+        for (const Formula& axis : field.shape) add_names(axis, names);
+    }
+    for (const MetricSpec& metric : sketch.metrics) {
+        if (metric.radius) add_names(*metric.radius, names);
+    }
+    add_pass_names(sketch, &PassSpec::radius, names);
+    return names;
+}
+
+NameSet structural_params(const Sketch& sketch) {
+    NameSet names = constant_params(sketch);
+    add_pass_names(sketch, &PassSpec::repeat, names);
+    return names;
+}
+
+const MetricSpec* metric_called(const Sketch& sketch, const std::string& name) {
+    const bool hidden =
+        find_named(sketch.fields, name) != nullptr || find_named(sketch.params, name) != nullptr;
+    return hidden ? nullptr : find_named(sketch.metrics, name);
+}
+
+NameSet fields_behind(const Sketch& sketch, const MetricSpec& metric) {
+    NameSet fields;
+    add_fields_behind(sketch, metric, {}, fields);
+    return fields;
+}
+
+}  // namespace runnel

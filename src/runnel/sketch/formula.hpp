@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+
+namespace runnel {
+
+/// Arithmetic on named numbers, worked out on the host in float64: sizes, derived params,
+/// conditions. A comparison gives 1 or 0.
+class Formula {
+public:
+    using Lookup = std::function<double(const std::string& name)>;
+
+    Formula(double constant = 0);
+    /// A syntax error is an InputError that quotes the text.
+    static Formula parse(const std::string& text);
+
+    double evaluate(const Lookup& lookup) const { return evaluate_(lookup); }
+    const std::string& text() const { return text_; }
+    const std::set<std::string>& names() const { return names_; }
+    /// The name, if the formula is nothing else.
+    std::optional<std::string> lone_name() const;
+    /// True if the outermost operation gives true or false.
+    bool is_condition() const { return is_condition_; }
+
+private:
+    class Parser;
+
+    std::string text_;
+    std::set<std::string> names_;
+    std::function<double(const Lookup&)> evaluate_;
+    bool is_condition_ = false;
+};
+
+}  // namespace runnel

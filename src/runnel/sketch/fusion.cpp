@@ -1,0 +1,168 @@
+#include "runnel/sketch/fusion.hpp"
+
+#include <algorithm>
+
+#include "runnel/sketch/cell_kernels.hpp"
+
+namespace runnel {
+namespace {
+
+using std::to_string;
+
+/// A lane's margin comes from its direct neighbour, which has four cells.
+constexpr int largest_radius = 4;
+constexpr int shuffle_lanes = 32;
+constexpr int shared_memory_lanes = 64;
+
+/// Registers for the rows that the levels keep. A thread has 255, and spilling costs more than a
+/// deeper pipeline saves.
+constexpr int register_budget = 150;
+/// Tokens of user code in all levels. Heavier code is bound by arithmetic, not by memory.
+constexpr int weight_budget = 1600;
+/// The same over all unrolled rows, to bound the time that compiling takes.
+constexpr int unrolled_weight_budget = 6000;
+/// Strips that keep a large GPU busy.
+constexpr int64_t wanted_gpu_strips = 4096;
+constexpr int64_t wanted_software_strips = 16;
+constexpr int64_t tallest_band = 256;
+
+int margin_of(const Routine& routine) {
+    return std::max(routine.radius, 1);
+}
+
+/// Only NVIDIA promises that a subgroup is 32 consecutive threads in every shader.
+bool uses_shuffles(const State& state) {
+    const gl::Capabilities& device = state.device.capabilities();
+    return device.features.subgroup_size == shuffle_lanes &&
+           device.vendor.find("NVIDIA") != std::string::npos;
+}
+
+int lanes_of(const State& state) {
+    return uses_shuffles(state) ? shuffle_lanes : shared_memory_lanes;
+}
+
+/// A vec3 is padded in shared memory, so it counts as four.
+int words_per_cell(const Routine& routine) {
+    int words = 0;
+    for (const Field* field : routine.nearby) {
+        words += field->type().words() == 3 ? 4 : field->type().words();
+    }
+    return words;
+}
+
+int64_t strip_cells(const State& state, const Routine& routine, int depth) {
+    return 4 * (lanes_of(state) - 2 * ceil_div(int64_t{depth} * margin_of(routine), 4));
+}
+
+bool can_fuse(const State& state, const Routine& routine) {
+    return routine.grid.rank == 2 && routine.radius <= largest_radius && !state.packed &&
+           routine.scope.metrics.empty() && routine.grid.size[0] >= margin_of(routine) &&
+           std::ssize(routine.written) <=
+               free_storage_blocks(state.device.limits(), routine.read().size());
+}
+
+bool fits(const State& state, const Routine& routine, int depth) {
+    const int64_t halo = int64_t{depth} * margin_of(routine);
+    const int64_t shared_bytes =
+        uses_shuffles(state) ? 0 : 2 * halo * shared_memory_lanes * words_per_cell(routine) * 4;
+    return halo <= routine.grid.rows() && strip_cells(state, routine, depth) >= lanes_of(state) &&
+           shared_bytes <= state.device.limits().shared_bytes &&
+           window_rows(routine.read()).value_or(INT64_MAX) >= least_window_rows(halo);
+}
+
+bool pays(const State& state, const Routine& routine, int depth) {
+    const int margin = margin_of(routine);
+    const int kept_words = 2 * margin * (4 + 2 * margin) * words_per_cell(routine);
+    // One shader run would spend a band's worth of cells on the driver's budget of loop passes.
+    if (state.device.capabilities().quirks.loop_cap && routine.code.has_loops) return false;
+    return depth * kept_words <= register_budget && depth * routine.code.weight <= weight_budget;
+}
+
+int unroll_of(const State& state, const Routine& routine, int depth) {
+    if (state.tuning.unroll) return std::max(1, *state.tuning.unroll);
+    if (state.device.capabilities().software) return 1;
+    // After this many rows, the kept ones are back in the registers where they began.
+    const int cycle = 2 * margin_of(routine) + 1;
+    return cycle * depth * routine.code.weight <= unrolled_weight_budget ? cycle : 1;
+}
+
+int64_t band_rows(const State& state, int64_t rows, int64_t strips_across, int64_t halo) {
+    if (state.tuning.band_rows) return std::max(1, *state.tuning.band_rows);
+    const int64_t wanted =
+        state.device.capabilities().software ? wanted_software_strips : wanted_gpu_strips;
+    return std::clamp(rows * strips_across / wanted, std::min(halo, tallest_band), tallest_band);
+}
+
+/// For sketch/fused_view.glsl: from a row GAP rows inside an edge, the row FARTHER away is outside.
+std::vector<Slots> reaches(int margin) {
+    std::vector<Slots> list;
+    for (int gap = 0; gap < margin; ++gap) {
+        for (int farther = gap + 1; farther <= margin; ++farther) {
+            list.push_back({{"GAP", to_string(gap)}, {"FARTHER", to_string(farther)}});
+        }
+    }
+    return list;
+}
+
+bool has_edges(const Routine& routine) {
+    return std::ranges::any_of(routine.nearby, [](const Field* field) {
+        const auto& edges = field->spec().edges;
+        return edges[0][0].kind != Edge::Kind::wrap || edges[1][0].kind != Edge::Kind::wrap;
+    });
+}
+
+}  // namespace
+
+int choose_fusion_depth(const State& state, const Routine& routine) {
+    if (!can_fuse(state, routine)) return 0;
+    if (state.tuning.depth) {
+        int depth = *state.tuning.depth;
+        while (depth >= 2 && !fits(state, routine, depth)) --depth;
+        return depth >= 2 ? depth : 0;
+    }
+    for (const int depth : {16, 12, 8, 6, 4, 3, 2}) {
+        if (fits(state, routine, depth) && pays(state, routine, depth)) return depth;
+    }
+    return 0;
+}
+
+SketchKernel make_fused_kernel(State& state, const Routine& routine, int depth) {
+    const UserCode& code = routine.code;
+    const int margin = margin_of(routine);
+    const bool shuffles = uses_shuffles(state);
+    const int strips_per_group = shuffles ? std::clamp(state.tuning.strips.value_or(4), 1, 32) : 1;
+    const bool splits = state.tuning.splits_edges.value_or(has_edges(routine) &&
+                                                           !state.device.capabilities().software);
+    const bool guarded =
+        code.has_loops || code.has_computed_indices || code.largest_literal_offset > routine.radius;
+    Recipe recipe{.body = "sketch/fused.comp",
+                  .slots = {{"DEPTH", to_string(depth)},
+                            {"MARGIN", to_string(margin)},
+                            {"KEPTROWS", to_string(2 * margin)},
+                            {"ROWCELLS", to_string(4 + 2 * margin)},
+                            {"LANES", to_string(lanes_of(state))},
+                            {"STRIPS", to_string(strips_per_group)},
+                            {"UNROLL", to_string(unroll_of(state, routine, depth))},
+                            {"SHUFFLES", flag(shuffles)},
+                            {"SPLITS", flag(splits)},
+                            {"GUARDED", flag(guarded)}},
+                  .lists = {{"REACH", reaches(margin)}},
+                  .outputs = routine.written,
+                  .moves_quads = true,
+                  .halo = int64_t{depth} * margin,
+                  .runs_per_cell = depth};
+    if (shuffles) {
+        recipe.extensions = {"GL_KHR_shader_subgroup_basic",
+                             "GL_KHR_shader_subgroup_shuffle_relative"};
+    }
+    const int64_t across = ceil_div(routine.grid.size[0], strip_cells(state, routine, depth));
+    const auto layout = [&state, across, strips_per_group, halo = recipe.halo](
+                            const Slab& slab, Arguments& arguments) {
+        const int64_t rows = band_rows(state, slab.rows, across, halo);
+        arguments.push_back({"rn_band_rows", rows});
+        return ceil_div(across * ceil_div(slab.rows, rows), strips_per_group);
+    };
+    return {state, routine, std::move(recipe), layout};
+}
+
+}  // namespace runnel

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "runnel/sketch/routine.hpp"
+
+namespace runnel {
+
+/// What sets one kind of kernel apart. The generator adds the rest around the user's code.
+struct Recipe {
+    /// The template with `main`, under shaders/; a `.frag` is drawn.
+    std::string body;
+    Slots slots;
+    Lists lists;
+    Fields outputs;
+    /// The running totals of a pairs pass.
+    Field* total = nullptr;
+    std::vector<std::string> extensions;
+    /// Rows are moved four cells at a time where they allow it.
+    bool moves_quads = false;
+    /// The rows that a launch reads beyond those it writes, on each side.
+    int64_t halo = 0;
+    /// How often the user's code runs for each cell.
+    int64_t runs_per_cell = 1;
+};
+
+/// Every field that the kernel reads.
+Fields inputs_of(const Routine& routine, const Recipe& recipe);
+
+Shader generate_shader(const State& state, const Routine& routine, const Recipe& recipe);
+
+}  // namespace runnel

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "runnel/sketch/simulation.hpp"
+
+// Fitting the user's arrays and settings to a sketch.
+
+namespace runnel {
+
+struct Start {
+    /// The params that settings and files chose.
+    ParamValues chosen;
+    /// By field, in its type and shape.
+    std::map<std::string, HostArray> values;
+    /// By field: a pattern to centre in the grid.
+    std::map<std::string, HostArray> patterns;
+};
+
+Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>& settings,
+                 std::map<std::string, LoadedArray> inputs);
+
+/// A grid of zeros with the pattern in the middle.
+HostArray centred(const HostArray& pattern, const Shape& grid);
+
+}  // namespace runnel

@@ -1,0 +1,291 @@
+#include "runnel/sketch/manifest.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "runnel/sketch/colormaps.hpp"
+#include "runnel/sketch/named.hpp"
+#include "runnel/sketch/params.hpp"
+#include "runnel/sketch/reserved_names.hpp"
+#include "runnel/sketch/setting.hpp"
+
+namespace runnel {
+namespace {
+
+using Type = Setting::Type;
+using Names = std::vector<std::string>;
+
+constexpr int newest_format = 1;
+
+// Each in the order of its enum.
+const Names param_types{"int", "float", "double", "bool", "choice", "life-rule"};
+const Names edge_kinds{"clamp", "wrap", "mirror"};
+const Names pass_kinds{"stencil", "map", "pairs", "group"};
+const Names metric_kinds{"sum", "mean", "min", "max", "value"};
+
+Names joined(Names first, const Names& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+/// The entry of `table` whose key is one of `keys`, and that key's position.
+std::pair<const Setting*, size_t> exactly_one_of(const Setting& table, const Names& keys) {
+    const auto present = [&](const std::string& key) { return table.find(key) != nullptr; };
+    if (std::ranges::count_if(keys, present) != 1) {
+        table.reject(
+            fmt::format("'{}' needs exactly one of {}", table.name, fmt::join(keys, ", ")));
+    }
+    const auto key = std::ranges::find_if(keys, present);
+    return {table.find(*key), key - keys.begin()};
+}
+
+void check_name(const Setting& entry, std::string_view what) {
+    const std::string problem = name_problem(entry.name);
+    if (!problem.empty()) {
+        entry.reject(fmt::format("a {} cannot be called '{}': {}", what, entry.name, problem));
+    }
+}
+
+ParamType type_of_default(const Setting& value) {
+    switch (value.type) {
+        case Type::integer: return ParamType::integer;
+        case Type::real: return ParamType::real;
+        case Type::boolean: return ParamType::boolean;
+        case Type::text: return ParamType::choice;
+        default: value.reject("a default must be a number, true, false or text");
+    }
+}
+
+ParamSpec read_param(const Setting& entry, const Names& param_names) {
+    check_name(entry, "param");
+    if (entry.type != Type::table) {
+        entry.reject(fmt::format("write a param as {} = {{ default = ... }}", entry.name));
+    }
+    entry.allow_only({"default", "value", "type", "min", "max", "choices", "doc"});
+    ParamSpec param{.name = entry.name, .origin = entry.origin, .doc = entry.text_or_empty("doc")};
+    const Setting& value = *exactly_one_of(entry, {"default", "value"}).first;
+    if (value.name == "default") param.type = type_of_default(value);
+    if (const auto* type = entry.find("type")) {
+        param.type = static_cast<ParamType>(type->choice(param_types));
+    }
+    if (const auto* min = entry.find("min")) param.min = min->number();
+    if (const auto* max = entry.find("max")) param.max = max->number();
+    if (param.type == ParamType::choice) param.choices = entry.at("choices").texts();
+    if (param.type != ParamType::choice && entry.find("choices") != nullptr) {
+        entry.reject("choices go with a default in quotes");
+    }
+    if (value.name == "value") {
+        param.derived = value.formula(param_names);
+        return param;
+    }
+    try {
+        param.default_value = parse_param(
+            param, value.type == Type::text ? value.text() : fmt::to_string(value.number_value));
+    } catch (const InputError& error) {
+        value.reject(error.what());
+    }
+    return param;
+}
+
+class ManifestReader {
+public:
+    ManifestReader(const std::string& path, const FileReader& read)
+        : root_(parse_toml(read(path).value_or(""), path)),
+          folder_(std::filesystem::path(path).parent_path()),
+          read_(read) {}
+
+    Sketch read() {
+        check_format();
+        root_.allow_only({"format", "title", "description", "params", "require", "fields", "init",
+                          "step", "measure", "metrics", "view"});
+        sketch_.title = root_.text_or_empty("title");
+        sketch_.description = root_.text_or_empty("description");
+        if (const auto* params = root_.find("params")) {
+            params_ = names_of(params->table());
+            for (const Setting& entry : params->table()) {
+                sketch_.params.push_back(read_param(entry, params_));
+            }
+        }
+        if (const auto* requirements = root_.find("require")) {
+            for (const Setting& entry : requirements->list()) {
+                entry.allow_only({"condition", "message"});
+                sketch_.requirements.push_back(
+                    {entry.at("condition").formula(params_), entry.at("message").text()});
+            }
+        }
+        for (const Setting& entry : root_.at("fields").table()) {
+            sketch_.fields.push_back(read_field(entry));
+        }
+        if (sketch_.fields.empty()) root_.at("fields").reject("a sketch needs a field");
+        sketch_.init = read_passes(root_.find("init"));
+        sketch_.step = read_passes(root_.find("step"));
+        sketch_.measure = read_passes(root_.find("measure"));
+        if (const auto* metrics = root_.find("metrics")) {
+            const Names known = joined(names_of(metrics->table()), params_);
+            for (const Setting& entry : metrics->table()) {
+                sketch_.metrics.push_back(read_metric(entry, known));
+            }
+        }
+        sketch_.view.field = sketch_.fields.front().name;
+        if (const auto* view = root_.find("view")) read_view(*view);
+        return std::move(sketch_);
+    }
+
+private:
+    void check_format() const {
+        const Setting* format = root_.find("format");
+        if (format == nullptr) root_.reject("a sketch starts with the line: format = 1");
+        if (format->number() != newest_format) {
+            format->reject(fmt::format("this Runnel reads sketch format {}, not {}", newest_format,
+                                       format->number()));
+        }
+    }
+
+    FieldSpec read_field(const Setting& entry) const {
+        check_name(entry, "field");
+        if (find_named(sketch_.params, entry.name) != nullptr) {
+            entry.reject(fmt::format("'{}' is already a param", entry.name));
+        }
+        entry.allow_only({"type", "shape", "boundary", "columns", "doc"});
+        const Setting& type_name = entry.at("type");
+        const std::optional<CellType> type = cell_type_named(type_name.text());
+        if (!type) {
+            type_name.reject(unknown("type", type_name.text(),
+                                     {"float", "int", "uint", "double", "vec2", "vec3", "vec4"}));
+        }
+        FieldSpec field{entry.name, entry.origin, *type};
+        field.doc = entry.text_or_empty("doc");
+        const Setting& shape = entry.at("shape");
+        for (const Setting& axis : shape.list()) field.shape.push_back(axis.formula(params_));
+        if (field.shape.empty() || field.shape.size() > 3) shape.reject("a shape has 1 to 3 axes");
+        if (const auto* columns = entry.find("columns")) field.columns = columns->texts();
+        if (const auto* boundary = entry.find("boundary")) read_boundary(*boundary, field);
+        return field;
+    }
+
+    void read_boundary(const Setting& boundary, FieldSpec& field) const {
+        Names axes{"x", "y", "z"};
+        axes.resize(field.shape.size());
+        const bool by_axis = boundary.type == Type::table;
+        if (by_axis) boundary.allow_only(axes);
+        for (size_t axis = 0; axis < axes.size(); ++axis) {
+            const Setting* sides = by_axis ? boundary.find(axes[axis]) : &boundary;
+            if (sides == nullptr) continue;
+            auto& [low, high] = field.edges.at(axis);
+            if (sides->type != Type::list) {
+                low = high = read_edge(*sides);
+                continue;
+            }
+            if (!by_axis || sides->children.size() != 2) {
+                sides->reject("give the two sides of an axis as boundary = { x = [low, high] }");
+            }
+            low = read_edge(sides->children[0]);
+            high = read_edge(sides->children[1]);
+            if ((low.kind == Edge::Kind::wrap) != (high.kind == Edge::Kind::wrap)) {
+                sides->reject("an axis wraps on both sides or on neither");
+            }
+        }
+    }
+
+    Edge read_edge(const Setting& side) const {
+        const auto kind = std::ranges::find(edge_kinds, side.text_value);
+        if (kind != edge_kinds.end()) return {static_cast<Edge::Kind>(kind - edge_kinds.begin())};
+        if (side.type == Type::text && name_problem(side.text_value).empty()) {
+            side.choice(joined(edge_kinds, params_));
+        }
+        return {Edge::Kind::constant, side.formula(params_)};
+    }
+
+    std::vector<PassSpec> read_passes(const Setting* list) const {
+        std::vector<PassSpec> passes;
+        if (list == nullptr) return passes;
+        for (const Setting& entry : list->list()) passes.push_back(read_pass(entry));
+        return passes;
+    }
+
+    PassSpec read_pass(const Setting& entry) const {
+        entry.allow_only(joined(pass_kinds, {"name", "radius", "writes", "repeat"}));
+        const auto [body, kind] = exactly_one_of(entry, pass_kinds);
+        PassSpec pass{static_cast<PassKind>(kind), entry.text_or_empty("name"), entry.origin};
+        if (const auto* repeat = entry.find("repeat")) pass.repeat = repeat->formula(params_);
+        if (pass.kind == PassKind::group) {
+            entry.allow_only({"group", "repeat"});
+            pass.members = read_passes(body);
+            return pass;
+        }
+        if (pass.kind == PassKind::stencil) {
+            pass.radius = entry.at("radius").formula(params_);
+        } else if (const auto* radius = entry.find("radius")) {
+            radius->reject("only a stencil pass has a radius");
+        }
+
+        const Setting& writes = entry.at("writes");
+        for (const Setting& field : writes.list()) {
+            if (find_named(sketch_.fields, field.text()) == nullptr) {
+                field.reject(unknown("field", field.text(), names_of(sketch_.fields)));
+            }
+            if (std::ranges::count(pass.writes, field.text()) == 0) {
+                pass.writes.push_back(field.text());
+            }
+        }
+        if (pass.writes.empty()) writes.reject("a pass writes at least one field");
+
+        const std::filesystem::path file = (folder_ / body->text()).lexically_normal();
+        const std::optional<std::string> text = read_(file);
+        if (!text) body->reject(fmt::format("cannot find {}", file.string()));
+        pass.code = expand_includes(*text, {file, 1}, read_);
+        if (pass.name.empty()) pass.name = file.stem();
+        return pass;
+    }
+
+    MetricSpec read_metric(const Setting& entry, const Names& known) const {
+        check_name(entry, "metric");
+        entry.allow_only(joined(metric_kinds, {"radius"}));
+        const auto [body, kind] = exactly_one_of(entry, metric_kinds);
+        MetricSpec metric{entry.name, body->origin};
+        if (body->name == "value") {
+            metric.derived = body->formula(known);
+        } else {
+            metric.reduction = static_cast<Reduction>(kind);
+            metric.expression = body->text();
+        }
+        if (const auto* radius = entry.find("radius")) metric.radius = radius->formula(params_);
+        return metric;
+    }
+
+    void read_view(const Setting& entry) {
+        entry.allow_only({"field", "particles", "colormap", "range"});
+        ViewSpec& view = sketch_.view;
+        const Setting& subject = *exactly_one_of(entry, {"field", "particles"}).first;
+        const FieldSpec* field = find_named(sketch_.fields, subject.text());
+        if (field == nullptr) {
+            subject.reject(unknown("field", subject.text(), names_of(sketch_.fields)));
+        }
+        view.field = field->name;
+        view.particles = subject.name == "particles";
+        if (view.particles && (field->shape.size() != 1 || field->type.components < 2)) {
+            subject.reject("particles are a field of vec2, vec3 or vec4 with one axis");
+        }
+        if (const auto* colormap = entry.find("colormap")) {
+            view.colormap = colormap_names()[colormap->choice(colormap_names())];
+        }
+        if (const auto* range = entry.find("range")) {
+            if (range->list().size() != 2) range->reject("a range is [low, high]");
+            view.range = {range->list()[0].formula(params_), range->list()[1].formula(params_)};
+        }
+    }
+
+    Setting root_;
+    std::filesystem::path folder_;
+    const FileReader& read_;
+    Names params_;
+    Sketch sketch_;
+};
+
+}  // namespace
+
+Sketch read_manifest(const std::string& path, const FileReader& read) {
+    return ManifestReader(path, read).read();
+}
+
+}  // namespace runnel

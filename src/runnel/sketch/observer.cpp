@@ -1,0 +1,78 @@
+#include "runnel/sketch/observer.hpp"
+
+#include "runnel/sketch/dependencies.hpp"
+#include "runnel/sketch/named.hpp"
+
+namespace runnel {
+namespace {
+
+/// Otherwise a run's result would depend on how often it was looked at.
+void require_steps_ignore(const NameSet& measured_fields, State& state) {
+    for (const PassSpec* pass : leaf_passes(state.sketch.step)) {
+        const Routine routine = bind_pass(state, *pass, 0);
+        for (const Field* field : routine.read()) {
+            if (!measured_fields.contains(field->name())) continue;
+            if (routine.code.declared.contains(field->name()) &&
+                std::ranges::count(routine.written, field) == 0) {
+                continue;
+            }
+            refuse_at(pass->origin,
+                      fmt::format("'{}' uses '{}', which a [[measure]] pass writes only when it is "
+                                  "looked at; compute it in a [[step]] pass",
+                                  pass->name, field->name()));
+        }
+    }
+}
+
+}  // namespace
+
+Observer::Observer(State& state)
+    : state_(state),
+      passes_(state, state.sketch.measure, Phase::measure),
+      measured_fields_(fields_written_by(state.sketch.measure)) {
+    if (!measured_fields_.empty()) require_steps_ignore(measured_fields_, state);
+    for (const MetricSpec& spec : state.sketch.metrics) {
+        const uint32_t stream = stream_of(Phase::metrics, metrics_.size(), spec.origin);
+        Metric& metric = metrics_[spec.name];
+        metric.fields = fields_behind(state.sketch, spec);
+        if (!spec.derived) metric.reducer = std::make_unique<Reducer>(state, spec, stream);
+    }
+}
+
+void Observer::refresh(const std::string& field) {
+    // A measure pass that reads a metric sees what the passes before it wrote.
+    if (!measured_fields_.contains(field) || measuring_ || measured_version_ == state_.version)
+        return;
+    measuring_ = true;
+    try {
+        passes_.run_once();
+    } catch (...) {
+        measuring_ = false;
+        throw;
+    }
+    measuring_ = false;
+    measured_version_ = state_.version;
+}
+
+double Observer::metric(const std::string& name) {
+    const MetricSpec& spec = require_named(state_.sketch.metrics, name, "metric");
+    Metric& metric = metrics_.at(name);
+    for (const std::string& field : metric.fields) refresh(field);
+    if (metric.version == state_.version) return metric.value;
+    metric.value = spec.derived ? spec.derived->evaluate([&](const std::string& other) {
+        return state_.params.contains(other) ? state_.params.at(other) : this->metric(other);
+    })
+                                : metric.reducer->measure();
+    metric.version = state_.version;
+    return metric.value;
+}
+
+int64_t Observer::count_non_finite(const Field& field) {
+    if (is_integer(field.type().dtype)) return 0;
+    const MetricSpec count{field.name(), field.spec().origin, Reduction::sum,
+                           fmt::format("!rn_is_finite({})", field.name())};
+    Reducer& reducer = finite_checks_.try_emplace(field.name(), state_, count, 0).first->second;
+    return static_cast<int64_t>(reducer.measure());
+}
+
+}  // namespace runnel

@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <bit>
+
+#include "runnel/sketch/cell_kernels.hpp"
+#include "runnel/sketch/pass.hpp"
+
+namespace runnel {
+namespace {
+
+using std::to_string;
+
+/// Other elements per launch of a plain kernel. A fragment loops over them for each of its four
+/// cells, and must stay within llvmpipe's budget of loop passes, as must the user's own loops.
+constexpr int64_t plain_chunk = 4096;
+constexpr int64_t plain_chunk_with_loops = 64;
+/// It keeps a launch on a weak GPU well inside the watchdog's two seconds.
+constexpr int64_t pairs_per_launch = int64_t{1} << 32;
+/// A thread holds more elements only while this many threads are left to fill a large GPU.
+constexpr int64_t wanted_threads = 32768;
+
+struct Tiling {
+    int threads;
+    int held;
+    int unroll;
+};
+
+int power_of_two(int64_t value, int most) {
+    return static_cast<int>(std::bit_floor<uint64_t>(std::clamp<int64_t>(value, 1, most)));
+}
+
+Tiling choose_tiling(const State& state, const Routine& routine) {
+    const SketchTuning& tuning = state.tuning;
+    const bool unrolls = !state.device.capabilities().software && !routine.code.has_loops;
+    const int threads = power_of_two(tuning.pair_threads.value_or(128), 512);
+    return {threads,
+            tuning.pair_held ? std::max(1, *tuning.pair_held)
+                             : power_of_two(routine.grid.cells() / wanted_threads, 4),
+            power_of_two(tuning.pair_unroll.value_or(unrolls ? 8 : 1), threads)};
+}
+
+/// Sums pair() over ranges of the other elements into a hidden field, then runs update() on it.
+class PairsPass : public Pass {
+public:
+    PairsPass(State& state, Routine routine, Fields outputs)
+        : state_(state),
+          routine_(std::move(routine)),
+          total_(state.device, {.name = "rn_total", .type = routine_.total.value()}, routine_.grid,
+                 state.packed),
+          update_(state, routine_, "rn_update_cell", std::move(outputs), &total_) {
+        const bool loop_cap = state.device.capabilities().quirks.loop_cap;
+        chunk_ = loop_cap && routine_.code.has_loops ? plain_chunk_with_loops : plain_chunk;
+        if (state.backend != Backend::automatic || state.packed || chunk_ != plain_chunk) {
+            plain_.emplace(state, routine_, "rn_add_pairs", Fields{&total_}, &total_);
+            return;
+        }
+        const Tiling tiling = choose_tiling(state, routine_);
+        make_tiled(tiling);
+        if (!loop_cap) chunk_ = round_up(ceil_div(pairs_per_launch, count() + 1), tiling.threads);
+    }
+
+    void run(Clock clock, int64_t runs) override {
+        for (; runs > 0; --runs, clock.advance(1)) {
+            const Arguments arguments = routine_.scope.arguments(state_);
+            for (int64_t first = 0; first < count(); first += chunk_) {
+                add_pairs(clock, with_range(arguments, first));
+            }
+            update_.run(clock, arguments);
+        }
+    }
+
+    void prepare(int64_t /*runs*/) override {
+        const Arguments arguments = with_range(routine_.scope.arguments(state_), 0);
+        if (tiled_) tiled_->warm(arguments);
+        if (plain_) plain_->warm(arguments);
+        update_.warm(arguments);
+    }
+
+    std::string form() const override { return tiled_ ? "tiled" : "cells"; }
+
+private:
+    int64_t count() const { return routine_.grid.cells(); }
+
+    void make_tiled(const Tiling& tiling) {
+        Recipe recipe{.body = "sketch/pairs_tiled.comp",
+                      .slots = {{"THREADS", to_string(tiling.threads)},
+                                {"HELD", to_string(tiling.held)},
+                                {"UNROLL", to_string(tiling.unroll)}},
+                      .outputs = {&total_},
+                      .total = &total_};
+        tiled_.emplace(state_, routine_, std::move(recipe), [tiling](const Slab& slab, Arguments&) {
+            return ceil_div(slab.rows, int64_t{tiling.threads} * tiling.held);
+        });
+    }
+
+    Arguments with_range(Arguments arguments, int64_t first) const {
+        arguments.push_back({"rn_first_other", first});
+        arguments.push_back({"rn_end_other", std::min(count(), first + chunk_)});
+        return arguments;
+    }
+
+    void add_pairs(const Clock& clock, const Arguments& arguments) {
+        if (plain_) plain_->run(clock, arguments);
+        if (tiled_) {
+            tiled_->run(clock, arguments);
+            total_.swap();
+        }
+        if (chunk_ < count()) state_.device.flush();
+    }
+
+    State& state_;
+    Routine routine_;
+    Field total_;
+    CellKernels update_;
+    int64_t chunk_ = 0;
+    std::optional<CellKernels> plain_;
+    std::optional<SketchKernel> tiled_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pass> make_pairs_pass(State& state, Routine routine, Fields outputs) {
+    return std::make_unique<PairsPass>(state, std::move(routine), std::move(outputs));
+}
+
+}  // namespace runnel

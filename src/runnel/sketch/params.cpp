@@ -1,0 +1,133 @@
+#include "runnel/sketch/params.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "runnel/sketch/life_rule.hpp"
+#include "runnel/sketch/named.hpp"
+
+namespace runnel {
+namespace {
+
+double checked(const ParamSpec& param, double value) {
+    const std::string& name = param.name;
+    if (!std::isfinite(value)) refuse("{} must be a finite number, not {}", name, value);
+    if (param.type == ParamType::integer && value != std::trunc(value)) {
+        refuse(
+            "{} is an int and cannot be {}. To make it a float, give its default a decimal point "
+            "or add type = \"float\" in sketch.toml",
+            name, value);
+    }
+    if (param.min && value < *param.min) {
+        refuse("{} is {}, and must be at least {}", name, value, *param.min);
+    }
+    if (param.max && value > *param.max) {
+        refuse("{} is {}, and must be at most {}", name, value, *param.max);
+    }
+    const double largest = param.type == ParamType::real     ? std::numeric_limits<float>::max()
+                           : param.type == ParamType::real64 ? std::numeric_limits<double>::max()
+                                                             : std::numeric_limits<int32_t>::max();
+    if (std::abs(value) > largest) {
+        refuse("{} is {}, and its type holds at most {}", name, value, largest);
+    }
+    return value;
+}
+
+class Resolver {
+public:
+    Resolver(const Sketch& sketch, ParamValues chosen)
+        : sketch_(sketch), values_(std::move(chosen)) {}
+
+    double value_of(const std::string& name) {
+        if (const auto known = values_.find(name); known != values_.end()) return known->second;
+        const ParamSpec& param = require_named(sketch_.params, name, "param");
+        if (!param.derived) return values_[name] = param.default_value;
+        if (!started_.insert(name).second) {
+            refuse_at(param.origin, fmt::format("the param '{}' depends on itself", name));
+        }
+        const double value =
+            param.derived->evaluate([&](const std::string& other) { return value_of(other); });
+        return values_[name] = checked(param, value);
+    }
+
+    const ParamValues& values() const { return values_; }
+
+private:
+    const Sketch& sketch_;
+    ParamValues values_;
+    std::set<std::string> started_;
+};
+
+}  // namespace
+
+double parse_param(const ParamSpec& param, std::string_view text) {
+    const std::string lower = lower_case(trim(text));
+    switch (param.type) {
+        case ParamType::life_rule: return parse_life_rule(text);
+        case ParamType::choice:
+            for (size_t index = 0; index < param.choices.size(); ++index) {
+                if (lower_case(param.choices[index]) == lower) return static_cast<double>(index);
+            }
+            refuse("{} cannot be '{}'; choose from {}", param.name, text,
+                   fmt::join(param.choices, ", "));
+        case ParamType::boolean:
+            if (lower == "true" || lower == "1" || lower == "on" || lower == "yes") return 1;
+            if (lower == "false" || lower == "0" || lower == "off" || lower == "no") return 0;
+            refuse("{} must be true or false, not '{}'", param.name, text);
+        default:
+            if (const auto number = parse_number(lower)) return checked(param, *number);
+            refuse("{} must be a number such as 12, 0.5 or 1e-3, not '{}'", param.name, text);
+    }
+}
+
+std::string format_param(const ParamSpec& param, double value) {
+    switch (param.type) {
+        case ParamType::life_rule: return format_life_rule(static_cast<int>(value));
+        case ParamType::choice: return param.choices.at(static_cast<size_t>(value));
+        case ParamType::boolean: return value != 0 ? "true" : "false";
+        default: return fmt::to_string(value);
+    }
+}
+
+double parse_setting(const Sketch& sketch, const std::string& name, std::string_view text) {
+    const ParamSpec& param = require_named(sketch.params, name, "param");
+    if (param.derived) {
+        refuse("{} cannot be set: it follows from {}", name, param.derived->text());
+    }
+    return parse_param(param, text);
+}
+
+ParamValues resolve_params(const Sketch& sketch, const ParamValues& chosen) {
+    Resolver resolver(sketch, chosen);
+    for (const auto& [condition, message] : sketch.requirements) {
+        if (condition.evaluate([&](const auto& name) { return resolver.value_of(name); }) != 0) {
+            continue;
+        }
+        std::vector<std::string> values;
+        for (const std::string& name : condition.names()) {
+            const ParamSpec& param = require_named(sketch.params, name, "param");
+            values.push_back(name + " = " + format_param(param, resolver.value_of(name)));
+        }
+        refuse("{} (it needs {}, and here {})", message, condition.text(), fmt::join(values, ", "));
+    }
+    for (const ParamSpec& param : sketch.params) resolver.value_of(param.name);
+    return resolver.values();
+}
+
+double evaluate(const Formula& formula, const ParamValues& params) {
+    return formula.evaluate([&](const std::string& name) { return params.at(name); });
+}
+
+int64_t evaluate_count(const Formula& formula, const ParamValues& params, int64_t most,
+                       const Origin& origin, std::string_view what) {
+    const double value = evaluate(formula, params);
+    if (value != std::trunc(value) || value < 0 || value > static_cast<double>(most)) {
+        const std::string source = formula.names().empty() ? "" : " (" + formula.text() + ")";
+        refuse_at(origin, fmt::format("{}{} is {}; it must be a whole number from 0 to {}", what,
+                                      source, value, most));
+    }
+    return static_cast<int64_t>(value);
+}
+
+}  // namespace runnel

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <map>
+
+#include "runnel/sketch/sketch.hpp"
+
+namespace runnel {
+
+using ParamValues = std::map<std::string, double>;
+
+/// Reads a value as typed after `--set NAME=`, and checks it against the param's type and range.
+double parse_param(const ParamSpec& param, std::string_view text);
+/// Text that `parse_param` reads back.
+std::string format_param(const ParamSpec& param, double value);
+
+/// Parses `text` for the param `name`, which must exist and not be derived.
+double parse_setting(const Sketch& sketch, const std::string& name, std::string_view text);
+
+/// Every param's value: `chosen`, then defaults, then derived ones. Checks the requirements.
+ParamValues resolve_params(const Sketch& sketch, const ParamValues& chosen);
+
+double evaluate(const Formula& formula, const ParamValues& params);
+/// Refuses a result that is not a whole number from 0 to `most`; `what` names it in the message.
+int64_t evaluate_count(const Formula& formula, const ParamValues& params, int64_t most,
+                       const Origin& origin, std::string_view what);
+
+}  // namespace runnel

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "runnel/sketch/scope.hpp"
+
+namespace runnel {
+
+/// The code of one pass or metric, bound to the fields that it uses.
+struct Routine {
+    std::string name;
+    Origin origin;
+    /// It ends with the functions through which the engine calls it.
+    UserCode code;
+    Scope scope;
+    Grid grid;
+    int radius = 0;
+    /// Tells its random draws from those of every other routine.
+    uint32_t stream = 0;
+
+    /// Read by offset. These include the written fields, whose old values start `next`.
+    Fields nearby;
+    Fields anywhere;
+    /// Read as `other.NAME` in a pairs pass.
+    Fields others;
+    Fields written;
+    /// The type that pair() returns.
+    std::optional<CellType> total;
+
+    /// Every field above, once.
+    Fields read() const;
+};
+
+Routine bind_pass(State& state, const PassSpec& pass, uint32_t stream);
+Routine bind_metric(State& state, const MetricSpec& metric, uint32_t stream);
+
+}  // namespace runnel

@@ -1,0 +1,134 @@
+#include "runnel/sketch/schedule.hpp"
+
+#include "runnel/core/fail.hpp"
+#include "runnel/sketch/dependencies.hpp"
+
+namespace runnel {
+namespace {
+
+constexpr int64_t most_visits = int64_t{1} << visit_bits;
+constexpr uint32_t streams_per_phase = 1024;
+
+}  // namespace
+
+uint32_t stream_of(Phase phase, size_t index, const Origin& origin) {
+    if (index >= streams_per_phase) {
+        refuse_at(origin, fmt::format("a sketch has at most {} of these", streams_per_phase));
+    }
+    return static_cast<uint32_t>(phase) * streams_per_phase + static_cast<uint32_t>(index);
+}
+
+Schedule::Schedule(State& state, const std::vector<PassSpec>& passes, Phase phase)
+    : state_(&state), phase_(phase), lone_pass_(leaf_passes(passes).size() == 1) {
+    nodes_ = build(passes, {});
+}
+
+std::vector<Schedule::Node> Schedule::build(const std::vector<PassSpec>& passes,
+                                            const Clock& enclosing) {
+    std::vector<Node> nodes;
+    for (const PassSpec& spec : passes) {
+        Node node{
+            evaluate_count(spec.repeat, state_->params, most_visits, spec.origin, "the repeat")};
+        Clock clock = enclosing;
+        clock.visits_per_step *= node.repeat;
+        if (clock.visits_per_step > most_visits) {
+            refuse_at(spec.origin, fmt::format("a pass runs at most {} times a step", most_visits));
+        }
+        if (node.repeat > 1 || !spec.repeat.names().empty()) {
+            clock.period = std::max<int64_t>(1, node.repeat);
+        }
+        if (spec.kind == PassKind::group) {
+            node.members = build(spec.members, clock);
+        } else {
+            node.leaf = add_leaf(spec, clock, node.repeat > 1);
+        }
+        nodes.push_back(std::move(node));
+    }
+    return nodes;
+}
+
+std::optional<size_t> Schedule::add_leaf(const PassSpec& spec, const Clock& clock, bool repeats) {
+    Routine routine = bind_pass(*state_, spec, stream_of(phase_, passes_seen_++, spec.origin));
+    Fields outputs = routine.written;
+    if (phase_ == Phase::init)
+        std::erase_if(outputs, [](const Field* field) { return field->given; });
+    if (outputs.empty()) return std::nullopt;
+
+    const bool may_fuse = state_->backend == Backend::automatic && spec.kind == PassKind::stencil &&
+                          outputs == routine.written &&
+                          (repeats || (lone_pass_ && phase_ == Phase::step));
+    auto pass = spec.kind == PassKind::pairs
+                    ? make_pairs_pass(*state_, std::move(routine), std::move(outputs))
+                    : make_stencil_pass(*state_, std::move(routine), std::move(outputs), may_fuse);
+    leaves_.push_back({spec.name, std::move(pass), clock, state_->device.make_timer()});
+    return leaves_.size() - 1;
+}
+
+void Schedule::run(Leaf& leaf, int64_t runs) {
+    if (runs == 0) return;
+    leaf.clock.step = state_->step;
+    leaf.timer.start();
+    leaf.pass->run(leaf.clock, runs);
+    leaf.timer.stop();
+    leaf.clock.advance(runs);
+}
+
+void Schedule::run(const std::vector<Node>& nodes) {
+    for (const Node& node : nodes) {
+        if (node.leaf) {
+            run(leaves_[*node.leaf], node.repeat);
+        } else {
+            for (int64_t round = 0; round < node.repeat; ++round) run(node.members);
+        }
+    }
+}
+
+void Schedule::run_once() {
+    for (Leaf& leaf : leaves_) leaf.clock.visit = 0;
+    run(nodes_);
+}
+
+bool Schedule::fuses_steps() const {
+    return lone_pass_ && !leaves_.empty() && leaves_.front().pass->depth() > 1;
+}
+
+void Schedule::advance(int64_t steps) {
+    if (fuses_steps()) {
+        run(leaves_.front(), steps * leaves_.front().clock.visits_per_step);
+        state_->step += steps;
+        ++state_->version;
+        return;
+    }
+    for (; steps > 0; --steps) {
+        run_once();
+        ++state_->step;
+        ++state_->version;
+    }
+}
+
+void Schedule::prepare(int64_t steps) {
+    if (steps == 0) return;
+    if (fuses_steps()) {
+        leaves_.front().pass->prepare(steps * leaves_.front().clock.visits_per_step);
+        return;
+    }
+    const std::function<void(const std::vector<Node>&)> visit = [&](const auto& nodes) {
+        for (const Node& node : nodes) {
+            if (node.leaf) leaves_[*node.leaf].pass->prepare(node.repeat);
+            visit(node.members);
+        }
+    };
+    visit(nodes_);
+}
+
+std::vector<PassReport> Schedule::report() {
+    std::vector<PassReport> reports;
+    reports.reserve(leaves_.size());
+    for (Leaf& leaf : leaves_) {
+        reports.push_back({leaf.name, state_->packed ? Backend::fragment : Backend::compute,
+                           leaf.pass->form(), leaf.pass->depth(), leaf.timer.seconds()});
+    }
+    return reports;
+}
+
+}  // namespace runnel

@@ -1,0 +1,132 @@
+#include "runnel/sketch/setting.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "runnel/sketch/named.hpp"
+
+namespace runnel {
+namespace {
+
+using Type = Setting::Type;
+
+Setting convert(const toml::node& node, std::string_view name, const std::string& file) {
+    Setting setting{std::string(name), {file, std::max<int>(1, node.source().begin.line)}};
+    if (const auto* table = node.as_table()) {
+        std::vector<std::pair<const toml::key*, const toml::node*>> entries;
+        for (const auto& [key, value] : *table) entries.emplace_back(&key, &value);
+        std::ranges::sort(entries, [](const auto& a, const auto& b) {
+            return a.first->source().begin < b.first->source().begin;
+        });
+        for (const auto& [key, value] : entries) {
+            setting.children.push_back(convert(*value, key->str(), file));
+        }
+    } else if (const auto* list = node.as_array()) {
+        setting.type = Type::list;
+        for (const toml::node& entry : *list)
+            setting.children.push_back(convert(entry, name, file));
+    } else if (const auto* text = node.as_string()) {
+        setting.type = Type::text;
+        setting.text_value = text->get();
+    } else if (const auto* flag = node.as_boolean()) {
+        setting.type = Type::boolean;
+        setting.number_value = flag->get() ? 1 : 0;
+    } else if (const auto* integer = node.as_integer()) {
+        setting.type = Type::integer;
+        setting.number_value = static_cast<double>(integer->get());
+    } else if (const auto* real = node.as_floating_point()) {
+        setting.type = Type::real;
+        setting.number_value = real->get();
+    } else {
+        setting.reject(fmt::format("'{}' cannot be a date or time", name));
+    }
+    return setting;
+}
+
+void expect(const Setting& setting, bool satisfied, std::string_view wanted) {
+    if (!satisfied) setting.reject(fmt::format("'{}' must be {}", setting.name, wanted));
+}
+
+}  // namespace
+
+double Setting::number() const {
+    expect(*this, type == Type::integer || type == Type::real, "a number");
+    return number_value;
+}
+
+const std::string& Setting::text() const {
+    expect(*this, type == Type::text, "text in quotes");
+    return text_value;
+}
+
+const std::vector<Setting>& Setting::list() const {
+    expect(*this, type == Type::list,
+           type == Type::table ? fmt::format("a list; write [[{}]] for each entry", name)
+                               : "a list in [brackets]");
+    return children;
+}
+
+const std::vector<Setting>& Setting::table() const {
+    expect(*this, type == Type::table, "a table of key = value");
+    return children;
+}
+
+std::vector<std::string> Setting::texts() const {
+    std::vector<std::string> entries;
+    for (const Setting& entry : list()) entries.push_back(entry.text());
+    return entries;
+}
+
+Formula Setting::formula(const std::vector<std::string>& known) const {
+    if (type != Type::text) return number();
+    Formula parsed;
+    try {
+        parsed = Formula::parse(text_value);
+    } catch (const InputError& error) {
+        reject(error.what());
+    }
+    for (const std::string& used : parsed.names()) {
+        if (std::ranges::count(known, used) == 0) reject(unknown("name", used, known));
+    }
+    return parsed;
+}
+
+size_t Setting::choice(const std::vector<std::string>& options) const {
+    const auto found = std::ranges::find(options, text());
+    if (found == options.end()) reject(unknown(name, text(), options));
+    return found - options.begin();
+}
+
+void Setting::allow_only(const std::vector<std::string>& keys) const {
+    for (const Setting& child : table()) {
+        if (std::ranges::count(keys, child.name) == 0) {
+            child.reject(unknown("key", child.name, keys));
+        }
+    }
+}
+
+const Setting* Setting::find(std::string_view key) const {
+    return find_named(table(), key);
+}
+
+const Setting& Setting::at(std::string_view key) const {
+    const Setting* child = find(key);
+    if (child == nullptr) reject(fmt::format("'{}' needs the key '{}'", name, key));
+    return *child;
+}
+
+std::string Setting::text_or_empty(std::string_view key) const {
+    const Setting* child = find(key);
+    return child == nullptr ? "" : child->text();
+}
+
+Setting parse_toml(std::string_view text, const std::string& file) {
+    try {
+        return convert(toml::parse(text), "sketch", file);
+    } catch (const toml::parse_error& error) {
+        refuse_at({file, static_cast<int>(error.source().begin.line)}, error.description());
+    }
+}
+
+}  // namespace runnel

@@ -1,0 +1,210 @@
+#include "runnel/sketch/simulation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "runnel/compute/transfer.hpp"
+#include "runnel/sketch/dependencies.hpp"
+#include "runnel/sketch/inputs.hpp"
+#include "runnel/sketch/memory_plan.hpp"
+#include "runnel/sketch/named.hpp"
+#include "runnel/sketch/observer.hpp"
+
+namespace runnel {
+namespace {
+
+/// `step_index` is a GLSL int.
+constexpr int64_t most_steps = std::numeric_limits<int32_t>::max();
+
+void check_edges(const FieldSpec& field, const ParamValues& params) {
+    for (const auto& sides : field.edges) {
+        for (const Edge& edge : sides) {
+            const double value = evaluate(edge.value, params);
+            try {
+                convert(HostArray({}, std::vector{value}), field.type.dtype);
+            } catch (const InputError&) {
+                refuse_at(field.origin, fmt::format("the {} field '{}' cannot have the boundary {}",
+                                                    field.type.glsl, field.name, value));
+            }
+        }
+    }
+}
+
+ParamValues checked_params(const Sketch& sketch, const ParamValues& chosen) {
+    ParamValues params = resolve_params(sketch, chosen);
+    for (const FieldSpec& field : sketch.fields) check_edges(field, params);
+    return params;
+}
+
+/// Everything that is compiled for particular sizes, radii and repeats.
+struct Programs {
+    explicit Programs(State& state)
+        : observer(state), steps(state, state.sketch.step, Phase::step) {}
+
+    Observer observer;
+    Schedule steps;
+};
+
+}  // namespace
+
+struct Simulation::Runner {
+    Runner(Device& device, Sketch loaded, SimulationOptions options)
+        : sketch(std::move(loaded)), state{device,          sketch,
+                                           options.backend, options.backend == Backend::fragment,
+                                           options.seed,    options.tuning} {
+        Start start = fit_inputs(sketch, options.params, std::move(options.inputs));
+        chosen = start.chosen;
+        state.params = checked_params(sketch, chosen);
+        state.metric = [this](const std::string& name) { return programs->observer.metric(name); };
+        create_fields(std::move(start));
+
+        Schedule init(state, sketch.init, Phase::init);
+        programs = std::make_unique<Programs>(state);
+        init.run_once();
+        state.faults.check();
+        for (Field& field : state.fields) field.drop_spare();
+    }
+
+    void create_fields(Start start) {
+        require_room(state.device, sketch, state.params, state.packed);
+        for (const FieldSpec& spec : sketch.fields) {
+            Field& field = state.fields.emplace_back(state.device, spec,
+                                                     grid_of(spec, state.params), state.packed);
+            if (const auto pattern = start.patterns.find(spec.name);
+                pattern != start.patterns.end()) {
+                start.values.emplace(spec.name, centred(pattern->second, field.grid().shape()));
+            }
+            if (const auto input = start.values.extract(spec.name)) {
+                upload_into(state.device, field.values(), input.mapped());
+                field.given = true;
+            }
+        }
+    }
+
+    bool keeps_shapes(const ParamValues& params) const {
+        return std::ranges::all_of(state.fields, [&](const Field& field) {
+            return grid_of(field.spec(), params) == field.grid();
+        });
+    }
+
+    void adopt(ParamValues params) {
+        const bool recompiles = std::ranges::any_of(
+            structural_params(sketch),
+            [&](const auto& name) { return params.at(name) != state.params.at(name); });
+        std::swap(state.params, params);
+        try {
+            if (recompiles) programs = std::make_unique<Programs>(state);
+        } catch (...) {
+            state.params = std::move(params);
+            throw;
+        }
+        ++state.version;
+    }
+
+    Sketch sketch;
+    State state;
+    /// What settings and inputs chose; the rest follows from it.
+    ParamValues chosen;
+    std::unique_ptr<Programs> programs;
+};
+
+Simulation::Simulation(Device& device, Sketch sketch, SimulationOptions options)
+    : runner_(std::make_unique<Runner>(device, std::move(sketch), std::move(options))) {}
+Simulation::Simulation(Simulation&&) noexcept = default;
+Simulation& Simulation::operator=(Simulation&&) noexcept = default;
+Simulation::~Simulation() = default;
+
+const Sketch& Simulation::sketch() const {
+    return runner_->sketch;
+}
+
+const ParamValues& Simulation::params() const {
+    return runner_->state.params;
+}
+
+int64_t Simulation::step_index() const {
+    return runner_->state.step;
+}
+
+void Simulation::prepare(int64_t steps) {
+    runner_->programs->steps.prepare(std::clamp<int64_t>(steps, 0, most_steps));
+    finish();
+}
+
+void Simulation::step(int64_t steps) {
+    if (steps < 0 || steps > most_steps - step_index()) {
+        refuse("cannot take {} steps: a run has from 0 to {} in all", steps, most_steps);
+    }
+    runner_->programs->steps.advance(steps);
+    runner_->state.device.flush();
+}
+
+void Simulation::finish() {
+    runner_->state.faults.check();
+}
+
+void Simulation::set_param(const std::string& name, std::string_view text) {
+    ParamValues chosen = runner_->chosen;
+    chosen[name] = parse_setting(sketch(), name, text);
+    ParamValues params = checked_params(sketch(), chosen);
+    if (runner_->keeps_shapes(params)) {
+        runner_->adopt(std::move(params));
+        runner_->chosen = std::move(chosen);
+        return;
+    }
+    const State& state = runner_->state;
+    SimulationOptions options{.backend = state.backend, .seed = state.seed, .tuning = state.tuning};
+    for (const auto& [key, value] : chosen) {
+        options.params[key] = format_param(*find_named(sketch().params, key), value);
+    }
+    runner_ = std::make_unique<Runner>(state.device, sketch(), std::move(options));
+}
+
+Shape Simulation::shape_of(const std::string& field) const {
+    return runner_->state.field(field).values().shape();
+}
+
+Array Simulation::field(const std::string& name) {
+    runner_->programs->observer.refresh(name);
+    return runner_->state.field(name).values();
+}
+
+HostArray Simulation::read(const std::string& field) {
+    const Array values = this->field(field);
+    finish();
+    return download(runner_->state.device, values);
+}
+
+void Simulation::write(const std::string& field, HostArray values) {
+    State& state = runner_->state;
+    const Array& destination = state.field(field).values();
+    if (values.shape() != destination.shape()) {
+        refuse("cannot store {} in '{}', which is {}", describe(values.shape()), field,
+               describe(destination.shape()));
+    }
+    upload_into(state.device, destination, convert(std::move(values), destination.dtype()));
+    ++state.version;
+}
+
+double Simulation::metric(const std::string& name) {
+    const double value = runner_->programs->observer.metric(name);
+    finish();
+    return value;
+}
+
+void Simulation::require_finite() {
+    finish();
+    for (const Field& field : runner_->state.fields) {
+        const int64_t count = runner_->programs->observer.count_non_finite(field);
+        if (count == 0) continue;
+        fail("after {} steps, {} of the {} cells of '{}' are NaN or infinite", step_index(), count,
+             field.grid().cells(), field.name());
+    }
+}
+
+std::vector<PassReport> Simulation::passes() {
+    return runner_->programs->steps.report();
+}
+
+}  // namespace runnel

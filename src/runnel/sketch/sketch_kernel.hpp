@@ -1,0 +1,43 @@
+#pragma once
+
+#include "runnel/sketch/clock.hpp"
+#include "runnel/sketch/generator.hpp"
+#include "runnel/sketch/slabs.hpp"
+
+namespace runnel {
+
+/// A generated kernel, and its launches over the whole grid.
+class SketchKernel {
+public:
+    /// Gives the groups that a slab needs, and may add arguments for it.
+    using Layout = std::function<int64_t(const Slab&, Arguments&)>;
+
+    /// The state and routine must outlive it.
+    SketchKernel(State& state, const Routine& routine, Recipe recipe, Layout layout);
+
+    const std::vector<Slab>& slabs() const { return slabs_; }
+    /// Writes the outputs' spare copies. `arguments` has the scope's, and any of the recipe's own.
+    void run(const Clock& clock, Arguments arguments) const;
+    /// Launches it on no cells, since drivers finish compiling at the first launch.
+    void warm(Arguments arguments) const;
+
+private:
+    void add_shared_arguments(const Clock& clock, Arguments& arguments) const;
+    void draw(const Arguments& arguments) const;
+    std::vector<Array> targets() const;
+    void dispatch(const Slab& slab, Arguments arguments) const;
+
+    State& state_;
+    const Routine& routine_;
+    Recipe recipe_;
+    Layout layout_;
+    Fields inputs_;
+    std::vector<Slab> slabs_;
+    Kernel kernel_;
+    Arguments fault_arguments_;
+};
+
+/// The rows that a window can hold of the widest field that needs one, if any does.
+std::optional<int64_t> window_rows(const Fields& fields);
+
+}  // namespace runnel

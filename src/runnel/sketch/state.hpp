@@ -1,0 +1,37 @@
+#pragma once
+
+#include <deque>
+
+#include "runnel/compute/backend.hpp"
+#include "runnel/sketch/faults.hpp"
+#include "runnel/sketch/field.hpp"
+#include "runnel/sketch/tuning.hpp"
+
+namespace runnel {
+
+/// What the passes and metrics of one simulation share.
+struct State {
+    Device& device;
+    const Sketch& sketch;
+    Backend backend;
+    /// Fields live in textures, and passes are drawn.
+    bool packed;
+    uint64_t seed;
+    SketchTuning tuning;
+    ParamValues params;
+
+    Faults faults{device};
+    /// In the sketch's order.
+    std::deque<Field> fields;
+    int64_t step = 0;
+    /// Grows whenever a result could change.
+    int64_t version = 0;
+    /// For code that reads a metric by name.
+    std::function<double(const std::string& name)> metric;
+
+    Field& field(std::string_view name);
+    /// Makes the spare copies that a pass wrote the fields' values.
+    void commit(const Fields& written);
+};
+
+}  // namespace runnel

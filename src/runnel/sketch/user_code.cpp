@@ -1,0 +1,210 @@
+#include "runnel/sketch/user_code.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runnel/compute/shader.hpp"
+#include "runnel/compute/tokens.hpp"
+#include "runnel/sketch/global_reset.hpp"
+#include "runnel/sketch/named.hpp"
+
+namespace runnel {
+namespace {
+
+/// Ten rounds of Philox, counted in tokens of ordinary code.
+constexpr int random_weight = 150;
+
+bool is_one_of(const Token& token, std::string_view words) {
+    return std::ranges::count(split(words, ' '), token.text) > 0;
+}
+
+class Scanner {
+public:
+    Scanner(UserCode& code, const Sketch& sketch, const CodeRules& rules)
+        : code_(code), sketch_(sketch), rules_(rules), tokens_(tokenize(code.text)) {}
+
+    void scan() {
+        code_.weight = static_cast<int>(tokens_.size());
+        for (size_t at = 0; at < tokens_.size(); ++at) note_declaration(at);
+        for (size_t at = 0; at < tokens_.size(); ++at) {
+            if (token(at) == "[" && (token(at + 1).is_name() || token(at + 2) != "]")) {
+                code_.has_computed_indices |= token(at + 1) != "]";
+            }
+            track_function(at);
+            if (token(at).is_name() && token(at - 1) != ".") scan_name(at);
+        }
+        // Last first, so that the columns of earlier ones stay right.
+        for (auto at = members_.rbegin(); at != members_.rend(); ++at) rewrite_member(*at);
+    }
+
+private:
+    /// Empty before the start and past the end.
+    const Token& token(size_t at) const {
+        static const Token none;
+        return at < tokens_.size() ? tokens_[at] : none;
+    }
+
+    const SourceLine& line_of(size_t at) const { return code_.text[tokens_[at].line]; }
+
+    [[noreturn]] void reject(size_t at, std::string_view problem) const {
+        throw InputError(error_at(line_of(at), problem));
+    }
+
+    void note_declaration(size_t at) {
+        const Token& before = token(at - 1);
+        if (!token(at).is_name()) return;
+        const bool after_type = before.is_name() && !is_one_of(before, "return else do case") &&
+                                !before.in_directive && !token(at).in_directive;
+        if (after_type || (before == "," && token(at + 1) == "=")) {
+            code_.declared.insert(token(at).text);
+        }
+        if (after_type && token(at + 1) == "(") code_.functions[token(at).text] = before.text;
+    }
+
+    void track_function(size_t at) {
+        if (token(at).in_directive) return;
+        if (token(at) == "{") ++depth_;
+        if (token(at) == "}" && --depth_ == 0) function_.clear();
+        if (depth_ == 0 && code_.functions.contains(token(at).text)) function_ = token(at).text;
+    }
+
+    void check_pairs_name(size_t at) const {
+        const std::string& name = token(at).text;
+        if (!rules_.is_pairs || code_.declared.contains(name)) return;
+        if (function_ == "pair" && name == "next") {
+            reject(at, "pair() returns its share of the total; only update() sets next");
+        }
+        if (function_ == "update" && (name == "other" || name == "other_index")) {
+            reject(at, "only pair() sees another element; update() gets the total");
+        }
+    }
+
+    void scan_name(size_t at) {
+        const std::string& name = token(at).text;
+        code_.names.emplace(name, line_of(at));
+        check_pairs_name(at);
+        if (name == "for" || name == "while") code_.has_loops = true;
+        if (name == "random") code_.weight += random_weight;
+        if (name == "random_normal") code_.weight += 2 * random_weight;
+        if (name == "discard") reject(at, "use return, which keeps the cell's old value");
+        if (name == "uniform") reject(at, "declare a param in sketch.toml in place of a uniform");
+
+        if (token(at + 1) == "." && !code_.declared.contains(name)) {
+            if (name == "next") check_written(at + 2);
+            if (name == "other" && rules_.is_pairs) note_other(at + 2);
+        }
+        if (const FieldSpec* field = find_named(sketch_.fields, name)) scan_field(at, *field);
+    }
+
+    void require_field(size_t at) const {
+        if (find_named(sketch_.fields, token(at).text) == nullptr) {
+            reject(at - 1, unknown("field", token(at).text, names_of(sketch_.fields)));
+        }
+    }
+
+    void check_written(size_t at) const {
+        // In a macro, the member may be the macro's argument.
+        if (token(at).in_directive) return;
+        require_field(at);
+        if (std::ranges::count(rules_.writes, token(at).text) == 0) {
+            reject(at, fmt::format("'{}' is not in this pass's writes", token(at).text));
+        }
+    }
+
+    void note_other(size_t at) {
+        require_field(at);
+        code_.read_of_others.emplace(token(at).text, line_of(at));
+    }
+
+    void scan_field(size_t at, const FieldSpec& field) {
+        const bool has_member = token(at + 1) == ".";
+        if (has_member && is_one_of(token(at + 2), "at sample size given")) {
+            members_.push_back(at);
+            if (is_one_of(token(at + 2), "at sample")) note_read_anywhere(at, field);
+            return;
+        }
+        if (token(at + 1) == "(") {
+            scan_offsets(at, field);
+        } else if (!code_.declared.contains(field.name) &&
+                   is_one_of(token(at + (has_member ? 3 : 1)), "= += -= *= /= ++ --")) {
+            reject(at, fmt::format("'{0}' is the old value; assign to next.{0}", field.name));
+        }
+        // A macro may call the field under another name.
+        if (is_one_of(token(at - 1), "( ,") && is_one_of(token(at + 1), ") ,")) {
+            code_.has_computed_indices |= code_.names.contains("define");
+        }
+        code_.read_nearby.emplace(field.name, line_of(at));
+    }
+
+    void note_read_anywhere(size_t at, const FieldSpec& field) {
+        if (std::ranges::count(rules_.writes, field.name) > 0) {
+            reject(at, fmt::format("this pass writes '{0}', so it reads it by offset alone, as "
+                                   "{0}(dx, dy) within its radius",
+                                   field.name));
+        }
+        if (token(at + 2) == "sample" && is_integer(field.type.dtype)) {
+            reject(at, fmt::format("'{0}' holds integers; use {0}.at(...)", field.name));
+        }
+        code_.read_anywhere.emplace(field.name, line_of(at));
+    }
+
+    /// The offsets of `u(1, -2)`; nothing unless all are plain numbers.
+    std::optional<std::vector<double>> literal_offsets(size_t at) const {
+        std::vector<double> offsets;
+        do {
+            at += is_one_of(token(at + 2), "- +") ? 3 : 2;
+            const auto number = token(at).is_name() ? std::nullopt : parse_number(token(at).text);
+            if (!number) return std::nullopt;
+            offsets.push_back(*number);
+        } while (token(at + 1) == ",");
+        return token(at + 1) == ")" ? std::optional(offsets) : std::nullopt;
+    }
+
+    void scan_offsets(size_t at, const FieldSpec& field) {
+        const auto offsets = literal_offsets(at);
+        if (!offsets) {
+            code_.has_computed_indices = true;
+            return;
+        }
+        if (offsets->size() != field.shape.size()) {
+            reject(at, fmt::format("'{}' takes one offset for each of its {} axes, not {}",
+                                   field.name, field.shape.size(), offsets->size()));
+        }
+        const int reach = static_cast<int>(std::min(std::ranges::max(*offsets), 1e9));
+        code_.largest_literal_offset = std::max(code_.largest_literal_offset, reach);
+        if (rules_.fixed_radius && reach > *rules_.fixed_radius) {
+            reject(at, fmt::format("'{}' is read {} cells away, beyond the pass's radius of {}",
+                                   field.name, reach, *rules_.fixed_radius));
+        }
+    }
+
+    /// `u.at` becomes `rn_at_u`, and so on.
+    void rewrite_member(size_t at) {
+        const std::string generated = fmt::format("rn_{}_{}", token(at + 2).text, token(at).text);
+        for (size_t part = 3; part-- > 0;) {
+            const Token& old = token(at + part);
+            code_.text[old.line].code.replace(old.column, old.text.size(),
+                                              part == 0 ? generated : "");
+        }
+    }
+
+    UserCode& code_;
+    const Sketch& sketch_;
+    const CodeRules& rules_;
+    std::vector<Token> tokens_;
+    std::vector<size_t> members_;
+    int depth_ = 0;
+    /// The function that the scan is in.
+    std::string function_;
+};
+
+}  // namespace
+
+UserCode prepare_user_code(SourceText text, const Sketch& sketch, const CodeRules& rules) {
+    UserCode code{std::move(text)};
+    Scanner(code, sketch, rules).scan();
+    append_global_reset(code.text);
+    return code;
+}
+
+}  // namespace runnel

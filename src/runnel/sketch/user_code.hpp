@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+
+#include "runnel/sketch/sketch.hpp"
+
+namespace runnel {
+
+/// What a pass or metric may do.
+struct CodeRules {
+    std::vector<std::string> writes;
+    /// Set if it is a plain number; literal offsets are then checked before anything runs.
+    std::optional<int> fixed_radius;
+    bool is_pairs = false;
+};
+
+/// A user's GLSL, ready to follow the generated code, and what its tokens reveal.
+struct UserCode {
+    /// Names, each with the line that first uses it.
+    using Uses = std::map<std::string, SourceLine>;
+
+    SourceText text;
+    /// Names that are not members of something.
+    Uses names;
+    /// Those of `names` that the code declares itself somewhere.
+    std::set<std::string> declared;
+    /// Fields read as `u` or `u(dx, dy)`.
+    Uses read_nearby;
+    /// Fields read as `u.at(...)` or `u.sample(...)`.
+    Uses read_anywhere;
+    /// Fields read as `other.u`.
+    Uses read_of_others;
+    /// The functions that it defines, with their return types.
+    std::map<std::string, std::string> functions;
+
+    int largest_literal_offset = 0;
+    bool has_loops = false;
+    /// It has offsets or array indices that only running it can tell.
+    bool has_computed_indices = false;
+    /// A rough measure of the instructions it compiles to.
+    int weight = 0;
+};
+
+/// Refuses, at their file and line, the mistakes that a compiler would miss or explain badly.
+UserCode prepare_user_code(SourceText text, const Sketch& sketch, const CodeRules& rules);
+
+}  // namespace runnel
