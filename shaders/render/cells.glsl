@@ -1,0 +1,63 @@
+// One window of a field's cells, in a buffer or packed. Indices count from the window's start.
+
+uniform uint window_first;
+uniform uint window_count;
+
+#if PACKED
+#include "../compute/packed.glsl"
+uniform usampler2DArray texels;
+uniform int texels_first;
+#else
+layout(std430) readonly buffer Words { uint words[]; };
+uniform uint words_skew;
+#endif
+
+#ifdef IS_float32
+#define real float
+#else
+#define real double
+#endif
+
+#ifdef IS_float64
+const int cell_words = 2;
+#else
+const int cell_words = COMPONENTS;
+#endif
+
+uint word_of(uint index, int word) {
+    if (word >= cell_words) return 0u;
+#if PACKED
+    return rn_fetch_word(texels, rn_row_shift(texels), texels_first + int(index), word);
+#else
+    return words[words_skew + index * uint(cell_words) + uint(word)];
+#endif
+}
+
+// By the bits, because isnan and isinf may always be false.
+bool finite_floats(uvec4 bits) {
+    return all(notEqual(bits & 0x7f800000u, uvec4(0x7f800000u)));
+}
+
+// Gives the cell's value, or a vector's length. Returns false for NaN and infinity.
+bool read_value(uint index, out real value) {
+    uvec4 bits = uvec4(word_of(index, 0), word_of(index, 1), word_of(index, 2), word_of(index, 3));
+#if defined(IS_int32)
+    value = double(int(bits.x));
+    return true;
+#elif defined(IS_uint32)
+    value = double(bits.x);
+    return true;
+#elif defined(IS_float64)
+    value = packDouble2x32(bits.xy);
+    return (bits.y & 0x7ff00000u) != 0x7ff00000u;
+#elif COMPONENTS == 1
+    value = uintBitsToFloat(bits.x);
+    return finite_floats(bits);
+#else
+    // Scaled, so that the squares neither overflow nor vanish.
+    vec4 sizes = abs(uintBitsToFloat(bits));
+    float largest = max(max(sizes.x, sizes.y), max(sizes.z, sizes.w));
+    value = largest > 1e-37 ? min(largest * length(sizes / largest), 3.4e38) : 0.0;
+    return finite_floats(bits);
+#endif
+}

@@ -1,0 +1,51 @@
+#include "runnel/render/canvas.hpp"
+
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/fail.hpp"
+#include "runnel/sketch/colormaps.hpp"
+
+namespace runnel {
+namespace {
+
+Array allocate_pixels(Device& device, const ViewSettings& settings) {
+    const auto [shorter, longer] = std::minmax(settings.width, settings.height);
+    if (shorter < 1 || longer > largest_picture_side) {
+        refuse("a picture cannot be {}x{}; its sides are from 1 to {}", settings.width,
+               settings.height, largest_picture_side);
+    }
+    return device.allocate(DType::uint32, {settings.height, settings.width});
+}
+
+Array upload_colormap(Device& device, const std::string& name) {
+    const std::vector<uint32_t> stops = colormap_stops(name);
+    return upload(device, HostArray({std::ssize(stops)}, stops));
+}
+
+}  // namespace
+
+Canvas::Canvas(Device& device, const ViewSettings& settings)
+    : device_(device),
+      pixels_(allocate_pixels(device, settings)),
+      stops_(upload_colormap(device, settings.colormap)) {}
+
+std::vector<PixelBand> Canvas::bands() const {
+    const int64_t height = pixels_.shape()[0];
+    const int64_t most = device_.window_bytes() / (size_of(DType::uint32) * pixels_.shape()[1]);
+    std::vector<PixelBand> result;
+    for (int64_t row = 0; row < height; row += most) {
+        result.push_back({row, std::min(most, height - row)});
+    }
+    return result;
+}
+
+void Canvas::paint(const std::string& path, const PixelBand& band, Arguments arguments) const {
+    const int64_t width = pixels_.shape()[1];
+    const int64_t count = band.rows * width;
+    arguments.push_back({"pixels", writes(pixels_).window(band.first_row * width, count)});
+    arguments.push_back({"pixel_count", count});
+    arguments.push_back({"stops", reads(stops_)});
+    arguments.push_back({"stop_count", stops_.size()});
+    device_.kernel(path).dispatch_linear(ceil_div(count, render_group_size), arguments);
+}
+
+}  // namespace runnel

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "runnel/compute/device.hpp"
+#include "runnel/render/view_settings.hpp"
+
+namespace runnel {
+
+/// As in render/thread.glsl.
+constexpr int64_t render_group_size = 64;
+
+/// Whole rows of a picture, few enough for one storage block.
+struct PixelBand {
+    int64_t first_row = 0;
+    int64_t rows = 0;
+};
+
+/// A picture that is painted through a colour map, one band at a time.
+class Canvas {
+public:
+    Canvas(Device& device, const ViewSettings& settings);
+
+    const Array& pixels() const { return pixels_; }
+    std::vector<PixelBand> bands() const;
+    /// Runs a kernel that includes render/canvas.glsl, with a thread for each pixel of the band.
+    void paint(const std::string& path, const PixelBand& band, Arguments arguments) const;
+
+private:
+    Device& device_;
+    Array pixels_;
+    Array stops_;
+};
+
+}  // namespace runnel

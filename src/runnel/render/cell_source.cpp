@@ -1,0 +1,60 @@
+#include "runnel/render/cell_source.hpp"
+
+#include "runnel/core/fail.hpp"
+#include "runnel/render/canvas.hpp"
+
+namespace runnel {
+namespace {
+
+/// Keeps launches short, and loops over a window well under llvmpipe's cap.
+constexpr int64_t most_window_cells = int64_t{1} << 24;
+
+}  // namespace
+
+CellSource::CellSource(Device& device, Array array, int components, int64_t first, int64_t count)
+    : device_(device),
+      array_(std::move(array)),
+      components_(components),
+      first_(first),
+      count_(count) {
+    const bool is_vector = components >= 2 && components <= 4 && array_.dtype() == DType::float32;
+    if (array_.dtype() == DType::complex64 || (components != 1 && !is_vector)) {
+        refuse("cannot draw cells of {} {}", components, name_of(array_.dtype()));
+    }
+    if (array_.packed() &&
+        int64_t{4} * array_.texture().layers() != components * size_of(array_.dtype())) {
+        refuse("the array to draw is not packed in cells of {}", components);
+    }
+    if (count > INT32_MAX) refuse("cannot draw {} cells; the limit is {}", count, INT32_MAX);
+}
+
+std::vector<CellWindow> CellSource::windows(int64_t begin, int64_t end) const {
+    const int64_t cell_bytes = components_ * size_of(array_.dtype());
+    const int64_t most = std::min(most_window_cells, device_.window_bytes() / cell_bytes);
+    std::vector<CellWindow> result;
+    for (int64_t first = begin; first < end; first += most) {
+        result.push_back({first, std::min(most, end - first)});
+    }
+    return result;
+}
+
+void CellSource::launch(const std::string& path, const CellWindow& window, int64_t threads,
+                        Arguments arguments) const {
+    const int64_t first = first_ + window.first;
+    arguments.push_back({"window_first", window.first});
+    arguments.push_back({"window_count", window.count});
+    if (array_.packed()) {
+        arguments.push_back({"texels", reads(array_)});
+        arguments.push_back({"texels_first", first});
+    } else {
+        const ArrayUse use = reads(array_).window(first * components_, window.count * components_);
+        arguments.push_back({"words", use.as_words()});
+    }
+    const Defines defines{{"PACKED", array_.packed() ? "1" : "0"},
+                          {"COMPONENTS", std::to_string(components_)},
+                          {fmt::format("IS_{}", name_of(array_.dtype())), "1"}};
+    device_.kernel(path, defines).dispatch_linear(ceil_div(threads, render_group_size), arguments);
+    device_.flush();
+}
+
+}  // namespace runnel

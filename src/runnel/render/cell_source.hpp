@@ -1,0 +1,38 @@
+#pragma once
+
+#include "runnel/compute/device.hpp"
+
+namespace runnel {
+
+/// A run of consecutive cells, short enough for one launch to reach.
+struct CellWindow {
+    int64_t first = 0;
+    int64_t count = 0;
+};
+
+/// Consecutive cells of an array, in a buffer or packed, for kernels that include
+/// render/cells.glsl.
+class CellSource {
+public:
+    /// Takes `count` cells from `first`. Windows and kernels count from there.
+    CellSource(Device& device, Array array, int components, int64_t first, int64_t count);
+
+    int64_t count() const { return count_; }
+    /// True if the kernels' `real` is double, because a float would not hold the cells.
+    bool needs_doubles() const { return array_.dtype() != DType::float32; }
+
+    /// Covers the cells from `begin` up to `end`.
+    std::vector<CellWindow> windows(int64_t begin, int64_t end) const;
+    /// Runs at least `threads` threads of the kernel at `path`, on one window.
+    void launch(const std::string& path, const CellWindow& window, int64_t threads,
+                Arguments arguments) const;
+
+private:
+    Device& device_;
+    Array array_;
+    int components_;
+    int64_t first_;
+    int64_t count_;
+};
+
+}  // namespace runnel

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "runnel/compute/device.hpp"
+#include "runnel/render/view_settings.hpp"
+
+namespace runnel {
+
+/// Draws a field of 1 to 3 axes through a colour map. Vectors have a further axis of `components`,
+/// and show their length. One axis fills the picture; two are centred, with square cells; of three
+/// the middle slice along the first is drawn. A pixel shows the mean of the cells that it covers.
+Array draw_field(Device& device, const Array& field, int components, const ViewSettings& settings);
+
+}  // namespace runnel

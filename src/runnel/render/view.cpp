@@ -1,0 +1,61 @@
+#include "runnel/render/view.hpp"
+
+#include <cmath>
+
+#include "runnel/render/field_picture.hpp"
+#include "runnel/render/particle_picture.hpp"
+#include "runnel/sketch/named.hpp"
+
+namespace runnel {
+namespace {
+
+/// Grids are scaled by a whole factor: small ones up towards this side, large ones down to twice
+/// it.
+constexpr int64_t usual_side = 1024;
+constexpr int strip_height = 128;
+
+const FieldSpec& viewed_field(const Sketch& sketch) {
+    return require_named(sketch.fields, sketch.view.field, "field");
+}
+
+void fit_size_to_grid(ViewSettings& settings, const Shape& grid) {
+    const int64_t width = std::max<int64_t>(1, grid.back());
+    const int64_t height = grid.size() == 1 ? 1 : std::max<int64_t>(1, grid[grid.size() - 2]);
+    const int64_t longer = std::max(width, height);
+    const int64_t enlarge = std::max<int64_t>(1, usual_side / longer);
+    const int64_t reduce = ceil_div(longer, 2 * usual_side);
+    settings.width = static_cast<int>(ceil_div(width * enlarge, reduce));
+    settings.height =
+        grid.size() == 1 ? strip_height : static_cast<int>(ceil_div(height * enlarge, reduce));
+}
+
+}  // namespace
+
+ViewSettings default_view_settings(const Simulation& simulation) {
+    const ViewSpec& view = simulation.sketch().view;
+    ViewSettings settings{.colormap = view.colormap};
+    if (view.range) {
+        const double low = evaluate((*view.range)[0], simulation.params());
+        const double high = evaluate((*view.range)[1], simulation.params());
+        if (!std::isfinite(low) || !std::isfinite(high) || low == high) {
+            refuse("the range of the [view] is {} to {}; it needs two different, finite ends", low,
+                   high);
+        }
+        settings.range = {low, high};
+    }
+    if (!view.particles) {
+        Shape grid = simulation.shape_of(view.field);
+        grid.resize(viewed_field(simulation.sketch()).shape.size());
+        fit_size_to_grid(settings, grid);
+    }
+    return settings;
+}
+
+Array draw_view(Device& device, Simulation& simulation, const ViewSettings& settings) {
+    const FieldSpec& field = viewed_field(simulation.sketch());
+    const Array values = simulation.field(field.name).reshaped(simulation.shape_of(field.name));
+    if (simulation.sketch().view.particles) return draw_particles(device, values, settings);
+    return draw_field(device, values, field.type.components, settings);
+}
+
+}  // namespace runnel

@@ -1,0 +1,150 @@
+#include "runnel/render/field_picture.hpp"
+
+#include <cmath>
+
+#include "render/pictures.hpp"
+
+namespace runnel::test {
+namespace {
+
+constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+constexpr float infinity = std::numeric_limits<float>::infinity();
+
+constexpr uint32_t grey(uint32_t level) {
+    return 0xff000000 | level * 0x010101;
+}
+
+Pixels drawn(const HostArray& field, bool packed, const ViewSettings& settings,
+             int components = 1) {
+    return pixels_of(draw_field(device(), stored(field, packed, components), components, settings));
+}
+
+/// The mean of the grid over each pixel's rectangle, by integrating in float64.
+std::vector<double> area_means(const HostArray& grid, int width, int height) {
+    const auto rows = static_cast<double>(grid.shape()[0]);
+    const auto columns = static_cast<double>(grid.shape()[1]);
+    const std::span<const float> cells = grid.values<float>();
+    const auto overlap = [](int64_t cell, double begin, double end) {
+        const auto edge = static_cast<double>(cell);
+        return (std::min(edge + 1, end) - std::max(edge, begin)) / (end - begin);
+    };
+    std::vector<double> means;
+    for (int y = 0; y < height; ++y) {
+        const double top = y * rows / height;
+        const double bottom = (y + 1) * rows / height;
+        for (int x = 0; x < width; ++x) {
+            const double left = x * columns / width;
+            const double right = (x + 1) * columns / width;
+            double mean = 0;
+            for (auto j = static_cast<int64_t>(top); static_cast<double>(j) < bottom; ++j) {
+                for (auto i = static_cast<int64_t>(left); static_cast<double>(i) < right; ++i) {
+                    mean += cells[j * grid.shape()[1] + i] * overlap(i, left, right) *
+                            overlap(j, top, bottom);
+                }
+            }
+            means.push_back(mean);
+        }
+    }
+    return means;
+}
+
+/// In grey levels, for a range of -1 to 1. Rounding to a byte alone gives up to 0.5.
+double largest_difference(const Pixels& pixels, const std::vector<double>& means) {
+    REQUIRE(pixels.size() == means.size());
+    double largest = 0;
+    for (size_t at = 0; at < pixels.size(); ++at) {
+        largest = std::max(largest, std::abs(red_of(pixels[at]) - 127.5 * (means[at] + 1)));
+    }
+    return largest;
+}
+
+constexpr double rounding = 0.6;
+
+}  // namespace
+
+TEST_CASE("a pixel is the mean of the cells under it") {
+    struct Case {
+        Shape grid;
+        int width;
+        int height;
+    };
+    const std::vector<Case> cases{
+        {{7, 13}, 13, 7}, {{7, 13}, 39, 21},    {{14, 26}, 39, 21}, {{21, 39}, 26, 14},
+        {{1, 1}, 3, 3},   {{310, 530}, 53, 31}, {{600, 300}, 1, 2},  // More cells to a pixel than
+                                                                     // llvmpipe lets one loop take.
+    };
+    const bool packed = GENERATE(false, true);
+    for (const auto& [shape, width, height] : cases) {
+        CAPTURE(packed, shape, width, height);
+        HostArray grid = random_array<float>(shape, 1);
+        // A slope, so that the means of many cells still differ.
+        float slope = -0.5;
+        for (float& cell : grid.values<float>()) {
+            cell = cell / 2 + slope;
+            slope += 1 / static_cast<float>(grid.size());
+        }
+        const Pixels pixels = drawn(grid, packed, {width, height, "grey", ValueRange{-1, 1}});
+        CHECK(largest_difference(pixels, area_means(grid, width, height)) < rounding);
+    }
+}
+
+TEST_CASE("fields and pictures may pass the storage block limit") {
+    // Both are past the 16 MiB of a strict device, and the field is past 2^24 cells.
+    const HostArray grid = random_array<float>({4100, 4100}, 2);
+    const Pixels pixels = drawn(grid, false, {2100, 2100, "grey"});
+    CHECK(largest_difference(pixels, area_means(grid, 2100, 2100)) < rounding);
+}
+
+TEST_CASE("a long line is averaged across windows") {
+    HostArray line(DType::float32, {(1 << 24) + 2});
+    const std::span<float> cells = line.values<float>();
+    std::ranges::fill(cells.last(cells.size() / 3), 1.0F);
+    const bool packed = GENERATE(false, true);
+    CHECK(drawn(line, packed, {2, 2, "grey"}) == Pixels{grey(0), grey(170), grey(0), grey(170)});
+}
+
+TEST_CASE("the automatic range spans every cell type") {
+    const bool packed = GENERATE(false, true);
+    const ViewSettings settings{3, 1, "grey"};
+    const Pixels expected{grey(51), grey(255), grey(0)};
+    const auto line = [&]<typename T>(const std::vector<T>& cells) {
+        return drawn(HostArray({3}, cells), packed, settings);
+    };
+    CHECK(line(std::vector<float>{-1, 3, -2}) == expected);
+    CHECK(line(std::vector<int32_t>{-2'000'000'004, -2'000'000'000, -2'000'000'005}) == expected);
+    CHECK(line(std::vector<uint32_t>{4'000'000'001, 4'000'000'005, 4'000'000'000}) == expected);
+    CHECK(line(std::vector<double>{1e12 + 1, 1e12 + 5, 1e12}) == expected);
+
+    const auto vectors = [&](int components, const std::vector<float>& values) {
+        return drawn(HostArray({3, components}, values), packed, settings, components);
+    };
+    CHECK(vectors(2, {3e30, -4e30, 7e30, 24e30, 0, 0}) == expected);
+    CHECK(vectors(3, {1, 2, -2, 2, 10, 11, 0, 0, 0}) == expected);
+    CHECK(vectors(4, {1, 1, 1, -1, 1, 1, 7, 7, 0, 0, 0, 0}) == expected);
+}
+
+TEST_CASE("colours follow the map, and NaN and infinity have their own") {
+    const HostArray line({7}, std::vector<float>{0, 4, 0.25, nan, -infinity, 8, 2});
+    // Viridis at 0, 1/2, 1/32, 1 and 1/4, with red in the lowest byte.
+    CHECK(drawn(line, false, {7, 1}) == Pixels{0xff540144, 0xff8c9121, 0xff5e0c45,
+                                               not_finite_colour, not_finite_colour, 0xff25e7fd,
+                                               0xff8b523b});
+    CHECK(drawn(line, false, {1, 1}) == Pixels{not_finite_colour});
+    const HostArray doubles({3}, std::vector<double>{9, infinity, -9});
+    CHECK(drawn(doubles, true, {3, 1, "grey", ValueRange{1, 0}}) ==
+          Pixels{grey(0), not_finite_colour, grey(255)});
+    CHECK(drawn(HostArray(DType::float32, {2, 2}), false, {1, 1, "coolwarm"}) ==
+          Pixels{grey(0xdd)});
+}
+
+TEST_CASE("a volume shows its middle slice, centred, with square cells") {
+    const bool packed = GENERATE(false, true);
+    const HostArray volume({3, 2, 1}, std::vector<float>{-9, nan, 1, 2, 9, 9});
+    const uint32_t margin = margin_colour;
+    CHECK(drawn(volume, packed, {3, 2, "grey"}) ==
+          Pixels{margin, grey(0), margin, margin, grey(255), margin});
+    CHECK(drawn(volume, packed, {1, 4, "grey"}) == Pixels{margin, grey(0), grey(255), margin});
+    CHECK(drawn(HostArray(DType::float32, {0, 5}), packed, {2, 1}) == Pixels{margin, margin});
+}
+
+}  // namespace runnel::test
