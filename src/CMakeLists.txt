@@ -33,11 +33,11 @@ add_custom_command(OUTPUT embedded.cpp
 target_sources(runnel_core PRIVATE embedded.cpp)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-if(cli_sources)
 add_executable(runnel ${cli_sources})
 target_link_libraries(runnel PRIVATE runnel_warnings runnel_bench runnel_render runnel_cli11
     runnel_json)
 target_compile_definitions(runnel PRIVATE RUNNEL_VERSION="${PROJECT_VERSION}")
+# CLI11 and JSON templates are slow to optimise, and no time is spent in them.
+target_compile_options(runnel PRIVATE -O1)
 target_link_options(runnel PRIVATE -static-libstdc++ -static-libgcc)
 set_target_properties(runnel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-endif()

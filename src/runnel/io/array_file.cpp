@@ -149,6 +149,14 @@ void check_output(const fs::path& path, DType dtype, const Shape& shape) {
     check_writable(path);
 }
 
+char table_separator(const fs::path& path) {
+    const Format* format = find_format(path);
+    if (format == nullptr || format->content != Content::table) {
+        refuse("{}: a table's extension must be .csv, .tsv or .txt", path.string());
+    }
+    return format->separator;
+}
+
 PendingFile stage_array(const fs::path& path, const HostArray& array,
                         const std::map<std::string, std::string>& params) {
     const Format& format = format_of(path);

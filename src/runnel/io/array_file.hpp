@@ -46,6 +46,9 @@ void check_output(const std::filesystem::path& path);
 /// Also refuses a format that cannot hold such an array.
 void check_output(const std::filesystem::path& path, DType dtype, const Shape& shape);
 
+/// What divides the columns of a table written to `path`. Refuses the other formats.
+char table_separator(const std::filesystem::path& path);
+
 /// Writes the array in the format of the extension. It appears at `path` on `commit`.
 /// `params` go into formats that carry them.
 PendingFile stage_array(const std::filesystem::path& path, const HostArray& array,

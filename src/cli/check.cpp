@@ -1,0 +1,112 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/stepper.hpp"
+#include "runnel/compute/device_choice.hpp"
+#include "runnel/render/view.hpp"
+#include "runnel/sketch/named.hpp"
+
+namespace runnel::cli {
+namespace {
+
+/// One part of the description, in both forms.
+struct Section {
+    Json json = Json::array();
+    TextRows rows;
+};
+
+std::string allowed_values(const ParamSpec& param) {
+    if (param.derived) return "= " + param.derived->text();
+    if (!param.choices.empty()) return fmt::format("{}", fmt::join(param.choices, ", "));
+    if (param.min && param.max) return fmt::format("{} to {}", *param.min, *param.max);
+    if (param.min) return fmt::format("at least {}", *param.min);
+    if (param.max) return fmt::format("at most {}", *param.max);
+    return "";
+}
+
+Json json_value(const ParamSpec& param, double value) {
+    switch (param.type) {
+        case ParamType::integer: return static_cast<int64_t>(value);
+        case ParamType::real:
+        case ParamType::real64: return value;
+        case ParamType::boolean: return value != 0;
+        default: return format_param(param, value);
+    }
+}
+
+Section describe_params(const Simulation& simulation) {
+    Section section;
+    for (const ParamSpec& param : simulation.sketch().params) {
+        const double value = simulation.params().at(param.name);
+        section.json.push_back(
+            {{"name", param.name}, {"value", json_value(param, value)}, {"doc", param.doc}});
+        section.rows.push_back(
+            {param.name, format_param(param, value), allowed_values(param), param.doc});
+    }
+    return section;
+}
+
+Section describe_fields(const Simulation& simulation) {
+    Section section;
+    for (const FieldSpec& field : simulation.sketch().fields) {
+        const Shape shape = simulation.shape_of(field.name);
+        section.json.push_back({{"name", field.name},
+                                {"type", field.type.glsl},
+                                {"shape", shape},
+                                {"doc", field.doc}});
+        section.rows.push_back({field.name, field.type.glsl, describe(shape), field.doc});
+    }
+    return section;
+}
+
+Section describe_passes(Simulation& simulation) {
+    Section section;
+    for (const PassReport& pass : simulation.passes()) {
+        section.json.push_back({{"name", pass.name},
+                                {"backend", name_of(pass.backend)},
+                                {"form", pass.form},
+                                {"steps_per_pass", pass.steps_per_pass}});
+        section.rows.push_back(
+            {pass.name, std::string(name_of(pass.backend)), pass.form,
+             pass.steps_per_pass > 1 ? fmt::format("{} steps a pass", pass.steps_per_pass) : ""});
+    }
+    return section;
+}
+
+}  // namespace
+
+void check_command(const std::string& sketch_name, const SharedOptions& shared) {
+    Sketch loaded = load_sketch(sketch_name);
+    Device device({.choice = shared.device});
+    Simulation simulation(device, std::move(loaded), {.backend = shared.backend_or_auto()});
+    simulation.prepare(fused_batch);
+    default_view_settings(simulation);
+    // Offsets and loops that are worked out at run time only show their faults in a step.
+    simulation.step(1);
+    simulation.finish();
+    const Sketch& sketch = simulation.sketch();
+    const std::vector<std::string> metrics = names_of(sketch.metrics);
+    for (const std::string& metric : metrics) simulation.metric(metric);
+
+    const std::string label = device_label(device.capabilities());
+    const Section params = describe_params(simulation);
+    const Section fields = describe_fields(simulation);
+    const Section passes = describe_passes(simulation);
+    if (shared.json) {
+        return print_json({{"sketch", sketch_name},
+                           {"title", sketch.title},
+                           {"device", label},
+                           {"backend", name_of(shared.backend_or_auto())},
+                           {"params", params.json},
+                           {"fields", fields.json},
+                           {"passes", passes.json},
+                           {"metrics", metrics}});
+    }
+    print(fmt::format("{} compiles and steps on {}\n", sketch_name, label));
+    print_table("\nParams", params.rows);
+    print_table("\nFields", fields.rows);
+    print_table("\nPasses", passes.rows);
+    if (!metrics.empty()) print(fmt::format("\nMetrics\n  {}\n", fmt::join(metrics, ", ")));
+}
+
+}  // namespace runnel::cli

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runnel/compute/backend.hpp"
+#include "runnel/ops/registry.hpp"
+
+// What each command is asked to do. A command prints its result, or throws.
+
+namespace runnel::cli {
+
+struct SharedOptions {
+    /// Nothing unless `--backend` was given.
+    std::optional<Backend> backend;
+    std::string device;
+    bool json = false;
+
+    Backend backend_or_auto() const { return backend.value_or(Backend::automatic); }
+};
+
+struct ImageSize {
+    int width = 0;
+    int height = 0;
+};
+
+struct FieldFile {
+    std::string field;
+    std::string file;
+};
+
+struct RunRequest {
+    static constexpr int64_t default_steps = 100;
+    static constexpr int64_t default_cap = 1'000'000;
+
+    std::string sketch;
+    std::optional<int64_t> steps;
+    std::map<std::string, std::string> params;
+    std::vector<FieldFile> inputs;
+    std::vector<FieldFile> outputs;
+    uint64_t seed = 0;
+    std::optional<std::string> until;
+    std::optional<std::string> metrics_file;
+    int64_t every = 1;
+    std::optional<std::string> image_file;
+    std::optional<ImageSize> image_size;
+};
+
+struct OpRequest {
+    std::string name;
+    std::vector<std::string> inputs;
+    /// Each is FILE or RESULT=FILE.
+    std::vector<std::string> outputs;
+    std::optional<DType> dtype;
+    OptionValues options;
+};
+
+struct BenchRequest {
+    std::vector<std::string> names;
+    std::optional<int64_t> size;
+};
+
+void run_command(const RunRequest& request, const SharedOptions& shared);
+void op_command(const OpRequest& request, const SharedOptions& shared);
+void bench_command(const BenchRequest& request, const SharedOptions& shared);
+void check_command(const std::string& sketch, const SharedOptions& shared);
+void list_command(const SharedOptions& shared);
+void devices_command(const SharedOptions& shared);
+
+/// Reads the command line and runs the command that it names. Bad usage is an InputError.
+void dispatch(int argc, const char* const* argv);
+
+}  // namespace runnel::cli

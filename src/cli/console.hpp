@@ -1,0 +1,53 @@
+#pragma once
+
+#include <chrono>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runnel/gl/capabilities.hpp"
+
+// Results go to standard output; everything else goes to standard error.
+
+namespace runnel::cli {
+
+using Json = nlohmann::ordered_json;
+using TextRows = std::vector<std::vector<std::string>>;
+
+void print(std::string_view text);
+void print_json(const Json& object);
+/// A heading over aligned columns. Prints nothing if there are no rows.
+void print_table(std::string_view heading, const TextRows& rows);
+
+void note(std::string_view text);
+void note_if_software(const gl::Capabilities& device);
+
+class Stopwatch {
+public:
+    double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+private:
+    using Clock = std::chrono::steady_clock;
+    Clock::time_point start_ = Clock::now();
+};
+
+/// One line that redraws itself, and is wiped at the end. It shows only on a terminal.
+class ProgressBar {
+public:
+    ProgressBar();
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+    ~ProgressBar() { wipe(); }
+
+    /// Cheap to call often: it draws a few times a second.
+    void update(double share_done, std::string_view status);
+    void wipe();
+
+private:
+    bool on_terminal_;
+    bool visible_ = false;
+    Stopwatch since_drawn_;
+};
+
+}  // namespace runnel::cli

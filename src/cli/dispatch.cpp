@@ -1,0 +1,201 @@
+// The only file that includes CLI11, which is slow to compile.
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "cli/values.hpp"
+#include "runnel/core/fail.hpp"
+#include "runnel/sketch/named.hpp"
+
+namespace runnel::cli {
+namespace {
+
+using Text = const std::string&;
+
+constexpr auto sketch_help = "A built-in sketch's name, a folder, or a .toml file";
+
+/// An option whose value goes to `take`. An InputError from there gains the option's name.
+CLI::Option* add_value(CLI::App& command, Text name, Text form, Text help,
+                       const std::function<void(Text)>& take) {
+    const auto take_each = [name, take](const CLI::results_t& values) {
+        try {
+            for (Text value : values) take(value);
+        } catch (const InputError& error) {
+            refuse("{}: {}", name, error.what());
+        }
+        return true;
+    };
+    return command.add_option(name, take_each, help)->type_name(form);
+}
+
+CLI::Option* add_repeatable(CLI::App& command, Text name, Text form, Text help,
+                            const std::function<void(Text)>& take) {
+    return add_value(command, name, form, help + " (repeatable)", take)->take_all();
+}
+
+void add_field_files(CLI::App& command, Text name, Text help, std::vector<FieldFile>& files) {
+    add_repeatable(command, name, "FIELD=FILE", help, [&files](Text text) {
+        auto [field, file] = parse_assignment(text, "FIELD=FILE");
+        files.push_back({std::move(field), std::move(file)});
+    });
+}
+
+void add_shared_options(CLI::App& command, SharedOptions& shared) {
+    const std::string group = "Shared options";
+    add_value(command, "--backend", "NAME", "auto (the fastest form), fragment or compute",
+              [&shared](Text text) { shared.backend = parse_backend(text); })
+        ->group(group);
+    add_value(command, "--device", "INDEX|NAME", "From `runnel devices`; default: the first GPU",
+              [&shared](Text text) { shared.device = text; })
+        ->group(group);
+    command
+        .add_flag_callback(
+            "--json", [&shared] { shared.json = true; }, "Print the result as one JSON object")
+        ->group(group);
+    command.set_version_flag("--version", "runnel " RUNNEL_VERSION, "Print the version")
+        ->group(group);
+}
+
+void add_run_options(CLI::App& command, RunRequest& run) {
+    command.add_option("SKETCH", run.sketch, sketch_help)->required()->type_name("");
+    add_value(command, "--steps", "N",
+              fmt::format("Steps to run; default {}. With --until, the cap; default {}",
+                          RunRequest::default_steps, RunRequest::default_cap),
+              [&run](Text text) { run.steps = parse_count(text, 0); });
+    add_repeatable(command, "--set", "NAME=VALUE", "Set a param; `runnel check` lists them",
+                   [&run](Text text) {
+                       const auto [name, value] = parse_assignment(text, "NAME=VALUE");
+                       run.params[name] = value;
+                   });
+    add_field_files(command, "--in", "Start a field from a file", run.inputs);
+    add_field_files(command, "--out", "Save a field after the last step", run.outputs);
+    add_value(command, "--seed", "N", "Seed of the random numbers; default 0",
+              [&run](Text text) { run.seed = parse_seed(text); });
+    add_value(command, "--until", "CONDITION", "Stop when it holds, as in 'residual < 1e-6'",
+              [&run](Text text) { run.until = text; });
+    add_value(command, "--metrics", "FILE.csv", "Save the metrics over time as a table",
+              [&run](Text text) { run.metrics_file = text; });
+    add_value(command, "--every", "N", "Steps between looks for --until and --metrics; default 1",
+              [&run](Text text) { run.every = parse_count(text, 1); });
+    CLI::Option* image = add_value(command, "--image", "FILE.png", "Draw the final state",
+                                   [&run](Text text) { run.image_file = text; });
+    add_value(command, "--image-size", "WxH", "In pixels; default: to suit the sketch",
+              [&run](Text text) { run.image_size = parse_image_size(text); })
+        ->needs(image);
+}
+
+void add_op_options(CLI::App& command, const Op& op, OpRequest& request) {
+    for (const OpInput& input : op.inputs) {
+        add_value(command, input.name, "FILE", input.help, [&request](Text text) {
+            request.inputs.push_back(text);
+        })->required(input.required);
+    }
+    const bool several = op.outputs.size() > 1;
+    add_value(
+        command, "-o,--out", several ? "RESULT=FILE" : "FILE",
+        several ? fmt::format("Save a result: {}", fmt::join(op.outputs, ", ")) : "Save the result",
+        [&request](Text text) { request.outputs.push_back(text); })
+        ->take_all()
+        ->required();
+    add_value(command, "--dtype", "TYPE",
+              "Convert the inputs: float32, float64, int32, uint32 or complex64",
+              [&request](Text text) { request.dtype = parse_dtype(text); });
+    for (const OpOption& option : op.options) {
+        const auto set = [&request, &option](OptionValue value) {
+            request.options[option.name] = value;
+        };
+        if (const auto* number = std::get_if<double>(&option.default_value)) {
+            add_value(command, "--" + option.name, "X",
+                      fmt::format("{}; default {}", option.help, *number),
+                      [set](Text text) { set(parse_finite(text)); });
+        } else {
+            command.add_flag_callback(
+                "--" + option.name, [set] { set(true); }, option.help);
+        }
+    }
+}
+
+void add_bench_options(CLI::App& command, BenchRequest& bench) {
+    command.add_option("NAME", bench.names, "From `runnel list`; default: all")->type_name("");
+    add_value(command, "--size", "N", "The side of the matrix or grid, or the number of bodies",
+              [&bench](Text text) { bench.size = parse_count(text, 1); });
+}
+
+/// The one that was typed, or null. `parent` keeps words it does not know, to suggest a name here.
+const CLI::App* chosen_subcommand(CLI::App& parent, std::string_view what) {
+    const std::vector<std::string> extras = parent.remaining();
+    if (!extras.empty()) {
+        if (extras.front().starts_with('-')) {
+            refuse("{} is not expected before the {}; see --help", extras.front(), what);
+        }
+        std::vector<std::string> names;
+        for (const CLI::App* known : parent.get_subcommands({})) names.push_back(known->get_name());
+        throw InputError(unknown(what, extras.front(), names));
+    }
+    return parent.get_subcommands().empty() ? nullptr : parent.get_subcommands().front();
+}
+
+}  // namespace
+
+void dispatch(int argc, const char* const* argv) {
+    SharedOptions shared;
+    RunRequest run_request;
+    OpRequest op_request;
+    BenchRequest bench_request;
+    std::string checked_sketch;
+
+    CLI::App app("General-purpose computing on any GPU with OpenGL 4.3.", "runnel");
+    app.require_subcommand(0, 1);
+    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    app.group("Commands");
+    add_shared_options(app, shared);
+    const auto add_command = [&shared](CLI::App& parent, Text name, Text help) {
+        CLI::App* command = parent.add_subcommand(name, help);
+        add_shared_options(*command, shared);
+        return command;
+    };
+
+    CLI::App* run = add_command(app, "run", "Run a sketch");
+    add_run_options(*run, run_request);
+    CLI::App* op = add_command(app, "op", "Apply an operation to array files");
+    for (const Op& known : registered_ops()) {
+        add_op_options(*add_command(*op, known.name, known.help), known, op_request);
+    }
+    CLI::App* bench = add_command(app, "bench", "Check and time the kernels on this device");
+    add_bench_options(*bench, bench_request);
+    CLI::App* check = add_command(app, "check", "Compile a sketch, and describe it");
+    check->add_option("SKETCH", checked_sketch, sketch_help)->required()->type_name("");
+    const CLI::App* list = add_command(app, "list", "List the sketches, ops and benchmarks");
+    const CLI::App* devices = add_command(app, "devices", "List the devices and their limits");
+    app.footer("Try: runnel run gray-scott --steps 5000 --image pattern.png");
+    // Set last, because commands inherit it.
+    app.allow_extras();
+    op->allow_extras();
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::CallForVersion& version) {
+        return print(fmt::format("{}\n", version.what()));
+    } catch (const CLI::Success&) {
+        return print(app.help());
+    } catch (const CLI::ParseError& error) {
+        refuse("{}; see --help", error.what());
+    }
+
+    const CLI::App* command = chosen_subcommand(app, "command");
+    if (command == run) return run_command(run_request, shared);
+    if (command == bench) return bench_command(bench_request, shared);
+    if (command == check) return check_command(checked_sketch, shared);
+    if (command == list) return list_command(shared);
+    if (command == devices) return devices_command(shared);
+    if (command == op) {
+        const CLI::App* named = chosen_subcommand(*op, "op");
+        if (named == nullptr) refuse("name an op: {}", fmt::join(names_of(registered_ops()), ", "));
+        op_request.name = named->get_name();
+        return op_command(op_request, shared);
+    }
+    if (shared.json) refuse("--json needs a command; see --help");
+    print(app.help());
+}
+
+}  // namespace runnel::cli

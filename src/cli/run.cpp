@@ -1,0 +1,158 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/metrics_log.hpp"
+#include "cli/outputs.hpp"
+#include "cli/stepper.hpp"
+#include "cli/stop_condition.hpp"
+#include "runnel/compute/device_choice.hpp"
+#include "runnel/compute/transfer.hpp"
+#include "runnel/render/view.hpp"
+#include "runnel/sketch/named.hpp"
+
+namespace runnel::cli {
+namespace {
+
+void check_output_paths(const RunRequest& request, const Sketch& sketch) {
+    std::vector<std::filesystem::path> paths;
+    for (const auto& [field, file] : request.outputs) {
+        require_named(sketch.fields, field, "field");
+        check_output(file);
+        paths.emplace_back(file);
+    }
+    if (request.image_file) {
+        check_picture_output(*request.image_file);
+        paths.emplace_back(*request.image_file);
+    }
+    if (request.metrics_file) paths.emplace_back(*request.metrics_file);
+    require_distinct(paths);
+}
+
+SimulationOptions options_for(const RunRequest& request, const Sketch& sketch, Backend backend) {
+    // A typo should not wait for large files to load.
+    for (const auto& [name, text] : request.params) parse_setting(sketch, name, text);
+    SimulationOptions options{.backend = backend, .seed = request.seed, .params = request.params};
+    for (const auto& [field, file] : request.inputs) {
+        if (options.inputs.contains(field)) refuse("--in: the field '{}' is given twice", field);
+        LoadedArray loaded = load_field(sketch, field, file);
+        for (const std::string& text : loaded.notes) note(text);
+        options.inputs.emplace(field, std::move(loaded));
+    }
+    return options;
+}
+
+ViewSettings image_settings(const RunRequest& request, const Simulation& simulation) {
+    ViewSettings settings = default_view_settings(simulation);
+    if (request.image_size) {
+        settings.width = request.image_size->width;
+        settings.height = request.image_size->height;
+    }
+    return settings;
+}
+
+/// Returns the seconds spent stepping.
+double take_steps(const RunRequest& request, Simulation& simulation,
+                  std::optional<StopCondition>& until, std::optional<MetricsLog>& log) {
+    const int64_t total =
+        request.steps.value_or(until ? RunRequest::default_cap : RunRequest::default_steps);
+    const int64_t stride = until || log ? request.every : total;
+    Stepper stepper(simulation, total);
+    if (log && total > 0) log->add_row(simulation);
+    // The first look at the condition follows some steps, because a metric of change starts at 0.
+    do {
+        stepper.advance(std::min(stride, total - simulation.step_index()));
+        if (log) log->add_row(simulation);
+        if (until && until->holds(simulation)) return stepper.seconds();
+        if (until) stepper.set_status(until->last_values());
+    } while (simulation.step_index() < total);
+    if (until) {
+        fail("'{}' is still false after {} steps ({}); --steps raises the cap", until->text(),
+             total, until->last_values());
+    }
+    return stepper.seconds();
+}
+
+/// An RLE file carries its rule.
+std::map<std::string, std::string> rule_params(const Simulation& simulation) {
+    std::map<std::string, std::string> texts;
+    for (const ParamSpec& param : simulation.sketch().params) {
+        if (param.type != ParamType::life_rule) continue;
+        texts[param.name] = format_param(param, simulation.params().at(param.name));
+    }
+    return texts;
+}
+
+Json report_of(const RunRequest& request, Backend backend, const Device& device,
+               Simulation& simulation, double seconds) {
+    Json metrics = Json::object();
+    for (const MetricSpec& metric : simulation.sketch().metrics) {
+        metrics[metric.name] = simulation.metric(metric.name);
+    }
+    Json passes = Json::array();
+    for (const PassReport& pass : simulation.passes()) {
+        passes.push_back({{"name", pass.name},
+                          {"backend", name_of(pass.backend)},
+                          {"form", pass.form},
+                          {"steps_per_pass", pass.steps_per_pass},
+                          {"seconds", pass.seconds}});
+    }
+    return {{"sketch", request.sketch},
+            {"device", device_label(device.capabilities())},
+            {"backend", name_of(backend)},
+            {"steps", simulation.step_index()},
+            {"seconds", seconds},
+            {"metrics", metrics},
+            {"passes", passes}};
+}
+
+void print_summary(const Json& report) {
+    const int64_t steps = report["steps"];
+    print(fmt::format("{}: {} step{} in {:.3f} s on {}\n", report["sketch"].get<std::string>(),
+                      steps, steps == 1 ? "" : "s", report["seconds"].get<double>(),
+                      report["device"].get<std::string>()));
+    for (const auto& metric : report["metrics"].items()) {
+        print(fmt::format("{} = {:.10g}\n", metric.key(), metric.value().get<double>()));
+    }
+}
+
+}  // namespace
+
+void run_command(const RunRequest& request, const SharedOptions& shared) {
+    const Sketch sketch = load_sketch(request.sketch);
+    std::optional<StopCondition> until;
+    if (request.until) until.emplace(*request.until, sketch);
+    std::optional<MetricsLog> log;
+    if (request.metrics_file) log.emplace(*request.metrics_file, sketch);
+    check_output_paths(request, sketch);
+
+    Device device({.choice = shared.device});
+    Simulation simulation(device, sketch, options_for(request, sketch, shared.backend_or_auto()));
+    for (const auto& [field, file] : request.outputs) {
+        const DType dtype = require_named(sketch.fields, field, "field").type.dtype;
+        check_output(file, dtype, simulation.shape_of(field));
+    }
+    std::optional<ViewSettings> view;
+    if (request.image_file) view = image_settings(request, simulation);
+    note_if_software(device.capabilities());
+
+    const double seconds = take_steps(request, simulation, until, log);
+    simulation.require_finite();
+    // Metrics can fail too, so they are taken before any file changes.
+    const Json report = report_of(request, shared.backend_or_auto(), device, simulation, seconds);
+
+    std::vector<PendingFile> files;
+    for (const auto& [field, file] : request.outputs) {
+        files.push_back(stage_array(file, simulation.read(field), rule_params(simulation)));
+    }
+    if (log) files.push_back(log->stage());
+    if (view) {
+        const Array pixels = draw_view(device, simulation, *view);
+        files.push_back(stage_picture(*request.image_file, download(device, pixels)));
+    }
+    commit_all(files);
+
+    if (shared.json) return print_json(report);
+    print_summary(report);
+}
+
+}  // namespace runnel::cli

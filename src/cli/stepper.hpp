@@ -1,0 +1,35 @@
+#pragma once
+
+#include "cli/console.hpp"
+#include "runnel/sketch/simulation.hpp"
+
+namespace runnel::cli {
+
+/// A multiple of the usual fusion depths, so that a call of this many steps has no slow remainder.
+constexpr int64_t fused_batch = 48;
+
+/// Advances a simulation in batches, timing the steps alone and showing progress.
+class Stepper {
+public:
+    Stepper(Simulation& simulation, int64_t total_steps);
+
+    /// Returns when the steps have finished.
+    void advance(int64_t steps);
+    double seconds() const { return seconds_; }
+    /// Shown in place of the time left, for a run that may stop early.
+    void set_status(std::string status) { status_ = std::move(status); }
+
+private:
+    void show_progress();
+
+    Simulation& simulation_;
+    int64_t total_steps_;
+    int64_t batch_unit_;
+    int64_t batch_;
+    double seconds_ = 0;
+    std::string status_;
+    Stopwatch elapsed_;
+    ProgressBar progress_;
+};
+
+}  // namespace runnel::cli

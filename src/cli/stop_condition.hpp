@@ -1,0 +1,24 @@
+#pragma once
+
+#include "runnel/sketch/simulation.hpp"
+
+namespace runnel::cli {
+
+/// The condition of `--until`, on a sketch's metrics and params.
+class StopCondition {
+public:
+    /// Refuses text that is no comparison, or that names something the sketch lacks.
+    StopCondition(const std::string& text, const Sketch& sketch);
+
+    /// Fails once the fields are not finite, since waiting any longer is useless.
+    bool holds(Simulation& simulation);
+    const std::string& text() const { return formula_.text(); }
+    /// "residual = 0.25", as of the last `holds`.
+    std::string last_values() const;
+
+private:
+    Formula formula_;
+    std::map<std::string, double> values_;
+};
+
+}  // namespace runnel::cli
