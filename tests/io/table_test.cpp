@@ -119,6 +119,8 @@ TEST_CASE("columns are chosen by name or number") {
     CHECK(numbers_of(load_bytes("t.csv:M", "m,M\n1,2\n").array) == Numbers{2});
 
     CHECK_THAT(refusal_of("t.csv:mas", text), mentions("did you mean 'Mass'"));
+    CHECK_THAT(refusal_of("t.csv", "m,x\n1,2\n", {.preferred_columns = {"x", "mass"}}),
+               mentions("no column 'mass'"));
     CHECK_THAT(refusal_of("t.csv:x,X", text), mentions("twice"));
     CHECK_THAT(refusal_of("t.csv:x,", text), mentions("name is empty"));
     CHECK_THAT(refusal_of("t.csv:x", "x,x\n1,2\n"), mentions("both named"));

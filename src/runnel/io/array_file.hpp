@@ -23,6 +23,7 @@ struct LoadOptions {
     /// The type to convert to while reading. Without it, the nearest type to the file's own.
     std::optional<DType> dtype;
     /// Table columns to take, in this order, if the header has them all and `source` names none.
+    /// A header with only some of them is refused, unless those are in their places already.
     std::vector<std::string> preferred_columns;
     /// Colour pictures become grey, height by width.
     bool grey = false;

@@ -122,14 +122,27 @@ ColumnPlaces place_numeric(TableLayout& layout, const Census& census) {
     return places;
 }
 
+/// Read in the file's order, "m,x,y,z" would put the mass where x is wanted.
+void refuse_misplaced(const TableLayout& layout, const ColumnPlaces& places,
+                      const std::vector<std::string>& preferred, const std::string& absent) {
+    for (int32_t place = 0; place < std::ssize(preferred); ++place) {
+        const std::vector<int64_t> named = columns_named(layout, preferred[place]);
+        if (named.empty() || places[named[0]] == place) continue;
+        refuse("it has no column '{}'; choose the columns for {} as FILE:NAME,NAME", absent,
+               fmt::join(preferred, ", "));
+    }
+}
+
 ColumnPlaces place_columns(TableLayout& layout, const Census& census, const TableRequest& request) {
     if (!request.columns.empty()) return place_chosen(layout, request.columns);
     const auto in_header = [&](const auto& name) { return !columns_named(layout, name).empty(); };
     const std::vector<std::string>& preferred = request.preferred_columns;
-    if (!preferred.empty() && std::ranges::all_of(preferred, in_header)) {
-        return place_chosen(layout, preferred);
-    }
-    return place_numeric(layout, census);
+    if (preferred.empty()) return place_numeric(layout, census);
+    const auto absent = std::ranges::find_if_not(preferred, in_header);
+    if (absent == preferred.end()) return place_chosen(layout, preferred);
+    ColumnPlaces places = place_numeric(layout, census);
+    refuse_misplaced(layout, places, preferred, *absent);
+    return places;
 }
 
 /// Refuses a table in which a comma or a point might be grouping thousands.
