@@ -9,7 +9,7 @@
 #include "fused_memory.glsl"
 #include "fused_view.glsl"
 
-layout(local_size_x = $LANES * $STRIPS) in;
+layout(local_size_x = $THREADS) in;
 
 uniform int rn_band_rows;
 

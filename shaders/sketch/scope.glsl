@@ -16,6 +16,7 @@ $INDEX cell;
 int step_index;
 int repeat_index;
 
+#define RN_NOTHING
 #each NEARBY
 $TYPE $NAME;
 #define $NAME($OFFSETS) rn_near_$NAME(rn_within_radius(rn_whole_numbers($OFFSETS), __LINE__))

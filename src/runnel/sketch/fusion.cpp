@@ -142,6 +142,7 @@ SketchKernel make_fused_kernel(State& state, const Routine& routine, int depth) 
                             {"ROWCELLS", to_string(4 + 2 * margin)},
                             {"LANES", to_string(lanes_of(state))},
                             {"STRIPS", to_string(strips_per_group)},
+                            {"THREADS", to_string(lanes_of(state) * strips_per_group)},
                             {"UNROLL", to_string(unroll_of(state, routine, depth))},
                             {"SHUFFLES", flag(shuffles)},
                             {"SPLITS", flag(splits)},

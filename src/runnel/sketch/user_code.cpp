@@ -34,7 +34,9 @@ public:
             if (token(at).is_name() && token(at - 1) != ".") scan_name(at);
         }
         // Last first, so that the columns of earlier ones stay right.
-        for (auto at = members_.rbegin(); at != members_.rend(); ++at) rewrite_member(*at);
+        for (size_t at = tokens_.size(); at-- > 0;) {
+            members_.contains(at) ? rewrite_member(at) : end_bare_field(at);
+        }
     }
 
 private:
@@ -119,7 +121,7 @@ private:
     void scan_field(size_t at, const FieldSpec& field) {
         const bool has_member = token(at + 1) == ".";
         if (has_member && is_one_of(token(at + 2), "at sample size given")) {
-            members_.push_back(at);
+            members_.insert(at);
             if (is_one_of(token(at + 2), "at sample")) note_read_anywhere(at, field);
             return;
         }
@@ -188,11 +190,22 @@ private:
         }
     }
 
+    /// A field is also a macro. If its bare name comes before `)` or a line's end, Mesa's
+    /// preprocessor looks on for arguments and swallows newlines. An empty macro stops it.
+    void end_bare_field(size_t at) {
+        const Token& name = token(at);
+        const Token& after = token(at + 1);
+        if (name.in_directive || find_named(sketch_.fields, name.text) == nullptr) return;
+        if (after == ")" || (after.line != name.line && after != "(")) {
+            code_.text[name.line].code.insert(name.column + name.text.size(), " RN_NOTHING");
+        }
+    }
+
     UserCode& code_;
     const Sketch& sketch_;
     const CodeRules& rules_;
     std::vector<Token> tokens_;
-    std::vector<size_t> members_;
+    std::set<size_t> members_;
     int depth_ = 0;
     /// The function that the scan is in.
     std::string function_;

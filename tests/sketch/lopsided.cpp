@@ -1,0 +1,154 @@
+#include "sketch/lopsided.hpp"
+
+#include <cctype>
+
+namespace runnel::test {
+namespace {
+
+using Offset = std::array<int64_t, 3>;
+
+struct Tap {
+    Offset offset;
+    /// A multiple of 1/64, so the shader and the reference have the same number.
+    double weight;
+    uint32_t factor;
+};
+
+std::vector<Tap> taps_of(const Lopsided& stencil) {
+    const int r = stencil.radius;
+    const int inner = std::min(r, 1);
+    std::vector<Tap> taps{{{0, 0, 0}, 20 / 64.0, 3},         {{-r, 0, inner}, 13 / 64.0, 5},
+                          {{r, -r, -r}, 11 / 64.0, 7},       {{-inner, r, 0}, 9 / 64.0, 11},
+                          {{inner, inner, r}, 6 / 64.0, 13}, {{-r, -inner, 0}, 5 / 64.0, 17}};
+    for (Tap& tap : taps)
+        std::fill(tap.offset.begin() + std::ssize(stencil.shape), tap.offset.end(), 0);
+    return taps;
+}
+
+bool is_constant(const std::string& edge) {
+    return std::isdigit(edge[0]) != 0;
+}
+
+std::string toml_of(const Lopsided& stencil) {
+    const auto quoted = [](const std::string& edge) {
+        return is_constant(edge) ? edge : '"' + edge + '"';
+    };
+    std::vector<std::string> axes;
+    for (const auto& [low, high] : stencil.edges) {
+        axes.push_back(fmt::format("{} = [{}, {}]", "xyz"[axes.size()], quoted(low), quoted(high)));
+    }
+    const std::string grid = fmt::format("shape = [{}]\nboundary = {{ {} }}",
+                                         fmt::join(stencil.shape, ", "), fmt::join(axes, ", "));
+    return fmt::format(
+        "[fields.u]\ntype = 'float'\n{0}\n[fields.hash]\ntype = 'uint'\n{0}\n"
+        "[[step]]\nstencil = 'pass.glsl'\nradius = {1}\nwrites = ['u', 'hash']\n",
+        grid, stencil.radius);
+}
+
+std::string glsl_of(const Lopsided& stencil) {
+    const auto rank = std::ssize(stencil.shape);
+    const std::array place{"cell", "cell.x + 3 * cell.y", "cell.x + 3 * cell.y + 5 * cell.z"};
+    std::string code = fmt::format(
+        "void update() {{\nint mark = {} + 7 * step_index;\n"
+        "next.u = float(mark & 15) / 256.0;\nnext.hash = uint(mark);\n",
+        place.at(rank - 1));
+    for (const Tap& tap : taps_of(stencil)) {
+        const char* scale = stencil.loops ? " * turn" : "";
+        const std::string offsets = fmt::format(
+            "{}{}",
+            fmt::join(tap.offset.begin(), tap.offset.begin() + rank, scale + std::string(", ")),
+            scale);
+        code += fmt::format(
+            "{0}{{ next.u += {1} * u({3}); next.hash += {2}u * hash({3}); }}\n",
+            stencil.loops ? "for (int turn = 1; turn < 2 - step_index / 999; ++turn)" : "",
+            tap.weight, tap.factor, offsets);
+    }
+    return code + "}\n";
+}
+
+struct Values {
+    std::vector<double> u;
+    std::vector<uint32_t> hash;
+};
+
+/// NumPy's wrap, edge and symmetric, by walking back inside one fold at a time.
+int64_t fold(int64_t at, int64_t size, const std::array<std::string, 2>& edges) {
+    if (at >= 0 && at < size) return at;
+    const std::string& edge = edges[at < 0 ? 0 : 1];
+    if (edge != "wrap" && edge != "mirror") return std::clamp<int64_t>(at, 0, size - 1);
+    while (at < 0 || at >= size) {
+        if (edge == "wrap") {
+            at += at < 0 ? size : -size;
+        } else {
+            at = at < 0 ? -1 - at : 2 * size - 1 - at;
+        }
+    }
+    return at;
+}
+
+Values reference_step(const Lopsided& stencil, const Values& old, int step) {
+    Offset size{1, 1, 1};
+    std::copy(stencil.shape.rbegin(), stencil.shape.rend(), size.begin());
+    const std::vector<Tap> taps = taps_of(stencil);
+    Values next = old;
+    for (int64_t index = 0; index < std::ssize(old.u); ++index) {
+        const Offset cell{index % size[0], index / size[0] % size[1], index / size[0] / size[1]};
+        const int64_t mark = cell[0] + 3 * cell[1] + 5 * cell[2] + int64_t{7} * step;
+        double u = static_cast<double>(mark % 16) / 256;
+        auto hash = static_cast<uint32_t>(mark);
+        for (const Tap& tap : taps) {
+            int64_t source = 0;
+            std::optional<int> constant;
+            for (size_t axis = stencil.shape.size(); axis-- > 0;) {
+                const int64_t at = cell[axis] + tap.offset[axis];
+                source = source * size[axis] + fold(at, size[axis], stencil.edges[axis]);
+                if (at >= 0 && at < size[axis]) continue;
+                const std::string& edge = stencil.edges[axis][at < 0 ? 0 : 1];
+                if (is_constant(edge)) constant = std::stoi(edge);
+            }
+            u += tap.weight * (constant ? *constant : old.u[source]);
+            hash += tap.factor * (constant ? *constant : old.hash[source]);
+        }
+        next.u[index] = u;
+        next.hash[index] = hash;
+    }
+    return next;
+}
+
+}  // namespace
+
+Lopsided lopsided(const Shape& shape, int radius, const std::string& edge, int steps) {
+    return {shape, radius, {shape.size(), {edge, edge}}, steps};
+}
+
+std::vector<SimulationOptions> every_backend(int depth) {
+    return {{.backend = Backend::fragment},
+            {.backend = Backend::compute},
+            {.tuning = {.depth = depth}}};
+}
+
+void check_against_reference(const Lopsided& stencil, const std::vector<SimulationOptions>& runs) {
+    INFO(toml_of(stencil) << "steps: " << stencil.steps << ", loops: " << stencil.loops);
+    const HostArray u = random_array<float>(stencil.shape, 1);
+    HostArray hash(DType::uint32, stencil.shape);
+    std::ranges::generate(hash.values<uint32_t>(), std::mt19937(2));
+    Values expected{doubles_of(u),
+                    {hash.values<uint32_t>().begin(), hash.values<uint32_t>().end()}};
+    for (int step = 0; step < stencil.steps; ++step)
+        expected = reference_step(stencil, expected, step);
+
+    const Sketch sketch = sketch_of(toml_of(stencil), {{"pass.glsl", glsl_of(stencil)}});
+    for (const SimulationOptions& options : runs) {
+        Simulation simulation(device(), sketch, with_inputs({{"u", u}, {"hash", hash}}, options));
+        const PassReport pass = simulation.passes().at(0);
+        INFO(name_of(options.backend) << ", " << pass.form << " " << pass.steps_per_pass);
+        simulation.step(stencil.steps);
+        const HostArray hashes = simulation.read("hash");
+        const auto first_wrong =
+            std::ranges::mismatch(expected.hash, hashes.values<uint32_t>()).in1;
+        CHECK(first_wrong - expected.hash.begin() == hashes.size());
+        CHECK(worst_error(simulation.read("u"), expected.u) < 1e-5);
+    }
+}
+
+}  // namespace runnel::test

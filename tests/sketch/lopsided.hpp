@@ -1,0 +1,28 @@
+#pragma once
+
+#include "sketch/sketches.hpp"
+
+namespace runnel::test {
+
+/// A stencil with no symmetry that also uses `cell` and `step_index`. It runs on a float field and
+/// on a hash of integers, where a single wrong read changes the result.
+struct Lopsided {
+    Shape shape;
+    int radius = 1;
+    /// By axis, x first: "wrap", "clamp", "mirror" or a whole number, for the low and high side.
+    std::vector<std::array<std::string, 2>> edges;
+    int steps = 7;
+    /// The offsets come from an array in a loop.
+    bool loops = false;
+};
+
+/// The same kind of edge on every side.
+Lopsided lopsided(const Shape& shape, int radius, const std::string& edge, int steps = 7);
+
+/// Runs it with each of the options and compares with a float64 reference.
+void check_against_reference(const Lopsided& stencil, const std::vector<SimulationOptions>& runs);
+
+/// Each back end; `auto` is made to fuse `depth` steps where it can.
+std::vector<SimulationOptions> every_backend(int depth = 3);
+
+}  // namespace runnel::test
