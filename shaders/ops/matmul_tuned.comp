@@ -4,7 +4,11 @@
 //
 // Both factors are staged as quads: four adjacent rows of a, or columns of b, at one k. Every
 // shared access is then one vector wide, whatever the transposes. There are two stages: the next
-// is fetched while the current one is multiplied, which leaves one barrier per stage.
+// is fetched while the current one is multiplied, which leaves one barrier per stage. The
+// short stage comes first, so that the main loop tests no edge and is one straight run of code.
+
+// NVIDIA's compiler would leave the loop over a stage rolled; other compilers ignore this.
+#pragma optionNV(unroll all)
 #include "matmul_result.glsl"
 
 const int A_QUADS = TILE_ROWS / 4;
@@ -63,7 +67,7 @@ ivec2 b_slot(int load) { return slot_of(load, B_QUADS, bool(B_ALONG_K)); }
 // the edge repeat the last ones, and their sums are never stored.
 ivec4 locate(ivec2 slot, int first_line, int lines, ivec3 stride, bool in_quads) {
     int line = first_line + 4 * slot.x;
-    int start = int(gl_WorkGroupID.z) * stride.x + slot.y * stride.z;
+    int start = int(gl_WorkGroupID.z) * stride.x + min(slot.y, extent.w - 1) * stride.z;
     if (in_quads) return ivec4((start + min(line, lines - 4)) >> 2);
     return start + min(line + ivec4(0, 1, 2, 3), lines - 1) * stride.y;
 }
@@ -74,14 +78,19 @@ real4 a_fetched[A_LOADS];
 real4 b_fetched[B_LOADS];
 real4x4 sums[BLOCKS_DOWN * BLOCKS_ACROSS];
 
-void fetch_stage(int terms_left) {
+void fetch_stage(int first_term) {
+    int a_offset = first_term * (a_stride.w >> 2 * A_IN_QUADS);
+    int b_offset = first_term * (b_stride.w >> 2 * B_IN_QUADS);
+    for (int load = 0; load < A_LOADS; ++load) a_fetched[load] = read_a(a_at[load] + a_offset);
+    for (int load = 0; load < B_LOADS; ++load) b_fetched[load] = read_b(b_at[load] + b_offset);
+}
+
+void shorten_stage(int terms) {
     for (int load = 0; load < A_LOADS; ++load) {
-        a_fetched[load] = a_slot(load).y < terms_left ? read_a(a_at[load]) : real4(0);
-        a_at[load] += a_stride.w * (TILE_DEPTH >> 2 * A_IN_QUADS);
+        if (a_slot(load).y >= terms) a_fetched[load] = real4(0);
     }
     for (int load = 0; load < B_LOADS; ++load) {
-        b_fetched[load] = b_slot(load).y < terms_left ? read_b(b_at[load]) : real4(0);
-        b_at[load] += b_stride.w * (TILE_DEPTH >> 2 * B_IN_QUADS);
+        if (b_slot(load).y >= terms) b_fetched[load] = real4(0);
     }
 }
 
@@ -101,14 +110,17 @@ void multiply_stage(int stage, ivec2 seat) {
     int a_first = stage * TILE_DEPTH * A_PITCH + seat.y;
     int b_first = stage * TILE_DEPTH * B_PITCH + seat.x;
     for (int k = 0; k < TILE_DEPTH; ++k) {
+        real4 a_quads[BLOCKS_DOWN];
         real4 b_quads[BLOCKS_ACROSS];
+        for (int i = 0; i < BLOCKS_DOWN; ++i) {
+            a_quads[i] = a_stages[a_first + k * A_PITCH + i * THREADS_DOWN];
+        }
         for (int j = 0; j < BLOCKS_ACROSS; ++j) {
             b_quads[j] = b_stages[b_first + k * B_PITCH + j * THREADS_ACROSS];
         }
-        for (int i = 0; i < BLOCKS_DOWN; ++i) {
-            real4 a_quad = a_stages[a_first + k * A_PITCH + i * THREADS_DOWN];
+        for (int row = 0; row < THREAD_ROWS; ++row) {
             for (int j = 0; j < BLOCKS_ACROSS; ++j) {
-                sums[i * BLOCKS_ACROSS + j] += outerProduct(b_quads[j], a_quad);
+                sums[row / 4 * BLOCKS_ACROSS + j][row % 4] += a_quads[row / 4][row % 4] * b_quads[j];
             }
         }
     }
@@ -136,12 +148,16 @@ void main() {
 
     ivec2 seat = seat_in_tile();
     int stage = 0;
-    fetch_stage(extent.w);
-    for (int terms_left = extent.w; terms_left > 0; terms_left -= TILE_DEPTH) {
-        share_stage(stage);
-        fetch_stage(terms_left - TILE_DEPTH);
+    int first_terms = (extent.w - 1) % TILE_DEPTH + 1;
+    fetch_stage(0);
+    shorten_stage(first_terms);
+    share_stage(stage);
+    for (int next = first_terms; next <= extent.w; next += TILE_DEPTH) {
+        // The last fetch goes unused, but costs less than a branch around it.
+        fetch_stage(next < extent.w ? next : 0);
         multiply_stage(stage, seat);
         stage ^= 1;
+        share_stage(stage);
     }
 
     for (int block = 0; block < BLOCKS_DOWN * BLOCKS_ACROSS; ++block) {

@@ -72,7 +72,10 @@ TEST_CASE("matmul gives a product known by heart") {
 TEST_CASE("matmul takes sizes of 0, 1, primes and a tile more or less") {
     for (const int64_t m : {0, 1, 7}) {
         for (const int64_t n : {0, 1, 13}) {
-            for (const int64_t k : {0, 1, 11}) check_shapes({m, k}, {k, n});
+            for (const int64_t k : {0, 1, 11}) {
+                check_shapes({m, k}, {k, n});
+                check_shapes<double>({m, k}, {k, n});
+            }
         }
     }
     for (const int64_t tile : {4, 8, 16, 32, 64, 128}) {
@@ -129,6 +132,24 @@ TEST_CASE("matmul works in place on c, and ignores its NaNs when beta is 0") {
                             {.beta = beta, .c = c, .form = form});
             }
             CHECK(tripled.first_mismatch(download(device(), c)) == "none");
+        }
+    }
+}
+
+TEST_CASE("an infinity in a factor stays infinite") {
+    // Each k in turn, so that one falls where a short stage is padded with zeros.
+    constexpr int64_t depth = 11;
+    HostArray a({depth, depth}, std::vector<float>(depth * depth, 1));
+    const Array ones = on_device(a);
+    constexpr float infinity = std::numeric_limits<float>::infinity();
+    for (int64_t k = 0; k < depth; ++k) a.values<float>()[k * depth + k] = infinity;
+    const HostArray expected({depth, depth}, std::vector(depth * depth, infinity));
+    for (const MatmulForm form : all_forms) {
+        INFO(name_of(form));
+        for (const auto& [left, right] :
+             {std::pair(on_device(a), ones), std::pair(ones, on_device(a))}) {
+            CHECK(same_bits(download(device(), matmul(device(), left, right, {.form = form}).array),
+                            expected));
         }
     }
 }
@@ -204,6 +225,7 @@ TEST_CASE("matmul's errors name the bad values") {
 TEST_CASE("matmul adds up 200,000 terms", "[slow]") {
     const Array c = on_device(random_array<float>({3, 5}, 3));
     check_shapes({3, 200'000}, {200'000, 5}, {.alpha = 2, .beta = 1000, .c = c});
+    check_shapes<double>({3, 200'000}, {200'000, 5});
 }
 
 TEST_CASE("the widest tiles stay under the loop cap and handle edges", "[slow]") {

@@ -12,6 +12,8 @@ constexpr int64_t group_size = 256;
 /// Multiply-adds in one submission: a fraction of a second on an integrated GPU.
 constexpr int64_t plain_volume = int64_t{1} << 31;
 constexpr int64_t tuned_volume = int64_t{1} << 34;
+/// A card with this much memory is fast enough for larger pieces, which leave it idle less often.
+constexpr int64_t large_card_bytes = int64_t{8} << 30;
 /// Most GPUs are far slower in float64.
 constexpr int64_t float64_slowdown = 8;
 /// Terms that one thread adds in one submission, however few threads there are.
@@ -164,7 +166,7 @@ int64_t passes_per_term(const MatmulTiles& tiles) {
     const int64_t down = tiles.thread_rows / 4;
     const int64_t across = tiles.thread_columns / 4;
     const int64_t staging = ceil_div(tiles.rows + tiles.columns, int64_t{2} * tiles.threads()) + 2;
-    return 3 + across + down * (across + 2) + staging;
+    return 4 + down + across + tiles.thread_rows * (across + 2) + staging;
 }
 
 void run_tuned(Device& device, const MatmulJob& job) {
@@ -172,7 +174,10 @@ void run_tuned(Device& device, const MatmulJob& job) {
         job.tiles.value_or(choose_tiles(device.capabilities(), job.dtype(), job.extent[batch],
                                         job.extent[row], job.extent[column]));
     check_tiles(tiles, job.dtype(), device.limits());
-    Capacity capacity{.tile = {1, tiles.rows, tiles.columns, tiles.depth}, .volume = tuned_volume};
+    const bool large_card =
+        !device.capabilities().software && device.capabilities().memory_bytes >= large_card_bytes;
+    Capacity capacity{.tile = {1, tiles.rows, tiles.columns, tiles.depth},
+                      .volume = (large_card ? 4 : 1) * tuned_volume};
     capacity.longest = longest_grid(device, capacity.tile);
     capacity.longest[depth] =
         terms_per_thread(device, passes_per_term(tiles)) / tiles.depth * tiles.depth;

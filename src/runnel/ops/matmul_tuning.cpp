@@ -22,6 +22,7 @@ struct Candidate {
 /// Best first; measured on an H100.
 constexpr std::array candidates{
     Candidate{DType::float32, {128, 128, 8, 8, 8, 8}, 128},
+    Candidate{DType::float32, {64, 64, 8, 8, 4, 8}, 128},
     Candidate{DType::float64, {64, 64, 8, 8, 4, 8}, 128},
 };
 
