@@ -52,6 +52,24 @@ TEST_CASE("packing and copying work past 2^24 elements") {
     CHECK(same_bits(download(device(), shifted), expected));
 }
 
+TEST_CASE("an upload waits for the queued work on its array") {
+    const int64_t size = GENERATE(1000, 1 << 20);
+    const HostArray first = random_array<float>({size}, 1);
+    const HostArray second = random_array<float>({size}, 2);
+    const Array array = device().allocate(DType::float32, {size});
+    const Array copy = device().allocate(DType::float32, {size});
+
+    fill_with_zeros(array);
+    upload_into(device(), array, first);
+    copy_elements(device(), array, 0, copy, 0, size);
+    upload_into(device(), array, second);
+    CHECK(same_bits(download(device(), copy), first));
+
+    copy_elements(device(), array, 0, copy, 0, size);
+    upload_into(device(), copy, first);
+    CHECK(same_bits(download(device(), copy), first));
+}
+
 TEST_CASE("a strict device has minimum limits, no features and poisoned memory") {
     Device strict({.strict = true});
     CHECK(strict.limits().storage_block_bytes == 1 << 24);

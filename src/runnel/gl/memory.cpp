@@ -2,6 +2,8 @@
 
 #include <glad/gl.h>
 
+#include <utility>
+
 namespace runnel::gl {
 namespace {
 
@@ -42,11 +44,15 @@ void Buffer::bind_for_update() {
 void Buffer::fill(uint32_t word) {
     bind_for_update();
     glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
+    clear_may_be_queued_ = true;
     handle_.context().check("clearing a buffer");
 }
 
 void Buffer::write(int64_t offset, std::span<const std::byte> data) {
     if (data.empty()) return;
+    // NVIDIA's driver lets an upload of over 64 KiB overtake the clear of a new buffer, whatever
+    // barrier lies between them.
+    if (std::exchange(clear_may_be_queued_, false)) handle_.context().finish();
     bind_for_update();
     glBufferSubData(GL_COPY_WRITE_BUFFER, offset, std::ssize(data), data.data());
     handle_.context().check("uploading");

@@ -25,6 +25,7 @@ private:
     Handle handle_;
     int64_t bytes_;
     AccessHistory history_;
+    bool clear_may_be_queued_ = false;
 };
 
 /// Layers of RGBA texels with 32 raw bits a channel, so that every element type keeps its bits.
