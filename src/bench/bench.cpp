@@ -1,7 +1,9 @@
 #include "bench/bench.hpp"
 
 #include "bench/ceilings.hpp"
+#include "bench/heat.hpp"
 #include "bench/matmul_ladder.hpp"
+#include "bench/nbody.hpp"
 
 namespace runnel::bench {
 namespace {
@@ -18,6 +20,8 @@ const std::vector<Benchmark>& benchmarks() {
     static const std::vector<Benchmark> all{
         {"ceilings", "The device's memory and arithmetic speed, at fixed sizes", run_ceilings},
         {"matmul", "A float32 matrix product, from the CPU to the tuned kernel", run_matmul},
+        {"heat", "The heat sketch, a 5-point stencil, on each back end", run_heat},
+        {"nbody", "The nbody sketch, all-pairs gravity, on each back end", run_nbody},
     };
     return all;
 }

@@ -1,5 +1,6 @@
 #include "bench/ceilings.hpp"
 
+#include <bit>
 #include <cmath>
 
 #include "bench/problem.hpp"
@@ -7,14 +8,27 @@
 #include "runnel/compute/transfer.hpp"
 
 namespace runnel::bench {
+namespace {
+
+constexpr int64_t group_size = 512;
+
+}  // namespace
 
 Row measure_copy(Device& device) {
     const int64_t count = int64_t{1} << (device.capabilities().software ? 22 : 26);
     Row row{.benchmark = "ceilings", .variant = "copy", .size = count, .unit = "GB/s"};
     const Array from = upload(device, noise_array(device, {count}, 1));
     const Array to = device.allocate(DType::float32, {count});
+    const Kernel& kernel =
+        device.kernel("bench/copy.comp", {{"THREADS", std::to_string(group_size)}});
+    const int64_t piece =
+        std::min<int64_t>(count, std::bit_floor<uint64_t>(device.window_bytes() / sizeof(float)));
     const Work copy = [&](int64_t times) {
-        for (; times > 0; --times) copy_elements(device, from, 0, to, 0, count);
+        for (int64_t done = 0; done < times * count; done += piece) {
+            kernel.dispatch_linear(piece / 4 / group_size,
+                                   {{"from", reads(from).window(done % count, piece)},
+                                    {"to", writes(to).window(done % count, piece)}});
+        }
         device.finish();
     };
 
@@ -32,7 +46,6 @@ Row measure_copy(Device& device) {
 }
 
 Row measure_fma(Device& device) {
-    constexpr int64_t group_size = 256;
     constexpr int chains = 16;
     constexpr int links_per_round = 16;
     constexpr int rounds = 64;

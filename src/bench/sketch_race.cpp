@@ -1,0 +1,47 @@
+#include "bench/sketch_race.hpp"
+
+#include "bench/timing.hpp"
+#include "runnel/core/error.hpp"
+
+namespace runnel::bench {
+namespace {
+
+void measure(Device& device, const SketchRace& race, Backend backend, Row& row) {
+    SimulationOptions options = race.options;
+    options.backend = backend;
+    Simulation simulation(device, load_builtin_sketch(race.benchmark), std::move(options));
+    row.error = race.check(simulation, row);
+    row.rate = race.items_per_step / seconds_per_step(device, simulation, race.steps) / 1e9;
+    row.share_of_ceiling = row.rate / race.ceiling;
+}
+
+}  // namespace
+
+double seconds_per_step(const Device& device, Simulation& simulation, int64_t steps) {
+    simulation.prepare(steps);
+    const Work run = [&](int64_t times) {
+        for (; times > 0; --times) simulation.step(steps);
+        simulation.finish();
+    };
+    return median_seconds(run, warm_up_seconds(device)) / static_cast<double>(steps);
+}
+
+void race_backends(Device& device, const SketchRace& race, std::optional<Backend> chosen,
+                   const std::function<void(const Row&)>& report) {
+    for (const Backend backend : {Backend::fragment, Backend::compute, Backend::automatic}) {
+        if (chosen && backend != *chosen) continue;
+        Row row{.benchmark = race.benchmark,
+                .variant = std::string(name_of(backend)),
+                .size = race.size,
+                .unit = race.unit};
+        try {
+            measure(device, race, backend, row);
+        } catch (const InputError& refusal) {
+            if (chosen || backend == Backend::automatic) throw;
+            row.skipped = refusal.what();
+        }
+        report(row);
+    }
+}
+
+}  // namespace runnel::bench

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "bench/bench.hpp"
+#include "runnel/sketch/simulation.hpp"
+
+namespace runnel::bench {
+
+/// The median time of one step, from runs of `steps` steps. The simulation moves on meanwhile.
+double seconds_per_step(const Device& device, Simulation& simulation, int64_t steps);
+
+/// A built-in sketch as a benchmark.
+struct SketchRace {
+    /// Names the sketch too.
+    std::string benchmark;
+    int64_t size;
+    std::string unit;
+    /// Everything but the back end.
+    SimulationOptions options;
+    /// Steps a new simulation, and gives its checked error.
+    std::function<double(Simulation&, const Row&)> check;
+    /// Steps in one timed run.
+    int64_t steps;
+    /// Cells or pairs.
+    double items_per_step;
+    /// The rate, in `unit`, that the device's measured ceiling stands for.
+    double ceiling;
+};
+
+/// Reports the chosen back end, or else all three. In a race of all three, one that refuses the
+/// problem gives a skipped row, unless it is `auto`.
+void race_backends(Device& device, const SketchRace& race, std::optional<Backend> chosen,
+                   const std::function<void(const Row&)>& report);
+
+}  // namespace runnel::bench

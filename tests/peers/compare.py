@@ -1,0 +1,90 @@
+#!/usr/bin/env python3
+"""Times Runnel and its peers on the same sizes in one run, and prints the ratios.
+
+The peers are CUDA's where PyTorch and CuPy find a GPU, and NumPy's elsewhere.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import peers
+
+DEFAULT_PROGRAM = Path(__file__).resolve().parents[2] / "build" / "runnel"
+CUDA_SIZES = {"matmul": 4096, "heat": 16384, "nbody": 270_336}
+NUMPY_SIZES = {"matmul": 512, "heat": 1024, "nbody": 4096}
+LINE = "{:<10} {:>7}  {:<9} {:<10} {:>9}  {:<24} {:>9}  {:>6}"
+
+
+class RunnelError(Exception):
+    """`runnel bench` gave no measurement."""
+
+
+@dataclass(frozen=True)
+class RunnelRow:
+    device: str
+    variant: str
+    rate: float
+    unit: str
+
+
+def measure_runnel(program: Path, benchmark: str, size: int) -> RunnelRow:
+    arguments = ["bench", benchmark, "--size", str(size), "--backend", "auto", "--json"]
+    try:
+        finished = subprocess.run(
+            [program.absolute(), *arguments], capture_output=True, text=True, check=False
+        )
+    except OSError as error:
+        raise RunnelError(f"cannot start {program}: {error.strerror}") from error
+    if finished.returncode != 0:
+        raise RunnelError(f"runnel {' '.join(arguments)} failed: {finished.stderr.strip()}")
+    report = json.loads(finished.stdout)
+    (row,) = (row for row in report["results"] if row["benchmark"] == benchmark)
+    if row.get("skipped"):
+        raise RunnelError(f"runnel skipped {benchmark}: {row['skipped']}")
+    return RunnelRow(report["device"], row["variant"], row["rate"], row["unit"])
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    known = ", ".join(CUDA_SIZES)
+    parser.add_argument("benchmarks", nargs="*", help=f"any of {known}; all by default")
+    parser.add_argument("--runnel", type=Path, default=DEFAULT_PROGRAM, help="the program to time")
+    parser.add_argument("--size", type=int, help="replaces each benchmark's own size")
+    arguments = parser.parse_args()
+    for name in arguments.benchmarks:
+        if name not in CUDA_SIZES:
+            parser.error(f"unknown benchmark '{name}'; known: {known}")
+    if arguments.size is not None and arguments.size < 1:
+        parser.error("--size must be at least 1")
+    return arguments
+
+
+def compare(program: Path, benchmarks: list[str], chosen_size: int | None) -> None:
+    gpu = peers.cuda_device()
+    sizes, peer_of = (CUDA_SIZES, peers.CUDA_PEERS) if gpu else (NUMPY_SIZES, peers.NUMPY_PEERS)
+    for place, benchmark in enumerate(benchmarks):
+        size = chosen_size or sizes[benchmark]
+        ours = measure_runnel(program, benchmark, size)
+        peer = peer_of[benchmark](size)
+        if place == 0:
+            print(f"Runnel on {ours.device}; peers on {gpu or 'the CPU'}")
+            print(LINE.format("benchmark", "size", "unit", "Runnel", "", "peer", "", "ratio"))
+        figures = (ours.variant, f"{ours.rate:.5g}", peer.name, f"{peer.rate:.5g}")
+        ratio = f"{ours.rate / peer.rate:.3g}"
+        print(LINE.format(benchmark, size, ours.unit, *figures, ratio), flush=True)
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    try:
+        compare(arguments.runnel, arguments.benchmarks or list(CUDA_SIZES), arguments.size)
+    except (RunnelError, peers.PeerError) as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()
