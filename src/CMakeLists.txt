@@ -1,9 +1,6 @@
 # One library per folder. A folder may use only those declared before it.
 function(runnel_layer name folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-    if(NOT sources)
-        return()
-    endif()
     add_library(runnel_${name} STATIC ${sources})
     target_include_directories(runnel_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(runnel_${name} PRIVATE runnel_warnings ${ARGN})

@@ -29,28 +29,45 @@ $TYPE rn_near_$NAME(ivec3 offset) {
 
 #each OUTPUT
 layout(location = $LOCATION) out uvec4 rn_out_$NAME_layers[$WORDS];
+uvec4 rn_results_$NAME[$WORDS];
 #end
 
-void main() {
-    // The padding repeats the last cells, so the user's code only ever sees real ones.
-    const int last_cell = rn_grid.x * rn_grid.y * rn_grid.z - 1;
-    int texel = min((int(gl_FragCoord.y) << $TARGETSHIFT) + int(gl_FragCoord.x), last_cell >> 2);
-    rn_start_clock();
+// The padding repeats the last cells, so the user's code only ever sees real ones.
+const int rn_last_cell = rn_grid.x * rn_grid.y * rn_grid.z - 1;
+
+void rn_work_on(int texel, int lane) {
 #if $ALIGNED
-    rn_texel = rn_unflatten(texel, rn_grid / ivec3(4, 1, 1));
-#endif
-#each LANE < 4
-#if $ALIGNED
-    rn_lane = $LANE;
-    rn_cell = ivec3(4 * rn_texel.x + $LANE, rn_texel.yz);
+    rn_lane = lane;
+    rn_cell = ivec3(4 * rn_texel.x + lane, rn_texel.yz);
 #else
-    rn_cell = rn_unflatten(min(4 * texel + $LANE, last_cell), rn_grid);
+    rn_cell = rn_unflatten(min(4 * texel + lane, rn_last_cell), rn_grid);
 #endif
     $WORK();
 #each OUTPUT
 #each WORD < $WORDS
-    rn_out_$NAME_layers[$WORD][$LANE] = rn_words(rn_next_$NAME)[$WORD];
+    rn_results_$NAME[$WORD][lane] = rn_words(rn_next_$NAME)[$WORD];
 #end
+#end
+}
+
+void main() {
+    int texel = min((int(gl_FragCoord.y) << $TARGETSHIFT) + int(gl_FragCoord.x), rn_last_cell >> 2);
+    rn_start_clock();
+#if $ALIGNED
+    rn_texel = rn_unflatten(texel, rn_grid / ivec3(4, 1, 1));
+#endif
+#if $WATCHLOOPS
+    // Under a loop cap, compiling takes time exponential in the loops that follow each other, so
+    // the user's must not be repeated.
+    for (int lane = 0; lane < 2 * rn_two; ++lane) rn_work_on(texel, lane);
+#else
+#each LANE < 4
+    rn_work_on(texel, $LANE);
+#end
+#endif
+#each OUTPUT
+#each WORD < $WORDS
+    rn_out_$NAME_layers[$WORD] = rn_results_$NAME[$WORD];
 #end
 #end
     rn_report_faults();

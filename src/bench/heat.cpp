@@ -1,6 +1,6 @@
 #include "bench/heat.hpp"
 
-#include <fmt/format.h>
+#include "runnel/core/format.hpp"
 
 #include "bench/ceilings.hpp"
 #include "bench/problem.hpp"
@@ -70,7 +70,7 @@ double check(Simulation& simulation, const Row& row) {
 void run_heat(Device& device, const Settings& settings,
               const std::function<void(const Row&)>& report) {
     const int64_t size = choose_size(device, settings, 16384, 256);
-    SimulationOptions options{.params = {{"rate", fmt::to_string(rate)}}};
+    SimulationOptions options{.params = {{"rate", format_text("{}", rate)}}};
     options.inputs.emplace("u", LoadedArray{noise_array(device, {size, size}, seed)});
     const SketchRace race{.benchmark = "heat",
                           .size = size,

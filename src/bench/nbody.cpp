@@ -1,6 +1,6 @@
 #include "bench/nbody.hpp"
 
-#include <fmt/format.h>
+#include "runnel/core/format.hpp"
 
 #include <array>
 #include <cmath>
@@ -68,8 +68,8 @@ void run_nbody(Device& device, const Settings& settings,
                const std::function<void(const Row&)>& report) {
     const int64_t count = choose_size(device, settings, 270'336, 2048);
     const HostArray start = random_bodies(device, count);
-    SimulationOptions options{.params = {{"dt", fmt::to_string(dt)},
-                                         {"softening", fmt::to_string(softening)},
+    SimulationOptions options{.params = {{"dt", format_text("{}", dt)},
+                                         {"softening", format_text("{}", softening)},
                                          {"G", "1"}}};
     options.inputs.emplace("position", LoadedArray{start});
     options.inputs.emplace("velocity", LoadedArray{HostArray(DType::float32, {count, 3})});

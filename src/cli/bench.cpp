@@ -27,11 +27,11 @@ std::string line_of(const bench::Row& row) {
     const auto& share = row.share_of_ceiling;
     const std::string result =
         row.skipped.empty()
-            ? fmt::format(result_format, fmt::format("{:.{}f}", row.rate, row.rate < 10 ? 3 : 1),
-                          row.unit, share ? fmt::format("{:.0f}%", 100 * *share) : "",
-                          fmt::format("{:.1e}", row.error))
+            ? format_text(result_format, format_text("{:.{}f}", row.rate, row.rate < 10 ? 3 : 1),
+                          row.unit, share ? format_text("{:.0f}%", 100 * *share) : "",
+                          format_text("{:.1e}", row.error))
             : "skipped: " + row.skipped;
-    return fmt::format(row_format, row.benchmark, row.variant, row.size, result);
+    return format_text(row_format, row.benchmark, row.variant, row.size, result);
 }
 
 Json json_of(const bench::Row& row) {
@@ -54,9 +54,9 @@ void bench_command(const BenchRequest& request, const SharedOptions& shared) {
     const std::string label = device_label(device.capabilities());
     note_if_software(device.capabilities());
     if (!shared.json) {
-        print(fmt::format("{}\n", label));
-        print(fmt::format(row_format, "benchmark", "variant", "size",
-                          fmt::format(result_format, "rate", "", "of ceiling", "error")));
+        print(format_text("{}\n", label));
+        print(format_text(row_format, "benchmark", "variant", "size",
+                          format_text(result_format, "rate", "", "of ceiling", "error")));
     }
 
     Json results = Json::array();
@@ -67,7 +67,7 @@ void bench_command(const BenchRequest& request, const SharedOptions& shared) {
             progress.wipe();
             if (!shared.json) print(line_of(row));
             progress.update(static_cast<double>(done) / static_cast<double>(benchmarks.size()),
-                            fmt::format("{}: {} is done", row.benchmark, row.variant));
+                            format_text("{}: {} is done", row.benchmark, row.variant));
         });
     }
     progress.wipe();

@@ -17,10 +17,10 @@ struct Section {
 
 std::string allowed_values(const ParamSpec& param) {
     if (param.derived) return "= " + param.derived->text();
-    if (!param.choices.empty()) return fmt::format("{}", fmt::join(param.choices, ", "));
-    if (param.min && param.max) return fmt::format("{} to {}", *param.min, *param.max);
-    if (param.min) return fmt::format("at least {}", *param.min);
-    if (param.max) return fmt::format("at most {}", *param.max);
+    if (!param.choices.empty()) return format_text("{}", fmt::join(param.choices, ", "));
+    if (param.min && param.max) return format_text("{} to {}", *param.min, *param.max);
+    if (param.min) return format_text("at least {}", *param.min);
+    if (param.max) return format_text("at most {}", *param.max);
     return "";
 }
 
@@ -68,7 +68,7 @@ Section describe_passes(Simulation& simulation) {
                                 {"steps_per_pass", pass.steps_per_pass}});
         section.rows.push_back(
             {pass.name, std::string(name_of(pass.backend)), pass.form,
-             pass.steps_per_pass > 1 ? fmt::format("{} steps a pass", pass.steps_per_pass) : ""});
+             pass.steps_per_pass > 1 ? format_text("{} steps a pass", pass.steps_per_pass) : ""});
     }
     return section;
 }
@@ -102,11 +102,11 @@ void check_command(const std::string& sketch_name, const SharedOptions& shared) 
                            {"passes", passes.json},
                            {"metrics", metrics}});
     }
-    print(fmt::format("{} compiles and steps on {}\n", sketch_name, label));
+    print(format_text("{} compiles and steps on {}\n", sketch_name, label));
     print_table("\nParams", params.rows);
     print_table("\nFields", fields.rows);
     print_table("\nPasses", passes.rows);
-    if (!metrics.empty()) print(fmt::format("\nMetrics\n  {}\n", fmt::join(metrics, ", ")));
+    if (!metrics.empty()) print(format_text("\nMetrics\n  {}\n", fmt::join(metrics, ", ")));
 }
 
 }  // namespace runnel::cli

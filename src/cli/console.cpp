@@ -45,10 +45,10 @@ void print_table(std::string_view heading, const TextRows& rows) {
             widths[column] = std::max(widths[column], row[column].size());
         }
     }
-    std::string text = fmt::format("{}\n", heading);
+    std::string text = format_text("{}\n", heading);
     for (const auto& row : rows) {
         for (size_t column = 0; column < row.size(); ++column) {
-            text += fmt::format("  {:{}}", row[column], widths[column]);
+            text += format_text("  {:{}}", row[column], widths[column]);
         }
         text.erase(text.find_last_not_of(' ') + 1);
         text += '\n';
@@ -57,12 +57,12 @@ void print_table(std::string_view heading, const TextRows& rows) {
 }
 
 void note(std::string_view text) {
-    std::fputs(fmt::format("note: {}\n", text).c_str(), stderr);
+    std::fputs(format_text("note: {}\n", text).c_str(), stderr);
 }
 
 void note_if_software(const gl::Capabilities& device) {
     if (!device.software) return;
-    note(fmt::format("{} is a software renderer: this runs on the CPU", device.renderer));
+    note(format_text("{} is a software renderer: this runs on the CPU", device.renderer));
 }
 
 ProgressBar::ProgressBar() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
@@ -70,7 +70,7 @@ ProgressBar::ProgressBar() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
 void ProgressBar::update(double share_done, std::string_view status) {
     if (!on_terminal_ || (visible_ && since_drawn_.seconds() < seconds_between_draws)) return;
     const auto filled = static_cast<size_t>(std::clamp(share_done, 0.0, 1.0) * bar_width);
-    std::string line = fmt::format("[{:{}}] {}", std::string(filled, '='), bar_width, status);
+    std::string line = format_text("[{:{}}] {}", std::string(filled, '='), bar_width, status);
     // A line that wraps could not be redrawn.
     line.resize(std::min(line.size(), terminal_columns() - 1));
     std::fputs((erase_line + line).c_str(), stderr);

@@ -29,19 +29,19 @@ Json json_of(const DeviceEntry& entry) {
 
 void print_entry(const DeviceEntry& entry) {
     if (!entry.capabilities) {
-        return print(fmt::format("{}: unusable, because {}\n", entry.index, entry.problem));
+        return print(format_text("{}: unusable, because {}\n", entry.index, entry.problem));
     }
     const gl::Capabilities& device = *entry.capabilities;
     const int lanes = device.features.subgroup_size;
     TextRows rows{
-        {"driver", fmt::format("{}, OpenGL {}", device.vendor, device.version)},
+        {"driver", format_text("{}, OpenGL {}", device.vendor, device.version)},
         {"memory", device.memory_bytes > 0 ? describe_bytes(device.memory_bytes) : "not reported"},
         {"storage block", describe_bytes(device.limits.storage_block_bytes)},
         {"shared memory", describe_bytes(device.limits.shared_bytes)},
         {"texture side", std::to_string(device.limits.texture_size)},
-        {"subgroups", lanes > 0 ? fmt::format("{} lanes", lanes) : "none"}};
+        {"subgroups", lanes > 0 ? format_text("{} lanes", lanes) : "none"}};
     for (const std::string& quirk : gl::describe(device.quirks)) rows.push_back({"quirk", quirk});
-    print_table(fmt::format("{}: {}", entry.index, device_label(device)), rows);
+    print_table(format_text("{}: {}", entry.index, device_label(device)), rows);
 }
 
 }  // namespace

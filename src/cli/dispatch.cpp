@@ -59,7 +59,7 @@ void add_shared_options(CLI::App& command, SharedOptions& shared) {
 void add_run_options(CLI::App& command, RunRequest& run) {
     command.add_option("SKETCH", run.sketch, sketch_help)->required()->type_name("");
     add_value(command, "--steps", "N",
-              fmt::format("Steps to run; default {}. With --until, the cap; default {}",
+              format_text("Steps to run; default {}. With --until, the cap; default {}",
                           RunRequest::default_steps, RunRequest::default_cap),
               [&run](Text text) { run.steps = parse_count(text, 0); });
     add_repeatable(command, "--set", "NAME=VALUE", "Set a param; `runnel check` lists them",
@@ -93,7 +93,7 @@ void add_op_options(CLI::App& command, const Op& op, OpRequest& request) {
     const bool several = op.outputs.size() > 1;
     add_value(
         command, "-o,--out", several ? "RESULT=FILE" : "FILE",
-        several ? fmt::format("Save a result: {}", fmt::join(op.outputs, ", ")) : "Save the result",
+        several ? format_text("Save a result: {}", fmt::join(op.outputs, ", ")) : "Save the result",
         [&request](Text text) { request.outputs.push_back(text); })
         ->take_all()
         ->required();
@@ -106,7 +106,7 @@ void add_op_options(CLI::App& command, const Op& op, OpRequest& request) {
         };
         if (const auto* number = std::get_if<double>(&option.default_value)) {
             add_value(command, "--" + option.name, "X",
-                      fmt::format("{}; default {}", option.help, *number),
+                      format_text("{}; default {}", option.help, *number),
                       [set](Text text) { set(parse_finite(text)); });
         } else {
             command.add_flag_callback(
@@ -175,7 +175,7 @@ void dispatch(int argc, const char* const* argv) {
     try {
         app.parse(argc, argv);
     } catch (const CLI::CallForVersion& version) {
-        return print(fmt::format("{}\n", version.what()));
+        return print(format_text("{}\n", version.what()));
     } catch (const CLI::Success&) {
         return print(app.help());
     } catch (const CLI::ParseError& error) {

@@ -16,7 +16,7 @@ MetricsLog::MetricsLog(std::filesystem::path path, const Sketch& sketch)
 void MetricsLog::add_row(Simulation& simulation) {
     text_ += std::to_string(simulation.step_index());
     for (const MetricSpec& metric : simulation.sketch().metrics) {
-        text_ += fmt::format("{}{}", separator_, simulation.metric(metric.name));
+        text_ += format_text("{}{}", separator_, simulation.metric(metric.name));
     }
     text_ += '\n';
 }

@@ -66,14 +66,14 @@ void op_command(const OpRequest& request, const SharedOptions& shared) {
 
     const std::string label = device_label(device.capabilities());
     std::string summary =
-        fmt::format("{} ({}) in {:.3f} s on {}\n", op.name, result.form, seconds, label);
+        format_text("{} ({}) in {:.3f} s on {}\n", op.name, result.form, seconds, label);
     Json outputs = Json::array();
     std::vector<PendingFile> files;
     for (const auto& [index, file] : destinations) {
         const Array& array = result.arrays.at(index);
         files.push_back(stage_array(file, download(device, array)));
         summary +=
-            fmt::format("{}: {} {}\n", file, describe(array.shape()), name_of(array.dtype()));
+            format_text("{}: {} {}\n", file, describe(array.shape()), name_of(array.dtype()));
         outputs.push_back({{"name", op.outputs[index]},
                            {"file", file},
                            {"shape", array.shape()},

@@ -107,11 +107,11 @@ Json report_of(const RunRequest& request, Backend backend, const Device& device,
 
 void print_summary(const Json& report) {
     const int64_t steps = report["steps"];
-    print(fmt::format("{}: {} step{} in {:.3f} s on {}\n", report["sketch"].get<std::string>(),
+    print(format_text("{}: {} step{} in {:.3f} s on {}\n", report["sketch"].get<std::string>(),
                       steps, steps == 1 ? "" : "s", report["seconds"].get<double>(),
                       report["device"].get<std::string>()));
     for (const auto& metric : report["metrics"].items()) {
-        print(fmt::format("{} = {:.10g}\n", metric.key(), metric.value().get<double>()));
+        print(format_text("{} = {:.10g}\n", metric.key(), metric.value().get<double>()));
     }
 }
 

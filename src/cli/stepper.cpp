@@ -49,9 +49,9 @@ void Stepper::show_progress() {
     const double rate = done / elapsed_.seconds();
     progress_.update(
         done / total,
-        fmt::format(
+        format_text(
             "{:.0f}/{:.0f}, {:.{}f} steps/s, {}", done, total, rate, rate < 10 ? 2 : 0,
-            status_.empty() ? fmt::format("{:.0f} s left", (total - done) / rate) : status_));
+            status_.empty() ? format_text("{:.0f} s left", (total - done) / rate) : status_));
 }
 
 }  // namespace runnel::cli

@@ -33,9 +33,9 @@ std::string StopCondition::last_values() const {
     std::vector<std::string> parts;
     parts.reserve(values_.size());
     for (const auto& [name, value] : values_) {
-        parts.push_back(fmt::format("{} = {:.6g}", name, value));
+        parts.push_back(format_text("{} = {:.6g}", name, value));
     }
-    return fmt::format("{}", fmt::join(parts, ", "));
+    return format_text("{}", fmt::join(parts, ", "));
 }
 
 }  // namespace runnel::cli

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/format.h>
+#include "runnel/core/format.hpp"
 
 #include <cmath>
 
@@ -114,7 +114,7 @@ private:
                                   : std::abs(result[index] - value) <= tolerance * magnitude) {
                 continue;
             }
-            return fmt::format("element {} is {}, not {}", index, result[index], value);
+            return format_text("element {} is {}, not {}", index, result[index], value);
         }
         return "none";
     }

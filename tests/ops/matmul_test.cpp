@@ -1,6 +1,6 @@
 #include "runnel/ops/matmul.hpp"
 
-#include <fmt/format.h>
+#include "runnel/core/format.hpp"
 
 #include <cmath>
 
@@ -33,7 +33,7 @@ void check_values(const HostArray& a, const HostArray& b, MatmulOptions options 
     const Array a_array = on_device(a);
     const Array b_array = on_device(b);
     for (const MatmulForm form : forms) {
-        INFO(fmt::format("{}: {}{} by {}{} in {}", name_of(form), describe(a.shape()),
+        INFO(format_text("{}: {}{} by {}{} in {}", name_of(form), describe(a.shape()),
                          options.transpose_a ? "'" : "", describe(b.shape()),
                          options.transpose_b ? "'" : "", name_of(a.dtype())));
         options.form = form;

@@ -35,11 +35,11 @@ std::string toml_of(const Lopsided& stencil) {
     };
     std::vector<std::string> axes;
     for (const auto& [low, high] : stencil.edges) {
-        axes.push_back(fmt::format("{} = [{}, {}]", "xyz"[axes.size()], quoted(low), quoted(high)));
+        axes.push_back(format_text("{} = [{}, {}]", "xyz"[axes.size()], quoted(low), quoted(high)));
     }
-    const std::string grid = fmt::format("shape = [{}]\nboundary = {{ {} }}",
+    const std::string grid = format_text("shape = [{}]\nboundary = {{ {} }}",
                                          fmt::join(stencil.shape, ", "), fmt::join(axes, ", "));
-    return fmt::format(
+    return format_text(
         "[fields.u]\ntype = 'float'\n{0}\n[fields.hash]\ntype = 'uint'\n{0}\n"
         "[[step]]\nstencil = 'pass.glsl'\nradius = {1}\nwrites = ['u', 'hash']\n",
         grid, stencil.radius);
@@ -48,17 +48,17 @@ std::string toml_of(const Lopsided& stencil) {
 std::string glsl_of(const Lopsided& stencil) {
     const auto rank = std::ssize(stencil.shape);
     const std::array place{"cell", "cell.x + 3 * cell.y", "cell.x + 3 * cell.y + 5 * cell.z"};
-    std::string code = fmt::format(
+    std::string code = format_text(
         "void update() {{\nint mark = {} + 7 * step_index;\n"
         "next.u = float(mark & 15) / 256.0;\nnext.hash = uint(mark);\n",
         place.at(rank - 1));
     for (const Tap& tap : taps_of(stencil)) {
         const char* scale = stencil.loops ? " * turn" : "";
-        const std::string offsets = fmt::format(
+        const std::string offsets = format_text(
             "{}{}",
             fmt::join(tap.offset.begin(), tap.offset.begin() + rank, scale + std::string(", ")),
             scale);
-        code += fmt::format(
+        code += format_text(
             "{0}{{ next.u += {1} * u({3}); next.hash += {2}u * hash({3}); }}\n",
             stencil.loops ? "for (int turn = 1; turn < 2 - step_index / 999; ++turn)" : "",
             tap.weight, tap.factor, offsets);

@@ -126,7 +126,7 @@ TEST_CASE("the figure-eight orbit closes after its period") {
     for (const Backend backend : all_backends) {
         const SimulationOptions options{
             .backend = backend,
-            .params = {{"softening", "0"}, {"dt", fmt::to_string(period / 2000)}}};
+            .params = {{"softening", "0"}, {"dt", format_text("{}", period / 2000)}}};
         Simulation simulation(device(), load_builtin_sketch("nbody"),
                               with_inputs({{"position", start}, {"velocity", speeds}}, options));
         simulation.step(2000);

@@ -62,7 +62,7 @@ TEST_CASE("every cell type moves through a stencil with its bits") {
         const CellType type = cell_type_named(name).value();
         for (const int64_t width : {7, 8}) {
             const Sketch sketch = sketch_of(
-                fmt::format("fields.q = {{ type = '{}', shape = [5, {}], boundary = 'wrap' }}\n"
+                format_text("fields.q = {{ type = '{}', shape = [5, {}], boundary = 'wrap' }}\n"
                             "step = [{{ stencil = 'p.glsl', radius = 1, writes = ['q'] }}]",
                             name, width),
                 {{"p.glsl", "void update() { next.q = q(1, -1); }"}});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/format.h>
+#include "runnel/core/format.hpp"
 
 #include "runnel/sketch/manifest.hpp"
 #include "runnel/sketch/simulation.hpp"

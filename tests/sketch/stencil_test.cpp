@@ -120,7 +120,6 @@ TEST_CASE("grids can pass 2^24 cells and the storage block limit", "[slow]") {
 
 TEST_CASE("every rank and boundary works through windows", "[slow]") {
     // Windows start at 2^22 floats on a strict device.
-    if (!device().strict()) return;
     for (const Shape& shape : std::vector<Shape>{{4'200'001}, {2051, 2049}, {67, 251, 257}}) {
         check_against_reference(mixed(shape, 2, 2), {{.tuning = {.depth = 2}}});
     }

@@ -34,7 +34,7 @@ int device_count() {
 std::string describe(const std::vector<DeviceEntry>& devices) {
     std::string lines;
     for (const DeviceEntry& device : devices) {
-        lines += fmt::format("\n  {}: {}", device.index,
+        lines += format_text("\n  {}: {}", device.index,
                              device.capabilities ? device_label(*device.capabilities)
                                                  : "unusable, because " + device.problem);
     }

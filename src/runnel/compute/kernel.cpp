@@ -21,7 +21,7 @@ std::string glsl_type(const Variable& variable) {
     constexpr std::array vectors{"vec", "dvec", "ivec", "uvec", "bvec", ""};
     const auto index = static_cast<size_t>(variable.scalar);
     if (variable.components == 1) return scalars.at(index);
-    return fmt::format("{}{}", vectors.at(index), variable.components);
+    return format_text("{}{}", vectors.at(index), variable.components);
 }
 
 Scalar scalar_of(DType dtype) {

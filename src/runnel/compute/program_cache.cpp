@@ -10,7 +10,7 @@ namespace {
 constexpr size_t digest_length = 16;
 
 std::string digest(std::string_view bytes) {
-    return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes));
+    return format_text("{:016x}", std::hash<std::string_view>{}(bytes));
 }
 
 // An entry is the whole key, the digest of the binary, then the binary.
@@ -63,7 +63,7 @@ gl::Program ProgramCache::load_or_compile(const Shader& shader, const std::strin
     const std::string vertex_text = Shader(Stage::fragment).add_file("compute/cover.vert").text();
     const gl::Capabilities& device = context_->capabilities();
     const std::string key =
-        fmt::format("{}\n{}\n{}{}", device.renderer, device.version, vertex_text, text);
+        format_text("{}\n{}\n{}{}", device.renderer, device.version, vertex_text, text);
     const std::filesystem::path entry = folder_ / digest(key);
     if (!folder_.empty()) {
         if (auto loaded = gl::Program::load(context_, read_entry(entry, key))) {

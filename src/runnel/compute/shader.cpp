@@ -40,7 +40,7 @@ Shader::Shader(Stage stage) : stage_(stage) {
 Shader& Shader::require_extension(std::string_view name) {
     // Mesa takes #extension only before all declarations.
     lines_.insert(lines_.begin() + 1,
-                  {fmt::format("#extension {} : require", name), {"generated"}});
+                  {format_text("#extension {} : require", name), {"generated"}});
     return *this;
 }
 
@@ -77,12 +77,12 @@ std::string Shader::explain(std::string_view compiler_log) const {
             if (source != nullptr) return error_at(*source, error->message);
         }
     }
-    return fmt::format("{}: error: {}", lines_.back().origin.file, trim(compiler_log));
+    return format_text("{}: error: {}", lines_.back().origin.file, trim(compiler_log));
 }
 
 std::string error_at(const SourceLine& line, std::string_view message) {
     const std::string_view written = trim(line.written);
-    return fmt::format("{}:{}: error: {}{}{}", line.origin.file, line.origin.line, message,
+    return format_text("{}:{}: error: {}{}{}", line.origin.file, line.origin.line, message,
                        written.empty() ? "" : "\n    ", written);
 }
 

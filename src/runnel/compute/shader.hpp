@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/format.h>
+#include "runnel/core/format.hpp"
 
 #include "runnel/compute/source_text.hpp"
 #include "runnel/gl/program.hpp"
@@ -22,7 +22,7 @@ public:
         if constexpr (std::is_same_v<Value, bool>) {
             return define(name, value ? 1 : 0);
         } else {
-            return add_line(fmt::format("#define {} {}", name, value));
+            return add_line(format_text("#define {} {}", name, value));
         }
     }
     Shader& add(const SourceText& text);

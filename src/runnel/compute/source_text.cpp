@@ -74,17 +74,17 @@ private:
                 .lexically_normal();
         if (std::ranges::count(open_files_, path) > 0) {
             refuse_at(origin,
-                      fmt::format("include cycle: {} -> {}", fmt::join(open_files_, " -> "), path));
+                      format_text("include cycle: {} -> {}", fmt::join(open_files_, " -> "), path));
         }
         if (open_files_.size() > deepest_include || lines_.size() > most_lines) {
-            refuse_at(origin, fmt::format("includes may nest {} deep and add up to {} lines",
+            refuse_at(origin, format_text("includes may nest {} deep and add up to {} lines",
                                           deepest_include, most_lines));
         }
         const std::optional<std::string> text = read_(path);
-        if (!text) refuse_at(origin, fmt::format("cannot find the included file {}", path));
+        if (!text) refuse_at(origin, format_text("cannot find the included file {}", path));
 
         // A guard, rather than skipping the file here, stays right inside #if.
-        const std::string guard = fmt::format("RN_INCLUDED_{:x}", std::hash<std::string>{}(path));
+        const std::string guard = format_text("RN_INCLUDED_{:x}", std::hash<std::string>{}(path));
         lines_.push_back({"#ifndef " + guard, origin});
         lines_.push_back({"#define " + guard, origin});
         add(*text, {path, 1});

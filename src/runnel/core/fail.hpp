@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/format.h>
+#include "runnel/core/format.hpp"
 
 #include <utility>
 
@@ -11,13 +11,13 @@ namespace runnel {
 /// Throws an InputError.
 template <typename... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) {
-    throw InputError(fmt::format(message, std::forward<Args>(args)...));
+    throw InputError(format_text(message, std::forward<Args>(args)...));
 }
 
 /// Throws a RunError.
 template <typename... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> message, Args&&... args) {
-    throw RunError(fmt::format(message, std::forward<Args>(args)...));
+    throw RunError(format_text(message, std::forward<Args>(args)...));
 }
 
 }  // namespace runnel

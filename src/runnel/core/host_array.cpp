@@ -14,7 +14,7 @@ std::string position_of(size_t flat_index, const Shape& shape) {
     for (size_t axis = shape.size(); axis-- > 0; rest /= shape[axis]) {
         position[axis] = rest % shape[axis];
     }
-    return fmt::format("[{}]", fmt::join(position, ", "));
+    return format_text("[{}]", fmt::join(position, ", "));
 }
 
 /// Why `value` cannot become a `To`, or null if it can.

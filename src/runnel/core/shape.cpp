@@ -21,7 +21,7 @@ int64_t element_count(const Shape& shape) {
 }
 
 std::string describe(const Shape& shape) {
-    return shape.empty() ? "a scalar" : fmt::format("{}", fmt::join(shape, "x"));
+    return shape.empty() ? "a scalar" : format_text("{}", fmt::join(shape, "x"));
 }
 
 }  // namespace runnel

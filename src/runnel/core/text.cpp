@@ -1,6 +1,6 @@
 #include "runnel/core/text.hpp"
 
-#include <fmt/format.h>
+#include "runnel/core/format.hpp"
 
 #include <algorithm>
 #include <array>
@@ -72,7 +72,7 @@ std::string describe_bytes(int64_t bytes) {
     auto amount = static_cast<double>(bytes);
     size_t unit = 0;
     for (; amount >= 1024 && unit + 1 < units.size(); ++unit) amount /= 1024;
-    return fmt::format("{:.4g} {}", amount, units[unit]);
+    return format_text("{:.4g} {}", amount, units[unit]);
 }
 
 std::string suggest(std::string_view unknown, const std::vector<std::string>& known) {
@@ -82,9 +82,9 @@ std::string suggest(std::string_view unknown, const std::vector<std::string>& kn
     };
     const auto nearest = std::ranges::min_element(known, {}, distance);
     if (distance(*nearest) <= std::min<size_t>(2, unknown.size() / 2)) {
-        return fmt::format("did you mean '{}'?", *nearest);
+        return format_text("did you mean '{}'?", *nearest);
     }
-    return fmt::format("known: {}", fmt::join(known, ", "));
+    return format_text("known: {}", fmt::join(known, ", "));
 }
 
 }  // namespace runnel

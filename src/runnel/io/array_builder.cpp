@@ -24,8 +24,8 @@ ArrayBuilder::ArrayBuilder(DType dtype, const Shape& shape) : array_(allocate(dt
 
 void ArrayBuilder::refuse_value(std::complex<double> value, const std::string& place) const {
     const DType dtype = array_.dtype();
-    std::string text = fmt::format("{}", value.real());
-    if (value.imag() != 0) text += fmt::format("{:+}j", value.imag());
+    std::string text = format_text("{}", value.real());
+    if (value.imag() != 0) text += format_text("{:+}j", value.imag());
     const char* obstacle = "is out of range";
     if (value.imag() != 0 && dtype != DType::complex64) {
         obstacle = "has an imaginary part";

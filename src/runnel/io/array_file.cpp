@@ -134,7 +134,7 @@ void write_array(std::ostream& output, const Format& format, const HostArray& ar
 LoadedArray load_array(const std::string& source, const LoadOptions& options) {
     const Source parsed = parse_source(source);
     LoadedArray loaded = load_source(parsed, options);
-    for (std::string& note : loaded.notes) note = fmt::format("{}: {}", parsed.path.string(), note);
+    for (std::string& note : loaded.notes) note = format_text("{}: {}", parsed.path.string(), note);
     return loaded;
 }
 

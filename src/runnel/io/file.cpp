@@ -50,7 +50,7 @@ fs::path create_temporary_beside(const fs::path& destination) {
     std::random_device random;
     while (true) {
         fs::path path =
-            destination.parent_path() / fmt::format(".runnel-{:08x}{:08x}.tmp", random(), random());
+            destination.parent_path() / format_text(".runnel-{:08x}{:08x}.tmp", random(), random());
         const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (descriptor >= 0) {
             close(descriptor);

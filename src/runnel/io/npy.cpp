@@ -136,7 +136,7 @@ HostArray read_elements(std::istream& input, const NpyHeader& header, const Stor
         for (int64_t at = 0; at < count; at += type.size, walk.advance()) {
             const std::complex<double> value = type.decode(&chunk[at]);
             if (!builder.set(walk.index(), value)) {
-                builder.refuse_value(value, fmt::format("[{}]", fmt::join(walk.position(), ", ")));
+                builder.refuse_value(value, format_text("[{}]", fmt::join(walk.position(), ", ")));
             }
         }
     }
@@ -161,7 +161,7 @@ LoadedArray read_npy(std::istream& input, const LoadOptions& options) {
         loaded.notes.emplace_back("complex128 was narrowed to complex64");
     }
     if (present > claimed) {
-        loaded.notes.push_back(fmt::format("ignored {} bytes after the array", present - claimed));
+        loaded.notes.push_back(format_text("ignored {} bytes after the array", present - claimed));
     }
     return loaded;
 }

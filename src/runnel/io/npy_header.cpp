@@ -57,7 +57,7 @@ private:
     }
 
     void expect(std::string_view token) {
-        if (!accept(token)) damaged(fmt::format("'{}'", token));
+        if (!accept(token)) damaged(format_text("'{}'", token));
     }
 
     std::string_view quoted() {
@@ -123,7 +123,7 @@ NpyHeader read_npy_header(std::istream& input) {
 
 void write_npy_header(std::ostream& output, std::string_view type, const Shape& shape) {
     std::string text =
-        fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}", native_order,
+        format_text("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}", native_order,
                     type, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
     constexpr int64_t preamble = std::ssize(magic) + 4;
     const int64_t length = round_up(preamble + std::ssize(text) + 1, 64) - preamble;

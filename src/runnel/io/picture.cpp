@@ -22,7 +22,7 @@ void PictureBuilder::add_row(std::span<const uint8_t> samples, int64_t y, int64_
     for (int64_t x = first_x; x < layout_.width; x += x_step) {
         const auto store = [&](int64_t channel, double value) {
             if (array_.set((y * layout_.width + x) * kept_channels_ + channel, value)) return;
-            array_.refuse_value(value, fmt::format("[{}, {}] (black is 0 and white is 1)", y, x));
+            array_.refuse_value(value, format_text("[{}, {}] (black is 0 and white is 1)", y, x));
         };
         if (kept_channels_ == layout_.channels) {
             for (int64_t channel = 0; channel < kept_channels_; ++channel) {

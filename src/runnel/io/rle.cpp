@@ -113,7 +113,7 @@ Shape shape_of(const Pattern& pattern, std::vector<std::string>& notes) {
     Shape shape{std::max(live[0], stated[0]), std::max(live[1], stated[1])};
     if (shape[0] * shape[1] > most_cells) shape = live;
     if (shape != stated && stated != Shape{0, 0}) {
-        notes.push_back(fmt::format("the size in its header is wrong; using x = {}, y = {}",
+        notes.push_back(format_text("the size in its header is wrong; using x = {}, y = {}",
                                     shape[1], shape[0]));
     }
     return shape;
@@ -163,7 +163,7 @@ LoadedArray read_rle(std::istream& input, const LoadOptions& options) {
 void write_rle(std::ostream& output, const HostArray& cells, const std::string& rule) {
     const int64_t height = cells.shape()[0];
     const int64_t width = cells.shape()[1];
-    output << fmt::format("x = {}, y = {}{}{}\n", width, height,
+    output << format_text("x = {}, y = {}{}{}\n", width, height,
                           rule.empty() ? "" : ", rule = ", rule);
     RunWriter runs(output);
     visit_real_values(cells, [&](auto values) {

@@ -18,7 +18,7 @@ using ColumnPlaces = std::vector<int32_t>;
 
 std::string describe_column(const TableLayout& layout, int64_t column) {
     if (layout.names.empty() || layout.names[column].empty()) return std::to_string(column + 1);
-    return fmt::format("{} ('{}')", column + 1, layout.names[column]);
+    return format_text("{} ('{}')", column + 1, layout.names[column]);
 }
 
 /// Visits the cells of the data rows, and then each row, after checking its length.
@@ -85,7 +85,7 @@ int64_t find_column(const TableLayout& layout, const std::string& name) {
     }
     refuse("there is no column '{}'; {}", name,
            layout.names.empty()
-               ? fmt::format("without a header, choose by number from 1 to {}", layout.columns)
+               ? format_text("without a header, choose by number from 1 to {}", layout.columns)
                : suggest(name, layout.names));
 }
 
@@ -116,7 +116,7 @@ ColumnPlaces place_numeric(TableLayout& layout, const Census& census) {
     }
     if (taken == 0) refuse("it has no column of numbers");
     if (!others.empty()) {
-        layout.notes.push_back(fmt::format("left out column{} {}: not numbers",
+        layout.notes.push_back(format_text("left out column{} {}: not numbers",
                                            others.size() > 1 ? "s" : "", fmt::join(others, ", ")));
     }
     return places;
@@ -171,7 +171,7 @@ public:
 
 private:
     static std::string quote(const Cell& cell) {
-        return fmt::format("'{}' on line {}", cell.text, cell.line);
+        return format_text("'{}' on line {}", cell.text, cell.line);
     }
 
     std::string point_;
@@ -199,7 +199,7 @@ HostArray read_values(std::istream& input, const TableLayout& layout, const Colu
     int64_t row_index = 0;
     int64_t next_column = 0;
     const auto locate = [&](int64_t line, int64_t column) {
-        return fmt::format("line {}, column {}", line, describe_column(layout, column));
+        return format_text("line {}, column {}", line, describe_column(layout, column));
     };
     const auto skip_empty_cells = [&](int64_t line, int64_t end) {
         for (; next_column < end; ++next_column) {

@@ -208,12 +208,12 @@ TableLayout find_table_layout(std::istream& input) {
 
     if (titles > 0) {
         layout.notes.push_back(
-            fmt::format("skipped the title, down to line {}", rows[titles - 1].row.line));
+            format_text("skipped the title, down to line {}", rows[titles - 1].row.line));
     }
     if (layout.names.empty() && layout.columns > 1 && rows[first].counts_up &&
         first + 1 < rows.size() && rows[first + 1].has_fraction) {
         layout.notes.push_back(
-            fmt::format("line {} was read as data; if it numbers the columns, start it with #",
+            format_text("line {} was read as data; if it numbers the columns, start it with #",
                         layout.first_data_line));
     }
     return layout;

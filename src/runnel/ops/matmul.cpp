@@ -18,7 +18,7 @@ DType promoted_dtype(const Array& a, const Array& b, const std::optional<Array>&
     const auto require = [&](bool holds, std::string_view problem) {
         if (holds) return;
         refuse("matmul: a is {} and b is {}{}; {}", name_of(a.dtype()), name_of(b.dtype()),
-               c ? fmt::format(", with c {}", name_of(c_dtype)) : "", problem);
+               c ? format_text(", with c {}", name_of(c_dtype)) : "", problem);
     };
     require(std::ranges::count(dtypes, DType::complex64) == 0, "complex numbers are not supported");
     require(!is_integer(a.dtype()) || !is_integer(b.dtype()),

@@ -26,7 +26,7 @@ Factor as_factor(const Shape& shape, bool depth_is_last) {
 }
 
 std::string describe_factor(const Shape& shape, bool transposed) {
-    if (shape.size() == 1) return fmt::format("a vector of {}", shape[0]);
+    if (shape.size() == 1) return format_text("a vector of {}", shape[0]);
     return describe(shape) + (transposed && !shape.empty() ? " (to be transposed)" : "");
 }
 

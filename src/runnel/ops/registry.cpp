@@ -22,7 +22,7 @@ void check_input_count(const Op& op, int64_t given) {
     const int64_t most = std::ssize(op.inputs);
     if (given >= required && given <= most) return;
     refuse("{}: takes {}{} input{} ({}), but got {}", op.name,
-           required == most ? "" : fmt::format("{} to ", required), most, most == 1 ? "" : "s",
+           required == most ? "" : format_text("{} to ", required), most, most == 1 ? "" : "s",
            fmt::join(names_of(op.inputs), ", "), given);
 }
 

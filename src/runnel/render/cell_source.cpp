@@ -52,7 +52,7 @@ void CellSource::launch(const std::string& path, const CellWindow& window, int64
     }
     const Defines defines{{"PACKED", array_.packed() ? "1" : "0"},
                           {"COMPONENTS", std::to_string(components_)},
-                          {fmt::format("IS_{}", name_of(array_.dtype())), "1"}};
+                          {format_text("IS_{}", name_of(array_.dtype())), "1"}};
     device_.kernel(path, defines).dispatch_linear(ceil_div(threads, render_group_size), arguments);
     device_.flush();
 }

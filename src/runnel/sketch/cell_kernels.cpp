@@ -17,7 +17,7 @@ std::vector<Fields> share_out(const State& state, const Routine& routine, size_t
     const int64_t most_inputs = state.packed ? limits.samplers : free_storage_blocks(limits, 0) - 1;
     if (static_cast<int64_t>(inputs) > most_inputs) {
         refuse_at(routine.origin,
-                  fmt::format("'{}' uses {} fields, and this device can bind {}; join scalar "
+                  format_text("'{}' uses {} fields, and this device can bind {}; join scalar "
                               "fields into a vec4, or split the pass",
                               routine.name, inputs, most_inputs));
     }

@@ -22,7 +22,7 @@ std::vector<std::string> colormap_names() {
 }
 
 std::vector<uint32_t> colormap_stops(const std::string& name) {
-    const auto text = read_embedded(fmt::format("{}{}.txt", folder, name));
+    const auto text = read_embedded(format_text("{}{}.txt", folder, name));
     if (!text) throw InputError(unknown("colour map", name, colormap_names()));
     std::vector<uint32_t> stops;
     for (const std::string_view line : split(*text, '\n')) {

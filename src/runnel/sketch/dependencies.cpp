@@ -38,7 +38,7 @@ NameSet names_in(const MetricSpec& metric) {
 void add_fields_behind(const Sketch& sketch, const MetricSpec& metric, NameSet path,
                        NameSet& fields) {
     if (!path.insert(metric.name).second) {
-        refuse_at(metric.origin, fmt::format("the metric '{}' depends on itself", metric.name));
+        refuse_at(metric.origin, format_text("the metric '{}' depends on itself", metric.name));
     }
     for (const std::string& name : names_in(metric)) {
         if (find_named(sketch.params, name) != nullptr) continue;

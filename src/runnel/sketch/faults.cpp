@@ -20,7 +20,7 @@ struct FaultRecord {
 constexpr int32_t loop_cut_short = -1;
 
 std::string coordinates(const std::array<int32_t, 3>& values, int rank) {
-    return fmt::format("({})", fmt::join(values.begin(), values.begin() + rank, ", "));
+    return format_text("({})", fmt::join(values.begin(), values.begin() + rank, ", "));
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ void Faults::check() {
     const SourceLine* line = suspect.kernel.shader().line(record.line);
     throw RunError(error_at(
         line != nullptr ? *line : SourceLine{.origin = suspect.origin},
-        fmt::format("at step {}, cell {} reads offset {}, beyond the radius of {} that '{}' has",
+        format_text("at step {}, cell {} reads offset {}, beyond the radius of {} that '{}' has",
                     record.step, coordinates(record.cell, suspect.rank),
                     coordinates(record.offset, suspect.rank), suspect.radius, suspect.name)));
 }

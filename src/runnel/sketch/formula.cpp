@@ -94,7 +94,7 @@ public:
         Node node = binary(1);
         if (peek() == "=") reject("compare with ==");
         if (peek() == "^") reject("write a power as pow(x, y)");
-        if (!peek().empty()) reject(fmt::format("unexpected '{}'", peek()));
+        if (!peek().empty()) reject(format_text("unexpected '{}'", peek()));
         return node;
     }
 
@@ -112,7 +112,7 @@ private:
     }
 
     void expect(std::string_view text) {
-        if (!accept(text)) reject(fmt::format("a '{}' is missing", text));
+        if (!accept(text)) reject(format_text("a '{}' is missing", text));
     }
 
     Node binary(int weakest) {
@@ -146,7 +146,7 @@ private:
         const Token& token = tokens_[next_++];
         if (!token.is_name()) {
             if (const auto number = parse_number(token.text)) return constant_node(*number);
-            reject(fmt::format("unexpected '{}'", token.text));
+            reject(format_text("unexpected '{}'", token.text));
         }
         if (accept("(")) return call(token.text);
         if (constants.contains(token.text)) return constant_node(constants.at(token.text));
@@ -162,7 +162,7 @@ private:
             expect(",");
             result = node_of(binary_functions.at(name), std::move(result), binary(1));
         } else {
-            reject(fmt::format("there is no function '{}'", name));
+            reject(format_text("there is no function '{}'", name));
         }
         expect(")");
         return result;
@@ -174,7 +174,7 @@ private:
 };
 
 Formula::Formula(double constant)
-    : text_(fmt::format("{}", constant)), evaluate_(constant_node(constant)) {}
+    : text_(format_text("{}", constant)), evaluate_(constant_node(constant)) {}
 
 Formula Formula::parse(const std::string& text) {
     Formula formula;

@@ -26,7 +26,7 @@ std::string edge_kinds(const Field& field, int side) {
     const auto kind = [&](int axis) {
         return static_cast<int>(field.spec().edges[axis][side].kind);
     };
-    return fmt::format("{}, {}, {}", kind(0), kind(1), kind(2));
+    return format_text("{}, {}, {}", kind(0), kind(1), kind(2));
 }
 
 /// x comes last, so that it wins at a corner.
@@ -53,7 +53,7 @@ Slots field_slots(const Field& field, bool quads) {
             {"REAL", flag(!is_integer(field.type().dtype))},
             {"WORDS", to_string(words)},
             {"SWIZZLE", std::string("xyzw", words)},
-            {"ELEMENT", element_words == 1 ? "uint" : fmt::format("uvec{}", element_words)},
+            {"ELEMENT", element_words == 1 ? "uint" : format_text("uvec{}", element_words)},
             {"QUADS", flag(quads)},
             {"WINDOWED", flag(field.windowed())},
             {"SHIFT", to_string(row_shift(field))},

@@ -1,6 +1,6 @@
 #include "runnel/sketch/global_reset.hpp"
 
-#include <fmt/format.h>
+#include "runnel/core/format.hpp"
 
 #include <algorithm>
 #include <set>
@@ -58,7 +58,7 @@ std::string reset_block(const Statement& statement, const std::set<std::string>&
             variables.contains(statement[at].text) && (at == 0 || statement[at - 1] != ".");
         block += (renamed ? " rn_fresh_" : " ") + statement[at].text;
     }
-    for (const std::string& name : variables) block += fmt::format(" {0} = rn_fresh_{0};", name);
+    for (const std::string& name : variables) block += format_text(" {0} = rn_fresh_{0};", name);
     return block + " }";
 }
 
@@ -72,7 +72,7 @@ void append_global_reset(SourceText& text) {
         const std::set<std::string> variables = initialised_variables(statement);
         if (variables.empty()) continue;
         // The mark tells whether the preprocessor kept the declaration.
-        const std::string mark = fmt::format("RN_GLOBAL_{}", marks);
+        const std::string mark = format_text("RN_GLOBAL_{}", marks);
         const auto line = text.begin() + static_cast<std::ptrdiff_t>(statement[0].line) + marks++;
         const Origin origin = line->origin;
         text.insert(line, {"#define " + mark, origin});

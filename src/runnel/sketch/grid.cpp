@@ -1,6 +1,6 @@
 #include "runnel/sketch/grid.hpp"
 
-#include <fmt/format.h>
+#include "runnel/core/format.hpp"
 
 #include <algorithm>
 
@@ -22,7 +22,7 @@ Shape evaluate_shape(const FieldSpec& field, const ParamValues& params) {
     Shape shape;
     for (const Formula& axis : field.shape) {
         shape.push_back(evaluate_count(axis, params, longest_axis, field.origin,
-                                       fmt::format("an axis of '{}'", field.name)));
+                                       format_text("an axis of '{}'", field.name)));
     }
     return shape;
 }
@@ -35,13 +35,13 @@ Grid grid_of(const FieldSpec& field, const ParamValues& params) {
 }
 
 std::string index_type(const Grid& grid) {
-    return grid.rank == 1 ? "int" : fmt::format("ivec{}", grid.rank);
+    return grid.rank == 1 ? "int" : format_text("ivec{}", grid.rank);
 }
 
 std::string glsl_extent(const Grid& grid) {
     std::array<int64_t, 3> extent = grid.size;
     for (int64_t& length : extent) length = std::max<int64_t>(length, 1);
-    return fmt::format("{}", fmt::join(extent, ", "));
+    return format_text("{}", fmt::join(extent, ", "));
 }
 
 }  // namespace runnel

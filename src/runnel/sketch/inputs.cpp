@@ -13,7 +13,7 @@ std::string describe_wanted(const FieldSpec& field) {
     std::vector<std::string> axes;
     for (const Formula& axis : field.shape) axes.push_back(axis.text());
     if (field.type.components > 1) axes.push_back(std::to_string(field.type.components));
-    return fmt::format("{}", fmt::join(axes, " x "));
+    return format_text("{}", fmt::join(axes, " x "));
 }
 
 /// Grey becomes equal red, green and blue; alpha is dropped, or added as 1.
@@ -72,14 +72,14 @@ public:
             const std::optional<std::string> name = field.shape[axis].lone_name();
             if (!name || find_named(sketch_.params, *name)->derived) continue;
             choose(*name, std::to_string(shape[axis]),
-                   fmt::format("the input for '{}' ({})", field.name, describe(shape)));
+                   format_text("the input for '{}' ({})", field.name, describe(shape)));
         }
     }
 
     void take_from_file(const FieldSpec& field, const std::map<std::string, std::string>& params) {
         for (const auto& [name, text] : params) {
             if (find_named(sketch_.params, name) == nullptr || settings_.contains(name)) continue;
-            choose(name, text, fmt::format("the input for '{}'", field.name));
+            choose(name, text, format_text("the input for '{}'", field.name));
         }
     }
 

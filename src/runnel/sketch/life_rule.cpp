@@ -23,7 +23,7 @@ int parse_life_rule(std::string_view text) {
     if (rule == "life" || rule == "conway") rule = "b3/s23";
     if (const auto parts = split(rule, '/');
         parts.size() == 2 && rule.find_first_of("bs") == std::string::npos) {
-        rule = fmt::format("b{}/s{}", parts[1], parts[0]);
+        rule = format_text("b{}/s{}", parts[1], parts[0]);
     }
     const auto once = [&](char letter) {
         return rule.find(letter) != std::string::npos && rule.find(letter) == rule.rfind(letter);
@@ -43,7 +43,7 @@ int parse_life_rule(std::string_view text) {
 
 std::string format_life_rule(int rule) {
     const auto [birth, survival] = life_rule_masks(rule);
-    return fmt::format("B{}/S{}", digits_of(birth), digits_of(survival));
+    return format_text("B{}/S{}", digits_of(birth), digits_of(survival));
 }
 
 std::array<int, 2> life_rule_masks(int rule) {

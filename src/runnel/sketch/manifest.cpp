@@ -33,7 +33,7 @@ std::pair<const Setting*, size_t> exactly_one_of(const Setting& table, const Nam
     const auto present = [&](const std::string& key) { return table.find(key) != nullptr; };
     if (std::ranges::count_if(keys, present) != 1) {
         table.reject(
-            fmt::format("'{}' needs exactly one of {}", table.name, fmt::join(keys, ", ")));
+            format_text("'{}' needs exactly one of {}", table.name, fmt::join(keys, ", ")));
     }
     const auto key = std::ranges::find_if(keys, present);
     return {table.find(*key), key - keys.begin()};
@@ -42,7 +42,7 @@ std::pair<const Setting*, size_t> exactly_one_of(const Setting& table, const Nam
 void check_name(const Setting& entry, std::string_view what) {
     const std::string problem = name_problem(entry.name);
     if (!problem.empty()) {
-        entry.reject(fmt::format("a {} cannot be called '{}': {}", what, entry.name, problem));
+        entry.reject(format_text("a {} cannot be called '{}': {}", what, entry.name, problem));
     }
 }
 
@@ -59,7 +59,7 @@ ParamType type_of_default(const Setting& value) {
 ParamSpec read_param(const Setting& entry, const Names& param_names) {
     check_name(entry, "param");
     if (entry.type != Type::table) {
-        entry.reject(fmt::format("write a param as {} = {{ default = ... }}", entry.name));
+        entry.reject(format_text("write a param as {} = {{ default = ... }}", entry.name));
     }
     entry.allow_only({"default", "value", "type", "min", "max", "choices", "doc"});
     ParamSpec param{.name = entry.name, .origin = entry.origin, .doc = entry.text_or_empty("doc")};
@@ -80,7 +80,7 @@ ParamSpec read_param(const Setting& entry, const Names& param_names) {
     }
     try {
         param.default_value = parse_param(
-            param, value.type == Type::text ? value.text() : fmt::to_string(value.number_value));
+            param, value.type == Type::text ? value.text() : format_text("{}", value.number_value));
     } catch (const InputError& error) {
         value.reject(error.what());
     }
@@ -136,7 +136,7 @@ private:
         const Setting* format = root_.find("format");
         if (format == nullptr) root_.reject("a sketch starts with the line: format = 1");
         if (format->number() != newest_format) {
-            format->reject(fmt::format("this Runnel reads sketch format {}, not {}", newest_format,
+            format->reject(format_text("this Runnel reads sketch format {}, not {}", newest_format,
                                        format->number()));
         }
     }
@@ -144,7 +144,7 @@ private:
     FieldSpec read_field(const Setting& entry) const {
         check_name(entry, "field");
         if (find_named(sketch_.params, entry.name) != nullptr) {
-            entry.reject(fmt::format("'{}' is already a param", entry.name));
+            entry.reject(format_text("'{}' is already a param", entry.name));
         }
         entry.allow_only({"type", "shape", "boundary", "columns", "doc"});
         const Setting& type_name = entry.at("type");
@@ -232,7 +232,7 @@ private:
 
         const std::filesystem::path file = (folder_ / body->text()).lexically_normal();
         const std::optional<std::string> text = read_(file);
-        if (!text) body->reject(fmt::format("cannot find {}", file.string()));
+        if (!text) body->reject(format_text("cannot find {}", file.string()));
         pass.code = expand_includes(*text, {file, 1}, read_);
         if (pass.name.empty()) pass.name = file.stem();
         return pass;

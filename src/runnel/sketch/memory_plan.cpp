@@ -74,7 +74,7 @@ void require_room(const Device& device, const Sketch& sketch, const ParamValues&
         const int64_t most =
             packed ? device.largest_packed_bytes(need.cell_bytes()) : device.largest_buffer_bytes();
         limits.push_back({need.bytes() / static_cast<double>(most), &need,
-                          fmt::format("it takes {}, and one array on this device holds {}",
+                          format_text("it takes {}, and one array on this device holds {}",
                                       describe_size(need.bytes()), describe_bytes(most))});
         limits.push_back({need.cells / most_cells, &need, "a field has at most 2^32 cells"});
     }
@@ -83,7 +83,7 @@ void require_room(const Device& device, const Sketch& sketch, const ParamValues&
         const double bytes = peak_bytes(sketch, needs);
         limits.push_back(
             {bytes / static_cast<double>(left), &*std::ranges::max_element(needs, {}, &Need::bytes),
-             fmt::format("the fields take {} with their second copies, and this device has {}",
+             format_text("the fields take {} with their second copies, and this device has {}",
                          describe_size(bytes), describe_bytes(left))});
     }
 

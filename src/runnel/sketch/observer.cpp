@@ -17,7 +17,7 @@ void require_steps_ignore(const NameSet& measured_fields, State& state) {
                 continue;
             }
             refuse_at(pass->origin,
-                      fmt::format("'{}' uses '{}', which a [[measure]] pass writes only when it is "
+                      format_text("'{}' uses '{}', which a [[measure]] pass writes only when it is "
                                   "looked at; compute it in a [[step]] pass",
                                   pass->name, field->name()));
         }
@@ -70,7 +70,7 @@ double Observer::metric(const std::string& name) {
 int64_t Observer::count_non_finite(const Field& field) {
     if (is_integer(field.type().dtype)) return 0;
     const MetricSpec count{field.name(), field.spec().origin, Reduction::sum,
-                           fmt::format("!rn_is_finite({})", field.name())};
+                           format_text("!rn_is_finite({})", field.name())};
     Reducer& reducer = finite_checks_.try_emplace(field.name(), state_, count, 0).first->second;
     return static_cast<int64_t>(reducer.measure());
 }

@@ -44,7 +44,7 @@ public:
         const ParamSpec& param = require_named(sketch_.params, name, "param");
         if (!param.derived) return values_[name] = param.default_value;
         if (!started_.insert(name).second) {
-            refuse_at(param.origin, fmt::format("the param '{}' depends on itself", name));
+            refuse_at(param.origin, format_text("the param '{}' depends on itself", name));
         }
         const double value =
             param.derived->evaluate([&](const std::string& other) { return value_of(other); });
@@ -86,7 +86,7 @@ std::string format_param(const ParamSpec& param, double value) {
         case ParamType::life_rule: return format_life_rule(static_cast<int>(value));
         case ParamType::choice: return param.choices.at(static_cast<size_t>(value));
         case ParamType::boolean: return value != 0 ? "true" : "false";
-        default: return fmt::to_string(value);
+        default: return format_text("{}", value);
     }
 }
 
@@ -124,7 +124,7 @@ int64_t evaluate_count(const Formula& formula, const ParamValues& params, int64_
     const double value = evaluate(formula, params);
     if (value != std::trunc(value) || value < 0 || value > static_cast<double>(most)) {
         const std::string source = formula.names().empty() ? "" : " (" + formula.text() + ")";
-        refuse_at(origin, fmt::format("{}{} is {}; it must be a whole number from 0 to {}", what,
+        refuse_at(origin, format_text("{}{} is {}; it must be a whole number from 0 to {}", what,
                                       source, value, most));
     }
     return static_cast<int64_t>(value);

@@ -31,7 +31,7 @@ void bind_on_grid(const UserCode::Uses& uses, State& state, const Routine& routi
             add_once(into, &field);
         } else if (!routine.code.declared.contains(name)) {
             throw InputError(error_at(
-                line, fmt::format("'{0}' is {1} and '{2}' runs over {3}; read it with {0}.at(...)",
+                line, format_text("'{0}' is {1} and '{2}' runs over {3}; read it with {0}.at(...)",
                                   name, describe(field.grid().shape()), routine.name,
                                   describe(routine.grid.shape()))));
         }
@@ -43,7 +43,7 @@ void require_whole(const UserCode::Uses& uses, State& state) {
         if (!state.field(name).windowed()) continue;
         throw InputError(error_at(
             line,
-            fmt::format("'{}' is larger than this device's storage block of {} bytes, so it "
+            format_text("'{}' is larger than this device's storage block of {} bytes, so it "
                         "can be read by offset alone; the fragment back end has no such limit",
                         name, state.device.limits().storage_block_bytes)));
     }
@@ -58,7 +58,7 @@ void bind_reads(Routine& routine, State& state) {
     for (const auto& [name, line] : code.read_anywhere) {
         Field& field = state.field(name);
         if (field.grid().cells() == 0 && routine.grid.cells() > 0) {
-            throw InputError(error_at(line, fmt::format("'{}' has no cells to read", name)));
+            throw InputError(error_at(line, format_text("'{}' has no cells to read", name)));
         }
         routine.anywhere.push_back(&field);
     }
@@ -71,7 +71,7 @@ void append_call(Routine& routine, const std::string& function, std::string_view
     UserCode& code = routine.code;
     if (!code.functions.contains(function)) {
         refuse_at(routine.origin,
-                  fmt::format("the code of '{}' needs a function {}", routine.name, example));
+                  format_text("the code of '{}' needs a function {}", routine.name, example));
     }
     SourceLine line = code.names.at(function);
     line.code = call;
@@ -89,7 +89,7 @@ void append_pair_calls(Routine& routine) {
         throw InputError(error_at(routine.code.names.at("pair"),
                                   "pair() returns a float, int, uint, double, vec2, vec3 or vec4"));
     }
-    append_call(routine, "update", fmt::format("void update({} total)", type),
+    append_call(routine, "update", format_text("void update({} total)", type),
                 "void rn_call_update() { update(rn_load_rn_total(rn_cell)); }");
 }
 
@@ -115,7 +115,7 @@ Routine bind_pass(State& state, const PassSpec& pass, uint32_t stream) {
         if (field.grid() != routine.grid) {
             refuse_at(
                 pass.origin,
-                fmt::format("a pass writes fields of one shape, but '{}' is {} and '{}' is {}",
+                format_text("a pass writes fields of one shape, but '{}' is {} and '{}' is {}",
                             pass.writes.front(), describe(routine.grid.shape()), name,
                             describe(field.grid().shape())));
         }
@@ -135,7 +135,7 @@ Routine bind_metric(State& state, const MetricSpec& metric, uint32_t stream) {
     std::string expression = metric.expression;
     std::ranges::replace(expression, '\n', ' ');
     const SourceText text{
-        {fmt::format("double rn_expression() {{ return rn_one_number({}); }}", expression),
+        {format_text("double rn_expression() {{ return rn_one_number({}); }}", expression),
          metric.origin, expression}};
     const CodeRules rules =
         metric.radius ? rules_for(*metric.radius, state, metric.origin) : CodeRules{};

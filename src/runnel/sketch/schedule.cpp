@@ -13,7 +13,7 @@ constexpr uint32_t streams_per_phase = 1024;
 
 uint32_t stream_of(Phase phase, size_t index, const Origin& origin) {
     if (index >= streams_per_phase) {
-        refuse_at(origin, fmt::format("a sketch has at most {} of these", streams_per_phase));
+        refuse_at(origin, format_text("a sketch has at most {} of these", streams_per_phase));
     }
     return static_cast<uint32_t>(phase) * streams_per_phase + static_cast<uint32_t>(index);
 }
@@ -32,7 +32,7 @@ std::vector<Schedule::Node> Schedule::build(const std::vector<PassSpec>& passes,
         Clock clock = enclosing;
         clock.visits_per_step *= node.repeat;
         if (clock.visits_per_step > most_visits) {
-            refuse_at(spec.origin, fmt::format("a pass runs at most {} times a step", most_visits));
+            refuse_at(spec.origin, format_text("a pass runs at most {} times a step", most_visits));
         }
         if (node.repeat > 1 || !spec.repeat.names().empty()) {
             clock.period = std::max<int64_t>(1, node.repeat);

@@ -28,7 +28,7 @@ UniformValue uniform_value(const ParamSpec& param, double value) {
 std::string glsl_literal(const ParamSpec& param, double value) {
     const UniformValue typed = uniform_value(param, value);
     const auto* first = typed.components.begin();
-    return fmt::format("{}({:.17e}lf)", glsl_type(param),
+    return format_text("{}({:.17e}lf)", glsl_type(param),
                        fmt::join(first, first + typed.count, "lf, "));
 }
 
@@ -61,7 +61,7 @@ void add_field_facts(Scope& scope, const UserCode& code, const State& state) {
         if (!code.names.contains(field.name())) continue;
         const std::string type = index_type(field.grid());
         add_constant(scope, type, "rn_size_" + field.name(),
-                     fmt::format("{}(ivec3({}))", type, fmt::join(field.grid().size, ", ")));
+                     format_text("{}(ivec3({}))", type, fmt::join(field.grid().size, ", ")));
         add_constant(scope, "bool", "rn_given_" + field.name(), field.given ? "true" : "false");
     }
 }

@@ -39,13 +39,13 @@ Setting convert(const toml::node& node, std::string_view name, const std::string
         setting.type = Type::real;
         setting.number_value = real->get();
     } else {
-        setting.reject(fmt::format("'{}' cannot be a date or time", name));
+        setting.reject(format_text("'{}' cannot be a date or time", name));
     }
     return setting;
 }
 
 void expect(const Setting& setting, bool satisfied, std::string_view wanted) {
-    if (!satisfied) setting.reject(fmt::format("'{}' must be {}", setting.name, wanted));
+    if (!satisfied) setting.reject(format_text("'{}' must be {}", setting.name, wanted));
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ const std::string& Setting::text() const {
 
 const std::vector<Setting>& Setting::list() const {
     expect(*this, type == Type::list,
-           type == Type::table ? fmt::format("a list; write [[{}]] for each entry", name)
+           type == Type::table ? format_text("a list; write [[{}]] for each entry", name)
                                : "a list in [brackets]");
     return children;
 }
@@ -112,7 +112,7 @@ const Setting* Setting::find(std::string_view key) const {
 
 const Setting& Setting::at(std::string_view key) const {
     const Setting* child = find(key);
-    if (child == nullptr) reject(fmt::format("'{}' needs the key '{}'", name, key));
+    if (child == nullptr) reject(format_text("'{}' needs the key '{}'", name, key));
     return *child;
 }
 

@@ -24,7 +24,7 @@ void check_edges(const FieldSpec& field, const ParamValues& params) {
             try {
                 convert(HostArray({}, std::vector{value}), field.type.dtype);
             } catch (const InputError&) {
-                refuse_at(field.origin, fmt::format("the {} field '{}' cannot have the boundary {}",
+                refuse_at(field.origin, format_text("the {} field '{}' cannot have the boundary {}",
                                                     field.type.glsl, field.name, value));
             }
         }

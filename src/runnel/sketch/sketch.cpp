@@ -50,7 +50,7 @@ std::vector<std::string> builtin_sketch_names() {
 }
 
 Sketch load_builtin_sketch(const std::string& name) {
-    const std::string path = fmt::format("{}{}/{}", builtin_folder, name, manifest_name);
+    const std::string path = format_text("{}{}/{}", builtin_folder, name, manifest_name);
     if (!read_embedded(path)) {
         refuse("'{}' is not a sketch folder, a .toml file or a built-in sketch; {}", name,
                suggest(name, builtin_sketch_names()));

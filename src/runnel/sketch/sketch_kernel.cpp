@@ -28,7 +28,7 @@ std::vector<Slab> slabs_for(const Routine& routine, const Recipe& recipe, const 
     if (window && *window < least_window_rows(recipe.halo)) {
         refuse_at(
             routine.origin,
-            fmt::format("'{}' needs {} slices of {} in one storage block, and this device's "
+            format_text("'{}' needs {} slices of {} in one storage block, and this device's "
                         "holds {}. Make the longest axis the first, or use the fragment back end",
                         routine.name, least_window_rows(recipe.halo), describe(grid.shape()),
                         *window));

@@ -109,7 +109,7 @@ private:
         if (token(at).in_directive) return;
         require_field(at);
         if (std::ranges::count(rules_.writes, token(at).text) == 0) {
-            reject(at, fmt::format("'{}' is not in this pass's writes", token(at).text));
+            reject(at, format_text("'{}' is not in this pass's writes", token(at).text));
         }
     }
 
@@ -129,7 +129,7 @@ private:
             scan_offsets(at, field);
         } else if (!code_.declared.contains(field.name) &&
                    is_one_of(token(at + (has_member ? 3 : 1)), "= += -= *= /= ++ --")) {
-            reject(at, fmt::format("'{0}' is the old value; assign to next.{0}", field.name));
+            reject(at, format_text("'{0}' is the old value; assign to next.{0}", field.name));
         }
         // A macro may call the field under another name.
         if (is_one_of(token(at - 1), "( ,") && is_one_of(token(at + 1), ") ,")) {
@@ -140,12 +140,12 @@ private:
 
     void note_read_anywhere(size_t at, const FieldSpec& field) {
         if (std::ranges::count(rules_.writes, field.name) > 0) {
-            reject(at, fmt::format("this pass writes '{0}', so it reads it by offset alone, as "
+            reject(at, format_text("this pass writes '{0}', so it reads it by offset alone, as "
                                    "{0}(dx, dy) within its radius",
                                    field.name));
         }
         if (token(at + 2) == "sample" && is_integer(field.type.dtype)) {
-            reject(at, fmt::format("'{0}' holds integers; use {0}.at(...)", field.name));
+            reject(at, format_text("'{0}' holds integers; use {0}.at(...)", field.name));
         }
         code_.read_anywhere.emplace(field.name, line_of(at));
     }
@@ -169,20 +169,20 @@ private:
             return;
         }
         if (offsets->size() != field.shape.size()) {
-            reject(at, fmt::format("'{}' takes one offset for each of its {} axes, not {}",
+            reject(at, format_text("'{}' takes one offset for each of its {} axes, not {}",
                                    field.name, field.shape.size(), offsets->size()));
         }
         const int reach = static_cast<int>(std::min(std::ranges::max(*offsets), 1e9));
         code_.largest_literal_offset = std::max(code_.largest_literal_offset, reach);
         if (rules_.fixed_radius && reach > *rules_.fixed_radius) {
-            reject(at, fmt::format("'{}' is read {} cells away, beyond the pass's radius of {}",
+            reject(at, format_text("'{}' is read {} cells away, beyond the pass's radius of {}",
                                    field.name, reach, *rules_.fixed_radius));
         }
     }
 
     /// `u.at` becomes `rn_at_u`, and so on.
     void rewrite_member(size_t at) {
-        const std::string generated = fmt::format("rn_{}_{}", token(at + 2).text, token(at).text);
+        const std::string generated = format_text("rn_{}_{}", token(at + 2).text, token(at).text);
         for (size_t part = 3; part-- > 0;) {
             const Token& old = token(at + part);
             code_.text[old.line].code.replace(old.column, old.text.size(),
