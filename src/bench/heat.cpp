@@ -1,10 +1,9 @@
 #include "bench/heat.hpp"
 
-#include "runnel/core/format.hpp"
-
 #include "bench/ceilings.hpp"
 #include "bench/problem.hpp"
 #include "bench/sketch_race.hpp"
+#include "runnel/core/format.hpp"
 
 namespace runnel::bench {
 namespace {

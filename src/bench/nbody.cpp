@@ -1,13 +1,12 @@
 #include "bench/nbody.hpp"
 
-#include "runnel/core/format.hpp"
-
 #include <array>
 #include <cmath>
 
 #include "bench/ceilings.hpp"
 #include "bench/problem.hpp"
 #include "bench/sketch_race.hpp"
+#include "runnel/core/format.hpp"
 
 namespace runnel::bench {
 namespace {

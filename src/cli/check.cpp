@@ -75,10 +75,12 @@ Section describe_passes(Simulation& simulation) {
 
 }  // namespace
 
-void check_command(const std::string& sketch_name, const SharedOptions& shared) {
+void check_command(const CheckRequest& request, const SharedOptions& shared) {
+    const std::string& sketch_name = request.sketch;
     Sketch loaded = load_sketch(sketch_name);
     Device device({.choice = shared.device});
-    Simulation simulation(device, std::move(loaded), {.backend = shared.backend_or_auto()});
+    Simulation simulation(device, std::move(loaded),
+                          {.backend = shared.backend_or_auto(), .params = request.params});
     simulation.prepare(fused_batch);
     default_view_settings(simulation);
     // Offsets and loops that are worked out at run time only show their faults in a step.

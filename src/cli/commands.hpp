@@ -49,6 +49,11 @@ struct RunRequest {
     std::optional<ImageSize> image_size;
 };
 
+struct CheckRequest {
+    std::string sketch;
+    std::map<std::string, std::string> params;
+};
+
 struct OpRequest {
     std::string name;
     std::vector<std::string> inputs;
@@ -66,7 +71,7 @@ struct BenchRequest {
 void run_command(const RunRequest& request, const SharedOptions& shared);
 void op_command(const OpRequest& request, const SharedOptions& shared);
 void bench_command(const BenchRequest& request, const SharedOptions& shared);
-void check_command(const std::string& sketch, const SharedOptions& shared);
+void check_command(const CheckRequest& request, const SharedOptions& shared);
 void list_command(const SharedOptions& shared);
 void devices_command(const SharedOptions& shared);
 

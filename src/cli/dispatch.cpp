@@ -40,6 +40,14 @@ void add_field_files(CLI::App& command, Text name, Text help, std::vector<FieldF
     });
 }
 
+void add_params(CLI::App& command, std::map<std::string, std::string>& params) {
+    add_repeatable(command, "--set", "NAME=VALUE", "Set a param; `runnel check` lists them",
+                   [&params](Text text) {
+                       const auto [name, value] = parse_assignment(text, "NAME=VALUE");
+                       params[name] = value;
+                   });
+}
+
 void add_shared_options(CLI::App& command, SharedOptions& shared) {
     const std::string group = "Shared options";
     add_value(command, "--backend", "NAME", "auto (the fastest form), fragment or compute",
@@ -62,11 +70,7 @@ void add_run_options(CLI::App& command, RunRequest& run) {
               format_text("Steps to run; default {}. With --until, the cap; default {}",
                           RunRequest::default_steps, RunRequest::default_cap),
               [&run](Text text) { run.steps = parse_count(text, 0); });
-    add_repeatable(command, "--set", "NAME=VALUE", "Set a param; `runnel check` lists them",
-                   [&run](Text text) {
-                       const auto [name, value] = parse_assignment(text, "NAME=VALUE");
-                       run.params[name] = value;
-                   });
+    add_params(command, run.params);
     add_field_files(command, "--in", "Start a field from a file", run.inputs);
     add_field_files(command, "--out", "Save a field after the last step", run.outputs);
     add_value(command, "--seed", "N", "Seed of the random numbers; default 0",
@@ -142,7 +146,7 @@ void dispatch(int argc, const char* const* argv) {
     RunRequest run_request;
     OpRequest op_request;
     BenchRequest bench_request;
-    std::string checked_sketch;
+    CheckRequest check_request;
 
     CLI::App app("General-purpose computing on any GPU with OpenGL 4.3.", "runnel");
     app.require_subcommand(0, 1);
@@ -164,7 +168,8 @@ void dispatch(int argc, const char* const* argv) {
     CLI::App* bench = add_command(app, "bench", "Check and time the kernels on this device");
     add_bench_options(*bench, bench_request);
     CLI::App* check = add_command(app, "check", "Compile a sketch, and describe it");
-    check->add_option("SKETCH", checked_sketch, sketch_help)->required()->type_name("");
+    check->add_option("SKETCH", check_request.sketch, sketch_help)->required()->type_name("");
+    add_params(*check, check_request.params);
     const CLI::App* list = add_command(app, "list", "List the sketches, ops and benchmarks");
     const CLI::App* devices = add_command(app, "devices", "List the devices and their limits");
     app.footer("Try: runnel run gray-scott --steps 5000 --image pattern.png");
@@ -185,7 +190,7 @@ void dispatch(int argc, const char* const* argv) {
     const CLI::App* command = chosen_subcommand(app, "command");
     if (command == run) return run_command(run_request, shared);
     if (command == bench) return bench_command(bench_request, shared);
-    if (command == check) return check_command(checked_sketch, shared);
+    if (command == check) return check_command(check_request, shared);
     if (command == list) return list_command(shared);
     if (command == devices) return devices_command(shared);
     if (command == op) {

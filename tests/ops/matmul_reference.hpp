@@ -1,9 +1,8 @@
 #pragma once
 
-#include "runnel/core/format.hpp"
-
 #include <cmath>
 
+#include "runnel/core/format.hpp"
 #include "runnel/core/host_array.hpp"
 #include "runnel/ops/matmul.hpp"
 

@@ -1,10 +1,9 @@
 #include "runnel/ops/matmul.hpp"
 
-#include "runnel/core/format.hpp"
-
 #include <cmath>
 
 #include "ops/matmul_reference.hpp"
+#include "runnel/core/format.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 

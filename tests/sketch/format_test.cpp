@@ -31,6 +31,9 @@ TEST_CASE("mistakes in sketch.toml name their line and cause") {
         {"fields.u = { type = 'float', shape = ['5 / 2'] }", "whole number"},
         {field + "params.length = { default = 1 }", "GLSL built-in"},
         {field + "params.n = { default = 9, max = 5 }", "at most 5"},
+        {field + "params.n = { default = '0.2' }", "without quotes"},
+        {field + "params.n = { default = 'a', choices = ['a', 'A'] }", "there twice"},
+        {field + "metrics.a = { sum = 'next.u' }", "not next"},
         {field + "params.a = { value = 'a + 1' }", "depends on itself"},
         {field + "metrics.a = { sum = 'u * a' }", "depends on itself"},
         {field + "metrics.a = { sum = 'uu' }", "sketch.toml:3"},
@@ -52,7 +55,15 @@ TEST_CASE("mistakes in GLSL name their line and cause") {
         {"u = 1.0;", "assign to next.u"},
         {"next.u = u.at(0, 0);", "by offset alone"},
         {"next.u = vec2(1.0);", "error"},
-        {"next.u = u(0.5, 0);", "error"}};
+        {"u(0, 0) = 1.0; next.u = u;", "assign to next.u"},
+        {"u(1, 0) += 1.0; next.u = u;", "assign to next.u"},
+        {"++u; next.u = u;", "assign to next.u"},
+        {"{ float u = 0.0; } u += 1.0; next.u = u;", "assign to next.u"},
+        {"next.u(0, 0) = 1.0;", "takes no offsets"},
+        {"next.u = gl_FragCoord.x;", "use cell and offsets"},
+        {"next.u = fwidth(u);", "use cell and offsets"},
+        {"next.u = \u22121.0;", "column 10 has a character"},
+        {"next.u = u(0.5, 0);", "whole numbers"}};
     for (const auto& [line, cause] : mistakes) {
         for (const Backend backend : {Backend::fragment, Backend::automatic}) {
             CHECK_THAT(refusal_of(stencil_of("// A comment\nvoid update() {\n" + line + "\n}"),
@@ -62,6 +73,12 @@ TEST_CASE("mistakes in GLSL name their line and cause") {
     }
     CHECK_THAT(refusal_of(stencil_of("void main() {}")),
                mentions("needs a function void update()"));
+    for (const char* idle :
+         {"float update() { return u + 1.0; }", "void update() { float v = u; }"}) {
+        CHECK_THAT(refusal_of(stencil_of(idle)), mentions("sets its result as next.u"));
+    }
+    CHECK_THAT(refusal_of(stencil_of("\nvoid update() {\nnext.u = u;")),
+               mentions("pass.glsl:2") && mentions("never closed"));
 }
 
 TEST_CASE("settings are checked against their params") {
@@ -99,8 +116,9 @@ TEST_CASE("inputs set the params of their shape, and conflicts name both sides")
         mentions("'v' (3x4)") && mentions("'u' (3x5)"));
     CHECK_THAT(refusal_of(sketch, with_inputs({{"v", random_array<float>({3}, 1)}})),
                mentions("height x width"));
-    CHECK_THAT(refusal_of(stencil_of("void update() {}"), with_inputs({{"u", values}})),
-               mentions("is 3x5, but the field is 6x8"));
+    CHECK_THAT(
+        refusal_of(stencil_of("void update() { next.u = u; }"), with_inputs({{"u", values}})),
+        mentions("is 3x5, but the field is 6x8"));
     CHECK_THAT(refusal_of(load_builtin_sketch("life"), with_inputs({{"cells", values}})),
                mentions("'cells'"));
 }

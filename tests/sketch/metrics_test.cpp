@@ -53,7 +53,7 @@ TEST_CASE("a pass can read a metric") {
     CHECK(doubles_of(simulation.read("u")) == std::vector<double>(48, 48 * (48 + 1) + 1));
 }
 
-TEST_CASE("measure passes run when they are wanted, and once") {
+TEST_CASE("measure passes run when they are wanted, and start from zero") {
     const std::string toml = R"(
         fields.u = { type = "int", shape = [1] }
         fields.looks = { type = "int", shape = [1] }
@@ -63,6 +63,7 @@ TEST_CASE("measure passes run when they are wanted, and once") {
     Files files{{"step.glsl", "void update() { next.u += 1; }"},
                 {"look.glsl", "void update() { next.looks += 100 + u; }"}};
     Simulation simulation(device(), sketch_of(toml, files));
+    CHECK(simulation.metric("seen") == 100);
     simulation.step(5);
     CHECK(simulation.metric("seen") == 105);
     CHECK(doubles_of(simulation.read("looks")) == std::vector<double>{105});
@@ -73,7 +74,8 @@ TEST_CASE("measure passes run when they are wanted, and once") {
 }
 
 TEST_CASE("NaN and infinity are found, and win a minimum") {
-    const Sketch sketch = stencil_of("void update() {}", "[metrics]\nleast = { min = 'u' }");
+    const Sketch sketch =
+        stencil_of("void update() { next.u = u; }", "[metrics]\nleast = { min = 'u' }");
     for (const Backend backend : {Backend::fragment, Backend::compute}) {
         Simulation simulation(device(), sketch, {.backend = backend});
         simulation.require_finite();

@@ -135,6 +135,22 @@ TEST_CASE("the figure-eight orbit closes after its period") {
     }
 }
 
+TEST_CASE("the published figure-eight table closes after its period", "[data]") {
+    const Sketch sketch = load_builtin_sketch("nbody");
+    SimulationOptions options{
+        .params = {{"softening", "0"}, {"dt", format_text("{}", 6.32591398 / 2000)}}};
+    for (const char* field : {"position", "velocity"}) {
+        options.inputs.emplace(field,
+                               load_field(sketch, field, data_file("nbody/figure_eight.csv")));
+    }
+    const std::vector<double> start = doubles_of(options.inputs.at("position").array);
+    Simulation simulation(device(), sketch, std::move(options));
+    simulation.step(1000);
+    CHECK(worst_error(simulation.read("position"), start) > 1);
+    simulation.step(1000);
+    CHECK(worst_error(simulation.read("position"), start) < 2e-4);
+}
+
 TEST_CASE("gravity is right with more bodies than llvmpipe's loops can count", "[slow]") {
     const HostArray start = random_bodies(70'000);
     const std::vector<double> bodies = doubles_of(start);

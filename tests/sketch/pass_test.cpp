@@ -158,6 +158,36 @@ TEST_CASE("an early return keeps the old value, and globals start afresh for eac
     }
 }
 
+TEST_CASE("variables without a value start at zero in each cell") {
+    const Sketch sketch = stencil_of(R"(float calls;
+        struct Pair { float a, b; };
+        float add(float a, float b);
+        void update() {
+            float sum, half_sum = max(u, 1.0), more;
+            vec2 both;
+            for (int round; round < 3; ++round) { sum += 2.0; both += 1.0; }
+            calls += 1.0;
+            next.u = add(sum + more, both.y + calls);
+        }
+        float add(float a, float b) { Pair pair = Pair(a, b); return pair.a + pair.b; })");
+    for (const Backend backend : all_backends) {
+        Simulation simulation(device(), sketch, {.backend = backend});
+        simulation.step(2);
+        CHECK(doubles_of(simulation.read("u")) == std::vector<double>(48, 10));
+    }
+}
+
+TEST_CASE("the user's own names hide Runnel's only in their scope") {
+    const Sketch sketch = stencil_of(R"(
+        float twice(float u) { u *= 2.0; float pi = 1.0, total = 1.0; return u * pi * total; }
+        float random(vec2 at) { return at.x; }
+        void update() { next.u = twice(floor(pi)) + total + floor(random()) + random(vec2(1)); })",
+                                     "[metrics]\ntotal = { max = 'u + 10.0' }");
+    Simulation simulation(device(), sketch);
+    simulation.step(1);
+    CHECK(doubles_of(simulation.read("u")) == std::vector<double>(48, 17));
+}
+
 TEST_CASE("a field's name can be handed to functions and macros") {
     const Sketch sketch = stencil_of(R"(#define SIDES(f) (f(-1, 0) + f(1, 0))
         void update() {
@@ -200,6 +230,25 @@ TEST_CASE("a long loop is finished or reported") {
             CHECK_THAT(error_of<RunError>([&] { simulation.finish(); }), mentions("cut short"));
         } else {
             CHECK(doubles_of(simulation.read("u")) == std::vector<double>(48, state >> 12U));
+        }
+    }
+}
+
+TEST_CASE("where a driver would cut an endless loop short, it is reported") {
+    // On any other driver it would hang.
+    if (!device().capabilities().quirks.loop_cap) return;
+    for (const std::string loop :
+         {"while (i < 3)", "if (cell.y == 2) while (true)", "for (;;)",
+          "for (int j = 0; i < 3; ++j)", "for (uint j = 3u; j >= 0u; --j)"}) {
+        const Sketch sketch =
+            stencil_of("void update() { int i = 0; " + loop + " next.u += 1.0; }");
+        for (const Backend backend : all_backends) {
+            CHECK_THAT(error_of<RunError>([&] {
+                           Simulation simulation(device(), sketch, {.backend = backend});
+                           simulation.step(1);
+                           simulation.finish();
+                       }),
+                       mentions("cut short"));
         }
     }
 }

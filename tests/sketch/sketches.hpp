@@ -1,7 +1,6 @@
 #pragma once
 
 #include "runnel/core/format.hpp"
-
 #include "runnel/sketch/manifest.hpp"
 #include "runnel/sketch/simulation.hpp"
 #include "support/catch.hpp"

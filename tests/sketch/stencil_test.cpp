@@ -121,6 +121,8 @@ TEST_CASE("grids can pass 2^24 cells and the storage block limit", "[slow]") {
 TEST_CASE("every rank and boundary works through windows", "[slow]") {
     // Windows start at 2^22 floats on a strict device.
     for (const Shape& shape : std::vector<Shape>{{4'200'001}, {2051, 2049}, {67, 251, 257}}) {
-        check_against_reference(mixed(shape, 2, 2), {{.tuning = {.depth = 2}}});
+        const Backend in_buffers = shape.size() == 2 ? Backend::automatic : Backend::compute;
+        check_against_reference(mixed(shape, 2, 2),
+                                {{.backend = in_buffers, .tuning = {.depth = 2}}});
     }
 }

@@ -25,7 +25,9 @@ std::optional<LoggedError> parse_log_line(const std::string& entry) {
         int line = 0;
         int consumed = 0;
         if (std::sscanf(entry.c_str(), format, &line, &consumed) == 1 && consumed > 0) {
-            return LoggedError{line, trim(std::string_view(entry).substr(consumed))};
+            // Mesa's list of candidates follows on later lines, and names generated functions.
+            const std::string_view message = std::string_view(entry).substr(consumed);
+            return LoggedError{line, trim(message.substr(0, message.find("; candidates are")))};
         }
     }
     return std::nullopt;

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "runnel/core/format.hpp"
-
 #include "runnel/compute/source_text.hpp"
+#include "runnel/core/format.hpp"
 #include "runnel/gl/program.hpp"
 
 namespace runnel {

@@ -1,5 +1,6 @@
 #include "runnel/compute/tokens.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "runnel/core/text.hpp"
@@ -41,6 +42,20 @@ size_t token_length(std::string_view code) {
 
 bool Token::is_name() const {
     return !text.empty() && starts_name(text[0]);
+}
+
+bool Token::is_one_of(std::string_view words) const {
+    return std::ranges::count(split(words, ' '), text) > 0;
+}
+
+int Token::nesting_change() const {
+    if (text == "(" || text == "[" || text == "{") return 1;
+    return text == ")" || text == "]" || text == "}" ? -1 : 0;
+}
+
+const Token& token_at(const std::vector<Token>& tokens, size_t at) {
+    static const Token none;
+    return at < tokens.size() ? tokens[at] : none;
 }
 
 std::vector<Token> tokenize(const SourceText& source) {

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "runnel/core/format.hpp"
-
 #include <utility>
 
 #include "runnel/core/error.hpp"
+#include "runnel/core/format.hpp"
 
 namespace runnel {
 

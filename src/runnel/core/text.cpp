@@ -1,11 +1,11 @@
 #include "runnel/core/text.hpp"
 
-#include "runnel/core/format.hpp"
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <numeric>
+
+#include "runnel/core/format.hpp"
 
 namespace runnel {
 namespace {

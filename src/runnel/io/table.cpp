@@ -142,6 +142,11 @@ ColumnPlaces place_columns(TableLayout& layout, const Census& census, const Tabl
     if (absent == preferred.end()) return place_chosen(layout, preferred);
     ColumnPlaces places = place_numeric(layout, census);
     refuse_misplaced(layout, places, preferred, *absent);
+    if (!layout.names.empty()) {
+        layout.notes.push_back(
+            format_text("it has no column '{}', so its columns are taken in order as {}", *absent,
+                        fmt::join(preferred, ", ")));
+    }
     return places;
 }
 

@@ -74,7 +74,7 @@ bool pays(const State& state, const Routine& routine, int depth) {
     const int margin = margin_of(routine);
     const int kept_words = 2 * margin * (4 + 2 * margin) * words_per_cell(routine);
     // One shader run would spend a band's worth of cells on the driver's budget of loop passes.
-    if (state.device.capabilities().quirks.loop_cap && routine.code.has_loops) return false;
+    if (may_lose_loops(state, routine)) return false;
     return depth * kept_words <= register_budget && depth * routine.code.weight <= weight_budget;
 }
 

@@ -96,8 +96,6 @@ Slots slots_for(const State& state, const Routine& routine, const Recipe& recipe
     const Grid& grid = routine.grid;
     constexpr std::array offsets{"rn_x", "rn_x, rn_y", "rn_x, rn_y, rn_z"};
     const int64_t shortest = *std::min_element(grid.size.begin(), grid.size.begin() + grid.rank);
-    const bool may_lose_loops =
-        state.device.capabilities().quirks.loop_cap && routine.code.has_loops;
     Slots slots = recipe.slots;
     slots.insert({{"GRID", glsl_extent(grid)},
                   {"RANK", to_string(grid.rank)},
@@ -107,7 +105,7 @@ Slots slots_for(const State& state, const Routine& routine, const Recipe& recipe
                   {"FAR", routine.radius > shortest ? "true" : "false"},
                   {"PACKED", flag(state.packed)},
                   {"ALIGNED", flag(grid.cells() > 0 && grid.size[0] % 4 == 0)},
-                  {"WATCHLOOPS", flag(may_lose_loops)},
+                  {"WATCHLOOPS", flag(may_lose_loops(state, routine))},
                   {"RANDOM", flag(routine.scope.draws_random_numbers)},
                   {"WRITES", flag(!routine.written.empty())},
                   {"PAIRS", flag(routine.total.has_value())},

@@ -1,21 +1,15 @@
 #include "runnel/sketch/global_reset.hpp"
 
-#include "runnel/core/format.hpp"
-
 #include <algorithm>
 #include <set>
 
 #include "runnel/compute/tokens.hpp"
+#include "runnel/core/format.hpp"
 
 namespace runnel {
 namespace {
 
 using Statement = std::vector<Token>;
-
-int nesting_change(const Token& token) {
-    if (token == "(" || token == "[" || token == "{") return 1;
-    return token == ")" || token == "]" || token == "}" ? -1 : 0;
-}
 
 /// The declarations outside all functions, each with its semicolon.
 std::vector<Statement> global_statements(const SourceText& text) {
@@ -26,7 +20,7 @@ std::vector<Statement> global_statements(const SourceText& text) {
     for (const Token& token : tokenize(text)) {
         if (token.in_directive) continue;
         in_function |= depth == 0 && token == "{" && !current.empty() && current.back() == ")";
-        depth += nesting_change(token);
+        depth += token.nesting_change();
         current.push_back(token);
         if (depth == 0 && (in_function || token == ";")) {
             if (!in_function) statements.push_back(current);
@@ -43,7 +37,7 @@ std::set<std::string> initialised_variables(const Statement& statement) {
     int depth = 0;
     for (const Token& token : statement) {
         if (token == "const" || token == "struct") return {};
-        depth += nesting_change(token);
+        depth += token.nesting_change();
         if (depth == 0 && token.is_name()) last_name = token.text;
         if (depth == 0 && token == "=") variables.insert(last_name);
     }

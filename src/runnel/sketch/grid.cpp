@@ -1,8 +1,8 @@
 #include "runnel/sketch/grid.hpp"
 
-#include "runnel/core/format.hpp"
-
 #include <algorithm>
+
+#include "runnel/core/format.hpp"
 
 namespace runnel {
 namespace {

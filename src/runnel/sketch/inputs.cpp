@@ -53,7 +53,7 @@ HostArray in_field_layout(const FieldSpec& field, LoadedArray input) {
     }
     if (array.shape().size() != field.shape.size() + (components > 1 ? 1 : 0) ||
         (components > 1 && array.shape().back() != components)) {
-        refuse("the input for '{}' is {}, but that {} field has the shape {}", field.name,
+        refuse("the input for '{}' has the shape {}, but that {} field needs {}", field.name,
                describe(shape), field.type.glsl, describe_wanted(field));
     }
     return array;

@@ -56,6 +56,21 @@ ParamType type_of_default(const Setting& value) {
     }
 }
 
+Names read_choices(const Setting& param) {
+    const Setting* list = param.find("choices");
+    if (list == nullptr) {
+        param.reject("a default in quotes needs choices = [...]; write a number without quotes");
+    }
+    std::set<std::string> seen;
+    for (const std::string& choice : list->texts()) {
+        if (!seen.insert(lower_case(choice)).second) {
+            list->reject(format_text("'{}' is there twice; letter case does not tell choices apart",
+                                     choice));
+        }
+    }
+    return list->texts();
+}
+
 ParamSpec read_param(const Setting& entry, const Names& param_names) {
     check_name(entry, "param");
     if (entry.type != Type::table) {
@@ -70,7 +85,7 @@ ParamSpec read_param(const Setting& entry, const Names& param_names) {
     }
     if (const auto* min = entry.find("min")) param.min = min->number();
     if (const auto* max = entry.find("max")) param.max = max->number();
-    if (param.type == ParamType::choice) param.choices = entry.at("choices").texts();
+    if (param.type == ParamType::choice) param.choices = read_choices(entry);
     if (param.type != ParamType::choice && entry.find("choices") != nullptr) {
         entry.reject("choices go with a default in quotes");
     }
@@ -253,10 +268,8 @@ private:
         return metric;
     }
 
-    void read_view(const Setting& entry) {
-        entry.allow_only({"field", "particles", "colormap", "range"});
+    void read_view_subject(const Setting& subject) {
         ViewSpec& view = sketch_.view;
-        const Setting& subject = *exactly_one_of(entry, {"field", "particles"}).first;
         const FieldSpec* field = find_named(sketch_.fields, subject.text());
         if (field == nullptr) {
             subject.reject(unknown("field", subject.text(), names_of(sketch_.fields)));
@@ -265,6 +278,14 @@ private:
         view.particles = subject.name == "particles";
         if (view.particles && (field->shape.size() != 1 || field->type.components < 2)) {
             subject.reject("particles are a field of vec2, vec3 or vec4 with one axis");
+        }
+    }
+
+    void read_view(const Setting& entry) {
+        entry.allow_only({"field", "particles", "colormap", "range"});
+        ViewSpec& view = sketch_.view;
+        if (entry.find("field") != nullptr || entry.find("particles") != nullptr) {
+            read_view_subject(*exactly_one_of(entry, {"field", "particles"}).first);
         }
         if (const auto* colormap = entry.find("colormap")) {
             view.colormap = colormap_names()[colormap->choice(colormap_names())];

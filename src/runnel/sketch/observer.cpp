@@ -1,5 +1,6 @@
 #include "runnel/sketch/observer.hpp"
 
+#include "runnel/compute/transfer.hpp"
 #include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/named.hpp"
 
@@ -12,7 +13,7 @@ void require_steps_ignore(const NameSet& measured_fields, State& state) {
         const Routine routine = bind_pass(state, *pass, 0);
         for (const Field* field : routine.read()) {
             if (!measured_fields.contains(field->name())) continue;
-            if (routine.code.declared.contains(field->name()) &&
+            if (routine.code.own_names.contains(field->name()) &&
                 std::ranges::count(routine.written, field) == 0) {
                 continue;
             }
@@ -45,6 +46,9 @@ void Observer::refresh(const std::string& field) {
         return;
     measuring_ = true;
     try {
+        // Or a pass that builds on its old values would count how often it was looked at.
+        for (const std::string& name : measured_fields_)
+            fill_with_zeros(state_.field(name).values());
         passes_.run_once();
     } catch (...) {
         measuring_ = false;

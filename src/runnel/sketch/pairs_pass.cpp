@@ -48,7 +48,7 @@ public:
                  state.packed),
           update_(state, routine_, "rn_update_cell", std::move(outputs), &total_) {
         const bool loop_cap = state.device.capabilities().quirks.loop_cap;
-        chunk_ = loop_cap && routine_.code.has_loops ? plain_chunk_with_loops : plain_chunk;
+        chunk_ = may_lose_loops(state, routine_) ? plain_chunk_with_loops : plain_chunk;
         if (state.backend != Backend::automatic || state.packed || chunk_ != plain_chunk) {
             plain_.emplace(state, routine_, "rn_add_pairs", Fields{&total_}, &total_);
             return;

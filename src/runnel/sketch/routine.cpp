@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runnel/core/fail.hpp"
+#include "runnel/sketch/loop_exits.hpp"
 
 namespace runnel {
 namespace {
@@ -29,7 +30,7 @@ void bind_on_grid(const UserCode::Uses& uses, State& state, const Routine& routi
         Field& field = state.field(name);
         if (field.grid() == routine.grid) {
             add_once(into, &field);
-        } else if (!routine.code.declared.contains(name)) {
+        } else if (!routine.code.own_names.contains(name)) {
             throw InputError(error_at(
                 line, format_text("'{0}' is {1} and '{2}' runs over {3}; read it with {0}.at(...)",
                                   name, describe(field.grid().shape()), routine.name,
@@ -63,6 +64,7 @@ void bind_reads(Routine& routine, State& state) {
         routine.anywhere.push_back(&field);
     }
     routine.scope = scope_of(code, state);
+    if (may_lose_loops(state, routine)) add_loop_exits(routine.code.text);
 }
 
 /// A compiler error in `call` is then shown at the user's own function.
@@ -102,6 +104,10 @@ Fields Routine::read() const {
     return all;
 }
 
+bool may_lose_loops(const State& state, const Routine& routine) {
+    return state.device.capabilities().quirks.loop_cap && routine.code.has_loops;
+}
+
 Routine bind_pass(State& state, const PassSpec& pass, uint32_t stream) {
     CodeRules rules = rules_for(pass.radius, state, pass.origin);
     rules.writes = pass.writes;
@@ -127,6 +133,13 @@ Routine bind_pass(State& state, const PassSpec& pass, uint32_t stream) {
         append_pair_calls(routine);
     } else {
         append_call(routine, "update", "void update()", "void rn_call_update() { update(); }");
+    }
+    const UserCode& code = routine.code;
+    if (code.functions.at("update") != "void" || !code.names.contains("next")) {
+        throw InputError(
+            error_at(code.names.at("update"),
+                     format_text("update() returns nothing, and sets its result as next.{} = ...",
+                                 pass.writes.front())));
     }
     return routine;
 }

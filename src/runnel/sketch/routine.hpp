@@ -29,6 +29,9 @@ struct Routine {
     Fields read() const;
 };
 
+/// The code has loops, and the driver may cut them short.
+bool may_lose_loops(const State& state, const Routine& routine);
+
 Routine bind_pass(State& state, const PassSpec& pass, uint32_t stream);
 Routine bind_metric(State& state, const MetricSpec& metric, uint32_t stream);
 

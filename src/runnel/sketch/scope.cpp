@@ -80,7 +80,7 @@ Scope scope_of(const UserCode& code, const State& state) {
     add_params(scope, code, state);
     add_field_facts(scope, code, state);
     for (const auto& [name, line] : code.names) {
-        if (code.declared.contains(name)) continue;
+        if (code.own_names.contains(name)) continue;
         if (name == "pi") add_constant(scope, "float", name, "3.14159265358979");
         if (name == "random" || name == "random_normal") {
             scope.lists["FUNCTION"].push_back(

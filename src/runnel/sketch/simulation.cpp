@@ -37,6 +37,18 @@ ParamValues checked_params(const Sketch& sketch, const ParamValues& chosen) {
     return params;
 }
 
+/// Software renderers draw several times faster than they dispatch. Only fusing and tiling, which
+/// need buffers, make up for that.
+bool packs_fields(const Device& device, const Sketch& sketch, Backend backend) {
+    if (backend != Backend::automatic) return backend == Backend::fragment;
+    const auto wants_buffers = [&](const PassSpec* pass) {
+        const size_t axes = find_named(sketch.fields, pass->writes.front())->shape.size();
+        return pass->kind == PassKind::pairs || (pass->kind == PassKind::stencil && axes == 2);
+    };
+    return device.capabilities().software && !sketch.step.empty() &&
+           std::ranges::none_of(leaf_passes(sketch.step), wants_buffers);
+}
+
 /// Everything that is compiled for particular sizes, radii and repeats.
 struct Programs {
     explicit Programs(State& state)
@@ -50,9 +62,12 @@ struct Programs {
 
 struct Simulation::Runner {
     Runner(Device& device, Sketch loaded, SimulationOptions options)
-        : sketch(std::move(loaded)), state{device,          sketch,
-                                           options.backend, options.backend == Backend::fragment,
-                                           options.seed,    options.tuning} {
+        : sketch(std::move(loaded)), state{device,
+                                           sketch,
+                                           options.backend,
+                                           packs_fields(device, sketch, options.backend),
+                                           options.seed,
+                                           options.tuning} {
         Start start = fit_inputs(sketch, options.params, std::move(options.inputs));
         chosen = start.chosen;
         state.params = checked_params(sketch, chosen);

@@ -5,6 +5,7 @@
 
 #include "runnel/compute/shader.hpp"
 #include "runnel/compute/tokens.hpp"
+#include "runnel/sketch/declarations.hpp"
 #include "runnel/sketch/global_reset.hpp"
 #include "runnel/sketch/named.hpp"
 
@@ -14,25 +15,32 @@ namespace {
 /// Ten rounds of Philox, counted in tokens of ordinary code.
 constexpr int random_weight = 150;
 
-bool is_one_of(const Token& token, std::string_view words) {
-    return std::ranges::count(split(words, ' '), token.text) > 0;
-}
-
 class Scanner {
 public:
     Scanner(UserCode& code, const Sketch& sketch, const CodeRules& rules)
-        : code_(code), sketch_(sketch), rules_(rules), tokens_(tokenize(code.text)) {}
+        : code_(code),
+          sketch_(sketch),
+          rules_(rules),
+          tokens_(tokenize(code.text)),
+          declarations_(tokens_) {}
 
     void scan() {
         code_.weight = static_cast<int>(tokens_.size());
-        for (size_t at = 0; at < tokens_.size(); ++at) note_declaration(at);
+        note_declarations();
         for (size_t at = 0; at < tokens_.size(); ++at) {
             if (token(at) == "[" && (token(at + 1).is_name() || token(at + 2) != "]")) {
                 code_.has_computed_indices |= token(at + 1) != "]";
             }
+            if (token(at).text[0] < '!' || token(at).text[0] > '~') {
+                reject(at, format_text("column {} has a character that GLSL does not allow, such "
+                                       "as a pasted minus sign or space",
+                                       token(at).column + 1));
+            }
             track_function(at);
             if (token(at).is_name() && token(at - 1) != ".") scan_name(at);
         }
+        // Branches of an #if may each open a brace.
+        if (depth_ > 0 && !has_conditionals_) reject(last_opened_, "this { is never closed");
         // Last first, so that the columns of earlier ones stay right.
         for (size_t at = tokens_.size(); at-- > 0;) {
             members_.contains(at) ? rewrite_member(at) : end_bare_field(at);
@@ -40,11 +48,7 @@ public:
     }
 
 private:
-    /// Empty before the start and past the end.
-    const Token& token(size_t at) const {
-        static const Token none;
-        return at < tokens_.size() ? tokens_[at] : none;
-    }
+    const Token& token(size_t at) const { return token_at(tokens_, at); }
 
     const SourceLine& line_of(size_t at) const { return code_.text[tokens_[at].line]; }
 
@@ -52,27 +56,27 @@ private:
         throw InputError(error_at(line_of(at), problem));
     }
 
-    void note_declaration(size_t at) {
-        const Token& before = token(at - 1);
-        if (!token(at).is_name()) return;
-        const bool after_type = before.is_name() && !is_one_of(before, "return else do case") &&
-                                !before.in_directive && !token(at).in_directive;
-        if (after_type || (before == "," && token(at + 1) == "=")) {
-            code_.declared.insert(token(at).text);
+    void note_declarations() {
+        for (const Declaration& declared : declarations_.all()) {
+            const std::string& name = token(declared.at).text;
+            code_.own_names.insert(name);
+            if (declared.kind == Declaration::Kind::function) code_.functions[name] = declared.type;
         }
-        if (after_type && token(at + 1) == "(") code_.functions[token(at).text] = before.text;
     }
 
     void track_function(size_t at) {
-        if (token(at).in_directive) return;
-        if (token(at) == "{") ++depth_;
+        if (token(at).in_directive) {
+            has_conditionals_ |= token(at).is_one_of("else elif");
+            return;
+        }
+        if (token(at) == "{" && depth_++ == 0) last_opened_ = at;
         if (token(at) == "}" && --depth_ == 0) function_.clear();
         if (depth_ == 0 && code_.functions.contains(token(at).text)) function_ = token(at).text;
     }
 
     void check_pairs_name(size_t at) const {
         const std::string& name = token(at).text;
-        if (!rules_.is_pairs || code_.declared.contains(name)) return;
+        if (!rules_.is_pairs || declarations_.is_own(at)) return;
         if (function_ == "pair" && name == "next") {
             reject(at, "pair() returns its share of the total; only update() sets next");
         }
@@ -84,14 +88,20 @@ private:
     void scan_name(size_t at) {
         const std::string& name = token(at).text;
         code_.names.emplace(name, line_of(at));
+        if (!declarations_.is_own(at)) code_.own_names.erase(name);
         check_pairs_name(at);
         if (name == "for" || name == "while") code_.has_loops = true;
         if (name == "random") code_.weight += random_weight;
         if (name == "random_normal") code_.weight += 2 * random_weight;
         if (name == "discard") reject(at, "use return, which keeps the cell's old value");
         if (name == "uniform") reject(at, "declare a param in sketch.toml in place of a uniform");
+        if (name.starts_with("gl_") || token(at).is_one_of("dFdx dFdy fwidth barrier shared")) {
+            reject(at, format_text("'{}' depends on how cells are laid out in a kernel, which is "
+                                   "Runnel's to choose; use cell and offsets",
+                                   name));
+        }
 
-        if (token(at + 1) == "." && !code_.declared.contains(name)) {
+        if (token(at + 1) == "." && !declarations_.is_own(at)) {
             if (name == "next") check_written(at + 2);
             if (name == "other" && rules_.is_pairs) note_other(at + 2);
         }
@@ -107,7 +117,12 @@ private:
     void check_written(size_t at) const {
         // In a macro, the member may be the macro's argument.
         if (token(at).in_directive) return;
+        if (rules_.writes.empty()) reject(at, "a metric reads fields by their own names, not next");
         require_field(at);
+        if (token(at + 1) == "(") {
+            reject(at, format_text("a cell sets only itself, so next.{} takes no offsets",
+                                   token(at).text));
+        }
         if (std::ranges::count(rules_.writes, token(at).text) == 0) {
             reject(at, format_text("'{}' is not in this pass's writes", token(at).text));
         }
@@ -118,21 +133,32 @@ private:
         code_.read_of_others.emplace(token(at).text, line_of(at));
     }
 
+    /// Looks past any offsets, indices and members for an operator that changes the value.
+    bool is_assigned(size_t name) const {
+        size_t at = name + 1;
+        for (int nesting = 0; at < tokens_.size(); ++at) {
+            if (nesting == 0 && !token(at).is_one_of("( [ .") && token(at - 1) != ".") break;
+            nesting += token(at).nesting_change();
+        }
+        return token(name - 1).is_one_of("++ --") ||
+               token(at).is_one_of("= += -= *= /= %= &= |= ^= <<= >>= ++ --");
+    }
+
     void scan_field(size_t at, const FieldSpec& field) {
         const bool has_member = token(at + 1) == ".";
-        if (has_member && is_one_of(token(at + 2), "at sample size given")) {
+        if (has_member && token(at + 2).is_one_of("at sample size given")) {
             members_.insert(at);
-            if (is_one_of(token(at + 2), "at sample")) note_read_anywhere(at, field);
+            if (token(at + 2).is_one_of("at sample")) note_read_anywhere(at, field);
             return;
         }
-        if (token(at + 1) == "(") {
-            scan_offsets(at, field);
-        } else if (!code_.declared.contains(field.name) &&
-                   is_one_of(token(at + (has_member ? 3 : 1)), "= += -= *= /= ++ --")) {
+        const bool has_offsets = token(at + 1) == "(";
+        if (is_assigned(at) && (has_offsets || !declarations_.is_own(at)) &&
+            !token(at).in_directive) {
             reject(at, format_text("'{0}' is the old value; assign to next.{0}", field.name));
         }
+        if (has_offsets) scan_offsets(at, field);
         // A macro may call the field under another name.
-        if (is_one_of(token(at - 1), "( ,") && is_one_of(token(at + 1), ") ,")) {
+        if (token(at - 1).is_one_of("( ,") && token(at + 1).is_one_of(") ,")) {
             code_.has_computed_indices |= code_.names.contains("define");
         }
         code_.read_nearby.emplace(field.name, line_of(at));
@@ -154,7 +180,7 @@ private:
     std::optional<std::vector<double>> literal_offsets(size_t at) const {
         std::vector<double> offsets;
         do {
-            at += is_one_of(token(at + 2), "- +") ? 3 : 2;
+            at += token(at + 2).is_one_of("- +") ? 3 : 2;
             const auto number = token(at).is_name() ? std::nullopt : parse_number(token(at).text);
             if (!number) return std::nullopt;
             offsets.push_back(*number);
@@ -171,6 +197,11 @@ private:
         if (offsets->size() != field.shape.size()) {
             reject(at, format_text("'{}' takes one offset for each of its {} axes, not {}",
                                    field.name, field.shape.size(), offsets->size()));
+        }
+        if (std::ranges::any_of(*offsets, [](double x) { return x != std::trunc(x); })) {
+            reject(at, format_text("offsets are whole numbers; {}.sample(...) interpolates a field "
+                                   "that the pass does not write",
+                                   field.name));
         }
         const int reach = static_cast<int>(std::min(std::ranges::max(*offsets), 1e9));
         code_.largest_literal_offset = std::max(code_.largest_literal_offset, reach);
@@ -205,8 +236,12 @@ private:
     const Sketch& sketch_;
     const CodeRules& rules_;
     std::vector<Token> tokens_;
+    Declarations declarations_;
     std::set<size_t> members_;
     int depth_ = 0;
+    /// The last brace outside all others.
+    size_t last_opened_ = 0;
+    bool has_conditionals_ = false;
     /// The function that the scan is in.
     std::string function_;
 };
@@ -216,6 +251,7 @@ private:
 UserCode prepare_user_code(SourceText text, const Sketch& sketch, const CodeRules& rules) {
     UserCode code{std::move(text)};
     Scanner(code, sketch, rules).scan();
+    zero_variables(code.text);
     append_global_reset(code.text);
     return code;
 }

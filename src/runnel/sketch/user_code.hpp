@@ -22,8 +22,8 @@ struct UserCode {
     SourceText text;
     /// Names that are not members of something.
     Uses names;
-    /// Those of `names` that the code declares itself somewhere.
-    std::set<std::string> declared;
+    /// Those of `names` that mean, wherever they stand, something that the code declares.
+    std::set<std::string> own_names;
     /// Fields read as `u` or `u(dx, dy)`.
     Uses read_nearby;
     /// Fields read as `u.at(...)` or `u.sample(...)`.
