@@ -5,6 +5,9 @@
 // last few rows in registers, computes one row from them, and hands that to the next level. Cells
 // to the left and right come from the neighbouring lanes. Each level spoils one margin at the ends
 // of the strip and of the band, so strips and bands overlap by that halo.
+
+// Rows stay in registers only if every call is inlined. Other compilers ignore the pragma.
+#pragma optionNV(inline all)
 #include "../compute/linear.glsl"
 #include "fused_memory.glsl"
 #include "fused_view.glsl"
@@ -23,11 +26,11 @@ rn_Quad rn_in_hand;
 
 #each NEARBY
 #each LEVEL < $DEPTH
-$TYPE rn_kept$LEVEL_$NAME[2 * rn_margin][rn_row_cells];
+$STORED rn_kept$LEVEL_$NAME[2 * rn_margin][rn_row_cells];
 #end
 #if !$SHUFFLES
 // A place for each level, so that one barrier a level is enough.
-shared $TYPE rn_posted_$NAME[$DEPTH * 2 * rn_margin * $LANES];
+shared $STORED rn_posted_$NAME[$DEPTH * 2 * rn_margin * $LANES];
 #endif
 #end
 
@@ -83,7 +86,7 @@ void rn_compute_row(int spoiled, int loaded_y, int loaded_rows) {
     {
         rn_update_cell();
 #each OUTPUT
-        rn_in_hand.$NAME_cells[$SLOT] = rn_next_$NAME;
+        rn_in_hand.$NAME_cells[$SLOT] = rn_hold_$NAME(rn_next_$NAME);
 #end
     }
 #end
@@ -158,7 +161,7 @@ void main() {
 #each LEVEL < $DEPTH
 #each Y < $KEPTROWS
 #each X < $ROWCELLS
-    rn_kept$LEVEL_$NAME[$Y][$X] = $TYPE(0);
+    rn_kept$LEVEL_$NAME[$Y][$X] = $STORED(0);
 #end
 #end
 #end

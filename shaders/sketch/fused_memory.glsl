@@ -5,9 +5,20 @@
 // The lane's columns, wrapped into the grid.
 ivec4 rn_columns;
 
+// A double is held as its two words, because of the quirk double-arrays-round.
+#each NEARBY
+#if $DOUBLE
+uvec2 rn_hold_$NAME(double value) { return unpackDouble2x32(value); }
+double rn_held_$NAME(uvec2 words) { return packDouble2x32(words); }
+#else
+#define rn_hold_$NAME(value) (value)
+#define rn_held_$NAME(value) (value)
+#endif
+#end
+
 struct rn_Quad {
 #each NEARBY
-    $TYPE $NAME_cells[4];
+    $STORED $NAME_cells[4];
 #end
 };
 
@@ -26,12 +37,12 @@ rn_Quad rn_load_quad(int y) {
 #each WORD < $WORDS
         words[$WORD] = loaded[($SLOT * $WORDS + $WORD) / 4][($SLOT * $WORDS + $WORD) % 4];
 #end
-        quad.$NAME_cells[$SLOT] = rn_to_$TYPE(words);
+        quad.$NAME_cells[$SLOT] = rn_hold_$NAME(rn_to_$TYPE(words));
 #end
     }
 #else
 #each SLOT < 4
-    quad.$NAME_cells[$SLOT] = rn_load_$NAME(ivec3(rn_columns[$SLOT], y, 0));
+    quad.$NAME_cells[$SLOT] = rn_hold_$NAME(rn_load_$NAME(ivec3(rn_columns[$SLOT], y, 0)));
 #end
 #endif
 #end
@@ -47,7 +58,7 @@ void rn_store_quad(int x, int y, rn_Quad quad) {
     {
         uvec4 words;
 #each WORD < 4
-        words[$WORD] = rn_words(quad.$NAME_cells[(4 * $PART + $WORD) / $WORDS])
+        words[$WORD] = rn_words(rn_held_$NAME(quad.$NAME_cells[(4 * $PART + $WORD) / $WORDS]))
                            [(4 * $PART + $WORD) % $WORDS];
 #end
         rn_out_$NAME_words[rn_out_$NAME_words_skew + uint((index >> 2) * $WORDS + $PART)] = words;
@@ -55,7 +66,7 @@ void rn_store_quad(int x, int y, rn_Quad quad) {
 #end
 #else
 #each SLOT < 4
-    if (x + $SLOT < rn_grid.x) rn_store_$NAME(index + $SLOT, quad.$NAME_cells[$SLOT]);
+    if (x + $SLOT < rn_grid.x) rn_store_$NAME(index + $SLOT, rn_held_$NAME(quad.$NAME_cells[$SLOT]));
 #end
 #endif
 #end

@@ -18,7 +18,7 @@ int rn_turned(int kind, int gap, int offset) {
 }
 
 #each NEARBY
-$TYPE rn_view_$NAME[2 * rn_margin + 1][rn_row_cells];
+$STORED rn_view_$NAME[2 * rn_margin + 1][rn_row_cells];
 
 void rn_apply_row_edges_$NAME(int y) {
 #if !$WRAPSY
@@ -28,14 +28,16 @@ void rn_apply_row_edges_$NAME(int y) {
         int source = rn_margin + rn_turned(rn_low_$NAME.y, $GAP, -$FARTHER);
 #each X < $ROWCELLS
         rn_view_$NAME[rn_margin - $FARTHER][$X] =
-            rn_low_$NAME.y == RN_CONSTANT ? $TYPE(rn_below_$NAME.y) : rn_view_$NAME[source][$X];
+            rn_low_$NAME.y == RN_CONSTANT ? rn_hold_$NAME($TYPE(rn_below_$NAME.y))
+                                           : rn_view_$NAME[source][$X];
 #end
     }
     if (y == rn_grid.y - 1 - $GAP) {
         int source = rn_margin - rn_turned(rn_high_$NAME.y, $GAP, -$FARTHER);
 #each X < $ROWCELLS
         rn_view_$NAME[rn_margin + $FARTHER][$X] =
-            rn_high_$NAME.y == RN_CONSTANT ? $TYPE(rn_above_$NAME.y) : rn_view_$NAME[source][$X];
+            rn_high_$NAME.y == RN_CONSTANT ? rn_hold_$NAME($TYPE(rn_above_$NAME.y))
+                                           : rn_view_$NAME[source][$X];
 #end
     }
 #end
@@ -45,21 +47,21 @@ void rn_apply_row_edges_$NAME(int y) {
 $TYPE rn_near_$NAME(ivec3 offset) {
     int row = rn_margin + offset.y;
     int own = rn_margin + rn_slot;
-    $TYPE value = rn_view_$NAME[row][own + offset.x];
+    $STORED value = rn_view_$NAME[row][own + offset.x];
 #if !$WRAPSX
 #each GAP < $MARGIN
     if (rn_meets_edges && offset.x < -$GAP && rn_cell.x == $GAP) {
         value = rn_low_$NAME.x == RN_CONSTANT
-            ? $TYPE(rn_below_$NAME.x)
+            ? rn_hold_$NAME($TYPE(rn_below_$NAME.x))
             : rn_view_$NAME[row][own + rn_turned(rn_low_$NAME.x, $GAP, offset.x)];
     }
     if (rn_meets_edges && offset.x > $GAP && rn_cell.x == rn_grid.x - 1 - $GAP) {
         value = rn_high_$NAME.x == RN_CONSTANT
-            ? $TYPE(rn_above_$NAME.x)
+            ? rn_hold_$NAME($TYPE(rn_above_$NAME.x))
             : rn_view_$NAME[row][own - rn_turned(rn_high_$NAME.x, $GAP, -offset.x)];
     }
 #end
 #endif
-    return value;
+    return rn_held_$NAME(value);
 }
 #end

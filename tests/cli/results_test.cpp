@@ -50,7 +50,7 @@ TEST_CASE("run reports one heat step as worked out by hand") {
     CHECK(pass.at("seconds") >= 0);
 }
 
-TEST_CASE("--steps and --until decide where a run ends") {
+TEST_CASE("run --steps and --until decide where a run ends") {
     const Workspace here;
     write_halving_sketch(here);
     const auto steps_and_total = [&](Words options) {
@@ -69,7 +69,7 @@ TEST_CASE("--steps and --until decide where a run ends") {
           Numbers{7, 3.0 / 128});
 }
 
-TEST_CASE("--metrics has the first step, the last, and every Nth") {
+TEST_CASE("run --metrics has the first step, the last, and every Nth") {
     const Workspace here;
     write_halving_sketch(here);
     report_of(here, {"run", "halve", "--steps", "5", "--every", "2", "--metrics", "m.csv"});
@@ -79,7 +79,7 @@ TEST_CASE("--metrics has the first step, the last, and every Nth") {
     CHECK(contents_of(here / "m.tsv") == "step\ttotal\tlargest\n0\t3\t1\n");
 }
 
-TEST_CASE("--seed decides the random start") {
+TEST_CASE("run --seed decides the random start") {
     const Workspace here;
     const auto soup = [&](const std::string& seed) {
         report_of(here, {"run", "life", "--set", "width=16", "--set", "height=16", "--steps", "0",

@@ -115,6 +115,24 @@ TEST_CASE("pair() sees every other element once, with the same draws on every ba
     CHECK(draws[0][100] != draws[0][101]);
 }
 
+TEST_CASE("pairs keep every bit of a double") {
+    const Sketch sketch =
+        sketch_of(R"(fields.q = { type = "double", shape = [300] }
+        step = [{ pairs = "p.glsl", writes = ["q"] }])",
+                  {{"p.glsl",
+                    "double pair() { return other_index == 7 ? other.q + q : 0.0lf; }\n"
+                    "void update(double total) { next.q = total; }"}});
+    const HostArray start = random_array<double>({300}, 5);
+    std::vector<double> expected = doubles_of(start);
+    for (double& value : expected) value += start.values<double>()[7];
+    expected[7] = 0;
+    for (const Backend backend : all_backends) {
+        Simulation simulation(device(), sketch, with_inputs({{"q", start}}, {.backend = backend}));
+        simulation.step(1);
+        CHECK(doubles_of(simulation.read("q")) == expected);
+    }
+}
+
 TEST_CASE("the figure-eight orbit closes after its period") {
     // Chenciner and Montgomery (2000), with Simo's numbers.
     constexpr double period = 6.32591398;

@@ -93,6 +93,27 @@ TEST_CASE("every cell type moves through a stencil with its bits") {
     }
 }
 
+TEST_CASE("doubles in an array keep their bits, or the sketch is refused") {
+    const Sketch sketch = sketch_of(R"(fields.q = { type = "double", shape = [9] }
+        step = [{ map = "p.glsl", writes = ["q"] }])",
+                                    {{"p.glsl", R"(void update() {
+            double kept[9];
+            for (int at = 0; at < 9; ++at) kept[at] = q * double(1 << at);
+            next.q = kept[cell];
+        })"}});
+    const HostArray start = random_array<double>({9}, 5);
+    std::vector<double> expected = doubles_of(start);
+    for (int at = 0; at < 9; ++at) expected[at] *= 1 << at;
+    try {
+        Simulation simulation(device(), sketch, with_inputs({{"q", start}}));
+        simulation.step(1);
+        CHECK(doubles_of(simulation.read("q")) == expected);
+    } catch (const InputError& refusal) {
+        CHECK(device().capabilities().quirks.double_arrays_round);
+        CHECK_THAT(refusal.what(), mentions("would round the doubles"));
+    }
+}
+
 TEST_CASE("a pass can write more fields than one kernel binds") {
     const Sketch sketch = sketch_of(R"(
         fields.a = { type = "vec4", shape = [3] }

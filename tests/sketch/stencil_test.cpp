@@ -67,7 +67,7 @@ TEST_CASE("sizes around a group, a strip and a band are right") {
 TEST_CASE("steps need not be a multiple of the fusion depth") {
     // 6 + 6 + 4 + 1, which takes every kernel of the pass.
     check_against_reference(mixed({31, 29}, 1, 17), {{.tuning = {.depth = 6}}});
-    check_against_reference(lopsided({70, 520}, 1, "wrap", 29), {{}});
+    check_against_reference(lopsided({70, 520}, 1, "wrap", 29), {{}, {.tuning = {.depth = 12}}});
     check_against_reference(mixed({23, 12}, 1, 5), {{.tuning = {.depth = 2, .unroll = 3}}});
 }
 

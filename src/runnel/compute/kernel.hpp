@@ -78,6 +78,7 @@ public:
     Kernel(std::shared_ptr<const gl::Program> program, std::shared_ptr<const Shader> shader);
 
     const Shader& shader() const { return *shader_; }
+    bool rounds_doubles() const { return program_->rounds_doubles(); }
 
     void dispatch(const std::array<int64_t, 3>& groups, const Arguments& arguments) const;
     /// Runs at least `groups` groups, however many one axis allows. The shader takes its index

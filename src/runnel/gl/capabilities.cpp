@@ -82,6 +82,7 @@ Capabilities query_capabilities(bool strict) {
     found.quirks.loop_cap = llvmpipe && mesa < 25;
     found.quirks.timers_miss_compute = found.software;
     found.quirks.buffers_under_4gib = mesa != 0;
+    found.quirks.double_arrays_round = contains(found.version, "NVIDIA");
     return found;
 }
 
@@ -97,6 +98,11 @@ std::vector<std::string> describe(const Quirks& quirks) {
     }
     if (quirks.buffers_under_4gib) {
         lines.emplace_back("buffers-under-4gib: one array must be smaller than 4 GiB");
+    }
+    if (quirks.double_arrays_round) {
+        lines.emplace_back(
+            "double-arrays-round: doubles in an array with computed indices are rounded to floats; "
+            "a sketch that compiles to this is refused");
     }
     return lines;
 }

@@ -32,6 +32,7 @@ struct Quirks {
     bool loop_cap = false;
     bool timers_miss_compute = false;
     bool buffers_under_4gib = false;
+    bool double_arrays_round = false;
 };
 
 /// Passes that all loops of one shader run may take together under `Quirks::loop_cap`.

@@ -78,7 +78,15 @@ void Context::flush() const {
 
 void Context::finish() {
     activate();
-    glFinish();
+    // A fence says whether the wait succeeded. NVIDIA's driver may give up an implicit wait behind
+    // a long queue, and return from a download without the data.
+    constexpr GLuint64 one_second = 1'000'000'000;
+    GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    GLenum status = GL_TIMEOUT_EXPIRED;
+    while (status == GL_TIMEOUT_EXPIRED) {
+        status = glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, one_second);
+    }
+    glDeleteSync(fence);
     check("running kernels");
 }
 

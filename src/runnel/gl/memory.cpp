@@ -61,6 +61,7 @@ void Buffer::write(int64_t offset, std::span<const std::byte> data) {
 void Buffer::read(int64_t offset, std::span<std::byte> data) {
     if (data.empty()) return;
     bind_for_update();
+    handle_.context().finish();
     glGetBufferSubData(GL_COPY_WRITE_BUFFER, offset, std::ssize(data), data.data());
     handle_.context().check("downloading");
 }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runnel/core/text.hpp"
+
 namespace runnel::gl {
 namespace {
 
@@ -116,6 +118,16 @@ std::string Program::binary() const {
     glGetProgramBinary(handle_.name(), length, nullptr, &format, binary.data() + sizeof format);
     std::memcpy(binary.data(), &format, sizeof format);
     return binary;
+}
+
+// NVIDIA's binaries hold assembly text, in which `lmem` is local memory with 32-bit slots.
+bool Program::rounds_doubles() const {
+    if (!handle_.context().capabilities().quirks.double_arrays_round) return false;
+    const std::string code = binary();
+    if (code.find("\nTEMP lmem") == std::string::npos) return false;
+    return std::ranges::any_of(split(code, '\n'), [](std::string_view line) {
+        return line.find("lmem", line.find(".F64")) != std::string_view::npos;
+    });
 }
 
 bool Program::linked() const {

@@ -44,6 +44,8 @@ public:
 
     /// Empty if the driver offers no binaries.
     std::string binary() const;
+    /// The compiled code has the fault of `Quirks::double_arrays_round`.
+    bool rounds_doubles() const;
     /// What the compiler kept. Each storage block is known by the array in it.
     const std::vector<Variable>& variables() const { return variables_; }
     const Handle& handle() const { return handle_; }

@@ -21,6 +21,14 @@ constexpr int register_budget = 150;
 constexpr int weight_budget = 1600;
 /// The same over all unrolled rows, to bound the time that compiling takes.
 constexpr int unrolled_weight_budget = 6000;
+/// Reads of a cell in all copies of the user's code. From about 360, NVIDIA's compiler stops
+/// inlining, which is 100 times slower; forced to go on, it takes up to minutes.
+constexpr int read_budget = 300;
+/// Unrolling gains more than depth, down to this.
+constexpr int least_unrolled_depth = 6;
+/// A deep, unrolled kernel takes many seconds to compile, which a smaller grid does not repay.
+constexpr int64_t large_grid_cells = int64_t{1} << 22;
+constexpr int small_grid_depth = 4;
 /// Strips that keep a large GPU busy.
 constexpr int64_t wanted_gpu_strips = 4096;
 constexpr int64_t wanted_software_strips = 16;
@@ -70,20 +78,46 @@ bool fits(const State& state, const Routine& routine, int depth) {
            window_rows(routine.read()).value_or(INT64_MAX) >= least_window_rows(halo);
 }
 
+bool has_edges(const Routine& routine) {
+    return std::ranges::any_of(routine.nearby, [](const Field* field) {
+        const auto& edges = field->spec().edges;
+        return edges[0][0].kind != Edge::Kind::wrap || edges[1][0].kind != Edge::Kind::wrap;
+    });
+}
+
+bool splits_edges(const State& state, const Routine& routine) {
+    return state.tuning.splits_edges.value_or(has_edges(routine) &&
+                                              !state.device.capabilities().software);
+}
+
+/// `rows` counts the rows that the code is spelt out for, over all levels.
+bool inlines(const State& state, const Routine& routine, int rows) {
+    // Starting a cell reads each field twice, and edge rules make a read twice as long.
+    const int64_t reads = routine.code.nearby_reads + 2 * std::ssize(routine.nearby);
+    const int copies = (has_edges(routine) ? 2 : 1) * (splits_edges(state, routine) ? 2 : 1);
+    return state.device.capabilities().software || rows * reads * copies <= read_budget;
+}
+
 bool pays(const State& state, const Routine& routine, int depth) {
     const int margin = margin_of(routine);
     const int kept_words = 2 * margin * (4 + 2 * margin) * words_per_cell(routine);
     // One shader run would spend a band's worth of cells on the driver's budget of loop passes.
     if (may_lose_loops(state, routine)) return false;
-    return depth * kept_words <= register_budget && depth * routine.code.weight <= weight_budget;
+    if (routine.grid.cells() < large_grid_cells && depth > small_grid_depth) return false;
+    return depth * kept_words <= register_budget && depth * routine.code.weight <= weight_budget &&
+           inlines(state, routine, depth);
 }
 
 int unroll_of(const State& state, const Routine& routine, int depth) {
     if (state.tuning.unroll) return std::max(1, *state.tuning.unroll);
-    if (state.device.capabilities().software) return 1;
+    const UserCode& code = routine.code;
+    if (state.device.capabilities().software || routine.grid.cells() < large_grid_cells) return 1;
+    // Loops and macros hide how many reads there are.
+    if (code.has_loops || code.has_computed_indices) return 1;
     // After this many rows, the kept ones are back in the registers where they began.
     const int cycle = 2 * margin_of(routine) + 1;
-    return cycle * depth * routine.code.weight <= unrolled_weight_budget ? cycle : 1;
+    const bool small = cycle * depth * code.weight <= unrolled_weight_budget;
+    return small && inlines(state, routine, cycle * depth) ? cycle : 1;
 }
 
 int64_t band_rows(const State& state, int64_t rows, int64_t strips_across, int64_t halo) {
@@ -104,13 +138,6 @@ std::vector<Slots> reaches(int margin) {
     return list;
 }
 
-bool has_edges(const Routine& routine) {
-    return std::ranges::any_of(routine.nearby, [](const Field* field) {
-        const auto& edges = field->spec().edges;
-        return edges[0][0].kind != Edge::Kind::wrap || edges[1][0].kind != Edge::Kind::wrap;
-    });
-}
-
 }  // namespace
 
 int choose_fusion_depth(const State& state, const Routine& routine) {
@@ -120,10 +147,13 @@ int choose_fusion_depth(const State& state, const Routine& routine) {
         while (depth >= 2 && !fits(state, routine, depth)) --depth;
         return depth >= 2 ? depth : 0;
     }
+    int deepest = 0;
     for (const int depth : {16, 12, 8, 6, 4, 3, 2}) {
-        if (fits(state, routine, depth) && pays(state, routine, depth)) return depth;
+        if (!fits(state, routine, depth) || !pays(state, routine, depth)) continue;
+        if (depth >= least_unrolled_depth && unroll_of(state, routine, depth) > 1) return depth;
+        deepest = std::max(deepest, depth);
     }
-    return 0;
+    return deepest;
 }
 
 SketchKernel make_fused_kernel(State& state, const Routine& routine, int depth) {
@@ -131,8 +161,6 @@ SketchKernel make_fused_kernel(State& state, const Routine& routine, int depth) 
     const int margin = margin_of(routine);
     const bool shuffles = uses_shuffles(state);
     const int strips_per_group = shuffles ? std::clamp(state.tuning.strips.value_or(4), 1, 32) : 1;
-    const bool splits = state.tuning.splits_edges.value_or(has_edges(routine) &&
-                                                           !state.device.capabilities().software);
     const bool guarded =
         code.has_loops || code.has_computed_indices || code.largest_literal_offset > routine.radius;
     Recipe recipe{.body = "sketch/fused.comp",
@@ -145,7 +173,7 @@ SketchKernel make_fused_kernel(State& state, const Routine& routine, int depth) 
                             {"THREADS", to_string(lanes_of(state) * strips_per_group)},
                             {"UNROLL", to_string(unroll_of(state, routine, depth))},
                             {"SHUFFLES", flag(shuffles)},
-                            {"SPLITS", flag(splits)},
+                            {"SPLITS", flag(splits_edges(state, routine))},
                             {"GUARDED", flag(guarded)}},
                   .lists = {{"REACH", reaches(margin)}},
                   .outputs = routine.written,

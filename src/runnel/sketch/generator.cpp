@@ -49,6 +49,8 @@ Slots field_slots(const Field& field, bool quads) {
     const int element_words = quads ? 4 : words == 3 ? 1 : words;
     return {{"NAME", field.name()},
             {"TYPE", field.type().glsl},
+            {"STORED", field.type().dtype == DType::float64 ? "uvec2" : field.type().glsl},
+            {"DOUBLE", flag(field.type().dtype == DType::float64)},
             {"TRIPLE", triple_type(field.type().dtype)},
             {"REAL", flag(!is_integer(field.type().dtype))},
             {"WORDS", to_string(words)},

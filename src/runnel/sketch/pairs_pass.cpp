@@ -31,11 +31,15 @@ int power_of_two(int64_t value, int most) {
 Tiling choose_tiling(const State& state, const Routine& routine) {
     const SketchTuning& tuning = state.tuning;
     const bool unrolls = !state.device.capabilities().software && !routine.code.has_loops;
-    const int threads = power_of_two(tuning.pair_threads.value_or(128), 512);
+    const int64_t tile_room = state.device.limits().shared_bytes /
+                              (16 * std::max<int64_t>(1, std::ssize(routine.others)));
+    const int64_t usual_threads = std::max<int64_t>(128, routine.grid.cells() / 512);
+    const int threads = power_of_two(
+        std::min<int64_t>(tuning.pair_threads.value_or(usual_threads), tile_room), 512);
     return {threads,
             tuning.pair_held ? std::max(1, *tuning.pair_held)
-                             : power_of_two(routine.grid.cells() / wanted_threads, 4),
-            power_of_two(tuning.pair_unroll.value_or(unrolls ? 8 : 1), threads)};
+                             : power_of_two(routine.grid.cells() / wanted_threads, 2),
+            power_of_two(tuning.pair_unroll.value_or(unrolls ? 16 : 1), threads)};
 }
 
 /// Sums pair() over ranges of the other elements into a hidden field, then runs update() on it.

@@ -71,7 +71,16 @@ SketchKernel::SketchKernel(State& state, const Routine& routine, Recipe recipe, 
       slabs_(slabs_for(routine, recipe_, inputs_)),
       kernel_(state.device.compile(generate_shader(state, routine, recipe_))),
       fault_arguments_(state.faults.watch(
-          {kernel_, routine.name, routine.origin, routine.grid.rank, routine.radius})) {}
+          {kernel_, routine.name, routine.origin, routine.grid.rank, routine.radius})) {
+    if (kernel_.rounds_doubles()) {
+        refuse_at(
+            routine.origin,
+            format_text(
+                "this driver would round the doubles that '{}' keeps in an array to floats. Index "
+                "it with constants, or store unpackDouble2x32(value) in an array of uvec2",
+                routine.name));
+    }
+}
 
 void SketchKernel::run(const Clock& clock, Arguments arguments) const {
     if (slabs_.empty()) return;

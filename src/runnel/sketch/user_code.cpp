@@ -161,6 +161,7 @@ private:
         if (token(at - 1).is_one_of("( ,") && token(at + 1).is_one_of(") ,")) {
             code_.has_computed_indices |= code_.names.contains("define");
         }
+        ++code_.nearby_reads;
         code_.read_nearby.emplace(field.name, line_of(at));
     }
 

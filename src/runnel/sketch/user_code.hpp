@@ -33,6 +33,8 @@ struct UserCode {
     /// The functions that it defines, with their return types.
     std::map<std::string, std::string> functions;
 
+    /// Places in the text that read a field by offset.
+    int nearby_reads = 0;
     int largest_literal_offset = 0;
     bool has_loops = false;
     /// It has offsets or array indices that only running it can tell.
