@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(runnel VERSION 0.1.0 LANGUAGES C CXX)
 
 option(RUNNEL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(RUNNEL_BUILD_VIEWER "Build the viewer, which needs GLFW and Dear ImGui" ${PROJECT_IS_TOP_LEVEL})
 option(RUNNEL_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

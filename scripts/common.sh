@@ -19,6 +19,6 @@ build() {
         "$root/scripts/setup"
         configure
         cmake --build "$build_dir" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
-            --target "$1" 9>&-
+            --target "$@" 9>&-
     } >&2 9>"$build_dir/.lock"
 }

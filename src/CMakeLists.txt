@@ -12,22 +12,27 @@ runnel_layer(gl runnel/gl runnel_glad runnel_egl PUBLIC runnel_core)
 runnel_layer(compute runnel/compute PUBLIC runnel_gl runnel_io)
 runnel_layer(ops runnel/ops PUBLIC runnel_compute)
 runnel_layer(sketch runnel/sketch runnel_toml PUBLIC runnel_compute)
-runnel_layer(render runnel/render PUBLIC runnel_sketch)
+runnel_layer(render runnel/render runnel_glm PUBLIC runnel_sketch)
 runnel_layer(bench bench ${CMAKE_DL_LIBS} PUBLIC runnel_ops runnel_sketch)
+
+# Gives the target `namespace`::embedded_files(); cmake/embed.cmake says how files are named.
+function(runnel_embed target namespace)
+    set(stem ${CMAKE_CURRENT_BINARY_DIR}/${target}-embedded)
+    list(JOIN ARGN "\n" lines)
+    file(CONFIGURE OUTPUT ${stem}.txt CONTENT "${lines}\n")
+    list(TRANSFORM ARGN REPLACE "^([^/].*)" "${PROJECT_SOURCE_DIR}/\\1" OUTPUT_VARIABLE files)
+    add_custom_command(OUTPUT ${stem}.cpp
+        COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIST_FILE=${stem}.txt
+            -DNAMESPACE=${namespace} -DOUTPUT=${stem}.cpp -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+        DEPENDS ${files} ${stem}.txt ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+        COMMENT "Embedding the files of ${target}")
+    target_sources(${target} PRIVATE ${stem}.cpp)
+endfunction()
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
     ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*.toml
     ${PROJECT_SOURCE_DIR}/assets/*.glsl ${PROJECT_SOURCE_DIR}/assets/*.txt)
-list(JOIN embedded "\n" embedded_lines)
-file(CONFIGURE OUTPUT embedded.txt CONTENT "${embedded_lines}\n")
-list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/)
-add_custom_command(OUTPUT embedded.cpp
-    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DLIST_FILE=embedded.txt
-        -DOUTPUT=embedded.cpp -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-    DEPENDS ${embedded} ${CMAKE_CURRENT_BINARY_DIR}/embedded.txt
-        ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-    COMMENT "Embedding shaders and sketches")
-target_sources(runnel_core PRIVATE embedded.cpp)
+runnel_embed(runnel_core runnel ${embedded})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(runnel ${cli_sources})
@@ -38,3 +43,14 @@ target_compile_definitions(runnel PRIVATE RUNNEL_VERSION="${PROJECT_VERSION}")
 target_compile_options(runnel PRIVATE -O1)
 target_link_options(runnel PRIVATE -static-libstdc++ -static-libgcc)
 set_target_properties(runnel PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(RUNNEL_BUILD_VIEWER)
+    file(GLOB viewer_sources CONFIGURE_DEPENDS viewer/*.cpp)
+    file(GLOB previews CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/previews/*.jpg)
+    add_executable(runnel-viewer ${viewer_sources})
+    runnel_embed(runnel-viewer runnel::viewer ${ROBOTO_REGULAR} ${ROBOTO_MEDIUM} ${previews})
+    target_link_libraries(runnel-viewer PRIVATE runnel_warnings runnel_bench runnel_render
+        runnel_imgui runnel_json)
+    target_compile_options(runnel-viewer PRIVATE -O1)
+    set_target_properties(runnel-viewer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

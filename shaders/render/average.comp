@@ -2,6 +2,7 @@
 // A launch takes only the cells in its window, and a bounded part of each box.
 #include "thread.glsl"
 #include "cells.glsl"
+#include "level.glsl"
 
 // For each column and row of pixels: its first cell and how many it covers, and then the weights
 // of the first, an inner and the last of them.
@@ -20,17 +21,9 @@ uniform uint first_row;
 uniform uint grid_width;
 uniform uint cells_done;
 uniform uint cells_per_thread;
-uniform real half_low;
-uniform real half_span;
 
 float weight_of(uint index, uint count, vec4 weights) {
     return index == 0u ? weights.x : index + 1u < count ? weights.y : weights.z;
-}
-
-float level_of(real value) {
-    if (half_span == real(0)) return 0.5;
-    precise real above_low = value * real(0.5) - half_low;
-    return float(clamp(above_low / half_span, real(0), real(1)));
 }
 
 void main() {

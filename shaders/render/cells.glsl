@@ -38,7 +38,7 @@ bool finite_floats(uvec4 bits) {
     return all(notEqual(bits & 0x7f800000u, uvec4(0x7f800000u)));
 }
 
-// Gives the cell's value, or a vector's length. Returns false for NaN and infinity.
+// Gives the cell's value, or a vector's length or COMPONENT. Returns false for NaN and infinity.
 bool read_value(uint index, out real value) {
     uvec4 bits = uvec4(word_of(index, 0), word_of(index, 1), word_of(index, 2), word_of(index, 3));
 #if defined(IS_int32)
@@ -50,9 +50,9 @@ bool read_value(uint index, out real value) {
 #elif defined(IS_float64)
     value = packDouble2x32(bits.xy);
     return (bits.y & 0x7ff00000u) != 0x7ff00000u;
-#elif COMPONENTS == 1
-    value = uintBitsToFloat(bits.x);
-    return finite_floats(bits);
+#elif COMPONENT >= 0
+    value = uintBitsToFloat(bits[COMPONENT]);
+    return finite_floats(uvec4(bits[COMPONENT]));
 #else
     // Scaled, so that the squares neither overflow nor vanish.
     vec4 sizes = abs(uintBitsToFloat(bits));

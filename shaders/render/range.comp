@@ -5,6 +5,7 @@
 layout(std430) buffer Lows { real lows[]; };
 layout(std430) buffer Highs { real highs[]; };
 uniform uint thread_count;
+uniform bool positive_only;
 
 void main() {
     uint thread = thread_index();
@@ -13,7 +14,7 @@ void main() {
     real high = highs[thread];
     for (uint index = thread; index < window_count; index += thread_count) {
         real value;
-        if (read_value(index, value)) {
+        if (read_value(index, value) && (!positive_only || value > real(0))) {
             low = min(low, value);
             high = max(high, value);
         }

@@ -7,7 +7,9 @@ layout(std430) coherent buffer Light { uint light[]; };
 uniform ivec2 size;
 uniform int first_row;
 uniform int rows;
-uniform vec2 centre;
+uniform vec3 centre;
+uniform vec3 right;
+uniform vec3 down;
 uniform float pixels_per_unit;
 uniform float radius;
 
@@ -20,9 +22,11 @@ float glow(float distance_squared) {
 void main() {
     uint index = thread_index();
     if (index >= window_count) return;
-    uvec2 bits = uvec2(word_of(index, 0), word_of(index, 1));
-    if (!finite_floats(bits.xyxy)) return;
-    vec2 offset = (uintBitsToFloat(bits) - centre) * pixels_per_unit;
+    uvec3 bits = uvec3(word_of(index, 0), word_of(index, 1), word_of(index, 2));
+    if (!finite_floats(bits.xyzz)) return;
+    vec3 from_centre = uintBitsToFloat(bits) - centre;
+    if (cell_words == 2) from_centre.z = 0.0;
+    vec2 offset = vec2(dot(from_centre, right), dot(from_centre, down)) * pixels_per_unit;
     if (!all(lessThan(abs(offset), 0.5 * vec2(size) + radius))) return;
 
     // In pixel indices, whose whole numbers are the pixels' centres.

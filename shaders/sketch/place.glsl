@@ -46,3 +46,5 @@ void rn_tick() {
 // These run the user's code on rn_cell. They are defined last, beside the user's own names.
 void rn_enter_cell();
 void rn_update_cell();
+// Only a brush has this one.
+void rn_paint_cell();

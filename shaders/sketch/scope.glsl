@@ -48,6 +48,12 @@ void rn_enter_cell() {
 }
 
 #if $WRITES
+void rn_keep_cell() {
+#each WRITTEN
+    rn_next_$NAME = rn_near_$NAME(ivec3(0));
+#end
+}
+
 void rn_update_cell() {
 #each WRITTEN
     next.$NAME = rn_near_$NAME(ivec3(0));

@@ -13,7 +13,6 @@ namespace {
 
 constexpr double dt = 0.01;
 constexpr double softening = 0.01;
-constexpr double operations_per_pair = 20;
 
 /// Rows of x, y, z and mass, filling a cube. The masses add up to about 1.
 HostArray random_bodies(const Device& device, int64_t count) {

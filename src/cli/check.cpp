@@ -85,6 +85,7 @@ void check_command(const CheckRequest& request, const SharedOptions& shared) {
     default_view_settings(simulation);
     // Offsets and loops that are worked out at run time only show their faults in a step.
     simulation.step(1);
+    if (simulation.sketch().brush) simulation.paint({});
     simulation.finish();
     const Sketch& sketch = simulation.sketch();
     const std::vector<std::string> metrics = names_of(sketch.metrics);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runnel/compute/backend.hpp"
+#include "runnel/core/option_values.hpp"
 #include "runnel/ops/registry.hpp"
 
 // What each command is asked to do. A command prints its result, or throws.
@@ -20,11 +21,6 @@ struct SharedOptions {
     bool json = false;
 
     Backend backend_or_auto() const { return backend.value_or(Backend::automatic); }
-};
-
-struct ImageSize {
-    int width = 0;
-    int height = 0;
 };
 
 struct FieldFile {
@@ -72,6 +68,8 @@ void run_command(const RunRequest& request, const SharedOptions& shared);
 void op_command(const OpRequest& request, const SharedOptions& shared);
 void bench_command(const BenchRequest& request, const SharedOptions& shared);
 void check_command(const CheckRequest& request, const SharedOptions& shared);
+/// Becomes runnel-viewer, with these arguments.
+[[noreturn]] void view_command(std::vector<std::string> arguments, const SharedOptions& shared);
 void list_command(const SharedOptions& shared);
 void devices_command(const SharedOptions& shared);
 

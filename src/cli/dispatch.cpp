@@ -3,8 +3,8 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/values.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/render/view_settings.hpp"
 #include "runnel/sketch/named.hpp"
 
 namespace runnel::cli {
@@ -84,8 +84,22 @@ void add_run_options(CLI::App& command, RunRequest& run) {
     CLI::Option* image = add_value(command, "--image", "FILE.png", "Draw the final state",
                                    [&run](Text text) { run.image_file = text; });
     add_value(command, "--image-size", "WxH", "In pixels; default: to suit the sketch",
-              [&run](Text text) { run.image_size = parse_image_size(text); })
+              [&run](Text text) { run.image_size = parse_image_size(text, largest_picture_side); })
         ->needs(image);
+}
+
+/// The viewer reads the values itself.
+void add_view_options(CLI::App& command, std::vector<std::string>& arguments, std::string& sketch) {
+    const auto hand_on = [&](Text name, Text form, Text help) {
+        return add_value(command, name, form, help,
+                         [&arguments, name](Text text) { arguments.push_back(name + "=" + text); });
+    };
+    command.add_option("SKETCH", sketch, sketch_help)->type_name("");
+    hand_on("--set", "NAME=VALUE", "Set a param (repeatable)")->take_all();
+    hand_on("--in", "FIELD=FILE", "Start a field from a file (repeatable)")->take_all();
+    hand_on("--seed", "N", "Seed of the random numbers; default 0");
+    hand_on("--steps", "N", "Pause after so many steps; 0 starts paused");
+    hand_on("--fps", "N", "The most frames a second; default 60");
 }
 
 void add_op_options(CLI::App& command, const Op& op, OpRequest& request) {
@@ -147,6 +161,8 @@ void dispatch(int argc, const char* const* argv) {
     OpRequest op_request;
     BenchRequest bench_request;
     CheckRequest check_request;
+    std::vector<std::string> view_arguments;
+    std::string viewed_sketch;
 
     CLI::App app("General-purpose computing on any GPU with OpenGL 4.3.", "runnel");
     app.require_subcommand(0, 1);
@@ -159,6 +175,8 @@ void dispatch(int argc, const char* const* argv) {
         return command;
     };
 
+    CLI::App* view = add_command(app, "view", "Open the viewer, as does no command");
+    add_view_options(*view, view_arguments, viewed_sketch);
     CLI::App* run = add_command(app, "run", "Run a sketch");
     add_run_options(*run, run_request);
     CLI::App* op = add_command(app, "op", "Apply an operation to array files");
@@ -199,8 +217,8 @@ void dispatch(int argc, const char* const* argv) {
         op_request.name = named->get_name();
         return op_command(op_request, shared);
     }
-    if (shared.json) refuse("--json needs a command; see --help");
-    print(app.help());
+    if (!viewed_sketch.empty()) view_arguments.insert(view_arguments.end(), {"--", viewed_sketch});
+    view_command(std::move(view_arguments), shared);
 }
 
 }  // namespace runnel::cli

@@ -72,16 +72,6 @@ double take_steps(const RunRequest& request, Simulation& simulation,
     return stepper.seconds();
 }
 
-/// An RLE file carries its rule.
-std::map<std::string, std::string> rule_params(const Simulation& simulation) {
-    std::map<std::string, std::string> texts;
-    for (const ParamSpec& param : simulation.sketch().params) {
-        if (param.type != ParamType::life_rule) continue;
-        texts[param.name] = format_param(param, simulation.params().at(param.name));
-    }
-    return texts;
-}
-
 Json report_of(const RunRequest& request, Backend backend, const Device& device,
                Simulation& simulation, double seconds) {
     Json metrics = Json::object();
@@ -142,11 +132,12 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
 
     std::vector<PendingFile> files;
     for (const auto& [field, file] : request.outputs) {
-        files.push_back(stage_array(file, simulation.read(field), rule_params(simulation)));
+        files.push_back(stage_array(file, simulation.read(field),
+                                    params_for_files(sketch, simulation.params())));
     }
     if (log) files.push_back(log->stage());
     if (view) {
-        const Array pixels = draw_view(device, simulation, *view);
+        const Array pixels = draw_view(device, simulation, *view).pixels;
         files.push_back(stage_picture(*request.image_file, download(device, pixels)));
     }
     commit_all(files);

@@ -8,8 +8,8 @@ namespace runnel::test {
 
 using Pixels = std::vector<uint32_t>;
 
-inline Pixels pixels_of(const Array& picture) {
-    const HostArray host = download(device(), picture);
+inline Pixels pixels_of(const Picture& picture) {
+    const HostArray host = download(device(), picture.pixels);
     return {host.values<uint32_t>().begin(), host.values<uint32_t>().end()};
 }
 

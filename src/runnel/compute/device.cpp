@@ -34,7 +34,9 @@ bool strict_by_environment() {
 }
 
 Device::Device(const DeviceOptions& options)
-    : context_(open_device(options.choice, options.strict)),
+    : context_(options.adopt != nullptr
+                   ? std::make_shared<gl::Context>(options.adopt, options.strict)
+                   : open_device(options.choice, options.strict)),
       programs_(context_, options.cache_folder) {}
 
 int64_t Device::window_bytes() const {

@@ -18,18 +18,22 @@ struct DeviceOptions {
     /// OpenGL 4.3's minimum limits, no extensions, poisoned new memory, and any GL error is fatal.
     bool strict = strict_by_environment();
     std::filesystem::path cache_folder = ProgramCache::default_folder();
+    /// If set, the device is the thread's current context in place of `choice`. That must stay
+    /// current, and others may draw in it only inside `gl::draw_on_window`.
+    gl::Loader adopt = nullptr;
 };
 
 /// Values for `#define`s at the top of a kernel.
 using Defines = std::map<std::string, std::string>;
 
-/// A GPU with its own headless context. Work is queued in order; downloads wait for it.
+/// A GPU with a headless or adopted context. Work is queued in order; downloads wait for it.
 class Device {
 public:
     explicit Device(const DeviceOptions& options = {});
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
 
+    const std::shared_ptr<gl::Context>& context() const { return context_; }
     const gl::Capabilities& capabilities() const { return context_->capabilities(); }
     const gl::Limits& limits() const { return capabilities().limits; }
     bool strict() const { return context_->strict(); }

@@ -8,6 +8,8 @@ namespace runnel {
 namespace {
 
 constexpr size_t digest_length = 16;
+/// Each grid size has programs of its own, so a long-lived process must let go of some.
+constexpr size_t most_programs_kept = 256;
 
 std::string digest(std::string_view bytes) {
     return format_text("{:016x}", std::hash<std::string_view>{}(bytes));
@@ -56,6 +58,9 @@ std::filesystem::path ProgramCache::default_folder() {
 std::shared_ptr<const gl::Program> ProgramCache::get(const Shader& shader) {
     const std::string text = shader.text();
     if (const auto known = programs_.find(text); known != programs_.end()) return known->second;
+    if (programs_.size() >= most_programs_kept) {
+        std::erase_if(programs_, [](const auto& entry) { return entry.second.use_count() == 1; });
+    }
     return programs_[text] = std::make_shared<gl::Program>(load_or_compile(shader, text));
 }
 

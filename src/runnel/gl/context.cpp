@@ -14,7 +14,7 @@ namespace {
 /// In the order of `Path`.
 constexpr std::array<GLbitfield, path_count> barrier_bits{
     GL_SHADER_STORAGE_BARRIER_BIT, GL_TEXTURE_FETCH_BARRIER_BIT, GL_BUFFER_UPDATE_BARRIER_BIT,
-    GL_FRAMEBUFFER_BARRIER_BIT};
+    GL_FRAMEBUFFER_BARRIER_BIT, GL_PIXEL_BUFFER_BARRIER_BIT};
 
 void GLAD_API_PTR collect_error(GLenum source, GLenum type, GLuint /*id*/, GLenum /*severity*/,
                                 GLsizei /*length*/, const GLchar* message, const void* errors) {
@@ -28,21 +28,41 @@ void GLAD_API_PTR collect_error(GLenum source, GLenum type, GLuint /*id*/, GLenu
 }  // namespace
 
 Context::Context(int device_index, bool strict)
-    : egl_(device_index, strict), strict_(strict), capabilities_(query_capabilities(strict)) {
-    if (strict) {
+    : egl_(std::in_place, device_index, strict), strict_(strict) {
+    start();
+}
+
+Context::Context(Loader loader, bool strict) : strict_(strict) {
+    // Once, because the pointers are shared with threads that are already using them.
+    static const bool loaded = gladLoadGL(loader) != 0 && GLAD_GL_VERSION_4_3 != 0;
+    if (!loaded) fail("the current OpenGL context is older than 4.3");
+    start();
+}
+
+Context::~Context() {
+    if (egl_) return;
+    glDebugMessageCallback(nullptr, nullptr);
+    glDeleteVertexArrays(1, &vertex_array_);
+    glDeleteFramebuffers(1, &framebuffer_);
+}
+
+void Context::start() {
+    capabilities_ = query_capabilities(strict_);
+    if (strict_) {
         glEnable(GL_DEBUG_OUTPUT);
         glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
         glDebugMessageCallback(collect_error, &debug_errors_);
     }
-    // All drawing goes through these two, which last as long as the context.
-    GLuint vertex_array = 0;
-    glGenVertexArrays(1, &vertex_array);
-    glBindVertexArray(vertex_array);
-    GLuint framebuffer = 0;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glEnable(GL_SCISSOR_TEST);
+    glGenVertexArrays(1, &vertex_array_);
+    glGenFramebuffers(1, &framebuffer_);
+    bind_offscreen_state();
     check("starting OpenGL");
+}
+
+void Context::bind_offscreen_state() const {
+    glBindVertexArray(vertex_array_);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
+    glEnable(GL_SCISSOR_TEST);
 }
 
 void Context::activate() const {
@@ -90,26 +110,32 @@ void Context::finish() {
     check("running kernels");
 }
 
-void Context::reserve_memory(int64_t bytes) {
+void Context::add_object(int64_t bytes) {
     const int64_t total = capabilities_.memory_bytes;
     if (total > 0 && bytes > total - memory_in_use_) {
         refuse("an array of {} does not fit: the device has {}, and {} is in use",
                describe_bytes(bytes), describe_bytes(total), describe_bytes(memory_in_use_));
     }
+    ++live_objects_;
     memory_in_use_ += bytes;
     peak_memory_ = std::max(peak_memory_, memory_in_use_);
+}
+
+void Context::remove_object(int64_t bytes) {
+    --live_objects_;
+    memory_in_use_ -= bytes;
 }
 
 Handle::Handle(std::shared_ptr<Context> context, Create create, Destroy destroy, int64_t bytes)
     : context_(std::move(context)), destroy_(destroy), bytes_(bytes) {
     context_->activate();
-    context_->reserve_memory(bytes);
+    context_->add_object(bytes);
     name_ = create();
 }
 
 Handle::~Handle() {
     if (!context_) return;
-    context_->release_memory(bytes_);
+    context_->remove_object(bytes_);
     if (context_->try_activate()) destroy_(name_);
 }
 

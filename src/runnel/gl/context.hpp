@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "runnel/gl/capabilities.hpp"
@@ -9,17 +10,27 @@
 
 namespace runnel::gl {
 
+/// Finds an OpenGL function by name, as `glfwGetProcAddress` does.
+using Loader = void (*(*)(const char* name))();
+
 /// One OpenGL context, and the bookkeeping that its objects share. Use it from one thread.
 class Context {
 public:
     Context(int device_index, bool strict);
+    /// Adopts the thread's current context, which must stay current while this one lives.
+    Context(Loader loader, bool strict);
+    Context(const Context&) = delete;
+    Context& operator=(const Context&) = delete;
+    ~Context();
 
     const Capabilities& capabilities() const { return capabilities_; }
     bool strict() const { return strict_; }
 
     /// Every entry into this layer starts here, so several contexts can take turns on a thread.
     void activate() const;
-    bool try_activate() const noexcept { return egl_.make_current(); }
+    bool try_activate() const noexcept { return !egl_ || egl_->make_current(); }
+    /// Binds what every draw of a kernel assumes.
+    void bind_offscreen_state() const;
 
     /// Activates the context and issues the barriers that a command with these accesses needs.
     void prepare(std::span<const Access> accesses);
@@ -29,18 +40,25 @@ public:
     void flush() const;
     void finish();
 
-    /// Counts a buffer or texture, refusing one that the device is known not to hold.
-    void reserve_memory(int64_t bytes);
-    void release_memory(int64_t bytes) { memory_in_use_ -= bytes; }
+    /// Counts an object and its memory, refusing one that the device is known not to hold.
+    void add_object(int64_t bytes);
+    void remove_object(int64_t bytes);
+    int64_t live_objects() const { return live_objects_; }
     int64_t memory_in_use() const { return memory_in_use_; }
     int64_t peak_memory() const { return peak_memory_; }
 
 private:
+    void start();
+
     std::string debug_errors_;
-    EglContext egl_;
+    /// Nothing for an adopted context.
+    std::optional<EglContext> egl_;
     bool strict_;
     Capabilities capabilities_;
     HazardTracker hazards_;
+    unsigned vertex_array_ = 0;
+    unsigned framebuffer_ = 0;
+    int64_t live_objects_ = 0;
     int64_t memory_in_use_ = 0;
     int64_t peak_memory_ = 0;
 };

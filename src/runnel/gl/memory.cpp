@@ -16,13 +16,16 @@ GLuint create_buffer() {
     return name;
 }
 
-GLuint create_texture() {
-    GLuint name = 0;
-    glGenTextures(1, &name);
-    return name;
-}
-
 }  // namespace
+
+Handle new_texture(const std::shared_ptr<Context>& context, int64_t bytes) {
+    const auto create = [] {
+        GLuint name = 0;
+        glGenTextures(1, &name);
+        return name;
+    };
+    return {context, create, [](GLuint name) { glDeleteTextures(1, &name); }, bytes};
+}
 
 Buffer::Buffer(const std::shared_ptr<Context>& context, int64_t bytes)
     : handle_(
@@ -67,9 +70,7 @@ void Buffer::read(int64_t offset, std::span<std::byte> data) {
 }
 
 Texture::Texture(const std::shared_ptr<Context>& context, int width, int height, int layers)
-    : handle_(
-          context, create_texture, [](GLuint name) { glDeleteTextures(1, &name); },
-          int64_t{16} * width * height * layers),
+    : handle_(new_texture(context, int64_t{16} * width * height * layers)),
       width_(width),
       height_(height),
       layers_(layers) {

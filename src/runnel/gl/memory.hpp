@@ -6,6 +6,9 @@
 
 namespace runnel::gl {
 
+/// A texture name with no storage yet, which will take `bytes`.
+Handle new_texture(const std::shared_ptr<Context>& context, int64_t bytes);
+
 class Buffer {
 public:
     /// The contents are undefined, and poisoned in a strict context.

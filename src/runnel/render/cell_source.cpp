@@ -11,10 +11,12 @@ constexpr int64_t most_window_cells = int64_t{1} << 24;
 
 }  // namespace
 
-CellSource::CellSource(Device& device, Array array, int components, int64_t first, int64_t count)
+CellSource::CellSource(Device& device, Array array, int components, int64_t first, int64_t count,
+                       std::optional<int> component)
     : device_(device),
       array_(std::move(array)),
       components_(components),
+      component_(component.value_or(components == 1 ? 0 : -1)),
       first_(first),
       count_(count) {
     const bool is_vector = components >= 2 && components <= 4 && array_.dtype() == DType::float32;
@@ -24,6 +26,9 @@ CellSource::CellSource(Device& device, Array array, int components, int64_t firs
     if (array_.packed() &&
         int64_t{4} * array_.texture().layers() != components * size_of(array_.dtype())) {
         refuse("the array to draw is not packed in cells of {}", components);
+    }
+    if (component && (*component < 0 || *component >= components)) {
+        refuse("cells of {} values have no component {}", components, *component);
     }
     if (count > INT32_MAX) refuse("cannot draw {} cells; the limit is {}", count, INT32_MAX);
 }
@@ -52,6 +57,7 @@ void CellSource::launch(const std::string& path, const CellWindow& window, int64
     }
     const Defines defines{{"PACKED", array_.packed() ? "1" : "0"},
                           {"COMPONENTS", std::to_string(components_)},
+                          {"COMPONENT", std::to_string(component_)},
                           {format_text("IS_{}", name_of(array_.dtype())), "1"}};
     device_.kernel(path, defines).dispatch_linear(ceil_div(threads, render_group_size), arguments);
     device_.flush();

@@ -14,8 +14,10 @@ struct CellWindow {
 /// render/cells.glsl.
 class CellSource {
 public:
-    /// Takes `count` cells from `first`. Windows and kernels count from there.
-    CellSource(Device& device, Array array, int components, int64_t first, int64_t count);
+    /// Takes `count` cells from `first`. Windows and kernels count from there. Kernels read
+    /// `component` of a vector, or else its length.
+    CellSource(Device& device, Array array, int components, int64_t first, int64_t count,
+               std::optional<int> component = {});
 
     int64_t count() const { return count_; }
     /// True if the kernels' `real` is double, because a float would not hold the cells.
@@ -31,6 +33,8 @@ private:
     Device& device_;
     Array array_;
     int components_;
+    /// Negative for the length.
+    int component_;
     int64_t first_;
     int64_t count_;
 };

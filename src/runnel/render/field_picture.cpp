@@ -1,24 +1,24 @@
 #include "runnel/render/field_picture.hpp"
 
-#include <limits>
-
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/render/canvas.hpp"
 #include "runnel/render/cell_source.hpp"
+#include "runnel/render/lattice.hpp"
+#include "runnel/render/levels.hpp"
+#include "runnel/render/volume_picture.hpp"
 
 namespace runnel {
 namespace {
 
 /// The cells that one thread takes in a launch; llvmpipe stops longer loops.
 constexpr int64_t cells_per_thread = 4096;
-constexpr int64_t most_range_threads = 256 * render_group_size;
 
 /// The cells under each pixel along one axis, laid out as render/average.comp reads them.
 class Spans {
 public:
-    /// `cells` stretch over `covered` pixels in the middle of `pixels`.
-    Spans(int64_t cells, int64_t covered, int64_t pixels)
+    /// `cells` from `skipped` on stretch over `covered` pixels in the middle of `pixels`.
+    Spans(int64_t cells, int64_t covered, int64_t pixels, int64_t skipped = 0)
         : cells_(2 * pixels), weights_(4 * pixels), first_pixel_((pixels - covered) / 2) {
         // In units in which a cell is `covered` long and a pixel `cells` long, all is exact.
         const auto share = [&](int64_t length) {
@@ -30,7 +30,7 @@ public:
             const int64_t first = begin / covered;
             const int64_t last = (end - 1) / covered;
             const int64_t pixel = first_pixel_ + index;
-            cells_[2 * pixel] = static_cast<int32_t>(first);
+            cells_[2 * pixel] = static_cast<int32_t>(skipped + first);
             cells_[2 * pixel + 1] = static_cast<int32_t>(last - first + 1);
             weights_[4 * pixel] = share(std::min(end, (first + 1) * covered) - begin);
             weights_[4 * pixel + 1] = share(covered);
@@ -62,30 +62,43 @@ private:
 
 /// The two axes of a field that are drawn.
 struct Slice {
+    Array values;
     int64_t first_cell = 0;
     int64_t width = 0;
     int64_t height = 0;
     bool is_strip = false;
 };
 
-Slice slice_of(const Array& field, int components) {
-    Shape grid = field.shape();
-    const bool has_components = components == 1 || (!grid.empty() && grid.back() == components);
-    if (components > 1 && has_components) grid.pop_back();
-    if (!has_components || grid.empty() || grid.size() > 3) {
-        refuse("cannot draw {} as a grid of 1 to 3 axes with {} values a cell",
-               describe(field.shape()), components);
-    }
-    if (field.size() == 0) return {};
-    if (grid.size() == 1) return {0, grid[0], 1, true};
-    const int64_t width = grid.back();
-    const int64_t height = grid[grid.size() - 2];
-    return {grid.size() == 3 ? grid[0] / 2 * height * width : 0, width, height};
+Slice slice_of(Device& device, const GridArray& field, const ViewSettings& settings) {
+    const CellIndex& size = field.size;
+    if (field.values.size() == 0) return {field.values};
+    if (field.rank < 3) return {field.values, 0, size[0], size[1], field.rank == 1};
+    const int axis = settings.slice_axis;
+    const int64_t place = settings.slice.value_or(size.at(axis) / 2);
+    if (place < 0 || place >= size[axis]) refuse("there is no slice {} of {}", place, size[axis]);
+    if (axis == 2) return {field.values, place * size[0] * size[1], size[0], size[1]};
+
+    Lattice plane{.count = size};
+    plane.first[axis] = place;
+    plane.count[axis] = 1;
+    const auto [across, down] = slice_axes(axis);
+    return {gather(device, field, plane), 0, size[across], size[down]};
 }
 
 /// The columns and the rows. A strip has one row, which is averaged once and painted many times.
-std::pair<Spans, Spans> lay_out(const Slice& slice, int64_t width, int64_t height) {
+std::pair<Spans, Spans> lay_out(const Slice& slice, const ViewSettings& settings) {
+    const int64_t width = settings.width;
+    const int64_t height = settings.height;
     if (slice.width == 0) return {Spans(0, 0, width), Spans(0, 0, height)};
+    if (settings.region) {
+        const auto& [first, count] = *settings.region;
+        if (std::ranges::min(first) < 0 || std::ranges::min(count) < 1 ||
+            first[0] + count[0] > slice.width || first[1] + count[1] > slice.height) {
+            refuse("the region to draw is not inside {}x{} cells", slice.width, slice.height);
+        }
+        const int64_t rows = slice.is_strip ? 1 : height;
+        return {Spans(count[0], width, width, first[0]), Spans(count[1], rows, rows, first[1])};
+    }
     if (slice.is_strip) return {Spans(slice.width, width, width), Spans(1, 1, 1)};
     const auto fit = [](int64_t cells, int64_t pixels, int64_t other_cells, int64_t other_pixels) {
         const int64_t covered = (cells * other_pixels + other_cells / 2) / other_cells;
@@ -95,43 +108,20 @@ std::pair<Spans, Spans> lay_out(const Slice& slice, int64_t width, int64_t heigh
             fit(slice.height, height, slice.width, width)};
 }
 
-template <typename Real>
-ValueRange finite_range(Device& device, const CellSource& cells) {
-    constexpr Real huge = std::numeric_limits<Real>::max();
-    const int64_t threads =
-        std::min(most_range_threads, round_up(cells.count() / 64 + 1, render_group_size));
-    const Array lows = upload(device, HostArray({threads}, std::vector<Real>(threads, huge)));
-    const Array highs = upload(device, HostArray({threads}, std::vector<Real>(threads, -huge)));
-    for (const CellWindow& window : cells.windows(0, cells.count())) {
-        cells.launch("render/range.comp", window, threads,
-                     {{"lows", writes(lows)}, {"highs", writes(highs)}, {"thread_count", threads}});
-    }
-    return {std::ranges::min(download(device, lows).values<Real>()),
-            std::ranges::max(download(device, highs).values<Real>())};
-}
-
-ValueRange finite_range(Device& device, const CellSource& cells) {
-    return cells.needs_doubles() ? finite_range<double>(device, cells)
-                                 : finite_range<float>(device, cells);
-}
-
 class Averager {
 public:
     Averager(Device& device, const CellSource& cells, const Slice& slice,
-             const ViewSettings& settings)
+             const ViewSettings& settings, const ValueRange& range)
         : device_(device),
           cells_(cells),
           grid_width_(slice.width),
           width_(settings.width),
-          spans_(lay_out(slice, settings.width, settings.height)),
+          spans_(lay_out(slice, settings)),
           arguments_(columns().upload_as(device, "column")) {
-        const auto [low, high] = settings.range ? *settings.range : finite_range(device, cells);
         for (Argument& table : rows().upload_as(device, "row")) arguments_.push_back(table);
         arguments_.push_back({"width", width_});
         arguments_.push_back({"grid_width", grid_width_});
-        // Halves, so that the widest range does not overflow.
-        arguments_.push_back({"half_low", low / 2});
-        arguments_.push_back({"half_span", high / 2 - low / 2});
+        for (Argument& end : level_arguments(range, settings.log_scale)) arguments_.push_back(end);
         arguments_.push_back({"cells_per_thread", cells_per_thread});
     }
 
@@ -180,11 +170,17 @@ private:
 
 }  // namespace
 
-Array draw_field(Device& device, const Array& field, int components, const ViewSettings& settings) {
+Picture draw_field(Device& device, const Array& field, int components,
+                   const ViewSettings& settings) {
+    const GridArray grid(field, components);
+    if (settings.volume && grid.rank == 3 && field.size() > 0)
+        return draw_volume(device, grid, settings);
     const Canvas canvas(device, settings);
-    const Slice slice = slice_of(field, components);
-    const CellSource cells(device, field, components, slice.first_cell, slice.width * slice.height);
-    const Averager averager(device, cells, slice, settings);
+    const Slice slice = slice_of(device, grid, settings);
+    const CellSource cells(device, slice.values, components, slice.first_cell,
+                           slice.width * slice.height, settings.component);
+    const ValueRange range = range_of(device, cells, settings);
+    const Averager averager(device, cells, slice, settings, range);
     const Spans& columns = averager.columns();
     const Spans& rows = averager.rows();
     for (const PixelBand& band : canvas.bands()) {
@@ -200,7 +196,7 @@ Array draw_field(Device& device, const Array& field, int components, const ViewS
                       {"margin_colour", margin_colour},
                       {"not_finite_colour", not_finite_colour}});
     }
-    return canvas.pixels();
+    return {canvas.pixels(), range};
 }
 
 }  // namespace runnel

@@ -5,9 +5,9 @@
 
 namespace runnel {
 
-/// Draws a field of 1 to 3 axes through a colour map. Vectors have a further axis of `components`,
-/// and show their length. One axis fills the picture; two are centred, with square cells; of three
-/// the middle slice along the first is drawn. A pixel shows the mean of the cells that it covers.
-Array draw_field(Device& device, const Array& field, int components, const ViewSettings& settings);
+/// Draws a field of 1 to 3 axes through a colour map. Vectors have a further axis of `components`.
+/// One axis fills the picture. In a slice, a pixel shows the mean of the cells that it covers.
+Picture draw_field(Device& device, const Array& field, int components,
+                   const ViewSettings& settings);
 
 }  // namespace runnel

@@ -5,8 +5,10 @@
 
 namespace runnel {
 
-/// Draws float32 positions, N by 2, 3 or 4, as glowing sprites whose light adds up. x points right
-/// and y down, as in a grid. Without a range, the picture frames the bulk of the particles.
-Array draw_particles(Device& device, const Array& positions, const ViewSettings& settings);
+/// An unturned camera on the settings' range, or else on the bulk of the particles.
+Camera frame_particles(Device& device, const Array& positions, const ViewSettings& settings);
+
+/// Draws float32 positions, N by 2, 3 or 4, as glowing sprites whose light adds up.
+Picture draw_particles(Device& device, const Array& positions, const ViewSettings& settings);
 
 }  // namespace runnel

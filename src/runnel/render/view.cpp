@@ -18,6 +18,8 @@ const FieldSpec& viewed_field(const Sketch& sketch) {
     return require_named(sketch.fields, sketch.view.field, "field");
 }
 
+}  // namespace
+
 void fit_size_to_grid(ViewSettings& settings, const Shape& grid) {
     const int64_t width = std::max<int64_t>(1, grid.back());
     const int64_t height = grid.size() == 1 ? 1 : std::max<int64_t>(1, grid[grid.size() - 2]);
@@ -29,11 +31,9 @@ void fit_size_to_grid(ViewSettings& settings, const Shape& grid) {
         grid.size() == 1 ? strip_height : static_cast<int>(ceil_div(height * enlarge, reduce));
 }
 
-}  // namespace
-
 ViewSettings default_view_settings(const Simulation& simulation) {
     const ViewSpec& view = simulation.sketch().view;
-    ViewSettings settings{.colormap = view.colormap};
+    ViewSettings settings{.colormap = view.colormap, .volume = view.volume};
     if (view.range) {
         const double low = evaluate((*view.range)[0], simulation.params());
         const double high = evaluate((*view.range)[1], simulation.params());
@@ -43,7 +43,7 @@ ViewSettings default_view_settings(const Simulation& simulation) {
         }
         settings.range = {low, high};
     }
-    if (!view.particles) {
+    if (!view.particles && !view.volume) {
         Shape grid = simulation.shape_of(view.field);
         grid.resize(viewed_field(simulation.sketch()).shape.size());
         fit_size_to_grid(settings, grid);
@@ -51,7 +51,7 @@ ViewSettings default_view_settings(const Simulation& simulation) {
     return settings;
 }
 
-Array draw_view(Device& device, Simulation& simulation, const ViewSettings& settings) {
+Picture draw_view(Device& device, Simulation& simulation, const ViewSettings& settings) {
     const FieldSpec& field = viewed_field(simulation.sketch());
     const Array values = simulation.field(field.name).reshaped(simulation.shape_of(field.name));
     if (simulation.sketch().view.particles) return draw_particles(device, values, settings);

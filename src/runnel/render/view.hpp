@@ -5,10 +5,13 @@
 
 namespace runnel {
 
+/// Gives the picture the size that suits a grid of this shape.
+void fit_size_to_grid(ViewSettings& settings, const Shape& grid);
+
 /// What the sketch's `[view]` asks for, at a size that suits its field.
 ViewSettings default_view_settings(const Simulation& simulation);
 
 /// Draws the field or the particles that the `[view]` names.
-Array draw_view(Device& device, Simulation& simulation, const ViewSettings& settings);
+Picture draw_view(Device& device, Simulation& simulation, const ViewSettings& settings);
 
 }  // namespace runnel

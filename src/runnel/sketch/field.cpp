@@ -33,6 +33,12 @@ void Field::swap() {
     if (spare_) std::swap(values_, *spare_);
 }
 
+void Field::continue_from(const Field& other) {
+    values_ = values_.packed() ? pack(*device_, other.values_, type().components)
+                               : unpack(*device_, other.values_);
+    given = other.given;
+}
+
 ArrayUse Field::seam(int64_t rows) {
     const int64_t half = rows * row_elements();
     if (!seam_ || seam_->size() < 2 * half) seam_ = device_->allocate(type().dtype, {2 * half});

@@ -24,6 +24,9 @@ public:
     const Array& values() const { return values_; }
     const Array& spare();
     void swap();
+    /// Takes the values of a field like it, however they are stored. The other must not be written
+    /// again.
+    void continue_from(const Field& other);
     void drop_spare() { spare_.reset(); }
 
     /// A fresh copy of the last `rows` rows followed by the first `rows`, for a window that wraps.

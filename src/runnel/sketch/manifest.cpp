@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "runnel/sketch/colormaps.hpp"
+#include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/named.hpp"
 #include "runnel/sketch/params.hpp"
 #include "runnel/sketch/reserved_names.hpp"
@@ -112,7 +113,7 @@ public:
     Sketch read() {
         check_format();
         root_.allow_only({"format", "title", "description", "params", "require", "fields", "init",
-                          "step", "measure", "metrics", "view"});
+                          "step", "measure", "metrics", "view", "brush"});
         sketch_.title = root_.text_or_empty("title");
         sketch_.description = root_.text_or_empty("description");
         if (const auto* params = root_.find("params")) {
@@ -143,6 +144,7 @@ public:
         }
         sketch_.view.field = sketch_.fields.front().name;
         if (const auto* view = root_.find("view")) read_view(*view);
+        read_brush(root_.find("brush"));
         return std::move(sketch_);
     }
 
@@ -234,23 +236,55 @@ private:
             radius->reject("only a stencil pass has a radius");
         }
 
-        const Setting& writes = entry.at("writes");
+        pass.writes = read_writes(entry.at("writes"));
+        read_code(*body, pass);
+        return pass;
+    }
+
+    Names read_writes(const Setting& writes) const {
+        Names names;
         for (const Setting& field : writes.list()) {
             if (find_named(sketch_.fields, field.text()) == nullptr) {
                 field.reject(unknown("field", field.text(), names_of(sketch_.fields)));
             }
-            if (std::ranges::count(pass.writes, field.text()) == 0) {
-                pass.writes.push_back(field.text());
-            }
+            if (std::ranges::count(names, field.text()) == 0) names.push_back(field.text());
         }
-        if (pass.writes.empty()) writes.reject("a pass writes at least one field");
+        if (names.empty()) writes.reject("a pass writes at least one field");
+        return names;
+    }
 
-        const std::filesystem::path file = (folder_ / body->text()).lexically_normal();
+    void read_code(const Setting& file_name, PassSpec& pass) const {
+        const std::filesystem::path file = (folder_ / file_name.text()).lexically_normal();
         const std::optional<std::string> text = read_(file);
-        if (!text) body->reject(format_text("cannot find {}", file.string()));
+        if (!text) file_name.reject(format_text("cannot find {}", file.string()));
         pass.code = expand_includes(*text, {file, 1}, read_);
         if (pass.name.empty()) pass.name = file.stem();
-        return pass;
+    }
+
+    /// Without a table, the brush sets the viewed field where that would show.
+    void read_brush(const Setting* table) {
+        const NameSet measured = fields_written_by(sketch_.measure);
+        if (table == nullptr && (sketch_.view.particles || measured.contains(sketch_.view.field)))
+            return;
+        const Setting no_keys{.origin = root_.origin};
+        const Setting& entry = table != nullptr ? *table : no_keys;
+        entry.allow_only({"map", "writes", "radius", "value"});
+        BrushSpec brush{{PassKind::map, "brush", entry.origin}};
+        const Setting* writes = entry.find("writes");
+        brush.pass.writes = writes != nullptr ? read_writes(*writes) : Names{sketch_.view.field};
+        for (const std::string& name : brush.pass.writes) {
+            if (measured.contains(name)) {
+                entry.reject(format_text(
+                    "a [[measure]] pass would overwrite what is painted into '{}'", name));
+            }
+        }
+        if (const auto* code = entry.find("map")) read_code(*code, brush.pass);
+        if (const auto* value = entry.find("value")) brush.value = value->number();
+        if (const auto* radius = entry.find("radius")) {
+            brush.radius = radius->number();
+            if (!(*brush.radius > 0)) radius->reject("a brush's radius is above 0");
+        }
+        sketch_.brush = std::move(brush);
     }
 
     MetricSpec read_metric(const Setting& entry, const Names& known) const {
@@ -282,10 +316,22 @@ private:
     }
 
     void read_view(const Setting& entry) {
-        entry.allow_only({"field", "particles", "colormap", "range"});
+        entry.allow_only({"field", "particles", "volume", "colormap", "range", "steps_per_frame"});
         ViewSpec& view = sketch_.view;
         if (entry.find("field") != nullptr || entry.find("particles") != nullptr) {
             read_view_subject(*exactly_one_of(entry, {"field", "particles"}).first);
+        }
+        if (const auto* volume = entry.find("volume")) {
+            if (volume->type != Type::boolean) volume->reject("volume is true or false");
+            view.volume = volume->number_value != 0;
+            if (view.volume && find_named(sketch_.fields, view.field)->shape.size() != 3) {
+                volume->reject("a volume is a field of three axes");
+            }
+        }
+        if (const auto* pace = entry.find("steps_per_frame")) {
+            view.steps_per_frame = static_cast<int>(
+                std::max<int64_t>(1, evaluate_count(pace->number(), {}, most_steps_per_frame,
+                                                    pace->origin, pace->name)));
         }
         if (const auto* colormap = entry.find("colormap")) {
             view.colormap = colormap_names()[colormap->choice(colormap_names())];

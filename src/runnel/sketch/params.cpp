@@ -115,6 +115,16 @@ ParamValues resolve_params(const Sketch& sketch, const ParamValues& chosen) {
     return resolver.values();
 }
 
+std::map<std::string, std::string> params_for_files(const Sketch& sketch,
+                                                    const ParamValues& params) {
+    std::map<std::string, std::string> texts;
+    for (const ParamSpec& param : sketch.params) {
+        if (param.type == ParamType::life_rule)
+            texts[param.name] = format_param(param, params.at(param.name));
+    }
+    return texts;
+}
+
 double evaluate(const Formula& formula, const ParamValues& params) {
     return formula.evaluate([&](const std::string& name) { return params.at(name); });
 }

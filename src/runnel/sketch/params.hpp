@@ -19,6 +19,10 @@ double parse_setting(const Sketch& sketch, const std::string& name, std::string_
 /// Every param's value: `chosen`, then defaults, then derived ones. Checks the requirements.
 ParamValues resolve_params(const Sketch& sketch, const ParamValues& chosen);
 
+/// Those that a saved field carries along, as text: an RLE file has its rule.
+std::map<std::string, std::string> params_for_files(const Sketch& sketch,
+                                                    const ParamValues& params);
+
 double evaluate(const Formula& formula, const ParamValues& params);
 /// Refuses a result that is not a whole number from 0 to `most`; `what` names it in the message.
 int64_t evaluate_count(const Formula& formula, const ParamValues& params, int64_t most,

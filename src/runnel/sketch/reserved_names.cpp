@@ -26,7 +26,8 @@ constexpr std::string_view functions =
     "textureSize transpose trunc uintBitsToFloat umulExtended unpackDouble2x32";
 
 constexpr std::string_view runnel_names =
-    "cell grid_size next other other_index pair pi random random_normal repeat_index step_index "
+    "brush cell grid_size next other other_index pair pi random random_normal repeat_index "
+    "step_index "
     "update";
 
 bool listed(std::string_view words, std::string_view name) {

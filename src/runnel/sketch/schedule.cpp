@@ -7,7 +7,21 @@ namespace runnel {
 namespace {
 
 constexpr int64_t most_visits = int64_t{1} << visit_bits;
-constexpr uint32_t streams_per_phase = 1024;
+
+PassReport work_of(const PassSpec& spec, const Routine& routine, int64_t runs) {
+    const auto cells = static_cast<double>(routine.grid.cells());
+    const double visits = cells * static_cast<double>(runs);
+    PassReport report{spec.name};
+    if (spec.kind == PassKind::pairs) {
+        report.pairs = visits * cells;
+        return report;
+    }
+    report.cells = visits;
+    for (const Fields& fields : {routine.read(), routine.written}) {
+        for (const Field* field : fields) report.bytes += 4 * field->type().words() * visits;
+    }
+    return report;
+}
 
 }  // namespace
 
@@ -57,10 +71,11 @@ std::optional<size_t> Schedule::add_leaf(const PassSpec& spec, const Clock& cloc
     const bool may_fuse = state_->backend == Backend::automatic && spec.kind == PassKind::stencil &&
                           outputs == routine.written &&
                           (repeats || (lone_pass_ && phase_ == Phase::step));
+    PassReport report = work_of(spec, routine, clock.visits_per_step);
     auto pass = spec.kind == PassKind::pairs
                     ? make_pairs_pass(*state_, std::move(routine), std::move(outputs))
                     : make_stencil_pass(*state_, std::move(routine), std::move(outputs), may_fuse);
-    leaves_.push_back({spec.name, std::move(pass), clock, state_->device.make_timer()});
+    leaves_.push_back({std::move(report), std::move(pass), clock, state_->device.make_timer()});
     return leaves_.size() - 1;
 }
 
@@ -125,8 +140,11 @@ std::vector<PassReport> Schedule::report() {
     std::vector<PassReport> reports;
     reports.reserve(leaves_.size());
     for (Leaf& leaf : leaves_) {
-        reports.push_back({leaf.name, state_->packed ? Backend::fragment : Backend::compute,
-                           leaf.pass->form(), leaf.pass->depth(), leaf.timer.seconds()});
+        PassReport& report = reports.emplace_back(leaf.report);
+        report.backend = state_->packed ? Backend::fragment : Backend::compute;
+        report.form = leaf.pass->form();
+        report.steps_per_pass = leaf.pass->depth();
+        report.seconds = leaf.timer.seconds();
     }
     return reports;
 }

@@ -7,6 +7,8 @@ namespace runnel {
 
 enum class Phase { init, step, measure, metrics };
 
+constexpr uint32_t streams_per_phase = 1024;
+
 /// The random stream of the `index`th pass or metric of a phase.
 uint32_t stream_of(Phase phase, size_t index, const Origin& origin);
 
@@ -24,7 +26,8 @@ public:
 
 private:
     struct Leaf {
-        std::string name;
+        /// Without what only the pass and its timer know.
+        PassReport report;
         std::unique_ptr<Pass> pass;
         /// `step` is set for each run.
         Clock clock;

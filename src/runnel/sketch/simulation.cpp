@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "runnel/compute/transfer.hpp"
+#include "runnel/sketch/brush.hpp"
 #include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/inputs.hpp"
 #include "runnel/sketch/memory_plan.hpp"
@@ -56,6 +57,7 @@ struct Programs {
 
     Observer observer;
     Schedule steps;
+    std::optional<Brush> brush;
 };
 
 }  // namespace
@@ -71,7 +73,6 @@ struct Simulation::Runner {
         Start start = fit_inputs(sketch, options.params, std::move(options.inputs));
         chosen = start.chosen;
         state.params = checked_params(sketch, chosen);
-        state.metric = [this](const std::string& name) { return programs->observer.metric(name); };
         create_fields(std::move(start));
 
         Schedule init(state, sketch.init, Phase::init);
@@ -81,7 +82,21 @@ struct Simulation::Runner {
         for (Field& field : state.fields) field.drop_spare();
     }
 
+    Runner(const Runner& old, Backend backend)
+        : sketch(old.sketch),
+          state{old.state.device, sketch,
+                backend,          packs_fields(old.state.device, sketch, backend),
+                old.state.seed,   old.state.tuning,
+                old.state.params},
+          chosen(old.chosen) {
+        create_fields({});
+        for (const Field& from : old.state.fields) state.field(from.name()).continue_from(from);
+        state.step = old.state.step;
+        programs = std::make_unique<Programs>(state);
+    }
+
     void create_fields(Start start) {
+        state.metric = [this](const std::string& name) { return programs->observer.metric(name); };
         require_room(state.device, sketch, state.params, state.packed);
         for (const FieldSpec& spec : sketch.fields) {
             Field& field = state.fields.emplace_back(state.device, spec,
@@ -174,6 +189,19 @@ void Simulation::set_param(const std::string& name, std::string_view text) {
         options.params[key] = format_param(*find_named(sketch().params, key), value);
     }
     runner_ = std::make_unique<Runner>(state.device, sketch(), std::move(options));
+}
+
+void Simulation::set_backend(Backend backend) {
+    finish();
+    runner_ = std::make_unique<Runner>(*runner_, backend);
+}
+
+void Simulation::paint(const Stroke& stroke) {
+    const std::optional<BrushSpec>& spec = sketch().brush;
+    if (!spec) refuse("this sketch has no [brush]");
+    std::optional<Brush>& brush = runner_->programs->brush;
+    if (!brush) brush.emplace(runner_->state, *spec);
+    brush->paint(stroke);
 }
 
 Shape Simulation::shape_of(const std::string& field) const {

@@ -6,6 +6,7 @@
 #include "runnel/compute/device.hpp"
 #include "runnel/io/array_file.hpp"
 #include "runnel/sketch/params.hpp"
+#include "runnel/sketch/stroke.hpp"
 #include "runnel/sketch/tuning.hpp"
 
 namespace runnel {
@@ -33,6 +34,11 @@ struct PassReport {
     int steps_per_pass = 1;
     /// Device time of the runs that have finished.
     double seconds = 0;
+    /// The cells, or else pairs, that it works on in one step.
+    double cells = 0;
+    double pairs = 0;
+    /// What one step would move if each run read and wrote its fields once.
+    double bytes = 0;
 };
 
 /// A running sketch. Whatever reads results first waits for the steps before it, runs the
@@ -60,6 +66,11 @@ public:
     /// Takes text as `SimulationOptions::params` does. A param that shapes a field restarts the
     /// simulation from `[[init]]`, without the inputs. After an error, nothing has changed.
     void set_param(const std::string& name, std::string_view text);
+    /// Goes on from the same state. Both copies of the fields must fit on the device meanwhile.
+    /// After an error, nothing has changed.
+    void set_backend(Backend backend);
+    /// Runs the sketch's brush, which is compiled when first used.
+    void paint(const Stroke& stroke);
 
     /// In NumPy order, with a last axis for the components of a vector.
     Shape shape_of(const std::string& field) const;

@@ -92,14 +92,29 @@ struct MetricSpec {
     std::optional<Formula> derived;
 };
 
+constexpr int most_steps_per_frame = 1000;
+
 struct ViewSpec {
     std::string field;
     /// The field holds positions.
     bool particles = false;
+    /// A field of three axes is drawn whole, not as a slice.
+    bool volume = false;
+    /// The pace that the viewer starts at.
+    int steps_per_frame = 1;
     std::string colormap = "viridis";
     /// The values at the ends of the colour map, or the coordinates at the edges of a particle
     /// picture. Without it, it follows the data.
     std::optional<std::array<Formula, 2>> range;
+};
+
+/// What the mouse paints.
+struct BrushSpec {
+    /// A map pass, which runs on the cells or particles that a stroke covers.
+    PassSpec pass;
+    /// Where the viewer's sliders start. Without a radius, it suits the picture.
+    std::optional<double> radius;
+    double value = 1;
 };
 
 struct Sketch {
@@ -113,6 +128,7 @@ struct Sketch {
     std::vector<PassSpec> measure;
     std::vector<MetricSpec> metrics;
     ViewSpec view;
+    std::optional<BrushSpec> brush;
 };
 
 /// `name` is a folder, a .toml file, or failing those a built-in sketch.

@@ -1,13 +1,12 @@
-#include "cli/values.hpp"
+#include "runnel/core/option_values.hpp"
 
 #include <charconv>
 #include <cmath>
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
-#include "runnel/render/view_settings.hpp"
 
-namespace runnel::cli {
+namespace runnel {
 namespace {
 
 std::optional<int64_t> whole_number(std::string_view text, int64_t least, int64_t most) {
@@ -44,14 +43,13 @@ uint64_t parse_seed(std::string_view text) {
     return seed;
 }
 
-ImageSize parse_image_size(std::string_view text) {
+ImageSize parse_image_size(std::string_view text, int largest_side) {
     const std::string lower = lower_case(text);
     const std::vector<std::string_view> sides = split(lower, 'x');
-    const auto width = whole_number(sides.front(), 1, largest_picture_side);
-    const auto height = whole_number(sides.back(), 1, largest_picture_side);
+    const auto width = whole_number(sides.front(), 1, largest_side);
+    const auto height = whole_number(sides.back(), 1, largest_side);
     if (sides.size() != 2 || !width || !height) {
-        refuse("'{}' is not a size such as 1920x1080, with sides from 1 to {}", text,
-               largest_picture_side);
+        refuse("'{}' is not a size such as 1920x1080, with sides from 1 to {}", text, largest_side);
     }
     return {static_cast<int>(*width), static_cast<int>(*height)};
 }
@@ -64,4 +62,4 @@ std::pair<std::string, std::string> parse_assignment(std::string_view text, std:
     return {std::string(trim(text.substr(0, equals))), std::string(text.substr(equals + 1))};
 }
 
-}  // namespace runnel::cli
+}  // namespace runnel

@@ -1,0 +1,18 @@
+// A value's place in the colour map, from 0 to 1.
+
+uniform real half_low;
+uniform real half_span;
+uniform bool log_scale;
+
+float level_of(real value) {
+    if (log_scale) {
+        if (value <= real(0)) return 0.0;
+        // GLSL has no logarithm of a double.
+        int exponent;
+        float fraction = float(frexp(value, exponent));
+        value = real(log2(fraction) + float(exponent));
+    }
+    if (half_span == real(0)) return 0.5;
+    precise real above_low = value * real(0.5) - half_low;
+    return float(clamp(above_low / half_span, real(0), real(1)));
+}

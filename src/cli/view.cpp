@@ -1,0 +1,32 @@
+#include <unistd.h>
+
+#include <cstring>
+#include <filesystem>
+
+#include "cli/commands.hpp"
+#include "runnel/core/fail.hpp"
+
+namespace runnel::cli {
+
+void view_command(std::vector<std::string> arguments, const SharedOptions& shared) {
+    if (shared.json) refuse("--json needs a command that prints a result; see --help");
+    if (!shared.device.empty()) {
+        refuse(
+            "--device does not apply to the viewer, which runs on the device that draws its "
+            "window");
+    }
+    if (shared.backend)
+        arguments.insert(arguments.begin(), format_text("--backend={}", name_of(*shared.backend)));
+    const std::string viewer =
+        std::filesystem::read_symlink("/proc/self/exe").replace_filename("runnel-viewer");
+    arguments.insert(arguments.begin(), viewer);
+    std::vector<char*> argv;
+    argv.reserve(arguments.size() + 1);
+    for (std::string& argument : arguments) argv.push_back(argument.data());
+    argv.push_back(nullptr);
+    execv(argv[0], argv.data());
+    fail("cannot start {}: {}. `runnel --help` lists the commands that need no window", viewer,
+         std::strerror(errno));
+}
+
+}  // namespace runnel::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "runnel/gl/memory.hpp"
+
+// What a program with a window needs of an adopted context.
+
+namespace runnel::gl {
+
+/// 8-bit RGBA pixels that a user interface can draw.
+class DisplayTexture {
+public:
+    DisplayTexture(const std::shared_ptr<Context>& context, int width, int height);
+
+    int width() const { return width_; }
+    int height() const { return height_; }
+    unsigned name() const { return handle_.name(); }
+
+    /// Copies on the device. `smooth` blends between pixels where they are enlarged.
+    void copy_from(Buffer& pixels, bool smooth);
+
+private:
+    Handle handle_;
+    int width_;
+    int height_;
+};
+
+/// Clears the window's framebuffer to `colour`, which has red in the lowest byte, and runs `draw`
+/// on it. `draw` must leave blending and the like as it found them.
+void draw_on_window(Context& context, uint32_t colour, const std::function<void()>& draw);
+
+/// The window's pixels, top row first. Only for use inside `draw_on_window`.
+std::vector<uint32_t> read_window(int width, int height);
+
+}  // namespace runnel::gl

@@ -1,0 +1,65 @@
+#include "runnel/render/lattice.hpp"
+
+#include <algorithm>
+
+#include "runnel/core/fail.hpp"
+#include "runnel/render/cell_source.hpp"
+
+namespace runnel {
+
+GridArray::GridArray(Array array, int parts) : values(std::move(array)), components(parts) {
+    Shape grid = values.shape();
+    const bool has_components = components == 1 || (!grid.empty() && grid.back() == components);
+    if (components > 1 && has_components) grid.pop_back();
+    if (!has_components || grid.empty() || grid.size() > 3) {
+        refuse("cannot draw {} as a grid of 1 to 3 axes with {} values a cell",
+               describe(values.shape()), components);
+    }
+    rank = static_cast<int>(grid.size());
+    std::ranges::reverse_copy(grid, size.begin());
+}
+
+std::array<int, 2> slice_axes(int fixed_axis) {
+    return {fixed_axis == 0 ? 1 : 0, fixed_axis == 2 ? 1 : 2};
+}
+
+Array gather(Device& device, const GridArray& field, const Lattice& lattice) {
+    const auto& [first, count, stride] = lattice;
+    Shape shape{count[2], count[1], count[0]};
+    const int64_t cells = element_count(shape);
+    if (field.components > 1) shape.push_back(field.components);
+    Array result = device.allocate(field.values.dtype(), shape);
+    if (cells == 0) return result;
+
+    CellIndex steps{};
+    int64_t begin = 0;
+    int64_t extent = 1;
+    for (int64_t axis = 0, pitch = 1; axis < 3; pitch *= field.size[axis++]) {
+        const int64_t reach = (count[axis] - 1) * stride[axis];
+        if (first[axis] < 0 || reach < 0 || first[axis] + reach >= field.size[axis]) {
+            refuse("cells {} to {} are outside an axis of {}", first[axis], first[axis] + reach,
+                   field.size[axis]);
+        }
+        steps[axis] = count[axis] > 1 ? stride[axis] * pitch : 0;
+        begin += first[axis] * pitch;
+        extent += reach * pitch;
+    }
+    const CellSource source(device, field.values, field.components, begin, extent);
+    const int64_t most = device.window_bytes() / (result.bytes() / cells);
+    for (const CellWindow& window : source.windows(0, extent)) {
+        for (int64_t done = 0; done < cells; done += most) {
+            const int64_t piece = std::min(most, cells - done);
+            const ArrayUse part =
+                writes(result).window(done * field.components, piece * field.components);
+            source.launch("render/gather.comp", window, piece,
+                          {{"gathered", part.as_words()},
+                           {"first_gathered", done},
+                           {"gathered_count", piece},
+                           {"counts", count},
+                           {"steps", steps}});
+        }
+    }
+    return result;
+}
+
+}  // namespace runnel

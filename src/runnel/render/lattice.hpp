@@ -1,0 +1,35 @@
+#pragma once
+
+#include "runnel/compute/device.hpp"
+
+namespace runnel {
+
+/// Along x, y and z.
+using CellIndex = std::array<int64_t, 3>;
+
+/// Evenly spaced cells of a grid.
+struct Lattice {
+    CellIndex first{};
+    CellIndex count{1, 1, 1};
+    CellIndex stride{1, 1, 1};
+};
+
+/// A field of 1 to 3 axes. Vectors have a further axis of `components`.
+struct GridArray {
+    GridArray(Array array, int parts);
+
+    Array values;
+    int components;
+    int rank = 0;
+    /// Unused axes have length 1.
+    CellIndex size{1, 1, 1};
+};
+
+/// The axes that run across and down a slice that holds `fixed_axis` fixed.
+std::array<int, 2> slice_axes(int fixed_axis);
+
+/// Copies the lattice's cells into a buffer of three axes, z first, and one of components if there
+/// are several.
+Array gather(Device& device, const GridArray& field, const Lattice& lattice);
+
+}  // namespace runnel

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "viewer/gallery.hpp"
+#include "viewer/matrix_page.hpp"
+#include "viewer/shortcuts.hpp"
+#include "viewer/workbench.hpp"
+
+namespace runnel::viewer {
+
+struct Options {
+    Launch launch{"gray-scott"};
+    /// The first sketch pauses at this step.
+    std::optional<int64_t> steps;
+    double most_frames_per_second = 60;
+};
+
+/// The viewer: its loop, its pages, and what keys and dropped files do.
+class App {
+public:
+    explicit App(const Options& options);
+
+    /// Returns when the window is closed.
+    void run();
+
+private:
+    enum class Page { simulation, matrix, backends };
+
+    void open(const Launch& launch, std::optional<int64_t> pause_at = {});
+    void open_path(const std::string& path);
+    std::vector<Shortcut> make_shortcuts();
+
+    bool simulates() const;
+    void frame();
+    void wait_for_next_frame(double began);
+    void write_status(const std::map<std::string, Box>& marks);
+
+    void draw();
+    void draw_top_bar();
+    void draw_status_bar();
+    void draw_simulation_page(Box box);
+    /// Takes room from the box if there are any.
+    void draw_errors(Box& box);
+    std::string probe() const;
+
+    Desk desk_;
+    Gallery gallery_{desk_.device};
+    MatrixPage matrix_{desk_};
+    /// Nothing until a sketch has opened.
+    std::unique_ptr<Workbench> bench_;
+    Worker worker_{desk_};
+    Ceilings ceilings_{desk_.device, worker_};
+    std::vector<Shortcut> shortcuts_ = make_shortcuts();
+
+    Page page_ = Page::simulation;
+    bool shows_help_ = false;
+    double least_frame_seconds_;
+    int64_t frames_ = 0;
+    double frames_per_second_ = 0;
+    /// ImGui takes a few frames to settle after an event.
+    int frames_owed_ = 0;
+};
+
+}  // namespace runnel::viewer

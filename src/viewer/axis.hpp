@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace runnel::viewer {
+
+struct Tick {
+    double value;
+    std::string label;
+};
+
+/// The values along one side of a chart or colour bar.
+struct Axis {
+    double low = 0;
+    double high = 1;
+    bool log_scale = false;
+
+    /// From 0 at `low` to 1 at `high`.
+    float place_of(double value) const;
+    /// Round values between the ends, about `most` of them, with the digits that tell them apart.
+    std::vector<Tick> ticks(int most) const;
+};
+
+}  // namespace runnel::viewer

@@ -1,0 +1,207 @@
+#include "viewer/canvas.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "runnel/core/format.hpp"
+#include "runnel/render/field_picture.hpp"
+#include "runnel/render/particle_picture.hpp"
+#include "runnel/render/view.hpp"
+
+namespace runnel::viewer {
+namespace {
+
+constexpr double zoom_per_notch = 1.25;
+/// A software renderer draws soft pictures this small, and volumes this coarse, to stay smooth.
+constexpr float software_particle_pixels = 150'000;
+constexpr float software_volume_pixels = 60'000;
+constexpr int software_volume_side = 48;
+
+int pixels_for(float length) {
+    return std::clamp(
+        static_cast<int>(std::lround(length * ImGui::GetIO().DisplayFramebufferScale.x)), 1,
+        largest_picture_side);
+}
+
+}  // namespace
+
+GridArray Canvas::values() {
+    Simulation& simulation = player_.simulation();
+    return {simulation.field(look.field.name).reshaped(simulation.shape_of(look.field.name)),
+            look.field.type.components};
+}
+
+void Canvas::fit() {
+    flat_.fit();
+    orbit_.fit();
+}
+
+void Canvas::draw() {
+    const ImVec2 corner = ImGui::GetWindowPos();
+    Box area{{corner.x + 1, corner.y + 1},
+             {corner.x + ImGui::GetWindowWidth(), corner.y + ImGui::GetWindowHeight()}};
+    ImDrawList& drawing = *ImGui::GetWindowDrawList();
+    drawing.PushClipRect(area.low, area.high);
+    const Box legend = area.cut_right(scaled(92));
+    drawing.AddRectFilled(area.low, area.high, margin_colour);
+    drawing.PushClipRect(area.low, area.high);
+    ImGui::SetCursorScreenPos(area.low);
+    // Short of the panel's padding, which would make it scroll.
+    ImGui::InvisibleButton("canvas",
+                           {std::max(1.0F, area.width()),
+                            std::max(1.0F, area.height() - ImGui::GetStyle().WindowPadding.y)},
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                               ImGuiButtonFlags_MouseButtonMiddle);
+    mark("canvas", area);
+    const bool hovered = ImGui::IsItemHovered();
+    const bool held = ImGui::IsItemActive();
+    probe_.clear();
+    if (!desk_.attempt([&] { draw_contents(area, hovered, held); })) player_.playing = false;
+    drawing.PopClipRect();
+    draw_legend(legend);
+    drawing.PopClipRect();
+}
+
+void Canvas::draw_contents(const Box& area, bool hovered, bool held) {
+    Device& device = desk_.device;
+    look.follow(player_.simulation());
+    if (look.orbits()) {
+        orbit_.lay_out(device, area, look, values().values,
+                       !drawn_ || drawn_->version != player_.version());
+    } else {
+        flat_.lay_out(area, look);
+    }
+    navigate(hovered, held);
+
+    ViewSettings settings = look.settings;
+    if (look.orbits()) {
+        float shrink = 1;
+        if (device.capabilities().software) {
+            const auto pixels =
+                static_cast<float>(pixels_for(area.width()) * pixels_for(area.height()));
+            shrink = std::min(1.0F, std::sqrt((look.particles ? software_particle_pixels
+                                                              : software_volume_pixels) /
+                                              pixels));
+            settings.volume_side = software_volume_side;
+        }
+        settings.width = pixels_for(area.width() * shrink);
+        settings.height = pixels_for(area.height() * shrink);
+        settings.camera = orbit_.camera();
+        render(settings);
+        picture_.draw(area);
+        orbit_.draw_guides(look);
+    } else if (const std::optional<CellRegion> region = flat_.visible()) {
+        // At most a pixel a cell; the texture units enlarge that.
+        const Box box = flat_.box_of(*region);
+        settings.width =
+            static_cast<int>(std::min<int64_t>(region->count[0], pixels_for(box.width())));
+        settings.height =
+            static_cast<int>(std::min<int64_t>(region->count[1], pixels_for(box.height())));
+        settings.region = region;
+        render(settings);
+        picture_.draw(box);
+        mark("picture", box);
+        if (look.arrows) flat_.draw_arrows(device, values());
+        flat_.draw_values(device, values(), settings.component);
+        if (hovered) probe_ = flat_.probe(device, values(), look.field.name, ImGui::GetMousePos());
+    }
+    paint(hovered, held);
+}
+
+void Canvas::navigate(bool hovered, bool held) {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (hovered && io.MouseWheel != 0) {
+        const double factor = std::pow(zoom_per_notch, io.MouseWheel);
+        look.orbits() ? orbit_.zoom(factor) : flat_.zoom(factor, io.MousePos);
+    }
+    const bool paints = look.paints && look.paintable && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+    // The movement that led up to a press is no part of the drag.
+    if (!held || paints || ImGui::IsItemActivated() ||
+        (io.MouseDelta.x == 0 && io.MouseDelta.y == 0))
+        return;
+    if (!look.orbits()) return flat_.pan(io.MouseDelta);
+    io.KeyShift || ImGui::IsMouseDown(ImGuiMouseButton_Middle) ? orbit_.pan(io.MouseDelta)
+                                                               : orbit_.turn(io.MouseDelta);
+}
+
+void Canvas::paint(bool hovered, bool held) {
+    const std::optional<Point> from = std::exchange(last_painted_, std::nullopt);
+    if (!look.paints || !look.paintable || !(hovered || held)) return;
+    const ImVec2 mouse = ImGui::GetMousePos();
+    const auto radius = static_cast<float>(look.brush_radius *
+                                           (look.orbits() ? orbit_.scale() : flat_.cell_width()));
+    ImGui::GetWindowDrawList()->AddCircle(mouse, radius + 1, colour::shade, 48);
+    ImGui::GetWindowDrawList()->AddCircle(mouse, radius, colour::text, 48);
+    if (!held || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
+
+    Point to = look.orbits() ? orbit_.point_at(mouse) : flat_.point_at(mouse);
+    // Or the finest brush could fall between cells.
+    if (!look.particles && look.brush_radius < 1) {
+        for (double& coordinate : to) coordinate = std::round(coordinate);
+    }
+    const Stroke stroke{from.value_or(to), to,
+                        look.brush_radius, look.particles ? orbit_.camera().axes()[2] : Point{},
+                        look.brush_value,  ImGui::GetIO().KeyShift};
+    last_painted_ = to;
+    desk_.later([&player = player_, stroke] { player.paint(stroke); });
+}
+
+Picture Canvas::draw_picture(const ViewSettings& settings) {
+    const GridArray field = values();
+    return look.particles ? draw_particles(desk_.device, field.values, settings)
+                          : draw_field(desk_.device, field.values, field.components, settings);
+}
+
+void Canvas::render(const ViewSettings& settings) {
+    const Drawn wanted{player_.version(), look.field.name, settings};
+    if (std::exchange(drawn_, wanted) == wanted) return;
+    const Picture picture = draw_picture(settings);
+    picture_.set(desk_.device, picture.pixels, look.orbits());
+    range_ = picture.range;
+}
+
+Picture Canvas::snapshot() {
+    ViewSettings settings = look.settings;
+    if (look.orbits()) {
+        settings.width = settings.height = ViewSettings{}.width;
+        settings.camera = orbit_.camera();
+    } else {
+        const auto [across, down] = slice_axes(settings.slice_axis);
+        const bool is_strip = look.field.shape.size() == 1;
+        fit_size_to_grid(settings, is_strip ? Shape{look.size[0]}
+                                            : Shape{look.size.at(down), look.size.at(across)});
+    }
+    return draw_picture(settings);
+}
+
+void Canvas::draw_legend(Box box) const {
+    box = box.inset(scaled(10));
+    box.high.x += scaled(10);
+    draw_text(box.cut_top(scaled(30)).low, {0, 0}, look.label(), colour::text);
+    if (look.particles) {
+        const Box strip = draw_colour_strip(box, look.settings.colormap);
+        draw_text({strip.high.x + scaled(7), strip.low.y}, {0, 0}, "dense");
+        draw_text({strip.high.x + scaled(7), strip.high.y}, {0, 1}, "sparse");
+        return;
+    }
+    if (!is_integer(look.field.type.dtype)) {
+        const Box patch = box.cut_bottom(scaled(14)).cut_left(scaled(14));
+        ImGui::GetWindowDrawList()->AddRectFilled(patch.low, patch.high, not_finite_colour);
+        draw_text({patch.high.x + scaled(7), patch.middle().y}, {0, 0.5}, "NaN, inf");
+        box.cut_bottom(scaled(10));
+    }
+    box.cut_bottom(scaled(8));
+    draw_colour_bar(box, look.settings.colormap, range_, look.settings.log_scale);
+}
+
+std::string Canvas::mouse_help() const {
+    const char* moves = look.orbits() ? "turn" : "pan";
+    if (look.paints && look.paintable) {
+        return format_text(
+            "Drag to paint, with Shift to erase. Right-drag to {}, and scroll to zoom.", moves);
+    }
+    return format_text("Drag to {}{}, and scroll to zoom.", moves,
+                       look.orbits() ? ", with Shift to pan" : "");
+}
+
+}  // namespace runnel::viewer

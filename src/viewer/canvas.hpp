@@ -1,0 +1,59 @@
+#pragma once
+
+#include "viewer/flat_view.hpp"
+#include "viewer/orbit_view.hpp"
+#include "viewer/player.hpp"
+#include "viewer/shown_picture.hpp"
+
+namespace runnel::viewer {
+
+/// The live picture, and the mouse on it.
+class Canvas {
+public:
+    Canvas(Desk& desk, Player& player) : look(player.simulation()), desk_(desk), player_(player) {}
+
+    /// Fills the current panel.
+    void draw();
+    void fit();
+    /// The whole field as it is shown, at the size that `--image` would give it.
+    Picture snapshot();
+
+    /// The values at the ends of the colour bar.
+    const ValueRange& range() const { return range_; }
+    /// The exact value under the mouse, if it is on a cell.
+    const std::string& probe() const { return probe_; }
+    /// What the mouse does at present.
+    std::string mouse_help() const;
+
+    Look look;
+
+private:
+    /// What a picture depends on.
+    struct Drawn {
+        int64_t version;
+        std::string field;
+        ViewSettings settings;
+
+        bool operator==(const Drawn&) const = default;
+    };
+
+    GridArray values();
+    void draw_contents(const Box& area, bool hovered, bool held);
+    void navigate(bool hovered, bool held);
+    void paint(bool hovered, bool held);
+    void render(const ViewSettings& settings);
+    Picture draw_picture(const ViewSettings& settings);
+    void draw_legend(Box box) const;
+
+    Desk& desk_;
+    Player& player_;
+    FlatView flat_;
+    OrbitView orbit_;
+    ShownPicture picture_;
+    std::optional<Drawn> drawn_;
+    ValueRange range_{0, 1};
+    std::string probe_;
+    std::optional<Point> last_painted_;
+};
+
+}  // namespace runnel::viewer

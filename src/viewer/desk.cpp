@@ -1,0 +1,57 @@
+#include "viewer/desk.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
+namespace runnel::viewer {
+namespace {
+
+constexpr size_t most_errors = 20;
+constexpr double notice_seconds = 8;
+
+}  // namespace
+
+bool Desk::attempt(const std::function<void()>& action) {
+    try {
+        action();
+        return true;
+    } catch (const std::bad_alloc&) {
+        show_error("this machine ran out of memory");
+    } catch (const std::exception& error) {
+        show_error(error.what());
+    }
+    return false;
+}
+
+void Desk::later(std::function<void()> action, const std::string& activity) {
+    pending_.push_back(std::move(action));
+    if (!activity.empty()) activity_ = activity;
+}
+
+void Desk::run_pending() {
+    activity_.clear();
+    while (!pending_.empty()) {
+        const std::function<void()> action = std::move(pending_.front());
+        pending_.pop_front();
+        attempt(action);
+    }
+}
+
+void Desk::show_error(const std::string& message) {
+    if (std::ranges::count(errors_, message) > 0) return;
+    std::fprintf(stderr, "runnel: %s\n", message.c_str());
+    errors_.insert(errors_.begin(), message);
+    if (errors_.size() > most_errors) errors_.pop_back();
+}
+
+void Desk::notify(const std::string& message) {
+    notice_ = message;
+    notice_time_ = now();
+}
+
+std::string Desk::notice() const {
+    return now() - notice_time_ < notice_seconds ? notice_ : "";
+}
+
+}  // namespace runnel::viewer

@@ -1,0 +1,94 @@
+#include "runnel/compute/device_choice.hpp"
+#include "runnel/core/format.hpp"
+#include "viewer/app.hpp"
+
+namespace runnel::viewer {
+
+void App::draw() {
+    Box box{{0, 0}, ImGui::GetIO().DisplaySize};
+    panel("top", box.cut_top(scaled(41)), [&] { draw_top_bar(); });
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(12), scaled(4)});
+    panel("status", box.cut_bottom(scaled(26)), [&] { draw_status_bar(); });
+    ImGui::PopStyleVar();
+    if (page_ == Page::simulation) {
+        draw_simulation_page(box);
+    } else {
+        draw_errors(box);
+        if (page_ == Page::matrix) matrix_.draw(box, worker_);
+        if (page_ == Page::backends && bench_) bench_->draw_race(box, worker_);
+    }
+    draw_help(shortcuts_, shows_help_);
+}
+
+void App::draw_top_bar() {
+    constexpr std::array names{"Simulation", "Matrix", "Back ends"};
+    for (size_t index = 0; index < names.size(); ++index) {
+        const auto page = static_cast<Page>(index);
+        if (button(names[index], "", 0, page == page_)) page_ = page;
+        ImGui::SameLine(0, scaled(index + 1 < names.size() ? 4 : 36));
+    }
+    if (bench_ && page_ == Page::simulation) draw_toolbar(desk_, bench_->player);
+    ImGui::SameLine(ImGui::GetWindowWidth() - scaled(72));
+    if (button("Help", "Keys and mouse (F1)", scaled(60))) shows_help_ = true;
+}
+
+std::string App::probe() const {
+    if (page_ == Page::matrix) return matrix_.probe();
+    return page_ == Page::simulation && bench_ ? bench_->canvas.probe() : "";
+}
+
+void App::draw_status_bar() {
+    Box box = remaining_box();
+    std::string device = device_label(desk_.device.capabilities());
+    if (simulates()) device += format_text("   {:.0f} frames/s", frames_per_second_);
+    draw_text({box.high.x, box.low.y}, {1, 0}, device);
+    box.cut_right(ImGui::CalcTextSize(device.c_str()).x + scaled(16));
+    ImGui::PushClipRect(box.low, {box.high.x, box.high.y + scaled(4)}, true);
+    if (!desk_.activity().empty()) {
+        text(desk_.activity() + "...", colour::accent);
+    } else if (!probe().empty()) {
+        text(probe());
+    } else if (!desk_.notice().empty()) {
+        text(desk_.notice(), colour::accent);
+        tooltip(desk_.notice());
+    } else if (bench_ && page_ == Page::simulation) {
+        text(bench_->canvas.mouse_help(), colour::faint);
+    }
+    ImGui::PopClipRect();
+}
+
+void App::draw_simulation_page(Box box) {
+    if (bench_) {
+        panel("controls", box.cut_right(scaled(300)), [&] { bench_->draw_controls(); });
+        bench_->draw_timing(box.cut_bottom(scaled(172)), ceilings_);
+    }
+    panel("gallery", box.cut_left(scaled(204)), [&] {
+        if (const auto wanted = gallery_.draw(bench_ ? bench_->player.launch().sketch : ""))
+            open_path(*wanted);
+    });
+    draw_errors(box);
+    panel("canvas", box, [&] {
+        if (bench_) bench_->canvas.draw();
+        if (!desk_.activity().empty()) {
+            draw_label(box.middle(), {0.5, 0.5}, desk_.activity() + "...");
+        } else if (!bench_) {
+            draw_text(box.middle(), {0.5, 0.5}, "Pick a sketch on the left, or drop one here.");
+        }
+    });
+}
+
+void App::draw_errors(Box& box) {
+    if (desk_.errors().empty()) return;
+    panel("errors", box.cut_bottom(scaled(124)), [&] {
+        ImGui::AlignTextToFramePadding();
+        heading("Error");
+        ImGui::SameLine(0, scaled(16));
+        if (button("Copy", ""))
+            desk_.window.copy_text(format_text("{}", fmt::join(desk_.errors(), "\n")));
+        ImGui::SameLine();
+        if (button("Dismiss", "Esc")) desk_.dismiss_errors();
+        for (const std::string& error : desk_.errors()) wrapped_text(error, colour::error);
+    });
+}
+
+}  // namespace runnel::viewer

@@ -1,0 +1,63 @@
+#include "viewer/look.hpp"
+
+#include <algorithm>
+
+#include "runnel/render/view.hpp"
+#include "runnel/sketch/grid.hpp"
+#include "runnel/sketch/named.hpp"
+
+namespace runnel::viewer {
+namespace {
+
+CellIndex size_of(const Simulation& simulation, const std::string& field) {
+    return grid_of(require_named(simulation.sketch().fields, field, "field"), simulation.params())
+        .size;
+}
+
+}  // namespace
+
+Look::Look(const Simulation& simulation) {
+    const Sketch& sketch = simulation.sketch();
+    show(simulation, sketch.view.field);
+    if (!sketch.brush) return;
+    const double suiting =
+        particles ? 0.1 : std::max(0.5, static_cast<double>(std::ranges::max(size)) / 64);
+    brush_radius = sketch.brush->radius.value_or(suiting);
+    brush_value = sketch.brush->value;
+}
+
+void Look::show(const Simulation& simulation, const std::string& name) {
+    const Sketch& sketch = simulation.sketch();
+    has_sketch_range = name == sketch.view.field;
+    settings = has_sketch_range ? default_view_settings(simulation) : ViewSettings{};
+    field = require_named(sketch.fields, name, "field");
+    particles = has_sketch_range && sketch.view.particles;
+    follow(simulation);
+    paints = paintable && !orbits();
+}
+
+void Look::follow(const Simulation& simulation) {
+    const Sketch& sketch = simulation.sketch();
+    size = size_of(simulation, field.name);
+    if (has_sketch_range) settings.range = default_view_settings(simulation).range;
+    const int64_t slices = size.at(settings.slice_axis);
+    settings.slice = std::clamp<int64_t>(settings.slice.value_or(slices / 2), 0,
+                                         std::max<int64_t>(0, slices - 1));
+    paintable = sketch.brush && particles == sketch.view.particles &&
+                size == size_of(simulation, sketch.brush->pass.writes.front());
+}
+
+void Look::toggle_log_scale() {
+    if (particles) return;
+    settings.log_scale = !settings.log_scale;
+    if (settings.range && std::ranges::min(*settings.range) <= 0) settings.range.reset();
+    has_sketch_range = false;
+}
+
+std::string Look::label() const {
+    if (particles) return "density";
+    if (settings.component) return format_text("{}.{}", field.name, "xyzw"[*settings.component]);
+    return field.type.components > 1 ? "|" + field.name + "|" : field.name;
+}
+
+}  // namespace runnel::viewer

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "runnel/render/lattice.hpp"
+#include "runnel/render/view_settings.hpp"
+#include "runnel/sketch/simulation.hpp"
+
+namespace runnel::viewer {
+
+/// What the user has chosen to see of a simulation, and what the mouse does there.
+struct Look {
+    explicit Look(const Simulation& simulation);
+
+    /// Starts from the sketch's `[view]` if that names this field, and otherwise from its data.
+    void show(const Simulation& simulation, const std::string& name);
+    /// Follows a change of the field's shape, and of params that the `[view]`'s range names.
+    void follow(const Simulation& simulation);
+    /// A fixed range that a log scale cannot have becomes automatic.
+    void toggle_log_scale();
+    /// Particles and volumes are seen through a camera; the rest lies flat.
+    bool orbits() const { return particles || settings.volume; }
+    /// "u", "|velocity|" or "velocity.x".
+    std::string label() const;
+
+    FieldSpec field;
+    CellIndex size{};
+    bool particles = false;
+    /// The canvas fills in the size, region and camera.
+    ViewSettings settings;
+    /// The range is still the sketch's own.
+    bool has_sketch_range = false;
+    bool arrows = true;
+
+    /// The brush works on what is shown.
+    bool paintable = false;
+    bool paints = false;
+    double brush_radius = 1;
+    double brush_value = 1;
+};
+
+}  // namespace runnel::viewer

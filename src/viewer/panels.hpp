@@ -1,0 +1,22 @@
+#pragma once
+
+#include "viewer/canvas.hpp"
+#include "viewer/ceilings.hpp"
+#include "viewer/monitor.hpp"
+
+namespace runnel::viewer {
+
+// The parts of the simulation page that only show and change the state of others. Each draws into
+// the current panel.
+
+void draw_toolbar(Desk& desk, Player& player);
+void draw_params(Desk& desk, Player& player);
+void draw_view_controls(Desk& desk, Player& player, Canvas& canvas);
+void draw_brush_controls(Look& look);
+
+void draw_speed(const Desk& desk, Player& player, const Monitor& monitor, Ceilings& ceilings);
+void draw_pass_times(const Monitor& monitor);
+/// `shown` is the metric that is plotted.
+void draw_metrics(const Monitor& monitor, size_t& shown);
+
+}  // namespace runnel::viewer

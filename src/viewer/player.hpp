@@ -1,0 +1,53 @@
+#pragma once
+
+#include "runnel/sketch/simulation.hpp"
+#include "viewer/desk.hpp"
+#include "viewer/launch.hpp"
+
+namespace runnel::viewer {
+
+/// Runs one sketch for the window. A call that throws leaves the last good simulation in place.
+class Player {
+public:
+    Player(Desk& desk, Launch launch);
+
+    Simulation& simulation() { return simulation_; }
+    const Sketch& sketch() const { return simulation_.sketch(); }
+    const Launch& launch() const { return launch_; }
+    /// It has been painted on or changed since its start, so its launch would not replay it.
+    bool diverged() const { return diverged_; }
+    /// These grow when any value may have changed, and when the simulation starts again.
+    int64_t version() const { return version_; }
+    int64_t starts() const { return starts_; }
+
+    /// Takes one frame's steps, if it is playing. An error pauses it.
+    void advance();
+    void step_once();
+    void reset();
+    void set_param(const std::string& name, const std::string& text);
+    void set_backend(Backend backend);
+    void paint(const Stroke& stroke);
+    /// Starts again with the file in `field`, and in any other field whose columns it has.
+    void load_data(const std::string& file, const std::string& field);
+
+    bool playing = true;
+    int steps_per_frame = 1;
+    /// Takes as many steps as keep the window smooth, in place of `steps_per_frame`.
+    bool fills_frames = false;
+    /// The step at which it pauses, once.
+    std::optional<int64_t> pause_at;
+
+private:
+    void restart(Launch launch);
+    void fill_frame(int64_t most);
+
+    Desk& desk_;
+    Launch launch_;
+    Simulation simulation_;
+    double filling_steps_ = 1;
+    bool diverged_ = false;
+    int64_t version_ = 0;
+    int64_t starts_ = 0;
+};
+
+}  // namespace runnel::viewer

@@ -1,0 +1,62 @@
+#include "viewer/saving.hpp"
+
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/format.hpp"
+
+namespace runnel::viewer {
+namespace {
+
+std::string stem_for(Player& player, const std::string& field) {
+    return format_text("{}-{}-{}", short_name_of(player.launch().sketch), field,
+                       player.simulation().step_index());
+}
+
+void notify_saved(Desk& desk, const std::string& file) {
+    desk.notify("Saved " + std::filesystem::absolute(file).string());
+}
+
+}  // namespace
+
+std::string unused_file_name(const std::string& stem, const std::string& extension) {
+    std::string name = stem + extension;
+    for (int copy = 2; std::filesystem::exists(std::filesystem::symlink_status(name)); ++copy) {
+        name = format_text("{}-{}{}", stem, copy, extension);
+    }
+    return name;
+}
+
+void save_pixels(Desk& desk, const std::string& stem, const HostArray& pixels) {
+    const std::string file = unused_file_name(stem, ".png");
+    stage_picture(file, pixels).commit();
+    notify_saved(desk, file);
+}
+
+void save_picture(Desk& desk, Player& player, Canvas& canvas) {
+    player.simulation().finish();
+    save_pixels(desk, stem_for(player, canvas.look.field.name),
+                download(desk.device, canvas.snapshot().pixels));
+}
+
+void save_field(Desk& desk, Player& player, const std::string& field,
+                const std::string& extension) {
+    Simulation& simulation = player.simulation();
+    const std::string file = unused_file_name(stem_for(player, field), extension);
+    stage_array(file, simulation.read(field),
+                params_for_files(simulation.sketch(), simulation.params()))
+        .commit();
+    notify_saved(desk, file);
+}
+
+void copy_command(Desk& desk, Player& player) {
+    const std::string image =
+        unused_file_name(stem_for(player, player.sketch().view.field), ".png");
+    const std::string command =
+        command_for(player.launch(), player.simulation().step_index(), image);
+    desk.window.copy_text(command);
+    desk.notify((player.diverged()
+                     ? "Copied, but it does not replay painting or changes since the start: "
+                     : "Copied: ") +
+                command);
+}
+
+}  // namespace runnel::viewer

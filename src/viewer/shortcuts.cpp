@@ -1,0 +1,62 @@
+#include "viewer/shortcuts.hpp"
+
+#include <algorithm>
+
+#include "viewer/widgets.hpp"
+
+namespace runnel::viewer {
+namespace {
+
+constexpr std::array<std::array<const char*, 2>, 8> mouse_uses{{
+    {"Drag", "Paint or move, as chosen"},
+    {"Shift+drag", "Erase; or pan a 3-D view"},
+    {"Right-drag", "Pan; or turn a 3-D view"},
+    {"Middle-drag", "Pan"},
+    {"Scroll", "Zoom; far in, cells show values"},
+    {"Ctrl+click", "Type a slider's value"},
+    {"Drop a sketch", "Open it"},
+    {"Drop a data file", "Load it into the shown field"},
+}};
+
+void entry(const std::string& input, const std::string& meaning) {
+    text(input, colour::accent);
+    ImGui::SameLine(scaled(124));
+    text(meaning);
+}
+
+}  // namespace
+
+void run_shortcut(const std::vector<Shortcut>& shortcuts, const std::string& key) {
+    for (const Shortcut& shortcut : shortcuts) {
+        const auto found = std::ranges::find(shortcut.keys, key);
+        if (found != shortcut.keys.end())
+            shortcut.action(static_cast<int>(found - shortcut.keys.begin()));
+    }
+}
+
+void draw_help(const std::vector<Shortcut>& shortcuts, bool& shown) {
+    if (shown && !ImGui::IsPopupOpen("help")) ImGui::OpenPopup("help");
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5, 0.5});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(24), scaled(18)});
+    if (ImGui::BeginPopupModal("help", nullptr,
+                               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                                   ImGuiWindowFlags_NoMove)) {
+        ImGui::BeginGroup();
+        heading("Keys");
+        for (const Shortcut& shortcut : shortcuts) entry(shortcut.shown_as, shortcut.meaning);
+        ImGui::EndGroup();
+        ImGui::SameLine(0, scaled(40));
+        ImGui::BeginGroup();
+        heading("Mouse");
+        for (const auto& [input, meaning] : mouse_uses) entry(input, meaning);
+        ImGui::EndGroup();
+        ImGui::Dummy({0, scaled(8)});
+        if (button("Close", "", scaled(80))) shown = false;
+        if (!shown) ImGui::CloseCurrentPopup();
+        ImGui::EndPopup();
+    }
+    ImGui::PopStyleVar();
+}
+
+}  // namespace runnel::viewer

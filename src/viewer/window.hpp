@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "runnel/compute/device.hpp"
+#include "runnel/core/host_array.hpp"
+
+struct GLFWwindow;
+
+namespace runnel::viewer {
+
+/// Seconds on a steady clock.
+double now();
+
+/// The desktop window, with its OpenGL context and Dear ImGui.
+class Window {
+public:
+    /// What happened since the last frame, beyond what ImGui sees.
+    struct Events {
+        /// Such as "r", "?", "space", "f1" and "ctrl+s".
+        std::vector<std::string> keys;
+        std::vector<std::string> dropped_files;
+    };
+
+    Window();
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+    ~Window();
+
+    /// For a `Device` on whichever of this window's contexts is current.
+    static DeviceOptions device_options();
+
+    Events poll();
+    /// Sleeps until an event, `wake`, or the end of the time; a negative time never ends.
+    void wait(double seconds);
+    /// Any thread may call it.
+    static void wake();
+
+    void begin_frame();
+    /// `capture`, if not null, gets the frame's pixels.
+    void end_frame(Device& device, std::optional<HostArray>* capture);
+
+    /// Runs `work` with a second context on the window's device current. One thread at a time.
+    void in_background_context(const std::function<void()>& work) const;
+
+    bool minimised() const;
+    bool closing() const;
+    void close();
+    void hide();
+    void set_title(const std::string& title);
+    void copy_text(const std::string& text);
+
+private:
+    void listen();
+    void follow_scale();
+
+    GLFWwindow* window_ = nullptr;
+    GLFWwindow* background_ = nullptr;
+    Events events_;
+    float scale_ = 0;
+};
+
+}  // namespace runnel::viewer

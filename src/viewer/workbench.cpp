@@ -1,0 +1,90 @@
+#include "viewer/workbench.hpp"
+
+#include <cmath>
+
+#include "bench/backend_race.hpp"
+#include "viewer/saving.hpp"
+
+namespace runnel::viewer {
+
+void Workbench::advance(bool held) {
+    const bool succeeded = desk_.attempt([&] {
+        monitor.update(player);
+        if (held) return;
+        player.advance();
+        if (!player.playing) monitor.update(player);
+    });
+    if (!succeeded) player.playing = false;
+}
+
+void Workbench::draw_controls() {
+    const Sketch& sketch = player.sketch();
+    heading(sketch.title.empty() ? short_name_of(player.launch().sketch) : sketch.title);
+    if (!sketch.description.empty()) wrapped_text(sketch.description);
+    ImGui::Spacing();
+    ImGui::PushID("params");
+    draw_params(desk_, player);
+    ImGui::PopID();
+    heading("View");
+    draw_view_controls(desk_, player, canvas);
+    heading("Mouse");
+    draw_brush_controls(canvas.look);
+    heading("Save");
+    draw_saving();
+}
+
+void Workbench::draw_saving() {
+    const float third = shared_width(3);
+    if (button("Picture", "The whole field as it is shown, as a PNG (Ctrl+S)", third)) {
+        desk_.later([this] { save_picture(desk_, player, canvas); });
+    }
+    ImGui::SameLine();
+    if (button("Screenshot", "The window, as a PNG (Ctrl+Shift+S)", third))
+        desk_.wants_screenshot = true;
+    ImGui::SameLine();
+    if (button("Field...", "The values of the field that is shown", third))
+        ImGui::OpenPopup("formats");
+    if (ImGui::BeginPopup("formats")) {
+        const FieldSpec& field = canvas.look.field;
+        const size_t axes = field.shape.size() + (field.type.components > 1 ? 1 : 0);
+        std::vector<std::string> extensions{".npy"};
+        if (axes <= 2) extensions.emplace_back(".csv");
+        if (axes == 2 && is_integer(field.type.dtype)) extensions.emplace_back(".rle");
+        for (const std::string& extension : extensions) {
+            if (ImGui::Selectable((field.name + " as " + extension).c_str())) {
+                desk_.later([this, name = field.name, extension] {
+                    save_field(desk_, player, name, extension);
+                });
+            }
+            mark(extension);
+        }
+        ImGui::EndPopup();
+    }
+    if (button("Copy as command", "The `runnel run` line for these settings (Ctrl+C)",
+               shared_width(1))) {
+        desk_.later([this] { copy_command(desk_, player); });
+    }
+}
+
+void Workbench::draw_timing(Box box, Ceilings& ceilings) {
+    panel("speed", box.cut_left(scaled(270)),
+          [&] { draw_speed(desk_, player, monitor, ceilings); });
+    panel("passes", box.cut_left(std::round(box.width() * 0.46F)),
+          [&] { draw_pass_times(monitor); });
+    panel("metrics", box, [&] { draw_metrics(monitor, plotted_metric_); });
+}
+
+void Workbench::draw_race(const Box& box, Worker& worker) {
+    const Race::Words words{"The back ends on " + short_name_of(player.launch().sketch),
+                            "The sketch from its own start, with the present parameters, at "
+                            "smaller and larger sizes. Errors are against compute.",
+                            "cells"};
+    race.draw(box, worker, words, [&]() -> Worker::Job {
+        return [sketch = player.sketch(), params = player.simulation().params()](
+                   Device& device, const Worker::Report& report) {
+            bench::race_sketch(device, sketch, params, report);
+        };
+    });
+}
+
+}  // namespace runnel::viewer
