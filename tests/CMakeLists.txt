@@ -6,6 +6,7 @@ target_include_directories(runnel_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR
 target_link_libraries(runnel_test_support PUBLIC runnel_core runnel_warnings Catch2::Catch2)
 # Catch2's macros are slow to optimise, and the time goes to the GPU anyway.
 target_compile_options(runnel_test_support PUBLIC -O1)
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # One program per folder. STRICT runs it again under RUNNEL_STRICT=1; DATA and SLOW add the test
 # cases tagged [data] and [slow], which the plain run leaves out.
@@ -49,3 +50,15 @@ runnel_tests(render STRICT LINK runnel_render)
 runnel_tests(cli DATA LINK runnel_io runnel_json)
 add_dependencies(test_cli runnel)
 target_compile_definitions(test_cli PRIVATE RUNNEL_BUILT_PROGRAM="$<TARGET_FILE:runnel>")
+
+# These drive the real window on a virtual X screen, so they need Xvfb and a Python with Xlib.
+if(RUNNEL_BUILD_VIEWER)
+    file(GLOB viewer_tests CONFIGURE_DEPENDS viewer/test_*.py)
+    foreach(file IN LISTS viewer_tests)
+        string(REGEX REPLACE ".*/test_(.*)\\.py" "viewer.\\1" name ${file})
+        add_test(NAME ${name} COMMAND ${GLAD_PYTHON} -B ${file})
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT
+            "RUNNEL_PROGRAM=$<TARGET_FILE:runnel>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+    endforeach()
+    set_tests_properties(viewer.leaks PROPERTIES LABELS slow)
+endif()

@@ -32,7 +32,29 @@ $TOTAL rn_total_so_far() {
 // Summing each range apart from the total keeps rounding errors small.
 void rn_add_pairs() {
     $TOTAL sum = $TOTAL(0);
-    for (int index = rn_first_other; index < rn_end_other; ++index) {
+    int index = rn_first_other;
+#if $PACKED && !$WATCHLOOPS
+    // A range starts on a texel, and each fetch serves four elements.
+    for (; index + 4 <= rn_end_other; index += 4) {
+        rn_Other quad[4];
+#each OTHER
+        {
+            uvec4 layers[4] = uvec4[](uvec4(0), uvec4(0), uvec4(0), uvec4(0));
+#each WORD < $WORDS
+            layers[$WORD] = rn_fetch_texel(rn_in_$NAME_words, $SHIFT, index >> 2, $WORD);
+#end
+#each LANE < 4
+            quad[$LANE].$NAME = rn_to_$TYPE(
+                uvec4(layers[0][$LANE], layers[1][$LANE], layers[2][$LANE], layers[3][$LANE]));
+#end
+        }
+#end
+#each LANE < 4
+        if (index + $LANE != rn_cell.x) sum += rn_pair(quad[$LANE], index + $LANE);
+#end
+    }
+#endif
+    for (; index < rn_end_other; ++index) {
         rn_Other fields = rn_load_other(index);
         if (index != rn_cell.x) sum += rn_pair(fields, index);
     }

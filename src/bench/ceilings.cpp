@@ -21,8 +21,8 @@ Row measure_copy(Device& device) {
     const Array to = device.allocate(DType::float32, {count});
     const Kernel& kernel =
         device.kernel("bench/copy.comp", {{"THREADS", std::to_string(group_size)}});
-    const int64_t piece =
-        std::min<int64_t>(count, std::bit_floor<uint64_t>(device.window_bytes() / sizeof(float)));
+    const int64_t piece = std::min(
+        count, static_cast<int64_t>(std::bit_floor(device.window_bytes() / sizeof(float))));
     const Work copy = [&](int64_t times) {
         for (int64_t done = 0; done < times * count; done += piece) {
             kernel.dispatch_linear(piece / 4 / group_size,

@@ -12,6 +12,7 @@
 namespace runnel::viewer {
 namespace {
 
+/// ImGui takes a few frames to settle after an event.
 constexpr int settling_frames = 3;
 /// A software renderer shares its cores with the benchmark.
 constexpr double benchmark_frame_seconds = 0.1;
@@ -129,6 +130,8 @@ void App::run() {
     while (!desk_.window.closing()) {
         const double began = now();
         const Window::Events events = desk_.window.poll();
+        events_seen_ += events.count;
+        if (events.count > 0) calm_frames_ = 0;
         for (const std::string& file : events.dropped_files) open_path(file);
         if (!ImGui::GetIO().WantTextInput) {
             for (const std::string& key : events.keys) run_shortcut(shortcuts_, key);
@@ -158,9 +161,8 @@ void App::frame() {
                            std::exchange(desk_.wants_screenshot, false) ? &screenshot : nullptr);
     if (screenshot) desk_.attempt([&] { save_pixels(desk_, "runnel-window", *screenshot); });
     ++frames_;
+    calm_frames_ = desk_.has_pending() ? 0 : calm_frames_ + 1;
     desk_.attempt([&] { write_status(take_marks()); });
-
-    if (screenshot || desk_.has_pending() || simulates()) frames_owed_ = settling_frames;
     desk_.run_pending();
 }
 
@@ -169,12 +171,9 @@ void App::wait_for_next_frame(double began) {
     // Where nothing syncs the window to a display, this keeps it from racing.
     const double least = yields ? benchmark_frame_seconds : 0.95 * least_frame_seconds_;
     std::this_thread::sleep_for(std::chrono::duration<double>(began + least - now()));
-    if (frames_owed_ > 0) {
-        --frames_owed_;
-        return;
-    }
+    if (simulates() || calm_frames_ < settling_frames) return;
     desk_.window.wait(desk_.notice().empty() ? -1 : notice_check_seconds);
-    frames_owed_ = settling_frames;
+    calm_frames_ = 0;
 }
 
 }  // namespace runnel::viewer

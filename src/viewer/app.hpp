@@ -56,8 +56,9 @@ private:
     double least_frame_seconds_;
     int64_t frames_ = 0;
     double frames_per_second_ = 0;
-    /// ImGui takes a few frames to settle after an event.
-    int frames_owed_ = 0;
+    int64_t events_seen_ = 0;
+    /// Since the last event or pending action.
+    int64_t calm_frames_ = 0;
 };
 
 }  // namespace runnel::viewer

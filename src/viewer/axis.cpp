@@ -21,6 +21,16 @@ std::string label_of(double value, int digits) {
     return format_text("{:.{}g}", value + 0.0, std::clamp(digits, 6, 15));
 }
 
+std::vector<Tick> one_two_five_ticks(double low, double high) {
+    std::vector<Tick> ticks;
+    double value = round_step(low);
+    while (value <= high) {
+        ticks.push_back({value, label_of(value, 1)});
+        value = round_step(1.5 * value);
+    }
+    return ticks;
+}
+
 std::vector<Tick> decade_ticks(double low, double high, int most) {
     const double first = std::log10(low);
     const double last = std::log10(high);
@@ -49,13 +59,16 @@ std::vector<Tick> Axis::ticks(int most) const {
     const double size = std::max(-least, greatest);
     most = std::max(most, 2);
     if (log_scale && greatest >= 30 * least) return decade_ticks(least, greatest, most);
+    if (log_scale && greatest >= 5 * least) return one_two_five_ticks(least, greatest);
     const double gap = greatest / most - least / most;
     if (!(gap > std::max(size * 1e-15, 1e-300))) return {{low, label_of(low, 9)}};
-    const double step = round_step(gap);
+    double step = round_step(gap);
+    // One label alone gives no scale.
+    if (std::floor(greatest / step) - std::ceil(least / step) < 1) step = round_step(0.39 * step);
     const int digits = static_cast<int>(std::ceil(std::log10(size / step))) + 1;
     const double first = std::ceil(least / step - 1e-9);
     std::vector<Tick> ticks;
-    for (int index = 0; index <= most && first + index <= greatest / step + 1e-9; ++index) {
+    for (int index = 0; index <= 2 * most && first + index <= greatest / step + 1e-9; ++index) {
         const double value = (first + index) * step;
         ticks.push_back({value, label_of(value, digits)});
     }

@@ -191,7 +191,8 @@ void Canvas::draw_legend(Box box) const {
         box.cut_bottom(scaled(10));
     }
     box.cut_bottom(scaled(8));
-    draw_colour_bar(box, look.settings.colormap, range_, look.settings.log_scale);
+    draw_colour_bar(box, look.settings.colormap, range_, look.settings.log_scale,
+                    is_integer(look.field.type.dtype));
 }
 
 std::string Canvas::mouse_help() const {

@@ -54,11 +54,12 @@ bool Gallery::draw_card(const Entry& entry, bool current) {
     if (current || ImGui::IsItemHovered())
         drawing.AddRectFilled(card.low, card.high, current ? colour::chosen : colour::raised,
                               scaled(4));
-    tooltip(entry.description.empty() ? entry.source : entry.description);
+    if (!current) tooltip(entry.description.empty() ? entry.source : entry.description);
 
     Box rest = card.inset(scaled(3));
     const Box preview = rest.cut_left(rest.height());
     drawing.AddRectFilled(preview.low, preview.high, margin_colour);
+    draw_text(preview.middle(), {0.5, 0.5}, "{ }");
     entry.preview.draw(preview);
     const ImVec2 start{rest.low.x + scaled(9), rest.middle().y};
     const std::string name = short_name_of(entry.source);

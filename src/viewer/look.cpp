@@ -21,7 +21,8 @@ Look::Look(const Simulation& simulation) {
     show(simulation, sketch.view.field);
     if (!sketch.brush) return;
     const double suiting =
-        particles ? 0.1 : std::max(0.5, static_cast<double>(std::ranges::max(size)) / 64);
+        particles ? 0.1
+                  : std::max(0.5, std::round(static_cast<double>(std::ranges::max(size)) / 32) / 2);
     brush_radius = sketch.brush->radius.value_or(suiting);
     brush_value = sketch.brush->value;
 }

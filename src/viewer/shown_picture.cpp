@@ -44,11 +44,12 @@ Box draw_colour_strip(Box box, const std::string& colormap) {
     return strip;
 }
 
-void draw_colour_bar(Box box, const std::string& colormap, const ValueRange& range,
-                     bool log_scale) {
+void draw_colour_bar(Box box, const std::string& colormap, const ValueRange& range, bool log_scale,
+                     bool whole_numbers) {
     const Box strip = draw_colour_strip(box, colormap);
     const Axis axis{range[0], range[1], log_scale};
     for (const Tick& tick : axis.ticks(static_cast<int>(strip.height() / scaled(34)))) {
+        if (whole_numbers && tick.value != std::round(tick.value)) continue;
         const float y =
             std::round(strip.high.y - axis.place_of(tick.value) * (strip.height() - 1)) - 1;
         ImGui::GetWindowDrawList()->AddLine({strip.high.x, y}, {strip.high.x + scaled(4), y},

@@ -19,7 +19,8 @@ private:
 };
 
 /// An upright colour map with its values, at the left of the box.
-void draw_colour_bar(Box box, const std::string& colormap, const ValueRange& range, bool log_scale);
+void draw_colour_bar(Box box, const std::string& colormap, const ValueRange& range, bool log_scale,
+                     bool whole_numbers = false);
 /// The bar alone. Returns the box that it covers.
 Box draw_colour_strip(Box box, const std::string& colormap);
 

@@ -46,6 +46,8 @@ void App::write_status(const std::map<std::string, Box>& marks) {
     static const char* const path = std::getenv("RUNNEL_VIEWER_STATUS");
     if (path == nullptr) return;
     Json status{{"frame", frames_},
+                {"events", events_seen_},
+                {"calm_frames", calm_frames_},
                 {"device", desk_.device.capabilities().renderer},
                 {"busy", worker_.busy() || desk_.has_pending()},
                 {"errors", desk_.errors()},

@@ -31,7 +31,8 @@ void set_colours(ImGuiStyle& style) {
     ImGui::StyleColorsDark(&style);
     paint(colour::text, {ImGuiCol_Text});
     paint(colour::faint, {ImGuiCol_TextDisabled});
-    paint(colour::panel, {ImGuiCol_WindowBg, ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg});
+    paint(colour::panel, {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
+    paint(IM_COL32(35, 38, 48, 255), {ImGuiCol_PopupBg});
     paint(colour::raised, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_TableHeaderBg});
     paint(colour::hovered, {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
                             ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab});

@@ -46,7 +46,7 @@ void draw_against_ceiling(const Work& work, Ceilings& ceilings) {
         return format_text("{:.{}f}", value, value < 100 ? 1 : 0);
     };
     const char* unit = arithmetic ? "GFLOP/s" : "GB/s";
-    figure(arithmetic ? "Arithmetic" : "Memory",
+    figure(arithmetic ? "Arithmetic" : "Bandwidth",
            format_text("{} of {} {}", rounded(rate), rounded(ceiling), unit),
            arithmetic ? "At the customary 20 operations a pair, against this device's measured peak"
                       : "As if each run read and wrote its fields once, against this device's "
@@ -72,7 +72,10 @@ void draw_speed(const Desk& desk, Player& player, const Monitor& monitor, Ceilin
     figure("Pace",
            player.playing ? format_text("{:.{}f} steps/s", pace, pace < 10 ? 1 : 0) : "paused",
            "By the clock, drawing included");
-    figure("In use", describe_bytes(desk.device.memory_in_use()),
+    const int64_t total = desk.device.capabilities().memory_bytes;
+    figure("Memory",
+           describe_bytes(desk.device.memory_in_use()) +
+               (total > 0 ? " of " + describe_bytes(total) : ""),
            "Device memory in fields and pictures");
     if (ceilings.measuring()) return wrapped_text("Measuring this device's ceilings...");
     if (work.seconds == 0) return;

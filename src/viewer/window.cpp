@@ -43,9 +43,20 @@ std::string key_name(int key, int scancode, int modifiers) {
     return ((modifiers & GLFW_MOD_SHIFT) != 0 ? "ctrl+shift+" : "ctrl+") + std::string(letter);
 }
 
+/// Counts an event.
 Window::Events& events_of(GLFWwindow* window) {
-    return *static_cast<Window::Events*>(glfwGetWindowUserPointer(window));
+    auto& events = *static_cast<Window::Events*>(glfwGetWindowUserPointer(window));
+    ++events.count;
+    return events;
 }
+
+template <typename... Details>
+void count_event(GLFWwindow* window, Details... /*details*/) {
+    events_of(window);
+}
+
+/// Keys that went up during this frame, of which ImGui has not been told.
+std::vector<int> late_releases;
 
 }  // namespace
 
@@ -82,6 +93,7 @@ Window::Window() {
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
     ImGui_ImplGlfw_InitForOpenGL(window_, true);
+    if (IMGUI_VERSION_NUM < 18700) hold_keys_over_a_frame();
     ImGui_ImplOpenGL3_Init("#version 430 core");
 }
 
@@ -97,8 +109,8 @@ void Window::listen() {
     glfwSetKeyCallback(window_,
                        [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
                            const std::string name = key_name(key, scancode, modifiers);
-                           if (action != GLFW_RELEASE && !name.empty())
-                               events_of(window).keys.push_back(name);
+                           Events& events = events_of(window);
+                           if (action != GLFW_RELEASE && !name.empty()) events.keys.push_back(name);
                        });
     glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) {
         if (character > '~') return;
@@ -109,6 +121,25 @@ void Window::listen() {
         std::vector<std::string>& files = events_of(window).dropped_files;
         files.insert(files.end(), paths, paths + count);
     });
+    glfwSetCursorPosCallback(window_, count_event);
+    glfwSetCursorEnterCallback(window_, count_event);
+    glfwSetMouseButtonCallback(window_, count_event);
+    glfwSetScrollCallback(window_, count_event);
+    glfwSetFramebufferSizeCallback(window_, count_event);
+}
+
+// Before 1.87, ImGui misses a key that goes down and up again within one slow frame.
+void Window::hold_keys_over_a_frame() {
+    glfwSetKeyCallback(window_,
+                       [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+                           if (action == GLFW_RELEASE) {
+                               count_event(window);
+                               late_releases.push_back(key);
+                               return;
+                           }
+                           std::erase(late_releases, key);
+                           ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
+                       });
 }
 
 DeviceOptions Window::device_options() {
@@ -158,6 +189,9 @@ void Window::begin_frame() {
 
 void Window::end_frame(Device& device, std::optional<HostArray>* capture) {
     ImGui::Render();
+    for (const int key : std::exchange(late_releases, {})) {
+        ImGui_ImplGlfw_KeyCallback(window_, key, 0, GLFW_RELEASE, 0);
+    }
     gl::draw_on_window(*device.context(), colour::panel, [&] {
         ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
         if (capture != nullptr) {

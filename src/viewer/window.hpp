@@ -22,6 +22,8 @@ public:
         /// Such as "r", "?", "space", "f1" and "ctrl+s".
         std::vector<std::string> keys;
         std::vector<std::string> dropped_files;
+        /// Counts every kind, those of the mouse and the window too.
+        int count = 0;
     };
 
     Window();
@@ -54,6 +56,7 @@ public:
 
 private:
     void listen();
+    void hold_keys_over_a_frame();
     void follow_scale();
 
     GLFWwindow* window_ = nullptr;

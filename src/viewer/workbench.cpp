@@ -75,10 +75,9 @@ void Workbench::draw_timing(Box box, Ceilings& ceilings) {
 }
 
 void Workbench::draw_race(const Box& box, Worker& worker) {
-    const Race::Words words{"The back ends on " + short_name_of(player.launch().sketch),
-                            "The sketch from its own start, with the present parameters, at "
-                            "smaller and larger sizes. Errors are against compute.",
-                            "cells"};
+    const Race::Words words{
+        "The back ends on " + short_name_of(player.launch().sketch),
+        "From its own start, at several sizes. Errors are differences from compute.", "cells"};
     race.draw(box, worker, words, [&]() -> Worker::Job {
         return [sketch = player.sketch(), params = player.simulation().params()](
                    Device& device, const Worker::Report& report) {

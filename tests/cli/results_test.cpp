@@ -172,7 +172,8 @@ TEST_CASE("list, check and devices describe what there is") {
 TEST_CASE("help and version go to standard output") {
     const Workspace here;
     const std::vector<std::pair<Words, std::string>> cases{
-        {{}, "devices"},
+        {{"--help"}, "devices"},
+        {{"view", "--help"}, "--fps"},
         {{"run", "--help"}, "--until"},
         {{"op", "matmul", "--help"}, "--transpose-b"},
         {{"--version"}, "runnel "}};

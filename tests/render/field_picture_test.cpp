@@ -1,6 +1,7 @@
 #include "runnel/render/field_picture.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "render/pictures.hpp"
 
@@ -130,11 +131,51 @@ TEST_CASE("colours follow the map, and NaN and infinity have their own") {
                                                not_finite_colour, not_finite_colour, 0xff25e7fd,
                                                0xff8b523b});
     CHECK(drawn(line, false, {1, 1}) == Pixels{not_finite_colour});
-    const HostArray doubles({3}, std::vector<double>{9, infinity, -9});
+    const HostArray doubles({3}, std::vector<double>{9, HUGE_VAL, -9});
     CHECK(drawn(doubles, true, {3, 1, "grey", ValueRange{1, 0}}) ==
           Pixels{grey(0), not_finite_colour, grey(255)});
     CHECK(drawn(HostArray(DType::float32, {2, 2}), false, {1, 1, "coolwarm"}) ==
           Pixels{grey(0xdd)});
+}
+
+TEST_CASE("a log scale spaces decades evenly, and leaves out what is not above zero") {
+    const ViewSettings settings{.width = 5, .height = 1, .colormap = "grey", .log_scale = true};
+    const Pixels expected{grey(0), grey(85), grey(255), grey(0), grey(0)};
+    CHECK(drawn(HostArray({5}, std::vector<float>{0.1, 1, 100, 0, -5}), false, settings) ==
+          expected);
+    CHECK(drawn(HostArray({5}, std::vector<double>{1e200, 1e201, 1e203, 0, -5}), true, settings) ==
+          expected);
+}
+
+TEST_CASE("a region of one component fills the picture") {
+    const bool packed = GENERATE(false, true);
+    const HostArray vectors({2, 3, 2}, std::vector<float>{9, 0, 9, 5, 9, 5, 9, 5, nan, 1, 9, 3});
+    const ViewSettings settings{.width = 2,
+                                .height = 2,
+                                .colormap = "grey",
+                                .component = 1,
+                                .region = CellRegion{{1, 1}, {2, 1}}};
+    CHECK(drawn(vectors, packed, settings, 2) == Pixels{grey(51), grey(153), grey(51), grey(153)});
+}
+
+TEST_CASE("a slice can lie across any axis") {
+    const bool packed = GENERATE(false, true);
+    std::vector<int32_t> cells(size_t{2} * 3 * 4);
+    std::iota(cells.begin(), cells.end(), 0);
+    const auto slice = [&](int axis, int64_t place, int width, int height) {
+        Pixels pixels = drawn(HostArray({2, 3, 4}, cells), packed,
+                              {.width = width,
+                               .height = height,
+                               .colormap = "grey",
+                               .range = ValueRange{0, 255},
+                               .slice_axis = axis,
+                               .slice = place});
+        std::ranges::transform(pixels, pixels.begin(), red_of);
+        return pixels;
+    };
+    CHECK(slice(0, 3, 3, 2) == Pixels{3, 7, 11, 15, 19, 23});
+    CHECK(slice(1, 1, 4, 2) == Pixels{4, 5, 6, 7, 16, 17, 18, 19});
+    CHECK(slice(2, 0, 4, 3) == Pixels(cells.begin(), cells.begin() + 12));
 }
 
 TEST_CASE("a volume shows its middle slice, centred, with square cells") {

@@ -1,5 +1,7 @@
 #include "runnel/render/particle_picture.hpp"
 
+#include <cmath>
+
 #include "render/pictures.hpp"
 
 namespace runnel::test {
@@ -39,6 +41,12 @@ TEST_CASE("a particle is a round glow at its position") {
         CHECK(right == brightness(pixels, 30, 70 - step));
     }
     CHECK(std::ranges::count(pixels, black) > width * height - 15 * 15);
+}
+
+TEST_CASE("a turned camera sees depth") {
+    ViewSettings settings = fixed_frame;
+    settings.camera = Camera{.span = height, .yaw = std::acos(0.0)};
+    CHECK(brightness(drawn({999, 10.5, -20.5}, settings, 3), 80, 60) == 255);
 }
 
 TEST_CASE("light adds up, and particles that are lost add none") {

@@ -21,7 +21,8 @@ HostArray tabulate(const Shape& shape, Function function) {
     for (int64_t at = 0; at < array.size(); ++at) {
         const int64_t line = at / shape.back();
         const int64_t height = shape[shape.size() - 2];
-        array.values<double>()[at] = function(at % shape.back(), line % height, line / height);
+        const int64_t slice = line / height;
+        array.values<double>()[at] = function(at % shape.back(), line % height, slice);
     }
     return array;
 }

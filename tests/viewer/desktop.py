@@ -54,9 +54,18 @@ class Desktop:
         xtest.fake_input(self.x, kind, detail, **place)
         self.x.sync()
 
+    def keycode(self, name):
+        return self.x.keysym_to_keycode(XK.string_to_keysym(name) or ord(name))
+
     def key(self, name, down):
-        code = self.x.keysym_to_keycode(XK.string_to_keysym(name) or ord(name))
-        self.fake(X.KeyPress if down else X.KeyRelease, code)
+        self.fake(X.KeyPress if down else X.KeyRelease, self.keycode(name))
+
+    def chord(self, *keys):
+        """Holds the keys down together. The events arrive at once."""
+        for kind, order in ((X.KeyPress, keys), (X.KeyRelease, keys[::-1])):
+            for name in order:
+                xtest.fake_input(self.x, kind, self.keycode(name))
+        self.x.sync()
 
     def pixels(self, window, box):
         """Rows of (red, green, blue)."""
@@ -68,7 +77,9 @@ class Desktop:
 
     def tell(self, window, kind, *words):
         data = (32, [*words, 0, 0, 0, 0][:5])
-        window.send_event(event.ClientMessage(window=window, client_type=self.atom(kind), data=data))
+        window.send_event(
+            event.ClientMessage(window=window, client_type=self.atom(kind), data=data)
+        )
         self.x.sync()
 
     def next_event(self, kind):

@@ -5,7 +5,6 @@ import json
 import os
 import subprocess
 import tempfile
-import time
 import unittest
 from contextlib import contextmanager
 from pathlib import Path
@@ -54,11 +53,11 @@ class Viewer:
     @contextmanager
     def acting(self):
         """Waits until what is done inside has been seen and drawn."""
-        frame = self.status["frame"]
+        before = self.status["events"]
         yield
-        wait_for(lambda: self.status["frame"] >= frame + 4, 1.5)
-        frame = self.status["frame"]
-        wait_for(lambda: self.status["frame"] >= frame + 2, 0.1)
+        seen = self.until(lambda status: status["events"] > before)["frame"]
+        # While the mouse paints, no frame is calm.
+        self.until(lambda status: status["calm_frames"] >= 3 or status["frame"] > seen + 4)
 
     def box(self, widget):
         return self.until(lambda status: widget in status["widgets"])["widgets"][widget]
@@ -99,23 +98,13 @@ class Viewer:
                 self.desktop.fake(X.ButtonRelease, WHEEL_UP)
 
     def press(self, *keys):
-        """Holds the keys down together."""
         with self.acting():
-            for key in keys:
-                self.desktop.key(key, True)
-            for key in reversed(keys):
-                self.desktop.key(key, False)
+            self.desktop.chord(*keys)
 
     def enter(self, widget, text):
         self.click(widget)
-        with self.acting():
-            for character in text:
-                self.desktop.key(character, True)
-                self.desktop.key(character, False)
-                # The window takes two presses of a key within a moment for one.
-                time.sleep(0.03)
-        # A click elsewhere ends the edit. Return would have to be held over a frame.
-        self.drag((600, 3))
+        for key in (*text, "Return"):
+            self.press(key)
 
     def drop(self, path):
         with self.acting():
@@ -160,7 +149,9 @@ class ViewerTest(unittest.TestCase):
         return viewer
 
     def run_headless(self, *arguments):
-        subprocess.run([PROGRAM, "run", *arguments], cwd=self.folder, check=True, capture_output=True)
+        subprocess.run(
+            [PROGRAM, "run", *arguments], cwd=self.folder, check=True, capture_output=True
+        )
 
     def write_sketch(self, name, manifest, **shaders):
         folder = self.folder / name

@@ -115,17 +115,18 @@ bool Declarations::is_own(size_t at) const {
 
 void zero_variables(SourceText& text) {
     const std::vector<Token> tokens = tokenize(text);
-    const std::vector<Declaration> declarations = Declarations(tokens).all();
+    std::vector<Declaration> declarations = Declarations(tokens).all();
     // Last first, so that the columns of earlier ones stay right.
-    for (auto declared = declarations.rbegin(); declared != declarations.rend(); ++declared) {
-        const Token& name = tokens[declared->at];
-        if (declared->kind != Kind::variable || !is_plain_type(declared->type) ||
-            !token_at(tokens, declared->at + 1).is_one_of("; ,") ||
-            token_at(tokens, declared->at - 2) == "const") {
+    std::ranges::reverse(declarations);
+    for (const Declaration& declared : declarations) {
+        const Token& name = tokens[declared.at];
+        if (declared.kind != Kind::variable || !is_plain_type(declared.type) ||
+            !token_at(tokens, declared.at + 1).is_one_of("; ,") ||
+            token_at(tokens, declared.at - 2) == "const") {
             continue;
         }
         text[name.line].code.insert(name.column + name.text.size(),
-                                    format_text(" = {}(0)", declared->type));
+                                    format_text(" = {}(0)", declared.type));
     }
 }
 

@@ -130,7 +130,7 @@ LoadedArray load_field(const Sketch& sketch, const std::string& field, const std
 }
 
 Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>& settings,
-                 std::map<std::string, LoadedArray> inputs) {
+                 std::map<std::string, LoadedArray>&& inputs) {
     Start start;
     Choices choices(sketch, settings);
     for (auto& [name, input] : inputs) {

@@ -16,7 +16,7 @@ struct Start {
 };
 
 Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>& settings,
-                 std::map<std::string, LoadedArray> inputs);
+                 std::map<std::string, LoadedArray>&& inputs);
 
 /// A grid of zeros with the pattern in the middle.
 HostArray centred(const HostArray& pattern, const Shape& grid);

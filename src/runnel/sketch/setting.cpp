@@ -12,7 +12,8 @@ namespace {
 using Type = Setting::Type;
 
 Setting convert(const toml::node& node, std::string_view name, const std::string& file) {
-    Setting setting{std::string(name), {file, std::max<int>(1, node.source().begin.line)}};
+    Setting setting{std::string(name),
+                    {file, std::max(1, static_cast<int>(node.source().begin.line))}};
     if (const auto* table = node.as_table()) {
         std::vector<std::pair<const toml::key*, const toml::node*>> entries;
         for (const auto& [key, value] : *table) entries.emplace_back(&key, &value);
