@@ -25,8 +25,7 @@ def floats_of(npy_file):
 class Viewer:
     def __init__(self, desktop, folder, arguments):
         self.desktop = desktop
-        self.status_file = folder / "status.json"
-        self.status_file.unlink(missing_ok=True)
+        self.status_file = folder / f"status{desktop.name}.json"
         settings = {"DISPLAY": desktop.name, "RUNNEL_VIEWER_STATUS": str(self.status_file)}
         environment = os.environ | settings
         environment.pop("WAYLAND_DISPLAY", None)
