@@ -256,8 +256,10 @@ TEST_CASE("a long loop is finished or reported") {
 }
 
 TEST_CASE("where a driver would cut an endless loop short, it is reported") {
-    // On any other driver it would hang.
-    if (!device().capabilities().quirks.loop_cap) return;
+    if (!device().capabilities().quirks.loop_cap) {
+        WARN("Not run: this driver does not cut loops short, so the test would hang.");
+        return;
+    }
     for (const std::string loop :
          {"while (i < 3)", "if (cell.y == 2) while (true)", "for (;;)",
           "for (int j = 0; i < 3; ++j)", "for (uint j = 3u; j >= 0u; --j)"}) {
