@@ -104,6 +104,10 @@ void Canvas::draw_contents(const Box& area, bool hovered, bool held) {
         if (look.arrows) flat_.draw_arrows(device, values());
         flat_.draw_values(device, values(), settings.component);
         if (hovered) probe_ = flat_.probe(device, values(), look.field.name, ImGui::GetMousePos());
+    } else {
+        const bool empty = element_count(player_.simulation().shape_of(look.field.name)) == 0;
+        draw_text(area.middle(), {0.5, 0.5},
+                  empty ? "This field has no cells" : "The field is out of view: F brings it back");
     }
     paint(hovered, held);
 }
