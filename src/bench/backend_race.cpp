@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "bench/problem.hpp"
 #include "bench/sketch_race.hpp"
 #include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/grid.hpp"
@@ -32,19 +33,6 @@ std::map<std::string, std::string> scaled_settings(const Sketch& sketch, const P
     return settings;
 }
 
-double relative_difference(const HostArray& result, const HostArray& reference) {
-    double difference = 0;
-    double largest = 0;
-    const std::span<const double> expected = reference.values<double>();
-    for (size_t at = 0; at < expected.size(); ++at) {
-        const double apart = std::abs(result.values<double>()[at] - expected[at]);
-        if (std::isnan(apart)) return apart;
-        difference = std::max(difference, apart);
-        largest = std::max(largest, std::abs(expected[at]));
-    }
-    return largest > 0 ? difference / largest : difference;
-}
-
 /// Fills `references` if they are empty, and otherwise compares with them.
 void measure(Device& device, Simulation& simulation, std::map<std::string, HostArray>& references,
              Row& row) {
@@ -58,9 +46,12 @@ void measure(Device& device, Simulation& simulation, std::map<std::string, HostA
     simulation.step(steps);
     for (const std::string& field : fields_written_by(simulation.sketch().step)) {
         const HostArray values = convert(simulation.read(field), DType::float64);
-        const double error =
-            relative_difference(values, references.try_emplace(field, values).first->second);
-        if (!(error <= row.error) && !std::isnan(row.error)) row.error = error;
+        const HostArray& reference = references.try_emplace(field, values).first->second;
+        Comparison comparison;
+        for (int64_t at = 0; at < values.size(); ++at) {
+            comparison.add(values.values<double>()[at], reference.values<double>()[at]);
+        }
+        row.error = std::max(row.error, comparison.error());
     }
     row.unit = pairs > 0 ? "Gpairs/s" : "Gcells/s";
     row.rate = (pairs > 0 ? pairs : cells) / seconds_per_step(device, simulation, steps) / 1e9;

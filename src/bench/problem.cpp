@@ -53,13 +53,16 @@ void Comparison::add(double result, double reference) {
     largest_reference_ = std::max(largest_reference_, std::abs(reference));
 }
 
+double Comparison::error() const {
+    return largest_difference_ / (largest_reference_ > 0 ? largest_reference_ : 1);
+}
+
 double Comparison::checked_error(const Row& row, double tolerance) const {
-    const double error = largest_difference_ / (largest_reference_ > 0 ? largest_reference_ : 1);
-    if (error > tolerance) {
+    if (error() > tolerance) {
         fail("{} ({}, size {}) gave a wrong result: its error is {:.1e}, above {:.1e}",
-             row.benchmark, row.variant, row.size, error, tolerance);
+             row.benchmark, row.variant, row.size, error(), tolerance);
     }
-    return error;
+    return error();
 }
 
 }  // namespace runnel::bench

@@ -25,8 +25,9 @@ std::vector<int64_t> spread_indices(int64_t count, int64_t most);
 class Comparison {
 public:
     void add(double result, double reference);
-    /// The largest difference, relative to the largest reference value. One above `tolerance` is a
-    /// RunError that names the row.
+    /// The largest difference, relative to the largest reference value. A NaN makes it infinite.
+    double error() const;
+    /// An error above `tolerance` is a RunError that names the row.
     double checked_error(const Row& row, double tolerance) const;
 
 private:

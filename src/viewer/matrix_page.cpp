@@ -9,6 +9,7 @@
 #include "bench/problem.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/render/field_picture.hpp"
+#include "runnel/render/levels.hpp"
 #include "runnel/sketch/named.hpp"
 #include "viewer/cell_values.hpp"
 
@@ -86,7 +87,8 @@ void MatrixPage::multiply() {
     for (size_t index = 0; index < arrays.size(); ++index) {
         ViewSettings settings{size_, size_, colormap};
         // With zero in the middle of the diverging map.
-        const auto [low, high] = draw_field(device, arrays[index], 1, settings).range;
+        const CellSource cells(device, arrays[index], 1, 0, arrays[index].size());
+        const auto [low, high] = range_of(device, cells, settings);
         settings.range = {-std::max(-low, high), std::max(-low, high)};
         Matrix& matrix = matrices_[index];
         matrix.values = arrays[index];

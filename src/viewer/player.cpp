@@ -147,7 +147,7 @@ void Player::load_data(const std::string& file, const std::string& field) {
     }
     launch.inputs[field] = file;
     for (const FieldSpec& other : sketch().fields) {
-        if (loaded.content == Content::table && has_columns(file, other))
+        if (loaded.content == Content::table && other.name != field && has_columns(file, other))
             launch.inputs[other.name] = file;
     }
     restart(std::move(launch));

@@ -33,7 +33,7 @@ void draw_toolbar(Desk& desk, Player& player) {
     checkbox("Max", "As many steps as keep the window smooth (X)", player.fills_frames);
 
     label("Back end");
-    static const std::vector<std::string> names{"auto", "fragment", "compute"};
+    static const std::vector<std::string> names(backend_names.begin(), backend_names.end());
     ImGui::SetNextItemWidth(scaled(104));
     if (const auto picked =
             combo("backend", names, std::string(name_of(player.launch().backend)))) {

@@ -65,7 +65,7 @@ std::optional<size_t> combo(const std::string& id, const std::vector<std::string
 std::optional<std::string> text_field(const std::string& id, const std::string& current,
                                       const char* hint = "");
 
-/// Three or four digits with an SI prefix: "12.3 M".
+/// Three digits with an SI prefix: "12.3 M".
 std::string with_prefix(double value);
 
 }  // namespace runnel::viewer

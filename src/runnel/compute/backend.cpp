@@ -1,16 +1,9 @@
 #include "runnel/compute/backend.hpp"
 
-#include <array>
-
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
 
 namespace runnel {
-namespace {
-
-constexpr std::array<std::string_view, 3> backend_names{"auto", "fragment", "compute"};
-
-}  // namespace
 
 std::string_view name_of(Backend backend) {
     return backend_names.at(static_cast<size_t>(backend));

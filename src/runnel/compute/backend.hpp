@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 
 namespace runnel {
@@ -11,7 +12,9 @@ enum class Backend {
     compute,    ///< Plain compute shaders over storage buffers.
 };
 
-/// "auto", "fragment" or "compute".
+/// In the order of `Backend`.
+constexpr std::array<std::string_view, 3> backend_names{"auto", "fragment", "compute"};
+
 std::string_view name_of(Backend backend);
 Backend parse_backend(std::string_view name);
 

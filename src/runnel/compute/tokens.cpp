@@ -1,6 +1,5 @@
 #include "runnel/compute/tokens.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "runnel/core/text.hpp"
@@ -45,7 +44,7 @@ bool Token::is_name() const {
 }
 
 bool Token::is_one_of(std::string_view words) const {
-    return std::ranges::count(split(words, ' '), text) > 0;
+    return listed(words, text);
 }
 
 int Token::nesting_change() const {

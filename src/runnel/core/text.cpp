@@ -51,6 +51,10 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     return parts;
 }
 
+bool listed(std::string_view words, std::string_view name) {
+    return std::ranges::count(split(words, ' '), name) > 0;
+}
+
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
     for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
         text.replace(at, from.size(), to);

@@ -11,6 +11,8 @@ namespace runnel {
 std::string lower_case(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// `words` are divided by spaces.
+bool listed(std::string_view words, std::string_view name);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 
 /// The number that all of `text` spells, whatever the locale.

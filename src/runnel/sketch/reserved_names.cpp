@@ -27,12 +27,7 @@ constexpr std::string_view functions =
 
 constexpr std::string_view runnel_names =
     "brush cell grid_size next other other_index pair pi random random_normal repeat_index "
-    "step_index "
-    "update";
-
-bool listed(std::string_view words, std::string_view name) {
-    return std::ranges::count(split(words, ' '), name) > 0;
-}
+    "step_index update";
 
 /// vec3, dmat2x2, usampler2D, ...
 bool is_glsl_type(std::string_view name) {
