@@ -11,7 +11,7 @@ runnel_layer(io runnel/io runnel_codecs PUBLIC runnel_core)
 runnel_layer(gl runnel/gl runnel_glad runnel_egl PUBLIC runnel_core)
 runnel_layer(compute runnel/compute PUBLIC runnel_gl runnel_io)
 runnel_layer(ops runnel/ops PUBLIC runnel_compute)
-runnel_layer(sketch runnel/sketch runnel_toml PUBLIC runnel_compute)
+runnel_layer(sketch runnel/sketch runnel_toml runnel_json PUBLIC runnel_compute)
 runnel_layer(render runnel/render runnel_glm PUBLIC runnel_sketch)
 runnel_layer(bench bench ${CMAKE_DL_LIBS} PUBLIC runnel_ops runnel_sketch)
 
@@ -48,7 +48,8 @@ if(RUNNEL_BUILD_VIEWER)
     file(GLOB viewer_sources CONFIGURE_DEPENDS viewer/*.cpp)
     file(GLOB previews CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/previews/*.jpg)
     add_executable(runnel-viewer ${viewer_sources})
-    runnel_embed(runnel-viewer runnel::viewer ${ROBOTO_REGULAR} ${ROBOTO_MEDIUM} ${previews})
+    runnel_embed(runnel-viewer runnel::viewer ${ROBOTO_REGULAR} ${ROBOTO_MEDIUM} ${CODE_FONT}
+        ${previews})
     target_link_libraries(runnel-viewer PRIVATE runnel_warnings runnel_bench runnel_render
         runnel_imgui runnel_json)
     target_compile_options(runnel-viewer PRIVATE -O1)

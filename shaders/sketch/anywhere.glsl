@@ -1,19 +1,22 @@
 // u.at(...) and u.sample(...). Outside the grid, the field's boundary applies.
 
 #each ANYWHERE
-#if $AXES == 1
-$TYPE rn_at_$NAME(int x) { return rn_read_$NAME(ivec3(0), ivec3(x, 0, 0), true); }
-#elif $AXES == 2
-$TYPE rn_at_$NAME(int x, int y) { return rn_read_$NAME(ivec3(0), ivec3(x, y, 0), true); }
-$TYPE rn_at_$NAME(ivec2 at) { return rn_at_$NAME(at.x, at.y); }
-#else
-$TYPE rn_at_$NAME(int x, int y, int z) { return rn_read_$NAME(ivec3(0), ivec3(x, y, z), true); }
-$TYPE rn_at_$NAME(ivec3 at) { return rn_at_$NAME(at.x, at.y, at.z); }
+$TYPE rn_cell_of_$NAME(ivec3 at) {
+#if $DEBUG
+    rn_check_index_$NAME(at);
 #endif
+    return rn_read_$NAME(ivec3(0), at, true);
+}
+#each FORM_$AXES
+$TYPE rn_at_$NAME($PLACE) { return rn_cell_of_$NAME($AT); }
+#end
 
 #if $REAL
 // Cell centres lie at whole numbers.
 $TYPE rn_blend_$NAME(vec3 position) {
+#if $DEBUG
+    rn_check_position_$NAME(position);
+#endif
     vec3 corner = floor(position);
     $TYPE sum = $TYPE(0);
 #each CORNER < $CORNERS

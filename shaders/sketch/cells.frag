@@ -35,7 +35,12 @@ uvec4 rn_results_$NAME[$WORDS];
 // The padding repeats the last cells, so the user's code only ever sees real ones.
 const int rn_last_cell = rn_grid.x * rn_grid.y * rn_grid.z - 1;
 
+int rn_own_texel() {
+    return (int(gl_FragCoord.y) << $TARGETSHIFT) + int(gl_FragCoord.x);
+}
+
 void rn_work_on(int texel, int lane) {
+    rn_cell_counts = texel == rn_own_texel() && 4 * texel + lane <= rn_last_cell;
 #if $ALIGNED
     rn_lane = lane;
     rn_cell = ivec3(4 * rn_texel.x + lane, rn_texel.yz);
@@ -51,12 +56,12 @@ void rn_work_on(int texel, int lane) {
 }
 
 void main() {
-    int texel = min((int(gl_FragCoord.y) << $TARGETSHIFT) + int(gl_FragCoord.x), rn_last_cell >> 2);
+    int texel = min(rn_own_texel(), rn_last_cell >> 2);
     rn_start_clock();
 #if $ALIGNED
     rn_texel = rn_unflatten(texel, rn_grid / ivec3(4, 1, 1));
 #endif
-#if $WATCHLOOPS
+#if $WATCHLOOPS || $DEBUG
     // Under a loop cap, compiling takes time exponential in the loops that follow each other, so
     // the user's must not be repeated.
     for (int lane = 0; lane < 2 * rn_two; ++lane) rn_work_on(texel, lane);

@@ -15,6 +15,8 @@ uniform ivec4 rn_clock;
 uniform int rn_first_repeat;
 
 ivec3 rn_cell;
+// False for padding, whose work must leave no trace.
+bool rn_cell_counts = true;
 int rn_step;
 int rn_visit;
 int rn_repeat;
@@ -27,6 +29,11 @@ ivec3 rn_cell_in_launch(int index) {
     ivec3 at = rn_unflatten(index, rn_grid);
     at[rn_row_axis] += rn_first_row;
     return at;
+}
+
+// A raw compute pass may have threads beyond the grid.
+bool rn_in_grid() {
+    return all(lessThan(uvec3(rn_cell), uvec3(rn_grid)));
 }
 
 void rn_start_clock() {

@@ -47,7 +47,7 @@ void rn_enter_cell() {
     rn_reset_globals();
 }
 
-#if $WRITES
+#if $UPDATES
 void rn_keep_cell() {
 #each WRITTEN
     rn_next_$NAME = rn_near_$NAME(ivec3(0));
@@ -62,7 +62,13 @@ void rn_update_cell() {
     rn_call_update();
 #each WRITTEN
     rn_next_$NAME = next.$NAME;
+#if $DEBUG
+    rn_trap_$NAME(rn_next_$NAME, rn_near_$NAME(ivec3(0)));
+#endif
 #end
+#if $DEBUG
+    if (rn_in_grid()) rn_report_complaint(0);
+#endif
 }
 #endif
 

@@ -73,43 +73,69 @@ Section describe_passes(Simulation& simulation) {
     return section;
 }
 
-}  // namespace
+void print_shaders(const std::vector<GeneratedShader>& shaders) {
+    for (const auto& [name, glsl] : shaders)
+        print(format_text("// ==== {} ====\n{}\n", name, glsl));
+}
 
-void check_command(const CheckRequest& request, const SharedOptions& shared) {
-    const std::string& sketch_name = request.sketch;
-    Sketch loaded = load_sketch(sketch_name);
-    Device device({.choice = shared.device});
-    Simulation simulation(device, std::move(loaded),
-                          {.backend = shared.backend_or_auto(), .params = request.params});
+/// Compiles and runs all that the sketch has.
+Simulation exercise(Device& device, Sketch sketch, SimulationOptions options) {
+    Simulation simulation(device, std::move(sketch), std::move(options));
+    print_notes(simulation);
     simulation.prepare(fused_batch);
     default_view_settings(simulation);
     // Offsets and loops that are worked out at run time only show their faults in a step.
     simulation.step(1);
     if (simulation.sketch().brush) simulation.paint({});
     simulation.finish();
+    for (const MetricSpec& metric : simulation.sketch().metrics) simulation.metric(metric.name);
+    return simulation;
+}
+
+void print_report(Simulation& simulation, const Device& device, const CheckRequest& request,
+                  const SharedOptions& shared) {
+    const std::string& sketch_name = request.sketch;
     const Sketch& sketch = simulation.sketch();
     const std::vector<std::string> metrics = names_of(sketch.metrics);
-    for (const std::string& metric : metrics) simulation.metric(metric);
-
     const std::string label = device_label(device.capabilities());
     const Section params = describe_params(simulation);
     const Section fields = describe_fields(simulation);
     const Section passes = describe_passes(simulation);
     if (shared.json) {
-        return print_json({{"sketch", sketch_name},
-                           {"title", sketch.title},
-                           {"device", label},
-                           {"backend", name_of(shared.backend_or_auto())},
-                           {"params", params.json},
-                           {"fields", fields.json},
-                           {"passes", passes.json},
-                           {"metrics", metrics}});
+        Json report{{"sketch", sketch_name}, {"title", sketch.title},
+                    {"device", label},       {"backend", name_of(shared.backend_or_auto())},
+                    {"params", params.json}, {"fields", fields.json},
+                    {"passes", passes.json}, {"metrics", metrics}};
+        if (request.shows_glsl) {
+            for (const auto& [name, glsl] : simulation.shaders()) {
+                report["shaders"].push_back({{"name", name}, {"glsl", glsl}});
+            }
+        }
+        return print_json(report);
     }
+    if (request.shows_glsl) return print_shaders(simulation.shaders());
     print(format_text("{} compiles and steps on {}\n", sketch_name, label));
     print_table("\nParams", params.rows);
     print_table("\nFields", fields.rows);
     print_table("\nPasses", passes.rows);
     if (!metrics.empty()) print(format_text("\nMetrics\n  {}\n", fmt::join(metrics, ", ")));
+}
+
+}  // namespace
+
+void check_command(const CheckRequest& request, const SharedOptions& shared) {
+    const Sketch sketch = load_sketch(request.sketch);
+    Device device({.choice = shared.device});
+    SimulationOptions options = options_for(request, sketch, shared);
+    PrintedLines printed(options.debug);
+    try {
+        Simulation simulation = exercise(device, sketch, std::move(options));
+        printed.flush();
+        print_report(simulation, device, request, shared);
+    } catch (const ShaderError& error) {
+        if (request.shows_glsl && !shared.json) print_shaders({{"does not compile", error.glsl}});
+        throw;
+    }
 }
 
 }  // namespace runnel::cli

@@ -28,16 +28,21 @@ struct FieldFile {
     std::string file;
 };
 
-struct RunRequest {
+/// What every command that starts a sketch is told.
+struct SketchRequest {
+    std::string sketch;
+    std::map<std::string, std::string> params;
+    std::vector<FieldFile> inputs;
+    uint64_t seed = 0;
+    bool debug = false;
+};
+
+struct RunRequest : SketchRequest {
     static constexpr int64_t default_steps = 100;
     static constexpr int64_t default_cap = 1'000'000;
 
-    std::string sketch;
     std::optional<int64_t> steps;
-    std::map<std::string, std::string> params;
-    std::vector<FieldFile> inputs;
     std::vector<FieldFile> outputs;
-    uint64_t seed = 0;
     std::optional<std::string> until;
     std::optional<std::string> metrics_file;
     int64_t every = 1;
@@ -45,9 +50,19 @@ struct RunRequest {
     std::optional<ImageSize> image_size;
 };
 
-struct CheckRequest {
-    std::string sketch;
-    std::map<std::string, std::string> params;
+struct CheckRequest : SketchRequest {
+    bool shows_glsl = false;
+};
+
+struct TuneRequest : SketchRequest {
+    std::optional<int64_t> steps;
+    std::optional<int64_t> seconds;
+    bool forgets = false;
+};
+
+struct NewRequest {
+    std::string folder;
+    std::optional<std::string> from;
 };
 
 struct OpRequest {
@@ -68,6 +83,8 @@ void run_command(const RunRequest& request, const SharedOptions& shared);
 void op_command(const OpRequest& request, const SharedOptions& shared);
 void bench_command(const BenchRequest& request, const SharedOptions& shared);
 void check_command(const CheckRequest& request, const SharedOptions& shared);
+void tune_command(const TuneRequest& request, const SharedOptions& shared);
+void new_command(const NewRequest& request, const SharedOptions& shared);
 /// Becomes runnel-viewer, with these arguments.
 [[noreturn]] void view_command(std::vector<std::string> arguments, const SharedOptions& shared);
 void list_command(const SharedOptions& shared);

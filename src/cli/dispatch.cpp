@@ -12,7 +12,9 @@ namespace {
 
 using Text = const std::string&;
 
-constexpr auto sketch_help = "A built-in sketch's name, a folder, or a .toml file";
+constexpr auto sketch_help =
+    "A built-in's name, a folder, a .toml file, or a Shadertoy .glsl or .json";
+constexpr auto debug_help = "Turn on printf, assert, bounds checks and the trap for NaN";
 
 /// An option whose value goes to `take`. An InputError from there gains the option's name.
 CLI::Option* add_value(CLI::App& command, Text name, Text form, Text help,
@@ -40,14 +42,6 @@ void add_field_files(CLI::App& command, Text name, Text help, std::vector<FieldF
     });
 }
 
-void add_params(CLI::App& command, std::map<std::string, std::string>& params) {
-    add_repeatable(command, "--set", "NAME=VALUE", "Set a param; `runnel check` lists them",
-                   [&params](Text text) {
-                       const auto [name, value] = parse_assignment(text, "NAME=VALUE");
-                       params[name] = value;
-                   });
-}
-
 void add_shared_options(CLI::App& command, SharedOptions& shared) {
     const std::string group = "Shared options";
     add_value(command, "--backend", "NAME", "auto (the fastest form), fragment or compute",
@@ -64,17 +58,46 @@ void add_shared_options(CLI::App& command, SharedOptions& shared) {
         ->group(group);
 }
 
+void add_sketch_options(CLI::App& command, SketchRequest& request) {
+    command.add_option("SKETCH", request.sketch, sketch_help)->required()->type_name("");
+    add_repeatable(command, "--set", "NAME=VALUE", "Set a param; `runnel check` lists them",
+                   [&request](Text text) {
+                       const auto [name, value] = parse_assignment(text, "NAME=VALUE");
+                       request.params[name] = value;
+                   });
+    add_field_files(command, "--in", "Start a field from a file", request.inputs);
+    add_value(command, "--seed", "N", "Seed of the random numbers; default 0",
+              [&request](Text text) { request.seed = parse_seed(text); });
+}
+
+void add_check_options(CLI::App& command, CheckRequest& check) {
+    add_sketch_options(command, check);
+    command.add_flag("--debug", check.debug, debug_help);
+    command.add_flag("--glsl", check.shows_glsl, "Print the generated shaders");
+}
+
+void add_tune_options(CLI::App& command, TuneRequest& tune) {
+    add_sketch_options(command, tune);
+    add_value(command, "--steps", "N", "Compare the variants' fields after so many steps",
+              [&tune](Text text) { tune.steps = parse_count(text, 1); });
+    add_value(command, "--seconds", "N", "Start no variant after this time; default 120",
+              [&tune](Text text) { tune.seconds = parse_count(text, 1); });
+    command.add_flag("--forget", tune.forgets, "Go back to the defaults");
+}
+
+void add_new_options(CLI::App& command, NewRequest& request) {
+    command.add_option("DIR", request.folder, "A new or empty folder")->required()->type_name("");
+    add_value(command, "--from", "SKETCH", "Copy this sketch; default: a commented example",
+              [&request](Text text) { request.from = text; });
+}
+
 void add_run_options(CLI::App& command, RunRequest& run) {
-    command.add_option("SKETCH", run.sketch, sketch_help)->required()->type_name("");
+    add_sketch_options(command, run);
     add_value(command, "--steps", "N",
               format_text("Steps to run; default {}. With --until, the cap; default {}",
                           RunRequest::default_steps, RunRequest::default_cap),
               [&run](Text text) { run.steps = parse_count(text, 0); });
-    add_params(command, run.params);
-    add_field_files(command, "--in", "Start a field from a file", run.inputs);
     add_field_files(command, "--out", "Save a field after the last step", run.outputs);
-    add_value(command, "--seed", "N", "Seed of the random numbers; default 0",
-              [&run](Text text) { run.seed = parse_seed(text); });
     add_value(command, "--until", "CONDITION", "Stop when it holds, as in 'residual < 1e-6'",
               [&run](Text text) { run.until = text; });
     add_value(command, "--metrics", "FILE.csv", "Save the metrics over time as a table",
@@ -86,6 +109,7 @@ void add_run_options(CLI::App& command, RunRequest& run) {
     add_value(command, "--image-size", "WxH", "In pixels; default: to suit the sketch",
               [&run](Text text) { run.image_size = parse_image_size(text, largest_picture_side); })
         ->needs(image);
+    command.add_flag("--debug", run.debug, debug_help);
 }
 
 /// The viewer reads the values itself.
@@ -100,6 +124,8 @@ void add_view_options(CLI::App& command, std::vector<std::string>& arguments, st
     hand_on("--seed", "N", "Seed of the random numbers; default 0");
     hand_on("--steps", "N", "Pause after so many steps; 0 starts paused");
     hand_on("--fps", "N", "The most frames a second; default 60");
+    command.add_flag_callback(
+        "--debug", [&arguments] { arguments.emplace_back("--debug"); }, debug_help);
 }
 
 void add_op_options(CLI::App& command, const Op& op, OpRequest& request) {
@@ -161,6 +187,8 @@ void dispatch(int argc, const char* const* argv) {
     OpRequest op_request;
     BenchRequest bench_request;
     CheckRequest check_request;
+    TuneRequest tune_request;
+    NewRequest new_request;
     std::vector<std::string> view_arguments;
     std::string viewed_sketch;
 
@@ -186,8 +214,11 @@ void dispatch(int argc, const char* const* argv) {
     CLI::App* bench = add_command(app, "bench", "Check and time the kernels on this device");
     add_bench_options(*bench, bench_request);
     CLI::App* check = add_command(app, "check", "Compile a sketch, and describe it");
-    check->add_option("SKETCH", check_request.sketch, sketch_help)->required()->type_name("");
-    add_params(*check, check_request.params);
+    add_check_options(*check, check_request);
+    CLI::App* create = add_command(app, "new", "Write a sketch to start from");
+    add_new_options(*create, new_request);
+    CLI::App* tune = add_command(app, "tune", "Find and remember a sketch's fastest kernels");
+    add_tune_options(*tune, tune_request);
     const CLI::App* list = add_command(app, "list", "List the sketches, ops and benchmarks");
     const CLI::App* devices = add_command(app, "devices", "List the devices and their limits");
     app.footer("Try: runnel run gray-scott --steps 5000 --image pattern.png");
@@ -209,6 +240,8 @@ void dispatch(int argc, const char* const* argv) {
     if (command == run) return run_command(run_request, shared);
     if (command == bench) return bench_command(bench_request, shared);
     if (command == check) return check_command(check_request, shared);
+    if (command == create) return new_command(new_request, shared);
+    if (command == tune) return tune_command(tune_request, shared);
     if (command == list) return list_command(shared);
     if (command == devices) return devices_command(shared);
     if (command == op) {

@@ -28,17 +28,11 @@ void check_output_paths(const RunRequest& request, const Sketch& sketch) {
     require_distinct(paths);
 }
 
-SimulationOptions options_for(const RunRequest& request, const Sketch& sketch, Backend backend) {
-    // A typo should not wait for large files to load.
-    for (const auto& [name, text] : request.params) parse_setting(sketch, name, text);
-    SimulationOptions options{.backend = backend, .seed = request.seed, .params = request.params};
-    for (const auto& [field, file] : request.inputs) {
-        if (options.inputs.contains(field)) refuse("--in: the field '{}' is given twice", field);
-        LoadedArray loaded = load_field(sketch, field, file);
-        for (const std::string& text : loaded.notes) note(text);
-        options.inputs.emplace(field, std::move(loaded));
-    }
-    return options;
+/// A Shadertoy shader is drawn at the picture's size, not scaled to it.
+void size_toy(const RunRequest& request, const Sketch& sketch, SimulationOptions& options) {
+    if (!sketch.is_toy || !request.image_size) return;
+    options.params.emplace("width", std::to_string(request.image_size->width));
+    options.params.emplace("height", std::to_string(request.image_size->height));
 }
 
 ViewSettings image_settings(const RunRequest& request, const Simulation& simulation) {
@@ -51,12 +45,12 @@ ViewSettings image_settings(const RunRequest& request, const Simulation& simulat
 }
 
 /// Returns the seconds spent stepping.
-double take_steps(const RunRequest& request, Simulation& simulation,
+double take_steps(const RunRequest& request, Simulation& simulation, PrintedLines& printed,
                   std::optional<StopCondition>& until, std::optional<MetricsLog>& log) {
     const int64_t total =
         request.steps.value_or(until ? RunRequest::default_cap : RunRequest::default_steps);
     const int64_t stride = until || log ? request.every : total;
-    Stepper stepper(simulation, total);
+    Stepper stepper(simulation, total, printed);
     if (log && total > 0) log->add_row(simulation);
     // The first look at the condition follows some steps, because a metric of change starts at 0.
     do {
@@ -86,13 +80,15 @@ Json report_of(const RunRequest& request, Backend backend, const Device& device,
                           {"steps_per_pass", pass.steps_per_pass},
                           {"seconds", pass.seconds}});
     }
+    const std::optional<Variant>& tuned = simulation.tuned();
     return {{"sketch", request.sketch},
             {"device", device_label(device.capabilities())},
             {"backend", name_of(backend)},
             {"steps", simulation.step_index()},
             {"seconds", seconds},
             {"metrics", metrics},
-            {"passes", passes}};
+            {"passes", passes},
+            {"tuned", tuned ? Json(tuned->text()) : Json()}};
 }
 
 void print_summary(const Json& report) {
@@ -116,7 +112,10 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
     check_output_paths(request, sketch);
 
     Device device({.choice = shared.device});
-    Simulation simulation(device, sketch, options_for(request, sketch, shared.backend_or_auto()));
+    SimulationOptions options = options_for(request, sketch, shared);
+    size_toy(request, sketch, options);
+    PrintedLines printed(options.debug);
+    Simulation simulation(device, sketch, std::move(options));
     for (const auto& [field, file] : request.outputs) {
         const DType dtype = require_named(sketch.fields, field, "field").type.dtype;
         check_output(file, dtype, simulation.shape_of(field));
@@ -124,8 +123,9 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
     std::optional<ViewSettings> view;
     if (request.image_file) view = image_settings(request, simulation);
     note_if_software(device.capabilities());
+    print_notes(simulation);
 
-    const double seconds = take_steps(request, simulation, until, log);
+    const double seconds = take_steps(request, simulation, printed, until, log);
     simulation.require_finite();
     // Metrics can fail too, so they are taken before any file changes.
     const Json report = report_of(request, shared.backend_or_auto(), device, simulation, seconds);
@@ -141,6 +141,7 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
         files.push_back(stage_picture(*request.image_file, download(device, pixels)));
     }
     commit_all(files);
+    printed.flush();
 
     if (shared.json) return print_json(report);
     print_summary(report);

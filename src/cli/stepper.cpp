@@ -16,9 +16,10 @@ bool fuses_steps(Simulation& simulation) {
 
 }  // namespace
 
-Stepper::Stepper(Simulation& simulation, int64_t total_steps)
+Stepper::Stepper(Simulation& simulation, int64_t total_steps, PrintedLines& printed)
     : simulation_(simulation),
       total_steps_(total_steps),
+      printed_(printed),
       batch_unit_(fuses_steps(simulation) ? fused_batch : 1),
       batch_(batch_unit_) {
     simulation_.finish();
@@ -39,6 +40,8 @@ void Stepper::advance(int64_t steps) {
             const auto wanted = static_cast<int64_t>(static_cast<double>(batch) * growth);
             batch_ = round_up(std::max<int64_t>(1, wanted), batch_unit_);
         }
+        if (printed_.waiting()) progress_.wipe();
+        printed_.flush();
         show_progress();
     }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/console.hpp"
-#include "runnel/sketch/simulation.hpp"
+#include "cli/sketch_start.hpp"
 
 namespace runnel::cli {
 
@@ -11,7 +11,7 @@ constexpr int64_t fused_batch = 48;
 /// Advances a simulation in batches, timing the steps alone and showing progress.
 class Stepper {
 public:
-    Stepper(Simulation& simulation, int64_t total_steps);
+    Stepper(Simulation& simulation, int64_t total_steps, PrintedLines& printed);
 
     /// Returns when the steps have finished.
     void advance(int64_t steps);
@@ -24,6 +24,7 @@ private:
 
     Simulation& simulation_;
     int64_t total_steps_;
+    PrintedLines& printed_;
     int64_t batch_unit_;
     int64_t batch_;
     double seconds_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viewer/editor.hpp"
 #include "viewer/gallery.hpp"
 #include "viewer/matrix_page.hpp"
 #include "viewer/shortcuts.hpp"
@@ -24,10 +25,28 @@ public:
 
 private:
     enum class Page { simulation, matrix, backends };
+    static constexpr double watch_seconds = 0.1;
+
+    /// A sketch that did not open. It is watched, and opens once it is fixed.
+    struct Broken {
+        Launch launch;
+        std::optional<int64_t> pause_at;
+        SketchFiles files;
+    };
 
     void open(const Launch& launch, std::optional<int64_t> pause_at = {});
     void open_path(const std::string& path);
+    void announce_sketch();
+    /// Looks at the files on disk, if it is time to. True if there is something new to draw.
+    bool watch_files();
+    /// Those that the editor works on; null if there are none on disk.
+    const SketchFiles* editable_files() const;
+    bool editing() const { return editor_.shown && editable_files() != nullptr; }
+    void toggle_editor();
+    void jump_to_error();
+
     std::vector<Shortcut> make_shortcuts();
+    void take_keys(const Window::Events& events);
 
     bool simulates() const;
     void frame();
@@ -47,6 +66,8 @@ private:
     MatrixPage matrix_{desk_};
     /// Nothing until a sketch has opened.
     std::unique_ptr<Workbench> bench_;
+    std::optional<Broken> broken_;
+    Editor editor_{desk_};
     Worker worker_{desk_};
     Ceilings ceilings_{desk_.device, worker_};
     std::vector<Shortcut> shortcuts_ = make_shortcuts();
@@ -57,6 +78,7 @@ private:
     int64_t frames_ = 0;
     double frames_per_second_ = 0;
     int64_t events_seen_ = 0;
+    double watched_at_ = 0;
     /// Since the last event or pending action.
     int64_t calm_frames_ = 0;
 };

@@ -7,6 +7,8 @@
 #include "runnel/render/field_picture.hpp"
 #include "runnel/render/particle_picture.hpp"
 #include "runnel/render/view.hpp"
+#include "runnel/sketch/named.hpp"
+#include "viewer/toy_controls.hpp"
 
 namespace runnel::viewer {
 namespace {
@@ -36,13 +38,41 @@ void Canvas::fit() {
     orbit_.fit();
 }
 
+std::array<int64_t, 2> Canvas::moment() const {
+    return {player_.starts(), player_.simulation().step_index()};
+}
+
+void Canvas::show_failure(const CheckFailure& failure) {
+    leave_failure();
+    if (find_named(player_.sketch().fields, failure.field) == nullptr) return;
+    Look close = look;
+    if (look.field.name != failure.field) close.show(player_.simulation(), failure.field);
+    const CellIndex cell{failure.cell[0], failure.cell[1], failure.cell[2]};
+    for (size_t axis = 0; axis < cell.size(); ++axis) {
+        if (cell[axis] < 0 || cell[axis] >= close.size[axis]) return;
+    }
+    if (close.particles) close.has_sketch_range = false;
+    if (close.particles) close.settings.range.reset();
+    close.particles = close.settings.volume = false;
+    close.settings.slice = cell.at(close.settings.slice_axis);
+    failure_ = Failure{cell, moment(), std::exchange(look, close), flat_};
+}
+
+void Canvas::leave_failure() {
+    if (!failure_) return;
+    look = failure_->look_before;
+    flat_ = failure_->flat_before;
+    failure_.reset();
+}
+
 void Canvas::draw() {
+    if (failure_ && failure_->moment != moment()) leave_failure();
     const ImVec2 corner = ImGui::GetWindowPos();
     Box area{{corner.x + 1, corner.y + 1},
              {corner.x + ImGui::GetWindowWidth(), corner.y + ImGui::GetWindowHeight()}};
     ImDrawList& drawing = *ImGui::GetWindowDrawList();
     drawing.PushClipRect(area.low, area.high);
-    const Box legend = area.cut_right(scaled(92));
+    const Box legend = area.cut_right(look.shows_rgb() ? 0 : scaled(92));
     drawing.AddRectFilled(area.low, area.high, margin_colour);
     drawing.PushClipRect(area.low, area.high);
     ImGui::SetCursorScreenPos(area.low);
@@ -53,12 +83,12 @@ void Canvas::draw() {
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                                ImGuiButtonFlags_MouseButtonMiddle);
     mark("canvas", area);
-    const bool hovered = ImGui::IsItemHovered();
+    hovered_ = ImGui::IsItemHovered();
     const bool held = ImGui::IsItemActive();
     probe_.clear();
-    if (!desk_.attempt([&] { draw_contents(area, hovered, held); })) player_.playing = false;
+    if (!desk_.attempt([&] { draw_contents(area, hovered_, held); })) player_.playing = false;
     drawing.PopClipRect();
-    draw_legend(legend);
+    if (!look.shows_rgb()) draw_legend(legend);
     drawing.PopClipRect();
 }
 
@@ -70,6 +100,8 @@ void Canvas::draw_contents(const Box& area, bool hovered, bool held) {
                        !drawn_ || drawn_->version != player_.version());
     } else {
         flat_.lay_out(area, look);
+        if (failure_ && !std::exchange(failure_->closed_in, true))
+            flat_.close_in_on(failure_->cell);
     }
     navigate(hovered, held);
 
@@ -101,15 +133,16 @@ void Canvas::draw_contents(const Box& area, bool hovered, bool held) {
         render(settings);
         picture_.draw(box);
         mark("picture", box);
-        if (look.arrows) flat_.draw_arrows(device, values());
+        if (look.arrows && !look.shows_rgb()) flat_.draw_arrows(device, values());
         flat_.draw_values(device, values(), settings.component);
+        if (failure_) flat_.draw_frame_around(failure_->cell, colour::error);
         if (hovered) probe_ = flat_.probe(device, values(), look.field.name, ImGui::GetMousePos());
     } else {
         const bool empty = element_count(player_.simulation().shape_of(look.field.name)) == 0;
         draw_text(area.middle(), {0.5, 0.5},
                   empty ? "This field has no cells" : "The field is out of view: F brings it back");
     }
-    paint(hovered, held);
+    player_.sketch().is_toy ? point_at_toy(held) : paint(hovered, held);
 }
 
 void Canvas::navigate(bool hovered, bool held) {
@@ -150,6 +183,14 @@ void Canvas::paint(bool hovered, bool held) {
     desk_.later([&player = player_, stroke] { player.paint(stroke); });
 }
 
+void Canvas::point_at_toy(bool held) {
+    const bool down =
+        look.paints && look.paintable && held && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+    const auto at = down ? std::optional(flat_.point_at(ImGui::GetMousePos())) : std::nullopt;
+    if (std::exchange(last_painted_, at) == at) return;
+    desk_.later([&player = player_, at] { player.point_at_toy(at); });
+}
+
 Picture Canvas::draw_picture(const ViewSettings& settings) {
     const GridArray field = values();
     return look.particles ? draw_particles(desk_.device, field.values, settings)
@@ -172,8 +213,10 @@ Picture Canvas::snapshot() {
     } else {
         const auto [across, down] = slice_axes(settings.slice_axis);
         const bool is_strip = look.field.shape.size() == 1;
-        fit_size_to_grid(settings, is_strip ? Shape{look.size[0]}
-                                            : Shape{look.size.at(down), look.size.at(across)});
+        fit_size_to_grid(
+            settings,
+            is_strip ? Shape{look.size[0]} : Shape{look.size.at(down), look.size.at(across)},
+            player_.sketch().is_toy);
     }
     return draw_picture(settings);
 }
@@ -201,6 +244,12 @@ void Canvas::draw_legend(Box box) const {
 
 std::string Canvas::mouse_help() const {
     const char* moves = look.orbits() ? "turn" : "pan";
+    if (player_.sketch().is_toy && look.paints && look.paintable) {
+        return format_text("Drag to set iMouse. Right-drag to pan, and scroll to zoom.{}",
+                           toy_reads_keys(player_.sketch())
+                               ? " Keys go to the shader while the mouse is on it."
+                               : "");
+    }
     if (look.paints && look.paintable) {
         return format_text(
             "Drag to paint, with Shift to erase. Right-drag to {}, and scroll to zoom.", moves);

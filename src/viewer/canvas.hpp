@@ -17,6 +17,10 @@ public:
     void fit();
     /// The whole field as it is shown, at the size that `--image` would give it.
     Picture snapshot();
+    /// Closes in on its cell, until the simulation moves on or `leave_failure` is called.
+    void show_failure(const CheckFailure& failure);
+    void leave_failure();
+    bool hovered() const { return hovered_; }
 
     /// The values at the ends of the colour bar.
     const ValueRange& range() const { return range_; }
@@ -37,10 +41,21 @@ private:
         bool operator==(const Drawn&) const = default;
     };
 
+    struct Failure {
+        CellIndex cell;
+        /// The player's starts and the step.
+        std::array<int64_t, 2> moment;
+        Look look_before;
+        FlatView flat_before;
+        bool closed_in = false;
+    };
+
+    std::array<int64_t, 2> moment() const;
     GridArray values();
     void draw_contents(const Box& area, bool hovered, bool held);
     void navigate(bool hovered, bool held);
     void paint(bool hovered, bool held);
+    void point_at_toy(bool held);
     void render(const ViewSettings& settings);
     Picture draw_picture(const ViewSettings& settings);
     void draw_legend(Box box) const;
@@ -54,6 +69,8 @@ private:
     ValueRange range_{0, 1};
     std::string probe_;
     std::optional<Point> last_painted_;
+    std::optional<Failure> failure_;
+    bool hovered_ = false;
 };
 
 }  // namespace runnel::viewer

@@ -1,8 +1,9 @@
 #include "viewer/desk.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <utility>
+
+#include "runnel/core/exit_status.hpp"
 
 namespace runnel::viewer {
 namespace {
@@ -16,6 +17,9 @@ bool Desk::attempt(const std::function<void()>& action) {
     try {
         action();
         return true;
+    } catch (const CheckFailure& failed) {
+        failure = failed;
+        show_error(failed.what());
     } catch (const std::bad_alloc&) {
         show_error("this machine ran out of memory");
     } catch (const std::exception& error) {
@@ -40,7 +44,7 @@ void Desk::run_pending() {
 
 void Desk::show_error(const std::string& message) {
     if (std::ranges::count(errors_, message) > 0) return;
-    std::fprintf(stderr, "runnel: %s\n", message.c_str());
+    print_error(message.c_str());
     errors_.insert(errors_.begin(), message);
     if (errors_.size() > most_errors) errors_.pop_back();
 }

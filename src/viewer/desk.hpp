@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "viewer/printed_lines.hpp"
 #include "viewer/window.hpp"
 
 namespace runnel::viewer {
@@ -17,6 +18,9 @@ public:
     Device device{Window::device_options()};
     /// The next frame is saved as a picture.
     bool wants_screenshot = false;
+    PrintedLines printed;
+    /// The last that `attempt` caught, until someone takes it.
+    std::optional<CheckFailure> failure;
 
     /// Runs `action`, and shows what it throws. False if it threw.
     bool attempt(const std::function<void()>& action);

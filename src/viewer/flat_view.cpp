@@ -79,6 +79,21 @@ void FlatView::zoom(double factor, ImVec2 about) {
     pan({about.x - moved.x, about.y - moved.y});
 }
 
+void FlatView::close_in_on(const CellIndex& cell) {
+    zoom_ = std::max<double>(fitting_scale_, 1.5 * scaled(narrowest_labelled_cell));
+    for (size_t axis = 0; axis < 2; ++axis) {
+        centre_[axis] = static_cast<double>(cell.at(axes_[axis])) + 0.5;
+    }
+}
+
+void FlatView::draw_frame_around(const CellIndex& cell, ImU32 colour) const {
+    if (cell.at(fixed_axis_) != slice_) return;
+    const Box box = box_of({{cell.at(axes_[0]), cell.at(axes_[1])}, {1, 1}});
+    mark("framed_cell", box);
+    ImGui::GetWindowDrawList()->AddRect(box.low, box.high, colour::shade, 0, 0, scaled(6));
+    ImGui::GetWindowDrawList()->AddRect(box.low, box.high, colour, 0, 0, scaled(3));
+}
+
 ImVec2 FlatView::position_of(double across, double down) const {
     return {static_cast<float>(area_.middle().x + (across - centre_[0]) * scale_[0]),
             static_cast<float>(area_.middle().y + (down - centre_[1]) * scale_[1])};

@@ -13,6 +13,8 @@ public:
     void fit() { zoom_.reset(); }
     void pan(ImVec2 movement);
     void zoom(double factor, ImVec2 about);
+    /// Puts the cell in the middle, near enough to show its value.
+    void close_in_on(const CellIndex& cell);
 
     /// The cells that can be seen; nothing if there are none.
     std::optional<CellRegion> visible() const;
@@ -26,6 +28,7 @@ public:
                       ImVec2 position) const;
     /// Each does nothing where it would not fit or apply.
     void draw_values(Device& device, const GridArray& field, std::optional<int> component) const;
+    void draw_frame_around(const CellIndex& cell, ImU32 colour) const;
     void draw_arrows(Device& device, const GridArray& field) const;
 
 private:

@@ -36,8 +36,10 @@ Gallery::Gallery(Device& device) {
 }
 
 void Gallery::add(const std::string& source, const Sketch& sketch) {
-    if (std::ranges::count(entries_, source, &Entry::source) > 0) return;
-    entries_.push_back({source, sketch.title, sketch.description});
+    const auto known = std::ranges::find(entries_, source, &Entry::source);
+    Entry& entry = known != entries_.end() ? *known : entries_.emplace_back(Entry{source});
+    entry.title = sketch.title;
+    entry.description = sketch.description;
 }
 
 const std::string& Gallery::neighbour(const std::string& current, int places) const {
@@ -80,8 +82,7 @@ std::optional<std::string> Gallery::draw(const std::string& current) {
     }
     ImGui::SetNextItemWidth(shared_width(1));
     if (auto path = text_field("open", "", "Type a path, or drop a file")) wanted = std::move(path);
-    tooltip(
-        "A sketch's folder or .toml file opens. A data file goes into the field that is shown.");
+    tooltip("A sketch or a Shadertoy shader opens. A data file goes into the field that is shown.");
     return wanted;
 }
 

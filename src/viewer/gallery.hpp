@@ -10,7 +10,7 @@ class Gallery {
 public:
     explicit Gallery(Device& device);
 
-    /// Does nothing for one that it already has.
+    /// One that it already has gets the new title.
     void add(const std::string& source, const Sketch& sketch);
     /// The sketch so many places on from `current`, around the ends.
     const std::string& neighbour(const std::string& current, int places) const;

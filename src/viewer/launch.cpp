@@ -6,20 +6,6 @@
 #include "runnel/core/text.hpp"
 
 namespace runnel::viewer {
-namespace {
-
-std::string shell_word(const std::string& word) {
-    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyz0123456789_-+=.,:/";
-    if (lower_case(word).find_first_not_of(plain) == std::string::npos) return word;
-    return "'" + replace_all(word, "'", "'\\''") + "'";
-}
-
-/// So that no option is read into it.
-std::string as_path(const std::string& name) {
-    return shell_word(name.starts_with('-') ? "./" + name : name);
-}
-
-}  // namespace
 
 std::string short_name_of(const std::string& sketch) {
     std::filesystem::path path = std::filesystem::absolute(sketch).lexically_normal();
@@ -28,7 +14,7 @@ std::string short_name_of(const std::string& sketch) {
 }
 
 std::string command_for(const Launch& launch, int64_t steps, const std::string& image) {
-    std::string line = format_text("runnel run {} --steps {}", as_path(launch.sketch), steps);
+    std::string line = format_text("runnel run {} --steps {}", shell_path(launch.sketch), steps);
     for (const auto& [name, value] : launch.params)
         line += " --set " + shell_word(format_text("{}={}", name, value));
     for (const auto& [field, file] : launch.inputs)
@@ -36,7 +22,8 @@ std::string command_for(const Launch& launch, int64_t steps, const std::string& 
     if (launch.seed != 0) line += format_text(" --seed {}", launch.seed);
     if (launch.backend != Backend::automatic)
         line += format_text(" --backend {}", name_of(launch.backend));
-    return line + " --image " + as_path(image);
+    if (launch.debug) line += " --debug";
+    return line + " --image " + shell_path(image);
 }
 
 }  // namespace runnel::viewer

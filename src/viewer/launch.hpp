@@ -17,6 +17,7 @@ struct Launch {
     std::map<std::string, std::string> inputs;
     uint64_t seed = 0;
     Backend backend = Backend::automatic;
+    bool debug = false;
 };
 
 /// "warm" for the folder work/warm and for its sketch.toml.

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "runnel/compute/device_choice.hpp"
 #include "runnel/core/format.hpp"
 #include "viewer/app.hpp"
@@ -18,6 +20,7 @@ void App::draw() {
         if (page_ == Page::backends && bench_) bench_->draw_race(box, worker_);
     }
     draw_help(shortcuts_, shows_help_);
+    editor_.draw_quit_question();
 }
 
 void App::draw_top_bar() {
@@ -59,14 +62,26 @@ void App::draw_status_bar() {
 
 void App::draw_simulation_page(Box box) {
     if (bench_) {
-        panel("controls", box.cut_right(scaled(300)), [&] { bench_->draw_controls(); });
+        panel("controls", box.cut_right(scaled(300)), [&] {
+            if (bench_->draw_controls(editing())) toggle_editor();
+        });
         bench_->draw_timing(box.cut_bottom(scaled(172)), ceilings_);
     }
-    panel("gallery", box.cut_left(scaled(204)), [&] {
-        if (const auto wanted = gallery_.draw(bench_ ? bench_->player.launch().sketch : ""))
-            open_path(*wanted);
-    });
-    draw_errors(box);
+    if (editing()) {
+        draw_errors(box);
+        const Simulation* simulation = bench_ && !broken_ ? &bench_->player.simulation() : nullptr;
+        panel("editor", box.cut_left(std::round(0.58F * box.width())),
+              [&] { editor_.draw(*editable_files(), simulation); });
+    } else {
+        panel("gallery", box.cut_left(scaled(204)), [&] {
+            if (const auto wanted = gallery_.draw(bench_ ? bench_->player.launch().sketch : ""))
+                open_path(*wanted);
+        });
+        draw_errors(box);
+    }
+    if (!desk_.printed.lines().empty()) {
+        panel("printed", box.cut_bottom(scaled(112)), [&] { desk_.printed.draw(); });
+    }
     panel("canvas", box, [&] {
         if (bench_) bench_->canvas.draw();
         if (!desk_.activity().empty()) {
@@ -87,6 +102,11 @@ void App::draw_errors(Box& box) {
             desk_.window.copy_text(format_text("{}", fmt::join(desk_.errors(), "\n")));
         ImGui::SameLine();
         if (button("Dismiss", "Esc")) desk_.dismiss_errors();
+        if (editable_files() != nullptr && !desk_.errors().empty() &&
+            origin_of(desk_.errors()[0])) {
+            ImGui::SameLine();
+            if (button("Go to line", "F8")) jump_to_error();
+        }
         for (const std::string& error : desk_.errors()) wrapped_text(error, colour::error);
     });
 }

@@ -32,6 +32,7 @@ void Look::show(const Simulation& simulation, const std::string& name) {
     has_sketch_range = name == sketch.view.field;
     settings = has_sketch_range ? default_view_settings(simulation) : ViewSettings{};
     field = require_named(sketch.fields, name, "field");
+    if (sketch.is_toy && field.type.components == 4) settings.colormap = rgb_colours;
     particles = has_sketch_range && sketch.view.particles;
     follow(simulation);
     paints = paintable && !orbits();
@@ -46,6 +47,21 @@ void Look::follow(const Simulation& simulation) {
                                          std::max<int64_t>(0, slices - 1));
     paintable = sketch.brush && particles == sketch.view.particles &&
                 size == size_of(simulation, sketch.brush->pass.writes.front());
+    if (sketch.is_toy) paintable = size == size_of(simulation, sketch.view.field);
+}
+
+void Look::follow_edit(const Simulation& simulation, const ViewSpec& before) {
+    const ViewSpec& view = simulation.sketch().view;
+    const FieldSpec* edited = find_named(simulation.sketch().fields, field.name);
+    const bool same_field = edited != nullptr && edited->type.glsl == field.type.glsl &&
+                            edited->shape.size() == field.shape.size();
+    if (!same_field || view.field != before.field || view.particles != before.particles ||
+        view.volume != before.volume || view.colormap != before.colormap) {
+        *this = Look(simulation);
+        return;
+    }
+    field = *edited;
+    follow(simulation);
 }
 
 void Look::toggle_log_scale() {

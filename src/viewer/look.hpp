@@ -14,10 +14,13 @@ struct Look {
     void show(const Simulation& simulation, const std::string& name);
     /// Follows a change of the field's shape, and of params that the `[view]`'s range names.
     void follow(const Simulation& simulation);
+    /// Keeps the user's choices through an edit, unless the `[view]` or the field changed.
+    void follow_edit(const Simulation& simulation, const ViewSpec& before);
     /// A fixed range that a log scale cannot have becomes automatic.
     void toggle_log_scale();
     /// Particles and volumes are seen through a camera; the rest lies flat.
     bool orbits() const { return particles || settings.volume; }
+    bool shows_rgb() const { return settings.colormap == rgb_colours && !orbits(); }
     /// "u", "|velocity|" or "velocity.x".
     std::string label() const;
 
@@ -30,7 +33,7 @@ struct Look {
     bool has_sketch_range = false;
     bool arrows = true;
 
-    /// The brush works on what is shown.
+    /// The brush works on what is shown; or else the mouse is a Shadertoy shader's.
     bool paintable = false;
     bool paints = false;
     double brush_radius = 1;

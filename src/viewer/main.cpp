@@ -12,12 +12,13 @@ namespace {
 
 /// `runnel view` has the help, and hands its arguments on.
 Options parse_options(int argc, char** argv) {
-    constexpr std::array<option, 7> known{{{"set", required_argument, nullptr, 'p'},
+    constexpr std::array<option, 8> known{{{"set", required_argument, nullptr, 'p'},
                                            {"in", required_argument, nullptr, 'i'},
                                            {"seed", required_argument, nullptr, 'r'},
                                            {"backend", required_argument, nullptr, 'b'},
                                            {"steps", required_argument, nullptr, 's'},
                                            {"fps", required_argument, nullptr, 'f'},
+                                           {"debug", no_argument, nullptr, 'd'},
                                            {}}};
     Options options;
     Launch& launch = options.launch;
@@ -31,6 +32,7 @@ Options parse_options(int argc, char** argv) {
             case 'i': assign(launch.inputs, "FIELD=FILE"); break;
             case 'r': launch.seed = parse_seed(optarg); break;
             case 'b': launch.backend = parse_backend(optarg); break;
+            case 'd': launch.debug = true; break;
             case 's': options.steps = parse_count(optarg, 0); break;
             case 'f':
                 options.most_frames_per_second = static_cast<double>(parse_count(optarg, 1));

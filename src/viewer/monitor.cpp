@@ -30,6 +30,7 @@ void Monitor::update(Player& player) {
         *this = {};
         starts_ = player.starts();
         passes_ = player.simulation().passes();
+        polled_step_ = player.simulation().step_index();
         polled_time_ = now();
         for (const PassReport& pass : passes_) pass_times_.push_back({pass.name});
         for (const MetricSpec& metric : player.sketch().metrics) metrics_.push_back({metric.name});

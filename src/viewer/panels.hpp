@@ -12,7 +12,7 @@ namespace runnel::viewer {
 void draw_toolbar(Desk& desk, Player& player);
 void draw_params(Desk& desk, Player& player);
 void draw_view_controls(Desk& desk, Player& player, Canvas& canvas);
-void draw_brush_controls(Look& look);
+void draw_brush_controls(Look& look, const Sketch& sketch);
 
 void draw_speed(const Desk& desk, Player& player, const Monitor& monitor, Ceilings& ceilings);
 void draw_pass_times(const Monitor& monitor);

@@ -64,6 +64,7 @@ std::string help_for(const ParamSpec& param) {
 void draw_params(Desk& desk, Player& player) {
     const NameSet constants = constant_params(player.sketch());
     for (const ParamSpec& param : player.sketch().params) {
+        if (param.hidden) continue;
         const bool recompiles = constants.contains(param.name);
         begin_row(param.name, help_for(param));
         const auto changed = widget(param, player.simulation().params().at(param.name), recompiles);

@@ -1,8 +1,11 @@
 #include "viewer/player.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "runnel/render/view.hpp"
 #include "runnel/sketch/named.hpp"
+#include "viewer/toy_controls.hpp"
 
 namespace runnel::viewer {
 namespace {
@@ -14,17 +17,28 @@ constexpr int64_t usual_depth = 4;
 constexpr double gpu_frame_budget = 0.011;
 constexpr double software_frame_budget = 0.025;
 
+/// Refuses now what would otherwise fail in every frame.
+Simulation made_ready(Simulation simulation) {
+    default_view_settings(simulation);
+    simulation.prepare(steps_for_every_kernel);
+    return simulation;
+}
+
 Simulation start(Desk& desk, const Launch& launch, const Sketch& sketch) {
-    SimulationOptions options{
-        .backend = launch.backend, .seed = launch.seed, .params = launch.params};
+    SimulationOptions options{.backend = launch.backend,
+                              .seed = launch.seed,
+                              .params = launch.params,
+                              .recalls_tuning = true,
+                              .debug = launch.debug ? desk.printed.log() : nullptr};
     for (const auto& [field, file] : launch.inputs) {
         LoadedArray loaded = load_field(sketch, field, file);
         if (!loaded.notes.empty()) desk.notify(format_text("{}", fmt::join(loaded.notes, "; ")));
         options.inputs.emplace(field, std::move(loaded));
     }
     Simulation simulation(desk.device, sketch, std::move(options));
-    simulation.prepare(steps_for_every_kernel);
-    return simulation;
+    const std::vector<std::string> notes = simulation.notes();
+    if (!notes.empty()) desk.notify(format_text("{}", fmt::join(notes, "; ")));
+    return made_ready(std::move(simulation));
 }
 
 std::vector<Shape> shapes_of(const Simulation& simulation) {
@@ -46,11 +60,9 @@ bool has_columns(const std::string& file, const FieldSpec& field) {
 
 }  // namespace
 
-Player::Player(Desk& desk, Launch launch)
-    : desk_(desk),
-      launch_(std::move(launch)),
-      simulation_(start(desk, launch_, load_sketch(launch_.sketch))) {
-    steps_per_frame = sketch().view.steps_per_frame;
+Player::Player(Desk& desk, Launch launch, const Sketch& sketch)
+    : desk_(desk), launch_(std::move(launch)), simulation_(start(desk, launch_, sketch)) {
+    steps_per_frame = sketch.view.steps_per_frame;
 }
 
 void Player::advance() {
@@ -59,9 +71,19 @@ void Player::advance() {
         pause_at ? std::max<int64_t>(0, *pause_at - simulation_.step_index()) : INT64_MAX;
     playing = false;
     ++version_;
-    fills_frames ? fill_frame(left) : simulation_.step(std::min<int64_t>(steps_per_frame, left));
+    fills_frames ? fill_frame(left) : step(std::min<int64_t>(steps_per_frame, left));
     playing = !pause_at || simulation_.step_index() < *pause_at;
     if (!playing) pause_at.reset();
+}
+
+void Player::step(int64_t steps) {
+    if (steps > 0 && toy_was_pressed_) {
+        simulation_.step(1);
+        --steps;
+        end_toy_presses(simulation_);
+        toy_was_pressed_ = false;
+    }
+    simulation_.step(steps);
 }
 
 void Player::fill_frame(int64_t most) {
@@ -69,7 +91,7 @@ void Player::fill_frame(int64_t most) {
     if (steps > 2 * usual_depth) steps -= steps % usual_depth;
     steps = std::min(steps, most);
     const double began = now();
-    simulation_.step(steps);
+    step(steps);
     simulation_.finish();
     const double budget =
         desk_.device.capabilities().software ? software_frame_budget : gpu_frame_budget;
@@ -80,20 +102,74 @@ void Player::fill_frame(int64_t most) {
 void Player::step_once() {
     playing = false;
     ++version_;
-    simulation_.step(1);
+    step(1);
 }
 
-void Player::restart(Launch launch) {
-    simulation_ = start(desk_, launch, sketch());
-    launch_ = std::move(launch);
+void Player::note_rebuild() {
     filling_steps_ = 1;
-    diverged_ = false;
     ++version_;
     ++starts_;
 }
 
+void Player::restart(Launch launch, const Sketch& sketch) {
+    simulation_ = start(desk_, launch, sketch);
+    launch_ = std::move(launch);
+    diverged_ = toy_was_pressed_ = false;
+    note_rebuild();
+}
+
+bool Player::spoiled() {
+    try {
+        simulation_.finish();
+        return false;
+    } catch (const RunError&) {
+        return true;
+    }
+}
+
+void Player::set_debug(bool debug) {
+    Launch launch = launch_;
+    launch.debug = debug;
+    if (spoiled()) return restart(std::move(launch), sketch());
+    simulation_.set_debug(debug ? desk_.printed.log() : nullptr);
+    launch_.debug = debug;
+    note_rebuild();
+    simulation_.prepare(steps_for_every_kernel);
+}
+
+void Player::reload(const Sketch& edited, const std::string& source) {
+    Launch launch = launch_;
+    launch.sketch = source;
+    launch.params = carry_settings(launch.params, sketch(), edited);
+    std::erase_if(launch.inputs, [&](const auto& input) {
+        return find_named(edited.fields, input.first) == nullptr;
+    });
+    const int pace = sketch().view.steps_per_frame;
+    if (spoiled()) {
+        restart(std::move(launch), edited);
+    } else {
+        const bool same_files = edited.digest == sketch().digest;
+        simulation_ = made_ready(simulation_.continued_with(edited));
+        launch_ = std::move(launch);
+        diverged_ |= !same_files;
+        note_rebuild();
+    }
+    if (edited.view.steps_per_frame != pace) steps_per_frame = edited.view.steps_per_frame;
+}
+
+void Player::point_at_toy(const std::optional<std::array<double, 3>>& at) {
+    viewer::point_at_toy(simulation_, at);
+    diverged_ = toy_was_pressed_ = true;
+}
+
+void Player::press_toy_key(int code, bool down) {
+    viewer::press_toy_key(simulation_, code, down);
+    diverged_ = toy_was_pressed_ = true;
+    ++version_;
+}
+
 void Player::reset() {
-    restart(launch_);
+    restart(launch_, sketch());
 }
 
 void Player::set_param(const std::string& name, const std::string& text) {
@@ -111,13 +187,13 @@ void Player::set_param(const std::string& name, const std::string& text) {
     }
     // It has started again without its inputs, but keeps the params that those had set.
     for (const ParamSpec& param : sketch().params) {
-        if (!param.derived && simulation_.params().at(param.name) != param.default_value)
+        if (!param.derived && param.candidates.empty() &&
+            simulation_.params().at(param.name) != param.default_value)
             record(param);
     }
     launch_.inputs.clear();
-    filling_steps_ = 1;
     diverged_ = false;
-    ++starts_;
+    note_rebuild();
     simulation_.prepare(steps_for_every_kernel);
 }
 
@@ -150,7 +226,7 @@ void Player::load_data(const std::string& file, const std::string& field) {
         if (loaded.content == Content::table && other.name != field && has_columns(file, other))
             launch.inputs[other.name] = file;
     }
-    restart(std::move(launch));
+    restart(std::move(launch), sketch());
 }
 
 }  // namespace runnel::viewer

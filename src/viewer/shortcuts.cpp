@@ -35,13 +35,7 @@ void run_shortcut(const std::vector<Shortcut>& shortcuts, const std::string& key
 }
 
 void draw_help(const std::vector<Shortcut>& shortcuts, bool& shown) {
-    if (shown && !ImGui::IsPopupOpen("help")) ImGui::OpenPopup("help");
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5, 0.5});
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(24), scaled(18)});
-    if (ImGui::BeginPopupModal("help", nullptr,
-                               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
-                                   ImGuiWindowFlags_NoMove)) {
+    dialog("help", shown, [&] {
         ImGui::BeginGroup();
         heading("Keys");
         for (const Shortcut& shortcut : shortcuts) entry(shortcut.shown_as, shortcut.meaning);
@@ -53,10 +47,7 @@ void draw_help(const std::vector<Shortcut>& shortcuts, bool& shown) {
         ImGui::EndGroup();
         ImGui::Dummy({0, scaled(8)});
         if (button("Close", "", scaled(80))) shown = false;
-        if (!shown) ImGui::CloseCurrentPopup();
-        ImGui::EndPopup();
-    }
-    ImGui::PopStyleVar();
+    });
 }
 
 }  // namespace runnel::viewer

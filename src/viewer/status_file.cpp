@@ -59,6 +59,14 @@ void App::write_status(const std::map<std::string, Box>& marks) {
                 {"matrix_race", json_of(matrix_.race().rows())}};
     for (const auto& [name, box] : marks)
         status["widgets"][name] = {box.low.x, box.low.y, box.high.x, box.high.y};
+    status["printed"] = desk_.printed.lines();
+    status["dropped"] = desk_.printed.dropped();
+    if (const Document* document = editing() ? editor_.current() : nullptr) {
+        status["editor"] = {{"path", document->path()},
+                            {"text", document->text},
+                            {"edited", document->edited()},
+                            {"line", editor_.cursor_line()}};
+    }
     if (bench_) add_sketch(status, *bench_);
     const std::string draft = format_text("{}.new", path);
     std::ofstream(draft) << status.dump(-1, ' ', false, Json::error_handler_t::replace);

@@ -8,6 +8,7 @@ namespace runnel::viewer {
 namespace {
 
 constexpr float text_size = 16;
+constexpr float code_size = 14;
 float theme_scale = 1;
 
 void add_font(std::string_view file, float pixels) {
@@ -53,6 +54,7 @@ void apply_theme(float scale, float pixels_per_unit) {
     for (const char* file : {"Roboto-Regular.ttf", "Roboto-Medium.ttf"}) {
         add_font(file, std::round(text_size * scale * pixels_per_unit));
     }
+    add_font("DejaVuSansMono.ttf", std::round(code_size * scale * pixels_per_unit));
     io.FontGlobalScale = 1 / pixels_per_unit;
 
     ImGuiStyle style;
@@ -71,6 +73,10 @@ void apply_theme(float scale, float pixels_per_unit) {
 
 float scaled(float length) {
     return std::round(length * theme_scale);
+}
+
+ImFont* code_font() {
+    return ImGui::GetIO().Fonts->Fonts[2];
 }
 
 ImFont* heading_font() {

@@ -9,6 +9,7 @@ namespace runnel::viewer {
 namespace colour {
 
 constexpr ImU32 panel = IM_COL32(27, 29, 36, 255);
+constexpr ImU32 well = IM_COL32(18, 19, 24, 255);
 constexpr ImU32 raised = IM_COL32(44, 48, 59, 255);
 constexpr ImU32 hovered = IM_COL32(58, 64, 79, 255);
 constexpr ImU32 line = IM_COL32(52, 56, 68, 255);
@@ -17,6 +18,8 @@ constexpr ImU32 faint = IM_COL32(148, 155, 171, 255);
 constexpr ImU32 accent = IM_COL32(86, 180, 233, 255);
 constexpr ImU32 chosen = IM_COL32(36, 84, 118, 255);
 constexpr ImU32 error = IM_COL32(255, 138, 128, 255);
+/// Behind a line of code that has an error.
+constexpr ImU32 error_tint = IM_COL32(255, 80, 70, 60);
 /// Behind text that lies on a picture.
 constexpr ImU32 shade = IM_COL32(10, 10, 14, 170);
 
@@ -36,5 +39,6 @@ void apply_theme(float scale, float pixels_per_unit);
 /// A length that was designed at 100%, in the window's units.
 float scaled(float length);
 ImFont* heading_font();
+ImFont* code_font();
 
 }  // namespace runnel::viewer

@@ -112,7 +112,8 @@ void draw_metrics(const Monitor& monitor, size_t& shown) {
     const std::vector<Series>& metrics = monitor.metrics();
     heading("Metrics");
     if (metrics.empty()) return wrapped_text("This sketch has no [metrics].");
-    const Series& metric = metrics.at(shown);
+    if (shown >= metrics.size()) shown = 0;
+    const Series& metric = metrics[shown];
     const ImVec2 below = ImGui::GetCursorPos();
     const float width = std::min(scaled(170), shared_width(1) - scaled(70));
     ImGui::SetCursorPos(

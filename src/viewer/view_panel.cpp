@@ -100,17 +100,20 @@ void draw_view_controls(Desk& desk, Player& player, Canvas& canvas) {
     tooltip(look.field.doc);
     ImGui::SameLine();
     if (button("Fit", "Show all of it (F)", shared_width(1))) canvas.fit();
-    if (look.field.type.components > 1 && !look.particles) draw_component(look);
+    if (look.field.type.components > 1 && !look.particles && !look.shows_rgb())
+        draw_component(look);
     if (look.field.shape.size() == 3) draw_third_axis(look);
 
-    const std::vector<std::string> maps = colormap_names();
+    std::vector<std::string> maps = colormap_names();
+    if (look.field.type.components >= 3 && !look.orbits()) maps.emplace_back(rgb_colours);
     begin_row("Colours");
     if (const auto picked = combo("colormap", maps, look.settings.colormap))
         look.settings.colormap = maps[*picked];
     if (!look.particles) draw_range(desk, look, canvas.range());
 }
 
-void draw_brush_controls(Look& look) {
+void draw_brush_controls(Look& look, const Sketch& sketch) {
+    if (sketch.is_toy) return wrapped_text("Dragging on the picture sets iMouse.");
     if (!look.paintable) return wrapped_text("The sketch has no brush for what is shown.");
     begin_row("Drag to");
     const float half = shared_width(2);

@@ -58,6 +58,21 @@ void panel(const char* name, const Box& box, const std::function<void()>& conten
     marks[std::string("panel:") + name] = box;
 }
 
+void dialog(const char* name, const bool& shown, const std::function<void()>& contents) {
+    if (shown && !ImGui::IsPopupOpen(name)) ImGui::OpenPopup(name);
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5, 0.5});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(24), scaled(18)});
+    if (ImGui::BeginPopupModal(name, nullptr,
+                               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                                   ImGuiWindowFlags_NoMove)) {
+        contents();
+        if (!shown) ImGui::CloseCurrentPopup();
+        ImGui::EndPopup();
+    }
+    ImGui::PopStyleVar();
+}
+
 Box remaining_box() {
     const ImVec2 low = ImGui::GetCursorScreenPos();
     const ImVec2 size = ImGui::GetContentRegionAvail();

@@ -33,6 +33,7 @@ std::string glfw_problem() {
 std::string key_name(int key, int scancode, int modifiers) {
     switch (key) {
         case GLFW_KEY_F1: return "f1";
+        case GLFW_KEY_F8: return "f8";
         case GLFW_KEY_ESCAPE: return "escape";
         case GLFW_KEY_UP: return "up";
         case GLFW_KEY_DOWN: return "down";
@@ -41,6 +42,49 @@ std::string key_name(int key, int scancode, int modifiers) {
     const char* letter = glfwGetKeyName(key, scancode);
     if ((modifiers & GLFW_MOD_CONTROL) == 0 || letter == nullptr) return {};
     return ((modifiers & GLFW_MOD_SHIFT) != 0 ? "ctrl+shift+" : "ctrl+") + std::string(letter);
+}
+
+/// 0 for a key that has none here.
+int javascript_code(int key) {
+    const auto within = [key](int first, int last) { return key >= first && key <= last; };
+    if (key == GLFW_KEY_SPACE || within(GLFW_KEY_0, GLFW_KEY_9) || within(GLFW_KEY_A, GLFW_KEY_Z)) {
+        return key;
+    }
+    if (within(GLFW_KEY_KP_0, GLFW_KEY_KP_9)) return 96 + key - GLFW_KEY_KP_0;
+    if (within(GLFW_KEY_F1, GLFW_KEY_F12)) return 112 + key - GLFW_KEY_F1;
+    static const std::map<int, int> others{{GLFW_KEY_BACKSPACE, 8},
+                                           {GLFW_KEY_TAB, 9},
+                                           {GLFW_KEY_ENTER, 13},
+                                           {GLFW_KEY_KP_ENTER, 13},
+                                           {GLFW_KEY_LEFT_SHIFT, 16},
+                                           {GLFW_KEY_RIGHT_SHIFT, 16},
+                                           {GLFW_KEY_LEFT_CONTROL, 17},
+                                           {GLFW_KEY_RIGHT_CONTROL, 17},
+                                           {GLFW_KEY_LEFT_ALT, 18},
+                                           {GLFW_KEY_RIGHT_ALT, 18},
+                                           {GLFW_KEY_ESCAPE, 27},
+                                           {GLFW_KEY_PAGE_UP, 33},
+                                           {GLFW_KEY_PAGE_DOWN, 34},
+                                           {GLFW_KEY_END, 35},
+                                           {GLFW_KEY_HOME, 36},
+                                           {GLFW_KEY_LEFT, 37},
+                                           {GLFW_KEY_UP, 38},
+                                           {GLFW_KEY_RIGHT, 39},
+                                           {GLFW_KEY_DOWN, 40},
+                                           {GLFW_KEY_INSERT, 45},
+                                           {GLFW_KEY_DELETE, 46},
+                                           {GLFW_KEY_SEMICOLON, 186},
+                                           {GLFW_KEY_EQUAL, 187},
+                                           {GLFW_KEY_COMMA, 188},
+                                           {GLFW_KEY_MINUS, 189},
+                                           {GLFW_KEY_PERIOD, 190},
+                                           {GLFW_KEY_SLASH, 191},
+                                           {GLFW_KEY_GRAVE_ACCENT, 192},
+                                           {GLFW_KEY_LEFT_BRACKET, 219},
+                                           {GLFW_KEY_BACKSLASH, 220},
+                                           {GLFW_KEY_RIGHT_BRACKET, 221},
+                                           {GLFW_KEY_APOSTROPHE, 222}};
+    return others.contains(key) ? others.at(key) : 0;
 }
 
 /// Counts an event.
@@ -111,6 +155,9 @@ void Window::listen() {
                            const std::string name = key_name(key, scancode, modifiers);
                            Events& events = events_of(window);
                            if (action != GLFW_RELEASE && !name.empty()) events.keys.push_back(name);
+                           const int code = javascript_code(key);
+                           if (code == 0 || action == GLFW_REPEAT) return;
+                           events.key_codes.emplace_back(code, action == GLFW_PRESS);
                        });
     glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) {
         if (character > '~') return;
@@ -151,8 +198,10 @@ Window::Events Window::poll() {
     return std::exchange(events_, {});
 }
 
-void Window::wait(double seconds) {
+bool Window::wait(double seconds) {
+    const double began = now();
     seconds < 0 ? glfwWaitEvents() : glfwWaitEventsTimeout(seconds);
+    return seconds < 0 || now() - began < seconds || events_.count > 0 || closing();
 }
 
 void Window::wake() {
@@ -222,6 +271,10 @@ bool Window::closing() const {
 
 void Window::close() {
     glfwSetWindowShouldClose(window_, GLFW_TRUE);
+}
+
+void Window::stay_open() {
+    glfwSetWindowShouldClose(window_, GLFW_FALSE);
 }
 
 void Window::hide() {

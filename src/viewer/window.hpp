@@ -21,6 +21,8 @@ public:
     struct Events {
         /// Such as "r", "?", "space", "f1" and "ctrl+s".
         std::vector<std::string> keys;
+        /// JavaScript's codes for the keys that went down or up, with true for down.
+        std::vector<std::pair<int, bool>> key_codes;
         std::vector<std::string> dropped_files;
         /// Counts every kind, those of the mouse and the window too.
         int count = 0;
@@ -35,8 +37,9 @@ public:
     static DeviceOptions device_options();
 
     Events poll();
-    /// Sleeps until an event, `wake`, or the end of the time; a negative time never ends.
-    void wait(double seconds);
+    /// Sleeps until an event, `wake`, or the end of the time; a negative time never ends. False if
+    /// the time ended.
+    bool wait(double seconds);
     /// Any thread may call it.
     static void wake();
 
@@ -50,6 +53,7 @@ public:
     bool minimised() const;
     bool closing() const;
     void close();
+    void stay_open();
     void hide();
     void set_title(const std::string& title);
     void copy_text(const std::string& text);

@@ -1,6 +1,7 @@
 #include "viewer/workbench.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "bench/backend_race.hpp"
 #include "viewer/saving.hpp"
@@ -8,6 +9,7 @@
 namespace runnel::viewer {
 
 void Workbench::advance(bool held) {
+    const bool was_playing = player.playing;
     const bool succeeded = desk_.attempt([&] {
         monitor.update(player);
         if (held) return;
@@ -15,22 +17,65 @@ void Workbench::advance(bool held) {
         if (!player.playing) monitor.update(player);
     });
     if (!succeeded) player.playing = false;
+    interrupted_ = !player.playing && (interrupted_ || (was_playing && !succeeded));
+    if (const auto failure = std::exchange(desk_.failure, std::nullopt)) {
+        player.playing = false;
+        desk_.attempt([&] { canvas.show_failure(*failure); });
+    }
 }
 
-void Workbench::draw_controls() {
+void Workbench::go_on_with(const Sketch& edited, const std::string& source) {
+    const ViewSpec before = player.sketch().view;
+    try {
+        player.reload(edited, source);
+    } catch (const CheckFailure& failure) {
+        // It is the new code's, and must not pause the old.
+        throw InputError(failure.what());
+    }
+    canvas.leave_failure();
+    canvas.look.follow_edit(player.simulation(), before);
+    player.playing |= std::exchange(interrupted_, false);
+    race = {};
+}
+
+void Workbench::reload() {
+    go_on_with(files.load(), player.launch().sketch);
+}
+
+void Workbench::switch_to_copy() {
+    const std::string name =
+        files.copy_to(unused_file_name("my-" + short_name_of(player.launch().sketch), ""));
+    SketchFiles copy = SketchFiles::find(name);
+    go_on_with(copy.load(), name);
+    files = std::move(copy);
+    desk_.notify("Copied to " + std::filesystem::absolute(name).string());
+}
+
+bool Workbench::draw_controls(bool editing) {
     const Sketch& sketch = player.sketch();
     heading(sketch.title.empty() ? short_name_of(player.launch().sketch) : sketch.title);
     if (!sketch.description.empty()) wrapped_text(sketch.description);
     ImGui::Spacing();
+    const bool edits =
+        files.on_disk()
+            ? button("Edit", "Show or hide the code (E)", shared_width(2), editing)
+            : button("Edit a copy", "Copy it into the current folder, and edit that (E)",
+                     shared_width(2));
+    ImGui::SameLine();
+    bool debug = player.launch().debug;
+    if (checkbox("Debug", "printf, assert, bounds checks and a trap for NaN (D)", debug)) {
+        desk_.later([this, debug] { player.set_debug(debug); }, "Compiling");
+    }
     ImGui::PushID("params");
     draw_params(desk_, player);
     ImGui::PopID();
     heading("View");
     draw_view_controls(desk_, player, canvas);
     heading("Mouse");
-    draw_brush_controls(canvas.look);
+    draw_brush_controls(canvas.look, sketch);
     heading("Save");
     draw_saving();
+    return edits;
 }
 
 void Workbench::draw_saving() {

@@ -17,8 +17,10 @@ void check_failures(const Workspace& here, int status, const std::vector<Failure
         const Outcome outcome = here.runnel(arguments);
         CHECK(outcome.status == status);
         CHECK_THAT(outcome.err, mentions(cause));
-        CHECK_THAT(outcome.err, mentions("runnel: "));
-        CHECK(outcome.err.find("runnel: ") == outcome.err.rfind("runnel: "));
+        const std::string mark =
+            outcome.err.find(": error: ") != std::string::npos ? ": error: " : "runnel: ";
+        CHECK_THAT(outcome.err, mentions(mark));
+        CHECK(outcome.err.find(mark) == outcome.err.rfind(mark));
         CHECK(outcome.out.empty());
         CHECK(here.snapshot() == before);
     }

@@ -1,27 +1,8 @@
-#include <nlohmann/json.hpp>
-
+#include "cli/reports.hpp"
 #include "cli/sketches.hpp"
-#include "io/loading.hpp"
 
 namespace runnel::test {
 namespace {
-
-using nlohmann::json;
-
-/// Standard output must be one JSON object and nothing else.
-json report_of(const Workspace& here, Words arguments) {
-    arguments.emplace_back("--json");
-    const Outcome outcome = here.runnel(arguments);
-    INFO(outcome.err);
-    REQUIRE(outcome.status == 0);
-    json report = json::parse(outcome.out);
-    REQUIRE(report.is_object());
-    return report;
-}
-
-Numbers numbers_in(const std::filesystem::path& file) {
-    return numbers_of(load_array(file).array);
-}
 
 Words names_in(const json& entries) {
     Words names;

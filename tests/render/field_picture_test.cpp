@@ -188,4 +188,13 @@ TEST_CASE("a volume shows its middle slice, centred, with square cells") {
     CHECK(drawn(HostArray(DType::float32, {0, 5}), packed, {2, 1}) == Pixels{margin, margin});
 }
 
+TEST_CASE("rgb shows a vector's first three components as they are") {
+    const HostArray colours({1, 3, 4},
+                            std::vector<float>{1, 0.2F, 0, 0, -1, 5, 0.6F, nan, 0, 0, nan, 1});
+    for (const bool packed : {false, true}) {
+        CHECK(drawn(colours, packed, {.width = 3, .height = 1, .colormap = "rgb"}, 4) ==
+              Pixels{0xff0033ff, 0xff99ff00, not_finite_colour});
+    }
+}
+
 }  // namespace runnel::test

@@ -37,6 +37,21 @@ inline SimulationOptions with_inputs(const std::map<std::string, HostArray>& arr
     return options;
 }
 
+inline SimulationOptions debugged(SimulationOptions options = {}) {
+    options.debug = std::make_shared<DebugLog>();
+    return options;
+}
+
+/// What one step of a new simulation throws, if only when it is waited for.
+template <typename Expected = InputError>
+std::string step_error(const Sketch& sketch, const SimulationOptions& options = {}) {
+    return error_of<Expected>([&] {
+        Simulation simulation(device(), sketch, options);
+        simulation.step(1);
+        simulation.finish();
+    });
+}
+
 inline std::vector<double> doubles_of(const HostArray& array) {
     const HostArray wide = convert(array, DType::float64);
     return {wide.values<double>().begin(), wide.values<double>().end()};

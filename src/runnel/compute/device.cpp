@@ -33,6 +33,14 @@ bool strict_by_environment() {
     return setting != nullptr && *setting != '\0' && std::string_view(setting) != "0";
 }
 
+// Near square, and a power of two wide so that shaders find a texel by shifting.
+std::array<int, 2> packed_extent(int64_t cells) {
+    const int64_t texels = std::max<int64_t>(1, ceil_div(cells, 4));
+    const auto width = static_cast<int>(
+        std::bit_ceil(static_cast<uint64_t>(std::ceil(std::sqrt(static_cast<double>(texels))))));
+    return {width, static_cast<int>(ceil_div(texels, width))};
+}
+
 Device::Device(const DeviceOptions& options)
     : context_(options.adopt != nullptr
                    ? std::make_shared<gl::Context>(options.adopt, options.strict)
@@ -69,13 +77,8 @@ Array Device::allocate_packed(DType dtype, const Shape& shape, int components) {
         refuse("cannot pack {} of {} in cells of {}", describe(shape), name_of(dtype), components);
     }
     require_fit(dtype, shape, largest_packed_bytes(cell_bytes), "texture");
-    const int64_t texels = std::max<int64_t>(1, ceil_div(element_count(shape) / components, 4));
-    // Near square, and a power of two wide so that shaders find a texel by shifting.
-    const auto width = static_cast<int64_t>(
-        std::bit_ceil(static_cast<uint64_t>(std::ceil(std::sqrt(static_cast<double>(texels))))));
-    return {
-        dtype, shape,
-        std::make_shared<gl::Texture>(context_, width, ceil_div(texels, width), cell_bytes / 4)};
+    const auto [width, height] = packed_extent(element_count(shape) / components);
+    return {dtype, shape, std::make_shared<gl::Texture>(context_, width, height, cell_bytes / 4)};
 }
 
 Kernel Device::compile(Shader shader) {

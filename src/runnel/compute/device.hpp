@@ -23,6 +23,9 @@ struct DeviceOptions {
     gl::Loader adopt = nullptr;
 };
 
+/// The width and height, in texels, of a packed array of so many cells.
+std::array<int, 2> packed_extent(int64_t cells);
+
 /// Values for `#define`s at the top of a kernel.
 using Defines = std::map<std::string, std::string>;
 
@@ -51,6 +54,7 @@ public:
     Kernel compile(Shader shader);
     /// One of the engine's kernels, by its path under shaders/; a `.frag` is a fragment shader.
     const Kernel& kernel(const std::string& path, const Defines& defines = {});
+    const std::filesystem::path& cache_folder() const { return programs_.folder(); }
     int compiled_programs() const { return programs_.compiled_count(); }
 
     gl::Timer make_timer() const { return gl::Timer(context_); }

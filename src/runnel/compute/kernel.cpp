@@ -140,11 +140,17 @@ gl::Command Kernel::bind(Stage stage, const Arguments& arguments) const {
         }
         const auto* use = std::get_if<ArrayUse>(&argument->value);
         if (variable.kind == Variable::Kind::uniform) {
-            if (use != nullptr || !suits(std::get<UniformValue>(argument->value), variable)) {
+            const auto* value = std::get_if<UniformValue>(&argument->value);
+            if (value == nullptr || !suits(*value, variable)) {
                 refuse("the value for '{}' does not fit its type, {}", variable.name,
                        glsl_type(variable));
             }
-            command.set(variable, std::get<UniformValue>(argument->value).components);
+            command.set(variable, value->components);
+        } else if (variable.kind == Variable::Kind::image) {
+            const auto* image = std::get_if<const gl::Image*>(&argument->value);
+            if (image == nullptr) refuse("'{}' needs an image", variable.name);
+            require_owner((*image)->handle(), *program_, variable.name);
+            gl::Command::bind(variable, **image);
         } else if (use == nullptr) {
             refuse("'{}' needs an array, not a number", variable.name);
         } else if (variable.kind == Variable::Kind::storage) {
@@ -199,6 +205,16 @@ void Kernel::draw(const std::vector<Array>& targets, const Arguments& arguments,
     const int most = program_->handle().context().capabilities().limits.draw_buffers;
     if (layers > most) refuse("a draw has {} render targets; the limit is {}", layers, most);
     command.draw(first_row, rows);
+}
+
+void Kernel::draw(const gl::Image& target, const Arguments& arguments) const {
+    require_owner(target.handle(), *program_, "a render target");
+    bind(Stage::fragment, arguments).draw(target);
+}
+
+void Kernel::rasterize(int width, int height, const Arguments& arguments, int first_row,
+                       int rows) const {
+    bind(Stage::fragment, arguments).rasterize(width, height, first_row, rows);
 }
 
 }  // namespace runnel

@@ -7,6 +7,7 @@
 
 #include "runnel/compute/array.hpp"
 #include "runnel/compute/shader.hpp"
+#include "runnel/gl/image.hpp"
 
 namespace runnel {
 
@@ -65,9 +66,9 @@ inline ArrayUse writes(const Array& array) {
 }
 
 struct Argument {
-    /// The name of a uniform, of a `usampler2DArray`, or of the one array in a buffer block.
+    /// The name of a uniform, of a sampler, or of the one array in a buffer block.
     std::string name;
-    std::variant<UniformValue, ArrayUse> value;
+    std::variant<UniformValue, ArrayUse, const gl::Image*> value;
 };
 using Arguments = std::vector<Argument>;
 
@@ -79,6 +80,7 @@ public:
 
     const Shader& shader() const { return *shader_; }
     bool rounds_doubles() const { return program_->rounds_doubles(); }
+    std::array<int, 3> group_size() const { return program_->group_size(); }
 
     void dispatch(const std::array<int64_t, 3>& groups, const Arguments& arguments) const;
     /// Runs at least `groups` groups, however many one axis allows. The shader takes its index
@@ -90,6 +92,10 @@ public:
     void draw(const std::vector<Array>& targets, const Arguments& arguments) const;
     void draw(const std::vector<Array>& targets, const Arguments& arguments, int first_row,
               int rows) const;
+    void draw(const gl::Image& target, const Arguments& arguments) const;
+    /// Runs the fragment shader on these rows of a frame that has no targets.
+    void rasterize(int width, int height, const Arguments& arguments, int first_row,
+                   int rows) const;
 
 private:
     gl::Command bind(Stage stage, const Arguments& arguments) const;

@@ -82,7 +82,7 @@ gl::Program ProgramCache::load_or_compile(const Shader& shader, const std::strin
         if (!binary.empty()) write_entry(entry, key, binary);
         return program;
     } catch (const gl::CompileError& log) {
-        throw InputError(shader.explain(log.what()));
+        throw ShaderError(shader.explain(log.what()), text);
     }
 }
 

@@ -14,8 +14,9 @@ public:
     /// An empty `folder` keeps nothing on disk.
     ProgramCache(std::shared_ptr<gl::Context> context, std::filesystem::path folder);
 
-    /// A shader that does not compile is an InputError at its author's file and line.
+    /// A shader that does not compile is a ShaderError at its author's file and line.
     std::shared_ptr<const gl::Program> get(const Shader& shader);
+    const std::filesystem::path& folder() const { return folder_; }
     /// How many programs had to be compiled from source.
     int compiled_count() const { return compiled_count_; }
 

@@ -33,6 +33,10 @@ std::optional<LoggedError> parse_log_line(const std::string& entry) {
     return std::nullopt;
 }
 
+bool is_engines(const SourceLine& line) {
+    return line.origin.file.starts_with("shaders/") && read_embedded(line.origin.file);
+}
+
 }  // namespace
 
 Shader::Shader(Stage stage) : stage_(stage) {
@@ -40,9 +44,11 @@ Shader::Shader(Stage stage) : stage_(stage) {
 }
 
 Shader& Shader::require_extension(std::string_view name) {
-    // Mesa takes #extension only before all declarations.
-    lines_.insert(lines_.begin() + 1,
-                  {format_text("#extension {} : require", name), {"generated"}});
+    return add_extension({format_text("#extension {} : require", name), {"generated"}});
+}
+
+Shader& Shader::add_extension(const SourceLine& line) {
+    lines_.insert(lines_.begin() + 1, line);
     return *this;
 }
 
@@ -76,10 +82,17 @@ std::string Shader::explain(std::string_view compiler_log) const {
         if (const auto error = parse_log_line(entry)) {
             // An unexpected end of file is logged one line past the last.
             const SourceLine* source = line(std::min<int64_t>(error->line, std::ssize(lines_)));
-            if (source != nullptr) return error_at(*source, error->message);
+            if (source == nullptr) continue;
+            if (!is_engines(*source) || is_engines(lines_.back())) {
+                return error_at(*source, error->message);
+            }
+            return error_at(lines_.back(), format_text("{} (in line {} of the generated GLSL)",
+                                                       error->message, error->line));
         }
     }
-    return format_text("{}: error: {}", lines_.back().origin.file, trim(compiler_log));
+    std::string_view log = trim(compiler_log);
+    if (log.starts_with("error: ")) log.remove_prefix(7);
+    return error_at(lines_.back(), log);
 }
 
 std::string error_at(const SourceLine& line, std::string_view message) {

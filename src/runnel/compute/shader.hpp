@@ -15,6 +15,8 @@ public:
     explicit Shader(Stage stage);
 
     Shader& require_extension(std::string_view name);
+    /// Puts an `#extension` line before all declarations, the only place where Mesa takes one.
+    Shader& add_extension(const SourceLine& line);
     /// A bool becomes 0 or 1, so that it works in `#if`.
     template <typename Value>
     Shader& define(std::string_view name, const Value& value) {
@@ -35,12 +37,23 @@ public:
     /// The line that GLSL's `__LINE__` calls `number`, or null.
     const SourceLine* line(int64_t number) const;
 
-    /// The first error of a Mesa, NVIDIA or AMD log as "file:line: error: ...", with the line.
+    /// The first error of a Mesa, NVIDIA or AMD log as "file:line: error: ...", with the line. One
+    /// that has no line of its author's is put at the shader's last.
     std::string explain(std::string_view compiler_log) const;
 
 private:
     Stage stage_;
     SourceText lines_;
+};
+
+/// A shader that does not compile.
+class ShaderError : public InputError {
+public:
+    ShaderError(const std::string& message, std::string source)
+        : InputError(message), glsl(std::move(source)) {}
+
+    /// All that the driver was given.
+    std::string glsl;
 };
 
 /// "file:line: error: message", and below it the line itself.

@@ -24,7 +24,9 @@ std::string without_comments(std::string_view line, bool& in_block) {
             ++at;
         } else if (!in_block) {
             if (pair == "//") break;
-            code += line[at];
+            const size_t length = std::max<size_t>(1, string_literal_length(line.substr(at)));
+            code += line.substr(at, length);
+            at += length - 1;
         }
     }
     return code;
@@ -98,8 +100,12 @@ private:
 
 }  // namespace
 
-void refuse_at(const Origin& origin, std::string_view message) {
-    refuse("{}:{}: error: {}", origin.file, origin.line, message);
+size_t string_literal_length(std::string_view code) {
+    if (!code.starts_with('"')) return 0;
+    for (size_t at = 1; at < code.size(); at += code[at] == '\\' ? 2 : 1) {
+        if (code[at] == '"') return at + 1;
+    }
+    return 0;
 }
 
 std::optional<std::string> read_embedded(const std::string& path) {

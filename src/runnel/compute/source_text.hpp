@@ -5,16 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "runnel/core/origin.hpp"
+
 namespace runnel {
-
-/// Where a line of GLSL or TOML was written.
-struct Origin {
-    std::string file;
-    int line = 0;
-};
-
-/// Throws an InputError that reads "file:line: error: message".
-[[noreturn]] void refuse_at(const Origin& origin, std::string_view message);
 
 struct SourceLine {
     std::string code;
@@ -31,6 +24,9 @@ using FileReader = std::function<std::optional<std::string>(const std::string& p
 
 /// Reads the files under shaders/ and assets/ that are built into the program.
 std::optional<std::string> read_embedded(const std::string& path);
+
+/// The length of the string literal that `code` starts with; 0 if it starts with none that ends.
+size_t string_literal_length(std::string_view code);
 
 /// Splits `text` into lines and expands each `#include "file"`, looked up beside the including
 /// file. A file counts once, however often it is included.

@@ -16,6 +16,7 @@ bool starts_name(char c) {
 }
 
 size_t token_length(std::string_view code) {
+    if (const size_t length = string_literal_length(code)) return length;
     const bool number =
         is_digit(code[0]) || (code.size() > 1 && code[0] == '.' && is_digit(code[1]));
     if (number || starts_name(code[0])) {
@@ -55,6 +56,25 @@ int Token::nesting_change() const {
 const Token& token_at(const std::vector<Token>& tokens, size_t at) {
     static const Token none;
     return at < tokens.size() ? tokens[at] : none;
+}
+
+std::vector<size_t> separators_in(const std::vector<Token>& tokens, size_t at,
+                                  std::string_view separator) {
+    std::vector<size_t> found;
+    for (int nesting = 0; at < tokens.size(); ++at) {
+        nesting += tokens[at].nesting_change();
+        if (nesting == 0 || (nesting == 1 && tokens[at] == separator)) found.push_back(at);
+        if (nesting == 0) return found;
+    }
+    return {};
+}
+
+void apply_edits(SourceText& source, const std::vector<Token>& tokens, const TokenEdits& edits) {
+    // Last first, so that the columns of earlier ones stay right.
+    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
+        const Token& old = tokens.at(edit->first);
+        source[old.line].code.replace(old.column, old.text.size(), edit->second);
+    }
 }
 
 std::vector<Token> tokenize(const SourceText& source) {

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "runnel/core/error.hpp"
+#include "runnel/core/origin.hpp"
 
 namespace runnel {
 namespace {
@@ -12,11 +13,16 @@ constexpr int run_failed = 1;
 constexpr int bad_input = 2;
 
 int report(const char* message, int status) {
-    std::fprintf(stderr, "runnel: %s\n", message);
+    print_error(message);
     return status;
 }
 
 }  // namespace
+
+void print_error(const char* message) {
+    // Editors find the place only at the start of a line.
+    std::fprintf(stderr, "%s%s\n", origin_of(message) ? "" : "runnel: ", message);
+}
 
 int exit_status_of(const std::function<void()>& work) {
     try {

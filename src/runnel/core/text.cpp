@@ -71,6 +71,23 @@ std::optional<double> parse_number(std::string_view text) {
     return value;
 }
 
+std::string shell_word(const std::string& word) {
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyz0123456789_-+=.,:/";
+    if (lower_case(word).find_first_not_of(plain) == std::string::npos) return word;
+    return "'" + replace_all(word, "'", "'\\''") + "'";
+}
+
+std::string shell_path(const std::string& name) {
+    return shell_word(name.starts_with('-') ? "./" + name : name);
+}
+
+// FNV-1a.
+uint64_t stable_hash(std::string_view bytes, uint64_t before) {
+    uint64_t hash = 0xcbf29ce484222325 ^ before;
+    for (const char byte : bytes) hash = (hash ^ static_cast<uint8_t>(byte)) * 0x100000001b3;
+    return hash;
+}
+
 std::string describe_bytes(int64_t bytes) {
     constexpr std::array units{"bytes", "KiB", "MiB", "GiB", "TiB", "PiB"};
     auto amount = static_cast<double>(bytes);

@@ -18,6 +18,14 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 /// The number that all of `text` spells, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 
+/// Quoted, if a POSIX shell would need it.
+std::string shell_word(const std::string& word);
+/// The same, and never to be taken for an option.
+std::string shell_path(const std::string& name);
+
+/// The same in every build, so that it can name files. `before` chains it to an earlier hash.
+uint64_t stable_hash(std::string_view bytes, uint64_t before = 0);
+
 /// "1.5 GiB".
 std::string describe_bytes(int64_t bytes);
 

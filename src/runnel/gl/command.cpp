@@ -53,6 +53,11 @@ void Command::bind(const Variable& sampler, Texture& texture) {
     accesses_.push_back({&texture.history(), Path::texture_fetch});
 }
 
+void Command::bind(const Variable& sampler, const Image& image) {
+    glActiveTexture(GL_TEXTURE0 + sampler.slot);
+    glBindTexture(GL_TEXTURE_2D, image.handle().name());
+}
+
 void Command::draw_into(Texture& texture) {
     targets_.push_back(&texture);
     accesses_.push_back({&texture.history(), Path::framebuffer});
@@ -75,14 +80,34 @@ void Command::draw(int first_row, int rows) {
         }
     }
     glDrawBuffers(static_cast<GLsizei>(attachments.size()), attachments.data());
-    const Texture& first = *targets_.front();
-    glViewport(0, 0, first.width(), first.height());
-    glScissor(0, first_row, first.width(), rows);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    cover(targets_.front()->width(), targets_.front()->height(), first_row, rows);
     // A target left attached would form a feedback loop when the next pass samples it.
     for (const GLenum attachment : attachments) {
         glFramebufferTextureLayer(GL_FRAMEBUFFER, attachment, 0, 0, 0);
     }
+}
+
+void Command::draw(const Image& target) {
+    context_.prepare(accesses_);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target.handle().name(), 0);
+    glDrawBuffer(GL_COLOR_ATTACHMENT0);
+    cover(target.width(), target.height(), 0, target.height());
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, 0, 0);
+    target.refresh_mipmaps();
+}
+
+void Command::rasterize(int width, int height, int first_row, int rows) {
+    context_.prepare(accesses_);
+    glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_WIDTH, width);
+    glFramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_HEIGHT, height);
+    glDrawBuffer(GL_NONE);
+    cover(width, height, first_row, rows);
+}
+
+void Command::cover(int width, int height, int first_row, int rows) {
+    glViewport(0, 0, width, height);
+    glScissor(0, first_row, width, rows);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
     if (context_.strict()) context_.check("drawing a kernel");
 }
 

@@ -130,6 +130,13 @@ bool Program::rounds_doubles() const {
     });
 }
 
+std::array<int, 3> Program::group_size() const {
+    handle_.context().activate();
+    std::array<int, 3> size{};
+    glGetProgramiv(handle_.name(), GL_COMPUTE_WORK_GROUP_SIZE, size.data());
+    return size;
+}
+
 bool Program::linked() const {
     GLint status = 0;
     glGetProgramiv(handle_.name(), GL_LINK_STATUS, &status);
@@ -140,9 +147,11 @@ void Program::find_uniforms() {
     int next_unit = 0;
     for_each_resource(handle_.name(), GL_UNIFORM, [&](const std::string& name, auto property) {
         const GLint location = property(GL_LOCATION);
-        if (property(GL_TYPE) == GL_UNSIGNED_INT_SAMPLER_2D_ARRAY) {
+        const bool is_image = property(GL_TYPE) == GL_SAMPLER_2D;
+        if (is_image || property(GL_TYPE) == GL_UNSIGNED_INT_SAMPLER_2D_ARRAY) {
+            const auto kind = is_image ? Variable::Kind::image : Variable::Kind::sampler;
             glProgramUniform1i(handle_.name(), location, next_unit);
-            variables_.push_back({name, Variable::Kind::sampler, Scalar::uint32, 4, next_unit++});
+            variables_.push_back({name, kind, Scalar::unsupported, 4, next_unit++});
         } else if (!name.starts_with("gl_")) {
             const auto [scalar, components] = split_type(property(GL_TYPE));
             variables_.push_back({name, Variable::Kind::uniform, scalar, components, location});

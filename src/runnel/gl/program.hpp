@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,7 +16,7 @@ enum class Scalar { float32, float64, int32, uint32, boolean, unsupported };
 
 /// Something that a linked program takes from outside.
 struct Variable {
-    enum class Kind { uniform, storage, sampler };
+    enum class Kind { uniform, storage, sampler, image };
 
     std::string name;
     Kind kind;
@@ -46,6 +47,8 @@ public:
     std::string binary() const;
     /// The compiled code has the fault of `Quirks::double_arrays_round`.
     bool rounds_doubles() const;
+    /// The threads of a compute shader's group along each axis.
+    std::array<int, 3> group_size() const;
     /// What the compiler kept. Each storage block is known by the array in it.
     const std::vector<Variable>& variables() const { return variables_; }
     const Handle& handle() const { return handle_; }

@@ -3,6 +3,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/sketch/colormaps.hpp"
+#include "runnel/sketch/sketch.hpp"
 
 namespace runnel {
 namespace {
@@ -17,7 +18,7 @@ Array allocate_pixels(Device& device, const ViewSettings& settings) {
 }
 
 Array upload_colormap(Device& device, const std::string& name) {
-    const std::vector<uint32_t> stops = colormap_stops(name);
+    const std::vector<uint32_t> stops = colormap_stops(name == rgb_colours ? "grey" : name);
     return upload(device, HostArray({std::ssize(stops)}, stops));
 }
 

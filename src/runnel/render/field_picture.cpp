@@ -7,6 +7,7 @@
 #include "runnel/render/lattice.hpp"
 #include "runnel/render/levels.hpp"
 #include "runnel/render/volume_picture.hpp"
+#include "runnel/sketch/sketch.hpp"
 
 namespace runnel {
 namespace {
@@ -110,10 +111,9 @@ std::pair<Spans, Spans> lay_out(const Slice& slice, const ViewSettings& settings
 
 class Averager {
 public:
-    Averager(Device& device, const CellSource& cells, const Slice& slice,
-             const ViewSettings& settings, const ValueRange& range)
+    Averager(Device& device, const Slice& slice, const ViewSettings& settings,
+             const ValueRange& range)
         : device_(device),
-          cells_(cells),
           grid_width_(slice.width),
           width_(settings.width),
           spans_(lay_out(slice, settings)),
@@ -129,7 +129,7 @@ public:
     const Spans& rows() const { return spans_.second; }
 
     /// Each pixel's place in the colour map, from 0 to 1; negative if a cell is not finite.
-    Array levels(const PixelBand& band) const {
+    Array levels(const CellSource& cells, const PixelBand& band) const {
         Array result = device_.allocate(DType::float32, {band.rows, width_});
         fill_with_zeros(result);
         int64_t row = std::max(band.first_row, rows().first_pixel());
@@ -137,18 +137,20 @@ public:
         if (row >= end) return result;
         const auto begin_of = [&](int64_t y) { return rows().first_cell(y) * grid_width_; };
         const auto end_of = [&](int64_t y) { return rows().end_cell(y) * grid_width_; };
-        for (const CellWindow& window : cells_.windows(begin_of(row), end_of(end - 1))) {
+        for (const CellWindow& window : cells.windows(begin_of(row), end_of(end - 1))) {
             while (end_of(row) <= window.first) ++row;
             int64_t past = row;
             while (past < end && begin_of(past) < window.first + window.count) ++past;
             const int64_t threads = (past - row) * width_;
-            add(window, row, writes(result).window((row - band.first_row) * width_, threads));
+            add(cells, window, row,
+                writes(result).window((row - band.first_row) * width_, threads));
         }
         return result;
     }
 
 private:
-    void add(const CellWindow& window, int64_t first_row, const ArrayUse& levels) const {
+    void add(const CellSource& cells, const CellWindow& window, int64_t first_row,
+             const ArrayUse& levels) const {
         const int64_t most_cells = columns().longest() * rows().longest();
         for (int64_t done = 0; done < most_cells; done += cells_per_thread) {
             Arguments arguments = arguments_;
@@ -156,12 +158,11 @@ private:
             arguments.push_back({"level_count", levels.count});
             arguments.push_back({"first_row", first_row});
             arguments.push_back({"cells_done", done});
-            cells_.launch("render/average.comp", window, levels.count, std::move(arguments));
+            cells.launch("render/average.comp", window, levels.count, std::move(arguments));
         }
     }
 
     Device& device_;
-    const CellSource& cells_;
     int64_t grid_width_;
     int64_t width_;
     std::pair<Spans, Spans> spans_;
@@ -175,26 +176,39 @@ Picture draw_field(Device& device, const Array& field, int components,
     const GridArray grid(field, components);
     if (settings.volume && grid.rank == 3 && field.size() > 0)
         return draw_volume(device, grid, settings);
+    const bool rgb = settings.colormap == rgb_colours;
     const Canvas canvas(device, settings);
     const Slice slice = slice_of(device, grid, settings);
-    const CellSource cells(device, slice.values, components, slice.first_cell,
-                           slice.width * slice.height, settings.component);
-    const ValueRange range = range_of(device, cells, settings);
-    const Averager averager(device, cells, slice, settings, range);
+    const auto cells_of = [&](std::optional<int> component) {
+        return CellSource(device, slice.values, components, slice.first_cell,
+                          slice.width * slice.height, component);
+    };
+    std::map<std::string, CellSource> layers;
+    if (rgb) {
+        layers = {{"reds", cells_of(0)}, {"greens", cells_of(1)}, {"blues", cells_of(2)}};
+    } else {
+        layers.emplace("levels", cells_of(settings.component));
+    }
+    const ValueRange range = rgb && !settings.range && !settings.log_scale
+                                 ? ValueRange{0, 1}
+                                 : range_of(device, layers.begin()->second, settings);
+    const Averager averager(device, slice, settings, range);
     const Spans& columns = averager.columns();
     const Spans& rows = averager.rows();
     for (const PixelBand& band : canvas.bands()) {
-        const Array levels = averager.levels(slice.is_strip ? PixelBand{0, 1} : band);
+        const PixelBand averaged = slice.is_strip ? PixelBand{0, 1} : band;
         const int64_t top = slice.is_strip ? 0 : rows.first_pixel() - band.first_row;
         const int64_t bottom = slice.is_strip ? band.rows : rows.end_pixel() - band.first_row;
-        canvas.paint("render/paint_levels.comp", band,
-                     {{"levels", reads(levels)},
-                      {"level_count", levels.size()},
-                      {"width", settings.width},
-                      {"grid_begin", std::array{columns.first_pixel(), top}},
-                      {"grid_end", std::array{columns.end_pixel(), bottom}},
-                      {"margin_colour", margin_colour},
-                      {"not_finite_colour", not_finite_colour}});
+        Arguments arguments{{"level_count", averaged.rows * settings.width},
+                            {"width", settings.width},
+                            {"grid_begin", std::array{columns.first_pixel(), top}},
+                            {"grid_end", std::array{columns.end_pixel(), bottom}},
+                            {"margin_colour", margin_colour},
+                            {"not_finite_colour", not_finite_colour}};
+        for (const auto& [name, cells] : layers) {
+            arguments.push_back({name, reads(averager.levels(cells, averaged))});
+        }
+        canvas.paint(rgb ? "render/paint_rgb.comp" : "render/paint_levels.comp", band, arguments);
     }
     return {canvas.pixels(), range};
 }

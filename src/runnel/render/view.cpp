@@ -20,12 +20,12 @@ const FieldSpec& viewed_field(const Sketch& sketch) {
 
 }  // namespace
 
-void fit_size_to_grid(ViewSettings& settings, const Shape& grid) {
+void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly) {
     const int64_t width = std::max<int64_t>(1, grid.back());
     const int64_t height = grid.size() == 1 ? 1 : std::max<int64_t>(1, grid[grid.size() - 2]);
     const int64_t longer = std::max(width, height);
-    const int64_t enlarge = std::max<int64_t>(1, usual_side / longer);
-    const int64_t reduce = ceil_div(longer, 2 * usual_side);
+    const int64_t enlarge = exactly ? 1 : std::max<int64_t>(1, usual_side / longer);
+    const int64_t reduce = exactly ? 1 : ceil_div(longer, 2 * usual_side);
     settings.width = static_cast<int>(ceil_div(width * enlarge, reduce));
     settings.height =
         grid.size() == 1 ? strip_height : static_cast<int>(ceil_div(height * enlarge, reduce));
@@ -46,7 +46,7 @@ ViewSettings default_view_settings(const Simulation& simulation) {
     if (!view.particles && !view.volume) {
         Shape grid = simulation.shape_of(view.field);
         grid.resize(viewed_field(simulation.sketch()).shape.size());
-        fit_size_to_grid(settings, grid);
+        fit_size_to_grid(settings, grid, simulation.sketch().is_toy);
     }
     return settings;
 }

@@ -5,8 +5,8 @@
 
 namespace runnel {
 
-/// Gives the picture the size that suits a grid of this shape.
-void fit_size_to_grid(ViewSettings& settings, const Shape& grid);
+/// Gives the picture the size that suits a grid of this shape, or `exactly` a pixel a cell.
+void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly = false);
 
 /// What the sketch's `[view]` asks for, at a size that suits its field.
 ViewSettings default_view_settings(const Simulation& simulation);

@@ -30,6 +30,7 @@ struct CellRegion {
 struct ViewSettings {
     int width = 1024;
     int height = 1024;
+    /// Or `rgb_colours`, for a slice of vectors, whose range is then 0 to 1 unless one is given.
     std::string colormap = "viridis";
     /// The values at the ends of the colour map, or the coordinates at the ends of the shorter
     /// side of a particle picture. Without it, it follows the data.

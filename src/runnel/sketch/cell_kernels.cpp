@@ -7,13 +7,13 @@
 namespace runnel {
 namespace {
 
-constexpr int threads = 256;
-
 std::vector<Fields> share_out(const State& state, const Routine& routine, size_t inputs,
                               const Fields& outputs) {
     const gl::Limits& limits = state.device.limits();
-    const int64_t room = state.packed ? std::min(limits.draw_buffers, limits.shader_outputs - 1)
-                                      : free_storage_blocks(limits, inputs);
+    const int64_t scattered = std::ssize(routine.scattered);
+    const int64_t room =
+        state.packed ? std::min<int64_t>(limits.draw_buffers, limits.shader_outputs - 1 - scattered)
+                     : free_storage_blocks(limits, inputs) - scattered;
     const int64_t most_inputs = state.packed ? limits.samplers : free_storage_blocks(limits, 0) - 1;
     if (static_cast<int64_t>(inputs) > most_inputs) {
         refuse_at(routine.origin,
@@ -21,8 +21,8 @@ std::vector<Fields> share_out(const State& state, const Routine& routine, size_t
                               "fields into a vec4, or split the pass",
                               routine.name, inputs, most_inputs));
     }
-    std::vector<Fields> shares;
-    int64_t used = room;
+    std::vector<Fields> shares(1);
+    int64_t used = 0;
     for (Field* field : outputs) {
         const int64_t needed = state.packed ? field->type().words() : 1;
         if (used + needed > room) {
@@ -31,6 +31,13 @@ std::vector<Fields> share_out(const State& state, const Routine& routine, size_t
         }
         shares.back().push_back(field);
         used += needed;
+    }
+    // A second kernel would scatter again.
+    if (scattered > 0 && (shares.size() > 1 || room < 0)) {
+        refuse_at(routine.origin,
+                  format_text("'{}' scatters, so it must run as one kernel, and this device cannot "
+                              "bind all its fields to one; split the pass",
+                              routine.name));
     }
     return shares;
 }
@@ -45,27 +52,33 @@ int64_t free_storage_blocks(const gl::Limits& limits, size_t inputs) {
 
 CellKernels::CellKernels(State& state, const Routine& routine, const std::string& work,
                          Fields outputs, Field* total)
-    : state_(state), outputs_(std::move(outputs)) {
+    : state_(state), outputs_(std::move(outputs)), scattered_(routine.scattered) {
+    const int threads = std::clamp(state.tuning.threads.value_or(usual_threads), 1, 1024);
     Recipe recipe{.body = state.packed ? "sketch/cells.frag" : "sketch/cells.comp",
                   .slots = {{"WORK", work}, {"THREADS", std::to_string(threads)}},
                   .total = total,
                   .halo = routine.radius};
-    const auto layout = [row_cells = routine.grid.row_cells()](const Slab& slab, Arguments&) {
+    const auto layout = [threads, row_cells = routine.grid.row_cells()](const Slab& slab,
+                                                                        Arguments&) {
         return ceil_div(slab.rows * row_cells, threads);
     };
     for (Fields& share : share_out(state, routine, inputs_of(routine, recipe).size(), outputs_)) {
         recipe.outputs = std::move(share);
         kernels_.emplace_back(state, routine, recipe, layout);
+        recipe.muted = true;
     }
 }
 
 void CellKernels::run(const Clock& clock, const Arguments& arguments) const {
+    for (Field* field : scattered_) field->fill_draft();
     for (const SketchKernel& kernel : kernels_) kernel.run(clock, arguments);
     state_.commit(outputs_);
+    state_.commit(scattered_);
 }
 
 void CellKernels::warm(const Arguments& arguments) const {
     for (const SketchKernel& kernel : kernels_) kernel.warm(arguments);
+    for (Field* field : scattered_) field->abandon_draft();
 }
 
 }  // namespace runnel

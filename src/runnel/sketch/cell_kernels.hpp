@@ -8,6 +8,8 @@ namespace runnel {
 /// if one cannot bind all the outputs.
 class CellKernels {
 public:
+    static constexpr int usual_threads = 256;
+
     /// `work` names the GLSL function. `total` is as in Recipe.
     CellKernels(State& state, const Routine& routine, const std::string& work, Fields outputs,
                 Field* total = nullptr);
@@ -18,6 +20,7 @@ public:
 private:
     State& state_;
     Fields outputs_;
+    Fields scattered_;
     std::vector<SketchKernel> kernels_;
 };
 

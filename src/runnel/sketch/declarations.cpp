@@ -46,7 +46,7 @@ private:
 
         const std::string type = continues ? list_->type : before.text;
         const Kind kind = after == "("                                   ? Kind::function
-                          : blocks_.empty() && nesting_ > 0              ? Kind::parameter
+                          : in_parameter_list()                          ? Kind::parameter
                           : !blocks_.empty() && blocks_.back().is_struct ? Kind::member
                                                                          : Kind::variable;
         found_.push_back({kind, type, at, tokens_.size(), nesting_ == 0});
@@ -54,8 +54,15 @@ private:
         if (kind == Kind::variable || kind == Kind::member) list_ = {type, nesting_};
     }
 
+    bool in_parameter_list() const {
+        return !opened_.empty() && tokens_[opened_.back()] == "(" &&
+               !token_at(tokens_, opened_.back() - 1).is_one_of("for while");
+    }
+
     void visit_punctuation(size_t at) {
         const Token& token = tokens_[at];
+        if (token.nesting_change() > 0) opened_.push_back(at);
+        if (token.nesting_change() < 0 && !opened_.empty()) opened_.pop_back();
         nesting_ += token.nesting_change();
         if (token == ";" || (list_ && nesting_ < list_->nesting)) list_.reset();
         if (token == "{") {
@@ -81,6 +88,8 @@ private:
     const std::vector<Token>& tokens_;
     std::vector<Declaration> found_;
     std::vector<Block> blocks_;
+    /// The brackets that are still open.
+    std::vector<size_t> opened_;
     std::optional<List> list_;
     std::optional<size_t> first_parameter_;
     int nesting_ = 0;
@@ -92,6 +101,23 @@ bool is_plain_type(std::string_view type) {
     const std::string_view family = type.substr(0, type.find_last_not_of("234x") + 1);
     return family == type ? std::ranges::count(scalars, type) > 0
                           : std::ranges::count(families, family) > 0;
+}
+
+/// Its statement has a qualifier that allows no value.
+bool is_qualified(const std::vector<Token>& tokens, size_t name) {
+    for (size_t at = name; at-- > 0 && !tokens[at].is_one_of("; { }");) {
+        if (!tokens[at].in_directive && tokens[at].is_one_of("const shared in out")) return true;
+    }
+    return false;
+}
+
+/// The brace that opens the function which has this parameter, unless it is a prototype.
+std::optional<size_t> body_of(const std::vector<Token>& tokens, size_t parameter) {
+    for (size_t at = parameter; at < tokens.size() && tokens[at] != ";"; ++at) {
+        if (tokens[at].in_directive) break;
+        if (tokens[at] == "{") return at;
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -115,19 +141,19 @@ bool Declarations::is_own(size_t at) const {
 
 void zero_variables(SourceText& text) {
     const std::vector<Token> tokens = tokenize(text);
-    std::vector<Declaration> declarations = Declarations(tokens).all();
-    // Last first, so that the columns of earlier ones stay right.
-    std::ranges::reverse(declarations);
-    for (const Declaration& declared : declarations) {
-        const Token& name = tokens[declared.at];
-        if (declared.kind != Kind::variable || !is_plain_type(declared.type) ||
-            !token_at(tokens, declared.at + 1).is_one_of("; ,") ||
-            token_at(tokens, declared.at - 2) == "const") {
-            continue;
+    const Declarations declarations(tokens);
+    TokenEdits edits;
+    for (const Declaration& declared : declarations.all()) {
+        const size_t at = declared.at;
+        if (!is_plain_type(declared.type) || !token_at(tokens, at + 1).is_one_of("; , )")) continue;
+        const std::string zeroed = format_text("{} = {}(0)", tokens[at].text, declared.type);
+        if (declared.kind == Kind::variable && !is_qualified(tokens, at)) edits[at] = zeroed;
+        if (declared.kind != Kind::parameter || token_at(tokens, at - 2) != "out") continue;
+        if (const std::optional<size_t> body = body_of(tokens, at)) {
+            edits.try_emplace(*body, "{").first->second += " " + zeroed + ";";
         }
-        text[name.line].code.insert(name.column + name.text.size(),
-                                    format_text(" = {}(0)", declared.type));
     }
+    apply_edits(text, tokens, edits);
 }
 
 }  // namespace runnel

@@ -18,12 +18,6 @@ void visit_passes(const std::vector<PassSpec>& passes,
     }
 }
 
-void add_pass_names(const Sketch& sketch, Formula PassSpec::*formula, NameSet& names) {
-    for (const auto* passes : {&sketch.init, &sketch.step, &sketch.measure}) {
-        visit_passes(*passes, [&](const PassSpec& pass) { add_names(pass.*formula, names); });
-    }
-}
-
 NameSet names_in(const MetricSpec& metric) {
     if (metric.derived) return metric.derived->names();
     NameSet names;
@@ -52,6 +46,12 @@ void add_fields_behind(const Sketch& sketch, const MetricSpec& metric, NameSet p
 
 }  // namespace
 
+void visit_all_passes(const Sketch& sketch, const std::function<void(const PassSpec&)>& visit) {
+    for (const auto* passes : {&sketch.init, &sketch.step, &sketch.measure}) {
+        visit_passes(*passes, visit);
+    }
+}
+
 std::vector<const PassSpec*> leaf_passes(const std::vector<PassSpec>& passes) {
     std::vector<const PassSpec*> leaves;
     visit_passes(passes, [&](const PassSpec& pass) {
@@ -64,6 +64,7 @@ NameSet fields_written_by(const std::vector<PassSpec>& passes) {
     NameSet names;
     visit_passes(passes, [&](const PassSpec& pass) {
         names.insert(pass.writes.begin(), pass.writes.end());
+        names.insert(pass.scatters.begin(), pass.scatters.end());
     });
     return names;
 }
@@ -76,13 +77,19 @@ NameSet constant_params(const Sketch& sketch) {
     for (const MetricSpec& metric : sketch.metrics) {
         if (metric.radius) add_names(*metric.radius, names);
     }
-    add_pass_names(sketch, &PassSpec::radius, names);
+    for (const ParamSpec& param : sketch.params) {
+        if (param.constant) names.insert(param.name);
+    }
+    visit_all_passes(sketch, [&](const PassSpec& pass) {
+        add_names(pass.radius, names);
+        for (const Formula& axis : pass.over) add_names(axis, names);
+    });
     return names;
 }
 
 NameSet structural_params(const Sketch& sketch) {
     NameSet names = constant_params(sketch);
-    add_pass_names(sketch, &PassSpec::repeat, names);
+    visit_all_passes(sketch, [&](const PassSpec& pass) { add_names(pass.repeat, names); });
     return names;
 }
 

@@ -8,11 +8,13 @@ namespace runnel {
 
 using NameSet = std::set<std::string>;
 
+/// Those of every phase, groups included.
+void visit_all_passes(const Sketch& sketch, const std::function<void(const PassSpec&)>& visit);
 /// The passes that have code, in order, with groups opened.
 std::vector<const PassSpec*> leaf_passes(const std::vector<PassSpec>& passes);
 NameSet fields_written_by(const std::vector<PassSpec>& passes);
 
-/// The params that shapes and radii name. GLSL sees them as constants.
+/// The params that GLSL sees as constants: those so marked, and those that shapes and radii name.
 NameSet constant_params(const Sketch& sketch);
 /// Those, and the params that repeats name.
 NameSet structural_params(const Sketch& sketch);

@@ -1,9 +1,8 @@
 #include "runnel/sketch/faults.hpp"
 
-#include <cstring>
-
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/sketch/debug_notes.hpp"
 
 namespace runnel {
 namespace {
@@ -19,14 +18,16 @@ struct FaultRecord {
 
 constexpr int32_t loop_cut_short = -1;
 
-std::string coordinates(const std::array<int32_t, 3>& values, int rank) {
-    return format_text("({})", fmt::join(values.begin(), values.begin() + rank, ", "));
-}
-
 }  // namespace
 
-Faults::Faults(Device& device)
-    : device_(&device), record_(device.allocate(DType::int32, {sizeof(FaultRecord) / 4})) {
+std::string describe_cell(const std::array<int32_t, 3>& cell, int rank) {
+    return format_text("({})", fmt::join(cell.begin(), cell.begin() + rank, ", "));
+}
+
+Faults::Faults(Device& device, bool debug)
+    : device_(&device),
+      record_(device.allocate(DType::int32,
+                              {debug ? debug_record_words() : int64_t{sizeof(FaultRecord) / 4}})) {
     fill_with_zeros(record_);
 }
 
@@ -38,7 +39,7 @@ Arguments Faults::watch(Suspect suspect) {
 void Faults::check() {
     device_->finish();
     FaultRecord record{};
-    std::memcpy(&record, download(*device_, record_).bytes().data(), sizeof(record));
+    record_.buffer().read(0, std::as_writable_bytes(std::span(&record, 1)));
     if (record.kernel == 0) return;
 
     const Suspect& suspect = suspects_.at(record.kernel - 1);
@@ -50,11 +51,13 @@ void Faults::check() {
             gl::capped_loop_passes);
     }
     const SourceLine* line = suspect.kernel.shader().line(record.line);
-    throw RunError(error_at(
-        line != nullptr ? *line : SourceLine{.origin = suspect.origin},
+    const std::string problem =
         format_text("at step {}, cell {} reads offset {}, beyond the radius of {} that '{}' has",
-                    record.step, coordinates(record.cell, suspect.rank),
-                    coordinates(record.offset, suspect.rank), suspect.radius, suspect.name)));
+                    record.step, describe_cell(record.cell, suspect.rank),
+                    describe_cell(record.offset, suspect.rank), suspect.radius, suspect.name);
+    throw CheckFailure(
+        error_at(line != nullptr ? *line : SourceLine{.origin = suspect.origin}, problem),
+        suspect.field, record.cell);
 }
 
 }  // namespace runnel

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runnel/compute/device.hpp"
+#include "runnel/sketch/debug_log.hpp"
 
 namespace runnel {
 
@@ -13,19 +14,27 @@ public:
         Origin origin;
         int rank;
         int radius;
+        /// One on its grid, if it has any.
+        std::string field;
     };
 
-    explicit Faults(Device& device);
+    /// With `debug`, the record has room for the notes of sketch/debug.glsl too.
+    Faults(Device& device, bool debug);
 
     /// The arguments that let this kernel report.
     Arguments watch(Suspect suspect);
-    /// Waits for the device. Throws a RunError for the first fault, now and on every later call.
+    const std::vector<Suspect>& suspects() const { return suspects_; }
+    /// Waits for the device. Throws a RunError for the first fault, until the record is cleared.
     void check();
+    const Array& record() const { return record_; }
 
 private:
     Device* device_;
     Array record_;
     std::vector<Suspect> suspects_;
 };
+
+/// "(3, 4)".
+std::string describe_cell(const std::array<int32_t, 3>& cell, int rank);
 
 }  // namespace runnel

@@ -1,5 +1,7 @@
 #include "runnel/sketch/field.hpp"
 
+#include <utility>
+
 #include "runnel/compute/transfer.hpp"
 
 namespace runnel {
@@ -20,23 +22,60 @@ int64_t Field::rows_per_window() const {
 }
 
 bool Field::windowed() const {
-    return !values_.packed() && values_.bytes() > device_->limits().storage_block_bytes / 16 * 16;
+    return !values_.packed() && !fits_one_block();
+}
+
+bool Field::fits_one_block() const {
+    return values_.bytes() <= device_->limits().storage_block_bytes / 16 * 16;
 }
 
 const Array& Field::spare() {
+    if (spare_ && held_ && spare_->shares_memory_with(*held_)) std::swap(spare_, second_spare_);
     if (!spare_) spare_ = allocate(values_.packed());
     return *spare_;
 }
 
+const Array& Field::draft() {
+    if (!values_.packed()) return spare();
+    if (!unpacked_) unpacked_ = allocate(false);
+    return *unpacked_;
+}
+
+void Field::fill_draft() {
+    if (values_.packed()) {
+        unpacked_ = unpack(*device_, values_);
+    } else {
+        copy_elements(*device_, values_, 0, spare(), 0, values_.size());
+    }
+}
+
 void Field::swap() {
+    if (const auto draft = std::exchange(unpacked_, std::nullopt)) {
+        spare_ = pack(*device_, *draft, type().components);
+    }
     // An empty grid launches nothing, so it has no spare.
-    if (spare_) std::swap(values_, *spare_);
+    if (spare_ && !frozen) std::swap(values_, *spare_);
+    ++version;
 }
 
 void Field::continue_from(const Field& other) {
-    values_ = values_.packed() ? pack(*device_, other.values_, type().components)
-                               : unpack(*device_, other.values_);
+    const Array plain = unpack(*device_, other.values_);
+    if (values_.packed()) {
+        values_ = pack(*device_, plain, type().components);
+    } else {
+        copy_elements(*device_, plain, 0, values_, 0, plain.size());
+    }
     given = other.given;
+}
+
+void Field::drop_spares() {
+    spare_ = second_spare_ = unpacked_ = std::nullopt;
+}
+
+void Field::rewind() {
+    values_ = std::exchange(held_, std::nullopt).value();
+    drop_spares();
+    ++version;
 }
 
 ArrayUse Field::seam(int64_t rows) {

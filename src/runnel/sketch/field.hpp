@@ -20,20 +20,36 @@ public:
     int64_t rows_per_window() const;
     /// It is too large for one storage block, so kernels see it a range of rows at a time.
     bool windowed() const;
+    bool fits_one_block() const;
 
     const Array& values() const { return values_; }
     const Array& spare();
+    /// The spare copy as a storage buffer, however the field is stored.
+    const Array& draft();
+    /// Copies the values into the draft, for a pass that changes only some cells.
+    void fill_draft();
+    void abandon_draft() { unpacked_.reset(); }
+    /// The spare copy, or the draft, becomes the values, unless the field is frozen.
     void swap();
-    /// Takes the values of a field like it, however they are stored. The other must not be written
-    /// again.
+    /// Copies the values of a field like it, however they are stored.
     void continue_from(const Field& other);
-    void drop_spare() { spare_.reset(); }
+    void drop_spares();
+
+    /// Until `release` or `rewind`, no pass overwrites the present values, which may take a third
+    /// copy. `rewind` goes back to them.
+    void hold() { held_ = values_; }
+    void release() { held_.reset(); }
+    void rewind();
 
     /// A fresh copy of the last `rows` rows followed by the first `rows`, for a window that wraps.
     ArrayUse seam(int64_t rows);
 
     /// Its starting values came from the user.
     bool given = false;
+    /// What passes write to it is dropped.
+    bool frozen = false;
+    /// Grows when a pass or the user changes its values.
+    int64_t version = 0;
 
 private:
     Array allocate(bool packed) const;
@@ -43,6 +59,10 @@ private:
     Grid grid_;
     Array values_;
     std::optional<Array> spare_;
+    std::optional<Array> held_;
+    std::optional<Array> second_spare_;
+    /// The draft of a packed field.
+    std::optional<Array> unpacked_;
     std::optional<Array> seam_;
 };
 

@@ -33,6 +33,8 @@ constexpr int small_grid_depth = 4;
 constexpr int64_t wanted_gpu_strips = 4096;
 constexpr int64_t wanted_software_strips = 16;
 constexpr int64_t tallest_band = 256;
+constexpr int usual_strips = 4;
+constexpr std::array depths{16, 12, 8, 6, 4, 3, 2};
 
 int margin_of(const Routine& routine) {
     return std::max(routine.radius, 1);
@@ -64,7 +66,8 @@ int64_t strip_cells(const State& state, const Routine& routine, int depth) {
 
 bool can_fuse(const State& state, const Routine& routine) {
     return routine.grid.rank == 2 && routine.radius <= largest_radius && !state.packed &&
-           routine.scope.metrics.empty() && routine.grid.size[0] >= margin_of(routine) &&
+           !state.debug && routine.scattered.empty() && routine.scope.metrics.empty() &&
+           routine.grid.size[0] >= margin_of(routine) &&
            std::ssize(routine.written) <=
                free_storage_blocks(state.device.limits(), routine.read().size());
 }
@@ -108,16 +111,20 @@ bool pays(const State& state, const Routine& routine, int depth) {
            inlines(state, routine, depth);
 }
 
-int unroll_of(const State& state, const Routine& routine, int depth) {
-    if (state.tuning.unroll) return std::max(1, *state.tuning.unroll);
+int most_unrolled(const State& state, const Routine& routine, int depth) {
     const UserCode& code = routine.code;
-    if (state.device.capabilities().software || routine.grid.cells() < large_grid_cells) return 1;
     // Loops and macros hide how many reads there are.
     if (code.has_loops || code.has_computed_indices) return 1;
     // After this many rows, the kept ones are back in the registers where they began.
     const int cycle = 2 * margin_of(routine) + 1;
     const bool small = cycle * depth * code.weight <= unrolled_weight_budget;
     return small && inlines(state, routine, cycle * depth) ? cycle : 1;
+}
+
+int unroll_of(const State& state, const Routine& routine, int depth) {
+    if (state.tuning.unroll) return std::max(1, *state.tuning.unroll);
+    if (state.device.capabilities().software || routine.grid.cells() < large_grid_cells) return 1;
+    return most_unrolled(state, routine, depth);
 }
 
 int64_t band_rows(const State& state, int64_t rows, int64_t strips_across, int64_t halo) {
@@ -148,7 +155,7 @@ int choose_fusion_depth(const State& state, const Routine& routine) {
         return depth >= 2 ? depth : 0;
     }
     int deepest = 0;
-    for (const int depth : {16, 12, 8, 6, 4, 3, 2}) {
+    for (const int depth : depths) {
         if (!fits(state, routine, depth) || !pays(state, routine, depth)) continue;
         if (depth >= least_unrolled_depth && unroll_of(state, routine, depth) > 1) return depth;
         deepest = std::max(deepest, depth);
@@ -156,11 +163,37 @@ int choose_fusion_depth(const State& state, const Routine& routine) {
     return deepest;
 }
 
+std::vector<Knob> fusion_knobs(const State& state, const Routine& routine, int depth) {
+    if (!can_fuse(state, routine) || may_lose_loops(state, routine)) return {};
+    // Past these bounds, a kernel could take minutes to compile.
+    std::vector<int> compilable{1};
+    for (const int other : depths) {
+        const int rows = other * unroll_of(state, routine, other);
+        if (fits(state, routine, other) && inlines(state, routine, rows) &&
+            rows * routine.code.weight <= unrolled_weight_budget) {
+            compilable.push_back(other);
+        }
+    }
+    std::vector<Knob> knobs{knob_except("depth", compilable, depth)};
+    if (depth == 1) return knobs;
+    knobs.push_back(knob_except("unroll", {1, most_unrolled(state, routine, depth)},
+                                unroll_of(state, routine, depth)));
+    std::vector<int> bands{16, 32, 64, 128, 256, 512};
+    std::erase_if(bands, [&](int rows) { return rows > routine.grid.rows(); });
+    knobs.push_back(knob_except("band_rows", bands, state.tuning.band_rows.value_or(0)));
+    if (uses_shuffles(state)) {
+        knobs.push_back(
+            knob_except("strips", {1, 2, 4, 8}, state.tuning.strips.value_or(usual_strips)));
+    }
+    return knobs;
+}
+
 SketchKernel make_fused_kernel(State& state, const Routine& routine, int depth) {
     const UserCode& code = routine.code;
     const int margin = margin_of(routine);
     const bool shuffles = uses_shuffles(state);
-    const int strips_per_group = shuffles ? std::clamp(state.tuning.strips.value_or(4), 1, 32) : 1;
+    const int strips_per_group =
+        shuffles ? std::clamp(state.tuning.strips.value_or(usual_strips), 1, 32) : 1;
     const bool guarded =
         code.has_loops || code.has_computed_indices || code.largest_literal_offset > routine.radius;
     Recipe recipe{.body = "sketch/fused.comp",

@@ -3,14 +3,16 @@
 #include <algorithm>
 #include <bit>
 
+#include "runnel/core/text.hpp"
+#include "runnel/sketch/debug_notes.hpp"
+
 namespace runnel {
 namespace {
 
 using std::to_string;
 
-int row_shift(const Field& field) {
-    const Array& values = field.values();
-    return values.packed() ? std::countr_zero(static_cast<unsigned>(values.texture().width())) : 0;
+int row_shift(const Grid& grid) {
+    return std::countr_zero(static_cast<unsigned>(packed_extent(grid.cells())[0]));
 }
 
 std::string triple_type(DType dtype) {
@@ -41,13 +43,33 @@ std::vector<Slots> constant_edges(const Field& field) {
     return edges;
 }
 
-Slots field_slots(const Field& field, bool quads) {
+/// The ways to name a cell, by its field's axes, and the atomics of sketch/scatter.glsl.
+const Lists accessor_lists{{"FORM_1", {{{"PLACE", "int x"}, {"AT", "ivec3(x, 0, 0)"}}}},
+                           {"FORM_2",
+                            {{{"PLACE", "int x, int y"}, {"AT", "ivec3(x, y, 0)"}},
+                             {{"PLACE", "ivec2 at"}, {"AT", "ivec3(at, 0)"}}}},
+                           {"FORM_3",
+                            {{{"PLACE", "int x, int y, int z"}, {"AT", "ivec3(x, y, z)"}},
+                             {{"PLACE", "ivec3 at"}, {"AT", "at"}}}},
+                           {"ATOMIC",
+                            {{{"HOW", "add"}, {"BUILTIN", "atomicAdd"}, {"RESULT", "a + b"}},
+                             {{"HOW", "min"}, {"BUILTIN", "atomicMin"}, {"RESULT", "min(a, b)"}},
+                             {{"HOW", "max"}, {"BUILTIN", "atomicMax"}, {"RESULT", "max(a, b)"}}}}};
+
+Slots field_slots(const State& state, const Field& field, bool quads) {
+    const std::vector<FieldSpec>& specs = state.sketch.fields;
+    const auto number = std::ranges::find(specs, field.name(), &FieldSpec::name) - specs.begin();
+    const auto unstated = [&](int axis) { return flag(!field.spec().edges[axis][0].stated); };
     const int words = field.type().words();
     const auto wraps = [&](int axis) {
         return field.spec().edges[axis][0].kind == Edge::Kind::wrap;
     };
     const int element_words = quads ? 4 : words == 3 ? 1 : words;
     return {{"NAME", field.name()},
+            {"NUMBER", to_string(number)},
+            {"COMPONENTS", to_string(field.type().components)},
+            {"PADDING", padding_to_four(field.type().components)},
+            {"UNSTATED", format_text("{}, {}, {}", unstated(0), unstated(1), unstated(2))},
             {"TYPE", field.type().glsl},
             {"STORED", field.type().dtype == DType::float64 ? "uvec2" : field.type().glsl},
             {"DOUBLE", flag(field.type().dtype == DType::float64)},
@@ -58,7 +80,7 @@ Slots field_slots(const Field& field, bool quads) {
             {"ELEMENT", element_words == 1 ? "uint" : format_text("uvec{}", element_words)},
             {"QUADS", flag(quads)},
             {"WINDOWED", flag(field.windowed())},
-            {"SHIFT", to_string(row_shift(field))},
+            {"SHIFT", to_string(row_shift(field.grid()))},
             {"AXES", to_string(field.grid().rank)},
             {"CORNERS", to_string(1 << field.grid().rank)},
             {"EXTENT", glsl_extent(field.grid())},
@@ -68,15 +90,16 @@ Slots field_slots(const Field& field, bool quads) {
             {"WRAPSY", flag(wraps(1))}};
 }
 
-Lists lists_for(const Routine& routine, const Recipe& recipe) {
+Lists lists_for(const State& state, const Routine& routine, const Recipe& recipe) {
     Lists lists = recipe.lists;
     lists.insert(routine.scope.lists.begin(), routine.scope.lists.end());
+    lists.insert(accessor_lists.begin(), accessor_lists.end());
     const auto add = [&](const std::string& name, const Fields& fields) {
         std::vector<Slots>& list = lists[name];
         for (const Field* field : fields) {
             const bool quads = recipe.moves_quads && routine.grid.size[0] % 4 == 0 &&
                                std::ranges::count(routine.anywhere, field) == 0;
-            list.push_back(field_slots(*field, quads));
+            list.push_back(field_slots(state, *field, quads));
             lists["CONSTANT_" + field->name()] = constant_edges(*field);
         }
     };
@@ -85,6 +108,12 @@ Lists lists_for(const Routine& routine, const Recipe& recipe) {
     add("ANYWHERE", routine.anywhere);
     add("OTHER", routine.others);
     add("WRITTEN", routine.written);
+    add("SCATTERED", routine.scattered);
+    Fields reached = routine.read();
+    for (Field* field : routine.scattered) {
+        if (std::ranges::count(reached, field) == 0) reached.push_back(field);
+    }
+    add("REACHED", reached);
     add("OUTPUT", recipe.outputs);
     int location = 0;
     for (size_t index = 0; index < recipe.outputs.size(); ++index) {
@@ -109,11 +138,14 @@ Slots slots_for(const State& state, const Routine& routine, const Recipe& recipe
                   {"ALIGNED", flag(grid.cells() > 0 && grid.size[0] % 4 == 0)},
                   {"WATCHLOOPS", flag(may_lose_loops(state, routine))},
                   {"RANDOM", flag(routine.scope.draws_random_numbers)},
+                  {"DEBUG", flag(state.debug != nullptr)},
+                  {"UPDATES", flag(routine.kind.has_value())},
                   {"WRITES", flag(!routine.written.empty())},
+                  {"TOY", flag(routine.kind == PassKind::toy)},
+                  {"TARGETSHIFT", to_string(row_shift(grid))},
                   {"PAIRS", flag(routine.total.has_value())},
                   {"TOTAL", routine.total ? routine.total->glsl : ""},
                   {"NOOTHERS", flag(routine.others.empty())}});
-    if (!recipe.outputs.empty()) slots["TARGETSHIFT"] = to_string(row_shift(*recipe.outputs[0]));
     return slots;
 }
 
@@ -126,8 +158,8 @@ Fields inputs_of(const Routine& routine, const Recipe& recipe) {
 }
 
 Shader generate_shader(const State& state, const Routine& routine, const Recipe& recipe) {
-    const Slots slots = slots_for(state, routine, recipe);
-    const Lists lists = lists_for(routine, recipe);
+    Slots slots = slots_for(state, routine, recipe);
+    Lists lists = lists_for(state, routine, recipe);
     Shader shader(recipe.body.ends_with(".frag") ? Stage::fragment : Stage::compute);
     for (const std::string& extension : recipe.extensions) shader.require_extension(extension);
     const auto add = [&](const std::string& path) {
@@ -136,12 +168,22 @@ Shader generate_shader(const State& state, const Routine& routine, const Recipe&
     add("sketch/place.glsl");
     add("sketch/faults.glsl");
     if (routine.scope.draws_random_numbers) add("sketch/random.glsl");
+    if (state.debug) {
+        add_debug_lists(slots, lists);
+        add("sketch/debug.glsl");
+    }
     add("sketch/fields.glsl");
     add("sketch/anywhere.glsl");
+    add("sketch/scatter.glsl");
     if (routine.total) add("sketch/pairs.glsl");
     add(recipe.body);
-    add("sketch/scope.glsl");
-    return shader.add(routine.code.text);
+    add(routine.kind == PassKind::toy ? "sketch/toy.glsl" : "sketch/scope.glsl");
+    for (const SourceLine& line : routine.code.text) {
+        const bool moves = routine.kind && is_raw(*routine.kind);
+        moves&& trim(line.code).starts_with("#extension") ? shader.add_extension(line)
+                                                          : shader.add({line});
+    }
+    return shader;
 }
 
 }  // namespace runnel

@@ -20,6 +20,8 @@ struct Recipe {
     int64_t halo = 0;
     /// How often the user's code runs for each cell.
     int64_t runs_per_cell = 1;
+    /// Another kernel runs the same code on the same cells, and prints for both.
+    bool muted = false;
 };
 
 /// Every field that the kernel reads.

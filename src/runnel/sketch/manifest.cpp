@@ -6,6 +6,7 @@
 #include "runnel/sketch/colormaps.hpp"
 #include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/named.hpp"
+#include "runnel/sketch/param_entry.hpp"
 #include "runnel/sketch/params.hpp"
 #include "runnel/sketch/reserved_names.hpp"
 #include "runnel/sketch/setting.hpp"
@@ -19,88 +20,13 @@ using Names = std::vector<std::string>;
 constexpr int newest_format = 1;
 
 // Each in the order of its enum.
-const Names param_types{"int", "float", "double", "bool", "choice", "life-rule"};
 const Names edge_kinds{"clamp", "wrap", "mirror"};
-const Names pass_kinds{"stencil", "map", "pairs", "group"};
+const Names pass_kinds{"stencil", "map", "pairs", "group", "compute", "fragment"};
 const Names metric_kinds{"sum", "mean", "min", "max", "value"};
 
 Names joined(Names first, const Names& second) {
     first.insert(first.end(), second.begin(), second.end());
     return first;
-}
-
-/// The entry of `table` whose key is one of `keys`, and that key's position.
-std::pair<const Setting*, size_t> exactly_one_of(const Setting& table, const Names& keys) {
-    const auto present = [&](const std::string& key) { return table.find(key) != nullptr; };
-    if (std::ranges::count_if(keys, present) != 1) {
-        table.reject(
-            format_text("'{}' needs exactly one of {}", table.name, fmt::join(keys, ", ")));
-    }
-    const auto key = std::ranges::find_if(keys, present);
-    return {table.find(*key), key - keys.begin()};
-}
-
-void check_name(const Setting& entry, std::string_view what) {
-    const std::string problem = name_problem(entry.name);
-    if (!problem.empty()) {
-        entry.reject(format_text("a {} cannot be called '{}': {}", what, entry.name, problem));
-    }
-}
-
-ParamType type_of_default(const Setting& value) {
-    switch (value.type) {
-        case Type::integer: return ParamType::integer;
-        case Type::real: return ParamType::real;
-        case Type::boolean: return ParamType::boolean;
-        case Type::text: return ParamType::choice;
-        default: value.reject("a default must be a number, true, false or text");
-    }
-}
-
-Names read_choices(const Setting& param) {
-    const Setting* list = param.find("choices");
-    if (list == nullptr) {
-        param.reject("a default in quotes needs choices = [...]; write a number without quotes");
-    }
-    std::set<std::string> seen;
-    for (const std::string& choice : list->texts()) {
-        if (!seen.insert(lower_case(choice)).second) {
-            list->reject(format_text("'{}' is there twice; letter case does not tell choices apart",
-                                     choice));
-        }
-    }
-    return list->texts();
-}
-
-ParamSpec read_param(const Setting& entry, const Names& param_names) {
-    check_name(entry, "param");
-    if (entry.type != Type::table) {
-        entry.reject(format_text("write a param as {} = {{ default = ... }}", entry.name));
-    }
-    entry.allow_only({"default", "value", "type", "min", "max", "choices", "doc"});
-    ParamSpec param{.name = entry.name, .origin = entry.origin, .doc = entry.text_or_empty("doc")};
-    const Setting& value = *exactly_one_of(entry, {"default", "value"}).first;
-    if (value.name == "default") param.type = type_of_default(value);
-    if (const auto* type = entry.find("type")) {
-        param.type = static_cast<ParamType>(type->choice(param_types));
-    }
-    if (const auto* min = entry.find("min")) param.min = min->number();
-    if (const auto* max = entry.find("max")) param.max = max->number();
-    if (param.type == ParamType::choice) param.choices = read_choices(entry);
-    if (param.type != ParamType::choice && entry.find("choices") != nullptr) {
-        entry.reject("choices go with a default in quotes");
-    }
-    if (value.name == "value") {
-        param.derived = value.formula(param_names);
-        return param;
-    }
-    try {
-        param.default_value = parse_param(
-            param, value.type == Type::text ? value.text() : format_text("{}", value.number_value));
-    } catch (const InputError& error) {
-        value.reject(error.what());
-    }
-    return param;
 }
 
 class ManifestReader {
@@ -145,6 +71,7 @@ public:
         sketch_.view.field = sketch_.fields.front().name;
         if (const auto* view = root_.find("view")) read_view(*view);
         read_brush(root_.find("brush"));
+        note_hidden_builtins(sketch_);
         return std::move(sketch_);
     }
 
@@ -159,7 +86,7 @@ private:
     }
 
     FieldSpec read_field(const Setting& entry) const {
-        check_name(entry, "field");
+        check_name(entry.name, entry.origin, "field");
         if (find_named(sketch_.params, entry.name) != nullptr) {
             entry.reject(format_text("'{}' is already a param", entry.name));
         }
@@ -172,12 +99,17 @@ private:
         }
         FieldSpec field{entry.name, entry.origin, *type};
         field.doc = entry.text_or_empty("doc");
-        const Setting& shape = entry.at("shape");
-        for (const Setting& axis : shape.list()) field.shape.push_back(axis.formula(params_));
-        if (field.shape.empty() || field.shape.size() > 3) shape.reject("a shape has 1 to 3 axes");
+        field.shape = read_shape(entry.at("shape"));
         if (const auto* columns = entry.find("columns")) field.columns = columns->texts();
         if (const auto* boundary = entry.find("boundary")) read_boundary(*boundary, field);
         return field;
+    }
+
+    std::vector<Formula> read_shape(const Setting& list) const {
+        std::vector<Formula> shape;
+        for (const Setting& axis : list.list()) shape.push_back(axis.formula(params_));
+        if (shape.empty() || shape.size() > 3) list.reject("a shape has 1 to 3 axes");
+        return shape;
     }
 
     void read_boundary(const Setting& boundary, FieldSpec& field) const {
@@ -206,11 +138,13 @@ private:
 
     Edge read_edge(const Setting& side) const {
         const auto kind = std::ranges::find(edge_kinds, side.text_value);
-        if (kind != edge_kinds.end()) return {static_cast<Edge::Kind>(kind - edge_kinds.begin())};
+        if (kind != edge_kinds.end()) {
+            return {.kind = static_cast<Edge::Kind>(kind - edge_kinds.begin()), .stated = true};
+        }
         if (side.type == Type::text && name_problem(side.text_value).empty()) {
             side.choice(joined(edge_kinds, params_));
         }
-        return {Edge::Kind::constant, side.formula(params_)};
+        return {Edge::Kind::constant, side.formula(params_), true};
     }
 
     std::vector<PassSpec> read_passes(const Setting* list) const {
@@ -221,8 +155,9 @@ private:
     }
 
     PassSpec read_pass(const Setting& entry) const {
-        entry.allow_only(joined(pass_kinds, {"name", "radius", "writes", "repeat"}));
-        const auto [body, kind] = exactly_one_of(entry, pass_kinds);
+        entry.allow_only(
+            joined(pass_kinds, {"name", "radius", "writes", "scatters", "over", "repeat"}));
+        const auto [body, kind] = entry.exactly_one_of(pass_kinds);
         PassSpec pass{static_cast<PassKind>(kind), entry.text_or_empty("name"), entry.origin};
         if (const auto* repeat = entry.find("repeat")) pass.repeat = repeat->formula(params_);
         if (pass.kind == PassKind::group) {
@@ -233,21 +168,45 @@ private:
         if (pass.kind == PassKind::stencil) {
             pass.radius = entry.at("radius").formula(params_);
         } else if (const auto* radius = entry.find("radius")) {
-            radius->reject("only a stencil pass has a radius");
+            if (!is_raw(pass.kind)) radius->reject("only a stencil or raw pass has a radius");
+            pass.radius = radius->formula(params_);
         }
-
-        pass.writes = read_writes(entry.at("writes"));
+        read_results(entry, pass);
         read_code(*body, pass);
         return pass;
+    }
+
+    void read_results(const Setting& entry, PassSpec& pass) const {
+        const Setting* scatters = entry.find("scatters");
+        const Setting* over = entry.find("over");
+        if (scatters == nullptr || entry.find("writes") != nullptr) {
+            pass.writes = read_writes(entry.at("writes"));
+            if (over != nullptr) over->reject("a pass that writes fields runs over their grid");
+        } else if (over == nullptr) {
+            entry.reject("a pass that only scatters names its grid: over = \"FIELD\", or a shape");
+        } else {
+            pass.over = over->type == Type::text ? field_named_by(*over).shape : read_shape(*over);
+        }
+        if (scatters == nullptr) return;
+        if (pass.kind == PassKind::pairs) scatters->reject("a pairs pass cannot scatter");
+        pass.scatters = read_writes(*scatters);
+        for (const std::string& name : pass.writes) {
+            if (std::ranges::count(pass.scatters, name) == 0) continue;
+            scatters->reject(format_text("a pass writes '{}' or scatters into it, not both", name));
+        }
+    }
+
+    const FieldSpec& field_named_by(const Setting& name) const {
+        const FieldSpec* field = find_named(sketch_.fields, name.text());
+        if (field == nullptr) name.reject(unknown("field", name.text(), names_of(sketch_.fields)));
+        return *field;
     }
 
     Names read_writes(const Setting& writes) const {
         Names names;
         for (const Setting& field : writes.list()) {
-            if (find_named(sketch_.fields, field.text()) == nullptr) {
-                field.reject(unknown("field", field.text(), names_of(sketch_.fields)));
-            }
-            if (std::ranges::count(names, field.text()) == 0) names.push_back(field.text());
+            const std::string& name = field_named_by(field).name;
+            if (std::ranges::count(names, name) == 0) names.push_back(name);
         }
         if (names.empty()) writes.reject("a pass writes at least one field");
         return names;
@@ -288,9 +247,9 @@ private:
     }
 
     MetricSpec read_metric(const Setting& entry, const Names& known) const {
-        check_name(entry, "metric");
+        check_name(entry.name, entry.origin, "metric");
         entry.allow_only(joined(metric_kinds, {"radius"}));
-        const auto [body, kind] = exactly_one_of(entry, metric_kinds);
+        const auto [body, kind] = entry.exactly_one_of(metric_kinds);
         MetricSpec metric{entry.name, body->origin};
         if (body->name == "value") {
             metric.derived = body->formula(known);
@@ -304,13 +263,10 @@ private:
 
     void read_view_subject(const Setting& subject) {
         ViewSpec& view = sketch_.view;
-        const FieldSpec* field = find_named(sketch_.fields, subject.text());
-        if (field == nullptr) {
-            subject.reject(unknown("field", subject.text(), names_of(sketch_.fields)));
-        }
-        view.field = field->name;
+        const FieldSpec& field = field_named_by(subject);
+        view.field = field.name;
         view.particles = subject.name == "particles";
-        if (view.particles && (field->shape.size() != 1 || field->type.components < 2)) {
+        if (view.particles && (field.shape.size() != 1 || field.type.components < 2)) {
             subject.reject("particles are a field of vec2, vec3 or vec4 with one axis");
         }
     }
@@ -319,11 +275,10 @@ private:
         entry.allow_only({"field", "particles", "volume", "colormap", "range", "steps_per_frame"});
         ViewSpec& view = sketch_.view;
         if (entry.find("field") != nullptr || entry.find("particles") != nullptr) {
-            read_view_subject(*exactly_one_of(entry, {"field", "particles"}).first);
+            read_view_subject(*entry.exactly_one_of({"field", "particles"}).first);
         }
         if (const auto* volume = entry.find("volume")) {
-            if (volume->type != Type::boolean) volume->reject("volume is true or false");
-            view.volume = volume->number_value != 0;
+            view.volume = volume->flag();
             if (view.volume && find_named(sketch_.fields, view.field)->shape.size() != 3) {
                 volume->reject("a volume is a field of three axes");
             }
@@ -334,7 +289,13 @@ private:
                                                     pace->origin, pace->name)));
         }
         if (const auto* colormap = entry.find("colormap")) {
-            view.colormap = colormap_names()[colormap->choice(colormap_names())];
+            colormap->choice(joined(colormap_names(), {std::string(rgb_colours)}));
+            view.colormap = colormap->text();
+            const int components = find_named(sketch_.fields, view.field)->type.components;
+            if (view.colormap == rgb_colours && (view.particles || view.volume || components < 3)) {
+                colormap->reject(
+                    "rgb draws a vec3 or vec4 field, and not as particles or a volume");
+            }
         }
         if (const auto* range = entry.find("range")) {
             if (range->list().size() != 2) range->reject("a range is [low, high]");

@@ -11,7 +11,9 @@ namespace {
 void require_steps_ignore(const NameSet& measured_fields, State& state) {
     for (const PassSpec* pass : leaf_passes(state.sketch.step)) {
         const Routine routine = bind_pass(state, *pass, 0);
-        for (const Field* field : routine.read()) {
+        Fields used = routine.read();
+        used.insert(used.end(), routine.scattered.begin(), routine.scattered.end());
+        for (const Field* field : used) {
             if (!measured_fields.contains(field->name())) continue;
             if (routine.code.own_names.contains(field->name()) &&
                 std::ranges::count(routine.written, field) == 0) {

@@ -45,15 +45,16 @@ Tiling choose_tiling(const State& state, const Routine& routine) {
 /// Sums pair() over ranges of the other elements into a hidden field, then runs update() on it.
 class PairsPass : public Pass {
 public:
-    PairsPass(State& state, Routine routine, Fields outputs)
+    PairsPass(State& state, Routine routine)
         : state_(state),
           routine_(std::move(routine)),
           total_(state.device, {.name = "rn_total", .type = routine_.total.value()}, routine_.grid,
                  state.packed),
-          update_(state, routine_, "rn_update_cell", std::move(outputs), &total_) {
+          update_(state, routine_, "rn_update_cell", routine_.written, &total_) {
         const bool loop_cap = state.device.capabilities().quirks.loop_cap;
         chunk_ = may_lose_loops(state, routine_) ? plain_chunk_with_loops : plain_chunk;
-        if (state.backend != Backend::automatic || state.packed || chunk_ != plain_chunk) {
+        if (state.backend != Backend::automatic || state.packed || state.debug ||
+            chunk_ != plain_chunk) {
             plain_.emplace(state, routine_, "rn_add_pairs", Fields{&total_}, &total_);
             return;
         }
@@ -80,6 +81,17 @@ public:
     }
 
     std::string form() const override { return tiled_ ? "tiled" : "cells"; }
+
+    std::vector<Knob> knobs() const override {
+        if (!tiled_) return {};
+        const Tiling now = choose_tiling(state_, routine_);
+        std::vector<Knob> knobs{knob_except("pair_threads", {64, 128, 256, 512}, now.threads),
+                                knob_except("pair_held", {1, 2, 4}, now.held)};
+        if (!routine_.code.has_loops) {
+            knobs.push_back(knob_except("pair_unroll", {1, 4, 8, 16}, now.unroll));
+        }
+        return knobs;
+    }
 
 private:
     int64_t count() const { return routine_.grid.cells(); }
@@ -122,8 +134,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Pass> make_pairs_pass(State& state, Routine routine, Fields outputs) {
-    return std::make_unique<PairsPass>(state, std::move(routine), std::move(outputs));
+std::unique_ptr<Pass> make_pairs_pass(State& state, Routine routine) {
+    return std::make_unique<PairsPass>(state, std::move(routine));
 }
 
 }  // namespace runnel

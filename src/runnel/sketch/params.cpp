@@ -98,6 +98,24 @@ double parse_setting(const Sketch& sketch, const std::string& name, std::string_
     return parse_param(param, text);
 }
 
+std::map<std::string, std::string> carry_settings(std::map<std::string, std::string> settings,
+                                                  const Sketch& before, const Sketch& after) {
+    std::erase_if(settings, [&](const auto& setting) {
+        const auto& [name, text] = setting;
+        const auto default_in = [name = name](const Sketch& sketch) {
+            const ParamSpec& param = require_named(sketch.params, name, "param");
+            return format_param(param, param.default_value);
+        };
+        try {
+            parse_setting(after, name, text);
+            return default_in(before) != default_in(after);
+        } catch (const InputError&) {
+            return true;
+        }
+    });
+    return settings;
+}
+
 ParamValues resolve_params(const Sketch& sketch, const ParamValues& chosen) {
     Resolver resolver(sketch, chosen);
     for (const auto& [condition, message] : sketch.requirements) {

@@ -16,6 +16,10 @@ std::string format_param(const ParamSpec& param, double value);
 /// Parses `text` for the param `name`, which must exist and not be derived.
 double parse_setting(const Sketch& sketch, const std::string& name, std::string_view text);
 
+/// Those of `settings` that still apply after an edit. A param whose default was edited takes it.
+std::map<std::string, std::string> carry_settings(std::map<std::string, std::string> settings,
+                                                  const Sketch& before, const Sketch& after);
+
 /// Every param's value: `chosen`, then defaults, then derived ones. Checks the requirements.
 ParamValues resolve_params(const Sketch& sketch, const ParamValues& chosen);
 

@@ -20,11 +20,12 @@ public:
     virtual std::string form() const = 0;
     /// The most runs that one trip to memory makes.
     virtual int depth() const { return 1; }
+    /// The other settings that are worth timing.
+    virtual std::vector<Knob> knobs() const { return {}; }
 };
 
-/// `outputs` are the written fields whose new values are kept.
-std::unique_ptr<Pass> make_stencil_pass(State& state, Routine routine, Fields outputs,
-                                        bool may_fuse);
-std::unique_ptr<Pass> make_pairs_pass(State& state, Routine routine, Fields outputs);
+std::unique_ptr<Pass> make_stencil_pass(State& state, Routine routine, bool may_fuse);
+std::unique_ptr<Pass> make_pairs_pass(State& state, Routine routine);
+std::unique_ptr<Pass> make_raw_pass(State& state, Routine routine, const PassSpec& spec);
 
 }  // namespace runnel

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "runnel/core/format.hpp"
 #include "runnel/core/text.hpp"
 
 namespace runnel {
@@ -24,6 +25,26 @@ constexpr std::string_view functions =
     "isnan ldexp length lessThan log log2 max min mix mod modf normalize not packDouble2x32 pow "
     "reflect refract round sign sin sinh smoothstep sqrt step tan tanh texelFetch texture "
     "textureSize transpose trunc uintBitsToFloat umulExtended unpackDouble2x32";
+
+constexpr std::string_view rare_functions =
+    "dFdx dFdy degrees faceforward fwidth greaterThanEqual lessThanEqual matrixCompMult notEqual "
+    "outerProduct packHalf2x16 packSnorm2x16 packUnorm2x16 radians roundEven texelFetchOffset "
+    "textureGrad textureGradOffset textureLod textureLodOffset textureOffset textureProj "
+    "textureProjGrad textureProjGradOffset textureProjLod textureProjLodOffset textureProjOffset "
+    "unpackHalf2x16 unpackSnorm2x16 unpackUnorm2x16";
+
+constexpr std::string_view desktop_functions =
+    "atomicAdd atomicAnd atomicCompSwap atomicCounter atomicCounterDecrement "
+    "atomicCounterIncrement atomicExchange atomicMax atomicMin atomicOr atomicXor barrier bitCount "
+    "bitfieldExtract bitfieldInsert bitfieldReverse findLSB findMSB fma frexp groupMemoryBarrier "
+    "imageAtomicAdd imageAtomicAnd imageAtomicCompSwap imageAtomicExchange imageAtomicMax "
+    "imageAtomicMin imageAtomicOr imageAtomicXor imageLoad imageSize imageStore imulExtended "
+    "interpolateAtCentroid interpolateAtOffset interpolateAtSample ldexp memoryBarrier "
+    "memoryBarrierAtomicCounter memoryBarrierBuffer memoryBarrierImage memoryBarrierShared noise1 "
+    "noise2 noise3 noise4 packSnorm4x8 packUnorm4x8 shadow1D shadow2D texture1D texture2D "
+    "texture2DLod texture3D textureCube textureGather textureGatherOffset textureGatherOffsets "
+    "textureQueryLevels textureQueryLod uaddCarry umulExtended unpackSnorm4x8 unpackUnorm4x8 "
+    "usubBorrow";
 
 constexpr std::string_view runnel_names =
     "brush cell grid_size next other other_index pair pi random random_normal repeat_index "
@@ -54,6 +75,46 @@ std::string name_problem(const std::string& name) {
     if (listed(functions, name)) return "it is a GLSL built-in function";
     if (listed(runnel_names, name)) return "Runnel gives that name its own meaning";
     return {};
+}
+
+void check_name(const std::string& name, const Origin& origin, std::string_view what) {
+    const std::string problem = name_problem(name);
+    if (problem.empty()) return;
+    refuse_at(origin, format_text("a {} cannot be called '{}': {}", what, name, problem));
+}
+
+bool is_rare_keyword(std::string_view name) {
+    for (const std::string_view family : {"sampler", "image"}) {
+        const size_t at = name.find(family);
+        if ((at == 0 || (at == 1 && listed("i u", name.substr(0, 1)))) &&
+            listed("1D 1DArray 1DShadow 1DArrayShadow Buffer Cube CubeArray CubeShadow "
+                   "CubeArrayShadow",
+                   name.substr(at + family.size()))) {
+            return true;
+        }
+    }
+    return name == "row_major";
+}
+
+bool is_desktop_function(std::string_view name) {
+    return listed(desktop_functions, name);
+}
+
+bool is_rare_function(std::string_view name) {
+    return listed(rare_functions, name) || is_desktop_function(name);
+}
+
+void note_hidden_builtins(Sketch& sketch) {
+    const auto check = [&](const auto& entry, std::string_view what) {
+        if (!is_rare_keyword(entry.name) && !is_rare_function(entry.name)) return;
+        sketch.notes.push_back(format_text("{}:{}: the {} '{}' is named like a GLSL {}",
+                                           entry.origin.file, entry.origin.line, what, entry.name,
+                                           is_rare_keyword(entry.name)
+                                               ? "keyword, so code cannot use it"
+                                               : "built-in function, which it hides"));
+    };
+    for (const ParamSpec& param : sketch.params) check(param, "param");
+    for (const FieldSpec& field : sketch.fields) check(field, "field");
 }
 
 }  // namespace runnel

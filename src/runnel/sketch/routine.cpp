@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
 #include "runnel/sketch/loop_exits.hpp"
+#include "runnel/sketch/raw_code.hpp"
 
 namespace runnel {
 namespace {
@@ -20,7 +22,7 @@ int radius_of(const Formula& radius, const State& state, const Origin& origin) {
 }
 
 CodeRules rules_for(const Formula& radius, const State& state, const Origin& origin) {
-    CodeRules rules;
+    CodeRules rules{.debug = state.debug != nullptr};
     if (radius.names().empty()) rules.fixed_radius = radius_of(radius, state, origin);
     return rules;
 }
@@ -64,7 +66,6 @@ void bind_reads(Routine& routine, State& state) {
         routine.anywhere.push_back(&field);
     }
     routine.scope = scope_of(code, state);
-    if (may_lose_loops(state, routine)) add_loop_exits(routine.code.text);
 }
 
 /// A compiler error in `call` is then shown at the user's own function.
@@ -95,7 +96,85 @@ void append_pair_calls(Routine& routine) {
                 "void rn_call_update() { update(rn_load_rn_total(rn_cell)); }");
 }
 
+void require_backend(const PassSpec& pass, Backend backend) {
+    if (!is_raw(pass.kind)) return;
+    const Backend own = pass.kind == PassKind::compute ? Backend::compute : Backend::fragment;
+    if (backend == Backend::automatic || backend == own) return;
+    refuse_at(
+        pass.origin,
+        format_text("'{}' is written as a {} shader, so the {} back end cannot run it; use auto",
+                    pass.name, name_of(own), name_of(backend)));
+}
+
+Grid grid_for(State& state, const PassSpec& pass) {
+    if (!pass.writes.empty()) return state.field(pass.writes.front()).grid();
+    const Grid grid =
+        grid_of({.name = pass.name, .origin = pass.origin, .shape = pass.over}, state.params);
+    double cells = 1;
+    for (const int64_t length : grid.size) cells *= static_cast<double>(length);
+    if (cells >= INT32_MAX) refuse_at(pass.origin, "'over' has fewer than 2^31 cells");
+    return grid;
+}
+
+void bind_results(Routine& routine, State& state, const PassSpec& pass) {
+    routine.grid = grid_for(state, pass);
+    for (const std::string& name : pass.writes) {
+        Field& field = state.field(name);
+        if (field.grid() != routine.grid) {
+            refuse_at(
+                pass.origin,
+                format_text("a pass writes fields of one shape, but '{}' is {} and '{}' is {}",
+                            pass.writes.front(), describe(routine.grid.shape()), name,
+                            describe(field.grid().shape())));
+        }
+        routine.written.push_back(&field);
+    }
+    routine.nearby = routine.written;
+    for (const std::string& name : pass.scatters) routine.scattered.push_back(&state.field(name));
+    require_one_block(routine.scattered, routine, state);
+}
+
+void append_update_call(Routine& routine, State& state, const PassSpec& pass) {
+    const std::string entry = is_raw(pass.kind) ? "main" : "update";
+    if (pass.kind == PassKind::pairs) {
+        append_pair_calls(routine);
+    } else {
+        append_call(routine, entry, format_text("void {}()", entry),
+                    format_text("void rn_call_update() {{ {}(); }}", entry));
+    }
+    UserCode& code = routine.code;
+    if (!pass.writes.empty() &&
+        (code.functions.at(entry) != "void" || !code.names.contains("next"))) {
+        throw InputError(
+            error_at(code.names.at(entry),
+                     format_text("{}() returns nothing, and sets its result as next.{} = ...",
+                                 entry, pass.writes.front())));
+    }
+    if (is_raw(pass.kind)) adapt_raw_code(code, pass.kind, state.sketch, state.params);
+}
+
+void append_toy_call(Routine& routine) {
+    UserCode& code = routine.code;
+    if (!code.names.contains("mainImage")) {
+        refuse_at(routine.origin, "a Shadertoy pass needs void mainImage(out vec4, in vec2)");
+    }
+    SourceLine line = code.names.at("mainImage");
+    line.code = "void rn_call_update() { mainImage(rn_colour, gl_FragCoord.xy); }";
+    code.text.push_back(line);
+}
+
 }  // namespace
+
+void require_one_block(const Fields& fields, const Routine& routine, const State& state) {
+    for (const Field* field : fields) {
+        if (field->fits_one_block()) continue;
+        refuse_at(routine.origin,
+                  format_text("'{}' needs all of '{}' at once, which takes {}; a storage block on "
+                              "this device holds {}",
+                              routine.name, field->name(), describe_bytes(field->values().bytes()),
+                              describe_bytes(state.device.limits().storage_block_bytes)));
+    }
+}
 
 Fields Routine::read() const {
     Fields all = nearby;
@@ -109,37 +188,25 @@ bool may_lose_loops(const State& state, const Routine& routine) {
 }
 
 Routine bind_pass(State& state, const PassSpec& pass, uint32_t stream) {
+    require_backend(pass, state.backend);
     CodeRules rules = rules_for(pass.radius, state, pass.origin);
+    rules.kind = pass.kind;
     rules.writes = pass.writes;
-    rules.is_pairs = pass.kind == PassKind::pairs;
-    Routine routine{pass.name, pass.origin, prepare_user_code(pass.code, state.sketch, rules)};
+    rules.scatters = pass.scatters;
+    const bool is_toy = pass.kind == PassKind::toy;
+    Routine routine{pass.name, pass.origin,
+                    is_toy ? prepare_toy_code(pass.code, state.sketch, rules.debug)
+                           : prepare_user_code(pass.code, state.sketch, rules)};
+    routine.kind = pass.kind;
     routine.radius = radius_of(pass.radius, state, pass.origin);
     routine.stream = stream;
-    routine.grid = state.field(pass.writes.front()).grid();
-    for (const std::string& name : pass.writes) {
-        Field& field = state.field(name);
-        if (field.grid() != routine.grid) {
-            refuse_at(
-                pass.origin,
-                format_text("a pass writes fields of one shape, but '{}' is {} and '{}' is {}",
-                            pass.writes.front(), describe(routine.grid.shape()), name,
-                            describe(field.grid().shape())));
-        }
-        routine.written.push_back(&field);
-    }
-    routine.nearby = routine.written;
-    bind_reads(routine, state);
-    if (rules.is_pairs) {
-        append_pair_calls(routine);
+    bind_results(routine, state, pass);
+    if (may_lose_loops(state, routine)) add_loop_exits(routine.code.text);
+    if (is_toy) {
+        append_toy_call(routine);
     } else {
-        append_call(routine, "update", "void update()", "void rn_call_update() { update(); }");
-    }
-    const UserCode& code = routine.code;
-    if (code.functions.at("update") != "void" || !code.names.contains("next")) {
-        throw InputError(
-            error_at(code.names.at("update"),
-                     format_text("update() returns nothing, and sets its result as next.{} = ...",
-                                 pass.writes.front())));
+        bind_reads(routine, state);
+        append_update_call(routine, state, pass);
     }
     return routine;
 }
@@ -150,8 +217,8 @@ Routine bind_metric(State& state, const MetricSpec& metric, uint32_t stream) {
     const SourceText text{
         {format_text("double rn_expression() {{ return rn_one_number({}); }}", expression),
          metric.origin, expression}};
-    const CodeRules rules =
-        metric.radius ? rules_for(*metric.radius, state, metric.origin) : CodeRules{};
+    const CodeRules rules = metric.radius ? rules_for(*metric.radius, state, metric.origin)
+                                          : CodeRules{.debug = state.debug != nullptr};
     Routine routine{metric.name, metric.origin, prepare_user_code(text, state.sketch, rules)};
     const UserCode& code = routine.code;
     routine.radius =

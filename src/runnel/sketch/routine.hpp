@@ -22,15 +22,21 @@ struct Routine {
     /// Read as `other.NAME` in a pairs pass.
     Fields others;
     Fields written;
+    Fields scattered;
+    /// Nothing for a metric.
+    std::optional<PassKind> kind;
     /// The type that pair() returns.
     std::optional<CellType> total;
 
-    /// Every field above, once.
+    /// Every field that it reads, once.
     Fields read() const;
 };
 
 /// The code has loops, and the driver may cut them short.
 bool may_lose_loops(const State& state, const Routine& routine);
+
+/// Refuses those that are too large to bind whole.
+void require_one_block(const Fields& fields, const Routine& routine, const State& state);
 
 Routine bind_pass(State& state, const PassSpec& pass, uint32_t stream);
 Routine bind_metric(State& state, const MetricSpec& metric, uint32_t stream);

@@ -1,5 +1,7 @@
 #include "runnel/sketch/schedule.hpp"
 
+#include <algorithm>
+
 #include "runnel/core/fail.hpp"
 #include "runnel/sketch/dependencies.hpp"
 
@@ -61,26 +63,30 @@ std::vector<Schedule::Node> Schedule::build(const std::vector<PassSpec>& passes,
     return nodes;
 }
 
-std::optional<size_t> Schedule::add_leaf(const PassSpec& spec, const Clock& clock, bool repeats) {
-    Routine routine = bind_pass(*state_, spec, stream_of(phase_, passes_seen_++, spec.origin));
-    Fields outputs = routine.written;
-    if (phase_ == Phase::init)
-        std::erase_if(outputs, [](const Field* field) { return field->given; });
-    if (outputs.empty()) return std::nullopt;
-
-    const bool may_fuse = state_->backend == Backend::automatic && spec.kind == PassKind::stencil &&
-                          outputs == routine.written &&
+size_t Schedule::add_leaf(const PassSpec& spec, const Clock& clock, bool repeats) {
+    State& state = *state_;
+    Routine routine = bind_pass(state, spec, stream_of(phase_, passes_seen_++, spec.origin));
+    const auto is_frozen = [&](const Field* field) {
+        return phase_ == Phase::init && field->frozen;
+    };
+    const bool idle = std::ranges::all_of(routine.written, is_frozen) &&
+                      std::ranges::all_of(routine.scattered, is_frozen);
+    const bool may_fuse = state.backend == Backend::automatic && spec.kind == PassKind::stencil &&
+                          std::ranges::none_of(routine.written, is_frozen) &&
                           (repeats || (lone_pass_ && phase_ == Phase::step));
     PassReport report = work_of(spec, routine, clock.visits_per_step);
-    auto pass = spec.kind == PassKind::pairs
-                    ? make_pairs_pass(*state_, std::move(routine), std::move(outputs))
-                    : make_stencil_pass(*state_, std::move(routine), std::move(outputs), may_fuse);
-    leaves_.push_back({std::move(report), std::move(pass), clock, state_->device.make_timer()});
+    const bool drawn = is_raw(spec.kind) ? spec.kind != PassKind::compute : state.packed;
+    report.backend = drawn ? Backend::fragment : Backend::compute;
+    auto pass = is_raw(spec.kind) ? make_raw_pass(state, std::move(routine), spec)
+                : spec.kind == PassKind::pairs
+                    ? make_pairs_pass(state, std::move(routine))
+                    : make_stencil_pass(state, std::move(routine), may_fuse);
+    leaves_.push_back({std::move(report), std::move(pass), clock, state.device.make_timer(), idle});
     return leaves_.size() - 1;
 }
 
 void Schedule::run(Leaf& leaf, int64_t runs) {
-    if (runs == 0) return;
+    if (runs == 0 || leaf.idle) return;
     leaf.clock.step = state_->step;
     leaf.timer.start();
     leaf.pass->run(leaf.clock, runs);
@@ -115,7 +121,7 @@ void Schedule::advance(int64_t steps) {
         return;
     }
     for (; steps > 0; --steps) {
-        run_once();
+        state_->debug ? state_->run_undoably([&] { run_once(); }) : run_once();
         ++state_->step;
         ++state_->version;
     }
@@ -141,12 +147,18 @@ std::vector<PassReport> Schedule::report() {
     reports.reserve(leaves_.size());
     for (Leaf& leaf : leaves_) {
         PassReport& report = reports.emplace_back(leaf.report);
-        report.backend = state_->packed ? Backend::fragment : Backend::compute;
         report.form = leaf.pass->form();
         report.steps_per_pass = leaf.pass->depth();
         report.seconds = leaf.timer.seconds();
     }
     return reports;
+}
+
+std::vector<Knob> Schedule::knobs() const {
+    std::vector<Knob> knobs;
+    for (const Leaf& leaf : leaves_)
+        std::ranges::move(leaf.pass->knobs(), std::back_inserter(knobs));
+    return knobs;
 }
 
 }  // namespace runnel

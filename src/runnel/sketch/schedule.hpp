@@ -23,6 +23,7 @@ public:
     void advance(int64_t steps);
     void prepare(int64_t steps);
     std::vector<PassReport> report();
+    std::vector<Knob> knobs() const;
 
 private:
     struct Leaf {
@@ -32,6 +33,8 @@ private:
         /// `step` is set for each run.
         Clock clock;
         gl::Timer timer;
+        /// It would change only frozen fields, so it is compiled but not run.
+        bool idle;
     };
 
     struct Node {
@@ -42,7 +45,7 @@ private:
     };
 
     std::vector<Node> build(const std::vector<PassSpec>& passes, const Clock& enclosing);
-    std::optional<size_t> add_leaf(const PassSpec& spec, const Clock& clock, bool repeats);
+    size_t add_leaf(const PassSpec& spec, const Clock& clock, bool repeats);
     void run(const std::vector<Node>& nodes);
     void run(Leaf& leaf, int64_t runs);
     bool fuses_steps() const;

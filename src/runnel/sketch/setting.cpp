@@ -56,6 +56,11 @@ double Setting::number() const {
     return number_value;
 }
 
+bool Setting::flag() const {
+    expect(*this, type == Type::boolean, "true or false");
+    return number_value != 0;
+}
+
 const std::string& Setting::text() const {
     expect(*this, type == Type::text, "text in quotes");
     return text_value;
@@ -115,6 +120,16 @@ const Setting& Setting::at(std::string_view key) const {
     const Setting* child = find(key);
     if (child == nullptr) reject(format_text("'{}' needs the key '{}'", name, key));
     return *child;
+}
+
+std::pair<const Setting*, size_t> Setting::exactly_one_of(
+    const std::vector<std::string>& keys) const {
+    const auto present = [&](const std::string& key) { return find(key) != nullptr; };
+    if (std::ranges::count_if(keys, present) != 1) {
+        reject(format_text("'{}' needs exactly one of {}", name, fmt::join(keys, ", ")));
+    }
+    const auto key = std::ranges::find_if(keys, present);
+    return {find(*key), key - keys.begin()};
 }
 
 std::string Setting::text_or_empty(std::string_view key) const {

@@ -24,6 +24,7 @@ struct Setting {
     [[noreturn]] void reject(std::string_view problem) const { refuse_at(origin, problem); }
 
     double number() const;
+    bool flag() const;
     const std::string& text() const;
     const std::vector<Setting>& list() const;
     const std::vector<Setting>& table() const;
@@ -37,6 +38,8 @@ struct Setting {
     void allow_only(const std::vector<std::string>& keys) const;
     const Setting* find(std::string_view key) const;
     const Setting& at(std::string_view key) const;
+    /// The one entry whose key is among `keys`, and that key's position.
+    std::pair<const Setting*, size_t> exactly_one_of(const std::vector<std::string>& keys) const;
     std::string text_or_empty(std::string_view key) const;
 };
 

@@ -1,16 +1,12 @@
 #include "runnel/sketch/simulation.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
 #include "runnel/compute/transfer.hpp"
-#include "runnel/sketch/brush.hpp"
 #include "runnel/sketch/dependencies.hpp"
-#include "runnel/sketch/inputs.hpp"
-#include "runnel/sketch/memory_plan.hpp"
 #include "runnel/sketch/named.hpp"
-#include "runnel/sketch/observer.hpp"
+#include "runnel/sketch/runner.hpp"
 
 namespace runnel {
 namespace {
@@ -18,126 +14,7 @@ namespace {
 /// `step_index` is a GLSL int.
 constexpr int64_t most_steps = std::numeric_limits<int32_t>::max();
 
-void check_edges(const FieldSpec& field, const ParamValues& params) {
-    for (const auto& sides : field.edges) {
-        for (const Edge& edge : sides) {
-            const double value = evaluate(edge.value, params);
-            try {
-                convert(HostArray({}, std::vector{value}), field.type.dtype);
-            } catch (const InputError&) {
-                refuse_at(field.origin, format_text("the {} field '{}' cannot have the boundary {}",
-                                                    field.type.glsl, field.name, value));
-            }
-        }
-    }
-}
-
-ParamValues checked_params(const Sketch& sketch, const ParamValues& chosen) {
-    ParamValues params = resolve_params(sketch, chosen);
-    for (const FieldSpec& field : sketch.fields) check_edges(field, params);
-    return params;
-}
-
-/// Software renderers draw several times faster than they dispatch. Only fusing and tiling, which
-/// need buffers, make up for that.
-bool packs_fields(const Device& device, const Sketch& sketch, Backend backend) {
-    if (backend != Backend::automatic) return backend == Backend::fragment;
-    const auto wants_buffers = [&](const PassSpec* pass) {
-        const size_t axes = find_named(sketch.fields, pass->writes.front())->shape.size();
-        return pass->kind == PassKind::pairs || (pass->kind == PassKind::stencil && axes == 2);
-    };
-    return device.capabilities().software && !sketch.step.empty() &&
-           std::ranges::none_of(leaf_passes(sketch.step), wants_buffers);
-}
-
-/// Everything that is compiled for particular sizes, radii and repeats.
-struct Programs {
-    explicit Programs(State& state)
-        : observer(state), steps(state, state.sketch.step, Phase::step) {}
-
-    Observer observer;
-    Schedule steps;
-    std::optional<Brush> brush;
-};
-
 }  // namespace
-
-struct Simulation::Runner {
-    Runner(Device& device, Sketch loaded, SimulationOptions options)
-        : sketch(std::move(loaded)), state{device,
-                                           sketch,
-                                           options.backend,
-                                           packs_fields(device, sketch, options.backend),
-                                           options.seed,
-                                           options.tuning} {
-        Start start = fit_inputs(sketch, options.params, std::move(options.inputs));
-        chosen = start.chosen;
-        state.params = checked_params(sketch, chosen);
-        create_fields(std::move(start));
-
-        Schedule init(state, sketch.init, Phase::init);
-        programs = std::make_unique<Programs>(state);
-        init.run_once();
-        state.faults.check();
-        for (Field& field : state.fields) field.drop_spare();
-    }
-
-    Runner(const Runner& old, Backend backend)
-        : sketch(old.sketch),
-          state{old.state.device, sketch,
-                backend,          packs_fields(old.state.device, sketch, backend),
-                old.state.seed,   old.state.tuning,
-                old.state.params},
-          chosen(old.chosen) {
-        create_fields({});
-        for (const Field& from : old.state.fields) state.field(from.name()).continue_from(from);
-        state.step = old.state.step;
-        programs = std::make_unique<Programs>(state);
-    }
-
-    void create_fields(Start start) {
-        state.metric = [this](const std::string& name) { return programs->observer.metric(name); };
-        require_room(state.device, sketch, state.params, state.packed);
-        for (const FieldSpec& spec : sketch.fields) {
-            Field& field = state.fields.emplace_back(state.device, spec,
-                                                     grid_of(spec, state.params), state.packed);
-            if (const auto pattern = start.patterns.find(spec.name);
-                pattern != start.patterns.end()) {
-                start.values.emplace(spec.name, centred(pattern->second, field.grid().shape()));
-            }
-            if (const auto input = start.values.extract(spec.name)) {
-                upload_into(state.device, field.values(), input.mapped());
-                field.given = true;
-            }
-        }
-    }
-
-    bool keeps_shapes(const ParamValues& params) const {
-        return std::ranges::all_of(state.fields, [&](const Field& field) {
-            return grid_of(field.spec(), params) == field.grid();
-        });
-    }
-
-    void adopt(ParamValues params) {
-        const bool recompiles = std::ranges::any_of(
-            structural_params(sketch),
-            [&](const auto& name) { return params.at(name) != state.params.at(name); });
-        std::swap(state.params, params);
-        try {
-            if (recompiles) programs = std::make_unique<Programs>(state);
-        } catch (...) {
-            state.params = std::move(params);
-            throw;
-        }
-        ++state.version;
-    }
-
-    Sketch sketch;
-    State state;
-    /// What settings and inputs chose; the rest follows from it.
-    ParamValues chosen;
-    std::unique_ptr<Programs> programs;
-};
 
 Simulation::Simulation(Device& device, Sketch sketch, SimulationOptions options)
     : runner_(std::make_unique<Runner>(device, std::move(sketch), std::move(options))) {}
@@ -175,25 +52,69 @@ void Simulation::finish() {
 }
 
 void Simulation::set_param(const std::string& name, std::string_view text) {
-    ParamValues chosen = runner_->chosen;
+    Runner& runner = *runner_;
+    State& state = runner.state;
+    ParamValues chosen = runner.chosen;
     chosen[name] = parse_setting(sketch(), name, text);
-    ParamValues params = checked_params(sketch(), chosen);
-    if (runner_->keeps_shapes(params)) {
-        runner_->adopt(std::move(params));
-        runner_->chosen = std::move(chosen);
+    ParamValues params = runner.resolve(chosen);
+    const bool keeps_shapes = std::ranges::all_of(state.fields, [&](const Field& field) {
+        return grid_of(field.spec(), params) == field.grid();
+    });
+    const bool recompiles = std::ranges::any_of(structural_params(sketch()), [&](const auto& key) {
+        return params.at(key) != state.params.at(key);
+    });
+    // What was tuned holds only for the old values.
+    if (!keeps_shapes || (recompiles && runner.options.recalls_tuning)) {
+        if (keeps_shapes) finish();
+        runner_ = std::make_unique<Runner>(state.device, sketch(), runner.options_with(chosen),
+                                           keeps_shapes ? &runner : nullptr);
         return;
     }
-    const State& state = runner_->state;
-    SimulationOptions options{.backend = state.backend, .seed = state.seed, .tuning = state.tuning};
-    for (const auto& [key, value] : chosen) {
-        options.params[key] = format_param(*find_named(sketch().params, key), value);
+    std::swap(state.params, params);
+    try {
+        if (recompiles) runner.programs = std::make_unique<Programs>(state);
+    } catch (...) {
+        state.params = std::move(params);
+        throw;
     }
-    runner_ = std::make_unique<Runner>(state.device, sketch(), std::move(options));
+    runner.chosen = std::move(chosen);
+    ++state.version;
+}
+
+Simulation::Simulation(std::unique_ptr<Runner> runner) : runner_(std::move(runner)) {}
+
+Simulation Simulation::continued(Sketch next,
+                                 const std::function<void(SimulationOptions&)>& change) {
+    finish();
+    SimulationOptions options = runner_->options_with(runner_->chosen);
+    change(options);
+    return Simulation(std::make_unique<Runner>(runner_->state.device, std::move(next),
+                                               std::move(options), runner_.get()));
 }
 
 void Simulation::set_backend(Backend backend) {
-    finish();
-    runner_ = std::make_unique<Runner>(*runner_, backend);
+    *this = continued(sketch(), [&](SimulationOptions& options) { options.backend = backend; });
+}
+
+void Simulation::set_debug(const std::shared_ptr<DebugLog>& log) {
+    *this = continued(sketch(), [&](SimulationOptions& options) { options.debug = log; });
+}
+
+Simulation Simulation::continued_with(const Sketch& edited) {
+    Simulation next = continued(edited, [&](SimulationOptions& options) {
+        options.params = carry_settings(options.params, sketch(), edited);
+    });
+    State& state = next.runner_->state;
+    Programs& programs = *next.runner_->programs;
+    if (state.sketch.brush) programs.brush.emplace(state, *state.sketch.brush);
+    // When debugging, a step that fails is undone anyway, and the user wants to see it.
+    if (state.debug) return next;
+    const auto try_a_step = [&] {
+        programs.steps.run_once();
+        state.faults.check();
+    };
+    state.run_undoably(try_a_step, true);
+    return next;
 }
 
 void Simulation::paint(const Stroke& stroke) {
@@ -227,6 +148,7 @@ void Simulation::write(const std::string& field, HostArray values) {
                describe(destination.shape()));
     }
     upload_into(state.device, destination, convert(std::move(values), destination.dtype()));
+    ++state.field(field).version;
     ++state.version;
 }
 
@@ -238,16 +160,49 @@ double Simulation::metric(const std::string& name) {
 
 void Simulation::require_finite() {
     finish();
+    // Its buffers may hold any bits, and its picture is always finite.
+    if (sketch().is_toy) return;
     for (const Field& field : runner_->state.fields) {
         const int64_t count = runner_->programs->observer.count_non_finite(field);
         if (count == 0) continue;
-        fail("after {} steps, {} of the {} cells of '{}' are NaN or infinite", step_index(), count,
-             field.grid().cells(), field.name());
+        fail("after {} steps, {} of the {} cells of '{}' are NaN or infinite{}", step_index(),
+             count, field.grid().cells(), field.name(),
+             runner_->state.debug ? "" : "; --debug finds the first");
     }
 }
 
 std::vector<PassReport> Simulation::passes() {
     return runner_->programs->steps.report();
+}
+
+std::vector<std::string> Simulation::notes() const {
+    std::vector<std::string> notes = sketch().notes;
+    for (const Field& field : runner_->state.fields) {
+        const std::string& note = field.spec().note_if_not_given;
+        if (!note.empty() && !field.given) notes.push_back(note);
+    }
+    return notes;
+}
+
+std::vector<GeneratedShader> Simulation::shaders() const {
+    std::vector<GeneratedShader> shaders;
+    for (const Faults::Suspect& suspect : runner_->state.faults.suspects()) {
+        shaders.push_back({suspect.name, suspect.kernel.shader().text()});
+    }
+    return shaders;
+}
+
+const std::optional<Variant>& Simulation::tuned() const {
+    return runner_->tuned;
+}
+
+std::vector<Knob> Simulation::knobs() const {
+    const State& state = runner_->state;
+    std::vector<Knob> knobs = runner_->programs->steps.knobs();
+    if (state.backend == Backend::automatic && may_pack(sketch())) {
+        knobs.push_back({"packed", {state.packed ? 0 : 1}});
+    }
+    return knobs;
 }
 
 }  // namespace runnel

@@ -5,9 +5,11 @@
 #include "runnel/compute/backend.hpp"
 #include "runnel/compute/device.hpp"
 #include "runnel/io/array_file.hpp"
+#include "runnel/sketch/debug_log.hpp"
 #include "runnel/sketch/params.hpp"
 #include "runnel/sketch/stroke.hpp"
 #include "runnel/sketch/tuning.hpp"
+#include "runnel/sketch/tuning_store.hpp"
 
 namespace runnel {
 
@@ -19,6 +21,11 @@ struct SimulationOptions {
     /// Starting values by field. Their shapes set the params that the fields' shapes name.
     std::map<std::string, LoadedArray> inputs;
     SketchTuning tuning;
+    /// What `runnel tune` remembered fills in the tuning and params that are not given here.
+    bool recalls_tuning = false;
+    /// Turns on `printf`, `assert`, bounds checks and the trap for NaN. Each run of a pass is then
+    /// waited for; a step in which a check fails throws a CheckFailure, and is undone.
+    std::shared_ptr<DebugLog> debug;
 };
 
 /// Reads `source` (see `load_array`) in the type and columns that the field wants.
@@ -28,7 +35,7 @@ struct PassReport {
     std::string name;
     /// `fragment` or `compute`: the kind of shader that runs.
     Backend backend = Backend::compute;
-    /// "cells", "fused" or "tiled".
+    /// "cells", "fused", "tiled" or "raw".
     std::string form;
     /// The most runs that one trip to memory makes.
     int steps_per_pass = 1;
@@ -39,6 +46,12 @@ struct PassReport {
     double pairs = 0;
     /// What one step would move if each run read and wrote its fields once.
     double bytes = 0;
+};
+
+struct GeneratedShader {
+    /// Of its pass or metric.
+    std::string name;
+    std::string glsl;
 };
 
 /// A running sketch. Whatever reads results first waits for the steps before it, runs the
@@ -69,6 +82,11 @@ public:
     /// Goes on from the same state. Both copies of the fields must fit on the device meanwhile.
     /// After an error, nothing has changed.
     void set_backend(Backend backend);
+    /// The same for `SimulationOptions::debug`.
+    void set_debug(const std::shared_ptr<DebugLog>& log);
+    /// A new simulation of an edited sketch, which has passed a trial step. It has a copy of each
+    /// field whose type and shape are unchanged; the others start from `[[init]]`.
+    Simulation continued_with(const Sketch& edited);
     /// Runs the sketch's brush, which is compiled when first used.
     void paint(const Stroke& stroke);
 
@@ -87,9 +105,21 @@ public:
 
     /// The `[[step]]` passes, in order.
     std::vector<PassReport> passes();
+    /// Things to tell the user about the sketch and what it was given.
+    std::vector<std::string> notes() const;
+    /// Those compiled so far.
+    std::vector<GeneratedShader> shaders() const;
+    /// What it recalled, if anything.
+    const std::optional<Variant>& tuned() const;
+    /// The settings of its kernels that might be faster than the present ones.
+    std::vector<Knob> knobs() const;
 
 private:
     struct Runner;
+
+    explicit Simulation(std::unique_ptr<Runner> runner);
+    Simulation continued(Sketch next, const std::function<void(SimulationOptions&)>& change);
+
     std::unique_ptr<Runner> runner_;
 };
 

@@ -5,6 +5,8 @@
 
 #include "runnel/compute/source_text.hpp"
 #include "runnel/core/dtype.hpp"
+#include "runnel/gl/image.hpp"
+#include "runnel/io/array_file.hpp"
 #include "runnel/sketch/formula.hpp"
 
 // A sketch as its files describe it, before any param has a value.
@@ -25,6 +27,12 @@ struct ParamSpec {
     std::optional<double> max;
     std::vector<std::string> choices;
     std::string doc;
+    /// GLSL sees it as a constant even if no shape or radius names it.
+    bool constant = false;
+    /// The values that `runnel tune` tries.
+    std::vector<double> candidates;
+    /// The viewer gives it no widget.
+    bool hidden = false;
 };
 
 struct Requirement {
@@ -49,6 +57,8 @@ struct Edge {
     enum class Kind { clamp, wrap, mirror, constant };
     Kind kind = Kind::clamp;
     Formula value;
+    /// The sketch asks for it, so reaching past this side is no mistake.
+    bool stated = false;
 };
 
 struct FieldSpec {
@@ -62,9 +72,26 @@ struct FieldSpec {
     /// The columns to take from a table that has them.
     std::vector<std::string> columns;
     std::string doc;
+    /// What the user is told if no input gives its values.
+    std::string note_if_not_given;
 };
 
-enum class PassKind { stencil, map, pairs, group };
+/// A field as one of a Shadertoy pass's `iChannel`s.
+struct Channel {
+    /// Empty if nothing is bound.
+    std::string field;
+    gl::Sampling sampling;
+    /// Row 0 lies at the texture's top, where y is 1.
+    bool upright = true;
+    bool srgb = false;
+};
+
+enum class PassKind { stencil, map, pairs, group, compute, fragment, toy };
+
+/// The user's code has the shader's `main`, or Shadertoy's stand-in for it.
+inline bool is_raw(PassKind kind) {
+    return kind == PassKind::compute || kind == PassKind::fragment || kind == PassKind::toy;
+}
 
 struct PassSpec {
     PassKind kind = PassKind::stencil;
@@ -76,6 +103,11 @@ struct PassSpec {
     std::vector<std::string> writes;
     /// The passes of a group.
     std::vector<PassSpec> members;
+    /// Fields that it changes at any cell.
+    std::vector<std::string> scatters;
+    /// The shape of its grid, in NumPy order, if it `writes` nothing.
+    std::vector<Formula> over;
+    std::array<Channel, 4> channels;
 };
 
 enum class Reduction { sum, mean, min, max };
@@ -93,6 +125,8 @@ struct MetricSpec {
 };
 
 constexpr int most_steps_per_frame = 1000;
+/// In place of a colour map: a vector's first three components are red, green and blue.
+constexpr std::string_view rgb_colours = "rgb";
 
 struct ViewSpec {
     std::string field;
@@ -129,9 +163,18 @@ struct Sketch {
     std::vector<MetricSpec> metrics;
     ViewSpec view;
     std::optional<BrushSpec> brush;
+
+    /// It was made from a Shadertoy shader; see toy.hpp.
+    bool is_toy = false;
+    /// Starting values that come with it, by field.
+    std::map<std::string, LoadedArray> inputs;
+    /// Things to tell the user.
+    std::vector<std::string> notes;
+    /// Stands for the contents of all its files.
+    uint64_t digest = 0;
 };
 
-/// `name` is a folder, a .toml file, or failing those a built-in sketch.
+/// `name` is a folder, a .toml file, a Shadertoy shader, or failing those a built-in sketch.
 Sketch load_sketch(const std::string& name);
 Sketch load_builtin_sketch(const std::string& name);
 std::vector<std::string> builtin_sketch_names();

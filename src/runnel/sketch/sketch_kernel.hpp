@@ -1,7 +1,6 @@
 #pragma once
 
-#include "runnel/sketch/clock.hpp"
-#include "runnel/sketch/generator.hpp"
+#include "runnel/sketch/routine_kernel.hpp"
 #include "runnel/sketch/slabs.hpp"
 
 namespace runnel {
@@ -22,9 +21,8 @@ public:
     void warm(Arguments arguments) const;
 
 private:
-    void add_shared_arguments(const Clock& clock, Arguments& arguments) const;
-    void draw(const Arguments& arguments) const;
-    std::vector<Array> targets() const;
+    bool draws() const;
+    void draw(const Arguments& arguments, int first_row, int rows) const;
     void dispatch(const Slab& slab, Arguments arguments) const;
 
     State& state_;
@@ -33,8 +31,7 @@ private:
     Layout layout_;
     Fields inputs_;
     std::vector<Slab> slabs_;
-    Kernel kernel_;
-    Arguments fault_arguments_;
+    RoutineKernel compiled_;
 };
 
 /// The rows that a window can hold of the widest field that needs one, if any does.

@@ -13,4 +13,20 @@ void State::commit(const Fields& written) {
     ++version;
 }
 
+void State::run_undoably(const std::function<void()>& work, bool trial) {
+    const auto rewind = [&] {
+        for (Field& field : fields) field.rewind();
+        ++version;
+    };
+    for (Field& field : fields) field.hold();
+    try {
+        work();
+    } catch (...) {
+        rewind();
+        throw;
+    }
+    if (trial) return rewind();
+    for (Field& field : fields) field.release();
+}
+
 }  // namespace runnel

@@ -19,8 +19,10 @@ struct State {
     uint64_t seed;
     SketchTuning tuning;
     ParamValues params;
+    /// Null unless it is being debugged.
+    std::shared_ptr<DebugLog> debug;
 
-    Faults faults{device};
+    Faults faults{device, debug != nullptr};
     /// In the sketch's order.
     std::deque<Field> fields;
     int64_t step = 0;
@@ -32,6 +34,8 @@ struct State {
     Field& field(std::string_view name);
     /// Makes the spare copies that a pass wrote the fields' values.
     void commit(const Fields& written);
+    /// Runs `work`. The fields are then as they were before it, if it threw or was a `trial`.
+    void run_undoably(const std::function<void()>& work, bool trial = false);
 };
 
 }  // namespace runnel

@@ -11,10 +11,11 @@ constexpr int shallow_depth = 4;
 /// Also a map pass, which is a stencil of radius 0.
 class StencilPass : public Pass {
 public:
-    StencilPass(State& state, Routine routine, Fields outputs, bool may_fuse)
+    StencilPass(State& state, Routine routine, bool may_fuse)
         : state_(state),
           routine_(std::move(routine)),
-          single_(state, routine_, "rn_update_cell", std::move(outputs)),
+          single_(state, routine_, "rn_update_cell", routine_.written),
+          may_fuse_(may_fuse),
           depth_(may_fuse ? std::max(1, choose_fusion_depth(state, routine_)) : 1) {}
 
     void run(Clock clock, int64_t runs) override {
@@ -44,6 +45,17 @@ public:
     std::string form() const override { return depth_ > 1 ? "fused" : "cells"; }
     int depth() const override { return depth_; }
 
+    std::vector<Knob> knobs() const override {
+        std::vector<Knob> knobs;
+        if (may_fuse_) knobs = fusion_knobs(state_, routine_, depth_);
+        if (depth_ == 1 && !state_.packed) {
+            knobs.push_back(
+                knob_except("threads", {64, 128, 256, 512, 1024},
+                            state_.tuning.threads.value_or(CellKernels::usual_threads)));
+        }
+        return knobs;
+    }
+
 private:
     int depth_for(int64_t runs) const {
         if (runs >= depth_) return depth_;
@@ -60,15 +72,15 @@ private:
     State& state_;
     Routine routine_;
     CellKernels single_;
+    bool may_fuse_;
     int depth_;
     std::map<int, SketchKernel> fused_;
 };
 
 }  // namespace
 
-std::unique_ptr<Pass> make_stencil_pass(State& state, Routine routine, Fields outputs,
-                                        bool may_fuse) {
-    return std::make_unique<StencilPass>(state, std::move(routine), std::move(outputs), may_fuse);
+std::unique_ptr<Pass> make_stencil_pass(State& state, Routine routine, bool may_fuse) {
+    return std::make_unique<StencilPass>(state, std::move(routine), may_fuse);
 }
 
 }  // namespace runnel

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace runnel {
 
@@ -22,6 +25,22 @@ struct SketchTuning {
     /// Elements that each thread of a pairs pass holds.
     std::optional<int> pair_held;
     std::optional<int> pair_unroll;
+
+    /// Threads in a group, for a pass that takes one cell a thread.
+    std::optional<int> threads;
+    /// 1 draws the passes over packed textures, and 0 dispatches them over buffers.
+    std::optional<int> packed;
 };
+
+/// One of those settings, by its member's name, and values to try for it.
+struct Knob {
+    std::string name;
+    std::vector<int> values;
+};
+
+Knob knob_except(std::string name, std::vector<int> values, int present);
+
+/// Sets those that `tuning` leaves empty. An unknown name is an InputError.
+void turn_knobs(SketchTuning& tuning, const std::map<std::string, int>& values);
 
 }  // namespace runnel

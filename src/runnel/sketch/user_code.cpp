@@ -8,6 +8,7 @@
 #include "runnel/sketch/declarations.hpp"
 #include "runnel/sketch/global_reset.hpp"
 #include "runnel/sketch/named.hpp"
+#include "runnel/sketch/reserved_names.hpp"
 
 namespace runnel {
 namespace {
@@ -36,15 +37,18 @@ public:
                                        "as a pasted minus sign or space",
                                        token(at).column + 1));
             }
+            if (token(at).is_string() && !token(at).in_directive) {
+                reject(at, "GLSL has no strings, except as the format of a printf or assert");
+            }
             track_function(at);
             if (token(at).is_name() && token(at - 1) != ".") scan_name(at);
         }
         // Branches of an #if may each open a brace.
         if (depth_ > 0 && !has_conditionals_) reject(last_opened_, "this { is never closed");
-        // Last first, so that the columns of earlier ones stay right.
-        for (size_t at = tokens_.size(); at-- > 0;) {
+        for (size_t at = 0; at < tokens_.size(); ++at) {
             members_.contains(at) ? rewrite_member(at) : end_bare_field(at);
         }
+        apply_edits(code_.text, tokens_, edits_);
     }
 
 private:
@@ -76,12 +80,42 @@ private:
 
     void check_pairs_name(size_t at) const {
         const std::string& name = token(at).text;
-        if (!rules_.is_pairs || declarations_.is_own(at)) return;
+        if (rules_.kind != PassKind::pairs || declarations_.is_own(at)) return;
         if (function_ == "pair" && name == "next") {
             reject(at, "pair() returns its share of the total; only update() sets next");
         }
         if (function_ == "update" && (name == "other" || name == "other_index")) {
             reject(at, "only pair() sees another element; update() gets the total");
+        }
+    }
+
+    void check_allowed(size_t at) const {
+        const std::string& name = token(at).text;
+        if (name == "uniform") reject(at, "declare a param in sketch.toml in place of a uniform");
+        if (name == "discard" && rules_.kind != PassKind::fragment) {
+            reject(at, "use return, which keeps the cell's old value");
+        }
+        if (rules_.kind && is_raw(*rules_.kind)) {
+            if (name == "buffer") reject(at, "declare a field in sketch.toml in place of a buffer");
+        } else if (name.starts_with("gl_") ||
+                   token(at).is_one_of("dFdx dFdy fwidth barrier shared")) {
+            reject(at, format_text("'{}' depends on how cells are laid out in a kernel, which is "
+                                   "Runnel's to choose; use cell and offsets, or a raw pass",
+                                   name));
+        }
+    }
+
+    void check_hidden_builtin(size_t at) const {
+        const std::string& name = token(at).text;
+        const bool is_param = find_named(sketch_.params, name) != nullptr;
+        if (!is_param && find_named(sketch_.fields, name) == nullptr) return;
+        if (is_rare_keyword(name)) {
+            reject(at, format_text("'{}' is a GLSL keyword; rename it in sketch.toml", name));
+        }
+        if (is_param && token(at + 1) == "(" && is_rare_function(name)) {
+            reject(at, format_text("the param '{}' hides the GLSL built-in function; rename it in "
+                                   "sketch.toml",
+                                   name));
         }
     }
 
@@ -93,17 +127,12 @@ private:
         if (name == "for" || name == "while") code_.has_loops = true;
         if (name == "random") code_.weight += random_weight;
         if (name == "random_normal") code_.weight += 2 * random_weight;
-        if (name == "discard") reject(at, "use return, which keeps the cell's old value");
-        if (name == "uniform") reject(at, "declare a param in sketch.toml in place of a uniform");
-        if (name.starts_with("gl_") || token(at).is_one_of("dFdx dFdy fwidth barrier shared")) {
-            reject(at, format_text("'{}' depends on how cells are laid out in a kernel, which is "
-                                   "Runnel's to choose; use cell and offsets",
-                                   name));
-        }
+        check_allowed(at);
+        check_hidden_builtin(at);
 
         if (token(at + 1) == "." && !declarations_.is_own(at)) {
             if (name == "next") check_written(at + 2);
-            if (name == "other" && rules_.is_pairs) note_other(at + 2);
+            if (name == "other" && rules_.kind == PassKind::pairs) note_other(at + 2);
         }
         if (const FieldSpec* field = find_named(sketch_.fields, name)) scan_field(at, *field);
     }
@@ -114,10 +143,10 @@ private:
         }
     }
 
-    void check_written(size_t at) const {
+    void check_written(size_t at) {
         // In a macro, the member may be the macro's argument.
         if (token(at).in_directive) return;
-        if (rules_.writes.empty()) reject(at, "a metric reads fields by their own names, not next");
+        if (!rules_.kind) reject(at, "a metric reads fields by their own names, not next");
         require_field(at);
         if (token(at + 1) == "(") {
             reject(at, format_text("a cell sets only itself, so next.{} takes no offsets",
@@ -126,6 +155,7 @@ private:
         if (std::ranges::count(rules_.writes, token(at).text) == 0) {
             reject(at, format_text("'{}' is not in this pass's writes", token(at).text));
         }
+        code_.sets.emplace(token(at).text, line_of(at));
     }
 
     void note_other(size_t at) {
@@ -151,6 +181,11 @@ private:
             if (token(at + 2).is_one_of("at sample")) note_read_anywhere(at, field);
             return;
         }
+        if (has_member && token(at + 2).is_one_of("set add min max compare_swap") &&
+            token(at + 3) == "(") {
+            members_.insert(at);
+            return check_scatter(at, field);
+        }
         const bool has_offsets = token(at + 1) == "(";
         if (is_assigned(at) && (has_offsets || !declarations_.is_own(at)) &&
             !token(at).in_directive) {
@@ -165,8 +200,25 @@ private:
         code_.read_nearby.emplace(field.name, line_of(at));
     }
 
+    void check_scatter(size_t at, const FieldSpec& field) {
+        const Token& how = token(at + 2);
+        const DType dtype = field.type.dtype;
+        if (std::ranges::count(rules_.scatters, field.name) == 0) {
+            reject(at, format_text("'{}' is not in this pass's scatters", field.name));
+        }
+        if (dtype == DType::float64 && how != "set") {
+            reject(at, format_text("OpenGL has no atomics for doubles, so '{}' can only be set",
+                                   field.name));
+        }
+        if (how == "compare_swap" && !is_integer(dtype)) {
+            reject(at, "compare_swap needs an int or uint field");
+        }
+        // An atomic on floats is a loop.
+        code_.has_loops |= !is_integer(dtype) && how != "set";
+    }
+
     void note_read_anywhere(size_t at, const FieldSpec& field) {
-        if (std::ranges::count(rules_.writes, field.name) > 0) {
+        if (std::ranges::count(rules_.writes, field.name) > 0 && !is_raw(rules_.kind.value())) {
             reject(at, format_text("this pass writes '{0}', so it reads it by offset alone, as "
                                    "{0}(dx, dy) within its radius",
                                    field.name));
@@ -214,12 +266,13 @@ private:
 
     /// `u.at` becomes `rn_at_u`, and so on.
     void rewrite_member(size_t at) {
-        const std::string generated = format_text("rn_{}_{}", token(at + 2).text, token(at).text);
-        for (size_t part = 3; part-- > 0;) {
-            const Token& old = token(at + part);
-            code_.text[old.line].code.replace(old.column, old.text.size(),
-                                              part == 0 ? generated : "");
-        }
+        edits_[at] = format_text("rn_{}_{}", token(at + 2).text, token(at).text);
+        edits_[at + 1] = edits_[at + 2] = "";
+        if (!rules_.debug || token(at + 3) != "(") return;
+        const std::vector<size_t> ends = separators_in(tokens_, at + 3);
+        if (ends.empty()) return;
+        edits_[at] = "rn_checked(__LINE__, " + edits_[at];
+        edits_[ends.back()] = "))";
     }
 
     /// A field is also a macro. If its bare name comes before `)` or a line's end, Mesa's
@@ -229,7 +282,7 @@ private:
         const Token& after = token(at + 1);
         if (name.in_directive || find_named(sketch_.fields, name.text) == nullptr) return;
         if (after == ")" || (after.line != name.line && after != "(")) {
-            code_.text[name.line].code.insert(name.column + name.text.size(), " RN_NOTHING");
+            edits_[at] = name.text + " RN_NOTHING";
         }
     }
 
@@ -239,6 +292,7 @@ private:
     std::vector<Token> tokens_;
     Declarations declarations_;
     std::set<size_t> members_;
+    TokenEdits edits_;
     int depth_ = 0;
     /// The last brace outside all others.
     size_t last_opened_ = 0;
@@ -251,6 +305,7 @@ private:
 
 UserCode prepare_user_code(SourceText text, const Sketch& sketch, const CodeRules& rules) {
     UserCode code{std::move(text)};
+    code.debug_calls = rewrite_debug_calls(code.text, sketch, rules.debug);
     Scanner(code, sketch, rules).scan();
     zero_variables(code.text);
     append_global_reset(code.text);

@@ -2,16 +2,19 @@
 
 #include <map>
 
-#include "runnel/sketch/sketch.hpp"
+#include "runnel/sketch/debug_calls.hpp"
 
 namespace runnel {
 
 /// What a pass or metric may do.
 struct CodeRules {
+    /// Nothing for a metric.
+    std::optional<PassKind> kind;
     std::vector<std::string> writes;
+    std::vector<std::string> scatters;
     /// Set if it is a plain number; literal offsets are then checked before anything runs.
     std::optional<int> fixed_radius;
-    bool is_pairs = false;
+    bool debug = false;
 };
 
 /// A user's GLSL, ready to follow the generated code, and what its tokens reveal.
@@ -30,6 +33,9 @@ struct UserCode {
     Uses read_anywhere;
     /// Fields read as `other.u`.
     Uses read_of_others;
+    /// The lines that name `next.u`, by field.
+    std::multimap<std::string, SourceLine> sets;
+    std::vector<DebugCall> debug_calls;
     /// The functions that it defines, with their return types.
     std::map<std::string, std::string> functions;
 

@@ -1,0 +1,96 @@
+// u.set(...), u.add(...) and the like, which change any cell of a field's next values. A cell
+// outside the grid is dropped, unless the axis wraps. Each atomic returns the value before it.
+
+#each SCATTERED
+#if $REAL
+layout(std430) restrict coherent buffer rn_scatter_$NAME_block { uint rn_scatter_$NAME[]; };
+#else
+layout(std430) restrict coherent buffer rn_scatter_$NAME_block { $TYPE rn_scatter_$NAME[]; };
+#endif
+
+// The cell's first word, or -1.
+int rn_target_$NAME(ivec3 at) {
+#if $DEBUG
+    rn_check_index_$NAME(at);
+#endif
+    const ivec3 extent = ivec3($EXTENT);
+#each AXIS < $AXES
+    if (ivec3($LOW)[$AXIS] == RN_WRAP) at[$AXIS] = rn_modulo(at[$AXIS], extent[$AXIS]);
+#end
+    bool lands = rn_cell_counts && all(lessThan(uvec3(at), uvec3(extent)));
+    return lands ? $WORDS * rn_flatten(at, extent) : -1;
+}
+
+$TYPE rn_assign_$NAME(int first, $TYPE value) {
+    if (first < 0) return value;
+#if $REAL
+#if $DEBUG
+    uvec4 old = uvec4(0);
+#each WORD < $WORDS
+    old[$WORD] = rn_scatter_$NAME[first + $WORD];
+#end
+    rn_trap_$NAME(value, rn_to_$TYPE(old));
+#endif
+#each WORD < $WORDS
+    rn_scatter_$NAME[first + $WORD] = rn_words(value)[$WORD];
+#end
+#else
+    rn_scatter_$NAME[first] = value;
+#endif
+    return value;
+}
+#each FORM_$AXES
+$TYPE rn_set_$NAME($PLACE, $TYPE value) { return rn_assign_$NAME(rn_target_$NAME($AT), value); }
+#end
+
+#if !$DOUBLE
+#each ATOMIC
+#if $REAL
+// OpenGL has atomics only for integers. This retries until no other thread came between, so one
+// of them always gets on.
+float rn_retry_$HOW_$NAME(int word, float b, out float result) {
+    uint found = rn_scatter_$NAME[word];
+    uint expected;
+    do {
+        expected = found;
+        float a = uintBitsToFloat(expected);
+        result = $RESULT;
+        found = atomicCompSwap(rn_scatter_$NAME[word], expected, floatBitsToUint(result));
+    } while (found != expected);
+    return uintBitsToFloat(found);
+}
+#endif
+
+$TYPE rn_atomic_$HOW_$NAME(int first, $TYPE value) {
+    if (first < 0) return $TYPE(0);
+#if $REAL
+    vec4 old = vec4(0);
+    vec4 result = vec4(0);
+#each WORD < $WORDS
+    old[$WORD] = rn_retry_$HOW_$NAME(first + $WORD, vec4(value$PADDING)[$WORD], result[$WORD]);
+#end
+#if $DEBUG
+    rn_trap_$NAME($TYPE(result), $TYPE(old));
+#endif
+    return $TYPE(old);
+#else
+    return $BUILTIN(rn_scatter_$NAME[first], value);
+#endif
+}
+#each FORM_$AXES
+$TYPE rn_$HOW_$NAME($PLACE, $TYPE value) {
+    return rn_atomic_$HOW_$NAME(rn_target_$NAME($AT), value);
+}
+#end
+#end
+#endif
+
+#if !$REAL
+#each FORM_$AXES
+$TYPE rn_compare_swap_$NAME($PLACE, $TYPE expected, $TYPE value) {
+    int first = rn_target_$NAME($AT);
+    return first < 0 ? $TYPE(0) : atomicCompSwap(rn_scatter_$NAME[first], expected, value);
+}
+#end
+#endif
+#end

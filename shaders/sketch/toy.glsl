@@ -1,0 +1,40 @@
+// The names that a Shadertoy pass sees, in place of those of scope.glsl.
+
+#define HW_PERFORMANCE 1
+
+uniform vec3 iResolution;
+uniform float iTime;
+uniform float iTimeDelta;
+uniform float iFrameRate;
+uniform int iFrame;
+uniform vec4 iMouse;
+uniform vec4 iDate;
+const float iSampleRate = 44100.0;
+const float iChannelTime[4] = float[](0.0, 0.0, 0.0, 0.0);
+const vec3 iChannelResolution[4] = vec3[]($RESOLUTIONS);
+#each CHANNEL < 4
+uniform sampler2D iChannel$CHANNEL;
+#end
+
+vec4 rn_colour;
+void rn_call_update();
+
+void rn_update_cell() {
+    rn_colour = vec4(0);
+    rn_call_update();
+#if $ISIMAGE
+    rn_colour.a = 1.0;
+#endif
+#each WRITTEN
+#if $DEBUG
+    rn_trap_$NAME(rn_colour, rn_near_$NAME(ivec3(0)));
+    rn_report_complaint(0);
+#endif
+#if $ISIMAGE
+    // As a screen shows it, with NaN as black.
+    bvec4 is_nan = greaterThan(floatBitsToUint(rn_colour) & 0x7fffffffu, uvec4(0x7f800000u));
+    rn_colour = mix(clamp(rn_colour, 0.0, 1.0), vec4(0), is_nan);
+#endif
+    rn_next_$NAME = rn_colour;
+#end
+}

@@ -1,0 +1,206 @@
+#include "bench/tuner.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+
+#include "bench/problem.hpp"
+#include "bench/sketch_race.hpp"
+#include "runnel/core/fail.hpp"
+
+namespace runnel::bench {
+namespace {
+
+/// A smaller gain may be noise.
+constexpr double least_gain = 1.03;
+/// A setting's best value depends on the others, so each is visited again.
+constexpr int rounds = 2;
+/// Every depth divides this one; five more take the shallow kernel and the single step too.
+constexpr int64_t fused_steps = 48;
+constexpr int64_t checked_fused_steps = fused_steps + 5;
+/// Few, because chaos soon magnifies a change in the order of sums.
+constexpr int64_t checked_plain_steps = 4;
+
+double tolerance_for(DType dtype) {
+    return is_integer(dtype) ? 0 : dtype == DType::float64 ? 1e-12 : 1e-5;
+}
+
+/// The largest, each component relative to its own largest value.
+double difference(const HostArray& result, const HostArray& reference, int components) {
+    if (std::ranges::equal(result.bytes(), reference.bytes())) return 0;
+    const HostArray actual = convert(result, DType::float64);
+    const HostArray expected = convert(reference, DType::float64);
+    const std::span<const double> values = actual.values<double>();
+    const std::span<const double> references = expected.values<double>();
+    double worst = 0;
+    for (int component = 0; component < components; ++component) {
+        Comparison comparison;
+        for (size_t at = component; at < values.size(); at += components) {
+            comparison.add(values[at], references[at]);
+        }
+        worst = std::max(worst, comparison.error());
+    }
+    return worst;
+}
+
+bool is_uniform(const HostArray& values, size_t cell_bytes) {
+    const std::span<const std::byte> bytes = values.bytes();
+    return bytes.empty() ||
+           std::memcmp(bytes.data(), bytes.data() + cell_bytes, bytes.size() - cell_bytes) == 0;
+}
+
+class Tuner {
+public:
+    Tuner(Device& device, const Sketch& sketch, const SimulationOptions& options,
+          const TuneLimits& limits, const std::function<void(const Trial&)>& report)
+        : device_(device), sketch_(sketch), options_(options), limits_(limits), report_(report) {}
+
+    TuneResult run() {
+        take_references();
+        result_.best = result_.defaults = attempt({});
+        if (!result_.defaults.rejected.empty()) {
+            fail(
+                "variants cannot be checked, since two runs of the same one disagree: {}. Fewer "
+                "--steps may help",
+                result_.defaults.rejected);
+        }
+        for (int round = 0; round < rounds; ++round) {
+            turn_params();
+            turn_kernels();
+        }
+        if (result_.best.variant == Variant{}) return result_;
+        for (Trial* trial : {&result_.defaults, &result_.best}) {
+            Simulation simulation = start(trial->variant);
+            trial->seconds_per_step = seconds_per_step(device_, simulation, timed_steps_);
+        }
+        if (!is_faster(result_.best, result_.defaults)) result_.best = result_.defaults;
+        return result_;
+    }
+
+private:
+    static bool is_faster(const Trial& trial, const Trial& other) {
+        return trial.rejected.empty() &&
+               trial.seconds_per_step * least_gain < other.seconds_per_step;
+    }
+
+    Simulation start(const Variant& variant) const {
+        SimulationOptions options = options_;
+        options.params.insert(variant.params.begin(), variant.params.end());
+        turn_knobs(options.tuning, variant.kernels);
+        return {device_, sketch_, std::move(options)};
+    }
+
+    void take_references() {
+        Simulation simulation = start({});
+        if (simulation.passes().empty()) refuse("the sketch has no [[step]] pass to tune");
+        knobs_ = simulation.knobs();
+        const bool fuses = std::ranges::count(knobs_, "depth", &Knob::name) > 0;
+        timed_steps_ = fuses ? fused_steps : 1;
+        checked_steps_ = limits_.steps.value_or(fuses ? checked_fused_steps : checked_plain_steps);
+        simulation.step(checked_steps_);
+        simulation.require_finite();
+        result_.fields_are_uniform = true;
+        for (const FieldSpec& field : sketch_.fields) {
+            const HostArray& values = references_.emplace_back(simulation.read(field.name));
+            result_.fields_are_uniform &= is_uniform(values, sizeof(uint32_t) * field.type.words());
+        }
+    }
+
+    std::string mismatch(Simulation& simulation) const {
+        for (size_t index = 0; index < references_.size(); ++index) {
+            const FieldSpec& field = sketch_.fields[index];
+            const HostArray values = simulation.read(field.name);
+            if (values.shape() != references_[index].shape()) {
+                return format_text("'{}' has another shape", field.name);
+            }
+            const double error = difference(values, references_[index], field.type.components);
+            if (error <= tolerance_for(field.type.dtype)) continue;
+            return format_text("'{}' differs by {:.2g} of its largest value", field.name, error);
+        }
+        return {};
+    }
+
+    Trial attempt(const Variant& variant) {
+        tried_.insert(variant);
+        Trial trial{variant};
+        try {
+            Simulation simulation = start(variant);
+            simulation.step(checked_steps_);
+            trial.rejected = mismatch(simulation);
+            if (trial.rejected.empty()) {
+                trial.seconds_per_step = seconds_per_step(device_, simulation, timed_steps_);
+            }
+            if (is_faster(trial, result_.best)) {
+                result_.best = trial;
+                knobs_ = simulation.knobs();
+            }
+        } catch (const Error& error) {
+            const std::string_view message = error.what();
+            trial.rejected = message.substr(0, message.find('\n'));
+        }
+        report_(trial);
+        return trial;
+    }
+
+    void consider(const Variant& variant) {
+        if (tried_.contains(variant)) return;
+        const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began_;
+        result_.ran_out_of_time |= spent.count() > limits_.seconds;
+        if (!result_.ran_out_of_time) attempt(variant);
+    }
+
+    void turn_params() {
+        for (const ParamSpec& param : sketch_.params) {
+            if (options_.params.contains(param.name)) continue;
+            for (const double value : param.candidates) {
+                Variant variant = result_.best.variant;
+                variant.params[param.name] = format_param(param, value);
+                if (value == param.default_value) variant.params.erase(param.name);
+                consider(variant);
+            }
+        }
+    }
+
+    /// A new best may offer other knobs, as a fused kernel does.
+    void turn_kernels() {
+        std::set<std::string> turned;
+        while (true) {
+            const auto next = std::ranges::find_if(
+                knobs_, [&](const Knob& knob) { return turned.insert(knob.name).second; });
+            if (next == knobs_.end()) return;
+            const Knob knob = *next;
+            for (const int value : knob.values) {
+                Variant variant = result_.best.variant;
+                // The other settings are for one kind of shader alone.
+                if (knob.name == "packed" && variant.kernels.contains("packed")) break;
+                if (knob.name == "packed") variant.kernels.clear();
+                variant.kernels[knob.name] = value;
+                consider(variant);
+            }
+        }
+    }
+
+    Device& device_;
+    const Sketch& sketch_;
+    const SimulationOptions& options_;
+    const TuneLimits& limits_;
+    const std::function<void(const Trial&)>& report_;
+    std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+    int64_t checked_steps_ = 0;
+    int64_t timed_steps_ = 0;
+    /// In the order of the fields.
+    std::vector<HostArray> references_;
+    std::set<Variant> tried_;
+    /// Those of the best so far.
+    std::vector<Knob> knobs_;
+    TuneResult result_;
+};
+
+}  // namespace
+
+TuneResult tune(Device& device, const Sketch& sketch, const SimulationOptions& options,
+                const TuneLimits& limits, const std::function<void(const Trial&)>& report) {
+    return Tuner(device, sketch, options, limits, report).run();
+}
+
+}  // namespace runnel::bench

@@ -1,0 +1,26 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "runnel/core/format.hpp"
+#include "runnel/core/text.hpp"
+#include "runnel/sketch/sketch_files.hpp"
+
+namespace runnel::cli {
+
+void new_command(const NewRequest& request, const SharedOptions& shared) {
+    SketchFiles source = request.from ? SketchFiles::find(*request.from) : SketchFiles::starter();
+    source.load();
+    const std::string name = source.copy_to(request.folder);
+    SketchFiles copy = SketchFiles::find(name);
+    copy.load();
+    std::vector<std::string> files;
+    for (const SketchFiles::File& file : copy.files()) {
+        if (file.bytes) files.push_back(file.path);
+    }
+    if (shared.json) return print_json({{"sketch", name}, {"files", files}});
+    print(format_text("Wrote\n  {}\n\nWatch it while you edit: runnel view {}\n",
+                      fmt::join(files, "\n  "), shell_path(name)));
+}
+
+}  // namespace runnel::cli

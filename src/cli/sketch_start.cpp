@@ -1,0 +1,50 @@
+#include "cli/sketch_start.hpp"
+
+#include <cinttypes>
+#include <cstdio>
+
+#include "cli/console.hpp"
+#include "runnel/core/fail.hpp"
+
+namespace runnel::cli {
+
+SimulationOptions options_for(const SketchRequest& request, const Sketch& sketch,
+                              const SharedOptions& shared) {
+    // A typo should not wait for large files to load.
+    for (const auto& [name, text] : request.params) parse_setting(sketch, name, text);
+    SimulationOptions options{.backend = shared.backend_or_auto(),
+                              .seed = request.seed,
+                              .params = request.params,
+                              .recalls_tuning = true};
+    if (request.debug) options.debug = std::make_shared<DebugLog>();
+    for (const auto& [field, file] : request.inputs) {
+        if (options.inputs.contains(field)) refuse("--in: the field '{}' is given twice", field);
+        LoadedArray loaded = load_field(sketch, field, file);
+        for (const std::string& text : loaded.notes) note(text);
+        options.inputs.emplace(field, std::move(loaded));
+    }
+    return options;
+}
+
+void print_notes(const Simulation& simulation) {
+    for (const std::string& text : simulation.notes()) note(text);
+    const std::optional<Variant>& tuned = simulation.tuned();
+    if (tuned && *tuned != Variant{}) note("using what `runnel tune` found: " + tuned->text());
+}
+
+void PrintedLines::flush() {
+    if (!log_) return;
+    for (const std::string& line : log_->lines) std::fprintf(stderr, "%s\n", line.c_str());
+    log_->lines.clear();
+}
+
+PrintedLines::~PrintedLines() {
+    flush();
+    if (!log_ || log_->dropped == 0) return;
+    std::fprintf(stderr,
+                 "note: printf stops at %" PRId64 " lines, and dropped %" PRId64
+                 " more; print from fewer cells or steps\n",
+                 most_printed_lines, log_->dropped);
+}
+
+}  // namespace runnel::cli

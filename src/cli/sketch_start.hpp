@@ -1,0 +1,30 @@
+#pragma once
+
+#include "cli/commands.hpp"
+#include "runnel/sketch/simulation.hpp"
+
+namespace runnel::cli {
+
+/// Loads the input files, and prints their notes.
+SimulationOptions options_for(const SketchRequest& request, const Sketch& sketch,
+                              const SharedOptions& shared);
+void print_notes(const Simulation& simulation);
+
+/// Prints a simulation's `printf` lines on standard error. When it ends, also by an error, it
+/// prints the rest and says how many were dropped.
+class PrintedLines {
+public:
+    /// The log may be null.
+    explicit PrintedLines(std::shared_ptr<DebugLog> log) : log_(std::move(log)) {}
+    PrintedLines(const PrintedLines&) = delete;
+    PrintedLines& operator=(const PrintedLines&) = delete;
+    ~PrintedLines();
+
+    bool waiting() const { return log_ && !log_->lines.empty(); }
+    void flush();
+
+private:
+    std::shared_ptr<DebugLog> log_;
+};
+
+}  // namespace runnel::cli

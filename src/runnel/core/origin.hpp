@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace runnel {
+
+/// Where a line of GLSL or TOML was written.
+struct Origin {
+    std::string file;
+    int line = 0;
+};
+
+/// Throws an InputError that reads "file:line: error: message".
+[[noreturn]] void refuse_at(const Origin& origin, std::string_view message);
+
+/// The place that a message of that form starts with.
+std::optional<Origin> origin_of(std::string_view message);
+
+}  // namespace runnel

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "runnel/gl/context.hpp"
+
+namespace runnel::gl {
+
+/// How the texture units read an image.
+struct Sampling {
+    enum class Filter { nearest, linear, mipmap };
+
+    Filter filter = Filter::linear;
+    bool repeats = false;
+};
+
+/// Float RGBA texels behind a `sampler2D`. They are undefined until a kernel draws them.
+class Image {
+public:
+    Image(const std::shared_ptr<Context>& context, int width, int height, Sampling sampling);
+
+    int width() const { return width_; }
+    int height() const { return height_; }
+    const Handle& handle() const { return handle_; }
+
+    /// Brings the smaller levels up to date, if it has any.
+    void refresh_mipmaps() const;
+
+private:
+    Handle handle_;
+    int width_;
+    int height_;
+    bool has_mipmaps_;
+};
+
+}  // namespace runnel::gl

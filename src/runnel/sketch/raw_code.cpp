@@ -1,0 +1,102 @@
+#include "runnel/sketch/raw_code.hpp"
+
+#include "runnel/compute/shader.hpp"
+#include "runnel/sketch/declarations.hpp"
+#include "runnel/sketch/dependencies.hpp"
+#include "runnel/sketch/named.hpp"
+#include "runnel/sketch/reserved_names.hpp"
+#include "runnel/sketch/setting.hpp"
+
+namespace runnel {
+namespace {
+
+/// The least that OpenGL 4.3 guarantees, so that a sketch runs anywhere.
+constexpr int64_t most_threads = 1024;
+
+/// A large grid takes several dispatches, and the user's code sees them as one. A `discard` must
+/// not lose the report of a fault.
+const std::map<std::string, std::string> stand_ins{
+    {"main", "rn_main"},
+    {"discard", "rn_discard()"},
+    {"gl_GlobalInvocationID", "(gl_GlobalInvocationID + rn_first_thread)"},
+    {"gl_WorkGroupID", "(gl_WorkGroupID + rn_first_group)"},
+    {"gl_NumWorkGroups", "rn_group_count"}};
+
+/// GLSL 4.30 takes only a literal in a layout, so arithmetic on params is worked out here.
+void spell_out_group_size(const UserCode& code, const std::vector<Token>& tokens, size_t first,
+                          const Sketch& sketch, const ParamValues& params, TokenEdits& edits) {
+    const SourceLine& line = code.text[tokens[first - 1].line];
+    std::string expression;
+    bool names_params = false;
+    size_t end = first;
+    for (int nesting = 0; end < tokens.size(); ++end) {
+        nesting += tokens[end].nesting_change();
+        if (nesting < 0 || (nesting == 0 && tokens[end] == ",")) break;
+        expression += tokens[end].text;
+        if (!params.contains(tokens[end].text)) continue;
+        names_params = true;
+        if (constant_params(sketch).contains(tokens[end].text)) continue;
+        throw InputError(error_at(
+            line, format_text("a group's size is fixed when it compiles; give '{}' const = true",
+                              tokens[end].text)));
+    }
+    if (!names_params) return;
+    const Setting setting{"the group's size", line.origin, Setting::Type::text, 0, expression};
+    const int64_t size = evaluate_count(setting.formula(names_of(sketch.params)), params,
+                                        most_threads, line.origin, setting.name);
+    for (size_t at = first; at < end; ++at) edits[at] = at == first ? std::to_string(size) : "";
+}
+
+}  // namespace
+
+void adapt_raw_code(UserCode& code, PassKind kind, const Sketch& sketch,
+                    const ParamValues& params) {
+    const std::vector<Token> tokens = tokenize(code.text);
+    TokenEdits edits;
+    bool has_group_size = false;
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        const auto stand_in = stand_ins.find(tokens[at].text);
+        if (stand_in != stand_ins.end()) edits[at] = stand_in->second;
+        if (tokens[at].text.starts_with("local_size_") && token_at(tokens, at + 1) == "=") {
+            has_group_size = true;
+            spell_out_group_size(code, tokens, at + 2, sketch, params, edits);
+        }
+    }
+    if (kind == PassKind::compute && !has_group_size) {
+        throw InputError(error_at(code.names.at("main"),
+                                  "a compute pass states its group's size, as in "
+                                  "layout(local_size_x = 16, local_size_y = 16) in;"));
+    }
+    apply_edits(code.text, tokens, edits);
+}
+
+UserCode prepare_toy_code(SourceText text, const Sketch& sketch, bool debug) {
+    UserCode code{std::move(text)};
+    code.debug_calls = rewrite_debug_calls(code.text, sketch, debug);
+    const std::vector<Token> tokens = tokenize(code.text);
+    code.weight = static_cast<int>(tokens.size());
+    // WebGL leaves these names free.
+    NameSet clashing{"buffer", "packed", "precise", "row_major", "shared"};
+    const Declarations declarations(tokens);
+    for (const Declaration& declared : declarations.all()) {
+        const std::string& name = tokens[declared.at].text;
+        if (is_desktop_function(name)) clashing.insert(name);
+    }
+    TokenEdits edits;
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        const Token& token = tokens[at];
+        if (!token.is_name()) continue;
+        // The last one is nearest to the definition that counts.
+        code.names.insert_or_assign(token.text, code.text[token.line]);
+        code.has_loops |= token.is_one_of("for while");
+        if (clashing.contains(token.text)) edits[at] = "rn_own_" + token.text;
+        // Nothing sets a toy's own uniform, so it is zero.
+        if (token == "uniform") edits[at] = "";
+        if (token == "discard") edits[at] = stand_ins.at(token.text);
+    }
+    apply_edits(code.text, tokens, edits);
+    zero_variables(code.text);
+    return code;
+}
+
+}  // namespace runnel

@@ -1,0 +1,115 @@
+#include "runnel/sketch/routine_kernel.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+#include "runnel/sketch/debug_notes.hpp"
+
+namespace runnel {
+namespace {
+
+/// In tokens of user code. It keeps a launch on a weak GPU well inside the watchdog's two seconds.
+constexpr double work_per_launch = 0x1p38;
+/// Shaders count a launch's cells in an int.
+constexpr double most_cells_per_launch = 0x1p30;
+/// A guess for the loops of a raw pass, which no radius bounds.
+constexpr double raw_loop_passes = 256;
+
+UniformValue edge_values(const Field& field, int side, const ParamValues& params) {
+    std::array<double, 3> values{};
+    for (size_t axis = 0; axis < values.size(); ++axis) {
+        values[axis] = evaluate(field.spec().edges[axis][side].value, params);
+    }
+    UniformValue value(values);
+    if (is_integer(field.type().dtype)) value.kind = UniformValue::Kind::integer;
+    return value;
+}
+
+/// Puts the names that the user wrote back into a compiler's message.
+std::string in_users_words(std::string message, const State& state) {
+    for (const Field& field : state.fields) {
+        for (const char* member :
+             {"at", "sample", "size", "given", "set", "add", "min", "max", "compare_swap"}) {
+            message = replace_all(message, format_text("rn_{}_{}", member, field.name()),
+                                  format_text("{}.{}", field.name(), member));
+        }
+    }
+    const std::map<std::string, std::string> names{
+        {"rn_put", "printf"}, {"rn_holds", "assert"}, {"rn_main", "main"}, {"rn_own_", ""}};
+    for (const auto& [generated, written] : names)
+        message = replace_all(message, generated, written);
+    return message;
+}
+
+Kernel compile(State& state, const Routine& routine, const Recipe& recipe) {
+    try {
+        return state.device.compile(generate_shader(state, routine, recipe));
+    } catch (const ShaderError& error) {
+        throw ShaderError(in_users_words(error.what(), state), error.glsl);
+    }
+}
+
+}  // namespace
+
+int64_t cells_per_launch(const Routine& routine, const Recipe& recipe) {
+    double loop_passes = std::pow(2.0 * routine.radius + 1, routine.grid.rank);
+    if (routine.kind && is_raw(*routine.kind)) loop_passes = std::max(loop_passes, raw_loop_passes);
+    const double work = routine.code.weight * (routine.code.has_loops ? loop_passes : 1) *
+                        static_cast<double>(recipe.runs_per_cell);
+    return static_cast<int64_t>(std::clamp(work_per_launch / work, 0x1p16, most_cells_per_launch));
+}
+
+RoutineKernel::RoutineKernel(State& state, const Routine& routine, const Recipe& recipe)
+    : state_(state),
+      routine_(routine),
+      inputs_(inputs_of(routine, recipe)),
+      muted_(recipe.muted),
+      kernel_(compile(state, routine, recipe)),
+      fault_arguments_(state.faults.watch(
+          {kernel_, routine.name, routine.origin, routine.grid.rank, routine.radius,
+           routine.nearby.empty() ? "" : routine.nearby.front()->name()})) {
+    if (kernel_.rounds_doubles()) {
+        refuse_at(
+            routine.origin,
+            format_text(
+                "this driver would round the doubles that '{}' keeps in an array to floats. Index "
+                "it with constants, or store unpackDouble2x32(value) in an array of uvec2",
+                routine.name));
+    }
+}
+
+void RoutineKernel::add_arguments(const Clock& clock, Arguments& arguments) const {
+    arguments.insert(arguments.end(), fault_arguments_.begin(), fault_arguments_.end());
+    arguments.push_back(
+        {"rn_clock", std::array{clock.step, clock.visit, clock.visits_per_step, clock.period}});
+    arguments.push_back({"rn_first_repeat", clock.visit % clock.period});
+    if (routine_.scope.draws_random_numbers) {
+        arguments.push_back({"rn_seed", std::array{state_.seed & UINT32_MAX, state_.seed >> 32U}});
+        arguments.push_back({"rn_stream", routine_.stream << visit_bits});
+    }
+    for (const Field* field : inputs_) {
+        if (!field->windowed()) {
+            arguments.push_back(
+                {"rn_in_" + field->name() + "_words", reads(field->values()).as_words()});
+        }
+        arguments.push_back({"rn_below_" + field->name(), edge_values(*field, 0, state_.params)});
+        arguments.push_back({"rn_above_" + field->name(), edge_values(*field, 1, state_.params)});
+    }
+    for (Field* field : routine_.scattered) {
+        const ArrayUse draft = writes(field->draft());
+        arguments.push_back({"rn_scatter_" + field->name(),
+                             is_integer(field->type().dtype) ? draft : draft.as_words()});
+    }
+    if (state_.debug) {
+        const int64_t room = std::clamp<int64_t>(state_.debug->room, 0, most_printed_lines);
+        arguments.push_back({"rn_print_room", muted_ ? -1 : room});
+    }
+}
+
+void RoutineKernel::inspect(const Clock& clock) const {
+    if (state_.debug) collect_debug_notes(state_, routine_, kernel_.shader(), clock.step);
+}
+
+}  // namespace runnel

@@ -1,0 +1,146 @@
+#include "runnel/sketch/runner.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runnel/compute/transfer.hpp"
+#include "runnel/sketch/dependencies.hpp"
+#include "runnel/sketch/memory_plan.hpp"
+#include "runnel/sketch/named.hpp"
+
+namespace runnel {
+namespace {
+
+void check_edges(const FieldSpec& field, const ParamValues& params) {
+    for (const auto& sides : field.edges) {
+        for (const Edge& edge : sides) {
+            const double value = evaluate(edge.value, params);
+            try {
+                convert(HostArray({}, std::vector{value}), field.type.dtype);
+            } catch (const InputError&) {
+                refuse_at(field.origin, format_text("the {} field '{}' cannot have the boundary {}",
+                                                    field.type.glsl, field.name, value));
+            }
+        }
+    }
+}
+
+bool gains_from_buffers(const Sketch& sketch, const PassSpec& pass) {
+    if (pass.kind == PassKind::pairs || !pass.scatters.empty()) return true;
+    const bool too_wide = pass.radius.names().empty() && evaluate(pass.radius, {}) > 4;
+    return pass.kind == PassKind::stencil && !too_wide &&
+           find_named(sketch.fields, pass.writes.front())->shape.size() == 2;
+}
+
+/// Software renderers draw several times faster than they dispatch. Only fusing, tiling and
+/// scattering, which need buffers, make up for that.
+bool packs_fields(const State& state) {
+    const Sketch& sketch = state.sketch;
+    if (state.backend != Backend::automatic) {
+        return state.backend == Backend::fragment && !sketch.is_toy;
+    }
+    if (!may_pack(sketch)) return false;
+    if (state.tuning.packed) return *state.tuning.packed != 0;
+    return state.device.capabilities().software && !sketch.step.empty() &&
+           std::ranges::none_of(leaf_passes(sketch.step), [&](const PassSpec* pass) {
+               return gains_from_buffers(sketch, *pass);
+           });
+}
+
+}  // namespace
+
+bool may_pack(const Sketch& sketch) {
+    bool has_raw_pass = false;
+    visit_all_passes(sketch, [&](const PassSpec& pass) { has_raw_pass |= is_raw(pass.kind); });
+    return !has_raw_pass;
+}
+
+Simulation::Runner::Runner(Device& device, Sketch loaded, SimulationOptions given,
+                           const Runner* old)
+    : sketch(std::move(loaded)),
+      options(std::move(given)),
+      state{device,         sketch, options.backend, false, options.seed,
+            options.tuning, {},     options.debug} {
+    options.inputs.insert(sketch.inputs.begin(), sketch.inputs.end());
+    Start start =
+        fit_inputs(sketch, std::exchange(options.params, {}), std::exchange(options.inputs, {}));
+    chosen = start.chosen;
+    if (options.recalls_tuning) recall_tuning();
+    state.params = resolve(chosen);
+    state.packed = packs_fields(state);
+    create_fields(std::move(start));
+    const bool continues = old != nullptr && continue_fields(*old);
+
+    Schedule init(state, sketch.init, Phase::init);
+    programs = std::make_unique<Programs>(state);
+    // Measured fields are worked out afresh at each look, also for a metric that [[init]] reads.
+    for (const std::string& name : fields_written_by(sketch.measure)) {
+        state.field(name).frozen = false;
+    }
+    init.run_once();
+    state.faults.check();
+    for (Field& field : state.fields) {
+        field.frozen = false;
+        field.drop_spares();
+    }
+    if (continues) state.step = old->state.step;
+    ++state.version;
+}
+
+void Simulation::Runner::recall_tuning() {
+    tuned =
+        recall_variant(tuning_file(state.device, state.backend, sketch, resolve(chosen)), sketch);
+    if (tuned) turn_knobs(state.tuning, tuned->kernels);
+}
+
+ParamValues Simulation::Runner::resolve(const ParamValues& settings) const {
+    ParamValues values = settings;
+    for (const auto& [name, text] : tuned.value_or(Variant{}).params) {
+        values.emplace(name, parse_setting(sketch, name, text));
+    }
+    values = resolve_params(sketch, values);
+    for (const FieldSpec& field : sketch.fields) check_edges(field, values);
+    return values;
+}
+
+SimulationOptions Simulation::Runner::options_with(const ParamValues& settings) const {
+    SimulationOptions result = options;
+    for (const auto& [name, value] : settings) {
+        result.params[name] = format_param(*find_named(sketch.params, name), value);
+    }
+    return result;
+}
+
+void Simulation::Runner::create_fields(Start start) {
+    state.metric = [this](const std::string& name) { return programs->observer.metric(name); };
+    require_room(state.device, sketch, state.params, state.packed);
+    for (const FieldSpec& spec : sketch.fields) {
+        Field& field = state.fields.emplace_back(state.device, spec, grid_of(spec, state.params),
+                                                 state.packed);
+        if (const auto pattern = start.patterns.find(spec.name); pattern != start.patterns.end()) {
+            start.values.emplace(spec.name, centred(pattern->second, field.grid().shape()));
+        }
+        if (const auto input = start.values.extract(spec.name)) {
+            upload_into(state.device, field.values(), input.mapped());
+            field.given = field.frozen = true;
+        }
+    }
+}
+
+bool Simulation::Runner::continue_fields(const Runner& old) {
+    const NameSet stepped = fields_written_by(sketch.step);
+    bool continues = stepped.empty();
+    for (const Field& from : old.state.fields) {
+        if (find_named(sketch.fields, from.name()) == nullptr) continue;
+        Field& field = state.field(from.name());
+        if (field.given || field.type().glsl != from.type().glsl || field.grid() != from.grid()) {
+            continue;
+        }
+        field.continue_from(from);
+        field.frozen = true;
+        continues |= stepped.contains(field.name());
+    }
+    return continues;
+}
+
+}  // namespace runnel

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "runnel/sketch/brush.hpp"
+#include "runnel/sketch/inputs.hpp"
+#include "runnel/sketch/observer.hpp"
+
+namespace runnel {
+
+/// Everything that is compiled for particular sizes, radii and repeats.
+struct Programs {
+    explicit Programs(State& state)
+        : observer(state), steps(state, state.sketch.step, Phase::step) {}
+
+    Observer observer;
+    Schedule steps;
+    std::optional<Brush> brush;
+};
+
+/// What lies behind a Simulation, at an address that never changes.
+struct Simulation::Runner {
+    /// Each field that `old` has in the same type and shape goes on from there.
+    Runner(Device& device, Sketch loaded, SimulationOptions given, const Runner* old = nullptr);
+
+    /// Every param's value, with `settings` before what tuning chose.
+    ParamValues resolve(const ParamValues& settings) const;
+    /// What would start it again, without its inputs, with these params.
+    SimulationOptions options_with(const ParamValues& settings) const;
+
+    Sketch sketch;
+    /// Without inputs or params.
+    SimulationOptions options;
+    State state;
+    /// What settings and inputs chose; the rest follows from it.
+    ParamValues chosen;
+    std::optional<Variant> tuned;
+    std::unique_ptr<Programs> programs;
+
+private:
+    void recall_tuning();
+    void create_fields(Start start);
+    /// False if all that the steps change starts again.
+    bool continue_fields(const Runner& old);
+};
+
+/// `auto` is free to choose between packed fields and buffers.
+bool may_pack(const Sketch& sketch);
+
+}  // namespace runnel

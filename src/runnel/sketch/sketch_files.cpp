@@ -1,0 +1,123 @@
+#include "runnel/sketch/sketch_files.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runnel/io/file.hpp"
+#include "runnel/sketch/manifest.hpp"
+#include "runnel/sketch/named.hpp"
+#include "runnel/sketch/toy.hpp"
+
+namespace runnel {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_file(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_regular_file(path, ignored);
+}
+
+void require_new_or_empty(const fs::path& folder) {
+    if (folder.empty()) refuse("the folder's name is empty");
+    std::error_code error;
+    if (!fs::exists(fs::symlink_status(folder, error))) return;
+    if (!fs::is_directory(folder, error) || !fs::is_empty(folder, error)) {
+        refuse("{} already exists and is not an empty folder; choose another name",
+               folder.string());
+    }
+}
+
+}  // namespace
+
+std::optional<std::string> read_if_present(const std::string& path) {
+    return is_file(path) ? std::optional(read_file(path)) : std::nullopt;
+}
+
+SketchFiles SketchFiles::builtin(const std::string& name) {
+    const std::string path = format_text("{}{}/{}", builtin_folder, name, manifest_name);
+    if (!read_embedded(path)) {
+        refuse("'{}' is not a sketch folder, a file or a built-in sketch; {}", name,
+               suggest(name, builtin_sketch_names()));
+    }
+    return {path, false};
+}
+
+SketchFiles SketchFiles::starter() {
+    return {format_text("assets/starter/{}", manifest_name), false};
+}
+
+SketchFiles SketchFiles::find(const std::string& name) {
+    const fs::path inside = fs::path(name) / manifest_name;
+    if (is_file(inside)) return {inside.lexically_normal(), true};
+    if (is_file(name)) {
+        if (lower_case(name).ends_with(".toml") || has_toy_extension(name)) {
+            return {fs::path(name).lexically_normal(), true};
+        }
+        refuse(
+            "{} is not a sketch: give a folder that has a {}, a .toml file, or a Shadertoy .glsl "
+            "or .json",
+            name, manifest_name);
+    }
+    std::error_code ignored;
+    if (fs::is_directory(name, ignored) && std::ranges::count(builtin_sketch_names(), name) == 0) {
+        refuse("the folder {} has no {}", name, manifest_name);
+    }
+    return builtin(name);
+}
+
+Sketch SketchFiles::load() {
+    files_.clear();
+    const FileReader read = [this](const std::string& path) {
+        const auto known = std::ranges::find(files_, path, &File::path);
+        if (known != files_.end()) return known->bytes;
+        // Noted first, in case reading it throws.
+        File& file = files_.emplace_back(File{path});
+        return file.bytes = on_disk_ ? read_if_present(path) : read_embedded(path);
+    };
+    if (!read(main_)) refuse("cannot find {}", main_);
+    Sketch sketch = has_toy_extension(main_) ? read_toy(main_, read) : read_manifest(main_, read);
+    for (const File& file : files_) {
+        sketch.digest = stable_hash(file.bytes.value_or(""), sketch.digest);
+    }
+    return sketch;
+}
+
+bool SketchFiles::changed() {
+    if (!on_disk_) return false;
+    std::vector<File> seen;
+    for (const File& file : files_) {
+        try {
+            seen.push_back({file.path, read_if_present(file.path)});
+        } catch (const InputError&) {
+            seen.push_back({file.path});
+        }
+    }
+    return std::exchange(last_seen_, seen) == seen && seen != files_;
+}
+
+std::string SketchFiles::copy_to(const fs::path& folder) const {
+    require_new_or_empty(folder);
+    const fs::path home = fs::absolute(main_).lexically_normal().parent_path();
+    const bool is_toy = has_toy_extension(main_);
+    std::map<fs::path, std::string> copies;
+    for (const auto& [path, bytes] : files_) {
+        const fs::path inside = fs::absolute(path).lexically_normal().lexically_relative(home);
+        if (*inside.begin() == "..") {
+            refuse("the sketch uses {}, which lies outside its folder, so a copy would lose it",
+                   path);
+        }
+        if (bytes) copies[folder / (path == main_ && !is_toy ? manifest_name : inside)] = *bytes;
+    }
+    std::vector<PendingFile> pending;
+    for (const auto& copy : copies) {
+        std::error_code error;
+        fs::create_directories(copy.first.parent_path(), error);
+        if (error) refuse("{}: cannot create it: {}", folder.string(), error.message());
+        pending.emplace_back(copy.first, [&](std::ostream& out) { out << copy.second; });
+    }
+    for (PendingFile& file : pending) file.commit();
+    return is_toy ? folder / fs::path(main_).filename() : folder;
+}
+
+}  // namespace runnel

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+
+#include "runnel/sketch/sketch.hpp"
+
+namespace runnel {
+
+constexpr std::string_view builtin_folder = "assets/sketches/";
+constexpr std::string_view manifest_name = "sketch.toml";
+
+/// The files behind one sketch. It remembers what they held when they were loaded, so it notices a
+/// save however the editor makes it, and whatever the clock says.
+class SketchFiles {
+public:
+    struct File {
+        std::string path;
+        /// Nothing if it was asked for but not there.
+        std::optional<std::string> bytes;
+
+        bool operator==(const File&) const = default;
+    };
+
+    /// Takes a name as `load_sketch` does.
+    static SketchFiles find(const std::string& name);
+    static SketchFiles builtin(const std::string& name);
+    /// What `runnel new` starts from.
+    static SketchFiles starter();
+
+    Sketch load();
+    bool on_disk() const { return on_disk_; }
+    /// Those that the last `load` asked for, also if it failed. The main one is the first.
+    const std::vector<File>& files() const { return files_; }
+
+    /// True if the files differ from what was loaded, and are as they were at the call before.
+    /// Waiting so lets a save finish.
+    bool changed();
+
+    /// Copies the loaded files into a new or empty folder. Returns the name that loads the copy.
+    std::string copy_to(const std::filesystem::path& folder) const;
+
+private:
+    SketchFiles(std::string main, bool on_disk) : main_(std::move(main)), on_disk_(on_disk) {}
+
+    std::string main_;
+    bool on_disk_;
+    std::vector<File> files_;
+    std::vector<File> last_seen_;
+};
+
+/// Nothing if there is no such file.
+std::optional<std::string> read_if_present(const std::string& path);
+
+}  // namespace runnel

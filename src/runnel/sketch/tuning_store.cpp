@@ -1,0 +1,63 @@
+#include "runnel/sketch/tuning_store.hpp"
+
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+#include "runnel/io/file.hpp"
+#include "runnel/sketch/dependencies.hpp"
+#include "runnel/sketch/setting.hpp"
+#include "runnel/sketch/tuning.hpp"
+
+namespace runnel {
+
+std::string Variant::text() const {
+    std::vector<std::string> parts;
+    for (const auto& [name, value] : params) parts.push_back(format_text("{}={}", name, value));
+    for (const auto& [name, value] : kernels) parts.push_back(format_text("{}={}", name, value));
+    return parts.empty() ? "defaults" : format_text("{}", fmt::join(parts, " "));
+}
+
+std::filesystem::path tuning_file(const Device& device, Backend backend, const Sketch& sketch,
+                                  const ParamValues& untuned_params) {
+    const std::filesystem::path& programs = device.cache_folder();
+    if (programs.empty()) return {};
+    const gl::Capabilities& driver = device.capabilities();
+    std::string key = format_text("{}\n{}\n{} {}", driver.renderer, driver.version,
+                                  name_of(backend), device.strict());
+    for (const std::string& name : structural_params(sketch)) {
+        key += format_text("\n{}={}", name, untuned_params.at(name));
+    }
+    return programs.parent_path() / "tuning" /
+           format_text("{:016x}.toml", stable_hash(key, sketch.digest));
+}
+
+std::optional<Variant> recall_variant(const std::filesystem::path& file, const Sketch& sketch) {
+    try {
+        const Setting root = parse_toml(read_file(file), file);
+        if (root.at("format").number() != 1) return std::nullopt;
+        Variant variant;
+        for (const Setting& knob : root.at("kernels").table()) {
+            variant.kernels[knob.name] =
+                static_cast<int>(evaluate_count(knob.number(), {}, 1024, knob.origin, knob.name));
+        }
+        SketchTuning known;
+        turn_knobs(known, variant.kernels);
+        for (const Setting& param : root.at("params").table()) {
+            parse_setting(sketch, param.name, param.text());
+            variant.params[param.name] = param.text();
+        }
+        return variant;
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+void remember_variant(const std::filesystem::path& file, const Variant& variant) {
+    PendingFile(file, [&](std::ostream& out) {
+        out << "format = 1\n\n[kernels]\n";
+        for (const auto& [name, value] : variant.kernels) out << name << " = " << value << '\n';
+        out << "\n[params]\n";
+        for (const auto& [name, text] : variant.params) out << name << " = '''" << text << "'''\n";
+    }).commit();
+}
+
+}  // namespace runnel
