@@ -25,7 +25,9 @@ void print_trial(const bench::Trial& trial) {
 }
 
 void print_result(const bench::TuneResult& result) {
-    if (result.best.variant == Variant{}) return print("Best: the defaults\n");
+    if (result.best.variant == Variant{}) {
+        return print("Best: the defaults; no variant stayed 3% faster when timed beside them\n");
+    }
     print(format_text("Best: {}, {:.2f} times as fast as the defaults\n",
                       result.best.variant.text(),
                       result.defaults.seconds_per_step / result.best.seconds_per_step));

@@ -57,8 +57,12 @@ private:
     void draw_top_bar();
     void draw_status_bar();
     void draw_simulation_page(Box box);
-    /// Takes room from the box if there are any.
+    void draw_editing_page(Box box);
+    void draw_controls(const Box& box);
+    void draw_canvas(const Box& box);
+    /// Each takes room from the box if there are any.
     void draw_errors(Box& box);
+    void draw_printed(Box& box);
     std::string probe() const;
 
     Desk desk_;

@@ -16,6 +16,7 @@ void App::open(const Launch& launch, std::optional<int64_t> pause_at) {
         try {
             const Sketch sketch = files.load();
             desk_.printed.clear();
+            desk_.notify("");
             bench_ = std::make_unique<Workbench>(desk_, launch, files, sketch);
         } catch (const Error& error) {
             if (files.on_disk()) broken_ = Broken{launch, pause_at, std::move(files)};

@@ -75,14 +75,16 @@ bool Gallery::draw_card(const Entry& entry, bool current) {
 std::optional<std::string> Gallery::draw(const std::string& current) {
     heading("Sketches");
     std::optional<std::string> wanted;
+    ImGui::SetNextItemWidth(shared_width(1));
+    if (auto path = text_field("open", "", "Type a path, or drop a file")) wanted = std::move(path);
+    tooltip("A sketch or a Shadertoy shader opens. A data file goes into the field that is shown.");
+    ImGui::BeginChild("cards");
     for (const Entry& entry : entries_) {
         if (draw_card(entry, entry.source == current)) wanted = entry.source;
         if (entry.source == current && std::exchange(scrolled_to_, current) != current)
             ImGui::SetScrollHereY();
     }
-    ImGui::SetNextItemWidth(shared_width(1));
-    if (auto path = text_field("open", "", "Type a path, or drop a file")) wanted = std::move(path);
-    tooltip("A sketch or a Shadertoy shader opens. A data file goes into the field that is shown.");
+    ImGui::EndChild();
     return wanted;
 }
 

@@ -1,4 +1,4 @@
-#include <cmath>
+#include <algorithm>
 
 #include "runnel/compute/device_choice.hpp"
 #include "runnel/core/format.hpp"
@@ -61,31 +61,51 @@ void App::draw_status_bar() {
 }
 
 void App::draw_simulation_page(Box box) {
+    if (editing()) return draw_editing_page(box);
     if (bench_) {
-        panel("controls", box.cut_right(scaled(300)), [&] {
-            if (bench_->draw_controls(editing())) toggle_editor();
-        });
+        draw_controls(box.cut_right(scaled(300)));
         bench_->draw_timing(box.cut_bottom(scaled(172)), ceilings_);
     }
-    if (editing()) {
-        draw_errors(box);
-        const Simulation* simulation = bench_ && !broken_ ? &bench_->player.simulation() : nullptr;
-        panel("editor", box.cut_left(std::round(0.58F * box.width())),
-              [&] { editor_.draw(*editable_files(), simulation); });
-    } else {
-        panel("gallery", box.cut_left(scaled(204)), [&] {
-            if (const auto wanted = gallery_.draw(bench_ ? bench_->player.launch().sketch : ""))
-                open_path(*wanted);
-        });
-        draw_errors(box);
-    }
-    if (!desk_.printed.lines().empty()) {
-        panel("printed", box.cut_bottom(scaled(112)), [&] { desk_.printed.draw(); });
-    }
+    panel("gallery", box.cut_left(scaled(204)), [&] {
+        if (const auto wanted = gallery_.draw(bench_ ? bench_->player.launch().sketch : ""))
+            open_path(*wanted);
+    });
+    draw_errors(box);
+    draw_printed(box);
+    draw_canvas(box);
+}
+
+void App::draw_editing_page(Box box) {
+    // The code gets room for 100 columns, and the picture the rest.
+    Box side = box.cut_right(std::max(scaled(400), box.width() - scaled(810)));
+    if (bench_) draw_controls(side.cut_bottom(scaled(250)));
+    draw_canvas(side);
+    const bool has_messages = !desk_.errors().empty() || !desk_.printed.lines().empty();
+    if (bench_ && !has_messages) bench_->draw_timing(box.cut_bottom(scaled(172)), ceilings_);
+    draw_errors(box);
+    draw_printed(box);
+    const Simulation* simulation = bench_ && !broken_ ? &bench_->player.simulation() : nullptr;
+    panel("editor", box, [&] { editor_.draw(*editable_files(), simulation); });
+}
+
+void App::draw_controls(const Box& box) {
+    panel("controls", box, [&] {
+        if (bench_->draw_controls(editing())) toggle_editor();
+    });
+}
+
+void App::draw_printed(Box& box) {
+    if (desk_.printed.lines().empty()) return;
+    panel("printed", box.cut_bottom(scaled(124)), [&] { desk_.printed.draw(); });
+}
+
+void App::draw_canvas(const Box& box) {
     panel("canvas", box, [&] {
         if (bench_) bench_->canvas.draw();
         if (!desk_.activity().empty()) {
             draw_label(box.middle(), {0.5, 0.5}, desk_.activity() + "...");
+        } else if (!bench_ && broken_) {
+            draw_text(box.middle(), {0.5, 0.5}, "The sketch starts once its files are fixed.");
         } else if (!bench_) {
             draw_text(box.middle(), {0.5, 0.5}, "Pick a sketch on the left, or drop one here.");
         }

@@ -15,8 +15,10 @@ Lines printed_by(const Sketch& sketch, int64_t steps, Backend backend = Backend:
 }
 
 std::string text_printed_by(const std::string& call) {
-    const Lines lines = printed_by(
-        stencil_of("void update() { next.u = u; if (cell == ivec2(0)) " + call + "; }"), 1);
+    const Sketch sketch =
+        stencil_of("void update() { next.u = u; if (cell == ivec2(0)) " + call + "; }",
+                   "[params]\ntenth = { default = 0.1, type = \"double\" }");
+    const Lines lines = printed_by(sketch, 1);
     REQUIRE(lines.size() == 1);
     return lines[0].substr(lines[0].find("): ") + 3);
 }
@@ -57,7 +59,7 @@ TEST_CASE("printf formats every type as C does") {
     CHECK(
         text_printed_by(R"(printf("%5.2f|%-4d|%+e|%03u|%x|%%\n", 3.14159, -7, 1500.0, 5u, 255))") ==
         " 3.14|-7  |+1.500000e+03|005|ff|%");
-    CHECK(text_printed_by(R"(printf("%.17g %d %d", 0.1lf, 4294967295u, u == 0.0))") ==
+    CHECK(text_printed_by(R"(printf("%.17g %d %d", tenth, 4294967295u, u == 0.0))") ==
           "0.10000000000000001 4294967295 1");
     CHECK(text_printed_by(
               R"(printf("%.1f %d %g", vec3(1, 2, 3), grid_size, dvec4(1, 2, 3, 1e100lf)))") ==

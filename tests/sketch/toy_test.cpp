@@ -70,6 +70,8 @@ TEST_CASE("a toy's picture is opaque and the right way up, at 60 frames a second
 TEST_CASE("a toy may count on what WebGL does") {
     const Sketch sketch =
         toy_of("\xEF\xBB\xBF// \xC3\xA9\r\n" + replace_all(R"(precision highp float;
+        #define HALF (0.25 /* a comment
+            over two lines */ + 0.25)
         float total;
         float noise2(vec2 p) { return 0.25; }
         float fma(float a, float b, float c) { return 0.0; }
@@ -82,7 +84,7 @@ TEST_CASE("a toy may count on what WebGL does") {
         float other(float a, float b) { return a + b; }
         void add(out float sum) { sum += 0.125; }
         void mainImage(out vec4 o, vec2 p) {
-            float buffer, cell, next, pi, random, image, width, shared = 0.5;
+            float buffer, cell, next, pi, random, image, width, shared = HALF;
             for (float i; i++ < 4.;) o.r += 0.125;
             add(total);
             o.g += total + noise2(p) + fma(1., 1., 1.) + scale(buffer, 1.);

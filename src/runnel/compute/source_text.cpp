@@ -49,14 +49,19 @@ public:
         if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
         open_files_.push_back(origin.file);
         bool in_block = false;
+        bool in_directive = false;
         for (std::string_view line : split(text, '\n')) {
             if (line.ends_with('\r')) line.remove_suffix(1);
-            const std::string code = without_comments(line, in_block);
+            std::string code = without_comments(line, in_block);
+            in_directive |= trim(code).starts_with('#');
             if (const auto quoted = directive_argument(code, "include")) {
                 include(*quoted, origin);
             } else if (!directive_argument(code, "version")) {
+                // A directive goes on after a comment that spans lines.
+                if (in_directive && in_block) code += '\\';
                 lines_.push_back({code, origin, std::string(line)});
             }
+            in_directive &= code.ends_with('\\');
             ++origin.line;
         }
         --origin.line;

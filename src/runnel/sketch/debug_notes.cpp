@@ -78,8 +78,7 @@ public:
     }
 
     CheckFailure failure(const Note& note) const {
-        const Fields& on_grid = routine_.nearby;
-        std::string field = on_grid.empty() ? "" : on_grid.front()->name();
+        std::string field = field_to_show(state_, routine_);
         SourceLine line = line_of(note);
         std::string problem;
         if (note.site >= 0) {
@@ -93,7 +92,7 @@ public:
             problem = format_text("sets '{}' to {}; it was {}", named.name(),
                                   decode(note.values[0]).exact_text(),
                                   decode(note.values[1]).exact_text());
-            if (std::ranges::count(on_grid, &named) > 0) field = named.name();
+            if (std::ranges::count(routine_.written, &named) > 0) field = named.name();
             if (note.line == 0) line = line_that_sets(named);
         }
         return {error_at(line, format_text("at {}, '{}' {}", when(note), routine_.name, problem)),

@@ -176,6 +176,12 @@ void require_one_block(const Fields& fields, const Routine& routine, const State
     }
 }
 
+std::string field_to_show(const State& state, const Routine& routine) {
+    const std::string& viewed = state.sketch.view.field;
+    if (std::ranges::count(routine.nearby, viewed, &Field::name) > 0) return viewed;
+    return routine.nearby.empty() ? "" : routine.nearby.front()->name();
+}
+
 Fields Routine::read() const {
     Fields all = nearby;
     for (Field* field : anywhere) add_once(all, field);

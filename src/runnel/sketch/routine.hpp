@@ -35,6 +35,9 @@ struct Routine {
 /// The code has loops, and the driver may cut them short.
 bool may_lose_loops(const State& state, const Routine& routine);
 
+/// A field on the routine's grid, best the viewed one, to show its cells in; empty if it has none.
+std::string field_to_show(const State& state, const Routine& routine);
+
 /// Refuses those that are too large to bind whole.
 void require_one_block(const Fields& fields, const Routine& routine, const State& state);
 

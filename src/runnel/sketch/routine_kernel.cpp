@@ -67,9 +67,8 @@ RoutineKernel::RoutineKernel(State& state, const Routine& routine, const Recipe&
       inputs_(inputs_of(routine, recipe)),
       muted_(recipe.muted),
       kernel_(compile(state, routine, recipe)),
-      fault_arguments_(state.faults.watch(
-          {kernel_, routine.name, routine.origin, routine.grid.rank, routine.radius,
-           routine.nearby.empty() ? "" : routine.nearby.front()->name()})) {
+      fault_arguments_(state.faults.watch({kernel_, routine.name, routine.origin, routine.grid.rank,
+                                           routine.radius, field_to_show(state, routine)})) {
     if (kernel_.rounds_doubles()) {
         refuse_at(
             routine.origin,

@@ -27,15 +27,11 @@ public:
 
     void scan() {
         code_.weight = static_cast<int>(tokens_.size());
+        require_plain_characters(code_.text, tokens_);
         note_declarations();
         for (size_t at = 0; at < tokens_.size(); ++at) {
             if (token(at) == "[" && (token(at + 1).is_name() || token(at + 2) != "]")) {
                 code_.has_computed_indices |= token(at + 1) != "]";
-            }
-            if (token(at).text[0] < '!' || token(at).text[0] > '~') {
-                reject(at, format_text("column {} has a character that GLSL does not allow, such "
-                                       "as a pasted minus sign or space",
-                                       token(at).column + 1));
             }
             if (token(at).is_string() && !token(at).in_directive) {
                 reject(at, "GLSL has no strings, except as the format of a printf or assert");
@@ -302,6 +298,16 @@ private:
 };
 
 }  // namespace
+
+void require_plain_characters(const SourceText& text, const std::vector<Token>& tokens) {
+    for (const Token& token : tokens) {
+        if (token.text[0] >= '!' && token.text[0] <= '~') continue;
+        throw InputError(error_at(text[token.line],
+                                  format_text("column {} has a character that GLSL does not allow, "
+                                              "such as a pasted minus sign or space",
+                                              token.column + 1)));
+    }
+}
 
 UserCode prepare_user_code(SourceText text, const Sketch& sketch, const CodeRules& rules) {
     UserCode code{std::move(text)};

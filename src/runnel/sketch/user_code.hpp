@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "runnel/compute/tokens.hpp"
 #include "runnel/sketch/debug_calls.hpp"
 
 namespace runnel {
@@ -48,6 +49,8 @@ struct UserCode {
     /// A rough measure of the instructions it compiles to.
     int weight = 0;
 };
+
+void require_plain_characters(const SourceText& text, const std::vector<Token>& tokens);
 
 /// Refuses, at their file and line, the mistakes that a compiler would miss or explain badly.
 UserCode prepare_user_code(SourceText text, const Sketch& sketch, const CodeRules& rules);
