@@ -11,7 +11,7 @@ runnel_layer(io runnel/io runnel_codecs PUBLIC runnel_core)
 runnel_layer(gl runnel/gl runnel_glad runnel_egl PUBLIC runnel_core)
 runnel_layer(compute runnel/compute PUBLIC runnel_gl runnel_io)
 runnel_layer(ops runnel/ops PUBLIC runnel_compute)
-runnel_layer(sketch runnel/sketch runnel_toml runnel_json PUBLIC runnel_compute)
+runnel_layer(sketch runnel/sketch runnel_toml runnel_json PUBLIC runnel_ops)
 runnel_layer(render runnel/render runnel_glm PUBLIC runnel_sketch)
 runnel_layer(bench bench ${CMAKE_DL_LIBS} PUBLIC runnel_ops runnel_sketch)
 

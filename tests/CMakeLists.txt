@@ -51,6 +51,21 @@ runnel_tests(cli DATA LINK runnel_io runnel_json)
 add_dependencies(test_cli runnel)
 target_compile_definitions(test_cli PRIVATE RUNNEL_BUILT_PROGRAM="$<TARGET_FILE:runnel>")
 
+# These compare the array library with NumPy and SciPy, through the real program.
+file(GLOB array_tests CONFIGURE_DEPENDS arrays/test_*.py)
+foreach(file IN LISTS array_tests)
+    foreach(mode normal strict)
+        string(REGEX REPLACE ".*/test_(.*)\\.py" "arrays.\\1.${mode}" name ${file})
+        string(COMPARE EQUAL ${mode} strict strict)
+        add_test(NAME ${name} COMMAND ${GLAD_PYTHON} -B ${file})
+        set_tests_properties(${name} PROPERTIES ENVIRONMENT
+            "RUNNEL_STRICT=${strict};RUNNEL_PROGRAM=$<TARGET_FILE:runnel>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+        if(strict OR name MATCHES large)
+            set_tests_properties(${name} PROPERTIES LABELS slow)
+        endif()
+    endforeach()
+endforeach()
+
 # These drive the real window on a virtual X screen, so they need Xvfb and a Python with Xlib.
 if(RUNNEL_BUILD_VIEWER)
     file(GLOB viewer_tests CONFIGURE_DEPENDS viewer/test_*.py)

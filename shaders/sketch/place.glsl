@@ -1,7 +1,7 @@
 // Which cell is being worked on, and when.
 #include "../compute/packed.glsl"
 #include "grid.glsl"
-#include "words.glsl"
+#include "../compute/words.glsl"
 
 const ivec3 rn_grid = ivec3($GRID);
 const int rn_radius = $RADIUS;

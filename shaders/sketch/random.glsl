@@ -1,5 +1,5 @@
-// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011). It has no state: a draw is a function of
-// the seed, element, draw number, step and pass.
+// A draw has no state: it is a function of the seed, element, draw number, step and pass.
+#include "../compute/philox.glsl"
 
 uniform uvec2 rn_seed;
 // The pass's number, above the 20 bits that count its runs within a step.
@@ -8,18 +8,6 @@ uniform uint rn_stream;
 uint rn_draws;
 // In pair(), one more than the other element's index.
 uint rn_partner = 0u;
-
-// Written out, because a loop would spend llvmpipe's budget of loop passes.
-uvec4 rn_philox(uvec4 counter, uvec2 key) {
-    uvec2 high;
-    uvec2 low;
-#each ROUND < 10
-    umulExtended(uvec2(0xD2511F53u, 0xCD9E8D57u), counter.xz, high, low);
-    counter = uvec4(high.y ^ counter.y ^ key.x, low.y, high.x ^ counter.w ^ key.y, low.x);
-    key += uvec2(0x9E3779B9u, 0xBB67AE85u);
-#end
-    return counter;
-}
 
 // In [0, 1), on a grid of 2^-24.
 float rn_uniform() {

@@ -4,6 +4,7 @@
 #include "bench/heat.hpp"
 #include "bench/matmul_ladder.hpp"
 #include "bench/nbody.hpp"
+#include "bench/op_cases.hpp"
 
 namespace runnel::bench {
 namespace {
@@ -17,12 +18,12 @@ void run_ceilings(Device& device, const Settings& /*settings*/,
 }  // namespace
 
 const std::vector<Benchmark>& benchmarks() {
-    static const std::vector<Benchmark> all{
+    static const std::vector<Benchmark> all = with_op_benchmarks({
         {"ceilings", "The device's memory and arithmetic speed, at fixed sizes", run_ceilings},
         {"matmul", "A float32 matrix product, from the CPU to the tuned kernel", run_matmul},
         {"heat", "The heat sketch, a 5-point stencil, on each back end", run_heat},
         {"nbody", "The nbody sketch, all-pairs gravity, on each back end", run_nbody},
-    };
+    });
     return all;
 }
 

@@ -11,7 +11,7 @@
 namespace runnel::bench {
 
 struct Settings {
-    /// The side of a matrix or grid, or the number of bodies. Without it, one to suit the device.
+    /// The side of a matrix or grid, or the number of items. Without it, one to suit the device.
     std::optional<int64_t> size;
     /// Times this back end alone.
     std::optional<Backend> backend;
@@ -39,7 +39,7 @@ struct Benchmark {
     std::string name;
     std::string help;
     /// Reports each row as it is measured. A wrong result is a RunError.
-    void (*run)(Device&, const Settings&, const std::function<void(const Row&)>& report);
+    std::function<void(Device&, const Settings&, const std::function<void(const Row&)>& report)> run;
 };
 
 const std::vector<Benchmark>& benchmarks();

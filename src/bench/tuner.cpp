@@ -121,7 +121,7 @@ private:
     }
 
     Trial attempt(const Variant& variant) {
-        tried_.insert(variant);
+        tried_.insert(variant.text());
         Trial trial{variant};
         try {
             Simulation simulation = start(variant);
@@ -143,7 +143,7 @@ private:
     }
 
     void consider(const Variant& variant) {
-        if (tried_.contains(variant)) return;
+        if (tried_.contains(variant.text())) return;
         const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began_;
         result_.ran_out_of_time |= spent.count() > limits_.seconds;
         if (!result_.ran_out_of_time) attempt(variant);
@@ -190,7 +190,7 @@ private:
     int64_t timed_steps_ = 0;
     /// In the order of the fields.
     std::vector<HostArray> references_;
-    std::set<Variant> tried_;
+    std::set<std::string> tried_;
     /// Those of the best so far.
     std::vector<Knob> knobs_;
     TuneResult result_;

@@ -74,6 +74,14 @@ struct OpRequest {
     OptionValues options;
 };
 
+struct EvalRequest {
+    std::string expression;
+    /// Files by name.
+    std::map<std::string, std::string> inputs;
+    std::optional<std::string> output;
+    std::optional<DType> dtype;
+};
+
 struct BenchRequest {
     std::vector<std::string> names;
     std::optional<int64_t> size;
@@ -81,6 +89,7 @@ struct BenchRequest {
 
 void run_command(const RunRequest& request, const SharedOptions& shared);
 void op_command(const OpRequest& request, const SharedOptions& shared);
+void eval_command(const EvalRequest& request, const SharedOptions& shared);
 void bench_command(const BenchRequest& request, const SharedOptions& shared);
 void check_command(const CheckRequest& request, const SharedOptions& shared);
 void tune_command(const TuneRequest& request, const SharedOptions& shared);

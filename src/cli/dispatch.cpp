@@ -128,6 +128,30 @@ void add_view_options(CLI::App& command, std::vector<std::string>& arguments, st
         "--debug", [&arguments] { arguments.emplace_back("--debug"); }, debug_help);
 }
 
+void add_dtype(CLI::App& command, std::optional<DType>& dtype) {
+    add_value(command, "--dtype", "TYPE", "Convert the inputs: float32, float64, int32, uint32 or complex64",
+              [&dtype](Text text) { dtype = parse_dtype(text); });
+}
+
+void add_op_option(CLI::App& command, const OpOption& option, OptionValues& values) {
+    const std::string name = "--" + option.name;
+    const auto set = [&values, &option](OptionValue value) { values[option.name] = std::move(value); };
+    if (const auto* number = std::get_if<double>(&option.default_value)) {
+        add_value(command, name, "X", format_text("{}; default {}", option.help, *number), [set](Text text) { set(parse_finite(text)); });
+    } else if (const auto* word = std::get_if<std::string>(&option.default_value)) {
+        add_value(command, name, "TEXT", format_text("{}; default {}", option.help, *word), [set](Text text) { set(text); });
+    } else if (std::holds_alternative<bool>(option.default_value)) {
+        command.add_flag_callback(name, [set] { set(true); }, option.help);
+    } else {
+        add_value(command, name, "N", option.help, [set](Text text) {
+            const std::string list = replace_all(lower_case(text), "x", ",");
+            std::vector<double> numbers;
+            for (const std::string_view part : split(list, ',')) numbers.push_back(parse_finite(part));
+            set(numbers);
+        });
+    }
+}
+
 void add_op_options(CLI::App& command, const Op& op, OpRequest& request) {
     for (const OpInput& input : op.inputs) {
         add_value(command, input.name, "FILE", input.help, [&request](Text text) {
@@ -135,33 +159,27 @@ void add_op_options(CLI::App& command, const Op& op, OpRequest& request) {
         })->required(input.required);
     }
     const bool several = op.outputs.size() > 1;
-    add_value(
-        command, "-o,--out", several ? "RESULT=FILE" : "FILE",
-        several ? format_text("Save a result: {}", fmt::join(op.outputs, ", ")) : "Save the result",
-        [&request](Text text) { request.outputs.push_back(text); })
-        ->take_all()
-        ->required();
-    add_value(command, "--dtype", "TYPE",
-              "Convert the inputs: float32, float64, int32, uint32 or complex64",
-              [&request](Text text) { request.dtype = parse_dtype(text); });
-    for (const OpOption& option : op.options) {
-        const auto set = [&request, &option](OptionValue value) {
-            request.options[option.name] = value;
-        };
-        if (const auto* number = std::get_if<double>(&option.default_value)) {
-            add_value(command, "--" + option.name, "X",
-                      format_text("{}; default {}", option.help, *number),
-                      [set](Text text) { set(parse_finite(text)); });
-        } else {
-            command.add_flag_callback(
-                "--" + option.name, [set] { set(true); }, option.help);
-        }
-    }
+    add_value(command, "-o,--out", several ? "[RESULT=]FILE" : "FILE",
+              several ? format_text("Save a result: {}; default: the first", fmt::join(op.outputs, ", ")) : "Save the result; a scalar is printed anyway",
+              [&request](Text text) { request.outputs.push_back(text); })
+        ->take_all();
+    if (!op.inputs.empty()) add_dtype(command, request.dtype);
+    for (const OpOption& option : op.options) add_op_option(command, option, request.options);
+}
+
+void add_eval_options(CLI::App& command, EvalRequest& request) {
+    command.add_option("EXPR", request.expression, "As in NumPy: 'where(a > 0, a * b, sin(c))'")->required()->type_name("");
+    add_repeatable(command, "ARRAY", "NAME=FILE", "An array that it names", [&request](Text text) {
+        const auto [name, file] = parse_assignment(text, "NAME=FILE");
+        if (!request.inputs.emplace(name, file).second) refuse("'{}' is given twice", name);
+    })->expected(0, -1)->allow_extra_args();
+    add_value(command, "-o,--out", "FILE", "Save the result; a scalar is printed anyway", [&request](Text text) { request.output = text; });
+    add_dtype(command, request.dtype);
 }
 
 void add_bench_options(CLI::App& command, BenchRequest& bench) {
     command.add_option("NAME", bench.names, "From `runnel list`; default: all")->type_name("");
-    add_value(command, "--size", "N", "The side of the matrix or grid, or the number of bodies",
+    add_value(command, "--size", "N", "The side of the matrix or grid, or the number of items",
               [&bench](Text text) { bench.size = parse_count(text, 1); });
 }
 
@@ -185,6 +203,7 @@ void dispatch(int argc, const char* const* argv) {
     SharedOptions shared;
     RunRequest run_request;
     OpRequest op_request;
+    EvalRequest eval_request;
     BenchRequest bench_request;
     CheckRequest check_request;
     TuneRequest tune_request;
@@ -211,6 +230,8 @@ void dispatch(int argc, const char* const* argv) {
     for (const Op& known : registered_ops()) {
         add_op_options(*add_command(*op, known.name, known.help), known, op_request);
     }
+    CLI::App* eval = add_command(app, "eval", "Work out an expression of array files, in one kernel");
+    add_eval_options(*eval, eval_request);
     CLI::App* bench = add_command(app, "bench", "Check and time the kernels on this device");
     add_bench_options(*bench, bench_request);
     CLI::App* check = add_command(app, "check", "Compile a sketch, and describe it");
@@ -238,6 +259,7 @@ void dispatch(int argc, const char* const* argv) {
 
     const CLI::App* command = chosen_subcommand(app, "command");
     if (command == run) return run_command(run_request, shared);
+    if (command == eval) return eval_command(eval_request, shared);
     if (command == bench) return bench_command(bench_request, shared);
     if (command == check) return check_command(check_request, shared);
     if (command == create) return new_command(new_request, shared);

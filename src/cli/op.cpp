@@ -1,12 +1,13 @@
-#include <nlohmann/json.hpp>
+#include <algorithm>
 
-#include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
-#include "runnel/compute/device_choice.hpp"
+#include "cli/results.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/io/array_file.hpp"
+#include "runnel/io/sparse_file.hpp"
+#include "runnel/ops/selection.hpp"
+#include "runnel/ops/sparse.hpp"
 
 namespace runnel::cli {
 namespace {
@@ -22,9 +23,9 @@ Destination parse_destination(const Op& op, const std::string& text) {
         const std::string prefix = op.outputs[index] + "=";
         if (text.starts_with(prefix)) return {index, text.substr(prefix.size())};
     }
-    if (op.outputs.size() > 1) {
-        refuse("{} has several results ({}); write -o RESULT=FILE, not '{}'", op.name,
-               fmt::join(op.outputs, ", "), text);
+    const size_t equals = text.find('=');
+    if (op.outputs.size() > 1 && equals != std::string::npos && equals < text.find('/')) {
+        refuse("{} has no result '{}'; it has {}", op.name, text.substr(0, equals), fmt::join(op.outputs, ", "));
     }
     return {0, text};
 }
@@ -40,15 +41,48 @@ std::vector<Destination> checked_destinations(const Op& op, const OpRequest& req
     return destinations;
 }
 
-std::vector<Array> upload_inputs(Device& device, const OpRequest& request) {
-    std::vector<Array> arrays;
-    for (const std::string& source : request.inputs) {
-        const LoadedArray loaded = load_array(source, {.dtype = request.dtype});
-        for (const std::string& text : loaded.notes) note(text);
-        arrays.push_back(upload(device, loaded.array));
+/// Loads the input files, and sets the options that they imply.
+class Inputs {
+public:
+    Inputs(Device& device, const Op& op, const OpRequest& request) : options(request.options) {
+        for (size_t index = 0; index < request.inputs.size(); ++index) {
+            const OpInput& input = op.inputs.at(index);
+            if (input.kind == OpInput::Kind::sparse) {
+                const SparseMatrix matrix = upload(device, load_sparse(request.inputs[index], request.dtype));
+                arrays.insert(arrays.end(), {matrix.offsets, matrix.columns, matrix.values});
+                options.emplace("columns", static_cast<double>(matrix.column_count));
+                continue;
+            }
+            const bool indexes = input.name == "indices";
+            LoadedArray loaded = load_array(request.inputs[index], {.dtype = indexes ? DType::int32 : request.dtype});
+            for (const std::string& text : loaded.notes) note(text);
+            adapt(op, input, loaded);
+            arrays.push_back(upload(device, loaded.array));
+        }
     }
-    return arrays;
-}
+
+    std::vector<Array> arrays;
+    OptionValues options;
+
+private:
+    void adapt(const Op& op, const OpInput& input, LoadedArray& loaded) {
+        HostArray& array = loaded.array;
+        // One row or column can be the kernel of a matrix.
+        const bool beside_matrix = input.name == "kernel" && arrays.front().shape().size() == 2;
+        if (input.kind != OpInput::Kind::array && loaded.content == Content::table && !beside_matrix &&
+            !options.contains("axis") && !options.contains("axes") && std::ranges::count(array.shape(), 1) > 0) {
+            array.reshape({array.size()});
+        }
+        if (input.kind == OpInput::Kind::complex && array.dtype() == DType::float64) {
+            note(op.name + " works in single precision, so its float64 input is rounded");
+        }
+        const bool has_colours = loaded.content == Content::picture && array.shape().size() == 3;
+        if (has_colours && std::ranges::count(op.options, "axes", &OpOption::name) > 0 &&
+            options.emplace("axes", std::vector{0.0, 1.0}).second) {
+            note("the picture's colours are kept apart, as with --axes 0,1");
+        }
+    }
+};
 
 }  // namespace
 
@@ -56,39 +90,27 @@ void op_command(const OpRequest& request, const SharedOptions& shared) {
     const Op& op = find_op(request.name);
     const std::vector<Destination> destinations = checked_destinations(op, request);
     Device device({.choice = shared.device});
-    const std::vector<Array> inputs = upload_inputs(device, request);
+    const Inputs inputs(device, op, request);
     device.finish();
 
     const Stopwatch stopwatch;
-    const OpResult result = run_op(device, op, inputs, request.options, shared.backend_or_auto());
+    const OpResult done = run_op(device, op, inputs.arrays, inputs.options, shared.backend_or_auto());
     device.finish();
     const double seconds = stopwatch.seconds();
 
-    const std::string label = device_label(device.capabilities());
-    std::string summary =
-        format_text("{} ({}) in {:.3f} s on {}\n", op.name, result.form, seconds, label);
-    Json outputs = Json::array();
-    std::vector<PendingFile> files;
-    for (const auto& [index, file] : destinations) {
-        const Array& array = result.arrays.at(index);
-        files.push_back(stage_array(file, download(device, array)));
-        summary +=
-            format_text("{}: {} {}\n", file, describe(array.shape()), name_of(array.dtype()));
-        outputs.push_back({{"name", op.outputs[index]},
-                           {"file", file},
-                           {"shape", array.shape()},
-                           {"dtype", name_of(array.dtype())}});
+    std::vector<Result> results;
+    for (const Array& array : done.arrays) {
+        const bool padded = done.count && !array.shape().empty();
+        results.push_back({op.outputs.at(results.size()), padded ? trimmed(device, array, *done.count) : array});
     }
-    commit_all(files);
-
-    note_if_software(device.capabilities());
-    if (!shared.json) return print(summary);
-    print_json({{"op", op.name},
-                {"device", label},
-                {"backend", name_of(shared.backend_or_auto())},
-                {"form", result.form},
-                {"seconds", seconds},
-                {"outputs", outputs}});
+    for (const auto& [index, file] : destinations) {
+        if (index >= results.size()) refuse("{}: these inputs give no '{}'", op.name, op.outputs[index]);
+        results[index].files.push_back(file);
+    }
+    if (destinations.empty() && !results[0].array.shape().empty()) {
+        refuse("the result is {}; --out FILE saves it", describe(results[0].array.shape()));
+    }
+    report_results(device, op.name, done.form, seconds, results, shared);
 }
 
 }  // namespace runnel::cli

@@ -62,6 +62,7 @@ TEST_CASE("bad input is refused with its cause") {
          {saving_run({"heat", "--device", "no such card"}), "The devices are:\n  0: "},
          {{"check", "typo"}, "typo/step.glsl:2"},
          {{"op", "matmul", "wide.csv", "wide.csv", "-o", "old.npy"}, "inner sizes"},
+         {{"op", "transpose", "wide.csv"}, "--out"},
          {{"op", "matmul", "wide.csv", "cut.npy", "-o", "old.npy"}, "cut.npy"},
          {{"op", "transpose", "cube.npy", "-o", "old.npy", "-o", "flat.csv"}, "up to 2 axes"}});
 }
@@ -84,7 +85,6 @@ TEST_CASE("bad usage is refused with its cause") {
                     {{"run", "heat", "--image-size", "8x8"}, "--image"},
                     {{"op"}, "matmul"},
                     {{"op", "matmull", "a.npy", "-o", "b.npy"}, "did you mean 'matmul'"},
-                    {{"op", "transpose", "a.npy"}, "--out"},
                     {{"bench", "matmull"}, "did you mean 'matmul'"}});
 }
 

@@ -127,6 +127,19 @@ TEST_CASE("bench shows the ladder, or one back end") {
     CHECK(row.at("skipped").is_null());
 }
 
+TEST_CASE("every op has a benchmark, whose check it passes") {
+    const Workspace here;
+    const Words benchmarks = names_in(report_of(here, {"list"}).at("benchmarks"));
+    Words arguments{"bench", "--size", "6", "eval", "histogram-flat", "spmv-dense-row"};
+    for (const std::string& op : names_in(report_of(here, {"list"}).at("ops"))) {
+        CHECK(std::ranges::count(benchmarks, op) == 1);
+        if (op != "matmul") arguments.push_back(op);
+    }
+    const json report = report_of(here, arguments);
+    CHECK(report.at("results").size() == arguments.size() - 3);
+    for (const json& row : report.at("results")) CHECK(row.at("rate") > 0);
+}
+
 TEST_CASE("list, check and devices describe what there is") {
     const Workspace here;
     const json listed = report_of(here, {"list"});

@@ -5,18 +5,23 @@ The peers are CUDA's where PyTorch and CuPy find a GPU, and NumPy's elsewhere.
 """
 
 import argparse
+import importlib
 import json
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import array_peers
 import peers
 
 DEFAULT_PROGRAM = Path(__file__).resolve().parents[2] / "build" / "runnel"
-CUDA_SIZES = {"matmul": 4096, "heat": 16384, "nbody": 270_336}
-NUMPY_SIZES = {"matmul": 512, "heat": 1024, "nbody": 4096}
-LINE = "{:<10} {:>7}  {:<9} {:<10} {:>9}  {:<24} {:>9}  {:>6}"
+VECTOR_OPS = ("sum", "cumsum", "sort", "eval")
+CUDA_SIZES = {"matmul": 4096, "heat": 16384, "nbody": 270_336, "fft2": 4096, "spmv": 2048}
+CUDA_SIZES |= dict.fromkeys(VECTOR_OPS, 2**26)
+NUMPY_SIZES = {"matmul": 512, "heat": 1024, "nbody": 4096, "fft2": 512, "spmv": 512}
+NUMPY_SIZES |= dict.fromkeys(VECTOR_OPS, 2**20)
+LINE = "{:<10} {:>8}  {:<11} {:<10} {:>9}  {:<24} {:>9}  {:>6}"
 
 
 class RunnelError(Exception):
@@ -69,7 +74,11 @@ def compare(program: Path, benchmarks: list[str], chosen_size: int | None) -> No
     for place, benchmark in enumerate(benchmarks):
         size = chosen_size or sizes[benchmark]
         ours = measure_runnel(program, benchmark, size)
-        peer = peer_of[benchmark](size)
+        if benchmark in peer_of:
+            peer = peer_of[benchmark](size)
+        else:
+            module = importlib.import_module("cupy" if gpu else "numpy")
+            peer = array_peers.PEERS[benchmark](module, size)
         if place == 0:
             print(f"Runnel on {ours.device}; peers on {gpu or 'the CPU'}")
             print(LINE.format("benchmark", "size", "unit", "Runnel", "", "peer", "", "ratio"))

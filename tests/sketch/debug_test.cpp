@@ -103,7 +103,7 @@ TEST_CASE("output is bounded, and a flood of it hides no failure") {
         Simulation simulation(device(), sketch, options);
         CHECK(failure_of(simulation, 5).cell == std::array{7, 50, 0});
         CHECK(std::ssize(options.debug->lines) == most_printed_lines);
-        CHECK(options.debug->dropped == 3 * 101 * 103 - most_printed_lines);
+        CHECK(options.debug->dropped == int64_t{3} * 101 * 103 - most_printed_lines);
     }
 }
 
@@ -199,7 +199,7 @@ TEST_CASE("debugging changes no result, and without it the calls leave no code")
 
 TEST_CASE("a mistake in a call is refused at its line, also without debugging") {
     const auto error_in = [](const std::string& call, const SimulationOptions& options = {}) {
-        const std::string error =
+        std::string error =
             step_error(stencil_of("void update() { next.u = u;\n" + call + "; }"), options);
         CHECK(error.starts_with("pass.glsl:2: error: "));
         return error;

@@ -25,6 +25,16 @@ Array Array::reshaped(Shape shape) const {
     return view;
 }
 
+Array Array::viewed_as(DType dtype, Shape shape) const {
+    buffer();
+    Array view(dtype, std::move(shape), buffer_);
+    if (view.bytes() > bytes()) {
+        refuse("cannot view {} of {} as {} of {}", describe(shape_), name_of(dtype_),
+               describe(view.shape_), name_of(dtype));
+    }
+    return view;
+}
+
 bool Array::shares_memory_with(const Array& other) const {
     return buffer_ == other.buffer_ && texture_ == other.texture_;
 }

@@ -26,6 +26,8 @@ public:
 
     /// The same memory under another shape.
     Array reshaped(Shape shape) const;
+    /// The same bytes of a buffer, or the first of them, as other elements.
+    Array viewed_as(DType dtype, Shape shape) const;
     bool shares_memory_with(const Array& other) const;
 
     /// Each refuses an array that is stored the other way.

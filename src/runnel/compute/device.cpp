@@ -17,6 +17,9 @@ constexpr int64_t most_packed_cells = (int64_t{1} << 31) - 4;
 /// llvmpipe addresses a texture's bytes with them too.
 constexpr int64_t largest_software_texture = (int64_t{1} << 31) - (int64_t{1} << 26);
 
+/// Each expression and each length of an FFT has one, so a long-lived process must let go of some.
+constexpr size_t most_generated_kernels = 512;
+
 void require_fit(DType dtype, const Shape& shape, int64_t limit, std::string_view where) {
     const int64_t bytes = element_count(shape) * size_of(dtype);
     if (bytes > limit) {
@@ -24,6 +27,12 @@ void require_fit(DType dtype, const Shape& shape, int64_t limit, std::string_vie
                name_of(dtype), describe(shape), describe_bytes(bytes), where,
                describe_bytes(limit));
     }
+}
+
+int64_t buffer_bytes(DType dtype, const Shape& shape, int64_t limit) {
+    require_fit(dtype, shape, limit, "buffer");
+    // Whole vec4s, so that a kernel may load the tail as one.
+    return round_up(std::max<int64_t>(1, element_count(shape) * size_of(dtype)), 16);
 }
 
 }  // namespace
@@ -65,10 +74,13 @@ int64_t Device::largest_packed_bytes(int64_t cell_bytes) const {
 }
 
 Array Device::allocate(DType dtype, const Shape& shape) {
-    require_fit(dtype, shape, largest_buffer_bytes(), "buffer");
-    // Whole vec4s, so that a kernel may load the tail as one.
-    const int64_t bytes = round_up(std::max<int64_t>(1, element_count(shape) * size_of(dtype)), 16);
+    const int64_t bytes = buffer_bytes(dtype, shape, largest_buffer_bytes());
+    if (!context_->has_room_for(bytes)) pool_.release();
     return {dtype, shape, std::make_shared<gl::Buffer>(context_, bytes)};
+}
+
+Array Device::allocate_pooled(DType dtype, const Shape& shape) {
+    return {dtype, shape, pool_.take(buffer_bytes(dtype, shape, largest_buffer_bytes()))};
 }
 
 Array Device::allocate_packed(DType dtype, const Shape& shape, int components) {
@@ -84,6 +96,19 @@ Array Device::allocate_packed(DType dtype, const Shape& shape, int components) {
 Kernel Device::compile(Shader shader) {
     auto program = programs_.get(shader);
     return {std::move(program), std::make_shared<const Shader>(std::move(shader))};
+}
+
+Kernel Device::generated_kernel(const std::string& key, const std::function<Shader()>& generate) {
+    if (const auto known = generated_kernels_.find(key); known != generated_kernels_.end()) {
+        return known->second;
+    }
+    if (generated_kernels_.size() >= most_generated_kernels) generated_kernels_.clear();
+    return generated_kernels_.emplace(key, compile(generate())).first->second;
+}
+
+void Device::finish() {
+    context_->finish();
+    alarms_.check();
 }
 
 const Kernel& Device::kernel(const std::string& path, const Defines& defines) {

@@ -2,7 +2,9 @@
 
 #include <map>
 
+#include "runnel/compute/alarms.hpp"
 #include "runnel/compute/array.hpp"
+#include "runnel/compute/buffer_pool.hpp"
 #include "runnel/compute/kernel.hpp"
 #include "runnel/compute/program_cache.hpp"
 #include "runnel/gl/timer.hpp"
@@ -48,12 +50,16 @@ public:
 
     /// An array in a storage buffer, with undefined contents.
     Array allocate(DType dtype, const Shape& shape);
+    /// The same from the pool, to which its memory returns.
+    Array allocate_pooled(DType dtype, const Shape& shape);
     /// An array packed in a texture, `components` elements to a cell, with undefined contents.
     Array allocate_packed(DType dtype, const Shape& shape, int components = 1);
 
     Kernel compile(Shader shader);
     /// One of the engine's kernels, by its path under shaders/; a `.frag` is a fragment shader.
     const Kernel& kernel(const std::string& path, const Defines& defines = {});
+    /// A kernel that `generate` makes the first time that `key` is asked for.
+    Kernel generated_kernel(const std::string& key, const std::function<Shader()>& generate);
     const std::filesystem::path& cache_folder() const { return programs_.folder(); }
     int compiled_programs() const { return programs_.compiled_count(); }
 
@@ -61,7 +67,9 @@ public:
     /// Starts the queued work; call it between the pieces of a long job.
     void flush() { context_->flush(); }
     /// Waits for the queued work, and throws if it failed.
-    void finish() { context_->finish(); }
+    void finish();
+    Alarms& alarms() { return alarms_; }
+    BufferPool& pool() { return pool_; }
 
     int64_t memory_in_use() const { return context_->memory_in_use(); }
     int64_t peak_memory() const { return context_->peak_memory(); }
@@ -70,6 +78,9 @@ private:
     std::shared_ptr<gl::Context> context_;
     ProgramCache programs_;
     std::map<std::pair<std::string, Defines>, Kernel> engine_kernels_;
+    std::unordered_map<std::string, Kernel> generated_kernels_;
+    BufferPool pool_{context_};
+    Alarms alarms_{context_};
 };
 
 }  // namespace runnel

@@ -79,7 +79,7 @@ public:
     Kernel(std::shared_ptr<const gl::Program> program, std::shared_ptr<const Shader> shader);
 
     const Shader& shader() const { return *shader_; }
-    bool rounds_doubles() const { return program_->rounds_doubles(); }
+    bool rounds_doubles() const { return rounds_doubles_; }
     std::array<int, 3> group_size() const { return program_->group_size(); }
 
     void dispatch(const std::array<int64_t, 3>& groups, const Arguments& arguments) const;
@@ -104,6 +104,7 @@ private:
     std::shared_ptr<const Shader> shader_;
     /// Every identifier in the source, to tell a misspelt argument from an unused one.
     std::shared_ptr<const std::vector<std::string>> identifiers_;
+    bool rounds_doubles_;
 };
 
 }  // namespace runnel

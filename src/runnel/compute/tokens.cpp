@@ -1,5 +1,6 @@
 #include "runnel/compute/tokens.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "runnel/core/text.hpp"
@@ -71,10 +72,10 @@ std::vector<size_t> separators_in(const std::vector<Token>& tokens, size_t at,
 
 void apply_edits(SourceText& source, const std::vector<Token>& tokens, const TokenEdits& edits) {
     // Last first, so that the columns of earlier ones stay right.
-    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
-        const Token& old = tokens.at(edit->first);
-        source[old.line].code.replace(old.column, old.text.size(), edit->second);
-    }
+    std::for_each(edits.rbegin(), edits.rend(), [&](const auto& edit) {
+        const Token& old = tokens.at(edit.first);
+        source[old.line].code.replace(old.column, old.text.size(), edit.second);
+    });
 }
 
 std::vector<Token> tokenize(const SourceText& source) {

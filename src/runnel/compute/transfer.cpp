@@ -88,6 +88,7 @@ void upload_into(Device& device, const Array& destination, const HostArray& valu
 }
 
 HostArray download(Device& device, const Array& array) {
+    device.alarms().check();
     HostArray values(array.dtype(), array.shape());
     if (!array.packed()) {
         array.buffer().read(0, values.bytes());

@@ -110,11 +110,14 @@ void Context::finish() {
     check("running kernels");
 }
 
+bool Context::has_room_for(int64_t bytes) const {
+    return capabilities_.memory_bytes == 0 || bytes <= capabilities_.memory_bytes - memory_in_use_;
+}
+
 void Context::add_object(int64_t bytes) {
-    const int64_t total = capabilities_.memory_bytes;
-    if (total > 0 && bytes > total - memory_in_use_) {
+    if (!has_room_for(bytes)) {
         refuse("an array of {} does not fit: the device has {}, and {} is in use",
-               describe_bytes(bytes), describe_bytes(total), describe_bytes(memory_in_use_));
+               describe_bytes(bytes), describe_bytes(capabilities_.memory_bytes), describe_bytes(memory_in_use_));
     }
     ++live_objects_;
     memory_in_use_ += bytes;

@@ -40,6 +40,8 @@ public:
     void flush() const;
     void finish();
 
+    /// False only if the device is known not to.
+    bool has_room_for(int64_t bytes) const;
     /// Counts an object and its memory, refusing one that the device is known not to hold.
     void add_object(int64_t bytes);
     void remove_object(int64_t bytes);

@@ -35,7 +35,11 @@ Buffer::Buffer(const std::shared_ptr<Context>& context, int64_t bytes)
     // With a READ hint, NVIDIA's driver would keep the buffer in host memory.
     glBufferData(GL_COPY_WRITE_BUFFER, bytes, nullptr, GL_STATIC_DRAW);
     context->check("allocating a buffer");
-    if (context->strict()) fill(poison);
+    poison_if_strict();
+}
+
+void Buffer::poison_if_strict() {
+    if (handle_.context().strict()) fill(poison);
 }
 
 void Buffer::bind_for_update() {

@@ -19,6 +19,7 @@ public:
     AccessHistory& history() { return history_; }
 
     void fill(uint32_t word);
+    void poison_if_strict();
     void write(int64_t offset, std::span<const std::byte> data);
     void read(int64_t offset, std::span<std::byte> data);
 

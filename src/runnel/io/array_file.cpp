@@ -5,6 +5,7 @@
 #include "runnel/core/text.hpp"
 #include "runnel/io/formats.hpp"
 #include "runnel/io/input.hpp"
+#include "runnel/io/matrix_market.hpp"
 #include "runnel/io/picture.hpp"
 #include "runnel/io/table.hpp"
 
@@ -19,10 +20,12 @@ struct Format {
     LoadedArray (*read)(std::istream&, const LoadOptions&) = nullptr;
     void (*write_picture)(std::ostream&, const PictureRows&) = nullptr;
     char separator = ',';
+    void (*write)(std::ostream&, const HostArray&) = nullptr;
 };
 
-constexpr std::array<Format, 8> formats{{
-    {".npy", Content::array, read_npy},
+constexpr std::array<Format, 9> formats{{
+    {.extension = ".npy", .content = Content::array, .read = read_npy, .write = write_npy},
+    {.extension = ".mtx", .content = Content::array, .read = read_matrix_market, .write = write_matrix_market},
     {.extension = ".csv", .content = Content::table, .separator = ','},
     {.extension = ".tsv", .content = Content::table, .separator = '\t'},
     {.extension = ".txt", .content = Content::table, .separator = ' '},
@@ -121,7 +124,7 @@ const Format& picture_format_of(const fs::path& path) {
 void write_array(std::ostream& output, const Format& format, const HostArray& array,
                  const std::map<std::string, std::string>& params) {
     switch (format.content) {
-        case Content::array: return write_npy(output, array);
+        case Content::array: return format.write(output, array);
         case Content::table: return write_table(output, array, format.separator);
         case Content::picture: return format.write_picture(output, rows_of_array(array));
         case Content::pattern:

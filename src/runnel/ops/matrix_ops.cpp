@@ -1,6 +1,8 @@
-#include "runnel/ops/matrix_ops.hpp"
-
+#include "runnel/core/fail.hpp"
+#include "runnel/ops/expression.hpp"
 #include "runnel/ops/matmul.hpp"
+#include "runnel/ops/op_declarations.hpp"
+#include "runnel/ops/sparse.hpp"
 #include "runnel/ops/transpose.hpp"
 
 namespace runnel {
@@ -25,8 +27,6 @@ OpResult run_transpose(Device& device, const std::vector<Array>& inputs, const O
     return {{array}, std::string(name_of(form))};
 }
 
-}  // namespace
-
 Op matmul_op() {
     return {.name = "matmul",
             .help = "Matrix product: alpha * (a @ b) + beta * c",
@@ -48,6 +48,39 @@ Op transpose_op() {
             .outputs = {"result"},
             .options = {{"batched", "Swap only the last two axes", false}},
             .run = run_transpose};
+}
+
+/// Without the option "columns", the matrix is as wide as the vector is long.
+SparseMatrix matrix_of(OpInputs in, const OptionValues& options) {
+    return {whole_number_of(options, "columns").value_or(in[3].size()), in[0], in[1], in[2]};
+}
+
+OpResult run_cg(Device& device, OpInputs in, const OptionValues& options, Backend /*backend*/) {
+    const double tolerance = std::get<double>(options.at("tol"));
+    const CgResult result = cg(device, matrix_of(in, options), in[3], {tolerance, whole_number_of(options, "maxiter")});
+    if (!result.failure.empty()) {
+        fail("cg did not converge: after {} iterations the residual is {:.3g}, above {}, as {}", result.iterations,
+             result.residual, tolerance, result.failure);
+    }
+    return result_of({result.x, evaluate(device, result.residual), evaluate(device, result.iterations)});
+}
+
+}  // namespace
+
+std::vector<Op> matrix_ops() {
+    const OpInput matrix{"matrix", "Matrix Market, or any dense format", true, OpInput::Kind::sparse};
+    const OpOption columns = list_option("columns", "The matrix's width; default: the file's");
+    return {matmul_op(),
+            transpose_op(),
+            {"spmv", "A sparse matrix times a vector", {matrix, vector_input("x", "A vector")}, {"result"}, {columns},
+             [](Device& device, OpInputs in, const OptionValues& options, Backend) {
+                 return result_of({spmv(device, matrix_of(in, options), in[3])});
+             }, false},
+            {"cg", "Solve a sparse, symmetric positive definite system", {matrix, vector_input("b", "The right-hand side")},
+             {"x", "residual", "iterations"},
+             {{"tol", "The norm of b - Ax to reach, relative to that of b", CgOptions{}.tolerance},
+              list_option("maxiter", "The most iterations; default: ten a row"), columns},
+             run_cg, false}};
 }
 
 }  // namespace runnel

@@ -4,7 +4,7 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
-#include "runnel/ops/matrix_ops.hpp"
+#include "runnel/ops/op_declarations.hpp"
 
 namespace runnel {
 namespace {
@@ -18,12 +18,13 @@ std::vector<std::string> names_of(const std::vector<Named>& items) {
 }
 
 void check_input_count(const Op& op, int64_t given) {
-    const int64_t required = std::ranges::count(op.inputs, true, &OpInput::required);
-    const int64_t most = std::ssize(op.inputs);
+    const int64_t parts = 2 * std::ranges::count(op.inputs, OpInput::Kind::sparse, &OpInput::kind);
+    const int64_t required = parts + std::ranges::count(op.inputs, true, &OpInput::required);
+    const int64_t most = parts + std::ssize(op.inputs);
     if (given >= required && given <= most) return;
-    refuse("{}: takes {}{} input{} ({}), but got {}", op.name,
+    refuse("{}: takes {}{} input{} ({}{}), but got {}", op.name,
            required == most ? "" : format_text("{} to ", required), most, most == 1 ? "" : "s",
-           fmt::join(names_of(op.inputs), ", "), given);
+           fmt::join(names_of(op.inputs), ", "), parts > 0 ? "; a sparse matrix is its offsets, columns and values" : "", given);
 }
 
 OptionValues with_defaults(const Op& op, const OptionValues& given) {
@@ -35,11 +36,18 @@ OptionValues with_defaults(const Op& op, const OptionValues& given) {
             refuse("{}: unknown option '{}'; {}", op.name, name,
                    suggest(name, names_of(op.options)));
         }
-        if (known->second.index() != value.index()) {
-            refuse("{}: the option '{}' takes {}", op.name, name,
-                   std::holds_alternative<bool>(known->second) ? "true or false" : "a number");
+        OptionValue& slot = known->second;
+        const auto* number = std::get_if<double>(&value);
+        if (slot.index() == value.index()) {
+            slot = value;
+        } else if (number != nullptr && std::holds_alternative<std::vector<double>>(slot)) {
+            slot = std::vector{*number};
+        } else if (number != nullptr && std::holds_alternative<std::string>(slot)) {
+            slot = format_text("{}", *number);
+        } else {
+            constexpr std::array forms{"true or false", "a number", "text", "numbers"};
+            refuse("{}: the option '{}' takes {}", op.name, name, forms.at(slot.index()));
         }
-        known->second = value;
     }
     return values;
 }
@@ -47,7 +55,13 @@ OptionValues with_defaults(const Op& op, const OptionValues& given) {
 }  // namespace
 
 const std::vector<Op>& registered_ops() {
-    static const std::vector<Op> ops{matmul_op(), transpose_op()};
+    static const std::vector<Op> ops = [] {
+        std::vector<Op> all;
+        for (const auto family : {matrix_ops, reduction_ops, ordering_ops, random_ops, signal_ops}) {
+            std::ranges::move(family(), std::back_inserter(all));
+        }
+        return all;
+    }();
     return ops;
 }
 
@@ -61,6 +75,9 @@ const Op& find_op(std::string_view name) {
 OpResult run_op(Device& device, const Op& op, const std::vector<Array>& inputs,
                 const OptionValues& options, Backend backend) {
     check_input_count(op, std::ssize(inputs));
+    if (backend == Backend::fragment && !op.draws) {
+        refuse("{}: it is written as compute shaders alone, so the fragment back end cannot run it; use auto", op.name);
+    }
     return op.run(device, inputs, with_defaults(op, options), backend);
 }
 

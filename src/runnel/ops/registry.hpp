@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -10,8 +11,9 @@
 
 namespace runnel {
 
-/// A bool option is a flag on the command line.
-using OptionValue = std::variant<bool, double>;
+/// A bool option is a flag on the command line. A list may be given as one number, and is empty if
+/// the option is not set.
+using OptionValue = std::variant<bool, double, std::string, std::vector<double>>;
 using OptionValues = std::map<std::string, OptionValue>;
 
 struct OpOption {
@@ -25,6 +27,16 @@ struct OpInput {
     std::string name;
     std::string help;
     bool required = true;
+
+    enum class Kind {
+        array,
+        /// A table of one row or column is a vector, as `numpy.loadtxt` has it.
+        vector,
+        /// The same, and it is taken as complex64: so is a sketch's vec2 field.
+        complex,
+        /// It stands for three arrays, as in HostSparse. The option "columns" has its width.
+        sparse,
+    } kind = Kind::array;
 };
 
 struct OpResult {
@@ -32,6 +44,8 @@ struct OpResult {
     std::vector<Array> arrays;
     /// The form that did the work, such as "fragment", "compute" or "tuned".
     std::string form;
+    /// If set, each result but this scalar has only so many rows, and zeros after them.
+    std::optional<Array> count;
 };
 
 /// The one declaration of an operation, from which every front end offers it.
@@ -43,6 +57,8 @@ struct Op {
     std::vector<OpOption> options;
     /// Called through `run_op`, so the inputs are counted and every option is there.
     OpResult (*run)(Device&, const std::vector<Array>& inputs, const OptionValues&, Backend);
+    /// Without it, asking for the fragment back end is an error.
+    bool draws = true;
 };
 
 const std::vector<Op>& registered_ops();

@@ -5,6 +5,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/ops/lines.hpp"
 #include "runnel/ops/pieces.hpp"
 
 namespace runnel {
@@ -95,12 +96,6 @@ Array swap_in_buffers(Device& device, const Array& array, const Axes& extent, bo
         kernel.dispatch_linear(ceil_div(elements_in(piece.count), group_size), arguments);
     });
     return to.array;
-}
-
-Array copy_of(Device& device, const Array& array) {
-    Array copy = device.allocate(array.dtype(), array.shape());
-    copy_elements(device, array, 0, copy, 0, array.size());
-    return copy;
 }
 
 }  // namespace

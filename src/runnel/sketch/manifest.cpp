@@ -6,6 +6,7 @@
 #include "runnel/sketch/colormaps.hpp"
 #include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/named.hpp"
+#include "runnel/sketch/op_entry.hpp"
 #include "runnel/sketch/param_entry.hpp"
 #include "runnel/sketch/params.hpp"
 #include "runnel/sketch/reserved_names.hpp"
@@ -21,7 +22,7 @@ constexpr int newest_format = 1;
 
 // Each in the order of its enum.
 const Names edge_kinds{"clamp", "wrap", "mirror"};
-const Names pass_kinds{"stencil", "map", "pairs", "group", "compute", "fragment"};
+const Names pass_kinds{"stencil", "map", "pairs", "group", "compute", "fragment", "op"};
 const Names metric_kinds{"sum", "mean", "min", "max", "value"};
 
 Names joined(Names first, const Names& second) {
@@ -156,7 +157,7 @@ private:
 
     PassSpec read_pass(const Setting& entry) const {
         entry.allow_only(
-            joined(pass_kinds, {"name", "radius", "writes", "scatters", "over", "repeat"}));
+            joined(pass_kinds, {"name", "radius", "writes", "scatters", "over", "repeat", "inputs", "options"}));
         const auto [body, kind] = entry.exactly_one_of(pass_kinds);
         PassSpec pass{static_cast<PassKind>(kind), entry.text_or_empty("name"), entry.origin};
         if (const auto* repeat = entry.find("repeat")) pass.repeat = repeat->formula(params_);
@@ -165,6 +166,13 @@ private:
             pass.members = read_passes(body);
             return pass;
         }
+        if (pass.kind == PassKind::op) {
+            entry.allow_only({"op", "name", "inputs", "options", "writes", "repeat"});
+            pass.writes = read_writes(entry.at("writes"));
+            read_op_entry(entry, sketch_, pass);
+            return pass;
+        }
+        entry.allow_only(joined(pass_kinds, {"name", "radius", "writes", "scatters", "over", "repeat"}));
         if (pass.kind == PassKind::stencil) {
             pass.radius = entry.at("radius").formula(params_);
         } else if (const auto* radius = entry.find("radius")) {

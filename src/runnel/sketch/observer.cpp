@@ -12,6 +12,7 @@ void require_steps_ignore(const NameSet& measured_fields, State& state) {
     for (const PassSpec* pass : leaf_passes(state.sketch.step)) {
         const Routine routine = bind_pass(state, *pass, 0);
         Fields used = routine.read();
+        used.insert(used.end(), routine.written.begin(), routine.written.end());
         used.insert(used.end(), routine.scattered.begin(), routine.scattered.end());
         for (const Field* field : used) {
             if (!measured_fields.contains(field->name())) continue;

@@ -153,6 +153,14 @@ void append_update_call(Routine& routine, State& state, const PassSpec& pass) {
     if (is_raw(pass.kind)) adapt_raw_code(code, pass.kind, state.sketch, state.params);
 }
 
+/// It has fields, but no code.
+Routine bind_op(State& state, const PassSpec& pass, uint32_t stream) {
+    Routine routine{.name = pass.name, .origin = pass.origin, .grid = grid_for(state, pass), .stream = stream, .kind = pass.kind};
+    for (const std::string& name : pass.inputs) add_once(routine.anywhere, &state.field(name));
+    for (const std::string& name : pass.writes) routine.written.push_back(&state.field(name));
+    return routine;
+}
+
 void append_toy_call(Routine& routine) {
     UserCode& code = routine.code;
     if (!code.names.contains("mainImage")) {
@@ -194,6 +202,7 @@ bool may_lose_loops(const State& state, const Routine& routine) {
 }
 
 Routine bind_pass(State& state, const PassSpec& pass, uint32_t stream) {
+    if (pass.kind == PassKind::op) return bind_op(state, pass, stream);
     require_backend(pass, state.backend);
     CodeRules rules = rules_for(pass.radius, state, pass.origin);
     rules.kind = pass.kind;

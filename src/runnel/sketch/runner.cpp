@@ -50,9 +50,9 @@ bool packs_fields(const State& state) {
 }  // namespace
 
 bool may_pack(const Sketch& sketch) {
-    bool has_raw_pass = false;
-    visit_all_passes(sketch, [&](const PassSpec& pass) { has_raw_pass |= is_raw(pass.kind); });
-    return !has_raw_pass;
+    bool needs_buffers = false;
+    visit_all_passes(sketch, [&](const PassSpec& pass) { needs_buffers |= is_raw(pass.kind) || pass.kind == PassKind::op; });
+    return !needs_buffers;
 }
 
 Simulation::Runner::Runner(Device& device, Sketch loaded, SimulationOptions given,
@@ -113,6 +113,7 @@ SimulationOptions Simulation::Runner::options_with(const ParamValues& settings) 
 
 void Simulation::Runner::create_fields(Start start) {
     state.metric = [this](const std::string& name) { return programs->observer.metric(name); };
+    state.device.pool().release();
     require_room(state.device, sketch, state.params, state.packed);
     for (const FieldSpec& spec : sketch.fields) {
         Field& field = state.fields.emplace_back(state.device, spec, grid_of(spec, state.params),

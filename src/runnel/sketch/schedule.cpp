@@ -25,6 +25,13 @@ PassReport work_of(const PassSpec& spec, const Routine& routine, int64_t runs) {
     return report;
 }
 
+std::unique_ptr<Pass> make_pass(State& state, Routine routine, const PassSpec& spec, bool may_fuse) {
+    if (is_raw(spec.kind)) return make_raw_pass(state, std::move(routine), spec);
+    if (spec.kind == PassKind::op) return make_op_pass(state, std::move(routine), spec);
+    if (spec.kind == PassKind::pairs) return make_pairs_pass(state, std::move(routine));
+    return make_stencil_pass(state, std::move(routine), may_fuse);
+}
+
 }  // namespace
 
 uint32_t stream_of(Phase phase, size_t index, const Origin& origin) {
@@ -77,10 +84,7 @@ size_t Schedule::add_leaf(const PassSpec& spec, const Clock& clock, bool repeats
     PassReport report = work_of(spec, routine, clock.visits_per_step);
     const bool drawn = is_raw(spec.kind) ? spec.kind != PassKind::compute : state.packed;
     report.backend = drawn ? Backend::fragment : Backend::compute;
-    auto pass = is_raw(spec.kind) ? make_raw_pass(state, std::move(routine), spec)
-                : spec.kind == PassKind::pairs
-                    ? make_pairs_pass(state, std::move(routine))
-                    : make_stencil_pass(state, std::move(routine), may_fuse);
+    auto pass = make_pass(state, std::move(routine), spec, may_fuse);
     leaves_.push_back({std::move(report), std::move(pass), clock, state.device.make_timer(), idle});
     return leaves_.size() - 1;
 }

@@ -35,7 +35,7 @@ struct PassReport {
     std::string name;
     /// `fragment` or `compute`: the kind of shader that runs.
     Backend backend = Backend::compute;
-    /// "cells", "fused", "tiled" or "raw".
+    /// "cells", "fused", "tiled", "raw" or "op".
     std::string form;
     /// The most runs that one trip to memory makes.
     int steps_per_pass = 1;

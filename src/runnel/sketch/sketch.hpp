@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <variant>
 #include <vector>
 
 #include "runnel/compute/source_text.hpp"
@@ -86,7 +87,7 @@ struct Channel {
     bool srgb = false;
 };
 
-enum class PassKind { stencil, map, pairs, group, compute, fragment, toy };
+enum class PassKind { stencil, map, pairs, group, compute, fragment, op, toy };
 
 /// The user's code has the shader's `main`, or Shadertoy's stand-in for it.
 inline bool is_raw(PassKind kind) {
@@ -108,6 +109,10 @@ struct PassSpec {
     /// The shape of its grid, in NumPy order, if it `writes` nothing.
     std::vector<Formula> over;
     std::array<Channel, 4> channels;
+    /// For an op pass: the op, the fields that it takes, and its options. `writes` has its results.
+    std::string op;
+    std::vector<std::string> inputs;
+    std::map<std::string, std::variant<bool, std::string, Formula, std::vector<Formula>>> options;
 };
 
 enum class Reduction { sum, mean, min, max };

@@ -15,7 +15,7 @@ struct Variant {
     /// The sketch's tunable params, as text.
     std::map<std::string, std::string> params;
 
-    auto operator<=>(const Variant&) const = default;
+    bool operator==(const Variant&) const = default;
     /// "depth=8 tile=16", or "defaults".
     std::string text() const;
 };

@@ -1,4 +1,4 @@
-// Fields are stored as raw 32-bit words, up to four a cell, so every type keeps its bits.
+// Values are stored as raw 32-bit words, up to four a cell, so every type keeps its bits.
 
 float rn_to_float(uvec4 words) { return uintBitsToFloat(words.x); }
 int rn_to_int(uvec4 words) { return int(words.x); }

@@ -1,4 +1,4 @@
-#include "runnel/sketch/template.hpp"
+#include "runnel/compute/template.hpp"
 
 #include <span>
 

@@ -1,0 +1,12 @@
+// Evenly spaced from low to high, as numpy.histogram has them.
+uniform int bins;
+
+$RESULT element(int index) {
+    double first = double(low_at(0));
+    double last = double(high_at(0));
+    if (!rn_is_finite(first) || !rn_is_finite(last)) raise_alarm();
+    double widening = first == last ? 0.5lf : 0.0lf;
+    precise double width = ((last + widening) - (first - widening)) / double(bins);
+    precise double edge = double(index) * width + (first - widening);
+    return $RESULT(index == bins ? last + widening : edge);
+}

@@ -1,0 +1,3 @@
+int element(int index) {
+    return x_at(index + 1) - x_at(index);
+}

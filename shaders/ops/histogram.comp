@@ -1,0 +1,50 @@
+// A group counts its share in shared memory, if the bins fit. A thread adds a run of equal bins at
+// once, so an input of one value causes no traffic jam.
+#include "search.glsl"
+
+#if $SHAREDBINS
+shared int tally[$SHAREDBINS];
+void count_in(int bin, int count) { atomicAdd(tally[bin], count); }
+#else
+void count_in(int bin, int count) { counts_add(bin, count); }
+#endif
+
+void run_group(int group, int thread) {
+    int bins = counts_size;
+    if (group == 0) {
+        for (int bin = thread; bin < bins; bin += threads) {
+            if (!key_less(key_of(sorted_at(bin + 1)), key_of(sorted_at(bin)))) continue;
+            raise_alarm();
+        }
+    }
+#if $SHAREDBINS
+    for (int bin = thread; bin < bins; bin += threads) tally[bin] = 0;
+    meet();
+#endif
+    $COMPARED low = $COMPARED(sorted_at(0));
+    $COMPARED high = $COMPARED(sorted_at(bins));
+    $COMPARED scale = $COMPARED(bins) / (high - low);
+    int current = 0;
+    int run = 0;
+    int first = group * threads * $PERTHREAD;
+    int count = min(x_size - first, threads * $PERTHREAD);
+    for (int offset = thread; offset < count; offset += threads) {
+        $COMPARED value = $COMPARED(x_at(first + offset));
+        if (is_nan(value) || value < low || value > high) continue;
+        // Right for even edges, but for rounding. The last bin holds its upper edge too.
+        int bin = clamp(int((value - low) * scale), 0, bins - 1);
+        if (value < $COMPARED(sorted_at(bin)) || value >= $COMPARED(sorted_at(bin + 1))) {
+            bin = clamp(search(double(value), true) - 1, 0, bins - 1);
+        }
+        if (bin != current && run > 0) count_in(current, run);
+        run = bin == current ? run + 1 : 1;
+        current = bin;
+    }
+    if (run > 0) count_in(current, run);
+#if $SHAREDBINS
+    meet();
+    for (int bin = thread; bin < bins; bin += threads) {
+        if (tally[bin] > 0) counts_add(bin, tally[bin]);
+    }
+#endif
+}

@@ -1,0 +1,17 @@
+// The rows that end before each tile of segments.glsl.
+uniform int term_count;
+
+int element(int tile) {
+    int high = offsets_size - 1;
+    if (tile == 0 && (offsets_at(0) != 0 || offsets_at(high) != term_count)) raise_alarm();
+    int low = 0;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (offsets_at(middle + 1) + middle < tile * 2048) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}

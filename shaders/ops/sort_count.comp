@@ -1,0 +1,18 @@
+// Counts each digit in each tile.
+#include "sort_digit.glsl"
+
+shared int tally[256];
+
+void run_group(int tile, int thread) {
+    tally[thread] = 0;
+    int first = tile * tile_size + thread;
+#each E < 16
+    uint item$E = load_item(min(first + $E * threads, item_count - 1));
+#end
+    meet();
+#each E < 16
+    if (first + $E * threads < item_count) atomicAdd(tally[digit_of(item$E)], 1);
+#end
+    meet();
+    counts_put(thread * tiles + tile, tally[thread]);
+}

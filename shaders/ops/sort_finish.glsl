@@ -1,0 +1,13 @@
+// `order` lists indices line by line. This gives each place its element, or that one's old place.
+uniform int length_of_line;
+uniform int inner;
+
+$RESULT element(int index) {
+    int line = index / inner / length_of_line * inner + index % inner;
+    int from = order_at(line * length_of_line + index / inner % length_of_line);
+#if $PLACES
+    return from / inner % length_of_line;
+#else
+    return x_at(from);
+#endif
+}

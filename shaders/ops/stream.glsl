@@ -1,0 +1,69 @@
+// The names that a user's map() or scatter() sees. Its code comes after this file.
+
+int index;
+// Always 2; the compiler must not know.
+uniform int rn_two;
+
+#each VALUE
+uniform $TYPE $NAME;
+#end
+#each STREAM
+$TYPE $NAME;
+#end
+#each GATHERED
+#define $NAME_size $ALIAS_size
+$TYPE $NAME(int at) {
+    if (uint(at) < uint($ALIAS_size)) return $ALIAS_at(at);
+    raise_alarm();
+    return $TYPE(0);
+}
+#end
+
+void rn_enter(int at) {
+    index = at;
+#each STREAM
+    $NAME = $ALIAS_at(at);
+#end
+}
+
+// Once a driver's budget of loop passes is spent, every later loop runs just once.
+void rn_check_loops() {
+    int passes = 0;
+    for (int pass = 0; pass < rn_two; ++pass) passes = 2 * passes + 1;
+    if (passes != 3) raise_alarm();
+}
+
+#if $SCATTERS
+uniform int rn_count;
+
+bool rn_lands(int at) {
+    if (uint(at) >= uint(rn_target_size)) raise_alarm();
+    return uint(at) < uint(rn_target_size);
+}
+void put(int at, rn_target_type value) {
+    if (rn_lands(at)) rn_target_put(at, value);
+}
+#if $WHOLE
+void add(int at, rn_target_type value) {
+    if (rn_lands(at)) rn_target_add(at, value);
+}
+#endif
+
+void scatter();
+
+void run_group(int group, int thread) {
+    if (group * threads + thread >= rn_count) return;
+    rn_enter(group * threads + thread);
+    scatter();
+    rn_check_loops();
+}
+#else
+$RESULT map();
+
+$RESULT element(int at) {
+    rn_enter(at);
+    $RESULT value = map();
+    rn_check_loops();
+    return value;
+}
+#endif

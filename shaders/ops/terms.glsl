@@ -1,0 +1,73 @@
+// What a reduction or scan takes from each element, and how it combines two. It works in float64,
+// which holds every element exactly. The names are those of Term and Combine in ops/terms.hpp.
+#define TERM_$TERM
+#define COMBINE_$COMBINE
+
+// The array is `lines` lines of `length` places, whose neighbours lie `inner` apart. Each line is
+// cut into `chunks`.
+uniform int lines;
+uniform int length_of_line;
+uniform int inner;
+uniform int chunks;
+
+// A pair is a complex number, or a value and its place.
+#if $PAIRED
+#define acc dvec2
+#else
+#define acc double
+#endif
+
+#if defined(COMBINE_sum)
+acc neutral() { return acc(0); }
+#if $WHOLE
+acc combine(acc a, acc b) { return a + still_whole(b); }
+#else
+acc combine(acc a, acc b) { return a + b; }
+#endif
+#elif defined(COMBINE_min)
+acc neutral() { return infinity(); }
+acc combine(acc a, acc b) { return lesser(a, b); }
+#elif defined(COMBINE_max)
+acc neutral() { return -infinity(); }
+acc combine(acc a, acc b) { return greater(a, b); }
+#else
+acc neutral() { return acc(0, -1); }
+#if defined(COMBINE_user)
+$ELEMENT reduce($ELEMENT a, $ELEMENT b);
+acc join(acc a, acc b) { return acc(reduce($ELEMENT(a.x), $ELEMENT(b.x)), 0); }
+#else
+acc join(acc a, acc b) {
+    bool tie = is_nan(a.x) || is_nan(b.x) ? is_nan(a.x) && is_nan(b.x) : a.x == b.x;
+#if defined(COMBINE_argmin)
+    bool beats = a.x < b.x;
+#else
+    bool beats = a.x > b.x;
+#endif
+    return (tie ? a.y < b.y : is_nan(a.x) || (!is_nan(b.x) && beats)) ? a : b;
+}
+#endif
+acc combine(acc a, acc b) { return a.y < 0.0lf ? b : b.y < 0.0lf ? a : join(a, b); }
+#endif
+
+acc term(int index, int place) {
+#if defined(TERM_partial) && $PAIRED
+    return acc(x_at(2 * index), x_at(2 * index + 1));
+#elif $PAIRED && !defined(COMBINE_sum)
+    return acc(x_at(index), place);
+#elif defined(TERM_product)
+    return times(acc(x_at(index)), acc(y_at(index)));
+#elif defined(TERM_square)
+    dvec2 parts = dvec2(x_at(index));
+    return $COMPLEX == 1 ? dot(parts, parts) : parts.x * parts.x;
+#elif defined(TERM_nonzero)
+    return is_nonzero(x_at(index)) ? 1.0lf : 0.0lf;
+#elif defined(TERM_head)
+    return place == 0 || key_of(x_at(index)) != key_of(x_at(max(index - 1, 0))) ? 1.0lf : 0.0lf;
+#else
+    return acc(x_at(index));
+#endif
+}
+
+// For kernels with a thread for each chunk: neighbouring threads take neighbouring lines.
+int chunk_of(int task) { return task / inner % chunks; }
+int start_of_line(int task) { return task / inner / chunks * length_of_line * inner + task % inner; }

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "cli/commands.hpp"
+
+namespace runnel::cli {
+
+/// One array that `op` or `eval` made.
+struct Result {
+    std::string name;
+    Array array;
+    /// Where it is saved; none if it is not.
+    std::vector<std::string> files;
+};
+
+/// Saves the results, all or none, and reports them. A scalar's value is printed too.
+void report_results(Device& device, const std::string& op, const std::string& form, double seconds,
+                    const std::vector<Result>& results, const SharedOptions& shared);
+
+}  // namespace runnel::cli

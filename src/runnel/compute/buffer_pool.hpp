@@ -1,0 +1,40 @@
+#pragma once
+
+#include <list>
+
+#include "runnel/gl/memory.hpp"
+
+namespace runnel {
+
+/// Hands out buffers, and keeps those that come back for the next request of the same size. Making
+/// a large buffer takes longer than most kernels.
+class BufferPool {
+public:
+    explicit BufferPool(std::shared_ptr<gl::Context> context) : context_(std::move(context)) {}
+
+    std::shared_ptr<gl::Buffer> take(int64_t bytes);
+    /// Frees those that are not in use.
+    void release();
+
+    /// The most bytes in use at once since the last `release`. At most twice that is kept idle.
+    int64_t peak_bytes() const { return shelf_->peak; }
+    int64_t buffers_made() const { return buffers_made_; }
+
+private:
+    /// Buffers may outlive the pool.
+    struct Shelf {
+        /// Oldest first.
+        std::list<std::unique_ptr<gl::Buffer>> idle;
+        int64_t idle_bytes = 0;
+        int64_t used_bytes = 0;
+        int64_t peak = 0;
+
+        void put_back(std::unique_ptr<gl::Buffer> buffer);
+    };
+
+    std::shared_ptr<gl::Context> context_;
+    std::shared_ptr<Shelf> shelf_ = std::make_shared<Shelf>();
+    int64_t buffers_made_ = 0;
+};
+
+}  // namespace runnel

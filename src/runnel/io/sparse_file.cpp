@@ -1,0 +1,58 @@
+#include "runnel/io/sparse_file.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "runnel/core/text.hpp"
+#include "runnel/io/array_builder.hpp"
+#include "runnel/io/input.hpp"
+#include "runnel/io/matrix_market.hpp"
+
+namespace runnel {
+namespace {
+
+MatrixEntries nonzeros_of(const HostArray& dense) {
+    const Shape& shape = dense.shape();
+    if (shape.size() != 2) refuse("a matrix has two axes, and this is {}", describe(shape));
+    MatrixEntries matrix{shape[0], shape[1], dense.dtype()};
+    visit_dtype(dense.dtype(), [&]<typename Element>(Element zero) {
+        const std::span<const Element> values = dense.values<Element>();
+        for (int64_t at = 0; at < std::ssize(values); ++at) {
+            if (values[at] == zero) continue;
+            matrix.entries.push_back({static_cast<int32_t>(at / shape[1]), static_cast<int32_t>(at % shape[1]), std::complex<double>(values[at])});
+        }
+    });
+    return matrix;
+}
+
+HostSparse compressed(const MatrixEntries& matrix, DType dtype) {
+    const Shape count{std::ssize(matrix.entries)};
+    if (count[0] > INT32_MAX) refuse("it has more than {} entries", INT32_MAX);
+    HostArray offsets = ArrayBuilder(DType::int32, {matrix.rows + 1}).finish();
+    HostArray columns(DType::int32, count);
+    ArrayBuilder values(dtype, count);
+    const std::span<int32_t> ends = offsets.values<int32_t>();
+    const std::span<int32_t> places = columns.values<int32_t>();
+    for (int64_t at = 0; at < count[0]; ++at) {
+        const MatrixEntry& entry = matrix.entries[at];
+        ++ends[entry.row + 1];
+        places[at] = entry.column;
+        if (!values.set(at, entry.value)) values.refuse_value(entry.value, entry.place());
+    }
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    return {matrix.columns, std::move(offsets), std::move(columns), values.finish()};
+}
+
+}  // namespace
+
+HostSparse load_sparse(const std::string& source, std::optional<DType> dtype) {
+    const bool is_market = lower_case(source).ends_with(".mtx");
+    const std::optional<HostArray> dense = is_market ? std::nullopt : std::optional(load_array(source, {.dtype = dtype}).array);
+    return naming_file(source, [&] {
+        std::ifstream input = is_market ? open_input(source) : std::ifstream();
+        const MatrixEntries matrix = dense ? nonzeros_of(*dense) : read_matrix_entries(input);
+        return compressed(matrix, dtype.value_or(matrix.dtype));
+    });
+}
+
+}  // namespace runnel

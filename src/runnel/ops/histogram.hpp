@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+
+#include "runnel/compute/device.hpp"
+
+namespace runnel {
+
+/// As in NumPy, a bin holds its lower edge, and the last one its upper edge too. Values outside the
+/// edges, and NaNs, are not counted.
+struct Histogram {
+    /// int32.
+    Array counts;
+    Array edges;
+};
+
+/// Without a range, from the least value to the greatest, which must be finite.
+Histogram histogram(Device& device, const Array& values, int64_t bins = 10,
+                    std::optional<std::array<double, 2>> range = {});
+Histogram histogram(Device& device, const Array& values, const Array& edges);
+
+}  // namespace runnel

@@ -1,0 +1,87 @@
+#include "runnel/ops/streams.hpp"
+
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/fail.hpp"
+#include "runnel/ops/terms.hpp"
+
+namespace runnel {
+namespace {
+
+/// A guess at what an element costs, in loads.
+constexpr int64_t user_work = 64;
+
+SourceText text_of(const std::string& code) {
+    return expand_includes(code, {"kernel", 1}, [](const std::string&) { return std::nullopt; });
+}
+
+std::string type_of(const UniformValue& value) {
+    constexpr std::array scalars{"float", "int", "bool"};
+    constexpr std::array vectors{"vec", "ivec", "bvec"};
+    const auto kind = static_cast<size_t>(value.kind);
+    return value.count == 1 ? scalars.at(kind) : format_text("{}{}", vectors.at(kind), value.count);
+}
+
+Shape shape_of(const StreamKernel& user) {
+    if (!user.shape && user.streams.empty()) refuse("a kernel needs a stream or a shape to run on");
+    Shape shape = user.shape ? *user.shape : user.streams.begin()->second.shape();
+    for (const auto& [name, array] : user.streams) {
+        if (array.shape() == shape) continue;
+        refuse("the stream '{}' is {}, and the kernel runs on {}", name, describe(array.shape()), describe(shape));
+    }
+    return shape;
+}
+
+ArrayKernel prepare(Device& device, const StreamKernel& user, bool scatters) {
+    const size_t most = std::min(device.limits().storage_blocks, device.limits().shader_outputs) - 2;
+    if (user.streams.size() + user.gathers.size() > most) refuse("a kernel on this device reads at most {} arrays", most);
+    ArrayKernel kernel(device, "ops/stream.glsl");
+    Lists lists{{"VALUE", {}}, {"STREAM", {}}, {"GATHERED", {}}};
+    std::string key;
+    const auto declare = [&](const char* list, const std::string& name, const std::string& type) {
+        lists[list].push_back({{"NAME", name}, {"ALIAS", "rn_in_" + name}, {"TYPE", type}});
+        key += format_text("{} {} {};", list, type, name);
+        return "rn_in_" + name;
+    };
+    for (const auto& [name, array] : user.streams) {
+        const std::string alias = declare("STREAM", name, glsl_type(array.dtype()));
+        scatters ? kernel.gather(alias, array) : kernel.stream(alias, array);
+    }
+    for (const auto& [name, array] : user.gathers) kernel.gather(declare("GATHERED", name, glsl_type(array.dtype())), array);
+    for (const auto& [name, value] : user.values) {
+        declare("VALUE", name, type_of(value));
+        kernel.set(name, value);
+    }
+    kernel.slot("SCATTERS", flag(scatters)).slot("WHOLE", flag(false)).slot("RESULT", "void")
+        .lists(key, [lists] { return lists; }).append(text_of(user.code)).set("rn_two", 2)
+        .alarm(device.capabilities().quirks.loop_cap
+                   ? "a kernel used an index out of range, or more loop passes than this driver allows"
+                   : "a kernel used an index out of range");
+    return kernel;
+}
+
+}  // namespace
+
+Array map(Device& device, const StreamKernel& kernel, DType dtype, Backend backend) {
+    const Shape shape = shape_of(kernel);
+    return unpack(device, prepare(device, kernel, false).each(dtype, shape, user_work, backend));
+}
+
+void scatter(Device& device, const StreamKernel& kernel, const Array& target) {
+    const int64_t count = element_count(shape_of(kernel));
+    target.buffer();
+    for (const auto* arrays : {&kernel.streams, &kernel.gathers}) {
+        for (const auto& [name, array] : *arrays) {
+            if (array.shares_memory_with(target)) refuse("scatter: '{}' is also the target", name);
+        }
+    }
+    const bool whole = is_integer(target.dtype());
+    ArrayKernel prepared = prepare(device, kernel, true);
+    whole ? prepared.accumulate("rn_target", target) : prepared.scatter("rn_target", target);
+    prepared.slot("WHOLE", flag(whole)).set("rn_count", count).run(ceil_div(count, ArrayKernel::threads), user_work);
+}
+
+Array reduce(Device& device, const std::string& code, const Array& array, std::optional<int> axis) {
+    return reduce_axis(device, "reduce", {.x = array, .combine = "user", .code = text_of(code)}, axis, array.dtype());
+}
+
+}  // namespace runnel

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "runnel/compute/backend.hpp"
+#include "runnel/compute/device.hpp"
+
+// Kernels of the user's own over arrays, in the style of Brook's streams. An index out of range, or
+// a loop that the driver cut short, is a RunError when the device is next waited for.
+
+namespace runnel {
+
+struct StreamKernel {
+    /// GLSL, which sees `index`, the flat index of the present element. A complex number is a vec2.
+    std::string code;
+    /// Arrays of one shape. Each name stands for the present element.
+    std::map<std::string, Array> streams;
+    /// Arrays of any shape. `name(i)` reads one at a flat index, and `name_size` is its size.
+    std::map<std::string, Array> gathers;
+    /// Numbers, as a float, int or bool.
+    std::map<std::string, UniformValue> values;
+    /// The elements to run on, if there is no stream.
+    std::optional<Shape> shape;
+};
+
+/// The array of what the code's `map()` returns, whose type must be that of `dtype`.
+Array map(Device& device, const StreamKernel& kernel, DType dtype, Backend backend = Backend::automatic);
+
+/// Runs the code's `void scatter()`, which changes `target` in place by `put(i, value)`, or for
+/// integers atomically by `add(i, value)`.
+void scatter(Device& device, const StreamKernel& kernel, const Array& target);
+
+/// Combines real elements by the code's `T reduce(T a, T b)`, in any order. It needs no identity.
+Array reduce(Device& device, const std::string& code, const Array& array, std::optional<int> axis = {});
+
+}  // namespace runnel

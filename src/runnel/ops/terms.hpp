@@ -1,0 +1,36 @@
+#pragma once
+
+#include "runnel/ops/lines.hpp"
+
+// The two passes that reductions, scans and compaction are built from.
+
+namespace runnel {
+
+/// What is taken from each element, and how two are combined; see ops/terms.glsl.
+struct Terms {
+    Array x;
+    /// "value", "product" (with `y`), "square", "nonzero", "head" (of a run of equals) or "partial".
+    std::string term = "value";
+    /// "sum", "min", "max", "argmin", "argmax" or "user".
+    std::string combine = "sum";
+    std::optional<Array> y;
+    /// For "user": code with a `reduce` function.
+    SourceText code;
+    /// What becomes of a sum.
+    bool averaged = false;
+    bool rooted = false;
+};
+
+/// One element of `dtype` for each line. `op` names it in an alarm.
+Array reduce_lines(Device& device, std::string_view op, const Terms& terms, const Lines& lines,
+                   DType dtype);
+/// The same by fragment passes that halve the lines, for the plain values' sum, min or max.
+Array halve_lines(Device& device, std::string_view op, const Terms& terms, const Lines& lines);
+/// Either of those along an axis or over all, in the shape that NumPy gives.
+Array reduce_axis(Device& device, std::string_view op, const Terms& terms, std::optional<int> axis,
+                  DType dtype, Backend backend = Backend::compute);
+/// The running sums along each line, of one axis.
+Array scan_lines(Device& device, std::string_view op, const Terms& terms, const Lines& lines,
+                 DType dtype);
+
+}  // namespace runnel

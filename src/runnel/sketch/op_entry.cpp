@@ -1,0 +1,41 @@
+#include "runnel/sketch/op_entry.hpp"
+
+#include "runnel/ops/registry.hpp"
+#include "runnel/sketch/named.hpp"
+
+namespace runnel {
+
+void read_op_entry(const Setting& entry, const Sketch& sketch, PassSpec& pass) {
+    const Op& op = registered_ops()[entry.at("op").choice(names_of(registered_ops()))];
+    pass.op = op.name;
+    if (pass.name.empty()) pass.name = op.name;
+    if (pass.writes.size() > op.outputs.size()) {
+        entry.at("writes").reject(format_text("{} gives only these results: {}", op.name, fmt::join(op.outputs, ", ")));
+    }
+    if (const Setting* inputs = entry.find("inputs")) {
+        for (const Setting& name : inputs->list()) {
+            if (find_named(sketch.fields, name.text()) == nullptr) name.reject(unknown("field", name.text(), names_of(sketch.fields)));
+            pass.inputs.push_back(name.text());
+        }
+    }
+    const Setting* options = entry.find("options");
+    if (options == nullptr) return;
+    options->allow_only(names_of(op.options));
+    const std::vector<std::string> params = names_of(sketch.params);
+    for (const Setting& given : options->table()) {
+        const OptionValue& usual = require_named(op.options, given.name, "option").default_value;
+        auto& value = pass.options[given.name];
+        if (std::holds_alternative<bool>(usual)) {
+            value.emplace<bool>(given.flag());
+        } else if (std::holds_alternative<std::string>(usual) && given.type == Setting::Type::text) {
+            value.emplace<std::string>(given.text());
+        } else if (given.type != Setting::Type::list) {
+            value.emplace<Formula>(given.formula(params));
+        } else {
+            auto& list = value.emplace<std::vector<Formula>>();
+            for (const Setting& number : given.list()) list.push_back(number.formula(params));
+        }
+    }
+}
+
+}  // namespace runnel

@@ -1,0 +1,102 @@
+"""Matrix Market files, spmv and cg against SciPy."""
+
+import os
+import re
+import unittest
+from pathlib import Path
+
+import numpy as np
+from harness import ArrayTest
+from scipy import io, sparse
+
+DATA = os.environ.get("RUNNEL_TEST_DATA")
+BANNER = "%%MatrixMarket matrix coordinate real "
+
+
+class Sparse(ArrayTest):
+    def saved(self, matrix):
+        io.mmwrite(self.folder / "A.mtx", sparse.coo_matrix(matrix), precision=17)
+        return "A.mtx"
+
+    def test_rows_of_any_lengths(self):
+        columns = 80000
+        for lengths in ([0], [1], [0] * 5000 + [3] + [0] * 3000, [2047, 1, 2048, 0, 2049, 17], [2, columns, 0, columns, 5], self.random.integers(0, 40, 1500)):
+            indices = np.concatenate([self.random.choice(columns, n, replace=False) for n in lengths])
+            matrix = sparse.csr_matrix((self.values(len(indices), np.float64), indices, np.cumsum([0, *lengths])), (len(lengths), columns))
+            x = self.values(columns, np.float64)
+            self.assert_close(self.op("spmv", self.saved(matrix), x), matrix @ x, np.float64)
+        self.assert_close(self.op("spmv", "A.mtx", x, dtype="float32"), matrix @ x, np.float32)
+        z = self.values(columns, np.complex64)
+        self.assert_close(self.op("spmv", "A.mtx", z), matrix @ z, np.complex64)
+        self.assertIn("needs 80000 elements", self.refusal("spmv", "A.mtx", x[1:]))
+
+    def test_cg_reports_its_true_residual_or_fails(self):
+        line = sparse.diags([-1.0, 2.0, -1.0], [-1, 0, 1], (20, 20))
+        scales = sparse.diags(2.0 ** self.random.integers(-2, 3, 400))
+        matrix = scales @ sparse.kronsum(line, line) @ scales
+        b = self.values(400).astype(float)
+        for dtype, tolerance in (("float64", 1e-12), ("float32", 1e-4)):
+            x = self.op("cg", self.saved(matrix), b, tol=tolerance, dtype=dtype)
+            residual = np.linalg.norm(b - matrix @ x.astype(float)) / np.linalg.norm(b)
+            self.assertEqual(x.dtype, dtype)
+            self.assertLessEqual(residual, tolerance)
+            self.assertAlmostEqual(self.report["residual"] / residual, 1, delta=0.05)
+            self.assertLess(self.report["iterations"], 200)
+        self.assert_same(self.op("cg", "A.mtx", 0 * b), np.zeros(400))
+        self.assertIn("after 3 iterations the residual is", self.refusal("cg", "A.mtx", b, maxiter=3, status=1))
+        self.assertIn("float32 cannot", self.refusal("cg", "A.mtx", b, tol=1e-12, dtype="float32", status=1))
+        self.assertIn("not positive definite", self.refusal("cg", self.saved(-matrix), b, status=1))
+        self.assert_same(self.op("cg", np.diag([2.0, 4.0]), np.array([[1.0], [1.0]])), [[0.5], [0.25]])
+        self.assertIn("not square", self.refusal("cg", np.ones((2, 3)), b))
+
+    def test_files_round_trip_and_bad_ones_are_refused(self):
+        for dtype in (np.float64, np.int32, np.complex64):
+            a = self.values((3, 2), dtype)
+            self.runnel("op", "transpose", self.file_of("a", a), "-o", "t.MTX")
+            self.assert_same(self.op("transpose", "t.MTX"), a)
+        for text, cause in {
+            "1 1 1\n1 1 1\n": "does not start with",
+            BANNER + "general\n2 2 2\n1 1 1\n": "ends after 1 of its 2",
+            BANNER + "general\n2 2 1\n1 1 1\n2 2 1\n": "line 4: it has more",
+            BANNER + "general\n2 2 1\n0 1 1\n": "line 3: the row is 0",
+            BANNER + "general\n2 2 1\n1 1 1,5\n": "line 3: '1,5' is not a number",
+            BANNER + "general\n2 2 1\n1 1\n": "line 3 has 2 values",
+            BANNER + "general\n2 2 2000000000\n": "ends after 0",
+            BANNER + "symmetric\n2 2 2\n1 2 1\n2 1 1\n": "both halves",
+        }.items():
+            (self.folder / "bad.mtx").write_text(text)
+            self.assertIn(cause, self.refusal("spmv", "bad.mtx", np.ones(2)))
+
+
+@unittest.skipUnless(DATA, "RUNNEL_TEST_DATA is not set")
+class PublicMatrices(ArrayTest):
+    def listed(self, folder):
+        """Each file of the folder, with the cells of its row in SOURCES.md."""
+        table = (Path(DATA) / "SOURCES.md").read_text()
+        files = sorted((Path(DATA).resolve() / "mtx" / folder).glob("*.mtx"))
+        self.assertGreater(len(files), 10)
+        for file in files:
+            yield file, re.search(rf"^\| `{re.escape(file.name)}` \|.*", table, re.MULTILINE)[0].split("|")
+
+    def test_every_format_reads_with_its_checksum(self):
+        for file, row in self.listed("format"):
+            dense = self.op("transpose", file).T.astype(complex)
+            i, j = np.indices(dense.shape) + 1
+            self.assertEqual((" x ".join(map(str, dense.shape)), np.count_nonzero(dense)), (row[4].strip(), int(row[5])), file)
+            # Complex files load in single precision.
+            tolerance = 1e-6 if "complex" in row[3] else 1e-9
+            np.testing.assert_allclose([np.linalg.norm(dense), (dense * (i + 2 * j)).sum()], [float(row[6]), complex(row[7].strip())], tolerance, err_msg=file.name)
+            x = np.arange(dense.shape[1], dtype=float)
+            np.testing.assert_allclose(self.op("spmv", file, x), dense @ x, 1e-6, 1e-9, err_msg=file.name)
+
+    def test_cg_solves_every_positive_definite_one(self):
+        for file, row in self.listed("spd"):
+            matrix = io.mmread(file).tocsr()
+            self.assertEqual(np.count_nonzero(self.op("transpose", file)), int(row[5]), file)
+            b = matrix @ self.values(matrix.shape[0], np.float64)
+            x = self.op("cg", file, b, tol=1e-10)
+            self.assertLessEqual(np.linalg.norm(b - matrix @ x), 1.001e-10 * np.linalg.norm(b), file)
+
+
+if __name__ == "__main__":
+    unittest.main()
