@@ -2,9 +2,10 @@
 // its own goes through the one for doubles.
 #include "math.glsl"
 
+// `precise` stops products from fusing with sums. On NVIDIA it does not reach into a call.
 #define RN_ARITHMETIC(type)                                     \
-    type rn_add(type a, type b) { return a + b; }               \
-    type rn_subtract(type a, type b) { return a - b; }          \
+    type rn_add(type a, type b) { precise type c = a + b; return c; }      \
+    type rn_subtract(type a, type b) { precise type c = a - b; return c; } \
     type rn_negative(type a) { return -a; }                     \
     bool rn_isnan(type a) { return is_nan(a); }                 \
     bool rn_equal(type a, type b) { return !is_nan(a) && !is_nan(b) && a == b; } \
@@ -12,7 +13,7 @@
 
 #define RN_ORDERED(type)                                                                 \
     RN_ARITHMETIC(type)                                                                  \
-    type rn_multiply(type a, type b) { return a * b; }                                   \
+    type rn_multiply(type a, type b) { precise type c = a * b; return c; }               \
     bool rn_less(type a, type b) { return !is_nan(a) && !is_nan(b) && a < b; }           \
     bool rn_less_equal(type a, type b) { return !is_nan(a) && !is_nan(b) && a <= b; }    \
     bool rn_greater(type a, type b) { return rn_less(b, a); }                            \

@@ -17,7 +17,9 @@ shared result_type tile[threads * ($PERTHREAD + 1)];
 
 int slot_of(int offset) { return offset + offset / $PERTHREAD; }
 
-void run_group(int group, int thread) {
+void run_group(int launched, int thread) {
+    // From the end, which the launch that took the totals has left in the cache.
+    int group = lines * chunks - 1 - launched;
     int start = group / chunks * length_of_line;
     int first = group % chunks * threads * $PERTHREAD + thread;
 #each E < $PERTHREAD

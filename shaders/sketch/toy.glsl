@@ -1,7 +1,5 @@
 // The names that a Shadertoy pass sees, in place of those of scope.glsl.
 
-#define HW_PERFORMANCE 1
-
 uniform vec3 iResolution;
 uniform float iTime;
 uniform float iTimeDelta;

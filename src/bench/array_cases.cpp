@@ -15,7 +15,8 @@ constexpr int64_t samples = 4096;
 constexpr int64_t distinct_keys = 1000;
 constexpr int bins = 256;
 
-HostArray integers(const Device& device, const Shape& shape, DType dtype, const std::function<uint32_t(int64_t)>& value_at) {
+HostArray integers(const Device& device, const Shape& shape, DType dtype,
+                   const std::function<uint32_t(int64_t)>& value_at) {
     HostArray array(dtype, noise_array(device, shape, 0).shape());
     const std::span words(reinterpret_cast<uint32_t*>(array.bytes().data()), array.size());
     for (int64_t index = 0; index < array.size(); ++index) words[index] = value_at(index);
@@ -23,18 +24,22 @@ HostArray integers(const Device& device, const Shape& shape, DType dtype, const 
 }
 
 uint32_t random_word(int64_t index) {
-    const auto bits = [&](uint32_t seed) { return static_cast<uint32_t>((noise(index, seed) + 1) * 0x1p23F); };
+    const auto bits = [&](uint32_t seed) {
+        return static_cast<uint32_t>((noise(index, seed) + 1) * 0x1p23F);
+    };
     return bits(1) << 8U ^ bits(2);
 }
 
 HostArray words_below(const Device& device, int64_t size, int64_t limit) {
-    return integers(device, {size}, DType::uint32, [&](int64_t index) { return random_word(index) % limit; });
+    return integers(device, {size}, DType::uint32,
+                    [&](int64_t index) { return random_word(index) % limit; });
 }
 
 auto floats(uint32_t count) {
     return [count](const Device& device, int64_t size) {
         Inputs inputs;
-        for (uint32_t seed = 1; seed <= count; ++seed) inputs.push_back(noise_array(device, {size}, seed));
+        for (uint32_t seed = 1; seed <= count; ++seed)
+            inputs.push_back(noise_array(device, {size}, seed));
         return inputs;
     };
 }
@@ -46,7 +51,8 @@ Inputs keys(const Device& device, int64_t size) {
 /// Checks evenly spread elements of the first result.
 auto sampled(const std::function<double(Arrays inputs, int64_t index)>& expected) {
     return [expected](Arrays in, Arrays out, Comparison& comparison) {
-        for (const int64_t at : spread_indices(out[0].size(), samples)) comparison.add(out[0][at], expected(in, at));
+        for (const int64_t at : spread_indices(out[0].size(), samples))
+            comparison.add(out[0][at], expected(in, at));
     };
 }
 
@@ -58,7 +64,8 @@ double total(Arrays in, const std::function<double(int64_t)>& term) {
 
 int64_t extreme(const Numbers& values, double sign) {
     int64_t best = 0;
-    for (int64_t at = 1; at < values.size(); ++at) best = sign * values[at] > sign * values[best] ? at : best;
+    for (int64_t at = 1; at < values.size(); ++at)
+        best = sign * values[at] > sign * values[best] ? at : best;
     return best;
 }
 
@@ -68,8 +75,11 @@ void require(Comparison& comparison, bool holds) {
 }
 
 /// The keys rise, and are those of the input by a checksum that ignores order.
-void check_order(const Numbers& input, const std::function<double(int64_t)>& key_at, Comparison& comparison) {
-    const auto mixed = [](double key) { return static_cast<uint64_t>(key) * static_cast<uint64_t>(key + 12345); };
+void check_order(const Numbers& input, const std::function<double(int64_t)>& key_at,
+                 Comparison& comparison) {
+    const auto mixed = [](double key) {
+        return static_cast<uint64_t>(key) * static_cast<uint64_t>(key + 12345);
+    };
     uint64_t checksum = 0;
     for (int64_t at = 0; at < input.size(); ++at) {
         checksum += mixed(input[at]) - mixed(key_at(at));
@@ -91,7 +101,8 @@ void check_groups(Arrays in, Arrays out, Comparison& comparison) {
 
 void check_histogram(Arrays in, Arrays out, Comparison& comparison) {
     std::vector<double> counts(bins);
-    for (int64_t at = 0; at < in[0].size(); ++at) ++counts.at(static_cast<size_t>((in[0][at] + 1) * bins / 2));
+    for (int64_t at = 0; at < in[0].size(); ++at)
+        ++counts.at(static_cast<size_t>((in[0][at] + 1) * bins / 2));
     for (int bin = 0; bin < bins; ++bin) require(comparison, out[0][bin] == counts[bin]);
 }
 
@@ -99,8 +110,10 @@ std::array<uint32_t, 4> philox(std::array<uint32_t, 4> words) {
     for (uint32_t round = 0; round < 10; ++round) {
         const uint64_t first = uint64_t{0xD2511F53} * words[0];
         const uint64_t second = uint64_t{0xCD9E8D57} * words[2];
-        words = {static_cast<uint32_t>(second >> 32U) ^ words[1] ^ (round * 0x9E3779B9U), static_cast<uint32_t>(second),
-                 static_cast<uint32_t>(first >> 32U) ^ words[3] ^ (round * 0xBB67AE85U), static_cast<uint32_t>(first)};
+        words = {static_cast<uint32_t>(second >> 32U) ^ words[1] ^ (round * 0x9E3779B9U),
+                 static_cast<uint32_t>(second),
+                 static_cast<uint32_t>(first >> 32U) ^ words[3] ^ (round * 0xBB67AE85U),
+                 static_cast<uint32_t>(first)};
     }
     return words;
 }
@@ -110,48 +123,69 @@ double draw(int64_t index, size_t which) {
 }
 
 std::vector<OpCase> reduction_cases() {
-    const auto sum_of = [](Arrays in, int64_t) { return total(in, [&](int64_t at) { return in[0][at]; }); };
-    const auto product_of = [](Arrays in, int64_t) { return total(in, [&](int64_t at) { return in[0][at] * in.back()[at]; }); };
-    const auto whole = [](const char* name, uint32_t inputs, const std::function<double(Arrays, int64_t)>& expected) {
+    const auto sum_of = [](Arrays in, int64_t) {
+        return total(in, [&](int64_t at) { return in[0][at]; });
+    };
+    const auto product_of = [](Arrays in, int64_t) {
+        return total(in, [&](int64_t at) { return in[0][at] * in.back()[at]; });
+    };
+    const auto whole = [](const char* name, uint32_t inputs,
+                          const std::function<double(Arrays, int64_t)>& expected) {
         return OpCase{name, "of float32", 1, floats(inputs), sampled(expected)};
     };
-    return {whole("eval", 3, [](Arrays in, int64_t at) {
-                const double a = in[0][at], b = in[1][at], c = in[2][at];
-                return (a * b + c) * a - std::abs(b) * 2 + std::sin(c);
-            }),
-            whole("sum", 1, sum_of),
-            whole("mean", 1, [=](Arrays in, int64_t) { return sum_of(in, 0) / static_cast<double>(in[0].size()); }),
-            whole("min", 1, [](Arrays in, int64_t) { return in[0][extreme(in[0], -1)]; }),
-            whole("max", 1, [](Arrays in, int64_t) { return in[0][extreme(in[0], 1)]; }),
-            whole("argmin", 1, [](Arrays in, int64_t) { return extreme(in[0], -1); }),
-            whole("argmax", 1, [](Arrays in, int64_t) { return extreme(in[0], 1); }),
-            whole("dot", 2, product_of),
-            whole("norm", 1, [=](Arrays in, int64_t) { return std::sqrt(product_of(in, 0)); }),
-            {"cumsum", "of float32", 1, floats(1), [](Arrays in, Arrays out, Comparison& comparison) {
-                 double sum = 0;
-                 for (int64_t at = 0; at < in[0].size(); ++at) comparison.add(out[0][at], sum += in[0][at]);
-             }}};
+    return {
+        whole("eval", 3,
+              [](Arrays in, int64_t at) {
+                  const double a = in[0][at], b = in[1][at], c = in[2][at];
+                  return (a * b + c) * a - std::abs(b) * 2 + std::sin(c);
+              }),
+        whole("sum", 1, sum_of),
+        whole(
+            "mean", 1,
+            [=](Arrays in, int64_t) { return sum_of(in, 0) / static_cast<double>(in[0].size()); }),
+        whole("min", 1, [](Arrays in, int64_t) { return in[0][extreme(in[0], -1)]; }),
+        whole("max", 1, [](Arrays in, int64_t) { return in[0][extreme(in[0], 1)]; }),
+        whole("argmin", 1, [](Arrays in, int64_t) { return extreme(in[0], -1); }),
+        whole("argmax", 1, [](Arrays in, int64_t) { return extreme(in[0], 1); }),
+        whole("dot", 2, product_of),
+        whole("norm", 1, [=](Arrays in, int64_t) { return std::sqrt(product_of(in, 0)); }),
+        {"cumsum", "of float32", 1, floats(1), [](Arrays in, Arrays out, Comparison& comparison) {
+             double sum = 0;
+             for (int64_t at = 0; at < in[0].size(); ++at)
+                 comparison.add(out[0][at], sum += in[0][at]);
+         }}};
 }
 
 std::vector<OpCase> ordering_cases() {
     const OptionValues even_bins{{"bins", double{bins}}, {"range", std::vector{-1.0, 1.0}}};
     return {
-        {"sort", "of uint32", 1, keys, [](Arrays in, Arrays out, Comparison& comparison) {
-             check_order(in[0], [&](int64_t at) { return out[0][at]; }, comparison);
+        {"sort", "of uint32", 1, keys,
+         [](Arrays in, Arrays out, Comparison& comparison) {
+             check_order(
+                 in[0], [&](int64_t at) { return out[0][at]; }, comparison);
          }},
-        {"argsort", "of uint32", 1, keys, [](Arrays in, Arrays out, Comparison& comparison) {
-             check_order(in[0], [&](int64_t at) { return in[0][static_cast<int64_t>(out[0][at])]; }, comparison);
+        {"argsort", "of uint32", 1, keys,
+         [](Arrays in, Arrays out, Comparison& comparison) {
+             check_order(
+                 in[0], [&](int64_t at) { return in[0][static_cast<int64_t>(out[0][at])]; },
+                 comparison);
          }},
         {"searchsorted", "of random integers among 65536", 1,
          [](const Device& device, int64_t size) {
-             return Inputs{integers(device, {65536}, DType::uint32, [](int64_t at) { return 2 * at; }), words_below(device, size, 131071)};
+             return Inputs{
+                 integers(device, {65536}, DType::uint32, [](int64_t at) { return 2 * at; }),
+                 words_below(device, size, 131071)};
          },
          sampled([](Arrays in, int64_t at) { return std::ceil(in[1][at] / 2); })},
         {"take", "at random indices", 1,
-         [](const Device& device, int64_t size) { return Inputs{noise_array(device, {size}, 1), words_below(device, size, size)}; },
+         [](const Device& device, int64_t size) {
+             return Inputs{noise_array(device, {size}, 1), words_below(device, size, size)};
+         },
          sampled([](Arrays in, int64_t at) { return in[0][static_cast<int64_t>(in[1][at])]; })},
         {"compress", "of a random half", 1,
-         [](const Device& device, int64_t size) { return Inputs{words_below(device, size, 2), noise_array(device, {size}, 3)}; },
+         [](const Device& device, int64_t size) {
+             return Inputs{words_below(device, size, 2), noise_array(device, {size}, 3)};
+         },
          [](Arrays in, Arrays out, Comparison& comparison) {
              int64_t kept = 0;
              for (int64_t at = 0; at < in[0].size(); ++at) {
@@ -160,34 +194,48 @@ std::vector<OpCase> ordering_cases() {
              require(comparison, out[1][0] == static_cast<double>(kept));
          }},
         {"unique", "of 1000 distinct keys", 1,
-         [](const Device& device, int64_t size) { return Inputs{words_below(device, size, distinct_keys)}; }, check_groups},
+         [](const Device& device, int64_t size) {
+             return Inputs{words_below(device, size, distinct_keys)};
+         },
+         check_groups},
         {"reduce-by-key", "of 1000 distinct keys", 1,
-         [](const Device& device, int64_t size) { return Inputs{words_below(device, size, distinct_keys), noise_array(device, {size}, 3)}; },
+         [](const Device& device, int64_t size) {
+             return Inputs{words_below(device, size, distinct_keys),
+                           noise_array(device, {size}, 3)};
+         },
          check_groups},
         {"histogram", "of random float32 in 256 bins", 1, floats(1), check_histogram, even_bins},
         {"histogram-flat", "of one value throughout", 1,
-         [](const Device& device, int64_t size) { return Inputs{integers(device, {size}, DType::float32, [](int64_t) { return 0; })}; },
+         [](const Device& device, int64_t size) {
+             return Inputs{integers(device, {size}, DType::float32, [](int64_t) { return 0; })};
+         },
          check_histogram, even_bins, "histogram"}};
 }
 
 std::vector<OpCase> random_cases() {
     const auto nothing = [](const Device&, int64_t) { return Inputs{}; };
-    return {{"uniform", "float32", 1, nothing, sampled([](Arrays, int64_t at) { return draw(at, 0); })},
-            {"normal", "float32", 1, nothing, sampled([](Arrays, int64_t at) {
-                 return std::sqrt(-2 * std::log(1 - draw(at, 0))) * std::cos(2 * std::numbers::pi * (draw(at, 1) - 0.5));
-             })},
-            {"philox", "on counters", 1,
-             [](const Device& device, int64_t size) {
-                 return Inputs{integers(device, {ceil_div(size, 4), 4}, DType::uint32, [](int64_t at) { return at % 4 == 0 ? at / 4 : 0; })};
-             },
-             sampled([](Arrays, int64_t at) { return philox({static_cast<uint32_t>(at / 4)}).at(at % 4); })}};
+    return {
+        {"uniform", "float32", 1, nothing, sampled([](Arrays, int64_t at) { return draw(at, 0); })},
+        {"normal", "float32", 1, nothing, sampled([](Arrays, int64_t at) {
+             return std::sqrt(-2 * std::log(1 - draw(at, 0))) *
+                    std::cos(2 * std::numbers::pi * (draw(at, 1) - 0.5));
+         })},
+        {"philox", "on counters", 1,
+         [](const Device& device, int64_t size) {
+             return Inputs{integers(device, {ceil_div(size, 4), 4}, DType::uint32,
+                                    [](int64_t at) { return at % 4 == 0 ? at / 4 : 0; })};
+         },
+         sampled([](Arrays, int64_t at) {
+             return philox({static_cast<uint32_t>(at / 4)}).at(at % 4);
+         })}};
 }
 
 }  // namespace
 
 std::vector<OpCase> array_cases() {
     std::vector<OpCase> cases;
-    for (const auto family : {reduction_cases, ordering_cases, random_cases}) std::ranges::move(family(), std::back_inserter(cases));
+    for (const auto family : {reduction_cases, ordering_cases, random_cases})
+        std::ranges::move(family(), std::back_inserter(cases));
     return cases;
 }
 

@@ -39,7 +39,8 @@ struct Benchmark {
     std::string name;
     std::string help;
     /// Reports each row as it is measured. A wrong result is a RunError.
-    std::function<void(Device&, const Settings&, const std::function<void(const Row&)>& report)> run;
+    std::function<void(Device&, const Settings&, const std::function<void(const Row&)>& report)>
+        run;
 };
 
 const std::vector<Benchmark>& benchmarks();

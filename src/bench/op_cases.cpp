@@ -16,20 +16,30 @@ constexpr double tolerance = 1e-5;
 std::vector<Array> run_once(Device& device, const OpCase& task, const std::vector<Array>& inputs,
                             const OptionValues& options, Backend backend) {
     if (task.name != "eval") {
-        return run_op(device, find_op(task.op.empty() ? task.name : task.op), inputs, options, backend).arrays;
+        return run_op(device, find_op(task.op.empty() ? task.name : task.op), inputs, options,
+                      backend)
+            .arrays;
     }
-    const Expr expression = parse_expression(eight_operations, {{"a", inputs[0]}, {"b", inputs[1]}, {"c", inputs[2]}});
+    const Expr expression =
+        parse_expression(eight_operations, {{"a", inputs[0]}, {"b", inputs[1]}, {"c", inputs[2]}});
     return {evaluate(device, expression, backend)};
 }
 
-void run_case(const OpCase& task, Device& device, const Settings& settings, const std::function<void(const Row&)>& report) {
+void run_case(const OpCase& task, Device& device, const Settings& settings,
+              const std::function<void(const Row&)>& report) {
     constexpr std::array<int64_t, 3> on_gpu{int64_t{1} << 26, 4096, 256};
     constexpr std::array<int64_t, 3> in_software{int64_t{1} << 17, 128, 32};
-    const int64_t size = choose_size(device, settings, task.size > 0 ? task.size : on_gpu.at(task.axes - 1), in_software.at(task.axes - 1));
+    const int64_t size =
+        choose_size(device, settings, task.size > 0 ? task.size : on_gpu.at(task.axes - 1),
+                    in_software.at(task.axes - 1));
     const Backend backend = settings.backend.value_or(Backend::automatic);
     const bool sparse = task.name.starts_with("spmv");
-    Row row{.benchmark = task.name, .variant = std::string(name_of(backend)), .size = size, .unit = sparse ? "Gnonzeros/s" : "Gitems/s"};
-    if (backend == Backend::fragment && task.name != "eval" && !find_op(task.op.empty() ? task.name : task.op).draws) {
+    Row row{.benchmark = task.name,
+            .variant = std::string(name_of(backend)),
+            .size = size,
+            .unit = sparse ? "Gnonzeros/s" : "Gitems/s"};
+    if (backend == Backend::fragment && task.name != "eval" &&
+        !find_op(task.op.empty() ? task.name : task.op).draws) {
         row.skipped = "it has no fragment form";
         return report(row);
     }
@@ -43,7 +53,8 @@ void run_case(const OpCase& task, Device& device, const Settings& settings, cons
     if (inputs.empty()) options["shape"] = static_cast<double>(size);
 
     std::vector<Numbers> results;
-    for (const Array& result : run_once(device, task, inputs, options, backend)) results.emplace_back(download(device, result));
+    for (const Array& result : run_once(device, task, inputs, options, backend))
+        results.emplace_back(download(device, result));
     Comparison comparison;
     task.compare(given, results, comparison);
     row.error = comparison.checked_error(row, tolerance);
@@ -62,7 +73,8 @@ void run_case(const OpCase& task, Device& device, const Settings& settings, cons
 
 double Numbers::operator[](int64_t index) const {
     return visit_dtype(is_complex() ? DType::float32 : array_.dtype(), [&](auto value) {
-        std::memcpy(static_cast<void*>(&value), array_.bytes().data() + index * sizeof value, sizeof value);
+        std::memcpy(static_cast<void*>(&value), array_.bytes().data() + index * sizeof value,
+                    sizeof value);
         return static_cast<double>(std::real(value));
     });
 }
@@ -70,8 +82,12 @@ double Numbers::operator[](int64_t index) const {
 std::vector<Benchmark> with_op_benchmarks(std::vector<Benchmark> others) {
     for (const auto family : {array_cases, signal_cases}) {
         for (const OpCase& task : family()) {
-            others.push_back({task.name, format_text("{} {}", task.op.empty() ? task.name : task.op, task.subject),
-                              [task](Device& device, const Settings& settings, const auto& report) { run_case(task, device, settings, report); }});
+            others.push_back(
+                {task.name,
+                 format_text("{} {}", task.op.empty() ? task.name : task.op, task.subject),
+                 [task](Device& device, const Settings& settings, const auto& report) {
+                     run_case(task, device, settings, report);
+                 }});
         }
     }
     return others;

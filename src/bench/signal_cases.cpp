@@ -22,10 +22,12 @@ Complex complex_at(const Numbers& values, int64_t at) {
 }
 
 /// One bin of the transform along the last `axes` axes, each of `size`, by the defining sum.
-Complex direct_sum(const Numbers& input, int axes, int64_t size, const Shape& bin, double sign, bool from_half) {
+Complex direct_sum(const Numbers& input, int axes, int64_t size, const Shape& bin, double sign,
+                   bool from_half) {
     std::vector<Complex> roots(size);
     for (int64_t k = 0; k < size; ++k) {
-        roots[k] = std::polar(1.0, sign * 2 * std::numbers::pi * static_cast<double>(k) / static_cast<double>(size));
+        roots[k] = std::polar(
+            1.0, sign * 2 * std::numbers::pi * static_cast<double>(k) / static_cast<double>(size));
     }
     const int64_t width = input.shape().back();
     const int64_t rows = axes == 1 ? 1 : input.size() / width;
@@ -34,7 +36,8 @@ Complex direct_sum(const Numbers& input, int axes, int64_t size, const Shape& bi
         Complex along;
         for (int64_t x = 0; x < width; ++x) {
             const double copies = from_half && x > 0 && 2 * x < size ? 2 : 1;
-            along += copies * complex_at(input, (axes == 1 ? bin[1] : row) * width + x) * roots[x * bin[2] % size];
+            along += copies * complex_at(input, (axes == 1 ? bin[1] : row) * width + x) *
+                     roots[x * bin[2] % size];
         }
         sum += along * roots[(row % size * bin[1] + row / size * bin[0]) % size];
     }
@@ -44,22 +47,30 @@ Complex direct_sum(const Numbers& input, int axes, int64_t size, const Shape& bi
 OpCase fft_case(const std::string& stem, int axes) {
     const bool inverse = stem[0] == 'i';
     const bool real = stem.find('r') != std::string::npos;
-    OpCase task{stem + std::array{"", "2", "n"}.at(axes - 1), axes == 1 ? "of the rows of a square" : axes == 2 ? "of a square" : "of a cube", std::max(axes, 2)};
+    OpCase task{stem + std::array{"", "2", "n"}.at(axes - 1),
+                axes == 1   ? "of the rows of a square"
+                : axes == 2 ? "of a square"
+                            : "of a cube",
+                std::max(axes, 2)};
     task.inputs = [=, rank = task.axes](const Device& device, int64_t size) {
         Shape shape(rank, size);
         if (real && !inverse) return Inputs{noise_array(device, shape, 1)};
         if (real) shape.back() = size / 2 + 1;
         HostArray values(DType::complex64, shape);
-        std::ranges::copy(noise_array(device, {2 * values.size()}, 1).bytes(), values.bytes().begin());
+        std::ranges::copy(noise_array(device, {2 * values.size()}, 1).bytes(),
+                          values.bytes().begin());
         return Inputs{values};
     };
     task.compare = [=](Arrays in, Arrays out, Comparison& comparison) {
         const int64_t width = out[0].shape().back();
         const int64_t size = out[0].shape().front();
-        if (real && inverse && width != size) refuse("the size for irfft must be even, not {}", size);
+        if (real && inverse && width != size)
+            refuse("the size for irfft must be even, not {}", size);
         for (const int64_t at : spread_indices(out[0].size(), checked_bins)) {
             const Shape bin{at / width / size, at / width % size, at % width};
-            const Complex expected = direct_sum(in[0], axes, size, bin, inverse ? 1 : -1, real && inverse) / (inverse ? std::pow(size, axes) : 1);
+            const Complex expected =
+                direct_sum(in[0], axes, size, bin, inverse ? 1 : -1, real && inverse) /
+                (inverse ? std::pow(size, axes) : 1);
             comparison.add(complex_at(out[0], at).real(), expected.real());
             comparison.add(complex_at(out[0], at).imag(), expected.imag());
         }
@@ -70,16 +81,23 @@ OpCase fft_case(const std::string& stem, int axes) {
 /// `cell(dx, dy)` is a neighbour, with zeros past the edges.
 using Neighbours = const std::function<double(int, int)>&;
 
-OpCase filter_case(const char* name, const char* subject, OptionValues options, const std::function<double(Neighbours, Arrays)>& expected) {
+OpCase filter_case(const char* name, const char* subject, OptionValues options,
+                   const std::function<double(Neighbours, Arrays)>& expected) {
     options.emplace("mode", std::string("constant"));
-    return {name, subject, 2, [](const Device& device, int64_t size) { return Inputs{noise_array(device, {size, size}, 1)}; },
+    return {name,
+            subject,
+            2,
+            [](const Device& device, int64_t size) {
+                return Inputs{noise_array(device, {size, size}, 1)};
+            },
             [expected](Arrays in, Arrays out, Comparison& comparison) {
                 const int64_t size = in[0].shape()[0];
                 for (const int64_t at : spread_indices(out[0].size(), checked_cells)) {
                     const auto cell = [&](int dx, int dy) {
                         const int64_t x = at % size + dx;
                         const int64_t y = at / size + dy;
-                        return std::min(x, y) < 0 || std::max(x, y) >= size ? 0 : in[0][y * size + x];
+                        return std::min(x, y) < 0 || std::max(x, y) >= size ? 0
+                                                                            : in[0][y * size + x];
                     };
                     comparison.add(out[0][at], expected(cell, in));
                 }
@@ -96,31 +114,48 @@ double over_box(int radius, const std::function<double(int, int)>& term) {
 }
 
 std::vector<OpCase> filter_cases() {
-    OpCase convolve = filter_case("convolve", "of a square with 7x7 taps", {{"mode", std::string("same")}}, [](Neighbours cell, Arrays in) {
-        constexpr int radius = kernel_side / 2;
-        return over_box(radius, [&](int dx, int dy) { return cell(dx, dy) * in[1][(radius - dy) * kernel_side + radius - dx]; });
-    });
+    OpCase convolve =
+        filter_case("convolve", "of a square with 7x7 taps", {{"mode", std::string("same")}},
+                    [](Neighbours cell, Arrays in) {
+                        constexpr int radius = kernel_side / 2;
+                        return over_box(radius, [&](int dx, int dy) {
+                            return cell(dx, dy) * in[1][(radius - dy) * kernel_side + radius - dx];
+                        });
+                    });
     convolve.inputs = [](const Device& device, int64_t size) {
-        return Inputs{noise_array(device, {size, size}, 1), noise_array(device, {kernel_side, kernel_side}, 2)};
+        return Inputs{noise_array(device, {size, size}, 1),
+                      noise_array(device, {kernel_side, kernel_side}, 2)};
     };
-    return {convolve,
-            filter_case("gaussian", "of a square, with sigma 2", {{"sigma", 2.0}}, [](Neighbours cell, Arrays) {
-                const auto bell = [](int dx, int dy) { return std::exp(-(dx * dx + dy * dy) / 8.0); };
-                return over_box(8, [&](int dx, int dy) { return cell(dx, dy) * bell(dx, dy); }) / over_box(8, bell);
-            }),
-            filter_case("sobel", "of a square", {}, [](Neighbours cell, Arrays) {
-                return over_box(1, [&](int dx, int dy) { return cell(dx, dy) * dx * (2 - std::abs(dy)); });
-            }),
-            filter_case("median", "of a square, over 3x3", {}, [](Neighbours cell, Arrays) {
-                std::array<double, 9> window{};
-                for (int at = 0; at < 9; ++at) window.at(at) = cell(at % 3 - 1, at / 3 - 1);
-                std::ranges::sort(window);
-                return window[4];
-            }),
-            {"transpose", "of a square", 2, filter_case("", "", {}, {}).inputs, [](Arrays in, Arrays out, Comparison& comparison) {
-                 const int64_t size = in[0].shape()[0];
-                 for (const int64_t at : spread_indices(size * size, checked_cells)) comparison.add(out[0][at], in[0][at % size * size + at / size]);
-             }}};
+    return {
+        convolve,
+        filter_case("gaussian", "of a square, with sigma 2", {{"sigma", 2.0}},
+                    [](Neighbours cell, Arrays) {
+                        const auto bell = [](int dx, int dy) {
+                            return std::exp(-(dx * dx + dy * dy) / 8.0);
+                        };
+                        return over_box(
+                                   8, [&](int dx, int dy) { return cell(dx, dy) * bell(dx, dy); }) /
+                               over_box(8, bell);
+                    }),
+        filter_case("sobel", "of a square", {},
+                    [](Neighbours cell, Arrays) {
+                        return over_box(1, [&](int dx, int dy) {
+                            return cell(dx, dy) * dx * (2 - std::abs(dy));
+                        });
+                    }),
+        filter_case("median", "of a square, over 3x3", {},
+                    [](Neighbours cell, Arrays) {
+                        std::array<double, 9> window{};
+                        for (int at = 0; at < 9; ++at) window.at(at) = cell(at % 3 - 1, at / 3 - 1);
+                        std::ranges::sort(window);
+                        return window[4];
+                    }),
+        {"transpose", "of a square", 2, filter_case("", "", {}, {}).inputs,
+         [](Arrays in, Arrays out, Comparison& comparison) {
+             const int64_t size = in[0].shape()[0];
+             for (const int64_t at : spread_indices(size * size, checked_cells))
+                 comparison.add(out[0][at], in[0][at % size * size + at / size]);
+         }}};
 }
 
 /// The 5-point Laplacian of a square grid plus the identity, and a vector.
@@ -146,25 +181,36 @@ Inputs laplacian(const Device& device, int64_t size, bool dense_first_row) {
         }
         offsets.push_back(static_cast<int32_t>(columns.size()));
     }
-    return {HostArray({std::ssize(offsets)}, offsets), HostArray({std::ssize(columns)}, columns), HostArray({std::ssize(values)}, values), vector};
+    return {HostArray({std::ssize(offsets)}, offsets), HostArray({std::ssize(columns)}, columns),
+            HostArray({std::ssize(values)}, values), vector};
 }
 
 double row_times(Arrays matrix, int64_t row, const Numbers& x) {
     double sum = 0;
-    for (auto at = static_cast<int64_t>(matrix[0][row]); at < static_cast<int64_t>(matrix[0][row + 1]); ++at) {
+    for (auto at = static_cast<int64_t>(matrix[0][row]);
+         at < static_cast<int64_t>(matrix[0][row + 1]); ++at) {
         sum += matrix[2][at] * x[static_cast<int64_t>(matrix[1][at])];
     }
     return sum;
 }
 
-OpCase sparse_case(const char* name, const char* subject, const std::string& op, bool dense_first_row) {
-    return {name, subject, 2, [=](const Device& device, int64_t size) { return laplacian(device, size, dense_first_row); },
+OpCase sparse_case(const char* name, const char* subject, const std::string& op,
+                   bool dense_first_row) {
+    return {name,
+            subject,
+            2,
+            [=](const Device& device, int64_t size) {
+                return laplacian(device, size, dense_first_row);
+            },
             [solves = op == "cg"](Arrays in, Arrays out, Comparison& comparison) {
                 for (int64_t row = 0; row < out[0].size(); ++row) {
-                    solves ? comparison.add(row_times(in, row, out[0]), in[3][row]) : comparison.add(out[0][row], row_times(in, row, in[3]));
+                    solves ? comparison.add(row_times(in, row, out[0]), in[3][row])
+                           : comparison.add(out[0][row], row_times(in, row, in[3]));
                 }
             },
-            op == "cg" ? OptionValues{{"tol", 1e-6}} : OptionValues{}, op, 2048};
+            op == "cg" ? OptionValues{{"tol", 1e-6}} : OptionValues{},
+            op,
+            2048};
 }
 
 }  // namespace

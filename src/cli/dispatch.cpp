@@ -129,24 +129,31 @@ void add_view_options(CLI::App& command, std::vector<std::string>& arguments, st
 }
 
 void add_dtype(CLI::App& command, std::optional<DType>& dtype) {
-    add_value(command, "--dtype", "TYPE", "Convert the inputs: float32, float64, int32, uint32 or complex64",
+    add_value(command, "--dtype", "TYPE",
+              "Convert the inputs: float32, float64, int32, uint32 or complex64",
               [&dtype](Text text) { dtype = parse_dtype(text); });
 }
 
 void add_op_option(CLI::App& command, const OpOption& option, OptionValues& values) {
     const std::string name = "--" + option.name;
-    const auto set = [&values, &option](OptionValue value) { values[option.name] = std::move(value); };
+    const auto set = [&values, &option](OptionValue value) {
+        values[option.name] = std::move(value);
+    };
     if (const auto* number = std::get_if<double>(&option.default_value)) {
-        add_value(command, name, "X", format_text("{}; default {}", option.help, *number), [set](Text text) { set(parse_finite(text)); });
+        add_value(command, name, "X", format_text("{}; default {}", option.help, *number),
+                  [set](Text text) { set(parse_finite(text)); });
     } else if (const auto* word = std::get_if<std::string>(&option.default_value)) {
-        add_value(command, name, "TEXT", format_text("{}; default {}", option.help, *word), [set](Text text) { set(text); });
+        add_value(command, name, "TEXT", format_text("{}; default {}", option.help, *word),
+                  [set](Text text) { set(text); });
     } else if (std::holds_alternative<bool>(option.default_value)) {
-        command.add_flag_callback(name, [set] { set(true); }, option.help);
+        command.add_flag_callback(
+            name, [set] { set(true); }, option.help);
     } else {
         add_value(command, name, "N", option.help, [set](Text text) {
             const std::string list = replace_all(lower_case(text), "x", ",");
             std::vector<double> numbers;
-            for (const std::string_view part : split(list, ',')) numbers.push_back(parse_finite(part));
+            for (const std::string_view part : split(list, ','))
+                numbers.push_back(parse_finite(part));
             set(numbers);
         });
     }
@@ -159,21 +166,30 @@ void add_op_options(CLI::App& command, const Op& op, OpRequest& request) {
         })->required(input.required);
     }
     const bool several = op.outputs.size() > 1;
-    add_value(command, "-o,--out", several ? "[RESULT=]FILE" : "FILE",
-              several ? format_text("Save a result: {}; default: the first", fmt::join(op.outputs, ", ")) : "Save the result; a scalar is printed anyway",
-              [&request](Text text) { request.outputs.push_back(text); })
+    add_value(
+        command, "-o,--out", several ? "[RESULT=]FILE" : "FILE",
+        several ? format_text("Save a result: {}; default: the first", fmt::join(op.outputs, ", "))
+                : "Save the result; a scalar is printed anyway",
+        [&request](Text text) { request.outputs.push_back(text); })
         ->take_all();
     if (!op.inputs.empty()) add_dtype(command, request.dtype);
     for (const OpOption& option : op.options) add_op_option(command, option, request.options);
 }
 
 void add_eval_options(CLI::App& command, EvalRequest& request) {
-    command.add_option("EXPR", request.expression, "As in NumPy: 'where(a > 0, a * b, sin(c))'")->required()->type_name("");
-    add_repeatable(command, "ARRAY", "NAME=FILE", "An array that it names", [&request](Text text) {
-        const auto [name, file] = parse_assignment(text, "NAME=FILE");
-        if (!request.inputs.emplace(name, file).second) refuse("'{}' is given twice", name);
-    })->expected(0, -1)->allow_extra_args();
-    add_value(command, "-o,--out", "FILE", "Save the result; a scalar is printed anyway", [&request](Text text) { request.output = text; });
+    command.add_option("EXPR", request.expression, "As in NumPy: 'where(a > 0, a * b, sin(c))'")
+        ->required()
+        ->type_name("");
+    add_repeatable(command, "ARRAY", "NAME=FILE", "An array that it names",
+                   [&request](Text text) {
+                       const auto [name, file] = parse_assignment(text, "NAME=FILE");
+                       if (!request.inputs.emplace(name, file).second)
+                           refuse("'{}' is given twice", name);
+                   })
+        ->expected(0, -1)
+        ->allow_extra_args();
+    add_value(command, "-o,--out", "FILE", "Save the result; a scalar is printed anyway",
+              [&request](Text text) { request.output = text; });
     add_dtype(command, request.dtype);
 }
 
@@ -230,7 +246,8 @@ void dispatch(int argc, const char* const* argv) {
     for (const Op& known : registered_ops()) {
         add_op_options(*add_command(*op, known.name, known.help), known, op_request);
     }
-    CLI::App* eval = add_command(app, "eval", "Work out an expression of array files, in one kernel");
+    CLI::App* eval =
+        add_command(app, "eval", "Work out an expression of array files, in one kernel");
     add_eval_options(*eval, eval_request);
     CLI::App* bench = add_command(app, "bench", "Check and time the kernels on this device");
     add_bench_options(*bench, bench_request);

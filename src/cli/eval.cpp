@@ -18,14 +18,16 @@ void eval_command(const EvalRequest& request, const SharedOptions& shared) {
     }
     const Expr expression = parse_expression(request.expression, arrays);
     if (request.output) check_output(*request.output, expression.dtype(), expression.shape());
-    if (!request.output && !expression.shape().empty()) refuse("the result is {}; --out FILE saves it", describe(expression.shape()));
+    if (!request.output && !expression.shape().empty())
+        refuse("the result is {}; --out FILE saves it", describe(expression.shape()));
     device.finish();
 
     const Stopwatch stopwatch;
     Result result{"result", evaluate(device, expression, shared.backend_or_auto())};
     device.finish();
     if (request.output) result.files.push_back(*request.output);
-    report_results(device, "eval", shared.backend == Backend::fragment ? "fragment" : "compute", stopwatch.seconds(), {result}, shared);
+    report_results(device, "eval", shared.backend == Backend::fragment ? "fragment" : "compute",
+                   stopwatch.seconds(), {result}, shared);
 }
 
 }  // namespace runnel::cli

@@ -25,7 +25,8 @@ Destination parse_destination(const Op& op, const std::string& text) {
     }
     const size_t equals = text.find('=');
     if (op.outputs.size() > 1 && equals != std::string::npos && equals < text.find('/')) {
-        refuse("{} has no result '{}'; it has {}", op.name, text.substr(0, equals), fmt::join(op.outputs, ", "));
+        refuse("{} has no result '{}'; it has {}", op.name, text.substr(0, equals),
+               fmt::join(op.outputs, ", "));
     }
     return {0, text};
 }
@@ -48,13 +49,15 @@ public:
         for (size_t index = 0; index < request.inputs.size(); ++index) {
             const OpInput& input = op.inputs.at(index);
             if (input.kind == OpInput::Kind::sparse) {
-                const SparseMatrix matrix = upload(device, load_sparse(request.inputs[index], request.dtype));
+                const SparseMatrix matrix =
+                    upload(device, load_sparse(request.inputs[index], request.dtype));
                 arrays.insert(arrays.end(), {matrix.offsets, matrix.columns, matrix.values});
                 options.emplace("columns", static_cast<double>(matrix.column_count));
                 continue;
             }
             const bool indexes = input.name == "indices";
-            LoadedArray loaded = load_array(request.inputs[index], {.dtype = indexes ? DType::int32 : request.dtype});
+            LoadedArray loaded = load_array(request.inputs[index],
+                                            {.dtype = indexes ? DType::int32 : request.dtype});
             for (const std::string& text : loaded.notes) note(text);
             adapt(op, input, loaded);
             arrays.push_back(upload(device, loaded.array));
@@ -69,8 +72,9 @@ private:
         HostArray& array = loaded.array;
         // One row or column can be the kernel of a matrix.
         const bool beside_matrix = input.name == "kernel" && arrays.front().shape().size() == 2;
-        if (input.kind != OpInput::Kind::array && loaded.content == Content::table && !beside_matrix &&
-            !options.contains("axis") && !options.contains("axes") && std::ranges::count(array.shape(), 1) > 0) {
+        if (input.kind != OpInput::Kind::array && loaded.content == Content::table &&
+            !beside_matrix && !options.contains("axis") && !options.contains("axes") &&
+            std::ranges::count(array.shape(), 1) > 0) {
             array.reshape({array.size()});
         }
         if (input.kind == OpInput::Kind::complex && array.dtype() == DType::float64) {
@@ -94,17 +98,20 @@ void op_command(const OpRequest& request, const SharedOptions& shared) {
     device.finish();
 
     const Stopwatch stopwatch;
-    const OpResult done = run_op(device, op, inputs.arrays, inputs.options, shared.backend_or_auto());
+    const OpResult done =
+        run_op(device, op, inputs.arrays, inputs.options, shared.backend_or_auto());
     device.finish();
     const double seconds = stopwatch.seconds();
 
     std::vector<Result> results;
     for (const Array& array : done.arrays) {
         const bool padded = done.count && !array.shape().empty();
-        results.push_back({op.outputs.at(results.size()), padded ? trimmed(device, array, *done.count) : array});
+        results.push_back(
+            {op.outputs.at(results.size()), padded ? trimmed(device, array, *done.count) : array});
     }
     for (const auto& [index, file] : destinations) {
-        if (index >= results.size()) refuse("{}: these inputs give no '{}'", op.name, op.outputs[index]);
+        if (index >= results.size())
+            refuse("{}: these inputs give no '{}'", op.name, op.outputs[index]);
         results[index].files.push_back(file);
     }
     if (destinations.empty() && !results[0].array.shape().empty()) {

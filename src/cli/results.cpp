@@ -14,14 +14,16 @@ namespace {
 
 /// As text, and as JSON.
 std::pair<std::string, Json> scalar_of(const HostArray& scalar) {
-    return visit_dtype(scalar.dtype(), [&]<typename Element>(Element) -> std::pair<std::string, Json> {
-        const Element value = scalar.values<Element>()[0];
-        if constexpr (std::is_arithmetic_v<Element>) {
-            return {format_text("{}", value), value};
-        } else {
-            return {format_text("{}{:+}j", value.real(), value.imag()), {value.real(), value.imag()}};
-        }
-    });
+    return visit_dtype(scalar.dtype(),
+                       [&]<typename Element>(Element) -> std::pair<std::string, Json> {
+                           const Element value = scalar.values<Element>()[0];
+                           if constexpr (std::is_arithmetic_v<Element>) {
+                               return {format_text("{}", value), value};
+                           } else {
+                               return {format_text("{}{:+}j", value.real(), value.imag()),
+                                       {value.real(), value.imag()}};
+                           }
+                       });
 }
 
 }  // namespace
@@ -30,14 +32,19 @@ void report_results(Device& device, const std::string& op, const std::string& fo
                     const std::vector<Result>& results, const SharedOptions& shared) {
     const std::string label = device_label(device.capabilities());
     std::string summary = format_text("{} ({}) in {:.3f} s on {}\n", op, form, seconds, label);
-    Json report{{"op", op}, {"device", label}, {"backend", name_of(shared.backend_or_auto())},
-                {"form", form}, {"seconds", seconds}, {"outputs", Json::array()}};
+    Json report{
+        {"op", op},     {"device", label},    {"backend", name_of(shared.backend_or_auto())},
+        {"form", form}, {"seconds", seconds}, {"outputs", Json::array()}};
     std::vector<PendingFile> files;
     for (const auto& [name, array, paths] : results) {
         for (const std::string& file : paths) {
             files.push_back(stage_array(file, download(device, array)));
-            summary += format_text("{}: {} {}\n", file, describe(array.shape()), name_of(array.dtype()));
-            report["outputs"].push_back({{"name", name}, {"file", file}, {"shape", array.shape()}, {"dtype", name_of(array.dtype())}});
+            summary +=
+                format_text("{}: {} {}\n", file, describe(array.shape()), name_of(array.dtype()));
+            report["outputs"].push_back({{"name", name},
+                                         {"file", file},
+                                         {"shape", array.shape()},
+                                         {"dtype", name_of(array.dtype())}});
         }
         if (!array.shape().empty()) continue;
         const auto [text, value] = scalar_of(download(device, array));

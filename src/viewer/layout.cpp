@@ -122,8 +122,11 @@ void App::draw_errors(Box& box) {
             desk_.window.copy_text(format_text("{}", fmt::join(desk_.errors(), "\n")));
         ImGui::SameLine();
         if (button("Dismiss", "Esc")) desk_.dismiss_errors();
-        if (editable_files() != nullptr && !desk_.errors().empty() &&
-            origin_of(desk_.errors()[0])) {
+        const auto origin = desk_.errors().empty() ? std::nullopt : origin_of(desk_.errors()[0]);
+        // A tab of a Shadertoy export is no file.
+        std::error_code ignored;
+        if (editable_files() != nullptr && origin &&
+            std::filesystem::exists(origin->file, ignored)) {
             ImGui::SameLine();
             if (button("Go to line", "F8")) jump_to_error();
         }

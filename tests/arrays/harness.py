@@ -1,4 +1,4 @@
-"""Runs `runnel op` and `runnel eval` on NumPy arrays, so that NumPy and SciPy are the references."""
+"""Runs `runnel op` and `runnel eval` on NumPy arrays. NumPy and SciPy are the references."""
 
 import json
 import os
@@ -39,31 +39,43 @@ class ArrayTest(unittest.TestCase):
         return f"{name}.npy"
 
     def runnel(self, *arguments, status=0):
-        done = subprocess.run([PROGRAM, *map(str, arguments)], cwd=self.folder, capture_output=True, text=True)
+        done = subprocess.run(
+            [PROGRAM, *map(str, arguments)], cwd=self.folder, capture_output=True, text=True
+        )
         self.assertEqual(done.returncode, status, f"{arguments}: {done.stderr}")
         return done
 
     def op_arguments(self, name, inputs, options):
         files = [self.file_of(f"in{index}", values) for index, values in enumerate(inputs)]
-        flags = [f"--{key}" if value is True else f"--{key}={value}" for key, value in options.items() if value is not None]
+        flags = [
+            f"--{key}" if value is True else f"--{key}={value}"
+            for key, value in options.items()
+            if value is not None
+        ]
         return ["op", name, *files, *flags]
 
     def op(self, name, *inputs, results=None, **options):
         """The first result, or those that are named."""
         outputs = [f"{result}={result}.npy" for result in results] if results else ["first.npy"]
         saves = [word for output in outputs for word in ("-o", output)]
-        self.report = json.loads(self.runnel(*self.op_arguments(name, inputs, options), *saves, "--json").stdout)
+        self.report = json.loads(
+            self.runnel(*self.op_arguments(name, inputs, options), *saves, "--json").stdout
+        )
         loaded = [np.load(self.folder / output.split("=")[-1]) for output in outputs]
         return loaded if results else loaded[0]
 
     def refusal(self, name, *inputs, status=2, **options):
-        done = self.runnel(*self.op_arguments(name, inputs, options), "-o", "never.npy", status=status)
+        done = self.runnel(
+            *self.op_arguments(name, inputs, options), "-o", "never.npy", status=status
+        )
         self.assertFalse((self.folder / "never.npy").exists())
         return done.stderr
 
     def evaluate(self, expression, backend="auto", status=0, **arrays):
         files = [f"{name}={self.file_of(name, values)}" for name, values in arrays.items()]
-        done = self.runnel("eval", expression, *files, "-o", "out.npy", "--backend", backend, status=status)
+        done = self.runnel(
+            "eval", expression, *files, "-o", "out.npy", "--backend", backend, status=status
+        )
         return done.stderr if status else np.load(self.folder / "out.npy")
 
     def assert_same(self, actual, expected, dtype=None):

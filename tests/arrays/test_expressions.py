@@ -29,9 +29,13 @@ class Expressions(ArrayTest):
             finite = np.isfinite(rounded)
             np.testing.assert_array_equal(result[~finite], rounded[~finite], expression)
             # A device may flush what is smaller than the least normal number.
-            errors = np.maximum(np.abs(result - exact) - np.finfo(rounded.dtype).tiny, 0) / np.spacing(np.abs(rounded))
+            errors = np.maximum(
+                np.abs(result - exact) - np.finfo(rounded.dtype).tiny, 0
+            ) / np.spacing(np.abs(rounded))
             worst = np.flatnonzero(finite)[np.argmax(np.nan_to_num(errors[finite], nan=np.inf))]
-            self.assertLessEqual(errors[worst], most, (expression, [v[worst] for v in arrays.values()]))
+            self.assertLessEqual(
+                errors[worst], most, (expression, [v[worst] for v in arrays.values()])
+            )
 
     def samples(self, dtype):
         decades = np.log10(np.finfo(dtype).max)
@@ -49,39 +53,93 @@ class Expressions(ArrayTest):
         for dtype in (np.float64, np.float32):
             a = self.samples(dtype)
             for backend in ("auto", "fragment"):
-                self.assert_ulps(["sin(a)", "cos(a)", "exp(a)", "log(a)", "sqrt(a)"], 3, backend, a=a)
+                self.assert_ulps(
+                    ["sin(a)", "cos(a)", "exp(a)", "log(a)", "sqrt(a)"], 3, backend, a=a
+                )
             self.assert_ulps(["tan(a)", "arctan(a)", "arcsin(a)", "arccos(a)"], 5, a=a)
             self.assert_ulps(["sinh(a)", "cosh(a)", "tanh(a)", "expm1(a)"], 5, a=a)
             self.assert_ulps(["log2(a)", "log10(a)", "log1p(a)"], 3, a=a)
 
     def test_functions_of_two_floats(self):
         for dtype in (np.float64, np.float32):
-            pairs = [np.meshgrid(SPECIAL, SPECIAL), (self.random.uniform(0, 9, 999), self.values(999) * 30), (self.values(999) * 1e12, self.values(999))]
-            a, b = (np.concatenate([pair[side].ravel() for pair in pairs]).astype(dtype) for side in (0, 1))
+            pairs = [
+                np.meshgrid(SPECIAL, SPECIAL),
+                (self.random.uniform(0, 9, 999), self.values(999) * 30),
+                (self.values(999) * 1e12, self.values(999)),
+            ]
+            a, b = (
+                np.concatenate([pair[side].ravel() for pair in pairs]).astype(dtype)
+                for side in (0, 1)
+            )
             self.assert_ulps(["a ** b", "arctan2(a, b)"], 8, a=a, b=b)
             self.assert_ulps(["a % b", "a / b", "minimum(a, b)", "maximum(a, b)"], 1, a=a, b=b)
             small = np.abs(a) < 100
-            self.assert_ulps(["a // b", "floor(a)", "ceil(a)", "rint(b)", "trunc(a)", "sign(b)"], 1, a=a[small], b=b[small])
+            self.assert_ulps(
+                ["a // b", "floor(a)", "ceil(a)", "rint(b)", "trunc(a)", "sign(b)"],
+                1,
+                a=a[small],
+                b=b[small],
+            )
         bases, powers = (grid.astype(float) for grid in np.meshgrid(range(-10, 11), range(15)))
-        self.assert_same(self.evaluate("a ** b", a=bases, b=powers), (bases.astype(int) ** powers.astype(int)).astype(float))
+        self.assert_same(
+            self.evaluate("a ** b", a=bases, b=powers),
+            (bases.astype(int) ** powers.astype(int)).astype(float),
+        )
 
     def test_arithmetic_and_comparisons_match_bit_for_bit(self):
-        a, b = (grid.ravel().astype(np.float32) for grid in np.meshgrid([*SPECIAL[:9], *SPECIAL[11:], 0.1], [*SPECIAL[:9], *SPECIAL[11:], 0.7]))
-        expressions = ["a * b + a - 0.1", "a * 0 + (b - b)", "a < b", "~(a >= b)", "a == b", "a != b", "isnan(a) | isinf(b)", "clip(a, -1, b)"]
+        a, b = (
+            grid.ravel().astype(np.float32)
+            for grid in np.meshgrid(
+                [*SPECIAL[:9], *SPECIAL[11:], 0.1], [*SPECIAL[:9], *SPECIAL[11:], 0.7]
+            )
+        )
+        expressions = [
+            "a * b + a - 0.1",
+            "a * 0 + (b - b)",
+            "a < b",
+            "~(a >= b)",
+            "a == b",
+            "a != b",
+            "isnan(a) | isinf(b)",
+            "clip(a, -1, b)",
+        ]
         for backend in ("compute", "fragment"):
-            for expression, result in zip(expressions, self.stacked(expressions, backend, a=a, b=b), strict=True):
-                np.testing.assert_array_equal(result, eval(expression, NAMES | {"a": a, "b": b}), expression)
+            for expression, result in zip(
+                expressions, self.stacked(expressions, backend, a=a, b=b), strict=True
+            ):
+                np.testing.assert_array_equal(
+                    result, eval(expression, NAMES | {"a": a, "b": b}), expression
+                )
 
     def test_integers(self):
-        expressions = ["a // b", "a % b", "a * b - a", "abs(a) ^ ~b", "a >> (b & 63)", "a << (b & 31)", "a ** (b & 7)"]
+        expressions = [
+            "a // b",
+            "a % b",
+            "a * b - a",
+            "abs(a) ^ ~b",
+            "a >> (b & 63)",
+            "a << (b & 31)",
+            "a ** (b & 7)",
+        ]
         for dtype in (np.int32, np.uint32):
             ends = [np.iinfo(dtype).min + 1, np.iinfo(dtype).max, 0, 1, 7, 2**24 + 1]
-            a, b = (np.concatenate([grid.ravel().astype(dtype), self.values(99, dtype, 40)]) for grid in np.meshgrid(ends, ends))
-            for expression, result in zip(expressions, self.stacked(expressions, a=a, b=b), strict=True):
+            a, b = (
+                np.concatenate([grid.ravel().astype(dtype), self.values(99, dtype, 40)])
+                for grid in np.meshgrid(ends, ends)
+            )
+            for expression, result in zip(
+                expressions, self.stacked(expressions, a=a, b=b), strict=True
+            ):
                 self.assert_same(result, eval(expression))
 
     def test_types_promote_as_in_numpy(self):
-        arrays = {"f": self.values(5), "d": self.values(5, np.float64), "i": self.values(5, np.int32), "u": self.values(5, np.uint32), "z": self.values(5, np.complex64)}
+        arrays = {
+            "f": self.values(5),
+            "d": self.values(5, np.float64),
+            "i": self.values(5, np.int32),
+            "u": self.values(5, np.uint32),
+            "z": self.values(5, np.complex64),
+        }
         for expression, dtype in {
             "-f ** 2 * 2.5 + pi": np.float32,
             "f + i": np.float64,
@@ -94,17 +152,26 @@ class Expressions(ArrayTest):
             "abs(z) + real(z) - imag(z) * angle(z)": np.float32,
         }.items():
             used = {name: values for name, values in arrays.items() if name in expression}
-            self.assert_close(self.evaluate(f"({expression})", **used), eval(expression, NAMES | arrays), dtype)
+            self.assert_close(
+                self.evaluate(f"({expression})", **used), eval(expression, NAMES | arrays), dtype
+            )
 
     def test_shapes_broadcast(self):
-        for shapes in [((), (), ()), ((0, 3), (3,), (1, 1)), ((7, 1, 5), (3, 1), (5,)), ((2, 1, 3, 257), (11, 3, 1), ())]:
+        for shapes in [
+            ((), (), ()),
+            ((0, 3), (3,), (1, 1)),
+            ((7, 1, 5), (3, 1), (5,)),
+            ((2, 1, 3, 257), (11, 3, 1), ()),
+        ]:
             a, b, c = (self.values(shape, np.float64) for shape in shapes)
             for backend in ("compute", "fragment"):
                 self.assert_same(self.evaluate("a * b + c", backend, a=a, b=b, c=c), a * b + c)
 
     def test_more_arrays_and_terms_than_one_kernel_takes(self):
         arrays = {f"a{index}": self.values(33, np.int32) for index in range(40)}
-        expression = " + ".join(f"{name} * {index} - ({name} > a0)" for index, name in enumerate(arrays))
+        expression = " + ".join(
+            f"{name} * {index} - ({name} > a0)" for index, name in enumerate(arrays)
+        )
         self.assert_same(self.evaluate(expression, **arrays), eval(expression, {}, arrays))
 
     def test_mistakes_are_named(self):

@@ -17,8 +17,13 @@ class Large(ArrayTest):
         a = np.zeros(size, np.float32)
         a[size - 2] = -1
         self.assert_same(self.op("argmin", a), size - 2, np.int32)
-        self.assert_same(self.op("cumsum", np.ones(size, np.int32)), np.arange(1, size + 1), np.int32)
-        self.assert_same(self.op("searchsorted", np.arange(size, dtype=np.int32), np.int32([size - 2])), np.int32([size - 2]))
+        self.assert_same(
+            self.op("cumsum", np.ones(size, np.int32)), np.arange(1, size + 1), np.int32
+        )
+        self.assert_same(
+            self.op("searchsorted", np.arange(size, dtype=np.int32), np.int32([size - 2])),
+            np.int32([size - 2]),
+        )
         self.assert_same(self.op("histogram", a, bins=2), np.int32([1, size - 1]))
         self.assert_same(self.op("argsort", a), np.argsort(a, kind="stable"), np.int32)
 
@@ -29,7 +34,11 @@ class Large(ArrayTest):
         self.assert_same(self.op("sort", flat), np.sort(flat))
         self.assert_same(self.op("compress", flat > -3, flat), flat[flat > -3])
         self.assert_close(self.op("cumsum", a, axis=0), a.cumsum(0, float), np.float32)
-        self.assert_close(self.op("fft", flat[: 3 * 2**20]), np.fft.fft(flat[: 3 * 2**20].astype(float)), np.complex64)
+        self.assert_close(
+            self.op("fft", flat[: 3 * 2**20]),
+            np.fft.fft(flat[: 3 * 2**20].astype(float)),
+            np.complex64,
+        )
         keys = np.arange(flat.size, dtype=np.int32) // 3
         sums = self.op("reduce-by-key", keys, flat, results=("values",), consecutive=True)[0]
         self.assert_close(sums, np.bincount(keys, flat), np.float32)

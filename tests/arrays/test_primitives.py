@@ -6,7 +6,15 @@ import numpy as np
 from harness import REAL_DTYPES, ArrayTest
 
 # Around the sizes of a thread's chunk, a group's, and a group of groups.
-SHAPES = [((1,), None), ((65,), None), ((4097,), None), ((70001,), None), ((3, 16385), 1), ((4099, 3), 0), ((5, 67, 7), -2)]
+SHAPES = [
+    ((1,), None),
+    ((65,), None),
+    ((4097,), None),
+    ((70001,), None),
+    ((3, 16385), 1),
+    ((4099, 3), 0),
+    ((5, 67, 7), -2),
+]
 
 
 class Reductions(ArrayTest):
@@ -20,12 +28,16 @@ class Reductions(ArrayTest):
             for a, axis in self.cases(turn):
                 reference = np.linalg.norm if name == "norm" else getattr(np, name)
                 dtype = a.dtype if "sum" in name or a.dtype == np.float32 else np.float64
-                self.assert_close(self.op(name, a, axis=axis), reference(a.astype(float), axis=axis), dtype)
+                self.assert_close(
+                    self.op(name, a, axis=axis), reference(a.astype(float), axis=axis), dtype
+                )
 
     def test_dot_and_complex_numbers(self):
         for a, axis in self.cases(0):
             b = self.values(a.shape, a.dtype, 100)
-            self.assert_close(self.op("dot", a, b, axis=axis), (a.astype(float) * b).sum(axis), a.dtype)
+            self.assert_close(
+                self.op("dot", a, b, axis=axis), (a.astype(float) * b).sum(axis), a.dtype
+            )
         z, w = self.values((2, 9001), np.complex64)
         wide = z.astype(complex)
         self.assert_close(self.op("dot", z, w), wide @ w, np.complex64)
@@ -40,7 +52,11 @@ class Reductions(ArrayTest):
             for a, axis in self.cases(turn):
                 if a.dtype.kind == "f":
                     a.flat[self.random.integers(0, a.size, 3 * (a.size % 2))] = np.nan
-                self.assert_same(self.op(name, a, axis=axis), getattr(np, name)(a, axis=axis), np.int32 if "arg" in name else a.dtype)
+                self.assert_same(
+                    self.op(name, a, axis=axis),
+                    getattr(np, name)(a, axis=axis),
+                    np.int32 if "arg" in name else a.dtype,
+                )
         self.assert_same(self.op("argmin", np.full(600, np.inf)), 0, np.int32)
 
     def test_the_fragment_back_end_halves_a_texture(self):
@@ -65,7 +81,9 @@ class Reductions(ArrayTest):
         large = np.array([2**31 - 1, 5, -6], np.int32)
         for backend in ("auto", "fragment"):
             self.assert_same(self.op("sum", large, backend=backend), np.int32(2**31 - 2))
-            self.assertIn("does not fit int32", self.refusal("sum", large[:2], status=1, backend=backend))
+            self.assertIn(
+                "does not fit int32", self.refusal("sum", large[:2], status=1, backend=backend)
+            )
         self.assertIn("does not fit int32", self.refusal("cumsum", large, status=1))
         nearly = np.append(np.zeros(600, np.int32), large[0])
         self.assert_same(self.op("cumsum", nearly), nearly)
@@ -87,7 +105,14 @@ class Ordering(ArrayTest):
         return self.random.choice(np.array(pool, dtype), shape)
 
     def test_sorting_is_stable_with_nans_last(self):
-        shapes = [((0,), -1), ((1,), -1), ((4095,), -1), ((12289,), -1), ((300, 17), -1), ((3, 50, 5), 1)]
+        shapes = [
+            ((0,), -1),
+            ((1,), -1),
+            ((4095,), -1),
+            ((12289,), -1),
+            ((300, 17), -1),
+            ((3, 50, 5), 1),
+        ]
         for dtype in REAL_DTYPES:
             for shape, axis in shapes[dtype != np.float32 and 3 :]:
                 keys = self.keys(shape, dtype)
@@ -109,11 +134,19 @@ class Ordering(ArrayTest):
     def test_searchsorted_and_take(self):
         ordered, wanted = np.sort(self.keys(999, np.float64)), self.keys((7, 40), np.float64)
         for side, backend in (("left", "auto"), ("right", "fragment")):
-            self.assert_same(self.op("searchsorted", ordered, wanted, side=side, backend=backend), np.searchsorted(ordered, wanted, side), np.int32)
+            self.assert_same(
+                self.op("searchsorted", ordered, wanted, side=side, backend=backend),
+                np.searchsorted(ordered, wanted, side),
+                np.int32,
+            )
         a, indices = self.values((4, 9, 3)), self.values((2, 5), np.int32, 9)
         for axis, backend in ((None, "fragment"), (1, "auto")):
-            self.assert_same(self.op("take", a, indices, axis=axis, backend=backend), np.take(a, indices, axis))
-        self.assertIn("outside the 4 places", self.refusal("take", a, np.int32([4]), axis=0, status=1))
+            self.assert_same(
+                self.op("take", a, indices, axis=axis, backend=backend), np.take(a, indices, axis)
+            )
+        self.assertIn(
+            "outside the 4 places", self.refusal("take", a, np.int32([4]), axis=0, status=1)
+        )
 
     def test_compress_and_unique(self):
         for size, dtype in zip((0, 1, 257, 20011), REAL_DTYPES[::-1], strict=True):
@@ -128,24 +161,50 @@ class Ordering(ArrayTest):
 
     def test_reduce_by_key(self):
         # One key has most of the values.
-        keys = np.where(self.random.random(90001) < 0.9, 5, self.values(90001, np.int32, 200)).astype(np.int32)
-        for how, dtype in zip(("sum", "mean", "min", "max"), (np.int32, np.float32, np.float64, np.uint32), strict=True):
+        keys = np.where(
+            self.random.random(90001) < 0.9, 5, self.values(90001, np.int32, 200)
+        ).astype(np.int32)
+        for how, dtype in zip(
+            ("sum", "mean", "min", "max"),
+            (np.int32, np.float32, np.float64, np.uint32),
+            strict=True,
+        ):
             values = self.values(keys.size, dtype)
-            found, reduced = self.op("reduce-by-key", keys, values, results=("keys", "values"), reduce=how)
+            found, reduced = self.op(
+                "reduce-by-key", keys, values, results=("keys", "values"), reduce=how
+            )
             self.assert_same(found, np.unique(keys))
-            self.assert_close(reduced, [getattr(np, how)(values[keys == key].astype(float)) for key in found], dtype)
-        runs = self.op("reduce-by-key", np.int32([1, 1, 2, 1]), np.float32([1, 2, 4, 8]), results=("values",), consecutive=True)
+            self.assert_close(
+                reduced,
+                [getattr(np, how)(values[keys == key].astype(float)) for key in found],
+                dtype,
+            )
+        runs = self.op(
+            "reduce-by-key",
+            np.int32([1, 1, 2, 1]),
+            np.float32([1, 2, 4, 8]),
+            results=("values",),
+            consecutive=True,
+        )
         self.assert_same(runs[0], np.float32([3, 4, 8]))
 
     def test_histogram(self):
         whole = self.values(40001, np.int32, 50)
-        for a, options in [(whole, {}), (whole / 10, {"bins": 70, "range": (-3, 4)}), (self.values(70001, np.float64), {"bins": 5000}), (np.full(99999, 2.5, np.float32), {"bins": 4}), (np.zeros(0), {})]:
+        for a, options in [
+            (whole, {}),
+            (whole / 10, {"bins": 70, "range": (-3, 4)}),
+            (self.values(70001, np.float64), {"bins": 5000}),
+            (np.full(99999, 2.5, np.float32), {"bins": 4}),
+            (np.zeros(0), {}),
+        ]:
             flags = options | {"range": ",".join(map(str, options.get("range", ()))) or None}
             counts, edges = self.op("histogram", a, results=("counts", "edges"), **flags)
             self.assert_same(counts, np.histogram(a, **options)[0], np.int32)
             self.assert_same(edges, np.histogram(a, **options)[1])
         edges, a = np.float32([-1, 0, 0.001, 0.5, 3]), self.keys(5000, np.float32)
-        self.assert_same(self.op("histogram", a, edges), np.histogram(a[~np.isnan(a)], edges)[0], np.int32)
+        self.assert_same(
+            self.op("histogram", a, edges), np.histogram(a[~np.isnan(a)], edges)[0], np.int32
+        )
         self.assertIn("give a range", self.refusal("histogram", a, status=1))
         self.assertIn("must not fall", self.refusal("histogram", a, edges[::-1], status=1))
 
@@ -156,7 +215,11 @@ class Random(ArrayTest):
         for counter, key, answer in [
             ([0] * 4, 0, [0x6627E8D5, 0xE169C58D, 0xBC57AC4C, 0x9B00DBD8]),
             ([2**32 - 1] * 4, 2**64 - 1, [0x408F276D, 0x41C83B0E, 0xA20BC7C6, 0x6D5451FD]),
-            ([0x243F6A88, 0x85A308D3, 0x13198A2E, 0x03707344], 0x299F31D0A4093822, [0xD16CFE09, 0x94FDCCEB, 0x5001E420, 0x24126EA1]),
+            (
+                [0x243F6A88, 0x85A308D3, 0x13198A2E, 0x03707344],
+                0x299F31D0A4093822,
+                [0xD16CFE09, 0x94FDCCEB, 0x5001E420, 0x24126EA1],
+            ),
         ]:
             self.assert_same(self.op("philox", np.uint32(counter), key=key), np.uint32(answer))
 
@@ -165,10 +228,24 @@ class Random(ArrayTest):
         counters[:, 0], counters[:, 2] = np.arange(len(counters)), 3
         words = self.op("philox", counters, key=2**63 + 1).astype(np.uint64).reshape(35, 301, 4)
         for dtype, bits, backend in (("float32", 24, "fragment"), ("float64", 52, "auto")):
-            first, second = (((words[..., k] << np.uint64(32) | words[..., k + 2]) >> np.uint64(64 - bits)) / 2**bits for k in (0, 1))
-            options = {"shape": "35,301", "seed": 2**63 + 1, "step": 3, "dtype": dtype, "backend": backend}
+            first, second = (
+                ((words[..., k] << np.uint64(32) | words[..., k + 2]) >> np.uint64(64 - bits))
+                / 2**bits
+                for k in (0, 1)
+            )
+            options = {
+                "shape": "35,301",
+                "seed": 2**63 + 1,
+                "step": 3,
+                "dtype": dtype,
+                "backend": backend,
+            }
             self.assert_same(self.op("uniform", **options), first.astype(dtype))
-            self.assert_close(self.op("normal", **options), np.sqrt(-2 * np.log(1 - first)) * np.cos(2 * np.pi * (second - 0.5)), dtype)
+            self.assert_close(
+                self.op("normal", **options),
+                np.sqrt(-2 * np.log(1 - first)) * np.cos(2 * np.pi * (second - 0.5)),
+                dtype,
+            )
 
 
 if __name__ == "__main__":

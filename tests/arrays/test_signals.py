@@ -10,7 +10,9 @@ from scipy import ndimage, signal
 class Transforms(ArrayTest):
     def assert_transform(self, name, a, **options):
         wide = a.astype(complex if a.dtype.kind == "c" else float)
-        flags = options | ({"axes": ",".join(map(str, options["axes"]))} if "axes" in options else {})
+        flags = options | (
+            {"axes": ",".join(map(str, options["axes"]))} if "axes" in options else {}
+        )
         dtype = np.float32 if name.startswith("ir") else np.complex64
         self.assert_close(self.op(name, a, **flags), getattr(np.fft, name)(wide, **options), dtype)
 
@@ -47,24 +49,39 @@ class Transforms(ArrayTest):
         self.assertIn("no axis -2", self.refusal("fft2", np.zeros(4)))
         self.assertIn("real numbers", self.refusal("rfft", np.zeros(4, np.complex64)))
         self.assertIn("1 to 67108864 points", self.refusal("fft", np.zeros(4), n=10**9))
-        self.assertIn("single precision", self.runnel(*self.op_arguments("fft", [np.zeros(4)], {}), "-o", "f.npy").stderr)
+        self.assertIn(
+            "single precision",
+            self.runnel(*self.op_arguments("fft", [np.zeros(4)], {}), "-o", "f.npy").stderr,
+        )
 
 
 class Filters(ArrayTest):
     def assert_convolves(self, a, kernel, dtype, mode, method="auto"):
-        expected = signal.convolve(a.astype(complex if a.dtype.kind == "c" else float), kernel, mode, "direct")
+        expected = signal.convolve(
+            a.astype(complex if a.dtype.kind == "c" else float), kernel, mode, "direct"
+        )
         tolerance = 3e-6 if dtype in (np.float32, np.complex64) else None
-        self.assert_close(self.op("convolve", a, kernel, mode=mode, method=method), expected, dtype, tolerance)
+        self.assert_close(
+            self.op("convolve", a, kernel, mode=mode, method=method), expected, dtype, tolerance
+        )
 
     def test_every_method_and_mode_of_convolve(self):
         column_times_row = np.outer(self.values(4), self.values(3))
         for mode in ("full", "same", "valid"):
             for method in ("direct", "separable", "fft"):
-                self.assert_convolves(self.values((13, 18)), column_times_row, np.float32, mode, method)
-            self.assert_convolves(self.values(6, np.int32), self.values(31, np.int32), np.int32, mode)
+                self.assert_convolves(
+                    self.values((13, 18)), column_times_row, np.float32, mode, method
+                )
+            self.assert_convolves(
+                self.values(6, np.int32), self.values(31, np.int32), np.int32, mode
+            )
             self.assert_convolves(self.values(30), self.values(301), np.float32, mode)
-        self.assert_convolves(self.values(50, np.complex64), self.values(7), np.complex64, "same", "fft")
-        self.assert_convolves(self.values(70001, np.float64), self.values(70000, np.float64), np.float64, "valid")
+        self.assert_convolves(
+            self.values(50, np.complex64), self.values(7), np.complex64, "same", "fft"
+        )
+        self.assert_convolves(
+            self.values(70001, np.float64), self.values(70000, np.float64), np.float64, "valid"
+        )
         square = self.values((5, 5), np.float64)
         self.assertIn("not separable", self.refusal("convolve", square, square, method="separable"))
         self.assertIn("single precision", self.refusal("convolve", square, square, method="fft"))
@@ -73,21 +90,38 @@ class Filters(ArrayTest):
     def test_gaussian_sobel_and_median_at_every_kind_of_edge(self):
         picture = self.values((9, 23), np.float64)
         for mode in ("reflect", "nearest", "wrap", "mirror", "constant"):
-            self.assert_close(self.op("gaussian", picture, sigma=3.3, mode=mode), ndimage.gaussian_filter(picture, 3.3, mode=mode), np.float64)
-            self.assert_same(self.op("median", picture, size=4, mode=mode), ndimage.median_filter(picture, 4, mode=mode))
-        for a, axis in ((self.values((4, 5, 6)), 0), (self.values((7, 1), np.int32), -1), (self.values(9), -1)):
+            self.assert_close(
+                self.op("gaussian", picture, sigma=3.3, mode=mode),
+                ndimage.gaussian_filter(picture, 3.3, mode=mode),
+                np.float64,
+            )
+            self.assert_same(
+                self.op("median", picture, size=4, mode=mode),
+                ndimage.median_filter(picture, 4, mode=mode),
+            )
+        for a, axis in (
+            (self.values((4, 5, 6)), 0),
+            (self.values((7, 1), np.int32), -1),
+            (self.values(9), -1),
+        ):
             dtype = np.float32 if a.dtype == np.float32 else np.float64
-            self.assert_close(self.op("sobel", a, axis=axis), ndimage.sobel(a.astype(float), axis), dtype)
+            self.assert_close(
+                self.op("sobel", a, axis=axis), ndimage.sobel(a.astype(float), axis), dtype
+            )
             self.assert_same(self.op("median", a), ndimage.median_filter(a, 3))
         # No two of these are near each other, which is the hardest case for bisection.
         scattered = self.random.permutation(2.0 ** np.arange(-450, 450)).reshape(30, 30)
-        self.assert_same(self.op("median", scattered, size=27), ndimage.median_filter(scattered, 27))
+        self.assert_same(
+            self.op("median", scattered, size=27), ndimage.median_filter(scattered, 27)
+        )
         self.assertIn("1 to 729", self.refusal("median", picture, size=28))
 
     def test_the_colours_of_a_picture_are_kept_apart(self):
         colours = self.random.integers(0, 256, (8, 9, 3)).astype(np.float32) / 255
         self.runnel("eval", "a", f"a={self.file_of('a', colours)}", "-o", "a.png")
-        self.assert_close(self.op("gaussian", "a.png"), ndimage.gaussian_filter(colours, (1, 1, 0)), np.float32)
+        self.assert_close(
+            self.op("gaussian", "a.png"), ndimage.gaussian_filter(colours, (1, 1, 0)), np.float32
+        )
 
 
 if __name__ == "__main__":

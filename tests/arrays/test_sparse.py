@@ -20,9 +20,21 @@ class Sparse(ArrayTest):
 
     def test_rows_of_any_lengths(self):
         columns = 80000
-        for lengths in ([0], [1], [0] * 5000 + [3] + [0] * 3000, [2047, 1, 2048, 0, 2049, 17], [2, columns, 0, columns, 5], self.random.integers(0, 40, 1500)):
-            indices = np.concatenate([self.random.choice(columns, n, replace=False) for n in lengths])
-            matrix = sparse.csr_matrix((self.values(len(indices), np.float64), indices, np.cumsum([0, *lengths])), (len(lengths), columns))
+        for lengths in (
+            [0],
+            [1],
+            [0] * 5000 + [3] + [0] * 3000,
+            [2047, 1, 2048, 0, 2049, 17],
+            [2, columns, 0, columns, 5],
+            self.random.integers(0, 40, 1500),
+        ):
+            indices = np.concatenate(
+                [self.random.choice(columns, n, replace=False) for n in lengths]
+            )
+            matrix = sparse.csr_matrix(
+                (self.values(len(indices), np.float64), indices, np.cumsum([0, *lengths])),
+                (len(lengths), columns),
+            )
             x = self.values(columns, np.float64)
             self.assert_close(self.op("spmv", self.saved(matrix), x), matrix @ x, np.float64)
         self.assert_close(self.op("spmv", "A.mtx", x, dtype="float32"), matrix @ x, np.float32)
@@ -43,10 +55,17 @@ class Sparse(ArrayTest):
             self.assertAlmostEqual(self.report["residual"] / residual, 1, delta=0.05)
             self.assertLess(self.report["iterations"], 200)
         self.assert_same(self.op("cg", "A.mtx", 0 * b), np.zeros(400))
-        self.assertIn("after 3 iterations the residual is", self.refusal("cg", "A.mtx", b, maxiter=3, status=1))
-        self.assertIn("float32 cannot", self.refusal("cg", "A.mtx", b, tol=1e-12, dtype="float32", status=1))
+        self.assertIn(
+            "after 3 iterations the residual is",
+            self.refusal("cg", "A.mtx", b, maxiter=3, status=1),
+        )
+        self.assertIn(
+            "float32 cannot", self.refusal("cg", "A.mtx", b, tol=1e-12, dtype="float32", status=1)
+        )
         self.assertIn("not positive definite", self.refusal("cg", self.saved(-matrix), b, status=1))
-        self.assert_same(self.op("cg", np.diag([2.0, 4.0]), np.array([[1.0], [1.0]])), [[0.5], [0.25]])
+        self.assert_same(
+            self.op("cg", np.diag([2.0, 4.0]), np.array([[1.0], [1.0]])), [[0.5], [0.25]]
+        )
         self.assertIn("not square", self.refusal("cg", np.ones((2, 3)), b))
 
     def test_files_round_trip_and_bad_ones_are_refused(self):
@@ -76,18 +95,32 @@ class PublicMatrices(ArrayTest):
         files = sorted((Path(DATA).resolve() / "mtx" / folder).glob("*.mtx"))
         self.assertGreater(len(files), 10)
         for file in files:
-            yield file, re.search(rf"^\| `{re.escape(file.name)}` \|.*", table, re.MULTILINE)[0].split("|")
+            yield (
+                file,
+                re.search(rf"^\| `{re.escape(file.name)}` \|.*", table, re.MULTILINE)[0].split("|"),
+            )
 
     def test_every_format_reads_with_its_checksum(self):
         for file, row in self.listed("format"):
             dense = self.op("transpose", file).T.astype(complex)
             i, j = np.indices(dense.shape) + 1
-            self.assertEqual((" x ".join(map(str, dense.shape)), np.count_nonzero(dense)), (row[4].strip(), int(row[5])), file)
+            self.assertEqual(
+                (" x ".join(map(str, dense.shape)), np.count_nonzero(dense)),
+                (row[4].strip(), int(row[5])),
+                file,
+            )
             # Complex files load in single precision.
             tolerance = 1e-6 if "complex" in row[3] else 1e-9
-            np.testing.assert_allclose([np.linalg.norm(dense), (dense * (i + 2 * j)).sum()], [float(row[6]), complex(row[7].strip())], tolerance, err_msg=file.name)
+            np.testing.assert_allclose(
+                [np.linalg.norm(dense), (dense * (i + 2 * j)).sum()],
+                [float(row[6]), complex(row[7].strip())],
+                tolerance,
+                err_msg=file.name,
+            )
             x = np.arange(dense.shape[1], dtype=float)
-            np.testing.assert_allclose(self.op("spmv", file, x), dense @ x, 1e-6, 1e-9, err_msg=file.name)
+            np.testing.assert_allclose(
+                self.op("spmv", file, x), dense @ x, 1e-6, 1e-9, err_msg=file.name
+            )
 
     def test_cg_solves_every_positive_definite_one(self):
         for file, row in self.listed("spd"):
@@ -95,7 +128,9 @@ class PublicMatrices(ArrayTest):
             self.assertEqual(np.count_nonzero(self.op("transpose", file)), int(row[5]), file)
             b = matrix @ self.values(matrix.shape[0], np.float64)
             x = self.op("cg", file, b, tol=1e-10)
-            self.assertLessEqual(np.linalg.norm(b - matrix @ x), 1.001e-10 * np.linalg.norm(b), file)
+            self.assertLessEqual(
+                np.linalg.norm(b - matrix @ x), 1.001e-10 * np.linalg.norm(b), file
+            )
 
 
 if __name__ == "__main__":

@@ -31,7 +31,9 @@ using Ints = std::vector<int32_t>;
 TEST_CASE("operators on arrays make one kernel, which serves any numbers") {
     const Array a = array_of(Floats{1, -2, 3});
     const Array b = pack(device(), array_of(Floats{4, 5, -6}));
-    const auto mixed = [&](double gain) { return values_of<float>(evaluate(device(), where(a > 0, a * b, abs(b) / gain) - 1)); };
+    const auto mixed = [&](double gain) {
+        return values_of<float>(evaluate(device(), where(a > 0, a * b, abs(b) / gain) - 1));
+    };
     CHECK(mixed(2) == Floats{3, 1.5, -19});
     const int compiled = device().compiled_programs();
     CHECK(mixed(5) == Floats{3, 0, -19});
@@ -54,9 +56,11 @@ TEST_CASE("a result whose length only the device knows goes on into other ops") 
 
 TEST_CASE("an error that a kernel finds is thrown at the next wait, once") {
     const Array picked = take(device(), array_of(Floats{1, 2}), array_of(Ints{2}));
-    CHECK_THAT(error_of<RunError>([&] { download(device(), picked); }), mentions("take: an index is outside"));
+    CHECK_THAT(error_of<RunError>([&] { download(device(), picked); }),
+               mentions("take: an index is outside"));
     CHECK_NOTHROW(device().finish());
-    const std::vector<Array> falling{array_of(Ints{0, 2, 1, 2}), array_of(Ints{0, 1}), array_of(Floats{1, 1}), array_of(Floats{1, 1})};
+    const std::vector<Array> falling{array_of(Ints{0, 2, 1, 2}), array_of(Ints{0, 1}),
+                                     array_of(Floats{1, 1}), array_of(Floats{1, 1})};
     run_op(device(), find_op("spmv"), falling);
     CHECK_THAT(error_of<RunError>([&] { device().finish(); }), mentions("out of order"));
 }
@@ -64,24 +68,33 @@ TEST_CASE("an error that a kernel finds is thrown at the next wait, once") {
 TEST_CASE("users' kernels map, gather, scatter and reduce") {
     const Array x = array_of(Floats{1, 2, 3, 4, 5});
     StreamKernel kernel{"float map() { return gain * x + table(table_size - 1 - index % 2); }",
-                        {{"x", x}}, {{"table", array_of(Floats{100, 200})}}, {{"gain", 2.0}}};
+                        {{"x", x}},
+                        {{"table", array_of(Floats{100, 200})}},
+                        {{"gain", 2.0}}};
     for (const Backend backend : all_backends) {
-        CHECK(values_of<float>(map(device(), kernel, DType::float32, backend)) == Floats{202, 104, 206, 108, 210});
+        CHECK(values_of<float>(map(device(), kernel, DType::float32, backend)) ==
+              Floats{202, 104, 206, 108, 210});
     }
     const Array counts = array_of(Ints{10, 20, 30});
-    scatter(device(), {.code = "void scatter() { add(index % 2, 1); if (index == 7) put(2, -1); }", .shape = Shape{1001}}, counts);
+    scatter(device(),
+            {.code = "void scatter() { add(index % 2, 1); if (index == 7) put(2, -1); }",
+             .shape = Shape{1001}},
+            counts);
     CHECK(values_of<int32_t>(counts) == Ints{511, 520, -1});
 
     Ints multiples(70001);
-    for (size_t at = 0; at < multiples.size(); ++at) multiples[at] = static_cast<int32_t>(42 * (at + 2));
-    const std::string gcd = "int reduce(int a, int b) { while (b != 0) { int r = a % b; a = b; b = r; } return a; }";
+    for (size_t at = 0; at < multiples.size(); ++at)
+        multiples[at] = static_cast<int32_t>(42 * (at + 2));
+    const std::string gcd =
+        "int reduce(int a, int b) { while (b != 0) { int r = a % b; a = b; b = r; } return a; }";
     CHECK(values_of<int32_t>(reduce(device(), gcd, array_of(multiples))) == Ints{42});
 
     kernel.code = "float map() {\n return table(index); }";
     map(device(), kernel, DType::float32);
     CHECK_THAT(error_of<RunError>([&] { device().finish(); }), mentions("out of range"));
     kernel.code = "float map() {\n return tpyo; }";
-    CHECK(error_of([&] { map(device(), kernel, DType::float32); }).starts_with("kernel:2: error: "));
+    CHECK(
+        error_of([&] { map(device(), kernel, DType::float32); }).starts_with("kernel:2: error: "));
 }
 
 TEST_CASE("a reduction has the same bits on every run") {
@@ -95,13 +108,15 @@ TEST_CASE("a reduction has the same bits on every run") {
 }
 
 TEST_CASE("scratch memory is pooled, and at most twice the input") {
-    const auto check = [](const std::string& op, const std::vector<Array>& inputs, int64_t times = 2) {
+    const auto check = [](const std::string& op, const std::vector<Array>& inputs,
+                          int64_t times = 2) {
         INFO(op);
         int64_t allowed = 0;
         device().pool().release();
         const int64_t held = device().pool().peak_bytes();
         for (const Array& input : inputs) allowed += times * input.bytes();
-        for (const Array& result : run_op(device(), find_op(op), inputs).arrays) allowed += result.bytes();
+        for (const Array& result : run_op(device(), find_op(op), inputs).arrays)
+            allowed += result.bytes();
         CHECK(device().pool().peak_bytes() - held <= allowed);
         const int64_t made = device().pool().buffers_made();
         run_op(device(), find_op(op), inputs);
@@ -109,8 +124,11 @@ TEST_CASE("scratch memory is pooled, and at most twice the input") {
     };
     const Array line = upload(device(), random_array<float>({32768}, 1));
     const Array square = line.reshaped({128, 256});
-    for (const char* op : {"sum", "argmin", "cumsum", "sort", "argsort", "unique", "histogram", "fft", "rfft"}) check(op, {line});
-    for (const char* op : {"sort", "argsort", "fft2", "rfft2", "gaussian", "sobel", "median"}) check(op, {square});
+    for (const char* op :
+         {"sum", "argmin", "cumsum", "sort", "argsort", "unique", "histogram", "fft", "rfft"})
+        check(op, {line});
+    for (const char* op : {"sort", "argsort", "fft2", "rfft2", "gaussian", "sobel", "median"})
+        check(op, {square});
     for (const char* op : {"sort", "compress", "reduce-by-key"}) check(op, {line, line});
     check("fft", {line.viewed_as(DType::complex64, {8209})}, 8);
 }

@@ -14,10 +14,18 @@ def on_host(array: Any) -> Any:
     return array.get() if hasattr(array, "get") else np.asarray(array)
 
 
-def timed(xp: Any, names: tuple[str, str], items: int, run: Callable[[], Any], error: Callable[[Any], float]) -> Measurement:
+def timed(
+    xp: Any,
+    names: tuple[str, str],
+    items: int,
+    run: Callable[[], Any],
+    error: Callable[[Any], float],
+) -> Measurement:
     """`names` are for CUDA and for the CPU."""
     wait = (lambda: None) if xp is np else xp.cuda.Device().synchronize
-    return Measurement(names[xp is np], items / median_seconds(run, wait) / 1e9, error(on_host(run())))
+    return Measurement(
+        names[xp is np], items / median_seconds(run, wait) / 1e9, error(on_host(run()))
+    )
 
 
 def against(name: str, reference: Any, part: Any = ...) -> Callable[[Any], float]:
@@ -27,7 +35,13 @@ def against(name: str, reference: Any, part: Any = ...) -> Callable[[Any], float
 def total(xp: Any, size: int) -> Measurement:
     values = random_values((size,), 1) + 1
     resident = xp.asarray(values)
-    return timed(xp, ("CUB, through CuPy", "NumPy"), size, resident.sum, against("sum", values.sum(dtype=np.float64)))
+    return timed(
+        xp,
+        ("CUB, through CuPy", "NumPy"),
+        size,
+        resident.sum,
+        against("sum", values.sum(dtype=np.float64)),
+    )
 
 
 def running_sums(xp: Any, size: int) -> Measurement:
@@ -53,7 +67,9 @@ def spectrum(xp: Any, size: int) -> Measurement:
     values = random_values((size, 2 * size), 1).view(np.complex64)
     resident = xp.asarray(values)
     error = against("fft2", np.fft.fft2(values.astype(np.complex128)))
-    return timed(xp, ("cuFFT, through CuPy", "NumPy"), size**2, lambda: xp.fft.fft2(resident), error)
+    return timed(
+        xp, ("cuFFT, through CuPy", "NumPy"), size**2, lambda: xp.fft.fft2(resident), error
+    )
 
 
 def sparse_product(xp: Any, size: int) -> Measurement:
@@ -61,10 +77,14 @@ def sparse_product(xp: Any, size: int) -> Measurement:
     line = sparse.diags([-1.0, 2.5, -1.0], [-1, 0, 1], (size, size))
     matrix = sparse.kronsum(line, line, format="csr").astype(np.float32)
     x = random_values((size * size,), 1)
-    resident = matrix if xp is np else importlib.import_module("cupyx.scipy.sparse").csr_matrix(matrix)
+    resident = (
+        matrix if xp is np else importlib.import_module("cupyx.scipy.sparse").csr_matrix(matrix)
+    )
     vector = xp.asarray(x)
     error = against("spmv", matrix @ x.astype(np.float64))
-    return timed(xp, ("cuSPARSE, through CuPy", "SciPy"), matrix.nnz, lambda: resident @ vector, error)
+    return timed(
+        xp, ("cuSPARSE, through CuPy", "SciPy"), matrix.nnz, lambda: resident @ vector, error
+    )
 
 
 def eight_operations(xp: Any, size: int) -> Measurement:
@@ -74,7 +94,9 @@ def eight_operations(xp: Any, size: int) -> Measurement:
     inputs = [random_values((size,), seed) for seed in (1, 2, 3)]
     resident = [xp.asarray(values) for values in inputs]
     rows = checked_rows(size)
-    error = against("eval", expression(np, *(values[rows].astype(np.float64) for values in inputs)), rows)
+    error = against(
+        "eval", expression(np, *(values[rows].astype(np.float64) for values in inputs)), rows
+    )
     return timed(xp, ("CuPy, unfused", "NumPy"), size, lambda: expression(xp, *resident), error)
 
 

@@ -70,6 +70,16 @@ TEST_CASE("printf formats every type as C does") {
           R"(a // b /* c, "d" ∇u ) {)");
 }
 
+TEST_CASE("printf and assert work through any macro") {
+    const Sketch sketch = stencil_of(R"(#define ORIGIN if (cell == ivec2(0))
+        #define LOG(format, x) printf(format, x)
+        #ifdef NDEBUG
+        #define assert(c)
+        #endif
+        void update() { next.u = u; ORIGIN LOG("%d", floor(1234567.5)); ORIGIN assert(u == 0.0); })");
+    CHECK(printed_by(sketch, 1) == Lines{"pass.glsl:6: step 0, cell (0, 0): 1234567"});
+}
+
 TEST_CASE("each cell prints once in every kind of pass") {
     // Five cells leave padding in a texel, and three vec4s need two fragment kernels.
     const Sketch sketch = sketch_of(

@@ -134,6 +134,13 @@ TEST_CASE("a typo on line 7 of an include's include is reported there, on every 
     }
 }
 
+TEST_CASE("calls that span lines move no later error") {
+    const Sketch sketch = stencil_of(
+        "#define SUM(a, b) a + b\nvoid update() {\nfloat SUM = u(1,\n0);\nnext.u = "
+        "SUM(u,\nSUM);\nnext.u += tpyo; }");
+    CHECK(step_error(sketch).starts_with("pass.glsl:7: error: "));
+}
+
 TEST_CASE("a name that GLSL has a use for gets a message that says so") {
     const auto with_param = [](const std::string& name, const std::string& value = "1.0") {
         return stencil_of("void update() { next.u = " + value + "; }",

@@ -9,7 +9,8 @@ using namespace runnel::test;
 using Cells = std::vector<double>;
 
 TEST_CASE("a sketch differentiates a wave through the FFT") {
-    const Sketch sketch = sketch_of(R"(
+    const Sketch sketch = sketch_of(
+        R"(
         params.n = { default = 12 }
         fields.u = { type = "float", shape = ["n"] }
         fields.spectrum = { type = "vec2", shape = ["n / 2 + 1"] }
@@ -21,14 +22,16 @@ TEST_CASE("a sketch differentiates a wave through the FFT") {
             { map = "turn.glsl", writes = ["spectrum"] },
             { op = "irfft", inputs = ["spectrum"], writes = ["u"], options = { n = "n" } }])",
         {{"wave.glsl", "void update() { next.u = sin(4.0 * pi * float(cell) / 12.0); }"},
-         {"turn.glsl", "void update() { next.spectrum = float(cell) * vec2(-spectrum.y, spectrum.x); }"}});
+         {"turn.glsl",
+          "void update() { next.spectrum = float(cell) * vec2(-spectrum.y, spectrum.x); }"}});
     Simulation simulation(device(), sketch);
     simulation.step(1);
     Cells expected;
     for (int x = 0; x < 12; ++x) expected.push_back(2 * std::cos(4 * std::numbers::pi * x / 12));
     CHECK(worst_error(simulation.read("u"), expected) < 1e-4);
     CHECK(worst_error(simulation.read("peak"), {2}) < 1e-4);
-    CHECK_THAT(step_error(sketch, {.backend = Backend::fragment}), mentions("sketch.toml:9: error: rfft: "));
+    CHECK_THAT(step_error(sketch, {.backend = Backend::fragment}),
+               mentions("sketch.toml:9: error: rfft: "));
 }
 
 TEST_CASE("random ops draw what random() draws") {
@@ -38,9 +41,16 @@ TEST_CASE("random ops draw what random() draws") {
     const Files code{{"p.glsl", "void update() { next.u = random(); }"}};
     for (const Backend backend : all_backends) {
         const SimulationOptions options{.backend = backend, .seed = 77};
-        Simulation drawing(device(), sketch_of(fields + R"(step = [{ map = "p.glsl", writes = ["u"], repeat = 2 }])", code), options);
-        Simulation by_op(device(), sketch_of(fields + R"(step = [{ op = "uniform", writes = ["u"], repeat = 2 }])", code), options);
-        CHECK(same_bits(drawing.read("u"), download(device(), random_uniform(device(), {5, 7}, {.seed = 77}))));
+        Simulation drawing(
+            device(),
+            sketch_of(fields + R"(step = [{ map = "p.glsl", writes = ["u"], repeat = 2 }])", code),
+            options);
+        Simulation by_op(
+            device(),
+            sketch_of(fields + R"(step = [{ op = "uniform", writes = ["u"], repeat = 2 }])", code),
+            options);
+        CHECK(same_bits(drawing.read("u"),
+                        download(device(), random_uniform(device(), {5, 7}, {.seed = 77}))));
         drawing.step(3);
         by_op.step(3);
         CHECK(same_bits(drawing.read("u"), by_op.read("u")));
@@ -52,19 +62,27 @@ TEST_CASE("an op pass has several results, and its mistakes have a line") {
         return sketch_of(R"(fields.u = { type = "float", shape = [4] }
             fields.kept = { type = "float", shape = [4] }
             fields.count = { type = "int", shape = [1] }
-            step = [{ )" + pass + " }]");
+            step = [{ )" +
+                         pass + " }]");
     };
-    Simulation simulation(device(), with_pass(R"(op = "compress", inputs = ["u", "u"], writes = ["kept", "count"])"),
-                          with_inputs({{"u", HostArray({4}, std::vector<float>{0, 3, 0, 4})}}));
+    Simulation simulation(
+        device(), with_pass(R"(op = "compress", inputs = ["u", "u"], writes = ["kept", "count"])"),
+        with_inputs({{"u", HostArray({4}, std::vector<float>{0, 3, 0, 4})}}));
     simulation.step(1);
     CHECK(doubles_of(simulation.read("kept")) == Cells{3, 4, 0, 0});
     CHECK(doubles_of(simulation.read("count")) == Cells{2});
 
-    CHECK_THAT(error_of([&] { with_pass(R"(op = "srot", writes = ["u"])"); }), mentions("did you mean 'sort'"));
-    CHECK_THAT(error_of([&] { with_pass(R"(op = "sort", writes = ["u"], options = { axes = 0 })"); }), mentions("did you mean 'axis'"));
-    CHECK_THAT(step_error(with_pass(R"(op = "sum", inputs = ["u"], writes = ["kept"])")),
-               mentions("sketch.toml:5: error: sum gives a scalar of float32, which 'kept' cannot hold"));
+    CHECK_THAT(error_of([&] { with_pass(R"(op = "srot", writes = ["u"])"); }),
+               mentions("did you mean 'sort'"));
+    CHECK_THAT(
+        error_of([&] { with_pass(R"(op = "sort", writes = ["u"], options = { axes = 0 })"); }),
+        mentions("did you mean 'axis'"));
+    CHECK_THAT(
+        step_error(with_pass(R"(op = "sum", inputs = ["u"], writes = ["kept"])")),
+        mentions("sketch.toml:5: error: sum gives a scalar of float32, which 'kept' cannot hold"));
     const HostArray huge({4}, std::vector<float>{1, 3e38F, 3e38F, 1});
-    CHECK_THAT(step_error<CheckFailure>(with_pass(R"(op = "cumsum", inputs = ["u"], writes = ["kept"])"), debugged(with_inputs({{"u", huge}}))),
-               mentions("cell (2), 'cumsum' sets 'kept' to NaN or infinity"));
+    CHECK_THAT(
+        step_error<CheckFailure>(with_pass(R"(op = "cumsum", inputs = ["u"], writes = ["kept"])"),
+                                 debugged(with_inputs({{"u", huge}}))),
+        mentions("cell (2), 'cumsum' sets 'kept' to NaN or infinity"));
 }

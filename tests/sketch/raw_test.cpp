@@ -27,7 +27,7 @@ TEST_CASE("a compute pass shares a tile among a group of the user's size") {
         fields.u = { type = "float", shape = ["h", "w"], boundary = "wrap" }
         step = [{ compute = "p.comp", writes = ["u"] }])",
                                     {{"p.comp", R"(#version 430
-        layout(local_size_x = 2 * tile, local_size_y = tile) in;
+        layout(local_size_x = (4 * tile + 1) / 2, local_size_y = tile) in;
         const ivec2 size = ivec2(gl_WorkGroupSize.xy);
         shared float patch_of[size.y + 1][size.x + 1];
         shared int unused, also_unused;

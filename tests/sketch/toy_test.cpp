@@ -95,6 +95,26 @@ TEST_CASE("a toy may count on what WebGL does") {
     CHECK(first_colour(sketch, small) == Cells{0.5, 0.375, 0, 1});
 }
 
+TEST_CASE("golfed and wrapped toys mean what they do in WebGL") {
+    const std::string wrapper =
+        "#define mainImage inner(out vec4, vec2); void mainImage(out vec4 O, vec2 U) { inner(O, "
+        "U); O *= 2.; } void inner\n";
+    for (const std::string& text : std::vector<std::string>{
+             "#define Main void mainImage(out highp vec4 Q, vec2 U)\nMain { Q += .5; }",
+             "#define V vec4\n#define L(n) for (float i; i++ < n;)\n" +
+                 main_image("V c; L(4.) c += .125; o = c;"),
+             "#define mainImage(o, u) o += .5", wrapper + main_image("o += .25;"),
+             "#if 0\n\xC3\xA9t\xC3\xA9\n#endif\n" + main_image("o += .5; // and \\\no += .5;"),
+             "const int N = 2;\nstruct Hit { float d, e[N + 1]; vec2 c; };\n" +
+                 main_image("Hit h[N]; int i; while (bool more = i < 2) h[i++].e[iFrame] += .25; o "
+                            "+= h[0].e[0] + h[1].e[0] + h[1].c.y;")}) {
+        INFO(text);
+        CHECK(first_colour(toy_of(text), small) == Cells{0.5, 0.5, 0.5, 1});
+    }
+    CHECK_THAT(step_error(toy_of(main_image("o = texture(iChannel0, vec3(p, 1));")), small),
+               mentions("cube maps"));
+}
+
 TEST_CASE("a buffer sees this frame of those before it, and the last of the rest") {
     const std::string text = export_of(
         {pass_of("image", "Image", main_image("o = vec4(AT(0).r, AT(1).r, AT(0).a, 0) / 64.;"),

@@ -21,8 +21,8 @@ void BufferPool::Shelf::put_back(std::unique_ptr<gl::Buffer> buffer) {
 
 std::shared_ptr<gl::Buffer> BufferPool::take(int64_t bytes) {
     std::unique_ptr<gl::Buffer> buffer;
-    const auto found =
-        std::ranges::find_if(shelf_->idle, [&](const auto& idle) { return idle->bytes() == bytes; });
+    const auto found = std::ranges::find_if(
+        shelf_->idle, [&](const auto& idle) { return idle->bytes() == bytes; });
     if (found != shelf_->idle.end()) {
         buffer = std::move(*found);
         shelf_->idle.erase(found);

@@ -107,7 +107,9 @@ bool is_skew(const Variable& variable, const Arguments& arguments) {
 }  // namespace
 
 Kernel::Kernel(std::shared_ptr<const gl::Program> program, std::shared_ptr<const Shader> shader)
-    : program_(std::move(program)), shader_(std::move(shader)), rounds_doubles_(program_->rounds_doubles()) {
+    : program_(std::move(program)),
+      shader_(std::move(shader)),
+      rounds_doubles_(program_->rounds_doubles()) {
     std::vector<std::string> names;
     for (Token& token : tokenize(shader_->lines())) {
         if (token.is_name()) names.push_back(std::move(token.text));

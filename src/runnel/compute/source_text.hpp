@@ -14,6 +14,8 @@ struct SourceLine {
     Origin origin;
     /// The line as its author wrote it, for messages.
     std::string written;
+    /// Macros made some of its code.
+    bool expanded = false;
 };
 
 /// GLSL without comments, each line knowing its origin.

@@ -117,7 +117,8 @@ bool Context::has_room_for(int64_t bytes) const {
 void Context::add_object(int64_t bytes) {
     if (!has_room_for(bytes)) {
         refuse("an array of {} does not fit: the device has {}, and {} is in use",
-               describe_bytes(bytes), describe_bytes(capabilities_.memory_bytes), describe_bytes(memory_in_use_));
+               describe_bytes(bytes), describe_bytes(capabilities_.memory_bytes),
+               describe_bytes(memory_in_use_));
     }
     ++live_objects_;
     memory_in_use_ += bytes;

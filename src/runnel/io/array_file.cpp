@@ -25,7 +25,10 @@ struct Format {
 
 constexpr std::array<Format, 9> formats{{
     {.extension = ".npy", .content = Content::array, .read = read_npy, .write = write_npy},
-    {.extension = ".mtx", .content = Content::array, .read = read_matrix_market, .write = write_matrix_market},
+    {.extension = ".mtx",
+     .content = Content::array,
+     .read = read_matrix_market,
+     .write = write_matrix_market},
     {.extension = ".csv", .content = Content::table, .separator = ','},
     {.extension = ".tsv", .content = Content::table, .separator = '\t'},
     {.extension = ".txt", .content = Content::table, .separator = ' '},

@@ -24,12 +24,14 @@ public:
         if (symmetry_ != "general" && matrix_.rows != matrix_.columns) {
             refuse("line {}: a {} matrix must be square", line_, symmetry_);
         }
-        const int64_t count = sparse_ ? whole_number(2, 0, INT32_MAX, "count of entries") : dense_count();
+        const int64_t count =
+            sparse_ ? whole_number(2, 0, INT32_MAX, "count of entries") : dense_count();
         for (int64_t read = 0; read < count; ++read) {
             if (!next_line()) refuse("it ends after {} of its {} entries", read, count);
             read_entry();
         }
-        if (next_line()) refuse("line {}: it has more than the {} entries that it announces", line_, count);
+        if (next_line())
+            refuse("line {}: it has more than the {} entries that it announces", line_, count);
         merge_entries();
         return std::move(matrix_);
     }
@@ -47,20 +49,25 @@ private:
     }
 
     void read_banner() {
-        if (!next_line(true) || !lower_case(words_[0]).ends_with("%matrixmarket") || words_.size() != 5 ||
-            lower_case(words_[1]) != "matrix") {
-            refuse("it does not start with a line like %%MatrixMarket matrix coordinate real general");
+        if (!next_line(true) || !lower_case(words_[0]).ends_with("%matrixmarket") ||
+            words_.size() != 5 || lower_case(words_[1]) != "matrix") {
+            refuse(
+                "it does not start with a line like %%MatrixMarket matrix coordinate real general");
         }
         const auto one_of = [&](size_t index, std::string_view known) {
             std::string word = lower_case(words_[index]);
-            if (!listed(known, word)) refuse("line {}: '{}' is not one of: {}", line_, words_[index], known);
+            if (!listed(known, word))
+                refuse("line {}: '{}' is not one of: {}", line_, words_[index], known);
             return word;
         };
         sparse_ = one_of(2, "coordinate array") == "coordinate";
-        field_ = one_of(3, sparse_ ? "real double integer unsigned-integer complex pattern" : "real double integer unsigned-integer complex");
+        field_ = one_of(3, sparse_ ? "real double integer unsigned-integer complex pattern"
+                                   : "real double integer unsigned-integer complex");
         symmetry_ = one_of(4, "general symmetric skew-symmetric hermitian");
-        matrix_.dtype = field_ == "complex" ? DType::complex64 : field_ == "integer" ? DType::int32
-                        : field_ == "unsigned-integer" ? DType::uint32 : DType::float64;
+        matrix_.dtype = field_ == "complex"            ? DType::complex64
+                        : field_ == "integer"          ? DType::int32
+                        : field_ == "unsigned-integer" ? DType::uint32
+                                                       : DType::float64;
         next_row_ = first_dense_row();
     }
 
@@ -74,7 +81,8 @@ private:
     }
 
     void require_words(size_t count) const {
-        if (words_.size() != count) refuse("line {} has {} values, not {}", line_, words_.size(), count);
+        if (words_.size() != count)
+            refuse("line {} has {} values, not {}", line_, words_.size(), count);
     }
 
     double number(size_t index) const {
@@ -87,8 +95,10 @@ private:
 
     int64_t whole_number(size_t index, int64_t least, int64_t most, std::string_view what) const {
         const double value = number(index);
-        if (value != std::trunc(value) || value < static_cast<double>(least) || value > static_cast<double>(most)) {
-            refuse("line {}: the {} is {}, and must be a whole number from {} to {}", line_, what, words_[index], least, most);
+        if (value != std::trunc(value) || value < static_cast<double>(least) ||
+            value > static_cast<double>(most)) {
+            refuse("line {}: the {} is {}, and must be a whole number from {} to {}", line_, what,
+                   words_[index], least, most);
         }
         return static_cast<int64_t>(value);
     }
@@ -96,30 +106,39 @@ private:
     void read_entry() {
         const size_t first = sparse_ ? 2 : 0;
         require_words(first + (field_ == "pattern" ? 0 : field_ == "complex" ? 2 : 1));
-        const auto row = static_cast<int32_t>(sparse_ ? whole_number(0, 1, matrix_.rows, "row") - 1 : next_row_);
-        const auto column = static_cast<int32_t>(sparse_ ? whole_number(1, 1, matrix_.columns, "column") - 1 : next_column_);
+        const auto row =
+            static_cast<int32_t>(sparse_ ? whole_number(0, 1, matrix_.rows, "row") - 1 : next_row_);
+        const auto column = static_cast<int32_t>(
+            sparse_ ? whole_number(1, 1, matrix_.columns, "column") - 1 : next_column_);
         if (!sparse_ && ++next_row_ == matrix_.rows) {
             ++next_column_;
             next_row_ = first_dense_row();
         }
-        const std::complex<double> value(field_ == "pattern" ? 1 : number(first), field_ == "complex" ? number(first + 1) : 0);
+        const std::complex<double> value(field_ == "pattern" ? 1 : number(first),
+                                         field_ == "complex" ? number(first + 1) : 0);
         matrix_.entries.push_back({row, column, value});
         if (symmetry_ == "general" || row == column) return;
         (row > column ? has_lower_ : has_upper_) = true;
-        matrix_.entries.push_back({column, row, symmetry_ == "hermitian" ? std::conj(value) : symmetry_ == "symmetric" ? value : -value});
+        matrix_.entries.push_back({column, row,
+                                   symmetry_ == "hermitian"   ? std::conj(value)
+                                   : symmetry_ == "symmetric" ? value
+                                                              : -value});
     }
 
     /// Entries at one place add up, as they do in SciPy.
     void merge_entries() {
         std::vector<MatrixEntry>& entries = matrix_.entries;
-        const auto place_of = [](const MatrixEntry& entry) { return std::pair(entry.row, entry.column); };
+        const auto place_of = [](const MatrixEntry& entry) {
+            return std::pair(entry.row, entry.column);
+        };
         std::ranges::stable_sort(entries, {}, place_of);
         size_t kept = 0;
         for (const MatrixEntry& entry : entries) {
             if (kept == 0 || place_of(entries[kept - 1]) != place_of(entry)) {
                 entries[kept++] = entry;
             } else if (has_lower_ && has_upper_ && entry.row != entry.column) {
-                refuse("it is {}, yet lists {} in both halves; call it general", symmetry_, entry.place());
+                refuse("it is {}, yet lists {} in both halves; call it general", symmetry_,
+                       entry.place());
             } else {
                 entries[kept - 1].value += entry.value;
             }
@@ -156,18 +175,21 @@ LoadedArray read_matrix_market(std::istream& input, const LoadOptions& options) 
     const MatrixEntries matrix = read_matrix_entries(input);
     ArrayBuilder array(options.dtype.value_or(matrix.dtype), {matrix.rows, matrix.columns});
     for (const MatrixEntry& entry : matrix.entries) {
-        if (!array.set(entry.row * matrix.columns + entry.column, entry.value)) array.refuse_value(entry.value, entry.place());
+        if (!array.set(entry.row * matrix.columns + entry.column, entry.value))
+            array.refuse_value(entry.value, entry.place());
     }
     return {array.finish(), Content::table};
 }
 
 void write_matrix_market(std::ostream& output, const HostArray& array) {
     const Shape& shape = array.shape();
-    if (shape.size() > 2) refuse("a matrix has up to 2 axes, and this array is {}; use .npy", describe(shape));
+    if (shape.size() > 2)
+        refuse("a matrix has up to 2 axes, and this array is {}; use .npy", describe(shape));
     const int64_t rows = shape.empty() ? 1 : shape[0];
     const int64_t columns = shape.size() == 2 ? shape[1] : 1;
     constexpr std::array fields{"real", "real", "integer", "unsigned-integer", "complex"};
-    output << format_text("%%MatrixMarket matrix array {} general\n{} {}\n", fields.at(static_cast<size_t>(array.dtype())), rows, columns);
+    output << format_text("%%MatrixMarket matrix array {} general\n{} {}\n",
+                          fields.at(static_cast<size_t>(array.dtype())), rows, columns);
     visit_dtype(array.dtype(), [&]<typename Element>(Element) {
         const std::span<const Element> values = array.values<Element>();
         for (int64_t at = 0; at < array.size(); ++at) {

@@ -19,7 +19,9 @@ MatrixEntries nonzeros_of(const HostArray& dense) {
         const std::span<const Element> values = dense.values<Element>();
         for (int64_t at = 0; at < std::ssize(values); ++at) {
             if (values[at] == zero) continue;
-            matrix.entries.push_back({static_cast<int32_t>(at / shape[1]), static_cast<int32_t>(at % shape[1]), std::complex<double>(values[at])});
+            matrix.entries.push_back({static_cast<int32_t>(at / shape[1]),
+                                      static_cast<int32_t>(at % shape[1]),
+                                      std::complex<double>(values[at])});
         }
     });
     return matrix;
@@ -47,7 +49,8 @@ HostSparse compressed(const MatrixEntries& matrix, DType dtype) {
 
 HostSparse load_sparse(const std::string& source, std::optional<DType> dtype) {
     const bool is_market = lower_case(source).ends_with(".mtx");
-    const std::optional<HostArray> dense = is_market ? std::nullopt : std::optional(load_array(source, {.dtype = dtype}).array);
+    const std::optional<HostArray> dense =
+        is_market ? std::nullopt : std::optional(load_array(source, {.dtype = dtype}).array);
     return naming_file(source, [&] {
         std::ifstream input = is_market ? open_input(source) : std::ifstream();
         const MatrixEntries matrix = dense ? nonzeros_of(*dense) : read_matrix_entries(input);

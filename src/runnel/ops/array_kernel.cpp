@@ -94,8 +94,10 @@ Kernel ArrayKernel::compile(const std::string& frame) {
     for (const auto& [name, value] : slots_) key.append(" ").append(name).append("=").append(value);
     for (const Operand& operand : operands_) {
         key.append(" ").append(operand.name).append(name_of(operand.array.dtype()));
-        key += {static_cast<char>('0' + static_cast<int>(operand.use)),
-                operand.array.packed() ? 'p' : is_windowed(operand) ? 'w' : 'b'};
+        key +=
+            {static_cast<char>('0' + static_cast<int>(operand.use)), operand.array.packed() ? 'p'
+                                                                     : is_windowed(operand) ? 'w'
+                                                                                            : 'b'};
     }
     for (const SourceLine& line : user_code_) key.append("\n").append(line.code);
 
@@ -129,8 +131,9 @@ Kernel ArrayKernel::compile(const std::string& frame) {
 Arguments ArrayKernel::arguments(int64_t window_first, int64_t window_size) {
     Arguments all = alarm_.empty() ? Arguments{} : device_.alarms().arm(alarm_);
     all.insert(all.end(), uniforms_.begin(), uniforms_.end());
-    all.insert(all.end(),
-               {{"rn_window_first", window_first}, {"rn_window_size", window_size}, {"rn_zero", 0}});
+    all.insert(
+        all.end(),
+        {{"rn_window_first", window_first}, {"rn_window_size", window_size}, {"rn_zero", 0}});
     for (const Operand& operand : operands_) {
         const int64_t size = operand.array.size();
         ArrayUse use = operand.written() ? writes(operand.array) : reads(operand.array);
@@ -159,7 +162,8 @@ void ArrayKernel::dispatch(const std::string& frame, int64_t groups, int64_t wor
     const int64_t most_groups = std::max<int64_t>(1, work_per_launch / (threads * work));
     for (int64_t first = 0; first < longest; first += window) {
         const bool follows = elements_per_group > 0;
-        const int64_t end = follows ? std::min(groups, (first + window) / elements_per_group) : groups;
+        const int64_t end =
+            follows ? std::min(groups, (first + window) / elements_per_group) : groups;
         for (int64_t group = follows ? first / elements_per_group : 0; group < end;
              group += most_groups) {
             const int64_t count = std::min(most_groups, end - group);

@@ -61,7 +61,8 @@ private:
     Kernel compile(const std::string& frame);
     Arguments arguments(int64_t window_first, int64_t window_size);
     /// With `elements_per_group`, a group writes only its own run of each array.
-    void dispatch(const std::string& frame, int64_t groups, int64_t work, int64_t elements_per_group);
+    void dispatch(const std::string& frame, int64_t groups, int64_t work,
+                  int64_t elements_per_group);
     Array draw(DType dtype, const Shape& shape, int64_t work);
 
     Device& device_;

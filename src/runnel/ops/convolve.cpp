@@ -39,13 +39,17 @@ Window window_of(const Pair& array, const Pair& kernel, ConvolveMode mode) {
     Window window{};
     for (size_t axis = 0; axis < 2; ++axis) {
         const int64_t full = array[axis] + kernel[axis] - 1;
-        window.extent[axis] = mode == ConvolveMode::full ? full : mode == ConvolveMode::same ? array[axis] : std::abs(array[axis] - kernel[axis]) + 1;
+        window.extent[axis] = mode == ConvolveMode::full ? full
+                              : mode == ConvolveMode::same
+                                  ? array[axis]
+                                  : std::abs(array[axis] - kernel[axis]) + 1;
         window.origin[axis] = (full - window.extent[axis]) / 2;
     }
     return window;
 }
 
-Array direct(Device& device, const Array& array, const Array& taps, const Window& window, DType dtype) {
+Array direct(Device& device, const Array& array, const Array& taps, const Window& window,
+             DType dtype) {
     const Pair extent = extent_of(taps);
     const int64_t columns = std::min(extent[0], taps_per_launch);
     const int64_t rows = taps_per_launch / columns;
@@ -57,27 +61,40 @@ Array direct(Device& device, const Array& array, const Array& taps, const Window
             ArrayKernel kernel(device, "ops/convolve.glsl");
             if (sums) kernel.stream("so_far", *sums);
             if (is_integer(dtype)) kernel.alarm(overflow_message("convolve", dtype));
-            sums = kernel.slot("ACC", glsl_type(accumulated)).slot("WHOLE", flag(is_integer(dtype)))
-                       .slot("CONTINUES", flag(sums.has_value())).gather("x", array).gather("taps", taps)
-                       .set("extent", extent_of(array)).set("kernel_extent", extent).set("result_width", window.extent[0])
-                       .set("origin", window.origin).set("first_tap", Pair{x, y}).set("end_tap", end)
-                       .each(end == extent ? dtype : accumulated, window.shape(), 4 + (end[0] - x) * (end[1] - y));
+            sums = kernel.slot("ACC", glsl_type(accumulated))
+                       .slot("WHOLE", flag(is_integer(dtype)))
+                       .slot("CONTINUES", flag(sums.has_value()))
+                       .gather("x", array)
+                       .gather("taps", taps)
+                       .set("extent", extent_of(array))
+                       .set("kernel_extent", extent)
+                       .set("result_width", window.extent[0])
+                       .set("origin", window.origin)
+                       .set("first_tap", Pair{x, y})
+                       .set("end_tap", end)
+                       .each(end == extent ? dtype : accumulated, window.shape(),
+                             4 + (end[0] - x) * (end[1] - y));
         }
     }
     return sums.value();
 }
 
-Array separable(Device& device, const Array& array, const Array& kernel, const Window& window, DType dtype) {
+Array separable(Device& device, const Array& array, const Array& kernel, const Window& window,
+                DType dtype) {
     require_real("convolve", kernel);
     const HostArray host = convert(download(device, kernel), DType::float64);
     const std::span<const double> taps = host.values<double>();
     const auto [width, height] = extent_of(kernel);
-    const auto pivot = std::ranges::max_element(taps, {}, [](double tap) { return std::abs(tap); }) - taps.begin();
-    const std::vector<double> row(taps.begin() + pivot / width * width, taps.begin() + (pivot / width + 1) * width);
+    const auto pivot =
+        std::ranges::max_element(taps, {}, [](double tap) { return std::abs(tap); }) - taps.begin();
+    const std::vector<double> row(taps.begin() + pivot / width * width,
+                                  taps.begin() + (pivot / width + 1) * width);
     std::vector<double> column(height);
-    const double tolerance = (kernel.dtype() == DType::float32 ? 1e-6 : 1e-14) * std::abs(taps[pivot]);
+    const double tolerance =
+        (kernel.dtype() == DType::float32 ? 1e-6 : 1e-14) * std::abs(taps[pivot]);
     for (int64_t at = 0; at < std::ssize(taps); ++at) {
-        column[at / width] = taps[pivot] == 0 ? 0 : taps[at / width * width + pivot % width] / taps[pivot];
+        column[at / width] =
+            taps[pivot] == 0 ? 0 : taps[at / width * width + pivot % width] / taps[pivot];
         if (!(std::abs(column[at / width] * row[at % width] - taps[at]) <= tolerance)) {
             refuse("convolve: the kernel is not a column times a row, so it is not separable");
         }
@@ -85,21 +102,30 @@ Array separable(Device& device, const Array& array, const Array& kernel, const W
     const auto factor = [&](const Shape& shape, const std::vector<double>& values) {
         return upload(device, convert(HostArray(shape, values), dtype));
     };
-    const Array across = direct(device, array, factor({1, width}, row), {{window.origin[0], 0}, {window.extent[0], array.shape()[0]}}, dtype);
-    return direct(device, across, factor({height, 1}, column), {{0, window.origin[1]}, window.extent}, dtype);
+    const Array across =
+        direct(device, array, factor({1, width}, row),
+               {{window.origin[0], 0}, {window.extent[0], array.shape()[0]}}, dtype);
+    return direct(device, across, factor({height, 1}, column),
+                  {{0, window.origin[1]}, window.extent}, dtype);
 }
 
 Array cropped(Device& device, const Array& matrix, const Window& window) {
-    return ArrayKernel(device, "ops/crop.glsl").gather("x", matrix).set("extent", extent_of(matrix))
-        .set("result_width", window.extent[0]).set("origin", window.origin).each(matrix.dtype(), window.shape());
+    return ArrayKernel(device, "ops/crop.glsl")
+        .gather("x", matrix)
+        .set("extent", extent_of(matrix))
+        .set("result_width", window.extent[0])
+        .set("origin", window.origin)
+        .each(matrix.dtype(), window.shape());
 }
 
 Array by_fft(Device& device, const Array& array, const Array& kernel, const Window& window) {
     Window padded{};
     for (size_t axis = 0; axis < 2; ++axis) {
         // What wraps around falls before the window.
-        const int64_t needed = extent_of(array)[axis] + extent_of(kernel)[axis] - 1 - window.origin[axis];
-        padded.extent[axis] = axis == 0 ? 2 * next_fast_length(ceil_div(needed, 2)) : next_fast_length(needed);
+        const int64_t needed =
+            extent_of(array)[axis] + extent_of(kernel)[axis] - 1 - window.origin[axis];
+        padded.extent[axis] =
+            axis == 0 ? 2 * next_fast_length(ceil_div(needed, 2)) : next_fast_length(needed);
     }
     const bool real = array.dtype() != DType::complex64;
     const std::vector<int> axes = padded.extent[1] > 1 ? std::vector{0, 1} : std::vector{1};
@@ -113,10 +139,13 @@ Array by_fft(Device& device, const Array& array, const Array& kernel, const Wind
 
 }  // namespace
 
-Array convolve(Device& device, const Array& array, const Array& kernel, ConvolveMode mode, ConvolveMethod method) {
+Array convolve(Device& device, const Array& array, const Array& kernel, ConvolveMode mode,
+               ConvolveMethod method) {
     const size_t axes = array.shape().size();
-    if (axes < 1 || axes > 2 || kernel.shape().size() != axes || array.size() == 0 || kernel.size() == 0) {
-        refuse("convolve: the arrays are {} and {}; both need one axis, or both two, and elements", describe(array.shape()), describe(kernel.shape()));
+    if (axes < 1 || axes > 2 || kernel.shape().size() != axes || array.size() == 0 ||
+        kernel.size() == 0) {
+        refuse("convolve: the arrays are {} and {}; both need one axis, or both two, and elements",
+               describe(array.shape()), describe(kernel.shape()));
     }
     const DType dtype = promoted(array.dtype(), kernel.dtype());
     const auto matrix = [&](const Array& values) {
@@ -128,18 +157,26 @@ Array convolve(Device& device, const Array& array, const Array& kernel, Convolve
     const Window window = window_of(extent_of(large), extent_of(small), mode);
     const bool single = dtype == DType::float32 || dtype == DType::complex64;
     if (method == ConvolveMethod::separable && is_integer(dtype)) {
-        refuse("convolve: the separable method would round integers; use direct, or convert them to floats");
+        refuse(
+            "convolve: the separable method would round integers; use direct, or convert them to "
+            "floats");
     }
     if (method == ConvolveMethod::fft && !single) {
-        refuse("convolve: the FFT has single precision, and the result is {}; use direct, or convert to float32", name_of(dtype));
+        refuse(
+            "convolve: the FFT has single precision, and the result is {}; use direct, or convert "
+            "to float32",
+            name_of(dtype));
     }
     if (method != ConvolveMethod::separable && small.size() > large.size()) std::swap(small, large);
-    const bool transforms = method == ConvolveMethod::fft ||
-                            (method == ConvolveMethod::automatic && single && small.size() > most_direct_taps &&
-                             std::ranges::max(extent_of(large)) < longest_fft / 4);
-    const Array result = transforms ? by_fft(device, large, small, window)
-                         : method == ConvolveMethod::separable ? separable(device, large, kernel.reshaped(small.shape()), window, dtype)
-                                                               : direct(device, large, small, window, dtype);
+    const bool transforms =
+        method == ConvolveMethod::fft ||
+        (method == ConvolveMethod::automatic && single && small.size() > most_direct_taps &&
+         std::ranges::max(extent_of(large)) < longest_fft / 4);
+    const Array result =
+        transforms ? by_fft(device, large, small, window)
+        : method == ConvolveMethod::separable
+            ? separable(device, large, kernel.reshaped(small.shape()), window, dtype)
+            : direct(device, large, small, window, dtype);
     return axes == 2 ? result : result.reshaped({result.size()});
 }
 

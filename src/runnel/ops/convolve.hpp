@@ -13,7 +13,8 @@ enum class ConvolveMethod {
 };
 
 /// `scipy.signal.convolve`, for two arrays of one or of two axes.
-Array convolve(Device& device, const Array& array, const Array& kernel, ConvolveMode mode = ConvolveMode::full,
+Array convolve(Device& device, const Array& array, const Array& kernel,
+               ConvolveMode mode = ConvolveMode::full,
                ConvolveMethod method = ConvolveMethod::automatic);
 
 }  // namespace runnel

@@ -27,12 +27,14 @@ using Result = Family::Result;
 constexpr std::array<Family, 11> families{{
     {"add:2 subtract:2 multiply:2 negative:1", "ifc", Result::same},
     {"floor_divide:2 remainder:2 power:2 minimum:2 maximum:2 sign:1", "if", Result::same},
-    {"bitwise_and:2 bitwise_or:2 bitwise_xor:2 invert:1 left_shift:2 right_shift:2", "i", Result::same},
+    {"bitwise_and:2 bitwise_or:2 bitwise_xor:2 invert:1 left_shift:2 right_shift:2", "i",
+     Result::same},
     {"floor:1 ceil:1 trunc:1 rint:1", "if", Result::same},
     {"conj:1", "ifc", Result::same},
     {"divide:2 exp:1", "ifc", Result::real},
     {"sqrt:1 expm1:1 log:1 log2:1 log10:1 log1p:1 sin:1 cos:1 tan:1 arcsin:1 arccos:1 arctan:1 "
-     "arctan2:2 sinh:1 cosh:1 tanh:1", "if", Result::real},
+     "arctan2:2 sinh:1 cosh:1 tanh:1",
+     "if", Result::real},
     {"equal:2 not_equal:2 isnan:1 isfinite:1", "ifc", Result::boolean},
     {"less:2 less_equal:2 greater:2 greater_equal:2 isinf:1", "if", Result::boolean},
     {"absolute:1 real:1 imag:1", "ifc", Result::part},
@@ -40,13 +42,13 @@ constexpr std::array<Family, 11> families{{
 }};
 
 const std::map<std::string_view, std::string_view> aliases{
-    {"abs", "absolute"}, {"pow", "power"}, {"mod", "remainder"}, {"round", "rint"},
-    {"asin", "arcsin"}, {"acos", "arccos"}, {"atan", "arctan"}, {"atan2", "arctan2"},
-    {"conjugate", "conj"}};
+    {"abs", "absolute"}, {"pow", "power"},     {"mod", "remainder"},
+    {"round", "rint"},   {"asin", "arcsin"},   {"acos", "arccos"},
+    {"atan", "arctan"},  {"atan2", "arctan2"}, {"conjugate", "conj"}};
 
 const std::map<std::string_view, const char*> on_bools{
-    {"add", "{0} || {1}"}, {"maximum", "{0} || {1}"}, {"bitwise_or", "{0} || {1}"},
-    {"multiply", "{0} && {1}"}, {"minimum", "{0} && {1}"}, {"bitwise_and", "{0} && {1}"},
+    {"add", "{0} || {1}"},         {"maximum", "{0} || {1}"}, {"bitwise_or", "{0} || {1}"},
+    {"multiply", "{0} && {1}"},    {"minimum", "{0} && {1}"}, {"bitwise_and", "{0} && {1}"},
     {"bitwise_xor", "{0} != {1}"}, {"invert", "!{0}"}};
 
 char kind_of(DType dtype) {
@@ -139,7 +141,8 @@ std::vector<Node> all_converted(std::vector<Node> nodes, DType dtype) {
 
 /// Arithmetic on plain numbers is Python's, so 2**40 and -1 are numbers too.
 std::optional<Expr> folded(std::string_view function, const std::vector<Node>& nodes) {
-    if (!std::ranges::all_of(nodes, [](const Node& node) { return node->weak && node->is_number(); })) {
+    if (!std::ranges::all_of(nodes,
+                             [](const Node& node) { return node->weak && node->is_number(); })) {
         return std::nullopt;
     }
     const std::complex<double> a = nodes.front()->number;
@@ -148,14 +151,19 @@ std::optional<Expr> folded(std::string_view function, const std::vector<Node>& n
     if (kind == 'c' && function == "power") return std::nullopt;
     const bool is_real = kind != 'c';
     const std::map<std::string_view, std::complex<double>> results{
-        {"negative", -a}, {"add", a + b}, {"subtract", a - b},
+        {"negative", -a},
+        {"add", a + b},
+        {"subtract", a - b},
         {"multiply", is_real ? a.real() * b.real() : a * b},
-        {"divide", is_real ? a.real() / b.real() : a / b}, {"power", std::pow(a.real(), b.real())}};
+        {"divide", is_real ? a.real() / b.real() : a / b},
+        {"power", std::pow(a.real(), b.real())}};
     if (!results.contains(function)) return std::nullopt;
     const std::complex<double> value = results.at(function);
     if (!is_real) return value;
-    const bool whole = kind == 'i' && function != "divide" && (function != "power" || b.real() >= 0);
-    ExprNode number{.dtype = whole ? DType::int32 : DType::float64, .weak = true, .number = value.real()};
+    const bool whole =
+        kind == 'i' && function != "divide" && (function != "power" || b.real() >= 0);
+    ExprNode number{
+        .dtype = whole ? DType::int32 : DType::float64, .weak = true, .number = value.real()};
     return Expr(shared(std::move(number)));
 }
 
@@ -164,13 +172,15 @@ Expr select(const std::vector<Node>& nodes) {
     const bool boolean = nodes[1]->boolean && nodes[2]->boolean;
     const DType dtype = common_dtype(values);
     if (!boolean) values = all_converted(values, dtype);
-    ExprNode node = applied("where", "{0} ? {1} : {2}", {as_bool(nodes[0]), values[0], values[1]}, dtype);
+    ExprNode node =
+        applied("where", "{0} ? {1} : {2}", {as_bool(nodes[0]), values[0], values[1]}, dtype);
     node.boolean = boolean;
     return Expr(shared(std::move(node)));
 }
 
 /// Cases in which the general function would be slower, less exact or missing.
-std::optional<Expr> shortcut(std::string_view function, const std::vector<Expr>& arguments, DType dtype) {
+std::optional<Expr> shortcut(std::string_view function, const std::vector<Expr>& arguments,
+                             DType dtype) {
     const Expr first(converted(arguments.front().node(), dtype));
     const ExprNode& last = *arguments.back().node();
     if (function == "power" && last.is_number()) {
@@ -181,15 +191,17 @@ std::optional<Expr> shortcut(std::string_view function, const std::vector<Expr>&
         }
     }
     if (dtype != DType::complex64 && listed("real conj", function)) return first;
-    if (dtype != DType::complex64 && function == "imag") return where(first == first, cast(0, dtype), 0);
+    if (dtype != DType::complex64 && function == "imag")
+        return where(first == first, cast(0, dtype), 0);
     if (is_integer(dtype) && listed("floor ceil trunc rint", function)) return first;
     return std::nullopt;
 }
 
-Expr apply_family(std::string_view function, const Family& family, const std::vector<Expr>& arguments,
-                  const std::vector<Node>& nodes) {
+Expr apply_family(std::string_view function, const Family& family,
+                  const std::vector<Expr>& arguments, const std::vector<Node>& nodes) {
     if (std::ranges::all_of(nodes, [](const Node& node) { return node->boolean; })) {
-        if (listed("subtract negative", function)) refuse("{}: bools cannot be negated; use ^ or ~", function);
+        if (listed("subtract negative", function))
+            refuse("{}: bools cannot be negated; use ^ or ~", function);
         if (on_bools.contains(function)) {
             ExprNode node = applied(function, on_bools.at(function), nodes, DType::int32);
             node.boolean = true;
@@ -201,21 +213,26 @@ Expr apply_family(std::string_view function, const Family& family, const std::ve
         refuse("{}: it does not take {}", function, name_of(dtype));
     }
     // Integers compare exactly as doubles, also with a number outside their range.
-    const bool widens = family.result == Result::real || (family.result == Result::boolean && std::ranges::any_of(nodes, [&](const Node& node) {
-        return nodes.size() == 1 || (node->is_number() && !fits(node->number.real(), dtype));
-    }));
+    const bool widens =
+        family.result == Result::real ||
+        (family.result == Result::boolean && std::ranges::any_of(nodes, [&](const Node& node) {
+             return nodes.size() == 1 || (node->is_number() && !fits(node->number.real(), dtype));
+         }));
     if (widens && is_integer(dtype)) dtype = DType::float64;
     if (const auto quicker = shortcut(function, arguments, dtype)) return *quicker;
 
     const bool boolean = family.result == Result::boolean;
     const DType result = boolean ? DType::int32
-                         : family.result == Result::part && dtype == DType::complex64 ? DType::float32 : dtype;
+                         : family.result == Result::part && dtype == DType::complex64
+                             ? DType::float32
+                             : dtype;
     ExprNode node = applied(function,
-                            format_text("{}(rn_{}({}))", boolean ? "bool" : glsl_type(result), function,
-                                        nodes.size() == 1 ? "{0}" : "{0}, {1}"),
+                            format_text("{}(rn_{}({}))", boolean ? "bool" : glsl_type(result),
+                                        function, nodes.size() == 1 ? "{0}" : "{0}, {1}"),
                             all_converted(nodes, dtype), result);
     node.boolean = boolean;
-    const bool is_long = family.result == Result::real || listed("power remainder floor_divide", function);
+    const bool is_long =
+        family.result == Result::real || listed("power remainder floor_divide", function);
     node.cost = is_long && !listed("divide sqrt", function) ? function_cost : 0;
     if (function == "power" && dtype == DType::int32) {
         node.alarm = "power: an integer cannot be raised to a negative power";
@@ -239,7 +256,8 @@ Expr::Expr(const Array& array)
     : node_(shared({.dtype = array.dtype(), .shape = array.shape(), .array = array})) {}
 
 Expr::Expr(double number, bool whole)
-    : node_(shared({.dtype = whole ? DType::int32 : DType::float64, .weak = true, .number = number})) {}
+    : node_(shared(
+          {.dtype = whole ? DType::int32 : DType::float64, .weak = true, .number = number})) {}
 
 Expr::Expr(std::complex<double> number)
     : node_(shared({.dtype = DType::complex64, .weak = true, .number = number})) {}
@@ -265,12 +283,14 @@ Expr call(std::string_view function, const std::vector<Expr>& arguments) {
     std::vector<Node> nodes;
     nodes.reserve(arguments.size());
     for (const Expr& argument : arguments) nodes.push_back(argument.node());
-    std::vector<std::string> known{"where", "clip", "float32", "float64", "int32", "uint32", "complex64", "bool"};
+    std::vector<std::string> known{"where", "clip",   "float32",   "float64",
+                                   "int32", "uint32", "complex64", "bool"};
     if (std::ranges::count(known, function) > 0) {
         require_count(function, nodes.size(), listed("where clip", function) ? 3 : 1);
         if (function == "where") return select(nodes);
         if (function == "clip") return minimum(maximum(arguments[0], arguments[1]), arguments[2]);
-        return function == "bool" ? Expr(as_bool(nodes[0])) : cast(arguments[0], parse_dtype(function));
+        return function == "bool" ? Expr(as_bool(nodes[0]))
+                                  : cast(arguments[0], parse_dtype(function));
     }
     for (const Family& family : families) {
         for (const std::string_view member : split(family.members, ' ')) {

@@ -42,33 +42,85 @@ Array as_dtype(Device& device, const Array& array, DType dtype);
 Expr call(std::string_view function, const std::vector<Expr>& arguments);
 Expr cast(const Expr& value, DType dtype);
 
-inline Expr where(const Expr& condition, const Expr& yes, const Expr& no) { return call("where", {condition, yes, no}); }
-inline Expr pow(const Expr& a, const Expr& b) { return call("power", {a, b}); }
-inline Expr minimum(const Expr& a, const Expr& b) { return call("minimum", {a, b}); }
-inline Expr maximum(const Expr& a, const Expr& b) { return call("maximum", {a, b}); }
-inline Expr abs(const Expr& a) { return call("abs", {a}); }
-inline Expr sqrt(const Expr& a) { return call("sqrt", {a}); }
-inline Expr exp(const Expr& a) { return call("exp", {a}); }
-inline Expr log(const Expr& a) { return call("log", {a}); }
-inline Expr sin(const Expr& a) { return call("sin", {a}); }
-inline Expr cos(const Expr& a) { return call("cos", {a}); }
+inline Expr where(const Expr& condition, const Expr& yes, const Expr& no) {
+    return call("where", {condition, yes, no});
+}
+inline Expr pow(const Expr& a, const Expr& b) {
+    return call("power", {a, b});
+}
+inline Expr minimum(const Expr& a, const Expr& b) {
+    return call("minimum", {a, b});
+}
+inline Expr maximum(const Expr& a, const Expr& b) {
+    return call("maximum", {a, b});
+}
+inline Expr abs(const Expr& a) {
+    return call("abs", {a});
+}
+inline Expr sqrt(const Expr& a) {
+    return call("sqrt", {a});
+}
+inline Expr exp(const Expr& a) {
+    return call("exp", {a});
+}
+inline Expr log(const Expr& a) {
+    return call("log", {a});
+}
+inline Expr sin(const Expr& a) {
+    return call("sin", {a});
+}
+inline Expr cos(const Expr& a) {
+    return call("cos", {a});
+}
 
-inline Expr operator-(const Expr& a) { return call("negative", {a}); }
-inline Expr operator~(const Expr& a) { return call("invert", {a}); }
-inline Expr operator+(const Expr& a, const Expr& b) { return call("add", {a, b}); }
-inline Expr operator-(const Expr& a, const Expr& b) { return call("subtract", {a, b}); }
-inline Expr operator*(const Expr& a, const Expr& b) { return call("multiply", {a, b}); }
-inline Expr operator/(const Expr& a, const Expr& b) { return call("divide", {a, b}); }
-inline Expr operator%(const Expr& a, const Expr& b) { return call("remainder", {a, b}); }
-inline Expr operator&(const Expr& a, const Expr& b) { return call("bitwise_and", {a, b}); }
-inline Expr operator|(const Expr& a, const Expr& b) { return call("bitwise_or", {a, b}); }
-inline Expr operator^(const Expr& a, const Expr& b) { return call("bitwise_xor", {a, b}); }
-inline Expr operator<(const Expr& a, const Expr& b) { return call("less", {a, b}); }
-inline Expr operator<=(const Expr& a, const Expr& b) { return call("less_equal", {a, b}); }
-inline Expr operator>(const Expr& a, const Expr& b) { return call("greater", {a, b}); }
-inline Expr operator>=(const Expr& a, const Expr& b) { return call("greater_equal", {a, b}); }
-inline Expr operator==(const Expr& a, const Expr& b) { return call("equal", {a, b}); }
-inline Expr operator!=(const Expr& a, const Expr& b) { return call("not_equal", {a, b}); }
+inline Expr operator-(const Expr& a) {
+    return call("negative", {a});
+}
+inline Expr operator~(const Expr& a) {
+    return call("invert", {a});
+}
+inline Expr operator+(const Expr& a, const Expr& b) {
+    return call("add", {a, b});
+}
+inline Expr operator-(const Expr& a, const Expr& b) {
+    return call("subtract", {a, b});
+}
+inline Expr operator*(const Expr& a, const Expr& b) {
+    return call("multiply", {a, b});
+}
+inline Expr operator/(const Expr& a, const Expr& b) {
+    return call("divide", {a, b});
+}
+inline Expr operator%(const Expr& a, const Expr& b) {
+    return call("remainder", {a, b});
+}
+inline Expr operator&(const Expr& a, const Expr& b) {
+    return call("bitwise_and", {a, b});
+}
+inline Expr operator|(const Expr& a, const Expr& b) {
+    return call("bitwise_or", {a, b});
+}
+inline Expr operator^(const Expr& a, const Expr& b) {
+    return call("bitwise_xor", {a, b});
+}
+inline Expr operator<(const Expr& a, const Expr& b) {
+    return call("less", {a, b});
+}
+inline Expr operator<=(const Expr& a, const Expr& b) {
+    return call("less_equal", {a, b});
+}
+inline Expr operator>(const Expr& a, const Expr& b) {
+    return call("greater", {a, b});
+}
+inline Expr operator>=(const Expr& a, const Expr& b) {
+    return call("greater_equal", {a, b});
+}
+inline Expr operator==(const Expr& a, const Expr& b) {
+    return call("equal", {a, b});
+}
+inline Expr operator!=(const Expr& a, const Expr& b) {
+    return call("not_equal", {a, b});
+}
 
 /// Reads an expression as Python would, with these arrays for its names.
 Expr parse_expression(std::string_view text, const std::map<std::string, Array>& arrays);

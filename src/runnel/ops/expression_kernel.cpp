@@ -23,7 +23,8 @@ bool is_same(const Array& a, const Array& b) {
 
 /// The place of `array` in `arrays`, to which it is added if need be.
 size_t place_among(std::vector<Array>& arrays, const Array& array) {
-    const auto found = std::ranges::find_if(arrays, [&](const Array& other) { return is_same(other, array); });
+    const auto found =
+        std::ranges::find_if(arrays, [&](const Array& other) { return is_same(other, array); });
     if (found != arrays.end()) return found - arrays.begin();
     arrays.push_back(array);
     return arrays.size() - 1;
@@ -41,7 +42,8 @@ UniformValue uniform_of(const ExprNode& node) {
 
 class Fuser {
 public:
-    Fuser(Device& device, const Node& root) : root_(root), kernel_(device, "ops/elementwise.glsl") {}
+    Fuser(Device& device, const Node& root)
+        : root_(root), kernel_(device, "ops/elementwise.glsl") {}
 
     Array run(Backend backend) {
         const std::string last = emit(root_);
@@ -54,7 +56,8 @@ public:
     }
 
 private:
-    void declare(const char* list, const std::string& type, const std::string& name, const std::string& value = {}) {
+    void declare(const char* list, const std::string& type, const std::string& name,
+                 const std::string& value = {}) {
         lists_[list].push_back({{"TYPE", type}, {"NAME", name}, {"VALUE", value}});
         key_ += format_text("{} {} {};", type, name, value);
     }
@@ -69,7 +72,8 @@ private:
         const std::string name = format_text("v{}", names_.size());
         // As uniforms, so that one kernel serves every value, and none is folded wrongly.
         if (node->is_number()) kernel_.set(name, uniform_of(*node));
-        declare(node->is_number() ? "UNIFORM" : "STATEMENT", node->boolean ? "bool" : glsl_type(node->dtype), name, value);
+        declare(node->is_number() ? "UNIFORM" : "STATEMENT",
+                node->boolean ? "bool" : glsl_type(node->dtype), name, value);
         if (!node->alarm.empty()) kernel_.alarm(node->alarm);
         cost_ += node->cost;
         return names_[node.get()] = name;
@@ -109,7 +113,8 @@ private:
             const std::string name = format_text("x{}", number);
             std::string index = "0u";
             for (size_t axis = axes.size(); axis-- > 0;) {
-                if (axes[axis].second[number]) index = format_text("({0} * extent{1} + at{1})", index, axis);
+                if (axes[axis].second[number])
+                    index = format_text("({0} * extent{1} + at{1})", index, axis);
             }
             const bool whole = array.size() == element_count(root_->shape);
             whole ? kernel_.stream(name, array) : kernel_.gather(name, array);
@@ -134,7 +139,9 @@ public:
         : device_(device),
           backend_(backend),
           // One binding is for the result, and one for alarms.
-          most_arrays_(std::min({device.limits().storage_blocks, device.limits().shader_outputs, device.limits().samplers}) - 2) {}
+          most_arrays_(std::min({device.limits().storage_blocks, device.limits().shader_outputs,
+                                 device.limits().samplers}) -
+                       2) {}
 
     Node fitted(const Node& node) { return part_of(node).node; }
 
@@ -166,7 +173,8 @@ private:
         parts.reserve(node->arguments.size());
         for (const Node& argument : node->arguments) parts.push_back(&part_of(argument));
         Part all = joined(parts);
-        for (; all.arrays.size() > most_arrays_ || all.nodes.size() > most_fused_nodes; all = joined(parts)) {
+        for (; all.arrays.size() > most_arrays_ || all.nodes.size() > most_fused_nodes;
+             all = joined(parts)) {
             const bool by_arrays = all.arrays.size() > most_arrays_;
             work_out(*std::ranges::max(parts, {}, [&](const Part* part) {
                 return by_arrays ? part->arrays.size() : part->nodes.size();
@@ -193,7 +201,8 @@ Array as_dtype(Device& device, const Array& array, DType dtype) {
 }
 
 Array evaluate(Device& device, const Expr& expression, Backend backend) {
-    if (element_count(expression.shape()) == 0) return device.allocate_pooled(expression.dtype(), expression.shape());
+    if (element_count(expression.shape()) == 0)
+        return device.allocate_pooled(expression.dtype(), expression.shape());
     const Node fitted = Splitter(device, backend).fitted(expression.node());
     return unpack(device, Fuser(device, fitted).run(backend));
 }

@@ -23,12 +23,15 @@ constexpr int comparison = 1;
 constexpr int unary = 8;
 
 const std::map<std::string, Operator> operators{
-    {"<", {comparison, "less"}}, {"<=", {comparison, "less_equal"}}, {">", {comparison, "greater"}},
-    {">=", {comparison, "greater_equal"}}, {"==", {comparison, "equal"}}, {"!=", {comparison, "not_equal"}},
-    {"|", {2, "bitwise_or"}}, {"^", {3, "bitwise_xor"}}, {"&", {4, "bitwise_and"}},
-    {"<<", {5, "left_shift"}}, {">>", {5, "right_shift"}}, {"+", {6, "add"}}, {"-", {6, "subtract"}},
-    {"*", {7, "multiply"}}, {"/", {7, "divide"}}, {"//", {7, "floor_divide"}}, {"%", {7, "remainder"}},
-    {"**", {unary + 1, "power"}}};
+    {"<", {comparison, "less"}},    {"<=", {comparison, "less_equal"}},
+    {">", {comparison, "greater"}}, {">=", {comparison, "greater_equal"}},
+    {"==", {comparison, "equal"}},  {"!=", {comparison, "not_equal"}},
+    {"|", {2, "bitwise_or"}},       {"^", {3, "bitwise_xor"}},
+    {"&", {4, "bitwise_and"}},      {"<<", {5, "left_shift"}},
+    {">>", {5, "right_shift"}},     {"+", {6, "add"}},
+    {"-", {6, "subtract"}},         {"*", {7, "multiply"}},
+    {"/", {7, "divide"}},           {"//", {7, "floor_divide"}},
+    {"%", {7, "remainder"}},        {"**", {unary + 1, "power"}}};
 
 const std::map<std::string, double> constants{
     {"pi", std::numbers::pi}, {"e", std::numbers::e}, {"inf", HUGE_VAL}, {"nan", NAN}};
@@ -74,13 +77,17 @@ private:
 
     [[noreturn]] void unexpected() const {
         if (at_ >= tokens_.size()) refuse("the expression ends too soon");
-        const char* hint = next().is_one_of("and or not && || !") ? "; join conditions as (a > 0) & ~(b > 0)"
-                           : next().is_one_of("? if") ? "; use where(condition, a, b)" : "";
-        refuse("'{}' is not expected at column {} of the expression{}", next().text, next().column + 1, hint);
+        const char* hint = next().is_one_of("and or not && || !")
+                               ? "; join conditions as (a > 0) & ~(b > 0)"
+                           : next().is_one_of("? if") ? "; use where(condition, a, b)"
+                                                      : "";
+        refuse("'{}' is not expected at column {} of the expression{}", next().text,
+               next().column + 1, hint);
     }
 
     Expr binary(int least) {
-        if (++nesting_ > deepest_nesting) refuse("an expression nests at most {} deep", deepest_nesting);
+        if (++nesting_ > deepest_nesting)
+            refuse("an expression nests at most {} deep", deepest_nesting);
         Expr left = operand();
         bool compared = false;
         while (operators.contains(next().text) && operators.at(next().text).precedence >= least) {
@@ -113,7 +120,8 @@ private:
     Expr number() {
         std::string text = lower_case(next().text);
         const bool imaginary = text.ends_with('j');
-        const std::optional<double> value = parse_number(text.substr(0, text.size() - (imaginary ? 1 : 0)));
+        const std::optional<double> value =
+            parse_number(text.substr(0, text.size() - (imaginary ? 1 : 0)));
         if (!value) unexpected();
         ++at_;
         if (imaginary) return std::complex(0.0, *value);

@@ -28,7 +28,8 @@ public:
         if (!pairs_up(values, size)) {
             return step("resize", complex(std::move(values), size, false), size / 2 + 1, size);
         }
-        values = unpack(device_, as_dtype(device_, resized(std::move(values), size), DType::float32));
+        values =
+            unpack(device_, as_dtype(device_, resized(std::move(values), size), DType::float32));
         values = values.viewed_as(DType::complex64, shape_with(values, size / 2));
         return step("untangle", complex(std::move(values), size / 2, false), size / 2 + 1, size);
     }
@@ -43,7 +44,9 @@ public:
     }
 
 private:
-    Lines lines(const Array& values) const { return lines_of("fft", values.shape(), static_cast<int>(axis_)); }
+    Lines lines(const Array& values) const {
+        return lines_of("fft", values.shape(), static_cast<int>(axis_));
+    }
 
     Shape shape_with(const Array& values, int64_t length) const {
         Shape shape = values.shape();
@@ -52,7 +55,9 @@ private:
     }
 
     /// Neighbouring real samples can stand for one complex one, which halves the work.
-    bool pairs_up(const Array& values, int64_t size) const { return size % 2 == 0 && lines(values).inner == 1; }
+    bool pairs_up(const Array& values, int64_t size) const {
+        return size % 2 == 0 && lines(values).inner == 1;
+    }
 
     Array passes(Array values, bool inverse, double scale) const {
         const Lines along = lines(values);
@@ -60,12 +65,18 @@ private:
     }
 
     /// See ops/fft_steps.glsl.
-    Array step(const char* name, const Array& values, int64_t length, int64_t size, Scale in = {1, 1},
-               Scale out = {1, 1}, DType dtype = DType::complex64) const {
+    Array step(const char* name, const Array& values, int64_t length, int64_t size,
+               Scale in = {1, 1}, Scale out = {1, 1}, DType dtype = DType::complex64) const {
         return ArrayKernel(device_, "ops/fft_steps.glsl")
-            .slot("STEP", name).slot("REAL", flag(values.dtype() != DType::complex64)).gather("x", values)
-            .set("from_length", values.shape()[axis_]).set("to_length", length).set("size", size)
-            .set("inner", lines(values).inner).set("in_scale", in).set("out_scale", out)
+            .slot("STEP", name)
+            .slot("REAL", flag(values.dtype() != DType::complex64))
+            .gather("x", values)
+            .set("from_length", values.shape()[axis_])
+            .set("to_length", length)
+            .set("size", size)
+            .set("inner", lines(values).inner)
+            .set("in_scale", in)
+            .set("out_scale", out)
             .each(dtype, shape_with(values, length), 4);
     }
 
@@ -79,8 +90,10 @@ private:
     Array bluestein(Array values, int64_t size, bool inverse, double scale) const {
         const int64_t padded = next_fast_length(2 * size - 1);
         const double sign = inverse ? -1 : 1;
-        const Array one_line = device_.allocate_pooled(DType::complex64, Shape(values.shape().size(), 1));
-        const Array filter = passes(step("filter", one_line, padded, size), false, 1 / static_cast<double>(padded));
+        const Array one_line =
+            device_.allocate_pooled(DType::complex64, Shape(values.shape().size(), 1));
+        const Array filter =
+            passes(step("filter", one_line, padded, size), false, 1 / static_cast<double>(padded));
         values = step("chirp", values, padded, size, {1, sign});
         values = passes(std::move(values), false, 1);
         values = evaluate(device_, values * filter);
@@ -94,7 +107,8 @@ private:
 
 /// The axes, in order, each with the length of its transform.
 std::vector<std::pair<size_t, int64_t>> plan(const Array& array, const std::vector<int>& axes,
-                                             std::optional<int64_t> length, bool from_half = false) {
+                                             std::optional<int64_t> length,
+                                             bool from_half = false) {
     if (axes.empty()) refuse("fft: there is no axis to transform");
     std::vector<std::pair<size_t, int64_t>> sizes;
     std::set<size_t> seen;
@@ -106,29 +120,35 @@ std::vector<std::pair<size_t, int64_t>> plan(const Array& array, const std::vect
     int64_t& last = sizes.back().second;
     last = length.value_or(from_half ? 2 * (last - 1) : last);
     for (const auto& [axis, size] : sizes) {
-        if (size < 1 || size > longest_fft) refuse("fft: a transform has 1 to {} points, not {}", longest_fft, size);
+        if (size < 1 || size > longest_fft)
+            refuse("fft: a transform has 1 to {} points, not {}", longest_fft, size);
     }
     return sizes;
 }
 
-Array along_each(Device& device, Array values, std::span<const std::pair<size_t, int64_t>> sizes, bool inverse) {
+Array along_each(Device& device, Array values, std::span<const std::pair<size_t, int64_t>> sizes,
+                 bool inverse) {
     for (size_t index = sizes.size(); index-- > 0;) {
-        values = AxisTransform(device, sizes[index].first).complex(std::move(values), sizes[index].second, inverse);
+        values = AxisTransform(device, sizes[index].first)
+                     .complex(std::move(values), sizes[index].second, inverse);
     }
     return values;
 }
 
 }  // namespace
 
-Array fftn(Device& device, const Array& array, const std::vector<int>& axes, std::optional<int64_t> length) {
+Array fftn(Device& device, const Array& array, const std::vector<int>& axes,
+           std::optional<int64_t> length) {
     return along_each(device, array, plan(array, axes, length), false);
 }
 
-Array ifftn(Device& device, const Array& array, const std::vector<int>& axes, std::optional<int64_t> length) {
+Array ifftn(Device& device, const Array& array, const std::vector<int>& axes,
+            std::optional<int64_t> length) {
     return along_each(device, array, plan(array, axes, length), true);
 }
 
-Array rfftn(Device& device, const Array& array, const std::vector<int>& axes, std::optional<int64_t> length) {
+Array rfftn(Device& device, const Array& array, const std::vector<int>& axes,
+            std::optional<int64_t> length) {
     require_real("rfft", array);
     auto sizes = plan(array, axes, length);
     const auto [axis, size] = sizes.back();
@@ -136,7 +156,8 @@ Array rfftn(Device& device, const Array& array, const std::vector<int>& axes, st
     return along_each(device, AxisTransform(device, axis).of_real(array, size), sizes, false);
 }
 
-Array irfftn(Device& device, const Array& array, const std::vector<int>& axes, std::optional<int64_t> length) {
+Array irfftn(Device& device, const Array& array, const std::vector<int>& axes,
+             std::optional<int64_t> length) {
     auto sizes = plan(array, axes, length, true);
     const auto [axis, size] = sizes.back();
     sizes.pop_back();

@@ -48,7 +48,8 @@ std::vector<int64_t> stage_radices(int64_t radix) {
 std::string roots_of_unity(int64_t count) {
     std::vector<std::string> roots;
     for (int64_t index = 0; index < count; ++index) {
-        const double angle = -2 * std::numbers::pi * static_cast<double>(index) / static_cast<double>(count);
+        const double angle =
+            -2 * std::numbers::pi * static_cast<double>(index) / static_cast<double>(count);
         roots.push_back(format_text("vec2({:.9f}, {:.9f})", std::cos(angle), std::sin(angle)));
     }
     return format_text("{}", fmt::join(roots, ", "));
@@ -60,15 +61,16 @@ Lists stages_of(int64_t radix, int64_t width, bool loads_across, bool stores_acr
     int64_t before = 1;
     for (const int64_t points : radices) {
         const bool last = stages.size() + 1 == radices.size();
-        stages.push_back({{"S", to_string(stages.size())},
-                          {"LAST", flag(last)},
-                          {"POINTS", to_string(points)},
-                          {"PAIRS", to_string(points / 2)},
-                          {"LEVELS", to_string(std::countr_zero(static_cast<uint64_t>(points)))},
-                          {"ROOTS", roots_of_unity(points)},
-                          {"BEFORE", to_string(before)},
-                          {"COUNT", to_string(ceil_div(width * radix / points, ArrayKernel::threads))},
-                          {"ACROSS", flag(last && !stages.empty() ? stores_across : loads_across)}});
+        stages.push_back(
+            {{"S", to_string(stages.size())},
+             {"LAST", flag(last)},
+             {"POINTS", to_string(points)},
+             {"PAIRS", to_string(points / 2)},
+             {"LEVELS", to_string(std::countr_zero(static_cast<uint64_t>(points)))},
+             {"ROOTS", roots_of_unity(points)},
+             {"BEFORE", to_string(before)},
+             {"COUNT", to_string(ceil_div(width * radix / points, ArrayKernel::threads))},
+             {"ACROSS", flag(last && !stages.empty() ? stores_across : loads_across)}});
         before *= points;
     }
     return {{"STAGE", stages}};
@@ -84,7 +86,8 @@ bool is_smooth(int64_t length) {
 int64_t next_fast_length(int64_t length) {
     int64_t best = INT64_MAX;
     for (const int64_t odd : {1, 3, 5, 7, 9, 15, 25, 27, 45}) {
-        best = std::min(best, odd * static_cast<int64_t>(std::bit_ceil<uint64_t>(ceil_div(length, odd))));
+        best = std::min(best,
+                        odd * static_cast<int64_t>(std::bit_ceil<uint64_t>(ceil_div(length, odd))));
     }
     return best;
 }
@@ -93,10 +96,13 @@ Array fft_passes(Device& device, Array values, const Lines& lines, bool inverse,
     const int64_t size = lines.length;
     const bool one_pass = lines.inner == 1 && size <= tile_points;
     const double sign = inverse ? -1 : 1;
-    // A software renderer would spend longer compiling a thread's further butterflies than it saves.
-    const int64_t wanted_points = device.capabilities().software ? 2 * ArrayKernel::threads : tile_points;
+    // A software renderer would spend longer compiling a thread's further butterflies than it
+    // saves.
+    const int64_t wanted_points =
+        device.capabilities().software ? 2 * ArrayKernel::threads : tile_points;
     int64_t done = 1;
-    for (const int64_t radix : one_pass ? std::vector{size} : split_evenly(size, largest_strided_radix)) {
+    for (const int64_t radix :
+         one_pass ? std::vector{size} : split_evenly(size, largest_strided_radix)) {
         const int64_t count = lines.count() * size / radix;
         const int64_t width = std::max<int64_t>(1, wanted_points / radix);
         const bool loads_across = size / radix * lines.inner > 1;
@@ -104,10 +110,17 @@ Array fft_passes(Device& device, Array values, const Lines& lines, bool inverse,
         const bool last = done * radix == size;
         Array result = device.allocate_pooled(DType::complex64, values.shape());
         ArrayKernel(device, "ops/fft.comp")
-            .slot("SIZE", size).slot("INNER", lines.inner).slot("RADIX", radix).slot("DONE", done).slot("WIDTH", width)
-            .slot("LOADSACROSS", flag(loads_across)).slot("REAL", flag(values.dtype() != DType::complex64))
+            .slot("SIZE", size)
+            .slot("INNER", lines.inner)
+            .slot("RADIX", radix)
+            .slot("DONE", done)
+            .slot("WIDTH", width)
+            .slot("LOADSACROSS", flag(loads_across))
+            .slot("REAL", flag(values.dtype() != DType::complex64))
             .lists("", [&] { return stages_of(radix, width, loads_across, stores_across); })
-            .gather("x", values).scatter("result", result).set("lines", count)
+            .gather("x", values)
+            .scatter("result", result)
+            .set("lines", count)
             .set("in_scale", std::array{1.0, done == 1 ? sign : 1})
             .set("out_scale", last ? std::array{scale, sign * scale} : std::array{1.0, 1.0})
             .run(ceil_div(count, width), 64);

@@ -8,7 +8,8 @@ namespace runnel {
 
 /// What lies beyond the array: `reflect` repeats the edge cell and `mirror` does not.
 enum class FilterEdge { reflect, nearest, wrap, mirror, constant };
-constexpr std::array<std::string_view, 5> filter_edge_names{"reflect", "nearest", "wrap", "mirror", "constant"};
+constexpr std::array<std::string_view, 5> filter_edge_names{"reflect", "nearest", "wrap", "mirror",
+                                                            "constant"};
 
 struct FilterOptions {
     FilterEdge edge = FilterEdge::reflect;

@@ -18,9 +18,11 @@ constexpr int64_t per_thread = 128;
 
 }  // namespace
 
-Histogram histogram(Device& device, const Array& values, int64_t bins, std::optional<std::array<double, 2>> range) {
+Histogram histogram(Device& device, const Array& values, int64_t bins,
+                    std::optional<std::array<double, 2>> range) {
     require_real("histogram", values);
-    if (bins < 1 || bins > most_bins) refuse("histogram: it takes 1 to {} bins, not {}", most_bins, bins);
+    if (bins < 1 || bins > most_bins)
+        refuse("histogram: it takes 1 to {} bins, not {}", most_bins, bins);
     if (!range && values.size() == 0) range = {0, 1};
     if (range && !(std::isfinite((*range)[1] - (*range)[0]) && (*range)[0] <= (*range)[1])) {
         refuse("histogram: the range {} to {} must be finite, and rise", (*range)[0], (*range)[1]);
@@ -40,18 +42,25 @@ Histogram histogram(Device& device, const Array& values, const Array& edges) {
     require_real("histogram", edges);
     const int64_t bins = edges.size() - 1;
     if (edges.shape().size() != 1 || bins < 1 || bins > most_bins) {
-        refuse("histogram: the edges are a list of 2 to {}, not {}", most_bins + 1, describe(edges.shape()));
+        refuse("histogram: the edges are a list of 2 to {}, not {}", most_bins + 1,
+               describe(edges.shape()));
     }
     const Array counts = device.allocate_pooled(DType::int32, {bins});
     fill_with_zeros(counts);
     const bool floats = values.dtype() == DType::float32 && edges.dtype() == DType::float32;
     ArrayKernel(device, "ops/histogram.comp")
-        .slot("SHAREDBINS", bins <= most_shared_bins ? static_cast<int64_t>(std::bit_ceil<uint64_t>(std::max<int64_t>(bins, 256))) : 0)
+        .slot("SHAREDBINS",
+              bins <= most_shared_bins
+                  ? static_cast<int64_t>(std::bit_ceil<uint64_t>(std::max<int64_t>(bins, 256)))
+                  : 0)
         .slot("COMPARED", floats ? "float" : "double")
         .slot("PERTHREAD", per_thread)
-        .gather("x", values).gather("sorted", edges).accumulate("counts", counts)
+        .gather("x", values)
+        .gather("sorted", edges)
+        .accumulate("counts", counts)
         .alarm("histogram: the edges must not fall")
-        .run(std::max<int64_t>(1, ceil_div(values.size(), ArrayKernel::threads * per_thread)), per_thread);
+        .run(std::max<int64_t>(1, ceil_div(values.size(), ArrayKernel::threads * per_thread)),
+             per_thread);
     return {counts, edges};
 }
 

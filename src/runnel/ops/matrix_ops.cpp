@@ -57,30 +57,42 @@ SparseMatrix matrix_of(OpInputs in, const OptionValues& options) {
 
 OpResult run_cg(Device& device, OpInputs in, const OptionValues& options, Backend /*backend*/) {
     const double tolerance = std::get<double>(options.at("tol"));
-    const CgResult result = cg(device, matrix_of(in, options), in[3], {tolerance, whole_number_of(options, "maxiter")});
+    const CgResult result =
+        cg(device, matrix_of(in, options), in[3], {tolerance, whole_number_of(options, "maxiter")});
     if (!result.failure.empty()) {
-        fail("cg did not converge: after {} iterations the residual is {:.3g}, above {}, as {}", result.iterations,
-             result.residual, tolerance, result.failure);
+        fail("cg did not converge: after {} iterations the residual is {:.3g}, above {}, as {}",
+             result.iterations, result.residual, tolerance, result.failure);
     }
-    return result_of({result.x, evaluate(device, result.residual), evaluate(device, result.iterations)});
+    return result_of(
+        {result.x, evaluate(device, result.residual), evaluate(device, result.iterations)});
 }
 
 }  // namespace
 
 std::vector<Op> matrix_ops() {
-    const OpInput matrix{"matrix", "Matrix Market, or any dense format", true, OpInput::Kind::sparse};
+    const OpInput matrix{"matrix", "Matrix Market, or any dense format", true,
+                         OpInput::Kind::sparse};
     const OpOption columns = list_option("columns", "The matrix's width; default: the file's");
     return {matmul_op(),
             transpose_op(),
-            {"spmv", "A sparse matrix times a vector", {matrix, vector_input("x", "A vector")}, {"result"}, {columns},
+            {"spmv",
+             "A sparse matrix times a vector",
+             {matrix, vector_input("x", "A vector")},
+             {"result"},
+             {columns},
              [](Device& device, OpInputs in, const OptionValues& options, Backend) {
                  return result_of({spmv(device, matrix_of(in, options), in[3])});
-             }, false},
-            {"cg", "Solve a sparse, symmetric positive definite system", {matrix, vector_input("b", "The right-hand side")},
+             },
+             false},
+            {"cg",
+             "Solve a sparse, symmetric positive definite system",
+             {matrix, vector_input("b", "The right-hand side")},
              {"x", "residual", "iterations"},
              {{"tol", "The norm of b - Ax to reach, relative to that of b", CgOptions{}.tolerance},
-              list_option("maxiter", "The most iterations; default: ten a row"), columns},
-             run_cg, false}};
+              list_option("maxiter", "The most iterations; default: ten a row"),
+              columns},
+             run_cg,
+             false}};
 }
 
 }  // namespace runnel

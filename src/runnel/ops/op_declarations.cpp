@@ -16,7 +16,8 @@ std::vector<int> whole_numbers_of(const OptionValues& options, const std::string
     const OptionValue& value = options.at(name);
     const auto* lone = std::get_if<double>(&value);
     std::vector<int> numbers;
-    for (const double number : lone != nullptr ? std::vector{*lone} : std::get<std::vector<double>>(value)) {
+    for (const double number :
+         lone != nullptr ? std::vector{*lone} : std::get<std::vector<double>>(value)) {
         if (number != std::trunc(number) || std::abs(number) > INT32_MAX) {
             refuse("'{}' takes whole numbers up to {}, not {}", name, INT32_MAX, number);
         }
@@ -31,7 +32,8 @@ std::optional<int> whole_number_of(const OptionValues& options, const std::strin
     return numbers.empty() ? std::nullopt : std::optional(numbers[0]);
 }
 
-size_t choice_of(const OptionValues& options, const std::string& name, const std::vector<std::string>& choices) {
+size_t choice_of(const OptionValues& options, const std::string& name,
+                 const std::vector<std::string>& choices) {
     const std::string text = lower_case(std::get<std::string>(options.at(name)));
     const auto found = std::ranges::find(choices, text);
     if (found == choices.end()) refuse("unknown {} '{}'; {}", name, text, suggest(text, choices));

@@ -34,6 +34,7 @@ std::vector<int> whole_numbers_of(const OptionValues& options, const std::string
 /// Nothing if it is not set.
 std::optional<int> whole_number_of(const OptionValues& options, const std::string& name);
 /// The position of its text among `choices`.
-size_t choice_of(const OptionValues& options, const std::string& name, const std::vector<std::string>& choices);
+size_t choice_of(const OptionValues& options, const std::string& name,
+                 const std::vector<std::string>& choices);
 
 }  // namespace runnel

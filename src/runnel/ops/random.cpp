@@ -16,8 +16,10 @@ Array random_array(Device& device, const Shape& shape, const RandomOptions& opti
         refuse("random numbers are float32 or float64, not {}", name_of(options.dtype));
     }
     return unpack(device, ArrayKernel(device, "ops/random.glsl")
-                              .slot("DOUBLE", flag(options.dtype == DType::float64)).slot("NORMAL", flag(normal))
-                              .set("seed", words_of(options.seed)).set("moment", std::array{options.step, options.stream})
+                              .slot("DOUBLE", flag(options.dtype == DType::float64))
+                              .slot("NORMAL", flag(normal))
+                              .set("seed", words_of(options.seed))
+                              .set("moment", std::array{options.step, options.stream})
                               .each(options.dtype, shape, 8, options.backend));
 }
 
@@ -33,9 +35,12 @@ Array random_normal(Device& device, const Shape& shape, const RandomOptions& opt
 
 Array philox(Device& device, const Array& counters, uint64_t key, Backend backend) {
     if (!is_integer(counters.dtype()) || counters.shape().empty() || counters.shape().back() != 4) {
-        refuse("philox: counters are rows of 4 integers, not {} of {}", describe(counters.shape()), name_of(counters.dtype()));
+        refuse("philox: counters are rows of 4 integers, not {} of {}", describe(counters.shape()),
+               name_of(counters.dtype()));
     }
-    return unpack(device, ArrayKernel(device, "ops/philox.glsl").gather("x", counters).set("key", words_of(key))
+    return unpack(device, ArrayKernel(device, "ops/philox.glsl")
+                              .gather("x", counters)
+                              .set("key", words_of(key))
                               .each(DType::uint32, counters.shape(), 8, backend));
 }
 

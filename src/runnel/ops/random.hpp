@@ -21,8 +21,9 @@ Array random_uniform(Device& device, const Shape& shape, const RandomOptions& op
 /// The same up to rounding.
 Array random_normal(Device& device, const Shape& shape, const RandomOptions& options = {});
 
-/// The generator behind them, Philox4x32-10. The counters' last axis has 4 words. The key's low half
-/// is its first word.
-Array philox(Device& device, const Array& counters, uint64_t key, Backend backend = Backend::automatic);
+/// The generator behind them, Philox4x32-10. The counters' last axis has 4 words. The key's low
+/// half is its first word.
+Array philox(Device& device, const Array& counters, uint64_t key,
+             Backend backend = Backend::automatic);
 
 }  // namespace runnel

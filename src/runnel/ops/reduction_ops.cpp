@@ -1,5 +1,5 @@
-#include "runnel/ops/histogram.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/ops/histogram.hpp"
 #include "runnel/ops/matmul.hpp"
 #include "runnel/ops/op_declarations.hpp"
 #include "runnel/ops/reductions.hpp"
@@ -13,9 +13,15 @@ OpOption axis_option() {
 
 template <auto function>
 Op along_axis(std::string name, std::string help) {
-    constexpr bool draws = std::is_invocable_v<decltype(function), Device&, Array, std::optional<int>, Backend>;
-    return {std::move(name), std::move(help), {vector_input("a", "An array")}, {"result"}, {axis_option()},
-            [](Device& device, OpInputs in, const OptionValues& options, [[maybe_unused]] Backend backend) {
+    constexpr bool draws =
+        std::is_invocable_v<decltype(function), Device&, Array, std::optional<int>, Backend>;
+    return {std::move(name),
+            std::move(help),
+            {vector_input("a", "An array")},
+            {"result"},
+            {axis_option()},
+            [](Device& device, OpInputs in, const OptionValues& options,
+               [[maybe_unused]] Backend backend) {
                 const std::optional<int> axis = whole_number_of(options, "axis");
                 if constexpr (draws) {
                     return result_of({function(device, in[0], axis, backend)}, backend);
@@ -35,13 +41,16 @@ OpResult run_dot(Device& device, OpInputs in, const OptionValues& options, Backe
     return {{product}, std::string(name_of(form))};
 }
 
-OpResult run_histogram(Device& device, OpInputs in, const OptionValues& options, Backend /*backend*/) {
+OpResult run_histogram(Device& device, OpInputs in, const OptionValues& options,
+                       Backend /*backend*/) {
     const auto& ends = std::get<std::vector<double>>(options.at("range"));
     const std::optional<int> bins = whole_number_of(options, "bins");
     if (!ends.empty() && ends.size() != 2) refuse("histogram: a range is two numbers, LOW,HIGH");
-    if (in.size() > 1 && (bins || !ends.empty())) refuse("histogram: give edges, or bins and a range, not both");
+    if (in.size() > 1 && (bins || !ends.empty()))
+        refuse("histogram: give edges, or bins and a range, not both");
     const auto range = ends.empty() ? std::nullopt : std::optional(std::array{ends[0], ends[1]});
-    const auto [counts, edges] = in.size() > 1 ? histogram(device, in[0], in[1]) : histogram(device, in[0], bins.value_or(10), range);
+    const auto [counts, edges] = in.size() > 1 ? histogram(device, in[0], in[1])
+                                               : histogram(device, in[0], bins.value_or(10), range);
     return result_of({counts, edges});
 }
 
@@ -55,15 +64,23 @@ std::vector<Op> reduction_ops() {
             along_axis<argmin>("argmin", "The index of the least element"),
             along_axis<argmax>("argmax", "The index of the greatest element"),
             along_axis<norm>("norm", "The 2-norm"),
-            {"dot", "The dot product; of matrices with no axis, their product",
-             {vector_input("a", "An array"), vector_input("b", "An array")}, {"result"},
-             {list_option("axis", "Sum the products along this axis")}, run_dot, false},
+            {"dot",
+             "The dot product; of matrices with no axis, their product",
+             {vector_input("a", "An array"), vector_input("b", "An array")},
+             {"result"},
+             {list_option("axis", "Sum the products along this axis")},
+             run_dot,
+             false},
             along_axis<cumsum>("cumsum", "Running sums"),
-            {"histogram", "Count the values in each bin",
-             {vector_input("a", "The values"), vector_input("edges", "The bins' edges, in place of even ones", false)},
+            {"histogram",
+             "Count the values in each bin",
+             {vector_input("a", "The values"),
+              vector_input("edges", "The bins' edges, in place of even ones", false)},
              {"counts", "edges"},
-             {list_option("bins", "How many; default 10"), list_option("range", "LOW,HIGH; default: that of the values")},
-             run_histogram, false}};
+             {list_option("bins", "How many; default 10"),
+              list_option("range", "LOW,HIGH; default: that of the values")},
+             run_histogram,
+             false}};
 }
 
 }  // namespace runnel

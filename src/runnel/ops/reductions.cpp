@@ -27,7 +27,8 @@ Array amax(Device& device, const Array& array, std::optional<int> axis, Backend 
 }
 
 Array mean(Device& device, const Array& array, std::optional<int> axis) {
-    return reduce_axis(device, "mean", {.x = array, .averaged = true}, axis, inexact(array.dtype()));
+    return reduce_axis(device, "mean", {.x = array, .averaged = true}, axis,
+                       inexact(array.dtype()));
 }
 
 Array argmin(Device& device, const Array& array, std::optional<int> axis) {
@@ -40,13 +41,15 @@ Array argmax(Device& device, const Array& array, std::optional<int> axis) {
 
 Array dot(Device& device, const Array& a, const Array& b, std::optional<int> axis) {
     if (a.shape() != b.shape()) {
-        refuse("dot: a is {} and b is {}; the shapes differ", describe(a.shape()), describe(b.shape()));
+        refuse("dot: a is {} and b is {}; the shapes differ", describe(a.shape()),
+               describe(b.shape()));
     }
     const DType dtype = promoted(a.dtype(), b.dtype());
     const auto factor = [&](const Array& array) {
         return dtype == DType::complex64 ? as_dtype(device, array, dtype) : array;
     };
-    return reduce_axis(device, "dot", {.x = factor(a), .term = "product", .y = factor(b)}, axis, dtype);
+    return reduce_axis(device, "dot", {.x = factor(a), .term = "product", .y = factor(b)}, axis,
+                       dtype);
 }
 
 Array norm(Device& device, const Array& array, std::optional<int> axis) {

@@ -12,9 +12,12 @@
 namespace runnel {
 
 /// The fragment back end halves a texture again and again, and adds floats in their own type.
-Array sum(Device& device, const Array& array, std::optional<int> axis = {}, Backend backend = Backend::automatic);
-Array amin(Device& device, const Array& array, std::optional<int> axis = {}, Backend backend = Backend::automatic);
-Array amax(Device& device, const Array& array, std::optional<int> axis = {}, Backend backend = Backend::automatic);
+Array sum(Device& device, const Array& array, std::optional<int> axis = {},
+          Backend backend = Backend::automatic);
+Array amin(Device& device, const Array& array, std::optional<int> axis = {},
+           Backend backend = Backend::automatic);
+Array amax(Device& device, const Array& array, std::optional<int> axis = {},
+           Backend backend = Backend::automatic);
 Array mean(Device& device, const Array& array, std::optional<int> axis = {});
 /// As int32. The first NaN wins, or else the first of equals.
 Array argmin(Device& device, const Array& array, std::optional<int> axis = {});

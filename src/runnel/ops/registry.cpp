@@ -24,7 +24,8 @@ void check_input_count(const Op& op, int64_t given) {
     if (given >= required && given <= most) return;
     refuse("{}: takes {}{} input{} ({}{}), but got {}", op.name,
            required == most ? "" : format_text("{} to ", required), most, most == 1 ? "" : "s",
-           fmt::join(names_of(op.inputs), ", "), parts > 0 ? "; a sparse matrix is its offsets, columns and values" : "", given);
+           fmt::join(names_of(op.inputs), ", "),
+           parts > 0 ? "; a sparse matrix is its offsets, columns and values" : "", given);
 }
 
 OptionValues with_defaults(const Op& op, const OptionValues& given) {
@@ -57,7 +58,8 @@ OptionValues with_defaults(const Op& op, const OptionValues& given) {
 const std::vector<Op>& registered_ops() {
     static const std::vector<Op> ops = [] {
         std::vector<Op> all;
-        for (const auto family : {matrix_ops, reduction_ops, ordering_ops, random_ops, signal_ops}) {
+        for (const auto family :
+             {matrix_ops, reduction_ops, ordering_ops, random_ops, signal_ops}) {
             std::ranges::move(family(), std::back_inserter(all));
         }
         return all;
@@ -76,7 +78,10 @@ OpResult run_op(Device& device, const Op& op, const std::vector<Array>& inputs,
                 const OptionValues& options, Backend backend) {
     check_input_count(op, std::ssize(inputs));
     if (backend == Backend::fragment && !op.draws) {
-        refuse("{}: it is written as compute shaders alone, so the fragment back end cannot run it; use auto", op.name);
+        refuse(
+            "{}: it is written as compute shaders alone, so the fragment back end cannot run it; "
+            "use auto",
+            op.name);
     }
     return op.run(device, inputs, with_defaults(op, options), backend);
 }

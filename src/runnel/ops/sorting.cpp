@@ -13,8 +13,8 @@ constexpr int64_t tile_size = 4096;
 constexpr int digit_bits = 8;
 constexpr int64_t digit_values = int64_t{1} << digit_bits;
 
-/// Moves `count` items by one digit. They are the keys in `source`, or with `indexed` the entries of
-/// `order`, whose digits `source` has.
+/// Moves `count` items by one digit. They are the keys in `source`, or with `indexed` the entries
+/// of `order`, whose digits `source` has.
 Array move_by_digit(Device& device, int64_t count, const Array& source, int shift, bool indexed,
                     const std::optional<Array>& order = {}) {
     const int64_t tiles = ceil_div(count, tile_size);
@@ -45,12 +45,16 @@ Array sorted_order(Device& device, const Array& keys, const Lines& lines) {
         ArrayKernel gatherer(device, "ops/sort_gather.glsl");
         if (order) gatherer.gather("order", *order);
         const Array digits = gatherer.slot("ORDERED", flag(order.has_value()))
-                                 .gather("x", keys).set("shift", shift).set("by_line", by_line)
-                                 .set("length_of_line", lines.length).set("inner", lines.inner)
+                                 .gather("x", keys)
+                                 .set("shift", shift)
+                                 .set("by_line", by_line)
+                                 .set("length_of_line", lines.length)
+                                 .set("inner", lines.inner)
                                  .each(DType::uint32, {ceil_div(keys.size(), 4)}, 8);
         order = move_by_digit(device, keys.size(), digits, 0, true, order);
     };
-    for (int shift = size_of(keys.dtype()) == 4 ? 32 : 0; shift < 64; shift += digit_bits) pass(shift, false);
+    for (int shift = size_of(keys.dtype()) == 4 ? 32 : 0; shift < 64; shift += digit_bits)
+        pass(shift, false);
     for (int shift = 0; (lines.count() - 1) >> shift > 0; shift += digit_bits) pass(shift, true);
     return order.value();
 }
@@ -60,8 +64,10 @@ Array arranged(Device& device, const Array& order, const Lines& lines, const Sha
                const std::optional<Array>& values) {
     ArrayKernel kernel(device, "ops/sort_finish.glsl");
     if (values) kernel.gather("x", *values);
-    return kernel.slot("PLACES", flag(!values)).gather("order", order)
-        .set("length_of_line", lines.length).set("inner", lines.inner)
+    return kernel.slot("PLACES", flag(!values))
+        .gather("order", order)
+        .set("length_of_line", lines.length)
+        .set("inner", lines.inner)
         .each(values ? values->dtype() : DType::int32, shape);
 }
 
@@ -79,7 +85,8 @@ Array sort(Device& device, const Array& keys, int axis) {
         return arranged(device, sorted_order(device, keys, lines), lines, keys.shape(), keys);
     }
     Array moved = keys;
-    for (int shift = 0; shift < 32; shift += digit_bits) moved = move_by_digit(device, keys.size(), moved, shift, false);
+    for (int shift = 0; shift < 32; shift += digit_bits)
+        moved = move_by_digit(device, keys.size(), moved, shift, false);
     return moved.reshaped(keys.shape());
 }
 
@@ -87,29 +94,37 @@ Array argsort(Device& device, const Array& keys, int axis) {
     const Lines lines = checked_lines("argsort", keys, axis);
     if (keys.size() == 0) return device.allocate_pooled(DType::int32, keys.shape());
     const Array order = sorted_order(device, keys, lines);
-    return lines.count() == 1 ? order.reshaped(keys.shape()) : arranged(device, order, lines, keys.shape(), std::nullopt);
+    return lines.count() == 1 ? order.reshaped(keys.shape())
+                              : arranged(device, order, lines, keys.shape(), std::nullopt);
 }
 
 KeysAndValues sort_by_key(Device& device, const Array& keys, const Array& values, int axis) {
     const Lines lines = checked_lines("sort", keys, axis);
-    const bool rows = keys.shape().size() == 1 && values.shape().size() > 1 && values.shape()[0] == keys.size();
+    const bool rows =
+        keys.shape().size() == 1 && values.shape().size() > 1 && values.shape()[0] == keys.size();
     if (!rows && values.shape() != keys.shape()) {
-        refuse("sort: the keys are {} and the values {}; each key needs one", describe(keys.shape()), describe(values.shape()));
+        refuse("sort: the keys are {} and the values {}; each key needs one",
+               describe(keys.shape()), describe(values.shape()));
     }
     if (keys.size() == 0) return {copy_of(device, keys), copy_of(device, values)};
     const Array order = sorted_order(device, keys, lines);
     return {arranged(device, order, lines, keys.shape(), keys),
-            rows ? take(device, values, order, 0) : arranged(device, order, lines, keys.shape(), values)};
+            rows ? take(device, values, order, 0)
+                 : arranged(device, order, lines, keys.shape(), values)};
 }
 
-Array searchsorted(Device& device, const Array& sorted, const Array& values, bool right, Backend backend) {
+Array searchsorted(Device& device, const Array& sorted, const Array& values, bool right,
+                   Backend backend) {
     require_real("searchsorted", sorted);
     require_real("searchsorted", values);
     if (sorted.shape().size() != 1) {
-        refuse("searchsorted: the sorted array has one axis, and this is {}", describe(sorted.shape()));
+        refuse("searchsorted: the sorted array has one axis, and this is {}",
+               describe(sorted.shape()));
     }
     return unpack(device, ArrayKernel(device, "ops/searchsorted.glsl")
-                              .gather("sorted", sorted).stream("x", values).set("right", right)
+                              .gather("sorted", sorted)
+                              .stream("x", values)
+                              .set("right", right)
                               .each(DType::int32, values.shape(), 32, backend));
 }
 

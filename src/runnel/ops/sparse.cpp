@@ -24,10 +24,11 @@ Segments rows_of(Device& device, std::string_view op, const SparseMatrix& matrix
             format_text("{}: the matrix's offsets or columns are out of order or range", op)};
 }
 
-DType checked_dtype(std::string_view op, const SparseMatrix& matrix, const Array& vector, int64_t length) {
+DType checked_dtype(std::string_view op, const SparseMatrix& matrix, const Array& vector,
+                    int64_t length) {
     if (vector.shape() != Shape{length} && vector.shape() != Shape{length, 1}) {
-        refuse("{}: the matrix is {}x{} and the vector {}; it needs {} elements", op, matrix.offsets.size() - 1,
-               matrix.column_count, describe(vector.shape()), length);
+        refuse("{}: the matrix is {}x{} and the vector {}; it needs {} elements", op,
+               matrix.offsets.size() - 1, matrix.column_count, describe(vector.shape()), length);
     }
     const DType dtype = promoted(matrix.values.dtype(), vector.dtype());
     return is_integer(dtype) ? DType::float64 : dtype;
@@ -36,10 +37,17 @@ DType checked_dtype(std::string_view op, const SparseMatrix& matrix, const Array
 class Solver {
 public:
     Solver(Device& device, const SparseMatrix& matrix, const Array& b, DType dtype)
-        : device_(device), dtype_(dtype), rows_(rows_of(device, "cg", matrix)), columns_(matrix.columns),
-          values_(as_dtype(device, matrix.values, dtype)), b_(b.reshaped({b.size()})),
-          inverse_diagonal_(ArrayKernel(device, "ops/inverse_diagonal.glsl").gather("offsets", matrix.offsets)
-                                .gather("columns", columns_).gather("values", values_).each(dtype, {b.size()}, 8)) {}
+        : device_(device),
+          dtype_(dtype),
+          rows_(rows_of(device, "cg", matrix)),
+          columns_(matrix.columns),
+          values_(as_dtype(device, matrix.values, dtype)),
+          b_(b.reshaped({b.size()})),
+          inverse_diagonal_(ArrayKernel(device, "ops/inverse_diagonal.glsl")
+                                .gather("offsets", matrix.offsets)
+                                .gather("columns", columns_)
+                                .gather("values", values_)
+                                .each(dtype, {b.size()}, 8)) {}
 
     CgResult solve(double tolerance, int64_t most_iterations) {
         CgResult result{device_.allocate_pooled(dtype_, b_.shape())};
@@ -64,8 +72,9 @@ public:
             if (!result.failure.empty()) break;
             // Scaled to a norm of 1, so that no product leaves the range of floats.
             const double scale = result.residual * b_norm;
-            const Array step = iterate(compute(cast(residual / scale, dtype_)), 0.5 * tolerance / result.residual,
-                                       most_iterations, result.iterations);
+            const Array step =
+                iterate(compute(cast(residual / scale, dtype_)), 0.5 * tolerance / result.residual,
+                        most_iterations, result.iterations);
             result.x = compute(cast(result.x + cast(step, DType::float64) * scale, dtype_));
         }
         return result;
@@ -73,12 +82,17 @@ public:
 
 private:
     Array compute(const Expr& expression) const { return evaluate(device_, expression); }
-    Array times(const Array& x, DType dtype) const { return rows_.multiply(values_, columns_, x, dtype); }
+    Array times(const Array& x, DType dtype) const {
+        return rows_.multiply(values_, columns_, x, dtype);
+    }
 
     Array inner(const Array& a, const Array& b) const {
-        return reduce_lines(device_, "cg", {.x = a, .term = "product", .y = b}, {1, a.size(), 1}, DType::float64);
+        return reduce_lines(device_, "cg", {.x = a, .term = "product", .y = b}, {1, a.size(), 1},
+                            DType::float64);
     }
-    double value_of(const Array& scalar) const { return download(device_, scalar).values<double>()[0]; }
+    double value_of(const Array& scalar) const {
+        return download(device_, scalar).values<double>()[0];
+    }
     double norm_of(const Array& vector) const { return std::sqrt(value_of(inner(vector, vector))); }
 
     /// A ratio that stays 0 once the solution is exact.
@@ -121,23 +135,32 @@ private:
 }  // namespace
 
 SparseMatrix upload(Device& device, const HostSparse& matrix) {
-    return {matrix.column_count, upload(device, matrix.offsets), upload(device, matrix.columns), upload(device, matrix.values)};
+    return {matrix.column_count, upload(device, matrix.offsets), upload(device, matrix.columns),
+            upload(device, matrix.values)};
 }
 
 Array spmv(Device& device, const SparseMatrix& matrix, const Array& x) {
     const DType dtype = checked_dtype("spmv", matrix, x, matrix.column_count);
-    const auto factor = [&](const Array& array) { return dtype == DType::complex64 ? as_dtype(device, array, dtype) : array; };
-    const Array y = rows_of(device, "spmv", matrix).multiply(factor(matrix.values), matrix.columns, factor(x), dtype);
+    const auto factor = [&](const Array& array) {
+        return dtype == DType::complex64 ? as_dtype(device, array, dtype) : array;
+    };
+    const Array y = rows_of(device, "spmv", matrix)
+                        .multiply(factor(matrix.values), matrix.columns, factor(x), dtype);
     return x.shape().size() == 2 ? y.reshaped({y.size(), 1}) : y;
 }
 
 CgResult cg(Device& device, const SparseMatrix& matrix, const Array& b, const CgOptions& options) {
     const int64_t rows = matrix.offsets.size() - 1;
-    if (rows != matrix.column_count) refuse("cg: the matrix is {}x{}, not square", rows, matrix.column_count);
-    if (!(options.tolerance > 0)) refuse("cg: the tolerance must be above 0, not {}", options.tolerance);
+    if (rows != matrix.column_count)
+        refuse("cg: the matrix is {}x{}, not square", rows, matrix.column_count);
+    if (!(options.tolerance > 0))
+        refuse("cg: the tolerance must be above 0, not {}", options.tolerance);
     const DType dtype = checked_dtype("cg", matrix, b, rows);
     if (dtype == DType::complex64) refuse("cg: it takes real numbers, not complex64");
-    CgResult result = Solver(device, matrix, b, dtype).solve(options.tolerance, options.most_iterations.value_or(std::max<int64_t>(100, 10 * rows)));
+    CgResult result =
+        Solver(device, matrix, b, dtype)
+            .solve(options.tolerance,
+                   options.most_iterations.value_or(std::max<int64_t>(100, 10 * rows)));
     result.x = result.x.reshaped(b.shape());
     return result;
 }

@@ -37,6 +37,7 @@ struct CgResult {
 /// Solves a symmetric positive definite system by conjugate gradients with a Jacobi preconditioner,
 /// in float32 if both inputs are, and otherwise in float64. It looks at the residual every few
 /// iterations.
-CgResult cg(Device& device, const SparseMatrix& matrix, const Array& b, const CgOptions& options = {});
+CgResult cg(Device& device, const SparseMatrix& matrix, const Array& b,
+            const CgOptions& options = {});
 
 }  // namespace runnel

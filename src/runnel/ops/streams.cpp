@@ -26,14 +26,17 @@ Shape shape_of(const StreamKernel& user) {
     Shape shape = user.shape ? *user.shape : user.streams.begin()->second.shape();
     for (const auto& [name, array] : user.streams) {
         if (array.shape() == shape) continue;
-        refuse("the stream '{}' is {}, and the kernel runs on {}", name, describe(array.shape()), describe(shape));
+        refuse("the stream '{}' is {}, and the kernel runs on {}", name, describe(array.shape()),
+               describe(shape));
     }
     return shape;
 }
 
 ArrayKernel prepare(Device& device, const StreamKernel& user, bool scatters) {
-    const size_t most = std::min(device.limits().storage_blocks, device.limits().shader_outputs) - 2;
-    if (user.streams.size() + user.gathers.size() > most) refuse("a kernel on this device reads at most {} arrays", most);
+    const size_t most =
+        std::min(device.limits().storage_blocks, device.limits().shader_outputs) - 2;
+    if (user.streams.size() + user.gathers.size() > most)
+        refuse("a kernel on this device reads at most {} arrays", most);
     ArrayKernel kernel(device, "ops/stream.glsl");
     Lists lists{{"VALUE", {}}, {"STREAM", {}}, {"GATHERED", {}}};
     std::string key;
@@ -46,16 +49,22 @@ ArrayKernel prepare(Device& device, const StreamKernel& user, bool scatters) {
         const std::string alias = declare("STREAM", name, glsl_type(array.dtype()));
         scatters ? kernel.gather(alias, array) : kernel.stream(alias, array);
     }
-    for (const auto& [name, array] : user.gathers) kernel.gather(declare("GATHERED", name, glsl_type(array.dtype())), array);
+    for (const auto& [name, array] : user.gathers)
+        kernel.gather(declare("GATHERED", name, glsl_type(array.dtype())), array);
     for (const auto& [name, value] : user.values) {
         declare("VALUE", name, type_of(value));
         kernel.set(name, value);
     }
-    kernel.slot("SCATTERS", flag(scatters)).slot("WHOLE", flag(false)).slot("RESULT", "void")
-        .lists(key, [lists] { return lists; }).append(text_of(user.code)).set("rn_two", 2)
-        .alarm(device.capabilities().quirks.loop_cap
-                   ? "a kernel used an index out of range, or more loop passes than this driver allows"
-                   : "a kernel used an index out of range");
+    kernel.slot("SCATTERS", flag(scatters))
+        .slot("WHOLE", flag(false))
+        .slot("RESULT", "void")
+        .lists(key, [lists] { return lists; })
+        .append(text_of(user.code))
+        .set("rn_two", 2)
+        .alarm(
+            device.capabilities().quirks.loop_cap
+                ? "a kernel used an index out of range, or more loop passes than this driver allows"
+                : "a kernel used an index out of range");
     return kernel;
 }
 
@@ -77,11 +86,14 @@ void scatter(Device& device, const StreamKernel& kernel, const Array& target) {
     const bool whole = is_integer(target.dtype());
     ArrayKernel prepared = prepare(device, kernel, true);
     whole ? prepared.accumulate("rn_target", target) : prepared.scatter("rn_target", target);
-    prepared.slot("WHOLE", flag(whole)).set("rn_count", count).run(ceil_div(count, ArrayKernel::threads), user_work);
+    prepared.slot("WHOLE", flag(whole))
+        .set("rn_count", count)
+        .run(ceil_div(count, ArrayKernel::threads), user_work);
 }
 
 Array reduce(Device& device, const std::string& code, const Array& array, std::optional<int> axis) {
-    return reduce_axis(device, "reduce", {.x = array, .combine = "user", .code = text_of(code)}, axis, array.dtype());
+    return reduce_axis(device, "reduce", {.x = array, .combine = "user", .code = text_of(code)},
+                       axis, array.dtype());
 }
 
 }  // namespace runnel

@@ -22,13 +22,15 @@ struct StreamKernel {
 };
 
 /// The array of what the code's `map()` returns, whose type must be that of `dtype`.
-Array map(Device& device, const StreamKernel& kernel, DType dtype, Backend backend = Backend::automatic);
+Array map(Device& device, const StreamKernel& kernel, DType dtype,
+          Backend backend = Backend::automatic);
 
 /// Runs the code's `void scatter()`, which changes `target` in place by `put(i, value)`, or for
 /// integers atomically by `add(i, value)`.
 void scatter(Device& device, const StreamKernel& kernel, const Array& target);
 
 /// Combines real elements by the code's `T reduce(T a, T b)`, in any order. It needs no identity.
-Array reduce(Device& device, const std::string& code, const Array& array, std::optional<int> axis = {});
+Array reduce(Device& device, const std::string& code, const Array& array,
+             std::optional<int> axis = {});
 
 }  // namespace runnel

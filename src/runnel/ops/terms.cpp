@@ -18,7 +18,8 @@ struct Chunks {
     Chunks(const Lines& lines, int64_t each_thread_of_a_group)
         : by_group(lines.inner == 1 && lines.length >= least_length_for_a_group),
           per_thread(by_group ? each_thread_of_a_group : reduced_per_thread),
-          count(std::max<int64_t>(1, ceil_div(lines.length, per_thread * (by_group ? threads : 1)))),
+          count(
+              std::max<int64_t>(1, ceil_div(lines.length, per_thread * (by_group ? threads : 1)))),
           groups(by_group ? lines.count() * count : ceil_div(lines.count() * count, threads)) {}
 
     bool by_group;
@@ -34,11 +35,15 @@ public:
         : device_(device),
           terms_(terms),
           dtype_(dtype),
-          paired_(dtype == DType::complex64 || terms.combine.starts_with("arg") || terms.combine == "user"),
-          alarm_(is_integer(dtype) && terms.combine == "sum" && (terms.term == "value" || terms.term == "product")
-                     ? overflow_message(op, dtype) : "") {}
+          paired_(dtype == DType::complex64 || terms.combine.starts_with("arg") ||
+                  terms.combine == "user"),
+          alarm_(is_integer(dtype) && terms.combine == "sum" &&
+                         (terms.term == "value" || terms.term == "product")
+                     ? overflow_message(op, dtype)
+                     : "") {}
 
-    ArrayKernel kernel(const char* path, const Array& x, bool first, const Lines& lines, int64_t chunks) const {
+    ArrayKernel kernel(const char* path, const Array& x, bool first, const Lines& lines,
+                       int64_t chunks) const {
         ArrayKernel kernel(device_, path);
         kernel.slot("TERM", first ? terms_.term : "partial")
             .slot("COMBINE", terms_.combine)
@@ -57,11 +62,13 @@ public:
         return kernel;
     }
 
-    /// With `interleaved`, a thread's chunk is spread over its line, so that loads are side by side.
-    Array reduce(const Array& x, bool first, const Lines& lines, const Chunks& chunks, bool interleaved,
-                 std::optional<int64_t> final_length) const {
+    /// With `interleaved`, a thread's chunk is spread over its line, so that loads are side by
+    /// side.
+    Array reduce(const Array& x, bool first, const Lines& lines, const Chunks& chunks,
+                 bool interleaved, std::optional<int64_t> final_length) const {
         const DType dtype = final_length ? dtype_ : DType::float64;
-        Array result = device_.allocate_pooled(dtype, {lines.count() * chunks.count * (paired_ && !final_length ? 2 : 1)});
+        Array result = device_.allocate_pooled(
+            dtype, {lines.count() * chunks.count * (paired_ && !final_length ? 2 : 1)});
         kernel("ops/reduce.comp", x, first, lines, chunks.count)
             .slot("BYGROUP", flag(chunks.by_group))
             .slot("PERTHREAD", chunks.per_thread)
@@ -106,13 +113,15 @@ private:
 
 }  // namespace
 
-Array reduce_lines(Device& device, std::string_view op, const Terms& terms, const Lines& lines, DType dtype) {
+Array reduce_lines(Device& device, std::string_view op, const Terms& terms, const Lines& lines,
+                   DType dtype) {
     const Passes passes(device, op, terms, dtype);
     Array partials = terms.x;
     Lines left = lines;
     for (bool first = true;; first = false) {
         const Chunks chunks(left, reduced_per_thread);
-        if (chunks.count == 1) return passes.reduce(partials, first, left, chunks, true, lines.length);
+        if (chunks.count == 1)
+            return passes.reduce(partials, first, left, chunks, true, lines.length);
         partials = passes.reduce(partials, first, left, chunks, true, std::nullopt);
         left.length = chunks.count;
     }
@@ -122,33 +131,38 @@ Array halve_lines(Device& device, std::string_view op, const Terms& terms, const
     const DType dtype = terms.x.dtype();
     const Passes passes(device, op, terms, dtype);
     // A partial sum of integers may overflow where the whole does not.
-    const DType partial_dtype = is_integer(dtype) && terms.combine == "sum" ? DType::float64 : dtype;
+    const DType partial_dtype =
+        is_integer(dtype) && terms.combine == "sum" ? DType::float64 : dtype;
     Array partials = terms.x;
     Lines left = lines;
     do {
         const int64_t half = std::max<int64_t>(1, ceil_div(left.length, 2));
         partials = passes.kernel("ops/halve.glsl", partials, true, left, half)
-                       .each(half == 1 ? dtype : partial_dtype, {left.count() * half}, 2, Backend::fragment);
+                       .each(half == 1 ? dtype : partial_dtype, {left.count() * half}, 2,
+                             Backend::fragment);
         left.length = half;
     } while (left.length > 1);
     return unpack(device, partials);
 }
 
-Array reduce_axis(Device& device, std::string_view op, const Terms& terms, std::optional<int> axis, DType dtype,
-              Backend backend) {
+Array reduce_axis(Device& device, std::string_view op, const Terms& terms, std::optional<int> axis,
+                  DType dtype, Backend backend) {
     Shape shape = terms.x.shape();
     const Lines lines = lines_of(op, shape, axis);
     if (terms.combine != "sum") {
         require_real(op, terms.x);
         if (lines.length == 0) refuse("{}: there are no elements to choose from", op);
     }
-    if (axis) shape.erase(shape.begin() + static_cast<std::ptrdiff_t>(checked_axis(op, shape, *axis)));
-    const Array result = backend == Backend::fragment ? halve_lines(device, op, terms, lines)
-                                                      : reduce_lines(device, op, terms, lines, dtype);
+    if (axis)
+        shape.erase(shape.begin() + static_cast<std::ptrdiff_t>(checked_axis(op, shape, *axis)));
+    const Array result = backend == Backend::fragment
+                             ? halve_lines(device, op, terms, lines)
+                             : reduce_lines(device, op, terms, lines, dtype);
     return result.reshaped(axis ? shape : Shape{});
 }
 
-Array scan_lines(Device& device, std::string_view op, const Terms& terms, const Lines& lines, DType dtype) {
+Array scan_lines(Device& device, std::string_view op, const Terms& terms, const Lines& lines,
+                 DType dtype) {
     return Passes(device, op, terms, dtype).scan(terms.x, true, lines);
 }
 

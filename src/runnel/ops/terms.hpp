@@ -9,7 +9,8 @@ namespace runnel {
 /// What is taken from each element, and how two are combined; see ops/terms.glsl.
 struct Terms {
     Array x;
-    /// "value", "product" (with `y`), "square", "nonzero", "head" (of a run of equals) or "partial".
+    /// "value", "product" (with `y`), "square", "nonzero", "head" (of a run of equals) or
+    /// "partial".
     std::string term = "value";
     /// "sum", "min", "max", "argmin", "argmax" or "user".
     std::string combine = "sum";

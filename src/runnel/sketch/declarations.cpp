@@ -1,10 +1,7 @@
 #include "runnel/sketch/declarations.hpp"
 
 #include <algorithm>
-#include <array>
 #include <optional>
-
-#include "runnel/core/format.hpp"
 
 namespace runnel {
 namespace {
@@ -95,31 +92,6 @@ private:
     int nesting_ = 0;
 };
 
-bool is_plain_type(std::string_view type) {
-    constexpr std::array scalars{"float", "double", "int", "uint", "bool"};
-    constexpr std::array families{"vec", "dvec", "ivec", "uvec", "bvec", "mat", "dmat"};
-    const std::string_view family = type.substr(0, type.find_last_not_of("234x") + 1);
-    return family == type ? std::ranges::count(scalars, type) > 0
-                          : std::ranges::count(families, family) > 0;
-}
-
-/// Its statement has a qualifier that allows no value.
-bool is_qualified(const std::vector<Token>& tokens, size_t name) {
-    for (size_t at = name; at-- > 0 && !tokens[at].is_one_of("; { }");) {
-        if (!tokens[at].in_directive && tokens[at].is_one_of("const shared in out")) return true;
-    }
-    return false;
-}
-
-/// The brace that opens the function which has this parameter, unless it is a prototype.
-std::optional<size_t> body_of(const std::vector<Token>& tokens, size_t parameter) {
-    for (size_t at = parameter; at < tokens.size() && tokens[at] != ";"; ++at) {
-        if (tokens[at].in_directive) break;
-        if (tokens[at] == "{") return at;
-    }
-    return std::nullopt;
-}
-
 }  // namespace
 
 Declarations::Declarations(const std::vector<Token>& tokens)
@@ -137,23 +109,6 @@ bool Declarations::is_own(size_t at) const {
         }
         return declaration.is_global || (declaration.at <= at && at < declaration.scope_end);
     });
-}
-
-void zero_variables(SourceText& text) {
-    const std::vector<Token> tokens = tokenize(text);
-    const Declarations declarations(tokens);
-    TokenEdits edits;
-    for (const Declaration& declared : declarations.all()) {
-        const size_t at = declared.at;
-        if (!is_plain_type(declared.type) || !token_at(tokens, at + 1).is_one_of("; , )")) continue;
-        const std::string zeroed = format_text("{} = {}(0)", tokens[at].text, declared.type);
-        if (declared.kind == Kind::variable && !is_qualified(tokens, at)) edits[at] = zeroed;
-        if (declared.kind != Kind::parameter || token_at(tokens, at - 2) != "out") continue;
-        if (const std::optional<size_t> body = body_of(tokens, at)) {
-            edits.try_emplace(*body, "{").first->second += " " + zeroed + ";";
-        }
-    }
-    apply_edits(text, tokens, edits);
 }
 
 }  // namespace runnel

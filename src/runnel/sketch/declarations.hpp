@@ -33,8 +33,4 @@ private:
     std::vector<Declaration> all_;
 };
 
-/// Gives a zero to each number, vector and matrix that is declared without a value or as an `out`
-/// parameter. GLSL leaves them undefined, and drivers differ.
-void zero_variables(SourceText& text);
-
 }  // namespace runnel

@@ -30,7 +30,9 @@ void add_loop_exits(SourceText& text) {
             return Tokens(tokens).subspan(marks[index] + 1, marks[index + 1] - marks[index] - 1);
         };
         const size_t condition = marks.size() == 2 ? 0 : 1;
-        if (condition == 1 && counts(part(1), part(2))) continue;
+        const bool declares = part(condition).size() > 1 && part(condition)[0] == "bool" &&
+                              part(condition)[1].is_name();
+        if (declares || (condition == 1 && counts(part(1), part(2)))) continue;
         const size_t before = marks[condition];
         const size_t after = marks[condition + 1];
         edits[before] = tokens[before].text + (part(condition).empty() ? "(true" : "(");

@@ -156,8 +156,8 @@ private:
     }
 
     PassSpec read_pass(const Setting& entry) const {
-        entry.allow_only(
-            joined(pass_kinds, {"name", "radius", "writes", "scatters", "over", "repeat", "inputs", "options"}));
+        entry.allow_only(joined(pass_kinds, {"name", "radius", "writes", "scatters", "over",
+                                             "repeat", "inputs", "options"}));
         const auto [body, kind] = entry.exactly_one_of(pass_kinds);
         PassSpec pass{static_cast<PassKind>(kind), entry.text_or_empty("name"), entry.origin};
         if (const auto* repeat = entry.find("repeat")) pass.repeat = repeat->formula(params_);
@@ -172,7 +172,8 @@ private:
             read_op_entry(entry, sketch_, pass);
             return pass;
         }
-        entry.allow_only(joined(pass_kinds, {"name", "radius", "writes", "scatters", "over", "repeat"}));
+        entry.allow_only(
+            joined(pass_kinds, {"name", "radius", "writes", "scatters", "over", "repeat"}));
         if (pass.kind == PassKind::stencil) {
             pass.radius = entry.at("radius").formula(params_);
         } else if (const auto* radius = entry.find("radius")) {

@@ -10,11 +10,13 @@ void read_op_entry(const Setting& entry, const Sketch& sketch, PassSpec& pass) {
     pass.op = op.name;
     if (pass.name.empty()) pass.name = op.name;
     if (pass.writes.size() > op.outputs.size()) {
-        entry.at("writes").reject(format_text("{} gives only these results: {}", op.name, fmt::join(op.outputs, ", ")));
+        entry.at("writes").reject(
+            format_text("{} gives only these results: {}", op.name, fmt::join(op.outputs, ", ")));
     }
     if (const Setting* inputs = entry.find("inputs")) {
         for (const Setting& name : inputs->list()) {
-            if (find_named(sketch.fields, name.text()) == nullptr) name.reject(unknown("field", name.text(), names_of(sketch.fields)));
+            if (find_named(sketch.fields, name.text()) == nullptr)
+                name.reject(unknown("field", name.text(), names_of(sketch.fields)));
             pass.inputs.push_back(name.text());
         }
     }
@@ -27,7 +29,8 @@ void read_op_entry(const Setting& entry, const Sketch& sketch, PassSpec& pass) {
         auto& value = pass.options[given.name];
         if (std::holds_alternative<bool>(usual)) {
             value.emplace<bool>(given.flag());
-        } else if (std::holds_alternative<std::string>(usual) && given.type == Setting::Type::text) {
+        } else if (std::holds_alternative<std::string>(usual) &&
+                   given.type == Setting::Type::text) {
             value.emplace<std::string>(given.text());
         } else if (given.type != Setting::Type::list) {
             value.emplace<Formula>(given.formula(params));

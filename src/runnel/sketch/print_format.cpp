@@ -46,7 +46,12 @@ std::string convert(std::string conversion, double value, bool is_integer) {
     std::array<char, 512> buffer{};
     char& letter = conversion.back();
     if (!is_integer || is_among(letter, real_letters)) {
-        if (!is_among(letter, real_letters)) letter = 'g';
+        if (!is_among(letter, real_letters)) {
+            letter = 'g';
+            // Enough digits to show a whole number as one.
+            if (value == std::trunc(value) && conversion.find('.') == std::string::npos)
+                conversion.insert(conversion.size() - 1, ".17");
+        }
         std::snprintf(buffer.data(), buffer.size(), conversion.c_str(),
                       std::isnan(value) ? std::abs(value) : value);
         return buffer.data();

@@ -1,17 +1,17 @@
 #include "runnel/sketch/raw_code.hpp"
 
+#include <algorithm>
+
+#include "runnel/compute/integer_expression.hpp"
 #include "runnel/compute/shader.hpp"
 #include "runnel/sketch/declarations.hpp"
 #include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/named.hpp"
 #include "runnel/sketch/reserved_names.hpp"
-#include "runnel/sketch/setting.hpp"
+#include "runnel/sketch/zeroing.hpp"
 
 namespace runnel {
 namespace {
-
-/// The least that OpenGL 4.3 guarantees, so that a sketch runs anywhere.
-constexpr int64_t most_threads = 1024;
 
 /// A large grid takes several dispatches, and the user's code sees them as one. A `discard` must
 /// not lose the report of a fault.
@@ -26,24 +26,26 @@ const std::map<std::string, std::string> stand_ins{
 void spell_out_group_size(const UserCode& code, const std::vector<Token>& tokens, size_t first,
                           const Sketch& sketch, const ParamValues& params, TokenEdits& edits) {
     const SourceLine& line = code.text[tokens[first - 1].line];
-    std::string expression;
-    bool names_params = false;
     size_t end = first;
     for (int nesting = 0; end < tokens.size(); ++end) {
         nesting += tokens[end].nesting_change();
         if (nesting < 0 || (nesting == 0 && tokens[end] == ",")) break;
-        expression += tokens[end].text;
-        if (!params.contains(tokens[end].text)) continue;
-        names_params = true;
-        if (constant_params(sketch).contains(tokens[end].text)) continue;
-        throw InputError(error_at(
-            line, format_text("a group's size is fixed when it compiles; give '{}' const = true",
-                              tokens[end].text)));
     }
-    if (!names_params) return;
-    const Setting setting{"the group's size", line.origin, Setting::Type::text, 0, expression};
-    const int64_t size = evaluate_count(setting.formula(names_of(sketch.params)), params,
-                                        most_threads, line.origin, setting.name);
+    const auto token_number = [&](size_t at) {
+        return tokens.begin() + static_cast<std::ptrdiff_t>(at);
+    };
+    const std::vector<Token> expression(token_number(first), token_number(end));
+    // A name that is no param is a macro for the driver to expand, or a mistake for it to report.
+    if (std::ranges::any_of(expression, [&](const Token& token) {
+            return token.is_name() && !params.contains(token.text);
+        }))
+        return;
+    const int64_t size = evaluate_integers(expression, line, [&](const std::string& name) {
+        if (constant_params(sketch).contains(name)) return static_cast<int64_t>(params.at(name));
+        throw InputError(error_at(
+            line,
+            format_text("a group's size is fixed when it compiles; give '{}' const = true", name)));
+    });
     for (size_t at = first; at < end; ++at) edits[at] = at == first ? std::to_string(size) : "";
 }
 
@@ -87,8 +89,7 @@ UserCode prepare_toy_code(SourceText text, const Sketch& sketch, bool debug) {
     for (size_t at = 0; at < tokens.size(); ++at) {
         const Token& token = tokens[at];
         if (!token.is_name()) continue;
-        // The last one is nearest to the definition that counts.
-        code.names.insert_or_assign(token.text, code.text[token.line]);
+        code.names.emplace(token.text, code.text[token.line]);
         code.has_loops |= token.is_one_of("for while");
         if (clashing.contains(token.text)) edits[at] = "rn_own_" + token.text;
         // Nothing sets a toy's own uniform, so it is zero.
@@ -96,7 +97,7 @@ UserCode prepare_toy_code(SourceText text, const Sketch& sketch, bool debug) {
         if (token == "discard") edits[at] = stand_ins.at(token.text);
     }
     apply_edits(code.text, tokens, edits);
-    zero_variables(code.text);
+    zero_variables(code.text, true);
     return code;
 }
 

@@ -155,20 +155,14 @@ void append_update_call(Routine& routine, State& state, const PassSpec& pass) {
 
 /// It has fields, but no code.
 Routine bind_op(State& state, const PassSpec& pass, uint32_t stream) {
-    Routine routine{.name = pass.name, .origin = pass.origin, .grid = grid_for(state, pass), .stream = stream, .kind = pass.kind};
+    Routine routine{.name = pass.name,
+                    .origin = pass.origin,
+                    .grid = grid_for(state, pass),
+                    .stream = stream,
+                    .kind = pass.kind};
     for (const std::string& name : pass.inputs) add_once(routine.anywhere, &state.field(name));
     for (const std::string& name : pass.writes) routine.written.push_back(&state.field(name));
     return routine;
-}
-
-void append_toy_call(Routine& routine) {
-    UserCode& code = routine.code;
-    if (!code.names.contains("mainImage")) {
-        refuse_at(routine.origin, "a Shadertoy pass needs void mainImage(out vec4, in vec2)");
-    }
-    SourceLine line = code.names.at("mainImage");
-    line.code = "void rn_call_update() { mainImage(rn_colour, gl_FragCoord.xy); }";
-    code.text.push_back(line);
 }
 
 }  // namespace
@@ -217,12 +211,9 @@ Routine bind_pass(State& state, const PassSpec& pass, uint32_t stream) {
     routine.stream = stream;
     bind_results(routine, state, pass);
     if (may_lose_loops(state, routine)) add_loop_exits(routine.code.text);
-    if (is_toy) {
-        append_toy_call(routine);
-    } else {
-        bind_reads(routine, state);
-        append_update_call(routine, state, pass);
-    }
+    if (is_toy) return routine;
+    bind_reads(routine, state);
+    append_update_call(routine, state, pass);
     return routine;
 }
 

@@ -40,6 +40,9 @@ std::string in_users_words(std::string message, const State& state) {
         {"rn_put", "printf"}, {"rn_holds", "assert"}, {"rn_main", "main"}, {"rn_own_", ""}};
     for (const auto& [generated, written] : names)
         message = replace_all(message, generated, written);
+    if (state.sketch.is_toy && message.find("sampler2D, vec3") != std::string::npos) {
+        message += "\nThis channel has two axes: cube maps and volumes are unsupported";
+    }
     return message;
 }
 

@@ -51,7 +51,9 @@ bool packs_fields(const State& state) {
 
 bool may_pack(const Sketch& sketch) {
     bool needs_buffers = false;
-    visit_all_passes(sketch, [&](const PassSpec& pass) { needs_buffers |= is_raw(pass.kind) || pass.kind == PassKind::op; });
+    visit_all_passes(sketch, [&](const PassSpec& pass) {
+        needs_buffers |= is_raw(pass.kind) || pass.kind == PassKind::op;
+    });
     return !needs_buffers;
 }
 

@@ -25,7 +25,8 @@ PassReport work_of(const PassSpec& spec, const Routine& routine, int64_t runs) {
     return report;
 }
 
-std::unique_ptr<Pass> make_pass(State& state, Routine routine, const PassSpec& spec, bool may_fuse) {
+std::unique_ptr<Pass> make_pass(State& state, Routine routine, const PassSpec& spec,
+                                bool may_fuse) {
     if (is_raw(spec.kind)) return make_raw_pass(state, std::move(routine), spec);
     if (spec.kind == PassKind::op) return make_op_pass(state, std::move(routine), spec);
     if (spec.kind == PassKind::pairs) return make_pairs_pass(state, std::move(routine));

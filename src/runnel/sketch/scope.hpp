@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runnel/sketch/state.hpp"
 #include "runnel/compute/template.hpp"
+#include "runnel/sketch/state.hpp"
 #include "runnel/sketch/user_code.hpp"
 
 namespace runnel {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "runnel/compute/preprocessor.hpp"
 #include "runnel/compute/tokens.hpp"
 #include "runnel/sketch/named.hpp"
 
@@ -40,7 +41,7 @@ void add_open_channels(Sketch& sketch, const std::string& path) {
 }
 
 Sketch read_lone_shader(const std::string& path, const FileReader& read) {
-    SourceText code = expand_includes(read(path).value_or(""), {path, 1}, read);
+    const SourceText code = toy_lines(read(path).value_or(""), {path, 1}, read);
     const bool has_sound = mentions_name(code, "mainSound");
     if (!mentions_name(code, "mainImage")) {
         if (has_sound) refuse("{}: sound shaders are unsupported", path);
@@ -52,7 +53,7 @@ Sketch read_lone_shader(const std::string& path, const FileReader& read) {
     }
     Sketch sketch = empty_toy(path);
     if (has_sound) sketch.notes.push_back(path + ": sound is unsupported, so mainSound is not run");
-    add_toy_pass(sketch, toy_image, std::move(code), {path, 1});
+    add_toy_pass(sketch, toy_image, toy_program(code, {path, 1}), {path, 1});
     add_open_channels(sketch, path);
     return sketch;
 }
@@ -66,6 +67,38 @@ bool has_toy_extension(const std::string& path) {
 
 bool mentions_name(const SourceText& code, std::string_view name) {
     return std::ranges::count(tokenize(code), name, &Token::text) > 0;
+}
+
+SourceText toy_lines(std::string_view text, const Origin& origin, const FileReader& read) {
+    // In WebGL, a backslash carries a // comment on to the next line.
+    std::string marked;
+    bool continued = false;
+    for (const std::string_view line : split(text, '\n')) {
+        marked.append(continued ? "//" : "").append(line).append("\n");
+        continued = (continued || line.find("//") != std::string_view::npos) &&
+                    (line.ends_with('\\') || line.ends_with("\\\r"));
+    }
+    return expand_includes(marked, origin, read);
+}
+
+SourceText toy_program(const SourceText& lines, const Origin& origin) {
+    const std::map<std::string, int> webgl{{"GL_ES", 1},
+                                           {"GL_FRAGMENT_PRECISION_HIGH", 1},
+                                           {"__VERSION__", 300},
+                                           {"HW_PERFORMANCE", 1}};
+    const auto with_call = [&](SourceText text) {
+        const auto entry = std::ranges::find_if(
+            text, [](const SourceLine& line) { return mentions_name({line}, "mainImage"); });
+        if (entry == text.end())
+            refuse_at(origin, "a Shadertoy pass needs void mainImage(out vec4, in vec2)");
+        text.push_back({"void rn_call_update() { mainImage(rn_colour, gl_FragCoord.xy); }",
+                        entry->origin, entry->written});
+        return text;
+    };
+    // A macro of that name either wraps the function, or stands in for it.
+    SourceText expanded = preprocess(lines, webgl);
+    return mentions_name(expanded, "mainImage") ? with_call(std::move(expanded))
+                                                : preprocess(with_call(lines), webgl);
 }
 
 Sketch empty_toy(const std::string& path) {

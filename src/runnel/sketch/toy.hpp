@@ -23,6 +23,10 @@ Sketch empty_toy(const std::string& path);
 PassSpec& add_toy_pass(Sketch& sketch, const std::string& field, SourceText code, Origin origin);
 FieldSpec& add_toy_field(Sketch& sketch, const std::string& name, std::vector<Formula> shape,
                          std::string_view type = "vec4");
+/// One file's lines, or one tab's.
+SourceText toy_lines(std::string_view text, const Origin& origin, const FileReader& read);
+/// A whole pass after WebGL's preprocessor, ending in its call of `mainImage`.
+SourceText toy_program(const SourceText& lines, const Origin& origin);
 bool mentions_name(const SourceText& code, std::string_view name);
 Sketch read_toy_export(const std::string& path, const FileReader& read);
 

@@ -80,8 +80,7 @@ private:
     }
 
     SourceText code_of(const Json& pass, const std::string& usual_name) const {
-        return expand_includes(pass.at("code").get<std::string>(), origin_of(pass, usual_name),
-                               read_);
+        return toy_lines(pass.at("code").get<std::string>(), origin_of(pass, usual_name), read_);
     }
 
     /// Inputs find a buffer by the id of its output.
@@ -111,6 +110,7 @@ private:
         const Origin origin = origin_of(pass, usual_name);
         SourceText code = common_;
         std::ranges::move(code_of(pass, usual_name), std::back_inserter(code));
+        code = toy_program(code, origin);
         std::array<Channel, 4> channels;
         for (const Json& input : pass.value("inputs", Json::array())) {
             const int64_t index = input.at("channel");

@@ -29,11 +29,9 @@ std::array<double, 4> local_date(system_clock::time_point time) {
 
 ToyInputs::ToyInputs(State& state, const Routine& routine, const PassSpec& spec)
     : state_(state), routine_(routine), spec_(spec) {
-    // A macro may paste the name together.
-    const bool pastes = routine.code.names.contains("iChannel");
     for (size_t index = 0; index < spec.channels.size(); ++index) {
         const std::string uniform = format_text("iChannel{}", index);
-        if (!pastes && !routine.code.names.contains(uniform)) continue;
+        if (!routine.code.names.contains(uniform)) continue;
         const Channel& channel = spec.channels[index];
         if (!channel.field.empty())
             require_one_block({&state.field(channel.field)}, routine, state);

@@ -1,5 +1,7 @@
 #include "runnel/sketch/tuning_store.hpp"
 
+#include <algorithm>
+
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/io/file.hpp"
@@ -23,8 +25,12 @@ std::filesystem::path tuning_file(const Device& device, Backend backend, const S
     const gl::Capabilities& driver = device.capabilities();
     std::string key = format_text("{}\n{}\n{} {}", driver.renderer, driver.version,
                                   name_of(backend), device.strict());
-    for (const std::string& name : structural_params(sketch)) {
-        key += format_text("\n{}={}", name, untuned_params.at(name));
+    // The engine's settings never change a result. The sketch's own might, at other values.
+    const bool has_own = std::ranges::any_of(
+        sketch.params, [](const ParamSpec& param) { return !param.candidates.empty(); });
+    const NameSet structural = structural_params(sketch);
+    for (const auto& [name, value] : untuned_params) {
+        if (has_own || structural.contains(name)) key += format_text("\n{}={}", name, value);
     }
     return programs.parent_path() / "tuning" /
            format_text("{:016x}.toml", stable_hash(key, sketch.digest));

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runnel/compute/preprocessor.hpp"
 #include "runnel/compute/shader.hpp"
 #include "runnel/compute/tokens.hpp"
 #include "runnel/sketch/declarations.hpp"
 #include "runnel/sketch/global_reset.hpp"
 #include "runnel/sketch/named.hpp"
 #include "runnel/sketch/reserved_names.hpp"
+#include "runnel/sketch/zeroing.hpp"
 
 namespace runnel {
 namespace {
@@ -184,7 +186,7 @@ private:
         }
         const bool has_offsets = token(at + 1) == "(";
         if (is_assigned(at) && (has_offsets || !declarations_.is_own(at)) &&
-            !token(at).in_directive) {
+            !token(at).in_directive && !line_of(at).expanded) {
             reject(at, format_text("'{0}' is the old value; assign to next.{0}", field.name));
         }
         if (has_offsets) scan_offsets(at, field);
@@ -254,7 +256,8 @@ private:
         }
         const int reach = static_cast<int>(std::min(std::ranges::max(*offsets), 1e9));
         code_.largest_literal_offset = std::max(code_.largest_literal_offset, reach);
-        if (rules_.fixed_radius && reach > *rules_.fixed_radius) {
+        // A macro may spell out a read that never runs, so running decides.
+        if (rules_.fixed_radius && reach > *rules_.fixed_radius && !line_of(at).expanded) {
             reject(at, format_text("'{}' is read {} cells away, beyond the pass's radius of {}",
                                    field.name, reach, *rules_.fixed_radius));
         }
@@ -280,6 +283,13 @@ private:
         if (after == ")" || (after.line != name.line && after != "(")) {
             edits_[at] = name.text + " RN_NOTHING";
         }
+        // It does the same within arguments, so a read that spans lines is spelt out.
+        const std::vector<size_t> ends =
+            after == "(" ? separators_in(tokens_, at + 1) : std::vector<size_t>{};
+        if (ends.empty() || token(ends.back()).line == name.line || declarations_.is_own(at))
+            return;
+        edits_[at] = format_text("rn_near_{}(rn_within_radius(rn_whole_numbers", name.text);
+        edits_[ends.back()] = "), __LINE__))";
     }
 
     UserCode& code_;
@@ -310,7 +320,8 @@ void require_plain_characters(const SourceText& text, const std::vector<Token>& 
 }
 
 UserCode prepare_user_code(SourceText text, const Sketch& sketch, const CodeRules& rules) {
-    UserCode code{std::move(text)};
+    UserCode code{asks_the_driver(text) ? std::move(text)
+                                        : preprocess(text, {{"__VERSION__", 430}})};
     code.debug_calls = rewrite_debug_calls(code.text, sketch, rules.debug);
     Scanner(code, sketch, rules).scan();
     zero_variables(code.text);

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <map>
+
+#include "runnel/compute/source_text.hpp"
+
+namespace runnel {
+
+/// Expands macros and settles conditionals, so that Runnel's own rewriting sees the code as the
+/// compiler will. Every line keeps its place, and an expansion lies on the line of the macro's
+/// name. Only `#extension` and `#pragma` are left.
+SourceText preprocess(const SourceText& text, const std::map<std::string, int>& predefined);
+
+/// A directive names one of the driver's macros, such as an extension's.
+bool asks_the_driver(const SourceText& text);
+
+}  // namespace runnel
