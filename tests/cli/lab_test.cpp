@@ -94,7 +94,7 @@ TEST_CASE("tune rejects a variant whose results differ, and run recalls the winn
         params.waste = {{ default = 20000, tune = [1, 0] }}
         params.fatal = {{ default = 1, tune = [0] }}
         params.n = {{ default = 500 }}
-        params.other = {{ default = 1 }}
+        params.spare = {{ default = 1 }}
         fields.u = {{ type = "uint", shape = ["n"] }}
         step = [{{ compute = "p.comp", writes = ["u"] }}])",
                                                here.path().string()));
@@ -120,7 +120,7 @@ TEST_CASE("tune rejects a variant whose results differ, and run recalls the winn
     CHECK(recalled() == "waste=1");
     CHECK(report_of(here, {"check", "slow"}).at("params").at(0).at("value") == 1);
     CHECK(recalled({"--set", "n=501"}).is_null());
-    CHECK(recalled({"--set", "other=2"}).is_null());
+    CHECK(recalled({"--set", "spare=2"}).is_null());
     CHECK(recalled({"--backend", "compute"}).is_null());
 
     const std::string file = tuned.at("file");

@@ -111,7 +111,7 @@ TEST_CASE("scratch memory is pooled, and at most twice the input") {
     const auto check = [](const std::string& op, const std::vector<Array>& inputs,
                           int64_t times = 2) {
         INFO(op);
-        int64_t allowed = 0;
+        int64_t allowed = 32;  // A count or an end marker, whatever the size.
         device().pool().release();
         const int64_t held = device().pool().peak_bytes();
         for (const Array& input : inputs) allowed += times * input.bytes();

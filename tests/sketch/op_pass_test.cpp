@@ -31,7 +31,7 @@ TEST_CASE("a sketch differentiates a wave through the FFT") {
     CHECK(worst_error(simulation.read("u"), expected) < 1e-4);
     CHECK(worst_error(simulation.read("peak"), {2}) < 1e-4);
     CHECK_THAT(step_error(sketch, {.backend = Backend::fragment}),
-               mentions("sketch.toml:9: error: rfft: "));
+               mentions("sketch.toml:10: error: rfft: "));
 }
 
 TEST_CASE("random ops draw what random() draws") {

@@ -19,7 +19,7 @@ class Control(ViewerTest):
         self.assertGreater(status["metrics"]["population"], 0)
         self.assertGreater(status["pass_ms"]["life"], 0)
         viewer.press("Up")
-        viewer.until(lambda status: status["sketch"] == "ising")
+        viewer.until(lambda status: status["sketch"] == "lenia")
         viewer.desktop.ask_to_close(viewer.window)
         self.assertEqual(viewer.process.wait(30), 0)
 

@@ -25,13 +25,13 @@ struct Format {
 
 constexpr std::array<Format, 9> formats{{
     {.extension = ".npy", .content = Content::array, .read = read_npy, .write = write_npy},
+    {.extension = ".csv", .content = Content::table, .separator = ','},
+    {.extension = ".tsv", .content = Content::table, .separator = '\t'},
+    {.extension = ".txt", .content = Content::table, .separator = ' '},
     {.extension = ".mtx",
      .content = Content::array,
      .read = read_matrix_market,
      .write = write_matrix_market},
-    {.extension = ".csv", .content = Content::table, .separator = ','},
-    {.extension = ".tsv", .content = Content::table, .separator = '\t'},
-    {.extension = ".txt", .content = Content::table, .separator = ' '},
     {".png", Content::picture, read_png, write_png},
     {".jpg", Content::picture, read_jpeg, write_jpeg},
     {".jpeg", Content::picture, read_jpeg, write_jpeg},

@@ -40,7 +40,10 @@ std::string in_users_words(std::string message, const State& state) {
         {"rn_put", "printf"}, {"rn_holds", "assert"}, {"rn_main", "main"}, {"rn_own_", ""}};
     for (const auto& [generated, written] : names)
         message = replace_all(message, generated, written);
-    if (state.sketch.is_toy && message.find("sampler2D, vec3") != std::string::npos) {
+    // Mesa names the overload that is missing, and NVIDIA the cast that it tried.
+    const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
+    if (state.sketch.is_toy &&
+        (says("sampler2D, vec3") || (says(R"(from "vec3" to "vec2")") && says("iChannel")))) {
         message += "\nThis channel has two axes: cube maps and volumes are unsupported";
     }
     return message;
