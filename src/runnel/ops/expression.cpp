@@ -192,7 +192,7 @@ std::optional<Expr> shortcut(std::string_view function, const std::vector<Expr>&
     }
     if (dtype != DType::complex64 && listed("real conj", function)) return first;
     if (dtype != DType::complex64 && function == "imag")
-        return where(first == first, cast(0, dtype), 0);
+        return where(call("isnan", {first}), 0, cast(0, dtype));
     if (is_integer(dtype) && listed("floor ceil trunc rint", function)) return first;
     return std::nullopt;
 }

@@ -39,7 +39,7 @@ private:
     [[noreturn]] void reject(std::string_view problem) const { refuse_at(spec_.origin, problem); }
 
     Array input_of(const Field& field) const {
-        const Array values = field.values().reshaped(field.grid().shape(field.type().components));
+        Array values = field.values().reshaped(field.grid().shape(field.type().components));
         const bool takes_complex =
             !op_.inputs.empty() && op_.inputs[0].kind == OpInput::Kind::complex;
         if (!takes_complex || !holds_pairs(field)) return values;
