@@ -7,20 +7,7 @@ const int tile_size = 2048;
 
 uniform int term_count;
 
-#if defined(COMBINE_min)
-acc neutral() { return infinity(); }
-acc combine(acc a, acc b) { return lesser(a, b); }
-#elif defined(COMBINE_max)
-acc neutral() { return -infinity(); }
-acc combine(acc a, acc b) { return greater(a, b); }
-#else
-acc neutral() { return acc(0); }
-#if $WHOLE
-acc combine(acc a, acc b) { return a + still_whole(b); }
-#else
-acc combine(acc a, acc b) { return a + b; }
-#endif
-#endif
+#include "combine.glsl"
 
 void finish(int row, int terms, acc sum) {
     result_put(row, exact_$RESULT(terms == 0 ? acc(0) : $MEAN == 1 ? sum / acc(terms) : sum));

@@ -17,20 +17,9 @@ uniform int chunks;
 #define acc double
 #endif
 
-#if defined(COMBINE_sum)
-acc neutral() { return acc(0); }
-#if $WHOLE
-acc combine(acc a, acc b) { return a + still_whole(b); }
-#else
-acc combine(acc a, acc b) { return a + b; }
-#endif
-#elif defined(COMBINE_min)
-acc neutral() { return infinity(); }
-acc combine(acc a, acc b) { return lesser(a, b); }
-#elif defined(COMBINE_max)
-acc neutral() { return -infinity(); }
-acc combine(acc a, acc b) { return greater(a, b); }
-#else
+#include "combine.glsl"
+
+#if !defined(COMBINE_sum) && !defined(COMBINE_min) && !defined(COMBINE_max)
 acc neutral() { return acc(0, -1); }
 #if defined(COMBINE_user)
 $ELEMENT reduce($ELEMENT a, $ELEMENT b);
