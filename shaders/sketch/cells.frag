@@ -1,4 +1,5 @@
-// One texel, so four cells, per fragment.
+// One texel, so four cells, per fragment. Arrays are stored in buffers.
+#include "outputs.glsl"
 
 #if $ALIGNED
 // Rows hold whole texels, so a neighbour's texel follows from the offset and the cell's place in
@@ -8,6 +9,9 @@ int rn_lane;
 
 #each NEARBY
 $TYPE rn_near_$NAME(ivec3 offset) {
+#if $ARRAY
+    return rn_read_$NAME(rn_cell, offset, $FAR);
+#else
     const ivec3 texels = rn_grid / ivec3(4, 1, 1);
     int lane = rn_lane + offset.x;
     ivec3 at = rn_move(rn_texel, ivec3(lane >> 2, offset.yz), texels, rn_low_$NAME, rn_high_$NAME,
@@ -21,13 +25,14 @@ $TYPE rn_near_$NAME(ivec3 offset) {
         rn_pick(rn_fetch_texel(rn_in_$NAME_words, $SHIFT, rn_flatten(at, texels), $WORD), lane);
 #end
     return rn_edged_$NAME(rn_cell, offset, rn_to_$TYPE(words));
+#endif
 }
 #end
 #else
 #include "neighbours.glsl"
 #endif
 
-#each OUTPUT
+#each TARGET
 layout(location = $LOCATION) out uvec4 rn_out_$NAME_layers[$WORDS];
 uvec4 rn_results_$NAME[$WORDS];
 #end
@@ -49,6 +54,9 @@ void rn_work_on(int texel, int lane) {
 #endif
     $WORK();
 #each OUTPUT
+    if (rn_cell_counts) rn_store_$NAME(rn_flatten(rn_cell, rn_grid), rn_next_$NAME);
+#end
+#each TARGET
 #each WORD < $WORDS
     rn_results_$NAME[$WORD][lane] = rn_words(rn_next_$NAME)[$WORD];
 #end
@@ -70,7 +78,7 @@ void main() {
     rn_work_on(texel, $LANE);
 #end
 #endif
-#each OUTPUT
+#each TARGET
 #each WORD < $WORDS
     rn_out_$NAME_layers[$WORD] = rn_results_$NAME[$WORD];
 #end

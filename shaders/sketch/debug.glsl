@@ -135,7 +135,13 @@ void rn_check_position_$NAME(vec3 at) {
 }
 
 void rn_trap_$NAME($TYPE value, $TYPE old) {
-#if $REAL
+#if $ARRAY
+#each WORD < $WORDS
+    if (!rn_is_finite(value[$WORD])) {
+        rn_complain(-2 - 2 * $NUMBER, 1, true, dvec4(value[$WORD]), dvec4(old[$WORD]));
+    }
+#end
+#elif $REAL
     if (rn_is_finite(value)) return;
     rn_complain(-2 - 2 * $NUMBER, $COMPONENTS, $DOUBLE == 0, dvec4(value$PADDING),
                 dvec4(old$PADDING));

@@ -7,6 +7,7 @@ uniform int rn_kernel;
 // Always 2; the compiler must not know.
 uniform int rn_two;
 
+// In place of a line. Those below it count down to the line of a stray array index.
 const int RN_LOOP_CUT_SHORT = -1;
 
 int rn_fault_line = 0;
@@ -21,6 +22,15 @@ ivec3 rn_within_radius(ivec3 offset, int line) {
     rn_fault_cell = rn_cell;
     rn_fault_offset = offset;
     return ivec3(0);
+}
+
+int rn_within_array(int item, int items, int line) {
+    if (uint(item) < uint(items)) return item;
+    rn_fault_line = RN_LOOP_CUT_SHORT - line;
+    rn_fault_step = rn_step;
+    rn_fault_cell = rn_cell;
+    rn_fault_offset = ivec3(item, items, 0);
+    return 0;
 }
 
 void rn_report_faults() {

@@ -8,7 +8,7 @@ const ivec3 rn_high_$NAME = ivec3($HIGH);
 uniform $TRIPLE rn_below_$NAME;
 uniform $TRIPLE rn_above_$NAME;
 
-#if $PACKED
+#if $TEXTURE
 uniform usampler2DArray rn_in_$NAME_words;
 #else
 layout(std430) restrict readonly buffer rn_in_$NAME_block { $ELEMENT rn_in_$NAME_words[]; };
@@ -26,11 +26,23 @@ int rn_index_$NAME(ivec3 at) {
     return rn_flatten(at, rn_extent_$NAME);
 }
 
-#if !$QUADS
+// The constant of an edge that the move crosses, or else `value`. At a corner, x wins.
+$ITEM rn_edged_$NAME(ivec3 from, ivec3 offset, $ITEM value) {
+    ivec3 to = from + offset;
+#each CONSTANT_$NAME
+    if ($HIGHSIDE ? offset.$AXIS > 0 && to.$AXIS >= rn_extent_$NAME.$AXIS
+                  : offset.$AXIS < 0 && to.$AXIS < 0) {
+        value = $ITEM($HIGHSIDE ? rn_above_$NAME.$AXIS : rn_below_$NAME.$AXIS);
+    }
+#end
+    return value;
+}
+
+#if !$QUADS && !$ARRAY
 $TYPE rn_load_$NAME(ivec3 at) {
     int index = rn_index_$NAME(at);
     uvec4 words = uvec4(0);
-#if $PACKED
+#if $TEXTURE
 #each WORD < $WORDS
     words[$WORD] = rn_fetch_word(rn_in_$NAME_words, $SHIFT, index, $WORD);
 #end
@@ -42,18 +54,6 @@ $TYPE rn_load_$NAME(ivec3 at) {
     words.$SWIZZLE = rn_in_$NAME_words[rn_in_$NAME_words_skew + uint(index)];
 #endif
     return rn_to_$TYPE(words);
-}
-
-// The constant of an edge that the move crosses, or else `value`. At a corner, x wins.
-$TYPE rn_edged_$NAME(ivec3 from, ivec3 offset, $TYPE value) {
-    ivec3 to = from + offset;
-#each CONSTANT_$NAME
-    if ($HIGHSIDE ? offset.$AXIS > 0 && to.$AXIS >= rn_extent_$NAME.$AXIS
-                  : offset.$AXIS < 0 && to.$AXIS < 0) {
-        value = $TYPE($HIGHSIDE ? rn_above_$NAME.$AXIS : rn_below_$NAME.$AXIS);
-    }
-#end
-    return value;
 }
 
 $TYPE rn_read_$NAME(ivec3 from, ivec3 offset, bool far) {

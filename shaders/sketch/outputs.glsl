@@ -3,7 +3,14 @@
 layout(std430) restrict writeonly buffer rn_out_$NAME_block { $ELEMENT rn_out_$NAME_words[]; };
 uniform uint rn_out_$NAME_words_skew;
 
-#if !$QUADS
+#if $ARRAY
+void rn_store_$NAME(int index, $TYPE items) {
+#each WORD < $WORDS
+    rn_out_$NAME_words[rn_out_$NAME_words_skew + uint(rn_word_of_item(index, rn_cell.x, $WORD, $WORDS))] =
+        floatBitsToUint(items[$WORD]);
+#end
+}
+#elif !$QUADS
 void rn_store_$NAME(int index, $TYPE value) {
     uvec4 words = rn_words(value);
 #if $WORDS == 3

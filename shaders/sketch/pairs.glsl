@@ -1,4 +1,4 @@
-// What every kernel of a pairs pass shares. One launch adds a range of other elements to the
+// What every kernel of a pairs or neighbors pass shares. One launch adds a range of other elements to the
 // running totals in the hidden field rn_total.
 
 uniform int rn_first_other;
@@ -14,6 +14,8 @@ struct rn_Other {
 };
 
 $TOTAL rn_next_rn_total;
+// In a neighbors pass, from this particle to the nearest image of the other.
+vec3 rn_other_offset = vec3(0);
 
 $TOTAL rn_pair(rn_Other fields, int index);
 

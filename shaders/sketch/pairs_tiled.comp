@@ -3,38 +3,11 @@
 // elements. Only a short tile, or one that holds the group's own elements, pays for any test.
 #include "../compute/linear.glsl"
 #include "outputs.glsl"
+#include "own.glsl"
 
 layout(local_size_x = $THREADS) in;
 
 shared rn_Other rn_tile[$THREADS];
-
-struct rn_Own {
-    int index;
-#each NEARBY
-    $TYPE $NAME_value;
-#end
-};
-rn_Own rn_own;
-
-#each NEARBY
-$TYPE rn_near_$NAME(ivec3 offset) { return rn_own.$NAME_value; }
-#end
-
-// Threads past the end repeat the last element.
-rn_Own rn_load_own(int index_in_launch) {
-    rn_Own own;
-    own.index = rn_first_row + min(index_in_launch, rn_rows - 1);
-#each NEARBY
-    own.$NAME_value = rn_load_$NAME(ivec3(own.index, 0, 0));
-#end
-    return own;
-}
-
-$TOTAL rn_pair_of(rn_Own own, rn_Other fields, int index) {
-    rn_own = own;
-    rn_cell = ivec3(own.index, 0, 0);
-    return rn_pair(fields, index);
-}
 
 void main() {
     const int group_size = $THREADS * $HELD;
@@ -42,8 +15,9 @@ void main() {
     int group_first = int(rn_group_index()) * group_size;
     if (group_first >= rn_rows) return;
     rn_start_clock();
+    // Threads past the end repeat the last element.
 #each E < $HELD
-    rn_Own own$E = rn_load_own(group_first + $E * $THREADS + thread);
+    rn_Own own$E = rn_load_own(rn_first_row + min(group_first + $E * $THREADS + thread, rn_rows - 1));
     rn_cell = ivec3(own$E.index, 0, 0);
     $TOTAL total$E = rn_total_so_far();
 #end

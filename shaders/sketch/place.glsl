@@ -31,6 +31,18 @@ ivec3 rn_cell_in_launch(int index) {
     return at;
 }
 
+// The compiler quotes this name when it is given anything else.
+#if $RANK == 2
+ivec3 rn_offset_vector(ivec2 offset) { return ivec3(offset, 0); }
+#elif $RANK == 3
+ivec3 rn_offset_vector(ivec3 offset) { return offset; }
+#endif
+
+// In a field of arrays, for the cell with this flat index and this x.
+int rn_word_of_item(int index, int x, int item, int items) {
+    return $RANK == 1 ? index * items + item : (index - x) * items + item * rn_grid.x + x;
+}
+
 // A raw compute pass may have threads beyond the grid.
 bool rn_in_grid() {
     return all(lessThan(uvec3(rn_cell), uvec3(rn_grid)));

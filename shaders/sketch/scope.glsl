@@ -75,12 +75,18 @@ void rn_update_cell() {
 #if $PAIRS
 rn_Other other;
 int other_index;
+#if $NEIGHBORS
+vec$DIMENSIONS other_offset;
+#endif
 
 $TOTAL rn_call_pair();
 
 $TOTAL rn_pair(rn_Other rn_fields, int rn_index) {
     other = rn_fields;
     other_index = rn_index;
+#if $NEIGHBORS
+    other_offset = vec$DIMENSIONS(rn_other_offset);
+#endif
 #if $RANDOM
     rn_partner = uint(rn_index + 1);
 #endif

@@ -17,6 +17,7 @@ struct Section {
 
 std::string allowed_values(const ParamSpec& param) {
     if (param.derived) return "= " + param.derived->text();
+    if (param.default_formula) return "default " + param.default_formula->text();
     if (!param.choices.empty()) return format_text("{}", fmt::join(param.choices, ", "));
     if (param.min && param.max) return format_text("{} to {}", *param.min, *param.max);
     if (param.min) return format_text("at least {}", *param.min);

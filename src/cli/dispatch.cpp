@@ -97,14 +97,18 @@ void add_run_options(CLI::App& command, RunRequest& run) {
               format_text("Steps to run; default {}. With --until, the cap; default {}",
                           RunRequest::default_steps, RunRequest::default_cap),
               [&run](Text text) { run.steps = parse_count(text, 0); });
-    add_field_files(command, "--out", "Save a field after the last step", run.outputs);
+    add_field_files(command, "--out",
+                    "Save a field after the last step, or as frames such as u_%05d.npy",
+                    run.outputs);
     add_value(command, "--until", "CONDITION", "Stop when it holds, as in 'residual < 1e-6'",
               [&run](Text text) { run.until = text; });
     add_value(command, "--metrics", "FILE.csv", "Save the metrics over time as a table",
               [&run](Text text) { run.metrics_file = text; });
-    add_value(command, "--every", "N", "Steps between looks for --until and --metrics; default 1",
+    add_value(command, "--every", "N",
+              "Steps between frames, and looks for --until and --metrics; default 1",
               [&run](Text text) { run.every = parse_count(text, 1); });
-    CLI::Option* image = add_value(command, "--image", "FILE.png", "Draw the final state",
+    CLI::Option* image = add_value(command, "--image", "FILE.png",
+                                   "Draw the final state, or frames such as %05d.png",
                                    [&run](Text text) { run.image_file = text; });
     add_value(command, "--image-size", "WxH", "In pixels; default: to suit the sketch",
               [&run](Text text) { run.image_size = parse_image_size(text, largest_picture_side); })

@@ -3,30 +3,14 @@
 #include "cli/commands.hpp"
 #include "cli/metrics_log.hpp"
 #include "cli/outputs.hpp"
+#include "cli/run_files.hpp"
 #include "cli/stepper.hpp"
 #include "cli/stop_condition.hpp"
 #include "runnel/compute/device_choice.hpp"
-#include "runnel/compute/transfer.hpp"
-#include "runnel/render/view.hpp"
-#include "runnel/sketch/named.hpp"
+#include "runnel/core/fail.hpp"
 
 namespace runnel::cli {
 namespace {
-
-void check_output_paths(const RunRequest& request, const Sketch& sketch) {
-    std::vector<std::filesystem::path> paths;
-    for (const auto& [field, file] : request.outputs) {
-        require_named(sketch.fields, field, "field");
-        check_output(file);
-        paths.emplace_back(file);
-    }
-    if (request.image_file) {
-        check_picture_output(*request.image_file);
-        paths.emplace_back(*request.image_file);
-    }
-    if (request.metrics_file) paths.emplace_back(*request.metrics_file);
-    require_distinct(paths);
-}
 
 /// A Shadertoy shader is drawn at the picture's size, not scaled to it.
 void size_toy(const RunRequest& request, const Sketch& sketch, SimulationOptions& options) {
@@ -35,27 +19,23 @@ void size_toy(const RunRequest& request, const Sketch& sketch, SimulationOptions
     options.params.emplace("height", std::to_string(request.image_size->height));
 }
 
-ViewSettings image_settings(const RunRequest& request, const Simulation& simulation) {
-    ViewSettings settings = default_view_settings(simulation);
-    if (request.image_size) {
-        settings.width = request.image_size->width;
-        settings.height = request.image_size->height;
-    }
-    return settings;
-}
-
 /// Returns the seconds spent stepping.
 double take_steps(const RunRequest& request, Simulation& simulation, PrintedLines& printed,
-                  std::optional<StopCondition>& until, std::optional<MetricsLog>& log) {
+                  std::optional<StopCondition>& until, std::optional<MetricsLog>& log,
+                  RunFiles& files) {
     const int64_t total =
         request.steps.value_or(until ? RunRequest::default_cap : RunRequest::default_steps);
-    const int64_t stride = until || log ? request.every : total;
+    const int64_t stride = until || log || files.has_frames() ? request.every : total;
     Stepper stepper(simulation, total, printed);
-    if (log && total > 0) log->add_row(simulation);
+    const auto record = [&] {
+        if (log) log->add_row(simulation);
+        files.save_frames();
+    };
+    if (total > 0) record();
     // The first look at the condition follows some steps, because a metric of change starts at 0.
     do {
         stepper.advance(std::min(stride, total - simulation.step_index()));
-        if (log) log->add_row(simulation);
+        record();
         if (until && until->holds(simulation)) return stepper.seconds();
         if (until) stepper.set_status(until->last_values());
     } while (simulation.step_index() < total);
@@ -109,37 +89,24 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
     if (request.until) until.emplace(*request.until, sketch);
     std::optional<MetricsLog> log;
     if (request.metrics_file) log.emplace(*request.metrics_file, sketch);
-    check_output_paths(request, sketch);
+    check_run_files(request, sketch);
 
     Device device({.choice = shared.device});
     SimulationOptions options = options_for(request, sketch, shared);
     size_toy(request, sketch, options);
     PrintedLines printed(options.debug);
     Simulation simulation(device, sketch, std::move(options));
-    for (const auto& [field, file] : request.outputs) {
-        const DType dtype = require_named(sketch.fields, field, "field").type.dtype;
-        check_output(file, dtype, simulation.shape_of(field));
-    }
-    std::optional<ViewSettings> view;
-    if (request.image_file) view = image_settings(request, simulation);
+    RunFiles results(request, device, simulation);
     note_if_software(device.capabilities());
     print_notes(simulation);
 
-    const double seconds = take_steps(request, simulation, printed, until, log);
-    simulation.require_finite();
+    const double seconds = take_steps(request, simulation, printed, until, log, results);
+    simulation.require_stable();
     // Metrics can fail too, so they are taken before any file changes.
     const Json report = report_of(request, shared.backend_or_auto(), device, simulation, seconds);
 
-    std::vector<PendingFile> files;
-    for (const auto& [field, file] : request.outputs) {
-        files.push_back(stage_array(file, simulation.read(field),
-                                    params_for_files(sketch, simulation.params())));
-    }
+    std::vector<PendingFile> files = results.stage_results();
     if (log) files.push_back(log->stage());
-    if (view) {
-        const Array pixels = draw_view(device, simulation, *view).pixels;
-        files.push_back(stage_picture(*request.image_file, download(device, pixels)));
-    }
     commit_all(files);
     printed.flush();
 

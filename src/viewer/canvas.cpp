@@ -5,7 +5,6 @@
 
 #include "runnel/core/format.hpp"
 #include "runnel/render/field_picture.hpp"
-#include "runnel/render/particle_picture.hpp"
 #include "runnel/render/view.hpp"
 #include "runnel/sketch/named.hpp"
 #include "viewer/toy_controls.hpp"
@@ -44,9 +43,11 @@ std::array<int64_t, 2> Canvas::moment() const {
 
 void Canvas::show_failure(const CheckFailure& failure) {
     leave_failure();
-    if (find_named(player_.sketch().fields, failure.field) == nullptr) return;
+    const FieldSpec* failed = find_named(player_.sketch().fields, failure.field);
+    if (failed == nullptr) return;
     Look close = look;
-    if (look.field.name != failure.field) close.show(player_.simulation(), failure.field);
+    if (look.field.name != failure.field && !failed->type.is_array)
+        close.show(player_.simulation(), failure.field);
     const CellIndex cell{failure.cell[0], failure.cell[1], failure.cell[2]};
     for (size_t axis = 0; axis < cell.size(); ++axis) {
         if (cell[axis] < 0 || cell[axis] >= close.size[axis]) return;
@@ -192,9 +193,9 @@ void Canvas::point_at_toy(bool held) {
 }
 
 Picture Canvas::draw_picture(const ViewSettings& settings) {
+    if (look.particles) return draw_view(desk_.device, player_.simulation(), settings);
     const GridArray field = values();
-    return look.particles ? draw_particles(desk_.device, field.values, settings)
-                          : draw_field(desk_.device, field.values, field.components, settings);
+    return draw_field(desk_.device, field.values, field.components, settings);
 }
 
 void Canvas::render(const ViewSettings& settings) {
@@ -224,8 +225,10 @@ Picture Canvas::snapshot() {
 void Canvas::draw_legend(Box box) const {
     box = box.inset(scaled(10));
     box.high.x += scaled(10);
-    draw_text(box.cut_top(scaled(30)).low, {0, 0}, look.label(), colour::text);
-    if (look.particles) {
+    const std::optional<BallSpec>& balls = player_.sketch().view.balls;
+    draw_text(box.cut_top(scaled(30)).low, {0, 0},
+              look.particles && balls ? balls->color : look.label(), colour::text);
+    if (look.particles && !balls) {
         const Box strip = draw_colour_strip(box, look.settings.colormap);
         draw_text({strip.high.x + scaled(7), strip.low.y}, {0, 0}, "dense");
         draw_text({strip.high.x + scaled(7), strip.high.y}, {0, 1}, "sparse");

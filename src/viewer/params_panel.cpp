@@ -55,8 +55,10 @@ std::optional<std::string> widget(const ParamSpec& param, double value, bool rec
 }
 
 std::string help_for(const ParamSpec& param) {
-    if (!param.derived) return param.doc;
-    return format_text("{}{}= {}", param.doc, param.doc.empty() ? "" : "\n", param.derived->text());
+    const std::optional<Formula>& formula = param.derived ? param.derived : param.default_formula;
+    if (!formula) return param.doc;
+    return format_text("{}{}= {}{}", param.doc, param.doc.empty() ? "" : "\n", formula->text(),
+                       param.derived ? "" : ", until it is set");
 }
 
 }  // namespace

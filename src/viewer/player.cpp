@@ -188,7 +188,7 @@ void Player::set_param(const std::string& name, const std::string& text) {
     // It has started again without its inputs, but keeps the params that those had set.
     for (const ParamSpec& param : sketch().params) {
         if (!param.derived && param.candidates.empty() &&
-            simulation_.params().at(param.name) != param.default_value)
+            simulation_.params().at(param.name) != default_of(param, simulation_.params()))
             record(param);
     }
     launch_.inputs.clear();
@@ -216,6 +216,9 @@ void Player::load_data(const std::string& file, const std::string& field) {
     const LoadedArray loaded = load_field(sketch(), field, file);
     // The file decides what it carries, and its shape, over earlier settings.
     for (const auto& [name, value] : loaded.params) launch.params.erase(name);
+    if (loaded.params.contains("box")) {
+        for (const char* side : {"box_y", "box_z"}) launch.params.erase(side);
+    }
     if (loaded.content != Content::pattern) {
         for (const Formula& axis : require_named(sketch().fields, field, "field").shape) {
             launch.params.erase(axis.lone_name().value_or(""));
@@ -223,7 +226,8 @@ void Player::load_data(const std::string& file, const std::string& field) {
     }
     launch.inputs[field] = file;
     for (const FieldSpec& other : sketch().fields) {
-        if (loaded.content == Content::table && other.name != field && has_columns(file, other))
+        const bool has_rows = loaded.content == Content::table || loaded.content == Content::atoms;
+        if (has_rows && other.name != field && has_columns(file, other))
             launch.inputs[other.name] = file;
     }
     restart(std::move(launch), sketch());

@@ -41,9 +41,7 @@ void save_field(Desk& desk, Player& player, const std::string& field,
                 const std::string& extension) {
     Simulation& simulation = player.simulation();
     const std::string file = unused_file_name(stem_for(player, field), extension);
-    stage_array(file, simulation.read(field),
-                params_for_files(simulation.sketch(), simulation.params()))
-        .commit();
+    simulation.stage(field, file).commit();
     notify_saved(desk, file);
 }
 

@@ -90,7 +90,10 @@ void draw_range(Desk& desk, Look& look, const ValueRange& shown) {
 
 void draw_view_controls(Desk& desk, Player& player, Canvas& canvas) {
     Look& look = canvas.look;
-    const std::vector<std::string> fields = names_of(player.sketch().fields);
+    std::vector<std::string> fields;
+    for (const FieldSpec& field : player.sketch().fields) {
+        if (!field.type.is_array) fields.push_back(field.name);
+    }
     begin_row("Field");
     ImGui::SetNextItemWidth(shared_width(1) - scaled(48));
     if (const auto picked = combo("field", fields, look.field.name)) {

@@ -95,6 +95,7 @@ void Workbench::draw_saving() {
         std::vector<std::string> extensions{".npy"};
         if (axes <= 2) extensions.emplace_back(".csv");
         if (axes == 2 && is_integer(field.type.dtype)) extensions.emplace_back(".rle");
+        if (canvas.look.particles && field.type.components < 4) extensions.emplace_back(".xyz");
         for (const std::string& extension : extensions) {
             if (ImGui::Selectable((field.name + " as " + extension).c_str())) {
                 desk_.later([this, name = field.name, extension] {

@@ -23,7 +23,7 @@ struct Format {
     void (*write)(std::ostream&, const HostArray&) = nullptr;
 };
 
-constexpr std::array<Format, 9> formats{{
+constexpr std::array<Format, 11> formats{{
     {.extension = ".npy", .content = Content::array, .read = read_npy, .write = write_npy},
     {.extension = ".csv", .content = Content::table, .separator = ','},
     {.extension = ".tsv", .content = Content::table, .separator = '\t'},
@@ -36,6 +36,8 @@ constexpr std::array<Format, 9> formats{{
     {".jpg", Content::picture, read_jpeg, write_jpeg},
     {".jpeg", Content::picture, read_jpeg, write_jpeg},
     {".rle", Content::pattern, read_rle},
+    {".xyz", Content::atoms},
+    {".extxyz", Content::atoms},
 }};
 
 const Format* find_format(const fs::path& path) {
@@ -84,8 +86,11 @@ LoadedArray load_source(const Source& source, const LoadOptions& options) {
         return {std::move(table.values), Content::table, {}, std::move(table.notes)};
     }
     return naming_file(source.path, [&] {
-        if (!source.columns.empty()) refuse("only a table has columns to choose from");
+        const bool has_atoms = format.content == Content::atoms;
+        if (!source.columns.empty() && !has_atoms)
+            refuse("only a table has columns to choose from");
         std::ifstream input = open_input(source.path);
+        if (has_atoms) return read_xyz(input, options, source.columns);
         return format.read(input, options);
     });
 }
@@ -111,6 +116,9 @@ void check_fit(const Format& format, DType dtype, const Shape& shape) {
     if (format.content == Content::table && shape.size() > 2) {
         refuse("a table has up to 2 axes, and this array is {}; use .npy", describe(shape));
     }
+    if (format.content == Content::atoms && (shape.size() != 2 || shape[1] < 2 || shape[1] > 3)) {
+        refuse("atoms are Nx3 or Nx2, and this array is {}; use .npy", describe(shape));
+    }
     if (format.content == Content::pattern && shape.size() != 2) {
         refuse("a pattern has 2 axes, and this array is {}; use .npy", describe(shape));
     }
@@ -125,11 +133,13 @@ const Format& picture_format_of(const fs::path& path) {
 }
 
 void write_array(std::ostream& output, const Format& format, const HostArray& array,
-                 const std::map<std::string, std::string>& params) {
+                 const std::map<std::string, std::string>& params,
+                 const std::vector<std::string>& labels) {
     switch (format.content) {
         case Content::array: return format.write(output, array);
         case Content::table: return write_table(output, array, format.separator);
         case Content::picture: return format.write_picture(output, rows_of_array(array));
+        case Content::atoms: return write_xyz(output, array, params, labels);
         case Content::pattern:
             return write_rle(output, array, params.contains("rule") ? params.at("rule") : "");
     }
@@ -164,12 +174,13 @@ char table_separator(const fs::path& path) {
 }
 
 PendingFile stage_array(const fs::path& path, const HostArray& array,
-                        const std::map<std::string, std::string>& params) {
+                        const std::map<std::string, std::string>& params,
+                        const std::vector<std::string>& labels) {
     const Format& format = format_of(path);
     return {path, [&](std::ostream& output) {
                 naming_file(path, [&] {
                     check_fit(format, array.dtype(), array.shape());
-                    write_array(output, format, array, params);
+                    write_array(output, format, array, params, labels);
                 });
             }};
 }

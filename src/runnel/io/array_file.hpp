@@ -17,6 +17,7 @@ enum class Content {
     table,    ///< Rows by columns, always two axes.
     picture,  ///< 0..1; height by width, with a last axis of 3 or 4 for colour or alpha.
     pattern,  ///< .rle: height by width, to be centred in a larger grid.
+    atoms,    ///< .xyz: a row for each atom.
 };
 
 struct LoadOptions {
@@ -36,10 +37,12 @@ struct LoadedArray {
     std::map<std::string, std::string> params;
     /// Things to tell the user, such as text columns that were left out. Each names the file.
     std::vector<std::string> notes;
+    /// A name for each row, such as an atom's element.
+    std::vector<std::string> labels;
 };
 
-/// Reads `source`, a path whose extension chooses the format. A table's path may be followed by
-/// the columns to take: "bodies.csv:x,y,z".
+/// Reads `source`, a path whose extension chooses the format. That of a table or of atoms may be
+/// followed by the columns to take: "bodies.csv:x,y,z".
 LoadedArray load_array(const std::string& source, const LoadOptions& options = {});
 
 /// Refuses, before any work is done, a path that is unwritable or has no known format.
@@ -51,9 +54,10 @@ void check_output(const std::filesystem::path& path, DType dtype, const Shape& s
 char table_separator(const std::filesystem::path& path);
 
 /// Writes the array in the format of the extension. It appears at `path` on `commit`.
-/// `params` go into formats that carry them.
+/// `params` and `labels` go into formats that carry them.
 PendingFile stage_array(const std::filesystem::path& path, const HostArray& array,
-                        const std::map<std::string, std::string>& params = {});
+                        const std::map<std::string, std::string>& params = {},
+                        const std::vector<std::string>& labels = {});
 
 /// Writes 8-bit pixels as PNG or JPEG: uint32, height by width, red in the lowest byte, opaque.
 PendingFile stage_picture(const std::filesystem::path& path, const HostArray& pixels);

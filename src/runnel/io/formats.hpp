@@ -16,4 +16,12 @@ LoadedArray read_rle(std::istream& input, const LoadOptions& options);
 /// An empty `rule` is left out.
 void write_rle(std::ostream& output, const HostArray& cells, const std::string& rule);
 
+/// The last frame's positions, or else the named `columns` or properties. It carries `box`, and
+/// where they differ from a cube's, `box_y`, `box_z` and `box_angles`.
+LoadedArray read_xyz(std::istream& input, const LoadOptions& options,
+                     const std::vector<std::string>& columns);
+void write_xyz(std::ostream& output, const HostArray& positions,
+               const std::map<std::string, std::string>& params,
+               const std::vector<std::string>& elements);
+
 }  // namespace runnel

@@ -62,6 +62,12 @@ bool ends_line(int byte) {
 
 }  // namespace
 
+std::optional<double> parse_typed_number(std::string_view text) {
+    Cell cell{.text = text};
+    classify(cell);
+    return cell.kind == CellKind::number ? std::optional(cell.value) : std::nullopt;
+}
+
 bool RowReader::is_padding(int byte) const {
     return byte == ' ' || (byte == '\t' && separator_ != '\t');
 }

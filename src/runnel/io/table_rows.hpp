@@ -33,6 +33,9 @@ struct Row {
     bool has_open_quote = false;
 };
 
+/// Also with a decimal comma, or Fortran's D for the exponent.
+std::optional<double> parse_typed_number(std::string_view text);
+
 /// Splits text into rows and cells. It holds one cell at a time, however long a row is.
 class RowReader {
 public:

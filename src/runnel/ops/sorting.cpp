@@ -39,7 +39,7 @@ Array move_by_digit(Device& device, int64_t count, const Array& source, int shif
 
 /// The keys' flat indices, sorted within each line, line after line. Only indices move, so that
 /// wide keys need little scratch memory.
-Array sorted_order(Device& device, const Array& keys, const Lines& lines) {
+Array sorted_order(Device& device, const Array& keys, const Lines& lines, int end_shift = 64) {
     std::optional<Array> order;
     const auto pass = [&](int shift, bool by_line) {
         ArrayKernel gatherer(device, "ops/sort_gather.glsl");
@@ -53,7 +53,7 @@ Array sorted_order(Device& device, const Array& keys, const Lines& lines) {
                                  .each(DType::uint32, {ceil_div(keys.size(), 4)}, 8);
         order = move_by_digit(device, keys.size(), digits, 0, true, order);
     };
-    for (int shift = size_of(keys.dtype()) == 4 ? 32 : 0; shift < 64; shift += digit_bits)
+    for (int shift = size_of(keys.dtype()) == 4 ? 32 : 0; shift < end_shift; shift += digit_bits)
         pass(shift, false);
     for (int shift = 0; (lines.count() - 1) >> shift > 0; shift += digit_bits) pass(shift, true);
     return order.value();
@@ -96,6 +96,13 @@ Array argsort(Device& device, const Array& keys, int axis) {
     const Array order = sorted_order(device, keys, lines);
     return lines.count() == 1 ? order.reshaped(keys.shape())
                               : arranged(device, order, lines, keys.shape(), std::nullopt);
+}
+
+Array argsort_low_bits(Device& device, const Array& keys, int bits) {
+    if (keys.dtype() != DType::uint32 || keys.shape().size() != 1 || keys.size() == 0) {
+        return argsort(device, keys);
+    }
+    return sorted_order(device, keys, {1, keys.size(), 1}, 32 + std::clamp(bits, 1, 32));
 }
 
 KeysAndValues sort_by_key(Device& device, const Array& keys, const Array& values, int axis) {

@@ -4,8 +4,6 @@
 
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/render/canvas.hpp"
-#include "runnel/render/cell_source.hpp"
 #include "runnel/render/lattice.hpp"
 
 namespace runnel {
@@ -82,30 +80,39 @@ Camera frame_particles(Device& device, const Array& positions, const ViewSetting
     return camera;
 }
 
-Picture draw_particles(Device& device, const Array& positions, const ViewSettings& settings) {
+CellSource particles_of(Device& device, const Array& positions) {
     const int components = components_of(positions);
+    return {device, positions, components, 0, positions.shape()[0]};
+}
+
+Arguments footprint_arguments(const Camera& camera, const ViewSettings& settings,
+                              const PixelBand& band, double radius) {
+    const auto [right, down, away] = camera.axes();
+    return {{"size", std::array{settings.width, settings.height}},
+            {"first_row", band.first_row},
+            {"rows", band.rows},
+            {"centre", camera.centre},
+            {"right", right},
+            {"down", down},
+            {"pixels_per_unit", std::min(settings.width, settings.height) / camera.span},
+            {"radius", radius}};
+}
+
+Picture draw_particles(Device& device, const Array& positions, const ViewSettings& settings) {
+    const CellSource particles = particles_of(device, positions);
     const Canvas canvas(device, settings);
-    const CellSource particles(device, positions, components, 0, positions.shape()[0]);
     const Camera camera =
         settings.camera ? *settings.camera : frame_particles(device, positions, settings);
-    const auto [right, down, away] = camera.axes();
     const auto crowd = static_cast<double>(std::max<int64_t>(1, particles.count()));
 
     for (const PixelBand& band : canvas.bands()) {
         const Array light = device.allocate(DType::uint32, {band.rows, settings.width});
         fill_with_zeros(light);
         for (const CellWindow& window : particles.windows(0, particles.count())) {
-            particles.launch(
-                "render/sprites.comp", window, window.count,
-                {{"light", writes(light)},
-                 {"size", std::array{settings.width, settings.height}},
-                 {"first_row", band.first_row},
-                 {"rows", band.rows},
-                 {"centre", camera.centre},
-                 {"right", right},
-                 {"down", down},
-                 {"pixels_per_unit", std::min(settings.width, settings.height) / camera.span},
-                 {"radius", sprite_radius(crowd, settings)}});
+            Arguments arguments =
+                footprint_arguments(camera, settings, band, sprite_radius(crowd, settings));
+            arguments.push_back({"light", writes(light)});
+            particles.launch("render/sprites.comp", window, window.count, arguments);
         }
         canvas.paint("render/paint_light.comp", band,
                      {{"light", reads(light)}, {"full_light", sprites_at_full_light(crowd)}});

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runnel/compute/device.hpp"
-#include "runnel/render/view_settings.hpp"
+#include "runnel/render/canvas.hpp"
+#include "runnel/render/cell_source.hpp"
 
 namespace runnel {
 
@@ -10,5 +10,11 @@ Camera frame_particles(Device& device, const Array& positions, const ViewSetting
 
 /// Draws float32 positions, N by 2, 3 or 4, as glowing sprites whose light adds up.
 Picture draw_particles(Device& device, const Array& positions, const ViewSettings& settings);
+
+/// Refuses an array that holds no such positions.
+CellSource particles_of(Device& device, const Array& positions);
+/// For kernels that include render/footprint.glsl. The radius is in pixels.
+Arguments footprint_arguments(const Camera& camera, const ViewSettings& settings,
+                              const PixelBand& band, double radius);
 
 }  // namespace runnel

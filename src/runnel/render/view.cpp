@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runnel/render/ball_picture.hpp"
 #include "runnel/render/field_picture.hpp"
 #include "runnel/render/particle_picture.hpp"
 #include "runnel/sketch/named.hpp"
@@ -16,6 +17,26 @@ constexpr int strip_height = 128;
 
 const FieldSpec& viewed_field(const Sketch& sketch) {
     return require_named(sketch.fields, sketch.view.field, "field");
+}
+
+ValueRange range_in(const std::array<Formula, 2>& ends, const Simulation& simulation) {
+    const double low = evaluate(ends[0], simulation.params());
+    const double high = evaluate(ends[1], simulation.params());
+    if (!std::isfinite(low) || !std::isfinite(high) || low == high) {
+        refuse("the range of the [view] is {} to {}; it needs two different, finite ends", low,
+               high);
+    }
+    return {low, high};
+}
+
+Balls balls_of(const BallSpec& spec, Simulation& simulation) {
+    const double radius = evaluate(spec.radius, simulation.params());
+    if (!(radius > 0)) refuse("the radius of the balls is {}; it must be above 0", radius);
+    const int components =
+        require_named(simulation.sketch().fields, spec.color, "field").type.components;
+    return {radius,
+            {simulation.field(spec.color).reshaped(simulation.shape_of(spec.color)), components},
+            range_in(spec.range, simulation)};
 }
 
 }  // namespace
@@ -34,15 +55,7 @@ void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly) {
 ViewSettings default_view_settings(const Simulation& simulation) {
     const ViewSpec& view = simulation.sketch().view;
     ViewSettings settings{.colormap = view.colormap, .volume = view.volume};
-    if (view.range) {
-        const double low = evaluate((*view.range)[0], simulation.params());
-        const double high = evaluate((*view.range)[1], simulation.params());
-        if (!std::isfinite(low) || !std::isfinite(high) || low == high) {
-            refuse("the range of the [view] is {} to {}; it needs two different, finite ends", low,
-                   high);
-        }
-        settings.range = {low, high};
-    }
+    if (view.range) settings.range = range_in(*view.range, simulation);
     if (!view.particles && !view.volume) {
         Shape grid = simulation.shape_of(view.field);
         grid.resize(viewed_field(simulation.sketch()).shape.size());
@@ -54,7 +67,9 @@ ViewSettings default_view_settings(const Simulation& simulation) {
 Picture draw_view(Device& device, Simulation& simulation, const ViewSettings& settings) {
     const FieldSpec& field = viewed_field(simulation.sketch());
     const Array values = simulation.field(field.name).reshaped(simulation.shape_of(field.name));
-    if (simulation.sketch().view.particles) return draw_particles(device, values, settings);
+    const ViewSpec& view = simulation.sketch().view;
+    if (view.balls) return draw_balls(device, values, balls_of(*view.balls, simulation), settings);
+    if (view.particles) return draw_particles(device, values, settings);
     return draw_field(device, values, field.type.components, settings);
 }
 

@@ -11,8 +11,12 @@ std::vector<Fields> share_out(const State& state, const Routine& routine, size_t
                               const Fields& outputs) {
     const gl::Limits& limits = state.device.limits();
     const int64_t scattered = std::ssize(routine.scattered);
+    // Arrays stay in buffers, which a fragment shader's outputs share their number with.
+    const auto is_array = [](const Field* field) { return field->type().is_array; };
+    const int64_t buffers = 1 + scattered + std::ranges::count_if(routine.nearby, is_array) +
+                            std::ranges::count_if(outputs, is_array);
     const int64_t room =
-        state.packed ? std::min<int64_t>(limits.draw_buffers, limits.shader_outputs - 1 - scattered)
+        state.packed ? std::min<int64_t>(limits.draw_buffers, limits.shader_outputs - buffers)
                      : free_storage_blocks(limits, inputs) - scattered;
     const int64_t most_inputs = state.packed ? limits.samplers : free_storage_blocks(limits, 0) - 1;
     if (static_cast<int64_t>(inputs) > most_inputs) {
@@ -21,10 +25,21 @@ std::vector<Fields> share_out(const State& state, const Routine& routine, size_t
                               "fields into a vec4, or split the pass",
                               routine.name, inputs, most_inputs));
     }
+    if (state.packed && routine.uses_arrays()) {
+        Fields arrays = routine.nearby;
+        std::erase_if(arrays, std::not_fn(is_array));
+        require_one_block(arrays, routine, state);
+        if (buffers > limits.storage_blocks ||
+            (room < 4 && !std::ranges::all_of(outputs, is_array))) {
+            refuse_at(routine.origin, format_text("'{}' uses more arrays than this device can bind "
+                                                  "to a fragment shader; use auto",
+                                                  routine.name));
+        }
+    }
     std::vector<Fields> shares(1);
     int64_t used = 0;
     for (Field* field : outputs) {
-        const int64_t needed = state.packed ? field->type().words() : 1;
+        const int64_t needed = !state.packed ? 1 : is_array(field) ? 0 : field->type().words();
         if (used + needed > room) {
             shares.emplace_back();
             used = 0;
@@ -57,7 +72,8 @@ CellKernels::CellKernels(State& state, const Routine& routine, const std::string
     Recipe recipe{.body = state.packed ? "sketch/cells.frag" : "sketch/cells.comp",
                   .slots = {{"WORK", work}, {"THREADS", std::to_string(threads)}},
                   .total = total,
-                  .halo = routine.radius};
+                  .halo = routine.radius,
+                  .draws_outputs = state.packed};
     const auto layout = [threads, row_cells = routine.grid.row_cells()](const Slab& slab,
                                                                         Arguments&) {
         return ceil_div(slab.rows * row_cells, threads);

@@ -50,11 +50,16 @@ void Faults::check() {
             suspect.origin.file, suspect.origin.line, suspect.name, record.step,
             gl::capped_loop_passes);
     }
-    const SourceLine* line = suspect.kernel.shader().line(record.line);
-    const std::string problem =
-        format_text("at step {}, cell {} reads offset {}, beyond the radius of {} that '{}' has",
-                    record.step, describe_cell(record.cell, suspect.rank),
-                    describe_cell(record.offset, suspect.rank), suspect.radius, suspect.name);
+    const bool in_array = record.line < 0;
+    const SourceLine* line =
+        suspect.kernel.shader().line(in_array ? loop_cut_short - record.line : record.line);
+    const std::string read =
+        in_array
+            ? format_text("item {} of an array of {}", record.offset[0], record.offset[1])
+            : format_text("offset {}, beyond the radius of {} that '{}' has",
+                          describe_cell(record.offset, suspect.rank), suspect.radius, suspect.name);
+    const std::string problem = format_text("at step {}, cell {} reads {}", record.step,
+                                            describe_cell(record.cell, suspect.rank), read);
     throw CheckFailure(
         error_at(line != nullptr ? *line : SourceLine{.origin = suspect.origin}, problem),
         suspect.field, record.cell);

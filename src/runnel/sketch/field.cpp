@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runnel/compute/transfer.hpp"
+#include "runnel/ops/transpose.hpp"
 
 namespace runnel {
 
@@ -12,9 +13,22 @@ Field::Field(Device& device, FieldSpec spec, const Grid& grid, bool packed)
 }
 
 Array Field::allocate(bool packed) const {
-    const Shape shape = grid_.shape(type().components);
-    return packed ? device_->allocate_packed(type().dtype, shape, type().components)
-                  : device_->allocate(type().dtype, shape);
+    Shape shape = grid_.shape(type().components);
+    if (is_interleaved()) std::swap(shape[shape.size() - 2], shape.back());
+    return packed && !type().is_array
+               ? device_->allocate_packed(type().dtype, shape, type().components)
+               : device_->allocate(type().dtype, shape);
+}
+
+Array Field::ordered() const {
+    return is_interleaved() ? transpose(*device_, values_, {.batched = true}).array : values_;
+}
+
+void Field::upload(const HostArray& ordered) {
+    if (!is_interleaved()) return upload_into(*device_, values_, ordered);
+    const Array lines =
+        transpose(*device_, runnel::upload(*device_, ordered), {.batched = true}).array;
+    copy_elements(*device_, lines, 0, values_, 0, values_.size());
 }
 
 int64_t Field::rows_per_window() const {

@@ -8,7 +8,7 @@ namespace runnel {
 /// A field's memory. A pass writes the spare copy, which then takes the values' place.
 class Field {
 public:
-    /// It starts at zero.
+    /// It starts at zero. Arrays are never packed.
     Field(Device& device, FieldSpec spec, const Grid& grid, bool packed);
 
     const std::string& name() const { return spec_.name; }
@@ -22,7 +22,13 @@ public:
     bool windowed() const;
     bool fits_one_block() const;
 
+    /// In NumPy's order, unless the cells are arrays. Then a line along x holds item 0 of all its
+    /// cells, then item 1, and so on, so that neighbouring threads touch neighbouring words.
     const Array& values() const { return values_; }
+    /// The values in NumPy's order, which takes a copy if the cells are arrays.
+    Array ordered() const;
+    /// Overwrites the values with these, which are in NumPy's order.
+    void upload(const HostArray& ordered);
     const Array& spare();
     /// The spare copy as a storage buffer, however the field is stored.
     const Array& draft();
@@ -53,6 +59,7 @@ public:
 
 private:
     Array allocate(bool packed) const;
+    bool is_interleaved() const { return type().is_array && grid_.rank > 1; }
 
     Device* device_;
     FieldSpec spec_;

@@ -67,7 +67,7 @@ int64_t strip_cells(const State& state, const Routine& routine, int depth) {
 bool can_fuse(const State& state, const Routine& routine) {
     return routine.grid.rank == 2 && routine.radius <= largest_radius && !state.packed &&
            !state.debug && routine.scattered.empty() && routine.scope.metrics.empty() &&
-           routine.grid.size[0] >= margin_of(routine) &&
+           !routine.uses_arrays() && routine.grid.size[0] >= margin_of(routine) &&
            std::ssize(routine.written) <=
                free_storage_blocks(state.device.limits(), routine.read().size());
 }

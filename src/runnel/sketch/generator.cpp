@@ -64,11 +64,16 @@ Slots field_slots(const State& state, const Field& field, bool quads) {
     const auto wraps = [&](int axis) {
         return field.spec().edges[axis][0].kind == Edge::Kind::wrap;
     };
-    const int element_words = quads ? 4 : words == 3 ? 1 : words;
+    const bool is_array = field.type().is_array;
+    const int item_words = is_array ? 1 : words;
+    const int element_words = quads ? 4 : words == 3 ? 1 : item_words;
     return {{"NAME", field.name()},
             {"NUMBER", to_string(number)},
             {"COMPONENTS", to_string(field.type().components)},
-            {"PADDING", padding_to_four(field.type().components)},
+            {"PADDING", padding_to_four(is_array ? 1 : field.type().components)},
+            {"ARRAY", flag(is_array)},
+            {"ITEM", is_array ? "float" : field.type().glsl},
+            {"TEXTURE", flag(field.values().packed())},
             {"UNSTATED", format_text("{}, {}, {}", unstated(0), unstated(1), unstated(2))},
             {"TYPE", field.type().glsl},
             {"STORED", field.type().dtype == DType::float64 ? "uvec2" : field.type().glsl},
@@ -76,7 +81,7 @@ Slots field_slots(const State& state, const Field& field, bool quads) {
             {"TRIPLE", triple_type(field.type().dtype)},
             {"REAL", flag(!is_integer(field.type().dtype))},
             {"WORDS", to_string(words)},
-            {"SWIZZLE", std::string("xyzw", words)},
+            {"SWIZZLE", std::string("xyzw", item_words)},
             {"ELEMENT", element_words == 1 ? "uint" : format_text("uvec{}", element_words)},
             {"QUADS", flag(quads)},
             {"WINDOWED", flag(field.windowed())},
@@ -114,11 +119,17 @@ Lists lists_for(const State& state, const Routine& routine, const Recipe& recipe
         if (std::ranges::count(reached, field) == 0) reached.push_back(field);
     }
     add("REACHED", reached);
-    add("OUTPUT", recipe.outputs);
+    Fields targets;
+    Fields stored;
+    for (Field* field : recipe.outputs) {
+        (recipe.draws_outputs && field->values().packed() ? targets : stored).push_back(field);
+    }
+    add("OUTPUT", stored);
+    add("TARGET", targets);
     int location = 0;
-    for (size_t index = 0; index < recipe.outputs.size(); ++index) {
-        lists["OUTPUT"][index]["LOCATION"] = to_string(location);
-        location += recipe.outputs[index]->type().words();
+    for (size_t index = 0; index < targets.size(); ++index) {
+        lists["TARGET"][index]["LOCATION"] = to_string(location);
+        location += targets[index]->type().words();
     }
     return lists;
 }
@@ -142,6 +153,9 @@ Slots slots_for(const State& state, const Routine& routine, const Recipe& recipe
                   {"UPDATES", flag(routine.kind.has_value())},
                   {"WRITES", flag(!routine.written.empty())},
                   {"TOY", flag(routine.kind == PassKind::toy)},
+                  {"RAW", flag(routine.kind && is_raw(*routine.kind))},
+                  {"NEIGHBORS", flag(routine.kind == PassKind::neighbors)},
+                  {"DIMENSIONS", to_string(routine.dimensions)},
                   {"TARGETSHIFT", to_string(row_shift(grid))},
                   {"PAIRS", flag(routine.total.has_value())},
                   {"TOTAL", routine.total ? routine.total->glsl : ""},
@@ -173,6 +187,7 @@ Shader generate_shader(const State& state, const Routine& routine, const Recipe&
         add("sketch/debug.glsl");
     }
     add("sketch/fields.glsl");
+    if (routine.uses_arrays()) add("sketch/array_fields.glsl");
     add("sketch/anywhere.glsl");
     add("sketch/scatter.glsl");
     if (routine.total) add("sketch/pairs.glsl");

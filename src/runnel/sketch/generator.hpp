@@ -22,6 +22,8 @@ struct Recipe {
     int64_t runs_per_cell = 1;
     /// Another kernel runs the same code on the same cells, and prints for both.
     bool muted = false;
+    /// Packed outputs are its render targets.
+    bool draws_outputs = false;
 };
 
 /// Every field that the kernel reads.

@@ -48,7 +48,8 @@ HostArray in_field_layout(const FieldSpec& field, LoadedArray input) {
         array = with_channels(array, components);
     }
     const bool is_list = field.shape.size() == 1 && components == 1;
-    if (input.content == Content::table && is_list && std::ranges::count(shape, 1) > 0) {
+    const bool has_rows = input.content == Content::table || input.content == Content::atoms;
+    if (has_rows && is_list && std::ranges::count(shape, 1) > 0) {
         array.reshape({array.size()});
     }
     if (array.shape().size() != field.shape.size() + (components > 1 ? 1 : 0) ||
@@ -102,6 +103,26 @@ private:
     std::map<std::string, std::string> sources_;
 };
 
+/// A box is taken whole or not at all, since a wrong one gives wrong distances.
+void fit_box(const Sketch& sketch, const std::map<std::string, std::string>& settings,
+             const std::string& field, std::map<std::string, std::string>& carried,
+             std::vector<std::string>& notes) {
+    if (find_named(sketch.params, "box") == nullptr || settings.contains("box"))
+        return carried.clear();
+    if (carried.empty()) {
+        notes.push_back(format_text(
+            "the input for '{}' has no box, so 'box' has its default; --set box=LENGTH gives one",
+            field));
+    }
+    for (const auto& [name, text] : carried) {
+        if (find_named(sketch.params, name) != nullptr) continue;
+        refuse(
+            "the box of the input for '{}' is {}, and this sketch has no param '{}'; --set "
+            "box=LENGTH puts a cube in its place",
+            field, name == "box_angles" ? "slanted" : "not a cube", name);
+    }
+}
+
 void check_shapes(const Sketch& sketch, const Start& start) {
     const ParamValues params = resolve_params(sketch, start.chosen);
     for (const auto& [name, array] : start.values) {
@@ -136,7 +157,10 @@ Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>&
     for (auto& [name, input] : inputs) {
         const FieldSpec& field = require_named(sketch.fields, name, "field");
         const bool is_pattern = input.content == Content::pattern;
+        if (input.content == Content::atoms)
+            fit_box(sketch, settings, name, input.params, start.notes);
         choices.take_from_file(field, input.params);
+        start.labels[name] = std::move(input.labels);
         HostArray array = in_field_layout(field, std::move(input));
         if (is_pattern && field.shape.size() != 2) {
             refuse("a pattern needs a field of two axes, and '{}' has one", name);

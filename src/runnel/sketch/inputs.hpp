@@ -13,6 +13,10 @@ struct Start {
     std::map<std::string, HostArray> values;
     /// By field: a pattern to centre in the grid.
     std::map<std::string, HostArray> patterns;
+    /// By field: the names that its file gave the rows.
+    std::map<std::string, std::vector<std::string>> labels;
+    /// Things to tell the user.
+    std::vector<std::string> notes;
 };
 
 Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>& settings,

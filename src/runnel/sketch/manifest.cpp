@@ -10,6 +10,7 @@
 #include "runnel/sketch/param_entry.hpp"
 #include "runnel/sketch/params.hpp"
 #include "runnel/sketch/reserved_names.hpp"
+#include "runnel/sketch/search_entry.hpp"
 #include "runnel/sketch/setting.hpp"
 
 namespace runnel {
@@ -22,7 +23,10 @@ constexpr int newest_format = 1;
 
 // Each in the order of its enum.
 const Names edge_kinds{"clamp", "wrap", "mirror"};
-const Names pass_kinds{"stencil", "map", "pairs", "group", "compute", "fragment", "op"};
+const Names pass_kinds{"stencil", "map",      "pairs", "group",
+                       "compute", "fragment", "op",    "neighbors"};
+const Names code_keys{"name", "radius", "writes", "scatters", "over", "repeat"};
+const Names search_keys{"position", "cutoff", "box", "periodic"};
 const Names metric_kinds{"sum", "mean", "min", "max", "value"};
 
 Names joined(Names first, const Names& second) {
@@ -49,13 +53,6 @@ public:
                 sketch_.params.push_back(read_param(entry, params_));
             }
         }
-        if (const auto* requirements = root_.find("require")) {
-            for (const Setting& entry : requirements->list()) {
-                entry.allow_only({"condition", "message"});
-                sketch_.requirements.push_back(
-                    {entry.at("condition").formula(params_), entry.at("message").text()});
-            }
-        }
         for (const Setting& entry : root_.at("fields").table()) {
             sketch_.fields.push_back(read_field(entry));
         }
@@ -69,7 +66,13 @@ public:
                 sketch_.metrics.push_back(read_metric(entry, known));
             }
         }
-        sketch_.view.field = sketch_.fields.front().name;
+        if (const auto* requirements = root_.find("require")) {
+            for (const Setting& entry : requirements->list()) read_requirement(entry);
+        }
+        const auto drawable = std::ranges::find_if(
+            sketch_.fields, [](const auto& field) { return !field.type.is_array; });
+        sketch_.view.field =
+            (drawable != sketch_.fields.end() ? *drawable : sketch_.fields[0]).name;
         if (const auto* view = root_.find("view")) read_view(*view);
         read_brush(root_.find("brush"));
         note_hidden_builtins(sketch_);
@@ -86,6 +89,16 @@ private:
         }
     }
 
+    void read_requirement(const Setting& entry) {
+        entry.allow_only({"condition", "message"});
+        const Formula condition =
+            entry.at("condition").formula(joined(params_, names_of(sketch_.metrics)));
+        const bool names_metrics = std::ranges::any_of(condition.names(), [&](const auto& name) {
+            return find_named(sketch_.params, name) == nullptr;
+        });
+        sketch_.requirements.push_back({condition, entry.at("message").text(), names_metrics});
+    }
+
     FieldSpec read_field(const Setting& entry) const {
         check_name(entry.name, entry.origin, "field");
         if (find_named(sketch_.params, entry.name) != nullptr) {
@@ -94,6 +107,9 @@ private:
         entry.allow_only({"type", "shape", "boundary", "columns", "doc"});
         const Setting& type_name = entry.at("type");
         const std::optional<CellType> type = cell_type_named(type_name.text());
+        if (!type && type_name.text().ends_with(']')) {
+            type_name.reject(format_text("an array is float[2] to float[{}]", most_array_items));
+        }
         if (!type) {
             type_name.reject(unknown("type", type_name.text(),
                                      {"float", "int", "uint", "double", "vec2", "vec3", "vec4"}));
@@ -156,8 +172,8 @@ private:
     }
 
     PassSpec read_pass(const Setting& entry) const {
-        entry.allow_only(joined(pass_kinds, {"name", "radius", "writes", "scatters", "over",
-                                             "repeat", "inputs", "options"}));
+        const Names usual_keys = joined(pass_kinds, code_keys);
+        entry.allow_only(joined(joined(usual_keys, search_keys), {"inputs", "options"}));
         const auto [body, kind] = entry.exactly_one_of(pass_kinds);
         PassSpec pass{static_cast<PassKind>(kind), entry.text_or_empty("name"), entry.origin};
         if (const auto* repeat = entry.find("repeat")) pass.repeat = repeat->formula(params_);
@@ -172,8 +188,9 @@ private:
             read_op_entry(entry, sketch_, pass);
             return pass;
         }
-        entry.allow_only(
-            joined(pass_kinds, {"name", "radius", "writes", "scatters", "over", "repeat"}));
+        const bool searches = pass.kind == PassKind::neighbors;
+        entry.allow_only(searches ? joined(usual_keys, search_keys) : usual_keys);
+        if (searches) pass.search = read_search(entry, sketch_);
         if (pass.kind == PassKind::stencil) {
             pass.radius = entry.at("radius").formula(params_);
         } else if (const auto* radius = entry.find("radius")) {
@@ -197,8 +214,15 @@ private:
             pass.over = over->type == Type::text ? field_named_by(*over).shape : read_shape(*over);
         }
         if (scatters == nullptr) return;
-        if (pass.kind == PassKind::pairs) scatters->reject("a pairs pass cannot scatter");
+        if (sums_pairs(pass.kind)) {
+            scatters->reject(format_text("a {} pass cannot scatter",
+                                         pass_kinds[static_cast<size_t>(pass.kind)]));
+        }
         pass.scatters = read_writes(*scatters);
+        for (const Setting& name : scatters->list()) {
+            if (field_named_by(name).type.is_array)
+                name.reject("an array cannot be scattered into");
+        }
         for (const std::string& name : pass.writes) {
             if (std::ranges::count(pass.scatters, name) == 0) continue;
             scatters->reject(format_text("a pass writes '{}' or scatters into it, not both", name));
@@ -232,21 +256,31 @@ private:
     /// Without a table, the brush sets the viewed field where that would show.
     void read_brush(const Setting* table) {
         const NameSet measured = fields_written_by(sketch_.measure);
-        if (table == nullptr && (sketch_.view.particles || measured.contains(sketch_.view.field)))
+        const auto is_array = [&](const std::string& name) {
+            return find_named(sketch_.fields, name)->type.is_array;
+        };
+        const std::string& viewed = sketch_.view.field;
+        if (table == nullptr &&
+            (sketch_.view.particles || measured.contains(viewed) || is_array(viewed))) {
             return;
+        }
         const Setting no_keys{.origin = root_.origin};
         const Setting& entry = table != nullptr ? *table : no_keys;
         entry.allow_only({"map", "writes", "radius", "value"});
         BrushSpec brush{{PassKind::map, "brush", entry.origin}};
         const Setting* writes = entry.find("writes");
-        brush.pass.writes = writes != nullptr ? read_writes(*writes) : Names{sketch_.view.field};
+        brush.pass.writes = writes != nullptr ? read_writes(*writes) : Names{viewed};
         for (const std::string& name : brush.pass.writes) {
             if (measured.contains(name)) {
                 entry.reject(format_text(
                     "a [[measure]] pass would overwrite what is painted into '{}'", name));
             }
         }
-        if (const auto* code = entry.find("map")) read_code(*code, brush.pass);
+        if (const auto* code = entry.find("map")) {
+            read_code(*code, brush.pass);
+        } else if (std::ranges::any_of(brush.pass.writes, is_array)) {
+            entry.reject("a brush that paints an array needs a map");
+        }
         if (const auto* value = entry.find("value")) brush.value = value->number();
         if (const auto* radius = entry.find("radius")) {
             brush.radius = radius->number();
@@ -273,6 +307,9 @@ private:
     void read_view_subject(const Setting& subject) {
         ViewSpec& view = sketch_.view;
         const FieldSpec& field = field_named_by(subject);
+        if (field.type.is_array) {
+            subject.reject("an array cannot be drawn; let a [[measure]] pass sum it up in a field");
+        }
         view.field = field.name;
         view.particles = subject.name == "particles";
         if (view.particles && (field.shape.size() != 1 || field.type.components < 2)) {
@@ -280,8 +317,25 @@ private:
         }
     }
 
+    std::array<Formula, 2> read_range(const Setting& range) const {
+        if (range.list().size() != 2) range.reject("a range is [low, high]");
+        return {range.list()[0].formula(params_), range.list()[1].formula(params_)};
+    }
+
+    BallSpec read_balls(const Setting& entry) const {
+        if (!sketch_.view.particles) entry.reject("balls go with particles");
+        entry.allow_only({"radius", "color", "range"});
+        const FieldSpec& color = field_named_by(entry.at("color"));
+        if (color.shape.size() != 1 || color.type.is_array) {
+            entry.at("color").reject(
+                "balls are coloured by a number or a vector for each particle");
+        }
+        return {entry.at("radius").formula(params_), color.name, read_range(entry.at("range"))};
+    }
+
     void read_view(const Setting& entry) {
-        entry.allow_only({"field", "particles", "volume", "colormap", "range", "steps_per_frame"});
+        entry.allow_only(
+            {"field", "particles", "volume", "colormap", "range", "steps_per_frame", "balls"});
         ViewSpec& view = sketch_.view;
         if (entry.find("field") != nullptr || entry.find("particles") != nullptr) {
             read_view_subject(*entry.exactly_one_of({"field", "particles"}).first);
@@ -306,10 +360,8 @@ private:
                     "rgb draws a vec3 or vec4 field, and not as particles or a volume");
             }
         }
-        if (const auto* range = entry.find("range")) {
-            if (range->list().size() != 2) range->reject("a range is [low, high]");
-            view.range = {range->list()[0].formula(params_), range->list()[1].formula(params_)};
-        }
+        if (const auto* range = entry.find("range")) view.range = read_range(*range);
+        if (const auto* balls = entry.find("balls")) view.balls = read_balls(*balls);
     }
 
     Setting root_;

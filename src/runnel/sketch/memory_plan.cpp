@@ -71,8 +71,9 @@ void require_room(const Device& device, const Sketch& sketch, const ParamValues&
 
     std::vector<Excess> limits;
     for (const Need& need : needs) {
-        const int64_t most =
-            packed ? device.largest_packed_bytes(need.cell_bytes()) : device.largest_buffer_bytes();
+        const int64_t most = packed && !need.field->type.is_array
+                                 ? device.largest_packed_bytes(need.cell_bytes())
+                                 : device.largest_buffer_bytes();
         limits.push_back({need.bytes() / static_cast<double>(most), &need,
                           format_text("it takes {}, and one array on this device holds {}",
                                       describe_size(need.bytes()), describe_bytes(most))});

@@ -50,8 +50,10 @@ void Observer::refresh(const std::string& field) {
     measuring_ = true;
     try {
         // Or a pass that builds on its old values would count how often it was looked at.
-        for (const std::string& name : measured_fields_)
+        for (const std::string& name : measured_fields_) {
             fill_with_zeros(state_.field(name).values());
+            ++state_.field(name).version;
+        }
         passes_.run_once();
     } catch (...) {
         measuring_ = false;
@@ -77,7 +79,9 @@ double Observer::metric(const std::string& name) {
 int64_t Observer::count_non_finite(const Field& field) {
     if (is_integer(field.type().dtype)) return 0;
     const MetricSpec count{field.name(), field.spec().origin, Reduction::sum,
-                           format_text("!rn_is_finite({})", field.name())};
+                           field.type().is_array
+                               ? format_text("!rn_all_finite_{0}({0})", field.name())
+                               : format_text("!rn_is_finite({})", field.name())};
     Reducer& reducer = finite_checks_.try_emplace(field.name(), state_, count, 0).first->second;
     return static_cast<int64_t>(reducer.measure());
 }

@@ -20,6 +20,12 @@ void read_op_entry(const Setting& entry, const Sketch& sketch, PassSpec& pass) {
             pass.inputs.push_back(name.text());
         }
     }
+    for (const auto* names : {&pass.inputs, &pass.writes}) {
+        for (const std::string& name : *names) {
+            if (!find_named(sketch.fields, name)->type.is_array) continue;
+            entry.reject(format_text("an op cannot use '{}', whose cells are arrays", name));
+        }
+    }
     const Setting* options = entry.find("options");
     if (options == nullptr) return;
     options->allow_only(names_of(op.options));

@@ -26,7 +26,9 @@ ParamType type_of_default(const Setting& value) {
 Names read_choices(const Setting& param) {
     const Setting* list = param.find("choices");
     if (list == nullptr) {
-        param.reject("a default in quotes needs choices = [...]; write a number without quotes");
+        param.reject(
+            "a default in quotes needs choices = [...]; write a number without quotes, or give a "
+            "formula its type");
     }
     std::set<std::string> seen;
     for (const std::string& choice : list->texts()) {
@@ -73,11 +75,15 @@ ParamSpec read_param(const Setting& entry, const Names& param_names) {
     if (const auto* constant = entry.find("const")) param.constant = constant->flag();
     if (value.name == "value") {
         param.derived = value.formula(param_names);
+    } else if (param.type <= ParamType::real64 && value.type == Type::text &&
+               !parse_number(trim(value.text()))) {
+        param.default_formula = value.formula(param_names);
     } else {
         param.default_value = read_value(param, value);
     }
     if (const auto* tune = entry.find("tune")) {
-        if (param.derived) tune->reject("a param that follows from others cannot be tuned");
+        if (param.derived || param.default_formula)
+            tune->reject("a param that follows from others cannot be tuned");
         for (const Setting& candidate : tune->list()) {
             param.candidates.push_back(read_value(param, candidate));
         }

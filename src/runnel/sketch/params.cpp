@@ -42,12 +42,14 @@ public:
     double value_of(const std::string& name) {
         if (const auto known = values_.find(name); known != values_.end()) return known->second;
         const ParamSpec& param = require_named(sketch_.params, name, "param");
-        if (!param.derived) return values_[name] = param.default_value;
+        const std::optional<Formula>& formula =
+            param.derived ? param.derived : param.default_formula;
+        if (!formula) return values_[name] = param.default_value;
         if (!started_.insert(name).second) {
             refuse_at(param.origin, format_text("the param '{}' depends on itself", name));
         }
         const double value =
-            param.derived->evaluate([&](const std::string& other) { return value_of(other); });
+            formula->evaluate([&](const std::string& other) { return value_of(other); });
         return values_[name] = checked(param, value);
     }
 
@@ -104,7 +106,8 @@ std::map<std::string, std::string> carry_settings(std::map<std::string, std::str
         const auto& [name, text] = setting;
         const auto default_in = [name = name](const Sketch& sketch) {
             const ParamSpec& param = require_named(sketch.params, name, "param");
-            return format_param(param, param.default_value);
+            return param.default_formula ? param.default_formula->text()
+                                         : format_param(param, param.default_value);
         };
         try {
             parse_setting(after, name, text);
@@ -116,18 +119,33 @@ std::map<std::string, std::string> carry_settings(std::map<std::string, std::str
     return settings;
 }
 
+double default_of(const ParamSpec& param, const ParamValues& params) {
+    return param.default_formula ? evaluate(*param.default_formula, params) : param.default_value;
+}
+
+std::optional<std::string> problem_with(const Requirement& requirement, const Sketch& sketch,
+                                        const Formula::Lookup& value_of) {
+    const Formula& condition = requirement.condition;
+    if (condition.evaluate(value_of) != 0) return std::nullopt;
+    std::vector<std::string> values;
+    for (const std::string& name : condition.names()) {
+        const ParamSpec* param = find_named(sketch.params, name);
+        const bool worked_out = param == nullptr || param->derived || param->default_formula;
+        values.push_back(name + " = " +
+                         (worked_out ? format_text("{:.8g}", value_of(name))
+                                     : format_param(*param, value_of(name))));
+    }
+    return format_text("{} (it needs {}, and here {})", requirement.message, condition.text(),
+                       fmt::join(values, ", "));
+}
+
 ParamValues resolve_params(const Sketch& sketch, const ParamValues& chosen) {
     Resolver resolver(sketch, chosen);
-    for (const auto& [condition, message] : sketch.requirements) {
-        if (condition.evaluate([&](const auto& name) { return resolver.value_of(name); }) != 0) {
-            continue;
-        }
-        std::vector<std::string> values;
-        for (const std::string& name : condition.names()) {
-            const ParamSpec& param = require_named(sketch.params, name, "param");
-            values.push_back(name + " = " + format_param(param, resolver.value_of(name)));
-        }
-        refuse("{} (it needs {}, and here {})", message, condition.text(), fmt::join(values, ", "));
+    for (const Requirement& requirement : sketch.requirements) {
+        if (requirement.names_metrics) continue;
+        const auto problem = problem_with(
+            requirement, sketch, [&](const auto& name) { return resolver.value_of(name); });
+        if (problem) throw InputError(*problem);
     }
     for (const ParamSpec& param : sketch.params) resolver.value_of(param.name);
     return resolver.values();
@@ -137,8 +155,11 @@ std::map<std::string, std::string> params_for_files(const Sketch& sketch,
                                                     const ParamValues& params) {
     std::map<std::string, std::string> texts;
     for (const ParamSpec& param : sketch.params) {
-        if (param.type == ParamType::life_rule)
+        const bool is_length =
+            param.type <= ParamType::real64 && listed("box box_y box_z", param.name);
+        if (is_length || param.type == ParamType::life_rule) {
             texts[param.name] = format_param(param, params.at(param.name));
+        }
     }
     return texts;
 }

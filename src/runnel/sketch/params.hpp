@@ -20,10 +20,19 @@ double parse_setting(const Sketch& sketch, const std::string& name, std::string_
 std::map<std::string, std::string> carry_settings(std::map<std::string, std::string> settings,
                                                   const Sketch& before, const Sketch& after);
 
-/// Every param's value: `chosen`, then defaults, then derived ones. Checks the requirements.
+/// What the param would be, beside these others, had nobody set it.
+double default_of(const ParamSpec& param, const ParamValues& params);
+
+/// The requirement's message, with its condition and the values in it, unless it holds.
+std::optional<std::string> problem_with(const Requirement& requirement, const Sketch& sketch,
+                                        const Formula::Lookup& value_of);
+
+/// Every param's value: `chosen`, then defaults, then derived ones. Checks the requirements that
+/// name no metric.
 ParamValues resolve_params(const Sketch& sketch, const ParamValues& chosen);
 
-/// Those that a saved field carries along, as text: an RLE file has its rule.
+/// Those that a saved field carries along, as text: an RLE file has its rule, and an XYZ file its
+/// box.
 std::map<std::string, std::string> params_for_files(const Sketch& sketch,
                                                     const ParamValues& params);
 

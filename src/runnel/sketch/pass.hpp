@@ -26,6 +26,7 @@ public:
 
 std::unique_ptr<Pass> make_stencil_pass(State& state, Routine routine, bool may_fuse);
 std::unique_ptr<Pass> make_pairs_pass(State& state, Routine routine);
+std::unique_ptr<Pass> make_neighbors_pass(State& state, Routine routine, const PassSpec& spec);
 std::unique_ptr<Pass> make_op_pass(State& state, Routine routine, const PassSpec& spec);
 std::unique_ptr<Pass> make_raw_pass(State& state, Routine routine, const PassSpec& spec);
 

@@ -21,9 +21,11 @@ void require_fit(const State& state, const Routine& routine) {
     }
     const Fields inputs = routine.read();
     require_one_block(routine.written, routine, state);
-    if (!state.packed) require_one_block(inputs, routine, state);
-    const int64_t bindings = (state.packed ? 0 : std::ssize(inputs)) + std::ssize(routine.written) +
-                             std::ssize(routine.scattered);
+    Fields in_buffers = inputs;
+    std::erase_if(in_buffers, [](const Field* field) { return field->values().packed(); });
+    require_one_block(in_buffers, routine, state);
+    const int64_t bindings =
+        std::ssize(in_buffers) + std::ssize(routine.written) + std::ssize(routine.scattered);
     if (bindings > free_storage_blocks(limits, 0) || std::ssize(inputs) > limits.samplers) {
         refuse_at(routine.origin,
                   format_text("'{}' reads {} fields and changes {}, and this device can bind {} in "

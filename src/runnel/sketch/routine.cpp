@@ -82,13 +82,17 @@ void append_call(Routine& routine, const std::string& function, std::string_view
 }
 
 void append_pair_calls(Routine& routine) {
-    if (routine.grid.rank != 1) refuse_at(routine.origin, "a pairs pass writes fields of one axis");
+    if (routine.grid.rank != 1) {
+        refuse_at(routine.origin,
+                  format_text("a {} pass writes fields of one axis",
+                              routine.kind == PassKind::pairs ? "pairs" : "neighbors"));
+    }
     const auto pair = routine.code.functions.find("pair");
     const std::string type = pair == routine.code.functions.end() ? "" : pair->second;
     append_call(routine, "pair", "such as vec3 pair()",
                 type + " rn_call_pair() { return pair(); }");
     routine.total = cell_type_named(type);
-    if (!routine.total) {
+    if (!routine.total || routine.total->is_array) {
         throw InputError(error_at(routine.code.names.at("pair"),
                                   "pair() returns a float, int, uint, double, vec2, vec3 or vec4"));
     }
@@ -97,6 +101,13 @@ void append_pair_calls(Routine& routine) {
 }
 
 void require_backend(const PassSpec& pass, Backend backend) {
+    if (pass.kind == PassKind::neighbors && backend == Backend::fragment) {
+        refuse_at(
+            pass.origin,
+            format_text("'{}' sorts particles into cells, which takes compute shaders, so the "
+                        "fragment back end cannot run it; use auto",
+                        pass.name));
+    }
     if (!is_raw(pass.kind)) return;
     const Backend own = pass.kind == PassKind::compute ? Backend::compute : Backend::fragment;
     if (backend == Backend::automatic || backend == own) return;
@@ -134,9 +145,20 @@ void bind_results(Routine& routine, State& state, const PassSpec& pass) {
     require_one_block(routine.scattered, routine, state);
 }
 
+void bind_positions(Routine& routine, State& state, const std::string& name) {
+    Field& positions = state.field(name);
+    if (positions.grid() != routine.grid) {
+        refuse_at(routine.origin, format_text("'{}' holds {} positions, but '{}' runs over {}",
+                                              name, positions.grid().cells(), routine.name,
+                                              describe(routine.grid.shape())));
+    }
+    add_once(routine.nearby, &positions);
+    routine.dimensions = std::min(3, positions.type().components);
+}
+
 void append_update_call(Routine& routine, State& state, const PassSpec& pass) {
     const std::string entry = is_raw(pass.kind) ? "main" : "update";
-    if (pass.kind == PassKind::pairs) {
+    if (sums_pairs(pass.kind)) {
         append_pair_calls(routine);
     } else {
         append_call(routine, entry, format_text("void {}()", entry),
@@ -191,6 +213,10 @@ Fields Routine::read() const {
     return all;
 }
 
+bool Routine::uses_arrays() const {
+    return std::ranges::any_of(nearby, [](const Field* field) { return field->type().is_array; });
+}
+
 bool may_lose_loops(const State& state, const Routine& routine) {
     return state.device.capabilities().quirks.loop_cap && routine.code.has_loops;
 }
@@ -213,6 +239,7 @@ Routine bind_pass(State& state, const PassSpec& pass, uint32_t stream) {
     if (may_lose_loops(state, routine)) add_loop_exits(routine.code.text);
     if (is_toy) return routine;
     bind_reads(routine, state);
+    if (pass.kind == PassKind::neighbors) bind_positions(routine, state, pass.search.position);
     append_update_call(routine, state, pass);
     return routine;
 }

@@ -27,9 +27,12 @@ struct Routine {
     std::optional<PassKind> kind;
     /// The type that pair() returns.
     std::optional<CellType> total;
+    /// Of the positions in a neighbors pass.
+    int dimensions = 0;
 
     /// Every field that it reads, once.
     Fields read() const;
+    bool uses_arrays() const;
 };
 
 /// The code has loops, and the driver may cut them short.

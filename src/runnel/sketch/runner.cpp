@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "runnel/compute/transfer.hpp"
+#include "runnel/sketch/cell_list.hpp"
 #include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/memory_plan.hpp"
 #include "runnel/sketch/named.hpp"
@@ -50,9 +50,11 @@ bool packs_fields(const State& state) {
 }  // namespace
 
 bool may_pack(const Sketch& sketch) {
-    bool needs_buffers = false;
+    bool needs_buffers =
+        std::ranges::any_of(sketch.fields, [](const auto& field) { return field.type.is_array; });
     visit_all_passes(sketch, [&](const PassSpec& pass) {
-        needs_buffers |= is_raw(pass.kind) || pass.kind == PassKind::op;
+        needs_buffers |=
+            is_raw(pass.kind) || pass.kind == PassKind::op || pass.kind == PassKind::neighbors;
     });
     return !needs_buffers;
 }
@@ -67,6 +69,8 @@ Simulation::Runner::Runner(Device& device, Sketch loaded, SimulationOptions give
     Start start =
         fit_inputs(sketch, std::exchange(options.params, {}), std::exchange(options.inputs, {}));
     chosen = start.chosen;
+    input_notes = std::move(start.notes);
+    labels = std::move(start.labels);
     if (options.recalls_tuning) recall_tuning();
     state.params = resolve(chosen);
     state.packed = packs_fields(state);
@@ -87,6 +91,19 @@ Simulation::Runner::Runner(Device& device, Sketch loaded, SimulationOptions give
     }
     if (continues) state.step = old->state.step;
     ++state.version;
+    if (continues) return;
+    if (const auto problem = unmet_requirement()) throw InputError(*problem);
+}
+
+std::optional<std::string> Simulation::Runner::unmet_requirement() {
+    for (const Requirement& requirement : sketch.requirements) {
+        if (!requirement.names_metrics) continue;
+        auto problem = problem_with(requirement, sketch, [&](const std::string& name) {
+            return state.params.contains(name) ? state.params.at(name) : state.metric(name);
+        });
+        if (problem) return problem;
+    }
+    return std::nullopt;
 }
 
 void Simulation::Runner::recall_tuning() {
@@ -102,6 +119,9 @@ ParamValues Simulation::Runner::resolve(const ParamValues& settings) const {
     }
     values = resolve_params(sketch, values);
     for (const FieldSpec& field : sketch.fields) check_edges(field, values);
+    visit_all_passes(sketch, [&](const PassSpec& pass) {
+        if (pass.kind == PassKind::neighbors) Bins::check(sketch, pass, values);
+    });
     return values;
 }
 
@@ -124,7 +144,7 @@ void Simulation::Runner::create_fields(Start start) {
             start.values.emplace(spec.name, centred(pattern->second, field.grid().shape()));
         }
         if (const auto input = start.values.extract(spec.name)) {
-            upload_into(state.device, field.values(), input.mapped());
+            field.upload(input.mapped());
             field.given = field.frozen = true;
         }
     }
@@ -140,6 +160,7 @@ bool Simulation::Runner::continue_fields(const Runner& old) {
             continue;
         }
         field.continue_from(from);
+        if (old.labels.contains(field.name())) labels[field.name()] = old.labels.at(field.name());
         field.frozen = true;
         continues |= stepped.contains(field.name());
     }

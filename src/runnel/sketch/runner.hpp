@@ -25,6 +25,8 @@ struct Simulation::Runner {
     ParamValues resolve(const ParamValues& settings) const;
     /// What would start it again, without its inputs, with these params.
     SimulationOptions options_with(const ParamValues& settings) const;
+    /// What is wrong, if the state breaks a `[[require]]` that names a metric.
+    std::optional<std::string> unmet_requirement();
 
     Sketch sketch;
     /// Without inputs or params.
@@ -32,6 +34,9 @@ struct Simulation::Runner {
     State state;
     /// What settings and inputs chose; the rest follows from it.
     ParamValues chosen;
+    std::vector<std::string> input_notes;
+    /// By field, as its input had them.
+    std::map<std::string, std::vector<std::string>> labels;
     std::optional<Variant> tuned;
     std::unique_ptr<Programs> programs;
 

@@ -30,6 +30,8 @@ std::unique_ptr<Pass> make_pass(State& state, Routine routine, const PassSpec& s
     if (is_raw(spec.kind)) return make_raw_pass(state, std::move(routine), spec);
     if (spec.kind == PassKind::op) return make_op_pass(state, std::move(routine), spec);
     if (spec.kind == PassKind::pairs) return make_pairs_pass(state, std::move(routine));
+    if (spec.kind == PassKind::neighbors)
+        return make_neighbors_pass(state, std::move(routine), spec);
     return make_stencil_pass(state, std::move(routine), may_fuse);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "runnel/compute/transfer.hpp"
 #include "runnel/sketch/dependencies.hpp"
@@ -63,22 +64,35 @@ void Simulation::set_param(const std::string& name, std::string_view text) {
     const bool recompiles = std::ranges::any_of(structural_params(sketch()), [&](const auto& key) {
         return params.at(key) != state.params.at(key);
     });
+    // A state that is past a limit already must still let the user move away from it.
+    const bool was_sound = keeps_shapes && !runner.unmet_requirement();
+    const auto require_sound = [was_sound](Runner& changed) {
+        const auto problem = was_sound ? changed.unmet_requirement() : std::nullopt;
+        if (problem) throw InputError(*problem);
+    };
     // What was tuned holds only for the old values.
     if (!keeps_shapes || (recompiles && runner.options.recalls_tuning)) {
         if (keeps_shapes) finish();
-        runner_ = std::make_unique<Runner>(state.device, sketch(), runner.options_with(chosen),
-                                           keeps_shapes ? &runner : nullptr);
+        auto next = std::make_unique<Runner>(state.device, sketch(), runner.options_with(chosen),
+                                             keeps_shapes ? &runner : nullptr);
+        require_sound(*next);
+        runner_ = std::move(next);
         return;
     }
     std::swap(state.params, params);
+    ++state.version;
+    std::unique_ptr<Programs> old_programs;
     try {
-        if (recompiles) runner.programs = std::make_unique<Programs>(state);
+        if (recompiles)
+            old_programs = std::exchange(runner.programs, std::make_unique<Programs>(state));
+        require_sound(runner);
     } catch (...) {
+        if (old_programs) runner.programs = std::move(old_programs);
         state.params = std::move(params);
+        ++state.version;
         throw;
     }
     runner.chosen = std::move(chosen);
-    ++state.version;
 }
 
 Simulation::Simulation(std::unique_ptr<Runner> runner) : runner_(std::move(runner)) {}
@@ -126,12 +140,13 @@ void Simulation::paint(const Stroke& stroke) {
 }
 
 Shape Simulation::shape_of(const std::string& field) const {
-    return runner_->state.field(field).values().shape();
+    const Field& named = runner_->state.field(field);
+    return named.grid().shape(named.type().components);
 }
 
 Array Simulation::field(const std::string& name) {
     runner_->programs->observer.refresh(name);
-    return runner_->state.field(name).values();
+    return runner_->state.field(name).ordered();
 }
 
 HostArray Simulation::read(const std::string& field) {
@@ -142,13 +157,13 @@ HostArray Simulation::read(const std::string& field) {
 
 void Simulation::write(const std::string& field, HostArray values) {
     State& state = runner_->state;
-    const Array& destination = state.field(field).values();
-    if (values.shape() != destination.shape()) {
+    Field& destination = state.field(field);
+    if (values.shape() != shape_of(field)) {
         refuse("cannot store {} in '{}', which is {}", describe(values.shape()), field,
-               describe(destination.shape()));
+               describe(shape_of(field)));
     }
-    upload_into(state.device, destination, convert(std::move(values), destination.dtype()));
-    ++state.field(field).version;
+    destination.upload(convert(std::move(values), destination.type().dtype));
+    ++destination.version;
     ++state.version;
 }
 
@@ -171,12 +186,25 @@ void Simulation::require_finite() {
     }
 }
 
+void Simulation::require_stable() {
+    require_finite();
+    if (const auto problem = runner_->unmet_requirement()) {
+        fail("after {} steps, the run is past its limits: {}", step_index(), *problem);
+    }
+}
+
+PendingFile Simulation::stage(const std::string& field, const std::filesystem::path& path) {
+    return stage_array(path, read(field), params_for_files(sketch(), params()),
+                       runner_->labels[field]);
+}
+
 std::vector<PassReport> Simulation::passes() {
     return runner_->programs->steps.report();
 }
 
 std::vector<std::string> Simulation::notes() const {
     std::vector<std::string> notes = sketch().notes;
+    notes.insert(notes.end(), runner_->input_notes.begin(), runner_->input_notes.end());
     for (const Field& field : runner_->state.fields) {
         const std::string& note = field.spec().note_if_not_given;
         if (!note.empty() && !field.given) notes.push_back(note);

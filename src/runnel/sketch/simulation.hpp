@@ -35,7 +35,7 @@ struct PassReport {
     std::string name;
     /// `fragment` or `compute`: the kind of shader that runs.
     Backend backend = Backend::compute;
-    /// "cells", "fused", "tiled", "raw" or "op".
+    /// "cells", "fused", "tiled", "cell list", "raw" or "op".
     std::string form;
     /// The most runs that one trip to memory makes.
     int steps_per_pass = 1;
@@ -93,15 +93,19 @@ public:
     /// In NumPy order, with a last axis for the components of a vector.
     Shape shape_of(const std::string& field) const;
     /// The field in place, in a buffer or packed. It does not wait, and is valid until the next
-    /// step or change.
+    /// step or change. A field of arrays is copied.
     Array field(const std::string& name);
     HostArray read(const std::string& field);
+    /// As `stage_array`, with what the format carries along: a rule, a box, the atoms' elements.
+    PendingFile stage(const std::string& field, const std::filesystem::path& path);
     /// Converts the values to the field's type.
     void write(const std::string& field, HostArray values);
 
     double metric(const std::string& name);
     /// Throws a RunError that names the field if any value is NaN or infinite.
     void require_finite();
+    /// That, and the same if the state breaks a `[[require]]` that names a metric.
+    void require_stable();
 
     /// The `[[step]]` passes, in order.
     std::vector<PassReport> passes();

@@ -16,6 +16,10 @@ std::optional<CellType> cell_type_named(std::string_view glsl) {
                                                 {"vec2", DType::float32, 2},
                                                 {"vec3", DType::float32, 3},
                                                 {"vec4", DType::float32, 4}}};
+    for (int items = 2; items <= most_array_items; ++items) {
+        const CellType array{"float[" + std::to_string(items) + "]", DType::float32, items, true};
+        if (glsl == array.glsl) return array;
+    }
     const auto* found = std::ranges::find(types, glsl, &CellType::glsl);
     return found == types.end() ? std::nullopt : std::optional(*found);
 }

@@ -34,11 +34,15 @@ struct ParamSpec {
     std::vector<double> candidates;
     /// The viewer gives it no widget.
     bool hidden = false;
+    /// In place of `default_value`, for one that follows from others until it is set.
+    std::optional<Formula> default_formula;
 };
 
 struct Requirement {
     Formula condition;
     std::string message;
+    /// It can be tested only on a running simulation.
+    bool names_metrics = false;
 };
 
 /// The type of one cell.
@@ -46,9 +50,13 @@ struct CellType {
     std::string glsl;
     DType dtype = DType::float32;
     int components = 1;
+    /// As `float[19]`, with an item for each component.
+    bool is_array = false;
 
     int words() const { return components * static_cast<int>(size_of(dtype)) / 4; }
 };
+
+constexpr int most_array_items = 64;
 
 /// Nothing if a field cannot have this GLSL type.
 std::optional<CellType> cell_type_named(std::string_view glsl);
@@ -87,12 +95,26 @@ struct Channel {
     bool srgb = false;
 };
 
-enum class PassKind { stencil, map, pairs, group, compute, fragment, op, toy };
+enum class PassKind { stencil, map, pairs, group, compute, fragment, op, neighbors, toy };
+
+/// The user's code has a `pair()`, whose results are summed.
+inline bool sums_pairs(PassKind kind) {
+    return kind == PassKind::pairs || kind == PassKind::neighbors;
+}
 
 /// The user's code has the shader's `main`, or Shadertoy's stand-in for it.
 inline bool is_raw(PassKind kind) {
     return kind == PassKind::compute || kind == PassKind::fragment || kind == PassKind::toy;
 }
+
+/// Where a neighbors pass looks. Unused axes have a box of 0, and are not periodic.
+struct SearchSpec {
+    std::string position;
+    Formula cutoff;
+    /// x first.
+    std::array<Formula, 3> box;
+    std::array<bool, 3> periodic{};
+};
 
 struct PassSpec {
     PassKind kind = PassKind::stencil;
@@ -113,6 +135,7 @@ struct PassSpec {
     std::string op;
     std::vector<std::string> inputs;
     std::map<std::string, std::variant<bool, std::string, Formula, std::vector<Formula>>> options;
+    SearchSpec search;
 };
 
 enum class Reduction { sum, mean, min, max };
@@ -133,6 +156,14 @@ constexpr int most_steps_per_frame = 1000;
 /// In place of a colour map: a vector's first three components are red, green and blue.
 constexpr std::string_view rgb_colours = "rgb";
 
+/// Particles as solid balls.
+struct BallSpec {
+    Formula radius;
+    /// The field whose values, or lengths, colour them.
+    std::string color;
+    std::array<Formula, 2> range;
+};
+
 struct ViewSpec {
     std::string field;
     /// The field holds positions.
@@ -145,6 +176,7 @@ struct ViewSpec {
     /// The values at the ends of the colour map, or the coordinates at the edges of a particle
     /// picture. Without it, it follows the data.
     std::optional<std::array<Formula, 2>> range;
+    std::optional<BallSpec> balls;
 };
 
 /// What the mouse paints.

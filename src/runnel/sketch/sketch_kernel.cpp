@@ -76,9 +76,16 @@ bool SketchKernel::draws() const {
     return compiled_.kernel().shader().stage() == Stage::fragment;
 }
 
-void SketchKernel::draw(const Arguments& arguments, int first_row, int rows) const {
+void SketchKernel::draw(Arguments arguments, int first_row, int rows) const {
     std::vector<Array> spares;
-    for (Field* field : recipe_.outputs) spares.push_back(field->spare());
+    for (Field* field : recipe_.outputs) {
+        if (field->spare().packed()) {
+            spares.push_back(field->spare());
+        } else {
+            arguments.push_back(
+                {"rn_out_" + field->name() + "_words", writes(field->spare()).as_words()});
+        }
+    }
     if (!spares.empty()) return compiled_.kernel().draw(spares, arguments, first_row, rows);
     const auto [width, height] = packed_extent(routine_.grid.cells());
     compiled_.kernel().rasterize(width, height, arguments, first_row, rows);

@@ -22,7 +22,7 @@ public:
 
 private:
     bool draws() const;
-    void draw(const Arguments& arguments, int first_row, int rows) const;
+    void draw(Arguments arguments, int first_row, int rows) const;
     void dispatch(const Slab& slab, Arguments arguments) const;
 
     State& state_;

@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "runnel/compute/backend.hpp"
+#include "runnel/sketch/cell_list.hpp"
 #include "runnel/sketch/faults.hpp"
-#include "runnel/sketch/field.hpp"
 #include "runnel/sketch/tuning.hpp"
 
 namespace runnel {
@@ -30,6 +30,8 @@ struct State {
     int64_t version = 0;
     /// For code that reads a metric by name.
     std::function<double(const std::string& name)> metric;
+
+    CellListCache cell_list;
 
     Field& field(std::string_view name);
     /// Makes the spare copies that a pass wrote the fields' values.

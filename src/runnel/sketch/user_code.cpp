@@ -44,7 +44,7 @@ public:
         // Branches of an #if may each open a brace.
         if (depth_ > 0 && !has_conditionals_) reject(last_opened_, "this { is never closed");
         for (size_t at = 0; at < tokens_.size(); ++at) {
-            members_.contains(at) ? rewrite_member(at) : end_bare_field(at);
+            members_.contains(at) ? rewrite_member(at) : rewrite_read(at);
         }
         apply_edits(code_.text, tokens_, edits_);
     }
@@ -76,13 +76,16 @@ private:
         if (depth_ == 0 && code_.functions.contains(token(at).text)) function_ = token(at).text;
     }
 
+    bool has_pairs() const { return rules_.kind && sums_pairs(*rules_.kind); }
+
     void check_pairs_name(size_t at) const {
         const std::string& name = token(at).text;
-        if (rules_.kind != PassKind::pairs || declarations_.is_own(at)) return;
+        if (!has_pairs() || declarations_.is_own(at)) return;
+        const bool is_offset = name == "other_offset" && rules_.kind == PassKind::neighbors;
         if (function_ == "pair" && name == "next") {
             reject(at, "pair() returns its share of the total; only update() sets next");
         }
-        if (function_ == "update" && (name == "other" || name == "other_index")) {
+        if (function_ == "update" && (name == "other" || name == "other_index" || is_offset)) {
             reject(at, "only pair() sees another element; update() gets the total");
         }
     }
@@ -130,7 +133,7 @@ private:
 
         if (token(at + 1) == "." && !declarations_.is_own(at)) {
             if (name == "next") check_written(at + 2);
-            if (name == "other" && rules_.kind == PassKind::pairs) note_other(at + 2);
+            if (name == "other" && has_pairs()) note_other(at + 2);
         }
         if (const FieldSpec* field = find_named(sketch_.fields, name)) scan_field(at, *field);
     }
@@ -156,8 +159,15 @@ private:
         code_.sets.emplace(token(at).text, line_of(at));
     }
 
+    void require_no_array(size_t at, const FieldSpec& field) const {
+        if (!field.type.is_array) return;
+        reject(at, format_text("the cells of '{}' are arrays, so it is read by offset alone",
+                               field.name));
+    }
+
     void note_other(size_t at) {
         require_field(at);
+        require_no_array(at, *find_named(sketch_.fields, token(at).text));
         code_.read_of_others.emplace(token(at).text, line_of(at));
     }
 
@@ -216,6 +226,7 @@ private:
     }
 
     void note_read_anywhere(size_t at, const FieldSpec& field) {
+        require_no_array(at, field);
         if (std::ranges::count(rules_.writes, field.name) > 0 && !is_raw(rules_.kind.value())) {
             reject(at, format_text("this pass writes '{0}', so it reads it by offset alone, as "
                                    "{0}(dx, dy) within its radius",
@@ -274,22 +285,36 @@ private:
         edits_[ends.back()] = "))";
     }
 
-    /// A field is also a macro. If its bare name comes before `)` or a line's end, Mesa's
-    /// preprocessor looks on for arguments and swallows newlines. An empty macro stops it.
-    void end_bare_field(size_t at) {
+    void rewrite_read(size_t at) {
         const Token& name = token(at);
         const Token& after = token(at + 1);
-        if (name.in_directive || find_named(sketch_.fields, name.text) == nullptr) return;
+        const FieldSpec* field = find_named(sketch_.fields, name.text);
+        if (name.in_directive || field == nullptr) return;
+        // A field is also a macro. If its bare name comes before `)` or a line's end, Mesa's
+        // preprocessor looks on for arguments and swallows newlines. An empty macro stops it.
         if (after == ")" || (after.line != name.line && after != "(")) {
             edits_[at] = name.text + " RN_NOTHING";
         }
-        // It does the same within arguments, so a read that spans lines is spelt out.
-        const std::vector<size_t> ends =
-            after == "(" ? separators_in(tokens_, at + 1) : std::vector<size_t>{};
-        if (ends.empty() || token(ends.back()).line == name.line || declarations_.is_own(at))
-            return;
-        edits_[at] = format_text("rn_near_{}(rn_within_radius(rn_whole_numbers", name.text);
-        edits_[ends.back()] = "), __LINE__))";
+        if (after == "(" && !declarations_.is_own(at)) spell_out_read(at, *field);
+    }
+
+    /// For the reads that the field's macro cannot make: by a vector, of one item of an array, or
+    /// over several lines, which Mesa would swallow too.
+    void spell_out_read(size_t at, const FieldSpec& field) {
+        const std::vector<size_t> ends = separators_in(tokens_, at + 1);
+        if (ends.empty()) return;
+        const size_t close = ends.back();
+        const bool by_vector = ends.size() == 1 && field.shape.size() > 1 && close > at + 2;
+        const std::vector<size_t> item = field.type.is_array && token(close + 1) == "["
+                                             ? separators_in(tokens_, close + 1)
+                                             : std::vector<size_t>{};
+        if (!by_vector && item.empty() && token(close).line == token(at).line) return;
+        edits_[at] = format_text("rn_{}_{}(rn_within_radius(rn_{}", item.empty() ? "near" : "item",
+                                 field.name, by_vector ? "offset_vector" : "whole_numbers");
+        edits_[close] = item.empty() ? "), __LINE__))" : "), __LINE__)";
+        if (item.empty()) return;
+        edits_[close + 1] = ", ";
+        edits_[item.back()] = ", __LINE__)";
     }
 
     UserCode& code_;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "cli/commands.hpp"
+#include "runnel/render/view_settings.hpp"
+#include "runnel/sketch/simulation.hpp"
+
+namespace runnel::cli {
+
+/// Refuses, before any work, the outputs of a run that could not be written.
+void check_run_files(const RunRequest& request, const Sketch& sketch);
+
+/// The fields and the picture that a run saves. One whose name has a pattern such as `%05d` is a
+/// series of frames, numbered by step.
+class RunFiles {
+public:
+    /// Refuses a format that cannot hold its field.
+    RunFiles(const RunRequest& request, Device& device, Simulation& simulation);
+
+    bool has_frames() const;
+    /// Saves the present step's frames, unless the run has blown up.
+    void save_frames();
+    /// The files that are not frames.
+    std::vector<PendingFile> stage_results() { return stage(false); }
+
+private:
+    std::vector<PendingFile> stage(bool frames);
+
+    const RunRequest& request_;
+    Device& device_;
+    Simulation& simulation_;
+    ViewSettings view_;
+};
+
+}  // namespace runnel::cli

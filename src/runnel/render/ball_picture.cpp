@@ -1,0 +1,57 @@
+#include "runnel/render/ball_picture.hpp"
+
+#include <algorithm>
+
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/fail.hpp"
+#include "runnel/render/canvas.hpp"
+#include "runnel/render/levels.hpp"
+#include "runnel/render/particle_picture.hpp"
+
+namespace runnel {
+namespace {
+
+/// In pixels: a smaller ball could fall between them, and a larger one pass llvmpipe's loop cap.
+constexpr double smallest_radius = 0.75;
+constexpr double largest_radius = 100;
+
+}  // namespace
+
+Picture draw_balls(Device& device, const Array& positions, const Balls& balls,
+                   const ViewSettings& settings) {
+    const CellSource particles = particles_of(device, positions);
+    if (balls.colours.rank != 1 || balls.colours.size[0] != particles.count()) {
+        refuse("{} balls cannot take their colours from {}", particles.count(),
+               describe(balls.colours.values.shape()));
+    }
+    const CellSource colours(device, balls.colours.values, balls.colours.components, 0,
+                             particles.count());
+    const Canvas canvas(device, settings);
+    const Camera camera =
+        settings.camera ? *settings.camera : frame_particles(device, positions, settings);
+    const double radius = balls.radius * std::min(settings.width, settings.height) / camera.span;
+    const CellSource& wider =
+        positions.bytes() >= balls.colours.values.bytes() ? particles : colours;
+
+    for (const PixelBand& band : canvas.bands()) {
+        const Array nearest = device.allocate(DType::uint32, {band.rows, settings.width});
+        fill_with_zeros(nearest);
+        for (const CellWindow& window : wider.windows(0, particles.count())) {
+            const Array levels = device.allocate(DType::uint32, {window.count});
+            Arguments arguments = level_arguments(balls.range, false);
+            arguments.push_back({"levels", writes(levels)});
+            colours.launch("render/ball_levels.comp", window, window.count, arguments);
+
+            arguments = footprint_arguments(camera, settings, band,
+                                            std::clamp(radius, smallest_radius, largest_radius));
+            arguments.insert(arguments.end(), {{"levels", reads(levels)},
+                                               {"nearest", writes(nearest)},
+                                               {"away", camera.axes()[2]}});
+            particles.launch("render/balls.comp", window, window.count, arguments);
+        }
+        canvas.paint("render/paint_balls.comp", band, {{"nearest", reads(nearest)}});
+    }
+    return {canvas.pixels(), balls.range};
+}
+
+}  // namespace runnel
