@@ -26,6 +26,8 @@ std::map<std::string, std::string> scaled_settings(const Sketch& sketch, const P
     for (const ParamSpec& param : sketch.params) {
         if (param.derived) continue;
         double value = params.at(param.name);
+        const bool follows = param.default_formula && value == default_of(param, params);
+        if (follows && !axes.contains(param.name)) continue;
         // Even, which checkerboards need.
         if (scale != 1 && axes.contains(param.name)) value = 2 * std::ceil(value * scale / 2);
         settings[param.name] = format_param(param, value);

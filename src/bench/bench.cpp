@@ -2,6 +2,8 @@
 
 #include "bench/ceilings.hpp"
 #include "bench/heat.hpp"
+#include "bench/lbm3d.hpp"
+#include "bench/lennard_jones.hpp"
 #include "bench/matmul_ladder.hpp"
 #include "bench/nbody.hpp"
 #include "bench/op_cases.hpp"
@@ -23,6 +25,8 @@ const std::vector<Benchmark>& benchmarks() {
         {"matmul", "A float32 matrix product, from the CPU to the tuned kernel", run_matmul},
         {"heat", "The heat sketch, a 5-point stencil, on each back end", run_heat},
         {"nbody", "The nbody sketch, all-pairs gravity, on each back end", run_nbody},
+        {"lbm3d", "The lbm3d sketch, a D3Q19 lattice, on each back end", run_lbm3d},
+        {"lennard-jones", "The lennard-jones sketch, a liquid in a cell list", run_lennard_jones},
     });
     return all;
 }

@@ -11,8 +11,9 @@ void measure(Device& device, const SketchRace& race, Backend backend, Row& row) 
     options.backend = backend;
     Simulation simulation(device, load_builtin_sketch(race.benchmark), std::move(options));
     row.error = race.check(simulation, row);
-    row.rate = race.items_per_step / seconds_per_step(device, simulation, race.steps) / 1e9;
-    row.share_of_ceiling = row.rate / race.ceiling;
+    row.rate = race.items_per_step / seconds_per_step(device, simulation, race.steps) /
+               race.items_per_unit;
+    if (race.ceiling) row.share_of_ceiling = row.rate / *race.ceiling;
 }
 
 }  // namespace

@@ -20,10 +20,12 @@ struct SketchRace {
     std::function<double(Simulation&, const Row&)> check;
     /// Steps in one timed run.
     int64_t steps;
-    /// Cells or pairs.
+    /// Cells, pairs or atoms.
     double items_per_step;
     /// The rate, in `unit`, that the device's measured ceiling stands for.
-    double ceiling;
+    std::optional<double> ceiling;
+    /// The items a second that are 1 in `unit`.
+    double items_per_unit = 1e9;
 };
 
 /// Reports the chosen back end, or else all three. In a race of all three, one that refuses the

@@ -1,0 +1,3 @@
+void update() {
+    next.obstacle = float(brush.erases == dark_is_solid);
+}

@@ -1,0 +1,123 @@
+#include "bench/lbm3d.hpp"
+
+#include <array>
+
+#include "bench/ceilings.hpp"
+#include "bench/problem.hpp"
+#include "bench/sketch_race.hpp"
+#include "runnel/core/format.hpp"
+
+namespace runnel::bench {
+namespace {
+
+using Cell = std::array<int64_t, 3>;
+
+constexpr double viscosity = 0.02;
+constexpr float speed = 0.02F;
+constexpr uint32_t seed = 1;
+constexpr int checked_steps = 3;
+constexpr double bytes_per_cell = 2 * 19 * sizeof(float);
+
+struct Fluid {
+    double density = 0;
+    std::array<double, 3> velocity{};
+};
+
+/// D3Q19 in float64, traced back from one cell to the start.
+class Reference {
+public:
+    explicit Reference(int64_t size) : size_(size) {
+        for (int64_t code = 0; code < 27; ++code) {
+            const Cell direction{code % 3 - 1, code / 3 % 3 - 1, code / 9 - 1};
+            if (direction[0] * direction[1] * direction[2] == 0) directions_.push_back(direction);
+        }
+    }
+
+    Fluid fluid(const Cell& cell, int step) const {
+        Fluid sum{.density = step == 0 ? 1.0 : 0.0};
+        if (step == 0) {
+            for (int axis = 0; axis < 3; ++axis)
+                sum.velocity[axis] = speed * noise(3 * index_of(cell) + axis, seed);
+            return sum;
+        }
+        for (const Cell& direction : directions_) {
+            const double amount = arriving(cell, direction, step);
+            sum.density += amount;
+            for (int axis = 0; axis < 3; ++axis)
+                sum.velocity[axis] += amount * static_cast<double>(direction[axis]);
+        }
+        return sum;
+    }
+
+    int64_t index_of(const Cell& cell) const {
+        const auto wrap = [&](int64_t place) { return (place % size_ + size_) % size_; };
+        return (wrap(cell[2]) * size_ + wrap(cell[1])) * size_ + wrap(cell[0]);
+    }
+
+private:
+    static double equilibrium(const Fluid& fluid, const Cell& direction) {
+        constexpr std::array weights{1.0 / 3, 1.0 / 18, 1.0 / 36};
+        double along = 0;
+        double squared = 0;
+        int64_t length = 0;
+        for (int axis = 0; axis < 3; ++axis) {
+            along += static_cast<double>(direction[axis]) * fluid.velocity[axis];
+            squared += fluid.velocity[axis] * fluid.velocity[axis];
+            length += std::abs(direction[axis]);
+        }
+        return weights.at(length) *
+               (fluid.density + 3 * along + 4.5 * along * along - 1.5 * squared);
+    }
+
+    double arriving(const Cell& cell, const Cell& direction, int step) const {
+        const Cell from{cell[0] - direction[0], cell[1] - direction[1], cell[2] - direction[2]};
+        const double settled = equilibrium(fluid(from, step - 1), direction);
+        if (step == 1) return settled;
+        const double before = arriving(from, direction, step - 1);
+        return before + (settled - before) / (3 * viscosity + 0.5);
+    }
+
+    int64_t size_;
+    std::vector<Cell> directions_;
+};
+
+double check(Simulation& simulation, const Row& row) {
+    simulation.step(checked_steps);
+    const HostArray velocity = simulation.read("velocity");
+    const Reference reference(row.size);
+    const std::vector<int64_t> places = spread_indices(row.size, 4);
+    const size_t count = places.size();
+    Comparison comparison;
+    for (size_t at = 0; at < count * count * count; ++at) {
+        const Cell cell{places[at % count], places[at / count % count], places[at / count / count]};
+        const Fluid fluid = reference.fluid(cell, checked_steps);
+        for (int axis = 0; axis < 3; ++axis) {
+            comparison.add(velocity.values<float>()[3 * reference.index_of(cell) + axis],
+                           fluid.velocity[axis]);
+        }
+    }
+    return comparison.checked_error(row, 1e-5);
+}
+
+}  // namespace
+
+void run_lbm3d(Device& device, const Settings& settings,
+               const std::function<void(const Row&)>& report) {
+    const int64_t size = choose_size(device, settings, 256, 24);
+    HostArray start = noise_array(device, {size, size, size, 3}, seed);
+    for (float& value : start.values<float>()) value *= speed;
+    SimulationOptions options{.params = {{"viscosity", format_text("{}", viscosity)}}};
+    options.inputs.emplace("velocity", LoadedArray{std::move(start)});
+    const SketchRace race{.benchmark = "lbm3d",
+                          .size = size,
+                          .unit = "Mcells/s",
+                          .options = std::move(options),
+                          .check = check,
+                          .steps = 4,
+                          .items_per_step = static_cast<double>(size * size * size),
+                          .ceiling = 1e3 * measure_copy(device).rate / bytes_per_cell,
+                          .items_per_unit = 1e6};
+    race_backends(device, race, settings.backend, report);
+}
+
+}  // namespace runnel::bench
