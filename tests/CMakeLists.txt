@@ -66,6 +66,18 @@ foreach(file IN LISTS array_tests)
     endforeach()
 endforeach()
 
+# These check the physics sketches against published answers. The full forms are for a GPU.
+file(GLOB physics_tests CONFIGURE_DEPENDS physics/test_*.py)
+foreach(file IN LISTS physics_tests)
+    foreach(form small full)
+        string(REGEX REPLACE ".*/test_(.*)\\.py" "physics.\\1.${form}" name ${file})
+        string(COMPARE EQUAL ${form} full full)
+        add_test(NAME ${name} COMMAND ${GLAD_PYTHON} -B ${file} --verbose)
+        set_tests_properties(${name} PROPERTIES LABELS ${form} ENVIRONMENT
+            "RUNNEL_FULL=${full};RUNNEL_PROGRAM=$<TARGET_FILE:runnel>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+    endforeach()
+endforeach()
+
 # These drive the real window on a virtual X screen, so they need Xvfb and a Python with Xlib.
 if(RUNNEL_BUILD_VIEWER)
     file(GLOB viewer_tests CONFIGURE_DEPENDS viewer/test_*.py)

@@ -85,6 +85,7 @@ std::optional<std::string> Gallery::draw(const std::string& current) {
             ImGui::SetScrollHereY();
     }
     ImGui::EndChild();
+    mark("gallery");
     return wanted;
 }
 

@@ -14,12 +14,12 @@ class Control(ViewerTest):
         viewer = self.view()
         self.assertEqual(viewer.until(lambda status: status["step"] > 0)["sketch"], "gray-scott")
         self.assertEqual(viewer.colour_at(viewer.point("picture", 0.01, 0.01)), (0, 0, 4))
-        viewer.click("sketch:life")
+        viewer.pick("life")
         status = viewer.until(lambda status: status["sketch"] == "life" and "pass_ms" in status)
         self.assertGreater(status["metrics"]["population"], 0)
         self.assertGreater(status["pass_ms"]["life"], 0)
         viewer.press("Up")
-        viewer.until(lambda status: status["sketch"] == "lenia")
+        viewer.until(lambda status: status["sketch"] == "lennard-jones")
         viewer.desktop.ask_to_close(viewer.window)
         self.assertEqual(viewer.process.wait(30), 0)
 
@@ -112,7 +112,7 @@ class Control(ViewerTest):
         subprocess.run(["sh", "-c", command], cwd=self.folder, env=os.environ | path, check=True)
         self.assertEqual(floats_of(viewer.save_field()), floats_of(self.folder / "replayed.npy"))
 
-        viewer.click("sketch:nbody")
+        viewer.pick("nbody")
         viewer.until(lambda status: status["sketch"] == "nbody")
         viewer.press("space")
         bodies = self.folder / "bodies.csv"
@@ -127,7 +127,7 @@ class Control(ViewerTest):
         far = "void update() { next.u = u(step_index, 0); }"
         viewer = self.view(str(typo))
         self.assertIn("p.glsl:1", viewer.status["errors"][0])
-        viewer.click("sketch:heat")
+        viewer.pick("heat")
         viewer.until(lambda status: status.get("step") and not status["errors"])
 
         (self.folder / "cut.npy").write_bytes(b"\x93NUMPY")

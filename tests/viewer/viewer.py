@@ -14,7 +14,7 @@ from Xlib import X
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("RUNNEL_PROGRAM", ROOT / "build" / "runnel")).resolve()
-LEFT, RIGHT, WHEEL_UP = 1, 3, 4
+LEFT, RIGHT, WHEEL_UP, WHEEL_DOWN = 1, 3, 4, 5
 
 
 def floats_of(npy_file):
@@ -92,9 +92,16 @@ class Viewer:
     def scroll(self, point, notches):
         self.move(point)
         with self.acting():
-            for _ in range(notches):
-                self.desktop.fake(X.ButtonPress, WHEEL_UP)
-                self.desktop.fake(X.ButtonRelease, WHEEL_UP)
+            for _ in range(abs(notches)):
+                self.desktop.fake(X.ButtonPress, WHEEL_UP if notches > 0 else WHEEL_DOWN)
+                self.desktop.fake(X.ButtonRelease, WHEEL_UP if notches > 0 else WHEEL_DOWN)
+
+    def pick(self, sketch):
+        """Scrolls the gallery to the sketch's card, and clicks it."""
+        _, top, _, bottom = self.box("gallery")
+        while not top < (y := self.point(f"sketch:{sketch}")[1]) < bottom:
+            self.scroll(self.point("gallery"), 1 if y <= top else -1)
+        self.click(f"sketch:{sketch}")
 
     def press(self, *keys):
         with self.acting():

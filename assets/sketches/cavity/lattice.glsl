@@ -19,3 +19,20 @@ float equilibrium(int i, vec3 state) {
     float along = dot(vec2(directions[i]), state.xy);
     return weight(i) * (state.z + 3.0 * along + 4.5 * along * along - 1.5 * dot(state.xy, state.xy));
 }
+
+// xx - yy, and xy.
+vec2 shear_of(int i) {
+    vec2 c = vec2(directions[i]);
+    return vec2(c.x * c.x - c.y * c.y, c.x * c.y);
+}
+
+// Relaxes the shear stress, and drops the other moments that are out of equilibrium. That damps
+// sound, and bears less viscosity than BGK does.
+float[9] collided(float[9] populations, float local_viscosity) {
+    vec3 state = moments(populations);
+    vec2 shear = vec2(0.0);
+    for (int i = 0; i < 9; ++i) shear += (populations[i] - equilibrium(i, state)) * shear_of(i);
+    shear *= 1.0 - 1.0 / (3.0 * local_viscosity + 0.5);
+    for (int i = 0; i < 9; ++i) populations[i] = equilibrium(i, state) + 0.25 * dot(shear, shear_of(i));
+    return populations;
+}

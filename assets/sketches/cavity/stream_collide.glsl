@@ -1,4 +1,4 @@
-// D2Q9 lattice Boltzmann with one relaxation time (BGK), and walls that bounce populations back.
+// D2Q9 lattice Boltzmann with a regularised collision, and walls that bounce populations back.
 // It is stable while reynolds <= 20 size.
 #include "lattice.glsl"
 
@@ -10,8 +10,7 @@ float arriving(int i) {
 }
 
 void update() {
-    for (int i = 0; i < 9; ++i) next.f[i] = arriving(i);
-    vec3 state = moments(next.f);
-    float rate = 1.0 / (3.0 * viscosity + 0.5);
-    for (int i = 0; i < 9; ++i) next.f[i] += rate * (equilibrium(i, state) - next.f[i]);
+    float arrived[9];
+    for (int i = 0; i < 9; ++i) arrived[i] = arriving(i);
+    next.f = collided(arrived, viscosity);
 }

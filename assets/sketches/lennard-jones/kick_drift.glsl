@@ -1,6 +1,6 @@
 // Velocity Verlet as kick, drift, kick; force_kick.glsl ends the step. The thermostat acts in the
 // middle of the drift, which is the BAOAB scheme. dt must resolve a collision: 0.005 is usual, and
-// no atom may move more than 0.2 in a step.
+// it is stable while dt <= 0.015 and dt <= 0.022 kT^(-7/12).
 void update() {
     vec3 kicked = velocity + 0.5 * dt * force;
     next.velocity = kicked;

@@ -1,6 +1,5 @@
-// D2Q9 lattice Boltzmann with a regularised collision, which relaxes the stress and drops all
-// higher moments. It is stable while reynolds <= 25 diameter, unless an obstacle leaves the flow
-// so narrow a gap that it nears the speed of sound.
+// D2Q9 lattice Boltzmann with a regularised collision. It is stable while reynolds <= most_reynolds,
+// unless an obstacle leaves the flow so narrow a gap that it nears the speed of sound.
 #include "tunnel.glsl"
 
 const int flipped_in_y[9] = int[](0, 1, 6, 4, 3, 5, 2, 8, 7);
@@ -21,18 +20,8 @@ float arriving(int i) {
 void update() {
     float arrived[9];
     for (int i = 0; i < 9; ++i) arrived[i] = arriving(i);
-    vec3 state = moments(arrived);
-
-    // xx, yy and xy.
-    vec3 stress = vec3(0.0);
-    for (int i = 0; i < 9; ++i) {
-        vec2 c = vec2(directions[i]);
-        stress += (arrived[i] - equilibrium(i, state)) * c.xyx * c.xyy;
-    }
-    stress *= 1.0 - 1.0 / (3.0 * viscosity + 0.5);
-    for (int i = 0; i < 9; ++i) {
-        vec2 c = vec2(directions[i]);
-        float kept = 4.5 * weight(i) * dot(stress, vec3(c * c - 1.0 / 3.0, 2.0 * c.x * c.y));
-        next.f[i] = is_solid(obstacle) ? 0.0 : equilibrium(i, state) + kept;
-    }
+    // The last tenth of the tunnel is thick, or vortices would suck fluid back through the outlet.
+    float outlet = smoothstep(0.9, 1.0, float(cell.x) / float(width));
+    next.f = collided(arrived, mix(viscosity, max(viscosity, 0.1), outlet));
+    for (int i = 0; i < 9; ++i) next.f[i] *= float(!is_solid(obstacle));
 }

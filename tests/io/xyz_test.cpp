@@ -1,0 +1,57 @@
+#include "io/loading.hpp"
+
+using namespace runnel;
+using namespace runnel::test;
+
+namespace {
+
+const Numbers two_atoms{0.5, 1, -2, 3, 4.25, 5};
+const std::string extended =
+    "2\nLattice=\"8 0 0 0 9 0 0 0 8\" Properties=id:I:1:species:S:1:velo:R:3:pos:R:3\n"
+    "1 Ar 7 8 9 0.5 1 -2\n2 Kr 0 0 1 3 4.25 5\n";
+
+}  // namespace
+
+TEST_CASE("XYZ files as people save them give the same atoms and box") {
+    const std::string text = GENERATE(
+        "2\ncell: 8 8 8\nAr 0.5 1 -2\nAr 3 4.25 5\n",
+        "\xEF\xBB\xBF 2\r\nBOX=8\r\n\r\nar\t0.5\t1\t-2\r\nAR\t3\t4.25\t5",
+        "2 atoms\nargon, cell: 8 8 8 90 90 90\n18 5e-1 1 -2 # first\n18 3 4.25 5 0.7\n\n\n",
+        "2\nbox: 8;8;8\nAr;0,5;1;-2\nAr;3;4,25;5\n", "2\nbox=8\n0.5, 1, -2\n3, 4.25, 5\n",
+        "1\n\nAr 0 0 0\n2\nlattice='8 0 0 0 8 0 0 0 8'\nAr 0.5 1 -2\nAr 3 4.25 5\n");
+    CAPTURE(text);
+    const LoadedArray loaded = load_bytes("a.XYZ", text);
+    CHECK(numbers_of(loaded.array) == two_atoms);
+    CHECK(loaded.params == std::map<std::string, std::string>{{"box", "8"}});
+}
+
+TEST_CASE("extended XYZ names its columns") {
+    const LoadedArray loaded = load_bytes("a.extxyz", extended);
+    CHECK(numbers_of(loaded.array) == two_atoms);
+    CHECK(loaded.params.at("box_y") == "9");
+    CHECK(loaded.labels == std::vector<std::string>{"Ar", "Kr"});
+    CHECK(numbers_of(load_bytes("a.xyz:vz,id", extended).array) == Numbers{9, 1, 1, 2});
+    CHECK_THAT(refusal_of("a.xyz:mass", extended), mentions("id, species, velo, pos"));
+}
+
+TEST_CASE("a damaged XYZ file is refused with the cause") {
+    const auto [text, cause] = GENERATE(table<std::string, std::string>({
+        {"", "empty"},
+        {"2\nAr 0 0 0\nAr 1 1 1\n", "is a title"},
+        {"1\n\nAr 0 0 0\nAr 1 1 1\n", "line 4"},
+        {"Ar 0 0 0\n", "the number of atoms"},
+        {"2\n\nAr 0 0 0\nAr 1 1\n", "line 4 has 3 columns"},
+        {"1\n\nAr 0 zero 0\n", "'zero' is not a number"},
+        {"1\ncell: 8 8\nAr 0 0 0\n", "2 numbers"},
+        {"2000000000\n\nAr 0 0 0\n", "ends after 1"},
+    }));
+    CHECK_THAT(refusal_of("a.xyz", text), mentions(cause));
+}
+
+TEST_CASE("saved positions load with every bit, and their box") {
+    const HostArray positions({2, 3}, std::vector<float>{0.1F, 1e-20F, -3, 1.0F / 3, 7e8F, 0});
+    const LoadedArray loaded = load_bytes(
+        "b.xyz", saved_bytes("a.xyz", positions, {{"box", "7.5"}}), {.dtype = DType::float32});
+    CHECK(numbers_of(loaded.array) == numbers_of(positions));
+    CHECK(loaded.params.at("box") == "7.5");
+}

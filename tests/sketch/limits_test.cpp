@@ -1,0 +1,38 @@
+#include "sketch/sketches.hpp"
+
+using namespace runnel;
+using namespace runnel::test;
+
+TEST_CASE("a requirement on a metric holds at the start, on a change, and later") {
+    const Sketch sketch = sketch_of(R"(
+        params.room = { default = 5.0 }
+        fields.u = { type = "float", shape = [2] }
+        step = [{ map = "p.glsl", writes = ["u"] }]
+        metrics.top = { max = "u" }
+        require = [{ condition = "top <= room", message = "it overflows" }])",
+                                    {{"p.glsl", "void update() { next.u = u + 1.0; }"}});
+    const HostArray high({2}, std::vector<float>{0, 6});
+    CHECK_THAT(step_error(sketch, with_inputs({{"u", high}})), mentions("top = 6"));
+
+    Simulation simulation(device(), sketch);
+    simulation.step(5);
+    simulation.require_stable();
+    CHECK_THAT(error_of([&] { simulation.set_param("room", "4"); }), mentions("it overflows"));
+    CHECK(simulation.params().at("room") == 5);
+    simulation.step(1);
+    CHECK_THAT(error_of<RunError>([&] { simulation.require_stable(); }), mentions("it overflows"));
+}
+
+TEST_CASE("a formula as default follows other params until it is set") {
+    const Sketch sketch = sketch_of(R"(
+        params.n = { default = 8 }
+        params.middle = { default = "n / 2", type = "int", max = 50 }
+        fields.u = { type = "float", shape = ["n"] })");
+    const auto middle_with = [&](const SimulationOptions& options) {
+        return Simulation(device(), sketch, options).params().at("middle");
+    };
+    CHECK(middle_with({}) == 4);
+    CHECK(middle_with(with_inputs({{"u", HostArray(DType::float32, {20})}})) == 10);
+    CHECK(middle_with({.params = {{"n", "20"}, {"middle", "3"}}}) == 3);
+    CHECK_THAT(step_error(sketch, {.params = {{"n", "200"}}}), mentions("at most 50"));
+}
