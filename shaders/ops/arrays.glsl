@@ -37,8 +37,10 @@ void $NAME_put(int index, $TYPE value) {
 }
 #endif
 #if $ADDS
-void $NAME_add(int index, $TYPE value) {
-    if ($NAME_takes(index)) atomicAdd($NAME_data[$NAME_slot(index)], value);
+// Gives the value before.
+$TYPE $NAME_add(int index, $TYPE value) {
+    if (!$NAME_takes(index)) return $TYPE(0);
+    return atomicAdd($NAME_data[$NAME_slot(index)], value);
 }
 #endif
 #endif

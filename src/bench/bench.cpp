@@ -7,6 +7,7 @@
 #include "bench/matmul_ladder.hpp"
 #include "bench/nbody.hpp"
 #include "bench/op_cases.hpp"
+#include "bench/solvers.hpp"
 
 namespace runnel::bench {
 namespace {
@@ -27,6 +28,13 @@ const std::vector<Benchmark>& benchmarks() {
         {"nbody", "The nbody sketch, all-pairs gravity, on each back end", run_nbody},
         {"lbm3d", "The lbm3d sketch, a D3Q19 lattice, on each back end", run_lbm3d},
         {"lennard-jones", "The lennard-jones sketch, a liquid in a cell list", run_lennard_jones},
+        {"mri", "F^H d on a cube, from the CPU to the tuned kernel", run_mri},
+        {"radon", "Projections of a square from as many angles", run_radon},
+        {"iradon", "Their filtered back-projection", run_iradon},
+        {"black-scholes", "Float32 options, without and with the Greeks", run_black_scholes},
+        {"monte-carlo", "Barrier options, on 100,000 paths of 50 dates", run_monte_carlo},
+        {"align", "Local scores of proteins against a database of uneven lengths", run_align},
+        {"kmeans", "One iteration, in 32 dimensions with 64 clusters", run_kmeans},
     });
     return all;
 }

@@ -139,7 +139,8 @@ void add_dtype(CLI::App& command, std::optional<DType>& dtype) {
 }
 
 void add_op_option(CLI::App& command, const OpOption& option, OptionValues& values) {
-    const std::string name = "--" + option.name;
+    const std::string name =
+        (option.name.size() == 1 ? "-" + option.name + ",--" : "--") + option.name;
     const auto set = [&values, &option](OptionValue value) {
         values[option.name] = std::move(value);
     };

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <sstream>
 
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
@@ -56,8 +57,9 @@ public:
                 continue;
             }
             const bool indexes = input.name == "indices";
-            LoadedArray loaded = load_array(request.inputs[index],
-                                            {.dtype = indexes ? DType::int32 : request.dtype});
+            LoadedArray loaded =
+                load_array(request.inputs[index], {.dtype = indexes ? DType::int32 : request.dtype,
+                                                   .grey = input.kind == OpInput::Kind::grey});
             for (const std::string& text : loaded.notes) note(text);
             adapt(op, input, loaded);
             arrays.push_back(upload(device, loaded.array));
@@ -72,8 +74,10 @@ private:
         HostArray& array = loaded.array;
         // One row or column can be the kernel of a matrix.
         const bool beside_matrix = input.name == "kernel" && arrays.front().shape().size() == 2;
-        if (input.kind != OpInput::Kind::array && loaded.content == Content::table &&
-            !beside_matrix && !options.contains("axis") && !options.contains("axes") &&
+        const bool takes_vector =
+            input.kind == OpInput::Kind::vector || input.kind == OpInput::Kind::complex;
+        if (takes_vector && loaded.content == Content::table && !beside_matrix &&
+            !options.contains("axis") && !options.contains("axes") &&
             std::ranges::count(array.shape(), 1) > 0) {
             array.reshape({array.size()});
         }
@@ -88,11 +92,35 @@ private:
     }
 };
 
+void tabulate(const Op& op, const OpRequest& request, const std::vector<Destination>& destinations,
+              const SharedOptions& shared) {
+    const bool has_sequences = op.inputs[0].kind == OpInput::Kind::sequences;
+    std::vector<std::string> files;
+    for (const Destination& destination : destinations) {
+        // Hits mean nothing without their names.
+        if (has_sequences) table_separator(destination.file);
+        files.push_back(destination.file);
+    }
+    if (files.empty() && shared.json) refuse("the result is a table; --out FILE saves it");
+    Device device({.choice = shared.device});
+    const Stopwatch stopwatch;
+    const OpTable table = tabulate_op(device, op, request.inputs, request.dtype, request.options,
+                                      shared.backend_or_auto());
+    const double seconds = stopwatch.seconds();
+    for (const std::string& text : table.notes) note(text);
+    if (!files.empty()) return report_table(device, op, seconds, table.records, files, shared);
+    note_if_software(device.capabilities());
+    std::ostringstream text;
+    write_records(text, table.records, has_sequences ? '\t' : ',');
+    print(text.view());
+}
+
 }  // namespace
 
 void op_command(const OpRequest& request, const SharedOptions& shared) {
     const Op& op = find_op(request.name);
     const std::vector<Destination> destinations = checked_destinations(op, request);
+    if (op.tabulate != nullptr) return tabulate(op, request, destinations, shared);
     Device device({.choice = shared.device});
     const Inputs inputs(device, op, request);
     device.finish();
@@ -102,6 +130,7 @@ void op_command(const OpRequest& request, const SharedOptions& shared) {
         run_op(device, op, inputs.arrays, inputs.options, shared.backend_or_auto());
     device.finish();
     const double seconds = stopwatch.seconds();
+    for (const std::string& text : done.notes) note(text);
 
     std::vector<Result> results;
     for (const Array& array : done.arrays) {

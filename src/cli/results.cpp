@@ -26,34 +26,75 @@ std::pair<std::string, Json> scalar_of(const HostArray& scalar) {
                        });
 }
 
+class Report {
+public:
+    Report(Device& device, const std::string& op, const std::string& form, double seconds,
+           const SharedOptions& shared)
+        : device_(device), as_json_(shared.json) {
+        const std::string label = device_label(device.capabilities());
+        summary_ = format_text("{} ({}) in {:.3f} s on {}\n", op, form, seconds, label);
+        json_ = {
+            {"op", op},     {"device", label},    {"backend", name_of(shared.backend_or_auto())},
+            {"form", form}, {"seconds", seconds}, {"outputs", Json::array()}};
+    }
+
+    void add_file(PendingFile staged, const std::string& name, const std::string& file,
+                  const Shape& shape, DType dtype) {
+        files_.push_back(std::move(staged));
+        summary_ += format_text("{}: {} {}\n", file, describe(shape), name_of(dtype));
+        json_["outputs"].push_back(
+            {{"name", name}, {"file", file}, {"shape", shape}, {"dtype", name_of(dtype)}});
+    }
+
+    void add_scalar(const std::string& name, const HostArray& scalar) {
+        const auto [text, value] = scalar_of(scalar);
+        summary_ += format_text("{} = {}\n", name, text);
+        json_[name] = value;
+    }
+
+    void finish() {
+        commit_all(files_);
+        note_if_software(device_.capabilities());
+        as_json_ ? print_json(json_) : print(summary_);
+    }
+
+private:
+    Device& device_;
+    bool as_json_;
+    std::string summary_;
+    Json json_;
+    std::vector<PendingFile> files_;
+};
+
 }  // namespace
 
 void report_results(Device& device, const std::string& op, const std::string& form, double seconds,
                     const std::vector<Result>& results, const SharedOptions& shared) {
-    const std::string label = device_label(device.capabilities());
-    std::string summary = format_text("{} ({}) in {:.3f} s on {}\n", op, form, seconds, label);
-    Json report{
-        {"op", op},     {"device", label},    {"backend", name_of(shared.backend_or_auto())},
-        {"form", form}, {"seconds", seconds}, {"outputs", Json::array()}};
-    std::vector<PendingFile> files;
+    Report report(device, op, form, seconds, shared);
     for (const auto& [name, array, paths] : results) {
         for (const std::string& file : paths) {
-            files.push_back(stage_array(file, download(device, array)));
-            summary +=
-                format_text("{}: {} {}\n", file, describe(array.shape()), name_of(array.dtype()));
-            report["outputs"].push_back({{"name", name},
-                                         {"file", file},
-                                         {"shape", array.shape()},
-                                         {"dtype", name_of(array.dtype())}});
+            report.add_file(stage_array(file, download(device, array)), name, file, array.shape(),
+                            array.dtype());
         }
-        if (!array.shape().empty()) continue;
-        const auto [text, value] = scalar_of(download(device, array));
-        summary += format_text("{} = {}\n", name, text);
-        report[name] = value;
+        if (array.shape().empty()) report.add_scalar(name, download(device, array));
     }
-    commit_all(files);
-    note_if_software(device.capabilities());
-    shared.json ? print_json(report) : print(summary);
+    report.finish();
+}
+
+void report_table(Device& device, const Op& op, double seconds, const Records& records,
+                  const std::vector<std::string>& files, const SharedOptions& shared) {
+    Report report(device, op.name, "compute", seconds, shared);
+    for (const std::string& file : files) {
+        const auto write = [&](std::ostream& output) {
+            write_records(output, records, table_separator(file));
+        };
+        Shape shape = records.numbers.shape();
+        if (names_table(file)) shape[1] += std::ssize(records.text_names);
+        report.add_file(
+            names_table(file) ? PendingFile(file, write) : stage_array(file, records.numbers),
+            op.outputs[0], file, shape, records.numbers.dtype());
+    }
+    report.finish();
 }
 
 }  // namespace runnel::cli

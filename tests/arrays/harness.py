@@ -13,6 +13,9 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("RUNNEL_PROGRAM", ROOT / "build" / "runnel")).resolve()
 REAL_DTYPES = (np.float32, np.float64, np.int32, np.uint32)
+DATA = Path(os.environ.get("RUNNEL_TEST_DATA", "")).resolve()
+
+needs_data = unittest.skipUnless(os.environ.get("RUNNEL_TEST_DATA"), "RUNNEL_TEST_DATA is not set")
 
 
 class ArrayTest(unittest.TestCase):

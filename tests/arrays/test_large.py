@@ -44,5 +44,43 @@ class Large(ArrayTest):
         self.assert_close(sums, np.bincount(keys, flat), np.float32)
 
 
+class Solvers(ArrayTest):
+    """Under RUNNEL_STRICT, their arrays are larger than a storage block."""
+
+    def test_options(self):
+        terms = np.tile(np.float32([42, 40, 0.5, 0.1, 0.2]), (900_001, 1))
+        prices = self.op("black-scholes", terms)
+        self.assert_close(
+            prices[:, :2], np.tile([4.759422, 0.808599], (len(terms), 1)), np.float32, 1e-5
+        )
+
+    def test_kmeans(self):
+        truth = self.random.integers(3, size=600_001)
+        points = self.values((len(truth), 8)) + np.float32(20 * truth[:, None])
+        start = np.float32(np.outer([0, 20, 40], np.ones(8)))
+        labels, centers = self.op("kmeans", points, start, results=["labels", "centers"])
+        self.assert_same(labels, truth, np.int32)
+        self.assert_close(
+            centers, [points[truth == at].mean(0, float) for at in range(3)], np.float32
+        )
+
+    def test_a_large_image_from_a_few_samples(self):
+        k, data = self.random.uniform(-300, 300, (5, 2)), self.values(5, np.complex64)
+        across, down = (
+            np.exp(2j * np.pi * np.outer(k[:, at], np.arange(-n // 2, n // 2) / n))
+            for at, n in enumerate((1500, 1440))
+        )
+        exact = (down.T * data) @ across
+        for method, tolerance in (("direct", 2e-6), ("gridding", 5e-5)):
+            image = self.op("mri", k, data, np.ones(5), shape="1440,1500", method=method)
+            self.assert_close(image, exact, np.complex64, tolerance)
+
+    def test_projections(self):
+        image = self.values((2101, 2101))
+        self.assert_close(
+            self.op("radon", image, angles=2)[:, 0], image.sum(0, float), np.float32, 1e-5
+        )
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "cli/reports.hpp"
 #include "cli/sketches.hpp"
 
@@ -136,8 +138,12 @@ TEST_CASE("every op has a benchmark, whose check it passes") {
         if (op != "matmul") arguments.push_back(op);
     }
     const json report = report_of(here, arguments);
-    CHECK(report.at("results").size() == arguments.size() - 3);
-    for (const json& row : report.at("results")) CHECK(row.at("rate") > 0);
+    std::set<std::string> measured;
+    for (const json& row : report.at("results")) {
+        CHECK(row.at("rate") > 0);
+        measured.emplace(row.at("benchmark"));
+    }
+    CHECK(measured.size() == arguments.size() - 3);
 }
 
 TEST_CASE("list, check and devices describe what there is") {

@@ -14,14 +14,18 @@ from pathlib import Path
 
 import array_peers
 import peers
+import solver_peers
 
 DEFAULT_PROGRAM = Path(__file__).resolve().parents[2] / "build" / "runnel"
 VECTOR_OPS = ("sum", "cumsum", "sort", "eval")
 CUDA_SIZES = {"matmul": 4096, "heat": 16384, "nbody": 270_336, "fft2": 4096, "spmv": 2048}
 CUDA_SIZES |= dict.fromkeys(VECTOR_OPS, 2**26)
-NUMPY_SIZES = {"matmul": 512, "heat": 1024, "nbody": 4096, "fft2": 512, "spmv": 512}
+CUDA_SIZES |= {"mri": 128, "black-scholes": 2**24, "greeks": 2**24, "kmeans": 2**20, "align": 65536}
+NUMPY_SIZES = {"matmul": 512, "heat": 1024, "nbody": 4096, "fft2": 512, "spmv": 512, "align": 128}
 NUMPY_SIZES |= dict.fromkeys(VECTOR_OPS, 2**20)
-LINE = "{:<10} {:>8}  {:<11} {:<10} {:>9}  {:<24} {:>9}  {:>6}"
+# Rows that are not the first of a benchmark of their name.
+LATER_ROWS = {"greeks": ("black-scholes", 1)}
+LINE = "{:<13} {:>8}  {:<12} {:<10} {:>9}  {:<24} {:>9}  {:>6}"
 
 
 class RunnelError(Exception):
@@ -37,6 +41,7 @@ class RunnelRow:
 
 
 def measure_runnel(program: Path, benchmark: str, size: int) -> RunnelRow:
+    benchmark, place = LATER_ROWS.get(benchmark, (benchmark, 0))
     arguments = ["bench", benchmark, "--size", str(size), "--backend", "auto", "--json"]
     try:
         finished = subprocess.run(
@@ -47,7 +52,7 @@ def measure_runnel(program: Path, benchmark: str, size: int) -> RunnelRow:
     if finished.returncode != 0:
         raise RunnelError(f"runnel {' '.join(arguments)} failed: {finished.stderr.strip()}")
     report = json.loads(finished.stdout)
-    (row,) = (row for row in report["results"] if row["benchmark"] == benchmark)
+    row = report["results"][place]
     if row.get("skipped"):
         raise RunnelError(f"runnel skipped {benchmark}: {row['skipped']}")
     return RunnelRow(report["device"], row["variant"], row["rate"], row["unit"])
@@ -71,7 +76,10 @@ def parse_arguments() -> argparse.Namespace:
 def compare(program: Path, benchmarks: list[str], chosen_size: int | None) -> None:
     gpu = peers.cuda_device()
     sizes, peer_of = (CUDA_SIZES, peers.CUDA_PEERS) if gpu else (NUMPY_SIZES, peers.NUMPY_PEERS)
-    for place, benchmark in enumerate(benchmarks):
+    peer_of = peer_of | (solver_peers.CUDA_PEERS if gpu else solver_peers.CPU_PEERS)
+    for place, benchmark in enumerate(benchmarks or sizes):
+        if benchmark not in sizes:
+            raise peers.PeerError(f"the peer of {benchmark} needs CUDA")
         size = chosen_size or sizes[benchmark]
         ours = measure_runnel(program, benchmark, size)
         if benchmark in peer_of:
@@ -90,7 +98,7 @@ def compare(program: Path, benchmarks: list[str], chosen_size: int | None) -> No
 def main() -> None:
     arguments = parse_arguments()
     try:
-        compare(arguments.runnel, arguments.benchmarks or list(CUDA_SIZES), arguments.size)
+        compare(arguments.runnel, arguments.benchmarks, arguments.size)
     except (RunnelError, peers.PeerError) as error:
         sys.exit(f"error: {error}")
 

@@ -9,8 +9,9 @@
 
 namespace runnel::gl {
 
-Image::Image(const std::shared_ptr<Context>& context, int width, int height, Sampling sampling)
-    : handle_(new_texture(context, int64_t{16} * width * height)),
+Image::Image(const std::shared_ptr<Context>& context, int width, int height, Sampling sampling,
+             Channels channels)
+    : handle_(new_texture(context, int64_t{4} * static_cast<int>(channels) * width * height)),
       width_(width),
       height_(height),
       has_mipmaps_(sampling.filter == Sampling::Filter::mipmap) {
@@ -18,7 +19,7 @@ Image::Image(const std::shared_ptr<Context>& context, int width, int height, Sam
     const GLint filter = sampling.filter == Sampling::Filter::nearest ? GL_NEAREST : GL_LINEAR;
     glBindTexture(GL_TEXTURE_2D, handle_.name());
     glTexStorage2D(GL_TEXTURE_2D, has_mipmaps_ ? static_cast<GLsizei>(std::bit_width(longer)) : 1,
-                   GL_RGBA32F, width, height);
+                   channels == Channels::red ? GL_R32F : GL_RGBA32F, width, height);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
                     has_mipmaps_ ? GL_LINEAR_MIPMAP_LINEAR : filter);

@@ -12,10 +12,13 @@ struct Sampling {
     bool repeats = false;
 };
 
-/// Float RGBA texels behind a `sampler2D`. They are undefined until a kernel draws them.
+enum class Channels { red = 1, rgba = 4 };
+
+/// Float texels behind a `sampler2D`. They are undefined until a kernel draws them.
 class Image {
 public:
-    Image(const std::shared_ptr<Context>& context, int width, int height, Sampling sampling);
+    Image(const std::shared_ptr<Context>& context, int width, int height, Sampling sampling,
+          Channels channels = Channels::rgba);
 
     int width() const { return width_; }
     int height() const { return height_; }

@@ -7,7 +7,6 @@
 #include "runnel/io/input.hpp"
 #include "runnel/io/matrix_market.hpp"
 #include "runnel/io/picture.hpp"
-#include "runnel/io/table.hpp"
 
 namespace runnel {
 namespace {
@@ -154,6 +153,16 @@ LoadedArray load_array(const std::string& source, const LoadOptions& options) {
     return loaded;
 }
 
+std::optional<Table> load_table(const std::string& source, TableRequest request) {
+    const Source parsed = parse_source(source);
+    if (!names_table(parsed.path)) return std::nullopt;
+    request.columns = parsed.columns;
+    request.keeps_text = true;
+    Table table = read_table(parsed.path, request);
+    for (std::string& note : table.notes) note = format_text("{}: {}", parsed.path.string(), note);
+    return table;
+}
+
 void check_output(const fs::path& path) {
     format_of(path);
     check_writable(path);
@@ -165,12 +174,16 @@ void check_output(const fs::path& path, DType dtype, const Shape& shape) {
     check_writable(path);
 }
 
-char table_separator(const fs::path& path) {
+bool names_table(const fs::path& path) {
     const Format* format = find_format(path);
-    if (format == nullptr || format->content != Content::table) {
+    return format != nullptr && format->content == Content::table;
+}
+
+char table_separator(const fs::path& path) {
+    if (!names_table(path)) {
         refuse("{}: a table's extension must be .csv, .tsv or .txt", path.string());
     }
-    return format->separator;
+    return format_of(path).separator;
 }
 
 PendingFile stage_array(const fs::path& path, const HostArray& array,

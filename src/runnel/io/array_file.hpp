@@ -8,6 +8,7 @@
 
 #include "runnel/core/host_array.hpp"
 #include "runnel/io/file.hpp"
+#include "runnel/io/table.hpp"
 
 namespace runnel {
 
@@ -45,11 +46,15 @@ struct LoadedArray {
 /// followed by the columns to take: "bodies.csv:x,y,z".
 LoadedArray load_array(const std::string& source, const LoadOptions& options = {});
 
+/// The same with the header's names and every cell's text, if `source` is a table.
+std::optional<Table> load_table(const std::string& source, TableRequest request);
+
 /// Refuses, before any work is done, a path that is unwritable or has no known format.
 void check_output(const std::filesystem::path& path);
 /// Also refuses a format that cannot hold such an array.
 void check_output(const std::filesystem::path& path, DType dtype, const Shape& shape);
 
+bool names_table(const std::filesystem::path& path);
 /// What divides the columns of a table written to `path`. Refuses the other formats.
 char table_separator(const std::filesystem::path& path);
 

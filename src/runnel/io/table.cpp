@@ -23,9 +23,8 @@ std::string describe_column(const TableLayout& layout, int64_t column) {
 
 /// Visits the cells of the data rows, and then each row, after checking its length.
 template <typename CellVisitor, typename RowVisitor>
-void scan_data(std::istream& input, const TableLayout& layout, const CellVisitor& visit_cell,
+void scan_data(RowReader& reader, const TableLayout& layout, const CellVisitor& visit_cell,
                const RowVisitor& visit_row) {
-    RowReader reader(input, layout.separator);
     const RowReader::CellVisitor visit_data = [&](const Cell& cell) {
         if (cell.line >= layout.first_data_line && cell.column < layout.columns) visit_cell(cell);
     };
@@ -56,7 +55,8 @@ Census take_census(std::istream& input, const TableLayout& layout) {
         lead = std::clamp(lead + (text ? -1 : 1), -INT32_MAX / 2, INT32_MAX / 2);
         census.numeric[cell.column] = lead >= 0;
     };
-    scan_data(input, layout, count_cell, [&](const Row&) { ++census.rows; });
+    RowReader reader(input, layout.separator);
+    scan_data(reader, layout, count_cell, [&](const Row&) { ++census.rows; });
     return census;
 }
 
@@ -139,7 +139,8 @@ ColumnPlaces place_columns(TableLayout& layout, const Census& census, const Tabl
     const std::vector<std::string>& preferred = request.preferred_columns;
     if (preferred.empty()) return place_numeric(layout, census);
     const auto absent = std::ranges::find_if_not(preferred, in_header);
-    if (absent == preferred.end()) return place_chosen(layout, preferred);
+    if (absent == preferred.end() || (request.keeps_text && !layout.names.empty()))
+        return place_chosen(layout, preferred);
     ColumnPlaces places = place_numeric(layout, census);
     refuse_misplaced(layout, places, preferred, *absent);
     if (!layout.names.empty()) {
@@ -225,7 +226,8 @@ HostArray read_values(std::istream& input, const TableLayout& layout, const Colu
             values.refuse_value(cell.value, locate(cell.line, cell.column));
         }
     };
-    scan_data(input, layout, store_cell, [&](const Row& row) {
+    RowReader reader(input, layout.separator);
+    scan_data(reader, layout, store_cell, [&](const Row& row) {
         skip_empty_cells(row.line, layout.columns);
         next_column = 0;
         ++row_index;
@@ -235,7 +237,38 @@ HostArray read_values(std::istream& input, const TableLayout& layout, const Colu
     return values.finish();
 }
 
+TableText read_text(std::istream& input, TableLayout& layout, const ColumnPlaces& places) {
+    TableText text{layout.names, places};
+    const auto end_cells_before = [&](int64_t column) {
+        text.starts.resize(text.lines.size() * layout.columns + column + 1, text.characters.size());
+    };
+    const auto keep_cell = [&](const Cell& cell) {
+        end_cells_before(cell.column);
+        const bool has_odd_spelling = cell.kind == CellKind::number && !parse_number(cell.text);
+        // In a column that is only carried along, 1,234 may be a thousand or a name.
+        const bool is_sure = places[cell.column] != left_out || layout.separator == ';';
+        text.characters +=
+            has_odd_spelling && is_sure ? plainly_spelt(cell.text) : std::string(cell.text);
+    };
+    RowReader reader(input, layout.separator);
+    reader.keep_whole_cells();
+    scan_data(reader, layout, keep_cell, [&](const Row& row) {
+        end_cells_before(layout.columns);
+        text.lines.push_back(row.line);
+    });
+    if (reader.last_comment_line() > layout.model_line) {
+        layout.notes.push_back(format_text("left out the lines that start with #, down to line {}",
+                                           reader.last_comment_line()));
+    }
+    return text;
+}
+
 }  // namespace
+
+std::string TableText::cell(int64_t row, size_t column) const {
+    const size_t index = row * places.size() + column;
+    return characters.substr(starts[index], starts[index + 1] - starts[index]);
+}
 
 Table read_table(const std::filesystem::path& path, const TableRequest& request) {
     return naming_file(path, [&] {
@@ -249,6 +282,7 @@ Table read_table(const std::filesystem::path& path, const TableRequest& request)
         for (size_t column = 0; column < layout.names.size(); ++column) {
             if (places[column] != left_out) table.names[places[column]] = layout.names[column];
         }
+        if (request.keeps_text) table.text = read_text(input, layout, places);
         table.notes = std::move(layout.notes);
         return table;
     });

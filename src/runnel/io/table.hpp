@@ -15,6 +15,23 @@ struct TableRequest {
     std::vector<std::string> columns;
     /// Taken if `columns` is empty and the header has them all. Otherwise every numeric column is.
     std::vector<std::string> preferred_columns;
+    /// Also gives every cell as text. A header must then have all of `preferred_columns`.
+    bool keeps_text = false;
+};
+
+/// The cells of all columns. Decimal commas have become points.
+struct TableText {
+    /// Empty if there is no header.
+    std::vector<std::string> names;
+    /// For each column, its place in the table's values, or -1.
+    std::vector<int32_t> places;
+    /// Of each row, in the file.
+    std::vector<int64_t> lines;
+    std::string characters;
+    /// Where each cell starts in `characters`, and then the end.
+    std::vector<size_t> starts{0};
+
+    std::string cell(int64_t row, size_t column) const;
 };
 
 struct Table {
@@ -24,6 +41,7 @@ struct Table {
     std::vector<std::string> names;
     /// Things the user should be told, such as text columns that were left out.
     std::vector<std::string> notes;
+    TableText text;
 };
 
 /// Reads the numbers of a text table, whichever separator it uses.

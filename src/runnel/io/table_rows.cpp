@@ -8,8 +8,6 @@
 namespace runnel {
 namespace {
 
-/// Longer than any double written out in full; the rest of such a cell is of no use.
-constexpr size_t longest_cell = 2000;
 constexpr std::string_view empty_quotes = R"("")";
 constexpr std::string_view unicode_minus = "\xE2\x88\x92";
 constexpr std::string_view no_break_space = "\xC2\xA0";
@@ -20,18 +18,6 @@ bool marks_missing_value(std::string_view text) {
         "NA", "N/A",  "n/a",     "null",    "NULL",  "None",  "-",     "--",
         "?",  "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"};
     return text == empty_quotes || std::ranges::find(marks, text) != marks.end();
-}
-
-/// Respells decimal commas, Fortran's exponents and typographic signs and spaces.
-std::string plainly_spelt(std::string_view text) {
-    std::string plain = replace_all(std::string(text), unicode_minus, "-");
-    for (const std::string_view space : {no_break_space, narrow_space}) {
-        plain = replace_all(std::move(plain), space, " ");
-    }
-    if (!plain.ends_with(',')) std::ranges::replace(plain, ',', '.');
-    const size_t exponent = plain.find_first_of("dD", plain.find('.'));
-    if (exponent != std::string::npos) plain[exponent] = 'e';
-    return std::string(trim(plain));
 }
 
 /// Dates and versions ("2024-01-31", "1.2.3") are text; grouped or run-together numbers are not.
@@ -56,16 +42,44 @@ void classify(Cell& cell) {
     }
 }
 
+std::vector<std::string_view> words_of(std::string_view text, std::string_view separators) {
+    std::vector<std::string_view> words;
+    for (size_t at = 0; (at = text.find_first_not_of(separators, at)) != std::string_view::npos;) {
+        words.push_back(text.substr(at, text.find_first_of(separators, at) - at));
+        at += words.back().size();
+    }
+    return words;
+}
+
 bool ends_line(int byte) {
     return byte == '\n' || byte == TextReader::end;
 }
 
 }  // namespace
 
+std::string plainly_spelt(std::string_view text) {
+    std::string plain = replace_all(std::string(text), unicode_minus, "-");
+    for (const std::string_view space : {no_break_space, narrow_space}) {
+        plain = replace_all(std::move(plain), space, " ");
+    }
+    if (!plain.ends_with(',')) std::ranges::replace(plain, ',', '.');
+    const size_t exponent = plain.find_first_of("dD", plain.find('.'));
+    if (exponent != std::string::npos) plain[exponent] = 'e';
+    return std::string(trim(plain));
+}
+
 std::optional<double> parse_typed_number(std::string_view text) {
     Cell cell{.text = text};
     classify(cell);
     return cell.kind == CellKind::number ? std::optional(cell.value) : std::nullopt;
+}
+
+std::vector<std::string_view> loose_cells(std::string_view line) {
+    std::vector<std::string_view> cells = words_of(line, " \t;");
+    const bool commas_divide = std::ranges::any_of(cells, [](std::string_view cell) {
+        return cell.ends_with(',') || std::ranges::count(cell, ',') > 1;
+    });
+    return commas_divide ? words_of(line, " \t;,") : cells;
 }
 
 bool RowReader::is_padding(int byte) const {
@@ -77,7 +91,7 @@ bool RowReader::ends_cell(int byte) const {
 }
 
 void RowReader::append(int byte) {
-    if (cell_.size() < longest_cell) {
+    if (cell_.size() < longest_cell_) {
         cell_ += static_cast<char>(byte);
     } else if (!is_padding(byte)) {
         cell_.back() = '~';  // A number must not pass with its end missing.

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "runnel/io/text_reader.hpp"
 
@@ -33,8 +34,13 @@ struct Row {
     bool has_open_quote = false;
 };
 
+/// Respells decimal commas, Fortran's exponents and typographic signs and spaces.
+std::string plainly_spelt(std::string_view text);
 /// Also with a decimal comma, or Fortran's D for the exponent.
 std::optional<double> parse_typed_number(std::string_view text);
+
+/// Divided by blanks, semicolons, or commas that are no decimal marks.
+std::vector<std::string_view> loose_cells(std::string_view line);
 
 /// Splits text into rows and cells. It holds one cell at a time, however long a row is.
 class RowReader {
@@ -47,6 +53,8 @@ public:
     /// Visits the non-empty cells of the next row that has any.
     std::optional<Row> next(const CellVisitor& visit);
 
+    /// By default, a cell that is too long for a number is cut short.
+    void keep_whole_cells() { longest_cell_ = SIZE_MAX; }
     /// Reads the comment on this line as a row. Other comments are skipped.
     void uncomment(int64_t line) { uncommented_line_ = line; }
     /// The line of the comment most recently skipped, or 0.
@@ -62,6 +70,8 @@ private:
     TextReader text_;
     char separator_;
     std::string cell_;
+    /// Longer than any double written out in full.
+    size_t longest_cell_ = 2000;
     int64_t uncommented_line_ = 0;
     int64_t last_comment_line_ = 0;
 };

@@ -86,7 +86,7 @@ private:
 
     bool next_filled_line() {
         while (next_line()) {
-            cells_ = xyz_cells(std::string_view(line_).substr(0, line_.find('#')));
+            cells_ = loose_cells(std::string_view(line_).substr(0, line_.find('#')));
             if (!cells_.empty()) return true;
         }
         return false;

@@ -15,15 +15,6 @@ constexpr double most_columns = 4096;
 /// Programs that work a lattice out from angles leave such rounding in it.
 constexpr double degrees_of_rounding = 1e-5;
 
-std::vector<std::string_view> words_of(std::string_view text, std::string_view separators) {
-    std::vector<std::string_view> words;
-    for (size_t at = 0; (at = text.find_first_not_of(separators, at)) != std::string_view::npos;) {
-        words.push_back(text.substr(at, text.find_first_of(separators, at) - at));
-        at += words.back().size();
-    }
-    return words;
-}
-
 /// Of `key=value`, `key: value` or `key="several words"` in a line that is in lower case. With
 /// `is_list`, a value without quotes runs to the end of the line.
 std::optional<std::string_view> value_of(std::string_view line, std::string_view key,
@@ -46,7 +37,7 @@ std::vector<double> leading_numbers(std::string_view text) {
     std::ranges::replace_if(
         plain, [](char c) { return c == '[' || c == ']' || c == '{' || c == '}'; }, ' ');
     std::vector<double> numbers;
-    for (const std::string_view word : xyz_cells(plain)) {
+    for (const std::string_view word : loose_cells(plain)) {
         const std::optional<double> number = parse_typed_number(word);
         if (!number) break;
         numbers.push_back(*number);
@@ -105,14 +96,6 @@ std::vector<XyzProperty> properties_of(std::string_view text) {
 }
 
 }  // namespace
-
-std::vector<std::string_view> xyz_cells(std::string_view line) {
-    std::vector<std::string_view> cells = words_of(line, " \t;");
-    const bool commas_divide = std::ranges::any_of(cells, [](std::string_view cell) {
-        return cell.ends_with(',') || std::ranges::count(cell, ',') > 1;
-    });
-    return commas_divide ? words_of(line, " \t;,") : cells;
-}
 
 XyzHeader parse_xyz_header(std::string_view line) {
     const std::string lower = lower_case(line);

@@ -27,7 +27,4 @@ struct XyzHeader {
 
 XyzHeader parse_xyz_header(std::string_view line);
 
-/// The cells of a line, between blanks, semicolons or commas that are no decimal marks.
-std::vector<std::string_view> xyz_cells(std::string_view line);
-
 }  // namespace runnel

@@ -73,6 +73,11 @@ ArrayKernel& ArrayKernel::accumulate(std::string name, const Array& array) {
     return add(std::move(name), array, Use::accumulate);
 }
 
+ArrayKernel& ArrayKernel::sample(std::string name, const gl::Image& image) {
+    uniforms_.push_back({std::move(name), &image});
+    return *this;
+}
+
 ArrayKernel& ArrayKernel::set(std::string name, const UniformValue& value) {
     uniforms_.push_back({std::move(name), value});
     return *this;

@@ -36,6 +36,8 @@ public:
     ArrayKernel& scatter(std::string name, const Array& array);
     /// The same, with atomic adds to integers too.
     ArrayKernel& accumulate(std::string name, const Array& array);
+    /// For a `sampler2D`. The image must last until the kernel has been run.
+    ArrayKernel& sample(std::string name, const gl::Image& image);
     ArrayKernel& set(std::string name, const UniformValue& value);
     /// The error that the kernel's `raise_alarm()` stands for.
     ArrayKernel& alarm(std::string message);

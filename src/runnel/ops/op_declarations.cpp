@@ -12,6 +12,13 @@ bool flag_of(const OptionValues& options, const std::string& name) {
     return std::get<bool>(options.at(name));
 }
 
+std::optional<double> number_of(const OptionValues& options, const std::string& name) {
+    if (const auto* lone = std::get_if<double>(&options.at(name))) return *lone;
+    const auto& numbers = std::get<std::vector<double>>(options.at(name));
+    if (numbers.size() > 1) refuse("'{}' takes one number, not {}", name, numbers.size());
+    return numbers.empty() ? std::nullopt : std::optional(numbers[0]);
+}
+
 std::vector<int> whole_numbers_of(const OptionValues& options, const std::string& name) {
     const OptionValue& value = options.at(name);
     const auto* lone = std::get_if<double>(&value);
@@ -27,9 +34,8 @@ std::vector<int> whole_numbers_of(const OptionValues& options, const std::string
 }
 
 std::optional<int> whole_number_of(const OptionValues& options, const std::string& name) {
-    const std::vector<int> numbers = whole_numbers_of(options, name);
-    if (numbers.size() > 1) refuse("'{}' takes one number, not {}", name, numbers.size());
-    return numbers.empty() ? std::nullopt : std::optional(numbers[0]);
+    if (!number_of(options, name)) return std::nullopt;
+    return whole_numbers_of(options, name)[0];
 }
 
 size_t choice_of(const OptionValues& options, const std::string& name,

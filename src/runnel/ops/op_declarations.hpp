@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runnel/compute/transfer.hpp"
 #include "runnel/ops/registry.hpp"
 
 // The families of the registry, and what their declarations share.
@@ -11,6 +12,9 @@ std::vector<Op> reduction_ops();
 std::vector<Op> ordering_ops();
 std::vector<Op> random_ops();
 std::vector<Op> signal_ops();
+// These two are in solvers/.
+std::vector<Op> imaging_ops();
+std::vector<Op> data_ops();
 
 using OpInputs = const std::vector<Array>&;
 
@@ -27,9 +31,16 @@ inline OpResult result_of(std::vector<Array> arrays, Backend backend = Backend::
     return {std::move(arrays), backend == Backend::fragment ? "fragment" : "compute"};
 }
 
+template <typename Number>
+Array scalar_array(Device& device, Number value) {
+    return upload(device, HostArray({}, std::vector{value}));
+}
+
 // Each refuses a value of another form, and names the option.
 
 bool flag_of(const OptionValues& options, const std::string& name);
+/// Nothing if it is not set.
+std::optional<double> number_of(const OptionValues& options, const std::string& name);
 std::vector<int> whole_numbers_of(const OptionValues& options, const std::string& name);
 /// Nothing if it is not set.
 std::optional<int> whole_number_of(const OptionValues& options, const std::string& name);

@@ -28,6 +28,15 @@ void check_input_count(const Op& op, int64_t given) {
            parts > 0 ? "; a sparse matrix is its offsets, columns and values" : "", given);
 }
 
+void check_backend(const Op& op, Backend backend) {
+    if (backend == Backend::fragment && !op.draws) {
+        refuse(
+            "{}: it is written as compute shaders alone, so the fragment back end cannot run it; "
+            "use auto",
+            op.name);
+    }
+}
+
 OptionValues with_defaults(const Op& op, const OptionValues& given) {
     OptionValues values;
     for (const OpOption& option : op.options) values[option.name] = option.default_value;
@@ -58,8 +67,8 @@ OptionValues with_defaults(const Op& op, const OptionValues& given) {
 const std::vector<Op>& registered_ops() {
     static const std::vector<Op> ops = [] {
         std::vector<Op> all;
-        for (const auto family :
-             {matrix_ops, reduction_ops, ordering_ops, random_ops, signal_ops}) {
+        for (const auto family : {matrix_ops, reduction_ops, ordering_ops, random_ops, signal_ops,
+                                  imaging_ops, data_ops}) {
             std::ranges::move(family(), std::back_inserter(all));
         }
         return all;
@@ -77,13 +86,16 @@ const Op& find_op(std::string_view name) {
 OpResult run_op(Device& device, const Op& op, const std::vector<Array>& inputs,
                 const OptionValues& options, Backend backend) {
     check_input_count(op, std::ssize(inputs));
-    if (backend == Backend::fragment && !op.draws) {
-        refuse(
-            "{}: it is written as compute shaders alone, so the fragment back end cannot run it; "
-            "use auto",
-            op.name);
-    }
+    check_backend(op, backend);
     return op.run(device, inputs, with_defaults(op, options), backend);
+}
+
+OpTable tabulate_op(Device& device, const Op& op, const std::vector<std::string>& files,
+                    std::optional<DType> dtype, const OptionValues& options, Backend backend) {
+    if (op.tabulate == nullptr) refuse("{}: it makes arrays, not a table", op.name);
+    check_input_count(op, std::ssize(files));
+    check_backend(op, backend);
+    return op.tabulate(device, files, dtype, with_defaults(op, options));
 }
 
 }  // namespace runnel

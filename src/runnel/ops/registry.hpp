@@ -8,6 +8,7 @@
 
 #include "runnel/compute/backend.hpp"
 #include "runnel/compute/device.hpp"
+#include "runnel/io/records.hpp"
 
 namespace runnel {
 
@@ -36,6 +37,10 @@ struct OpInput {
         complex,
         /// It stands for three arrays, as in HostSparse. The option "columns" has its width.
         sparse,
+        /// A colour picture becomes grey.
+        grey,
+        /// Rows of character codes that end in zeros; as a file, FASTA.
+        sequences,
     } kind = Kind::array;
 };
 
@@ -46,6 +51,14 @@ struct OpResult {
     std::string form;
     /// If set, each result but this scalar has only so many rows, and zeros after them.
     std::optional<Array> count;
+    /// Things to tell the user.
+    std::vector<std::string> notes;
+};
+
+/// What an op makes of files whose rows have names.
+struct OpTable {
+    Records records;
+    std::vector<std::string> notes;
 };
 
 /// The one declaration of an operation, from which every front end offers it.
@@ -59,6 +72,9 @@ struct Op {
     OpResult (*run)(Device&, const std::vector<Array>& inputs, const OptionValues&, Backend);
     /// Without it, asking for the fragment back end is an error.
     bool draws = true;
+    /// If set, the command line calls this through `tabulate_op`, with the inputs' file names.
+    OpTable (*tabulate)(Device&, const std::vector<std::string>& files, std::optional<DType>,
+                        const OptionValues&) = nullptr;
 };
 
 const std::vector<Op>& registered_ops();
@@ -68,5 +84,9 @@ const Op& find_op(std::string_view name);
 /// Checks the inputs and options against the declaration, fills in defaults, and runs the op.
 OpResult run_op(Device& device, const Op& op, const std::vector<Array>& inputs,
                 const OptionValues& options = {}, Backend backend = Backend::automatic);
+/// The same for an op that has `tabulate`. `dtype` converts the numbers of its files.
+OpTable tabulate_op(Device& device, const Op& op, const std::vector<std::string>& files,
+                    std::optional<DType> dtype = {}, const OptionValues& options = {},
+                    Backend backend = Backend::automatic);
 
 }  // namespace runnel

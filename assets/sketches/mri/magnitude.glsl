@@ -1,0 +1,3 @@
+void update() {
+    next.magnitude = length(image);
+}

@@ -1,0 +1,19 @@
+// A group joins the parts of one dimension of one cluster. An empty cluster stays where it was.
+#define acc double
+acc neutral() { return 0.0lf; }
+acc combine(acc a, acc b) { return a + b; }
+#include "../ops/block.glsl"
+
+uniform int dimensions;
+
+void run_group(int group, int thread) {
+    int cluster = group / dimensions;
+    int first = starts_at(cluster);
+    int end = starts_at(cluster + 1);
+    double sum = 0.0lf;
+    for (int run = first / $RUN + thread; first < end && run <= (end - 1) / $RUN; run += threads) {
+        sum += parts_at((run + cluster) * dimensions + group % dimensions);
+    }
+    sum = block_total(thread, sum);
+    if (thread == 0) means_put(group, first < end ? $REAL(sum / double(end - first)) : before_at(group));
+}

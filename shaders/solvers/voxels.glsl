@@ -1,0 +1,9 @@
+// Places in an image and in its grid of twice the size, with x first. An image of two axes has
+// size.z = grid.z = 1.
+uniform ivec3 size;
+uniform ivec3 grid;
+
+ivec3 place_in(ivec3 sides, int index) {
+    return ivec3(index % sides.x, index / sides.x % sides.y, index / sides.x / sides.y);
+}
+int index_in(ivec3 sides, ivec3 place) { return (place.z * sides.y + place.y) * sides.x + place.x; }

@@ -1,0 +1,171 @@
+#include "runnel/solvers/alignment.hpp"
+
+#include <cmath>
+
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/fail.hpp"
+#include "runnel/ops/array_kernel.hpp"
+#include "runnel/solvers/alignment_layout.hpp"
+
+namespace runnel {
+namespace {
+
+/// The scoring in whole numbers of 1 / scale.
+struct WholeScoring {
+    double scale = 1;
+    std::vector<int32_t> matrix = std::vector<int32_t>(code_count * code_count);
+    int32_t gap_open = 0;
+    int32_t gap_extend = 0;
+    bool global = false;
+    LetterCodes codes{};
+};
+
+struct Extent {
+    int64_t letters = 0;
+    int64_t longest = 0;
+};
+
+Extent checked_extent(Sequences sequences, const std::string& alphabet) {
+    for (const char letter : letters_in(sequences)) {
+        if (alphabet.find(letter) == std::string::npos)
+            refuse("align: the matrix has no letter '{}'", letter);
+    }
+    Extent extent;
+    for (const std::string& sequence : sequences) {
+        extent.letters += std::ssize(sequence) + 1;
+        extent.longest = std::max<int64_t>(extent.longest, std::ssize(sequence));
+    }
+    return extent;
+}
+
+double least_scale(const std::vector<double>& numbers) {
+    for (const double scale : {1, 2, 4, 10, 100, 1000}) {
+        const auto is_whole = [&](double number) {
+            return std::abs(number * scale - std::round(number * scale)) < 1e-9;
+        };
+        if (std::ranges::all_of(numbers, is_whole)) return scale;
+    }
+    refuse("align: scores and gap costs may have at most three decimals");
+}
+
+WholeScoring in_whole_numbers(const Scoring& scoring, int64_t longest_path, bool swapped) {
+    const auto& [letters, scores] = scoring.matrix;
+    if (letters.size() > code_count - 3 || scores.size() != letters.size() * letters.size()) {
+        refuse("align: a matrix is square, and has at most {} letters", code_count - 3);
+    }
+    if (!(scoring.gap_extend >= 0 && scoring.gap_open >= scoring.gap_extend)) {
+        refuse(
+            "align: a gap of length k costs gap-open + (k - 1) * gap-extend, so 0 <= gap-extend "
+            "<= gap-open; here they are {} and {}",
+            scoring.gap_extend, scoring.gap_open);
+    }
+    std::vector<double> numbers = scores;
+    numbers.insert(numbers.end(), {scoring.gap_open, scoring.gap_extend});
+    WholeScoring whole{.scale = least_scale(numbers), .global = scoring.global};
+    const auto [low, high] = std::ranges::minmax(numbers);
+    if (std::max(-low, high) * whole.scale * static_cast<double>(longest_path + 128) > INT32_MAX) {
+        refuse("align: scores up to {} over {} letters could overflow 32 bits",
+               std::max(-low, high), longest_path);
+    }
+    const auto scaled = [&](double number) {
+        return static_cast<int32_t>(std::lround(number * whole.scale));
+    };
+    whole.gap_open = scaled(scoring.gap_open);
+    whole.gap_extend = scaled(scoring.gap_extend);
+    for (size_t row = 0; row < letters.size(); ++row) {
+        const auto letter = static_cast<unsigned char>(letters[row]);
+        whole.codes[letter] = whole.codes[std::tolower(letter)] = row;
+        for (size_t column = 0; column < letters.size(); ++column) {
+            whole.matrix[swapped ? column * code_count + row : row * code_count + column] =
+                scaled(scores[row * letters.size() + column]);
+        }
+    }
+    return whole;
+}
+
+/// Threads for so many letters are at work at once; each letter takes 8 bytes in two arrays.
+int64_t letters_at_once(const Device& device) {
+    const int64_t enough = int64_t{1} << (device.capabilities().software ? 18 : 25);
+    return std::min(enough, device.limits().storage_block_bytes / 10);
+}
+
+HostArray run_waves(Device& device, Sequences queries, Sequences targets, int64_t letters,
+                    const WholeScoring& scoring) {
+    const bool software = device.capabilities().software;
+    const int64_t rows = software ? 16 : 32;
+    const int64_t batches =
+        std::clamp<int64_t>(letters_at_once(device) / (letters + 256), 1, std::ssize(queries));
+    const int64_t columns = batches * letters < letters_at_once(device) / 4 ? 64 : 256;
+    const TargetChunks cut = cut_targets(targets, scoring.codes, columns);
+    const QueryStrips strips = cut_queries(queries, scoring.codes, scoring.matrix, rows, batches);
+    const int64_t slots = batches * cut.chunks.shape()[0];
+
+    const auto edges = [&](int64_t words) {
+        return std::array{device.allocate_pooled(DType::int32, {words, slots}),
+                          device.allocate_pooled(DType::int32, {words, slots})};
+    };
+    const std::array bottoms = edges(2 * columns);
+    const std::array sides = edges(2 * rows + 3);
+    const Array scores =
+        device.allocate_pooled(DType::int32, {std::ssize(queries), std::ssize(targets)});
+    ArrayKernel common(device, "solvers/align.comp");
+    common.slot("ROWS", rows)
+        .slot("LOCAL", flag(!scoring.global))
+        .gather("letters", upload(device, cut.letters))
+        .gather("chunks", upload(device, cut.chunks))
+        .gather("strips", upload(device, strips.words))
+        .scatter("scores", scores)
+        .set("chunk_count", cut.chunks.shape()[0])
+        .set("slots", slots)
+        .set("columns", columns)
+        .set("strips_a_batch", strips.strips_a_batch)
+        .set("targets", std::ssize(targets))
+        .set("gap_open", scoring.gap_open)
+        .set("gap_extend", scoring.gap_extend);
+    for (int64_t wave = 0; wave < strips.strips_a_batch + cut.deepest; ++wave) {
+        ArrayKernel(common)
+            .gather("bottoms", bottoms[wave % 2])
+            .gather("sides", sides[wave % 2])
+            .scatter("new_bottoms", bottoms[1 - wave % 2])
+            .scatter("new_sides", sides[1 - wave % 2])
+            .set("wave", wave)
+            .run(ceil_div(slots, ArrayKernel::threads), rows * columns);
+        device.flush();
+    }
+    return download(device, scores);
+}
+
+}  // namespace
+
+HostArray alignment_scores(Device& device, Sequences queries, Sequences targets,
+                           const Scoring& scoring) {
+    const Extent asked = checked_extent(queries, scoring.matrix.letters);
+    const Extent searched = checked_extent(targets, scoring.matrix.letters);
+    // Threads go to the side with more letters.
+    const bool swapped = asked.letters > searched.letters;
+    const WholeScoring whole = in_whole_numbers(scoring, asked.longest + searched.longest, swapped);
+    const int64_t width = std::ssize(targets);
+    HostArray result(DType::float64, {std::ssize(queries), width});
+    if (result.size() == 0) return result;
+    if (swapped) std::swap(queries, targets);
+
+    const std::span<double> all = result.values<double>();
+    for (int64_t first = 0, end = 0; first < std::ssize(targets); first = end) {
+        int64_t letters = std::ssize(targets[end++]) + 1;
+        while (end < std::ssize(targets) &&
+               letters + std::ssize(targets[end]) < letters_at_once(device)) {
+            letters += std::ssize(targets[end++]) + 1;
+        }
+        const HostArray part =
+            run_waves(device, queries, targets.subspan(first, end - first), letters, whole);
+        const int32_t* score = part.values<int32_t>().data();
+        for (int64_t row = 0; row < std::ssize(queries); ++row) {
+            for (int64_t column = first; column < end; ++column) {
+                all[swapped ? column * width + row : row * width + column] = *score++ / whole.scale;
+            }
+        }
+    }
+    return result;
+}
+
+}  // namespace runnel

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+
+#include "runnel/core/host_array.hpp"
+
+// Sequences as solvers/align.comp takes them.
+
+namespace runnel {
+
+using Sequences = std::span<const std::string>;
+/// Each byte's row in the matrix.
+using LetterCodes = std::array<uint8_t, 256>;
+
+/// The side of the kernel's matrix. The last three codes are no letters.
+constexpr int64_t code_count = 32;
+
+struct TargetChunks {
+    /// Four to a word; words by chunks.
+    HostArray letters;
+    /// A row for each chunk: its depth, the chunk that it continues, and its first target.
+    HostArray chunks;
+    int64_t deepest = 0;
+};
+
+TargetChunks cut_targets(Sequences targets, const LetterCodes& codes, int64_t columns);
+
+struct QueryStrips {
+    /// The matrix, and then for each strip of each batch: its query, the query's letters before
+    /// and from it, and `rows` offsets into the matrix.
+    HostArray words;
+    int64_t strips_a_batch = 0;
+};
+
+/// Deals whole queries to `batches` of about equal length.
+QueryStrips cut_queries(Sequences queries, const LetterCodes& codes, std::vector<int32_t> matrix,
+                        int64_t rows, int64_t batches);
+
+}  // namespace runnel

@@ -1,0 +1,36 @@
+#include "runnel/solvers/checks.hpp"
+
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/fail.hpp"
+#include "runnel/ops/expression.hpp"
+#include "runnel/ops/reductions.hpp"
+
+namespace runnel {
+
+void require_between(std::string_view op, std::string_view name, int64_t value, int64_t least,
+                     int64_t most) {
+    if (value >= least && value <= most) return;
+    refuse("{}: {} must be from {} to {}, not {}", op, name, least, most, value);
+}
+
+DType real_dtype_for(std::string_view op, const Array& array) {
+    if (array.dtype() == DType::complex64) refuse("{}: it takes real numbers, not complex", op);
+    return array.dtype() == DType::float32 ? DType::float32 : DType::float64;
+}
+
+void require_finite(Device& device, std::string_view op, std::string_view name,
+                    const Array& array) {
+    if (array.size() == 0) return;
+    const Array finite = evaluate(device, call("isfinite", {array}));
+    if (number_in(device, amin(device, finite)) != 0) return;
+    const int64_t rows = array.shape().empty() ? 1 : array.shape()[0];
+    const auto first = static_cast<int64_t>(number_in(device, argmin(device, finite)));
+    refuse("{}: row {} of the {} has a NaN or an infinity", op, first / (array.size() / rows) + 1,
+           name);
+}
+
+double number_in(Device& device, const Array& scalar) {
+    return convert(download(device, scalar), DType::float64).values<double>()[0];
+}
+
+}  // namespace runnel

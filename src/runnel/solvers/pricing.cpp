@@ -1,0 +1,104 @@
+#include "runnel/solvers/pricing.hpp"
+
+#include "runnel/core/fail.hpp"
+#include "runnel/ops/array_kernel.hpp"
+#include "runnel/ops/expression.hpp"
+#include "runnel/ops/reductions.hpp"
+#include "runnel/solvers/checks.hpp"
+
+namespace runnel {
+namespace {
+
+constexpr const char* bad_terms = ": a term is not finite, or is negative and not the rate";
+/// A path's loop stays within llvmpipe's cap.
+constexpr int64_t most_dates = 100'000;
+/// It bounds the memory of partial sums.
+constexpr int64_t groups_a_round = int64_t{1} << 16;
+
+Array checked_terms(Device& device, const char* op, const Array& terms, int64_t width) {
+    if (terms.shape().size() != 2 || terms.shape()[1] != width) {
+        refuse("{}: it takes rows of spot, strike, years, rate, volatility{}, not {}", op,
+               width > 5 ? ", barrier" : "", describe(terms.shape()));
+    }
+    return as_dtype(device, terms, real_dtype_for(op, terms));
+}
+
+void check_options(const MonteCarloOptions& options) {
+    require_between("monte-carlo", "paths", options.paths, 2, INT32_MAX);
+    require_between("monte-carlo", "dates", options.dates, 1, most_dates);
+    if (!has_barrier(options.payoff) && (options.barrier || options.discrete)) {
+        refuse("monte-carlo: a barrier needs a payoff such as up-and-out");
+    }
+    if (options.barrier && !(*options.barrier >= 0)) {
+        refuse("monte-carlo: the barrier is at least 0, not {}", *options.barrier);
+    }
+}
+
+}  // namespace
+
+Array black_scholes(Device& device, const Array& terms, bool greeks) {
+    const Array real = checked_terms(device, "black-scholes", terms, 5);
+    const int64_t rows = real.shape()[0];
+    const int64_t columns = greeks ? 10 : 2;
+    Array prices = device.allocate_pooled(real.dtype(), {rows, columns});
+    ArrayKernel(device, "solvers/black_scholes.comp")
+        .slot("REAL", glsl_type(real.dtype()))
+        .slot("DOUBLE", flag(real.dtype() == DType::float64))
+        .slot("COLUMNS", columns)
+        .gather("terms", real)
+        .scatter("prices", prices)
+        .alarm(std::string("black-scholes") + bad_terms)
+        .run(ceil_div(rows, ArrayKernel::threads));
+    return prices;
+}
+
+Array monte_carlo(Device& device, const Array& terms, const MonteCarloOptions& options) {
+    check_options(options);
+    const Payoff payoff = options.payoff;
+    const int64_t width = has_barrier(payoff) && !options.barrier ? 6 : 5;
+    const Array real = checked_terms(device, "monte-carlo", terms, width);
+    const int64_t rows = real.shape()[0];
+    const int64_t dates = payoff == Payoff::european ? 1 : options.dates;
+    const int64_t paths_a_thread = std::clamp<int64_t>(1024 / dates, 1, 64);
+    const int64_t paths_a_group = paths_a_thread * ArrayKernel::threads;
+    const int64_t groups_a_row = std::clamp<int64_t>(groups_a_round / std::max<int64_t>(rows, 1), 1,
+                                                     ceil_div(options.paths, paths_a_group));
+
+    const Array sums = device.allocate_pooled(DType::float64, {rows, groups_a_row, 4});
+    const auto sum_from = [&](int64_t first_path) {
+        ArrayKernel(device, "solvers/price_paths.comp")
+            .slot("REAL", glsl_type(real.dtype()))
+            .slot("ARITHMETIC", flag(payoff == Payoff::asian))
+            .slot("GEOMETRIC", flag(payoff == Payoff::geometric_asian))
+            .slot("BARRIER", flag(has_barrier(payoff)))
+            .gather("terms", real)
+            .scatter("sums", sums)
+            .set("seed", std::array{options.seed & UINT32_MAX, options.seed >> 32})
+            .set("width", width)
+            .set("dates", dates)
+            .set("groups_a_row", groups_a_row)
+            .set("paths_a_thread", paths_a_thread)
+            .set("first_path", first_path)
+            .set("paths", options.paths)
+            .set("side", payoff == Payoff::up_and_out || payoff == Payoff::up_and_in ? 1.0 : -1.0)
+            .set("knocks_in", payoff == Payoff::up_and_in || payoff == Payoff::down_and_in)
+            .set("watches_between", !options.discrete)
+            .set("every_barrier", options.barrier.value_or(0))
+            .alarm(std::string("monte-carlo") + bad_terms)
+            .run(rows * groups_a_row, 2 * paths_a_thread * dates);
+        return sum(device, sums, 1);
+    };
+    const int64_t paths_a_round = groups_a_row * paths_a_group;
+    Array totals = sum_from(0);
+    for (int64_t first = paths_a_round; first < options.paths; first += paths_a_round) {
+        totals = evaluate(device, totals + sum_from(first));
+    }
+    return ArrayKernel(device, "solvers/price_means.glsl")
+        .gather("sums", totals)
+        .gather("terms", real)
+        .set("paths", static_cast<double>(options.paths))
+        .set("width", width)
+        .each(real.dtype(), {rows, 4}, 16);
+}
+
+}  // namespace runnel

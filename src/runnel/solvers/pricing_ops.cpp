@@ -1,0 +1,156 @@
+#include <cmath>
+
+#include "runnel/core/fail.hpp"
+#include "runnel/core/option_values.hpp"
+#include "runnel/core/text.hpp"
+#include "runnel/io/array_file.hpp"
+#include "runnel/solvers/data_ops.hpp"
+#include "runnel/solvers/pricing.hpp"
+
+namespace runnel {
+namespace {
+
+using Names = std::vector<std::string>;
+
+const Names term_names{"spot", "strike", "years", "rate", "volatility"};
+const OpInput terms_input{"terms",
+                          "A table with the columns spot, strike, years, rate and volatility"};
+
+/// An array becomes a table without a header.
+Table load_terms(const std::string& source, std::optional<DType> dtype, const Names& wanted) {
+    std::optional<Table> table = load_table(source, {dtype.value_or(DType::float64), {}, wanted});
+    if (!table) {
+        LoadedArray loaded = load_array(source, {dtype});
+        table = Table{std::move(loaded.array), {}, std::move(loaded.notes)};
+    }
+    const Shape& shape = table->values.shape();
+    if (shape.size() != 2 || shape[1] != std::ssize(wanted)) {
+        refuse("{}: its numbers are {}, and should be rows of {}", source, describe(shape),
+               fmt::join(wanted, ", "));
+    }
+    return std::move(*table);
+}
+
+void check_terms(const std::string& source, const Names& names, const HostArray& terms,
+                 Table& table) {
+    const std::span<const double> values = terms.values<double>();
+    bool noted = false;
+    for (size_t at = 0; at < values.size(); ++at) {
+        const std::string& name = names[at % names.size()];
+        const size_t row = at / names.size();
+        const auto cell = [&] {
+            const auto& lines = table.text.lines;
+            return format_text("{}: {} {}: {} is {}", source, lines.empty() ? "row" : "line",
+                               lines.empty() ? row + 1 : lines[row], name, values[at]);
+        };
+        if (!std::isfinite(values[at])) refuse("{}, which is not finite", cell());
+        if (values[at] < 0 && name != "rate") refuse("{}, and cannot be negative", cell());
+        if (noted || std::abs(values[at]) < (name == "rate" ? 1 : 5) ||
+            !listed("rate volatility", name))
+            continue;
+        table.notes.push_back(format_text("{}, which is {:g}% a year", cell(), 100 * values[at]));
+        noted = true;
+    }
+}
+
+/// The rows of `source` with the results after them. Columns that have a result's name give way.
+OpTable priced(Device& device, const std::string& source, std::optional<DType> dtype,
+               const Names& wanted, const Names& results,
+               const std::function<Array(const Array&)>& price) {
+    Table table = load_terms(source, dtype, wanted);
+    HostArray terms = convert(table.values, DType::float64);
+    check_terms(source, wanted, terms, table);
+    OpTable made{{wanted, {}, results, download(device, price(upload(device, table.values)))},
+                 std::move(table.notes)};
+    if (table.text.places.empty()) {
+        made.records.text = [terms = std::move(terms), width = wanted.size()](int64_t row,
+                                                                              size_t column) {
+            return format_text("{}", terms.values<double>()[row * width + column]);
+        };
+        return made;
+    }
+    std::vector<size_t> kept;
+    made.records.text_names.clear();
+    for (size_t column = 0; column < table.text.places.size(); ++column) {
+        const int32_t place = table.text.places[column];
+        const std::string name = place >= 0                 ? wanted[place]
+                                 : table.text.names.empty() ? ""
+                                                            : table.text.names[column];
+        if (std::ranges::count(results, lower_case(name)) > 0) {
+            made.notes.push_back(format_text("{}: its column '{}' is replaced", source, name));
+            continue;
+        }
+        kept.push_back(column);
+        made.records.text_names.push_back(name);
+    }
+    made.records.text = [text = std::move(table.text), kept](int64_t row, size_t column) {
+        return text.cell(row, kept[column]);
+    };
+    return made;
+}
+
+MonteCarloOptions monte_carlo_options(const OptionValues& options) {
+    const size_t payoff = choice_of(options, "payoff",
+                                    {"european", "asian", "geometric-asian", "up-and-out",
+                                     "up-and-in", "down-and-out", "down-and-in"});
+    return {
+        static_cast<Payoff>(payoff),        *whole_number_of(options, "paths"),
+        *whole_number_of(options, "dates"), number_of(options, "barrier"),
+        flag_of(options, "discrete"),       parse_seed(std::get<std::string>(options.at("seed")))};
+}
+
+}  // namespace
+
+Op black_scholes_op() {
+    return {"black-scholes",
+            "The prices and Greeks of European options",
+            {terms_input},
+            {"prices"},
+            {{"no-greeks", "Give call and put alone", false}},
+            [](Device& device, OpInputs in, const OptionValues& options, Backend) {
+                return result_of({black_scholes(device, in[0], !flag_of(options, "no-greeks"))});
+            },
+            false,
+            [](Device& device, const Names& files, std::optional<DType> dtype,
+               const OptionValues& options) {
+                const bool greeks = !flag_of(options, "no-greeks");
+                Names results{"call", "put",        "call_delta", "put_delta", "gamma",
+                              "vega", "call_theta", "put_theta",  "call_rho",  "put_rho"};
+                if (!greeks) results.resize(2);
+                return priced(
+                    device, files[0], dtype, term_names, results,
+                    [&](const Array& terms) { return black_scholes(device, terms, greeks); });
+            }};
+}
+
+Op monte_carlo_op() {
+    const MonteCarloOptions usual;
+    return {
+        "monte-carlo",
+        "The prices of European, Asian and barrier options, with standard errors",
+        {terms_input},
+        {"prices"},
+        {{"payoff",
+          "european, asian, geometric-asian, up-and-out, up-and-in, down-and-out or down-and-in",
+          std::string("european")},
+         {"paths", "For each option", static_cast<double>(usual.paths)},
+         {"dates", "In a path; the last is at expiry", static_cast<double>(usual.dates)},
+         list_option("barrier", "For every row; default: the column barrier"),
+         {"discrete", "Watch the barrier on the dates alone", false},
+         {"seed", "Up to 2^64 - 1", std::string("0")}},
+        [](Device& device, OpInputs in, const OptionValues& options, Backend) {
+            return result_of({monte_carlo(device, in[0], monte_carlo_options(options))});
+        },
+        false,
+        [](Device& device, const Names& files, std::optional<DType> dtype,
+           const OptionValues& options) {
+            const MonteCarloOptions chosen = monte_carlo_options(options);
+            Names wanted = term_names;
+            if (has_barrier(chosen.payoff) && !chosen.barrier) wanted.emplace_back("barrier");
+            return priced(device, files[0], dtype, wanted,
+                          {"call", "call_error", "put", "put_error"},
+                          [&](const Array& terms) { return monte_carlo(device, terms, chosen); });
+        }};
+}
+
+}  // namespace runnel

@@ -1,0 +1,133 @@
+#include "runnel/solvers/tomography.hpp"
+
+#include <bit>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/fail.hpp"
+#include "runnel/ops/expression.hpp"
+#include "runnel/ops/fft.hpp"
+#include "runnel/ops/selection.hpp"
+#include "runnel/ops/transpose.hpp"
+#include "runnel/solvers/checks.hpp"
+#include "runnel/solvers/scanner.hpp"
+
+namespace runnel {
+namespace {
+
+using std::numbers::pi;
+
+/// Of sides, detectors and angles. A ray or a pixel is one loop, under llvmpipe's cap.
+constexpr int64_t longest = 32768;
+
+Array checked_matrix(Device& device, const char* op, const char* name, const Array& matrix) {
+    real_dtype_for(op, matrix);
+    if (matrix.shape().size() != 2) {
+        refuse("{}: the {} has two axes, so it cannot be {}", op, name, describe(matrix.shape()));
+    }
+    for (const int64_t side : matrix.shape()) require_between(op, "a side", side, 1, longest);
+    Array single = as_dtype(device, matrix, DType::float32);
+    require_finite(device, op, name, single);
+    return single;
+}
+
+void check_angles(Device& device, const char* op, const Array& degrees) {
+    real_dtype_for(op, degrees);
+    if (degrees.shape().size() != 1) {
+        refuse("{}: the angles have one axis, so they cannot be {}", op, describe(degrees.shape()));
+    }
+    require_between(op, "the number of angles", degrees.size(), 1, longest);
+    require_finite(device, op, "angles", degrees);
+}
+
+/// The ramp is sampled in space and then transformed; sampling its spectrum would shift the mean.
+Array filtered(Device& device, const Array& projections, IradonFilter filter) {
+    const int64_t detectors = projections.shape()[1];
+    const auto padded =
+        static_cast<int64_t>(std::bit_ceil<uint64_t>(std::max<int64_t>(64, 2 * detectors)));
+    std::vector<float> ramp(padded);
+    ramp[0] = 0.25;
+    for (int64_t at = 1; at < padded / 2; at += 2) {
+        ramp[at] = ramp[padded - at] =
+            static_cast<float>(-std::pow(pi * static_cast<double>(at), -2));
+    }
+    std::vector<float> window(padded / 2 + 1, 1);
+    for (int64_t at = 1; at < std::ssize(window); ++at) {
+        const double half_angle = pi * static_cast<double>(at) / static_cast<double>(padded);
+        if (filter == IradonFilter::shepp_logan)
+            window[at] = static_cast<float>(std::sin(half_angle) / half_angle);
+        if (filter == IradonFilter::hann)
+            window[at] = static_cast<float>(std::pow(std::cos(half_angle), 2));
+    }
+    const Expr response = call("real", {rfftn(device, upload(device, {{padded}, ramp}), {0})}) *
+                          upload(device, {{std::ssize(window)}, window});
+    const Array product = evaluate(device, response * rfftn(device, projections, {1}, padded));
+    std::vector<int32_t> kept(detectors);
+    std::iota(kept.begin(), kept.end(), 0);
+    return take(device, irfftn(device, product, {1}, padded), upload(device, {{detectors}, kept}),
+                1);
+}
+
+/// Each iteration spreads every ray's misfit evenly along it.
+Array sirt(Device& device, const Scanner& scanner, const Array& projections, int64_t side,
+           const IradonOptions& options) {
+    const Array seen = scanner.back_project(evaluate(device, 0 * projections + 1), side);
+    const Array lengths = scanner.project(evaluate(device, cast(seen > 0, DType::float32)));
+    Array image = evaluate(device, 0 * seen);
+    for (int64_t done = 0; done < options.iterations; ++done) {
+        const Array misfit =
+            evaluate(device, (projections - scanner.project(image)) / maximum(lengths, 1));
+        const Expr moved = image + scanner.back_project(misfit, side);
+        image = evaluate(device, options.nonnegative ? maximum(moved, 0) : moved);
+        device.flush();
+    }
+    return image;
+}
+
+}  // namespace
+
+Array even_angles(Device& device, int64_t count) {
+    require_between("radon", "the number of angles", count, 1, longest);
+    std::vector<double> degrees(count);
+    for (int64_t at = 0; at < count; ++at) {
+        degrees[at] = 180 * static_cast<double>(at) / static_cast<double>(count);
+    }
+    return upload(device, {{count}, degrees});
+}
+
+Array radon(Device& device, const Array& image, const Array& degrees, const RadonOptions& options) {
+    const Array pixels = checked_matrix(device, "radon", "image", image);
+    check_angles(device, "radon", degrees);
+    const int64_t detectors = options.detectors.value_or(std::ranges::max(image.shape()));
+    require_between("radon", "detectors", detectors, 1, longest);
+    const Scanner scanner(device, degrees, detectors, options.interpolation);
+    return transpose(device, scanner.project(pixels)).array;
+}
+
+Array iradon(Device& device, const Array& sinogram, const Array& degrees,
+             const IradonOptions& options) {
+    const Array projections =
+        transpose(device, checked_matrix(device, "iradon", "sinogram", sinogram)).array;
+    check_angles(device, "iradon", degrees);
+    if (degrees.size() != sinogram.shape()[1]) {
+        refuse("iradon: there are {} angles, and a sinogram has a column for each; this one is {}",
+               degrees.size(), describe(sinogram.shape()));
+    }
+    const int64_t detectors = sinogram.shape()[0];
+    const int64_t side = options.size.value_or(detectors);
+    require_between("iradon", "size", side, 1, longest);
+    require_between("iradon", "iterations", options.iterations, 0, INT32_MAX);
+    const Scanner scanner(device, degrees, detectors, options.interpolation);
+    if (options.method == IradonMethod::sirt)
+        return sirt(device, scanner, projections, side, options);
+
+    const bool filters = options.filter != IradonFilter::none;
+    const Expr image =
+        pi * scanner.back_project(
+                 filters ? filtered(device, projections, options.filter) : projections, side);
+    return evaluate(device, options.nonnegative ? maximum(image, 0) : image);
+}
+
+}  // namespace runnel

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "runnel/compute/device.hpp"
+
+// Parallel-beam CT in single precision, laid out as in scikit-image. A sinogram has a row for each
+// detector and a column for each angle. With places counted from index floor(n / 2), and y down,
+// the pixel (x, y) falls on the detector x cos(angle) - y sin(angle).
+
+namespace runnel {
+
+enum class Interpolation {
+    automatic,  ///< `texture` on a GPU if the data fit one, and otherwise `exact`.
+    texture,    ///< By the texture units, whose weights may have only 8 bits.
+    exact,
+};
+
+/// `count` angles in degrees, evenly from 0 up to 180.
+Array even_angles(Device& device, int64_t count);
+
+struct RadonOptions {
+    /// A pixel apart. By default, as many as the image's longer side has pixels.
+    std::optional<int64_t> detectors;
+    Interpolation interpolation = Interpolation::automatic;
+};
+
+Array radon(Device& device, const Array& image, const Array& degrees,
+            const RadonOptions& options = {});
+
+enum class IradonMethod { fbp, sirt };
+enum class IradonFilter { ramp, shepp_logan, hann, none };
+
+struct IradonOptions {
+    /// The image's side; by default the number of detectors.
+    std::optional<int64_t> size;
+    IradonMethod method = IradonMethod::fbp;
+    /// Of filtered back-projection, which takes the angles to be evenly spread.
+    IradonFilter filter = IradonFilter::ramp;
+    /// Of SIRT.
+    int64_t iterations = 100;
+    bool nonnegative = false;
+    Interpolation interpolation = Interpolation::automatic;
+};
+
+/// Pixels outside the circle that every angle sees are 0.
+Array iradon(Device& device, const Array& sinogram, const Array& degrees,
+             const IradonOptions& options = {});
+
+}  // namespace runnel
