@@ -1,11 +1,15 @@
-// One option a thread. Rows pass through shared memory, so that loads and stores are contiguous.
+// A thread loads $EACH options before it prices any, so that the loads overlap. Results pass through
+// shared memory, since scattered stores would be three times slower.
 #define real $REAL
 #include "normal.glsl"
 #include "contract.glsl"
 
-shared real staged[threads * ($COLUMNS > 5 ? $COLUMNS : 5)];
+shared real staged[threads * $COLUMNS];
+#each PART < $COLUMNS
+real result$PART;
+#end
 
-void price(int row, real spot, real strike, real years, real rate, real volatility) {
+void price(real spot, real strike, real years, real rate, real volatility) {
     if (!are_terms(spot, strike, years, rate, volatility)) raise_alarm();
     real owed = strike * real_exp(-rate * years);
     real root_years = years > 0.0 ? sqrt(years) : 0.0;
@@ -20,35 +24,42 @@ void price(int row, real spot, real strike, real years, real rate, real volatili
     real below1, above1, below2, above2;
     normal_sides(d1, density, below1, above1);
     normal_sides(d2, normal_density(d2), below2, above2);
-    staged[row] = max(spot * below1 - owed * below2, 0.0);
-    staged[row + 1] = max(owed * above2 - spot * above1, 0.0);
+    result0 = max(spot * below1 - owed * below2, 0.0);
+    result1 = max(owed * above2 - spot * above1, 0.0);
 #if $COLUMNS > 2
     real decay = is_uncertain ? -0.5 * spot * density * volatility / root_years : 0.0;
-    staged[row + 2] = below1;
-    staged[row + 3] = -above1;
-    staged[row + 4] = is_uncertain ? density / (spot * spread) : 0.0;
-    staged[row + 5] = spot * density * root_years;
-    staged[row + 6] = decay - rate * owed * below2;
-    staged[row + 7] = decay + rate * owed * above2;
-    staged[row + 8] = years * owed * below2;
-    staged[row + 9] = -years * owed * above2;
+    result2 = below1;
+    result3 = -above1;
+    result4 = is_uncertain ? density / (spot * spread) : 0.0;
+    result5 = spot * density * root_years;
+    result6 = decay - rate * owed * below2;
+    result7 = decay + rate * owed * above2;
+    result8 = years * owed * below2;
+    result9 = -years * owed * above2;
 #endif
 }
 
 void run_group(int group, int thread) {
-    int at = 5 * threads * group + thread;
+    int last = terms_size / 5 - 1;
+    int first = group * threads * $EACH;
+#each E < $EACH
+    int row$E = 5 * min(first + $E * threads + thread, last);
 #each PART < 5
-    staged[$PART * threads + thread] = at + $PART * threads < terms_size ? terms_at(at + $PART * threads) : 1.0;
+    real term$E_$PART = terms_at(row$E + $PART);
 #end
-    meet();
-#each PART < 5
-    real term$PART = staged[5 * thread + $PART];
 #end
+#each E < $EACH
+    price(term$E_0, term$E_1, term$E_2, term$E_3, term$E_4);
     meet();
-    price($COLUMNS * thread, term0, term1, term2, term3, term4);
-    meet();
-    at = $COLUMNS * threads * group + thread;
 #each PART < $COLUMNS
-    if (at + $PART * threads < prices_size) prices_put(at + $PART * threads, staged[$PART * threads + thread]);
+    staged[$COLUMNS * thread + $PART] = result$PART;
+#end
+    meet();
+#each PART < $COLUMNS
+    {
+        int at = $COLUMNS * (first + $E * threads) + $PART * threads + thread;
+        if (at < prices_size) prices_put(at, staged[$PART * threads + thread]);
+    }
+#end
 #end
 }

@@ -40,15 +40,18 @@ Array black_scholes(Device& device, const Array& terms, bool greeks) {
     const Array real = checked_terms(device, "black-scholes", terms, 5);
     const int64_t rows = real.shape()[0];
     const int64_t columns = greeks ? 10 : 2;
+    // Doubles are bound by arithmetic, and slow to compile several times over.
+    const int64_t each = real.dtype() == DType::float32 ? 4 : 1;
     Array prices = device.allocate_pooled(real.dtype(), {rows, columns});
     ArrayKernel(device, "solvers/black_scholes.comp")
         .slot("REAL", glsl_type(real.dtype()))
         .slot("DOUBLE", flag(real.dtype() == DType::float64))
         .slot("COLUMNS", columns)
+        .slot("EACH", each)
         .gather("terms", real)
         .scatter("prices", prices)
         .alarm(std::string("black-scholes") + bad_terms)
-        .run(ceil_div(rows, ArrayKernel::threads));
+        .run(ceil_div(rows, ArrayKernel::threads * each));
     return prices;
 }
 
