@@ -1,8 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
-project(runnel VERSION 0.1.0 LANGUAGES C CXX)
+project(runnel VERSION 0.1.0 LANGUAGES C CXX
+    DESCRIPTION "General-purpose computing on any GPU with OpenGL 4.3")
 
 option(RUNNEL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(RUNNEL_BUILD_VIEWER "Build the viewer, which needs GLFW and Dear ImGui" ${PROJECT_IS_TOP_LEVEL})
+option(RUNNEL_BUILD_PROGRAM "Offer the program `runnel`, which needs CLI11" ON)
+option(RUNNEL_BUILD_PYTHON "Build the Python module, which needs pybind11" OFF)
+option(RUNNEL_INSTALL "Install the programs, library and headers" ${PROJECT_IS_TOP_LEVEL})
 option(RUNNEL_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -24,6 +28,10 @@ target_compile_options(runnel_warnings INTERFACE -Wall -Wextra -Wpedantic -Wshad
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 add_subdirectory(src)
+
+if(RUNNEL_INSTALL)
+    include(cmake/install.cmake)
+endif()
 
 if(RUNNEL_BUILD_TESTS)
     enable_testing()

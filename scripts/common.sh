@@ -5,10 +5,12 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_dir=$(realpath --canonicalize-missing "${RUNNEL_BUILD_DIR:-$root/build}")
 
+# Arguments go to CMake.
+# shellcheck disable=SC2120
 configure() {
-    if [[ -f $build_dir/compile_commands.json && -z ${RUNNEL_WERROR:-} ]]; then return; fi
+    if [[ -f $build_dir/compile_commands.json && -z ${RUNNEL_WERROR:-}$* ]]; then return; fi
     CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build_dir" --log-level=WARNING \
-        ${RUNNEL_WERROR:+"-DRUNNEL_WERROR=$RUNNEL_WERROR"}
+        ${RUNNEL_WERROR:+"-DRUNNEL_WERROR=$RUNNEL_WERROR"} "$@"
 }
 
 # Writes to standard error only. The lock lets several commands start at once.

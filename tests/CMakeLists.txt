@@ -47,6 +47,7 @@ runnel_tests(compute STRICT LINK runnel_compute)
 runnel_tests(ops STRICT SLOW LINK runnel_ops)
 runnel_tests(sketch STRICT DATA SLOW LINK runnel_sketch runnel_json)
 runnel_tests(render STRICT LINK runnel_render)
+runnel_tests(embedding STRICT LINK runnel_render)
 runnel_tests(cli DATA LINK runnel_io runnel_json)
 add_dependencies(test_cli runnel)
 target_compile_definitions(test_cli PRIVATE RUNNEL_BUILT_PROGRAM="$<TARGET_FILE:runnel>")
@@ -78,14 +79,44 @@ foreach(file IN LISTS physics_tests)
     endforeach()
 endforeach()
 
-# These drive the real window on a virtual X screen, so they need Xvfb and a Python with Xlib.
-if(RUNNEL_BUILD_VIEWER)
-    file(GLOB viewer_tests CONFIGURE_DEPENDS viewer/test_*.py)
-    foreach(file IN LISTS viewer_tests)
-        string(REGEX REPLACE ".*/test_(.*)\\.py" "viewer.\\1" name ${file})
+# One entry for each test_*.py in the folder.
+function(runnel_python_tests folder)
+    file(GLOB files CONFIGURE_DEPENDS ${folder}/test_*.py)
+    foreach(file IN LISTS files)
+        string(REGEX REPLACE ".*/test_(.*)\\.py" "${folder}.\\1" name ${file})
         add_test(NAME ${name} COMMAND ${GLAD_PYTHON} -B ${file})
         set_tests_properties(${name} PROPERTIES ENVIRONMENT
-            "RUNNEL_PROGRAM=$<TARGET_FILE:runnel>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+            "RUNNEL_PROGRAM=$<TARGET_FILE:runnel>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache;${ARGN}")
     endforeach()
+endfunction()
+
+find_library(REAL_EGL NAMES libEGL.so.1 REQUIRED)
+add_library(faulty_egl MODULE runs/faulty_egl.cpp)
+target_link_libraries(faulty_egl PRIVATE runnel_egl runnel_warnings)
+target_compile_definitions(faulty_egl PRIVATE REAL_EGL="${REAL_EGL}")
+set_target_properties(faulty_egl PROPERTIES OUTPUT_NAME EGL SUFFIX .so.1
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/faulty)
+runnel_python_tests(runs)
+
+if(RUNNEL_BUILD_PYTHON)
+    runnel_python_tests(python PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endif()
+
+runnel_tests(fuzz LINK runnel_sketch runnel_codecs)
+target_compile_definitions(test_fuzz PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/samples")
+if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
+    add_executable(fuzzer fuzz/parsers.cpp)
+    target_link_libraries(fuzzer PRIVATE runnel_sketch runnel_codecs -fsanitize=fuzzer)
+endif()
+
+add_subdirectory(../examples examples)
+if(RUNNEL_INSTALL AND RUNNEL_BUILD_VIEWER)
+    runnel_python_tests(packages)
+    set_tests_properties(packages.deb PROPERTIES LABELS slow)
+endif()
+
+# These drive the real window on a virtual X screen, so they need Xvfb and a Python with Xlib.
+if(RUNNEL_BUILD_VIEWER)
+    runnel_python_tests(viewer)
     set_tests_properties(viewer.leaks PROPERTIES LABELS slow)
 endif()

@@ -16,7 +16,7 @@ constexpr double viscosity = 0.02;
 constexpr float speed = 0.02F;
 constexpr uint32_t seed = 1;
 constexpr int checked_steps = 3;
-constexpr double bytes_per_cell = 2 * 19 * sizeof(float);
+constexpr double bytes_per_cell = 2.0 * 19 * sizeof(float);
 
 struct Fluid {
     double density = 0;

@@ -33,7 +33,7 @@ struct SketchRequest {
     std::string sketch;
     std::map<std::string, std::string> params;
     std::vector<FieldFile> inputs;
-    uint64_t seed = 0;
+    std::optional<uint64_t> seed;
     bool debug = false;
 };
 
@@ -45,9 +45,15 @@ struct RunRequest : SketchRequest {
     std::vector<FieldFile> outputs;
     std::optional<std::string> until;
     std::optional<std::string> metrics_file;
-    int64_t every = 1;
+    std::optional<int64_t> every;
     std::optional<std::string> image_file;
     std::optional<ImageSize> image_size;
+    std::optional<std::string> video_file;
+    int64_t frames_a_second = 30;
+    std::optional<std::string> checkpoint_file;
+    std::optional<int64_t> checkpoint_steps;
+    std::optional<double> checkpoint_seconds;
+    std::optional<std::string> resume_file;
 };
 
 struct CheckRequest : SketchRequest {

@@ -91,6 +91,32 @@ void add_new_options(CLI::App& command, NewRequest& request) {
               [&request](Text text) { request.from = text; });
 }
 
+void add_long_run_options(CLI::App& command, RunRequest& run) {
+    CLI::Option* video = add_value(command, "--video", "FILE.mp4",
+                                   "Draw a frame every --every steps, through ffmpeg",
+                                   [&run](Text text) { run.video_file = text; });
+    add_value(command, "--fps", "N", "The video's frames a second; default 30", [&run](Text text) {
+        run.frames_a_second = parse_count(text, 1);
+    })->needs(video);
+    CLI::Option* checkpoint =
+        add_value(command, "--checkpoint", "FILE",
+                  "Save the state at intervals, at the end, and on Ctrl-C or SIGTERM",
+                  [&run](Text text) { run.checkpoint_file = text; });
+    add_value(command, "--checkpoint-every", "N|Ns",
+              "Steps between checkpoints, or seconds as in 90s; default 60s",
+              [&run](Text text) {
+                  if (!text.ends_with('s')) {
+                      run.checkpoint_steps = parse_count(text, 1);
+                      return;
+                  }
+                  run.checkpoint_seconds = parse_finite(text.substr(0, text.size() - 1));
+                  if (*run.checkpoint_seconds < 0) refuse("'{}' is below 0", text);
+              })
+        ->needs(checkpoint);
+    add_value(command, "--resume", "FILE", "Go on from a checkpoint; --set applies on top",
+              [&run](Text text) { run.resume_file = text; });
+}
+
 void add_run_options(CLI::App& command, RunRequest& run) {
     add_sketch_options(command, run);
     add_value(command, "--steps", "N",
@@ -107,12 +133,11 @@ void add_run_options(CLI::App& command, RunRequest& run) {
     add_value(command, "--every", "N",
               "Steps between frames, and looks for --until and --metrics; default 1",
               [&run](Text text) { run.every = parse_count(text, 1); });
-    CLI::Option* image = add_value(command, "--image", "FILE.png",
-                                   "Draw the final state, or frames such as %05d.png",
-                                   [&run](Text text) { run.image_file = text; });
+    add_value(command, "--image", "FILE.png", "Draw the final state, or frames such as %05d.png",
+              [&run](Text text) { run.image_file = text; });
     add_value(command, "--image-size", "WxH", "In pixels; default: to suit the sketch",
-              [&run](Text text) { run.image_size = parse_image_size(text, largest_picture_side); })
-        ->needs(image);
+              [&run](Text text) { run.image_size = parse_image_size(text, largest_picture_side); });
+    add_long_run_options(command, run);
     command.add_flag("--debug", run.debug, debug_help);
 }
 
@@ -126,6 +151,7 @@ void add_view_options(CLI::App& command, std::vector<std::string>& arguments, st
     hand_on("--set", "NAME=VALUE", "Set a param (repeatable)")->take_all();
     hand_on("--in", "FIELD=FILE", "Start a field from a file (repeatable)")->take_all();
     hand_on("--seed", "N", "Seed of the random numbers; default 0");
+    hand_on("--resume", "FILE", "Go on from a checkpoint");
     hand_on("--steps", "N", "Pause after so many steps; 0 starts paused");
     hand_on("--fps", "N", "The most frames a second; default 60");
     command.add_flag_callback(

@@ -81,9 +81,6 @@ private:
             std::ranges::count(array.shape(), 1) > 0) {
             array.reshape({array.size()});
         }
-        if (input.kind == OpInput::Kind::complex && array.dtype() == DType::float64) {
-            note(op.name + " works in single precision, so its float64 input is rounded");
-        }
         const bool has_colours = loaded.content == Content::picture && array.shape().size() == 3;
         if (has_colours && std::ranges::count(op.options, "axes", &OpOption::name) > 0 &&
             options.emplace("axes", std::vector{0.0, 1.0}).second) {

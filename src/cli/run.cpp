@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "cli/checkpoints.hpp"
 #include "cli/commands.hpp"
 #include "cli/metrics_log.hpp"
 #include "cli/outputs.hpp"
@@ -8,6 +9,7 @@
 #include "cli/stop_condition.hpp"
 #include "runnel/compute/device_choice.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
 
 namespace runnel::cli {
 namespace {
@@ -19,35 +21,59 @@ void size_toy(const RunRequest& request, const Sketch& sketch, SimulationOptions
     options.params.emplace("height", std::to_string(request.image_size->height));
 }
 
-/// Returns the seconds spent stepping.
-double take_steps(const RunRequest& request, Simulation& simulation, PrintedLines& printed,
-                  std::optional<StopCondition>& until, std::optional<MetricsLog>& log,
-                  RunFiles& files) {
+std::shared_ptr<const Checkpoint> checkpoint_to_resume(const RunRequest& request) {
+    if (!request.resume_file) return nullptr;
+    Checkpoint saved = load_checkpoint(*request.resume_file);
+    saved.seed = request.seed.value_or(saved.seed);
+    return std::make_shared<Checkpoint>(std::move(saved));
+}
+
+struct Stepping {
+    int64_t steps = 0;
+    double seconds = 0;
+    bool was_interrupted = false;
+};
+
+Stepping take_steps(const RunRequest& request, Simulation& simulation, PrintedLines& printed,
+                    std::optional<StopCondition>& until, std::optional<MetricsLog>& log,
+                    RunFiles& files) {
     const int64_t total =
         request.steps.value_or(until ? RunRequest::default_cap : RunRequest::default_steps);
-    const int64_t stride = until || log || files.has_frames() ? request.every : total;
+    const bool looks = until || log || files.has_frames();
+    const int64_t stride = looks ? request.every.value_or(1) : std::max<int64_t>(total, 1);
     Stepper stepper(simulation, total, printed);
+    Checkpoints checkpoints(request, simulation, looks);
+    if (request.checkpoint_file || request.video_file) catch_interrupts();
     const auto record = [&] {
         if (log) log->add_row(simulation);
         files.save_frames();
     };
     if (total > 0) record();
+    bool reached = false;
+    bool stops = false;
     // The first look at the condition follows some steps, because a metric of change starts at 0.
-    do {
-        stepper.advance(std::min(stride, total - simulation.step_index()));
-        record();
-        if (until && until->holds(simulation)) return stepper.seconds();
-        if (until) stepper.set_status(until->last_values());
-    } while (simulation.step_index() < total);
-    if (until) {
+    while (!stops) {
+        stepper.advance(std::min({stride - stepper.steps() % stride, total - stepper.steps(),
+                                  checkpoints.steps_to_next()}));
+        stops = stepper.steps() == total || interrupted();
+        if (stops || stepper.steps() % stride == 0) {
+            record();
+            reached = until && until->holds(simulation);
+            if (until) stepper.set_status(until->last_values());
+        }
+        stops |= reached;
+        if (stops || checkpoints.is_due()) checkpoints.save();
+    }
+    const bool ended_early = !reached && stepper.steps() < total;
+    if (until && !reached && !ended_early) {
         fail("'{}' is still false after {} steps ({}); --steps raises the cap", until->text(),
              total, until->last_values());
     }
-    return stepper.seconds();
+    return {stepper.steps(), stepper.seconds(), ended_early};
 }
 
 Json report_of(const RunRequest& request, Backend backend, const Device& device,
-               Simulation& simulation, double seconds) {
+               Simulation& simulation, const Stepping& stepping) {
     Json metrics = Json::object();
     for (const MetricSpec& metric : simulation.sketch().metrics) {
         metrics[metric.name] = simulation.metric(metric.name);
@@ -64,8 +90,9 @@ Json report_of(const RunRequest& request, Backend backend, const Device& device,
     return {{"sketch", request.sketch},
             {"device", device_label(device.capabilities())},
             {"backend", name_of(backend)},
-            {"steps", simulation.step_index()},
-            {"seconds", seconds},
+            {"steps", stepping.steps},
+            {"step", simulation.step_index()},
+            {"seconds", stepping.seconds},
             {"metrics", metrics},
             {"passes", passes},
             {"tuned", tuned ? Json(tuned->text()) : Json()}};
@@ -90,26 +117,34 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
     std::optional<MetricsLog> log;
     if (request.metrics_file) log.emplace(*request.metrics_file, sketch);
     check_run_files(request, sketch);
+    std::shared_ptr<const Checkpoint> resumed = checkpoint_to_resume(request);
 
     Device device({.choice = shared.device});
     SimulationOptions options = options_for(request, sketch, shared);
     size_toy(request, sketch, options);
+    options.resume = std::move(resumed);
     PrintedLines printed(options.debug);
     Simulation simulation(device, sketch, std::move(options));
     RunFiles results(request, device, simulation);
     note_if_software(device.capabilities());
     print_notes(simulation);
 
-    const double seconds = take_steps(request, simulation, printed, until, log, results);
+    const Stepping stepping = take_steps(request, simulation, printed, until, log, results);
     simulation.require_stable();
     // Metrics can fail too, so they are taken before any file changes.
-    const Json report = report_of(request, shared.backend_or_auto(), device, simulation, seconds);
+    const Json report = report_of(request, shared.backend_or_auto(), device, simulation, stepping);
 
-    std::vector<PendingFile> files = results.stage_results();
+    std::vector<PendingFile> files = results.stage_results(!stepping.was_interrupted);
     if (log) files.push_back(log->stage());
     commit_all(files);
     printed.flush();
 
+    if (stepping.was_interrupted) {
+        fail("interrupted at step {}{}", simulation.step_index(),
+             request.checkpoint_file
+                 ? "; --resume " + shell_path(*request.checkpoint_file) + " goes on from there"
+                 : "");
+    }
     if (shared.json) return print_json(report);
     print_summary(report);
 }

@@ -47,6 +47,10 @@ void check_run_files(const RunRequest& request, const Sketch& sketch) {
     if (request.image_file)
         check_picture_output(paths.emplace_back(first_file(*request.image_file)));
     if (request.metrics_file) paths.emplace_back(*request.metrics_file);
+    if (request.video_file) check_video_output(paths.emplace_back(*request.video_file));
+    if (request.checkpoint_file) check_writable(paths.emplace_back(*request.checkpoint_file));
+    if (request.image_size && !request.image_file && !request.video_file)
+        refuse("--image-size requires --image or --video");
     require_distinct(paths);
 }
 
@@ -56,16 +60,18 @@ RunFiles::RunFiles(const RunRequest& request, Device& device, Simulation& simula
         const DType dtype = require_named(simulation.sketch().fields, field, "field").type.dtype;
         check_output(first_file(file), dtype, simulation.shape_of(field));
     }
-    if (!request.image_file) return;
+    if (!request.image_file && !request.video_file) return;
     view_ = default_view_settings(simulation);
     if (request.image_size) {
         view_.width = request.image_size->width;
         view_.height = request.image_size->height;
     }
+    if (request.video_file)
+        video_.emplace(*request.video_file, view_.width, view_.height, request.frames_a_second);
 }
 
 bool RunFiles::has_frames() const {
-    return is_series(request_.image_file.value_or("")) ||
+    return video_ || is_series(request_.image_file.value_or("")) ||
            std::ranges::any_of(request_.outputs,
                                [](const auto& output) { return is_series(output.file); });
 }
@@ -75,6 +81,18 @@ void RunFiles::save_frames() {
     simulation_.require_stable();
     std::vector<PendingFile> files = stage(true);
     commit_all(files);
+    if (video_) video_->add(draw());
+}
+
+std::vector<PendingFile> RunFiles::stage_results(bool complete) {
+    std::vector<PendingFile> files;
+    if (complete) files = stage(false);
+    if (video_) files.push_back(video_->finish());
+    return files;
+}
+
+HostArray RunFiles::draw() {
+    return download(device_, draw_view(device_, simulation_, view_).pixels);
 }
 
 std::vector<PendingFile> RunFiles::stage(bool frames) {
@@ -86,8 +104,7 @@ std::vector<PendingFile> RunFiles::stage(bool frames) {
         if (is_series(file) == frames) files.push_back(simulation_.stage(field, path_of(file)));
     }
     if (request_.image_file && is_series(*request_.image_file) == frames) {
-        const Array pixels = draw_view(device_, simulation_, view_).pixels;
-        files.push_back(stage_picture(path_of(*request_.image_file), download(device_, pixels)));
+        files.push_back(stage_picture(path_of(*request_.image_file), draw()));
     }
     return files;
 }

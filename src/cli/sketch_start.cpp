@@ -13,7 +13,7 @@ SimulationOptions options_for(const SketchRequest& request, const Sketch& sketch
     // A typo should not wait for large files to load.
     for (const auto& [name, text] : request.params) parse_setting(sketch, name, text);
     SimulationOptions options{.backend = shared.backend_or_auto(),
-                              .seed = request.seed,
+                              .seed = request.seed.value_or(0),
                               .params = request.params,
                               .recalls_tuning = true};
     if (request.debug) options.debug = std::make_shared<DebugLog>();

@@ -18,6 +18,7 @@ bool fuses_steps(Simulation& simulation) {
 
 Stepper::Stepper(Simulation& simulation, int64_t total_steps, PrintedLines& printed)
     : simulation_(simulation),
+      first_step_(simulation.step_index()),
       total_steps_(total_steps),
       printed_(printed),
       batch_unit_(fuses_steps(simulation) ? fused_batch : 1),
@@ -25,29 +26,27 @@ Stepper::Stepper(Simulation& simulation, int64_t total_steps, PrintedLines& prin
     simulation_.finish();
 }
 
-void Stepper::advance(int64_t steps) {
-    while (steps > 0) {
-        const int64_t batch = std::min(batch_, steps);
-        simulation_.prepare(batch);
-        const Stopwatch stopwatch;
-        simulation_.step(batch);
-        simulation_.finish();
-        const double taken = stopwatch.seconds();
-        seconds_ += taken;
-        steps -= batch;
-        if (batch == batch_) {
-            const double growth = std::min(fastest_growth, batch_seconds / taken);
-            const auto wanted = static_cast<int64_t>(static_cast<double>(batch) * growth);
-            batch_ = round_up(std::max<int64_t>(1, wanted), batch_unit_);
-        }
-        if (printed_.waiting()) progress_.wipe();
-        printed_.flush();
-        show_progress();
+void Stepper::advance(int64_t most_steps) {
+    if (most_steps == 0) return;
+    const int64_t batch = std::min(batch_, most_steps);
+    simulation_.prepare(batch);
+    const Stopwatch stopwatch;
+    simulation_.step(batch);
+    simulation_.finish();
+    const double taken = stopwatch.seconds();
+    seconds_ += taken;
+    if (batch == batch_) {
+        const double growth = std::min(fastest_growth, batch_seconds / taken);
+        const auto wanted = static_cast<int64_t>(static_cast<double>(batch) * growth);
+        batch_ = round_up(std::max<int64_t>(1, wanted), batch_unit_);
     }
+    if (printed_.waiting()) progress_.wipe();
+    printed_.flush();
+    show_progress();
 }
 
 void Stepper::show_progress() {
-    const auto done = static_cast<double>(simulation_.step_index());
+    const auto done = static_cast<double>(steps());
     const auto total = static_cast<double>(total_steps_);
     const double rate = done / elapsed_.seconds();
     progress_.update(

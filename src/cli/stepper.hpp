@@ -13,8 +13,10 @@ class Stepper {
 public:
     Stepper(Simulation& simulation, int64_t total_steps, PrintedLines& printed);
 
-    /// Returns when the steps have finished.
-    void advance(int64_t steps);
+    /// Takes some of the steps, a fraction of a second's worth, and waits for them.
+    void advance(int64_t most_steps);
+    /// Those taken through this.
+    int64_t steps() const { return simulation_.step_index() - first_step_; }
     double seconds() const { return seconds_; }
     /// Shown in place of the time left, for a run that may stop early.
     void set_status(std::string status) { status_ = std::move(status); }
@@ -23,6 +25,7 @@ private:
     void show_progress();
 
     Simulation& simulation_;
+    int64_t first_step_;
     int64_t total_steps_;
     PrintedLines& printed_;
     int64_t batch_unit_;

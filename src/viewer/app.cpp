@@ -40,6 +40,8 @@ void App::run() {
             continue;
         }
         frame();
+        // A window cannot show this error once its context is lost.
+        if (desk_.device.context()->lost()) desk_.device.finish();
         const bool timed = simulates();
         wait_for_next_frame(began);
         if (timed) frames_per_second_ = std::lerp(frames_per_second_, 1 / (now() - began), 0.1);

@@ -10,7 +10,7 @@ namespace runnel::viewer {
 
 struct Options {
     Launch launch{"gray-scott"};
-    /// The first sketch pauses at this step.
+    /// The first sketch pauses after so many steps.
     std::optional<int64_t> steps;
     double most_frames_per_second = 60;
 };
@@ -36,6 +36,8 @@ private:
 
     void open(const Launch& launch, std::optional<int64_t> pause_at = {});
     void open_path(const std::string& path);
+    /// It opens paused, with the back end and debugging of `before`.
+    void open_checkpoint(const std::string& path, const Launch& before);
     void announce_sketch();
     /// Looks at the files on disk, if it is time to. True if there is something new to draw.
     bool watch_files();

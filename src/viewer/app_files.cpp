@@ -23,7 +23,7 @@ void App::open(const Launch& launch, std::optional<int64_t> pause_at) {
             // A failed check is not the running sketch's, and must not pause it.
             throw InputError(error.what());
         }
-        bench_->player.pause_at = pause_at;
+        if (pause_at) bench_->player.pause_at = bench_->player.first_step() + *pause_at;
         announce_sketch();
         desk_.dismiss_errors();
         // Whatever else waits was meant for the sketch that has gone.
@@ -41,10 +41,13 @@ void App::announce_sketch() {
 void App::open_path(const std::string& path) {
     const std::filesystem::path file(path);
     const std::string extension = lower_case(file.extension().string());
+    const Launch before = bench_ ? bench_->player.launch() : Launch{};
+    if (is_checkpoint(file)) {
+        return desk_.later([this, path, before] { open_checkpoint(path, before); }, "Loading");
+    }
     std::error_code ignored;
     if (std::filesystem::is_directory(file, ignored) || extension.empty() || extension == ".toml" ||
         has_toy_extension(path)) {
-        const Launch before = bench_ ? bench_->player.launch() : Launch{};
         return open({.sketch = path, .backend = before.backend, .debug = before.debug});
     }
     desk_.later(
@@ -55,6 +58,16 @@ void App::open_path(const std::string& path) {
             desk_.dismiss_errors();
         },
         "Loading");
+}
+
+void App::open_checkpoint(const std::string& path, const Launch& before) {
+    const Checkpoint saved = load_checkpoint(path);
+    const bool is_open = bench_ && bench_->player.sketch().digest == saved.digest;
+    open({.sketch = is_open ? before.sketch : source_of(saved),
+          .backend = before.backend,
+          .debug = before.debug,
+          .resume = path},
+         0);
 }
 
 bool App::watch_files() {

@@ -7,18 +7,13 @@
 
 namespace runnel::viewer {
 
-std::string short_name_of(const std::string& sketch) {
-    std::filesystem::path path = std::filesystem::absolute(sketch).lexically_normal();
-    if (!path.has_filename() || path.filename() == "sketch.toml") path = path.parent_path();
-    return path.stem();
-}
-
 std::string command_for(const Launch& launch, int64_t steps, const std::string& image) {
     std::string line = format_text("runnel run {} --steps {}", shell_path(launch.sketch), steps);
     for (const auto& [name, value] : launch.params)
         line += " --set " + shell_word(format_text("{}={}", name, value));
     for (const auto& [field, file] : launch.inputs)
         line += " --in " + shell_word(format_text("{}={}", field, file));
+    if (!launch.resume.empty()) line += " --resume " + shell_path(launch.resume);
     if (launch.seed != 0) line += format_text(" --seed {}", launch.seed);
     if (launch.backend != Backend::automatic)
         line += format_text(" --backend {}", name_of(launch.backend));

@@ -18,12 +18,11 @@ struct Launch {
     uint64_t seed = 0;
     Backend backend = Backend::automatic;
     bool debug = false;
+    /// A checkpoint to go on from.
+    std::string resume;
 };
 
-/// "warm" for the folder work/warm and for its sketch.toml.
-std::string short_name_of(const std::string& sketch);
-
-/// A line for a POSIX shell that runs so many steps and draws the result into `image`.
+/// A line for a POSIX shell that runs so many more steps and draws the result into `image`.
 std::string command_for(const Launch& launch, int64_t steps, const std::string& image);
 
 }  // namespace runnel::viewer

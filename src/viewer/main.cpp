@@ -12,12 +12,13 @@ namespace {
 
 /// `runnel view` has the help, and hands its arguments on.
 Options parse_options(int argc, char** argv) {
-    constexpr std::array<option, 8> known{{{"set", required_argument, nullptr, 'p'},
+    constexpr std::array<option, 9> known{{{"set", required_argument, nullptr, 'p'},
                                            {"in", required_argument, nullptr, 'i'},
                                            {"seed", required_argument, nullptr, 'r'},
                                            {"backend", required_argument, nullptr, 'b'},
                                            {"steps", required_argument, nullptr, 's'},
                                            {"fps", required_argument, nullptr, 'f'},
+                                           {"resume", required_argument, nullptr, 'c'},
                                            {"debug", no_argument, nullptr, 'd'},
                                            {}}};
     Options options;
@@ -32,6 +33,7 @@ Options parse_options(int argc, char** argv) {
             case 'i': assign(launch.inputs, "FIELD=FILE"); break;
             case 'r': launch.seed = parse_seed(optarg); break;
             case 'b': launch.backend = parse_backend(optarg); break;
+            case 'c': launch.resume = optarg; break;
             case 'd': launch.debug = true; break;
             case 's': options.steps = parse_count(optarg, 0); break;
             case 'f':
@@ -41,7 +43,12 @@ Options parse_options(int argc, char** argv) {
         }
     }
     if (argc - optind > 1) refuse("name one sketch; see `runnel view --help`");
-    if (optind < argc) launch.sketch = argv[optind];
+    if (optind < argc && is_checkpoint(argv[optind])) launch.resume = argv[optind++];
+    if (optind < argc) {
+        launch.sketch = argv[optind];
+    } else if (!launch.resume.empty()) {
+        launch.sketch = source_of(load_checkpoint(launch.resume));
+    }
     // A misspelt name is bad usage. What is wrong inside a sketch is shown in the window.
     if (!std::filesystem::exists(launch.sketch)) load_builtin_sketch(launch.sketch);
     return options;

@@ -30,6 +30,11 @@ Simulation start(Desk& desk, const Launch& launch, const Sketch& sketch) {
                               .params = launch.params,
                               .recalls_tuning = true,
                               .debug = launch.debug ? desk.printed.log() : nullptr};
+    if (!launch.resume.empty()) {
+        Checkpoint saved = load_checkpoint(launch.resume);
+        if (launch.seed != 0) saved.seed = launch.seed;
+        options.resume = std::make_shared<Checkpoint>(std::move(saved));
+    }
     for (const auto& [field, file] : launch.inputs) {
         LoadedArray loaded = load_field(sketch, field, file);
         if (!loaded.notes.empty()) desk.notify(format_text("{}", fmt::join(loaded.notes, "; ")));
@@ -63,6 +68,7 @@ bool has_columns(const std::string& file, const FieldSpec& field) {
 Player::Player(Desk& desk, Launch launch, const Sketch& sketch)
     : desk_(desk), launch_(std::move(launch)), simulation_(start(desk, launch_, sketch)) {
     steps_per_frame = sketch.view.steps_per_frame;
+    first_step_ = simulation_.step_index();
 }
 
 void Player::advance() {
@@ -114,6 +120,7 @@ void Player::note_rebuild() {
 void Player::restart(Launch launch, const Sketch& sketch) {
     simulation_ = start(desk_, launch, sketch);
     launch_ = std::move(launch);
+    first_step_ = simulation_.step_index();
     diverged_ = toy_was_pressed_ = false;
     note_rebuild();
 }
@@ -192,6 +199,8 @@ void Player::set_param(const std::string& name, const std::string& text) {
             record(param);
     }
     launch_.inputs.clear();
+    launch_.resume.clear();
+    first_step_ = 0;
     diverged_ = false;
     note_rebuild();
     simulation_.prepare(steps_for_every_kernel);
@@ -225,6 +234,7 @@ void Player::load_data(const std::string& file, const std::string& field) {
         }
     }
     launch.inputs[field] = file;
+    launch.resume.clear();
     for (const FieldSpec& other : sketch().fields) {
         const bool has_rows = loaded.content == Content::table || loaded.content == Content::atoms;
         if (has_rows && other.name != field && has_columns(file, other))

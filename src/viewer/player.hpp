@@ -14,6 +14,8 @@ public:
     Simulation& simulation() { return simulation_; }
     const Sketch& sketch() const { return simulation_.sketch(); }
     const Launch& launch() const { return launch_; }
+    /// Where its launch starts: past 0 for a checkpoint.
+    int64_t first_step() const { return first_step_; }
     /// It has been painted on or changed since its start, so its launch would not replay it.
     bool diverged() const { return diverged_; }
     /// These grow when any value may have changed, and when the simulation starts again or is
@@ -58,6 +60,7 @@ private:
     double filling_steps_ = 1;
     bool diverged_ = false;
     bool toy_was_pressed_ = false;
+    int64_t first_step_ = 0;
     int64_t version_ = 0;
     int64_t starts_ = 0;
 };

@@ -1,10 +1,14 @@
 #include "viewer/saving.hpp"
 
+#include <utility>
+
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/format.hpp"
 
 namespace runnel::viewer {
 namespace {
+
+constexpr int frames_a_second = 30;
 
 std::string stem_for(Player& player, const std::string& field) {
     return format_text("{}-{}-{}", short_name_of(player.launch().sketch), field,
@@ -45,11 +49,48 @@ void save_field(Desk& desk, Player& player, const std::string& field,
     notify_saved(desk, file);
 }
 
+void save_checkpoint(Desk& desk, Player& player) {
+    const std::string file = unused_file_name(stem_for(player, "state"), ".ckpt");
+    stage_checkpoint(file, player.simulation().checkpoint()).commit();
+    notify_saved(desk, file);
+}
+
+Recorder::~Recorder() {
+    desk_.attempt([&] { stop(); });
+}
+
+void Recorder::start(Player& player, Canvas& canvas) {
+    const HostArray pixels = download(desk_.device, canvas.snapshot().pixels);
+    file_ = unused_file_name(stem_for(player, canvas.look.field.name), ".mp4");
+    shape_ = pixels.shape();
+    video_ = std::make_unique<Video>(file_, shape_[1], shape_[0], frames_a_second);
+    video_->add(pixels);
+    version_ = player.version();
+}
+
+void Recorder::add_frame(Player& player, Canvas& canvas) {
+    if (!video_ || std::exchange(version_, player.version()) == player.version()) return;
+    const HostArray pixels = download(desk_.device, canvas.snapshot().pixels);
+    if (pixels.shape() != shape_) return stop();
+    try {
+        video_->add(pixels);
+    } catch (const Error&) {
+        video_.reset();
+        throw;
+    }
+}
+
+void Recorder::stop() {
+    if (!video_) return;
+    std::exchange(video_, nullptr)->finish().commit();
+    notify_saved(desk_, file_);
+}
+
 void copy_command(Desk& desk, Player& player) {
     const std::string image =
         unused_file_name(stem_for(player, player.sketch().view.field), ".png");
     const std::string command =
-        command_for(player.launch(), player.simulation().step_index(), image);
+        command_for(player.launch(), player.simulation().step_index() - player.first_step(), image);
     desk.window.copy_text(command);
     desk.notify((player.diverged()
                      ? "Copied, but it does not replay painting or changes since the start: "

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runnel/io/video.hpp"
 #include "viewer/canvas.hpp"
 
 namespace runnel::viewer {
@@ -12,6 +13,27 @@ std::string unused_file_name(const std::string& stem, const std::string& extensi
 void save_pixels(Desk& desk, const std::string& stem, const HostArray& pixels);
 void save_picture(Desk& desk, Player& player, Canvas& canvas);
 void save_field(Desk& desk, Player& player, const std::string& field, const std::string& extension);
+void save_checkpoint(Desk& desk, Player& player);
 void copy_command(Desk& desk, Player& player);
+
+/// A video of the whole field, with a frame for each change. It is saved when it stops or ends.
+class Recorder {
+public:
+    explicit Recorder(Desk& desk) : desk_(desk) {}
+    ~Recorder();
+
+    bool recording() const { return video_ != nullptr; }
+    void start(Player& player, Canvas& canvas);
+    /// A picture of another size stops it.
+    void add_frame(Player& player, Canvas& canvas);
+    void stop();
+
+private:
+    Desk& desk_;
+    std::unique_ptr<Video> video_;
+    std::string file_;
+    Shape shape_;
+    int64_t version_ = 0;
+};
 
 }  // namespace runnel::viewer

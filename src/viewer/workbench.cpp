@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "bench/backend_race.hpp"
-#include "viewer/saving.hpp"
 
 namespace runnel::viewer {
 
@@ -12,6 +11,7 @@ void Workbench::advance(bool held) {
     const bool was_playing = player.playing;
     const bool succeeded = desk_.attempt([&] {
         monitor.update(player);
+        recorder_.add_frame(player, canvas);
         if (held) return;
         player.advance();
         if (!player.playing) monitor.update(player);
@@ -105,6 +105,14 @@ void Workbench::draw_saving() {
             mark(extension);
         }
         ImGui::EndPopup();
+    }
+    const float half = shared_width(2);
+    if (button("Checkpoint", "All that is needed to go on; drop the file here to open it", half))
+        desk_.later([this] { save_checkpoint(desk_, player); });
+    ImGui::SameLine();
+    if (button("Record", "Start or stop an MP4 video of the field", half, recorder_.recording())) {
+        desk_.later(
+            [this] { recorder_.recording() ? recorder_.stop() : recorder_.start(player, canvas); });
     }
     if (button("Copy as command", "The `runnel run` line for these settings (Ctrl+C)",
                shared_width(1))) {

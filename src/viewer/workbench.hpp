@@ -3,6 +3,7 @@
 #include "runnel/sketch/sketch_files.hpp"
 #include "viewer/panels.hpp"
 #include "viewer/race.hpp"
+#include "viewer/saving.hpp"
 
 namespace runnel::viewer {
 
@@ -38,6 +39,7 @@ private:
     void draw_saving();
 
     Desk& desk_;
+    Recorder recorder_{desk_};
     size_t plotted_metric_ = 0;
     /// An error paused it, so a fix lets it play on.
     bool interrupted_ = false;

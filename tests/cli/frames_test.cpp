@@ -31,6 +31,6 @@ TEST_CASE("a run that blows up keeps its good frames, and saves no other") {
 
 TEST_CASE("the physics benchmarks pass their checks") {
     const Workspace here;
-    CHECK(report_of(here, {"bench", "lbm3d", "--size", "8"}).at("results").size() >= 1);
-    CHECK(report_of(here, {"bench", "lennard-jones", "--size", "256"}).at("results").size() >= 1);
+    CHECK_FALSE(report_of(here, {"bench", "lbm3d", "--size", "8"}).at("results").empty());
+    CHECK_FALSE(report_of(here, {"bench", "lennard-jones", "--size", "256"}).at("results").empty());
 }

@@ -119,3 +119,11 @@ TEST_CASE("devices are chosen by index or name, and a wrong choice lists them") 
     CHECK_THAT(error_of([] { Device({.choice = "abacus"}); }), mentions(name));
     CHECK_THAT(error_of([] { Device({.choice = "99"}); }), mentions(name));
 }
+
+TEST_CASE("many short launches are not left to add up to one long submission") {
+    int flushes = 0;
+    Device own;
+    own.context()->between_pieces = [&] { ++flushes; };
+    for (int launch = 0; launch < 41; ++launch) own.pace(1, 4);
+    CHECK(flushes == 10);
+}

@@ -20,8 +20,8 @@ struct DeviceOptions {
     /// OpenGL 4.3's minimum limits, no extensions, poisoned new memory, and any GL error is fatal.
     bool strict = strict_by_environment();
     std::filesystem::path cache_folder = ProgramCache::default_folder();
-    /// If set, the device is the thread's current context in place of `choice`. That must stay
-    /// current, and others may draw in it only inside `gl::draw_on_window`.
+    /// If set, the device is the thread's current context in place of `choice`. That must be
+    /// current whenever the device or its arrays are used or destroyed. Its state is left alone.
     gl::Loader adopt = nullptr;
 };
 
@@ -63,9 +63,18 @@ public:
     const std::filesystem::path& cache_folder() const { return programs_.folder(); }
     int compiled_programs() const { return programs_.compiled_count(); }
 
+    /// An adopted context's state is set aside for each launch, or just once while this lasts. The
+    /// application must make no OpenGL call meanwhile.
+    [[nodiscard]] gl::Turn take_turn() const { return gl::Turn(*context_); }
+
     gl::Timer make_timer() const { return gl::Timer(context_); }
     /// Starts the queued work; call it between the pieces of a long job.
     void flush() { context_->flush(); }
+    /// Call it after a launch that did `done` of the `most` work that suits a driver's watchdog. It
+    /// flushes before many small launches add up to a long submission.
+    void pace(int64_t done, int64_t most) {
+        context_->pace(static_cast<double>(done), static_cast<double>(most));
+    }
     /// Waits for the queued work, and throws if it failed.
     void finish();
     Alarms& alarms() { return alarms_; }

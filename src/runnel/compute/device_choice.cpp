@@ -4,6 +4,7 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/gl/egl_context.hpp"
 
 namespace runnel {
 namespace {

@@ -152,7 +152,7 @@ gl::Command Kernel::bind(Stage stage, const Arguments& arguments) const {
             const auto* image = std::get_if<const gl::Image*>(&argument->value);
             if (image == nullptr) refuse("'{}' needs an image", variable.name);
             require_owner((*image)->handle(), *program_, variable.name);
-            gl::Command::bind(variable, **image);
+            command.bind(variable, **image);
         } else if (use == nullptr) {
             refuse("'{}' needs an array, not a number", variable.name);
         } else if (variable.kind == Variable::Kind::storage) {

@@ -17,8 +17,8 @@ void set_uniform(const Variable& uniform, const std::array<double, 4>& value,
 
 }  // namespace
 
-Command::Command(const Program& program) : context_(program.handle().context()) {
-    context_.activate();
+Command::Command(const Program& program)
+    : context_(program.handle().context()), turn_(std::make_unique<Turn>(context_)) {
     glUseProgram(program.handle().name());
 }
 
@@ -42,19 +42,20 @@ void Command::set(const Variable& uniform, const std::array<double, 4>& value) {
 
 void Command::bind(const Variable& storage, Buffer& buffer, int64_t offset, int64_t bytes,
                    bool stores) {
+    context_.use_storage_slot(storage.slot);
     glBindBufferRange(GL_SHADER_STORAGE_BUFFER, storage.slot, buffer.handle().name(), offset,
                       bytes);
     accesses_.push_back({&buffer.history(), Path::storage, stores});
 }
 
 void Command::bind(const Variable& sampler, Texture& texture) {
-    glActiveTexture(GL_TEXTURE0 + sampler.slot);
+    context_.use_texture_unit(sampler.slot);
     glBindTexture(GL_TEXTURE_2D_ARRAY, texture.handle().name());
     accesses_.push_back({&texture.history(), Path::texture_fetch});
 }
 
 void Command::bind(const Variable& sampler, const Image& image) {
-    glActiveTexture(GL_TEXTURE0 + sampler.slot);
+    context_.use_texture_unit(sampler.slot);
     glBindTexture(GL_TEXTURE_2D, image.handle().name());
 }
 
@@ -105,8 +106,8 @@ void Command::rasterize(int width, int height, int first_row, int rows) {
 }
 
 void Command::cover(int width, int height, int first_row, int rows) {
-    glViewport(0, 0, width, height);
-    glScissor(0, first_row, width, rows);
+    glViewportIndexedf(0, 0, 0, static_cast<float>(width), static_cast<float>(height));
+    glScissorIndexed(0, 0, first_row, width, rows);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     if (context_.strict()) context_.check("drawing a kernel");
 }

@@ -19,7 +19,7 @@ public:
     void bind(const Variable& storage, Buffer& buffer, int64_t offset, int64_t bytes, bool stores);
     void bind(const Variable& sampler, Texture& texture);
     /// Only draws write an image, so it needs no barrier.
-    static void bind(const Variable& sampler, const Image& image);
+    void bind(const Variable& sampler, const Image& image);
     /// Adds each layer of the texture as the next render target.
     void draw_into(Texture& texture);
 
@@ -35,6 +35,8 @@ private:
     void cover(int width, int height, int first_row, int rows);
 
     Context& context_;
+    /// On the heap, since a command is handed on once it is bound.
+    std::unique_ptr<Turn> turn_;
     std::vector<Access> accesses_;
     std::vector<Texture*> targets_;
 };

@@ -7,14 +7,19 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/gl/egl_context.hpp"
+#include "runnel/gl/host_state.hpp"
 
 namespace runnel::gl {
 namespace {
 
+/// OpenGL 4.5's GL_CONTEXT_LOST, which KHR_robustness raises too.
+constexpr GLenum context_lost = 0x0507;
+
 /// In the order of `Path`.
 constexpr std::array<GLbitfield, path_count> barrier_bits{
     GL_SHADER_STORAGE_BARRIER_BIT, GL_TEXTURE_FETCH_BARRIER_BIT, GL_BUFFER_UPDATE_BARRIER_BIT,
-    GL_FRAMEBUFFER_BARRIER_BIT, GL_PIXEL_BUFFER_BARRIER_BIT};
+    GL_FRAMEBUFFER_BARRIER_BIT,    GL_PIXEL_BUFFER_BARRIER_BIT,  GL_TEXTURE_UPDATE_BARRIER_BIT};
 
 void GLAD_API_PTR collect_error(GLenum source, GLenum type, GLuint /*id*/, GLenum /*severity*/,
                                 GLsizei /*length*/, const GLchar* message, const void* errors) {
@@ -28,45 +33,70 @@ void GLAD_API_PTR collect_error(GLenum source, GLenum type, GLuint /*id*/, GLenu
 }  // namespace
 
 Context::Context(int device_index, bool strict)
-    : egl_(std::in_place, device_index, strict), strict_(strict) {
+    : egl_(std::make_unique<EglContext>(device_index, strict)), strict_(strict) {
+    if (strict_) collect_debug_errors();
     start();
 }
 
 Context::Context(Loader loader, bool strict) : strict_(strict) {
     // Once, because the pointers are shared with threads that are already using them.
-    static const bool loaded = gladLoadGL(loader) != 0 && GLAD_GL_VERSION_4_3 != 0;
-    if (!loaded) fail("the current OpenGL context is older than 4.3");
+    [[maybe_unused]] static const bool loaded = [loader] {
+        if (gladLoadGL(loader) == 0) fail("no OpenGL context is current, so none can be adopted");
+        if (GLAD_GL_VERSION_4_3 == 0) fail("the current OpenGL context is older than 4.3");
+        return true;
+    }();
     start();
 }
 
 Context::~Context() {
     if (egl_) return;
-    glDebugMessageCallback(nullptr, nullptr);
     glDeleteVertexArrays(1, &vertex_array_);
     glDeleteFramebuffers(1, &framebuffer_);
 }
 
 void Context::start() {
     capabilities_ = query_capabilities(strict_);
-    if (strict_) {
-        glEnable(GL_DEBUG_OUTPUT);
-        glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-        glDebugMessageCallback(collect_error, &debug_errors_);
-    }
     glGenVertexArrays(1, &vertex_array_);
     glGenFramebuffers(1, &framebuffer_);
+    const Turn turn(*this);
     bind_offscreen_state();
     check("starting OpenGL");
+}
+
+void Context::collect_debug_errors() {
+    glEnable(GL_DEBUG_OUTPUT);
+    glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+    glDebugMessageCallback(collect_error, &debug_errors_);
 }
 
 void Context::bind_offscreen_state() const {
     glBindVertexArray(vertex_array_);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
-    glEnable(GL_SCISSOR_TEST);
+    glEnablei(GL_SCISSOR_TEST, 0);
+}
+
+void Context::use_texture_unit(int unit) {
+    host_ ? host_->take_texture_unit(unit) : glActiveTexture(GL_TEXTURE0 + unit);
+}
+
+void Context::use_storage_slot(int slot) {
+    if (host_) host_->take_storage_slot(slot);
+}
+
+bool Context::try_activate() const noexcept {
+    return !egl_ || egl_->make_current();
 }
 
 void Context::activate() const {
+    require_not_lost();
     if (!try_activate()) fail("the device is lost, or in use by another thread");
+}
+
+void Context::require_not_lost() const {
+    if (!lost_) return;
+    fail(
+        "the driver reset the device, and all that was on it is lost. A kernel may have run past "
+        "the system's watchdog, or the GPU may have failed");
 }
 
 void Context::prepare(std::span<const Access> accesses) {
@@ -82,6 +112,9 @@ void Context::prepare(std::span<const Access> accesses) {
 void Context::check(std::string_view doing) {
     const GLenum error = glGetError();
     const std::string details = std::exchange(debug_errors_, {});
+    lost_ = lost_ || error == context_lost ||
+            (GLAD_GL_ARB_robustness != 0 && glGetGraphicsResetStatusARB() != GL_NO_ERROR);
+    require_not_lost();
     if (error == GL_OUT_OF_MEMORY) {
         fail("the device ran out of memory while {}, with {} in use", doing,
              describe_bytes(memory_in_use_));
@@ -91,22 +124,31 @@ void Context::check(std::string_view doing) {
     }
 }
 
-void Context::flush() const {
+void Context::pace(double done, double most) {
+    unflushed_share_ += done / most;
+    if (unflushed_share_ >= 1) flush();
+}
+
+void Context::flush() {
     activate();
     glFlush();
+    unflushed_share_ = 0;
+    if (between_pieces) between_pieces();
 }
 
 void Context::finish() {
-    activate();
+    const Turn turn(*this);
     // A fence says whether the wait succeeded. NVIDIA's driver may give up an implicit wait behind
     // a long queue, and return from a download without the data.
-    constexpr GLuint64 one_second = 1'000'000'000;
-    GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    GLenum status = GL_TIMEOUT_EXPIRED;
-    while (status == GL_TIMEOUT_EXPIRED) {
-        status = glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, one_second);
+    constexpr GLuint64 tenth_second = 100'000'000;
+    const std::unique_ptr<std::remove_pointer_t<GLsync>, PFNGLDELETESYNCPROC> fence(
+        glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), glDeleteSync);
+    while (glClientWaitSync(fence.get(), GL_SYNC_FLUSH_COMMANDS_BIT, tenth_second) ==
+           GL_TIMEOUT_EXPIRED) {
+        check("running kernels");
+        if (between_pieces) between_pieces();
     }
-    glDeleteSync(fence);
+    unflushed_share_ = 0;
     check("running kernels");
 }
 
@@ -128,6 +170,20 @@ void Context::add_object(int64_t bytes) {
 void Context::remove_object(int64_t bytes) {
     --live_objects_;
     memory_in_use_ -= bytes;
+}
+
+Turn::Turn(Context& context) {
+    context.activate();
+    if (context.egl_ || context.host_) return;
+    context.host_ =
+        std::make_unique<HostState>(context.capabilities_.limits.draw_buffers, context.strict_);
+    borrower_ = &context;
+    if (context.strict_) context.collect_debug_errors();
+    context.bind_offscreen_state();
+}
+
+Turn::~Turn() {
+    if (borrower_ != nullptr) borrower_->host_.reset();
 }
 
 Handle::Handle(std::shared_ptr<Context> context, Create create, Destroy destroy, int64_t bytes)

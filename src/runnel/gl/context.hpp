@@ -1,14 +1,17 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "runnel/gl/capabilities.hpp"
-#include "runnel/gl/egl_context.hpp"
 #include "runnel/gl/hazards.hpp"
 
 namespace runnel::gl {
+
+class EglContext;
+class HostState;
 
 /// Finds an OpenGL function by name, as `glfwGetProcAddress` does.
 using Loader = void (*(*)(const char* name))();
@@ -28,17 +31,27 @@ public:
 
     /// Every entry into this layer starts here, so several contexts can take turns on a thread.
     void activate() const;
-    bool try_activate() const noexcept { return !egl_ || egl_->make_current(); }
+    bool try_activate() const noexcept;
     /// Binds what every draw of a kernel assumes.
     void bind_offscreen_state() const;
+    /// Within a `Turn`, each comes before a binding there. The first makes the unit the active one.
+    void use_texture_unit(int unit);
+    void use_storage_slot(int slot);
 
     /// Activates the context and issues the barriers that a command with these accesses needs.
     void prepare(std::span<const Access> accesses);
     /// Throws a RunError if OpenGL has reported an error since the last check.
     void check(std::string_view doing);
     /// Starts the queued commands. Short submissions keep clear of driver watchdogs.
-    void flush() const;
+    void flush();
+    /// Follows a launch that did `done` of the `most` work that one may, and flushes when the
+    /// launches since the last flush have done as much together.
+    void pace(double done, double most);
     void finish();
+    /// True once a check has found that the driver reset the device. Nothing works after that.
+    bool lost() const { return lost_; }
+    /// Called between the pieces of a long job, and while waiting. It throws to abandon the job.
+    std::function<void()> between_pieces;
 
     /// False only if the device is known not to.
     bool has_room_for(int64_t bytes) const;
@@ -50,12 +63,20 @@ public:
     int64_t peak_memory() const { return peak_memory_; }
 
 private:
+    friend class Turn;
+
     void start();
+    void collect_debug_errors();
+    void require_not_lost() const;
 
     std::string debug_errors_;
-    /// Nothing for an adopted context.
-    std::optional<EglContext> egl_;
+    /// Null for an adopted context.
+    std::unique_ptr<EglContext> egl_;
+    /// Of an adopted context, during a turn.
+    std::unique_ptr<HostState> host_;
     bool strict_;
+    bool lost_ = false;
+    double unflushed_share_ = 0;
     Capabilities capabilities_;
     HazardTracker hazards_;
     unsigned vertex_array_ = 0;
@@ -63,6 +84,20 @@ private:
     int64_t live_objects_ = 0;
     int64_t memory_in_use_ = 0;
     int64_t peak_memory_ = 0;
+};
+
+/// Whatever changes OpenGL's state does so during a turn. In an adopted context, the outermost one
+/// sets the application's state aside, and puts it back at its end.
+class Turn {
+public:
+    explicit Turn(Context& context);
+    Turn(const Turn&) = delete;
+    Turn& operator=(const Turn&) = delete;
+    ~Turn();
+
+private:
+    /// Null unless this one has the state to put back.
+    Context* borrower_ = nullptr;
 };
 
 /// Owns one OpenGL object name, with its share of device memory, and keeps its context alive.

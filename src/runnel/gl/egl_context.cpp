@@ -85,14 +85,20 @@ EglContext::EglContext(int device_index, bool debug)
     require(found > 0, "it has no off-screen OpenGL configuration");
 
     // clang-format off
-    const std::array<EGLint, 9> context_wishes{
+    std::array<EGLint, 11> context_wishes{
         EGL_CONTEXT_MAJOR_VERSION, 4,
         EGL_CONTEXT_MINOR_VERSION, 3,
         EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
         EGL_CONTEXT_FLAGS_KHR, debug ? EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR : 0,
+        EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET,
         EGL_NONE};
     // clang-format on
     context_ = egl().create_context(display_, config, EGL_NO_CONTEXT, context_wishes.data());
+    if (context_ == EGL_NO_CONTEXT) {
+        // A driver that cannot report resets refuses the last wish.
+        context_wishes[context_wishes.size() - 3] = EGL_NONE;
+        context_ = egl().create_context(display_, config, EGL_NO_CONTEXT, context_wishes.data());
+    }
     require(context_ != EGL_NO_CONTEXT, "it does not offer OpenGL 4.3");
     if (!make_current() || gladLoadGL(egl().get_proc_address) == 0) {
         egl().destroy_context(display_, context_);

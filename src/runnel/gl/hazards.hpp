@@ -7,8 +7,15 @@
 namespace runnel::gl {
 
 /// The ways a command can reach memory. Each has its own barrier bit.
-enum class Path { storage, texture_fetch, buffer_update, framebuffer, pixel_transfer };
-constexpr size_t path_count = 5;
+enum class Path {
+    storage,
+    texture_fetch,
+    buffer_update,
+    framebuffer,
+    pixel_transfer,
+    texture_update
+};
+constexpr size_t path_count = 6;
 
 /// A set of paths, one bit each.
 using PathSet = unsigned;

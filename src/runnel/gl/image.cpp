@@ -15,6 +15,7 @@ Image::Image(const std::shared_ptr<Context>& context, int width, int height, Sam
       width_(width),
       height_(height),
       has_mipmaps_(sampling.filter == Sampling::Filter::mipmap) {
+    const Turn turn(*context);
     const auto longer = static_cast<unsigned>(std::max(width, height));
     const GLint filter = sampling.filter == Sampling::Filter::nearest ? GL_NEAREST : GL_LINEAR;
     glBindTexture(GL_TEXTURE_2D, handle_.name());
@@ -31,6 +32,7 @@ Image::Image(const std::shared_ptr<Context>& context, int width, int height, Sam
 
 void Image::refresh_mipmaps() const {
     if (!has_mipmaps_) return;
+    const Turn turn(handle_.context());
     glBindTexture(GL_TEXTURE_2D, handle_.name());
     glGenerateMipmap(GL_TEXTURE_2D);
 }

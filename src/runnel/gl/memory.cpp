@@ -31,6 +31,7 @@ Buffer::Buffer(const std::shared_ptr<Context>& context, int64_t bytes)
     : handle_(
           context, create_buffer, [](GLuint name) { glDeleteBuffers(1, &name); }, bytes),
       bytes_(bytes) {
+    const Turn turn(*context);
     glBindBuffer(GL_COPY_WRITE_BUFFER, handle_.name());
     // With a READ hint, NVIDIA's driver would keep the buffer in host memory.
     glBufferData(GL_COPY_WRITE_BUFFER, bytes, nullptr, GL_STATIC_DRAW);
@@ -49,6 +50,7 @@ void Buffer::bind_for_update() {
 }
 
 void Buffer::fill(uint32_t word) {
+    const Turn turn(handle_.context());
     bind_for_update();
     glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
     clear_may_be_queued_ = true;
@@ -57,6 +59,7 @@ void Buffer::fill(uint32_t word) {
 
 void Buffer::write(int64_t offset, std::span<const std::byte> data) {
     if (data.empty()) return;
+    const Turn turn(handle_.context());
     // NVIDIA's driver lets an upload of over 64 KiB overtake the clear of a new buffer, whatever
     // barrier lies between them.
     if (std::exchange(clear_may_be_queued_, false)) handle_.context().finish();
@@ -67,6 +70,7 @@ void Buffer::write(int64_t offset, std::span<const std::byte> data) {
 
 void Buffer::read(int64_t offset, std::span<std::byte> data) {
     if (data.empty()) return;
+    const Turn turn(handle_.context());
     bind_for_update();
     handle_.context().finish();
     glGetBufferSubData(GL_COPY_WRITE_BUFFER, offset, std::ssize(data), data.data());
@@ -78,6 +82,7 @@ Texture::Texture(const std::shared_ptr<Context>& context, int width, int height,
       width_(width),
       height_(height),
       layers_(layers) {
+    const Turn turn(*context);
     glBindTexture(GL_TEXTURE_2D_ARRAY, handle_.name());
     glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_RGBA32UI, width, height, layers);
     // An integer texture is incomplete with any other filter.
@@ -88,11 +93,12 @@ Texture::Texture(const std::shared_ptr<Context>& context, int width, int height,
 }
 
 void Texture::fill(uint32_t word) {
+    const Turn turn(handle_.context());
     const Access access{&history_, Path::framebuffer};
     handle_.context().prepare({&access, 1});
     const std::array<GLuint, 4> texel{word, word, word, word};
     glDrawBuffer(GL_COLOR_ATTACHMENT0);
-    glScissor(0, 0, width_, height_);
+    glScissorIndexed(0, 0, 0, width_, height_);
     for (int layer = 0; layer < layers_; ++layer) {
         glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, handle_.name(), 0, layer);
         glClearBufferuiv(GL_COLOR, 0, texel.data());

@@ -73,8 +73,11 @@ Program::Program(const std::shared_ptr<Context>& context)
 
 Program Program::compile(const std::shared_ptr<Context>& context, Stage stage,
                          const std::string& source, const std::string& vertex_source) {
+    const Turn turn(*context);
     Program program(context);
     const GLuint name = program.handle_.name();
+    // On a lost device every shader would seem to have a mistake.
+    context->check("running kernels");
     if (stage == Stage::fragment) attach_shader(name, GL_VERTEX_SHADER, vertex_source);
     attach_shader(name, stage == Stage::fragment ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, source);
     glProgramParameteri(name, GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);

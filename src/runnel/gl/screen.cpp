@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
+#include "runnel/gl/host_state.hpp"
+
 namespace runnel::gl {
 
 DisplayTexture::DisplayTexture(const std::shared_ptr<Context>& context, int width, int height)
     : handle_(new_texture(context, int64_t{4} * width * height)), width_(width), height_(height) {
+    const Turn turn(*context);
     glBindTexture(GL_TEXTURE_2D, name());
     glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, width, height);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
@@ -16,19 +19,20 @@ DisplayTexture::DisplayTexture(const std::shared_ptr<Context>& context, int widt
 }
 
 void DisplayTexture::copy_from(Buffer& pixels, bool smooth) {
+    const Turn turn(handle_.context());
     const Access access{&pixels.history(), Path::pixel_transfer};
     handle_.context().prepare({&access, 1});
     glBindTexture(GL_TEXTURE_2D, name());
     for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) {
         glTexParameteri(GL_TEXTURE_2D, filter, smooth ? GL_LINEAR : GL_NEAREST);
     }
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, pixels.handle().name());
+    const TightPixels source(TightPixels::Way::into_texture, pixels.handle().name());
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width_, height_, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     handle_.context().check("showing a picture");
 }
 
 void draw_on_window(Context& context, uint32_t colour, const std::function<void()>& draw) {
+    const Turn turn(context);
     struct Restore {
         const Context& context;
         ~Restore() { context.bind_offscreen_state(); }
@@ -38,7 +42,7 @@ void draw_on_window(Context& context, uint32_t colour, const std::function<void(
     };
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glDisable(GL_SCISSOR_TEST);
-    glActiveTexture(GL_TEXTURE0);
+    context.use_texture_unit(0);
     glClearColor(channel(0), channel(8), channel(16), 1);
     glClear(GL_COLOR_BUFFER_BIT);
     draw();

@@ -9,6 +9,7 @@
 #include <system_error>
 #include <utility>
 
+#include "runnel/core/text.hpp"
 #include "runnel/io/input.hpp"
 
 namespace runnel {
@@ -69,9 +70,15 @@ bool flush_to_disk(const fs::path& path) {
 
 }  // namespace
 
-std::string read_file(const fs::path& path) {
+std::string read_file(const fs::path& path, int64_t most_bytes) {
     return naming_file(path, [&] {
         std::ifstream input = open_input(path);
+        std::error_code unknown;
+        const auto size = static_cast<int64_t>(fs::file_size(path, unknown));
+        if (size > most_bytes) {
+            refuse("it has {}, and the limit is {}", describe_bytes(size),
+                   describe_bytes(most_bytes));
+        }
         return std::string(std::istreambuf_iterator<char>(input), {});
     });
 }
@@ -82,18 +89,21 @@ void check_writable(const fs::path& path) {
 
 PendingFile::PendingFile(const fs::path& destination,
                          const std::function<void(std::ostream&)>& write)
+    : PendingFile(destination) {
+    errno = 0;
+    std::ofstream output(temporary_, std::ios::binary);
+    write(output);
+    output.close();
+    if (!output) write_failed(destination, errno);
+    sync();
+}
+
+PendingFile::PendingFile(const fs::path& destination)
     : destination_(replaceable_target(destination)),
-      temporary_(create_temporary_beside(destination_)) {
-    try {
-        errno = 0;
-        std::ofstream output(temporary_, std::ios::binary);
-        write(output);
-        output.close();
-        if (!output || !flush_to_disk(temporary_)) write_failed(destination, errno);
-    } catch (...) {
-        unlink(temporary_.c_str());
-        throw;
-    }
+      temporary_(create_temporary_beside(destination_)) {}
+
+void PendingFile::sync() const {
+    if (!flush_to_disk(temporary_)) write_failed(destination_, errno);
 }
 
 PendingFile::PendingFile(PendingFile&& other) noexcept

@@ -14,6 +14,7 @@ constexpr std::string_view magic = "\x93NUMPY";
 constexpr char native_order = std::endian::native == std::endian::little ? '<' : '>';
 constexpr char foreign_order = native_order == '<' ? '>' : '<';
 constexpr size_t most_axes = 64;
+constexpr int64_t longest_header = 1 << 20;
 
 /// Reads the Python dict literal that describes the array.
 class HeaderParser {
@@ -118,6 +119,8 @@ NpyHeader read_npy_header(std::istream& input) {
         length |= int64_t{static_cast<unsigned char>(byte)} << shift;
         shift += 8;
     }
+    if (length > longest_header)
+        refuse("its header claims {} bytes, and the limit is {}", length, longest_header);
     return HeaderParser(read_bytes(input, length)).parse();
 }
 

@@ -185,9 +185,10 @@ private:
     bool comma_is_decimal_ = false;
 };
 
-[[noreturn]] void refuse_cell(const Cell& cell, const std::string& place, bool maybe_header) {
+[[noreturn]] void refuse_cell(const Cell& cell, const std::string& place, bool maybe_header,
+                              const char* if_missing) {
     const char* advice = "correct it, or choose the other columns as FILE:NAME,NAME";
-    if (cell.kind == CellKind::missing) advice = "write nan for a missing value";
+    if (cell.kind == CellKind::missing) advice = if_missing;
     if (cell.kind == CellKind::text && maybe_header) {
         advice = "if this line is a title or a header, start it with #";
     }
@@ -198,9 +199,11 @@ private:
 }
 
 HostArray read_values(std::istream& input, const TableLayout& layout, const ColumnPlaces& places,
-                      DType dtype, int64_t rows) {
+                      const TableRequest& request, int64_t rows) {
+    const char* if_missing =
+        request.keeps_text ? "give it a number" : "write nan for a missing value";
     const int64_t width = *std::ranges::max_element(places) + 1;
-    ArrayBuilder values(dtype, {rows, width});
+    ArrayBuilder values(request.dtype, {rows, width});
     DecimalMarks marks;
     int64_t row_index = 0;
     int64_t next_column = 0;
@@ -210,7 +213,7 @@ HostArray read_values(std::istream& input, const TableLayout& layout, const Colu
     const auto skip_empty_cells = [&](int64_t line, int64_t end) {
         for (; next_column < end; ++next_column) {
             if (places[next_column] == left_out) continue;
-            refuse("{} is empty; write nan for a missing value", locate(line, next_column));
+            refuse("{} is empty; {}", locate(line, next_column), if_missing);
         }
     };
     const auto store_cell = [&](const Cell& cell) {
@@ -219,7 +222,7 @@ HostArray read_values(std::istream& input, const TableLayout& layout, const Colu
         if (place == left_out || row_index >= rows) return;
         if (cell.kind != CellKind::number) {
             refuse_cell(cell, locate(cell.line, cell.column),
-                        row_index == 0 && layout.names.empty());
+                        row_index == 0 && layout.names.empty(), if_missing);
         }
         marks.see(cell);
         if (!values.set(row_index * width + place, cell.value)) {
@@ -277,7 +280,7 @@ Table read_table(const std::filesystem::path& path, const TableRequest& request)
         // Counting first lets the values go straight into an array of their final size.
         const Census census = take_census(input, layout);
         const ColumnPlaces places = place_columns(layout, census, request);
-        Table table{read_values(input, layout, places, request.dtype, census.rows)};
+        Table table{read_values(input, layout, places, request, census.rows)};
         if (!layout.names.empty()) table.names.resize(table.values.shape()[1]);
         for (size_t column = 0; column < layout.names.size(); ++column) {
             if (places[column] != left_out) table.names[places[column]] = layout.names[column];

@@ -175,7 +175,7 @@ void ArrayKernel::dispatch(const std::string& frame, int64_t groups, int64_t wor
             Arguments all = arguments(first, window);
             all.insert(all.end(), {{"rn_first_group", group}, {"rn_end_group", group + count}});
             kernel.dispatch_linear(count, all);
-            if (count < groups || longest > window) device_.flush();
+            device_.pace(count, most_groups);
         }
     }
 }
@@ -196,7 +196,7 @@ Array ArrayKernel::draw(DType dtype, const Shape& shape, int64_t work) {
         std::clamp<int64_t>(work_per_launch / (4 * work * target.width()), 1, target.height()));
     for (int first = 0; first < target.height(); first += rows) {
         kernel.draw({result}, arguments(0, 0), first, std::min(rows, target.height() - first));
-        if (rows < target.height()) device_.flush();
+        device_.pace(4 * work * target.width() * rows, work_per_launch);
     }
     return result;
 }

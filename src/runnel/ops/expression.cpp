@@ -41,6 +41,10 @@ constexpr std::array<Family, 11> families{{
     {"angle:1", "c", Result::part},
 }};
 
+/// Those of no family.
+constexpr std::string_view unusual_functions =
+    "where clip float32 float64 int32 uint32 complex64 bool";
+
 const std::map<std::string_view, std::string_view> aliases{
     {"abs", "absolute"}, {"pow", "power"},     {"mod", "remainder"},
     {"round", "rint"},   {"asin", "arcsin"},   {"acos", "arccos"},
@@ -283,9 +287,7 @@ Expr call(std::string_view function, const std::vector<Expr>& arguments) {
     std::vector<Node> nodes;
     nodes.reserve(arguments.size());
     for (const Expr& argument : arguments) nodes.push_back(argument.node());
-    std::vector<std::string> known{"where", "clip",   "float32",   "float64",
-                                   "int32", "uint32", "complex64", "bool"};
-    if (std::ranges::count(known, function) > 0) {
+    if (listed(unusual_functions, function)) {
         require_count(function, nodes.size(), listed("where clip", function) ? 3 : 1);
         if (function == "where") return select(nodes);
         if (function == "clip") return minimum(maximum(arguments[0], arguments[1]), arguments[2]);
@@ -294,13 +296,24 @@ Expr call(std::string_view function, const std::vector<Expr>& arguments) {
     }
     for (const Family& family : families) {
         for (const std::string_view member : split(family.members, ' ')) {
-            if (known.emplace_back(member.substr(0, member.size() - 2)) != function) continue;
+            if (member.substr(0, member.size() - 2) != function) continue;
             require_count(function, nodes.size(), member.back() - '0');
             const std::optional<Expr> number = folded(function, nodes);
             return number ? *number : apply_family(function, family, arguments, nodes);
         }
     }
-    refuse("unknown function '{}'; {}", function, suggest(function, known));
+    refuse("unknown function '{}'; {}", function, suggest(function, function_names()));
+}
+
+std::vector<std::string> function_names() {
+    std::vector<std::string> names;
+    for (const std::string_view name : split(unusual_functions, ' ')) names.emplace_back(name);
+    for (const Family& family : families) {
+        for (const std::string_view member : split(family.members, ' '))
+            names.emplace_back(member.substr(0, member.size() - 2));
+    }
+    for (const auto& [alias, name] : aliases) names.emplace_back(alias);
+    return names;
 }
 
 }  // namespace runnel

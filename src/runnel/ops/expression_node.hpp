@@ -29,6 +29,9 @@ struct ExprNode {
     bool is_number() const { return !array && arguments.empty(); }
 };
 
+/// All that `call` takes.
+std::vector<std::string> function_names();
+
 /// The dtype that NumPy gives the sum of two arrays, among those that there are.
 DType promoted(DType a, DType b);
 

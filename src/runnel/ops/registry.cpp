@@ -87,7 +87,13 @@ OpResult run_op(Device& device, const Op& op, const std::vector<Array>& inputs,
                 const OptionValues& options, Backend backend) {
     check_input_count(op, std::ssize(inputs));
     check_backend(op, backend);
-    return op.run(device, inputs, with_defaults(op, options), backend);
+    OpResult result = op.run(device, inputs, with_defaults(op, options), backend);
+    if (!inputs.empty() && op.inputs[0].kind == OpInput::Kind::complex &&
+        inputs[0].dtype() == DType::float64) {
+        result.notes.push_back(op.name +
+                               " works in single precision, so its float64 input is rounded");
+    }
+    return result;
 }
 
 OpTable tabulate_op(Device& device, const Op& op, const std::vector<std::string>& files,

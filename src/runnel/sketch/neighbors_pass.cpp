@@ -11,7 +11,10 @@ namespace {
 
 constexpr int threads = 128;
 /// It keeps a launch on a weak GPU well inside the watchdog's two seconds, at a liquid's density.
-constexpr int64_t particles_per_launch = int64_t{1} << 20;
+constexpr int64_t most_particles_per_launch = int64_t{1} << 20;
+constexpr int64_t pairs_per_launch = int64_t{1} << 32;
+/// Looking for crowds waits for the device, and they take many steps to form.
+constexpr int64_t runs_between_looks = 64;
 /// What one launch takes from each of a particle's 18 runs of the list, where the driver caps a
 /// shader's loop passes. The user's own loops must fit too.
 constexpr int64_t capped_chunk = 2048;
@@ -107,11 +110,16 @@ private:
                     std::clamp<int64_t>(3 * largest_bin(device, list, count(), bins), 1, count());
             }
         }
+        if (count() * count() > pairs_per_launch && runs_++ % runs_between_looks == 0) {
+            const int64_t others = std::min(count(), 27 * largest_bin(device, list, count(), bins));
+            particles_per_launch_ = std::clamp<int64_t>(pairs_per_launch / (others + 1), 1024,
+                                                        most_particles_per_launch);
+        }
         for (int64_t part = 0; part < longest_run; part += chunk) {
-            for (int64_t first = 0; first < count(); first += particles_per_launch) {
-                launch(arguments, clock, {first, std::min(count(), first + particles_per_launch)},
+            for (int64_t first = 0; first < count(); first += particles_per_launch_) {
+                launch(arguments, clock, {first, std::min(count(), first + particles_per_launch_)},
                        {part, part + chunk});
-                if (count() > particles_per_launch) device.flush();
+                device.pace(count(), particles_per_launch_);
             }
             total_.swap();
             sums_.inspect(clock);
@@ -137,6 +145,8 @@ private:
     RoutineKernel sums_;
     CellKernels update_;
     bool prepared_ = false;
+    int64_t runs_ = 0;
+    int64_t particles_per_launch_ = most_particles_per_launch;
 };
 
 }  // namespace

@@ -120,7 +120,7 @@ private:
             tiled_->run(clock, arguments);
             total_.swap();
         }
-        if (chunk_ < count()) state_.device.flush();
+        state_.device.pace(count() * std::min(chunk_, count()), pairs_per_launch);
     }
 
     State& state_;

@@ -86,7 +86,7 @@ private:
         for (int first = 0; first < height; first += rows) {
             compiled_.kernel().rasterize(width, height, arguments, first,
                                          std::min(rows, height - first));
-            if (rows < height) state_.device.flush();
+            state_.device.pace(int64_t{rows} * width, cells_per_launch(routine_, recipe_));
         }
     }
 
@@ -117,7 +117,8 @@ private:
                                                {"rn_first_thread", first_thread},
                                                {"rn_group_count", groups}});
             compiled_.kernel().dispatch(count, arguments);
-            if (launches > 1) state_.device.flush();
+            state_.device.pace(routine_.grid.cells() / launches,
+                               cells_per_launch(routine_, recipe_));
         }
     }
 

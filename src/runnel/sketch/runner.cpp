@@ -65,16 +65,19 @@ Simulation::Runner::Runner(Device& device, Sketch loaded, SimulationOptions give
       options(std::move(given)),
       state{device,         sketch, options.backend, false, options.seed,
             options.tuning, {},     options.debug} {
+    const std::shared_ptr<const Checkpoint> resumed = std::exchange(options.resume, {});
+    if (resumed) take_settings(*resumed);
     options.inputs.insert(sketch.inputs.begin(), sketch.inputs.end());
     Start start =
         fit_inputs(sketch, std::exchange(options.params, {}), std::exchange(options.inputs, {}));
     chosen = start.chosen;
-    input_notes = std::move(start.notes);
+    std::ranges::move(start.notes, std::back_inserter(input_notes));
     labels = std::move(start.labels);
     if (options.recalls_tuning) recall_tuning();
     state.params = resolve(chosen);
     state.packed = packs_fields(state);
     create_fields(std::move(start));
+    if (resumed) take_fields(*resumed);
     const bool continues = old != nullptr && continue_fields(*old);
 
     Schedule init(state, sketch.init, Phase::init);
@@ -90,6 +93,7 @@ Simulation::Runner::Runner(Device& device, Sketch loaded, SimulationOptions give
         field.drop_spares();
     }
     if (continues) state.step = old->state.step;
+    if (resumed) state.step = resumed->step;
     ++state.version;
     if (continues) return;
     if (const auto problem = unmet_requirement()) throw InputError(*problem);

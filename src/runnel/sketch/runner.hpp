@@ -29,7 +29,7 @@ struct Simulation::Runner {
     std::optional<std::string> unmet_requirement();
 
     Sketch sketch;
-    /// Without inputs or params.
+    /// Without inputs, params or a checkpoint.
     SimulationOptions options;
     State state;
     /// What settings and inputs chose; the rest follows from it.
@@ -41,6 +41,9 @@ struct Simulation::Runner {
     std::unique_ptr<Programs> programs;
 
 private:
+    /// Each refuses a checkpoint that does not fit the sketch.
+    void take_settings(const Checkpoint& saved);
+    void take_fields(const Checkpoint& saved);
     void recall_tuning();
     void create_fields(Start start);
     /// False if all that the steps change starts again.

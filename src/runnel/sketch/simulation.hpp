@@ -5,6 +5,7 @@
 #include "runnel/compute/backend.hpp"
 #include "runnel/compute/device.hpp"
 #include "runnel/io/array_file.hpp"
+#include "runnel/io/checkpoint.hpp"
 #include "runnel/sketch/debug_log.hpp"
 #include "runnel/sketch/params.hpp"
 #include "runnel/sketch/stroke.hpp"
@@ -26,6 +27,8 @@ struct SimulationOptions {
     /// Turns on `printf`, `assert`, bounds checks and the trap for NaN. Each run of a pass is then
     /// waited for; a step in which a check fails throws a CheckFailure, and is undone.
     std::shared_ptr<DebugLog> debug;
+    /// Goes on from there, with its seed. `params` and `inputs` apply on top of it.
+    std::shared_ptr<const Checkpoint> resume;
 };
 
 /// Reads `source` (see `load_array`) in the type and columns that the field wants.
@@ -100,6 +103,9 @@ public:
     PendingFile stage(const std::string& field, const std::filesystem::path& path);
     /// Converts the values to the field's type.
     void write(const std::string& field, HostArray values);
+
+    /// The present state, unless `require_stable` throws.
+    Checkpoint checkpoint();
 
     double metric(const std::string& name);
     /// Throws a RunError that names the field if any value is NaN or infinite.

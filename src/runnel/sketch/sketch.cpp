@@ -34,6 +34,12 @@ std::vector<std::string> builtin_sketch_names() {
     return names;
 }
 
+std::string short_name_of(const std::string& sketch) {
+    std::filesystem::path path = std::filesystem::absolute(sketch).lexically_normal();
+    if (!path.has_filename() || path.filename() == "sketch.toml") path = path.parent_path();
+    return path.stem();
+}
+
 Sketch load_builtin_sketch(const std::string& name) {
     return SketchFiles::builtin(name).load();
 }

@@ -209,11 +209,15 @@ struct Sketch {
     std::vector<std::string> notes;
     /// Stands for the contents of all its files.
     uint64_t digest = 0;
+    /// What `load_sketch` takes to load it again, from any folder.
+    std::string source;
 };
 
 /// `name` is a folder, a .toml file, a Shadertoy shader, or failing those a built-in sketch.
 Sketch load_sketch(const std::string& name);
 Sketch load_builtin_sketch(const std::string& name);
 std::vector<std::string> builtin_sketch_names();
+/// "warm" for the folder work/warm and for its sketch.toml.
+std::string short_name_of(const std::string& sketch);
 
 }  // namespace runnel

@@ -13,6 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Text, or a picture for a Shadertoy channel.
+constexpr int64_t largest_sketch_file = int64_t{64} << 20;
+
 bool is_file(const fs::path& path) {
     std::error_code ignored;
     return fs::is_regular_file(path, ignored);
@@ -31,7 +34,15 @@ void require_new_or_empty(const fs::path& folder) {
 }  // namespace
 
 std::optional<std::string> read_if_present(const std::string& path) {
-    return is_file(path) ? std::optional(read_file(path)) : std::nullopt;
+    return is_file(path) ? std::optional(read_file(path, largest_sketch_file)) : std::nullopt;
+}
+
+std::string source_of(const Checkpoint& checkpoint) {
+    if (fs::path(checkpoint.source).is_absolute() && !is_file(checkpoint.source)) {
+        refuse("the checkpoint's sketch is no longer at {}; name the sketch too",
+               checkpoint.source);
+    }
+    return checkpoint.source;
 }
 
 SketchFiles SketchFiles::builtin(const std::string& name) {
@@ -80,6 +91,8 @@ Sketch SketchFiles::load() {
     for (const File& file : files_) {
         sketch.digest = stable_hash(file.bytes.value_or(""), sketch.digest);
     }
+    sketch.source = on_disk_ ? std::filesystem::absolute(main_).lexically_normal().string()
+                             : short_name_of(main_);
     return sketch;
 }
 

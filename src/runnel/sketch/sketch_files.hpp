@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "runnel/io/checkpoint.hpp"
 #include "runnel/sketch/sketch.hpp"
 
 namespace runnel {
@@ -47,6 +48,9 @@ private:
     std::vector<File> files_;
     std::vector<File> last_seen_;
 };
+
+/// What loads the sketch that a checkpoint is of. Refuses one whose files are no longer there.
+std::string source_of(const Checkpoint& checkpoint);
 
 /// Nothing if there is no such file.
 std::optional<std::string> read_if_present(const std::string& path);

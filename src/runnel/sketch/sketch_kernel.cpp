@@ -50,17 +50,19 @@ SketchKernel::SketchKernel(State& state, const Routine& routine, Recipe recipe, 
 void SketchKernel::run(const Clock& clock, Arguments arguments) const {
     if (slabs_.empty()) return;
     compiled_.add_arguments(clock, arguments);
+    const int64_t most_cells = cells_per_launch(routine_, recipe_);
+    const int64_t slab_cells = routine_.grid.cells() / std::ssize(slabs_);
     if (draws()) {
         const int height = packed_extent(routine_.grid.cells())[1];
         const auto rows = static_cast<int>(ceil_div(height, std::ssize(slabs_)));
         for (int first = 0; first < height; first += rows) {
             draw(arguments, first, std::min(rows, height - first));
-            if (slabs_.size() > 1) state_.device.flush();
+            state_.device.pace(slab_cells, most_cells);
         }
     } else {
         for (const Slab& slab : slabs_) {
             dispatch(slab, arguments);
-            if (slabs_.size() > 1) state_.device.flush();
+            state_.device.pace(slab_cells, most_cells);
         }
     }
     compiled_.inspect(clock);

@@ -1,0 +1,88 @@
+"""Runs clang-tidy on C++ files: scripts/tidy.py BUILD_DIR FILE...
+
+Nearly all of its time goes to the headers, so files with the same flags are checked joined into
+one. A group that does not pass is checked again in halves, down to the files themselves.
+"""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+CONFIG = Path(__file__).resolve().parents[1] / ".clang-tidy"
+MOST_LINES = 2500
+# What a line that starts in the first column declares.
+DECLARED = re.compile(r"^(?!using namespace|namespace|template)\w[^(={\n]*[ &*](\w+) ?[(={]", re.M)
+
+
+@dataclass
+class Group:
+    flags: list[str]
+    files: list[Path] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+    lines: int = 0
+
+
+def flags_by_file(build: Path) -> dict[Path, list[str]]:
+    found = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        found[Path(entry["file"])] = words[1 : words.index("-o")]
+    return found
+
+
+def grouped(files: list[Path], flags: dict[Path, list[str]]) -> list[Group]:
+    """Files that declare the same name stay apart."""
+    groups: list[Group] = []
+    for file in files:
+        text = file.read_text()
+        names = set(DECLARED.findall(text))
+        # A test includes the headers beside it by their bare names.
+        own = [*flags[file], f"-iquote{file.parent}"]
+        fitting = (
+            group
+            for group in groups
+            if group.flags == own and group.lines < MOST_LINES and not group.names & names
+        )
+        if (group := next(fitting, None)) is None:
+            groups.append(group := Group(own))
+        group.files.append(file)
+        group.names |= names
+        group.lines += text.count("\n")
+    return sorted(groups, key=lambda group: -group.lines)
+
+
+def findings(files: list[Path], flags: list[str]) -> str:
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as joined:
+        joined.write("".join(file.read_text() for file in files))
+        joined.flush()
+        source = joined.name if len(files) > 1 else files[0]
+        command = ["clang-tidy", "--quiet", f"--config-file={CONFIG}", str(source), "--", *flags]
+        done = subprocess.run([*command, "-fno-caret-diagnostics"], capture_output=True, text=True)
+    if done.returncode == 0:
+        return ""
+    if len(files) == 1:
+        return f"{files[0]}:\n{done.stdout}{done.stderr}"
+    half = len(files) // 2
+    return findings(files[:half], flags) + findings(files[half:], flags)
+
+
+def main() -> int:
+    files = [Path(name).resolve() for name in sys.argv[2:]]
+    groups = grouped(files, flags_by_file(Path(sys.argv[1])))
+    failed = False
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        for found in pool.map(lambda group: findings(group.files, group.flags), groups):
+            print(found, end="", flush=True)
+            failed |= bool(found)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "runnel/sketch/simulation.hpp"
+
+namespace runnel::cli {
+
+/// From now on, the first SIGINT or SIGTERM only makes `interrupted` true. A second ends the
+/// process.
+void catch_interrupts();
+bool interrupted();
+
+/// Saves a run's checkpoint when one is due.
+class Checkpoints {
+public:
+    /// With no other use for `--every`, that is the interval.
+    Checkpoints(const RunRequest& request, Simulation& simulation, bool every_is_used);
+
+    /// The steps from here to the next that is due by their number.
+    int64_t steps_to_next() const;
+    bool is_due() const;
+    /// A state that has blown up is an error, and leaves the last checkpoint as it is.
+    void save();
+
+private:
+    std::optional<std::string> file_;
+    Simulation& simulation_;
+    std::optional<int64_t> steps_;
+    double seconds_;
+    int64_t last_step_;
+    Stopwatch since_last_;
+};
+
+}  // namespace runnel::cli

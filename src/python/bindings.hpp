@@ -1,0 +1,23 @@
+#pragma once
+
+#include <pybind11/complex.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include "python/gpu_thread.hpp"
+#include "runnel/core/host_array.hpp"
+
+// runnel/_core.pyi declares what these define.
+
+namespace runnel::python {
+
+namespace py = pybind11;
+
+void bind_arrays(py::module_& module);
+void bind_sketches(py::module_& module);
+
+/// Copies a NumPy array of one of Runnel's dtypes. The buffer protocol keeps the
+/// module free of any one version of NumPy.
+HostArray host_array_of(const py::buffer& values);
+
+}  // namespace runnel::python

@@ -1,0 +1,155 @@
+#include "python/gpu_thread.hpp"
+
+#include <pthread.h>
+#include <pybind11/pybind11.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <future>
+#include <thread>
+
+#include "runnel/core/fail.hpp"
+
+namespace runnel::python {
+namespace {
+
+constexpr std::chrono::milliseconds signal_interval{50};
+
+struct Stopped {};
+
+/// Its thread runs until the process ends, so it is never destroyed.
+class JobQueue {
+public:
+    JobQueue() {
+        std::thread([this] { serve(); }).detach();
+    }
+
+    std::future<void> add(std::function<void()> job) {
+        const std::scoped_lock lock(mutex_);
+        arrived_.notify_one();
+        return jobs_.emplace_back(std::move(job)).get_future();
+    }
+
+private:
+    [[noreturn]] void serve() {
+        while (true) {
+            std::unique_lock lock(mutex_);
+            arrived_.wait(lock, [this] { return !jobs_.empty(); });
+            std::packaged_task<void()> job = std::move(jobs_.front());
+            jobs_.pop_front();
+            lock.unlock();
+            job();
+        }
+    }
+
+    std::mutex mutex_;
+    std::condition_variable arrived_;
+    std::deque<std::packaged_task<void()>> jobs_;
+};
+
+/// Made by the first job, under the GIL.
+std::atomic<JobQueue*> queue = nullptr;
+std::atomic<bool> is_forked = false;
+/// The thread that is ending Python, once one is.
+std::atomic<std::thread::id> exiting_thread;
+/// Threads that have given up the GIL for a job, and may take it again.
+std::atomic<int> waiters = 0;
+
+struct Ticket {
+    std::thread::id owner = std::this_thread::get_id();
+    std::atomic<bool> withdrawn = false;
+
+    bool outlived_python() const {
+        const std::thread::id exiting = exiting_thread;
+        return exiting != std::thread::id() && exiting != owner;
+    }
+};
+
+/// That of the running job.
+const Ticket* serving = nullptr;
+
+JobQueue& started_queue() {
+    if (is_forked) {
+        fail(
+            "this process was forked after Runnel had opened its device, which a fork does not "
+            "inherit. Start processes with multiprocessing's 'spawn' method, or fork first");
+    }
+    if (queue == nullptr) {
+        pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+        queue = new JobQueue;
+    }
+    return *queue;
+}
+
+/// True if the job has ended.
+bool wait_a_moment(const std::future<void>& done, const Ticket& ticket) {
+    ++waiters;
+    PyThreadState* state = PyEval_SaveThread();
+    const bool ended = done.wait_for(signal_interval) == std::future_status::ready;
+    if (ticket.outlived_python()) {
+        // Taking the GIL now would kill this daemon thread in the middle of C++ frames.
+        --waiters;
+        while (true) pause();
+    }
+    PyEval_RestoreThread(state);
+    --waiters;
+    return ended;
+}
+
+}  // namespace
+
+void run_job(const std::function<void()>& job) {
+    Ticket ticket;
+    std::future<void> done = started_queue().add([&] {
+        serving = &ticket;
+        stop_if_asked();
+        job();
+    });
+    std::exception_ptr signal;
+    for (bool ended = false; !ended;) {
+        ended = wait_a_moment(done, ticket);
+        if (!signal && PyErr_CheckSignals() != 0) {
+            signal = std::make_exception_ptr(pybind11::error_already_set());
+            ticket.withdrawn = true;
+        }
+    }
+    if (signal) std::rethrow_exception(signal);
+    done.get();
+}
+
+void discard(std::shared_ptr<void> object) {
+    // The driver is gone, or soon will be.
+    if (is_forked || exiting_thread.load() != std::thread::id()) {
+        static auto* const abandoned = new std::deque<std::shared_ptr<void>>;
+        abandoned->push_back(std::move(object));
+    } else if (queue != nullptr) {
+        queue.load()->add([last = std::move(object)]() mutable { last.reset(); });
+    }
+}
+
+void shut_down() {
+    if (is_forked || queue == nullptr) return;
+    exiting_thread = std::this_thread::get_id();
+    const pybind11::gil_scoped_release released;
+    while (waiters > 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    queue.load()->add([] {}).wait();
+}
+
+void stop_if_asked() {
+    if (serving->withdrawn || serving->outlived_python()) throw Stopped{};
+}
+
+Device& the_device(const std::optional<std::string>& choice) {
+    // Never destroyed: at exit the driver may already be gone.
+    static auto* const device = new Device({.choice = choice.value_or("")});
+    static const std::string chosen = choice.value_or("");
+    if (choice && *choice != chosen) {
+        refuse("the device is open already, and is {}; choose it before any other call",
+               device->capabilities().renderer);
+    }
+    return *device;
+}
+
+}  // namespace runnel::python

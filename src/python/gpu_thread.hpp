@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "runnel/compute/device.hpp"
+
+// An OpenGL context belongs to one thread, and Python runs code and frees objects on any. So one
+// thread of the module's own has the device, and the others hand it jobs.
+
+namespace runnel::python {
+
+/// Waits for the job without the GIL, and throws what it throws. After Ctrl-C the job is asked to
+/// stop, and KeyboardInterrupt is raised once it has.
+void run_job(const std::function<void()>& job);
+/// Lets go of the object on the device's thread.
+void discard(std::shared_ptr<void> object);
+/// For Python's exit: stops the other threads' jobs, and leaves the device idle.
+void shut_down();
+
+/// Within a job: ends it if it has been asked to stop.
+void stop_if_asked();
+/// Within a job. The first call opens it; a later one refuses another `choice`.
+Device& the_device(const std::optional<std::string>& choice = {});
+
+/// What `work` makes of the device.
+template <typename Work>
+auto on_device(const Work& work) {
+    std::optional<decltype(work(the_device()))> result;
+    run_job([&] { result.emplace(work(the_device())); });
+    return std::move(*result);
+}
+
+/// A pointer for Python to hold, to something that has OpenGL objects.
+template <typename T>
+std::shared_ptr<T> held(T value) {
+    return {new T(std::move(value)), [](T* object) { discard(std::shared_ptr<T>(object)); }};
+}
+
+}  // namespace runnel::python

@@ -1,0 +1,68 @@
+#include "python/bindings.hpp"
+#include "runnel/compute/device_choice.hpp"
+#include "runnel/core/fail.hpp"
+
+namespace runnel::python {
+namespace {
+
+void bind_errors(py::module_& module) {
+    // The last that is registered is tried first.
+    const py::handle error = py::register_exception<Error>(module, "Error");
+    py::register_exception<InputError>(module, "InputError",
+                                       py::make_tuple(error, py::handle(PyExc_ValueError)));
+    py::register_exception<RunError>(module, "RunError",
+                                     py::make_tuple(error, py::handle(PyExc_RuntimeError)));
+    for (const char* name : {"Error", "InputError", "RunError"})
+        module.attr(name).attr("__module__") = "runnel";
+}
+
+py::buffer_info buffer_of(HostArray& array) {
+    return visit_dtype(array.dtype(), [&]<typename Element>(Element) {
+        return py::buffer_info(array.values<Element>().data(), array.size());
+    });
+}
+
+std::vector<std::string> device_labels() {
+    std::vector<std::string> labels;
+    run_job([&] {
+        for (const DeviceEntry& entry : list_devices(strict_by_environment())) {
+            labels.push_back(entry.capabilities ? device_label(*entry.capabilities)
+                                                : "unusable, because " + entry.problem);
+        }
+    });
+    return labels;
+}
+
+}  // namespace
+
+HostArray host_array_of(const py::buffer& values) {
+    const py::buffer_info info = values.request();
+    HostArray array(parse_dtype(py::str(values.attr("dtype")).cast<std::string>()),
+                    Shape(info.shape.begin(), info.shape.end()));
+    if (PyBuffer_ToContiguous(array.bytes().data(), info.view(), std::ssize(array.bytes()), 'C') !=
+        0) {
+        throw py::error_already_set();
+    }
+    return array;
+}
+
+PYBIND11_MODULE(_core, module) {
+    module.attr("version") = RUNNEL_VERSION;
+    bind_errors(module);
+    py::class_<HostArray>(module, "HostArray", py::buffer_protocol())
+        .def_buffer(buffer_of)
+        .def_property_readonly("shape", &HostArray::shape)
+        .def_property_readonly("dtype",
+                               [](const HostArray& array) { return name_of(array.dtype()); });
+    module.def("shut_down", shut_down);
+    module.def("devices", device_labels);
+    module.def("open_device", [](const std::optional<std::string>& choice) {
+        std::string label;
+        run_job([&] { label = device_label(the_device(choice).capabilities()); });
+        return label;
+    });
+    bind_arrays(module);
+    bind_sketches(module);
+}
+
+}  // namespace runnel::python

@@ -1,0 +1,77 @@
+"""Arrays, ops, kernels and simulations on any GPU that has an OpenGL 4.3 driver.
+
+Each op is a function here, such as `runnel.matmul` and `runnel.fft2`; `runnel.ops` has them all. So
+is each elementwise function, such as `runnel.sin` and `runnel.where`.
+"""
+
+import atexit
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from runnel import _array, _core
+from runnel._array import Array, asarray
+from runnel._core import Error, InputError, RunError
+from runnel._host import Note
+from runnel._kernels import map, reduce, scatter
+from runnel._ops import ops
+from runnel._simulation import Picture, Simulation
+
+__all__ = [
+    "Array",
+    "Error",
+    "InputError",
+    "Note",
+    "Picture",
+    "RunError",
+    "Simulation",
+    "asarray",
+    "device",
+    "devices",
+    "finish",
+    "map",
+    "ops",
+    "reduce",
+    "scatter",
+    "sketches",
+]
+__version__ = _core.version
+
+# `Array.astype` casts. As `runnel.float32`, a cast would be mistaken for a dtype.
+_ELEMENTWISE = set(_core.functions()) - set(np.sctypeDict)
+
+atexit.register(_core.shut_down)
+
+
+def devices() -> list[str]:
+    """Their names, by index."""
+    return _core.devices()
+
+
+def device(choice: int | str | None = None) -> str:
+    """The name of the device in use. Before any other call, an index or part of a name picks it."""
+    return _core.open_device(None if choice is None else str(choice))
+
+
+def finish() -> None:
+    """Waits for the work that has been queued, as timing it requires."""
+    _core.finish()
+
+
+def sketches() -> list[str]:
+    """The names of the built-in ones."""
+    return _core.sketches()
+
+
+def __getattr__(name: str) -> Callable[..., Any]:
+    if name in ops:
+        return ops[name]
+    if name in _ELEMENTWISE:
+        return functools.partial(_array.apply, name)
+    raise AttributeError(f"module 'runnel' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *ops, *_ELEMENTWISE]

@@ -1,0 +1,99 @@
+"""The registered ops, as functions."""
+
+from __future__ import annotations
+
+import collections
+import functools
+import keyword
+import os
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from runnel import _core
+from runnel._array import Array, value_of
+from runnel._host import Backend, tell
+
+
+def python_name(name: str) -> str:
+    return name.replace("-", "_") + ("_" if keyword.iskeyword(name) else "")
+
+
+def _character_codes(sequences: str | Sequence[str]) -> NDArray[Any]:
+    """A row for each, filled up with zeros."""
+    texts = np.array([sequences] if isinstance(sequences, str) else sequences, str)
+    return texts.view(np.uint32).reshape(len(texts), texts.dtype.itemsize // 4)
+
+
+def _compressed_rows(matrix: Any) -> tuple[list[NDArray[Any]], int]:
+    """The offsets, columns and values of a SciPy or dense matrix, and its width."""
+    if hasattr(matrix, "tocsr"):
+        rows = matrix.tocsr(copy=True)
+        rows.sum_duplicates()
+        return [rows.indptr, rows.indices, rows.data], rows.shape[1]
+    dense = np.asarray(matrix)
+    if dense.ndim != 2:
+        raise _core.InputError(f"a matrix has two axes, not {dense.ndim}")
+    offsets = np.concatenate([[0], np.cumsum(np.count_nonzero(dense, axis=1))])
+    return [offsets, dense.nonzero()[1], dense[dense.nonzero()]], dense.shape[1]
+
+
+def _option(value: Any) -> bool | float | str | list[float]:
+    if isinstance(value, (bool, np.bool_)):
+        return bool(value)
+    # A float would round a large seed.
+    if isinstance(value, (str, os.PathLike)) or (
+        isinstance(value, Integral) and int(value) > 2**53
+    ):
+        return str(value)
+    numbers = np.asarray(value, float)
+    return numbers.ravel().tolist() if numbers.ndim else float(numbers)
+
+
+@functools.cache
+def _named_tuple(names: tuple[str, ...]) -> Any:
+    return collections.namedtuple("Results", names)
+
+
+class Op:
+    """One of the ops. It returns an `Array`, or a named tuple of them if it has several results."""
+
+    def __init__(self, name: str, declaration: _core._Declaration) -> None:
+        self.name = name
+        self._inputs = declaration["inputs"]
+        self._outputs = tuple(python_name(output) for output in declaration["outputs"])
+        self._options = {python_name(option): option for option in declaration["options"]}
+        lines = [declaration["help"] + ".", ""]
+        lines += [f"{entry['name']}: {entry['help']}" for entry in self._inputs]
+        lines += [f"{python_name(key)}=: {text}" for key, text in declaration["options"].items()]
+        self.__doc__ = "\n".join([*lines, "", "Results: " + ", ".join(declaration["outputs"])])
+
+    def __repr__(self) -> str:
+        return f"<runnel op {self.name}>"
+
+    def __call__(self, *inputs: Any, backend: Backend = "auto", **options: Any) -> Any:
+        given = {
+            self._options.get(name, name): _option(value)
+            for name, value in options.items()
+            if value is not None
+        }
+        arrays = []
+        for declared, operand in zip(self._inputs, inputs, strict=False):
+            if declared["sparse"]:
+                parts, width = _compressed_rows(operand)
+                given["columns"] = float(width)
+                arrays += parts
+            else:
+                arrays.append(_character_codes(operand) if declared["text"] else operand)
+        arrays += inputs[len(self._inputs) :]
+        values, notes = _core.run_op(self.name, [value_of(one) for one in arrays], given, backend)
+        tell(notes)
+        if len(values) == 1:
+            return Array(values[0])
+        return _named_tuple(self._outputs[: len(values)])(*map(Array, values))
+
+
+ops = {python_name(name): Op(name, declaration) for name, declaration in _core.ops().items()}

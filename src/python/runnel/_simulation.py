@@ -1,0 +1,140 @@
+"""Running sketches, and their pictures."""
+
+from __future__ import annotations
+
+import os
+import sys
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from runnel import _core
+from runnel._array import Operand
+from runnel._host import Backend, for_device, tell, to_numpy
+
+File: TypeAlias = "str | os.PathLike[str]"
+Param: TypeAlias = bool | int | float | str
+
+
+def _text(value: Param) -> str:
+    return str(value).lower() if isinstance(value, (bool, np.bool_)) else str(value)
+
+
+class Picture:
+    """A notebook shows it. `pixels` is uint8: height by width by red, green, blue and alpha."""
+
+    def __init__(self, pixels: NDArray[np.uint8]) -> None:
+        self.pixels = pixels
+
+    def save(self, path: File) -> None:
+        """As PNG or JPEG."""
+        packed = np.ascontiguousarray(self.pixels).view(np.uint32)[..., 0]
+        _core.save_picture(os.fspath(path), packed)
+
+    def _repr_png_(self) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            self.save(path := Path(folder, "picture.png"))
+            return path.read_bytes()
+
+
+class Simulation:
+    """A running sketch: a built-in's name, a folder, a .toml file or a Shadertoy shader.
+
+    Keywords set its params. `inputs` starts fields from arrays or files, whose shapes set the
+    params that size them. `resume` goes on from a checkpoint, which knows its sketch. With
+    `debug`, `printf` writes to standard error, and `assert` and the bounds checks are on.
+    """
+
+    def __init__(
+        self,
+        sketch: File | None = None,
+        /,
+        *,
+        inputs: Mapping[str, Operand | File] | None = None,
+        resume: File | None = None,
+        seed: int | None = None,
+        backend: Backend = "auto",
+        debug: bool = False,
+        **params: Param,
+    ) -> None:
+        files, arrays = {}, {}
+        for field, source in (inputs or {}).items():
+            if isinstance(source, (str, os.PathLike)):
+                files[field] = os.fspath(source)
+            else:
+                arrays[field] = for_device(source)
+        self._debug = debug
+        self._running = _core.Running(
+            None if sketch is None else os.fspath(sketch),
+            {name: _text(value) for name, value in params.items()},
+            files,
+            arrays,
+            None if resume is None else os.fspath(resume),
+            seed,
+            backend,
+            debug,
+        )
+        self._print()
+        tell(self._running.notes)
+
+    @property
+    def step_index(self) -> int:
+        """The steps taken so far."""
+        return self._running.step_index()
+
+    @property
+    def params(self) -> Mapping[str, Param]:
+        return MappingProxyType(self._running.params())
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        return self._running.metrics()
+
+    @property
+    def fields(self) -> list[str]:
+        return self._running.fields()
+
+    def step(self, steps: int = 1) -> None:
+        """Raises `RunError` if the state blows up. Ctrl-C stops it after a whole step."""
+        try:
+            self._running.step(steps)
+        finally:
+            self._print()
+
+    def set(self, /, **params: Param) -> None:
+        """Sets each in turn. One that sizes a field starts the simulation again."""
+        for name, value in params.items():
+            self._running.set(name, _text(value))
+
+    def __getitem__(self, field: str) -> NDArray[Any]:
+        """A copy that cannot be changed, since that would not reach the simulation."""
+        values = to_numpy(self._running.read(field))
+        values.flags.writeable = False
+        return values
+
+    def __setitem__(self, field: str, values: Operand) -> None:
+        self._running.write(field, for_device(values))
+
+    def checkpoint(self, path: File) -> None:
+        """Saves all that is needed to go on, for `resume`, the command line or the viewer."""
+        self._running.checkpoint(os.fspath(path))
+
+    def render(
+        self,
+        size: tuple[int, int] | None = None,
+        *,
+        colormap: str | None = None,
+        range: tuple[float, float] | None = None,
+    ) -> Picture:
+        """What the sketch's `[view]` shows. `size` is the width and height."""
+        packed = to_numpy(self._running.render(size, colormap, range))
+        return Picture(packed[..., None].view(np.uint8))
+
+    def _print(self) -> None:
+        for line in self._running.take_printed() if self._debug else ():
+            print(line, file=sys.stderr)

@@ -1,0 +1,192 @@
+#include <chrono>
+
+#include "python/bindings.hpp"
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/fail.hpp"
+#include "runnel/render/view.hpp"
+#include "runnel/sketch/named.hpp"
+#include "runnel/sketch/sketch_files.hpp"
+
+namespace runnel::python {
+namespace {
+
+using Texts = std::map<std::string, std::string>;
+using ParamValue = std::variant<bool, int64_t, double, std::string>;
+
+/// Ctrl-C is seen between batches of steps, which grow until they take this long.
+constexpr std::chrono::milliseconds batch_time{50};
+
+struct Running {
+    Simulation simulation;
+    std::shared_ptr<DebugLog> log;
+    std::vector<std::string> notes;
+    int64_t batch = 1;
+};
+
+struct Opening {
+    std::optional<std::string> sketch;
+    Texts params;
+    Texts files;
+    std::map<std::string, HostArray> arrays;
+    std::optional<std::string> resume;
+    std::optional<uint64_t> seed;
+    std::string backend;
+    bool debug = false;
+};
+
+std::shared_ptr<Running> open_sketch(Device& device, Opening& opening) {
+    SimulationOptions options{.backend = parse_backend(opening.backend),
+                              .seed = opening.seed.value_or(0),
+                              .params = opening.params,
+                              .recalls_tuning = true,
+                              .debug = opening.debug ? std::make_shared<DebugLog>() : nullptr};
+    if (opening.resume) {
+        Checkpoint saved = load_checkpoint(*opening.resume);
+        saved.seed = opening.seed.value_or(saved.seed);
+        if (!opening.sketch) opening.sketch = source_of(saved);
+        options.resume = std::make_shared<Checkpoint>(std::move(saved));
+    }
+    if (!opening.sketch) refuse("name a sketch, or a checkpoint to resume");
+    const Sketch sketch = load_sketch(*opening.sketch);
+    for (const auto& [field, file] : opening.files)
+        options.inputs.emplace(field, load_field(sketch, field, file));
+    for (auto& [field, values] : opening.arrays) {
+        const DType dtype = require_named(sketch.fields, field, "field").type.dtype;
+        options.inputs.emplace(field, LoadedArray{convert(std::move(values), dtype)});
+    }
+    std::vector<std::string> notes;
+    for (const auto& [field, loaded] : options.inputs)
+        notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
+    std::shared_ptr<DebugLog> log = options.debug;
+    Simulation simulation(device, sketch, std::move(options));
+    std::ranges::move(simulation.notes(), std::back_inserter(notes));
+    return held(Running{std::move(simulation), std::move(log), std::move(notes)});
+}
+
+void take_batches(Running& running, int64_t steps) {
+    Simulation& simulation = running.simulation;
+    // Whole trips of a fused kernel.
+    int64_t unit = 1;
+    for (const PassReport& pass : simulation.passes())
+        unit = std::max<int64_t>(unit, pass.steps_per_pass);
+    while (steps != 0) {
+        stop_if_asked();
+        const int64_t batch = std::min(steps, unit * running.batch);
+        const auto began = std::chrono::steady_clock::now();
+        simulation.step(batch);
+        simulation.finish();
+        steps -= batch;
+        const auto taken = std::chrono::steady_clock::now() - began;
+        if (taken < batch_time && batch == unit * running.batch) running.batch *= 2;
+        if (taken > 4 * batch_time) running.batch = ceil_div(running.batch, 2);
+    }
+    simulation.require_stable();
+}
+
+std::map<std::string, ParamValue> params_of(const Simulation& simulation) {
+    std::map<std::string, ParamValue> values;
+    for (const ParamSpec& param : simulation.sketch().params) {
+        const double value = simulation.params().at(param.name);
+        ParamValue& typed = values[param.name];
+        switch (param.type) {
+            case ParamType::boolean: typed = value != 0; break;
+            case ParamType::integer: typed = static_cast<int64_t>(value); break;
+            case ParamType::choice:
+            case ParamType::life_rule: typed = format_param(param, value); break;
+            default: typed = value;
+        }
+    }
+    return values;
+}
+
+/// Makes a method of a function that runs as a job.
+template <typename Result, typename... Arguments>
+auto as_job(Result (*work)(Running&, Arguments...)) {
+    return [work](Running& running, Arguments... arguments) {
+        if constexpr (std::is_void_v<Result>) {
+            run_job([&] { work(running, arguments...); });
+        } else {
+            return on_device([&](Device&) { return work(running, arguments...); });
+        }
+    };
+}
+
+using Name = const std::string&;
+
+void set_param(Running& running, Name name, Name text) {
+    running.simulation.set_param(name, text);
+    running.batch = 1;
+}
+
+std::map<std::string, double> metrics_of(Running& running) {
+    std::map<std::string, double> values;
+    for (const MetricSpec& metric : running.simulation.sketch().metrics)
+        values[metric.name] = running.simulation.metric(metric.name);
+    return values;
+}
+
+std::vector<std::string> fields_of(Running& running) {
+    std::vector<std::string> names;
+    for (const FieldSpec& field : running.simulation.sketch().fields) names.push_back(field.name);
+    return names;
+}
+
+std::vector<std::string> take_printed(Running& running) {
+    if (!running.log) return {};
+    DebugLog log = std::exchange(*running.log, {});
+    if (log.dropped > 0) log.lines.push_back(format_text("({} more lines)", log.dropped));
+    return log.lines;
+}
+
+HostArray render(Running& running, std::optional<std::array<int, 2>> size,
+                 const std::optional<std::string>& colormap, std::optional<ValueRange> range) {
+    ViewSettings settings = default_view_settings(running.simulation);
+    if (size) std::tie(settings.width, settings.height) = std::tuple_cat(*size);
+    settings.colormap = colormap.value_or(settings.colormap);
+    if (range) settings.range = range;
+    return download(the_device(), draw_view(the_device(), running.simulation, settings).pixels);
+}
+
+}  // namespace
+
+void bind_sketches(py::module_& module) {
+    py::class_<Running, std::shared_ptr<Running>>(module, "Running")
+        .def(py::init([](std::optional<std::string> sketch, Texts params, Texts files,
+                         const std::map<std::string, py::buffer>& arrays,
+                         std::optional<std::string> resume, std::optional<uint64_t> seed,
+                         std::string backend, bool debug) {
+            Opening opening{std::move(sketch),  std::move(params),
+                            std::move(files),   {},
+                            std::move(resume),  seed,
+                            std::move(backend), debug};
+            for (const auto& [field, values] : arrays)
+                opening.arrays.emplace(field, host_array_of(values));
+            return on_device([&](Device& device) { return open_sketch(device, opening); });
+        }))
+        .def_readonly("notes", &Running::notes)
+        .def("step", as_job(take_batches))
+        .def("set", as_job(set_param))
+        .def("metrics", as_job(metrics_of))
+        .def("fields", as_job(fields_of))
+        .def("take_printed", as_job(take_printed))
+        .def("render", as_job(render))
+        .def("params", as_job(+[](Running& running) { return params_of(running.simulation); }))
+        .def("step_index",
+             as_job(+[](Running& running) { return running.simulation.step_index(); }))
+        .def("read",
+             as_job(+[](Running& running, Name field) { return running.simulation.read(field); }))
+        .def("write",
+             [](Running& running, Name field, const py::buffer& values) {
+                 HostArray copy = host_array_of(values);
+                 run_job([&] { running.simulation.write(field, std::move(copy)); });
+             })
+        .def("checkpoint", as_job(+[](Running& running, Name path) {
+                 stage_checkpoint(path, running.simulation.checkpoint()).commit();
+             }));
+    module.def("sketches", builtin_sketch_names);
+    module.def("save_picture", [](Name path, const py::buffer& pixels) {
+        stage_picture(path, host_array_of(pixels)).commit();
+    });
+}
+
+}  // namespace runnel::python

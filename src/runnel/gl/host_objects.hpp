@@ -1,0 +1,20 @@
+#pragma once
+
+#include "runnel/gl/memory.hpp"
+
+// Copies between Runnel's buffers and the objects of the application whose context it has adopted.
+// Each refuses a name that is no such object, and a range that the object does not have.
+
+namespace runnel::gl {
+
+void copy_from_host_buffer(unsigned name, int64_t offset, Buffer& to, int64_t bytes);
+void copy_to_host_buffer(Buffer& from, int64_t bytes, unsigned name, int64_t offset);
+
+/// The width and height of a 2-D texture.
+std::array<int, 2> host_texture_size(Context& context, unsigned name);
+/// As four floats a texel.
+void copy_from_host_texture(unsigned name, Buffer& to);
+/// From so many floats a texel, or with 0 from four bytes.
+void copy_to_host_texture(Buffer& from, int floats, unsigned name);
+
+}  // namespace runnel::gl

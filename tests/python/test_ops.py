@@ -1,0 +1,120 @@
+"""Every registered op, against NumPy and SciPy. tests/arrays tries their sizes and edges."""
+
+import unittest
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import ndimage, signal, sparse, stats
+
+import runnel
+
+RANDOM = np.random.default_rng(2)
+A = RANDOM.standard_normal((6, 8)).astype(np.float32)
+V = A[0]
+KEYS = RANDOM.integers(0, 4, 8)
+SPD = sparse.diags([-1.0, 3.0, -1.0], [-1, 0, 1], (8, 8))
+OPTION = np.float32([[100, 95, 1, 0.05, 0.2]])
+
+
+def call_and_put():
+    d = (np.log(100 / 95) + 0.05) / 0.2 + np.array([0.1, -0.1])
+    call = stats.norm.cdf(d) @ [100, -95 * np.exp(-0.05)]
+    return [[call, call - 100 + 95 * np.exp(-0.05)]]
+
+
+def exact_cases():
+    """The op, its inputs, its options, and what it must give."""
+    for name in ("sum", "mean", "min", "max", "argmin", "argmax", "cumsum", "sort", "argsort"):
+        yield name, [A], {"axis": 0}, getattr(np, name)(A, axis=0)
+    for name in ("fft", "fft2", "fftn", "rfft", "rfft2", "rfftn"):
+        spectrum = getattr(np.fft, name)(A)
+        yield name, [A], {}, spectrum
+        yield "i" + name, [spectrum.astype(np.complex64)], {}, A
+    yield "matmul", [A, A], {"transpose_b": True, "alpha": 2}, 2 * A @ A.T
+    yield "transpose", [A], {}, A.T
+    yield "spmv", [SPD, V], {}, SPD @ V
+    yield "spmv", [A * (A > 0), V], {}, A * (A > 0) @ V
+    yield "norm", [A], {"axis": None}, np.linalg.norm(A)
+    yield "dot", [V, V], {}, V @ V
+    yield "histogram", [A], {"bins": 4, "range": (-1, 3)}, np.histogram(A, 4, (-1, 3))
+    yield (
+        "searchsorted",
+        [np.sort(V), A],
+        {"side": "right"},
+        np.searchsorted(np.sort(V), A, "right"),
+    )
+    yield "take", [A, KEYS], {"axis": 1}, A[:, KEYS]
+    yield "compress", [V > 0, V], {}, V[V > 0]
+    yield "unique", [KEYS], {}, np.unique(KEYS, return_counts=True)
+    present = np.unique(KEYS)
+    yield "reduce_by_key", [KEYS, V], {}, (present, np.bincount(KEYS, V)[present])
+    yield "convolve", [A, A[:3, :3]], {"mode": "same"}, signal.convolve(A, A[:3, :3], "same")
+    yield "gaussian", [A], {"sigma": 1.5}, ndimage.gaussian_filter(A, 1.5)
+    yield "sobel", [A], {}, ndimage.sobel(A)
+    yield "median", [A], {"size": 3}, ndimage.median_filter(A, 3)
+    yield "radon", [A, [0.0]], {}, A.sum(axis=0)[:, None]
+    yield "black_scholes", [OPTION], {"no_greeks": True}, call_and_put()
+    yield (
+        "mri",
+        [[[0.0, 0.0]], [2.0]],
+        {"shape": (2, 2), "method": "direct"},
+        (np.full((2, 2), 2),) * 2,
+    )
+    scores = {"match": 2, "mismatch": -9}
+    yield "align", ["ACGT", ["ACGT", "TTCGA", "A"]], scores, [[8, 4, 2]]
+    # From Random123's known answers.
+    ones = [[0x408F276D, 0x41C83B0E, 0xA20BC7C6, 0x6D5451FD]]
+    yield "philox", [np.full((1, 4), 2**32 - 1, np.uint32)], {"key": 2**64 - 1}, ones
+
+
+class Ops(unittest.TestCase):
+    def test_none_is_left_out_here(self):
+        tested = {name.removeprefix("test_") for name in dir(self)}
+        self.assertLessEqual(set(runnel.ops), tested | {case[0] for case in exact_cases()})
+
+    def test_exact_cases(self):
+        for name, inputs, options, expected in exact_cases():
+            with self.subTest(name):
+                results = getattr(runnel, name)(*inputs, **options)
+                if not isinstance(expected, tuple):
+                    results, expected = (results,), (expected,)
+                for result, wanted in zip(results, expected, strict=True):
+                    self.assertEqual(result.shape, np.shape(wanted))
+                    assert_allclose(result.numpy(), wanted, rtol=0, atol=2e-5)
+
+    def test_cg(self):
+        x = runnel.cg(SPD, V.astype(float), tol=1e-12).x
+        assert_allclose(x.numpy(), np.linalg.solve(SPD.toarray(), V), atol=1e-10)
+
+    def test_uniform(self):
+        self.assertGreater(stats.kstest(runnel.uniform(shape=9999).numpy(), "uniform").pvalue, 0.01)
+
+    def test_normal(self):
+        self.assertGreater(stats.kstest(runnel.normal(shape=9999).numpy(), "norm").pvalue, 0.01)
+
+    def test_iradon(self):
+        y, x = np.mgrid[:48, :48]
+        blob = np.exp(-((x - 20) ** 2 + (y - 27) ** 2) / 40, dtype=np.float32)
+        assert_allclose(
+            runnel.iradon(runnel.radon(blob, detectors=70), size=48).numpy(), blob, atol=0.03
+        )
+
+    def test_monte_carlo(self):
+        prices = runnel.monte_carlo(OPTION, paths=20000, dates=1, seed=3).numpy()
+        self.assertLess(abs(prices[0, 0] - call_and_put()[0][0]), 4 * prices[0, 1])
+
+    def test_kmeans(self):
+        labels, centers, inertia, _ = runnel.kmeans([[0.0], [2.0], [10.0], [12.0]], k=2)
+        assert_array_equal(centers.numpy()[labels.numpy(), 0], [1, 1, 11, 11])
+        self.assertEqual(float(inertia), 4)
+
+    def test_help_notes_and_misuse(self):
+        self.assertIn("lambda_=", runnel.mri.__doc__)
+        self.assertRaisesRegex(runnel.InputError, "'axis'", runnel.sum, A, axes=0)
+        self.assertRaisesRegex(runnel.InputError, "takes 1 input", runnel.sum, A, 0)
+        self.assertRaisesRegex(runnel.InputError, "fragment", runnel.sort, V, backend="fragment")
+        self.assertWarnsRegex(runnel.Note, "single precision", runnel.fft, V.astype(float))
+
+
+if __name__ == "__main__":
+    unittest.main()

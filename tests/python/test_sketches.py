@@ -1,0 +1,113 @@
+"""Simulations from Python."""
+
+import contextlib
+import io
+import os
+import re
+import struct
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+
+import runnel
+
+START = np.random.default_rng(3).random((9, 13))
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def diffused(u, rate, steps):
+    for _ in range(steps):
+        u = u + rate * (sum(np.roll(u, by, axis) for by in (-1, 1) for axis in (0, 1)) - 4 * u)
+    return u
+
+
+class Sketches(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def test_load_set_step_read_and_write(self):
+        for backend in ("auto", "fragment", "compute"):
+            heat = runnel.Simulation("heat", inputs={"u": START}, rate=0.1, backend=backend)
+            heat.step(30)
+            heat.set(rate=0.25)
+            heat.step()
+            expected = diffused(diffused(START, 0.1, 30), 0.25, 1)
+            assert_allclose(heat["u"], expected, atol=1e-6)
+            self.assertAlmostEqual(heat.metrics["total"], START.sum(), 3)
+            self.assertEqual(dict(heat.params), {"rate": 0.25, "width": 13, "height": 9})
+            self.assertEqual((heat.step_index, heat.fields), (31, ["u"]))
+            heat["u"] = runnel.asarray(START) * 2
+            assert_allclose(heat["u"], 2 * START, rtol=1e-7)
+
+    def test_params_keep_their_types_and_files_are_read(self):
+        (self.folder / "a.rle").write_text("x = 3, y = 1, rule = B36/S23\n3o!")
+        life = runnel.Simulation("life", inputs={"cells": self.folder / "a.rle"}, width=5, height=5)
+        self.assertEqual((life.params["rule"], life.metrics["population"]), ("B36/S23", 3))
+        self.assertIs(
+            runnel.Simulation("lennard-jones", n=108, thermostat=True).params["thermostat"], True
+        )
+        self.assertIn("life", runnel.sketches())
+
+    def test_checkpoints_are_those_of_the_command_line(self):
+        run = [os.environ["RUNNEL_PROGRAM"], "run", "ising", "--set=width=16", "--set=height=8"]
+        for steps in ("7", "100"):
+            saving = ["--seed", "4", "--steps", steps, "--checkpoint", self.folder / steps]
+            subprocess.run([*run, *saving], check=True, capture_output=True)
+        ising = runnel.Simulation(resume=self.folder / "7")
+        ising.step(93)
+        ising.checkpoint(self.folder / "ours")
+        self.assertEqual((self.folder / "ours").read_bytes(), (self.folder / "100").read_bytes())
+
+    def test_a_picture_for_a_notebook(self):
+        heat = runnel.Simulation("heat", inputs={"u": [[0, 1]]})
+        picture = heat.render((40, 20), colormap="viridis", range=(0, 1))
+        # The ends of Matplotlib's viridis.
+        assert_array_equal(picture.pixels[10, [0, -1]], [[68, 1, 84, 255], [253, 231, 37, 255]])
+        self.assertEqual(struct.unpack_from(">4s12xII", picture._repr_png_()), (b"\x89PNG", 40, 20))
+        self.assertRaises(runnel.InputError, heat.render, (0, 5))
+
+    def test_misuse_raises_and_changes_nothing(self):
+        heat = runnel.Simulation("heat", inputs={"u": START})
+        for misuse in (
+            lambda: heat.set(rate=9),
+            lambda: heat.step(-1),
+            lambda: heat["v"],
+            lambda: heat.__setitem__("u", START.T),
+            lambda: runnel.Simulation("haet"),
+            lambda: runnel.Simulation("heat", width=2.5),
+            runnel.Simulation,
+        ):
+            self.assertRaises(runnel.InputError, misuse)
+        with self.assertRaisesRegex(ValueError, "read-only"):
+            heat["u"][0, 0] = 1
+        assert_array_equal(heat["u"], START.astype(np.float32))
+
+    def test_printing_and_blowing_up(self):
+        (self.folder / "sketch.toml").write_text(
+            'format = 1\nfields.u = { type = "float", shape = [1] }\n'
+            'step = [{ map = "a.glsl", writes = ["u"] }]\n'
+        )
+        (self.folder / "a.glsl").write_text(
+            'void update() { printf("u=%g", u); next.u = 2.0 + u * u; }'
+        )
+        with contextlib.redirect_stderr(io.StringIO()) as printed:
+            runnel.Simulation(self.folder, debug=True).step(3)
+        self.assertEqual(re.findall(r"u=(\d+)", printed.getvalue()), ["0", "2", "6"])
+        self.assertRaisesRegex(runnel.RunError, "'u'", runnel.Simulation(self.folder).step, 20)
+
+    def test_the_manuals_examples_run(self):
+        names = {}
+        with contextlib.chdir(self.folder), contextlib.redirect_stdout(io.StringIO()):
+            for code in re.findall(
+                r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S
+            ):
+                exec(code, names)
+        self.assertEqual(names["heat"].step_index, 100)
+
+
+if __name__ == "__main__":
+    unittest.main()
