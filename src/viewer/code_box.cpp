@@ -107,7 +107,10 @@ void CodeBox::draw(const std::string& name, int revision, std::string& text, boo
     edit(text, read_only);
     ImGui::PopStyleColor();
 
-    // The widget scrolls in a child window of its own name, which this enters again.
+    // The widget scrolls in a child window of its own name, which this enters again. Newer
+    // versions of ImGui would hand that window the focus that the widget has just been given.
+    ImGuiID& activated = ImGui::GetCurrentContext()->NavActivateId;
+    if (activated == ImGui::GetID(widget)) activated = 0;
     ImGui::BeginChild(widget);
     const float top = box.low.y + ImGui::GetStyle().FramePadding.y - ImGui::GetScrollY();
     if (frames_to_scroll_ > 0) {

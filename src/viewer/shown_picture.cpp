@@ -21,7 +21,12 @@ void ShownPicture::draw(const Box& box) const {
     if (!texture_) return;
     // It is a pointer in older versions of ImGui, and an integer in newer ones.
     const auto id = std::bit_cast<ImTextureID>(uintptr_t{texture_->name()});
-    ImGui::GetWindowDrawList()->AddImage(id, box.low, box.high);
+    // Newer ones also bind a sampler, which would blur the cells.
+    static unsigned theirs = 0;
+    ImDrawList& drawing = *ImGui::GetWindowDrawList();
+    drawing.AddCallback([](auto*, auto*) { theirs = gl::exchange_sampler(0); }, nullptr);
+    drawing.AddImage(id, box.low, box.high);
+    drawing.AddCallback([](auto*, auto*) { gl::exchange_sampler(theirs); }, nullptr);
 }
 
 Box draw_colour_strip(Box box, const std::string& colormap) {

@@ -81,7 +81,7 @@ TEST_CASE("unusable .npy files are refused by name") {
         {npy_file("<f4", "4294967296, 4294967296", ""), "too large"},
         {npy_file("<f4", "-1,", ""), "negative"},
         {npy_file("<f4", "x", ""), "damaged"},
-        {"\x93NUMPY\2\0\xff\xff\xff\xff{"s, "cut off"},
+        {"\x93NUMPY\2\0\xff\xff\xff\xff{"s, "the limit is 1048576"},
         {"\x93NUMPY\4\0"s, "version 4"},
         {"PK\3\4", ".npz"},
         {"1,2,3\n", "not a NumPy"},

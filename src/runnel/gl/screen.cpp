@@ -48,6 +48,13 @@ void draw_on_window(Context& context, uint32_t colour, const std::function<void(
     draw();
 }
 
+unsigned exchange_sampler(unsigned sampler) {
+    GLint before = 0;
+    glGetIntegerv(GL_SAMPLER_BINDING, &before);
+    glBindSampler(0, sampler);
+    return before;
+}
+
 std::vector<uint32_t> read_window(int width, int height) {
     std::vector<uint32_t> pixels(static_cast<size_t>(width) * height);
     glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());

@@ -31,6 +31,10 @@ private:
 /// on it. `draw` must leave blending and the like as it found them.
 void draw_on_window(Context& context, uint32_t colour, const std::function<void()>& draw);
 
+/// Binds a sampler, or 0 for none, to the first texture unit, and returns the one that was there.
+/// Only for use inside `draw_on_window`.
+unsigned exchange_sampler(unsigned sampler);
+
 /// The window's pixels, top row first. Only for use inside `draw_on_window`.
 std::vector<uint32_t> read_window(int width, int height);
 
