@@ -6,6 +6,8 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <cstdio>
+#include <cstdlib>
 #include <deque>
 #include <future>
 #include <thread>
@@ -70,6 +72,17 @@ struct Ticket {
 /// That of the running job.
 const Ticket* serving = nullptr;
 
+/// In the child. The exit handlers of NVIDIA's driver would destroy the parent's context, so it
+/// ends without C's, as the children of `multiprocessing` do.
+void note_fork() {
+    is_forked = true;
+    const auto end_at_once = [](int status, void*) {
+        std::fflush(nullptr);
+        _exit(status);
+    };
+    on_exit(end_at_once, nullptr);
+}
+
 JobQueue& started_queue() {
     if (is_forked) {
         fail(
@@ -77,7 +90,7 @@ JobQueue& started_queue() {
             "inherit. Start processes with multiprocessing's 'spawn' method, or fork first");
     }
     if (queue == nullptr) {
-        pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+        pthread_atfork(nullptr, nullptr, note_fork);
         queue = new JobQueue;
     }
     return *queue;

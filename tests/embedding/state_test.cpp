@@ -42,7 +42,9 @@ void bind_unhelpful_objects() {
     HOST(glBindVertexArray)(make(HOST(glGenVertexArrays)));
     HOST(glBindFramebuffer)(GL_DRAW_FRAMEBUFFER, make(HOST(glGenFramebuffers)));
     HOST(glBindFramebuffer)(GL_READ_FRAMEBUFFER, make(HOST(glGenFramebuffers)));
-    const char* code = "#version 430\nvoid main() { gl_Position = vec4(0); }";
+    const char* code =
+        "#version 430\nout gl_PerVertex { vec4 gl_Position; };\n"
+        "void main() { gl_Position = vec4(0); }";
     HOST(glUseProgram)(HOST(glCreateShaderProgramv)(GL_VERTEX_SHADER, 1, &code));
 }
 
@@ -70,6 +72,7 @@ void set_unhelpful_state() {
     HOST(glColorMask)(GL_FALSE, GL_TRUE, GL_FALSE, GL_FALSE);
     HOST(glScissor)(1, 2, 1, 1);
     HOST(glViewport)(3, 4, 1, 2);
+    REQUIRE(HOST(glGetError)() == GL_NO_ERROR);
 }
 
 /// By name and index.

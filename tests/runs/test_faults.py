@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shutil
 import signal
 import struct
 import unittest
@@ -32,7 +33,8 @@ class Faults(RunTest):
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 
-        for option, value in (("--checkpoint", "a"), ("--out", "u=a.npy"), ("--video", "a.mp4")):
+        videos = [("--video", "a.mp4")] if shutil.which("ffmpeg") else []
+        for option, value in (("--checkpoint", "a"), ("--out", "u=a.npy"), *videos):
             run = ("run", "heat", *SMALL, "--steps", 2, option, value)
             self.runnel(*run)
             before = {name: (self.folder / name).read_bytes() for name in self.files()}

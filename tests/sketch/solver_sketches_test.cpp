@@ -6,13 +6,12 @@ using namespace runnel::test;
 TEST_CASE("the ct and mri sketches converge on their phantom") {
     const auto [name, steps] = GENERATE(table<std::string, int>({{"ct", 100}, {"mri", 30}}));
     Simulation simulation(device(), load_builtin_sketch(name));
-    simulation.step(2);
     CHECK(simulation.metric("psnr") < 20);
-    simulation.step(steps);
+    simulation.step(steps + 2);
     CHECK(simulation.metric("psnr") > 28);
 }
 
-TEST_CASE("no step of the kmeans sketch raises the inertia") {
+TEST_CASE("the kmeans sketch lowers the inertia, until each centre is the mean of its points") {
     Simulation simulation(device(), load_builtin_sketch("kmeans"));
     std::vector<double> inertias;
     for (int step = 0; step < 40; ++step) {
@@ -20,5 +19,24 @@ TEST_CASE("no step of the kmeans sketch raises the inertia") {
         inertias.push_back(simulation.metric("inertia"));
     }
     CHECK(std::ranges::is_sorted(inertias, std::greater{}));
-    CHECK(inertias.back() < inertias.front() / 2);
+
+    simulation.set_param("pace", "1");
+    simulation.step(100);
+    const std::vector<double> points = doubles_of(simulation.read("points"));
+    const std::vector<double> centres = doubles_of(simulation.read("centers"));
+    // Its points' offsets from it, summed.
+    std::vector<double> pulls(centres.size());
+    for (size_t point = 0; point < points.size(); point += 2) {
+        const auto distance = [&](size_t centre) {
+            return std::hypot(points[point] - centres[centre],
+                              points[point + 1] - centres[centre + 1]);
+        };
+        size_t nearest = 0;
+        for (size_t centre = 0; centre < centres.size(); centre += 2) {
+            if (distance(centre) < distance(nearest)) nearest = centre;
+        }
+        for (const size_t axis : {0, 1})
+            pulls[nearest + axis] += points[point + axis] - centres[nearest + axis];
+    }
+    for (const double pull : pulls) CHECK(std::abs(pull) < 0.01);
 }

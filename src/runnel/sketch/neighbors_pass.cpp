@@ -11,6 +11,8 @@ namespace {
 
 constexpr int threads = 128;
 /// It keeps a launch on a weak GPU well inside the watchdog's two seconds, at a liquid's density.
+/// Fewer would leave most of a GPU idle, and take no less time.
+constexpr int64_t least_particles_per_launch = int64_t{1} << 16;
 constexpr int64_t most_particles_per_launch = int64_t{1} << 20;
 constexpr int64_t pairs_per_launch = int64_t{1} << 32;
 /// Looking for crowds waits for the device, and they take many steps to form.
@@ -112,8 +114,9 @@ private:
         }
         if (count() * count() > pairs_per_launch && runs_++ % runs_between_looks == 0) {
             const int64_t others = std::min(count(), 27 * largest_bin(device, list, count(), bins));
-            particles_per_launch_ = std::clamp<int64_t>(pairs_per_launch / (others + 1), 1024,
-                                                        most_particles_per_launch);
+            particles_per_launch_ =
+                std::clamp<int64_t>(pairs_per_launch / (others + 1), least_particles_per_launch,
+                                    most_particles_per_launch);
         }
         for (int64_t part = 0; part < longest_run; part += chunk) {
             for (int64_t first = 0; first < count(); first += particles_per_launch_) {

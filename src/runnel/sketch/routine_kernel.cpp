@@ -12,6 +12,8 @@ namespace {
 
 /// In tokens of user code. It keeps a launch on a weak GPU well inside the watchdog's two seconds.
 constexpr double work_per_launch = 0x1p38;
+/// A sixth of a second for a GPU that shares the memory of a laptop.
+constexpr double bytes_per_launch = 0x1p32;
 /// Shaders count a launch's cells in an int.
 constexpr double most_cells_per_launch = 0x1p30;
 /// A guess for the loops of a raw pass, which no radius bounds.
@@ -64,7 +66,12 @@ int64_t cells_per_launch(const Routine& routine, const Recipe& recipe) {
     if (routine.kind && is_raw(*routine.kind)) loop_passes = std::max(loop_passes, raw_loop_passes);
     const double work = routine.code.weight * (routine.code.has_loops ? loop_passes : 1) *
                         static_cast<double>(recipe.runs_per_cell);
-    return static_cast<int64_t>(std::clamp(work_per_launch / work, 0x1p16, most_cells_per_launch));
+    double bytes = 0;
+    for (const Fields& fields : {inputs_of(routine, recipe), recipe.outputs}) {
+        for (const Field* field : fields) bytes += 4.0 * field->type().words();
+    }
+    const double cells = std::min(work_per_launch / work, bytes_per_launch / std::max(bytes, 4.0));
+    return static_cast<int64_t>(std::clamp(cells, 0x1p16, most_cells_per_launch));
 }
 
 RoutineKernel::RoutineKernel(State& state, const Routine& routine, const Recipe& recipe)
