@@ -1,3 +1,4 @@
+#include "runnel/sketch/toy.hpp"
 #include "sketch/sketches.hpp"
 
 using namespace runnel;
@@ -35,4 +36,28 @@ TEST_CASE("a formula as default follows other params until it is set") {
     CHECK(middle_with(with_inputs({{"u", HostArray(DType::float32, {20})}})) == 10);
     CHECK(middle_with({.params = {{"n", "20"}, {"middle", "3"}}}) == 3);
     CHECK_THAT(step_error(sketch, {.params = {{"n", "200"}}}), mentions("at most 50"));
+}
+
+TEST_CASE("text that would overflow a stack is refused with the limit") {
+    const auto repeated = [](const std::string& part, int count) {
+        std::string text;
+        for (; count > 0; --count) text += part;
+        return text;
+    };
+    CHECK_THAT(error_of([&] { sketch_of(repeated("a.", 300'000) + "a = 1"); }),
+               mentions("10000 dots"));
+    CHECK_THAT(error_of([&] { sketch_of(repeated("a.", 300) + "a = 1"); }), mentions("256 deep"));
+    const std::string json = R"({"info": )" + repeated("[", 300'000) + repeated("]", 300'000) + "}";
+    CHECK_THAT(error_of([&] { read_toy("a.json", [&](const auto&) { return json; }); }),
+               mentions("256 deep"));
+
+    const auto error_in = [](const std::string& glsl) {
+        return error_of([&] { Simulation(device(), stencil_of(glsl)).step(1); });
+    };
+    CHECK_THAT(error_in("void update() { next.u = " + repeated("u + ", 20'000) + "u; }"),
+               mentions("10000 operators"));
+    std::string macros;
+    for (int link = 0; link < 2000; ++link)
+        macros += format_text("#define A{} A{}\n", link, link + 1);
+    CHECK_THAT(error_in(macros + "void update() { A0; }"), mentions("1000 deep"));
 }

@@ -15,6 +15,7 @@ namespace {
 /// Macros can double their text at every level.
 constexpr size_t most_expanded_tokens = 1'000'000;
 constexpr int deepest_arguments = 200;
+constexpr size_t deepest_macros = 1000;
 
 /// A token on its way, and the macros that it came out of, which it may not call again.
 struct Word : Token {
@@ -201,6 +202,8 @@ private:
             expanded_tokens_ += body.size() + 1;
             if (expanded_tokens_ > most_expanded_tokens || depth > deepest_arguments)
                 reject("its macros grow too large");
+            if (name.hidden.size() >= deepest_macros)
+                reject(format_text("macros nest at most {} deep", deepest_macros));
             for (Word& word : body) {
                 word.line = name.line;
                 word.hidden.insert(name.hidden.begin(), name.hidden.end());

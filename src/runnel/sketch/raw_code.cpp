@@ -76,7 +76,7 @@ UserCode prepare_toy_code(SourceText text, const Sketch& sketch, bool debug) {
     UserCode code{std::move(text)};
     code.debug_calls = rewrite_debug_calls(code.text, sketch, debug);
     const std::vector<Token> tokens = tokenize(code.text);
-    require_plain_characters(code.text, tokens);
+    require_fit_for_driver(code.text, tokens);
     code.weight = static_cast<int>(tokens.size());
     // WebGL leaves these names free.
     NameSet clashing{"buffer", "packed", "precise", "row_major", "shared"};

@@ -1,5 +1,9 @@
 #include "runnel/sketch/setting.hpp"
 
+// Some of toml++'s assertions fail on typos that it goes on to report. Under NDEBUG it would let
+// the compiler assume them.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -11,9 +15,16 @@ namespace {
 
 using Type = Setting::Type;
 
-Setting convert(const toml::node& node, std::string_view name, const std::string& file) {
+/// toml++ recurses once for each part of a dotted key, with no limit of its own.
+constexpr int most_dots = 10'000;
+constexpr int deepest_nesting = 256;
+
+Setting convert(const toml::node& node, std::string_view name, const std::string& file,
+                int depth = 0) {
     Setting setting{std::string(name),
                     {file, std::max(1, static_cast<int>(node.source().begin.line))}};
+    if (depth > deepest_nesting)
+        refuse_at(setting.origin, format_text("tables nest at most {} deep", deepest_nesting));
     if (const auto* table = node.as_table()) {
         std::vector<std::pair<const toml::key*, const toml::node*>> entries;
         for (const auto& [key, value] : *table) entries.emplace_back(&key, &value);
@@ -21,12 +32,12 @@ Setting convert(const toml::node& node, std::string_view name, const std::string
             return a.first->source().begin < b.first->source().begin;
         });
         for (const auto& [key, value] : entries) {
-            setting.children.push_back(convert(*value, key->str(), file));
+            setting.children.push_back(convert(*value, key->str(), file, depth + 1));
         }
     } else if (const auto* list = node.as_array()) {
         setting.type = Type::list;
         for (const toml::node& entry : *list)
-            setting.children.push_back(convert(entry, name, file));
+            setting.children.push_back(convert(entry, name, file, depth + 1));
     } else if (const auto* text = node.as_string()) {
         setting.type = Type::text;
         setting.text_value = text->get();
@@ -138,6 +149,8 @@ std::string Setting::text_or_empty(std::string_view key) const {
 }
 
 Setting parse_toml(std::string_view text, const std::string& file) {
+    if (std::ranges::count(text, '.') > most_dots)
+        refuse_at({file, 1}, format_text("a manifest has at most {} dots", most_dots));
     try {
         return convert(toml::parse(text), "sketch", file);
     } catch (const toml::parse_error& error) {

@@ -12,6 +12,8 @@ namespace {
 using Json = nlohmann::json;
 namespace fs = std::filesystem;
 
+constexpr int deepest_nesting = 256;
+
 /// The site's and the API's ids for Buffers A to D.
 constexpr std::array buffer_ids{"4dXGR8 257", "XsXGR8 258", "4sXGR8 259", "XdfGR8 260"};
 
@@ -34,7 +36,12 @@ public:
         : path_(path), read_(read), sketch_(empty_toy(path)) {}
 
     Sketch read() {
-        const Json root = Json::parse(read_(path_).value_or(""));
+        const auto stay_shallow = [this](int depth, Json::parse_event_t, const Json&) {
+            if (depth > deepest_nesting)
+                refuse("{} nests more than {} deep", path_, deepest_nesting);
+            return true;
+        };
+        const Json root = Json::parse(read_(path_).value_or(""), stay_shallow);
         const Json& shader = only_shader(root);
         const Json info = shader.value("info", Json::object());
         if (info.contains("name")) sketch_.title = text_of(info, {"name"});

@@ -17,6 +17,8 @@ namespace {
 
 /// Ten rounds of Philox, counted in tokens of ordinary code.
 constexpr int random_weight = 150;
+/// Mesa's compiler recurses for each, and overflows its stack before 20,000.
+constexpr int most_operators = 10'000;
 
 class Scanner {
 public:
@@ -29,7 +31,7 @@ public:
 
     void scan() {
         code_.weight = static_cast<int>(tokens_.size());
-        require_plain_characters(code_.text, tokens_);
+        require_fit_for_driver(code_.text, tokens_);
         note_declarations();
         for (size_t at = 0; at < tokens_.size(); ++at) {
             if (token(at) == "[" && (token(at + 1).is_name() || token(at + 2) != "]")) {
@@ -334,8 +336,18 @@ private:
 
 }  // namespace
 
-void require_plain_characters(const SourceText& text, const std::vector<Token>& tokens) {
-    for (const Token& token : tokens) {
+void require_fit_for_driver(const SourceText& text, const std::vector<Token>& tokens) {
+    int operators = 0;
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        const Token& token = tokens[at];
+        // A table of negative numbers is no deep expression.
+        if (token.is_one_of("+ - * / & | ^ && || ?") && token_at(tokens, at - 1) != ",")
+            ++operators;
+        if (token == ";") operators = 0;
+        if (operators > most_operators) {
+            refuse_at(text[token.line].origin,
+                      format_text("a statement has at most {} operators", most_operators));
+        }
         if (token.text[0] >= '!' && token.text[0] <= '~') continue;
         throw InputError(error_at(text[token.line],
                                   format_text("column {} has a character that GLSL does not allow, "

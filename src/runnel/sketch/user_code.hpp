@@ -50,7 +50,8 @@ struct UserCode {
     int weight = 0;
 };
 
-void require_plain_characters(const SourceText& text, const std::vector<Token>& tokens);
+/// Refuses foreign characters, and statements too long to compile.
+void require_fit_for_driver(const SourceText& text, const std::vector<Token>& tokens);
 
 /// Refuses, at their file and line, the mistakes that a compiler would miss or explain badly.
 UserCode prepare_user_code(SourceText text, const Sketch& sketch, const CodeRules& rules);
