@@ -1,7 +1,7 @@
 """Runs clang-tidy on C++ files: scripts/tidy.py BUILD_DIR FILE...
 
 Nearly all of its time goes to the headers, so files with the same flags are checked joined into
-one. A group that does not pass is checked again in halves, down to the files themselves.
+one. A group that does not pass is checked again file by file.
 """
 
 import json
@@ -58,19 +58,20 @@ def grouped(files: list[Path], flags: dict[Path, list[str]]) -> list[Group]:
     return sorted(groups, key=lambda group: -group.lines)
 
 
-def findings(files: list[Path], flags: list[str]) -> str:
+def findings(source: str, flags: list[str]) -> str:
+    command = ["clang-tidy", "--quiet", f"--config-file={CONFIG}", source, "--", *flags]
+    done = subprocess.run([*command, "-fno-caret-diagnostics"], capture_output=True, text=True)
+    return f"{source}:\n{done.stdout}{done.stderr}" if done.returncode else ""
+
+
+def findings_in(group: Group) -> str:
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as joined:
-        joined.write("".join(file.read_text() for file in files))
+        joined.write("".join(file.read_text() for file in group.files))
         joined.flush()
-        source = joined.name if len(files) > 1 else files[0]
-        command = ["clang-tidy", "--quiet", f"--config-file={CONFIG}", str(source), "--", *flags]
-        done = subprocess.run([*command, "-fno-caret-diagnostics"], capture_output=True, text=True)
-    if done.returncode == 0:
-        return ""
-    if len(files) == 1:
-        return f"{files[0]}:\n{done.stdout}{done.stderr}"
-    half = len(files) // 2
-    return findings(files[:half], flags) + findings(files[half:], flags)
+        # One file's local may have the name of another's constant.
+        if len(group.files) > 1 and not findings(joined.name, [*group.flags, "-Wno-error"]):
+            return ""
+    return "".join(findings(str(file), group.flags) for file in group.files)
 
 
 def main() -> int:
@@ -78,7 +79,7 @@ def main() -> int:
     groups = grouped(files, flags_by_file(Path(sys.argv[1])))
     failed = False
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for found in pool.map(lambda group: findings(group.files, group.flags), groups):
+        for found in pool.map(findings_in, groups):
             print(found, end="", flush=True)
             failed |= bool(found)
     return int(failed)

@@ -33,6 +33,10 @@ int64_t peak_bytes_of(const Action& action) {
 }  // namespace
 
 TEST_CASE("loading needs less than twice the memory of its result") {
+    if (std::getenv("ASAN_OPTIONS") != nullptr) {
+        WARN("Skipped, since AddressSanitizer keeps freed memory.");
+        return;
+    }
     constexpr int64_t side = 1200;
     constexpr int64_t count = side * side;
     const TempFolder folder;

@@ -2,6 +2,7 @@
 
 #include <glad/gl.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace runnel::gl {
@@ -9,6 +10,8 @@ namespace {
 
 /// A NaN both as a float and, twice over, as a double.
 constexpr uint32_t poison = 0x7ff8dead;
+/// Clearing is slow enough for watchdogs to matter.
+constexpr int64_t bytes_per_clear = int64_t{1} << 28;
 
 GLuint create_buffer() {
     GLuint name = 0;
@@ -52,8 +55,13 @@ void Buffer::bind_for_update() {
 void Buffer::fill(uint32_t word) {
     const Turn turn(handle_.context());
     bind_for_update();
-    glClearBufferData(GL_COPY_WRITE_BUFFER, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, &word);
     clear_may_be_queued_ = true;
+    for (int64_t first = 0; first < bytes_; first += bytes_per_clear) {
+        if (first > 0) handle_.context().flush();
+        glClearBufferSubData(GL_COPY_WRITE_BUFFER, GL_R32UI, first,
+                             std::min(bytes_per_clear, bytes_ - first), GL_RED_INTEGER,
+                             GL_UNSIGNED_INT, &word);
+    }
     handle_.context().check("clearing a buffer");
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int64_t group_size = 256;
 
-const char* glsl_type(DType dtype) {
+const char* narrow_type(DType dtype) {
     switch (dtype) {
         case DType::float32: return "float";
         case DType::int32: return "int";
@@ -24,7 +24,7 @@ Array widen(Device& device, const Array& array) {
     if (array.dtype() == DType::float64) return unpack(device, array);
     const Kernel& kernel = device.kernel(
         "ops/widen.comp",
-        {{"ELEMENT", glsl_type(array.dtype())}, {"THREADS", std::to_string(group_size)}});
+        {{"ELEMENT", narrow_type(array.dtype())}, {"THREADS", std::to_string(group_size)}});
     const pieces::Operand from{unpack(device, array), {0, 0, 1, 0}};
     const pieces::Operand to{device.allocate(DType::float64, array.shape()), from.stride};
     pieces::for_each(device, {1, 1, array.size(), 1}, {to}, {}, [&](const pieces::Piece& piece) {
