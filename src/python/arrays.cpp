@@ -53,8 +53,9 @@ OpOutcome run_named_op(const std::string& name, const std::vector<Value>& inputs
         std::vector<Array> arrays;
         arrays.reserve(inputs.size());
         for (const Value& input : inputs) arrays.push_back(array_of(device, *input));
-        OpResult done = run_op(device, find_op(name), arrays, options, parse_backend(backend));
-        OpOutcome outcome{{}, std::move(done.notes)};
+        const OpResult done =
+            run_op(device, find_op(name), arrays, options, parse_backend(backend));
+        OpOutcome outcome{{}, done.notes};
         for (const Array& array : done.arrays) {
             // The length of a trimmed result tells the count.
             if (done.count && array.shape().empty()) continue;
