@@ -47,7 +47,7 @@ TEST_CASE("text that would overflow a stack is refused with the limit") {
     CHECK_THAT(error_of([&] { sketch_of(repeated("a.", 300'000) + "a = 1"); }),
                mentions("10000 dots"));
     CHECK_THAT(error_of([&] { sketch_of(repeated("a.", 300) + "a = 1"); }), mentions("256 deep"));
-    const std::string json = R"({"info": )" + repeated("[", 300'000) + repeated("]", 300'000) + "}";
+    std::string json = R"({"info": )" + repeated("[", 300'000) + repeated("]", 300'000) + "}";
     CHECK_THAT(error_of([&] { read_toy("a.json", [&](const auto&) { return json; }); }),
                mentions("256 deep"));
 
