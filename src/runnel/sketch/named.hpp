@@ -18,6 +18,12 @@ std::vector<std::string> names_of(const Items& items) {
     return names;
 }
 
+inline std::vector<std::string> concatenated(std::vector<std::string> first,
+                                             const std::vector<std::string>& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
 template <typename Items>
 auto find_named(Items& items, std::string_view name) -> decltype(&items.front()) {
     for (auto& item : items) {

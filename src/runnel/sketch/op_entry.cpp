@@ -1,6 +1,7 @@
 #include "runnel/sketch/op_entry.hpp"
 
 #include "runnel/ops/registry.hpp"
+#include "runnel/sketch/field_entry.hpp"
 #include "runnel/sketch/named.hpp"
 
 namespace runnel {
@@ -15,9 +16,7 @@ void read_op_entry(const Setting& entry, const Sketch& sketch, PassSpec& pass) {
     }
     if (const Setting* inputs = entry.find("inputs")) {
         for (const Setting& name : inputs->list()) {
-            if (find_named(sketch.fields, name.text()) == nullptr)
-                name.reject(unknown("field", name.text(), names_of(sketch.fields)));
-            pass.inputs.push_back(name.text());
+            pass.inputs.push_back(field_named_by(name, sketch).name);
         }
     }
     for (const auto* names : {&pass.inputs, &pass.writes}) {

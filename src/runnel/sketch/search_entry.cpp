@@ -1,5 +1,6 @@
 #include "runnel/sketch/search_entry.hpp"
 
+#include "runnel/sketch/field_entry.hpp"
 #include "runnel/sketch/named.hpp"
 
 namespace runnel {
@@ -20,9 +21,8 @@ const Setting& for_axis(const Setting& setting, size_t axis, size_t axes) {
 
 SearchSpec read_search(const Setting& entry, const Sketch& sketch) {
     const Setting& name = entry.at("position");
-    const FieldSpec* field = find_named(sketch.fields, name.text());
-    if (field == nullptr) name.reject(unknown("field", name.text(), names_of(sketch.fields)));
-    if (field->shape.size() != 1 || !field->type.glsl.starts_with("vec")) {
+    const FieldSpec& field = field_named_by(name, sketch);
+    if (field.shape.size() != 1 || !field.type.glsl.starts_with("vec")) {
         name.reject("positions are a field of vec2, vec3 or vec4 with one axis");
     }
     if (find_named(sketch.fields, "other_offset") != nullptr ||
@@ -31,8 +31,8 @@ SearchSpec read_search(const Setting& entry, const Sketch& sketch) {
             "a neighbors pass gives 'other_offset' its own meaning; rename that param or field");
     }
     const std::vector<std::string> params = names_of(sketch.params);
-    SearchSpec search{field->name, entry.at("cutoff").formula(params)};
-    const size_t axes = std::min(3, field->type.components);
+    SearchSpec search{field.name, entry.at("cutoff").formula(params)};
+    const size_t axes = std::min(3, field.type.components);
     const Setting* periodic = entry.find("periodic");
     for (size_t axis = 0; axis < axes; ++axis) {
         search.box.at(axis) = for_axis(entry.at("box"), axis, axes).formula(params);
