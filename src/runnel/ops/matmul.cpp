@@ -4,9 +4,9 @@
 
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/ops/expression.hpp"
 #include "runnel/ops/matmul_forms.hpp"
 #include "runnel/ops/matmul_layout.hpp"
-#include "runnel/ops/widen.hpp"
 
 namespace runnel {
 namespace {
@@ -62,7 +62,7 @@ MatmulForm choose_form(const Device& device, const Plan& plan, const MatmulOptio
 }
 
 Array in_buffer_as(Device& device, const Array& array, DType dtype) {
-    return dtype == DType::float64 ? widen(device, array) : unpack(device, array);
+    return unpack(device, as_dtype(device, array, dtype));
 }
 
 /// Sums of no terms are zero, so one zero stands in for both factors.
