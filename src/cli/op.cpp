@@ -56,7 +56,7 @@ public:
                 options.emplace("columns", static_cast<double>(matrix.column_count));
                 continue;
             }
-            const bool indexes = input.name == "indices";
+            const bool indexes = input.kind == OpInput::Kind::indices;
             LoadedArray loaded =
                 load_array(request.inputs[index], {.dtype = indexes ? DType::int32 : request.dtype,
                                                    .grey = input.kind == OpInput::Kind::grey});
@@ -70,13 +70,15 @@ public:
     OptionValues options;
 
 private:
+    bool takes_vector(OpInput::Kind kind) const {
+        using enum OpInput::Kind;
+        if (kind == kernel) return arrays.front().shape().size() != 2;
+        return kind == vector || kind == complex || kind == indices;
+    }
+
     void adapt(const Op& op, const OpInput& input, LoadedArray& loaded) {
         HostArray& array = loaded.array;
-        // One row or column can be the kernel of a matrix.
-        const bool beside_matrix = input.name == "kernel" && arrays.front().shape().size() == 2;
-        const bool takes_vector =
-            input.kind == OpInput::Kind::vector || input.kind == OpInput::Kind::complex;
-        if (takes_vector && loaded.content == Content::table && !beside_matrix &&
+        if (takes_vector(input.kind) && loaded.content == Content::table &&
             !options.contains("axis") && !options.contains("axes") &&
             std::ranges::count(array.shape(), 1) > 0) {
             array.reshape({array.size()});

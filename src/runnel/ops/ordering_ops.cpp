@@ -69,7 +69,7 @@ std::vector<Op> ordering_ops() {
          }},
         {"take",
          "The elements at these indices",
-         {vector_input("a", "An array"), vector_input("indices", "Integers")},
+         {vector_input("a", "An array"), {"indices", "Integers", true, OpInput::Kind::indices}},
          {"result"},
          {list_option("axis", "Along this axis; default: in the flattened array")},
          [](Device& device, OpInputs in, const OptionValues& options, Backend backend) {

@@ -41,6 +41,10 @@ struct OpInput {
         grey,
         /// Rows of character codes that end in zeros; as a file, FASTA.
         sequences,
+        /// A vector whose file is read as int32, whatever dtype the other inputs are given.
+        indices,
+        /// A vector, unless the first input is a matrix.
+        kernel,
     } kind = Kind::array;
 };
 

@@ -89,7 +89,8 @@ std::vector<Op> signal_ops() {
                      OpInput::Kind::complex);
     ops.push_back({"convolve",
                    "Convolve two signals or two matrices",
-                   {vector_input("a", "One or two axes"), vector_input("kernel", "As many axes")},
+                   {vector_input("a", "One or two axes"),
+                    {"kernel", "As many axes", true, OpInput::Kind::kernel}},
                    {"result"},
                    {{"mode", "full, same or valid", std::string("full")},
                     {"method", "auto, direct, separable or fft", std::string("auto")}},
