@@ -9,6 +9,15 @@ from viewer import ROOT, ViewerTest
 
 FRAMES = 10_000
 FRAMES_PER_SKETCH = 150
+SMALL = dict.fromkeys(["width", "height", "depth", "size", "n"], 8)
+# These refuse to be so small as they stand.
+ALSO = {
+    "cavity": {"reynolds": 10.0},
+    "dam-break": {"n": 50},
+    "fdtd": {"width": 32, "height": 32},
+    "lennard-jones": {"n": 256},
+    "wind-tunnel": {"reynolds": 10.0},
+}
 
 
 def resident_megabytes(viewer):
@@ -20,8 +29,10 @@ class Leaks(ViewerTest):
     def small_sketches(self):
         for original in sorted((ROOT / "assets" / "sketches").iterdir()):
             manifest = shutil.copytree(original, self.folder / original.name) / "sketch.toml"
-            sizes = r"(?m)^(width|height|depth|n) = \{ default = \d+"
-            manifest.write_text(re.sub(sizes, r"\1 = { default = 8", manifest.read_text()))
+            text = manifest.read_text()
+            for name, value in (SMALL | ALSO.get(original.name, {})).items():
+                text = re.sub(rf"(?m)(?<=^{name} = {{ default = )[\d.]+", str(value), text)
+            manifest.write_text(text)
             yield str(manifest.parent)
 
     def test_ten_thousand_frames_with_switches_leak_nothing(self):
