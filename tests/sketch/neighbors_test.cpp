@@ -17,14 +17,14 @@ struct Space {
 Sketch search_in(const Space& space, const std::string& more_keys = "") {
     return sketch_of(format_text(R"(
         params.n = {{ default = 1 }}
-        params.reach = {{ default = {:#} }}
+        params.reach = {{ default = {:.17e} }}
         fields.at = {{ type = "vec{}", shape = ["n"] }}
         fields.found = {{ type = "vec3", shape = ["n"] }}
         [[step]]
         neighbors = "p.glsl"
         position = "at"
         cutoff = "reach"
-        box = [{:#}]
+        box = [{:.17e}]
         periodic = [{}]
         writes = ["found"]
         {})",
