@@ -1,14 +1,9 @@
 #include "runnel/sketch/setting.hpp"
 
-// Some of toml++'s assertions fail on typos that it goes on to report. Under NDEBUG it would let
-// the compiler assume them.
-#undef NDEBUG
-#define TOML_ASSERT(condition) static_assert(true)
-#include <toml++/toml.h>
-
 #include <algorithm>
 
 #include "runnel/sketch/named.hpp"
+#include "runnel/sketch/patched_toml.hpp"
 
 namespace runnel {
 namespace {
