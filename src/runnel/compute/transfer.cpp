@@ -65,6 +65,12 @@ Bytes bytes_of(Bytes all, const Band& band, DType dtype) {
     return all.subspan(band.first * size_of(dtype), band.count * size_of(dtype));
 }
 
+void require_alike(const auto& from, const auto& to) {
+    if (from.dtype() == to.dtype() && from.size() == to.size()) return;
+    refuse("cannot store {} {} in an array of {} {}", describe(from.shape()), name_of(from.dtype()),
+           describe(to.shape()), name_of(to.dtype()));
+}
+
 }  // namespace
 
 Array upload(Device& device, const HostArray& values) {
@@ -74,11 +80,7 @@ Array upload(Device& device, const HostArray& values) {
 }
 
 void upload_into(Device& device, const Array& destination, const HostArray& values) {
-    if (destination.dtype() != values.dtype() || destination.size() != values.size()) {
-        refuse("cannot store {} {} in an array of {} {}", describe(values.shape()),
-               name_of(values.dtype()), describe(destination.shape()),
-               name_of(destination.dtype()));
-    }
+    require_alike(values, destination);
     if (!destination.packed()) return destination.buffer().write(0, values.bytes());
     for (const Band& band : bands_of(destination)) {
         const Array staging = device.allocate(values.dtype(), {band.count});
@@ -88,18 +90,20 @@ void upload_into(Device& device, const Array& destination, const HostArray& valu
 }
 
 HostArray download(Device& device, const Array& array) {
-    device.alarms().check();
     HostArray values(array.dtype(), array.shape());
-    if (!array.packed()) {
-        array.buffer().read(0, values.bytes());
-        return values;
-    }
+    download_into(device, values, array);
+    return values;
+}
+
+void download_into(Device& device, HostArray& destination, const Array& array) {
+    require_alike(array, destination);
+    device.alarms().check();
+    if (!array.packed()) return array.buffer().read(0, destination.bytes());
     for (const Band& band : bands_of(array)) {
         const Array staging = device.allocate(array.dtype(), {band.count});
         unpack_band(device, array, writes(staging), band);
-        staging.buffer().read(0, bytes_of(values.bytes(), band, array.dtype()));
+        staging.buffer().read(0, bytes_of(destination.bytes(), band, array.dtype()));
     }
-    return values;
 }
 
 void fill_with_zeros(const Array& array) {

@@ -10,6 +10,8 @@ Array upload(Device& device, const HostArray& values);
 /// Overwrites an array of the same dtype and size, however it is stored.
 void upload_into(Device& device, const Array& destination, const HostArray& values);
 HostArray download(Device& device, const Array& array);
+/// The same into a host array of the same dtype and size, which saves making one.
+void download_into(Device& device, HostArray& destination, const Array& array);
 
 void fill_with_zeros(const Array& array);
 

@@ -1,6 +1,9 @@
 #include "runnel/core/host_array.hpp"
 
+#include <sys/mman.h>
+
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 
 #include "runnel/core/fail.hpp"
@@ -51,12 +54,30 @@ void convert_values(std::span<const From> from, std::span<To> to, const Shape& s
     }
 }
 
+/// Pages are zeroed when first touched, so a download spreads that over its threads.
+std::shared_ptr<std::byte> zeroed_memory(size_t bytes) {
+    void* memory = std::calloc(std::max<size_t>(1, bytes), 1);
+    if (memory == nullptr) throw std::bad_alloc();
+    // Faulting small pages in takes longer than filling them.
+    constexpr size_t huge_page = size_t{2} << 20;
+    void* aligned = memory;
+    if (bytes >= 8 * huge_page && std::align(huge_page, huge_page, aligned, bytes) != nullptr) {
+        madvise(aligned, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+    }
+    return {static_cast<std::byte*>(memory), std::free};
+}
+
 }  // namespace
 
 HostArray::HostArray(DType dtype, Shape shape)
     : dtype_(dtype),
       shape_(std::move(shape)),
-      bytes_(static_cast<size_t>(element_count(shape_) * size_of(dtype))) {}
+      byte_count_(element_count(shape_) * size_of(dtype)),
+      memory_(zeroed_memory(byte_count_)) {}
+
+HostArray::HostArray(const HostArray& other) : HostArray(other.dtype_, other.shape_) {
+    std::ranges::copy(other.bytes(), memory_.get());
+}
 
 void HostArray::reshape(Shape shape) {
     require_size(element_count(shape));

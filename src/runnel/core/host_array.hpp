@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -15,6 +16,10 @@ class HostArray {
 public:
     /// An array of zeros.
     HostArray(DType dtype, Shape shape);
+    HostArray(const HostArray& other);
+    HostArray(HostArray&&) noexcept = default;
+    HostArray& operator=(const HostArray& other) { return *this = HostArray(other); }
+    HostArray& operator=(HostArray&&) noexcept = default;
 
     template <typename T>
     HostArray(Shape shape, const std::vector<T>& elements)
@@ -27,31 +32,33 @@ public:
     const Shape& shape() const { return shape_; }
     int64_t size() const { return element_count(shape_); }
 
-    std::span<std::byte> bytes() { return bytes_; }
-    std::span<const std::byte> bytes() const { return bytes_; }
+    std::span<std::byte> bytes() { return {memory_.get(), byte_count()}; }
+    std::span<const std::byte> bytes() const { return {memory_.get(), byte_count()}; }
 
     template <typename T>
     std::span<T> values() {
         require_dtype(dtype_of<T>());
-        return {reinterpret_cast<T*>(bytes_.data()), bytes_.size() / sizeof(T)};
+        return {reinterpret_cast<T*>(memory_.get()), byte_count() / sizeof(T)};
     }
 
     template <typename T>
     std::span<const T> values() const {
         require_dtype(dtype_of<T>());
-        return {reinterpret_cast<const T*>(bytes_.data()), bytes_.size() / sizeof(T)};
+        return {reinterpret_cast<const T*>(memory_.get()), byte_count() / sizeof(T)};
     }
 
     /// Gives the same elements another shape.
     void reshape(Shape shape);
 
 private:
+    size_t byte_count() const { return memory_ ? byte_count_ : 0; }
     void require_dtype(DType wanted) const;
     void require_size(int64_t count) const;
 
     DType dtype_;
     Shape shape_;
-    std::vector<std::byte> bytes_;
+    size_t byte_count_;
+    std::shared_ptr<std::byte> memory_;
 };
 
 /// Converts the elements. Floats may round; a value that the new type cannot hold (a fraction as

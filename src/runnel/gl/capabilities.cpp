@@ -7,6 +7,9 @@
 #include <cstdlib>
 #include <limits>
 
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+
 namespace runnel::gl {
 namespace {
 
@@ -42,8 +45,21 @@ Limits query_limits() {
     return limits;
 }
 
-Features query_features() {
-    Features features;
+Features::Import wanted_imports() {
+    const char* setting = std::getenv("RUNNEL_IMPORT");
+    const std::string wanted = lower_case(setting == nullptr ? "" : setting);
+    if (wanted.empty() || wanted == "large") return Features::Import::large;
+    if (wanted == "none") return Features::Import::none;
+    if (wanted == "all") return Features::Import::all;
+    refuse("RUNNEL_IMPORT is '{}'; it can be none, large or all", setting);
+}
+
+Features query_features(bool nvidia) {
+    Features features{.pins_memory = nvidia && GLAD_GL_ARB_buffer_storage != 0,
+                      .imports = wanted_imports()};
+    if (!features.pins_memory || GLAD_GL_EXT_memory_object_fd == 0) {
+        features.imports = Features::Import::none;
+    }
     constexpr int shuffles =
         GL_SUBGROUP_FEATURE_BASIC_BIT_KHR | GL_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT_KHR;
     if (GLAD_GL_KHR_shader_subgroup != 0 &&
@@ -51,6 +67,7 @@ Features query_features() {
         (integer(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & shuffles) == shuffles) {
         features.subgroup_size = integer(GL_SUBGROUP_SIZE_KHR);
     }
+    features.shuffles_in_warps = nvidia && features.subgroup_size == 32;
     return features;
 }
 
@@ -72,17 +89,19 @@ Capabilities query_capabilities(bool strict) {
     Capabilities found{
         .renderer = text(GL_RENDERER), .vendor = text(GL_VENDOR), .version = text(GL_VERSION)};
     const bool llvmpipe = contains(found.renderer, "llvmpipe");
+    const bool nvidia = contains(found.version, "NVIDIA");
     found.software = llvmpipe || contains(found.renderer, "softpipe");
     found.memory_bytes = query_memory(found.software);
     if (!strict) {
         found.limits = query_limits();
-        found.features = query_features();
+        found.features = query_features(nvidia);
     }
     const long mesa = mesa_major_version(found.version);
     found.quirks.loop_cap = llvmpipe && mesa < 25;
     found.quirks.timers_miss_compute = found.software;
     found.quirks.buffers_under_4gib = mesa != 0;
-    found.quirks.double_arrays_round = contains(found.version, "NVIDIA");
+    found.quirks.double_arrays_round = nvidia;
+    found.quirks.large_buffers_slow = nvidia;
     return found;
 }
 
@@ -103,6 +122,11 @@ std::vector<std::string> describe(const Quirks& quirks) {
         lines.emplace_back(
             "double-arrays-round: doubles in an array with computed indices are rounded to floats; "
             "a sketch that compiles to this is refused");
+    }
+    if (quirks.large_buffers_slow) {
+        lines.emplace_back(
+            "large-buffers-slow: OpenGL's own memory loses bandwidth from 512 MiB in use; large "
+            "arrays take theirs from libcuda.so.1 where it loads");
     }
     return lines;
 }

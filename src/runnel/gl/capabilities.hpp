@@ -25,6 +25,12 @@ struct Limits {
 struct Features {
     /// Lanes of a compute subgroup that can shuffle values; 0 without KHR_shader_subgroup.
     int subgroup_size = 0;
+    /// A subgroup is 32 consecutive threads in every shader, which only NVIDIA promises.
+    bool shuffles_in_warps = false;
+    /// Large transfers gain from pinned memory. Drivers where that is not measured go without.
+    bool pins_memory = false;
+    /// Which buffers take memory from outside OpenGL. RUNNEL_IMPORT can say `none` or `all`.
+    enum class Import { none, large, all } imports = Import::none;
 };
 
 /// Driver behaviour that needs a workaround. `describe` gives the reasons.
@@ -33,6 +39,7 @@ struct Quirks {
     bool timers_miss_compute = false;
     bool buffers_under_4gib = false;
     bool double_arrays_round = false;
+    bool large_buffers_slow = false;
 };
 
 /// Passes that all loops of one shader run may take together under `Quirks::loop_cap`.
@@ -48,6 +55,9 @@ struct Capabilities {
     Limits limits;
     Features features;
     Quirks quirks;
+
+    /// A card with this much memory is fast enough for longer launches, which leave it idle less.
+    bool is_large_card() const { return !software && memory_bytes >= int64_t{8} << 30; }
 };
 
 /// Asks the current context. `strict` keeps the minimum limits and leaves out every feature.

@@ -9,6 +9,7 @@
 #include "runnel/core/text.hpp"
 #include "runnel/gl/egl_context.hpp"
 #include "runnel/gl/host_state.hpp"
+#include "runnel/gl/staging.hpp"
 
 namespace runnel::gl {
 namespace {
@@ -136,20 +137,33 @@ void Context::flush() {
     if (between_pieces) between_pieces();
 }
 
-void Context::finish() {
-    const Turn turn(*this);
-    // A fence says whether the wait succeeded. NVIDIA's driver may give up an implicit wait behind
-    // a long queue, and return from a download without the data.
+Fence Context::place_fence() {
+    Fence fence(glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), glDeleteSync);
+    glFlush();
+    unflushed_share_ = 0;
+    return fence;
+}
+
+// A fence says whether the wait succeeded. NVIDIA's driver may give up an implicit wait behind a
+// long queue, and return from a download without the data.
+void Context::wait_for(const Fence& fence) {
     constexpr GLuint64 tenth_second = 100'000'000;
-    const std::unique_ptr<std::remove_pointer_t<GLsync>, PFNGLDELETESYNCPROC> fence(
-        glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0), glDeleteSync);
-    while (glClientWaitSync(fence.get(), GL_SYNC_FLUSH_COMMANDS_BIT, tenth_second) ==
-           GL_TIMEOUT_EXPIRED) {
+    while (glClientWaitSync(static_cast<GLsync>(fence.get()), GL_SYNC_FLUSH_COMMANDS_BIT,
+                            tenth_second) == GL_TIMEOUT_EXPIRED) {
         check("running kernels");
         if (between_pieces) between_pieces();
     }
-    unflushed_share_ = 0;
     check("running kernels");
+}
+
+void Context::finish() {
+    const Turn turn(*this);
+    wait_for(place_fence());
+}
+
+Staging& Context::staging() {
+    if (!staging_) staging_ = std::make_unique<Staging>(*this);
+    return *staging_;
 }
 
 bool Context::has_room_for(int64_t bytes) const {

@@ -12,6 +12,10 @@ namespace runnel::gl {
 
 class EglContext;
 class HostState;
+class Staging;
+
+/// A point in the queue of commands.
+using Fence = std::shared_ptr<void>;
 
 /// Finds an OpenGL function by name, as `glfwGetProcAddress` does.
 using Loader = void (*(*)(const char* name))();
@@ -47,11 +51,17 @@ public:
     /// Follows a launch that did `done` of the `most` work that one may, and flushes when the
     /// launches since the last flush have done as much together.
     void pace(double done, double most);
+    /// Marks the end of the queued commands, and starts them.
+    Fence place_fence();
+    void wait_for(const Fence& fence);
     void finish();
     /// True once a check has found that the driver reset the device. Nothing works after that.
     bool lost() const { return lost_; }
     /// Called between the pieces of a long job, and while waiting. It throws to abandon the job.
     std::function<void()> between_pieces;
+
+    /// Made when first needed, within a turn.
+    Staging& staging();
 
     /// False only if the device is known not to.
     bool has_room_for(int64_t bytes) const;
@@ -74,6 +84,7 @@ private:
     std::unique_ptr<EglContext> egl_;
     /// Of an adopted context, during a turn.
     std::unique_ptr<HostState> host_;
+    std::unique_ptr<Staging> staging_;
     bool strict_;
     bool lost_ = false;
     double unflushed_share_ = 0;

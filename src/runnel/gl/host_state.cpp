@@ -91,7 +91,7 @@ void HostState::take_bindings() {
     undo_.emplace_back(
         [program = integer(GL_CURRENT_PROGRAM), vertices = integer(GL_VERTEX_ARRAY_BINDING),
          drawn = integer(GL_DRAW_FRAMEBUFFER_BINDING), read = integer(GL_READ_FRAMEBUFFER_BINDING),
-         copied = integer(GL_COPY_WRITE_BUFFER),
+         copied = integer(GL_COPY_WRITE_BUFFER), staged = integer(GL_COPY_READ_BUFFER),
          storage = integer(GL_SHADER_STORAGE_BUFFER_BINDING), unit = integer(GL_ACTIVE_TEXTURE)] {
             // One that was deleted while in use has gone by now.
             glUseProgram(glIsProgram(program) == GL_TRUE ? program : 0);
@@ -99,6 +99,7 @@ void HostState::take_bindings() {
             glBindFramebuffer(GL_DRAW_FRAMEBUFFER, drawn);
             glBindFramebuffer(GL_READ_FRAMEBUFFER, read);
             glBindBuffer(GL_COPY_WRITE_BUFFER, copied);
+            glBindBuffer(GL_COPY_READ_BUFFER, staged);
             glBindBuffer(GL_SHADER_STORAGE_BUFFER, storage);
             glActiveTexture(unit);
         });

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "runnel/gl/imported_memory.hpp"
+#include "runnel/gl/staging.hpp"
+
 namespace runnel::gl {
 namespace {
 
@@ -12,6 +15,15 @@ namespace {
 constexpr uint32_t poison = 0x7ff8dead;
 /// Clearing is slow enough for watchdogs to matter.
 constexpr int64_t bytes_per_clear = int64_t{1} << 28;
+
+/// Importing takes a tenth of a second to start, and a small working set gains nothing from it.
+bool wants_import(const Context& context, int64_t bytes) {
+    constexpr int64_t least_bytes = int64_t{16} << 20;
+    constexpr int64_t least_in_use = int64_t{256} << 20;
+    const Features::Import imports = context.capabilities().features.imports;
+    if (imports != Features::Import::large) return imports == Features::Import::all;
+    return bytes >= least_bytes && context.memory_in_use() >= least_in_use;
+}
 
 GLuint create_buffer() {
     GLuint name = 0;
@@ -36,8 +48,9 @@ Buffer::Buffer(const std::shared_ptr<Context>& context, int64_t bytes)
       bytes_(bytes) {
     const Turn turn(*context);
     glBindBuffer(GL_COPY_WRITE_BUFFER, handle_.name());
+    imported_ = wants_import(*context, bytes) && give_imported_memory(GL_COPY_WRITE_BUFFER, bytes);
     // With a READ hint, NVIDIA's driver would keep the buffer in host memory.
-    glBufferData(GL_COPY_WRITE_BUFFER, bytes, nullptr, GL_STATIC_DRAW);
+    if (!imported_) glBufferData(GL_COPY_WRITE_BUFFER, bytes, nullptr, GL_STATIC_DRAW);
     context->check("allocating a buffer");
     poison_if_strict();
 }
@@ -50,6 +63,12 @@ void Buffer::bind_for_update() {
     const Access access{&history_, Path::buffer_update};
     handle_.context().prepare({&access, 1});
     glBindBuffer(GL_COPY_WRITE_BUFFER, handle_.name());
+}
+
+// Imported storage is immutable, so the host may not write it directly.
+bool Buffer::needs_staging(int64_t bytes) const {
+    return imported_ ||
+           (handle_.context().capabilities().features.pins_memory && bytes >= Staging::least_bytes);
 }
 
 void Buffer::fill(uint32_t word) {
@@ -72,7 +91,11 @@ void Buffer::write(int64_t offset, std::span<const std::byte> data) {
     // barrier lies between them.
     if (std::exchange(clear_may_be_queued_, false)) handle_.context().finish();
     bind_for_update();
-    glBufferSubData(GL_COPY_WRITE_BUFFER, offset, std::ssize(data), data.data());
+    if (needs_staging(std::ssize(data))) {
+        handle_.context().staging().upload(data, offset);
+    } else {
+        glBufferSubData(GL_COPY_WRITE_BUFFER, offset, std::ssize(data), data.data());
+    }
     handle_.context().check("uploading");
 }
 
@@ -81,7 +104,11 @@ void Buffer::read(int64_t offset, std::span<std::byte> data) {
     const Turn turn(handle_.context());
     bind_for_update();
     handle_.context().finish();
-    glGetBufferSubData(GL_COPY_WRITE_BUFFER, offset, std::ssize(data), data.data());
+    if (needs_staging(std::ssize(data))) {
+        handle_.context().staging().download(offset, data);
+    } else {
+        glGetBufferSubData(GL_COPY_WRITE_BUFFER, offset, std::ssize(data), data.data());
+    }
     handle_.context().check("downloading");
 }
 

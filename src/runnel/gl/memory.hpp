@@ -25,10 +25,12 @@ public:
 
 private:
     void bind_for_update();
+    bool needs_staging(int64_t bytes) const;
 
     Handle handle_;
     int64_t bytes_;
     AccessHistory history_;
+    bool imported_ = false;
     bool clear_may_be_queued_ = false;
 };
 

@@ -1,0 +1,90 @@
+#include "runnel/gl/imported_memory.hpp"
+
+#include <dlfcn.h>
+#include <glad/gl.h>
+
+#include <array>
+#include <optional>
+
+#include "runnel/core/shape.hpp"
+
+namespace runnel::gl {
+namespace {
+
+using Uuid = std::array<GLubyte, GL_UUID_SIZE_EXT>;
+using Allocation = unsigned long long;
+
+constexpr int64_t page_bytes = int64_t{2} << 20;
+constexpr int as_file_descriptor = 1;
+
+/// The driver's CUmemAllocationProp, for memory on a device that can be exported.
+struct AllocationWishes {
+    int pinned = 1;
+    int exported = as_file_descriptor;
+    int on_device = 1;
+    int device = 0;
+    std::array<uint64_t, 2> unused{};
+};
+
+/// The library comes with the graphics driver, so no SDK is involved.
+class ComputeDriver {
+public:
+    ComputeDriver() : started_(library_ != nullptr && call("cuInit", 0U)) {}
+
+    std::optional<int> device_with(const Uuid& wanted) const {
+        int device = 0;
+        for (int index = 0; started_ && call("cuDeviceGet", &device, index); ++index) {
+            Uuid uuid{};
+            if (call("cuDeviceGetUuid", uuid.data(), device) && uuid == wanted) return device;
+        }
+        return std::nullopt;
+    }
+
+    /// A file descriptor that owns new memory.
+    std::optional<int> allocate(int device, size_t bytes) const {
+        const AllocationWishes wishes{.device = device};
+        Allocation allocation = 0;
+        if (!call("cuMemCreate", &allocation, bytes, &wishes, 0ULL)) return std::nullopt;
+        int descriptor = -1;
+        const bool exported =
+            call("cuMemExportToShareableHandle", &descriptor, allocation, as_file_descriptor, 0ULL);
+        call("cuMemRelease", allocation);
+        return exported ? std::optional(descriptor) : std::nullopt;
+    }
+
+private:
+    template <typename... Arguments>
+    bool call(const char* name, Arguments... arguments) const {
+        const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library_, name));
+        return function != nullptr && function(arguments...) == 0;
+    }
+
+    void* library_ = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+    bool started_;
+};
+
+}  // namespace
+
+bool give_imported_memory(unsigned target, int64_t bytes) {
+    static const ComputeDriver driver;
+    Uuid uuid{};
+    glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid.data());
+    const int64_t whole_pages = round_up(bytes, page_bytes);
+    const std::optional<int> device = driver.device_with(uuid);
+    const std::optional<int> descriptor =
+        device ? driver.allocate(*device, whole_pages) : std::nullopt;
+    if (!descriptor) return false;
+
+    GLuint memory = 0;
+    glCreateMemoryObjectsEXT(1, &memory);
+    // As part of a shared allocation, a buffer now and then reads as zeros after a shader's writes.
+    constexpr GLint dedicated = GL_TRUE;
+    glMemoryObjectParameterivEXT(memory, GL_DEDICATED_MEMORY_OBJECT_EXT, &dedicated);
+    // This takes the descriptor over.
+    glImportMemoryFdEXT(memory, whole_pages, GL_HANDLE_TYPE_OPAQUE_FD_EXT, *descriptor);
+    glBufferStorageMemEXT(target, whole_pages, memory, 0);
+    glDeleteMemoryObjectsEXT(1, &memory);
+    return true;
+}
+
+}  // namespace runnel::gl

@@ -1,0 +1,86 @@
+#include "runnel/gl/staging.hpp"
+
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <array>
+
+#include "runnel/core/shape.hpp"
+#include "runnel/gl/context.hpp"
+
+namespace runnel::gl {
+namespace {
+
+constexpr int64_t slots = 4;
+constexpr int64_t slot_bytes = int64_t{16} << 20;
+constexpr unsigned most_threads = 16;
+
+int crew_size() {
+    return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, most_threads));
+}
+
+int64_t slot_start(int64_t piece) {
+    return piece % slots * slot_bytes;
+}
+
+template <typename Bytes>
+Bytes piece_of(Bytes data, int64_t piece) {
+    const Bytes rest = data.subspan(piece * slot_bytes);
+    return rest.first(std::min<size_t>(slot_bytes, rest.size()));
+}
+
+}  // namespace
+
+Staging::Staging(Context& context) : context_(context), crew_(crew_size()) {
+    // Reading asks for memory that the host caches.
+    constexpr GLbitfield access =
+        GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    glGenBuffers(1, &buffer_);
+    glBindBuffer(GL_COPY_READ_BUFFER, buffer_);
+    glBufferStorage(GL_COPY_READ_BUFFER, slots * slot_bytes, nullptr,
+                    access | GL_CLIENT_STORAGE_BIT);
+    mapped_ = static_cast<std::byte*>(
+        glMapBufferRange(GL_COPY_READ_BUFFER, 0, slots * slot_bytes, access));
+    if (mapped_ == nullptr) glDeleteBuffers(1, &buffer_);
+    context.check("pinning host memory");
+}
+
+Staging::~Staging() {
+    if (context_.try_activate()) glDeleteBuffers(1, &buffer_);
+}
+
+void Staging::upload(std::span<const std::byte> data, int64_t offset) {
+    // A transfer that was given up may have left copies queued.
+    context_.finish();
+    glBindBuffer(GL_COPY_READ_BUFFER, buffer_);
+    std::array<Fence, slots> copied;
+    for (int64_t piece = 0; piece * slot_bytes < std::ssize(data); ++piece) {
+        const std::span<const std::byte> bytes = piece_of(data, piece);
+        if (piece >= slots) context_.wait_for(copied[piece % slots]);
+        crew_.copy(bytes, mapped_ + slot_start(piece));
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, slot_start(piece),
+                            offset + piece * slot_bytes, std::ssize(bytes));
+        copied[piece % slots] = context_.place_fence();
+    }
+}
+
+void Staging::download(int64_t offset, std::span<std::byte> data) {
+    glBindBuffer(GL_COPY_READ_BUFFER, buffer_);
+    const int64_t pieces = ceil_div(std::ssize(data), slot_bytes);
+    std::array<Fence, slots> copied;
+    const auto fetch = [&](int64_t piece) {
+        if (piece >= pieces) return;
+        glCopyBufferSubData(GL_COPY_WRITE_BUFFER, GL_COPY_READ_BUFFER, offset + piece * slot_bytes,
+                            slot_start(piece), std::ssize(piece_of(data, piece)));
+        copied[piece % slots] = context_.place_fence();
+    };
+    for (int64_t piece = 0; piece < slots; ++piece) fetch(piece);
+    for (int64_t piece = 0; piece < pieces; ++piece) {
+        const std::span<std::byte> bytes = piece_of(data, piece);
+        context_.wait_for(copied[piece % slots]);
+        crew_.copy({mapped_ + slot_start(piece), bytes.size()}, bytes.data());
+        fetch(piece + slots);
+    }
+}
+
+}  // namespace runnel::gl
