@@ -41,7 +41,6 @@ void main() {
         barrier();
         held_k[thread].xyz = k_of(min(tile + thread, end - 1));
         held_data[thread] = tile + thread < end ? data[tile + thread] : vec2(0.0);
-        memoryBarrierShared();
         barrier();
         for (int at = 0; at < 256; ++at) sum += term(held_k[at].xyz, held_data[at], place);
     }

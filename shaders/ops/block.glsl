@@ -1,12 +1,62 @@
-// Combines one `acc` from each thread of a group, in a fixed order and with no subgroup operation.
-// Sixteen threads each take a run of sixteen, and then the runs are joined. The includer defines
-// `acc`, neutral() and combine(). Every thread of the group must make the call.
+// Combines one `acc` from each thread of a group, in a fixed order. The includer defines `acc`,
+// neutral() and combine(). Every thread of the group must make the call.
+//
+// block_scan gives what the threads before this one hold together. Of block_total, only thread 0
+// gets the result.
 
+#if $SHUFFLES
+// Each warp of 32 threads scans by shuffles, and then the eight warps are joined.
+shared acc block_slots[8];
+
+int from_below(int value, uint lanes) { return subgroupShuffleUp(value, lanes); }
+float from_below(float value, uint lanes) { return subgroupShuffleUp(value, lanes); }
+vec2 from_below(vec2 value, uint lanes) { return subgroupShuffleUp(value, lanes); }
+double from_below(double value, uint lanes) {
+    return packDouble2x32(subgroupShuffleUp(unpackDouble2x32(value), lanes));
+}
+dvec2 from_below(dvec2 value, uint lanes) {
+    return dvec2(from_below(value.x, lanes), from_below(value.y, lanes));
+}
+dvec4 from_below(dvec4 value, uint lanes) {
+    return dvec4(from_below(value.xy, lanes), from_below(value.zw, lanes));
+}
+
+// Also leaves each warp's total in its slot.
+acc scan_warps(int thread, acc sum) {
+#each LEVEL < 5
+    acc below$LEVEL = from_below(sum, 1u << $LEVEL);
+    if ((thread & 31) >= 1 << $LEVEL) sum = combine(below$LEVEL, sum);
+#end
+    if ((thread & 31) == 31) block_slots[thread >> 5] = sum;
+    meet();
+    return sum;
+}
+
+acc block_scan(int thread, acc own) {
+    acc in_warp = from_below(scan_warps(thread, own), 1u);
+    acc before = neutral();
+#each WARP < 7
+    if (thread >> 5 > $WARP) before = combine(before, block_slots[$WARP]);
+#end
+    return (thread & 31) == 0 ? before : combine(before, in_warp);
+}
+
+acc block_total(int thread, acc own) {
+    scan_warps(thread, own);
+    acc total = neutral();
+    if (thread == 0) {
+#each WARP < 8
+        total = combine(total, block_slots[$WARP]);
+#end
+    }
+    return total;
+}
+#else
+// Sixteen threads each take a run of sixteen, and then the runs are joined.
 // A spare slot ends each run, which also keeps the runs in different banks.
 shared acc block_slots[16 * 17];
 
-// What the threads before this one hold together.
-acc block_scan(int thread, acc own, out acc total) {
+acc block_scan(int thread, acc own) {
     int run = thread >> 4;
     block_slots[thread + run] = own;
     meet();
@@ -21,15 +71,10 @@ acc block_scan(int thread, acc own, out acc total) {
     }
     meet();
     acc before = neutral();
-    total = neutral();
-    for (int other = 0; other < 16; ++other) {
-        if (other == run) before = total;
-        total = combine(total, block_slots[17 * other + 16]);
-    }
+    for (int other = 0; other < run; ++other) before = combine(before, block_slots[17 * other + 16]);
     return combine(before, block_slots[thread + run]);
 }
 
-// Only thread 0 gets the total.
 acc block_total(int thread, acc own) {
     block_slots[thread] = own;
     meet();
@@ -44,3 +89,4 @@ acc block_total(int thread, acc own) {
     }
     return sum;
 }
+#endif

@@ -16,12 +16,15 @@ uniform int lines;
 uniform vec2 in_scale;
 uniform vec2 out_scale;
 
-shared vec2 tile[(radix * width + 15) / 16 * 16];
+// A large tile passes real and imaginary parts in turn, since a multiprocessor runs only as many
+// groups as fit in about 64 KiB.
+const int tile_size = (radix * width + 31) / 32 * 32;
+shared float tile[(2 - $INTURN) * tile_size];
 
 // The exclusive or spreads a stage's strided stores over the banks.
-int slot_of(int line, int point) {
-    int slot = $LOADSACROSS == 1 ? point * width + line : line * radix + point;
-    return slot ^ (slot >> 4 & 15);
+int slot_of(int line, int point, int part) {
+    uint slot = uint($LOADSACROSS == 1 ? point * width + line : line * radix + point);
+    return int(slot ^ (slot >> 4 & 31u)) + ($INTURN == 1 ? 0 : part * tile_size);
 }
 
 // The line's batch, its place among the batch's lines, and its place along the inner axes.
@@ -37,11 +40,12 @@ vec2 load(ivec3 line, int point) {
 #else
     vec2 value = x_at(index) * in_scale;
 #endif
-    return done == 1 ? value : times(value, root(point * (line.y % done), done * radix));
+    return done == 1 ? value : times(value, root(point * int(uint(line.y) % uint(done)), done * radix));
 }
 
 void store(ivec3 line, int point, vec2 value) {
-    int place = (line.y / done * radix + point) * done + line.y % done;
+    int within = int(uint(line.y) % uint(done));
+    int place = (line.y - within) * radix + point * done + within;
     result_put((line.x * size + place) * inner + line.z, value * out_scale);
 }
 
@@ -78,30 +82,59 @@ void butterfly$S(inout vec2 v[$POINTS]) {
     v = w;
 }
 
-void stage$S(int first_line, int thread) {
-    const int per_line = radix / $POINTS;
+// A thread has COUNT butterflies. Each has a line, and a place j among the line's.
+const int per_line$S = radix / $POINTS;
 #each B < $COUNT
-    int task$B = min(thread + $B * threads, width * per_line - 1);
-    int line$B = $ACROSS == 1 ? task$B % width : task$B / per_line;
-    int j$B = $ACROSS == 1 ? task$B / width : task$B % per_line;
-    ivec3 where$B = locate(min(first_line + line$B, lines - 1));
-    vec2 v$B[$POINTS];
+int line$S_$B;
+int j$S_$B;
+vec2 v$S_$B[$POINTS];
+#end
+
+void assign$S(int thread) {
+#each B < $COUNT
+    uint task$B = uint(min(thread + $B * threads, width * per_line$S - 1));
+    line$S_$B = int($ACROSS == 1 ? task$B % uint(width) : task$B / uint(per_line$S));
+    j$S_$B = int($ACROSS == 1 ? task$B / uint(width) : task$B % uint(per_line$S));
+#end
+}
+
+void take$S(int part) {
+#each B < $COUNT
 #each P < $POINTS
-#if $S == 0
-    v$B[$P] = load(where$B, j$B + $P * per_line);
-#else
-    v$B[$P] = tile[slot_of(line$B, j$B + $P * per_line)];
-#endif
+    v$S_$B[$P][part] = tile[slot_of(line$S_$B, j$S_$B + $P * per_line$S, part)];
 #end
 #end
-#if $S > 0 && !$LAST
-    meet();
-#endif
+}
+
+int point_after$S(int j, int output_index) {
+    int k = int(uint(j) % $BEFOREu);
+    return (j - k) * $POINTS + k + output_index * $BEFORE;
+}
+
+void give$S(int thread, int part) {
 #each B < $COUNT
-    if (thread + $B * threads < width * per_line && first_line + line$B < lines) {
-        int k = j$B % $BEFORE;
+    if (thread + $B * threads < width * per_line$S) {
+#each P < $POINTS
+        tile[slot_of(line$S_$B, point_after$S(j$S_$B, $P), part)] = v$S_$B[$P][part];
+#end
+    }
+#end
+}
+
+void stage$S(int first_line, int thread) {
+#each B < $COUNT
+    ivec3 where$B = locate(min(first_line + line$S_$B, lines - 1));
+#if $S == 0
+#each P < $POINTS
+    v$S_$B[$P] = load(where$B, j$S_$B + $P * per_line$S);
+#end
+#endif
+#end
+#each B < $COUNT
+    {
 #if $S > 0
         // Powers of two are worked out afresh, so that errors do not build up.
+        int k = int(uint(j$S_$B) % $BEFOREu);
         vec2 twiddles[$POINTS];
 #each P < $POINTS
 #if $P > 0 && ($P & ($P - 1)) == 0
@@ -110,28 +143,43 @@ void stage$S(int first_line, int thread) {
         twiddles[$P] = times(twiddles[$P & ($P - 1)], twiddles[$P & -$P]);
 #endif
 #if $P > 0
-        v$B[$P] = times(v$B[$P], twiddles[$P]);
+        v$S_$B[$P] = times(v$S_$B[$P], twiddles[$P]);
 #endif
 #end
 #endif
-        butterfly$S(v$B);
-#each P < $POINTS
+        butterfly$S(v$S_$B);
 #if $LAST
-        store(where$B, (j$B - k) * $POINTS + k + $P * $BEFORE, v$B[$P]);
-#else
-        tile[slot_of(line$B, (j$B - k) * $POINTS + k + $P * $BEFORE)] = v$B[$P];
-#endif
+        if (thread + $B * threads < width * per_line$S && first_line + line$S_$B < lines) {
+#each P < $POINTS
+            store(where$B, point_after$S(j$S_$B, $P), v$S_$B[$P]);
 #end
+        }
+#endif
     }
 #end
-#if !$LAST
-    meet();
-#endif
 }
 #end
 
 void run_group(int group, int thread) {
 #each STAGE
+    assign$S(thread);
+#if $S > 0
+#if $S > 1
+    meet();
+#endif
+    give$PRIOR(thread, 0);
+#if $INTURN
+    meet();
+    take$S(0);
+    meet();
+#endif
+    give$PRIOR(thread, 1);
+    meet();
+#if !$INTURN
+    take$S(0);
+#endif
+    take$S(1);
+#endif
     stage$S(group * width, thread);
 #end
 }

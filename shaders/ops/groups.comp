@@ -9,10 +9,8 @@ uniform int rn_end_group;
 
 void run_group(int group, int thread);
 
-void meet() {
-    memoryBarrierShared();
-    barrier();
-}
+// A barrier orders shared memory by itself; memoryBarrierShared would also wait for loads in flight.
+void meet() { barrier(); }
 
 void main() {
     int group = rn_first_group + int(rn_group_index());

@@ -30,22 +30,18 @@ void run_group(int group, int thread) {
     int start = group / chunks * length_of_line;
     int first = group % chunks * threads * $PERTHREAD;
     acc sum = neutral();
-    if (length_of_line - first >= threads * $PERTHREAD) {
-        // With no test in the way, eight loads are in flight at once.
-        for (int done = 0; done < $PERTHREAD; done += 8) {
-            int place = first + done * threads + thread;
+    int place = first + thread;
+    int end = first + min(length_of_line - first, threads * $PERTHREAD);
+    // With no test in the way, eight loads are in flight at once.
+    for (; place + 7 * threads < end; place += 8 * threads) {
 #each E < 8
-            acc term$E = term(start + place + $E * threads, place + $E * threads);
+        acc term$E = term(start + place + $E * threads, place + $E * threads);
 #end
 #each E < 8
-            sum = combine(sum, term$E);
+        sum = combine(sum, term$E);
 #end
-        }
-    } else {
-        for (int place = first + thread; place < length_of_line; place += threads) {
-            sum = combine(sum, term(start + place, place));
-        }
     }
+    for (; place < end; place += threads) sum = combine(sum, term(start + place, place));
     sum = block_total(thread, sum);
     if (thread == 0) finish(group, sum);
 }

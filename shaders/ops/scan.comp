@@ -3,54 +3,68 @@
 #include "terms.glsl"
 #include "block.glsl"
 
-double total_before(int task) {
-#if $CARRIES
-    return chunk_of(task) == 0 ? 0.0lf : totals_at(task - inner);
-#else
-    return 0.0lf;
-#endif
-}
-
 #if $BYGROUP
 // Threads load and store side by side, but add up a run each, so the chunk is turned in here.
 shared result_type tile[threads * ($PERTHREAD + 1)];
 
-int slot_of(int offset) { return offset + offset / $PERTHREAD; }
+// A float would otherwise go to a double and back.
+result_type load_term(int index, int place) {
+#if defined(TERM_value)
+    return result_type(x_at(index));
+#else
+    return result_type(term(index, place));
+#endif
+}
 
 void run_group(int launched, int thread) {
     // From the end, which the launch that took the totals has left in the cache.
     int group = lines * chunks - 1 - launched;
-    int start = group / chunks * length_of_line;
-    int first = group % chunks * threads * $PERTHREAD + thread;
+    int line = lines == 1 ? 0 : group / chunks;
+    int start = line * length_of_line;
+    int first = (group - line * chunks) * threads * $PERTHREAD;
+    int left = length_of_line - first;
+    first += thread;
+    const int pitch = threads + threads / $PERTHREAD;
+    int side = thread + int(uint(thread) / $PERTHREADu);
+    if (left >= threads * $PERTHREAD) {
 #each E < $PERTHREAD
-    int place$E = min(first + $E * threads, length_of_line - 1);
-    result_type term$E = result_type(term(start + place$E, place$E));
+        result_type term$E = load_term(start + first + $E * threads, first + $E * threads);
 #end
-    double sum = total_before(group);
 #each E < $PERTHREAD
-    tile[slot_of(thread + $E * threads)] = term$E;
+        tile[side + $E * pitch] = term$E;
 #end
+    } else {
+        for (int at = 0; at < $PERTHREAD; ++at) {
+            int place = first + at * threads;
+            tile[side + at * pitch] =
+                place < length_of_line ? load_term(start + place, place) : result_type(0);
+        }
+    }
+    double sum = 0.0lf;
+#if $CARRIES
+    if (first >= threads) sum = totals_at(group - 1);
+#endif
     meet();
     int run = thread * ($PERTHREAD + 1);
     double own = 0.0lf;
 #each E < $PERTHREAD
-    term$E = tile[run + $E];
-    own += double(term$E);
+    own += double(tile[run + $E]);
 #end
-    double total;
-    sum += block_scan(thread, own, total);
-    // The padding repeats the last element, and must raise no alarm.
-    int left = length_of_line - (first - thread) - thread * $PERTHREAD;
+    sum += block_scan(thread, own);
 #each E < $PERTHREAD
-    sum += double(term$E);
-    tile[run + $E] = exact_$RESULT($WHOLE == 1 && $E >= left ? 0.0lf : sum);
+    sum += double(tile[run + $E]);
+    tile[run + $E] = exact_$RESULT(sum);
 #end
     meet();
+    if (left >= threads * $PERTHREAD) {
 #each E < $PERTHREAD
-    if (first + $E * threads < length_of_line) {
-        result_put(start + first + $E * threads, tile[slot_of(thread + $E * threads)]);
-    }
+        result_put(start + first + $E * threads, tile[side + $E * pitch]);
 #end
+    } else {
+        for (int at = 0; thread + at * threads < left; ++at) {
+            result_put(start + first + at * threads, tile[side + at * pitch]);
+        }
+    }
 }
 #else
 void run_group(int group, int thread) {
@@ -58,7 +72,10 @@ void run_group(int group, int thread) {
     if (task >= lines * chunks) return;
     int start = start_of_line(task);
     int first = chunk_of(task) * $PERTHREAD;
-    double sum = total_before(task);
+    double sum = 0.0lf;
+#if $CARRIES
+    if (first > 0) sum = totals_at(task - inner);
+#endif
     for (int place = first; place < min(first + $PERTHREAD, length_of_line); ++place) {
         sum += term(start + place * inner, place);
         result_put(start + place * inner, exact_$RESULT(sum));

@@ -50,8 +50,7 @@ void run_group(int tile, int thread) {
     int before$TEAM = of_digit;
     of_digit += int(space[counts + 256 * $TEAM + thread]);
 #end
-    int total;
-    int start_in_tile = block_scan(thread, of_digit, total);
+    int start_in_tile = block_scan(thread, of_digit);
 #each TEAM < 8
     space[counts + 256 * $TEAM + thread] = uint(start_in_tile + before$TEAM);
 #end

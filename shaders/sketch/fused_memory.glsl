@@ -2,8 +2,16 @@
 // of four cells long, and otherwise one by one.
 #include "outputs.glsl"
 
-// The lane's columns, wrapped into the grid.
+// The thread's place in its strip.
+int rn_lane;
+int rn_line;
+// Its columns and, in 3-D, its y, wrapped into the grid.
 ivec4 rn_columns;
+int rn_y;
+
+ivec3 rn_cell_at(int slot, int row) {
+    return $RANK == 3 ? ivec3(rn_columns[slot], rn_y, row) : ivec3(rn_columns[slot], row, 0);
+}
 
 // A double is held as its two words, because of the quirk double-arrays-round.
 #each NEARBY
@@ -22,12 +30,15 @@ struct rn_Quad {
 #end
 };
 
-rn_Quad rn_load_quad(int y) {
+// The row that is moving through the levels.
+rn_Quad rn_in_hand;
+
+rn_Quad rn_load_quad(int row) {
     rn_Quad quad;
 #each NEARBY
 #if $QUADS
     {
-        uint first = uint(rn_index_$NAME(ivec3(rn_columns.x, y, 0)) >> 2) * $WORDSu;
+        uint first = uint(rn_index_$NAME(rn_cell_at(0, row)) >> 2) * $WORDSu;
         uvec4 loaded[$WORDS];
         uvec4 words = uvec4(0);
 #each WORD < $WORDS
@@ -42,7 +53,7 @@ rn_Quad rn_load_quad(int y) {
     }
 #else
 #each SLOT < 4
-    quad.$NAME_cells[$SLOT] = rn_hold_$NAME(rn_load_$NAME(ivec3(rn_columns[$SLOT], y, 0)));
+    quad.$NAME_cells[$SLOT] = rn_hold_$NAME(rn_load_$NAME(rn_cell_at($SLOT, row)));
 #end
 #endif
 #end
@@ -50,8 +61,9 @@ rn_Quad rn_load_quad(int y) {
 }
 
 // `x` is the lane's first column, which must be inside the grid.
-void rn_store_quad(int x, int y, rn_Quad quad) {
-    int index = (y - rn_first_row) * rn_grid.x + x;
+void rn_store_quad(int x, int row, rn_Quad quad) {
+    int line = $RANK == 3 ? (row - rn_first_row) * rn_grid.y + rn_y : row - rn_first_row;
+    int index = line * rn_grid.x + x;
 #each OUTPUT
 #if $QUADS
 #each PART < $WORDS

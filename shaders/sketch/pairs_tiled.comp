@@ -25,7 +25,6 @@ void main() {
     for (int first = rn_first_other; first < rn_end_other; first += $THREADS) {
         barrier();
         rn_tile[thread] = rn_load_other(min(first + thread, rn_end_other - 1));
-        memoryBarrierShared();
         barrier();
 #each E < $HELD
         $TOTAL sum$E = $TOTAL(0);

@@ -49,7 +49,6 @@ void main() {
     }
     rn_shares[thread] = share;
     for (int width = $THREADS / 2; width > 0; width /= 2) {
-        memoryBarrierShared();
         barrier();
         if (thread < width) {
             rn_shares[thread] = rn_combine(rn_shares[thread], rn_shares[thread + width]);

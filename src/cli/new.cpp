@@ -9,7 +9,8 @@
 namespace runnel::cli {
 
 void new_command(const NewRequest& request, const SharedOptions& shared) {
-    SketchFiles source = request.from ? SketchFiles::find(*request.from) : SketchFiles::starter();
+    SketchFiles source =
+        request.from ? SketchFiles::find(*request.from) : SketchFiles::embedded("starter");
     source.load();
     const std::string name = source.copy_to(request.folder);
     SketchFiles copy = SketchFiles::find(name);

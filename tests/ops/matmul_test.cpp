@@ -195,6 +195,21 @@ TEST_CASE("the tuned matmul takes other tiles, and refuses those that cannot wor
     CHECK_THAT(refusal({256, 256, 64, 8, 8, 8}), mentions("shared memory"));
 }
 
+TEST_CASE("long sums can be cut into parts") {
+    const std::array tuned{MatmulForm::tuned};
+    const Array c = on_device(random_array<float>({20, 36}, 3));
+    for (const int parts : {2, 7, 40, 5000}) {
+        const MatmulTiles tiles{32, 32, 8, 4, 4, 8, parts};
+        check_shapes({20, 1031}, {1031, 36}, {.alpha = 2, .beta = -3, .c = c, .tiles = tiles},
+                     tuned);
+    }
+    const MatmulTiles tiles{32, 32, 8, 4, 4, 8, 6};
+    check_shapes<double>({301, 33}, {17, 301},
+                         {.transpose_a = true, .transpose_b = true, .tiles = tiles}, tuned);
+    check_shapes({3, 17, 300}, {3, 300, 18}, {.tiles = tiles}, tuned);
+    check_shapes({17, 9001}, {9001, 40}, {}, tuned);
+}
+
 TEST_CASE("matmul's errors name the bad values") {
     const auto refusal = [](const Array& a, const Array& b, const MatmulOptions& options = {}) {
         return error_of([&] { matmul(device(), a, b, options); });
@@ -230,7 +245,7 @@ TEST_CASE("matmul adds up 200,000 terms", "[slow]") {
 TEST_CASE("the widest tiles stay under the loop cap and handle edges", "[slow]") {
     const std::array tuned{MatmulForm::tuned};
     const auto tiles_for = [](DType dtype) {
-        return choose_tiles(device().capabilities(), dtype, 1, 4096, 4096);
+        return choose_tiles(device().capabilities(), dtype, {1, 4096, 4096, 4096});
     };
     const MatmulTiles tiles = tiles_for(DType::float32);
     check_shapes({3, 20'000}, {20'000, 5}, {.tiles = tiles}, tuned);

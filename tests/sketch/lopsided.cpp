@@ -20,6 +20,13 @@ std::vector<Tap> taps_of(const Lopsided& stencil) {
     std::vector<Tap> taps{{{0, 0, 0}, 20 / 64.0, 3},         {{-r, 0, inner}, 13 / 64.0, 5},
                           {{r, -r, -r}, 11 / 64.0, 7},       {{-inner, r, 0}, 9 / 64.0, 11},
                           {{inner, inner, r}, 6 / 64.0, 13}, {{-r, -inner, 0}, 5 / 64.0, 17}};
+    if (stencil.star) {
+        taps.push_back({{}, 0, 19});
+        for (size_t tap = 1; tap < taps.size(); ++tap) {
+            taps[tap].offset = {};
+            taps[tap].offset[tap % 3] = tap % 2 == 0 ? r : -r;
+        }
+    }
     for (Tap& tap : taps)
         std::fill(tap.offset.begin() + std::ssize(stencil.shape), tap.offset.end(), 0);
     return taps;

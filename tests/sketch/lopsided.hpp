@@ -14,6 +14,8 @@ struct Lopsided {
     int steps = 7;
     /// The offsets come from an array in a loop.
     bool loops = false;
+    /// Each read is along one axis.
+    bool star = false;
 };
 
 /// The same kind of edge on every side.

@@ -64,6 +64,35 @@ TEST_CASE("sizes around a group, a strip and a band are right") {
     }
 }
 
+TEST_CASE("3-D stencils fuse at every kind of boundary, across strips and bands") {
+    const SimulationOptions fused{.tuning = {.depth = 3, .band_rows = 4, .lines = 8}};
+    for (const std::string& edge : edge_kinds) {
+        check_against_reference(lopsided({7, 5, 61}, 1, edge, 4), {fused});
+    }
+    // Each axis has the constant once, to meet the others' edges at the corners.
+    Lopsided stencil = mixed({9, 11, 60}, 1, 3);
+    for (int turn = 0; turn < 3; ++turn) {
+        check_against_reference(stencil, {fused});
+        std::ranges::rotate(stencil.edges, stencil.edges.begin() + 1);
+    }
+    stencil = mixed({6, 9, 13}, 1, 2);
+    stencil.loops = true;
+    check_against_reference(stencil, {{.tuning = {.depth = 2, .lines = 16}}});
+    Simulation heat(device(), load_builtin_sketch("heat3d"), fused);
+    CHECK(heat.passes().at(0).steps_per_pass == 3);
+}
+
+TEST_CASE("stencils that read along the axes alone are right when fused") {
+    const SimulationOptions fused{
+        .tuning = {.depth = 2, .band_rows = 4, .lines = 16, .splits_edges = true}};
+    for (Lopsided stencil : {mixed({13, 251}, 1, 4), lopsided({9, 12}, 3, "wrap", 2),
+                             mixed({13, 15, 61}, 1, 4), mixed({6, 9, 12}, 2, 2),
+                             lopsided({5, 3, 8}, 1, "wrap", 2), lopsided({4, 5, 7}, 1, "2", 2)}) {
+        stencil.star = true;
+        check_against_reference(stencil, {fused});
+    }
+}
+
 TEST_CASE("steps need not be a multiple of the fusion depth") {
     // 6 + 6 + 4 + 1, which takes every kernel of the pass.
     check_against_reference(mixed({31, 29}, 1, 17), {{.tuning = {.depth = 6}}});
@@ -78,12 +107,13 @@ TEST_CASE("offsets can be computed in loops") {
     }
 }
 
-TEST_CASE("auto fuses 2-D stencils, and the plain back ends do not") {
+TEST_CASE("auto fuses stencils unless drawing is faster, and the plain back ends do not") {
     const Sketch heat = load_builtin_sketch("heat");
     const auto pass_on = [&](Backend backend) {
         return Simulation(device(), heat, {.backend = backend}).passes().at(0);
     };
-    CHECK(pass_on(Backend::automatic).steps_per_pass > 1);
+    CHECK(pass_on(Backend::automatic).form == (draws_by_default() ? "cells" : "fused"));
+    CHECK((pass_on(Backend::automatic).backend == Backend::fragment) == draws_by_default());
     CHECK(pass_on(Backend::compute).steps_per_pass == 1);
     CHECK(pass_on(Backend::compute).backend == Backend::compute);
     CHECK(pass_on(Backend::fragment).backend == Backend::fragment);

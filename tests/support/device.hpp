@@ -14,6 +14,11 @@ inline Device& device() {
     return *shared;
 }
 
+/// Whether `auto` packs a sketch's fields, if it may.
+inline bool draws_by_default() {
+    return device().capabilities().software && !device().strict();
+}
+
 inline constexpr std::array all_backends{Backend::fragment, Backend::compute, Backend::automatic};
 
 /// Seeded values between -1 and 1.

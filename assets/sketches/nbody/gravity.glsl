@@ -2,7 +2,7 @@
 vec3 pair() {
     vec3 apart = other.position.xyz - position.xyz;
     // Spelt out, this is three multiply-adds; with dot() it takes four operations.
-    float nearness = inversesqrt(softening * softening + apart.x * apart.x + apart.y * apart.y +
-                                 apart.z * apart.z);
+    float squared = fma(apart.x, apart.x, softening * softening);
+    float nearness = inversesqrt(fma(apart.z, apart.z, fma(apart.y, apart.y, squared)));
     return other.position.w * nearness * nearness * nearness * apart;
 }

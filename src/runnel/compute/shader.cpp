@@ -47,6 +47,11 @@ Shader& Shader::require_extension(std::string_view name) {
     return add_extension({format_text("#extension {} : require", name), {"generated"}});
 }
 
+Shader& Shader::require_shuffles() {
+    return require_extension("GL_KHR_shader_subgroup_basic")
+        .require_extension("GL_KHR_shader_subgroup_shuffle_relative");
+}
+
 Shader& Shader::add_extension(const SourceLine& line) {
     lines_.insert(lines_.begin() + 1, line);
     return *this;

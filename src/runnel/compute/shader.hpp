@@ -15,6 +15,8 @@ public:
     explicit Shader(Stage stage);
 
     Shader& require_extension(std::string_view name);
+    /// For `subgroupShuffleUp` and `subgroupShuffleDown`.
+    Shader& require_shuffles();
     /// Puts an `#extension` line before all declarations, the only place where Mesa takes one.
     Shader& add_extension(const SourceLine& line);
     /// A bool becomes 0 or 1, so that it works in `#if`.

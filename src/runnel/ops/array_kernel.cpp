@@ -95,6 +95,9 @@ bool ArrayKernel::is_windowed(const Operand& operand) const {
 
 Kernel ArrayKernel::compile(const std::string& frame) {
     slot("ALARMED", flag(!alarm_.empty()));
+    const bool shuffles =
+        frame == "ops/groups.comp" && device_.capabilities().features.shuffles_in_warps;
+    slot("SHUFFLES", flag(shuffles));
     std::string key = frame + path_ + lists_key_;
     for (const auto& [name, value] : slots_) key.append(" ").append(name).append("=").append(value);
     for (const Operand& operand : operands_) {
@@ -121,6 +124,7 @@ Kernel ArrayKernel::compile(const std::string& frame) {
                               {"ADDS", flag(operand.use == Use::accumulate)}});
         }
         Shader shader(frame.ends_with(".frag") ? Stage::fragment : Stage::compute);
+        if (shuffles) shader.require_shuffles();
         for (const std::string& path : {std::string("ops/arrays.glsl"), frame, path_}) {
             shader.add(fill_template(path, slots_, lists));
         }

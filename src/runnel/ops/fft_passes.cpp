@@ -12,8 +12,11 @@ using std::to_string;
 
 /// Complex numbers in the 32 KiB of shared memory that every device has.
 constexpr int64_t tile_points = 4096;
-/// A strided pass keeps at least 8 neighbouring lines together, for whole memory transactions.
-constexpr int64_t largest_strided_radix = tile_points / 8;
+/// Where the radix allows it, so that more groups run at once.
+constexpr int64_t usual_points = tile_points / 2;
+/// A strided pass keeps so many neighbouring lines together, for whole memory transactions.
+constexpr int64_t least_strided_lines = 8;
+constexpr int64_t largest_strided_radix = tile_points / least_strided_lines;
 constexpr std::array<int64_t, 6> primes{13, 11, 7, 5, 3, 2};
 
 /// The small prime factors, largest first. `length` is left with the rest.
@@ -63,6 +66,7 @@ Lists stages_of(int64_t radix, int64_t width, bool loads_across, bool stores_acr
         const bool last = stages.size() + 1 == radices.size();
         stages.push_back(
             {{"S", to_string(stages.size())},
+             {"PRIOR", to_string(std::ssize(stages) - 1)},
              {"LAST", flag(last)},
              {"POINTS", to_string(points)},
              {"PAIRS", to_string(points / 2)},
@@ -98,13 +102,14 @@ Array fft_passes(Device& device, Array values, const Lines& lines, bool inverse,
     const double sign = inverse ? -1 : 1;
     // A software renderer would spend longer compiling a thread's further butterflies than it
     // saves.
-    const int64_t wanted_points =
-        device.capabilities().software ? 2 * ArrayKernel::threads : tile_points;
+    const bool software = device.capabilities().software;
+    const int64_t least_lines = one_pass || software ? 1 : least_strided_lines;
+    const int64_t wanted_points = software ? 2 * ArrayKernel::threads : usual_points;
     int64_t done = 1;
     for (const int64_t radix :
          one_pass ? std::vector{size} : split_evenly(size, largest_strided_radix)) {
         const int64_t count = lines.count() * size / radix;
-        const int64_t width = std::max<int64_t>(1, wanted_points / radix);
+        const int64_t width = std::max(least_lines, wanted_points / radix);
         const bool loads_across = size / radix * lines.inner > 1;
         const bool stores_across = done * lines.inner > 1;
         const bool last = done * radix == size;
@@ -115,6 +120,7 @@ Array fft_passes(Device& device, Array values, const Lines& lines, bool inverse,
             .slot("RADIX", radix)
             .slot("DONE", done)
             .slot("WIDTH", width)
+            .slot("INTURN", flag(!software && radix * width > usual_points))
             .slot("LOADSACROSS", flag(loads_across))
             .slot("REAL", flag(values.dtype() != DType::complex64))
             .lists("", [&] { return stages_of(radix, width, loads_across, stores_across); })

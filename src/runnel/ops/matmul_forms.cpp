@@ -12,8 +12,6 @@ constexpr int64_t group_size = 256;
 /// Multiply-adds in one submission: a fraction of a second on an integrated GPU.
 constexpr int64_t plain_volume = int64_t{1} << 31;
 constexpr int64_t tuned_volume = int64_t{1} << 34;
-/// A card with this much memory is fast enough for larger pieces, which leave it idle less often.
-constexpr int64_t large_card_bytes = int64_t{8} << 30;
 /// Most GPUs are far slower in float64.
 constexpr int64_t float64_slowdown = 8;
 /// Terms that one thread adds in one submission, however few threads there are.
@@ -35,7 +33,8 @@ void for_each_piece(Device& device, const MatmulJob& job, Capacity capacity,
 
 const Kernel& kernel_for(Device& device, const MatmulJob& job, const std::string& file,
                          std::initializer_list<std::pair<const char*, int64_t>> constants = {}) {
-    Defines defines{{"DOUBLE", job.dtype() == DType::float64 ? "1" : "0"}};
+    Defines defines{{"DOUBLE", job.dtype() == DType::float64 ? "1" : "0"},
+                    {"ADDS_UP_B", job.adds_up_b ? "1" : "0"}};
     for (const auto& [name, value] : constants) defines[name] = std::to_string(value);
     return device.kernel("ops/" + file, defines);
 }
@@ -169,15 +168,9 @@ int64_t passes_per_term(const MatmulTiles& tiles) {
     return 4 + down + across + tiles.thread_rows * (across + 2) + staging;
 }
 
-void run_tuned(Device& device, const MatmulJob& job) {
-    const MatmulTiles tiles =
-        job.tiles.value_or(choose_tiles(device.capabilities(), job.dtype(), job.extent[batch],
-                                        job.extent[row], job.extent[column]));
-    check_tiles(tiles, job.dtype(), device.limits());
-    const bool large_card =
-        !device.capabilities().software && device.capabilities().memory_bytes >= large_card_bytes;
+void run_tiles(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
     Capacity capacity{.tile = {1, tiles.rows, tiles.columns, tiles.depth},
-                      .volume = (large_card ? 4 : 1) * tuned_volume};
+                      .volume = (device.capabilities().is_large_card() ? 4 : 1) * tuned_volume};
     capacity.longest = longest_grid(device, capacity.tile);
     capacity.longest[depth] =
         terms_per_thread(device, passes_per_term(tiles)) / tiles.depth * tiles.depth;
@@ -199,13 +192,63 @@ void run_tuned(Device& device, const MatmulJob& job) {
     });
 }
 
+/// The length for about `parts` equal parts that leaves the fewest terms over.
+int64_t part_length(int64_t terms, int64_t parts) {
+    int64_t best = std::max<int64_t>(1, terms / parts);
+    for (int64_t fewer = parts - parts / 16; fewer < parts && fewer <= terms; ++fewer) {
+        if (terms % (terms / fewer) < terms % best) best = terms / fewer;
+    }
+    return best;
+}
+
+/// The parts of the sums become a batch of products, which are then added up in a fixed order.
+void run_in_parts(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
+    const auto [batches, rows, columns, terms] = job.extent;
+    const int64_t length = part_length(terms, tiles.parts);
+    const int64_t parts = terms / length;
+    const Array partial = device.allocate_pooled(job.dtype(), {parts, rows, columns});
+    MatmulJob split{{parts, rows, columns, length},
+                    job.a,
+                    job.b,
+                    {partial, {rows * columns, columns, 1, 0}},
+                    1,
+                    0};
+    for (Operand* factor : {&split.a, &split.b})
+        factor->stride[batch] = length * factor->stride[depth];
+    run_tiles(device, split, tiles);
+
+    MatmulJob total = job;
+    total.extent[depth] = parts;
+    total.a = total.b = {partial, {0, columns, 1, rows * columns}};
+    total.adds_up_b = true;
+    parts >= 32 ? run_dot(device, total) : run_compute(device, total);
+
+    MatmulJob rest = job;
+    rest.extent[depth] = terms % length;
+    rest.beta = 1;
+    for (Operand* factor : {&rest.a, &rest.b})
+        factor->offset += parts * length * factor->stride[depth];
+    run_compute(device, rest);
+}
+
+void run_tuned(Device& device, const MatmulJob& job) {
+    const MatmulTiles tiles =
+        job.tiles.value_or(choose_tiles(device.capabilities(), job.dtype(), job.extent));
+    check_tiles(tiles, job.dtype(), device.limits());
+    const bool splits = tiles.parts > 1 && job.extent[batch] == 1;
+    splits ? run_in_parts(device, job, tiles) : run_tiles(device, job, tiles);
+}
+
 }  // namespace
 
 MatmulForm fastest_form(const gl::Capabilities& device, const Axes& extent) {
     const int64_t narrow_side = std::min(extent[row], extent[column]);
     if (device.software) return narrow_side == 1 ? MatmulForm::compute : MatmulForm::fragment;
     const bool few_elements = elements_in(extent) <= 16384;
-    if (extent[depth] >= 256 && (narrow_side <= 4 || few_elements)) return MatmulForm::dot;
+    const bool splits_well = extent[batch] == 1 && narrow_side >= 16 && extent[depth] >= 4096;
+    if (extent[depth] >= 256 && (narrow_side <= 4 || few_elements) && !splits_well) {
+        return MatmulForm::dot;
+    }
     return narrow_side < 16 ? MatmulForm::compute : MatmulForm::tuned;
 }
 

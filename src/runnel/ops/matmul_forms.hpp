@@ -14,6 +14,8 @@ struct MatmulJob {
     double alpha;
     double beta;
     std::optional<MatmulTiles> tiles;
+    /// In the compute and dot forms: `a` counts as all ones.
+    bool adds_up_b = false;
 
     DType dtype() const { return result.array.dtype(); }
 };

@@ -17,17 +17,20 @@ struct Candidate {
     MatmulTiles tiles;
     /// With fewer groups than this, smaller tiles keep more of a GPU busy.
     int64_t fewest_groups;
+    /// So many run at once on a large GPU.
+    int64_t wanted_groups;
 };
 
-/// Best first; measured on an H100.
+/// Best first; measured on an H100. The last fits every device in both dtypes.
 constexpr std::array candidates{
-    Candidate{DType::float32, {128, 128, 8, 8, 8, 8}, 128},
-    Candidate{DType::float32, {64, 64, 8, 8, 4, 8}, 128},
-    Candidate{DType::float64, {64, 64, 8, 8, 4, 8}, 128},
+    Candidate{DType::float32, {128, 128, 8, 8, 8, 8}, 128, 264},
+    Candidate{DType::float32, {64, 64, 8, 8, 4, 8}, 128, 528},
+    Candidate{DType::float64, {64, 64, 8, 8, 4, 8}, 128, 528},
+    Candidate{DType::float32, {32, 32, 8, 4, 4, 8}, 0, 1056},
 };
 
-/// Fits every device in both dtypes.
-constexpr MatmulTiles smallest_tiles{32, 32, 8, 4, 4, 8};
+/// With fewer terms, storing and adding the parts costs more than they gain.
+constexpr int64_t shortest_part = 512;
 
 }  // namespace
 
@@ -58,18 +61,24 @@ void check_tiles(const MatmulTiles& tiles, DType dtype, const gl::Limits& limits
             "they need more shared memory than the device has");
 }
 
-MatmulTiles choose_tiles(const gl::Capabilities& device, DType dtype, int64_t batches, int64_t rows,
-                         int64_t columns) {
-    for (const auto& [candidate_dtype, tiles, fewest_groups] : candidates) {
+MatmulTiles choose_tiles(const gl::Capabilities& device, DType dtype,
+                         const std::array<int64_t, 4>& extent) {
+    const auto [batches, rows, columns, terms] = extent;
+    const int64_t most_parts =
+        device.software || batches > 1 ? 1 : std::max<int64_t>(1, terms / shortest_part);
+    for (auto [candidate_dtype, tiles, fewest_groups, wanted_groups] : candidates) {
         const int64_t groups =
             batches * ceil_div(rows, tiles.rows) * ceil_div(columns, tiles.columns);
         const bool half_full = 2 * batches * rows * columns > groups * tiles.rows * tiles.columns;
-        if (candidate_dtype == dtype && half_full && (device.software || groups >= fewest_groups) &&
-            tiles.shared_bytes(dtype) <= device.limits.shared_bytes) {
+        tiles.parts = static_cast<int>(std::clamp<int64_t>(wanted_groups / groups, 1, most_parts));
+        const bool fills_device = device.software || groups * tiles.parts >= fewest_groups;
+        const bool last_resort = fewest_groups == 0;
+        if (last_resort || (candidate_dtype == dtype && half_full && fills_device &&
+                            tiles.shared_bytes(dtype) <= device.limits.shared_bytes)) {
             return tiles;
         }
     }
-    return smallest_tiles;
+    return candidates.back().tiles;
 }
 
 }  // namespace runnel

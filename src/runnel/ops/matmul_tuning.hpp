@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "runnel/core/dtype.hpp"
@@ -7,7 +8,7 @@
 
 namespace runnel {
 
-/// How the tuned matmul lays out its work. Every size is a power of two.
+/// How the tuned matmul lays out its work. Every size but `parts` is a power of two.
 struct MatmulTiles {
     /// The part of the product that one group makes.
     int rows;
@@ -19,6 +20,9 @@ struct MatmulTiles {
     int thread_columns;
     /// Consecutive threads that sit side by side in the tile.
     int strip;
+    /// Each sum is cut into about so many parts, for products that have too few tiles to fill a
+    /// GPU.
+    int parts = 1;
 
     int threads() const { return rows / thread_rows * (columns / thread_columns); }
     int64_t shared_bytes(DType dtype) const;
@@ -27,8 +31,8 @@ struct MatmulTiles {
 /// Refuses tiles that the kernel or the device cannot take, with the reason.
 void check_tiles(const MatmulTiles& tiles, DType dtype, const gl::Limits& limits);
 
-/// The best known tiles for `batches` products of `rows` by `columns`.
-MatmulTiles choose_tiles(const gl::Capabilities& device, DType dtype, int64_t batches, int64_t rows,
-                         int64_t columns);
+/// The best known tiles for these batches, rows, columns and terms.
+MatmulTiles choose_tiles(const gl::Capabilities& device, DType dtype,
+                         const std::array<int64_t, 4>& extent);
 
 }  // namespace runnel

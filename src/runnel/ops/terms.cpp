@@ -12,6 +12,8 @@ constexpr int64_t threads = ArrayKernel::threads;
 /// A shorter line would leave most of a group idle.
 constexpr int64_t least_length_for_a_group = 512;
 constexpr int64_t reduced_per_thread = 64;
+/// With more, shared memory would limit how many groups run at once.
+constexpr int64_t scanned_per_thread = 8;
 
 /// How the lines of one pass are cut.
 struct Chunks {
@@ -86,8 +88,7 @@ public:
 
     Array scan(const Array& x, bool first, const Lines& lines) const {
         const DType dtype = first ? dtype_ : DType::float64;
-        // A group's chunk takes 16 KiB of shared memory.
-        const Chunks chunks(lines, 64 / size_of(dtype));
+        const Chunks chunks(lines, scanned_per_thread);
         ArrayKernel scanner = kernel("ops/scan.comp", x, first, lines, chunks.count);
         if (chunks.count > 1) {
             const Array sums = reduce(x, first, lines, chunks, false, std::nullopt);

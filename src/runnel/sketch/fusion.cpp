@@ -13,10 +13,17 @@ using std::to_string;
 constexpr int largest_radius = 4;
 constexpr int shuffle_lanes = 32;
 constexpr int shared_memory_lanes = 64;
+constexpr int volume_lanes = 8;
+constexpr int usual_lines = 32;
 
 /// Registers for the rows that the levels keep. A thread has 255, and spilling costs more than a
 /// deeper pipeline saves.
 constexpr int register_budget = 150;
+/// In 3-D, several groups must share a multiprocessor to hide each other's barriers.
+constexpr int volume_register_budget = 80;
+constexpr int64_t volume_shared_budget = 24576;
+/// A smaller grid does not repay compiling the kernel.
+constexpr int64_t least_volume_cells = int64_t{1} << 18;
 /// Tokens of user code in all levels. Heavier code is bound by arithmetic, not by memory.
 constexpr int weight_budget = 1600;
 /// The same over all unrolled rows, to bound the time that compiling takes.
@@ -24,6 +31,8 @@ constexpr int unrolled_weight_budget = 6000;
 /// Reads of a cell in all copies of the user's code. From about 360, NVIDIA's compiler stops
 /// inlining, which is 100 times slower; forced to go on, it takes up to minutes.
 constexpr int read_budget = 300;
+/// The same where the levels are a loop. At twice this, a program has too many instructions.
+constexpr int rolled_read_budget = 450;
 /// Unrolling gains more than depth, down to this.
 constexpr int least_unrolled_depth = 6;
 /// A deep, unrolled kernel takes many seconds to compile, which a smaller grid does not repay.
@@ -31,6 +40,7 @@ constexpr int64_t large_grid_cells = int64_t{1} << 22;
 constexpr int small_grid_depth = 4;
 /// Strips that keep a large GPU busy.
 constexpr int64_t wanted_gpu_strips = 4096;
+constexpr int64_t wanted_gpu_groups = 1024;
 constexpr int64_t wanted_software_strips = 16;
 constexpr int64_t tallest_band = 256;
 constexpr int usual_strips = 4;
@@ -40,15 +50,39 @@ int margin_of(const Routine& routine) {
     return std::max(routine.radius, 1);
 }
 
-/// Only NVIDIA promises that a subgroup is 32 consecutive threads in every shader.
 bool uses_shuffles(const State& state) {
-    const gl::Capabilities& device = state.device.capabilities();
-    return device.features.subgroup_size == shuffle_lanes &&
-           device.vendor.find("NVIDIA") != std::string::npos;
+    return state.device.capabilities().features.shuffles_in_warps;
 }
 
-int lanes_of(const State& state) {
+bool is_volume(const Routine& routine) {
+    return routine.grid.rank == 3;
+}
+
+int lanes_of(const State& state, const Routine& routine) {
+    if (is_volume(routine)) return volume_lanes;
     return uses_shuffles(state) ? shuffle_lanes : shared_memory_lanes;
+}
+
+int lines_of(const State& state, const Routine& routine) {
+    return is_volume(routine) ? std::clamp(state.tuning.lines.value_or(usual_lines) / 4 * 4, 4, 128)
+                              : 1;
+}
+
+/// Spoiled cells must not run the user's code.
+bool needs_guard(const Routine& routine) {
+    const UserCode& code = routine.code;
+    return code.has_loops || code.has_computed_indices ||
+           code.largest_literal_offset > routine.radius;
+}
+
+/// Every read is along one axis.
+bool is_star(const Routine& routine) {
+    return !routine.code.reads_diagonals && !needs_guard(routine);
+}
+
+/// The lines of a row that one thread sees.
+int view_lines(const Routine& routine) {
+    return is_volume(routine) ? 2 * margin_of(routine) + 1 : 1;
 }
 
 /// A vec3 is padded in shared memory, so it counts as four.
@@ -61,31 +95,62 @@ int words_per_cell(const Routine& routine) {
 }
 
 int64_t strip_cells(const State& state, const Routine& routine, int depth) {
-    return 4 * (lanes_of(state) - 2 * ceil_div(int64_t{depth} * margin_of(routine), 4));
+    return 4 * (lanes_of(state, routine) - 2 * ceil_div(int64_t{depth} * margin_of(routine), 4));
+}
+
+int64_t strip_lines(const State& state, const Routine& routine, int depth) {
+    return is_volume(routine) ? lines_of(state, routine) - 2 * depth * margin_of(routine) : 1;
+}
+
+/// The strips that cover one band.
+int64_t strips_in_band(const State& state, const Routine& routine, int depth) {
+    return ceil_div(routine.grid.size[0], strip_cells(state, routine, depth)) *
+           (is_volume(routine) ? ceil_div(routine.grid.size[1], strip_lines(state, routine, depth))
+                               : 1);
+}
+
+/// As sketch/fused_exchange.glsl declares them.
+int64_t shared_bytes(const State& state, const Routine& routine, int depth) {
+    const int64_t line_bytes = int64_t{4} * words_per_cell(routine) * lanes_of(state, routine);
+    const int places = is_star(routine) ? depth : 2 + depth % 2;
+    if (is_volume(routine)) return line_bytes * 4 * lines_of(state, routine) * places;
+    return uses_shuffles(state) ? 0 : line_bytes * 2 * depth * margin_of(routine);
 }
 
 bool can_fuse(const State& state, const Routine& routine) {
-    return routine.grid.rank == 2 && routine.radius <= largest_radius && !state.packed &&
+    return routine.grid.rank >= 2 && routine.radius <= largest_radius && !state.packed &&
            !state.debug && routine.scattered.empty() && routine.scope.metrics.empty() &&
-           !routine.uses_arrays() && routine.grid.size[0] >= margin_of(routine) &&
+           !routine.uses_arrays() &&
+           std::min(routine.grid.size[0], routine.grid.size[1]) >= margin_of(routine) &&
            std::ssize(routine.written) <=
                free_storage_blocks(state.device.limits(), routine.read().size());
 }
 
 bool fits(const State& state, const Routine& routine, int depth) {
     const int64_t halo = int64_t{depth} * margin_of(routine);
-    const int64_t shared_bytes =
-        uses_shuffles(state) ? 0 : 2 * halo * shared_memory_lanes * words_per_cell(routine) * 4;
-    return halo <= routine.grid.rows() && strip_cells(state, routine, depth) >= lanes_of(state) &&
-           shared_bytes <= state.device.limits().shared_bytes &&
+    return halo <= routine.grid.rows() &&
+           strip_cells(state, routine, depth) >= lanes_of(state, routine) &&
+           4 * strip_lines(state, routine, depth) >= lines_of(state, routine) &&
+           shared_bytes(state, routine, depth) <= state.device.limits().shared_bytes &&
            window_rows(routine.read()).value_or(INT64_MAX) >= least_window_rows(halo);
 }
 
+bool wraps(const Field* field, int axis) {
+    return field->spec().edges[axis][0].kind == Edge::Kind::wrap;
+}
+
 bool has_edges(const Routine& routine) {
-    return std::ranges::any_of(routine.nearby, [](const Field* field) {
-        const auto& edges = field->spec().edges;
-        return edges[0][0].kind != Edge::Kind::wrap || edges[1][0].kind != Edge::Kind::wrap;
+    return std::ranges::any_of(routine.nearby, [&](const Field* field) {
+        return !wraps(field, 0) || !wraps(field, routine.grid.rank - 1);
     });
+}
+
+/// A column lies in another slot where the torus repeats it, but perhaps nothing depends on those.
+bool has_fixed_slots(const Routine& routine) {
+    return routine.grid.size[0] % 4 == 0 ||
+           (!needs_guard(routine) && std::ranges::none_of(routine.nearby, [](const Field* field) {
+               return wraps(field, 0);
+           }));
 }
 
 bool splits_edges(const State& state, const Routine& routine) {
@@ -93,15 +158,34 @@ bool splits_edges(const State& state, const Routine& routine) {
                                               !state.device.capabilities().software);
 }
 
+/// The pragma that unrolls the levels again would unroll the user's loops too.
+bool rolls_levels(const State& state, const Routine& routine) {
+    return uses_shuffles(state) && !routine.code.has_loops;
+}
+
 /// `rows` counts the rows that the code is spelt out for, over all levels.
 bool inlines(const State& state, const Routine& routine, int rows) {
     // Starting a cell reads each field twice, and edge rules make a read twice as long.
     const int64_t reads = routine.code.nearby_reads + 2 * std::ssize(routine.nearby);
     const int copies = (has_edges(routine) ? 2 : 1) * (splits_edges(state, routine) ? 2 : 1);
-    return state.device.capabilities().software || rows * reads * copies <= read_budget;
+    const int budget = rolls_levels(state, routine) ? rolled_read_budget : read_budget;
+    return state.device.capabilities().software || rows * reads * copies <= budget;
+}
+
+/// It is measured only where lanes shuffle, and elsewhere left to `runnel tune`.
+bool pays_in_volume(const State& state, const Routine& routine, int depth) {
+    const int margin = margin_of(routine);
+    const int kept_cells = is_star(routine) ? 4 : view_lines(routine) * (4 + 2 * margin);
+    const bool fills_strips = std::min(routine.grid.size[0], routine.grid.size[1]) >= usual_lines;
+    return uses_shuffles(state) && !needs_guard(routine) && fills_strips &&
+           routine.grid.cells() >= least_volume_cells && depth <= 3 && depth * margin <= 4 &&
+           depth * 2 * margin * kept_cells * words_per_cell(routine) <= volume_register_budget &&
+           shared_bytes(state, routine, depth) <= volume_shared_budget &&
+           depth * routine.code.weight <= weight_budget && inlines(state, routine, depth);
 }
 
 bool pays(const State& state, const Routine& routine, int depth) {
+    if (is_volume(routine)) return pays_in_volume(state, routine, depth);
     const int margin = margin_of(routine);
     const int kept_words = 2 * margin * (4 + 2 * margin) * words_per_cell(routine);
     // One shader run would spend a band's worth of cells on the driver's budget of loop passes.
@@ -123,12 +207,18 @@ int most_unrolled(const State& state, const Routine& routine, int depth) {
 
 int unroll_of(const State& state, const Routine& routine, int depth) {
     if (state.tuning.unroll) return std::max(1, *state.tuning.unroll);
-    if (state.device.capabilities().software || routine.grid.cells() < large_grid_cells) return 1;
+    if (state.device.capabilities().software || routine.grid.cells() < large_grid_cells ||
+        is_volume(routine)) {
+        return 1;
+    }
     return most_unrolled(state, routine, depth);
 }
 
-int64_t band_rows(const State& state, int64_t rows, int64_t strips_across, int64_t halo) {
+int64_t band_rows(const State& state, const Routine& routine, int64_t rows, int64_t strips_across,
+                  int64_t halo) {
     if (state.tuning.band_rows) return std::max(1, *state.tuning.band_rows);
+    if (is_volume(routine))
+        return std::clamp<int64_t>(rows * strips_across / wanted_gpu_groups, 8, 64);
     const int64_t wanted =
         state.device.capabilities().software ? wanted_software_strips : wanted_gpu_strips;
     return std::clamp(rows * strips_across / wanted, std::min(halo, tallest_band), tallest_band);
@@ -181,7 +271,9 @@ std::vector<Knob> fusion_knobs(const State& state, const Routine& routine, int d
     std::vector<int> bands{16, 32, 64, 128, 256, 512};
     std::erase_if(bands, [&](int rows) { return rows > routine.grid.rows(); });
     knobs.push_back(knob_except("band_rows", bands, state.tuning.band_rows.value_or(0)));
-    if (uses_shuffles(state)) {
+    if (is_volume(routine)) {
+        knobs.push_back(knob_except("lines", {24, 32, 48, 64}, lines_of(state, routine)));
+    } else if (uses_shuffles(state)) {
         knobs.push_back(
             knob_except("strips", {1, 2, 4, 8}, state.tuning.strips.value_or(usual_strips)));
     }
@@ -189,38 +281,41 @@ std::vector<Knob> fusion_knobs(const State& state, const Routine& routine, int d
 }
 
 SketchKernel make_fused_kernel(State& state, const Routine& routine, int depth) {
-    const UserCode& code = routine.code;
     const int margin = margin_of(routine);
     const bool shuffles = uses_shuffles(state);
-    const int strips_per_group =
-        shuffles ? std::clamp(state.tuning.strips.value_or(usual_strips), 1, 32) : 1;
-    const bool guarded =
-        code.has_loops || code.has_computed_indices || code.largest_literal_offset > routine.radius;
+    const int strips_per_group = shuffles && !is_volume(routine)
+                                     ? std::clamp(state.tuning.strips.value_or(usual_strips), 1, 32)
+                                     : 1;
+    const int lanes = lanes_of(state, routine);
+    const int lines = lines_of(state, routine);
     Recipe recipe{.body = "sketch/fused.comp",
                   .slots = {{"DEPTH", to_string(depth)},
                             {"MARGIN", to_string(margin)},
                             {"KEPTROWS", to_string(2 * margin)},
-                            {"ROWCELLS", to_string(4 + 2 * margin)},
-                            {"LANES", to_string(lanes_of(state))},
+                            {"ROWCELLS", to_string(view_lines(routine) * (4 + 2 * margin))},
+                            {"VIEWLINES", to_string(view_lines(routine))},
+                            {"DOWN", is_volume(routine) ? "z" : "y"},
+                            {"LINES", to_string(lines)},
+                            {"LANES", to_string(lanes)},
                             {"STRIPS", to_string(strips_per_group)},
-                            {"THREADS", to_string(lanes_of(state) * strips_per_group)},
+                            {"THREADS", to_string(lanes * lines * strips_per_group)},
                             {"UNROLL", to_string(unroll_of(state, routine, depth))},
                             {"SHUFFLES", flag(shuffles)},
                             {"SPLITS", flag(splits_edges(state, routine))},
-                            {"GUARDED", flag(guarded)}},
+                            {"ROLLED", flag(rolls_levels(state, routine))},
+                            {"STAR", flag(is_star(routine))},
+                            {"FIXEDSLOTS", flag(has_fixed_slots(routine))},
+                            {"GUARDED", flag(needs_guard(routine))}},
                   .lists = {{"REACH", reaches(margin)}},
                   .outputs = routine.written,
+                  .shuffles = shuffles,
                   .moves_quads = true,
                   .halo = int64_t{depth} * margin,
                   .runs_per_cell = depth};
-    if (shuffles) {
-        recipe.extensions = {"GL_KHR_shader_subgroup_basic",
-                             "GL_KHR_shader_subgroup_shuffle_relative"};
-    }
-    const int64_t across = ceil_div(routine.grid.size[0], strip_cells(state, routine, depth));
-    const auto layout = [&state, across, strips_per_group, halo = recipe.halo](
+    const int64_t across = strips_in_band(state, routine, depth);
+    const auto layout = [&state, &routine, across, strips_per_group, halo = recipe.halo](
                             const Slab& slab, Arguments& arguments) {
-        const int64_t rows = band_rows(state, slab.rows, across, halo);
+        const int64_t rows = band_rows(state, routine, slab.rows, across, halo);
         arguments.push_back({"rn_band_rows", rows});
         return ceil_div(across * ceil_div(slab.rows, rows), strips_per_group);
     };

@@ -92,7 +92,10 @@ Slots field_slots(const State& state, const Field& field, bool quads) {
             {"LOW", edge_kinds(field, 0)},
             {"HIGH", edge_kinds(field, 1)},
             {"WRAPSX", flag(wraps(0))},
-            {"WRAPSY", flag(wraps(1))}};
+            {"WRAPSY", flag(wraps(1))},
+            {"WRAPSROWS", flag(wraps(field.grid().rank - 1))},
+            {"CONSTANTY", flag(std::ranges::count(field.spec().edges[1], Edge::Kind::constant,
+                                                  &Edge::kind) > 0)}};
 }
 
 Lists lists_for(const State& state, const Routine& routine, const Recipe& recipe) {
@@ -175,7 +178,7 @@ Shader generate_shader(const State& state, const Routine& routine, const Recipe&
     Slots slots = slots_for(state, routine, recipe);
     Lists lists = lists_for(state, routine, recipe);
     Shader shader(recipe.body.ends_with(".frag") ? Stage::fragment : Stage::compute);
-    for (const std::string& extension : recipe.extensions) shader.require_extension(extension);
+    if (recipe.shuffles) shader.require_shuffles();
     const auto add = [&](const std::string& path) {
         shader.add(fill_template(path, slots, lists));
     };

@@ -13,7 +13,7 @@ struct Recipe {
     Fields outputs;
     /// The running totals of a pairs pass.
     Field* total = nullptr;
-    std::vector<std::string> extensions;
+    bool shuffles = false;
     /// Rows are moved four cells at a time where they allow it.
     bool moves_quads = false;
     /// The rows that a launch reads beyond those it writes, on each side.

@@ -13,8 +13,6 @@ using std::to_string;
 /// cells, and must stay within llvmpipe's budget of loop passes, as must the user's own loops.
 constexpr int64_t plain_chunk = 4096;
 constexpr int64_t plain_chunk_with_loops = 64;
-/// It keeps a launch on a weak GPU well inside the watchdog's two seconds.
-constexpr int64_t pairs_per_launch = int64_t{1} << 32;
 /// A thread holds more elements only while this many threads are left to fill a large GPU.
 constexpr int64_t wanted_threads = 32768;
 
@@ -23,6 +21,11 @@ struct Tiling {
     int held;
     int unroll;
 };
+
+/// It keeps a launch on a weak GPU well inside the watchdog's two seconds.
+int64_t pairs_per_launch(const State& state) {
+    return int64_t{1} << (state.device.capabilities().is_large_card() ? 35 : 32);
+}
 
 int power_of_two(int64_t value, int most) {
     return static_cast<int>(std::bit_floor<uint64_t>(std::clamp<int64_t>(value, 1, most)));
@@ -60,7 +63,8 @@ public:
         }
         const Tiling tiling = choose_tiling(state, routine_);
         make_tiled(tiling);
-        if (!loop_cap) chunk_ = round_up(ceil_div(pairs_per_launch, count() + 1), tiling.threads);
+        if (!loop_cap)
+            chunk_ = round_up(ceil_div(pairs_per_launch(state), count() + 1), tiling.threads);
     }
 
     void run(Clock clock, int64_t runs) override {
@@ -120,7 +124,7 @@ private:
             tiled_->run(clock, arguments);
             total_.swap();
         }
-        state_.device.pace(count() * std::min(chunk_, count()), pairs_per_launch);
+        state_.device.pace(count() * std::min(chunk_, count()), pairs_per_launch(state_));
     }
 
     State& state_;

@@ -25,15 +25,19 @@ void check_edges(const FieldSpec& field, const ParamValues& params) {
     }
 }
 
-bool gains_from_buffers(const Sketch& sketch, const PassSpec& pass) {
-    if (pass.kind == PassKind::pairs || !pass.scatters.empty()) return true;
-    const bool too_wide = pass.radius.names().empty() && evaluate(pass.radius, {}) > 4;
-    return pass.kind == PassKind::stencil && !too_wide &&
-           find_named(sketch.fields, pass.writes.front())->shape.size() == 2;
+/// A texture holds less than a buffer does.
+bool fits_textures(const State& state) {
+    return std::ranges::all_of(state.sketch.fields, [&](const FieldSpec& field) {
+        const int64_t cell_bytes = int64_t{4} * field.type.words();
+        auto bytes = static_cast<double>(cell_bytes);
+        for (const int64_t axis : evaluate_shape(field, state.params))
+            bytes *= static_cast<double>(axis);
+        return bytes <= static_cast<double>(state.device.largest_packed_bytes(cell_bytes));
+    });
 }
 
-/// Software renderers draw several times faster than they dispatch. Only fusing, tiling and
-/// scattering, which need buffers, make up for that.
+/// Software renderers draw several times faster than they dispatch, fused or not. Scattering needs
+/// buffers anyway. A strict device stands in for a GPU, and so runs what a GPU would.
 bool packs_fields(const State& state) {
     const Sketch& sketch = state.sketch;
     if (state.backend != Backend::automatic) {
@@ -41,10 +45,12 @@ bool packs_fields(const State& state) {
     }
     if (!may_pack(sketch)) return false;
     if (state.tuning.packed) return *state.tuning.packed != 0;
-    return state.device.capabilities().software && !sketch.step.empty() &&
-           std::ranges::none_of(leaf_passes(sketch.step), [&](const PassSpec* pass) {
-               return gains_from_buffers(sketch, *pass);
-           });
+    const SketchTuning& tuning = state.tuning;
+    const bool tunes_buffers = tuning.depth || tuning.pair_threads || tuning.pair_held;
+    return state.device.capabilities().software && !state.device.strict() && !tunes_buffers &&
+           !sketch.step.empty() && fits_textures(state) &&
+           std::ranges::all_of(leaf_passes(sketch.step),
+                               [](const PassSpec* pass) { return pass->scatters.empty(); });
 }
 
 }  // namespace

@@ -54,8 +54,8 @@ SketchFiles SketchFiles::builtin(const std::string& name) {
     return {path, false};
 }
 
-SketchFiles SketchFiles::starter() {
-    return {format_text("assets/starter/{}", manifest_name), false};
+SketchFiles SketchFiles::embedded(std::string_view folder) {
+    return {format_text("assets/{}/{}", folder, manifest_name), false};
 }
 
 SketchFiles SketchFiles::find(const std::string& name) {

@@ -25,8 +25,8 @@ public:
     /// Takes a name as `load_sketch` does.
     static SketchFiles find(const std::string& name);
     static SketchFiles builtin(const std::string& name);
-    /// What `runnel new` starts from.
-    static SketchFiles starter();
+    /// One in another folder of assets/, such as "starter", which `runnel new` starts from.
+    static SketchFiles embedded(std::string_view folder);
 
     Sketch load();
     bool on_disk() const { return on_disk_; }

@@ -10,7 +10,7 @@ namespace runnel {
 /// Overrides for the kernels that `auto` generates. They change speed, never results of stencils,
 /// and only the order of sums in pairs. What is left empty is chosen for the device.
 struct SketchTuning {
-    /// Runs of a 2-D stencil per trip to memory; 0 turns fusing off.
+    /// Runs of a stencil per trip to memory; 0 turns fusing off.
     std::optional<int> depth;
     /// Rows that a fused strip loads ahead.
     std::optional<int> unroll;
@@ -18,6 +18,8 @@ struct SketchTuning {
     std::optional<int> band_rows;
     /// Strips in one group, where lanes exchange cells by shuffles.
     std::optional<int> strips;
+    /// Lines of lanes in one strip of a 3-D grid.
+    std::optional<int> lines;
     /// Gives strips that touch no edge their own copy of the code.
     std::optional<bool> splits_edges;
 

@@ -269,6 +269,7 @@ private:
         }
         const int reach = static_cast<int>(std::min(std::ranges::max(*offsets), 1e9));
         code_.largest_literal_offset = std::max(code_.largest_literal_offset, reach);
+        code_.reads_diagonals |= std::ssize(*offsets) - std::ranges::count(*offsets, 0.0) > 1;
         // A macro may spell out a read that never runs, so running decides.
         if (rules_.fixed_radius && reach > *rules_.fixed_radius && !line_of(at).expanded) {
             reject(at, format_text("'{}' is read {} cells away, beyond the pass's radius of {}",

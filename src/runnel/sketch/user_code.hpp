@@ -43,6 +43,8 @@ struct UserCode {
     /// Places in the text that read a field by offset.
     int nearby_reads = 0;
     int largest_literal_offset = 0;
+    /// One of those offsets moves along more than one axis.
+    bool reads_diagonals = false;
     bool has_loops = false;
     /// It has offsets or array indices that only running it can tell.
     bool has_computed_indices = false;
