@@ -1,13 +1,14 @@
 #include "bench/bench.hpp"
 
 #include "bench/ceilings.hpp"
-#include "bench/heat.hpp"
 #include "bench/lbm3d.hpp"
 #include "bench/lennard_jones.hpp"
 #include "bench/matmul_ladder.hpp"
 #include "bench/nbody.hpp"
 #include "bench/op_cases.hpp"
 #include "bench/solvers.hpp"
+#include "bench/stencils.hpp"
+#include "bench/transfers.hpp"
 
 namespace runnel::bench {
 namespace {
@@ -24,7 +25,12 @@ const std::vector<Benchmark>& benchmarks() {
     static const std::vector<Benchmark> all = with_op_benchmarks({
         {"ceilings", "The device's memory and arithmetic speed, at fixed sizes", run_ceilings},
         {"matmul", "A float32 matrix product, from the CPU to the tuned kernel", run_matmul},
+        {"matmul-deep", "A 64x64 product with very long sums", run_deep_matmul},
+        {"transfers", "Uploads and downloads of float32, with ordinary host memory", run_transfers},
         {"heat", "The heat sketch, a 5-point stencil, on each back end", run_heat},
+        {"gray-scott", "The gray-scott sketch, a stencil on two fields", run_gray_scott},
+        {"nine-point", "A 9-point stencil with clamped edges, on an odd grid", run_nine_point},
+        {"heat3d", "The heat3d sketch, a 7-point stencil with clamped edges", run_heat3d},
         {"nbody", "The nbody sketch, all-pairs gravity, on each back end", run_nbody},
         {"lbm3d", "The lbm3d sketch, a D3Q19 lattice, on each back end", run_lbm3d},
         {"lennard-jones", "The lennard-jones sketch, a liquid in a cell list", run_lennard_jones},

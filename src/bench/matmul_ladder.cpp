@@ -11,22 +11,40 @@
 
 namespace runnel::bench {
 
-MatmulLadder::MatmulLadder(Device& device, int64_t size)
+namespace {
+
+void climb(Device& device, const MatmulLadder& ladder, std::optional<Backend> backend,
+           const std::function<void(const Row&)>& report) {
+    const double ceiling = measure_fma(device).rate;
+    const auto measure = [&](const MatmulOptions& options) {
+        Row row = ladder.measure(options);
+        row.share_of_ceiling = row.rate / ceiling;
+        report(row);
+    };
+    if (backend) return measure({.backend = *backend});
+    report(ladder.measure_on_cpu());
+    for (const MatmulForm form : matmul_rungs) measure({.form = form});
+}
+
+}  // namespace
+
+MatmulLadder::MatmulLadder(Device& device, int64_t side, int64_t terms)
     : device_(device),
-      size_(size),
-      a_(noise_array(device, {size, size}, 1)),
-      b_(noise_array(device, {size, size}, 2)),
+      side_(side),
+      terms_(terms),
+      a_(noise_array(device, {side, terms}, 1)),
+      b_(noise_array(device, {terms, side}, 2)),
       a_on_device_(upload(device, a_)),
       b_on_device_(upload(device, b_)),
-      checked_rows_(spread_indices(size, 34)),
-      reference_(checked_rows_.size() * size) {
+      checked_rows_(spread_indices(side, 34)),
+      reference_(checked_rows_.size() * side) {
     const auto a = a_.values<float>();
     const auto b = b_.values<float>();
-    for (int64_t k = 0; k < size; ++k) {
+    for (int64_t k = 0; k < terms; ++k) {
         double* sum = reference_.data();
         for (const int64_t row : checked_rows_) {
-            const double left = a[row * size + k];
-            for (const float right : b.subspan(k * size, size)) *sum++ += left * right;
+            const double left = a[row * terms + k];
+            for (const float right : b.subspan(k * side, side)) *sum++ += left * right;
         }
     }
 }
@@ -37,7 +55,7 @@ Row MatmulLadder::measure_on_cpu() const {
         row.skipped = "OpenBLAS (libopenblas.so.0) is not installed";
         return row;
     }
-    HostArray product(DType::float32, {size_, size_});
+    HostArray product(DType::float32, {side_, side_});
     const Work multiply = [&](int64_t times) {
         for (; times > 0; --times) openblas_multiply(a_, b_, product);
     };
@@ -48,7 +66,7 @@ Row MatmulLadder::measure_on_cpu() const {
 }
 
 Row MatmulLadder::measure(const MatmulOptions& options) const {
-    const Array product = device_.allocate(DType::float32, {size_, size_});
+    const Array product = device_.allocate(DType::float32, {side_, side_});
     // New memory may still hold the last rung's product.
     fill_with_zeros(product);
     const auto multiply_once = [&] {
@@ -66,38 +84,39 @@ Row MatmulLadder::measure(const MatmulOptions& options) const {
 
 Row MatmulLadder::row_for(std::string_view variant) const {
     return {
-        .benchmark = "matmul", .variant = std::string(variant), .size = size_, .unit = "GFLOP/s"};
+        .benchmark = "matmul", .variant = std::string(variant), .size = terms_, .unit = "GFLOP/s"};
 }
 
 double MatmulLadder::checked_error(const Row& row, const HostArray& product) const {
     Comparison comparison;
     const double* reference = reference_.data();
     for (const int64_t checked : checked_rows_) {
-        for (const float value : product.values<float>().subspan(checked * size_, size_)) {
+        for (const float value : product.values<float>().subspan(checked * side_, side_)) {
             comparison.add(value, *reference++);
         }
     }
     // Roundings add up as a random walk over the terms.
-    const double walk = std::sqrt(static_cast<double>(size_));
+    const double walk = std::sqrt(static_cast<double>(terms_));
     return comparison.checked_error(row, 2 * walk * std::numeric_limits<float>::epsilon());
 }
 
 double MatmulLadder::rate_for(double seconds) const {
-    return 2 * std::pow(static_cast<double>(size_), 3) / seconds / 1e9;
+    return 2 * static_cast<double>(side_ * side_ * terms_) / seconds / 1e9;
 }
 
 void run_matmul(Device& device, const Settings& settings,
                 const std::function<void(const Row&)>& report) {
-    const MatmulLadder ladder(device, choose_size(device, settings, 4096, 256));
-    const double ceiling = measure_fma(device).rate;
-    const auto climb = [&](const MatmulOptions& options) {
-        Row row = ladder.measure(options);
-        row.share_of_ceiling = row.rate / ceiling;
+    const int64_t side = choose_size(device, settings, 4096, 256);
+    climb(device, MatmulLadder(device, side, side), settings.backend, report);
+}
+
+void run_deep_matmul(Device& device, const Settings& settings,
+                     const std::function<void(const Row&)>& report) {
+    const MatmulLadder ladder(device, 64, choose_size(device, settings, 1'000'000, 4096));
+    climb(device, ladder, settings.backend.value_or(Backend::automatic), [&](Row row) {
+        row.benchmark = "matmul-deep";
         report(row);
-    };
-    if (settings.backend) return climb({.backend = *settings.backend});
-    report(ladder.measure_on_cpu());
-    for (const MatmulForm form : matmul_rungs) climb({.form = form});
+    });
 }
 
 }  // namespace runnel::bench

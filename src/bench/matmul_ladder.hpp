@@ -12,11 +12,11 @@ namespace runnel::bench {
 inline constexpr std::array matmul_rungs{MatmulForm::fragment, MatmulForm::compute,
                                          MatmulForm::tiled, MatmulForm::tuned};
 
-/// One product of square float32 matrices, to be made in several ways.
+/// One square product of float32 matrices, to be made in several ways.
 class MatmulLadder {
 public:
     /// The device must outlive it.
-    MatmulLadder(Device& device, int64_t size);
+    MatmulLadder(Device& device, int64_t side, int64_t terms);
 
     /// A skipped row if OpenBLAS is not installed.
     Row measure_on_cpu() const;
@@ -29,7 +29,8 @@ private:
     double rate_for(double seconds) const;
 
     Device& device_;
-    int64_t size_;
+    int64_t side_;
+    int64_t terms_;
     HostArray a_;
     HostArray b_;
     Array a_on_device_;
@@ -41,5 +42,8 @@ private:
 
 void run_matmul(Device& device, const Settings& settings,
                 const std::function<void(const Row&)>& report);
+/// The size is the number of terms.
+void run_deep_matmul(Device& device, const Settings& settings,
+                     const std::function<void(const Row&)>& report);
 
 }  // namespace runnel::bench

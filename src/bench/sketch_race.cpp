@@ -9,7 +9,8 @@ namespace {
 void measure(Device& device, const SketchRace& race, Backend backend, Row& row) {
     SimulationOptions options = race.options;
     options.backend = backend;
-    Simulation simulation(device, load_builtin_sketch(race.benchmark), std::move(options));
+    Simulation simulation(device, race.sketch ? *race.sketch : load_builtin_sketch(race.benchmark),
+                          std::move(options));
     row.error = race.check(simulation, row);
     row.rate = race.items_per_step / seconds_per_step(device, simulation, race.steps) /
                race.items_per_unit;

@@ -10,8 +10,9 @@ double seconds_per_step(const Device& device, Simulation& simulation, int64_t st
 
 /// A built-in sketch as a benchmark.
 struct SketchRace {
-    /// Names the sketch too.
     std::string benchmark;
+    /// Without it, the built-in sketch of that name.
+    std::optional<Sketch> sketch;
     int64_t size;
     std::string unit;
     /// Everything but the back end.

@@ -1,11 +1,12 @@
 """The peers of the array library: CuPy and PyTorch, or with `xp` as NumPy, NumPy and SciPy."""
 
+import functools
 import importlib
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from peers import Measurement, checked_error, checked_rows, median_seconds, random_values
+from peers import Measurement, Peer, checked_error, checked_rows, median_seconds, random_values
 
 TOLERANCE = 1e-4
 
@@ -100,7 +101,7 @@ def eight_operations(xp: Any, size: int) -> Measurement:
     return timed(xp, ("CuPy, unfused", "NumPy"), size, lambda: expression(xp, *resident), error)
 
 
-PEERS: dict[str, Callable[[Any, int], Measurement]] = {
+_PEERS: dict[str, Callable[[Any, int], Measurement]] = {
     "sum": total,
     "cumsum": running_sums,
     "sort": sorted_keys,
@@ -108,3 +109,11 @@ PEERS: dict[str, Callable[[Any, int], Measurement]] = {
     "spmv": sparse_product,
     "eval": eight_operations,
 }
+
+
+def on_module(module: str, name: str, size: int) -> Measurement:
+    return _PEERS[name](importlib.import_module(module), size)
+
+
+CUDA_PEERS: dict[str, Peer] = {name: functools.partial(on_module, "cupy", name) for name in _PEERS}
+CPU_PEERS: dict[str, Peer] = {name: functools.partial(on_module, "numpy", name) for name in _PEERS}

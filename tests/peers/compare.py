@@ -5,27 +5,52 @@ The peers are CUDA's where PyTorch and CuPy find a GPU, and NumPy's elsewhere.
 """
 
 import argparse
-import importlib
+import functools
 import json
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import array_peers
 import peers
 import solver_peers
+import stencil_peers
+import system_peers
 
 DEFAULT_PROGRAM = Path(__file__).resolve().parents[2] / "build" / "runnel"
-VECTOR_OPS = ("sum", "cumsum", "sort", "eval")
-CUDA_SIZES = {"matmul": 4096, "heat": 16384, "nbody": 270_336, "fft2": 4096, "spmv": 2048}
-CUDA_SIZES |= dict.fromkeys(VECTOR_OPS, 2**26)
-CUDA_SIZES |= {"mri": 128, "black-scholes": 2**24, "greeks": 2**24, "kmeans": 2**20, "align": 65536}
-NUMPY_SIZES = {"matmul": 512, "heat": 1024, "nbody": 4096, "fft2": 512, "spmv": 512, "align": 128}
-NUMPY_SIZES |= dict.fromkeys(VECTOR_OPS, 2**20)
-# Rows that are not the first of a benchmark of their name.
-LATER_ROWS = {"greeks": ("black-scholes", 1)}
-LINE = "{:<13} {:>8}  {:<12} {:<10} {:>9}  {:<24} {:>9}  {:>6}"
+# The sizes on a GPU, and the one for the CPU where there is a peer for it.
+SIZES: dict[str, tuple[tuple[int, ...], int | None]] = {
+    "heat": ((16384, 256), 1024),
+    "gray-scott": ((8192, 256), 512),
+    "nine-point": ((8191,), 511),
+    "heat3d": ((512,), 64),
+    "nbody": ((270_336, 1000), 4096),
+    "lbm3d": ((256,), None),
+    "matmul": ((4096, 4097, 1000), 512),
+    "matmul-deep": ((1_000_000,), 4096),
+    **dict.fromkeys(("eval", "sum", "cumsum", "sort"), ((2**26,), 2**20)),
+    "fft2": ((4096,), 512),
+    "spmv": ((2048,), 512),
+    "mri": ((128,), None),
+    **dict.fromkeys(("black-scholes", "greeks"), ((2**24,), None)),
+    "kmeans": ((2**20,), None),
+    "align": ((65536,), 128),
+    **dict.fromkeys(
+        ("upload", "download", "upload-ordinary", "download-ordinary"), ((2**26,), None)
+    ),
+    "start": ((512,), None),
+}
+# Those that are not the first row of a benchmark of their name.
+OTHER_ROWS = {
+    "greeks": ("black-scholes", 1),
+    "upload": ("transfers", 0),
+    "download": ("transfers", 1),
+    "upload-ordinary": ("transfers", 0),
+    "download-ordinary": ("transfers", 1),
+}
+LINE = "{:<17} {:>8}  {:<12} {:>9}  {:<24} {:>9}  {:>6}"
 
 
 class RunnelError(Exception):
@@ -35,64 +60,75 @@ class RunnelError(Exception):
 @dataclass(frozen=True)
 class RunnelRow:
     device: str
-    variant: str
     rate: float
     unit: str
 
 
-def measure_runnel(program: Path, benchmark: str, size: int) -> RunnelRow:
-    benchmark, place = LATER_ROWS.get(benchmark, (benchmark, 0))
-    arguments = ["bench", benchmark, "--size", str(size), "--backend", "auto", "--json"]
+@functools.cache
+def report_of(program: Path, *arguments: str) -> Any:
     try:
         finished = subprocess.run(
-            [program.absolute(), *arguments], capture_output=True, text=True, check=False
+            [program, *arguments, "--json"], capture_output=True, text=True, check=False
         )
     except OSError as error:
         raise RunnelError(f"cannot start {program}: {error.strerror}") from error
     if finished.returncode != 0:
         raise RunnelError(f"runnel {' '.join(arguments)} failed: {finished.stderr.strip()}")
-    report = json.loads(finished.stdout)
+    return json.loads(finished.stdout)
+
+
+def measure_runnel(program: Path, name: str, size: int) -> RunnelRow:
+    if name == "start":
+        run = ["run", "heat", "--steps", "1", "--set", f"width={size}", "--set", f"height={size}"]
+        device = report_of(program, *run)["device"]
+        return RunnelRow(device, system_peers.runs_a_second([program, *run]), "runs/s")
+    benchmark, place = OTHER_ROWS.get(name, (name, 0))
+    report = report_of(program, "bench", benchmark, "--size", str(size), "--backend", "auto")
     row = report["results"][place]
     if row.get("skipped"):
         raise RunnelError(f"runnel skipped {benchmark}: {row['skipped']}")
-    return RunnelRow(report["device"], row["variant"], row["rate"], row["unit"])
+    return RunnelRow(report["device"], row["rate"], row["unit"])
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    known = ", ".join(CUDA_SIZES)
+    known = ", ".join(SIZES)
     parser.add_argument("benchmarks", nargs="*", help=f"any of {known}; all by default")
     parser.add_argument("--runnel", type=Path, default=DEFAULT_PROGRAM, help="the program to time")
-    parser.add_argument("--size", type=int, help="replaces each benchmark's own size")
+    parser.add_argument("--size", type=int, help="replaces each benchmark's own sizes")
     arguments = parser.parse_args()
     for name in arguments.benchmarks:
-        if name not in CUDA_SIZES:
+        if name not in SIZES:
             parser.error(f"unknown benchmark '{name}'; known: {known}")
     if arguments.size is not None and arguments.size < 1:
         parser.error("--size must be at least 1")
     return arguments
 
 
-def compare(program: Path, benchmarks: list[str], chosen_size: int | None) -> None:
+def compare(program: Path, names: list[str], chosen_size: int | None) -> None:
     gpu = peers.cuda_device()
-    sizes, peer_of = (CUDA_SIZES, peers.CUDA_PEERS) if gpu else (NUMPY_SIZES, peers.NUMPY_PEERS)
-    peer_of = peer_of | (solver_peers.CUDA_PEERS if gpu else solver_peers.CPU_PEERS)
-    for place, benchmark in enumerate(benchmarks or sizes):
-        if benchmark not in sizes:
-            raise peers.PeerError(f"the peer of {benchmark} needs CUDA")
-        size = chosen_size or sizes[benchmark]
-        ours = measure_runnel(program, benchmark, size)
-        if benchmark in peer_of:
-            peer = peer_of[benchmark](size)
-        else:
-            module = importlib.import_module("cupy" if gpu else "numpy")
-            peer = array_peers.PEERS[benchmark](module, size)
+    peer_of = system_peers.CUDA_PEERS.copy() if gpu else {}
+    for family in (peers, stencil_peers, array_peers, solver_peers):
+        peer_of |= family.CUDA_PEERS if gpu else family.CPU_PEERS
+    jobs: list[tuple[str, int]] = []
+    for name in names or [name for name in SIZES if name in peer_of]:
+        if name not in peer_of:
+            raise peers.PeerError(f"the peer of {name} needs CUDA")
+        on_gpu, on_cpu = SIZES[name]
+        sizes = on_gpu if gpu or on_cpu is None else (on_cpu,)
+        jobs += [(name, size) for size in ((chosen_size,) if chosen_size else sizes)]
+    for place, (name, size) in enumerate(jobs):
+        ours, peer = measure_runnel(program.absolute(), name, size), peer_of[name](size)
         if place == 0:
             print(f"Runnel on {ours.device}; peers on {gpu or 'the CPU'}")
-            print(LINE.format("benchmark", "size", "unit", "Runnel", "", "peer", "", "ratio"))
-        figures = (ours.variant, f"{ours.rate:.5g}", peer.name, f"{peer.rate:.5g}")
-        ratio = f"{ours.rate / peer.rate:.3g}"
-        print(LINE.format(benchmark, size, ours.unit, *figures, ratio), flush=True)
+            print(LINE.format("benchmark", "size", "unit", "Runnel", "peer", "", "ratio"))
+        figures = (
+            f"{ours.rate:.5g}",
+            peer.name,
+            f"{peer.rate:.5g}",
+            f"{ours.rate / peer.rate:.3g}",
+        )
+        print(LINE.format(name, size, ours.unit, *figures), flush=True)
 
 
 def main() -> None:

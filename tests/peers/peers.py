@@ -8,7 +8,7 @@ import functools
 import importlib.util
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,11 +22,9 @@ WARM_UP_SECONDS = 0.5
 SAMPLE_SECONDS = 0.05
 SAMPLES = 7
 CHECKED_ROWS = 16
-HEAT_RATE = 0.2
 SOFTENING_SQUARED = 1e-4
 # Relative to the largest reference value. TF32 would miss the first by a factor of ten.
 MATMUL_TOLERANCE = 2e-5
-HEAT_TOLERANCE = 1e-6
 GRAVITY_TOLERANCE = 1e-4
 
 
@@ -65,6 +63,10 @@ def checked_error(name: str, result: Floats, reference: Floats, tolerance: float
     return error
 
 
+def fastest(measurements: Iterable[Measurement]) -> Measurement:
+    return max(measurements, key=lambda peer: peer.rate)
+
+
 def random_values(shape: tuple[int, ...], seed: int) -> Floats:
     values = np.random.default_rng(seed).random(shape, dtype=np.float32)
     values *= 2
@@ -88,13 +90,6 @@ def matmul_error(name: str, a: Floats, b: Floats, product: Floats) -> float:
     return checked_error(name, product[rows], reference, MATMUL_TOLERANCE)
 
 
-def heat_error(name: str, before: Floats, after: Floats) -> float:
-    rows = checked_rows(len(before))
-    up, here, down = (before[(rows + dy) % len(before)].astype(np.float64) for dy in (-1, 0, 1))
-    around = up + down + np.roll(here, 1, axis=1) + np.roll(here, -1, axis=1)
-    return checked_error(name, after[rows], here + HEAT_RATE * (around - 4 * here), HEAT_TOLERANCE)
-
-
 def gravity_error(name: str, bodies: Floats, accelerations: Floats) -> float:
     rows = checked_rows(len(bodies))
     exact = bodies.astype(np.float64)
@@ -104,30 +99,16 @@ def gravity_error(name: str, bodies: Floats, accelerations: Floats) -> float:
     return checked_error(name, accelerations[rows, :3], reference, GRAVITY_TOLERANCE)
 
 
-def numpy_matmul(size: int) -> Measurement:
-    a, b = random_values((size, size), 1), random_values((size, size), 2)
+def factors(terms: int, side: int | None) -> tuple[Floats, Floats]:
+    return random_values((side or terms, terms), 1), random_values((terms, side or terms), 2)
+
+
+def numpy_matmul(size: int, side: int | None = None) -> Measurement:
+    a, b = factors(size, side)
     product = a @ b
     error = matmul_error("NumPy", a, b, product)
     seconds = median_seconds(lambda: np.matmul(a, b, out=product))
-    return Measurement("NumPy", 2 * size**3 / seconds / 1e9, error)
-
-
-def numpy_heat(size: int) -> Measurement:
-    before = random_values((size, size), 1)
-    padded = np.pad(before, 1)
-    after = np.empty_like(before)
-
-    def step() -> None:
-        padded[0], padded[-1] = padded[-2], padded[1]
-        padded[:, 0], padded[:, -1] = padded[:, -2], padded[:, 1]
-        np.multiply(padded[1:-1, 1:-1], 1 / HEAT_RATE - 4, out=after)
-        for side in (padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]):
-            np.add(after, side, out=after)
-        np.multiply(after, HEAT_RATE, out=after)
-
-    step()
-    error = heat_error("NumPy", before, after)
-    return Measurement("NumPy", size**2 / median_seconds(step) / 1e9, error)
+    return Measurement("NumPy", 2 * size * len(a) ** 2 / seconds / 1e9, error)
 
 
 def numpy_nbody(size: int) -> Measurement:
@@ -165,41 +146,16 @@ def cuda_kernel(name: str, **defines: int) -> Any:
     return cupy.RawKernel(source, name, options=options)
 
 
-def cuda_matmul(size: int) -> Measurement:
+def cuda_matmul(size: int, side: int | None = None) -> Measurement:
     import torch
 
     torch.backends.cuda.matmul.allow_tf32 = False
-    a, b = random_values((size, size), 1), random_values((size, size), 2)
+    a, b = factors(size, side)
     left, right = torch.from_numpy(a).cuda(), torch.from_numpy(b).cuda()
     product = left @ right
     error = matmul_error("cuBLAS", a, b, product.cpu().numpy())
     seconds = median_seconds(lambda: torch.mm(left, right, out=product), torch.cuda.synchronize)
-    return Measurement("cuBLAS, no TF32", 2 * size**3 / seconds / 1e9, error)
-
-
-def cuda_heat(size: int) -> Measurement:
-    import cupy
-
-    if size % 4 != 0:
-        raise PeerError(f"the CUDA heat kernel needs a size that is a multiple of 4, not {size}")
-    before = random_values((size, size), 1)
-    grid_before = cupy.asarray(before)
-
-    def measure(width: int, height: int) -> Measurement:
-        name = "CUDA, one step, float4"
-        after = cupy.zeros_like(grid_before)
-        step = functools.partial(
-            cuda_kernel("heat"),
-            (-(-size // (4 * width)), -(-size // height)),
-            (width, height),
-            (grid_before, after, np.int32(size), np.float32(HEAT_RATE)),
-        )
-        step()
-        error = heat_error(name, before, after.get())
-        seconds = median_seconds(step, cupy.cuda.Device().synchronize)
-        return Measurement(name, size**2 / seconds / 1e9, error)
-
-    return max((measure(256, 1), measure(128, 2), measure(32, 8)), key=lambda peer: peer.rate)
+    return Measurement("cuBLAS, no TF32", 2 * size * len(a) ** 2 / seconds / 1e9, error)
 
 
 def cuda_nbody(size: int) -> Measurement:
@@ -222,9 +178,18 @@ def cuda_nbody(size: int) -> Measurement:
         seconds = median_seconds(step, cupy.cuda.Device().synchronize)
         return Measurement(name, size**2 / seconds / 1e9, error)
 
-    return max((measure(256, 2), measure(128, 4), measure(256, 4)), key=lambda peer: peer.rate)
+    shapes = ((256, 2), (128, 4), (256, 4)) if size > 2**16 else ((32, 1), (64, 1), (128, 1))
+    return fastest(measure(*shape) for shape in shapes)
 
 
 Peer = Callable[[int], Measurement]
-CUDA_PEERS: dict[str, Peer] = {"matmul": cuda_matmul, "heat": cuda_heat, "nbody": cuda_nbody}
-NUMPY_PEERS: dict[str, Peer] = {"matmul": numpy_matmul, "heat": numpy_heat, "nbody": numpy_nbody}
+CUDA_PEERS: dict[str, Peer] = {
+    "matmul": cuda_matmul,
+    "matmul-deep": functools.partial(cuda_matmul, side=64),
+    "nbody": cuda_nbody,
+}
+CPU_PEERS: dict[str, Peer] = {
+    "matmul": numpy_matmul,
+    "matmul-deep": functools.partial(numpy_matmul, side=64),
+    "nbody": numpy_nbody,
+}

@@ -15,6 +15,7 @@ from peers import (
     checked_error,
     checked_rows,
     cuda_kernel,
+    fastest,
     median_seconds,
     random_values,
 )
@@ -42,7 +43,7 @@ def fourier_sum(side: int) -> Measurement:
         seconds = median_seconds(run, cupy.cuda.Device().synchronize)
         return Measurement(name, samples * side**3 / seconds / 1e9, error)
 
-    return max((measure(256, 2), measure(128, 4), measure(128, 8)), key=lambda peer: peer.rate)
+    return fastest((measure(256, 2), measure(128, 4), measure(128, 8)))
 
 
 def black_scholes(count: int, greeks: bool = False) -> Measurement:
