@@ -47,7 +47,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     # OpenGL is loaded at run time, where dpkg-shlibdeps does not see it.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1")
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libjpeg-dev, libpng-dev, zlib1g-dev")
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libjpeg-dev, libpng-dev, zlib1g-dev")
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libopenblas0-pthread")
     include(CPack)
 endif()

@@ -1,6 +1,5 @@
 # find_package(runnel) reads this, and gets the target runnel::runnel.
 include(CMakeFindDependencyMacro)
-find_dependency(fmt)
 find_dependency(PNG)
 find_dependency(JPEG)
 find_dependency(ZLIB)

@@ -46,14 +46,11 @@ GLuint set_up_drawing() {
 void play(GLFWwindow* window, int64_t frames) {
     const GLuint texture = set_up_drawing();
     runnel::Device device({.adopt = glfwGetProcAddress});
-    runnel::Simulation heat(device, runnel::load_sketch("heat"),
-                            {.backend = runnel::Backend::fragment});
-    runnel::ViewSettings view = default_view_settings(heat);
-    view.width = view.height = side;
+    runnel::Simulation heat(device, "heat", {.backend = runnel::Backend::fragment});
 
     for (; frames > 0 && glfwWindowShouldClose(window) == 0; --frames) {
         heat.step(10);
-        copy_to_gl_texture(device, draw_view(device, heat, view).pixels, texture);
+        copy_to_gl_texture(device, heat.draw(side, side), texture);
         // A picture's first row is its top.
         glBlitFramebuffer(0, 0, side, side, 0, side, side, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
         glfwSwapBuffers(window);

@@ -25,7 +25,7 @@ void take_the_tour() {
                                       .values = {{"gain", 10.0}}};
     show(device, "kernel", map(device, kernel, runnel::DType::float32));
 
-    runnel::Simulation heat(device, runnel::load_sketch("heat"),
+    runnel::Simulation heat(device, "heat",
                             {.params = {{"width", "3"}, {"height", "1"}, {"rate", "0.25"}}});
     heat.write("u", runnel::HostArray({1, 3}, std::vector<float>{0, 16, 0}));
     heat.step(2);

@@ -16,6 +16,7 @@ runnel_layer(solvers runnel/solvers PUBLIC runnel_ops)
 target_link_libraries(runnel_ops INTERFACE runnel_solvers)
 runnel_layer(sketch runnel/sketch runnel_toml runnel_json PUBLIC runnel_ops)
 runnel_layer(render runnel/render runnel_glm PUBLIC runnel_sketch)
+runnel_layer(public runnel/library PUBLIC runnel_render)
 runnel_layer(bench bench ${CMAKE_DL_LIBS} PUBLIC runnel_ops runnel_sketch)
 set_target_properties(runnel_bench PROPERTIES EXCLUDE_FROM_ALL ON)
 
@@ -40,7 +41,7 @@ runnel_embed(runnel_core runnel ${embedded})
 
 # The layers in one archive, for other people's programs. It shares their codecs, which unlike the
 # static ones can go into a shared library.
-set(objects core io gl compute ops solvers sketch render glad)
+set(objects core io gl compute ops solvers sketch render public glad)
 list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:runnel_\\0>")
 add_library(runnel_library STATIC ${objects})
 add_library(runnel::runnel ALIAS runnel_library)
@@ -50,7 +51,7 @@ find_package(PNG REQUIRED GLOBAL)
 find_package(JPEG REQUIRED GLOBAL)
 find_package(ZLIB REQUIRED GLOBAL)
 target_link_libraries(runnel_library
-    PUBLIC fmt::fmt-header-only PRIVATE PNG::PNG JPEG::JPEG ZLIB::ZLIB ${CMAKE_DL_LIBS})
+    PRIVATE PNG::PNG JPEG::JPEG ZLIB::ZLIB ${CMAKE_DL_LIBS})
 target_include_directories(runnel_library INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_features(runnel_library INTERFACE cxx_std_20)
 

@@ -36,7 +36,7 @@ std::map<std::string, std::string> scaled_settings(const Sketch& sketch, const P
 }
 
 /// Fills `references` if they are empty, and otherwise compares with them.
-void measure(Device& device, Simulation& simulation, std::map<std::string, HostArray>& references,
+void measure(Device& device, SketchRun& simulation, std::map<std::string, HostArray>& references,
              Row& row) {
     double cells = 0;
     double pairs = 0;
@@ -81,7 +81,7 @@ void race_sketch(Device& device, const Sketch& sketch, const ParamValues& params
             Row row{
                 .benchmark = sketch.title, .variant = std::string(name_of(backend)), .size = size};
             try {
-                Simulation simulation(device, sketch, {.backend = backend, .params = settings});
+                SketchRun simulation(device, sketch, {.backend = backend, .params = settings});
                 measure(device, simulation, references, row);
             } catch (const InputError& refusal) {
                 row.skipped = refusal.what();

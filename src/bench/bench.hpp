@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "runnel/compute/backend.hpp"
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 
 namespace runnel::bench {
 

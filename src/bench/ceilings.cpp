@@ -15,14 +15,15 @@ constexpr int64_t group_size = 512;
 }  // namespace
 
 Row measure_copy(Device& device) {
-    const int64_t count = int64_t{1} << (device.capabilities().software ? 22 : 26);
+    const int64_t count = int64_t{1} << (device.engine().capabilities().software ? 22 : 26);
     Row row{.benchmark = "ceilings", .variant = "copy", .size = count, .unit = "GB/s"};
     const Array from = upload(device, noise_array(device, {count}, 1));
     const Array to = device.allocate(DType::float32, {count});
     const Kernel& kernel =
-        device.kernel("bench/copy.comp", {{"THREADS", std::to_string(group_size)}});
+        device.engine().kernel("bench/copy.comp", {{"THREADS", std::to_string(group_size)}});
     const int64_t piece = std::min(
-        count, static_cast<int64_t>(std::bit_floor(device.window_bytes() / sizeof(float))));
+        count,
+        static_cast<int64_t>(std::bit_floor(device.engine().window_bytes() / sizeof(float))));
     const Work copy = [&](int64_t times) {
         for (int64_t done = 0; done < times * count; done += piece) {
             kernel.dispatch_linear(piece / 4 / group_size,
@@ -54,14 +55,14 @@ Row measure_fma(Device& device) {
     constexpr double factor = 1 - 1.0 / links;
     constexpr double addend = 1.0 / links;
 
-    const int64_t threads = int64_t{1} << (device.capabilities().software ? 12 : 21);
+    const int64_t threads = int64_t{1} << (device.engine().capabilities().software ? 12 : 21);
     Row row{.benchmark = "ceilings", .variant = "fma", .size = threads, .unit = "GFLOP/s"};
     const Array starts = upload(device, noise_array(device, {threads}, 1));
     const Array ends = device.allocate(DType::float32, {threads});
-    const Kernel& kernel =
-        device.kernel("bench/fma.comp", {{"THREADS", std::to_string(group_size)},
-                                         {"CHAINS", std::to_string(chains)},
-                                         {"LINKS_PER_ROUND", std::to_string(links_per_round)}});
+    const Kernel& kernel = device.engine().kernel(
+        "bench/fma.comp", {{"THREADS", std::to_string(group_size)},
+                           {"CHAINS", std::to_string(chains)},
+                           {"LINKS_PER_ROUND", std::to_string(links_per_round)}});
     const Work multiply_add = [&](int64_t times) {
         for (; times > 0; --times) {
             kernel.dispatch({threads / group_size, 1, 1}, {{"starts", reads(starts)},
@@ -69,7 +70,7 @@ Row measure_fma(Device& device) {
                                                            {"factor", factor},
                                                            {"addend", addend},
                                                            {"rounds", rounds}});
-            device.flush();
+            device.engine().flush();
         }
         device.finish();
     };

@@ -81,7 +81,7 @@ private:
     std::vector<Cell> directions_;
 };
 
-double check(Simulation& simulation, const Row& row) {
+double check(SketchRun& simulation, const Row& row) {
     simulation.step(checked_steps);
     const HostArray velocity = simulation.read("velocity");
     const Reference reference(row.size);
@@ -106,7 +106,7 @@ void run_lbm3d(Device& device, const Settings& settings,
     const int64_t size = choose_size(device, settings, 256, 24);
     HostArray start = noise_array(device, {size, size, size, 3}, seed);
     for (float& value : start.values<float>()) value *= speed;
-    SimulationOptions options{.params = {{"viscosity", format_text("{}", viscosity)}}};
+    RunOptions options{.params = {{"viscosity", format_text("{}", viscosity)}}};
     options.inputs.emplace("velocity", LoadedArray{std::move(start)});
     const SketchRace race{.benchmark = "lbm3d",
                           .size = size,

@@ -41,7 +41,7 @@ std::array<double, 3> acceleration_of(int64_t body, std::span<const float> bodie
 
 /// One leapfrog step from rest, so that the velocities hold nothing but the forces. The second
 /// kick starts from the device's positions: moving every body in float64 would take minutes.
-double check(const HostArray& start, Simulation& simulation, const Row& row) {
+double check(const HostArray& start, SketchRun& simulation, const Row& row) {
     simulation.step(1);
     const HostArray position = simulation.read("position");
     const HostArray velocity = simulation.read("velocity");
@@ -66,9 +66,9 @@ void run_nbody(Device& device, const Settings& settings,
                const std::function<void(const Row&)>& report) {
     const int64_t count = choose_size(device, settings, 270'336, 2048);
     const HostArray start = random_bodies(device, count);
-    SimulationOptions options{.params = {{"dt", format_text("{}", dt)},
-                                         {"softening", format_text("{}", softening)},
-                                         {"G", "1"}}};
+    RunOptions options{.params = {{"dt", format_text("{}", dt)},
+                                  {"softening", format_text("{}", softening)},
+                                  {"G", "1"}}};
     options.inputs.emplace("position", LoadedArray{start});
     options.inputs.emplace("velocity", LoadedArray{HostArray(DType::float32, {count, 3})});
     const SketchRace race{.benchmark = "nbody",

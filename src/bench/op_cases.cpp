@@ -65,7 +65,7 @@ void run_case(const OpCase& task, Device& device, const Settings& settings,
     };
     const double items = sparse ? static_cast<double>(inputs[2].size()) : std::pow(size, task.axes);
     row.rate = items / median_seconds(work, warm_up_seconds(device)) / 1e9;
-    device.pool().release();
+    device.engine().pool().release();
     report(row);
 }
 

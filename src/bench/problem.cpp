@@ -12,7 +12,7 @@ namespace runnel::bench {
 int64_t choose_size(const Device& device, const Settings& settings, int64_t on_gpu,
                     int64_t in_software) {
     const int64_t size =
-        settings.size.value_or(device.capabilities().software ? in_software : on_gpu);
+        settings.size.value_or(device.engine().capabilities().software ? in_software : on_gpu);
     if (size < 1) refuse("a benchmark's size must be at least 1, not {}", size);
     return size;
 }
@@ -27,10 +27,10 @@ float noise(int64_t index, uint32_t seed) {
 
 HostArray noise_array(const Device& device, const Shape& shape, uint32_t seed) {
     const int64_t bytes = element_count(shape) * size_of(DType::float32);
-    if (bytes > device.largest_buffer_bytes()) {
+    if (bytes > device.engine().largest_buffer_bytes()) {
         refuse("the benchmark needs an array of {}, which takes {}; this device allows {}",
                describe(shape), describe_bytes(bytes),
-               describe_bytes(device.largest_buffer_bytes()));
+               describe_bytes(device.engine().largest_buffer_bytes()));
     }
     HostArray array(DType::float32, shape);
     int64_t index = 0;

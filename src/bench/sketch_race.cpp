@@ -7,10 +7,10 @@ namespace runnel::bench {
 namespace {
 
 void measure(Device& device, const SketchRace& race, Backend backend, Row& row) {
-    SimulationOptions options = race.options;
+    RunOptions options = race.options;
     options.backend = backend;
-    Simulation simulation(device, race.sketch ? *race.sketch : load_builtin_sketch(race.benchmark),
-                          std::move(options));
+    SketchRun simulation(device, race.sketch ? *race.sketch : load_builtin_sketch(race.benchmark),
+                         std::move(options));
     row.error = race.check(simulation, row);
     row.rate = race.items_per_step / seconds_per_step(device, simulation, race.steps) /
                race.items_per_unit;
@@ -19,7 +19,7 @@ void measure(Device& device, const SketchRace& race, Backend backend, Row& row) 
 
 }  // namespace
 
-double seconds_per_step(const Device& device, Simulation& simulation, int64_t steps) {
+double seconds_per_step(const Device& device, SketchRun& simulation, int64_t steps) {
     simulation.prepare(steps);
     const Work run = [&](int64_t times) {
         for (; times > 0; --times) simulation.step(steps);

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "bench/bench.hpp"
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 
 namespace runnel::bench {
 
 /// The median time of one step, from runs of `steps` steps. The simulation moves on meanwhile.
-double seconds_per_step(const Device& device, Simulation& simulation, int64_t steps);
+double seconds_per_step(const Device& device, SketchRun& simulation, int64_t steps);
 
 /// A built-in sketch as a benchmark.
 struct SketchRace {
@@ -16,9 +16,9 @@ struct SketchRace {
     int64_t size;
     std::string unit;
     /// Everything but the back end.
-    SimulationOptions options;
+    RunOptions options;
     /// Steps a new simulation, and gives its checked error.
-    std::function<double(Simulation&, const Row&)> check;
+    std::function<double(SketchRun&, const Row&)> check;
     /// Steps in one timed run.
     int64_t steps;
     /// Cells, pairs or atoms.

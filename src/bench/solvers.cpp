@@ -96,7 +96,7 @@ double rate_of(Device& device, double items, const std::function<void()>& work) 
         device.finish();
     };
     const double seconds = median_seconds(repeated, warm_up_seconds(device));
-    device.pool().release();
+    device.engine().pool().release();
     return items / seconds / 1e9;
 }
 
@@ -183,7 +183,7 @@ void run_align(Device& device, const Settings& settings, Report report) {
     Row row{.benchmark = "align", .variant = "auto", .size = count, .unit = "Gcells/s"};
     if (skips(settings, row, report)) return;
     const std::vector<std::string> queries =
-        random_proteins(device.capabilities().software ? 2 : 64, 1);
+        random_proteins(device.engine().capabilities().software ? 2 : 64, 1);
     const std::vector<std::string> targets = random_proteins(count, 3);
     const Scoring scoring{blosum62()};
     const auto run = [&] { return alignment_scores(device, queries, targets, scoring); };

@@ -118,7 +118,7 @@ void compare_patch(const Stencil& stencil, const std::vector<HostArray>& results
 }
 
 /// Checks patches all over the grid, with its edges and corners.
-double check(const Stencil& stencil, Simulation& simulation, const Row& row) {
+double check(const Stencil& stencil, SketchRun& simulation, const Row& row) {
     simulation.step(stencil.steps);
     std::vector<HostArray> results;
     results.reserve(stencil.fields.size());
@@ -138,7 +138,7 @@ double check(const Stencil& stencil, Simulation& simulation, const Row& row) {
 
 void race(Device& device, const Stencil& stencil, const Settings& settings,
           const std::function<void(const Row&)>& report) {
-    SimulationOptions options{.params = stencil.params};
+    RunOptions options{.params = stencil.params};
     for (size_t field = 0; field < stencil.fields.size(); ++field) {
         HostArray start = noise_array(device, stencil.shape, field + 1);
         for (float& value : start.values<float>()) value = start_from(value);

@@ -19,7 +19,7 @@ double seconds_of(const Work& work, int64_t times) {
 }  // namespace
 
 double warm_up_seconds(const Device& device) {
-    return device.capabilities().software ? 0.05 : 0.5;
+    return device.engine().capabilities().software ? 0.05 : 0.5;
 }
 
 double median_seconds(const Work& work, double warm_up) {

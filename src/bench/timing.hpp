@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 
 namespace runnel::bench {
 

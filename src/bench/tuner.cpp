@@ -51,8 +51,8 @@ bool is_uniform(const HostArray& values, size_t cell_bytes) {
 
 class Tuner {
 public:
-    Tuner(Device& device, const Sketch& sketch, const SimulationOptions& options,
-          const TuneLimits& limits, const std::function<void(const Trial&)>& report)
+    Tuner(Device& device, const Sketch& sketch, const RunOptions& options, const TuneLimits& limits,
+          const std::function<void(const Trial&)>& report)
         : device_(device), sketch_(sketch), options_(options), limits_(limits), report_(report) {}
 
     TuneResult run() {
@@ -70,7 +70,7 @@ public:
         }
         if (result_.best.variant == Variant{}) return result_;
         for (Trial* trial : {&result_.defaults, &result_.best}) {
-            Simulation simulation = start(trial->variant);
+            SketchRun simulation = start(trial->variant);
             trial->seconds_per_step = seconds_per_step(device_, simulation, timed_steps_);
         }
         if (!is_faster(result_.best, result_.defaults)) result_.best = result_.defaults;
@@ -83,15 +83,15 @@ private:
                trial.seconds_per_step * least_gain < other.seconds_per_step;
     }
 
-    Simulation start(const Variant& variant) const {
-        SimulationOptions options = options_;
+    SketchRun start(const Variant& variant) const {
+        RunOptions options = options_;
         options.params.insert(variant.params.begin(), variant.params.end());
         turn_knobs(options.tuning, variant.kernels);
         return {device_, sketch_, std::move(options)};
     }
 
     void take_references() {
-        Simulation simulation = start({});
+        SketchRun simulation = start({});
         if (simulation.passes().empty()) refuse("the sketch has no [[step]] pass to tune");
         knobs_ = simulation.knobs();
         const bool fuses = std::ranges::count(knobs_, "depth", &Knob::name) > 0;
@@ -106,7 +106,7 @@ private:
         }
     }
 
-    std::string mismatch(Simulation& simulation) const {
+    std::string mismatch(SketchRun& simulation) const {
         for (size_t index = 0; index < references_.size(); ++index) {
             const FieldSpec& field = sketch_.fields[index];
             const HostArray values = simulation.read(field.name);
@@ -124,7 +124,7 @@ private:
         tried_.insert(variant.text());
         Trial trial{variant};
         try {
-            Simulation simulation = start(variant);
+            SketchRun simulation = start(variant);
             simulation.step(checked_steps_);
             trial.rejected = mismatch(simulation);
             if (trial.rejected.empty()) {
@@ -182,7 +182,7 @@ private:
 
     Device& device_;
     const Sketch& sketch_;
-    const SimulationOptions& options_;
+    const RunOptions& options_;
     const TuneLimits& limits_;
     const std::function<void(const Trial&)>& report_;
     std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
@@ -198,7 +198,7 @@ private:
 
 }  // namespace
 
-TuneResult tune(Device& device, const Sketch& sketch, const SimulationOptions& options,
+TuneResult tune(Device& device, const Sketch& sketch, const RunOptions& options,
                 const TuneLimits& limits, const std::function<void(const Trial&)>& report) {
     return Tuner(device, sketch, options, limits, report).run();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 
 namespace runnel::bench {
 
@@ -29,7 +29,7 @@ struct TuneResult {
 
 /// Changes one setting at a time, and keeps each change that is faster and gives the same fields as
 /// the defaults. Params that `options` sets stay as they are. `report` gets each variant.
-TuneResult tune(Device& device, const Sketch& sketch, const SimulationOptions& options,
+TuneResult tune(Device& device, const Sketch& sketch, const RunOptions& options,
                 const TuneLimits& limits, const std::function<void(const Trial&)>& report);
 
 }  // namespace runnel::bench

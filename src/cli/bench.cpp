@@ -51,8 +51,8 @@ Json json_of(const bench::Row& row) {
 void bench_command(const BenchRequest& request, const SharedOptions& shared) {
     const std::vector<bench::Benchmark> benchmarks = chosen_benchmarks(request.names);
     Device device({.choice = shared.device});
-    const std::string label = device_label(device.capabilities());
-    note_if_software(device.capabilities());
+    const std::string label = device.name();
+    note_if_software(device.engine().capabilities());
     if (!shared.json) {
         print(format_text("{}\n", label));
         print(format_text(row_format, "benchmark", "variant", "size",

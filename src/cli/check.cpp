@@ -35,7 +35,7 @@ Json json_value(const ParamSpec& param, double value) {
     }
 }
 
-Section describe_params(const Simulation& simulation) {
+Section describe_params(const SketchRun& simulation) {
     Section section;
     for (const ParamSpec& param : simulation.sketch().params) {
         const double value = simulation.params().at(param.name);
@@ -47,7 +47,7 @@ Section describe_params(const Simulation& simulation) {
     return section;
 }
 
-Section describe_fields(const Simulation& simulation) {
+Section describe_fields(const SketchRun& simulation) {
     Section section;
     for (const FieldSpec& field : simulation.sketch().fields) {
         const Shape shape = simulation.shape_of(field.name);
@@ -60,7 +60,7 @@ Section describe_fields(const Simulation& simulation) {
     return section;
 }
 
-Section describe_passes(Simulation& simulation) {
+Section describe_passes(SketchRun& simulation) {
     Section section;
     for (const PassReport& pass : simulation.passes()) {
         section.json.push_back({{"name", pass.name},
@@ -80,8 +80,8 @@ void print_shaders(const std::vector<GeneratedShader>& shaders) {
 }
 
 /// Compiles and runs all that the sketch has.
-Simulation exercise(Device& device, Sketch sketch, SimulationOptions options) {
-    Simulation simulation(device, std::move(sketch), std::move(options));
+SketchRun exercise(Device& device, Sketch sketch, RunOptions options) {
+    SketchRun simulation(device, std::move(sketch), std::move(options));
     print_notes(simulation);
     simulation.prepare(fused_batch);
     default_view_settings(simulation);
@@ -93,12 +93,12 @@ Simulation exercise(Device& device, Sketch sketch, SimulationOptions options) {
     return simulation;
 }
 
-void print_report(Simulation& simulation, const Device& device, const CheckRequest& request,
+void print_report(SketchRun& simulation, const Device& device, const CheckRequest& request,
                   const SharedOptions& shared) {
     const std::string& sketch_name = request.sketch;
     const Sketch& sketch = simulation.sketch();
     const std::vector<std::string> metrics = names_of(sketch.metrics);
-    const std::string label = device_label(device.capabilities());
+    const std::string label = device.name();
     const Section params = describe_params(simulation);
     const Section fields = describe_fields(simulation);
     const Section passes = describe_passes(simulation);
@@ -127,10 +127,10 @@ void print_report(Simulation& simulation, const Device& device, const CheckReque
 void check_command(const CheckRequest& request, const SharedOptions& shared) {
     const Sketch sketch = load_sketch(request.sketch);
     Device device({.choice = shared.device});
-    SimulationOptions options = options_for(request, sketch, shared);
+    RunOptions options = options_for(request, sketch, shared);
     PrintedLines printed(options.debug);
     try {
-        Simulation simulation = exercise(device, sketch, std::move(options));
+        SketchRun simulation = exercise(device, sketch, std::move(options));
         printed.flush();
         print_report(simulation, device, request, shared);
     } catch (const ShaderError& error) {

@@ -23,7 +23,7 @@ bool interrupted() {
     return was_interrupted;
 }
 
-Checkpoints::Checkpoints(const RunRequest& request, Simulation& simulation, bool every_is_used)
+Checkpoints::Checkpoints(const RunRequest& request, SketchRun& simulation, bool every_is_used)
     : file_(request.checkpoint_file),
       simulation_(simulation),
       steps_(request.checkpoint_steps),

@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 
 namespace runnel::cli {
 
@@ -15,7 +15,7 @@ bool interrupted();
 class Checkpoints {
 public:
     /// With no other use for `--every`, that is the interval.
-    Checkpoints(const RunRequest& request, Simulation& simulation, bool every_is_used);
+    Checkpoints(const RunRequest& request, SketchRun& simulation, bool every_is_used);
 
     /// The steps from here to the next that is due by their number.
     int64_t steps_to_next() const;
@@ -25,7 +25,7 @@ public:
 
 private:
     std::optional<std::string> file_;
-    Simulation& simulation_;
+    SketchRun& simulation_;
     std::optional<int64_t> steps_;
     double seconds_;
     int64_t last_step_;

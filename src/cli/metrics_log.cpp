@@ -13,7 +13,7 @@ MetricsLog::MetricsLog(std::filesystem::path path, const Sketch& sketch)
     text_ += '\n';
 }
 
-void MetricsLog::add_row(Simulation& simulation) {
+void MetricsLog::add_row(SketchRun& simulation) {
     text_ += std::to_string(simulation.step_index());
     for (const MetricSpec& metric : simulation.sketch().metrics) {
         text_ += format_text("{}{}", separator_, simulation.metric(metric.name));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 
 namespace runnel::cli {
 
@@ -10,7 +10,7 @@ public:
     /// Refuses a path that is not a writable table, and a sketch without metrics.
     MetricsLog(std::filesystem::path path, const Sketch& sketch);
 
-    void add_row(Simulation& simulation);
+    void add_row(SketchRun& simulation);
     PendingFile stage() const;
 
 private:

@@ -6,6 +6,7 @@
 #include "cli/results.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/io/array_file.hpp"
 #include "runnel/io/sparse_file.hpp"
 #include "runnel/ops/selection.hpp"
 #include "runnel/ops/sparse.hpp"
@@ -108,7 +109,7 @@ void tabulate(const Op& op, const OpRequest& request, const std::vector<Destinat
     const double seconds = stopwatch.seconds();
     for (const std::string& text : table.notes) note(text);
     if (!files.empty()) return report_table(device, op, seconds, table.records, files, shared);
-    note_if_software(device.capabilities());
+    note_if_software(device.engine().capabilities());
     std::ostringstream text;
     write_records(text, table.records, has_sequences ? '\t' : ',');
     print(text.view());

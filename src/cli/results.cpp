@@ -31,7 +31,7 @@ public:
     Report(Device& device, const std::string& op, const std::string& form, double seconds,
            const SharedOptions& shared)
         : device_(device), as_json_(shared.json) {
-        const std::string label = device_label(device.capabilities());
+        const std::string label = device.name();
         summary_ = format_text("{} ({}) in {:.3f} s on {}\n", op, form, seconds, label);
         json_ = {
             {"op", op},     {"device", label},    {"backend", name_of(shared.backend_or_auto())},
@@ -54,7 +54,7 @@ public:
 
     void finish() {
         commit_all(files_);
-        note_if_software(device_.capabilities());
+        note_if_software(device_.engine().capabilities());
         as_json_ ? print_json(json_) : print(summary_);
     }
 

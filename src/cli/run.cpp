@@ -15,7 +15,7 @@ namespace runnel::cli {
 namespace {
 
 /// A Shadertoy shader is drawn at the picture's size, not scaled to it.
-void size_toy(const RunRequest& request, const Sketch& sketch, SimulationOptions& options) {
+void size_toy(const RunRequest& request, const Sketch& sketch, RunOptions& options) {
     if (!sketch.is_toy || !request.image_size) return;
     options.params.emplace("width", std::to_string(request.image_size->width));
     options.params.emplace("height", std::to_string(request.image_size->height));
@@ -34,7 +34,7 @@ struct Stepping {
     bool was_interrupted = false;
 };
 
-Stepping take_steps(const RunRequest& request, Simulation& simulation, PrintedLines& printed,
+Stepping take_steps(const RunRequest& request, SketchRun& simulation, PrintedLines& printed,
                     std::optional<StopCondition>& until, std::optional<MetricsLog>& log,
                     RunFiles& files) {
     const int64_t total =
@@ -73,7 +73,7 @@ Stepping take_steps(const RunRequest& request, Simulation& simulation, PrintedLi
 }
 
 Json report_of(const RunRequest& request, Backend backend, const Device& device,
-               Simulation& simulation, const Stepping& stepping) {
+               SketchRun& simulation, const Stepping& stepping) {
     Json metrics = Json::object();
     for (const MetricSpec& metric : simulation.sketch().metrics) {
         metrics[metric.name] = simulation.metric(metric.name);
@@ -88,7 +88,7 @@ Json report_of(const RunRequest& request, Backend backend, const Device& device,
     }
     const std::optional<Variant>& tuned = simulation.tuned();
     return {{"sketch", request.sketch},
-            {"device", device_label(device.capabilities())},
+            {"device", device.name()},
             {"backend", name_of(backend)},
             {"steps", stepping.steps},
             {"step", simulation.step_index()},
@@ -120,13 +120,13 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
     std::shared_ptr<const Checkpoint> resumed = checkpoint_to_resume(request);
 
     Device device({.choice = shared.device});
-    SimulationOptions options = options_for(request, sketch, shared);
+    RunOptions options = options_for(request, sketch, shared);
     size_toy(request, sketch, options);
     options.resume = std::move(resumed);
     PrintedLines printed(options.debug);
-    Simulation simulation(device, sketch, std::move(options));
+    SketchRun simulation(device, sketch, std::move(options));
     RunFiles results(request, device, simulation);
-    note_if_software(device.capabilities());
+    note_if_software(device.engine().capabilities());
     print_notes(simulation);
 
     const Stepping stepping = take_steps(request, simulation, printed, until, log, results);

@@ -54,7 +54,7 @@ void check_run_files(const RunRequest& request, const Sketch& sketch) {
     require_distinct(paths);
 }
 
-RunFiles::RunFiles(const RunRequest& request, Device& device, Simulation& simulation)
+RunFiles::RunFiles(const RunRequest& request, Device& device, SketchRun& simulation)
     : request_(request), device_(device), simulation_(simulation) {
     for (const auto& [field, file] : request.outputs) {
         const DType dtype = require_named(simulation.sketch().fields, field, "field").type.dtype;

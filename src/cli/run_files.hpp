@@ -3,7 +3,7 @@
 #include "cli/commands.hpp"
 #include "runnel/io/video.hpp"
 #include "runnel/render/view_settings.hpp"
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 
 namespace runnel::cli {
 
@@ -15,7 +15,7 @@ void check_run_files(const RunRequest& request, const Sketch& sketch);
 class RunFiles {
 public:
     /// Refuses a format that cannot hold its field.
-    RunFiles(const RunRequest& request, Device& device, Simulation& simulation);
+    RunFiles(const RunRequest& request, Device& device, SketchRun& simulation);
 
     bool has_frames() const;
     /// Saves the present step's frames, unless the run has blown up.
@@ -29,7 +29,7 @@ private:
 
     const RunRequest& request_;
     Device& device_;
-    Simulation& simulation_;
+    SketchRun& simulation_;
     ViewSettings view_;
     std::optional<Video> video_;
 };

@@ -8,14 +8,14 @@
 
 namespace runnel::cli {
 
-SimulationOptions options_for(const SketchRequest& request, const Sketch& sketch,
-                              const SharedOptions& shared) {
+RunOptions options_for(const SketchRequest& request, const Sketch& sketch,
+                       const SharedOptions& shared) {
     // A typo should not wait for large files to load.
     for (const auto& [name, text] : request.params) parse_setting(sketch, name, text);
-    SimulationOptions options{.backend = shared.backend_or_auto(),
-                              .seed = request.seed.value_or(0),
-                              .params = request.params,
-                              .recalls_tuning = true};
+    RunOptions options{.backend = shared.backend_or_auto(),
+                       .seed = request.seed.value_or(0),
+                       .params = request.params,
+                       .recalls_tuning = true};
     if (request.debug) options.debug = std::make_shared<DebugLog>();
     for (const auto& [field, file] : request.inputs) {
         if (options.inputs.contains(field)) refuse("--in: the field '{}' is given twice", field);
@@ -26,7 +26,7 @@ SimulationOptions options_for(const SketchRequest& request, const Sketch& sketch
     return options;
 }
 
-void print_notes(const Simulation& simulation) {
+void print_notes(const SketchRun& simulation) {
     for (const std::string& text : simulation.notes()) note(text);
     const std::optional<Variant>& tuned = simulation.tuned();
     if (tuned && *tuned != Variant{}) note("using what `runnel tune` found: " + tuned->text());

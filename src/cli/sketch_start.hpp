@@ -1,14 +1,14 @@
 #pragma once
 
 #include "cli/commands.hpp"
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 
 namespace runnel::cli {
 
 /// Loads the input files, and prints their notes.
-SimulationOptions options_for(const SketchRequest& request, const Sketch& sketch,
-                              const SharedOptions& shared);
-void print_notes(const Simulation& simulation);
+RunOptions options_for(const SketchRequest& request, const Sketch& sketch,
+                       const SharedOptions& shared);
+void print_notes(const SketchRun& simulation);
 
 /// Prints a simulation's `printf` lines on standard error. When it ends, also by an error, it
 /// prints the rest and says how many were dropped.

@@ -9,14 +9,14 @@ namespace {
 constexpr double batch_seconds = 0.25;
 constexpr double fastest_growth = 32;
 
-bool fuses_steps(Simulation& simulation) {
+bool fuses_steps(SketchRun& simulation) {
     return std::ranges::any_of(simulation.passes(),
                                [](const PassReport& pass) { return pass.steps_per_pass > 1; });
 }
 
 }  // namespace
 
-Stepper::Stepper(Simulation& simulation, int64_t total_steps, PrintedLines& printed)
+Stepper::Stepper(SketchRun& simulation, int64_t total_steps, PrintedLines& printed)
     : simulation_(simulation),
       first_step_(simulation.step_index()),
       total_steps_(total_steps),

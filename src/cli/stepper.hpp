@@ -11,7 +11,7 @@ constexpr int64_t fused_batch = 48;
 /// Advances a simulation in batches, timing the steps alone and showing progress.
 class Stepper {
 public:
-    Stepper(Simulation& simulation, int64_t total_steps, PrintedLines& printed);
+    Stepper(SketchRun& simulation, int64_t total_steps, PrintedLines& printed);
 
     /// Takes some of the steps, a fraction of a second's worth, and waits for them.
     void advance(int64_t most_steps);
@@ -24,7 +24,7 @@ public:
 private:
     void show_progress();
 
-    Simulation& simulation_;
+    SketchRun& simulation_;
     int64_t first_step_;
     int64_t total_steps_;
     PrintedLines& printed_;

@@ -20,7 +20,7 @@ StopCondition::StopCondition(const std::string& text, const Sketch& sketch)
     }
 }
 
-bool StopCondition::holds(Simulation& simulation) {
+bool StopCondition::holds(SketchRun& simulation) {
     for (const std::string& name : formula_.names()) {
         const bool is_metric = find_named(simulation.sketch().metrics, name) != nullptr;
         values_[name] = is_metric ? simulation.metric(name) : simulation.params().at(name);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 
 namespace runnel::cli {
 
@@ -11,7 +11,7 @@ public:
     StopCondition(const std::string& text, const Sketch& sketch);
 
     /// Fails once the fields are not finite, since waiting any longer is useless.
-    bool holds(Simulation& simulation);
+    bool holds(SketchRun& simulation);
     const std::string& text() const { return formula_.text(); }
     /// "residual = 0.25", as of the last `holds`.
     std::string last_values() const;

@@ -44,18 +44,18 @@ void forget(const std::filesystem::path& file, const SharedOptions& shared) {
 void tune_command(const TuneRequest& request, const SharedOptions& shared) {
     const Sketch sketch = load_sketch(request.sketch);
     Device device({.choice = shared.device});
-    SimulationOptions options = options_for(request, sketch, shared);
+    RunOptions options = options_for(request, sketch, shared);
     options.recalls_tuning = false;
     const std::filesystem::path file =
-        tuning_file(device, options.backend, sketch, Simulation(device, sketch, options).params());
+        tuning_file(device, options.backend, sketch, SketchRun(device, sketch, options).params());
     if (file.empty()) refuse("there is nowhere to remember the result; set XDG_CACHE_HOME or HOME");
     if (request.forgets) return forget(file, shared);
     std::error_code ignored;
     std::filesystem::create_directories(file.parent_path(), ignored);
     check_writable(file);
 
-    const std::string label = device_label(device.capabilities());
-    note_if_software(device.capabilities());
+    const std::string label = device.name();
+    note_if_software(device.engine().capabilities());
     bench::TuneLimits limits{request.steps};
     if (request.seconds) limits.seconds = static_cast<double>(*request.seconds);
     Json trials = Json::array();

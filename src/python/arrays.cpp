@@ -2,6 +2,7 @@
 // needed.
 #include "python/bindings.hpp"
 #include "runnel/compute/transfer.hpp"
+#include "runnel/core/fail.hpp"
 #include "runnel/ops/expression_node.hpp"
 #include "runnel/ops/registry.hpp"
 #include "runnel/ops/selection.hpp"
@@ -22,10 +23,10 @@ auto compute(const Work& work) {
         struct Stoppable {
             gl::Context& context;
             ~Stoppable() { context.between_pieces = nullptr; }
-        } const stoppable{*device.context()};
+        } const stoppable{*device.engine().context()};
         stoppable.context.between_pieces = stop_if_asked;
         auto result = work(device);
-        device.alarms().check();
+        device.engine().alarms().check();
         return result;
     });
 }
@@ -125,8 +126,16 @@ void bind_values(py::module_& module) {
         return held(std::visit([](auto value) { return Expr(value); }, number));
     });
     module.def("upload", [](const py::buffer& values) {
-        const HostArray copy = host_array_of(values);
-        return compute([&](Device& device) { return held(Expr(upload(device, copy))); });
+        const py::buffer_info info = values.request();
+        if (PyBuffer_IsContiguous(info.view(), 'C') == 0) refuse("the array is not contiguous");
+        const DType dtype = dtype_of_buffer(values);
+        return compute([&](Device& device) {
+            const Array array =
+                device.engine().allocate_pooled(dtype, Shape(info.shape.begin(), info.shape.end()));
+            buffer_of(array).write(
+                0, {static_cast<const std::byte*>(info.ptr), static_cast<size_t>(array.bytes())});
+            return held(Expr(array));
+        });
     });
     module.def("apply", apply);
     module.def("functions", function_names);

@@ -16,6 +16,8 @@ namespace py = pybind11;
 void bind_arrays(py::module_& module);
 void bind_sketches(py::module_& module);
 
+DType dtype_of_buffer(const py::buffer& values);
+
 /// Copies a NumPy array of one of Runnel's dtypes. The buffer protocol keeps the
 /// module free of any one version of NumPy.
 HostArray host_array_of(const py::buffer& values);

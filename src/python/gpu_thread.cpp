@@ -160,7 +160,7 @@ Device& the_device(const std::optional<std::string>& choice) {
     static const std::string chosen = choice.value_or("");
     if (choice && *choice != chosen) {
         refuse("the device is open already, and is {}; choose it before any other call",
-               device->capabilities().renderer);
+               device->engine().capabilities().renderer);
     }
     return *device;
 }

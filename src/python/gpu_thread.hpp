@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 
 // An OpenGL context belongs to one thread, and Python runs code and frees objects on any. So one
 // thread of the module's own has the device, and the others hand it jobs.

@@ -1,5 +1,4 @@
 #include "python/bindings.hpp"
-#include "runnel/compute/device_choice.hpp"
 #include "runnel/core/fail.hpp"
 
 namespace runnel::python {
@@ -16,7 +15,7 @@ void bind_errors(py::module_& module) {
         module.attr(name).attr("__module__") = "runnel";
 }
 
-py::buffer_info buffer_of(HostArray& array) {
+py::buffer_info buffer_info_of(HostArray& array) {
     return visit_dtype(array.dtype(), [&]<typename Element>(Element) {
         return py::buffer_info(array.values<Element>().data(), array.size());
     });
@@ -24,21 +23,19 @@ py::buffer_info buffer_of(HostArray& array) {
 
 std::vector<std::string> device_labels() {
     std::vector<std::string> labels;
-    run_job([&] {
-        for (const DeviceEntry& entry : list_devices(strict_by_environment())) {
-            labels.push_back(entry.capabilities ? device_label(*entry.capabilities)
-                                                : "unusable, because " + entry.problem);
-        }
-    });
+    run_job([&] { labels = device_names(); });
     return labels;
 }
 
 }  // namespace
 
+DType dtype_of_buffer(const py::buffer& values) {
+    return parse_dtype(py::str(values.attr("dtype")).cast<std::string>());
+}
+
 HostArray host_array_of(const py::buffer& values) {
     const py::buffer_info info = values.request();
-    HostArray array(parse_dtype(py::str(values.attr("dtype")).cast<std::string>()),
-                    Shape(info.shape.begin(), info.shape.end()));
+    HostArray array(dtype_of_buffer(values), Shape(info.shape.begin(), info.shape.end()));
     if (PyBuffer_ToContiguous(array.bytes().data(), info.view(), std::ssize(array.bytes()), 'C') !=
         0) {
         throw py::error_already_set();
@@ -50,7 +47,7 @@ PYBIND11_MODULE(_core, module) {
     module.attr("version") = RUNNEL_VERSION;
     bind_errors(module);
     py::class_<HostArray>(module, "HostArray", py::buffer_protocol())
-        .def_buffer(buffer_of)
+        .def_buffer(buffer_info_of)
         .def_property_readonly("shape", &HostArray::shape)
         .def_property_readonly("dtype",
                                [](const HostArray& array) { return name_of(array.dtype()); });
@@ -58,7 +55,7 @@ PYBIND11_MODULE(_core, module) {
     module.def("devices", device_labels);
     module.def("open_device", [](const std::optional<std::string>& choice) {
         std::string label;
-        run_job([&] { label = device_label(the_device(choice).capabilities()); });
+        run_job([&] { label = the_device(choice).name(); });
         return label;
     });
     bind_arrays(module);

@@ -17,7 +17,7 @@ using ParamValue = std::variant<bool, int64_t, double, std::string>;
 constexpr std::chrono::milliseconds batch_time{50};
 
 struct Running {
-    Simulation simulation;
+    SketchRun simulation;
     std::shared_ptr<DebugLog> log;
     std::vector<std::string> notes;
     int64_t batch = 1;
@@ -35,11 +35,11 @@ struct Opening {
 };
 
 std::shared_ptr<Running> open_sketch(Device& device, Opening& opening) {
-    SimulationOptions options{.backend = parse_backend(opening.backend),
-                              .seed = opening.seed.value_or(0),
-                              .params = opening.params,
-                              .recalls_tuning = true,
-                              .debug = opening.debug ? std::make_shared<DebugLog>() : nullptr};
+    RunOptions options{.backend = parse_backend(opening.backend),
+                       .seed = opening.seed.value_or(0),
+                       .params = opening.params,
+                       .recalls_tuning = true,
+                       .debug = opening.debug ? std::make_shared<DebugLog>() : nullptr};
     if (opening.resume) {
         Checkpoint saved = load_checkpoint(*opening.resume);
         saved.seed = opening.seed.value_or(saved.seed);
@@ -51,20 +51,19 @@ std::shared_ptr<Running> open_sketch(Device& device, Opening& opening) {
     for (const auto& [field, file] : opening.files)
         options.inputs.emplace(field, load_field(sketch, field, file));
     for (auto& [field, values] : opening.arrays) {
-        const DType dtype = require_named(sketch.fields, field, "field").type.dtype;
-        options.inputs.emplace(field, LoadedArray{convert(std::move(values), dtype)});
+        options.inputs.emplace(field, as_input(sketch, field, std::move(values)));
     }
     std::vector<std::string> notes;
     for (const auto& [field, loaded] : options.inputs)
         notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
     std::shared_ptr<DebugLog> log = options.debug;
-    Simulation simulation(device, sketch, std::move(options));
+    SketchRun simulation(device, sketch, std::move(options));
     std::ranges::move(simulation.notes(), std::back_inserter(notes));
     return held(Running{std::move(simulation), std::move(log), std::move(notes)});
 }
 
 void take_batches(Running& running, int64_t steps) {
-    Simulation& simulation = running.simulation;
+    SketchRun& simulation = running.simulation;
     // Whole trips of a fused kernel.
     int64_t unit = 1;
     for (const PassReport& pass : simulation.passes())
@@ -83,7 +82,7 @@ void take_batches(Running& running, int64_t steps) {
     simulation.require_stable();
 }
 
-std::map<std::string, ParamValue> params_of(const Simulation& simulation) {
+std::map<std::string, ParamValue> params_of(const SketchRun& simulation) {
     std::map<std::string, ParamValue> values;
     for (const ParamSpec& param : simulation.sketch().params) {
         const double value = simulation.params().at(param.name);

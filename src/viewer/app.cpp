@@ -41,7 +41,7 @@ void App::run() {
         }
         frame();
         // A window cannot show this error once its context is lost.
-        if (desk_.device.context()->lost()) desk_.device.finish();
+        if (desk_.device.engine().context()->lost()) desk_.device.finish();
         const bool timed = simulates();
         wait_for_next_frame(began);
         if (timed) frames_per_second_ = std::lerp(frames_per_second_, 1 / (now() - began), 0.1);
@@ -69,7 +69,7 @@ void App::frame() {
 }
 
 void App::wait_for_next_frame(double began) {
-    const bool yields = worker_.busy() && desk_.device.capabilities().software;
+    const bool yields = worker_.busy() && desk_.device.engine().capabilities().software;
     // Where nothing syncs the window to a display, this keeps it from racing.
     const double least = yields ? benchmark_frame_seconds : 0.95 * least_frame_seconds_;
     std::this_thread::sleep_for(std::chrono::duration<double>(began + least - now()));

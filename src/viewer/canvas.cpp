@@ -27,7 +27,7 @@ int pixels_for(float length) {
 }  // namespace
 
 GridArray Canvas::values() {
-    Simulation& simulation = player_.simulation();
+    SketchRun& simulation = player_.simulation();
     return {simulation.field(look.field.name).reshaped(simulation.shape_of(look.field.name)),
             look.field.type.components};
 }
@@ -109,7 +109,7 @@ void Canvas::draw_contents(const Box& area, bool hovered, bool held) {
     ViewSettings settings = look.settings;
     if (look.orbits()) {
         float shrink = 1;
-        if (device.capabilities().software) {
+        if (device.engine().capabilities().software) {
             const auto pixels =
                 static_cast<float>(pixels_for(area.width()) * pixels_for(area.height()));
             shrink = std::min(1.0F, std::sqrt((look.particles ? software_particle_pixels

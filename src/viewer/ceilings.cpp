@@ -8,8 +8,8 @@
 namespace runnel::viewer {
 
 Ceilings::Ceilings(const Device& device, Worker& worker) : worker_(worker) {
-    const gl::Capabilities& driver = device.capabilities();
-    if (const std::filesystem::path folder = ProgramCache::default_folder(); !folder.empty()) {
+    const gl::Capabilities& driver = device.engine().capabilities();
+    if (const std::filesystem::path folder = default_cache_folder(); !folder.empty()) {
         file_ = folder.parent_path() /
                 format_text("ceilings-{:x}.txt",
                             std::hash<std::string>{}(driver.renderer + driver.version));

@@ -17,7 +17,7 @@ std::vector<std::string> text_files(const SketchFiles& files) {
 }
 
 /// The first step's code is what most edits are about.
-std::string first_to_show(const std::vector<std::string>& paths, const Simulation* simulation) {
+std::string first_to_show(const std::vector<std::string>& paths, const SketchRun* simulation) {
     if (simulation != nullptr && !simulation->sketch().step.empty()) {
         const SourceText& code = simulation->sketch().step.front().code;
         if (!code.empty() && std::ranges::count(paths, code.back().origin.file) > 0) {
@@ -86,7 +86,7 @@ std::optional<int> Editor::error_line() const {
     return std::nullopt;
 }
 
-void Editor::draw_file_bar(const SketchFiles& files, const Simulation* simulation) {
+void Editor::draw_file_bar(const SketchFiles& files, const SketchRun* simulation) {
     std::vector<std::string> paths = text_files(files);
     const std::filesystem::path folder =
         std::filesystem::path(files.files().front().path).parent_path();
@@ -138,7 +138,7 @@ void Editor::draw_conflict(Document& document) {
     }
 }
 
-void Editor::draw_generated(const Simulation& simulation) {
+void Editor::draw_generated(const SketchRun& simulation) {
     std::vector<GeneratedShader> shaders = simulation.shaders();
     std::vector<std::string> labels;
     labels.reserve(shaders.size());
@@ -153,7 +153,7 @@ void Editor::draw_generated(const Simulation& simulation) {
     box_.draw(labels[index], 0, shaders[index].glsl, true, std::nullopt);
 }
 
-void Editor::draw(const SketchFiles& files, const Simulation* simulation) {
+void Editor::draw(const SketchFiles& files, const SketchRun* simulation) {
     if (simulation == nullptr) generated_.reset();
     draw_file_bar(files, simulation);
     if (generated_ && simulation != nullptr) return draw_generated(*simulation);

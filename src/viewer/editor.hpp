@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runnel/sketch/simulation.hpp"
 #include "runnel/sketch/sketch_files.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 #include "viewer/code_box.hpp"
 #include "viewer/desk.hpp"
 #include "viewer/document.hpp"
@@ -17,7 +17,7 @@ public:
     bool shown = false;
 
     /// Fills the current panel. `simulation`, if not null, is the one whose shaders it offers.
-    void draw(const SketchFiles& files, const Simulation* simulation);
+    void draw(const SketchFiles& files, const SketchRun* simulation);
     /// Shows that line, if it is in one of the files. The pane opens if need be.
     bool jump_to(const Origin& origin, const SketchFiles& files);
     /// Saves every edited file, but none that has also changed on disk.
@@ -34,9 +34,9 @@ public:
 
 private:
     std::vector<std::string> unsaved() const;
-    void draw_file_bar(const SketchFiles& files, const Simulation* simulation);
+    void draw_file_bar(const SketchFiles& files, const SketchRun* simulation);
     void draw_conflict(Document& document);
-    void draw_generated(const Simulation& simulation);
+    void draw_generated(const SketchRun& simulation);
     std::optional<int> error_line() const;
 
     Desk& desk_;

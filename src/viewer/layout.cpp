@@ -42,7 +42,7 @@ std::string App::probe() const {
 
 void App::draw_status_bar() {
     Box box = remaining_box();
-    std::string device = device_label(desk_.device.capabilities());
+    std::string device = device_label(desk_.device.engine().capabilities());
     if (simulates()) device += format_text("   {:.0f} frames/s", frames_per_second_);
     draw_text({box.high.x, box.low.y}, {1, 0}, device);
     box.cut_right(ImGui::CalcTextSize(device.c_str()).x + scaled(16));
@@ -84,7 +84,7 @@ void App::draw_editing_page(Box box) {
     if (bench_ && !has_messages) bench_->draw_timing(box.cut_bottom(scaled(172)), ceilings_);
     draw_errors(box);
     draw_printed(box);
-    const Simulation* simulation = bench_ && !broken_ ? &bench_->player.simulation() : nullptr;
+    const SketchRun* simulation = bench_ && !broken_ ? &bench_->player.simulation() : nullptr;
     panel("editor", box, [&] { editor_.draw(*editable_files(), simulation); });
 }
 

@@ -9,14 +9,14 @@
 namespace runnel::viewer {
 namespace {
 
-CellIndex size_of(const Simulation& simulation, const std::string& field) {
+CellIndex size_of(const SketchRun& simulation, const std::string& field) {
     return grid_of(require_named(simulation.sketch().fields, field, "field"), simulation.params())
         .size;
 }
 
 }  // namespace
 
-Look::Look(const Simulation& simulation) {
+Look::Look(const SketchRun& simulation) {
     const Sketch& sketch = simulation.sketch();
     show(simulation, sketch.view.field);
     if (!sketch.brush) return;
@@ -27,7 +27,7 @@ Look::Look(const Simulation& simulation) {
     brush_value = sketch.brush->value;
 }
 
-void Look::show(const Simulation& simulation, const std::string& name) {
+void Look::show(const SketchRun& simulation, const std::string& name) {
     const Sketch& sketch = simulation.sketch();
     has_sketch_range = name == sketch.view.field;
     settings = has_sketch_range ? default_view_settings(simulation) : ViewSettings{};
@@ -38,7 +38,7 @@ void Look::show(const Simulation& simulation, const std::string& name) {
     paints = paintable && !orbits();
 }
 
-void Look::follow(const Simulation& simulation) {
+void Look::follow(const SketchRun& simulation) {
     const Sketch& sketch = simulation.sketch();
     size = size_of(simulation, field.name);
     if (has_sketch_range) settings.range = default_view_settings(simulation).range;
@@ -50,7 +50,7 @@ void Look::follow(const Simulation& simulation) {
     if (sketch.is_toy) paintable = size == size_of(simulation, sketch.view.field);
 }
 
-void Look::follow_edit(const Simulation& simulation, const ViewSpec& before) {
+void Look::follow_edit(const SketchRun& simulation, const ViewSpec& before) {
     const ViewSpec& view = simulation.sketch().view;
     const FieldSpec* edited = find_named(simulation.sketch().fields, field.name);
     const bool same_field = edited != nullptr && edited->type.glsl == field.type.glsl &&

@@ -2,20 +2,20 @@
 
 #include "runnel/render/lattice.hpp"
 #include "runnel/render/view_settings.hpp"
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 
 namespace runnel::viewer {
 
 /// What the user has chosen to see of a simulation, and what the mouse does there.
 struct Look {
-    explicit Look(const Simulation& simulation);
+    explicit Look(const SketchRun& simulation);
 
     /// Starts from the sketch's `[view]` if that names this field, and otherwise from its data.
-    void show(const Simulation& simulation, const std::string& name);
+    void show(const SketchRun& simulation, const std::string& name);
     /// Follows a change of the field's shape, and of params that the `[view]`'s range names.
-    void follow(const Simulation& simulation);
+    void follow(const SketchRun& simulation);
     /// Keeps the user's choices through an edit, unless the `[view]` or the field changed.
-    void follow_edit(const Simulation& simulation, const ViewSpec& before);
+    void follow_edit(const SketchRun& simulation, const ViewSpec& before);
     /// A fixed range that a log scale cannot have becomes automatic.
     void toggle_log_scale();
     /// Particles and volumes are seen through a camera; the rest lies flat.

@@ -69,7 +69,7 @@ HostArray tabulate(Element element, int size) {
 }
 
 void race_ladder(Device& device, const Worker::Report& report) {
-    const bool software = device.capabilities().software;
+    const bool software = device.engine().capabilities().software;
     for (int64_t size = software ? 64 : 256; size <= (software ? 512 : 4096); size *= 2) {
         const bench::MatmulLadder ladder(device, size, size);
         report(ladder.measure_on_cpu());

@@ -64,7 +64,7 @@ void Monitor::take_metrics(Player& player) {
         return;
     const bool compiles = measured_version_ < 0;
     measured_version_ = player.version();
-    Simulation& simulation = player.simulation();
+    SketchRun& simulation = player.simulation();
     // Also where a read beyond the radius comes to light.
     simulation.finish();
     const double began = now();

@@ -18,18 +18,18 @@ constexpr double gpu_frame_budget = 0.011;
 constexpr double software_frame_budget = 0.025;
 
 /// Refuses now what would otherwise fail in every frame.
-Simulation made_ready(Simulation simulation) {
+SketchRun made_ready(SketchRun simulation) {
     default_view_settings(simulation);
     simulation.prepare(steps_for_every_kernel);
     return simulation;
 }
 
-Simulation start(Desk& desk, const Launch& launch, const Sketch& sketch) {
-    SimulationOptions options{.backend = launch.backend,
-                              .seed = launch.seed,
-                              .params = launch.params,
-                              .recalls_tuning = true,
-                              .debug = launch.debug ? desk.printed.log() : nullptr};
+SketchRun start(Desk& desk, const Launch& launch, const Sketch& sketch) {
+    RunOptions options{.backend = launch.backend,
+                       .seed = launch.seed,
+                       .params = launch.params,
+                       .recalls_tuning = true,
+                       .debug = launch.debug ? desk.printed.log() : nullptr};
     if (!launch.resume.empty()) {
         Checkpoint saved = load_checkpoint(launch.resume);
         if (launch.seed != 0) saved.seed = launch.seed;
@@ -40,13 +40,13 @@ Simulation start(Desk& desk, const Launch& launch, const Sketch& sketch) {
         if (!loaded.notes.empty()) desk.notify(format_text("{}", fmt::join(loaded.notes, "; ")));
         options.inputs.emplace(field, std::move(loaded));
     }
-    Simulation simulation(desk.device, sketch, std::move(options));
+    SketchRun simulation(desk.device, sketch, std::move(options));
     const std::vector<std::string> notes = simulation.notes();
     if (!notes.empty()) desk.notify(format_text("{}", fmt::join(notes, "; ")));
     return made_ready(std::move(simulation));
 }
 
-std::vector<Shape> shapes_of(const Simulation& simulation) {
+std::vector<Shape> shapes_of(const SketchRun& simulation) {
     std::vector<Shape> shapes;
     for (const FieldSpec& field : simulation.sketch().fields)
         shapes.push_back(simulation.shape_of(field.name));
@@ -100,7 +100,7 @@ void Player::fill_frame(int64_t most) {
     step(steps);
     simulation_.finish();
     const double budget =
-        desk_.device.capabilities().software ? software_frame_budget : gpu_frame_budget;
+        desk_.device.engine().capabilities().software ? software_frame_budget : gpu_frame_budget;
     const double fitting = static_cast<double>(steps) * budget / (now() - began);
     filling_steps_ = std::clamp(fitting, 1.0, 1.5 * filling_steps_);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 #include "viewer/desk.hpp"
 #include "viewer/launch.hpp"
 
@@ -11,7 +11,7 @@ class Player {
 public:
     Player(Desk& desk, Launch launch, const Sketch& sketch);
 
-    Simulation& simulation() { return simulation_; }
+    SketchRun& simulation() { return simulation_; }
     const Sketch& sketch() const { return simulation_.sketch(); }
     const Launch& launch() const { return launch_; }
     /// Where its launch starts: past 0 for a checkpoint.
@@ -56,7 +56,7 @@ private:
 
     Desk& desk_;
     Launch launch_;
-    Simulation simulation_;
+    SketchRun simulation_;
     double filling_steps_ = 1;
     bool diverged_ = false;
     bool toy_was_pressed_ = false;

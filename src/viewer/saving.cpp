@@ -43,7 +43,7 @@ void save_picture(Desk& desk, Player& player, Canvas& canvas) {
 
 void save_field(Desk& desk, Player& player, const std::string& field,
                 const std::string& extension) {
-    Simulation& simulation = player.simulation();
+    SketchRun& simulation = player.simulation();
     const std::string file = unused_file_name(stem_for(player, field), extension);
     simulation.stage(field, file).commit();
     notify_saved(desk, file);

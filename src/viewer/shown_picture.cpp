@@ -12,9 +12,9 @@ void ShownPicture::set(Device& device, const Array& pixels, bool smooth) {
     const auto height = static_cast<int>(pixels.shape().at(0));
     const auto width = static_cast<int>(pixels.shape().at(1));
     if (!texture_ || texture_->width() != width || texture_->height() != height) {
-        texture_.emplace(device.context(), width, height);
+        texture_.emplace(device.engine().context(), width, height);
     }
-    texture_->copy_from(pixels.buffer(), smooth);
+    texture_->copy_from(buffer_of(pixels), smooth);
 }
 
 void ShownPicture::draw(const Box& box) const {

@@ -22,7 +22,7 @@ Json json_of(const Rows& rows) {
 }
 
 void add_sketch(Json& status, Workbench& bench) {
-    Simulation& simulation = bench.player.simulation();
+    SketchRun& simulation = bench.player.simulation();
     status["sketch"] = bench.player.launch().sketch;
     status["step"] = simulation.step_index();
     status["playing"] = bench.player.playing;
@@ -48,13 +48,13 @@ void App::write_status(const std::map<std::string, Box>& marks) {
     Json status{{"frame", frames_},
                 {"events", events_seen_},
                 {"calm_frames", calm_frames_},
-                {"device", desk_.device.capabilities().renderer},
+                {"device", desk_.device.engine().capabilities().renderer},
                 {"busy", worker_.busy() || desk_.has_pending()},
                 {"errors", desk_.errors()},
                 {"notice", desk_.notice()},
                 {"probe", probe()},
                 {"text_height", ImGui::GetFontSize()},
-                {"gl_objects", desk_.device.context()->live_objects()},
+                {"gl_objects", desk_.device.engine().context()->live_objects()},
                 {"memory", desk_.device.memory_in_use()},
                 {"matrix_race", json_of(matrix_.race().rows())}};
     for (const auto& [name, box] : marks)

@@ -72,7 +72,7 @@ void draw_speed(const Desk& desk, Player& player, const Monitor& monitor, Ceilin
     figure("Pace",
            player.playing ? format_text("{:.{}f} steps/s", pace, pace < 10 ? 1 : 0) : "paused",
            "By the clock, drawing included");
-    const int64_t total = desk.device.capabilities().memory_bytes;
+    const int64_t total = desk.device.engine().capabilities().memory_bytes;
     figure("Memory",
            describe_bytes(desk.device.memory_in_use()) +
                (total > 0 ? " of " + describe_bytes(total) : ""),

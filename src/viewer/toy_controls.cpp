@@ -11,17 +11,17 @@ namespace {
 
 constexpr size_t key_codes = 256;
 
-double mouse(const Simulation& simulation, size_t component) {
+double mouse(const SketchRun& simulation, size_t component) {
     return simulation.params().at(toy_mouse.at(component));
 }
 
-void set_mouse(Simulation& simulation, size_t component, double value) {
+void set_mouse(SketchRun& simulation, size_t component, double value) {
     simulation.set_param(toy_mouse.at(component), format_text("{}", value));
 }
 
 }  // namespace
 
-void point_at_toy(Simulation& simulation, const std::optional<std::array<double, 3>>& at) {
+void point_at_toy(SketchRun& simulation, const std::optional<std::array<double, 3>>& at) {
     if (!at) return set_mouse(simulation, 2, -std::abs(mouse(simulation, 2)));
     const double width = simulation.params().at("width");
     const double height = simulation.params().at("height");
@@ -39,7 +39,7 @@ bool toy_reads_keys(const Sketch& sketch) {
     return sketch.is_toy && find_named(sketch.fields, toy_keyboard) != nullptr;
 }
 
-void press_toy_key(Simulation& simulation, int code, bool down) {
+void press_toy_key(SketchRun& simulation, int code, bool down) {
     HostArray keyboard = simulation.read(toy_keyboard);
     const std::span<float> keys = keyboard.values<float>();
     if (down && keys[code] == 0) {
@@ -50,7 +50,7 @@ void press_toy_key(Simulation& simulation, int code, bool down) {
     simulation.write(toy_keyboard, std::move(keyboard));
 }
 
-void end_toy_presses(Simulation& simulation) {
+void end_toy_presses(SketchRun& simulation) {
     set_mouse(simulation, 3, -std::abs(mouse(simulation, 3)));
     if (!toy_reads_keys(simulation.sketch())) return;
     HostArray keyboard = simulation.read(toy_keyboard);

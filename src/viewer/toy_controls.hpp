@@ -1,17 +1,17 @@
 #pragma once
 
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 
 namespace runnel::viewer {
 
 // The mouse and keys of a Shadertoy shader. Their state lives in the simulation.
 
 /// `at` is in cells, with centres at whole numbers. Nothing means that the button is up.
-void point_at_toy(Simulation& simulation, const std::optional<std::array<double, 3>>& at);
+void point_at_toy(SketchRun& simulation, const std::optional<std::array<double, 3>>& at);
 bool toy_reads_keys(const Sketch& sketch);
 /// `code` is JavaScript's.
-void press_toy_key(Simulation& simulation, int code, bool down);
+void press_toy_key(SketchRun& simulation, int code, bool down);
 /// Call it after the one frame in which a press shows.
-void end_toy_presses(Simulation& simulation);
+void end_toy_presses(SketchRun& simulation);
 
 }  // namespace runnel::viewer

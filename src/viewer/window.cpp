@@ -242,7 +242,7 @@ void Window::end_frame(Device& device, std::optional<HostArray>* capture) {
     for (const int key : std::exchange(late_releases, {})) {
         ImGui_ImplGlfw_KeyCallback(window_, key, 0, GLFW_RELEASE, 0);
     }
-    gl::draw_on_window(*device.context(), colour::panel, [&] {
+    gl::draw_on_window(*device.engine().context(), colour::panel, [&] {
         ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
         if (capture != nullptr) {
             int width = 0;

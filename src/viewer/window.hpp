@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/host_array.hpp"
 
 struct GLFWwindow;

@@ -22,7 +22,7 @@ void Worker::work(const Job& job, const std::stop_token& stopping) {
     try {
         desk_.window.in_background_context([&] {
             Device device(Window::device_options());
-            const gl::Turn turn = device.take_turn();
+            const Device::Turn turn = device.take_turn();
             job(device, [&](const bench::Row& row) {
                 if (stopping.stop_requested()) throw Stopped{};
                 const std::scoped_lock lock(mutex_);

@@ -31,7 +31,7 @@ Array ones(Device& on, int64_t count) {
 }  // namespace
 
 TEST_CASE("dispatches bind by name, see each other's results and pass the group limit") {
-    const Kernel kernel = device().compile(scaling_shader());
+    const Kernel kernel = device().engine().compile(scaling_shader());
     const int64_t count = 70'001;
     const Array array = ones(device(), count + 8);
     for (const double factor : {2.0, 3.0}) {
@@ -46,7 +46,7 @@ TEST_CASE("dispatches bind by name, see each other's results and pass the group 
 }
 
 TEST_CASE("wrong arguments are refused by name") {
-    const Kernel kernel = device().compile(scaling_shader());
+    const Kernel kernel = device().engine().compile(scaling_shader());
     const auto refusal = [&](const Argument& wrong) {
         const Arguments arguments{
             wrong, {"values", writes(ones(device(), 4))}, {"factor", 2.0}, {"count", 4}};
@@ -70,20 +70,22 @@ TEST_CASE("a binding past the block limit is refused") {
     Device strict({.strict = true});
     const Array large = strict.allocate(DType::float32, {(1 << 22) + 1});
     const Arguments arguments{{"values", writes(large)}, {"factor", 1.0}, {"count", 1}};
-    CHECK_THAT(error_of([&] { strict.compile(scaling_shader()).dispatch_linear(1, arguments); }),
-               mentions("allows 16 MiB"));
+    CHECK_THAT(
+        error_of([&] { strict.engine().compile(scaling_shader()).dispatch_linear(1, arguments); }),
+        mentions("allows 16 MiB"));
 }
 
 TEST_CASE("programs are cached in memory and on disk, and a damaged entry is compiled again") {
     const TempFolder folder;
     const auto compiles_needed = [&] {
         Device fresh({.cache_folder = folder.path()});
-        fresh.compile(scaling_shader());
+        fresh.engine().compile(scaling_shader());
         const Array array = ones(fresh, 1);
-        fresh.compile(scaling_shader())
+        fresh.engine()
+            .compile(scaling_shader())
             .dispatch_linear(1, {{"values", writes(array)}, {"factor", 5.0}, {"count", 1}});
         CHECK(download(fresh, array).values<float>()[0] == 5);
-        return fresh.compiled_programs();
+        return fresh.engine().compiled_programs();
     };
     CHECK(compiles_needed() == 1);
     // A driver need not offer binaries; then nothing is stored.
@@ -97,7 +99,7 @@ TEST_CASE("programs are cached in memory and on disk, and a damaged entry is com
 TEST_CASE("a timer measures the work between start and stop") {
     const Array from = ones(device(), 1 << 20);
     const Array to = ones(device(), 1 << 20);
-    gl::Timer timer = device().make_timer();
+    gl::Timer timer = device().engine().make_timer();
     const auto began = std::chrono::steady_clock::now();
     timer.start();
     copy_elements(device(), from, 0, to, 0, from.size());
@@ -109,11 +111,11 @@ TEST_CASE("a timer measures the work between start and stop") {
 }
 
 TEST_CASE("devices are chosen by index or name, and a wrong choice lists them") {
-    const std::string name = device().capabilities().renderer;
-    CHECK(Device({.choice = name.substr(0, 6)}).capabilities().renderer == name);
+    const std::string name = device().engine().capabilities().renderer;
+    CHECK(Device({.choice = name.substr(0, 6)}).engine().capabilities().renderer == name);
     for (const DeviceEntry& entry : list_devices(false)) {
         if (!entry.capabilities) continue;
-        CHECK(Device({.choice = std::to_string(entry.index)}).capabilities().renderer ==
+        CHECK(Device({.choice = std::to_string(entry.index)}).engine().capabilities().renderer ==
               entry.capabilities->renderer);
     }
     CHECK_THAT(error_of([] { Device({.choice = "abacus"}); }), mentions(name));
@@ -123,7 +125,7 @@ TEST_CASE("devices are chosen by index or name, and a wrong choice lists them") 
 TEST_CASE("many short launches are not left to add up to one long submission") {
     int flushes = 0;
     Device own;
-    own.context()->between_pieces = [&] { ++flushes; };
-    for (int launch = 0; launch < 41; ++launch) own.pace(1, 4);
+    own.engine().context()->between_pieces = [&] { ++flushes; };
+    for (int launch = 0; launch < 41; ++launch) own.engine().pace(1, 4);
     CHECK(flushes == 10);
 }

@@ -23,7 +23,8 @@ TEST_CASE("a typo in a nested include is reported at its own file and line") {
     const Files files{{"main.glsl", "// one\n#include \"lib/a.glsl\"\nvoid main() { f(); }"},
                       {"lib/a.glsl", "/* two\nlines */\n#include \"b.glsl\"\n"},
                       {"lib/b.glsl", "\n\nfloat f() { return typo; }\n"}};
-    const std::string message = error_of([&] { test::device().compile(shader_of(files)); });
+    const std::string message =
+        error_of([&] { test::device().engine().compile(shader_of(files)); });
     CHECK(message.starts_with("lib/b.glsl:3: error: "));
     CHECK_THAT(message, mentions("float f() { return typo; }"));
 }
@@ -33,7 +34,7 @@ TEST_CASE("files compile as editors save them, and count once when included twic
                        "\xEF\xBB\xBF#version 430\r\n// \xE2\x88\x87 #include \"gone\"\r\n"
                        "#include \"a.glsl\"\r\n # include \"./a.glsl\"\r\nvoid main() { f(); }"},
                       {"a.glsl", "void f() {}"}};
-    CHECK_NOTHROW(test::device().compile(shader_of(files)));
+    CHECK_NOTHROW(test::device().engine().compile(shader_of(files)));
 }
 
 TEST_CASE("missing and circular includes are errors") {

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "runnel/gl/staging.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 
@@ -33,9 +34,36 @@ TEST_CASE("arrays keep their bits in buffers and textures") {
     CHECK(packed.packed());
     CHECK(same_bits(download(device(), packed), values));
     CHECK(same_bits(download(device(), unpack(device(), packed)), values));
-    const Array direct = device().allocate_packed(dtype, values.shape(), components);
+    const Array direct = device().engine().allocate_packed(dtype, values.shape(), components);
     upload_into(device(), direct, values);
     CHECK(same_bits(download(device(), direct), values));
+}
+
+TEST_CASE("staging moves any length at any offset, round its ring and more") {
+    gl::Context& context = *device().engine().context();
+    for (const int64_t count : {1, 65'537, (5 << 22) + 3}) {
+        const HostArray values = random_array<float>({count}, count);
+        const Array array = device().allocate(DType::float32, {count + 5});
+        const unsigned name = buffer_of(array).handle().name();
+        context.staging().upload(name, 12, values.bytes());
+        CHECK(std::ranges::equal(download(device(), array).values<float>().subspan(3, count),
+                                 values.values<float>()));
+        HostArray returned(DType::float32, {count});
+        context.staging().download(name, 12, returned.bytes());
+        CHECK(same_bits(returned, values));
+    }
+}
+
+TEST_CASE("large arrays that come and go keep their values") {
+    // Past this much in use, NVIDIA's are imported.
+    const Array ballast = device().allocate(DType::float32, {1 << 26});
+    for (int round = 0; round < 6; ++round) {
+        const HostArray values = random_array<float>({(1 << 22) + 5 * round}, round);
+        const Array copy = device().allocate(DType::float32, values.shape());
+        fill_with_zeros(copy);
+        copy_elements(device(), upload(device(), values), 0, copy, 0, values.size());
+        CHECK(same_bits(download(device(), unpack(device(), pack(device(), copy))), values));
+    }
 }
 
 TEST_CASE("packing and copying work past 2^24 elements") {
@@ -72,10 +100,10 @@ TEST_CASE("an upload waits for the queued work on its array") {
 
 TEST_CASE("a strict device has minimum limits, no features and poisoned memory") {
     Device strict({.strict = true});
-    CHECK(strict.limits().storage_block_bytes == 1 << 24);
-    CHECK(strict.capabilities().features.subgroup_size == 0);
+    CHECK(strict.engine().limits().storage_block_bytes == 1 << 24);
+    CHECK(strict.engine().capabilities().features.subgroup_size == 0);
     const HostArray plain = download(strict, strict.allocate(DType::float32, {5}));
-    const HostArray packed = download(strict, strict.allocate_packed(DType::float64, {5}));
+    const HostArray packed = download(strict, strict.engine().allocate_packed(DType::float64, {5}));
     CHECK(std::isnan(plain.values<float>()[4]));
     CHECK(std::isnan(packed.values<double>()[4]));
 }
@@ -89,5 +117,6 @@ TEST_CASE("memory is counted, and what cannot fit is refused with the limit") {
     CHECK(device().memory_in_use() == before);
     const Shape huge{1 << 20, 1 << 20};
     CHECK_THAT(error_of([&] { device().allocate(DType::float32, huge); }), mentions("at most"));
-    CHECK_THAT(error_of([&] { device().allocate_packed(DType::int32, huge); }), mentions("4 TiB"));
+    CHECK_THAT(error_of([&] { device().engine().allocate_packed(DType::int32, huge); }),
+               mentions("4 TiB"));
 }

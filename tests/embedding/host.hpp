@@ -5,14 +5,15 @@
 #include <dlfcn.h>
 
 #include "runnel/gl/egl_context.hpp"
+#include "runnel/render/view.hpp"
 #include "runnel/runnel.hpp"
 
 // An application with a context and OpenGL functions of its own.
 
 namespace runnel::test {
 
-inline gl::Loader host_loader() {
-    return reinterpret_cast<gl::Loader>(
+inline DeviceOptions::Loader host_loader() {
+    return reinterpret_cast<DeviceOptions::Loader>(
         dlsym(dlopen("libEGL.so.1", RTLD_NOW), "eglGetProcAddress"));
 }
 

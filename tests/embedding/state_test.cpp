@@ -114,14 +114,14 @@ std::vector<HostArray> results_on(Device& device) {
     const Array a = upload(device, random_array<float>({37, 37}, 1));
     for (const Backend backend : all_backends) {
         results.push_back(download(device, matmul(device, a, a, {.backend = backend}).array));
-        Simulation reaction(device, load_sketch("gray-scott"),
-                            {.backend = backend, .params = {{"width", "40"}, {"height", "30"}}});
+        SketchRun reaction(device, load_sketch("gray-scott"),
+                           {.backend = backend, .params = {{"width", "40"}, {"height", "30"}}});
         reaction.step(5);
         results.push_back(reaction.read("v"));
         results.push_back(
             download(device, draw_view(device, reaction, {.width = 40, .height = 30}).pixels));
     }
-    results.push_back(download(device, run_op(device, find_op("radon"), {a}).arrays[0]));
+    results.push_back(download(device, run_op(device, "radon", {a}).arrays[0]));
     return results;
 }
 
@@ -154,7 +154,7 @@ TEST_CASE("an application's state changes no result, and is as it was afterwards
         }
         CHECK(host_state() == before);
         {
-            const gl::Turn turn = adopted.take_turn();
+            const Device::Turn turn = adopted.take_turn();
             CHECK(same_bits(results_on(adopted).front(), expected.front()));
         }
         CHECK_THAT(error_of([&] {

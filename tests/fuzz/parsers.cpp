@@ -9,6 +9,7 @@
 
 #include "runnel/compute/preprocessor.hpp"
 #include "runnel/compute/shader.hpp"
+#include "runnel/compute/storage.hpp"
 #include "runnel/core/option_values.hpp"
 #include "runnel/io/checkpoint.hpp"
 #include "runnel/io/fasta.hpp"
@@ -82,7 +83,7 @@ void read_pass(Text code) {
 
 void read_expression(Text text) {
     const auto array = [](DType dtype, const Shape& shape) {
-        return Array(dtype, shape, std::shared_ptr<gl::Buffer>());
+        return Storage::array(dtype, shape, std::shared_ptr<gl::Buffer>());
     };
     parse_expression(text, {{"a", array(DType::float32, {2, 3})},
                             {"i", array(DType::int32, {3})},

@@ -35,9 +35,9 @@ TEST_CASE("operators on arrays make one kernel, which serves any numbers") {
         return values_of<float>(evaluate(device(), where(a > 0, a * b, abs(b) / gain) - 1));
     };
     CHECK(mixed(2) == Floats{3, 1.5, -19});
-    const int compiled = device().compiled_programs();
+    const int compiled = device().engine().compiled_programs();
     CHECK(mixed(5) == Floats{3, 0, -19});
-    CHECK(device().compiled_programs() == compiled);
+    CHECK(device().engine().compiled_programs() == compiled);
 
     // Each level uses the one before twice, so as a tree it would have 2^200 leaves.
     Expr doubled = array_of(Ints{1});
@@ -112,15 +112,15 @@ TEST_CASE("scratch memory is pooled, and at most twice the input") {
                           int64_t times = 2) {
         INFO(op);
         int64_t allowed = 32;  // A count or an end marker, whatever the size.
-        device().pool().release();
-        const int64_t held = device().pool().peak_bytes();
+        device().engine().pool().release();
+        const int64_t held = device().engine().pool().peak_bytes();
         for (const Array& input : inputs) allowed += times * input.bytes();
         for (const Array& result : run_op(device(), find_op(op), inputs).arrays)
             allowed += result.bytes();
-        CHECK(device().pool().peak_bytes() - held <= allowed);
-        const int64_t made = device().pool().buffers_made();
+        CHECK(device().engine().pool().peak_bytes() - held <= allowed);
+        const int64_t made = device().engine().pool().buffers_made();
         run_op(device(), find_op(op), inputs);
-        CHECK(device().pool().buffers_made() == made);
+        CHECK(device().engine().pool().buffers_made() == made);
     };
     const Array line = upload(device(), random_array<float>({32768}, 1));
     const Array square = line.reshaped({128, 256});

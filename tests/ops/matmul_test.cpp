@@ -4,6 +4,7 @@
 
 #include "ops/matmul_reference.hpp"
 #include "runnel/core/format.hpp"
+#include "runnel/ops/matmul_forms.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 
@@ -46,6 +47,19 @@ template <typename T = float>
 void check_shapes(const Shape& a, const Shape& b, const MatmulOptions& options = {},
                   std::span<const MatmulForm> forms = all_forms) {
     check_values(random_array<T>(a, 1), random_array<T>(b, 2), options, forms);
+}
+
+template <typename T = float>
+void check_tiles_on(const MatmulTiles& tiles, const Shape& a_shape, const Shape& b_shape,
+                    MatmulOptions options = {}) {
+    const HostArray a = random_array<T>(a_shape, 1);
+    const HostArray b = random_array<T>(b_shape, 2);
+    const MatmulReference reference(
+        a, b, options, options.c ? std::optional(download(device(), *options.c)) : std::nullopt);
+    const Array product = device().allocate(a.dtype(), reference.shape());
+    options.form = MatmulForm::tuned;
+    matmul_with_tiles(device(), product, on_device(a), on_device(b), options, tiles);
+    CHECK(reference.first_mismatch(download(device(), product)) == "none");
 }
 
 template <typename T = float>
@@ -182,13 +196,9 @@ TEST_CASE("matmul keeps float64's precision, and promotes as NumPy does") {
 }
 
 TEST_CASE("the tuned matmul takes other tiles, and refuses those that cannot work") {
-    const std::array tuned{MatmulForm::tuned};
-    check_shapes({65, 33}, {33, 31}, {.tiles = MatmulTiles{64, 32, 16, 8, 4, 4}}, tuned);
+    check_tiles_on(MatmulTiles{64, 32, 16, 8, 4, 4}, {65, 33}, {33, 31});
     const auto refusal = [](const MatmulTiles& tiles) {
-        return error_of([&] {
-            matmul(device(), zeros({2, 2}), zeros({2, 2}),
-                   {.form = MatmulForm::tuned, .tiles = tiles});
-        });
+        return error_of([&] { check_tiles_on(tiles, {2, 2}, {2, 2}); });
     };
     CHECK_THAT(refusal({96, 64, 8, 4, 4, 8}), mentions("power of two"));
     CHECK_THAT(refusal({128, 128, 8, 4, 4, 8}), mentions("share the loads"));
@@ -196,18 +206,15 @@ TEST_CASE("the tuned matmul takes other tiles, and refuses those that cannot wor
 }
 
 TEST_CASE("long sums can be cut into parts") {
-    const std::array tuned{MatmulForm::tuned};
     const Array c = on_device(random_array<float>({20, 36}, 3));
     for (const int parts : {2, 7, 40, 5000}) {
         const MatmulTiles tiles{32, 32, 8, 4, 4, 8, parts};
-        check_shapes({20, 1031}, {1031, 36}, {.alpha = 2, .beta = -3, .c = c, .tiles = tiles},
-                     tuned);
+        check_tiles_on(tiles, {20, 1031}, {1031, 36}, {.alpha = 2, .beta = -3, .c = c});
     }
     const MatmulTiles tiles{32, 32, 8, 4, 4, 8, 6};
-    check_shapes<double>({301, 33}, {17, 301},
-                         {.transpose_a = true, .transpose_b = true, .tiles = tiles}, tuned);
-    check_shapes({3, 17, 300}, {3, 300, 18}, {.tiles = tiles}, tuned);
-    check_shapes({17, 9001}, {9001, 40}, {}, tuned);
+    check_tiles_on<double>(tiles, {301, 33}, {17, 301}, {.transpose_a = true, .transpose_b = true});
+    check_tiles_on(tiles, {3, 17, 300}, {3, 300, 18});
+    check_shapes({17, 9001}, {9001, 40}, {}, std::array{MatmulForm::tuned});
 }
 
 TEST_CASE("matmul's errors name the bad values") {
@@ -243,22 +250,19 @@ TEST_CASE("matmul adds up 200,000 terms", "[slow]") {
 }
 
 TEST_CASE("the widest tiles stay under the loop cap and handle edges", "[slow]") {
-    const std::array tuned{MatmulForm::tuned};
     const auto tiles_for = [](DType dtype) {
-        return choose_tiles(device().capabilities(), dtype, {1, 4096, 4096, 4096});
+        return choose_tiles(device().engine().capabilities(), dtype, {1, 4096, 4096, 4096});
     };
     const MatmulTiles tiles = tiles_for(DType::float32);
-    check_shapes({3, 20'000}, {20'000, 5}, {.tiles = tiles}, tuned);
-    check_shapes({tiles.rows + 1, 23}, {23, tiles.columns - 1}, {.tiles = tiles}, tuned);
-    check_shapes({23, tiles.rows - 4}, {23, tiles.columns + 4},
-                 {.transpose_a = true, .tiles = tiles}, tuned);
-    check_shapes<double>({131, 23}, {129, 23},
-                         {.transpose_b = true, .tiles = tiles_for(DType::float64)}, tuned);
+    check_tiles_on(tiles, {3, 20'000}, {20'000, 5});
+    check_tiles_on(tiles, {tiles.rows + 1, 23}, {23, tiles.columns - 1});
+    check_tiles_on(tiles, {23, tiles.rows - 4}, {23, tiles.columns + 4}, {.transpose_a = true});
+    check_tiles_on<double>(tiles_for(DType::float64), {131, 23}, {129, 23}, {.transpose_b = true});
 }
 
 TEST_CASE("matmul takes more batches than an axis has groups", "[slow]") {
     // A software renderer would take minutes over so many nearly empty tiles.
-    const size_t forms = device().capabilities().software ? 2 : all_forms.size();
+    const size_t forms = device().engine().capabilities().software ? 2 : all_forms.size();
     check_shapes({70'001, 2, 3}, {70'001, 3, 2}, {}, std::span(all_forms).first(forms));
 }
 
@@ -273,7 +277,7 @@ TEST_CASE("matmul passes 2^24 elements and the storage block limit", "[slow]") {
 
 TEST_CASE("matmul reaches the far end of a factor larger than a storage block", "[slow]") {
     const int64_t depth = 1031;
-    const int64_t rows = device().limits().storage_block_bytes / 4 / depth + 3;
+    const int64_t rows = device().engine().limits().storage_block_bytes / 4 / depth + 3;
     const Array tall = device().allocate(DType::float32, {rows, depth});
     fill_with_zeros(tall);
     const HostArray last_rows = random_array<float>({5, depth}, 1);

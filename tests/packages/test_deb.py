@@ -31,7 +31,7 @@ class Deb(unittest.TestCase):
         prefix = self.folder / "root" / "usr"
         self.assertTrue((prefix / "bin" / "runnel-viewer").exists())
         for header in (prefix / "include").rglob("*.hpp"):
-            self.assertNotRegex(header.read_text(), "#include <(glad|E?GL|toml|nlohmann)")
+            self.assertNotRegex(header.read_text(), "#include <(glad|E?GL|toml|nlohmann|fmt)|gl::")
 
         examples = prefix / "share" / "doc" / "runnel" / "examples"
         self.output_of("cmake", "-S", examples, "-B", "built", f"-DCMAKE_PREFIX_PATH={prefix}")

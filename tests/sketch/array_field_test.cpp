@@ -38,7 +38,7 @@ TEST_CASE("each item of an array field streams its own way, past every kind of b
         sums.push_back(at(y, x + 1, 4) + at(y, x, 0));
     }
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), sketch, with_inputs({{"f", start}}, {.backend = backend}));
+        SketchRun simulation(device(), sketch, with_inputs({{"f", start}}, {.backend = backend}));
         simulation.step(1);
         CHECK(worst_error(simulation.read("f"), items) == 0);
         CHECK(worst_error(simulation.read("u"), sums) == 0);
@@ -67,7 +67,7 @@ TEST_CASE("what an array field cannot do is refused") {
 
 TEST_CASE("lbm3d takes at most 180 bytes a cell") {
     Device own;
-    Simulation simulation(own, load_builtin_sketch("lbm3d"), {.params = {{"size", "96"}}});
+    SketchRun simulation(own, load_builtin_sketch("lbm3d"), {.params = {{"size", "96"}}});
     simulation.step(2);
     simulation.require_stable();
     CHECK(own.peak_memory() <= int64_t{180} * 96 * 96 * 96);

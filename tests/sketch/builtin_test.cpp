@@ -11,7 +11,7 @@ namespace {
 using std::numbers::pi;
 using Cells = std::vector<double>;
 
-Simulation start(const std::string& name, SimulationOptions options) {
+SketchRun start(const std::string& name, RunOptions options) {
     return {device(), load_builtin_sketch(name), std::move(options)};
 }
 
@@ -43,7 +43,7 @@ double near(const Cells& cells, int at, int dx, int dy) {
 TEST_CASE("every built-in sketch runs from its own start") {
     for (const std::string& name : builtin_sketch_names()) {
         INFO(name);
-        Simulation simulation = start(name, {});
+        SketchRun simulation = start(name, {});
         simulation.step(1);
         simulation.require_finite();
         for (const MetricSpec& metric : simulation.sketch().metrics) {
@@ -58,7 +58,7 @@ TEST_CASE("heat damps a wave at the scheme's exact rate") {
     });
     const double gain = 1 - 0.2 * (4 - 2 * std::cos(2 * pi / 24) - 2 * std::cos(4 * pi / 20));
     for (const Backend backend : all_backends) {
-        Simulation heat = start("heat", with_inputs({{"u", wave}}, {.backend = backend}));
+        SketchRun heat = start("heat", with_inputs({{"u", wave}}, {.backend = backend}));
         heat.step(25);
         CHECK(worst_error(heat.read("u"), scaled(wave, std::pow(gain, 25))) < 1e-6);
     }
@@ -69,7 +69,7 @@ TEST_CASE("heat3d damps a wave between insulated walls") {
         return std::cos(pi * (x + 0.5) / 8) * std::cos(pi * (z + 0.5) / 9);
     });
     const double gain = 1 - 0.15 * (4 - 2 * std::cos(pi / 8) - 2 * std::cos(pi / 9));
-    Simulation heat = start("heat3d", with_inputs({{"u", wave}}));
+    SketchRun heat = start("heat3d", with_inputs({{"u", wave}}));
     heat.step(25);
     CHECK(worst_error(heat.read("u"), scaled(wave, std::pow(gain, 25))) < 1e-6);
 }
@@ -94,7 +94,7 @@ TEST_CASE("gray-scott follows its equations") {
             v[at] += 0.1 * laplacian(old_v, at) + reaction - (0.0545 + 0.062) * old_v[at];
         }
     }
-    Simulation simulation = start("gray-scott", with_inputs({{"u", food}, {"v", drop}}));
+    SketchRun simulation = start("gray-scott", with_inputs({{"u", food}, {"v", drop}}));
     simulation.step(13);
     CHECK(worst_error(simulation.read("u"), u) < 1e-6);
     CHECK(worst_error(simulation.read("v"), v) < 1e-6);
@@ -104,7 +104,7 @@ TEST_CASE("ising has Onsager's magnetisation, with the same spins on every back 
     const double onsager = std::pow(1 - std::pow(std::sinh(2 / 2.0), -4), 1 / 8.0);
     std::vector<double> means;
     for (const Backend backend : all_backends) {
-        Simulation ising = start(
+        SketchRun ising = start(
             "ising",
             {.backend = backend,
              .params = {{"temperature", "2"}, {"start", "up"}, {"width", "64"}, {"height", "64"}}});
@@ -126,7 +126,7 @@ TEST_CASE("poisson converges to the exact solution of its difference equations")
     });
     const double eigenvalue = 32 * 32 * (4 - 2 * std::cos(2 * pi / 32) - 2 * std::cos(pi / 24));
     for (const Backend backend : all_backends) {
-        Simulation poisson = start("poisson", with_inputs({{"f", mode}}, {.backend = backend}));
+        SketchRun poisson = start("poisson", with_inputs({{"f", mode}}, {.backend = backend}));
         CHECK(poisson.metric("residual") == Approx(1));
         poisson.step(150);
         CHECK(poisson.metric("residual") < 1e-9);
@@ -149,7 +149,7 @@ TEST_CASE("life follows any birth and survival rule") {
         }
     }
     for (const Backend backend : all_backends) {
-        Simulation life =
+        SketchRun life =
             start("life", with_inputs({{"cells", soup}},
                                       {.backend = backend, .params = {{"rule", "b3678/s34678"}}}));
         life.step(9);
@@ -160,10 +160,10 @@ TEST_CASE("life follows any birth and survival rule") {
 TEST_CASE("the R-pentomino has 116 cells at generation 1103", "[data]") {
     const Sketch sketch = load_builtin_sketch("life");
     for (const Backend backend : all_backends) {
-        SimulationOptions options{.backend = backend};
+        RunOptions options{.backend = backend};
         options.inputs.emplace("cells",
                                load_field(sketch, "cells", data_file("life/rpentomino.rle")));
-        Simulation life(device(), sketch, std::move(options));
+        SketchRun life(device(), sketch, std::move(options));
         CHECK(life.metric("population") == 5);
         life.step(1103);
         CHECK(life.metric("population") == 116);

@@ -9,8 +9,8 @@ namespace {
 using Lines = std::vector<std::string>;
 
 Lines printed_by(const Sketch& sketch, int64_t steps, Backend backend = Backend::automatic) {
-    const SimulationOptions options = debugged({.backend = backend});
-    Simulation(device(), sketch, options).step(steps);
+    const RunOptions options = debugged({.backend = backend});
+    SketchRun(device(), sketch, options).step(steps);
     return options.debug->lines;
 }
 
@@ -23,7 +23,7 @@ std::string text_printed_by(const std::string& call) {
     return lines[0].substr(lines[0].find("): ") + 3);
 }
 
-CheckFailure failure_of(Simulation& simulation, int64_t steps) {
+CheckFailure failure_of(SketchRun& simulation, int64_t steps) {
     try {
         simulation.step(steps);
     } catch (const CheckFailure& failure) {
@@ -109,8 +109,8 @@ TEST_CASE("output is bounded, and a flood of it hides no failure") {
                                     {{"p.glsl", R"(void update() {
         next.u = u; printf("%d", cell.x); assert(step_index < 2 || cell.y < 50 || cell.x < 7); })"}});
     for (const Backend backend : all_backends) {
-        const SimulationOptions options = debugged({.backend = backend});
-        Simulation simulation(device(), sketch, options);
+        const RunOptions options = debugged({.backend = backend});
+        SketchRun simulation(device(), sketch, options);
         CHECK(failure_of(simulation, 5).cell == std::array{7, 50, 0});
         CHECK(std::ssize(options.debug->lines) == most_printed_lines);
         CHECK(options.debug->dropped == int64_t{3} * 101 * 103 - most_printed_lines);
@@ -127,7 +127,7 @@ TEST_CASE("a failed assert names its cell, and its step is undone") {
         assert(u < limit || cell.x + cell.y < 9, "u is %g", u);
         next.u = u; })"}});
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), sketch, debugged({.backend = backend}));
+        SketchRun simulation(device(), sketch, debugged({.backend = backend}));
         const CheckFailure failure = failure_of(simulation, 4);
         CHECK(std::string(failure.what())
                   .starts_with("check.glsl:2: error: at step 1, cell (7, 2), 'check' fails "
@@ -153,7 +153,7 @@ TEST_CASE("the first NaN or infinity is trapped in any type of field") {
             next.u = u + 1.0 / float(step_index == 2 && cell.z > 0 && cell.x >= 3 ? 0 : 1);
         })"}});
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), sketch, debugged({.backend = backend}));
+        SketchRun simulation(device(), sketch, debugged({.backend = backend}));
         const CheckFailure failure = failure_of(simulation, 9);
         CHECK_THAT(failure.what(),
                    mentions("p.glsl:3: error: at step 2, cell (3, 0, 1), 'divide' sets 'u' to " +
@@ -173,7 +173,7 @@ TEST_CASE("an access outside a field fails, unless the sketch states a boundary 
                          {{"p.glsl", "void update() {\nnext.u = float(" + access + "); }"}});
     };
     for (const Backend backend : all_backends) {
-        const SimulationOptions options = debugged({.backend = backend});
+        const RunOptions options = debugged({.backend = backend});
         CHECK_THAT(step_error<CheckFailure>(reaching("v.at(cell, 0)"), options),
                    mentions("p.glsl:2: error: at step 0, cell (3), 'p' reaches 'v' at (3, 0), "
                             "outside its size of (3, 2)"));
@@ -181,9 +181,8 @@ TEST_CASE("an access outside a field fails, unless the sketch states a boundary 
                    mentions("cell (0), 'p' reaches 'v' at (-1.5, 0)"));
         CHECK_THAT(step_error<CheckFailure>(reaching("n.add(cell - 1, n.at(0))"), options),
                    mentions("cell (0), 'p' reaches 'n' at -1,"));
-        CHECK_NOTHROW(Simulation(device(), reaching("v.at(2, 9 * cell)"), options).step(1));
-        CHECK_NOTHROW(
-            Simulation(device(), reaching("v.at(cell, 0)"), {.backend = backend}).step(1));
+        CHECK_NOTHROW(SketchRun(device(), reaching("v.at(2, 9 * cell)"), options).step(1));
+        CHECK_NOTHROW(SketchRun(device(), reaching("v.at(cell, 0)"), {.backend = backend}).step(1));
     }
 }
 
@@ -194,13 +193,13 @@ TEST_CASE("debugging changes no result, and without it the calls leave no code")
         R"(void update() { printf("%f", random()); assert(random() < 2.0, "%f", u(0, 1)); )" +
         rest);
     for (const Backend backend : all_backends) {
-        Simulation reference(device(), plain, {.backend = backend});
-        Simulation debugging(device(), noisy, debugged({.backend = backend}));
-        Simulation silent(device(), noisy, {.backend = backend});
-        for (Simulation* simulation : {&reference, &debugging, &silent}) simulation->step(9);
+        SketchRun reference(device(), plain, {.backend = backend});
+        SketchRun debugging(device(), noisy, debugged({.backend = backend}));
+        SketchRun silent(device(), noisy, {.backend = backend});
+        for (SketchRun* simulation : {&reference, &debugging, &silent}) simulation->step(9);
         CHECK(same_bits(debugging.read("u"), reference.read("u")));
         CHECK(silent.passes().at(0).steps_per_pass == reference.passes().at(0).steps_per_pass);
-        const auto squeezed = [](const Simulation& simulation) {
+        const auto squeezed = [](const SketchRun& simulation) {
             return replace_all(simulation.shaders().at(0).glsl, " ", "");
         };
         CHECK(replace_all(squeezed(silent), "update(){0;0;", "update(){") == squeezed(reference));
@@ -208,7 +207,7 @@ TEST_CASE("debugging changes no result, and without it the calls leave no code")
 }
 
 TEST_CASE("a mistake in a call is refused at its line, also without debugging") {
-    const auto error_in = [](const std::string& call, const SimulationOptions& options = {}) {
+    const auto error_in = [](const std::string& call, const RunOptions& options = {}) {
         std::string error =
             step_error(stencil_of("void update() { next.u = u;\n" + call + "; }"), options);
         CHECK(error.starts_with("pass.glsl:2: error: "));
@@ -227,7 +226,7 @@ TEST_CASE("code that defines assert or printf keeps its own") {
     const Sketch sketch = stencil_of(R"(#define assert(x) if (!(x)) next.u += 1.0
         float printf(float x) { return 2.0 * x; }
         void update() { next.u = printf(3.0); assert(false); })");
-    Simulation simulation(device(), sketch, debugged());
+    SketchRun simulation(device(), sketch, debugged());
     simulation.step(1);
     CHECK(doubles_of(simulation.read("u")) == std::vector<double>(48, 7));
 }

@@ -38,8 +38,8 @@ bool notices_change(SketchFiles& files) {
 
 TEST_CASE("an edit keeps the step, the settings, and each field whose shape allows it") {
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), counter(adds),
-                              {.backend = backend, .params = {{"gain", "2"}}});
+        SketchRun simulation(device(), counter(adds),
+                             {.backend = backend, .params = {{"gain", "2"}}});
         simulation.write("v", HostArray({3}, std::vector<float>{1, 2, 3}));
         simulation.step(3);
         simulation = simulation.continued_with(counter("next.u = u * gain + float(step_index);"));
@@ -49,7 +49,7 @@ TEST_CASE("an edit keeps the step, the settings, and each field whose shape allo
 
         for (const std::string v :
              {R"({ type = "float", shape = [4] })", R"({ type = "int", shape = [3] })"}) {
-            Simulation reshaped = simulation.continued_with(counter(adds, "5.0", v));
+            SketchRun reshaped = simulation.continued_with(counter(adds, "5.0", v));
             reshaped.step(1);
             CHECK(reshaped.step_index() == 5);
             CHECK(doubles_of(reshaped.read("u")) == Cells{40, 40});
@@ -60,7 +60,7 @@ TEST_CASE("an edit keeps the step, the settings, and each field whose shape allo
 }
 
 TEST_CASE("a broken edit leaves the last good version as it was") {
-    Simulation simulation(device(), counter(adds));
+    SketchRun simulation(device(), counter(adds));
     simulation.step(2);
     CHECK_THAT(error_of([&] { simulation.continued_with(counter("next.u = typo;")); }),
                mentions("p.glsl:1: error: "));
@@ -79,7 +79,7 @@ TEST_CASE("a broken edit leaves the last good version as it was") {
 
 TEST_CASE("a param that the compiler optimised away can still be set") {
     const std::string body = GENERATE("next.u = 1.0;", "float unused = gain; next.u = 1.0;");
-    Simulation simulation(device(), counter(body), {.params = {{"gain", "3"}}});
+    SketchRun simulation(device(), counter(body), {.params = {{"gain", "3"}}});
     simulation.set_param("gain", "4");
     simulation.step(1);
     CHECK(doubles_of(simulation.read("u")) == Cells{1, 1});
@@ -94,7 +94,7 @@ TEST_CASE("every kind of save is noticed, in any file that the sketch reads or m
     SketchFiles files = SketchFiles::find(folder.path());
     CHECK_THAT(error_of([&] { files.load(); }), mentions("cannot find the included file"));
     const auto stepped_value = [&] {
-        Simulation simulation(device(), files.load());
+        SketchRun simulation(device(), files.load());
         simulation.step(1);
         return doubles_of(simulation.read("u")).at(0);
     };
@@ -125,8 +125,8 @@ TEST_CASE("a typo on line 7 of an include's include is reported there, on every 
          {"lib/b.glsl",
           "/* 1\r\n2 */\r\nfloat f() {\r\nprintf(\"%f\",\r\nu\r\n);\r\nreturn u(1, 0) + tpyo; }"}});
     for (const Backend backend : all_backends) {
-        for (const SimulationOptions& options :
-             {SimulationOptions{.backend = backend}, debugged({.backend = backend})}) {
+        for (const RunOptions& options :
+             {RunOptions{.backend = backend}, debugged({.backend = backend})}) {
             const std::string error = step_error(sketch, options);
             CHECK(error.starts_with("lib/b.glsl:7: error: "));
             CHECK(error.ends_with("\n    return u(1, 0) + tpyo; }"));
@@ -149,7 +149,7 @@ TEST_CASE("a name that GLSL has a use for gets a message that says so") {
     CHECK_THAT(error_of([&] { with_param("filter"); }), mentions("it is a GLSL keyword"));
     CHECK_THAT(error_of([&] { with_param("length"); }), mentions("it is a GLSL built-in function"));
     CHECK_THAT(with_param("radians").notes.at(0), mentions("named like a GLSL built-in function"));
-    CHECK_NOTHROW(Simulation(device(), with_param("radians", "radians")));
+    CHECK_NOTHROW(SketchRun(device(), with_param("radians", "radians")));
     CHECK_THAT(step_error(with_param("radians", "radians(90.0)")),
                mentions("hides the GLSL built-in function"));
     CHECK_THAT(step_error(with_param("samplerCube", "samplerCube")), mentions("is a GLSL keyword"));

@@ -8,8 +8,8 @@ namespace {
 
 const std::string field = "fields.u = { type = 'float', shape = [4] }\n";
 
-std::string refusal_of(const Sketch& sketch, const SimulationOptions& options = {}) {
-    return error_of([&] { Simulation(device(), sketch, options); });
+std::string refusal_of(const Sketch& sketch, const RunOptions& options = {}) {
+    return error_of([&] { SketchRun(device(), sketch, options); });
 }
 
 LoadedArray loaded(const Shape& shape, const std::vector<float>& values, Content content) {
@@ -45,7 +45,7 @@ TEST_CASE("mistakes in sketch.toml name their line and cause") {
         {field + "step = [{ map = 'p.glsl', writes = ['w'] }]", "unknown field 'w'"},
         {field + "require = [{ condition = '1 > 2', message = 'too small' }]", "too small"}};
     for (const auto& mistake : mistakes) {
-        CHECK_THAT(error_of([&] { Simulation(device(), sketch_of(mistake[0])); }),
+        CHECK_THAT(error_of([&] { SketchRun(device(), sketch_of(mistake[0])); }),
                    mentions(mistake[1]));
     }
 }
@@ -108,7 +108,7 @@ TEST_CASE("a grid too large is refused with a size that fits") {
 TEST_CASE("inputs set the params of their shape, and conflicts name both sides") {
     const Sketch sketch = load_builtin_sketch("gray-scott");
     const HostArray values = random_array<float>({3, 5}, 1);
-    Simulation simulation(device(), sketch, with_inputs({{"v", values}}));
+    SketchRun simulation(device(), sketch, with_inputs({{"v", values}}));
     CHECK(simulation.params().at("width") == 5);
     CHECK(same_bits(simulation.read("v"), values));
     CHECK(std::ranges::min(doubles_of(simulation.read("u"))) >= 0.5);
@@ -133,12 +133,12 @@ TEST_CASE("tables, pictures and patterns are fitted to their fields") {
         fields.list = { type = "float", shape = [2] }
         fields.colour = { type = "vec4", shape = [1, 2] }
         fields.board = { type = "int", shape = [3, 4] })");
-    SimulationOptions options;
+    RunOptions options;
     options.inputs.emplace("list", loaded({2, 1}, {5, 6}, Content::table));
     options.inputs.emplace("colour", loaded({1, 2}, {0.25, 0.5}, Content::picture));
     options.inputs.emplace("board", loaded({1, 2}, {1, 1}, Content::pattern));
     options.inputs.at("board").params["rule"] = "B2/S";
-    Simulation simulation(device(), sketch, options);
+    SketchRun simulation(device(), sketch, options);
     CHECK(doubles_of(simulation.read("list")) == std::vector<double>{5, 6});
     CHECK(doubles_of(simulation.read("colour")) ==
           std::vector{0.25, 0.25, 0.25, 1.0, 0.5, 0.5, 0.5, 1.0});
@@ -147,7 +147,7 @@ TEST_CASE("tables, pictures and patterns are fitted to their fields") {
     CHECK(simulation.params().at("rule") == parse_life_rule("B2/S"));
 
     options.params["rule"] = "B1/S1";
-    CHECK(Simulation(device(), sketch, options).params().at("rule") == parse_life_rule("B1/S1"));
+    CHECK(SketchRun(device(), sketch, options).params().at("rule") == parse_life_rule("B1/S1"));
     options.inputs.at("board") = loaded({1, 5}, {1, 1, 1, 1, 1}, Content::pattern);
     CHECK_THAT(refusal_of(sketch, options), mentions("does not fit the grid of 3x4"));
 }
@@ -158,7 +158,7 @@ TEST_CASE("params change while it runs; only a shape restarts it") {
         fields.u = { type = "float", shape = ["n"] }
         step = [{ map = "p.glsl", repeat = "times", writes = ["u"] }])",
                                     {{"p.glsl", "void update() { next.u += gain; }"}});
-    Simulation simulation(device(), sketch);
+    SketchRun simulation(device(), sketch);
     simulation.step(1);
     simulation.set_param("gain", "10");
     simulation.set_param("times", "3");

@@ -15,7 +15,7 @@ TEST_CASE("a requirement on a metric holds at the start, on a change, and later"
     const HostArray high({2}, std::vector<float>{0, 6});
     CHECK_THAT(step_error(sketch, with_inputs({{"u", high}})), mentions("top = 6"));
 
-    Simulation simulation(device(), sketch);
+    SketchRun simulation(device(), sketch);
     simulation.step(5);
     simulation.require_stable();
     CHECK_THAT(error_of([&] { simulation.set_param("room", "4"); }), mentions("it overflows"));
@@ -29,8 +29,8 @@ TEST_CASE("a formula as default follows other params until it is set") {
         params.n = { default = 8 }
         params.middle = { default = "n / 2", type = "int", max = 50 }
         fields.u = { type = "float", shape = ["n"] })");
-    const auto middle_with = [&](const SimulationOptions& options) {
-        return Simulation(device(), sketch, options).params().at("middle");
+    const auto middle_with = [&](const RunOptions& options) {
+        return SketchRun(device(), sketch, options).params().at("middle");
     };
     CHECK(middle_with({}) == 4);
     CHECK(middle_with(with_inputs({{"u", HostArray(DType::float32, {20})}})) == 10);
@@ -52,7 +52,7 @@ TEST_CASE("text that would overflow a stack is refused with the limit") {
                mentions("256 deep"));
 
     const auto error_in = [](const std::string& glsl) {
-        return error_of([&] { Simulation(device(), stencil_of(glsl)).step(1); });
+        return error_of([&] { SketchRun(device(), stencil_of(glsl)).step(1); });
     };
     CHECK_THAT(error_in("void update() { next.u = " + repeated("u + ", 20'000) + "u; }"),
                mentions("10000 operators"));

@@ -12,9 +12,9 @@ TEST_CASE("a run goes on unchanged through every switch of back end") {
                                       "void update() { next.u = u(1, -1) + step_index * int(9.0 * "
                                       "random()) + int(still.given); }"}});
     const HostArray still = random_array<float>({5, 3}, 1);
-    const SimulationOptions options = with_inputs({{"still", still}}, {.seed = 7});
-    Simulation steady(device(), sketch, options);
-    Simulation switching(device(), sketch, options);
+    const RunOptions options = with_inputs({{"still", still}}, {.seed = 7});
+    SketchRun steady(device(), sketch, options);
+    SketchRun switching(device(), sketch, options);
     for (const Backend backend :
          {Backend::fragment, Backend::fragment, Backend::compute, Backend::automatic}) {
         switching.step(5);
@@ -30,8 +30,8 @@ TEST_CASE("a run goes on unchanged through every switch of back end") {
 
 TEST_CASE("without a [brush], a stroke sets the viewed field along its way") {
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), stencil_of("void update() { next.u = u; }"),
-                              {.backend = backend});
+        SketchRun simulation(device(), stencil_of("void update() { next.u = u; }"),
+                             {.backend = backend});
         simulation.paint({.from = {1, 1}, .to = {5, 1}, .radius = 1.1, .value = 3});
         simulation.paint({.from = {3, 2}, .to = {3, 2}, .radius = 0.5, .erases = true});
         std::vector<double> expected{0, 3, 3, 3, 3, 3, 0, 0,  //
@@ -52,8 +52,8 @@ TEST_CASE("a brush reaches particles by their place, at any depth") {
         {{"b.glsl", "void update() { next.push = vec2(brush.motion.x, brush.strength); }"}});
     const HostArray positions({3, 3}, std::vector<float>{1, 0, 50, 2, 1, -50, 9, 0, 0});
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), sketch,
-                              with_inputs({{"position", positions}}, {.backend = backend}));
+        SketchRun simulation(device(), sketch,
+                             with_inputs({{"position", positions}}, {.backend = backend}));
         simulation.paint({.to = {4, 0, 0}, .radius = 2, .through = {0, 0, 1}});
         CHECK(worst_error(simulation.read("push"), {4, 1, 4, 0.75 * 0.75, 0, 0}) < 1e-6);
     }
@@ -62,7 +62,7 @@ TEST_CASE("a brush reaches particles by their place, at any depth") {
 TEST_CASE("every built-in sketch has a brush that changes it") {
     for (const std::string& name : builtin_sketch_names()) {
         INFO(name);
-        Simulation simulation(device(), load_builtin_sketch(name));
+        SketchRun simulation(device(), load_builtin_sketch(name));
         const std::string field = simulation.sketch().brush.value().pass.writes.front();
         const HostArray before = simulation.read(field);
         simulation.paint({.to = {2, 2, 0}, .radius = 4});
@@ -71,9 +71,9 @@ TEST_CASE("every built-in sketch has a brush that changes it") {
 }
 
 TEST_CASE("a pass reports its work for one step") {
-    const PassReport sweep = Simulation(device(), load_builtin_sketch("poisson")).passes().at(0);
+    const PassReport sweep = SketchRun(device(), load_builtin_sketch("poisson")).passes().at(0);
     CHECK(sweep.cells == 2 * 256 * 256);
     CHECK(sweep.bytes == sweep.cells * (8 + 4 + 8));
-    Simulation stars(device(), load_builtin_sketch("nbody"), {.params = {{"n", "10"}}});
+    SketchRun stars(device(), load_builtin_sketch("nbody"), {.params = {{"n", "10"}}});
     CHECK(stars.passes().at(1).pairs == 100);
 }

@@ -128,13 +128,13 @@ Lopsided lopsided(const Shape& shape, int radius, const std::string& edge, int s
     return {shape, radius, {shape.size(), {edge, edge}}, steps};
 }
 
-std::vector<SimulationOptions> every_backend(int depth) {
+std::vector<RunOptions> every_backend(int depth) {
     return {{.backend = Backend::fragment},
             {.backend = Backend::compute},
             {.tuning = {.depth = depth}}};
 }
 
-void check_against_reference(const Lopsided& stencil, const std::vector<SimulationOptions>& runs) {
+void check_against_reference(const Lopsided& stencil, const std::vector<RunOptions>& runs) {
     INFO(toml_of(stencil) << "steps: " << stencil.steps << ", loops: " << stencil.loops);
     const HostArray u = random_array<float>(stencil.shape, 1);
     HostArray hash(DType::uint32, stencil.shape);
@@ -145,8 +145,8 @@ void check_against_reference(const Lopsided& stencil, const std::vector<Simulati
         expected = reference_step(stencil, expected, step);
 
     const Sketch sketch = sketch_of(toml_of(stencil), {{"pass.glsl", glsl_of(stencil)}});
-    for (const SimulationOptions& options : runs) {
-        Simulation simulation(device(), sketch, with_inputs({{"u", u}, {"hash", hash}}, options));
+    for (const RunOptions& options : runs) {
+        SketchRun simulation(device(), sketch, with_inputs({{"u", u}, {"hash", hash}}, options));
         const PassReport pass = simulation.passes().at(0);
         INFO(name_of(options.backend) << ", " << pass.form << " " << pass.steps_per_pass);
         simulation.step(stencil.steps);

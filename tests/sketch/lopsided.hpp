@@ -22,9 +22,9 @@ struct Lopsided {
 Lopsided lopsided(const Shape& shape, int radius, const std::string& edge, int steps = 7);
 
 /// Runs it with each of the options and compares with a float64 reference.
-void check_against_reference(const Lopsided& stencil, const std::vector<SimulationOptions>& runs);
+void check_against_reference(const Lopsided& stencil, const std::vector<RunOptions>& runs);
 
 /// Each back end; `auto` is made to fuse `depth` steps where it can.
-std::vector<SimulationOptions> every_backend(int depth = 3);
+std::vector<RunOptions> every_backend(int depth = 3);
 
 }  // namespace runnel::test

@@ -27,19 +27,19 @@ TEST_CASE("metrics reduce expressions, neighbours and other metrics") {
         squares += std::pow(u[at] - total / count, 2);
     }
     for (const Backend backend : {Backend::fragment, Backend::compute}) {
-        Simulation simulation(device(), sketch, with_inputs({{"u", values}}, {.backend = backend}));
+        SketchRun simulation(device(), sketch, with_inputs({{"u", values}}, {.backend = backend}));
         CHECK(simulation.metric("total") == Approx(total).epsilon(1e-12));
         CHECK(simulation.metric("least") == std::ranges::min(u));
         CHECK(simulation.metric("steepest") == Approx(steepest).epsilon(1e-6));
         CHECK(simulation.metric("deviation") == Approx(std::sqrt(squares / count)).epsilon(1e-6));
     }
-    Simulation empty(device(), sketch);
+    SketchRun empty(device(), sketch);
     CHECK(empty.metric("total") == 0);
     CHECK(std::isnan(empty.metric("average")));
 }
 
 TEST_CASE("counts stay exact past 2^24", "[slow]") {
-    Simulation simulation(device(), sketch_of(R"(
+    SketchRun simulation(device(), sketch_of(R"(
         fields.u = { type = "float", shape = [16777259] }
         metrics.count = { sum = "u + 1.0" })"));
     CHECK(simulation.metric("count") == 16777259);
@@ -48,7 +48,7 @@ TEST_CASE("counts stay exact past 2^24", "[slow]") {
 TEST_CASE("a pass can read a metric") {
     const Sketch sketch =
         stencil_of("void update() { next.u = total + 1.0; }", "[metrics]\ntotal = { sum = 'u' }");
-    Simulation simulation(device(), sketch);
+    SketchRun simulation(device(), sketch);
     simulation.step(3);
     CHECK(doubles_of(simulation.read("u")) == std::vector<double>(48, 48 * (48 + 1) + 1));
 }
@@ -62,14 +62,14 @@ TEST_CASE("measure passes run when they are wanted, and start from zero") {
         metrics.seen = { sum = "looks" })";
     Files files{{"step.glsl", "void update() { next.u += 1; }"},
                 {"look.glsl", "void update() { next.looks += 100 + u; }"}};
-    Simulation simulation(device(), sketch_of(toml, files));
+    SketchRun simulation(device(), sketch_of(toml, files));
     CHECK(simulation.metric("seen") == 100);
     simulation.step(5);
     CHECK(simulation.metric("seen") == 105);
     CHECK(doubles_of(simulation.read("looks")) == std::vector<double>{105});
 
     files["step.glsl"] = "void update() { next.u += looks; }";
-    CHECK_THAT(error_of([&] { Simulation(device(), sketch_of(toml, files)); }),
+    CHECK_THAT(error_of([&] { SketchRun(device(), sketch_of(toml, files)); }),
                mentions("'looks', which a [[measure]] pass writes"));
 }
 
@@ -77,7 +77,7 @@ TEST_CASE("NaN and infinity are found, and win a minimum") {
     const Sketch sketch =
         stencil_of("void update() { next.u = u; }", "[metrics]\nleast = { min = 'u' }");
     for (const Backend backend : {Backend::fragment, Backend::compute}) {
-        Simulation simulation(device(), sketch, {.backend = backend});
+        SketchRun simulation(device(), sketch, {.backend = backend});
         simulation.require_finite();
         HostArray values(DType::float32, {6, 8});
         values.values<float>()[5] = std::numeric_limits<float>::infinity();

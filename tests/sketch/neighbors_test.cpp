@@ -72,7 +72,7 @@ Numbers by_brute_force(const HostArray& positions, const Space& space) {
 }
 
 void check_search(const HostArray& positions, const Space& space) {
-    Simulation simulation(device(), search_in(space), with_inputs({{"at", positions}}));
+    SketchRun simulation(device(), search_in(space), with_inputs({{"at", positions}}));
     simulation.step(1);
     CHECK(worst_error(simulation.read("found"), by_brute_force(positions, space)) == 0);
 }
@@ -112,7 +112,7 @@ TEST_CASE("a position that is not finite has no neighbours") {
 TEST_CASE("a search follows its cutoff, and sums in the same order every time") {
     Space space{{4, 4, 4}, {true, true, true}};
     const HostArray positions = points(400, space.box);
-    Simulation simulation(device(), search_in(space), with_inputs({{"at", positions}}));
+    SketchRun simulation(device(), search_in(space), with_inputs({{"at", positions}}));
     simulation.step(1);
     simulation.set_param("reach", "1.75");
     CHECK_THAT(error_of([&] { simulation.set_param("reach", "2.1"); }), mentions("at most 2"));
@@ -121,7 +121,7 @@ TEST_CASE("a search follows its cutoff, and sums in the same order every time") 
     CHECK(worst_error(simulation.read("found"), by_brute_force(positions, space)) == 0);
 
     const auto melted = [](Backend backend) {
-        Simulation atoms(device(), load_builtin_sketch("lennard-jones"), {.backend = backend});
+        SketchRun atoms(device(), load_builtin_sketch("lennard-jones"), {.backend = backend});
         atoms.step(20);
         return atoms.read("velocity");
     };

@@ -24,7 +24,7 @@ TEST_CASE("a sketch differentiates a wave through the FFT") {
         {{"wave.glsl", "void update() { next.u = sin(4.0 * pi * float(cell) / 12.0); }"},
          {"turn.glsl",
           "void update() { next.spectrum = float(cell) * vec2(-spectrum.y, spectrum.x); }"}});
-    Simulation simulation(device(), sketch);
+    SketchRun simulation(device(), sketch);
     simulation.step(1);
     Cells expected;
     for (int x = 0; x < 12; ++x) expected.push_back(2 * std::cos(4 * std::numbers::pi * x / 12));
@@ -40,12 +40,12 @@ TEST_CASE("random ops draw what random() draws") {
                                   )";
     const Files code{{"p.glsl", "void update() { next.u = random(); }"}};
     for (const Backend backend : all_backends) {
-        const SimulationOptions options{.backend = backend, .seed = 77};
-        Simulation drawing(
+        const RunOptions options{.backend = backend, .seed = 77};
+        SketchRun drawing(
             device(),
             sketch_of(fields + R"(step = [{ map = "p.glsl", writes = ["u"], repeat = 2 }])", code),
             options);
-        Simulation by_op(
+        SketchRun by_op(
             device(),
             sketch_of(fields + R"(step = [{ op = "uniform", writes = ["u"], repeat = 2 }])", code),
             options);
@@ -65,7 +65,7 @@ TEST_CASE("an op pass has several results, and its mistakes have a line") {
             step = [{ )" +
                          pass + " }]");
     };
-    Simulation simulation(
+    SketchRun simulation(
         device(), with_pass(R"(op = "compress", inputs = ["u", "u"], writes = ["kept", "count"])"),
         with_inputs({{"u", HostArray({4}, std::vector<float>{0, 3, 0, 4})}}));
     simulation.step(1);

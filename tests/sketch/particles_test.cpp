@@ -60,16 +60,16 @@ double energy_of(const std::vector<double>& bodies, const std::vector<double>& v
     return energy;
 }
 
-void check_nbody(int64_t count, const std::vector<SimulationOptions>& runs) {
+void check_nbody(int64_t count, const std::vector<RunOptions>& runs) {
     const HostArray start = random_bodies(count);
     const HostArray speeds = random_array<float>({count, 3}, 12);
     std::vector<double> bodies = doubles_of(start);
     std::vector<double> velocities = doubles_of(speeds);
     for (int step = 0; step < 3; ++step) leapfrog(bodies, velocities);
-    for (const SimulationOptions& options : runs) {
+    for (const RunOptions& options : runs) {
         INFO(count << " bodies, " << name_of(options.backend));
-        Simulation simulation(device(), load_builtin_sketch("nbody"),
-                              with_inputs({{"position", start}, {"velocity", speeds}}, options));
+        SketchRun simulation(device(), load_builtin_sketch("nbody"),
+                             with_inputs({{"position", start}, {"velocity", speeds}}, options));
         simulation.step(3);
         CHECK(worst_error(simulation.read("position"), bodies) < 1e-6);
         CHECK(worst_error(simulation.read("velocity"), velocities) < 2e-6);
@@ -106,7 +106,7 @@ TEST_CASE("pair() sees every other element once, with the same draws on every ba
         expected[at] = 4099 * 2050 - static_cast<double>(at + 1);
     std::vector<std::vector<double>> draws;
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), sketch, {.backend = backend});
+        SketchRun simulation(device(), sketch, {.backend = backend});
         simulation.step(1);
         CHECK(doubles_of(simulation.read("sum")) == expected);
         draws.push_back(doubles_of(simulation.read("luck")));
@@ -127,7 +127,7 @@ TEST_CASE("pairs keep every bit of a double") {
     for (double& value : expected) value += start.values<double>()[7];
     expected[7] = 0;
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), sketch, with_inputs({{"q", start}}, {.backend = backend}));
+        SketchRun simulation(device(), sketch, with_inputs({{"q", start}}, {.backend = backend}));
         simulation.step(1);
         CHECK(doubles_of(simulation.read("q")) == expected);
     }
@@ -142,11 +142,11 @@ TEST_CASE("the figure-eight orbit closes after its period") {
         {3, 3}, std::vector<float>{0.466203685F, 0.43236573F, 0, 0.466203685F, 0.43236573F, 0,
                                    -0.93240737F, -0.86473146F, 0});
     for (const Backend backend : all_backends) {
-        const SimulationOptions options{
+        const RunOptions options{
             .backend = backend,
             .params = {{"softening", "0"}, {"dt", format_text("{}", period / 2000)}}};
-        Simulation simulation(device(), load_builtin_sketch("nbody"),
-                              with_inputs({{"position", start}, {"velocity", speeds}}, options));
+        SketchRun simulation(device(), load_builtin_sketch("nbody"),
+                             with_inputs({{"position", start}, {"velocity", speeds}}, options));
         simulation.step(2000);
         CHECK(worst_error(simulation.read("position"), doubles_of(start)) < 2e-4);
         CHECK(simulation.metric("energy") == Approx(-1.287141992).epsilon(1e-5));
@@ -155,14 +155,14 @@ TEST_CASE("the figure-eight orbit closes after its period") {
 
 TEST_CASE("the published figure-eight table closes after its period", "[data]") {
     const Sketch sketch = load_builtin_sketch("nbody");
-    SimulationOptions options{
+    RunOptions options{
         .params = {{"softening", "0"}, {"dt", format_text("{}", 6.32591398 / 2000)}}};
     for (const char* field : {"position", "velocity"}) {
         options.inputs.emplace(field,
                                load_field(sketch, field, data_file("nbody/figure_eight.csv")));
     }
     const std::vector<double> start = doubles_of(options.inputs.at("position").array);
-    Simulation simulation(device(), sketch, std::move(options));
+    SketchRun simulation(device(), sketch, std::move(options));
     simulation.step(1000);
     CHECK(worst_error(simulation.read("position"), start) > 1);
     simulation.step(1000);
@@ -174,8 +174,8 @@ TEST_CASE("gravity is right with more bodies than llvmpipe's loops can count", "
     const std::vector<double> bodies = doubles_of(start);
     for (const Backend backend : all_backends) {
         INFO(name_of(backend));
-        Simulation simulation(device(), load_builtin_sketch("nbody"),
-                              with_inputs({{"position", start}}, {.backend = backend}));
+        SketchRun simulation(device(), load_builtin_sketch("nbody"),
+                             with_inputs({{"position", start}}, {.backend = backend}));
         const std::vector<double> pulls = doubles_of(simulation.read("field_strength"));
         for (size_t body = 0; body < 70'000; body += 2333) {
             const std::array<double, 4> expected = gravity_on(bodies, body);

@@ -36,7 +36,7 @@ TEST_CASE("every back end makes the same random draws, those of Philox") {
         "void update() { next.u += floor(16.0 * random()); next.u += 16.0 * floor(16.0 * "
         "random()); }");
     for (const Backend backend : all_backends) {
-        Simulation simulation(
+        SketchRun simulation(
             device(), sketch,
             {.backend = backend, .seed = (1ULL << 32U) + 7, .tuning = {.depth = 2}});
         simulation.step(5);
@@ -50,7 +50,7 @@ TEST_CASE("normal draws have the moments of a normal distribution") {
         init = [{ map = "draw.glsl", writes = ["x"] }]
         metrics = { first = { mean = "x" }, second = { mean = "x * x" }, fourth = { mean = "x * x * x * x" } })",
                                     {{"draw.glsl", "void update() { next.x = random_normal(); }"}});
-    Simulation simulation(device(), sketch);
+    SketchRun simulation(device(), sketch);
     // Five standard errors each.
     CHECK(simulation.metric("first") == Approx(0).margin(0.012));
     CHECK(simulation.metric("second") == Approx(1).margin(0.016));
@@ -83,7 +83,7 @@ TEST_CASE("every cell type moves through a stencil with its bits") {
             }
             for (const Backend backend : all_backends) {
                 INFO(name << " " << width << " " << name_of(backend));
-                Simulation simulation(
+                SketchRun simulation(
                     device(), sketch,
                     with_inputs({{"q", wide}}, {.backend = backend, .tuning = {.depth = 2}}));
                 simulation.step(3);
@@ -105,11 +105,11 @@ TEST_CASE("doubles in an array keep their bits, or the sketch is refused") {
     std::vector<double> expected = doubles_of(start);
     for (int at = 0; at < 9; ++at) expected[at] *= 1 << at;
     try {
-        Simulation simulation(device(), sketch, with_inputs({{"q", start}}));
+        SketchRun simulation(device(), sketch, with_inputs({{"q", start}}));
         simulation.step(1);
         CHECK(doubles_of(simulation.read("q")) == expected);
     } catch (const InputError& refusal) {
-        CHECK(device().capabilities().quirks.double_arrays_round);
+        CHECK(device().engine().capabilities().quirks.double_arrays_round);
         CHECK_THAT(refusal.what(), mentions("would round the doubles"));
     }
 }
@@ -125,7 +125,7 @@ TEST_CASE("a pass can write more fields than one kernel binds") {
                                     {{"p.glsl", R"(void update() {
         next.a = a + 1.0; next.b = b + a; next.c = c + b.xyz; next.d = d + c.z; next.e = e + d; })"}});
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), sketch, {.backend = backend});
+        SketchRun simulation(device(), sketch, {.backend = backend});
         simulation.step(7);
         // Pascal's triangle: 7 choose 2, and 7 choose 5.
         CHECK(doubles_of(simulation.read("b")) == std::vector<double>(12, 21));
@@ -142,7 +142,7 @@ TEST_CASE("fields of any shape can be read by index and sampled") {
         next.u = vec4(table.at(-3, 1), table.at(ivec2(0, 2)), table.sample(0.25, 0.5), table.size.x);
     })"}});
     for (const Backend backend : all_backends) {
-        Simulation simulation(
+        SketchRun simulation(
             device(), sketch,
             with_inputs({{"table", HostArray({2, 2}, std::vector<float>{1, 2, 3, 4})}},
                         {.backend = backend, .tuning = {.depth = 2}}));
@@ -162,7 +162,7 @@ TEST_CASE("passes and groups repeat, and know their repeat index") {
                  { map = "p.glsl", writes = ["trail"] }])",
         {{"p.glsl", "void update() { next.trail = 10u * trail + uint(repeat_index + 1); }"}});
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), sketch, {.backend = backend, .tuning = {.depth = 2}});
+        SketchRun simulation(device(), sketch, {.backend = backend, .tuning = {.depth = 2}});
         simulation.step(1);
         CHECK(doubles_of(simulation.read("trail")) == std::vector<double>(16, 12311232));
     }
@@ -172,7 +172,7 @@ TEST_CASE("an early return keeps the old value, and globals start afresh for eac
     const Sketch sketch = stencil_of(R"(float calls = 0.0;
         void update() { calls += 1.0; if (cell.x > 0) return; next.u += calls; })");
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), sketch, {.backend = backend, .tuning = {.depth = 2}});
+        SketchRun simulation(device(), sketch, {.backend = backend, .tuning = {.depth = 2}});
         simulation.step(3);
         const std::vector<double> values = doubles_of(simulation.read("u"));
         for (size_t at = 0; at < values.size(); ++at) CHECK(values[at] == (at % 8 == 0 ? 3 : 0));
@@ -192,7 +192,7 @@ TEST_CASE("variables without a value start at zero in each cell") {
         }
         float add(float a, float b) { Pair pair = Pair(a, b); return pair.a + pair.b; })");
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), sketch, {.backend = backend});
+        SketchRun simulation(device(), sketch, {.backend = backend});
         simulation.step(2);
         CHECK(doubles_of(simulation.read("u")) == std::vector<double>(48, 10));
     }
@@ -204,7 +204,7 @@ TEST_CASE("the user's own names hide Runnel's only in their scope") {
         float random(vec2 at) { return at.x; }
         void update() { next.u = twice(floor(pi)) + total + floor(random()) + random(vec2(1)); })",
                                      "[metrics]\ntotal = { max = 'u + 10.0' }");
-    Simulation simulation(device(), sketch);
+    SketchRun simulation(device(), sketch);
     simulation.step(1);
     CHECK(doubles_of(simulation.read("u")) == std::vector<double>(48, 17));
 }
@@ -217,7 +217,7 @@ TEST_CASE("a field's name can be handed to functions and macros") {
             ;
         #endif
         })");
-    Simulation simulation(device(), sketch);
+    SketchRun simulation(device(), sketch);
     simulation.step(2);
     CHECK(doubles_of(simulation.read("u")) == std::vector<double>(48, 5));
 }
@@ -226,7 +226,7 @@ TEST_CASE("a read beyond the radius at run time is reported with its line") {
     const Sketch sketch = stencil_of(
         "void update() {\n  next.u = u(cell == ivec2(3, 2) && step_index == 3 ? 2 : 1, 0);\n}");
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), sketch, {.backend = backend, .tuning = {.depth = 2}});
+        SketchRun simulation(device(), sketch, {.backend = backend, .tuning = {.depth = 2}});
         simulation.step(2);
         simulation.finish();
         simulation.step(2);
@@ -245,9 +245,9 @@ TEST_CASE("a long loop is finished or reported") {
     uint32_t state = 1;
     for (int pass = 0; pass < 70000; ++pass) state = 3 * state + 1;
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), sketch, {.backend = backend});
+        SketchRun simulation(device(), sketch, {.backend = backend});
         simulation.step(1);
-        if (device().capabilities().quirks.loop_cap) {
+        if (device().engine().capabilities().quirks.loop_cap) {
             CHECK_THAT(error_of<RunError>([&] { simulation.finish(); }), mentions("cut short"));
         } else {
             CHECK(doubles_of(simulation.read("u")) == std::vector<double>(48, state >> 12U));
@@ -256,7 +256,7 @@ TEST_CASE("a long loop is finished or reported") {
 }
 
 TEST_CASE("where a driver would cut an endless loop short, it is reported") {
-    if (!device().capabilities().quirks.loop_cap) {
+    if (!device().engine().capabilities().quirks.loop_cap) {
         WARN("Not run: this driver does not cut loops short, so the test would hang.");
         return;
     }
@@ -267,7 +267,7 @@ TEST_CASE("where a driver would cut an endless loop short, it is reported") {
             stencil_of("void update() { int i = 0; " + loop + " next.u += 1.0; }");
         for (const Backend backend : all_backends) {
             CHECK_THAT(error_of<RunError>([&] {
-                           Simulation simulation(device(), sketch, {.backend = backend});
+                           SketchRun simulation(device(), sketch, {.backend = backend});
                            simulation.step(1);
                            simulation.finish();
                        }),

@@ -51,8 +51,8 @@ TEST_CASE("a compute pass shares a tile among a group of the user's size") {
         }
     }
     for (const std::string tile : {"1", "3", "16"}) {
-        Simulation simulation(device(), sketch,
-                              with_inputs({{"u", start}}, {.params = {{"tile", tile}}}));
+        SketchRun simulation(device(), sketch,
+                             with_inputs({{"u", start}}, {.params = {{"tile", tile}}}));
         simulation.step(3);
         CHECK(worst_error(simulation.read("u"), cells) < 1e-6);
         CHECK(simulation.passes().at(0).form == "raw");
@@ -77,7 +77,7 @@ TEST_CASE("a compute pass has shared and field atomics, and more groups than one
             sums.max(1, gl_WorkGroupID.x + gl_WorkGroupID.y + gl_WorkGroupID.z);
             sums.max(2, gl_NumWorkGroups.x);
         })"}});
-    Simulation simulation(device(), sketch);
+    SketchRun simulation(device(), sketch);
     simulation.step(1);
     CHECK(doubles_of(simulation.read("sums")) == Cells{2 * 3 * 140001, 70000 + 2 + 1, 70001});
 }
@@ -96,7 +96,7 @@ TEST_CASE("a fragment pass has its coordinates, derivatives and discard") {
         }
     }
     for (const Backend backend : {Backend::automatic, Backend::fragment}) {
-        Simulation simulation(device(), sketch, with_inputs({{"u", start}}, {.backend = backend}));
+        SketchRun simulation(device(), sketch, with_inputs({{"u", start}}, {.backend = backend}));
         simulation.step(1);
         CHECK(worst_error(simulation.read("u"), expected) < 1e-5);
         CHECK(simulation.passes().at(0).backend == Backend::fragment);
@@ -119,18 +119,18 @@ TEST_CASE("raw passes have every check") {
                    raw_of(kind, "next.u = 1.0 / float(cell.x < 8 && cell.y < 5);"), debugged()),
                mentions("cell (0, 5), 'pass' sets 'u' to inf"));
 
-    const SimulationOptions options = debugged();
-    Simulation(device(), raw_of(kind, R"(next.u = u; if (cell == ivec2(6, 5)) printf("%d", 4);)"),
-               options)
+    const RunOptions options = debugged();
+    SketchRun(device(), raw_of(kind, R"(next.u = u; if (cell == ivec2(6, 5)) printf("%d", 4);)"),
+              options)
         .step(1);
     CHECK(options.debug->lines == std::vector<std::string>{"pass.glsl:2: step 0, cell (6, 5): 4"});
 
     const Sketch long_loop =
         raw_of(kind, "for (int i = 0; i < 70000 + step_index; ++i) next.u += 1.0;");
-    if (device().capabilities().quirks.loop_cap) {
+    if (device().engine().capabilities().quirks.loop_cap) {
         CHECK_THAT(step_error<RunError>(long_loop), mentions("cut short"));
     } else {
-        Simulation simulation(device(), long_loop);
+        SketchRun simulation(device(), long_loop);
         simulation.step(1);
         CHECK(doubles_of(simulation.read("u")) == Cells(48, 70000));
     }

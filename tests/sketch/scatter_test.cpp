@@ -39,7 +39,7 @@ TEST_CASE("atomics from every element reach any cell, exactly once") {
         most[bin] = std::max(most[bin], value);
     }
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), sketch, with_inputs({{"x", x}}, {.backend = backend}));
+        SketchRun simulation(device(), sketch, with_inputs({{"x", x}}, {.backend = backend}));
         simulation.prepare(2);
         simulation.step(2);
         CHECK(doubles_of(simulation.read("count")) == count);
@@ -61,7 +61,7 @@ TEST_CASE("an atomic returns the value before it, and reads see the state before
     Cells expected(200);
     for (int odd = 0; odd < 150; ++odd) expected[50 + odd] = 2 * odd + 1;
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), sketch, {.backend = backend});
+        SketchRun simulation(device(), sketch, {.backend = backend});
         simulation.step(1);
         Cells queue = doubles_of(simulation.read("queue"));
         std::ranges::sort(queue);
@@ -79,9 +79,9 @@ TEST_CASE("a scatter outside the grid wraps or is dropped, and never changes an 
                   {{"p.glsl", "void update() { n.add(cell - 4, cell / 2 - 1, cell); }"}});
     const HostArray given({2, 3}, std::vector<int32_t>{1, 2, 3, 4, 5, 6});
     for (const Backend backend : all_backends) {
-        CHECK(doubles_of(Simulation(device(), sketch, {.backend = backend}).read("n")) ==
+        CHECK(doubles_of(SketchRun(device(), sketch, {.backend = backend}).read("n")) ==
               Cells{0, 2, 3, 4, 5, 0});
-        Simulation started(device(), sketch, with_inputs({{"n", given}}, {.backend = backend}));
+        SketchRun started(device(), sketch, with_inputs({{"n", given}}, {.backend = backend}));
         CHECK(same_bits(started.read("n"), given));
     }
 }
@@ -89,11 +89,11 @@ TEST_CASE("a scatter outside the grid wraps or is dropped, and never changes an 
 TEST_CASE("a scatter that cannot work is refused") {
     const auto error_in = [](const std::string& keys, const std::string& statement) {
         return error_of([&] {
-            Simulation(device(), sketch_of(R"(fields.u = { type = "float", shape = [4] }
+            SketchRun(device(), sketch_of(R"(fields.u = { type = "float", shape = [4] }
                 fields.d = { type = "double", shape = [4] }
                 step = [{ map = "p.glsl", )" + keys +
-                                               " }]",
-                                           {{"p.glsl", "void update() { " + statement + "; }"}}));
+                                              " }]",
+                                          {{"p.glsl", "void update() { " + statement + "; }"}}));
         });
     };
     CHECK_THAT(error_in(R"(writes = ["u"])", "next.u = u; d.set(0, 1.0lf)"),

@@ -14,8 +14,8 @@ TEST_CASE("lenia takes the step of a float64 convolution, at any radius") {
     for (float& value : start.values<float>()) value = 0.15F + 0.15F * value;
     const Cells old = doubles_of(start);
     for (const Backend backend : all_backends) {
-        Simulation simulation(device(), load_builtin_sketch("lenia"),
-                              with_inputs({{"life", start}}, {.backend = backend}));
+        SketchRun simulation(device(), load_builtin_sketch("lenia"),
+                             with_inputs({{"life", start}}, {.backend = backend}));
         for (const double radius : {2.0, 7.5, 32.0}) {
             Cells expected;
             for (int at = 0; at < h * w; ++at) {
@@ -34,9 +34,9 @@ TEST_CASE("lenia takes the step of a float64 convolution, at any radius") {
                     2 * std::exp(-0.5 * std::pow((sum / weights - 0.15) / 0.017, 2)) - 1;
                 expected.push_back(std::clamp(old[at] + 0.1 * growth, 0.0, 1.0));
             }
-            const int compiled = device().compiled_programs();
+            const int compiled = device().engine().compiled_programs();
             simulation.set_param("radius", format_text("{}", radius));
-            CHECK(device().compiled_programs() == compiled);
+            CHECK(device().engine().compiled_programs() == compiled);
             simulation.write("life", start);
             simulation.step(1);
             CHECK(worst_error(simulation.read("life"), expected) < 1e-5);
@@ -49,7 +49,7 @@ TEST_CASE("a physarum agent turns towards the scent, and marks where it lands") 
     trail.values<float>()[12 * 16 + 12] = 9;
     const HostArray agent({1, 3}, std::vector<float>{8.5, 8.5, 0});
     for (const Backend backend : all_backends) {
-        Simulation simulation(
+        SketchRun simulation(
             device(), load_builtin_sketch("physarum"),
             with_inputs({{"trail", trail}, {"agent", agent}}, {.backend = backend}));
         simulation.step(1);
@@ -65,10 +65,9 @@ TEST_CASE("a physarum agent turns towards the scent, and marks where it lands") 
 }
 
 TEST_CASE("physarum loses no deposit, and repeats bit for bit") {
-    const SimulationOptions crowded{
-        .params = {{"width", "31"}, {"height", "17"}, {"agents", "20001"}}};
-    Simulation first(device(), load_builtin_sketch("physarum"), crowded);
-    Simulation second(device(), load_builtin_sketch("physarum"), crowded);
+    const RunOptions crowded{.params = {{"width", "31"}, {"height", "17"}, {"agents", "20001"}}};
+    SketchRun first(device(), load_builtin_sketch("physarum"), crowded);
+    SketchRun second(device(), load_builtin_sketch("physarum"), crowded);
     first.step(20);
     second.step(20);
     CHECK(first.metric("scent") == Approx(20001 * 9 * (1 - std::pow(0.9, 20))).epsilon(1e-5));

@@ -2,7 +2,7 @@
 
 #include "runnel/core/format.hpp"
 #include "runnel/sketch/manifest.hpp"
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 
@@ -31,22 +31,22 @@ writes = ["u"]
                      {{"pass.glsl", glsl}});
 }
 
-inline SimulationOptions with_inputs(const std::map<std::string, HostArray>& arrays,
-                                     SimulationOptions options = {}) {
+inline RunOptions with_inputs(const std::map<std::string, HostArray>& arrays,
+                              RunOptions options = {}) {
     for (const auto& [name, array] : arrays) options.inputs.emplace(name, LoadedArray{array});
     return options;
 }
 
-inline SimulationOptions debugged(SimulationOptions options = {}) {
+inline RunOptions debugged(RunOptions options = {}) {
     options.debug = std::make_shared<DebugLog>();
     return options;
 }
 
 /// What one step of a new simulation throws, if only when it is waited for.
 template <typename Expected = InputError>
-std::string step_error(const Sketch& sketch, const SimulationOptions& options = {}) {
+std::string step_error(const Sketch& sketch, const RunOptions& options = {}) {
     return error_of<Expected>([&] {
-        Simulation simulation(device(), sketch, options);
+        SketchRun simulation(device(), sketch, options);
         simulation.step(1);
         simulation.finish();
     });

@@ -5,14 +5,14 @@ using namespace runnel::test;
 
 TEST_CASE("the ct and mri sketches converge on their phantom") {
     const auto [name, steps] = GENERATE(table<std::string, int>({{"ct", 100}, {"mri", 30}}));
-    Simulation simulation(device(), load_builtin_sketch(name));
+    SketchRun simulation(device(), load_builtin_sketch(name));
     CHECK(simulation.metric("psnr") < 20);
     simulation.step(steps + 2);
     CHECK(simulation.metric("psnr") > 28);
 }
 
 TEST_CASE("the kmeans sketch lowers the inertia, until each centre is the mean of its points") {
-    Simulation simulation(device(), load_builtin_sketch("kmeans"));
+    SketchRun simulation(device(), load_builtin_sketch("kmeans"));
     std::vector<double> inertias;
     for (int step = 0; step < 40; ++step) {
         simulation.step(1);

@@ -59,13 +59,13 @@ TEST_CASE("sizes around a group, a strip and a band are right") {
         check_against_reference(mixed({cells}, 1), every_backend());
     // A strip keeps 120 cells with shuffles and 248 with shared memory.
     for (const int64_t width : {119, 121, 247, 248, 249, 751}) {
-        const SimulationOptions fused{.tuning = {.depth = 2, .band_rows = 8, .splits_edges = true}};
+        const RunOptions fused{.tuning = {.depth = 2, .band_rows = 8, .splits_edges = true}};
         check_against_reference(mixed({23 + width % 3, width}, 1, 4), {fused});
     }
 }
 
 TEST_CASE("3-D stencils fuse at every kind of boundary, across strips and bands") {
-    const SimulationOptions fused{.tuning = {.depth = 3, .band_rows = 4, .lines = 8}};
+    const RunOptions fused{.tuning = {.depth = 3, .band_rows = 4, .lines = 8}};
     for (const std::string& edge : edge_kinds) {
         check_against_reference(lopsided({7, 5, 61}, 1, edge, 4), {fused});
     }
@@ -78,12 +78,12 @@ TEST_CASE("3-D stencils fuse at every kind of boundary, across strips and bands"
     stencil = mixed({6, 9, 13}, 1, 2);
     stencil.loops = true;
     check_against_reference(stencil, {{.tuning = {.depth = 2, .lines = 16}}});
-    Simulation heat(device(), load_builtin_sketch("heat3d"), fused);
+    SketchRun heat(device(), load_builtin_sketch("heat3d"), fused);
     CHECK(heat.passes().at(0).steps_per_pass == 3);
 }
 
 TEST_CASE("stencils that read along the axes alone are right when fused") {
-    const SimulationOptions fused{
+    const RunOptions fused{
         .tuning = {.depth = 2, .band_rows = 4, .lines = 16, .splits_edges = true}};
     for (Lopsided stencil : {mixed({13, 251}, 1, 4), lopsided({9, 12}, 3, "wrap", 2),
                              mixed({13, 15, 61}, 1, 4), mixed({6, 9, 12}, 2, 2),
@@ -110,7 +110,7 @@ TEST_CASE("offsets can be computed in loops") {
 TEST_CASE("auto fuses stencils unless drawing is faster, and the plain back ends do not") {
     const Sketch heat = load_builtin_sketch("heat");
     const auto pass_on = [&](Backend backend) {
-        return Simulation(device(), heat, {.backend = backend}).passes().at(0);
+        return SketchRun(device(), heat, {.backend = backend}).passes().at(0);
     };
     CHECK(pass_on(Backend::automatic).form == (draws_by_default() ? "cells" : "fused"));
     CHECK((pass_on(Backend::automatic).backend == Backend::fragment) == draws_by_default());
@@ -121,10 +121,10 @@ TEST_CASE("auto fuses stencils unless drawing is faster, and the plain back ends
 
 TEST_CASE("bits do not depend on how a run is cut") {
     const Sketch sketch = stencil_of("void update() { next.u = u + 0.1 + 0.3 * u(1, -1) * u; }");
-    const SimulationOptions options =
+    const RunOptions options =
         with_inputs({{"u", random_array<float>({6, 8}, 3)}}, {.tuning = {.depth = 4}});
-    Simulation whole(device(), sketch, options);
-    Simulation cut(device(), sketch, options);
+    SketchRun whole(device(), sketch, options);
+    SketchRun cut(device(), sketch, options);
     whole.step(4);
     for (int step = 0; step < 4; ++step) cut.step(1);
     CHECK(whole.passes().at(0).steps_per_pass == 4);
@@ -134,7 +134,7 @@ TEST_CASE("bits do not depend on how a run is cut") {
 TEST_CASE("a stencil keeps two copies of what it writes and one of the rest") {
     for (const Backend backend : all_backends) {
         const int64_t before = device().memory_in_use();
-        Simulation poisson(device(), load_builtin_sketch("poisson"), {.backend = backend});
+        SketchRun poisson(device(), load_builtin_sketch("poisson"), {.backend = backend});
         poisson.step(3);
         const int64_t fields = int64_t{256} * 256 * (2 * sizeof(double) + sizeof(float));
         CHECK(device().memory_in_use() - before >= fields);
@@ -144,7 +144,7 @@ TEST_CASE("a stencil keeps two copies of what it writes and one of the rest") {
 
 TEST_CASE("grids can pass 2^24 cells and the storage block limit", "[slow]") {
     // llvmpipe's blocks hold 2^25 floats, and those of a strict device 2^22.
-    const int64_t rows = device().strict() ? 4099 : 8209;
+    const int64_t rows = device().engine().strict() ? 4099 : 8209;
     check_against_reference(lopsided({rows, 4100}, 1, "wrap", 3), every_backend(2));
 }
 

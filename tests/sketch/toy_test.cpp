@@ -12,7 +12,7 @@ namespace {
 
 using Cells = std::vector<double>;
 
-const SimulationOptions small{.params = {{"width", "4"}, {"height", "2"}}};
+const RunOptions small{.params = {{"width", "4"}, {"height", "2"}}};
 
 std::string main_image(const std::string& body) {
     return "void mainImage(out vec4 o, in vec2 p) {\n" + body + "\n}";
@@ -42,9 +42,9 @@ std::string export_of(const std::vector<json>& passes) {
 }
 
 /// The top left cell's.
-Cells first_colour(const Sketch& sketch, const SimulationOptions& options, int64_t steps = 1,
+Cells first_colour(const Sketch& sketch, const RunOptions& options, int64_t steps = 1,
                    const std::string& field = "image") {
-    Simulation simulation(device(), sketch, options);
+    SketchRun simulation(device(), sketch, options);
     simulation.step(steps);
     Cells cells = doubles_of(simulation.read(field));
     cells.resize(4);
@@ -61,7 +61,7 @@ TEST_CASE("a toy's picture is opaque and the right way up, at 60 frames a second
             expected.insert(expected.end(), {x, y, 0.5, 1});
     }
     for (const Backend backend : {Backend::automatic, Backend::fragment}) {
-        Simulation simulation(device(), sketch, {.backend = backend, .params = small.params});
+        SketchRun simulation(device(), sketch, {.backend = backend, .params = small.params});
         simulation.step(31);
         CHECK(worst_error(simulation.read("image"), expected) < 1e-6);
     }
@@ -170,11 +170,11 @@ TEST_CASE("pictures, the keyboard and the mouse reach a toy") {
     CHECK(with_picture("false") == Cells{0, 1, 0, 1});
 
     const Sketch lone = toy_of(main_image("o = texelFetch(iChannel2, ivec2(0, 1), 0);"));
-    CHECK_THAT(Simulation(device(), lone, small).notes().at(0),
+    CHECK_THAT(SketchRun(device(), lone, small).notes().at(0),
                mentions("iChannel2, whose media is missing"));
-    SimulationOptions given = small;
+    RunOptions given = small;
     given.inputs.emplace("iChannel2", load_field(lone, "iChannel2", folder / "wood.png"));
-    CHECK(Simulation(device(), lone, given).notes().empty());
+    CHECK(SketchRun(device(), lone, given).notes().empty());
     CHECK(first_colour(lone, given) == Cells{1, 0, 0, 1});
 
     const json keys = pass_of(
@@ -183,7 +183,7 @@ TEST_CASE("pictures, the keyboard and the mouse reach a toy") {
         {input_of(0, "keyboard", "4dXGRr", {{"vflip", "true"}})});
     HostArray keyboard(DType::float32, {3, 256});
     keyboard.values<float>()[2 * 256 + 65] = 1;
-    const SimulationOptions pressed =
+    const RunOptions pressed =
         with_inputs({{"keyboard", keyboard}}, {.params = {{"mouse_y", "2"}, {"mouse_z", "4"}}});
     CHECK(first_colour(toy_of(export_of({keys}), "keys.json"), pressed) == Cells{1, 0.25, 0.5, 1});
 }
@@ -221,10 +221,10 @@ TEST_CASE("a toy's errors, prints and cut loops are reported at its own lines") 
     CHECK_THAT(step_error(toy_of(typo, "toy.json"), small),
                mentions("toy.json (Image):2: error: "));
 
-    const SimulationOptions options = debugged(small);
+    const RunOptions options = debugged(small);
     const Sketch noisy = toy_of(main_image(
         R"(if (p.x > 3. && p.y < 1.) printf("%g", p); o = vec4(1) / float(iFrame < 1);)"));
-    Simulation simulation(device(), noisy, options);
+    SketchRun simulation(device(), noisy, options);
     CHECK_THAT(error_of<CheckFailure>([&] { simulation.step(2); }),
                mentions("at step 1, cell (0, 0), 'image' sets 'image' to (inf"));
     REQUIRE(options.debug->lines.size() == 2);
@@ -232,7 +232,7 @@ TEST_CASE("a toy's errors, prints and cut loops are reported at its own lines") 
 
     const Sketch long_loop =
         toy_of(main_image("for (float i; i++ < 131072. + iTime;) o.r += 1. / 262144.;"));
-    if (device().capabilities().quirks.loop_cap) {
+    if (device().engine().capabilities().quirks.loop_cap) {
         CHECK_THAT(step_error<RunError>(long_loop, small), mentions("cut short"));
     } else {
         CHECK(first_colour(long_loop, small) == Cells{0.5, 0, 0, 1});

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "runnel/compute/backend.hpp"
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 
 namespace runnel::test {
@@ -16,7 +17,7 @@ inline Device& device() {
 
 /// Whether `auto` packs a sketch's fields, if it may.
 inline bool draws_by_default() {
-    return device().capabilities().software && !device().strict();
+    return device().engine().capabilities().software && !device().engine().strict();
 }
 
 inline constexpr std::array all_backends{Backend::fragment, Backend::compute, Backend::automatic};

@@ -12,9 +12,9 @@ constexpr int most_messages = 256;
 
 Arguments Alarms::arm(const std::string& message) {
     if (!flags_) {
-        flags_.emplace(DType::int32, Shape{most_messages},
-                       std::make_shared<gl::Buffer>(context_, 4 * most_messages));
-        flags_->buffer().fill(0);
+        flags_ = Storage::array(DType::int32, Shape{most_messages},
+                                std::make_shared<gl::Buffer>(context_, 4 * most_messages));
+        buffer_of(*flags_).fill(0);
     }
     if (armed_.size() == most_messages) check();
     const auto slot = std::ranges::find(armed_, message) - armed_.begin();
@@ -26,10 +26,10 @@ void Alarms::check() {
     if (!flags_ || armed_.empty()) return;
     const std::vector<std::string> messages = std::exchange(armed_, {});
     std::vector<int32_t> raised(messages.size());
-    flags_->buffer().read(0, std::as_writable_bytes(std::span(raised)));
+    buffer_of(*flags_).read(0, std::as_writable_bytes(std::span(raised)));
     const auto first = std::ranges::find(raised, 1);
     if (first == raised.end()) return;
-    flags_->buffer().fill(0);
+    buffer_of(*flags_).fill(0);
     throw RunError(messages[first - raised.begin()]);
 }
 

@@ -1,20 +1,16 @@
 #include "runnel/compute/array.hpp"
 
+#include "runnel/compute/storage.hpp"
 #include "runnel/core/fail.hpp"
 
 namespace runnel {
 
-Array::Array(DType dtype, Shape shape, std::shared_ptr<gl::Buffer> buffer)
+Array::Array(DType dtype, Shape shape, std::shared_ptr<void> memory, bool packed)
     : dtype_(dtype),
       shape_(std::move(shape)),
       size_(element_count(shape_)),
-      buffer_(std::move(buffer)) {}
-
-Array::Array(DType dtype, Shape shape, std::shared_ptr<gl::Texture> texture)
-    : dtype_(dtype),
-      shape_(std::move(shape)),
-      size_(element_count(shape_)),
-      texture_(std::move(texture)) {}
+      memory_(std::move(memory)),
+      packed_(packed) {}
 
 Array Array::reshaped(Shape shape) const {
     if (element_count(shape) != size_) {
@@ -26,8 +22,8 @@ Array Array::reshaped(Shape shape) const {
 }
 
 Array Array::viewed_as(DType dtype, Shape shape) const {
-    buffer();
-    Array view(dtype, std::move(shape), buffer_);
+    require_buffer(*this);
+    Array view(dtype, std::move(shape), memory_, false);
     if (view.bytes() > bytes()) {
         refuse("cannot view {} of {} as {} of {}", describe(shape_), name_of(dtype_),
                describe(view.shape_), name_of(dtype));
@@ -36,17 +32,7 @@ Array Array::viewed_as(DType dtype, Shape shape) const {
 }
 
 bool Array::shares_memory_with(const Array& other) const {
-    return buffer_ == other.buffer_ && texture_ == other.texture_;
-}
-
-gl::Buffer& Array::buffer() const {
-    if (!buffer_) refuse("the array is packed in a texture, where a storage buffer is needed");
-    return *buffer_;
-}
-
-gl::Texture& Array::texture() const {
-    if (!texture_) refuse("the array is in a storage buffer, where a packed texture is needed");
-    return *texture_;
+    return memory_ == other.memory_;
 }
 
 }  // namespace runnel

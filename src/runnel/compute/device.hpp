@@ -1,95 +1,70 @@
 #pragma once
 
-#include <map>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
 
-#include "runnel/compute/alarms.hpp"
 #include "runnel/compute/array.hpp"
-#include "runnel/compute/buffer_pool.hpp"
-#include "runnel/compute/kernel.hpp"
-#include "runnel/compute/program_cache.hpp"
-#include "runnel/gl/timer.hpp"
 
 namespace runnel {
 
+class Engine;
+
 /// True if RUNNEL_STRICT is set to anything but 0.
 bool strict_by_environment();
+/// $XDG_CACHE_HOME/runnel/programs, or the same under ~/.cache.
+std::filesystem::path default_cache_folder();
 
 struct DeviceOptions {
+    /// Finds an OpenGL function by name, as `glfwGetProcAddress` does.
+    using Loader = void (*(*)(const char* name))();
+
     /// An index or part of a name. Empty takes the first GPU, or failing that a software renderer.
     std::string choice;
     /// OpenGL 4.3's minimum limits, no extensions, poisoned new memory, and any GL error is fatal.
     bool strict = strict_by_environment();
-    std::filesystem::path cache_folder = ProgramCache::default_folder();
+    /// For compiled programs. Empty keeps nothing on disk.
+    std::filesystem::path cache_folder = default_cache_folder();
     /// If set, the device is the thread's current context in place of `choice`. That must be
     /// current whenever the device or its arrays are used or destroyed. Its state is left alone.
-    gl::Loader adopt = nullptr;
+    Loader adopt = nullptr;
 };
-
-/// The width and height, in texels, of a packed array of so many cells.
-std::array<int, 2> packed_extent(int64_t cells);
-
-/// Values for `#define`s at the top of a kernel.
-using Defines = std::map<std::string, std::string>;
 
 /// A GPU with a headless or adopted context. Work is queued in order; downloads wait for it.
 class Device {
 public:
+    using Turn = std::shared_ptr<const void>;
+
     explicit Device(const DeviceOptions& options = {});
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
+    ~Device();
 
-    const std::shared_ptr<gl::Context>& context() const { return context_; }
-    const gl::Capabilities& capabilities() const { return context_->capabilities(); }
-    const gl::Limits& limits() const { return capabilities().limits; }
-    bool strict() const { return context_->strict(); }
-    /// The most that a window at any offset of an array may span.
-    int64_t window_bytes() const;
-    /// The most that one array may take, in a buffer or packed in cells of `cell_bytes`.
-    int64_t largest_buffer_bytes() const;
-    int64_t largest_packed_bytes(int64_t cell_bytes) const;
+    /// The renderer's name, marked if it is not a GPU.
+    std::string name() const;
 
     /// An array in a storage buffer, with undefined contents.
     Array allocate(DType dtype, const Shape& shape);
-    /// The same from the pool, to which its memory returns.
-    Array allocate_pooled(DType dtype, const Shape& shape);
-    /// An array packed in a texture, `components` elements to a cell, with undefined contents.
-    Array allocate_packed(DType dtype, const Shape& shape, int components = 1);
-
-    Kernel compile(Shader shader);
-    /// One of the engine's kernels, by its path under shaders/; a `.frag` is a fragment shader.
-    const Kernel& kernel(const std::string& path, const Defines& defines = {});
-    /// A kernel that `generate` makes the first time that `key` is asked for.
-    Kernel generated_kernel(const std::string& key, const std::function<Shader()>& generate);
-    const std::filesystem::path& cache_folder() const { return programs_.folder(); }
-    int compiled_programs() const { return programs_.compiled_count(); }
+    /// Waits for the queued work, and throws if it failed.
+    void finish();
 
     /// An adopted context's state is set aside for each launch, or just once while this lasts. The
     /// application must make no OpenGL call meanwhile.
-    [[nodiscard]] gl::Turn take_turn() const { return gl::Turn(*context_); }
+    [[nodiscard]] Turn take_turn() const;
 
-    gl::Timer make_timer() const { return gl::Timer(context_); }
-    /// Starts the queued work; call it between the pieces of a long job.
-    void flush() { context_->flush(); }
-    /// Call it after a launch that did `done` of the `most` work that suits a driver's watchdog. It
-    /// flushes before many small launches add up to a long submission.
-    void pace(int64_t done, int64_t most) {
-        context_->pace(static_cast<double>(done), static_cast<double>(most));
-    }
-    /// Waits for the queued work, and throws if it failed.
-    void finish();
-    Alarms& alarms() { return alarms_; }
-    BufferPool& pool() { return pool_; }
+    /// In bytes.
+    int64_t memory_in_use() const;
+    int64_t peak_memory() const;
 
-    int64_t memory_in_use() const { return context_->memory_in_use(); }
-    int64_t peak_memory() const { return context_->peak_memory(); }
+    /// For Runnel's own code; the class is not installed.
+    Engine& engine() const { return *engine_; }
 
 private:
-    std::shared_ptr<gl::Context> context_;
-    ProgramCache programs_;
-    std::map<std::pair<std::string, Defines>, Kernel> engine_kernels_;
-    std::unordered_map<std::string, Kernel> generated_kernels_;
-    BufferPool pool_{context_};
-    Alarms alarms_{context_};
+    std::unique_ptr<Engine> engine_;
 };
+
+/// By index. One that cannot be used has the reason in place of a name.
+std::vector<std::string> device_names();
 
 }  // namespace runnel

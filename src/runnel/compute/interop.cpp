@@ -1,5 +1,6 @@
 #include "runnel/compute/interop.hpp"
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/gl/host_objects.hpp"
@@ -9,23 +10,23 @@ namespace runnel {
 Array copy_from_gl_buffer(Device& device, unsigned buffer, DType dtype, const Shape& shape,
                           int64_t offset) {
     Array array = device.allocate(dtype, shape);
-    gl::copy_from_host_buffer(buffer, offset, array.buffer(), array.bytes());
+    gl::copy_from_host_buffer(buffer, offset, buffer_of(array), array.bytes());
     return array;
 }
 
 void copy_to_gl_buffer(Device& device, const Array& array, unsigned buffer, int64_t offset) {
-    gl::copy_to_host_buffer(unpack(device, array).buffer(), array.bytes(), buffer, offset);
+    gl::copy_to_host_buffer(buffer_of(unpack(device, array)), array.bytes(), buffer, offset);
 }
 
 Array copy_from_gl_texture(Device& device, unsigned texture) {
-    const auto [width, height] = gl::host_texture_size(*device.context(), texture);
+    const auto [width, height] = gl::host_texture_size(*device.engine().context(), texture);
     Array array = device.allocate(DType::float32, {height, width, 4});
-    gl::copy_from_host_texture(texture, array.buffer());
+    gl::copy_from_host_texture(texture, buffer_of(array));
     return array;
 }
 
 void copy_to_gl_texture(Device& device, const Array& array, unsigned texture) {
-    const auto [width, height] = gl::host_texture_size(*device.context(), texture);
+    const auto [width, height] = gl::host_texture_size(*device.engine().context(), texture);
     const Shape& shape = array.shape();
     const bool has_pixels = array.dtype() == DType::uint32;
     const int64_t channels = shape.size() == 3 && !has_pixels ? shape[2] : 1;
@@ -37,7 +38,7 @@ void copy_to_gl_texture(Device& device, const Array& array, unsigned texture) {
             "of {}",
             texture, describe({height, width}), describe(shape), name_of(array.dtype()));
     }
-    gl::copy_to_host_texture(unpack(device, array).buffer(),
+    gl::copy_to_host_texture(buffer_of(unpack(device, array)),
                              has_pixels ? 0 : static_cast<int>(channels), texture);
 }
 

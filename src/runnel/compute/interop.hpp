@@ -14,7 +14,7 @@ void copy_to_gl_buffer(Device& device, const Array& array, unsigned buffer, int6
 /// Level 0 of a 2-D texture, as float32: height by width by 4. Row 0 is the texture's first.
 Array copy_from_gl_texture(Device& device, unsigned texture);
 /// Fills level 0 from float32, height by width with perhaps a last axis of up to 4, or from the
-/// uint32 pixels of a `Picture`.
+/// uint32 pixels of `Simulation::draw`.
 void copy_to_gl_texture(Device& device, const Array& array, unsigned texture);
 
 }  // namespace runnel

@@ -76,7 +76,7 @@ void bind_storage(gl::Command& command, const gl::Program& program, const Variab
         refuse("elements {} to {} of '{}' are outside its {}", use.first, use.first + use.count,
                storage.name, array.size());
     }
-    gl::Buffer& buffer = array.buffer();
+    gl::Buffer& buffer = buffer_of(array);
     require_owner(buffer.handle(), program, storage.name);
 
     const gl::Limits& limits = program.handle().context().capabilities().limits;
@@ -158,8 +158,8 @@ gl::Command Kernel::bind(Stage stage, const Arguments& arguments) const {
         } else if (variable.kind == Variable::Kind::storage) {
             bind_storage(command, *program_, variable, *use);
         } else {
-            require_owner(use->array.texture().handle(), *program_, variable.name);
-            command.bind(variable, use->array.texture());
+            require_owner(texture_of(use->array).handle(), *program_, variable.name);
+            command.bind(variable, texture_of(use->array));
         }
     }
     return command;
@@ -181,16 +181,16 @@ void Kernel::dispatch_linear(int64_t groups, const Arguments& arguments) const {
 }
 
 void Kernel::draw(const std::vector<Array>& targets, const Arguments& arguments) const {
-    draw(targets, arguments, 0, targets.at(0).texture().height());
+    draw(targets, arguments, 0, texture_of(targets.at(0)).height());
 }
 
 void Kernel::draw(const std::vector<Array>& targets, const Arguments& arguments, int first_row,
                   int rows) const {
     gl::Command command = bind(Stage::fragment, arguments);
-    const gl::Texture& first = targets.at(0).texture();
+    const gl::Texture& first = texture_of(targets.at(0));
     int layers = 0;
     for (const Array& target : targets) {
-        gl::Texture& texture = target.texture();
+        gl::Texture& texture = texture_of(target);
         require_owner(texture.handle(), *program_, "a render target");
         if (texture.width() != first.width() || texture.height() != first.height()) {
             refuse("the targets of one draw must have the same size");

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <array>
-#include <concepts>
 #include <variant>
 #include <vector>
 
-#include "runnel/compute/array.hpp"
 #include "runnel/compute/shader.hpp"
+#include "runnel/compute/storage.hpp"
+#include "runnel/compute/uniform_value.hpp"
 #include "runnel/gl/image.hpp"
 
 namespace runnel {
@@ -14,30 +14,6 @@ namespace runnel {
 namespace gl {
 class Command;
 }
-
-/// A number or short vector for a uniform. Integers suit int and uint, reals float and double.
-struct UniformValue {
-    enum class Kind { real, integer, boolean };
-
-    template <typename T>
-    requires std::is_arithmetic_v<T> UniformValue(T value) : UniformValue(std::array{value}) {}
-
-    template <typename T, size_t N>
-    UniformValue(const std::array<T, N>& values)
-        : kind(std::is_same_v<T, bool> ? Kind::boolean
-               : std::is_integral_v<T> ? Kind::integer
-                                       : Kind::real),
-          count(N) {
-        static_assert(N <= 4);
-        for (size_t index = 0; index < N; ++index) {
-            components[index] = static_cast<double>(values[index]);
-        }
-    }
-
-    Kind kind;
-    int count;
-    std::array<double, 4> components{};
-};
 
 /// An array as one launch uses it. Make it with `reads` or `writes`.
 struct ArrayUse {
@@ -47,7 +23,7 @@ struct ArrayUse {
     int64_t count = 0;
     bool typed = true;
 
-    /// Binds only these elements, at most `Device::window_bytes()` of them. A binding starts at an
+    /// Binds only these elements, at most `Engine::window_bytes()` of them. A binding starts at an
     /// aligned offset, so the shader declares `uniform uint NAME_skew` and adds it to its indices.
     ArrayUse window(int64_t first_element, int64_t elements) const {
         return {array, written, first_element, elements, typed};

@@ -1,7 +1,5 @@
 #include "runnel/compute/program_cache.hpp"
 
-#include <cstdlib>
-
 #include "runnel/io/file.hpp"
 
 namespace runnel {
@@ -46,14 +44,6 @@ void write_entry(const std::filesystem::path& path, const std::string& key,
 
 ProgramCache::ProgramCache(std::shared_ptr<gl::Context> context, std::filesystem::path folder)
     : context_(std::move(context)), folder_(std::move(folder)) {}
-
-std::filesystem::path ProgramCache::default_folder() {
-    const char* cache = std::getenv("XDG_CACHE_HOME");
-    const char* home = std::getenv("HOME");
-    if (cache != nullptr && *cache != '\0') return std::filesystem::path(cache) / "runnel/programs";
-    if (home != nullptr) return std::filesystem::path(home) / ".cache/runnel/programs";
-    return {};
-}
 
 std::shared_ptr<const gl::Program> ProgramCache::get(const Shader& shader) {
     const std::string text = shader.text();

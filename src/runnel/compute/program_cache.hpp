@@ -20,9 +20,6 @@ public:
     /// How many programs had to be compiled from source.
     int compiled_count() const { return compiled_count_; }
 
-    /// $XDG_CACHE_HOME/runnel/programs, or the same under ~/.cache.
-    static std::filesystem::path default_folder();
-
 private:
     gl::Program load_or_compile(const Shader& shader, const std::string& text);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 
 namespace runnel {
@@ -20,7 +21,7 @@ struct Band {
 };
 
 std::vector<Band> bands_of(const Array& packed) {
-    const gl::Texture& texture = packed.texture();
+    const gl::Texture& texture = texture_of(packed);
     const int64_t row_bytes = int64_t{16} * texture.width() * texture.layers();
     const int64_t row_elements = row_bytes / size_of(packed.dtype());
     const auto rows = static_cast<int>(std::max<int64_t>(1, staging_bytes / row_bytes));
@@ -38,22 +39,24 @@ int64_t words_in(const Array& array, int64_t elements) {
 }
 
 Defines packing_defines(const Array& packed) {
-    return {{"LAYERS", std::to_string(packed.texture().layers())}};
+    return {{"LAYERS", std::to_string(texture_of(packed).layers())}};
 }
 
 void pack_band(Device& device, const ArrayUse& from, const Array& packed, const Band& band) {
-    device.kernel("compute/pack.frag", packing_defines(packed))
+    device.engine()
+        .kernel("compute/pack.frag", packing_defines(packed))
         .draw({packed},
               {{"words", from.as_words()},
                {"word_count", words_in(packed, band.count)},
                {"first_row", band.first_row},
-               {"width", packed.texture().width()}},
+               {"width", texture_of(packed).width()}},
               band.first_row, band.rows);
 }
 
 void unpack_band(Device& device, const Array& packed, const ArrayUse& to, const Band& band) {
     const int64_t words = words_in(packed, band.count);
-    device.kernel("compute/unpack.comp", packing_defines(packed))
+    device.engine()
+        .kernel("compute/unpack.comp", packing_defines(packed))
         .dispatch_linear(ceil_div(words, group_size), {{"texels", reads(packed)},
                                                        {"words", to.as_words()},
                                                        {"word_count", words},
@@ -81,10 +84,10 @@ Array upload(Device& device, const HostArray& values) {
 
 void upload_into(Device& device, const Array& destination, const HostArray& values) {
     require_alike(values, destination);
-    if (!destination.packed()) return destination.buffer().write(0, values.bytes());
+    if (!destination.packed()) return buffer_of(destination).write(0, values.bytes());
     for (const Band& band : bands_of(destination)) {
         const Array staging = device.allocate(values.dtype(), {band.count});
-        staging.buffer().write(0, bytes_of(values.bytes(), band, values.dtype()));
+        buffer_of(staging).write(0, bytes_of(values.bytes(), band, values.dtype()));
         pack_band(device, reads(staging), destination, band);
     }
 }
@@ -97,18 +100,18 @@ HostArray download(Device& device, const Array& array) {
 
 void download_into(Device& device, HostArray& destination, const Array& array) {
     require_alike(array, destination);
-    device.alarms().check();
-    if (!array.packed()) return array.buffer().read(0, destination.bytes());
+    device.engine().alarms().check();
+    if (!array.packed()) return buffer_of(array).read(0, destination.bytes());
     for (const Band& band : bands_of(array)) {
         const Array staging = device.allocate(array.dtype(), {band.count});
         unpack_band(device, array, writes(staging), band);
-        staging.buffer().read(0, bytes_of(destination.bytes(), band, array.dtype()));
+        buffer_of(staging).read(0, bytes_of(destination.bytes(), band, array.dtype()));
     }
 }
 
 void fill_with_zeros(const Array& array) {
-    if (array.packed()) return array.texture().fill(0);
-    array.buffer().fill(0);
+    if (array.packed()) return texture_of(array).fill(0);
+    buffer_of(array).fill(0);
 }
 
 // By shader, because glCopyBufferSubData is many times slower on NVIDIA.
@@ -117,11 +120,12 @@ void copy_elements(Device& device, const Array& from, int64_t from_first, const 
     if (from.dtype() != to.dtype()) {
         refuse("cannot copy {} into {}", name_of(from.dtype()), name_of(to.dtype()));
     }
-    const int64_t most = device.window_bytes() / size_of(from.dtype());
+    const int64_t most = device.engine().window_bytes() / size_of(from.dtype());
     for (int64_t done = 0; done < count; done += most) {
         const int64_t piece = std::min(most, count - done);
         const int64_t words = words_in(from, piece);
-        device.kernel("compute/copy.comp")
+        device.engine()
+            .kernel("compute/copy.comp")
             .dispatch_linear(ceil_div(words, 4 * group_size),
                              {{"from", reads(from).window(from_first + done, piece).as_words()},
                               {"to", writes(to).window(to_first + done, piece).as_words()},
@@ -130,9 +134,9 @@ void copy_elements(Device& device, const Array& from, int64_t from_first, const 
 }
 
 Array pack(Device& device, const Array& array, int components) {
-    if (array.packed() && array.texture().layers() == words_in(array, components)) return array;
+    if (array.packed() && texture_of(array).layers() == words_in(array, components)) return array;
     const Array source = unpack(device, array);
-    Array packed = device.allocate_packed(array.dtype(), array.shape(), components);
+    Array packed = device.engine().allocate_packed(array.dtype(), array.shape(), components);
     for (const Band& band : bands_of(packed)) {
         pack_band(device, reads(source).window(band.first, band.count), packed, band);
     }

@@ -92,7 +92,7 @@ void Buffer::write(int64_t offset, std::span<const std::byte> data) {
     if (std::exchange(clear_may_be_queued_, false)) handle_.context().finish();
     bind_for_update();
     if (needs_staging(std::ssize(data))) {
-        handle_.context().staging().upload(data, offset);
+        handle_.context().staging().upload(handle_.name(), offset, data);
     } else {
         glBufferSubData(GL_COPY_WRITE_BUFFER, offset, std::ssize(data), data.data());
     }
@@ -105,7 +105,7 @@ void Buffer::read(int64_t offset, std::span<std::byte> data) {
     bind_for_update();
     handle_.context().finish();
     if (needs_staging(std::ssize(data))) {
-        handle_.context().staging().download(offset, data);
+        handle_.context().staging().download(handle_.name(), offset, data);
     } else {
         glGetBufferSubData(GL_COPY_WRITE_BUFFER, offset, std::ssize(data), data.data());
     }

@@ -49,10 +49,11 @@ Staging::~Staging() {
     if (context_.try_activate()) glDeleteBuffers(1, &buffer_);
 }
 
-void Staging::upload(std::span<const std::byte> data, int64_t offset) {
+void Staging::upload(unsigned buffer, int64_t offset, std::span<const std::byte> data) {
     // A transfer that was given up may have left copies queued.
     context_.finish();
     glBindBuffer(GL_COPY_READ_BUFFER, buffer_);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
     std::array<Fence, slots> copied;
     for (int64_t piece = 0; piece * slot_bytes < std::ssize(data); ++piece) {
         const std::span<const std::byte> bytes = piece_of(data, piece);
@@ -64,8 +65,9 @@ void Staging::upload(std::span<const std::byte> data, int64_t offset) {
     }
 }
 
-void Staging::download(int64_t offset, std::span<std::byte> data) {
+void Staging::download(unsigned buffer, int64_t offset, std::span<std::byte> data) {
     glBindBuffer(GL_COPY_READ_BUFFER, buffer_);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
     const int64_t pieces = ceil_div(std::ssize(data), slot_bytes);
     std::array<Fence, slots> copied;
     const auto fetch = [&](int64_t piece) {

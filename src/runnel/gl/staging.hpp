@@ -11,8 +11,7 @@ namespace runnel::gl {
 class Context;
 
 /// A ring of pinned host memory that large transfers pass through. The device copies one slot while
-/// the host's cores fill or empty another. Use it within a turn, with the other buffer bound to
-/// GL_COPY_WRITE_BUFFER.
+/// the host's cores fill or empty another. Use it within a turn, after the barriers.
 class Staging {
 public:
     /// Shorter transfers do not repay pinning the memory.
@@ -23,8 +22,8 @@ public:
     Staging& operator=(const Staging&) = delete;
     ~Staging();
 
-    void upload(std::span<const std::byte> data, int64_t offset);
-    void download(int64_t offset, std::span<std::byte> data);
+    void upload(unsigned buffer, int64_t offset, std::span<const std::byte> data);
+    void download(unsigned buffer, int64_t offset, std::span<std::byte> data);
 
 private:
     Context& context_;

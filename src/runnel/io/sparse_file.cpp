@@ -5,6 +5,7 @@
 
 #include "runnel/core/text.hpp"
 #include "runnel/io/array_builder.hpp"
+#include "runnel/io/array_file.hpp"
 #include "runnel/io/input.hpp"
 #include "runnel/io/matrix_market.hpp"
 

@@ -1,6 +1,9 @@
 #pragma once
 
-#include "runnel/io/array_file.hpp"
+#include <optional>
+#include <string>
+
+#include "runnel/core/host_array.hpp"
 
 namespace runnel {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 
@@ -90,13 +91,13 @@ ArrayKernel& ArrayKernel::alarm(std::string message) {
 
 bool ArrayKernel::is_windowed(const Operand& operand) const {
     return !operand.array.packed() &&
-           operand.array.bytes() > device_.limits().storage_block_bytes / 16 * 16;
+           operand.array.bytes() > device_.engine().limits().storage_block_bytes / 16 * 16;
 }
 
 Kernel ArrayKernel::compile(const std::string& frame) {
     slot("ALARMED", flag(!alarm_.empty()));
     const bool shuffles =
-        frame == "ops/groups.comp" && device_.capabilities().features.shuffles_in_warps;
+        frame == "ops/groups.comp" && device_.engine().capabilities().features.shuffles_in_warps;
     slot("SHUFFLES", flag(shuffles));
     std::string key = frame + path_ + lists_key_;
     for (const auto& [name, value] : slots_) key.append(" ").append(name).append("=").append(value);
@@ -109,7 +110,7 @@ Kernel ArrayKernel::compile(const std::string& frame) {
     }
     for (const SourceLine& line : user_code_) key.append("\n").append(line.code);
 
-    Kernel kernel = device_.generated_kernel(key, [&] {
+    Kernel kernel = device_.engine().generated_kernel(key, [&] {
         Lists lists = make_lists_ ? make_lists_() : Lists{};
         std::vector<Slots>& arrays = lists["ARRAY"];
         for (const Operand& operand : operands_) {
@@ -138,7 +139,7 @@ Kernel ArrayKernel::compile(const std::string& frame) {
 }
 
 Arguments ArrayKernel::arguments(int64_t window_first, int64_t window_size) {
-    Arguments all = alarm_.empty() ? Arguments{} : device_.alarms().arm(alarm_);
+    Arguments all = alarm_.empty() ? Arguments{} : device_.engine().alarms().arm(alarm_);
     all.insert(all.end(), uniforms_.begin(), uniforms_.end());
     all.insert(
         all.end(),
@@ -164,7 +165,7 @@ void ArrayKernel::dispatch(const std::string& frame, int64_t groups, int64_t wor
     int64_t longest = 1;
     for (const Operand& operand : operands_) {
         if (!is_windowed(operand)) continue;
-        const int64_t fitting = device_.window_bytes() / size_of(operand.array.dtype());
+        const int64_t fitting = device_.engine().window_bytes() / size_of(operand.array.dtype());
         window = std::min(window, fitting / window_unit * window_unit);
         longest = std::max(longest, operand.array.size());
     }
@@ -179,7 +180,7 @@ void ArrayKernel::dispatch(const std::string& frame, int64_t groups, int64_t wor
             Arguments all = arguments(first, window);
             all.insert(all.end(), {{"rn_first_group", group}, {"rn_end_group", group + count}});
             kernel.dispatch_linear(count, all);
-            device_.pace(count, most_groups);
+            device_.engine().pace(count, most_groups);
         }
     }
 }
@@ -190,9 +191,9 @@ void ArrayKernel::run(int64_t groups, int64_t work) {
 
 Array ArrayKernel::draw(DType dtype, const Shape& shape, int64_t work) {
     for (Operand& operand : operands_) operand.array = pack(device_, operand.array);
-    Array result = device_.allocate_packed(dtype, shape);
+    Array result = device_.engine().allocate_packed(dtype, shape);
     if (result.size() == 0) return result;
-    const gl::Texture& target = result.texture();
+    const gl::Texture& target = texture_of(result);
     slot("RESULTWORDS", target.layers()).set("rn_width", target.width());
     set("result_size", result.size());
     const Kernel kernel = compile("ops/each.frag");
@@ -200,7 +201,7 @@ Array ArrayKernel::draw(DType dtype, const Shape& shape, int64_t work) {
         std::clamp<int64_t>(work_per_launch / (4 * work * target.width()), 1, target.height()));
     for (int first = 0; first < target.height(); first += rows) {
         kernel.draw({result}, arguments(0, 0), first, std::min(rows, target.height() - first));
-        device_.pace(4 * work * target.width() * rows, work_per_launch);
+        device_.engine().pace(4 * work * target.width() * rows, work_per_launch);
     }
     return result;
 }
@@ -209,9 +210,9 @@ Array ArrayKernel::each(DType dtype, const Shape& shape, int64_t work, Backend b
     require_indexable(shape);
     slot("RESULT", glsl_type(dtype));
     if (backend == Backend::fragment) return draw(dtype, shape, work);
-    const bool overlaps = work <= most_work_to_overlap && !device_.capabilities().software;
+    const bool overlaps = work <= most_work_to_overlap && !device_.engine().capabilities().software;
     const int64_t per_thread = overlaps ? 4 : 1;
-    Array result = device_.allocate_pooled(dtype, shape);
+    Array result = device_.engine().allocate_pooled(dtype, shape);
     slot("PERTHREAD", per_thread).scatter("result", result);
     dispatch("ops/each.comp", ceil_div(result.size(), threads * per_thread), work * per_thread,
              threads * per_thread);

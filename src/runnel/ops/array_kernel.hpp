@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runnel/compute/backend.hpp"
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/template.hpp"
 
 namespace runnel {

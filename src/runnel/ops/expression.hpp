@@ -1,6 +1,7 @@
 #pragma once
 
 #include <complex>
+#include <map>
 
 #include "runnel/compute/backend.hpp"
 #include "runnel/compute/device.hpp"

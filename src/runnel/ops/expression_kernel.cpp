@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
@@ -139,8 +140,9 @@ public:
         : device_(device),
           backend_(backend),
           // One binding is for the result, and one for alarms.
-          most_arrays_(std::min({device.limits().storage_blocks, device.limits().shader_outputs,
-                                 device.limits().samplers}) -
+          most_arrays_(std::min({device.engine().limits().storage_blocks,
+                                 device.engine().limits().shader_outputs,
+                                 device.engine().limits().samplers}) -
                        2) {}
 
     Node fitted(const Node& node) { return part_of(node).node; }
@@ -202,7 +204,7 @@ Array as_dtype(Device& device, const Array& array, DType dtype) {
 
 Array evaluate(Device& device, const Expr& expression, Backend backend) {
     if (element_count(expression.shape()) == 0)
-        return device.allocate_pooled(expression.dtype(), expression.shape());
+        return device.engine().allocate_pooled(expression.dtype(), expression.shape());
     const Node fitted = Splitter(device, backend).fitted(expression.node());
     return unpack(device, Fuser(device, fitted).run(backend));
 }

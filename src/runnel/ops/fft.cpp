@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/expression.hpp"
@@ -91,7 +92,7 @@ private:
         const int64_t padded = next_fast_length(2 * size - 1);
         const double sign = inverse ? -1 : 1;
         const Array one_line =
-            device_.allocate_pooled(DType::complex64, Shape(values.shape().size(), 1));
+            device_.engine().allocate_pooled(DType::complex64, Shape(values.shape().size(), 1));
         const Array filter =
             passes(step("filter", one_line, padded, size), false, 1 / static_cast<double>(padded));
         values = step("chirp", values, padded, size, {1, sign});

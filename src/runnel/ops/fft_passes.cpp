@@ -1,5 +1,7 @@
 #include "runnel/ops/fft_passes.hpp"
 
+#include "runnel/compute/engine.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -102,7 +104,7 @@ Array fft_passes(Device& device, Array values, const Lines& lines, bool inverse,
     const double sign = inverse ? -1 : 1;
     // A software renderer would spend longer compiling a thread's further butterflies than it
     // saves.
-    const bool software = device.capabilities().software;
+    const bool software = device.engine().capabilities().software;
     const int64_t least_lines = one_pass || software ? 1 : least_strided_lines;
     const int64_t wanted_points = software ? 2 * ArrayKernel::threads : usual_points;
     int64_t done = 1;
@@ -113,7 +115,7 @@ Array fft_passes(Device& device, Array values, const Lines& lines, bool inverse,
         const bool loads_across = size / radix * lines.inner > 1;
         const bool stores_across = done * lines.inner > 1;
         const bool last = done * radix == size;
-        Array result = device.allocate_pooled(DType::complex64, values.shape());
+        Array result = device.engine().allocate_pooled(DType::complex64, values.shape());
         ArrayKernel(device, "ops/fft.comp")
             .slot("SIZE", size)
             .slot("INNER", lines.inner)

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <set>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/lines.hpp"
@@ -34,7 +35,7 @@ Array correlate(Device& device, const Array& array, int axis, const std::vector<
                 FilterEdge edge) {
     const DType dtype = array.dtype() == DType::float32 ? DType::float32 : DType::float64;
     const Lines lines = lines_of("filter", array.shape(), axis);
-    const Array taps = device.allocate_pooled(dtype, {std::ssize(weights)});
+    const Array taps = device.engine().allocate_pooled(dtype, {std::ssize(weights)});
     upload_into(device, taps, convert(HostArray(taps.shape(), weights), dtype));
     return ArrayKernel(device, "ops/correlate.glsl")
         .slot("EDGE", name_of(edge))

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "runnel/compute/device.hpp"
 
 // The filters of scipy.ndimage, on real arrays.

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/expression.hpp"
@@ -45,7 +46,7 @@ Histogram histogram(Device& device, const Array& values, const Array& edges) {
         refuse("histogram: the edges are a list of 2 to {}, not {}", most_bins + 1,
                describe(edges.shape()));
     }
-    const Array counts = device.allocate_pooled(DType::int32, {bins});
+    const Array counts = device.engine().allocate_pooled(DType::int32, {bins});
     fill_with_zeros(counts);
     const bool floats = values.dtype() == DType::float32 && edges.dtype() == DType::float32;
     ArrayKernel(device, "ops/histogram.comp")

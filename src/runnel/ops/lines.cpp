@@ -1,5 +1,6 @@
 #include "runnel/ops/lines.hpp"
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 
@@ -29,7 +30,7 @@ std::string overflow_message(std::string_view op, DType dtype) {
 
 Array copy_of(Device& device, const Array& array) {
     if (array.packed()) return unpack(device, array);
-    Array copy = device.allocate_pooled(array.dtype(), array.shape());
+    Array copy = device.engine().allocate_pooled(array.dtype(), array.shape());
     copy_elements(device, array, 0, copy, 0, array.size());
     return copy;
 }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/expression.hpp"
@@ -58,7 +59,7 @@ MatmulForm choose_form(const Device& device, const Plan& plan, const MatmulOptio
     if (options.form) return *options.form;
     if (options.backend == Backend::fragment) return MatmulForm::fragment;
     if (options.backend == Backend::compute) return MatmulForm::compute;
-    return fastest_form(device.capabilities(), plan.layout.extent);
+    return fastest_form(device.engine().capabilities(), plan.layout.extent);
 }
 
 Array in_buffer_as(Device& device, const Array& array, DType dtype) {
@@ -91,12 +92,18 @@ std::string_view name_of(MatmulForm form) {
 
 MatmulResult matmul(Device& device, const Array& a, const Array& b, const MatmulOptions& options) {
     const Plan plan = checked_plan(a, b, options);
-    const Array result = device.allocate(plan.dtype, plan.layout.result_shape);
+    const Array result = device.engine().allocate_pooled(plan.dtype, plan.layout.result_shape);
     return {result, matmul_into(device, result, a, b, options)};
 }
 
 MatmulForm matmul_into(Device& device, const Array& result, const Array& a, const Array& b,
                        const MatmulOptions& options) {
+    return matmul_with_tiles(device, result, a, b, options, std::nullopt);
+}
+
+MatmulForm matmul_with_tiles(Device& device, const Array& result, const Array& a, const Array& b,
+                             const MatmulOptions& options,
+                             const std::optional<MatmulTiles>& tiles) {
     const Plan plan = checked_plan(a, b, options);
     const auto& [layout, dtype] = plan;
     if (result.dtype() != dtype || result.shape() != layout.result_shape) {
@@ -120,7 +127,7 @@ MatmulForm matmul_into(Device& device, const Array& result, const Array& a, cons
                   {result, layout.result_stride},
                   options.alpha,
                   beta,
-                  options.tiles};
+                  tiles};
     if (job.extent[pieces::depth] == 0) replace_empty_factors(device, job);
     run_over_axes(device, job, form, layout.outer_axes);
     return form;

@@ -4,7 +4,6 @@
 
 #include "runnel/compute/backend.hpp"
 #include "runnel/compute/device.hpp"
-#include "runnel/ops/matmul_tuning.hpp"
 
 namespace runnel {
 
@@ -30,8 +29,6 @@ struct MatmulOptions {
     Backend backend = Backend::automatic;
     /// Overrides the back end's choice.
     std::optional<MatmulForm> form;
-    /// Overrides the tuned form's own tiles.
-    std::optional<MatmulTiles> tiles;
 };
 
 struct MatmulResult {

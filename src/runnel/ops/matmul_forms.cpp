@@ -1,5 +1,7 @@
 #include "runnel/ops/matmul_forms.hpp"
 
+#include "runnel/compute/engine.hpp"
+
 #include <algorithm>
 
 namespace runnel {
@@ -21,7 +23,7 @@ constexpr int64_t passes_outside_sum = 1024;
 
 /// The terms that a thread can add in one launch, if each costs so many loop passes.
 int64_t terms_per_thread(const Device& device, int64_t passes_per_term) {
-    if (!device.capabilities().quirks.loop_cap) return longest_sum;
+    if (!device.engine().capabilities().quirks.loop_cap) return longest_sum;
     return std::min(longest_sum, (gl::capped_loop_passes - passes_outside_sum) / passes_per_term);
 }
 
@@ -36,7 +38,7 @@ const Kernel& kernel_for(Device& device, const MatmulJob& job, const std::string
     Defines defines{{"DOUBLE", job.dtype() == DType::float64 ? "1" : "0"},
                     {"ADDS_UP_B", job.adds_up_b ? "1" : "0"}};
     for (const auto& [name, value] : constants) defines[name] = std::to_string(value);
-    return device.kernel("ops/" + file, defines);
+    return device.engine().kernel("ops/" + file, defines);
 }
 
 /// `others`, and what matmul_result.glsl takes.
@@ -62,13 +64,13 @@ Array pack_factor(Device& device, const MatmulJob& job, const Operand& factor, A
                   const Piece& piece) {
     const Axes stride = factor.strides_in(piece);
     const int64_t batches = stride[batch] == 0 ? 1 : piece.count[batch];
-    Array packed = device.allocate_packed(
+    Array packed = device.engine().allocate_packed(
         job.dtype(), {batches, ceil_div(piece.count[line], 4), piece.count[depth], 4});
     kernel_for(device, job, "matmul_pack.frag")
         .draw({packed}, {{"factor", factor.read_by(piece)},
                          {"size", std::array{batches, piece.count[line], piece.count[depth]}},
                          {"stride", std::array{stride[batch], stride[line], stride[depth]}},
-                         {"width", packed.texture().width()}});
+                         {"width", texture_of(packed).width()}});
     return packed;
 }
 
@@ -82,7 +84,7 @@ void draw_piece(Device& device, const MatmulJob& job, const Piece& piece) {
     std::vector<Array> block_rows;
     Arguments drawn{{"blocks", blocks}};
     for (const char* name : {"row0", "row1", "row2", "row3"}) {
-        block_rows.push_back(device.allocate_packed(job.dtype(), {block_count, 4}));
+        block_rows.push_back(device.engine().allocate_packed(job.dtype(), {block_count, 4}));
         drawn.push_back({name, reads(block_rows.back())});
     }
     const std::array<int, 2> batched{a.shape()[0] > 1, b.shape()[0] > 1};
@@ -92,7 +94,7 @@ void draw_piece(Device& device, const MatmulJob& job, const Piece& piece) {
                            {"extent", piece.count},
                            {"blocks", blocks},
                            {"batched", batched},
-                           {"width", block_rows[0].texture().width()}});
+                           {"width", texture_of(block_rows[0]).width()}});
     kernel_for(device, job, "matmul_unpack.comp", {{"THREADS", group_size}})
         .dispatch_linear(ceil_div(block_count, group_size), with_result(job, piece, drawn));
 }
@@ -169,8 +171,9 @@ int64_t passes_per_term(const MatmulTiles& tiles) {
 }
 
 void run_tiles(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
-    Capacity capacity{.tile = {1, tiles.rows, tiles.columns, tiles.depth},
-                      .volume = (device.capabilities().is_large_card() ? 4 : 1) * tuned_volume};
+    Capacity capacity{
+        .tile = {1, tiles.rows, tiles.columns, tiles.depth},
+        .volume = (device.engine().capabilities().is_large_card() ? 4 : 1) * tuned_volume};
     capacity.longest = longest_grid(device, capacity.tile);
     capacity.longest[depth] =
         terms_per_thread(device, passes_per_term(tiles)) / tiles.depth * tiles.depth;
@@ -206,7 +209,7 @@ void run_in_parts(Device& device, const MatmulJob& job, const MatmulTiles& tiles
     const auto [batches, rows, columns, terms] = job.extent;
     const int64_t length = part_length(terms, tiles.parts);
     const int64_t parts = terms / length;
-    const Array partial = device.allocate_pooled(job.dtype(), {parts, rows, columns});
+    const Array partial = device.engine().allocate_pooled(job.dtype(), {parts, rows, columns});
     MatmulJob split{{parts, rows, columns, length},
                     job.a,
                     job.b,
@@ -233,8 +236,8 @@ void run_in_parts(Device& device, const MatmulJob& job, const MatmulTiles& tiles
 
 void run_tuned(Device& device, const MatmulJob& job) {
     const MatmulTiles tiles =
-        job.tiles.value_or(choose_tiles(device.capabilities(), job.dtype(), job.extent));
-    check_tiles(tiles, job.dtype(), device.limits());
+        job.tiles.value_or(choose_tiles(device.engine().capabilities(), job.dtype(), job.extent));
+    check_tiles(tiles, job.dtype(), device.engine().limits());
     const bool splits = tiles.parts > 1 && job.extent[batch] == 1;
     splits ? run_in_parts(device, job, tiles) : run_tiles(device, job, tiles);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runnel/ops/matmul.hpp"
+#include "runnel/ops/matmul_tuning.hpp"
 #include "runnel/ops/pieces.hpp"
 
 namespace runnel {
@@ -19,6 +20,10 @@ struct MatmulJob {
 
     DType dtype() const { return result.array.dtype(); }
 };
+
+/// `matmul_into`, with tiles for the tuned form in place of its own.
+MatmulForm matmul_with_tiles(Device& device, const Array& result, const Array& a, const Array& b,
+                             const MatmulOptions& options, const std::optional<MatmulTiles>& tiles);
 
 /// The fastest form for products of this size.
 MatmulForm fastest_form(const gl::Capabilities& device, const pieces::Axes& extent);

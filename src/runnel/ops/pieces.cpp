@@ -1,5 +1,7 @@
 #include "runnel/ops/pieces.hpp"
 
+#include "runnel/compute/engine.hpp"
+
 #include <algorithm>
 #include <optional>
 
@@ -16,7 +18,8 @@ Axis largest_of(const Axes& values) {
 
 std::optional<Axis> axis_past_window(const Device& device, const Operand& operand,
                                      const Axes& count) {
-    if (operand.span(count) * size_of(operand.array.dtype()) <= device.window_bytes()) return {};
+    if (operand.span(count) * size_of(operand.array.dtype()) <= device.engine().window_bytes())
+        return {};
     Axes reach{};
     for (size_t axis = 0; axis < reach.size(); ++axis) {
         reach[axis] = (count[axis] - 1) * operand.stride[axis];
@@ -102,7 +105,7 @@ Axes Operand::strides_in(const Piece& piece) const {
 }
 
 Axes longest_grid(const Device& device, const Axes& tile) {
-    const int64_t groups = device.limits().groups;
+    const int64_t groups = device.engine().limits().groups;
     return {groups, groups * tile[row], groups * tile[column], unlimited};
 }
 
@@ -125,7 +128,7 @@ void for_each(Device& device, const Axes& extent, const std::vector<Operand>& op
             piece.count[axis] = std::min(size[axis], extent[axis] - piece.first[axis]);
         }
         launch(piece);
-        device.flush();
+        device.engine().flush();
     } while (advance(piece.first, size, extent));
 }
 

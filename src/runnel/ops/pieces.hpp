@@ -4,7 +4,7 @@
 #include <functional>
 #include <limits>
 
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 
 /// Cuts work on stacks of matrices into launches that stay inside a device's limits.
 namespace runnel::pieces {

@@ -96,6 +96,11 @@ OpResult run_op(Device& device, const Op& op, const std::vector<Array>& inputs,
     return result;
 }
 
+OpResult run_op(Device& device, std::string_view name, const std::vector<Array>& inputs,
+                const OptionValues& options, Backend backend) {
+    return run_op(device, find_op(name), inputs, options, backend);
+}
+
 OpTable tabulate_op(Device& device, const Op& op, const std::vector<std::string>& files,
                     std::optional<DType> dtype, const OptionValues& options, Backend backend) {
     if (op.tabulate == nullptr) refuse("{}: it makes arrays, not a table", op.name);

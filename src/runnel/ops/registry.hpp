@@ -1,21 +1,10 @@
 #pragma once
 
-#include <map>
-#include <optional>
-#include <string>
-#include <variant>
-#include <vector>
-
-#include "runnel/compute/backend.hpp"
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 #include "runnel/io/records.hpp"
+#include "runnel/ops/named_ops.hpp"
 
 namespace runnel {
-
-/// A bool option is a flag on the command line. A list may be given as one number, and is empty if
-/// the option is not set.
-using OptionValue = std::variant<bool, double, std::string, std::vector<double>>;
-using OptionValues = std::map<std::string, OptionValue>;
 
 struct OpOption {
     /// As typed after `--`.
@@ -46,17 +35,6 @@ struct OpInput {
         /// A vector, unless the first input is a matrix.
         kernel,
     } kind = Kind::array;
-};
-
-struct OpResult {
-    /// In the order of `Op::outputs`, in storage buffers.
-    std::vector<Array> arrays;
-    /// The form that did the work, such as "fragment", "compute" or "tuned".
-    std::string form;
-    /// If set, each result but this scalar has only so many rows, and zeros after them.
-    std::optional<Array> count;
-    /// Things to tell the user.
-    std::vector<std::string> notes;
 };
 
 /// What an op makes of files whose rows have names.

@@ -1,5 +1,6 @@
 #include "runnel/ops/segments.hpp"
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 
 namespace runnel {
@@ -46,9 +47,9 @@ ArrayKernel Segments::kernel(const char* path, const Work& work) const {
 
 Array Segments::run(ArrayKernel& tiles, const Work& work) const {
     const int64_t count = tile_rows_.size() - 1;
-    Array result = device_.allocate_pooled(work.dtype, {offsets_.size() - 1});
+    Array result = device_.engine().allocate_pooled(work.dtype, {offsets_.size() - 1});
     // For each tile, its part of the row that began before it, and of the one that goes on after.
-    const Array parts = device_.allocate_pooled(work.accumulated, {count, 2});
+    const Array parts = device_.engine().allocate_pooled(work.accumulated, {count, 2});
     tiles.scatter("result", result).scatter("parts", parts).run(count, 32);
     if (count == 1) return result;
     kernel("ops/segment_join.comp", work)

@@ -1,5 +1,6 @@
 #include "runnel/ops/selection.hpp"
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/segments.hpp"
@@ -14,8 +15,8 @@ Compressed compact(Device& device, const Terms& chosen, const Array& values,
                    const std::optional<Array>& starts = {}) {
     const int64_t rows = chosen.x.size();
     const Array ranks = scan_lines(device, "compress", chosen, {1, rows, 1}, DType::int32);
-    Compressed result{device.allocate_pooled(values.dtype(), values.shape()),
-                      device.allocate_pooled(DType::int32, {})};
+    Compressed result{device.engine().allocate_pooled(values.dtype(), values.shape()),
+                      device.engine().allocate_pooled(DType::int32, {})};
     ArrayKernel kernel(device, "ops/compact.comp");
     if (starts) kernel.scatter("starts", *starts);
     kernel.slot("STARTS", flag(starts.has_value()))
@@ -30,7 +31,7 @@ Compressed compact(Device& device, const Terms& chosen, const Array& values,
 
 /// The values are the runs' offsets.
 Groups runs_of(Device& device, const Array& keys) {
-    const Array starts = device.allocate_pooled(DType::int32, {keys.size() + 1});
+    const Array starts = device.engine().allocate_pooled(DType::int32, {keys.size() + 1});
     const Compressed heads = compact(device, {keys, "head"}, keys, starts);
     return {heads.values, starts, heads.count};
 }

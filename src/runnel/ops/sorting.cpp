@@ -1,8 +1,10 @@
 #include "runnel/ops/sorting.hpp"
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/selection.hpp"
+#include "runnel/ops/short_keys.hpp"
 #include "runnel/ops/terms.hpp"
 
 namespace runnel {
@@ -25,11 +27,12 @@ Array move_by_digit(Device& device, int64_t count, const Array& source, int shif
         made.set("item_count", count).set("tiles", tiles).set("shift", shift);
         return made;
     };
-    Array counts = device.allocate_pooled(DType::int32, {digit_values * tiles});
+    Array counts = device.engine().allocate_pooled(DType::int32, {digit_values * tiles});
     kernel("ops/sort_count.comp").scatter("counts", counts).run(tiles);
     counts = scan_lines(device, "sort", {counts, "partial"}, {1, counts.size(), 1}, DType::int32);
 
-    Array result = device.allocate_pooled(indexed ? DType::int32 : source.dtype(), {count});
+    Array result =
+        device.engine().allocate_pooled(indexed ? DType::int32 : source.dtype(), {count});
     ArrayKernel mover = kernel("ops/sort_move.comp");
     if (order) mover.gather("order", *order);
     mover.slot("ORDERED", flag(order.has_value())).gather("ends", counts).scatter("result", result);
@@ -92,7 +95,7 @@ Array sort(Device& device, const Array& keys, int axis) {
 
 Array argsort(Device& device, const Array& keys, int axis) {
     const Lines lines = checked_lines("argsort", keys, axis);
-    if (keys.size() == 0) return device.allocate_pooled(DType::int32, keys.shape());
+    if (keys.size() == 0) return device.engine().allocate_pooled(DType::int32, keys.shape());
     const Array order = sorted_order(device, keys, lines);
     return lines.count() == 1 ? order.reshaped(keys.shape())
                               : arranged(device, order, lines, keys.shape(), std::nullopt);

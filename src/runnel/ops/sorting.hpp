@@ -11,9 +11,6 @@ Array sort(Device& device, const Array& keys, int axis = -1);
 /// As int32.
 Array argsort(Device& device, const Array& keys, int axis = -1);
 
-/// `argsort` for uint32 keys of one axis that are all below 2^`bits`, which takes fewer passes.
-Array argsort_low_bits(Device& device, const Array& keys, int bits);
-
 struct KeysAndValues {
     Array keys;
     Array values;

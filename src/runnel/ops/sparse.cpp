@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/expression_node.hpp"
@@ -50,7 +51,7 @@ public:
                                 .each(dtype, {b.size()}, 8)) {}
 
     CgResult solve(double tolerance, int64_t most_iterations) {
-        CgResult result{device_.allocate_pooled(dtype_, b_.shape())};
+        CgResult result{device_.engine().allocate_pooled(dtype_, b_.shape())};
         fill_with_zeros(result.x);
         const double b_norm = norm_of(b_);
         if (!std::isfinite(b_norm)) refuse("cg: b has a NaN or an infinity");

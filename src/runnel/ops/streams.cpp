@@ -1,5 +1,6 @@
 #include "runnel/ops/streams.hpp"
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/terms.hpp"
@@ -34,7 +35,8 @@ Shape shape_of(const StreamKernel& user) {
 
 ArrayKernel prepare(Device& device, const StreamKernel& user, bool scatters) {
     const size_t most =
-        std::min(device.limits().storage_blocks, device.limits().shader_outputs) - 2;
+        std::min(device.engine().limits().storage_blocks, device.engine().limits().shader_outputs) -
+        2;
     if (user.streams.size() + user.gathers.size() > most)
         refuse("a kernel on this device reads at most {} arrays", most);
     ArrayKernel kernel(device, "ops/stream.glsl");
@@ -62,7 +64,7 @@ ArrayKernel prepare(Device& device, const StreamKernel& user, bool scatters) {
         .append(text_of(user.code))
         .set("rn_two", 2)
         .alarm(
-            device.capabilities().quirks.loop_cap
+            device.engine().capabilities().quirks.loop_cap
                 ? "a kernel used an index out of range, or more loop passes than this driver allows"
                 : "a kernel used an index out of range");
     return kernel;
@@ -77,7 +79,7 @@ Array map(Device& device, const StreamKernel& kernel, DType dtype, Backend backe
 
 void scatter(Device& device, const StreamKernel& kernel, const Array& target) {
     const int64_t count = element_count(shape_of(kernel));
-    target.buffer();
+    require_buffer(target);
     for (const auto* arrays : {&kernel.streams, &kernel.gathers}) {
         for (const auto& [name, array] : *arrays) {
             if (array.shares_memory_with(target)) refuse("scatter: '{}' is also the target", name);

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <map>
+#include <optional>
+
 #include "runnel/compute/backend.hpp"
 #include "runnel/compute/device.hpp"
+#include "runnel/compute/uniform_value.hpp"
 
 // Kernels of the user's own over arrays, in the style of Brook's streams. An index out of range, or
 // a loop that the driver cut short, is a RunError when the device is next waited for.

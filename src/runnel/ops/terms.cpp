@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 
@@ -69,7 +70,7 @@ public:
     Array reduce(const Array& x, bool first, const Lines& lines, const Chunks& chunks,
                  bool interleaved, std::optional<int64_t> final_length) const {
         const DType dtype = final_length ? dtype_ : DType::float64;
-        Array result = device_.allocate_pooled(
+        Array result = device_.engine().allocate_pooled(
             dtype, {lines.count() * chunks.count * (paired_ && !final_length ? 2 : 1)});
         kernel("ops/reduce.comp", x, first, lines, chunks.count)
             .slot("BYGROUP", flag(chunks.by_group))
@@ -94,7 +95,7 @@ public:
             const Array sums = reduce(x, first, lines, chunks, false, std::nullopt);
             scanner.gather("totals", scan(sums, false, {lines.outer, chunks.count, lines.inner}));
         }
-        Array result = device_.allocate_pooled(dtype, {lines.count() * lines.length});
+        Array result = device_.engine().allocate_pooled(dtype, {lines.count() * lines.length});
         scanner.slot("BYGROUP", flag(chunks.by_group))
             .slot("PERTHREAD", chunks.per_thread)
             .slot("CARRIES", flag(chunks.count > 1))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
@@ -45,13 +46,13 @@ TransposeForm choose_form(const Device& device, const std::vector<Axes>& swaps,
     if (options.backend == Backend::fragment) return TransposeForm::fragment;
     const bool fills_tiles = std::ranges::all_of(
         swaps, [](const Axes& swap) { return std::min(swap[row], swap[column]) >= tile_side / 2; });
-    const bool tiles_pay = fills_tiles && !device.capabilities().software;
+    const bool tiles_pay = fills_tiles && !device.engine().capabilities().software;
     return options.backend == Backend::automatic && tiles_pay ? TransposeForm::tiled
                                                               : TransposeForm::compute;
 }
 
 Array swap_by_drawing(Device& device, const Array& array, const Axes& extent) {
-    const int64_t limit = device.largest_packed_bytes(size_of(array.dtype()));
+    const int64_t limit = device.engine().largest_packed_bytes(size_of(array.dtype()));
     if (array.bytes() > limit) {
         refuse(
             "transpose: the fragment back end needs the array's {} in one texture, which holds "
@@ -59,15 +60,15 @@ Array swap_by_drawing(Device& device, const Array& array, const Axes& extent) {
             describe_bytes(array.bytes()), describe_bytes(limit));
     }
     const Array from = pack(device, array);
-    Array to = device.allocate_packed(array.dtype(), array.shape());
-    const gl::Texture& target = to.texture();
+    Array to = device.engine().allocate_packed(array.dtype(), array.shape());
+    const gl::Texture& target = texture_of(to);
     const Kernel& kernel =
-        device.kernel("ops/transpose.frag", {{"LAYERS", std::to_string(target.layers())}});
+        device.engine().kernel("ops/transpose.frag", {{"LAYERS", std::to_string(target.layers())}});
     const auto band = static_cast<int>(elements_per_submission / 4 / target.width());
     for (int first_row = 0; first_row < target.height(); first_row += band) {
         kernel.draw({to}, {{"from", reads(from)}, {"extent", extent}, {"width", target.width()}},
                     first_row, std::min(band, target.height() - first_row));
-        device.flush();
+        device.engine().flush();
     }
     return to;
 }
@@ -77,10 +78,10 @@ Array swap_in_buffers(Device& device, const Array& array, const Axes& extent, bo
     const Operand from{unpack(device, array), {matrix, extent[column], 1, 0}};
     const Operand to{device.allocate(array.dtype(), array.shape()), {matrix, 1, extent[row], 0}};
     const Kernel& kernel =
-        device.kernel(tiled ? "ops/transpose_tiled.comp" : "ops/transpose_compute.comp",
-                      {{"ELEMENT", size_of(array.dtype()) == 4 ? "uint" : "uvec2"},
-                       {"THREADS", std::to_string(group_size)},
-                       {"TILE", std::to_string(tile_side)}});
+        device.engine().kernel(tiled ? "ops/transpose_tiled.comp" : "ops/transpose_compute.comp",
+                               {{"ELEMENT", size_of(array.dtype()) == 4 ? "uint" : "uvec2"},
+                                {"THREADS", std::to_string(group_size)},
+                                {"TILE", std::to_string(tile_side)}});
     Capacity capacity{.volume = elements_per_submission};
     if (tiled) {
         capacity.tile = {1, tile_side, tile_side, 1};

@@ -1,5 +1,6 @@
 #include "runnel/render/canvas.hpp"
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/sketch/colormaps.hpp"
@@ -31,7 +32,8 @@ Canvas::Canvas(Device& device, const ViewSettings& settings)
 
 std::vector<PixelBand> Canvas::bands() const {
     const int64_t height = pixels_.shape()[0];
-    const int64_t most = device_.window_bytes() / (size_of(DType::uint32) * pixels_.shape()[1]);
+    const int64_t most =
+        device_.engine().window_bytes() / (size_of(DType::uint32) * pixels_.shape()[1]);
     std::vector<PixelBand> result;
     for (int64_t row = 0; row < height; row += most) {
         result.push_back({row, std::min(most, height - row)});
@@ -46,7 +48,7 @@ void Canvas::paint(const std::string& path, const PixelBand& band, Arguments arg
     arguments.push_back({"pixel_count", count});
     arguments.push_back({"stops", reads(stops_)});
     arguments.push_back({"stop_count", stops_.size()});
-    device_.kernel(path).dispatch_linear(ceil_div(count, render_group_size), arguments);
+    device_.engine().kernel(path).dispatch_linear(ceil_div(count, render_group_size), arguments);
 }
 
 }  // namespace runnel

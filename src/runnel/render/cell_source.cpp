@@ -1,5 +1,6 @@
 #include "runnel/render/cell_source.hpp"
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/render/canvas.hpp"
 
@@ -24,7 +25,7 @@ CellSource::CellSource(Device& device, Array array, int components, int64_t firs
         refuse("cannot draw cells of {} {}", components, name_of(array_.dtype()));
     }
     if (array_.packed() &&
-        int64_t{4} * array_.texture().layers() != components * size_of(array_.dtype())) {
+        int64_t{4} * texture_of(array_).layers() != components * size_of(array_.dtype())) {
         refuse("the array to draw is not packed in cells of {}", components);
     }
     if (component && (*component < 0 || *component >= components)) {
@@ -35,7 +36,7 @@ CellSource::CellSource(Device& device, Array array, int components, int64_t firs
 
 std::vector<CellWindow> CellSource::windows(int64_t begin, int64_t end) const {
     const int64_t cell_bytes = components_ * size_of(array_.dtype());
-    const int64_t most = std::min(most_window_cells, device_.window_bytes() / cell_bytes);
+    const int64_t most = std::min(most_window_cells, device_.engine().window_bytes() / cell_bytes);
     std::vector<CellWindow> result;
     for (int64_t first = begin; first < end; first += most) {
         result.push_back({first, std::min(most, end - first)});
@@ -59,8 +60,10 @@ void CellSource::launch(const std::string& path, const CellWindow& window, int64
                           {"COMPONENTS", std::to_string(components_)},
                           {"COMPONENT", std::to_string(component_)},
                           {format_text("IS_{}", name_of(array_.dtype())), "1"}};
-    device_.kernel(path, defines).dispatch_linear(ceil_div(threads, render_group_size), arguments);
-    device_.flush();
+    device_.engine()
+        .kernel(path, defines)
+        .dispatch_linear(ceil_div(threads, render_group_size), arguments);
+    device_.engine().flush();
 }
 
 }  // namespace runnel

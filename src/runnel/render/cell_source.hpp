@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 
 namespace runnel {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 #include "runnel/render/view_settings.hpp"
 
 namespace runnel {

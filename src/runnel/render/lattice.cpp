@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/render/cell_source.hpp"
 
@@ -45,7 +46,7 @@ Array gather(Device& device, const GridArray& field, const Lattice& lattice) {
         extent += reach * pitch;
     }
     const CellSource source(device, field.values, field.components, begin, extent);
-    const int64_t most = device.window_bytes() / (result.bytes() / cells);
+    const int64_t most = device.engine().window_bytes() / (result.bytes() / cells);
     for (const CellWindow& window : source.windows(0, extent)) {
         for (int64_t done = 0; done < cells; done += most) {
             const int64_t piece = std::min(most, cells - done);

@@ -19,7 +19,7 @@ const FieldSpec& viewed_field(const Sketch& sketch) {
     return require_named(sketch.fields, sketch.view.field, "field");
 }
 
-ValueRange range_in(const std::array<Formula, 2>& ends, const Simulation& simulation) {
+ValueRange range_in(const std::array<Formula, 2>& ends, const SketchRun& simulation) {
     const double low = evaluate(ends[0], simulation.params());
     const double high = evaluate(ends[1], simulation.params());
     if (!std::isfinite(low) || !std::isfinite(high) || low == high) {
@@ -29,7 +29,7 @@ ValueRange range_in(const std::array<Formula, 2>& ends, const Simulation& simula
     return {low, high};
 }
 
-Balls balls_of(const BallSpec& spec, Simulation& simulation) {
+Balls balls_of(const BallSpec& spec, SketchRun& simulation) {
     const double radius = evaluate(spec.radius, simulation.params());
     if (!(radius > 0)) refuse("the radius of the balls is {}; it must be above 0", radius);
     const int components =
@@ -52,7 +52,7 @@ void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly) {
         grid.size() == 1 ? strip_height : static_cast<int>(ceil_div(height * enlarge, reduce));
 }
 
-ViewSettings default_view_settings(const Simulation& simulation) {
+ViewSettings default_view_settings(const SketchRun& simulation) {
     const ViewSpec& view = simulation.sketch().view;
     ViewSettings settings{.colormap = view.colormap, .volume = view.volume};
     if (view.range) settings.range = range_in(*view.range, simulation);
@@ -64,7 +64,7 @@ ViewSettings default_view_settings(const Simulation& simulation) {
     return settings;
 }
 
-Picture draw_view(Device& device, Simulation& simulation, const ViewSettings& settings) {
+Picture draw_view(Device& device, SketchRun& simulation, const ViewSettings& settings) {
     const FieldSpec& field = viewed_field(simulation.sketch());
     const Array values = simulation.field(field.name).reshaped(simulation.shape_of(field.name));
     const ViewSpec& view = simulation.sketch().view;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runnel/render/view_settings.hpp"
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 
 namespace runnel {
 
@@ -9,9 +9,9 @@ namespace runnel {
 void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly = false);
 
 /// What the sketch's `[view]` asks for, at a size that suits its field.
-ViewSettings default_view_settings(const Simulation& simulation);
+ViewSettings default_view_settings(const SketchRun& simulation);
 
 /// Draws the field or the particles that the `[view]` names.
-Picture draw_view(Device& device, Simulation& simulation, const ViewSettings& settings);
+Picture draw_view(Device& device, SketchRun& simulation, const ViewSettings& settings);
 
 }  // namespace runnel

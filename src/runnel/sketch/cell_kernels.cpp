@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 
 namespace runnel {
@@ -9,7 +10,7 @@ namespace {
 
 std::vector<Fields> share_out(const State& state, const Routine& routine, size_t inputs,
                               const Fields& outputs) {
-    const gl::Limits& limits = state.device.limits();
+    const gl::Limits& limits = state.device.engine().limits();
     const int64_t scattered = std::ssize(routine.scattered);
     // Arrays stay in buffers, which a fragment shader's outputs share their number with.
     const auto is_array = [](const Field* field) { return field->type().is_array; };

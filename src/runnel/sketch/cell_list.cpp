@@ -4,7 +4,9 @@
 #include <bit>
 #include <cmath>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/ops/array_kernel.hpp"
+#include "runnel/ops/short_keys.hpp"
 #include "runnel/ops/sorting.hpp"
 #include "runnel/sketch/named.hpp"
 
@@ -111,8 +113,8 @@ Array CellListCache::list_of(Device& device, const Field& positions, const Bins&
 int64_t largest_bin(Device& device, const Array& list, int64_t particles, const Bins& bins) {
     std::vector<int32_t> starts(bins.count() + 1);
     device.finish();
-    list.buffer().read(4 * words_per_particle * particles,
-                       std::as_writable_bytes(std::span(starts)));
+    buffer_of(list).read(4 * words_per_particle * particles,
+                         std::as_writable_bytes(std::span(starts)));
     int32_t largest = 0;
     for (size_t bin = 1; bin < starts.size(); ++bin) {
         largest = std::max(largest, starts[bin] - starts[bin - 1]);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 
 namespace runnel {
@@ -63,9 +64,9 @@ public:
     /// In the order of the cells, and for one cell in the order that it made them.
     std::vector<Note> notes(int64_t first, int64_t count) const {
         std::vector<Note> found(count);
-        state_.faults.record().buffer().read(
-            static_cast<int64_t>(sizeof(Header) + first * sizeof(Note)),
-            std::as_writable_bytes(std::span(found)));
+        buffer_of(state_.faults.record())
+            .read(static_cast<int64_t>(sizeof(Header) + first * sizeof(Note)),
+                  std::as_writable_bytes(std::span(found)));
         std::ranges::stable_sort(found, {}, [](const Note& note) {
             return Cell{note.cell[2], note.cell[1], note.cell[0]};
         });
@@ -171,7 +172,7 @@ void add_debug_lists(Slots& slots, Lists& lists) {
 }
 
 void collect_debug_notes(State& state, const Routine& routine, const Shader& shader, int64_t step) {
-    gl::Buffer& record = state.faults.record().buffer();
+    gl::Buffer& record = buffer_of(state.faults.record());
     Header header{};
     record.read(0, std::as_writable_bytes(std::span(&header, 1)));
     if (header == Header{}) return;

@@ -1,5 +1,6 @@
 #include "runnel/sketch/faults.hpp"
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/sketch/debug_notes.hpp"
@@ -39,7 +40,7 @@ Arguments Faults::watch(Suspect suspect) {
 void Faults::check() {
     device_->finish();
     FaultRecord record{};
-    record_.buffer().read(0, std::as_writable_bytes(std::span(&record, 1)));
+    buffer_of(record_).read(0, std::as_writable_bytes(std::span(&record, 1)));
     if (record.kernel == 0) return;
 
     const Suspect& suspect = suspects_.at(record.kernel - 1);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/ops/transpose.hpp"
 
@@ -16,7 +17,7 @@ Array Field::allocate(bool packed) const {
     Shape shape = grid_.shape(type().components);
     if (is_interleaved()) std::swap(shape[shape.size() - 2], shape.back());
     return packed && !type().is_array
-               ? device_->allocate_packed(type().dtype, shape, type().components)
+               ? device_->engine().allocate_packed(type().dtype, shape, type().components)
                : device_->allocate(type().dtype, shape);
 }
 
@@ -32,7 +33,8 @@ void Field::upload(const HostArray& ordered) {
 }
 
 int64_t Field::rows_per_window() const {
-    return device_->window_bytes() / std::max<int64_t>(1, row_elements() * size_of(type().dtype));
+    return device_->engine().window_bytes() /
+           std::max<int64_t>(1, row_elements() * size_of(type().dtype));
 }
 
 bool Field::windowed() const {
@@ -40,7 +42,7 @@ bool Field::windowed() const {
 }
 
 bool Field::fits_one_block() const {
-    return values_.bytes() <= device_->limits().storage_block_bytes / 16 * 16;
+    return values_.bytes() <= device_->engine().limits().storage_block_bytes / 16 * 16;
 }
 
 const Array& Field::spare() {

@@ -2,19 +2,18 @@
 
 #include <algorithm>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/sketch/cell_kernels.hpp"
+#include "runnel/sketch/strips.hpp"
 
 namespace runnel {
 namespace {
 
+using namespace strips;
 using std::to_string;
 
 /// A lane's margin comes from its direct neighbour, which has four cells.
 constexpr int largest_radius = 4;
-constexpr int shuffle_lanes = 32;
-constexpr int shared_memory_lanes = 64;
-constexpr int volume_lanes = 8;
-constexpr int usual_lines = 32;
 
 /// Registers for the rows that the levels keep. A thread has 255, and spilling costs more than a
 /// deeper pipeline saves.
@@ -46,84 +45,13 @@ constexpr int64_t tallest_band = 256;
 constexpr int usual_strips = 4;
 constexpr std::array depths{16, 12, 8, 6, 4, 3, 2};
 
-int margin_of(const Routine& routine) {
-    return std::max(routine.radius, 1);
-}
-
-bool uses_shuffles(const State& state) {
-    return state.device.capabilities().features.shuffles_in_warps;
-}
-
-bool is_volume(const Routine& routine) {
-    return routine.grid.rank == 3;
-}
-
-int lanes_of(const State& state, const Routine& routine) {
-    if (is_volume(routine)) return volume_lanes;
-    return uses_shuffles(state) ? shuffle_lanes : shared_memory_lanes;
-}
-
-int lines_of(const State& state, const Routine& routine) {
-    return is_volume(routine) ? std::clamp(state.tuning.lines.value_or(usual_lines) / 4 * 4, 4, 128)
-                              : 1;
-}
-
-/// Spoiled cells must not run the user's code.
-bool needs_guard(const Routine& routine) {
-    const UserCode& code = routine.code;
-    return code.has_loops || code.has_computed_indices ||
-           code.largest_literal_offset > routine.radius;
-}
-
-/// Every read is along one axis.
-bool is_star(const Routine& routine) {
-    return !routine.code.reads_diagonals && !needs_guard(routine);
-}
-
-/// The lines of a row that one thread sees.
-int view_lines(const Routine& routine) {
-    return is_volume(routine) ? 2 * margin_of(routine) + 1 : 1;
-}
-
-/// A vec3 is padded in shared memory, so it counts as four.
-int words_per_cell(const Routine& routine) {
-    int words = 0;
-    for (const Field* field : routine.nearby) {
-        words += field->type().words() == 3 ? 4 : field->type().words();
-    }
-    return words;
-}
-
-int64_t strip_cells(const State& state, const Routine& routine, int depth) {
-    return 4 * (lanes_of(state, routine) - 2 * ceil_div(int64_t{depth} * margin_of(routine), 4));
-}
-
-int64_t strip_lines(const State& state, const Routine& routine, int depth) {
-    return is_volume(routine) ? lines_of(state, routine) - 2 * depth * margin_of(routine) : 1;
-}
-
-/// The strips that cover one band.
-int64_t strips_in_band(const State& state, const Routine& routine, int depth) {
-    return ceil_div(routine.grid.size[0], strip_cells(state, routine, depth)) *
-           (is_volume(routine) ? ceil_div(routine.grid.size[1], strip_lines(state, routine, depth))
-                               : 1);
-}
-
-/// As sketch/fused_exchange.glsl declares them.
-int64_t shared_bytes(const State& state, const Routine& routine, int depth) {
-    const int64_t line_bytes = int64_t{4} * words_per_cell(routine) * lanes_of(state, routine);
-    const int places = is_star(routine) ? depth : 2 + depth % 2;
-    if (is_volume(routine)) return line_bytes * 4 * lines_of(state, routine) * places;
-    return uses_shuffles(state) ? 0 : line_bytes * 2 * depth * margin_of(routine);
-}
-
 bool can_fuse(const State& state, const Routine& routine) {
     return routine.grid.rank >= 2 && routine.radius <= largest_radius && !state.packed &&
            !state.debug && routine.scattered.empty() && routine.scope.metrics.empty() &&
            !routine.uses_arrays() &&
            std::min(routine.grid.size[0], routine.grid.size[1]) >= margin_of(routine) &&
            std::ssize(routine.written) <=
-               free_storage_blocks(state.device.limits(), routine.read().size());
+               free_storage_blocks(state.device.engine().limits(), routine.read().size());
 }
 
 bool fits(const State& state, const Routine& routine, int depth) {
@@ -131,31 +59,13 @@ bool fits(const State& state, const Routine& routine, int depth) {
     return halo <= routine.grid.rows() &&
            strip_cells(state, routine, depth) >= lanes_of(state, routine) &&
            4 * strip_lines(state, routine, depth) >= lines_of(state, routine) &&
-           shared_bytes(state, routine, depth) <= state.device.limits().shared_bytes &&
+           shared_bytes(state, routine, depth) <= state.device.engine().limits().shared_bytes &&
            window_rows(routine.read()).value_or(INT64_MAX) >= least_window_rows(halo);
-}
-
-bool wraps(const Field* field, int axis) {
-    return field->spec().edges[axis][0].kind == Edge::Kind::wrap;
-}
-
-bool has_edges(const Routine& routine) {
-    return std::ranges::any_of(routine.nearby, [&](const Field* field) {
-        return !wraps(field, 0) || !wraps(field, routine.grid.rank - 1);
-    });
-}
-
-/// A column lies in another slot where the torus repeats it, but perhaps nothing depends on those.
-bool has_fixed_slots(const Routine& routine) {
-    return routine.grid.size[0] % 4 == 0 ||
-           (!needs_guard(routine) && std::ranges::none_of(routine.nearby, [](const Field* field) {
-               return wraps(field, 0);
-           }));
 }
 
 bool splits_edges(const State& state, const Routine& routine) {
     return state.tuning.splits_edges.value_or(has_edges(routine) &&
-                                              !state.device.capabilities().software);
+                                              !state.device.engine().capabilities().software);
 }
 
 /// The pragma that unrolls the levels again would unroll the user's loops too.
@@ -169,7 +79,7 @@ bool inlines(const State& state, const Routine& routine, int rows) {
     const int64_t reads = routine.code.nearby_reads + 2 * std::ssize(routine.nearby);
     const int copies = (has_edges(routine) ? 2 : 1) * (splits_edges(state, routine) ? 2 : 1);
     const int budget = rolls_levels(state, routine) ? rolled_read_budget : read_budget;
-    return state.device.capabilities().software || rows * reads * copies <= budget;
+    return state.device.engine().capabilities().software || rows * reads * copies <= budget;
 }
 
 /// It is measured only where lanes shuffle, and elsewhere left to `runnel tune`.
@@ -207,7 +117,7 @@ int most_unrolled(const State& state, const Routine& routine, int depth) {
 
 int unroll_of(const State& state, const Routine& routine, int depth) {
     if (state.tuning.unroll) return std::max(1, *state.tuning.unroll);
-    if (state.device.capabilities().software || routine.grid.cells() < large_grid_cells ||
+    if (state.device.engine().capabilities().software || routine.grid.cells() < large_grid_cells ||
         is_volume(routine)) {
         return 1;
     }
@@ -220,7 +130,7 @@ int64_t band_rows(const State& state, const Routine& routine, int64_t rows, int6
     if (is_volume(routine))
         return std::clamp<int64_t>(rows * strips_across / wanted_gpu_groups, 8, 64);
     const int64_t wanted =
-        state.device.capabilities().software ? wanted_software_strips : wanted_gpu_strips;
+        state.device.engine().capabilities().software ? wanted_software_strips : wanted_gpu_strips;
     return std::clamp(rows * strips_across / wanted, std::min(halo, tallest_band), tallest_band);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 
 // Fitting the user's arrays and settings to a sketch.
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/sketch/dependencies.hpp"
@@ -72,14 +73,14 @@ void require_room(const Device& device, const Sketch& sketch, const ParamValues&
     std::vector<Excess> limits;
     for (const Need& need : needs) {
         const int64_t most = packed && !need.field->type.is_array
-                                 ? device.largest_packed_bytes(need.cell_bytes())
-                                 : device.largest_buffer_bytes();
+                                 ? device.engine().largest_packed_bytes(need.cell_bytes())
+                                 : device.engine().largest_buffer_bytes();
         limits.push_back({need.bytes() / static_cast<double>(most), &need,
                           format_text("it takes {}, and one array on this device holds {}",
                                       describe_size(need.bytes()), describe_bytes(most))});
         limits.push_back({need.cells / most_cells, &need, "a field has at most 2^32 cells"});
     }
-    if (const int64_t memory = device.capabilities().memory_bytes; memory > 0) {
+    if (const int64_t memory = device.engine().capabilities().memory_bytes; memory > 0) {
         const int64_t left = std::max<int64_t>(1, memory - device.memory_in_use());
         const double bytes = peak_bytes(sketch, needs);
         limits.push_back(

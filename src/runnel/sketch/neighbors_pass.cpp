@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/sketch/cell_kernels.hpp"
 #include "runnel/sketch/cell_list.hpp"
@@ -24,7 +25,7 @@ constexpr int64_t capped_chunk_with_loops = 16;
 
 Recipe sums_recipe(const State& state, const Routine& routine, Field& total) {
     constexpr int own_blocks = 3;
-    const int64_t room = free_storage_blocks(state.device.limits(), own_blocks);
+    const int64_t room = free_storage_blocks(state.device.engine().limits(), own_blocks);
     if (std::ssize(routine.read()) > room) {
         refuse_at(routine.origin,
                   format_text("'{}' uses {} fields, and this device can bind {} in a neighbors "
@@ -83,7 +84,7 @@ private:
 
     void require_room(const Bins& bins) const {
         const int64_t bytes = 4 * cell_list_words(count(), bins);
-        const int64_t most = state_.device.window_bytes();
+        const int64_t most = state_.device.engine().window_bytes();
         if (bytes <= most) return;
         refuse_at(
             spec_.origin,
@@ -105,7 +106,7 @@ private:
         const Arguments arguments = with_list(scope, bins, list);
         int64_t chunk = count();
         int64_t longest_run = count();
-        if (device.capabilities().quirks.loop_cap) {
+        if (device.engine().capabilities().quirks.loop_cap) {
             chunk = may_lose_loops(state_, routine_) ? capped_chunk_with_loops : capped_chunk;
             if (chunk < count()) {
                 longest_run =
@@ -122,7 +123,7 @@ private:
             for (int64_t first = 0; first < count(); first += particles_per_launch_) {
                 launch(arguments, clock, {first, std::min(count(), first + particles_per_launch_)},
                        {part, part + chunk});
-                device.pace(count(), particles_per_launch_);
+                device.engine().pace(count(), particles_per_launch_);
             }
             total_.swap();
             sums_.inspect(clock);

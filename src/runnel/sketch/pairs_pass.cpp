@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/sketch/cell_kernels.hpp"
 #include "runnel/sketch/pass.hpp"
 
@@ -24,7 +25,7 @@ struct Tiling {
 
 /// It keeps a launch on a weak GPU well inside the watchdog's two seconds.
 int64_t pairs_per_launch(const State& state) {
-    return int64_t{1} << (state.device.capabilities().is_large_card() ? 35 : 32);
+    return int64_t{1} << (state.device.engine().capabilities().is_large_card() ? 35 : 32);
 }
 
 int power_of_two(int64_t value, int most) {
@@ -33,8 +34,8 @@ int power_of_two(int64_t value, int most) {
 
 Tiling choose_tiling(const State& state, const Routine& routine) {
     const SketchTuning& tuning = state.tuning;
-    const bool unrolls = !state.device.capabilities().software && !routine.code.has_loops;
-    const int64_t tile_room = state.device.limits().shared_bytes /
+    const bool unrolls = !state.device.engine().capabilities().software && !routine.code.has_loops;
+    const int64_t tile_room = state.device.engine().limits().shared_bytes /
                               (16 * std::max<int64_t>(1, std::ssize(routine.others)));
     const int64_t usual_threads = std::max<int64_t>(128, routine.grid.cells() / 512);
     const int threads = power_of_two(
@@ -54,7 +55,7 @@ public:
           total_(state.device, {.name = "rn_total", .type = routine_.total.value()}, routine_.grid,
                  state.packed),
           update_(state, routine_, "rn_update_cell", routine_.written, &total_) {
-        const bool loop_cap = state.device.capabilities().quirks.loop_cap;
+        const bool loop_cap = state.device.engine().capabilities().quirks.loop_cap;
         chunk_ = may_lose_loops(state, routine_) ? plain_chunk_with_loops : plain_chunk;
         if (state.backend != Backend::automatic || state.packed || state.debug ||
             chunk_ != plain_chunk) {
@@ -124,7 +125,7 @@ private:
             tiled_->run(clock, arguments);
             total_.swap();
         }
-        state_.device.pace(count() * std::min(chunk_, count()), pairs_per_launch(state_));
+        state_.device.engine().pace(count() * std::min(chunk_, count()), pairs_per_launch(state_));
     }
 
     State& state_;

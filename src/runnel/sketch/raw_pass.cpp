@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/sketch/cell_kernels.hpp"
 #include "runnel/sketch/pass.hpp"
@@ -11,7 +12,7 @@ namespace {
 using Triple = std::array<int64_t, 3>;
 
 void require_fit(const State& state, const Routine& routine) {
-    const gl::Limits& limits = state.device.limits();
+    const gl::Limits& limits = state.device.engine().limits();
     const Grid& grid = routine.grid;
     if (routine.kind != PassKind::compute &&
         (grid.rank > 2 || std::ranges::max(grid.size) > limits.texture_size)) {
@@ -86,7 +87,7 @@ private:
         for (int first = 0; first < height; first += rows) {
             compiled_.kernel().rasterize(width, height, arguments, first,
                                          std::min(rows, height - first));
-            state_.device.pace(int64_t{rows} * width, cells_per_launch(routine_, recipe_));
+            state_.device.engine().pace(int64_t{rows} * width, cells_per_launch(routine_, recipe_));
         }
     }
 
@@ -98,7 +99,7 @@ private:
         int64_t budget = cells_per_launch(routine_, recipe_) / size[0] / size[1] / size[2];
         for (size_t axis = 0; axis < 3; ++axis) {
             groups[axis] = ceil_div(routine_.grid.size[axis], size[axis]);
-            piece[axis] = std::min({groups[axis], state_.device.limits().groups, budget});
+            piece[axis] = std::min({groups[axis], state_.device.engine().limits().groups, budget});
             pieces[axis] = ceil_div(groups[axis], piece[axis]);
             budget /= piece[axis];
         }
@@ -117,8 +118,8 @@ private:
                                                {"rn_first_thread", first_thread},
                                                {"rn_group_count", groups}});
             compiled_.kernel().dispatch(count, arguments);
-            state_.device.pace(routine_.grid.cells() / launches,
-                               cells_per_launch(routine_, recipe_));
+            state_.device.engine().pace(routine_.grid.cells() / launches,
+                                        cells_per_launch(routine_, recipe_));
         }
     }
 

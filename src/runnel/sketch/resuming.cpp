@@ -6,7 +6,7 @@
 
 namespace runnel {
 
-Checkpoint Simulation::checkpoint() {
+Checkpoint SketchRun::checkpoint() {
     require_stable();
     Checkpoint saved{sketch().source, sketch().title, sketch().digest, step_index(),
                      runner_->state.seed};
@@ -25,7 +25,7 @@ Checkpoint Simulation::checkpoint() {
     return saved;
 }
 
-void Simulation::Runner::take_settings(const Checkpoint& saved) {
+void SketchRun::Runner::take_settings(const Checkpoint& saved) {
     const std::string name = short_name_of(saved.source);
     const bool is_edited = saved.digest != sketch.digest;
     if (is_edited && name != short_name_of(sketch.source)) {
@@ -49,7 +49,7 @@ void Simulation::Runner::take_settings(const Checkpoint& saved) {
     }
 }
 
-void Simulation::Runner::take_fields(const Checkpoint& saved) {
+void SketchRun::Runner::take_fields(const Checkpoint& saved) {
     for (const SavedField& from : saved.fields) {
         if (find_named(sketch.fields, from.name) == nullptr) {
             refuse("the checkpoint has a field '{}', and the sketch has none", from.name);

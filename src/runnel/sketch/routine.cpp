@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/sketch/loop_exits.hpp"
@@ -48,7 +49,7 @@ void require_whole(const UserCode::Uses& uses, State& state) {
             line,
             format_text("'{}' is larger than this device's storage block of {} bytes, so it "
                         "can be read by offset alone; the fragment back end has no such limit",
-                        name, state.device.limits().storage_block_bytes)));
+                        name, state.device.engine().limits().storage_block_bytes)));
     }
 }
 
@@ -196,7 +197,7 @@ void require_one_block(const Fields& fields, const Routine& routine, const State
                   format_text("'{}' needs all of '{}' at once, which takes {}; a storage block on "
                               "this device holds {}",
                               routine.name, field->name(), describe_bytes(field->values().bytes()),
-                              describe_bytes(state.device.limits().storage_block_bytes)));
+                              describe_bytes(state.device.engine().limits().storage_block_bytes)));
     }
 }
 
@@ -218,7 +219,7 @@ bool Routine::uses_arrays() const {
 }
 
 bool may_lose_loops(const State& state, const Routine& routine) {
-    return state.device.capabilities().quirks.loop_cap && routine.code.has_loops;
+    return state.device.engine().capabilities().quirks.loop_cap && routine.code.has_loops;
 }
 
 Routine bind_pass(State& state, const PassSpec& pass, uint32_t stream) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/sketch/debug_notes.hpp"
@@ -53,7 +54,7 @@ std::string in_users_words(std::string message, const State& state) {
 
 Kernel compile(State& state, const Routine& routine, const Recipe& recipe) {
     try {
-        return state.device.compile(generate_shader(state, routine, recipe));
+        return state.device.engine().compile(generate_shader(state, routine, recipe));
     } catch (const ShaderError& error) {
         throw ShaderError(in_users_words(error.what(), state), error.glsl);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/sketch/cell_list.hpp"
 #include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/memory_plan.hpp"
@@ -32,7 +33,7 @@ bool fits_textures(const State& state) {
         auto bytes = static_cast<double>(cell_bytes);
         for (const int64_t axis : evaluate_shape(field, state.params))
             bytes *= static_cast<double>(axis);
-        return bytes <= static_cast<double>(state.device.largest_packed_bytes(cell_bytes));
+        return bytes <= static_cast<double>(state.device.engine().largest_packed_bytes(cell_bytes));
     });
 }
 
@@ -47,8 +48,8 @@ bool packs_fields(const State& state) {
     if (state.tuning.packed) return *state.tuning.packed != 0;
     const SketchTuning& tuning = state.tuning;
     const bool tunes_buffers = tuning.depth || tuning.pair_threads || tuning.pair_held;
-    return state.device.capabilities().software && !state.device.strict() && !tunes_buffers &&
-           !sketch.step.empty() && fits_textures(state) &&
+    return state.device.engine().capabilities().software && !state.device.engine().strict() &&
+           !tunes_buffers && !sketch.step.empty() && fits_textures(state) &&
            std::ranges::all_of(leaf_passes(sketch.step),
                                [](const PassSpec* pass) { return pass->scatters.empty(); });
 }
@@ -65,8 +66,7 @@ bool may_pack(const Sketch& sketch) {
     return !needs_buffers;
 }
 
-Simulation::Runner::Runner(Device& device, Sketch loaded, SimulationOptions given,
-                           const Runner* old)
+SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const Runner* old)
     : sketch(std::move(loaded)),
       options(std::move(given)),
       state{device,         sketch, options.backend, false, options.seed,
@@ -105,7 +105,7 @@ Simulation::Runner::Runner(Device& device, Sketch loaded, SimulationOptions give
     if (const auto problem = unmet_requirement()) throw InputError(*problem);
 }
 
-std::optional<std::string> Simulation::Runner::unmet_requirement() {
+std::optional<std::string> SketchRun::Runner::unmet_requirement() {
     for (const Requirement& requirement : sketch.requirements) {
         if (!requirement.names_metrics) continue;
         auto problem = problem_with(requirement, sketch, [&](const std::string& name) {
@@ -116,13 +116,13 @@ std::optional<std::string> Simulation::Runner::unmet_requirement() {
     return std::nullopt;
 }
 
-void Simulation::Runner::recall_tuning() {
+void SketchRun::Runner::recall_tuning() {
     tuned =
         recall_variant(tuning_file(state.device, state.backend, sketch, resolve(chosen)), sketch);
     if (tuned) turn_knobs(state.tuning, tuned->kernels);
 }
 
-ParamValues Simulation::Runner::resolve(const ParamValues& settings) const {
+ParamValues SketchRun::Runner::resolve(const ParamValues& settings) const {
     ParamValues values = settings;
     for (const auto& [name, text] : tuned.value_or(Variant{}).params) {
         values.emplace(name, parse_setting(sketch, name, text));
@@ -135,17 +135,17 @@ ParamValues Simulation::Runner::resolve(const ParamValues& settings) const {
     return values;
 }
 
-SimulationOptions Simulation::Runner::options_with(const ParamValues& settings) const {
-    SimulationOptions result = options;
+RunOptions SketchRun::Runner::options_with(const ParamValues& settings) const {
+    RunOptions result = options;
     for (const auto& [name, value] : settings) {
         result.params[name] = format_param(*find_named(sketch.params, name), value);
     }
     return result;
 }
 
-void Simulation::Runner::create_fields(Start start) {
+void SketchRun::Runner::create_fields(Start start) {
     state.metric = [this](const std::string& name) { return programs->observer.metric(name); };
-    state.device.pool().release();
+    state.device.engine().pool().release();
     require_room(state.device, sketch, state.params, state.packed);
     for (const FieldSpec& spec : sketch.fields) {
         Field& field = state.fields.emplace_back(state.device, spec, grid_of(spec, state.params),
@@ -160,7 +160,7 @@ void Simulation::Runner::create_fields(Start start) {
     }
 }
 
-bool Simulation::Runner::continue_fields(const Runner& old) {
+bool SketchRun::Runner::continue_fields(const Runner& old) {
     const NameSet stepped = fields_written_by(sketch.step);
     bool continues = stepped.empty();
     for (const Field& from : old.state.fields) {

@@ -16,21 +16,21 @@ struct Programs {
     std::optional<Brush> brush;
 };
 
-/// What lies behind a Simulation, at an address that never changes.
-struct Simulation::Runner {
+/// What lies behind a SketchRun, at an address that never changes.
+struct SketchRun::Runner {
     /// Each field that `old` has in the same type and shape goes on from there.
-    Runner(Device& device, Sketch loaded, SimulationOptions given, const Runner* old = nullptr);
+    Runner(Device& device, Sketch loaded, RunOptions given, const Runner* old = nullptr);
 
     /// Every param's value, with `settings` before what tuning chose.
     ParamValues resolve(const ParamValues& settings) const;
     /// What would start it again, without its inputs, with these params.
-    SimulationOptions options_with(const ParamValues& settings) const;
+    RunOptions options_with(const ParamValues& settings) const;
     /// What is wrong, if the state breaks a `[[require]]` that names a metric.
     std::optional<std::string> unmet_requirement();
 
     Sketch sketch;
     /// Without inputs, params or a checkpoint.
-    SimulationOptions options;
+    RunOptions options;
     State state;
     /// What settings and inputs chose; the rest follows from it.
     ParamValues chosen;

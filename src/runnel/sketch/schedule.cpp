@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/sketch/dependencies.hpp"
 
@@ -88,7 +89,8 @@ size_t Schedule::add_leaf(const PassSpec& spec, const Clock& clock, bool repeats
     const bool drawn = is_raw(spec.kind) ? spec.kind != PassKind::compute : state.packed;
     report.backend = drawn ? Backend::fragment : Backend::compute;
     auto pass = make_pass(state, std::move(routine), spec, may_fuse);
-    leaves_.push_back({std::move(report), std::move(pass), clock, state.device.make_timer(), idle});
+    leaves_.push_back(
+        {std::move(report), std::move(pass), clock, state.device.engine().make_timer(), idle});
     return leaves_.size() - 1;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runnel/sketch/pass.hpp"
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 
 namespace runnel {
 

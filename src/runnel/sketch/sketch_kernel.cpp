@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 
 namespace runnel {
@@ -57,12 +58,12 @@ void SketchKernel::run(const Clock& clock, Arguments arguments) const {
         const auto rows = static_cast<int>(ceil_div(height, std::ssize(slabs_)));
         for (int first = 0; first < height; first += rows) {
             draw(arguments, first, std::min(rows, height - first));
-            state_.device.pace(slab_cells, most_cells);
+            state_.device.engine().pace(slab_cells, most_cells);
         }
     } else {
         for (const Slab& slab : slabs_) {
             dispatch(slab, arguments);
-            state_.device.pace(slab_cells, most_cells);
+            state_.device.engine().pace(slab_cells, most_cells);
         }
     }
     compiled_.inspect(clock);

@@ -4,6 +4,7 @@
 #include <ctime>
 #include <utility>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/sketch/toy.hpp"
 
@@ -36,13 +37,14 @@ ToyInputs::ToyInputs(State& state, const Routine& routine, const PassSpec& spec)
         if (!channel.field.empty())
             require_one_block({&state.field(channel.field)}, routine, state);
         const auto [width, height] = size_of(channel);
-        if (const int most = state.device.limits().texture_size; std::max(width, height) > most) {
+        if (const int most = state.device.engine().limits().texture_size;
+            std::max(width, height) > most) {
             refuse("{} is {}x{}, and a texture's sides are at most {}", uniform, width, height,
                    most);
         }
         textures_.push_back({uniform,
                              &channel,
-                             {state.device.context(), std::max(1, static_cast<int>(width)),
+                             {state.device.engine().context(), std::max(1, static_cast<int>(width)),
                               std::max(1, static_cast<int>(height)), channel.sampling}});
     }
 }
@@ -68,7 +70,8 @@ void ToyInputs::copy_field(Texture& texture) {
     // With nothing bound, any field will do: it is not read.
     const Field& field = channel.field.empty() ? *routine_.written[0] : state_.field(channel.field);
     if (std::exchange(texture.version, field.version) == field.version) return;
-    state_.device.kernel("sketch/channel.frag", {{"WORDS", std::to_string(field.type().words())}})
+    state_.device.engine()
+        .kernel("sketch/channel.frag", {{"WORDS", std::to_string(field.type().words())}})
         .draw(texture.image, {{"cells", reads(field.values())},
                               {"size", size_of(channel)},
                               {"upright", channel.upright},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/io/file.hpp"
@@ -20,11 +21,11 @@ std::string Variant::text() const {
 
 std::filesystem::path tuning_file(const Device& device, Backend backend, const Sketch& sketch,
                                   const ParamValues& untuned_params) {
-    const std::filesystem::path& programs = device.cache_folder();
+    const std::filesystem::path& programs = device.engine().cache_folder();
     if (programs.empty()) return {};
-    const gl::Capabilities& driver = device.capabilities();
+    const gl::Capabilities& driver = device.engine().capabilities();
     std::string key = format_text("{}\n{}\n{} {}", driver.renderer, driver.version,
-                                  name_of(backend), device.strict());
+                                  name_of(backend), device.engine().strict());
     // The engine's settings never change a result. The sketch's own might, at other values.
     const bool has_own = std::ranges::any_of(
         sketch.params, [](const ParamSpec& param) { return !param.candidates.empty(); });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runnel/compute/backend.hpp"
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 #include "runnel/sketch/params.hpp"
 
 // What `runnel tune` found, kept in the cache.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/array_kernel.hpp"
@@ -85,13 +86,13 @@ WholeScoring in_whole_numbers(const Scoring& scoring, int64_t longest_path, bool
 
 /// Threads for so many letters are at work at once; each letter takes 8 bytes in two arrays.
 int64_t letters_at_once(const Device& device) {
-    const int64_t enough = int64_t{1} << (device.capabilities().software ? 18 : 25);
-    return std::min(enough, device.limits().storage_block_bytes / 10);
+    const int64_t enough = int64_t{1} << (device.engine().capabilities().software ? 18 : 25);
+    return std::min(enough, device.engine().limits().storage_block_bytes / 10);
 }
 
 HostArray run_waves(Device& device, Sequences queries, Sequences targets, int64_t letters,
                     const WholeScoring& scoring) {
-    const bool software = device.capabilities().software;
+    const bool software = device.engine().capabilities().software;
     const int64_t rows = software ? 16 : 32;
     const int64_t batches =
         std::clamp<int64_t>(letters_at_once(device) / (letters + 256), 1, std::ssize(queries));
@@ -101,13 +102,13 @@ HostArray run_waves(Device& device, Sequences queries, Sequences targets, int64_
     const int64_t slots = batches * cut.chunks.shape()[0];
 
     const auto edges = [&](int64_t words) {
-        return std::array{device.allocate_pooled(DType::int32, {words, slots}),
-                          device.allocate_pooled(DType::int32, {words, slots})};
+        return std::array{device.engine().allocate_pooled(DType::int32, {words, slots}),
+                          device.engine().allocate_pooled(DType::int32, {words, slots})};
     };
     const std::array bottoms = edges(2 * columns);
     const std::array sides = edges(2 * rows + 3);
     const Array scores =
-        device.allocate_pooled(DType::int32, {std::ssize(queries), std::ssize(targets)});
+        device.engine().allocate_pooled(DType::int32, {std::ssize(queries), std::ssize(targets)});
     ArrayKernel common(device, "solvers/align.comp");
     common.slot("ROWS", rows)
         .slot("LOCAL", flag(!scoring.global))
@@ -130,7 +131,7 @@ HostArray run_waves(Device& device, Sequences queries, Sequences targets, int64_
             .scatter("new_sides", sides[1 - wave % 2])
             .set("wave", wave)
             .run(ceil_div(slots, ArrayKernel::threads), rows * columns);
-        device.flush();
+        device.engine().flush();
     }
     return download(device, scores);
 }

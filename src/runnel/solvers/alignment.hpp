@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/host_array.hpp"
 #include "runnel/io/substitution_matrix.hpp"
 

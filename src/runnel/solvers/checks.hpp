@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 
 // What the solvers share in checking their arguments. `op` starts each message.
 

@@ -2,7 +2,9 @@
 
 #include <bit>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/ops/array_kernel.hpp"
+#include "runnel/ops/short_keys.hpp"
 #include "runnel/ops/sorting.hpp"
 #include "runnel/ops/transpose.hpp"
 
@@ -28,8 +30,8 @@ Clustering::Assignment Clustering::assign(const Array& centers) const {
     const int64_t at_once = width * std::max<int64_t>(1, most_passes / (dimensions_ + 4));
     const auto measure = [&](int64_t first, const Assignment* earlier) {
         const int64_t end = std::min(clusters, first + at_once);
-        Assignment nearest{device_.allocate_pooled(DType::uint32, {count_}),
-                           device_.allocate_pooled(points_.dtype(), {count_})};
+        Assignment nearest{device_.engine().allocate_pooled(DType::uint32, {count_}),
+                           device_.engine().allocate_pooled(points_.dtype(), {count_})};
         ArrayKernel kernel(device_, "solvers/nearest_center.comp");
         if (earlier != nullptr) {
             kernel.gather("earlier_labels", earlier->labels)
@@ -70,14 +72,15 @@ Array Clustering::means(const Array& labels, const Array& centers) const {
         return made;
     };
     const int64_t runs = ceil_div(count_, points_a_run);
-    const Array parts = device_.allocate_pooled(DType::float64, {runs + clusters, dimensions_});
+    const Array parts =
+        device_.engine().allocate_pooled(DType::float64, {runs + clusters, dimensions_});
     kernel("solvers/cluster_parts.comp")
         .gather("points", points_)
         .gather("labels", labels)
         .gather("order", order)
         .scatter("parts", parts)
         .run(ceil_div(runs * dimensions_, ArrayKernel::threads), 2 * points_a_run);
-    Array moved = device_.allocate_pooled(centers.dtype(), centers.shape());
+    Array moved = device_.engine().allocate_pooled(centers.dtype(), centers.shape());
     kernel("solvers/cluster_means.comp")
         .gather("parts", parts)
         .gather("before", centers)

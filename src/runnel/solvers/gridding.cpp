@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/ops/expression.hpp"
 #include "runnel/ops/fft.hpp"
@@ -29,7 +30,8 @@ double taper_at(double frequency) {
 Array spread(const Sampling& sampling, const Array& data) {
     Device& device = sampling.device();
     const Array total = evaluate(device, maximum(sum(device, evaluate(device, abs(data))), 1e-30));
-    const Array words = device.allocate_pooled(DType::uint32, {element_count(sampling.grid()), 4});
+    const Array words =
+        device.engine().allocate_pooled(DType::uint32, {element_count(sampling.grid()), 4});
     fill_with_zeros(words);
     sampling.kernel("solvers/spread.comp")
         .gather("steps", sampling.steps())

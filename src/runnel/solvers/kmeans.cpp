@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/expression.hpp"
@@ -23,7 +24,7 @@ Array spread_out_centers(Device& device, const Array& points, const Clustering& 
                          const KmeansOptions& options, int64_t restart) {
     const int64_t count = points.shape()[0];
     const int64_t dimensions = points.shape()[1];
-    Array centers = device.allocate_pooled(points.dtype(), {options.clusters, dimensions});
+    Array centers = device.engine().allocate_pooled(points.dtype(), {options.clusters, dimensions});
     std::optional<Array> distances;
     for (int64_t cluster = 0; cluster < options.clusters; ++cluster) {
         const Array draw =

@@ -1,5 +1,6 @@
 #include "runnel/solvers/pricing.hpp"
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/array_kernel.hpp"
 #include "runnel/ops/expression.hpp"
@@ -42,7 +43,7 @@ Array black_scholes(Device& device, const Array& terms, bool greeks) {
     const int64_t columns = greeks ? 10 : 2;
     // Doubles are bound by arithmetic, and slow to compile several times over.
     const int64_t each = real.dtype() == DType::float32 ? 4 : 1;
-    Array prices = device.allocate_pooled(real.dtype(), {rows, columns});
+    Array prices = device.engine().allocate_pooled(real.dtype(), {rows, columns});
     ArrayKernel(device, "solvers/black_scholes.comp")
         .slot("REAL", glsl_type(real.dtype()))
         .slot("DOUBLE", flag(real.dtype() == DType::float64))
@@ -67,7 +68,7 @@ Array monte_carlo(Device& device, const Array& terms, const MonteCarloOptions& o
     const int64_t groups_a_row = std::clamp<int64_t>(groups_a_round / std::max<int64_t>(rows, 1), 1,
                                                      ceil_div(options.paths, paths_a_group));
 
-    const Array sums = device.allocate_pooled(DType::float64, {rows, groups_a_row, 4});
+    const Array sums = device.engine().allocate_pooled(DType::float64, {rows, groups_a_row, 4});
     const auto sum_from = [&](int64_t first_path) {
         ArrayKernel(device, "solvers/price_paths.comp")
             .slot("REAL", glsl_type(real.dtype()))

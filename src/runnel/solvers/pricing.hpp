@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 
 // Options on a share that follows geometric Brownian motion and pays no dividend. `terms` has a row
 // for each: spot, strike, years, rate and volatility. Results are float32 if the terms are, and

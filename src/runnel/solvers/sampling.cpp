@@ -1,5 +1,6 @@
 #include "runnel/solvers/sampling.hpp"
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/ops/expression.hpp"
 #include "runnel/ops/reductions.hpp"
 
@@ -50,14 +51,15 @@ Array fourier_sum(const Sampling& sampling, const Array& data, const Shape& shap
     Device& device = sampling.device();
     const auto [width, height, depth] = sides_of(shape);
     const int64_t tiles = ceil_div(width, tile_side) * ceil_div(height * depth, tile_side);
-    const int64_t enough_groups = device.capabilities().software ? 8 : 2048;
+    const int64_t enough_groups = device.engine().capabilities().software ? 8 : 2048;
     const int64_t slices =
         std::clamp<int64_t>(enough_groups / tiles, 1, ceil_div(sampling.count(), 256));
     const int64_t slice_samples =
         std::min(longest_slice, round_up(ceil_div(sampling.count(), slices), samples_held));
 
     const auto sum_from = [&](int64_t first_sample) {
-        const Array sums = device.allocate_pooled(DType::complex64, {slices, element_count(shape)});
+        const Array sums =
+            device.engine().allocate_pooled(DType::complex64, {slices, element_count(shape)});
         ArrayKernel(device, "solvers/fourier_sum.comp")
             .gather("steps", sampling.steps())
             .gather("data", data)
@@ -68,7 +70,7 @@ Array fourier_sum(const Sampling& sampling, const Array& data, const Shape& shap
             .set("first_sample", first_sample)
             .set("slice_samples", slice_samples)
             .run(slices * tiles, 2 * slice_samples);
-        device.flush();
+        device.engine().flush();
         return (slices == 1 ? sums : sum(device, sums, 0)).reshaped(shape);
     };
     const int64_t round = slices * slice_samples;

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/expression.hpp"
@@ -29,17 +30,20 @@ Array Scanner::sum_along(ArrayKernel& kernel, const Array& rows, const Shape& sh
                          int64_t terms) const {
     const int64_t height = rows.shape()[0];
     const int64_t width = rows.shape()[1];
-    const bool fits = std::max(width + 2, height) <= device_.limits().texture_size &&
-                      rows.bytes() <= device_.limits().storage_block_bytes;
+    const bool fits = std::max(width + 2, height) <= device_.engine().limits().texture_size &&
+                      rows.bytes() <= device_.engine().limits().storage_block_bytes;
     if (interpolation_ == Interpolation::texture && !fits) {
         refuse("{} values are too many for a texture here; use exact interpolation",
                describe(rows.shape()));
     }
     std::optional<gl::Image> texture;
     if (interpolation_ == Interpolation::texture ||
-        (interpolation_ == Interpolation::automatic && fits && !device_.capabilities().software)) {
-        texture.emplace(device_.context(), width + 2, height, gl::Sampling{}, gl::Channels::red);
-        device_.kernel("solvers/rows.frag")
+        (interpolation_ == Interpolation::automatic && fits &&
+         !device_.engine().capabilities().software)) {
+        texture.emplace(device_.engine().context(), width + 2, height, gl::Sampling{},
+                        gl::Channels::red);
+        device_.engine()
+            .kernel("solvers/rows.frag")
             .draw(*texture, {{"values", reads(unpack(device_, rows))}, {"row_length", width}});
         kernel.sample("rows", *texture);
     } else {

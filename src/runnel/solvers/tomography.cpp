@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/expression.hpp"
@@ -81,7 +82,7 @@ Array sirt(Device& device, const Scanner& scanner, const Array& projections, int
             evaluate(device, (projections - scanner.project(image)) / maximum(lengths, 1));
         const Expr moved = image + scanner.back_project(misfit, side);
         image = evaluate(device, options.nonnegative ? maximum(moved, 0) : moved);
-        device.flush();
+        device.engine().flush();
     }
     return image;
 }

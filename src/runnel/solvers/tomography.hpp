@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 
 // Parallel-beam CT in single precision, laid out as in scikit-image. A sinogram has a row for each
 // detector and a column for each angle. With places counted from index floor(n / 2), and y down,

@@ -1,9 +1,10 @@
-#include "runnel/sketch/simulation.hpp"
+#include "runnel/sketch/sketch_run.hpp"
 
 #include <algorithm>
 #include <limits>
 #include <utility>
 
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/named.hpp"
@@ -17,42 +18,46 @@ constexpr int64_t most_steps = std::numeric_limits<int32_t>::max();
 
 }  // namespace
 
-Simulation::Simulation(Device& device, Sketch sketch, SimulationOptions options)
-    : runner_(std::make_unique<Runner>(device, std::move(sketch), std::move(options))) {}
-Simulation::Simulation(Simulation&&) noexcept = default;
-Simulation& Simulation::operator=(Simulation&&) noexcept = default;
-Simulation::~Simulation() = default;
+LoadedArray as_input(const Sketch& sketch, const std::string& field, HostArray values) {
+    return {convert(std::move(values), require_named(sketch.fields, field, "field").type.dtype)};
+}
 
-const Sketch& Simulation::sketch() const {
+SketchRun::SketchRun(Device& device, Sketch sketch, RunOptions options)
+    : runner_(std::make_unique<Runner>(device, std::move(sketch), std::move(options))) {}
+SketchRun::SketchRun(SketchRun&&) noexcept = default;
+SketchRun& SketchRun::operator=(SketchRun&&) noexcept = default;
+SketchRun::~SketchRun() = default;
+
+const Sketch& SketchRun::sketch() const {
     return runner_->sketch;
 }
 
-const ParamValues& Simulation::params() const {
+const ParamValues& SketchRun::params() const {
     return runner_->state.params;
 }
 
-int64_t Simulation::step_index() const {
+int64_t SketchRun::step_index() const {
     return runner_->state.step;
 }
 
-void Simulation::prepare(int64_t steps) {
+void SketchRun::prepare(int64_t steps) {
     runner_->programs->steps.prepare(std::clamp<int64_t>(steps, 0, most_steps));
     finish();
 }
 
-void Simulation::step(int64_t steps) {
+void SketchRun::step(int64_t steps) {
     if (steps < 0 || steps > most_steps - step_index()) {
         refuse("cannot take {} steps: a run has from 0 to {} in all", steps, most_steps);
     }
     runner_->programs->steps.advance(steps);
-    runner_->state.device.flush();
+    runner_->state.device.engine().flush();
 }
 
-void Simulation::finish() {
+void SketchRun::finish() {
     runner_->state.faults.check();
 }
 
-void Simulation::set_param(const std::string& name, std::string_view text) {
+void SketchRun::set_param(const std::string& name, std::string_view text) {
     Runner& runner = *runner_;
     State& state = runner.state;
     ParamValues chosen = runner.chosen;
@@ -95,27 +100,26 @@ void Simulation::set_param(const std::string& name, std::string_view text) {
     runner.chosen = std::move(chosen);
 }
 
-Simulation::Simulation(std::unique_ptr<Runner> runner) : runner_(std::move(runner)) {}
+SketchRun::SketchRun(std::unique_ptr<Runner> runner) : runner_(std::move(runner)) {}
 
-Simulation Simulation::continued(Sketch next,
-                                 const std::function<void(SimulationOptions&)>& change) {
+SketchRun SketchRun::continued(Sketch next, const std::function<void(RunOptions&)>& change) {
     finish();
-    SimulationOptions options = runner_->options_with(runner_->chosen);
+    RunOptions options = runner_->options_with(runner_->chosen);
     change(options);
-    return Simulation(std::make_unique<Runner>(runner_->state.device, std::move(next),
-                                               std::move(options), runner_.get()));
+    return SketchRun(std::make_unique<Runner>(runner_->state.device, std::move(next),
+                                              std::move(options), runner_.get()));
 }
 
-void Simulation::set_backend(Backend backend) {
-    *this = continued(sketch(), [&](SimulationOptions& options) { options.backend = backend; });
+void SketchRun::set_backend(Backend backend) {
+    *this = continued(sketch(), [&](RunOptions& options) { options.backend = backend; });
 }
 
-void Simulation::set_debug(const std::shared_ptr<DebugLog>& log) {
-    *this = continued(sketch(), [&](SimulationOptions& options) { options.debug = log; });
+void SketchRun::set_debug(const std::shared_ptr<DebugLog>& log) {
+    *this = continued(sketch(), [&](RunOptions& options) { options.debug = log; });
 }
 
-Simulation Simulation::continued_with(const Sketch& edited) {
-    Simulation next = continued(edited, [&](SimulationOptions& options) {
+SketchRun SketchRun::continued_with(const Sketch& edited) {
+    SketchRun next = continued(edited, [&](RunOptions& options) {
         options.params = carry_settings(options.params, sketch(), edited);
     });
     State& state = next.runner_->state;
@@ -131,7 +135,7 @@ Simulation Simulation::continued_with(const Sketch& edited) {
     return next;
 }
 
-void Simulation::paint(const Stroke& stroke) {
+void SketchRun::paint(const Stroke& stroke) {
     const std::optional<BrushSpec>& spec = sketch().brush;
     if (!spec) refuse("this sketch has no [brush]");
     std::optional<Brush>& brush = runner_->programs->brush;
@@ -139,23 +143,23 @@ void Simulation::paint(const Stroke& stroke) {
     brush->paint(stroke);
 }
 
-Shape Simulation::shape_of(const std::string& field) const {
+Shape SketchRun::shape_of(const std::string& field) const {
     const Field& named = runner_->state.field(field);
     return named.grid().shape(named.type().components);
 }
 
-Array Simulation::field(const std::string& name) {
+Array SketchRun::field(const std::string& name) {
     runner_->programs->observer.refresh(name);
     return runner_->state.field(name).ordered();
 }
 
-HostArray Simulation::read(const std::string& field) {
+HostArray SketchRun::read(const std::string& field) {
     const Array values = this->field(field);
     finish();
     return download(runner_->state.device, values);
 }
 
-void Simulation::write(const std::string& field, HostArray values) {
+void SketchRun::write(const std::string& field, HostArray values) {
     State& state = runner_->state;
     Field& destination = state.field(field);
     if (values.shape() != shape_of(field)) {
@@ -167,13 +171,13 @@ void Simulation::write(const std::string& field, HostArray values) {
     ++state.version;
 }
 
-double Simulation::metric(const std::string& name) {
+double SketchRun::metric(const std::string& name) {
     const double value = runner_->programs->observer.metric(name);
     finish();
     return value;
 }
 
-void Simulation::require_finite() {
+void SketchRun::require_finite() {
     finish();
     // Its buffers may hold any bits, and its picture is always finite.
     if (sketch().is_toy) return;
@@ -186,23 +190,23 @@ void Simulation::require_finite() {
     }
 }
 
-void Simulation::require_stable() {
+void SketchRun::require_stable() {
     require_finite();
     if (const auto problem = runner_->unmet_requirement()) {
         fail("after {} steps, the run is past its limits: {}", step_index(), *problem);
     }
 }
 
-PendingFile Simulation::stage(const std::string& field, const std::filesystem::path& path) {
+PendingFile SketchRun::stage(const std::string& field, const std::filesystem::path& path) {
     return stage_array(path, read(field), params_for_files(sketch(), params()),
                        runner_->labels[field]);
 }
 
-std::vector<PassReport> Simulation::passes() {
+std::vector<PassReport> SketchRun::passes() {
     return runner_->programs->steps.report();
 }
 
-std::vector<std::string> Simulation::notes() const {
+std::vector<std::string> SketchRun::notes() const {
     std::vector<std::string> notes = sketch().notes;
     notes.insert(notes.end(), runner_->input_notes.begin(), runner_->input_notes.end());
     for (const Field& field : runner_->state.fields) {
@@ -212,7 +216,7 @@ std::vector<std::string> Simulation::notes() const {
     return notes;
 }
 
-std::vector<GeneratedShader> Simulation::shaders() const {
+std::vector<GeneratedShader> SketchRun::shaders() const {
     std::vector<GeneratedShader> shaders;
     for (const Faults::Suspect& suspect : runner_->state.faults.suspects()) {
         shaders.push_back({suspect.name, suspect.kernel.shader().text()});
@@ -220,11 +224,11 @@ std::vector<GeneratedShader> Simulation::shaders() const {
     return shaders;
 }
 
-const std::optional<Variant>& Simulation::tuned() const {
+const std::optional<Variant>& SketchRun::tuned() const {
     return runner_->tuned;
 }
 
-std::vector<Knob> Simulation::knobs() const {
+std::vector<Knob> SketchRun::knobs() const {
     const State& state = runner_->state;
     std::vector<Knob> knobs = runner_->programs->steps.knobs();
     if (state.backend == Backend::automatic && may_pack(sketch())) {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "runnel/compute/backend.hpp"
-#include "runnel/compute/device.hpp"
+#include "runnel/compute/engine.hpp"
 #include "runnel/io/array_file.hpp"
 #include "runnel/io/checkpoint.hpp"
 #include "runnel/sketch/debug_log.hpp"
@@ -14,7 +14,7 @@
 
 namespace runnel {
 
-struct SimulationOptions {
+struct RunOptions {
     Backend backend = Backend::automatic;
     uint64_t seed = 0;
     /// By name, as typed after `--set NAME=`.
@@ -33,6 +33,8 @@ struct SimulationOptions {
 
 /// Reads `source` (see `load_array`) in the type and columns that the field wants.
 LoadedArray load_field(const Sketch& sketch, const std::string& field, const std::string& source);
+/// The values in the type that the field wants.
+LoadedArray as_input(const Sketch& sketch, const std::string& field, HostArray values);
 
 struct PassReport {
     std::string name;
@@ -59,13 +61,13 @@ struct GeneratedShader {
 
 /// A running sketch. Whatever reads results first waits for the steps before it, runs the
 /// `[[measure]]` passes, and throws if a pass read beyond its radius or had a loop cut short.
-class Simulation {
+class SketchRun {
 public:
     /// Compiles every pass and metric, and runs `[[init]]`. The device must outlive it.
-    Simulation(Device& device, Sketch sketch, SimulationOptions options = {});
-    Simulation(Simulation&&) noexcept;
-    Simulation& operator=(Simulation&&) noexcept;
-    ~Simulation();
+    SketchRun(Device& device, Sketch sketch, RunOptions options = {});
+    SketchRun(SketchRun&&) noexcept;
+    SketchRun& operator=(SketchRun&&) noexcept;
+    ~SketchRun();
 
     const Sketch& sketch() const;
     const ParamValues& params() const;
@@ -79,17 +81,17 @@ public:
     /// Waits for the queued steps, and throws if they went wrong.
     void finish();
 
-    /// Takes text as `SimulationOptions::params` does. A param that shapes a field restarts the
+    /// Takes text as `RunOptions::params` does. A param that shapes a field restarts the
     /// simulation from `[[init]]`, without the inputs. After an error, nothing has changed.
     void set_param(const std::string& name, std::string_view text);
     /// Goes on from the same state. Both copies of the fields must fit on the device meanwhile.
     /// After an error, nothing has changed.
     void set_backend(Backend backend);
-    /// The same for `SimulationOptions::debug`.
+    /// The same for `RunOptions::debug`.
     void set_debug(const std::shared_ptr<DebugLog>& log);
     /// A new simulation of an edited sketch, which has passed a trial step. It has a copy of each
     /// field whose type and shape are unchanged; the others start from `[[init]]`.
-    Simulation continued_with(const Sketch& edited);
+    SketchRun continued_with(const Sketch& edited);
     /// Runs the sketch's brush, which is compiled when first used.
     void paint(const Stroke& stroke);
 
@@ -127,8 +129,8 @@ public:
 private:
     struct Runner;
 
-    explicit Simulation(std::unique_ptr<Runner> runner);
-    Simulation continued(Sketch next, const std::function<void(SimulationOptions&)>& change);
+    explicit SketchRun(std::unique_ptr<Runner> runner);
+    SketchRun continued(Sketch next, const std::function<void(RunOptions&)>& change);
 
     std::unique_ptr<Runner> runner_;
 };

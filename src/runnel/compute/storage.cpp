@@ -1,0 +1,23 @@
+#include "runnel/compute/storage.hpp"
+
+#include "runnel/core/fail.hpp"
+
+namespace runnel {
+
+void require_buffer(const Array& array) {
+    if (array.packed())
+        refuse("the array is packed in a texture, where a storage buffer is needed");
+}
+
+gl::Buffer& buffer_of(const Array& array) {
+    require_buffer(array);
+    return *static_cast<gl::Buffer*>(Storage::memory_of(array));
+}
+
+gl::Texture& texture_of(const Array& array) {
+    if (!array.packed())
+        refuse("the array is in a storage buffer, where a packed texture is needed");
+    return *static_cast<gl::Texture*>(Storage::memory_of(array));
+}
+
+}  // namespace runnel

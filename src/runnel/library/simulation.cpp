@@ -1,0 +1,82 @@
+#include "runnel/library/simulation.hpp"
+
+#include "runnel/render/view.hpp"
+#include "runnel/sketch/named.hpp"
+
+namespace runnel {
+
+Simulation::Simulation(Device& device, const std::string& sketch, SimulationOptions options)
+    : device_(&device) {
+    Sketch loaded = load_sketch(sketch);
+    RunOptions wanted{.backend = options.backend,
+                      .seed = options.seed.value_or(0),
+                      .params = std::move(options.params),
+                      .recalls_tuning = true,
+                      .debug = std::move(options.debug)};
+    for (auto& [field, values] : options.inputs) {
+        wanted.inputs.emplace(field, as_input(loaded, field, std::move(values)));
+    }
+    if (options.resume) {
+        Checkpoint saved = load_checkpoint(*options.resume);
+        saved.seed = options.seed.value_or(saved.seed);
+        wanted.resume = std::make_shared<Checkpoint>(std::move(saved));
+    }
+    run_ = std::make_unique<SketchRun>(device, std::move(loaded), std::move(wanted));
+}
+
+Simulation::Simulation(Simulation&&) noexcept = default;
+Simulation& Simulation::operator=(Simulation&&) noexcept = default;
+Simulation::~Simulation() = default;
+
+void Simulation::step(int64_t steps) {
+    run_->step(steps);
+}
+
+void Simulation::finish() {
+    run_->require_stable();
+}
+
+int64_t Simulation::step_index() const {
+    return run_->step_index();
+}
+
+double Simulation::param(const std::string& name) const {
+    return run_->params().at(require_named(run_->sketch().params, name, "param").name);
+}
+
+void Simulation::set_param(const std::string& name, std::string_view text) {
+    run_->set_param(name, text);
+}
+
+Array Simulation::field(const std::string& name) {
+    return run_->field(name).reshaped(run_->shape_of(name));
+}
+
+HostArray Simulation::read(const std::string& field) {
+    return run_->read(field);
+}
+
+void Simulation::write(const std::string& field, HostArray values) {
+    run_->write(field, std::move(values));
+}
+
+double Simulation::metric(const std::string& name) {
+    return run_->metric(name);
+}
+
+Array Simulation::draw(int width, int height) {
+    ViewSettings settings = default_view_settings(*run_);
+    settings.width = width;
+    settings.height = height;
+    return draw_view(*device_, *run_, settings).pixels;
+}
+
+void Simulation::save_checkpoint(const std::filesystem::path& path) {
+    stage_checkpoint(path, run_->checkpoint()).commit();
+}
+
+std::vector<std::string> Simulation::notes() const {
+    return run_->notes();
+}
+
+}  // namespace runnel

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "runnel/compute/backend.hpp"
+#include "runnel/compute/device.hpp"
+#include "runnel/core/host_array.hpp"
+#include "runnel/sketch/debug_log.hpp"
+
+namespace runnel {
+
+class SketchRun;
+
+struct SimulationOptions {
+    Backend backend = Backend::automatic;
+    /// By default 0, or the checkpoint's.
+    std::optional<uint64_t> seed;
+    /// By name, as typed after `--set NAME=`.
+    std::map<std::string, std::string> params;
+    /// Starting values by field. Their shapes set the params that the fields' shapes name.
+    std::map<std::string, HostArray> inputs;
+    /// A checkpoint to go on from. `params` and `inputs` apply on top of it.
+    std::optional<std::filesystem::path> resume;
+    /// Turns on `printf`, `assert`, bounds checks and the trap for NaN. A step in which a check
+    /// fails throws a CheckFailure, and is undone.
+    std::shared_ptr<DebugLog> debug;
+};
+
+/// A running sketch. Whatever gives a result to the host first waits for the steps before it, and
+/// throws if they went wrong.
+class Simulation {
+public:
+    /// `sketch` is a built-in's name, a folder, a .toml file or a Shadertoy shader. The device must
+    /// outlive the simulation.
+    Simulation(Device& device, const std::string& sketch, SimulationOptions options = {});
+    Simulation(Simulation&&) noexcept;
+    Simulation& operator=(Simulation&&) noexcept;
+    ~Simulation();
+
+    /// Queues steps. Results do not depend on how a run is cut into calls.
+    void step(int64_t steps = 1);
+    /// Waits for them. Throws a RunError if a field is NaN or infinite, or past the sketch's
+    /// limits.
+    void finish();
+    /// Steps taken so far.
+    int64_t step_index() const;
+
+    /// A bool is 0 or 1, and a choice its index.
+    double param(const std::string& name) const;
+    /// A param that shapes a field restarts the simulation. After an error, nothing has changed.
+    void set_param(const std::string& name, std::string_view text);
+
+    /// In NumPy order, with a last axis for the components of a vector. It stays on the device, and
+    /// is valid until the next step or change.
+    Array field(const std::string& name);
+    HostArray read(const std::string& field);
+    /// Converts the values to the field's type.
+    void write(const std::string& field, HostArray values);
+    double metric(const std::string& name);
+
+    /// What the sketch's `[view]` shows: uint32, height by width, with red in the lowest byte.
+    Array draw(int width, int height);
+    void save_checkpoint(const std::filesystem::path& path);
+    /// Things to tell the user about the sketch and what it was given.
+    std::vector<std::string> notes() const;
+
+private:
+    Device* device_;
+    std::unique_ptr<SketchRun> run_;
+};
+
+}  // namespace runnel
