@@ -29,7 +29,8 @@ TEST_CASE("run reports one heat step as worked out by hand") {
     CHECK(report.at("metrics").at("total") == 8);
     REQUIRE(names_in(report.at("passes")) == Words{"heat"});
     const json& pass = report.at("passes").at(0);
-    CHECK(pass.at("backend") == (backend == "auto" ? "compute" : backend));
+    const bool software = report.at("device").get<std::string>().ends_with("[software renderer]");
+    CHECK(pass.at("backend") == (backend != "auto" ? backend : software ? "fragment" : "compute"));
     CHECK(pass.at("seconds") >= 0);
 }
 

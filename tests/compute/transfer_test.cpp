@@ -66,6 +66,20 @@ TEST_CASE("large arrays that come and go keep their values") {
     }
 }
 
+TEST_CASE("an array may be dropped while queued kernels still use it") {
+    const Array ballast = device().allocate(DType::float32, {1 << 26});
+    const HostArray values = random_array<float>({1 << 22}, 1);
+    const Array copy = device().allocate(DType::float32, values.shape());
+    {
+        const Array source = upload(device(), values);
+        const int copies = device().engine().capabilities().software ? 1 : 3000;
+        for (int done = 0; done < copies; ++done)
+            copy_elements(device(), source, 0, copy, 0, values.size());
+        device().engine().flush();
+    }
+    CHECK(same_bits(download(device(), copy), values));
+}
+
 TEST_CASE("packing and copying work past 2^24 elements") {
     const int64_t size = (1 << 24) + 13;
     const HostArray values = random_array<float>({size}, 1);

@@ -20,7 +20,8 @@ TEST_CASE("a run goes on unchanged through every switch of back end") {
         switching.step(5);
         switching.set_backend(backend);
         CHECK((switching.passes().at(0).backend == Backend::fragment) ==
-              (backend == Backend::fragment));
+              (backend == Backend::fragment ||
+               (backend == Backend::automatic && draws_by_default())));
     }
     switching.step(5);
     steady.step(25);

@@ -86,7 +86,7 @@ TEST_CASE("stencils that read along the axes alone are right when fused") {
     const RunOptions fused{
         .tuning = {.depth = 2, .band_rows = 4, .lines = 16, .splits_edges = true}};
     for (Lopsided stencil : {mixed({13, 251}, 1, 4), lopsided({9, 12}, 3, "wrap", 2),
-                             mixed({13, 15, 61}, 1, 4), mixed({6, 9, 12}, 2, 2),
+                             mixed({13, 15, 61}, 1, 4), mixed({6, 12}, 2, 2),
                              lopsided({5, 3, 8}, 1, "wrap", 2), lopsided({4, 5, 7}, 1, "2", 2)}) {
         stencil.star = true;
         check_against_reference(stencil, {fused});

@@ -55,6 +55,16 @@ Buffer::Buffer(const std::shared_ptr<Context>& context, int64_t bytes)
     poison_if_strict();
 }
 
+// The driver frees imported memory at once, even under kernels that are still queued.
+Buffer::~Buffer() {
+    if (!imported_ || !handle_.context().try_activate()) return;
+    constexpr GLuint64 second = 1'000'000'000;
+    GLsync fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    while (glClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, second) == GL_TIMEOUT_EXPIRED) {
+    }
+    glDeleteSync(fence);
+}
+
 void Buffer::poison_if_strict() {
     if (handle_.context().strict()) fill(poison);
 }

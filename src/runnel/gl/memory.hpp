@@ -13,6 +13,9 @@ class Buffer {
 public:
     /// The contents are undefined, and poisoned in a strict context.
     Buffer(const std::shared_ptr<Context>& context, int64_t bytes);
+    Buffer(const Buffer&) = delete;
+    Buffer& operator=(const Buffer&) = delete;
+    ~Buffer();
 
     int64_t bytes() const { return bytes_; }
     const Handle& handle() const { return handle_; }

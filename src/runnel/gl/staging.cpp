@@ -11,8 +11,8 @@
 namespace runnel::gl {
 namespace {
 
-constexpr int64_t slots = 4;
-constexpr int64_t slot_bytes = int64_t{16} << 20;
+constexpr int64_t slots = 8;
+constexpr int64_t slot_bytes = int64_t{8} << 20;
 constexpr unsigned most_threads = 16;
 
 int crew_size() {

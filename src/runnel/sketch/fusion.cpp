@@ -14,6 +14,8 @@ using std::to_string;
 
 /// A lane's margin comes from its direct neighbour, which has four cells.
 constexpr int largest_radius = 4;
+/// With more, a 3-D kernel can take minutes to compile.
+constexpr int largest_volume_radius = 1;
 
 /// Registers for the rows that the levels keep. A thread has 255, and spilling costs more than a
 /// deeper pipeline saves.
@@ -46,10 +48,11 @@ constexpr int usual_strips = 4;
 constexpr std::array depths{16, 12, 8, 6, 4, 3, 2};
 
 bool can_fuse(const State& state, const Routine& routine) {
-    return routine.grid.rank >= 2 && routine.radius <= largest_radius && !state.packed &&
-           !state.debug && routine.scattered.empty() && routine.scope.metrics.empty() &&
-           !routine.uses_arrays() &&
-           std::min(routine.grid.size[0], routine.grid.size[1]) >= margin_of(routine) &&
+    return routine.grid.rank >= 2 &&
+           routine.radius <= (is_volume(routine) ? largest_volume_radius : largest_radius) &&
+           !state.packed && !state.debug && routine.scattered.empty() &&
+           routine.scope.metrics.empty() && !routine.uses_arrays() &&
+           routine.grid.size[0] >= margin_of(routine) && routine.grid.size[1] > 0 &&
            std::ssize(routine.written) <=
                free_storage_blocks(state.device.engine().limits(), routine.read().size());
 }
@@ -84,12 +87,11 @@ bool inlines(const State& state, const Routine& routine, int rows) {
 
 /// It is measured only where lanes shuffle, and elsewhere left to `runnel tune`.
 bool pays_in_volume(const State& state, const Routine& routine, int depth) {
-    const int margin = margin_of(routine);
-    const int kept_cells = is_star(routine) ? 4 : view_lines(routine) * (4 + 2 * margin);
+    const int kept_cells = 2 * (is_star(routine) ? 4 : 6 * view_lines(routine));
     const bool fills_strips = std::min(routine.grid.size[0], routine.grid.size[1]) >= usual_lines;
     return uses_shuffles(state) && !needs_guard(routine) && fills_strips &&
-           routine.grid.cells() >= least_volume_cells && depth <= 3 && depth * margin <= 4 &&
-           depth * 2 * margin * kept_cells * words_per_cell(routine) <= volume_register_budget &&
+           routine.grid.cells() >= least_volume_cells && depth <= 3 &&
+           depth * kept_cells * words_per_cell(routine) <= volume_register_budget &&
            shared_bytes(state, routine, depth) <= volume_shared_budget &&
            depth * routine.code.weight <= weight_budget && inlines(state, routine, depth);
 }
