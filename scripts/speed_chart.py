@@ -9,7 +9,7 @@ from pathlib import Path
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 WIDTH, TOP, ROW_HEIGHT = 760, 58, 20
 LEVEL_X, DOUBLING_WIDTH = 410, 62
-TICKS = (0.5, 1, 2, 4, 8, 16, 32)
+TICKS = (0.25, 0.5, 1, 2, 4, 8, 16, 32)
 WIN, LOSS, INK, GRID = "#2a78b5", "#d9772b", "#222", "#ddd"
 
 
@@ -44,7 +44,7 @@ def chart(ratios: list[tuple[str, float]]) -> str:
     for row, (work, ratio) in enumerate(ratios):
         y = TOP + ROW_HEIGHT * row
         left, right = sorted((LEVEL_X, x_of(ratio)))
-        parts.append(text(x_of(TICKS[0]) - 20, y + 14, work, "end"))
+        parts.append(text(x_of(TICKS[0]) - 8, y + 14, work, "end"))
         parts.append(box(left, y + 3, right - left, 14, WIN if ratio >= 1 else LOSS))
         parts.append(text(right + 6, y + 14, f"{ratio:g}", "start"))
     return (

@@ -16,8 +16,8 @@ uniform int lines;
 uniform vec2 in_scale;
 uniform vec2 out_scale;
 
-// A large tile passes real and imaginary parts in turn, since a multiprocessor runs only as many
-// groups as fit in about 64 KiB.
+// A large tile passes real and imaginary parts in turn, since with half the shared memory more
+// groups run at once.
 const int tile_size = (radix * width + 31) / 32 * 32;
 shared float tile[(2 - $INTURN) * tile_size];
 

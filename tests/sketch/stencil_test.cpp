@@ -73,7 +73,7 @@ TEST_CASE("3-D stencils fuse at every kind of boundary, across strips and bands"
     Lopsided stencil = mixed({9, 11, 60}, 1, 3);
     for (int turn = 0; turn < 3; ++turn) {
         check_against_reference(stencil, {fused});
-        std::ranges::rotate(stencil.edges, stencil.edges.begin() + 1);
+        std::rotate(stencil.edges.begin(), stencil.edges.begin() + 1, stencil.edges.end());
     }
     stencil = mixed({6, 9, 13}, 1, 2);
     stencil.loops = true;

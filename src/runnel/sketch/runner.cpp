@@ -37,8 +37,23 @@ bool fits_textures(const State& state) {
     });
 }
 
-/// Software renderers draw several times faster than they dispatch, fused or not. Scattering needs
-/// buffers anyway. A strict device stands in for a GPU, and so runs what a GPU would.
+/// A pass that scatters must be one draw, with a render target for each word that it writes.
+bool scatters_fit_draws(const State& state) {
+    const gl::Limits& limits = state.device.engine().limits();
+    bool fit = true;
+    visit_all_passes(state.sketch, [&](const PassSpec& pass) {
+        int64_t words = 0;
+        for (const std::string& name : pass.writes)
+            words += require_named(state.sketch.fields, name, "field").type.words();
+        const int64_t room = std::min<int64_t>(
+            limits.draw_buffers, limits.shader_outputs - 1 - std::ssize(pass.scatters));
+        fit &= pass.scatters.empty() || words <= room;
+    });
+    return fit;
+}
+
+/// Software renderers draw several times faster than they dispatch, fused or not. A strict device
+/// stands in for a GPU, and so runs what a GPU would.
 bool packs_fields(const State& state) {
     const Sketch& sketch = state.sketch;
     if (state.backend != Backend::automatic) {
@@ -50,8 +65,7 @@ bool packs_fields(const State& state) {
     const bool tunes_buffers = tuning.depth || tuning.pair_threads || tuning.pair_held;
     return state.device.engine().capabilities().software && !state.device.engine().strict() &&
            !tunes_buffers && !sketch.step.empty() && fits_textures(state) &&
-           std::ranges::all_of(leaf_passes(sketch.step),
-                               [](const PassSpec* pass) { return pass->scatters.empty(); });
+           scatters_fit_draws(state);
 }
 
 }  // namespace
