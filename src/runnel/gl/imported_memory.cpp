@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <glad/gl.h>
+#include <unistd.h>
 
 #include <array>
 #include <optional>
@@ -80,11 +81,12 @@ bool give_imported_memory(unsigned target, int64_t bytes) {
     // As part of a shared allocation, a buffer now and then reads as zeros after a shader's writes.
     constexpr GLint dedicated = GL_TRUE;
     glMemoryObjectParameterivEXT(memory, GL_DEDICATED_MEMORY_OBJECT_EXT, &dedicated);
-    // This takes the descriptor over.
+    // If it succeeds, this takes the descriptor over.
     glImportMemoryFdEXT(memory, whole_pages, GL_HANDLE_TYPE_OPAQUE_FD_EXT, *descriptor);
+    if (glGetError() != GL_NO_ERROR) close(*descriptor);
     glBufferStorageMemEXT(target, whole_pages, memory, 0);
     glDeleteMemoryObjectsEXT(1, &memory);
-    return true;
+    return glGetError() == GL_NO_ERROR;
 }
 
 }  // namespace runnel::gl

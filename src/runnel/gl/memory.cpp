@@ -48,7 +48,10 @@ Buffer::Buffer(const std::shared_ptr<Context>& context, int64_t bytes)
       bytes_(bytes) {
     const Turn turn(*context);
     glBindBuffer(GL_COPY_WRITE_BUFFER, handle_.name());
-    imported_ = wants_import(*context, bytes) && give_imported_memory(GL_COPY_WRITE_BUFFER, bytes);
+    if (wants_import(*context, bytes)) {
+        context->check("running kernels");
+        imported_ = give_imported_memory(GL_COPY_WRITE_BUFFER, bytes);
+    }
     // With a READ hint, NVIDIA's driver would keep the buffer in host memory.
     if (!imported_) glBufferData(GL_COPY_WRITE_BUFFER, bytes, nullptr, GL_STATIC_DRAW);
     context->check("allocating a buffer");
