@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstring>
+#include <limits>
 
 #include "bench/problem.hpp"
 #include "bench/sketch_race.hpp"
@@ -20,6 +22,8 @@ constexpr int64_t fused_steps = 48;
 constexpr int64_t checked_fused_steps = fused_steps + 5;
 /// Few, because chaos soon magnifies a change in the order of sums.
 constexpr int64_t checked_plain_steps = 4;
+/// Chooses between drawing and dispatching.
+constexpr const char* kind_knob = "packed";
 
 double tolerance_for(DType dtype) {
     return is_integer(dtype) ? 0 : dtype == DType::float64 ? 1e-12 : 1e-5;
@@ -49,6 +53,10 @@ bool is_uniform(const HostArray& values, size_t cell_bytes) {
            std::memcmp(bytes.data(), bytes.data() + cell_bytes, bytes.size() - cell_bytes) == 0;
 }
 
+Trial no_leader() {
+    return {.seconds_per_step = std::numeric_limits<double>::infinity()};
+}
+
 class Tuner {
 public:
     Tuner(Device& device, const Sketch& sketch, const RunOptions& options, const TuneLimits& limits,
@@ -57,17 +65,15 @@ public:
 
     TuneResult run() {
         take_references();
-        result_.best = result_.defaults = attempt({});
+        result_.defaults = attempt({});
         if (!result_.defaults.rejected.empty()) {
             fail(
                 "variants cannot be checked, since two runs of the same one disagree: {}. Fewer "
                 "--steps may help",
                 result_.defaults.rejected);
         }
-        for (int round = 0; round < rounds; ++round) {
-            turn_params();
-            turn_kernels();
-        }
+        result_.best = climb();
+        if (other_kind_) climb_other_kind();
         if (result_.best.variant == Variant{}) return result_;
         for (Trial* trial : {&result_.defaults, &result_.best}) {
             SketchRun simulation = start(trial->variant);
@@ -90,11 +96,18 @@ private:
         return {device_, sketch_, std::move(options)};
     }
 
+    static bool offers_depth(const SketchRun& simulation) {
+        return std::ranges::count(simulation.knobs(), "depth", &Knob::name) > 0;
+    }
+
     void take_references() {
         SketchRun simulation = start({});
         if (simulation.passes().empty()) refuse("the sketch has no [[step]] pass to tune");
-        knobs_ = simulation.knobs();
-        const bool fuses = std::ranges::count(knobs_, "depth", &Knob::name) > 0;
+        for (const Knob& knob : simulation.knobs()) {
+            if (knob.name == kind_knob) other_kind_ = knob.values.front();
+        }
+        const bool fuses =
+            other_kind_ == 0 ? offers_depth(start(of_other_kind({}))) : offers_depth(simulation);
         timed_steps_ = fuses ? fused_steps : 1;
         checked_steps_ = limits_.steps.value_or(fuses ? checked_fused_steps : checked_plain_steps);
         simulation.step(checked_steps_);
@@ -130,8 +143,8 @@ private:
             if (trial.rejected.empty()) {
                 trial.seconds_per_step = seconds_per_step(device_, simulation, timed_steps_);
             }
-            if (is_faster(trial, result_.best)) {
-                result_.best = trial;
+            if (is_faster(trial, leader_)) {
+                leader_ = trial;
                 knobs_ = simulation.knobs();
             }
         } catch (const Error& error) {
@@ -149,11 +162,33 @@ private:
         if (!result_.ran_out_of_time) attempt(variant);
     }
 
+    Variant of_other_kind(Variant variant) const {
+        variant.kernels = {{kind_knob, other_kind_.value_or(0)}};
+        return variant;
+    }
+
+    Trial climb() {
+        for (int round = 0; round < rounds; ++round) {
+            turn_params();
+            turn_kernels();
+        }
+        return leader_;
+    }
+
+    /// It has settings of its own, and may win only once they are turned.
+    void climb_other_kind() {
+        leader_ = no_leader();
+        consider(of_other_kind(result_.best.variant));
+        if (std::isinf(leader_.seconds_per_step)) return;
+        const Trial rival = climb();
+        if (is_faster(rival, result_.best)) result_.best = rival;
+    }
+
     void turn_params() {
         for (const ParamSpec& param : sketch_.params) {
             if (options_.params.contains(param.name)) continue;
             for (const double value : param.candidates) {
-                Variant variant = result_.best.variant;
+                Variant variant = leader_.variant;
                 variant.params[param.name] = format_param(param, value);
                 if (value == param.default_value) variant.params.erase(param.name);
                 consider(variant);
@@ -161,19 +196,16 @@ private:
         }
     }
 
-    /// A new best may offer other knobs, as a fused kernel does.
+    /// A new leader may offer other knobs, as a fused kernel does.
     void turn_kernels() {
-        std::set<std::string> turned;
+        std::set<std::string> turned{kind_knob};
         while (true) {
             const auto next = std::ranges::find_if(
                 knobs_, [&](const Knob& knob) { return turned.insert(knob.name).second; });
             if (next == knobs_.end()) return;
             const Knob knob = *next;
             for (const int value : knob.values) {
-                Variant variant = result_.best.variant;
-                // The other settings are for one kind of shader alone.
-                if (knob.name == "packed" && variant.kernels.contains("packed")) break;
-                if (knob.name == "packed") variant.kernels.clear();
+                Variant variant = leader_.variant;
                 variant.kernels[knob.name] = value;
                 consider(variant);
             }
@@ -191,7 +223,10 @@ private:
     /// In the order of the fields.
     std::vector<HostArray> references_;
     std::set<std::string> tried_;
-    /// Those of the best so far.
+    /// The value of `kind_knob` that the defaults do not have.
+    std::optional<int> other_kind_;
+    /// The best so far of the kind being searched, and its knobs.
+    Trial leader_ = no_leader();
     std::vector<Knob> knobs_;
     TuneResult result_;
 };
