@@ -119,6 +119,15 @@ TEST_CASE("auto fuses stencils unless drawing is faster, and the plain back ends
     CHECK(pass_on(Backend::fragment).backend == Backend::fragment);
 }
 
+TEST_CASE("auto dispatches pairs, scatters and wide stencils, unless it is tuned to draw") {
+    const std::string name = GENERATE("nbody", "physarum", "lenia");
+    const Sketch sketch = load_builtin_sketch(name);
+    CAPTURE(name);
+    CHECK(SketchRun(device(), sketch).passes().back().backend == Backend::compute);
+    CHECK(SketchRun(device(), sketch, {.tuning = {.packed = 1}}).passes().back().backend ==
+          Backend::fragment);
+}
+
 TEST_CASE("bits do not depend on how a run is cut") {
     const Sketch sketch = stencil_of("void update() { next.u = u + 0.1 + 0.3 * u(1, -1) * u; }");
     const RunOptions options =

@@ -8,6 +8,7 @@
 #include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/memory_plan.hpp"
 #include "runnel/sketch/named.hpp"
+#include "runnel/sketch/packing.hpp"
 
 namespace runnel {
 namespace {
@@ -26,59 +27,7 @@ void check_edges(const FieldSpec& field, const ParamValues& params) {
     }
 }
 
-/// A texture holds less than a buffer does.
-bool fits_textures(const State& state) {
-    return std::ranges::all_of(state.sketch.fields, [&](const FieldSpec& field) {
-        const int64_t cell_bytes = int64_t{4} * field.type.words();
-        auto bytes = static_cast<double>(cell_bytes);
-        for (const int64_t axis : evaluate_shape(field, state.params))
-            bytes *= static_cast<double>(axis);
-        return bytes <= static_cast<double>(state.device.engine().largest_packed_bytes(cell_bytes));
-    });
-}
-
-/// A pass that scatters must be one draw, with a render target for each word that it writes.
-bool scatters_fit_draws(const State& state) {
-    const gl::Limits& limits = state.device.engine().limits();
-    bool fit = true;
-    visit_all_passes(state.sketch, [&](const PassSpec& pass) {
-        int64_t words = 0;
-        for (const std::string& name : pass.writes)
-            words += require_named(state.sketch.fields, name, "field").type.words();
-        const int64_t room = std::min<int64_t>(
-            limits.draw_buffers, limits.shader_outputs - 1 - std::ssize(pass.scatters));
-        fit &= pass.scatters.empty() || words <= room;
-    });
-    return fit;
-}
-
-/// Software renderers draw several times faster than they dispatch, fused or not. A strict device
-/// stands in for a GPU, and so runs what a GPU would.
-bool packs_fields(const State& state) {
-    const Sketch& sketch = state.sketch;
-    if (state.backend != Backend::automatic) {
-        return state.backend == Backend::fragment && !sketch.is_toy;
-    }
-    if (!may_pack(sketch)) return false;
-    if (state.tuning.packed) return *state.tuning.packed != 0;
-    const SketchTuning& tuning = state.tuning;
-    const bool tunes_buffers = tuning.depth || tuning.pair_threads || tuning.pair_held;
-    return state.device.engine().capabilities().software && !state.device.engine().strict() &&
-           !tunes_buffers && !sketch.step.empty() && fits_textures(state) &&
-           scatters_fit_draws(state);
-}
-
 }  // namespace
-
-bool may_pack(const Sketch& sketch) {
-    bool needs_buffers =
-        std::ranges::any_of(sketch.fields, [](const auto& field) { return field.type.is_array; });
-    visit_all_passes(sketch, [&](const PassSpec& pass) {
-        needs_buffers |=
-            is_raw(pass.kind) || pass.kind == PassKind::op || pass.kind == PassKind::neighbors;
-    });
-    return !needs_buffers;
-}
 
 SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const Runner* old)
     : sketch(std::move(loaded)),

@@ -50,7 +50,4 @@ private:
     bool continue_fields(const Runner& old);
 };
 
-/// `auto` is free to choose between packed fields and buffers.
-bool may_pack(const Sketch& sketch);
-
 }  // namespace runnel

@@ -8,6 +8,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/named.hpp"
+#include "runnel/sketch/packing.hpp"
 #include "runnel/sketch/runner.hpp"
 
 namespace runnel {
