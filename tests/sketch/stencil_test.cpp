@@ -1,3 +1,6 @@
+#include <fstream>
+#include <sstream>
+
 #include "sketch/lopsided.hpp"
 
 using namespace runnel;
@@ -119,13 +122,21 @@ TEST_CASE("auto fuses stencils unless drawing is faster, and the plain back ends
     CHECK(pass_on(Backend::fragment).backend == Backend::fragment);
 }
 
-TEST_CASE("auto dispatches pairs, scatters and wide stencils, unless it is tuned to draw") {
+TEST_CASE("auto draws pairs, scatters and wide stencils only on AMD's CPUs, or when tuned to") {
     const std::string name = GENERATE("nbody", "physarum", "lenia");
-    const Sketch sketch = load_builtin_sketch(name);
     CAPTURE(name);
-    CHECK(SketchRun(device(), sketch).passes().back().backend == Backend::compute);
-    CHECK(SketchRun(device(), sketch, {.tuning = {.packed = 1}}).passes().back().backend ==
-          Backend::fragment);
+    const auto backend_of = [](const std::string& sketch, const SketchTuning& tuning) {
+        return SketchRun(device(), load_builtin_sketch(sketch), {.tuning = tuning})
+            .passes()
+            .back()
+            .backend;
+    };
+    std::ostringstream cpu;
+    cpu << std::ifstream("/proc/cpuinfo").rdbuf();
+    const bool is_amd = cpu.str().find("AuthenticAMD") != std::string::npos;
+    CHECK(backend_of(name, {}) == (is_amd ? backend_of("heat", {}) : Backend::compute));
+    CHECK(backend_of(name, {.packed = 1}) == Backend::fragment);
+    CHECK(backend_of(name, {.packed = 0}) == Backend::compute);
 }
 
 TEST_CASE("bits do not depend on how a run is cut") {

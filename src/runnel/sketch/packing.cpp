@@ -4,11 +4,12 @@
 
 #include "runnel/compute/engine.hpp"
 #include "runnel/sketch/dependencies.hpp"
+#include "runnel/sketch/named.hpp"
 
 namespace runnel {
 namespace {
 
-constexpr double widest_drawn_radius = 4;
+constexpr double widest_near_radius = 4;
 
 /// A texture holds less than a buffer does.
 bool fits_textures(const State& state) {
@@ -21,18 +22,46 @@ bool fits_textures(const State& state) {
     });
 }
 
-/// Software renderers draw maps and narrow stencils up to several times faster than they dispatch
-/// them, fused or not. Scatters, pairs and wide stencils can be as much slower drawn.
-bool draws_well(const State& state) {
+/// A pass that scatters must be one draw, with a render target for each word that it writes.
+bool scatters_fit_draws(const State& state) {
+    const gl::Limits& limits = state.device.engine().limits();
+    bool fit = true;
+    visit_all_passes(state.sketch, [&](const PassSpec& pass) {
+        int64_t words = 0;
+        for (const std::string& name : pass.writes)
+            words += require_named(state.sketch.fields, name, "field").type.words();
+        const int64_t room = std::min<int64_t>(
+            limits.draw_buffers, limits.shader_outputs - 1 - std::ssize(pass.scatters));
+        fit &= pass.scatters.empty() || words <= room;
+    });
+    return fit;
+}
+
+bool has_only_near_reads(const State& state) {
     bool is_local = true;
     visit_all_passes(state.sketch, [&](const PassSpec& pass) {
         is_local &= pass.scatters.empty() && pass.kind != PassKind::pairs;
     });
-    const auto is_narrow = [&](const PassSpec* pass) {
-        return evaluate(pass->radius, state.params) <= widest_drawn_radius;
-    };
-    return is_local && !state.sketch.step.empty() &&
-           std::ranges::all_of(leaf_passes(state.sketch.step), is_narrow);
+    return is_local &&
+           std::ranges::all_of(leaf_passes(state.sketch.step), [&](const PassSpec* pass) {
+               return evaluate(pass->radius, state.params) <= widest_near_radius;
+           });
+}
+
+bool cpu_is_amd() {
+#ifdef __x86_64__
+    return __builtin_cpu_is("amd");
+#else
+    return false;
+#endif
+}
+
+/// Software renderers draw maps and narrow stencils up to several times faster than they dispatch
+/// them, fused or not. Scatters, pairs and wide stencils are faster drawn on AMD's CPUs and much
+/// slower on Intel's. Timing both would make a run's bits depend on the machine's load.
+bool draws_well(const State& state) {
+    if (state.sketch.step.empty()) return false;
+    return cpu_is_amd() ? scatters_fit_draws(state) : has_only_near_reads(state);
 }
 
 }  // namespace
@@ -53,10 +82,12 @@ bool packs_fields(const State& state) {
     }
     if (!may_pack(state.sketch)) return false;
     if (state.tuning.packed) return *state.tuning.packed != 0;
+    const SketchTuning& tuning = state.tuning;
+    if (tuning.depth || tuning.pair_threads || tuning.pair_held) return false;
     const Engine& engine = state.device.engine();
     // A strict device stands in for a GPU, and so runs what a GPU would.
-    return engine.capabilities().software && !engine.strict() && !state.tuning.depth &&
-           draws_well(state) && fits_textures(state);
+    return engine.capabilities().software && !engine.strict() && draws_well(state) &&
+           fits_textures(state);
 }
 
 }  // namespace runnel
