@@ -1,6 +1,4 @@
-#include <fstream>
-#include <sstream>
-
+#include "runnel/io/file.hpp"
 #include "sketch/lopsided.hpp"
 
 using namespace runnel;
@@ -131,9 +129,7 @@ TEST_CASE("auto draws pairs, scatters and wide stencils only on AMD's CPUs, or w
             .back()
             .backend;
     };
-    std::ostringstream cpu;
-    cpu << std::ifstream("/proc/cpuinfo").rdbuf();
-    const bool is_amd = cpu.str().find("AuthenticAMD") != std::string::npos;
+    const bool is_amd = read_file("/proc/cpuinfo").find("AuthenticAMD") != std::string::npos;
     CHECK(backend_of(name, {}) == (is_amd ? backend_of("heat", {}) : Backend::compute));
     CHECK(backend_of(name, {.packed = 1}) == Backend::fragment);
     CHECK(backend_of(name, {.packed = 0}) == Backend::compute);

@@ -8,17 +8,18 @@
 namespace runnel {
 namespace {
 
+constexpr int fault_blocks = 1;
+
 std::vector<Fields> share_out(const State& state, const Routine& routine, size_t inputs,
                               const Fields& outputs) {
     const gl::Limits& limits = state.device.engine().limits();
     const int64_t scattered = std::ssize(routine.scattered);
     // Arrays stay in buffers, which a fragment shader's outputs share their number with.
     const auto is_array = [](const Field* field) { return field->type().is_array; };
-    const int64_t buffers = 1 + scattered + std::ranges::count_if(routine.nearby, is_array) +
+    const int64_t buffers = scattered + std::ranges::count_if(routine.nearby, is_array) +
                             std::ranges::count_if(outputs, is_array);
-    const int64_t room =
-        state.packed ? std::min<int64_t>(limits.draw_buffers, limits.shader_outputs - buffers)
-                     : free_storage_blocks(limits, inputs) - scattered;
+    const int64_t room = state.packed ? free_render_targets(limits, buffers)
+                                      : free_storage_blocks(limits, inputs) - scattered;
     const int64_t most_inputs = state.packed ? limits.samplers : free_storage_blocks(limits, 0) - 1;
     if (static_cast<int64_t>(inputs) > most_inputs) {
         refuse_at(routine.origin,
@@ -30,7 +31,7 @@ std::vector<Fields> share_out(const State& state, const Routine& routine, size_t
         Fields arrays = routine.nearby;
         std::erase_if(arrays, std::not_fn(is_array));
         require_one_block(arrays, routine, state);
-        if (buffers > limits.storage_blocks ||
+        if (fault_blocks + buffers > limits.storage_blocks ||
             (room < 4 && !std::ranges::all_of(outputs, is_array))) {
             refuse_at(routine.origin, format_text("'{}' uses more arrays than this device can bind "
                                                   "to a fragment shader; use auto",
@@ -61,9 +62,12 @@ std::vector<Fields> share_out(const State& state, const Routine& routine, size_t
 }  // namespace
 
 int64_t free_storage_blocks(const gl::Limits& limits, size_t inputs) {
-    constexpr int fault_blocks = 1;
     return std::min(limits.storage_blocks, limits.shader_outputs) - fault_blocks -
            static_cast<int64_t>(inputs);
+}
+
+int64_t free_render_targets(const gl::Limits& limits, int64_t buffers) {
+    return std::min<int64_t>(limits.draw_buffers, limits.shader_outputs - fault_blocks - buffers);
 }
 
 CellKernels::CellKernels(State& state, const Routine& routine, const std::string& work,

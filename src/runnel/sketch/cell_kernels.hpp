@@ -26,5 +26,7 @@ private:
 
 /// The buffers that a compute kernel can write while it reads `inputs`.
 int64_t free_storage_blocks(const gl::Limits& limits, size_t inputs);
+/// The words that one draw can write, if it also binds so many buffers.
+int64_t free_render_targets(const gl::Limits& limits, int64_t buffers);
 
 }  // namespace runnel

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runnel/compute/engine.hpp"
+#include "runnel/sketch/cell_kernels.hpp"
 #include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/named.hpp"
 
@@ -30,8 +31,7 @@ bool scatters_fit_draws(const State& state) {
         int64_t words = 0;
         for (const std::string& name : pass.writes)
             words += require_named(state.sketch.fields, name, "field").type.words();
-        const int64_t room = std::min<int64_t>(
-            limits.draw_buffers, limits.shader_outputs - 1 - std::ssize(pass.scatters));
+        const int64_t room = free_render_targets(limits, std::ssize(pass.scatters));
         fit &= pass.scatters.empty() || words <= room;
     });
     return fit;
@@ -81,8 +81,8 @@ bool packs_fields(const State& state) {
         return state.backend == Backend::fragment && !state.sketch.is_toy;
     }
     if (!may_pack(state.sketch)) return false;
-    if (state.tuning.packed) return *state.tuning.packed != 0;
     const SketchTuning& tuning = state.tuning;
+    if (tuning.packed) return *tuning.packed != 0;
     if (tuning.depth || tuning.pair_threads || tuning.pair_held) return false;
     const Engine& engine = state.device.engine();
     // A strict device stands in for a GPU, and so runs what a GPU would.
