@@ -95,7 +95,11 @@ find_library(REAL_EGL NAMES libEGL.so.1 REQUIRED)
 add_library(faulty_egl MODULE runs/faulty_egl.cpp)
 target_link_libraries(faulty_egl PRIVATE runnel_egl runnel_warnings)
 target_compile_definitions(faulty_egl PRIVATE REAL_EGL="${REAL_EGL}")
-set_target_properties(faulty_egl PROPERTIES OUTPUT_NAME EGL SUFFIX .so.1
+set_target_properties(faulty_egl PROPERTIES OUTPUT_NAME EGL)
+add_library(faulty_cuda MODULE runs/faulty_cuda.cpp)
+target_link_libraries(faulty_cuda PRIVATE runnel_warnings)
+set_target_properties(faulty_cuda PROPERTIES OUTPUT_NAME cuda)
+set_target_properties(faulty_egl faulty_cuda PROPERTIES SUFFIX .so.1
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/faulty)
 runnel_python_tests(runs)
 

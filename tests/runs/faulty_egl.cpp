@@ -1,5 +1,6 @@
 // Stands in for libEGL.so.1, and hands all on to the real one. Once the file that FAULT_AFTER names
-// exists, the driver seems to have the FAULT: a "reset", or no more "memory".
+// exists, the driver seems to have the FAULT: a "reset", or no more "memory". With
+// RUNNEL_IMPORT set, it passes for NVIDIA's, on faulty_cuda.cpp's device, and refuses all imports.
 #define EGL_NO_X11
 #define EGL_EGL_PROTOTYPES 0
 #include <EGL/egl.h>
@@ -7,7 +8,10 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstdlib>
+#include <cstring>
+#include <string>
 #include <string_view>
 
 namespace {
@@ -42,6 +46,24 @@ GLenum error() {
     return has("memory") ? GL_OUT_OF_MEMORY : real<PFNGLGETERRORPROC>("glGetError")();
 }
 
+const GLubyte* text(GLenum name) {
+    const GLubyte* found = real<PFNGLGETSTRINGPROC>("glGetString")(name);
+    if (name != GL_VERSION || found == nullptr) return found;
+    static const std::string version =
+        reinterpret_cast<const char*>(found) + std::string(" NVIDIA");
+    return reinterpret_cast<const GLubyte*>(version.c_str());
+}
+
+void device_uuid(GLenum /*name*/, GLuint /*index*/, GLubyte* uuid) {
+    std::memset(uuid, 0, 16);
+}
+
+/// An unknown kind of handle draws a true error from the real driver.
+void import_memory(GLuint memory, GLuint64 bytes, GLenum /*kind*/, GLint descriptor) {
+    std::fputs("glImportMemoryFdEXT refused\n", stderr);
+    real<decltype(&import_memory)>("glImportMemoryFdEXT")(memory, bytes, GL_NONE, descriptor);
+}
+
 }  // namespace
 
 extern "C" Function eglGetProcAddress(const char* name) {
@@ -49,5 +71,10 @@ extern "C" Function eglGetProcAddress(const char* name) {
     if (wanted == "eglCreateContext") return reinterpret_cast<Function>(create_context);
     if (wanted == "glGetGraphicsResetStatusARB") return reinterpret_cast<Function>(reset_status);
     if (wanted == "glGetError") return reinterpret_cast<Function>(error);
+    if (std::getenv("RUNNEL_IMPORT") != nullptr) {
+        if (wanted == "glGetString") return reinterpret_cast<Function>(text);
+        if (wanted == "glGetUnsignedBytei_vEXT") return reinterpret_cast<Function>(device_uuid);
+        if (wanted == "glImportMemoryFdEXT") return reinterpret_cast<Function>(import_memory);
+    }
     return real<Function>(name);
 }

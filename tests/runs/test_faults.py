@@ -12,21 +12,38 @@ import numpy as np
 from runs import FOR_EVER, PROGRAM, SMALL, RunTest, checkpoint_of, needs_memory_cap
 
 
+def with_faulty_drivers(fault, **settings):
+    libraries = f"{PROGRAM.parent}/tests/faulty:{os.environ.get('LD_LIBRARY_PATH', '')}"
+    return os.environ | {"LD_LIBRARY_PATH": libraries, "FAULT": fault, **settings}
+
+
 class Faults(RunTest):
     def test_a_device_fault_is_named_and_leaves_the_last_checkpoint(self):
         self.write_counter()
         for fault, words in (("reset", "reset the device"), ("memory", "ran out of memory")):
-            libraries = f"{PROGRAM.parent}/tests/faulty:{os.environ.get('LD_LIBRARY_PATH', '')}"
-            settings = {"LD_LIBRARY_PATH": libraries, "FAULT": fault, "FAULT_AFTER": fault}
             messages = self.runnel(
                 *("run", "counter", "--steps", 99, "--out", "n=never.npy"),
                 *("--checkpoint", fault, "--checkpoint-every", 5),
                 status=1,
-                env=os.environ | settings,
+                env=with_faulty_drivers(fault, FAULT_AFTER=fault),
             )
             self.assertIn(words, messages)
             self.assertEqual(self.assert_counted(fault), 5)
         self.assertEqual(self.files(), ["counter", "memory", "reset"])
+
+    def test_a_refused_import_falls_back_on_opengls_memory(self):
+        self.write_counter()
+        stages = ("cuInit", "cuDeviceGetUuid", "cuMemCreate", "cuMemExportToShareableHandle")
+        for stage in (*stages, "glImportMemoryFdEXT"):
+            with self.subTest(stage):
+                messages = self.runnel(
+                    *("run", "counter", "--steps", 7, "--backend", "compute"),
+                    *("--checkpoint", stage),
+                    env=with_faulty_drivers(stage, RUNNEL_IMPORT="all", RUNNEL_STRICT="0"),
+                )
+                self.assertIn(f"{stage} refused", messages)
+                self.assertNotIn("leaked", messages)
+                self.assertEqual(self.assert_counted(stage), 7)
 
     def test_a_disk_with_no_room_leaves_the_old_outputs_whole(self):
         def fill_disk():
