@@ -71,6 +71,8 @@ struct Ticket {
 
 /// That of the running job.
 const Ticket* serving = nullptr;
+/// Opened by the first job that needs it. Never destroyed: at exit the driver may already be gone.
+Device* device = nullptr;
 
 /// In the child. The exit handlers of NVIDIA's driver would destroy the parent's context, so it
 /// ends without C's, as the children of `multiprocessing` do.
@@ -83,6 +85,16 @@ void note_fork() {
     on_exit(end_at_once, nullptr);
 }
 
+/// Once memory has been imported, NVIDIA's exit handlers crash on a context that is current on
+/// another thread. This runs after the last Python code, which could make it current again.
+void release_context() {
+    if (is_forked) return;
+    const auto release = [] {
+        if (device != nullptr) device->engine().context()->release();
+    };
+    queue.load()->add(release).wait();
+}
+
 JobQueue& started_queue() {
     if (is_forked) {
         fail(
@@ -92,6 +104,7 @@ JobQueue& started_queue() {
     if (queue == nullptr) {
         pthread_atfork(nullptr, nullptr, note_fork);
         queue = new JobQueue;
+        Py_AtExit(release_context);
     }
     return *queue;
 }
@@ -155,8 +168,7 @@ void stop_if_asked() {
 }
 
 Device& the_device(const std::optional<std::string>& choice) {
-    // Never destroyed: at exit the driver may already be gone.
-    static auto* const device = new Device({.choice = choice.value_or("")});
+    if (device == nullptr) device = new Device({.choice = choice.value_or("")});
     static const std::string chosen = choice.value_or("");
     if (choice && *choice != chosen) {
         refuse("the device is open already, and is {}; choose it before any other call",

@@ -1,9 +1,11 @@
 """Ctrl-C, threads, forks and exits, each in a Python of its own."""
 
+import os
 import subprocess
 import sys
 import textwrap
 import unittest
+from pathlib import Path
 
 PRELUDE = """
 import multiprocessing, os, signal, sys, threading, time
@@ -16,9 +18,11 @@ def ctrl_c_soon():
 
 
 class Process(unittest.TestCase):
-    def output_of(self, code):
-        command = [sys.executable, "-B", "-W", "ignore", "-c", PRELUDE + textwrap.dedent(code)]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=240)
+    def output_of(self, code, prelude=PRELUDE, **settings):
+        command = [sys.executable, "-B", "-W", "ignore", "-c", prelude + textwrap.dedent(code)]
+        done = subprocess.run(
+            command, capture_output=True, text=True, timeout=240, env=os.environ | settings
+        )
         self.assertEqual(done.returncode, 0, done.stderr)
         return done.stdout.strip()
 
@@ -69,6 +73,21 @@ class Process(unittest.TestCase):
             print("done")
         """
         self.assertEqual(self.output_of(code), "done")
+
+    def test_python_exits_cleanly_with_imported_memory(self):
+        """The stand-in driver crashes where NVIDIA's would."""
+        stand_in = Path(os.environ["RUNNEL_PROGRAM"]).parent / "tests" / "faulty"
+        self.assertTrue((stand_in / "libEGL.so.1").exists())
+        libraries = f"{stand_in}:{os.environ.get('LD_LIBRARY_PATH', '')}"
+        code = """
+            import atexit
+            atexit.register(lambda: print(int(runnel.sum(kept))))  # It runs after Runnel's own.
+            import runnel
+            kept = runnel.asarray([4, 5]).compute()
+        """
+        for settings in ({"RUNNEL_IMPORT": "all"}, {"LD_LIBRARY_PATH": libraries, "FAULT": ""}):
+            with self.subTest(**settings):
+                self.assertEqual(self.output_of(code, prelude="", **settings), "9")
 
     def test_a_fork_before_the_first_use_works_and_one_after_it_raises(self):
         code = """

@@ -1,6 +1,7 @@
 // Stands in for libEGL.so.1, and hands all on to the real one. Once the file that FAULT_AFTER names
 // exists, the driver seems to have the FAULT: a "reset", or no more "memory". With
 // RUNNEL_IMPORT set, it passes for NVIDIA's, on faulty_cuda.cpp's device, and refuses all imports.
+// Like NVIDIA's, it crashes at exit if a context is current on another thread.
 #define EGL_NO_X11
 #define EGL_EGL_PROTOTYPES 0
 #include <EGL/egl.h>
@@ -38,6 +39,18 @@ EGLContext create_context(EGLDisplay display, EGLConfig config, EGLContext share
     return real<PFNEGLCREATECONTEXTPROC>("eglCreateContext")(display, config, shared, wishes);
 }
 
+/// The thread that has a context, or 0.
+pid_t holder = 0;
+
+EGLBoolean make_current(EGLDisplay display, EGLSurface draw, EGLSurface read, EGLContext context) {
+    holder = context == EGL_NO_CONTEXT ? 0 : gettid();
+    return real<PFNEGLMAKECURRENTPROC>("eglMakeCurrent")(display, draw, read, context);
+}
+
+[[gnu::destructor]] void tear_down() {
+    if (holder != 0 && holder != gettid()) std::abort();
+}
+
 GLenum reset_status() {
     return asked_for_resets && has("reset") ? GL_GUILTY_CONTEXT_RESET : GL_NO_ERROR;
 }
@@ -69,6 +82,7 @@ void import_memory(GLuint memory, GLuint64 bytes, GLenum /*kind*/, GLint descrip
 extern "C" Function eglGetProcAddress(const char* name) {
     const std::string_view wanted = name;
     if (wanted == "eglCreateContext") return reinterpret_cast<Function>(create_context);
+    if (wanted == "eglMakeCurrent") return reinterpret_cast<Function>(make_current);
     if (wanted == "glGetGraphicsResetStatusARB") return reinterpret_cast<Function>(reset_status);
     if (wanted == "glGetError") return reinterpret_cast<Function>(error);
     if (std::getenv("RUNNEL_IMPORT") != nullptr) {

@@ -88,6 +88,10 @@ bool Context::try_activate() const noexcept {
     return !egl_ || egl_->make_current();
 }
 
+void Context::release() const noexcept {
+    if (egl_) egl_->release();
+}
+
 void Context::activate() const {
     require_not_lost();
     if (!try_activate()) fail("the device is lost, or in use by another thread");

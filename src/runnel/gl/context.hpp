@@ -36,6 +36,8 @@ public:
     /// Every entry into this layer starts here, so several contexts can take turns on a thread.
     void activate() const;
     bool try_activate() const noexcept;
+    /// Takes a context of its own off this thread, until the next `activate`.
+    void release() const noexcept;
     /// Binds what every draw of a kernel assumes.
     void bind_offscreen_state() const;
     /// Within a `Turn`, each comes before a binding there. The first makes the unit the active one.

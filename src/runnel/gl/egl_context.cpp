@@ -107,10 +107,13 @@ EglContext::EglContext(int device_index, bool debug)
 }
 
 EglContext::~EglContext() {
-    if (egl().current_context() == context_) {
-        egl().make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    }
+    release();
     egl().destroy_context(display_, context_);
+}
+
+void EglContext::release() const noexcept {
+    if (egl().current_context() != context_) return;
+    egl().make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
 }
 
 bool EglContext::make_current() const noexcept {

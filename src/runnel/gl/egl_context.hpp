@@ -16,6 +16,8 @@ public:
 
     /// False if the context is current on another thread, or lost.
     bool make_current() const noexcept;
+    /// Does nothing unless the context is current on this thread.
+    void release() const noexcept;
 
 private:
     void* display_ = nullptr;
