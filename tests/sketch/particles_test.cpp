@@ -91,6 +91,13 @@ TEST_CASE("a tiled thread can hold several bodies") {
     for (const int64_t count : {128, 383}) check_nbody(count, {{.tuning = tuning}});
 }
 
+TEST_CASE("teams of threads can share a body's sum") {
+    const SketchTuning two{.pair_threads = 128, .pair_held = 2, .pair_unroll = 8, .pair_teams = 2};
+    const SketchTuning sixteen{.pair_teams = 16};
+    for (const int64_t count : {1, 33, 545})
+        check_nbody(count, {{.tuning = two}, {.tuning = sixteen}});
+}
+
 TEST_CASE("pair() sees every other element once, with the same draws on every back end") {
     const Sketch sketch = sketch_of(R"(
         fields.sum = { type = "uint", shape = [4099] }

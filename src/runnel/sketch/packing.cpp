@@ -83,7 +83,7 @@ bool packs_fields(const State& state) {
     if (!may_pack(state.sketch)) return false;
     const SketchTuning& tuning = state.tuning;
     if (tuning.packed) return *tuning.packed != 0;
-    if (tuning.depth || tuning.pair_threads || tuning.pair_held) return false;
+    if (tuning.depth || tuning.pair_threads || tuning.pair_held || tuning.pair_teams) return false;
     const Engine& engine = state.device.engine();
     // A strict device stands in for a GPU, and so runs what a GPU would.
     return engine.capabilities().software && !engine.strict() && draws_well(state) &&

@@ -14,13 +14,20 @@ using std::to_string;
 /// cells, and must stay within llvmpipe's budget of loop passes, as must the user's own loops.
 constexpr int64_t plain_chunk = 4096;
 constexpr int64_t plain_chunk_with_loops = 64;
-/// A thread holds more elements only while this many threads are left to fill a large GPU.
+/// So many fill a large GPU. With more elements a thread holds several, and with fewer, teams of
+/// threads share the sum of each.
 constexpr int64_t wanted_threads = 32768;
+constexpr int most_threads = 512;
+constexpr int narrowest_team = 32;
+constexpr int most_teams = most_threads / narrowest_team;
 
 struct Tiling {
     int threads;
     int held;
     int unroll;
+    int teams;
+
+    int team_width() const { return threads / teams; }
 };
 
 /// It keeps a launch on a weak GPU well inside the watchdog's two seconds.
@@ -34,16 +41,24 @@ int power_of_two(int64_t value, int most) {
 
 Tiling choose_tiling(const State& state, const Routine& routine) {
     const SketchTuning& tuning = state.tuning;
-    const bool unrolls = !state.device.engine().capabilities().software && !routine.code.has_loops;
-    const int64_t tile_room = state.device.engine().limits().shared_bytes /
-                              (16 * std::max<int64_t>(1, std::ssize(routine.others)));
-    const int64_t usual_threads = std::max<int64_t>(128, routine.grid.cells() / 512);
-    const int threads = power_of_two(
-        std::min<int64_t>(tuning.pair_threads.value_or(usual_threads), tile_room), 512);
-    return {threads,
-            tuning.pair_held ? std::max(1, *tuning.pair_held)
-                             : power_of_two(routine.grid.cells() / wanted_threads, 2),
-            power_of_two(tuning.pair_unroll.value_or(unrolls ? 16 : 1), threads)};
+    const Engine& engine = state.device.engine();
+    const bool software = engine.capabilities().software;
+    const int64_t cells = routine.grid.cells();
+    const bool underfills = cells < wanted_threads && (!software || engine.strict());
+    const int teams = tuning.pair_teams.value_or(underfills ? most_teams : 1);
+    const int64_t shared_values =
+        std::max<int64_t>(1, std::ssize(routine.others)) + (teams > 1 ? 1 : 0);
+    const int64_t tile_room = engine.limits().shared_bytes / (16 * shared_values);
+    const int64_t usual_threads = teams > 1 ? most_threads : std::max<int64_t>(128, cells / 512);
+
+    Tiling tiling{};
+    tiling.threads = power_of_two(
+        std::min<int64_t>(tuning.pair_threads.value_or(usual_threads), tile_room), most_threads);
+    tiling.teams = power_of_two(teams, std::max(1, tiling.threads / narrowest_team));
+    tiling.held = std::max(1, tuning.pair_held.value_or(power_of_two(cells / wanted_threads, 2)));
+    const int usual_unroll = software || routine.code.has_loops ? 1 : 16;
+    tiling.unroll = power_of_two(tuning.pair_unroll.value_or(usual_unroll), tiling.team_width());
+    return tiling;
 }
 
 /// Sums pair() over ranges of the other elements into a hidden field, then runs update() on it.
@@ -91,7 +106,8 @@ public:
         if (!tiled_) return {};
         const Tiling now = choose_tiling(state_, routine_);
         std::vector<Knob> knobs{knob_except("pair_threads", {64, 128, 256, 512}, now.threads),
-                                knob_except("pair_held", {1, 2, 4}, now.held)};
+                                knob_except("pair_held", {1, 2, 4}, now.held),
+                                knob_except("pair_teams", {1, 2, 4, 8, 16}, now.teams)};
         if (!routine_.code.has_loops) {
             knobs.push_back(knob_except("pair_unroll", {1, 4, 8, 16}, now.unroll));
         }
@@ -104,12 +120,14 @@ private:
     void make_tiled(const Tiling& tiling) {
         Recipe recipe{.body = "sketch/pairs_tiled.comp",
                       .slots = {{"THREADS", to_string(tiling.threads)},
+                                {"TEAMS", to_string(tiling.teams)},
+                                {"WIDTH", to_string(tiling.team_width())},
                                 {"HELD", to_string(tiling.held)},
                                 {"UNROLL", to_string(tiling.unroll)}},
                       .outputs = {&total_},
                       .total = &total_};
         tiled_.emplace(state_, routine_, std::move(recipe), [tiling](const Slab& slab, Arguments&) {
-            return ceil_div(slab.rows, int64_t{tiling.threads} * tiling.held);
+            return ceil_div(slab.rows, int64_t{tiling.team_width()} * tiling.held);
         });
     }
 

@@ -27,6 +27,8 @@ struct SketchTuning {
     /// Elements that each thread of a pairs pass holds.
     std::optional<int> pair_held;
     std::optional<int> pair_unroll;
+    /// Threads that share the sum of one element.
+    std::optional<int> pair_teams;
 
     /// Threads in a group, for a pass that takes one cell a thread.
     std::optional<int> threads;
