@@ -1,5 +1,5 @@
 // The arrays of an ArrayKernel: NAME_at(index), NAME_put(index, value) and NAME_add(index, value).
-// One that is too large for a storage block is read from a texture, or written a window at a time.
+// One that is too large for a storage block is read from a texture, or bound a window at a time.
 
 // Arrays stay in registers only if every call is inlined. Other compilers ignore the pragma.
 #pragma optionNV(inline all)

@@ -18,7 +18,7 @@ result_type load_term(int index, int place) {
 
 void run_group(int launched, int thread) {
     // From the end, which the launch that took the totals has left in the cache.
-    int group = lines * chunks - 1 - launched;
+    int group = rn_first_group + rn_end_group - 1 - launched;
     int line = lines == 1 ? 0 : group / chunks;
     int start = line * length_of_line;
     int first = (group - line * chunks) * threads * $PERTHREAD;

@@ -27,6 +27,16 @@ class Large(ArrayTest):
         self.assert_same(self.op("histogram", a, bins=2), np.int32([1, size - 1]))
         self.assert_same(self.op("argsort", a), np.argsort(a, kind="stable"), np.int32)
 
+    def test_sums_and_scans_cross_storage_blocks(self):
+        a = self.values(2**22 + 2**21 + 5)
+        wide, b = a.astype(float), self.values(a.size, np.float64)
+        a_file = self.file_of("a", a)
+        self.assert_close(self.op("norm", a_file), np.linalg.norm(wide), np.float32)
+        self.assert_close(self.op("dot", a_file, b), wide @ b, np.float64)
+        self.assert_close(self.op("cumsum", a_file), wide.cumsum(), np.float32)
+        self.assert_close(self.op("cumsum", b), b.cumsum(), np.float64)
+        self.assert_same(self.op("argmax", b), b.argmax(), np.int32)
+
     def test_gathers_and_scatters_cross_storage_blocks(self):
         a = self.values((1031, 4099))
         flat = a.ravel()

@@ -12,7 +12,7 @@ namespace {
 /// Loads in one launch. It keeps a weak GPU well inside the watchdog's two seconds.
 constexpr int64_t work_per_launch = int64_t{1} << 31;
 /// Every group's run of elements divides it, and it is aligned for any binding.
-constexpr int64_t window_unit = 4096;
+constexpr int64_t window_unit = 16384;
 /// Heavier elements are bound by arithmetic, and slow to compile several times over.
 constexpr int64_t most_work_to_overlap = 4;
 
@@ -185,8 +185,8 @@ void ArrayKernel::dispatch(const std::string& frame, int64_t groups, int64_t wor
     }
 }
 
-void ArrayKernel::run(int64_t groups, int64_t work) {
-    dispatch("ops/groups.comp", groups, work, 0);
+void ArrayKernel::run(int64_t groups, int64_t work, int64_t elements_per_group) {
+    dispatch("ops/groups.comp", groups, work, elements_per_group);
 }
 
 Array ArrayKernel::draw(DType dtype, const Shape& shape, int64_t work) {

@@ -30,7 +30,7 @@ public:
 
     /// Read at any index.
     ArrayKernel& gather(std::string name, const Array& array);
-    /// Read by `each` at the element's own index alone.
+    /// Read by `each` at the element's own index alone, or by `run` in the group's own run.
     ArrayKernel& stream(std::string name, const Array& array);
     /// Written at any index. The kernel may run more than once, for each part of a large array.
     ArrayKernel& scatter(std::string name, const Array& array);
@@ -42,8 +42,9 @@ public:
     /// The error that the kernel's `raise_alarm()` stands for.
     ArrayKernel& alarm(std::string message);
 
-    /// Calls the kernel's `run_group()`. `work` is a rough count of what one thread loads.
-    void run(int64_t groups, int64_t work = 16);
+    /// Calls the kernel's `run_group()`. `work` is a rough count of what one thread loads. With
+    /// `elements_per_group`, a group keeps to its own run of each array that it streams or writes.
+    void run(int64_t groups, int64_t work = 16, int64_t elements_per_group = 0);
     /// The array of the kernel's `element()`s; with the fragment back end, a packed one.
     Array each(DType dtype, const Shape& shape, int64_t work = 1,
                Backend backend = Backend::compute);
@@ -62,7 +63,6 @@ private:
     bool is_windowed(const Operand& operand) const;
     Kernel compile(const std::string& frame);
     Arguments arguments(int64_t window_first, int64_t window_size);
-    /// With `elements_per_group`, a group writes only its own run of each array.
     void dispatch(const std::string& frame, int64_t groups, int64_t work,
                   int64_t elements_per_group);
     Array draw(DType dtype, const Shape& shape, int64_t work);

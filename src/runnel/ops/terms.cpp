@@ -46,7 +46,7 @@ public:
                      : "") {}
 
     ArrayKernel kernel(const char* path, const Array& x, bool first, const Lines& lines,
-                       int64_t chunks) const {
+                       int64_t chunks, bool streams = false) const {
         ArrayKernel kernel(device_, path);
         kernel.slot("TERM", first ? terms_.term : "partial")
             .slot("COMBINE", terms_.combine)
@@ -54,14 +54,15 @@ public:
             .slot("WHOLE", flag(!alarm_.empty()))
             .slot("COMPLEX", flag(x.dtype() == DType::complex64))
             .slot("ELEMENT", glsl_type(dtype_))
-            .gather("x", x)
             .set("lines", lines.count())
             .set("length_of_line", lines.length)
             .set("inner", lines.inner)
             .set("chunks", chunks)
             .alarm(alarm_)
             .append(terms_.code);
-        if (first && terms_.y) kernel.gather("y", *terms_.y);
+        const auto read = streams ? &ArrayKernel::stream : &ArrayKernel::gather;
+        (kernel.*read)("x", x);
+        if (first && terms_.y) (kernel.*read)("y", *terms_.y);
         return kernel;
     }
 
@@ -72,7 +73,8 @@ public:
         const DType dtype = final_length ? dtype_ : DType::float64;
         Array result = device_.engine().allocate_pooled(
             dtype, {lines.count() * chunks.count * (paired_ && !final_length ? 2 : 1)});
-        kernel("ops/reduce.comp", x, first, lines, chunks.count)
+        const int64_t own_run = own_run_of_group(first, lines, chunks);
+        kernel("ops/reduce.comp", x, first, lines, chunks.count, own_run > 0)
             .slot("BYGROUP", flag(chunks.by_group))
             .slot("PERTHREAD", chunks.per_thread)
             .slot("RESULT", glsl_type(dtype))
@@ -83,14 +85,15 @@ public:
             .set("chunk_step", interleaved ? 1 : chunks.per_thread)
             .set("place_step", interleaved ? chunks.count : 1)
             .set("divisor", final_length.value_or(0))
-            .run(chunks.groups, chunks.per_thread);
+            .run(chunks.groups, chunks.per_thread, own_run);
         return result;
     }
 
     Array scan(const Array& x, bool first, const Lines& lines) const {
         const DType dtype = first ? dtype_ : DType::float64;
         const Chunks chunks(lines, scanned_per_thread);
-        ArrayKernel scanner = kernel("ops/scan.comp", x, first, lines, chunks.count);
+        const int64_t own_run = own_run_of_group(first, lines, chunks);
+        ArrayKernel scanner = kernel("ops/scan.comp", x, first, lines, chunks.count, own_run > 0);
         if (chunks.count > 1) {
             const Array sums = reduce(x, first, lines, chunks, false, std::nullopt);
             scanner.gather("totals", scan(sums, false, {lines.outer, chunks.count, lines.inner}));
@@ -101,11 +104,19 @@ public:
             .slot("CARRIES", flag(chunks.count > 1))
             .slot("RESULT", glsl_type(dtype))
             .scatter("result", result)
-            .run(result.size() == 0 ? 0 : chunks.groups, chunks.per_thread);
+            .run(result.size() == 0 ? 0 : chunks.groups, chunks.per_thread, own_run);
         return result;
     }
 
 private:
+    /// Its length, or 0 if groups read beyond one. An array past the storage block can then be
+    /// read a window at a time, in place of a slow copy to a texture.
+    int64_t own_run_of_group(bool first, const Lines& lines, const Chunks& chunks) const {
+        const bool keeps_to_it =
+            first && chunks.by_group && lines.count() == 1 && terms_.term != "head";
+        return keeps_to_it ? chunks.per_thread * threads : 0;
+    }
+
     Device& device_;
     const Terms& terms_;
     DType dtype_;
