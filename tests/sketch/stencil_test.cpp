@@ -120,7 +120,8 @@ TEST_CASE("auto fuses stencils unless drawing is faster, and the plain back ends
     CHECK(pass_on(Backend::fragment).backend == Backend::fragment);
 }
 
-TEST_CASE("auto draws pairs, scatters and wide stencils only on AMD's CPUs, or when tuned to") {
+TEST_CASE(
+    "auto draws pairs, scatters and wide stencils only on AMD's older CPUs, or when tuned to") {
     const std::string name = GENERATE("nbody", "physarum", "lenia");
     CAPTURE(name);
     const auto backend_of = [](const std::string& sketch, const SketchTuning& tuning) {
@@ -129,8 +130,10 @@ TEST_CASE("auto draws pairs, scatters and wide stencils only on AMD's CPUs, or w
             .back()
             .backend;
     };
-    const bool is_amd = read_file("/proc/cpuinfo").find("AuthenticAMD") != std::string::npos;
-    CHECK(backend_of(name, {}) == (is_amd ? backend_of("heat", {}) : Backend::compute));
+    const std::string cpu = read_file("/proc/cpuinfo");
+    const bool is_older_amd =
+        cpu.find("AuthenticAMD") != std::string::npos && cpu.find("avx512f") == std::string::npos;
+    CHECK(backend_of(name, {}) == (is_older_amd ? backend_of("heat", {}) : Backend::compute));
     CHECK(backend_of(name, {.packed = 1}) == Backend::fragment);
     CHECK(backend_of(name, {.packed = 0}) == Backend::compute);
 }

@@ -48,20 +48,20 @@ bool has_only_near_reads(const State& state) {
            });
 }
 
-bool cpu_is_amd() {
+bool cpu_is_amd_before_zen4() {
 #ifdef __x86_64__
-    return __builtin_cpu_is("amd");
+    return __builtin_cpu_is("amd") && !__builtin_cpu_supports("avx512f");
 #else
     return false;
 #endif
 }
 
 /// Software renderers draw maps and narrow stencils up to several times faster than they dispatch
-/// them, fused or not. Scatters, pairs and wide stencils are faster drawn on AMD's CPUs and much
-/// slower on Intel's. Timing both would make a run's bits depend on the machine's load.
+/// them, fused or not. Scatters, pairs and wide stencils are faster drawn on AMD's older CPUs, and
+/// much slower on the rest. Timing both would make a run's bits depend on the machine's load.
 bool draws_well(const State& state) {
     if (state.sketch.step.empty()) return false;
-    return cpu_is_amd() ? scatters_fit_draws(state) : has_only_near_reads(state);
+    return cpu_is_amd_before_zen4() ? scatters_fit_draws(state) : has_only_near_reads(state);
 }
 
 }  // namespace
