@@ -45,7 +45,9 @@ public:
     std::optional<int> allocate(int device, size_t bytes) const {
         const AllocationWishes wishes{.device = device};
         Allocation allocation = 0;
-        if (!call("cuMemCreate", &allocation, bytes, &wishes, 0ULL)) return std::nullopt;
+        // The arguments make the function's type, which must not name a type private to this file.
+        const void* const opaque_wishes = &wishes;
+        if (!call("cuMemCreate", &allocation, bytes, opaque_wishes, 0ULL)) return std::nullopt;
         int descriptor = -1;
         const bool exported =
             call("cuMemExportToShareableHandle", &descriptor, allocation, as_file_descriptor, 0ULL);
