@@ -1,6 +1,8 @@
 #include "runnel/ops/matmul.hpp"
 
 #include <cmath>
+#include <random>
+#include <set>
 
 #include "ops/matmul_reference.hpp"
 #include "runnel/core/format.hpp"
@@ -60,6 +62,10 @@ void check_tiles_on(const MatmulTiles& tiles, const Shape& a_shape, const Shape&
     options.form = MatmulForm::tuned;
     matmul_with_tiles(device(), product, on_device(a), on_device(b), options, tiles);
     CHECK(reference.first_mismatch(download(device(), product)) == "none");
+}
+
+gl::Capabilities card_with(int multiprocessors) {
+    return {.memory_bytes = int64_t{16} << 30, .features = {.multiprocessors = multiprocessors}};
 }
 
 template <typename T = float>
@@ -215,6 +221,42 @@ TEST_CASE("long sums can be cut into parts") {
     check_tiles_on<double>(tiles, {301, 33}, {17, 301}, {.transpose_a = true, .transpose_b = true});
     check_tiles_on(tiles, {3, 17, 300}, {3, 300, 18});
     check_shapes({17, 9001}, {9001, 40}, {}, std::array{MatmulForm::tuned});
+}
+
+TEST_CASE("tiles are chosen to keep every multiprocessor busy") {
+    for (const int multiprocessors : {20, 46, 82, 132}) {
+        const gl::Capabilities card = card_with(multiprocessors);
+        for (int64_t side = 1536; side <= 4096; side += 128) {
+            const MatmulTiles tiles = choose_tiles(card, DType::float32, {1, side, side, side});
+            const int64_t groups = side / tiles.rows * (side / tiles.columns) * tiles.parts;
+            CAPTURE(multiprocessors, side, groups);
+            CHECK(5 * groups >= 4 * round_up(groups, multiprocessors));
+        }
+    }
+}
+
+TEST_CASE("every choice of tiles fits the least device and multiplies rightly") {
+    std::mt19937 random(1);
+    const auto length = [&](int bits) { return 1 + int64_t(random() % (2U << random() % bits)); };
+    const gl::Capabilities card{};
+    std::set<std::tuple<DType, int, int>> seen;
+    for (int trial = 0; trial < 2000; ++trial) {
+        const DType dtype = trial % 2 == 0 ? DType::float32 : DType::float64;
+        const std::array extent{trial % 3 == 0 ? length(8) : 1, length(14), length(14), length(20)};
+        const auto [batches, rows, columns, terms] = extent;
+        CAPTURE(extent);
+        MatmulTiles tiles = choose_tiles(card, dtype, extent);
+        REQUIRE_NOTHROW(check_tiles(tiles, dtype, card.limits));
+        if (tiles.parts > 1) {
+            REQUIRE(batches == 1);
+            REQUIRE(tiles.parts * rows * columns * size_of(dtype) <= 16 << 20);
+        }
+        if (!seen.emplace(dtype, tiles.rows, tiles.columns).second) continue;
+        tiles.parts = 2;
+        const auto check = dtype == DType::float32 ? check_tiles_on<float> : check_tiles_on<double>;
+        check(tiles, {tiles.rows + 1, 71}, {71, tiles.columns + 3}, {});
+    }
+    CHECK(seen.size() > 2);
 }
 
 TEST_CASE("matmul's errors name the bad values") {

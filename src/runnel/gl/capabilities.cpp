@@ -68,6 +68,7 @@ Features query_features(bool nvidia) {
         features.subgroup_size = integer(GL_SUBGROUP_SIZE_KHR);
     }
     features.shuffles_in_warps = nvidia && features.subgroup_size == 32;
+    if (GLAD_GL_NV_shader_thread_group != 0) features.multiprocessors = integer(GL_SM_COUNT_NV);
     return features;
 }
 

@@ -27,6 +27,8 @@ struct Features {
     int subgroup_size = 0;
     /// A subgroup is 32 consecutive threads in every shader, which only NVIDIA promises.
     bool shuffles_in_warps = false;
+    /// The units that groups are shared among; 0 where the driver does not tell.
+    int multiprocessors = 0;
     /// Large transfers gain from pinned memory. Drivers where that is not measured go without.
     bool pins_memory = false;
     /// Which buffers take memory from outside OpenGL. RUNNEL_IMPORT can say `none` or `all`.

@@ -195,19 +195,10 @@ void run_tiles(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
     });
 }
 
-/// The length for about `parts` equal parts that leaves the fewest terms over.
-int64_t part_length(int64_t terms, int64_t parts) {
-    int64_t best = std::max<int64_t>(1, terms / parts);
-    for (int64_t fewer = parts - parts / 16; fewer < parts && fewer <= terms; ++fewer) {
-        if (terms % (terms / fewer) < terms % best) best = terms / fewer;
-    }
-    return best;
-}
-
 /// The parts of the sums become a batch of products, which are then added up in a fixed order.
 void run_in_parts(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
     const auto [batches, rows, columns, terms] = job.extent;
-    const int64_t length = part_length(terms, tiles.parts);
+    const int64_t length = tiles.part_length(terms);
     const int64_t parts = terms / length;
     const Array partial = device.engine().allocate_pooled(job.dtype(), {parts, rows, columns});
     MatmulJob split{{parts, rows, columns, length},

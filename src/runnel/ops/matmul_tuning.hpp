@@ -20,18 +20,20 @@ struct MatmulTiles {
     int thread_columns;
     /// Consecutive threads that sit side by side in the tile.
     int strip;
-    /// Each sum is cut into about so many parts, for products that have too few tiles to fill a
-    /// GPU.
+    /// Each sum is cut into about so many parts, for products whose tiles would leave part of a
+    /// GPU idle.
     int parts = 1;
 
     int threads() const { return rows / thread_rows * (columns / thread_columns); }
     int64_t shared_bytes(DType dtype) const;
+    /// The length of about `parts` equal parts that leaves the fewest terms over.
+    int64_t part_length(int64_t terms) const;
 };
 
 /// Refuses tiles that the kernel or the device cannot take, with the reason.
 void check_tiles(const MatmulTiles& tiles, DType dtype, const gl::Limits& limits);
 
-/// The best known tiles for these batches, rows, columns and terms.
+/// The tiles that should be fastest for these batches, rows, columns and terms.
 MatmulTiles choose_tiles(const gl::Capabilities& device, DType dtype,
                          const std::array<int64_t, 4>& extent);
 
