@@ -28,7 +28,7 @@ SIZES: dict[str, tuple[tuple[int, ...], int | None]] = {
     "heat3d": ((512,), 64),
     "nbody": ((270_336, 1000), 4096),
     "lbm3d": ((256,), None),
-    "matmul": ((4096, 4097, 1000), 512),
+    "matmul": ((4096, 4097, 1536, 1000), 512),
     "matmul-deep": ((1_000_000,), 4096),
     **dict.fromkeys(("eval", "sum", "cumsum", "sort"), ((2**26,), 2**20)),
     "fft2": ((4096,), 512),
