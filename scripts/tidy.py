@@ -17,6 +17,7 @@ from pathlib import Path
 
 CONFIG = Path(__file__).resolve().parents[1] / ".clang-tidy"
 MOST_LINES = 2500
+UNITY_INCLUDE = re.compile(r'^#include "(.*)"', re.M)
 # What a line that starts in the first column declares.
 DECLARED = re.compile(r"^(?!using namespace|namespace|template)\w[^(={\n]*[ &*](\w+) ?[(={]", re.M)
 
@@ -33,7 +34,10 @@ def flags_by_file(build: Path) -> dict[Path, list[str]]:
     found = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
-        found[Path(entry["file"])] = words[1 : words.index("-o")]
+        file = Path(entry["file"])
+        # A unity file stands for the sources that it includes.
+        sources = UNITY_INCLUDE.findall(file.read_text()) if "Unity" in file.parts else [file]
+        found |= {Path(source).resolve(): words[1 : words.index("-o")] for source in sources}
     return found
 
 

@@ -32,6 +32,7 @@ function(runnel_embed target namespace)
         DEPENDS ${files} ${stem}.txt ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
         COMMENT "Embedding the files of ${target}")
     target_sources(${target} PRIVATE ${stem}.cpp)
+    set_source_files_properties(${stem}.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}

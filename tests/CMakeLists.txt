@@ -6,7 +6,8 @@ target_include_directories(runnel_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR
 target_link_libraries(runnel_test_support PUBLIC runnel_core runnel_warnings Catch2::Catch2)
 # Catch2's macros are slow to optimise, and the time goes to the GPU anyway.
 target_compile_options(runnel_test_support PUBLIC -O1)
-set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0
+    SKIP_UNITY_BUILD_INCLUSION ON)
 
 # One program per folder. STRICT runs it again under RUNNEL_STRICT=1; DATA and SLOW add the test
 # cases tagged [data] and [slow], which the plain run leaves out.

@@ -10,13 +10,13 @@
 namespace runnel::bench {
 namespace {
 
-using Cell = std::array<int64_t, 3>;
+using Site = std::array<int64_t, 3>;
 
 constexpr double viscosity = 0.02;
 constexpr float speed = 0.02F;
-constexpr uint32_t seed = 1;
+constexpr uint32_t lattice_seed = 1;
 constexpr int checked_steps = 3;
-constexpr double bytes_per_cell = 2.0 * 19 * sizeof(float);
+constexpr double lattice_bytes_per_cell = 2.0 * 19 * sizeof(float);
 
 struct Fluid {
     double density = 0;
@@ -28,19 +28,19 @@ class Reference {
 public:
     explicit Reference(int64_t size) : size_(size) {
         for (int64_t code = 0; code < 27; ++code) {
-            const Cell direction{code % 3 - 1, code / 3 % 3 - 1, code / 9 - 1};
+            const Site direction{code % 3 - 1, code / 3 % 3 - 1, code / 9 - 1};
             if (direction[0] * direction[1] * direction[2] == 0) directions_.push_back(direction);
         }
     }
 
-    Fluid fluid(const Cell& cell, int step) const {
+    Fluid fluid(const Site& cell, int step) const {
         Fluid sum{.density = step == 0 ? 1.0 : 0.0};
         if (step == 0) {
             for (int axis = 0; axis < 3; ++axis)
-                sum.velocity[axis] = speed * noise(3 * index_of(cell) + axis, seed);
+                sum.velocity[axis] = speed * noise(3 * index_of(cell) + axis, lattice_seed);
             return sum;
         }
-        for (const Cell& direction : directions_) {
+        for (const Site& direction : directions_) {
             const double amount = arriving(cell, direction, step);
             sum.density += amount;
             for (int axis = 0; axis < 3; ++axis)
@@ -49,13 +49,13 @@ public:
         return sum;
     }
 
-    int64_t index_of(const Cell& cell) const {
+    int64_t index_of(const Site& cell) const {
         const auto wrap = [&](int64_t place) { return (place % size_ + size_) % size_; };
         return (wrap(cell[2]) * size_ + wrap(cell[1])) * size_ + wrap(cell[0]);
     }
 
 private:
-    static double equilibrium(const Fluid& fluid, const Cell& direction) {
+    static double equilibrium(const Fluid& fluid, const Site& direction) {
         constexpr std::array weights{1.0 / 3, 1.0 / 18, 1.0 / 36};
         double along = 0;
         double squared = 0;
@@ -69,8 +69,8 @@ private:
                (fluid.density + 3 * along + 4.5 * along * along - 1.5 * squared);
     }
 
-    double arriving(const Cell& cell, const Cell& direction, int step) const {
-        const Cell from{cell[0] - direction[0], cell[1] - direction[1], cell[2] - direction[2]};
+    double arriving(const Site& cell, const Site& direction, int step) const {
+        const Site from{cell[0] - direction[0], cell[1] - direction[1], cell[2] - direction[2]};
         const double settled = equilibrium(fluid(from, step - 1), direction);
         if (step == 1) return settled;
         const double before = arriving(from, direction, step - 1);
@@ -78,10 +78,10 @@ private:
     }
 
     int64_t size_;
-    std::vector<Cell> directions_;
+    std::vector<Site> directions_;
 };
 
-double check(SketchRun& simulation, const Row& row) {
+double check_lattice(SketchRun& simulation, const Row& row) {
     simulation.step(checked_steps);
     const HostArray velocity = simulation.read("velocity");
     const Reference reference(row.size);
@@ -89,7 +89,7 @@ double check(SketchRun& simulation, const Row& row) {
     const size_t count = places.size();
     Comparison comparison;
     for (size_t at = 0; at < count * count * count; ++at) {
-        const Cell cell{places[at % count], places[at / count % count], places[at / count / count]};
+        const Site cell{places[at % count], places[at / count % count], places[at / count / count]};
         const Fluid fluid = reference.fluid(cell, checked_steps);
         for (int axis = 0; axis < 3; ++axis) {
             comparison.add(velocity.values<float>()[3 * reference.index_of(cell) + axis],
@@ -104,7 +104,7 @@ double check(SketchRun& simulation, const Row& row) {
 void run_lbm3d(Device& device, const Settings& settings,
                const std::function<void(const Row&)>& report) {
     const int64_t size = choose_size(device, settings, 256, 24);
-    HostArray start = noise_array(device, {size, size, size, 3}, seed);
+    HostArray start = noise_array(device, {size, size, size, 3}, lattice_seed);
     for (float& value : start.values<float>()) value *= speed;
     RunOptions options{.params = {{"viscosity", format_text("{}", viscosity)}}};
     options.inputs.emplace("velocity", LoadedArray{std::move(start)});
@@ -112,10 +112,10 @@ void run_lbm3d(Device& device, const Settings& settings,
                           .size = size,
                           .unit = "Mcells/s",
                           .options = std::move(options),
-                          .check = check,
+                          .check = check_lattice,
                           .steps = 4,
                           .items_per_step = static_cast<double>(size * size * size),
-                          .ceiling = 1e3 * measure_copy(device).rate / bytes_per_cell,
+                          .ceiling = 1e3 * measure_copy(device).rate / lattice_bytes_per_cell,
                           .items_per_unit = 1e6};
     race_backends(device, race, settings.backend, report);
 }

@@ -30,7 +30,7 @@ std::array<double, 3> force_on(int64_t atom, std::span<const float> positions, d
 }
 
 /// The crystal melts first, since a liquid's uneven cells are what users time.
-double check(int64_t melting_steps, SketchRun& simulation, const Row& row) {
+double check_liquid(int64_t melting_steps, SketchRun& simulation, const Row& row) {
     simulation.step(melting_steps);
     const HostArray position = simulation.read("position");
     const HostArray force = simulation.read("force");
@@ -58,7 +58,7 @@ void run_lennard_jones(Device& device, const Settings& settings,
                                {"density", "0.84"},
                                {"cutoff", "2.5"},
                                {"kT", "2"}}},
-        .check = std::bind_front(check, device.engine().capabilities().software ? 50 : 300),
+        .check = std::bind_front(check_liquid, device.engine().capabilities().software ? 50 : 300),
         .steps = 4,
         .items_per_step = static_cast<double>(atoms),
         .items_per_unit = 1e6};

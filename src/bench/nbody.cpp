@@ -41,7 +41,7 @@ std::array<double, 3> acceleration_of(int64_t body, std::span<const float> bodie
 
 /// One leapfrog step from rest, so that the velocities hold nothing but the forces. The second
 /// kick starts from the device's positions: moving every body in float64 would take minutes.
-double check(const HostArray& start, SketchRun& simulation, const Row& row) {
+double check_gravity(const HostArray& start, SketchRun& simulation, const Row& row) {
     simulation.step(1);
     const HostArray position = simulation.read("position");
     const HostArray velocity = simulation.read("velocity");
@@ -75,7 +75,7 @@ void run_nbody(Device& device, const Settings& settings,
                           .size = count,
                           .unit = "Gpairs/s",
                           .options = std::move(options),
-                          .check = std::bind_front(check, std::cref(start)),
+                          .check = std::bind_front(check_gravity, std::cref(start)),
                           .steps = 1,
                           .items_per_step = std::pow(static_cast<double>(count), 2),
                           .ceiling = measure_fma(device).rate / operations_per_pair};

@@ -11,7 +11,7 @@
 namespace runnel::bench {
 namespace {
 
-constexpr double tolerance = 1e-5;
+constexpr double op_tolerance = 1e-5;
 
 std::vector<Array> run_once(Device& device, const OpCase& task, const std::vector<Array>& inputs,
                             const OptionValues& options, Backend backend) {
@@ -57,7 +57,7 @@ void run_case(const OpCase& task, Device& device, const Settings& settings,
         results.emplace_back(download(device, result));
     Comparison comparison;
     task.compare(given, results, comparison);
-    row.error = comparison.checked_error(row, tolerance);
+    row.error = comparison.checked_error(row, op_tolerance);
 
     const Work work = [&](int64_t times) {
         for (; times > 0; --times) run_once(device, task, inputs, options, backend);

@@ -118,7 +118,7 @@ void compare_patch(const Stencil& stencil, const std::vector<HostArray>& results
 }
 
 /// Checks patches all over the grid, with its edges and corners.
-double check(const Stencil& stencil, SketchRun& simulation, const Row& row) {
+double check_stencil(const Stencil& stencil, SketchRun& simulation, const Row& row) {
     simulation.step(stencil.steps);
     std::vector<HostArray> results;
     results.reserve(stencil.fields.size());
@@ -151,7 +151,7 @@ void race(Device& device, const Stencil& stencil, const Settings& settings,
                    .size = stencil.shape.back(),
                    .unit = "Gcells/s",
                    .options = std::move(options),
-                   .check = std::bind_front(check, std::cref(stencil)),
+                   .check = std::bind_front(check_stencil, std::cref(stencil)),
                    .steps = stencil.steps,
                    .items_per_step = static_cast<double>(element_count(stencil.shape)),
                    .ceiling = measure_copy(device).rate / bytes_per_cell},

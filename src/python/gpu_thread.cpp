@@ -72,7 +72,7 @@ struct Ticket {
 /// That of the running job.
 const Ticket* serving = nullptr;
 /// Opened by the first job that needs it. Never destroyed: at exit the driver may already be gone.
-Device* device = nullptr;
+Device* shared_device = nullptr;
 
 /// In the child. The exit handlers of NVIDIA's driver would destroy the parent's context, so it
 /// ends without C's, as the children of `multiprocessing` do.
@@ -90,7 +90,7 @@ void note_fork() {
 void release_context() {
     if (is_forked) return;
     const auto release = [] {
-        if (device != nullptr) device->engine().context()->release();
+        if (shared_device != nullptr) shared_device->engine().context()->release();
     };
     queue.load()->add(release).wait();
 }
@@ -168,13 +168,13 @@ void stop_if_asked() {
 }
 
 Device& the_device(const std::optional<std::string>& choice) {
-    if (device == nullptr) device = new Device({.choice = choice.value_or("")});
+    if (shared_device == nullptr) shared_device = new Device({.choice = choice.value_or("")});
     static const std::string chosen = choice.value_or("");
     if (choice && *choice != chosen) {
         refuse("the device is open already, and is {}; choose it before any other call",
-               device->engine().capabilities().renderer);
+               shared_device->engine().capabilities().renderer);
     }
-    return *device;
+    return *shared_device;
 }
 
 }  // namespace runnel::python

@@ -12,8 +12,8 @@
 namespace runnel::viewer {
 namespace {
 
-constexpr const char* widget = "##code";
-constexpr int settling_frames = 2;
+constexpr const char* code_widget_id = "##code";
+constexpr int scroll_settling_frames = 2;
 
 struct Typing {
     std::string buffer;
@@ -67,8 +67,9 @@ void CodeBox::edit(std::string& text, bool read_only) {
     Typing typing{text, jump_};
     const Box box = remaining_box();
     const bool changed = ImGui::InputTextMultiline(
-        widget, typing.buffer.data(), typing.buffer.capacity() + 1, {box.width(), box.height()},
-        read_only ? ImGuiInputTextFlags_ReadOnly : callbacks, on_typing, &typing);
+        code_widget_id, typing.buffer.data(), typing.buffer.capacity() + 1,
+        {box.width(), box.height()}, read_only ? ImGuiInputTextFlags_ReadOnly : callbacks,
+        on_typing, &typing);
     mark("code", box);
     if (cursor_line_ == 0) text_when_entered_ = text;
     cursor_line_ = typing.cursor_line;
@@ -76,7 +77,7 @@ void CodeBox::edit(std::string& text, bool read_only) {
     // Escape makes ImGui drop all that was typed since the box was entered.
     if (!ImGui::IsItemActive() && typing.buffer == text_when_entered_) {
         ++generation_;
-        frames_to_scroll_ = settling_frames + 1;
+        frames_to_scroll_ = scroll_settling_frames + 1;
         return;
     }
     text = typing.buffer;
@@ -89,7 +90,7 @@ void CodeBox::draw(const std::string& name, int revision, std::string& text, boo
         revision_ = revision;
         ++generation_;
         cursor_line_ = 0;
-        frames_to_scroll_ = settling_frames;
+        frames_to_scroll_ = scroll_settling_frames;
     }
     ImGui::PushFont(code_font());
     ImGui::PushID(generation_);
@@ -100,7 +101,7 @@ void CodeBox::draw(const std::string& name, int revision, std::string& text, boo
         ImGui::CalcTextSize(std::to_string(std::max(lines, 99)).c_str()).x + scaled(6));
     if (jump_) {
         scroll_ = std::max(0.0F, static_cast<float>(*jump_) * line_height - box.height() / 2);
-        frames_to_scroll_ = settling_frames;
+        frames_to_scroll_ = scroll_settling_frames;
     }
     ImGui::SetCursorScreenPos(box.low);
     ImGui::PushStyleColor(ImGuiCol_FrameBg, colour::well);
@@ -110,8 +111,8 @@ void CodeBox::draw(const std::string& name, int revision, std::string& text, boo
     // The widget scrolls in a child window of its own name, which this enters again. Newer
     // versions of ImGui would hand that window the focus that the widget has just been given.
     ImGuiID& activated = ImGui::GetCurrentContext()->NavActivateId;
-    if (activated == ImGui::GetID(widget)) activated = 0;
-    ImGui::BeginChild(widget);
+    if (activated == ImGui::GetID(code_widget_id)) activated = 0;
+    ImGui::BeginChild(code_widget_id);
     const float top = box.low.y + ImGui::GetStyle().FramePadding.y - ImGui::GetScrollY();
     if (frames_to_scroll_ > 0) {
         ImGui::SetScrollY(scroll_);

@@ -6,7 +6,7 @@ using namespace runnel::test;
 
 namespace {
 
-const std::string field = "fields.u = { type = 'float', shape = [4] }\n";
+const std::string one_field = "fields.u = { type = 'float', shape = [4] }\n";
 
 std::string refusal_of(const Sketch& sketch, const RunOptions& options = {}) {
     return error_of([&] { SketchRun(device(), sketch, options); });
@@ -20,8 +20,9 @@ LoadedArray loaded(const Shape& shape, const std::vector<float>& values, Content
 
 TEST_CASE("mistakes in sketch.toml name their line and cause") {
     const std::vector<std::array<std::string, 2>> mistakes{
-        {field + "titel = 'x'", "sketch.toml:3: error: unknown key 'titel'; did you mean 'title'?"},
-        {field + "params.n = { default = 3", "sketch.toml:3"},
+        {one_field + "titel = 'x'",
+         "sketch.toml:3: error: unknown key 'titel'; did you mean 'title'?"},
+        {one_field + "params.n = { default = 3", "sketch.toml:3"},
         {"fields.u = { type = 'flaot', shape = [4] }", "did you mean 'float'?"},
         {"fields.u = { type = 'float', shape = ['n'] }", "'n'"},
         {"fields.u = { type = 'float', shape = [1, 1, 1, 1] }", "1 to 3 axes"},
@@ -29,21 +30,21 @@ TEST_CASE("mistakes in sketch.toml name their line and cause") {
         {"fields.u = { type = 'int', shape = [4], boundary = 0.5 }",
          "cannot have the boundary 0.5"},
         {"fields.u = { type = 'float', shape = ['5 / 2'] }", "whole number"},
-        {field + "params.length = { default = 1 }", "GLSL built-in"},
-        {field + "params.n = { default = 9, max = 5 }", "at most 5"},
-        {field + "params.n = { default = '0.2' }", "without quotes"},
-        {field + "params.n = { default = 'a', choices = ['a', 'A'] }", "there twice"},
-        {field + "metrics.a = { sum = 'next.u' }", "not next"},
-        {field + "view.volume = true", "three axes"},
-        {field + "view.steps_per_frame = 0.5", "whole number"},
-        {field + "brush.radius = 0", "above 0"},
-        {field + "brush.writes = ['w']", "unknown field 'w'"},
-        {field + "params.a = { value = 'a + 1' }", "depends on itself"},
-        {field + "metrics.a = { sum = 'u * a' }", "depends on itself"},
-        {field + "metrics.a = { sum = 'uu' }", "sketch.toml:3"},
-        {field + "step = [{ map = 'gone.glsl', writes = ['u'] }]", "cannot find gone.glsl"},
-        {field + "step = [{ map = 'p.glsl', writes = ['w'] }]", "unknown field 'w'"},
-        {field + "require = [{ condition = '1 > 2', message = 'too small' }]", "too small"}};
+        {one_field + "params.length = { default = 1 }", "GLSL built-in"},
+        {one_field + "params.n = { default = 9, max = 5 }", "at most 5"},
+        {one_field + "params.n = { default = '0.2' }", "without quotes"},
+        {one_field + "params.n = { default = 'a', choices = ['a', 'A'] }", "there twice"},
+        {one_field + "metrics.a = { sum = 'next.u' }", "not next"},
+        {one_field + "view.volume = true", "three axes"},
+        {one_field + "view.steps_per_frame = 0.5", "whole number"},
+        {one_field + "brush.radius = 0", "above 0"},
+        {one_field + "brush.writes = ['w']", "unknown field 'w'"},
+        {one_field + "params.a = { value = 'a + 1' }", "depends on itself"},
+        {one_field + "metrics.a = { sum = 'u * a' }", "depends on itself"},
+        {one_field + "metrics.a = { sum = 'uu' }", "sketch.toml:3"},
+        {one_field + "step = [{ map = 'gone.glsl', writes = ['u'] }]", "cannot find gone.glsl"},
+        {one_field + "step = [{ map = 'p.glsl', writes = ['w'] }]", "unknown field 'w'"},
+        {one_field + "require = [{ condition = '1 > 2', message = 'too small' }]", "too small"}};
     for (const auto& mistake : mistakes) {
         CHECK_THAT(error_of([&] { SketchRun(device(), sketch_of(mistake[0])); }),
                    mentions(mistake[1]));

@@ -32,7 +32,7 @@ int device_count() {
     }
 }
 
-std::string describe(const std::vector<DeviceEntry>& devices) {
+std::string describe_devices(const std::vector<DeviceEntry>& devices) {
     std::string lines;
     for (const DeviceEntry& device : devices) {
         lines += format_text("\n  {}: {}", device.index,
@@ -61,7 +61,7 @@ std::vector<DeviceEntry> list_devices(bool strict) {
         }
     }
     if (std::ranges::all_of(devices, [](const auto& device) { return !device.capabilities; })) {
-        fail_without_device(devices.empty() ? "EGL lists no devices" : describe(devices));
+        fail_without_device(devices.empty() ? "EGL lists no devices" : describe_devices(devices));
     }
     return devices;
 }
@@ -79,7 +79,7 @@ std::shared_ptr<gl::Context> open_device(const std::string& choice, bool strict)
     }
     if (software) return software;
     refuse("no usable device matches '{}'. The devices are:{}", choice,
-           describe(list_devices(strict)));
+           describe_devices(list_devices(strict)));
 }
 
 std::string device_label(const gl::Capabilities& capabilities) {

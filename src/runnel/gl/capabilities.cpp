@@ -13,7 +13,7 @@
 namespace runnel::gl {
 namespace {
 
-int integer(GLenum name) {
+int query_integer(GLenum name) {
     GLint value = 0;
     glGetIntegerv(name, &value);
     return value;
@@ -33,15 +33,17 @@ Limits query_limits() {
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &block_bytes);
     // Drivers compute offsets within a block in 32 bits.
     limits.storage_block_bytes = std::min<int64_t>(block_bytes, std::numeric_limits<int>::max());
-    limits.storage_alignment = std::max(16, integer(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT));
-    limits.storage_blocks = std::min(integer(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS),
-                                     integer(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS));
-    limits.shader_outputs = integer(GL_MAX_COMBINED_SHADER_OUTPUT_RESOURCES);
-    limits.draw_buffers = std::min(integer(GL_MAX_DRAW_BUFFERS), integer(GL_MAX_COLOR_ATTACHMENTS));
-    limits.samplers =
-        std::min(integer(GL_MAX_TEXTURE_IMAGE_UNITS), integer(GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS));
-    limits.texture_size = integer(GL_MAX_TEXTURE_SIZE);
-    limits.shared_bytes = integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
+    limits.storage_alignment =
+        std::max(16, query_integer(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT));
+    limits.storage_blocks = std::min(query_integer(GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS),
+                                     query_integer(GL_MAX_SHADER_STORAGE_BUFFER_BINDINGS));
+    limits.shader_outputs = query_integer(GL_MAX_COMBINED_SHADER_OUTPUT_RESOURCES);
+    limits.draw_buffers =
+        std::min(query_integer(GL_MAX_DRAW_BUFFERS), query_integer(GL_MAX_COLOR_ATTACHMENTS));
+    limits.samplers = std::min(query_integer(GL_MAX_TEXTURE_IMAGE_UNITS),
+                               query_integer(GL_MAX_COMPUTE_TEXTURE_IMAGE_UNITS));
+    limits.texture_size = query_integer(GL_MAX_TEXTURE_SIZE);
+    limits.shared_bytes = query_integer(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
     return limits;
 }
 
@@ -63,19 +65,20 @@ Features query_features(bool nvidia) {
     constexpr int shuffles =
         GL_SUBGROUP_FEATURE_BASIC_BIT_KHR | GL_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT_KHR;
     if (GLAD_GL_KHR_shader_subgroup != 0 &&
-        (integer(GL_SUBGROUP_SUPPORTED_STAGES_KHR) & GL_COMPUTE_SHADER_BIT) != 0 &&
-        (integer(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & shuffles) == shuffles) {
-        features.subgroup_size = integer(GL_SUBGROUP_SIZE_KHR);
+        (query_integer(GL_SUBGROUP_SUPPORTED_STAGES_KHR) & GL_COMPUTE_SHADER_BIT) != 0 &&
+        (query_integer(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & shuffles) == shuffles) {
+        features.subgroup_size = query_integer(GL_SUBGROUP_SIZE_KHR);
     }
     features.shuffles_in_warps = nvidia && features.subgroup_size == 32;
-    if (GLAD_GL_NV_shader_thread_group != 0) features.multiprocessors = integer(GL_SM_COUNT_NV);
+    if (GLAD_GL_NV_shader_thread_group != 0)
+        features.multiprocessors = query_integer(GL_SM_COUNT_NV);
     return features;
 }
 
 int64_t query_memory(bool software) {
     if (software) return int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
     if (GLAD_GL_NVX_gpu_memory_info == 0) return 0;
-    return int64_t{integer(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX)} * 1024;
+    return int64_t{query_integer(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX)} * 1024;
 }
 
 /// 0 for other drivers.

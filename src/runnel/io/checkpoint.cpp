@@ -16,10 +16,10 @@ using Bytes = std::span<const std::byte>;
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::string_view magic = "\x89RUNNEL\n";
+constexpr std::string_view checkpoint_magic = "\x89RUNNEL\n";
 constexpr uint32_t newest_version = 1;
 /// An element's name takes a few bytes of it for each atom.
-constexpr uint32_t longest_header = 1U << 30;
+constexpr uint32_t max_checkpoint_header = 1U << 30;
 constexpr int deepest_header = 8;
 
 uint32_t crc_after(uint32_t before, Bytes bytes) {
@@ -116,14 +116,15 @@ Checkpoint read_body(const json& header, Reader& reader) {
 
 Checkpoint read_checkpoint(std::istream& input) {
     Reader reader(input);
-    if (reader.left() < std::ssize(magic) || reader.text(magic.size()) != magic)
+    if (reader.left() < std::ssize(checkpoint_magic) ||
+        reader.text(checkpoint_magic.size()) != checkpoint_magic)
         refuse("it is not a checkpoint");
     const uint32_t version = reader.word();
     if (version != newest_version) {
         refuse("this Runnel reads checkpoint format {}, not {}", newest_version, version);
     }
     const uint32_t length = reader.word();
-    if (length > longest_header) refuse("the checkpoint is damaged: its header is too long");
+    if (length > max_checkpoint_header) refuse("the checkpoint is damaged: its header is too long");
     const std::string text = reader.text(length);
     reader.check_sum();
     const auto stay_shallow = [](int depth, json::parse_event_t, const json&) {
@@ -143,7 +144,7 @@ Checkpoint read_checkpoint(std::istream& input) {
 PendingFile stage_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
     const std::string header =
         header_of(checkpoint).dump(-1, ' ', false, json::error_handler_t::replace);
-    if (header.size() > longest_header)
+    if (header.size() > max_checkpoint_header)
         fail("{}: the labels are too many for a checkpoint", path.string());
     return {path, [&](std::ostream& output) {
                 uint32_t crc = 0;
@@ -154,7 +155,7 @@ PendingFile stage_checkpoint(const std::filesystem::path& path, const Checkpoint
                 const auto write_word = [&](uint32_t word) {
                     write(std::as_bytes(std::span(&word, 1)));
                 };
-                write(std::as_bytes(std::span(magic)));
+                write(std::as_bytes(std::span(checkpoint_magic)));
                 write_word(newest_version);
                 write_word(header.size());
                 write(std::as_bytes(std::span(header)));
@@ -174,9 +175,9 @@ Checkpoint load_checkpoint(const std::filesystem::path& path) {
 bool is_checkpoint(const std::filesystem::path& path) {
     std::error_code ignored;
     if (!is_regular_file(path, ignored)) return false;
-    std::string start(magic.size(), '\0');
+    std::string start(checkpoint_magic.size(), '\0');
     std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-    return start == magic;
+    return start == checkpoint_magic;
 }
 
 }  // namespace runnel

@@ -33,7 +33,7 @@ const std::map<std::string, Operator> operators{
     {"/", {7, "divide"}},           {"//", {7, "floor_divide"}},
     {"%", {7, "remainder"}},        {"**", {unary + 1, "power"}}};
 
-const std::map<std::string, double> constants{
+const std::map<std::string, double> named_constants{
     {"pi", std::numbers::pi}, {"e", std::numbers::e}, {"inf", HUGE_VAL}, {"nan", NAN}};
 
 /// GLSL's tokens, with ** and // joined and ++ and -- parted.
@@ -140,7 +140,7 @@ private:
             return closed(call(name, arguments));
         }
         if (!from_numpy && arrays_.contains(name)) return arrays_.at(name);
-        if (constants.contains(name)) return constants.at(name);
+        if (named_constants.contains(name)) return named_constants.at(name);
         refuse("the expression uses '{0}', which is not given; add {0}=FILE", name);
     }
 

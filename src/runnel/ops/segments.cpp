@@ -7,7 +7,7 @@ namespace runnel {
 namespace {
 
 /// As in ops/segments.glsl.
-constexpr int64_t tile_size = 2048;
+constexpr int64_t segment_tile_size = 2048;
 
 Array find_tiles(Device& device, const Array& offsets, int64_t terms, const std::string& alarm) {
     const int64_t items = terms + offsets.size() - 1;
@@ -19,7 +19,7 @@ Array find_tiles(Device& device, const Array& offsets, int64_t terms, const std:
         .gather("offsets", offsets)
         .set("term_count", terms)
         .alarm(alarm)
-        .each(DType::int32, {ceil_div(items, tile_size) + 1}, 32);
+        .each(DType::int32, {ceil_div(items, segment_tile_size) + 1}, 32);
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ namespace {
 
 using namespace pieces;
 
-constexpr int64_t group_size = 256;
+constexpr int64_t transpose_threads = 256;
 constexpr int64_t tile_side = 32;
 constexpr int64_t elements_per_submission = int64_t{1} << 26;
 
@@ -80,7 +80,7 @@ Array swap_in_buffers(Device& device, const Array& array, const Axes& extent, bo
     const Kernel& kernel =
         device.engine().kernel(tiled ? "ops/transpose_tiled.comp" : "ops/transpose_compute.comp",
                                {{"ELEMENT", size_of(array.dtype()) == 4 ? "uint" : "uvec2"},
-                                {"THREADS", std::to_string(group_size)},
+                                {"THREADS", std::to_string(transpose_threads)},
                                 {"TILE", std::to_string(tile_side)}});
     Capacity capacity{.volume = elements_per_submission};
     if (tiled) {
@@ -94,7 +94,7 @@ Array swap_in_buffers(Device& device, const Array& array, const Axes& extent, bo
                                   {"to", to.written_by(piece).as_words()},
                                   {"to_stride", to.strides_in(piece)}};
         if (tiled) return kernel.dispatch(grid_of(piece, capacity.tile), arguments);
-        kernel.dispatch_linear(ceil_div(elements_in(piece.count), group_size), arguments);
+        kernel.dispatch_linear(ceil_div(elements_in(piece.count), transpose_threads), arguments);
     });
     return to.array;
 }

@@ -9,20 +9,20 @@
 namespace runnel {
 namespace {
 
-constexpr std::string_view folder = "assets/colormaps/";
+constexpr std::string_view colormap_folder = "assets/colormaps/";
 
 }  // namespace
 
 std::vector<std::string> colormap_names() {
     std::vector<std::string> names;
     for (const auto& [path, text] : embedded_files()) {
-        if (path.starts_with(folder)) names.push_back(std::filesystem::path(path).stem());
+        if (path.starts_with(colormap_folder)) names.push_back(std::filesystem::path(path).stem());
     }
     return names;
 }
 
 std::vector<uint32_t> colormap_stops(const std::string& name) {
-    const auto text = read_embedded(format_text("{}{}.txt", folder, name));
+    const auto text = read_embedded(format_text("{}{}.txt", colormap_folder, name));
     if (!text) throw InputError(unknown("colour map", name, colormap_names()));
     std::vector<uint32_t> stops;
     for (const std::string_view line : split(*text, '\n')) {

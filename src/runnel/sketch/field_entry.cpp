@@ -11,15 +11,15 @@ namespace {
 using Names = std::vector<std::string>;
 
 /// In the order of Edge::Kind.
-const Names edge_kinds{"clamp", "wrap", "mirror"};
+const Names edge_kind_names{"clamp", "wrap", "mirror"};
 
 Edge read_edge(const Setting& side, const Names& params) {
-    const auto kind = std::ranges::find(edge_kinds, side.text_value);
-    if (kind != edge_kinds.end()) {
-        return {.kind = static_cast<Edge::Kind>(kind - edge_kinds.begin()), .stated = true};
+    const auto kind = std::ranges::find(edge_kind_names, side.text_value);
+    if (kind != edge_kind_names.end()) {
+        return {.kind = static_cast<Edge::Kind>(kind - edge_kind_names.begin()), .stated = true};
     }
     if (side.type == Setting::Type::text && name_problem(side.text_value).empty()) {
-        side.choice(concatenated(edge_kinds, params));
+        side.choice(concatenated(edge_kind_names, params));
     }
     return {Edge::Kind::constant, side.formula(params), true};
 }

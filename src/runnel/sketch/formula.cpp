@@ -64,7 +64,8 @@ const std::map<std::string, Binary> binary_functions{
     {"pow", [](double a, double b) { return std::pow(a, b); }},
 };
 
-const std::map<std::string, double> constants{{"pi", std::numbers::pi}, {"true", 1}, {"false", 0}};
+const std::map<std::string, double> formula_constants{
+    {"pi", std::numbers::pi}, {"true", 1}, {"false", 0}};
 
 Node constant_node(double value) {
     return [value](const Formula::Lookup&) { return value; };
@@ -149,7 +150,8 @@ private:
             reject(format_text("unexpected '{}'", token.text));
         }
         if (accept("(")) return call(token.text);
-        if (constants.contains(token.text)) return constant_node(constants.at(token.text));
+        if (formula_constants.contains(token.text))
+            return constant_node(formula_constants.at(token.text));
         formula_.names_.insert(token.text);
         return [name = token.text](const Lookup& lookup) { return lookup(name); };
     }

@@ -13,7 +13,7 @@ using namespace strips;
 using std::to_string;
 
 /// A lane's margin comes from its direct neighbour, which has four cells.
-constexpr int largest_radius = 4;
+constexpr int max_fused_radius = 4;
 /// With more, a 3-D kernel can take minutes to compile.
 constexpr int largest_volume_radius = 1;
 
@@ -49,7 +49,7 @@ constexpr std::array depths{16, 12, 8, 6, 4, 3, 2};
 
 bool can_fuse(const State& state, const Routine& routine) {
     return routine.grid.rank >= 2 &&
-           routine.radius <= (is_volume(routine) ? largest_volume_radius : largest_radius) &&
+           routine.radius <= (is_volume(routine) ? largest_volume_radius : max_fused_radius) &&
            !state.packed && !state.debug && routine.scattered.empty() &&
            routine.scope.metrics.empty() && !routine.uses_arrays() &&
            routine.grid.size[0] >= margin_of(routine) && routine.grid.size[1] > 0 &&

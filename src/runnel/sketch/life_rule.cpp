@@ -6,11 +6,11 @@
 namespace runnel {
 namespace {
 
-constexpr int counts = 9;
+constexpr int neighbor_counts = 9;
 
 std::string digits_of(int mask) {
     std::string digits;
-    for (int count = 0; count < counts; ++count) {
+    for (int count = 0; count < neighbor_counts; ++count) {
         if ((mask >> count & 1) != 0) digits += static_cast<char>('0' + count);
     }
     return digits;
@@ -35,7 +35,7 @@ int parse_life_rule(std::string_view text) {
     int bits = 0;
     int shift = 0;
     for (const char c : rule) {
-        if (c == 'b' || c == 's') shift = c == 'b' ? 0 : counts;
+        if (c == 'b' || c == 's') shift = c == 'b' ? 0 : neighbor_counts;
         if (c >= '0' && c <= '8') bits |= 1 << (shift + c - '0');
     }
     return bits;
@@ -47,7 +47,7 @@ std::string format_life_rule(int rule) {
 }
 
 std::array<int, 2> life_rule_masks(int rule) {
-    return {rule & ((1 << counts) - 1), rule >> counts};
+    return {rule & ((1 << neighbor_counts) - 1), rule >> neighbor_counts};
 }
 
 }  // namespace runnel

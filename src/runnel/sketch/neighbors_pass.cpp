@@ -10,12 +10,12 @@
 namespace runnel {
 namespace {
 
-constexpr int threads = 128;
+constexpr int neighbor_threads = 128;
 /// It keeps a launch on a weak GPU well inside the watchdog's two seconds, at a liquid's density.
 /// Fewer would leave most of a GPU idle, and take no less time.
 constexpr int64_t least_particles_per_launch = int64_t{1} << 16;
 constexpr int64_t most_particles_per_launch = int64_t{1} << 20;
-constexpr int64_t pairs_per_launch = int64_t{1} << 32;
+constexpr int64_t neighbor_pairs_per_launch = int64_t{1} << 32;
 /// Looking for crowds waits for the device, and they take many steps to form.
 constexpr int64_t runs_between_looks = 64;
 /// What one launch takes from each of a particle's 18 runs of the list, where the driver caps a
@@ -34,7 +34,7 @@ Recipe sums_recipe(const State& state, const Routine& routine, Field& total) {
     }
     require_one_block(routine.read(), routine, state);
     return {.body = "sketch/neighbor_sums.comp",
-            .slots = {{"THREADS", std::to_string(threads)}},
+            .slots = {{"THREADS", std::to_string(neighbor_threads)}},
             .outputs = {&total},
             .total = &total};
 }
@@ -113,11 +113,11 @@ private:
                     std::clamp<int64_t>(3 * largest_bin(device, list, count(), bins), 1, count());
             }
         }
-        if (count() * count() > pairs_per_launch && runs_++ % runs_between_looks == 0) {
+        if (count() * count() > neighbor_pairs_per_launch && runs_++ % runs_between_looks == 0) {
             const int64_t others = std::min(count(), 27 * largest_bin(device, list, count(), bins));
             particles_per_launch_ =
-                std::clamp<int64_t>(pairs_per_launch / (others + 1), least_particles_per_launch,
-                                    most_particles_per_launch);
+                std::clamp<int64_t>(neighbor_pairs_per_launch / (others + 1),
+                                    least_particles_per_launch, most_particles_per_launch);
         }
         for (int64_t part = 0; part < longest_run; part += chunk) {
             for (int64_t first = 0; first < count(); first += particles_per_launch_) {
@@ -139,7 +139,8 @@ private:
                           {"rn_first_other", part_of_runs[0]},
                           {"rn_end_other", part_of_runs[1]},
                           {"rn_out_rn_total_words", writes(total_.spare()).as_words()}});
-        sums_.kernel().dispatch_linear(std::max<int64_t>(1, ceil_div(rows, threads)), arguments);
+        sums_.kernel().dispatch_linear(std::max<int64_t>(1, ceil_div(rows, neighbor_threads)),
+                                       arguments);
     }
 
     State& state_;

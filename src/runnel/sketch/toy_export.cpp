@@ -12,7 +12,7 @@ namespace {
 using Json = nlohmann::json;
 namespace fs = std::filesystem;
 
-constexpr int deepest_nesting = 256;
+constexpr int max_json_nesting = 256;
 
 /// The site's and the API's ids for Buffers A to D.
 constexpr std::array buffer_ids{"4dXGR8 257", "XsXGR8 258", "4sXGR8 259", "XdfGR8 260"};
@@ -37,8 +37,8 @@ public:
 
     Sketch read() {
         const auto stay_shallow = [this](int depth, Json::parse_event_t, const Json&) {
-            if (depth > deepest_nesting)
-                refuse("{} nests more than {} deep", path_, deepest_nesting);
+            if (depth > max_json_nesting)
+                refuse("{} nests more than {} deep", path_, max_json_nesting);
             return true;
         };
         const Json root = Json::parse(read_(path_).value_or(""), stay_shallow);
