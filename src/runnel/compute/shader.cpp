@@ -57,6 +57,11 @@ Shader& Shader::add_extension(const SourceLine& line) {
     return *this;
 }
 
+Shader& Shader::predefine(std::string_view name) {
+    lines_.insert(lines_.begin() + 1, {format_text("#define {} 1", name), {"generated"}});
+    return *this;
+}
+
 Shader& Shader::add(const SourceText& text) {
     lines_.insert(lines_.end(), text.begin(), text.end());
     return *this;

@@ -28,6 +28,8 @@ public:
             return add_line(format_text("#define {} {}", name, value));
         }
     }
+    /// Defines a macro ahead of all the code, even what has been added already.
+    Shader& predefine(std::string_view name);
     Shader& add(const SourceText& text);
     /// Adds one of the engine's files, by its path under shaders/.
     Shader& add_file(const std::string& path);

@@ -106,6 +106,7 @@ Capabilities query_capabilities(bool strict) {
     found.quirks.buffers_under_4gib = mesa != 0;
     found.quirks.double_arrays_round = nvidia;
     found.quirks.large_buffers_slow = nvidia;
+    found.quirks.inexact_doubles = strict || !(nvidia || llvmpipe);
     return found;
 }
 
@@ -131,6 +132,11 @@ std::vector<std::string> describe(const Quirks& quirks) {
         lines.emplace_back(
             "large-buffers-slow: OpenGL's own memory loses bandwidth from 512 MiB in use; large "
             "arrays take theirs from libcuda.so.1 where it loads");
+    }
+    if (quirks.inexact_doubles) {
+        lines.emplace_back(
+            "inexact-doubles: the driver's / and sqrt of doubles are not known to round correctly; "
+            "Runnel uses its own");
     }
     return lines;
 }

@@ -42,6 +42,7 @@ struct Quirks {
     bool buffers_under_4gib = false;
     bool double_arrays_round = false;
     bool large_buffers_slow = false;
+    bool inexact_doubles = false;
 };
 
 /// Passes that all loops of one shader run may take together under `Quirks::loop_cap`.
@@ -62,7 +63,8 @@ struct Capabilities {
     bool is_large_card() const { return !software && memory_bytes >= int64_t{8} << 30; }
 };
 
-/// Asks the current context. `strict` keeps the minimum limits and leaves out every feature.
+/// Asks the current context. `strict` keeps the minimum limits, leaves out every feature, and does
+/// not trust the driver's doubles.
 Capabilities query_capabilities(bool strict);
 
 /// "name: reason" for each quirk that is on.

@@ -1,0 +1,129 @@
+// Correctly rounded division and square root of doubles. Some drivers give `/` and sqrt only a
+// float's accuracy, or divide by multiplying with a reciprocal. The engine defines
+// RN_INEXACT_DOUBLES for those.
+#ifndef RN_INEXACT_DOUBLES
+double rn_quotient(double a, double b) { return a / b; }
+double rn_root(double a) { return sqrt(a); }
+#else
+// Both are long division. A float estimates each group of digits, and integers keep the exact
+// remainder. No arithmetic is done in doubles, so it does not matter whether the driver fuses,
+// reorders or emulates them, or flushes subnormals.
+
+// A wide integer has 64 bits, in two's complement, with the low word first.
+uvec2 rn_wide(int value) { return uvec2(value, value >> 31); }
+uvec2 rn_wide_sum(uvec2 a, uvec2 b) { return a + b + uvec2(0, a.x + b.x < a.x); }
+uvec2 rn_wide_difference(uvec2 a, uvec2 b) { return a - b - uvec2(0, a.x < b.x); }
+uvec2 rn_wide_product(uvec2 a, uvec2 b) {
+    uint high, low;
+    umulExtended(a.x, b.x, high, low);
+    return uvec2(low, high + a.x * b.y + a.y * b.x);
+}
+uvec2 rn_wide_left(uvec2 a, int bits) {
+    uvec2 moved = a << (bits & 31);
+    return bits >= 32 ? uvec2(0, moved.x) : moved | uvec2(0, a.x >> 1 >> (~bits & 31));
+}
+uvec2 rn_wide_right(uvec2 a, int bits) {
+    uvec2 moved = a >> (bits & 31);
+    return bits >= 32 ? uvec2(moved.y, 0) : moved | uvec2(a.y << 1 << (~bits & 31), 0);
+}
+bool rn_wide_is_negative(uvec2 a) { return int(a.y) < 0; }
+float rn_wide_estimate(uvec2 a) { return float(int(a.y)) * 4294967296.0 + float(a.x); }
+
+// The high words of an infinity and of a NaN.
+const uint rn_infinite_word = 0x7ff00000u;
+const uint rn_nan_word = 0x7ff80000u;
+
+// A word that is 0 for a zero, rn_infinite_word for an infinity, and above that for a NaN.
+uint rn_size_word(uvec2 words) { return (words.y & 0x7fffffffu) | min(words.x, 1u); }
+
+// The 53 digits of a finite, nonzero double. A subnormal's biased exponent comes out below 1.
+uvec2 rn_significand(uvec2 words, out int exponent) {
+    exponent = int(words.y >> 20) & 0x7ff;
+    uvec2 digits = uvec2(words.x, words.y & 0xfffffu);
+    if (exponent != 0) return digits | uvec2(0, 0x100000);
+    int shift = digits.y != 0u ? 20 - findMSB(digits.y) : 52 - findMSB(digits.x);
+    exponent = 1 - shift;
+    return rn_wide_left(digits, shift);
+}
+
+// The words of the double nearest to a value of 54 digits, which are less than 1 off: too low if
+// the remainder is positive, and too high if it is negative.
+uvec2 rn_nearest_double(uvec2 digits, uvec2 remainder, int exponent) {
+    if (exponent >= 0x7ff) return uvec2(0, rn_infinite_word);
+    if (rn_wide_is_negative(remainder)) digits = rn_wide_sum(digits, rn_wide(-1));
+    bool inexact = remainder != uvec2(0);
+    if (exponent < 1) {
+        int shift = min(1 - exponent, 63);
+        uvec2 kept = rn_wide_right(digits, shift);
+        inexact = inexact || rn_wide_left(kept, shift) != digits;
+        digits = kept;
+    }
+    // A tie goes to the even neighbour. The leading digit adds 1 to the exponent.
+    int increment = inexact || (digits.x & 2u) != 0u ? 1 : 0;
+    return rn_wide_right(rn_wide_sum(digits, rn_wide(increment)), 1) +
+           uvec2(0, max(exponent - 1, 0) << 20);
+}
+
+// Appends `bits` digits to a quotient. A float is accurate enough for 18.
+void rn_extend_quotient(inout uvec2 quotient, inout uvec2 remainder, uvec2 divisor,
+                        float reciprocal, int bits) {
+    float estimate = rn_wide_estimate(remainder) * reciprocal * float(1 << bits);
+    uvec2 digits = rn_wide(int(roundEven(estimate)));
+    quotient = rn_wide_sum(rn_wide_left(quotient, bits), digits);
+    remainder = rn_wide_difference(rn_wide_left(remainder, bits), rn_wide_product(digits, divisor));
+}
+
+double rn_quotient(double a, double b) {
+    uvec2 above = unpackDouble2x32(a);
+    uvec2 below = unpackDouble2x32(b);
+    int exponent, divisor_exponent;
+    uvec2 remainder = rn_significand(above, exponent);
+    uvec2 divisor = rn_significand(below, divisor_exponent);
+    exponent += 1023 - divisor_exponent;
+    if (rn_wide_is_negative(rn_wide_difference(remainder, divisor))) {
+        remainder = rn_wide_left(remainder, 1);
+        --exponent;
+    }
+    float reciprocal = 1.0 / rn_wide_estimate(divisor);
+    uvec2 quotient = uvec2(0);
+    rn_extend_quotient(quotient, remainder, divisor, reciprocal, 17);
+    rn_extend_quotient(quotient, remainder, divisor, reciprocal, 18);
+    rn_extend_quotient(quotient, remainder, divisor, reciprocal, 18);
+    uvec2 words = rn_nearest_double(quotient, remainder, exponent);
+
+    uvec2 sizes = uvec2(rn_size_word(above), rn_size_word(below));
+    bool infinite = sizes.x == rn_infinite_word || sizes.y == 0u;
+    bool zero = sizes.x == 0u || sizes.y == rn_infinite_word;
+    if (infinite || zero) words = uvec2(0, infinite ? rn_infinite_word : 0u);
+    words.y |= (above.y ^ below.y) & 0x80000000u;
+    bool undefined = (infinite && zero) || max(sizes.x, sizes.y) > rn_infinite_word;
+    return packDouble2x32(undefined ? uvec2(0, rn_nan_word) : words);
+}
+
+// Appends `bits` digits to a root, by a step of Newton's method.
+void rn_extend_root(inout uvec2 root, inout uvec2 remainder, int bits) {
+    float estimate = rn_wide_estimate(remainder) / rn_wide_estimate(root) * float(1 << (bits - 1));
+    uvec2 digits = rn_wide(int(roundEven(estimate)));
+    uvec2 before = rn_wide_left(root, bits);
+    root = rn_wide_sum(before, digits);
+    remainder = rn_wide_difference(rn_wide_left(remainder, 2 * bits),
+                                   rn_wide_product(digits, rn_wide_sum(before, root)));
+}
+
+double rn_root(double a) {
+    uvec2 given = unpackDouble2x32(a);
+    int exponent;
+    uvec2 square = rn_significand(given, exponent);
+    // The exponent's bias is odd, so an even one stands for an odd power of two.
+    square = rn_wide_left(square, ~exponent & 1);
+    uvec2 root = uvec2(sqrt(rn_wide_estimate(square)), 0);
+    uvec2 remainder = rn_wide_difference(square, rn_wide_product(root, root));
+    rn_extend_root(root, remainder, 13);
+    rn_extend_root(root, remainder, 14);
+    uvec2 words = rn_nearest_double(root, remainder, (exponent + 1023) >> 1);
+
+    uint size = rn_size_word(given);
+    if (size == 0u || size >= rn_infinite_word) words = given;
+    return packDouble2x32(size != 0u && rn_wide_is_negative(given) ? uvec2(0, rn_nan_word) : words);
+}
+#endif
