@@ -2,20 +2,18 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/frame_pattern.hpp"
+#include "runnel/sketch/checkpoint_files.hpp"
 #include "runnel/sketch/sketch_run.hpp"
 
 namespace runnel::cli {
-
-/// From now on, the first SIGINT or SIGTERM only makes `interrupted` true. A second ends the
-/// process.
-void catch_interrupts();
-bool interrupted();
 
 /// Saves a run's checkpoint when one is due.
 class Checkpoints {
 public:
     /// With no other use for `--every`, that is the interval.
-    Checkpoints(const RunRequest& request, SketchRun& simulation, bool every_is_used);
+    Checkpoints(const RunRequest& request, SketchRun& simulation, CheckpointFiles& files,
+                bool every_is_used);
 
     /// The steps from here to the next that is due by their number.
     int64_t steps_to_next() const;
@@ -24,8 +22,9 @@ public:
     void save();
 
 private:
-    std::optional<std::string> file_;
+    std::optional<FramePattern> pattern_;
     SketchRun& simulation_;
+    CheckpointFiles& files_;
     std::optional<int64_t> steps_;
     double seconds_;
     int64_t last_step_;

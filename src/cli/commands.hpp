@@ -54,6 +54,8 @@ struct RunRequest : SketchRequest {
     std::optional<int64_t> checkpoint_steps;
     std::optional<double> checkpoint_seconds;
     std::optional<std::string> resume_file;
+
+    int64_t max_steps() const { return steps.value_or(until ? default_cap : default_steps); }
 };
 
 struct CheckRequest : SketchRequest {

@@ -3,14 +3,15 @@
 #include <set>
 
 #include "runnel/core/fail.hpp"
+#include "runnel/io/output_paths.hpp"
 
 namespace runnel::cli {
 
 void require_distinct(const std::vector<std::filesystem::path>& paths) {
     std::set<std::filesystem::path> seen;
     for (const auto& path : paths) {
-        if (!seen.insert(weakly_canonical(absolute(path))).second) {
-            refuse("{}: two outputs would be written to it", path.string());
+        if (!seen.insert(real_path_of(path)).second) {
+            refuse("{}: two outputs would be written to it; give each its own name", path.string());
         }
     }
 }

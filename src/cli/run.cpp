@@ -2,14 +2,16 @@
 
 #include "cli/checkpoints.hpp"
 #include "cli/commands.hpp"
-#include "cli/metrics_log.hpp"
-#include "cli/outputs.hpp"
 #include "cli/run_files.hpp"
+#include "cli/run_paths.hpp"
 #include "cli/stepper.hpp"
 #include "cli/stop_condition.hpp"
 #include "runnel/compute/device_choice.hpp"
+#include "runnel/core/exit_status.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/core/interrupts.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/io/output_paths.hpp"
 
 namespace runnel::cli {
 namespace {
@@ -21,55 +23,69 @@ void size_toy(const RunRequest& request, const Sketch& sketch, RunOptions& optio
     options.params.emplace("height", std::to_string(request.image_size->height));
 }
 
-std::shared_ptr<const Checkpoint> checkpoint_to_resume(const RunRequest& request) {
-    if (!request.resume_file) return nullptr;
-    Checkpoint saved = load_checkpoint(*request.resume_file);
-    saved.seed = request.seed.value_or(saved.seed);
-    return std::make_shared<Checkpoint>(std::move(saved));
+/// A run that starts anew where another left its checkpoint has probably lost its `--resume`. That
+/// run's history goes aside with the checkpoint, so that it can still be resumed.
+void keep_earlier_run(const RunRequest& request, const CheckpointFiles& checkpoint_files,
+                      const RunFiles& files) {
+    const std::vector<std::filesystem::path> history = files.history_paths();
+    if (!request.checkpoint_file || history.empty()) return;
+    const std::optional<std::string> moved = checkpoint_files.make_room(*request.checkpoint_file);
+    if (!moved) return;
+    note(*moved);
+    for (const std::filesystem::path& path : history) {
+        if (has_contents(path)) note(move_aside(path, "belongs with that checkpoint"));
+    }
 }
 
 struct Stepping {
     int64_t steps = 0;
     double seconds = 0;
     bool was_interrupted = false;
+    /// The condition of `--until` holds.
+    bool reached = false;
 };
 
-Stepping take_steps(const RunRequest& request, SketchRun& simulation, PrintedLines& printed,
-                    std::optional<StopCondition>& until, std::optional<MetricsLog>& log,
-                    RunFiles& files) {
-    const int64_t total =
-        request.steps.value_or(until ? RunRequest::default_cap : RunRequest::default_steps);
-    const bool looks = until || log || files.has_frames();
-    const int64_t stride = looks ? request.every.value_or(1) : std::max<int64_t>(total, 1);
+Stepping take_steps(const RunRequest& request, const Device& device, SketchRun& simulation,
+                    PrintedLines& printed, std::optional<StopCondition>& until, RunFiles& files,
+                    CheckpointFiles& checkpoint_files) {
+    const int64_t total = request.max_steps();
+    const bool looks = until || files.records();
+    const int64_t stride = looks ? request.every.value_or(1) : INT64_MAX;
+    // On a CPU a check costs about one step. On a GPU its waits cost dozens, so there a look
+    // checks only if a metric is not finite, or the watch has the time.
+    const bool checks_each_look = device.engine().capabilities().software;
+    StabilityWatch watch(simulation);
     Stepper stepper(simulation, total, printed);
-    Checkpoints checkpoints(request, simulation, looks);
-    if (request.checkpoint_file || request.video_file) catch_interrupts();
-    const auto record = [&] {
-        if (log) log->add_row(simulation);
-        files.save_frames();
-    };
-    if (total > 0) record();
+    Checkpoints checkpoints(request, simulation, checkpoint_files, looks);
+    if (total > 0) files.record(watch);
     bool reached = false;
     bool stops = false;
     // The first look at the condition follows some steps, because a metric of change starts at 0.
     while (!stops) {
-        stepper.advance(std::min({stride - stepper.steps() % stride, total - stepper.steps(),
-                                  checkpoints.steps_to_next()}));
+        // Looks fall on the same steps however often a run is stopped and resumed.
+        stepper.advance(std::min({stride - simulation.step_index() % stride,
+                                  total - stepper.steps(), checkpoints.steps_to_next()}));
         stops = stepper.steps() == total || interrupted();
-        if (stops || stepper.steps() % stride == 0) {
-            record();
+        if (!stops) watch.check_if_due();
+        if (looks && (stops || simulation.step_index() % stride == 0)) {
+            if (checks_each_look) watch.check();
+            files.record(watch);
             reached = until && until->holds(simulation);
             if (until) stepper.set_status(until->last_values());
         }
         stops |= reached;
-        if (stops || checkpoints.is_due()) checkpoints.save();
+        if (!stops && !checkpoints.is_due()) continue;
+        // After a power cut, the history must reach as far as the checkpoint does.
+        files.sync();
+        checkpoints.save();
     }
-    const bool ended_early = !reached && stepper.steps() < total;
-    if (until && !reached && !ended_early) {
-        fail("'{}' is still false after {} steps ({}); --steps raises the cap", until->text(),
-             total, until->last_values());
-    }
-    return {stepper.steps(), stepper.seconds(), ended_early};
+    return {stepper.steps(), stepper.seconds(), !reached && stepper.steps() < total, reached};
+}
+
+[[noreturn]] void fail_as_interrupted(const RunRequest& request, int64_t step) {
+    if (!request.checkpoint_file) fail("interrupted at step {}", step);
+    fail("interrupted at step {}; --resume {} goes on from there", step,
+         shell_path(FramePattern(*request.checkpoint_file).at(step)));
 }
 
 Json report_of(const RunRequest& request, Backend backend, const Device& device,
@@ -111,13 +127,22 @@ void print_summary(const Json& report) {
 }  // namespace
 
 void run_command(const RunRequest& request, const SharedOptions& shared) {
-    const Sketch sketch = load_sketch(request.sketch);
+    SketchFiles source = SketchFiles::find(request.sketch);
+    const Sketch sketch = source.load();
     std::optional<StopCondition> until;
     if (request.until) until.emplace(*request.until, sketch);
-    std::optional<MetricsLog> log;
-    if (request.metrics_file) log.emplace(*request.metrics_file, sketch);
-    check_run_files(request, sketch);
-    std::shared_ptr<const Checkpoint> resumed = checkpoint_to_resume(request);
+    CheckpointFiles checkpoint_files;
+    std::shared_ptr<const Checkpoint> resumed;
+    // The history is matched to the seed as it was saved.
+    std::optional<Checkpoint> resumed_settings;
+    if (request.resume_file) {
+        Checkpoint saved = checkpoint_files.resume(*request.resume_file);
+        resumed_settings = {saved.source, saved.title, saved.digest,
+                            saved.step,   saved.seed,  saved.params};
+        saved.seed = request.seed.value_or(saved.seed);
+        resumed = std::make_shared<Checkpoint>(std::move(saved));
+    }
+    OutputClaims claims = check_run_paths(request, source, sketch, resumed ? resumed->step : 0);
 
     Device device({.choice = shared.device});
     RunOptions options = options_for(request, sketch, shared);
@@ -125,25 +150,37 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
     options.resume = std::move(resumed);
     PrintedLines printed(options.debug);
     SketchRun simulation(device, sketch, std::move(options));
-    RunFiles results(request, device, simulation);
+    std::optional<InterruptCatcher> catcher;
+    RunFiles files(request, device, simulation, std::move(claims));
+    if (request.checkpoint_file || files.records()) catcher.emplace();
     note_if_software(device.engine().capabilities());
     print_notes(simulation);
+    if (resumed_settings) {
+        files.resume_history(*resumed_settings);
+    } else {
+        keep_earlier_run(request, checkpoint_files, files);
+    }
 
-    const Stepping stepping = take_steps(request, simulation, printed, until, log, results);
-    simulation.require_stable();
-    // Metrics can fail too, so they are taken before any file changes.
-    const Json report = report_of(request, shared.backend_or_auto(), device, simulation, stepping);
-
-    std::vector<PendingFile> files = results.stage_results(!stepping.was_interrupted);
-    if (log) files.push_back(log->stage());
-    commit_all(files);
+    Stepping stepping;
+    Json report;
+    try {
+        stepping = take_steps(request, device, simulation, printed, until, files, checkpoint_files);
+        simulation.require_stable();
+        // Metrics can fail too, so they are taken before any result is saved.
+        report = report_of(request, shared.backend_or_auto(), device, simulation, stepping);
+        if (!stepping.was_interrupted) files.save_results();
+    } catch (...) {
+        // The frames so far show how the run went wrong. If they fail too, both errors are printed.
+        exit_status_of([&] { files.save_video(); });
+        throw;
+    }
+    files.save_video();
     printed.flush();
 
-    if (stepping.was_interrupted) {
-        fail("interrupted at step {}{}", simulation.step_index(),
-             request.checkpoint_file
-                 ? "; --resume " + shell_path(*request.checkpoint_file) + " goes on from there"
-                 : "");
+    if (stepping.was_interrupted) fail_as_interrupted(request, simulation.step_index());
+    if (until && !stepping.reached) {
+        fail("'{}' is still false after {} steps ({}); --steps raises the cap", until->text(),
+             stepping.steps, until->last_values());
     }
     if (shared.json) return print_json(report);
     print_summary(report);

@@ -1,37 +1,54 @@
 #pragma once
 
+#include <map>
+
 #include "cli/commands.hpp"
-#include "runnel/io/video.hpp"
+#include "cli/metrics_table.hpp"
+#include "cli/output_claims.hpp"
+#include "cli/run_video.hpp"
 #include "runnel/render/view_settings.hpp"
-#include "runnel/sketch/sketch_run.hpp"
 
 namespace runnel::cli {
 
-/// Refuses, before any work, the outputs of a run that could not be written.
-void check_run_files(const RunRequest& request, const Sketch& sketch);
-
-/// The fields, picture and video that a run saves. One whose name has a pattern such as `%05d` is a
-/// series of frames, numbered by step.
+/// The fields, pictures, metrics and video that a run saves. Its history is the files that grow at
+/// each look: the metrics, the video and trajectories.
 class RunFiles {
 public:
-    /// Refuses a format that cannot hold its field.
-    RunFiles(const RunRequest& request, Device& device, SketchRun& simulation);
+    /// Refuses a format that cannot hold its field. It changes no file.
+    RunFiles(const RunRequest& request, Device& device, SketchRun& simulation, OutputClaims claims);
 
-    bool has_frames() const;
-    /// Saves the present step's frames, unless the run has blown up.
-    void save_frames();
-    /// The video, and if the run is `complete` the files that are not frames.
-    std::vector<PendingFile> stage_results(bool complete);
+    /// Whether anything is saved at each look.
+    bool records() const { return metrics_ || has_frames_; }
+    std::vector<std::filesystem::path> history_paths() const;
+    /// Goes on with the history that the checkpoint's run left.
+    void resume_history(const Checkpoint& resumed);
+
+    /// Saves the present step's frames and metrics, unless the run has blown up.
+    void record(StabilityWatch& watch);
+    /// Waits until the metrics and trajectories are on the disk.
+    void sync() const;
+    /// Does nothing the second time.
+    void save_video();
+    /// Saves the fields and the picture that are not frames: all of them or none.
+    void save_results();
 
 private:
-    std::vector<PendingFile> stage(bool frames);
-    HostArray draw();
+    void save_files(bool frames);
+    const HostArray& picture();
 
     const RunRequest& request_;
     Device& device_;
     SketchRun& simulation_;
+    OutputClaims claims_;
+    bool has_frames_ = false;
     ViewSettings view_;
-    std::optional<Video> video_;
+    /// The picture of `drawn_step_`, which `--image` and the video share.
+    std::optional<HostArray> picture_;
+    int64_t drawn_step_ = -1;
+    std::optional<MetricsTable> metrics_;
+    std::unique_ptr<RunVideo> video_;
+    /// By file.
+    std::map<std::string, StepLog> trajectories_;
 };
 
 }  // namespace runnel::cli

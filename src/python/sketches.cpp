@@ -4,8 +4,9 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/render/view.hpp"
+#include "runnel/sketch/checkpoint_files.hpp"
 #include "runnel/sketch/named.hpp"
-#include "runnel/sketch/sketch_files.hpp"
+#include "runnel/sketch/stability_watch.hpp"
 
 namespace runnel::python {
 namespace {
@@ -20,6 +21,7 @@ struct Running {
     SketchRun simulation;
     std::shared_ptr<DebugLog> log;
     std::vector<std::string> notes;
+    CheckpointFiles checkpoints;
     int64_t batch = 1;
 };
 
@@ -40,14 +42,17 @@ std::shared_ptr<Running> open_sketch(Device& device, Opening& opening) {
                        .params = opening.params,
                        .recalls_tuning = true,
                        .debug = opening.debug ? std::make_shared<DebugLog>() : nullptr};
+    CheckpointFiles checkpoints;
     if (opening.resume) {
-        Checkpoint saved = load_checkpoint(*opening.resume);
+        Checkpoint saved = checkpoints.resume(*opening.resume);
         saved.seed = opening.seed.value_or(saved.seed);
         if (!opening.sketch) opening.sketch = source_of(saved);
         options.resume = std::make_shared<Checkpoint>(std::move(saved));
     }
     if (!opening.sketch) refuse("name a sketch, or a checkpoint to resume");
-    const Sketch sketch = load_sketch(*opening.sketch);
+    SketchFiles files = SketchFiles::find(*opening.sketch);
+    const Sketch sketch = files.load();
+    checkpoints.protect(files);
     for (const auto& [field, file] : opening.files)
         options.inputs.emplace(field, load_field(sketch, field, file));
     for (auto& [field, values] : opening.arrays) {
@@ -59,7 +64,8 @@ std::shared_ptr<Running> open_sketch(Device& device, Opening& opening) {
     std::shared_ptr<DebugLog> log = options.debug;
     SketchRun simulation(device, sketch, std::move(options));
     std::ranges::move(simulation.notes(), std::back_inserter(notes));
-    return held(Running{std::move(simulation), std::move(log), std::move(notes)});
+    return held(
+        Running{std::move(simulation), std::move(log), std::move(notes), std::move(checkpoints)});
 }
 
 void take_batches(Running& running, int64_t steps) {
@@ -68,6 +74,9 @@ void take_batches(Running& running, int64_t steps) {
     int64_t unit = 1;
     for (const PassReport& pass : simulation.passes())
         unit = std::max<int64_t>(unit, pass.steps_per_pass);
+    // Only a long call pays for a watch.
+    const auto watched_from = std::chrono::steady_clock::now() + 4 * batch_time;
+    std::optional<StabilityWatch> watch;
     while (steps != 0) {
         stop_if_asked();
         const int64_t batch = std::min(steps, unit * running.batch);
@@ -78,6 +87,9 @@ void take_batches(Running& running, int64_t steps) {
         const auto taken = std::chrono::steady_clock::now() - began;
         if (taken < batch_time && batch == unit * running.batch) running.batch *= 2;
         if (taken > 4 * batch_time) running.batch = ceil_div(running.batch, 2);
+        if (steps == 0 || began + taken < watched_from) continue;
+        if (!watch) watch.emplace(simulation);
+        watch->check_if_due();
     }
     simulation.require_stable();
 }
@@ -112,8 +124,14 @@ auto as_job(Result (*work)(Running&, Arguments...)) {
 
 using Name = const std::string&;
 
-void set_param(Running& running, Name name, Name text) {
-    running.simulation.set_param(name, text);
+void set_params(Running& running, const Texts& params) {
+    running.simulation.set_params(params, "to ask for that, call restart() in place of set()");
+    running.batch = 1;
+}
+
+void restart(Running& running, const Texts& params) {
+    running.simulation.restart(params);
+    running.checkpoints.forget();
     running.batch = 1;
 }
 
@@ -164,7 +182,8 @@ void bind_sketches(py::module_& module) {
         }))
         .def_readonly("notes", &Running::notes)
         .def("step", as_job(take_batches))
-        .def("set", as_job(set_param))
+        .def("set", as_job(set_params))
+        .def("restart", as_job(restart))
         .def("metrics", as_job(metrics_of))
         .def("fields", as_job(fields_of))
         .def("take_printed", as_job(take_printed))
@@ -180,7 +199,7 @@ void bind_sketches(py::module_& module) {
                  run_job([&] { running.simulation.write(field, std::move(copy)); });
              })
         .def("checkpoint", as_job(+[](Running& running, Name path) {
-                 stage_checkpoint(path, running.simulation.checkpoint()).commit();
+                 return running.checkpoints.save(path, running.simulation.checkpoint());
              }));
     module.def("sketches", builtin_sketch_names);
     module.def("save_picture", [](Name path, const py::buffer& pixels) {

@@ -4,6 +4,8 @@
 #include <thread>
 #include <utility>
 
+#include "runnel/core/fail.hpp"
+#include "runnel/core/interrupts.hpp"
 #include "viewer/saving.hpp"
 
 namespace runnel::viewer {
@@ -27,6 +29,7 @@ bool App::simulates() const {
 
 void App::run() {
     while (!desk_.window.closing() || !editor_.may_quit()) {
+        if (interrupted()) fail("interrupted");
         desk_.window.stay_open();
         const double began = now();
         const Window::Events events = desk_.window.poll();
@@ -36,7 +39,7 @@ void App::run() {
         take_keys(events);
         if (watch_files()) calm_frames_ = 0;
         if (desk_.window.minimised()) {
-            desk_.window.wait(-1);
+            desk_.window.wait(recording() ? watch_seconds : -1);
             continue;
         }
         frame();
@@ -75,11 +78,11 @@ void App::wait_for_next_frame(double began) {
     std::this_thread::sleep_for(std::chrono::duration<double>(began + least - now()));
     if (simulates() || calm_frames_ < settling_frames || desk_.window.closing()) return;
     const bool has_notice = !desk_.notice().empty();
-    if (editable_files() == nullptr) {
+    if (editable_files() == nullptr && !recording()) {
         desk_.window.wait(has_notice ? notice_check_seconds : -1);
     } else {
-        // Looking at the files draws nothing.
-        while (!desk_.window.wait(watch_seconds) && !watch_files() &&
+        // Looking at the files, or for a signal, draws nothing.
+        while (!desk_.window.wait(watch_seconds) && !interrupted() && !watch_files() &&
                has_notice != desk_.notice().empty()) {
         }
     }

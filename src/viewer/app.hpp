@@ -51,6 +51,7 @@ private:
     void take_keys(const Window::Events& events);
 
     bool simulates() const;
+    bool recording() const { return bench_ && bench_->recording(); }
     void frame();
     void wait_for_next_frame(double began);
     void write_status(const std::map<std::string, Box>& marks);

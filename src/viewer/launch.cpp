@@ -14,7 +14,7 @@ std::string command_for(const Launch& launch, int64_t steps, const std::string& 
     for (const auto& [field, file] : launch.inputs)
         line += " --in " + shell_word(format_text("{}={}", field, file));
     if (!launch.resume.empty()) line += " --resume " + shell_path(launch.resume);
-    if (launch.seed != 0) line += format_text(" --seed {}", launch.seed);
+    if (launch.seed) line += format_text(" --seed {}", *launch.seed);
     if (launch.backend != Backend::automatic)
         line += format_text(" --backend {}", name_of(launch.backend));
     if (launch.debug) line += " --debug";

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "runnel/compute/backend.hpp"
@@ -15,7 +16,8 @@ struct Launch {
     std::map<std::string, std::string> params;
     /// Files by field.
     std::map<std::string, std::string> inputs;
-    uint64_t seed = 0;
+    /// By default 0, or the checkpoint's.
+    std::optional<uint64_t> seed;
     Backend backend = Backend::automatic;
     bool debug = false;
     /// A checkpoint to go on from.

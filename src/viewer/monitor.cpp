@@ -1,6 +1,8 @@
 #include "viewer/monitor.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace runnel::viewer {
 namespace {
@@ -69,13 +71,26 @@ void Monitor::take_metrics(Player& player) {
     simulation.finish();
     const double began = now();
     const auto step = static_cast<double>(simulation.step_index());
+    bool finite = true;
     for (Series& metric : metrics_) {
         if (!metric.points.empty() && metric.points.back().x == step) metric.points.pop_back();
         metric.points.push_back({step, simulation.metric(metric.name)});
+        finite &= std::isfinite(metric.points.back().y);
         thin_out(metric.points);
     }
     next_measuring_time_ =
         now() + std::max(metric_seconds, compiles ? 0 : metric_rest * (now() - began));
+    if (simulation.step_index() > player.first_step()) report_instability(simulation, finite);
+}
+
+void Monitor::report_instability(SketchRun& simulation, bool metrics_are_finite) {
+    try {
+        if (!metrics_are_finite) simulation.require_finite();
+        simulation.require_within_limits();
+        unstable_ = false;
+    } catch (const RunError&) {
+        if (!std::exchange(unstable_, true)) throw;
+    }
 }
 
 }  // namespace runnel::viewer

@@ -23,6 +23,8 @@ public:
 private:
     void poll_timers(Player& player);
     void take_metrics(Player& player);
+    /// Throws when the run first blows up or passes its limits, so the user can still play on.
+    void report_instability(SketchRun& simulation, bool metrics_are_finite);
 
     int64_t starts_ = -1;
     std::vector<Series> pass_times_;
@@ -36,6 +38,7 @@ private:
 
     int64_t measured_version_ = -1;
     double next_measuring_time_ = 0;
+    bool unstable_ = false;
 };
 
 }  // namespace runnel::viewer

@@ -26,13 +26,13 @@ SketchRun made_ready(SketchRun simulation) {
 
 SketchRun start(Desk& desk, const Launch& launch, const Sketch& sketch) {
     RunOptions options{.backend = launch.backend,
-                       .seed = launch.seed,
+                       .seed = launch.seed.value_or(0),
                        .params = launch.params,
                        .recalls_tuning = true,
                        .debug = launch.debug ? desk.printed.log() : nullptr};
     if (!launch.resume.empty()) {
         Checkpoint saved = load_checkpoint(launch.resume);
-        if (launch.seed != 0) saved.seed = launch.seed;
+        saved.seed = launch.seed.value_or(saved.seed);
         options.resume = std::make_shared<Checkpoint>(std::move(saved));
     }
     for (const auto& [field, file] : launch.inputs) {
@@ -198,6 +198,7 @@ void Player::set_param(const std::string& name, const std::string& text) {
             simulation_.params().at(param.name) != default_of(param, simulation_.params()))
             record(param);
     }
+    if (!launch_.resume.empty()) launch_.seed = simulation_.checkpoint_without_fields().seed;
     launch_.inputs.clear();
     launch_.resume.clear();
     first_step_ = 0;

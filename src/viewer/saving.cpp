@@ -64,6 +64,7 @@ void Recorder::start(Player& player, Canvas& canvas) {
     file_ = unused_file_name(stem_for(player, canvas.look.field.name), ".mp4");
     shape_ = pixels.shape();
     video_ = std::make_unique<Video>(file_, shape_[1], shape_[0], frames_a_second);
+    if (!catcher_) catcher_ = std::make_unique<InterruptCatcher>();
     video_->add(pixels);
     version_ = player.version();
 }
@@ -76,12 +77,14 @@ void Recorder::add_frame(Player& player, Canvas& canvas) {
         video_->add(pixels);
     } catch (const Error&) {
         video_.reset();
+        catcher_.reset();
         throw;
     }
 }
 
 void Recorder::stop() {
     if (!video_) return;
+    const std::unique_ptr<InterruptCatcher> until_saved = std::move(catcher_);
     std::exchange(video_, nullptr)->finish().commit();
     notify_saved(desk_, file_);
 }

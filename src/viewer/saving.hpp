@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runnel/core/interrupts.hpp"
 #include "runnel/io/video.hpp"
 #include "viewer/canvas.hpp"
 
@@ -30,6 +31,8 @@ public:
 
 private:
     Desk& desk_;
+    /// While it records, a signal closes the window in good order, which saves the video.
+    std::unique_ptr<InterruptCatcher> catcher_;
     std::unique_ptr<Video> video_;
     std::string file_;
     Shape shape_;

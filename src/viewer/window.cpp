@@ -11,6 +11,7 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/gl/driver_cache.hpp"
 #include "runnel/gl/screen.hpp"
 #include "viewer/theme.hpp"
 
@@ -110,6 +111,7 @@ double now() {
 }
 
 Window::Window() {
+    gl::reserve_driver_cache();
     if (glfwInit() == 0) {
         fail("cannot open a window: {}. `runnel run` needs no display; see `runnel --help`",
              glfw_problem());

@@ -25,6 +25,7 @@ public:
     void switch_to_copy();
     /// True if the user asks for the editor.
     bool draw_controls(bool editing);
+    bool recording() const { return recorder_.recording(); }
     void draw_timing(Box box, Ceilings& ceilings);
     void draw_race(const Box& box, Worker& worker);
 

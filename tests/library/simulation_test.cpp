@@ -50,6 +50,29 @@ TEST_CASE("a simulation goes on from its checkpoint") {
     CHECK(floats_of(second.read("u")) == std::vector<float>{5, 6, 5});
 }
 
+TEST_CASE("a simulation starts again only when it is asked to") {
+    Simulation heat = hot_spot();
+    heat.step();
+    CHECK_THAT(error_of([&] { heat.set_param("width", "5"); }), mentions("restart()"));
+    CHECK(floats_of(heat.read("u")) == std::vector<float>{4, 8, 4});
+    heat.restart({{"width", "5"}});
+    CHECK(heat.step_index() == 0);
+    CHECK(heat.read("u").shape() == Shape{1, 5});
+}
+
+TEST_CASE("a simulation moves another run's checkpoint aside") {
+    const TempFolder folder;
+    Simulation first = hot_spot();
+    first.save_checkpoint(folder / "heat.ckpt");
+    first.step();
+    first.save_checkpoint(folder / "heat.ckpt");
+    CHECK(first.notes().empty());
+    Simulation second = hot_spot();
+    second.save_checkpoint(folder / "heat.ckpt");
+    CHECK_THAT(second.notes().at(0), mentions("heat.old-1.ckpt"));
+    CHECK(Simulation(device(), "heat", {.resume = folder / "heat.old-1.ckpt"}).step_index() == 1);
+}
+
 TEST_CASE("finishing reports a field that is not finite") {
     Simulation heat = hot_spot();
     heat.write("u", HostArray({1, 3}, std::vector<float>{3e38F, -3e38F, 3e38F}));

@@ -86,6 +86,33 @@ class Sketches(unittest.TestCase):
             heat["u"][0, 0] = 1
         assert_array_equal(heat["u"], START.astype(np.float32))
 
+    def test_only_restart_starts_again(self):
+        heat = runnel.Simulation("heat", inputs={"u": START}, rate=0.1)
+        heat.step(2)
+        self.assertRaisesRegex(runnel.InputError, r"restart\(\)", heat.set, rate=0.2, width=32)
+        heat.set(width=13)
+        heat.step()
+        assert_allclose(heat["u"], diffused(START, 0.1, 3), atol=1e-6)
+        heat.restart(width=32)
+        self.assertEqual((heat.step_index, heat["u"].shape, heat.params["rate"]), (0, (9, 32), 0.1))
+
+    def test_assigning_to_an_attribute_names_the_way(self):
+        heat = runnel.Simulation("heat", inputs={"u": START})
+        for name, way in (("rate", r"set\(rate="), ("u", r"\['u'\]"), ("rat", r"set\(\)")):
+            self.assertRaisesRegex(AttributeError, way, setattr, heat, name, 0.1)
+
+    def test_another_runs_checkpoint_is_moved_aside(self):
+        path = self.folder / "a.ckpt"
+        heat = runnel.Simulation("heat", inputs={"u": START})
+        for _ in range(2):
+            heat.step()
+            heat.checkpoint(path)
+            heat = runnel.Simulation(resume=path)
+        heat.restart()
+        with self.assertWarnsRegex(runnel.Note, "a.old-1.ckpt"):
+            heat.checkpoint(path)
+        self.assertEqual(runnel.Simulation(resume=self.folder / "a.old-1.ckpt").step_index, 2)
+
     def test_printing_and_blowing_up(self):
         (self.folder / "sketch.toml").write_text(
             'format = 1\nfields.u = { type = "float", shape = [1] }\n'
@@ -98,6 +125,9 @@ class Sketches(unittest.TestCase):
             runnel.Simulation(self.folder, debug=True).step(3)
         self.assertEqual(re.findall(r"u=(\d+)", printed.getvalue()), ["0", "2", "6"])
         self.assertRaisesRegex(runnel.RunError, "'u'", runnel.Simulation(self.folder).step, 20)
+        self.assertRaisesRegex(runnel.RunError, "'u'", runnel.Simulation(self.folder).step, 2**30)
+        with self.assertRaisesRegex(runnel.InputError, "a file of the running sketch"):
+            runnel.Simulation(self.folder).checkpoint(self.folder / "a.glsl")
 
     def test_the_manuals_examples_run(self):
         names = {}

@@ -80,6 +80,15 @@ class RunTest(unittest.TestCase):
     def files(self):
         return sorted(path.name for path in self.folder.iterdir())
 
+    def contents(self):
+        return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
+
+    def rows(self, name):
+        """Those of a table of metrics that are whole, as lists of numbers."""
+        path = self.folder / name
+        lines = path.read_text().split("\n")[1:-1] if path.exists() else []
+        return [[float(cell) for cell in line.split(",")] for line in lines]
+
     def write_sketch(self, name, manifest, code):
         (self.folder / name).mkdir(exist_ok=True)
         (self.folder / name / "sketch.toml").write_text("format = 1\n" + manifest)
@@ -91,7 +100,9 @@ class RunTest(unittest.TestCase):
             "counter",
             f'title = "{title}"\nparams.by = {{ default = 1.0 }}\n'
             'fields.n = { type = "float", shape = [64, 64] }\n'
-            'step = [{ map = "code.glsl", writes = ["n"] }]\n',
+            'step = [{ map = "code.glsl", writes = ["n"] }]\n'
+            'metrics.top = { max = "n" }\n'
+            'view = { field = "n", colormap = "grey", range = [0, 51] }\n',
             "void update() { next.n = n + by; }",
         )
 

@@ -103,10 +103,36 @@ class Refusals(RunTest):
         self.assertIn("format 1, not 2", self.refusal(checkpoint_of({}, version=2)))
 
 
+class Replacing(RunTest):
+    def test_another_runs_checkpoint_is_moved_aside(self):
+        self.write_counter()
+        run = ("run", "counter", "--checkpoint", "a.ckpt", "--checkpoint-every", 1)
+        self.assertNotIn("aside", self.runnel(*run, "--steps", 5))
+        self.assertIn("aside to a.old-1.ckpt", self.runnel(*run, "--steps", 2))
+        self.assertIn("a.old-2.ckpt", self.runnel(*run, "--steps", 2, "--resume", "a.old-1.ckpt"))
+        (self.folder / "link").symlink_to("a.ckpt")
+        self.assertNotIn("aside", self.runnel(*run, "--steps", 2, "--resume", "link"))
+        steps = {name: self.assert_counted(name) for name in self.files() if "ckpt" in name}
+        self.assertEqual(steps, {"a.ckpt": 9, "a.old-1.ckpt": 5, "a.old-2.ckpt": 2})
+
+    def test_a_forgotten_resume_keeps_the_history_too(self):
+        self.write_counter()
+        run = ("run", "counter", "--checkpoint", "a.ckpt", "--metrics", "m.csv")
+        self.runnel(*run, "--steps", 5)
+        self.runnel(*run, "--steps", 1)
+        self.assertEqual(self.assert_counted("a.old-1.ckpt"), 5)
+        self.assertEqual((len(self.rows("m.old-1.csv")), len(self.rows("m.csv"))), (6, 2))
+
+    def test_a_pattern_keeps_each_checkpoint(self):
+        self.write_counter()
+        self.runnel("run", "counter", "--steps", 5, "--checkpoint", "%d.ckpt", "--every", 2)
+        self.assertEqual([self.assert_counted(f"{step}.ckpt") for step in (2, 4, 5)], [2, 4, 5])
+
+
 class Stopping(RunTest):
     def test_a_signal_saves_the_state_and_no_result(self):
         self.write_counter()
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             saved, frame = f"{number}.ckpt", self.folder / f"{number}-0.npy"
             process = self.start(
                 *("run", "counter", *FOR_EVER, "--checkpoint", saved, "--image", "never.png"),

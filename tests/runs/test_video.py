@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import unittest
+from pathlib import Path
 
 import numpy as np
 from runs import FOR_EVER, SMALL, RunTest
@@ -44,9 +45,62 @@ class Video(RunTest):
         self.assertIn("interrupted", self.ended(process, 1))
         self.assertEqual(len(self.frames_of("a.mp4", 24, 20)), len(self.files()) - 1)
 
+    def steps_shown(self, name):
+        """The counter's grey level is 5 a step."""
+        return np.round(self.frames_of(name, 16, 16).mean(axis=(1, 2, 3)) / 5).tolist()
+
+    def test_resuming_goes_on_with_each_step_once_and_the_old_frames_unchanged(self):
+        self.write_counter()
+        for name in ("a.mp4", "it's a.mov", "a.mkv", "a.webm", "a.gif"):
+            with self.subTest(name):
+                run = ("run", "counter", "--image-size", "16x16", "--every", 10)
+                self.runnel(*run, "--steps", 20, "--video", name, "--checkpoint", f"{name}.ckpt")
+                first = self.frames_of(name, 16, 16)
+                # The second and third start before the video's end.
+                for steps in (30, 0, 20) if name == "a.mp4" else (20,):
+                    self.runnel(*run, "--steps", steps, "--video", name, "--resume", f"{name}.ckpt")
+                frames = self.frames_of(name, 16, 16)
+                np.testing.assert_array_equal(frames[:3], first)
+                tens = np.round(frames.mean(axis=(1, 2, 3)) / 50)
+                self.assertEqual(tens.tolist(), [0, 1, 2, 3, 4])
+        self.assertFalse([name for name in self.files() if "old" in name or "tmp" in name])
+
+    def test_a_video_of_another_run_or_size_is_moved_aside(self):
+        self.write_counter()
+        run = ("run", "counter", "--steps", 2, "--image-size", "16x16", "--video", "a.mp4")
+        self.runnel("run", "counter", "--steps", 2, "--checkpoint", "a")
+        self.runnel(*run, "--set", "by=10")
+        self.assertIn("aside to a.old-1.mp4", self.runnel(*run, "--resume", "a"))
+        self.assertEqual(self.steps_shown("a.old-1.mp4"), [0, 10, 20])
+        self.assertEqual(self.steps_shown("a.mp4"), [2, 3, 4])
+        self.assertIn("a.old-2.mp4", self.runnel(*run, "--resume", "a", "--fps", 5))
+
+    def test_it_survives_a_blow_up_and_the_cap(self):
+        self.write_counter()
+        run = ("run", "counter", "--image-size", "16x16", "--every", 10, "--video", "a.mp4")
+        self.runnel(*run, "--set", "by=1e37", status=1)
+        self.assertEqual(len(self.steps_shown("a.mp4")), 4)
+        self.runnel(*run, "--until", "top < 0", "--steps", 20, status=1)
+        self.assertEqual(self.steps_shown("a.mp4"), [0, 10, 20])
+
+    def test_it_survives_a_signal_that_ffmpeg_gets_too(self):
+        self.write_counter()
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            video, table = f"{number}.mp4", f"{number}.csv"
+            run = ("run", "counter", *FOR_EVER, "--image-size", "16x16", "--metrics", table)
+            process = self.start(*run, "--video", video)
+            self.wait_for(process, lambda table=table: len(self.rows(table)) > 3)
+            children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+            for child in children.read_text().split() if children.exists() else ():
+                os.kill(int(child), number)
+            process.send_signal(number)
+            self.assertIn("interrupted", self.ended(process, 1))
+            self.assertEqual(len(self.steps_shown(video)), len(self.rows(table)))
+
     def test_refusals(self):
         run = ("run", "heat", *SMALL, "--video")
         self.assertIn(".mp4, .mov", self.runnel(*run, "a.png", status=2))
+        self.assertIn("at most 100", self.runnel(*run, "a.gif", "--fps", 101, status=2))
         no_programs = os.environ | {"PATH": str(self.folder)}
         self.assertIn(
             "needs the program ffmpeg", self.runnel(*run, "a.mp4", status=2, env=no_programs)

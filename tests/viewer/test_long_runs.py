@@ -40,6 +40,24 @@ class LongRuns(ViewerTest):
         count = ["-count_frames", "-show_entries", "stream=nb_read_frames", "-of", "csv=p=0"]
         self.assertEqual(int(subprocess.check_output(["ffprobe", "-v", "0", *count, video])), 4)
 
+    def test_a_signal_saves_the_recording(self):
+        viewer = self.view("heat", *SMALL, "--steps", "0")
+        viewer.click("Record")
+        viewer.press("s")
+        viewer.until(lambda status: status["step"] == 1)
+        viewer.process.terminate()
+        self.assertEqual(viewer.process.wait(60), 1)
+        self.assertEqual(len(list(self.folder.glob("*.mp4"))), 1)
+
+    def test_a_run_that_blows_up_pauses_and_says_so(self):
+        (self.folder / "a.glsl").write_text("void update() { next.u = 2.0 + u * u; }")
+        (self.folder / "a.toml").write_text(
+            'format = 1\nfields.u = { type = "float", shape = [4, 4] }\n'
+            'step = [{ map = "a.glsl", writes = ["u"] }]\nmetrics.top = { max = "u" }\n'
+        )
+        status = self.view("a.toml").until(lambda now: now["errors"] and not now["playing"])
+        self.assertIn("NaN or infinite", status["errors"][0])
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -21,8 +21,11 @@ File: TypeAlias = "str | os.PathLike[str]"
 Param: TypeAlias = bool | int | float | str
 
 
-def _text(value: Param) -> str:
-    return str(value).lower() if isinstance(value, (bool, np.bool_)) else str(value)
+def _texts(params: Mapping[str, Param]) -> dict[str, str]:
+    return {
+        name: str(value).lower() if isinstance(value, (bool, np.bool_)) else str(value)
+        for name, value in params.items()
+    }
 
 
 class Picture:
@@ -71,7 +74,7 @@ class Simulation:
         self._debug = debug
         self._running = _core.Running(
             None if sketch is None else os.fspath(sketch),
-            {name: _text(value) for name, value in params.items()},
+            _texts(params),
             files,
             arrays,
             None if resume is None else os.fspath(resume),
@@ -81,6 +84,19 @@ class Simulation:
         )
         self._print()
         tell(self._running.notes)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """Refuses an attribute that would seem to change the simulation, and would not."""
+        if not name.startswith("_"):
+            started = hasattr(self, "_running")
+            if started and name in self.fields:
+                raise AttributeError(f"{name!r} is a field: assign to simulation[{name!r}]")
+            if started and name in self.params:
+                raise AttributeError(f"{name!r} is a param: call simulation.set({name}=...)")
+            # A subclass may have attributes of its own.
+            if type(self) is Simulation:
+                raise AttributeError(f"cannot assign to {name!r}; set() changes the params")
+        super().__setattr__(name, value)
 
     @property
     def step_index(self) -> int:
@@ -107,9 +123,13 @@ class Simulation:
             self._print()
 
     def set(self, /, **params: Param) -> None:
-        """Sets each in turn. One that sizes a field starts the simulation again."""
-        for name, value in params.items():
-            self._running.set(name, _text(value))
+        """Sets all of them or none, and goes on. Only `restart` can change a field's shape."""
+        self._running.set(_texts(params))
+
+    def restart(self, /, **params: Param) -> None:
+        """Goes back to step 0 and the sketch's own start, without inputs, with these params set."""
+        self._running.restart(_texts(params))
+        self._print()
 
     def __getitem__(self, field: str) -> NDArray[Any]:
         """A copy that cannot be changed, since that would not reach the simulation."""
@@ -121,8 +141,12 @@ class Simulation:
         self._running.write(field, for_device(values))
 
     def checkpoint(self, path: File) -> None:
-        """Saves all that is needed to go on, for `resume`, the command line or the viewer."""
-        self._running.checkpoint(os.fspath(path))
+        """Saves all that is needed to go on, for `resume`, the command line or the viewer.
+
+        A file there that this run did not resume from or save is moved aside, with a `Note`.
+        """
+        if moved := self._running.checkpoint(os.fspath(path)):
+            tell([moved])
 
     def render(
         self,

@@ -1,5 +1,7 @@
 #include "runnel/compute/program_cache.hpp"
 
+#include <algorithm>
+
 #include "runnel/io/file.hpp"
 
 namespace runnel {
@@ -8,6 +10,9 @@ namespace {
 constexpr size_t digest_length = 16;
 /// Each grid size has programs of its own, so a long-lived process must let go of some.
 constexpr size_t most_programs_kept = 256;
+constexpr uintmax_t max_cache_bytes = uintmax_t{256} << 20;
+/// Trimming lists the whole folder, so it follows only the first compile of so many.
+constexpr int compiles_per_trim = 32;
 
 std::string digest(std::string_view bytes) {
     return format_text("{:016x}", std::hash<std::string_view>{}(bytes));
@@ -40,6 +45,34 @@ void write_entry(const std::filesystem::path& path, const std::string& key,
     }
 }
 
+/// Deletes the entries that were used longest ago, until the rest fit in `max_cache_bytes`.
+void trim_cache(const std::filesystem::path& folder) {
+    struct Entry {
+        std::filesystem::file_time_type used;
+        uintmax_t bytes;
+        std::filesystem::path path;
+    };
+    std::vector<Entry> entries;
+    std::error_code error;
+    for (std::filesystem::directory_iterator file(folder, error), end; file != end;
+         file.increment(error)) {
+        // An application may keep files of its own in the folder.
+        const std::string name = file->path().filename();
+        if (name.size() != digest_length ||
+            name.find_first_not_of("0123456789abcdef") != std::string::npos) {
+            continue;
+        }
+        const uintmax_t bytes = file->file_size(error);
+        if (!error) entries.push_back({file->last_write_time(error), bytes, file->path()});
+    }
+    std::ranges::sort(entries, std::greater(), &Entry::used);
+    uintmax_t total = 0;
+    for (const Entry& entry : entries) {
+        total += entry.bytes;
+        if (total > max_cache_bytes) std::filesystem::remove(entry.path, error);
+    }
+}
+
 }  // namespace
 
 ProgramCache::ProgramCache(std::shared_ptr<gl::Context> context, std::filesystem::path folder)
@@ -62,6 +95,8 @@ gl::Program ProgramCache::load_or_compile(const Shader& shader, const std::strin
     const std::filesystem::path entry = folder_ / digest(key);
     if (!folder_.empty()) {
         if (auto loaded = gl::Program::load(context_, read_entry(entry, key))) {
+            std::error_code ignored;
+            last_write_time(entry, std::filesystem::file_time_type::clock::now(), ignored);
             return std::move(*loaded);
         }
     }
@@ -69,7 +104,9 @@ gl::Program ProgramCache::load_or_compile(const Shader& shader, const std::strin
         gl::Program program = gl::Program::compile(context_, shader.stage(), text, vertex_text);
         ++compiled_count_;
         const std::string binary = folder_.empty() ? "" : program.binary();
-        if (!binary.empty()) write_entry(entry, key, binary);
+        if (binary.empty()) return program;
+        write_entry(entry, key, binary);
+        if (compiled_count_ % compiles_per_trim == 1) trim_cache(folder_);
         return program;
     } catch (const gl::CompileError& log) {
         throw ShaderError(shader.explain(log.what()), text);

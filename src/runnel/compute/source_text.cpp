@@ -87,8 +87,17 @@ private:
             refuse_at(origin, format_text("includes may nest {} deep and add up to {} lines",
                                           deepest_include, most_lines));
         }
-        const std::optional<std::string> text = read_(path);
+        std::optional<std::string> text;
+        try {
+            text = read_(path);
+        } catch (const InputError& error) {
+            refuse_at(origin, error.what());
+        }
         if (!text) refuse_at(origin, format_text("cannot find the included file {}", path));
+        if (text->find('\0') != std::string::npos) {
+            refuse_at(origin,
+                      format_text("the included file {} is not text; save it as UTF-8", path));
+        }
 
         // A guard, rather than skipping the file here, stays right inside #if.
         const std::string guard = format_text("RN_INCLUDED_{:x}", std::hash<std::string>{}(path));

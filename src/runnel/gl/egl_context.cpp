@@ -11,11 +11,13 @@
 #include <vector>
 
 #include "runnel/core/fail.hpp"
+#include "runnel/gl/driver_cache.hpp"
 
 namespace runnel::gl {
 namespace {
 
 PFNEGLGETPROCADDRESSPROC open_egl_library() {
+    reserve_driver_cache();
     void* library = dlopen("libEGL.so.1", RTLD_NOW | RTLD_LOCAL);
     if (library == nullptr) fail("{}", dlerror());
     return reinterpret_cast<PFNEGLGETPROCADDRESSPROC>(dlsym(library, "eglGetProcAddress"));

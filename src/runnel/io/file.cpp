@@ -1,6 +1,7 @@
 #include "runnel/io/file.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -46,15 +47,32 @@ fs::path replaceable_target(fs::path path) {
     return path;
 }
 
+/// Gives `file` the owner, group and permissions of the file that it will replace, if there is one.
+void copy_access(const fs::path& replaced, const fs::path& file, mode_t added = 0) {
+    struct stat old {};
+    if (stat(replaced.c_str(), &old) != 0) return;
+    mode_t mode = (old.st_mode & ACCESSPERMS) | added;
+    // What the old group was allowed must not pass to another.
+    if (chown(file.c_str(), old.st_uid, old.st_gid) != 0 &&
+        chown(file.c_str(), static_cast<uid_t>(-1), old.st_gid) != 0) {
+        mode &= ~S_IRWXG | ((mode & S_IRWXO) << 3);
+    }
+    chmod(file.c_str(), mode);
+}
+
 /// Not mkstemp, whose files ignore the umask and are private to their owner.
 fs::path create_temporary_beside(const fs::path& destination) {
+    constexpr mode_t owner_only = S_IRUSR | S_IWUSR;
+    // Whoever opens a file keeps that access, so one that replaces another starts private.
+    const mode_t mode = access(destination.c_str(), F_OK) == 0 ? owner_only : DEFFILEMODE;
     std::random_device random;
     while (true) {
         fs::path path =
             destination.parent_path() / format_text(".runnel-{:08x}{:08x}.tmp", random(), random());
-        const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         if (descriptor >= 0) {
             close(descriptor);
+            copy_access(destination, path, owner_only);
             return path;
         }
         if (errno != EEXIST) cannot_write(destination, errno);
@@ -116,9 +134,8 @@ PendingFile::~PendingFile() {
 
 void PendingFile::commit() {
     if (temporary_.empty()) return;
+    copy_access(destination_, temporary_);
     std::error_code error;
-    const fs::file_status replaced = fs::status(destination_, error);
-    if (fs::exists(replaced)) fs::permissions(temporary_, replaced.permissions(), error);
     fs::rename(temporary_, destination_, error);
     if (error) write_failed(destination_, error.value());
     temporary_.clear();

@@ -1,17 +1,12 @@
 #include "runnel/io/video.hpp"
 
-#include <spawn.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
-#include <cstring>
 #include <map>
 #include <utility>
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/io/gif_comment.hpp"
+#include "runnel/io/output_paths.hpp"
 
 namespace runnel {
 namespace {
@@ -26,44 +21,22 @@ std::string container_of(const std::filesystem::path& path) {
     return found->second;
 }
 
-/// It has a process group of its own, so that Ctrl-C leaves it to finish the file. Returns an
-/// errno.
-int start_program(std::vector<std::string> words, int input, pid_t& child) {
-    std::vector<char*> argv;
-    argv.reserve(words.size() + 1);
-    for (std::string& word : words) argv.push_back(word.data());
-    argv.push_back(nullptr);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    const int error = posix_spawnp(&child, argv[0], &actions, &attributes, argv.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
+/// A GIF times its frames in hundredths of a second.
+constexpr int64_t max_gif_rate = 100;
+
+/// How ffmpeg names a file in the folder that it works in. No name can then pass for an option or
+/// an address.
+std::string local_url(const std::filesystem::path& path) {
+    return "file:" + real_path_of(path).filename().string();
 }
 
-}  // namespace
-
-void check_video_output(const std::filesystem::path& path) {
-    container_of(path);
-    check_writable(path);
-}
-
-Video::Video(const std::filesystem::path& path, int width, int height, int64_t frames_a_second)
-    : path_(path), shape_{height, width}, file_(path) {
+std::vector<std::string> encoder_arguments(const std::filesystem::path& path, int width, int height,
+                                           int64_t frames_a_second, const PendingFile& output) {
     const std::string container = container_of(path);
-    // With -xerror, a failed write shows in the exit status.
-    std::vector<std::string> words{"ffmpeg",
-                                   "-nostdin",
-                                   "-y",
-                                   "-xerror",
-                                   "-loglevel",
-                                   "error",
-                                   "-f",
+    if (container == "gif" && frames_a_second > max_gif_rate) {
+        refuse("{}: a GIF has at most {} frames a second", path.string(), max_gif_rate);
+    }
+    std::vector<std::string> words{"-f",
                                    "rawvideo",
                                    "-pixel_format",
                                    "rgb0",
@@ -73,43 +46,52 @@ Video::Video(const std::filesystem::path& path, int width, int height, int64_t f
                                    std::to_string(frames_a_second),
                                    "-i",
                                    "pipe:0"};
-    // Players want half-size colour planes, and those want even sides.
     if (container != "gif") {
+        // Players want half-size colour planes, and those want even sides.
         words.insert(words.end(), {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p"});
+        // With no frame that depends on a later one, `keep_frames` can cut anywhere.
+        words.insert(words.end(), {"-bf", "0"});
     }
-    words.insert(words.end(), {"-f", container, "file:" + file_.temporary().string()});
-
-    // A socket, since writing to a pipe whose reader has died would end this process.
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-        fail("cannot start ffmpeg: {}", std::strerror(errno));
-    }
-    const int error = start_program(std::move(words), ends[1], encoder_);
-    close(ends[1]);
-    frames_ = ends[0];
-    if (error == 0) return;
-    close(frames_);
-    refuse("{}: a video needs the program ffmpeg, which does not start: {}", path.string(),
-           std::strerror(error));
+    words.insert(words.end(), {"-f", container, local_url(output.temporary())});
+    return words;
 }
 
-Video::~Video() {
-    if (encoder_ == 0) return;
-    kill(encoder_, SIGKILL);
-    wait();
+}  // namespace
+
+void check_video_output(const std::filesystem::path& path) {
+    container_of(path);
+    check_writable(path);
 }
 
-bool Video::wait() {
-    close(std::exchange(frames_, -1));
-    int status = -1;
-    while (waitpid(encoder_, &status, 0) < 0 && errno == EINTR) {
+std::string video_comment(const std::filesystem::path& path) {
+    const std::string container = container_of(path);
+    if (container == "gif") return last_gif_comment(path);
+    const PendingFile listing(path);
+    Ffmpeg(path, {"-loglevel", "quiet", "-f", container, "-i", local_url(path), "-f", "ffmetadata",
+                  local_url(listing.temporary())})
+        .wait();
+    constexpr std::string_view key = "comment=";
+    const std::string tags = read_file(listing.temporary());
+    for (const std::string_view line : split(tags, '\n')) {
+        if (lower_case(line).starts_with(key)) return std::string(line.substr(key.size()));
     }
-    encoder_ = 0;
-    return status == 0;
+    return {};
 }
 
-void Video::encoder_failed() const {
-    fail("{}: ffmpeg could not write it", path_.string());
+Video::Video(const std::filesystem::path& path, int width, int height, int64_t frames_a_second)
+    : path_(path),
+      shape_{height, width},
+      added_(path),
+      encoder_(path, encoder_arguments(path, width, height, frames_a_second, added_)) {}
+
+bool Video::keep_frames(int64_t count) {
+    const std::string container = container_of(path_);
+    PendingFile kept(path_);
+    Ffmpeg cutter(path_, {"-f", container, "-i", local_url(path_), "-c", "copy", "-frames:v",
+                          std::to_string(count), "-f", container, local_url(kept.temporary())});
+    if (!cutter.wait()) return false;
+    kept_.emplace(std::move(kept));
+    return true;
 }
 
 void Video::add(const HostArray& pixels) {
@@ -117,17 +99,31 @@ void Video::add(const HostArray& pixels) {
         refuse("{}: its frames are {}, not {}", path_.string(), describe(shape_),
                describe(pixels.shape()));
     }
-    for (std::span<const std::byte> rest = pixels.bytes(); !rest.empty();) {
-        const ssize_t sent = send(frames_, rest.data(), rest.size(), MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) encoder_failed();
-        rest = rest.subspan(std::max<ssize_t>(sent, 0));
-    }
+    encoder_.send(pixels.bytes());
+    has_added_ = true;
 }
 
-PendingFile Video::finish() {
-    if (encoder_ == 0 || !wait()) encoder_failed();
-    file_.sync();
-    return std::move(file_);
+PendingFile Video::finish(const std::string& comment) {
+    if (has_added_) encoder_.finish();
+    if (!kept_ && comment.empty()) {
+        added_.sync();
+        return std::move(added_);
+    }
+    std::string parts;
+    if (kept_) parts += format_text("file {}\n", local_url(kept_->temporary()));
+    if (has_added_) parts += format_text("file {}\n", local_url(added_.temporary()));
+    const std::string container = container_of(path_);
+    PendingFile joined(path_);
+    Ffmpeg joiner(path_, {"-f", "concat", "-safe", "0", "-protocol_whitelist", "file,pipe", "-i",
+                          "pipe:0", "-c", "copy", "-metadata", "comment=" + comment, "-f",
+                          container, local_url(joined.temporary())});
+    joiner.send(std::as_bytes(std::span(parts)));
+    joiner.finish();
+    if (container == "gif" && !append_gif_comment(joined.temporary(), comment)) {
+        fail("{}: writing it failed", path_.string());
+    }
+    joined.sync();
+    return joined;
 }
 
 }  // namespace runnel

@@ -1,13 +1,16 @@
 #include "runnel/library/simulation.hpp"
 
 #include "runnel/render/view.hpp"
+#include "runnel/sketch/checkpoint_files.hpp"
 #include "runnel/sketch/named.hpp"
 
 namespace runnel {
 
 Simulation::Simulation(Device& device, const std::string& sketch, SimulationOptions options)
-    : device_(&device) {
-    Sketch loaded = load_sketch(sketch);
+    : device_(&device), checkpoints_(std::make_unique<CheckpointFiles>()) {
+    SketchFiles files = SketchFiles::find(sketch);
+    Sketch loaded = files.load();
+    checkpoints_->protect(files);
     RunOptions wanted{.backend = options.backend,
                       .seed = options.seed.value_or(0),
                       .params = std::move(options.params),
@@ -17,7 +20,7 @@ Simulation::Simulation(Device& device, const std::string& sketch, SimulationOpti
         wanted.inputs.emplace(field, as_input(loaded, field, std::move(values)));
     }
     if (options.resume) {
-        Checkpoint saved = load_checkpoint(*options.resume);
+        Checkpoint saved = checkpoints_->resume(*options.resume);
         saved.seed = options.seed.value_or(saved.seed);
         wanted.resume = std::make_shared<Checkpoint>(std::move(saved));
     }
@@ -45,7 +48,12 @@ double Simulation::param(const std::string& name) const {
 }
 
 void Simulation::set_param(const std::string& name, std::string_view text) {
-    run_->set_param(name, text);
+    run_->set_params({{name, std::string(text)}}, "restart() takes such a param");
+}
+
+void Simulation::restart(const std::map<std::string, std::string>& params) {
+    run_->restart(params);
+    checkpoints_->forget();
 }
 
 Array Simulation::field(const std::string& name) {
@@ -72,11 +80,14 @@ Array Simulation::draw(int width, int height) {
 }
 
 void Simulation::save_checkpoint(const std::filesystem::path& path) {
-    stage_checkpoint(path, run_->checkpoint()).commit();
+    if (auto moved = checkpoints_->save(path, run_->checkpoint()))
+        saving_notes_.push_back(std::move(*moved));
 }
 
 std::vector<std::string> Simulation::notes() const {
-    return run_->notes();
+    std::vector<std::string> notes = run_->notes();
+    notes.insert(notes.end(), saving_notes_.begin(), saving_notes_.end());
+    return notes;
 }
 
 }  // namespace runnel

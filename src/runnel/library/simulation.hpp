@@ -10,6 +10,7 @@
 
 namespace runnel {
 
+class CheckpointFiles;
 class SketchRun;
 
 struct SimulationOptions {
@@ -48,8 +49,11 @@ public:
 
     /// A bool is 0 or 1, and a choice its index.
     double param(const std::string& name) const;
-    /// A param that shapes a field restarts the simulation. After an error, nothing has changed.
+    /// Goes on from the same state, so it refuses a value that would change a field's shape. After
+    /// an error, nothing has changed.
     void set_param(const std::string& name, std::string_view text);
+    /// Starts again from the sketch's own start, without inputs, and with these params changed.
+    void restart(const std::map<std::string, std::string>& params = {});
 
     /// In NumPy order, with a last axis for the components of a vector. It stays on the device, and
     /// is valid until the next step or change.
@@ -61,6 +65,7 @@ public:
 
     /// What the sketch's `[view]` shows: uint32, height by width, with red in the lowest byte.
     Array draw(int width, int height);
+    /// A file there that this run did not resume from or save is moved aside, with a note.
     void save_checkpoint(const std::filesystem::path& path);
     /// Things to tell the user about the sketch and what it was given.
     std::vector<std::string> notes() const;
@@ -68,6 +73,8 @@ public:
 private:
     Device* device_;
     std::unique_ptr<SketchRun> run_;
+    std::unique_ptr<CheckpointFiles> checkpoints_;
+    std::vector<std::string> saving_notes_;
 };
 
 }  // namespace runnel

@@ -6,8 +6,7 @@
 
 namespace runnel {
 
-Checkpoint SketchRun::checkpoint() {
-    require_stable();
+Checkpoint SketchRun::checkpoint_without_fields() const {
     Checkpoint saved{sketch().source, sketch().title, sketch().digest, step_index(),
                      runner_->state.seed};
     // Defaults are saved too, in case the sketch's change. Those that follow others go on doing so.
@@ -16,6 +15,12 @@ Checkpoint SketchRun::checkpoint() {
             continue;
         saved.params[param.name] = format_param(param, params().at(param.name));
     }
+    return saved;
+}
+
+Checkpoint SketchRun::checkpoint() {
+    require_stable();
+    Checkpoint saved = checkpoint_without_fields();
     const NameSet measured = fields_written_by(sketch().measure);
     for (const Field& field : runner_->state.fields) {
         if (measured.contains(field.name())) continue;

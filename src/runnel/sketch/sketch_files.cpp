@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runnel/io/file.hpp"
+#include "runnel/io/output_paths.hpp"
 #include "runnel/sketch/manifest.hpp"
 #include "runnel/sketch/named.hpp"
 #include "runnel/sketch/toy.hpp"
@@ -15,6 +16,11 @@ namespace fs = std::filesystem;
 
 /// Text, or a picture for a Shadertoy channel.
 constexpr int64_t largest_sketch_file = int64_t{64} << 20;
+constexpr std::string_view shader_extensions = ".glsl .frag .vert .comp .geom .tesc .tese";
+
+bool has_extension_in(std::string_view extensions, const fs::path& path) {
+    return path.has_extension() && listed(extensions, lower_case(path.extension().string()));
+}
 
 bool is_file(const fs::path& path) {
     std::error_code ignored;
@@ -77,6 +83,34 @@ SketchFiles SketchFiles::find(const std::string& name) {
     return builtin(name);
 }
 
+bool SketchFiles::is_inside(const std::string& path) const {
+    const fs::path home = real_path_of(fs::absolute(main_).parent_path());
+    return *real_path_of(path).lexically_relative(home).begin() != "..";
+}
+
+std::optional<std::string> SketchFiles::read_allowed(const std::string& path) const {
+    const fs::path real = real_path_of(path);
+    const bool is_main = path == main_ && real.extension() == fs::path(main_).extension();
+    const bool is_channel_picture =
+        has_extension_in(".json", main_) && has_extension_in(".png .jpg .jpeg", real);
+    if (is_main || is_channel_picture || is_inside(path) ||
+        has_extension_in(shader_extensions, real)) {
+        return read_if_present(path);
+    }
+    refuse(
+        "{} leads outside the sketch's folder, to a file that is not a shader ({}); move that file "
+        "into the folder, or give it one of those extensions",
+        path, shader_extensions);
+}
+
+std::vector<std::string> SketchFiles::paths_on_disk() const {
+    std::vector<std::string> paths;
+    for (const File& file : files_) {
+        if (on_disk_ && file.bytes) paths.push_back(file.path);
+    }
+    return paths;
+}
+
 Sketch SketchFiles::load() {
     files_.clear();
     const FileReader read = [this](const std::string& path) {
@@ -84,7 +118,7 @@ Sketch SketchFiles::load() {
         if (known != files_.end()) return known->bytes;
         // Noted first, in case reading it throws.
         File& file = files_.emplace_back(File{path});
-        return file.bytes = on_disk_ ? read_if_present(path) : read_embedded(path);
+        return file.bytes = on_disk_ ? read_allowed(path) : read_embedded(path);
     };
     if (!read(main_)) refuse("cannot find {}", main_);
     Sketch sketch = has_toy_extension(main_) ? read_toy(main_, read) : read_manifest(main_, read);
@@ -101,7 +135,7 @@ bool SketchFiles::changed() {
     std::vector<File> seen;
     for (const File& file : files_) {
         try {
-            seen.push_back({file.path, read_if_present(file.path)});
+            seen.push_back({file.path, read_allowed(file.path)});
         } catch (const InputError&) {
             seen.push_back({file.path});
         }
@@ -119,6 +153,12 @@ std::string SketchFiles::copy_to(const fs::path& folder) const {
         if (*inside.begin() == "..") {
             refuse("the sketch uses {}, which lies outside its folder, so a copy would lose it",
                    path);
+        }
+        if (on_disk_ && bytes && path != main_ && !is_inside(path)) {
+            refuse(
+                "the sketch uses {}, a link to {} outside its folder, which a copy would pass on; "
+                "put that file in the link's place",
+                path, real_path_of(path).string());
         }
         if (bytes) copies[folder / (path == main_ && !is_toy ? manifest_name : inside)] = *bytes;
     }

@@ -32,6 +32,8 @@ public:
     bool on_disk() const { return on_disk_; }
     /// Those that the last `load` asked for, also if it failed. The main one is the first.
     const std::vector<File>& files() const { return files_; }
+    /// Their paths; none for a built-in sketch.
+    std::vector<std::string> paths_on_disk() const;
 
     /// True if the files differ from what was loaded, and are as they were at the call before.
     /// Waiting so lets a save finish.
@@ -42,6 +44,12 @@ public:
 
 private:
     SketchFiles(std::string main, bool on_disk) : main_(std::move(main)), on_disk_(on_disk) {}
+
+    /// Whether the file lies in the sketch's folder, after following links.
+    bool is_inside(const std::string& path) const;
+    /// Refuses a file outside the folder unless it is a shader. A sketch from a stranger could
+    /// otherwise put any of the user's files into a message or a result.
+    std::optional<std::string> read_allowed(const std::string& path) const;
 
     std::string main_;
     bool on_disk_;

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <limits>
+#include <sstream>
 #include <utility>
 
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
+#include "runnel/io/formats.hpp"
 #include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/named.hpp"
 #include "runnel/sketch/packing.hpp"
@@ -58,29 +60,61 @@ void SketchRun::finish() {
     runner_->state.faults.check();
 }
 
+ParamValues SketchRun::chosen_with(const std::map<std::string, std::string>& texts) const {
+    ParamValues chosen = runner_->chosen;
+    for (const auto& [name, text] : texts) chosen[name] = parse_setting(sketch(), name, text);
+    return chosen;
+}
+
+const FieldSpec* SketchRun::reshaped_by(const ParamValues& chosen) const {
+    const ParamValues params = runner_->resolve(chosen);
+    for (const Field& field : runner_->state.fields) {
+        if (grid_of(field.spec(), params) != field.grid()) return &field.spec();
+    }
+    return nullptr;
+}
+
 void SketchRun::set_param(const std::string& name, std::string_view text) {
+    const std::map<std::string, std::string> texts{{name, std::string(text)}};
+    ParamValues chosen = chosen_with(texts);
+    if (reshaped_by(chosen) != nullptr) return restart(texts);
+    go_on_with(std::move(chosen));
+}
+
+void SketchRun::set_params(const std::map<std::string, std::string>& texts,
+                           std::string_view way_out) {
+    ParamValues chosen = chosen_with(texts);
+    if (const FieldSpec* field = reshaped_by(chosen)) {
+        refuse(
+            "that changes the shape of '{}', so the run would start again and lose its state; {}",
+            field->name, way_out);
+    }
+    go_on_with(std::move(chosen));
+}
+
+void SketchRun::restart(const std::map<std::string, std::string>& texts) {
+    runner_ = std::make_unique<Runner>(runner_->state.device, sketch(),
+                                       runner_->options_with(chosen_with(texts)));
+}
+
+void SketchRun::go_on_with(ParamValues chosen) {
     Runner& runner = *runner_;
     State& state = runner.state;
-    ParamValues chosen = runner.chosen;
-    chosen[name] = parse_setting(sketch(), name, text);
     ParamValues params = runner.resolve(chosen);
-    const bool keeps_shapes = std::ranges::all_of(state.fields, [&](const Field& field) {
-        return grid_of(field.spec(), params) == field.grid();
-    });
     const bool recompiles = std::ranges::any_of(structural_params(sketch()), [&](const auto& key) {
         return params.at(key) != state.params.at(key);
     });
     // A state that is past a limit already must still let the user move away from it.
-    const bool was_sound = keeps_shapes && !runner.unmet_requirement();
+    const bool was_sound = !runner.unmet_requirement();
     const auto require_sound = [was_sound](Runner& changed) {
         const auto problem = was_sound ? changed.unmet_requirement() : std::nullopt;
         if (problem) throw InputError(*problem);
     };
     // What was tuned holds only for the old values.
-    if (!keeps_shapes || (recompiles && runner.options.recalls_tuning)) {
-        if (keeps_shapes) finish();
-        auto next = std::make_unique<Runner>(state.device, sketch(), runner.options_with(chosen),
-                                             keeps_shapes ? &runner : nullptr);
+    if (recompiles && runner.options.recalls_tuning) {
+        finish();
+        auto next =
+            std::make_unique<Runner>(state.device, sketch(), runner.options_with(chosen), &runner);
         require_sound(*next);
         runner_ = std::move(next);
         return;
@@ -178,6 +212,15 @@ double SketchRun::metric(const std::string& name) {
     return value;
 }
 
+int64_t SketchRun::count_non_finite() {
+    if (sketch().is_toy) return 0;
+    int64_t count = 0;
+    for (const Field& field : runner_->state.fields) {
+        count += runner_->programs->observer.count_non_finite(field);
+    }
+    return count;
+}
+
 void SketchRun::require_finite() {
     finish();
     // Its buffers may hold any bits, and its picture is always finite.
@@ -193,6 +236,10 @@ void SketchRun::require_finite() {
 
 void SketchRun::require_stable() {
     require_finite();
+    require_within_limits();
+}
+
+void SketchRun::require_within_limits() {
     if (const auto problem = runner_->unmet_requirement()) {
         fail("after {} steps, the run is past its limits: {}", step_index(), *problem);
     }
@@ -201,6 +248,12 @@ void SketchRun::require_stable() {
 PendingFile SketchRun::stage(const std::string& field, const std::filesystem::path& path) {
     return stage_array(path, read(field), params_for_files(sketch(), params()),
                        runner_->labels[field]);
+}
+
+std::string SketchRun::xyz_text(const std::string& field) {
+    std::ostringstream text;
+    write_xyz(text, read(field), params_for_files(sketch(), params()), runner_->labels[field]);
+    return std::move(text).str();
 }
 
 std::vector<PassReport> SketchRun::passes() {

@@ -84,6 +84,11 @@ public:
     /// Takes text as `RunOptions::params` does. A param that shapes a field restarts the
     /// simulation from `[[init]]`, without the inputs. After an error, nothing has changed.
     void set_param(const std::string& name, std::string_view text);
+    /// Sets all of them or none, and goes on from the same state. It refuses params that would
+    /// change a field's shape, with `way_out` at the end of the message.
+    void set_params(const std::map<std::string, std::string>& texts, std::string_view way_out);
+    /// Starts again from `[[init]]`, without the inputs, with these params on top of the present.
+    void restart(const std::map<std::string, std::string>& texts);
     /// Goes on from the same state. Both copies of the fields must fit on the device meanwhile.
     /// After an error, nothing has changed.
     void set_backend(Backend backend);
@@ -103,16 +108,23 @@ public:
     HostArray read(const std::string& field);
     /// As `stage_array`, with what the format carries along: a rule, a box, the atoms' elements.
     PendingFile stage(const std::string& field, const std::filesystem::path& path);
+    /// What `stage` would write to an XYZ file.
+    std::string xyz_text(const std::string& field);
     /// Converts the values to the field's type.
     void write(const std::string& field, HostArray values);
 
     /// The present state, unless `require_stable` throws.
     Checkpoint checkpoint();
+    Checkpoint checkpoint_without_fields() const;
 
     double metric(const std::string& name);
+    /// The cells of all the fields that hold a NaN or an infinity.
+    int64_t count_non_finite();
     /// Throws a RunError that names the field if any value is NaN or infinite.
     void require_finite();
-    /// That, and the same if the state breaks a `[[require]]` that names a metric.
+    /// Throws a RunError if the state breaks a `[[require]]` that names a metric.
+    void require_within_limits();
+    /// Requires both.
     void require_stable();
 
     /// The `[[step]]` passes, in order.
@@ -131,6 +143,12 @@ private:
 
     explicit SketchRun(std::unique_ptr<Runner> runner);
     SketchRun continued(Sketch next, const std::function<void(RunOptions&)>& change);
+    /// The params that were chosen, with these on top.
+    ParamValues chosen_with(const std::map<std::string, std::string>& texts) const;
+    /// The first field whose shape these chosen params would change; null if there is none.
+    const FieldSpec* reshaped_by(const ParamValues& chosen) const;
+    /// The params must keep every shape.
+    void go_on_with(ParamValues chosen);
 
     std::unique_ptr<Runner> runner_;
 };

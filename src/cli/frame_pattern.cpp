@@ -1,0 +1,47 @@
+#include "cli/frame_pattern.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <climits>
+#include <utility>
+
+#include "runnel/core/format.hpp"
+
+namespace runnel::cli {
+
+FramePattern::FramePattern(std::filesystem::path path) : path_(std::move(path)) {
+    const std::string name = path_.filename();
+    for (size_t at = 0; (at = name.find('%', at)) != std::string::npos; ++at) {
+        const size_t letter = name.find_first_not_of("0123456789", at + 1);
+        if (letter == std::string::npos || name[letter] != 'd') continue;
+        const bool starts_word = std::isalpha(static_cast<unsigned char>(name[letter + 1])) != 0;
+        if (starts_word && name[at + 1] != '0') continue;
+        int digits = 1;
+        std::from_chars(name.data() + at + 1, name.data() + letter, digits);
+        slots_.push_back({at, letter + 1 - at, std::clamp(digits, 1, NAME_MAX + 1)});
+    }
+}
+
+std::filesystem::path FramePattern::at(int64_t step) const {
+    if (!is_series()) return path_;
+    std::string name = path_.filename();
+    for (auto slot = slots_.rbegin(); slot != slots_.rend(); ++slot) {
+        name.replace(slot->offset, slot->length, format_text("{:0{}}", step, slot->digits));
+    }
+    return path_.parent_path() / name;
+}
+
+std::optional<int64_t> FramePattern::step_of(const std::string& name) const {
+    if (!is_series()) return std::nullopt;
+    // Digits may follow the number, so each length is tried.
+    int64_t step = 0;
+    for (size_t index = slots_.front().offset; index < name.size() && step <= INT32_MAX; ++index) {
+        if (std::isdigit(static_cast<unsigned char>(name[index])) == 0) break;
+        step = 10 * step + (name[index] - '0');
+        if (at(step).filename() == name) return step;
+    }
+    return std::nullopt;
+}
+
+}  // namespace runnel::cli

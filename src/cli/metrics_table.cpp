@@ -1,0 +1,52 @@
+#include "cli/metrics_table.hpp"
+
+#include <charconv>
+#include <cmath>
+
+#include "runnel/core/fail.hpp"
+
+namespace runnel::cli {
+namespace {
+
+std::string metrics_header(const Sketch& sketch, char separator) {
+    std::string header = "step";
+    // The names are identifiers, so none needs quoting or can start a spreadsheet formula.
+    for (const MetricSpec& metric : sketch.metrics) header += separator + metric.name;
+    return header + '\n';
+}
+
+std::optional<int64_t> skip_metrics_row(std::istream& input) {
+    std::string row;
+    int64_t step = 0;
+    if (!std::getline(input, row).good() ||
+        std::from_chars(row.data(), row.data() + row.size(), step).ec != std::errc()) {
+        return std::nullopt;
+    }
+    return step;
+}
+
+}  // namespace
+
+void check_metrics_output(const std::filesystem::path& path, const Sketch& sketch) {
+    table_separator(path);
+    if (sketch.metrics.empty()) refuse("--metrics: this sketch has no [metrics]");
+    check_writable(path);
+}
+
+MetricsTable::MetricsTable(const std::filesystem::path& path, const Sketch& sketch)
+    : StepLog(path, metrics_header(sketch, table_separator(path)), skip_metrics_row),
+      separator_(table_separator(path)) {}
+
+void MetricsTable::add_row(SketchRun& simulation, StabilityWatch& watch) {
+    const int64_t step = simulation.step_index();
+    if (!wants(step)) return;
+    std::string row = std::to_string(step);
+    for (const MetricSpec& metric : simulation.sketch().metrics) {
+        const double value = simulation.metric(metric.name);
+        if (!std::isfinite(value)) watch.check();
+        row += format_text("{}{}", separator_, value);
+    }
+    add(step, row + '\n');
+}
+
+}  // namespace runnel::cli

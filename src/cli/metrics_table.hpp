@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cli/step_log.hpp"
+#include "runnel/sketch/stability_watch.hpp"
+
+namespace runnel::cli {
+
+/// The table of `--metrics`: the step, and then a column for each metric.
+class MetricsTable : public StepLog {
+public:
+    MetricsTable(const std::filesystem::path& path, const Sketch& sketch);
+
+    /// A metric that is not finite makes the watch check, so a run that has blown up gets no row.
+    void add_row(SketchRun& simulation, StabilityWatch& watch);
+
+private:
+    char separator_;
+};
+
+/// Refuses a path that is not a writable table, and a sketch without metrics.
+void check_metrics_output(const std::filesystem::path& path, const Sketch& sketch);
+
+}  // namespace runnel::cli

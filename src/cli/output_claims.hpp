@@ -1,0 +1,45 @@
+#pragma once
+
+#include "cli/frame_pattern.hpp"
+
+namespace runnel::cli {
+
+/// The files that a run writes or must leave alone. It refuses an output that would land on one
+/// that is not its own, by its name, a frame pattern or a link.
+class OutputClaims {
+public:
+    /// The run may write frames for the steps from `first` to `last`, and does so every `stride`.
+    OutputClaims(int64_t first, int64_t last, int64_t stride)
+        : first_(first), last_(last), stride_(stride) {}
+
+    /// `what` ends the sentence "it is ...".
+    void protect(const std::filesystem::path& path, std::string what);
+    void add_file(const std::filesystem::path& path);
+    /// Returns the files of this output that exist already.
+    std::vector<std::filesystem::path> add_frames(const FramePattern& pattern);
+    /// Refuses two patterns that give one name to this step's frame and to another.
+    void check_frames(int64_t step) const;
+
+private:
+    struct File {
+        std::filesystem::path path;
+        std::filesystem::path real;
+        /// Empty for an output.
+        std::string what;
+    };
+    struct Series {
+        FramePattern pattern;
+        std::filesystem::path real_folder;
+    };
+
+    bool writes(const Series& series, const std::filesystem::path& real) const;
+    void add(File file);
+
+    int64_t first_;
+    int64_t last_;
+    int64_t stride_;
+    std::vector<File> files_;
+    std::vector<Series> series_;
+};
+
+}  // namespace runnel::cli

@@ -1,0 +1,92 @@
+#include "cli/run_paths.hpp"
+
+#include "cli/metrics_table.hpp"
+#include "runnel/io/output_paths.hpp"
+#include "runnel/io/trajectory.hpp"
+#include "runnel/io/video.hpp"
+#include "runnel/sketch/named.hpp"
+
+namespace runnel::cli {
+namespace {
+
+void require_no_checkpoint(const std::filesystem::path& path) {
+    if (!is_checkpoint(path)) return;
+    refuse("{}: an output would replace it, and it is a checkpoint; choose another name",
+           path.string());
+}
+
+/// With nothing else for `--every` to do, `t%dms.npy` can only have been meant as a pattern.
+void require_no_lost_frames(const RunRequest& request, const std::vector<FramePattern>& outputs) {
+    if (!request.every || request.until || request.metrics_file || request.video_file) return;
+    for (const FramePattern& output : outputs) {
+        if (output.is_series() || is_trajectory(request, output.path())) return;
+    }
+    for (const FramePattern& output : outputs) {
+        if (output.path().filename().string().find("%d") == std::string::npos) continue;
+        refuse(
+            "{}: a %d before a letter is part of the name, so this saves no frames; write %01d "
+            "for frames, or leave out --every",
+            output.path().string());
+    }
+}
+
+/// The metrics replace their file at the first step, and an input is often a table too.
+void require_no_input(const RunRequest& request, const std::string& metrics_file) {
+    for (const auto& [field, source] : request.inputs) {
+        // Columns may follow the file's name, after a colon.
+        for (size_t end = 0; end != std::string::npos;) {
+            end = source.find(':', end + 1);
+            if (!same_file(source.substr(0, end), metrics_file)) continue;
+            refuse(
+                "{}: the metrics would replace it, and it is the input for '{}'; choose another "
+                "name",
+                metrics_file, field);
+        }
+    }
+}
+
+}  // namespace
+
+bool is_trajectory(const RunRequest& request, const std::string& file) {
+    return request.every && names_xyz(file) && !FramePattern(file).is_series();
+}
+
+OutputClaims check_run_paths(const RunRequest& request, const SketchFiles& files,
+                             const Sketch& sketch, int64_t first_step) {
+    if (request.image_size && !request.image_file && !request.video_file)
+        refuse("--image-size requires --image or --video");
+    OutputClaims claims(first_step, first_step + request.max_steps(), request.every.value_or(1));
+    for (const std::string& path : files.paths_on_disk()) {
+        claims.protect(path, "a file of the running sketch");
+    }
+    std::vector<FramePattern> outputs;
+    for (const auto& [field, file] : request.outputs) {
+        require_named(sketch.fields, field, "field");
+        check_output(outputs.emplace_back(file).at(first_step));
+    }
+    if (request.image_file) {
+        check_picture_output(outputs.emplace_back(*request.image_file).at(first_step));
+    }
+    require_no_lost_frames(request, outputs);
+    for (const FramePattern& output : outputs) {
+        for (const auto& existing : claims.add_frames(output)) require_no_checkpoint(existing);
+    }
+    if (request.metrics_file) {
+        check_metrics_output(*request.metrics_file, sketch);
+        require_no_input(request, *request.metrics_file);
+    }
+    if (request.video_file) check_video_output(*request.video_file);
+    for (const std::optional<std::string>& file : {request.metrics_file, request.video_file}) {
+        if (!file) continue;
+        require_no_checkpoint(*file);
+        claims.add_file(*file);
+    }
+    if (request.checkpoint_file) {
+        const FramePattern pattern(*request.checkpoint_file);
+        check_writable(pattern.at(first_step));
+        claims.add_frames(pattern);
+    }
+    return claims;
+}
+
+}  // namespace runnel::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cli/commands.hpp"
+#include "cli/output_claims.hpp"
+#include "runnel/sketch/sketch_files.hpp"
+
+namespace runnel::cli {
+
+/// Whether `--out` writes a frame at each look into this one file.
+bool is_trajectory(const RunRequest& request, const std::string& file);
+
+/// Refuses, before any work, the outputs of a run that could not be written, or that would replace
+/// each other, a checkpoint or a file of the sketch.
+OutputClaims check_run_paths(const RunRequest& request, const SketchFiles& files,
+                             const Sketch& sketch, int64_t first_step);
+
+}  // namespace runnel::cli

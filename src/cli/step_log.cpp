@@ -1,0 +1,59 @@
+#include "cli/step_log.hpp"
+
+#include <fstream>
+#include <utility>
+
+#include "cli/console.hpp"
+#include "runnel/core/format.hpp"
+#include "runnel/io/file.hpp"
+#include "runnel/io/output_paths.hpp"
+
+namespace runnel::cli {
+
+StepLog::StepLog(std::filesystem::path path, std::string header, SkipRecord skip_record)
+    : path_(std::move(path)), header_(std::move(header)), skip_record_(std::move(skip_record)) {}
+
+void StepLog::resume(int64_t step) {
+    if (!has_contents(path_)) return;
+    std::ifstream input(path_, std::ios::binary);
+    std::string header(header_.size(), '\0');
+    bool is_log = input.read(header.data(), std::ssize(header)) && header == header_;
+    int64_t kept_bytes = 0;
+    int64_t kept_step = -1;
+    int64_t seen_step = -1;
+    while (is_log) {
+        const std::optional<int64_t> next = skip_record_(input);
+        // A run that was killed may have left half a record at the end.
+        if (!next && input.eof()) break;
+        is_log = next && *next > seen_step;
+        seen_step = next.value_or(-1);
+        if (seen_step > step) continue;
+        kept_step = seen_step;
+        kept_bytes = input.tellg();
+    }
+    if (!is_log || kept_step < 0) {
+        return note(move_aside(path_, "is not the earlier part of what this run records"));
+    }
+    if (seen_step > step) {
+        note(format_text("{} went on to step {}; this run replaces what follows step {}",
+                         path_.string(), seen_step, step));
+    }
+    file_.emplace(path_, kept_bytes);
+    last_step_ = kept_step;
+}
+
+void StepLog::add(int64_t step, const std::string& record) {
+    if (file_) {
+        file_->append(record);
+    } else {
+        PendingFile(path_, [&](std::ostream& output) { output << header_ << record; }).commit();
+        file_.emplace(path_, std::ssize(header_) + std::ssize(record));
+    }
+    last_step_ = step;
+}
+
+void StepLog::sync() const {
+    if (file_) file_->sync();
+}
+
+}  // namespace runnel::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <istream>
+#include <optional>
+#include <string>
+
+// A trajectory is an XYZ file of many frames, each with `step=N` in its title.
+
+namespace runnel {
+
+bool names_xyz(const std::filesystem::path& path);
+
+/// The text of an XYZ file of one frame, as the trajectory's frame for this step.
+std::string trajectory_frame(std::string xyz, int64_t step);
+
+/// Reads past the next frame, and returns its step. Nothing if the input ends first, or if the
+/// frame has no step or another number of atoms.
+std::optional<int64_t> skip_trajectory_frame(std::istream& input, int64_t atoms);
+
+}  // namespace runnel
