@@ -9,6 +9,9 @@ uniform ivec2 first_tap;
 uniform ivec2 end_tap;
 
 $RESULT element(int index) {
+#if $MASKED
+    if (wanted_at(index) == 0) return $RESULT(0);
+#endif
     ivec2 at = ivec2(index % result_width, index / result_width) + origin;
     ivec2 first = max(first_tap, at - extent + 1);
     ivec2 end = min(end_tap, at + 1);

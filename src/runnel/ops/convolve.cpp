@@ -3,40 +3,20 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/ops/convolution.hpp"
 #include "runnel/ops/expression_node.hpp"
 #include "runnel/ops/fft.hpp"
-#include "runnel/ops/fft_passes.hpp"
 
 namespace runnel {
 namespace {
 
-/// x first.
-using Pair = std::array<int64_t, 2>;
-
-/// The taps of one launch, within llvmpipe's budget of loop passes.
-constexpr int64_t taps_per_launch = 16384;
-/// Above this many, three transforms are quicker.
-constexpr int64_t most_direct_taps = 256;
-
-Pair extent_of(const Array& matrix) {
-    return {matrix.shape()[1], matrix.shape()[0]};
-}
-
-/// The part of the full convolution that is kept.
-struct Window {
-    Pair origin;
-    Pair extent;
-
-    Shape shape() const { return {extent[1], extent[0]}; }
-};
-
-Window window_of(const Pair& array, const Pair& kernel, ConvolveMode mode) {
+convolution::Window window_of(const convolution::Pair& array, const convolution::Pair& kernel,
+                              ConvolveMode mode) {
     if (mode == ConvolveMode::valid && (array[0] - kernel[0]) * (array[1] - kernel[1]) < 0) {
         refuse("convolve: in valid mode, one array must be as large as the other along every axis");
     }
-    Window window{};
+    convolution::Window window{};
     for (size_t axis = 0; axis < 2; ++axis) {
         const int64_t full = array[axis] + kernel[axis] - 1;
         window.extent[axis] = mode == ConvolveMode::full ? full
@@ -48,99 +28,11 @@ Window window_of(const Pair& array, const Pair& kernel, ConvolveMode mode) {
     return window;
 }
 
-Array direct(Device& device, const Array& array, const Array& taps, const Window& window,
-             DType dtype) {
-    const Pair extent = extent_of(taps);
-    const int64_t columns = std::min(extent[0], taps_per_launch);
-    const int64_t rows = taps_per_launch / columns;
-    const DType accumulated = is_integer(dtype) ? DType::float64 : dtype;
-    std::optional<Array> sums;
-    for (int64_t y = 0; y < extent[1]; y += rows) {
-        for (int64_t x = 0; x < extent[0]; x += columns) {
-            const Pair end{std::min(x + columns, extent[0]), std::min(y + rows, extent[1])};
-            ArrayKernel kernel(device, "ops/convolve.glsl");
-            if (sums) kernel.stream("so_far", *sums);
-            if (is_integer(dtype)) kernel.alarm(overflow_message("convolve", dtype));
-            sums = kernel.slot("ACC", glsl_type(accumulated))
-                       .slot("WHOLE", flag(is_integer(dtype)))
-                       .slot("CONTINUES", flag(sums.has_value()))
-                       .gather("x", array)
-                       .gather("taps", taps)
-                       .set("extent", extent_of(array))
-                       .set("kernel_extent", extent)
-                       .set("result_width", window.extent[0])
-                       .set("origin", window.origin)
-                       .set("first_tap", Pair{x, y})
-                       .set("end_tap", end)
-                       .each(end == extent ? dtype : accumulated, window.shape(),
-                             4 + (end[0] - x) * (end[1] - y));
-        }
-    }
-    return sums.value();
-}
-
-Array separable(Device& device, const Array& array, const Array& kernel, const Window& window,
-                DType dtype) {
-    require_real("convolve", kernel);
-    const HostArray host = convert(download(device, kernel), DType::float64);
-    const std::span<const double> taps = host.values<double>();
-    const auto [width, height] = extent_of(kernel);
-    const auto pivot =
-        std::ranges::max_element(taps, {}, [](double tap) { return std::abs(tap); }) - taps.begin();
-    const std::vector<double> row(taps.begin() + pivot / width * width,
-                                  taps.begin() + (pivot / width + 1) * width);
-    std::vector<double> column(height);
-    const double tolerance =
-        (kernel.dtype() == DType::float32 ? 1e-6 : 1e-14) * std::abs(taps[pivot]);
-    for (int64_t at = 0; at < std::ssize(taps); ++at) {
-        column[at / width] =
-            taps[pivot] == 0 ? 0 : taps[at / width * width + pivot % width] / taps[pivot];
-        if (!(std::abs(column[at / width] * row[at % width] - taps[at]) <= tolerance)) {
-            refuse("convolve: the kernel is not a column times a row, so it is not separable");
-        }
-    }
-    const auto factor = [&](const Shape& shape, const std::vector<double>& values) {
-        return upload(device, convert(HostArray(shape, values), dtype));
-    };
-    const Array across =
-        direct(device, array, factor({1, width}, row),
-               {{window.origin[0], 0}, {window.extent[0], array.shape()[0]}}, dtype);
-    return direct(device, across, factor({height, 1}, column),
-                  {{0, window.origin[1]}, window.extent}, dtype);
-}
-
-Array cropped(Device& device, const Array& matrix, const Window& window) {
-    return ArrayKernel(device, "ops/crop.glsl")
-        .gather("x", matrix)
-        .set("extent", extent_of(matrix))
-        .set("result_width", window.extent[0])
-        .set("origin", window.origin)
-        .each(matrix.dtype(), window.shape());
-}
-
-Array by_fft(Device& device, const Array& array, const Array& kernel, const Window& window) {
-    Window padded{};
-    for (size_t axis = 0; axis < 2; ++axis) {
-        // What wraps around falls before the window.
-        const int64_t needed =
-            extent_of(array)[axis] + extent_of(kernel)[axis] - 1 - window.origin[axis];
-        padded.extent[axis] =
-            axis == 0 ? 2 * next_fast_length(ceil_div(needed, 2)) : next_fast_length(needed);
-    }
-    const bool real = array.dtype() != DType::complex64;
-    const std::vector<int> axes = padded.extent[1] > 1 ? std::vector{0, 1} : std::vector{1};
-    const auto spectrum = [&](const Array& matrix) {
-        return (real ? rfftn : fftn)(device, cropped(device, matrix, padded), axes, std::nullopt);
-    };
-    Array product = evaluate(device, spectrum(array) * spectrum(kernel));
-    product = (real ? irfftn : ifftn)(device, product, axes, std::nullopt);
-    return cropped(device, product, window);
-}
-
 }  // namespace
 
 Array convolve(Device& device, const Array& array, const Array& kernel, ConvolveMode mode,
                ConvolveMethod method) {
+    using namespace convolution;
     const size_t axes = array.shape().size();
     if (axes < 1 || axes > 2 || kernel.shape().size() != axes || array.size() == 0 ||
         kernel.size() == 0) {
@@ -154,7 +46,7 @@ Array convolve(Device& device, const Array& array, const Array& kernel, Convolve
     };
     Array large = matrix(array);
     Array small = matrix(kernel);
-    const Window window = window_of(extent_of(large), extent_of(small), mode);
+    const auto window = window_of(extent_of(large), extent_of(small), mode);
     const bool single = dtype == DType::float32 || dtype == DType::complex64;
     if (method == ConvolveMethod::separable && is_integer(dtype)) {
         refuse(
@@ -168,12 +60,12 @@ Array convolve(Device& device, const Array& array, const Array& kernel, Convolve
             name_of(dtype));
     }
     if (method != ConvolveMethod::separable && small.size() > large.size()) std::swap(small, large);
-    const bool transforms =
-        method == ConvolveMethod::fft ||
-        (method == ConvolveMethod::automatic && single && small.size() > most_direct_taps &&
-         std::ranges::max(extent_of(large)) < longest_fft / 4);
+    const bool transforms = method == ConvolveMethod::automatic && single &&
+                            small.size() > most_direct_taps &&
+                            std::ranges::max(extent_of(large)) < longest_fft / 4;
     const Array result =
-        transforms ? by_fft(device, large, small, window)
+        transforms                      ? by_guarded_fft(device, large, small, window)
+        : method == ConvolveMethod::fft ? by_fft(device, large, small, window)
         : method == ConvolveMethod::separable
             ? separable(device, large, kernel.reshaped(small.shape()), window, dtype)
             : direct(device, large, small, window, dtype);

@@ -6,10 +6,12 @@ namespace runnel {
 
 enum class ConvolveMode { full, same, valid };
 enum class ConvolveMethod {
-    automatic,  ///< By FFT for a large kernel in single precision, and otherwise direct.
+    /// Direct, or for a large kernel in single precision by FFTs, which then wait for the device.
+    /// A NaN or a huge value affects only the outputs that it is a term of.
+    automatic,
     direct,
     separable,  ///< As a column and then a row. It reads the kernel on the host to find them.
-    fft,
+    fft,        ///< One NaN spoils every output, and all errors follow the largest value.
 };
 
 /// `scipy.signal.convolve`, for two arrays of one or of two axes.

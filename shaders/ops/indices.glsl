@@ -1,0 +1,2 @@
+// Each element's own flat index.
+int element(int index) { return index; }
