@@ -6,7 +6,8 @@ $RESULT element(int index) {
     double last = double(high_at(0));
     if (!rn_is_finite(first) || !rn_is_finite(last)) raise_alarm();
     double widening = first == last ? 0.5lf : 0.0lf;
-    precise double width = ((last + widening) - (first - widening)) / double(bins);
+    precise double span = (last + widening) - (first - widening);
+    precise double width = rn_quotient(span, double(bins));
     precise double edge = double(index) * width + (first - widening);
     return $RESULT(index == bins ? last + widening : edge);
 }

@@ -67,7 +67,7 @@ int rn_floor_divide(int a, int b) {
 }
 int rn_remainder(int a, int b) { return b == 0 ? 0 : a - b * rn_floor_divide(a, b); }
 
-double rn_divide(double a, double b) { return a / b; }
+double rn_divide(double a, double b) { return rn_quotient(a, b); }
 
 // As C's fmod, which is exact: multiples of b are taken off 26 bits at a time.
 double truncated_remainder(double a, double b) {
@@ -78,7 +78,7 @@ double truncated_remainder(double a, double b) {
         int gap = int(unpackDouble2x32(rest).y >> 20) - int(unpackDouble2x32(unit).y >> 20);
         int scale = max(gap - 26, 0);
         precise double chunk = (unit * two_to(scale >> 1)) * two_to(scale - (scale >> 1));
-        dvec2 taken = exact_product(max(floor(rest / chunk), 1.0lf), chunk);
+        dvec2 taken = exact_product(max(floor(rn_quotient(rest, chunk)), 1.0lf), chunk);
         precise double left = (rest - taken.x) - taken.y;
         rest = left < 0.0lf ? left + chunk : left;
     }
@@ -90,16 +90,16 @@ double rn_remainder(double a, double b) {
     return rest == 0.0lf ? with_sign(rest, b < 0.0lf) : (rest < 0.0lf) != (b < 0.0lf) ? rest + b : rest;
 }
 double rn_floor_divide(double a, double b) {
-    if (!is_nan(b) && b == 0.0lf) return a / b;
+    if (!is_nan(b) && b == 0.0lf) return rn_quotient(a, b);
     double rest = truncated_remainder(a, b);
     if (is_nan(rest)) return rest;
-    precise double quotient = roundEven((a - rest) / b);
+    precise double quotient = roundEven(rn_quotient(a - rest, b));
     return rest != 0.0lf && (rest < 0.0lf) != (b < 0.0lf) ? quotient - 1.0lf : quotient;
 }
 
 vec2 rn_multiply(vec2 a, vec2 b) { return times(a, b); }
 vec2 rn_divide(vec2 a, vec2 b) {
-    return vec2(times(dvec2(a), dvec2(conjugate(b))) / dot(dvec2(b), dvec2(b)));
+    return vec2(rn_quotient(times(dvec2(a), dvec2(conjugate(b))), dvec2(dot(dvec2(b), dvec2(b)))));
 }
 double rn_absolute(vec2 z) { return rn_sqrt(dot(dvec2(z), dvec2(z))); }
 float rn_real(vec2 z) { return z.x; }

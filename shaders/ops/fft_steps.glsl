@@ -32,7 +32,7 @@ vec2 symmetric_at(int place) {
 vec2 chirp(int k) {
     double period = double(2 * size);
     precise double square = double(k) * double(k);
-    int rest = int(square - floor(square / period) * period);
+    int rest = int(square - floor(rn_quotient(square, period)) * period);
     return root(rest < 0 ? rest + 2 * size : rest, 2 * size);
 }
 

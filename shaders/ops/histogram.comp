@@ -23,7 +23,7 @@ void run_group(int group, int thread) {
 #endif
     $COMPARED low = $COMPARED(sorted_at(0));
     $COMPARED high = $COMPARED(sorted_at(bins));
-    $COMPARED scale = $COMPARED(bins) / (high - low);
+    $COMPARED scale = rn_quotient($COMPARED(bins), high - low);
     int current = 0;
     int run = 0;
     int first = group * threads * $PERTHREAD;

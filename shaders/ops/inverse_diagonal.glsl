@@ -11,5 +11,5 @@ values_type element(int row) {
         }
     }
     bool found = low < end && columns_at(low) == row && values_at(low) > 0.0;
-    return found ? 1.0 / values_at(low) : 1.0;
+    return found ? rn_quotient(values_type(1), values_at(low)) : 1.0;
 }

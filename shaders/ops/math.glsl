@@ -41,7 +41,7 @@ dvec2 exact_product(double a, double b) {
 
 double rn_sqrt(double x) {
     if (is_nan(x) || x < 0.0lf) return not_a_number();
-    return x == 0.0lf || !is_finite(x) ? x : sqrt(x);
+    return x == 0.0lf || !is_finite(x) ? x : rn_root(x);
 }
 
 // e^(x + extra) is 2^power * (1 + the result).
@@ -97,9 +97,10 @@ dvec2 long_log(double x) {
     double count = double(tiny ? power - 54 : power);
     // log(m) is 2 atanh(s).
     dvec2 below = exact_sum(m, 1.0lf);
-    precise double s = (m - 1.0lf) / below.x;
+    precise double s = rn_quotient(m - 1.0lf, below.x);
     dvec2 back = exact_product(s, below.x);
-    precise double s_lost = ((((m - 1.0lf) - back.x) - back.y) - s * below.y) / below.x;
+    precise double remainder = (((m - 1.0lf) - back.x) - back.y) - s * below.y;
+    double s_lost = rn_quotient(remainder, below.x);
     double z = s * s;
     double series = 0.08lf;
     series = series * z + 0.08695652173913043lf;
@@ -138,7 +139,7 @@ double rn_log10(double x) {
 double rn_log1p(double x) {
     dvec2 sum = exact_sum(1.0lf, x);
     if (!is_finite(x) || x <= -1.0lf) return rn_log(sum.x);
-    return sum.x == 1.0lf ? x : rn_log(sum.x) + sum.y / sum.x;
+    return sum.x == 1.0lf ? x : rn_log(sum.x) + rn_quotient(sum.y, sum.x);
 }
 
 double rn_power(double x, double y) {
@@ -277,18 +278,20 @@ double rn_tan(double x) {
     if (!is_finite(x)) return not_a_number();
     int quadrant;
     double angle = reduced_angle(x, quadrant);
-    return sine_at(angle, quadrant) / sine_at(angle, quadrant + 1);
+    return rn_quotient(sine_at(angle, quadrant), sine_at(angle, quadrant + 1));
 }
 
 double rn_arctan2(double y, double x) {
     if (is_nan(x) || is_nan(y)) return not_a_number();
     double small = min(abs(x), abs(y));
     double large = max(abs(x), abs(y));
-    double t = large == 0.0lf ? 0.0lf : small == large ? 1.0lf : small / large;
+    double t = large == 0.0lf ? 0.0lf : small == large ? 1.0lf : rn_quotient(small, large);
     bool past_eighth = t > 0.4142lf;
-    if (past_eighth) t = (t - 1.0lf) / (t + 1.0lf);
+    if (past_eighth) t = rn_quotient(t - 1.0lf, t + 1.0lf);
     double series = 0.0lf;
-    for (int power = 43; power > 1; power -= 2) series = 1.0lf / double(power) - t * t * series;
+#each TERM < 21
+    series = 1.0lf / double(43 - 2 * $TERM) - t * t * series;
+#end
     double angle = t - t * t * t * series;
     if (past_eighth) angle += 0.5lf * half_pi();
     if (abs(y) > abs(x)) angle = half_pi() - angle;
@@ -311,16 +314,16 @@ double half_exp(double x) {
 double rn_cosh(double x) {
     if (!is_nan(x) && abs(x) > 40.0lf) return half_exp(abs(x));
     double grown = rn_exp(x);
-    return 0.5lf * (grown + 1.0lf / grown);
+    return 0.5lf * (grown + rn_quotient(1.0lf, grown));
 }
 double rn_sinh(double x) {
     double t = rn_expm1(min(abs(x), 40.0lf));
-    double size = abs(x) > 40.0lf ? half_exp(abs(x)) : 0.5lf * (t + t / (t + 1.0lf));
+    double size = abs(x) > 40.0lf ? half_exp(abs(x)) : 0.5lf * (t + rn_quotient(t, t + 1.0lf));
     return is_nan(x) ? x : with_sign(size, is_negative(x));
 }
 double rn_tanh(double x) {
     double t = rn_expm1(2.0lf * min(abs(x), 20.0lf));
-    return is_nan(x) ? x : with_sign(t / (t + 2.0lf), is_negative(x));
+    return is_nan(x) ? x : with_sign(rn_quotient(t, t + 2.0lf), is_negative(x));
 }
 
 // The commonest functions of floats need few doubles, which most GPUs are slow at.

@@ -1,4 +1,5 @@
 // What kernels need of the five element types. A vec2 is a complex number.
+#include "../compute/doubles.glsl"
 
 // By the bits, because isnan may always be false, and comparisons may be turned around.
 bool is_nan(float x) { return (floatBitsToUint(x) & 0x7fffffffu) > 0x7f800000u; }
@@ -28,6 +29,12 @@ double times(double a, double b) { return a * b; }
 vec2 times(vec2 a, vec2 b) { return vec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
 dvec2 times(dvec2 a, dvec2 b) { return dvec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
 vec2 conjugate(vec2 z) { return vec2(z.x, -z.y); }
+
+// Kernels never apply / or sqrt to a double; see doubles.glsl. These let one text serve every type.
+float rn_quotient(float a, float b) { return a / b; }
+vec2 rn_quotient(vec2 a, vec2 b) { return a / b; }
+dvec2 rn_quotient(dvec2 a, dvec2 b) { return dvec2(rn_quotient(a.x, b.x), rn_quotient(a.y, b.y)); }
+float rn_root(float a) { return sqrt(a); }
 
 // As in NumPy, a NaN wins.
 double lesser(double a, double b) { return is_nan(a) || (!is_nan(b) && a < b) ? a : b; }

@@ -1,4 +1,5 @@
 // A value's place in the colour map, from 0 to 1.
+#include "../compute/doubles.glsl"
 
 uniform real half_low;
 uniform real half_span;
@@ -14,5 +15,9 @@ float level_of(real value) {
     }
     if (half_span == real(0)) return 0.5;
     precise real above_low = value * real(0.5) - half_low;
-    return float(clamp(above_low / half_span, real(0), real(1)));
+#ifdef IS_float32
+    return clamp(above_low / half_span, 0.0, 1.0);
+#else
+    return float(clamp(rn_quotient(above_low, half_span), 0.0lf, 1.0lf));
+#endif
 }

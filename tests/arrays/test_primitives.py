@@ -1,5 +1,6 @@
 """Reductions, scans, sorting, selection and random numbers against NumPy."""
 
+import math
 import unittest
 
 import numpy as np
@@ -22,6 +23,16 @@ class Reductions(ArrayTest):
         """Each shape once, with the dtypes in turn."""
         for index, (shape, axis) in enumerate(SHAPES):
             yield self.values(shape, REAL_DTYPES[(index + turn) % 4], 100), axis
+
+    def test_norms_whose_squares_leave_the_range_of_doubles(self):
+        scales = np.array([1e-300, 1e-200, 2.0**-400, 1, 2.0**400, 1e200, 1e300, 0])[:, None]
+        for length in (2, 20000):
+            rows = scales * self.values((len(scales), length), np.float64)
+            exact = [math.hypot(*row) for row in rows]
+            np.testing.assert_allclose(self.op("norm", rows, axis=1), exact, 1e-14)
+        np.testing.assert_allclose(self.op("norm", rows), math.hypot(*exact), 1e-14)
+        odd = np.array([[1e-200, np.inf], [np.nan, 1e200]])
+        self.assert_same(self.op("norm", odd, axis=1), [np.inf, np.nan])
 
     def test_sums(self):
         for turn, name in enumerate(("sum", "cumsum", "mean", "norm")):

@@ -1,6 +1,7 @@
 """Transforms and filters against NumPy and SciPy."""
 
 import unittest
+from functools import partial
 
 import numpy as np
 from harness import ArrayTest
@@ -44,6 +45,12 @@ class Transforms(ArrayTest):
         self.assert_transform("fft2", a)
         self.assert_close(self.op("ifft2", self.op("fft2", a)), a, np.complex64)
 
+    def test_float64_that_single_precision_cannot_hold_is_refused(self):
+        for name, scale in (("fft", 1e-50), ("rfft", 1e50)):
+            refusal = self.refusal(name, scale * np.arange(4), status=1)
+            self.assertIn("1.2e-38 to 3.4e38", refusal)
+        self.assert_transform("fft", np.array([1, 1e-50, 0, 2]))
+
     def test_refusals(self):
         self.assertIn("not 0", self.refusal("fft", np.zeros(0)))
         self.assertIn("no axis -2", self.refusal("fft2", np.zeros(4)))
@@ -86,6 +93,51 @@ class Filters(ArrayTest):
         self.assertIn("not separable", self.refusal("convolve", square, square, method="separable"))
         self.assertIn("single precision", self.refusal("convolve", square, square, method="fft"))
         self.assertIn("one axis, or both two", self.refusal("convolve", square, square[0]))
+
+    def assert_each_output_is_right(self, a, kernel, mode):
+        """Relative to its own terms, however large the others are."""
+        wide = a.astype(complex if a.dtype.kind == "c" else float)
+        convolve = signal.convolve2d if a.ndim == 2 else partial(signal.convolve, method="direct")
+        exact, terms = convolve(wide, kernel, mode), convolve(abs(wide), abs(kernel), mode)
+        made = self.op("convolve", a, kernel, mode=mode)
+        finite = np.isfinite(exact)
+        np.testing.assert_array_equal(made[~finite], exact[~finite])
+        self.assertTrue((abs(made - exact) <= 1e-4 * terms)[finite].all())
+
+    def test_a_large_kernel_keeps_nans_and_infinities_local(self):
+        line, taps = self.values(3000), self.values(301)
+        line[[0, 900, 1000, 1100, 2500]] = np.inf, np.inf, -np.inf, np.nan, np.inf
+        taps[7] = 0
+        self.assert_each_output_is_right(line, taps, "full")
+        picture, box = self.values((61, 50)), self.values((17, 19))
+        picture[30, 30], picture[60, 0] = np.nan, -np.inf
+        self.assert_each_output_is_right(picture, box, "same")
+        line = self.values(500)
+        taps[250] = np.nan
+        self.assert_each_output_is_right(line, taps, "full")
+
+    def test_a_large_kernel_keeps_huge_values_local(self):
+        def sized(shape, dtype=np.float32):
+            return self.values(shape, dtype) + dtype(4)
+
+        spiked, stepped, taps = sized(3000, np.complex64), sized(6000), sized(400)
+        spiked[[5, 1500]] = 1e30, -1e12j
+        self.assert_each_output_is_right(spiked, taps, "valid")
+        stepped *= np.repeat(np.float32([1, 1e20, 0, 1e-20, 1e7, 1]), 1000)
+        self.assert_each_output_is_right(stepped, taps, "same")
+        taps[300] = 1e15
+        self.assert_each_output_is_right(sized(700), taps, "full")
+
+        # A hot pixel under a narrow bell in a wide box, and then a bright patch.
+        picture, bell = sized((70, 64)), np.exp(-((np.arange(41, dtype=np.float32) - 20) ** 2) / 8)
+        picture[40, 9] = 1e18
+        self.assert_each_output_is_right(picture, np.outer(bell, bell), "same")
+        picture[:20, 40:] = 1e12
+        self.assert_each_output_is_right(picture, sized((18, 17)), "same")
+        for scale in (1e-35, 1e35):
+            self.assert_each_output_is_right(
+                sized(5000) * np.float32(scale), sized(300) / np.float32(scale), "valid"
+            )
 
     def test_gaussian_sobel_and_median_at_every_kind_of_edge(self):
         picture = self.values((9, 23), np.float64)

@@ -68,6 +68,24 @@ class Sparse(ArrayTest):
         )
         self.assertIn("not square", self.refusal("cg", np.ones((2, 3)), b))
 
+    def test_cg_at_any_scale(self):
+        matrix = sparse.diags([-1.0, 2.5, -1.0], [-1, 0, 1], (40, 40)).toarray()
+        b = self.values(40, np.float64)
+        exact = np.linalg.solve(matrix, b)
+        for of_matrix, of_b in (
+            (1, 1e-200),
+            (1, 1e200),
+            (1e200, 1),
+            (1e-200, 1),
+            (1e200, 1e200),
+            (1e-200, 1e-200),
+        ):
+            x = self.op("cg", of_matrix * matrix, of_b * b, tol=1e-12)
+            self.assert_close(x, exact * (of_b / of_matrix), np.float64, 1e-10)
+            self.assertTrue(0 < self.report["residual"] <= 1e-12)
+        self.assertIn("too large", self.refusal("cg", 1e-200 * matrix, 1e200 * b, status=1))
+        self.assertIn("cannot hold", self.refusal("cg", 1e200 * matrix, 1e-200 * b, status=1))
+
     def test_files_round_trip_and_bad_ones_are_refused(self):
         for dtype in (np.float64, np.int32, np.complex64):
             a = self.values((3, 2), dtype)

@@ -7,6 +7,7 @@
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/expression.hpp"
 #include "runnel/ops/fft_passes.hpp"
+#include "runnel/ops/narrowing.hpp"
 
 namespace runnel {
 namespace {
@@ -140,17 +141,20 @@ Array along_each(Device& device, Array values, std::span<const std::pair<size_t,
 
 Array fftn(Device& device, const Array& array, const std::vector<int>& axes,
            std::optional<int64_t> length) {
+    require_float_range(device, "fft", array);
     return along_each(device, array, plan(array, axes, length), false);
 }
 
 Array ifftn(Device& device, const Array& array, const std::vector<int>& axes,
             std::optional<int64_t> length) {
+    require_float_range(device, "ifft", array);
     return along_each(device, array, plan(array, axes, length), true);
 }
 
 Array rfftn(Device& device, const Array& array, const std::vector<int>& axes,
             std::optional<int64_t> length) {
     require_real("rfft", array);
+    require_float_range(device, "rfft", array);
     auto sizes = plan(array, axes, length);
     const auto [axis, size] = sizes.back();
     sizes.pop_back();
@@ -159,6 +163,7 @@ Array rfftn(Device& device, const Array& array, const std::vector<int>& axes,
 
 Array irfftn(Device& device, const Array& array, const std::vector<int>& axes,
              std::optional<int64_t> length) {
+    require_float_range(device, "irfft", array);
     auto sizes = plan(array, axes, length, true);
     const auto [axis, size] = sizes.back();
     sizes.pop_back();

@@ -54,7 +54,7 @@ public:
         CgResult result{device_.engine().allocate_pooled(dtype_, b_.shape())};
         fill_with_zeros(result.x);
         const double b_norm = norm_of(b_);
-        if (!std::isfinite(b_norm)) refuse("cg: b has a NaN or an infinity");
+        if (!std::isfinite(b_norm)) refuse("cg: b has a NaN or an infinity, or its norm overflows");
         double best = HUGE_VAL;
         // The recurrence's residual drifts from the true one, so each round starts from that.
         for (int idle = 0; b_norm > 0;) {
@@ -63,7 +63,11 @@ public:
             idle = result.residual < 0.5 * best ? 0 : idle + 1;
             best = std::min(best, result.residual);
             if (result.residual <= tolerance) break;
-            if (indefinite_ || !std::isfinite(result.residual)) {
+            if (!std::isfinite(result.residual)) {
+                result.failure = format_text(
+                    "the matrix is not positive definite, or not finite, or x is too large for {}",
+                    name_of(dtype_));
+            } else if (indefinite_) {
                 result.failure = "the matrix is not positive definite, or not finite";
             } else if (result.iterations >= most_iterations) {
                 result.failure = "it reached the most iterations; is the matrix symmetric?";
@@ -94,7 +98,10 @@ private:
     double value_of(const Array& scalar) const {
         return download(device_, scalar).values<double>()[0];
     }
-    double norm_of(const Array& vector) const { return std::sqrt(value_of(inner(vector, vector))); }
+    double norm_of(const Array& vector) const {
+        return value_of(
+            reduce_lines(device_, "cg", norm_terms(vector), {1, vector.size(), 1}, DType::float64));
+    }
 
     /// A ratio that stays 0 once the solution is exact.
     Expr ratio(const Array& above, const Array& below) const {

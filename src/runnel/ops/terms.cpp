@@ -39,7 +39,7 @@ public:
           terms_(terms),
           dtype_(dtype),
           paired_(dtype == DType::complex64 || terms.combine.starts_with("arg") ||
-                  terms.combine == "user"),
+                  terms.combine == "user" || terms.combine == "scaled_sum"),
           alarm_(is_integer(dtype) && terms.combine == "sum" &&
                          (terms.term == "value" || terms.term == "product")
                      ? overflow_message(op, dtype)
@@ -162,7 +162,7 @@ Array reduce_axis(Device& device, std::string_view op, const Terms& terms, std::
                   DType dtype, Backend backend) {
     Shape shape = terms.x.shape();
     const Lines lines = lines_of(op, shape, axis);
-    if (terms.combine != "sum") {
+    if (!terms.combine.ends_with("sum")) {
         require_real(op, terms.x);
         if (lines.length == 0) refuse("{}: there are no elements to choose from", op);
     }
@@ -172,6 +172,14 @@ Array reduce_axis(Device& device, std::string_view op, const Terms& terms, std::
                              ? halve_lines(device, op, terms, lines)
                              : reduce_lines(device, op, terms, lines, dtype);
     return result.reshaped(axis ? shape : Shape{});
+}
+
+Terms norm_terms(const Array& array) {
+    const bool may_overflow = array.dtype() == DType::float64;
+    return {.x = array,
+            .term = "square",
+            .combine = may_overflow ? "scaled_sum" : "sum",
+            .rooted = true};
 }
 
 Array scan_lines(Device& device, std::string_view op, const Terms& terms, const Lines& lines,

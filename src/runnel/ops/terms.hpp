@@ -9,10 +9,10 @@ namespace runnel {
 /// What is taken from each element, and how two are combined; see ops/terms.glsl.
 struct Terms {
     Array x;
-    /// "value", "product" (with `y`), "square", "nonzero", "head" (of a run of equals) or
-    /// "partial".
+    /// "value", "product" (with `y`), "square", "finite_size" (0 for NaN and infinity),
+    /// "nonzero", "head" (of a run of equals) or "partial".
     std::string term = "value";
-    /// "sum", "min", "max", "argmin", "argmax" or "user".
+    /// "sum", "scaled_sum" (for `norm_terms`), "min", "max", "argmin", "argmax" or "user".
     std::string combine = "sum";
     std::optional<Array> y;
     /// For "user": code with a `reduce` function.
@@ -21,6 +21,9 @@ struct Terms {
     bool averaged = false;
     bool rooted = false;
 };
+
+/// The terms of the 2-norm, which is right wherever a double can hold it.
+Terms norm_terms(const Array& array);
 
 /// One element of `dtype` for each line. `op` names it in an alarm.
 Array reduce_lines(Device& device, std::string_view op, const Terms& terms, const Lines& lines,
