@@ -15,7 +15,7 @@ real normal_density(real x) { return real(0.39894228040143268lf) * real_exp(-0.5
 // The upper tail over the density, for x >= 0. Divided by t it is smooth on 0 <= t <= 1, and the
 // polynomials interpolate that at Chebyshev's points.
 real mills_ratio(real x) {
-    real t = 4.0 / (4.0 + x);
+    real t = rn_quotient(real(4), 4.0 + x);
     real s = 2.0 * t - 1.0;
 #if $DOUBLE
     real sum = 2.2031335104061237e-10lf;

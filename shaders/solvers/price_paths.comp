@@ -1,5 +1,9 @@
 // A group sums the payoffs of some paths of one option, and their squares. A path is the forward
 // price, in doubles, times a random factor in floats; without volatility that factor is exactly 1.
+//
+// A put's payoff is bounded by the strike. A call's has no bound, and at a high volatility its value
+// lies in paths too rare to be drawn. So a call draws its paths in proportion to the price that it
+// pays on, which only adds a drift, and divides the payoff by that price. Then it is bounded too.
 #include "../compute/philox.glsl"
 #include "../ops/math.glsl"
 #include "contract.glsl"
@@ -11,6 +15,7 @@ acc combine(acc a, acc b) { return a + b; }
 
 uniform uvec2 seed;
 uniform int width;
+uniform bool has_dividend;
 uniform int dates;
 uniform int groups_a_row;
 uniform int paths_a_thread;
@@ -23,9 +28,13 @@ uniform bool watches_between;
 uniform double every_barrier;
 
 struct Model {
-    double spot, growth;
+    double spot, strike, growth;
+    // The expected price at expiry, or for a geometric Asian option the expected mean.
+    double forward;
     // Of the logarithm, from one date to the next.
     float drift, spread;
+    // Of the logarithm of the price that `forward` is the expectation of.
+    float variance;
     // From the spot to the barrier, in the logarithm.
     float room;
 };
@@ -37,63 +46,104 @@ vec4 normals(uvec4 words) {
     return radius.xxyy * vec4(cos(angle.x), sin(angle.x), cos(angle.y), sin(angle.y));
 }
 
-// The price that the payoff depends on, and the chance that the barrier lets it count.
-double follow(Model model, uint path, out float counts) {
-    double forward = model.spot;
-    double sum = 0.0lf;
+// It is never 0 or infinite, so that no product with it is NaN.
+double factor_of(float logarithm) { return double(exp(clamp(logarithm, -80.0, 80.0))); }
+
+// The payoffs of the call and the put on one path, at expiry.
+dvec2 follow(Model model, uint path) {
+    float step_variance = model.spread * model.spread;
+    // The logarithm of the put's random factor.
     float wander = 0.0;
-    float gap = side * model.room;
-    float untouched = float(gap > 0.0);
+#if $ARITHMETIC
+    // The call's path is drawn in proportion to the factor of one random date, so the weight that
+    // undoes this is the mean of all dates' factors. They are divided by that date's typical one.
+    uint favoured, unused;
+    umulExtended(rn_philox(uvec4(path, 0, 1, 0), seed).x, uint(dates), favoured, unused);
+    float peak = 0.5 * step_variance * float(favoured + 1u);
+    double forward = model.spot;
+    dvec2 prices = dvec2(0);
+    double factors = 0.0lf;
+#elif $GEOMETRIC
+    double wanders = 0.0lf;
+#elif $BARRIER
+    // For the call's path and for the put's.
+    vec2 drifts = model.drift + vec2(step_variance, 0.0);
+    vec2 gaps = vec2(side * model.room);
+    vec2 untouched = vec2(greaterThan(gaps, vec2(0.0)));
+#endif
     for (int first = 0; first < dates; first += 4) {
         vec4 draws = normals(rn_philox(uvec4(path, first, 0, 0), seed));
 #each DRAW < 4
         if (first + $DRAW < dates) {
             wander += model.spread * (draws[$DRAW] - 0.5 * model.spread);
-            forward *= model.growth;
 #if $ARITHMETIC
-            sum += forward * double(exp(wander));
+            float shift = step_variance * float(min(first + $DRAW, int(favoured)) + 1) - peak;
+            double factor = factor_of(wander + shift);
+            forward *= model.growth;
+            prices += forward * dvec2(factor, factor_of(wander));
+            factors += factor;
 #elif $GEOMETRIC
-            sum += double(wander);
+            wanders += double(wander);
 #elif $BARRIER
-            float next_gap = side * (model.room - wander - model.drift * float(first + $DRAW + 1));
-            if (!(next_gap > 0.0)) untouched = 0.0;
+            vec2 next_gaps = side * (model.room - wander - drifts * float(first + $DRAW + 1));
+            untouched *= vec2(greaterThan(next_gaps, vec2(0.0)));
             // The chance that a Brownian bridge between the two dates stays clear.
-            if (untouched > 0.0 && watches_between && model.spread > 1e-18) {
-                untouched *= 1.0 - exp(-2.0 * gap * next_gap / (model.spread * model.spread));
+            if (watches_between && model.spread > 1e-18) {
+                untouched *= 1.0 - exp(-2.0 * max(gaps * next_gaps, 0.0) / step_variance);
             }
-            gap = next_gap;
+            gaps = next_gaps;
 #endif
         }
 #end
     }
-    counts = $BARRIER == 0 ? 1.0 : knocks_in ? 1.0 - untouched : untouched;
 #if $ARITHMETIC
-    return sum / double(dates);
-#elif $GEOMETRIC
-    return rn_sqrt(model.spot * model.growth * forward) * double(exp(float(sum) / float(dates)));
+    double strikes = model.strike * double(dates);
+    dvec2 gains = rn_quotient(dvec2(prices.x - strikes * double(exp(-peak)), strikes - prices.y),
+                              dvec2(factors, dates));
 #else
-    return forward * double(exp(wander));
+#if $GEOMETRIC
+    // The mean's factor, scaled to an expectation of 1.
+    wander = float(wanders) / float(dates) + 0.25 * step_variance * float(dates + 1) - 0.5 * model.variance;
 #endif
+    dvec2 gains = dvec2(model.forward - model.strike * factor_of(-wander - model.variance),
+                        model.strike - model.forward * factor_of(wander));
+#endif
+#if $BARRIER
+    gains *= dvec2(knocks_in ? 1.0 - untouched : untouched);
+#endif
+    return max(gains, 0.0lf);
 }
 
 void run_group(int group, int thread) {
     int row = group / groups_a_row * width;
     $REAL spot = terms_at(row), strike = terms_at(row + 1), years = terms_at(row + 2);
     $REAL rate = terms_at(row + 3), volatility = terms_at(row + 4);
-    double barrier_level = width > 5 ? double(terms_at(row + 5)) : every_barrier;
-    if (!are_terms(spot, strike, years, rate, volatility) || !is_amount($REAL(barrier_level))) raise_alarm();
+    $REAL dividend = has_dividend ? terms_at(row + width - 1) : 0.0;
+    double barrier_level = width - int(has_dividend) > 5 ? double(terms_at(row + 5)) : every_barrier;
+    if (!are_terms(spot, strike, years, rate, volatility, dividend) || !is_amount($REAL(barrier_level))) {
+        raise_alarm();
+    }
 
-    double dt = double(years) / double(dates);
-    float room = spot == barrier_level ? 0.0 : float(clamp(rn_log(barrier_level / spot), -1e4lf, 1e4lf));
-    Model model = Model(spot, rn_exp(rate * dt), float(rate * dt), float(volatility * rn_sqrt(dt)), room);
+    double dt = rn_quotient(double(years), double(dates));
+    double drift = (double(rate) - dividend) * dt;
+    double step_variance = double(volatility) * volatility * dt;
+#if $GEOMETRIC
+    double steps = 0.5lf * double(dates + 1);
+    double variance = step_variance * steps * rn_quotient(double(2 * dates + 1), double(3 * dates));
+#else
+    double steps = double(dates);
+    double variance = step_variance * steps;
+#endif
+    double forward = spot * rn_exp(drift * steps + 0.5lf * (variance - step_variance * steps));
+    double room = spot == barrier_level ? 0.0lf : rn_log(rn_quotient(barrier_level, double(spot)));
+    Model model = Model(spot, strike, rn_exp(drift), forward, float(drift), float(rn_sqrt(step_variance)),
+                        float(variance), float(clamp(room, -1e4lf, 1e4lf)));
     double discount = rn_exp(-double(rate) * years);
 
     acc sums = neutral();
     uint path = first_path + uint(group % groups_a_row * paths_a_thread * threads + thread);
     for (int done = 0; done < paths_a_thread && path < paths; ++done, path += uint(threads)) {
-        float counts;
-        double gain = follow(model, path, counts) - strike;
-        dvec2 payoffs = discount * double(counts) * max(dvec2(gain, -gain), 0.0lf);
+        dvec2 payoffs = discount * follow(model, path);
         sums += acc(payoffs.x, payoffs.x * payoffs.x, payoffs.y, payoffs.y * payoffs.y);
     }
     sums = block_total(thread, sums);

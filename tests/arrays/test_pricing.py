@@ -7,10 +7,13 @@ from harness import ArrayTest
 from scipy.special import ndtr
 
 HEADER = "spot,strike,years,rate,volatility"
+# Strikes and volatilities, for a spot of 100 and ten years.
+RARE_OUTCOMES = ((100, 2), (100, 3.2), (100, 9), (1000, 0.1), (2, 0.25))
 
 
-def closed_form(spot, strike, years, rate, volatility):
+def closed_form(spot, strike, years, rate, volatility, dividend=0):
     """Call and put. Complex terms give derivatives, by a step along the imaginary axis."""
+    spot = spot * np.exp(-dividend * years)
     owed, spread = strike * np.exp(-rate * years), volatility * np.sqrt(years)
     d1 = np.log(spot / owed) / spread + spread / 2
     d2 = d1 - spread
@@ -19,13 +22,20 @@ def closed_form(spot, strike, years, rate, volatility):
 
 def with_greeks(terms):
     def slope(column, at=terms):
-        return closed_form(*(at + 1e-30j * np.eye(5)[column]).T).imag / 1e-30
+        return closed_form(*(at + 1e-30j * np.eye(terms.shape[1])[column]).T).imag / 1e-30
 
-    nudge = 1e-5 * terms * np.eye(5)[0]
+    nudge = 1e-5 * terms * np.eye(terms.shape[1])[0]
     gamma = (slope(0, terms + nudge)[0] - slope(0, terms - nudge)[0]) / (2 * nudge[:, 0])
     return np.array(
         [*closed_form(*terms.T), *slope(0), gamma, slope(4)[0], *-slope(2), *slope(3)]
     ).T
+
+
+def geometric_asian(spot, strike, years, rate, volatility, dates):
+    middle = years * (dates + 1) / (2 * dates)
+    variance = volatility**2 * middle * (2 * dates + 1) / (3 * dates)
+    like = spot * np.exp((rate - volatility**2 / 2) * middle + variance / 2 - rate * years)
+    return closed_form(like, strike, years, rate, np.sqrt(variance / years)).T
 
 
 def knocked_out(spot, strike, years, rate, volatility, barrier):
@@ -55,6 +65,14 @@ class BlackScholes(ArrayTest):
             made = self.op("black-scholes", terms, **{"no-greeks": True})
             forward = terms[:, 0] - terms[:, 1] * np.exp(-terms[:, 2] * terms[:, 3])
             np.testing.assert_allclose(made[:, 0] - made[:, 1], forward, atol=1e-12)
+
+    def test_dividends(self):
+        low, high = [20, 20, 0.05, -0.02, 0.05, -0.05], [200, 200, 5, 0.1, 0.9, 0.2]
+        terms = self.random.uniform(low, high, (300, 6))
+        made, exact = self.op("black-scholes", terms), with_greeks(terms)
+        for column in range(10):
+            limit = 1e-6 if column == 4 else 1e-12
+            self.assert_close(made[:, column], exact[:, column], np.float64, limit)
 
     def test_a_far_tail_keeps_its_digits(self):
         terms = np.array([[100, 400, 0.5, 0, 0.2]])
@@ -109,6 +127,17 @@ class Tables(ArrayTest):
         rows = self.price("volatility,rate,years,strike,spot\n0.2,0.1,0.5,40,42\n")
         self.assertEqual(round(float(rows[1][5]), 2), 4.76)
 
+    def test_a_dividend_column_counts(self):
+        # Hull's example of an option on an index.
+        for name in ("dividend", "Dividend Yield"):
+            rows = self.price(f"{name},{HEADER}\n0.03,930,900,{2 / 12},0.08,0.2\n")
+            self.assertEqual(round(float(rows[1][6]), 2), 51.83)
+        for cell, cause in (("2.5", "not cash"), ("", "0 for none")):
+            self.price(f"{HEADER},dividend\n1,1,1,0,1,{cell}\n", status=2)
+            self.assertIn(cause, self.notes)
+        self.price("7,1,1,1,0,0.2\n", status=2)
+        self.assertIn("needs a header", self.notes)
+
     def test_text_stays_text(self):
         long = "x" * 5000
         cells = ["=1+1", "@a", "-b", "-5", '"a,""b"""', long]
@@ -143,6 +172,39 @@ class MonteCarlo(ArrayTest):
         made = self.op("monte-carlo", self.TERMS, paths=3_000_001)
         self.assert_within_errors(made, closed_form(*self.TERMS.T).T)
 
+    def test_a_dividend_lowers_the_drift(self):
+        paying = np.c_[self.TERMS, [0.06, -0.02]]
+        made = self.op("monte-carlo", paying, paths=4e5)
+        self.assert_within_errors(made, closed_form(*paying.T).T)
+        # Without it, the same paths come from a lower rate, and are discounted less.
+        terms = np.c_[self.TERMS, 1.3 * self.TERMS[:, 0], paying[:, 5]]
+        terms[:, 3] -= paying[:, 5]
+        exact = [knocked_out(*row[:6]) * np.exp(-row[6] * row[2]) for row in terms]
+        terms[:, 3] += paying[:, 5]
+        made = self.op("monte-carlo", terms, payoff="up-and-out", dates=3, paths=4e5)
+        self.assert_within_errors(made, exact)
+
+    def test_the_error_holds_where_rare_paths_carry_the_value(self):
+        terms = np.array(
+            [[100, strike, 10, 0.05, volatility] for strike, volatility in RARE_OUTCOMES]
+        )
+        plain, dates = closed_form(*terms.T).T, 6
+        self.assert_within_errors(self.op("monte-carlo", terms, paths=2e5), plain)
+        options = {"dates": dates, "paths": 2e5}
+        made = self.op("monte-carlo", terms, payoff="up-and-in", barrier=100, **options)
+        self.assert_within_errors(made, plain)
+        made = self.op("monte-carlo", terms, payoff="geometric-asian", **options)
+        self.assert_within_errors(made, geometric_asian(*terms.T, dates))
+
+        # An Asian call less its put is the discounted mean of the forwards, less the strike.
+        forward = 100 * np.exp(0.05 * 10 * np.arange(1, dates + 1) / dates).mean()
+        call, call_error, put, put_error = self.op(
+            "monte-carlo", terms, payoff="asian", **options
+        ).T
+        gap = call - put - (forward - terms[:, 1]) * np.exp(-0.05 * 10)
+        self.assertLess(np.abs(gap / (call_error + put_error)).max(), 4)
+        self.assertLess(call_error.max(), 0.1)
+
     def test_the_standard_error_is_the_spread_over_seeds(self):
         runs = np.array([self.op("monte-carlo", self.TERMS, paths=999, seed=s) for s in range(24)])
         np.testing.assert_allclose(runs[..., ::2].std(0, ddof=1), runs[..., 1::2].mean(0), 0.4)
@@ -151,10 +213,7 @@ class MonteCarlo(ArrayTest):
     def test_asian(self):
         spot, strike, years, rate, volatility = self.TERMS.T
         dates = 7
-        middle = years * (dates + 1) / (2 * dates)
-        variance = volatility**2 * middle * (2 * dates + 1) / (3 * dates)
-        like = spot * np.exp((rate - volatility**2 / 2) * middle + variance / 2 - rate * years)
-        exact = closed_form(like, strike, years, rate, np.sqrt(variance / years)).T
+        exact = geometric_asian(*self.TERMS.T, dates)
         made = self.op("monte-carlo", self.TERMS, payoff="geometric-asian", dates=dates, paths=4e5)
         self.assert_within_errors(made, exact)
 

@@ -10,16 +10,21 @@
 namespace runnel {
 namespace {
 
-constexpr const char* bad_terms = ": a term is not finite, or is negative and not the rate";
+constexpr const char* bad_terms =
+    ": a term is not finite, or is negative and not a rate, or the dividend is not a yearly yield "
+    "between -1 and 1";
 /// A path's loop stays within llvmpipe's cap.
 constexpr int64_t most_dates = 100'000;
 /// It bounds the memory of partial sums.
 constexpr int64_t groups_a_round = int64_t{1} << 16;
 
+/// `width` leaves out the dividend.
 Array checked_terms(Device& device, const char* op, const Array& terms, int64_t width) {
-    if (terms.shape().size() != 2 || terms.shape()[1] != width) {
-        refuse("{}: it takes rows of spot, strike, years, rate, volatility{}, not {}", op,
-               width > 5 ? ", barrier" : "", describe(terms.shape()));
+    if (terms.shape().size() != 2 || (terms.shape()[1] != width && terms.shape()[1] != width + 1)) {
+        refuse(
+            "{}: it takes rows of spot, strike, years, rate, volatility{} and perhaps dividend, "
+            "not {}",
+            op, width > 5 ? ", barrier" : "", describe(terms.shape()));
     }
     return as_dtype(device, terms, real_dtype_for(op, terms));
 }
@@ -47,6 +52,7 @@ Array black_scholes(Device& device, const Array& terms, bool greeks) {
     ArrayKernel(device, "solvers/black_scholes.comp")
         .slot("REAL", glsl_type(real.dtype()))
         .slot("DOUBLE", flag(real.dtype() == DType::float64))
+        .slot("DIVIDEND", flag(real.shape()[1] > 5))
         .slot("COLUMNS", columns)
         .slot("EACH", each)
         .gather("terms", real)
@@ -59,8 +65,9 @@ Array black_scholes(Device& device, const Array& terms, bool greeks) {
 Array monte_carlo(Device& device, const Array& terms, const MonteCarloOptions& options) {
     check_options(options);
     const Payoff payoff = options.payoff;
-    const int64_t width = has_barrier(payoff) && !options.barrier ? 6 : 5;
-    const Array real = checked_terms(device, "monte-carlo", terms, width);
+    const int64_t required = has_barrier(payoff) && !options.barrier ? 6 : 5;
+    const Array real = checked_terms(device, "monte-carlo", terms, required);
+    const int64_t width = real.shape()[1];
     const int64_t rows = real.shape()[0];
     const int64_t dates = payoff == Payoff::european ? 1 : options.dates;
     const int64_t paths_a_thread = std::clamp<int64_t>(1024 / dates, 1, 64);
@@ -79,6 +86,7 @@ Array monte_carlo(Device& device, const Array& terms, const MonteCarloOptions& o
             .scatter("sums", sums)
             .set("seed", std::array{options.seed & UINT32_MAX, options.seed >> 32})
             .set("width", width)
+            .set("has_dividend", width > required)
             .set("dates", dates)
             .set("groups_a_row", groups_a_row)
             .set("paths_a_thread", paths_a_thread)
@@ -102,6 +110,7 @@ Array monte_carlo(Device& device, const Array& terms, const MonteCarloOptions& o
         .gather("terms", real)
         .set("paths", static_cast<double>(options.paths))
         .set("width", width)
+        .set("has_dividend", width > required)
         .each(real.dtype(), {rows, 4}, 16);
 }
 

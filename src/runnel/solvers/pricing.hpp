@@ -2,10 +2,10 @@
 
 #include "runnel/compute/engine.hpp"
 
-// Options on a share that follows geometric Brownian motion and pays no dividend. `terms` has a row
-// for each: spot, strike, years, rate and volatility. Results are float32 if the terms are, and
-// otherwise float64. A term that is not finite, or negative and not the rate, is a RunError when
-// the device is next waited for.
+// Options on a share that follows geometric Brownian motion. `terms` has a row for each: spot,
+// strike, years, rate and volatility, then any barrier, and last perhaps a continuous dividend
+// yield. Results are float32 if the terms are, and otherwise float64. A term that is out of range
+// is a RunError when the device is next waited for.
 
 namespace runnel {
 

@@ -13,21 +13,63 @@ namespace {
 using Names = std::vector<std::string>;
 
 const Names term_names{"spot", "strike", "years", "rate", "volatility"};
-const OpInput terms_input{"terms",
-                          "A table with the columns spot, strike, years, rate and volatility"};
+const OpInput terms_input{
+    "terms", "A table with the columns spot, strike, years, rate, volatility and perhaps dividend"};
 
-/// An array becomes a table without a header.
+bool names_dividend(const std::string& header) {
+    std::string letters = lower_case(header);
+    std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
+    return listed("dividend dividends dividendyield dividendrate divyield", letters);
+}
+
+/// Adds the table's column of dividends to its values, if it has one that was not chosen.
+void append_dividends(const std::string& source, Table& table) {
+    TableText& text = table.text;
+    std::vector<size_t> found;
+    for (size_t column = 0; column < text.names.size(); ++column) {
+        if (text.places[column] < 0 && names_dividend(text.names[column])) found.push_back(column);
+    }
+    if (found.empty()) return;
+    if (found.size() > 1) {
+        refuse("{}: both '{}' and '{}' name the dividend yield; rename one", source,
+               text.names[found[0]], text.names[found[1]]);
+    }
+    const int64_t rows = table.values.shape()[0];
+    const int64_t width = table.values.shape()[1];
+    const HostArray terms = convert(table.values, DType::float64);
+    std::vector<double> values;
+    for (int64_t row = 0; row < rows; ++row) {
+        const std::string cell = text.cell(row, found[0]);
+        const std::optional<double> dividend = parse_number(cell);
+        if (!dividend) {
+            refuse("{}: line {}: dividend is '{}'; write a yield such as 0.02, or 0 for none",
+                   source, text.lines[row], cell);
+        }
+        const auto others = terms.values<double>().subspan(row * width, width);
+        values.insert(values.end(), others.begin(), others.end());
+        values.push_back(*dividend);
+    }
+    table.values = convert(HostArray({rows, width + 1}, values), table.values.dtype());
+    text.places[found[0]] = static_cast<int32_t>(width);
+}
+
+/// Rows of the `wanted` terms, and perhaps a dividend. An array becomes a table without a header.
 Table load_terms(const std::string& source, std::optional<DType> dtype, const Names& wanted) {
     std::optional<Table> table = load_table(source, {dtype.value_or(DType::float64), {}, wanted});
+    // In a table without a header, one more column is as likely to be a row's number.
+    const bool takes_more = !table || !table->text.names.empty();
     if (!table) {
         LoadedArray loaded = load_array(source, {dtype});
         table = Table{std::move(loaded.array), {}, std::move(loaded.notes)};
     }
-    const Shape& shape = table->values.shape();
-    if (shape.size() != 2 || shape[1] != std::ssize(wanted)) {
-        refuse("{}: its numbers are {}, and should be rows of {}", source, describe(shape),
-               fmt::join(wanted, ", "));
+    const Shape shape = table->values.shape();
+    const int64_t more = shape.size() == 2 ? shape[1] - std::ssize(wanted) : -1;
+    if (more < 0 || more > (takes_more ? 1 : 0)) {
+        refuse("{}: its numbers are {}, and should be rows of {}{}", source, describe(shape),
+               fmt::join(wanted, ", "),
+               takes_more ? " and perhaps dividend" : "; a dividend needs a header");
     }
+    if (more == 0) append_dividends(source, *table);
     return std::move(*table);
 }
 
@@ -44,7 +86,11 @@ void check_terms(const std::string& source, const Names& names, const HostArray&
                                lines.empty() ? row + 1 : lines[row], name, values[at]);
         };
         if (!std::isfinite(values[at])) refuse("{}, which is not finite", cell());
-        if (values[at] < 0 && name != "rate") refuse("{}, and cannot be negative", cell());
+        if (name == "dividend" && std::abs(values[at]) >= 1) {
+            refuse("{}, but it is a yearly yield, with 0.02 for 2%, and not cash", cell());
+        }
+        if (values[at] < 0 && !listed("rate dividend", name))
+            refuse("{}, and cannot be negative", cell());
         if (noted || std::abs(values[at]) < (name == "rate" ? 1 : 5) ||
             !listed("rate volatility", name))
             continue;
@@ -54,10 +100,10 @@ void check_terms(const std::string& source, const Names& names, const HostArray&
 }
 
 /// The rows of `source` with the results after them. Columns that have a result's name give way.
-OpTable priced(Device& device, const std::string& source, std::optional<DType> dtype,
-               const Names& wanted, const Names& results,
-               const std::function<Array(const Array&)>& price) {
+OpTable priced(Device& device, const std::string& source, std::optional<DType> dtype, Names wanted,
+               const Names& results, const std::function<Array(const Array&)>& price) {
     Table table = load_terms(source, dtype, wanted);
+    if (table.values.shape()[1] > std::ssize(wanted)) wanted.emplace_back("dividend");
     HostArray terms = convert(table.values, DType::float64);
     check_terms(source, wanted, terms, table);
     OpTable made{{wanted, {}, results, download(device, price(upload(device, table.values)))},
