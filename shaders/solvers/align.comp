@@ -6,7 +6,11 @@ const int target_ends = 30;
 const int nothing_follows = 31;
 
 uniform int chunk_count;
-uniform int slots;
+// The chunks that work in this wave. They take turns in a ring of slots for their edges.
+uniform int first_chunk;
+uniform int working;
+uniform int slots_a_batch;
+uniform int batches;
 uniform int columns;
 uniform int strips_a_batch;
 uniform int targets;
@@ -24,12 +28,13 @@ void run_group(int group, int thread) {
     matrix[$PART * threads + thread] = strips_at($PART * threads + thread);
 #end
     meet();
-    int slot = group * threads + thread;
-    if (slot >= slots) return;
-    int chunk = slot % chunk_count;
+    int batch = (group * threads + thread) / working;
+    if (batch >= batches) return;
+    int chunk = first_chunk + (group * threads + thread) % working;
+    int slots = batches * slots_a_batch;
+    int slot = batch * slots_a_batch + chunk % slots_a_batch;
     int depth = chunks_at(3 * chunk);
-    if (wave < depth || wave - depth >= strips_a_batch) return;
-    int strip = 32 * 32 + (slot / chunk_count * strips_a_batch + wave - depth) * ($ROWS + 3);
+    int strip = 32 * 32 + (batch * strips_a_batch + wave - depth) * ($ROWS + 3);
     int query = strips_at(strip), rows_above = strips_at(strip + 1), rows_left = strips_at(strip + 2);
     if (query < 0) return;
     int target = chunks_at(3 * chunk + 2);
@@ -40,7 +45,7 @@ void run_group(int group, int thread) {
 #end
     int diagonal = edge(rows_above), best = 0, done = 0;
     if (depth > 0) {
-        int left = slot - chunk + chunks_at(3 * chunk + 1);
+        int left = batch * slots_a_batch + chunks_at(3 * chunk + 1) % slots_a_batch;
 #each R < $ROWS
         score$R = sides_at((2 * $R + 3) * slots + left);
         gapped$R = sides_at((2 * $R + 4) * slots + left);

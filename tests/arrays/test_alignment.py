@@ -80,6 +80,31 @@ class Alignment(ArrayTest):
         )
         self.assertEqual(found, [("0", "8999", 30), ("1", "4321", 31), ("2", "0", 29)])
 
+    def test_a_long_target_scores_as_if_it_were_whole(self):
+        # Each query's two halves lie as far apart as a gap can pay for, at another place.
+        target = self.random.choice(list("AC"), 9000)
+        queries = ["".join(row) for row in self.random.choice(list("GT"), (90, 20))]
+        for query, start in zip(queries, range(30, 9000, 100), strict=True):
+            target[start : start + 10] = list(query[:10])
+            target[start + 50 : start + 60] = list(query[10:])
+        targets = ["".join(target), "GT"]
+        files = self.fasta("q", queries), self.fasta("t", targets)
+
+        def score_of(a, b):
+            return 5 if a == b else -4
+
+        for mode, extension in (("local", 1), ("local", 0), ("global", 1)):
+            found = self.hits(*files, mode=mode, **{"gap-open": 2, "gap-extend": extension})
+            exact = [
+                (str(row), str(column), gotoh(query, text, score_of, 2, extension, mode == "local"))
+                for row, query in enumerate(queries)
+                for column, text in enumerate(targets)
+            ]
+            self.assertCountEqual(found, exact)
+        query, text = queries[0] + queries[1], targets[0] * 11
+        found = self.hits(self.fasta("q", [query]), self.fasta("t", [text]), mode="global")
+        self.assertEqual(found[0][2], gotoh(query, text, score_of, 11, 1, False))
+
     def test_fasta_as_people_save_it(self):
         query = self.write("q.fa", ">q\nACGTNRYACGT\n")
         clean = self.hits(query, self.write("t.fa", ">a\nACGTNRYACGT\n>=b\nACGTTT\n"))

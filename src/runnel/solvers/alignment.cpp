@@ -11,6 +11,11 @@
 namespace runnel {
 namespace {
 
+/// A long target is split until about so many threads can work at once, but no finer than this.
+constexpr int64_t enough_threads = 65536;
+constexpr int64_t shortest_piece = 2048;
+constexpr int64_t longest_chunk = 4096;
+
 /// The scoring in whole numbers of 1 / scale.
 struct WholeScoring {
     double scale = 1;
@@ -90,16 +95,47 @@ int64_t letters_at_once(const Device& device) {
     return std::min(enough, device.engine().limits().storage_block_bytes / 10);
 }
 
-HostArray run_waves(Device& device, Sequences queries, Sequences targets, int64_t letters,
-                    const WholeScoring& scoring) {
+/// A target is one chain of chunks, each of which waits for the one before. But a local alignment
+/// cannot span more letters than its matches can pay gaps for, so overlapping pieces of a long
+/// target can be scored side by side.
+std::vector<TargetPiece> pieces_of(Sequences targets, const Extent& of_targets,
+                                   const Extent& of_queries, const WholeScoring& scoring) {
+    if (scoring.global || scoring.gap_extend == 0)
+        return split_targets(targets, of_targets.longest, 0);
+    const int64_t best_match = std::ranges::max(scoring.matrix);
+    const int64_t span = of_queries.longest + of_queries.longest * best_match / scoring.gap_extend;
+    // Many strips of queries keep a chain's chunks busy by themselves, so they need fewer pieces.
+    const int64_t for_threads =
+        of_targets.letters / enough_threads * ceil_div(of_queries.letters, 32);
+    return split_targets(targets, std::max({8 * span, shortest_piece, for_threads}), span);
+}
+
+HostArray run_waves(Device& device, Sequences queries, std::span<const TargetPiece> targets,
+                    int64_t letters, const WholeScoring& scoring) {
     const bool software = device.engine().capabilities().software;
     const int64_t rows = software ? 16 : 32;
     const int64_t batches =
         std::clamp<int64_t>(letters_at_once(device) / (letters + 256), 1, std::ssize(queries));
-    const int64_t columns = batches * letters < letters_at_once(device) / 4 ? 64 : 256;
-    const TargetChunks cut = cut_targets(targets, scoring.codes, columns);
     const QueryStrips strips = cut_queries(queries, scoring.codes, scoring.matrix, rows, batches);
-    const int64_t slots = batches * cut.chunks.shape()[0];
+    int64_t columns = batches * letters < letters_at_once(device) / 4 ? 64 : 256;
+    // One long chain takes a launch for each chunk. Longer ones cost no threads while the chunks
+    // still far outnumber the strips.
+    const int64_t mean_length = letters / std::ssize(targets);
+    while (columns < longest_chunk && mean_length / columns > 64 * strips.strips_a_batch)
+        columns *= 2;
+    const TargetChunks cut = cut_targets(targets, scoring.codes, columns);
+    // A chunk works from the wave of its depth, for as many waves as there are strips.
+    const int64_t depths = std::ssize(cut.depth_starts) - 1;
+    const int64_t waves = strips.strips_a_batch + depths - 1;
+    const auto working_in = [&](int64_t wave) {
+        const int64_t first =
+            cut.depth_starts[std::max<int64_t>(0, wave + 1 - strips.strips_a_batch)];
+        return std::pair(first, cut.depth_starts[std::min(wave + 1, depths)] - first);
+    };
+    int64_t slots_a_batch = 0;
+    for (int64_t wave = 0; wave < waves; ++wave)
+        slots_a_batch = std::max(slots_a_batch, working_in(wave).second);
+    const int64_t slots = batches * slots_a_batch;
 
     const auto edges = [&](int64_t words) {
         return std::array{device.engine().allocate_pooled(DType::int32, {words, slots}),
@@ -117,20 +153,24 @@ HostArray run_waves(Device& device, Sequences queries, Sequences targets, int64_
         .gather("strips", upload(device, strips.words))
         .scatter("scores", scores)
         .set("chunk_count", cut.chunks.shape()[0])
-        .set("slots", slots)
+        .set("batches", batches)
+        .set("slots_a_batch", slots_a_batch)
         .set("columns", columns)
         .set("strips_a_batch", strips.strips_a_batch)
         .set("targets", std::ssize(targets))
         .set("gap_open", scoring.gap_open)
         .set("gap_extend", scoring.gap_extend);
-    for (int64_t wave = 0; wave < strips.strips_a_batch + cut.deepest; ++wave) {
+    for (int64_t wave = 0; wave < waves; ++wave) {
+        const auto [first_chunk, working] = working_in(wave);
         ArrayKernel(common)
             .gather("bottoms", bottoms[wave % 2])
             .gather("sides", sides[wave % 2])
             .scatter("new_bottoms", bottoms[1 - wave % 2])
             .scatter("new_sides", sides[1 - wave % 2])
             .set("wave", wave)
-            .run(ceil_div(slots, ArrayKernel::threads), rows * columns);
+            .set("first_chunk", first_chunk)
+            .set("working", working)
+            .run(ceil_div(batches * working, ArrayKernel::threads), rows * columns);
         device.engine().flush();
     }
     return download(device, scores);
@@ -140,29 +180,39 @@ HostArray run_waves(Device& device, Sequences queries, Sequences targets, int64_
 
 HostArray alignment_scores(Device& device, Sequences queries, Sequences targets,
                            const Scoring& scoring) {
-    const Extent asked = checked_extent(queries, scoring.matrix.letters);
-    const Extent searched = checked_extent(targets, scoring.matrix.letters);
+    Extent asked = checked_extent(queries, scoring.matrix.letters);
+    Extent searched = checked_extent(targets, scoring.matrix.letters);
     // Threads go to the side with more letters.
     const bool swapped = asked.letters > searched.letters;
-    const WholeScoring whole = in_whole_numbers(scoring, asked.longest + searched.longest, swapped);
+    // A local score is never negative, and only pairs of letters raise it.
+    const int64_t longest_path = scoring.global ? asked.longest + searched.longest
+                                                : std::min(asked.longest, searched.longest);
+    const WholeScoring whole = in_whole_numbers(scoring, longest_path, swapped);
     const int64_t width = std::ssize(targets);
     HostArray result(DType::float64, {std::ssize(queries), width});
     if (result.size() == 0) return result;
-    if (swapped) std::swap(queries, targets);
+    if (swapped) {
+        std::swap(queries, targets);
+        std::swap(asked, searched);
+    }
 
+    const std::vector<TargetPiece> pieces = pieces_of(targets, searched, asked, whole);
     const std::span<double> all = result.values<double>();
-    for (int64_t first = 0, end = 0; first < std::ssize(targets); first = end) {
-        int64_t letters = std::ssize(targets[end++]) + 1;
-        while (end < std::ssize(targets) &&
-               letters + std::ssize(targets[end]) < letters_at_once(device)) {
-            letters += std::ssize(targets[end++]) + 1;
+    std::ranges::fill(all, -HUGE_VAL);
+    for (int64_t first = 0, end = 0; first < std::ssize(pieces); first = end) {
+        int64_t letters = std::ssize(pieces[end++].letters) + 1;
+        while (end < std::ssize(pieces) &&
+               letters + std::ssize(pieces[end].letters) < letters_at_once(device)) {
+            letters += std::ssize(pieces[end++].letters) + 1;
         }
-        const HostArray part =
-            run_waves(device, queries, targets.subspan(first, end - first), letters, whole);
+        const auto slab = std::span(pieces).subspan(first, end - first);
+        const HostArray part = run_waves(device, queries, slab, letters, whole);
         const int32_t* score = part.values<int32_t>().data();
         for (int64_t row = 0; row < std::ssize(queries); ++row) {
-            for (int64_t column = first; column < end; ++column) {
-                all[swapped ? column * width + row : row * width + column] = *score++ / whole.scale;
+            for (const TargetPiece& piece : slab) {
+                double& best =
+                    all[swapped ? piece.target * width + row : row * width + piece.target];
+                best = std::max(best, *score++ / whole.scale);
             }
         }
     }

@@ -27,12 +27,24 @@ std::vector<int32_t> counting_up(size_t count) {
 
 }  // namespace
 
-TargetChunks cut_targets(Sequences targets, const LetterCodes& codes, int64_t columns) {
+std::vector<TargetPiece> split_targets(Sequences targets, int64_t step, int64_t overlap) {
+    std::vector<TargetPiece> pieces;
+    for (int64_t target = 0; target < std::ssize(targets); ++target) {
+        std::string_view rest = targets[target];
+        for (; std::ssize(rest) > step + overlap; rest.remove_prefix(step))
+            pieces.push_back({rest.substr(0, step + overlap), target});
+        pieces.push_back({rest, target});
+    }
+    return pieces;
+}
+
+TargetChunks cut_targets(std::span<const TargetPiece> targets, const LetterCodes& codes,
+                         int64_t columns) {
     std::vector<uint8_t> stream;
     std::vector<Chunk> chunks;
     int32_t depth = 0;
     for (int32_t target = 0; target < std::ssize(targets); ++target) {
-        const std::string& letters = targets[target];
+        const std::string_view letters = targets[target].letters;
         stream.resize(stream.size() + letters.size() + 1, target_ends);
         std::ranges::transform(letters, stream.end() - std::ssize(letters) - 1,
                                [&](unsigned char letter) { return codes[letter]; });
@@ -50,15 +62,14 @@ TargetChunks cut_targets(Sequences targets, const LetterCodes& codes, int64_t co
     std::vector<int32_t> order = counting_up(chunks.size());
     std::ranges::stable_sort(order, {}, [&](int32_t chunk) { return chunks[chunk].depth; });
     const int64_t count = std::ssize(chunks);
-    TargetChunks cut{{DType::uint32, {columns / 4, count}},
-                     {DType::int32, {count, 3}},
-                     chunks[order.back()].depth};
+    TargetChunks cut{{DType::uint32, {columns / 4, count}}, {DType::int32, {count, 3}}};
     std::vector<int32_t> places(count);
     const std::span<std::byte> bytes = cut.letters.bytes();
     const std::span<int32_t> rows = cut.chunks.values<int32_t>();
     for (int32_t place = 0; place < count; ++place) {
         const int32_t chunk = order[place];
         places[chunk] = place;
+        if (chunks[chunk].depth == std::ssize(cut.depth_starts)) cut.depth_starts.push_back(place);
         std::ranges::copy(std::array{chunks[chunk].depth, places[std::max(chunk - 1, 0)],
                                      chunks[chunk].first_target},
                           rows.begin() + int64_t{3} * place);
@@ -67,6 +78,7 @@ TargetChunks cut_targets(Sequences targets, const LetterCodes& codes, int64_t co
                         &stream[chunk * columns + column], 4);
         }
     }
+    cut.depth_starts.push_back(count);
     return cut;
 }
 

@@ -22,10 +22,21 @@ struct TargetChunks {
     HostArray letters;
     /// A row for each chunk: its depth, the chunk that it continues, and its first target.
     HostArray chunks;
-    int64_t deepest = 0;
+    /// The chunks are in order of depth. This has the first of each depth, and then their count.
+    std::vector<int64_t> depth_starts;
 };
 
-TargetChunks cut_targets(Sequences targets, const LetterCodes& codes, int64_t columns);
+/// A stretch of a target that is scored on its own.
+struct TargetPiece {
+    std::string_view letters;
+    int64_t target = 0;
+};
+
+/// Pieces that start `step` apart and overlap by `overlap`. A short target stays whole.
+std::vector<TargetPiece> split_targets(Sequences targets, int64_t step, int64_t overlap);
+
+TargetChunks cut_targets(std::span<const TargetPiece> targets, const LetterCodes& codes,
+                         int64_t columns);
 
 struct QueryStrips {
     /// The matrix, and then for each strip of each batch: its query, the query's letters before
