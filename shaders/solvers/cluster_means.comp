@@ -15,5 +15,6 @@ void run_group(int group, int thread) {
         sum += parts_at((run + cluster) * dimensions + group % dimensions);
     }
     sum = block_total(thread, sum);
-    if (thread == 0) means_put(group, first < end ? $REAL(sum / double(end - first)) : before_at(group));
+    if (thread != 0) return;
+    means_put(group, first < end ? $REAL(rn_quotient(sum, double(end - first))) : before_at(group));
 }

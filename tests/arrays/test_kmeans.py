@@ -69,6 +69,13 @@ class Kmeans(ArrayTest):
         notes = self.runnel("op", "kmeans", iris, "-k", 3, "-o", "labels.csv").stderr
         self.assertIn("left out column 5 ('species')", notes)
 
+    def test_points_of_any_size(self):
+        line = np.array([[0.0], [2], [10], [12]])
+        for dtype, scale in ((np.float32, 1e-30), (np.float32, 1e30), (np.float64, 1e-200)):
+            points = (scale * line).astype(dtype)
+            labels, centers = self.op("kmeans", points, k=2, results=("labels", "centers"))
+            self.assert_close(centers[labels, 0], scale * np.array([1, 1, 11, 11]), dtype)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -18,6 +18,8 @@ namespace {
 
 /// One centre's distance is one loop, which must stay under llvmpipe's cap.
 constexpr int64_t most_dimensions = 50'000;
+/// Points up to this power of two, or down to its inverse, need no scaling.
+constexpr int largest_plain_exponent = 20;
 
 /// k-means++: a point's chance to be the next centre is its squared distance from the nearest.
 Array spread_out_centers(Device& device, const Array& points, const Clustering& clustering,
@@ -59,8 +61,6 @@ KmeansResult settle(Device& device, const Clustering& clustering, const Array& s
     }
     result.inertia =
         number_in(device, sum(device, as_dtype(device, nearest.distances, DType::float64)));
-    if (!std::isfinite(result.inertia))
-        fail("kmeans: the squared distances overflow; scale the points");
     return result;
 }
 
@@ -77,6 +77,15 @@ Array checked_start(Device& device, const Array& start, const Array& points) {
     return as_dtype(device, unpack(device, start), points.dtype()).reshaped({shape[0], dimensions});
 }
 
+/// A power of two to measure the points in, so that their squared distances neither overflow nor
+/// vanish. Dividing by it is exact.
+double unit_of_points(Device& device, const Array& points) {
+    const double largest =
+        std::max(number_in(device, amax(device, points)), -number_in(device, amin(device, points)));
+    const int exponent = largest == 0 ? 0 : std::ilogb(largest);
+    return std::abs(exponent) <= largest_plain_exponent ? 1 : std::ldexp(1.0, exponent);
+}
+
 }  // namespace
 
 KmeansResult kmeans(Device& device, const Array& points, const KmeansOptions& options) {
@@ -86,14 +95,19 @@ KmeansResult kmeans(Device& device, const Array& points, const KmeansOptions& op
     if (labelled.size() > 1) labelled.pop_back();
     require_between("kmeans", "the number of coordinates", dimensions, 1, most_dimensions);
     require_between("kmeans", "iterations", options.most_iterations, 0, INT32_MAX);
-    const Array rows = as_dtype(device, unpack(device, points), real_dtype_for("kmeans", points))
-                           .reshaped({element_count(labelled), dimensions});
-    require_finite(device, "kmeans", "points", rows);
+    const Array given = as_dtype(device, unpack(device, points), real_dtype_for("kmeans", points))
+                            .reshaped({element_count(labelled), dimensions});
+    require_finite(device, "kmeans", "points", given);
+    const double unit = unit_of_points(device, given);
+    const auto scaled = [&](const Array& array) {
+        return unit == 1 ? array : evaluate(device, array / unit);
+    };
+    const Array rows = scaled(given);
 
     const Clustering clustering(device, rows);
     const auto run = [&](int64_t restart) {
         const Array start = options.start
-                                ? checked_start(device, *options.start, rows)
+                                ? scaled(checked_start(device, *options.start, rows))
                                 : spread_out_centers(device, rows, clustering, options, restart);
         return settle(device, clustering, start, options.most_iterations);
     };
@@ -106,6 +120,10 @@ KmeansResult kmeans(Device& device, const Array& points, const KmeansOptions& op
         KmeansResult rival = run(restart);
         if (rival.inertia < best.inertia) best = std::move(rival);
     }
+    if (unit != 1) best.centers = evaluate(device, best.centers * unit);
+    best.inertia = best.inertia * unit * unit;
+    if (!std::isfinite(best.inertia))
+        fail("kmeans: the squared distances overflow; scale the points");
     best.labels = best.labels.viewed_as(DType::int32, labelled);
     return best;
 }
