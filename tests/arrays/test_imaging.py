@@ -141,6 +141,33 @@ class Mri(ArrayTest):
             print(f"mri by {method}: {quality:.1f} dB (limit {least})")
             self.assertGreater(quality, least)
 
+    def test_gridding_without_weights_has_the_right_scale(self):
+        line, truth = np.arange(48.0) - 24, phantom(48)
+        lattice = np.stack(np.meshgrid(line, line), -1).reshape(-1, 2)
+        spokes = np.outer(np.exp(1j * np.pi * np.arange(76) / 76), np.arange(96) / 2 - 24).ravel()
+        for name, k in {
+            "spiral": spiral(48),
+            "radial": np.c_[spokes.real, spokes.imag],
+            "lattice": lattice,
+            "random": self.random.uniform(-24, 24, (9000, 2)),
+        }.items():
+            image = self.op("mri", k, analytic_samples(48, k), shape=48, method="gridding")
+            print(f"mri by gridding, {name}: the mean is {image.real.mean() / truth.mean():.4f}")
+            self.assertAlmostEqual(image.real.mean() / truth.mean(), 1, delta=0.005)
+        k = self.random.uniform(-0.5, 0.5, (3000, 3)) * (7, 6, 5)
+        volume = self.values((5, 6, 7), np.complex64)
+        data = np.complex64(fourier_matrix(k, volume.shape) @ volume.ravel())
+        made = self.op("mri", k, data, shape="5,6,7", method="gridding")
+        self.assert_close(made, volume, np.complex64, 5e-3)
+
+    def test_k_that_does_not_suit_the_image_is_refused(self):
+        k, data = self.scan(200, (32, 32))
+        for method in ("cg", "gridding"):
+            self.assertIn("fov", self.refusal("mri", k / 32, data, shape=32, method=method))
+            self.assertIn("alias", self.refusal("mri", k, data, shape=16, method=method))
+        tiny = 1e-60 * np.ones(200)
+        self.assertIn("single precision", self.refusal("mri", k, tiny, shape=32, status=1))
+
     def test_bad_input(self):
         k, data = self.scan(20, (8, 8))
         self.assertIn("20 samples", self.refusal("mri", k, data[1:], shape=8))
@@ -184,6 +211,24 @@ class Tomography(ArrayTest):
             self.op("iradon", sinogram, filter="hann", size=100), image[78:178, 78:178]
         )
 
+    def test_uneven_angles_are_weighted(self):
+        def quality(degrees):
+            return psnr(self.op("iradon", analytic_sinogram(96, degrees), degrees), phantom(96))
+
+        # More angles than every third degree, however they lie, must not make it worse.
+        sparse = np.arange(0.0, 180, 3)
+        least = quality(sparse)
+        for more in (np.arange(0.5, 90), np.arange(180.0, 270, 3), np.full(40, -135.0)):
+            degrees = self.random.permutation(np.r_[sparse, more])
+            self.assertGreater(quality(degrees), least - 0.01)
+
+    def test_radians_are_refused(self):
+        sinogram = np.ones((8, 30), np.float32)
+        for first, last in ((0, np.pi), (0, 2 * np.pi), (-1, 1)):
+            for method in ("fbp", "sirt"):
+                angles = np.linspace(first, last, 30, dtype=np.float32)
+                self.assertIn("radians", self.refusal("iradon", sinogram, angles, method=method))
+
     def test_sirt_wins_with_few_angles(self):
         degrees = np.arange(24) * 7.5
         sinogram, truth = analytic_sinogram(96, degrees), phantom(96)
@@ -199,8 +244,8 @@ class Tomography(ArrayTest):
         self.assertIn("3 angles", self.refusal("iradon", ones, np.arange(3.0)))
         self.assertIn("two axes", self.refusal("radon", np.ones((2, 3, 4))))
         self.assertIn("not 0", self.refusal("radon", ones, angles=0))
-        arguments = self.op_arguments("radon", [ones], {})
-        self.assertIn("corners", self.runnel(*arguments, "-o", "s.npy").stderr)
+        self.assertIn("set detectors to 14", self.refusal("radon", ones))
+        np.testing.assert_allclose(self.op("radon", ones, detectors=14).sum(0), 64, 0.02)
 
 
 if __name__ == "__main__":

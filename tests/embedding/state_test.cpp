@@ -121,7 +121,8 @@ std::vector<HostArray> results_on(Device& device) {
         results.push_back(
             download(device, draw_view(device, reaction, {.width = 40, .height = 30}).pixels));
     }
-    results.push_back(download(device, run_op(device, "radon", {a}).arrays[0]));
+    results.push_back(
+        download(device, run_op(device, "radon", {a}, {{"detectors", 40.0}}).arrays[0]));
     return results;
 }
 

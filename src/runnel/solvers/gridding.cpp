@@ -29,7 +29,7 @@ double taper_at(double frequency) {
 
 Array spread(const Sampling& sampling, const Array& data) {
     Device& device = sampling.device();
-    const Array total = evaluate(device, maximum(sum(device, evaluate(device, abs(data))), 1e-30));
+    const Array total = evaluate(device, maximum(sum(device, evaluate(device, abs(data))), 1e-37));
     const Array words =
         device.engine().allocate_pooled(DType::uint32, {element_count(sampling.grid()), 4});
     fill_with_zeros(words);
@@ -44,10 +44,8 @@ Array spread(const Sampling& sampling, const Array& data) {
         .each(DType::complex64, sampling.grid(), 8);
 }
 
-}  // namespace
-
-Array gridded_sum(const Sampling& sampling, const Array& data) {
-    Device& device = sampling.device();
+/// What undoes the footprint's taper and the inverse FFT's division: along x, then y, then z.
+Array taper_gains(const Sampling& sampling) {
     std::vector<float> gains;
     for (size_t axis = 0; axis < 3; ++axis) {
         const int64_t side = sides_of(sampling.image())[axis];
@@ -58,10 +56,28 @@ Array gridded_sum(const Sampling& sampling, const Array& data) {
             gains.push_back(static_cast<float>(gain));
         }
     }
+    return upload(sampling.device(), HostArray({std::ssize(gains)}, gains));
+}
+
+}  // namespace
+
+Array gridded_sum(const Sampling& sampling, const Array& data) {
+    Device& device = sampling.device();
     return sampling.kernel("solvers/deapodize.glsl")
         .gather("cells", ifftn(device, spread(sampling, data), sampling.axes()))
-        .gather("gains", upload(device, HostArray({std::ssize(gains)}, gains)))
+        .gather("gains", taper_gains(sampling))
         .each(DType::complex64, sampling.image(), 8);
+}
+
+Array gridded_samples(const Sampling& sampling, const Array& image) {
+    const Array padded = sampling.kernel("solvers/apodize.glsl")
+                             .gather("image", image)
+                             .gather("gains", taper_gains(sampling))
+                             .each(DType::complex64, sampling.grid(), 8);
+    return sampling.kernel("solvers/interpolate.glsl")
+        .gather("steps", sampling.steps())
+        .gather("cells", fftn(sampling.device(), padded, sampling.axes()))
+        .each(DType::complex64, {sampling.count()}, footprint_work);
 }
 
 Array density_weights(const Sampling& sampling) {

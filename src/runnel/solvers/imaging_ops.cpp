@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "runnel/compute/transfer.hpp"
@@ -50,34 +51,45 @@ OpResult in_single_precision(const char* op, const Array& given, const Array& ma
     return result;
 }
 
-/// Whether the image has anything where some angle's detectors miss it.
-bool reaches_past(Device& device, const Array& image, int64_t detectors) {
+/// The share of the image's absolute sum that lies outside the circle that all angles see.
+double share_in_corners(Device& device, const Array& image, int64_t detectors) {
     const HostArray pixels = download(device, as_dtype(device, image, DType::float32));
     const int64_t height = image.shape()[0];
     const int64_t width = image.shape()[1];
     const float* pixel = pixels.values<float>().data();
+    double outside = 0;
+    double total = 0;
     for (int64_t y = -(height / 2); y < height - height / 2; ++y) {
-        for (int64_t x = -(width / 2); x < width - width / 2; ++x) {
-            if (*pixel++ != 0 && 4 * (x * x + y * y) > detectors * detectors) return true;
+        for (int64_t x = -(width / 2); x < width - width / 2; ++x, ++pixel) {
+            total += std::abs(*pixel);
+            if (4 * (x * x + y * y) > detectors * detectors) outside += std::abs(*pixel);
         }
     }
-    return false;
+    return total == 0 ? 0 : outside / total;
+}
+
+void require_whole_view(Device& device, const Array& image, const Array& degrees,
+                        int64_t detectors) {
+    constexpr double negligible_share = 1e-3;
+    const HostArray angles = convert(download(device, degrees), DType::float64);
+    const auto is_along_an_axis = [](double angle) { return std::fmod(angle, 90) == 0; };
+    if (std::ranges::all_of(angles.values<double>(), is_along_an_axis)) return;
+    const double share = share_in_corners(device, image, detectors);
+    if (share <= negligible_share) return;
+    refuse(
+        "radon: {:.2g}% of the image lies in its corners, which some angles miss; set detectors to "
+        "{} to see all of it, or to {} to cut them off",
+        100 * share, std::ceil(std::hypot(image.shape()[0], image.shape()[1])) + 2, detectors);
 }
 
 OpResult run_radon(Device& device, OpInputs in, const OptionValues& options, Backend /*backend*/) {
     const std::optional<int> count = whole_number_of(options, "angles");
     if (count && in.size() > 1) refuse("radon: give the angles as a count or as degrees, not both");
     const RadonOptions chosen{whole_number_of(options, "detectors"), interpolation_of(options)};
-    const Array sinogram = radon(
-        device, in[0], in.size() > 1 ? in[1] : even_angles(device, count.value_or(180)), chosen);
-    OpResult result = in_single_precision("radon", in[0], sinogram);
-    if (!chosen.detectors && reaches_past(device, in[0], sinogram.shape()[0])) {
-        result.notes.push_back(
-            format_text("the image is not 0 in its corners, which some angles miss; {} detectors "
-                        "would see them",
-                        std::ceil(std::hypot(in[0].shape()[0], in[0].shape()[1])) + 2));
-    }
-    return result;
+    const Array degrees = in.size() > 1 ? in[1] : even_angles(device, count.value_or(180));
+    const Array sinogram = radon(device, in[0], degrees, chosen);
+    if (!chosen.detectors) require_whole_view(device, in[0], degrees, sinogram.shape()[0]);
+    return in_single_precision("radon", in[0], sinogram);
 }
 
 OpResult run_iradon(Device& device, OpInputs in, const OptionValues& options, Backend /*backend*/) {

@@ -5,6 +5,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/expression.hpp"
+#include "runnel/ops/narrowing.hpp"
 #include "runnel/ops/reductions.hpp"
 #include "runnel/solvers/checks.hpp"
 #include "runnel/solvers/gridding.hpp"
@@ -14,6 +15,8 @@ namespace runnel {
 namespace {
 
 constexpr int64_t longest_side = 16384;
+/// A k in cycles or radians a voxel stays below this.
+constexpr double most_normalized_k = 3.2;
 
 Array rows_of_k(Device& device, const Array& k) {
     const Array plain = unpack(device, k);
@@ -28,6 +31,7 @@ Array rows_of_k(Device& device, const Array& k) {
 }
 
 Array complex_samples(Device& device, const Array& data, int64_t count) {
+    require_float_range(device, "mri", data);
     const Array plain = unpack(device, data);
     if (data.size() == count) return as_dtype(device, plain, DType::complex64).reshaped({count});
     if (data.dtype() == DType::complex64 || data.size() != 2 * count || data.shape().back() != 2) {
@@ -42,6 +46,7 @@ Array checked_weights(Device& device, const Array& weights, int64_t count) {
         refuse("mri: k has {} samples, so the weights cannot be {} of {}", count,
                describe(weights.shape()), name_of(weights.dtype()));
     }
+    require_float_range(device, "mri", weights);
     Array real = as_dtype(device, unpack(device, weights), DType::float32).reshaped({count});
     require_finite(device, "mri", "weights", real);
     if (number_in(device, amin(device, real)) < 0) refuse("mri: a weight is negative");
@@ -63,37 +68,60 @@ struct Geometry {
     Shape image;
     std::array<double, 3> fov{};
     double reach = 0;
+    /// The highest frequency along an axis, in cycles across the field of view.
+    double cycles = 0;
+    /// The most periods of the image's spectrum that the samples span along an axis.
+    double periods = 0;
 };
 
 Geometry geometry_of(Device& device, const Array& k, const MriOptions& options) {
-    const HostArray highest =
-        download(device, amax(device, evaluate(device, abs(cast(k, DType::float64))), 0));
+    const HostArray lows = convert(download(device, amin(device, k, 0)), DType::float64);
+    const HostArray highs = convert(download(device, amax(device, k, 0)), DType::float64);
     const auto axes = static_cast<size_t>(k.shape()[1]);
     Geometry geometry{Shape(axes)};
-    double cycles = 0;
+    std::array<double, 3> cycles{};
     for (size_t axis = 0; axis < axes; ++axis) {
-        geometry.fov.at(axis) = for_axis(options.fov, "fov", axis, axes);
-        if (!(geometry.fov.at(axis) > 0))
-            refuse("mri: the fov is above 0, not {}", geometry.fov.at(axis));
-        cycles = std::max(cycles, highest.values<double>()[axis] * geometry.fov.at(axis));
+        const double fov = geometry.fov.at(axis) = for_axis(options.fov, "fov", axis, axes);
+        if (!(fov > 0)) refuse("mri: the fov is above 0, not {}", fov);
+        cycles.at(axis) =
+            fov * std::max(-lows.values<double>()[axis], highs.values<double>()[axis]);
     }
-    if (options.shape.empty() && !(cycles > 3.2 && 2 * cycles <= longest_side)) {
+    geometry.cycles = std::ranges::max(cycles);
+    if (options.shape.empty() &&
+        !(geometry.cycles > most_normalized_k && 2 * geometry.cycles <= longest_side)) {
         refuse(
             "mri: k reaches {:.4g} cycles across the field of view; give the image's shape, and "
             "the fov in the inverse of k's unit",
-            cycles);
+            geometry.cycles);
     }
     for (size_t axis = 0; axis < axes; ++axis) {
         const int64_t side = options.shape.empty()
-                                 ? 2 * static_cast<int64_t>(std::ceil(cycles * (1 - 1e-6)))
+                                 ? 2 * static_cast<int64_t>(std::ceil(geometry.cycles * (1 - 1e-6)))
                                  : for_axis(options.shape, "shape", axis, axes);
         require_between("mri", "a side of the image", side, 1, longest_side);
         geometry.image[axes - 1 - axis] = side;
-        geometry.reach =
-            std::max(geometry.reach, 2 * highest.values<double>()[axis] * geometry.fov.at(axis) /
-                                         static_cast<double>(side));
+        const double span =
+            geometry.fov.at(axis) * (highs.values<double>()[axis] - lows.values<double>()[axis]);
+        geometry.reach = std::max(geometry.reach, 2 * cycles.at(axis) / static_cast<double>(side));
+        geometry.periods = std::max(geometry.periods, span / static_cast<double>(side));
     }
     return geometry;
+}
+
+/// A plain sum is right for any k, but an image can be fitted only to samples that suit its voxels.
+void require_suitable_k(const Geometry& geometry) {
+    if (geometry.cycles <= most_normalized_k && geometry.reach < 0.25) {
+        refuse(
+            "mri: k reaches only {:.4g} cycles across the field of view, too few for an image of "
+            "{}; give the fov in the inverse of k's unit, which for cycles a voxel is the side",
+            geometry.cycles, describe(geometry.image));
+    }
+    if (geometry.periods > 1.5) {
+        refuse(
+            "mri: k spans {:.3g} times the frequencies that an image of {} holds, so they would "
+            "alias; give a larger shape, or the fov in the inverse of k's unit",
+            geometry.periods, describe(geometry.image));
+    }
 }
 
 }  // namespace
@@ -109,9 +137,14 @@ MriResult mri(Device& device, const Array& k, const Array& data, const MriOption
     const Geometry geometry = geometry_of(device, rows, options);
     const Sampling sampling(device, rows, geometry.image, geometry.fov);
 
-    const Array weights = options.weights ? checked_weights(device, *options.weights, count)
-                          : options.method == MriMethod::gridding
-                              ? density_weights(sampling)
+    const bool estimates_weights = options.method == MriMethod::gridding && !options.weights;
+    if (estimates_weights || options.method == MriMethod::cg) require_suitable_k(geometry);
+    if (estimates_weights) {
+        return {.image = solve_by_gridding(sampling, samples), .reach = geometry.reach};
+    }
+
+    const Array weights = options.weights
+                              ? checked_weights(device, *options.weights, count)
                               : upload(device, HostArray({count}, std::vector<float>(count, 1)));
     samples = evaluate(device, samples * weights);
     MriResult result{options.method == MriMethod::gridding

@@ -7,7 +7,7 @@ namespace runnel {
 enum class MriMethod {
     cg,        ///< Solves (F^H F + lambda W^H W) image = F^H data.
     direct,    ///< F^H data: for each voxel x, the sum of data * exp(2 pi i k.x).
-    gridding,  ///< That sum through an FFT, with each sample weighted by its share of k-space.
+    gridding,  ///< That sum through an FFT. Without weights it estimates them, and the image.
 };
 
 /// What W is.

@@ -10,8 +10,10 @@
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/expression.hpp"
 #include "runnel/ops/fft.hpp"
+#include "runnel/ops/narrowing.hpp"
 #include "runnel/ops/selection.hpp"
 #include "runnel/ops/transpose.hpp"
+#include "runnel/solvers/angles.hpp"
 #include "runnel/solvers/checks.hpp"
 #include "runnel/solvers/scanner.hpp"
 
@@ -29,6 +31,7 @@ Array checked_matrix(Device& device, const char* op, const char* name, const Arr
         refuse("{}: the {} has two axes, so it cannot be {}", op, name, describe(matrix.shape()));
     }
     for (const int64_t side : matrix.shape()) require_between(op, "a side", side, 1, longest);
+    require_float_range(device, op, matrix);
     Array single = as_dtype(device, matrix, DType::float32);
     require_finite(device, op, name, single);
     return single;
@@ -69,6 +72,12 @@ Array filtered(Device& device, const Array& projections, IradonFilter filter) {
     std::iota(kept.begin(), kept.end(), 0);
     return take(device, irfftn(device, product, {1}, padded), upload(device, {{detectors}, kept}),
                 1);
+}
+
+Array weighted_by_angle(Device& device, const Array& projections, std::span<const double> degrees) {
+    const std::vector<float> weights = angle_weights(degrees);
+    if (std::ranges::count(weights, 1.0F) == std::ssize(weights)) return projections;
+    return evaluate(device, projections * upload(device, {{std::ssize(weights), 1}, weights}));
 }
 
 /// Each iteration spreads every ray's misfit evenly along it.
@@ -116,6 +125,14 @@ Array iradon(Device& device, const Array& sinogram, const Array& degrees,
         refuse("iradon: there are {} angles, and a sinogram has a column for each; this one is {}",
                degrees.size(), describe(sinogram.shape()));
     }
+    const HostArray angles = convert(download(device, degrees), DType::float64);
+    if (are_radians(angles.values<double>())) {
+        const auto [low, high] = std::ranges::minmax(angles.values<double>());
+        refuse(
+            "iradon: the angles run from {:.4g} to {:.4g}, so they must be radians; it takes "
+            "degrees, so multiply them by 180 / pi",
+            low, high);
+    }
     const int64_t detectors = sinogram.shape()[0];
     const int64_t side = options.size.value_or(detectors);
     require_between("iradon", "size", side, 1, longest);
@@ -124,10 +141,9 @@ Array iradon(Device& device, const Array& sinogram, const Array& degrees,
     if (options.method == IradonMethod::sirt)
         return sirt(device, scanner, projections, side, options);
 
-    const bool filters = options.filter != IradonFilter::none;
-    const Expr image =
-        pi * scanner.back_project(
-                 filters ? filtered(device, projections, options.filter) : projections, side);
+    Array rows = weighted_by_angle(device, projections, angles.values<double>());
+    if (options.filter != IradonFilter::none) rows = filtered(device, rows, options.filter);
+    const Expr image = pi * scanner.back_project(rows, side);
     return evaluate(device, options.nonnegative ? maximum(image, 0) : image);
 }
 

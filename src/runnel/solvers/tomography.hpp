@@ -33,7 +33,7 @@ struct IradonOptions {
     /// The image's side; by default the number of detectors.
     std::optional<int64_t> size;
     IradonMethod method = IradonMethod::fbp;
-    /// Of filtered back-projection, which takes the angles to be evenly spread.
+    /// Of filtered back-projection, which weights each angle by its share of the half turn.
     IradonFilter filter = IradonFilter::ramp;
     /// Of SIRT.
     int64_t iterations = 100;
@@ -41,7 +41,8 @@ struct IradonOptions {
     Interpolation interpolation = Interpolation::automatic;
 };
 
-/// Pixels outside the circle that every angle sees are 0.
+/// Pixels outside the circle that every angle sees are 0. Angles that can only be radians are
+/// refused.
 Array iradon(Device& device, const Array& sinogram, const Array& degrees,
              const IradonOptions& options = {});
 
