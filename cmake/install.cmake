@@ -25,8 +25,8 @@ install(TARGETS runnel_library EXPORT runnel-targets
 install(EXPORT runnel-targets NAMESPACE runnel:: DESTINATION ${package_dir})
 # Every release runs the programs that were written for earlier ones.
 write_basic_package_version_file(runnel-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/runnel-config.cmake ${PROJECT_BINARY_DIR}/runnel-config-version.cmake
-    DESTINATION ${package_dir})
+install(FILES cmake/runnel-config.cmake cmake/runnel-codecs.cmake
+    ${PROJECT_BINARY_DIR}/runnel-config-version.cmake DESTINATION ${package_dir})
 
 foreach(program runnel runnel-viewer)
     if(TARGET ${program})
@@ -47,7 +47,8 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     # OpenGL is loaded at run time, where dpkg-shlibdeps does not see it.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1")
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libjpeg-dev, libpng-dev, zlib1g-dev")
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+        "libexif-dev, libjpeg-dev, libminizip-dev, libpng-dev, zlib1g-dev")
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libopenblas0-pthread")
     include(CPack)
 endif()

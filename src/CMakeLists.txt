@@ -51,8 +51,9 @@ set_target_properties(runnel_library PROPERTIES OUTPUT_NAME runnel EXPORT_NAME r
 find_package(PNG REQUIRED GLOBAL)
 find_package(JPEG REQUIRED GLOBAL)
 find_package(ZLIB REQUIRED GLOBAL)
+include(${PROJECT_SOURCE_DIR}/cmake/runnel-codecs.cmake)
 target_link_libraries(runnel_library
-    PRIVATE PNG::PNG JPEG::JPEG ZLIB::ZLIB ${CMAKE_DL_LIBS})
+    PRIVATE PNG::PNG JPEG::JPEG runnel::exif runnel::minizip ZLIB::ZLIB ${CMAKE_DL_LIBS})
 target_include_directories(runnel_library INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_features(runnel_library INTERFACE cxx_std_20)
 

@@ -103,6 +103,7 @@ set_target_properties(faulty_cuda PROPERTIES OUTPUT_NAME cuda)
 set_target_properties(faulty_egl faulty_cuda PROPERTIES SUFFIX .so.1
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/faulty)
 runnel_python_tests(runs)
+runnel_python_tests(io)
 
 if(RUNNEL_BUILD_PYTHON)
     runnel_python_tests(python PYTHONPATH=${PROJECT_BINARY_DIR}/python)

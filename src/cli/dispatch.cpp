@@ -230,6 +230,36 @@ void add_bench_options(CLI::App& command, BenchRequest& bench) {
               [&bench](Text text) { bench.size = parse_count(text, 1); });
 }
 
+/// Whether a word that starts with '-' stands for an option of `eval`, and not for an expression.
+bool is_eval_option(Text word, const std::vector<std::string>& words) {
+    if (word.starts_with("--"))
+        return word.size() == 2 || std::isalpha(static_cast<unsigned char>(word[2])) != 0;
+    if (word == "-h")
+        return std::ranges::none_of(words, [](Text other) { return other.starts_with("h="); });
+    // "-oFILE.npy" has an extension, and "-omega * 2.5" has none.
+    const size_t dot = word.rfind('.');
+    return word.starts_with("-o") && dot != std::string::npos &&
+           lower_case(word.substr(dot + 1, 3)).find_first_not_of("abcdefghijklmnopqrstuvwxyz") ==
+               std::string::npos;
+}
+
+/// CLI11 takes "-log(x)" for an option, so a blank goes before the expression of `eval`.
+void shield_expression(std::vector<std::string>& words) {
+    bool is_after_eval = false;
+    for (size_t index = 0; index < words.size(); ++index) {
+        std::string& word = words[index];
+        if (listed("-o --out --dtype --backend --device", word)) {
+            ++index;
+        } else if (!word.starts_with('-')) {
+            if (word != "eval" || is_after_eval) return;
+            is_after_eval = true;
+        } else if (is_after_eval && !is_eval_option(word, words)) {
+            word.insert(0, " ");
+            return;
+        }
+    }
+}
+
 /// The one that was typed, or null. `parent` keeps words it does not know, to suggest a name here.
 const CLI::App* chosen_subcommand(CLI::App& parent, std::string_view what) {
     const std::vector<std::string> extras = parent.remaining();
@@ -295,8 +325,11 @@ void dispatch(int argc, const char* const* argv) {
     app.allow_extras();
     op->allow_extras();
 
+    std::vector<std::string> words(argv + 1, argv + argc);
+    shield_expression(words);
+    std::ranges::reverse(words);
     try {
-        app.parse(argc, argv);
+        app.parse(words);
     } catch (const CLI::CallForVersion& version) {
         return print(format_text("{}\n", version.what()));
     } catch (const CLI::Success&) {
@@ -307,7 +340,10 @@ void dispatch(int argc, const char* const* argv) {
 
     const CLI::App* command = chosen_subcommand(app, "command");
     if (command == run) return run_command(run_request, shared);
-    if (command == eval) return eval_command(eval_request, shared);
+    if (command == eval) {
+        if (eval_request.expression.starts_with(" -")) eval_request.expression.erase(0, 1);
+        return eval_command(eval_request, shared);
+    }
     if (command == bench) return bench_command(bench_request, shared);
     if (command == check) return check_command(check_request, shared);
     if (command == create) return new_command(new_request, shared);

@@ -11,9 +11,11 @@ void eval_command(const EvalRequest& request, const SharedOptions& shared) {
     if (request.output) check_output(*request.output);
     Device device({.choice = shared.device});
     std::map<std::string, Array> arrays;
+    bool has_16_bit_picture = false;
     for (const auto& [name, file] : request.inputs) {
         const LoadedArray loaded = load_array(file, {.dtype = request.dtype});
         for (const std::string& text : loaded.notes) note(text);
+        has_16_bit_picture |= loaded.is_16_bit_picture;
         arrays.emplace(name, upload(device, loaded.array));
     }
     const Expr expression = parse_expression(request.expression, arrays);
@@ -23,9 +25,10 @@ void eval_command(const EvalRequest& request, const SharedOptions& shared) {
     device.finish();
 
     const Stopwatch stopwatch;
-    Result result{"result", evaluate(device, expression, shared.backend_or_auto())};
+    Result result{
+        "result", evaluate(device, expression, shared.backend_or_auto()), {}, has_16_bit_picture};
     device.finish();
-    if (request.output) result.files.push_back(*request.output);
+    if (request.output) result.files.push_back(with_array_name(*request.output, result.name));
     report_results(device, "eval", shared.backend == Backend::fragment ? "fragment" : "compute",
                    stopwatch.seconds(), {result}, shared);
 }

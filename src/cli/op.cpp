@@ -37,8 +37,9 @@ std::vector<Destination> checked_destinations(const Op& op, const OpRequest& req
     std::vector<Destination> destinations;
     std::vector<std::filesystem::path> paths;
     for (const std::string& text : request.outputs) {
-        destinations.push_back(parse_destination(op, text));
-        check_output(paths.emplace_back(destinations.back().file));
+        auto& [result, file] = destinations.emplace_back(parse_destination(op, text));
+        file = with_array_name(file, op.outputs[result]);
+        check_output(paths.emplace_back(file));
     }
     require_distinct(paths);
     return destinations;
@@ -62,6 +63,7 @@ public:
                 load_array(request.inputs[index], {.dtype = indexes ? DType::int32 : request.dtype,
                                                    .grey = input.kind == OpInput::Kind::grey});
             for (const std::string& text : loaded.notes) note(text);
+            has_16_bit_picture |= loaded.is_16_bit_picture;
             adapt(op, input, loaded);
             arrays.push_back(upload(device, loaded.array));
         }
@@ -69,6 +71,7 @@ public:
 
     std::vector<Array> arrays;
     OptionValues options;
+    bool has_16_bit_picture = false;
 
 private:
     bool takes_vector(OpInput::Kind kind) const {
@@ -135,8 +138,10 @@ void op_command(const OpRequest& request, const SharedOptions& shared) {
     std::vector<Result> results;
     for (const Array& array : done.arrays) {
         const bool padded = done.count && !array.shape().empty();
-        results.push_back(
-            {op.outputs.at(results.size()), padded ? trimmed(device, array, *done.count) : array});
+        results.push_back({op.outputs.at(results.size()),
+                           padded ? trimmed(device, array, *done.count) : array,
+                           {},
+                           inputs.has_16_bit_picture});
     }
     for (const auto& [index, file] : destinations) {
         if (index >= results.size())

@@ -3,14 +3,16 @@
 #include <set>
 
 #include "runnel/core/fail.hpp"
+#include "runnel/io/array_file.hpp"
 #include "runnel/io/output_paths.hpp"
 
 namespace runnel::cli {
 
 void require_distinct(const std::vector<std::filesystem::path>& paths) {
-    std::set<std::filesystem::path> seen;
+    std::set<std::pair<std::filesystem::path, std::string>> seen;
     for (const auto& path : paths) {
-        if (!seen.insert(real_path_of(path)).second) {
+        const OutputTarget target = output_target(path);
+        if (!seen.emplace(real_path_of(target.file), target.array).second) {
             refuse("{}: two outputs would be written to it; give each its own name", path.string());
         }
     }

@@ -52,6 +52,8 @@ public:
         json_[name] = value;
     }
 
+    std::span<const PendingFile> staged() const { return files_; }
+
     void finish() {
         commit_all(files_);
         note_if_software(device_.engine().capabilities());
@@ -71,10 +73,12 @@ private:
 void report_results(Device& device, const std::string& op, const std::string& form, double seconds,
                     const std::vector<Result>& results, const SharedOptions& shared) {
     Report report(device, op, form, seconds, shared);
-    for (const auto& [name, array, paths] : results) {
+    for (const auto& [name, array, paths, prefers_16_bits] : results) {
         for (const std::string& file : paths) {
-            report.add_file(stage_array(file, download(device, array)), name, file, array.shape(),
-                            array.dtype());
+            const SaveOptions options{.prefers_16_bits = prefers_16_bits,
+                                      .staged = report.staged()};
+            report.add_file(stage_array(file, download(device, array), options), name, file,
+                            array.shape(), array.dtype());
         }
         if (array.shape().empty()) report.add_scalar(name, download(device, array));
     }
@@ -90,9 +94,10 @@ void report_table(Device& device, const Op& op, double seconds, const Records& r
         };
         Shape shape = records.numbers.shape();
         if (names_table(file)) shape[1] += std::ssize(records.text_names);
-        report.add_file(
-            names_table(file) ? PendingFile(file, write) : stage_array(file, records.numbers),
-            op.outputs[0], file, shape, records.numbers.dtype());
+        report.add_file(names_table(file)
+                            ? PendingFile(file, write)
+                            : stage_array(file, records.numbers, {.staged = report.staged()}),
+                        op.outputs[0], file, shape, records.numbers.dtype());
     }
     report.finish();
 }

@@ -10,6 +10,8 @@ struct Result {
     Array array;
     /// Where it is saved; none if it is not.
     std::vector<std::string> files;
+    /// An input was a picture of 16 bits, so a PNG gets as many.
+    bool prefers_16_bits = false;
 };
 
 /// Saves the results, all or none, and reports them. A scalar's value is printed too.

@@ -97,7 +97,7 @@ void RunFiles::save_files(bool frames) {
     for (const auto& [field, file] : request_.outputs) {
         const FramePattern pattern(file);
         if (pattern.is_series() != frames || trajectories_.contains(file)) continue;
-        files.push_back(simulation_.stage(field, pattern.at(step)));
+        files.push_back(simulation_.stage(field, pattern.at(step), files));
     }
     if (request_.image_file) {
         const FramePattern pattern(*request_.image_file);

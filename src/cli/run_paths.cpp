@@ -1,6 +1,9 @@
 #include "cli/run_paths.hpp"
 
+#include <set>
+
 #include "cli/metrics_table.hpp"
+#include "cli/outputs.hpp"
 #include "runnel/io/output_paths.hpp"
 #include "runnel/io/trajectory.hpp"
 #include "runnel/io/video.hpp"
@@ -60,16 +63,24 @@ OutputClaims check_run_paths(const RunRequest& request, const SketchFiles& files
         claims.protect(path, "a file of the running sketch");
     }
     std::vector<FramePattern> outputs;
+    std::vector<std::filesystem::path> targets;
     for (const auto& [field, file] : request.outputs) {
         require_named(sketch.fields, field, "field");
         check_output(outputs.emplace_back(file).at(first_step));
+        targets.emplace_back(with_array_name(file, field));
     }
+    require_distinct(targets);
     if (request.image_file) {
         check_picture_output(outputs.emplace_back(*request.image_file).at(first_step));
     }
     require_no_lost_frames(request, outputs);
+    std::set<std::filesystem::path> archives;
     for (const FramePattern& output : outputs) {
-        for (const auto& existing : claims.add_frames(output)) require_no_checkpoint(existing);
+        const OutputTarget target = output_target(with_array_name(output.path(), "array"));
+        // Several fields may go into one archive.
+        if (!target.array.empty() && !archives.insert(real_path_of(target.file)).second) continue;
+        for (const auto& existing : claims.add_frames(FramePattern(target.file)))
+            require_no_checkpoint(existing);
     }
     if (request.metrics_file) {
         check_metrics_output(*request.metrics_file, sketch);

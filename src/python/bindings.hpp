@@ -13,6 +13,9 @@ namespace runnel::python {
 
 namespace py = pybind11;
 
+/// A message may quote a file, which need not be UTF-8.
+py::str message_text(const std::string& message);
+
 void bind_arrays(py::module_& module);
 void bind_sketches(py::module_& module);
 

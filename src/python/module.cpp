@@ -11,6 +11,15 @@ void bind_errors(py::module_& module) {
                                        py::make_tuple(error, py::handle(PyExc_ValueError)));
     py::register_exception<RunError>(module, "RunError",
                                      py::make_tuple(error, py::handle(PyExc_RuntimeError)));
+    static const py::handle input_error = module.attr("InputError");
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 sets the signature.
+    py::register_local_exception_translator([](std::exception_ptr thrown) {
+        try {
+            std::rethrow_exception(thrown);
+        } catch (const InputError& refusal) {
+            PyErr_SetObject(input_error.ptr(), message_text(refusal.what()).ptr());
+        }
+    });
     for (const char* name : {"Error", "InputError", "RunError"})
         module.attr(name).attr("__module__") = "runnel";
 }
@@ -28,6 +37,10 @@ std::vector<std::string> device_labels() {
 }
 
 }  // namespace
+
+py::str message_text(const std::string& message) {
+    return py::bytes(message).attr("decode")("utf-8", "replace");
+}
 
 DType dtype_of_buffer(const py::buffer& values) {
     return parse_dtype(py::str(values.attr("dtype")).cast<std::string>());

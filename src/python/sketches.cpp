@@ -180,7 +180,13 @@ void bind_sketches(py::module_& module) {
                 opening.arrays.emplace(field, host_array_of(values));
             return on_device([&](Device& device) { return open_sketch(device, opening); });
         }))
-        .def_readonly("notes", &Running::notes)
+        .def_property_readonly("notes",
+                               [](const Running& running) {
+                                   py::list notes;
+                                   for (const std::string& note : running.notes)
+                                       notes.append(message_text(note));
+                                   return notes;
+                               })
         .def("step", as_job(take_batches))
         .def("set", as_job(set_params))
         .def("restart", as_job(restart))

@@ -119,6 +119,8 @@ void read_stream(Text text) {
 const std::map<std::string, void (*)(const std::string&)>& parsers() {
     static const std::map<std::string, void (*)(Text)> all{
         {"npy", [](Text bytes) { load(bytes, ".npy"); }},
+        {"npz", [](Text bytes) { load(bytes, ".npz"); }},
+        {"gzip", [](Text bytes) { load(bytes, ".csv.gz"); }},
         {"table", [](Text bytes) { load(bytes, ".csv"); }},
         {"rle", [](Text bytes) { load(bytes, ".rle"); }},
         {"xyz", [](Text bytes) { load(bytes, ".xyz"); }},

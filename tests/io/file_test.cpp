@@ -46,7 +46,7 @@ TEST_CASE("reading names the file and the cause") {
     CHECK_THAT(error_of([&] { read_file(folder / "b"); }), mentions("b: cannot read it: No such"));
     CHECK_THAT(error_of([&] { read_file(folder.path()); }), mentions("folder"));
     CHECK_THAT(error_of([&] { load_array(folder / "b.csv:x"); }), mentions("b.csv: cannot read"));
-    CHECK_THAT(refusal_of("a.xlsx", ""), mentions(".npy, .csv"));
+    CHECK_THAT(refusal_of("a.xlsx", ""), mentions(".npy, .npz, .csv"));
 }
 
 TEST_CASE("a pending file appears on commit or not at all") {

@@ -39,7 +39,7 @@ inline std::string refusal_of(const std::string& source, std::string_view conten
 inline std::string saved_bytes(const std::string& name, const HostArray& array,
                                const std::map<std::string, std::string>& params = {}) {
     const TempFolder folder;
-    stage_array(folder / name, array, params).commit();
+    stage_array(folder / name, array, {params}).commit();
     return contents_of(folder / name);
 }
 

@@ -90,13 +90,32 @@ TEST_CASE("a picture that lacks its pixels is refused") {
                mentions("premature end"));
 }
 
-TEST_CASE("arrays are clipped into pictures") {
-    const HostArray values({1, 4}, std::vector{-1.0, 0.2, 0.5, HUGE_VAL});
+TEST_CASE("a small overshoot is clamped into a picture") {
+    const HostArray values({1, 4}, std::vector{-0.1, 0.2, 0.5, 1.1});
     CHECK(levels_of("p.png", saved_bytes("p.png", values)) == Numbers{0, 51, 128, 255});
     CHECK_THAT(error_of([] {
                    saved_bytes("p.png", HostArray({1, 2}, std::vector{0.0F, NAN}));
                }),
                mentions("NaN at [0, 1]"));
+}
+
+TEST_CASE("values that a picture cannot hold are refused with the way out") {
+    const auto refusal = [](const std::string& name, const auto& values) {
+        return error_of([&] { saved_bytes(name, HostArray({1, std::ssize(values)}, values)); });
+    };
+    CHECK_THAT(refusal("p.png", Numbers{-1, 0, 3}), mentions("eval '(a + 1) / 4'"));
+    CHECK_THAT(refusal("p.png", Numbers{-0.05, 0.05}), mentions("from -0.05 to 0.05"));
+    CHECK_THAT(refusal("p.png", Numbers{0, HUGE_VAL}), mentions(".npy"));
+    CHECK_THAT(refusal("p.png", std::vector{-1, 1}), mentions("from -1 to 1"));
+    CHECK_THAT(refusal("p.png", std::vector{0, 65536}), mentions("0 to 65535"));
+    CHECK_THAT(refusal("p.png:8", std::vector{0, 256}), mentions("0 to 255"));
+    CHECK_THAT(refusal("p.jpg", std::vector{0, 256}), mentions("0 to 255"));
+    CHECK_THAT(refusal("p.jpg:16", Numbers{0}), mentions("FILE.png:16"));
+}
+
+TEST_CASE("a drawing that only its transparency shows is not taken as grey") {
+    const std::string strokes = png_file(2, 1, "\x08\4\0\0\0"s, "\0\0\xff\0\0"s);
+    CHECK_THAT(refusal_of("p.png", strokes, {.grey = true}), mentions("opaque background"));
 }
 
 TEST_CASE("packed pixels have red in the lowest byte") {

@@ -40,7 +40,8 @@ void check_round_trip(const std::string& name, const HostArray& array) {
 
 TEST_CASE("what is written reads back bit for bit") {
     std::mt19937 random(GENERATE(range(0, 8)));
-    check_round_trip("a.npy", random_bits(random, DType::complex64, random_shape(random, 2)));
+    for (const char* name : {"a.npy", "a.npz"})
+        check_round_trip(name, random_bits(random, DType::complex64, random_shape(random, 2)));
     for (const DType dtype : {DType::float32, DType::float64, DType::int32, DType::uint32}) {
         check_round_trip("a.npy",
                          random_bits(random, dtype, random_shape(random, random() % 4, 0)));
@@ -62,10 +63,12 @@ TEST_CASE("what is written reads back bit for bit") {
 }
 
 TEST_CASE("a file that is cut off anywhere is refused") {
-    const std::string name = GENERATE("a.npy", "a.png", "a.jpg", "a.rle");
+    const std::string name = GENERATE("a.npy", "a.npz", "a.png", "a.jpg", "a.rle");
     std::mt19937 random(1);
     const std::string whole = saved_bytes(name, random_levels(random, {5, 9}, 1));
-    const size_t needed = whole.size() - (name == "a.rle" ? 1 : 0);
+    size_t needed = whole.size() - (name == "a.rle" ? 1 : 0);
+    // An archive's directory ends in zeros, which say nothing.
+    if (name == "a.npz") needed = whole.find_last_not_of('\0') + 1;
     for (size_t size = 0; size < needed; ++size) {
         CAPTURE(name, size);
         refusal_of(name, whole.substr(0, size));
@@ -73,7 +76,7 @@ TEST_CASE("a file that is cut off anywhere is refused") {
 }
 
 TEST_CASE("a file with a changed byte loads or is refused, and a PNG is always refused") {
-    const std::string name = GENERATE("a.npy", "a.csv", "a.png", "a.jpg", "a.rle");
+    const std::string name = GENERATE("a.npy", "a.npz", "a.csv", "a.png", "a.jpg", "a.rle");
     std::mt19937 random(2);
     const std::string whole = saved_bytes(name, random_levels(random, {5, 9}, 1));
     for (size_t at = 0; at < whole.size(); ++at) {

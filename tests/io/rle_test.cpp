@@ -43,6 +43,7 @@ TEST_CASE("a faulty pattern is refused with the cause") {
         {"x = 3, y = 1\n3B!", "multi-state"},
         {"99999999999999999999999o!", "limit"},
         {"1000000$1000000o!", "limit"},
+        {"x = 40000, y = 40000\no!", "limit of 1073741824"},
         {"0o!", "length 0"},
         {"x = three, y = 3\no!", "'three'"},
         {"x = 3, y = 3\nbo$\n*o!", "line 3"},

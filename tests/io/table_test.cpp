@@ -33,6 +33,36 @@ TEST_CASE("a table reads the same however it was saved") {
         "day,x,y,remark\n2024-01-31,1.5,2,\n2024-02-01,-3,40,caf\xC3\xA9\n",
         ",x,y\n0,1.5,2\n1,-3,40\n",
         ",0,1\n0,1.5,2\n1,-3,40\n",
+        // Labels that start with '#', and comments among them.
+        "colour,r,g\n#ff0000,1.5,2\nblack,-3,40\n",
+        "colour,r,g\n#ff0000,1.5,2\n# old,7,8\n#00ff00,-3,40\n",
+        "#17,1.5,2\nA9,-3,40\n#note, not a row,\n",
+        "#size,7,8\nid;x;y\nA9;1,5;2\n#17;-3;40\n",
+        "#version,7,8\nid,x,y\nA9,1.5,2\n#17,-3,40\n",
+        "id x y\n#17 1.5 2\n#run 3 of the test\nA9 -3 40\n",
+        "a 1.5 #ff0000 2\nb -3 #00ff00 40\n",
+        "1.5,2\n#3,4\n-3,40\n",
+        // Numbers as names.
+        "country,2023,2024\nFrance,1.5,2\nSpain,-3,40\n",
+        "Land;Code;2024;2023\nFrance;FR;1,5;2\nSpain;ES;-3;40\n",
+        "GDP, by country\nCountry,1990,2020\nFrance,1.5,2\nSpain,-3,40\n",
+        ",2023,2024\n0,1.5,2\n1,-3,40\n",
+        ",400,410\na,1.5,2\nb,-3,40\n",
+        "\"1\",\"7\"\n1.5,2\n-3,40\n",
+        // R's write.table, with and without quotes.
+        "\"x\" \"y\"\n\"1\" 1.5 2\n\"2\" -3 40\n",
+        "\"x\"\t\"y\"\n\"7\"\t1.5\t2\n\"3\"\t-3\t40\n",
+        "\"2023\" \"2024\"\n\"1\" 1.5 2\n\"2\" -3 40\n",
+        "x\ty\n1\t1.5\t2\n2\t-3\t40\n",
+        "x\ty\nTP53\t1.5\t2\nMYC\t-3\t40\n",
+        // Totals, and labels that only look like one.
+        "name,x,y\na,1.5,2\nb,-3,40\nTotal,-1.5,42\n",
+        "name,x,y\na,1.5,2\nb,-3,40\n\nGrand Total:,,42\n",
+        "1.5,2\n-3,40\nTOTAL,42\n",
+        "name,x,y\nTotal cholesterol,1.5,2\nsum,-3,40\n",
+        // Windows-1252 and Latin-1.
+        "Stadt;L\xE4nge;y\r\nZ\xFCrich;1,5;2\r\nK\xF6ln;-3;40\r\n",
+        "# 20 \xB0\n1.5 2\n-3 40\n",
     };
     for (const std::string& text : spellings) {
         CAPTURE(text);
@@ -91,11 +121,82 @@ TEST_CASE("a faulty or ambiguous table is refused with the cause") {
         {"x,y\n", "no row of plain numbers"},
         {"\n# nothing\n", "empty"},
         {"\xFF\xFE"s + "1\0,\0"s, "UTF-8"},
-        {"a,1\ncaf\xE9,2\n", "line 2 is not UTF-8"},
+        {"z;7\na;1\xA0"s + "234\nb;2\xA0" + "345\n", "thousands separators"},
+        {"s,x,y\na,<0.1,<0.1\nb,3.5,4\n", "line 2, column 2 ('x'): '<0.1'"},
+        {"a,n.a.,n.a.\nb,3.5,4\n", "line 1, column 2: 'n.a.'"},
+        {"x\n<0.1\n3.5\n", "line 2, column 1 ('x'): '<0.1'"},
+        {"s,x,y\na,,\nb,3.5,4\n", "line 2, column 2 ('x') is empty"},
+        {"s,x\na,failed\nb,3.5\n", "line 2 has no numbers"},
+        {"x,y\nlow,low\n3.5,4\n", "line 2 has no numbers"},
+        {"s,x,y\nz,1.5,1\na,low,2\nb,low,3\n", "line 3, column 2 ('x'): 'low'"},
+        {"v\r\n1.5\r\n\r\n5.5\r\n", "line 3 is empty"},
+        {"v\n\n1.5\n5.5\n", "line 2 is empty"},
+        {"v\nabout 1.5\n2\n3\n", "line 2, column 1 is not a number"},
+        {"country,2023,2024\n", "no row of plain numbers"},
+        {"1.5\n\n5.5\n", "line 2 is empty"},
+        {"c,r,g\nblack,0,0\n#ff0000,255\n", "line 3 has 2 columns"},
+        {"c,r,g\nblack,0,0\n#ff0000,NA,NA\n", "line 3, column 2"},
+        {"2023,2024\n1.5,2\n", "may be the names"},
+        {"sample,400,410,420\na,0.5,1,2\n", "may be the names"},
+        {"0,1,2\n0.5,1.0,2.5\n", "may be the names"},
+        {"x y\n1 1.5 2\n2 3.5 4\n", "row numbers"},
+        {"n,x\na,1\nSubtotal,1\nb,2\n", "line 3 ('Subtotal')"},
+        {"n,x\na,1\nb,2\nTotal,7\n", "line 4 ('Total')"},
+        {"n,x\na,1\nb,2\nMean,1.5\n", "line 4 ('Mean')"},
+        {"n,x\na,1\nb,2\n,3\n", "line 4 looks like a summary"},
+        {"n,x,y\na,1,5\nb,2,5\nc,4,1\nYhteensa,7,11\n", "line 5 looks like a summary"},
     };
     for (const auto& [text, cause] : cases) CHECK_THAT(refusal_of("t.csv", text), mentions(cause));
     CHECK_THAT(refusal_of("t.csv", "1,2\n3,4.5\n", {DType::int32}),
                mentions("4.5 at line 2, column 2 is not a whole number"));
+}
+
+TEST_CASE("rows that only resemble a header or a comment are data") {
+    const auto values = [](const char* text) {
+        return numbers_of(load_bytes("t.csv", text).array);
+    };
+    CHECK(values("Ann,1990,1991\nBob,1985,2015\n") == Numbers{1990, 1991, 1985, 2015});
+    CHECK(values("rent,2000,2100\nfood,400,450\n") == Numbers{2000, 2100, 400, 450});
+    CHECK(values("n,a,b\nx,2023,2024\ny,1,2\n") == Numbers{2023, 2024, 1, 2});
+    CHECK(values("# s,400,410,420\na,0.5,1,2\n") == Numbers{0.5, 1, 2});
+    CHECK(values("a,1,2\nb,3,4\nc,4,6\n") == Numbers{1, 2, 3, 4, 4, 6});
+    CHECK(values("#f00,255,0\nblack,0,0\n#0f0,0,255\nwhite,255,255\n").size() == 8);
+    CHECK(values("v\n1\n# a remark\n2\n\n\n") == Numbers{1, 2});
+    for (const Numbers& numbers :
+         {Numbers{0, 1, 2, 0.5, 1.5, 2.5}, Numbers{2020, 2021, 2022, 1, 2, 3}})
+        CHECK(values(saved_bytes("t.csv", HostArray({2, 3}, numbers)).c_str()) == numbers);
+}
+
+TEST_CASE("names come from the header, whatever else stands above the data") {
+    CHECK(numbers_of(load_bytes("t.csv:2024", "country,2023,2024\nFrance,1.5,2\n").array) ==
+          Numbers{2});
+    CHECK(numbers_of(load_bytes("t.txt:x", "\"x\" \"y\"\n\"1\" 1.5 2\n").array) == Numbers{1.5});
+    CHECK(numbers_of(load_bytes("t.csv:x", "mass,x\nkg,m\n1.5,2\n").array) == Numbers{2});
+}
+
+TEST_CASE("columns with other names are taken in order only if none is misplaced") {
+    const LoadOptions body{.preferred_columns = {"x", "y", "z", "mass"}};
+    for (const std::string header :
+         {"px,py,pz,m", "x (m),y (m),z (m),M (kg)", "pos_x,pos_y,pos_z,Gewicht"})
+        CHECK(numbers_of(load_bytes("t.csv", header + "\n1,2,3,4\n", body).array) ==
+              Numbers{1, 2, 3, 4});
+    for (const std::string header :
+         {"m,px,py,pz", "weight,a,b,c", "t,X1,Y1,Z1", "Gewicht,a,b,c", "rz,ry,rx,m"})
+        CHECK_THAT(refusal_of("t.csv", header + "\n1,2,3,4\n", body), mentions("FILE:NAME,NAME"));
+    CHECK(load_bytes("t.csv", "length,width\n1,2\n", {.preferred_columns = {"x", "y"}})
+              .array.size() == 2);
+}
+
+TEST_CASE("values that would all become 0 as floats are refused") {
+    const LoadOptions floats{DType::float32};
+    CHECK_THAT(refusal_of("t.csv", "1e-50,0\n0,-2e-50\n", floats),
+               mentions("the largest is 2e-50"));
+    CHECK_THAT(refusal_of("t.xyz", "1\n\nH 1e-50 0 0\n", floats), mentions("would become 0"));
+    CHECK_THAT(refusal_of("t.csv", "x,mass\n1,1e-50\n", {DType::float32, {"x", "mass"}}),
+               mentions("column 2 ('mass')"));
+    CHECK(numbers_of(load_bytes("t.csv", "1e-50,1\n", floats).array) == Numbers{0, 1});
+    CHECK(numbers_of(load_bytes("t.csv", "0,0\n", floats).array) == Numbers{0, 0});
+    CHECK(numbers_of(load_bytes("t.csv", "1e-50\n").array) == Numbers{1e-50});
 }
 
 TEST_CASE("a fault far below the first rows is still found") {

@@ -52,6 +52,22 @@ class Sketches(unittest.TestCase):
         )
         self.assertIn("life", runnel.sketches())
 
+    def test_values_that_would_vanish_as_floats_are_refused(self):
+        with self.assertRaisesRegex(runnel.InputError, "would become 0"):
+            runnel.Simulation("heat", inputs={"u": START * 1e-50})
+        heat = runnel.Simulation("heat", inputs={"u": START})
+        with self.assertRaisesRegex(runnel.InputError, "would become 0"):
+            heat["u"] = START * 1e-50
+
+    def test_messages_may_quote_a_file_that_is_not_utf_8(self):
+        table = self.folder / "a.csv"
+        table.write_bytes("Größe,x,y\na,1,2\n".encode("cp1252"))
+        with self.assertWarnsRegex(runnel.Note, "left out column 1"):
+            runnel.Simulation("heat", inputs={"u": table})
+        table.write_bytes("x,y\n1,2\n3,fünf\n".encode("cp1252"))
+        with self.assertRaisesRegex(runnel.InputError, "line 3"):
+            runnel.Simulation("heat", inputs={"u": table})
+
     def test_checkpoints_are_those_of_the_command_line(self):
         run = [os.environ["RUNNEL_PROGRAM"], "run", "ising", "--set=width=16", "--set=height=8"]
         for steps in ("7", "100"):

@@ -57,7 +57,10 @@ struct Evaluator {
     }
 
     int64_t operand(int depth) {
-        if (at >= tokens.size() || depth > deepest_nesting) reject();
+        if (depth > deepest_nesting)
+            throw InputError(error_at(
+                line, format_text("an expression nests at most {} deep", deepest_nesting)));
+        if (at >= tokens.size()) reject();
         const Token& token = tokens[at++];
         if (token.is_one_of("+ - ~ !")) {
             const int64_t value = operand(depth + 1);

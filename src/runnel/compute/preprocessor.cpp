@@ -17,17 +17,18 @@ constexpr size_t most_expanded_tokens = 1'000'000;
 constexpr int deepest_arguments = 200;
 constexpr size_t deepest_macros = 1000;
 
-/// A token on its way, and the macros that it came out of, which it may not call again.
-struct Word : Token {
-    std::set<std::string> hidden;
-};
-using Words = std::deque<Word>;
-
 struct Macro {
     /// Nothing for one that takes no parentheses.
     std::optional<std::vector<std::string>> parameters;
     std::vector<Token> body;
 };
+
+/// A token on its way, and the macros that it came out of, which it may not call again.
+struct Word : Token {
+    /// Sorted.
+    std::vector<const Macro*> hidden;
+};
+using Words = std::deque<Word>;
 
 class Preprocessor {
 public:
@@ -74,6 +75,9 @@ private:
 
     [[noreturn]] void reject(std::string_view problem) const {
         throw InputError(error_at(text_[line_], problem));
+    }
+    [[noreturn]] void reject_growth() const {
+        reject(format_text("its macros grow past the limit of {} tokens", most_expanded_tokens));
     }
     bool active() const { return branches_.empty() || branches_.back().active; }
 
@@ -139,6 +143,8 @@ private:
         for (int nesting = 0;; words.pop_front()) {
             if (words.empty()) reject(format_text("the ( after '{}' is never closed", name.text));
             const Word& word = words.front();
+            // Nested calls copy their arguments at each level, before anything is expanded.
+            if (++argument_tokens_ > most_expanded_tokens) reject_growth();
             changed_lines_.insert(word.line);
             if (nesting == 0 && word == ")") break;
             nesting += word.is_one_of("( )") ? word.nesting_change() : 0;
@@ -173,6 +179,8 @@ private:
             if (joins && has_words) {
                 result.back().text += part.front().text;
                 part.pop_front();
+                // Pasting can double one token at every level, so its letters count.
+                expanded_tokens_ += result.back().text.size();
             }
             result.insert(result.end(), part.begin(), part.end());
             joins = pasted && (joins || has_words);
@@ -184,32 +192,38 @@ private:
     Words expand(Words words, int depth) {
         Words result;
         while (!words.empty()) {
-            const Word name = std::move(words.front());
+            Word name = std::move(words.front());
             words.pop_front();
             const auto found = macros_.find(name.text);
-            if (found == macros_.end() || name.hidden.contains(name.text) ||
+            if (found == macros_.end() || std::ranges::binary_search(name.hidden, &found->second) ||
                 (found->second.parameters && (words.empty() || words.front() != "("))) {
-                result.push_back(name);
+                result.push_back(std::move(name));
                 continue;
             }
             const Macro& macro = found->second;
             changed_lines_.insert(line_ = name.line);
+            if (depth > deepest_arguments)
+                reject(
+                    format_text("the arguments of macros nest at most {} deep", deepest_arguments));
             Words body =
                 substitute(macro,
                            macro.parameters ? take_arguments(words, name, macro.parameters->size())
                                             : std::vector<Words>{},
                            depth);
             expanded_tokens_ += body.size() + 1;
-            if (expanded_tokens_ > most_expanded_tokens || depth > deepest_arguments)
-                reject("its macros grow too large");
+            if (expanded_tokens_ > most_expanded_tokens) reject_growth();
             if (name.hidden.size() >= deepest_macros)
                 reject(format_text("macros nest at most {} deep", deepest_macros));
+            name.hidden.insert(std::ranges::lower_bound(name.hidden, &macro), &macro);
             for (Word& word : body) {
                 word.line = name.line;
-                word.hidden.insert(name.hidden.begin(), name.hidden.end());
-                word.hidden.insert(name.text);
+                std::vector<const Macro*> hidden;
+                hidden.reserve(word.hidden.size() + name.hidden.size());
+                std::ranges::set_union(word.hidden, name.hidden, std::back_inserter(hidden));
+                word.hidden = std::move(hidden);
             }
-            words.insert(words.begin(), body.begin(), body.end());
+            words.insert(words.begin(), std::move_iterator(body.begin()),
+                         std::move_iterator(body.end()));
         }
         return result;
     }
@@ -235,6 +249,7 @@ private:
     /// Where a mistake would be.
     size_t line_ = 0;
     size_t expanded_tokens_ = 0;
+    size_t argument_tokens_ = 0;
 };
 
 }  // namespace

@@ -62,6 +62,9 @@ public:
                 lines_.push_back({code, origin, std::string(line)});
             }
             in_directive &= code.ends_with('\\');
+            if (lines_.size() > most_lines)
+                refuse_at(origin, format_text("a shader and its includes have at most {} lines",
+                                              most_lines));
             ++origin.line;
         }
         --origin.line;
@@ -83,9 +86,8 @@ private:
             refuse_at(origin,
                       format_text("include cycle: {} -> {}", fmt::join(open_files_, " -> "), path));
         }
-        if (open_files_.size() > deepest_include || lines_.size() > most_lines) {
-            refuse_at(origin, format_text("includes may nest {} deep and add up to {} lines",
-                                          deepest_include, most_lines));
+        if (open_files_.size() > deepest_include) {
+            refuse_at(origin, format_text("includes nest at most {} deep", deepest_include));
         }
         std::optional<std::string> text;
         try {

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "runnel/core/fail.hpp"
+#include "runnel/core/underflow.hpp"
 
 namespace runnel {
 namespace {
@@ -38,8 +39,10 @@ const char* obstacle_to(double value) {
 
 template <typename From, typename To>
 void convert_values(std::span<const From> from, std::span<To> to, const Shape& shape) {
+    double largest = 0;
     for (size_t index = 0; index < from.size(); ++index) {
         const double value = std::real(from[index]);
+        largest = std::max(largest, std::abs(value));
         const char* obstacle =
             std::imag(from[index]) != 0 ? "has an imaginary part" : obstacle_to<To>(value);
         if (obstacle != nullptr) {
@@ -52,6 +55,7 @@ void convert_values(std::span<const From> from, std::span<To> to, const Shape& s
             to[index] = static_cast<float>(value);
         }
     }
+    refuse_if_vanishing(largest, dtype_of<To>());
 }
 
 /// Pages are zeroed when first touched, so a download spreads that over its threads.

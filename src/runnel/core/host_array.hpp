@@ -62,7 +62,8 @@ private:
 };
 
 /// Converts the elements. Floats may round; a value that the new type cannot hold (a fraction as
-/// an integer, an overflow, an imaginary part) is refused with its position.
+/// an integer, an overflow, an imaginary part) is refused with its position. So are values that
+/// would all become 0.
 HostArray convert(HostArray array, DType dtype);
 
 }  // namespace runnel

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "runnel/core/host_array.hpp"
+#include "runnel/core/underflow.hpp"
 
 namespace runnel {
 
@@ -16,6 +17,7 @@ public:
 
     /// False if the type cannot hold the value; `refuse_value` then says why.
     [[nodiscard]] bool set(int64_t index, std::complex<double> value) {
+        largest_ = std::max({largest_, std::abs(value.real()), std::abs(value.imag())});
         return visit_dtype(array_.dtype(), [&]<typename Element>(Element element) {
             if (!narrow(value, element)) return false;
             std::memcpy(array_.bytes().data() + index * sizeof element, &element, sizeof element);
@@ -25,7 +27,11 @@ public:
 
     [[noreturn]] void refuse_value(std::complex<double> value, const std::string& place) const;
 
-    HostArray finish() { return std::move(array_); }
+    /// Refuses values that are all too small for the type.
+    HostArray finish() {
+        refuse_if_vanishing(largest_, array_.dtype());
+        return std::move(array_);
+    }
 
 private:
     template <typename Element>
@@ -49,6 +55,7 @@ private:
     }
 
     HostArray array_;
+    double largest_ = 0;
 };
 
 /// Calls `visitor` with the elements, as a span of their own type. The array must not be complex.

@@ -4,8 +4,11 @@
 
 #include "runnel/core/text.hpp"
 #include "runnel/io/formats.hpp"
+#include "runnel/io/gzip.hpp"
 #include "runnel/io/input.hpp"
 #include "runnel/io/matrix_market.hpp"
+#include "runnel/io/npz.hpp"
+#include "runnel/io/output_paths.hpp"
 #include "runnel/io/picture.hpp"
 
 namespace runnel {
@@ -20,10 +23,14 @@ struct Format {
     void (*write_picture)(std::ostream&, const PictureRows&) = nullptr;
     char separator = ',';
     void (*write)(std::ostream&, const HostArray&) = nullptr;
+
+    bool is_archive() const { return extension == ".npz"; }
+    int max_bits() const { return write_picture == write_png ? 16 : 8; }
 };
 
-constexpr std::array<Format, 11> formats{{
+constexpr std::array<Format, 12> formats{{
     {.extension = ".npy", .content = Content::array, .read = read_npy, .write = write_npy},
+    {.extension = ".npz", .content = Content::array},
     {.extension = ".csv", .content = Content::table, .separator = ','},
     {.extension = ".tsv", .content = Content::table, .separator = '\t'},
     {.extension = ".txt", .content = Content::table, .separator = ' '},
@@ -40,8 +47,7 @@ constexpr std::array<Format, 11> formats{{
 }};
 
 const Format* find_format(const fs::path& path) {
-    const std::string extension = lower_case(path.extension().string());
-    const auto* format = std::ranges::find(formats, extension, &Format::extension);
+    const auto* format = std::ranges::find(formats, data_extension(path), &Format::extension);
     return format == formats.end() ? nullptr : format;
 }
 
@@ -55,9 +61,25 @@ const Format& format_of(const fs::path& path) {
            fmt::join(known, ", "));
 }
 
+const Format& output_format_of(const fs::path& path) {
+    if (names_gzip(path))
+        refuse("{}: .gz files are only read; write it without .gz, then run gzip", path.string());
+    return format_of(path);
+}
+
 struct Source {
     fs::path path;
-    std::vector<std::string> columns;
+    /// What follows the colon, if there is one.
+    std::optional<std::string> choice;
+
+    std::vector<std::string> columns() const {
+        std::vector<std::string> names;
+        if (!choice) return names;
+        for (const std::string_view name : split(*choice, ',')) names.emplace_back(trim(name));
+        if (std::ranges::count(names, "") > 0)
+            refuse("{}:{}: a column name is empty", path.string(), *choice);
+        return names;
+    }
 };
 
 /// Folders and column names may hold colons too, so the split is after a known extension.
@@ -67,30 +89,31 @@ Source parse_source(const std::string& text) {
     Source source{text};
     for (size_t colon = 0; (colon = text.find(':', colon + 1)) != std::string::npos;) {
         if (find_format(text.substr(0, colon)) == nullptr) continue;
-        source = {text.substr(0, colon)};
-        for (const std::string_view name : split(std::string_view(text).substr(colon + 1), ',')) {
-            source.columns.emplace_back(trim(name));
-        }
+        source = {text.substr(0, colon), text.substr(colon + 1)};
         if (fs::is_regular_file(source.path, ignored)) break;
     }
-    if (std::ranges::count(source.columns, "") > 0) refuse("{}: a column name is empty", text);
     return source;
 }
 
 LoadedArray load_source(const Source& source, const LoadOptions& options) {
     const Format& format = format_of(source.path);
+    if (format.is_archive()) {
+        return naming_file(source.path, [&] {
+            return read_npz(source.path, source.choice.value_or(""), options);
+        });
+    }
+    const std::vector<std::string> columns = source.columns();
     if (format.content == Content::table) {
-        Table table = read_table(source.path, {options.dtype.value_or(DType::float64),
-                                               source.columns, options.preferred_columns});
+        Table table = read_table(source.path, {options.dtype.value_or(DType::float64), columns,
+                                               options.preferred_columns});
         return {std::move(table.values), Content::table, {}, std::move(table.notes)};
     }
     return naming_file(source.path, [&] {
         const bool has_atoms = format.content == Content::atoms;
-        if (!source.columns.empty() && !has_atoms)
-            refuse("only a table has columns to choose from");
-        std::ifstream input = open_input(source.path);
-        if (has_atoms) return read_xyz(input, options, source.columns);
-        return format.read(input, options);
+        if (!columns.empty() && !has_atoms) refuse("only a table has columns to choose from");
+        const std::unique_ptr<std::istream> input = open_data(source.path);
+        if (has_atoms) return read_xyz(*input, options, columns);
+        return format.read(*input, options);
     });
 }
 
@@ -125,23 +148,46 @@ void check_fit(const Format& format, DType dtype, const Shape& shape) {
 
 const Format& picture_format_of(const fs::path& path) {
     const Format* format = find_format(path);
-    if (format == nullptr || format->content != Content::picture) {
+    if (format == nullptr || format->content != Content::picture || names_gzip(path)) {
         refuse("{}: a picture's extension must be .png, .jpg or .jpeg", path.string());
     }
     return *format;
 }
 
 void write_array(std::ostream& output, const Format& format, const HostArray& array,
-                 const std::map<std::string, std::string>& params,
-                 const std::vector<std::string>& labels) {
+                 const SaveOptions& options, int asked_bits) {
     switch (format.content) {
         case Content::array: return format.write(output, array);
         case Content::table: return write_table(output, array, format.separator);
-        case Content::picture: return format.write_picture(output, rows_of_array(array));
-        case Content::atoms: return write_xyz(output, array, params, labels);
+        case Content::picture: {
+            const int max_bits = asked_bits != 0 ? asked_bits : format.max_bits();
+            const int min_bits = asked_bits != 0 || options.prefers_16_bits ? max_bits : 8;
+            return format.write_picture(output, rows_of_array(array, min_bits, max_bits));
+        }
+        case Content::atoms: return write_xyz(output, array, options);
         case Content::pattern:
-            return write_rle(output, array, params.contains("rule") ? params.at("rule") : "");
+            return write_rle(output, array,
+                             options.params.contains("rule") ? options.params.at("rule") : "");
     }
+}
+
+PendingFile stage_in_archive(const OutputTarget& target, const HostArray& array,
+                             std::span<const PendingFile> staged) {
+    PendingFile file(target.file);
+    fs::path base = target.file;
+    for (const PendingFile& earlier : staged) {
+        if (same_file(earlier.destination(), target.file)) base = earlier.temporary();
+    }
+    try {
+        naming_file(target.file, [&] {
+            // NumPy gives an unnamed array this name too.
+            write_npz(file.temporary(), target.array.empty() ? "arr_0" : target.array, array, base);
+        });
+    } catch (const std::system_error& error) {
+        fail("{}: writing it failed: {}", target.file.string(), error.code().message());
+    }
+    file.sync();
+    return file;
 }
 
 }  // namespace
@@ -155,28 +201,53 @@ LoadedArray load_array(const std::string& source, const LoadOptions& options) {
 
 std::optional<Table> load_table(const std::string& source, TableRequest request) {
     const Source parsed = parse_source(source);
-    if (!names_table(parsed.path)) return std::nullopt;
-    request.columns = parsed.columns;
+    if (format_of(parsed.path).content != Content::table) return std::nullopt;
+    request.columns = parsed.columns();
     request.keeps_text = true;
     Table table = read_table(parsed.path, request);
     for (std::string& note : table.notes) note = format_text("{}: {}", parsed.path.string(), note);
     return table;
 }
 
+OutputTarget output_target(const fs::path& path) {
+    const std::string name = path.filename();
+    for (size_t colon = 0; (colon = name.find(':', colon + 1)) != std::string::npos;) {
+        const Format* format = find_format(name.substr(0, colon));
+        if (format == nullptr) continue;
+        const fs::path file = path.parent_path() / name.substr(0, colon);
+        const std::string choice = name.substr(colon + 1);
+        if (format->is_archive() && !choice.empty()) return {file, choice};
+        if (format->max_bits() == 16 && listed("8 16", choice))
+            return {file, "", std::stoi(choice)};
+        if (find_format(path) != nullptr) continue;
+        refuse("{}: after a colon, an output takes only FILE.npz:NAME, FILE.png:8 or FILE.png:16",
+               path.string());
+    }
+    return {path};
+}
+
+std::string with_array_name(const std::string& path, const std::string& name) {
+    const bool is_bare = output_target(path).array.empty() && lower_case(path).ends_with(".npz");
+    return is_bare ? format_text("{}:{}", path, name) : path;
+}
+
 void check_output(const fs::path& path) {
-    format_of(path);
-    check_writable(path);
+    const fs::path file = output_target(path).file;
+    const Format& format = output_format_of(file);
+    check_writable(file);
+    if (format.is_archive()) naming_file(file, [&] { check_npz_base(file); });
 }
 
 void check_output(const fs::path& path, DType dtype, const Shape& shape) {
-    const Format& format = format_of(path);
-    naming_file(path, [&] { check_fit(format, dtype, shape); });
-    check_writable(path);
+    const fs::path file = output_target(path).file;
+    const Format& format = output_format_of(file);
+    naming_file(file, [&] { check_fit(format, dtype, shape); });
+    check_output(path);
 }
 
 bool names_table(const fs::path& path) {
     const Format* format = find_format(path);
-    return format != nullptr && format->content == Content::table;
+    return format != nullptr && format->content == Content::table && !names_gzip(path);
 }
 
 char table_separator(const fs::path& path) {
@@ -186,14 +257,14 @@ char table_separator(const fs::path& path) {
     return format_of(path).separator;
 }
 
-PendingFile stage_array(const fs::path& path, const HostArray& array,
-                        const std::map<std::string, std::string>& params,
-                        const std::vector<std::string>& labels) {
-    const Format& format = format_of(path);
-    return {path, [&](std::ostream& output) {
-                naming_file(path, [&] {
+PendingFile stage_array(const fs::path& path, const HostArray& array, const SaveOptions& options) {
+    const OutputTarget target = output_target(path);
+    const Format& format = output_format_of(target.file);
+    if (format.is_archive()) return stage_in_archive(target, array, options.staged);
+    return {target.file, [&](std::ostream& output) {
+                naming_file(target.file, [&] {
                     check_fit(format, array.dtype(), array.shape());
-                    write_array(output, format, array, params, labels);
+                    write_array(output, format, array, options, target.bits);
                 });
             }};
 }

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "runnel/core/option_values.hpp"
+#include "runnel/core/text.hpp"
 #include "runnel/io/input.hpp"
 
 namespace runnel {
@@ -44,6 +45,7 @@ json header_of(const Checkpoint& checkpoint) {
             {"step", checkpoint.step},
             {"seed", std::to_string(checkpoint.seed)},
             {"params", checkpoint.params},
+            {"has_16_bit_picture", checkpoint.has_16_bit_picture},
             {"fields", fields}};
 }
 
@@ -96,6 +98,7 @@ Checkpoint read_body(const json& header, Reader& reader) {
                           header.at("step"),
                           parse_seed(header.at("seed").get<std::string>()),
                           header.at("params")};
+    checkpoint.has_16_bit_picture = header.value("has_16_bit_picture", false);
     if (checkpoint.step < 0 || checkpoint.step > INT32_MAX)
         refuse("its step is {}", checkpoint.step);
     for (const json& field : header.at("fields")) {
@@ -124,12 +127,16 @@ Checkpoint read_checkpoint(std::istream& input) {
         refuse("this Runnel reads checkpoint format {}, not {}", newest_version, version);
     }
     const uint32_t length = reader.word();
-    if (length > max_checkpoint_header) refuse("the checkpoint is damaged: its header is too long");
+    if (length > max_checkpoint_header) {
+        refuse("the checkpoint is damaged: its header is past the limit of {}",
+               describe_bytes(max_checkpoint_header));
+    }
     const std::string text = reader.text(length);
     reader.check_sum();
     const auto stay_shallow = [](int depth, json::parse_event_t, const json&) {
         if (depth > deepest_header)
-            refuse("the checkpoint is damaged: its header nests too deeply");
+            refuse("the checkpoint is damaged: its header nests more than {} levels",
+                   deepest_header);
         return true;
     };
     try {

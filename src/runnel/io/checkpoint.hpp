@@ -32,6 +32,8 @@ struct Checkpoint {
     /// As typed after `--set NAME=`.
     std::map<std::string, std::string> params;
     std::vector<SavedField> fields;
+    /// An input was a picture of 16 bits, so saved PNGs have as many.
+    bool has_16_bit_picture = false;
 };
 
 PendingFile stage_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);

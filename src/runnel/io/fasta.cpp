@@ -26,6 +26,37 @@ int64_t append_letters(std::string_view line, int64_t number, std::string& seque
     return gaps;
 }
 
+void start_sequence(std::string_view header, Fasta& fasta) {
+    header = trim(header.substr(1));
+    fasta.names.push_back(header.empty()
+                              ? std::to_string(fasta.names.size() + 1)
+                              : std::string(header.substr(0, header.find_first_of(" \t"))));
+    fasta.sequences.emplace_back();
+}
+
+/// Reads what follows a FASTQ record's '@' line, and returns how many gaps it dropped. Qualities
+/// may start with any character, so only their count tells where they end.
+int64_t read_fastq_record(TextReader& text, Fasta& fasta) {
+    std::string line;
+    int64_t number = 0;
+    const auto next_line = [&] {
+        number = text.line();
+        if (!text.read_line(line)) refuse("it is cut off inside the read '{}'", fasta.names.back());
+        return trim(line);
+    };
+    int64_t gaps = 0;
+    while (!next_line().starts_with('+'))
+        gaps += append_letters(line, number, fasta.sequences.back());
+    const int64_t letters = std::ssize(fasta.sequences.back()) + gaps;
+    int64_t qualities = 0;
+    while (qualities < letters) qualities += std::ssize(next_line());
+    if (qualities != letters) {
+        refuse("line {}: the read '{}' has {} letters, and not as many qualities", number,
+               fasta.names.back(), letters);
+    }
+    return gaps;
+}
+
 }  // namespace
 
 Fasta read_fasta(std::istream& input) {
@@ -34,15 +65,18 @@ Fasta read_fasta(std::istream& input) {
     int64_t gaps = 0;
     int64_t last_title_line = 0;
     std::string whole;
-    for (int64_t number = 1; text.read_line(whole); ++number) {
+    bool is_fastq = false;
+    for (int64_t number = 1; text.read_line(whole); number = text.line()) {
         const std::string_view line = trim(whole);
         if (line.empty() || line.starts_with(';') || line.starts_with('#')) continue;
-        if (line.starts_with('>')) {
-            const std::string_view header = trim(line.substr(1));
-            fasta.names.push_back(header.empty()
-                                      ? std::to_string(fasta.names.size() + 1)
-                                      : std::string(header.substr(0, header.find_first_of(" \t"))));
-            fasta.sequences.emplace_back();
+        if (fasta.sequences.empty()) is_fastq = line.starts_with('@');
+        if (is_fastq) {
+            if (!line.starts_with('@'))
+                refuse("line {} should start a read with '@': '{:.60}'", number, line);
+            start_sequence(line, fasta);
+            gaps += read_fastq_record(text, fasta);
+        } else if (line.starts_with('>')) {
+            start_sequence(line, fasta);
         } else if (!fasta.sequences.empty()) {
             gaps += append_letters(line, number, fasta.sequences.back());
         } else if (std::ranges::all_of(
@@ -55,7 +89,8 @@ Fasta read_fasta(std::istream& input) {
             last_title_line = number;
         }
     }
-    if (fasta.sequences.empty()) refuse("it has no sequence; in FASTA each starts with a '>' line");
+    if (fasta.sequences.empty())
+        refuse("it has no sequence; each starts with a '>' line in FASTA, or '@' in FASTQ");
     if (last_title_line > 0)
         fasta.notes.push_back(format_text("skipped the title, down to line {}", last_title_line));
     if (gaps > 0) fasta.notes.push_back(format_text("dropped {} gap marks", gaps));

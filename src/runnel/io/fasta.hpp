@@ -14,6 +14,7 @@ struct Fasta {
     std::vector<std::string> notes;
 };
 
+/// Reads FASTA, or FASTQ without its qualities.
 /// Sequences hold the letters A to Z and `*`. Blanks, and the `-` and `.` of gaps, are dropped.
 Fasta read_fasta(std::istream& input);
 

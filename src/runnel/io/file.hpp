@@ -25,6 +25,7 @@ public:
     PendingFile& operator=(PendingFile&&) = delete;
     ~PendingFile();
 
+    const std::filesystem::path& destination() const { return destination_; }
     const std::filesystem::path& temporary() const { return temporary_; }
     /// Waits until it is on the disk, which may only now turn out to be full.
     void sync() const;

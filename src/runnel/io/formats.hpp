@@ -10,18 +10,20 @@
 namespace runnel {
 
 LoadedArray read_npy(std::istream& input, const LoadOptions& options);
+/// All that comes before the elements.
+void write_npy_start(std::ostream& output, const HostArray& array);
 void write_npy(std::ostream& output, const HostArray& array);
 
 LoadedArray read_rle(std::istream& input, const LoadOptions& options);
 /// An empty `rule` is left out.
 void write_rle(std::ostream& output, const HostArray& cells, const std::string& rule);
 
-/// The last frame's positions, or else the named `columns` or properties. It carries `box`, and
-/// where they differ from a cube's, `box_y`, `box_z` and `box_angles`.
+/// The named `columns` or properties of the last frame, or else those that `options` ask for. It
+/// carries `box`, and where they differ from a periodic cube's, `box_y`, `box_z`, `box_angles` and
+/// `pbc`, as in "TTF".
 LoadedArray read_xyz(std::istream& input, const LoadOptions& options,
                      const std::vector<std::string>& columns);
-void write_xyz(std::ostream& output, const HostArray& positions,
-               const std::map<std::string, std::string>& params,
-               const std::vector<std::string>& elements);
+/// One frame. A trajectory is such frames, one after another.
+void write_xyz(std::ostream& output, const HostArray& vectors, const SaveOptions& options);
 
 }  // namespace runnel

@@ -5,6 +5,7 @@
 #include <jpeglib.h>
 
 #include "runnel/io/codec_guard.hpp"
+#include "runnel/io/exif.hpp"
 #include "runnel/io/input.hpp"
 #include "runnel/io/picture.hpp"
 
@@ -66,6 +67,16 @@ struct StreamDestination : jpeg_destination_mgr {
     std::array<char, capacity> buffer{};
 };
 
+/// Empty if there are none. XMP data use the same marker.
+std::vector<uint8_t> exif_of(const jpeg_decompress_struct& state) {
+    for (auto* marker = state.marker_list; marker != nullptr; marker = marker->next) {
+        const std::span<const uint8_t> data(marker->data, marker->data_length);
+        const auto [after, unmatched] = std::ranges::mismatch(data, exif_signature);
+        if (unmatched == exif_signature.end()) return {after, data.end()};
+    }
+    return {};
+}
+
 }  // namespace
 
 LoadedArray read_jpeg(std::istream& input, const LoadOptions& options) {
@@ -77,6 +88,7 @@ LoadedArray read_jpeg(std::istream& input, const LoadOptions& options) {
     codec.guard.run([&] {
         jpeg_create_decompress(&state);
         jpeg_mem_src(&state, file.data(), file.size());
+        jpeg_save_markers(&state, JPEG_APP0 + 1, UINT16_MAX);
         jpeg_read_header(&state, TRUE);
     });
     if (state.out_color_space != JCS_GRAYSCALE && state.out_color_space != JCS_RGB) {
@@ -88,6 +100,7 @@ LoadedArray read_jpeg(std::istream& input, const LoadOptions& options) {
         refuse("it is cut off, or its header claims too many pixels");
     }
 
+    const std::vector<uint8_t> exif = exif_of(state);
     PictureBuilder picture(layout, options);
     std::vector<uint8_t> row(layout.row_bytes());
     JSAMPROW samples = row.data();
@@ -97,7 +110,9 @@ LoadedArray read_jpeg(std::istream& input, const LoadOptions& options) {
         picture.add_row(row, y);
     }
     codec.guard.run([&] { jpeg_finish_decompress(&state); });
-    return picture.finish();
+    LoadedArray loaded = picture.finish();
+    if (!exif.empty()) loaded.array = upright(std::move(loaded.array), exif);
+    return loaded;
 }
 
 void write_jpeg(std::ostream& output, const PictureRows& rows) {

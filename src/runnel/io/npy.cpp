@@ -166,10 +166,14 @@ LoadedArray read_npy(std::istream& input, const LoadOptions& options) {
     return loaded;
 }
 
-void write_npy(std::ostream& output, const HostArray& array) {
+void write_npy_start(std::ostream& output, const HostArray& array) {
     for (const StoredType& type : stored_types) {
         if (type.is_exactly(array.dtype())) write_npy_header(output, type.code, array.shape());
     }
+}
+
+void write_npy(std::ostream& output, const HostArray& array) {
+    write_npy_start(output, array);
     output.write(reinterpret_cast<const char*>(array.bytes().data()), std::ssize(array.bytes()));
 }
 

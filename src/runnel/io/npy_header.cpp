@@ -85,7 +85,9 @@ private:
             int64_t length = 0;
             const auto [end, error] =
                 std::from_chars(rest_.data(), rest_.data() + rest_.size(), length);
-            if (error != std::errc() || lengths.size() == most_axes) damaged("a shape");
+            if (error != std::errc()) damaged("a shape");
+            if (lengths.size() == most_axes)
+                refuse("its shape is past the limit of {} axes", most_axes);
             rest_.remove_prefix(end - rest_.data());
             lengths.push_back(length);
             accept("L");
@@ -108,7 +110,7 @@ std::string read_bytes(std::istream& input, int64_t count) {
 
 NpyHeader read_npy_header(std::istream& input) {
     const std::string start = read_bytes(input, std::min(bytes_left(input), std::ssize(magic)));
-    if (start.starts_with("PK")) refuse("it is a zip archive (.npz); unzip it to get the arrays");
+    if (start.starts_with("PK")) refuse("it is a zip archive (.npz); give it that extension");
     if (start != magic) refuse("it is not a NumPy .npy file");
     const int version = static_cast<unsigned char>(read_bytes(input, 2)[0]);
     if (version < 1 || version > 3) refuse(".npy version {} is unknown; 1 to 3 are read", version);

@@ -1,5 +1,7 @@
 #include "runnel/io/picture.hpp"
 
+#include <numeric>
+
 #include "runnel/core/fail.hpp"
 
 namespace runnel {
@@ -30,34 +32,37 @@ void PictureBuilder::add_row(std::span<const uint8_t> samples, int64_t y, int64_
             }
         } else {
             // Rec. 601 luma, in whole weights so that equal channels keep their exact value.
-            store(0, (299 * sample(0) + 587 * sample(1) + 114 * sample(2)) / (1000 * white));
-            if (layout_.channels == 4 && sample(3) != white) lost_transparency_ = true;
+            const double grey =
+                (299 * sample(0) + 587 * sample(1) + 114 * sample(2)) / (1000 * white);
+            store(0, grey);
+            if (layout_.channels == 4) count_transparency(grey, sample(3) / white);
         }
         pixel += layout_.channels * layout_.sample_bytes;
     }
 }
 
-LoadedArray PictureBuilder::finish() {
-    LoadedArray loaded{array_.finish(), Content::picture};
-    if (lost_transparency_) loaded.notes.emplace_back("its transparency was ignored");
-    return loaded;
+void PictureBuilder::count_transparency(double grey, double alpha) {
+    ++(alpha == 0 ? hidden_greys_ : visible_greys_).at(std::lround(255 * grey));
+    if (alpha < 1) lost_transparency_ = true;
 }
 
-PictureRows rows_of_array(const HostArray& array) {
-    const Shape& shape = array.shape();
-    const int64_t channels = shape.size() == 3 ? shape[2] : 1;
-    const auto fill = [&array, channels](int64_t y, std::span<uint8_t> samples) {
-        visit_real_values(array, [&](auto values) {
-            for (size_t at = 0; at < samples.size(); ++at) {
-                const double value = values[y * samples.size() + at];
-                if (std::isnan(value)) {
-                    refuse("a picture cannot hold the NaN at [{}, {}]", y, at / channels);
-                }
-                samples[at] = static_cast<uint8_t>(std::lround(255 * std::clamp(value, 0.0, 1.0)));
-            }
-        });
-    };
-    return {{shape[0], shape[1], channels}, fill};
+/// Black strokes on a transparent ground are often stored as a picture that is black all over.
+void PictureBuilder::refuse_drawing_in_alpha() const {
+    const auto ground = std::ranges::max_element(hidden_greys_);
+    const int64_t visible =
+        std::accumulate(visible_greys_.begin(), visible_greys_.end(), int64_t{0});
+    if (*ground == 0 || 4 * visible_greys_.at(ground - hidden_greys_.begin()) <= visible) return;
+    refuse(
+        "as grey, its drawing would vanish into its transparent ground; save it on an opaque "
+        "background");
+}
+
+LoadedArray PictureBuilder::finish() {
+    refuse_drawing_in_alpha();
+    LoadedArray loaded{array_.finish(), Content::picture};
+    loaded.is_16_bit_picture = layout_.sample_bytes == 2;
+    if (lost_transparency_) loaded.notes.emplace_back("its transparency was ignored");
+    return loaded;
 }
 
 PictureRows rows_of_pixels(const HostArray& pixels) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <iosfwd>
 #include <span>
@@ -30,20 +31,28 @@ public:
     LoadedArray finish();
 
 private:
+    void count_transparency(double grey, double alpha);
+    void refuse_drawing_in_alpha() const;
+
     PictureLayout layout_;
     int64_t kept_channels_;
     ArrayBuilder array_;
     bool lost_transparency_ = false;
+    /// How many pixels have each level of grey, among the wholly transparent ones and the others.
+    std::array<int64_t, 256> hidden_greys_{};
+    std::array<int64_t, 256> visible_greys_{};
 };
 
-/// 8-bit rows for a codec to write, made as they are asked for.
+/// Rows for a codec to write, made as they are asked for.
 struct PictureRows {
     PictureLayout layout;
     std::function<void(int64_t y, std::span<uint8_t> samples)> fill;
 };
 
-/// Values from 0 to 1, clipped. The result refers to `array`, as the next one does to `pixels`.
-PictureRows rows_of_array(const HostArray& array);
+/// Floats go from black at 0 to white at 1, as do integers that are all 0 or 1. Other integers are
+/// the levels themselves, and get `max_bits` if they need them. Refuses values that do not fit. The
+/// result refers to `array`, as the next one does to `pixels`.
+PictureRows rows_of_array(const HostArray& array, int min_bits, int max_bits);
 /// Packed pixels with red in the lowest byte.
 PictureRows rows_of_pixels(const HostArray& pixels);
 

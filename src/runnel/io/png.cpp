@@ -1,6 +1,7 @@
 #include <png.h>
 
 #include "runnel/io/codec_guard.hpp"
+#include "runnel/io/exif.hpp"
 #include "runnel/io/input.hpp"
 #include "runnel/io/picture.hpp"
 
@@ -67,7 +68,9 @@ PictureLayout start_reading(PngCodec& codec, std::istream& input) {
         png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
         png_set_benign_errors(png, 0);
         png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
-        png_set_chunk_malloc_max(png, 0);
+        png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS,
+                                    reinterpret_cast<png_const_bytep>("eXIf"), 1);
+        png_set_chunk_malloc_max(png, file_bytes);
         png_read_info(png, info);
         if (static_cast<int64_t>(png_get_rowbytes(png, info)) >
             deflate_best_ratio * file_bytes / png_get_image_height(png, info)) {
@@ -106,8 +109,12 @@ LoadedArray read_png(std::istream& input, const LoadOptions& options) {
                       PNG_PASS_COL_OFFSET(pass));
         }
     }
-    codec.guard.run([&] { png_read_end(codec.png, nullptr); });
-    return picture.finish();
+    codec.guard.run([&] { png_read_end(codec.png, codec.info); });
+    LoadedArray loaded = picture.finish();
+    png_unknown_chunkp exif = nullptr;
+    if (png_get_unknown_chunks(codec.png, codec.info, &exif) > 0)
+        loaded.array = upright(std::move(loaded.array), {exif->data, exif->size});
+    return loaded;
 }
 
 void write_png(std::ostream& output, const PictureRows& rows) {
@@ -116,7 +123,8 @@ void write_png(std::ostream& output, const PictureRows& rows) {
     PngCodec codec(false);
     codec.guard.run([&] {
         png_set_write_fn(codec.png, &output, write_to_stream, [](png_structp) {});
-        png_set_IHDR(codec.png, codec.info, layout.width, layout.height, 8,
+        png_set_IHDR(codec.png, codec.info, layout.width, layout.height,
+                     static_cast<int>(8 * layout.sample_bytes),
                      layout.channels == 1 ? PNG_COLOR_TYPE_GRAY : colour, PNG_INTERLACE_NONE,
                      PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
         png_write_info(codec.png, codec.info);

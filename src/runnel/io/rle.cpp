@@ -106,12 +106,13 @@ Shape shape_of(const Pattern& pattern, std::vector<std::string>& notes) {
     for_each_live_run(pattern.runs, [&](int64_t y, int64_t x, int64_t length) {
         live = {y + 1, std::max(live[1], x + length)};
     });
-    if (live[0] * live[1] > most_cells) {
-        refuse("its {} cells are past the limit of {}", describe(live), most_cells);
-    }
     const Shape stated{pattern.height, pattern.width};
     Shape shape{std::max(live[0], stated[0]), std::max(live[1], stated[1])};
-    if (shape[0] * shape[1] > most_cells) shape = live;
+    // A side past the limit is no size but a program's mistake.
+    if (std::max(stated[0], stated[1]) > most_cells) shape = live;
+    if (shape[0] * shape[1] > most_cells) {
+        refuse("its {} cells are past the limit of {}", describe(shape), most_cells);
+    }
     if (shape != stated && stated != Shape{0, 0}) {
         notes.push_back(format_text("the size in its header is wrong; using x = {}, y = {}",
                                     shape[1], shape[0]));

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "runnel/core/text.hpp"
 #include "runnel/io/array_builder.hpp"
 #include "runnel/io/array_file.hpp"
+#include "runnel/io/gzip.hpp"
 #include "runnel/io/input.hpp"
 #include "runnel/io/matrix_market.hpp"
 
@@ -49,12 +49,12 @@ HostSparse compressed(const MatrixEntries& matrix, DType dtype) {
 }  // namespace
 
 HostSparse load_sparse(const std::string& source, std::optional<DType> dtype) {
-    const bool is_market = lower_case(source).ends_with(".mtx");
+    const bool is_market = data_extension(source) == ".mtx";
     const std::optional<HostArray> dense =
         is_market ? std::nullopt : std::optional(load_array(source, {.dtype = dtype}).array);
     return naming_file(source, [&] {
-        std::ifstream input = is_market ? open_input(source) : std::ifstream();
-        const MatrixEntries matrix = dense ? nonzeros_of(*dense) : read_matrix_entries(input);
+        const MatrixEntries matrix =
+            dense ? nonzeros_of(*dense) : read_matrix_entries(*open_data(source));
         return compressed(matrix, dtype.value_or(matrix.dtype));
     });
 }

@@ -1,7 +1,5 @@
 #include "runnel/io/text_reader.hpp"
 
-#include <bit>
-
 #include "runnel/io/input.hpp"
 
 namespace runnel {
@@ -20,13 +18,11 @@ bool TextReader::read_line(std::string& text) {
     return byte != end || !text.empty();
 }
 
-int TextReader::checked(int byte) {
-    // In UTF-8 the leading ones count a character's bytes; a single one marks a continuation.
-    const int ones = byte == end ? 0 : std::countl_one(static_cast<uint8_t>(byte));
-    if (byte == 0 || ones > 4 || (ones == 1) != (continuations_ > 0)) {
-        refuse("line {} is not UTF-8 or ASCII text; save the file as UTF-8", line_);
+int TextReader::control_byte(int byte) {
+    if (byte == 0) {
+        refuse("line {} has a zero byte, as UTF-16 and binary files do; save the file as UTF-8",
+               line_);
     }
-    continuations_ = ones == 1 ? continuations_ - 1 : std::max(ones - 1, 0);
     if (byte != '\r' && byte != '\n') return byte;
     if (byte == '\r' && bytes_.sgetc() == '\n') bytes_.sbumpc();
     ++line_;

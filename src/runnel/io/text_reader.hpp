@@ -6,8 +6,8 @@
 
 namespace runnel {
 
-/// Reads UTF-8 text from the start of a stream. Skips a byte-order mark, turns every kind of line
-/// end into '\n', and refuses any other encoding.
+/// Reads text from the start of a stream, as bytes: numbers are spelt alike in UTF-8 and in the
+/// older encodings. Skips a byte-order mark, and turns every kind of line end into '\n'.
 class TextReader {
 public:
     static constexpr int end = std::char_traits<char>::eof();
@@ -17,7 +17,7 @@ public:
     /// The next byte, or `end`.
     int get() {
         const int byte = bytes_.sbumpc();
-        return byte >= ' ' && byte < 0x80 && continuations_ == 0 ? byte : checked(byte);
+        return byte >= ' ' ? byte : control_byte(byte);
     }
 
     /// False at the end of the text.
@@ -27,11 +27,10 @@ public:
     int64_t line() const { return line_; }
 
 private:
-    int checked(int byte);
+    int control_byte(int byte);
 
     std::streambuf& bytes_;
     int64_t line_ = 1;
-    int continuations_ = 0;
 };
 
 }  // namespace runnel

@@ -11,25 +11,57 @@
 namespace runnel {
 namespace {
 
-constexpr double most_columns = 4096;
+constexpr double max_xyz_columns = 4096;
 /// Programs that work a lattice out from angles leave such rounding in it.
 constexpr double degrees_of_rounding = 1e-5;
 
-/// Of `key=value`, `key: value` or `key="several words"` in a line that is in lower case. With
-/// `is_list`, a value without quotes runs to the end of the line.
-std::optional<std::string_view> value_of(std::string_view line, std::string_view key,
-                                         bool is_list) {
-    for (size_t at = 0; (at = line.find(key, at)) != std::string_view::npos; ++at) {
-        std::string_view rest = trim(line.substr(at + key.size()));
-        const bool starts_word =
-            at == 0 || std::string_view(" \t;,#").find(line[at - 1]) != std::string_view::npos;
-        if (!starts_word || !(rest.starts_with('=') || rest.starts_with(':'))) continue;
-        rest = trim(rest.substr(1));
-        if (rest.starts_with('"') || rest.starts_with('\''))
-            return rest.substr(1, rest.find(rest[0], 1) - 1);
-        return is_list ? rest : rest.substr(0, rest.find_first_of(" \t"));
+struct TitleEntry {
+    std::string_view key;
+    /// Without quotes, a value runs up to the next '=', since it may be a list of numbers.
+    std::string_view value;
+    /// It has '=', where ':' may be prose.
+    bool is_assigned = false;
+};
+
+/// Removes a quoted text from the start of `rest`, and returns what is between the quotes.
+std::optional<std::string_view> take_quoted(std::string_view& rest) {
+    if (!rest.starts_with('"') && !rest.starts_with('\'')) return std::nullopt;
+    for (size_t at = 1; at < rest.size(); at += rest[at] == '\\' ? 2 : 1) {
+        if (rest[at] != rest[0]) continue;
+        const std::string_view text = rest.substr(1, at - 1);
+        rest.remove_prefix(at + 1);
+        return text;
     }
+    rest.remove_prefix(1);
     return std::nullopt;
+}
+
+std::string_view take_word(std::string_view& rest, std::string_view ends) {
+    const std::string_view word = rest.substr(0, rest.find_first_of(ends));
+    rest.remove_prefix(word.size());
+    return word;
+}
+
+/// Each `key=value` or `key: value` that Runnel uses, those with '=' first. What stands within
+/// quotes is never a key of its own.
+std::vector<TitleEntry> title_entries(std::string_view rest) {
+    std::vector<TitleEntry> entries;
+    for (size_t at = 0; (at = rest.find_first_not_of(" \t;,#=:")) != std::string_view::npos;) {
+        rest.remove_prefix(at);
+        const std::optional<std::string_view> quoted_key = take_quoted(rest);
+        const std::string_view key = quoted_key ? *quoted_key : take_word(rest, " \t;,=:");
+        rest = trim(rest);
+        if (!rest.starts_with('=') && !rest.starts_with(':')) continue;
+        const bool is_assigned = rest[0] == '=';
+        rest = trim(rest.substr(1));
+        const std::optional<std::string_view> quoted = take_quoted(rest);
+        if (listed("lattice cell box properties pbc", key))
+            entries.push_back(
+                {key, quoted ? *quoted : rest.substr(0, rest.find('=')), is_assigned});
+        if (!quoted && is_assigned) take_word(rest, " \t;,");
+    }
+    std::ranges::stable_partition(entries, &TitleEntry::is_assigned);
+    return entries;
 }
 
 std::vector<double> leading_numbers(std::string_view text) {
@@ -86,34 +118,76 @@ std::vector<XyzProperty> properties_of(std::string_view text) {
     size_t column = 0;
     for (size_t at = 0; at < parts.size(); at += 3) {
         const double count = at + 2 < parts.size() ? parse_number(parts[at + 2]).value_or(0) : 0;
-        if (!(count >= 1 && count <= most_columns) || count != std::trunc(count)) {
+        if (!(count >= 1) || count != std::trunc(count)) {
             refuse("its Properties are NAME:TYPE:COUNT for each, not '{:.60}'", text);
         }
+        if (static_cast<double>(column) + count > max_xyz_columns)
+            refuse("its Properties are past the limit of {} columns", max_xyz_columns);
         properties.push_back({std::string(parts[at]), column, static_cast<size_t>(count)});
         column += properties.back().columns;
     }
     return properties;
 }
 
+/// The entry that says most wins, since prose has these words too, as in "fcc lattice: 5.26 A".
+std::vector<double> box_numbers(const std::vector<TitleEntry>& entries) {
+    std::vector<double> best;
+    std::string_view best_key;
+    for (const TitleEntry& entry : entries) {
+        if (!listed("lattice cell box", entry.key)) continue;
+        std::vector<double> numbers = leading_numbers(entry.value);
+        if (numbers.size() > best.size() ||
+            (numbers.size() == 1 && best.size() == 1 && best_key == "lattice")) {
+            best = std::move(numbers);
+            best_key = entry.key;
+        }
+    }
+    return best;
+}
+
+/// "TTF" from "t t f" or "[true, true, false]", and "FFF" from "f".
+std::string periodic_axes(std::string_view text) {
+    std::string flags;
+    while (flags.size() < 3 && text.find_first_not_of(" \t,[]{}") != std::string_view::npos) {
+        text.remove_prefix(text.find_first_not_of(" \t,[]{}"));
+        const std::string_view word = take_word(text, " \t,[]{}");
+        if (!listed("t true 1 f false 0", word)) break;
+        flags += listed("t true 1", word) ? 'T' : 'F';
+    }
+    flags.resize(3, flags.size() == 1 ? flags[0] : 'T');
+    return flags;
+}
+
+std::vector<std::string> column_names_in(std::string_view title) {
+    std::vector<std::string_view> words = loose_cells(title.substr(title.find_last_of("#:") + 1));
+    // LAMMPS writes "ITEM: ATOMS id type x y z".
+    if (!words.empty() && words[0] == "atoms") words.erase(words.begin());
+    for (const char* axis : {"x", "y", "z"}) {
+        if (std::ranges::count(words, axis) == 0) return {};
+    }
+    // The first of "Z x y z" is the atomic number.
+    if (words[0] == "z" && std::ranges::count(words, "z") > 1) words[0] = "species";
+    return {words.begin(), words.end()};
+}
+
 }  // namespace
 
 XyzHeader parse_xyz_header(std::string_view line) {
     const std::string lower = lower_case(line);
+    const std::vector<TitleEntry> entries = title_entries(lower);
     XyzHeader header;
-    for (const char* key : {"lattice", "cell", "box"}) {
-        // A title may use these words too, as in "Lattice: fcc".
-        const std::vector<double> numbers =
-            leading_numbers(value_of(lower, key, true).value_or(""));
-        if (numbers.empty()) continue;
+    if (const std::vector<double> numbers = box_numbers(entries); !numbers.empty())
         header.box = box_of(numbers);
-        break;
+    for (const TitleEntry& entry : entries) {
+        const std::string_view word = entry.value.substr(0, entry.value.find_first_of(" \t"));
+        if (entry.key == "properties" && header.properties.empty() &&
+            word.find(':') != std::string_view::npos) {
+            header.properties = properties_of(word);
+        }
+        if (entry.key == "pbc" && !header.box.empty() && periodic_axes(entry.value) != "TTT")
+            header.box.emplace("pbc", periodic_axes(entry.value));
     }
-    const auto properties = value_of(lower, "properties", false);
-    if (properties && properties->find(':') != std::string_view::npos) {
-        header.properties = properties_of(*properties);
-    }
-    header.has_open_axis =
-        value_of(lower, "pbc", false).value_or("").find('f') != std::string_view::npos;
+    if (header.properties.empty()) header.column_names = column_names_in(lower);
     return header;
 }
 

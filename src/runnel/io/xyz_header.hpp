@@ -21,8 +21,8 @@ struct XyzHeader {
     std::vector<XyzProperty> properties;
     /// See `read_xyz`.
     std::map<std::string, std::string> box;
-    /// It says that some axis is not periodic.
-    bool has_open_axis = false;
+    /// Its words in lower case, if they may be the names of the columns, as in "id type x y z".
+    std::vector<std::string> column_names;
 };
 
 XyzHeader parse_xyz_header(std::string_view line);

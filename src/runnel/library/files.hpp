@@ -16,8 +16,9 @@ struct ArrayFromFile {
     std::vector<std::string> notes;
 };
 
-/// The path of a table may be followed by the columns to take: "bodies.csv:x,y,z". Without `dtype`,
-/// the array has the nearest type to the file's own.
+/// The path of a table may be followed by the columns to take: "bodies.csv:x,y,z", and that of an
+/// archive by an array's name: "state.npz:u". Without `dtype`, the array has the nearest type to
+/// the file's own.
 ArrayFromFile open_array(const std::string& source, std::optional<DType> dtype = {});
 void save_array(const std::filesystem::path& path, const HostArray& array);
 /// Saves what `Simulation::draw` gives, as PNG or JPEG.

@@ -87,7 +87,8 @@ class Formula::Parser {
 public:
     explicit Parser(Formula& formula)
         : formula_(formula), tokens_(tokenize({{replace_all(formula.text_, "\n", " ")}})) {
-        if (tokens_.size() > most_tokens) reject("it is too long");
+        if (tokens_.size() > most_tokens)
+            reject(format_text("it is too long, at more than {} tokens", most_tokens));
         tokens_.emplace_back();
     }
 

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "runnel/core/text.hpp"
+#include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/grid.hpp"
+#include "runnel/sketch/life_rule.hpp"
 #include "runnel/sketch/named.hpp"
 
 namespace runnel {
@@ -60,6 +63,17 @@ HostArray in_field_layout(const FieldSpec& field, LoadedArray input) {
     return array;
 }
 
+/// A rule that a setting replaces may ask for any topology.
+std::optional<std::array<int64_t, 2>> torus_of(const FieldSpec& field, const std::string& rule,
+                                               bool is_replaced) {
+    try {
+        return life_rule_torus(rule);
+    } catch (const InputError& error) {
+        if (is_replaced) return std::nullopt;
+        refuse("the input for '{}': {}", field.name, error.what());
+    }
+}
+
 /// The chosen params, each with who chose it.
 class Choices {
 public:
@@ -84,6 +98,32 @@ public:
         }
     }
 
+    /// Sizes the grid as a pattern's rule says, and leaves the rule without that part. Settings
+    /// win.
+    void take_torus(const FieldSpec& field, std::string& rule) {
+        const bool is_replaced = settings_.contains("rule");
+        const auto torus = torus_of(field, rule, is_replaced);
+        if (!torus) return;
+        const size_t colon = rule.find(':');
+        for (size_t axis = 0; axis < 2; ++axis) {
+            const Formula& length = field.shape[1 - axis];
+            const std::string name = length.lone_name().value_or("");
+            const std::string text = std::to_string(torus->at(axis));
+            const bool is_free = !name.empty() && !find_named(sketch_.params, name)->derived;
+            const bool wraps = field.edges.at(axis)[0].kind == Edge::Kind::wrap;
+            if (!is_replaced && (!wraps || (!is_free && length.text() != text))) {
+                refuse(
+                    "the rule '{}' asks for a torus, and '{}' {}; remove '{}' from the file to run "
+                    "on the sketch's own grid",
+                    rule, field.name, wraps ? "cannot take its size" : "does not wrap",
+                    rule.substr(colon));
+            }
+            if (is_free && !settings_.contains(name))
+                choose(name, text, format_text("the rule of the input for '{}'", field.name));
+        }
+        rule.erase(colon);
+    }
+
     const ParamValues& values() const { return values_; }
 
 private:
@@ -103,12 +143,26 @@ private:
     std::map<std::string, std::string> sources_;
 };
 
+/// `pbc` has a T or an F for each axis.
+void refuse_open_axes(const Sketch& sketch, const std::string& field, const std::string& pbc) {
+    visit_all_passes(sketch, [&](const PassSpec& pass) {
+        for (size_t axis = 0; axis < pbc.size(); ++axis) {
+            if (pbc[axis] == 'T' || !pass.search.periodic.at(axis)) continue;
+            refuse(
+                "the pbc of the input for '{}' leaves {} open, and this sketch is periodic along "
+                "it; --set box=LENGTH puts a periodic cube in its place",
+                field, "xyz"[axis]);
+        }
+    });
+}
+
 /// A box is taken whole or not at all, since a wrong one gives wrong distances.
 void fit_box(const Sketch& sketch, const std::map<std::string, std::string>& settings,
              const std::string& field, std::map<std::string, std::string>& carried,
              std::vector<std::string>& notes) {
     if (find_named(sketch.params, "box") == nullptr || settings.contains("box"))
         return carried.clear();
+    if (const auto pbc = carried.extract("pbc")) refuse_open_axes(sketch, field, pbc.mapped());
     if (carried.empty()) {
         notes.push_back(format_text(
             "the input for '{}' has no box, so 'box' has its default; --set box=LENGTH gives one",
@@ -143,11 +197,23 @@ void check_shapes(const Sketch& sketch, const Start& start) {
 
 }  // namespace
 
+std::string atom_property_of(const FieldSpec& field) {
+    const std::string name = lower_case(field.name);
+    const std::string column = field.columns.empty() ? "" : lower_case(field.columns[0]);
+    if (column == "x") return "pos";
+    if (column == "vx" || name.find("veloc") != std::string::npos || listed("v vel velo", name))
+        return "velo";
+    if (column == "fx" || name.find("force") != std::string::npos) return "forces";
+    if (name.starts_with("momen")) return "momenta";
+    return name.starts_with("accel") || name == "acc" ? name : "pos";
+}
+
 LoadedArray load_field(const Sketch& sketch, const std::string& field, const std::string& source) {
     const FieldSpec& spec = require_named(sketch.fields, field, "field");
     return load_array(source, {.dtype = spec.type.dtype,
                                .preferred_columns = spec.columns,
-                               .grey = spec.type.components == 1});
+                               .grey = spec.type.components == 1,
+                               .atom_property = atom_property_of(spec)});
 }
 
 Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>& settings,
@@ -159,7 +225,10 @@ Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>&
         const bool is_pattern = input.content == Content::pattern;
         if (input.content == Content::atoms)
             fit_box(sketch, settings, name, input.params, start.notes);
+        if (is_pattern && field.shape.size() == 2 && input.params.contains("rule"))
+            choices.take_torus(field, input.params["rule"]);
         choices.take_from_file(field, input.params);
+        start.has_16_bit_picture |= input.is_16_bit_picture;
         start.labels[name] = std::move(input.labels);
         HostArray array = in_field_layout(field, std::move(input));
         if (is_pattern && field.shape.size() != 2) {

@@ -17,7 +17,11 @@ struct Start {
     std::map<std::string, std::vector<std::string>> labels;
     /// Things to tell the user.
     std::vector<std::string> notes;
+    bool has_16_bit_picture = false;
 };
+
+/// What the field holds in an XYZ file, by its columns or else its name: "pos", "velo", "forces".
+std::string atom_property_of(const FieldSpec& field);
 
 Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>& settings,
                  std::map<std::string, LoadedArray>&& inputs);

@@ -1,5 +1,8 @@
 #include "runnel/sketch/life_rule.hpp"
 
+#include <cmath>
+#include <map>
+
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
 
@@ -18,7 +21,41 @@ std::string digits_of(int mask) {
 
 }  // namespace
 
+std::optional<std::array<int64_t, 2>> life_rule_torus(std::string_view text) {
+    const size_t colon = text.find(':');
+    if (colon == std::string_view::npos) return std::nullopt;
+    const std::string grid = replace_all(lower_case(text.substr(colon + 1)), " ", "");
+    const auto unsupported = [&](std::string_view topology) {
+        refuse(
+            "the rule '{}' asks for {}, and only a plain torus such as :T40,30 is supported; --set "
+            "rule={} runs on the sketch's own grid",
+            text, topology, trim(text.substr(0, colon)));
+    };
+    static const std::map<char, std::string_view> others{{'p', "a bounded plane"},
+                                                         {'k', "a Klein bottle"},
+                                                         {'c', "a cross-surface"},
+                                                         {'s', "a sphere"}};
+    if (!grid.starts_with('t'))
+        unsupported(others.contains(grid[0]) ? others.at(grid[0]) : "an unknown grid");
+    if (grid.find_first_of("+-") != std::string::npos) unsupported("a shifted torus");
+    const std::vector<std::string_view> sides = split(std::string_view(grid).substr(1), ',');
+    const auto length_of = [&](std::string_view side) {
+        const double length = parse_number(side).value_or(-1);
+        if (length == 0) unsupported("an infinite tube");
+        if (sides.size() > 2 || length < 0 || length > INT32_MAX || length != std::trunc(length))
+            unsupported("an unknown grid");
+        return static_cast<int64_t>(length);
+    };
+    return std::array{length_of(sides.front()), length_of(sides.back())};
+}
+
 int parse_life_rule(std::string_view text) {
+    if (const auto torus = life_rule_torus(text)) {
+        refuse(
+            "'{}' also sizes the grid; give the rule without it, and set the width to {} and the "
+            "height to {}",
+            text, (*torus)[0], (*torus)[1]);
+    }
     std::string rule = replace_all(lower_case(text), " ", "");
     if (rule == "life" || rule == "conway") rule = "b3/s23";
     if (const auto parts = split(rule, '/');

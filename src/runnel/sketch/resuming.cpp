@@ -9,6 +9,7 @@ namespace runnel {
 Checkpoint SketchRun::checkpoint_without_fields() const {
     Checkpoint saved{sketch().source, sketch().title, sketch().digest, step_index(),
                      runner_->state.seed};
+    saved.has_16_bit_picture = runner_->has_16_bit_picture;
     // Defaults are saved too, in case the sketch's change. Those that follow others go on doing so.
     for (const ParamSpec& param : sketch().params) {
         if (param.derived || (param.default_formula && !runner_->chosen.contains(param.name)))
@@ -55,6 +56,7 @@ void SketchRun::Runner::take_settings(const Checkpoint& saved) {
 }
 
 void SketchRun::Runner::take_fields(const Checkpoint& saved) {
+    has_16_bit_picture |= saved.has_16_bit_picture;
     for (const SavedField& from : saved.fields) {
         if (find_named(sketch.fields, from.name) == nullptr) {
             refuse("the checkpoint has a field '{}', and the sketch has none", from.name);

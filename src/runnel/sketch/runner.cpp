@@ -42,6 +42,7 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     chosen = start.chosen;
     std::ranges::move(start.notes, std::back_inserter(input_notes));
     labels = std::move(start.labels);
+    has_16_bit_picture = start.has_16_bit_picture || (old != nullptr && old->has_16_bit_picture);
     if (options.recalls_tuning) recall_tuning();
     state.params = resolve(chosen);
     state.packed = packs_fields(state);
@@ -77,6 +78,13 @@ std::optional<std::string> SketchRun::Runner::unmet_requirement() {
         if (problem) return problem;
     }
     return std::nullopt;
+}
+
+SaveOptions SketchRun::Runner::save_options(const std::string& field) {
+    return {.params = params_for_files(sketch, state.params),
+            .labels = labels[field],
+            .atom_property = atom_property_of(state.field(field).spec()),
+            .prefers_16_bits = has_16_bit_picture};
 }
 
 void SketchRun::Runner::recall_tuning() {

@@ -28,6 +28,9 @@ struct SketchRun::Runner {
     /// What is wrong, if the state breaks a `[[require]]` that names a metric.
     std::optional<std::string> unmet_requirement();
 
+    /// What a file of this field carries beside the values.
+    SaveOptions save_options(const std::string& field);
+
     Sketch sketch;
     /// Without inputs, params or a checkpoint.
     RunOptions options;
@@ -37,6 +40,7 @@ struct SketchRun::Runner {
     std::vector<std::string> input_notes;
     /// By field, as its input had them.
     std::map<std::string, std::vector<std::string>> labels;
+    bool has_16_bit_picture = false;
     std::optional<Variant> tuned;
     std::unique_ptr<Programs> programs;
 

@@ -245,14 +245,16 @@ void SketchRun::require_within_limits() {
     }
 }
 
-PendingFile SketchRun::stage(const std::string& field, const std::filesystem::path& path) {
-    return stage_array(path, read(field), params_for_files(sketch(), params()),
-                       runner_->labels[field]);
+PendingFile SketchRun::stage(const std::string& field, const std::filesystem::path& path,
+                             std::span<const PendingFile> staged) {
+    SaveOptions options = runner_->save_options(field);
+    options.staged = staged;
+    return stage_array(with_array_name(path, field), read(field), options);
 }
 
 std::string SketchRun::xyz_text(const std::string& field) {
     std::ostringstream text;
-    write_xyz(text, read(field), params_for_files(sketch(), params()), runner_->labels[field]);
+    write_xyz(text, read(field), runner_->save_options(field));
     return std::move(text).str();
 }
 

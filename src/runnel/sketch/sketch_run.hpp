@@ -107,7 +107,8 @@ public:
     Array field(const std::string& name);
     HostArray read(const std::string& field);
     /// As `stage_array`, with what the format carries along: a rule, a box, the atoms' elements.
-    PendingFile stage(const std::string& field, const std::filesystem::path& path);
+    PendingFile stage(const std::string& field, const std::filesystem::path& path,
+                      std::span<const PendingFile> staged = {});
     /// What `stage` would write to an XYZ file.
     std::string xyz_text(const std::string& field);
     /// Converts the values to the field's type.

@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "runnel/io/fasta.hpp"
+#include "runnel/io/gzip.hpp"
 #include "runnel/io/input.hpp"
 #include "runnel/solvers/checks.hpp"
 #include "runnel/solvers/data_ops.hpp"
@@ -44,10 +45,7 @@ OpResult run_align(Device& device, OpInputs in, const OptionValues& options, Bac
 }
 
 Fasta load_fasta(const std::string& file, Texts& notes) {
-    Fasta fasta = naming_file(file, [&] {
-        std::ifstream input = open_input(file);
-        return read_fasta(input);
-    });
+    Fasta fasta = naming_file(file, [&] { return read_fasta(*open_data(file)); });
     for (const std::string& note : fasta.notes) notes.push_back(format_text("{}: {}", file, note));
     return fasta;
 }

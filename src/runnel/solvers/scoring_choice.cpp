@@ -1,6 +1,7 @@
 #include "runnel/solvers/scoring_choice.hpp"
 
 #include "runnel/core/text.hpp"
+#include "runnel/io/gzip.hpp"
 #include "runnel/io/input.hpp"
 #include "runnel/ops/op_declarations.hpp"
 
@@ -62,10 +63,7 @@ SubstitutionMatrix for_letters(const std::string& letters, const SubstitutionMat
 
 SubstitutionMatrix load_matrix(const std::string& name) {
     if (lower_case(name) == "blosum62" && !std::filesystem::exists(name)) return blosum62();
-    return naming_file(name, [&] {
-        std::ifstream input = open_input(name);
-        return read_substitution_matrix(input);
-    });
+    return naming_file(name, [&] { return read_substitution_matrix(*open_data(name)); });
 }
 
 }  // namespace

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <array>
+
+#include "runnel/core/host_array.hpp"
+
+namespace runnel {
+
+/// Turns or mirrors a picture as its EXIF data say, which start at their TIFF header.
+HostArray upright(HostArray picture, std::span<const uint8_t> exif);
+
+/// What comes before the TIFF header in a JPEG.
+inline constexpr std::array<uint8_t, 6> exif_signature{'E', 'x', 'i', 'f', 0, 0};
+
+}  // namespace runnel
