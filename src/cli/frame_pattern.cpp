@@ -25,11 +25,15 @@ FramePattern::FramePattern(std::filesystem::path path) : path_(std::move(path)) 
 
 std::filesystem::path FramePattern::at(int64_t step) const {
     if (!is_series()) return path_;
-    std::string name = path_.filename();
-    for (auto slot = slots_.rbegin(); slot != slots_.rend(); ++slot) {
-        name.replace(slot->offset, slot->length, format_text("{:0{}}", step, slot->digits));
+    const std::string pattern = path_.filename();
+    std::string name;
+    size_t copied = 0;
+    for (const Slot& slot : slots_) {
+        name += format_text("{}{:0{}}", pattern.substr(copied, slot.offset - copied), step,
+                            slot.digits);
+        copied = slot.offset + slot.length;
     }
-    return path_.parent_path() / name;
+    return path_.parent_path() / (name + pattern.substr(copied));
 }
 
 std::optional<int64_t> FramePattern::step_of(const std::string& name) const {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
 
 namespace runnel::cli {
 namespace {
@@ -36,6 +37,20 @@ void check_metrics_output(const std::filesystem::path& path, const Sketch& sketc
 MetricsTable::MetricsTable(const std::filesystem::path& path, const Sketch& sketch)
     : StepLog(path, metrics_header(sketch, table_separator(path)), skip_metrics_row),
       separator_(table_separator(path)) {}
+
+bool MetricsTable::describes(const std::string& row, SketchRun& simulation) const {
+    constexpr double tolerance = 1e-4;
+    const std::vector<MetricSpec>& metrics = simulation.sketch().metrics;
+    const std::vector<std::string_view> cells = split(trim(row), separator_);
+    if (cells.size() != 1 + metrics.size()) return false;
+    size_t different = 0;
+    for (size_t index = 0; index < metrics.size(); ++index) {
+        const double value = simulation.metric(metrics[index].name);
+        const double saved = parse_number(cells[1 + index]).value_or(value);
+        if (std::abs(saved - value) > tolerance * std::abs(value)) ++different;
+    }
+    return 2 * different < metrics.size();
+}
 
 void MetricsTable::add_row(SketchRun& simulation, StabilityWatch& watch) {
     const int64_t step = simulation.step_index();

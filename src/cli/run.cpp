@@ -175,6 +175,7 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
         throw;
     }
     files.save_video();
+    catcher.reset();
     printed.flush();
 
     if (stepping.was_interrupted) fail_as_interrupted(request, simulation.step_index());

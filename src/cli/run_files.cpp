@@ -7,6 +7,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/io/trajectory.hpp"
 #include "runnel/render/view.hpp"
+#include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/named.hpp"
 
 namespace runnel::cli {
@@ -49,8 +50,24 @@ std::vector<std::filesystem::path> RunFiles::history_paths() const {
 
 void RunFiles::resume_history(const Checkpoint& resumed) {
     if (video_) video_->resume(resumed);
-    if (metrics_) metrics_->resume(resumed.step);
-    for (auto& [file, log] : trajectories_) log.resume(resumed.step);
+    // If the command or an edit has changed the state, no old record can be expected to match it.
+    const Checkpoint present = simulation_.checkpoint_without_fields();
+    const bool changed = !request_.inputs.empty() || present.digest != resumed.digest ||
+                         present.seed != resumed.seed || present.params != resumed.params;
+    if (metrics_) {
+        metrics_->resume(resumed.step, [&](const std::string& row) {
+            return changed || metrics_->describes(row, simulation_);
+        });
+    }
+    const NameSet measured = fields_written_by(simulation_.sketch().measure);
+    for (const FieldFile& output : request_.outputs) {
+        const auto log = trajectories_.find(output.file);
+        if (log == trajectories_.end()) continue;
+        log->second.resume(resumed.step, [&](const std::string& frame) {
+            return changed || measured.contains(output.field) ||
+                   frame == trajectory_frame(simulation_.xyz_text(output.field), resumed.step);
+        });
+    }
 }
 
 void RunFiles::record(StabilityWatch& watch) {

@@ -25,8 +25,15 @@ RunVideo::RunVideo(std::filesystem::path path, int width, int height, int64_t fr
       video_(path_, width, height, frames_a_second) {}
 
 void RunVideo::resume(const Checkpoint& resumed) {
-    if (!has_contents(path_) || keep_frames(resumed)) return;
-    note(move_aside(path_, "is not an earlier part of this run at this size and rate"));
+    if (!has_contents(path_)) return;
+    if (!keep_frames(resumed)) {
+        return note(move_aside(path_, "is not an earlier part of this run at this size and rate"));
+    }
+    const Span& span = spans_.back();
+    if (span.last() + span.stride <= resumed.step) {
+        note(format_text("{} has no frames between steps {} and {}", path_.string(), span.last(),
+                         resumed.step));
+    }
 }
 
 bool RunVideo::keep_frames(const Checkpoint& resumed) {

@@ -13,12 +13,13 @@ namespace runnel::cli {
 StepLog::StepLog(std::filesystem::path path, std::string header, SkipRecord skip_record)
     : path_(std::move(path)), header_(std::move(header)), skip_record_(std::move(skip_record)) {}
 
-void StepLog::resume(int64_t step) {
+void StepLog::resume(int64_t step, const std::function<bool(const std::string& record)>& fits) {
     if (!has_contents(path_)) return;
     std::ifstream input(path_, std::ios::binary);
     std::string header(header_.size(), '\0');
     bool is_log = input.read(header.data(), std::ssize(header)) && header == header_;
-    int64_t kept_bytes = 0;
+    int64_t kept_bytes = std::ssize(header_);
+    int64_t last_record_bytes = 0;
     int64_t kept_step = -1;
     int64_t seen_step = -1;
     while (is_log) {
@@ -29,7 +30,14 @@ void StepLog::resume(int64_t step) {
         seen_step = next.value_or(-1);
         if (seen_step > step) continue;
         kept_step = seen_step;
-        kept_bytes = input.tellg();
+        last_record_bytes = static_cast<int64_t>(input.tellg()) - kept_bytes;
+        kept_bytes += last_record_bytes;
+    }
+    if (is_log && kept_step == step) {
+        std::string record(last_record_bytes, '\0');
+        input.clear();
+        input.seekg(kept_bytes - last_record_bytes).read(record.data(), last_record_bytes);
+        is_log = fits(record);
     }
     if (!is_log || kept_step < 0) {
         return note(move_aside(path_, "is not the earlier part of what this run records"));

@@ -18,8 +18,8 @@ public:
     StepLog(std::filesystem::path path, std::string header, SkipRecord skip_record);
 
     /// Keeps the file's records up to `step`, to go on after them. A file that is not such a log
-    /// is moved aside.
-    void resume(int64_t step);
+    /// is moved aside, as is one whose record of that step does not `fit` this run.
+    void resume(int64_t step, const std::function<bool(const std::string& record)>& fits);
     /// False if it has a record of this step.
     bool wants(int64_t step) const { return step > last_step_; }
     /// Unless it has resumed, the first record replaces the file.

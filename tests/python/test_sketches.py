@@ -112,6 +112,13 @@ class Sketches(unittest.TestCase):
         heat.restart(width=32)
         self.assertEqual((heat.step_index, heat["u"].shape, heat.params["rate"]), (0, (9, 32), 0.1))
 
+    def test_a_param_of_the_start_needs_restart(self):
+        life = runnel.Simulation("life", width=8, height=8)
+        self.assertRaisesRegex(runnel.InputError, r"'density'.*restart\(\)", life.set, density=0)
+        life.set(**life.params)
+        life.restart(density=0)
+        self.assertEqual(life.metrics["population"], 0)
+
     def test_assigning_to_an_attribute_names_the_way(self):
         heat = runnel.Simulation("heat", inputs={"u": START})
         for name, way in (("rate", r"set\(rate="), ("u", r"\['u'\]"), ("rat", r"set\(\)")):

@@ -66,6 +66,7 @@ class Metrics(RunTest):
     def test_a_table_that_cannot_be_continued_is_moved_aside(self):
         self.runnel("run", "counter", "--steps", 10, "--checkpoint", "a")
         tables = ("step,other\n0,1\n", "step,top\n0,0\nnotes\n", "step,top\n500,500\n")
+        tables += ("step,top\n0,0\n10,20\n20,40\n",)
         for number, table in enumerate(tables, 1):
             (self.folder / "m.csv").write_text(table)
             self.assertIn("aside", self.runnel(*self.run_counter, "--steps", 10, "--resume", "a"))
@@ -126,6 +127,9 @@ class Trajectories(RunTest):
         self.assert_frames([0, 10, 20, 30])
         self.runnel("run", "drift", "--steps", 0, "--in=position=t.xyz", "--out=position=p.npy")
         np.testing.assert_array_equal(np.load(self.folder / "p.npy"), [[30, 60, 0]] * 2)
+        self.runnel(*run, "--steps", 20, "--in=position=p.npy")
+        self.assertIn("t.old-1.xyz", self.runnel(*run, "--steps", 10, "--resume", "a"))
+        self.assert_frames([20, 30])
 
 
 if __name__ == "__main__":

@@ -123,7 +123,10 @@ class Simulation:
             self._print()
 
     def set(self, /, **params: Param) -> None:
-        """Sets all of them or none, and goes on. Only `restart` can change a field's shape."""
+        """Sets all of them or none, and goes on.
+
+        A param that sizes a field, or that only the sketch's start reads, needs `restart`.
+        """
         self._running.set(_texts(params))
 
     def restart(self, /, **params: Param) -> None:

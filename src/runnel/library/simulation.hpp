@@ -49,8 +49,8 @@ public:
 
     /// A bool is 0 or 1, and a choice its index.
     double param(const std::string& name) const;
-    /// Goes on from the same state, so it refuses a value that would change a field's shape. After
-    /// an error, nothing has changed.
+    /// Goes on from the same state, so it refuses a value that would change a field's shape, or
+    /// that only the sketch's start reads. After an error, nothing has changed.
     void set_param(const std::string& name, std::string_view text);
     /// Starts again from the sketch's own start, without inputs, and with these params changed.
     void restart(const std::map<std::string, std::string>& params = {});

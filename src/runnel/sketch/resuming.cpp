@@ -3,6 +3,7 @@
 #include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/named.hpp"
 #include "runnel/sketch/runner.hpp"
+#include "runnel/sketch/start_params.hpp"
 
 namespace runnel {
 
@@ -44,6 +45,15 @@ void SketchRun::Runner::take_settings(const Checkpoint& saved) {
     }
     if (is_edited) input_notes.emplace_back("the sketch's files have changed since the checkpoint");
     options.seed = state.seed = saved.seed;
+    for (const std::string& param : start_only_params(sketch)) {
+        if (!options.params.contains(param) || !saved.params.contains(param)) continue;
+        const double value = parse_setting(sketch, param, options.params.at(param));
+        if (format_param(*find_named(sketch.params, param), value) == saved.params.at(param))
+            continue;
+        input_notes.push_back(format_text(
+            "only the sketch's start reads '{}', so it does not change the checkpoint's fields",
+            param));
+    }
     for (const auto& [param, text] : saved.params) {
         const ParamSpec* spec = find_named(sketch.params, param);
         if (spec != nullptr && !spec->derived) {

@@ -12,6 +12,7 @@
 #include "runnel/sketch/named.hpp"
 #include "runnel/sketch/packing.hpp"
 #include "runnel/sketch/runner.hpp"
+#include "runnel/sketch/start_params.hpp"
 
 namespace runnel {
 namespace {
@@ -88,6 +89,14 @@ void SketchRun::set_params(const std::map<std::string, std::string>& texts,
         refuse(
             "that changes the shape of '{}', so the run would start again and lose its state; {}",
             field->name, way_out);
+    }
+    if (!start_only_params_) start_only_params_ = start_only_params(sketch());
+    for (const auto& [name, text] : texts) {
+        if (!start_only_params_->contains(name) || chosen.at(name) == params().at(name)) continue;
+        refuse(
+            "only the sketch's start reads '{}', so it takes effect only if the run starts again; "
+            "{}",
+            name, way_out);
     }
     go_on_with(std::move(chosen));
 }

@@ -85,7 +85,7 @@ public:
     /// simulation from `[[init]]`, without the inputs. After an error, nothing has changed.
     void set_param(const std::string& name, std::string_view text);
     /// Sets all of them or none, and goes on from the same state. It refuses params that would
-    /// change a field's shape, with `way_out` at the end of the message.
+    /// change a field's shape, or that only `[[init]]` reads, with `way_out` at the message's end.
     void set_params(const std::map<std::string, std::string>& texts, std::string_view way_out);
     /// Starts again from `[[init]]`, without the inputs, with these params on top of the present.
     void restart(const std::map<std::string, std::string>& texts);
@@ -152,6 +152,8 @@ private:
     void go_on_with(ParamValues chosen);
 
     std::unique_ptr<Runner> runner_;
+    /// Worked out once, since a program may set a param at every step.
+    std::optional<std::set<std::string>> start_only_params_;
 };
 
 }  // namespace runnel
