@@ -41,7 +41,9 @@ class Limits(PhysicsTest):
         atoms = {"position": np.ones((2, 3))}
         self.assertIn("NaN or infinite", self.failure(1, "lennard-jones", 5, atoms, box=6))
         gale = {"velocity": np.random.default_rng(3).uniform(-0.22, 0.22, (6, 6, 6, 3))}
-        self.assertIn("NaN or infinite", self.failure(1, "lbm3d", 2000, gale, viscosity=0.002))
+        # The run stops at the first check that fails, which may come before it overflows.
+        messages = self.failure(1, "lbm3d", 2000, gale, viscosity=0.002)
+        self.assertRegex(messages, "NaN or infinite|past its limits")
 
     @only_in_full
     def test_runs_at_the_limit_last(self):
