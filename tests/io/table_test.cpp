@@ -42,6 +42,7 @@ TEST_CASE("a table reads the same however it was saved") {
         "id x y\n#17 1.5 2\n#run 3 of the test\nA9 -3 40\n",
         "a 1.5 #ff0000 2\nb -3 #00ff00 40\n",
         "1.5,2\n#3,4\n-3,40\n",
+        "Operator,Bob,Monday\nname,x,y\na,1.5,2\nb,-3,40\n",
         // Numbers as names.
         "country,2023,2024\nFrance,1.5,2\nSpain,-3,40\n",
         "Land;Code;2024;2023\nFrance;FR;1,5;2\nSpain;ES;-3;40\n",
@@ -133,6 +134,7 @@ TEST_CASE("a faulty or ambiguous table is refused with the cause") {
         {"v\n\n1.5\n5.5\n", "line 2 is empty"},
         {"v\nabout 1.5\n2\n3\n", "line 2, column 1 is not a number"},
         {"country,2023,2024\n", "no row of plain numbers"},
+        {"x,y\n1.5 kg,2 kg\n3,4\n", "line 2 has no numbers"},
         {"1.5\n\n5.5\n", "line 2 is empty"},
         {"c,r,g\nblack,0,0\n#ff0000,255\n", "line 3 has 2 columns"},
         {"c,r,g\nblack,0,0\n#ff0000,NA,NA\n", "line 3, column 2"},

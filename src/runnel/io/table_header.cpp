@@ -33,6 +33,15 @@ bool is_unit(const std::string& cell) {
            (has_symbol && is_word && cell.size() <= 8);
 }
 
+/// "n.a.", "1.5 kg" or "about 2".
+bool stands_for_a_value(const std::string& cell) {
+    const size_t digit = cell.find_first_of("0123456789");
+    return kind_of_cell(cell) != CellKind::text ||
+           (digit != std::string::npos &&
+            (digit == 0 ||
+             std::string_view(" +-~.$").find(cell[digit - 1]) != std::string_view::npos));
+}
+
 bool has_repeats(const std::vector<std::string>& cells) {
     return std::set(cells.begin(), cells.end()).size() < cells.size();
 }
@@ -148,9 +157,9 @@ bool NumberColumns::is_row_of_units(size_t index) const {
     if (std::ssize(names) < model_.numbers - 1 || has_repeats(names)) return false;
     const std::vector<std::string> cells = cells_of(sampled);
     if (std::ranges::all_of(cells, is_unit)) return true;
+    if (listed(label_headings, lower_case(sampled.first_text))) return false;
     const bool has_labels = model_.starts_with_text() && sample_.separator != ' ';
-    if (has_labels || has_repeats(cells) ||
-        std::ranges::count(cells, CellKind::missing, kind_of_cell) > 0) {
+    if (has_labels || has_repeats(cells) || std::ranges::any_of(cells, stands_for_a_value)) {
         refuse(
             "line {0} has no numbers, and comes between a header and the data; give it numbers or "
             "nan, "
