@@ -60,7 +60,8 @@ std::vector<TitleEntry> title_entries(std::string_view rest) {
                 {key, quoted ? *quoted : rest.substr(0, rest.find('=')), is_assigned});
         if (!quoted && is_assigned) take_word(rest, " \t;,");
     }
-    std::ranges::stable_partition(entries, &TitleEntry::is_assigned);
+    std::stable_partition(entries.begin(), entries.end(),
+                          [](const TitleEntry& entry) { return entry.is_assigned; });
     return entries;
 }
 
