@@ -54,11 +54,12 @@ runnel_tests(cli DATA LINK runnel_io runnel_json)
 add_dependencies(test_cli runnel)
 target_compile_definitions(test_cli PRIVATE RUNNEL_BUILT_PROGRAM="$<TARGET_FILE:runnel>")
 
-# These compare the array library with NumPy and SciPy, through the real program.
-file(GLOB array_tests CONFIGURE_DEPENDS arrays/test_*.py)
+# These compare the array library and the arithmetic of passes with NumPy and SciPy, through the
+# real program.
+file(GLOB array_tests CONFIGURE_DEPENDS arrays/test_*.py passes/test_*.py)
 foreach(file IN LISTS array_tests)
     foreach(mode normal strict)
-        string(REGEX REPLACE ".*/test_(.*)\\.py" "arrays.\\1.${mode}" name ${file})
+        string(REGEX REPLACE ".*/(.*)/test_(.*)\\.py" "\\1.\\2.${mode}" name ${file})
         string(COMPARE EQUAL ${mode} strict strict)
         add_test(NAME ${name} COMMAND ${GLAD_PYTHON} -B ${file})
         set_tests_properties(${name} PROPERTIES ENVIRONMENT

@@ -10,3 +10,31 @@ uvec4 rn_philox(uvec4 counter, uvec2 key) {
 #end
     return counter;
 }
+
+// The float just below the fraction whose binary digits are `high` and then `low`. Unlike a
+// multiple of 2^-24, it is as precise when it is small as when it is large.
+float rn_fraction(uint high, uint low) {
+    int shift = 31 - findMSB(high | 1u);
+    uint digits = high << shift | low >> 1 >> (31 - shift);
+    return float(digits >> 8) * intBitsToFloat((127 - 24 - shift) << 23);
+}
+
+// 56 random bits for the draw that has word `index` of a block: that word, and then the last bytes
+// of the other three, which hardly affect their own draws.
+uvec2 rn_draw_bits(uvec4 words, int index) {
+    if ((index & 1) != 0) words = words.yxwz;
+    if ((index & 2) != 0) words = words.zwxy;
+    return uvec2(words.x, words.y << 24 | (words.z & 255u) << 16 | (words.w & 255u) << 8);
+}
+
+float rn_uniform_from(uvec2 bits) { return rn_fraction(bits.x, bits.y); }
+
+// One minus the draw, in (0, 1], for Box and Muller's radius. Its later bits matter only where it
+// is small, and there they carry the normal's tails past 5.8.
+float rn_complement_from(uvec2 bits) {
+    return bits.x < 0xffff0000u ? float((~bits.x >> 8) + 1u) * (1.0 / 16777216.0)
+                                : rn_fraction(~bits.x, ~bits.y);
+}
+
+// Box and Muller's angle, in turns.
+float rn_turn_from(uint word) { return float(word >> 8) * (1.0 / 16777216.0); }

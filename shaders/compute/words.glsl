@@ -24,3 +24,8 @@ bool rn_is_finite(vec3 value) { return rn_is_finite(value.xyzz); }
 bool rn_is_finite(vec2 value) { return rn_is_finite(value.xyyy); }
 bool rn_is_finite(float value) { return rn_is_finite(vec4(value)); }
 bool rn_is_finite(double value) { return (unpackDouble2x32(value).y & 0x7ff00000u) != 0x7ff00000u; }
+bool rn_is_nan(float value) { return (floatBitsToUint(value) & 0x7fffffffu) > 0x7f800000u; }
+bool rn_is_nan(double value) {
+    uvec2 words = unpackDouble2x32(value);
+    return ((words.y & 0x7fffffffu) | min(words.x, 1u)) > 0x7ff00000u;
+}

@@ -7,9 +7,9 @@ acc combine(acc a, acc b) { return a + still_whole(b); }
 acc combine(acc a, acc b) { return a + b; }
 #endif
 #elif defined(COMBINE_min)
-acc neutral() { return infinity(); }
+acc neutral() { return rn_infinity(); }
 acc combine(acc a, acc b) { return lesser(a, b); }
 #elif defined(COMBINE_max)
-acc neutral() { return -infinity(); }
+acc neutral() { return -rn_infinity(); }
 acc combine(acc a, acc b) { return greater(a, b); }
 #endif

@@ -1,12 +1,9 @@
 // What kernels need of the five element types. A vec2 is a complex number.
 #include "../compute/doubles.glsl"
+#include "../compute/exact_double.glsl"
 
-// By the bits, because isnan may always be false, and comparisons may be turned around.
-bool is_nan(float x) { return (floatBitsToUint(x) & 0x7fffffffu) > 0x7f800000u; }
-bool is_nan(double x) {
-    uvec2 words = unpackDouble2x32(x);
-    return ((words.y & 0x7fffffffu) | min(words.x, 1u)) > 0x7ff00000u;
-}
+bool is_nan(float x) { return rn_is_nan(x); }
+bool is_nan(double x) { return rn_is_nan(x); }
 bool is_nan(vec2 z) { return is_nan(z.x) || is_nan(z.y); }
 bool is_nan(int x) { return false; }
 bool is_nan(uint x) { return false; }
@@ -16,13 +13,6 @@ bool is_nonzero(double x) { return is_nan(x) || x != 0.0lf; }
 bool is_nonzero(vec2 z) { return is_nonzero(z.x) || is_nonzero(z.y); }
 bool is_nonzero(int x) { return x != 0; }
 bool is_nonzero(uint x) { return x != 0u; }
-
-// Always 0; the compiler must not know. NVIDIA's may change the last bit of a double that it can
-// see, so those that must be exact are built from their words at run time.
-uniform uint rn_zero;
-double from_words(uint high, uint low) { return packDouble2x32(uvec2(low, high | rn_zero)); }
-double infinity() { return from_words(0x7ff00000u, 0u); }
-double not_a_number() { return from_words(0x7ff80000u, 0u); }
 
 float times(float a, float b) { return a * b; }
 double times(double a, double b) { return a * b; }

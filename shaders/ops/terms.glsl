@@ -22,7 +22,7 @@ uniform int chunks;
 #if defined(COMBINE_scaled_sum)
 // The square of a double may overflow or vanish. So, as in Blue's algorithm, a value beyond 2^400 is
 // measured in units of 2^600, and one below 2^-400 in units of 2^-600.
-double unit_of_range(int range) { return from_words(uint(1023 + 600 * range) << 20, 0u); }
+double unit_of_range(int range) { return rn_from_words(uint(1023 + 600 * range) << 20, 0u); }
 acc scaled_square(double value) {
     int exponent = int(unpackDouble2x32(value).y >> 20 & 0x7ffu) - 1023;
     int range = int(exponent > 400) - int(exponent < -400);

@@ -13,16 +13,16 @@ $TYPE rn_at_$NAME($PLACE) { return rn_cell_of_$NAME($AT); }
 
 #if $REAL
 // Cell centres lie at whole numbers.
-$TYPE rn_blend_$NAME(vec3 position) {
+$COMPUTED rn_blend_$NAME($PREFIXvec3 position) {
 #if $DEBUG
-    rn_check_position_$NAME(position);
+    rn_check_position_$NAME(vec3(position));
 #endif
-    vec3 corner = floor(position);
-    $TYPE sum = $TYPE(0);
+    $PREFIXvec3 corner = floor(position);
+    $COMPUTED sum = $COMPUTED(0);
 #each CORNER < $CORNERS
     {
         const ivec3 side = ivec3($CORNER & 1, $CORNER >> 1 & 1, $CORNER >> 2);
-        $TRIPLE weights = mix(1.0 - $TRIPLE(position - corner), position - corner, bvec3(side));
+        $WEIGHTS weights = mix(1.0 - $WEIGHTS(position - corner), position - corner, bvec3(side));
         sum += weights.x * weights.y * weights.z *
                rn_read_$NAME(ivec3(0), ivec3(corner) + side, true);
     }
@@ -30,13 +30,15 @@ $TYPE rn_blend_$NAME(vec3 position) {
     return sum;
 }
 #if $AXES == 1
-$TYPE rn_sample_$NAME(float x) { return rn_blend_$NAME(vec3(x, 0, 0)); }
+$COMPUTED rn_sample_$NAME($SCALAR x) { return rn_blend_$NAME($PREFIXvec3(x, 0, 0)); }
 #elif $AXES == 2
-$TYPE rn_sample_$NAME(float x, float y) { return rn_blend_$NAME(vec3(x, y, 0)); }
-$TYPE rn_sample_$NAME(vec2 at) { return rn_blend_$NAME(vec3(at, 0)); }
+$COMPUTED rn_sample_$NAME($SCALAR x, $SCALAR y) { return rn_blend_$NAME($PREFIXvec3(x, y, 0)); }
+$COMPUTED rn_sample_$NAME($PREFIXvec2 at) { return rn_blend_$NAME($PREFIXvec3(at, 0)); }
 #else
-$TYPE rn_sample_$NAME(float x, float y, float z) { return rn_blend_$NAME(vec3(x, y, z)); }
-$TYPE rn_sample_$NAME(vec3 at) { return rn_blend_$NAME(at); }
+$COMPUTED rn_sample_$NAME($SCALAR x, $SCALAR y, $SCALAR z) {
+    return rn_blend_$NAME($PREFIXvec3(x, y, z));
+}
+$COMPUTED rn_sample_$NAME($PREFIXvec3 at) { return rn_blend_$NAME(at); }
 #endif
 #endif
 #end

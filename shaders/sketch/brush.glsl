@@ -15,12 +15,15 @@ struct rn_Brush {
 };
 rn_Brush brush;
 
-vec3 rn_point();
+// Where the cell or particle lies.
+vec3 rn_point;
+void rn_find_point();
 
 void rn_paint_cell() {
     rn_enter_cell();
+    rn_find_point();
     vec3 motion = rn_stroke_to - rn_stroke_from;
-    vec3 apart = rn_point() - rn_stroke_from;
+    vec3 apart = rn_point - rn_stroke_from;
     apart -= dot(apart, rn_stroke_through) * rn_stroke_through;
     apart -= clamp(dot(apart, motion) / max(dot(motion, motion), 1e-30), 0.0, 1.0) * motion;
     float reach = dot(apart, apart) / (rn_stroke_radius * rn_stroke_radius);

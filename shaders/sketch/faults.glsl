@@ -9,27 +9,30 @@ uniform int rn_two;
 
 // In place of a line. Those below it count down to the line of a stray array index.
 const int RN_LOOP_CUT_SHORT = -1;
+// The bits above a line say which of the scattered fields was missed, counted from 1.
+const int RN_LINE_BITS = 20;
 
 int rn_fault_line = 0;
 int rn_fault_step = 0;
 ivec3 rn_fault_cell = ivec3(0);
 ivec3 rn_fault_offset = ivec3(0);
 
-ivec3 rn_within_radius(ivec3 offset, int line) {
-    if (all(lessThanEqual(uvec3(offset + rn_radius), uvec3(2 * rn_radius)))) return offset;
+void rn_note_fault(int line, ivec3 offset) {
     rn_fault_line = line;
     rn_fault_step = rn_step;
     rn_fault_cell = rn_cell;
     rn_fault_offset = offset;
+}
+
+ivec3 rn_within_radius(ivec3 offset, int line) {
+    if (all(lessThanEqual(uvec3(offset + rn_radius), uvec3(2 * rn_radius)))) return offset;
+    rn_note_fault(line, offset);
     return ivec3(0);
 }
 
 int rn_within_array(int item, int items, int line) {
     if (uint(item) < uint(items)) return item;
-    rn_fault_line = RN_LOOP_CUT_SHORT - line;
-    rn_fault_step = rn_step;
-    rn_fault_cell = rn_cell;
-    rn_fault_offset = ivec3(item, items, 0);
+    rn_note_fault(RN_LOOP_CUT_SHORT - line, ivec3(item, items, 0));
     return 0;
 }
 

@@ -19,11 +19,6 @@ double rn_one_number(bool value) { return value ? 1.0lf : 0.0lf; }
 
 double rn_expression();
 
-bool rn_is_nan(double value) {
-    uvec2 words = unpackDouble2x32(value);
-    return ((words.y & 0x7fffffffu) | min(words.x, 1u)) > 0x7ff00000u;
-}
-
 #if $SUMS
 double rn_neutral() { return 0.0lf; }
 double rn_combine(double a, double b) { return a + b; }

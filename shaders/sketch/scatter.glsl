@@ -1,5 +1,6 @@
-// u.set(...), u.add(...) and the like, which change any cell of a field's next values. A cell
-// outside the grid is dropped, unless the axis wraps. Each atomic returns the value before it.
+// u.set(...), u.add(...) and the like, which change any cell of a field's next values. A place
+// outside the grid is a fault, unless the sketch states that axis's boundary: then it wraps or is
+// dropped. Each atomic returns the value before it.
 
 #each SCATTERED
 #if $REAL
@@ -9,11 +10,17 @@ layout(std430) restrict coherent buffer rn_scatter_$NAME_block { $TYPE rn_scatte
 #endif
 
 // The cell's first word, or -1.
-int rn_target_$NAME(ivec3 at) {
-#if $DEBUG
-    rn_check_index_$NAME(at);
-#endif
+int rn_target_$NAME(int line, ivec3 at) {
     const ivec3 extent = ivec3($EXTENT);
+    bvec3 outside = greaterThanEqual(uvec3(at), uvec3(extent));
+    // A raw pass's threads beyond its grid stand for no cell, so they lose nothing.
+    if (any(bvec3(ivec3(outside) & ivec3($UNSTATED))) && rn_cell_counts && rn_in_grid()) {
+#if $DEBUG
+        rn_check_index_$NAME(at);
+#else
+        rn_note_fault(line + (($SCATTER + 1) << RN_LINE_BITS), at);
+#endif
+    }
 #each AXIS < $AXES
     if (ivec3($LOW)[$AXIS] == RN_WRAP) at[$AXIS] = rn_modulo(at[$AXIS], extent[$AXIS]);
 #end
@@ -40,7 +47,9 @@ $TYPE rn_assign_$NAME(int first, $TYPE value) {
     return value;
 }
 #each FORM_$AXES
-$TYPE rn_set_$NAME($PLACE, $TYPE value) { return rn_assign_$NAME(rn_target_$NAME($AT), value); }
+$TYPE rn_set_$NAME(int line, $PLACE, $TYPE value) {
+    return rn_assign_$NAME(rn_target_$NAME(line, $AT), value);
+}
 #end
 
 #if !$DOUBLE
@@ -78,8 +87,8 @@ $TYPE rn_atomic_$HOW_$NAME(int first, $TYPE value) {
 #endif
 }
 #each FORM_$AXES
-$TYPE rn_$HOW_$NAME($PLACE, $TYPE value) {
-    return rn_atomic_$HOW_$NAME(rn_target_$NAME($AT), value);
+$TYPE rn_$HOW_$NAME(int line, $PLACE, $TYPE value) {
+    return rn_atomic_$HOW_$NAME(rn_target_$NAME(line, $AT), value);
 }
 #end
 #end
@@ -87,8 +96,8 @@ $TYPE rn_$HOW_$NAME($PLACE, $TYPE value) {
 
 #if !$REAL
 #each FORM_$AXES
-$TYPE rn_compare_swap_$NAME($PLACE, $TYPE expected, $TYPE value) {
-    int first = rn_target_$NAME($AT);
+$TYPE rn_compare_swap_$NAME(int line, $PLACE, $TYPE expected, $TYPE value) {
+    int first = rn_target_$NAME(line, $AT);
     return first < 0 ? $TYPE(0) : atomicCompSwap(rn_scatter_$NAME[first], expected, value);
 }
 #end

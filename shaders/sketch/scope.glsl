@@ -25,7 +25,7 @@ $TYPE $NAME;
 #if $WRITES
 struct rn_Next {
 #each WRITTEN
-    $TYPE $NAME;
+    $COMPUTED $NAME;
 #end
 };
 precise rn_Next next;
@@ -56,12 +56,12 @@ void rn_keep_cell() {
 
 void rn_update_cell() {
 #each WRITTEN
-    next.$NAME = rn_near_$NAME(ivec3(0));
+    next.$NAME = $WIDEN(rn_near_$NAME(ivec3(0)));
 #end
     rn_enter_cell();
     rn_call_update();
 #each WRITTEN
-    rn_next_$NAME = next.$NAME;
+    rn_next_$NAME = $NARROW(next.$NAME RN_NOTHING);
 #if $DEBUG
     rn_trap_$NAME(rn_next_$NAME, rn_near_$NAME(ivec3(0)));
 #endif

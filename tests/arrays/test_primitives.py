@@ -251,7 +251,16 @@ class Random(ArrayTest):
                 "dtype": dtype,
                 "backend": backend,
             }
-            self.assert_same(self.op("uniform", **options), first.astype(dtype))
+            uniform = first
+            if dtype == "float32":
+                # The draw is the float just below a fraction of 56 bits.
+                low_bytes = words[..., 1:] % 256 @ np.uint64([2**16, 2**8, 1])
+                digits = [int(value) for value in (words[..., 0] * 2**24 + low_bytes).flat]
+                drop = [max(value.bit_length() - 24, 0) for value in digits]
+                kept = [value >> count << count for value, count in zip(digits, drop, strict=True)]
+                uniform = np.reshape(kept, first.shape) / 2**56
+                self.assert_same(np.floor(uniform * 2**24) / 2**24, first)
+            self.assert_same(self.op("uniform", **options), uniform.astype(dtype))
             self.assert_close(
                 self.op("normal", **options),
                 np.sqrt(-2 * np.log(1 - first)) * np.cos(2 * np.pi * (second - 0.5)),

@@ -74,7 +74,7 @@ TEST_CASE("an atomic returns the value before it, and reads see the state before
 TEST_CASE("a scatter outside the grid wraps or is dropped, and never changes an input") {
     const Sketch sketch =
         sketch_of(R"(
-        fields.n = { type = "int", shape = [2, 3], boundary = { x = "wrap" } }
+        fields.n = { type = "int", shape = [2, 3], boundary = { x = "wrap", y = 0 } }
         init = [{ map = "p.glsl", over = [8], scatters = ["n"] }])",
                   {{"p.glsl", "void update() { n.add(cell - 4, cell / 2 - 1, cell); }"}});
     const HostArray given({2, 3}, std::vector<int32_t>{1, 2, 3, 4, 5, 6});

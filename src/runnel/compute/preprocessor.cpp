@@ -258,10 +258,4 @@ SourceText preprocess(const SourceText& text, const std::map<std::string, int>& 
     return Preprocessor(text, predefined).run();
 }
 
-bool asks_the_driver(const SourceText& text) {
-    return std::ranges::any_of(tokenize(text), [](const Token& token) {
-        return token.in_directive && token.text.starts_with("GL_") && token != "GL_ES";
-    });
-}
-
 }  // namespace runnel

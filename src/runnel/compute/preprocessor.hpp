@@ -11,7 +11,4 @@ namespace runnel {
 /// name. Only `#extension` and `#pragma` are left.
 SourceText preprocess(const SourceText& text, const std::map<std::string, int>& predefined);
 
-/// A directive names one of the driver's macros, such as an extension's.
-bool asks_the_driver(const SourceText& text);
-
 }  // namespace runnel

@@ -57,7 +57,13 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 bool listed(std::string_view words, std::string_view name) {
-    return std::ranges::count(split(words, ' '), name) > 0;
+    // The GLSL parser asks this many times for each token, so it builds no list.
+    for (size_t at = 0; at < words.size();) {
+        const size_t end = std::min(words.find(' ', at), words.size());
+        if (words.substr(at, end - at) == name) return true;
+        at = end + 1;
+    }
+    return false;
 }
 
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {

@@ -27,7 +27,7 @@ std::string point_of(State& state, const PassSpec& pass) {
 Routine bind_brush(State& state, PassSpec pass) {
     if (pass.code.empty()) pass.code = {{default_update(state, pass), pass.origin}};
     pass.code.push_back(
-        {format_text("vec3 rn_point() {{ return vec3({}); }}", point_of(state, pass)),
+        {format_text("void rn_find_point() {{ rn_point = vec3({}); }}", point_of(state, pass)),
          pass.origin});
     Routine routine =
         bind_pass(state, pass, stream_of(Phase::metrics, streams_per_phase - 1, pass.origin));

@@ -1,5 +1,7 @@
 #include "runnel/sketch/dependencies.hpp"
 
+#include <algorithm>
+
 #include "runnel/compute/tokens.hpp"
 #include "runnel/sketch/named.hpp"
 
@@ -29,20 +31,29 @@ NameSet names_in(const MetricSpec& metric) {
     return names;
 }
 
-void add_fields_behind(const Sketch& sketch, const MetricSpec& metric, NameSet path,
-                       NameSet& fields) {
-    if (!path.insert(metric.name).second) {
-        refuse_at(metric.origin, format_text("the metric '{}' depends on itself", metric.name));
-    }
-    for (const std::string& name : names_in(metric)) {
-        if (find_named(sketch.params, name) != nullptr) continue;
-        if (!metric.derived && find_named(sketch.fields, name) != nullptr) {
-            fields.insert(name);
-        } else if (const MetricSpec* other = find_named(sketch.metrics, name)) {
-            add_fields_behind(sketch, *other, path, fields);
+/// Walks the metrics that one reads, visiting each once.
+struct MetricWalk {
+    const Sketch& sketch;
+    NameSet fields;
+    NameSet started;
+    NameSet finished;
+
+    void visit(const MetricSpec& metric) {
+        if (finished.contains(metric.name)) return;
+        if (!started.insert(metric.name).second) {
+            refuse_at(metric.origin, format_text("the metric '{}' depends on itself", metric.name));
         }
+        for (const std::string& name : names_in(metric)) {
+            if (find_named(sketch.params, name) != nullptr) continue;
+            if (!metric.derived && find_named(sketch.fields, name) != nullptr) {
+                fields.insert(name);
+            } else if (const MetricSpec* other = find_named(sketch.metrics, name)) {
+                visit(*other);
+            }
+        }
+        finished.insert(metric.name);
     }
-}
+};
 
 }  // namespace
 
@@ -100,9 +111,15 @@ const MetricSpec* metric_called(const Sketch& sketch, const std::string& name) {
 }
 
 NameSet fields_behind(const Sketch& sketch, const MetricSpec& metric) {
-    NameSet fields;
-    add_fields_behind(sketch, metric, {}, fields);
-    return fields;
+    MetricWalk walk{sketch};
+    walk.visit(metric);
+    return std::move(walk.fields);
+}
+
+bool is_double_metric(const Sketch& sketch, const MetricSpec& metric) {
+    return std::ranges::any_of(fields_behind(sketch, metric), [&](const std::string& name) {
+        return find_named(sketch.fields, name)->type.dtype == DType::float64;
+    });
 }
 
 }  // namespace runnel

@@ -23,5 +23,7 @@ NameSet structural_params(const Sketch& sketch);
 const MetricSpec* metric_called(const Sketch& sketch, const std::string& name);
 /// The fields that a metric reads, directly or through others. Refuses one that reads itself.
 NameSet fields_behind(const Sketch& sketch, const MetricSpec& metric);
+/// One of those fields holds doubles.
+bool is_double_metric(const Sketch& sketch, const MetricSpec& metric);
 
 }  // namespace runnel

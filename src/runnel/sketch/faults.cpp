@@ -18,6 +18,24 @@ struct FaultRecord {
 };
 
 constexpr int32_t loop_cut_short = -1;
+constexpr int line_bits = 20;
+
+/// What the cell did, as the end of a sentence.
+std::string describe_fault(const FaultRecord& record, const Faults::Suspect& suspect) {
+    if (record.line < 0) {
+        return format_text("reads item {} of an array of {}", record.offset[0], record.offset[1]);
+    }
+    if (const int scatter = record.line >> line_bits; scatter > 0) {
+        const Field& field = *suspect.scattered.at(scatter - 1);
+        return format_text(
+            "scatters to {} of '{}', which is {}. Keep the place inside, or give '{}' a boundary: "
+            "\"wrap\" brings it round, and any other drops it",
+            describe_cell(record.offset, field.grid().rank), field.name(),
+            describe(field.grid().shape()), field.name());
+    }
+    return format_text("reads offset {}, beyond the radius of {} that '{}' has",
+                       describe_cell(record.offset, suspect.rank), suspect.radius, suspect.name);
+}
 
 }  // namespace
 
@@ -51,16 +69,11 @@ void Faults::check() {
             suspect.origin.file, suspect.origin.line, suspect.name, record.step,
             gl::capped_loop_passes);
     }
-    const bool in_array = record.line < 0;
-    const SourceLine* line =
-        suspect.kernel.shader().line(in_array ? loop_cut_short - record.line : record.line);
-    const std::string read =
-        in_array
-            ? format_text("item {} of an array of {}", record.offset[0], record.offset[1])
-            : format_text("offset {}, beyond the radius of {} that '{}' has",
-                          describe_cell(record.offset, suspect.rank), suspect.radius, suspect.name);
-    const std::string problem = format_text("at step {}, cell {} reads {}", record.step,
-                                            describe_cell(record.cell, suspect.rank), read);
+    const SourceLine* line = suspect.kernel.shader().line(
+        record.line < 0 ? loop_cut_short - record.line : record.line % (1 << line_bits));
+    const std::string problem =
+        format_text("at step {}, cell {} {}", record.step, describe_cell(record.cell, suspect.rank),
+                    describe_fault(record, suspect));
     throw CheckFailure(
         error_at(line != nullptr ? *line : SourceLine{.origin = suspect.origin}, problem),
         suspect.field, record.cell);

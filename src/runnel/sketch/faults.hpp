@@ -2,6 +2,7 @@
 
 #include "runnel/compute/engine.hpp"
 #include "runnel/sketch/debug_log.hpp"
+#include "runnel/sketch/field.hpp"
 
 namespace runnel {
 
@@ -16,6 +17,7 @@ public:
         int radius;
         /// One on its grid, if it has any.
         std::string field;
+        Fields scattered;
     };
 
     /// With `debug`, the record has room for the notes of sketch/debug.glsl too.

@@ -26,6 +26,7 @@ Array Field::ordered() const {
 }
 
 void Field::upload(const HostArray& ordered) {
+    ++version;
     if (!is_interleaved()) return upload_into(*device_, values_, ordered);
     const Array lines =
         transpose(*device_, runnel::upload(*device_, ordered), {.batched = true}).array;
@@ -82,6 +83,7 @@ void Field::continue_from(const Field& other) {
         copy_elements(*device_, plain, 0, values_, 0, plain.size());
     }
     given = other.given;
+    version = other.version;
 }
 
 void Field::drop_spares() {

@@ -54,7 +54,7 @@ public:
     bool given = false;
     /// What passes write to it is dropped.
     bool frozen = false;
-    /// Grows when a pass or the user changes its values.
+    /// Grows when a pass or the user changes its values. At 0, they are all still zero.
     int64_t version = 0;
 
 private:

@@ -56,6 +56,42 @@ const Lists accessor_lists{{"FORM_1", {{{"PLACE", "int x"}, {"AT", "ivec3(x, 0, 
                              {{"HOW", "min"}, {"BUILTIN", "atomicMin"}, {"RESULT", "min(a, b)"}},
                              {{"HOW", "max"}, {"BUILTIN", "atomicMax"}, {"RESULT", "max(a, b)"}}}}};
 
+/// The field's type as the code computes with it, and the functions that convert to it and back.
+Slots precision_slots(const Field& field, bool in_doubles) {
+    const CellType& type = field.type();
+    const bool widens = in_doubles && type.dtype == DType::float32;
+    const std::string wide =
+        type.glsl.starts_with("vec") ? "d" + type.glsl : replace_all(type.glsl, "float", "double");
+    return {{"COMPUTED", widens ? wide : type.glsl},
+            {"WIDEN", widens && type.is_array ? "rn_widen" : ""},
+            {"NARROW", !widens         ? ""
+                       : type.is_array ? "rn_narrow"
+                                       : type.glsl},
+            {"WEIGHTS", triple_type(widens ? DType::float64 : type.dtype)}};
+}
+
+std::vector<Slots> widened_arrays(const Routine& routine) {
+    std::set<int> sizes;
+    for (const Field* field : routine.nearby) {
+        if (routine.code.in_doubles && field->type().is_array)
+            sizes.insert(field->type().components);
+    }
+    std::vector<Slots> list;
+    list.reserve(sizes.size());
+    for (const int size : sizes) list.push_back({{"ITEMS", to_string(size)}});
+    return list;
+}
+
+void add_arithmetic(Shader& shader, const Routine& routine) {
+    const MathNeeds& needs = routine.code.math;
+    const Slots slots{{"EXACT", flag(routine.code.builds_doubles())},
+                      {"DIVISION", flag(needs.double_division)},
+                      {"FLOATMATH", flag(needs.float_functions)},
+                      {"DOUBLEMATH", flag(needs.double_functions)}};
+    shader.add(fill_template("sketch/arithmetic.glsl", slots, {{"WIDENED", widened_arrays(routine)}}));
+    for (const std::string& overload : needs.overloads) shader.add_line(overload);
+}
+
 Slots field_slots(const State& state, const Field& field, bool quads) {
     const std::vector<FieldSpec>& specs = state.sketch.fields;
     const auto number = std::ranges::find(specs, field.name(), &FieldSpec::name) - specs.begin();
@@ -108,6 +144,8 @@ Lists lists_for(const State& state, const Routine& routine, const Recipe& recipe
             const bool quads = recipe.moves_quads && routine.grid.size[0] % 4 == 0 &&
                                std::ranges::count(routine.anywhere, field) == 0;
             list.push_back(field_slots(state, *field, quads));
+            list.back().merge(precision_slots(*field, routine.code.in_doubles));
+            if (name == "SCATTERED") list.back()["SCATTER"] = to_string(list.size() - 1);
             lists["CONSTANT_" + field->name()] = constant_edges(*field);
         }
     };
@@ -153,6 +191,8 @@ Slots slots_for(const State& state, const Routine& routine, const Recipe& recipe
                   {"WATCHLOOPS", flag(may_lose_loops(state, routine))},
                   {"RANDOM", flag(routine.scope.draws_random_numbers)},
                   {"DEBUG", flag(state.debug != nullptr)},
+                  {"SCALAR", routine.code.in_doubles ? "double" : "float"},
+                  {"PREFIX", routine.code.in_doubles ? "d" : ""},
                   {"UPDATES", flag(routine.kind.has_value())},
                   {"WRITES", flag(!routine.written.empty())},
                   {"TOY", flag(routine.kind == PassKind::toy)},
@@ -195,11 +235,10 @@ Shader generate_shader(const State& state, const Routine& routine, const Recipe&
     add("sketch/scatter.glsl");
     if (routine.total) add("sketch/pairs.glsl");
     add(recipe.body);
+    if (routine.kind != PassKind::toy) add_arithmetic(shader, routine);
     add(routine.kind == PassKind::toy ? "sketch/toy.glsl" : "sketch/scope.glsl");
     for (const SourceLine& line : routine.code.text) {
-        const bool moves = routine.kind && is_raw(*routine.kind);
-        moves&& trim(line.code).starts_with("#extension") ? shader.add_extension(line)
-                                                          : shader.add({line});
+        trim(line.code).starts_with("#extension") ? shader.add_extension(line) : shader.add({line});
     }
     return shader;
 }

@@ -25,10 +25,8 @@ double checked(const ParamSpec& param, double value) {
     if (param.max && value > *param.max) {
         refuse("{} is {}, and must be at most {}", name, value, *param.max);
     }
-    const double largest = param.type == ParamType::real     ? std::numeric_limits<float>::max()
-                           : param.type == ParamType::real64 ? std::numeric_limits<double>::max()
-                                                             : std::numeric_limits<int32_t>::max();
-    if (std::abs(value) > largest) {
+    constexpr int32_t largest = std::numeric_limits<int32_t>::max();
+    if (param.type == ParamType::integer && std::abs(value) > largest) {
         refuse("{} is {}, and its type holds at most {}", name, value, largest);
     }
     return value;
@@ -90,6 +88,26 @@ std::string format_param(const ParamSpec& param, double value) {
         case ParamType::boolean: return value != 0 ? "true" : "false";
         default: return format_text("{}", value);
     }
+}
+
+std::string glsl_type_of(const ParamSpec& param) {
+    // In the order of ParamType.
+    constexpr std::array types{"int", "float", "double", "bool", "int", "ivec2"};
+    return types.at(static_cast<size_t>(param.type));
+}
+
+std::string choice_constant(const ParamSpec& param, const std::string& choice) {
+    return replace_all(replace_all(param.name + "_" + choice, "-", "_"), " ", "_");
+}
+
+void require_float(const std::string& name, double value, std::string_view use) {
+    using Limits = std::numeric_limits<float>;
+    const bool overflows = std::abs(value) > Limits::max();
+    if (!overflows && (value == 0 || std::abs(value) >= Limits::min())) return;
+    refuse(
+        "{} is {}, but {} as a float, which holds at {} {:.3g}. Change the units, or use double "
+        "fields",
+        name, value, use, overflows ? "most" : "least", overflows ? Limits::max() : Limits::min());
 }
 
 double parse_setting(const Sketch& sketch, const std::string& name, std::string_view text) {

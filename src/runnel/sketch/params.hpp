@@ -13,6 +13,13 @@ double parse_param(const ParamSpec& param, std::string_view text);
 /// Text that `parse_param` reads back.
 std::string format_param(const ParamSpec& param, double value);
 
+/// As code that computes in floats sees it.
+std::string glsl_type_of(const ParamSpec& param);
+/// The name in GLSL of one of the param's choices.
+std::string choice_constant(const ParamSpec& param, const std::string& choice);
+/// Refuses a value that would overflow or underflow as a float; `use` says where it becomes one.
+void require_float(const std::string& name, double value, std::string_view use);
+
 /// Parses `text` for the param `name`, which must exist and not be derived.
 double parse_setting(const Sketch& sketch, const std::string& name, std::string_view text);
 

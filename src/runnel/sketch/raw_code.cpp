@@ -97,7 +97,7 @@ UserCode prepare_toy_code(SourceText text, const Sketch& sketch, bool debug) {
         if (token == "discard") edits[at] = stand_ins.at(token.text);
     }
     apply_edits(code.text, tokens, edits);
-    zero_variables(code.text, true);
+    zero_variables(code.text);
     return code;
 }
 

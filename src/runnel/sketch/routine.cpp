@@ -5,6 +5,7 @@
 #include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/sketch/dependencies.hpp"
 #include "runnel/sketch/loop_exits.hpp"
 #include "runnel/sketch/raw_code.hpp"
 
@@ -22,9 +23,29 @@ int radius_of(const Formula& radius, const State& state, const Origin& origin) {
         evaluate_count(radius, state.params, largest_radius, origin, "the radius"));
 }
 
-CodeRules rules_for(const Formula& radius, const State& state, const Origin& origin) {
-    CodeRules rules{.debug = state.debug != nullptr};
-    if (radius.names().empty()) rules.fixed_radius = radius_of(radius, state, origin);
+/// The answer comes back as the size of a kernel's group.
+bool driver_defines(Engine& engine, const std::string& macro) {
+    const auto probe = [&] {
+        return Shader(Stage::compute)
+            .add_line("#ifdef " + macro)
+            .add_line("layout(local_size_x = 2) in;")
+            .add_line("#else")
+            .add_line("layout(local_size_x = 1) in;")
+            .add_line("#endif")
+            .add_line("void main() {}");
+    };
+    return engine.generated_kernel("defines " + macro, probe).group_size()[0] == 2;
+}
+
+CodeRules rules_for(const std::optional<Formula>& radius, const State& state,
+                    const Origin& origin) {
+    CodeRules rules{
+        .debug = state.debug != nullptr,
+        .driver_defines = std::bind_front(driver_defines, std::ref(state.device.engine()))};
+    if (radius && radius->names().empty()) rules.fixed_radius = radius_of(*radius, state, origin);
+    for (const std::string& name : constant_params(state.sketch)) {
+        rules.constants[name] = state.params.at(name);
+    }
     return rules;
 }
 
@@ -89,9 +110,10 @@ void append_pair_calls(Routine& routine) {
                               routine.kind == PassKind::pairs ? "pairs" : "neighbors"));
     }
     const auto pair = routine.code.functions.find("pair");
-    const std::string type = pair == routine.code.functions.end() ? "" : pair->second;
+    std::string type = pair == routine.code.functions.end() ? "" : pair->second;
+    if (type == "float" && routine.code.in_doubles) type = "double";
     append_call(routine, "pair", "such as vec3 pair()",
-                type + " rn_call_pair() { return pair(); }");
+                format_text("{0} rn_call_pair() {{ return {0}(pair()); }}", type));
     routine.total = cell_type_named(type);
     if (!routine.total || routine.total->is_array) {
         throw InputError(error_at(routine.code.names.at("pair"),
@@ -154,7 +176,6 @@ void bind_positions(Routine& routine, State& state, const std::string& name) {
                                               describe(routine.grid.shape())));
     }
     add_once(routine.nearby, &positions);
-    routine.dimensions = std::min(3, positions.type().components);
 }
 
 void append_update_call(Routine& routine, State& state, const PassSpec& pass) {
@@ -229,11 +250,17 @@ Routine bind_pass(State& state, const PassSpec& pass, uint32_t stream) {
     rules.kind = pass.kind;
     rules.writes = pass.writes;
     rules.scatters = pass.scatters;
+    rules.axes = static_cast<int>(
+        (pass.writes.empty() ? pass.over : state.field(pass.writes.front()).spec().shape).size());
+    if (pass.kind == PassKind::neighbors) {
+        rules.dimensions = std::min(3, state.field(pass.search.position).type().components);
+    }
     const bool is_toy = pass.kind == PassKind::toy;
     Routine routine{pass.name, pass.origin,
                     is_toy ? prepare_toy_code(pass.code, state.sketch, rules.debug)
                            : prepare_user_code(pass.code, state.sketch, rules)};
     routine.kind = pass.kind;
+    routine.dimensions = rules.dimensions;
     routine.radius = radius_of(pass.radius, state, pass.origin);
     routine.stream = stream;
     bind_results(routine, state, pass);
@@ -251,8 +278,7 @@ Routine bind_metric(State& state, const MetricSpec& metric, uint32_t stream) {
     const SourceText text{
         {format_text("double rn_expression() {{ return rn_one_number({}); }}", expression),
          metric.origin, expression}};
-    const CodeRules rules = metric.radius ? rules_for(*metric.radius, state, metric.origin)
-                                          : CodeRules{.debug = state.debug != nullptr};
+    const CodeRules rules = rules_for(metric.radius, state, metric.origin);
     Routine routine{metric.name, metric.origin, prepare_user_code(text, state.sketch, rules)};
     const UserCode& code = routine.code;
     routine.radius =

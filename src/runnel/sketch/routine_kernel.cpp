@@ -39,8 +39,11 @@ std::string in_users_words(std::string message, const State& state) {
                                   format_text("{}.{}", field.name(), member));
         }
     }
-    const std::map<std::string, std::string> names{
-        {"rn_put", "printf"}, {"rn_holds", "assert"}, {"rn_main", "main"}, {"rn_own_", ""}};
+    const std::map<std::string, std::string> names{{"rn_put", "printf"},
+                                                   {"rn_holds", "assert"},
+                                                   {"rn_main", "main"},
+                                                   {"rn_own_", ""},
+                                                   {"rn_exact_", ""}};
     for (const auto& [generated, written] : names)
         message = replace_all(message, generated, written);
     // Mesa names the overload that is missing, and NVIDIA the cast that it tried.
@@ -81,9 +84,14 @@ RoutineKernel::RoutineKernel(State& state, const Routine& routine, const Recipe&
       inputs_(inputs_of(routine, recipe)),
       muted_(recipe.muted),
       kernel_(compile(state, routine, recipe)),
-      fault_arguments_(state.faults.watch({kernel_, routine.name, routine.origin, routine.grid.rank,
-                                           routine.radius, field_to_show(state, routine)})) {
-    if (kernel_.rounds_doubles()) {
+      fault_arguments_(
+          state.faults.watch({kernel_, routine.name, routine.origin, routine.grid.rank,
+                              routine.radius, field_to_show(state, routine), routine.scattered})) {
+    if (routine.code.unread_line) {
+        throw InputError(error_at(*routine.code.unread_line, "this is not GLSL 4.30"));
+    }
+    // An array that the user declared as floats may hold floats.
+    if (kernel_.rounds_doubles() && (routine.code.has_double_arrays || !routine.code.in_doubles)) {
         refuse_at(
             routine.origin,
             format_text(
@@ -98,6 +106,7 @@ void RoutineKernel::add_arguments(const Clock& clock, Arguments& arguments) cons
     arguments.push_back(
         {"rn_clock", std::array{clock.step, clock.visit, clock.visits_per_step, clock.period}});
     arguments.push_back({"rn_first_repeat", clock.visit % clock.period});
+    if (routine_.code.builds_doubles()) arguments.push_back({"rn_zero", 0});
     if (routine_.scope.draws_random_numbers) {
         arguments.push_back({"rn_seed", std::array{state_.seed & UINT32_MAX, state_.seed >> 32U}});
         arguments.push_back({"rn_stream", routine_.stream << visit_bits});

@@ -18,6 +18,7 @@ void check_edges(const FieldSpec& field, const ParamValues& params) {
         for (const Edge& edge : sides) {
             const double value = evaluate(edge.value, params);
             try {
+                if (field.type.dtype == DType::float32) require_float(field.name, value, "");
                 convert(HostArray({}, std::vector{value}), field.type.dtype);
             } catch (const InputError&) {
                 refuse_at(field.origin, format_text("the {} field '{}' cannot have the boundary {}",
@@ -99,6 +100,7 @@ ParamValues SketchRun::Runner::resolve(const ParamValues& settings) const {
         values.emplace(name, parse_setting(sketch, name, text));
     }
     values = resolve_params(sketch, values);
+    for (const auto& [name, use] : state.float_params) require_float(name, values.at(name), use);
     for (const FieldSpec& field : sketch.fields) check_edges(field, values);
     visit_all_passes(sketch, [&](const PassSpec& pass) {
         if (pass.kind == PassKind::neighbors) Bins::check(sketch, pass, values);

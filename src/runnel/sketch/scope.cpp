@@ -9,10 +9,8 @@
 namespace runnel {
 namespace {
 
-std::string glsl_type(const ParamSpec& param) {
-    // In the order of ParamType.
-    constexpr std::array types{"int", "float", "double", "bool", "int", "ivec2"};
-    return types.at(static_cast<size_t>(param.type));
+std::string glsl_type(const ParamSpec& param, const UserCode& code) {
+    return param.type == ParamType::real && code.in_doubles ? "double" : glsl_type_of(param);
 }
 
 UniformValue uniform_value(const ParamSpec& param, double value) {
@@ -25,10 +23,10 @@ UniformValue uniform_value(const ParamSpec& param, double value) {
     }
 }
 
-std::string glsl_literal(const ParamSpec& param, double value) {
+std::string glsl_literal(const ParamSpec& param, double value, const UserCode& code) {
     const UniformValue typed = uniform_value(param, value);
     const auto* first = typed.components.begin();
-    return format_text("{}({:.17e}lf)", glsl_type(param),
+    return format_text("{}({:.17e}lf)", glsl_type(param, code),
                        fmt::join(first, first + typed.count, "lf, "));
 }
 
@@ -37,20 +35,26 @@ void add_constant(Scope& scope, const std::string& type, const std::string& name
     scope.lists["CONSTANT"].push_back({{"TYPE", type}, {"NAME", name}, {"VALUE", value}});
 }
 
-void add_params(Scope& scope, const UserCode& code, const State& state) {
+void add_params(Scope& scope, const UserCode& code, State& state) {
     const NameSet constants = constant_params(state.sketch);
     for (const ParamSpec& param : state.sketch.params) {
         for (size_t index = 0; index < param.choices.size(); ++index) {
-            const std::string name = replace_all(
-                replace_all(param.name + "_" + param.choices[index], "-", "_"), " ", "_");
+            const std::string name = choice_constant(param, param.choices[index]);
             if (code.names.contains(name)) add_constant(scope, "int", name, std::to_string(index));
         }
         if (!code.names.contains(param.name)) continue;
+        if (glsl_type(param, code) == "float" && !code.own_names.contains(param.name)) {
+            const Origin& origin = code.names.at(param.name).origin;
+            const std::string use = format_text("{}:{} uses it", origin.file, origin.line);
+            require_float(param.name, state.params.at(param.name), use);
+            state.float_params.emplace(param.name, use);
+        }
         if (constants.contains(param.name)) {
-            add_constant(scope, glsl_type(param), param.name,
-                         glsl_literal(param, state.params.at(param.name)));
+            add_constant(scope, glsl_type(param, code), param.name,
+                         glsl_literal(param, state.params.at(param.name), code));
         } else {
-            scope.lists["UNIFORM"].push_back({{"TYPE", glsl_type(param)}, {"NAME", param.name}});
+            scope.lists["UNIFORM"].push_back(
+                {{"TYPE", glsl_type(param, code)}, {"NAME", param.name}});
             scope.params.push_back(&param);
         }
     }
@@ -66,16 +70,9 @@ void add_field_facts(Scope& scope, const UserCode& code, const State& state) {
     }
 }
 
-std::string glsl_type(const Sketch& sketch, const MetricSpec& metric) {
-    const bool wide = std::ranges::any_of(fields_behind(sketch, metric), [&](const auto& name) {
-        return find_named(sketch.fields, name)->type.dtype == DType::float64;
-    });
-    return wide ? "double" : "float";
-}
-
 }  // namespace
 
-Scope scope_of(const UserCode& code, const State& state) {
+Scope scope_of(const UserCode& code, State& state) {
     Scope scope;
     add_params(scope, code, state);
     add_field_facts(scope, code, state);
@@ -88,8 +85,8 @@ Scope scope_of(const UserCode& code, const State& state) {
             scope.draws_random_numbers = true;
         }
         if (const MetricSpec* metric = metric_called(state.sketch, name)) {
-            scope.lists["UNIFORM"].push_back(
-                {{"TYPE", glsl_type(state.sketch, *metric)}, {"NAME", name}});
+            const bool wide = code.in_doubles || is_double_metric(state.sketch, *metric);
+            scope.lists["UNIFORM"].push_back({{"TYPE", wide ? "double" : "float"}, {"NAME", name}});
             scope.metrics.push_back(name);
         }
     }

@@ -19,6 +19,6 @@ struct Scope {
     Arguments arguments(State& state) const;
 };
 
-Scope scope_of(const UserCode& code, const State& state);
+Scope scope_of(const UserCode& code, State& state);
 
 }  // namespace runnel

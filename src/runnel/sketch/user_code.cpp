@@ -6,9 +6,11 @@
 #include "runnel/compute/preprocessor.hpp"
 #include "runnel/compute/shader.hpp"
 #include "runnel/compute/tokens.hpp"
+#include "runnel/sketch/code_parser.hpp"
 #include "runnel/sketch/declarations.hpp"
 #include "runnel/sketch/global_reset.hpp"
 #include "runnel/sketch/named.hpp"
+#include "runnel/sketch/outer_names.hpp"
 #include "runnel/sketch/reserved_names.hpp"
 #include "runnel/sketch/zeroing.hpp"
 
@@ -29,7 +31,7 @@ public:
           tokens_(tokenize(code.text)),
           declarations_(tokens_) {}
 
-    void scan() {
+    void scan(ArithmeticRules arithmetic) {
         code_.weight = static_cast<int>(tokens_.size());
         require_fit_for_driver(code_.text, tokens_);
         note_declarations();
@@ -43,11 +45,13 @@ public:
             track_function(at);
             if (token(at).is_name() && token(at - 1) != ".") scan_name(at);
         }
-        // Branches of an #if may each open a brace.
-        if (depth_ > 0 && !has_conditionals_) reject(last_opened_, "this { is never closed");
+        if (depth_ > 0) reject(last_opened_, "this { is never closed");
+        rewrite_arithmetic(std::move(arithmetic));
         for (size_t at = 0; at < tokens_.size(); ++at) {
             members_.contains(at) ? rewrite_member(at) : rewrite_read(at);
         }
+        for (const auto& [at, text] : wraps_.before) edit_of(at).insert(0, text);
+        for (const auto& [at, text] : wraps_.after) edit_of(at) += text;
         apply_edits(code_.text, tokens_, edits_);
     }
 
@@ -69,10 +73,7 @@ private:
     }
 
     void track_function(size_t at) {
-        if (token(at).in_directive) {
-            has_conditionals_ |= token(at).is_one_of("else elif");
-            return;
-        }
+        if (token(at).in_directive) return;
         if (token(at) == "{" && depth_++ == 0) last_opened_ = at;
         if (token(at) == "}" && --depth_ == 0) function_.clear();
         if (depth_ == 0 && code_.functions.contains(token(at).text)) function_ = token(at).text;
@@ -147,8 +148,6 @@ private:
     }
 
     void check_written(size_t at) {
-        // In a macro, the member may be the macro's argument.
-        if (token(at).in_directive) return;
         if (!rules_.kind) reject(at, "a metric reads fields by their own names, not next");
         require_field(at);
         if (token(at + 1) == "(") {
@@ -202,10 +201,6 @@ private:
             reject(at, format_text("'{0}' is the old value; assign to next.{0}", field.name));
         }
         if (has_offsets) scan_offsets(at, field);
-        // A macro may call the field under another name.
-        if (token(at - 1).is_one_of("( ,") && token(at + 1).is_one_of(") ,")) {
-            code_.has_computed_indices |= code_.names.contains("define");
-        }
         ++code_.nearby_reads;
         code_.read_nearby.emplace(field.name, line_of(at));
     }
@@ -277,10 +272,27 @@ private:
         }
     }
 
+    std::string& edit_of(size_t at) { return edits_.try_emplace(at, token(at).text).first->second; }
+
+    void rewrite_arithmetic(ArithmeticRules arithmetic) {
+        code_.in_doubles = arithmetic.in_doubles = computes_in_doubles(code_, sketch_, rules_);
+        arithmetic.is_metric = !rules_.kind;
+        ParsedCode parsed =
+            parse_code(code_.text, tokens_, outer_names(code_, sketch_, rules_), arithmetic);
+        code_.math = std::move(parsed.needs);
+        code_.weight += code_.math.weight;
+        code_.has_loops |= code_.math.has_loops;
+        code_.has_double_arrays = parsed.has_double_arrays;
+        if (parsed.syntax_error) code_.unread_line = line_of(*parsed.syntax_error);
+        wraps_ = std::move(parsed.edits);
+        edits_ = std::move(wraps_.replaced);
+    }
+
     /// `u.at` becomes `rn_at_u`, and so on.
     void rewrite_member(size_t at) {
         edits_[at] = format_text("rn_{}_{}", token(at + 2).text, token(at).text);
         edits_[at + 1] = edits_[at + 2] = "";
+        if (!token(at + 2).is_one_of("at sample size given")) edits_[at + 3] = "(__LINE__, ";
         if (!rules_.debug || token(at + 3) != "(") return;
         const std::vector<size_t> ends = separators_in(tokens_, at + 3);
         if (ends.empty()) return;
@@ -295,7 +307,8 @@ private:
         if (name.in_directive || field == nullptr) return;
         // A field is also a macro. If its bare name comes before `)` or a line's end, Mesa's
         // preprocessor looks on for arguments and swallows newlines. An empty macro stops it.
-        if (after == ")" || (after.line != name.line && after != "(")) {
+        if (after == ")" || wraps_.after.contains(at) ||
+            (after.line != name.line && after != "(")) {
             edits_[at] = name.text + " RN_NOTHING";
         }
         if (after == "(" && !declarations_.is_own(at)) spell_out_read(at, *field);
@@ -327,10 +340,11 @@ private:
     Declarations declarations_;
     std::set<size_t> members_;
     TokenEdits edits_;
+    /// What goes around the tokens once they have been edited.
+    CodeEdits wraps_;
     int depth_ = 0;
     /// The last brace outside all others.
     size_t last_opened_ = 0;
-    bool has_conditionals_ = false;
     /// The function that the scan is in.
     std::string function_;
 };
@@ -357,12 +371,24 @@ void require_fit_for_driver(const SourceText& text, const std::vector<Token>& to
     }
 }
 
-UserCode prepare_user_code(SourceText text, const Sketch& sketch, const CodeRules& rules) {
-    UserCode code{asks_the_driver(text) ? std::move(text)
-                                        : preprocess(text, {{"__VERSION__", 430}})};
+UserCode prepare_user_code(const SourceText& text, const Sketch& sketch, const CodeRules& rules) {
+    const std::vector<Token> written = tokenize(text);
+    std::map<std::string, int> macros{{"__VERSION__", 430}};
+    ArithmeticRules arithmetic;
+    for (size_t at = 0; at < written.size(); ++at) {
+        const std::string& name = written[at].text;
+        if (name == "/") {
+            arithmetic.written_quotients.emplace(token_at(written, at - 1).text,
+                                                 token_at(written, at + 1).text);
+        }
+        const bool asks_driver = written[at].in_directive && name.starts_with("GL_") &&
+                                 token_at(written, at - 1) != "extension" && rules.driver_defines;
+        if (asks_driver && rules.driver_defines(name)) macros[name] = 1;
+    }
+    UserCode code{preprocess(text, macros)};
     code.debug_calls = rewrite_debug_calls(code.text, sketch, rules.debug);
-    Scanner(code, sketch, rules).scan();
-    zero_variables(code.text);
+    Scanner(code, sketch, rules).scan(std::move(arithmetic));
+    zero_variables(code.text, rules.constants);
     append_global_reset(code.text);
     return code;
 }

@@ -2,8 +2,9 @@
 
 #include <map>
 
-#include "runnel/compute/tokens.hpp"
+#include "runnel/sketch/arithmetic.hpp"
 #include "runnel/sketch/debug_calls.hpp"
+#include "runnel/sketch/params.hpp"
 
 namespace runnel {
 
@@ -16,6 +17,14 @@ struct CodeRules {
     /// Set if it is a plain number; literal offsets are then checked before anything runs.
     std::optional<int> fixed_radius;
     bool debug = false;
+    /// Of the pass's grid. A metric takes them from its fields.
+    int axes = 0;
+    /// Of `other_offset`, in a neighbors pass.
+    int dimensions = 0;
+    /// The values of the params that GLSL sees as constants.
+    ParamValues constants;
+    /// Whether the driver defines a macro that starts with GL_.
+    std::function<bool(const std::string& macro)> driver_defines;
 };
 
 /// A user's GLSL, ready to follow the generated code, and what its tokens reveal.
@@ -50,12 +59,23 @@ struct UserCode {
     bool has_computed_indices = false;
     /// A rough measure of the instructions it compiles to.
     int weight = 0;
+
+    /// Every float that it computes is a double.
+    bool in_doubles = false;
+    /// It declares an array of doubles itself.
+    bool has_double_arrays = false;
+    MathNeeds math;
+    /// Where Runnel could read no further. The driver usually explains such a mistake better.
+    std::optional<SourceLine> unread_line;
+
+    /// It needs compute/exact_double.glsl.
+    bool builds_doubles() const { return math.exact_doubles || math.double_functions; }
 };
 
 /// Refuses foreign characters, and statements too long to compile.
 void require_fit_for_driver(const SourceText& text, const std::vector<Token>& tokens);
 
 /// Refuses, at their file and line, the mistakes that a compiler would miss or explain badly.
-UserCode prepare_user_code(SourceText text, const Sketch& sketch, const CodeRules& rules);
+UserCode prepare_user_code(const SourceText& text, const Sketch& sketch, const CodeRules& rules);
 
 }  // namespace runnel

@@ -1,26 +1,19 @@
 #include "runnel/sketch/zeroing.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "runnel/compute/integer_expression.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/sketch/declarations.hpp"
+#include "runnel/sketch/glsl_type.hpp"
 
 namespace runnel {
 namespace {
 
 using Kind = Declaration::Kind;
 
-constexpr int64_t longest_zeroed_array = 4096;
-
-bool is_plain_type(std::string_view type) {
-    constexpr std::array scalars{"float", "double", "int", "uint", "bool"};
-    constexpr std::array families{"vec", "dvec", "ivec", "uvec", "bvec", "mat", "dmat"};
-    const std::string_view family = type.substr(0, type.find_last_not_of("234x") + 1);
-    return family == type ? std::ranges::count(scalars, type) > 0
-                          : std::ranges::count(families, family) > 0;
-}
+/// In characters. It allows an array of about 100,000 numbers.
+constexpr int64_t max_zero_text = 1'000'000;
 
 /// Its statement has a qualifier that allows no value.
 bool is_qualified(const std::vector<Token>& tokens, size_t name) {
@@ -41,20 +34,22 @@ std::optional<size_t> body_of(const std::vector<Token>& tokens, size_t parameter
 
 class Zeroer {
 public:
-    Zeroer(const SourceText& text, const std::vector<Token>& tokens, bool aggregates)
-        : text_(text), tokens_(tokens), aggregates_(aggregates) {}
+    Zeroer(const SourceText& text, const std::vector<Token>& tokens,
+           const std::map<std::string, double>& constants)
+        : text_(text), tokens_(tokens), constants_(constants.begin(), constants.end()) {}
 
     TokenEdits edits() {
         const Declarations declarations(tokens_);
         for (const Declaration& declared : declarations.all()) {
-            if (aggregates_ && declared.type == "int") note_constant(declared.at);
-            const std::vector<size_t> ends = token(declared.at + 1) == "["
-                                                 ? separators_in(tokens_, declared.at + 1)
-                                                 : std::vector{declared.at};
-            if (ends.size() != 1 || !token(ends[0] + 1).is_one_of("; , )")) continue;
-            const std::string zero = zero_of(declared, ends[0]);
+            if (declared.type == "int" || declared.type == "uint") note_constant(declared.at);
+            if (token(declared.at - 1) != ",") type_at_ = type_before(declared.at);
+            std::vector<int64_t> sizes;
+            const size_t last = read_sizes(declared.at, sizes);
+            read_sizes(type_at_, sizes);
+            if (!token(last + 1).is_one_of("; , )")) continue;
+            const std::string zero = zero_of(token(type_at_).text, sizes);
             if (declared.kind == Kind::member) members_[struct_around(declared.at)].push_back(zero);
-            if (!zero.empty()) add_edit(declared, ends[0], zero);
+            if (!zero.empty()) add_edit(declared, last, zero);
         }
         return std::move(edits_);
     }
@@ -90,26 +85,50 @@ private:
         return token(at + 1).text;
     }
 
-    /// Empty if it gets none. `last` is the name, or the bracket that ends its size.
-    std::string zero_of(const Declaration& declared, size_t last) const {
-        std::string zero = is_plain_type(declared.type) ? declared.type + "(0)" : "";
-        const auto members = members_.find(declared.type);
-        if (aggregates_ && members != members_.end() &&
-            std::ranges::count(members->second, "") == 0) {
-            zero = format_text("{}({})", declared.type, fmt::join(members->second, ", "));
+    /// The token that names the type, before any sizes as in `float[3] name`.
+    size_t type_before(size_t name) const {
+        size_t at = name - 1;
+        for (int nesting = 0; at > 0 && (nesting < 0 || token(at) == "]"); --at) {
+            nesting += token(at).nesting_change();
         }
-        if (last == declared.at || zero.empty()) return zero;
-        const int64_t size = aggregates_ ? value_between(declared.at + 2, last).value_or(0) : 0;
-        if (size < 1 || size > longest_zeroed_array) return {};
-        const std::vector<std::string> zeros(size, zero);
-        return format_text("{}[]({})", declared.type, fmt::join(zeros, ", "));
+        return at;
+    }
+
+    /// Appends the sizes in the brackets after a token, with 0 for one that is not known. Returns
+    /// the last token that it read.
+    size_t read_sizes(size_t at, std::vector<int64_t>& sizes) const {
+        while (token(at + 1) == "[") {
+            const std::vector<size_t> ends = separators_in(tokens_, at + 1);
+            if (ends.empty()) break;
+            sizes.push_back(value_between(at + 2, ends.back()).value_or(0));
+            at = ends.back();
+        }
+        return at;
+    }
+
+    /// Empty if it gets none. `sizes` are outermost first.
+    std::string zero_of(const std::string& type, const std::vector<int64_t>& sizes) const {
+        std::string zero = builtin_type(type) ? type + "(0)" : "";
+        const auto members = members_.find(type);
+        if (members != members_.end() && std::ranges::count(members->second, "") == 0) {
+            zero = format_text("{}({})", type, fmt::join(members->second, ", "));
+        }
+        std::string brackets;
+        for (auto size = sizes.rbegin(); size != sizes.rend() && !zero.empty(); ++size) {
+            if (*size < 1 || *size > max_zero_text / std::ssize(zero)) return {};
+            brackets.insert(0, format_text("[{}]", *size));
+            zero =
+                format_text("{}{}({})", type, brackets, fmt::join(std::vector(*size, zero), ", "));
+        }
+        return zero;
     }
 
     void add_edit(const Declaration& declared, size_t last, const std::string& zero) {
         const size_t at = declared.at;
         if (declared.kind == Kind::variable && !is_qualified(tokens_, at))
             edits_[last] = token(last).text + " = " + zero;
-        const size_t qualifier = at - (token(at - 2).is_one_of("lowp mediump highp") ? 3 : 2);
+        const size_t qualifier =
+            type_at_ - (token(type_at_ - 1).is_one_of("lowp mediump highp") ? 2 : 1);
         if (declared.kind != Kind::parameter || token(qualifier) != "out") return;
         if (const std::optional<size_t> body = body_of(tokens_, at)) {
             edits_.try_emplace(*body, "{").first->second +=
@@ -119,7 +138,8 @@ private:
 
     const SourceText& text_;
     const std::vector<Token>& tokens_;
-    bool aggregates_;
+    /// The type of the declaration being read.
+    size_t type_at_ = 0;
     std::map<std::string, int64_t> constants_;
     /// The zeros of each struct's members.
     std::map<std::string, std::vector<std::string>> members_;
@@ -128,9 +148,9 @@ private:
 
 }  // namespace
 
-void zero_variables(SourceText& text, bool aggregates) {
+void zero_variables(SourceText& text, const std::map<std::string, double>& constants) {
     const std::vector<Token> tokens = tokenize(text);
-    apply_edits(text, tokens, Zeroer(text, tokens, aggregates).edits());
+    apply_edits(text, tokens, Zeroer(text, tokens, constants).edits());
 }
 
 }  // namespace runnel

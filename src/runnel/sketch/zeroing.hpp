@@ -1,12 +1,14 @@
 #pragma once
 
+#include <map>
+
 #include "runnel/compute/source_text.hpp"
 
 namespace runnel {
 
-/// Gives a zero to each number, vector and matrix that is declared without a value or as an `out`
-/// parameter. GLSL leaves them undefined, and drivers differ. With `aggregates`, also to structs
-/// and to arrays whose size is arithmetic on numbers and `const int`s.
-void zero_variables(SourceText& text, bool aggregates = false);
+/// Gives a zero to each variable that is declared without a value or as an `out` parameter. GLSL
+/// leaves them undefined, and drivers differ. An array's size must be arithmetic on numbers,
+/// `const int`s and `constants`.
+void zero_variables(SourceText& text, const std::map<std::string, double>& constants = {});
 
 }  // namespace runnel

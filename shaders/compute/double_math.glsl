@@ -1,0 +1,375 @@
+// C's functions for doubles, to a few ulp and with its special cases. GLSL has none of them. Each
+// is a Taylor series after a reduction of the argument. None relies on fma, which may be unfused.
+#include "doubles.glsl"
+#include "exact_double.glsl"
+#include "words.glsl"
+
+bool rn_is_negative(double x) { return unpackDouble2x32(x).y >= 0x80000000u; }
+double rn_with_sign(double x, bool negative) {
+    uvec2 words = unpackDouble2x32(x);
+    return packDouble2x32(uvec2(words.x, (words.y & 0x7fffffffu) | (negative ? 0x80000000u : 0u)));
+}
+double rn_two_to(int power) { return packDouble2x32(uvec2(0, (power + 1023) << 20)); }
+
+// A head has so few bits that its product with a reduction's count is exact.
+double rn_ln2_head() { return rn_from_words(0x3fe62e42u, 0xfee00000u); }
+const double rn_ln2_tail = 1.9082149292705877e-10lf;
+double rn_half_pi() { return rn_from_words(0x3ff921fbu, 0x54442d18u); }
+double rn_half_pi_head() { return rn_from_words(0x3ff921fbu, 0x54400000u); }
+double rn_half_pi_middle() { return rn_from_words(0x3dd0b461u, 0x1a600000u); }
+const double rn_half_pi_tail = 2.0222662487959506e-21lf;
+
+// Each gives the rounded result, and what rounding lost (Knuth's sum and Dekker's product).
+dvec2 rn_exact_sum(double a, double b) {
+    precise double sum = a + b;
+    precise double from_b = sum - a;
+    precise double lost = (a - (sum - from_b)) + (b - from_b);
+    return dvec2(sum, lost);
+}
+dvec2 rn_halves_of(double x) {
+    uvec2 words = unpackDouble2x32(x);
+    double high = packDouble2x32(uvec2(words.x & 0xf8000000u, words.y));
+    precise double low = x - high;
+    return dvec2(high, low);
+}
+dvec2 rn_exact_product(double a, double b) {
+    dvec2 p = rn_halves_of(a);
+    dvec2 q = rn_halves_of(b);
+    precise double product = a * b;
+    precise double lost = (((p.x * q.x - product) + p.x * q.y) + p.y * q.x) + p.y * q.y;
+    return dvec2(product, lost);
+}
+
+double rn_sqrt(double x) {
+    if (rn_is_nan(x) || x < 0.0lf) return rn_not_a_number();
+    return x == 0.0lf || !rn_is_finite(x) ? x : rn_root(x);
+}
+
+// e^(x + extra) is 2^power * (1 + the result).
+double rn_reduced_exp(double x, double extra, out int power) {
+    double count = roundEven(x * 1.4426950408889634lf);
+    power = int(count);
+    precise double head = x - count * rn_ln2_head();
+    dvec2 r = rn_exact_sum(head, extra - count * rn_ln2_tail);
+    double series = 1.1470745597729725e-11lf;
+    series = series * r.x + 1.6059043836821613e-10lf;
+    series = series * r.x + 2.08767569878681e-09lf;
+    series = series * r.x + 2.505210838544172e-08lf;
+    series = series * r.x + 2.755731922398589e-07lf;
+    series = series * r.x + 2.7557319223985893e-06lf;
+    series = series * r.x + 2.48015873015873e-05lf;
+    series = series * r.x + 0.0001984126984126984lf;
+    series = series * r.x + 0.001388888888888889lf;
+    series = series * r.x + 0.008333333333333333lf;
+    series = series * r.x + 0.041666666666666664lf;
+    series = series * r.x + 0.16666666666666666lf;
+    series = series * r.x + 0.5lf;
+    precise double result = r.x + (r.y * (1.0lf + r.x) + r.x * r.x * series);
+    return result;
+}
+
+double rn_exp_of_sum(double x, double extra) {
+    if (rn_is_nan(x)) return x;
+    if (abs(x) > 750.0lf) return x > 0.0lf ? rn_infinity() : 0.0lf;
+    int power;
+    precise double mantissa = 1.0lf + rn_reduced_exp(x, extra, power);
+    // In two steps, since the power alone may be out of range.
+    precise double result = (mantissa * rn_two_to(power >> 1)) * rn_two_to(power - (power >> 1));
+    return result;
+}
+
+double rn_exp(double x) { return rn_exp_of_sum(x, 0.0lf); }
+
+double rn_expm1(double x) {
+    if (rn_is_nan(x) || abs(x) > 40.0lf) return rn_exp(x) - 1.0lf;
+    int power;
+    double part = rn_reduced_exp(x, 0.0lf, power);
+    precise double result = rn_two_to(power) * part + (rn_two_to(power) - 1.0lf);
+    return x == 0.0lf ? x : result;
+}
+
+// The logarithm of a positive, finite number as the sum of two doubles, for pow.
+dvec2 rn_long_log(double x) {
+    bool tiny = unpackDouble2x32(x).y < 0x00100000u;
+    uvec2 words = unpackDouble2x32(tiny ? x * rn_two_to(54) : x);
+    // The mantissa is brought between the square roots of a half and of two.
+    int power = int(words.y - 0x3fe6a09eu) >> 20;
+    double m = packDouble2x32(uvec2(words.x, words.y - uint(power << 20)));
+    double count = double(tiny ? power - 54 : power);
+    // log(m) is 2 atanh(s).
+    dvec2 below = rn_exact_sum(m, 1.0lf);
+    precise double s = rn_quotient(m - 1.0lf, below.x);
+    dvec2 back = rn_exact_product(s, below.x);
+    precise double s_lost = rn_quotient((((m - 1.0lf) - back.x) - back.y) - s * below.y, below.x);
+    double z = s * s;
+    double series = 0.08lf;
+    series = series * z + 0.08695652173913043lf;
+    series = series * z + 0.09523809523809523lf;
+    series = series * z + 0.10526315789473684lf;
+    series = series * z + 0.11764705882352941lf;
+    series = series * z + 0.13333333333333333lf;
+    series = series * z + 0.15384615384615385lf;
+    series = series * z + 0.18181818181818182lf;
+    series = series * z + 0.2222222222222222lf;
+    series = series * z + 0.2857142857142857lf;
+    series = series * z + 0.4lf;
+    // The term 2 s^3 / 3 is large enough to need two doubles as well.
+    dvec2 square = rn_exact_product(s, s);
+    dvec2 cube = rn_exact_product(s, square.x);
+    dvec2 term = rn_exact_product(cube.x, rn_from_words(0x3fe55555u, 0x55555555u));
+    double rest = term.y + (cube.y + s * square.y) * 0.6666666666666666lf +
+                  cube.x * (3.700743415417188e-17lf + z * series);
+    dvec2 sum = rn_exact_sum(count * rn_ln2_head(), 2.0lf * s);
+    precise double small = sum.y + (count * rn_ln2_tail + 2.0lf * s_lost * (1.0lf + z) + rest);
+    dvec2 with_term = rn_exact_sum(sum.x, term.x);
+    return rn_exact_sum(with_term.x, with_term.y + small);
+}
+
+double rn_log_times(double x, double factor, double factor_lost) {
+    if (rn_is_nan(x) || x < 0.0lf) return rn_not_a_number();
+    if (x == 0.0lf || !rn_is_finite(x)) return x == 0.0lf ? -rn_infinity() : x;
+    dvec2 natural = rn_long_log(x);
+    dvec2 product = rn_exact_product(natural.x, factor);
+    precise double result = product.x + (product.y + natural.y * factor + natural.x * factor_lost);
+    return result;
+}
+
+double rn_log(double x) { return rn_log_times(x, 1.0lf, 0.0lf); }
+double rn_log2(double x) {
+    return rn_log_times(x, rn_from_words(0x3ff71547u, 0x652b82feu), 2.0355273740931033e-17lf);
+}
+double rn_log10(double x) {
+    return rn_log_times(x, rn_from_words(0x3fdbcb7bu, 0x1526e50eu), 1.098319650216765e-17lf);
+}
+double rn_log1p(double x) {
+    dvec2 sum = rn_exact_sum(1.0lf, x);
+    if (!rn_is_finite(x) || x <= -1.0lf) return rn_log(sum.x);
+    return sum.x == 1.0lf ? x : rn_log(sum.x) + rn_quotient(sum.y, sum.x);
+}
+
+double rn_power(double x, double y) {
+    if ((!rn_is_nan(y) && y == 0.0lf) || (!rn_is_nan(x) && x == 1.0lf)) return 1.0lf;
+    if (rn_is_nan(x) || rn_is_nan(y)) return rn_not_a_number();
+    bool huge = abs(y) > 1e18lf;
+    bool whole = huge || floor(y) == y;
+    bool odd = !huge && whole && floor(0.5lf * y) != 0.5lf * y;
+    double size = abs(x);
+    double result;
+    if (size == 0.0lf || !rn_is_finite(size) || abs(y) > 1e30lf) {
+        result = size == 1.0lf ? 1.0lf : (size > 1.0lf) == (y > 0.0lf) ? rn_infinity() : 0.0lf;
+    } else if (x < 0.0lf && !whole) {
+        return rn_not_a_number();
+    } else {
+        dvec2 natural = rn_long_log(size);
+        dvec2 exponent = rn_exact_product(natural.x, y);
+        result = rn_exp_of_sum(exponent.x, exponent.y + natural.y * y);
+    }
+    return rn_with_sign(result, odd && rn_is_negative(x));
+}
+
+// The binary digits of 2 / pi, 32 at a time; 0 before the point.
+uint rn_two_over_pi(int word) {
+    switch (word) {
+        case 0: return 0xa2f9836eu; case 1: return 0x4e441529u; case 2: return 0xfc2757d1u;
+        case 3: return 0xf534ddc0u; case 4: return 0xdb629599u; case 5: return 0x3c439041u;
+        case 6: return 0xfe5163abu; case 7: return 0xdebbc561u; case 8: return 0xb7246e3au;
+        case 9: return 0x424dd2e0u; case 10: return 0x06492eeau; case 11: return 0x09d1921cu;
+        case 12: return 0xfe1deb1cu; case 13: return 0xb129a73eu; case 14: return 0xe88235f5u;
+        case 15: return 0x2ebb4484u; case 16: return 0xe99c7026u; case 17: return 0xb45f7e41u;
+        case 18: return 0x3991d639u; case 19: return 0x835339f4u; case 20: return 0x9c845f8bu;
+        case 21: return 0xbdf9283bu; case 22: return 0x1ff897ffu; case 23: return 0xde05980fu;
+        case 24: return 0xef2f118bu; case 25: return 0x5a0a6d1fu; case 26: return 0x6d367ecfu;
+        case 27: return 0x27cb09b7u; case 28: return 0x4f463f66u; case 29: return 0x9e5fea2du;
+        case 30: return 0x7527bac7u; case 31: return 0xebe5f17bu; case 32: return 0x3d0739f7u;
+        case 33: return 0x8a5292eau; case 34: return 0x6bfb5fb1u; case 35: return 0x1f8d5d08u;
+        case 36: return 0x56033046u; case 37: return 0xfc7b6babu;
+    }
+    return 0u;
+}
+
+// Payne and Hanek's reduction: only 192 of those digits can affect the angle and its quadrant.
+double rn_reduced_huge_angle(double size, out int quadrant) {
+    uvec2 words = unpackDouble2x32(size);
+    uvec2 mantissa = uvec2(words.x, (words.y & 0xfffffu) | 0x100000u);
+    int skipped = int(words.y >> 20) - 1077;
+    int shift = skipped & 31;
+    uint carry = 0u;
+    uint digits = 0u;
+    // From the lowest word up, modulo 2^192. The product's point lies after its second bit.
+    uvec4 top = uvec4(0);
+    uint carry_of_high = 0u;
+    for (int word = 5; word >= 0; --word) {
+        uint lower_digits = digits;
+        int at = (skipped >> 5) + word;
+        digits = rn_two_over_pi(at) << shift | (rn_two_over_pi(at + 1) >> 1) >> (31 - shift);
+        uvec2 high, low;
+        umulExtended(uvec2(digits, lower_digits), mantissa, high, low);
+        uvec3 over;
+        uint sum = uaddCarry(uaddCarry(low.x, carry, over.x), low.y, over.y);
+        top = uvec4(uaddCarry(sum, carry_of_high, over.z), top.xyz);
+        carry = high.x + over.x;
+        carry_of_high = high.y + over.y + over.z;
+    }
+    quadrant = int((top.x + 0x20000000u) >> 30);
+    precise double turns = double(int(top.x << 2) >> 2) * rn_two_to(32) + double(top.y);
+    turns = (turns * rn_two_to(32) + double(top.z)) + double(top.w) * rn_two_to(-32);
+    return turns * rn_two_to(-94) * rn_half_pi();
+}
+
+// x is quadrant * pi / 2, plus the result.
+double rn_reduced_angle(double x, out int quadrant) {
+    if (abs(x) < 1e6lf) {
+        double count = roundEven(x * 0.6366197723675814lf);
+        quadrant = int(count);
+        precise double angle =
+            ((x - count * rn_half_pi_head()) - count * rn_half_pi_middle()) - count * rn_half_pi_tail;
+        return angle;
+    }
+    double angle = rn_reduced_huge_angle(abs(x), quadrant);
+    if (x < 0.0lf) quadrant = -quadrant;
+    return x < 0.0lf ? -angle : angle;
+}
+
+double rn_sine_at(double r, int quadrant) {
+    double z = r * r;
+    double odd = 2.8114572543455206e-15lf;
+    odd = odd * z - 7.647163731819816e-13lf;
+    odd = odd * z + 1.6059043836821613e-10lf;
+    odd = odd * z - 2.505210838544172e-08lf;
+    odd = odd * z + 2.7557319223985893e-06lf;
+    odd = odd * z - 0.0001984126984126984lf;
+    odd = odd * z + 0.008333333333333333lf;
+    odd = odd * z - 0.16666666666666666lf;
+    double even = 4.779477332387385e-14lf;
+    even = even * z - 1.1470745597729725e-11lf;
+    even = even * z + 2.08767569878681e-09lf;
+    even = even * z - 2.755731922398589e-07lf;
+    even = even * z + 2.48015873015873e-05lf;
+    even = even * z - 0.001388888888888889lf;
+    even = even * z + 0.041666666666666664lf;
+    even = even * z - 0.5lf;
+    double value = (quadrant & 1) == 0 ? r + r * z * odd : 1.0lf + z * even;
+    return (quadrant & 2) == 0 ? value : -value;
+}
+
+double rn_shifted_sine(double x, int quarters) {
+    if (!rn_is_finite(x)) return rn_not_a_number();
+    int quadrant;
+    double angle = rn_reduced_angle(x, quadrant);
+    return rn_sine_at(angle, quadrant + quarters);
+}
+double rn_sin(double x) { return rn_shifted_sine(x, 0); }
+double rn_cos(double x) { return rn_shifted_sine(x, 1); }
+
+double rn_tan(double x) {
+    if (!rn_is_finite(x)) return rn_not_a_number();
+    int quadrant;
+    double angle = rn_reduced_angle(x, quadrant);
+    return rn_quotient(rn_sine_at(angle, quadrant), rn_sine_at(angle, quadrant + 1));
+}
+
+double rn_arctan2(double y, double x) {
+    if (rn_is_nan(x) || rn_is_nan(y)) return rn_not_a_number();
+    double small = min(abs(x), abs(y));
+    double large = max(abs(x), abs(y));
+    double t = large == 0.0lf ? 0.0lf : small == large ? 1.0lf : rn_quotient(small, large);
+    bool past_eighth = t > 0.4142lf;
+    if (past_eighth) t = rn_quotient(t - 1.0lf, t + 1.0lf);
+    double z = t * t;
+    double series = 0.023255813953488372lf;
+    series = 0.024390243902439025lf - z * series;
+    series = 0.02564102564102564lf - z * series;
+    series = 0.02702702702702703lf - z * series;
+    series = 0.02857142857142857lf - z * series;
+    series = 0.030303030303030304lf - z * series;
+    series = 0.03225806451612903lf - z * series;
+    series = 0.034482758620689655lf - z * series;
+    series = 0.037037037037037035lf - z * series;
+    series = 0.04lf - z * series;
+    series = 0.043478260869565216lf - z * series;
+    series = 0.047619047619047616lf - z * series;
+    series = 0.05263157894736842lf - z * series;
+    series = 0.058823529411764705lf - z * series;
+    series = 0.06666666666666667lf - z * series;
+    series = 0.07692307692307693lf - z * series;
+    series = 0.09090909090909091lf - z * series;
+    series = 0.1111111111111111lf - z * series;
+    series = 0.14285714285714285lf - z * series;
+    series = 0.2lf - z * series;
+    series = 0.3333333333333333lf - z * series;
+    double angle = t - t * z * series;
+    if (past_eighth) angle += 0.5lf * rn_half_pi();
+    if (abs(y) > abs(x)) angle = rn_half_pi() - angle;
+    return rn_with_sign(rn_is_negative(x) ? 2.0lf * rn_half_pi() - angle : angle, rn_is_negative(y));
+}
+double rn_arctan(double x) { return rn_arctan2(x, 1.0lf); }
+double rn_other_side(double x) {
+    precise double square = (1.0lf - x) * (1.0lf + x);
+    return rn_sqrt(square);
+}
+double rn_arcsin(double x) { return rn_arctan2(x, rn_other_side(x)); }
+double rn_arccos(double x) { return rn_arctan2(rn_other_side(x), x); }
+
+// Half of e^x, also where the whole would overflow.
+double rn_half_exp(double x) {
+    double root = rn_exp(0.5lf * x);
+    precise double result = (0.5lf * root) * root;
+    return result;
+}
+double rn_cosh(double x) {
+    if (!rn_is_nan(x) && abs(x) > 40.0lf) return rn_half_exp(abs(x));
+    double grown = rn_exp(x);
+    return 0.5lf * (grown + rn_quotient(1.0lf, grown));
+}
+double rn_sinh(double x) {
+    double t = rn_expm1(min(abs(x), 40.0lf));
+    double size = abs(x) > 40.0lf ? rn_half_exp(abs(x)) : 0.5lf * (t + rn_quotient(t, t + 1.0lf));
+    return rn_is_nan(x) ? x : rn_with_sign(size, rn_is_negative(x));
+}
+double rn_tanh(double x) {
+    double t = rn_expm1(2.0lf * min(abs(x), 20.0lf));
+    return rn_is_nan(x) ? x : rn_with_sign(rn_quotient(t, t + 2.0lf), rn_is_negative(x));
+}
+
+double rn_exp2(double x) {
+    if (rn_is_nan(x) || abs(x) > 1100.0lf) return rn_exp(x);
+    double count = roundEven(x);
+    dvec2 exponent = rn_exact_product(x - count, rn_from_words(0x3fe62e42u, 0xfefa39efu));
+    int power = int(count);
+    precise double result =
+        (rn_exp_of_sum(exponent.x, exponent.y) * rn_two_to(power >> 1)) * rn_two_to(power - (power >> 1));
+    return result;
+}
+
+// For a whole y from 0 to 15. With a literal y, only the multiplications that it needs are left.
+double rn_whole_power(double x, double y) {
+    int bits = int(y);
+    precise double square = x * x;
+    precise double fourth = square * square;
+    precise double result = ((bits & 1) != 0 ? x : 1.0lf) * ((bits & 2) != 0 ? square : 1.0lf);
+    result *= (bits & 4) != 0 ? fourth : 1.0lf;
+    result *= (bits & 8) != 0 ? fourth * fourth : 1.0lf;
+    return result;
+}
+
+// Past 1e9, the inverses of sinh and cosh are both log(2x).
+double rn_arcsinh(double x) {
+    double a = abs(x);
+    bool huge = a > 1e9lf;
+    precise double grown =
+        huge ? a - 1.0lf : a + rn_quotient(a * a, 1.0lf + rn_root(1.0lf + a * a));
+    precise double size = rn_log1p(grown) + (huge ? 0.6931471805599453lf : 0.0lf);
+    return rn_is_nan(x) ? x : rn_with_sign(size, rn_is_negative(x));
+}
+double rn_arccosh(double x) {
+    precise double t = x - 1.0lf;
+    bool huge = x > 1e9lf;
+    precise double result =
+        rn_log1p(huge ? t : t + rn_root(t * (t + 2.0lf))) + (huge ? 0.6931471805599453lf : 0.0lf);
+    return rn_is_nan(x) || x < 1.0lf ? rn_not_a_number() : result;
+}
+double rn_arctanh(double x) {
+    double a = abs(x);
+    precise double size = 0.5lf * rn_log1p(rn_quotient(2.0lf * a, 1.0lf - a));
+    return rn_is_nan(x) || a > 1.0lf ? rn_not_a_number() : rn_with_sign(size, rn_is_negative(x));
+}

@@ -1,0 +1,47 @@
+// What the operators and functions of the user's code become; see arithmetic.hpp.
+
+// Unlike #if, a count of 0 keeps the text of a file out of the shader.
+#each ONCE < $EXACT
+#include "../compute/exact_double.glsl"
+#end
+#each ONCE < $DIVISION
+#include "../compute/doubles.glsl"
+#end
+#each ONCE < $FLOATMATH
+#include "../compute/float_math.glsl"
+#end
+#each ONCE < $DOUBLEMATH
+#include "../compute/double_math.glsl"
+#end
+
+// The remainder of a floored division, which has the sign of b. GLSL's % is undefined for negative
+// numbers. The macro is for constant expressions, which cannot call a function.
+#define RN_CONSTANT_MOD(a, b) RN_FLOORED((a) - (b) * ((a) / (b)), b)
+#define RN_FLOORED(r, b) ((r) + (b) * max(-sign(r) * sign(b), 0))
+int rn_mod(int a, int b) {
+    int flip = b >> 31;
+    // With both signs turned, b is positive. A negative a is then counted from the other end.
+    bool below = b < 0 ? a > 0 : a < 0;
+    uint period = uint(abs(b));
+    uint remainder = (below ? uint(abs(a)) - 1u : uint(abs(a))) % period;
+    return (int(below ? period - 1u - remainder : remainder) ^ flip) - flip;
+}
+uint rn_mod(int a, uint b) { return a < 0 ? b - 1u - uint(~a) % b : uint(a) % b; }
+
+#each WIDENED
+// A cell of a field of arrays, as a pass of doubles sees it, and back.
+double[$ITEMS] rn_widen(float[$ITEMS] items) {
+    double[$ITEMS] wide;
+#each ITEM < $ITEMS
+    wide[$ITEM] = items[$ITEM];
+#end
+    return wide;
+}
+float[$ITEMS] rn_narrow(double[$ITEMS] wide) {
+    float[$ITEMS] items;
+#each ITEM < $ITEMS
+    items[$ITEM] = float(wide[$ITEM]);
+#end
+    return items;
+}
+#end

@@ -1,0 +1,316 @@
+#include "runnel/sketch/arithmetic.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdlib>
+
+#include "runnel/compute/shader.hpp"
+#include "runnel/core/text.hpp"
+
+namespace runnel {
+namespace {
+
+using enum GlslType::Base;
+
+/// A decimal of so few digits passes through every compiler unchanged, if a float holds it.
+bool is_short_double(double value) {
+    return std::abs(value) < 1e30 && static_cast<float>(value) == value &&
+           parse_number(format_text("{:.8e}", value)) == value;
+}
+
+std::optional<int64_t> fold_literals(std::string_view sign, int64_t a, int64_t b) {
+    if (std::max(std::abs(a), std::abs(b)) > INT32_MAX) return std::nullopt;
+    if (sign == "+") return a + b;
+    if (sign == "-") return a - b;
+    if (sign == "*") return a * b;
+    return sign == "/" && b != 0 ? std::optional(a / b) : std::nullopt;
+}
+
+Operand joined(const Operand& left, const Operand& right, GlslType type) {
+    return {.type = std::move(type),
+            .first = left.first,
+            .last = right.last,
+            .constant = left.constant && right.constant,
+            .uniform = left.uniform && right.uniform};
+}
+
+void take_operations(Operand& into, Operand& from) {
+    if (into.operations.empty()) return into.operations.swap(from.operations);
+    into.operations.insert(into.operations.end(), from.operations.begin(), from.operations.end());
+}
+
+}  // namespace
+
+Arithmetic::Arithmetic(const SourceText& text, const std::vector<Token>& tokens,
+                       const ArithmeticRules& rules)
+    : text_(text), tokens_(tokens), rules_(rules) {}
+
+void Arithmetic::reject(size_t at, std::string_view problem) const {
+    throw InputError(error_at(text_[tokens_[at].line], problem));
+}
+
+GlslType Arithmetic::actual(const GlslType& written) const {
+    return in_doubles() && written.base == float32 ? written.with_base(float64) : written;
+}
+
+void Arithmetic::wrap(const Operand& operand, const std::string& opening,
+                      const std::string& closing) {
+    edits.before[operand.first].insert(0, opening);
+    edits.after[operand.last] += closing;
+}
+
+void Arithmetic::define(const std::string& function) {
+    if (std::ranges::count(needs.overloads, function) == 0) needs.overloads.push_back(function);
+}
+
+void Arithmetic::vectorize(const std::string& name, const std::vector<GlslType>& arguments,
+                           const GlslType& result) {
+    if (result.is_scalar()) return;
+    std::vector<GlslType> elements;
+    std::vector<std::string> parameters;
+    std::vector<std::string> parts;
+    for (const GlslType& type : arguments) {
+        parts.push_back(format_text("rn_{}{}", parts.size(), type.is_scalar() ? "" : "[#]"));
+        parameters.push_back(format_text("{} rn_{}", type.name(), parameters.size()));
+        elements.push_back(type.element());
+    }
+    vectorize(name, elements, result.element());
+    const std::string call = format_text("{}({})", name, fmt::join(parts, ", "));
+    std::vector<std::string> calls(result.columns > 1 ? result.columns : result.rows);
+    for (size_t index = 0; index < calls.size(); ++index) {
+        calls[index] = replace_all(call, "#", std::to_string(index));
+    }
+    define(format_text("{0} {1}({2}) {{ return {0}({3}); }}", result.name(), name,
+                       fmt::join(parameters, ", "), fmt::join(calls, ", ")));
+}
+
+Operand Arithmetic::literal(size_t at) {
+    const std::string text = lower_case(tokens_[at].text);
+    Operand operand{.first = at, .last = at, .constant = true, .uniform = true};
+    char* end = nullptr;
+    const int64_t integer = std::strtoll(text.c_str(), &end, 0);
+    if (const std::string_view suffix = end; suffix.empty() || suffix == "u") {
+        operand.type.base = suffix.empty() ? int32 : uint32;
+        if (integer <= INT32_MAX) operand.integer = integer;
+        return operand;
+    }
+    const size_t suffix = std::min(text.find_first_of("lf"), text.size());
+    const std::optional<double> value = parse_number(text.substr(0, suffix));
+    const bool is_double = text.ends_with("lf");
+    if (!value || text.size() - suffix > (is_double ? 2 : text.ends_with('f') ? 1 : 0))
+        return operand;
+    operand.type.base = is_double ? float64 : float32;
+    set_real(operand, *value);
+    return operand;
+}
+
+void Arithmetic::set_real(Operand& operand, double value) {
+    operand.real = {value, operand.first};
+    if (actual(operand.type).base == float64) write_double(operand, value, operand.first);
+}
+
+void Arithmetic::write_double(Operand& operand, double value, size_t at) {
+    if (stays_constant() || is_short_double(value)) {
+        edits.replaced[at] = format_text("({:#}lf)", value);
+        return;
+    }
+    needs.exact_doubles = true;
+    const auto bits = std::bit_cast<uint64_t>(value);
+    edits.replaced[at] =
+        format_text("rn_from_words({:#x}u, {:#x}u)", bits >> 32U, bits & UINT32_MAX);
+    operand.constant = false;
+}
+
+void Arithmetic::check_literal_quotient(const IntegerOperation& operation) const {
+    if (!operation.drops_literal_remainder) return;
+    const std::string& left = tokens_[operation.sign - 1].text;
+    const std::string& right = tokens_[operation.sign + 1].text;
+    // With `#define N 5`, N / 2 is arithmetic on a size, as it would be with a param.
+    if (text_[tokens_[operation.sign].line].expanded &&
+        !rules_.written_quotients.contains({left, right})) {
+        return;
+    }
+    reject(operation.sign,
+           format_text("{0} / {1} divides integers, which drops the remainder, and is then used as "
+                       "a float. Give one of them a decimal point, or write int({0} / {1}) for the "
+                       "whole part",
+                       left, right));
+}
+
+void Arithmetic::redo_in_reals(Operand& operand, GlslType::Base base, Conversion how) {
+    const std::string real = rules_.is_metric ? "double" : actual({base}).name();
+    for (const IntegerOperation& operation : operand.operations) {
+        const bool divides = tokens_[operation.sign] == "/";
+        if (divides && !rules_.is_metric) {
+            check_literal_quotient(operation);
+            continue;
+        }
+        if (!operation.continues)
+            wrap({.first = operation.first, .last = operation.sign - 1}, real + "(");
+        if (!divides) continue;
+        const bool whole = (operation.stays_whole || how == Conversion::cast) &&
+                           !operation.drops_literal_remainder;
+        if (!whole && !operation.uniform) {
+            reject(operation.sign,
+                   "this metric divides integers, which drops the remainder. Write float(a) / b "
+                   "for the fraction, or int(a / b) for the whole part");
+        }
+        needs.double_division = true;
+        edits.replaced[operation.sign] = ",";
+        wrap({.first = operation.first, .last = operation.last},
+             whole ? "trunc(rn_quotient(" : "rn_quotient(", whole ? "))" : ")");
+    }
+    if (rules_.is_metric && actual({base}).base == float32) wrap(operand, "float(");
+}
+
+void Arithmetic::use_as(Operand& operand, GlslType::Base base, Conversion how) {
+    if (base >= float32 && !operand.operations.empty() && !needs_constant) {
+        redo_in_reals(operand, base, how);
+    }
+    operand.operations.clear();
+    if (operand.real && base == float64) {
+        write_double(operand, operand.real->first, operand.real->second);
+    } else if (operand.real && actual(operand.type).base == float32 && operand.real->first != 0 &&
+               std::abs(operand.real->first) < 0x1p-150) {
+        reject(operand.real->second,
+               format_text("{} is 0 as a float. Compute it in a pass that writes a double field, "
+                           "or change the units",
+                           tokens_[operand.real->second].text));
+    }
+    operand.real.reset();
+    if (operand.stored_as_float && in_doubles() && operand.type.base == float32) {
+        wrap(operand,
+             operand.type.array_depth > 0 ? "rn_widen(" : actual(operand.type).name() + "(");
+    }
+    operand.stored_as_float = false;
+}
+
+void Arithmetic::use_as_float(Operand& operand) {
+    if (operand.stored_as_float) return;
+    use_as(operand, float32);
+    if (!in_doubles() || !operand.type.is_number()) return;
+    wrap(operand, operand.type.with_base(float32).name() + "(");
+}
+
+void Arithmetic::note_integer_operation(Operand& result, Operand& left, size_t sign,
+                                        Operand& right) const {
+    const Token& token = tokens_[sign];
+    if (!result.type.is_scalar() || !token.is_one_of("+ - * /")) return;
+    if (left.integer && right.integer)
+        result.integer = fold_literals(token.text, *left.integer, *right.integer);
+    const IntegerOperation operation{
+        .first = left.first,
+        .sign = sign,
+        .last = right.last,
+        .continues = !left.operations.empty() && left.operations.back().first == left.first,
+        .drops_literal_remainder =
+            token == "/" && result.integer && *left.integer % *right.integer != 0,
+        .uniform = result.uniform};
+    take_operations(result, left);
+    take_operations(result, right);
+    if (rules_.is_metric) {
+        if (!result.uniform && token.is_one_of("+ -")) {
+            for (IntegerOperation& inner : result.operations) inner.stays_whole |= inner.uniform;
+        }
+        result.operations.push_back(operation);
+        return;
+    }
+    // A pass keeps its integers, except that a product of sizes must not overflow on its way to
+    // becoming a float.
+    const bool multiplies_sizes = token == "*" && result.uniform && !left.integer && !right.integer;
+    if (token != "*") {
+        std::erase_if(result.operations,
+                      [](const IntegerOperation& inner) { return !inner.drops_literal_remainder; });
+    }
+    if (operation.drops_literal_remainder ||
+        (multiplies_sizes &&
+         std::ranges::none_of(result.operations, &IntegerOperation::drops_literal_remainder))) {
+        result.operations.push_back(operation);
+    }
+}
+
+std::optional<std::string> Arithmetic::function_for(std::string_view sign, const Operand& left,
+                                                    const Operand& right) {
+    const GlslType type = actual(common_type(left.type, right.type));
+    const bool constant = left.constant && right.constant;
+    if (sign == "%" && type.is_integer() && left.type.base == int32) {
+        if (constant) return type.base == int32 ? std::optional("RN_CONSTANT_MOD") : std::nullopt;
+        vectorize("rn_mod", {left.type, right.type}, type);
+        return "rn_mod";
+    }
+    if (sign != "/" || type.base != float64 || (constant && stays_constant())) return std::nullopt;
+    needs.double_division = true;
+    vectorize("rn_quotient", {left.type.with_base(float64), right.type.with_base(float64)}, type);
+    return "rn_quotient";
+}
+
+Operand Arithmetic::binary(Operand left, size_t sign, Operand right) {
+    const Token& token = tokens_[sign];
+    const GlslType common = common_type(left.type, right.type);
+    const bool compares = token.is_one_of("== != < > <= >= && || ^^");
+    if (common.is_integer() && !compares) {
+        Operand result = joined(left, right, token.is_one_of("<< >>") ? left.type : common);
+        note_integer_operation(result, left, sign, right);
+        const auto function = function_for(token.text, left, right);
+        if (!function) return result;
+        edits.replaced[sign] = ",";
+        wrap(result, *function + "(");
+        return result;
+    }
+    // A metric compares exact integers, which doubles hold.
+    const bool exact = rules_.is_metric && common.is_integer();
+    for (Operand* operand : {&left, &right}) {
+        use_as(*operand, exact ? float64 : common.base,
+               exact ? Conversion::cast : Conversion::implicit);
+    }
+    if (compares) return joined(left, right, {boolean});
+    Operand result =
+        joined(left, right, token == "*" ? product_type(left.type, right.type) : common);
+    if (const auto function = function_for(token.text, left, right)) {
+        for (const Operand* operand : {&left, &right}) {
+            if (actual(operand->type).base == float64) continue;
+            wrap(*operand, operand->type.with_base(float64).name() + "(");
+        }
+        edits.replaced[sign] = ",";
+        wrap(result, *function + "(");
+    }
+    return result;
+}
+
+Operand Arithmetic::assign(Operand target, size_t sign, Operand value) {
+    const bool to_floats = target.stored_as_float && target.type.base == float32;
+    to_floats ? use_as_float(value) : use_as(value, target.type.base);
+    Operand result{target.type, target.first, value.last};
+    result.stored_as_float = target.stored_as_float;
+    const std::string& text = tokens_[sign].text;
+    target.constant = false;
+    const auto function =
+        to_floats ? std::nullopt : function_for(text.substr(0, text.size() - 1), target, value);
+    if (!function || !target.type.is_number()) return result;
+    const std::string type = actual(target.type).name();
+    const GlslType given = target.type.is_real() ? value.type.with_base(float64) : value.type;
+    define(
+        format_text("{0} {1}_into(inout {0} rn_0, {2} rn_1) {{ return rn_0 = {1}(rn_0, rn_1); }}",
+                    type, *function, given.name()));
+    edits.replaced[sign] = ",";
+    wrap(result, *function + "_into(");
+    return result;
+}
+
+Operand Arithmetic::choose(const Operand& condition, Operand yes, Operand no) {
+    const GlslType common = common_type(yes.type, no.type);
+    Operand result = joined(condition, no, common.is_number() ? common : yes.type);
+    if (common.is_integer()) {
+        take_operations(result, yes);
+        take_operations(result, no);
+    } else {
+        use_as(yes, common.base);
+        use_as(no, common.base);
+    }
+    result.constant = condition.constant && yes.constant && no.constant;
+    result.uniform &= yes.uniform;
+    return result;
+}
+
+}  // namespace runnel
