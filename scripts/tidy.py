@@ -31,7 +31,7 @@ class Group:
 
 
 def flags_by_file(build: Path) -> dict[Path, list[str]]:
-    found = {}
+    found: dict[Path, list[str]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         file = Path(entry["file"])

@@ -221,8 +221,8 @@ double rn_reduced_angle(double x, out int quadrant) {
     if (abs(x) < 1e6lf) {
         double count = roundEven(x * 0.6366197723675814lf);
         quadrant = int(count);
-        precise double angle =
-            ((x - count * rn_half_pi_head()) - count * rn_half_pi_middle()) - count * rn_half_pi_tail;
+        precise double angle = ((x - count * rn_half_pi_head()) - count * rn_half_pi_middle()) -
+                               count * rn_half_pi_tail;
         return angle;
     }
     double angle = rn_reduced_huge_angle(abs(x), quadrant);
@@ -300,7 +300,8 @@ double rn_arctan2(double y, double x) {
     double angle = t - t * z * series;
     if (past_eighth) angle += 0.5lf * rn_half_pi();
     if (abs(y) > abs(x)) angle = rn_half_pi() - angle;
-    return rn_with_sign(rn_is_negative(x) ? 2.0lf * rn_half_pi() - angle : angle, rn_is_negative(y));
+    if (rn_is_negative(x)) angle = 2.0lf * rn_half_pi() - angle;
+    return rn_with_sign(angle, rn_is_negative(y));
 }
 double rn_arctan(double x) { return rn_arctan2(x, 1.0lf); }
 double rn_other_side(double x) {
@@ -336,8 +337,8 @@ double rn_exp2(double x) {
     double count = roundEven(x);
     dvec2 exponent = rn_exact_product(x - count, rn_from_words(0x3fe62e42u, 0xfefa39efu));
     int power = int(count);
-    precise double result =
-        (rn_exp_of_sum(exponent.x, exponent.y) * rn_two_to(power >> 1)) * rn_two_to(power - (power >> 1));
+    double mantissa = rn_exp_of_sum(exponent.x, exponent.y);
+    precise double result = (mantissa * rn_two_to(power >> 1)) * rn_two_to(power - (power >> 1));
     return result;
 }
 

@@ -3,7 +3,21 @@
 // RN_INEXACT_DOUBLES for those.
 #ifndef RN_INEXACT_DOUBLES
 double rn_quotient(double a, double b) { return a / b; }
+#ifndef RN_ROOTS_MISROUND
 double rn_root(double a) { return sqrt(a); }
+#else
+// The driver's root is within an ulp and its fma is fused, so one step of Newton's method rounds it
+// correctly (Markstein). A tiny square is scaled up, or its remainder would underflow.
+double rn_root(double a) {
+    uint high = unpackDouble2x32(a).y;
+    bool tiny = high < 0x10000000u;
+    precise double square = a * packDouble2x32(uvec2(0, tiny ? 0x4ff00000u : 0x3ff00000u));
+    precise double root = sqrt(square);
+    precise double better = fma(fma(-root, root, square), 0.5lf * inversesqrt(square), root) *
+                            packDouble2x32(uvec2(0, tiny ? 0x37f00000u : 0x3ff00000u));
+    return a == 0.0lf || high == 0x7ff00000u ? a : better;
+}
+#endif
 #else
 // Both are long division. A float estimates each group of digits, and integers keep the exact
 // remainder. No arithmetic is done in doubles, so it does not matter whether the driver fuses,

@@ -59,9 +59,10 @@ bool is_same_double(double a, double b) {
 
 }  // namespace
 
-TEST_CASE("quotients and roots that start from floats have the bits of IEEE 754") {
+TEST_CASE("quotients and roots have the bits of IEEE 754, also when they start from floats") {
+    const bool from_floats = GENERATE(true, false);
     constexpr std::string_view text = R"(
-        #ifndef RN_INEXACT_DOUBLES
+        #if FROM_FLOATS && !defined(RN_INEXACT_DOUBLES)
         #error a strict device must not trust the driver
         #endif
         layout(local_size_x = 64) in;
@@ -75,14 +76,15 @@ TEST_CASE("quotients and roots that start from floats have the bits of IEEE 754"
             values[at + 1u] = rn_root(a);
         })";
     Shader shader(Stage::compute);
+    shader.define("FROM_FLOATS", from_floats);
     shader.add_file("compute/doubles.glsl").add(expand_includes(text, {"divide.glsl", 1}, {}));
-    Device strict({.strict = true});
+    Device tested({.strict = from_floats});
     const std::vector<double> operands = division_operands();
     const int64_t count = std::ssize(operands);
-    const Array array = upload(strict, HostArray({count}, operands));
-    strict.engine().compile(shader).dispatch({ceil_div(count, 128), 1, 1},
+    const Array array = upload(tested, HostArray({count}, operands));
+    tested.engine().compile(shader).dispatch({ceil_div(count, 128), 1, 1},
                                              {{"values", writes(array)}, {"count", count}});
-    const HostArray found = download(strict, array);
+    const HostArray found = download(tested, array);
     for (int64_t at = 0; at < count; at += 2) {
         const double a = operands[at];
         const double b = operands[at + 1];

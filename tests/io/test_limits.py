@@ -78,6 +78,7 @@ class Limits(RunTest):
             ("200 deep", "#define D(x) x\n" + statement("D(" * 300 + "1" + ")" * 300)),
             ("1000 deep", chain + statement("A0")),
             ("10000 operators", statement("u + " * 10001 + "u")),
+            ("1000 deep", statement("(" * 1100 + "u" + ")" * 1100)),
             ("200 deep", "#if " + "(" * 300 + "1" + ")" * 300 + "\n#endif\n" + CODE),
         ]:
             self.assert_sketch_limit(limit, code=code)

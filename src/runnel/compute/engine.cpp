@@ -91,6 +91,7 @@ Array Engine::allocate_packed(DType dtype, const Shape& shape, int components) {
 
 Kernel Engine::compile(Shader shader) {
     if (capabilities().quirks.inexact_doubles) shader.predefine("RN_INEXACT_DOUBLES");
+    if (capabilities().quirks.roots_misround) shader.predefine("RN_ROOTS_MISROUND");
     auto program = programs_.get(shader);
     return {std::move(program), std::make_shared<const Shader>(std::move(shader))};
 }

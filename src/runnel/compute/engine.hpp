@@ -41,7 +41,7 @@ public:
     /// An array packed in a texture, `components` elements to a cell, with undefined contents.
     Array allocate_packed(DType dtype, const Shape& shape, int components = 1);
 
-    /// Defines RN_INEXACT_DOUBLES, for compute/doubles.glsl, where the driver has that quirk.
+    /// Defines the macros that tell compute/doubles.glsl of the driver's quirks.
     Kernel compile(Shader shader);
     /// One of the engine's kernels, by its path under shaders/; a `.frag` is a fragment shader.
     const Kernel& kernel(const std::string& path, const Defines& defines = {});

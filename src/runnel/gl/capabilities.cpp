@@ -107,6 +107,7 @@ Capabilities query_capabilities(bool strict) {
     found.quirks.double_arrays_round = nvidia;
     found.quirks.large_buffers_slow = nvidia;
     found.quirks.inexact_doubles = strict || !(nvidia || llvmpipe);
+    found.quirks.roots_misround = nvidia;
     return found;
 }
 
@@ -137,6 +138,11 @@ std::vector<std::string> describe(const Quirks& quirks) {
         lines.emplace_back(
             "inexact-doubles: the driver's / and sqrt of doubles are not known to round correctly; "
             "Runnel uses its own");
+    }
+    if (quirks.roots_misround) {
+        lines.emplace_back(
+            "roots-misround: the driver's sqrt of a double can be off in its last bit; Runnel "
+            "corrects it");
     }
     return lines;
 }

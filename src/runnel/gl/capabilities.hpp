@@ -43,6 +43,7 @@ struct Quirks {
     bool double_arrays_round = false;
     bool large_buffers_slow = false;
     bool inexact_doubles = false;
+    bool roots_misround = false;
 };
 
 /// Passes that all loops of one shader run may take together under `Quirks::loop_cap`.
