@@ -99,7 +99,9 @@ double rn_floor_divide(double a, double b) {
 
 vec2 rn_multiply(vec2 a, vec2 b) { return times(a, b); }
 vec2 rn_divide(vec2 a, vec2 b) {
-    return vec2(rn_quotient(times(dvec2(a), dvec2(conjugate(b))), dvec2(dot(dvec2(b), dvec2(b)))));
+    dvec2 product = times(dvec2(a), dvec2(conjugate(b)));
+    double square = dot(dvec2(b), dvec2(b));
+    return vec2(rn_quotient(product.x, square), rn_quotient(product.y, square));
 }
 double rn_absolute(vec2 z) { return rn_sqrt(dot(dvec2(z), dvec2(z))); }
 float rn_real(vec2 z) { return z.x; }

@@ -22,9 +22,13 @@ vec2 conjugate(vec2 z) { return vec2(z.x, -z.y); }
 
 // Kernels never apply / or sqrt to a double; see doubles.glsl. These let one text serve every type.
 float rn_quotient(float a, float b) { return a / b; }
-vec2 rn_quotient(vec2 a, vec2 b) { return a / b; }
-dvec2 rn_quotient(dvec2 a, dvec2 b) { return dvec2(rn_quotient(a.x, b.x), rn_quotient(a.y, b.y)); }
 float rn_root(float a) { return sqrt(a); }
+
+// A sum over the count of its terms.
+float rn_mean(float sum, int count) { return sum / float(count); }
+vec2 rn_mean(vec2 sum, int count) { return sum / float(count); }
+double rn_mean(double sum, int count) { return rn_quotient(sum, double(count)); }
+dvec2 rn_mean(dvec2 sum, int count) { return dvec2(rn_mean(sum.x, count), rn_mean(sum.y, count)); }
 
 // As in NumPy, a NaN wins.
 double lesser(double a, double b) { return is_nan(a) || (!is_nan(b) && a < b) ? a : b; }

@@ -17,7 +17,7 @@ void finish(int task, acc sum) {
 #elif defined(COMBINE_user)
     result_put(task, exact_$RESULT(sum.x));
 #elif $LAST && $MEAN
-    result_put(task, exact_$RESULT(divisor == 0 ? acc(rn_not_a_number()) : rn_quotient(sum, acc(divisor))));
+    result_put(task, exact_$RESULT(divisor == 0 ? acc(rn_not_a_number()) : rn_mean(sum, divisor)));
 #elif defined(COMBINE_scaled_sum)
     result_put(task, rn_root(sum.x) * sum.y);
 #elif $LAST && $ROOT

@@ -10,5 +10,5 @@ uniform int term_count;
 #include "combine.glsl"
 
 void finish(int row, int terms, acc sum) {
-    result_put(row, exact_$RESULT(terms == 0 ? acc(0) : $MEAN == 1 ? rn_quotient(sum, acc(terms)) : sum));
+    result_put(row, exact_$RESULT(terms == 0 ? acc(0) : $MEAN == 1 ? rn_mean(sum, terms) : sum));
 }

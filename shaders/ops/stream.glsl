@@ -1,4 +1,5 @@
-// The names that a user's map() or scatter() sees. Its code comes after this file.
+// The names that a user's map() or scatter() sees. Its code comes after this file. In a
+// kernel of doubles, every TYPE and COMPUTED is made of doubles, whatever the arrays store.
 
 int index;
 // Always 2; the compiler must not know.
@@ -40,8 +41,8 @@ bool rn_lands(int at) {
     if (uint(at) >= uint(rn_target_size)) raise_alarm();
     return uint(at) < uint(rn_target_size);
 }
-void put(int at, rn_target_type value) {
-    if (rn_lands(at)) rn_target_put(at, value);
+void put(int at, $COMPUTED value) {
+    if (rn_lands(at)) rn_target_put(at, rn_target_type(value));
 }
 #if $WHOLE
 void add(int at, rn_target_type value) {
@@ -58,11 +59,11 @@ void run_group(int group, int thread) {
     rn_check_loops();
 }
 #else
-$RESULT map();
+$COMPUTED map();
 
 $RESULT element(int at) {
     rn_enter(at);
-    $RESULT value = map();
+    $RESULT value = $RESULT(map());
     rn_check_loops();
     return value;
 }

@@ -98,8 +98,8 @@ dvec2 follow(Model model, uint path) {
     }
 #if $ARITHMETIC
     double strikes = model.strike * double(dates);
-    dvec2 gains = rn_quotient(dvec2(prices.x - strikes * double(exp(-peak)), strikes - prices.y),
-                              dvec2(factors, dates));
+    dvec2 gains = dvec2(rn_quotient(prices.x - strikes * double(exp(-peak)), factors),
+                        rn_mean(strikes - prices.y, dates));
 #else
 #if $GEOMETRIC
     // The mean's factor, scaled to an expectation of 1.

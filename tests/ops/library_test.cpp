@@ -1,4 +1,6 @@
 // What the array library offers to C++ alone. tests/arrays compares its results with NumPy's.
+#include <cmath>
+
 #include "runnel/ops/expression.hpp"
 #include "runnel/ops/reductions.hpp"
 #include "runnel/ops/registry.hpp"
@@ -95,6 +97,55 @@ TEST_CASE("users' kernels map, gather, scatter and reduce") {
     kernel.code = "float map() {\n return tpyo; }";
     CHECK(
         error_of([&] { map(device(), kernel, DType::float32); }).starts_with("kernel:2: error: "));
+}
+
+TEST_CASE("a kernel with a float64 array or result computes in doubles throughout") {
+    using Doubles = std::vector<double>;
+    const Doubles values{147, 1e-200, 0.3};
+    const Array x = array_of(values);
+    const auto mapped = [&](const std::string& code, double gain, Backend backend) {
+        const StreamKernel kernel{
+            code, {{"x", x}}, {{"table", array_of(Floats{49})}}, {{"gain", gain}}};
+        return values_of<double>(map(device(), kernel, DType::float64, backend));
+    };
+    const auto each = [&](const auto& function) {
+        return Doubles{function(values[0]), function(values[1]), function(values[2])};
+    };
+    for (const Backend backend : all_backends) {
+        CHECK(mapped("double map() { return gain * x; }", 6e-78, backend) ==
+              each([](double value) { return 6e-78 * value; }));
+    }
+    const Backend any = Backend::automatic;
+    CHECK(mapped("double map() { float y = x; y /= table(0); return sqrt(y); }", 1, any) ==
+          each([](double value) { return std::sqrt(value / 49); }));
+    CHECK(mapped("float map() { return (dvec2(x, 1) / dvec2(0.1, gain)).x; }", 1, any) ==
+          each([](double value) { return value / 0.1; }));
+    CHECK(mapped("double map() { return exp(gain); }", 0.1, any)[0] ==
+          Approx(std::exp(0.1)).epsilon(1e-15));
+
+    const StreamKernel narrowing{.code = "float map() { return x - offset; }",
+                                 .streams = {{"x", array_of(Doubles{1e9})}},
+                                 .values = {{"offset", 1e9 + 0.5}}};
+    CHECK(values_of<float>(map(device(), narrowing, DType::float32)) == Floats{-0.5});
+    const Array target = array_of(Doubles{0});
+    scatter(device(),
+            {.code = "void scatter() { put(0, gain / 3.0); }",
+             .values = {{"gain", 0.1}},
+             .shape = Shape{1}},
+            target);
+    CHECK(values_of<double>(target) == Doubles{0.1 / 3});
+    const std::string parallel = "double reduce(double a, double b) { return a * b / (a + b); }";
+    CHECK(values_of<double>(reduce(device(), parallel, array_of(Doubles{3, 7}))) ==
+          Doubles{21.0 / 10});
+}
+
+TEST_CASE("a kernel of floats has the arithmetic of passes") {
+    StreamKernel kernel{.code = "float map() { return gain * pow(x, 2.0) + (index - 3) % 10; }",
+                        .streams = {{"x", array_of(Floats{-3, 2})}},
+                        .values = {{"gain", 1.0}}};
+    CHECK(values_of<float>(map(device(), kernel, DType::float32)) == Floats{16, 12});
+    kernel.values.at("gain") = 1e-50;
+    CHECK_THAT(error_of([&] { map(device(), kernel, DType::float32); }), mentions("float64"));
 }
 
 TEST_CASE("a reduction has the same bits on every run") {

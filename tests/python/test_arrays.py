@@ -88,6 +88,11 @@ class Arrays(unittest.TestCase):
         products = runnel.reduce("float reduce(float a, float b) { return a * b; }", A, axis=0)
         self.assert_like(products, A.prod(axis=0))
 
+    def test_a_float64_kernel_keeps_its_numbers_precision(self):
+        x = np.array([1.0, 3.0])
+        scaled = runnel.map("double map() { return gain * x; }", np.float64, x=x, gain=0.1)
+        assert_array_equal(scaled, 0.1 * x)
+
     def test_errors_come_from_the_call_that_caused_them(self):
         with self.assertRaisesRegex(ValueError, "5x7 and 3 do not broadcast"):
             runnel.asarray(A) + np.ones(3)

@@ -47,7 +47,8 @@ def map(
 
     In the code, an argument's name stands for its present element, or for its value if it is a
     number, and `index` for the flat index. `name(i)` reads one of the `gathers`. With no array
-    among the arguments, `shape` gives the elements.
+    among the arguments, `shape` gives the elements. If `dtype` or any array is float64, the code
+    computes in doubles throughout.
     """
     return Array(_kernel(code, arguments, gathers, shape).map(np.dtype(dtype).name, backend))
 

@@ -44,7 +44,7 @@ ArrayKernel& ArrayKernel::lists(std::string key, std::function<Lists()> make) {
     return *this;
 }
 
-ArrayKernel& ArrayKernel::append(SourceText code) {
+ArrayKernel& ArrayKernel::append(KernelCode code) {
     user_code_ = std::move(code);
     return *this;
 }
@@ -108,7 +108,8 @@ Kernel ArrayKernel::compile(const std::string& frame) {
                                                                      : is_windowed(operand) ? 'w'
                                                                                             : 'b'};
     }
-    for (const SourceLine& line : user_code_) key.append("\n").append(line.code);
+    if (user_code_.in_doubles) key += " in doubles";
+    for (const SourceLine& line : user_code_.text) key.append("\n").append(line.code);
 
     Kernel kernel = device_.engine().generated_kernel(key, [&] {
         Lists lists = make_lists_ ? make_lists_() : Lists{};
@@ -129,11 +130,12 @@ Kernel ArrayKernel::compile(const std::string& frame) {
         for (const std::string& path : {std::string("ops/arrays.glsl"), frame, path_}) {
             shader.add(fill_template(path, slots_, lists));
         }
-        return shader.add(user_code_);
+        if (!user_code_.text.empty()) shader.add(edit_kernel_code(user_code_).text);
+        return shader;
     });
-    if (kernel.rounds_doubles()) {
+    if (kernel.rounds_doubles() && !edit_kernel_code(user_code_).arrays_may_round) {
         refuse("{}: this driver would round the doubles that it keeps in an array to floats",
-               user_code_.empty() ? path_ : user_code_.back().origin.file);
+               user_code_.text.empty() ? path_ : user_code_.text.back().origin.file);
     }
     return kernel;
 }

@@ -3,6 +3,7 @@
 #include "runnel/compute/backend.hpp"
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/template.hpp"
+#include "runnel/ops/kernel_code.hpp"
 
 namespace runnel {
 
@@ -26,7 +27,7 @@ public:
     /// `key` stands for what `make` gives, which is called only to compile.
     ArrayKernel& lists(std::string key, std::function<Lists()> make);
     /// A user's GLSL, to follow the template.
-    ArrayKernel& append(SourceText code);
+    ArrayKernel& append(KernelCode code);
 
     /// Read at any index.
     ArrayKernel& gather(std::string name, const Array& array);
@@ -72,7 +73,7 @@ private:
     Slots slots_;
     std::string lists_key_;
     std::function<Lists()> make_lists_;
-    SourceText user_code_;
+    KernelCode user_code_;
     std::vector<Operand> operands_;
     Arguments uniforms_;
     std::string alarm_;

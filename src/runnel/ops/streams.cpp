@@ -1,5 +1,9 @@
 #include "runnel/ops/streams.hpp"
 
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
@@ -33,35 +37,65 @@ Shape shape_of(const StreamKernel& user) {
     return shape;
 }
 
-ArrayKernel prepare(Device& device, const StreamKernel& user, bool scatters) {
+bool has_float64(const StreamKernel& user, DType result) {
+    const auto is_float64 = [](const auto& entry) {
+        return entry.second.dtype() == DType::float64;
+    };
+    return result == DType::float64 || std::ranges::any_of(user.streams, is_float64) ||
+           std::ranges::any_of(user.gathers, is_float64);
+}
+
+void require_fit_for_floats(const std::string& name, const UniformValue& value) {
+    for (const double number : value.components) {
+        const double size = std::abs(number);
+        if (size == 0 || !std::isfinite(size) || (size >= FLT_MIN && size <= FLT_MAX)) continue;
+        refuse(
+            "'{}' is {}, which a float cannot hold; make the kernel's result or one of its arrays "
+            "float64",
+            name, number);
+    }
+}
+
+/// `result` is the dtype of what `map()` returns, or of the target of `scatter()`.
+ArrayKernel prepare(Device& device, const StreamKernel& user, DType result, bool scatters) {
     const size_t most =
         std::min(device.engine().limits().storage_blocks, device.engine().limits().shader_outputs) -
         2;
     if (user.streams.size() + user.gathers.size() > most)
         refuse("a kernel on this device reads at most {} arrays", most);
     ArrayKernel kernel(device, "ops/stream.glsl");
+    KernelCode code{text_of(user.code), has_float64(user, result), {{"index", "int"}}};
+    if (scatters) code.functions["put"] = {"void", "int", glsl_type(result)};
     Lists lists{{"VALUE", {}}, {"STREAM", {}}, {"GATHERED", {}}};
     std::string key;
     const auto declare = [&](const char* list, const std::string& name, const std::string& type) {
-        lists[list].push_back({{"NAME", name}, {"ALIAS", "rn_in_" + name}, {"TYPE", type}});
+        lists[list].push_back(
+            {{"NAME", name}, {"ALIAS", "rn_in_" + name}, {"TYPE", code.actual(type)}});
         key += format_text("{} {} {};", list, type, name);
         return "rn_in_" + name;
     };
     for (const auto& [name, array] : user.streams) {
         const std::string alias = declare("STREAM", name, glsl_type(array.dtype()));
+        code.variables[name] = glsl_type(array.dtype());
         scatters ? kernel.gather(alias, array) : kernel.stream(alias, array);
     }
-    for (const auto& [name, array] : user.gathers)
+    for (const auto& [name, array] : user.gathers) {
         kernel.gather(declare("GATHERED", name, glsl_type(array.dtype())), array);
+        code.functions[name] = {glsl_type(array.dtype()), "int"};
+        code.variables[name + "_size"] = "int";
+    }
     for (const auto& [name, value] : user.values) {
+        if (!code.in_doubles) require_fit_for_floats(name, value);
         declare("VALUE", name, type_of(value));
+        code.variables[name] = type_of(value);
         kernel.set(name, value);
     }
     kernel.slot("SCATTERS", flag(scatters))
         .slot("WHOLE", flag(false))
         .slot("RESULT", "void")
+        .slot("COMPUTED", code.actual(glsl_type(result)))
         .lists(key, [lists] { return lists; })
-        .append(text_of(user.code))
+        .append(std::move(code))
         .set("rn_two", 2)
         .alarm(
             device.engine().capabilities().quirks.loop_cap
@@ -74,7 +108,8 @@ ArrayKernel prepare(Device& device, const StreamKernel& user, bool scatters) {
 
 Array map(Device& device, const StreamKernel& kernel, DType dtype, Backend backend) {
     const Shape shape = shape_of(kernel);
-    return unpack(device, prepare(device, kernel, false).each(dtype, shape, user_work, backend));
+    return unpack(device,
+                  prepare(device, kernel, dtype, false).each(dtype, shape, user_work, backend));
 }
 
 void scatter(Device& device, const StreamKernel& kernel, const Array& target) {
@@ -86,7 +121,7 @@ void scatter(Device& device, const StreamKernel& kernel, const Array& target) {
         }
     }
     const bool whole = is_integer(target.dtype());
-    ArrayKernel prepared = prepare(device, kernel, true);
+    ArrayKernel prepared = prepare(device, kernel, target.dtype(), true);
     whole ? prepared.accumulate("rn_target", target) : prepared.scatter("rn_target", target);
     prepared.slot("WHOLE", flag(whole))
         .set("rn_count", count)
@@ -94,8 +129,10 @@ void scatter(Device& device, const StreamKernel& kernel, const Array& target) {
 }
 
 Array reduce(Device& device, const std::string& code, const Array& array, std::optional<int> axis) {
-    return reduce_axis(device, "reduce", {.x = array, .combine = "user", .code = text_of(code)},
-                       axis, array.dtype());
+    return reduce_axis(
+        device, "reduce",
+        {.x = array, .combine = "user", .code = {text_of(code), array.dtype() == DType::float64}},
+        axis, array.dtype());
 }
 
 }  // namespace runnel

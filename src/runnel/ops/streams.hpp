@@ -9,6 +9,9 @@
 
 // Kernels of the user's own over arrays, in the style of Brook's streams. An index out of range, or
 // a loop that the driver cut short, is a RunError when the device is next waited for.
+//
+// Their arithmetic is that of a sketch's passes. A kernel with a float64 array or result computes
+// in doubles throughout.
 
 namespace runnel {
 
@@ -19,7 +22,7 @@ struct StreamKernel {
     std::map<std::string, Array> streams;
     /// Arrays of any shape. `name(i)` reads one at a flat index, and `name_size` is its size.
     std::map<std::string, Array> gathers;
-    /// Numbers, as a float, int or bool.
+    /// Numbers, as a float, int or bool. In a kernel of doubles a float keeps all its digits.
     std::map<std::string, UniformValue> values;
     /// The elements to run on, if there is no stream.
     std::optional<Shape> shape;

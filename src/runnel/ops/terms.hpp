@@ -16,7 +16,7 @@ struct Terms {
     std::string combine = "sum";
     std::optional<Array> y;
     /// For "user": code with a `reduce` function.
-    SourceText code;
+    KernelCode code;
     /// What becomes of a sum.
     bool averaged = false;
     bool rooted = false;

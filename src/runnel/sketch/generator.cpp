@@ -83,13 +83,11 @@ std::vector<Slots> widened_arrays(const Routine& routine) {
 }
 
 void add_arithmetic(Shader& shader, const Routine& routine) {
-    const MathNeeds& needs = routine.code.math;
-    const Slots slots{{"EXACT", flag(routine.code.builds_doubles())},
-                      {"DIVISION", flag(needs.double_division)},
-                      {"FLOATMATH", flag(needs.float_functions)},
-                      {"DOUBLEMATH", flag(needs.double_functions)}};
-    shader.add(fill_template("sketch/arithmetic.glsl", slots, {{"WIDENED", widened_arrays(routine)}}));
-    for (const std::string& overload : needs.overloads) shader.add_line(overload);
+    MathNeeds needs = routine.code.math;
+    needs.exact_doubles = routine.code.builds_doubles();
+    shader.add(support_code(needs));
+    shader.add(
+        fill_template("sketch/wide_arrays.glsl", {}, {{"WIDENED", widened_arrays(routine)}}));
 }
 
 Slots field_slots(const State& state, const Field& field, bool quads) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/sketch/symbols.hpp"
+#include "runnel/compute/symbols.hpp"
 #include "runnel/sketch/user_code.hpp"
 
 namespace runnel {

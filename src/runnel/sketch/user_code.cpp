@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runnel/compute/code_parser.hpp"
 #include "runnel/compute/preprocessor.hpp"
 #include "runnel/compute/shader.hpp"
 #include "runnel/compute/tokens.hpp"
-#include "runnel/sketch/code_parser.hpp"
 #include "runnel/sketch/declarations.hpp"
 #include "runnel/sketch/global_reset.hpp"
 #include "runnel/sketch/named.hpp"
@@ -374,13 +374,9 @@ void require_fit_for_driver(const SourceText& text, const std::vector<Token>& to
 UserCode prepare_user_code(const SourceText& text, const Sketch& sketch, const CodeRules& rules) {
     const std::vector<Token> written = tokenize(text);
     std::map<std::string, int> macros{{"__VERSION__", 430}};
-    ArithmeticRules arithmetic;
+    ArithmeticRules arithmetic{.written_quotients = quotients_in(written)};
     for (size_t at = 0; at < written.size(); ++at) {
         const std::string& name = written[at].text;
-        if (name == "/") {
-            arithmetic.written_quotients.emplace(token_at(written, at - 1).text,
-                                                 token_at(written, at + 1).text);
-        }
         const bool asks_driver = written[at].in_directive && name.starts_with("GL_") &&
                                  token_at(written, at - 1) != "extension" && rules.driver_defines;
         if (asks_driver && rules.driver_defines(name)) macros[name] = 1;

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "runnel/sketch/arithmetic.hpp"
+#include "runnel/compute/arithmetic.hpp"
 #include "runnel/sketch/debug_calls.hpp"
 #include "runnel/sketch/params.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "runnel/compute/glsl_type.hpp"
 #include "runnel/compute/integer_expression.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/sketch/declarations.hpp"
-#include "runnel/sketch/glsl_type.hpp"
 
 namespace runnel {
 namespace {

@@ -1,4 +1,4 @@
-#include "runnel/sketch/builtin_calls.hpp"
+#include "runnel/compute/builtin_calls.hpp"
 
 #include <algorithm>
 #include <cmath>

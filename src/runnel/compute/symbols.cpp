@@ -1,8 +1,7 @@
-#include "runnel/sketch/symbols.hpp"
+#include "runnel/compute/symbols.hpp"
 
+#include <algorithm>
 #include <climits>
-
-#include "runnel/sketch/named.hpp"
 
 namespace runnel {
 namespace {
@@ -37,8 +36,9 @@ const OuterNames::Field* Symbols::field(const std::string& name) const {
 GlslType Symbols::member_type(const GlslType& whole, const std::string& name) const {
     if (whole.base != GlslType::Base::other) return {whole.base, static_cast<int>(name.size())};
     const auto members = structs.find(whole.struct_name);
-    const Member* member = members == structs.end() ? nullptr : find_named(members->second, name);
-    return member == nullptr ? GlslType{} : member->type;
+    if (members == structs.end()) return {};
+    const auto member = std::ranges::find(members->second, name, &Member::name);
+    return member == members->second.end() ? GlslType{} : member->type;
 }
 
 UserFunction* Symbols::overload(const std::string& name, const std::vector<GlslType>& arguments,

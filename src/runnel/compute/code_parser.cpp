@@ -1,10 +1,10 @@
-#include "runnel/sketch/code_parser.hpp"
+#include "runnel/compute/code_parser.hpp"
 
 #include <algorithm>
 #include <utility>
 
+#include "runnel/compute/expression_reader.hpp"
 #include "runnel/core/format.hpp"
-#include "runnel/sketch/expression_reader.hpp"
 
 namespace runnel {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "runnel/sketch/glsl_type.hpp"
+#include "runnel/compute/glsl_type.hpp"
 
 namespace runnel {
 
@@ -33,7 +33,7 @@ struct UserFunction {
     std::vector<size_t> mentions;
 };
 
-/// The names that Runnel gives a pass or metric.
+/// The names that Runnel gives a pass, a metric or a stream kernel.
 struct OuterNames {
     struct Field {
         GlslType type;
@@ -44,13 +44,16 @@ struct OuterNames {
     std::function<std::optional<Symbol>(const std::string& name)> find;
     /// The types of `next`, `other` and `brush`.
     std::map<std::string, std::vector<Member>> structs;
+    /// Functions that are declared as the user's own are, so they take doubles where those do.
+    std::map<std::string, std::vector<UserFunction>> functions;
 };
 
 /// The names in scope at one point of a user's GLSL.
 class Symbols {
 public:
     /// `outer` must outlive it.
-    explicit Symbols(const OuterNames& outer) : structs(outer.structs), outer_(outer) {}
+    explicit Symbols(const OuterNames& outer)
+        : structs(outer.structs), functions(outer.functions), outer_(outer) {}
 
     void open_scope() { scopes_.emplace_back(); }
     void close_scope() { scopes_.pop_back(); }

@@ -1,4 +1,4 @@
-#include "runnel/sketch/arithmetic.hpp"
+#include "runnel/compute/arithmetic.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "runnel/compute/shader.hpp"
+#include "runnel/compute/template.hpp"
 #include "runnel/core/text.hpp"
 
 namespace runnel {
@@ -41,6 +42,26 @@ void take_operations(Operand& into, Operand& from) {
 }
 
 }  // namespace
+
+std::set<std::pair<std::string, std::string>> quotients_in(const std::vector<Token>& written) {
+    std::set<std::pair<std::string, std::string>> quotients;
+    for (size_t at = 0; at < written.size(); ++at) {
+        if (written[at] == "/")
+            quotients.emplace(token_at(written, at - 1).text, token_at(written, at + 1).text);
+    }
+    return quotients;
+}
+
+SourceText support_code(const MathNeeds& needs) {
+    const Slots slots{{"EXACT", flag(needs.exact_doubles)},
+                      {"DIVISION", flag(needs.double_division)},
+                      {"FLOATMATH", flag(needs.float_functions)},
+                      {"DOUBLEMATH", flag(needs.double_functions)}};
+    SourceText text = fill_template("compute/arithmetic.glsl", slots, {});
+    for (const std::string& overload : needs.overloads)
+        text.push_back({overload, {"generated"}, overload});
+    return text;
+}
 
 Arithmetic::Arithmetic(const SourceText& text, const std::vector<Token>& tokens,
                        const ArithmeticRules& rules)

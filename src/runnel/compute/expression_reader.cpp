@@ -1,12 +1,12 @@
-#include "runnel/sketch/expression_reader.hpp"
+#include "runnel/compute/expression_reader.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <utility>
 
+#include "runnel/compute/builtin_calls.hpp"
 #include "runnel/core/format.hpp"
-#include "runnel/sketch/builtin_calls.hpp"
 
 namespace runnel {
 namespace {

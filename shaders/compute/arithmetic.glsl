@@ -2,16 +2,16 @@
 
 // Unlike #if, a count of 0 keeps the text of a file out of the shader.
 #each ONCE < $EXACT
-#include "../compute/exact_double.glsl"
+#include "exact_double.glsl"
 #end
 #each ONCE < $DIVISION
-#include "../compute/doubles.glsl"
+#include "doubles.glsl"
 #end
 #each ONCE < $FLOATMATH
-#include "../compute/float_math.glsl"
+#include "float_math.glsl"
 #end
 #each ONCE < $DOUBLEMATH
-#include "../compute/double_math.glsl"
+#include "double_math.glsl"
 #end
 
 // The remainder of a floored division, which has the sign of b. GLSL's % is undefined for negative
@@ -27,21 +27,3 @@ int rn_mod(int a, int b) {
     return (int(below ? period - 1u - remainder : remainder) ^ flip) - flip;
 }
 uint rn_mod(int a, uint b) { return a < 0 ? b - 1u - uint(~a) % b : uint(a) % b; }
-
-#each WIDENED
-// A cell of a field of arrays, as a pass of doubles sees it, and back.
-double[$ITEMS] rn_widen(float[$ITEMS] items) {
-    double[$ITEMS] wide;
-#each ITEM < $ITEMS
-    wide[$ITEM] = items[$ITEM];
-#end
-    return wide;
-}
-float[$ITEMS] rn_narrow(double[$ITEMS] wide) {
-    float[$ITEMS] items;
-#each ITEM < $ITEMS
-    items[$ITEM] = float(wide[$ITEM]);
-#end
-    return items;
-}
-#end

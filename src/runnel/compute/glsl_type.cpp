@@ -1,4 +1,4 @@
-#include "runnel/sketch/glsl_type.hpp"
+#include "runnel/compute/glsl_type.hpp"
 
 #include <algorithm>
 #include <array>

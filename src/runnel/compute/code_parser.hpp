@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runnel/sketch/arithmetic.hpp"
-#include "runnel/sketch/symbols.hpp"
+#include "runnel/compute/arithmetic.hpp"
+#include "runnel/compute/symbols.hpp"
 
 namespace runnel {
 

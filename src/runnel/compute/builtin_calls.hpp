@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/sketch/arithmetic.hpp"
+#include "runnel/compute/arithmetic.hpp"
 
 namespace runnel {
 

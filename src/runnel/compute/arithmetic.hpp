@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "runnel/compute/glsl_type.hpp"
 #include "runnel/compute/tokens.hpp"
-#include "runnel/sketch/glsl_type.hpp"
 
 // Gives a user's GLSL the arithmetic that docs/arithmetic.md describes, by editing its tokens.
 // code_parser.cpp reads the code and works out each expression's type. It calls `Arithmetic` for
@@ -69,6 +69,9 @@ struct MathNeeds {
     int weight = 0;
 };
 
+/// The GLSL that must come before the edited code.
+SourceText support_code(const MathNeeds& needs);
+
 struct ArithmeticRules {
     /// Every float that the code computes is a double.
     bool in_doubles = false;
@@ -76,6 +79,9 @@ struct ArithmeticRules {
     /// The pairs of tokens that a `/` joined before macros were expanded.
     std::set<std::pair<std::string, std::string>> written_quotients;
 };
+
+/// `ArithmeticRules::written_quotients` of code whose macros have not been expanded.
+std::set<std::pair<std::string, std::string>> quotients_in(const std::vector<Token>& written);
 
 class Arithmetic {
 public:
