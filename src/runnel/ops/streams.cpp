@@ -95,12 +95,12 @@ ArrayKernel prepare(Device& device, const StreamKernel& user, DType result, bool
         .slot("RESULT", "void")
         .slot("COMPUTED", code.actual(glsl_type(result)))
         .lists(key, [lists] { return lists; })
-        .append(std::move(code))
         .set("rn_two", 2)
         .alarm(
             device.engine().capabilities().quirks.loop_cap
                 ? "a kernel used an index out of range, or more loop passes than this driver allows"
                 : "a kernel used an index out of range");
+    kernel.append(std::move(code));
     return kernel;
 }
 
