@@ -1,5 +1,6 @@
 #include "cli/run_files.hpp"
 
+#include <fstream>
 #include <utility>
 
 #include "cli/outputs.hpp"
@@ -11,6 +12,20 @@
 #include "runnel/sketch/named.hpp"
 
 namespace runnel::cli {
+namespace {
+
+/// A resumed run that has lost its `--every` would put one frame in the place of them all.
+void require_no_trajectory(const std::string& file, int64_t atoms) {
+    if (!names_xyz(file)) return;
+    std::ifstream input(file, std::ios::binary);
+    if (!skip_trajectory_frame(input, atoms)) return;
+    refuse(
+        "{}: one frame would replace it, and it is a trajectory; give --every to continue it, or "
+        "choose another name",
+        file);
+}
+
+}  // namespace
 
 RunFiles::RunFiles(const RunRequest& request, Device& device, SketchRun& simulation,
                    OutputClaims claims)
@@ -21,6 +36,7 @@ RunFiles::RunFiles(const RunRequest& request, Device& device, SketchRun& simulat
         const FramePattern pattern(file);
         check_output(pattern.at(simulation.step_index()), dtype, shape);
         has_frames_ |= pattern.is_series();
+        if (request.resume_file && !request.every) require_no_trajectory(file, shape[0]);
         if (!is_trajectory(request, file)) continue;
         trajectories_.try_emplace(file, file, "", [atoms = shape[0]](std::istream& input) {
             return skip_trajectory_frame(input, atoms);
@@ -55,18 +71,20 @@ void RunFiles::resume_history(const Checkpoint& resumed) {
     const bool changed = !request_.inputs.empty() || present.digest != resumed.digest ||
                          present.seed != resumed.seed || present.params != resumed.params;
     if (metrics_) {
-        metrics_->resume(resumed.step, [&](const std::string& row) {
-            return changed || metrics_->describes(row, simulation_);
-        });
+        const StepLog::Fits fits = [&](const std::string& row) {
+            return metrics_->describes(row, simulation_);
+        };
+        metrics_->resume(resumed.step, changed ? nullptr : fits);
     }
     const NameSet measured = fields_written_by(simulation_.sketch().measure);
     for (const FieldFile& output : request_.outputs) {
         const auto log = trajectories_.find(output.file);
         if (log == trajectories_.end()) continue;
-        log->second.resume(resumed.step, [&](const std::string& frame) {
-            return changed || measured.contains(output.field) ||
-                   frame == trajectory_frame(simulation_.xyz_text(output.field), resumed.step);
-        });
+        const StepLog::Fits fits = [&](const std::string& frame) {
+            return frame == trajectory_frame(simulation_.xyz_text(output.field), resumed.step);
+        };
+        log->second.resume(resumed.step,
+                           changed || measured.contains(output.field) ? nullptr : fits);
     }
 }
 

@@ -27,7 +27,8 @@ RunVideo::RunVideo(std::filesystem::path path, int width, int height, int64_t fr
 void RunVideo::resume(const Checkpoint& resumed) {
     if (!has_contents(path_)) return;
     if (!keep_frames(resumed)) {
-        return note(move_aside(path_, "is not an earlier part of this run at this size and rate"));
+        return note(move_aside(
+            path_, "is not marked as an earlier part of this run at this size and rate"));
     }
     const Span& span = spans_.back();
     if (span.last() + span.stride <= resumed.step) {

@@ -33,16 +33,23 @@ void StepLog::resume(int64_t step, const std::function<bool(const std::string& r
         last_record_bytes = static_cast<int64_t>(input.tellg()) - kept_bytes;
         kept_bytes += last_record_bytes;
     }
-    if (is_log && kept_step == step) {
+    input.clear();
+    const bool can_compare = fits && kept_step == step;
+    if (is_log && can_compare) {
         std::string record(last_record_bytes, '\0');
-        input.clear();
         input.seekg(kept_bytes - last_record_bytes).read(record.data(), last_record_bytes);
         is_log = fits(record);
     }
     if (!is_log || kept_step < 0) {
         return note(move_aside(path_, "is not the earlier part of what this run records"));
     }
-    if (seen_step > step) {
+    if (seen_step > step && !can_compare) {
+        PendingFile copy(path_, [&](std::ostream& output) { output << input.seekg(0).rdbuf(); });
+        const std::string moved = move_aside(
+            path_, format_text("has records after step {} that this run may not repeat", step));
+        copy.commit();
+        note(format_text("{}; a copy goes on from step {}", moved, kept_step));
+    } else if (seen_step > step) {
         note(format_text("{} went on to step {}; this run replaces what follows step {}",
                          path_.string(), seen_step, step));
     }

@@ -14,12 +14,14 @@ class StepLog {
 public:
     /// Reads past one whole record of this log, and returns its step; or nothing.
     using SkipRecord = std::function<std::optional<int64_t>(std::istream&)>;
+    using Fits = std::function<bool(const std::string& record)>;
 
     StepLog(std::filesystem::path path, std::string header, SkipRecord skip_record);
 
     /// Keeps the file's records up to `step`, to go on after them. A file that is not such a log
-    /// is moved aside, as is one whose record of that step does not `fit` this run.
-    void resume(int64_t step, const std::function<bool(const std::string& record)>& fits);
+    /// is moved aside, as is one whose record of that step does not `fit` this run. Without that
+    /// record or `fits`, later records may be another run's, so they are kept aside.
+    void resume(int64_t step, const Fits& fits);
     /// False if it has a record of this step.
     bool wants(int64_t step) const { return step > last_step_; }
     /// Unless it has resumed, the first record replaces the file.

@@ -73,6 +73,17 @@ class Metrics(RunTest):
             self.assertEqual((self.folder / f"m.old-{number}.csv").read_text(), table)
             self.assertEqual(self.rows("m.csv"), counted(10, 20))
 
+    def test_later_rows_that_the_run_may_not_repeat_are_kept_aside(self):
+        self.runnel("run", "counter", "--steps", 15, "--checkpoint", "a")
+        table = "step,top\n0,0\n10,10\n20,77\n"
+        (self.folder / "m.csv").write_text(table)
+        self.runnel(*self.run_counter, "--steps", 5, "--resume", "a")
+        self.assertEqual((self.folder / "m.old-1.csv").read_text(), table)
+        self.assertEqual(self.rows("m.csv"), counted(0, 10, 15, 20))
+        self.runnel(*self.run_counter, "--steps", 5, "--resume", "a", "--set", "by=2")
+        self.assertEqual(self.rows("m.old-2.csv"), counted(0, 10, 15, 20))
+        self.assertEqual(self.rows("m.csv"), [*counted(0, 10, 15), [20, 25]])
+
 
 class BlowingUp(RunTest):
     def write_row(self, code, extra=""):
@@ -124,6 +135,7 @@ class Trajectories(RunTest):
         self.runnel(*run, "--steps", 25, "--resume", "a")
         self.assert_frames([0, 10, 20, 30, 40, 45])
         self.runnel(*run, "--steps", 10, "--resume", "a")
+        self.assertIn("give --every", self.runnel(*run[:-2], "--resume", "a", status=2))
         self.assert_frames([0, 10, 20, 30])
         self.runnel("run", "drift", "--steps", 0, "--in=position=t.xyz", "--out=position=p.npy")
         np.testing.assert_array_equal(np.load(self.folder / "p.npy"), [[30, 60, 0]] * 2)
