@@ -81,7 +81,7 @@ TEST_CASE("a blinker turns, keeps its rule and is drawn") {
     report_of(here, {"run", "life", "--in", "cells=blinker.rle", "--set", "width=5", "--set",
                      "height=5", "--steps", "1", "--out", "cells=next.rle", "--image", "next.png",
                      "--image-size", "10x10"});
-    CHECK(contents_of(here / "next.rle") == "x = 5, y = 5, rule = B36/S23\n$2bo$2bo$2bo!\n");
+    CHECK(contents_of(here / "next.rle") == "x = 5, y = 5, rule = B36/S23:T5,5\n$2bo$2bo$2bo!\n");
 
     const HostArray picture = load_array(here / "next.png", {.grey = true}).array;
     REQUIRE(picture.shape() == Shape{10, 10});

@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "loading.hpp"
+#include "runnel/io/substitution_matrix.hpp"
 
 using namespace runnel;
 using namespace runnel::test;
@@ -31,4 +32,12 @@ TEST_CASE("a damaged FASTQ file is refused with the cause") {
         {"@r1\nA\n@r2\nA\n", "line 3"},
     }));
     CHECK_THAT(error_of([&file = text] { sequences_in(file); }), mentions(cause));
+}
+
+TEST_CASE("a score matrix loads as spreadsheets and R save it") {
+    std::istringstream input(
+        GENERATE(",A ,C \nA,5,-4\nC,-3,6\n", "\"\",\"A\",\"C\"\n\"A\",5,-4\n\"C\",\"-3\",\"6\"\n"));
+    const SubstitutionMatrix matrix = read_substitution_matrix(input);
+    CHECK(matrix.letters == "AC");
+    CHECK(matrix.scores == Numbers{5, -4, -3, 6});
 }

@@ -32,6 +32,8 @@ TEST_CASE("a table reads the same however it was saved") {
         "name,x,y\n\"a, \"\"b\"\"\nc\",1.5,2\nRoom #1 2 3,-3,40\n",
         "day,x,y,remark\n2024-01-31,1.5,2,\n2024-02-01,-3,40,caf\xC3\xA9\n",
         ",x,y\n0,1.5,2\n1,-3,40\n",
+        "x,y\n1.5,2\n\xE2\x80\x93"s + "3,40\n",
+        "x,y\n1.5,2\n\x96"s + "3,40\n",
         ",0,1\n0,1.5,2\n1,-3,40\n",
         // Labels that start with '#', and comments among them.
         "colour,r,g\n#ff0000,1.5,2\nblack,-3,40\n",
@@ -276,4 +278,10 @@ TEST_CASE("public tables", "[data]") {
     CHECK_THAT(iris.notes.at(0), mentions("species"));
     CHECK(sum_of(load_array(data_file("kmeans/iris.csv:sepal_length")).array) ==
           Approx(50 * 5.006 + 62 * 5.901613 + 38 * 6.85));
+}
+
+TEST_CASE("a row that may have been commented out is read with a note") {
+    const LoadedArray loaded = load_bytes("t.csv", "name,x\na,1\n#b,2\n");
+    CHECK(numbers_of(loaded.array) == Numbers{1, 2});
+    CHECK_THAT(loaded.notes.at(0), mentions("read as data, from line 3"));
 }

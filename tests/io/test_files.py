@@ -66,6 +66,7 @@ class Packed(FileTest):
             self.assert_same(self.loaded("a.npz:k,2"), k)
         self.assertIn("arrays u, k,2; choose", self.refused("op", "sum", "a.npz"))
         self.assertIn("no array 'w'", self.refused("op", "sum", "a.npz:w"))
+        self.assertIn("gunzip", self.refused("op", "sum", self.write("a.npz.gz", b"\x1f\x8b")))
         np.savez(self.folder / "one.npz", u)
         self.assert_same(self.loaded("one.npz"), u)
         data = bytearray((self.folder / "one.npz").read_bytes())
@@ -169,6 +170,12 @@ class Sketches(FileTest):
         self.assertEqual(self.start_of("life", "cells", self.glider("t5")).shape, (5, 5))
         settings = ("--set", "width=9", "--set", "rule=B36/S23")
         self.assertEqual(self.start_of("life", "cells", "g.rle", *settings).shape, (5, 9))
+
+    def test_a_saved_pattern_goes_on_round_the_same_torus(self):
+        start = self.start_of("life", "cells", self.glider("T8,6"))
+        self.runnel("run", "life", "--in", "cells=g.rle", "--steps", 16, "--out", "cells=a.rle")
+        self.assertIn("rule = B3/S23:T8,6\n", (self.folder / "a.rle").read_text())
+        self.assert_same(self.start_of("life", "cells", "a.rle"), np.roll(start, (4, 4), (0, 1)))
 
     def test_other_topologies_are_refused_by_name(self):
         names = {"P8,8": "plane", "K8*,8": "Klein bottle", "C8,8": "cross-surface", "S8": "sphere"}

@@ -72,6 +72,8 @@ TEST_CASE("a damaged XYZ file is refused with the cause") {
         {"2\n\n1 0 0 0.1 0.2 0.3\n2 0 0 0.4 0.5 0.6\n", "name the columns"},
         {"2\n\n0 0 0 1\n1.2 0 0 1\n", "line 4 starts with 1.2"},
         {"2\n\nC 6.0 0.5 0.5 0.5\nO 8.0 1.5 0.5 0.5\n", "name the columns"},
+        {"2\n\nO 8.0 0 0 0.117\nH 1.0 0 0.757 -0.469\n", "name the columns"},
+        {"1\n\nAr 1 0.5 0.5 0.5 7 7 7\n", "name the columns"},
         {"1\nProperties=pos:R:3\n7 0.5 1 2\n", "line 3 has 4 columns"},
         {"1\n\nAr 0 0 0\nremark\nAr 1 1 1\n", "line 5"},
         {"1\nProperties=a:R:4000:b:R:4000\n1\n", "limit of 4096 columns"},

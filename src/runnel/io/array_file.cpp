@@ -99,6 +99,7 @@ LoadedArray load_source(const Source& source, const LoadOptions& options) {
     const Format& format = format_of(source.path);
     if (format.is_archive()) {
         return naming_file(source.path, [&] {
+            if (names_gzip(source.path)) refuse("an archive is not read through .gz; run gunzip");
             return read_npz(source.path, source.choice.value_or(""), options);
         });
     }

@@ -13,7 +13,6 @@ namespace {
 
 /// The letter that is the whole cell, in upper case; or 0.
 char letter_of(std::string_view cell) {
-    if (cell.size() == 3 && cell.starts_with('"') && cell.ends_with('"')) cell = cell.substr(1, 1);
     const int letter = cell.size() == 1 ? std::toupper(static_cast<unsigned char>(cell[0])) : 0;
     return (letter >= 'A' && letter <= 'Z') || letter == '*' ? static_cast<char>(letter) : '\0';
 }
@@ -53,6 +52,9 @@ SubstitutionMatrix read_substitution_matrix(std::istream& input) {
     std::vector<std::vector<double>> rows;
     std::string line;
     for (int64_t number = 1; text.read_line(line); ++number) {
+        // A CSV file may quote any cell, and among its letters no comma is a decimal mark.
+        std::erase(line, '"');
+        if (letters.empty()) std::ranges::replace(line, ',', ' ');
         const std::vector<std::string_view> cells =
             loose_cells(std::string_view(line).substr(0, line.find('#')));
         if (cells.empty()) continue;

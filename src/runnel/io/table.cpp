@@ -53,7 +53,11 @@ Census take_census(std::istream& input, TableLayout& layout) {
     std::vector<int32_t> lead_of_numbers(layout.columns);
     constexpr int32_t max_lead = INT32_MAX / 2;
     TotalFinder totals;
+    int64_t first_hash_line = 0;
     const auto count_cell = [&](const Cell& cell) {
+        if (first_hash_line == 0 && cell.column == 0 && cell.text.starts_with('#') &&
+            !cell.is_quoted)
+            first_hash_line = cell.line;
         totals.add(cell);
         if (cell.kind == CellKind::missing) return;
         const bool text = cell.kind == CellKind::text;
@@ -67,6 +71,11 @@ Census take_census(std::istream& input, TableLayout& layout) {
         totals.end_row(row);
         ++census.rows;
     });
+    if (first_hash_line > 0) {
+        layout.notes.push_back(format_text(
+            "rows that start with # were read as data, from line {}; start a comment with '# '",
+            first_hash_line));
+    }
     if (const std::optional<TotalFinder::Total> total = totals.finish()) {
         layout.notes.push_back(format_text("left out line {} ('{}'), which adds up the others",
                                            total->line, total->label));

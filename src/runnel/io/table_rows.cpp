@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::string_view empty_quotes = R"("")";
 constexpr std::string_view unicode_minus = "\xE2\x88\x92";
+constexpr std::string_view en_dash = "\xE2\x80\x93";
+constexpr std::string_view windows_en_dash = "\x96";
 constexpr std::string_view no_break_space = "\xC2\xA0";
 constexpr std::string_view latin1_no_break_space = "\xA0";
 constexpr std::string_view narrow_space = "\xE2\x80\xAF";
@@ -75,6 +77,10 @@ bool ends_line(int byte) {
 
 std::string plainly_spelt(std::string_view text) {
     std::string plain = replace_all(std::string(text), unicode_minus, "-");
+    // Word processors set a minus as an en dash. Within a cell it marks a range.
+    for (const std::string_view dash : {en_dash, windows_en_dash}) {
+        if (plain.starts_with(dash)) plain.replace(0, dash.size(), "-");
+    }
     for (const std::string_view space : {no_break_space, narrow_space, latin1_no_break_space}) {
         plain = replace_all(std::move(plain), space, " ");
     }

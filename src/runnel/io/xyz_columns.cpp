@@ -147,8 +147,6 @@ void XyzColumns::judge_unnamed_row(XyzCells row, int64_t line) {
     const bool may_be_type =
         !is_fraction(row[1]) && (starts_with_number_ || parse_xyz_number(row[1]) > 0);
     has_integers_for_x_ = has_integers_for_x_ && may_be_type;
-    has_fractions_ =
-        has_fractions_ || (row.size() > 4 && is_fraction(row[2]) && is_fraction(row[4]));
 }
 
 void XyzColumns::read_row(XyzCells row, int64_t line, std::vector<double>& values,
@@ -163,16 +161,14 @@ void XyzColumns::read_row(XyzCells row, int64_t line, std::vector<double>& value
     for (const auto& [column, is_momentum] : sources_)
         values.push_back(number_in(row, column, line) / (is_momentum ? mass_of(row, line) : 1));
     if (element_column_) elements.emplace_back(row[*element_column_]);
-    ++rows_;
 }
 
 void XyzColumns::check_layout() const {
     if (are_named_ || first_row_cells_ <= 4) return;
-    // After a number, only "18 x y z vx vy vz" has one likely reading. After a symbol, "C 6.0 x y
-    // z" is the exception.
+    // After a number, only "18 x y z vx vy vz" has one likely reading. After a symbol, a type or a
+    // charge may stand before the vectors, as in GAMESS's "C 6.0 x y z".
     const bool is_clear = starts_with_number_ ? first_row_cells_ == 7 && !has_integers_for_x_
-                                              : first_row_cells_ != 5 || rows_ < 2 ||
-                                                    !has_integers_for_x_ || !has_fractions_;
+                                              : first_row_cells_ % 3 != 2 || !has_integers_for_x_;
     if (is_clear) return;
     refuse("its rows have {} columns, and nothing says which of them are x, y and z; {}",
            first_row_cells_, how_to_name_columns);

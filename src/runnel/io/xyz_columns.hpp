@@ -47,8 +47,6 @@ private:
     bool starts_with_number_;
     /// In every row, the column after the element could be a type or a charge.
     bool has_integers_for_x_ = true;
-    bool has_fractions_ = false;
-    int64_t rows_ = 0;
 };
 
 }  // namespace runnel

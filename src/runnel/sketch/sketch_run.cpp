@@ -258,6 +258,13 @@ PendingFile SketchRun::stage(const std::string& field, const std::filesystem::pa
                              std::span<const PendingFile> staged) {
     SaveOptions options = runner_->save_options(field);
     options.staged = staged;
+    // A pattern without its torus would go on differently in Golly, and when it is loaded again.
+    const FieldSpec& spec = runner_->state.field(field).spec();
+    const auto wraps = [&](size_t axis) { return spec.edges.at(axis)[0].kind == Edge::Kind::wrap; };
+    if (options.params.contains("rule") && spec.shape.size() == 2 && wraps(0) && wraps(1)) {
+        const Shape shape = shape_of(field);
+        options.params["rule"] += format_text(":T{},{}", shape[1], shape[0]);
+    }
     return stage_array(with_array_name(path, field), read(field), options);
 }
 
