@@ -258,11 +258,12 @@ double rn_shifted_sine(double x, int quarters) {
     double angle = rn_reduced_angle(x, quadrant);
     return rn_sine_at(angle, quadrant + quarters);
 }
-double rn_sin(double x) { return rn_shifted_sine(x, 0); }
+double rn_sin(double x) { return x == 0.0lf ? x : rn_shifted_sine(x, 0); }
 double rn_cos(double x) { return rn_shifted_sine(x, 1); }
 
 double rn_tan(double x) {
     if (!rn_is_finite(x)) return rn_not_a_number();
+    if (x == 0.0lf) return x;
     int quadrant;
     double angle = rn_reduced_angle(x, quadrant);
     return rn_quotient(rn_sine_at(angle, quadrant), rn_sine_at(angle, quadrant + 1));
@@ -330,6 +331,14 @@ double rn_sinh(double x) {
 double rn_tanh(double x) {
     double t = rn_expm1(2.0lf * min(abs(x), 20.0lf));
     return rn_is_nan(x) ? x : rn_with_sign(rn_quotient(t, t + 2.0lf), rn_is_negative(x));
+}
+
+// In three steps, since the power alone may be far out of range.
+double rn_ldexp(double x, int power) {
+    power = clamp(power, -2200, 2200);
+    int third = power / 3;
+    precise double result = ((x * rn_two_to(third)) * rn_two_to(third)) * rn_two_to(power - 2 * third);
+    return result;
 }
 
 double rn_exp2(double x) {

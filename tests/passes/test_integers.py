@@ -89,6 +89,8 @@ class QuotientTest(PassTest):
             "next.v = v > 1 / 2 ? 0.0 : 1.0;",
             "next.v = twice(cell > 0 ? 3 / 2 : 1);",
             "next.v = THIRD * v;",
+            "next.v = float(cell + 1 / 2);",
+            "next.v = (cell + 3 / 2) * v;",
         ]:
             code = "#define THIRD (1 / 3)\nfloat twice(float x) { return 2.0 * x; }\n"
             message = self.refusal(ONE_PASS, code + f"void update() {{ {statement} }}")
@@ -104,6 +106,13 @@ class QuotientTest(PassTest):
             "n / 3": 682,
             "1.0 * (n * n * n)": 2**33,
             "float(n * n * n * 2)": 2**34,
+            "n * n * n + n * n * n": 2**34,
+            "1.0 * (n * n * (n - 1) / 2)": 2**21 * 2047,
+            "1.0 * (n * n / 3)": 1398101,
+            "2048 * 2048 * 2048 * 0.5": 2**32,
+            "0.5 * 3000000000": 1.5e9,
+            "float(uint(n) * 2654435761u)": 2048 * 2654435761 % 2**32,
+            "float(n + 5 / 2) + float(max(1 - n, 5 / 2)) + n / (7 / 2)": 2050 + 2 + 682,
         }
         self.assert_values(cases, before="#define N 5", toml="params.n = { default = 2048 }")
 
@@ -117,6 +126,9 @@ class QuotientTest(PassTest):
             "k * k": sum(k * k for k in K),
             "abs(k * k) > 2000000000": 3,
             "cell > 1 ? k * k : 1 / 4": K[2] ** 2 + K[3] ** 2 + 0.5,
+            "mass / 2 * k * k + k": sum(k * k / 2 + k for k in K),
+            "int(k * k / n)": sum(k * k // 2048 for k in K),
+            "k * 3000000000": sum(K) * 3000000000,
             "k % 7": sum(k % 7 for k in K),
             "int(k / 2)": sum(int(k / 2) for k in K),
             "float(cell / 2) * v": 2,

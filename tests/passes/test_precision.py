@@ -41,7 +41,11 @@ class DoubleTest(PassTest):
             const float third = 1.0 / 3.0, two_pi = 2.0 * pi;
             const float weights[3] = float[](4.0 / 9.0, 1.0 / 9.0, 0.1);
             const float spacing = 0.25;
-            float samples[int(1.0 / spacing)];
+            const int count = int(1.0 / spacing);
+            float samples[count];
+            const ivec2 counts = ivec2(vec2(1, 2) / spacing);
+            void three(out int whole) { whole = 3; }
+            float as_float() { float x; three(x); return x; }
             struct Spring { highp float rest; vec2 ends; };
             Spring spring = { 0.1, vec2(0.2, 0.3) };
             float square(float x) { return x * x; }
@@ -66,6 +70,9 @@ class DoubleTest(PassTest):
             "radians(30) + degrees(dt)": math.radians(30) + math.degrees(0.1),
             "sqrt(2) + exp(n)": math.sqrt(2) + math.exp(3),
             "uintBitsToFloat(floatBitsToUint(0.1))": float(np.float32(0.1)),
+            "counts.y + as_float() + unpackHalf2x16(0x3c00u).x": 12,
+            "ldexp(vec2(0, dt), ivec2(3)).x + ldexp(dt, 3)": 0.8,
+            "vec2(0.7lf, 1).x": 0.7,
             "cell > 99 ? 1 : dt": 0.1,
         }
         for backend in ("compute", "fragment"):
@@ -138,8 +145,15 @@ class DoubleTest(PassTest):
         code = """
             layout(local_size_x = 8) in;
             shared float tile[8];
+            shared float scales[8];
+            shared float ones[8];
+            void grow(inout float value) { value *= 2.0; }
+            float at(float all[8]) { return all[cell]; }
             void main() {
-                tile[gl_LocalInvocationID.x] = 2.0 * x;
+                scales[cell] = ones[cell] = 1.0;
+                grow(scales[cell]);
+                barrier();
+                tile[gl_LocalInvocationID.x] = scales[cell] * at(ones) * x;
                 barrier();
                 next.a = tile[(cell - 1) % 8] * tile[cell] / 3.0;
                 x.set(cell, 0.1 * cell);
@@ -156,6 +170,7 @@ class DoubleTest(PassTest):
 
 class RangeTest(PassTest):
     TOML = f"""{PARAMS}
+        params.exact = {{ default = 1e-50, type = "double" }}
         fields.u = {{ type = "float", shape = [4], boundary = "dt" }}
         step = [{{ map = "pass.glsl", writes = ["u"] }}]"""
 
@@ -164,6 +179,7 @@ class RangeTest(PassTest):
             ("tiny", [], "tiny is 6.2e-78, but .*pass.glsl:1 uses it as a float"),
             ("huge", [], "huge is 1e\\+200, .* at most"),
             ("fixed_step", ["--set=fixed_step=-1e-40"], "at least"),
+            ("float(exact)", [], "exact is 1e-50, but"),
             ("1e-50 * u", [], "1e-50 is 0 as a float"),
             ("u", ["--set=dt=1e-50"], "cannot have the boundary 1e-50"),
         ]:

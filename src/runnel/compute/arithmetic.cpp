@@ -20,14 +20,6 @@ bool is_short_double(double value) {
            parse_number(format_text("{:.8e}", value)) == value;
 }
 
-std::optional<int64_t> fold_literals(std::string_view sign, int64_t a, int64_t b) {
-    if (std::max(std::abs(a), std::abs(b)) > INT32_MAX) return std::nullopt;
-    if (sign == "+") return a + b;
-    if (sign == "-") return a - b;
-    if (sign == "*") return a * b;
-    return sign == "/" && b != 0 ? std::optional(a / b) : std::nullopt;
-}
-
 Operand joined(const Operand& left, const Operand& right, GlslType type) {
     return {.type = std::move(type),
             .first = left.first,
@@ -36,20 +28,26 @@ Operand joined(const Operand& left, const Operand& right, GlslType type) {
             .uniform = left.uniform && right.uniform};
 }
 
-void take_operations(Operand& into, Operand& from) {
-    if (into.operations.empty()) return into.operations.swap(from.operations);
-    into.operations.insert(into.operations.end(), from.operations.begin(), from.operations.end());
-}
-
 }  // namespace
 
-std::set<std::pair<std::string, std::string>> quotients_in(const std::vector<Token>& written) {
-    std::set<std::pair<std::string, std::string>> quotients;
+std::set<WrittenQuotient> quotients_in(const std::vector<Token>& written) {
+    std::set<WrittenQuotient> quotients;
     for (size_t at = 0; at < written.size(); ++at) {
-        if (written[at] == "/")
-            quotients.emplace(token_at(written, at - 1).text, token_at(written, at + 1).text);
+        if (written[at] != "/") continue;
+        quotients.emplace(written[at].in_directive ? std::nullopt : std::optional(written[at].line),
+                          token_at(written, at - 1).text, token_at(written, at + 1).text);
     }
     return quotients;
+}
+
+TokenEdits CodeEdits::combined(const std::vector<Token>& tokens) const {
+    TokenEdits all = replaced;
+    const auto text_of = [&](size_t at) -> std::string& {
+        return all.try_emplace(at, tokens[at].text).first->second;
+    };
+    for (const auto& [at, opening] : before) text_of(at).insert(0, opening);
+    for (const auto& [at, closing] : after) text_of(at) += closing;
+    return all;
 }
 
 SourceText support_code(const MathNeeds& needs) {
@@ -143,52 +141,15 @@ void Arithmetic::write_double(Operand& operand, double value, size_t at) {
     operand.constant = false;
 }
 
-void Arithmetic::check_literal_quotient(const IntegerOperation& operation) const {
-    if (!operation.drops_literal_remainder) return;
-    const std::string& left = tokens_[operation.sign - 1].text;
-    const std::string& right = tokens_[operation.sign + 1].text;
-    // With `#define N 5`, N / 2 is arithmetic on a size, as it would be with a param.
-    if (text_[tokens_[operation.sign].line].expanded &&
-        !rules_.written_quotients.contains({left, right})) {
-        return;
-    }
-    reject(operation.sign,
-           format_text("{0} / {1} divides integers, which drops the remainder, and is then used as "
-                       "a float. Give one of them a decimal point, or write int({0} / {1}) for the "
-                       "whole part",
-                       left, right));
-}
-
-void Arithmetic::redo_in_reals(Operand& operand, GlslType::Base base, Conversion how) {
-    const std::string real = rules_.is_metric ? "double" : actual({base}).name();
-    for (const IntegerOperation& operation : operand.operations) {
-        const bool divides = tokens_[operation.sign] == "/";
-        if (divides && !rules_.is_metric) {
-            check_literal_quotient(operation);
-            continue;
-        }
-        if (!operation.continues)
-            wrap({.first = operation.first, .last = operation.sign - 1}, real + "(");
-        if (!divides) continue;
-        const bool whole = (operation.stays_whole || how == Conversion::cast) &&
-                           !operation.drops_literal_remainder;
-        if (!whole && !operation.uniform) {
-            reject(operation.sign,
-                   "this metric divides integers, which drops the remainder. Write float(a) / b "
-                   "for the fraction, or int(a / b) for the whole part");
-        }
-        needs.double_division = true;
-        edits.replaced[operation.sign] = ",";
-        wrap({.first = operation.first, .last = operation.last},
-             whole ? "trunc(rn_quotient(" : "rn_quotient(", whole ? "))" : ")");
-    }
-    if (rules_.is_metric && actual({base}).base == float32) wrap(operand, "float(");
-}
-
 void Arithmetic::use_as(Operand& operand, GlslType::Base base, Conversion how) {
-    if (base >= float32 && !operand.operations.empty() && !needs_constant) {
+    // In a metric, int(a * b / c) must not overflow on the way either.
+    const bool takes_whole_part = rules_.is_metric && base == int32 && how == Conversion::cast &&
+                                  !operand.operations.empty() &&
+                                  tokens_[operand.operations.back().sign] == "/";
+    if ((base >= float32 || takes_whole_part) && !operand.operations.empty() && !needs_constant) {
         redo_in_reals(operand, base, how);
     }
+    if (base >= float32 && operand.first == operand.last) unwrap_literal(operand.first);
     operand.operations.clear();
     if (operand.real && base == float64) {
         write_double(operand, operand.real->first, operand.real->second);
@@ -214,48 +175,13 @@ void Arithmetic::use_as_float(Operand& operand) {
     wrap(operand, operand.type.with_base(float32).name() + "(");
 }
 
-void Arithmetic::note_integer_operation(Operand& result, Operand& left, size_t sign,
-                                        Operand& right) const {
-    const Token& token = tokens_[sign];
-    if (!result.type.is_scalar() || !token.is_one_of("+ - * /")) return;
-    if (left.integer && right.integer)
-        result.integer = fold_literals(token.text, *left.integer, *right.integer);
-    const IntegerOperation operation{
-        .first = left.first,
-        .sign = sign,
-        .last = right.last,
-        .continues = !left.operations.empty() && left.operations.back().first == left.first,
-        .drops_literal_remainder =
-            token == "/" && result.integer && *left.integer % *right.integer != 0,
-        .uniform = result.uniform};
-    take_operations(result, left);
-    take_operations(result, right);
-    if (rules_.is_metric) {
-        if (!result.uniform && token.is_one_of("+ -")) {
-            for (IntegerOperation& inner : result.operations) inner.stays_whole |= inner.uniform;
-        }
-        result.operations.push_back(operation);
-        return;
-    }
-    // A pass keeps its integers, except that a product of sizes must not overflow on its way to
-    // becoming a float.
-    const bool multiplies_sizes = token == "*" && result.uniform && !left.integer && !right.integer;
-    if (token != "*") {
-        std::erase_if(result.operations,
-                      [](const IntegerOperation& inner) { return !inner.drops_literal_remainder; });
-    }
-    if (operation.drops_literal_remainder ||
-        (multiplies_sizes &&
-         std::ranges::none_of(result.operations, &IntegerOperation::drops_literal_remainder))) {
-        result.operations.push_back(operation);
-    }
-}
-
 std::optional<std::string> Arithmetic::function_for(std::string_view sign, const Operand& left,
                                                     const Operand& right) {
     const GlslType type = actual(common_type(left.type, right.type));
     const bool constant = left.constant && right.constant;
+    if (!shapes_match(left.type, right.type)) return std::nullopt;
     if (sign == "%" && type.is_integer() && left.type.base == int32) {
+        if (left.integer >= 0 && right.integer > 0) return std::nullopt;
         if (constant) return type.base == int32 ? std::optional("RN_CONSTANT_MOD") : std::nullopt;
         vectorize("rn_mod", {left.type, right.type}, type);
         return "rn_mod";
@@ -295,6 +221,7 @@ Operand Arithmetic::binary(Operand left, size_t sign, Operand right) {
         }
         edits.replaced[sign] = ",";
         wrap(result, *function + "(");
+        result.constant = false;
     }
     return result;
 }
@@ -305,9 +232,10 @@ Operand Arithmetic::assign(Operand target, size_t sign, Operand value) {
     Operand result{target.type, target.first, value.last};
     result.stored_as_float = target.stored_as_float;
     const std::string& text = tokens_[sign].text;
-    target.constant = false;
-    const auto function =
-        to_floats ? std::nullopt : function_for(text.substr(0, text.size() - 1), target, value);
+    // The driver explains an assignment to a constant or a param.
+    const auto function = to_floats || target.uniform
+                              ? std::nullopt
+                              : function_for(text.substr(0, text.size() - 1), target, value);
     if (!function || !target.type.is_number()) return result;
     const std::string type = actual(target.type).name();
     const GlslType given = target.type.is_real() ? value.type.with_base(float64) : value.type;
@@ -323,8 +251,8 @@ Operand Arithmetic::choose(const Operand& condition, Operand yes, Operand no) {
     const GlslType common = common_type(yes.type, no.type);
     Operand result = joined(condition, no, common.is_number() ? common : yes.type);
     if (common.is_integer()) {
-        take_operations(result, yes);
-        take_operations(result, no);
+        result.take_operations(yes);
+        result.take_operations(no);
     } else {
         use_as(yes, common.base);
         use_as(no, common.base);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <set>
+#include <tuple>
 
 #include "runnel/compute/glsl_type.hpp"
 #include "runnel/compute/tokens.hpp"
@@ -21,6 +22,7 @@ struct IntegerOperation {
     bool continues;
     /// Of a quotient: it divides two literals, and drops a remainder.
     bool drops_literal_remainder;
+    bool is_zero;
     /// Of a quotient: it is the same in every cell.
     bool uniform;
     /// Of a quotient: it takes part in arithmetic on indices, so it stays whole.
@@ -46,6 +48,9 @@ struct Operand {
     std::optional<std::pair<double, size_t>> real;
     /// The operations that made an integer, innermost first.
     std::vector<IntegerOperation> operations;
+
+    /// Appends those of one of its parts.
+    void take_operations(Operand& part);
 };
 
 /// Text to put around and in place of tokens, by their index.
@@ -53,6 +58,8 @@ struct CodeEdits {
     TokenEdits before;
     TokenEdits replaced;
     TokenEdits after;
+
+    TokenEdits combined(const std::vector<Token>& tokens) const;
 };
 
 /// What the edited code calls.
@@ -65,6 +72,8 @@ struct MathNeeds {
     /// It builds a double from its words.
     bool exact_doubles = false;
     bool has_loops = false;
+    /// Names of doubles that a cast rounds to floats.
+    std::set<std::string> rounded_names;
     /// In the unit of UserCode::weight.
     int weight = 0;
 };
@@ -72,16 +81,19 @@ struct MathNeeds {
 /// The GLSL that must come before the edited code.
 SourceText support_code(const MathNeeds& needs);
 
+/// The line of a `/`, or nothing for one in a macro, and the tokens on its two sides.
+using WrittenQuotient = std::tuple<std::optional<size_t>, std::string, std::string>;
+
 struct ArithmeticRules {
     /// Every float that the code computes is a double.
     bool in_doubles = false;
     bool is_metric = false;
-    /// The pairs of tokens that a `/` joined before macros were expanded.
-    std::set<std::pair<std::string, std::string>> written_quotients;
+    /// From before macros were expanded.
+    std::set<WrittenQuotient> written_quotients;
 };
 
 /// `ArithmeticRules::written_quotients` of code whose macros have not been expanded.
-std::set<std::pair<std::string, std::string>> quotients_in(const std::vector<Token>& written);
+std::set<WrittenQuotient> quotients_in(const std::vector<Token>& written);
 
 class Arithmetic {
 public:
@@ -100,6 +112,7 @@ public:
     MathNeeds needs;
 
     bool stays_constant() const { return needs_constant || in_table; }
+    bool is_metric() const { return rules_.is_metric; }
     bool in_doubles() const { return rules_.in_doubles; }
     /// What a type becomes in the edited code.
     GlslType actual(const GlslType& written) const;
@@ -127,7 +140,9 @@ public:
 private:
     /// Spells out a double in place of the operand's token `at`.
     void write_double(Operand& operand, double value, size_t at);
-    void check_literal_quotient(const IntegerOperation& operation) const;
+    void check_literal_quotient(const IntegerOperation& operation, Conversion how) const;
+    /// Makes the token a real literal if it is a decimal that an int would wrap.
+    void unwrap_literal(size_t at);
     void redo_in_reals(Operand& operand, GlslType::Base base, Conversion how);
     void note_integer_operation(Operand& result, Operand& left, size_t sign, Operand& right) const;
     /// The function that stands for `/` or `%` on these types, if GLSL's operator will not do.

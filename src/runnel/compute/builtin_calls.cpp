@@ -37,24 +37,24 @@ constexpr double max_multiplied_power = 8;
 
 /// GLSL's functions of doubles that divide or take a root, by the arguments `rn_0`, `rn_1` and so
 /// on. All have the type $, as has one more name for a partial result.
-const std::map<std::string_view, std::string_view> exact_forms{
-    {"sqrt", "rn_root(rn_0)"},
-    {"inversesqrt", "rn_quotient($(1), rn_root(rn_0))"},
-    {"length", "rn_root(dot(rn_0, rn_0))"},
-    {"distance", "rn_root(dot(rn_0 - rn_1, rn_0 - rn_1))"},
-    {"normalize", "rn_quotient(rn_0, $(rn_root(dot(rn_0, rn_0))))"},
-    {"mod", "rn_0 - rn_1 * floor(rn_quotient(rn_0, rn_1))"},
-    {"smoothstep",
+const std::map<std::pair<std::string_view, size_t>, std::string_view> exact_forms{
+    {{"sqrt", 1}, "rn_root(rn_0)"},
+    {{"inversesqrt", 1}, "rn_quotient($(1), rn_root(rn_0))"},
+    {{"length", 1}, "rn_root(dot(rn_0, rn_0))"},
+    {{"distance", 2}, "rn_root(dot(rn_0 - rn_1, rn_0 - rn_1))"},
+    {{"normalize", 1}, "rn_quotient(rn_0, $(rn_root(dot(rn_0, rn_0))))"},
+    {{"mod", 2}, "rn_0 - rn_1 * floor(rn_quotient(rn_0, rn_1))"},
+    {{"smoothstep", 3},
      "(rn_0 = clamp(rn_quotient(rn_2 - rn_0, rn_1 - rn_0), 0.0lf, 1.0lf), "
      "rn_0 * rn_0 * (3.0lf - 2.0lf * rn_0))"},
     // A step of Newton's method doubles the digits that the driver's division gave.
-    {"inverse", "(rn_1 = inverse(rn_0), rn_1 + rn_1 * ($(1) - rn_0 * rn_1))"},
-    {"refract",
-     "(rn_3 = 1.0lf - rn_2 * rn_2 * (1.0lf - dot(rn_0, rn_1) * dot(rn_0, rn_1)), double(rn_3) < "
-     "0.0lf"
-     " ? $(0) : rn_2 * rn_0 - (rn_2 * dot(rn_0, rn_1) + rn_root(rn_3)) * rn_1)"},
-    {"radians", "rn_0 * rn_from_words(0x3f91df46u, 0xa2529d39u)"},
-    {"degrees", "rn_0 * rn_from_words(0x404ca5dcu, 0x1a63c1f8u)"}};
+    {{"inverse", 1}, "(rn_1 = inverse(rn_0), rn_1 + rn_1 * ($(1) - rn_0 * rn_1))"},
+    {{"refract", 3},
+     "(rn_3 = 1.0lf - rn_2 * rn_2 * (1.0lf - dot(rn_0, rn_1) * dot(rn_0, rn_1)), "
+     "double(rn_3) < 0.0lf ? $(0) : "
+     "rn_2 * rn_0 - (rn_2 * dot(rn_0, rn_1) + rn_root(rn_3)) * rn_1)"},
+    {{"radians", 1}, "rn_0 * rn_from_words(0x3f91df46u, 0xa2529d39u)"},
+    {{"degrees", 1}, "rn_0 * rn_from_words(0x404ca5dcu, 0x1a63c1f8u)"}};
 
 /// These give the type that their arguments share, which may be an integer.
 constexpr std::string_view of_any_numbers = "abs clamp max min sign";
@@ -151,14 +151,10 @@ private:
     }
 
     void read_float_only(const GlslType& result) {
-        const bool takes_floats = result.base == float32 && !changed_bases.contains(name_);
         for (Operand& argument : arguments_) {
-            const bool narrows =
-                takes_floats || (argument.type.base == float32 && name_ != "unpackDouble2x32");
-            narrows&& argument.type.is_number() &&
-                    !(argument.type.is_integer() && keeps_first_type(name_))
-                ? arithmetic_.use_as_float(argument)
-                : arithmetic_.use_as(argument, other);
+            const bool narrows = name_.starts_with("fast_") ||
+                                 (argument.type.base == float32 && name_ != "unpackDouble2x32");
+            narrows ? arithmetic_.use_as_float(argument) : arithmetic_.use_as(argument, other);
         }
         call_.type = result;
         call_.stored_as_float = true;
@@ -187,8 +183,16 @@ private:
             if (arithmetic_.actual(argument.type).base == actual.base) continue;
             arithmetic_.wrap(argument, argument.type.with_base(actual.base).name() + "(");
         }
+        // The driver explains arguments that do not go together.
+        if (!std::ranges::all_of(arguments_, [&](const Operand& argument) {
+                return shapes_match(argument.type, actual);
+            })) {
+            return true;
+        }
         if (math != math_functions.end()) {
             replace_math(math->second, actual, exponent);
+        } else if (name_ == "ldexp" && actual.base == float64 && arguments_.size() == 2) {
+            replace_ldexp(actual);
         } else if (actual.base == float64) {
             replace_inexact(actual);
         }
@@ -206,10 +210,9 @@ private:
 
     void keep_integer_operations() {
         if (!call_.type.is_integer() || !call_.type.is_scalar()) return;
-        for (const Operand& argument : arguments_) {
-            call_.operations.insert(call_.operations.end(), argument.operations.begin(),
-                                    argument.operations.end());
-        }
+        for (Operand& argument : arguments_) call_.take_operations(argument);
+        if (arithmetic_.is_metric()) return;
+        for (IntegerOperation& operation : call_.operations) operation.stays_whole = true;
     }
 
     std::optional<double> literal_exponent() const {
@@ -249,6 +252,15 @@ private:
         replaced_ = true;
     }
 
+    /// Mesa's ldexp of a double turns 0 into a power of two.
+    void replace_ldexp(const GlslType& actual) {
+        if (arithmetic_.needs_constant) return;
+        arithmetic_.needs.double_functions = true;
+        arithmetic_.vectorize("rn_ldexp", {actual, arguments_[1].type}, actual);
+        rename("rn_ldexp");
+        replaced_ = true;
+    }
+
     void replace_inexact(const GlslType& actual) {
         const bool lacks_doubles = listed("degrees radians", name_);
         if (arithmetic_.needs_constant && lacks_doubles) return keep_builtin_for_floats(actual);
@@ -256,7 +268,8 @@ private:
             std::ranges::all_of(arguments_, &Operand::constant)) {
             return;
         }
-        if (!exact_forms.contains(name_)) return;
+        const auto form = exact_forms.find({name_, arguments_.size()});
+        if (form == exact_forms.end()) return;
         arithmetic_.needs.double_division = arithmetic_.needs.exact_doubles = true;
         arithmetic_.vectorize("rn_quotient", {actual, actual}, actual);
         arithmetic_.vectorize("rn_root", {actual}, actual);
@@ -268,7 +281,7 @@ private:
         const std::string name = "rn_exact_" + name_;
         arithmetic_.define(replace_all(
             format_text("{} {}({}) {{ $ rn_{}; return {}; }}", result_of(actual).name(), name,
-                        fmt::join(parameters, ", "), parameters.size(), exact_forms.at(name_)),
+                        fmt::join(parameters, ", "), parameters.size(), form->second),
             "$", actual.name()));
         rename(name);
         replaced_ = true;

@@ -18,11 +18,11 @@ constexpr std::string_view qualifier_words =
 /// Reads statements and declarations.
 class CodeParser {
 public:
-    /// `kept_constants` are the first tokens of declarations that must stay constant.
+    /// `revisited` is what earlier readings gave for `ExpressionReader::revisited`.
     CodeParser(const SourceText& text, const std::vector<Token>& tokens, const OuterNames& outer,
-               const ArithmeticRules& rules, const std::set<size_t>& kept_constants)
+               const ArithmeticRules& rules, const std::set<size_t>& revisited)
         : tokens_(tokens),
-          kept_constants_(kept_constants),
+          revisited_(revisited),
           arithmetic_(text, tokens, rules),
           symbols_(outer),
           reader_(tokens, arithmetic_, symbols_) {}
@@ -43,14 +43,16 @@ public:
         return parsed;
     }
 
-    const std::set<size_t>& needed_constants() const { return reader_.needed_constants; }
+    const std::set<size_t>& to_revisit() const { return reader_.revisited; }
 
 private:
     /// The qualifiers and type that start a declaration.
     struct Specifier {
         size_t first;
         std::optional<size_t> const_token;
-        bool is_shared = false;
+        /// Shared memory keeps its floats if it can, since twice its size might not fit.
+        bool keeps_floats = false;
+        bool is_output = false;
         GlslType type;
     };
 
@@ -84,18 +86,18 @@ private:
             const size_t at = reader_.take();
             if (tokens_[at] == "layout") skip_brackets();
             if (tokens_[at] == "const") result.const_token = at;
-            result.is_shared |= tokens_[at] == "shared";
+            result.keeps_floats |= tokens_[at] == "shared" && !revisited_.contains(result.first);
+            result.is_output |= tokens_[at].is_one_of("out inout");
             // Doubles take no precision qualifier.
             if (tokens_[at].is_one_of("highp lowp mediump")) arithmetic_.edits.replaced[at] = "";
         }
         return result;
     }
 
-    /// Shared memory keeps its floats, since twice its size might not fit.
     Specifier with_type(Specifier specifier) {
         specifier.type = reader_.accept("struct")
                              ? struct_definition()
-                             : reader_.type_named(take_name(), !specifier.is_shared);
+                             : reader_.type_named(take_name(), !specifier.keeps_floats);
         specifier.type.array_depth = reader_.array_sizes();
         return specifier;
     }
@@ -147,13 +149,14 @@ private:
     /// Reads on from a variable's name, up to the end of its initializers.
     void variables(const Specifier& specifier, size_t name) {
         const bool needed =
-            std::exchange(arithmetic_.needs_constant, kept_constants_.contains(specifier.first));
+            std::exchange(arithmetic_.needs_constant, revisited_.contains(specifier.first));
         std::vector<std::pair<size_t, Symbol>> declared;
         bool constant = specifier.const_token.has_value();
         for (;; name = take_name()) {
             const GlslType type = declared_type(specifier);
             if (reader_.accept("=")) constant &= initializer(type);
-            declared.push_back({name, {type, constant, constant, specifier.is_shared}});
+            declared.push_back({name, {type, constant, constant, specifier.keeps_floats}});
+            if (specifier.keeps_floats) declared.back().second.shared_declaration = specifier.first;
             symbols_.declare(tokens_[name].text, declared.back().second);
             if (!reader_.accept(",")) break;
         }
@@ -171,12 +174,14 @@ private:
     void function(const GlslType& result, size_t name) {
         symbols_.open_scope();
         std::vector<GlslType> parameters;
+        std::set<size_t> outputs;
         reader_.expect("(");
         if (!reader_.accept("void") && reader_.peek() != ")") {
             do {
                 const Specifier specifier = with_type(qualifiers());
                 const std::string parameter =
                     reader_.peek().is_name() ? tokens_[take_name()].text : "";
+                if (specifier.is_output) outputs.insert(parameters.size());
                 parameters.push_back(declared_type(specifier));
                 symbols_.declare(parameter, {parameters.back()});
             } while (reader_.accept(","));
@@ -184,7 +189,8 @@ private:
         reader_.expect(")");
         std::vector<UserFunction>& overloads = symbols_.functions[tokens_[name].text];
         auto known = std::ranges::find(overloads, parameters, &UserFunction::parameters);
-        if (known == overloads.end()) known = overloads.insert(known, {result, parameters});
+        if (known == overloads.end())
+            known = overloads.insert(known, {result, parameters, outputs});
         known->mentions.push_back(name);
         const GlslType outer_result = std::exchange(result_, result);
         reader_.peek() == "{" ? statement() : static_cast<void>(reader_.expect(";"));
@@ -311,7 +317,7 @@ private:
     }
 
     const std::vector<Token>& tokens_;
-    const std::set<size_t>& kept_constants_;
+    const std::set<size_t>& revisited_;
     Arithmetic arithmetic_;
     Symbols symbols_;
     ExpressionReader reader_;
@@ -324,13 +330,13 @@ private:
 
 ParsedCode parse_code(const SourceText& text, const std::vector<Token>& tokens,
                       const OuterNames& outer, const ArithmeticRules& rules) {
-    // Only a later array size tells that a `const` must stay one, so the code is then read again.
-    for (std::set<size_t> kept_constants;;) {
-        CodeParser parser(text, tokens, outer, rules, kept_constants);
+    // Where a later use changes how a declaration must be edited, the code is read again.
+    for (std::set<size_t> revisited;;) {
+        CodeParser parser(text, tokens, outer, rules, revisited);
         ParsedCode parsed = parser.parse();
-        const size_t count = kept_constants.size();
-        kept_constants.insert(parser.needed_constants().begin(), parser.needed_constants().end());
-        if (kept_constants.size() == count) return parsed;
+        const size_t count = revisited.size();
+        revisited.insert(parser.to_revisit().begin(), parser.to_revisit().end());
+        if (revisited.size() == count) return parsed;
     }
 }
 

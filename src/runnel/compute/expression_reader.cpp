@@ -117,6 +117,7 @@ Operand ExpressionReader::unary() {
     if (!peek().is_one_of("+ - ! ~ ++ --")) {
         Operand operand = primary();
         while (peek().is_one_of("[ . ++ --")) operand = select(std::move(operand));
+        if (operand.type.array_depth > 0) widen_if_shared(operand);
         return operand;
     }
     const Level level(*this);
@@ -158,12 +159,17 @@ Operand ExpressionReader::primary() {
 
 Operand ExpressionReader::variable(size_t name) {
     const Symbol symbol = symbols_.find(tokens_[name].text);
-    if (symbol.lost_const && arithmetic_.needs_constant)
-        needed_constants.insert(*symbol.lost_const);
+    if (symbol.lost_const && arithmetic_.needs_constant) revisited.insert(*symbol.lost_const);
     Operand operand{symbol.type,     name,           name,
                     symbol.constant, symbol.uniform, symbol.stored_as_float};
     if (symbol.value) arithmetic_.set_real(operand, *symbol.value);
     return operand;
+}
+
+void ExpressionReader::widen_if_shared(const Operand& operand) {
+    if (!operand.stored_as_float || !arithmetic_.in_doubles()) return;
+    const Symbol symbol = symbols_.find(tokens_[operand.first].text);
+    if (symbol.shared_declaration) revisited.insert(*symbol.shared_declaration);
 }
 
 Operand ExpressionReader::select(Operand whole) {
@@ -207,8 +213,10 @@ Operand ExpressionReader::construct(size_t name) {
         Operand& part = parts[index];
         const bool is_member = is_struct && index < members->second.size();
         // float(x) of a double says to round it, even in a pass of doubles.
-        const bool rounds = arithmetic_.in_doubles() && result.type.is_number() &&
-                            result.type.base == float32 && part.type.base == float64;
+        const bool rounds = result.type.base == float32 && part.type.base == float64 &&
+                            (result.type.is_scalar() || !arithmetic_.in_doubles());
+        if (rounds && part.first == part.last)
+            arithmetic_.needs.rounded_names.insert(tokens_[part.first].text);
         rounds
             ? arithmetic_.use_as_float(part)
             : arithmetic_.use_as(part, (is_member ? members->second[index].type : result.type).base,
@@ -232,9 +240,11 @@ Operand ExpressionReader::call(size_t name) {
     std::ranges::transform(given, types.begin(), &Operand::type);
     // A user's own sin(double) does not take the calls that GLSL's sin(float) fits.
     UserFunction* function = symbols_.overload(text, types, !is_math_function(text));
+    if (text == "modf" && !given.empty()) widen_if_shared(given.back());
     if (function == nullptr) return call_builtin(arithmetic_, text, std::move(result), given);
     function->mentions.push_back(name);
     for (size_t index = 0; index < given.size(); ++index) {
+        if (function->outputs.contains(index)) widen_if_shared(given[index]);
         arithmetic_.use_as(given[index], function->parameters[index].base);
     }
     result.type = function->result;

@@ -46,14 +46,17 @@ public:
     /// The type that the token names. With `widens`, a pass of doubles gets the type of doubles.
     GlslType type_named(size_t at, bool widens);
 
-    /// Declarations whose `const` was lost, though a constant expression needs them.
-    std::set<size_t> needed_constants;
+    /// The first tokens of declarations that a later use shows to need other edits: a `const` that
+    /// must stay constant, or shared floats that must become doubles.
+    std::set<size_t> revisited;
 
 private:
     Operand binary(int weakest);
     Operand unary();
     Operand primary();
     Operand variable(size_t name);
+    /// For a use that no conversion can wrap: of a whole array, or as an `out` argument.
+    void widen_if_shared(const Operand& operand);
     Operand select(Operand whole);
     /// Reads `(...)`, and extends `call` to its end.
     std::vector<Operand> arguments(Operand& call);

@@ -68,6 +68,10 @@ GlslType product_type(const GlslType& a, const GlslType& b) {
     return type;
 }
 
+bool shapes_match(const GlslType& a, const GlslType& b) {
+    return a.is_scalar() || b.is_scalar() || a.with_base(b.base) == b;
+}
+
 bool converts_implicitly(const GlslType& from, const GlslType& to) {
     return from == to || (from.is_number() && from.base < to.base && from.with_base(to.base) == to);
 }

@@ -41,6 +41,8 @@ std::optional<GlslType> builtin_type(std::string_view name);
 GlslType common_type(const GlslType& a, const GlslType& b);
 /// The type of `a * b`, which is not componentwise for matrices.
 GlslType product_type(const GlslType& a, const GlslType& b);
+/// They have the same shape, or one is a scalar.
+bool shapes_match(const GlslType& a, const GlslType& b);
 bool converts_implicitly(const GlslType& from, const GlslType& to);
 
 }  // namespace runnel

@@ -51,8 +51,10 @@ UserFunction* Symbols::overload(const std::string& name, const std::vector<GlslT
         std::optional<int> cost = 0;
         if (function.parameters.size() != arguments.size()) continue;
         for (size_t index = 0; cost && index < arguments.size(); ++index) {
-            const auto one =
-                conversion_cost(arguments[index], function.parameters[index], widening);
+            const GlslType& parameter = function.parameters[index];
+            const auto one = function.outputs.contains(index)
+                                 ? conversion_cost(parameter, arguments[index], widening)
+                                 : conversion_cost(arguments[index], parameter, widening);
             cost = one ? std::optional(*cost + *one) : std::nullopt;
         }
         if (!cost || *cost >= best_cost) continue;

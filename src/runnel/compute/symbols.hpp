@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "runnel/compute/glsl_type.hpp"
@@ -19,6 +20,8 @@ struct Symbol {
     std::optional<double> value;
     /// The first token of its declaration, if that says `const` and the edits made it untrue.
     std::optional<size_t> lost_const;
+    /// The same, if that says `shared`.
+    std::optional<size_t> shared_declaration;
 };
 
 struct Member {
@@ -29,6 +32,8 @@ struct Member {
 struct UserFunction {
     GlslType result;
     std::vector<GlslType> parameters;
+    /// Which of them are `out` or `inout`.
+    std::set<size_t> outputs;
     /// The tokens that name it, in its declarations and calls.
     std::vector<size_t> mentions;
 };

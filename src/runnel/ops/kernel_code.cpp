@@ -46,12 +46,7 @@ EditedCode edit_kernel_code(const KernelCode& code) {
         throw InputError(
             error_at(text[token.line], format_text("syntax error at '{}'", token.text)));
     }
-    TokenEdits& edits = parsed.edits.replaced;
-    for (const auto& [at, opening] : parsed.edits.before)
-        edits.try_emplace(at, tokens[at].text).first->second.insert(0, opening);
-    for (const auto& [at, closing] : parsed.edits.after)
-        edits.try_emplace(at, tokens[at].text).first->second += closing;
-    apply_edits(text, tokens, edits);
+    apply_edits(text, tokens, parsed.edits.combined(tokens));
 
     EditedCode edited{support_code(parsed.needs), code.in_doubles && !parsed.has_double_arrays};
     edited.text.insert(edited.text.end(), text.begin(), text.end());

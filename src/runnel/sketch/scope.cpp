@@ -43,7 +43,9 @@ void add_params(Scope& scope, const UserCode& code, State& state) {
             if (code.names.contains(name)) add_constant(scope, "int", name, std::to_string(index));
         }
         if (!code.names.contains(param.name)) continue;
-        if (glsl_type(param, code) == "float" && !code.own_names.contains(param.name)) {
+        const bool as_float =
+            glsl_type(param, code) == "float" || code.math.rounded_names.contains(param.name);
+        if (as_float && !code.own_names.contains(param.name)) {
             const Origin& origin = code.names.at(param.name).origin;
             const std::string use = format_text("{}:{} uses it", origin.file, origin.line);
             require_float(param.name, state.params.at(param.name), use);

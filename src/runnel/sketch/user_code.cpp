@@ -50,9 +50,7 @@ public:
         for (size_t at = 0; at < tokens_.size(); ++at) {
             members_.contains(at) ? rewrite_member(at) : rewrite_read(at);
         }
-        for (const auto& [at, text] : wraps_.before) edit_of(at).insert(0, text);
-        for (const auto& [at, text] : wraps_.after) edit_of(at) += text;
-        apply_edits(code_.text, tokens_, edits_);
+        apply_edits(code_.text, tokens_, edits_.combined(tokens_));
     }
 
 private:
@@ -272,8 +270,6 @@ private:
         }
     }
 
-    std::string& edit_of(size_t at) { return edits_.try_emplace(at, token(at).text).first->second; }
-
     void rewrite_arithmetic(ArithmeticRules arithmetic) {
         code_.in_doubles = arithmetic.in_doubles = computes_in_doubles(code_, sketch_, rules_);
         arithmetic.is_metric = !rules_.kind;
@@ -284,20 +280,20 @@ private:
         code_.has_loops |= code_.math.has_loops;
         code_.has_double_arrays = parsed.has_double_arrays;
         if (parsed.syntax_error) code_.unread_line = line_of(*parsed.syntax_error);
-        wraps_ = std::move(parsed.edits);
-        edits_ = std::move(wraps_.replaced);
+        edits_ = std::move(parsed.edits);
     }
 
     /// `u.at` becomes `rn_at_u`, and so on.
     void rewrite_member(size_t at) {
-        edits_[at] = format_text("rn_{}_{}", token(at + 2).text, token(at).text);
-        edits_[at + 1] = edits_[at + 2] = "";
-        if (!token(at + 2).is_one_of("at sample size given")) edits_[at + 3] = "(__LINE__, ";
+        edits_.replaced[at] = format_text("rn_{}_{}", token(at + 2).text, token(at).text);
+        edits_.replaced[at + 1] = edits_.replaced[at + 2] = "";
+        if (!token(at + 2).is_one_of("at sample size given"))
+            edits_.replaced[at + 3] = "(__LINE__, ";
         if (!rules_.debug || token(at + 3) != "(") return;
         const std::vector<size_t> ends = separators_in(tokens_, at + 3);
         if (ends.empty()) return;
-        edits_[at] = "rn_checked(__LINE__, " + edits_[at];
-        edits_[ends.back()] = "))";
+        edits_.replaced[at] = "rn_checked(__LINE__, " + edits_.replaced[at];
+        edits_.replaced[ends.back()] = "))";
     }
 
     void rewrite_read(size_t at) {
@@ -307,9 +303,9 @@ private:
         if (name.in_directive || field == nullptr) return;
         // A field is also a macro. If its bare name comes before `)` or a line's end, Mesa's
         // preprocessor looks on for arguments and swallows newlines. An empty macro stops it.
-        if (after == ")" || wraps_.after.contains(at) ||
+        if (after == ")" || edits_.after.contains(at) ||
             (after.line != name.line && after != "(")) {
-            edits_[at] = name.text + " RN_NOTHING";
+            edits_.replaced[at] = name.text + " RN_NOTHING";
         }
         if (after == "(" && !declarations_.is_own(at)) spell_out_read(at, *field);
     }
@@ -325,12 +321,13 @@ private:
                                              ? separators_in(tokens_, close + 1)
                                              : std::vector<size_t>{};
         if (!by_vector && item.empty() && token(close).line == token(at).line) return;
-        edits_[at] = format_text("rn_{}_{}(rn_within_radius(rn_{}", item.empty() ? "near" : "item",
-                                 field.name, by_vector ? "offset_vector" : "whole_numbers");
-        edits_[close] = item.empty() ? "), __LINE__))" : "), __LINE__)";
+        edits_.replaced[at] =
+            format_text("rn_{}_{}(rn_within_radius(rn_{}", item.empty() ? "near" : "item",
+                        field.name, by_vector ? "offset_vector" : "whole_numbers");
+        edits_.replaced[close] = item.empty() ? "), __LINE__))" : "), __LINE__)";
         if (item.empty()) return;
-        edits_[close + 1] = ", ";
-        edits_[item.back()] = ", __LINE__)";
+        edits_.replaced[close + 1] = ", ";
+        edits_.replaced[item.back()] = ", __LINE__)";
     }
 
     UserCode& code_;
@@ -339,9 +336,7 @@ private:
     std::vector<Token> tokens_;
     Declarations declarations_;
     std::set<size_t> members_;
-    TokenEdits edits_;
-    /// What goes around the tokens once they have been edited.
-    CodeEdits wraps_;
+    CodeEdits edits_;
     int depth_ = 0;
     /// The last brace outside all others.
     size_t last_opened_ = 0;

@@ -100,8 +100,8 @@ Op align_op() {
     const Scoring usual;
     return {"align",
             "Smith-Waterman or Needleman-Wunsch scores, with the best hits first",
-            {{"queries", "FASTA", true, OpInput::Kind::sequences},
-             {"database", "FASTA", true, OpInput::Kind::sequences}},
+            {{"queries", "FASTA or FASTQ", true, OpInput::Kind::sequences},
+             {"database", "FASTA or FASTQ", true, OpInput::Kind::sequences}},
             {"scores"},
             {{"mode", "local or global", std::string("local")},
              {"matrix", "A file in NCBI's layout, or blosum62", std::string("auto")},
