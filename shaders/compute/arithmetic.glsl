@@ -1,19 +1,5 @@
 // What the operators and functions of the user's code become; see arithmetic.hpp.
 
-// Unlike #if, a count of 0 keeps the text of a file out of the shader.
-#each ONCE < $EXACT
-#include "exact_double.glsl"
-#end
-#each ONCE < $DIVISION
-#include "doubles.glsl"
-#end
-#each ONCE < $FLOATMATH
-#include "float_math.glsl"
-#end
-#each ONCE < $DOUBLEMATH
-#include "double_math.glsl"
-#end
-
 // The remainder of a floored division, which has the sign of b. GLSL's % is undefined for negative
 // numbers. The macro is for constant expressions, which cannot call a function.
 #define RN_CONSTANT_MOD(a, b) RN_FLOORED((a) - (b) * ((a) / (b)), b)

@@ -6,16 +6,28 @@ double rn_quotient(double a, double b) { return a / b; }
 #ifndef RN_ROOTS_MISROUND
 double rn_root(double a) { return sqrt(a); }
 #else
-// The driver's root is within an ulp and its fma is fused, so one step of Newton's method rounds it
-// correctly (Markstein). A tiny square is scaled up, or its remainder would underflow.
+// The double after a positive one, or with -1 the one before it.
+double rn_neighbor(double x, int direction) {
+    uvec2 words = unpackDouble2x32(x);
+    uint carry;
+    uint low = uaddCarry(words.x, uint(direction), carry);
+    return packDouble2x32(uvec2(low, words.y + uint(direction >> 31) + carry));
+}
+
+// This driver's fma is fused. A step of Newton's method brings its root within an ulp, and
+// Tuckerman's test then picks the nearest. A tiny square is scaled up, or the test would underflow.
 double rn_root(double a) {
     uint high = unpackDouble2x32(a).y;
     bool tiny = high < 0x10000000u;
     precise double square = a * packDouble2x32(uvec2(0, tiny ? 0x4ff00000u : 0x3ff00000u));
     precise double root = sqrt(square);
-    precise double better = fma(fma(-root, root, square), 0.5lf * inversesqrt(square), root) *
-                            packDouble2x32(uvec2(0, tiny ? 0x37f00000u : 0x3ff00000u));
-    return a == 0.0lf || high == 0x7ff00000u ? a : better;
+    root = fma(fma(-root, root, square), 0.5lf * inversesqrt(square), root);
+    double below = rn_neighbor(root, -1);
+    double above = rn_neighbor(root, 1);
+    precise dvec2 excess = dvec2(fma(root, below, -square), fma(root, above, -square));
+    root = excess.x >= 0.0lf ? below : excess.y < 0.0lf ? above : root;
+    root *= packDouble2x32(uvec2(0, tiny ? 0x37f00000u : 0x3ff00000u));
+    return a == 0.0lf || high >= 0x7ff00000u ? sqrt(a) : root;
 }
 #endif
 #else

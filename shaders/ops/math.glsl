@@ -59,4 +59,12 @@ float rn_log(float x) {
 }
 
 // Through a double, it is rounded correctly on every device.
-float rn_sqrt(float x) { return float(rn_sqrt(double(x))); }
+float rn_sqrt(float x) {
+#ifdef RN_INEXACT_DOUBLES
+    return float(rn_sqrt(double(x)));
+#else
+    // An error in the double's last bit cannot change the float, so it needs no correction.
+    if (rn_is_nan(x) || x < 0.0) return float(rn_not_a_number());
+    return x == 0.0 || !rn_is_finite(x) ? x : float(sqrt(double(x)));
+#endif
+}

@@ -72,6 +72,7 @@ class DoubleTest(PassTest):
             "uintBitsToFloat(floatBitsToUint(0.1))": float(np.float32(0.1)),
             "counts.y + as_float() + unpackHalf2x16(0x3c00u).x": 12,
             "ldexp(vec2(0, dt), ivec2(3)).x + ldexp(dt, 3)": 0.8,
+            "unpackUnorm4x8(0xff00u).y + unpackSnorm2x16(0x7fffu + uint(step_index)).x": 2,
             "vec2(0.7lf, 1).x": 0.7,
             "cell > 99 ? 1 : dt": 0.1,
         }

@@ -6,7 +6,6 @@
 #include <cstdlib>
 
 #include "runnel/compute/shader.hpp"
-#include "runnel/compute/template.hpp"
 #include "runnel/core/text.hpp"
 
 namespace runnel {
@@ -51,11 +50,15 @@ TokenEdits CodeEdits::combined(const std::vector<Token>& tokens) const {
 }
 
 SourceText support_code(const MathNeeds& needs) {
-    const Slots slots{{"EXACT", flag(needs.exact_doubles)},
-                      {"DIVISION", flag(needs.double_division)},
-                      {"FLOATMATH", flag(needs.float_functions)},
-                      {"DOUBLEMATH", flag(needs.double_functions)}};
-    SourceText text = fill_template("compute/arithmetic.glsl", slots, {});
+    // One text of includes takes the files that they share only once.
+    std::string includes = "#include \"arithmetic.glsl\"\n";
+    for (const auto& [needed, file] : {std::pair{needs.exact_doubles, "exact_double"},
+                                       {needs.double_division, "doubles"},
+                                       {needs.float_functions, "float_math"},
+                                       {needs.double_functions, "double_math"}}) {
+        if (needed) includes += format_text("#include \"{}.glsl\"\n", file);
+    }
+    SourceText text = expand_includes(includes, {"shaders/compute/support", 1}, read_embedded);
     for (const std::string& overload : needs.overloads)
         text.push_back({overload, {"generated"}, overload});
     return text;

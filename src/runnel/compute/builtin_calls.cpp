@@ -158,6 +158,11 @@ private:
         }
         call_.type = result;
         call_.stored_as_float = true;
+        if (name_ != "unpackHalf2x16" || !arithmetic_.in_doubles() || arithmetic_.needs_constant)
+            return;
+        // NVIDIA's compiler loses the unpacking if it sees the result become a double.
+        arithmetic_.needs.exact_doubles = replaced_ = true;
+        arithmetic_.wrap(call_, "uintBitsToFloat(floatBitsToUint(", ") | rn_zero)");
     }
 
     /// False if it is none of the functions that take both floats and doubles.
