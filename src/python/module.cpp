@@ -12,10 +12,9 @@ void bind_errors(py::module_& module) {
     py::register_exception<RunError>(module, "RunError",
                                      py::make_tuple(error, py::handle(PyExc_RuntimeError)));
     static const py::handle input_error = module.attr("InputError");
-    // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 sets the signature.
     py::register_local_exception_translator([](std::exception_ptr thrown) {
         try {
-            std::rethrow_exception(thrown);
+            std::rethrow_exception(std::move(thrown));
         } catch (const InputError& refusal) {
             PyErr_SetObject(input_error.ptr(), message_text(refusal.what()).ptr());
         }

@@ -59,6 +59,11 @@ TEST_CASE("momenta are divided by the masses, or else by the elements' weights")
     CHECK_THAT(error_of([&] { velocities("momenta:R:3", "Qq 1 2 3"); }), mentions("needs a mass"));
 }
 
+TEST_CASE("whole coordinates before a charge are a position") {
+    const LoadedArray loaded = load_bytes("a.xyz", "2\n\nN 3 1 2 -0.5\nH 4 1 2 0.5\n");
+    CHECK(std::ranges::equal(loaded.array.values<double>(), std::array{3, 1, 2, 4, 1, 2}));
+}
+
 TEST_CASE("a damaged XYZ file is refused with the cause") {
     const auto [text, cause] = GENERATE(table<std::string, std::string>({
         {"", "empty"},
@@ -73,6 +78,7 @@ TEST_CASE("a damaged XYZ file is refused with the cause") {
         {"2\n\n0 0 0 1\n1.2 0 0 1\n", "line 4 starts with 1.2"},
         {"2\n\nC 6.0 0.5 0.5 0.5\nO 8.0 1.5 0.5 0.5\n", "name the columns"},
         {"2\n\nO 8.0 0 0 0.117\nH 1.0 0 0.757 -0.469\n", "name the columns"},
+        {"2\n\nO 8 0 0 0.1\nH 1 0 0 -0.9\n", "name the columns"},
         {"1\n\nAr 1 0.5 0.5 0.5 7 7 7\n", "name the columns"},
         {"1\nProperties=pos:R:3\n7 0.5 1 2\n", "line 3 has 4 columns"},
         {"1\n\nAr 0 0 0\nremark\nAr 1 1 1\n", "line 5"},

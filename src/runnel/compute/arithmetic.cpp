@@ -229,7 +229,7 @@ Operand Arithmetic::binary(Operand left, size_t sign, Operand right) {
     return result;
 }
 
-Operand Arithmetic::assign(Operand target, size_t sign, Operand value) {
+Operand Arithmetic::assign(const Operand& target, size_t sign, Operand value) {
     const bool to_floats = target.stored_as_float && target.type.base == float32;
     to_floats ? use_as_float(value) : use_as(value, target.type.base);
     Operand result{target.type, target.first, value.last};

@@ -121,7 +121,7 @@ public:
     /// Gives its value to a real literal or constant, which is one token.
     void set_real(Operand& operand, double value);
     Operand binary(Operand left, size_t sign, Operand right);
-    Operand assign(Operand target, size_t sign, Operand value);
+    Operand assign(const Operand& target, size_t sign, Operand value);
     /// The two branches of `?:`, with the condition's first token.
     Operand choose(const Operand& condition, Operand yes, Operand no);
 

@@ -158,7 +158,8 @@ private:
         }
         call_.type = result;
         call_.stored_as_float = true;
-        if (name_ != "unpackHalf2x16" || !arithmetic_.in_doubles() || arithmetic_.needs_constant)
+        if (!name_.starts_with("unpack") || result.base != float32 || !arithmetic_.in_doubles() ||
+            arithmetic_.needs_constant)
             return;
         // NVIDIA's compiler loses the unpacking if it sees the result become a double.
         arithmetic_.needs.exact_doubles = replaced_ = true;

@@ -77,7 +77,7 @@ Operand ExpressionReader::assignment() {
     }
     if (!peek().is_one_of("= += -= *= /= %= &= |= ^= <<= >>=")) return left;
     const size_t sign = take();
-    return arithmetic_.assign(std::move(left), sign, assignment());
+    return arithmetic_.assign(left, sign, assignment());
 }
 
 void ExpressionReader::constant_expression() {
@@ -116,7 +116,7 @@ Operand ExpressionReader::binary(int weakest) {
 Operand ExpressionReader::unary() {
     if (!peek().is_one_of("+ - ! ~ ++ --")) {
         Operand operand = primary();
-        while (peek().is_one_of("[ . ++ --")) operand = select(std::move(operand));
+        while (peek().is_one_of("[ . ++ --")) operand = select(operand);
         if (operand.type.array_depth > 0) widen_if_shared(operand);
         return operand;
     }
@@ -172,7 +172,7 @@ void ExpressionReader::widen_if_shared(const Operand& operand) {
     if (symbol.shared_declaration) revisited.insert(*symbol.shared_declaration);
 }
 
-Operand ExpressionReader::select(Operand whole) {
+Operand ExpressionReader::select(const Operand& whole) {
     Operand part{whole.type,     whole.first,   take(),
                  whole.constant, whole.uniform, whole.stored_as_float};
     if (tokens_[part.last] == "[") {

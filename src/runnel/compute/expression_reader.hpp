@@ -57,7 +57,7 @@ private:
     Operand variable(size_t name);
     /// For a use that no conversion can wrap: of a whole array, or as an `out` argument.
     void widen_if_shared(const Operand& operand);
-    Operand select(Operand whole);
+    Operand select(const Operand& whole);
     /// Reads `(...)`, and extends `call` to its end.
     std::vector<Operand> arguments(Operand& call);
     Operand construct(size_t name);

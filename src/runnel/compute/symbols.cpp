@@ -21,8 +21,9 @@ std::optional<int> conversion_cost(const GlslType& from, const GlslType& to, boo
 }  // namespace
 
 Symbol Symbols::find(const std::string& name) const {
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-        if (const auto found = scope->find(name); found != scope->end()) return found->second;
+    for (size_t depth = scopes_.size(); depth-- > 0;) {
+        const auto found = scopes_[depth].find(name);
+        if (found != scopes_[depth].end()) return found->second;
     }
     if (const auto* named = field(name)) return {.type = named->type, .stored_as_float = true};
     return outer_.find(name).value_or(Symbol{});

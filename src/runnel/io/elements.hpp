@@ -5,7 +5,9 @@
 
 namespace runnel {
 
-/// In daltons, for the symbol of an element up to plutonium in any letter case.
+/// For the symbol of an element up to plutonium, in any letter case.
+std::optional<int> atomic_number(std::string_view symbol);
+/// The same, in daltons.
 std::optional<double> atomic_weight(std::string_view symbol);
 
 }  // namespace runnel

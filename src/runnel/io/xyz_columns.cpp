@@ -147,6 +147,8 @@ void XyzColumns::judge_unnamed_row(XyzCells row, int64_t line) {
     const bool may_be_type =
         !is_fraction(row[1]) && (starts_with_number_ || parse_xyz_number(row[1]) > 0);
     has_integers_for_x_ = has_integers_for_x_ && may_be_type;
+    has_charges_for_x_ = has_charges_for_x_ && parse_xyz_number(row[1]) == atomic_number(row[0]);
+    has_fractions_for_y_or_z_ |= is_fraction(row[2]) || is_fraction(row[3]);
 }
 
 void XyzColumns::read_row(XyzCells row, int64_t line, std::vector<double>& values,
@@ -167,8 +169,10 @@ void XyzColumns::check_layout() const {
     if (are_named_ || first_row_cells_ <= 4) return;
     // After a number, only "18 x y z vx vy vz" has one likely reading. After a symbol, a type or a
     // charge may stand before the vectors, as in GAMESS's "C 6.0 x y z".
+    const bool stands_out =
+        has_integers_for_x_ && (has_charges_for_x_ || has_fractions_for_y_or_z_);
     const bool is_clear = starts_with_number_ ? first_row_cells_ == 7 && !has_integers_for_x_
-                                              : first_row_cells_ % 3 != 2 || !has_integers_for_x_;
+                                              : first_row_cells_ % 3 != 2 || !stands_out;
     if (is_clear) return;
     refuse("its rows have {} columns, and nothing says which of them are x, y and z; {}",
            first_row_cells_, how_to_name_columns);

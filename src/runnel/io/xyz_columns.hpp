@@ -47,6 +47,10 @@ private:
     bool starts_with_number_;
     /// In every row, the column after the element could be a type or a charge.
     bool has_integers_for_x_ = true;
+    /// It is the element's atomic number.
+    bool has_charges_for_x_ = true;
+    /// Without these, a whole x is no sign of anything: the atoms may sit on a grid.
+    bool has_fractions_for_y_or_z_ = false;
 };
 
 }  // namespace runnel

@@ -26,8 +26,9 @@ Symbol param_symbol(const ParamSpec& param, const CodeRules& rules) {
 int axes_of(const UserCode& code, const Sketch& sketch, const CodeRules& rules) {
     if (rules.kind) return rules.axes;
     const UserCode::Uses& uses = code.read_nearby.empty() ? code.read_anywhere : code.read_nearby;
-    const FieldSpec& field =
-        uses.empty() ? sketch.fields.front() : *find_named(sketch.fields, uses.begin()->first);
+    const FieldSpec& field = uses.empty()
+                                 ? sketch.fields.front()
+                                 : require_named(sketch.fields, uses.begin()->first, "field");
     return static_cast<int>(field.shape.size());
 }
 
