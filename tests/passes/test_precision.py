@@ -187,6 +187,29 @@ class RangeTest(PassTest):
             code = f"void update() {{ next.u = {value}; }}"
             self.assertRegex(self.refusal(self.TOML, code, flags=flags), words)
 
+    def with_metric(self, formula):
+        return f"""{self.TOML}
+            metrics.total = {{ sum = "u" }}
+            metrics.scale = {{ value = "{formula}" }}"""
+
+    def test_a_metric_that_a_float_cannot_hold_is_refused(self):
+        for formula, words in [
+            ("tiny", "scale is 6.2e-78, but .*pass.glsl:1 uses it as a float"),
+            ("total * tiny", "at least"),
+            ("total * huge", "scale is 4e\\+200, .* at most"),
+        ]:
+            code = "void update() { next.u = u / scale; }"
+            inputs = {"u": np.ones(4, np.float32)}
+            self.assertRegex(self.refusal(self.with_metric(formula), code, inputs=inputs), words)
+
+    def test_a_metric_may_decay_out_of_range(self):
+        toml = self.with_metric("total * total")
+        code = "void update() { next.u = u / 1024.0 * step(scale, 1000.0); }"
+        inputs = {"u": np.ones(4, np.float32)}
+        self.simulate(toml, code, inputs, steps=8, flags=["--checkpoint=late.ckpt"])
+        results = self.simulate(toml, code, flags=["--resume=late.ckpt"])
+        self.assertEqual(results["total"], 4 * 1024.0**-9)
+
     def test_formulas_may_use_any_double(self):
         toml = self.TOML + '\nparams.ratio = { value = "tiny / 3.1e-78" }'
         results = self.simulate(toml, "void update() { next.u = ratio; }", outputs=["u"])

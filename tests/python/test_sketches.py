@@ -119,6 +119,19 @@ class Sketches(unittest.TestCase):
         life.restart(density=0)
         self.assertEqual(life.metrics["population"], 0)
 
+    def test_a_param_cannot_take_a_metric_out_of_range(self):
+        (self.folder / "sketch.toml").write_text("""format = 1
+            params.side = { default = 3.0 }
+            fields.u = { type = "float", shape = [2] }
+            step = [{ map = "pass.glsl", writes = ["u"] }]
+            metrics.area = { value = "side * side" }""")
+        (self.folder / "pass.glsl").write_text("void update() { next.u = u + area; }")
+        squares = runnel.Simulation(self.folder)
+        squares.step()
+        self.assertRaisesRegex(runnel.InputError, "area is .* as a float", squares.set, side=1e-30)
+        squares.step()
+        assert_array_equal(squares["u"], 18)
+
     def test_assigning_to_an_attribute_names_the_way(self):
         heat = runnel.Simulation("heat", inputs={"u": START})
         for name, way in (("rate", r"set\(rate="), ("u", r"\['u'\]"), ("rat", r"set\(\)")):

@@ -1,6 +1,7 @@
 #include "runnel/sketch/runner.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "runnel/compute/engine.hpp"
@@ -66,6 +67,7 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     if (continues) state.step = old->state.step;
     if (resumed) state.step = resumed->step;
     ++state.version;
+    require_float_metrics(state.step == 0 && !continues);
     if (continues) return;
     if (const auto problem = unmet_requirement()) throw InputError(*problem);
 }
@@ -79,6 +81,15 @@ std::optional<std::string> SketchRun::Runner::unmet_requirement() {
         if (problem) return problem;
     }
     return std::nullopt;
+}
+
+void SketchRun::Runner::require_float_metrics(bool at_start) {
+    for (const auto& [name, use] : state.float_metrics) {
+        if (!at_start && !fields_behind(sketch, *find_named(sketch.metrics, name)).empty())
+            continue;
+        const double value = state.metric(name);
+        if (std::isfinite(value)) require_float(name, value, use);
+    }
 }
 
 SaveOptions SketchRun::Runner::save_options(const std::string& field) {

@@ -27,6 +27,9 @@ struct SketchRun::Runner {
     RunOptions options_with(const ParamValues& settings) const;
     /// What is wrong, if the state breaks a `[[require]]` that names a metric.
     std::optional<std::string> unmet_requirement();
+    /// Refuses a metric that code reads as a float, and that a float cannot hold. One that depends
+    /// on fields is checked only `at_start`, since it may later decay to nothing, as the fields do.
+    void require_float_metrics(bool at_start);
 
     /// What a file of this field carries beside the values.
     SaveOptions save_options(const std::string& field);

@@ -35,6 +35,12 @@ void add_constant(Scope& scope, const std::string& type, const std::string& name
     scope.lists["CONSTANT"].push_back({{"TYPE", type}, {"NAME", name}, {"VALUE", value}});
 }
 
+/// Where the code uses a name, in the words of `require_float`.
+std::string use_of(const std::string& name, const UserCode& code) {
+    const Origin& origin = code.names.at(name).origin;
+    return format_text("{}:{} uses it", origin.file, origin.line);
+}
+
 void add_params(Scope& scope, const UserCode& code, State& state) {
     const NameSet constants = constant_params(state.sketch);
     for (const ParamSpec& param : state.sketch.params) {
@@ -46,8 +52,7 @@ void add_params(Scope& scope, const UserCode& code, State& state) {
         const bool as_float =
             glsl_type(param, code) == "float" || code.math.rounded_names.contains(param.name);
         if (as_float && !code.own_names.contains(param.name)) {
-            const Origin& origin = code.names.at(param.name).origin;
-            const std::string use = format_text("{}:{} uses it", origin.file, origin.line);
+            const std::string use = use_of(param.name, code);
             require_float(param.name, state.params.at(param.name), use);
             state.float_params.emplace(param.name, use);
         }
@@ -90,6 +95,9 @@ Scope scope_of(const UserCode& code, State& state) {
             const bool wide = code.in_doubles || is_double_metric(state.sketch, *metric);
             scope.lists["UNIFORM"].push_back({{"TYPE", wide ? "double" : "float"}, {"NAME", name}});
             scope.metrics.push_back(name);
+            if (!wide || code.math.rounded_names.contains(name)) {
+                state.float_metrics.emplace(name, use_of(name, code));
+            }
         }
     }
     return scope;

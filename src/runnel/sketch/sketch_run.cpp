@@ -134,6 +134,7 @@ void SketchRun::go_on_with(ParamValues chosen) {
     try {
         if (recompiles)
             old_programs = std::exchange(runner.programs, std::make_unique<Programs>(state));
+        runner.require_float_metrics(false);
         require_sound(runner);
     } catch (...) {
         if (old_programs) runner.programs = std::move(old_programs);

@@ -31,8 +31,9 @@ struct State {
     /// For code that reads a metric by name.
     std::function<double(const std::string& name)> metric;
 
-    /// The params that some code uses as floats, each with the place that does.
+    /// The params and metrics that some code uses as floats, each with the place that does.
     std::map<std::string, std::string> float_params;
+    std::map<std::string, std::string> float_metrics;
 
     CellListCache cell_list;
 
