@@ -20,7 +20,7 @@ while(waiting)
 endwhile()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/runnel)
-install(TARGETS runnel_library EXPORT runnel-targets
+install(TARGETS runnel_archive EXPORT runnel-targets
     INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT runnel-targets NAMESPACE runnel:: DESTINATION ${package_dir})
 # Every release runs the programs that were written for earlier ones.

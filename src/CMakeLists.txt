@@ -1,24 +1,32 @@
-# One library per folder. A folder may use only those declared before it.
-function(runnel_layer name folder)
+# One library for each line of layers.txt: runnel/io/tables is runnel_io_tables.
+file(STRINGS layers.txt folders REGEX "^[a-z]")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS layers.txt)
+if(NOT RUNNEL_BUILD_VIEWER)
+    list(FILTER folders EXCLUDE REGEX "^viewer/")
+endif()
+set(below runnel_fmt)
+foreach(folder IN LISTS folders)
+    string(REGEX REPLACE "^runnel/" "" layer ${folder})
+    string(REPLACE "/" "_" layer runnel_${layer})
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-    add_library(runnel_${name} STATIC ${sources})
-    target_include_directories(runnel_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-    target_link_libraries(runnel_${name} PRIVATE runnel_warnings ${ARGN})
-endfunction()
-
-runnel_layer(core runnel/core PUBLIC runnel_fmt)
-runnel_layer(io runnel/io runnel_codecs runnel_json PUBLIC runnel_core)
-runnel_layer(gl runnel/gl runnel_glad runnel_egl PUBLIC runnel_core)
-runnel_layer(compute runnel/compute PUBLIC runnel_gl runnel_io)
-runnel_layer(ops runnel/ops PUBLIC runnel_compute)
-runnel_layer(solvers runnel/solvers PUBLIC runnel_ops)
-# The registry lists the solvers too.
-target_link_libraries(runnel_ops INTERFACE runnel_solvers)
-runnel_layer(sketch runnel/sketch runnel_toml runnel_json PUBLIC runnel_ops)
-runnel_layer(render runnel/render runnel_glm PUBLIC runnel_sketch)
-runnel_layer(public runnel/library PUBLIC runnel_render)
-runnel_layer(bench bench ${CMAKE_DL_LIBS} PUBLIC runnel_ops runnel_sketch)
-set_target_properties(runnel_bench PROPERTIES EXCLUDE_FROM_ALL ON)
+    add_library(${layer} STATIC EXCLUDE_FROM_ALL ${sources})
+    target_include_directories(${layer} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${layer} PRIVATE runnel_warnings PUBLIC ${below})
+    set(below ${layer})
+    if(folder MATCHES "^runnel/")
+        list(APPEND library_objects $<TARGET_OBJECTS:${layer}>)
+    elseif(folder MATCHES "^viewer/")
+        target_link_libraries(${layer} PUBLIC runnel_imgui runnel_json)
+        target_compile_options(${layer} PRIVATE -O1)
+    endif()
+endforeach()
+foreach(layer io_streams io_pictures io_formats)
+    target_link_libraries(runnel_${layer} PRIVATE runnel_codecs runnel_json)
+endforeach()
+target_link_libraries(runnel_gl PRIVATE runnel_glad runnel_egl)
+target_link_libraries(runnel_sketch_load PRIVATE runnel_toml runnel_json)
+target_link_libraries(runnel_render PRIVATE runnel_glm)
+target_link_libraries(runnel_bench PRIVATE ${CMAKE_DL_LIBS})
 
 # Gives the target `namespace`::embedded_files(); cmake/embed.cmake says how files are named.
 function(runnel_embed target namespace)
@@ -42,26 +50,23 @@ runnel_embed(runnel_core runnel ${embedded})
 
 # The layers in one archive, for other people's programs. It shares their codecs, which unlike the
 # static ones can go into a shared library.
-set(objects core io gl compute ops solvers sketch render public glad)
-list(TRANSFORM objects REPLACE ".+" "$<TARGET_OBJECTS:runnel_\\0>")
-add_library(runnel_library STATIC ${objects})
-add_library(runnel::runnel ALIAS runnel_library)
-set_target_properties(runnel_library PROPERTIES OUTPUT_NAME runnel EXPORT_NAME runnel
+add_library(runnel_archive STATIC ${library_objects} $<TARGET_OBJECTS:runnel_glad>)
+add_library(runnel::runnel ALIAS runnel_archive)
+set_target_properties(runnel_archive PROPERTIES OUTPUT_NAME runnel EXPORT_NAME runnel
     LINKER_LANGUAGE CXX)
 find_package(PNG REQUIRED GLOBAL)
 find_package(JPEG REQUIRED GLOBAL)
 find_package(ZLIB REQUIRED GLOBAL)
 include(${PROJECT_SOURCE_DIR}/cmake/runnel-codecs.cmake)
-target_link_libraries(runnel_library
+target_link_libraries(runnel_archive
     PRIVATE PNG::PNG JPEG::JPEG runnel::exif runnel::minizip ZLIB::ZLIB ${CMAKE_DL_LIBS})
-target_include_directories(runnel_library INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-target_compile_features(runnel_library INTERFACE cxx_std_20)
+target_include_directories(runnel_archive INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+target_compile_features(runnel_archive INTERFACE cxx_std_20)
 
 if(RUNNEL_BUILD_PROGRAM)
     file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
     add_executable(runnel ${cli_sources})
-    target_link_libraries(runnel PRIVATE runnel_warnings runnel_bench runnel_render runnel_cli11
-        runnel_json)
+    target_link_libraries(runnel PRIVATE runnel_warnings runnel_bench runnel_cli11 runnel_json)
     target_compile_definitions(runnel PRIVATE RUNNEL_VERSION="${PROJECT_VERSION}")
     # CLI11 and JSON templates are slow to optimise, and no time is spent in them.
     target_compile_options(runnel PRIVATE -O1)
@@ -82,8 +87,7 @@ if(RUNNEL_BUILD_VIEWER)
     add_executable(runnel-viewer ${viewer_sources})
     runnel_embed(runnel-viewer runnel::viewer ${ROBOTO_REGULAR} ${ROBOTO_MEDIUM} ${CODE_FONT}
         ${previews})
-    target_link_libraries(runnel-viewer PRIVATE runnel_warnings runnel_bench runnel_render
-        runnel_imgui runnel_json)
+    target_link_libraries(runnel-viewer PRIVATE runnel_warnings runnel_viewer_panels)
     target_compile_options(runnel-viewer PRIVATE -O1)
     set_target_properties(runnel-viewer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()

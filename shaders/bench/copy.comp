@@ -5,10 +5,10 @@ layout(local_size_x = THREADS) in;
 
 layout(std430) restrict readonly buffer From { vec4 from[]; };
 layout(std430) restrict writeonly buffer To { vec4 to[]; };
-uniform uint from_skew;
-uniform uint to_skew;
+uniform uint from_offset;
+uniform uint to_offset;
 
 void main() {
     uint index = rn_group_index() * THREADS + gl_LocalInvocationID.x;
-    to[to_skew + index] = from[from_skew + index];
+    to[to_offset + index] = from[from_offset + index];
 }

@@ -1,6 +1,6 @@
 // Fills the texture rows from first_row with the words of a buffer; the padding gets zeros.
 layout(std430) readonly buffer Words { uint words[]; };
-uniform uint words_skew;
+uniform uint words_offset;
 uniform int word_count;
 uniform int first_row;
 uniform int width;
@@ -8,7 +8,7 @@ uniform int width;
 layout(location = 0) out uvec4 layers[LAYERS];
 
 uint word_at(int index) {
-    return index < word_count ? words[words_skew + uint(index)] : 0u;
+    return index < word_count ? words[words_offset + uint(index)] : 0u;
 }
 
 uvec4 layer(int first) {

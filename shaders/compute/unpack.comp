@@ -6,7 +6,7 @@ layout(local_size_x = 256) in;
 
 uniform usampler2DArray texels;
 layout(std430) writeonly buffer Words { uint words[]; };
-uniform uint words_skew;
+uniform uint words_offset;
 uniform int word_count;
 uniform int first_row;
 
@@ -15,5 +15,5 @@ void main() {
     if (word >= word_count) return;
     int row_shift = rn_row_shift(texels);
     int cell = (first_row << row_shift) * 4 + word / LAYERS;
-    words[words_skew + uint(word)] = rn_fetch_word(texels, row_shift, cell, word % LAYERS);
+    words[words_offset + uint(word)] = rn_fetch_word(texels, row_shift, cell, word % LAYERS);
 }

@@ -13,7 +13,7 @@ layout(std430) readonly buffer RowWeights { vec4 row_weights[]; };
 
 // Places in the colour map, from 0 to 1. A negative one marks a cell that is not finite.
 layout(std430) buffer Levels { float levels[]; };
-uniform uint levels_skew;
+uniform uint levels_offset;
 uniform uint level_count;
 
 uniform uint width;
@@ -53,6 +53,6 @@ void main() {
         }
         at = at.x + 1u < box.x ? uvec2(at.x + 1u, at.y) : uvec2(0u, at.y + 1u);
     }
-    float before = levels[levels_skew + pixel];
-    levels[levels_skew + pixel] = finite && before >= 0.0 ? before + sum : -1.0;
+    float before = levels[levels_offset + pixel];
+    levels[levels_offset + pixel] = finite && before >= 0.0 ? before + sum : -1.0;
 }

@@ -9,11 +9,11 @@ uniform vec3 away;
 const vec3 to_lamp = vec3(-0.4, -0.5, 0.77);
 const float steps_per_radius = 16.0;
 
-void cover(int pixel, vec2 apart, vec3 from_centre) {
+void cover(int pixel, vec2 apart, vec3 from_center) {
     vec2 across = apart / radius;
     if (dot(across, across) >= 1.0) return;
     vec3 normal = vec3(across, sqrt(1.0 - dot(across, across)));
-    float nearness = normal.z - dot(from_centre, away) * pixels_per_unit / radius;
+    float nearness = normal.z - dot(from_center, away) * pixels_per_unit / radius;
     // A few pixels cannot show a ball's shape, and shading them would only flicker.
     float light = mix(0.9, 0.3 + 0.7 * max(0.0, dot(normal, to_lamp)), smoothstep(1.0, 4.0, radius));
     uint word = uint(clamp(32768.0 + steps_per_radius * nearness, 1.0, 65535.0)) << 16 |

@@ -9,7 +9,7 @@ uniform usampler2DArray texels;
 uniform int texels_first;
 #else
 layout(std430) readonly buffer Words { uint words[]; };
-uniform uint words_skew;
+uniform uint words_offset;
 #endif
 
 #ifdef IS_float32
@@ -29,7 +29,7 @@ uint word_of(uint index, int word) {
 #if PACKED
     return rn_fetch_word(texels, rn_row_shift(texels), texels_first + int(index), word);
 #else
-    return words[words_skew + index * uint(cell_words) + uint(word)];
+    return words[words_offset + index * uint(cell_words) + uint(word)];
 #endif
 }
 

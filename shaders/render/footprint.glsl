@@ -5,23 +5,23 @@
 uniform ivec2 size;
 uniform int first_row;
 uniform int rows;
-uniform vec3 centre;
+uniform vec3 center;
 uniform vec3 right;
 uniform vec3 down;
 uniform float pixels_per_unit;
 uniform float radius;
 
 // `apart` is the pixel's offset from the particle, in pixels.
-void cover(int pixel, vec2 apart, vec3 from_centre);
+void cover(int pixel, vec2 apart, vec3 from_center);
 
 void main() {
     uint index = thread_index();
     if (index >= window_count) return;
     uvec3 bits = uvec3(word_of(index, 0), word_of(index, 1), word_of(index, 2));
     if (!finite_floats(bits.xyzz)) return;
-    vec3 from_centre = uintBitsToFloat(bits) - centre;
-    if (cell_words == 2) from_centre.z = 0.0;
-    vec2 offset = vec2(dot(from_centre, right), dot(from_centre, down)) * pixels_per_unit;
+    vec3 from_center = uintBitsToFloat(bits) - center;
+    if (cell_words == 2) from_center.z = 0.0;
+    vec2 offset = vec2(dot(from_center, right), dot(from_center, down)) * pixels_per_unit;
     if (!all(lessThan(abs(offset), 0.5 * vec2(size) + radius))) return;
 
     // In pixel indices, whose whole numbers are the pixels' centres.
@@ -30,7 +30,7 @@ void main() {
     ivec2 high = min(ivec2(floor(place + radius)), ivec2(size.x, first_row + rows) - 1);
     for (int y = low.y; y <= high.y; ++y) {
         for (int x = low.x; x <= high.x; ++x) {
-            cover((y - first_row) * size.x + x, vec2(x, y) - place, from_centre);
+            cover((y - first_row) * size.x + x, vec2(x, y) - place, from_center);
         }
     }
 }

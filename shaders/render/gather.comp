@@ -3,7 +3,7 @@
 #include "cells.glsl"
 
 layout(std430) writeonly buffer Gathered { uint gathered[]; };
-uniform uint gathered_skew;
+uniform uint gathered_offset;
 uniform uint first_gathered;
 uniform uint gathered_count;
 uniform uvec3 counts;
@@ -16,6 +16,6 @@ void main() {
     uint index = cells.x + cells.y + cells.z - window_first;
     if (thread >= gathered_count || index >= window_count) return;
     for (int word = 0; word < cell_words; ++word) {
-        gathered[gathered_skew + thread * uint(cell_words) + uint(word)] = word_of(index, word);
+        gathered[gathered_offset + thread * uint(cell_words) + uint(word)] = word_of(index, word);
     }
 }

@@ -14,8 +14,8 @@ uniform vec3 down;
 uniform vec3 away;
 uniform float opacity_per_cell;
 uniform bool diverging;
-uniform uint margin_colour;
-uniform uint not_finite_colour;
+uniform uint margin_color;
+uniform uint not_finite_color;
 
 // Negative beside a voxel that is not finite.
 float level_at(vec3 position) {
@@ -46,16 +46,16 @@ void main() {
     // About one sample a voxel.
     int samples = depth > 0.0 ? int(depth * length(away)) + 1 : 0;
     float stride = depth / float(max(samples, 1));
-    vec3 colour = vec3(0);
+    vec3 color = vec3(0);
     float light = 1.0;
     for (int taken = 0; taken < samples && light > 0.002; ++taken) {
         float level = level_at(origin + (start + (float(taken) + 0.5) * stride) * away);
         float density = level < 0.0 ? 2.0 : diverging ? 2.0 * level - 1.0 : level;
         if (abs(density) < 0.005) continue;
         float passes = exp(-density * density * opacity_per_cell * stride);
-        vec3 own = level < 0.0 ? unpackUnorm4x8(not_finite_colour).rgb : colour_at(level);
-        colour += light * (1.0 - passes) * own;
+        vec3 own = level < 0.0 ? unpackUnorm4x8(not_finite_color).rgb : color_at(level);
+        color += light * (1.0 - passes) * own;
         light *= passes;
     }
-    pixels[pixels_skew + pixel] = opaque(colour + light * unpackUnorm4x8(margin_colour).rgb);
+    pixels[pixels_offset + pixel] = opaque(color + light * unpackUnorm4x8(margin_color).rgb);
 }

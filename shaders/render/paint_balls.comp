@@ -8,6 +8,6 @@ void main() {
     uint pixel = thread_index();
     if (pixel >= pixel_count) return;
     uint level = bitfieldExtract(nearest[pixel], 8, 8);
-    vec3 colour = level == 255u ? vec3(1, 0, 1) : colour_at(float(level) / 254.0);
-    pixels[pixels_skew + pixel] = opaque(colour * unpackUnorm4x8(nearest[pixel]).x);
+    vec3 color = level == 255u ? vec3(1, 0, 1) : color_at(float(level) / 254.0);
+    pixels[pixels_offset + pixel] = opaque(color * unpackUnorm4x8(nearest[pixel]).x);
 }

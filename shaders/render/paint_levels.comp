@@ -9,5 +9,5 @@ void main() {
     uint pixel = thread_index();
     if (pixel >= pixel_count) return;
     float level = levels[pixel % level_count];
-    paint_pixel(pixel, level >= 0.0, colour_at(level));
+    paint_pixel(pixel, level >= 0.0, color_at(level));
 }

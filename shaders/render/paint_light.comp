@@ -15,5 +15,5 @@ void main() {
     float sprites = float(light[pixel]) / sprite_light;
     float level = log(1.0 + gain * sprites) / log(1.0 + gain * full_light);
     // Faint light fades to black, whatever colour the map starts with.
-    pixels[pixels_skew + pixel] = opaque(colour_at(level) * clamp(5.0 * level, 0.0, 1.0));
+    pixels[pixels_offset + pixel] = opaque(color_at(level) * clamp(5.0 * level, 0.0, 1.0));
 }

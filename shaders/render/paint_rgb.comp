@@ -11,6 +11,6 @@ void main() {
     uint pixel = thread_index();
     if (pixel >= pixel_count) return;
     uint at = pixel % level_count;
-    vec3 colour = vec3(reds[at], greens[at], blues[at]);
-    paint_pixel(pixel, all(greaterThanEqual(colour, vec3(0))), colour);
+    vec3 color = vec3(reds[at], greens[at], blues[at]);
+    paint_pixel(pixel, all(greaterThanEqual(color, vec3(0))), color);
 }

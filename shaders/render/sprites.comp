@@ -10,7 +10,7 @@ float glow(float distance_squared) {
     return fade * fade / (1.0 + distance_squared / (core * core));
 }
 
-void cover(int pixel, vec2 apart, vec3 from_centre) {
+void cover(int pixel, vec2 apart, vec3 from_center) {
     uint amount = uint(sprite_light * glow(dot(apart, apart)) + 0.5);
     if (amount > 0u && light[pixel] < blinding_light) atomicAdd(light[pixel], amount);
 }

@@ -2,7 +2,7 @@
 #define acc double
 acc neutral() { return 0.0lf; }
 acc combine(acc a, acc b) { return a + b; }
-#include "../ops/block.glsl"
+#include "../ops/kernel/block.glsl"
 
 uniform int dimensions;
 

@@ -2,7 +2,7 @@
 // accuracy.
 
 #if $DOUBLE
-#include "../ops/math.glsl"
+#include "../ops/kernel/math.glsl"
 #define real_exp rn_exp
 #define real_log rn_log
 #else

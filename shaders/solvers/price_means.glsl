@@ -1,5 +1,5 @@
 // Sums and sums of squares become means and their standard errors.
-#include "../ops/math.glsl"
+#include "../ops/kernel/math.glsl"
 
 uniform double paths;
 uniform int width;

@@ -5,13 +5,13 @@
 // lies in paths too rare to be drawn. So a call draws its paths in proportion to the price that it
 // pays on, which only adds a drift, and divides the payoff by that price. Then it is bounded too.
 #include "../compute/philox.glsl"
-#include "../ops/math.glsl"
+#include "../ops/kernel/math.glsl"
 #include "contract.glsl"
 
 #define acc dvec4
 acc neutral() { return acc(0.0); }
 acc combine(acc a, acc b) { return a + b; }
-#include "../ops/block.glsl"
+#include "../ops/kernel/block.glsl"
 
 uniform uvec2 seed;
 uniform int width;

@@ -6,8 +6,8 @@
 
 #include "bench/problem.hpp"
 #include "bench/sketch_race.hpp"
-#include "runnel/sketch/dependencies.hpp"
-#include "runnel/sketch/grid.hpp"
+#include "runnel/sketch/model/dependencies.hpp"
+#include "runnel/sketch/model/grid.hpp"
 
 namespace runnel::bench {
 namespace {

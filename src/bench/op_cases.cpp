@@ -6,7 +6,7 @@
 #include "bench/timing.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/format.hpp"
-#include "runnel/ops/expression.hpp"
+#include "runnel/ops/expr/expression.hpp"
 
 namespace runnel::bench {
 namespace {

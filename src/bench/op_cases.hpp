@@ -2,7 +2,7 @@
 
 #include "bench/bench.hpp"
 #include "bench/problem.hpp"
-#include "runnel/ops/registry.hpp"
+#include "runnel/registry/registry.hpp"
 
 namespace runnel::bench {
 

@@ -30,7 +30,7 @@ bool openblas_is_installed() {
 
 void openblas_multiply(const HostArray& a, const HostArray& b, HostArray& product) {
     const Sgemm sgemm = find_sgemm();
-    if (sgemm == nullptr) fail("OpenBLAS is not installed");
+    if (sgemm == nullptr) throw_run_error("OpenBLAS is not installed");
     const auto side = static_cast<int>(a.shape().at(0));
     sgemm(cblas_row_major, cblas_no_transpose, cblas_no_transpose, side, side, side, 1,
           a.values<float>().data(), side, b.values<float>().data(), side, 0,

@@ -13,7 +13,7 @@ int64_t choose_size(const Device& device, const Settings& settings, int64_t on_g
                     int64_t in_software) {
     const int64_t size =
         settings.size.value_or(device.engine().capabilities().software ? in_software : on_gpu);
-    if (size < 1) refuse("a benchmark's size must be at least 1, not {}", size);
+    if (size < 1) throw_input_error("a benchmark's size must be at least 1, not {}", size);
     return size;
 }
 
@@ -28,9 +28,10 @@ float noise(int64_t index, uint32_t seed) {
 HostArray noise_array(const Device& device, const Shape& shape, uint32_t seed) {
     const int64_t bytes = element_count(shape) * size_of(DType::float32);
     if (bytes > device.engine().largest_buffer_bytes()) {
-        refuse("the benchmark needs an array of {}, which takes {}; this device allows {}",
-               describe(shape), describe_bytes(bytes),
-               describe_bytes(device.engine().largest_buffer_bytes()));
+        throw_input_error(
+            "the benchmark needs an array of {}, which takes {}; this device allows {}",
+            describe(shape), describe_bytes(bytes),
+            describe_bytes(device.engine().largest_buffer_bytes()));
     }
     HostArray array(DType::float32, shape);
     int64_t index = 0;
@@ -59,8 +60,8 @@ double Comparison::error() const {
 
 double Comparison::checked_error(const Row& row, double tolerance) const {
     if (error() > tolerance) {
-        fail("{} ({}, size {}) gave a wrong result: its error is {:.1e}, above {:.1e}",
-             row.benchmark, row.variant, row.size, error(), tolerance);
+        throw_run_error("{} ({}, size {}) gave a wrong result: its error is {:.1e}, above {:.1e}",
+                        row.benchmark, row.variant, row.size, error(), tolerance);
     }
     return error();
 }

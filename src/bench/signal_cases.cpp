@@ -65,7 +65,7 @@ OpCase fft_case(const std::string& stem, int axes) {
         const int64_t width = out[0].shape().back();
         const int64_t size = out[0].shape().front();
         if (real && inverse && width != size)
-            refuse("the size for irfft must be even, not {}", size);
+            throw_input_error("the size for irfft must be even, not {}", size);
         for (const int64_t at : spread_indices(out[0].size(), checked_bins)) {
             const Shape bin{at / width / size, at / width % size, at % width};
             const Complex expected =
@@ -161,7 +161,8 @@ std::vector<OpCase> filter_cases() {
 /// The 5-point Laplacian of a square grid plus the identity, and a vector.
 Inputs laplacian(const Device& device, int64_t size, bool dense_first_row) {
     const HostArray vector = noise_array(device, {size * size}, 1);
-    if (6 * vector.size() > INT32_MAX) refuse("a grid of {} a side has too many nonzeros", size);
+    if (6 * vector.size() > INT32_MAX)
+        throw_input_error("a grid of {} a side has too many nonzeros", size);
     std::vector<int32_t> offsets{0};
     std::vector<int32_t> columns;
     std::vector<float> values;

@@ -2,6 +2,7 @@
 
 #include "bench/timing.hpp"
 #include "runnel/core/error.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
 
 namespace runnel::bench {
 namespace {

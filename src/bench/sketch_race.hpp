@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/bench.hpp"
-#include "runnel/sketch/sketch_run.hpp"
+#include "runnel/sketch/run/sketch_run.hpp"
 
 namespace runnel::bench {
 

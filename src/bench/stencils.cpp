@@ -3,7 +3,7 @@
 #include "bench/ceilings.hpp"
 #include "bench/problem.hpp"
 #include "bench/sketch_race.hpp"
-#include "runnel/sketch/sketch_files.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
 
 namespace runnel::bench {
 namespace {
@@ -70,13 +70,13 @@ int64_t flat_index(const Place& place, const Place& size) {
 
 /// Steps one patch in float64, with a halo that loses a layer of cells at each step.
 void compare_patch(const Stencil& stencil, const std::vector<HostArray>& results,
-                   const Place& centre, Comparison& comparison) {
+                   const Place& center, Comparison& comparison) {
     const Place grid = stencil.size();
     const int64_t reach = stencil.shape.size() == 2 ? 16 : 4;
     const auto corner = [&](int64_t distance, int64_t past) {
         Place place{past, past, past};
         for (size_t axis = 0; axis < stencil.shape.size(); ++axis) {
-            const int64_t free = centre[axis] + distance;
+            const int64_t free = center[axis] + distance;
             place[axis] += stencil.wraps ? free : std::clamp<int64_t>(free, 0, grid[axis] - 1);
         }
         return place;

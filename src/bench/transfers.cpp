@@ -20,7 +20,7 @@ void run_transfers(Device& device, const Settings& settings,
         };
         const double seconds = median_seconds(work, warm_up_seconds(device));
         if (!std::ranges::equal(returned.values<float>(), values.values<float>())) {
-            fail("transfers: the values did not come back as they were");
+            throw_run_error("transfers: the values did not come back as they were");
         }
         report({.benchmark = "transfers",
                 .variant = variant,

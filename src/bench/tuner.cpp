@@ -14,7 +14,7 @@ namespace runnel::bench {
 namespace {
 
 /// A smaller gain may be noise.
-constexpr double least_gain = 1.03;
+constexpr double min_gain = 1.03;
 /// A setting's best value depends on the others, so each is visited again.
 constexpr int rounds = 2;
 /// Every depth divides this one; five more take the shallow kernel and the single step too.
@@ -67,7 +67,7 @@ public:
         take_references();
         result_.defaults = attempt({});
         if (!result_.defaults.rejected.empty()) {
-            fail(
+            throw_run_error(
                 "variants cannot be checked, since two runs of the same one disagree: {}. Fewer "
                 "--steps may help",
                 result_.defaults.rejected);
@@ -85,8 +85,7 @@ public:
 
 private:
     static bool is_faster(const Trial& trial, const Trial& other) {
-        return trial.rejected.empty() &&
-               trial.seconds_per_step * least_gain < other.seconds_per_step;
+        return trial.rejected.empty() && trial.seconds_per_step * min_gain < other.seconds_per_step;
     }
 
     SketchRun start(const Variant& variant) const {
@@ -102,7 +101,8 @@ private:
 
     void take_references() {
         SketchRun simulation = start({});
-        if (simulation.passes().empty()) refuse("the sketch has no [[step]] pass to tune");
+        if (simulation.passes().empty())
+            throw_input_error("the sketch has no [[step]] pass to tune");
         for (const Knob& knob : simulation.knobs()) {
             if (knob.name == kind_knob) other_kind_ = knob.values.front();
         }

@@ -5,7 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "runnel/compute/device_choice.hpp"
-#include "runnel/sketch/named.hpp"
+#include "runnel/core/named.hpp"
 
 namespace runnel::cli {
 namespace {

@@ -3,8 +3,9 @@
 #include "cli/commands.hpp"
 #include "cli/stepper.hpp"
 #include "runnel/compute/device_choice.hpp"
+#include "runnel/core/named.hpp"
 #include "runnel/render/view.hpp"
-#include "runnel/sketch/named.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
 
 namespace runnel::cli {
 namespace {

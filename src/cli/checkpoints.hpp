@@ -3,8 +3,8 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/frame_pattern.hpp"
-#include "runnel/sketch/checkpoint_files.hpp"
-#include "runnel/sketch/sketch_run.hpp"
+#include "runnel/sketch/run/checkpoint_files.hpp"
+#include "runnel/sketch/run/sketch_run.hpp"
 
 namespace runnel::cli {
 

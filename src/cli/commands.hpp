@@ -8,7 +8,7 @@
 
 #include "runnel/compute/backend.hpp"
 #include "runnel/core/option_values.hpp"
-#include "runnel/ops/registry.hpp"
+#include "runnel/registry/registry.hpp"
 
 // What each command is asked to do. A command prints its result, or throws.
 

@@ -27,7 +27,7 @@ size_t terminal_columns() {
 void print(std::string_view text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
         std::fflush(stdout) != 0) {
-        fail("cannot write to standard output: {}", std::strerror(errno));
+        throw_run_error("cannot write to standard output: {}", std::strerror(errno));
     }
 }
 

@@ -4,8 +4,8 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/core/named.hpp"
 #include "runnel/render/view_settings.hpp"
-#include "runnel/sketch/named.hpp"
 
 namespace runnel::cli {
 namespace {
@@ -23,7 +23,7 @@ CLI::Option* add_value(CLI::App& command, Text name, Text form, Text help,
         try {
             for (Text value : values) take(value);
         } catch (const InputError& error) {
-            refuse("{}: {}", name, error.what());
+            throw_input_error("{}: {}", name, error.what());
         }
         return true;
     };
@@ -110,7 +110,7 @@ void add_long_run_options(CLI::App& command, RunRequest& run) {
                       return;
                   }
                   run.checkpoint_seconds = parse_finite(text.substr(0, text.size() - 1));
-                  if (*run.checkpoint_seconds < 0) refuse("'{}' is below 0", text);
+                  if (*run.checkpoint_seconds < 0) throw_input_error("'{}' is below 0", text);
               })
         ->needs(checkpoint);
     add_value(command, "--resume", "FILE", "Go on from a checkpoint; --set applies on top",
@@ -215,7 +215,7 @@ void add_eval_options(CLI::App& command, EvalRequest& request) {
                    [&request](Text text) {
                        const auto [name, file] = parse_assignment(text, "NAME=FILE");
                        if (!request.inputs.emplace(name, file).second)
-                           refuse("'{}' is given twice", name);
+                           throw_input_error("'{}' is given twice", name);
                    })
         ->expected(0, -1)
         ->allow_extra_args();
@@ -265,7 +265,7 @@ const CLI::App* chosen_subcommand(CLI::App& parent, std::string_view what) {
     const std::vector<std::string> extras = parent.remaining();
     if (!extras.empty()) {
         if (extras.front().starts_with('-')) {
-            refuse("{} is not expected before the {}; see --help", extras.front(), what);
+            throw_input_error("{} is not expected before the {}; see --help", extras.front(), what);
         }
         std::vector<std::string> names;
         for (const CLI::App* known : parent.get_subcommands({})) names.push_back(known->get_name());
@@ -335,7 +335,7 @@ void dispatch(int argc, const char* const* argv) {
     } catch (const CLI::Success&) {
         return print(app.help());
     } catch (const CLI::ParseError& error) {
-        refuse("{}; see --help", error.what());
+        throw_input_error("{}; see --help", error.what());
     }
 
     const CLI::App* command = chosen_subcommand(app, "command");
@@ -352,7 +352,8 @@ void dispatch(int argc, const char* const* argv) {
     if (command == devices) return devices_command(shared);
     if (command == op) {
         const CLI::App* named = chosen_subcommand(*op, "op");
-        if (named == nullptr) refuse("name an op: {}", fmt::join(names_of(registered_ops()), ", "));
+        if (named == nullptr)
+            throw_input_error("name an op: {}", fmt::join(names_of(registered_ops()), ", "));
         op_request.name = named->get_name();
         return op_command(op_request, shared);
     }

@@ -3,7 +3,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/io/array_file.hpp"
-#include "runnel/ops/expression.hpp"
+#include "runnel/ops/expr/expression.hpp"
 
 namespace runnel::cli {
 
@@ -21,7 +21,7 @@ void eval_command(const EvalRequest& request, const SharedOptions& shared) {
     const Expr expression = parse_expression(request.expression, arrays);
     if (request.output) check_output(*request.output, expression.dtype(), expression.shape());
     if (!request.output && !expression.shape().empty())
-        refuse("the result is {}; --out FILE saves it", describe(expression.shape()));
+        throw_input_error("the result is {}; --out FILE saves it", describe(expression.shape()));
     device.finish();
 
     const Stopwatch stopwatch;

@@ -3,7 +3,8 @@
 #include "bench/bench.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "runnel/sketch/sketch.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
+#include "runnel/sketch/model/sketch.hpp"
 
 namespace runnel::cli {
 namespace {

@@ -30,7 +30,7 @@ std::optional<int64_t> skip_metrics_row(std::istream& input) {
 
 void check_metrics_output(const std::filesystem::path& path, const Sketch& sketch) {
     table_separator(path);
-    if (sketch.metrics.empty()) refuse("--metrics: this sketch has no [metrics]");
+    if (sketch.metrics.empty()) throw_input_error("--metrics: this sketch has no [metrics]");
     check_writable(path);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/step_log.hpp"
-#include "runnel/sketch/stability_watch.hpp"
+#include "runnel/sketch/run/stability_watch.hpp"
 
 namespace runnel::cli {
 

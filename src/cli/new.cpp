@@ -4,7 +4,7 @@
 #include "cli/console.hpp"
 #include "runnel/core/format.hpp"
 #include "runnel/core/text.hpp"
-#include "runnel/sketch/sketch_files.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
 
 namespace runnel::cli {
 

@@ -8,8 +8,8 @@
 #include "runnel/core/fail.hpp"
 #include "runnel/io/array_file.hpp"
 #include "runnel/io/sparse_file.hpp"
-#include "runnel/ops/selection.hpp"
-#include "runnel/ops/sparse.hpp"
+#include "runnel/ops/linalg/sparse.hpp"
+#include "runnel/ops/primitives/selection.hpp"
 
 namespace runnel::cli {
 namespace {
@@ -27,8 +27,8 @@ Destination parse_destination(const Op& op, const std::string& text) {
     }
     const size_t equals = text.find('=');
     if (op.outputs.size() > 1 && equals != std::string::npos && equals < text.find('/')) {
-        refuse("{} has no result '{}'; it has {}", op.name, text.substr(0, equals),
-               fmt::join(op.outputs, ", "));
+        throw_input_error("{} has no result '{}'; it has {}", op.name, text.substr(0, equals),
+                          fmt::join(op.outputs, ", "));
     }
     return {0, text};
 }
@@ -87,8 +87,8 @@ private:
             std::ranges::count(array.shape(), 1) > 0) {
             array.reshape({array.size()});
         }
-        const bool has_colours = loaded.content == Content::picture && array.shape().size() == 3;
-        if (has_colours && std::ranges::count(op.options, "axes", &OpOption::name) > 0 &&
+        const bool has_colors = loaded.content == Content::picture && array.shape().size() == 3;
+        if (has_colors && std::ranges::count(op.options, "axes", &OpOption::name) > 0 &&
             options.emplace("axes", std::vector{0.0, 1.0}).second) {
             note("the picture's colours are kept apart, as with --axes 0,1");
         }
@@ -104,7 +104,8 @@ void tabulate(const Op& op, const OpRequest& request, const std::vector<Destinat
         if (has_sequences) table_separator(destination.file);
         files.push_back(destination.file);
     }
-    if (files.empty() && shared.json) refuse("the result is a table; --out FILE saves it");
+    if (files.empty() && shared.json)
+        throw_input_error("the result is a table; --out FILE saves it");
     Device device({.choice = shared.device});
     const Stopwatch stopwatch;
     const OpTable table = tabulate_op(device, op, request.inputs, request.dtype, request.options,
@@ -145,11 +146,12 @@ void op_command(const OpRequest& request, const SharedOptions& shared) {
     }
     for (const auto& [index, file] : destinations) {
         if (index >= results.size())
-            refuse("{}: these inputs give no '{}'", op.name, op.outputs[index]);
+            throw_input_error("{}: these inputs give no '{}'", op.name, op.outputs[index]);
         results[index].files.push_back(file);
     }
     if (destinations.empty() && !results[0].array.shape().empty()) {
-        refuse("the result is {}; --out FILE saves it", describe(results[0].array.shape()));
+        throw_input_error("the result is {}; --out FILE saves it",
+                          describe(results[0].array.shape()));
     }
     report_results(device, op.name, done.form, seconds, results, shared);
 }

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "runnel/core/fail.hpp"
-#include "runnel/io/output_paths.hpp"
+#include "runnel/io/streams/output_paths.hpp"
 
 namespace runnel::cli {
 namespace {
@@ -15,10 +15,11 @@ constexpr int64_t frames_checked_ahead = 1000;
 
 [[noreturn]] void refuse_clash(const fs::path& path, const std::string& what) {
     if (what.empty()) {
-        refuse("{}: two outputs would be written to it; give each its own name", path.string());
+        throw_input_error("{}: two outputs would be written to it; give each its own name",
+                          path.string());
     }
-    refuse("{}: an output would replace it, and it is {}; choose another name", path.string(),
-           what);
+    throw_input_error("{}: an output would replace it, and it is {}; choose another name",
+                      path.string(), what);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/io/array_file.hpp"
-#include "runnel/io/output_paths.hpp"
+#include "runnel/io/streams/output_paths.hpp"
 
 namespace runnel::cli {
 
@@ -13,7 +13,8 @@ void require_distinct(const std::vector<std::filesystem::path>& paths) {
     for (const auto& path : paths) {
         const OutputTarget target = output_target(path);
         if (!seen.emplace(real_path_of(target.file), target.array).second) {
-            refuse("{}: two outputs would be written to it; give each its own name", path.string());
+            throw_input_error("{}: two outputs would be written to it; give each its own name",
+                              path.string());
         }
     }
 }

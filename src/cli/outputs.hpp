@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "runnel/io/file.hpp"
+#include "runnel/io/streams/file.hpp"
 
 namespace runnel::cli {
 

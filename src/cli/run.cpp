@@ -11,14 +11,14 @@
 #include "runnel/core/fail.hpp"
 #include "runnel/core/interrupts.hpp"
 #include "runnel/core/text.hpp"
-#include "runnel/io/output_paths.hpp"
+#include "runnel/io/streams/output_paths.hpp"
 
 namespace runnel::cli {
 namespace {
 
 /// A Shadertoy shader is drawn at the picture's size, not scaled to it.
-void size_toy(const RunRequest& request, const Sketch& sketch, RunOptions& options) {
-    if (!sketch.is_toy || !request.image_size) return;
+void size_shadertoy(const RunRequest& request, const Sketch& sketch, RunOptions& options) {
+    if (!sketch.is_shadertoy || !request.image_size) return;
     options.params.emplace("width", std::to_string(request.image_size->width));
     options.params.emplace("height", std::to_string(request.image_size->height));
 }
@@ -83,9 +83,9 @@ Stepping take_steps(const RunRequest& request, const Device& device, SketchRun& 
 }
 
 [[noreturn]] void fail_as_interrupted(const RunRequest& request, int64_t step) {
-    if (!request.checkpoint_file) fail("interrupted at step {}", step);
-    fail("interrupted at step {}; --resume {} goes on from there", step,
-         shell_path(FramePattern(*request.checkpoint_file).at(step)));
+    if (!request.checkpoint_file) throw_run_error("interrupted at step {}", step);
+    throw_run_error("interrupted at step {}; --resume {} goes on from there", step,
+                    shell_path(FramePattern(*request.checkpoint_file).at(step)));
 }
 
 Json report_of(const RunRequest& request, Backend backend, const Device& device,
@@ -146,7 +146,7 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
 
     Device device({.choice = shared.device});
     RunOptions options = options_for(request, sketch, shared);
-    size_toy(request, sketch, options);
+    size_shadertoy(request, sketch, options);
     options.resume = std::move(resumed);
     PrintedLines printed(options.debug);
     SketchRun simulation(device, sketch, std::move(options));
@@ -180,8 +180,8 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
 
     if (stepping.was_interrupted) fail_as_interrupted(request, simulation.step_index());
     if (until && !stepping.reached) {
-        fail("'{}' is still false after {} steps ({}); --steps raises the cap", until->text(),
-             stepping.steps, until->last_values());
+        throw_run_error("'{}' is still false after {} steps ({}); --steps raises the cap",
+                        until->text(), stepping.steps, until->last_values());
     }
     if (shared.json) return print_json(report);
     print_summary(report);

@@ -6,10 +6,10 @@
 #include "cli/outputs.hpp"
 #include "cli/run_paths.hpp"
 #include "runnel/compute/transfer.hpp"
-#include "runnel/io/trajectory.hpp"
+#include "runnel/core/named.hpp"
+#include "runnel/io/formats/trajectory.hpp"
 #include "runnel/render/view.hpp"
-#include "runnel/sketch/dependencies.hpp"
-#include "runnel/sketch/named.hpp"
+#include "runnel/sketch/model/dependencies.hpp"
 
 namespace runnel::cli {
 namespace {
@@ -19,7 +19,7 @@ void require_no_trajectory(const std::string& file, int64_t atoms) {
     if (!names_xyz(file)) return;
     std::ifstream input(file, std::ios::binary);
     if (!skip_trajectory_frame(input, atoms)) return;
-    refuse(
+    throw_input_error(
         "{}: one frame would replace it, and it is a trajectory; give --every to continue it, or "
         "choose another name",
         file);

@@ -4,18 +4,18 @@
 
 #include "cli/metrics_table.hpp"
 #include "cli/outputs.hpp"
-#include "runnel/io/output_paths.hpp"
-#include "runnel/io/trajectory.hpp"
-#include "runnel/io/video.hpp"
-#include "runnel/sketch/named.hpp"
+#include "runnel/core/named.hpp"
+#include "runnel/io/formats/trajectory.hpp"
+#include "runnel/io/pictures/video.hpp"
+#include "runnel/io/streams/output_paths.hpp"
 
 namespace runnel::cli {
 namespace {
 
 void require_no_checkpoint(const std::filesystem::path& path) {
     if (!is_checkpoint(path)) return;
-    refuse("{}: an output would replace it, and it is a checkpoint; choose another name",
-           path.string());
+    throw_input_error("{}: an output would replace it, and it is a checkpoint; choose another name",
+                      path.string());
 }
 
 /// With nothing else for `--every` to do, `t%dms.npy` can only have been meant as a pattern.
@@ -26,7 +26,7 @@ void require_no_lost_frames(const RunRequest& request, const std::vector<FramePa
     }
     for (const FramePattern& output : outputs) {
         if (output.path().filename().string().find("%d") == std::string::npos) continue;
-        refuse(
+        throw_input_error(
             "{}: a %d before a letter is part of the name, so this saves no frames; write %01d "
             "for frames, or leave out --every",
             output.path().string());
@@ -40,7 +40,7 @@ void require_no_input(const RunRequest& request, const std::string& metrics_file
         for (size_t end = 0; end != std::string::npos;) {
             end = source.find(':', end + 1);
             if (!same_file(source.substr(0, end), metrics_file)) continue;
-            refuse(
+            throw_input_error(
                 "{}: the metrics would replace it, and it is the input for '{}'; choose another "
                 "name",
                 metrics_file, field);
@@ -57,7 +57,7 @@ bool is_trajectory(const RunRequest& request, const std::string& file) {
 OutputClaims check_run_paths(const RunRequest& request, const SketchFiles& files,
                              const Sketch& sketch, int64_t first_step) {
     if (request.image_size && !request.image_file && !request.video_file)
-        refuse("--image-size requires --image or --video");
+        throw_input_error("--image-size requires --image or --video");
     OutputClaims claims(first_step, first_step + request.max_steps(), request.every.value_or(1));
     for (const std::string& path : files.paths_on_disk()) {
         claims.protect(path, "a file of the running sketch");

@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/output_claims.hpp"
-#include "runnel/sketch/sketch_files.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
 
 namespace runnel::cli {
 

@@ -6,7 +6,7 @@
 
 #include "cli/console.hpp"
 #include "runnel/core/text.hpp"
-#include "runnel/io/output_paths.hpp"
+#include "runnel/io/streams/output_paths.hpp"
 
 namespace runnel::cli {
 namespace {

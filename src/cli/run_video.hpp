@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "runnel/io/video.hpp"
-#include "runnel/sketch/sketch_run.hpp"
+#include "runnel/io/pictures/video.hpp"
+#include "runnel/sketch/run/sketch_run.hpp"
 
 namespace runnel::cli {
 

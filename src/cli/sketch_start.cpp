@@ -18,7 +18,8 @@ RunOptions options_for(const SketchRequest& request, const Sketch& sketch,
                        .recalls_tuning = true};
     if (request.debug) options.debug = std::make_shared<DebugLog>();
     for (const auto& [field, file] : request.inputs) {
-        if (options.inputs.contains(field)) refuse("--in: the field '{}' is given twice", field);
+        if (options.inputs.contains(field))
+            throw_input_error("--in: the field '{}' is given twice", field);
         LoadedArray loaded = load_field(sketch, field, file);
         for (const std::string& text : loaded.notes) note(text);
         options.inputs.emplace(field, std::move(loaded));
@@ -44,7 +45,7 @@ PrintedLines::~PrintedLines() {
     std::fprintf(stderr,
                  "note: printf stops at %" PRId64 " lines, and dropped %" PRId64
                  " more; print from fewer cells or steps\n",
-                 most_printed_lines, log_->dropped);
+                 max_printed_lines, log_->dropped);
 }
 
 }  // namespace runnel::cli

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
-#include "runnel/sketch/sketch_run.hpp"
+#include "runnel/sketch/run/sketch_run.hpp"
 
 namespace runnel::cli {
 

@@ -5,8 +5,8 @@
 
 #include "cli/console.hpp"
 #include "runnel/core/format.hpp"
-#include "runnel/io/file.hpp"
-#include "runnel/io/output_paths.hpp"
+#include "runnel/io/streams/file.hpp"
+#include "runnel/io/streams/output_paths.hpp"
 
 namespace runnel::cli {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "runnel/io/growing_file.hpp"
+#include "runnel/io/streams/growing_file.hpp"
 
 namespace runnel::cli {
 

@@ -26,9 +26,9 @@ Stepper::Stepper(SketchRun& simulation, int64_t total_steps, PrintedLines& print
     simulation_.finish();
 }
 
-void Stepper::advance(int64_t most_steps) {
-    if (most_steps == 0) return;
-    const int64_t batch = std::min(batch_, most_steps);
+void Stepper::advance(int64_t max_steps) {
+    if (max_steps == 0) return;
+    const int64_t batch = std::min(batch_, max_steps);
     simulation_.prepare(batch);
     const Stopwatch stopwatch;
     simulation_.step(batch);

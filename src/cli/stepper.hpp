@@ -14,7 +14,7 @@ public:
     Stepper(SketchRun& simulation, int64_t total_steps, PrintedLines& printed);
 
     /// Takes some of the steps, a fraction of a second's worth, and waits for them.
-    void advance(int64_t most_steps);
+    void advance(int64_t max_steps);
     /// Those taken through this.
     int64_t steps() const { return simulation_.step_index() - first_step_; }
     double seconds() const { return seconds_; }

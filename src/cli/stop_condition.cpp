@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "runnel/sketch/named.hpp"
+#include "runnel/core/named.hpp"
 
 namespace runnel::cli {
 
@@ -12,11 +12,11 @@ StopCondition::StopCondition(const std::string& text, const Sketch& sketch)
     for (const ParamSpec& param : sketch.params) known.push_back(param.name);
     for (const std::string& name : formula_.names()) {
         if (std::ranges::count(known, name) == 0) {
-            refuse("--until: {}", unknown("metric or param", name, known));
+            throw_input_error("--until: {}", unknown("metric or param", name, known));
         }
     }
     if (!formula_.is_condition()) {
-        refuse("--until: '{}' is not a comparison, such as 'residual < 1e-6'", text);
+        throw_input_error("--until: '{}' is not a comparison, such as 'residual < 1e-6'", text);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/sketch/sketch_run.hpp"
+#include "runnel/sketch/run/sketch_run.hpp"
 
 namespace runnel::cli {
 

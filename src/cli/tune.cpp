@@ -5,7 +5,8 @@
 #include "cli/sketch_start.hpp"
 #include "runnel/compute/device_choice.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/io/file.hpp"
+#include "runnel/io/streams/file.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
 
 namespace runnel::cli {
 namespace {
@@ -48,7 +49,8 @@ void tune_command(const TuneRequest& request, const SharedOptions& shared) {
     options.recalls_tuning = false;
     const std::filesystem::path file =
         tuning_file(device, options.backend, sketch, SketchRun(device, sketch, options).params());
-    if (file.empty()) refuse("there is nowhere to remember the result; set XDG_CACHE_HOME or HOME");
+    if (file.empty())
+        throw_input_error("there is nowhere to remember the result; set XDG_CACHE_HOME or HOME");
     if (request.forgets) return forget(file, shared);
     std::error_code ignored;
     std::filesystem::create_directories(file.parent_path(), ignored);

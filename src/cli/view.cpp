@@ -9,9 +9,9 @@
 namespace runnel::cli {
 
 void view_command(std::vector<std::string> arguments, const SharedOptions& shared) {
-    if (shared.json) refuse("--json needs a command that prints a result; see --help");
+    if (shared.json) throw_input_error("--json needs a command that prints a result; see --help");
     if (!shared.device.empty()) {
-        refuse(
+        throw_input_error(
             "--device does not apply to the viewer, which runs on the device that draws its "
             "window");
     }
@@ -25,8 +25,8 @@ void view_command(std::vector<std::string> arguments, const SharedOptions& share
     for (std::string& argument : arguments) argv.push_back(argument.data());
     argv.push_back(nullptr);
     execv(argv[0], argv.data());
-    fail("cannot start {}: {}. `runnel --help` lists the commands that need no window", viewer,
-         std::strerror(errno));
+    throw_run_error("cannot start {}: {}. `runnel --help` lists the commands that need no window",
+                    viewer, std::strerror(errno));
 }
 
 }  // namespace runnel::cli

@@ -3,10 +3,10 @@
 #include "python/bindings.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/ops/expression_node.hpp"
-#include "runnel/ops/registry.hpp"
-#include "runnel/ops/selection.hpp"
-#include "runnel/ops/streams.hpp"
+#include "runnel/ops/expr/expression_node.hpp"
+#include "runnel/ops/primitives/selection.hpp"
+#include "runnel/ops/primitives/streams.hpp"
+#include "runnel/registry/registry.hpp"
 
 namespace runnel::python {
 namespace {
@@ -127,7 +127,8 @@ void bind_values(py::module_& module) {
     });
     module.def("upload", [](const py::buffer& values) {
         const py::buffer_info info = values.request();
-        if (PyBuffer_IsContiguous(info.view(), 'C') == 0) refuse("the array is not contiguous");
+        if (PyBuffer_IsContiguous(info.view(), 'C') == 0)
+            throw_input_error("the array is not contiguous");
         const DType dtype = dtype_of_buffer(values);
         return compute([&](Device& device) {
             const Array array =

@@ -97,7 +97,7 @@ void release_context() {
 
 JobQueue& started_queue() {
     if (is_forked) {
-        fail(
+        throw_run_error(
             "this process was forked after Runnel had opened its device, which a fork does not "
             "inherit. Start processes with multiprocessing's 'spawn' method, or fork first");
     }
@@ -171,8 +171,8 @@ Device& the_device(const std::optional<std::string>& choice) {
     if (shared_device == nullptr) shared_device = new Device({.choice = choice.value_or("")});
     static const std::string chosen = choice.value_or("");
     if (choice && *choice != chosen) {
-        refuse("the device is open already, and is {}; choose it before any other call",
-               shared_device->engine().capabilities().renderer);
+        throw_input_error("the device is open already, and is {}; choose it before any other call",
+                          shared_device->engine().capabilities().renderer);
     }
     return *shared_device;
 }

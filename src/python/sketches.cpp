@@ -3,10 +3,10 @@
 #include "python/bindings.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/core/named.hpp"
 #include "runnel/render/view.hpp"
-#include "runnel/sketch/checkpoint_files.hpp"
-#include "runnel/sketch/named.hpp"
-#include "runnel/sketch/stability_watch.hpp"
+#include "runnel/sketch/run/checkpoint_files.hpp"
+#include "runnel/sketch/run/stability_watch.hpp"
 
 namespace runnel::python {
 namespace {
@@ -49,7 +49,7 @@ std::shared_ptr<Running> open_sketch(Device& device, Opening& opening) {
         if (!opening.sketch) opening.sketch = source_of(saved);
         options.resume = std::make_shared<Checkpoint>(std::move(saved));
     }
-    if (!opening.sketch) refuse("name a sketch, or a checkpoint to resume");
+    if (!opening.sketch) throw_input_error("name a sketch, or a checkpoint to resume");
     SketchFiles files = SketchFiles::find(*opening.sketch);
     const Sketch sketch = files.load();
     checkpoints.protect(files);

@@ -6,7 +6,7 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/interrupts.hpp"
-#include "viewer/saving.hpp"
+#include "viewer/canvas/saving.hpp"
 
 namespace runnel::viewer {
 namespace {
@@ -19,7 +19,7 @@ constexpr double notice_check_seconds = 1;
 
 }  // namespace
 
-App::App(const Options& options) : least_frame_seconds_(1 / options.most_frames_per_second) {
+App::App(const Options& options) : min_frame_seconds_(1 / options.max_frames_per_second) {
     open(options.launch, options.steps);
 }
 
@@ -29,7 +29,7 @@ bool App::simulates() const {
 
 void App::run() {
     while (!desk_.window.closing() || !editor_.may_quit()) {
-        if (interrupted()) fail("interrupted");
+        if (interrupted()) throw_run_error("interrupted");
         desk_.window.stay_open();
         const double began = now();
         const Window::Events events = desk_.window.poll();
@@ -74,7 +74,7 @@ void App::frame() {
 void App::wait_for_next_frame(double began) {
     const bool yields = worker_.busy() && desk_.device.engine().capabilities().software;
     // Where nothing syncs the window to a display, this keeps it from racing.
-    const double least = yields ? benchmark_frame_seconds : 0.95 * least_frame_seconds_;
+    const double least = yields ? benchmark_frame_seconds : 0.95 * min_frame_seconds_;
     std::this_thread::sleep_for(std::chrono::duration<double>(began + least - now()));
     if (simulates() || calm_frames_ < settling_frames || desk_.window.closing()) return;
     const bool has_notice = !desk_.notice().empty();

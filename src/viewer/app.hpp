@@ -1,10 +1,10 @@
 #pragma once
 
-#include "viewer/editor.hpp"
-#include "viewer/gallery.hpp"
-#include "viewer/matrix_page.hpp"
-#include "viewer/shortcuts.hpp"
-#include "viewer/workbench.hpp"
+#include "viewer/open_sketch.hpp"
+#include "viewer/panels/editor.hpp"
+#include "viewer/panels/gallery.hpp"
+#include "viewer/panels/matrix_page.hpp"
+#include "viewer/ui/shortcuts.hpp"
 
 namespace runnel::viewer {
 
@@ -12,7 +12,7 @@ struct Options {
     Launch launch{"gray-scott"};
     /// The first sketch pauses after so many steps.
     std::optional<int64_t> steps;
-    double most_frames_per_second = 60;
+    double max_frames_per_second = 60;
 };
 
 /// The viewer: its loop, its pages, and what keys and dropped files do.
@@ -68,11 +68,11 @@ private:
     void draw_printed(Box& box);
     std::string probe() const;
 
-    Desk desk_;
+    ViewerContext desk_;
     Gallery gallery_{desk_.device};
     MatrixPage matrix_{desk_};
     /// Nothing until a sketch has opened.
-    std::unique_ptr<Workbench> bench_;
+    std::unique_ptr<OpenSketch> bench_;
     std::optional<Broken> broken_;
     Editor editor_{desk_};
     Worker worker_{desk_};
@@ -81,7 +81,7 @@ private:
 
     Page page_ = Page::simulation;
     bool shows_help_ = false;
-    double least_frame_seconds_;
+    double min_frame_seconds_;
     int64_t frames_ = 0;
     double frames_per_second_ = 0;
     int64_t events_seen_ = 0;

@@ -3,7 +3,8 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
-#include "runnel/sketch/toy.hpp"
+#include "runnel/sketch/load/shadertoy.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
 #include "viewer/app.hpp"
 
 namespace runnel::viewer {
@@ -17,7 +18,7 @@ void App::open(const Launch& launch, std::optional<int64_t> pause_at) {
             const Sketch sketch = files.load();
             desk_.printed.clear();
             desk_.notify("");
-            bench_ = std::make_unique<Workbench>(desk_, launch, files, sketch);
+            bench_ = std::make_unique<OpenSketch>(desk_, launch, files, sketch);
         } catch (const Error& error) {
             if (files.on_disk()) broken_ = Broken{launch, pause_at, std::move(files)};
             // A failed check is not the running sketch's, and must not pause it.
@@ -47,12 +48,12 @@ void App::open_path(const std::string& path) {
     }
     std::error_code ignored;
     if (std::filesystem::is_directory(file, ignored) || extension.empty() || extension == ".toml" ||
-        has_toy_extension(path)) {
+        has_shadertoy_extension(path)) {
         return open({.sketch = path, .backend = before.backend, .debug = before.debug});
     }
     desk_.later(
         [this, path] {
-            if (!bench_) refuse("open a sketch before loading {} into it", path);
+            if (!bench_) throw_input_error("open a sketch before loading {} into it", path);
             bench_->player.load_data(path, bench_->canvas.look.field.name);
             bench_->canvas.fit();
             desk_.dismiss_errors();

@@ -48,14 +48,14 @@ void App::draw_status_bar() {
     box.cut_right(ImGui::CalcTextSize(device.c_str()).x + scaled(16));
     ImGui::PushClipRect(box.low, {box.high.x, box.high.y + scaled(4)}, true);
     if (!desk_.activity().empty()) {
-        text(desk_.activity() + "...", colour::accent);
+        text(desk_.activity() + "...", color::accent);
     } else if (!probe().empty()) {
         text(probe());
     } else if (!desk_.notice().empty()) {
-        text(desk_.notice(), colour::accent);
+        text(desk_.notice(), color::accent);
         tooltip(desk_.notice());
     } else if (bench_ && page_ == Page::simulation) {
-        text(bench_->canvas.mouse_help(), colour::faint);
+        text(bench_->canvas.mouse_help(), color::faint);
     }
     ImGui::PopClipRect();
 }
@@ -130,7 +130,7 @@ void App::draw_errors(Box& box) {
             ImGui::SameLine();
             if (button("Go to line", "F8")) jump_to_error();
         }
-        for (const std::string& error : desk_.errors()) wrapped_text(error, colour::error);
+        for (const std::string& error : desk_.errors()) wrapped_text(error, color::error);
     });
 }
 

@@ -5,6 +5,7 @@
 #include "runnel/core/exit_status.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/option_values.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
 #include "viewer/app.hpp"
 
 namespace runnel::viewer {
@@ -37,12 +38,12 @@ Options parse_options(int argc, char** argv) {
             case 'd': launch.debug = true; break;
             case 's': options.steps = parse_count(optarg, 0); break;
             case 'f':
-                options.most_frames_per_second = static_cast<double>(parse_count(optarg, 1));
+                options.max_frames_per_second = static_cast<double>(parse_count(optarg, 1));
                 break;
-            default: refuse("see `runnel view --help`");
+            default: throw_input_error("see `runnel view --help`");
         }
     }
-    if (argc - optind > 1) refuse("name one sketch; see `runnel view --help`");
+    if (argc - optind > 1) throw_input_error("name one sketch; see `runnel view --help`");
     if (optind < argc && is_checkpoint(argv[optind])) launch.resume = argv[optind++];
     if (optind < argc) {
         launch.sketch = argv[optind];

@@ -21,7 +21,7 @@ Json json_of(const Rows& rows) {
     return list;
 }
 
-void add_sketch(Json& status, Workbench& bench) {
+void add_sketch(Json& status, OpenSketch& bench) {
     SketchRun& simulation = bench.player.simulation();
     status["sketch"] = bench.player.launch().sketch;
     status["step"] = simulation.step_index();

@@ -12,12 +12,12 @@ Shader scaling_shader() {
     constexpr std::string_view text = R"(
         layout(local_size_x = 1) in;
         layout(std430) buffer Values { float values[]; };
-        uniform uint values_skew;
+        uniform uint values_offset;
         uniform float factor;
         uniform uint count;
         uniform int unused;
         void main() {
-            if (rn_group_index() < count) values[values_skew + rn_group_index()] *= factor;
+            if (rn_group_index() < count) values[values_offset + rn_group_index()] *= factor;
         })";
     Shader shader(Stage::compute);
     shader.add_file("compute/linear.glsl").add(expand_includes(text, {"scale.glsl", 1}, {}));

@@ -1,6 +1,6 @@
-#include "runnel/compute/preprocessor.hpp"
+#include "runnel/glsl/preprocessor.hpp"
 
-#include "runnel/compute/tokens.hpp"
+#include "runnel/glsl/tokens.hpp"
 #include "support/catch.hpp"
 
 using namespace runnel;

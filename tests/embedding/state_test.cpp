@@ -1,4 +1,5 @@
 #include "host.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 
@@ -155,7 +156,7 @@ TEST_CASE("an application's state changes no result, and is as it was afterwards
         }
         CHECK(host_state() == before);
         {
-            const Device::Turn turn = adopted.take_turn();
+            const Device::StateGuard turn = adopted.take_turn();
             CHECK(same_bits(results_on(adopted).front(), expected.front()));
         }
         CHECK_THAT(error_of([&] {
@@ -196,9 +197,9 @@ TEST_CASE("arrays are copied to and from an application's textures") {
     const auto before = host_state();
 
     const GLuint floats = texture_of(GL_RGBA32F, 3, 5);
-    const HostArray colours = random_array<float>({5, 3, 4}, 2);
-    copy_to_gl_texture(device, upload(device, colours), floats);
-    CHECK(same_bits(download(device, copy_from_gl_texture(device, floats)), colours));
+    const HostArray colors = random_array<float>({5, 3, 4}, 2);
+    copy_to_gl_texture(device, upload(device, colors), floats);
+    CHECK(same_bits(download(device, copy_from_gl_texture(device, floats)), colors));
 
     const GLuint bytes = texture_of(GL_RGBA8, 1, 2);
     const Array pixels =

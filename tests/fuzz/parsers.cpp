@@ -7,21 +7,23 @@
 #include <fstream>
 #include <sstream>
 
-#include "runnel/compute/preprocessor.hpp"
-#include "runnel/compute/shader.hpp"
 #include "runnel/compute/storage.hpp"
 #include "runnel/core/option_values.hpp"
-#include "runnel/io/checkpoint.hpp"
-#include "runnel/io/fasta.hpp"
+#include "runnel/glsl/preprocessor.hpp"
+#include "runnel/glsl/print_format.hpp"
+#include "runnel/glsl/shader.hpp"
+#include "runnel/io/array_file.hpp"
+#include "runnel/io/formats/checkpoint.hpp"
+#include "runnel/io/formats/fasta.hpp"
 #include "runnel/io/sparse_file.hpp"
-#include "runnel/io/substitution_matrix.hpp"
-#include "runnel/ops/expression.hpp"
-#include "runnel/sketch/life_rule.hpp"
-#include "runnel/sketch/manifest.hpp"
-#include "runnel/sketch/params.hpp"
-#include "runnel/sketch/print_format.hpp"
-#include "runnel/sketch/toy.hpp"
-#include "runnel/sketch/user_code.hpp"
+#include "runnel/io/tables/substitution_matrix.hpp"
+#include "runnel/ops/expr/expression.hpp"
+#include "runnel/sketch/analysis/user_code.hpp"
+#include "runnel/sketch/load/manifest.hpp"
+#include "runnel/sketch/load/shadertoy.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
+#include "runnel/sketch/model/life_rule.hpp"
+#include "runnel/sketch/model/params.hpp"
 
 namespace runnel::test {
 namespace {
@@ -132,8 +134,8 @@ const std::map<std::string, void (*)(const std::string&)>& parsers() {
         {"manifest",
          [](Text text) { resolve_params(read_manifest("a.toml", with_file("a.toml", text)), {}); }},
         {"glsl", read_pass},
-        {"toy", [](Text text) { read_toy("a.glsl", with_file("a.glsl", text)); }},
-        {"export", [](Text text) { read_toy("a.json", with_file("a.json", text)); }},
+        {"toy", [](Text text) { read_shadertoy("a.glsl", with_file("a.glsl", text)); }},
+        {"export", [](Text text) { read_shadertoy("a.json", with_file("a.json", text)); }},
         {"formula", [](Text text) { Formula::parse(text).evaluate([](Text) { return 3.0; }); }},
         {"expression", read_expression},
         {"printf", fill_format},

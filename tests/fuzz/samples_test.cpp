@@ -1,7 +1,7 @@
 #include <filesystem>
 
 #include "parsers.hpp"
-#include "runnel/io/file.hpp"
+#include "runnel/io/streams/file.hpp"
 #include "support/catch.hpp"
 
 using namespace runnel;

@@ -1,9 +1,9 @@
-#include "runnel/io/fasta.hpp"
+#include "runnel/io/formats/fasta.hpp"
 
 #include <sstream>
 
 #include "loading.hpp"
-#include "runnel/io/substitution_matrix.hpp"
+#include "runnel/io/tables/substitution_matrix.hpp"
 
 using namespace runnel;
 using namespace runnel::test;

@@ -1,4 +1,4 @@
-#include "runnel/io/table.hpp"
+#include "runnel/io/tables/table.hpp"
 
 #include <cmath>
 

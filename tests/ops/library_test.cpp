@@ -1,11 +1,11 @@
 // What the array library offers to C++ alone. tests/arrays compares its results with NumPy's.
 #include <cmath>
 
-#include "runnel/ops/expression.hpp"
-#include "runnel/ops/reductions.hpp"
-#include "runnel/ops/registry.hpp"
-#include "runnel/ops/selection.hpp"
-#include "runnel/ops/streams.hpp"
+#include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/primitives/reductions.hpp"
+#include "runnel/ops/primitives/selection.hpp"
+#include "runnel/ops/primitives/streams.hpp"
+#include "runnel/registry/registry.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "runnel/core/format.hpp"
 #include "runnel/core/host_array.hpp"
-#include "runnel/ops/matmul.hpp"
+#include "runnel/ops/linalg/matmul.hpp"
 
 namespace runnel::test {
 

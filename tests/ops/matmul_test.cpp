@@ -1,4 +1,4 @@
-#include "runnel/ops/matmul.hpp"
+#include "runnel/ops/linalg/matmul.hpp"
 
 #include <cmath>
 #include <random>
@@ -6,7 +6,7 @@
 
 #include "ops/matmul_reference.hpp"
 #include "runnel/core/format.hpp"
-#include "runnel/ops/matmul_forms.hpp"
+#include "runnel/ops/linalg/matmul_forms.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 

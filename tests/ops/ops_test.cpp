@@ -1,8 +1,8 @@
 #include <cstring>
 
-#include "runnel/ops/pieces.hpp"
-#include "runnel/ops/registry.hpp"
-#include "runnel/ops/transpose.hpp"
+#include "runnel/ops/kernel/launch_tiles.hpp"
+#include "runnel/ops/linalg/transpose.hpp"
+#include "runnel/registry/registry.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 

@@ -8,9 +8,9 @@ namespace runnel::test {
 
 TEST_CASE("a ball is a disc of its colour, and hides one behind it in either order") {
     const bool packed = GENERATE(false, true);
-    const auto drawn = [&](const std::vector<float>& positions, const std::vector<float>& colours) {
-        const int64_t count = std::ssize(colours);
-        const Balls balls{10, {stored({{count}, colours}, packed), 1}};
+    const auto drawn = [&](const std::vector<float>& positions, const std::vector<float>& colors) {
+        const int64_t count = std::ssize(colors);
+        const Balls balls{10, {stored({{count}, colors}, packed), 1}};
         return pixels_of(draw_balls(device(), stored({{count, 3}, positions}, packed, 3), balls,
                                     {64, 64, "grey", ValueRange{0, 64}}));
     };

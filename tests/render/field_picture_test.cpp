@@ -127,13 +127,12 @@ TEST_CASE("the automatic range spans every cell type") {
 TEST_CASE("colours follow the map, and NaN and infinity have their own") {
     const HostArray line({7}, std::vector<float>{0, 4, 0.25, nan, -infinity, 8, 2});
     // Viridis at 0, 1/2, 1/32, 1 and 1/4, with red in the lowest byte.
-    CHECK(drawn(line, false, {7, 1}) == Pixels{0xff540144, 0xff8c9121, 0xff5e0c45,
-                                               not_finite_colour, not_finite_colour, 0xff25e7fd,
-                                               0xff8b523b});
-    CHECK(drawn(line, false, {1, 1}) == Pixels{not_finite_colour});
+    CHECK(drawn(line, false, {7, 1}) == Pixels{0xff540144, 0xff8c9121, 0xff5e0c45, not_finite_color,
+                                               not_finite_color, 0xff25e7fd, 0xff8b523b});
+    CHECK(drawn(line, false, {1, 1}) == Pixels{not_finite_color});
     const HostArray doubles({3}, std::vector<double>{9, HUGE_VAL, -9});
     CHECK(drawn(doubles, true, {3, 1, "grey", ValueRange{1, 0}}) ==
-          Pixels{grey(0), not_finite_colour, grey(255)});
+          Pixels{grey(0), not_finite_color, grey(255)});
     CHECK(drawn(HostArray(DType::float32, {2, 2}), false, {1, 1, "coolwarm"}) ==
           Pixels{grey(0xdd)});
 }
@@ -181,7 +180,7 @@ TEST_CASE("a slice can lie across any axis") {
 TEST_CASE("a volume shows its middle slice, centred, with square cells") {
     const bool packed = GENERATE(false, true);
     const HostArray volume({3, 2, 1}, std::vector<float>{-9, nan, 1, 2, 9, 9});
-    const uint32_t margin = margin_colour;
+    const uint32_t margin = margin_color;
     CHECK(drawn(volume, packed, {3, 2, "grey"}) ==
           Pixels{margin, grey(0), margin, margin, grey(255), margin});
     CHECK(drawn(volume, packed, {1, 4, "grey"}) == Pixels{margin, grey(0), grey(255), margin});
@@ -189,11 +188,11 @@ TEST_CASE("a volume shows its middle slice, centred, with square cells") {
 }
 
 TEST_CASE("rgb shows a vector's first three components as they are") {
-    const HostArray colours({1, 3, 4},
-                            std::vector<float>{1, 0.2F, 0, 0, -1, 5, 0.6F, nan, 0, 0, nan, 1});
+    const HostArray colors({1, 3, 4},
+                           std::vector<float>{1, 0.2F, 0, 0, -1, 5, 0.6F, nan, 0, 0, nan, 1});
     for (const bool packed : {false, true}) {
-        CHECK(drawn(colours, packed, {.width = 3, .height = 1, .colormap = "rgb"}, 4) ==
-              Pixels{0xff0033ff, 0xff99ff00, not_finite_colour});
+        CHECK(drawn(colors, packed, {.width = 3, .height = 1, .colormap = "rgb"}, 4) ==
+              Pixels{0xff0033ff, 0xff99ff00, not_finite_color});
     }
 }
 

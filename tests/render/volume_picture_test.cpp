@@ -27,7 +27,7 @@ TEST_CASE("light through a uniform block follows Beer and Lambert's law") {
     HostArray block(DType::float32, {side, side, side});
     std::ranges::fill(block.values<float>(), 0.5F);
     const double passes = std::exp(-0.5 * 0.5 * 4);
-    const double expected = 127.5 * (1 - passes) + red_of(margin_colour) * passes;
+    const double expected = 127.5 * (1 - passes) + red_of(margin_color) * passes;
     for (const uint32_t pixel : drawn(block, GENERATE(false, true), 0, 4)) {
         CHECK(red_of(pixel) == Approx(expected).margin(1));
     }
@@ -45,7 +45,7 @@ TEST_CASE("a cell shows where the camera sees it, and NaN in its own colour") {
     // After a quarter turn, z runs to the left.
     CHECK(brightest(std::numbers::pi / 2) == 5 * side + 13);
     cell = std::nanf("");
-    CHECK(drawn(cells, false, 0, 1000)[5 * side + 11] == not_finite_colour);
+    CHECK(drawn(cells, false, 0, 1000)[5 * side + 11] == not_finite_color);
 }
 
 TEST_CASE("a lattice is gathered across storage blocks") {

@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "runnel/sketch/load/sketch_files.hpp"
 #include "sketch/sketches.hpp"
 #include "support/files.hpp"
 

@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include "runnel/sketch/sketch_files.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
 #include "sketch/sketches.hpp"
 #include "support/files.hpp"
 

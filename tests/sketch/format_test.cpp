@@ -1,4 +1,5 @@
-#include "runnel/sketch/life_rule.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
+#include "runnel/sketch/model/life_rule.hpp"
 #include "sketch/sketches.hpp"
 
 using namespace runnel;

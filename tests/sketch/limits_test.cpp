@@ -1,4 +1,4 @@
-#include "runnel/sketch/toy.hpp"
+#include "runnel/sketch/load/shadertoy.hpp"
 #include "sketch/sketches.hpp"
 
 using namespace runnel;
@@ -48,7 +48,7 @@ TEST_CASE("text that would overflow a stack is refused with the limit") {
                mentions("10000 dots"));
     CHECK_THAT(error_of([&] { sketch_of(repeated("a.", 300) + "a = 1"); }), mentions("256 deep"));
     std::string json = R"({"info": )" + repeated("[", 300'000) + repeated("]", 300'000) + "}";
-    CHECK_THAT(error_of([&] { read_toy("a.json", [&](const auto&) { return json; }); }),
+    CHECK_THAT(error_of([&] { read_shadertoy("a.json", [&](const auto&) { return json; }); }),
                mentions("256 deep"));
 
     const auto error_in = [](const std::string& glsl) {

@@ -1,3 +1,4 @@
+#include "runnel/sketch/load/sketch_files.hpp"
 #include "sketch/sketches.hpp"
 
 using namespace runnel;

@@ -1,6 +1,6 @@
 #include <numbers>
 
-#include "runnel/ops/random.hpp"
+#include "runnel/ops/primitives/random.hpp"
 #include "sketch/sketches.hpp"
 
 using namespace runnel;

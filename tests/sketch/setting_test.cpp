@@ -1,4 +1,4 @@
-#include "runnel/sketch/setting.hpp"
+#include "runnel/sketch/load/toml_value.hpp"
 
 #include "runnel/core/format.hpp"
 #include "support/catch.hpp"
@@ -24,7 +24,7 @@ TEST_CASE("accented, Greek and Cyrillic letters are kept in quotes and refused o
                        mentions("a.toml:2"));
         }
         // After a line's closing backslash, the parser looks for white space to drop.
-        const Setting read = parse_toml(
+        const TomlValue read = parse_toml(
             format_text("a = '{0}' # {0}\nb = \"\"\"x\\\n  {0}\"\"\"", letter), "a.toml");
         CHECK(read.at("a").text() == letter);
         CHECK(read.at("b").text() == "x" + letter);

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "runnel/sketch/load/sketch_files.hpp"
 #include "sketch/sketches.hpp"
 
 using namespace runnel;

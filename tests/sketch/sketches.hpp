@@ -1,8 +1,8 @@
 #pragma once
 
 #include "runnel/core/format.hpp"
-#include "runnel/sketch/manifest.hpp"
-#include "runnel/sketch/sketch_run.hpp"
+#include "runnel/sketch/load/manifest.hpp"
+#include "runnel/sketch/run/sketch_run.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 

@@ -1,3 +1,4 @@
+#include "runnel/sketch/load/sketch_files.hpp"
 #include "sketch/sketches.hpp"
 
 using namespace runnel;
@@ -23,20 +24,20 @@ TEST_CASE("the kmeans sketch lowers the inertia, until each centre is the mean o
     simulation.set_param("pace", "1");
     simulation.step(100);
     const std::vector<double> points = doubles_of(simulation.read("points"));
-    const std::vector<double> centres = doubles_of(simulation.read("centers"));
+    const std::vector<double> centers = doubles_of(simulation.read("centers"));
     // Its points' offsets from it, summed.
-    std::vector<double> pulls(centres.size());
+    std::vector<double> pulls(centers.size());
     for (size_t point = 0; point < points.size(); point += 2) {
-        const auto distance = [&](size_t centre) {
-            return std::hypot(points[point] - centres[centre],
-                              points[point + 1] - centres[centre + 1]);
+        const auto distance = [&](size_t center) {
+            return std::hypot(points[point] - centers[center],
+                              points[point + 1] - centers[center + 1]);
         };
         size_t nearest = 0;
-        for (size_t centre = 0; centre < centres.size(); centre += 2) {
-            if (distance(centre) < distance(nearest)) nearest = centre;
+        for (size_t center = 0; center < centers.size(); center += 2) {
+            if (distance(center) < distance(nearest)) nearest = center;
         }
         for (const size_t axis : {0, 1})
-            pulls[nearest + axis] += points[point + axis] - centres[nearest + axis];
+            pulls[nearest + axis] += points[point + axis] - centers[nearest + axis];
     }
     for (const double pull : pulls) CHECK(std::abs(pull) < 0.01);
 }

@@ -1,4 +1,5 @@
-#include "runnel/io/file.hpp"
+#include "runnel/io/streams/file.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
 #include "sketch/lopsided.hpp"
 
 using namespace runnel;

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "runnel/core/text.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
 #include "sketch/sketches.hpp"
 #include "support/files.hpp"
 
@@ -18,7 +19,7 @@ std::string main_image(const std::string& body) {
     return "void mainImage(out vec4 o, in vec2 p) {\n" + body + "\n}";
 }
 
-Sketch toy_of(const std::string& text, const std::string& name = "toy.glsl") {
+Sketch shadertoy_of(const std::string& text, const std::string& name = "toy.glsl") {
     const TempFolder folder;
     return load_sketch(folder.write(name, text));
 }
@@ -42,8 +43,8 @@ std::string export_of(const std::vector<json>& passes) {
 }
 
 /// The top left cell's.
-Cells first_colour(const Sketch& sketch, const RunOptions& options, int64_t steps = 1,
-                   const std::string& field = "image") {
+Cells first_color(const Sketch& sketch, const RunOptions& options, int64_t steps = 1,
+                  const std::string& field = "image") {
     SketchRun simulation(device(), sketch, options);
     simulation.step(steps);
     Cells cells = doubles_of(simulation.read(field));
@@ -54,7 +55,7 @@ Cells first_colour(const Sketch& sketch, const RunOptions& options, int64_t step
 }  // namespace
 
 TEST_CASE("a toy's picture is opaque and the right way up, at 60 frames a second") {
-    const Sketch sketch = toy_of(main_image("o = vec4(p / iResolution.xy, iTime, 0.0);"));
+    const Sketch sketch = shadertoy_of(main_image("o = vec4(p / iResolution.xy, iTime, 0.0);"));
     Cells expected;
     for (const double y : {0.75, 0.25}) {
         for (const double x : {0.125, 0.375, 0.625, 0.875})
@@ -69,7 +70,7 @@ TEST_CASE("a toy's picture is opaque and the right way up, at 60 frames a second
 
 TEST_CASE("a toy may count on what WebGL does") {
     const Sketch sketch =
-        toy_of("\xEF\xBB\xBF// \xC3\xA9\r\n" + replace_all(R"(precision highp float;
+        shadertoy_of("\xEF\xBB\xBF// \xC3\xA9\r\n" + replace_all(R"(precision highp float;
         #define HALF (0.25 /* a comment
             over two lines */ + 0.25)
         float total;
@@ -90,9 +91,9 @@ TEST_CASE("a toy may count on what WebGL does") {
             o.g += total + noise2(p) + fma(1., 1., 1.) + scale(buffer, 1.);
             o.b = uintBitsToFloat(0x7fc00000u + uint(iFrame));
         })",
-                                                           "\n", "\r\n"),
-               "Toy.GLSL");
-    CHECK(first_colour(sketch, small) == Cells{0.5, 0.375, 0, 1});
+                                                                 "\n", "\r\n"),
+                     "Toy.GLSL");
+    CHECK(first_color(sketch, small) == Cells{0.5, 0.375, 0, 1});
 }
 
 TEST_CASE("golfed and wrapped toys mean what they do in WebGL") {
@@ -109,9 +110,9 @@ TEST_CASE("golfed and wrapped toys mean what they do in WebGL") {
                  main_image("Hit h[N]; int i; while (bool more = i < 2) h[i++].e[iFrame] += .25; o "
                             "+= h[0].e[0] + h[1].e[0] + h[1].c.y;")}) {
         INFO(text);
-        CHECK(first_colour(toy_of(text), small) == Cells{0.5, 0.5, 0.5, 1});
+        CHECK(first_color(shadertoy_of(text), small) == Cells{0.5, 0.5, 0.5, 1});
     }
-    CHECK_THAT(step_error(toy_of(main_image("o = texture(iChannel0, vec3(p, 1));")), small),
+    CHECK_THAT(step_error(shadertoy_of(main_image("o = texture(iChannel0, vec3(p, 1));")), small),
                mentions("cube maps"));
 }
 
@@ -128,9 +129,9 @@ TEST_CASE("a buffer sees this frame of those before it, and the last of the rest
     api_form = replace_all(replace_all(api_form, R"("4dXGR8")", "257"), R"("XdfGR8")", "260");
     for (const std::string& form : {text, "[" + text + "]", R"({"Shader":)" + api_form + "}"}) {
         // A goes 1, 4, 13, and D is twice that.
-        const Sketch sketch = toy_of(form, "toy.json");
-        CHECK(first_colour(sketch, small, 3) == Cells{13 / 64.0, 26 / 64.0, 0.5, 1});
-        CHECK(first_colour(sketch, small, 3, "buffer_d") == Cells{26, -6, 2e9, 64});
+        const Sketch sketch = shadertoy_of(form, "toy.json");
+        CHECK(first_color(sketch, small, 3) == Cells{13 / 64.0, 26 / 64.0, 0.5, 1});
+        CHECK(first_color(sketch, small, 3, "buffer_d") == Cells{26, -6, 2e9, 64});
     }
 }
 
@@ -140,8 +141,8 @@ TEST_CASE("each channel has its own filter and wrap") {
             {pass_of("buffer", "Buffer A", main_image("o = vec4(floor(p), 0, 0) / 4.;"), {}, "a"),
              pass_of("image", "Image", main_image("o = " + call + ";"),
                      {input_of(1, "buffer", "a", sampler)})});
-        const Cells colour = first_colour(toy_of(text, "toy.json"), small);
-        return Cells{4 * colour[0], 4 * colour[1]};
+        const Cells color = first_color(shadertoy_of(text, "toy.json"), small);
+        return Cells{4 * color[0], 4 * color[1]};
     };
     const std::string call = "texture(iChannel1, vec2(1.3125, 0.75))";
     CHECK(sampled({{"filter", "nearest"}, {"wrap", "clamp"}, {"vflip", "true"}}, call) ==
@@ -164,18 +165,18 @@ TEST_CASE("pictures, the keyboard and the mouse reach a toy") {
         input["filepath"] = "/media/a/wood.png";
         const json image = pass_of(
             "image", "Image", main_image("o = texture(iChannel0, p / iResolution.xy);"), {input});
-        return first_colour(load_sketch(folder.write("toy.json", export_of({image}))), small);
+        return first_color(load_sketch(folder.write("toy.json", export_of({image}))), small);
     };
     CHECK(with_picture("true") == Cells{1, 0, 0, 1});
     CHECK(with_picture("false") == Cells{0, 1, 0, 1});
 
-    const Sketch lone = toy_of(main_image("o = texelFetch(iChannel2, ivec2(0, 1), 0);"));
+    const Sketch lone = shadertoy_of(main_image("o = texelFetch(iChannel2, ivec2(0, 1), 0);"));
     CHECK_THAT(SketchRun(device(), lone, small).notes().at(0),
                mentions("iChannel2, whose media is missing"));
     RunOptions given = small;
     given.inputs.emplace("iChannel2", load_field(lone, "iChannel2", folder / "wood.png"));
     CHECK(SketchRun(device(), lone, given).notes().empty());
-    CHECK(first_colour(lone, given) == Cells{1, 0, 0, 1});
+    CHECK(first_color(lone, given) == Cells{1, 0, 0, 1});
 
     const json keys = pass_of(
         "image", "Image",
@@ -185,13 +186,14 @@ TEST_CASE("pictures, the keyboard and the mouse reach a toy") {
     keyboard.values<float>()[2 * 256 + 65] = 1;
     const RunOptions pressed =
         with_inputs({{"keyboard", keyboard}}, {.params = {{"mouse_y", "2"}, {"mouse_z", "4"}}});
-    CHECK(first_colour(toy_of(export_of({keys}), "keys.json"), pressed) == Cells{1, 0.25, 0.5, 1});
+    CHECK(first_color(shadertoy_of(export_of({keys}), "keys.json"), pressed) ==
+          Cells{1, 0.25, 0.5, 1});
 }
 
 TEST_CASE("sound, cube maps and missing media are named as unsupported") {
     const std::string reads = main_image("o = texture(iChannel0, p);");
     const auto error_with = [](const std::vector<json>& passes) {
-        return error_of([&] { toy_of(export_of(passes), "toy.json"); });
+        return error_of([&] { shadertoy_of(export_of(passes), "toy.json"); });
     };
     json picture = input_of(0, "texture", "x");
     picture["filepath"] = "/media/a/gone.jpg";
@@ -205,24 +207,24 @@ TEST_CASE("sound, cube maps and missing media are named as unsupported") {
                mentions("cube maps are unsupported"));
     const std::string with_sound =
         export_of({pass_of("image", "Image", reads), pass_of("sound", "Sound", "")});
-    CHECK_THAT(toy_of(with_sound, "toy.json").notes.at(0), mentions("sound is unsupported"));
-    CHECK_THAT(error_of([] { toy_of("vec2 mainSound(int s, float t) { return vec2(0); }"); }),
+    CHECK_THAT(shadertoy_of(with_sound, "toy.json").notes.at(0), mentions("sound is unsupported"));
+    CHECK_THAT(error_of([] { shadertoy_of("vec2 mainSound(int s, float t) { return vec2(0); }"); }),
                mentions("sound shaders are unsupported"));
-    CHECK_THAT(error_of([] { toy_of("void update() {}"); }), mentions("has a mainImage"));
+    CHECK_THAT(error_of([] { shadertoy_of("void update() {}"); }), mentions("has a mainImage"));
     for (const std::string text :
          {"", "{", "[]", "3", R"({"renderpass": 1})", R"({"renderpass": [{"type": "image"}]})"}) {
-        CHECK_THAT(error_of([&] { toy_of(text, "toy.json"); }), mentions("toy.json"));
+        CHECK_THAT(error_of([&] { shadertoy_of(text, "toy.json"); }), mentions("toy.json"));
     }
 }
 
 TEST_CASE("a toy's errors, prints and cut loops are reported at its own lines") {
     const std::string typo = export_of({pass_of("common", "Common", "\n\nfloat f() { return 1.; }"),
                                         pass_of("image", "Image", main_image("o = vec4(g());"))});
-    CHECK_THAT(step_error(toy_of(typo, "toy.json"), small),
+    CHECK_THAT(step_error(shadertoy_of(typo, "toy.json"), small),
                mentions("toy.json (Image):2: error: "));
 
     const RunOptions options = debugged(small);
-    const Sketch noisy = toy_of(main_image(
+    const Sketch noisy = shadertoy_of(main_image(
         R"(if (p.x > 3. && p.y < 1.) printf("%g", p); o = vec4(1) / float(iFrame < 1);)"));
     SketchRun simulation(device(), noisy, options);
     CHECK_THAT(error_of<CheckFailure>([&] { simulation.step(2); }),
@@ -231,10 +233,10 @@ TEST_CASE("a toy's errors, prints and cut loops are reported at its own lines") 
     CHECK_THAT(options.debug->lines[0], mentions("toy.glsl:2: step 0, cell (3, 1): (3.5, 0.5)"));
 
     const Sketch long_loop =
-        toy_of(main_image("for (float i; i++ < 131072. + iTime;) o.r += 1. / 262144.;"));
+        shadertoy_of(main_image("for (float i; i++ < 131072. + iTime;) o.r += 1. / 262144.;"));
     if (device().engine().capabilities().quirks.loop_cap) {
         CHECK_THAT(step_error<RunError>(long_loop, small), mentions("cut short"));
     } else {
-        CHECK(first_colour(long_loop, small) == Cells{0.5, 0, 0, 1});
+        CHECK(first_color(long_loop, small) == Cells{0.5, 0, 0, 1});
     }
 }

@@ -6,17 +6,17 @@
 namespace runnel {
 namespace {
 
-constexpr int most_messages = 256;
+constexpr int max_messages = 256;
 
 }  // namespace
 
 Arguments Alarms::arm(const std::string& message) {
     if (!flags_) {
-        flags_ = Storage::array(DType::int32, Shape{most_messages},
-                                std::make_shared<gl::Buffer>(context_, 4 * most_messages));
+        flags_ = Storage::array(DType::int32, Shape{max_messages},
+                                std::make_shared<gl::Buffer>(context_, 4 * max_messages));
         buffer_of(*flags_).fill(0);
     }
-    if (armed_.size() == most_messages) check();
+    if (armed_.size() == max_messages) check();
     const auto slot = std::ranges::find(armed_, message) - armed_.begin();
     if (slot == std::ssize(armed_)) armed_.push_back(message);
     return {{"rn_alarms", writes(*flags_)}, {"rn_alarm", slot}};

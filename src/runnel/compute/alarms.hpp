@@ -12,7 +12,7 @@ class Alarms {
 public:
     explicit Alarms(std::shared_ptr<gl::Context> context) : context_(std::move(context)) {}
 
-    /// The arguments with which a kernel can raise this message; see ops/arrays.glsl.
+    /// The arguments with which a kernel can raise this message; see ops/kernel/arrays.glsl.
     Arguments arm(const std::string& message);
     /// Throws a RunError with the first message that was raised since the last check.
     void check();

@@ -14,7 +14,7 @@ Array::Array(DType dtype, Shape shape, std::shared_ptr<void> memory, bool packed
 
 Array Array::reshaped(Shape shape) const {
     if (element_count(shape) != size_) {
-        refuse("cannot reshape {} to {}", describe(shape_), describe(shape));
+        throw_input_error("cannot reshape {} to {}", describe(shape_), describe(shape));
     }
     Array view = *this;
     view.shape_ = std::move(shape);
@@ -25,8 +25,8 @@ Array Array::viewed_as(DType dtype, Shape shape) const {
     require_buffer(*this);
     Array view(dtype, std::move(shape), memory_, false);
     if (view.bytes() > bytes()) {
-        refuse("cannot view {} of {} as {} of {}", describe(shape_), name_of(dtype_),
-               describe(view.shape_), name_of(dtype));
+        throw_input_error("cannot view {} of {} as {} of {}", describe(shape_), name_of(dtype_),
+                          describe(view.shape_), name_of(dtype));
     }
     return view;
 }

@@ -13,7 +13,8 @@ Backend parse_backend(std::string_view name) {
     for (size_t index = 0; index < backend_names.size(); ++index) {
         if (backend_names[index] == lower_case(name)) return static_cast<Backend>(index);
     }
-    refuse("unknown back end '{}'; choose from {}", name, fmt::join(backend_names, ", "));
+    throw_input_error("unknown back end '{}'; choose from {}", name,
+                      fmt::join(backend_names, ", "));
 }
 
 }  // namespace runnel

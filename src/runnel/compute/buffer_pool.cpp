@@ -5,7 +5,7 @@
 namespace runnel {
 namespace {
 
-constexpr size_t most_idle_buffers = 64;
+constexpr size_t max_idle_buffers = 64;
 
 }  // namespace
 
@@ -13,7 +13,7 @@ void BufferPool::Shelf::put_back(std::unique_ptr<gl::Buffer> buffer) {
     used_bytes -= buffer->bytes();
     idle_bytes += buffer->bytes();
     idle.push_back(std::move(buffer));
-    while (idle.size() > most_idle_buffers || idle_bytes > 2 * peak) {
+    while (idle.size() > max_idle_buffers || idle_bytes > 2 * peak) {
         idle_bytes -= idle.front()->bytes();
         idle.pop_front();
     }

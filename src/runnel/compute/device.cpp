@@ -37,8 +37,8 @@ void Device::finish() {
     engine_->alarms().check();
 }
 
-Device::Turn Device::take_turn() const {
-    return std::make_shared<gl::Turn>(*engine_->context());
+Device::StateGuard Device::take_turn() const {
+    return std::make_shared<gl::StateGuard>(*engine_->context());
 }
 
 int64_t Device::memory_in_use() const {

@@ -34,7 +34,7 @@ struct DeviceOptions {
 /// A GPU with a headless or adopted context. Work is queued in order; downloads wait for it.
 class Device {
 public:
-    using Turn = std::shared_ptr<const void>;
+    using StateGuard = std::shared_ptr<const void>;
 
     explicit Device(const DeviceOptions& options = {});
     Device(const Device&) = delete;
@@ -51,7 +51,7 @@ public:
 
     /// An adopted context's state is set aside for each launch, or just once while this lasts. The
     /// application must make no OpenGL call meanwhile.
-    [[nodiscard]] Turn take_turn() const;
+    [[nodiscard]] StateGuard take_turn() const;
 
     /// In bytes.
     int64_t memory_in_use() const;

@@ -10,7 +10,7 @@ namespace runnel {
 namespace {
 
 [[noreturn]] void fail_without_device(std::string_view found) {
-    fail(
+    throw_run_error(
         "no usable OpenGL 4.3 device: {}\n"
         "Likely causes:\n"
         "  - EGL is not installed. On Debian and Ubuntu, libegl1, libegl-mesa0 and "
@@ -78,8 +78,8 @@ std::shared_ptr<gl::Context> open_device(const std::string& choice, bool strict)
         }
     }
     if (software) return software;
-    refuse("no usable device matches '{}'. The devices are:{}", choice,
-           describe_devices(list_devices(strict)));
+    throw_input_error("no usable device matches '{}'. The devices are:{}", choice,
+                      describe_devices(list_devices(strict)));
 }
 
 std::string device_label(const gl::Capabilities& capabilities) {

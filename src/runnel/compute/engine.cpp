@@ -12,19 +12,19 @@ namespace runnel {
 namespace {
 
 /// Shaders index with 32-bit integers.
-constexpr int64_t most_packed_cells = (int64_t{1} << 31) - 4;
+constexpr int64_t max_packed_cells = (int64_t{1} << 31) - 4;
 /// llvmpipe addresses a texture's bytes with them too.
 constexpr int64_t largest_software_texture = (int64_t{1} << 31) - (int64_t{1} << 26);
 
 /// Each expression and each length of an FFT has one, so a long-lived process must let go of some.
-constexpr size_t most_generated_kernels = 512;
+constexpr size_t max_generated_kernels = 512;
 
 void require_fit(DType dtype, const Shape& shape, int64_t limit, std::string_view where) {
     const int64_t bytes = element_count(shape) * size_of(dtype);
     if (bytes > limit) {
-        refuse("a {} array of {} takes {}, and one {} on this device holds at most {}",
-               name_of(dtype), describe(shape), describe_bytes(bytes), where,
-               describe_bytes(limit));
+        throw_input_error("a {} array of {} takes {}, and one {} on this device holds at most {}",
+                          name_of(dtype), describe(shape), describe_bytes(bytes), where,
+                          describe_bytes(limit));
     }
 }
 
@@ -63,7 +63,7 @@ int64_t Engine::largest_buffer_bytes() const {
 
 int64_t Engine::largest_packed_bytes(int64_t cell_bytes) const {
     const int64_t side = limits().texture_size;
-    const int64_t bytes = std::min(4 * side * side, most_packed_cells) * cell_bytes;
+    const int64_t bytes = std::min(4 * side * side, max_packed_cells) * cell_bytes;
     return capabilities().software ? std::min(bytes, largest_software_texture) : bytes;
 }
 
@@ -81,7 +81,8 @@ Array Engine::allocate_pooled(DType dtype, const Shape& shape) {
 Array Engine::allocate_packed(DType dtype, const Shape& shape, int components) {
     const int64_t cell_bytes = components * size_of(dtype);
     if (components < 1 || cell_bytes > 16 || element_count(shape) % components != 0) {
-        refuse("cannot pack {} of {} in cells of {}", describe(shape), name_of(dtype), components);
+        throw_input_error("cannot pack {} of {} in cells of {}", describe(shape), name_of(dtype),
+                          components);
     }
     require_fit(dtype, shape, largest_packed_bytes(cell_bytes), "texture");
     const auto [width, height] = packed_extent(element_count(shape) / components);
@@ -100,7 +101,7 @@ Kernel Engine::generated_kernel(const std::string& key, const std::function<Shad
     if (const auto known = generated_kernels_.find(key); known != generated_kernels_.end()) {
         return known->second;
     }
-    if (generated_kernels_.size() >= most_generated_kernels) generated_kernels_.clear();
+    if (generated_kernels_.size() >= max_generated_kernels) generated_kernels_.clear();
     return generated_kernels_.emplace(key, compile(generate())).first->second;
 }
 

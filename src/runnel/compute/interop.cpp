@@ -33,7 +33,7 @@ void copy_to_gl_texture(Device& device, const Array& array, unsigned texture) {
     const bool fits =
         shape == Shape{height, width} || (!has_pixels && shape == Shape{height, width, channels});
     if (!fits || channels < 1 || channels > 4 || (!has_pixels && array.dtype() != DType::float32)) {
-        refuse(
+        throw_input_error(
             "texture {} takes {} pixels, as uint32 or as up to 4 float32 each, and the array is {} "
             "of {}",
             texture, describe({height, width}), describe(shape), name_of(array.dtype()));

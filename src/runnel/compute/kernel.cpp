@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <limits>
 
-#include "runnel/compute/tokens.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/gl/command.hpp"
+#include "runnel/glsl/tokens.hpp"
 
 namespace runnel {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 using gl::Scalar;
 using gl::Variable;
 
-constexpr std::string_view skew_suffix = "_skew";
+constexpr std::string_view offset_suffix = "_offset";
 
 std::string glsl_type(const Variable& variable) {
     constexpr std::array scalars{"float", "double", "int", "uint", "bool", "an unsupported type"};
@@ -61,7 +61,7 @@ const auto* find_named(const Items& items, std::string_view name) {
 
 void require_owner(const gl::Handle& memory, const gl::Program& program, const std::string& name) {
     if (&memory.context() != &program.handle().context()) {
-        refuse("the array for '{}' is on another device", name);
+        throw_input_error("the array for '{}' is on another device", name);
     }
 }
 
@@ -69,39 +69,41 @@ void bind_storage(gl::Command& command, const gl::Program& program, const Variab
                   const ArrayUse& use) {
     const Array& array = use.array;
     if (storage.scalar != (use.typed ? scalar_of(array.dtype()) : Scalar::uint32)) {
-        refuse("the shader declares '{}' as {}[], but the array holds {}", storage.name,
-               glsl_type(storage), name_of(array.dtype()));
+        throw_input_error("the shader declares '{}' as {}[], but the array holds {}", storage.name,
+                          glsl_type(storage), name_of(array.dtype()));
     }
     if (use.first < 0 || use.count < 0 || use.first + use.count > array.size()) {
-        refuse("elements {} to {} of '{}' are outside its {}", use.first, use.first + use.count,
-               storage.name, array.size());
+        throw_input_error("elements {} to {} of '{}' are outside its {}", use.first,
+                          use.first + use.count, storage.name, array.size());
     }
     gl::Buffer& buffer = buffer_of(array);
     require_owner(buffer.handle(), program, storage.name);
 
     const gl::Limits& limits = program.handle().context().capabilities().limits;
     const int64_t begin = use.count == 0 ? 0 : use.first * size_of(array.dtype());
-    const int64_t skew_bytes = begin % limits.storage_alignment;
+    const int64_t offset_bytes = begin % limits.storage_alignment;
     const int64_t bytes =
-        round_up(std::max<int64_t>(1, skew_bytes + use.count * size_of(array.dtype())), 16);
+        round_up(std::max<int64_t>(1, offset_bytes + use.count * size_of(array.dtype())), 16);
     // Some drivers do not enforce their own limit.
     if (bytes > limits.storage_block_bytes) {
-        refuse("'{}' needs {} in one storage block, and this device allows {}", storage.name,
-               describe_bytes(bytes), describe_bytes(limits.storage_block_bytes));
+        throw_input_error("'{}' needs {} in one storage block, and this device allows {}",
+                          storage.name, describe_bytes(bytes),
+                          describe_bytes(limits.storage_block_bytes));
     }
-    command.bind(storage, buffer, begin - skew_bytes, bytes, use.written);
+    command.bind(storage, buffer, begin - offset_bytes, bytes, use.written);
 
-    const std::string skew_name = storage.name + std::string(skew_suffix);
-    const Variable* skew = find_named(program.variables(), skew_name);
+    const std::string offset_name = storage.name + std::string(offset_suffix);
+    const Variable* offset = find_named(program.variables(), offset_name);
     const int stride = std::max(storage.stride, 1);
-    if (skew_bytes % stride != 0) refuse("the window of '{}' splits an element", storage.name);
-    if (skew != nullptr) command.set(*skew, UniformValue(skew_bytes / stride).components);
+    if (offset_bytes % stride != 0)
+        throw_input_error("the window of '{}' splits an element", storage.name);
+    if (offset != nullptr) command.set(*offset, UniformValue(offset_bytes / stride).components);
 }
 
-bool is_skew(const Variable& variable, const Arguments& arguments) {
+bool is_offset(const Variable& variable, const Arguments& arguments) {
     const std::string_view name = variable.name;
-    return name.ends_with(skew_suffix) &&
-           find_named(arguments, name.substr(0, name.size() - skew_suffix.size())) != nullptr;
+    return name.ends_with(offset_suffix) &&
+           find_named(arguments, name.substr(0, name.size() - offset_suffix.size())) != nullptr;
 }
 
 }  // namespace
@@ -120,16 +122,17 @@ Kernel::Kernel(std::shared_ptr<const gl::Program> program, std::shared_ptr<const
 }
 
 gl::Command Kernel::bind(Stage stage, const Arguments& arguments) const {
-    if (stage != shader_->stage()) refuse("fragment kernels draw, and compute kernels dispatch");
+    if (stage != shader_->stage())
+        throw_input_error("fragment kernels draw, and compute kernels dispatch");
     const auto declared = [&](const std::string& name) {
         return std::ranges::binary_search(*identifiers_, name);
     };
     for (const auto& [name, value] : arguments) {
-        if (!declared(name)) refuse("the shader has no '{}'", name);
+        if (!declared(name)) throw_input_error("the shader has no '{}'", name);
         const auto* use = std::get_if<ArrayUse>(&value);
-        if (use != nullptr && use->first != 0 && !declared(name + std::string(skew_suffix))) {
-            refuse("a window of '{0}' needs `uniform uint {0}{1}` in the shader", name,
-                   skew_suffix);
+        if (use != nullptr && use->first != 0 && !declared(name + std::string(offset_suffix))) {
+            throw_input_error("a window of '{0}' needs `uniform uint {0}{1}` in the shader", name,
+                              offset_suffix);
         }
     }
 
@@ -137,24 +140,24 @@ gl::Command Kernel::bind(Stage stage, const Arguments& arguments) const {
     for (const Variable& variable : program_->variables()) {
         const Argument* argument = find_named(arguments, variable.name);
         if (argument == nullptr) {
-            if (is_skew(variable, arguments)) continue;
-            refuse("the shader needs a value for '{}'", variable.name);
+            if (is_offset(variable, arguments)) continue;
+            throw_input_error("the shader needs a value for '{}'", variable.name);
         }
         const auto* use = std::get_if<ArrayUse>(&argument->value);
         if (variable.kind == Variable::Kind::uniform) {
             const auto* value = std::get_if<UniformValue>(&argument->value);
             if (value == nullptr || !suits(*value, variable)) {
-                refuse("the value for '{}' does not fit its type, {}", variable.name,
-                       glsl_type(variable));
+                throw_input_error("the value for '{}' does not fit its type, {}", variable.name,
+                                  glsl_type(variable));
             }
             command.set(variable, value->components);
         } else if (variable.kind == Variable::Kind::image) {
             const auto* image = std::get_if<const gl::Image*>(&argument->value);
-            if (image == nullptr) refuse("'{}' needs an image", variable.name);
+            if (image == nullptr) throw_input_error("'{}' needs an image", variable.name);
             require_owner((*image)->handle(), *program_, variable.name);
             command.bind(variable, **image);
         } else if (use == nullptr) {
-            refuse("'{}' needs an array, not a number", variable.name);
+            throw_input_error("'{}' needs an array, not a number", variable.name);
         } else if (variable.kind == Variable::Kind::storage) {
             bind_storage(command, *program_, variable, *use);
         } else {
@@ -168,7 +171,8 @@ gl::Command Kernel::bind(Stage stage, const Arguments& arguments) const {
 void Kernel::dispatch(const std::array<int64_t, 3>& groups, const Arguments& arguments) const {
     const int64_t most = program_->handle().context().capabilities().limits.groups;
     if (std::ranges::max(groups) > most || std::ranges::min(groups) < 0) {
-        refuse("cannot dispatch {} groups; an axis takes 0 to {}", fmt::join(groups, "x"), most);
+        throw_input_error("cannot dispatch {} groups; an axis takes 0 to {}",
+                          fmt::join(groups, "x"), most);
     }
     gl::Command command = bind(Stage::compute, arguments);
     if (std::ranges::min(groups) > 0) command.dispatch(groups);
@@ -193,19 +197,20 @@ void Kernel::draw(const std::vector<Array>& targets, const Arguments& arguments,
         gl::Texture& texture = texture_of(target);
         require_owner(texture.handle(), *program_, "a render target");
         if (texture.width() != first.width() || texture.height() != first.height()) {
-            refuse("the targets of one draw must have the same size");
+            throw_input_error("the targets of one draw must have the same size");
         }
         for (const auto& [name, value] : arguments) {
             const auto* use = std::get_if<ArrayUse>(&value);
             if (use != nullptr && use->array.shares_memory_with(target)) {
-                refuse("'{}' cannot be read and drawn into at once", name);
+                throw_input_error("'{}' cannot be read and drawn into at once", name);
             }
         }
         layers += texture.layers();
         command.draw_into(texture);
     }
     const int most = program_->handle().context().capabilities().limits.draw_buffers;
-    if (layers > most) refuse("a draw has {} render targets; the limit is {}", layers, most);
+    if (layers > most)
+        throw_input_error("a draw has {} render targets; the limit is {}", layers, most);
     command.draw(first_row, rows);
 }
 

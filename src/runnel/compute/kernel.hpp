@@ -4,10 +4,11 @@
 #include <variant>
 #include <vector>
 
-#include "runnel/compute/shader.hpp"
 #include "runnel/compute/storage.hpp"
 #include "runnel/compute/uniform_value.hpp"
 #include "runnel/gl/image.hpp"
+#include "runnel/gl/program.hpp"
+#include "runnel/glsl/shader.hpp"
 
 namespace runnel {
 
@@ -24,7 +25,8 @@ struct ArrayUse {
     bool typed = true;
 
     /// Binds only these elements, at most `Engine::window_bytes()` of them. A binding starts at an
-    /// aligned offset, so the shader declares `uniform uint NAME_skew` and adds it to its indices.
+    /// aligned offset, so the shader declares `uniform uint NAME_offset` and adds it to its
+    /// indices.
     ArrayUse window(int64_t first_element, int64_t elements) const {
         return {array, written, first_element, elements, typed};
     }

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "runnel/io/file.hpp"
+#include "runnel/io/streams/file.hpp"
 
 namespace runnel {
 namespace {
 
 constexpr size_t digest_length = 16;
 /// Each grid size has programs of its own, so a long-lived process must let go of some.
-constexpr size_t most_programs_kept = 256;
+constexpr size_t max_programs_kept = 256;
 constexpr uintmax_t max_cache_bytes = uintmax_t{256} << 20;
 /// Trimming lists the whole folder, so it follows only the first compile of so many.
 constexpr int compiles_per_trim = 32;
@@ -81,7 +81,7 @@ ProgramCache::ProgramCache(std::shared_ptr<gl::Context> context, std::filesystem
 std::shared_ptr<const gl::Program> ProgramCache::get(const Shader& shader) {
     const std::string text = shader.text();
     if (const auto known = programs_.find(text); known != programs_.end()) return known->second;
-    if (programs_.size() >= most_programs_kept) {
+    if (programs_.size() >= max_programs_kept) {
         std::erase_if(programs_, [](const auto& entry) { return entry.second.use_count() == 1; });
     }
     return programs_[text] = std::make_shared<gl::Program>(load_or_compile(shader, text));

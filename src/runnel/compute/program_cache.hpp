@@ -3,7 +3,8 @@
 #include <filesystem>
 #include <unordered_map>
 
-#include "runnel/compute/shader.hpp"
+#include "runnel/gl/program.hpp"
+#include "runnel/glsl/shader.hpp"
 
 namespace runnel {
 

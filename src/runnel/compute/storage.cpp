@@ -6,7 +6,7 @@ namespace runnel {
 
 void require_buffer(const Array& array) {
     if (array.packed())
-        refuse("the array is packed in a texture, where a storage buffer is needed");
+        throw_input_error("the array is packed in a texture, where a storage buffer is needed");
 }
 
 gl::Buffer& buffer_of(const Array& array) {
@@ -16,7 +16,7 @@ gl::Buffer& buffer_of(const Array& array) {
 
 gl::Texture& texture_of(const Array& array) {
     if (!array.packed())
-        refuse("the array is in a storage buffer, where a packed texture is needed");
+        throw_input_error("the array is in a storage buffer, where a packed texture is needed");
     return *static_cast<gl::Texture*>(Storage::memory_of(array));
 }
 

@@ -70,8 +70,8 @@ Bytes bytes_of(Bytes all, const Band& band, DType dtype) {
 
 void require_alike(const auto& from, const auto& to) {
     if (from.dtype() == to.dtype() && from.size() == to.size()) return;
-    refuse("cannot store {} {} in an array of {} {}", describe(from.shape()), name_of(from.dtype()),
-           describe(to.shape()), name_of(to.dtype()));
+    throw_input_error("cannot store {} {} in an array of {} {}", describe(from.shape()),
+                      name_of(from.dtype()), describe(to.shape()), name_of(to.dtype()));
 }
 
 }  // namespace
@@ -118,7 +118,7 @@ void fill_with_zeros(const Array& array) {
 void copy_elements(Device& device, const Array& from, int64_t from_first, const Array& to,
                    int64_t to_first, int64_t count) {
     if (from.dtype() != to.dtype()) {
-        refuse("cannot copy {} into {}", name_of(from.dtype()), name_of(to.dtype()));
+        throw_input_error("cannot copy {} into {}", name_of(from.dtype()), name_of(to.dtype()));
     }
     const int64_t most = device.engine().window_bytes() / size_of(from.dtype());
     for (int64_t done = 0; done < count; done += most) {

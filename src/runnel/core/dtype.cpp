@@ -21,7 +21,7 @@ DType parse_dtype(std::string_view name) {
     for (size_t index = 0; index < dtype_names.size(); ++index) {
         if (dtype_names[index] == lower_case(name)) return static_cast<DType>(index);
     }
-    refuse("unknown dtype '{}'; choose from {}", name, fmt::join(dtype_names, ", "));
+    throw_input_error("unknown dtype '{}'; choose from {}", name, fmt::join(dtype_names, ", "));
 }
 
 int64_t size_of(DType dtype) {

@@ -46,8 +46,8 @@ void convert_values(std::span<const From> from, std::span<To> to, const Shape& s
         const char* obstacle =
             std::imag(from[index]) != 0 ? "has an imaginary part" : obstacle_to<To>(value);
         if (obstacle != nullptr) {
-            refuse("cannot convert to {}: the value {} at {} {}", name_of(dtype_of<To>()), value,
-                   position_of(index, shape), obstacle);
+            throw_input_error("cannot convert to {}: the value {} at {} {}",
+                              name_of(dtype_of<To>()), value, position_of(index, shape), obstacle);
         }
         if constexpr (std::is_arithmetic_v<To>) {
             to[index] = static_cast<To>(value);
@@ -89,11 +89,13 @@ void HostArray::reshape(Shape shape) {
 }
 
 void HostArray::require_dtype(DType wanted) const {
-    if (wanted != dtype_) refuse("the array holds {}, not {}", name_of(dtype_), name_of(wanted));
+    if (wanted != dtype_)
+        throw_input_error("the array holds {}, not {}", name_of(dtype_), name_of(wanted));
 }
 
 void HostArray::require_size(int64_t count) const {
-    if (count != size()) refuse("{} elements do not fill shape {}", count, describe(shape_));
+    if (count != size())
+        throw_input_error("{} elements do not fill shape {}", count, describe(shape_));
 }
 
 HostArray convert(HostArray array, DType dtype) {

@@ -22,13 +22,13 @@ std::optional<int64_t> whole_number(std::string_view text, int64_t least, int64_
 
 int64_t parse_count(std::string_view text, int64_t least) {
     if (const auto count = whole_number(text, least, INT32_MAX)) return *count;
-    refuse("'{}' is not a whole number from {} to {}", text, least, INT32_MAX);
+    throw_input_error("'{}' is not a whole number from {} to {}", text, least, INT32_MAX);
 }
 
 double parse_finite(std::string_view text) {
     const std::optional<double> number = parse_number(trim(text));
     if (!number || !std::isfinite(*number)) {
-        refuse("'{}' is not a number such as 2, -0.5 or 1e-3", text);
+        throw_input_error("'{}' is not a number such as 2, -0.5 or 1e-3", text);
     }
     return *number;
 }
@@ -38,7 +38,7 @@ uint64_t parse_seed(std::string_view text) {
     const char* end = text.data() + text.size();
     const auto result = std::from_chars(text.data(), end, seed);
     if (result.ec != std::errc() || result.ptr != end) {
-        refuse("'{}' is not a whole number from 0 to {}, in digits", text, UINT64_MAX);
+        throw_input_error("'{}' is not a whole number from 0 to {}, in digits", text, UINT64_MAX);
     }
     return seed;
 }
@@ -49,7 +49,8 @@ ImageSize parse_image_size(std::string_view text, int largest_side) {
     const auto width = whole_number(sides.front(), 1, largest_side);
     const auto height = whole_number(sides.back(), 1, largest_side);
     if (sides.size() != 2 || !width || !height) {
-        refuse("'{}' is not a size such as 1920x1080, with sides from 1 to {}", text, largest_side);
+        throw_input_error("'{}' is not a size such as 1920x1080, with sides from 1 to {}", text,
+                          largest_side);
     }
     return {static_cast<int>(*width), static_cast<int>(*height)};
 }
@@ -57,7 +58,7 @@ ImageSize parse_image_size(std::string_view text, int largest_side) {
 std::pair<std::string, std::string> parse_assignment(std::string_view text, std::string_view form) {
     const size_t equals = text.find('=');
     if (equals == std::string_view::npos || equals == 0 || equals + 1 == text.size()) {
-        refuse("'{}' is not of the form {}", text, form);
+        throw_input_error("'{}' is not of the form {}", text, form);
     }
     return {std::string(trim(text.substr(0, equals))), std::string(text.substr(equals + 1))};
 }

@@ -6,8 +6,8 @@
 
 namespace runnel {
 
-void refuse_at(const Origin& origin, std::string_view message) {
-    refuse("{}:{}: error: {}", origin.file, origin.line, message);
+void throw_input_error(const Origin& origin, std::string_view message) {
+    throw_input_error("{}:{}: error: {}", origin.file, origin.line, message);
 }
 
 std::optional<Origin> origin_of(std::string_view message) {

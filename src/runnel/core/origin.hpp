@@ -13,7 +13,7 @@ struct Origin {
 };
 
 /// Throws an InputError that reads "file:line: error: message".
-[[noreturn]] void refuse_at(const Origin& origin, std::string_view message);
+[[noreturn]] void throw_input_error(const Origin& origin, std::string_view message);
 
 /// The place that a message of that form starts with.
 std::optional<Origin> origin_of(std::string_view message);

@@ -7,14 +7,15 @@
 namespace runnel {
 
 int64_t element_count(const Shape& shape) {
-    constexpr int64_t most_elements = int64_t{1} << 56;
+    constexpr int64_t max_elements = int64_t{1} << 56;
     if (std::ranges::any_of(shape, [](int64_t length) { return length < 0; })) {
-        refuse("shape {} has a negative length", describe(shape));
+        throw_input_error("shape {} has a negative length", describe(shape));
     }
     if (std::ranges::count(shape, 0) > 0) return 0;
     int64_t count = 1;
     for (const int64_t length : shape) {
-        if (length > most_elements / count) refuse("shape {} is too large", describe(shape));
+        if (length > max_elements / count)
+            throw_input_error("shape {} is too large", describe(shape));
         count *= length;
     }
     return count;

@@ -13,7 +13,7 @@ void refuse_if_vanishing(double largest, DType dtype, std::string_view what) {
     const bool is_single = dtype == DType::float32 || dtype == DType::complex64;
     if (!is_single || largest == 0 || static_cast<float>(std::min(largest, 1.0)) >= smallest)
         return;
-    refuse(
+    throw_input_error(
         "cannot convert to {}: every {} would become 0, since the largest is {:g} and that type "
         "starts at {:.2g}; change the units, or use doubles",
         name_of(dtype), what, largest, smallest);

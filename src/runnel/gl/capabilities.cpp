@@ -53,7 +53,7 @@ Features::Import wanted_imports() {
     if (wanted.empty() || wanted == "large") return Features::Import::large;
     if (wanted == "none") return Features::Import::none;
     if (wanted == "all") return Features::Import::all;
-    refuse("RUNNEL_IMPORT is '{}'; it can be none, large or all", setting);
+    throw_input_error("RUNNEL_IMPORT is '{}'; it can be none, large or all", setting);
 }
 
 Features query_features(bool nvidia) {

@@ -36,7 +36,7 @@ private:
 
     Context& context_;
     /// On the heap, since a command is handed on once it is bound.
-    std::unique_ptr<Turn> turn_;
+    std::unique_ptr<StateGuard> turn_;
     std::vector<Access> accesses_;
     std::vector<Texture*> targets_;
 };

@@ -42,8 +42,10 @@ Context::Context(int device_index, bool strict)
 Context::Context(Loader loader, bool strict) : strict_(strict) {
     // Once, because the pointers are shared with threads that are already using them.
     [[maybe_unused]] static const bool loaded = [loader] {
-        if (gladLoadGL(loader) == 0) fail("no OpenGL context is current, so none can be adopted");
-        if (GLAD_GL_VERSION_4_3 == 0) fail("the current OpenGL context is older than 4.3");
+        if (gladLoadGL(loader) == 0)
+            throw_run_error("no OpenGL context is current, so none can be adopted");
+        if (GLAD_GL_VERSION_4_3 == 0)
+            throw_run_error("the current OpenGL context is older than 4.3");
         return true;
     }();
     start();
@@ -59,7 +61,7 @@ void Context::start() {
     capabilities_ = query_capabilities(strict_);
     glGenVertexArrays(1, &vertex_array_);
     glGenFramebuffers(1, &framebuffer_);
-    const Turn turn(*this);
+    const StateGuard turn(*this);
     bind_offscreen_state();
     check("starting OpenGL");
 }
@@ -94,12 +96,12 @@ void Context::release() const noexcept {
 
 void Context::activate() const {
     require_not_lost();
-    if (!try_activate()) fail("the device is lost, or in use by another thread");
+    if (!try_activate()) throw_run_error("the device is lost, or in use by another thread");
 }
 
 void Context::require_not_lost() const {
     if (!lost_) return;
-    fail(
+    throw_run_error(
         "the driver reset the device, and all that was on it is lost. A kernel may have run past "
         "the system's watchdog, or the GPU may have failed");
 }
@@ -121,11 +123,11 @@ void Context::check(std::string_view doing) {
             (GLAD_GL_ARB_robustness != 0 && glGetGraphicsResetStatusARB() != GL_NO_ERROR);
     require_not_lost();
     if (error == GL_OUT_OF_MEMORY) {
-        fail("the device ran out of memory while {}, with {} in use", doing,
-             describe_bytes(memory_in_use_));
+        throw_run_error("the device ran out of memory while {}, with {} in use", doing,
+                        describe_bytes(memory_in_use_));
     }
     if (error != GL_NO_ERROR || !details.empty()) {
-        fail("OpenGL error {:#x} while {}{}", error, doing, details);
+        throw_run_error("OpenGL error {:#x} while {}{}", error, doing, details);
     }
 }
 
@@ -161,7 +163,7 @@ void Context::wait_for(const Fence& fence) {
 }
 
 void Context::finish() {
-    const Turn turn(*this);
+    const StateGuard turn(*this);
     wait_for(place_fence());
 }
 
@@ -176,9 +178,9 @@ bool Context::has_room_for(int64_t bytes) const {
 
 void Context::add_object(int64_t bytes) {
     if (!has_room_for(bytes)) {
-        refuse("an array of {} does not fit: the device has {}, and {} is in use",
-               describe_bytes(bytes), describe_bytes(capabilities_.memory_bytes),
-               describe_bytes(memory_in_use_));
+        throw_input_error("an array of {} does not fit: the device has {}, and {} is in use",
+                          describe_bytes(bytes), describe_bytes(capabilities_.memory_bytes),
+                          describe_bytes(memory_in_use_));
     }
     ++live_objects_;
     memory_in_use_ += bytes;
@@ -190,7 +192,7 @@ void Context::remove_object(int64_t bytes) {
     memory_in_use_ -= bytes;
 }
 
-Turn::Turn(Context& context) {
+StateGuard::StateGuard(Context& context) {
     context.activate();
     if (context.egl_ || context.host_) return;
     context.host_ =
@@ -200,7 +202,7 @@ Turn::Turn(Context& context) {
     context.bind_offscreen_state();
 }
 
-Turn::~Turn() {
+StateGuard::~StateGuard() {
     if (borrower_ != nullptr) borrower_->host_.reset();
 }
 

@@ -75,7 +75,7 @@ public:
     int64_t peak_memory() const { return peak_memory_; }
 
 private:
-    friend class Turn;
+    friend class StateGuard;
 
     void start();
     void collect_debug_errors();
@@ -101,12 +101,12 @@ private:
 
 /// Whatever changes OpenGL's state does so during a turn. In an adopted context, the outermost one
 /// sets the application's state aside, and puts it back at its end.
-class Turn {
+class StateGuard {
 public:
-    explicit Turn(Context& context);
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
-    ~Turn();
+    explicit StateGuard(Context& context);
+    StateGuard(const StateGuard&) = delete;
+    StateGuard& operator=(const StateGuard&) = delete;
+    ~StateGuard();
 
 private:
     /// Null unless this one has the state to put back.

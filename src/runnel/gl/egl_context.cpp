@@ -19,7 +19,7 @@ namespace {
 PFNEGLGETPROCADDRESSPROC open_egl_library() {
     reserve_driver_cache();
     void* library = dlopen("libEGL.so.1", RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) fail("{}", dlerror());
+    if (library == nullptr) throw_run_error("{}", dlerror());
     return reinterpret_cast<PFNEGLGETPROCADDRESSPROC>(dlsym(library, "eglGetProcAddress"));
 }
 
@@ -29,7 +29,7 @@ struct Egl {
     template <typename Function>
     Function load(const char* name) const {
         const auto function = reinterpret_cast<Function>(get_proc_address(name));
-        if (function == nullptr) fail("no installed EGL driver has {}", name);
+        if (function == nullptr) throw_run_error("no installed EGL driver has {}", name);
         return function;
     }
 
@@ -62,7 +62,7 @@ std::vector<EGLDeviceEXT> egl_devices() {
 }
 
 void require(bool succeeded, const char* problem) {
-    if (!succeeded) fail("{} (EGL error {:#x})", problem, egl().error());
+    if (!succeeded) throw_run_error("{} (EGL error {:#x})", problem, egl().error());
 }
 
 }  // namespace
@@ -104,7 +104,7 @@ EglContext::EglContext(int device_index, bool debug)
     require(context_ != EGL_NO_CONTEXT, "it does not offer OpenGL 4.3");
     if (!make_current() || gladLoadGL(egl().get_proc_address) == 0) {
         egl().destroy_context(display_, context_);
-        fail("its OpenGL context does not start");
+        throw_run_error("its OpenGL context does not start");
     }
 }
 

@@ -18,8 +18,9 @@ void prepare_copy(Buffer& own, Path own_path, Path host_path) {
 }
 
 void copy_buffer(Buffer& own, GLuint name, int64_t offset, int64_t bytes, bool to_host) {
-    const Turn turn(own.handle().context());
-    if (glIsBuffer(name) == GL_FALSE) refuse("{} names no buffer in this OpenGL context", name);
+    const StateGuard turn(own.handle().context());
+    if (glIsBuffer(name) == GL_FALSE)
+        throw_input_error("{} names no buffer in this OpenGL context", name);
     prepare_copy(own, Path::buffer_update, Path::buffer_update);
     // Any two targets will do, and a turn restores these.
     glBindBuffer(GL_SHADER_STORAGE_BUFFER, name);
@@ -27,8 +28,8 @@ void copy_buffer(Buffer& own, GLuint name, int64_t offset, int64_t bytes, bool t
     GLint64 size = 0;
     glGetBufferParameteri64v(GL_SHADER_STORAGE_BUFFER, GL_BUFFER_SIZE, &size);
     if (offset < 0 || offset > size - bytes) {
-        refuse("buffer {} has {} bytes, and the copy needs {} from byte {}", name, size, bytes,
-               offset);
+        throw_input_error("buffer {} has {} bytes, and the copy needs {} from byte {}", name, size,
+                          bytes, offset);
     }
     if (to_host) {
         glCopyBufferSubData(GL_COPY_WRITE_BUFFER, GL_SHADER_STORAGE_BUFFER, 0, offset, bytes);
@@ -40,7 +41,8 @@ void copy_buffer(Buffer& own, GLuint name, int64_t offset, int64_t bytes, bool t
 
 /// Leaves it bound, and returns its size.
 std::array<int, 2> bind_texture(GLuint name) {
-    if (glIsTexture(name) == GL_FALSE) refuse("{} names no texture in this OpenGL context", name);
+    if (glIsTexture(name) == GL_FALSE)
+        throw_input_error("{} names no texture in this OpenGL context", name);
     glBindTexture(GL_TEXTURE_2D, name);
     const auto property = [](GLenum which) {
         GLint value = 0;
@@ -50,7 +52,7 @@ std::array<int, 2> bind_texture(GLuint name) {
     const GLint type = property(GL_TEXTURE_RED_TYPE);
     if (glGetError() != GL_NO_ERROR || type == GL_NONE || type == GL_INT ||
         type == GL_UNSIGNED_INT) {
-        refuse("texture {} is not a 2-D texture of floats or normalised colours", name);
+        throw_input_error("texture {} is not a 2-D texture of floats or normalised colours", name);
     }
     return {property(GL_TEXTURE_WIDTH), property(GL_TEXTURE_HEIGHT)};
 }
@@ -66,12 +68,12 @@ void copy_to_host_buffer(Buffer& from, int64_t bytes, unsigned name, int64_t off
 }
 
 std::array<int, 2> host_texture_size(Context& context, unsigned name) {
-    const Turn turn(context);
+    const StateGuard turn(context);
     return bind_texture(name);
 }
 
 void copy_from_host_texture(unsigned name, Buffer& to) {
-    const Turn turn(to.handle().context());
+    const StateGuard turn(to.handle().context());
     bind_texture(name);
     prepare_copy(to, Path::pixel_transfer, Path::texture_update);
     const TightPixels target(TightPixels::Way::out_of_texture, to.handle().name());
@@ -81,7 +83,7 @@ void copy_from_host_texture(unsigned name, Buffer& to) {
 
 void copy_to_host_texture(Buffer& from, int floats, unsigned name) {
     constexpr std::array<GLenum, 5> formats{GL_RGBA, GL_RED, GL_RG, GL_RGB, GL_RGBA};
-    const Turn turn(from.handle().context());
+    const StateGuard turn(from.handle().context());
     const auto [width, height] = bind_texture(name);
     prepare_copy(from, Path::pixel_transfer, Path::texture_update);
     const TightPixels source(TightPixels::Way::into_texture, from.handle().name());

@@ -9,15 +9,16 @@
 
 namespace runnel::gl {
 
-Image::Image(const std::shared_ptr<Context>& context, int width, int height, Sampling sampling,
-             Channels channels)
+Image::Image(const std::shared_ptr<Context>& context, int width, int height,
+             TextureSampling sampling, Channels channels)
     : handle_(new_texture(context, int64_t{4} * static_cast<int>(channels) * width * height)),
       width_(width),
       height_(height),
-      has_mipmaps_(sampling.filter == Sampling::Filter::mipmap) {
-    const Turn turn(*context);
+      has_mipmaps_(sampling.filter == TextureSampling::Filter::mipmap) {
+    const StateGuard turn(*context);
     const auto longer = static_cast<unsigned>(std::max(width, height));
-    const GLint filter = sampling.filter == Sampling::Filter::nearest ? GL_NEAREST : GL_LINEAR;
+    const GLint filter =
+        sampling.filter == TextureSampling::Filter::nearest ? GL_NEAREST : GL_LINEAR;
     glBindTexture(GL_TEXTURE_2D, handle_.name());
     glTexStorage2D(GL_TEXTURE_2D, has_mipmaps_ ? static_cast<GLsizei>(std::bit_width(longer)) : 1,
                    channels == Channels::red ? GL_R32F : GL_RGBA32F, width, height);
@@ -32,7 +33,7 @@ Image::Image(const std::shared_ptr<Context>& context, int width, int height, Sam
 
 void Image::refresh_mipmaps() const {
     if (!has_mipmaps_) return;
-    const Turn turn(handle_.context());
+    const StateGuard turn(handle_.context());
     glBindTexture(GL_TEXTURE_2D, handle_.name());
     glGenerateMipmap(GL_TEXTURE_2D);
 }

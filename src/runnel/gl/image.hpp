@@ -1,23 +1,16 @@
 #pragma once
 
 #include "runnel/gl/context.hpp"
+#include "runnel/glsl/pipeline.hpp"
 
 namespace runnel::gl {
-
-/// How the texture units read an image.
-struct Sampling {
-    enum class Filter { nearest, linear, mipmap };
-
-    Filter filter = Filter::linear;
-    bool repeats = false;
-};
 
 enum class Channels { red = 1, rgba = 4 };
 
 /// Float texels behind a `sampler2D`. They are undefined until a kernel draws them.
 class Image {
 public:
-    Image(const std::shared_ptr<Context>& context, int width, int height, Sampling sampling,
+    Image(const std::shared_ptr<Context>& context, int width, int height, TextureSampling sampling,
           Channels channels = Channels::rgba);
 
     int width() const { return width_; }

@@ -73,7 +73,7 @@ Program::Program(const std::shared_ptr<Context>& context)
 
 Program Program::compile(const std::shared_ptr<Context>& context, Stage stage,
                          const std::string& source, const std::string& vertex_source) {
-    const Turn turn(*context);
+    const StateGuard turn(*context);
     Program program(context);
     const GLuint name = program.handle_.name();
     // On a lost device every shader would seem to have a mistake.

@@ -7,10 +7,9 @@
 
 #include "runnel/core/error.hpp"
 #include "runnel/gl/context.hpp"
+#include "runnel/glsl/pipeline.hpp"
 
 namespace runnel::gl {
-
-enum class Stage { compute, fragment };
 
 enum class Scalar { float32, float64, int32, uint32, boolean, unsupported };
 

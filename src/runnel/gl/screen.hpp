@@ -29,7 +29,7 @@ private:
 
 /// Clears the window's framebuffer to `colour`, which has red in the lowest byte, and runs `draw`
 /// on it. `draw` must leave blending and the like as it found them.
-void draw_on_window(Context& context, uint32_t colour, const std::function<void()>& draw);
+void draw_on_window(Context& context, uint32_t color, const std::function<void()>& draw);
 
 /// Binds a sampler, or 0 for none, to the first texture unit, and returns the one that was there.
 /// Only for use inside `draw_on_window`.

@@ -13,10 +13,10 @@ namespace {
 
 constexpr int64_t slots = 8;
 constexpr int64_t slot_bytes = int64_t{8} << 20;
-constexpr unsigned most_threads = 16;
+constexpr unsigned max_threads = 16;
 
 int crew_size() {
-    return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, most_threads));
+    return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, max_threads));
 }
 
 int64_t slot_start(int64_t piece) {

@@ -15,7 +15,7 @@ class Context;
 class Staging {
 public:
     /// Shorter transfers do not repay pinning the memory.
-    static constexpr int64_t least_bytes = int64_t{16} << 20;
+    static constexpr int64_t min_bytes = int64_t{16} << 20;
 
     explicit Staging(Context& context);
     Staging(const Staging&) = delete;

@@ -5,7 +5,7 @@
 namespace runnel::gl {
 namespace {
 
-constexpr size_t most_pending_stamps = 1024;
+constexpr size_t max_pending_stamps = 1024;
 
 GLuint create_query() {
     GLuint name = 0;
@@ -40,7 +40,7 @@ void Timer::stop() {
         return;
     }
     stamp();
-    if (pending_.size() > most_pending_stamps) collect_oldest();
+    if (pending_.size() > max_pending_stamps) collect_oldest();
 }
 
 double Timer::seconds() {

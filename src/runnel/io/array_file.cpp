@@ -3,13 +3,13 @@
 #include <array>
 
 #include "runnel/core/text.hpp"
-#include "runnel/io/formats.hpp"
-#include "runnel/io/gzip.hpp"
-#include "runnel/io/input.hpp"
-#include "runnel/io/matrix_market.hpp"
-#include "runnel/io/npz.hpp"
-#include "runnel/io/output_paths.hpp"
-#include "runnel/io/picture.hpp"
+#include "runnel/io/formats/formats.hpp"
+#include "runnel/io/formats/matrix_market.hpp"
+#include "runnel/io/formats/npz.hpp"
+#include "runnel/io/pictures/picture.hpp"
+#include "runnel/io/streams/gzip.hpp"
+#include "runnel/io/streams/input.hpp"
+#include "runnel/io/streams/output_paths.hpp"
 
 namespace runnel {
 namespace {
@@ -54,16 +54,18 @@ const Format* find_format(const fs::path& path) {
 const Format& format_of(const fs::path& path) {
     if (const Format* format = find_format(path)) return *format;
     std::error_code ignored;
-    if (fs::is_directory(path, ignored)) refuse("{}: it is a folder, not a file", path.string());
+    if (fs::is_directory(path, ignored))
+        throw_input_error("{}: it is a folder, not a file", path.string());
     std::vector<std::string_view> known(formats.size());
     std::ranges::transform(formats, known.begin(), &Format::extension);
-    refuse("{}: its extension names no known format; use {}", path.string(),
-           fmt::join(known, ", "));
+    throw_input_error("{}: its extension names no known format; use {}", path.string(),
+                      fmt::join(known, ", "));
 }
 
 const Format& output_format_of(const fs::path& path) {
     if (names_gzip(path))
-        refuse("{}: .gz files are only read; write it without .gz, then run gzip", path.string());
+        throw_input_error("{}: .gz files are only read; write it without .gz, then run gzip",
+                          path.string());
     return format_of(path);
 }
 
@@ -77,7 +79,7 @@ struct Source {
         if (!choice) return names;
         for (const std::string_view name : split(*choice, ',')) names.emplace_back(trim(name));
         if (std::ranges::count(names, "") > 0)
-            refuse("{}:{}: a column name is empty", path.string(), *choice);
+            throw_input_error("{}:{}: a column name is empty", path.string(), *choice);
         return names;
     }
 };
@@ -99,7 +101,8 @@ LoadedArray load_source(const Source& source, const LoadOptions& options) {
     const Format& format = format_of(source.path);
     if (format.is_archive()) {
         return naming_file(source.path, [&] {
-            if (names_gzip(source.path)) refuse("an archive is not read through .gz; run gunzip");
+            if (names_gzip(source.path))
+                throw_input_error("an archive is not read through .gz; run gunzip");
             return read_npz(source.path, source.choice.value_or(""), options);
         });
     }
@@ -111,7 +114,8 @@ LoadedArray load_source(const Source& source, const LoadOptions& options) {
     }
     return naming_file(source.path, [&] {
         const bool has_atoms = format.content == Content::atoms;
-        if (!columns.empty() && !has_atoms) refuse("only a table has columns to choose from");
+        if (!columns.empty() && !has_atoms)
+            throw_input_error("only a table has columns to choose from");
         const std::unique_ptr<std::istream> input = open_data(source.path);
         if (has_atoms) return read_xyz(*input, options, columns);
         return format.read(*input, options);
@@ -122,35 +126,37 @@ void check_picture_shape(const Format& format, const Shape& shape) {
     const bool jpeg = format.write_picture == write_jpeg;
     const int64_t channels = shape.size() == 3 ? shape[2] : 1;
     if (shape.size() < 2 || shape.size() > 3 || (channels != 1 && channels != 3 && channels != 4)) {
-        refuse("a picture is HxW, HxWx3 or HxWx4, and this array is {}; use .npy", describe(shape));
+        throw_input_error("a picture is HxW, HxWx3 or HxWx4, and this array is {}; use .npy",
+                          describe(shape));
     }
-    if (jpeg && channels == 4) refuse("a JPEG cannot hold a fourth channel; use .png");
+    if (jpeg && channels == 4) throw_input_error("a JPEG cannot hold a fourth channel; use .png");
     const int64_t longest = jpeg ? 65500 : INT32_MAX;
     if (element_count(shape) == 0 || std::max(shape[0], shape[1]) > longest) {
-        refuse("its sides must be from 1 to {} pixels, and this array is {}", longest,
-               describe(shape));
+        throw_input_error("its sides must be from 1 to {} pixels, and this array is {}", longest,
+                          describe(shape));
     }
 }
 
 void check_fit(const Format& format, DType dtype, const Shape& shape) {
     if (format.content == Content::array) return;
-    if (dtype == DType::complex64) refuse("it cannot hold complex numbers; use .npy");
+    if (dtype == DType::complex64) throw_input_error("it cannot hold complex numbers; use .npy");
     if (format.content == Content::picture) check_picture_shape(format, shape);
     if (format.content == Content::table && shape.size() > 2) {
-        refuse("a table has up to 2 axes, and this array is {}; use .npy", describe(shape));
+        throw_input_error("a table has up to 2 axes, and this array is {}; use .npy",
+                          describe(shape));
     }
     if (format.content == Content::atoms && (shape.size() != 2 || shape[1] < 2 || shape[1] > 3)) {
-        refuse("atoms are Nx3 or Nx2, and this array is {}; use .npy", describe(shape));
+        throw_input_error("atoms are Nx3 or Nx2, and this array is {}; use .npy", describe(shape));
     }
     if (format.content == Content::pattern && shape.size() != 2) {
-        refuse("a pattern has 2 axes, and this array is {}; use .npy", describe(shape));
+        throw_input_error("a pattern has 2 axes, and this array is {}; use .npy", describe(shape));
     }
 }
 
 const Format& picture_format_of(const fs::path& path) {
     const Format* format = find_format(path);
     if (format == nullptr || format->content != Content::picture || names_gzip(path)) {
-        refuse("{}: a picture's extension must be .png, .jpg or .jpeg", path.string());
+        throw_input_error("{}: a picture's extension must be .png, .jpg or .jpeg", path.string());
     }
     return *format;
 }
@@ -185,7 +191,7 @@ PendingFile stage_in_archive(const OutputTarget& target, const HostArray& array,
             write_npz(file.temporary(), target.array.empty() ? "arr_0" : target.array, array, base);
         });
     } catch (const std::system_error& error) {
-        fail("{}: writing it failed: {}", target.file.string(), error.code().message());
+        throw_run_error("{}: writing it failed: {}", target.file.string(), error.code().message());
     }
     file.sync();
     return file;
@@ -221,8 +227,9 @@ OutputTarget output_target(const fs::path& path) {
         if (format->max_bits() == 16 && listed("8 16", choice))
             return {file, "", std::stoi(choice)};
         if (find_format(path) != nullptr) continue;
-        refuse("{}: after a colon, an output takes only FILE.npz:NAME, FILE.png:8 or FILE.png:16",
-               path.string());
+        throw_input_error(
+            "{}: after a colon, an output takes only FILE.npz:NAME, FILE.png:8 or FILE.png:16",
+            path.string());
     }
     return {path};
 }
@@ -253,7 +260,7 @@ bool names_table(const fs::path& path) {
 
 char table_separator(const fs::path& path) {
     if (!names_table(path)) {
-        refuse("{}: a table's extension must be .csv, .tsv or .txt", path.string());
+        throw_input_error("{}: a table's extension must be .csv, .tsv or .txt", path.string());
     }
     return format_of(path).separator;
 }
@@ -275,7 +282,8 @@ PendingFile stage_picture(const fs::path& path, const HostArray& pixels) {
     return {path, [&](std::ostream& output) {
                 naming_file(path, [&] {
                     if (pixels.shape().size() != 2) {
-                        refuse("packed pixels are HxW, not {}", describe(pixels.shape()));
+                        throw_input_error("packed pixels are HxW, not {}",
+                                          describe(pixels.shape()));
                     }
                     check_picture_shape(format, pixels.shape());
                     format.write_picture(output, rows_of_pixels(pixels));

@@ -3,18 +3,19 @@
 #include <algorithm>
 #include <numeric>
 
-#include "runnel/io/array_builder.hpp"
 #include "runnel/io/array_file.hpp"
-#include "runnel/io/gzip.hpp"
-#include "runnel/io/input.hpp"
-#include "runnel/io/matrix_market.hpp"
+#include "runnel/io/arrays/array_builder.hpp"
+#include "runnel/io/formats/matrix_market.hpp"
+#include "runnel/io/streams/gzip.hpp"
+#include "runnel/io/streams/input.hpp"
 
 namespace runnel {
 namespace {
 
 MatrixEntries nonzeros_of(const HostArray& dense) {
     const Shape& shape = dense.shape();
-    if (shape.size() != 2) refuse("a matrix has two axes, and this is {}", describe(shape));
+    if (shape.size() != 2)
+        throw_input_error("a matrix has two axes, and this is {}", describe(shape));
     MatrixEntries matrix{shape[0], shape[1], dense.dtype()};
     visit_dtype(dense.dtype(), [&]<typename Element>(Element zero) {
         const std::span<const Element> values = dense.values<Element>();
@@ -30,7 +31,7 @@ MatrixEntries nonzeros_of(const HostArray& dense) {
 
 HostSparse compressed(const MatrixEntries& matrix, DType dtype) {
     const Shape count{std::ssize(matrix.entries)};
-    if (count[0] > INT32_MAX) refuse("it has more than {} entries", INT32_MAX);
+    if (count[0] > INT32_MAX) throw_input_error("it has more than {} entries", INT32_MAX);
     HostArray offsets = ArrayBuilder(DType::int32, {matrix.rows + 1}).finish();
     HostArray columns(DType::int32, count);
     ArrayBuilder values(dtype, count);

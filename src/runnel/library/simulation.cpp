@@ -1,8 +1,8 @@
 #include "runnel/library/simulation.hpp"
 
+#include "runnel/core/named.hpp"
 #include "runnel/render/view.hpp"
-#include "runnel/sketch/checkpoint_files.hpp"
-#include "runnel/sketch/named.hpp"
+#include "runnel/sketch/run/checkpoint_files.hpp"
 
 namespace runnel {
 

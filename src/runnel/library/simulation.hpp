@@ -6,7 +6,7 @@
 #include "runnel/compute/backend.hpp"
 #include "runnel/compute/device.hpp"
 #include "runnel/core/host_array.hpp"
-#include "runnel/sketch/debug_log.hpp"
+#include "runnel/sketch/model/debug_log.hpp"
 
 namespace runnel {
 

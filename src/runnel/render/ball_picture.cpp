@@ -20,18 +20,17 @@ constexpr double largest_radius = 100;
 Picture draw_balls(Device& device, const Array& positions, const Balls& balls,
                    const ViewSettings& settings) {
     const CellSource particles = particles_of(device, positions);
-    if (balls.colours.rank != 1 || balls.colours.size[0] != particles.count()) {
-        refuse("{} balls cannot take their colours from {}", particles.count(),
-               describe(balls.colours.values.shape()));
+    if (balls.colors.rank != 1 || balls.colors.size[0] != particles.count()) {
+        throw_input_error("{} balls cannot take their colours from {}", particles.count(),
+                          describe(balls.colors.values.shape()));
     }
-    const CellSource colours(device, balls.colours.values, balls.colours.components, 0,
-                             particles.count());
+    const CellSource colors(device, balls.colors.values, balls.colors.components, 0,
+                            particles.count());
     const Canvas canvas(device, settings);
     const Camera camera =
         settings.camera ? *settings.camera : frame_particles(device, positions, settings);
     const double radius = balls.radius * std::min(settings.width, settings.height) / camera.span;
-    const CellSource& wider =
-        positions.bytes() >= balls.colours.values.bytes() ? particles : colours;
+    const CellSource& wider = positions.bytes() >= balls.colors.values.bytes() ? particles : colors;
 
     for (const PixelBand& band : canvas.bands()) {
         const Array nearest = device.allocate(DType::uint32, {band.rows, settings.width});
@@ -40,7 +39,7 @@ Picture draw_balls(Device& device, const Array& positions, const Balls& balls,
             const Array levels = device.allocate(DType::uint32, {window.count});
             Arguments arguments = level_arguments(balls.range, false);
             arguments.push_back({"levels", writes(levels)});
-            colours.launch("render/ball_levels.comp", window, window.count, arguments);
+            colors.launch("render/ball_levels.comp", window, window.count, arguments);
 
             arguments = footprint_arguments(camera, settings, band,
                                             std::clamp(radius, smallest_radius, largest_radius));

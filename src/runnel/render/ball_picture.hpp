@@ -9,7 +9,7 @@ struct Balls {
     /// In the positions' units.
     double radius = 1;
     /// A cell for each particle. Its value, or length, goes through the colour map.
-    GridArray colours;
+    GridArray colors;
     ValueRange range{0, 1};
 };
 

@@ -28,12 +28,12 @@ std::array<Point, 3> Camera::axes() const {
 }
 
 std::array<double, 2> Camera::project(const Point& point) const {
-    const glm::dvec3 seen = (vector_of(point) - vector_of(centre)) * orientation(*this) / span;
+    const glm::dvec3 seen = (vector_of(point) - vector_of(center)) * orientation(*this) / span;
     return {seen[0], seen[1]};
 }
 
 Point Camera::point_at(double right, double down) const {
-    return point_of(vector_of(centre) + orientation(*this) * glm::dvec3(right, down, 0) * span);
+    return point_of(vector_of(center) + orientation(*this) * glm::dvec3(right, down, 0) * span);
 }
 
 }  // namespace runnel

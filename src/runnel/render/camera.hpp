@@ -9,7 +9,7 @@ using Point = std::array<double, 3>;
 /// An orthographic camera that orbits a centre. Unturned, it has x to the right, y down and z
 /// pointing away.
 struct Camera {
-    Point centre{};
+    Point center{};
     /// What the picture's shorter side spans.
     double span = 1;
     /// In radians: about y, and then about the picture's horizontal.

@@ -3,8 +3,8 @@
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/sketch/colormaps.hpp"
-#include "runnel/sketch/sketch.hpp"
+#include "runnel/sketch/model/colormaps.hpp"
+#include "runnel/sketch/model/sketch.hpp"
 
 namespace runnel {
 namespace {
@@ -12,14 +12,14 @@ namespace {
 Array allocate_pixels(Device& device, const ViewSettings& settings) {
     const auto [shorter, longer] = std::minmax(settings.width, settings.height);
     if (shorter < 1 || longer > largest_picture_side) {
-        refuse("a picture cannot be {}x{}; its sides are from 1 to {}", settings.width,
-               settings.height, largest_picture_side);
+        throw_input_error("a picture cannot be {}x{}; its sides are from 1 to {}", settings.width,
+                          settings.height, largest_picture_side);
     }
     return device.allocate(DType::uint32, {settings.height, settings.width});
 }
 
 Array upload_colormap(Device& device, const std::string& name) {
-    const std::vector<uint32_t> stops = colormap_stops(name == rgb_colours ? "grey" : name);
+    const std::vector<uint32_t> stops = colormap_stops(name == rgb_colors ? "grey" : name);
     return upload(device, HostArray({std::ssize(stops)}, stops));
 }
 

@@ -8,7 +8,7 @@ namespace runnel {
 namespace {
 
 /// Keeps launches short, and loops over a window well under llvmpipe's cap.
-constexpr int64_t most_window_cells = int64_t{1} << 24;
+constexpr int64_t max_window_cells = int64_t{1} << 24;
 
 }  // namespace
 
@@ -22,21 +22,22 @@ CellSource::CellSource(Device& device, Array array, int components, int64_t firs
       count_(count) {
     const bool is_vector = components >= 2 && components <= 4 && array_.dtype() == DType::float32;
     if (array_.dtype() == DType::complex64 || (components != 1 && !is_vector)) {
-        refuse("cannot draw cells of {} {}", components, name_of(array_.dtype()));
+        throw_input_error("cannot draw cells of {} {}", components, name_of(array_.dtype()));
     }
     if (array_.packed() &&
         int64_t{4} * texture_of(array_).layers() != components * size_of(array_.dtype())) {
-        refuse("the array to draw is not packed in cells of {}", components);
+        throw_input_error("the array to draw is not packed in cells of {}", components);
     }
     if (component && (*component < 0 || *component >= components)) {
-        refuse("cells of {} values have no component {}", components, *component);
+        throw_input_error("cells of {} values have no component {}", components, *component);
     }
-    if (count > INT32_MAX) refuse("cannot draw {} cells; the limit is {}", count, INT32_MAX);
+    if (count > INT32_MAX)
+        throw_input_error("cannot draw {} cells; the limit is {}", count, INT32_MAX);
 }
 
 std::vector<CellWindow> CellSource::windows(int64_t begin, int64_t end) const {
     const int64_t cell_bytes = components_ * size_of(array_.dtype());
-    const int64_t most = std::min(most_window_cells, device_.engine().window_bytes() / cell_bytes);
+    const int64_t most = std::min(max_window_cells, device_.engine().window_bytes() / cell_bytes);
     std::vector<CellWindow> result;
     for (int64_t first = begin; first < end; first += most) {
         result.push_back({first, std::min(most, end - first)});

@@ -7,7 +7,7 @@
 #include "runnel/render/lattice.hpp"
 #include "runnel/render/levels.hpp"
 #include "runnel/render/volume_picture.hpp"
-#include "runnel/sketch/sketch.hpp"
+#include "runnel/sketch/model/sketch.hpp"
 
 namespace runnel {
 namespace {
@@ -76,7 +76,8 @@ Slice slice_of(Device& device, const GridArray& field, const ViewSettings& setti
     if (field.rank < 3) return {field.values, 0, size[0], size[1], field.rank == 1};
     const int axis = settings.slice_axis;
     const int64_t place = settings.slice.value_or(size.at(axis) / 2);
-    if (place < 0 || place >= size[axis]) refuse("there is no slice {} of {}", place, size[axis]);
+    if (place < 0 || place >= size[axis])
+        throw_input_error("there is no slice {} of {}", place, size[axis]);
     if (axis == 2) return {field.values, place * size[0] * size[1], size[0], size[1]};
 
     Lattice plane{.count = size};
@@ -95,7 +96,8 @@ std::pair<Spans, Spans> lay_out(const Slice& slice, const ViewSettings& settings
         const auto& [first, count] = *settings.region;
         if (std::ranges::min(first) < 0 || std::ranges::min(count) < 1 ||
             first[0] + count[0] > slice.width || first[1] + count[1] > slice.height) {
-            refuse("the region to draw is not inside {}x{} cells", slice.width, slice.height);
+            throw_input_error("the region to draw is not inside {}x{} cells", slice.width,
+                              slice.height);
         }
         const int64_t rows = slice.is_strip ? 1 : height;
         return {Spans(count[0], width, width, first[0]), Spans(count[1], rows, rows, first[1])};
@@ -151,8 +153,8 @@ public:
 private:
     void add(const CellSource& cells, const CellWindow& window, int64_t first_row,
              const ArrayUse& levels) const {
-        const int64_t most_cells = columns().longest() * rows().longest();
-        for (int64_t done = 0; done < most_cells; done += cells_per_thread) {
+        const int64_t max_cells = columns().longest() * rows().longest();
+        for (int64_t done = 0; done < max_cells; done += cells_per_thread) {
             Arguments arguments = arguments_;
             arguments.push_back({"levels", levels});
             arguments.push_back({"level_count", levels.count});
@@ -176,7 +178,7 @@ Picture draw_field(Device& device, const Array& field, int components,
     const GridArray grid(field, components);
     if (settings.volume && grid.rank == 3 && field.size() > 0)
         return draw_volume(device, grid, settings);
-    const bool rgb = settings.colormap == rgb_colours;
+    const bool rgb = settings.colormap == rgb_colors;
     const Canvas canvas(device, settings);
     const Slice slice = slice_of(device, grid, settings);
     const auto cells_of = [&](std::optional<int> component) {
@@ -203,8 +205,8 @@ Picture draw_field(Device& device, const Array& field, int components,
                             {"width", settings.width},
                             {"grid_begin", std::array{columns.first_pixel(), top}},
                             {"grid_end", std::array{columns.end_pixel(), bottom}},
-                            {"margin_colour", margin_colour},
-                            {"not_finite_colour", not_finite_colour}};
+                            {"margin_color", margin_color},
+                            {"not_finite_color", not_finite_color}};
         for (const auto& [name, cells] : layers) {
             arguments.push_back({name, reads(averager.levels(cells, averaged))});
         }

@@ -13,8 +13,8 @@ GridArray::GridArray(Array array, int parts) : values(std::move(array)), compone
     const bool has_components = components == 1 || (!grid.empty() && grid.back() == components);
     if (components > 1 && has_components) grid.pop_back();
     if (!has_components || grid.empty() || grid.size() > 3) {
-        refuse("cannot draw {} as a grid of 1 to 3 axes with {} values a cell",
-               describe(values.shape()), components);
+        throw_input_error("cannot draw {} as a grid of 1 to 3 axes with {} values a cell",
+                          describe(values.shape()), components);
     }
     rank = static_cast<int>(grid.size());
     std::ranges::reverse_copy(grid, size.begin());
@@ -38,8 +38,8 @@ Array gather(Device& device, const GridArray& field, const Lattice& lattice) {
     for (int64_t axis = 0, pitch = 1; axis < 3; pitch *= field.size[axis++]) {
         const int64_t reach = (count[axis] - 1) * stride[axis];
         if (first[axis] < 0 || reach < 0 || first[axis] + reach >= field.size[axis]) {
-            refuse("cells {} to {} are outside an axis of {}", first[axis], first[axis] + reach,
-                   field.size[axis]);
+            throw_input_error("cells {} to {} are outside an axis of {}", first[axis],
+                              first[axis] + reach, field.size[axis]);
         }
         steps[axis] = count[axis] > 1 ? stride[axis] * pitch : 0;
         begin += first[axis] * pitch;

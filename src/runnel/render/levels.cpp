@@ -10,14 +10,14 @@
 namespace runnel {
 namespace {
 
-constexpr int64_t most_threads = 256 * render_group_size;
+constexpr int64_t max_threads = 256 * render_group_size;
 constexpr double widest_log_ratio = 1e12;
 
 template <typename Real>
 ValueRange finite_range(Device& device, const CellSource& cells, bool positive) {
     constexpr Real huge = std::numeric_limits<Real>::max();
     const int64_t threads =
-        std::min(most_threads, round_up(cells.count() / 64 + 1, render_group_size));
+        std::min(max_threads, round_up(cells.count() / 64 + 1, render_group_size));
     const Array lows = upload(device, HostArray({threads}, std::vector<Real>(threads, huge)));
     const Array highs = upload(device, HostArray({threads}, std::vector<Real>(threads, -huge)));
     for (const CellWindow& window : cells.windows(0, cells.count())) {
@@ -37,7 +37,7 @@ ValueRange range_of(Device& device, const CellSource& cells, const ViewSettings&
     const bool log_scale = settings.log_scale;
     if (settings.range) {
         if (log_scale && std::ranges::min(*settings.range) <= 0) {
-            refuse("a log scale needs a range above 0");
+            throw_input_error("a log scale needs a range above 0");
         }
         return *settings.range;
     }

@@ -17,7 +17,7 @@ constexpr double frame_margin = 1.25;
 int components_of(const Array& positions) {
     const Shape& shape = positions.shape();
     if (shape.size() != 2 || shape[1] < 2 || shape[1] > 4 || positions.dtype() != DType::float32) {
-        refuse("particle positions are Nx2, Nx3 or Nx4 floats, not {}", describe(shape));
+        throw_input_error("particle positions are Nx2, Nx3 or Nx4 floats, not {}", describe(shape));
     }
     return static_cast<int>(shape[1]);
 }
@@ -69,7 +69,7 @@ Camera frame_particles(Device& device, const Array& positions, const ViewSetting
         const size_t strays = values.size() / stray_ratio;
         const double low = values[strays];
         const double high = values[values.size() - 1 - strays];
-        camera.centre[axis] = (low + high) / 2;
+        camera.center[axis] = (low + high) / 2;
         widths[axis] = high - low;
     }
     const double units_per_pixel =
@@ -91,7 +91,7 @@ Arguments footprint_arguments(const Camera& camera, const ViewSettings& settings
     return {{"size", std::array{settings.width, settings.height}},
             {"first_row", band.first_row},
             {"rows", band.rows},
-            {"centre", camera.centre},
+            {"center", camera.center},
             {"right", right},
             {"down", down},
             {"pixels_per_unit", std::min(settings.width, settings.height) / camera.span},

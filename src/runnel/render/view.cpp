@@ -2,17 +2,17 @@
 
 #include <cmath>
 
+#include "runnel/core/named.hpp"
 #include "runnel/render/ball_picture.hpp"
 #include "runnel/render/field_picture.hpp"
 #include "runnel/render/particle_picture.hpp"
-#include "runnel/sketch/named.hpp"
 
 namespace runnel {
 namespace {
 
 /// Grids are scaled by a whole factor: small ones up towards this side, large ones down to twice
 /// it.
-constexpr int64_t usual_side = 1024;
+constexpr int64_t default_side = 1024;
 constexpr int strip_height = 128;
 
 const FieldSpec& viewed_field(const Sketch& sketch) {
@@ -23,15 +23,16 @@ ValueRange range_in(const std::array<Formula, 2>& ends, const SketchRun& simulat
     const double low = evaluate(ends[0], simulation.params());
     const double high = evaluate(ends[1], simulation.params());
     if (!std::isfinite(low) || !std::isfinite(high) || low == high) {
-        refuse("the range of the [view] is {} to {}; it needs two different, finite ends", low,
-               high);
+        throw_input_error(
+            "the range of the [view] is {} to {}; it needs two different, finite ends", low, high);
     }
     return {low, high};
 }
 
 Balls balls_of(const BallSpec& spec, SketchRun& simulation) {
     const double radius = evaluate(spec.radius, simulation.params());
-    if (!(radius > 0)) refuse("the radius of the balls is {}; it must be above 0", radius);
+    if (!(radius > 0))
+        throw_input_error("the radius of the balls is {}; it must be above 0", radius);
     const int components =
         require_named(simulation.sketch().fields, spec.color, "field").type.components;
     return {radius,
@@ -45,8 +46,8 @@ void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly) {
     const int64_t width = std::max<int64_t>(1, grid.back());
     const int64_t height = grid.size() == 1 ? 1 : std::max<int64_t>(1, grid[grid.size() - 2]);
     const int64_t longer = std::max(width, height);
-    const int64_t enlarge = exactly ? 1 : std::max<int64_t>(1, usual_side / longer);
-    const int64_t reduce = exactly ? 1 : ceil_div(longer, 2 * usual_side);
+    const int64_t enlarge = exactly ? 1 : std::max<int64_t>(1, default_side / longer);
+    const int64_t reduce = exactly ? 1 : ceil_div(longer, 2 * default_side);
     settings.width = static_cast<int>(ceil_div(width * enlarge, reduce));
     settings.height =
         grid.size() == 1 ? strip_height : static_cast<int>(ceil_div(height * enlarge, reduce));
@@ -59,7 +60,7 @@ ViewSettings default_view_settings(const SketchRun& simulation) {
     if (!view.particles && !view.volume) {
         Shape grid = simulation.shape_of(view.field);
         grid.resize(viewed_field(simulation.sketch()).shape.size());
-        fit_size_to_grid(settings, grid, simulation.sketch().is_toy);
+        fit_size_to_grid(settings, grid, simulation.sketch().is_shadertoy);
     }
     return settings;
 }

@@ -13,9 +13,9 @@ namespace runnel {
 constexpr int largest_picture_side = 16384;
 
 /// Magenta, which no colour map has, marks NaN and infinity.
-constexpr uint32_t not_finite_colour = 0xffff00ff;
+constexpr uint32_t not_finite_color = 0xffff00ff;
 /// Around a grid whose proportions differ from the picture's.
-constexpr uint32_t margin_colour = 0xff141010;
+constexpr uint32_t margin_color = 0xff141010;
 
 using ValueRange = std::array<double, 2>;
 

@@ -75,8 +75,8 @@ Picture draw_volume(Device& device, const GridArray& field, const ViewSettings& 
                       {"away", in_voxels(away, voxels)},
                       {"opacity_per_cell", settings.opacity / longest},
                       {"diverging", settings.colormap == "coolwarm"},
-                      {"margin_colour", margin_colour},
-                      {"not_finite_colour", not_finite_colour}});
+                      {"margin_color", margin_color},
+                      {"not_finite_color", not_finite_color}});
     }
     return {canvas.pixels(), range};
 }

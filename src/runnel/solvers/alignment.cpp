@@ -5,7 +5,7 @@
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/ops/array_kernel.hpp"
+#include "runnel/ops/kernel/array_kernel.hpp"
 #include "runnel/solvers/alignment_layout.hpp"
 
 namespace runnel {
@@ -34,7 +34,7 @@ struct Extent {
 Extent checked_extent(Sequences sequences, const std::string& alphabet) {
     for (const char letter : letters_in(sequences)) {
         if (alphabet.find(letter) == std::string::npos)
-            refuse("align: the matrix has no letter '{}'", letter);
+            throw_input_error("align: the matrix has no letter '{}'", letter);
     }
     Extent extent;
     for (const std::string& sequence : sequences) {
@@ -44,34 +44,34 @@ Extent checked_extent(Sequences sequences, const std::string& alphabet) {
     return extent;
 }
 
-double least_scale(const std::vector<double>& numbers) {
+double min_scale(const std::vector<double>& numbers) {
     for (const double scale : {1, 2, 4, 10, 100, 1000}) {
         const auto is_whole = [&](double number) {
             return std::abs(number * scale - std::round(number * scale)) < 1e-9;
         };
         if (std::ranges::all_of(numbers, is_whole)) return scale;
     }
-    refuse("align: scores and gap costs may have at most three decimals");
+    throw_input_error("align: scores and gap costs may have at most three decimals");
 }
 
 WholeScoring in_whole_numbers(const Scoring& scoring, int64_t longest_path, bool swapped) {
     const auto& [letters, scores] = scoring.matrix;
     if (letters.size() > code_count - 3 || scores.size() != letters.size() * letters.size()) {
-        refuse("align: a matrix is square, and has at most {} letters", code_count - 3);
+        throw_input_error("align: a matrix is square, and has at most {} letters", code_count - 3);
     }
     if (!(scoring.gap_extend >= 0 && scoring.gap_open >= scoring.gap_extend)) {
-        refuse(
+        throw_input_error(
             "align: a gap of length k costs gap-open + (k - 1) * gap-extend, so 0 <= gap-extend "
             "<= gap-open; here they are {} and {}",
             scoring.gap_extend, scoring.gap_open);
     }
     std::vector<double> numbers = scores;
     numbers.insert(numbers.end(), {scoring.gap_open, scoring.gap_extend});
-    WholeScoring whole{.scale = least_scale(numbers), .global = scoring.global};
+    WholeScoring whole{.scale = min_scale(numbers), .global = scoring.global};
     const auto [low, high] = std::ranges::minmax(numbers);
     if (std::max(-low, high) * whole.scale * static_cast<double>(longest_path + 128) > INT32_MAX) {
-        refuse("align: scores up to {} over {} letters could overflow 32 bits",
-               std::max(-low, high), longest_path);
+        throw_input_error("align: scores up to {} over {} letters could overflow 32 bits",
+                          std::max(-low, high), longest_path);
     }
     const auto scaled = [&](double number) {
         return static_cast<int32_t>(std::lround(number * whole.scale));

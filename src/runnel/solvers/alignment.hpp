@@ -4,7 +4,7 @@
 
 #include "runnel/compute/engine.hpp"
 #include "runnel/core/host_array.hpp"
-#include "runnel/io/substitution_matrix.hpp"
+#include "runnel/io/tables/substitution_matrix.hpp"
 
 namespace runnel {
 

@@ -2,19 +2,20 @@
 
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/ops/expression.hpp"
-#include "runnel/ops/reductions.hpp"
+#include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/primitives/reductions.hpp"
 
 namespace runnel {
 
 void require_between(std::string_view op, std::string_view name, int64_t value, int64_t least,
                      int64_t most) {
     if (value >= least && value <= most) return;
-    refuse("{}: {} must be from {} to {}, not {}", op, name, least, most, value);
+    throw_input_error("{}: {} must be from {} to {}, not {}", op, name, least, most, value);
 }
 
 DType real_dtype_for(std::string_view op, const Array& array) {
-    if (array.dtype() == DType::complex64) refuse("{}: it takes real numbers, not complex", op);
+    if (array.dtype() == DType::complex64)
+        throw_input_error("{}: it takes real numbers, not complex", op);
     return array.dtype() == DType::float32 ? DType::float32 : DType::float64;
 }
 
@@ -25,8 +26,8 @@ void require_finite(Device& device, std::string_view op, std::string_view name,
     if (number_in(device, amin(device, finite)) != 0) return;
     const int64_t rows = array.shape().empty() ? 1 : array.shape()[0];
     const auto first = static_cast<int64_t>(number_in(device, argmin(device, finite)));
-    refuse("{}: row {} of the {} has a NaN or an infinity", op, first / (array.size() / rows) + 1,
-           name);
+    throw_input_error("{}: row {} of the {} has a NaN or an infinity", op,
+                      first / (array.size() / rows) + 1, name);
 }
 
 double number_in(Device& device, const Array& scalar) {

@@ -3,17 +3,17 @@
 #include <bit>
 
 #include "runnel/compute/engine.hpp"
-#include "runnel/ops/array_kernel.hpp"
-#include "runnel/ops/short_keys.hpp"
-#include "runnel/ops/sorting.hpp"
-#include "runnel/ops/transpose.hpp"
+#include "runnel/ops/kernel/array_kernel.hpp"
+#include "runnel/ops/linalg/transpose.hpp"
+#include "runnel/ops/primitives/short_keys.hpp"
+#include "runnel/ops/primitives/sorting.hpp"
 
 namespace runnel {
 namespace {
 
 constexpr int64_t points_a_run = 256;
 /// Passes of a thread's inner loop in one launch, under llvmpipe's cap.
-constexpr int64_t most_passes = 8192;
+constexpr int64_t max_passes = 8192;
 
 }  // namespace
 
@@ -27,7 +27,7 @@ Clustering::Clustering(Device& device, Array points)
 Clustering::Assignment Clustering::assign(const Array& centers) const {
     const int64_t clusters = centers.shape()[0];
     const int64_t width = clusters == 1 ? 1 : clusters <= 8 ? 8 : 32;
-    const int64_t at_once = width * std::max<int64_t>(1, most_passes / (dimensions_ + 4));
+    const int64_t at_once = width * std::max<int64_t>(1, max_passes / (dimensions_ + 4));
     const auto measure = [&](int64_t first, const Assignment* earlier) {
         const int64_t end = std::min(clusters, first + at_once);
         Assignment nearest{device_.engine().allocate_pooled(DType::uint32, {count_}),

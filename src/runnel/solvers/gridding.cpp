@@ -5,9 +5,9 @@
 
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
-#include "runnel/ops/expression.hpp"
-#include "runnel/ops/fft.hpp"
-#include "runnel/ops/reductions.hpp"
+#include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/primitives/reductions.hpp"
+#include "runnel/ops/signal/fft.hpp"
 
 namespace runnel {
 namespace {

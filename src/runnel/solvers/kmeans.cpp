@@ -5,11 +5,11 @@
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/ops/expression.hpp"
-#include "runnel/ops/random.hpp"
-#include "runnel/ops/reductions.hpp"
-#include "runnel/ops/selection.hpp"
-#include "runnel/ops/sorting.hpp"
+#include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/primitives/random.hpp"
+#include "runnel/ops/primitives/reductions.hpp"
+#include "runnel/ops/primitives/selection.hpp"
+#include "runnel/ops/primitives/sorting.hpp"
 #include "runnel/solvers/checks.hpp"
 #include "runnel/solvers/clustering.hpp"
 
@@ -17,7 +17,7 @@ namespace runnel {
 namespace {
 
 /// One centre's distance is one loop, which must stay under llvmpipe's cap.
-constexpr int64_t most_dimensions = 50'000;
+constexpr int64_t max_dimensions = 50'000;
 /// Points up to this power of two, or down to its inverse, need no scaling.
 constexpr int largest_plain_exponent = 20;
 
@@ -48,10 +48,10 @@ Array spread_out_centers(Device& device, const Array& points, const Clustering& 
 }
 
 KmeansResult settle(Device& device, const Clustering& clustering, const Array& start,
-                    int64_t most_iterations) {
+                    int64_t max_iterations) {
     Clustering::Assignment nearest = clustering.assign(start);
     KmeansResult result{nearest.labels, start};
-    while (!result.settled && result.iterations < most_iterations) {
+    while (!result.settled && result.iterations < max_iterations) {
         result.centers = clustering.means(result.labels, result.centers);
         nearest = clustering.assign(result.centers);
         const Array moved = evaluate(device, nearest.labels != result.labels);
@@ -70,8 +70,8 @@ Array checked_start(Device& device, const Array& start, const Array& points) {
     const bool fits =
         shape.size() == 2 ? shape[1] == dimensions : shape.size() == 1 && dimensions == 1;
     if (!fits || start.size() == 0 || start.dtype() == DType::complex64) {
-        refuse("kmeans: the points have {} coordinates, so the start cannot be {} of {}",
-               dimensions, describe(shape), name_of(start.dtype()));
+        throw_input_error("kmeans: the points have {} coordinates, so the start cannot be {} of {}",
+                          dimensions, describe(shape), name_of(start.dtype()));
     }
     require_finite(device, "kmeans", "start", start);
     return as_dtype(device, unpack(device, start), points.dtype()).reshaped({shape[0], dimensions});
@@ -90,11 +90,11 @@ double unit_of_points(Device& device, const Array& points) {
 
 KmeansResult kmeans(Device& device, const Array& points, const KmeansOptions& options) {
     Shape labelled = points.shape();
-    if (labelled.empty() || points.size() == 0) refuse("kmeans: there are no points");
+    if (labelled.empty() || points.size() == 0) throw_input_error("kmeans: there are no points");
     const int64_t dimensions = labelled.size() > 1 ? labelled.back() : 1;
     if (labelled.size() > 1) labelled.pop_back();
-    require_between("kmeans", "the number of coordinates", dimensions, 1, most_dimensions);
-    require_between("kmeans", "iterations", options.most_iterations, 0, INT32_MAX);
+    require_between("kmeans", "the number of coordinates", dimensions, 1, max_dimensions);
+    require_between("kmeans", "iterations", options.max_iterations, 0, INT32_MAX);
     const Array given = as_dtype(device, unpack(device, points), real_dtype_for("kmeans", points))
                             .reshaped({element_count(labelled), dimensions});
     require_finite(device, "kmeans", "points", given);
@@ -109,7 +109,7 @@ KmeansResult kmeans(Device& device, const Array& points, const KmeansOptions& op
         const Array start = options.start
                                 ? scaled(checked_start(device, *options.start, rows))
                                 : spread_out_centers(device, rows, clustering, options, restart);
-        return settle(device, clustering, start, options.most_iterations);
+        return settle(device, clustering, start, options.max_iterations);
     };
     if (!options.start) {
         require_between("kmeans", "k", options.clusters, 1, rows.shape()[0]);
@@ -123,7 +123,7 @@ KmeansResult kmeans(Device& device, const Array& points, const KmeansOptions& op
     if (unit != 1) best.centers = evaluate(device, best.centers * unit);
     best.inertia = best.inertia * unit * unit;
     if (!std::isfinite(best.inertia))
-        fail("kmeans: the squared distances overflow; scale the points");
+        throw_run_error("kmeans: the squared distances overflow; scale the points");
     best.labels = best.labels.viewed_as(DType::int32, labelled);
     return best;
 }

@@ -8,7 +8,7 @@ struct KmeansOptions {
     int64_t clusters = 8;
     /// Runs from different k-means++ starts; the least inertia wins.
     int64_t restarts = 10;
-    int64_t most_iterations = 300;
+    int64_t max_iterations = 300;
     uint64_t seed = 0;
     /// Rows to start one run from, in place of `clusters` and `restarts`.
     std::optional<Array> start;

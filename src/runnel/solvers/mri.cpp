@@ -4,9 +4,9 @@
 
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/ops/expression.hpp"
-#include "runnel/ops/narrowing.hpp"
-#include "runnel/ops/reductions.hpp"
+#include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/primitives/narrowing.hpp"
+#include "runnel/ops/primitives/reductions.hpp"
 #include "runnel/solvers/checks.hpp"
 #include "runnel/solvers/gridding.hpp"
 #include "runnel/solvers/normal_equations.hpp"
@@ -16,16 +16,17 @@ namespace {
 
 constexpr int64_t longest_side = 16384;
 /// A k in cycles or radians a voxel stays below this.
-constexpr double most_normalized_k = 3.2;
+constexpr double max_normalized_k = 3.2;
 
 Array rows_of_k(Device& device, const Array& k) {
     const Array plain = unpack(device, k);
-    if (k.size() == 0) refuse("mri: there are no samples");
+    if (k.size() == 0) throw_input_error("mri: there are no samples");
     if (k.dtype() == DType::complex64) return plain.viewed_as(DType::float32, {k.size(), 2});
     const int64_t axes = k.shape().size() > 1 ? k.shape().back() : 0;
     if (axes != 2 && axes != 3) {
-        refuse("mri: k has a row of kx, ky and perhaps kz for each sample, so it cannot be {}",
-               describe(k.shape()));
+        throw_input_error(
+            "mri: k has a row of kx, ky and perhaps kz for each sample, so it cannot be {}",
+            describe(k.shape()));
     }
     return plain.reshaped({k.size() / axes, axes});
 }
@@ -35,21 +36,21 @@ Array complex_samples(Device& device, const Array& data, int64_t count) {
     const Array plain = unpack(device, data);
     if (data.size() == count) return as_dtype(device, plain, DType::complex64).reshaped({count});
     if (data.dtype() == DType::complex64 || data.size() != 2 * count || data.shape().back() != 2) {
-        refuse("mri: k has {} samples, so the data cannot be {} of {}", count,
-               describe(data.shape()), name_of(data.dtype()));
+        throw_input_error("mri: k has {} samples, so the data cannot be {} of {}", count,
+                          describe(data.shape()), name_of(data.dtype()));
     }
     return as_dtype(device, plain, DType::float32).viewed_as(DType::complex64, {count});
 }
 
 Array checked_weights(Device& device, const Array& weights, int64_t count) {
     if (weights.size() != count || weights.dtype() == DType::complex64) {
-        refuse("mri: k has {} samples, so the weights cannot be {} of {}", count,
-               describe(weights.shape()), name_of(weights.dtype()));
+        throw_input_error("mri: k has {} samples, so the weights cannot be {} of {}", count,
+                          describe(weights.shape()), name_of(weights.dtype()));
     }
     require_float_range(device, "mri", weights);
     Array real = as_dtype(device, unpack(device, weights), DType::float32).reshaped({count});
     require_finite(device, "mri", "weights", real);
-    if (number_in(device, amin(device, real)) < 0) refuse("mri: a weight is negative");
+    if (number_in(device, amin(device, real)) < 0) throw_input_error("mri: a weight is negative");
     return real;
 }
 
@@ -58,8 +59,8 @@ template <typename Value>
 Value for_axis(const std::vector<Value>& values, const char* name, size_t axis, size_t axes) {
     if (values.size() == 1) return values[0];
     if (values.size() != axes) {
-        refuse("mri: k has {0} axes, so the {1} is one number or {0}, not {2}", axes, name,
-               values.size());
+        throw_input_error("mri: k has {0} axes, so the {1} is one number or {0}, not {2}", axes,
+                          name, values.size());
     }
     return values[axes - 1 - axis];
 }
@@ -82,14 +83,14 @@ Geometry geometry_of(Device& device, const Array& k, const MriOptions& options) 
     std::array<double, 3> cycles{};
     for (size_t axis = 0; axis < axes; ++axis) {
         const double fov = geometry.fov.at(axis) = for_axis(options.fov, "fov", axis, axes);
-        if (!(fov > 0)) refuse("mri: the fov is above 0, not {}", fov);
+        if (!(fov > 0)) throw_input_error("mri: the fov is above 0, not {}", fov);
         cycles.at(axis) =
             fov * std::max(-lows.values<double>()[axis], highs.values<double>()[axis]);
     }
     geometry.cycles = std::ranges::max(cycles);
     if (options.shape.empty() &&
-        !(geometry.cycles > most_normalized_k && 2 * geometry.cycles <= longest_side)) {
-        refuse(
+        !(geometry.cycles > max_normalized_k && 2 * geometry.cycles <= longest_side)) {
+        throw_input_error(
             "mri: k reaches {:.4g} cycles across the field of view; give the image's shape, and "
             "the fov in the inverse of k's unit",
             geometry.cycles);
@@ -110,14 +111,14 @@ Geometry geometry_of(Device& device, const Array& k, const MriOptions& options) 
 
 /// A plain sum is right for any k, but an image can be fitted only to samples that suit its voxels.
 void require_suitable_k(const Geometry& geometry) {
-    if (geometry.cycles <= most_normalized_k && geometry.reach < 0.25) {
-        refuse(
+    if (geometry.cycles <= max_normalized_k && geometry.reach < 0.25) {
+        throw_input_error(
             "mri: k reaches only {:.4g} cycles across the field of view, too few for an image of "
             "{}; give the fov in the inverse of k's unit, which for cycles a voxel is the side",
             geometry.cycles, describe(geometry.image));
     }
     if (geometry.periods > 1.5) {
-        refuse(
+        throw_input_error(
             "mri: k spans {:.3g} times the frequencies that an image of {} holds, so they would "
             "alias; give a larger shape, or the fov in the inverse of k's unit",
             geometry.periods, describe(geometry.image));
@@ -127,8 +128,8 @@ void require_suitable_k(const Geometry& geometry) {
 }  // namespace
 
 MriResult mri(Device& device, const Array& k, const Array& data, const MriOptions& options) {
-    require_between("mri", "iterations", options.most_iterations, 0, INT32_MAX);
-    if (!(options.lambda.value_or(0) >= 0)) refuse("mri: lambda cannot be negative");
+    require_between("mri", "iterations", options.max_iterations, 0, INT32_MAX);
+    if (!(options.lambda.value_or(0) >= 0)) throw_input_error("mri: lambda cannot be negative");
     const Array rows = rows_of_k(device, k);
     const int64_t count = rows.shape()[0];
     Array samples = complex_samples(device, data, count);

@@ -25,7 +25,7 @@ struct MriOptions {
     /// By default a thousandth of the number of samples, or of the sum of their weights.
     std::optional<double> lambda;
     MriPenalty penalty = MriPenalty::gradient;
-    int64_t most_iterations = 60;
+    int64_t max_iterations = 60;
     /// For the residual, relative to F^H data.
     double tolerance = 1e-5;
 };

@@ -5,19 +5,19 @@
 
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/ops/expression.hpp"
-#include "runnel/ops/fft.hpp"
-#include "runnel/ops/reductions.hpp"
+#include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/primitives/reductions.hpp"
+#include "runnel/ops/signal/fft.hpp"
 #include "runnel/solvers/checks.hpp"
 #include "runnel/solvers/gridding.hpp"
 
 namespace runnel {
 namespace {
 
-constexpr double usual_lambda = 1e-3;
+constexpr double default_lambda = 1e-3;
 /// Density weights leave the matrix near the identity, so gridding needs few steps. Many would fit
 /// the noise where the samples leave gaps.
-constexpr int64_t most_gridding_steps = 10;
+constexpr int64_t max_gridding_steps = 10;
 constexpr double gridding_tolerance = 1e-3;
 
 /// The real part of the inner product.
@@ -29,20 +29,21 @@ double inner(Device& device, const Array& a, const Array& b) {
 
 /// Solves gain * apply(image) = right_side by conjugate gradients. `apply` is of about unit size.
 MriResult solve_for_image(Device& device, const std::function<Array(const Array&)>& apply,
-                          double gain, const Array& right_side, int64_t most_iterations,
+                          double gain, const Array& right_side, int64_t max_iterations,
                           double tolerance) {
     // The right side is scaled to about 1, so that no unit of the data overflows a float's square.
     const double scale = number_in(device, amax(device, evaluate(device, abs(right_side))));
     MriResult result{upload(device, HostArray(DType::complex64, right_side.shape()))};
     if (scale == 0) return result;
-    if (!std::isfinite(scale)) fail("mri: the sum of the data overflows; scale them down");
+    if (!std::isfinite(scale))
+        throw_run_error("mri: the sum of the data overflows; scale them down");
 
     const Array target = evaluate(device, right_side / scale);
     const double whole = inner(device, target, target);
     Array rest = target;
     Array direction = target;
     for (double left = whole;
-         result.iterations < most_iterations && std::sqrt(left / whole) > tolerance;
+         result.iterations < max_iterations && std::sqrt(left / whole) > tolerance;
          ++result.iterations) {
         const Array product = apply(direction);
         const double curvature = inner(device, direction, product);
@@ -76,11 +77,11 @@ MriResult solve_normal_equations(const Sampling& sampling, const Array& weights,
         return sampling.kernel("solvers/normal_product.glsl")
             .gather("image", image)
             .gather("convolved", ifftn(device, product, sampling.axes()))
-            .set("lambda", options.lambda ? *options.lambda / total_weight : usual_lambda)
+            .set("lambda", options.lambda ? *options.lambda / total_weight : default_lambda)
             .set("of_gradient", options.penalty == MriPenalty::gradient)
             .each(DType::complex64, sampling.image(), 8);
     };
-    return solve_for_image(device, apply, total_weight, right_side, options.most_iterations,
+    return solve_for_image(device, apply, total_weight, right_side, options.max_iterations,
                            options.tolerance);
 }
 
@@ -93,7 +94,7 @@ Array solve_by_gridding(const Sampling& sampling, const Array& data) {
     const auto apply = [&](const Array& image) {
         return gridded(gridded_samples(sampling, image));
     };
-    return solve_for_image(device, apply, 1, gridded(data), most_gridding_steps, gridding_tolerance)
+    return solve_for_image(device, apply, 1, gridded(data), max_gridding_steps, gridding_tolerance)
         .image;
 }
 

@@ -2,9 +2,9 @@
 
 #include "runnel/compute/engine.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/ops/array_kernel.hpp"
-#include "runnel/ops/expression.hpp"
-#include "runnel/ops/reductions.hpp"
+#include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/kernel/array_kernel.hpp"
+#include "runnel/ops/primitives/reductions.hpp"
 #include "runnel/solvers/checks.hpp"
 
 namespace runnel {
@@ -14,14 +14,14 @@ constexpr const char* bad_terms =
     ": a term is not finite, or is negative and not a rate, or the dividend is not a yearly yield "
     "between -1 and 1";
 /// A path's loop stays within llvmpipe's cap.
-constexpr int64_t most_dates = 100'000;
+constexpr int64_t max_dates = 100'000;
 /// It bounds the memory of partial sums.
 constexpr int64_t groups_a_round = int64_t{1} << 16;
 
 /// `width` leaves out the dividend.
 Array checked_terms(Device& device, const char* op, const Array& terms, int64_t width) {
     if (terms.shape().size() != 2 || (terms.shape()[1] != width && terms.shape()[1] != width + 1)) {
-        refuse(
+        throw_input_error(
             "{}: it takes rows of spot, strike, years, rate, volatility{} and perhaps dividend, "
             "not {}",
             op, width > 5 ? ", barrier" : "", describe(terms.shape()));
@@ -31,12 +31,12 @@ Array checked_terms(Device& device, const char* op, const Array& terms, int64_t 
 
 void check_options(const MonteCarloOptions& options) {
     require_between("monte-carlo", "paths", options.paths, 2, INT32_MAX);
-    require_between("monte-carlo", "dates", options.dates, 1, most_dates);
+    require_between("monte-carlo", "dates", options.dates, 1, max_dates);
     if (!has_barrier(options.payoff) && (options.barrier || options.discrete)) {
-        refuse("monte-carlo: a barrier needs a payoff such as up-and-out");
+        throw_input_error("monte-carlo: a barrier needs a payoff such as up-and-out");
     }
     if (options.barrier && !(*options.barrier >= 0)) {
-        refuse("monte-carlo: the barrier is at least 0, not {}", *options.barrier);
+        throw_input_error("monte-carlo: the barrier is at least 0, not {}", *options.barrier);
     }
 }
 

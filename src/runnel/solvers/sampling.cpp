@@ -1,8 +1,8 @@
 #include "runnel/solvers/sampling.hpp"
 
 #include "runnel/compute/engine.hpp"
-#include "runnel/ops/expression.hpp"
-#include "runnel/ops/reductions.hpp"
+#include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/primitives/reductions.hpp"
 
 namespace runnel {
 namespace {

@@ -5,8 +5,8 @@
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/ops/expression.hpp"
-#include "runnel/ops/transpose.hpp"
+#include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/linalg/transpose.hpp"
 
 namespace runnel {
 namespace {
@@ -33,14 +33,14 @@ Array Scanner::sum_along(ArrayKernel& kernel, const Array& rows, const Shape& sh
     const bool fits = std::max(width + 2, height) <= device_.engine().limits().texture_size &&
                       rows.bytes() <= device_.engine().limits().storage_block_bytes;
     if (interpolation_ == Interpolation::texture && !fits) {
-        refuse("{} values are too many for a texture here; use exact interpolation",
-               describe(rows.shape()));
+        throw_input_error("{} values are too many for a texture here; use exact interpolation",
+                          describe(rows.shape()));
     }
     std::optional<gl::Image> texture;
     if (interpolation_ == Interpolation::texture ||
         (interpolation_ == Interpolation::automatic && fits &&
          !device_.engine().capabilities().software)) {
-        texture.emplace(device_.engine().context(), width + 2, height, gl::Sampling{},
+        texture.emplace(device_.engine().context(), width + 2, height, TextureSampling{},
                         gl::Channels::red);
         device_.engine()
             .kernel("solvers/rows.frag")

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/ops/array_kernel.hpp"
+#include "runnel/ops/kernel/array_kernel.hpp"
 #include "runnel/solvers/tomography.hpp"
 
 namespace runnel {

@@ -8,11 +8,11 @@
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/ops/expression.hpp"
-#include "runnel/ops/fft.hpp"
-#include "runnel/ops/narrowing.hpp"
-#include "runnel/ops/selection.hpp"
-#include "runnel/ops/transpose.hpp"
+#include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/linalg/transpose.hpp"
+#include "runnel/ops/primitives/narrowing.hpp"
+#include "runnel/ops/primitives/selection.hpp"
+#include "runnel/ops/signal/fft.hpp"
 #include "runnel/solvers/angles.hpp"
 #include "runnel/solvers/checks.hpp"
 #include "runnel/solvers/scanner.hpp"
@@ -28,7 +28,8 @@ constexpr int64_t longest = 32768;
 Array checked_matrix(Device& device, const char* op, const char* name, const Array& matrix) {
     real_dtype_for(op, matrix);
     if (matrix.shape().size() != 2) {
-        refuse("{}: the {} has two axes, so it cannot be {}", op, name, describe(matrix.shape()));
+        throw_input_error("{}: the {} has two axes, so it cannot be {}", op, name,
+                          describe(matrix.shape()));
     }
     for (const int64_t side : matrix.shape()) require_between(op, "a side", side, 1, longest);
     require_float_range(device, op, matrix);
@@ -40,7 +41,8 @@ Array checked_matrix(Device& device, const char* op, const char* name, const Arr
 void check_angles(Device& device, const char* op, const Array& degrees) {
     real_dtype_for(op, degrees);
     if (degrees.shape().size() != 1) {
-        refuse("{}: the angles have one axis, so they cannot be {}", op, describe(degrees.shape()));
+        throw_input_error("{}: the angles have one axis, so they cannot be {}", op,
+                          describe(degrees.shape()));
     }
     require_between(op, "the number of angles", degrees.size(), 1, longest);
     require_finite(device, op, "angles", degrees);
@@ -122,13 +124,14 @@ Array iradon(Device& device, const Array& sinogram, const Array& degrees,
         transpose(device, checked_matrix(device, "iradon", "sinogram", sinogram)).array;
     check_angles(device, "iradon", degrees);
     if (degrees.size() != sinogram.shape()[1]) {
-        refuse("iradon: there are {} angles, and a sinogram has a column for each; this one is {}",
-               degrees.size(), describe(sinogram.shape()));
+        throw_input_error(
+            "iradon: there are {} angles, and a sinogram has a column for each; this one is {}",
+            degrees.size(), describe(sinogram.shape()));
     }
     const HostArray angles = convert(download(device, degrees), DType::float64);
     if (are_radians(angles.values<double>())) {
         const auto [low, high] = std::ranges::minmax(angles.values<double>());
-        refuse(
+        throw_input_error(
             "iradon: the angles run from {:.4g} to {:.4g}, so they must be radians; it takes "
             "degrees, so multiply them by 180 / pi",
             low, high);

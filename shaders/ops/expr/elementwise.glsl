@@ -1,0 +1,129 @@
+// One fused expression. Each function is rn_ and NumPy's name; a float argument with no function of
+// its own goes through the one for doubles.
+#include "../kernel/math.glsl"
+
+// `precise` stops products from fusing with sums. On NVIDIA it does not reach into a call.
+#define RN_ARITHMETIC(type)                                     \
+    type rn_add(type a, type b) { precise type c = a + b; return c; }      \
+    type rn_subtract(type a, type b) { precise type c = a - b; return c; } \
+    type rn_negative(type a) { return -a; }                     \
+    bool rn_isnan(type a) { return is_nan(a); }                 \
+    bool rn_equal(type a, type b) { return !is_nan(a) && !is_nan(b) && a == b; } \
+    bool rn_not_equal(type a, type b) { return !rn_equal(a, b); }
+
+#define RN_ORDERED(type)                                                                 \
+    RN_ARITHMETIC(type)                                                                  \
+    type rn_multiply(type a, type b) { precise type c = a * b; return c; }               \
+    bool rn_less(type a, type b) { return !is_nan(a) && !is_nan(b) && a < b; }           \
+    bool rn_less_equal(type a, type b) { return !is_nan(a) && !is_nan(b) && a <= b; }    \
+    bool rn_greater(type a, type b) { return rn_less(b, a); }                            \
+    bool rn_greater_equal(type a, type b) { return rn_less_equal(b, a); }                \
+    type rn_minimum(type a, type b) { return is_nan(a) || rn_less(a, b) ? a : b; }       \
+    type rn_maximum(type a, type b) { return is_nan(a) || rn_less(b, a) ? a : b; }       \
+    type rn_sign(type a) { return is_nan(a) ? a : type(a > type(0)) - type(a < type(0)); }
+
+#define RN_REAL(type)                                                           \
+    RN_ORDERED(type)                                                            \
+    type rn_absolute(type a) { return abs(a); }                                 \
+    bool rn_isfinite(type a) { return rn_is_finite(a); }                        \
+    bool rn_isinf(type a) { return !rn_is_finite(a) && !is_nan(a); }            \
+    type rn_floor(type a) { return floor(a); }                                  \
+    type rn_ceil(type a) { return ceil(a); }                                    \
+    type rn_trunc(type a) { return trunc(a); }                                  \
+    type rn_rint(type a) { return roundEven(a); }
+
+#define RN_WHOLE(type)                                                          \
+    RN_ORDERED(type)                                                            \
+    type rn_bitwise_and(type a, type b) { return a & b; }                       \
+    type rn_bitwise_or(type a, type b) { return a | b; }                        \
+    type rn_bitwise_xor(type a, type b) { return a ^ b; }                       \
+    type rn_invert(type a) { return ~a; }                                       \
+    type rn_left_shift(type a, type b) { return uint(b) < 32u ? a << b : type(0); }        \
+    type rn_right_shift(type a, type b) { return uint(b) < 32u ? a >> b : a >> 31 >> 1; }  \
+    type rn_power(type a, type b) {                                             \
+        if (b < type(0)) raise_alarm();                                         \
+        type result = type(1);                                                  \
+        for (uint bits = uint(b); bits != 0u; bits >>= 1, a *= a) {             \
+            if ((bits & 1u) != 0u) result *= a;                                 \
+        }                                                                       \
+        return result;                                                          \
+    }
+
+RN_REAL(float)
+RN_REAL(double)
+RN_WHOLE(int)
+RN_WHOLE(uint)
+RN_ARITHMETIC(vec2)
+
+int rn_absolute(int a) { return a < 0 ? -a : a; }
+uint rn_absolute(uint a) { return a; }
+uint rn_floor_divide(uint a, uint b) { return b == 0u ? 0u : a / b; }
+uint rn_remainder(uint a, uint b) { return b == 0u ? 0u : a % b; }
+int rn_floor_divide(int a, int b) {
+    uint above = uint(rn_absolute(a));
+    uint below = uint(rn_absolute(b));
+    int quotient = int(rn_floor_divide(above, below));
+    return (a < 0) == (b < 0) ? quotient : -quotient - int(rn_remainder(above, below) != 0u);
+}
+int rn_remainder(int a, int b) { return b == 0 ? 0 : a - b * rn_floor_divide(a, b); }
+
+double rn_divide(double a, double b) { return rn_quotient(a, b); }
+
+// As C's fmod, which is exact: multiples of b are taken off 26 bits at a time.
+double truncated_remainder(double a, double b) {
+    if (!rn_is_finite(a) || is_nan(b) || b == 0.0lf) return rn_not_a_number();
+    double rest = abs(a);
+    double unit = abs(b);
+    for (int round = 0; round < 100 && rest >= unit; ++round) {
+        int gap = int(unpackDouble2x32(rest).y >> 20) - int(unpackDouble2x32(unit).y >> 20);
+        int scale = max(gap - 26, 0);
+        precise double chunk = (unit * rn_two_to(scale >> 1)) * rn_two_to(scale - (scale >> 1));
+        dvec2 taken = rn_exact_product(max(floor(rn_quotient(rest, chunk)), 1.0lf), chunk);
+        precise double left = (rest - taken.x) - taken.y;
+        rest = left < 0.0lf ? left + chunk : left;
+    }
+    return rn_with_sign(rest, rn_is_negative(a));
+}
+double rn_remainder(double a, double b) {
+    double rest = truncated_remainder(a, b);
+    if (is_nan(rest)) return rest;
+    return rest == 0.0lf ? rn_with_sign(rest, b < 0.0lf) : (rest < 0.0lf) != (b < 0.0lf) ? rest + b : rest;
+}
+double rn_floor_divide(double a, double b) {
+    if (!is_nan(b) && b == 0.0lf) return rn_quotient(a, b);
+    double rest = truncated_remainder(a, b);
+    if (is_nan(rest)) return rest;
+    precise double quotient = roundEven(rn_quotient(a - rest, b));
+    return rest != 0.0lf && (rest < 0.0lf) != (b < 0.0lf) ? quotient - 1.0lf : quotient;
+}
+
+vec2 rn_multiply(vec2 a, vec2 b) { return times(a, b); }
+vec2 rn_divide(vec2 a, vec2 b) {
+    dvec2 product = times(dvec2(a), dvec2(conjugate(b)));
+    double square = dot(dvec2(b), dvec2(b));
+    return vec2(rn_quotient(product.x, square), rn_quotient(product.y, square));
+}
+double rn_absolute(vec2 z) { return rn_sqrt(dot(dvec2(z), dvec2(z))); }
+float rn_real(vec2 z) { return z.x; }
+float rn_imag(vec2 z) { return z.y; }
+double rn_angle(vec2 z) { return rn_arctan2(double(z.y), double(z.x)); }
+vec2 rn_conj(vec2 z) { return conjugate(z); }
+vec2 rn_exp(vec2 z) { return rn_exp(z.x) * vec2(rn_cos(z.y), rn_sin(z.y)); }
+bool rn_isfinite(vec2 z) { return rn_is_finite(z); }
+
+// A cast to an integer drops the fraction. What does not fit is clamped, and a NaN gives 0.
+int rn_cast_int(double a) {
+    return is_nan(a) ? 0 : int(clamp(a, -2147483648.25lf, 2147483647.25lf));
+}
+uint rn_cast_uint(double a) { return is_nan(a) ? 0u : uint(clamp(a, 0.0lf, 4294967295.25lf)); }
+
+#each UNIFORM
+uniform $TYPE $NAME;
+#end
+
+$RESULT element(int index) {
+#each STATEMENT
+    precise $TYPE $NAME = $VALUE;
+#end
+    return $RESULT($LAST);
+}

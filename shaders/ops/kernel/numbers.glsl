@@ -1,0 +1,68 @@
+// What kernels need of the five element types. A vec2 is a complex number.
+#include "../../compute/doubles.glsl"
+#include "../../compute/exact_double.glsl"
+
+bool is_nan(float x) { return rn_is_nan(x); }
+bool is_nan(double x) { return rn_is_nan(x); }
+bool is_nan(vec2 z) { return is_nan(z.x) || is_nan(z.y); }
+bool is_nan(int x) { return false; }
+bool is_nan(uint x) { return false; }
+
+bool is_nonzero(float x) { return (floatBitsToUint(x) << 1) != 0u; }
+bool is_nonzero(double x) { return is_nan(x) || x != 0.0lf; }
+bool is_nonzero(vec2 z) { return is_nonzero(z.x) || is_nonzero(z.y); }
+bool is_nonzero(int x) { return x != 0; }
+bool is_nonzero(uint x) { return x != 0u; }
+
+float times(float a, float b) { return a * b; }
+double times(double a, double b) { return a * b; }
+vec2 times(vec2 a, vec2 b) { return vec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
+dvec2 times(dvec2 a, dvec2 b) { return dvec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
+vec2 conjugate(vec2 z) { return vec2(z.x, -z.y); }
+
+// Kernels never apply / or sqrt to a double; see doubles.glsl. These let one text serve every type.
+float rn_quotient(float a, float b) { return a / b; }
+float rn_root(float a) { return sqrt(a); }
+
+// A sum over the count of its terms.
+float rn_mean(float sum, int count) { return sum / float(count); }
+vec2 rn_mean(vec2 sum, int count) { return sum / float(count); }
+double rn_mean(double sum, int count) { return rn_quotient(sum, double(count)); }
+dvec2 rn_mean(dvec2 sum, int count) { return dvec2(rn_mean(sum.x, count), rn_mean(sum.y, count)); }
+
+// As in NumPy, a NaN wins.
+double lesser(double a, double b) { return is_nan(a) || (!is_nan(b) && a < b) ? a : b; }
+double greater(double a, double b) { return is_nan(a) || (!is_nan(b) && a > b) ? a : b; }
+
+// A sum as its result's type. An integer that does not fit raises the alarm.
+float exact_float(float sum) { return sum; }
+float exact_float(double sum) { return float(sum); }
+double exact_double(double sum) { return sum; }
+vec2 exact_vec2(vec2 sum) { return sum; }
+vec2 exact_vec2(dvec2 sum) { return vec2(sum); }
+int exact_int(double sum) {
+    if (sum < -2147483648.5lf || sum > 2147483647.5lf) raise_alarm();
+    return int(sum);
+}
+uint exact_uint(double sum) {
+    if (sum > 4294967295.5lf) raise_alarm();
+    return uint(sum);
+}
+// Past 2^53, a double would lose some of an integer sum's units.
+double still_whole(double sum) {
+    if (abs(sum) >= 9.0e15lf) raise_alarm();
+    return sum;
+}
+
+// Keys that order as NumPy sorts: -0 with 0, and every NaN last. x is the high word.
+uvec2 key_of(uint x) { return uvec2(x, 0); }
+uvec2 key_of(int x) { return uvec2(uint(x) ^ 0x80000000u, 0); }
+uvec2 key_of(float x) {
+    uint bits = is_nonzero(x) ? floatBitsToUint(x) : 0u;
+    return uvec2(is_nan(x) ? ~0u : bits >= 0x80000000u ? ~bits : bits | 0x80000000u, 0);
+}
+uvec2 key_of(double x) {
+    uvec2 bits = is_nonzero(x) ? unpackDouble2x32(x).yx : uvec2(0);
+    return is_nan(x) ? uvec2(~0u) : bits.x >= 0x80000000u ? ~bits : bits | uvec2(0x80000000u, 0);
+}
+bool key_less(uvec2 a, uvec2 b) { return a.x < b.x || (a.x == b.x && a.y < b.y); }

@@ -1,0 +1,69 @@
+// Which cell is being worked on, and when.
+#include "../../compute/packed.glsl"
+#include "grid.glsl"
+#include "../../compute/words.glsl"
+
+const ivec3 rn_grid = ivec3($GRID);
+const int rn_radius = $RADIUS;
+// A row is one step along the slowest axis. A launch covers a range of rows.
+const int rn_row_axis = $RANK - 1;
+uniform int rn_first_row;
+uniform int rn_rows;
+
+// The step, the runs of this pass so far in it, its runs in a whole step, and its repeat count.
+uniform ivec4 rn_clock;
+uniform int rn_first_repeat;
+
+ivec3 rn_cell;
+// False for padding, whose work must leave no trace.
+bool rn_cell_counts = true;
+int rn_step;
+int rn_visit;
+int rn_repeat;
+
+int rn_cells_in_launch() {
+    return rn_rows * ($RANK > 1 ? rn_grid.x : 1) * ($RANK > 2 ? rn_grid.y : 1);
+}
+
+ivec3 rn_cell_in_launch(int index) {
+    ivec3 at = rn_unflatten(index, rn_grid);
+    at[rn_row_axis] += rn_first_row;
+    return at;
+}
+
+// The compiler quotes this name when it is given anything else.
+#if $RANK == 2
+ivec3 rn_offset_vector(ivec2 offset) { return ivec3(offset, 0); }
+#elif $RANK == 3
+ivec3 rn_offset_vector(ivec3 offset) { return offset; }
+#endif
+
+// In a field of arrays, for the cell with this flat index and this x.
+int rn_word_of_item(int index, int x, int item, int items) {
+    return $RANK == 1 ? index * items + item : (index - x) * items + item * rn_grid.x + x;
+}
+
+// A raw compute pass may have threads beyond the grid.
+bool rn_in_grid() {
+    return all(lessThan(uvec3(rn_cell), uvec3(rn_grid)));
+}
+
+void rn_start_clock() {
+    rn_step = rn_clock.x;
+    rn_visit = rn_clock.y;
+    rn_repeat = rn_first_repeat;
+}
+
+// Moves on to the pass's next run.
+void rn_tick() {
+    bool step_ends = rn_visit + 1 == rn_clock.z;
+    rn_step += int(step_ends);
+    rn_visit = step_ends ? 0 : rn_visit + 1;
+    rn_repeat = rn_repeat + 1 == rn_clock.w ? 0 : rn_repeat + 1;
+}
+
+// These run the user's code on rn_cell. They are defined last, beside the user's own names.
+void rn_enter_cell();
+void rn_update_cell();
+// Only a brush has this one.
+void rn_paint_cell();

@@ -1,0 +1,82 @@
+// Each thread keeps a few elements in registers, a team's width apart. The group stages the other
+// elements through shared memory a tile at a time, so one shared load serves all of a thread's
+// elements. Its teams hold the same elements, and each takes one part of every tile. Only a short
+// part, or one that holds the group's own elements, pays for any test.
+#include "../../compute/linear.glsl"
+#include "../codegen/outputs.glsl"
+#include "../codegen/own.glsl"
+
+layout(local_size_x = $THREADS) in;
+
+shared rn_Other rn_tile[$THREADS];
+#if $TEAMS > 1
+shared $TOTAL rn_team_totals[$THREADS];
+
+// The first team gets the sum over all, in a fixed order.
+$TOTAL rn_over_teams($TOTAL total, int thread) {
+    barrier();
+    rn_team_totals[thread] = total;
+    barrier();
+    if (thread >= $WIDTH) return total;
+    for (int team = 1; team < $TEAMS; ++team) total += rn_team_totals[team * $WIDTH + thread];
+    return total;
+}
+#endif
+
+void main() {
+    const int group_size = $WIDTH * $HELD;
+    int thread = int(gl_LocalInvocationID.x);
+    int lane = $TEAMS > 1 ? thread % $WIDTH : thread;
+    int part = thread - lane;
+    int group_first = int(rn_group_index()) * group_size;
+    if (group_first >= rn_rows) return;
+    rn_start_clock();
+    // Threads past the end repeat the last element.
+#each E < $HELD
+    rn_Own own$E = rn_load_own(rn_first_row + min(group_first + $E * $WIDTH + lane, rn_rows - 1));
+    rn_cell = ivec3(own$E.index, 0, 0);
+    $TOTAL total$E = part == 0 ? rn_total_so_far() : $TOTAL(0);
+#end
+
+    for (int tile = rn_first_other; tile < rn_end_other; tile += $THREADS) {
+        barrier();
+        rn_tile[thread] = rn_load_other(min(tile + thread, rn_end_other - 1));
+        barrier();
+#each E < $HELD
+        $TOTAL sum$E = $TOTAL(0);
+#end
+        int first = tile + part;
+        int count = min($WIDTH, rn_end_other - first);
+        int from_own = first - rn_first_row - group_first;
+        if (count == $WIDTH && (from_own <= -$WIDTH || from_own >= group_size)) {
+            for (int slot = 0; slot < $WIDTH; slot += $UNROLL) {
+#each U < $UNROLL
+                rn_Other fields$U = rn_tile[part + slot + $U];
+#each E < $HELD
+                sum$E += rn_pair_of(own$E, fields$U, first + slot + $U);
+#end
+#end
+            }
+        } else {
+            for (int slot = 0; slot < count; ++slot) {
+                rn_Other fields = rn_tile[part + slot];
+#each E < $HELD
+                if (first + slot != own$E.index) sum$E += rn_pair_of(own$E, fields, first + slot);
+#end
+            }
+        }
+#each E < $HELD
+        total$E += sum$E;
+#end
+    }
+
+#each E < $HELD
+#if $TEAMS > 1
+    total$E = rn_over_teams(total$E, thread);
+#endif
+    if (part == 0 && group_first + $E * $WIDTH + lane < rn_rows) {
+        rn_store_rn_total(own$E.index - rn_first_row, total$E);
+    }
+#end
+    rn_report_faults();
+}

@@ -1,0 +1,343 @@
+#include "runnel/glsl/code_parser.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runnel/core/format.hpp"
+#include "runnel/glsl/expression_reader.hpp"
+
+namespace runnel {
+namespace {
+
+using enum GlslType::Base;
+
+constexpr std::string_view qualifier_words =
+    "centroid coherent const flat highp in inout invariant layout lowp mediump noperspective out "
+    "patch precise readonly restrict sample shared smooth volatile writeonly";
+
+/// Reads statements and declarations.
+class CodeParser {
+public:
+    /// `revisited` is what earlier readings gave for `ExpressionReader::revisited`.
+    CodeParser(const SourceText& text, const std::vector<Token>& tokens, const OuterNames& outer,
+               const ArithmeticRules& rules, const std::set<size_t>& revisited)
+        : tokens_(tokens),
+          revisited_(revisited),
+          arithmetic_(text, tokens, rules),
+          symbols_(outer),
+          reader_(tokens, arithmetic_, symbols_) {}
+
+    ParsedCode parse() {
+        ParsedCode parsed;
+        try {
+            while (!reader_.at_end()) {
+                if (!reader_.accept(";")) declaration();
+            }
+        } catch (const SyntaxError& error) {
+            parsed.syntax_error = error.at;
+        }
+        rename_merged_overloads();
+        parsed.edits = std::move(arithmetic_.edits);
+        parsed.needs = std::move(arithmetic_.needs);
+        parsed.has_double_arrays = has_double_arrays_;
+        return parsed;
+    }
+
+    const std::set<size_t>& to_revisit() const { return reader_.revisited; }
+
+private:
+    /// The qualifiers and type that start a declaration.
+    struct Specifier {
+        size_t first;
+        std::optional<size_t> const_token;
+        /// Shared memory keeps its floats if it can, since twice its size might not fit.
+        bool keeps_floats = false;
+        bool is_output = false;
+        GlslType type;
+    };
+
+    size_t take_name() {
+        const size_t at = reader_.take();
+        if (!tokens_[at].is_name()) throw SyntaxError{at};
+        return at;
+    }
+
+    void skip_brackets() {
+        int nesting = 0;
+        do nesting += tokens_[reader_.take()].nesting_change();
+        while (nesting > 0);
+    }
+
+    bool starts_declaration() const {
+        const Token& first = reader_.peek();
+        if (first.is_one_of(qualifier_words) || first.is_one_of("precision struct")) return true;
+        size_t ahead = 1;
+        while (first.is_name() && reader_.peek(ahead) == "[") {
+            const std::vector<size_t> ends = separators_in(tokens_, reader_.position() + ahead);
+            if (ends.empty()) return false;
+            ahead = ends.back() + 1 - reader_.position();
+        }
+        return first.is_name() && reader_.peek(ahead).is_name();
+    }
+
+    Specifier qualifiers() {
+        Specifier result{reader_.position()};
+        while (reader_.peek().is_one_of(qualifier_words)) {
+            const size_t at = reader_.take();
+            if (tokens_[at] == "layout") skip_brackets();
+            if (tokens_[at] == "const") result.const_token = at;
+            result.keeps_floats |= tokens_[at] == "shared" && !revisited_.contains(result.first);
+            result.is_output |= tokens_[at].is_one_of("out inout");
+            // Doubles take no precision qualifier.
+            if (tokens_[at].is_one_of("highp lowp mediump")) arithmetic_.edits.replaced[at] = "";
+        }
+        return result;
+    }
+
+    Specifier with_type(Specifier specifier) {
+        specifier.type = reader_.accept("struct")
+                             ? struct_definition()
+                             : reader_.type_named(take_name(), !specifier.keeps_floats);
+        specifier.type.array_depth = reader_.array_sizes();
+        return specifier;
+    }
+
+    GlslType declared_type(const Specifier& specifier) {
+        GlslType type = specifier.type;
+        type.array_depth += reader_.array_sizes();
+        has_double_arrays_ |= type.base == float64 && type.array_depth > 0;
+        return type;
+    }
+
+    GlslType struct_definition() {
+        const ExpressionReader::Level level(reader_);
+        GlslType type{.struct_name = reader_.peek() == "{"
+                                         ? format_text("rn_struct_{}", reader_.position())
+                                         : tokens_[take_name()].text};
+        std::vector<Member> members;
+        for (reader_.expect("{"); !reader_.accept("}"); reader_.expect(";")) {
+            const Specifier specifier = with_type(qualifiers());
+            do {
+                const std::string& name = tokens_[take_name()].text;
+                members.push_back({name, declared_type(specifier)});
+            } while (reader_.accept(","));
+        }
+        symbols_.structs[type.struct_name] = std::move(members);
+        return type;
+    }
+
+    /// A value, or a list of them in braces. Returns whether it is constant.
+    bool initializer(const GlslType& type) {
+        if (!reader_.accept("{")) {
+            Operand value = reader_.assignment();
+            arithmetic_.use_as(value, type.base);
+            return value.constant;
+        }
+        const ExpressionReader::Level level(reader_);
+        const bool was_in_table = std::exchange(arithmetic_.in_table, true);
+        const std::vector<Member> members =
+            type.array_depth == 0 ? symbols_.structs[type.struct_name] : std::vector<Member>{};
+        bool constant = true;
+        for (size_t index = 0; !reader_.accept("}"); ++index) {
+            constant &= initializer(index < members.size() ? members[index].type : type.element());
+            if (reader_.peek() != "}") reader_.expect(",");
+        }
+        arithmetic_.in_table = was_in_table;
+        return constant;
+    }
+
+    /// Reads on from a variable's name, up to the end of its initializers.
+    void variables(const Specifier& specifier, size_t name) {
+        const bool needed =
+            std::exchange(arithmetic_.needs_constant, revisited_.contains(specifier.first));
+        std::vector<std::pair<size_t, Symbol>> declared;
+        bool constant = specifier.const_token.has_value();
+        for (;; name = take_name()) {
+            const GlslType type = declared_type(specifier);
+            if (reader_.accept("=")) constant &= initializer(type);
+            declared.push_back({name, {type, constant, constant, specifier.keeps_floats}});
+            if (specifier.keeps_floats) declared.back().second.shared_declaration = specifier.first;
+            symbols_.declare(tokens_[name].text, declared.back().second);
+            if (!reader_.accept(",")) break;
+        }
+        arithmetic_.needs_constant = needed;
+        if (!specifier.const_token || constant) return;
+        // Runnel's functions are no constant expressions, which only a global `const` requires.
+        if (symbols_.at_file_scope()) arithmetic_.edits.replaced[*specifier.const_token] = "";
+        for (auto& [at, symbol] : declared) {
+            symbol.constant = false;
+            symbol.lost_const = specifier.first;
+            symbols_.declare(tokens_[at].text, symbol);
+        }
+    }
+
+    void function(const GlslType& result, size_t name) {
+        symbols_.open_scope();
+        std::vector<GlslType> parameters;
+        std::set<size_t> outputs;
+        reader_.expect("(");
+        if (!reader_.accept("void") && reader_.peek() != ")") {
+            do {
+                const Specifier specifier = with_type(qualifiers());
+                const std::string parameter =
+                    reader_.peek().is_name() ? tokens_[take_name()].text : "";
+                if (specifier.is_output) outputs.insert(parameters.size());
+                parameters.push_back(declared_type(specifier));
+                symbols_.declare(parameter, {parameters.back()});
+            } while (reader_.accept(","));
+        }
+        reader_.expect(")");
+        std::vector<UserFunction>& overloads = symbols_.functions[tokens_[name].text];
+        auto known = std::ranges::find(overloads, parameters, &UserFunction::parameters);
+        if (known == overloads.end())
+            known = overloads.insert(known, {result, parameters, outputs});
+        known->mentions.push_back(name);
+        const GlslType outer_result = std::exchange(result_, result);
+        reader_.peek() == "{" ? statement() : static_cast<void>(reader_.expect(";"));
+        result_ = outer_result;
+        symbols_.close_scope();
+    }
+
+    void declaration() {
+        if (reader_.accept("precision")) {
+            while (tokens_[reader_.take()] != ";") continue;
+            return;
+        }
+        const Specifier qualified = qualifiers();
+        // As in `layout(...) in;` and `precise x, y;`.
+        if (reader_.position() > qualified.first && reader_.peek(1).is_one_of("; ,"))
+            while (reader_.peek() != ";") reader_.take();
+        if (reader_.accept(";")) return;
+        const Specifier specifier = with_type(qualified);
+        if (reader_.accept(";")) return;
+        const size_t name = take_name();
+        if (reader_.peek() == "(") return function(specifier.type, name);
+        variables(specifier, name);
+        reader_.expect(";");
+    }
+
+    /// A loop's condition may declare a variable.
+    void condition() {
+        if (!starts_declaration()) return static_cast<void>(reader_.expression());
+        const Specifier specifier = with_type(qualifiers());
+        variables(specifier, take_name());
+    }
+
+    void parenthesized_condition() {
+        reader_.expect("(");
+        condition();
+        reader_.expect(")");
+    }
+
+    void scoped_statement() {
+        symbols_.open_scope();
+        statement();
+        symbols_.close_scope();
+    }
+
+    /// A chain of `else if` is read in a loop, since it may be long.
+    void if_statement() {
+        do {
+            parenthesized_condition();
+            scoped_statement();
+            if (!reader_.accept("else")) return;
+        } while (reader_.accept("if"));
+        scoped_statement();
+    }
+
+    void for_statement() {
+        reader_.expect("(");
+        statement();
+        if (reader_.peek() != ";") condition();
+        reader_.expect(";");
+        if (reader_.peek() != ")") reader_.expression();
+        reader_.expect(")");
+        statement();
+    }
+
+    /// False if the next statement is not one that holds others.
+    bool compound_statement() {
+        if (!reader_.peek().is_one_of("{ if for while switch do")) return false;
+        const Token& word = tokens_[reader_.take()];
+        symbols_.open_scope();
+        if (word == "{") {
+            while (!reader_.accept("}")) statement();
+        } else if (word == "if") {
+            if_statement();
+        } else if (word == "for") {
+            for_statement();
+        } else if (word == "do") {
+            scoped_statement();
+            reader_.expect("while");
+            parenthesized_condition();
+            reader_.expect(";");
+        } else {
+            parenthesized_condition();
+            statement();
+        }
+        symbols_.close_scope();
+        return true;
+    }
+
+    void statement() {
+        const ExpressionReader::Level level(reader_);
+        // An attribute, such as [[unroll]].
+        if (reader_.peek() == "[") skip_brackets();
+        if (compound_statement()) return;
+        if (reader_.peek().is_one_of("case default")) {
+            if (tokens_[reader_.take()] == "case") reader_.constant_expression();
+            reader_.expect(":");
+            return;
+        }
+        const bool returns = reader_.accept("return");
+        if (!returns && starts_declaration()) return declaration();
+        if (reader_.peek() != ";") {
+            Operand value = reader_.expression();
+            if (returns) arithmetic_.use_as(value, result_.base);
+        }
+        reader_.expect(";");
+    }
+
+    /// In a pass of doubles, f(float) and f(double) would be the same function.
+    void rename_merged_overloads() {
+        const auto actual = [&](const GlslType& type) { return arithmetic_.actual(type); };
+        for (const auto& [name, overloads] : symbols_.functions) {
+            for (auto later = overloads.begin(); later != overloads.end(); ++later) {
+                const bool merges = std::any_of(overloads.begin(), later, [&](const auto& earlier) {
+                    return std::ranges::equal(earlier.parameters, later->parameters, {}, actual,
+                                              actual);
+                });
+                if (!merges) continue;
+                for (const size_t at : later->mentions) {
+                    arithmetic_.edits.replaced[at] =
+                        format_text("rn_own_{}_{}", name, later - overloads.begin());
+                }
+            }
+        }
+    }
+
+    const std::vector<Token>& tokens_;
+    const std::set<size_t>& revisited_;
+    Arithmetic arithmetic_;
+    Symbols symbols_;
+    ExpressionReader reader_;
+    /// Of the function being read.
+    GlslType result_;
+    bool has_double_arrays_ = false;
+};
+
+}  // namespace
+
+ParsedCode parse_code(const SourceText& text, const std::vector<Token>& tokens,
+                      const OuterNames& outer, const ArithmeticRules& rules) {
+    // Where a later use changes how a declaration must be edited, the code is read again.
+    for (std::set<size_t> revisited;;) {
+        CodeParser parser(text, tokens, outer, rules, revisited);
+        ParsedCode parsed = parser.parse();
+        const size_t count = revisited.size();
+        revisited.insert(parser.to_revisit().begin(), parser.to_revisit().end());
+        if (revisited.size() == count) return parsed;
+    }
+}
+
+}  // namespace runnel

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "runnel/glsl/arithmetic.hpp"
+#include "runnel/glsl/symbols.hpp"
+
+namespace runnel {
+
+struct ParsedCode {
+    CodeEdits edits;
+    MathNeeds needs;
+    /// It declares an array of doubles itself.
+    bool has_double_arrays = false;
+    /// The first token that could not be read. Only the code before it has been edited.
+    std::optional<size_t> syntax_error;
+};
+
+/// Reads GLSL whose macros have been expanded, and gives the edits that arithmetic.hpp describes.
+/// Mistakes are left for the driver's compiler to report.
+ParsedCode parse_code(const SourceText& text, const std::vector<Token>& tokens,
+                      const OuterNames& outer, const ArithmeticRules& rules);
+
+}  // namespace runnel

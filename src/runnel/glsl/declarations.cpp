@@ -1,0 +1,114 @@
+#include "runnel/glsl/declarations.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace runnel {
+namespace {
+
+using Kind = Declaration::Kind;
+
+class Finder {
+public:
+    explicit Finder(const std::vector<Token>& tokens) : tokens_(tokens) {}
+
+    std::vector<Declaration> find() {
+        for (size_t at = 0; at < tokens_.size(); ++at) {
+            if (tokens_[at].in_directive) continue;
+            tokens_[at].is_name() ? visit_name(at) : visit_punctuation(at);
+        }
+        return std::move(found_);
+    }
+
+private:
+    struct Block {
+        /// Of `found_`: those from here on end with the block.
+        size_t first;
+        bool is_struct;
+    };
+    /// A statement such as `float a, b;` that has not ended yet.
+    struct List {
+        std::string type;
+        int nesting;
+    };
+
+    void visit_name(size_t at) {
+        const Token& before = token_at(tokens_, at - 1);
+        const Token& after = token_at(tokens_, at + 1);
+        if (before.in_directive || !after.is_one_of("= ; , ) ( [")) return;
+        const bool continues = before == "," && list_ && list_->nesting == nesting_;
+        const bool after_type =
+            before == "]" || (before.is_name() && !before.is_one_of("return else do case"));
+        if (!continues && !after_type) return;
+
+        const std::string type = continues ? list_->type : before.text;
+        const Kind kind = after == "("                                   ? Kind::function
+                          : in_parameter_list()                          ? Kind::parameter
+                          : !blocks_.empty() && blocks_.back().is_struct ? Kind::member
+                                                                         : Kind::variable;
+        found_.push_back({kind, type, at, tokens_.size(), nesting_ == 0});
+        if (kind == Kind::function) first_parameter_ = found_.size();
+        if (kind == Kind::variable || kind == Kind::member) list_ = {type, nesting_};
+    }
+
+    bool in_parameter_list() const {
+        return !opened_.empty() && tokens_[opened_.back()] == "(" &&
+               !token_at(tokens_, opened_.back() - 1).is_one_of("for while");
+    }
+
+    void visit_punctuation(size_t at) {
+        const Token& token = tokens_[at];
+        if (token.nesting_change() > 0) opened_.push_back(at);
+        if (token.nesting_change() < 0 && !opened_.empty()) opened_.pop_back();
+        nesting_ += token.nesting_change();
+        if (token == ";" || (list_ && nesting_ < list_->nesting)) list_.reset();
+        if (token == "{") {
+            const bool is_struct =
+                token_at(tokens_, at - 1) == "struct" || token_at(tokens_, at - 2) == "struct";
+            blocks_.push_back({first_parameter_.value_or(found_.size()), is_struct});
+            first_parameter_.reset();
+        } else if (token == "}" && !blocks_.empty()) {
+            end_scopes(blocks_.back().first, at);
+            blocks_.pop_back();
+        } else if (token == ";" && first_parameter_) {
+            end_scopes(*first_parameter_, at);
+            first_parameter_.reset();
+        }
+    }
+
+    void end_scopes(size_t first, size_t at) {
+        for (size_t index = first; index < found_.size(); ++index) {
+            found_[index].scope_end = std::min(found_[index].scope_end, at);
+        }
+    }
+
+    const std::vector<Token>& tokens_;
+    std::vector<Declaration> found_;
+    std::vector<Block> blocks_;
+    /// The brackets that are still open.
+    std::vector<size_t> opened_;
+    std::optional<List> list_;
+    std::optional<size_t> first_parameter_;
+    int nesting_ = 0;
+};
+
+}  // namespace
+
+Declarations::Declarations(const std::vector<Token>& tokens)
+    : tokens_(tokens), all_(Finder(tokens).find()) {}
+
+bool Declarations::is_own(size_t at) const {
+    const auto has_no_arguments = [&](size_t name) {
+        return token_at(tokens_, name + 2).is_one_of(") void");
+    };
+    return std::ranges::any_of(all_, [&](const Declaration& declaration) {
+        if (tokens_[declaration.at].text != tokens_[at].text) return false;
+        // A function of the user's own, such as random(vec2), only overloads Runnel's.
+        if (declaration.kind == Kind::function) {
+            return has_no_arguments(declaration.at) || !has_no_arguments(at);
+        }
+        return declaration.is_global || (declaration.at <= at && at < declaration.scope_end);
+    });
+}
+
+}  // namespace runnel

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "runnel/glsl/tokens.hpp"
+
+namespace runnel {
+
+/// A name that a user's GLSL declares.
+struct Declaration {
+    enum class Kind { variable, parameter, member, function };
+
+    Kind kind;
+    std::string type;
+    /// The token that names it, and the first one past its scope.
+    size_t at;
+    size_t scope_end;
+    bool is_global;
+};
+
+/// What a user's GLSL declares and where, as far as tokens tell before macros are expanded.
+class Declarations {
+public:
+    /// The tokens must outlive it.
+    explicit Declarations(const std::vector<Token>& tokens);
+
+    const std::vector<Declaration>& all() const { return all_; }
+    /// The name at this token is the code's own, and so hides any of Runnel's.
+    bool is_own(size_t at) const;
+
+private:
+    const std::vector<Token>& tokens_;
+    std::vector<Declaration> all_;
+};
+
+}  // namespace runnel

@@ -1,0 +1,273 @@
+#include "runnel/glsl/expression_reader.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <utility>
+
+#include "runnel/core/format.hpp"
+#include "runnel/glsl/builtin_calls.hpp"
+
+namespace runnel {
+namespace {
+
+using enum GlslType::Base;
+
+constexpr int max_code_nesting = 1000;
+
+/// Of a binary operator, from 1 for the weakest; 0 for any other token.
+int precedence_of(const Token& token) {
+    constexpr std::array levels{"||",    "^^",        "&&",    "|",   "^",    "&",
+                                "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
+    const auto* level =
+        std::ranges::find_if(levels, [&](const char* signs) { return token.is_one_of(signs); });
+    return level == levels.end() ? 0 : static_cast<int>(level - levels.begin()) + 1;
+}
+
+}  // namespace
+
+ExpressionReader::Level::Level(ExpressionReader& reader) : depth_(reader.depth_) {
+    if (++depth_ <= max_code_nesting) return;
+    reader.arithmetic_.reject(reader.next_ - 1,
+                              format_text("code nests at most {} deep", max_code_nesting));
+}
+
+ExpressionReader::ExpressionReader(const std::vector<Token>& tokens, Arithmetic& arithmetic,
+                                   Symbols& symbols)
+    : tokens_(tokens), arithmetic_(arithmetic), symbols_(symbols) {
+    while (peek().in_directive) ++next_;
+}
+
+size_t ExpressionReader::take() {
+    if (at_end()) throw SyntaxError{tokens_.size() - 1};
+    const size_t taken = next_++;
+    while (peek().in_directive) ++next_;
+    return taken;
+}
+
+bool ExpressionReader::accept(std::string_view text) {
+    const bool found = peek() == text;
+    if (found) take();
+    return found;
+}
+
+size_t ExpressionReader::expect(std::string_view text) {
+    const size_t at = take();
+    if (tokens_[at] != text) throw SyntaxError{at};
+    return at;
+}
+
+Operand ExpressionReader::expression() {
+    Operand result = assignment();
+    while (accept(",")) {
+        Operand last = assignment();
+        arithmetic_.use_as(last, other);
+        result = {last.type, result.first, last.last};
+    }
+    return result;
+}
+
+Operand ExpressionReader::assignment() {
+    const Level level(*this);
+    Operand left = binary(1);
+    if (accept("?")) {
+        Operand yes = expression();
+        expect(":");
+        return arithmetic_.choose(left, std::move(yes), assignment());
+    }
+    if (!peek().is_one_of("= += -= *= /= %= &= |= ^= <<= >>=")) return left;
+    const size_t sign = take();
+    return arithmetic_.assign(left, sign, assignment());
+}
+
+void ExpressionReader::constant_expression() {
+    const bool before = std::exchange(arithmetic_.needs_constant, true);
+    assignment();
+    arithmetic_.needs_constant = before;
+}
+
+int ExpressionReader::array_sizes() {
+    int count = 0;
+    for (; accept("["); ++count) {
+        if (peek() != "]") constant_expression();
+        expect("]");
+    }
+    return count;
+}
+
+GlslType ExpressionReader::type_named(size_t at, bool widens) {
+    const std::string& name = tokens_[at].text;
+    GlslType type = builtin_type(name).value_or(GlslType{.struct_name = name});
+    if (widens && arithmetic_.actual(type) != type) {
+        arithmetic_.edits.replaced[at] = type.is_scalar() ? "double" : "d" + name;
+    }
+    return type;
+}
+
+Operand ExpressionReader::binary(int weakest) {
+    Operand left = unary();
+    for (int precedence = 0; (precedence = precedence_of(peek())) >= weakest;) {
+        const size_t sign = take();
+        left = arithmetic_.binary(std::move(left), sign, binary(precedence + 1));
+    }
+    return left;
+}
+
+Operand ExpressionReader::unary() {
+    if (!peek().is_one_of("+ - ! ~ ++ --")) {
+        Operand operand = primary();
+        while (peek().is_one_of("[ . ++ --")) operand = select(operand);
+        if (operand.type.array_depth > 0) widen_if_shared(operand);
+        return operand;
+    }
+    const Level level(*this);
+    const size_t sign = take();
+    Operand operand = unary();
+    operand.first = sign;
+    if (tokens_[sign].is_one_of("+ -")) {
+        if (operand.integer && tokens_[sign] == "-") operand.integer = -*operand.integer;
+    } else {
+        operand.integer.reset();
+        operand.operations.clear();
+    }
+    return operand;
+}
+
+Operand ExpressionReader::primary() {
+    const size_t at = take();
+    const Token& token = tokens_[at];
+    if (token == "(") {
+        Operand inner = expression();
+        inner.first = at;
+        inner.last = expect(")");
+        return inner;
+    }
+    if (std::isdigit(token.text[0]) != 0 || (token.text[0] == '.' && token != "."))
+        return arithmetic_.literal(at);
+    if (!token.is_name()) throw SyntaxError{at};
+    const bool is_type = builtin_type(token.text) ||
+                         (symbols_.structs.contains(token.text) && peek().is_one_of("( [") &&
+                          symbols_.find(token.text).type == GlslType{});
+    if (is_type) return construct(at);
+    if (peek() == "(") return call(at);
+    const OuterNames::Field* field = symbols_.field(token.text);
+    const bool has_member = field != nullptr && peek() == "." &&
+                            (peek(1).is_one_of("at sample size given") ||
+                             (peek(1).is_one_of("set add min max compare_swap") && peek(2) == "("));
+    return has_member ? field_member(at, *field) : variable(at);
+}
+
+Operand ExpressionReader::variable(size_t name) {
+    const Symbol symbol = symbols_.find(tokens_[name].text);
+    if (symbol.lost_const && arithmetic_.needs_constant) revisited.insert(*symbol.lost_const);
+    Operand operand{symbol.type,     name,           name,
+                    symbol.constant, symbol.uniform, symbol.stored_as_float};
+    if (symbol.value) arithmetic_.set_real(operand, *symbol.value);
+    return operand;
+}
+
+void ExpressionReader::widen_if_shared(const Operand& operand) {
+    if (!operand.stored_as_float || !arithmetic_.in_doubles()) return;
+    const Symbol symbol = symbols_.find(tokens_[operand.first].text);
+    if (symbol.shared_declaration) revisited.insert(*symbol.shared_declaration);
+}
+
+Operand ExpressionReader::select(const Operand& whole) {
+    Operand part{whole.type,     whole.first,   take(),
+                 whole.constant, whole.uniform, whole.stored_as_float};
+    if (tokens_[part.last] == "[") {
+        const Operand index = expression();
+        part.type = whole.type.element();
+        part.last = expect("]");
+        part.constant &= index.constant;
+        part.uniform &= index.uniform;
+    } else if (tokens_[part.last] == ".") {
+        part.last = take();
+        if (tokens_[part.last] == "length" && accept("("))
+            return {{int32}, part.first, expect(")"), true, true};
+        part.type = symbols_.member_type(whole.type, tokens_[part.last].text);
+    }
+    return part;
+}
+
+std::vector<Operand> ExpressionReader::arguments(Operand& call) {
+    std::vector<Operand> list;
+    expect("(");
+    if (!accept("void") && peek() != ")") {
+        do list.push_back(assignment());
+        while (accept(","));
+    }
+    call.last = expect(")");
+    return list;
+}
+
+Operand ExpressionReader::construct(size_t name) {
+    Operand result{type_named(name, true), name};
+    result.type.array_depth = array_sizes();
+    const bool is_array = result.type.array_depth > 0;
+    const bool was_in_table = std::exchange(arithmetic_.in_table, arithmetic_.in_table || is_array);
+    std::vector<Operand> parts = arguments(result);
+    const auto members = symbols_.structs.find(result.type.struct_name);
+    const bool is_struct = members != symbols_.structs.end() && !is_array;
+    for (size_t index = 0; index < parts.size(); ++index) {
+        Operand& part = parts[index];
+        const bool is_member = is_struct && index < members->second.size();
+        // float(x) of a double says to round it, even in a pass of doubles.
+        const bool rounds = result.type.base == float32 && part.type.base == float64 &&
+                            (result.type.is_scalar() || !arithmetic_.in_doubles());
+        if (rounds && part.first == part.last)
+            arithmetic_.needs.rounded_names.insert(tokens_[part.first].text);
+        rounds
+            ? arithmetic_.use_as_float(part)
+            : arithmetic_.use_as(part, (is_member ? members->second[index].type : result.type).base,
+                                 is_array || is_struct ? Arithmetic::Conversion::implicit
+                                                       : Arithmetic::Conversion::cast);
+    }
+    arithmetic_.in_table = was_in_table;
+    result.constant = std::ranges::all_of(parts, &Operand::constant);
+    result.uniform = std::ranges::all_of(parts, &Operand::uniform);
+    return result;
+}
+
+Operand ExpressionReader::call(size_t name) {
+    const std::string& text = tokens_[name].text;
+    Operand result{.first = name};
+    std::vector<Operand> given = arguments(result);
+    if (const OuterNames::Field* field = symbols_.field(text)) {
+        return {.type = field->type, .first = name, .last = result.last, .stored_as_float = true};
+    }
+    std::vector<GlslType> types(given.size());
+    std::ranges::transform(given, types.begin(), &Operand::type);
+    // A user's own sin(double) does not take the calls that GLSL's sin(float) fits.
+    UserFunction* function = symbols_.overload(text, types, !is_math_function(text));
+    if (text == "modf" && !given.empty()) widen_if_shared(given.back());
+    if (function == nullptr) return call_builtin(arithmetic_, text, std::move(result), given);
+    function->mentions.push_back(name);
+    for (size_t index = 0; index < given.size(); ++index) {
+        if (function->outputs.contains(index)) widen_if_shared(given[index]);
+        arithmetic_.use_as(given[index], function->parameters[index].base);
+    }
+    result.type = function->result;
+    return result;
+}
+
+Operand ExpressionReader::field_member(size_t name, const OuterNames::Field& field) {
+    expect(".");
+    Operand result{field.type, name, take()};
+    const Token& member = tokens_[result.last];
+    if (member == "size") return {{int32, field.axes}, name, result.last, true, true};
+    if (member == "given") return {{boolean}, name, result.last, true, true};
+    std::vector<Operand> given = arguments(result);
+    if (member == "sample") {
+        for (Operand& coordinate : given) arithmetic_.use_as(coordinate, float32);
+        return result;
+    }
+    if (member != "at" && !given.empty()) {
+        field.type.base == float32 ? arithmetic_.use_as_float(given.back())
+                                   : arithmetic_.use_as(given.back(), field.type.base);
+    }
+    result.stored_as_float = true;
+    return result;
+}
+
+}  // namespace runnel

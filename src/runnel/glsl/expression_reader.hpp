@@ -1,0 +1,74 @@
+#pragma once
+
+#include "runnel/glsl/arithmetic.hpp"
+#include "runnel/glsl/symbols.hpp"
+
+namespace runnel {
+
+/// The tokens are not GLSL from this one on.
+struct SyntaxError {
+    size_t at;
+};
+
+/// Reads the expressions and types of a user's GLSL, and has `Arithmetic` edit them.
+class ExpressionReader {
+public:
+    /// Counts one level of nesting while it lives, so that deep code cannot overflow the stack.
+    class Level {
+    public:
+        explicit Level(ExpressionReader& reader);
+        Level(const Level&) = delete;
+        Level& operator=(const Level&) = delete;
+        ~Level() { --depth_; }
+
+    private:
+        int& depth_;
+    };
+
+    /// The arguments must outlive it.
+    ExpressionReader(const std::vector<Token>& tokens, Arithmetic& arithmetic, Symbols& symbols);
+
+    /// The index of the next token. Directives are passed over.
+    size_t position() const { return next_; }
+    bool at_end() const { return next_ >= tokens_.size(); }
+    const Token& peek(size_t ahead = 0) const { return token_at(tokens_, next_ + ahead); }
+    size_t take();
+    bool accept(std::string_view text);
+    size_t expect(std::string_view text);
+
+    /// With commas, and without.
+    Operand expression();
+    Operand assignment();
+    /// An array's size or a case label.
+    void constant_expression();
+    /// Any `[...]` after a type or a declared name; returns how many there are.
+    int array_sizes();
+    /// The type that the token names. With `widens`, a pass of doubles gets the type of doubles.
+    GlslType type_named(size_t at, bool widens);
+
+    /// The first tokens of declarations that a later use shows to need other edits: a `const` that
+    /// must stay constant, or shared floats that must become doubles.
+    std::set<size_t> revisited;
+
+private:
+    Operand binary(int weakest);
+    Operand unary();
+    Operand primary();
+    Operand variable(size_t name);
+    /// For a use that no conversion can wrap: of a whole array, or as an `out` argument.
+    void widen_if_shared(const Operand& operand);
+    Operand select(const Operand& whole);
+    /// Reads `(...)`, and extends `call` to its end.
+    std::vector<Operand> arguments(Operand& call);
+    Operand construct(size_t name);
+    Operand call(size_t name);
+    Operand field_member(size_t name, const OuterNames::Field& field);
+
+    const std::vector<Token>& tokens_;
+    Arithmetic& arithmetic_;
+    Symbols& symbols_;
+    size_t next_ = 0;
+    int depth_ = 0;
+};
+
+}  // namespace runnel

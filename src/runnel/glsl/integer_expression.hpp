@@ -1,0 +1,12 @@
+#pragma once
+
+#include "runnel/glsl/tokens.hpp"
+
+namespace runnel {
+
+/// Works out integer arithmetic as GLSL's `#if` does. `value_of` gives a name's value. A mistake is
+/// an InputError at `line`.
+int64_t evaluate_integers(const std::vector<Token>& tokens, const SourceLine& line,
+                          const std::function<int64_t(const std::string&)>& value_of);
+
+}  // namespace runnel

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runnel/glsl/source_text.hpp"
+
+namespace runnel {
+
+/// Gives each loop that might be endless an exit that the compiler cannot rule out. It would
+/// otherwise drop all code after such a loop, and with it the report that the loop was cut short.
+void add_loop_exits(SourceText& text);
+
+}  // namespace runnel

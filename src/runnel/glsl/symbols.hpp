@@ -1,0 +1,87 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "runnel/glsl/glsl_type.hpp"
+
+namespace runnel {
+
+/// What a variable's name means in a user's GLSL.
+struct Symbol {
+    GlslType type;
+    /// These three are as in Operand.
+    bool constant = false;
+    bool uniform = false;
+    bool stored_as_float = false;
+    /// The value of `pi`, or of a real param that GLSL sees as a constant.
+    std::optional<double> value;
+    /// The first token of its declaration, if that says `const` and the edits made it untrue.
+    std::optional<size_t> lost_const;
+    /// The same, if that says `shared`.
+    std::optional<size_t> shared_declaration;
+};
+
+struct Member {
+    std::string name;
+    GlslType type;
+};
+
+struct UserFunction {
+    GlslType result;
+    std::vector<GlslType> parameters;
+    /// Which of them are `out` or `inout`.
+    std::set<size_t> outputs;
+    /// The tokens that name it, in its declarations and calls.
+    std::vector<size_t> mentions;
+};
+
+/// The names that Runnel gives a pass, a metric or a stream kernel.
+struct OuterNames {
+    struct Field {
+        GlslType type;
+        int axes;
+    };
+    std::map<std::string, Field> fields;
+    /// Every other variable.
+    std::function<std::optional<Symbol>(const std::string& name)> find;
+    /// The types of `next`, `other` and `brush`.
+    std::map<std::string, std::vector<Member>> structs;
+    /// Functions that are declared as the user's own are, so they take doubles where those do.
+    std::map<std::string, std::vector<UserFunction>> functions;
+};
+
+/// The names in scope at one point of a user's GLSL.
+class Symbols {
+public:
+    /// `outer` must outlive it.
+    explicit Symbols(const OuterNames& outer)
+        : structs(outer.structs), functions(outer.functions), outer_(outer) {}
+
+    void open_scope() { scopes_.emplace_back(); }
+    void close_scope() { scopes_.pop_back(); }
+    bool at_file_scope() const { return scopes_.size() == 1; }
+    void declare(const std::string& name, Symbol symbol) {
+        scopes_.back()[name] = std::move(symbol);
+    }
+    /// Of the type `other` if nothing declares it.
+    Symbol find(const std::string& name) const;
+    const OuterNames::Field* field(const std::string& name) const;
+    /// The type that `.name` selects from a struct or vector.
+    GlslType member_type(const GlslType& whole, const std::string& name) const;
+
+    /// The overload that GLSL would call, or null. With `widening`, a float may become a double.
+    UserFunction* overload(const std::string& name, const std::vector<GlslType>& arguments,
+                           bool widening);
+
+    std::map<std::string, std::vector<Member>> structs;
+    std::map<std::string, std::vector<UserFunction>> functions;
+
+private:
+    const OuterNames& outer_;
+    std::vector<std::map<std::string, Symbol>> scopes_{1};
+};
+
+}  // namespace runnel

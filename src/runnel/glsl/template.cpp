@@ -1,0 +1,76 @@
+#include "runnel/glsl/template.hpp"
+
+#include <span>
+
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+
+namespace runnel {
+namespace {
+
+using AxisView = std::span<const SourceLine>;
+constexpr std::string_view each = "#each ";
+
+std::string substitute(const SourceLine& line, const Slots& slots) {
+    std::string code = line.code;
+    for (size_t at = 0; (at = code.find('$', at)) != std::string::npos;) {
+        const size_t end =
+            std::min(code.size(), code.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ", at + 1));
+        const auto slot = slots.find(code.substr(at + 1, end - at - 1));
+        if (slot == slots.end())
+            throw_run_error("{}:{}: unfilled slot", line.origin.file, line.origin.line);
+        code.replace(at, end - at, slot->second);
+        at += slot->second.size();
+    }
+    return code;
+}
+
+/// The lines before the `#end` that closes the block they start in.
+AxisView block_body(AxisView lines) {
+    int depth = 1;
+    for (size_t index = 0; index < lines.size(); ++index) {
+        const std::string_view code = trim(lines[index].code);
+        if (code.starts_with(each)) ++depth;
+        if (code == "#end" && --depth == 0) return lines.first(index);
+    }
+    throw_run_error("a template's #each has no #end");
+}
+
+/// `header` is the name of a list, or "SLOT < COUNT".
+std::vector<Slots> entries_of(std::string_view header, const Lists& lists) {
+    const std::vector<std::string_view> parts = split(header, '<');
+    if (parts.size() == 1) return lists.at(std::string(header));
+    std::vector<Slots> entries(std::stoi(std::string(parts[1])));
+    for (size_t index = 0; index < entries.size(); ++index) {
+        entries[index].emplace(trim(parts[0]), std::to_string(index));
+    }
+    return entries;
+}
+
+void expand(AxisView lines, const Slots& slots, const Lists& lists, SourceText& out) {
+    for (size_t index = 0; index < lines.size(); ++index) {
+        const std::string_view code = trim(lines[index].code);
+        if (code.starts_with(each)) {
+            const AxisView body = block_body(lines.subspan(index + 1));
+            const std::string header = substitute(lines[index], slots);
+            for (Slots entry : entries_of(trim(header).substr(each.size()), lists)) {
+                entry.insert(slots.begin(), slots.end());
+                expand(body, entry, lists, out);
+            }
+            index += body.size() + 1;
+        } else if (!code.empty()) {
+            const std::string filled = substitute(lines[index], slots);
+            out.push_back({filled, lines[index].origin, filled});
+        }
+    }
+}
+
+}  // namespace
+
+SourceText fill_template(const std::string& path, const Slots& slots, const Lists& lists) {
+    SourceText filled;
+    expand(engine_text(path), slots, lists, filled);
+    return filled;
+}
+
+}  // namespace runnel

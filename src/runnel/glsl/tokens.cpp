@@ -1,0 +1,97 @@
+#include "runnel/glsl/tokens.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "runnel/core/text.hpp"
+
+namespace runnel {
+namespace {
+
+bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+bool starts_name(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+size_t token_length(std::string_view code) {
+    if (const size_t length = string_literal_length(code)) return length;
+    const bool number =
+        is_digit(code[0]) || (code.size() > 1 && code[0] == '.' && is_digit(code[1]));
+    if (number || starts_name(code[0])) {
+        size_t length = 1;
+        for (; length < code.size(); ++length) {
+            const char c = code[length];
+            const bool exponent_sign =
+                (c == '+' || c == '-') && (code[length - 1] == 'e' || code[length - 1] == 'E');
+            if (!starts_name(c) && !is_digit(c) && !(number && (c == '.' || exponent_sign))) break;
+        }
+        return length;
+    }
+    constexpr std::array<std::string_view, 21> operators{
+        "<<=", ">>=", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%=",
+        "&=",  "|=",  "^=", "++", "--", "&&", "||", "^^", "<<", ">>"};
+    for (const std::string_view text : operators) {
+        if (code.starts_with(text)) return text.size();
+    }
+    return 1;
+}
+
+}  // namespace
+
+bool Token::is_name() const {
+    return !text.empty() && starts_name(text[0]);
+}
+
+bool Token::is_one_of(std::string_view words) const {
+    return listed(words, text);
+}
+
+int Token::nesting_change() const {
+    if (text == "(" || text == "[" || text == "{") return 1;
+    return text == ")" || text == "]" || text == "}" ? -1 : 0;
+}
+
+const Token& token_at(const std::vector<Token>& tokens, size_t at) {
+    static const Token none;
+    return at < tokens.size() ? tokens[at] : none;
+}
+
+std::vector<size_t> separators_in(const std::vector<Token>& tokens, size_t at,
+                                  std::string_view separator) {
+    std::vector<size_t> found;
+    for (int nesting = 0; at < tokens.size(); ++at) {
+        nesting += tokens[at].nesting_change();
+        if (nesting == 0 || (nesting == 1 && tokens[at] == separator)) found.push_back(at);
+        if (nesting == 0) return found;
+    }
+    return {};
+}
+
+void apply_edits(SourceText& source, const std::vector<Token>& tokens, const TokenEdits& edits) {
+    // Last first, so that the columns of earlier ones stay right.
+    std::for_each(edits.rbegin(), edits.rend(), [&](const auto& edit) {
+        const Token& old = tokens.at(edit.first);
+        source[old.line].code.replace(old.column, old.text.size(), edit.second);
+    });
+}
+
+std::vector<Token> tokenize(const SourceText& source) {
+    std::vector<Token> tokens;
+    bool continued_directive = false;
+    for (size_t line = 0; line < source.size(); ++line) {
+        const std::string_view code = source[line].code;
+        const bool in_directive = continued_directive || trim(code).starts_with('#');
+        continued_directive = in_directive && code.ends_with('\\');
+        for (size_t at = 0; (at = code.find_first_not_of(" \t\\", at)) != std::string_view::npos;) {
+            const size_t length = token_length(code.substr(at));
+            tokens.push_back({std::string(code.substr(at, length)), line, at, in_directive});
+            at += length;
+        }
+    }
+    return tokens;
+}
+
+}  // namespace runnel

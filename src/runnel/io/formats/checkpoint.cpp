@@ -1,0 +1,192 @@
+#include "runnel/io/formats/checkpoint.hpp"
+
+#include <zlib.h>
+
+#include <bit>
+#include <nlohmann/json.hpp>
+
+#include "runnel/core/option_values.hpp"
+#include "runnel/core/text.hpp"
+#include "runnel/io/streams/input.hpp"
+
+namespace runnel {
+namespace {
+
+using nlohmann::json;
+using Bytes = std::span<const std::byte>;
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::string_view checkpoint_magic = "\x89RUNNEL\n";
+constexpr uint32_t newest_version = 1;
+/// An element's name takes a few bytes of it for each atom.
+constexpr uint32_t max_checkpoint_header = 1U << 30;
+constexpr int deepest_header = 8;
+
+uint32_t crc_after(uint32_t before, Bytes bytes) {
+    if (bytes.empty()) return before;
+    return crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+json header_of(const Checkpoint& checkpoint) {
+    json fields = json::array();
+    for (const SavedField& field : checkpoint.fields) {
+        fields.push_back({{"name", field.name},
+                          {"type", field.type},
+                          {"dtype", name_of(field.values.dtype())},
+                          {"shape", field.values.shape()},
+                          {"given", field.given},
+                          {"labels", field.labels}});
+    }
+    // 64-bit numbers are text, since many JSON readers would round them.
+    return {{"source", checkpoint.source},
+            {"title", checkpoint.title},
+            {"digest", std::to_string(checkpoint.digest)},
+            {"step", checkpoint.step},
+            {"seed", std::to_string(checkpoint.seed)},
+            {"params", checkpoint.params},
+            {"has_16_bit_picture", checkpoint.has_16_bit_picture},
+            {"fields", fields}};
+}
+
+/// Reads nothing that the file is too short for, so that no claim in it costs memory.
+class Reader {
+public:
+    explicit Reader(std::istream& input) : input_(input), left_(bytes_left(input)) {}
+
+    void require(int64_t bytes) const {
+        if (bytes > left_) throw_input_error("the checkpoint is damaged: it is cut short");
+    }
+
+    void read(std::span<std::byte> bytes) {
+        require(std::ssize(bytes));
+        input_.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
+        left_ -= std::ssize(bytes);
+        crc_ = crc_after(crc_, bytes);
+    }
+
+    uint32_t word() {
+        uint32_t value = 0;
+        read(std::as_writable_bytes(std::span(&value, 1)));
+        return value;
+    }
+
+    std::string text(uint32_t length) {
+        require(length);
+        std::string value(length, '\0');
+        read(std::as_writable_bytes(std::span(value)));
+        return value;
+    }
+
+    void check_sum() {
+        const uint32_t expected = crc_;
+        if (word() != expected)
+            throw_input_error("the checkpoint is damaged: its checksum is wrong");
+    }
+
+    int64_t left() const { return left_; }
+
+private:
+    std::istream& input_;
+    int64_t left_;
+    uint32_t crc_ = 0;
+};
+
+Checkpoint read_body(const json& header, Reader& reader) {
+    Checkpoint checkpoint{header.at("source"),
+                          header.at("title"),
+                          parse_seed(header.at("digest").get<std::string>()),
+                          header.at("step"),
+                          parse_seed(header.at("seed").get<std::string>()),
+                          header.at("params")};
+    checkpoint.has_16_bit_picture = header.value("has_16_bit_picture", false);
+    if (checkpoint.step < 0 || checkpoint.step > INT32_MAX)
+        throw_input_error("its step is {}", checkpoint.step);
+    for (const json& field : header.at("fields")) {
+        const DType dtype = parse_dtype(field.at("dtype").get<std::string>());
+        const Shape shape = field.at("shape");
+        reader.require(element_count(shape) * size_of(dtype));
+        checkpoint.fields.push_back({field.at("name"),
+                                     field.at("type"),
+                                     {dtype, shape},
+                                     field.at("given"),
+                                     field.at("labels")});
+        reader.read(checkpoint.fields.back().values.bytes());
+    }
+    reader.check_sum();
+    if (reader.left() > 0) throw_input_error("the checkpoint is damaged: it goes on past its end");
+    return checkpoint;
+}
+
+Checkpoint read_checkpoint(std::istream& input) {
+    Reader reader(input);
+    if (reader.left() < std::ssize(checkpoint_magic) ||
+        reader.text(checkpoint_magic.size()) != checkpoint_magic)
+        throw_input_error("it is not a checkpoint");
+    const uint32_t version = reader.word();
+    if (version != newest_version) {
+        throw_input_error("this Runnel reads checkpoint format {}, not {}", newest_version,
+                          version);
+    }
+    const uint32_t length = reader.word();
+    if (length > max_checkpoint_header) {
+        throw_input_error("the checkpoint is damaged: its header is past the limit of {}",
+                          describe_bytes(max_checkpoint_header));
+    }
+    const std::string text = reader.text(length);
+    reader.check_sum();
+    const auto stay_shallow = [](int depth, json::parse_event_t, const json&) {
+        if (depth > deepest_header)
+            throw_input_error("the checkpoint is damaged: its header nests more than {} levels",
+                              deepest_header);
+        return true;
+    };
+    try {
+        return read_body(json::parse(text, stay_shallow), reader);
+    } catch (const json::exception& error) {
+        throw_input_error("the checkpoint is damaged: {}", error.what());
+    }
+}
+
+}  // namespace
+
+PendingFile stage_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
+    const std::string header =
+        header_of(checkpoint).dump(-1, ' ', false, json::error_handler_t::replace);
+    if (header.size() > max_checkpoint_header)
+        throw_run_error("{}: the labels are too many for a checkpoint", path.string());
+    return {path, [&](std::ostream& output) {
+                uint32_t crc = 0;
+                const auto write = [&](Bytes bytes) {
+                    output.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+                    crc = crc_after(crc, bytes);
+                };
+                const auto write_word = [&](uint32_t word) {
+                    write(std::as_bytes(std::span(&word, 1)));
+                };
+                write(std::as_bytes(std::span(checkpoint_magic)));
+                write_word(newest_version);
+                write_word(header.size());
+                write(std::as_bytes(std::span(header)));
+                write_word(crc);
+                for (const SavedField& field : checkpoint.fields) write(field.values.bytes());
+                write_word(crc);
+            }};
+}
+
+Checkpoint load_checkpoint(const std::filesystem::path& path) {
+    return naming_file(path, [&] {
+        std::ifstream input = open_input(path);
+        return read_checkpoint(input);
+    });
+}
+
+bool is_checkpoint(const std::filesystem::path& path) {
+    std::error_code ignored;
+    if (!is_regular_file(path, ignored)) return false;
+    std::string start(checkpoint_magic.size(), '\0');
+    std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+    return start == checkpoint_magic;
+}
+
+}  // namespace runnel

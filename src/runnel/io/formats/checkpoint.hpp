@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runnel/core/host_array.hpp"
+#include "runnel/io/streams/file.hpp"
+
+namespace runnel {
+
+struct SavedField {
+    std::string name;
+    /// As in the sketch: "vec3".
+    std::string type;
+    HostArray values;
+    /// Whether an input gave its start, which passes can ask.
+    bool given = false;
+    std::vector<std::string> labels;
+};
+
+/// All that a simulation needs to go on. Random draws follow from the seed and the step.
+/// docs/long-runs.md has the file's format.
+struct Checkpoint {
+    /// As `Sketch` has them.
+    std::string source;
+    std::string title;
+    uint64_t digest = 0;
+    int64_t step = 0;
+    uint64_t seed = 0;
+    /// As typed after `--set NAME=`.
+    std::map<std::string, std::string> params;
+    std::vector<SavedField> fields;
+    /// An input was a picture of 16 bits, so saved PNGs have as many.
+    bool has_16_bit_picture = false;
+};
+
+PendingFile stage_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);
+/// Refuses a file that is cut short, changed, or of a later format.
+Checkpoint load_checkpoint(const std::filesystem::path& path);
+/// By its first bytes, whatever its name.
+bool is_checkpoint(const std::filesystem::path& path);
+
+}  // namespace runnel

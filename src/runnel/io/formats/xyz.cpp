@@ -1,0 +1,146 @@
+#include <cmath>
+
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+#include "runnel/io/arrays/array_builder.hpp"
+#include "runnel/io/formats/formats.hpp"
+#include "runnel/io/formats/xyz_columns.hpp"
+#include "runnel/io/tables/table_rows.hpp"
+
+namespace runnel {
+namespace {
+
+using Names = std::vector<std::string>;
+
+struct Frame {
+    XyzHeader header;
+    int64_t atoms = 0;
+    int64_t width = 3;
+    std::vector<double> values;
+    Names elements;
+};
+
+class XyzReader {
+public:
+    XyzReader(std::istream& input, Names wanted) : text_(input), wanted_(std::move(wanted)) {}
+
+    std::optional<Frame> next_frame() {
+        const std::optional<int64_t> atoms = next_atom_count();
+        if (!atoms) return std::nullopt;
+        Frame frame{.atoms = *atoms};
+        if (!next_line())
+            throw_input_error("it ends at line {}, before the title line", line_number_);
+        frame.header = parse_xyz_header(line_);
+        for (int64_t atom = 0; atom < frame.atoms; ++atom) {
+            if (!next_filled_line()) {
+                throw_input_error(
+                    "it announces {} atoms, and ends after {}; the line after the count is a "
+                    "title, even if it is empty",
+                    frame.atoms, atom);
+            }
+            if (atom == 0) columns_ = std::make_unique<XyzColumns>(frame.header, cells_, wanted_);
+            frame.width = columns_->width();
+            columns_->read_row(cells_, line_number_, frame.values, frame.elements);
+        }
+        if (columns_) columns_->check_layout();
+        ++frames_;
+        return frame;
+    }
+
+    int64_t frames() const { return frames_; }
+    /// The first line after a frame that is no part of the next, or 0.
+    int64_t first_skipped_line() const { return first_skipped_line_; }
+
+private:
+    bool next_line() {
+        ++line_number_;
+        return text_.read_line(line_);
+    }
+
+    bool next_filled_line() {
+        while (next_line()) {
+            cells_ = loose_cells(std::string_view(line_).substr(0, line_.find('#')));
+            if (!cells_.empty()) return true;
+        }
+        return false;
+    }
+
+    /// Skips the remarks after a frame, but no atom, which would mean that its count is too low.
+    std::optional<int64_t> next_atom_count() {
+        while (next_filled_line()) {
+            const double count = parse_number(cells_[0]).value_or(-1);
+            const bool is_row = cells_.size() > 1 && parse_typed_number(cells_[1]);
+            const bool is_atom = columns_ && columns_->looks_like_atom(cells_);
+            if (count >= 0 && count <= INT32_MAX && count == std::trunc(count) && !is_row &&
+                !is_atom) {
+                return static_cast<int64_t>(count);
+            }
+            if (!columns_ || is_atom) {
+                throw_input_error("line {} should be {}the number of atoms, and is '{:.40}'",
+                                  line_number_, frames_ > 0 ? "the end, or for another frame " : "",
+                                  trim(line_));
+            }
+            if (first_skipped_line_ == 0) first_skipped_line_ = line_number_;
+        }
+        return std::nullopt;
+    }
+
+    TextReader text_;
+    Names wanted_;
+    std::string line_;
+    int64_t line_number_ = 0;
+    int64_t frames_ = 0;
+    int64_t first_skipped_line_ = 0;
+    std::vector<std::string_view> cells_;
+    std::unique_ptr<XyzColumns> columns_;
+};
+
+}  // namespace
+
+LoadedArray read_xyz(std::istream& input, const LoadOptions& options, const Names& columns) {
+    const Names& wanted = columns.empty() ? options.preferred_columns : columns;
+    XyzReader reader(input, wanted.empty() ? Names{options.atom_property} : wanted);
+    std::optional<Frame> last;
+    while (std::optional<Frame> frame = reader.next_frame()) last = std::move(frame);
+    if (!last) throw_input_error("it is empty");
+
+    HostArray values({last->atoms, last->width}, last->values);
+    LoadedArray loaded{convert(std::move(values), options.dtype.value_or(DType::float64)),
+                       Content::atoms,
+                       std::move(last->header.box),
+                       {},
+                       std::move(last->elements)};
+    if (reader.frames() > 1) {
+        loaded.notes.push_back(format_text("took the last of its {} frames", reader.frames()));
+    }
+    if (reader.first_skipped_line() > 0) {
+        loaded.notes.push_back(format_text("skipped what follows the atoms, from line {}",
+                                           reader.first_skipped_line()));
+    }
+    return loaded;
+}
+
+void write_xyz(std::ostream& output, const HostArray& vectors, const SaveOptions& options) {
+    const int64_t atoms = vectors.shape()[0];
+    const int64_t width = vectors.shape()[1];
+    const std::map<std::string, std::string>& params = options.params;
+    const Names& elements = options.labels;
+    output << format_text("{}\n", atoms);
+    if (params.contains("box")) {
+        const auto side = [&](const char* name) {
+            return params.at(params.contains(name) ? name : "box");
+        };
+        output << format_text("Lattice=\"{} 0 0 0 {} 0 0 0 {}\" ", side("box"), side("box_y"),
+                              side("box_z"));
+    }
+    output << format_text("Properties=species:S:1:{}:R:3\n", options.atom_property);
+    visit_real_values(vectors, [&](const auto& values) {
+        for (int64_t atom = 0; atom < atoms; ++atom) {
+            output << format_text("{} {}{}\n", std::ssize(elements) == atoms ? elements[atom] : "X",
+                                  fmt::join(values.subspan(atom * width, width), " "),
+                                  width == 2 ? " 0" : "");
+        }
+    });
+}
+
+}  // namespace runnel

@@ -1,0 +1,160 @@
+// Reads the part of Python that `runnel eval` takes.
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+#include "runnel/glsl/tokens.hpp"
+#include "runnel/ops/expr/expression.hpp"
+
+namespace runnel {
+namespace {
+
+constexpr int deepest_nesting = 200;
+
+struct Operator {
+    int precedence;
+    std::string_view function;
+};
+
+constexpr int comparison = 1;
+constexpr int unary = 8;
+
+const std::map<std::string, Operator> operators{
+    {"<", {comparison, "less"}},    {"<=", {comparison, "less_equal"}},
+    {">", {comparison, "greater"}}, {">=", {comparison, "greater_equal"}},
+    {"==", {comparison, "equal"}},  {"!=", {comparison, "not_equal"}},
+    {"|", {2, "bitwise_or"}},       {"^", {3, "bitwise_xor"}},
+    {"&", {4, "bitwise_and"}},      {"<<", {5, "left_shift"}},
+    {">>", {5, "right_shift"}},     {"+", {6, "add"}},
+    {"-", {6, "subtract"}},         {"*", {7, "multiply"}},
+    {"/", {7, "divide"}},           {"//", {7, "floor_divide"}},
+    {"%", {7, "remainder"}},        {"**", {unary + 1, "power"}}};
+
+const std::map<std::string, double> named_constants{
+    {"pi", std::numbers::pi}, {"e", std::numbers::e}, {"inf", HUGE_VAL}, {"nan", NAN}};
+
+/// GLSL's tokens, with ** and // joined and ++ and -- parted.
+std::vector<Token> python_tokens(std::string text) {
+    std::ranges::replace(text, '\n', ' ');
+    std::vector<Token> tokens;
+    for (Token token : tokenize({{text}})) {
+        if (token.is_one_of("* /") && !tokens.empty() && tokens.back() == token.text &&
+            tokens.back().column + 1 == token.column) {
+            tokens.back().text += token.text;
+            continue;
+        }
+        if (token.is_one_of("++ --")) {
+            token.text.resize(1);
+            tokens.push_back(token);
+        }
+        tokens.push_back(token);
+    }
+    return tokens;
+}
+
+class Parser {
+public:
+    Parser(std::string_view text, const std::map<std::string, Array>& arrays)
+        : tokens_(python_tokens(std::string(text))), arrays_(arrays) {}
+
+    Expr parse() {
+        Expr result = binary(0);
+        if (at_ < tokens_.size()) unexpected();
+        return result;
+    }
+
+private:
+    const Token& next() const { return token_at(tokens_, at_); }
+
+    bool take(std::string_view text) {
+        if (next() != text) return false;
+        ++at_;
+        return true;
+    }
+
+    [[noreturn]] void unexpected() const {
+        if (at_ >= tokens_.size()) throw_input_error("the expression ends too soon");
+        const char* hint = next().is_one_of("and or not && || !")
+                               ? "; join conditions as (a > 0) & ~(b > 0)"
+                           : next().is_one_of("? if") ? "; use where(condition, a, b)"
+                                                      : "";
+        throw_input_error("'{}' is not expected at column {} of the expression{}", next().text,
+                          next().column + 1, hint);
+    }
+
+    Expr binary(int least) {
+        if (++nesting_ > deepest_nesting)
+            throw_input_error("an expression nests at most {} deep", deepest_nesting);
+        Expr left = operand();
+        bool compared = false;
+        while (operators.contains(next().text) && operators.at(next().text).precedence >= least) {
+            const auto [precedence, function] = operators.at(tokens_[at_++].text);
+            if (precedence == comparison && std::exchange(compared, true)) {
+                throw_input_error(
+                    "comparisons do not chain, and & binds tighter; write (a < b) & (b < c)");
+            }
+            if (function == "bitwise_xor" && !is_integer(left.dtype())) {
+                throw_input_error("^ is the exclusive or of integers; a power is **");
+            }
+            left = call(function, {left, binary(function == "power" ? unary : precedence + 1)});
+        }
+        --nesting_;
+        return left;
+    }
+
+    Expr operand() {
+        if (take("-")) return -binary(unary);
+        if (take("+")) return binary(unary);
+        if (take("~")) return ~binary(unary);
+        if (take("(")) return closed(binary(0));
+        return next().is_name() && next() != "not" ? named() : number();
+    }
+
+    Expr closed(Expr inside) {
+        if (!take(")")) unexpected();
+        return inside;
+    }
+
+    Expr number() {
+        std::string text = lower_case(next().text);
+        const bool imaginary = text.ends_with('j');
+        const std::optional<double> value =
+            parse_number(text.substr(0, text.size() - (imaginary ? 1 : 0)));
+        if (!value) unexpected();
+        ++at_;
+        if (imaginary) return std::complex(0.0, *value);
+        const bool whole = text.find_first_of(".e") == std::string::npos && *value < 0x1p63;
+        return whole ? Expr(static_cast<int64_t>(*value)) : Expr(*value);
+    }
+
+    Expr named() {
+        const bool from_numpy = next().is_one_of("np numpy") && token_at(tokens_, at_ + 1) == ".";
+        if (from_numpy) at_ += 2;
+        if (!next().is_name()) unexpected();
+        const std::string name = tokens_[at_++].text;
+        if (take("(")) {
+            std::vector<Expr> arguments{binary(0)};
+            while (take(",")) arguments.push_back(binary(0));
+            return closed(call(name, arguments));
+        }
+        if (!from_numpy && arrays_.contains(name)) return arrays_.at(name);
+        if (named_constants.contains(name)) return named_constants.at(name);
+        throw_input_error("the expression uses '{0}', which is not given; add {0}=FILE", name);
+    }
+
+    std::vector<Token> tokens_;
+    const std::map<std::string, Array>& arrays_;
+    size_t at_ = 0;
+    int nesting_ = 0;
+};
+
+}  // namespace
+
+Expr parse_expression(std::string_view text, const std::map<std::string, Array>& arrays) {
+    return Parser(text, arrays).parse();
+}
+
+}  // namespace runnel

@@ -1,0 +1,135 @@
+#include "runnel/ops/kernel/launch_tiles.hpp"
+
+#include "runnel/compute/engine.hpp"
+
+#include <algorithm>
+#include <optional>
+
+namespace runnel::pieces {
+namespace {
+
+/// Enough elements to occupy a large GPU. Cutting the depth costs extra trips over the result, so
+/// it waits until a piece is down to this many.
+constexpr int64_t elements_to_fill_a_gpu = int64_t{1} << 22;
+
+Axis largest_of(const Axes& values) {
+    return static_cast<Axis>(std::ranges::max_element(values) - values.begin());
+}
+
+std::optional<Axis> axis_past_window(const Device& device, const Operand& operand,
+                                     const Axes& count) {
+    if (operand.span(count) * size_of(operand.array.dtype()) <= device.engine().window_bytes())
+        return {};
+    Axes reach{};
+    for (size_t axis = 0; axis < reach.size(); ++axis) {
+        reach[axis] = (count[axis] - 1) * operand.stride[axis];
+    }
+    return largest_of(reach);
+}
+
+std::optional<Axis> axis_past_capacity(const Capacity& capacity, const Axes& count) {
+    Axes tiles{};
+    Axes rounded{};
+    for (size_t axis = 0; axis < count.size(); ++axis) {
+        tiles[axis] = ceil_div(count[axis], capacity.tile[axis]);
+        rounded[axis] = tiles[axis] * capacity.tile[axis];
+    }
+    if (std::ranges::max(tiles) == 1) return {};
+    const int64_t elements = elements_in(rounded);
+    const int64_t largest_factor =
+        rounded[batch] * std::max(rounded[row], rounded[column]) * rounded[depth];
+    if (std::max(elements, largest_factor) > capacity.face) return largest_of(tiles);
+    if (elements <= capacity.volume / rounded[depth]) return {};
+    if (elements > elements_to_fill_a_gpu) tiles[depth] = 0;
+    return largest_of(tiles);
+}
+
+Axes piece_size(const Device& device, const Axes& extent, const std::vector<Operand>& operands,
+                const Capacity& capacity) {
+    Axes count{};
+    for (size_t axis = 0; axis < count.size(); ++axis) {
+        count[axis] = std::min(extent[axis], capacity.longest[axis]);
+    }
+    const auto axis_to_halve = [&] {
+        for (const Operand& operand : operands) {
+            if (const auto axis = axis_past_window(device, operand, count)) return axis;
+        }
+        return axis_past_capacity(capacity, count);
+    };
+    while (const auto axis = axis_to_halve()) {
+        const int64_t half = ceil_div(count[*axis], 2);
+        const int64_t tile = capacity.tile[*axis];
+        count[*axis] = count[*axis] > tile ? round_up(half, tile) : half;
+    }
+    return count;
+}
+
+/// Steps like an odometer; false after the last piece.
+bool advance(Axes& first, const Axes& size, const Axes& extent) {
+    for (const Axis axis : {depth, column, row, batch}) {
+        first[axis] += size[axis];
+        if (first[axis] < extent[axis]) return true;
+        first[axis] = 0;
+    }
+    return false;
+}
+
+}  // namespace
+
+int64_t Operand::first_element(const Piece& piece) const {
+    int64_t first = offset;
+    for (size_t axis = 0; axis < stride.size(); ++axis) first += piece.first[axis] * stride[axis];
+    return first;
+}
+
+int64_t Operand::span(const Axes& count) const {
+    int64_t last = 0;
+    for (size_t axis = 0; axis < stride.size(); ++axis) last += (count[axis] - 1) * stride[axis];
+    return last + 1;
+}
+
+ArrayUse Operand::read_by(const Piece& piece) const {
+    return reads(array).window(first_element(piece), span(piece.count));
+}
+
+ArrayUse Operand::written_by(const Piece& piece) const {
+    return writes(array).window(first_element(piece), span(piece.count));
+}
+
+Axes Operand::strides_in(const Piece& piece) const {
+    Axes used = stride;
+    for (size_t axis = 0; axis < used.size(); ++axis) {
+        if (piece.count[axis] == 1) used[axis] = 0;
+    }
+    return used;
+}
+
+Axes longest_grid(const Device& device, const Axes& tile) {
+    const int64_t groups = device.engine().limits().groups;
+    return {groups, groups * tile[row], groups * tile[column], unlimited};
+}
+
+std::array<int64_t, 3> grid_of(const Piece& piece, const Axes& tile) {
+    return {ceil_div(piece.count[column], tile[column]), ceil_div(piece.count[row], tile[row]),
+            piece.count[batch]};
+}
+
+int64_t elements_in(const Axes& count) {
+    return count[batch] * count[row] * count[column];
+}
+
+void for_each(Device& device, const Axes& extent, const std::vector<Operand>& operands,
+              const Capacity& capacity, const std::function<void(const Piece&)>& launch) {
+    if (std::ranges::min(extent) == 0) return;
+    const Axes size = piece_size(device, extent, operands, capacity);
+    Piece piece{};
+    do {
+        for (size_t axis = 0; axis < size.size(); ++axis) {
+            piece.count[axis] = std::min(size[axis], extent[axis] - piece.first[axis]);
+        }
+        launch(piece);
+        device.engine().flush();
+    } while (advance(piece.first, size, extent));
+}
+
+}  // namespace runnel::pieces

@@ -1,0 +1,259 @@
+#include "runnel/ops/linalg/matmul_forms.hpp"
+
+#include "runnel/compute/engine.hpp"
+
+#include <algorithm>
+
+namespace runnel {
+namespace {
+
+using namespace pieces;
+
+constexpr int64_t group_size = 256;
+
+/// Multiply-adds in one submission: a fraction of a second on an integrated GPU.
+constexpr int64_t plain_volume = int64_t{1} << 31;
+constexpr int64_t tuned_volume = int64_t{1} << 34;
+/// Most GPUs are far slower in float64.
+constexpr int64_t float64_slowdown = 8;
+/// Terms that one thread adds in one submission, however few threads there are.
+constexpr int64_t longest_sum = 16384;
+/// Loop passes set aside for what a kernel does before and after its sum.
+constexpr int64_t passes_outside_sum = 1024;
+
+/// The terms that a thread can add in one launch, if each costs so many loop passes.
+int64_t terms_per_thread(const Device& device, int64_t passes_per_term) {
+    if (!device.engine().capabilities().quirks.loop_cap) return longest_sum;
+    return std::min(longest_sum, (gl::capped_loop_passes - passes_outside_sum) / passes_per_term);
+}
+
+void for_each_piece(Device& device, const MatmulJob& job, Capacity capacity,
+                    const std::function<void(const Piece&)>& launch) {
+    if (job.dtype() == DType::float64) capacity.volume /= float64_slowdown;
+    for_each(device, job.extent, {job.a, job.b, job.result}, capacity, launch);
+}
+
+const Kernel& kernel_for(Device& device, const MatmulJob& job, const std::string& file,
+                         std::initializer_list<std::pair<const char*, int64_t>> constants = {}) {
+    Defines defines{{"DOUBLE", job.dtype() == DType::float64 ? "1" : "0"},
+                    {"ADDS_UP_B", job.adds_up_b ? "1" : "0"}};
+    for (const auto& [name, value] : constants) defines[name] = std::to_string(value);
+    return device.engine().kernel("ops/linalg/" + file, defines);
+}
+
+/// `others`, and what matmul_result.glsl takes.
+Arguments with_result(const MatmulJob& job, const Piece& piece, Arguments others) {
+    others.insert(others.end(), {{"extent", piece.count},
+                                 {"result", job.result.written_by(piece)},
+                                 {"result_stride", job.result.strides_in(piece)},
+                                 {"alpha", job.alpha},
+                                 // Later pieces of a sum add to the earlier ones.
+                                 {"beta", piece.first[depth] == 0 ? job.beta : 1.0}});
+    return others;
+}
+
+Arguments buffer_arguments(const MatmulJob& job, const Piece& piece) {
+    return with_result(job, piece,
+                       {{"a", job.a.read_by(piece)},
+                        {"a_stride", job.a.strides_in(piece)},
+                        {"b", job.b.read_by(piece)},
+                        {"b_stride", job.b.strides_in(piece)}});
+}
+
+Array pack_factor(Device& device, const MatmulJob& job, const Operand& factor, Axis line,
+                  const Piece& piece) {
+    const Axes stride = factor.strides_in(piece);
+    const int64_t batches = stride[batch] == 0 ? 1 : piece.count[batch];
+    Array packed = device.engine().allocate_packed(
+        job.dtype(), {batches, ceil_div(piece.count[line], 4), piece.count[depth], 4});
+    kernel_for(device, job, "matmul_pack.frag")
+        .draw({packed}, {{"factor", factor.read_by(piece)},
+                         {"size", std::array{batches, piece.count[line], piece.count[depth]}},
+                         {"stride", std::array{stride[batch], stride[line], stride[depth]}},
+                         {"width", texture_of(packed).width()}});
+    return packed;
+}
+
+void draw_piece(Device& device, const MatmulJob& job, const Piece& piece) {
+    const Array a = pack_factor(device, job, job.a, row, piece);
+    const Array b = pack_factor(device, job, job.b, column, piece);
+    const std::array blocks{piece.count[batch], ceil_div(piece.count[row], 4),
+                            ceil_div(piece.count[column], 4)};
+    const int64_t block_count = blocks[0] * blocks[1] * blocks[2];
+
+    std::vector<Array> block_rows;
+    Arguments drawn{{"blocks", blocks}};
+    for (const char* name : {"row0", "row1", "row2", "row3"}) {
+        block_rows.push_back(device.engine().allocate_packed(job.dtype(), {block_count, 4}));
+        drawn.push_back({name, reads(block_rows.back())});
+    }
+    const std::array<int, 2> batched{a.shape()[0] > 1, b.shape()[0] > 1};
+    kernel_for(device, job, "matmul.frag")
+        .draw(block_rows, {{"a", reads(a)},
+                           {"b", reads(b)},
+                           {"extent", piece.count},
+                           {"blocks", blocks},
+                           {"batched", batched},
+                           {"width", texture_of(block_rows[0]).width()}});
+    kernel_for(device, job, "matmul_unpack.comp", {{"THREADS", group_size}})
+        .dispatch_linear(ceil_div(block_count, group_size), with_result(job, piece, drawn));
+}
+
+void run_fragment(Device& device, const MatmulJob& job) {
+    constexpr int64_t texture_elements = int64_t{1} << 24;
+    const Capacity capacity{
+        .tile = {1, 4, 4, 1},
+        .longest = {unlimited, unlimited, unlimited, terms_per_thread(device, 1)},
+        .volume = plain_volume,
+        .face = texture_elements};
+    for_each_piece(device, job, capacity,
+                   [&](const Piece& piece) { draw_piece(device, job, piece); });
+}
+
+void run_compute(Device& device, const MatmulJob& job) {
+    const Kernel& kernel =
+        kernel_for(device, job, "matmul_compute.comp", {{"THREADS", group_size}});
+    const Capacity capacity{
+        .longest = {unlimited, unlimited, unlimited, terms_per_thread(device, 1)},
+        .volume = plain_volume};
+    for_each_piece(device, job, capacity, [&](const Piece& piece) {
+        kernel.dispatch_linear(ceil_div(elements_in(piece.count), group_size),
+                               buffer_arguments(job, piece));
+    });
+}
+
+void run_tiled(Device& device, const MatmulJob& job) {
+    constexpr int64_t side = 16;
+    const Kernel& kernel = kernel_for(device, job, "matmul_tiled.comp", {{"TILE", side}});
+    Capacity capacity{.tile = {1, side, side, side}, .volume = 2 * plain_volume};
+    capacity.longest = longest_grid(device, capacity.tile);
+    capacity.longest[depth] = terms_per_thread(device, 2) / side * side;
+    for_each_piece(device, job, capacity, [&](const Piece& piece) {
+        kernel.dispatch(grid_of(piece, capacity.tile), buffer_arguments(job, piece));
+    });
+}
+
+void run_dot(Device& device, const MatmulJob& job) {
+    constexpr int64_t threads = 1024;
+    const Operand& larger = job.extent[row] >= job.extent[column] ? job.a : job.b;
+    const bool lanes_adjacent = larger.stride[depth] == 1;
+    const bool few_sums = elements_in(job.extent) < 256;
+    const int64_t lanes = few_sums ? threads : 32;
+    const int64_t elements = threads / lanes;
+    const Kernel& kernel =
+        kernel_for(device, job, "matmul_dot.comp",
+                   {{"THREADS", threads}, {"LANES", lanes}, {"LANES_ADJACENT", lanes_adjacent}});
+    const Capacity capacity{
+        .tile = {1, 1, 1, lanes},
+        .longest = {unlimited, unlimited, unlimited, lanes * terms_per_thread(device, 1)},
+        .volume = plain_volume};
+    for_each_piece(device, job, capacity, [&](const Piece& piece) {
+        kernel.dispatch_linear(ceil_div(elements_in(piece.count), elements),
+                               buffer_arguments(job, piece));
+    });
+}
+
+/// True if the piece can take the operand in whole, aligned vectors of four along `axis`.
+bool in_quads(const Operand& operand, Axis axis, const Piece& piece) {
+    Axes stride = operand.strides_in(piece);
+    if (stride[axis] != 1) return false;
+    stride[axis] = 0;
+    return piece.count[axis] % 4 == 0 && operand.first_element(piece) % 4 == 0 &&
+           std::ranges::all_of(stride, [](int64_t step) { return step % 4 == 0; });
+}
+
+/// An upper bound, for a compiler that unrolls nothing. A loop of n trips takes n + 1 passes.
+int64_t passes_per_term(const MatmulTiles& tiles) {
+    const int64_t down = tiles.thread_rows / 4;
+    const int64_t across = tiles.thread_columns / 4;
+    const int64_t staging = ceil_div(tiles.rows + tiles.columns, int64_t{2} * tiles.threads()) + 2;
+    return 4 + down + across + tiles.thread_rows * (across + 2) + staging;
+}
+
+void run_tiles(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
+    Capacity capacity{
+        .tile = {1, tiles.rows, tiles.columns, tiles.depth},
+        .volume = (device.engine().capabilities().is_large_card() ? 4 : 1) * tuned_volume};
+    capacity.longest = longest_grid(device, capacity.tile);
+    capacity.longest[depth] =
+        terms_per_thread(device, passes_per_term(tiles)) / tiles.depth * tiles.depth;
+    for_each_piece(device, job, capacity, [&](const Piece& piece) {
+        kernel_for(device, job, "matmul_tuned.comp",
+                   {{"TILE_ROWS", tiles.rows},
+                    {"TILE_COLUMNS", tiles.columns},
+                    {"TILE_DEPTH", tiles.depth},
+                    {"THREAD_ROWS", tiles.thread_rows},
+                    {"THREAD_COLUMNS", tiles.thread_columns},
+                    {"THREADS", tiles.threads()},
+                    {"STRIP", tiles.strip},
+                    {"A_ALONG_K", job.a.stride[depth] == 1},
+                    {"B_ALONG_K", job.b.stride[depth] == 1},
+                    {"A_IN_QUADS", in_quads(job.a, row, piece)},
+                    {"B_IN_QUADS", in_quads(job.b, column, piece)},
+                    {"RESULT_IN_QUADS", in_quads(job.result, column, piece)}})
+            .dispatch(grid_of(piece, capacity.tile), buffer_arguments(job, piece));
+    });
+}
+
+/// The parts of the sums become a batch of products, which are then added up in a fixed order.
+void run_in_parts(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
+    const auto [batches, rows, columns, terms] = job.extent;
+    const int64_t length = tiles.part_length(terms);
+    const int64_t parts = terms / length;
+    const Array partial = device.engine().allocate_pooled(job.dtype(), {parts, rows, columns});
+    MatmulJob split{{parts, rows, columns, length},
+                    job.a,
+                    job.b,
+                    {partial, {rows * columns, columns, 1, 0}},
+                    1,
+                    0};
+    for (Operand* factor : {&split.a, &split.b})
+        factor->stride[batch] = length * factor->stride[depth];
+    run_tiles(device, split, tiles);
+
+    MatmulJob total = job;
+    total.extent[depth] = parts;
+    total.a = total.b = {partial, {0, columns, 1, rows * columns}};
+    total.adds_up_b = true;
+    parts >= 32 ? run_dot(device, total) : run_compute(device, total);
+
+    MatmulJob rest = job;
+    rest.extent[depth] = terms % length;
+    rest.beta = 1;
+    for (Operand* factor : {&rest.a, &rest.b})
+        factor->offset += parts * length * factor->stride[depth];
+    run_compute(device, rest);
+}
+
+void run_tuned(Device& device, const MatmulJob& job) {
+    const MatmulTiles tiles =
+        job.tiles.value_or(choose_tiles(device.engine().capabilities(), job.dtype(), job.extent));
+    check_tiles(tiles, job.dtype(), device.engine().limits());
+    const bool splits = tiles.parts > 1 && job.extent[batch] == 1;
+    splits ? run_in_parts(device, job, tiles) : run_tiles(device, job, tiles);
+}
+
+}  // namespace
+
+MatmulForm fastest_form(const gl::Capabilities& device, const Axes& extent) {
+    const int64_t narrow_side = std::min(extent[row], extent[column]);
+    if (device.software) return narrow_side == 1 ? MatmulForm::compute : MatmulForm::fragment;
+    const bool few_elements = elements_in(extent) <= 16384;
+    const bool splits_well = extent[batch] == 1 && narrow_side >= 16 && extent[depth] >= 4096;
+    if (extent[depth] >= 256 && (narrow_side <= 4 || few_elements) && !splits_well) {
+        return MatmulForm::dot;
+    }
+    return narrow_side < 16 ? MatmulForm::compute : MatmulForm::tuned;
+}
+
+void run_matmul_job(Device& device, const MatmulJob& job, MatmulForm form) {
+    switch (form) {
+        case MatmulForm::fragment: return run_fragment(device, job);
+        case MatmulForm::compute: return run_compute(device, job);
+        case MatmulForm::tiled: return run_tiled(device, job);
+        case MatmulForm::tuned: return run_tuned(device, job);
+        case MatmulForm::dot: return run_dot(device, job);
+    }
+}
+
+}  // namespace runnel

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "runnel/ops/kernel/launch_tiles.hpp"
+#include "runnel/ops/linalg/matmul.hpp"
+#include "runnel/ops/linalg/matmul_tuning.hpp"
+
+namespace runnel {
+
+/// `result = alpha * (a @ b) + beta * result` over one batch axis, in buffers of one dtype.
+struct MatmulJob {
+    pieces::Axes extent;
+    pieces::Operand a;
+    pieces::Operand b;
+    pieces::Operand result;
+    double alpha;
+    double beta;
+    std::optional<MatmulTiles> tiles;
+    /// In the compute and dot forms: `a` counts as all ones.
+    bool adds_up_b = false;
+
+    DType dtype() const { return result.array.dtype(); }
+};
+
+/// `matmul_into`, with tiles for the tuned form in place of its own.
+MatmulForm matmul_with_tiles(Device& device, const Array& result, const Array& a, const Array& b,
+                             const MatmulOptions& options, const std::optional<MatmulTiles>& tiles);
+
+/// The fastest form for products of this size.
+MatmulForm fastest_form(const gl::Capabilities& device, const pieces::Axes& extent);
+
+void run_matmul_job(Device& device, const MatmulJob& job, MatmulForm form);
+
+}  // namespace runnel

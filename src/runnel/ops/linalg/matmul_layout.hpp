@@ -1,0 +1,30 @@
+#pragma once
+
+#include "runnel/ops/kernel/launch_tiles.hpp"
+
+namespace runnel {
+
+/// One broadcast axis in front of the matrices, with the strides of the three arrays along it.
+struct BatchAxis {
+    int64_t length = 1;
+    int64_t a_stride = 0;
+    int64_t b_stride = 0;
+    int64_t result_stride = 0;
+};
+
+/// NumPy's matmul of two shapes, reduced to strides.
+struct MatmulLayout {
+    Shape result_shape;
+    /// A launch covers the longest batch axis.
+    pieces::Axes extent;
+    pieces::Axes a_stride;
+    pieces::Axes b_stride;
+    pieces::Axes result_stride;
+    /// The other batch axes, which take a launch for each index.
+    std::vector<BatchAxis> outer_axes;
+};
+
+/// Refuses shapes that do not multiply.
+MatmulLayout lay_out_matmul(const Shape& a, bool transpose_a, const Shape& b, bool transpose_b);
+
+}  // namespace runnel

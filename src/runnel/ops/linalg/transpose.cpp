@@ -1,0 +1,130 @@
+#include "runnel/ops/linalg/transpose.hpp"
+
+#include <algorithm>
+
+#include "runnel/compute/engine.hpp"
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+#include "runnel/ops/kernel/axis_view.hpp"
+#include "runnel/ops/kernel/launch_tiles.hpp"
+
+namespace runnel {
+namespace {
+
+using namespace pieces;
+
+constexpr int64_t transpose_threads = 256;
+constexpr int64_t tile_side = 32;
+constexpr int64_t elements_per_submission = int64_t{1} << 26;
+
+/// The batched 2-D transposes that make up the whole. Each brings one more axis from the back to
+/// its place.
+std::vector<Axes> swaps_for(const Shape& shape, bool batched) {
+    if (element_count(shape) == 0) return {};
+    const auto product = [&](size_t first, size_t last) {
+        int64_t length = 1;
+        for (size_t axis = first; axis < last; ++axis) length *= shape[axis];
+        return length;
+    };
+    const size_t axes = shape.size();
+    std::vector<Axes> swaps;
+    if (batched) {
+        swaps.push_back({product(0, axes - 2), shape[axes - 2], shape[axes - 1], 1});
+    } else {
+        for (size_t left = axes; left > 1; --left) {
+            swaps.push_back({product(left, axes), product(0, left - 1), shape[left - 1], 1});
+        }
+    }
+    std::erase_if(swaps, [](const Axes& swap) { return swap[row] == 1 || swap[column] == 1; });
+    return swaps;
+}
+
+TransposeForm choose_form(const Device& device, const std::vector<Axes>& swaps,
+                          const TransposeOptions& options) {
+    if (options.form) return *options.form;
+    if (options.backend == Backend::fragment) return TransposeForm::fragment;
+    const bool fills_tiles = std::ranges::all_of(
+        swaps, [](const Axes& swap) { return std::min(swap[row], swap[column]) >= tile_side / 2; });
+    const bool tiles_pay = fills_tiles && !device.engine().capabilities().software;
+    return options.backend == Backend::automatic && tiles_pay ? TransposeForm::tiled
+                                                              : TransposeForm::compute;
+}
+
+Array swap_by_drawing(Device& device, const Array& array, const Axes& extent) {
+    const int64_t limit = device.engine().largest_packed_bytes(size_of(array.dtype()));
+    if (array.bytes() > limit) {
+        throw_input_error(
+            "transpose: the fragment back end needs the array's {} in one texture, which holds "
+            "at most {}; use auto or compute",
+            describe_bytes(array.bytes()), describe_bytes(limit));
+    }
+    const Array from = pack(device, array);
+    Array to = device.engine().allocate_packed(array.dtype(), array.shape());
+    const gl::Texture& target = texture_of(to);
+    const Kernel& kernel = device.engine().kernel("ops/linalg/transpose.frag",
+                                                  {{"LAYERS", std::to_string(target.layers())}});
+    const auto band = static_cast<int>(elements_per_submission / 4 / target.width());
+    for (int first_row = 0; first_row < target.height(); first_row += band) {
+        kernel.draw({to}, {{"from", reads(from)}, {"extent", extent}, {"width", target.width()}},
+                    first_row, std::min(band, target.height() - first_row));
+        device.engine().flush();
+    }
+    return to;
+}
+
+Array swap_in_buffers(Device& device, const Array& array, const Axes& extent, bool tiled) {
+    const int64_t matrix = extent[row] * extent[column];
+    const Operand from{unpack(device, array), {matrix, extent[column], 1, 0}};
+    const Operand to{device.allocate(array.dtype(), array.shape()), {matrix, 1, extent[row], 0}};
+    const Kernel& kernel = device.engine().kernel(
+        tiled ? "ops/linalg/transpose_tiled.comp" : "ops/linalg/transpose_compute.comp",
+        {{"ELEMENT", size_of(array.dtype()) == 4 ? "uint" : "uvec2"},
+         {"THREADS", std::to_string(transpose_threads)},
+         {"TILE", std::to_string(tile_side)}});
+    Capacity capacity{.volume = elements_per_submission};
+    if (tiled) {
+        capacity.tile = {1, tile_side, tile_side, 1};
+        capacity.longest = longest_grid(device, capacity.tile);
+    }
+    for_each(device, extent, {from, to}, capacity, [&](const Piece& piece) {
+        const Arguments arguments{{"extent", piece.count},
+                                  {"from", from.read_by(piece).as_words()},
+                                  {"from_stride", from.strides_in(piece)},
+                                  {"to", to.written_by(piece).as_words()},
+                                  {"to_stride", to.strides_in(piece)}};
+        if (tiled) return kernel.dispatch(grid_of(piece, capacity.tile), arguments);
+        kernel.dispatch_linear(ceil_div(elements_in(piece.count), transpose_threads), arguments);
+    });
+    return to.array;
+}
+
+}  // namespace
+
+std::string_view name_of(TransposeForm form) {
+    constexpr std::array names{"fragment", "compute", "tiled"};
+    return names.at(static_cast<size_t>(form));
+}
+
+TransposeResult transpose(Device& device, const Array& array, const TransposeOptions& options) {
+    Shape shape = array.shape();
+    if (options.batched && shape.size() < 2) {
+        throw_input_error("transpose: batched needs at least two axes, and the array has {}",
+                          shape.size());
+    }
+    const std::vector<Axes> swaps = swaps_for(shape, options.batched);
+    const TransposeForm form = choose_form(device, swaps, options);
+
+    Array result = array;
+    for (const Axes& extent : swaps) {
+        result = form == TransposeForm::fragment
+                     ? swap_by_drawing(device, result, extent)
+                     : swap_in_buffers(device, result, extent, form == TransposeForm::tiled);
+    }
+    result = unpack(device, result);
+    if (result.shares_memory_with(array)) result = copy_of(device, array);
+    std::reverse(options.batched ? shape.end() - 2 : shape.begin(), shape.end());
+    return {result.reshaped(shape), form};
+}
+
+}  // namespace runnel

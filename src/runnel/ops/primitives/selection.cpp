@@ -1,0 +1,120 @@
+#include "runnel/ops/primitives/selection.hpp"
+
+#include "runnel/compute/engine.hpp"
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/fail.hpp"
+#include "runnel/ops/primitives/reduce_spec.hpp"
+#include "runnel/ops/primitives/segments.hpp"
+#include "runnel/ops/primitives/sorting.hpp"
+
+namespace runnel {
+namespace {
+
+/// `starts` gets the row that each chosen one came from, and after those the count of all rows.
+Compressed compact(Device& device, const ReduceSpec& chosen, const Array& values,
+                   const std::optional<Array>& starts = {}) {
+    const int64_t rows = chosen.x.size();
+    const Array ranks = scan_lines(device, "compress", chosen, {1, rows, 1}, DType::int32);
+    Compressed result{device.engine().allocate_pooled(values.dtype(), values.shape()),
+                      device.engine().allocate_pooled(DType::int32, {})};
+    ArrayKernel kernel(device, "ops/primitives/compact.comp");
+    if (starts) kernel.scatter("starts", *starts);
+    kernel.slot("STARTS", flag(starts.has_value()))
+        .gather("ranks", ranks)
+        .gather("x", values)
+        .scatter("result", result.values)
+        .scatter("count", result.count)
+        .set("row_size", rows == 0 ? 1 : values.size() / rows)
+        .run(ceil_div(values.size() + 1, ArrayKernel::threads), 4);
+    return result;
+}
+
+/// The values are the runs' offsets.
+Groups runs_of(Device& device, const Array& keys) {
+    const Array starts = device.engine().allocate_pooled(DType::int32, {keys.size() + 1});
+    const Compressed heads = compact(device, {keys, "head"}, keys, starts);
+    return {heads.values, starts, heads.count};
+}
+
+Array flattened(const Array& array) {
+    return array.reshaped({array.size()});
+}
+
+}  // namespace
+
+Compressed compress(Device& device, const Array& condition, const Array& values, bool rows) {
+    const bool fits =
+        rows ? condition.shape().size() == 1 && !values.shape().empty() &&
+                   values.shape()[0] == condition.size()
+             : condition.shape() == values.shape() || condition.shape() == Shape{values.size()};
+    if (!fits) {
+        throw_input_error(
+            "compress: the condition is {} and the array {}; it needs one for each {}",
+            describe(condition.shape()), describe(values.shape()), rows ? "row" : "element");
+    }
+    return compact(device, {condition, "nonzero"}, rows ? values : flattened(values));
+}
+
+Groups unique(Device& device, const Array& array) {
+    require_real("unique", array);
+    Groups runs = runs_of(device, sort(device, flattened(array)));
+    runs.values = ArrayKernel(device, "ops/primitives/differences.glsl")
+                      .gather("x", runs.values)
+                      .each(DType::int32, {array.size()});
+    return runs;
+}
+
+Groups reduce_by_key(Device& device, const Array& keys, const Array& values, KeyReduction reduction,
+                     bool consecutive) {
+    require_real("reduce_by_key", keys);
+    const bool adds = reduction == KeyReduction::sum || reduction == KeyReduction::mean;
+    if (!adds) require_real("reduce_by_key", values);
+    if (keys.shape() != values.shape()) {
+        throw_input_error("reduce_by_key: the keys are {} and the values {}; each key needs one",
+                          describe(keys.shape()), describe(values.shape()));
+    }
+    KeysAndValues pairs{flattened(keys), flattened(values)};
+    if (!consecutive) pairs = sort_by_key(device, pairs.keys, pairs.values);
+    Groups runs = runs_of(device, pairs.keys);
+    const bool averages = reduction == KeyReduction::mean;
+    const DType dtype = averages && is_integer(values.dtype()) ? DType::float64 : values.dtype();
+    runs.values =
+        Segments(device, runs.values, keys.size(), overflow_message("reduce_by_key", dtype))
+            .reduce(pairs.values,
+                    adds                             ? "sum"
+                    : reduction == KeyReduction::min ? "min"
+                                                     : "max",
+                    averages, dtype);
+    return runs;
+}
+
+Array trimmed(Device& device, const Array& padded, const Array& count) {
+    Shape shape = padded.shape();
+    shape.at(0) = download(device, count).values<int32_t>()[0];
+    return padded.viewed_as(padded.dtype(), shape);
+}
+
+Array take(Device& device, const Array& array, const Array& indices, std::optional<int> axis,
+           Backend backend) {
+    if (!is_integer(indices.dtype()))
+        throw_input_error("take: indices are integers, not {}", name_of(indices.dtype()));
+    const AxisView lines = lines_of("take", array.shape(), axis);
+    Shape shape = indices.shape();
+    if (axis) {
+        const auto along = array.shape().begin() +
+                           static_cast<std::ptrdiff_t>(checked_axis("take", array.shape(), *axis));
+        shape.insert(shape.begin(), array.shape().begin(), along);
+        shape.insert(shape.end(), along + 1, array.shape().end());
+    }
+    return unpack(device,
+                  ArrayKernel(device, "ops/primitives/take.glsl")
+                      .slot("SIGNED", flag(indices.dtype() == DType::int32))
+                      .gather("x", array)
+                      .gather("indices", indices)
+                      .set("length_of_line", lines.length)
+                      .set("inner", lines.inner)
+                      .alarm(format_text("take: an index is outside the {} places", lines.length))
+                      .each(array.dtype(), shape, 2, backend));
+}
+
+}  // namespace runnel

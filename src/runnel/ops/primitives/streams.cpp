@@ -1,0 +1,140 @@
+#include "runnel/ops/primitives/streams.hpp"
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
+#include "runnel/compute/engine.hpp"
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/fail.hpp"
+#include "runnel/ops/primitives/reduce_spec.hpp"
+
+namespace runnel {
+namespace {
+
+/// A guess at what an element costs, in loads.
+constexpr int64_t user_work = 64;
+
+SourceText text_of(const std::string& code) {
+    return expand_includes(code, {"kernel", 1}, [](const std::string&) { return std::nullopt; });
+}
+
+std::string type_of(const UniformValue& value) {
+    constexpr std::array scalars{"float", "int", "bool"};
+    constexpr std::array vectors{"vec", "ivec", "bvec"};
+    const auto kind = static_cast<size_t>(value.kind);
+    return value.count == 1 ? scalars.at(kind) : format_text("{}{}", vectors.at(kind), value.count);
+}
+
+Shape shape_of(const StreamKernel& user) {
+    if (!user.shape && user.streams.empty())
+        throw_input_error("a kernel needs a stream or a shape to run on");
+    Shape shape = user.shape ? *user.shape : user.streams.begin()->second.shape();
+    for (const auto& [name, array] : user.streams) {
+        if (array.shape() == shape) continue;
+        throw_input_error("the stream '{}' is {}, and the kernel runs on {}", name,
+                          describe(array.shape()), describe(shape));
+    }
+    return shape;
+}
+
+bool has_float64(const StreamKernel& user, DType result) {
+    const auto is_float64 = [](const auto& entry) {
+        return entry.second.dtype() == DType::float64;
+    };
+    return result == DType::float64 || std::ranges::any_of(user.streams, is_float64) ||
+           std::ranges::any_of(user.gathers, is_float64);
+}
+
+void require_fit_for_floats(const std::string& name, const UniformValue& value) {
+    for (const double number : value.components) {
+        const double size = std::abs(number);
+        if (size == 0 || !std::isfinite(size) || (size >= FLT_MIN && size <= FLT_MAX)) continue;
+        throw_input_error(
+            "'{}' is {}, which a float cannot hold; make the kernel's result or one of its arrays "
+            "float64",
+            name, number);
+    }
+}
+
+/// `result` is the dtype of what `map()` returns, or of the target of `scatter()`.
+ArrayKernel prepare(Device& device, const StreamKernel& user, DType result, bool scatters) {
+    const size_t most =
+        std::min(device.engine().limits().storage_blocks, device.engine().limits().shader_outputs) -
+        2;
+    if (user.streams.size() + user.gathers.size() > most)
+        throw_input_error("a kernel on this device reads at most {} arrays", most);
+    ArrayKernel kernel(device, "ops/primitives/stream.glsl");
+    KernelCode code{text_of(user.code), has_float64(user, result), {{"index", "int"}}};
+    if (scatters) code.functions["put"] = {"void", "int", glsl_type(result)};
+    Lists lists{{"VALUE", {}}, {"STREAM", {}}, {"GATHERED", {}}};
+    std::string key;
+    const auto declare = [&](const char* list, const std::string& name, const std::string& type) {
+        lists[list].push_back(
+            {{"NAME", name}, {"ALIAS", "rn_in_" + name}, {"TYPE", code.actual(type)}});
+        key += format_text("{} {} {};", list, type, name);
+        return "rn_in_" + name;
+    };
+    for (const auto& [name, array] : user.streams) {
+        const std::string alias = declare("STREAM", name, glsl_type(array.dtype()));
+        code.variables[name] = glsl_type(array.dtype());
+        scatters ? kernel.gather(alias, array) : kernel.stream(alias, array);
+    }
+    for (const auto& [name, array] : user.gathers) {
+        kernel.gather(declare("GATHERED", name, glsl_type(array.dtype())), array);
+        code.functions[name] = {glsl_type(array.dtype()), "int"};
+        code.variables[name + "_size"] = "int";
+    }
+    for (const auto& [name, value] : user.values) {
+        if (!code.in_doubles) require_fit_for_floats(name, value);
+        declare("VALUE", name, type_of(value));
+        code.variables[name] = type_of(value);
+        kernel.set(name, value);
+    }
+    kernel.slot("SCATTERS", flag(scatters))
+        .slot("WHOLE", flag(false))
+        .slot("RESULT", "void")
+        .slot("COMPUTED", code.actual(glsl_type(result)))
+        .lists(key, [lists] { return lists; })
+        .set("rn_two", 2)
+        .alarm(
+            device.engine().capabilities().quirks.loop_cap
+                ? "a kernel used an index out of range, or more loop passes than this driver allows"
+                : "a kernel used an index out of range");
+    kernel.append(std::move(code));
+    return kernel;
+}
+
+}  // namespace
+
+Array map(Device& device, const StreamKernel& kernel, DType dtype, Backend backend) {
+    const Shape shape = shape_of(kernel);
+    return unpack(device,
+                  prepare(device, kernel, dtype, false).each(dtype, shape, user_work, backend));
+}
+
+void scatter(Device& device, const StreamKernel& kernel, const Array& target) {
+    const int64_t count = element_count(shape_of(kernel));
+    require_buffer(target);
+    for (const auto* arrays : {&kernel.streams, &kernel.gathers}) {
+        for (const auto& [name, array] : *arrays) {
+            if (array.shares_memory_with(target))
+                throw_input_error("scatter: '{}' is also the target", name);
+        }
+    }
+    const bool whole = is_integer(target.dtype());
+    ArrayKernel prepared = prepare(device, kernel, target.dtype(), true);
+    whole ? prepared.accumulate("rn_target", target) : prepared.scatter("rn_target", target);
+    prepared.slot("WHOLE", flag(whole))
+        .set("rn_count", count)
+        .run(ceil_div(count, ArrayKernel::threads), user_work);
+}
+
+Array reduce(Device& device, const std::string& code, const Array& array, std::optional<int> axis) {
+    return reduce_axis(
+        device, "reduce",
+        {.x = array, .combine = "user", .code = {text_of(code), array.dtype() == DType::float64}},
+        axis, array.dtype());
+}
+
+}  // namespace runnel

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "runnel/ops/kernel/axis_view.hpp"
+
+namespace runnel {
+
+/// Its prime factors are all at most 13, so that `fft_passes` takes it.
+bool is_smooth(int64_t length);
+/// The least length from `length` on that is quick to transform.
+int64_t next_fast_length(int64_t length);
+
+/// Transforms each line of a float32 or complex64 array, and multiplies by `scale`. Move the array
+/// in, so that its memory can serve a later pass.
+Array fft_passes(Device& device, Array values, const AxisView& lines, bool inverse, double scale);
+
+}  // namespace runnel

@@ -1,0 +1,106 @@
+#include "runnel/ops/signal/filters.hpp"
+
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "runnel/compute/engine.hpp"
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/fail.hpp"
+#include "runnel/ops/kernel/axis_view.hpp"
+
+namespace runnel {
+namespace {
+
+// Both keep a kernel within llvmpipe's budget of loop passes.
+constexpr double largest_sigma = 4000;
+constexpr int64_t max_median_cells = 729;
+
+std::string name_of(FilterEdge edge) {
+    return std::string(filter_edge_names.at(static_cast<size_t>(edge)));
+}
+
+std::set<int> filtered_axes(std::string_view op, const Array& array, const FilterOptions& options) {
+    require_real(op, array);
+    if (array.shape().empty()) throw_input_error("{}: a scalar has no axis to filter along", op);
+    std::set<int> axes;
+    for (const int axis : options.axes)
+        axes.insert(static_cast<int>(checked_axis(op, array.shape(), axis)));
+    for (int axis = 0; options.axes.empty() && axis < std::ssize(array.shape()); ++axis)
+        axes.insert(axis);
+    return axes;
+}
+
+Array correlate(Device& device, const Array& array, int axis, const std::vector<double>& weights,
+                FilterEdge edge) {
+    const DType dtype = array.dtype() == DType::float32 ? DType::float32 : DType::float64;
+    const AxisView lines = lines_of("filter", array.shape(), axis);
+    const Array taps = device.engine().allocate_pooled(dtype, {std::ssize(weights)});
+    upload_into(device, taps, convert(HostArray(taps.shape(), weights), dtype));
+    return ArrayKernel(device, "ops/signal/correlate.glsl")
+        .slot("EDGE", name_of(edge))
+        .gather("x", array)
+        .gather("weights", taps)
+        .set("length_of_line", lines.length)
+        .set("inner", lines.inner)
+        .each(dtype, array.shape(), 4 + taps.size());
+}
+
+}  // namespace
+
+Array gaussian(Device& device, const Array& array, double sigma, const FilterOptions& options) {
+    if (!(sigma >= 0 && sigma <= largest_sigma))
+        throw_input_error("gaussian: sigma is from 0 to {}, not {}", largest_sigma, sigma);
+    const int64_t radius = std::lround(4 * sigma);
+    std::vector<double> weights;
+    for (int64_t offset = -radius; offset <= radius; ++offset) {
+        weights.push_back(
+            offset == 0 ? 1 : std::exp(-0.5 * std::pow(static_cast<double>(offset) / sigma, 2)));
+    }
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (double& weight : weights) weight /= total;
+    Array result = array;
+    for (const int axis : filtered_axes("gaussian", array, options))
+        result = correlate(device, result, axis, weights, options.edge);
+    return result;
+}
+
+Array sobel(Device& device, const Array& array, int axis, const FilterOptions& options) {
+    std::set<int> others = filtered_axes("sobel", array, options);
+    // Among the filtered axes, so that -1 is a colour picture's x.
+    const Shape places(others.size(), 1);
+    const int along =
+        axis >= 0 ? static_cast<int>(checked_axis("sobel", array.shape(), axis))
+                  : *std::next(others.begin(),
+                               static_cast<std::ptrdiff_t>(checked_axis("sobel", places, axis)));
+    others.erase(along);
+    Array result = correlate(device, array, along, {-1, 0, 1}, options.edge);
+    for (const int other : others)
+        result = correlate(device, result, other, {1, 2, 1}, options.edge);
+    return result;
+}
+
+Array median(Device& device, const Array& array, int size, const FilterOptions& options) {
+    const std::set<int> axes = filtered_axes("median", array, options);
+    const Shape& shape = array.shape();
+    if (shape.size() > 3)
+        throw_input_error("median: it takes up to three axes, and the array is {}",
+                          describe(shape));
+    const double cells = std::pow(size, axes.size());
+    if (size < 1 || cells > max_median_cells) {
+        throw_input_error("median: a size of {} makes a window of {} cells; it may have 1 to {}",
+                          size, cells, max_median_cells);
+    }
+    std::array<int64_t, 3> extent{1, 1, 1};
+    std::array<int, 3> window{1, 1, 1};
+    std::copy(shape.rbegin(), shape.rend(), extent.begin());
+    for (const int axis : axes) window.at(shape.size() - 1 - axis) = size;
+    return ArrayKernel(device, "ops/signal/median.glsl")
+        .slot("EDGE", name_of(options.edge))
+        .slot("WINDOW", format_text("{}", fmt::join(window, ", ")))
+        .gather("x", array)
+        .set("extent", extent)
+        .each(array.dtype(), shape, 16 * static_cast<int64_t>(cells));
+}
+
+}  // namespace runnel

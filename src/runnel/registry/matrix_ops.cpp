@@ -1,0 +1,99 @@
+#include "runnel/core/fail.hpp"
+#include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/linalg/matmul.hpp"
+#include "runnel/ops/linalg/sparse.hpp"
+#include "runnel/ops/linalg/transpose.hpp"
+#include "runnel/registry/op_declarations.hpp"
+
+namespace runnel {
+namespace {
+
+OpResult run_matmul(Device& device, const std::vector<Array>& inputs, const OptionValues& values,
+                    Backend backend) {
+    MatmulOptions options{.transpose_a = std::get<bool>(values.at("transpose-a")),
+                          .transpose_b = std::get<bool>(values.at("transpose-b")),
+                          .alpha = std::get<double>(values.at("alpha")),
+                          .beta = std::get<double>(values.at("beta")),
+                          .backend = backend};
+    if (inputs.size() > 2) options.c = inputs[2];
+    const auto [array, form] = matmul(device, inputs[0], inputs[1], options);
+    return {{array}, std::string(name_of(form))};
+}
+
+OpResult run_transpose(Device& device, const std::vector<Array>& inputs, const OptionValues& values,
+                       Backend backend) {
+    const auto [array, form] = transpose(
+        device, inputs[0], {.batched = std::get<bool>(values.at("batched")), .backend = backend});
+    return {{array}, std::string(name_of(form))};
+}
+
+Op matmul_op() {
+    return {.name = "matmul",
+            .help = "Matrix product: alpha * (a @ b) + beta * c",
+            .inputs = {{"a", "A vector, a matrix or a stack of matrices"},
+                       {"b", "A vector, a matrix or a stack of matrices"},
+                       {"c", "Added to the product, whose shape it has", false}},
+            .outputs = {"result"},
+            .options = {{"transpose-a", "Swap the last two axes of a", false},
+                        {"transpose-b", "Swap the last two axes of b", false},
+                        {"alpha", "Scales the product", 1.0},
+                        {"beta", "Scales c; with 0, c is not read", 1.0}},
+            .run = run_matmul};
+}
+
+Op transpose_op() {
+    return {.name = "transpose",
+            .help = "Reverse the axes of an array",
+            .inputs = {{"a", "An array of any shape and dtype"}},
+            .outputs = {"result"},
+            .options = {{"batched", "Swap only the last two axes", false}},
+            .run = run_transpose};
+}
+
+/// Without the option "columns", the matrix is as wide as the vector is long.
+SparseMatrix matrix_of(OpInputs in, const OptionValues& options) {
+    return {whole_number_of(options, "columns").value_or(in[3].size()), in[0], in[1], in[2]};
+}
+
+OpResult run_cg(Device& device, OpInputs in, const OptionValues& options, Backend /*backend*/) {
+    const double tolerance = std::get<double>(options.at("tol"));
+    const CgResult result =
+        cg(device, matrix_of(in, options), in[3], {tolerance, whole_number_of(options, "maxiter")});
+    if (!result.failure.empty()) {
+        throw_run_error(
+            "cg did not converge: after {} iterations the residual is {:.3g}, above {}, as {}",
+            result.iterations, result.residual, tolerance, result.failure);
+    }
+    return result_of(
+        {result.x, evaluate(device, result.residual), evaluate(device, result.iterations)});
+}
+
+}  // namespace
+
+std::vector<Op> matrix_ops() {
+    const OpInput matrix{"matrix", "Matrix Market, or any dense format", true,
+                         OpInput::Kind::sparse};
+    const OpOption columns = list_option("columns", "The matrix's width; default: the file's");
+    return {matmul_op(),
+            transpose_op(),
+            {"spmv",
+             "A sparse matrix times a vector",
+             {matrix, vector_input("x", "A vector")},
+             {"result"},
+             {columns},
+             [](Device& device, OpInputs in, const OptionValues& options, Backend) {
+                 return result_of({spmv(device, matrix_of(in, options), in[3])});
+             },
+             false},
+            {"cg",
+             "Solve a sparse, symmetric positive definite system",
+             {matrix, vector_input("b", "The right-hand side")},
+             {"x", "residual", "iterations"},
+             {{"tol", "The norm of b - Ax to reach, relative to that of b", CgOptions{}.tolerance},
+              list_option("maxiter", "The most iterations; default: ten a row"),
+              columns},
+             run_cg,
+             false}};
+}
+
+}  // namespace runnel

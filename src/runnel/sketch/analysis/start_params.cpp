@@ -1,0 +1,97 @@
+#include "runnel/sketch/analysis/start_params.hpp"
+
+#include "runnel/glsl/tokens.hpp"
+
+namespace runnel {
+namespace {
+
+/// Every name that some parts of a sketch mention, whether or not it is a param's.
+struct Mentions {
+    NameSet names;
+
+    void add(const Formula& formula) {
+        names.insert(formula.names().begin(), formula.names().end());
+    }
+
+    void add(const std::optional<Formula>& formula) {
+        if (formula) add(*formula);
+    }
+
+    void add(const SourceText& code) {
+        for (const Token& token : tokenize(code)) names.emplace(token.text);
+    }
+
+    template <typename Range>
+    void add_each(const Range& items) {
+        for (const auto& item : items) add(item);
+    }
+
+    void add(const PassSpec& pass) {
+        add(pass.code);
+        add_each(std::array{pass.radius, pass.repeat, pass.search.cutoff});
+        add_each(pass.search.box);
+        add_each(pass.over);
+        add_each(pass.members);
+        for (const auto& [name, value] : pass.options) {
+            if (const auto* one = std::get_if<Formula>(&value)) add(*one);
+            if (const auto* several = std::get_if<std::vector<Formula>>(&value)) add_each(*several);
+        }
+    }
+
+    /// Adds the params from which those that are mentioned follow.
+    void add_sources(const std::vector<ParamSpec>& params) {
+        for (size_t before = 0; before != names.size();) {
+            before = names.size();
+            for (const ParamSpec& param : params) {
+                if (!names.contains(param.name)) continue;
+                add(param.derived);
+                add(param.default_formula);
+            }
+        }
+    }
+};
+
+NameSet mentioned_after_start(const Sketch& sketch) {
+    Mentions later;
+    later.add_each(sketch.step);
+    later.add_each(sketch.measure);
+    if (sketch.brush) later.add(sketch.brush->pass);
+    for (const FieldSpec& field : sketch.fields) {
+        later.add_each(field.shape);
+        for (const auto& sides : field.edges) {
+            for (const Edge& edge : sides) later.add(edge.value);
+        }
+    }
+    for (const MetricSpec& metric : sketch.metrics) {
+        later.add(SourceText{{.code = metric.expression}});
+        later.add(metric.radius);
+        later.add(metric.derived);
+    }
+    for (const Requirement& requirement : sketch.requirements) {
+        if (requirement.names_metrics) later.add(requirement.condition);
+    }
+    if (sketch.view.range) later.add_each(*sketch.view.range);
+    if (sketch.view.balls) {
+        later.add(sketch.view.balls->radius);
+        later.add_each(sketch.view.balls->range);
+    }
+    later.add_sources(sketch.params);
+    return later.names;
+}
+
+}  // namespace
+
+NameSet start_only_params(const Sketch& sketch) {
+    Mentions start;
+    start.add_each(sketch.init);
+    start.add_sources(sketch.params);
+    const NameSet later = mentioned_after_start(sketch);
+    NameSet params;
+    for (const ParamSpec& param : sketch.params) {
+        if (start.names.contains(param.name) && !later.contains(param.name))
+            params.insert(param.name);
+    }
+    return params;
+}
+
+}  // namespace runnel

@@ -1,0 +1,387 @@
+#include "runnel/sketch/analysis/user_code.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runnel/core/named.hpp"
+#include "runnel/glsl/code_parser.hpp"
+#include "runnel/glsl/declarations.hpp"
+#include "runnel/glsl/global_reset.hpp"
+#include "runnel/glsl/preprocessor.hpp"
+#include "runnel/glsl/shader.hpp"
+#include "runnel/glsl/tokens.hpp"
+#include "runnel/glsl/zeroing.hpp"
+#include "runnel/sketch/analysis/outer_names.hpp"
+#include "runnel/sketch/model/reserved_names.hpp"
+
+namespace runnel {
+namespace {
+
+/// Ten rounds of Philox, counted in tokens of ordinary code.
+constexpr int random_weight = 150;
+/// Mesa's compiler recurses for each, and overflows its stack before 20,000.
+constexpr int max_operators = 10'000;
+
+class Scanner {
+public:
+    Scanner(UserCode& code, const Sketch& sketch, const CodeRules& rules)
+        : code_(code),
+          sketch_(sketch),
+          rules_(rules),
+          tokens_(tokenize(code.text)),
+          declarations_(tokens_) {}
+
+    void scan(ArithmeticRules arithmetic) {
+        code_.weight = static_cast<int>(tokens_.size());
+        require_fit_for_driver(code_.text, tokens_);
+        note_declarations();
+        for (size_t at = 0; at < tokens_.size(); ++at) {
+            if (token(at) == "[" && (token(at + 1).is_name() || token(at + 2) != "]")) {
+                code_.has_computed_indices |= token(at + 1) != "]";
+            }
+            if (token(at).is_string() && !token(at).in_directive) {
+                reject(at, "GLSL has no strings, except as the format of a printf or assert");
+            }
+            track_function(at);
+            if (token(at).is_name() && token(at - 1) != ".") scan_name(at);
+        }
+        if (depth_ > 0) reject(last_opened_, "this { is never closed");
+        rewrite_arithmetic(std::move(arithmetic));
+        for (size_t at = 0; at < tokens_.size(); ++at) {
+            members_.contains(at) ? rewrite_member(at) : rewrite_read(at);
+        }
+        apply_edits(code_.text, tokens_, edits_.combined(tokens_));
+    }
+
+private:
+    const Token& token(size_t at) const { return token_at(tokens_, at); }
+
+    const SourceLine& line_of(size_t at) const { return code_.text[tokens_[at].line]; }
+
+    [[noreturn]] void reject(size_t at, std::string_view problem) const {
+        throw_input_error(line_of(at), problem);
+    }
+
+    void note_declarations() {
+        for (const Declaration& declared : declarations_.all()) {
+            const std::string& name = token(declared.at).text;
+            code_.own_names.insert(name);
+            if (declared.kind == Declaration::Kind::function) code_.functions[name] = declared.type;
+        }
+    }
+
+    void track_function(size_t at) {
+        if (token(at).in_directive) return;
+        if (token(at) == "{" && depth_++ == 0) last_opened_ = at;
+        if (token(at) == "}" && --depth_ == 0) function_.clear();
+        if (depth_ == 0 && code_.functions.contains(token(at).text)) function_ = token(at).text;
+    }
+
+    bool has_pairs() const { return rules_.kind && sums_pairs(*rules_.kind); }
+
+    void check_pairs_name(size_t at) const {
+        const std::string& name = token(at).text;
+        if (!has_pairs() || declarations_.is_own(at)) return;
+        const bool is_offset = name == "other_offset" && rules_.kind == PassKind::neighbors;
+        if (function_ == "pair" && name == "next") {
+            reject(at, "pair() returns its share of the total; only update() sets next");
+        }
+        if (function_ == "update" && (name == "other" || name == "other_index" || is_offset)) {
+            reject(at, "only pair() sees another element; update() gets the total");
+        }
+    }
+
+    void check_allowed(size_t at) const {
+        const std::string& name = token(at).text;
+        if (name == "uniform") reject(at, "declare a param in sketch.toml in place of a uniform");
+        if (name == "discard" && rules_.kind != PassKind::fragment) {
+            reject(at, "use return, which keeps the cell's old value");
+        }
+        if (rules_.kind && is_raw(*rules_.kind)) {
+            if (name == "buffer") reject(at, "declare a field in sketch.toml in place of a buffer");
+        } else if (name.starts_with("gl_") ||
+                   token(at).is_one_of("dFdx dFdy fwidth barrier shared")) {
+            reject(at, format_text("'{}' depends on how cells are laid out in a kernel, which is "
+                                   "Runnel's to choose; use cell and offsets, or a raw pass",
+                                   name));
+        }
+    }
+
+    void check_hidden_builtin(size_t at) const {
+        const std::string& name = token(at).text;
+        const bool is_param = find_named(sketch_.params, name) != nullptr;
+        if (!is_param && find_named(sketch_.fields, name) == nullptr) return;
+        if (is_rare_keyword(name)) {
+            reject(at, format_text("'{}' is a GLSL keyword; rename it in sketch.toml", name));
+        }
+        if (is_param && token(at + 1) == "(" && is_rare_function(name)) {
+            reject(at, format_text("the param '{}' hides the GLSL built-in function; rename it in "
+                                   "sketch.toml",
+                                   name));
+        }
+    }
+
+    void scan_name(size_t at) {
+        const std::string& name = token(at).text;
+        code_.names.emplace(name, line_of(at));
+        if (!declarations_.is_own(at)) code_.own_names.erase(name);
+        check_pairs_name(at);
+        if (name == "for" || name == "while") code_.has_loops = true;
+        if (name == "random") code_.weight += random_weight;
+        if (name == "random_normal") code_.weight += 2 * random_weight;
+        check_allowed(at);
+        check_hidden_builtin(at);
+
+        if (token(at + 1) == "." && !declarations_.is_own(at)) {
+            if (name == "next") check_written(at + 2);
+            if (name == "other" && has_pairs()) note_other(at + 2);
+        }
+        if (const FieldSpec* field = find_named(sketch_.fields, name)) scan_field(at, *field);
+    }
+
+    void require_field(size_t at) const {
+        if (find_named(sketch_.fields, token(at).text) == nullptr) {
+            reject(at - 1, unknown("field", token(at).text, names_of(sketch_.fields)));
+        }
+    }
+
+    void check_written(size_t at) {
+        if (!rules_.kind) reject(at, "a metric reads fields by their own names, not next");
+        require_field(at);
+        if (token(at + 1) == "(") {
+            reject(at, format_text("a cell sets only itself, so next.{} takes no offsets",
+                                   token(at).text));
+        }
+        if (std::ranges::count(rules_.writes, token(at).text) == 0) {
+            reject(at, format_text("'{}' is not in this pass's writes", token(at).text));
+        }
+        code_.sets.emplace(token(at).text, line_of(at));
+    }
+
+    void require_no_array(size_t at, const FieldSpec& field) const {
+        if (!field.type.is_array) return;
+        reject(at, format_text("the cells of '{}' are arrays, so it is read by offset alone",
+                               field.name));
+    }
+
+    void note_other(size_t at) {
+        require_field(at);
+        require_no_array(at, *find_named(sketch_.fields, token(at).text));
+        code_.read_of_others.emplace(token(at).text, line_of(at));
+    }
+
+    /// Looks past any offsets, indices and members for an operator that changes the value.
+    bool is_assigned(size_t name) const {
+        size_t at = name + 1;
+        for (int nesting = 0; at < tokens_.size(); ++at) {
+            if (nesting == 0 && !token(at).is_one_of("( [ .") && token(at - 1) != ".") break;
+            nesting += token(at).nesting_change();
+        }
+        return token(name - 1).is_one_of("++ --") ||
+               token(at).is_one_of("= += -= *= /= %= &= |= ^= <<= >>= ++ --");
+    }
+
+    void scan_field(size_t at, const FieldSpec& field) {
+        const bool has_member = token(at + 1) == ".";
+        if (has_member && token(at + 2).is_one_of("at sample size given")) {
+            members_.insert(at);
+            if (token(at + 2).is_one_of("at sample")) note_read_anywhere(at, field);
+            return;
+        }
+        if (has_member && token(at + 2).is_one_of("set add min max compare_swap") &&
+            token(at + 3) == "(") {
+            members_.insert(at);
+            return check_scatter(at, field);
+        }
+        const bool has_offsets = token(at + 1) == "(";
+        if (is_assigned(at) && (has_offsets || !declarations_.is_own(at)) &&
+            !token(at).in_directive && !line_of(at).expanded) {
+            reject(at, format_text("'{0}' is the old value; assign to next.{0}", field.name));
+        }
+        if (has_offsets) scan_offsets(at, field);
+        ++code_.nearby_reads;
+        code_.read_nearby.emplace(field.name, line_of(at));
+    }
+
+    void check_scatter(size_t at, const FieldSpec& field) {
+        const Token& how = token(at + 2);
+        const DType dtype = field.type.dtype;
+        if (std::ranges::count(rules_.scatters, field.name) == 0) {
+            reject(at, format_text("'{}' is not in this pass's scatters", field.name));
+        }
+        if (dtype == DType::float64 && how != "set") {
+            reject(at, format_text("OpenGL has no atomics for doubles, so '{}' can only be set",
+                                   field.name));
+        }
+        if (how == "compare_swap" && !is_integer(dtype)) {
+            reject(at, "compare_swap needs an int or uint field");
+        }
+        // An atomic on floats is a loop.
+        code_.has_loops |= !is_integer(dtype) && how != "set";
+    }
+
+    void note_read_anywhere(size_t at, const FieldSpec& field) {
+        require_no_array(at, field);
+        if (std::ranges::count(rules_.writes, field.name) > 0 && !is_raw(rules_.kind.value())) {
+            reject(at, format_text("this pass writes '{0}', so it reads it by offset alone, as "
+                                   "{0}(dx, dy) within its radius",
+                                   field.name));
+        }
+        if (token(at + 2) == "sample" && is_integer(field.type.dtype)) {
+            reject(at, format_text("'{0}' holds integers; use {0}.at(...)", field.name));
+        }
+        code_.read_anywhere.emplace(field.name, line_of(at));
+    }
+
+    /// The offsets of `u(1, -2)`; nothing unless all are plain numbers.
+    std::optional<std::vector<double>> literal_offsets(size_t at) const {
+        std::vector<double> offsets;
+        do {
+            at += token(at + 2).is_one_of("- +") ? 3 : 2;
+            const auto number = token(at).is_name() ? std::nullopt : parse_number(token(at).text);
+            if (!number) return std::nullopt;
+            offsets.push_back(*number);
+        } while (token(at + 1) == ",");
+        return token(at + 1) == ")" ? std::optional(offsets) : std::nullopt;
+    }
+
+    void scan_offsets(size_t at, const FieldSpec& field) {
+        const auto offsets = literal_offsets(at);
+        if (!offsets) {
+            code_.has_computed_indices = true;
+            return;
+        }
+        if (offsets->size() != field.shape.size()) {
+            reject(at, format_text("'{}' takes one offset for each of its {} axes, not {}",
+                                   field.name, field.shape.size(), offsets->size()));
+        }
+        if (std::ranges::any_of(*offsets, [](double x) { return x != std::trunc(x); })) {
+            reject(at, format_text("offsets are whole numbers; {}.sample(...) interpolates a field "
+                                   "that the pass does not write",
+                                   field.name));
+        }
+        const int reach = static_cast<int>(std::min(std::ranges::max(*offsets), 1e9));
+        code_.largest_literal_offset = std::max(code_.largest_literal_offset, reach);
+        code_.reads_diagonals |= std::ssize(*offsets) - std::ranges::count(*offsets, 0.0) > 1;
+        // A macro may spell out a read that never runs, so running decides.
+        if (rules_.fixed_radius && reach > *rules_.fixed_radius && !line_of(at).expanded) {
+            reject(at, format_text("'{}' is read {} cells away, beyond the pass's radius of {}",
+                                   field.name, reach, *rules_.fixed_radius));
+        }
+    }
+
+    void rewrite_arithmetic(ArithmeticRules arithmetic) {
+        code_.in_doubles = arithmetic.in_doubles = computes_in_doubles(code_, sketch_, rules_);
+        arithmetic.is_metric = !rules_.kind;
+        ParsedCode parsed =
+            parse_code(code_.text, tokens_, outer_names(code_, sketch_, rules_), arithmetic);
+        code_.math = std::move(parsed.needs);
+        code_.weight += code_.math.weight;
+        code_.has_loops |= code_.math.has_loops;
+        code_.has_double_arrays = parsed.has_double_arrays;
+        if (parsed.syntax_error) code_.unread_line = line_of(*parsed.syntax_error);
+        edits_ = std::move(parsed.edits);
+    }
+
+    /// `u.at` becomes `rn_at_u`, and so on.
+    void rewrite_member(size_t at) {
+        edits_.replaced[at] = format_text("rn_{}_{}", token(at + 2).text, token(at).text);
+        edits_.replaced[at + 1] = edits_.replaced[at + 2] = "";
+        if (!token(at + 2).is_one_of("at sample size given"))
+            edits_.replaced[at + 3] = "(__LINE__, ";
+        if (!rules_.debug || token(at + 3) != "(") return;
+        const std::vector<size_t> ends = separators_in(tokens_, at + 3);
+        if (ends.empty()) return;
+        edits_.replaced[at] = "rn_checked(__LINE__, " + edits_.replaced[at];
+        edits_.replaced[ends.back()] = "))";
+    }
+
+    void rewrite_read(size_t at) {
+        const Token& name = token(at);
+        const Token& after = token(at + 1);
+        const FieldSpec* field = find_named(sketch_.fields, name.text);
+        if (name.in_directive || field == nullptr) return;
+        // A field is also a macro. If its bare name comes before `)` or a line's end, Mesa's
+        // preprocessor looks on for arguments and swallows newlines. An empty macro stops it.
+        if (after == ")" || edits_.after.contains(at) ||
+            (after.line != name.line && after != "(")) {
+            edits_.replaced[at] = name.text + " RN_NOTHING";
+        }
+        if (after == "(" && !declarations_.is_own(at)) spell_out_read(at, *field);
+    }
+
+    /// For the reads that the field's macro cannot make: by a vector, of one item of an array, or
+    /// over several lines, which Mesa would swallow too.
+    void spell_out_read(size_t at, const FieldSpec& field) {
+        const std::vector<size_t> ends = separators_in(tokens_, at + 1);
+        if (ends.empty()) return;
+        const size_t close = ends.back();
+        const bool by_vector = ends.size() == 1 && field.shape.size() > 1 && close > at + 2;
+        const std::vector<size_t> item = field.type.is_array && token(close + 1) == "["
+                                             ? separators_in(tokens_, close + 1)
+                                             : std::vector<size_t>{};
+        if (!by_vector && item.empty() && token(close).line == token(at).line) return;
+        edits_.replaced[at] =
+            format_text("rn_{}_{}(rn_within_radius(rn_{}", item.empty() ? "near" : "item",
+                        field.name, by_vector ? "offset_vector" : "whole_numbers");
+        edits_.replaced[close] = item.empty() ? "), __LINE__))" : "), __LINE__)";
+        if (item.empty()) return;
+        edits_.replaced[close + 1] = ", ";
+        edits_.replaced[item.back()] = ", __LINE__)";
+    }
+
+    UserCode& code_;
+    const Sketch& sketch_;
+    const CodeRules& rules_;
+    std::vector<Token> tokens_;
+    Declarations declarations_;
+    std::set<size_t> members_;
+    CodeEdits edits_;
+    int depth_ = 0;
+    /// The last brace outside all others.
+    size_t last_opened_ = 0;
+    /// The function that the scan is in.
+    std::string function_;
+};
+
+}  // namespace
+
+void require_fit_for_driver(const SourceText& text, const std::vector<Token>& tokens) {
+    int operators = 0;
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        const Token& token = tokens[at];
+        // A table of negative numbers is no deep expression.
+        if (token.is_one_of("+ - * / & | ^ && || ?") && token_at(tokens, at - 1) != ",")
+            ++operators;
+        if (token == ";") operators = 0;
+        if (operators > max_operators) {
+            throw_input_error(text[token.line].origin, "a statement has at most {} operators",
+                              max_operators);
+        }
+        if (token.text[0] >= '!' && token.text[0] <= '~') continue;
+        throw_input_error(text[token.line],
+                          "column {} has a character that GLSL does not allow, "
+                          "such as a pasted minus sign or space",
+                          token.column + 1);
+    }
+}
+
+UserCode prepare_user_code(const SourceText& text, const Sketch& sketch, const CodeRules& rules) {
+    const std::vector<Token> written = tokenize(text);
+    std::map<std::string, int> macros{{"__VERSION__", 430}};
+    ArithmeticRules arithmetic{.written_quotients = quotients_in(written)};
+    for (size_t at = 0; at < written.size(); ++at) {
+        const std::string& name = written[at].text;
+        const bool asks_driver = written[at].in_directive && name.starts_with("GL_") &&
+                                 token_at(written, at - 1) != "extension" && rules.driver_defines;
+        if (asks_driver && rules.driver_defines(name)) macros[name] = 1;
+    }
+    UserCode code{preprocess(text, macros)};
+    code.debug_calls = rewrite_debug_calls(code.text, sketch, rules.debug);
+    Scanner(code, sketch, rules).scan(std::move(arithmetic));
+    zero_variables(code.text, rules.constants);
+    append_global_reset(code.text);
+    return code;
+}
+
+}  // namespace runnel

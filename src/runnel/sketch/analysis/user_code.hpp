@@ -1,0 +1,81 @@
+#pragma once
+
+#include <map>
+
+#include "runnel/glsl/arithmetic.hpp"
+#include "runnel/sketch/analysis/debug_calls.hpp"
+#include "runnel/sketch/model/params.hpp"
+
+namespace runnel {
+
+/// What a pass or metric may do.
+struct CodeRules {
+    /// Nothing for a metric.
+    std::optional<PassKind> kind;
+    std::vector<std::string> writes;
+    std::vector<std::string> scatters;
+    /// Set if it is a plain number; literal offsets are then checked before anything runs.
+    std::optional<int> fixed_radius;
+    bool debug = false;
+    /// Of the pass's grid. A metric takes them from its fields.
+    int axes = 0;
+    /// Of `other_offset`, in a neighbors pass.
+    int dimensions = 0;
+    /// The values of the params that GLSL sees as constants.
+    ParamValues constants;
+    /// Whether the driver defines a macro that starts with GL_.
+    std::function<bool(const std::string& macro)> driver_defines;
+};
+
+/// A user's GLSL, ready to follow the generated code, and what its tokens reveal.
+struct UserCode {
+    /// Names, each with the line that first uses it.
+    using Uses = std::map<std::string, SourceLine>;
+
+    SourceText text;
+    /// Names that are not members of something.
+    Uses names;
+    /// Those of `names` that mean, wherever they stand, something that the code declares.
+    std::set<std::string> own_names;
+    /// Fields read as `u` or `u(dx, dy)`.
+    Uses read_nearby;
+    /// Fields read as `u.at(...)` or `u.sample(...)`.
+    Uses read_anywhere;
+    /// Fields read as `other.u`.
+    Uses read_of_others;
+    /// The lines that name `next.u`, by field.
+    std::multimap<std::string, SourceLine> sets;
+    std::vector<DebugCall> debug_calls;
+    /// The functions that it defines, with their return types.
+    std::map<std::string, std::string> functions;
+
+    /// Places in the text that read a field by offset.
+    int nearby_reads = 0;
+    int largest_literal_offset = 0;
+    /// One of those offsets moves along more than one axis.
+    bool reads_diagonals = false;
+    bool has_loops = false;
+    /// It has offsets or array indices that only running it can tell.
+    bool has_computed_indices = false;
+    /// A rough measure of the instructions it compiles to.
+    int weight = 0;
+
+    /// Every float that it computes is a double.
+    bool in_doubles = false;
+    /// It declares an array of doubles itself.
+    bool has_double_arrays = false;
+    MathNeeds math;
+    /// Where Runnel could read no further. The driver usually explains such a mistake better.
+    std::optional<SourceLine> unread_line;
+
+    /// It needs compute/exact_double.glsl.
+    bool builds_doubles() const { return math.exact_doubles || math.double_functions; }
+};
+
+/// Refuses foreign characters, and statements too long to compile.
+void require_fit_for_driver(const SourceText& text, const std::vector<Token>& tokens);
+
+/// Refuses, at their file and line, the mistakes that a compiler would miss or explain badly.
+UserCode prepare_user_code(const SourceText& text, const Sketch& sketch, const CodeRules& rules);
+
+}  // namespace runnel

@@ -1,0 +1,202 @@
+#include "runnel/sketch/codegen/debug_notes.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "runnel/compute/engine.hpp"
+#include "runnel/core/fail.hpp"
+
+namespace runnel {
+namespace {
+
+using Cell = std::array<int32_t, 3>;
+
+// The layouts are those of sketch/codegen/debug.glsl.
+
+struct Header {
+    /// Those of sketch/codegen/faults.glsl.
+    std::array<int32_t, 9> fault;
+    int32_t prints;
+    std::array<uint32_t, 2> dropped;
+    int32_t failures;
+    std::array<int32_t, 3> only_for_kernels;
+
+    bool operator==(const Header&) const = default;
+};
+
+struct Value {
+    /// Its count of components, plus 8 times its family: float, double, int or uint.
+    int32_t tag;
+    std::array<uint32_t, 4> low_words;
+    std::array<uint32_t, 4> high_words;
+};
+
+struct Note {
+    /// The index of a DebugCall. Below 0, -1 - (2 * field) is a stray access, and the next a trap.
+    int32_t site;
+    int32_t line;
+    Cell cell;
+    std::array<Value, max_printed_values> values;
+};
+
+/// A failure takes one only if its cell is the lowest so far, so few are needed.
+constexpr int64_t failure_notes = 1024;
+
+PrintedValue decode(const Value& value) {
+    const int family = value.tag / 8;
+    PrintedValue printed{static_cast<PrintedValue::Kind>(std::min(family, 2))};
+    for (int index = 0; index < value.tag % 8; ++index) {
+        const uint32_t low = value.low_words.at(index);
+        const std::array<double, 4> readings{
+            std::bit_cast<float>(low),
+            std::bit_cast<double>(uint64_t{value.high_words.at(index)} << 32U | low),
+            static_cast<double>(std::bit_cast<int32_t>(low)), static_cast<double>(low)};
+        printed.components.push_back(readings.at(family));
+    }
+    return printed;
+}
+
+class Reader {
+public:
+    Reader(State& state, const BoundPass& routine, const Shader& shader, int64_t step)
+        : state_(state), routine_(routine), shader_(shader), step_(step) {}
+
+    /// In the order of the cells, and for one cell in the order that it made them.
+    std::vector<Note> notes(int64_t first, int64_t count) const {
+        std::vector<Note> found(count);
+        buffer_of(state_.faults.record())
+            .read(static_cast<int64_t>(sizeof(Header) + first * sizeof(Note)),
+                  std::as_writable_bytes(std::span(found)));
+        std::ranges::stable_sort(found, {}, [](const Note& note) {
+            return Cell{note.cell[2], note.cell[1], note.cell[0]};
+        });
+        return found;
+    }
+
+    std::string printed_line(const Note& note) const {
+        const Origin origin = line_of(note).origin;
+        return format_text("{}:{}: {}: {}", origin.file, origin.line, when(note), message(note));
+    }
+
+    CheckFailure failure(const Note& note) const {
+        std::string field = field_to_show(state_, routine_);
+        SourceLine line = line_of(note);
+        std::string problem;
+        if (note.site >= 0) {
+            const std::string words = message(note);
+            problem = format_text("fails assert({}){}{}", call(note).condition,
+                                  words.empty() ? "" : ": ", words);
+        } else if (const Field& named = state_.fields.at((-1 - note.site) / 2);
+                   note.site % 2 != 0) {
+            problem = stray_access(note, named);
+        } else {
+            problem = format_text("sets '{}' to {}; it was {}", named.name(),
+                                  decode(note.values[0]).exact_text(),
+                                  decode(note.values[1]).exact_text());
+            if (std::ranges::count(routine_.written, &named) > 0) field = named.name();
+            if (note.line == 0) line = line_that_sets(named);
+        }
+        return {error_at(line, format_text("at {}, '{}' {}", when(note), routine_.name, problem)),
+                field, note.cell};
+    }
+
+private:
+    const DebugCall& call(const Note& note) const {
+        return routine_.code.debug_calls.at(note.site);
+    }
+
+    std::string when(const Note& note) const {
+        return format_text("step {}, cell {}", step_, describe_cell(note.cell, routine_.grid.rank));
+    }
+
+    SourceLine line_of(const Note& note) const {
+        const SourceLine* line = shader_.line(note.line);
+        return line != nullptr ? *line : shader_.lines().back();
+    }
+
+    /// If several might have, that of the function that they are in.
+    SourceLine line_that_sets(const Field& field) const {
+        const auto& sets = routine_.code.sets;
+        return sets.count(field.name()) == 1 ? sets.find(field.name())->second
+                                             : shader_.lines().back();
+    }
+
+    std::string message(const Note& note) const {
+        const PrintFormat& format = call(note).format;
+        std::vector<PrintedValue> values;
+        values.reserve(format.value_count());
+        for (size_t index = 0; index < format.value_count(); ++index) {
+            values.push_back(decode(note.values.at(index)));
+        }
+        return format.fill(values);
+    }
+
+    static std::string stray_access(const Note& note, const Field& field) {
+        const Grid& grid = field.grid();
+        PrintedValue place = decode(note.values[0]);
+        place.components.resize(grid.rank);
+        return format_text(
+            "reaches '{}' at {}, outside its size of {}; state a boundary for it if that is meant",
+            field.name(), place.exact_text(),
+            PrintedValue{PrintedValue::Kind::integer,
+                         {grid.size.begin(), grid.size.begin() + grid.rank}}
+                .exact_text());
+    }
+
+    State& state_;
+    const BoundPass& routine_;
+    const Shader& shader_;
+    int64_t step_;
+};
+
+}  // namespace
+
+int64_t debug_record_words() {
+    return (sizeof(Header) + (failure_notes + max_printed_lines) * sizeof(Note)) / 4;
+}
+
+void add_debug_lists(Slots& slots, Lists& lists) {
+    slots["NOTEWORDS"] = std::to_string(sizeof(Note) / 4);
+    slots["FAILURENOTES"] = std::to_string(failure_notes);
+    const std::map<std::string, std::string> vectors{
+        {"float", "vec"}, {"double", "dvec"}, {"int", "ivec"}, {"uint", "uvec"}, {"bool", "bvec"}};
+    for (const auto& [scalar, vector] : vectors) {
+        for (int count = 1; count <= 4; ++count) {
+            lists["PRINTABLE"].push_back(
+                {{"TYPE", count == 1 ? scalar : vector + std::to_string(count)},
+                 {"COUNT", std::to_string(count)},
+                 {"FOUR", scalar == "bool" ? "ivec4" : vector + "4"},
+                 {"PADDING", padding_to_four(count)}});
+        }
+    }
+}
+
+void collect_debug_notes(State& state, const BoundPass& routine, const Shader& shader,
+                         int64_t step) {
+    gl::Buffer& record = buffer_of(state.faults.record());
+    Header header{};
+    record.read(0, std::as_writable_bytes(std::span(&header, 1)));
+    if (header == Header{}) return;
+
+    const Reader reader(state, routine, shader, step);
+    DebugLog& log = *state.debug;
+    for (const Note& note : reader.notes(failure_notes, header.prints)) {
+        log.lines.push_back(reader.printed_line(note));
+    }
+    log.room -= header.prints;
+    log.dropped += std::bit_cast<int64_t>(header.dropped);
+    const std::vector<Note> failures =
+        reader.notes(0, std::min<int64_t>(header.failures, failure_notes));
+
+    const auto clear = [&] { record.write(0, std::array<std::byte, sizeof(Header)>{}); };
+    try {
+        state.faults.check();
+    } catch (...) {
+        clear();
+        throw;
+    }
+    clear();
+    if (!failures.empty()) throw reader.failure(failures.front());
+}
+
+}  // namespace runnel

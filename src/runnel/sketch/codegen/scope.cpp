@@ -1,0 +1,115 @@
+#include "runnel/sketch/codegen/scope.hpp"
+
+#include <algorithm>
+
+#include "runnel/core/named.hpp"
+#include "runnel/sketch/model/dependencies.hpp"
+#include "runnel/sketch/model/life_rule.hpp"
+
+namespace runnel {
+namespace {
+
+std::string glsl_type(const ParamSpec& param, const UserCode& code) {
+    return param.type == ParamType::real && code.in_doubles ? "double" : glsl_type_of(param);
+}
+
+UniformValue uniform_value(const ParamSpec& param, double value) {
+    switch (param.type) {
+        case ParamType::real:
+        case ParamType::real64: return value;
+        case ParamType::boolean: return value != 0;
+        case ParamType::life_rule: return life_rule_masks(static_cast<int>(value));
+        default: return static_cast<int>(value);
+    }
+}
+
+std::string glsl_literal(const ParamSpec& param, double value, const UserCode& code) {
+    const UniformValue typed = uniform_value(param, value);
+    const auto* first = typed.components.begin();
+    return format_text("{}({:.17e}lf)", glsl_type(param, code),
+                       fmt::join(first, first + typed.count, "lf, "));
+}
+
+void add_constant(Scope& scope, const std::string& type, const std::string& name,
+                  const std::string& value) {
+    scope.lists["CONSTANT"].push_back({{"TYPE", type}, {"NAME", name}, {"VALUE", value}});
+}
+
+/// Where the code uses a name, in the words of `require_float`.
+std::string use_of(const std::string& name, const UserCode& code) {
+    const Origin& origin = code.names.at(name).origin;
+    return format_text("{}:{} uses it", origin.file, origin.line);
+}
+
+void add_params(Scope& scope, const UserCode& code, State& state) {
+    const NameSet constants = constant_params(state.sketch);
+    for (const ParamSpec& param : state.sketch.params) {
+        for (size_t index = 0; index < param.choices.size(); ++index) {
+            const std::string name = choice_constant(param, param.choices[index]);
+            if (code.names.contains(name)) add_constant(scope, "int", name, std::to_string(index));
+        }
+        if (!code.names.contains(param.name)) continue;
+        const bool as_float =
+            glsl_type(param, code) == "float" || code.math.rounded_names.contains(param.name);
+        if (as_float && !code.own_names.contains(param.name)) {
+            const std::string use = use_of(param.name, code);
+            require_float(param.name, state.params.at(param.name), use);
+            state.float_params.emplace(param.name, use);
+        }
+        if (constants.contains(param.name)) {
+            add_constant(scope, glsl_type(param, code), param.name,
+                         glsl_literal(param, state.params.at(param.name), code));
+        } else {
+            scope.lists["UNIFORM"].push_back(
+                {{"TYPE", glsl_type(param, code)}, {"NAME", param.name}});
+            scope.params.push_back(&param);
+        }
+    }
+}
+
+void add_field_facts(Scope& scope, const UserCode& code, const State& state) {
+    for (const Field& field : state.fields) {
+        if (!code.names.contains(field.name())) continue;
+        const std::string type = index_type(field.grid());
+        add_constant(scope, type, "rn_size_" + field.name(),
+                     format_text("{}(ivec3({}))", type, fmt::join(field.grid().size, ", ")));
+        add_constant(scope, "bool", "rn_given_" + field.name(), field.given ? "true" : "false");
+    }
+}
+
+}  // namespace
+
+Scope scope_of(const UserCode& code, State& state) {
+    Scope scope;
+    add_params(scope, code, state);
+    add_field_facts(scope, code, state);
+    for (const auto& [name, line] : code.names) {
+        if (code.own_names.contains(name)) continue;
+        if (name == "pi") add_constant(scope, "float", name, "3.14159265358979");
+        if (name == "random" || name == "random_normal") {
+            scope.lists["FUNCTION"].push_back(
+                {{"NAME", name}, {"CALL", name == "random" ? "rn_uniform" : "rn_normal"}});
+            scope.draws_random_numbers = true;
+        }
+        if (const MetricSpec* metric = metric_called(state.sketch, name)) {
+            const bool wide = code.in_doubles || is_double_metric(state.sketch, *metric);
+            scope.lists["UNIFORM"].push_back({{"TYPE", wide ? "double" : "float"}, {"NAME", name}});
+            scope.metrics.push_back(name);
+            if (!wide || code.math.rounded_names.contains(name)) {
+                state.float_metrics.emplace(name, use_of(name, code));
+            }
+        }
+    }
+    return scope;
+}
+
+Arguments Scope::arguments(State& state) const {
+    Arguments arguments;
+    for (const ParamSpec* param : params) {
+        arguments.push_back({param->name, uniform_value(*param, state.params.at(param->name))});
+    }
+    for (const std::string& name : metrics) arguments.push_back({name, state.metric(name)});
+    return arguments;
+}
+
+}  // namespace runnel

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runnel/sketch/load/toml_value.hpp"
+#include "runnel/sketch/model/sketch.hpp"
+
+namespace runnel {
+
+/// Reads an op pass's op, inputs and options, and checks them against the op's declaration.
+void read_op_entry(const TomlValue& entry, const Sketch& sketch, PassSpec& pass);
+
+}  // namespace runnel

@@ -1,0 +1,147 @@
+#include "runnel/sketch/load/read_pass.hpp"
+
+#include <algorithm>
+
+#include "runnel/core/named.hpp"
+#include "runnel/sketch/load/read_field.hpp"
+#include "runnel/sketch/load/read_op.hpp"
+#include "runnel/sketch/load/read_search.hpp"
+#include "runnel/sketch/model/dependencies.hpp"
+
+namespace runnel {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// In the order of PassKind.
+const Names pass_kinds{"stencil", "map",      "pairs", "group",
+                       "compute", "fragment", "op",    "neighbors"};
+const Names code_keys{"name", "radius", "writes", "scatters", "over", "repeat"};
+const Names search_keys{"position", "cutoff", "box", "periodic"};
+
+}  // namespace
+
+PassReader::PassReader(const Sketch& sketch, std::filesystem::path folder, const FileReader& read)
+    : sketch_(sketch), params_(names_of(sketch.params)), folder_(std::move(folder)), read_(read) {}
+
+std::vector<PassSpec> PassReader::read_passes(const TomlValue* list) const {
+    std::vector<PassSpec> passes;
+    if (list == nullptr) return passes;
+    for (const TomlValue& entry : list->list()) passes.push_back(read_pass(entry));
+    return passes;
+}
+
+PassSpec PassReader::read_pass(const TomlValue& entry) const {
+    const Names default_keys = concatenated(pass_kinds, code_keys);
+    entry.allow_only(concatenated(concatenated(default_keys, search_keys), {"inputs", "options"}));
+    const auto [body, kind] = entry.exactly_one_of(pass_kinds);
+    PassSpec pass{static_cast<PassKind>(kind), entry.text_or_empty("name"), entry.origin};
+    if (const auto* repeat = entry.find("repeat")) pass.repeat = repeat->formula(params_);
+    if (pass.kind == PassKind::group) {
+        entry.allow_only({"group", "repeat"});
+        pass.members = read_passes(body);
+        return pass;
+    }
+    if (pass.kind == PassKind::op) {
+        entry.allow_only({"op", "name", "inputs", "options", "writes", "repeat"});
+        pass.writes = read_writes(entry.at("writes"));
+        read_op_entry(entry, sketch_, pass);
+        return pass;
+    }
+    const bool searches = pass.kind == PassKind::neighbors;
+    entry.allow_only(searches ? concatenated(default_keys, search_keys) : default_keys);
+    if (searches) pass.search = read_search(entry, sketch_);
+    if (pass.kind == PassKind::stencil) {
+        pass.radius = entry.at("radius").formula(params_);
+    } else if (const auto* radius = entry.find("radius")) {
+        if (!is_raw(pass.kind)) radius->reject("only a stencil or raw pass has a radius");
+        pass.radius = radius->formula(params_);
+    }
+    read_results(entry, pass);
+    read_code(*body, pass);
+    return pass;
+}
+
+void PassReader::read_results(const TomlValue& entry, PassSpec& pass) const {
+    const TomlValue* scatters = entry.find("scatters");
+    const TomlValue* over = entry.find("over");
+    if (scatters == nullptr || entry.find("writes") != nullptr) {
+        pass.writes = read_writes(entry.at("writes"));
+        if (over != nullptr) over->reject("a pass that writes fields runs over their grid");
+    } else if (over == nullptr) {
+        entry.reject("a pass that only scatters names its grid: over = \"FIELD\", or a shape");
+    } else {
+        pass.over = over->type == TomlValue::Type::text ? field_named_by(*over, sketch_).shape
+                                                        : read_shape(*over, sketch_);
+    }
+    if (scatters == nullptr) return;
+    if (sums_pairs(pass.kind)) {
+        scatters->reject(
+            format_text("a {} pass cannot scatter", pass_kinds[static_cast<size_t>(pass.kind)]));
+    }
+    pass.scatters = read_writes(*scatters);
+    for (const TomlValue& name : scatters->list()) {
+        if (field_named_by(name, sketch_).type.is_array)
+            name.reject("an array cannot be scattered into");
+    }
+    for (const std::string& name : pass.writes) {
+        if (std::ranges::count(pass.scatters, name) == 0) continue;
+        scatters->reject(format_text("a pass writes '{}' or scatters into it, not both", name));
+    }
+}
+
+Names PassReader::read_writes(const TomlValue& writes) const {
+    Names names;
+    for (const TomlValue& field : writes.list()) {
+        const std::string& name = field_named_by(field, sketch_).name;
+        if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    if (names.empty()) writes.reject("a pass writes at least one field");
+    return names;
+}
+
+void PassReader::read_code(const TomlValue& file_name, PassSpec& pass) const {
+    const std::filesystem::path file = (folder_ / file_name.text()).lexically_normal();
+    const std::optional<std::string> text = read_(file);
+    if (!text) file_name.reject(format_text("cannot find {}", file.string()));
+    pass.code = expand_includes(*text, {file, 1}, read_);
+    if (pass.name.empty()) pass.name = file.stem();
+}
+
+std::optional<BrushSpec> PassReader::read_brush(const TomlValue& root) const {
+    const TomlValue* table = root.find("brush");
+    const NameSet measured = fields_written_by(sketch_.measure);
+    const auto is_array = [&](const std::string& name) {
+        return find_named(sketch_.fields, name)->type.is_array;
+    };
+    const std::string& viewed = sketch_.view.field;
+    if (table == nullptr &&
+        (sketch_.view.particles || measured.contains(viewed) || is_array(viewed))) {
+        return std::nullopt;
+    }
+    const TomlValue no_keys{.origin = root.origin};
+    const TomlValue& entry = table != nullptr ? *table : no_keys;
+    entry.allow_only({"map", "writes", "radius", "value"});
+    BrushSpec brush{{PassKind::map, "brush", entry.origin}};
+    const TomlValue* writes = entry.find("writes");
+    brush.pass.writes = writes != nullptr ? read_writes(*writes) : Names{viewed};
+    for (const std::string& name : brush.pass.writes) {
+        if (measured.contains(name)) {
+            entry.reject(
+                format_text("a [[measure]] pass would overwrite what is painted into '{}'", name));
+        }
+    }
+    if (const auto* code = entry.find("map")) {
+        read_code(*code, brush.pass);
+    } else if (std::ranges::any_of(brush.pass.writes, is_array)) {
+        entry.reject("a brush that paints an array needs a map");
+    }
+    if (const auto* value = entry.find("value")) brush.value = value->number();
+    if (const auto* radius = entry.find("radius")) {
+        brush.radius = radius->number();
+        if (!(*brush.radius > 0)) radius->reject("a brush's radius is above 0");
+    }
+    return brush;
+}
+
+}  // namespace runnel

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+
+#include "runnel/sketch/load/toml_value.hpp"
+#include "runnel/sketch/model/sketch.hpp"
+
+namespace runnel {
+
+/// Reads the entries of a manifest that name code: its passes and its brush.
+class PassReader {
+public:
+    /// The sketch has its params and fields. Code is looked for in `folder`.
+    PassReader(const Sketch& sketch, std::filesystem::path folder, const FileReader& read);
+
+    std::vector<PassSpec> read_passes(const TomlValue* list) const;
+    /// Without `[brush]`, it sets the viewed field where that would show. The sketch has its view
+    /// and its measure passes.
+    std::optional<BrushSpec> read_brush(const TomlValue& root) const;
+
+private:
+    PassSpec read_pass(const TomlValue& entry) const;
+    void read_results(const TomlValue& entry, PassSpec& pass) const;
+    std::vector<std::string> read_writes(const TomlValue& writes) const;
+    void read_code(const TomlValue& file_name, PassSpec& pass) const;
+
+    const Sketch& sketch_;
+    std::vector<std::string> params_;
+    std::filesystem::path folder_;
+    const FileReader& read_;
+};
+
+}  // namespace runnel

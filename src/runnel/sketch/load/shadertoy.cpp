@@ -1,0 +1,137 @@
+#include "runnel/sketch/load/shadertoy.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "runnel/core/named.hpp"
+#include "runnel/glsl/preprocessor.hpp"
+#include "runnel/glsl/tokens.hpp"
+
+namespace runnel {
+namespace {
+
+std::string extension_of(const std::string& path) {
+    return lower_case(std::filesystem::path(path).extension().string());
+}
+
+Formula add_size(Sketch& sketch, const std::string& name, double value) {
+    sketch.params.push_back({.name = name,
+                             .type = ParamType::integer,
+                             .default_value = value,
+                             .min = std::min(value, 1.0),
+                             .doc = "In pixels",
+                             .hidden = value == 0});
+    return Formula::parse(name);
+}
+
+/// A lone file does not say what its channels hold, so each is a field that `--in` can fill.
+void add_open_channels(Sketch& sketch, const std::string& path) {
+    PassSpec& pass = sketch.step.back();
+    for (size_t index = 0; index < pass.channels.size(); ++index) {
+        const std::string name = format_text("iChannel{}", index);
+        if (!mentions_name(pass.code, name)) continue;
+        const Formula width = add_size(sketch, name + "_width", 0);
+        const Formula height = add_size(sketch, name + "_height", 0);
+        add_shadertoy_field(sketch, name, {height, width}).note_if_not_given = format_text(
+            "{0} reads {1}, whose media is missing, so it is black. Give it a picture with "
+            "--in {1}=FILE",
+            path, name);
+        pass.channels[index] = {name, {TextureSampling::Filter::mipmap, true}};
+    }
+}
+
+Sketch read_lone_shader(const std::string& path, const FileReader& read) {
+    const SourceText code = shadertoy_lines(read(path).value_or(""), {path, 1}, read);
+    const bool has_sound = mentions_name(code, "mainSound");
+    if (!mentions_name(code, "mainImage")) {
+        if (has_sound) throw_input_error("{}: sound shaders are unsupported", path);
+        if (mentions_name(code, "mainCubemap"))
+            throw_input_error("{}: cube maps are unsupported", path);
+        throw_input_error(
+            "{} is not a sketch: a Shadertoy shader has a mainImage, and other GLSL needs a folder "
+            "with a sketch.toml",
+            path);
+    }
+    Sketch sketch = empty_shadertoy(path);
+    if (has_sound) sketch.notes.push_back(path + ": sound is unsupported, so mainSound is not run");
+    add_shadertoy_pass(sketch, shadertoy_image, shadertoy_program(code, {path, 1}), {path, 1});
+    add_open_channels(sketch, path);
+    return sketch;
+}
+
+}  // namespace
+
+bool has_shadertoy_extension(const std::string& path) {
+    const std::string extension = extension_of(path);
+    return !extension.empty() && listed(".glsl .frag .json", extension);
+}
+
+bool mentions_name(const SourceText& code, std::string_view name) {
+    return std::ranges::count(tokenize(code), name, &Token::text) > 0;
+}
+
+SourceText shadertoy_lines(std::string_view text, const Origin& origin, const FileReader& read) {
+    // In WebGL, a backslash carries a // comment on to the next line.
+    std::string marked;
+    bool continued = false;
+    for (const std::string_view line : split(text, '\n')) {
+        marked.append(continued ? "//" : "").append(line).append("\n");
+        continued = (continued || line.find("//") != std::string_view::npos) &&
+                    (line.ends_with('\\') || line.ends_with("\\\r"));
+    }
+    return expand_includes(marked, origin, read);
+}
+
+SourceText shadertoy_program(const SourceText& lines, const Origin& origin) {
+    const std::map<std::string, int> webgl{{"GL_ES", 1},
+                                           {"GL_FRAGMENT_PRECISION_HIGH", 1},
+                                           {"__VERSION__", 300},
+                                           {"HW_PERFORMANCE", 1}};
+    const auto with_call = [&](SourceText text) {
+        const auto entry = std::ranges::find_if(
+            text, [](const SourceLine& line) { return mentions_name({line}, "mainImage"); });
+        if (entry == text.end())
+            throw_input_error(origin, "a Shadertoy pass needs void mainImage(out vec4, in vec2)");
+        text.push_back({"void rn_call_update() { mainImage(rn_colour, gl_FragCoord.xy); }",
+                        entry->origin, entry->written});
+        return text;
+    };
+    // A macro of that name either wraps the function, or stands in for it.
+    SourceText expanded = preprocess(lines, webgl);
+    return mentions_name(expanded, "mainImage") ? with_call(std::move(expanded))
+                                                : preprocess(with_call(lines), webgl);
+}
+
+Sketch empty_shadertoy(const std::string& path) {
+    Sketch sketch{.title = std::filesystem::path(path).stem(), .is_shadertoy = true};
+    add_size(sketch, "width", 640);
+    add_size(sketch, "height", 360);
+    for (const char* name : shadertoy_mouse) {
+        sketch.params.push_back({.name = name, .doc = "A component of iMouse", .hidden = true});
+    }
+    sketch.view = {.field = shadertoy_image, .colormap = std::string(rgb_colors)};
+    return sketch;
+}
+
+FieldSpec& add_shadertoy_field(Sketch& sketch, const std::string& name, std::vector<Formula> shape,
+                               std::string_view type) {
+    return sketch.fields.emplace_back(
+        FieldSpec{name, {sketch.title, 1}, cell_type_named(type).value(), std::move(shape)});
+}
+
+PassSpec& add_shadertoy_pass(Sketch& sketch, const std::string& field, SourceText code,
+                             Origin origin) {
+    add_shadertoy_field(sketch, field, {Formula::parse("height"), Formula::parse("width")});
+    return sketch.step.emplace_back(PassSpec{.kind = PassKind::shadertoy,
+                                             .name = field,
+                                             .origin = std::move(origin),
+                                             .code = std::move(code),
+                                             .writes = {field}});
+}
+
+Sketch read_shadertoy(const std::string& path, const FileReader& read) {
+    return extension_of(path) == ".json" ? read_shadertoy_export(path, read)
+                                         : read_lone_shader(path, read);
+}
+
+}  // namespace runnel

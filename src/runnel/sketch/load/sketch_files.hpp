@@ -1,0 +1,73 @@
+#pragma once
+
+#include <filesystem>
+
+#include "runnel/io/formats/checkpoint.hpp"
+#include "runnel/sketch/model/sketch.hpp"
+
+namespace runnel {
+
+constexpr std::string_view builtin_folder = "assets/sketches/";
+constexpr std::string_view manifest_name = "sketch.toml";
+
+/// The files behind one sketch. It remembers what they held when they were loaded, so it notices a
+/// save however the editor makes it, and whatever the clock says.
+class SketchFiles {
+public:
+    struct File {
+        std::string path;
+        /// Nothing if it was asked for but not there.
+        std::optional<std::string> bytes;
+
+        bool operator==(const File&) const = default;
+    };
+
+    /// Takes a name as `load_sketch` does.
+    static SketchFiles find(const std::string& name);
+    static SketchFiles builtin(const std::string& name);
+    /// One in another folder of assets/, such as "starter", which `runnel new` starts from.
+    static SketchFiles embedded(std::string_view folder);
+
+    Sketch load();
+    bool on_disk() const { return on_disk_; }
+    /// Those that the last `load` asked for, also if it failed. The main one is the first.
+    const std::vector<File>& files() const { return files_; }
+    /// Their paths; none for a built-in sketch.
+    std::vector<std::string> paths_on_disk() const;
+
+    /// True if the files differ from what was loaded, and are as they were at the call before.
+    /// Waiting so lets a save finish.
+    bool changed();
+
+    /// Copies the loaded files into a new or empty folder. Returns the name that loads the copy.
+    std::string copy_to(const std::filesystem::path& folder) const;
+
+private:
+    SketchFiles(std::string main, bool on_disk) : main_(std::move(main)), on_disk_(on_disk) {}
+
+    /// Whether the file lies in the sketch's folder, after following links.
+    bool is_inside(const std::string& path) const;
+    /// Refuses a file outside the folder unless it is a shader. A sketch from a stranger could
+    /// otherwise put any of the user's files into a message or a result.
+    std::optional<std::string> read_allowed(const std::string& path) const;
+
+    std::string main_;
+    bool on_disk_;
+    std::vector<File> files_;
+    std::vector<File> last_seen_;
+};
+
+/// `name` is a folder, a .toml file, a Shadertoy shader, or failing those a built-in sketch.
+Sketch load_sketch(const std::string& name);
+Sketch load_builtin_sketch(const std::string& name);
+std::vector<std::string> builtin_sketch_names();
+/// "warm" for the folder work/warm and for its sketch.toml.
+std::string short_name_of(const std::string& sketch);
+
+/// What loads the sketch that a checkpoint is of. Refuses one whose files are no longer there.
+std::string source_of(const Checkpoint& checkpoint);
+
+/// Nothing if there is no such file.
+std::optional<std::string> read_if_present(const std::string& path);
+
+}  // namespace runnel

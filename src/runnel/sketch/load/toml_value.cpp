@@ -1,0 +1,156 @@
+#include "runnel/sketch/load/toml_value.hpp"
+
+#include <algorithm>
+
+#include "runnel/core/named.hpp"
+#include "runnel/sketch/load/patched_toml.hpp"
+
+namespace runnel {
+namespace {
+
+using Type = TomlValue::Type;
+
+/// toml++ recurses once for each part of a dotted key, with no limit of its own.
+constexpr int max_dots = 10'000;
+constexpr int deepest_nesting = 256;
+
+TomlValue convert(const toml::node& node, std::string_view name, const std::string& file,
+                  int depth = 0) {
+    TomlValue setting{std::string(name),
+                      {file, std::max(1, static_cast<int>(node.source().begin.line))}};
+    if (depth > deepest_nesting)
+        throw_input_error(setting.origin, "tables nest at most {} deep", deepest_nesting);
+    if (const auto* table = node.as_table()) {
+        std::vector<std::pair<const toml::key*, const toml::node*>> entries;
+        for (const auto& [key, value] : *table) entries.emplace_back(&key, &value);
+        std::ranges::sort(entries, [](const auto& a, const auto& b) {
+            return a.first->source().begin < b.first->source().begin;
+        });
+        for (const auto& [key, value] : entries) {
+            setting.children.push_back(convert(*value, key->str(), file, depth + 1));
+        }
+    } else if (const auto* list = node.as_array()) {
+        setting.type = Type::list;
+        for (const toml::node& entry : *list)
+            setting.children.push_back(convert(entry, name, file, depth + 1));
+    } else if (const auto* text = node.as_string()) {
+        setting.type = Type::text;
+        setting.text_value = text->get();
+    } else if (const auto* flag = node.as_boolean()) {
+        setting.type = Type::boolean;
+        setting.number_value = flag->get() ? 1 : 0;
+    } else if (const auto* integer = node.as_integer()) {
+        setting.type = Type::integer;
+        setting.number_value = static_cast<double>(integer->get());
+    } else if (const auto* real = node.as_floating_point()) {
+        setting.type = Type::real;
+        setting.number_value = real->get();
+    } else {
+        setting.reject(format_text("'{}' cannot be a date or time", name));
+    }
+    return setting;
+}
+
+void expect(const TomlValue& setting, bool satisfied, std::string_view wanted) {
+    if (!satisfied) setting.reject(format_text("'{}' must be {}", setting.name, wanted));
+}
+
+}  // namespace
+
+double TomlValue::number() const {
+    expect(*this, type == Type::integer || type == Type::real, "a number");
+    return number_value;
+}
+
+bool TomlValue::flag() const {
+    expect(*this, type == Type::boolean, "true or false");
+    return number_value != 0;
+}
+
+const std::string& TomlValue::text() const {
+    expect(*this, type == Type::text, "text in quotes");
+    return text_value;
+}
+
+const std::vector<TomlValue>& TomlValue::list() const {
+    expect(*this, type == Type::list,
+           type == Type::table ? format_text("a list; write [[{}]] for each entry", name)
+                               : "a list in [brackets]");
+    return children;
+}
+
+const std::vector<TomlValue>& TomlValue::table() const {
+    expect(*this, type == Type::table, "a table of key = value");
+    return children;
+}
+
+std::vector<std::string> TomlValue::texts() const {
+    std::vector<std::string> entries;
+    for (const TomlValue& entry : list()) entries.push_back(entry.text());
+    return entries;
+}
+
+Formula TomlValue::formula(const std::vector<std::string>& known) const {
+    if (type != Type::text) return number();
+    Formula parsed;
+    try {
+        parsed = Formula::parse(text_value);
+    } catch (const InputError& error) {
+        reject(error.what());
+    }
+    for (const std::string& used : parsed.names()) {
+        if (std::ranges::count(known, used) == 0) reject(unknown("name", used, known));
+    }
+    return parsed;
+}
+
+size_t TomlValue::choice(const std::vector<std::string>& options) const {
+    const auto found = std::ranges::find(options, text());
+    if (found == options.end()) reject(unknown(name, text(), options));
+    return found - options.begin();
+}
+
+void TomlValue::allow_only(const std::vector<std::string>& keys) const {
+    for (const TomlValue& child : table()) {
+        if (std::ranges::count(keys, child.name) == 0) {
+            child.reject(unknown("key", child.name, keys));
+        }
+    }
+}
+
+const TomlValue* TomlValue::find(std::string_view key) const {
+    return find_named(table(), key);
+}
+
+const TomlValue& TomlValue::at(std::string_view key) const {
+    const TomlValue* child = find(key);
+    if (child == nullptr) reject(format_text("'{}' needs the key '{}'", name, key));
+    return *child;
+}
+
+std::pair<const TomlValue*, size_t> TomlValue::exactly_one_of(
+    const std::vector<std::string>& keys) const {
+    const auto present = [&](const std::string& key) { return find(key) != nullptr; };
+    if (std::ranges::count_if(keys, present) != 1) {
+        reject(format_text("'{}' needs exactly one of {}", name, fmt::join(keys, ", ")));
+    }
+    const auto key = std::ranges::find_if(keys, present);
+    return {find(*key), key - keys.begin()};
+}
+
+std::string TomlValue::text_or_empty(std::string_view key) const {
+    const TomlValue* child = find(key);
+    return child == nullptr ? "" : child->text();
+}
+
+TomlValue parse_toml(std::string_view text, const std::string& file) {
+    if (std::ranges::count(text, '.') > max_dots)
+        throw_input_error(Origin{file, 1}, "a manifest has at most {} dots", max_dots);
+    try {
+        return convert(toml::parse(text), "sketch", file);
+    } catch (const toml::parse_error& error) {
+        throw_input_error({file, static_cast<int>(error.source().begin.line)}, error.description());
+    }
+}
+
+}  // namespace runnel

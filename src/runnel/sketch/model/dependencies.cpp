@@ -1,0 +1,125 @@
+#include "runnel/sketch/model/dependencies.hpp"
+
+#include <algorithm>
+
+#include "runnel/core/named.hpp"
+#include "runnel/glsl/tokens.hpp"
+
+namespace runnel {
+namespace {
+
+void add_names(const Formula& formula, NameSet& names) {
+    names.insert(formula.names().begin(), formula.names().end());
+}
+
+void visit_passes(const std::vector<PassSpec>& passes,
+                  const std::function<void(const PassSpec&)>& visit) {
+    for (const PassSpec& pass : passes) {
+        visit(pass);
+        visit_passes(pass.members, visit);
+    }
+}
+
+NameSet names_in(const MetricSpec& metric) {
+    if (metric.derived) return metric.derived->names();
+    NameSet names;
+    std::string before;
+    for (const Token& token : tokenize({{metric.expression}})) {
+        if (token.is_name() && before != ".") names.insert(token.text);
+        before = token.text;
+    }
+    return names;
+}
+
+/// Walks the metrics that one reads, visiting each once.
+struct MetricWalk {
+    const Sketch& sketch;
+    NameSet fields;
+    NameSet started;
+    NameSet finished;
+
+    void visit(const MetricSpec& metric) {
+        if (finished.contains(metric.name)) return;
+        if (!started.insert(metric.name).second) {
+            throw_input_error(metric.origin, "the metric '{}' depends on itself", metric.name);
+        }
+        for (const std::string& name : names_in(metric)) {
+            if (find_named(sketch.params, name) != nullptr) continue;
+            if (!metric.derived && find_named(sketch.fields, name) != nullptr) {
+                fields.insert(name);
+            } else if (const MetricSpec* other = find_named(sketch.metrics, name)) {
+                visit(*other);
+            }
+        }
+        finished.insert(metric.name);
+    }
+};
+
+}  // namespace
+
+void visit_all_passes(const Sketch& sketch, const std::function<void(const PassSpec&)>& visit) {
+    for (const auto* passes : {&sketch.init, &sketch.step, &sketch.measure}) {
+        visit_passes(*passes, visit);
+    }
+}
+
+std::vector<const PassSpec*> leaf_passes(const std::vector<PassSpec>& passes) {
+    std::vector<const PassSpec*> leaves;
+    visit_passes(passes, [&](const PassSpec& pass) {
+        if (pass.kind != PassKind::group) leaves.push_back(&pass);
+    });
+    return leaves;
+}
+
+NameSet fields_written_by(const std::vector<PassSpec>& passes) {
+    NameSet names;
+    visit_passes(passes, [&](const PassSpec& pass) {
+        names.insert(pass.writes.begin(), pass.writes.end());
+        names.insert(pass.scatters.begin(), pass.scatters.end());
+    });
+    return names;
+}
+
+NameSet constant_params(const Sketch& sketch) {
+    NameSet names;
+    for (const FieldSpec& field : sketch.fields) {
+        for (const Formula& axis : field.shape) add_names(axis, names);
+    }
+    for (const MetricSpec& metric : sketch.metrics) {
+        if (metric.radius) add_names(*metric.radius, names);
+    }
+    for (const ParamSpec& param : sketch.params) {
+        if (param.constant) names.insert(param.name);
+    }
+    visit_all_passes(sketch, [&](const PassSpec& pass) {
+        add_names(pass.radius, names);
+        for (const Formula& axis : pass.over) add_names(axis, names);
+    });
+    return names;
+}
+
+NameSet structural_params(const Sketch& sketch) {
+    NameSet names = constant_params(sketch);
+    visit_all_passes(sketch, [&](const PassSpec& pass) { add_names(pass.repeat, names); });
+    return names;
+}
+
+const MetricSpec* metric_called(const Sketch& sketch, const std::string& name) {
+    const bool hidden =
+        find_named(sketch.fields, name) != nullptr || find_named(sketch.params, name) != nullptr;
+    return hidden ? nullptr : find_named(sketch.metrics, name);
+}
+
+NameSet fields_behind(const Sketch& sketch, const MetricSpec& metric) {
+    MetricWalk walk{sketch};
+    walk.visit(metric);
+    return std::move(walk.fields);
+}
+
+bool is_double_metric(const Sketch& sketch, const MetricSpec& metric) {
+    return std::ranges::any_of(fields_behind(sketch, metric), [&](const std::string& name) {
+        return find_named(sketch.fields, name)->type.dtype == DType::float64;
+    });
+}
+
+}  // namespace runnel

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "runnel/sketch/model/sketch.hpp"
+
+// What depends on what in a sketch, whatever its params' values.
+
+namespace runnel {
+
+using NameSet = std::set<std::string>;
+
+/// Those of every phase, groups included.
+void visit_all_passes(const Sketch& sketch, const std::function<void(const PassSpec&)>& visit);
+/// The passes that have code, in order, with groups opened.
+std::vector<const PassSpec*> leaf_passes(const std::vector<PassSpec>& passes);
+NameSet fields_written_by(const std::vector<PassSpec>& passes);
+
+/// The params that GLSL sees as constants: those so marked, and those that shapes and radii name.
+NameSet constant_params(const Sketch& sketch);
+/// Those, and the params that repeats name.
+NameSet structural_params(const Sketch& sketch);
+
+/// The metric that `name` stands for in code, where a field or param of that name comes first.
+const MetricSpec* metric_called(const Sketch& sketch, const std::string& name);
+/// The fields that a metric reads, directly or through others. Refuses one that reads itself.
+NameSet fields_behind(const Sketch& sketch, const MetricSpec& metric);
+/// One of those fields holds doubles.
+bool is_double_metric(const Sketch& sketch, const MetricSpec& metric);
+
+}  // namespace runnel

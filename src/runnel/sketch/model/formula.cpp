@@ -1,0 +1,193 @@
+#include "runnel/sketch/model/formula.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+#include "runnel/glsl/tokens.hpp"
+
+namespace runnel {
+namespace {
+
+using Node = std::function<double(const Formula::Lookup&)>;
+using Unary = double (*)(double);
+using Binary = double (*)(double, double);
+
+constexpr size_t max_tokens = 500;
+/// Operators that bind no tighter than this give true or false.
+constexpr int comparison = 3;
+
+struct Operator {
+    int precedence;
+    Binary apply;
+};
+
+double truth(bool condition) {
+    return condition ? 1 : 0;
+}
+
+const std::map<std::string, Operator> operators{
+    {"||", {1, [](double a, double b) { return truth(a != 0 || b != 0); }}},
+    {"&&", {2, [](double a, double b) { return truth(a != 0 && b != 0); }}},
+    {"<", {comparison, [](double a, double b) { return truth(a < b); }}},
+    {"<=", {comparison, [](double a, double b) { return truth(a <= b); }}},
+    {">", {comparison, [](double a, double b) { return truth(a > b); }}},
+    {">=", {comparison, [](double a, double b) { return truth(a >= b); }}},
+    {"==", {comparison, [](double a, double b) { return truth(a == b); }}},
+    {"!=", {comparison, [](double a, double b) { return truth(a != b); }}},
+    {"+", {4, [](double a, double b) { return a + b; }}},
+    {"-", {4, [](double a, double b) { return a - b; }}},
+    {"*", {5, [](double a, double b) { return a * b; }}},
+    {"/", {5, [](double a, double b) { return a / b; }}},
+    {"%", {5, [](double a, double b) { return a - b * std::floor(a / b); }}},
+};
+
+const std::map<std::string, Unary> unary_functions{
+    {"abs", [](double x) { return std::abs(x); }},
+    {"ceil", [](double x) { return std::ceil(x); }},
+    {"cos", [](double x) { return std::cos(x); }},
+    {"exp", [](double x) { return std::exp(x); }},
+    {"floor", [](double x) { return std::floor(x); }},
+    {"log", [](double x) { return std::log(x); }},
+    {"round", [](double x) { return std::round(x); }},
+    {"sin", [](double x) { return std::sin(x); }},
+    {"sqrt", [](double x) { return std::sqrt(x); }},
+    {"tan", [](double x) { return std::tan(x); }},
+};
+
+const std::map<std::string, Binary> binary_functions{
+    {"max", [](double a, double b) { return std::isnan(b) ? b : std::max(a, b); }},
+    {"min", [](double a, double b) { return std::isnan(b) ? b : std::min(a, b); }},
+    {"pow", [](double a, double b) { return std::pow(a, b); }},
+};
+
+const std::map<std::string, double> formula_constants{
+    {"pi", std::numbers::pi}, {"true", 1}, {"false", 0}};
+
+Node constant_node(double value) {
+    return [value](const Formula::Lookup&) { return value; };
+}
+
+Node node_of(Unary function, Node x) {
+    return [function, x = std::move(x)](const auto& lookup) { return function(x(lookup)); };
+}
+
+Node node_of(Binary function, Node a, Node b) {
+    return [function, a = std::move(a), b = std::move(b)](const auto& lookup) {
+        return function(a(lookup), b(lookup));
+    };
+}
+
+}  // namespace
+
+class Formula::Parser {
+public:
+    explicit Parser(Formula& formula)
+        : formula_(formula), tokens_(tokenize({{replace_all(formula.text_, "\n", " ")}})) {
+        if (tokens_.size() > max_tokens)
+            reject(format_text("it is too long, at more than {} tokens", max_tokens));
+        tokens_.emplace_back();
+    }
+
+    Node whole() {
+        Node node = binary(1);
+        if (peek() == "=") reject("compare with ==");
+        if (peek() == "^") reject("write a power as pow(x, y)");
+        if (!peek().empty()) reject(format_text("unexpected '{}'", peek()));
+        return node;
+    }
+
+private:
+    [[noreturn]] void reject(std::string_view problem) const {
+        throw_input_error("cannot read '{}': {}", formula_.text_, problem);
+    }
+
+    const std::string& peek() const { return tokens_[next_].text; }
+
+    bool accept(std::string_view text) {
+        const bool found = peek() == text;
+        next_ += found ? 1 : 0;
+        return found;
+    }
+
+    void expect(std::string_view text) {
+        if (!accept(text)) reject(format_text("a '{}' is missing", text));
+    }
+
+    Node binary(int weakest) {
+        Node left = operand();
+        for (int last = 0;;) {
+            const auto found = operators.find(peek());
+            if (found == operators.end() || found->second.precedence < weakest) return left;
+            const auto [precedence, function] = found->second;
+            if (precedence == comparison && last == comparison) reject("join comparisons with &&");
+            ++next_;
+            left = node_of(function, std::move(left), binary(precedence + 1));
+            formula_.is_condition_ = precedence <= comparison;
+            last = precedence;
+        }
+    }
+
+    Node operand() {
+        if (accept("+")) return operand();
+        if (accept("-")) return node_of([](double x) { return -x; }, operand());
+        if (accept("!")) {
+            Node negated = node_of([](double x) { return truth(x == 0); }, operand());
+            formula_.is_condition_ = true;
+            return negated;
+        }
+        if (accept("(")) {
+            Node inner = binary(1);
+            expect(")");
+            return inner;
+        }
+        if (peek().empty()) reject("it ends too early");
+        const Token& token = tokens_[next_++];
+        if (!token.is_name()) {
+            if (const auto number = parse_number(token.text)) return constant_node(*number);
+            reject(format_text("unexpected '{}'", token.text));
+        }
+        if (accept("(")) return call(token.text);
+        if (formula_constants.contains(token.text))
+            return constant_node(formula_constants.at(token.text));
+        formula_.names_.insert(token.text);
+        return [name = token.text](const Lookup& lookup) { return lookup(name); };
+    }
+
+    Node call(const std::string& name) {
+        Node result = binary(1);
+        if (unary_functions.contains(name)) {
+            result = node_of(unary_functions.at(name), std::move(result));
+        } else if (binary_functions.contains(name)) {
+            expect(",");
+            result = node_of(binary_functions.at(name), std::move(result), binary(1));
+        } else {
+            reject(format_text("there is no function '{}'", name));
+        }
+        expect(")");
+        return result;
+    }
+
+    Formula& formula_;
+    std::vector<Token> tokens_;
+    size_t next_ = 0;
+};
+
+Formula::Formula(double constant)
+    : text_(format_text("{}", constant)), evaluate_(constant_node(constant)) {}
+
+Formula Formula::parse(const std::string& text) {
+    Formula formula;
+    formula.text_ = trim(text);
+    formula.evaluate_ = Parser(formula).whole();
+    return formula;
+}
+
+std::optional<std::string> Formula::lone_name() const {
+    return names_.contains(text_) ? std::optional(text_) : std::nullopt;
+}
+
+}  // namespace runnel

@@ -1,0 +1,216 @@
+#pragma once
+
+#include <array>
+#include <variant>
+#include <vector>
+
+#include "runnel/core/dtype.hpp"
+#include "runnel/glsl/pipeline.hpp"
+#include "runnel/glsl/source_text.hpp"
+#include "runnel/io/arrays/loaded_array.hpp"
+#include "runnel/sketch/model/formula.hpp"
+
+// A sketch as its files describe it, before any param has a value.
+
+namespace runnel {
+
+enum class ParamType { integer, real, real64, boolean, choice, life_rule };
+
+struct ParamSpec {
+    std::string name;
+    Origin origin;
+    ParamType type = ParamType::real;
+    /// Every type is held as a number: a choice by its index, a rule as `parse_life_rule` gives it.
+    double default_value = 0;
+    /// Set for a param that follows from others.
+    std::optional<Formula> derived;
+    std::optional<double> min;
+    std::optional<double> max;
+    std::vector<std::string> choices;
+    std::string doc;
+    /// GLSL sees it as a constant even if no shape or radius names it.
+    bool constant = false;
+    /// The values that `runnel tune` tries.
+    std::vector<double> candidates;
+    /// The viewer gives it no widget.
+    bool hidden = false;
+    /// In place of `default_value`, for one that follows from others until it is set.
+    std::optional<Formula> default_formula;
+};
+
+struct Requirement {
+    Formula condition;
+    std::string message;
+    /// It can be tested only on a running simulation.
+    bool names_metrics = false;
+};
+
+/// The type of one cell.
+struct CellType {
+    std::string glsl;
+    DType dtype = DType::float32;
+    int components = 1;
+    /// As `float[19]`, with an item for each component.
+    bool is_array = false;
+
+    int words() const { return components * static_cast<int>(size_of(dtype)) / 4; }
+};
+
+constexpr int max_array_items = 64;
+
+/// Nothing if a field cannot have this GLSL type.
+std::optional<CellType> cell_type_named(std::string_view glsl);
+
+/// What lies beyond one side of a grid. The kinds' numbers are those of sketch/codegen/grid.glsl.
+struct Edge {
+    enum class Kind { clamp, wrap, mirror, constant };
+    Kind kind = Kind::clamp;
+    Formula value;
+    /// The sketch asks for it, so reaching past this side is no mistake.
+    bool stated = false;
+};
+
+struct FieldSpec {
+    std::string name;
+    Origin origin;
+    CellType type;
+    /// In NumPy order.
+    std::vector<Formula> shape;
+    /// By axis, x first, then the low and the high side.
+    std::array<std::array<Edge, 2>, 3> edges;
+    /// The columns to take from a table that has them.
+    std::vector<std::string> columns;
+    std::string doc;
+    /// What the user is told if no input gives its values.
+    std::string note_if_not_given;
+};
+
+/// A field as one of a Shadertoy pass's `iChannel`s.
+struct Channel {
+    /// Empty if nothing is bound.
+    std::string field;
+    TextureSampling sampling;
+    /// Row 0 lies at the texture's top, where y is 1.
+    bool upright = true;
+    bool srgb = false;
+};
+
+enum class PassKind { stencil, map, pairs, group, compute, fragment, op, neighbors, shadertoy };
+
+/// The user's code has a `pair()`, whose results are summed.
+inline bool sums_pairs(PassKind kind) {
+    return kind == PassKind::pairs || kind == PassKind::neighbors;
+}
+
+/// The user's code has the shader's `main`, or Shadertoy's stand-in for it.
+inline bool is_raw(PassKind kind) {
+    return kind == PassKind::compute || kind == PassKind::fragment || kind == PassKind::shadertoy;
+}
+
+/// Where a neighbors pass looks. Unused axes have a box of 0, and are not periodic.
+struct SearchSpec {
+    std::string position;
+    Formula cutoff;
+    /// x first.
+    std::array<Formula, 3> box;
+    std::array<bool, 3> periodic{};
+};
+
+struct PassSpec {
+    PassKind kind = PassKind::stencil;
+    std::string name;
+    Origin origin;
+    SourceText code;
+    Formula radius;
+    Formula repeat{1};
+    std::vector<std::string> writes;
+    /// The passes of a group.
+    std::vector<PassSpec> members;
+    /// Fields that it changes at any cell.
+    std::vector<std::string> scatters;
+    /// The shape of its grid, in NumPy order, if it `writes` nothing.
+    std::vector<Formula> over;
+    std::array<Channel, 4> channels;
+    /// For an op pass: the op, the fields that it takes, and its options. `writes` has its results.
+    std::string op;
+    std::vector<std::string> inputs;
+    std::map<std::string, std::variant<bool, std::string, Formula, std::vector<Formula>>> options;
+    SearchSpec search;
+};
+
+enum class Reduction { sum, mean, min, max };
+
+struct MetricSpec {
+    std::string name;
+    Origin origin;
+    Reduction reduction = Reduction::sum;
+    /// A GLSL expression, reduced over the cells.
+    std::string expression;
+    /// Without it, the largest offset that the expression spells out.
+    std::optional<Formula> radius;
+    /// Set instead of `expression` for a metric that follows from others.
+    std::optional<Formula> derived;
+};
+
+constexpr int max_steps_per_frame = 1000;
+/// In place of a colour map: a vector's first three components are red, green and blue.
+constexpr std::string_view rgb_colors = "rgb";
+
+/// Particles as solid balls.
+struct BallSpec {
+    Formula radius;
+    /// The field whose values, or lengths, colour them.
+    std::string color;
+    std::array<Formula, 2> range;
+};
+
+struct ViewSpec {
+    std::string field;
+    /// The field holds positions.
+    bool particles = false;
+    /// A field of three axes is drawn whole, not as a slice.
+    bool volume = false;
+    /// The pace that the viewer starts at.
+    int steps_per_frame = 1;
+    std::string colormap = "viridis";
+    /// The values at the ends of the colour map, or the coordinates at the edges of a particle
+    /// picture. Without it, it follows the data.
+    std::optional<std::array<Formula, 2>> range;
+    std::optional<BallSpec> balls;
+};
+
+/// What the mouse paints.
+struct BrushSpec {
+    /// A map pass, which runs on the cells or particles that a stroke covers.
+    PassSpec pass;
+    /// Where the viewer's sliders start. Without a radius, it suits the picture.
+    std::optional<double> radius;
+    double value = 1;
+};
+
+struct Sketch {
+    std::string title;
+    std::string description;
+    std::vector<ParamSpec> params;
+    std::vector<Requirement> requirements;
+    std::vector<FieldSpec> fields;
+    std::vector<PassSpec> init;
+    std::vector<PassSpec> step;
+    std::vector<PassSpec> measure;
+    std::vector<MetricSpec> metrics;
+    ViewSpec view;
+    std::optional<BrushSpec> brush;
+
+    /// It was made from a Shadertoy shader; see toy.hpp.
+    bool is_shadertoy = false;
+    /// Starting values that come with it, by field.
+    std::map<std::string, LoadedArray> inputs;
+    /// Things to tell the user.
+    std::vector<std::string> notes;
+    /// Stands for the contents of all its files.
+    uint64_t digest = 0;
+    /// What `load_sketch` takes to load it again, from any folder.
+    std::string source;
+};
+
+}  // namespace runnel

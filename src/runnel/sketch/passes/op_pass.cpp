@@ -1,0 +1,143 @@
+#include <algorithm>
+
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/named.hpp"
+#include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/primitives/reductions.hpp"
+#include "runnel/registry/registry.hpp"
+#include "runnel/sketch/passes/pass.hpp"
+
+namespace runnel {
+namespace {
+
+bool holds_pairs(const Field& field) {
+    return field.type().components == 2;
+}
+
+/// A registered op, from fields to fields.
+class OpPass : public Pass {
+public:
+    OpPass(State& state, BoundPass routine, const PassSpec& spec)
+        : state_(state), routine_(std::move(routine)), spec_(spec), op_(find_op(spec.op)) {}
+
+    void run(Clock clock, int64_t runs) override {
+        for (; runs > 0; --runs, clock.advance(1)) {
+            const std::vector<Array> results = apply(clock);
+            for (size_t index = 0; index < routine_.written.size(); ++index) {
+                if (index >= results.size())
+                    reject(format_text("these inputs give no '{}'", op_.outputs[index]));
+                store(results[index], *routine_.written[index], clock);
+            }
+            state_.commit(routine_.written);
+        }
+    }
+
+    void prepare(int64_t /*runs*/) override {}
+    std::string form() const override { return "op"; }
+
+private:
+    [[noreturn]] void reject(std::string_view problem) const {
+        throw_input_error(spec_.origin, problem);
+    }
+
+    Array input_of(const Field& field) const {
+        Array values = field.values().reshaped(field.grid().shape(field.type().components));
+        const bool takes_complex =
+            !op_.inputs.empty() && op_.inputs[0].kind == OpInput::Kind::complex;
+        if (!takes_complex || !holds_pairs(field)) return values;
+        return unpack(state_.device, values).viewed_as(DType::complex64, field.grid().shape());
+    }
+
+    OptionValues options_at(const Clock& clock) const {
+        OptionValues options;
+        for (const auto& [name, given] : spec_.options) {
+            if (const auto* flag = std::get_if<bool>(&given)) options[name] = *flag;
+            if (const auto* text = std::get_if<std::string>(&given)) options[name] = *text;
+            if (const auto* formula = std::get_if<Formula>(&given))
+                options[name] = evaluate(*formula, state_.params);
+            if (const auto* list = std::get_if<std::vector<Formula>>(&given)) {
+                std::vector<double>& numbers = options[name].emplace<std::vector<double>>();
+                for (const Formula& formula : *list)
+                    numbers.push_back(evaluate(formula, state_.params));
+            }
+        }
+        if (find_named(op_.options, "stream") == nullptr) return options;
+        // A random op fills its field, and draws as random() would in this pass.
+        const Field& field = *routine_.written.front();
+        const Shape shape = field.grid().shape(field.type().components);
+        options.insert({{"shape", std::vector<double>(shape.begin(), shape.end())},
+                        {"dtype", std::string(name_of(field.type().dtype))},
+                        {"seed", std::to_string(state_.seed)},
+                        {"step", std::to_string(clock.step)},
+                        {"stream", std::to_string((routine_.stream << visit_bits) + clock.visit)}});
+        return options;
+    }
+
+    std::vector<Array> apply(const Clock& clock) const {
+        std::vector<Array> inputs;
+        inputs.reserve(spec_.inputs.size());
+        for (const std::string& name : spec_.inputs) inputs.push_back(input_of(state_.field(name)));
+        try {
+            return run_op(state_.device, op_, inputs, options_at(clock), state_.backend).arrays;
+        } catch (const InputError& error) {
+            reject(error.what());
+        }
+    }
+
+    void store(Array result, Field& field, const Clock& clock) const {
+        const DType dtype = field.type().dtype;
+        const Shape wanted = field.grid().shape(field.type().components);
+        const std::string given =
+            format_text("{} of {}", describe(result.shape()), name_of(result.dtype()));
+        const bool complex = result.dtype() == DType::complex64;
+        if (complex) {
+            Shape pairs = result.shape();
+            pairs.push_back(2);
+            result = result.viewed_as(DType::float32, pairs);
+        }
+        const bool fits =
+            result.shape() == wanted || (result.shape().empty() && element_count(wanted) == 1);
+        if (!fits || (complex && !holds_pairs(field)) ||
+            (is_integer(dtype) && result.dtype() != dtype)) {
+            reject(format_text("{} gives {}, which '{}' cannot hold: it is {} of {}", op_.name,
+                               given, field.name(), describe(field.grid().shape()),
+                               field.type().glsl));
+        }
+        result = as_dtype(state_.device, result, dtype);
+        if (state_.debug && result.size() > 0) trap_non_finite(result, field, clock);
+        copy_elements(state_.device, result, 0, field.draft(), 0, result.size());
+    }
+
+    void trap_non_finite(const Array& result, const Field& field, const Clock& clock) const {
+        Device& device = state_.device;
+        const Array finite = evaluate(device, call("isfinite", {result}));
+        const auto value_of = [&](const Array& scalar) {
+            return download(device, scalar).values<int32_t>()[0];
+        };
+        if (value_of(amin(device, finite)) != 0) return;
+        int64_t rest = value_of(argmin(device, finite)) / field.type().components;
+        std::array<int32_t, 3> cell{};
+        for (size_t axis = 0; axis < cell.size(); rest /= field.grid().size[axis++]) {
+            cell[axis] = static_cast<int32_t>(rest % field.grid().size[axis]);
+        }
+        throw CheckFailure(
+            error_at(
+                {.origin = spec_.origin},
+                format_text("at step {}, cell {}, '{}' sets '{}' to NaN or infinity", clock.step,
+                            describe_cell(cell, field.grid().rank), spec_.name, field.name())),
+            field.name(), cell);
+    }
+
+    State& state_;
+    BoundPass routine_;
+    const PassSpec& spec_;
+    const Op& op_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pass> make_op_pass(State& state, BoundPass routine, const PassSpec& spec) {
+    return std::make_unique<OpPass>(state, std::move(routine), spec);
+}
+
+}  // namespace runnel

@@ -1,0 +1,259 @@
+#include "runnel/sketch/run/inputs.hpp"
+
+#include <algorithm>
+
+#include "runnel/core/named.hpp"
+#include "runnel/core/text.hpp"
+#include "runnel/sketch/model/dependencies.hpp"
+#include "runnel/sketch/model/grid.hpp"
+#include "runnel/sketch/model/life_rule.hpp"
+
+namespace runnel {
+namespace {
+
+/// "height x width x 3".
+std::string describe_wanted(const FieldSpec& field) {
+    std::vector<std::string> axes;
+    for (const Formula& axis : field.shape) axes.push_back(axis.text());
+    if (field.type.components > 1) axes.push_back(std::to_string(field.type.components));
+    return format_text("{}", fmt::join(axes, " x "));
+}
+
+/// Grey becomes equal red, green and blue; alpha is dropped, or added as 1.
+HostArray with_channels(const HostArray& picture, int64_t channels) {
+    const Shape& shape = picture.shape();
+    const int64_t present = shape.size() == 2 ? 1 : shape[2];
+    HostArray result(DType::float32, {shape[0], shape[1], channels});
+    const std::span<const float> from = picture.values<float>();
+    const std::span<float> to = result.values<float>();
+    for (int64_t at = 0; at < std::ssize(to); ++at) {
+        const int64_t channel = at % channels;
+        const bool new_alpha = channel == 3 && present < 4;
+        to[at] = new_alpha ? 1 : from[at / channels * present + std::min(channel, present - 1)];
+    }
+    return result;
+}
+
+HostArray in_field_type(const FieldSpec& field, HostArray array) {
+    try {
+        return convert(std::move(array), field.type.dtype);
+    } catch (const InputError& error) {
+        throw_input_error("the input for '{}': {}", field.name, error.what());
+    }
+}
+
+HostArray in_field_layout(const FieldSpec& field, LoadedArray input) {
+    const int components = field.type.components;
+    HostArray array = in_field_type(field, std::move(input.array));
+    const Shape shape = array.shape();
+    if (input.content == Content::picture && components >= 3 &&
+        (shape.size() == 2 || shape.back() != components)) {
+        array = with_channels(array, components);
+    }
+    const bool is_list = field.shape.size() == 1 && components == 1;
+    const bool has_rows = input.content == Content::table || input.content == Content::atoms;
+    if (has_rows && is_list && std::ranges::count(shape, 1) > 0) {
+        array.reshape({array.size()});
+    }
+    if (array.shape().size() != field.shape.size() + (components > 1 ? 1 : 0) ||
+        (components > 1 && array.shape().back() != components)) {
+        throw_input_error("the input for '{}' has the shape {}, but that {} field needs {}",
+                          field.name, describe(shape), field.type.glsl, describe_wanted(field));
+    }
+    return array;
+}
+
+/// A rule that a setting replaces may ask for any topology.
+std::optional<std::array<int64_t, 2>> torus_of(const FieldSpec& field, const std::string& rule,
+                                               bool is_replaced) {
+    try {
+        return life_rule_torus(rule);
+    } catch (const InputError& error) {
+        if (is_replaced) return std::nullopt;
+        throw_input_error("the input for '{}': {}", field.name, error.what());
+    }
+}
+
+/// The chosen params, each with who chose it.
+class Choices {
+public:
+    Choices(const Sketch& sketch, const std::map<std::string, std::string>& settings)
+        : sketch_(sketch), settings_(settings) {
+        for (const auto& [name, text] : settings) choose(name, text, "--set");
+    }
+
+    void take_from_shape(const FieldSpec& field, const Shape& shape) {
+        for (size_t axis = 0; axis < field.shape.size(); ++axis) {
+            const std::optional<std::string> name = field.shape[axis].lone_name();
+            if (!name || find_named(sketch_.params, *name)->derived) continue;
+            choose(*name, std::to_string(shape[axis]),
+                   format_text("the input for '{}' ({})", field.name, describe(shape)));
+        }
+    }
+
+    void take_from_file(const FieldSpec& field, const std::map<std::string, std::string>& params) {
+        for (const auto& [name, text] : params) {
+            if (find_named(sketch_.params, name) == nullptr || settings_.contains(name)) continue;
+            choose(name, text, format_text("the input for '{}'", field.name));
+        }
+    }
+
+    /// Sizes the grid as a pattern's rule says, and leaves the rule without that part. Settings
+    /// win.
+    void take_torus(const FieldSpec& field, std::string& rule) {
+        const bool is_replaced = settings_.contains("rule");
+        const auto torus = torus_of(field, rule, is_replaced);
+        if (!torus) return;
+        const size_t colon = rule.find(':');
+        for (size_t axis = 0; axis < 2; ++axis) {
+            const Formula& length = field.shape[1 - axis];
+            const std::string name = length.lone_name().value_or("");
+            const std::string text = std::to_string(torus->at(axis));
+            const bool is_free = !name.empty() && !find_named(sketch_.params, name)->derived;
+            const bool wraps = field.edges.at(axis)[0].kind == Edge::Kind::wrap;
+            if (!is_replaced && (!wraps || (!is_free && length.text() != text))) {
+                throw_input_error(
+                    "the rule '{}' asks for a torus, and '{}' {}; remove '{}' from the file to run "
+                    "on the sketch's own grid",
+                    rule, field.name, wraps ? "cannot take its size" : "does not wrap",
+                    rule.substr(colon));
+            }
+            if (is_free && !settings_.contains(name))
+                choose(name, text, format_text("the rule of the input for '{}'", field.name));
+        }
+        rule.erase(colon);
+    }
+
+    const ParamValues& values() const { return values_; }
+
+private:
+    void choose(const std::string& name, const std::string& text, const std::string& source) {
+        const double value = parse_setting(sketch_, name, text);
+        if (values_.try_emplace(name, value).first->second != value) {
+            const ParamSpec& param = *find_named(sketch_.params, name);
+            throw_input_error("{} makes {} {}, but {} makes it {}", source, name, text,
+                              sources_.at(name), format_param(param, values_.at(name)));
+        }
+        sources_.try_emplace(name, source);
+    }
+
+    const Sketch& sketch_;
+    const std::map<std::string, std::string>& settings_;
+    ParamValues values_;
+    std::map<std::string, std::string> sources_;
+};
+
+/// `pbc` has a T or an F for each axis.
+void refuse_open_axes(const Sketch& sketch, const std::string& field, const std::string& pbc) {
+    visit_all_passes(sketch, [&](const PassSpec& pass) {
+        for (size_t axis = 0; axis < pbc.size(); ++axis) {
+            if (pbc[axis] == 'T' || !pass.search.periodic.at(axis)) continue;
+            throw_input_error(
+                "the pbc of the input for '{}' leaves {} open, and this sketch is periodic along "
+                "it; --set box=LENGTH puts a periodic cube in its place",
+                field, "xyz"[axis]);
+        }
+    });
+}
+
+/// A box is taken whole or not at all, since a wrong one gives wrong distances.
+void fit_box(const Sketch& sketch, const std::map<std::string, std::string>& settings,
+             const std::string& field, std::map<std::string, std::string>& carried,
+             std::vector<std::string>& notes) {
+    if (find_named(sketch.params, "box") == nullptr || settings.contains("box"))
+        return carried.clear();
+    if (const auto pbc = carried.extract("pbc")) refuse_open_axes(sketch, field, pbc.mapped());
+    if (carried.empty()) {
+        notes.push_back(format_text(
+            "the input for '{}' has no box, so 'box' has its default; --set box=LENGTH gives one",
+            field));
+    }
+    for (const auto& [name, text] : carried) {
+        if (find_named(sketch.params, name) != nullptr) continue;
+        throw_input_error(
+            "the box of the input for '{}' is {}, and this sketch has no param '{}'; --set "
+            "box=LENGTH puts a cube in its place",
+            field, name == "box_angles" ? "slanted" : "not a cube", name);
+    }
+}
+
+void check_shapes(const Sketch& sketch, const Start& start) {
+    const ParamValues params = resolve_params(sketch, start.chosen);
+    for (const auto& [name, array] : start.values) {
+        const FieldSpec& field = *find_named(sketch.fields, name);
+        const Shape wanted = grid_of(field, params).shape(field.type.components);
+        if (array.shape() == wanted) continue;
+        throw_input_error("the input for '{}' is {}, but the field is {} ({})", name,
+                          describe(array.shape()), describe(wanted), describe_wanted(field));
+    }
+    for (const auto& [name, pattern] : start.patterns) {
+        const FieldSpec& field = *find_named(sketch.fields, name);
+        const Shape grid = evaluate_shape(field, params);
+        if (pattern.shape()[0] <= grid[0] && pattern.shape()[1] <= grid[1]) continue;
+        throw_input_error(
+            "the pattern for '{}' is {} and does not fit the grid of {}; --set a larger {}", name,
+            describe(pattern.shape()), describe(grid), describe_wanted(field));
+    }
+}
+
+}  // namespace
+
+std::string atom_property_of(const FieldSpec& field) {
+    const std::string name = lower_case(field.name);
+    const std::string column = field.columns.empty() ? "" : lower_case(field.columns[0]);
+    if (column == "x") return "pos";
+    if (column == "vx" || name.find("veloc") != std::string::npos || listed("v vel velo", name))
+        return "velo";
+    if (column == "fx" || name.find("force") != std::string::npos) return "forces";
+    if (name.starts_with("momen")) return "momenta";
+    return name.starts_with("accel") || name == "acc" ? name : "pos";
+}
+
+LoadedArray load_field(const Sketch& sketch, const std::string& field, const std::string& source) {
+    const FieldSpec& spec = require_named(sketch.fields, field, "field");
+    return load_array(source, {.dtype = spec.type.dtype,
+                               .preferred_columns = spec.columns,
+                               .grey = spec.type.components == 1,
+                               .atom_property = atom_property_of(spec)});
+}
+
+Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>& settings,
+                 std::map<std::string, LoadedArray>&& inputs) {
+    Start start;
+    Choices choices(sketch, settings);
+    for (auto& [name, input] : inputs) {
+        const FieldSpec& field = require_named(sketch.fields, name, "field");
+        const bool is_pattern = input.content == Content::pattern;
+        if (input.content == Content::atoms)
+            fit_box(sketch, settings, name, input.params, start.notes);
+        if (is_pattern && field.shape.size() == 2 && input.params.contains("rule"))
+            choices.take_torus(field, input.params["rule"]);
+        choices.take_from_file(field, input.params);
+        start.has_16_bit_picture |= input.is_16_bit_picture;
+        start.labels[name] = std::move(input.labels);
+        HostArray array = in_field_layout(field, std::move(input));
+        if (is_pattern && field.shape.size() != 2) {
+            throw_input_error("a pattern needs a field of two axes, and '{}' has one", name);
+        }
+        if (!is_pattern) choices.take_from_shape(field, array.shape());
+        (is_pattern ? start.patterns : start.values).emplace(name, std::move(array));
+    }
+    start.chosen = choices.values();
+    check_shapes(sketch, start);
+    return start;
+}
+
+HostArray centered(const HostArray& pattern, const Shape& grid) {
+    HostArray result(pattern.dtype(), grid);
+    const int64_t cell_bytes = size_of(pattern.dtype());
+    const int64_t row_bytes = pattern.shape()[1] * cell_bytes;
+    const int64_t top = (grid[0] - pattern.shape()[0]) / 2;
+    const int64_t left = (grid[1] - pattern.shape()[1]) / 2;
+    for (int64_t row = 0; row < pattern.shape()[0]; ++row) {
+        std::ranges::copy(pattern.bytes().subspan(row * row_bytes, row_bytes),
+                          result.bytes().begin() + ((top + row) * grid[1] + left) * cell_bytes);
+    }
+    return result;
+}
+
+}  // namespace runnel

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "runnel/sketch/run/sketch_run.hpp"
+
+// Fitting the user's arrays and settings to a sketch.
+
+namespace runnel {
+
+struct Start {
+    /// The params that settings and files chose.
+    ParamValues chosen;
+    /// By field, in its type and shape.
+    std::map<std::string, HostArray> values;
+    /// By field: a pattern to centre in the grid.
+    std::map<std::string, HostArray> patterns;
+    /// By field: the names that its file gave the rows.
+    std::map<std::string, std::vector<std::string>> labels;
+    /// Things to tell the user.
+    std::vector<std::string> notes;
+    bool has_16_bit_picture = false;
+};
+
+/// What the field holds in an XYZ file, by its columns or else its name: "pos", "velo", "forces".
+std::string atom_property_of(const FieldSpec& field);
+
+Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>& settings,
+                 std::map<std::string, LoadedArray>&& inputs);
+
+/// A grid of zeros with the pattern in the middle.
+HostArray centered(const HostArray& pattern, const Shape& grid);
+
+}  // namespace runnel

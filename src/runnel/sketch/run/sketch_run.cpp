@@ -1,0 +1,313 @@
+#include "runnel/sketch/run/sketch_run.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <sstream>
+#include <utility>
+
+#include "runnel/compute/engine.hpp"
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/named.hpp"
+#include "runnel/io/formats/formats.hpp"
+#include "runnel/sketch/analysis/start_params.hpp"
+#include "runnel/sketch/model/dependencies.hpp"
+#include "runnel/sketch/run/packing.hpp"
+#include "runnel/sketch/run/runner.hpp"
+
+namespace runnel {
+namespace {
+
+/// `step_index` is a GLSL int.
+constexpr int64_t max_steps = std::numeric_limits<int32_t>::max();
+
+}  // namespace
+
+LoadedArray as_input(const Sketch& sketch, const std::string& field, HostArray values) {
+    return {convert(std::move(values), require_named(sketch.fields, field, "field").type.dtype)};
+}
+
+SketchRun::SketchRun(Device& device, Sketch sketch, RunOptions options)
+    : runner_(std::make_unique<Runner>(device, std::move(sketch), std::move(options))) {}
+SketchRun::SketchRun(SketchRun&&) noexcept = default;
+SketchRun& SketchRun::operator=(SketchRun&&) noexcept = default;
+SketchRun::~SketchRun() = default;
+
+const Sketch& SketchRun::sketch() const {
+    return runner_->sketch;
+}
+
+const ParamValues& SketchRun::params() const {
+    return runner_->state.params;
+}
+
+int64_t SketchRun::step_index() const {
+    return runner_->state.step;
+}
+
+void SketchRun::prepare(int64_t steps) {
+    runner_->programs->steps.prepare(std::clamp<int64_t>(steps, 0, max_steps));
+    finish();
+}
+
+void SketchRun::step(int64_t steps) {
+    if (steps < 0 || steps > max_steps - step_index()) {
+        throw_input_error("cannot take {} steps: a run has from 0 to {} in all", steps, max_steps);
+    }
+    runner_->programs->steps.advance(steps);
+    runner_->state.device.engine().flush();
+}
+
+void SketchRun::finish() {
+    runner_->state.faults.check();
+}
+
+ParamValues SketchRun::chosen_with(const std::map<std::string, std::string>& texts) const {
+    ParamValues chosen = runner_->chosen;
+    for (const auto& [name, text] : texts) chosen[name] = parse_setting(sketch(), name, text);
+    return chosen;
+}
+
+const FieldSpec* SketchRun::reshaped_by(const ParamValues& chosen) const {
+    const ParamValues params = runner_->resolve(chosen);
+    for (const Field& field : runner_->state.fields) {
+        if (grid_of(field.spec(), params) != field.grid()) return &field.spec();
+    }
+    return nullptr;
+}
+
+void SketchRun::set_param(const std::string& name, std::string_view text) {
+    const std::map<std::string, std::string> texts{{name, std::string(text)}};
+    ParamValues chosen = chosen_with(texts);
+    if (reshaped_by(chosen) != nullptr) return restart(texts);
+    go_on_with(std::move(chosen));
+}
+
+void SketchRun::set_params(const std::map<std::string, std::string>& texts,
+                           std::string_view way_out) {
+    ParamValues chosen = chosen_with(texts);
+    if (const FieldSpec* field = reshaped_by(chosen)) {
+        throw_input_error(
+            "that changes the shape of '{}', so the run would start again and lose its state; {}",
+            field->name, way_out);
+    }
+    if (!start_only_params_) start_only_params_ = start_only_params(sketch());
+    for (const auto& [name, text] : texts) {
+        if (!start_only_params_->contains(name) || chosen.at(name) == params().at(name)) continue;
+        throw_input_error(
+            "only the sketch's start reads '{}', so it takes effect only if the run starts again; "
+            "{}",
+            name, way_out);
+    }
+    go_on_with(std::move(chosen));
+}
+
+void SketchRun::restart(const std::map<std::string, std::string>& texts) {
+    runner_ = std::make_unique<Runner>(runner_->state.device, sketch(),
+                                       runner_->options_with(chosen_with(texts)));
+}
+
+void SketchRun::go_on_with(ParamValues chosen) {
+    Runner& runner = *runner_;
+    State& state = runner.state;
+    ParamValues params = runner.resolve(chosen);
+    const bool recompiles = std::ranges::any_of(structural_params(sketch()), [&](const auto& key) {
+        return params.at(key) != state.params.at(key);
+    });
+    // A state that is past a limit already must still let the user move away from it.
+    const bool was_sound = !runner.unmet_requirement();
+    const auto require_sound = [was_sound](Runner& changed) {
+        const auto problem = was_sound ? changed.unmet_requirement() : std::nullopt;
+        if (problem) throw InputError(*problem);
+    };
+    // What was tuned holds only for the old values.
+    if (recompiles && runner.options.recalls_tuning) {
+        finish();
+        auto next =
+            std::make_unique<Runner>(state.device, sketch(), runner.options_with(chosen), &runner);
+        require_sound(*next);
+        runner_ = std::move(next);
+        return;
+    }
+    std::swap(state.params, params);
+    ++state.version;
+    std::unique_ptr<CompiledSketch> old_programs;
+    try {
+        if (recompiles)
+            old_programs = std::exchange(runner.programs, std::make_unique<CompiledSketch>(state));
+        runner.require_float_metrics(false);
+        require_sound(runner);
+    } catch (...) {
+        if (old_programs) runner.programs = std::move(old_programs);
+        state.params = std::move(params);
+        ++state.version;
+        throw;
+    }
+    runner.chosen = std::move(chosen);
+}
+
+SketchRun::SketchRun(std::unique_ptr<Runner> runner) : runner_(std::move(runner)) {}
+
+SketchRun SketchRun::continued(Sketch next, const std::function<void(RunOptions&)>& change) {
+    finish();
+    RunOptions options = runner_->options_with(runner_->chosen);
+    change(options);
+    return SketchRun(std::make_unique<Runner>(runner_->state.device, std::move(next),
+                                              std::move(options), runner_.get()));
+}
+
+void SketchRun::set_backend(Backend backend) {
+    *this = continued(sketch(), [&](RunOptions& options) { options.backend = backend; });
+}
+
+void SketchRun::set_debug(const std::shared_ptr<DebugLog>& log) {
+    *this = continued(sketch(), [&](RunOptions& options) { options.debug = log; });
+}
+
+SketchRun SketchRun::continued_with(const Sketch& edited) {
+    SketchRun next = continued(edited, [&](RunOptions& options) {
+        options.params = carry_settings(options.params, sketch(), edited);
+    });
+    State& state = next.runner_->state;
+    CompiledSketch& programs = *next.runner_->programs;
+    if (state.sketch.brush) programs.brush.emplace(state, *state.sketch.brush);
+    // When debugging, a step that fails is undone anyway, and the user wants to see it.
+    if (state.debug) return next;
+    const auto try_a_step = [&] {
+        programs.steps.run_once();
+        state.faults.check();
+    };
+    state.run_undoably(try_a_step, true);
+    return next;
+}
+
+void SketchRun::paint(const Stroke& stroke) {
+    const std::optional<BrushSpec>& spec = sketch().brush;
+    if (!spec) throw_input_error("this sketch has no [brush]");
+    std::optional<Brush>& brush = runner_->programs->brush;
+    if (!brush) brush.emplace(runner_->state, *spec);
+    brush->paint(stroke);
+}
+
+Shape SketchRun::shape_of(const std::string& field) const {
+    const Field& named = runner_->state.field(field);
+    return named.grid().shape(named.type().components);
+}
+
+Array SketchRun::field(const std::string& name) {
+    runner_->programs->metrics.refresh(name);
+    return runner_->state.field(name).ordered();
+}
+
+HostArray SketchRun::read(const std::string& field) {
+    const Array values = this->field(field);
+    finish();
+    return download(runner_->state.device, values);
+}
+
+void SketchRun::write(const std::string& field, HostArray values) {
+    State& state = runner_->state;
+    Field& destination = state.field(field);
+    if (values.shape() != shape_of(field)) {
+        throw_input_error("cannot store {} in '{}', which is {}", describe(values.shape()), field,
+                          describe(shape_of(field)));
+    }
+    destination.upload(convert(std::move(values), destination.type().dtype));
+    ++destination.version;
+    ++state.version;
+}
+
+double SketchRun::metric(const std::string& name) {
+    const double value = runner_->programs->metrics.metric(name);
+    finish();
+    return value;
+}
+
+int64_t SketchRun::count_non_finite() {
+    if (sketch().is_shadertoy) return 0;
+    int64_t count = 0;
+    for (const Field& field : runner_->state.fields) {
+        count += runner_->programs->metrics.count_non_finite(field);
+    }
+    return count;
+}
+
+void SketchRun::require_finite() {
+    finish();
+    // Its buffers may hold any bits, and its picture is always finite.
+    if (sketch().is_shadertoy) return;
+    for (const Field& field : runner_->state.fields) {
+        const int64_t count = runner_->programs->metrics.count_non_finite(field);
+        if (count == 0) continue;
+        throw_run_error("after {} steps, {} of the {} cells of '{}' are NaN or infinite{}",
+                        step_index(), count, field.grid().cells(), field.name(),
+                        runner_->state.debug ? "" : "; --debug finds the first");
+    }
+}
+
+void SketchRun::require_stable() {
+    require_finite();
+    require_within_limits();
+}
+
+void SketchRun::require_within_limits() {
+    if (const auto problem = runner_->unmet_requirement()) {
+        throw_run_error("after {} steps, the run is past its limits: {}", step_index(), *problem);
+    }
+}
+
+PendingFile SketchRun::stage(const std::string& field, const std::filesystem::path& path,
+                             std::span<const PendingFile> staged) {
+    SaveOptions options = runner_->save_options(field);
+    options.staged = staged;
+    // A pattern without its torus would go on differently in Golly, and when it is loaded again.
+    const FieldSpec& spec = runner_->state.field(field).spec();
+    const auto wraps = [&](size_t axis) { return spec.edges.at(axis)[0].kind == Edge::Kind::wrap; };
+    if (options.params.contains("rule") && spec.shape.size() == 2 && wraps(0) && wraps(1)) {
+        const Shape shape = shape_of(field);
+        options.params["rule"] += format_text(":T{},{}", shape[1], shape[0]);
+    }
+    return stage_array(with_array_name(path, field), read(field), options);
+}
+
+std::string SketchRun::xyz_text(const std::string& field) {
+    std::ostringstream text;
+    write_xyz(text, read(field), runner_->save_options(field));
+    return std::move(text).str();
+}
+
+std::vector<PassReport> SketchRun::passes() {
+    return runner_->programs->steps.report();
+}
+
+std::vector<std::string> SketchRun::notes() const {
+    std::vector<std::string> notes = sketch().notes;
+    notes.insert(notes.end(), runner_->input_notes.begin(), runner_->input_notes.end());
+    for (const Field& field : runner_->state.fields) {
+        const std::string& note = field.spec().note_if_not_given;
+        if (!note.empty() && !field.given) notes.push_back(note);
+    }
+    return notes;
+}
+
+std::vector<GeneratedShader> SketchRun::shaders() const {
+    std::vector<GeneratedShader> shaders;
+    for (const Faults::Suspect& suspect : runner_->state.faults.suspects()) {
+        shaders.push_back({suspect.name, suspect.kernel.shader().text()});
+    }
+    return shaders;
+}
+
+const std::optional<Variant>& SketchRun::tuned() const {
+    return runner_->tuned;
+}
+
+std::vector<Knob> SketchRun::knobs() const {
+    const State& state = runner_->state;
+    std::vector<Knob> knobs = runner_->programs->steps.knobs();
+    if (state.backend == Backend::automatic && may_pack(sketch())) {
+        knobs.push_back({"packed", {state.packed ? 0 : 1}});
+    }
+    return knobs;
+}
+
+}  // namespace runnel

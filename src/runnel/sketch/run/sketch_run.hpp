@@ -1,0 +1,159 @@
+#pragma once
+
+#include <memory>
+
+#include "runnel/compute/backend.hpp"
+#include "runnel/compute/engine.hpp"
+#include "runnel/io/array_file.hpp"
+#include "runnel/io/formats/checkpoint.hpp"
+#include "runnel/sketch/model/debug_log.hpp"
+#include "runnel/sketch/model/params.hpp"
+#include "runnel/sketch/model/stroke.hpp"
+#include "runnel/sketch/model/tuning.hpp"
+#include "runnel/sketch/run/tuning_store.hpp"
+
+namespace runnel {
+
+struct RunOptions {
+    Backend backend = Backend::automatic;
+    uint64_t seed = 0;
+    /// By name, as typed after `--set NAME=`.
+    std::map<std::string, std::string> params;
+    /// Starting values by field. Their shapes set the params that the fields' shapes name.
+    std::map<std::string, LoadedArray> inputs;
+    SketchTuning tuning;
+    /// What `runnel tune` remembered fills in the tuning and params that are not given here.
+    bool recalls_tuning = false;
+    /// Turns on `printf`, `assert`, bounds checks and the trap for NaN. Each run of a pass is then
+    /// waited for; a step in which a check fails throws a CheckFailure, and is undone.
+    std::shared_ptr<DebugLog> debug;
+    /// Goes on from there, with its seed. `params` and `inputs` apply on top of it.
+    std::shared_ptr<const Checkpoint> resume;
+};
+
+/// Reads `source` (see `load_array`) in the type and columns that the field wants.
+LoadedArray load_field(const Sketch& sketch, const std::string& field, const std::string& source);
+/// The values in the type that the field wants.
+LoadedArray as_input(const Sketch& sketch, const std::string& field, HostArray values);
+
+struct PassReport {
+    std::string name;
+    /// `fragment` or `compute`: the kind of shader that runs.
+    Backend backend = Backend::compute;
+    /// "cells", "fused", "tiled", "cell list", "raw" or "op".
+    std::string form;
+    /// The most runs that one trip to memory makes.
+    int steps_per_pass = 1;
+    /// Device time of the runs that have finished.
+    double seconds = 0;
+    /// The cells, or else pairs, that it works on in one step.
+    double cells = 0;
+    double pairs = 0;
+    /// What one step would move if each run read and wrote its fields once.
+    double bytes = 0;
+};
+
+struct GeneratedShader {
+    /// Of its pass or metric.
+    std::string name;
+    std::string glsl;
+};
+
+/// A running sketch. Whatever reads results first waits for the steps before it, runs the
+/// `[[measure]]` passes, and throws if a pass read beyond its radius or had a loop cut short.
+class SketchRun {
+public:
+    /// Compiles every pass and metric, and runs `[[init]]`. The device must outlive it.
+    SketchRun(Device& device, Sketch sketch, RunOptions options = {});
+    SketchRun(SketchRun&&) noexcept;
+    SketchRun& operator=(SketchRun&&) noexcept;
+    ~SketchRun();
+
+    const Sketch& sketch() const;
+    const ParamValues& params() const;
+    /// Steps taken so far.
+    int64_t step_index() const;
+
+    /// Compiles the kernels that `step(steps)` would, so that timing it measures stepping alone.
+    void prepare(int64_t steps);
+    /// Queues steps. Results do not depend on how a run is cut into calls.
+    void step(int64_t steps);
+    /// Waits for the queued steps, and throws if they went wrong.
+    void finish();
+
+    /// Takes text as `RunOptions::params` does. A param that shapes a field restarts the
+    /// simulation from `[[init]]`, without the inputs. After an error, nothing has changed.
+    void set_param(const std::string& name, std::string_view text);
+    /// Sets all of them or none, and goes on from the same state. It refuses params that would
+    /// change a field's shape, or that only `[[init]]` reads, with `way_out` at the message's end.
+    void set_params(const std::map<std::string, std::string>& texts, std::string_view way_out);
+    /// Starts again from `[[init]]`, without the inputs, with these params on top of the present.
+    void restart(const std::map<std::string, std::string>& texts);
+    /// Goes on from the same state. Both copies of the fields must fit on the device meanwhile.
+    /// After an error, nothing has changed.
+    void set_backend(Backend backend);
+    /// The same for `RunOptions::debug`.
+    void set_debug(const std::shared_ptr<DebugLog>& log);
+    /// A new simulation of an edited sketch, which has passed a trial step. It has a copy of each
+    /// field whose type and shape are unchanged; the others start from `[[init]]`.
+    SketchRun continued_with(const Sketch& edited);
+    /// Runs the sketch's brush, which is compiled when first used.
+    void paint(const Stroke& stroke);
+
+    /// In NumPy order, with a last axis for the components of a vector.
+    Shape shape_of(const std::string& field) const;
+    /// The field in place, in a buffer or packed. It does not wait, and is valid until the next
+    /// step or change. A field of arrays is copied.
+    Array field(const std::string& name);
+    HostArray read(const std::string& field);
+    /// As `stage_array`, with what the format carries along: a rule, a box, the atoms' elements.
+    PendingFile stage(const std::string& field, const std::filesystem::path& path,
+                      std::span<const PendingFile> staged = {});
+    /// What `stage` would write to an XYZ file.
+    std::string xyz_text(const std::string& field);
+    /// Converts the values to the field's type.
+    void write(const std::string& field, HostArray values);
+
+    /// The present state, unless `require_stable` throws.
+    Checkpoint checkpoint();
+    Checkpoint checkpoint_without_fields() const;
+
+    double metric(const std::string& name);
+    /// The cells of all the fields that hold a NaN or an infinity.
+    int64_t count_non_finite();
+    /// Throws a RunError that names the field if any value is NaN or infinite.
+    void require_finite();
+    /// Throws a RunError if the state breaks a `[[require]]` that names a metric.
+    void require_within_limits();
+    /// Requires both.
+    void require_stable();
+
+    /// The `[[step]]` passes, in order.
+    std::vector<PassReport> passes();
+    /// Things to tell the user about the sketch and what it was given.
+    std::vector<std::string> notes() const;
+    /// Those compiled so far.
+    std::vector<GeneratedShader> shaders() const;
+    /// What it recalled, if anything.
+    const std::optional<Variant>& tuned() const;
+    /// The settings of its kernels that might be faster than the present ones.
+    std::vector<Knob> knobs() const;
+
+private:
+    struct Runner;
+
+    explicit SketchRun(std::unique_ptr<Runner> runner);
+    SketchRun continued(Sketch next, const std::function<void(RunOptions&)>& change);
+    /// The params that were chosen, with these on top.
+    ParamValues chosen_with(const std::map<std::string, std::string>& texts) const;
+    /// The first field whose shape these chosen params would change; null if there is none.
+    const FieldSpec* reshaped_by(const ParamValues& chosen) const;
+    /// The params must keep every shape.
+    void go_on_with(ParamValues chosen);
+
+    std::unique_ptr<Runner> runner_;
+    /// Worked out once, since a program may set a param at every step.
+    std::optional<std::set<std::string>> start_only_params_;
+};
+
+}  // namespace runnel

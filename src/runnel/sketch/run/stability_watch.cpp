@@ -1,0 +1,38 @@
+#include "runnel/sketch/run/stability_watch.hpp"
+
+namespace runnel {
+namespace {
+
+/// The time between checks, as a multiple of the time that one takes.
+constexpr int check_spacing = 200;
+constexpr std::chrono::milliseconds first_check_after{100};
+
+}  // namespace
+
+StabilityWatch::StabilityWatch(SketchRun& simulation)
+    : simulation_(simulation),
+      checked_step_(simulation.step_index()),
+      // This also compiles the kernels, so that later checks are timed without that.
+      non_finite_at_start_(simulation.count_non_finite()),
+      next_check_(Clock::now() + first_check_after) {}
+
+void StabilityWatch::check() {
+    if (checked_step_ == simulation_.step_index()) return;
+    checked_step_ = simulation_.step_index();
+    const Clock::time_point began = Clock::now();
+    const int64_t count = simulation_.count_non_finite();
+    if (count == 0) {
+        non_finite_at_start_ = 0;
+    } else if (count >= non_finite_at_start_) {
+        simulation_.require_finite();
+    }
+    simulation_.require_within_limits();
+    const Clock::time_point ended = Clock::now();
+    next_check_ = ended + check_spacing * (ended - began);
+}
+
+void StabilityWatch::check_if_due() {
+    if (Clock::now() >= next_check_) check();
+}
+
+}  // namespace runnel

@@ -1,0 +1,107 @@
+#include "runnel/sketch/state/field.hpp"
+
+#include <utility>
+
+#include "runnel/compute/engine.hpp"
+#include "runnel/compute/transfer.hpp"
+#include "runnel/ops/linalg/transpose.hpp"
+
+namespace runnel {
+
+Field::Field(Device& device, FieldSpec spec, const Grid& grid, bool packed)
+    : device_(&device), spec_(std::move(spec)), grid_(grid), values_(allocate(packed)) {
+    fill_with_zeros(values_);
+}
+
+Array Field::allocate(bool packed) const {
+    Shape shape = grid_.shape(type().components);
+    if (is_interleaved()) std::swap(shape[shape.size() - 2], shape.back());
+    return packed && !type().is_array
+               ? device_->engine().allocate_packed(type().dtype, shape, type().components)
+               : device_->allocate(type().dtype, shape);
+}
+
+Array Field::ordered() const {
+    return is_interleaved() ? transpose(*device_, values_, {.batched = true}).array : values_;
+}
+
+void Field::upload(const HostArray& ordered) {
+    ++version;
+    if (!is_interleaved()) return upload_into(*device_, values_, ordered);
+    const Array lines =
+        transpose(*device_, runnel::upload(*device_, ordered), {.batched = true}).array;
+    copy_elements(*device_, lines, 0, values_, 0, values_.size());
+}
+
+int64_t Field::rows_per_window() const {
+    return device_->engine().window_bytes() /
+           std::max<int64_t>(1, row_elements() * size_of(type().dtype));
+}
+
+bool Field::windowed() const {
+    return !values_.packed() && !fits_one_block();
+}
+
+bool Field::fits_one_block() const {
+    return values_.bytes() <= device_->engine().limits().storage_block_bytes / 16 * 16;
+}
+
+const Array& Field::spare() {
+    if (spare_ && held_ && spare_->shares_memory_with(*held_)) std::swap(spare_, second_spare_);
+    if (!spare_) spare_ = allocate(values_.packed());
+    return *spare_;
+}
+
+const Array& Field::draft() {
+    if (!values_.packed()) return spare();
+    if (!unpacked_) unpacked_ = allocate(false);
+    return *unpacked_;
+}
+
+void Field::fill_draft() {
+    if (values_.packed()) {
+        unpacked_ = unpack(*device_, values_);
+    } else {
+        copy_elements(*device_, values_, 0, spare(), 0, values_.size());
+    }
+}
+
+void Field::swap() {
+    if (const auto draft = std::exchange(unpacked_, std::nullopt)) {
+        spare_ = pack(*device_, *draft, type().components);
+    }
+    // An empty grid launches nothing, so it has no spare.
+    if (spare_ && !frozen) std::swap(values_, *spare_);
+    ++version;
+}
+
+void Field::continue_from(const Field& other) {
+    const Array plain = unpack(*device_, other.values_);
+    if (values_.packed()) {
+        values_ = pack(*device_, plain, type().components);
+    } else {
+        copy_elements(*device_, plain, 0, values_, 0, plain.size());
+    }
+    given = other.given;
+    version = other.version;
+}
+
+void Field::drop_spares() {
+    spare_ = second_spare_ = unpacked_ = std::nullopt;
+}
+
+void Field::rewind() {
+    values_ = std::exchange(held_, std::nullopt).value();
+    drop_spares();
+    ++version;
+}
+
+ArrayUse Field::seam(int64_t rows) {
+    const int64_t half = rows * row_elements();
+    if (!seam_ || seam_->size() < 2 * half) seam_ = device_->allocate(type().dtype, {2 * half});
+    copy_elements(*device_, values_, values_.size() - half, *seam_, 0, half);
+    copy_elements(*device_, values_, 0, *seam_, half, half);
+    return reads(*seam_).window(0, 2 * half);
+}
+
+}  // namespace runnel

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <deque>
+
+#include "runnel/compute/backend.hpp"
+#include "runnel/sketch/model/tuning.hpp"
+#include "runnel/sketch/state/cell_list.hpp"
+#include "runnel/sketch/state/faults.hpp"
+
+namespace runnel {
+
+/// What the passes and metrics of one simulation share.
+struct State {
+    Device& device;
+    const Sketch& sketch;
+    Backend backend;
+    /// Fields live in textures, and passes are drawn.
+    bool packed;
+    uint64_t seed;
+    SketchTuning tuning;
+    ParamValues params;
+    /// Null unless it is being debugged.
+    std::shared_ptr<DebugLog> debug;
+
+    Faults faults;
+    /// In the sketch's order.
+    std::deque<Field> fields;
+    int64_t step = 0;
+    /// Grows whenever a result could change.
+    int64_t version = 0;
+    /// For code that reads a metric by name.
+    std::function<double(const std::string& name)> metric;
+
+    /// The params and metrics that some code uses as floats, each with the place that does.
+    std::map<std::string, std::string> float_params;
+    std::map<std::string, std::string> float_metrics;
+
+    CellListCache cell_list;
+
+    Field& field(std::string_view name);
+    /// Makes the spare copies that a pass wrote the fields' values.
+    void commit(const Fields& written);
+    /// Runs `work`. The fields are then as they were before it, if it threw or was a `trial`.
+    void run_undoably(const std::function<void()>& work, bool trial = false);
+};
+
+}  // namespace runnel

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "viewer/canvas/flat_view.hpp"
+#include "viewer/canvas/orbit_view.hpp"
+#include "viewer/session/player.hpp"
+#include "viewer/ui/shown_picture.hpp"
+
+namespace runnel::viewer {
+
+/// The live picture, and the mouse on it.
+class Canvas {
+public:
+    Canvas(ViewerContext& desk, Player& player)
+        : look(player.simulation()), desk_(desk), player_(player) {}
+
+    /// Fills the current panel.
+    void draw();
+    void fit();
+    /// The whole field as it is shown, at the size that `--image` would give it.
+    Picture snapshot();
+    /// Closes in on its cell, until the simulation moves on or `leave_failure` is called.
+    void show_failure(const CheckFailure& failure);
+    void leave_failure();
+    bool hovered() const { return hovered_; }
+
+    /// The values at the ends of the colour bar.
+    const ValueRange& range() const { return range_; }
+    /// The exact value under the mouse, if it is on a cell.
+    const std::string& probe() const { return probe_; }
+    /// What the mouse does at present.
+    std::string mouse_help() const;
+
+    ViewState look;
+
+private:
+    /// What a picture depends on.
+    struct Drawn {
+        int64_t version;
+        std::string field;
+        ViewSettings settings;
+
+        bool operator==(const Drawn&) const = default;
+    };
+
+    struct Failure {
+        CellIndex cell;
+        /// The player's starts and the step.
+        std::array<int64_t, 2> moment;
+        ViewState look_before;
+        FlatView flat_before;
+        bool closed_in = false;
+    };
+
+    std::array<int64_t, 2> moment() const;
+    GridArray values();
+    void draw_contents(const Box& area, bool hovered, bool held);
+    void navigate(bool hovered, bool held);
+    void paint(bool hovered, bool held);
+    void point_at_shadertoy(bool held);
+    void render(const ViewSettings& settings);
+    Picture draw_picture(const ViewSettings& settings);
+    void draw_legend(Box box) const;
+
+    ViewerContext& desk_;
+    Player& player_;
+    FlatView flat_;
+    OrbitView orbit_;
+    ShownPicture picture_;
+    std::optional<Drawn> drawn_;
+    ValueRange range_{0, 1};
+    std::string probe_;
+    std::optional<Point> last_painted_;
+    std::optional<Failure> failure_;
+    bool hovered_ = false;
+};
+
+}  // namespace runnel::viewer

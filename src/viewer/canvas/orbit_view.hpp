@@ -1,0 +1,40 @@
+#pragma once
+
+#include <algorithm>
+
+#include "viewer/session/view_state.hpp"
+#include "viewer/ui/widgets.hpp"
+
+namespace runnel::viewer {
+
+/// The camera on particles or a volume. It frames them until the user zooms or pans.
+class OrbitView {
+public:
+    /// Call it each frame, before the rest. `moved` says that the particles may have.
+    void lay_out(Device& device, const Box& area, const ViewState& look, const Array& values,
+                 bool moved);
+    void fit() { *this = {}; }
+    void turn(ImVec2 movement);
+    void pan(ImVec2 movement);
+    void zoom(double factor);
+
+    const Camera& camera() const { return camera_; }
+    /// At the depth of the camera's centre.
+    Point point_at(ImVec2 position) const;
+    /// Window units to one of the field's.
+    double scale() const { return side() / camera_.span; }
+
+    /// The edges of a volume, and the directions of x, y and z.
+    void draw_guides(const ViewState& look) const;
+
+private:
+    double side() const { return std::max(1.0F, std::min(area_.width(), area_.height())); }
+    ImVec2 position_of(const Point& point) const;
+
+    Box area_;
+    Camera camera_;
+    bool started_ = false;
+    bool follows_ = true;
+};
+
+}  // namespace runnel::viewer

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "runnel/core/interrupts.hpp"
+#include "runnel/io/pictures/video.hpp"
+#include "viewer/canvas/canvas.hpp"
+
+namespace runnel::viewer {
+
+// Files go into the current folder, named after the sketch and step. None is overwritten.
+
+/// `stem` and `extension`, with a number between them if that name is taken.
+std::string unused_file_name(const std::string& stem, const std::string& extension);
+
+void save_pixels(ViewerContext& desk, const std::string& stem, const HostArray& pixels);
+void save_picture(ViewerContext& desk, Player& player, Canvas& canvas);
+void save_field(ViewerContext& desk, Player& player, const std::string& field,
+                const std::string& extension);
+void save_checkpoint(ViewerContext& desk, Player& player);
+void copy_command(ViewerContext& desk, Player& player);
+
+/// A video of the whole field, with a frame for each change. It is saved when it stops or ends.
+class Recorder {
+public:
+    explicit Recorder(ViewerContext& desk) : desk_(desk) {}
+    ~Recorder();
+
+    bool recording() const { return video_ != nullptr; }
+    void start(Player& player, Canvas& canvas);
+    /// A picture of another size stops it.
+    void add_frame(Player& player, Canvas& canvas);
+    void stop();
+
+private:
+    ViewerContext& desk_;
+    /// While it records, a signal closes the window in good order, which saves the video.
+    std::unique_ptr<InterruptCatcher> catcher_;
+    std::unique_ptr<Video> video_;
+    std::string file_;
+    Shape shape_;
+    int64_t version_ = 0;
+};
+
+}  // namespace runnel::viewer

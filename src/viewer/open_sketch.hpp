@@ -1,0 +1,49 @@
+#pragma once
+
+#include "runnel/sketch/load/sketch_files.hpp"
+#include "viewer/canvas/saving.hpp"
+#include "viewer/panels/panels.hpp"
+#include "viewer/panels/race.hpp"
+
+namespace runnel::viewer {
+
+/// An open sketch, with everything that the window keeps about it.
+class OpenSketch {
+public:
+    /// `sketch` is what `source` has loaded.
+    OpenSketch(ViewerContext& desk, Launch launch, SketchFiles source, const Sketch& sketch)
+        : files(std::move(source)),
+          player(desk, std::move(launch), sketch),
+          canvas(desk, player),
+          desk_(desk) {}
+
+    /// Takes a frame's steps unless it is `held`, and records them.
+    void advance(bool held);
+    /// Goes on with the files as they are now. If they are broken, it throws and nothing changes.
+    void reload();
+    /// Copies the files into a new folder in the current one, and goes on from those.
+    void switch_to_copy();
+    /// True if the user asks for the editor.
+    bool draw_controls(bool editing);
+    bool recording() const { return recorder_.recording(); }
+    void draw_timing(Box box, Ceilings& ceilings);
+    void draw_race(const Box& box, Worker& worker);
+
+    SketchFiles files;
+    Player player;
+    Canvas canvas;
+    Monitor monitor;
+    Race race;
+
+private:
+    void go_on_with(const Sketch& edited, const std::string& source);
+    void draw_saving();
+
+    ViewerContext& desk_;
+    Recorder recorder_{desk_};
+    size_t plotted_metric_ = 0;
+    /// An error paused it, so a fix lets it play on.
+    bool interrupted_ = false;
+};
+
+}  // namespace runnel::viewer

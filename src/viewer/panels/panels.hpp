@@ -1,0 +1,23 @@
+#pragma once
+
+#include "viewer/canvas/canvas.hpp"
+#include "viewer/session/ceilings.hpp"
+#include "viewer/session/monitor.hpp"
+
+namespace runnel::viewer {
+
+// The parts of the simulation page that only show and change the state of others. Each draws into
+// the current panel.
+
+void draw_toolbar(ViewerContext& desk, Player& player);
+void draw_params(ViewerContext& desk, Player& player);
+void draw_view_controls(ViewerContext& desk, Player& player, Canvas& canvas);
+void draw_brush_controls(ViewState& look, const Sketch& sketch);
+
+void draw_speed(const ViewerContext& desk, Player& player, const Monitor& monitor,
+                Ceilings& ceilings);
+void draw_pass_times(const Monitor& monitor);
+/// `shown` is the metric that is plotted.
+void draw_metrics(const Monitor& monitor, size_t& shown);
+
+}  // namespace runnel::viewer

@@ -1,0 +1,134 @@
+#include <algorithm>
+
+#include "bench/nbody.hpp"
+#include "runnel/core/named.hpp"
+#include "viewer/panels/panels.hpp"
+
+namespace runnel::viewer {
+namespace {
+
+/// One step of all passes.
+struct Work {
+    double cells = 0;
+    double pairs = 0;
+    double bytes = 0;
+    double seconds = 0;
+};
+
+Work latest_work(const Monitor& monitor) {
+    Work work;
+    for (size_t index = 0; index < monitor.passes().size(); ++index) {
+        const PassReport& pass = monitor.passes()[index];
+        const std::vector<ChartPoint>& times = monitor.pass_times()[index].points;
+        work.cells += pass.cells;
+        work.pairs += pass.pairs;
+        work.bytes += pass.bytes;
+        work.seconds += times.empty() ? 0 : times.back().y / 1000;
+    }
+    return work;
+}
+
+void figure(const std::string& name, const std::string& value, const std::string& help) {
+    ImGui::BeginGroup();
+    text(name, color::faint);
+    ImGui::SameLine(scaled(88));
+    text(value);
+    ImGui::EndGroup();
+    tooltip(help);
+}
+
+void draw_against_ceiling(const Work& work, Ceilings& ceilings) {
+    const bool arithmetic = work.pairs > 0;
+    const double rate =
+        (arithmetic ? work.pairs * bench::operations_per_pair : work.bytes) / work.seconds / 1e9;
+    const double ceiling = arithmetic ? ceilings.gigaflops : ceilings.gigabytes_per_second;
+    const auto rounded = [](double value) {
+        return format_text("{:.{}f}", value, value < 100 ? 1 : 0);
+    };
+    const char* unit = arithmetic ? "GFLOP/s" : "GB/s";
+    figure(arithmetic ? "Arithmetic" : "Bandwidth",
+           format_text("{} of {} {}", rounded(rate), rounded(ceiling), unit),
+           arithmetic ? "At the customary 20 operations a pair, against this device's measured peak"
+                      : "As if each run read and wrote its fields once, against this device's "
+                        "measured copy speed. Fusing and caches can pass 100%.");
+    const double share = ceiling > 0 ? rate / ceiling : 0;
+    ImGui::PushStyleColor(ImGuiCol_PlotHistogram, color::chosen);
+    ImGui::ProgressBar(static_cast<float>(share), {-1, ImGui::GetTextLineHeight() + scaled(2)}, "");
+    ImGui::PopStyleColor();
+    draw_text(Box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}.middle(), {0.5, 0.5},
+              format_text("{:.0f}% of the ceiling", 100 * share), color::text);
+    mark("ceiling");
+    tooltip("Click to measure the ceiling again");
+    if (ImGui::IsItemClicked()) ceilings.measure();
+}
+
+}  // namespace
+
+void draw_speed(const ViewerContext& desk, Player& player, const Monitor& monitor,
+                Ceilings& ceilings) {
+    const Work work = latest_work(monitor);
+    const double pace = monitor.steps_per_second();
+    heading("Speed");
+    figure("Step", std::to_string(player.simulation().step_index()), "");
+    figure("Pace",
+           player.playing ? format_text("{:.{}f} steps/s", pace, pace < 10 ? 1 : 0) : "paused",
+           "By the clock, drawing included");
+    const int64_t total = desk.device.engine().capabilities().memory_bytes;
+    figure("Memory",
+           describe_bytes(desk.device.memory_in_use()) +
+               (total > 0 ? " of " + describe_bytes(total) : ""),
+           "Device memory in fields and pictures");
+    if (ceilings.measuring()) return wrapped_text("Measuring this device's ceilings...");
+    if (work.seconds == 0) return;
+    figure("Throughput",
+           with_prefix((work.pairs > 0 ? work.pairs : work.cells) / work.seconds) +
+               (work.pairs > 0 ? "pairs/s" : "cells/s"),
+           "While the device is stepping");
+    draw_against_ceiling(work, ceilings);
+}
+
+void draw_pass_times(const Monitor& monitor) {
+    heading("Device time, ms a step");
+    std::vector<const Series*> lines;
+    for (const Series& line : monitor.pass_times()) {
+        const PassReport& pass = monitor.passes()[lines.size()];
+        const std::string entry = line.points.empty()
+                                      ? line.name
+                                      : format_text("{} {:.3g}", line.name, line.points.back().y);
+        if (!lines.empty()) ImGui::SameLine(0, scaled(12));
+        if (ImGui::GetContentRegionAvail().x < ImGui::CalcTextSize(entry.c_str()).x)
+            ImGui::NewLine();
+        text(entry, series_color(lines.size()));
+        tooltip(format_text("A {} shader, {}", name_of(pass.backend),
+                            pass.steps_per_pass > 1
+                                ? format_text("fusing up to {} runs", pass.steps_per_pass)
+                            : pass.form == "tiled" ? "in tiles"
+                                                   : "one run at a time"));
+        lines.push_back(&line);
+    }
+    chart("pass_times", lines, {.x_name = "step", .y_unit = "ms", .from_zero = true});
+}
+
+void draw_metrics(const Monitor& monitor, size_t& shown) {
+    const std::vector<Series>& metrics = monitor.metrics();
+    heading("Metrics");
+    if (metrics.empty()) return wrapped_text("This sketch has no [metrics].");
+    if (shown >= metrics.size()) shown = 0;
+    const Series& metric = metrics[shown];
+    const ImVec2 below = ImGui::GetCursorPos();
+    const float width = std::min(scaled(170), shared_width(1) - scaled(70));
+    ImGui::SetCursorPos(
+        {ImGui::GetWindowWidth() - width - ImGui::GetStyle().WindowPadding.x, scaled(6)});
+    ImGui::SetNextItemWidth(width);
+    if (const auto picked = combo("metric", names_of(metrics), metric.name)) shown = *picked;
+    ImGui::SetCursorPos(below);
+    text(metric.points.empty() ? "" : format_text("{:.9g}", metric.points.back().y),
+         series_color(0));
+
+    // A residual falls through many decades.
+    const auto [least, most] = std::ranges::minmax_element(metric.points, {}, &ChartPoint::y);
+    const bool log_y = !metric.points.empty() && least->y > 0 && most->y > 1000 * least->y;
+    chart("metrics", {&metric}, {.x_name = "step", .log_y = log_y});
+}
+
+}  // namespace runnel::viewer

@@ -1,0 +1,47 @@
+#include "viewer/panels/panels.hpp"
+
+namespace runnel::viewer {
+namespace {
+
+void label(const std::string& words) {
+    ImGui::SameLine(0, scaled(20));
+    text(words, color::faint);
+    ImGui::SameLine();
+}
+
+}  // namespace
+
+void draw_toolbar(ViewerContext& desk, Player& player) {
+    const float width = scaled(60);
+    if (button(player.playing ? "Pause" : "Play", "Space", width, !player.playing))
+        player.playing = !player.playing;
+    ImGui::SameLine();
+    if (button("Step", "Pause, and take one step (S)", width))
+        desk.later([&player] { player.step_once(); });
+    ImGui::SameLine();
+    if (button("Reset", "Start again with the present parameters (R)", width))
+        desk.later([&player] { player.reset(); });
+
+    label("Steps a frame");
+    ImGui::BeginDisabled(player.fills_frames);
+    ImGui::SetNextItemWidth(scaled(96));
+    ImGui::SliderInt("##steps", &player.steps_per_frame, 1, max_steps_per_frame, "%d",
+                     ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+    mark("steps_per_frame");
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    checkbox("Max", "As many steps as keep the window smooth (X)", player.fills_frames);
+
+    label("Back end");
+    static const std::vector<std::string> names(backend_names.begin(), backend_names.end());
+    ImGui::SetNextItemWidth(scaled(104));
+    if (const auto picked =
+            combo("backend", names, std::string(name_of(player.launch().backend)))) {
+        desk.later(
+            [&player, backend = parse_backend(names[*picked])] { player.set_backend(backend); },
+            "Compiling");
+    }
+    tooltip("The kind of shader that runs the sketch. Switching keeps the state.");
+}
+
+}  // namespace runnel::viewer

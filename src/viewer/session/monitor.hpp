@@ -1,0 +1,44 @@
+#pragma once
+
+#include "viewer/session/player.hpp"
+#include "viewer/ui/chart.hpp"
+
+namespace runnel::viewer {
+
+/// The history of one simulation's speed and metrics.
+class Monitor {
+public:
+    /// Call it once a frame. Timers are only polled; metrics wait for the device, so they are taken
+    /// a few times a second, and less often if they are slow.
+    void update(Player& player);
+
+    /// Milliseconds a step for each pass, over the last steps.
+    const std::vector<Series>& pass_times() const { return pass_times_; }
+    const std::vector<PassReport>& passes() const { return passes_; }
+    /// Each metric over the whole run.
+    const std::vector<Series>& metrics() const { return metrics_; }
+    /// By the wall clock.
+    double steps_per_second() const { return steps_per_second_; }
+
+private:
+    void poll_timers(Player& player);
+    void take_metrics(Player& player);
+    /// Throws when the run first blows up or passes its limits, so the user can still play on.
+    void report_instability(SketchRun& simulation, bool metrics_are_finite);
+
+    int64_t starts_ = -1;
+    std::vector<Series> pass_times_;
+    std::vector<Series> metrics_;
+    double steps_per_second_ = 0;
+
+    /// As of the last poll that counted.
+    std::vector<PassReport> passes_;
+    int64_t polled_step_ = 0;
+    double polled_time_ = 0;
+
+    int64_t measured_version_ = -1;
+    double next_measuring_time_ = 0;
+    bool unstable_ = false;
+};
+
+}  // namespace runnel::viewer

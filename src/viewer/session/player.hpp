@@ -1,0 +1,68 @@
+#pragma once
+
+#include "runnel/sketch/run/sketch_run.hpp"
+#include "viewer/session/launch.hpp"
+#include "viewer/session/viewer_context.hpp"
+
+namespace runnel::viewer {
+
+/// Runs one sketch for the window. A call that throws leaves the last good simulation in place.
+class Player {
+public:
+    Player(ViewerContext& desk, Launch launch, const Sketch& sketch);
+
+    SketchRun& simulation() { return simulation_; }
+    const Sketch& sketch() const { return simulation_.sketch(); }
+    const Launch& launch() const { return launch_; }
+    /// Where its launch starts: past 0 for a checkpoint.
+    int64_t first_step() const { return first_step_; }
+    /// It has been painted on or changed since its start, so its launch would not replay it.
+    bool diverged() const { return diverged_; }
+    /// These grow when any value may have changed, and when the simulation starts again or is
+    /// rebuilt.
+    int64_t version() const { return version_; }
+    int64_t starts() const { return starts_; }
+
+    /// Takes one frame's steps, if it is playing. An error pauses it.
+    void advance();
+    void step_once();
+    void reset();
+    void set_param(const std::string& name, const std::string& text);
+    void set_backend(Backend backend);
+    void set_debug(bool debug);
+    /// Goes on with an edited sketch, which `source` loads.
+    void reload(const Sketch& edited, const std::string& source);
+    void paint(const Stroke& stroke);
+    /// As in toy_controls.hpp.
+    void point_at_shadertoy(const std::optional<std::array<double, 3>>& at);
+    void press_shadertoy_key(int code, bool down);
+    /// Starts again with the file in `field`, and in any other field whose columns it has.
+    void load_data(const std::string& file, const std::string& field);
+
+    bool playing = true;
+    int steps_per_frame = 1;
+    /// Takes as many steps as keep the window smooth, in place of `steps_per_frame`.
+    bool fills_frames = false;
+    /// The step at which it pauses, once.
+    std::optional<int64_t> pause_at;
+
+private:
+    void restart(Launch launch, const Sketch& sketch);
+    /// A fault has made the state wrong, so nothing may go on from it.
+    bool spoiled();
+    void note_rebuild();
+    void step(int64_t steps);
+    void fill_frame(int64_t most);
+
+    ViewerContext& desk_;
+    Launch launch_;
+    SketchRun simulation_;
+    double filling_steps_ = 1;
+    bool diverged_ = false;
+    bool shadertoy_was_pressed_ = false;
+    int64_t first_step_ = 0;
+    int64_t version_ = 0;
+    int64_t starts_ = 0;
+};
+
+}  // namespace runnel::viewer

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "viewer/ui/widgets.hpp"
+
+namespace runnel::viewer {
+
+struct ChartPoint {
+    double x;
+    double y;
+    /// Added to its values on hover.
+    std::string note;
+};
+
+struct Series {
+    std::string name;
+    std::vector<ChartPoint> points;
+};
+
+struct ChartStyle {
+    std::string x_name;
+    std::string y_unit;
+    bool log_x = false;
+    bool log_y = false;
+    bool from_zero = false;
+    /// For a few measured points: each gets a dot and a tick.
+    bool dots = false;
+};
+
+ImU32 series_color(size_t index);
+
+/// Lines with axes, which fill the rest of the panel. Hovering shows the nearest values.
+void chart(const std::string& id, const std::vector<const Series*>& lines, const ChartStyle& style);
+
+}  // namespace runnel::viewer

@@ -1,0 +1,296 @@
+#include "viewer/ui/window.hpp"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+
+#include <chrono>
+#include <utility>
+
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+#include "runnel/gl/driver_cache.hpp"
+#include "runnel/gl/screen.hpp"
+#include "viewer/ui/theme.hpp"
+
+namespace runnel::viewer {
+namespace {
+
+/// At a scale of 100%.
+constexpr int default_width = 1280;
+constexpr int default_height = 720;
+constexpr float min_width = 1120;
+constexpr float min_height = 600;
+
+std::string glfw_problem() {
+    const char* text = nullptr;
+    glfwGetError(&text);
+    return text != nullptr ? text : "no reason given";
+}
+
+/// Nothing for a key that types a character, which arrives by itself in the keyboard's layout.
+std::string key_name(int key, int scancode, int modifiers) {
+    switch (key) {
+        case GLFW_KEY_F1: return "f1";
+        case GLFW_KEY_F8: return "f8";
+        case GLFW_KEY_ESCAPE: return "escape";
+        case GLFW_KEY_UP: return "up";
+        case GLFW_KEY_DOWN: return "down";
+        default: break;
+    }
+    const char* letter = glfwGetKeyName(key, scancode);
+    if ((modifiers & GLFW_MOD_CONTROL) == 0 || letter == nullptr) return {};
+    return ((modifiers & GLFW_MOD_SHIFT) != 0 ? "ctrl+shift+" : "ctrl+") + std::string(letter);
+}
+
+/// 0 for a key that has none here.
+int javascript_code(int key) {
+    const auto within = [key](int first, int last) { return key >= first && key <= last; };
+    if (key == GLFW_KEY_SPACE || within(GLFW_KEY_0, GLFW_KEY_9) || within(GLFW_KEY_A, GLFW_KEY_Z)) {
+        return key;
+    }
+    if (within(GLFW_KEY_KP_0, GLFW_KEY_KP_9)) return 96 + key - GLFW_KEY_KP_0;
+    if (within(GLFW_KEY_F1, GLFW_KEY_F12)) return 112 + key - GLFW_KEY_F1;
+    static const std::map<int, int> others{{GLFW_KEY_BACKSPACE, 8},
+                                           {GLFW_KEY_TAB, 9},
+                                           {GLFW_KEY_ENTER, 13},
+                                           {GLFW_KEY_KP_ENTER, 13},
+                                           {GLFW_KEY_LEFT_SHIFT, 16},
+                                           {GLFW_KEY_RIGHT_SHIFT, 16},
+                                           {GLFW_KEY_LEFT_CONTROL, 17},
+                                           {GLFW_KEY_RIGHT_CONTROL, 17},
+                                           {GLFW_KEY_LEFT_ALT, 18},
+                                           {GLFW_KEY_RIGHT_ALT, 18},
+                                           {GLFW_KEY_ESCAPE, 27},
+                                           {GLFW_KEY_PAGE_UP, 33},
+                                           {GLFW_KEY_PAGE_DOWN, 34},
+                                           {GLFW_KEY_END, 35},
+                                           {GLFW_KEY_HOME, 36},
+                                           {GLFW_KEY_LEFT, 37},
+                                           {GLFW_KEY_UP, 38},
+                                           {GLFW_KEY_RIGHT, 39},
+                                           {GLFW_KEY_DOWN, 40},
+                                           {GLFW_KEY_INSERT, 45},
+                                           {GLFW_KEY_DELETE, 46},
+                                           {GLFW_KEY_SEMICOLON, 186},
+                                           {GLFW_KEY_EQUAL, 187},
+                                           {GLFW_KEY_COMMA, 188},
+                                           {GLFW_KEY_MINUS, 189},
+                                           {GLFW_KEY_PERIOD, 190},
+                                           {GLFW_KEY_SLASH, 191},
+                                           {GLFW_KEY_GRAVE_ACCENT, 192},
+                                           {GLFW_KEY_LEFT_BRACKET, 219},
+                                           {GLFW_KEY_BACKSLASH, 220},
+                                           {GLFW_KEY_RIGHT_BRACKET, 221},
+                                           {GLFW_KEY_APOSTROPHE, 222}};
+    return others.contains(key) ? others.at(key) : 0;
+}
+
+/// Counts an event.
+Window::Events& events_of(GLFWwindow* window) {
+    auto& events = *static_cast<Window::Events*>(glfwGetWindowUserPointer(window));
+    ++events.count;
+    return events;
+}
+
+template <typename... Details>
+void count_event(GLFWwindow* window, Details... /*details*/) {
+    events_of(window);
+}
+
+/// Keys that went up during this frame, of which ImGui has not been told.
+std::vector<int> late_releases;
+
+}  // namespace
+
+double now() {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
+        .count();
+}
+
+Window::Window() {
+    gl::reserve_driver_cache();
+    if (glfwInit() == 0) {
+        throw_run_error(
+            "cannot open a window: {}. `runnel run` needs no display; see `runnel --help`",
+            glfw_problem());
+    }
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, strict_by_environment() ? GLFW_TRUE : GLFW_FALSE);
+    glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    window_ = glfwCreateWindow(default_width, default_height, "Runnel", nullptr, nullptr);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    if (window_ != nullptr) background_ = glfwCreateWindow(16, 16, "", nullptr, nullptr);
+    if (background_ == nullptr) {
+        const std::string problem = glfw_problem();
+        glfwTerminate();
+        throw_run_error("cannot open a window with OpenGL 4.3: {}", problem);
+    }
+    glfwMakeContextCurrent(window_);
+    glfwSwapInterval(1);
+    // Before ImGui's callbacks, which call on to these.
+    listen();
+
+    ImGui::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    ImGui_ImplGlfw_InitForOpenGL(window_, true);
+    if (IMGUI_VERSION_NUM < 18700) hold_keys_over_a_frame();
+    ImGui_ImplOpenGL3_Init("#version 430 core");
+}
+
+Window::~Window() {
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplGlfw_Shutdown();
+    ImGui::DestroyContext();
+    glfwTerminate();
+}
+
+void Window::listen() {
+    glfwSetWindowUserPointer(window_, &events_);
+    glfwSetKeyCallback(window_,
+                       [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+                           const std::string name = key_name(key, scancode, modifiers);
+                           Events& events = events_of(window);
+                           if (action != GLFW_RELEASE && !name.empty()) events.keys.push_back(name);
+                           const int code = javascript_code(key);
+                           if (code == 0 || action == GLFW_REPEAT) return;
+                           events.key_codes.emplace_back(code, action == GLFW_PRESS);
+                       });
+    glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) {
+        if (character > '~') return;
+        const std::string typed(1, static_cast<char>(character));
+        events_of(window).keys.push_back(typed == " " ? "space" : lower_case(typed));
+    });
+    glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+        std::vector<std::string>& files = events_of(window).dropped_files;
+        files.insert(files.end(), paths, paths + count);
+    });
+    glfwSetCursorPosCallback(window_, count_event);
+    glfwSetCursorEnterCallback(window_, count_event);
+    glfwSetMouseButtonCallback(window_, count_event);
+    glfwSetScrollCallback(window_, count_event);
+    glfwSetFramebufferSizeCallback(window_, count_event);
+}
+
+// Before 1.87, ImGui misses a key that goes down and up again within one slow frame.
+void Window::hold_keys_over_a_frame() {
+    glfwSetKeyCallback(window_,
+                       [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+                           if (action == GLFW_RELEASE) {
+                               count_event(window);
+                               late_releases.push_back(key);
+                               return;
+                           }
+                           std::erase(late_releases, key);
+                           ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
+                       });
+}
+
+DeviceOptions Window::device_options() {
+    return {.adopt = glfwGetProcAddress};
+}
+
+Window::Events Window::poll() {
+    glfwPollEvents();
+    return std::exchange(events_, {});
+}
+
+bool Window::wait(double seconds) {
+    const double began = now();
+    seconds < 0 ? glfwWaitEvents() : glfwWaitEventsTimeout(seconds);
+    return seconds < 0 || now() - began < seconds || events_.count > 0 || closing();
+}
+
+void Window::wake() {
+    glfwPostEmptyEvent();
+}
+
+void Window::follow_scale() {
+    float scale = 1;
+    glfwGetWindowContentScale(window_, &scale, nullptr);
+    if (scale == scale_ || scale <= 0) return;
+    // X11 counts a window in pixels, and Wayland in units that are already scaled.
+    int units = 0;
+    int pixels = 0;
+    glfwGetWindowSize(window_, &units, nullptr);
+    glfwGetFramebufferSize(window_, &pixels, nullptr);
+    const float pixels_per_unit =
+        units > 0 ? static_cast<float>(pixels) / static_cast<float>(units) : 1;
+    const float units_scale = scale / pixels_per_unit;
+    glfwSetWindowSizeLimits(window_, static_cast<int>(min_width * units_scale),
+                            static_cast<int>(min_height * units_scale), GLFW_DONT_CARE,
+                            GLFW_DONT_CARE);
+    // The next frame makes them again, with the new fonts.
+    if (scale_ != 0) ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    apply_theme(units_scale, pixels_per_unit);
+    scale_ = scale;
+}
+
+void Window::begin_frame() {
+    follow_scale();
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui_ImplGlfw_NewFrame();
+    ImGui::NewFrame();
+}
+
+void Window::end_frame(Device& device, std::optional<HostArray>* capture) {
+    ImGui::Render();
+    for (const int key : std::exchange(late_releases, {})) {
+        ImGui_ImplGlfw_KeyCallback(window_, key, 0, GLFW_RELEASE, 0);
+    }
+    gl::draw_on_window(*device.engine().context(), color::panel, [&] {
+        ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+        if (capture != nullptr) {
+            int width = 0;
+            int height = 0;
+            glfwGetFramebufferSize(window_, &width, &height);
+            *capture = HostArray({height, width}, gl::read_window(width, height));
+        }
+        glfwSwapBuffers(window_);
+    });
+}
+
+void Window::in_background_context(const std::function<void()>& work) const {
+    struct Release {
+        ~Release() { glfwMakeContextCurrent(nullptr); }
+    } const release;
+    glfwMakeContextCurrent(background_);
+    work();
+}
+
+bool Window::minimised() const {
+    return glfwGetWindowAttrib(window_, GLFW_ICONIFIED) != 0;
+}
+
+bool Window::closing() const {
+    return glfwWindowShouldClose(window_) != 0;
+}
+
+void Window::close() {
+    glfwSetWindowShouldClose(window_, GLFW_TRUE);
+}
+
+void Window::stay_open() {
+    glfwSetWindowShouldClose(window_, GLFW_FALSE);
+}
+
+void Window::hide() {
+    glfwHideWindow(window_);
+}
+
+void Window::set_title(const std::string& title) {
+    glfwSetWindowTitle(window_, title.c_str());
+}
+
+void Window::copy_text(const std::string& text) {
+    glfwSetClipboardString(window_, text.c_str());
+}
+
+}  // namespace runnel::viewer
