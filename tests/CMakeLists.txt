@@ -9,11 +9,14 @@ target_compile_options(runnel_test_support PUBLIC -O1)
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0
     SKIP_UNITY_BUILD_INCLUSION ON)
 
-# One program per folder. STRICT runs it again under RUNNEL_STRICT=1; DATA and SLOW add the test
-# cases tagged [data] and [slow], which the plain run leaves out.
+# One program for a folder, its sub-folders and the folders after WITH. STRICT runs it again under
+# RUNNEL_STRICT=1; DATA and SLOW add the test cases tagged [data] and [slow], which the plain run
+# leaves out.
 function(runnel_tests folder)
-    cmake_parse_arguments(ARG "STRICT;DATA;SLOW" "" "LINK" ${ARGN})
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    cmake_parse_arguments(ARG "STRICT;DATA;SLOW" "" "WITH;LINK" ${ARGN})
+    set(patterns ${folder} ${ARG_WITH})
+    list(TRANSFORM patterns APPEND /*.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
     add_executable(test_${folder} ${sources})
     target_link_libraries(test_${folder} PRIVATE runnel_test_support ${ARG_LINK})
     target_link_options(test_${folder} PRIVATE -static-libstdc++ -static-libgcc)
@@ -43,9 +46,8 @@ endfunction()
 
 runnel_tests(core)
 runnel_tests(io DATA LINK runnel_io)
-runnel_tests(gl LINK runnel_gl)
-runnel_tests(compute STRICT LINK runnel_compute)
-runnel_tests(ops STRICT SLOW LINK runnel_registry)
+runnel_tests(compute WITH glsl gl STRICT LINK runnel_compute)
+runnel_tests(ops WITH solvers registry STRICT SLOW LINK runnel_registry)
 runnel_tests(sketch STRICT DATA SLOW LINK runnel_sketch_run runnel_json)
 runnel_tests(render STRICT LINK runnel_render)
 runnel_tests(library LINK runnel::runnel)
@@ -56,12 +58,13 @@ target_compile_definitions(test_cli PRIVATE RUNNEL_BUILT_PROGRAM="$<TARGET_FILE:
 
 # These compare the array library and the arithmetic of passes with NumPy and SciPy, through the
 # real program.
-file(GLOB array_tests CONFIGURE_DEPENDS arrays/test_*.py passes/test_*.py)
+file(GLOB_RECURSE array_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+    ops/test_*.py solvers/test_*.py sketch/test_*.py)
 foreach(file IN LISTS array_tests)
     foreach(mode normal strict)
-        string(REGEX REPLACE ".*/(.*)/test_(.*)\\.py" "\\1.\\2.${mode}" name ${file})
+        string(REGEX REPLACE "^([a-z]+).*/test_(.*)\\.py" "\\1.\\2.${mode}" name ${file})
         string(COMPARE EQUAL ${mode} strict strict)
-        add_test(NAME ${name} COMMAND ${GLAD_PYTHON} -B ${file})
+        add_test(NAME ${name} COMMAND ${GLAD_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
         set_tests_properties(${name} PROPERTIES ENVIRONMENT
             "RUNNEL_STRICT=${strict};RUNNEL_PROGRAM=$<TARGET_FILE:runnel>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
         if(strict OR name MATCHES large)

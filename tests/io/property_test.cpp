@@ -1,7 +1,7 @@
 #include <cmath>
 #include <random>
 
-#include "loading.hpp"
+#include "io/loading.hpp"
 
 using namespace runnel;
 using namespace runnel::test;

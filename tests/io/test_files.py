@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "arrays"))
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
 from harness import ArrayTest
 
 

@@ -1,4 +1,4 @@
-// What the array library offers to C++ alone. tests/arrays compares its results with NumPy's.
+// What the array library offers to C++ alone. The Python tests compare its results with NumPy's.
 #include <cmath>
 
 #include "runnel/ops/expr/expression.hpp"

@@ -1,4 +1,4 @@
-"""Every registered op, against NumPy and SciPy. tests/arrays tries their sizes and edges."""
+"""Every registered op, against NumPy and SciPy. tests/ops and tests/solvers try the edges."""
 
 import unittest
 

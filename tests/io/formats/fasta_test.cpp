@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "loading.hpp"
+#include "io/loading.hpp"
 #include "runnel/io/tables/substitution_matrix.hpp"
 
 using namespace runnel;

@@ -1,8 +1,12 @@
 """`runnel eval` against NumPy."""
 
+import sys
 import unittest
+from pathlib import Path
 
 import numpy as np
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "support"))
 from harness import ArrayTest
 
 SPECIAL = [0.0, -0.0, 1.0, -1.0, 0.5, 2.0, -2.0, 3.0, 10.0, 1e-30, 1e30, np.inf, -np.inf, np.nan]

@@ -1,4 +1,4 @@
-#include "sketch/lopsided.hpp"
+#include "sketch/passes/lopsided.hpp"
 
 #include <cctype>
 

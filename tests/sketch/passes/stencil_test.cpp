@@ -1,6 +1,6 @@
 #include "runnel/io/streams/file.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
-#include "sketch/lopsided.hpp"
+#include "sketch/passes/lopsided.hpp"
 
 using namespace runnel;
 using namespace runnel::test;

@@ -1,10 +1,14 @@
 import csv
 import io
+import sys
 import unittest
+from pathlib import Path
 
 import numpy as np
-from harness import ArrayTest
 from scipy.special import ndtr
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+from harness import ArrayTest
 
 HEADER = "spot,strike,years,rate,volatility"
 # Strikes and volatilities, for a spot of 100 and ten years.

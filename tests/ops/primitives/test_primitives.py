@@ -1,9 +1,13 @@
 """Reductions, scans, sorting, selection and random numbers against NumPy."""
 
 import math
+import sys
 import unittest
+from pathlib import Path
 
 import numpy as np
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "support"))
 from harness import REAL_DTYPES, ArrayTest
 
 # Around the sizes of a thread's chunk, a group's, and a group of groups.

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "loading.hpp"
+#include "io/loading.hpp"
 
 using namespace runnel;
 using namespace runnel::test;

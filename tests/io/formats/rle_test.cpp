@@ -1,4 +1,4 @@
-#include "loading.hpp"
+#include "io/loading.hpp"
 
 using namespace runnel;
 using namespace runnel::test;

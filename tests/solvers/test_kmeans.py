@@ -1,8 +1,12 @@
+import sys
 import unittest
+from pathlib import Path
 
 import numpy as np
-from harness import DATA, ArrayTest, needs_data
 from scipy.spatial.distance import cdist
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+from harness import DATA, ArrayTest, needs_data
 
 
 class Kmeans(ArrayTest):

@@ -2,12 +2,15 @@
 
 import os
 import re
+import sys
 import unittest
 from pathlib import Path
 
 import numpy as np
-from harness import ArrayTest
 from scipy import io, sparse
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "support"))
+from harness import ArrayTest
 
 DATA = os.environ.get("RUNNEL_TEST_DATA")
 BANNER = "%%MatrixMarket matrix coordinate real "

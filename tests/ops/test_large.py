@@ -1,8 +1,12 @@
 """Arrays past 2^24 elements, and past the 16 MiB block of RUNNEL_STRICT=1."""
 
+import sys
 import unittest
+from pathlib import Path
 
 import numpy as np
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
 from harness import ArrayTest
 
 

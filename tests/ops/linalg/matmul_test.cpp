@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "ops/matmul_reference.hpp"
+#include "ops/linalg/matmul_reference.hpp"
 #include "runnel/core/format.hpp"
 #include "runnel/ops/linalg/matmul_forms.hpp"
 #include "support/catch.hpp"

@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "loading.hpp"
+#include "io/loading.hpp"
 
 using namespace runnel;
 using namespace runnel::test;

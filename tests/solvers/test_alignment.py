@@ -1,6 +1,10 @@
+import sys
 import unittest
+from pathlib import Path
 
 import numpy as np
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
 from harness import DATA, ArrayTest, needs_data
 
 

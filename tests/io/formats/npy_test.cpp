@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "loading.hpp"
+#include "io/loading.hpp"
 
 using namespace runnel;
 using namespace runnel::test;

@@ -1,11 +1,15 @@
 """Transforms and filters against NumPy and SciPy."""
 
+import sys
 import unittest
 from functools import partial
+from pathlib import Path
 
 import numpy as np
-from harness import ArrayTest
 from scipy import ndimage, signal
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "support"))
+from harness import ArrayTest
 
 
 class Transforms(ArrayTest):

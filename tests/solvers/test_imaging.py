@@ -1,8 +1,12 @@
+import sys
 import unittest
+from pathlib import Path
 
 import numpy as np
-from harness import ArrayTest
 from scipy.special import j1
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+from harness import ArrayTest
 
 # Shepp and Logan's head, with Toft's contrasts: value, half-axes, centre, degrees. Here y is up.
 ELLIPSES = (
