@@ -19,7 +19,8 @@ std::vector<std::string> text_files(const SketchFiles& files) {
 /// The first step's code is what most edits are about.
 std::string first_to_show(const std::vector<std::string>& paths, const SketchRun* simulation) {
     if (simulation != nullptr && !simulation->sketch().step.empty()) {
-        const SourceText& code = simulation->sketch().step.front().code;
+        const auto* pass = simulation->sketch().step.front().as<CodePassSpec>();
+        const SourceText code = pass != nullptr ? pass->code : SourceText{};
         if (!code.empty() && std::ranges::count(paths, code.back().origin.file) > 0) {
             return code.back().origin.file;
         }

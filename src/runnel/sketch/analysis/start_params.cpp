@@ -27,11 +27,25 @@ struct Mentions {
     }
 
     void add(const PassSpec& pass) {
+        add(pass.repeat);
+        std::visit([this](const auto& body) { this->add(body); }, pass.body);
+    }
+
+    void add(const CodePassSpec& pass) {
         add(pass.code);
-        add_each(std::array{pass.radius, pass.repeat, pass.search.cutoff});
-        add_each(pass.search.box);
+        add(pass.radius);
         add_each(pass.over);
-        add_each(pass.members);
+    }
+
+    void add(const NeighborsPassSpec& pass) {
+        add(static_cast<const CodePassSpec&>(pass));
+        add(pass.cutoff);
+        add_each(pass.box);
+    }
+
+    void add(const GroupSpec& group) { add_each(group.members); }
+
+    void add(const OpPassSpec& pass) {
         for (const auto& [name, value] : pass.options) {
             if (const auto* one = std::get_if<Formula>(&value)) add(*one);
             if (const auto* several = std::get_if<std::vector<Formula>>(&value)) add_each(*several);

@@ -122,14 +122,15 @@ void append_pair_calls(BoundPass& routine) {
 }
 
 void require_backend(const PassSpec& pass, Backend backend) {
-    if (pass.kind == PassKind::neighbors && backend == Backend::fragment) {
+    if (pass.as<CodePassSpec>()->kind == PassKind::neighbors && backend == Backend::fragment) {
         throw_input_error(pass.origin,
                           "'{}' sorts particles into cells, which takes compute shaders, so the "
                           "fragment back end cannot run it; use auto",
                           pass.name);
     }
-    if (!is_raw(pass.kind)) return;
-    const Backend own = pass.kind == PassKind::compute ? Backend::compute : Backend::fragment;
+    if (!is_raw(pass.as<CodePassSpec>()->kind)) return;
+    const Backend own =
+        pass.as<CodePassSpec>()->kind == PassKind::compute ? Backend::compute : Backend::fragment;
     if (backend == Backend::automatic || backend == own) return;
     throw_input_error(pass.origin,
                       "'{}' is written as a {} shader, so the {} back end cannot run it; use auto",
@@ -139,7 +140,8 @@ void require_backend(const PassSpec& pass, Backend backend) {
 Grid grid_for(State& state, const PassSpec& pass) {
     if (!pass.writes.empty()) return state.field(pass.writes.front()).grid();
     const Grid grid =
-        grid_of({.name = pass.name, .origin = pass.origin, .shape = pass.over}, state.params);
+        grid_of({.name = pass.name, .origin = pass.origin, .shape = pass.as<CodePassSpec>()->over},
+                state.params);
     double cells = 1;
     for (const int64_t length : grid.size) cells *= static_cast<double>(length);
     if (cells >= INT32_MAX) throw_input_error(pass.origin, "'over' has fewer than 2^31 cells");
@@ -159,7 +161,8 @@ void bind_results(BoundPass& routine, State& state, const PassSpec& pass) {
         routine.written.push_back(&field);
     }
     routine.nearby = routine.written;
-    for (const std::string& name : pass.scatters) routine.scattered.push_back(&state.field(name));
+    for (const std::string& name : pass.as<CodePassSpec>()->scatters)
+        routine.scattered.push_back(&state.field(name));
     require_one_block(routine.scattered, routine, state);
 }
 
@@ -173,8 +176,8 @@ void bind_positions(BoundPass& routine, State& state, const std::string& name) {
 }
 
 void append_update_call(BoundPass& routine, State& state, const PassSpec& pass) {
-    const std::string entry = is_raw(pass.kind) ? "main" : "update";
-    if (sums_pairs(pass.kind)) {
+    const std::string entry = is_raw(pass.as<CodePassSpec>()->kind) ? "main" : "update";
+    if (sums_pairs(pass.as<CodePassSpec>()->kind)) {
         append_pair_calls(routine);
     } else {
         append_call(routine, entry, format_text("void {}()", entry),
@@ -187,17 +190,16 @@ void append_update_call(BoundPass& routine, State& state, const PassSpec& pass) 
                           "{}() returns nothing, and sets its result as next.{} = ...", entry,
                           pass.writes.front());
     }
-    if (is_raw(pass.kind)) adapt_raw_code(code, pass.kind, state.sketch, state.params);
+    if (is_raw(pass.as<CodePassSpec>()->kind))
+        adapt_raw_code(code, pass.as<CodePassSpec>()->kind, state.sketch, state.params);
 }
 
 /// It has fields, but no code.
 BoundPass bind_op(State& state, const PassSpec& pass, uint32_t stream) {
-    BoundPass routine{.name = pass.name,
-                      .origin = pass.origin,
-                      .grid = grid_for(state, pass),
-                      .stream = stream,
-                      .kind = pass.kind};
-    for (const std::string& name : pass.inputs) add_once(routine.anywhere, &state.field(name));
+    BoundPass routine{
+        .name = pass.name, .origin = pass.origin, .grid = grid_for(state, pass), .stream = stream};
+    for (const std::string& name : pass.as<OpPassSpec>()->inputs)
+        add_once(routine.anywhere, &state.field(name));
     for (const std::string& name : pass.writes) routine.written.push_back(&state.field(name));
     return routine;
 }
@@ -237,30 +239,36 @@ bool may_lose_loops(const State& state, const BoundPass& routine) {
 }
 
 BoundPass bind_pass(State& state, const PassSpec& pass, uint32_t stream) {
-    if (pass.kind == PassKind::op) return bind_op(state, pass, stream);
+    if (pass.as<OpPassSpec>() != nullptr) return bind_op(state, pass, stream);
     require_backend(pass, state.backend);
-    CodeRules rules = rules_for(pass.radius, state, pass.origin);
-    rules.kind = pass.kind;
+    CodeRules rules = rules_for(pass.as<CodePassSpec>()->radius, state, pass.origin);
+    rules.kind = pass.as<CodePassSpec>()->kind;
     rules.writes = pass.writes;
-    rules.scatters = pass.scatters;
-    rules.axes = static_cast<int>(
-        (pass.writes.empty() ? pass.over : state.field(pass.writes.front()).spec().shape).size());
-    if (pass.kind == PassKind::neighbors) {
-        rules.dimensions = std::min(3, state.field(pass.search.position).type().components);
+    rules.scatters = pass.as<CodePassSpec>()->scatters;
+    rules.axes =
+        static_cast<int>((pass.writes.empty() ? pass.as<CodePassSpec>()->over
+                                              : state.field(pass.writes.front()).spec().shape)
+                             .size());
+    if (pass.as<CodePassSpec>()->kind == PassKind::neighbors) {
+        rules.dimensions =
+            std::min(3, state.field(pass.as<NeighborsPassSpec>()->position).type().components);
     }
-    const bool is_shadertoy = pass.kind == PassKind::shadertoy;
-    BoundPass routine{pass.name, pass.origin,
-                      is_shadertoy ? prepare_shadertoy_code(pass.code, state.sketch, rules.debug)
-                                   : prepare_user_code(pass.code, state.sketch, rules)};
-    routine.kind = pass.kind;
+    const bool is_shadertoy = pass.as<CodePassSpec>()->kind == PassKind::shadertoy;
+    BoundPass routine{
+        pass.name, pass.origin,
+        is_shadertoy
+            ? prepare_shadertoy_code(pass.as<CodePassSpec>()->code, state.sketch, rules.debug)
+            : prepare_user_code(pass.as<CodePassSpec>()->code, state.sketch, rules)};
+    routine.kind = pass.as<CodePassSpec>()->kind;
     routine.dimensions = rules.dimensions;
-    routine.radius = radius_of(pass.radius, state, pass.origin);
+    routine.radius = radius_of(pass.as<CodePassSpec>()->radius, state, pass.origin);
     routine.stream = stream;
     bind_results(routine, state, pass);
     if (may_lose_loops(state, routine)) add_loop_exits(routine.code.text);
     if (is_shadertoy) return routine;
     bind_reads(routine, state);
-    if (pass.kind == PassKind::neighbors) bind_positions(routine, state, pass.search.position);
+    if (pass.as<CodePassSpec>()->kind == PassKind::neighbors)
+        bind_positions(routine, state, pass.as<NeighborsPassSpec>()->position);
     append_update_call(routine, state, pass);
     return routine;
 }

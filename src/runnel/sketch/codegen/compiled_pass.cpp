@@ -31,7 +31,7 @@ UniformValue edge_values(const Field& field, int side, const ParamValues& params
 }
 
 /// Puts the names that the user wrote back into a compiler's message.
-std::string in_users_words(std::string message, const State& state) {
+std::string in_users_words(std::string message, const State& state, const BoundPass& routine) {
     for (const Field& field : state.fields) {
         for (const char* member :
              {"at", "sample", "size", "given", "set", "add", "min", "max", "compare_swap"}) {
@@ -48,7 +48,7 @@ std::string in_users_words(std::string message, const State& state) {
         message = replace_all(message, generated, written);
     // Mesa names the overload that is missing, and NVIDIA the cast that it tried.
     const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
-    if (state.sketch.is_shadertoy &&
+    if (routine.kind == PassKind::shadertoy &&
         (says("sampler2D, vec3") || (says(R"(from "vec3" to "vec2")") && says("iChannel")))) {
         message += "\nThis channel has two axes: cube maps and volumes are unsupported";
     }
@@ -59,7 +59,7 @@ Kernel compile(State& state, const BoundPass& routine, const KernelTemplate& rec
     try {
         return state.device.engine().compile(generate_shader(state, routine, recipe));
     } catch (const ShaderError& error) {
-        throw ShaderError(in_users_words(error.what(), state), error.glsl);
+        throw ShaderError(in_users_words(error.what(), state, routine), error.glsl);
     }
 }
 

@@ -8,7 +8,7 @@ namespace runnel {
 
 void read_op_entry(const TomlValue& entry, const Sketch& sketch, PassSpec& pass) {
     const Op& op = registered_ops()[entry.at("op").choice(names_of(registered_ops()))];
-    pass.op = op.name;
+    OpPassSpec& body = pass.body.emplace<OpPassSpec>(OpPassSpec{op.name});
     if (pass.name.empty()) pass.name = op.name;
     if (pass.writes.size() > op.outputs.size()) {
         entry.at("writes").reject(
@@ -16,10 +16,10 @@ void read_op_entry(const TomlValue& entry, const Sketch& sketch, PassSpec& pass)
     }
     if (const TomlValue* inputs = entry.find("inputs")) {
         for (const TomlValue& name : inputs->list()) {
-            pass.inputs.push_back(field_named_by(name, sketch).name);
+            body.inputs.push_back(field_named_by(name, sketch).name);
         }
     }
-    for (const auto* names : {&pass.inputs, &pass.writes}) {
+    for (const auto* names : {&body.inputs, &pass.writes}) {
         for (const std::string& name : *names) {
             if (!find_named(sketch.fields, name)->type.is_array) continue;
             entry.reject(format_text("an op cannot use '{}', whose cells are arrays", name));
@@ -31,7 +31,7 @@ void read_op_entry(const TomlValue& entry, const Sketch& sketch, PassSpec& pass)
     const std::vector<std::string> params = names_of(sketch.params);
     for (const TomlValue& given : options->table()) {
         const OptionValue& usual = require_named(op.options, given.name, "option").default_value;
-        auto& value = pass.options[given.name];
+        auto& value = body.options[given.name];
         if (std::holds_alternative<bool>(usual)) {
             value.emplace<bool>(given.flag());
         } else if (std::holds_alternative<std::string>(usual) &&

@@ -13,9 +13,13 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-/// In the order of PassKind.
+/// The key that gives a pass its kind; an entry has exactly one.
 const Names pass_kinds{"stencil", "map",      "pairs", "group",
                        "compute", "fragment", "op",    "neighbors"};
+const std::map<std::string, PassKind> code_kinds{
+    {"stencil", PassKind::stencil},   {"map", PassKind::map},
+    {"pairs", PassKind::pairs},       {"compute", PassKind::compute},
+    {"fragment", PassKind::fragment}, {"neighbors", PassKind::neighbors}};
 const Names code_keys{"name", "radius", "writes", "scatters", "over", "repeat"};
 const Names search_keys{"position", "cutoff", "box", "periodic"};
 
@@ -35,34 +39,42 @@ PassSpec PassReader::read_pass(const TomlValue& entry) const {
     const Names default_keys = concatenated(pass_kinds, code_keys);
     entry.allow_only(concatenated(concatenated(default_keys, search_keys), {"inputs", "options"}));
     const auto [body, kind] = entry.exactly_one_of(pass_kinds);
-    PassSpec pass{static_cast<PassKind>(kind), entry.text_or_empty("name"), entry.origin};
+    const std::string& key = pass_kinds[kind];
+    PassSpec pass{entry.text_or_empty("name"), entry.origin};
     if (const auto* repeat = entry.find("repeat")) pass.repeat = repeat->formula(params_);
-    if (pass.kind == PassKind::group) {
+    if (key == "group") {
         entry.allow_only({"group", "repeat"});
-        pass.members = read_passes(body);
-        return pass;
-    }
-    if (pass.kind == PassKind::op) {
+        pass.body = GroupSpec{read_passes(body)};
+    } else if (key == "op") {
         entry.allow_only({"op", "name", "inputs", "options", "writes", "repeat"});
         pass.writes = read_writes(entry.at("writes"));
         read_op_entry(entry, sketch_, pass);
-        return pass;
+    } else if (key == "neighbors") {
+        entry.allow_only(concatenated(default_keys, search_keys));
+        read_code_pass(entry, key, pass,
+                       pass.body.emplace<NeighborsPassSpec>(read_search(entry, sketch_)));
+    } else {
+        entry.allow_only(default_keys);
+        read_code_pass(entry, key, pass, std::get<CodePassSpec>(pass.body));
     }
-    const bool searches = pass.kind == PassKind::neighbors;
-    entry.allow_only(searches ? concatenated(default_keys, search_keys) : default_keys);
-    if (searches) pass.search = read_search(entry, sketch_);
-    if (pass.kind == PassKind::stencil) {
-        pass.radius = entry.at("radius").formula(params_);
-    } else if (const auto* radius = entry.find("radius")) {
-        if (!is_raw(pass.kind)) radius->reject("only a stencil or raw pass has a radius");
-        pass.radius = radius->formula(params_);
-    }
-    read_results(entry, pass);
-    read_code(*body, pass);
     return pass;
 }
 
-void PassReader::read_results(const TomlValue& entry, PassSpec& pass) const {
+void PassReader::read_code_pass(const TomlValue& entry, const std::string& key, PassSpec& pass,
+                                CodePassSpec& body) const {
+    body.kind = code_kinds.at(key);
+    if (body.kind == PassKind::stencil) {
+        body.radius = entry.at("radius").formula(params_);
+    } else if (const auto* radius = entry.find("radius")) {
+        if (!is_raw(body.kind)) radius->reject("only a stencil or raw pass has a radius");
+        body.radius = radius->formula(params_);
+    }
+    read_results(entry, key, pass, body);
+    body.code = read_code(entry.at(key), pass.name);
+}
+
+void PassReader::read_results(const TomlValue& entry, const std::string& key, PassSpec& pass,
+                              CodePassSpec& body) const {
     const TomlValue* scatters = entry.find("scatters");
     const TomlValue* over = entry.find("over");
     if (scatters == nullptr || entry.find("writes") != nullptr) {
@@ -71,21 +83,18 @@ void PassReader::read_results(const TomlValue& entry, PassSpec& pass) const {
     } else if (over == nullptr) {
         entry.reject("a pass that only scatters names its grid: over = \"FIELD\", or a shape");
     } else {
-        pass.over = over->type == TomlValue::Type::text ? field_named_by(*over, sketch_).shape
+        body.over = over->type == TomlValue::Type::text ? field_named_by(*over, sketch_).shape
                                                         : read_shape(*over, sketch_);
     }
     if (scatters == nullptr) return;
-    if (sums_pairs(pass.kind)) {
-        scatters->reject(
-            format_text("a {} pass cannot scatter", pass_kinds[static_cast<size_t>(pass.kind)]));
-    }
-    pass.scatters = read_writes(*scatters);
+    if (sums_pairs(body.kind)) scatters->reject(format_text("a {} pass cannot scatter", key));
+    body.scatters = read_writes(*scatters);
     for (const TomlValue& name : scatters->list()) {
         if (field_named_by(name, sketch_).type.is_array)
             name.reject("an array cannot be scattered into");
     }
     for (const std::string& name : pass.writes) {
-        if (std::ranges::count(pass.scatters, name) == 0) continue;
+        if (std::ranges::count(body.scatters, name) == 0) continue;
         scatters->reject(format_text("a pass writes '{}' or scatters into it, not both", name));
     }
 }
@@ -100,12 +109,12 @@ Names PassReader::read_writes(const TomlValue& writes) const {
     return names;
 }
 
-void PassReader::read_code(const TomlValue& file_name, PassSpec& pass) const {
+SourceText PassReader::read_code(const TomlValue& file_name, std::string& pass_name) const {
     const std::filesystem::path file = (folder_ / file_name.text()).lexically_normal();
     const std::optional<std::string> text = read_(file);
     if (!text) file_name.reject(format_text("cannot find {}", file.string()));
-    pass.code = expand_includes(*text, {file, 1}, read_);
-    if (pass.name.empty()) pass.name = file.stem();
+    if (pass_name.empty()) pass_name = file.stem();
+    return expand_includes(*text, {file, 1}, read_);
 }
 
 std::optional<BrushSpec> PassReader::read_brush(const TomlValue& root) const {
@@ -122,7 +131,7 @@ std::optional<BrushSpec> PassReader::read_brush(const TomlValue& root) const {
     const TomlValue no_keys{.origin = root.origin};
     const TomlValue& entry = table != nullptr ? *table : no_keys;
     entry.allow_only({"map", "writes", "radius", "value"});
-    BrushSpec brush{{PassKind::map, "brush", entry.origin}};
+    BrushSpec brush{{"brush", entry.origin, {}, CodePassSpec{PassKind::map}}};
     const TomlValue* writes = entry.find("writes");
     brush.pass.writes = writes != nullptr ? read_writes(*writes) : Names{viewed};
     for (const std::string& name : brush.pass.writes) {
@@ -132,7 +141,7 @@ std::optional<BrushSpec> PassReader::read_brush(const TomlValue& root) const {
         }
     }
     if (const auto* code = entry.find("map")) {
-        read_code(*code, brush.pass);
+        std::get<CodePassSpec>(brush.pass.body).code = read_code(*code, brush.pass.name);
     } else if (std::ranges::any_of(brush.pass.writes, is_array)) {
         entry.reject("a brush that paints an array needs a map");
     }

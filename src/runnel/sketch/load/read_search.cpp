@@ -19,7 +19,7 @@ const TomlValue& for_axis(const TomlValue& setting, size_t axis, size_t axes) {
 
 }  // namespace
 
-SearchSpec read_search(const TomlValue& entry, const Sketch& sketch) {
+NeighborsPassSpec read_search(const TomlValue& entry, const Sketch& sketch) {
     const TomlValue& name = entry.at("position");
     const FieldSpec& field = field_named_by(name, sketch);
     if (field.shape.size() != 1 || !field.type.glsl.starts_with("vec")) {
@@ -31,7 +31,7 @@ SearchSpec read_search(const TomlValue& entry, const Sketch& sketch) {
             "a neighbors pass gives 'other_offset' its own meaning; rename that param or field");
     }
     const std::vector<std::string> params = names_of(sketch.params);
-    SearchSpec search{field.name, entry.at("cutoff").formula(params)};
+    NeighborsPassSpec search{{}, field.name, entry.at("cutoff").formula(params)};
     const size_t axes = std::min(3, field.type.components);
     const TomlValue* periodic = entry.find("periodic");
     for (size_t axis = 0; axis < axes; ++axis) {

@@ -6,6 +6,6 @@
 namespace runnel {
 
 /// The keys that a neighbors pass has beyond a pairs pass's. The sketch has its params and fields.
-SearchSpec read_search(const TomlValue& entry, const Sketch& sketch);
+NeighborsPassSpec read_search(const TomlValue& entry, const Sketch& sketch);
 
 }  // namespace runnel

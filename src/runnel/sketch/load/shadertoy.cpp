@@ -25,8 +25,7 @@ Formula add_size(Sketch& sketch, const std::string& name, double value) {
 }
 
 /// A lone file does not say what its channels hold, so each is a field that `--in` can fill.
-void add_open_channels(Sketch& sketch, const std::string& path) {
-    PassSpec& pass = sketch.step.back();
+void add_open_channels(Sketch& sketch, ShadertoyPassSpec& pass, const std::string& path) {
     for (size_t index = 0; index < pass.channels.size(); ++index) {
         const std::string name = format_text("iChannel{}", index);
         if (!mentions_name(pass.code, name)) continue;
@@ -54,8 +53,9 @@ Sketch read_lone_shader(const std::string& path, const FileReader& read) {
     }
     Sketch sketch = empty_shadertoy(path);
     if (has_sound) sketch.notes.push_back(path + ": sound is unsupported, so mainSound is not run");
-    add_shadertoy_pass(sketch, shadertoy_image, shadertoy_program(code, {path, 1}), {path, 1});
-    add_open_channels(sketch, path);
+    ShadertoyPassSpec& pass =
+        add_shadertoy_pass(sketch, shadertoy_image, shadertoy_program(code, {path, 1}), {path, 1});
+    add_open_channels(sketch, pass, path);
     return sketch;
 }
 
@@ -92,7 +92,7 @@ SourceText shadertoy_program(const SourceText& lines, const Origin& origin) {
             text, [](const SourceLine& line) { return mentions_name({line}, "mainImage"); });
         if (entry == text.end())
             throw_input_error(origin, "a Shadertoy pass needs void mainImage(out vec4, in vec2)");
-        text.push_back({"void rn_call_update() { mainImage(rn_colour, gl_FragCoord.xy); }",
+        text.push_back({"void rn_call_update() { mainImage(rn_color, gl_FragCoord.xy); }",
                         entry->origin, entry->written});
         return text;
     };
@@ -115,18 +115,19 @@ Sketch empty_shadertoy(const std::string& path) {
 
 FieldSpec& add_shadertoy_field(Sketch& sketch, const std::string& name, std::vector<Formula> shape,
                                std::string_view type) {
-    return sketch.fields.emplace_back(
-        FieldSpec{name, {sketch.title, 1}, cell_type_named(type).value(), std::move(shape)});
+    return sketch.fields.emplace_back(FieldSpec{.name = name,
+                                                .origin = {sketch.title, 1},
+                                                .type = cell_type_named(type).value(),
+                                                .shape = std::move(shape),
+                                                .may_hold_any_bits = true});
 }
 
-PassSpec& add_shadertoy_pass(Sketch& sketch, const std::string& field, SourceText code,
-                             Origin origin) {
+ShadertoyPassSpec& add_shadertoy_pass(Sketch& sketch, const std::string& field, SourceText code,
+                                      Origin origin) {
     add_shadertoy_field(sketch, field, {Formula::parse("height"), Formula::parse("width")});
-    return sketch.step.emplace_back(PassSpec{.kind = PassKind::shadertoy,
-                                             .name = field,
-                                             .origin = std::move(origin),
-                                             .code = std::move(code),
-                                             .writes = {field}});
+    PassSpec& pass = sketch.step.emplace_back(PassSpec{field, std::move(origin), {field}});
+    return pass.body.emplace<ShadertoyPassSpec>(
+        ShadertoyPassSpec{{PassKind::shadertoy, std::move(code)}, {}, field == shadertoy_image});
 }
 
 Sketch read_shadertoy(const std::string& path, const FileReader& read) {

@@ -20,8 +20,8 @@ Sketch read_shadertoy(const std::string& path, const FileReader& read);
 
 /// For the reader of exports: the sketch before any pass, and one pass with the field it draws.
 Sketch empty_shadertoy(const std::string& path);
-PassSpec& add_shadertoy_pass(Sketch& sketch, const std::string& field, SourceText code,
-                             Origin origin);
+ShadertoyPassSpec& add_shadertoy_pass(Sketch& sketch, const std::string& field, SourceText code,
+                                      Origin origin);
 FieldSpec& add_shadertoy_field(Sketch& sketch, const std::string& name, std::vector<Formula> shape,
                                std::string_view type = "vec4");
 /// One file's lines, or one tab's.

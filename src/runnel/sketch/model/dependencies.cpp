@@ -16,7 +16,7 @@ void visit_passes(const std::vector<PassSpec>& passes,
                   const std::function<void(const PassSpec&)>& visit) {
     for (const PassSpec& pass : passes) {
         visit(pass);
-        visit_passes(pass.members, visit);
+        if (const auto* group = pass.as<GroupSpec>()) visit_passes(group->members, visit);
     }
 }
 
@@ -66,7 +66,7 @@ void visit_all_passes(const Sketch& sketch, const std::function<void(const PassS
 std::vector<const PassSpec*> leaf_passes(const std::vector<PassSpec>& passes) {
     std::vector<const PassSpec*> leaves;
     visit_passes(passes, [&](const PassSpec& pass) {
-        if (pass.kind != PassKind::group) leaves.push_back(&pass);
+        if (pass.as<GroupSpec>() == nullptr) leaves.push_back(&pass);
     });
     return leaves;
 }
@@ -75,7 +75,8 @@ NameSet fields_written_by(const std::vector<PassSpec>& passes) {
     NameSet names;
     visit_passes(passes, [&](const PassSpec& pass) {
         names.insert(pass.writes.begin(), pass.writes.end());
-        names.insert(pass.scatters.begin(), pass.scatters.end());
+        if (const auto* code = pass.as<CodePassSpec>())
+            names.insert(code->scatters.begin(), code->scatters.end());
     });
     return names;
 }
@@ -92,8 +93,10 @@ NameSet constant_params(const Sketch& sketch) {
         if (param.constant) names.insert(param.name);
     }
     visit_all_passes(sketch, [&](const PassSpec& pass) {
-        add_names(pass.radius, names);
-        for (const Formula& axis : pass.over) add_names(axis, names);
+        const auto* code = pass.as<CodePassSpec>();
+        if (code == nullptr) return;
+        add_names(code->radius, names);
+        for (const Formula& axis : code->over) add_names(axis, names);
     });
     return names;
 }

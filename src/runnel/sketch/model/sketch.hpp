@@ -1,14 +1,11 @@
 #pragma once
 
 #include <array>
-#include <variant>
 #include <vector>
 
 #include "runnel/core/dtype.hpp"
-#include "runnel/glsl/pipeline.hpp"
-#include "runnel/glsl/source_text.hpp"
 #include "runnel/io/arrays/loaded_array.hpp"
-#include "runnel/sketch/model/formula.hpp"
+#include "runnel/sketch/model/pass_spec.hpp"
 
 // A sketch as its files describe it, before any param has a value.
 
@@ -83,59 +80,8 @@ struct FieldSpec {
     std::string doc;
     /// What the user is told if no input gives its values.
     std::string note_if_not_given;
-};
-
-/// A field as one of a Shadertoy pass's `iChannel`s.
-struct Channel {
-    /// Empty if nothing is bound.
-    std::string field;
-    TextureSampling sampling;
-    /// Row 0 lies at the texture's top, where y is 1.
-    bool upright = true;
-    bool srgb = false;
-};
-
-enum class PassKind { stencil, map, pairs, group, compute, fragment, op, neighbors, shadertoy };
-
-/// The user's code has a `pair()`, whose results are summed.
-inline bool sums_pairs(PassKind kind) {
-    return kind == PassKind::pairs || kind == PassKind::neighbors;
-}
-
-/// The user's code has the shader's `main`, or Shadertoy's stand-in for it.
-inline bool is_raw(PassKind kind) {
-    return kind == PassKind::compute || kind == PassKind::fragment || kind == PassKind::shadertoy;
-}
-
-/// Where a neighbors pass looks. Unused axes have a box of 0, and are not periodic.
-struct SearchSpec {
-    std::string position;
-    Formula cutoff;
-    /// x first.
-    std::array<Formula, 3> box;
-    std::array<bool, 3> periodic{};
-};
-
-struct PassSpec {
-    PassKind kind = PassKind::stencil;
-    std::string name;
-    Origin origin;
-    SourceText code;
-    Formula radius;
-    Formula repeat{1};
-    std::vector<std::string> writes;
-    /// The passes of a group.
-    std::vector<PassSpec> members;
-    /// Fields that it changes at any cell.
-    std::vector<std::string> scatters;
-    /// The shape of its grid, in NumPy order, if it `writes` nothing.
-    std::vector<Formula> over;
-    std::array<Channel, 4> channels;
-    /// For an op pass: the op, the fields that it takes, and its options. `writes` has its results.
-    std::string op;
-    std::vector<std::string> inputs;
-    std::map<std::string, std::variant<bool, std::string, Formula, std::vector<Formula>>> options;
-    SearchSpec search;
+    /// A NaN or an infinity in it is data, and does not mean that the run has blown up.
+    bool may_hold_any_bits = false;
 };
 
 enum class Reduction { sum, mean, min, max };

@@ -24,8 +24,9 @@ std::string point_of(State& state, const PassSpec& pass) {
 }
 
 BoundPass bind_brush(State& state, PassSpec pass) {
-    if (pass.code.empty()) pass.code = {{default_update(state, pass), pass.origin}};
-    pass.code.push_back(
+    SourceText& code = std::get<CodePassSpec>(pass.body).code;
+    if (code.empty()) code = {{default_update(state, pass), pass.origin}};
+    code.push_back(
         {format_text("void rn_find_point() {{ rn_point = vec3({}); }}", point_of(state, pass)),
          pass.origin});
     BoundPass routine =

@@ -67,8 +67,8 @@ public:
     void prepare(int64_t runs) override {
         if (runs == 0 || count() == 0 || std::exchange(prepared_, true)) return;
         const Bins bins(state_.sketch, spec_, state_.params);
-        const Array list =
-            state_.cell_list.list_of(state_.device, state_.field(spec_.search.position), bins);
+        const Array list = state_.cell_list.list_of(
+            state_.device, state_.field(std::get<NeighborsPassSpec>(spec_.body).position), bins);
         const Arguments arguments = routine_.scope.arguments(state_);
         launch(with_list(arguments, bins, list), {}, {0, 0}, {0, 0});
         update_.warm(arguments);
@@ -100,8 +100,8 @@ private:
 
     void add_pairs(const Clock& clock, const Bins& bins, const Arguments& scope) {
         Device& device = state_.device;
-        const Array list =
-            state_.cell_list.list_of(device, state_.field(spec_.search.position), bins);
+        const Array list = state_.cell_list.list_of(
+            device, state_.field(std::get<NeighborsPassSpec>(spec_.body).position), bins);
         const Arguments arguments = with_list(scope, bins, list);
         int64_t chunk = count();
         int64_t longest_run = count();

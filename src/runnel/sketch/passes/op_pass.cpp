@@ -18,7 +18,11 @@ bool holds_pairs(const Field& field) {
 class OpPass : public Pass {
 public:
     OpPass(State& state, BoundPass routine, const PassSpec& spec)
-        : state_(state), routine_(std::move(routine)), spec_(spec), op_(find_op(spec.op)) {}
+        : state_(state),
+          routine_(std::move(routine)),
+          spec_(spec),
+          body_(std::get<OpPassSpec>(spec.body)),
+          op_(find_op(body_.op)) {}
 
     void run(Clock clock, int64_t runs) override {
         for (; runs > 0; --runs, clock.advance(1)) {
@@ -50,7 +54,7 @@ private:
 
     OptionValues options_at(const Clock& clock) const {
         OptionValues options;
-        for (const auto& [name, given] : spec_.options) {
+        for (const auto& [name, given] : body_.options) {
             if (const auto* flag = std::get_if<bool>(&given)) options[name] = *flag;
             if (const auto* text = std::get_if<std::string>(&given)) options[name] = *text;
             if (const auto* formula = std::get_if<Formula>(&given))
@@ -75,8 +79,8 @@ private:
 
     std::vector<Array> apply(const Clock& clock) const {
         std::vector<Array> inputs;
-        inputs.reserve(spec_.inputs.size());
-        for (const std::string& name : spec_.inputs) inputs.push_back(input_of(state_.field(name)));
+        inputs.reserve(body_.inputs.size());
+        for (const std::string& name : body_.inputs) inputs.push_back(input_of(state_.field(name)));
         try {
             return run_op(state_.device, op_, inputs, options_at(clock), state_.backend).arrays;
         } catch (const InputError& error) {
@@ -131,6 +135,7 @@ private:
     State& state_;
     BoundPass routine_;
     const PassSpec& spec_;
+    const OpPassSpec& body_;
     const Op& op_;
 };
 

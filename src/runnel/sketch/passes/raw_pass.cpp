@@ -43,15 +43,15 @@ public:
     RawPass(State& state, BoundPass routine, const PassSpec& spec)
         : state_(state),
           routine_(std::move(routine)),
-          shadertoy_(spec.kind == PassKind::shadertoy
+          shadertoy_(routine_.kind == PassKind::shadertoy
                          ? std::make_unique<ShadertoyInputs>(state, routine_, spec)
                          : nullptr),
-          recipe_{.body = spec.kind == PassKind::compute ? "sketch/passes/raw.comp"
-                                                         : "sketch/passes/raw.frag",
+          recipe_{.body = routine_.kind == PassKind::compute ? "sketch/passes/raw.comp"
+                                                             : "sketch/passes/raw.frag",
                   .slots = shadertoy_ ? shadertoy_->slots() : Slots{},
                   .outputs = routine_.written},
           compiled_(state, routine_, recipe_) {
-        if (spec.kind == PassKind::compute) group_size_ = compiled_.kernel().group_size();
+        if (routine_.kind == PassKind::compute) group_size_ = compiled_.kernel().group_size();
     }
 
     void run(Clock clock, int64_t runs) override {

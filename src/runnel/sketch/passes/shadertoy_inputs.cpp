@@ -29,11 +29,11 @@ std::array<double, 4> local_date(system_clock::time_point time) {
 }  // namespace
 
 ShadertoyInputs::ShadertoyInputs(State& state, const BoundPass& routine, const PassSpec& spec)
-    : state_(state), routine_(routine), spec_(spec) {
-    for (size_t index = 0; index < spec.channels.size(); ++index) {
+    : state_(state), routine_(routine), spec_(std::get<ShadertoyPassSpec>(spec.body)) {
+    for (size_t index = 0; index < spec_.channels.size(); ++index) {
         const std::string uniform = format_text("iChannel{}", index);
         if (!routine.code.names.contains(uniform)) continue;
-        const Channel& channel = spec.channels[index];
+        const Channel& channel = spec_.channels[index];
         if (!channel.field.empty())
             require_one_block({&state.field(channel.field)}, routine, state);
         const auto [width, height] = size_of(channel);
@@ -62,7 +62,7 @@ Slots ShadertoyInputs::slots() const {
         resolutions.push_back(format_text("vec3({}, {}, {})", width, height, width > 0 ? 1 : 0));
     }
     return {{"RESOLUTIONS", format_text("{}", fmt::join(resolutions, ", "))},
-            {"ISIMAGE", flag(spec_.writes.front() == shadertoy_image)}};
+            {"ISIMAGE", flag(spec_.is_image)}};
 }
 
 void ShadertoyInputs::copy_field(Texture& texture) {

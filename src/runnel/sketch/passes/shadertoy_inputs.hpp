@@ -31,7 +31,7 @@ private:
 
     State& state_;
     const BoundPass& routine_;
-    const PassSpec& spec_;
+    const ShadertoyPassSpec& spec_;
     /// Those that the code names.
     std::vector<Texture> textures_;
     /// When frame 0 was, had every frame taken its share of a second.

@@ -146,8 +146,9 @@ private:
 /// `pbc` has a T or an F for each axis.
 void refuse_open_axes(const Sketch& sketch, const std::string& field, const std::string& pbc) {
     visit_all_passes(sketch, [&](const PassSpec& pass) {
-        for (size_t axis = 0; axis < pbc.size(); ++axis) {
-            if (pbc[axis] == 'T' || !pass.search.periodic.at(axis)) continue;
+        const auto* search = pass.as<NeighborsPassSpec>();
+        for (size_t axis = 0; search != nullptr && axis < pbc.size(); ++axis) {
+            if (pbc[axis] == 'T' || !search->periodic.at(axis)) continue;
             throw_input_error(
                 "the pbc of the input for '{}' leaves {} open, and this sketch is periodic along "
                 "it; --set box=LENGTH puts a periodic cube in its place",

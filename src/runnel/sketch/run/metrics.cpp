@@ -77,7 +77,8 @@ double Metrics::metric(const std::string& name) {
 }
 
 int64_t Metrics::count_non_finite(const Field& field) {
-    if (is_integer(field.type().dtype) || field.version == 0) return 0;
+    if (is_integer(field.type().dtype) || field.spec().may_hold_any_bits || field.version == 0)
+        return 0;
     const MetricSpec count{field.name(), field.spec().origin, Reduction::sum,
                            field.type().is_array
                                ? format_text("!rn_all_finite_{0}({0})", field.name())

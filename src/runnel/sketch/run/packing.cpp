@@ -23,45 +23,19 @@ bool fits_textures(const State& state) {
     });
 }
 
-/// A pass that scatters must be one draw, with a render target for each word that it writes.
-bool scatters_fit_draws(const State& state) {
-    const gl::Limits& limits = state.device.engine().limits();
-    bool fit = true;
+/// Software renderers draw maps and narrow stencils up to several times faster than they dispatch
+/// them, fused or not. Timing both would make a run's bits depend on the machine's load.
+bool draws_well(const State& state) {
+    bool is_local = !state.sketch.step.empty();
     visit_all_passes(state.sketch, [&](const PassSpec& pass) {
-        int64_t words = 0;
-        for (const std::string& name : pass.writes)
-            words += require_named(state.sketch.fields, name, "field").type.words();
-        const int64_t room = free_render_targets(limits, std::ssize(pass.scatters));
-        fit &= pass.scatters.empty() || words <= room;
-    });
-    return fit;
-}
-
-bool has_only_near_reads(const State& state) {
-    bool is_local = true;
-    visit_all_passes(state.sketch, [&](const PassSpec& pass) {
-        is_local &= pass.scatters.empty() && pass.kind != PassKind::pairs;
+        if (const auto* code = pass.as<CodePassSpec>())
+            is_local &= code->scatters.empty() && code->kind != PassKind::pairs;
     });
     return is_local &&
            std::ranges::all_of(leaf_passes(state.sketch.step), [&](const PassSpec* pass) {
-               return evaluate(pass->radius, state.params) <= widest_near_radius;
+               return evaluate(pass->as<CodePassSpec>()->radius, state.params) <=
+                      widest_near_radius;
            });
-}
-
-bool cpu_is_amd_before_zen4() {
-#ifdef __x86_64__
-    return __builtin_cpu_is("amd") && !__builtin_cpu_supports("avx512f");
-#else
-    return false;
-#endif
-}
-
-/// Software renderers draw maps and narrow stencils up to several times faster than they dispatch
-/// them, fused or not. Scatters, pairs and wide stencils are faster drawn on AMD's older CPUs, and
-/// much slower on the rest. Timing both would make a run's bits depend on the machine's load.
-bool draws_well(const State& state) {
-    if (state.sketch.step.empty()) return false;
-    return cpu_is_amd_before_zen4() ? scatters_fit_draws(state) : has_only_near_reads(state);
 }
 
 }  // namespace
@@ -70,15 +44,18 @@ bool may_pack(const Sketch& sketch) {
     bool needs_buffers =
         std::ranges::any_of(sketch.fields, [](const auto& field) { return field.type.is_array; });
     visit_all_passes(sketch, [&](const PassSpec& pass) {
+        const auto* code = pass.as<CodePassSpec>();
         needs_buffers |=
-            is_raw(pass.kind) || pass.kind == PassKind::op || pass.kind == PassKind::neighbors;
+            pass.as<OpPassSpec>() != nullptr ||
+            (code != nullptr && (is_raw(code->kind) || code->kind == PassKind::neighbors));
     });
     return !needs_buffers;
 }
 
 bool packs_fields(const State& state) {
     if (state.backend != Backend::automatic) {
-        return state.backend == Backend::fragment && !state.sketch.is_shadertoy;
+        return state.backend == Backend::fragment &&
+               std::ranges::none_of(state.sketch.step, &PassSpec::as<ShadertoyPassSpec>);
     }
     if (!may_pack(state.sketch)) return false;
     const SketchTuning& tuning = state.tuning;

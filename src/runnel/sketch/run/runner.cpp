@@ -116,7 +116,7 @@ ParamValues SketchRun::Runner::resolve(const ParamValues& settings) const {
     for (const auto& [name, use] : state.float_params) require_float(name, values.at(name), use);
     for (const FieldSpec& field : sketch.fields) check_edges(field, values);
     visit_all_passes(sketch, [&](const PassSpec& pass) {
-        if (pass.kind == PassKind::neighbors) Bins::check(sketch, pass, values);
+        if (pass.as<NeighborsPassSpec>() != nullptr) Bins::check(sketch, pass, values);
     });
     return values;
 }

@@ -15,7 +15,7 @@ PassReport work_of(const PassSpec& spec, const BoundPass& routine, int64_t runs)
     const auto cells = static_cast<double>(routine.grid.cells());
     const double visits = cells * static_cast<double>(runs);
     PassReport report{spec.name};
-    if (spec.kind == PassKind::pairs) {
+    if (routine.kind == PassKind::pairs) {
         report.pairs = visits * cells;
         return report;
     }
@@ -28,10 +28,11 @@ PassReport work_of(const PassSpec& spec, const BoundPass& routine, int64_t runs)
 
 std::unique_ptr<Pass> make_pass(State& state, BoundPass routine, const PassSpec& spec,
                                 bool may_fuse) {
-    if (is_raw(spec.kind)) return make_raw_pass(state, std::move(routine), spec);
-    if (spec.kind == PassKind::op) return make_op_pass(state, std::move(routine), spec);
-    if (spec.kind == PassKind::pairs) return make_pairs_pass(state, std::move(routine));
-    if (spec.kind == PassKind::neighbors)
+    if (routine.kind && is_raw(*routine.kind))
+        return make_raw_pass(state, std::move(routine), spec);
+    if (!routine.kind) return make_op_pass(state, std::move(routine), spec);
+    if (routine.kind == PassKind::pairs) return make_pairs_pass(state, std::move(routine));
+    if (routine.kind == PassKind::neighbors)
         return make_neighbors_pass(state, std::move(routine), spec);
     return make_stencil_pass(state, std::move(routine), may_fuse);
 }
@@ -57,8 +58,8 @@ std::vector<Schedule::Node> Schedule::build(const std::vector<PassSpec>& passes,
         if (node.repeat > 1 || !spec.repeat.names().empty()) {
             clock.period = std::max<int64_t>(1, node.repeat);
         }
-        if (spec.kind == PassKind::group) {
-            node.members = build(spec.members, clock);
+        if (const auto* group = spec.as<GroupSpec>()) {
+            node.members = build(group->members, clock);
         } else {
             node.leaf = add_leaf(spec, clock, node.repeat > 1);
         }
@@ -75,11 +76,13 @@ size_t Schedule::add_leaf(const PassSpec& spec, const Clock& clock, bool repeats
     };
     const bool idle = std::ranges::all_of(routine.written, is_frozen) &&
                       std::ranges::all_of(routine.scattered, is_frozen);
-    const bool may_fuse = state.backend == Backend::automatic && spec.kind == PassKind::stencil &&
+    const bool may_fuse = state.backend == Backend::automatic &&
+                          routine.kind == PassKind::stencil &&
                           std::ranges::none_of(routine.written, is_frozen) &&
                           (repeats || (lone_pass_ && phase_ == Phase::step));
     PassReport report = work_of(spec, routine, clock.visits_per_step);
-    const bool drawn = is_raw(spec.kind) ? spec.kind != PassKind::compute : state.packed;
+    const bool drawn =
+        routine.kind && is_raw(*routine.kind) ? routine.kind != PassKind::compute : state.packed;
     report.backend = drawn ? Backend::fragment : Backend::compute;
     auto pass = make_pass(state, std::move(routine), spec, may_fuse);
     leaves_.push_back(

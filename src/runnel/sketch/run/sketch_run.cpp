@@ -223,7 +223,6 @@ double SketchRun::metric(const std::string& name) {
 }
 
 int64_t SketchRun::count_non_finite() {
-    if (sketch().is_shadertoy) return 0;
     int64_t count = 0;
     for (const Field& field : runner_->state.fields) {
         count += runner_->programs->metrics.count_non_finite(field);
@@ -233,8 +232,6 @@ int64_t SketchRun::count_non_finite() {
 
 void SketchRun::require_finite() {
     finish();
-    // Its buffers may hold any bits, and its picture is always finite.
-    if (sketch().is_shadertoy) return;
     for (const Field& field : runner_->state.fields) {
         const int64_t count = runner_->programs->metrics.count_non_finite(field);
         if (count == 0) continue;

@@ -49,12 +49,13 @@ Array build_cell_list(Device& device, const Field& positions, const Bins& bins) 
 
 }  // namespace
 
-Bins::Bins(const Sketch& sketch, const PassSpec& pass, const ParamValues& params)
-    : cutoff_(length_of(pass.search.cutoff, params, pass, "cutoff")) {
-    const FieldSpec& positions = require_named(sketch.fields, pass.search.position, "field");
+Bins::Bins(const Sketch& sketch, const PassSpec& pass, const ParamValues& params) {
+    const auto& search = std::get<NeighborsPassSpec>(pass.body);
+    cutoff_ = length_of(search.cutoff, params, pass, "cutoff");
+    const FieldSpec& positions = require_named(sketch.fields, search.position, "field");
     for (int axis = 0; axis < std::min(3, positions.type.components); ++axis) {
-        const double box = length_of(pass.search.box.at(axis), params, pass, "box");
-        const bool periodic = pass.search.periodic.at(axis);
+        const double box = length_of(search.box.at(axis), params, pass, "box");
+        const bool periodic = search.periodic.at(axis);
         if (periodic && box < 2 * cutoff_) {
             throw_input_error(
                 pass.origin,

@@ -26,7 +26,7 @@ public:
 private:
     void fit_table(int64_t particles);
 
-    double cutoff_;
+    double cutoff_ = 0;
     /// 0 along an axis that is not periodic.
     std::array<double, 3> periods_{};
     /// Bins for each unit of length.
