@@ -6,7 +6,7 @@ layout(local_size_x = 256) in;
 layout(std430) readonly buffer Places { float k[]; };
 layout(std430) readonly buffer Samples { vec2 data[]; };
 // Volatile makes the plain rung go to memory, as it is written.
-#if RUNG == 0
+#if $RUNG == 0
 layout(std430) volatile buffer Sums { vec2 sums[]; };
 #else
 layout(std430) buffer Sums { vec2 sums[]; };
@@ -32,9 +32,9 @@ void main() {
     bool inside = voxel < side * side * side;
     vec3 place = 6.28318531 / float(side) * vec3(ivec3(voxel % side, voxel / side % side, voxel / side / side) - side / 2);
     vec2 sum = vec2(0.0);
-#if RUNG == 0
+#if $RUNG == 0
     for (int at = first; inside && at < end; ++at) sums[voxel] += term(k_of(at), data[at], place);
-#elif RUNG == 1
+#elif $RUNG == 1
     for (int at = first; at < end; ++at) sum += term(k_of(at), data[at], place);
 #else
     for (int tile = first; tile < end; tile += 256) {

@@ -14,6 +14,6 @@ void main() {
     int word = int(rn_group_index() * gl_WorkGroupSize.x + gl_LocalInvocationID.x);
     if (word >= word_count) return;
     int row_shift = rn_row_shift(texels);
-    int cell = (first_row << row_shift) * 4 + word / LAYERS;
-    words[words_offset + uint(word)] = rn_fetch_word(texels, row_shift, cell, word % LAYERS);
+    int cell = (first_row << row_shift) * 4 + word / $LAYERS;
+    words[words_offset + uint(word)] = rn_fetch_word(texels, row_shift, cell, word % $LAYERS);
 }

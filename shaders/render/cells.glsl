@@ -1,9 +1,11 @@
 // One window of a field's cells, in a buffer or packed. Indices count from the window's start.
 
+#define IS_$DTYPE
+
 uniform uint window_first;
 uniform uint window_count;
 
-#if PACKED
+#if $PACKED
 #include "../compute/packed.glsl"
 uniform usampler2DArray texels;
 uniform int texels_first;
@@ -21,12 +23,12 @@ uniform uint words_offset;
 #ifdef IS_float64
 const int cell_words = 2;
 #else
-const int cell_words = COMPONENTS;
+const int cell_words = $COMPONENTS;
 #endif
 
 uint word_of(uint index, int word) {
     if (word >= cell_words) return 0u;
-#if PACKED
+#if $PACKED
     return rn_fetch_word(texels, rn_row_shift(texels), texels_first + int(index), word);
 #else
     return words[words_offset + index * uint(cell_words) + uint(word)];
@@ -50,9 +52,9 @@ bool read_value(uint index, out real value) {
 #elif defined(IS_float64)
     value = packDouble2x32(bits.xy);
     return (bits.y & 0x7ff00000u) != 0x7ff00000u;
-#elif COMPONENT >= 0
-    value = uintBitsToFloat(bits[COMPONENT]);
-    return finite_floats(uvec4(bits[COMPONENT]));
+#elif $COMPONENT >= 0
+    value = uintBitsToFloat(bits[$COMPONENT]);
+    return finite_floats(uvec4(bits[$COMPONENT]));
 #else
     // Scaled, so that the squares neither overflow nor vanish.
     vec4 sizes = abs(uintBitsToFloat(bits));

@@ -19,7 +19,7 @@ Row measure_copy(Device& device) {
     Row row{.benchmark = "ceilings", .variant = "copy", .size = count, .unit = "GB/s"};
     const Array from = upload(device, noise_array(device, {count}, 1));
     const Array to = device.allocate(DType::float32, {count});
-    const Kernel& kernel =
+    const Kernel kernel =
         device.engine().kernel("bench/copy.comp", {{"THREADS", std::to_string(group_size)}});
     const int64_t piece = std::min(
         count,
@@ -59,7 +59,7 @@ Row measure_fma(Device& device) {
     Row row{.benchmark = "ceilings", .variant = "fma", .size = threads, .unit = "GFLOP/s"};
     const Array starts = upload(device, noise_array(device, {threads}, 1));
     const Array ends = device.allocate(DType::float32, {threads});
-    const Kernel& kernel = device.engine().kernel(
+    const Kernel kernel = device.engine().kernel(
         "bench/fma.comp", {{"THREADS", std::to_string(group_size)},
                            {"CHAINS", std::to_string(chains)},
                            {"LINKS_PER_ROUND", std::to_string(links_per_round)}});

@@ -50,7 +50,7 @@ struct Scan {
 
 void run_rung(Device& device, int rung, int64_t side, const Array& k, const Array& data,
               const Array& sums) {
-    const Kernel& kernel =
+    const Kernel kernel =
         device.engine().kernel("bench/mri_rungs.comp", {{"RUNG", std::to_string(rung)}});
     const int64_t at_once = std::clamp<int64_t>((int64_t{1} << 24) / sums.size(), 1, 16) * 256;
     fill_with_zeros(sums);

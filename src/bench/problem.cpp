@@ -27,11 +27,11 @@ float noise(int64_t index, uint32_t seed) {
 
 HostArray noise_array(const Device& device, const Shape& shape, uint32_t seed) {
     const int64_t bytes = element_count(shape) * size_of(DType::float32);
-    if (bytes > device.engine().largest_buffer_bytes()) {
+    if (bytes > largest_buffer_bytes(device.engine().capabilities())) {
         throw_input_error(
             "the benchmark needs an array of {}, which takes {}; this device allows {}",
             describe(shape), describe_bytes(bytes),
-            describe_bytes(device.engine().largest_buffer_bytes()));
+            describe_bytes(largest_buffer_bytes(device.engine().capabilities())));
     }
     HostArray array(DType::float32, shape);
     int64_t index = 0;

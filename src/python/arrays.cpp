@@ -26,7 +26,7 @@ auto compute(const Work& work) {
         } const stoppable{*device.engine().context()};
         stoppable.context.between_pieces = stop_if_asked;
         auto result = work(device);
-        device.engine().alarms().check();
+        device.engine().errors().check_and_reset();
         return result;
     });
 }

@@ -126,6 +126,6 @@ TEST_CASE("many short launches are not left to add up to one long submission") {
     int flushes = 0;
     Device own;
     own.engine().context()->between_pieces = [&] { ++flushes; };
-    for (int launch = 0; launch < 41; ++launch) own.engine().pace(1, 4);
+    for (int launch = 0; launch < 41; ++launch) own.engine().pace({.bytes = 0x1p30});
     CHECK(flushes == 10);
 }

@@ -46,11 +46,10 @@ $TYPE $NAME_add(int index, $TYPE value) {
 #endif
 #end
 
-// See Alarms.
+// raise_alarm() reports the error that was given to ArrayKernel::alarm.
 #if $ALARMED
-layout(std430) restrict writeonly buffer rn_alarms_block { int rn_alarms[]; };
-uniform int rn_alarm;
-void raise_alarm() { rn_alarms[rn_alarm] = 1; }
+#include "../../compute/errors.glsl"
+void raise_alarm() { rn_claim_error(); }
 #else
 void raise_alarm() {}
 #endif

@@ -2,7 +2,7 @@
 #include "../../compute/packed.glsl"
 #include "real.glsl"
 
-#if DOUBLE
+#if $DOUBLE
 #define QUAD_LAYERS 2
 
 real4 fetch_quad(usampler2DArray texels, int row_shift, int texel) {

@@ -1,5 +1,5 @@
 // The element type of a kernel that serves float32 and float64.
-#if DOUBLE
+#if $DOUBLE
 #define real double
 #define real4 dvec4
 #define real4x4 dmat4

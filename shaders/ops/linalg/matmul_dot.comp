@@ -5,16 +5,16 @@
 #include "matmul_inputs.glsl"
 #include "matmul_result.glsl"
 
-layout(local_size_x = THREADS) in;
+layout(local_size_x = $THREADS) in;
 
-const int ELEMENTS = THREADS / LANES;
-shared real parts[THREADS];
+const int ELEMENTS = $THREADS / $LANES;
+shared real parts[$THREADS];
 
 void main() {
     int thread = int(gl_LocalInvocationID.x);
-#if LANES_ADJACENT
-    int lane = thread % LANES;
-    int element = thread / LANES;
+#if $LANES_ADJACENT
+    int lane = thread % $LANES;
+    int element = thread / $LANES;
     const int lane_spacing = 1;
 #else
     int lane = thread / ELEMENTS;
@@ -22,8 +22,8 @@ void main() {
     const int lane_spacing = ELEMENTS;
 #endif
     ivec3 place = place_of(int(rn_group_index()) * ELEMENTS + element, extent.xyz);
-    parts[thread] = place.x < extent.x ? sum_of_terms(place, lane, LANES) : real(0);
-    for (int reach = LANES / 2; reach > 0; reach /= 2) {
+    parts[thread] = place.x < extent.x ? sum_of_terms(place, lane, $LANES) : real(0);
+    for (int reach = $LANES / 2; reach > 0; reach /= 2) {
         barrier();
         if (lane < reach) parts[thread] += parts[thread + reach * lane_spacing];
     }

@@ -15,7 +15,7 @@ real sum_of_terms(ivec3 place, int first, int step) {
     int b_line = int(b_offset) + offset_of(place, b_stride);
     real sum = real(0);
     for (int k = first; k < extent.w; k += step) {
-        sum += (ADDS_UP_B == 1 ? real(1) : a[a_line + k * a_stride.w]) * b[b_line + k * b_stride.w];
+        sum += ($ADDS_UP_B == 1 ? real(1) : a[a_line + k * a_stride.w]) * b[b_line + k * b_stride.w];
     }
     return sum;
 }

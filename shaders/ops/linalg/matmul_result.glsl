@@ -2,16 +2,13 @@
 #include "../kernel/piece.glsl"
 #include "../kernel/real.glsl"
 
-#ifndef RESULT_IN_QUADS
-#define RESULT_IN_QUADS 0
-#endif
 
 uniform uint result_offset;
 uniform ivec4 result_stride;
 uniform real alpha;
 uniform real beta;
 
-#if RESULT_IN_QUADS
+#if $RESULT_IN_QUADS
 layout(std430) restrict buffer Result { real4 result[]; };
 
 void store_quad(ivec3 place, real4 sums) {

@@ -11,26 +11,26 @@
 #pragma optionNV(unroll all)
 #include "matmul_result.glsl"
 
-const int A_QUADS = TILE_ROWS / 4;
-const int B_QUADS = TILE_COLUMNS / 4;
-const int BLOCKS_DOWN = THREAD_ROWS / 4;
-const int BLOCKS_ACROSS = THREAD_COLUMNS / 4;
-const int THREADS_DOWN = TILE_ROWS / THREAD_ROWS;
-const int THREADS_ACROSS = TILE_COLUMNS / THREAD_COLUMNS;
-const int A_LOADS = A_QUADS * TILE_DEPTH / THREADS;
-const int B_LOADS = B_QUADS * TILE_DEPTH / THREADS;
+const int A_QUADS = $TILE_ROWS / 4;
+const int B_QUADS = $TILE_COLUMNS / 4;
+const int BLOCKS_DOWN = $THREAD_ROWS / 4;
+const int BLOCKS_ACROSS = $THREAD_COLUMNS / 4;
+const int THREADS_DOWN = $TILE_ROWS / $THREAD_ROWS;
+const int THREADS_ACROSS = $TILE_COLUMNS / $THREAD_COLUMNS;
+const int A_LOADS = A_QUADS * $TILE_DEPTH / $THREADS;
+const int B_LOADS = B_QUADS * $TILE_DEPTH / $THREADS;
 // Threads that run along k would all store to the same banks without the spare quad.
-const int A_PITCH = A_QUADS + A_ALONG_K;
-const int B_PITCH = B_QUADS + B_ALONG_K;
+const int A_PITCH = A_QUADS + $A_ALONG_K;
+const int B_PITCH = B_QUADS + $B_ALONG_K;
 
-layout(local_size_x = THREADS) in;
+layout(local_size_x = $THREADS) in;
 
 uniform uint a_offset;
 uniform uint b_offset;
 uniform ivec4 a_stride;
 uniform ivec4 b_stride;
 
-#if A_IN_QUADS
+#if $A_IN_QUADS
 layout(std430) restrict readonly buffer A { real4 a[]; };
 real4 read_a(ivec4 at) { return a[at.x]; }
 #else
@@ -38,7 +38,7 @@ layout(std430) restrict readonly buffer A { real a[]; };
 real4 read_a(ivec4 at) { return real4(a[at.x], a[at.y], a[at.z], a[at.w]); }
 #endif
 
-#if B_IN_QUADS
+#if $B_IN_QUADS
 layout(std430) restrict readonly buffer B { real4 b[]; };
 real4 read_b(ivec4 at) { return b[at.x]; }
 #else
@@ -46,22 +46,22 @@ layout(std430) restrict readonly buffer B { real b[]; };
 real4 read_b(ivec4 at) { return real4(b[at.x], b[at.y], b[at.z], b[at.w]); }
 #endif
 
-shared real4 a_stages[2 * TILE_DEPTH * A_PITCH];
-shared real4 b_stages[2 * TILE_DEPTH * B_PITCH];
+shared real4 a_stages[2 * $TILE_DEPTH * A_PITCH];
+shared real4 b_stages[2 * $TILE_DEPTH * B_PITCH];
 
 // The quad (x) and k (y) that a thread's load brings into a stage. Neighbouring threads follow the
 // factor's contiguous axis.
 ivec2 slot_of(int load, int quads, bool along_k) {
     uint thread = gl_LocalInvocationID.x;
     if (along_k) {
-        return ivec2(thread / TILE_DEPTH, thread % TILE_DEPTH) +
-               ivec2(load * (THREADS / TILE_DEPTH), 0);
+        return ivec2(thread / $TILE_DEPTH, thread % $TILE_DEPTH) +
+               ivec2(load * ($THREADS / $TILE_DEPTH), 0);
     }
-    return ivec2(thread % uint(quads), thread / uint(quads)) + ivec2(0, load * (THREADS / quads));
+    return ivec2(thread % uint(quads), thread / uint(quads)) + ivec2(0, load * ($THREADS / quads));
 }
 
-ivec2 a_slot(int load) { return slot_of(load, A_QUADS, bool(A_ALONG_K)); }
-ivec2 b_slot(int load) { return slot_of(load, B_QUADS, bool(B_ALONG_K)); }
+ivec2 a_slot(int load) { return slot_of(load, A_QUADS, bool($A_ALONG_K)); }
+ivec2 b_slot(int load) { return slot_of(load, B_QUADS, bool($B_ALONG_K)); }
 
 // Where a slot's four lines lie in the first stage; `stride` is by batch, line and k. Lines past
 // the edge repeat the last ones, and their sums are never stored.
@@ -79,8 +79,8 @@ real4 b_fetched[B_LOADS];
 real4x4 sums[BLOCKS_DOWN * BLOCKS_ACROSS];
 
 void fetch_stage(int first_term) {
-    int a_advance = first_term * (a_stride.w >> 2 * A_IN_QUADS);
-    int b_advance = first_term * (b_stride.w >> 2 * B_IN_QUADS);
+    int a_advance = first_term * (a_stride.w >> 2 * $A_IN_QUADS);
+    int b_advance = first_term * (b_stride.w >> 2 * $B_IN_QUADS);
     for (int load = 0; load < A_LOADS; ++load) a_fetched[load] = read_a(a_at[load] + a_advance);
     for (int load = 0; load < B_LOADS; ++load) b_fetched[load] = read_b(b_at[load] + b_advance);
 }
@@ -97,19 +97,19 @@ void shorten_stage(int terms) {
 void share_stage(int stage) {
     for (int load = 0; load < A_LOADS; ++load) {
         ivec2 slot = a_slot(load);
-        a_stages[(stage * TILE_DEPTH + slot.y) * A_PITCH + slot.x] = a_fetched[load];
+        a_stages[(stage * $TILE_DEPTH + slot.y) * A_PITCH + slot.x] = a_fetched[load];
     }
     for (int load = 0; load < B_LOADS; ++load) {
         ivec2 slot = b_slot(load);
-        b_stages[(stage * TILE_DEPTH + slot.y) * B_PITCH + slot.x] = b_fetched[load];
+        b_stages[(stage * $TILE_DEPTH + slot.y) * B_PITCH + slot.x] = b_fetched[load];
     }
     barrier();
 }
 
 void multiply_stage(int stage, ivec2 seat) {
-    int a_first = stage * TILE_DEPTH * A_PITCH + seat.y;
-    int b_first = stage * TILE_DEPTH * B_PITCH + seat.x;
-    for (int k = 0; k < TILE_DEPTH; ++k) {
+    int a_first = stage * $TILE_DEPTH * A_PITCH + seat.y;
+    int b_first = stage * $TILE_DEPTH * B_PITCH + seat.x;
+    for (int k = 0; k < $TILE_DEPTH; ++k) {
         real4 a_quads[BLOCKS_DOWN];
         real4 b_quads[BLOCKS_ACROSS];
         for (int i = 0; i < BLOCKS_DOWN; ++i) {
@@ -118,7 +118,7 @@ void multiply_stage(int stage, ivec2 seat) {
         for (int j = 0; j < BLOCKS_ACROSS; ++j) {
             b_quads[j] = b_stages[b_first + k * B_PITCH + j * THREADS_ACROSS];
         }
-        for (int row = 0; row < THREAD_ROWS; ++row) {
+        for (int row = 0; row < $THREAD_ROWS; ++row) {
             for (int j = 0; j < BLOCKS_ACROSS; ++j) {
                 sums[row / 4 * BLOCKS_ACROSS + j][row % 4] += a_quads[row / 4][row % 4] * b_quads[j];
             }
@@ -130,29 +130,29 @@ void multiply_stage(int stage, ivec2 seat) {
 // a patch and read few different quads.
 ivec2 seat_in_tile() {
     uint thread = gl_LocalInvocationID.x;
-    uint line = thread / STRIP;
-    return ivec2(line / uint(THREADS_DOWN) * STRIP + thread % STRIP, line % uint(THREADS_DOWN));
+    uint line = thread / $STRIP;
+    return ivec2(line / uint(THREADS_DOWN) * $STRIP + thread % $STRIP, line % uint(THREADS_DOWN));
 }
 
 void main() {
-    ivec3 corner = ivec3(gl_WorkGroupID.zyx) * ivec3(1, TILE_ROWS, TILE_COLUMNS);
+    ivec3 corner = ivec3(gl_WorkGroupID.zyx) * ivec3(1, $TILE_ROWS, $TILE_COLUMNS);
     for (int load = 0; load < A_LOADS; ++load) {
         a_at[load] =
-            int(a_offset) + locate(a_slot(load), corner.y, extent.y, a_stride.xyw, bool(A_IN_QUADS));
+            int(a_offset) + locate(a_slot(load), corner.y, extent.y, a_stride.xyw, bool($A_IN_QUADS));
     }
     for (int load = 0; load < B_LOADS; ++load) {
         b_at[load] =
-            int(b_offset) + locate(b_slot(load), corner.z, extent.z, b_stride.xzw, bool(B_IN_QUADS));
+            int(b_offset) + locate(b_slot(load), corner.z, extent.z, b_stride.xzw, bool($B_IN_QUADS));
     }
     for (int block = 0; block < BLOCKS_DOWN * BLOCKS_ACROSS; ++block) sums[block] = real4x4(0);
 
     ivec2 seat = seat_in_tile();
     int stage = 0;
-    int first_terms = (extent.w - 1) % TILE_DEPTH + 1;
+    int first_terms = (extent.w - 1) % $TILE_DEPTH + 1;
     fetch_stage(0);
     shorten_stage(first_terms);
     share_stage(stage);
-    for (int next = first_terms; next <= extent.w; next += TILE_DEPTH) {
+    for (int next = first_terms; next <= extent.w; next += $TILE_DEPTH) {
         // The last fetch goes unused, but costs less than a branch around it.
         fetch_stage(next < extent.w ? next : 0);
         multiply_stage(stage, seat);

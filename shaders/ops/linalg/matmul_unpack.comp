@@ -3,7 +3,7 @@
 #include "matmul_result.glsl"
 #include "../kernel/quads.glsl"
 
-layout(local_size_x = THREADS) in;
+layout(local_size_x = $THREADS) in;
 
 uniform usampler2DArray row0;
 uniform usampler2DArray row1;
@@ -12,7 +12,7 @@ uniform usampler2DArray row3;
 uniform ivec3 blocks;
 
 void main() {
-    int texel = int(rn_group_index() * THREADS + gl_LocalInvocationID.x);
+    int texel = int(rn_group_index() * $THREADS + gl_LocalInvocationID.x);
     ivec3 block = place_of(texel, blocks);
     if (block.x >= blocks.x) return;
     int shift = rn_row_shift(row0);

@@ -5,7 +5,7 @@
 uniform usampler2DArray from;
 uniform int width;
 
-layout(location = 0) out uvec4 layers[LAYERS];
+layout(location = 0) out uvec4 layers[$LAYERS];
 
 int source_of(int element) {
     ivec3 place = place_of(element, extent.xzy).xzy;
@@ -25,7 +25,7 @@ void main() {
     ivec4 cells =
         ivec4(source_of(first), source_of(first + 1), source_of(first + 2), source_of(first + 3));
     layers[0] = gather(cells, 0);
-#if LAYERS > 1
+#if $LAYERS > 1
     layers[1] = gather(cells, 1);
 #endif
 }

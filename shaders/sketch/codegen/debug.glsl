@@ -12,20 +12,20 @@ uniform int rn_print_room;
 
 int rn_open_note(int note, int site, int line) {
     int at = RN_NOTES + note * $NOTEWORDS;
-    rn_faults[at] = site;
-    rn_faults[at + 1] = line;
+    rn_errors[at] = site;
+    rn_errors[at + 1] = line;
 #each AXIS < 3
-    rn_faults[at + 2 + $AXIS] = rn_cell[$AXIS];
+    rn_errors[at + 2 + $AXIS] = rn_cell[$AXIS];
 #end
     return at + 5;
 }
 
 int rn_print(int site, int line) {
     if (!rn_cell_counts || rn_print_room < 0) return -1;
-    int note = atomicAdd(rn_faults[RN_PRINTS], 1);
+    int note = atomicAdd(rn_errors[RN_PRINTS], 1);
     if (note < rn_print_room) return rn_open_note($FAILURENOTES + note, site, line);
-    atomicAdd(rn_faults[RN_PRINTS], -1);
-    if (atomicAdd(rn_faults[RN_DROPPED], 1) == -1) atomicAdd(rn_faults[RN_DROPPED + 1], 1);
+    atomicAdd(rn_errors[RN_PRINTS], -1);
+    if (atomicAdd(rn_errors[RN_DROPPED], 1) == -1) atomicAdd(rn_errors[RN_DROPPED + 1], 1);
     return -1;
 }
 
@@ -34,17 +34,17 @@ int rn_print(int site, int line) {
 int rn_fail(int site, int line) {
     if (!rn_cell_counts) return -1;
     int rank = 0x7fffffff - int(min(uint(rn_flatten(rn_cell, rn_grid)), 0x7ffffffeu));
-    if (atomicMax(rn_faults[RN_LOWEST_FAILURE], rank) >= rank) return -1;
-    int note = atomicAdd(rn_faults[RN_FAILURES], 1);
+    if (atomicMax(rn_errors[RN_LOWEST_FAILURE], rank) >= rank) return -1;
+    int note = atomicAdd(rn_errors[RN_FAILURES], 1);
     return note < $FAILURENOTES ? rn_open_note(note, site, line) : -1;
 }
 
 int rn_put_words(int at, int count, int family, uvec4 low, uvec4 high) {
     if (at < 0) return at;
-    rn_faults[at] = count + 8 * family;
+    rn_errors[at] = count + 8 * family;
 #each PART < 4
-    if ($PART < count) rn_faults[at + 1 + $PART] = int(low[$PART]);
-    if ($PART < count && family == 1) rn_faults[at + 5 + $PART] = int(high[$PART]);
+    if ($PART < count) rn_errors[at + 1 + $PART] = int(low[$PART]);
+    if ($PART < count && family == 1) rn_errors[at + 5 + $PART] = int(high[$PART]);
 #end
     return at + 9;
 }

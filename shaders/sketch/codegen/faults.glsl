@@ -1,15 +1,13 @@
-// Notes what would make a result wrong. The note stays in registers until rn_report_faults, so
-// the compiler drops all of this for code that cannot go wrong.
+// Detects faults that would make a result wrong. A fault stays in registers until rn_report_faults,
+// so the compiler drops all of this from code that cannot have one.
+#include "../../compute/errors.glsl"
 
-// The layout is FaultRecord's, in faults.cpp.
-layout(std430) buffer rn_faults_block { int rn_faults[]; };
-uniform int rn_kernel;
-// Always 2; the compiler must not know.
+// Always 2. It is a uniform so that the compiler cannot unroll the loop that tests for a cap.
 uniform int rn_two;
 
-// In place of a line. Those below it count down to the line of a stray array index.
+// A special value of rn_fault_line. An array index out of range at line n is this value minus n.
 const int RN_LOOP_CUT_SHORT = -1;
-// The bits above a line say which of the scattered fields was missed, counted from 1.
+// For a scatter outside a field, the bits above the line number give the field, counted from 1.
 const int RN_LINE_BITS = 20;
 
 int rn_fault_line = 0;
@@ -47,11 +45,12 @@ void rn_report_faults() {
     }
 #endif
     if (rn_fault_line == 0) return;
-    if (atomicCompSwap(rn_faults[0], 0, rn_kernel) != 0) return;
-    rn_faults[1] = rn_fault_line;
-    rn_faults[2] = rn_fault_step;
+    if (!rn_claim_error()) return;
+    // The layout is that of FaultRecord in faults.cpp.
+    rn_errors[1] = rn_fault_line;
+    rn_errors[2] = rn_fault_step;
 #each AXIS < 3
-    rn_faults[3 + $AXIS] = rn_fault_cell[$AXIS];
-    rn_faults[6 + $AXIS] = rn_fault_offset[$AXIS];
+    rn_errors[3 + $AXIS] = rn_fault_cell[$AXIS];
+    rn_errors[6 + $AXIS] = rn_fault_offset[$AXIS];
 #end
 }

@@ -1,6 +1,6 @@
 // Copies a field of floats or vec4s into an image that a Shadertoy pass samples.
 
-#if WORDS == 4
+#if $WORDS == 4
 layout(std430) readonly buffer Cells { vec4 cells[]; };
 #else
 layout(std430) readonly buffer Cells { float cells[]; };
@@ -17,7 +17,7 @@ void main() {
     // What WebGL reads where nothing is bound.
     texel = vec4(0, 0, 0, 1);
     if (size.x * size.y == 0) return;
-#if WORDS == 4
+#if $WORDS == 4
     texel = cells[index];
 #else
     texel.r = cells[index];

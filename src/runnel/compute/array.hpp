@@ -19,7 +19,7 @@ public:
 
     /// The same memory under another shape.
     Array reshaped(Shape shape) const;
-    /// The same bytes of a buffer, or the first of them, as other elements.
+    /// Reinterprets a buffer's bytes, or a prefix of them, as elements of another type.
     Array viewed_as(DType dtype, Shape shape) const;
     bool shares_memory_with(const Array& other) const;
 

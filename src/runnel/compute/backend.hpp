@@ -12,7 +12,7 @@ enum class Backend {
     compute,    ///< Plain compute shaders over storage buffers.
 };
 
-/// In the order of `Backend`.
+/// The names that users write, in the order of `Backend`.
 constexpr std::array<std::string_view, 3> backend_names{"auto", "fragment", "compute"};
 
 std::string_view name_of(Backend backend);

@@ -6,24 +6,23 @@
 
 namespace runnel {
 
-/// Hands out buffers, and keeps those that come back for the next request of the same size. Making
-/// a large buffer takes longer than most kernels.
+/// Recycles buffers by size, because creating a large buffer takes longer than most kernels.
 class BufferPool {
 public:
     explicit BufferPool(std::shared_ptr<gl::Context> context) : context_(std::move(context)) {}
 
     std::shared_ptr<gl::Buffer> take(int64_t bytes);
-    /// Frees those that are not in use.
+    /// Frees the idle buffers.
     void release();
 
-    /// The most bytes in use at once since the last `release`. At most twice that is kept idle.
+    /// The peak bytes in use since the last `release`. At most twice that is kept idle.
     int64_t peak_bytes() const { return shelf_->peak; }
     int64_t buffers_made() const { return buffers_made_; }
 
 private:
-    /// Buffers may outlive the pool.
+    /// The state that buffers return to. It is shared, since they may outlive the pool.
     struct Shelf {
-        /// Oldest first.
+        /// The buffers waiting for reuse, oldest first.
         std::list<std::unique_ptr<gl::Buffer>> idle;
         int64_t idle_bytes = 0;
         int64_t used_bytes = 0;

@@ -34,7 +34,7 @@ Array Device::allocate(DType dtype, const Shape& shape) {
 
 void Device::finish() {
     engine_->context()->finish();
-    engine_->alarms().check();
+    engine_->errors().check_and_reset();
 }
 
 Device::StateGuard Device::take_turn() const {

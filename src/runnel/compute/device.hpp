@@ -13,21 +13,24 @@ class Engine;
 
 /// True if RUNNEL_STRICT is set to anything but 0.
 bool strict_by_environment();
-/// $XDG_CACHE_HOME/runnel/programs, or the same under ~/.cache.
+/// Returns $XDG_CACHE_HOME/runnel/programs, or the same under ~/.cache.
 std::filesystem::path default_cache_folder();
 
 struct DeviceOptions {
     /// Finds an OpenGL function by name, as `glfwGetProcAddress` does.
     using Loader = void (*(*)(const char* name))();
 
-    /// An index or part of a name. Empty takes the first GPU, or failing that a software renderer.
+    /// The device's index, or part of its name. If empty, the first GPU is used, or failing that a
+    /// software renderer.
     std::string choice;
-    /// OpenGL 4.3's minimum limits, no extensions, poisoned new memory, and any GL error is fatal.
+    /// Use OpenGL 4.3's minimum limits and no extensions, fill new memory with NaN, and treat any
+    /// OpenGL error as fatal.
     bool strict = strict_by_environment();
-    /// For compiled programs. Empty keeps nothing on disk.
+    /// Where compiled programs are kept. If empty, nothing is kept on disk.
     std::filesystem::path cache_folder = default_cache_folder();
-    /// If set, the device is the thread's current context in place of `choice`. That must be
-    /// current whenever the device or its arrays are used or destroyed. Its state is left alone.
+    /// If set, `choice` is ignored and the device adopts the thread's current context. That context
+    /// must be current whenever the device or its arrays are used or destroyed. Its state is
+    /// preserved.
     Loader adopt = nullptr;
 };
 
@@ -49,22 +52,22 @@ public:
     /// Waits for the queued work, and throws if it failed.
     void finish();
 
-    /// An adopted context's state is set aside for each launch, or just once while this lasts. The
-    /// application must make no OpenGL call meanwhile.
+    /// An adopted context's state is normally saved and restored around each launch. While the
+    /// returned guard lives, that happens only once, and the application must not call OpenGL.
     [[nodiscard]] StateGuard take_turn() const;
 
-    /// In bytes.
+    /// The bytes of device memory that Runnel holds now, and the most that it has held.
     int64_t memory_in_use() const;
     int64_t peak_memory() const;
 
-    /// For Runnel's own code; the class is not installed.
+    /// The device's internals, for Runnel's own code. `Engine` is not installed.
     Engine& engine() const { return *engine_; }
 
 private:
     std::unique_ptr<Engine> engine_;
 };
 
-/// By index. One that cannot be used has the reason in place of a name.
+/// The names of all devices, by index. An unusable device has the reason in place of its name.
 std::vector<std::string> device_names();
 
 }  // namespace runnel

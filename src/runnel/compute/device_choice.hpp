@@ -8,7 +8,7 @@ namespace runnel {
 
 struct DeviceEntry {
     int index = 0;
-    /// Nothing if the device cannot be used; `problem` then says why.
+    /// Empty if the device cannot be used; `problem` then says why.
     std::optional<gl::Capabilities> capabilities;
     std::string problem;
 };
@@ -16,8 +16,8 @@ struct DeviceEntry {
 /// Tries every device. If none is usable, throws a RunError with the likely causes.
 std::vector<DeviceEntry> list_devices(bool strict);
 
-/// `choice` is an index or part of a name. Empty takes the first GPU, or failing that a software
-/// renderer.
+/// `choice` is a device's index or part of its name. If it is empty, this opens the first GPU, or
+/// failing that a software renderer.
 std::shared_ptr<gl::Context> open_device(const std::string& choice, bool strict);
 
 /// The renderer's name, marked if it is not a GPU.

@@ -1,23 +1,17 @@
 #pragma once
 
-#include <map>
-
-#include "runnel/compute/alarms.hpp"
 #include "runnel/compute/buffer_pool.hpp"
 #include "runnel/compute/device.hpp"
-#include "runnel/compute/kernel.hpp"
+#include "runnel/compute/device_errors.hpp"
+#include "runnel/compute/device_limits.hpp"
+#include "runnel/compute/kernel_source.hpp"
+#include "runnel/compute/launch_budget.hpp"
 #include "runnel/compute/program_cache.hpp"
 #include "runnel/gl/timer.hpp"
 
 namespace runnel {
 
-/// The width and height, in texels, of a packed array of so many cells.
-std::array<int, 2> packed_extent(int64_t cells);
-
-/// Values for `#define`s at the top of a kernel.
-using Defines = std::map<std::string, std::string>;
-
-/// The inside of a Device, for the code that writes and launches kernels.
+/// The internals of a Device, for the code that compiles and launches kernels.
 class Engine {
 public:
     explicit Engine(const DeviceOptions& options);
@@ -28,46 +22,43 @@ public:
     const gl::Capabilities& capabilities() const { return context_->capabilities(); }
     const gl::Limits& limits() const { return capabilities().limits; }
     bool strict() const { return context_->strict(); }
-    /// The most that a window at any offset of an array may span.
-    int64_t window_bytes() const;
-    /// The most that one array may take, in a buffer or packed in cells of `cell_bytes`.
-    int64_t largest_buffer_bytes() const;
-    int64_t largest_packed_bytes(int64_t cell_bytes) const;
+    int64_t window_bytes() const { return runnel::window_bytes(capabilities()); }
 
     /// An array in a storage buffer, with undefined contents.
     Array allocate(DType dtype, const Shape& shape);
-    /// The same from the pool, to which its memory returns.
+    /// Like `allocate`, but the buffer comes from the pool and returns to it.
     Array allocate_pooled(DType dtype, const Shape& shape);
     /// An array packed in a texture, `components` elements to a cell, with undefined contents.
     Array allocate_packed(DType dtype, const Shape& shape, int components = 1);
 
-    /// Defines the macros that tell compute/doubles.glsl of the driver's quirks.
+    /// Compiles a shader for this device, or takes the program from the `ProgramCache`.
     Kernel compile(Shader shader);
-    /// One of the engine's kernels, by its path under shaders/; a `.frag` is a fragment shader.
-    const Kernel& kernel(const std::string& path, const Defines& defines = {});
-    /// A kernel that `generate` makes the first time that `key` is asked for.
-    Kernel generated_kernel(const std::string& key, const std::function<Shader()>& generate);
+    /// The kernel known by `key`. Only if it is not cached is `generate` called for its source.
+    Kernel cached_kernel(const std::string& key, const std::function<Shader()>& generate);
+    /// The cached kernel of one template under shaders/, with its slots filled.
+    Kernel kernel(const std::string& path, const Slots& slots = {});
     const std::filesystem::path& cache_folder() const { return programs_.folder(); }
     int compiled_programs() const { return programs_.compiled_count(); }
 
     gl::Timer make_timer() const { return gl::Timer(context_); }
-    /// Starts the queued work; call it between the pieces of a long job.
+    /// Submits the queued work now.
     void flush() { context_->flush(); }
-    /// Call it after a launch that did `done` of the `most` work that suits a driver's watchdog. It
-    /// flushes before many small launches add up to a long submission.
+    /// Call this after a launch of this cost, so that short launches do not add up to a submission
+    /// that is over the watchdog budget. The functions in launcher.hpp do.
+    void pace(const Cost& cost) { context_->pace(budget_share(capabilities(), cost)); }
     void pace(int64_t done, int64_t most) {
-        context_->pace(static_cast<double>(done), static_cast<double>(most));
+        context_->pace(static_cast<double>(done) / static_cast<double>(most));
     }
-    Alarms& alarms() { return alarms_; }
+    /// The errors of ops, which the next wait for the device throws.
+    DeviceErrors& errors() { return errors_; }
     BufferPool& pool() { return pool_; }
 
 private:
     std::shared_ptr<gl::Context> context_;
     ProgramCache programs_;
-    std::map<std::pair<std::string, Defines>, Kernel> engine_kernels_;
-    std::unordered_map<std::string, Kernel> generated_kernels_;
+    std::unordered_map<std::string, Kernel> kernels_;
     BufferPool pool_{context_};
-    Alarms alarms_{context_};
+    DeviceErrors errors_{context_};
 };
 
 }  // namespace runnel

@@ -11,10 +11,11 @@ Array copy_from_gl_buffer(Device& device, unsigned buffer, DType dtype, const Sh
                           int64_t offset = 0);
 void copy_to_gl_buffer(Device& device, const Array& array, unsigned buffer, int64_t offset = 0);
 
-/// Level 0 of a 2-D texture, as float32: height by width by 4. Row 0 is the texture's first.
+/// Copies level 0 of a 2-D texture to a float32 array of height by width by 4. Row 0 is the
+/// texture's first row.
 Array copy_from_gl_texture(Device& device, unsigned texture);
-/// Fills level 0 from float32, height by width with perhaps a last axis of up to 4, or from the
-/// uint32 pixels of `Simulation::draw`.
+/// Fills level 0 of a texture from a float32 array of height by width, with an optional last axis
+/// of up to 4, or from the uint32 pixels of `Simulation::draw`.
 void copy_to_gl_texture(Device& device, const Array& array, unsigned texture);
 
 }  // namespace runnel

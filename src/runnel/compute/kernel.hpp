@@ -24,9 +24,8 @@ struct ArrayUse {
     int64_t count = 0;
     bool typed = true;
 
-    /// Binds only these elements, at most `Engine::window_bytes()` of them. A binding starts at an
-    /// aligned offset, so the shader declares `uniform uint NAME_offset` and adds it to its
-    /// indices.
+    /// Binds only these elements, which may span at most `window_bytes`. A binding must start at an
+    /// aligned address, so the shader declares `uniform uint NAME_offset` and adds it to indices.
     ArrayUse window(int64_t first_element, int64_t elements) const {
         return {array, written, first_element, elements, typed};
     }
@@ -38,7 +37,7 @@ inline ArrayUse reads(const Array& array) {
     return {array, false, 0, array.size()};
 }
 
-/// The shader may read the array too.
+/// Marks an array that the shader writes, and may also read.
 inline ArrayUse writes(const Array& array) {
     return {array, true, 0, array.size()};
 }
@@ -50,8 +49,8 @@ struct Argument {
 };
 using Arguments = std::vector<Argument>;
 
-/// A compiled shader. Each launch must give everything that the shader uses, with the right
-/// types; what the compiler optimised away may be given too.
+/// A compiled shader. A launch must pass every variable that the shader uses, with the right type.
+/// It may also pass those that the compiler optimized away.
 class Kernel {
 public:
     Kernel(std::shared_ptr<const gl::Program> program, std::shared_ptr<const Shader> shader);
@@ -61,12 +60,12 @@ public:
     std::array<int, 3> group_size() const { return program_->group_size(); }
 
     void dispatch(const std::array<int64_t, 3>& groups, const Arguments& arguments) const;
-    /// Runs at least `groups` groups, however many one axis allows. The shader takes its index
-    /// from `rn_group_index()` in compute/linear.glsl, and must ignore the surplus.
+    /// Dispatches at least `groups` groups, even more than one axis allows. The shader gets its
+    /// index from `rn_group_index()` in compute/linear.glsl, and must skip the surplus groups.
     void dispatch_linear(int64_t groups, const Arguments& arguments) const;
 
-    /// Runs the fragment shader on texels of packed arrays of one size: all of them, or the rows
-    /// from `first_row`. Each layer of each target takes the next output location.
+    /// Runs the fragment shader on the texels of packed arrays of equal size: on all of them, or on
+    /// `rows` rows from `first_row`. Each layer of each target takes the next output location.
     void draw(const std::vector<Array>& targets, const Arguments& arguments) const;
     void draw(const std::vector<Array>& targets, const Arguments& arguments, int first_row,
               int rows) const;
@@ -80,7 +79,7 @@ private:
 
     std::shared_ptr<const gl::Program> program_;
     std::shared_ptr<const Shader> shader_;
-    /// Every identifier in the source, to tell a misspelt argument from an unused one.
+    /// The sorted identifiers of the source, to tell a misspelled argument from an unused one.
     std::shared_ptr<const std::vector<std::string>> identifiers_;
     bool rounds_doubles_;
 };

@@ -3,9 +3,9 @@
 #include "runnel/compute/array.hpp"
 #include "runnel/gl/memory.hpp"
 
-// The OpenGL objects behind arrays. Packed elements are grouped into cells of one to four 32-bit
-// words (a float, a double, a vec3). Texel t holds cells 4t to 4t + 3, layer w holds word w of
-// each, and texels fill the texture row by row.
+// Access to the OpenGL objects behind arrays. A packed array is a texture of cells, each of one to
+// four 32-bit words (a float, a double, a vec3). A texel holds four neighboring cells, and each
+// word of a cell has its own layer. Texels fill the texture row by row.
 
 namespace runnel {
 
@@ -20,7 +20,7 @@ public:
     static void* memory_of(const Array& array) { return array.memory_.get(); }
 };
 
-/// Each refuses an array that is stored the other way.
+/// Each throws an InputError if the array has the other kind of storage.
 void require_buffer(const Array& array);
 gl::Buffer& buffer_of(const Array& array);
 gl::Texture& texture_of(const Array& array);

@@ -38,13 +38,13 @@ int64_t words_in(const Array& array, int64_t elements) {
     return elements * size_of(array.dtype()) / 4;
 }
 
-Defines packing_defines(const Array& packed) {
+Slots packing_slots(const Array& packed) {
     return {{"LAYERS", std::to_string(texture_of(packed).layers())}};
 }
 
 void pack_band(Device& device, const ArrayUse& from, const Array& packed, const Band& band) {
     device.engine()
-        .kernel("compute/pack.frag", packing_defines(packed))
+        .kernel("compute/pack.frag", packing_slots(packed))
         .draw({packed},
               {{"words", from.as_words()},
                {"word_count", words_in(packed, band.count)},
@@ -56,7 +56,7 @@ void pack_band(Device& device, const ArrayUse& from, const Array& packed, const 
 void unpack_band(Device& device, const Array& packed, const ArrayUse& to, const Band& band) {
     const int64_t words = words_in(packed, band.count);
     device.engine()
-        .kernel("compute/unpack.comp", packing_defines(packed))
+        .kernel("compute/unpack.comp", packing_slots(packed))
         .dispatch_linear(ceil_div(words, group_size), {{"texels", reads(packed)},
                                                        {"words", to.as_words()},
                                                        {"word_count", words},
@@ -100,7 +100,7 @@ HostArray download(Device& device, const Array& array) {
 
 void download_into(Device& device, HostArray& destination, const Array& array) {
     require_alike(array, destination);
-    device.engine().alarms().check();
+    device.engine().errors().check_and_reset();
     if (!array.packed()) return buffer_of(array).read(0, destination.bytes());
     for (const Band& band : bands_of(array)) {
         const Array staging = device.allocate(array.dtype(), {band.count});

@@ -5,12 +5,12 @@
 
 namespace runnel {
 
-/// A new array in a storage buffer.
+/// Copies host values to a new array in a storage buffer.
 Array upload(Device& device, const HostArray& values);
 /// Overwrites an array of the same dtype and size, however it is stored.
 void upload_into(Device& device, const Array& destination, const HostArray& values);
 HostArray download(Device& device, const Array& array);
-/// The same into a host array of the same dtype and size, which saves making one.
+/// Downloads into an existing host array of the same dtype and size.
 void download_into(Device& device, HostArray& destination, const Array& array);
 
 void fill_with_zeros(const Array& array);
@@ -19,10 +19,10 @@ void fill_with_zeros(const Array& array);
 void copy_elements(Device& device, const Array& from, int64_t from_first, const Array& to,
                    int64_t to_first, int64_t count);
 
-/// The array in a texture, `components` elements to a cell. One already so packed is returned as
-/// it is.
+/// Copies the array to a texture, with `components` elements per cell. An array that is already
+/// packed that way is returned as it is.
 Array pack(Device& device, const Array& array, int components = 1);
-/// The array in a storage buffer. One already there is returned as it is.
+/// Copies a packed array to a storage buffer. Any other array is returned as it is.
 Array unpack(Device& device, const Array& array);
 
 }  // namespace runnel

@@ -6,7 +6,8 @@
 
 namespace runnel {
 
-/// A number or short vector for a uniform. Integers suit int and uint, reals float and double.
+/// A number or short vector for a uniform. Integers can set an int or uint, and reals a float or
+/// double.
 struct UniformValue {
     enum class Kind { real, integer, boolean };
 

@@ -95,6 +95,7 @@ Capabilities query_capabilities(bool strict) {
     const bool llvmpipe = contains(found.renderer, "llvmpipe");
     const bool nvidia = contains(found.version, "NVIDIA");
     found.software = llvmpipe || contains(found.renderer, "softpipe");
+    found.strict = strict;
     found.memory_bytes = query_memory(found.software);
     if (!strict) {
         found.limits = query_limits();

@@ -131,9 +131,9 @@ void Context::check(std::string_view doing) {
     }
 }
 
-void Context::pace(double done, double most) {
-    unflushed_share_ += done / most;
-    if (unflushed_share_ >= 1) flush();
+void Context::pace(double share) {
+    unflushed_share_ += share;
+    if (unflushed_share_ + share > 1) flush();
 }
 
 void Context::flush() {
@@ -197,13 +197,13 @@ StateGuard::StateGuard(Context& context) {
     if (context.egl_ || context.host_) return;
     context.host_ =
         std::make_unique<HostState>(context.capabilities_.limits.draw_buffers, context.strict_);
-    borrower_ = &context;
+    restored_ = &context;
     if (context.strict_) context.collect_debug_errors();
     context.bind_offscreen_state();
 }
 
 StateGuard::~StateGuard() {
-    if (borrower_ != nullptr) borrower_->host_.reset();
+    if (restored_ != nullptr) restored_->host_.reset();
 }
 
 Handle::Handle(std::shared_ptr<Context> context, Create create, Destroy destroy, int64_t bytes)

@@ -33,14 +33,16 @@ public:
     const Capabilities& capabilities() const { return capabilities_; }
     bool strict() const { return strict_; }
 
-    /// Every entry into this layer starts here, so several contexts can take turns on a thread.
+    /// Makes the context current. Every entry into this layer calls it, so several contexts can
+    /// share a thread.
     void activate() const;
     bool try_activate() const noexcept;
-    /// Takes a context of its own off this thread, until the next `activate`.
+    /// Detaches the context from this thread until the next `activate`, unless it is adopted.
     void release() const noexcept;
-    /// Binds what every draw of a kernel assumes.
+    /// Binds the vertex array and framebuffer that kernels draw with.
     void bind_offscreen_state() const;
-    /// Within a `Turn`, each comes before a binding there. The first makes the unit the active one.
+    /// Call these under a `StateGuard` before binding to a unit or slot, so that the application's
+    /// binding is saved. `use_texture_unit` also makes the unit active.
     void use_texture_unit(int unit);
     void use_storage_slot(int slot);
 
@@ -48,26 +50,26 @@ public:
     void prepare(std::span<const Access> accesses);
     /// Throws a RunError if OpenGL has reported an error since the last check.
     void check(std::string_view doing);
-    /// Starts the queued commands. Short submissions keep clear of driver watchdogs.
+    /// Submits the queued commands to the device.
     void flush();
-    /// Follows a launch that did `done` of the `most` work that one may, and flushes when the
-    /// launches since the last flush have done as much together.
-    void pace(double done, double most);
-    /// Marks the end of the queued commands, and starts them.
+    /// Call this after a launch that used `share` of the watchdog budget. It flushes if another
+    /// such launch would take the unsubmitted work over the budget.
+    void pace(double share);
+    /// Puts a fence after the queued commands, and submits them.
     Fence place_fence();
     void wait_for(const Fence& fence);
     void finish();
     /// True once a check has found that the driver reset the device. Nothing works after that.
     bool lost() const { return lost_; }
-    /// Called between the pieces of a long job, and while waiting. It throws to abandon the job.
+    /// Called after each flush and while waiting. It may throw to abandon a long job.
     std::function<void()> between_pieces;
 
-    /// Made when first needed, within a turn.
+    /// The pinned memory for large transfers, allocated on first use. Needs a `StateGuard`.
     Staging& staging();
 
-    /// False only if the device is known not to.
+    /// Whether `bytes` more would fit in device memory. True if the memory's size is unknown.
     bool has_room_for(int64_t bytes) const;
-    /// Counts an object and its memory, refusing one that the device is known not to hold.
+    /// Counts a new object and its memory. Throws an InputError if it is known not to fit.
     void add_object(int64_t bytes);
     void remove_object(int64_t bytes);
     int64_t live_objects() const { return live_objects_; }
@@ -82,9 +84,9 @@ private:
     void require_not_lost() const;
 
     std::string debug_errors_;
-    /// Null for an adopted context.
+    /// The context that Runnel created; null for an adopted one.
     std::unique_ptr<EglContext> egl_;
-    /// Of an adopted context, during a turn.
+    /// The application's saved state, while a `StateGuard` is alive in an adopted context.
     std::unique_ptr<HostState> host_;
     std::unique_ptr<Staging> staging_;
     bool strict_;
@@ -99,8 +101,8 @@ private:
     int64_t peak_memory_ = 0;
 };
 
-/// Whatever changes OpenGL's state does so during a turn. In an adopted context, the outermost one
-/// sets the application's state aside, and puts it back at its end.
+/// Hold one of these while changing OpenGL state. In an adopted context, the outermost guard saves
+/// the application's state, and restores it when destroyed.
 class StateGuard {
 public:
     explicit StateGuard(Context& context);
@@ -109,8 +111,8 @@ public:
     ~StateGuard();
 
 private:
-    /// Null unless this one has the state to put back.
-    Context* borrower_ = nullptr;
+    /// The context whose state this guard must restore, or null.
+    Context* restored_ = nullptr;
 };
 
 /// Owns one OpenGL object name, with its share of device memory, and keeps its context alive.

@@ -16,7 +16,7 @@ public:
 
     /// False if the context is current on another thread, or lost.
     bool make_current() const noexcept;
-    /// Does nothing unless the context is current on this thread.
+    /// Detaches the context from this thread, if it is current there.
     void release() const noexcept;
 
 private:

@@ -23,7 +23,7 @@ constexpr PathSet bit(Path path) {
     return 1U << static_cast<unsigned>(path);
 }
 
-/// The last commands that touched a resource, by the tracker's count; 0 is never.
+/// The numbers of the last commands that stored to and used a resource; 0 means never.
 struct AccessHistory {
     uint64_t stored = 0;
     uint64_t used = 0;
@@ -32,7 +32,7 @@ struct AccessHistory {
 struct Access {
     AccessHistory* history;
     Path path;
-    /// A shader writes the resource through a storage block.
+    /// True if a shader writes the resource through a storage block.
     bool stores = false;
 };
 
@@ -45,7 +45,7 @@ public:
 
 private:
     uint64_t command_ = 0;
-    /// The newest command that each kind of barrier has already waited for.
+    /// For each path, the number of the last command that a barrier has already covered.
     std::array<uint64_t, path_count> covered_{};
 };
 

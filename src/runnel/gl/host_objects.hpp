@@ -3,7 +3,7 @@
 #include "runnel/gl/memory.hpp"
 
 // Copies between Runnel's buffers and the objects of the application whose context it has adopted.
-// Each refuses a name that is no such object, and a range that the object does not have.
+// Each throws if the name is not an object of that kind, or the range lies outside it.
 
 namespace runnel::gl {
 
@@ -12,9 +12,9 @@ void copy_to_host_buffer(Buffer& from, int64_t bytes, unsigned name, int64_t off
 
 /// The width and height of a 2-D texture.
 std::array<int, 2> host_texture_size(Context& context, unsigned name);
-/// As four floats a texel.
+/// Reads the texture as four floats per texel.
 void copy_from_host_texture(unsigned name, Buffer& to);
-/// From so many floats a texel, or with 0 from four bytes.
+/// Fills the texture from `floats` floats per texel, or from four bytes if `floats` is 0.
 void copy_to_host_texture(Buffer& from, int floats, unsigned name);
 
 }  // namespace runnel::gl

@@ -7,8 +7,8 @@
 
 namespace runnel::gl {
 
-/// While it lasts, pixels move between textures and a buffer in tight rows, whatever layout the
-/// application has set.
+/// While this object lives, pixels move between textures and a buffer in unpadded rows, whatever
+/// pixel-store settings the application has.
 class TightPixels {
 public:
     enum class Way { into_texture, out_of_texture };
@@ -24,8 +24,8 @@ private:
     std::map<unsigned, int> settings_;
 };
 
-/// The OpenGL state of an application whose context Runnel has adopted. Making one sets all that
-/// could change a kernel's result to OpenGL's defaults, and its end puts the application's back.
+/// The saved OpenGL state of an application whose context Runnel has adopted. The constructor
+/// resets every setting that could change a kernel's result, and the destructor restores them.
 class HostState {
 public:
     HostState(int draw_buffers, bool with_debug_output);
@@ -33,7 +33,8 @@ public:
     HostState& operator=(const HostState&) = delete;
     ~HostState();
 
-    /// Each must come before the first change there. The first makes the unit the active one.
+    /// Save the application's binding before Runnel first changes it. `take_texture_unit` also
+    /// makes the unit active.
     void take_texture_unit(int unit);
     void take_storage_slot(int slot);
 
@@ -43,9 +44,9 @@ private:
     void take_bindings();
     void take_debug_output();
 
-    /// Mesa reads even the value of a buffer's clear by these settings.
+    /// Mesa applies the pixel-store settings even to the value that a buffer is cleared with.
     TightPixels unpacking_{TightPixels::Way::into_texture, 0};
-    /// Run last to first.
+    /// The actions that restore the state. They run in reverse order.
     std::vector<std::function<void()>> undo_;
     std::set<int> taken_units_;
     std::set<int> taken_slots_;

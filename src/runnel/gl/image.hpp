@@ -7,7 +7,7 @@ namespace runnel::gl {
 
 enum class Channels { red = 1, rgba = 4 };
 
-/// Float texels behind a `sampler2D`. They are undefined until a kernel draws them.
+/// A float texture for a `sampler2D`. Its texels are undefined until a kernel draws them.
 class Image {
 public:
     Image(const std::shared_ptr<Context>& context, int width, int height, TextureSampling sampling,
@@ -17,7 +17,7 @@ public:
     int height() const { return height_; }
     const Handle& handle() const { return handle_; }
 
-    /// Brings the smaller levels up to date, if it has any.
+    /// Regenerates the mipmap levels, if the image has any.
     void refresh_mipmaps() const;
 
 private:

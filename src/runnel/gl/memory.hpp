@@ -6,12 +6,12 @@
 
 namespace runnel::gl {
 
-/// A texture name with no storage yet, which will take `bytes`.
+/// Creates a texture object with no storage yet, and counts `bytes` of memory for it.
 Handle new_texture(const std::shared_ptr<Context>& context, int64_t bytes);
 
 class Buffer {
 public:
-    /// The contents are undefined, and poisoned in a strict context.
+    /// The contents are undefined. A strict context fills them with NaN.
     Buffer(const std::shared_ptr<Context>& context, int64_t bytes);
     Buffer(const Buffer&) = delete;
     Buffer& operator=(const Buffer&) = delete;
@@ -37,10 +37,10 @@ private:
     bool clear_may_be_queued_ = false;
 };
 
-/// Layers of RGBA texels with 32 raw bits a channel, so that every element type keeps its bits.
+/// An RGBA32UI array texture. Integer texels keep the bits of every element type.
 class Texture {
 public:
-    /// The contents are undefined, and poisoned in a strict context.
+    /// The contents are undefined. A strict context fills them with NaN.
     Texture(const std::shared_ptr<Context>& context, int width, int height, int layers);
 
     int width() const { return width_; }

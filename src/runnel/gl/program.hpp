@@ -13,7 +13,7 @@ namespace runnel::gl {
 
 enum class Scalar { float32, float64, int32, uint32, boolean, unsupported };
 
-/// Something that a linked program takes from outside.
+/// A uniform, storage array or sampler of a linked program.
 struct Variable {
     enum class Kind { uniform, storage, sampler, image };
 
@@ -27,7 +27,7 @@ struct Variable {
     int stride = 0;
 };
 
-/// Carries the driver's log as it came.
+/// A failed compile or link. The message is the driver's log, unedited.
 class CompileError : public InputError {
 public:
     using InputError::InputError;
@@ -35,20 +35,20 @@ public:
 
 class Program {
 public:
-    /// A fragment shader is linked to `vertex_source`; a compute shader stands alone.
+    /// A fragment shader is linked with `vertex_source`; a compute shader ignores it.
     static Program compile(const std::shared_ptr<Context>& context, Stage stage,
                            const std::string& source, const std::string& vertex_source);
-    /// Nothing if the driver no longer takes what `binary()` gave.
+    /// Loads what `binary()` returned. Returns nothing if the driver no longer accepts it.
     static std::optional<Program> load(const std::shared_ptr<Context>& context,
                                        std::string_view binary);
 
-    /// Empty if the driver offers no binaries.
+    /// The driver's compiled form of the program; empty if it offers none.
     std::string binary() const;
-    /// The compiled code has the fault of `Quirks::double_arrays_round`.
+    /// True if the compiled code shows the fault of `Quirks::double_arrays_round`.
     bool rounds_doubles() const;
     /// The threads of a compute shader's group along each axis.
     std::array<int, 3> group_size() const;
-    /// What the compiler kept. Each storage block is known by the array in it.
+    /// The variables that the compiler kept. A storage block goes by the name of its array.
     const std::vector<Variable>& variables() const { return variables_; }
     const Handle& handle() const { return handle_; }
 

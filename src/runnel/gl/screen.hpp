@@ -5,7 +5,7 @@
 
 #include "runnel/gl/memory.hpp"
 
-// What a program with a window needs of an adopted context.
+// Drawing to the window of an adopted context, for the viewer.
 
 namespace runnel::gl {
 
@@ -18,7 +18,7 @@ public:
     int height() const { return height_; }
     unsigned name() const { return handle_.name(); }
 
-    /// Copies on the device. `smooth` blends between pixels where they are enlarged.
+    /// Copies the pixels on the device. With `smooth`, magnification interpolates between them.
     void copy_from(Buffer& pixels, bool smooth);
 
 private:
@@ -27,8 +27,8 @@ private:
     int height_;
 };
 
-/// Clears the window's framebuffer to `colour`, which has red in the lowest byte, and runs `draw`
-/// on it. `draw` must leave blending and the like as it found them.
+/// Clears the window's framebuffer to `color`, which has red in the lowest byte, and runs `draw` on
+/// it. `draw` must restore any state that it changes, such as blending.
 void draw_on_window(Context& context, uint32_t color, const std::function<void()>& draw);
 
 /// Binds a sampler, or 0 for none, to the first texture unit, and returns the one that was there.

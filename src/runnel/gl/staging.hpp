@@ -11,10 +11,10 @@ namespace runnel::gl {
 class Context;
 
 /// A ring of pinned host memory that large transfers pass through. The device copies one slot while
-/// the host's cores fill or empty another. Use it within a turn, after the barriers.
+/// the host's cores fill or empty another. Use it under a `StateGuard`, after the barriers.
 class Staging {
 public:
-    /// Shorter transfers do not repay pinning the memory.
+    /// Smaller transfers do not repay the cost of pinning memory.
     static constexpr int64_t min_bytes = int64_t{16} << 20;
 
     explicit Staging(Context& context);

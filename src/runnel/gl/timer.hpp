@@ -14,17 +14,17 @@ public:
 
     void start();
     void stop();
-    /// The total of the intervals that the device has finished. It never waits.
+    /// The total of the intervals that the device has finished so far. It never waits.
     double seconds();
 
 private:
     bool uses_wall_clock() const { return context_->capabilities().quirks.timers_miss_compute; }
     void stamp();
-    /// Waits for the oldest interval if it has to.
+    /// Adds the oldest interval to the total, waiting for it if necessary.
     void collect_oldest();
 
     std::shared_ptr<Context> context_;
-    /// Start and stop stamps in turn, oldest first.
+    /// Alternating start and stop timestamps, oldest first.
     std::deque<Handle> pending_;
     std::deque<Handle> unused_;
     std::chrono::steady_clock::time_point wall_start_;

@@ -11,11 +11,18 @@ namespace {
 using AxisView = std::span<const SourceLine>;
 constexpr std::string_view each = "#each ";
 
+/// An underscore is part of a slot's name only if a capital follows, so `$NAME_at` ends after NAME.
+size_t end_of_slot(const std::string& code, size_t at) {
+    const auto is_capital = [&](size_t index) { return code[index] >= 'A' && code[index] <= 'Z'; };
+    ++at;
+    while (is_capital(at) || (code[at] == '_' && is_capital(at + 1))) ++at;
+    return at;
+}
+
 std::string substitute(const SourceLine& line, const Slots& slots) {
     std::string code = line.code;
     for (size_t at = 0; (at = code.find('$', at)) != std::string::npos;) {
-        const size_t end =
-            std::min(code.size(), code.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ", at + 1));
+        const size_t end = end_of_slot(code, at);
         const auto slot = slots.find(code.substr(at + 1, end - at - 1));
         if (slot == slots.end())
             throw_run_error("{}:{}: unfilled slot", line.origin.file, line.origin.line);

@@ -6,7 +6,7 @@
 
 namespace runnel {
 
-/// Values for a template's `$SLOT`s, whose names are capital letters alone.
+/// Values for a template's `$SLOT`s, whose names are words in capitals, joined by underscores.
 using Slots = std::map<std::string, std::string>;
 /// The lines between `#each NAME` and `#end` repeat for each entry of the list NAME.
 /// `#each SLOT < 4` needs no list: it counts from 0.

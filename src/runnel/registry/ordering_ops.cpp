@@ -32,7 +32,7 @@ OpResult run_compress(Device& device, OpInputs in, const OptionValues& options,
 OpResult run_reduce_by_key(Device& device, OpInputs in, const OptionValues& options,
                            Backend /*backend*/) {
     const auto reduction =
-        static_cast<KeyReduction>(choice_of(options, "reduce", {"sum", "mean", "min", "max"}));
+        static_cast<Reduction>(choice_of(options, "reduce", {"sum", "mean", "min", "max"}));
     return counted(reduce_by_key(device, in[0], in[1], reduction, flag_of(options, "consecutive")));
 }
 

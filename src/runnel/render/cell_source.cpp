@@ -57,12 +57,12 @@ void CellSource::launch(const std::string& path, const CellWindow& window, int64
         const ArrayUse use = reads(array_).window(first * components_, window.count * components_);
         arguments.push_back({"words", use.as_words()});
     }
-    const Defines defines{{"PACKED", array_.packed() ? "1" : "0"},
-                          {"COMPONENTS", std::to_string(components_)},
-                          {"COMPONENT", std::to_string(component_)},
-                          {format_text("IS_{}", name_of(array_.dtype())), "1"}};
+    const Slots slots{{"PACKED", flag(array_.packed())},
+                      {"COMPONENTS", std::to_string(components_)},
+                      {"COMPONENT", std::to_string(component_)},
+                      {"DTYPE", std::string(name_of(array_.dtype()))}};
     device_.engine()
-        .kernel(path, defines)
+        .kernel(path, slots)
         .dispatch_linear(ceil_div(threads, render_group_size), arguments);
     device_.engine().flush();
 }

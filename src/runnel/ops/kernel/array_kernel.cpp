@@ -99,8 +99,7 @@ Kernel ArrayKernel::compile(const std::string& frame) {
     const bool shuffles = frame == "ops/kernel/groups.comp" &&
                           device_.engine().capabilities().features.shuffles_in_warps;
     slot("SHUFFLES", flag(shuffles));
-    std::string key = frame + path_ + lists_key_;
-    for (const auto& [name, value] : slots_) key.append(" ").append(name).append("=").append(value);
+    std::string key = template_key(frame + path_ + lists_key_, slots_);
     for (const Operand& operand : operands_) {
         key.append(" ").append(operand.name).append(name_of(operand.array.dtype()));
         key +=
@@ -111,7 +110,7 @@ Kernel ArrayKernel::compile(const std::string& frame) {
     if (user_code_.in_doubles) key += " in doubles";
     for (const SourceLine& line : user_code_.text) key.append("\n").append(line.code);
 
-    Kernel kernel = device_.engine().generated_kernel(key, [&] {
+    Kernel kernel = device_.engine().cached_kernel(key, [&] {
         Lists lists = make_lists_ ? make_lists_() : Lists{};
         std::vector<Slots>& arrays = lists["ARRAY"];
         for (const Operand& operand : operands_) {
@@ -125,11 +124,9 @@ Kernel ArrayKernel::compile(const std::string& frame) {
                               {"READS", flag(!operand.written())},
                               {"ADDS", flag(operand.use == Use::accumulate)}});
         }
-        Shader shader(frame.ends_with(".frag") ? Stage::fragment : Stage::compute);
+        Shader shader =
+            shader_from_templates({"ops/kernel/arrays.glsl", frame, path_}, slots_, lists);
         if (shuffles) shader.require_shuffles();
-        for (const std::string& path : {std::string("ops/kernel/arrays.glsl"), frame, path_}) {
-            shader.add(fill_template(path, slots_, lists));
-        }
         if (!user_code_.text.empty()) shader.add(edit_kernel_code(user_code_).text);
         return shader;
     });
@@ -142,7 +139,7 @@ Kernel ArrayKernel::compile(const std::string& frame) {
 }
 
 Arguments ArrayKernel::arguments(int64_t window_first, int64_t window_size) {
-    Arguments all = alarm_.empty() ? Arguments{} : device_.engine().alarms().arm(alarm_);
+    Arguments all = alarm_.empty() ? Arguments{} : device_.engine().errors().watch(alarm_);
     all.insert(all.end(), uniforms_.begin(), uniforms_.end());
     all.insert(
         all.end(),

@@ -33,12 +33,13 @@ void for_each_piece(Device& device, const MatmulJob& job, Capacity capacity,
     for_each(device, job.extent, {job.a, job.b, job.result}, capacity, launch);
 }
 
-const Kernel& kernel_for(Device& device, const MatmulJob& job, const std::string& file,
-                         std::initializer_list<std::pair<const char*, int64_t>> constants = {}) {
-    Defines defines{{"DOUBLE", job.dtype() == DType::float64 ? "1" : "0"},
-                    {"ADDS_UP_B", job.adds_up_b ? "1" : "0"}};
-    for (const auto& [name, value] : constants) defines[name] = std::to_string(value);
-    return device.engine().kernel("ops/linalg/" + file, defines);
+Kernel kernel_for(Device& device, const MatmulJob& job, const std::string& file,
+                  std::initializer_list<std::pair<const char*, int64_t>> constants = {}) {
+    Slots slots{{"DOUBLE", flag(job.dtype() == DType::float64)},
+                {"ADDS_UP_B", flag(job.adds_up_b)},
+                {"RESULT_IN_QUADS", "0"}};
+    for (const auto& [name, value] : constants) slots[name] = std::to_string(value);
+    return device.engine().kernel("ops/linalg/" + file, slots);
 }
 
 /// `others`, and what matmul_result.glsl takes.
@@ -111,8 +112,7 @@ void run_fragment(Device& device, const MatmulJob& job) {
 }
 
 void run_compute(Device& device, const MatmulJob& job) {
-    const Kernel& kernel =
-        kernel_for(device, job, "matmul_compute.comp", {{"THREADS", group_size}});
+    const Kernel kernel = kernel_for(device, job, "matmul_compute.comp", {{"THREADS", group_size}});
     const Capacity capacity{
         .longest = {unlimited, unlimited, unlimited, terms_per_thread(device, 1)},
         .volume = plain_volume};
@@ -124,7 +124,7 @@ void run_compute(Device& device, const MatmulJob& job) {
 
 void run_tiled(Device& device, const MatmulJob& job) {
     constexpr int64_t side = 16;
-    const Kernel& kernel = kernel_for(device, job, "matmul_tiled.comp", {{"TILE", side}});
+    const Kernel kernel = kernel_for(device, job, "matmul_tiled.comp", {{"TILE", side}});
     Capacity capacity{.tile = {1, side, side, side}, .volume = 2 * plain_volume};
     capacity.longest = longest_grid(device, capacity.tile);
     capacity.longest[depth] = terms_per_thread(device, 2) / side * side;
@@ -140,7 +140,7 @@ void run_dot(Device& device, const MatmulJob& job) {
     const bool few_sums = elements_in(job.extent) < 256;
     const int64_t lanes = few_sums ? threads : 32;
     const int64_t elements = threads / lanes;
-    const Kernel& kernel =
+    const Kernel kernel =
         kernel_for(device, job, "matmul_dot.comp",
                    {{"THREADS", threads}, {"LANES", lanes}, {"LANES_ADJACENT", lanes_adjacent}});
     const Capacity capacity{

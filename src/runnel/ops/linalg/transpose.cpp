@@ -52,7 +52,8 @@ TransposeForm choose_form(const Device& device, const std::vector<Axes>& swaps,
 }
 
 Array swap_by_drawing(Device& device, const Array& array, const Axes& extent) {
-    const int64_t limit = device.engine().largest_packed_bytes(size_of(array.dtype()));
+    const int64_t limit =
+        largest_packed_bytes(device.engine().capabilities(), size_of(array.dtype()));
     if (array.bytes() > limit) {
         throw_input_error(
             "transpose: the fragment back end needs the array's {} in one texture, which holds "
@@ -62,8 +63,8 @@ Array swap_by_drawing(Device& device, const Array& array, const Axes& extent) {
     const Array from = pack(device, array);
     Array to = device.engine().allocate_packed(array.dtype(), array.shape());
     const gl::Texture& target = texture_of(to);
-    const Kernel& kernel = device.engine().kernel("ops/linalg/transpose.frag",
-                                                  {{"LAYERS", std::to_string(target.layers())}});
+    const Kernel kernel = device.engine().kernel("ops/linalg/transpose.frag",
+                                                 {{"LAYERS", std::to_string(target.layers())}});
     const auto band = static_cast<int>(elements_per_submission / 4 / target.width());
     for (int first_row = 0; first_row < target.height(); first_row += band) {
         kernel.draw({to}, {{"from", reads(from)}, {"extent", extent}, {"width", target.width()}},
@@ -77,7 +78,7 @@ Array swap_in_buffers(Device& device, const Array& array, const Axes& extent, bo
     const int64_t matrix = extent[row] * extent[column];
     const Operand from{unpack(device, array), {matrix, extent[column], 1, 0}};
     const Operand to{device.allocate(array.dtype(), array.shape()), {matrix, 1, extent[row], 0}};
-    const Kernel& kernel = device.engine().kernel(
+    const Kernel kernel = device.engine().kernel(
         tiled ? "ops/linalg/transpose_tiled.comp" : "ops/linalg/transpose_compute.comp",
         {{"ELEMENT", size_of(array.dtype()) == 4 ? "uint" : "uvec2"},
          {"THREADS", std::to_string(transpose_threads)},

@@ -64,10 +64,10 @@ Groups unique(Device& device, const Array& array) {
     return runs;
 }
 
-Groups reduce_by_key(Device& device, const Array& keys, const Array& values, KeyReduction reduction,
+Groups reduce_by_key(Device& device, const Array& keys, const Array& values, Reduction reduction,
                      bool consecutive) {
     require_real("reduce_by_key", keys);
-    const bool adds = reduction == KeyReduction::sum || reduction == KeyReduction::mean;
+    const bool adds = reduction == Reduction::sum || reduction == Reduction::mean;
     if (!adds) require_real("reduce_by_key", values);
     if (keys.shape() != values.shape()) {
         throw_input_error("reduce_by_key: the keys are {} and the values {}; each key needs one",
@@ -76,14 +76,14 @@ Groups reduce_by_key(Device& device, const Array& keys, const Array& values, Key
     KeysAndValues pairs{flattened(keys), flattened(values)};
     if (!consecutive) pairs = sort_by_key(device, pairs.keys, pairs.values);
     Groups runs = runs_of(device, pairs.keys);
-    const bool averages = reduction == KeyReduction::mean;
+    const bool averages = reduction == Reduction::mean;
     const DType dtype = averages && is_integer(values.dtype()) ? DType::float64 : values.dtype();
     runs.values =
         Segments(device, runs.values, keys.size(), overflow_message("reduce_by_key", dtype))
             .reduce(pairs.values,
-                    adds                             ? "sum"
-                    : reduction == KeyReduction::min ? "min"
-                                                     : "max",
+                    adds                          ? "sum"
+                    : reduction == Reduction::min ? "min"
+                                                  : "max",
                     averages, dtype);
     return runs;
 }

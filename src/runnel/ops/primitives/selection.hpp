@@ -4,6 +4,7 @@
 
 #include "runnel/compute/backend.hpp"
 #include "runnel/compute/device.hpp"
+#include "runnel/core/reduction.hpp"
 
 namespace runnel {
 
@@ -26,11 +27,10 @@ struct Groups {
 /// The distinct elements in order, with all NaNs as one. The values say how often each occurs.
 Groups unique(Device& device, const Array& array);
 
-enum class KeyReduction { sum, mean, min, max };
 /// Reduces the values of equal keys. With `consecutive`, only neighbours are joined, and nothing is
 /// sorted.
 Groups reduce_by_key(Device& device, const Array& keys, const Array& values,
-                     KeyReduction reduction = KeyReduction::sum, bool consecutive = false);
+                     Reduction reduction = Reduction::sum, bool consecutive = false);
 
 /// The first `count` rows, in the same memory. It waits for the device.
 Array trimmed(Device& device, const Array& padded, const Array& count);

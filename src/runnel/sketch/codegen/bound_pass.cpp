@@ -34,7 +34,7 @@ bool driver_defines(Engine& engine, const std::string& macro) {
             .add_line("#endif")
             .add_line("void main() {}");
     };
-    return engine.generated_kernel("defines " + macro, probe).group_size()[0] == 2;
+    return engine.cached_kernel("defines " + macro, probe).group_size()[0] == 2;
 }
 
 CodeRules rules_for(const std::optional<Formula>& radius, const State& state,

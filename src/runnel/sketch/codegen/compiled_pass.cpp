@@ -63,6 +63,16 @@ Kernel compile(State& state, const BoundPass& routine, const KernelTemplate& rec
     }
 }
 
+Arguments watch_pass(State& state, const BoundPass& routine, const Kernel& kernel) {
+    state.kernels.emplace_back(routine.name, kernel);
+    FaultSite site{kernel,         routine.name,
+                   routine.origin, routine.grid.rank,
+                   routine.radius, field_to_show(state, routine)};
+    for (const Field* field : routine.scattered)
+        site.scattered.emplace_back(field->name(), field->grid());
+    return watch_faults(state.errors, std::move(site));
+}
+
 }  // namespace
 
 int64_t cells_per_launch(const BoundPass& routine, const KernelTemplate& recipe) {
@@ -84,9 +94,7 @@ CompiledPass::CompiledPass(State& state, const BoundPass& routine, const KernelT
       inputs_(inputs_of(routine, recipe)),
       muted_(recipe.muted),
       kernel_(compile(state, routine, recipe)),
-      fault_arguments_(
-          state.faults.watch({kernel_, routine.name, routine.origin, routine.grid.rank,
-                              routine.radius, field_to_show(state, routine), routine.scattered})) {
+      fault_arguments_(watch_pass(state, routine, kernel_)) {
     if (routine.code.unread_line) {
         throw_input_error(*routine.code.unread_line, "this is not GLSL 4.30");
     }

@@ -64,7 +64,7 @@ public:
     /// In the order of the cells, and for one cell in the order that it made them.
     std::vector<Note> notes(int64_t first, int64_t count) const {
         std::vector<Note> found(count);
-        buffer_of(state_.faults.record())
+        buffer_of(state_.errors.record())
             .read(static_cast<int64_t>(sizeof(Header) + first * sizeof(Note)),
                   std::as_writable_bytes(std::span(found)));
         std::ranges::stable_sort(found, {}, [](const Note& note) {
@@ -173,7 +173,7 @@ void add_debug_lists(Slots& slots, Lists& lists) {
 
 void collect_debug_notes(State& state, const BoundPass& routine, const Shader& shader,
                          int64_t step) {
-    gl::Buffer& record = buffer_of(state.faults.record());
+    gl::Buffer& record = buffer_of(state.errors.record());
     Header header{};
     record.read(0, std::as_writable_bytes(std::span(&header, 1)));
     if (header == Header{}) return;
@@ -190,7 +190,7 @@ void collect_debug_notes(State& state, const BoundPass& routine, const Shader& s
 
     const auto clear = [&] { record.write(0, std::array<std::byte, sizeof(Header)>{}); };
     try {
-        state.faults.check();
+        state.check_errors();
     } catch (...) {
         clear();
         throw;

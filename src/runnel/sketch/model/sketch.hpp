@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runnel/core/dtype.hpp"
+#include "runnel/core/reduction.hpp"
 #include "runnel/io/arrays/loaded_array.hpp"
 #include "runnel/sketch/model/pass_spec.hpp"
 
@@ -83,8 +84,6 @@ struct FieldSpec {
     /// A NaN or an infinity in it is data, and does not mean that the run has blown up.
     bool may_hold_any_bits = false;
 };
-
-enum class Reduction { sum, mean, min, max };
 
 struct MetricSpec {
     std::string name;

@@ -72,9 +72,10 @@ void require_room(const Device& device, const Sketch& sketch, const ParamValues&
 
     std::vector<Excess> limits;
     for (const Need& need : needs) {
-        const int64_t most = packed && !need.field->type.is_array
-                                 ? device.engine().largest_packed_bytes(need.cell_bytes())
-                                 : device.engine().largest_buffer_bytes();
+        const int64_t most =
+            packed && !need.field->type.is_array
+                ? largest_packed_bytes(device.engine().capabilities(), need.cell_bytes())
+                : largest_buffer_bytes(device.engine().capabilities());
         limits.push_back({need.bytes() / static_cast<double>(most), &need,
                           format_text("it takes {}, and one array on this device holds {}",
                                       describe_size(need.bytes()), describe_bytes(most))});

@@ -19,7 +19,8 @@ bool fits_textures(const State& state) {
         auto bytes = static_cast<double>(cell_bytes);
         for (const int64_t axis : evaluate_shape(field, state.params))
             bytes *= static_cast<double>(axis);
-        return bytes <= static_cast<double>(state.device.engine().largest_packed_bytes(cell_bytes));
+        return bytes <= static_cast<double>(
+                            largest_packed_bytes(state.device.engine().capabilities(), cell_bytes));
     });
 }
 

@@ -35,9 +35,15 @@ void check_edges(const FieldSpec& field, const ParamValues& params) {
 SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const Runner* old)
     : sketch(std::move(loaded)),
       options(std::move(given)),
-      state{device, sketch,        options.backend,
-            false,  options.seed,  options.tuning,
-            {},     options.debug, {device, options.debug ? debug_record_words() : 0}} {
+      state{device,
+            sketch,
+            options.backend,
+            false,
+            options.seed,
+            options.tuning,
+            {},
+            options.debug,
+            DeviceErrors{device.engine().context(), options.debug ? debug_record_words() : 0}} {
     const std::shared_ptr<const Checkpoint> resumed = std::exchange(options.resume, {});
     if (resumed) take_settings(*resumed);
     options.inputs.insert(sketch.inputs.begin(), sketch.inputs.end());
@@ -61,7 +67,7 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
         state.field(name).frozen = false;
     }
     init.run_once();
-    state.faults.check();
+    state.check_errors();
     for (Field& field : state.fields) {
         field.frozen = false;
         field.drop_spares();

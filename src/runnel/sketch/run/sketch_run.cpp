@@ -58,7 +58,7 @@ void SketchRun::step(int64_t steps) {
 }
 
 void SketchRun::finish() {
-    runner_->state.faults.check();
+    runner_->state.check_errors();
 }
 
 ParamValues SketchRun::chosen_with(const std::map<std::string, std::string>& texts) const {
@@ -174,7 +174,7 @@ SketchRun SketchRun::continued_with(const Sketch& edited) {
     if (state.debug) return next;
     const auto try_a_step = [&] {
         programs.steps.run_once();
-        state.faults.check();
+        state.check_errors();
     };
     state.run_undoably(try_a_step, true);
     return next;
@@ -288,8 +288,8 @@ std::vector<std::string> SketchRun::notes() const {
 
 std::vector<GeneratedShader> SketchRun::shaders() const {
     std::vector<GeneratedShader> shaders;
-    for (const Faults::Suspect& suspect : runner_->state.faults.suspects()) {
-        shaders.push_back({suspect.name, suspect.kernel.shader().text()});
+    for (const auto& [name, kernel] : runner_->state.kernels) {
+        shaders.push_back({name, kernel.shader().text()});
     }
     return shaders;
 }

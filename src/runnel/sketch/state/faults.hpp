@@ -1,42 +1,29 @@
 #pragma once
 
-#include "runnel/compute/engine.hpp"
-#include "runnel/sketch/model/debug_log.hpp"
-#include "runnel/sketch/state/field.hpp"
+#include "runnel/compute/device_errors.hpp"
+#include "runnel/sketch/model/grid.hpp"
 
 namespace runnel {
 
-/// Where generated kernels report what would make a result wrong; see sketch/codegen/faults.glsl.
-class Faults {
-public:
-    struct Suspect {
-        Kernel kernel;
-        std::string name;
-        Origin origin;
-        int rank;
-        int radius;
-        /// One on its grid, if it has any.
-        std::string field;
-        Fields scattered;
-    };
-
-    /// With `debug`, the record has room for the notes of sketch/codegen/debug.glsl too.
-    Faults(Device& device, int64_t note_words);
-
-    /// The arguments that let this kernel report.
-    Arguments watch(Suspect suspect);
-    const std::vector<Suspect>& suspects() const { return suspects_; }
-    /// Waits for the device. Throws a RunError for the first fault, until the record is cleared.
-    void check();
-    const Array& record() const { return record_; }
-
-private:
-    Device* device_;
-    Array record_;
-    std::vector<Suspect> suspects_;
+/// What a message must know about a generated kernel to describe its faults: reads beyond the
+/// radius or an array, scatters outside a field, and loops that the driver cut short.
+struct FaultSite {
+    Kernel kernel;
+    /// The pass or metric that the kernel runs.
+    std::string name;
+    Origin origin;
+    int rank;
+    int radius;
+    /// A field on the kernel's grid, for the viewer to show; empty if there is none.
+    std::string field;
+    /// The name and grid of each field that the kernel scatters to.
+    std::vector<std::pair<std::string, Grid>> scattered;
 };
 
-/// "(3, 4)".
+/// Returns the arguments of sketch/codegen/faults.glsl, through which the kernel reports faults.
+Arguments watch_faults(DeviceErrors& errors, FaultSite site);
+
+/// Formats a cell as "(3, 4)".
 std::string describe_cell(const std::array<int32_t, 3>& cell, int rank);
 
 }  // namespace runnel

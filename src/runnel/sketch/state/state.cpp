@@ -8,6 +8,11 @@ Field& State::field(std::string_view name) {
     return fields.at(&require_named(sketch.fields, name, "field") - sketch.fields.data());
 }
 
+void State::check_errors() {
+    device.finish();
+    errors.check();
+}
+
 void State::commit(const Fields& written) {
     for (Field* field : written) field->swap();
     ++version;

@@ -3,9 +3,12 @@
 #include <deque>
 
 #include "runnel/compute/backend.hpp"
+#include "runnel/compute/engine.hpp"
+#include "runnel/sketch/model/debug_log.hpp"
 #include "runnel/sketch/model/tuning.hpp"
 #include "runnel/sketch/state/cell_list.hpp"
 #include "runnel/sketch/state/faults.hpp"
+#include "runnel/sketch/state/field.hpp"
 
 namespace runnel {
 
@@ -22,7 +25,7 @@ struct State {
     /// Null unless it is being debugged.
     std::shared_ptr<DebugLog> debug;
 
-    Faults faults;
+    DeviceErrors errors;
     /// In the sketch's order.
     std::deque<Field> fields;
     int64_t step = 0;
@@ -36,8 +39,12 @@ struct State {
     std::map<std::string, std::string> float_metrics;
 
     CellListCache cell_list;
+    /// Every kernel compiled so far, with the name of its pass or metric.
+    std::vector<std::pair<std::string, Kernel>> kernels;
 
     Field& field(std::string_view name);
+    /// Waits for the device, and throws the first error of any kernel.
+    void check_errors();
     /// Makes the spare copies that a pass wrote the fields' values.
     void commit(const Fields& written);
     /// Runs `work`. The fields are then as they were before it, if it threw or was a `trial`.

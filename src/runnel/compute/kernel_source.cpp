@@ -1,0 +1,27 @@
+#include "runnel/compute/kernel_source.hpp"
+
+#include <algorithm>
+
+namespace runnel {
+
+Shader shader_from_templates(const std::vector<std::string>& paths, const Slots& slots,
+                             const Lists& lists) {
+    const bool draws =
+        std::ranges::any_of(paths, [](const std::string& path) { return path.ends_with(".frag"); });
+    Shader shader(draws ? Stage::fragment : Stage::compute);
+    for (const std::string& path : paths) shader.add(fill_template(path, slots, lists));
+    return shader;
+}
+
+std::string template_key(std::string path, const Slots& slots) {
+    for (const auto& [name, value] : slots) path.append(" ").append(name).append("=").append(value);
+    return path;
+}
+
+Shader with_driver_macros(Shader shader, const gl::Capabilities& device) {
+    if (device.quirks.inexact_doubles) shader.predefine("RN_INEXACT_DOUBLES");
+    if (device.quirks.roots_misround) shader.predefine("RN_ROOTS_MISROUND");
+    return shader;
+}
+
+}  // namespace runnel

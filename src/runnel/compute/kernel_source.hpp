@@ -1,0 +1,23 @@
+#pragma once
+
+#include "runnel/gl/capabilities.hpp"
+#include "runnel/glsl/shader.hpp"
+#include "runnel/glsl/template.hpp"
+
+// Puts together the source of a kernel. Nothing here needs a context.
+
+namespace runnel {
+
+/// Fills these templates under shaders/ and joins them in order. If one is a `.frag`, the result is
+/// a fragment shader.
+Shader shader_from_templates(const std::vector<std::string>& paths, const Slots& slots,
+                             const Lists& lists = {});
+
+/// A cache key that stands for a template with these slots.
+std::string template_key(std::string path, const Slots& slots);
+
+/// The shader as this device's driver gets it, with the macros that tell compute/doubles.glsl which
+/// workarounds it needs.
+Shader with_driver_macros(Shader shader, const gl::Capabilities& device);
+
+}  // namespace runnel

@@ -1,0 +1,33 @@
+#include "runnel/compute/launch_budget.hpp"
+
+#include <algorithm>
+
+#include "runnel/core/shape.hpp"
+
+namespace runnel {
+
+double budget_share(const gl::Capabilities& device, const Cost& cost) {
+    // Either takes a fraction of a second on a laptop's integrated GPU.
+    constexpr double max_operations = 0x1p38;
+    constexpr double max_bytes = 0x1p32;
+    constexpr double large_card_factor = 8;
+    const double share = std::max(cost.operations / max_operations, cost.bytes / max_bytes);
+    return cost.tiled && device.is_large_card() ? share / large_card_factor : share;
+}
+
+int64_t max_units_per_launch(const gl::Capabilities& device, const Cost& unit) {
+    // The lower bound keeps the count finite for work that costs nothing.
+    return static_cast<int64_t>(1 / std::clamp(budget_share(device, unit), 0x1p-48, 1.0));
+}
+
+std::vector<IndexRange> split_evenly(IndexRange whole, int64_t max_count) {
+    std::vector<IndexRange> ranges;
+    if (whole.count <= 0) return ranges;
+    const int64_t length = ceil_div(whole.count, (whole.count - 1) / max_count + 1);
+    for (int64_t first = whole.first; first < whole.end(); first += length) {
+        ranges.push_back({first, std::min(length, whole.end() - first)});
+    }
+    return ranges;
+}
+
+}  // namespace runnel

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "runnel/gl/capabilities.hpp"
+
+// Some systems reset a GPU that spends two seconds on one submission. So every kernel's work has an
+// estimated cost, and is cut into launches that each fit one budget. Nothing here needs a context.
+
+namespace runnel {
+
+/// The estimated cost of one unit of a kernel's work, such as a cell, a row or a group.
+struct Cost {
+    /// One operation is about one token of GLSL, run once.
+    double operations = 0;
+    /// Traffic to and from device memory.
+    double bytes = 0;
+    /// The kernel works from tiles in shared memory. Its time is then predictable, and it needs
+    /// long launches to fill a large card, so it gets a larger budget there.
+    bool tiled = false;
+
+    Cost operator*(int64_t units) const {
+        const auto factor = static_cast<double>(units);
+        return {operations * factor, bytes * factor, tiled};
+    }
+};
+
+/// A load from an array, with the arithmetic that usually surrounds it.
+constexpr Cost load_cost{.operations = 128};
+/// The interaction of two particles.
+constexpr Cost pair_cost{.operations = 64};
+
+/// The fraction of one launch's budget that `cost` takes.
+double budget_share(const gl::Capabilities& device, const Cost& cost);
+/// How many units of this cost fit one launch; at least 1.
+int64_t max_units_per_launch(const gl::Capabilities& device, const Cost& unit);
+
+/// Consecutive units of work, or elements of an array.
+struct IndexRange {
+    int64_t first = 0;
+    int64_t count = 0;
+
+    int64_t end() const { return first + count; }
+};
+
+/// Cuts `whole` into the fewest ranges of at most `max_count`, with nearly equal lengths.
+std::vector<IndexRange> split_evenly(IndexRange whole, int64_t max_count);
+
+}  // namespace runnel

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+namespace runnel {
+
+/// How many values become one, in a sketch's metric or in `reduce_by_key`.
+enum class Reduction { sum, mean, min, max };
+
+/// The COMBINE slot of compute/combine.glsl. A mean is a sum until its final division.
+inline std::string combine_slot(Reduction reduction) {
+    return reduction == Reduction::min ? "min" : reduction == Reduction::max ? "max" : "sum";
+}
+
+}  // namespace runnel
