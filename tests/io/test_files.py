@@ -31,6 +31,16 @@ class FileTest(ArrayTest):
         return np.load(self.folder / "start.npy")
 
 
+class Halves(FileTest):
+    def test_every_float16_widens_as_in_numpy(self):
+        halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
+        for order in "<>":
+            # A transpose moves bits, where arithmetic might flush or change them.
+            loaded = self.op("transpose", halves.astype(f"{order}f2"))
+            self.assert_same(loaded, halves.astype(np.float32))
+            np.testing.assert_array_equal(np.signbit(loaded), np.signbit(halves))
+
+
 class Packed(FileTest):
     def test_gzip_of_any_format(self):
         values = self.values((300, 40), np.float64)

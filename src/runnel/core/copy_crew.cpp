@@ -11,8 +11,8 @@ namespace runnel {
 namespace {
 
 constexpr int64_t block_bytes = int64_t{1} << 18;
-/// The next piece of a transfer comes sooner than a sleeping thread would wake.
-constexpr std::chrono::milliseconds time_awake{1};
+/// How long an idle thread spins. A transfer's next chunk comes sooner than a sleeper would wake.
+constexpr std::chrono::milliseconds spin_time{1};
 
 }  // namespace
 
@@ -21,7 +21,7 @@ CopyCrew::CopyCrew(int threads) {
     try {
         while (std::ssize(helpers_) + 1 < threads) helpers_.emplace_back([this] { help(); });
     } catch (const std::system_error&) {
-        // Those that did start share the work.
+        // If the system refuses more threads, those that did start share the work.
     }
 }
 
@@ -52,8 +52,8 @@ void CopyCrew::copy_blocks() {
 void CopyCrew::help() {
     while (unclaimed_ >= 0) {
         copy_blocks();
-        const auto bedtime = std::chrono::steady_clock::now() + time_awake;
-        while (unclaimed_ == 0 && std::chrono::steady_clock::now() < bedtime) {
+        const auto sleep_at = std::chrono::steady_clock::now() + spin_time;
+        while (unclaimed_ == 0 && std::chrono::steady_clock::now() < sleep_at) {
             std::this_thread::yield();
         }
         unclaimed_.wait(0);

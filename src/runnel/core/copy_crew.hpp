@@ -8,10 +8,10 @@
 
 namespace runnel {
 
-/// Threads that share large copies, since one core moves a fraction of what a PCIe link does.
+/// A thread pool for large copies, since one core cannot keep up with a PCIe link.
 class CopyCrew {
 public:
-    /// The caller's thread is one of them.
+    /// `threads` includes the thread that calls copy().
     explicit CopyCrew(int threads);
     CopyCrew(const CopyCrew&) = delete;
     CopyCrew& operator=(const CopyCrew&) = delete;
@@ -25,7 +25,7 @@ private:
 
     std::span<const std::byte> from_;
     std::byte* to_ = nullptr;
-    /// Blocks of the present copy. Below zero, the helpers go home.
+    /// Blocks of the current copy that no thread has started. A negative count stops the pool.
     std::atomic<int> unclaimed_ = 0;
     std::atomic<int> unfinished_ = 0;
     std::vector<std::jthread> helpers_;

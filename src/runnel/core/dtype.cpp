@@ -1,6 +1,8 @@
 #include "runnel/core/dtype.hpp"
 
+#include <algorithm>
 #include <array>
+#include <limits>
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
@@ -30,6 +32,18 @@ int64_t size_of(DType dtype) {
 
 bool is_integer(DType dtype) {
     return dtype == DType::int32 || dtype == DType::uint32;
+}
+
+void refuse_if_vanishing(double largest, DType dtype, std::string_view what) {
+    // GPUs may flush anything below the smallest normal float to 0.
+    constexpr float smallest = std::numeric_limits<float>::min();
+    const bool is_single = dtype == DType::float32 || dtype == DType::complex64;
+    if (!is_single || largest == 0 || static_cast<float>(std::min(largest, 1.0)) >= smallest)
+        return;
+    throw_input_error(
+        "cannot convert to {}: every {} would become 0, since the largest is {:g} and that type "
+        "starts at {:.2g}; change the units, or use doubles",
+        name_of(dtype), what, largest, smallest);
 }
 
 }  // namespace runnel

@@ -16,6 +16,10 @@ DType parse_dtype(std::string_view name);
 int64_t size_of(DType dtype);
 bool is_integer(DType dtype);
 
+/// Throws if converting to `dtype` would turn every value into 0, given their `largest` magnitude.
+/// Small values among larger ones may round to 0, as the tails of a Gaussian do.
+void refuse_if_vanishing(double largest, DType dtype, std::string_view what = "value");
+
 template <typename T>
 constexpr DType dtype_of() {
     if constexpr (std::is_same_v<T, float>) {

@@ -20,7 +20,7 @@ int report(const char* message, int status) {
 }  // namespace
 
 void print_error(const char* message) {
-    // Editors find the place only at the start of a line.
+    // Editors recognize "file:line:" only at the start of a line.
     std::fprintf(stderr, "%s%s\n", origin_of(message) ? "" : "runnel: ", message);
 }
 

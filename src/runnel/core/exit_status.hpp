@@ -4,10 +4,10 @@
 
 namespace runnel {
 
-/// Writes it to standard error.
+/// Writes the message to standard error, after "runnel: " unless it starts with a file and line.
 void print_error(const char* message);
 
-/// Runs a program's work, and prints what it throws: 0 if it is done, 2 for bad input, else 1.
+/// Runs `work` and prints what it throws. Returns 0 on success, 2 for bad input, otherwise 1.
 int exit_status_of(const std::function<void()>& work);
 
 }  // namespace runnel

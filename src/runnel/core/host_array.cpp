@@ -7,7 +7,6 @@
 #include <limits>
 
 #include "runnel/core/fail.hpp"
-#include "runnel/core/underflow.hpp"
 
 namespace runnel {
 namespace {
@@ -58,11 +57,11 @@ void convert_values(std::span<const From> from, std::span<To> to, const Shape& s
     refuse_if_vanishing(largest, dtype_of<To>());
 }
 
-/// Pages are zeroed when first touched, so a download spreads that over its threads.
+/// calloc's pages are zeroed on first touch, so the threads of a download share that cost.
 std::shared_ptr<std::byte> zeroed_memory(size_t bytes) {
     void* memory = std::calloc(std::max<size_t>(1, bytes), 1);
     if (memory == nullptr) throw std::bad_alloc();
-    // Faulting small pages in takes longer than filling them.
+    // Ask for huge pages, since the page faults of small ones take longer than the copy.
     constexpr size_t huge_page = size_t{2} << 20;
     void* aligned = memory;
     if (bytes >= 8 * huge_page && std::align(huge_page, huge_page, aligned, bytes) != nullptr) {

@@ -7,10 +7,10 @@
 namespace runnel {
 namespace {
 
-/// `timeout` signals its child and then its whole group. Signals this close are one request.
+/// `timeout` signals its child and then the whole group, so signals this close count as one.
 constexpr int64_t same_request_ms = 500;
 
-/// When the first signal came; -1 before then.
+/// The time of the first signal, or -1 if none has come.
 std::atomic<int64_t> interrupted_at_ms = -1;
 
 void on_interrupt(int number) {

@@ -5,8 +5,8 @@
 
 namespace runnel {
 
-/// While one exists, SIGINT, SIGTERM and SIGHUP only make `interrupted` true, so that the program
-/// can finish its files. A second SIGINT or SIGTERM ends the process.
+/// While an instance exists, SIGINT, SIGTERM and SIGHUP only make interrupted() true, so that the
+/// program can finish its files. A second SIGINT or SIGTERM ends the process.
 class InterruptCatcher {
 public:
     InterruptCatcher();

@@ -32,7 +32,7 @@ auto find_named(Items& items, std::string_view name) -> decltype(&items.front())
     return nullptr;
 }
 
-/// "unknown param 'rat'; did you mean 'rate'?"
+/// A message such as "unknown param 'rat'; did you mean 'rate'?"
 inline std::string unknown(std::string_view what, std::string_view name,
                            const std::vector<std::string>& known) {
     return format_text("unknown {} '{}'; {}", what, name, suggest(name, known));

@@ -7,22 +7,10 @@
 #include "runnel/core/text.hpp"
 
 namespace runnel {
-namespace {
 
-std::optional<int64_t> whole_number(std::string_view text, int64_t least, int64_t most) {
-    const std::optional<double> number = parse_number(trim(text));
-    if (!number || *number != std::trunc(*number) || *number < static_cast<double>(least) ||
-        *number > static_cast<double>(most)) {
-        return std::nullopt;
-    }
-    return static_cast<int64_t>(*number);
-}
-
-}  // namespace
-
-int64_t parse_count(std::string_view text, int64_t least) {
-    if (const auto count = whole_number(text, least, INT32_MAX)) return *count;
-    throw_input_error("'{}' is not a whole number from {} to {}", text, least, INT32_MAX);
+int64_t parse_count(std::string_view text, int64_t min) {
+    if (const auto count = as_integer(parse_number(trim(text)), min, INT32_MAX)) return *count;
+    throw_input_error("'{}' is not a whole number from {} to {}", text, min, INT32_MAX);
 }
 
 double parse_finite(std::string_view text) {
@@ -43,14 +31,14 @@ uint64_t parse_seed(std::string_view text) {
     return seed;
 }
 
-ImageSize parse_image_size(std::string_view text, int largest_side) {
+ImageSize parse_image_size(std::string_view text, int max_side) {
     const std::string lower = lower_case(text);
     const std::vector<std::string_view> sides = split(lower, 'x');
-    const auto width = whole_number(sides.front(), 1, largest_side);
-    const auto height = whole_number(sides.back(), 1, largest_side);
+    const auto width = as_integer(parse_number(trim(sides.front())), 1, max_side);
+    const auto height = as_integer(parse_number(trim(sides.back())), 1, max_side);
     if (sides.size() != 2 || !width || !height) {
         throw_input_error("'{}' is not a size such as 1920x1080, with sides from 1 to {}", text,
-                          largest_side);
+                          max_side);
     }
     return {static_cast<int>(*width), static_cast<int>(*height)};
 }

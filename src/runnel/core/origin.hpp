@@ -15,7 +15,7 @@ struct Origin {
 /// Throws an InputError that reads "file:line: error: message".
 [[noreturn]] void throw_input_error(const Origin& origin, std::string_view message);
 
-/// The place that a message of that form starts with.
+/// Parses the file and line at the start of such a message, if it has them.
 std::optional<Origin> origin_of(std::string_view message);
 
 }  // namespace runnel

@@ -9,10 +9,10 @@ namespace runnel {
 /// Axis lengths in NumPy order: the last axis is contiguous. No axes means one element.
 using Shape = std::vector<int64_t>;
 
-/// Refuses negative lengths and products whose size in bytes would overflow.
+/// The product of the lengths. Throws if one is negative, or the size in bytes would overflow.
 int64_t element_count(const Shape& shape);
 
-/// "3x4", or "a scalar".
+/// A shape for messages: "3x4", or "a scalar".
 std::string describe(const Shape& shape);
 
 constexpr int64_t ceil_div(int64_t value, int64_t divisor) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <numeric>
 
 #include "runnel/core/format.hpp"
@@ -10,7 +11,7 @@
 namespace runnel {
 namespace {
 
-/// Two neighbours typed the wrong way round count as one edit.
+/// The Levenshtein distance, with a swap of two adjacent letters counted as one edit.
 size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), size_t{0});
@@ -30,6 +31,10 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+std::string_view without_byte_order_mark(std::string_view text) {
+    return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
 
 std::string lower_case(std::string_view text) {
     std::string lower(text);
@@ -80,6 +85,12 @@ std::optional<double> parse_number(std::string_view text) {
     const auto result = std::from_chars(text.data(), end, value);
     if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
     return value;
+}
+
+std::optional<int64_t> as_integer(std::optional<double> number, int64_t min, int64_t max) {
+    const double value = number.value_or(NAN);
+    const bool fits = value >= static_cast<double>(min) && value <= static_cast<double>(max);
+    return fits && value == std::trunc(value) ? std::optional<int64_t>(value) : std::nullopt;
 }
 
 std::string shell_word(const std::string& word) {

@@ -13,7 +13,7 @@ namespace {
 
 using enum GlslType::Base;
 
-/// A decimal of so few digits passes through every compiler unchanged, if a float holds it.
+/// Whether the value can be a plain literal. Some compilers round longer literals to floats.
 bool is_short_double(double value) {
     return std::abs(value) < 1e30 && static_cast<float>(value) == value &&
            parse_number(format_text("{:.8e}", value)) == value;
@@ -50,7 +50,7 @@ TokenEdits CodeEdits::combined(const std::vector<Token>& tokens) const {
 }
 
 SourceText support_code(const MathNeeds& needs) {
-    // One text of includes takes the files that they share only once.
+    // The includes go in one text, so that a file which several of them need is added once.
     std::string includes = "#include \"arithmetic.glsl\"\n";
     for (const auto& [needed, file] : {std::pair{needs.exact_doubles, "exact_double"},
                                        {needs.double_division, "doubles"},
@@ -145,7 +145,7 @@ void Arithmetic::write_double(Operand& operand, double value, size_t at) {
 }
 
 void Arithmetic::use_as(Operand& operand, GlslType::Base base, Conversion how) {
-    // In a metric, int(a * b / c) must not overflow on the way either.
+    // In a metric, the product in int(a * b / c) must not overflow either.
     const bool takes_whole_part = rules_.is_metric && base == int32 && how == Conversion::cast &&
                                   !operand.operations.empty() &&
                                   tokens_[operand.operations.back().sign] == "/";
@@ -208,7 +208,7 @@ Operand Arithmetic::binary(Operand left, size_t sign, Operand right) {
         wrap(result, *function + "(");
         return result;
     }
-    // A metric compares exact integers, which doubles hold.
+    // A metric compares integers as doubles, which hold them exactly and do not overflow.
     const bool exact = rules_.is_metric && common.is_integer();
     for (Operand* operand : {&left, &right}) {
         use_as(*operand, exact ? float64 : common.base,
@@ -235,7 +235,7 @@ Operand Arithmetic::assign(const Operand& target, size_t sign, Operand value) {
     Operand result{target.type, target.first, value.last};
     result.stored_as_float = target.stored_as_float;
     const std::string& text = tokens_[sign].text;
-    // The driver explains an assignment to a constant or a param.
+    // An assignment to a constant or a param is left as it is, for the driver to report.
     const auto function = to_floats || target.uniform
                               ? std::nullopt
                               : function_for(text.substr(0, text.size() - 1), target, value);

@@ -12,44 +12,44 @@
 
 namespace runnel {
 
-/// One operator on integers. It may be redone in real numbers once its use is known.
+/// One operator on integers. It is recomputed in floating point if its result is used as a real.
 struct IntegerOperation {
     /// The tokens that start the left operand, name the operator and end the right operand.
     size_t first;
     size_t sign;
     size_t last;
-    /// The left operand is itself the result of such an operation.
+    /// The left operand is the result of another IntegerOperation, as a * b is in a * b * c.
     bool continues;
-    /// Of a quotient: it divides two literals, and drops a remainder.
+    /// The operation divides two literals, and drops a remainder.
     bool drops_literal_remainder;
     bool is_zero;
-    /// Of a quotient: it is the same in every cell.
+    /// The result is the same in every cell. This matters only for a quotient.
     bool uniform;
-    /// Of a quotient: it takes part in arithmetic on indices, so it stays whole.
+    /// The quotient is part of index arithmetic, so it must still be truncated.
     bool stays_whole = false;
 };
 
-/// An expression that has been read.
+/// What the parser knows about an expression that it has read.
 struct Operand {
-    /// As the user wrote it. In a pass of doubles, its floats are doubles unless `stored_as_float`.
+    /// The type as written. In a pass of doubles, float means double unless `stored_as_float`.
     GlslType type;
-    /// Its first and last tokens.
+    /// The indices of the expression's first and last tokens.
     size_t first = 0;
     size_t last = 0;
-    /// After the edits, it is still a constant expression.
+    /// The expression is still a GLSL constant expression after the edits.
     bool constant = false;
-    /// It is made of params, sizes and literals, so it is the same in every cell.
+    /// The expression has only params, sizes and literals, so it is the same in every cell.
     bool uniform = false;
-    /// It holds floats even in a pass of doubles, as a float field and shared memory do.
+    /// The value is a float even in a pass of doubles, as in a float field or shared memory.
     bool stored_as_float = false;
-    /// The value of arithmetic on integer literals.
+    /// The value, if the expression is arithmetic on integer literals.
     std::optional<int64_t> integer;
-    /// The value of a real literal or `pi`, and its token, which may follow signs and parentheses.
+    /// The value and token of a real literal or `pi`, which signs and parentheses may surround.
     std::optional<std::pair<double, size_t>> real;
     /// The operations that made an integer, innermost first.
     std::vector<IntegerOperation> operations;
 
-    /// Appends those of one of its parts.
+    /// Appends the `operations` of a subexpression.
     void take_operations(Operand& part);
 };
 
@@ -62,45 +62,46 @@ struct CodeEdits {
     TokenEdits combined(const std::vector<Token>& tokens) const;
 };
 
-/// What the edited code calls.
+/// The support functions that the edited code calls. support_code() supplies them.
 struct MathNeeds {
-    /// Functions that apply a scalar one to vectors, in an order that compiles.
+    /// Vector overloads of scalar functions, each defined before any that calls it.
     std::vector<std::string> overloads;
     bool float_functions = false;
     bool double_functions = false;
     bool double_division = false;
-    /// It builds a double from its words.
+    /// The code builds a double from its two 32-bit words.
     bool exact_doubles = false;
     bool has_loops = false;
     /// Names of doubles that a cast rounds to floats.
     std::set<std::string> rounded_names;
-    /// In the unit of UserCode::weight.
+    /// The added cost of these functions, in the unit of UserCode::weight.
     int weight = 0;
 };
 
 /// The GLSL that must come before the edited code.
 SourceText support_code(const MathNeeds& needs);
 
-/// The line of a `/`, or nothing for one in a macro, and the tokens on its two sides.
+/// A `/` in the source: its line (nothing inside a #define), and the tokens on its two sides.
 using WrittenQuotient = std::tuple<std::optional<size_t>, std::string, std::string>;
 
 struct ArithmeticRules {
     /// Every float that the code computes is a double.
     bool in_doubles = false;
     bool is_metric = false;
-    /// From before macros were expanded.
+    /// The divisions that the user typed, to tell them from those that macros produce.
     std::set<WrittenQuotient> written_quotients;
 };
 
-/// `ArithmeticRules::written_quotients` of code whose macros have not been expanded.
+/// Finds the divisions in code whose macros have not been expanded.
 std::set<WrittenQuotient> quotients_in(const std::vector<Token>& written);
 
+/// Collects the token edits for each operator and conversion that the parser reports.
 class Arithmetic {
 public:
     /// How an integer comes to be used as a real number.
     enum class Conversion { implicit, cast };
 
-    /// The arguments must outlive it.
+    /// The arguments must outlive the object.
     Arithmetic(const SourceText& text, const std::vector<Token>& tokens,
                const ArithmeticRules& rules);
 
@@ -114,38 +115,38 @@ public:
     bool stays_constant() const { return needs_constant || in_table; }
     bool is_metric() const { return rules_.is_metric; }
     bool in_doubles() const { return rules_.in_doubles; }
-    /// What a type becomes in the edited code.
+    /// The type that `written` becomes in the edited code: float is double in a pass of doubles.
     GlslType actual(const GlslType& written) const;
 
     Operand literal(size_t at);
-    /// Gives its value to a real literal or constant, which is one token.
+    /// Records the value of a real literal or named constant, which is a single token.
     void set_real(Operand& operand, double value);
     Operand binary(Operand left, size_t sign, Operand right);
     Operand assign(const Operand& target, size_t sign, Operand value);
-    /// The two branches of `?:`, with the condition's first token.
+    /// The result of `condition ? yes : no`.
     Operand choose(const Operand& condition, Operand yes, Operand no);
 
-    /// Readies an operand for use as a `base`, or as it is if that is no real type.
+    /// Edits an operand that will be converted to `base`. Only a real `base` changes its value.
     void use_as(Operand& operand, GlslType::Base base, Conversion how = Conversion::implicit);
-    /// The same for a place that takes floats even in a pass of doubles.
+    /// use_as() for a destination that stores floats even in a pass of doubles.
     void use_as_float(Operand& operand);
 
     void wrap(const Operand& operand, const std::string& opening, const std::string& closing = ")");
-    /// Makes the scalar function `name` take these arguments, component by component.
+    /// Defines overloads that apply the scalar function `name` to each component of `arguments`.
     void vectorize(const std::string& name, const std::vector<GlslType>& arguments,
                    const GlslType& result);
     void define(const std::string& function);
     [[noreturn]] void reject(size_t at, std::string_view problem) const;
 
 private:
-    /// Spells out a double in place of the operand's token `at`.
+    /// Replaces the token `at` by an expression that gives exactly this double on every driver.
     void write_double(Operand& operand, double value, size_t at);
     void check_literal_quotient(const IntegerOperation& operation, Conversion how) const;
-    /// Makes the token a real literal if it is a decimal that an int would wrap.
+    /// Turns an integer literal that is too large for an int into a real literal.
     void unwrap_literal(size_t at);
     void redo_in_reals(Operand& operand, GlslType::Base base, Conversion how);
     void note_integer_operation(Operand& result, Operand& left, size_t sign, Operand& right) const;
-    /// The function that stands for `/` or `%` on these types, if GLSL's operator will not do.
+    /// The function to call instead of `/` or `%` on these types, if GLSL's operator is unsuitable.
     std::optional<std::string> function_for(std::string_view sign, const Operand& left,
                                             const Operand& right);
 

@@ -13,14 +13,13 @@ namespace {
 using enum GlslType::Base;
 
 struct MathFunction {
-    /// `rn_` and this name it in compute/double_math.glsl, and with `f` after it in
-    /// float_math.glsl.
+    /// The function is rn_NAME in compute/double_math.glsl, and rn_NAMEf in float_math.glsl.
     std::string_view name;
-    /// Of the float form, in the unit of UserCode::weight.
+    /// The cost of the float version, in the unit of UserCode::weight.
     int weight;
 };
 
-/// By GLSL's name and the number of arguments.
+/// Runnel's replacements, by GLSL's name and the number of arguments.
 const std::map<std::pair<std::string_view, size_t>, MathFunction> math_functions{
     {{"exp", 1}, {"exp", 40}},       {{"exp2", 1}, {"exp2", 40}},
     {{"log", 1}, {"log", 50}},       {{"log2", 1}, {"log2", 50}},
@@ -35,8 +34,8 @@ constexpr int double_weight_factor = 4;
 /// Up to this whole exponent, a few multiplications are as accurate as the general pow.
 constexpr double max_multiplied_power = 8;
 
-/// GLSL's functions of doubles that divide or take a root, by the arguments `rn_0`, `rn_1` and so
-/// on. All have the type $, as has one more name for a partial result.
+/// Accurate versions of GLSL's double functions that divide or take a root. The arguments are
+/// `rn_0`, `rn_1` and so on, and the next such name is a temporary. All have the type `$`.
 const std::map<std::pair<std::string_view, size_t>, std::string_view> exact_forms{
     {{"sqrt", 1}, "rn_root(rn_0)"},
     {{"inversesqrt", 1}, "rn_quotient($(1), rn_root(rn_0))"},
@@ -56,7 +55,7 @@ const std::map<std::pair<std::string_view, size_t>, std::string_view> exact_form
     {{"radians", 1}, "rn_0 * rn_from_words(0x3f91df46u, 0xa2529d39u)"},
     {{"degrees", 1}, "rn_0 * rn_from_words(0x404ca5dcu, 0x1a63c1f8u)"}};
 
-/// These give the type that their arguments share, which may be an integer.
+/// Functions that return the common type of their arguments, which may be an integer.
 constexpr std::string_view of_any_numbers = "abs clamp max min sign";
 constexpr std::string_view of_reals =
     "ceil cross degrees determinant distance dot faceforward floor fma fract frexp inverse "
@@ -89,7 +88,7 @@ const std::map<std::string_view, GlslType::Base> changed_bases{
     {"floatBitsToInt", int32}, {"floatBitsToUint", uint32}, {"intBitsToFloat", float32},
     {"not", boolean},          {"uintBitsToFloat", float32}};
 
-/// Functions, GLSL's and its extensions', that give the type of their first argument.
+/// Whether this function of GLSL or an extension returns the type of its first argument.
 bool keeps_first_type(std::string_view name) {
     return std::ranges::any_of(
         split("atomic bitfield dFd fwidth readFirst readInvocation shuffle subgroup uadd usub",
@@ -135,7 +134,7 @@ private:
 
     void rename(const std::string& name) { arithmetic_.edits.replaced[call_.first] = name; }
 
-    /// A printf or assert, or the one number of a metric.
+    /// Handles a call that Runnel inserted: a printf, an assert, or a metric's value.
     void read_generated() {
         for (Operand& argument : arguments_) {
             const bool measured = name_ == "rn_one_number" && argument.type.is_integer();
@@ -166,7 +165,7 @@ private:
         arithmetic_.wrap(call_, "uintBitsToFloat(floatBitsToUint(", ") | rn_zero)");
     }
 
-    /// False if it is none of the functions that take both floats and doubles.
+    /// Handles a function that takes both floats and doubles. Returns false for any other.
     bool read_generic() {
         const auto math = math_functions.find({name_, arguments_.size()});
         const bool needs_reals = math != math_functions.end() || listed(of_reals, name_);
@@ -189,7 +188,7 @@ private:
             if (arithmetic_.actual(argument.type).base == actual.base) continue;
             arithmetic_.wrap(argument, argument.type.with_base(actual.base).name() + "(");
         }
-        // The driver explains arguments that do not go together.
+        // Arguments whose shapes do not match are left for the driver to report.
         if (!std::ranges::all_of(arguments_, [&](const Operand& argument) {
                 return shapes_match(argument.type, actual);
             })) {
@@ -228,7 +227,8 @@ private:
         return last.real ? std::optional(last.real->first) : std::nullopt;
     }
 
-    /// GLSL's own function is a constant expression, and Runnel's is not.
+    /// Calls GLSL's float function where a constant expression is needed, since Runnel's is not
+    /// one.
     void keep_builtin_for_floats(const GlslType& actual) {
         if (actual.base != float64) return;
         for (const Operand& argument : arguments_) {
@@ -297,7 +297,7 @@ private:
     const std::string& name_;
     Operand call_;
     std::vector<Operand>& arguments_;
-    /// It calls one of Runnel's functions, so it is no constant expression.
+    /// The call now goes to one of Runnel's functions, so it is not a constant expression.
     bool replaced_ = false;
 };
 

@@ -7,8 +7,8 @@ namespace runnel {
 /// Whether Runnel has its own form of this GLSL function for floats.
 bool is_math_function(std::string_view name);
 
-/// Types and edits a call of a function that the user's code does not define. `call` has its first
-/// and last tokens.
+/// Finds the type of a call to a function that the user did not define, and edits the call. `call`
+/// gives its first and last tokens.
 Operand call_builtin(Arithmetic& arithmetic, const std::string& name, Operand call,
                      std::vector<Operand>& arguments);
 

@@ -18,7 +18,7 @@ constexpr std::string_view qualifier_words =
 /// Reads statements and declarations.
 class CodeParser {
 public:
-    /// `revisited` is what earlier readings gave for `ExpressionReader::revisited`.
+    /// `revisited` holds the `ExpressionReader::revisited` of earlier passes over the same code.
     CodeParser(const SourceText& text, const std::vector<Token>& tokens, const OuterNames& outer,
                const ArithmeticRules& rules, const std::set<size_t>& revisited)
         : tokens_(tokens),
@@ -50,7 +50,7 @@ private:
     struct Specifier {
         size_t first;
         std::optional<size_t> const_token;
-        /// Shared memory keeps its floats if it can, since twice its size might not fit.
+        /// Shared memory stays float in a pass of doubles, since twice the size might not fit.
         bool keeps_floats = false;
         bool is_output = false;
         GlslType type;
@@ -126,7 +126,7 @@ private:
         return type;
     }
 
-    /// A value, or a list of them in braces. Returns whether it is constant.
+    /// Reads a value, or a list of values in braces. Returns whether it is constant.
     bool initializer(const GlslType& type) {
         if (!reader_.accept("{")) {
             Operand value = reader_.assignment();
@@ -146,7 +146,7 @@ private:
         return constant;
     }
 
-    /// Reads on from a variable's name, up to the end of its initializers.
+    /// Reads the rest of a variable declaration, from the first name to the last initializer.
     void variables(const Specifier& specifier, size_t name) {
         const bool needed =
             std::exchange(arithmetic_.needs_constant, revisited_.contains(specifier.first));
@@ -162,7 +162,8 @@ private:
         }
         arithmetic_.needs_constant = needed;
         if (!specifier.const_token || constant) return;
-        // Runnel's functions are no constant expressions, which only a global `const` requires.
+        // A global `const` needs a constant expression, and a call to Runnel's functions is not
+        // one.
         if (symbols_.at_file_scope()) arithmetic_.edits.replaced[*specifier.const_token] = "";
         for (auto& [at, symbol] : declared) {
             symbol.constant = false;
@@ -204,7 +205,7 @@ private:
             return;
         }
         const Specifier qualified = qualifiers();
-        // As in `layout(...) in;` and `precise x, y;`.
+        // Skip declarations that have only qualifiers, as `layout(...) in;` and `precise x, y;` do.
         if (reader_.position() > qualified.first && reader_.peek(1).is_one_of("; ,"))
             while (reader_.peek() != ";") reader_.take();
         if (reader_.accept(";")) return;
@@ -255,7 +256,7 @@ private:
         statement();
     }
 
-    /// False if the next statement is not one that holds others.
+    /// Reads a block, branch or loop. Returns false if the next statement is none of those.
     bool compound_statement() {
         if (!reader_.peek().is_one_of("{ if for while switch do")) return false;
         const Token& word = tokens_[reader_.take()];
@@ -298,7 +299,7 @@ private:
         reader_.expect(";");
     }
 
-    /// In a pass of doubles, f(float) and f(double) would be the same function.
+    /// Renames overloads that would collide, as f(float) and f(double) do in a pass of doubles.
     void rename_merged_overloads() {
         const auto actual = [&](const GlslType& type) { return arithmetic_.actual(type); };
         for (const auto& [name, overloads] : symbols_.functions) {
@@ -321,7 +322,7 @@ private:
     Arithmetic arithmetic_;
     Symbols symbols_;
     ExpressionReader reader_;
-    /// Of the function being read.
+    /// The return type of the function being read.
     GlslType result_;
     bool has_double_arrays_ = false;
 };

@@ -8,7 +8,7 @@ namespace runnel {
 struct ParsedCode {
     CodeEdits edits;
     MathNeeds needs;
-    /// It declares an array of doubles itself.
+    /// The user's code declares an array of doubles.
     bool has_double_arrays = false;
     /// The first token that could not be read. Only the code before it has been edited.
     std::optional<size_t> syntax_error;

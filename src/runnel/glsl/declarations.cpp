@@ -22,7 +22,7 @@ public:
 
 private:
     struct Block {
-        /// Of `found_`: those from here on end with the block.
+        /// An index into `found_`. The declarations from there on go out of scope with the block.
         size_t first;
         bool is_struct;
     };

@@ -12,7 +12,7 @@ struct Declaration {
 
     Kind kind;
     std::string type;
-    /// The token that names it, and the first one past its scope.
+    /// The token of the name, and the first token past its scope.
     size_t at;
     size_t scope_end;
     bool is_global;
@@ -21,11 +21,11 @@ struct Declaration {
 /// What a user's GLSL declares and where, as far as tokens tell before macros are expanded.
 class Declarations {
 public:
-    /// The tokens must outlive it.
+    /// The tokens must outlive the object.
     explicit Declarations(const std::vector<Token>& tokens);
 
     const std::vector<Declaration>& all() const { return all_; }
-    /// The name at this token is the code's own, and so hides any of Runnel's.
+    /// Whether the user's code declares the name at this token, which then hides Runnel's.
     bool is_own(size_t at) const;
 
 private:

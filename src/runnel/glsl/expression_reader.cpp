@@ -15,7 +15,7 @@ using enum GlslType::Base;
 
 constexpr int max_code_nesting = 1000;
 
-/// Of a binary operator, from 1 for the weakest; 0 for any other token.
+/// A binary operator's precedence, from 1 for the lowest. Any other token gives 0.
 int precedence_of(const Token& token) {
     constexpr std::array levels{"||",    "^^",        "&&",    "|",   "^",    "&",
                                 "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
@@ -104,9 +104,9 @@ GlslType ExpressionReader::type_named(size_t at, bool widens) {
     return type;
 }
 
-Operand ExpressionReader::binary(int weakest) {
+Operand ExpressionReader::binary(int min_precedence) {
     Operand left = unary();
-    for (int precedence = 0; (precedence = precedence_of(peek())) >= weakest;) {
+    for (int precedence = 0; (precedence = precedence_of(peek())) >= min_precedence;) {
         const size_t sign = take();
         left = arithmetic_.binary(std::move(left), sign, binary(precedence + 1));
     }
@@ -212,7 +212,7 @@ Operand ExpressionReader::construct(size_t name) {
     for (size_t index = 0; index < parts.size(); ++index) {
         Operand& part = parts[index];
         const bool is_member = is_struct && index < members->second.size();
-        // float(x) of a double says to round it, even in a pass of doubles.
+        // An explicit float(x) rounds a double, even in a pass of doubles.
         const bool rounds = result.type.base == float32 && part.type.base == float64 &&
                             (result.type.is_scalar() || !arithmetic_.in_doubles());
         if (rounds && part.first == part.last)
@@ -238,7 +238,7 @@ Operand ExpressionReader::call(size_t name) {
     }
     std::vector<GlslType> types(given.size());
     std::ranges::transform(given, types.begin(), &Operand::type);
-    // A user's own sin(double) does not take the calls that GLSL's sin(float) fits.
+    // A user's own sin(double) must not capture calls that match GLSL's sin(float).
     UserFunction* function = symbols_.overload(text, types, !is_math_function(text));
     if (text == "modf" && !given.empty()) widen_if_shared(given.back());
     if (function == nullptr) return call_builtin(arithmetic_, text, std::move(result), given);

@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-/// The tokens are not GLSL from this one on.
+/// Thrown at the first token that is not valid GLSL.
 struct SyntaxError {
     size_t at;
 };
@@ -25,7 +25,7 @@ public:
         int& depth_;
     };
 
-    /// The arguments must outlive it.
+    /// The arguments must outlive the object.
     ExpressionReader(const std::vector<Token>& tokens, Arithmetic& arithmetic, Symbols& symbols);
 
     /// The index of the next token. Directives are passed over.
@@ -36,14 +36,14 @@ public:
     bool accept(std::string_view text);
     size_t expect(std::string_view text);
 
-    /// With commas, and without.
+    /// Reads an expression. assignment() stops at a comma, as an argument does.
     Operand expression();
     Operand assignment();
-    /// An array's size or a case label.
+    /// Reads an expression that must stay constant: an array's size or a case label.
     void constant_expression();
-    /// Any `[...]` after a type or a declared name; returns how many there are.
+    /// Reads any `[...]` after a type or a declared name, and returns how many there are.
     int array_sizes();
-    /// The type that the token names. With `widens`, a pass of doubles gets the type of doubles.
+    /// The type that the token names. With `widens`, a pass of doubles rewrites float as double.
     GlslType type_named(size_t at, bool widens);
 
     /// The first tokens of declarations that a later use shows to need other edits: a `const` that
@@ -51,11 +51,11 @@ public:
     std::set<size_t> revisited;
 
 private:
-    Operand binary(int weakest);
+    Operand binary(int min_precedence);
     Operand unary();
     Operand primary();
     Operand variable(size_t name);
-    /// For a use that no conversion can wrap: of a whole array, or as an `out` argument.
+    /// Turns shared floats into doubles where no cast can help: as a whole array or `out` argument.
     void widen_if_shared(const Operand& operand);
     Operand select(const Operand& whole);
     /// Reads `(...)`, and extends `call` to its end.

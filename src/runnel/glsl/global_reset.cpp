@@ -31,7 +31,7 @@ std::vector<Statement> global_statements(const SourceText& text) {
     return statements;
 }
 
-std::set<std::string> initialised_variables(const Statement& statement) {
+std::set<std::string> initialized_variables(const Statement& statement) {
     std::set<std::string> variables;
     std::string last_name;
     int depth = 0;
@@ -63,9 +63,9 @@ void append_global_reset(SourceText& text) {
     SourceText function{{"void rn_reset_globals() {", end}};
     std::ptrdiff_t marks = 0;
     for (const Statement& statement : global_statements(text)) {
-        const std::set<std::string> variables = initialised_variables(statement);
+        const std::set<std::string> variables = initialized_variables(statement);
         if (variables.empty()) continue;
-        // The mark tells whether the preprocessor kept the declaration.
+        // The #define tells the reset function whether an #if removed this declaration.
         const std::string mark = format_text("RN_GLOBAL_{}", marks);
         const auto line = text.begin() + static_cast<std::ptrdiff_t>(statement[0].line) + marks++;
         const Origin origin = line->origin;

@@ -7,28 +7,28 @@ namespace runnel {
 
 /// The type of a GLSL expression.
 struct GlslType {
-    /// The numbers are in the order in which GLSL converts them. `other` is void, a struct, or a
-    /// type that an extension adds.
+    /// The numeric types are in the order of GLSL's implicit conversions. `other` is void, a
+    /// struct, or a type that an extension adds.
     enum class Base { other, boolean, int32, uint32, float32, float64 };
 
     Base base = Base::other;
     /// A vector has one column.
     int rows = 1;
     int columns = 1;
-    /// How many indices lead from an array to one of its items.
+    /// The number of array dimensions; 0 if the type is not an array.
     int array_depth = 0;
     std::string struct_name;
 
-    /// A numeric scalar, vector or matrix.
+    /// Whether the type is a numeric scalar, vector or matrix.
     bool is_number() const { return base >= Base::int32 && array_depth == 0; }
     bool is_integer() const { return is_number() && base < Base::float32; }
     bool is_real() const { return is_number() && base >= Base::float32; }
     bool is_scalar() const { return rows == 1 && array_depth == 0; }
 
     GlslType with_base(Base changed) const;
-    /// What an index selects: an item, a column or a component.
+    /// The type that an index selects: an array element, a column or a component.
     GlslType element() const;
-    /// As GLSL spells it, without any array brackets.
+    /// The type's name in GLSL, without any array brackets.
     std::string name() const;
 
     bool operator==(const GlslType&) const = default;
@@ -41,7 +41,7 @@ std::optional<GlslType> builtin_type(std::string_view name);
 GlslType common_type(const GlslType& a, const GlslType& b);
 /// The type of `a * b`, which is not componentwise for matrices.
 GlslType product_type(const GlslType& a, const GlslType& b);
-/// They have the same shape, or one is a scalar.
+/// Whether the two types have the same shape, or one is a scalar.
 bool shapes_match(const GlslType& a, const GlslType& b);
 bool converts_implicitly(const GlslType& from, const GlslType& to);
 

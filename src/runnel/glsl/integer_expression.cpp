@@ -8,12 +8,12 @@
 namespace runnel {
 namespace {
 
-constexpr int deepest_nesting = 200;
-/// From the loosest to the tightest.
+constexpr int max_nesting = 200;
+/// The binary operators, from the lowest precedence to the highest.
 constexpr std::array levels{"||",    "&&",        "|",     "^",   "&",
                             "== !=", "< <= > >=", "<< >>", "+ -", "* / %"};
 
-/// In 32 bits that wrap. What GLSL leaves undefined gives 0.
+/// Applies an operator in wrapping 32-bit arithmetic. Division by zero gives 0.
 int64_t apply(const Token& sign, int64_t a, int64_t b) {
     const std::map<std::string_view, int64_t> results{{"||", a != 0 || b != 0},
                                                       {"&&", a != 0 && b != 0},
@@ -57,8 +57,8 @@ struct Evaluator {
     }
 
     int64_t operand(int depth) {
-        if (depth > deepest_nesting)
-            throw_input_error(line, "an expression nests at most {} deep", deepest_nesting);
+        if (depth > max_nesting)
+            throw_input_error(line, "an expression nests at most {} deep", max_nesting);
         if (at >= tokens.size()) reject();
         const Token& token = tokens[at++];
         if (token.is_one_of("+ - ~ !")) {

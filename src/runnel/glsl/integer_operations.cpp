@@ -1,4 +1,4 @@
-// The part of `Arithmetic` that deals with integers on their way to becoming real numbers.
+// The part of `Arithmetic` that handles integer expressions which are used as real numbers.
 
 #include <algorithm>
 #include <cstdlib>
@@ -20,8 +20,9 @@ std::optional<int64_t> fold_literals(std::string_view sign, int64_t a, int64_t b
     return sign == "/" && b != 0 ? std::optional(a / b) : std::nullopt;
 }
 
-/// A pass keeps its integers. It notes only a product of sizes, which must not overflow, with the
-/// rest of its formula, and a quotient of literals, which must not be mistaken for a fraction.
+/// Outside metrics, integer arithmetic stays as it is, with two exceptions that are recorded here:
+/// a formula with a product of sizes, which could overflow, and a quotient of literals such as 4 /
+/// 3.
 void note_in_pass(Operand& result, IntegerOperation operation, const Token& sign,
                   bool may_overflow) {
     std::vector<IntegerOperation>& operations = result.operations;
@@ -65,7 +66,7 @@ void Arithmetic::note_integer_operation(Operand& result, Operand& left, size_t s
         return std::ranges::count(&tokens_[operand.first], &tokens_[operand.last] + 1, "cell",
                                   &Token::text) > 0;
     };
-    // As in cell.x - n / 2.
+    // An offset that is added to a cell's index stays an integer, as in cell.x - n / 2.
     const auto keep_whole = [&](Operand& offset, const Operand& index) {
         if (!offset.uniform || offset.operations.empty() || !names_cell(index)) return;
         for (IntegerOperation& inner : offset.operations) inner.stays_whole = true;
@@ -92,7 +93,7 @@ void Arithmetic::check_literal_quotient(const IntegerOperation& operation, Conve
     const bool from_macros = text_[line].expanded &&
                              !rules_.written_quotients.contains({line, left, right}) &&
                              !rules_.written_quotients.contains({std::nullopt, left, right});
-    // As in float(cell + 5 / 2).
+    // A quotient that offsets an index is meant to truncate, as in float(cell + 5 / 2).
     const bool is_offset = operation.stays_whole && how == Conversion::cast;
     if (from_macros || (is_offset && !operation.is_zero)) return;
     reject(operation.sign,

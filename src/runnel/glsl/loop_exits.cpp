@@ -10,8 +10,9 @@ namespace {
 
 using Tokens = std::span<const Token>;
 
-/// As in `i < n; ++i`. Such a loop keeps its form, so that it can still be unrolled.
-bool counts(Tokens condition, Tokens increment) {
+/// Whether a loop counts, as in `i < n; ++i`. Such a loop is left alone, so that it can be
+/// unrolled.
+bool is_counting_loop(Tokens condition, Tokens increment) {
     return condition.size() > 2 && condition[1].is_one_of("< <= >") &&
            std::ranges::count(increment, condition[0].text, &Token::text) > 0;
 }
@@ -32,7 +33,7 @@ void add_loop_exits(SourceText& text) {
         const size_t condition = marks.size() == 2 ? 0 : 1;
         const bool declares = part(condition).size() > 1 && part(condition)[0] == "bool" &&
                               part(condition)[1].is_name();
-        if (declares || (condition == 1 && counts(part(1), part(2)))) continue;
+        if (declares || (condition == 1 && is_counting_loop(part(1), part(2)))) continue;
         const size_t before = marks[condition];
         const size_t after = marks[condition + 1];
         edits[before] = tokens[before].text + (part(condition).empty() ? "(true" : "(");

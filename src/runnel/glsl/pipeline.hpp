@@ -1,6 +1,6 @@
 #pragma once
 
-// What code with no OpenGL context needs to say about the pipeline.
+// Types of the GPU pipeline that are also needed by code with no OpenGL context.
 
 namespace runnel {
 

@@ -14,18 +14,18 @@ namespace {
 
 /// Macros can double their text at every level.
 constexpr size_t max_expanded_tokens = 1'000'000;
-constexpr int deepest_arguments = 200;
-constexpr size_t deepest_macros = 1000;
+constexpr int max_argument_depth = 200;
+constexpr size_t max_macro_depth = 1000;
 
 struct Macro {
-    /// Nothing for one that takes no parentheses.
+    /// Empty for an object-like macro, which takes no parentheses.
     std::optional<std::vector<std::string>> parameters;
     std::vector<Token> body;
 };
 
-/// A token on its way, and the macros that it came out of, which it may not call again.
+/// A token being expanded, and the macros that produced it, which it may not call again.
 struct Word : Token {
-    /// Sorted.
+    /// The "hide set" of C's preprocessor, sorted by address.
     std::vector<const Macro*> hidden;
 };
 using Words = std::deque<Word>;
@@ -53,7 +53,7 @@ public:
             while (at < tokens.size() && tokens[at].line <= last_line) ++at;
             write(std::exchange(waiting, {}));
             line_ = tokens[first].line;
-            if (obey(std::span(tokens).subspan(first + 1, at - first - 1))) continue;
+            if (run_directive(std::span(tokens).subspan(first + 1, at - first - 1))) continue;
             for (size_t line = tokens[first].line; line <= last_line; ++line)
                 result_[line].code.clear();
         }
@@ -69,7 +69,7 @@ private:
     struct Branch {
         size_t line;
         bool active;
-        /// No later branch can be taken.
+        /// A branch was taken already, or the whole #if is inside an inactive one.
         bool settled;
     };
 
@@ -81,18 +81,18 @@ private:
     }
     bool active() const { return branches_.empty() || branches_.back().active; }
 
-    /// True if the directive is one for the driver.
-    bool obey(std::span<const Token> tokens) {
+    /// Carries out a directive. Returns true if it must stay in the text for the driver.
+    bool run_directive(std::span<const Token> tokens) {
         if (tokens.empty()) return false;
         const Token& name = tokens[0];
         const std::span<const Token> rest = tokens.subspan(1);
         if (name.is_one_of("if ifdef ifndef")) {
-            const bool taken = active() && holds(name, rest);
+            const bool taken = active() && condition_holds(name, rest);
             branches_.push_back({line_, taken, taken || !active()});
         } else if (name.is_one_of("elif else endif")) {
             if (branches_.empty()) reject(format_text("this #{} has no #if", name.text));
             Branch& branch = branches_.back();
-            branch.active = !branch.settled && (name != "elif" || holds(name, rest));
+            branch.active = !branch.settled && (name != "elif" || condition_holds(name, rest));
             branch.settled |= branch.active;
             if (name == "endif") branches_.pop_back();
         } else if (active() && name.is_one_of("define undef")) {
@@ -119,7 +119,7 @@ private:
         macros_[tokens[0].text] = std::move(macro);
     }
 
-    bool holds(const Token& kind, std::span<const Token> tokens) {
+    bool condition_holds(const Token& kind, std::span<const Token> tokens) {
         if (tokens.empty()) reject("a condition belongs here");
         if (kind.is_one_of("ifdef ifndef"))
             return macros_.contains(tokens[0].text) == (kind == "ifdef");
@@ -136,7 +136,7 @@ private:
                                  [](const std::string&) { return 0; }) != 0;
     }
 
-    /// Takes them off the front of `words`, which starts with their opening parenthesis.
+    /// Removes a macro call's arguments from `words`, which starts with their opening parenthesis.
     std::vector<Words> take_arguments(Words& words, const Word& name, size_t wanted) {
         std::vector<Words> arguments(1);
         words.pop_front();
@@ -179,7 +179,7 @@ private:
             if (joins && has_words) {
                 result.back().text += part.front().text;
                 part.pop_front();
-                // Pasting can double one token at every level, so its letters count.
+                // Pasting can double a token's length at every level, so its characters count too.
                 expanded_tokens_ += result.back().text.size();
             }
             result.insert(result.end(), part.begin(), part.end());
@@ -202,9 +202,9 @@ private:
             }
             const Macro& macro = found->second;
             changed_lines_.insert(line_ = name.line);
-            if (depth > deepest_arguments)
-                reject(
-                    format_text("the arguments of macros nest at most {} deep", deepest_arguments));
+            if (depth > max_argument_depth)
+                reject(format_text("the arguments of macros nest at most {} deep",
+                                   max_argument_depth));
             Words body =
                 substitute(macro,
                            macro.parameters ? take_arguments(words, name, macro.parameters->size())
@@ -212,8 +212,8 @@ private:
                            depth);
             expanded_tokens_ += body.size() + 1;
             if (expanded_tokens_ > max_expanded_tokens) reject_growth();
-            if (name.hidden.size() >= deepest_macros)
-                reject(format_text("macros nest at most {} deep", deepest_macros));
+            if (name.hidden.size() >= max_macro_depth)
+                reject(format_text("macros nest at most {} deep", max_macro_depth));
             name.hidden.insert(std::ranges::lower_bound(name.hidden, &macro), &macro);
             for (Word& word : body) {
                 word.line = name.line;
@@ -228,7 +228,7 @@ private:
         return result;
     }
 
-    /// A line with no macro on it stays as it was written.
+    /// Expands the words into `result_`. A line with no macro on it stays as it was written.
     void write(Words words) {
         changed_lines_.clear();
         const Words expanded = expand(std::move(words), 0);
@@ -246,7 +246,7 @@ private:
     std::map<std::string, Macro> macros_;
     std::vector<Branch> branches_;
     std::set<size_t> changed_lines_;
-    /// Where a mistake would be.
+    /// The line that an error message names.
     size_t line_ = 0;
     size_t expanded_tokens_ = 0;
     size_t argument_tokens_ = 0;

@@ -20,8 +20,8 @@ bool is_among(char letter, std::string_view letters) {
 /// Takes the conversion that `text` starts with, after its %.
 std::string take_conversion(std::string_view& text) {
     std::string conversion = "%";
-    const auto take = [&](std::string_view letters, size_t most) {
-        for (; most > 0 && !text.empty() && is_among(text[0], letters); --most) {
+    const auto take = [&](std::string_view letters, size_t max_count) {
+        for (; max_count > 0 && !text.empty() && is_among(text[0], letters); --max_count) {
             conversion += text[0];
             text.remove_prefix(1);
         }
@@ -40,9 +40,9 @@ std::string take_conversion(std::string_view& text) {
     return conversion;
 }
 
-/// The value's own type decides, so that a wrong letter never shows a wrong number.
+/// Formats one number. Its type overrides the letter, so %d of a float still shows the right value.
 std::string convert(std::string conversion, double value, bool is_integer) {
-    // The largest double, with 99 decimals.
+    // Room for the largest double with 99 decimals.
     std::array<char, 512> buffer{};
     char& letter = conversion.back();
     if (!is_integer || is_among(letter, real_letters)) {

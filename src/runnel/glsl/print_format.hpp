@@ -12,7 +12,7 @@ struct PrintedValue {
     Kind kind = Kind::real;
     std::vector<double> components;
 
-    /// With every digit that its type holds.
+    /// The value as text, with every digit that its type holds.
     std::string exact_text() const;
 };
 
@@ -24,13 +24,13 @@ public:
     explicit PrintFormat(std::string_view text);
 
     size_t value_count() const { return conversions_.size(); }
-    /// A vector takes one conversion, and gives "(1, 2)". A last newline is left out.
+    /// Formats the values. A vector uses one conversion, and gives "(1, 2)". A last newline is cut.
     std::string fill(const std::vector<PrintedValue>& values) const;
 
 private:
-    /// Each is "%", flags, a width, a precision and a letter.
+    /// The conversion specifications: "%", flags, a width, a precision and a letter.
     std::vector<std::string> conversions_;
-    /// The text before each of them, and after the last.
+    /// The literal text before each conversion, and after the last.
     std::vector<std::string> texts_{""};
 };
 

@@ -33,7 +33,7 @@ std::optional<LoggedError> parse_log_line(const std::string& entry) {
     return std::nullopt;
 }
 
-bool is_engines(const SourceLine& line) {
+bool is_engine_code(const SourceLine& line) {
     return line.origin.file.starts_with("shaders/") && read_embedded(line.origin.file);
 }
 
@@ -93,7 +93,7 @@ std::string Shader::explain(std::string_view compiler_log) const {
             // An unexpected end of file is logged one line past the last.
             const SourceLine* source = line(std::min<int64_t>(error->line, std::ssize(lines_)));
             if (source == nullptr) continue;
-            if (!is_engines(*source) || is_engines(lines_.back())) {
+            if (!is_engine_code(*source) || is_engine_code(lines_.back())) {
                 return error_at(*source, error->message);
             }
             return error_at(lines_.back(), format_text("{} (in line {} of the generated GLSL)",

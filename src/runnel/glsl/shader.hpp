@@ -13,11 +13,11 @@ public:
     explicit Shader(Stage stage);
 
     Shader& require_extension(std::string_view name);
-    /// For `subgroupShuffleUp` and `subgroupShuffleDown`.
+    /// Enables the extensions for `subgroupShuffleUp` and `subgroupShuffleDown`.
     Shader& require_shuffles();
     /// Puts an `#extension` line before all declarations, the only place where Mesa takes one.
     Shader& add_extension(const SourceLine& line);
-    /// A bool becomes 0 or 1, so that it works in `#if`.
+    /// Adds a #define. A bool becomes 0 or 1, so that it works in `#if`.
     template <typename Value>
     Shader& define(std::string_view name, const Value& value) {
         if constexpr (std::is_same_v<Value, bool>) {
@@ -39,8 +39,8 @@ public:
     /// The line that GLSL's `__LINE__` calls `number`, or null.
     const SourceLine* line(int64_t number) const;
 
-    /// The first error of a Mesa, NVIDIA or AMD log as "file:line: error: ...", with the line. One
-    /// that has no line of its author's is put at the shader's last.
+    /// The first error of a Mesa, NVIDIA or AMD log as "file:line: error: ...", with the source
+    /// line. An error in the engine's code, or with no line, is reported at the shader's last line.
     std::string explain(std::string_view compiler_log) const;
 
 private:
@@ -54,7 +54,7 @@ public:
     ShaderError(const std::string& message, std::string source)
         : InputError(message), glsl(std::move(source)) {}
 
-    /// All that the driver was given.
+    /// The complete source that the driver was given.
     std::string glsl;
 };
 

@@ -10,7 +10,7 @@
 namespace runnel {
 namespace {
 
-constexpr size_t deepest_include = 32;
+constexpr size_t max_include_depth = 32;
 constexpr size_t max_lines = 200'000;
 
 /// Blanks the comments of one line. `in_block` carries a block comment over to the next.
@@ -32,7 +32,7 @@ std::string without_comments(std::string_view line, bool& in_block) {
     return code;
 }
 
-/// What follows `#name` on a line that is that directive.
+/// The text after `#name`, or nothing if the line is not that directive.
 std::optional<std::string_view> directive_argument(std::string_view code, std::string_view name) {
     code = trim(code);
     if (!code.starts_with('#')) return std::nullopt;
@@ -46,11 +46,10 @@ public:
     explicit IncludeExpander(const FileReader& read) : read_(read) {}
 
     void add(std::string_view text, Origin origin) {
-        if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
         open_files_.push_back(origin.file);
         bool in_block = false;
         bool in_directive = false;
-        for (std::string_view line : split(text, '\n')) {
+        for (std::string_view line : split(without_byte_order_mark(text), '\n')) {
             if (line.ends_with('\r')) line.remove_suffix(1);
             std::string code = without_comments(line, in_block);
             in_directive |= trim(code).starts_with('#');
@@ -86,8 +85,8 @@ private:
             throw_input_error(origin, "include cycle: {} -> {}", fmt::join(open_files_, " -> "),
                               path);
         }
-        if (open_files_.size() > deepest_include) {
-            throw_input_error(origin, "includes nest at most {} deep", deepest_include);
+        if (open_files_.size() > max_include_depth) {
+            throw_input_error(origin, "includes nest at most {} deep", max_include_depth);
         }
         std::optional<std::string> text;
         try {
@@ -100,7 +99,8 @@ private:
             throw_input_error(origin, "the included file {} is not text; save it as UTF-8", path);
         }
 
-        // A guard, rather than skipping the file here, stays right inside #if.
+        // An include guard, unlike skipping the file here, also works if the first use is in an
+        // #if.
         const std::string guard = format_text("RN_INCLUDED_{:x}", std::hash<std::string>{}(path));
         lines_.push_back({"#ifndef " + guard, origin});
         lines_.push_back({"#define " + guard, origin});

@@ -14,14 +14,14 @@ struct SourceLine {
     Origin origin;
     /// The line as its author wrote it, for messages.
     std::string written;
-    /// Macros made some of its code.
+    /// Part of `code` came from expanding macros.
     bool expanded = false;
 };
 
 /// GLSL without comments, each line knowing its origin.
 using SourceText = std::vector<SourceLine>;
 
-/// "file:line: error: message", and below it the line itself.
+/// Formats "file:line: error: message", with the source line below it.
 std::string error_at(const SourceLine& line, std::string_view message);
 [[noreturn]] void throw_input_error(const SourceLine& line, std::string_view message);
 
@@ -31,7 +31,7 @@ using FileReader = std::function<std::optional<std::string>(const std::string& p
 /// Reads the files under shaders/ and assets/ that are built into the program.
 std::optional<std::string> read_embedded(const std::string& path);
 
-/// The length of the string literal that `code` starts with; 0 if it starts with none that ends.
+/// The length of the string literal at the start of `code`, or 0 if there is no complete one.
 size_t string_literal_length(std::string_view code);
 
 /// Splits `text` into lines and expands each `#include "file"`, looked up beside the including

@@ -6,7 +6,7 @@
 namespace runnel {
 namespace {
 
-/// Lower is a better match; nothing if the argument cannot be passed.
+/// Ranks an argument's conversion: lower is a better match, and nothing means it is impossible.
 std::optional<int> conversion_cost(const GlslType& from, const GlslType& to, bool widening) {
     using enum GlslType::Base;
     if (from == to) return 0;

@@ -12,15 +12,15 @@ namespace runnel {
 /// What a variable's name means in a user's GLSL.
 struct Symbol {
     GlslType type;
-    /// These three are as in Operand.
+    /// These three flags mean the same as in Operand.
     bool constant = false;
     bool uniform = false;
     bool stored_as_float = false;
     /// The value of `pi`, or of a real param that GLSL sees as a constant.
     std::optional<double> value;
-    /// The first token of its declaration, if that says `const` and the edits made it untrue.
+    /// The first token of the declaration, if it says `const` but the edits made it non-constant.
     std::optional<size_t> lost_const;
-    /// The same, if that says `shared`.
+    /// The first token of the declaration, if it says `shared`.
     std::optional<size_t> shared_declaration;
 };
 
@@ -32,9 +32,9 @@ struct Member {
 struct UserFunction {
     GlslType result;
     std::vector<GlslType> parameters;
-    /// Which of them are `out` or `inout`.
+    /// The indices of the `out` and `inout` parameters.
     std::set<size_t> outputs;
-    /// The tokens that name it, in its declarations and calls.
+    /// The tokens of the function's name, in its declarations and calls.
     std::vector<size_t> mentions;
 };
 
@@ -45,18 +45,18 @@ struct OuterNames {
         int axes;
     };
     std::map<std::string, Field> fields;
-    /// Every other variable.
+    /// Looks up any variable that is not a field.
     std::function<std::optional<Symbol>(const std::string& name)> find;
     /// The types of `next`, `other` and `brush`.
     std::map<std::string, std::vector<Member>> structs;
-    /// Functions that are declared as the user's own are, so they take doubles where those do.
+    /// Runnel's functions that, like the user's, take doubles for floats in a pass of doubles.
     std::map<std::string, std::vector<UserFunction>> functions;
 };
 
 /// The names in scope at one point of a user's GLSL.
 class Symbols {
 public:
-    /// `outer` must outlive it.
+    /// `outer` must outlive the object.
     explicit Symbols(const OuterNames& outer)
         : structs(outer.structs), functions(outer.functions), outer_(outer) {}
 
@@ -66,7 +66,7 @@ public:
     void declare(const std::string& name, Symbol symbol) {
         scopes_.back()[name] = std::move(symbol);
     }
-    /// Of the type `other` if nothing declares it.
+    /// Looks up a variable. An undeclared name has the type `other`.
     Symbol find(const std::string& name) const;
     const OuterNames::Field* field(const std::string& name) const;
     /// The type that `.name` selects from a struct or vector.

@@ -8,7 +8,7 @@
 namespace runnel {
 namespace {
 
-using AxisView = std::span<const SourceLine>;
+using Lines = std::span<const SourceLine>;
 constexpr std::string_view each = "#each ";
 
 /// An underscore is part of a slot's name only if a capital follows, so `$NAME_at` ends after NAME.
@@ -32,8 +32,8 @@ std::string substitute(const SourceLine& line, const Slots& slots) {
     return code;
 }
 
-/// The lines before the `#end` that closes the block they start in.
-AxisView block_body(AxisView lines) {
+/// The body of an `#each` block: the start of `lines`, up to the matching `#end`.
+Lines block_body(Lines lines) {
     int depth = 1;
     for (size_t index = 0; index < lines.size(); ++index) {
         const std::string_view code = trim(lines[index].code);
@@ -54,11 +54,11 @@ std::vector<Slots> entries_of(std::string_view header, const Lists& lists) {
     return entries;
 }
 
-void expand(AxisView lines, const Slots& slots, const Lists& lists, SourceText& out) {
+void expand(Lines lines, const Slots& slots, const Lists& lists, SourceText& out) {
     for (size_t index = 0; index < lines.size(); ++index) {
         const std::string_view code = trim(lines[index].code);
         if (code.starts_with(each)) {
-            const AxisView body = block_body(lines.subspan(index + 1));
+            const Lines body = block_body(lines.subspan(index + 1));
             const std::string header = substitute(lines[index], slots);
             for (Slots entry : entries_of(trim(header).substr(each.size()), lists)) {
                 entry.insert(slots.begin(), slots.end());

@@ -16,7 +16,7 @@ using Lists = std::map<std::string, std::vector<Slots>>;
 /// indices, which every compiler keeps in registers.
 SourceText fill_template(const std::string& path, const Slots& slots, const Lists& lists);
 
-/// What follows a value of so many components to make the arguments of a vec4.
+/// The zeros that pad a value to a vec4's arguments: ", 0, 0" for two components.
 inline std::string padding_to_four(size_t components) {
     return std::string(", 0, 0, 0").substr(3 * (components - 1));
 }

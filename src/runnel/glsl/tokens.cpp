@@ -71,7 +71,7 @@ std::vector<size_t> separators_in(const std::vector<Token>& tokens, size_t at,
 }
 
 void apply_edits(SourceText& source, const std::vector<Token>& tokens, const TokenEdits& edits) {
-    // Last first, so that the columns of earlier ones stay right.
+    // Edit from the end, so that the columns of earlier tokens stay valid.
     std::for_each(edits.rbegin(), edits.rend(), [&](const auto& edit) {
         const Token& old = tokens.at(edit.first);
         source[old.line].code.replace(old.column, old.text.size(), edit.second);

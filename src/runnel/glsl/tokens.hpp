@@ -9,15 +9,15 @@ namespace runnel {
 /// A name, number or operator of GLSL, or a string literal.
 struct Token {
     std::string text;
-    /// Its place in the SourceText.
+    /// The token's position in the SourceText, from 0.
     size_t line = 0;
     size_t column = 0;
-    /// It is part of a preprocessor line.
+    /// The token is on a preprocessor line.
     bool in_directive = false;
 
     bool is_name() const;
     bool is_string() const { return text.size() > 1 && text[0] == '"'; }
-    /// `words` are divided by spaces.
+    /// Whether the token is one of the space-separated `words`.
     bool is_one_of(std::string_view words) const;
     /// 1 for a bracket of any kind that opens, and -1 for one that closes.
     int nesting_change() const;
@@ -25,17 +25,17 @@ struct Token {
 };
 
 std::vector<Token> tokenize(const SourceText& source);
-/// An empty token before the start and past the end.
+/// The token at this index, or an empty one if the index is out of range.
 const Token& token_at(const std::vector<Token>& tokens, size_t at);
 
-/// The commas or semicolons directly inside the bracket that opens at `at`, and then the bracket
-/// that closes it. Nothing if none does.
+/// The indices of the separators directly inside the bracket that opens at `at`, followed by that
+/// of the closing bracket. Empty if the bracket is never closed.
 std::vector<size_t> separators_in(const std::vector<Token>& tokens, size_t at,
                                   std::string_view separator = ",");
 
 /// New text for some tokens, by their index.
 using TokenEdits = std::map<size_t, std::string>;
-/// `tokens` are those of `source`, whose lines all stay where they are.
+/// Replaces tokens in `source`, which `tokens` were made from. No line is added or removed.
 void apply_edits(SourceText& source, const std::vector<Token>& tokens, const TokenEdits& edits);
 
 }  // namespace runnel

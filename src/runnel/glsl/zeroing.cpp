@@ -12,10 +12,10 @@ namespace {
 
 using Kind = Declaration::Kind;
 
-/// In characters. It allows an array of about 100,000 numbers.
+/// The longest zero initializer, in characters. It allows an array of about 100,000 numbers.
 constexpr int64_t max_zero_text = 1'000'000;
 
-/// Its statement has a qualifier that allows no value.
+/// Whether the declaration of this name has a qualifier that rules out adding an initializer.
 bool is_qualified(const std::vector<Token>& tokens, size_t name) {
     for (size_t at = name; at-- > 0 && !tokens[at].is_one_of("; { }");) {
         if (!tokens[at].in_directive && tokens[at].is_one_of("const shared in out")) return true;
@@ -106,7 +106,7 @@ private:
         return at;
     }
 
-    /// Empty if it gets none. `sizes` are outermost first.
+    /// The constructor call for a zero of this type, or "" if unknown. `sizes` are outermost first.
     std::string zero_of(const std::string& type, const std::vector<int64_t>& sizes) const {
         std::string zero = builtin_type(type) ? type + "(0)" : "";
         const auto members = members_.find(type);
@@ -138,7 +138,7 @@ private:
 
     const SourceText& text_;
     const std::vector<Token>& tokens_;
-    /// The type of the declaration being read.
+    /// The token of the type in the declaration being read.
     size_t type_at_ = 0;
     std::map<std::string, int64_t> constants_;
     /// The zeros of each struct's members.

@@ -71,7 +71,7 @@ const Format& output_format_of(const fs::path& path) {
 
 struct Source {
     fs::path path;
-    /// What follows the colon, if there is one.
+    /// The columns or the array named after the colon, if there is one.
     std::optional<std::string> choice;
 
     std::vector<std::string> columns() const {
@@ -130,9 +130,9 @@ void check_picture_shape(const Format& format, const Shape& shape) {
                           describe(shape));
     }
     if (jpeg && channels == 4) throw_input_error("a JPEG cannot hold a fourth channel; use .png");
-    const int64_t longest = jpeg ? 65500 : INT32_MAX;
-    if (element_count(shape) == 0 || std::max(shape[0], shape[1]) > longest) {
-        throw_input_error("its sides must be from 1 to {} pixels, and this array is {}", longest,
+    const int64_t max_side = jpeg ? 65500 : INT32_MAX;
+    if (element_count(shape) == 0 || std::max(shape[0], shape[1]) > max_side) {
+        throw_input_error("its sides must be from 1 to {} pixels, and this array is {}", max_side,
                           describe(shape));
     }
 }
@@ -191,7 +191,7 @@ PendingFile stage_in_archive(const OutputTarget& target, const HostArray& array,
             write_npz(file.temporary(), target.array.empty() ? "arr_0" : target.array, array, base);
         });
     } catch (const std::system_error& error) {
-        throw_run_error("{}: writing it failed: {}", target.file.string(), error.code().message());
+        throw_write_error(target.file, error.code().value());
     }
     file.sync();
     return file;

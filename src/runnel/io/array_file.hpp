@@ -8,9 +8,9 @@ namespace runnel {
 /// A path to write, split at the colon after its extension.
 struct OutputTarget {
     std::filesystem::path file;
-    /// "a.npz:NAME" names the array in the archive, or else this is empty.
+    /// The NAME of "a.npz:NAME", or empty.
     std::string array;
-    /// "a.png:16" asks for the bits of a sample, or else this is 0.
+    /// The bits per sample that "a.png:16" asks for, or 0.
     int bits = 0;
 };
 
@@ -18,7 +18,7 @@ struct OutputTarget {
 /// followed by the columns to take, "bodies.csv:x,y,z", and that of an .npz by an array's name.
 LoadedArray load_array(const std::string& source, const LoadOptions& options = {});
 
-/// The same with the header's names and every cell's text, if `source` is a table.
+/// load_array() with the header's names and every cell's text. Nothing if `source` is no table.
 std::optional<Table> load_table(const std::string& source, TableRequest request);
 
 OutputTarget output_target(const std::filesystem::path& path);
@@ -31,7 +31,7 @@ void check_output(const std::filesystem::path& path);
 void check_output(const std::filesystem::path& path, DType dtype, const Shape& shape);
 
 bool names_table(const std::filesystem::path& path);
-/// What divides the columns of a table written to `path`. Refuses the other formats.
+/// The column separator for a table written to `path`. Throws for other formats.
 char table_separator(const std::filesystem::path& path);
 
 /// Writes the array in the format of the extension. It appears at `path` on `commit`.

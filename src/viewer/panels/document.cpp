@@ -7,16 +7,10 @@
 #include "runnel/sketch/load/sketch_files.hpp"
 
 namespace runnel::viewer {
-namespace {
-
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-}  // namespace
 
 void Document::load() {
     bytes_ = read_if_present(path_);
-    text = replace_all(bytes_.value_or(""), "\r\n", "\n");
-    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+    text = without_byte_order_mark(replace_all(bytes_.value_or(""), "\r\n", "\n"));
     saved_text_ = text;
     in_conflict_ = false;
     ++loads_;

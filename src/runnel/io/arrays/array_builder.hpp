@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "runnel/core/host_array.hpp"
-#include "runnel/core/underflow.hpp"
 
 namespace runnel {
 
@@ -15,7 +14,7 @@ public:
     /// Starts with zeros. Refuses an array larger than the machine's memory.
     ArrayBuilder(DType dtype, const Shape& shape);
 
-    /// False if the type cannot hold the value; `refuse_value` then says why.
+    /// Stores an element. Returns false if the dtype cannot hold it; refuse_value() says why.
     [[nodiscard]] bool set(int64_t index, std::complex<double> value) {
         largest_ = std::max({largest_, std::abs(value.real()), std::abs(value.imag())});
         return visit_dtype(array_.dtype(), [&]<typename Element>(Element element) {
@@ -27,7 +26,7 @@ public:
 
     [[noreturn]] void refuse_value(std::complex<double> value, const std::string& place) const;
 
-    /// Refuses values that are all too small for the type.
+    /// Returns the array. Throws if every value is too small for the dtype.
     HostArray finish() {
         refuse_if_vanishing(largest_, array_.dtype());
         return std::move(array_);

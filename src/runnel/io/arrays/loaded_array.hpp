@@ -20,12 +20,12 @@ enum class Content {
 };
 
 struct LoadOptions {
-    /// The type to convert to while reading. Without it, the nearest type to the file's own.
+    /// The dtype to convert to while reading. The default is the nearest to the file's own.
     std::optional<DType> dtype;
     /// Table columns to take, in this order, if the header has them all and `source` names none.
     /// A header with only some of them is refused, unless those are in their places already.
     std::vector<std::string> preferred_columns;
-    /// Colour pictures become grey, height by width.
+    /// Converts a color picture to grey, height by width.
     bool grey = false;
     /// The property of atoms to take if no columns are named.
     std::string atom_property = "pos";
@@ -43,17 +43,16 @@ struct LoadedArray {
     bool is_16_bit_picture = false;
 };
 
-/// What goes into a file beside the values, where its format has room for it.
+/// Metadata to save with the values, where the format has room for it.
 struct SaveOptions {
-    /// As in `LoadedArray`.
+    /// Settings and row labels, as `LoadedArray` has them.
     std::map<std::string, std::string> params;
     std::vector<std::string> labels;
-    /// What the values of atoms are.
+    /// The name of the property that an .xyz file's values are saved as.
     std::string atom_property = "pos";
     /// A PNG gets 16 bits, unless its path asks for 8.
     bool prefers_16_bits = false;
-    /// Outputs that will be committed before this one. An .npz keeps the arrays that they put in
-    /// it.
+    /// Outputs to be committed before this one. An .npz keeps the arrays that they add to it.
     std::span<const PendingFile> staged;
 };
 

@@ -9,7 +9,7 @@
 
 namespace runnel {
 
-/// A table for people: columns of text, and then columns of numbers.
+/// A table of results with a header: columns of text, and then columns of numbers.
 struct Records {
     std::vector<std::string> text_names;
     std::function<std::string(int64_t row, size_t column)> text;

@@ -19,9 +19,9 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view checkpoint_magic = "\x89RUNNEL\n";
 constexpr uint32_t newest_version = 1;
-/// An element's name takes a few bytes of it for each atom.
+/// The limit is large because the header holds a label for each atom.
 constexpr uint32_t max_checkpoint_header = 1U << 30;
-constexpr int deepest_header = 8;
+constexpr int max_header_depth = 8;
 
 uint32_t crc_after(uint32_t before, Bytes bytes) {
     if (bytes.empty()) return before;
@@ -49,7 +49,7 @@ json header_of(const Checkpoint& checkpoint) {
             {"fields", fields}};
 }
 
-/// Reads nothing that the file is too short for, so that no claim in it costs memory.
+/// Keeps a running CRC, and checks lengths first, so that a false one never allocates memory.
 class Reader {
 public:
     explicit Reader(std::istream& input) : input_(input), left_(bytes_left(input)) {}
@@ -136,9 +136,9 @@ Checkpoint read_checkpoint(std::istream& input) {
     const std::string text = reader.text(length);
     reader.check_sum();
     const auto stay_shallow = [](int depth, json::parse_event_t, const json&) {
-        if (depth > deepest_header)
+        if (depth > max_header_depth)
             throw_input_error("the checkpoint is damaged: its header nests more than {} levels",
-                              deepest_header);
+                              max_header_depth);
         return true;
     };
     try {

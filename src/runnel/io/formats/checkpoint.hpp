@@ -12,24 +12,24 @@ namespace runnel {
 
 struct SavedField {
     std::string name;
-    /// As in the sketch: "vec3".
+    /// The field's type as the sketch declares it, such as "vec3".
     std::string type;
     HostArray values;
-    /// Whether an input gave its start, which passes can ask.
+    /// Whether the field started from an input. Passes read this as FIELD.given.
     bool given = false;
     std::vector<std::string> labels;
 };
 
-/// All that a simulation needs to go on. Random draws follow from the seed and the step.
+/// The state that resumes a simulation. Random draws follow from the seed and the step.
 /// docs/long-runs.md has the file's format.
 struct Checkpoint {
-    /// As `Sketch` has them.
+    /// These identify the sketch, and are copied from `Sketch`.
     std::string source;
     std::string title;
     uint64_t digest = 0;
     int64_t step = 0;
     uint64_t seed = 0;
-    /// As typed after `--set NAME=`.
+    /// Each param's value, as it would be typed after `--set NAME=`.
     std::map<std::string, std::string> params;
     std::vector<SavedField> fields;
     /// An input was a picture of 16 bits, so saved PNGs have as many.
@@ -39,7 +39,7 @@ struct Checkpoint {
 PendingFile stage_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);
 /// Refuses a file that is cut short, changed, or of a later format.
 Checkpoint load_checkpoint(const std::filesystem::path& path);
-/// By its first bytes, whatever its name.
+/// Whether the file starts with a checkpoint's magic bytes, whatever its name.
 bool is_checkpoint(const std::filesystem::path& path);
 
 }  // namespace runnel

@@ -5,9 +5,9 @@
 
 namespace runnel {
 
-/// For the symbol of an element up to plutonium, in any letter case.
+/// The atomic number for an element's symbol in any letter case, up to plutonium.
 std::optional<int> atomic_number(std::string_view symbol);
-/// The same, in daltons.
+/// The element's standard atomic weight, in daltons.
 std::optional<double> atomic_weight(std::string_view symbol);
 
 }  // namespace runnel

@@ -9,7 +9,7 @@
 namespace runnel {
 namespace {
 
-/// Returns how many gaps it dropped.
+/// Appends a line's letters to `sequence`, and returns how many gap marks it dropped.
 int64_t append_letters(std::string_view line, int64_t number, std::string& sequence) {
     int64_t gaps = 0;
     for (const char byte : line) {

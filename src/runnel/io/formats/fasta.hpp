@@ -9,7 +9,7 @@ namespace runnel {
 struct Fasta {
     /// The first word of each header, or the sequence's number if it has none.
     std::vector<std::string> names;
-    /// In upper case.
+    /// The letters of each sequence, in upper case.
     std::vector<std::string> sequences;
     std::vector<std::string> notes;
 };

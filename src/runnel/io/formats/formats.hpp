@@ -10,7 +10,7 @@
 namespace runnel {
 
 LoadedArray read_npy(std::istream& input, const LoadOptions& options);
-/// All that comes before the elements.
+/// Writes the .npy header alone, without the elements.
 void write_npy_start(std::ostream& output, const HostArray& array);
 void write_npy(std::ostream& output, const HostArray& array);
 
@@ -18,12 +18,12 @@ LoadedArray read_rle(std::istream& input, const LoadOptions& options);
 /// An empty `rule` is left out.
 void write_rle(std::ostream& output, const HostArray& cells, const std::string& rule);
 
-/// The named `columns` or properties of the last frame, or else those that `options` ask for. It
-/// carries `box`, and where they differ from a periodic cube's, `box_y`, `box_z`, `box_angles` and
-/// `pbc`, as in "TTF".
+/// Reads the named `columns` or properties of the last frame, or else those that `options` ask for.
+/// The result's params have `box`, and also `box_y`, `box_z`, `box_angles` and `pbc` (as in "TTF")
+/// where those differ from a periodic cube's.
 LoadedArray read_xyz(std::istream& input, const LoadOptions& options,
                      const std::vector<std::string>& columns);
-/// One frame. A trajectory is such frames, one after another.
+/// Writes one frame. A trajectory is a sequence of such frames.
 void write_xyz(std::ostream& output, const HostArray& vectors, const SaveOptions& options);
 
 }  // namespace runnel

@@ -94,14 +94,10 @@ private:
         return *value;
     }
 
-    int64_t whole_number(size_t index, int64_t least, int64_t most, std::string_view what) const {
-        const double value = number(index);
-        if (value != std::trunc(value) || value < static_cast<double>(least) ||
-            value > static_cast<double>(most)) {
-            throw_input_error("line {}: the {} is {}, and must be a whole number from {} to {}",
-                              line_, what, words_[index], least, most);
-        }
-        return static_cast<int64_t>(value);
+    int64_t whole_number(size_t index, int64_t min, int64_t max, std::string_view what) const {
+        if (const auto value = as_integer(number(index), min, max)) return *value;
+        throw_input_error("line {}: the {} is {}, and must be a whole number from {} to {}", line_,
+                          what, words_[index], min, max);
     }
 
     void read_entry() {
@@ -126,7 +122,7 @@ private:
                                                               : -value});
     }
 
-    /// Entries at one place add up, as they do in SciPy.
+    /// Sorts the entries and adds up duplicates, as SciPy does.
     void merge_entries() {
         std::vector<MatrixEntry>& entries = matrix_.entries;
         const auto place_of = [](const MatrixEntry& entry) {

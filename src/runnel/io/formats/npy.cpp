@@ -1,4 +1,5 @@
 #include <array>
+#include <glm/gtc/packing.hpp>
 
 #include "runnel/io/arrays/array_builder.hpp"
 #include "runnel/io/formats/formats.hpp"
@@ -26,12 +27,7 @@ std::complex<double> decode_bool(const char* bytes) {
 std::complex<double> decode_half(const char* bytes) {
     uint16_t bits = 0;
     std::memcpy(&bits, bytes, sizeof bits);
-    const int exponent = (bits >> 10) & 0x1f;
-    const int fraction = bits & 0x3ff;
-    double size =
-        exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 0x400, exponent - 25);
-    if (exponent == 0x1f) size = fraction == 0 ? INFINITY : NAN;
-    return (bits & 0x8000) != 0 ? -size : size;
+    return glm::unpackHalf1x16(bits);
 }
 
 struct StoredType {
@@ -76,7 +72,7 @@ const StoredType& stored_type(const std::string& code) {
     }
 }
 
-/// Follows the file's order of elements through a row-major array.
+/// Tracks where each element of the file, in C or Fortran order, goes in a row-major array.
 class StorageWalk {
 public:
     explicit StorageWalk(const NpyHeader& header)

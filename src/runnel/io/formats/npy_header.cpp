@@ -14,7 +14,7 @@ constexpr std::string_view magic = "\x93NUMPY";
 constexpr char native_order = std::endian::native == std::endian::little ? '<' : '>';
 constexpr char foreign_order = native_order == '<' ? '>' : '<';
 constexpr size_t max_axes = 64;
-constexpr int64_t longest_header = 1 << 20;
+constexpr int64_t max_header_bytes = 1 << 20;
 
 /// Reads the Python dict literal that describes the array.
 class HeaderParser {
@@ -124,9 +124,9 @@ NpyHeader read_npy_header(std::istream& input) {
         length |= int64_t{static_cast<unsigned char>(byte)} << shift;
         shift += 8;
     }
-    if (length > longest_header)
+    if (length > max_header_bytes)
         throw_input_error("its header claims {} bytes, and the limit is {}", length,
-                          longest_header);
+                          max_header_bytes);
     return HeaderParser(read_bytes(input, length)).parse();
 }
 

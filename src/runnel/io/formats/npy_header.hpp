@@ -15,7 +15,7 @@ struct NpyHeader {
     Shape shape;
 };
 
-/// Leaves `input` at the first element.
+/// Reads the header, and leaves `input` at the first element.
 NpyHeader read_npy_header(std::istream& input);
 void write_npy_header(std::ostream& output, std::string_view type, const Shape& shape);
 

@@ -50,7 +50,7 @@ public:
         return members;
     }
 
-    /// With `is_raw`, reading gives the bytes as they are stored.
+    /// Starts reading a member. With `is_raw`, read() gives its bytes still compressed.
     void open(const ZipMember& member, bool is_raw) {
         check(unzGoToFilePos64(file_.get(), &member.position));
         check(unzOpenCurrentFile2(file_.get(), nullptr, nullptr, is_raw ? 1 : 0));
@@ -96,7 +96,7 @@ public:
         check(zipCloseFileInZipRaw64(file_, member.info.uncompressed_size, member.info.crc));
     }
 
-    /// Stored without compression, as by `numpy.savez`.
+    /// Adds an array without compression, as `numpy.savez` does.
     void add(const std::string& name, const HostArray& array) {
         std::ostringstream header;
         write_npy_start(header, array);

@@ -14,8 +14,8 @@ LoadedArray read_npz(const std::filesystem::path& path, const std::string& name,
 /// Refuses an existing file whose arrays `write_npz` could not keep.
 void check_npz_base(const std::filesystem::path& base);
 
-/// Writes to `path` the array, and all that the archive `base` holds under other names, if it
-/// exists.
+/// Writes an archive to `path` with this array, and with the other arrays of the archive `base` if
+/// that exists.
 void write_npz(const std::filesystem::path& path, const std::string& name, const HostArray& array,
                const std::filesystem::path& base);
 

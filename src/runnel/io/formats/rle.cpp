@@ -68,7 +68,7 @@ Pattern read_pattern(std::istream& input) {
     throw_input_error("it is cut off, or not a Life pattern: there is no closing '!'");
 }
 
-/// Multi-state files write the states as . A B C, so there a B is not a dead cell.
+/// Refuses a multi-state file. Those write their states as . A B C, so a B there is not dead.
 void require_two_states(const std::string& runs) {
     const bool lettered = runs.find_first_of("boO") == std::string::npos ||
                           runs.find_first_of(".A") != std::string::npos;
@@ -111,7 +111,7 @@ Shape shape_of(const Pattern& pattern, std::vector<std::string>& notes) {
     });
     const Shape stated{pattern.height, pattern.width};
     Shape shape{std::max(live[0], stated[0]), std::max(live[1], stated[1])};
-    // A side past the limit is no size but a program's mistake.
+    // A stated side past the limit is a bug of the program that wrote it, so it is ignored.
     if (std::max(stated[0], stated[1]) > max_cells) shape = live;
     if (shape[0] * shape[1] > max_cells) {
         throw_input_error("its {} cells are past the limit of {}", describe(shape), max_cells);

@@ -12,7 +12,7 @@ namespace runnel {
 
 bool names_xyz(const std::filesystem::path& path);
 
-/// The text of an XYZ file of one frame, as the trajectory's frame for this step.
+/// Adds `step=N` to the title of a one-frame XYZ text.
 std::string trajectory_frame(std::string xyz, int64_t step);
 
 /// Reads past the next frame, and returns its step. Nothing if the input ends first, or if the

@@ -1,4 +1,3 @@
-#include <cmath>
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
@@ -48,7 +47,7 @@ public:
     }
 
     int64_t frames() const { return frames_; }
-    /// The first line after a frame that is no part of the next, or 0.
+    /// The first line that was skipped because it belongs to no frame, or 0.
     int64_t first_skipped_line() const { return first_skipped_line_; }
 
 private:
@@ -65,16 +64,13 @@ private:
         return false;
     }
 
-    /// Skips the remarks after a frame, but no atom, which would mean that its count is too low.
+    /// Finds the next frame's count. Remarks are skipped, but an extra atom is an error.
     std::optional<int64_t> next_atom_count() {
         while (next_filled_line()) {
-            const double count = parse_number(cells_[0]).value_or(-1);
+            const std::optional<int64_t> count = as_integer(parse_number(cells_[0]), 0, INT32_MAX);
             const bool is_row = cells_.size() > 1 && parse_typed_number(cells_[1]);
             const bool is_atom = columns_ && columns_->looks_like_atom(cells_);
-            if (count >= 0 && count <= INT32_MAX && count == std::trunc(count) && !is_row &&
-                !is_atom) {
-                return static_cast<int64_t>(count);
-            }
+            if (count && !is_row && !is_atom) return count;
             if (!columns_ || is_atom) {
                 throw_input_error("line {} should be {}the number of atoms, and is '{:.40}'",
                                   line_number_, frames_ > 0 ? "the end, or for another frame " : "",

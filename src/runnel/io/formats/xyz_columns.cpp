@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "runnel/core/fail.hpp"
+#include "runnel/core/named.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/io/formats/elements.hpp"
 #include "runnel/io/tables/table_rows.hpp"
@@ -118,11 +119,10 @@ void XyzColumns::add_sources(const std::string& name) {
         }
         return;
     }
-    std::vector<std::string> known(properties_.size());
-    std::ranges::transform(properties_, known.begin(), &XyzProperty::name);
-    throw_input_error("it has no column '{}'; {}", name,
-                      are_named_ ? format_text("its properties are {}", fmt::join(known, ", "))
-                                 : std::string(how_to_name_columns));
+    throw_input_error(
+        "it has no column '{}'; {}", name,
+        are_named_ ? format_text("its properties are {}", fmt::join(names_of(properties_), ", "))
+                   : std::string(how_to_name_columns));
 }
 
 /// ASE leaves out the masses if they are those of the elements.

@@ -31,7 +31,7 @@ private:
         bool is_momentum = false;
     };
 
-    /// Empty if there is no such name.
+    /// The columns of the property or component with this name. Empty if there is none.
     std::vector<size_t> find_columns(const std::string& name) const;
     void add_sources(const std::string& name);
     double mass_of(XyzCells row, int64_t line) const;
@@ -45,11 +45,11 @@ private:
     size_t min_cells_ = 0;
     size_t first_row_cells_;
     bool starts_with_number_;
-    /// In every row, the column after the element could be a type or a charge.
+    /// In every row so far, the column after the element could be a type or a charge.
     bool has_integers_for_x_ = true;
-    /// It is the element's atomic number.
+    /// In every row so far, that column equals the element's atomic number.
     bool has_charges_for_x_ = true;
-    /// Without these, a whole x is no sign of anything: the atoms may sit on a grid.
+    /// Some y or z has a fraction. If none has, whole x values may only mean atoms on a grid.
     bool has_fractions_for_y_or_z_ = false;
 };
 

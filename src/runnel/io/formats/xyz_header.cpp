@@ -12,14 +12,14 @@ namespace runnel {
 namespace {
 
 constexpr double max_xyz_columns = 4096;
-/// Programs that work a lattice out from angles leave such rounding in it.
+/// An angle this close to 90 degrees is right: programs leave such rounding in a lattice.
 constexpr double degrees_of_rounding = 1e-5;
 
 struct TitleEntry {
     std::string_view key;
     /// Without quotes, a value runs up to the next '=', since it may be a list of numbers.
     std::string_view value;
-    /// It has '=', where ':' may be prose.
+    /// The entry was written with '='. One with ':' may be ordinary prose.
     bool is_assigned = false;
 };
 
@@ -130,7 +130,7 @@ std::vector<XyzProperty> properties_of(std::string_view text) {
     return properties;
 }
 
-/// The entry that says most wins, since prose has these words too, as in "fcc lattice: 5.26 A".
+/// The box's numbers. The entry with the most wins, since prose may say "fcc lattice: 5.26 A".
 std::vector<double> box_numbers(const std::vector<TitleEntry>& entries) {
     std::vector<double> best;
     std::string_view best_key;
@@ -146,7 +146,7 @@ std::vector<double> box_numbers(const std::vector<TitleEntry>& entries) {
     return best;
 }
 
-/// "TTF" from "t t f" or "[true, true, false]", and "FFF" from "f".
+/// Normalizes a pbc value: "TTF" from "t t f" or "[true, true, false]", and "FFF" from "f".
 std::string periodic_axes(std::string_view text) {
     std::string flags;
     while (flags.size() < 3 && text.find_first_not_of(" \t,[]{}") != std::string_view::npos) {

@@ -7,9 +7,9 @@
 
 namespace runnel {
 
-/// Neighbouring columns of an XYZ file that share a name.
+/// Adjacent columns of an XYZ file that share a name.
 struct XyzProperty {
-    /// In lower case.
+    /// The property's name, in lower case.
     std::string name;
     size_t first_column = 0;
     size_t columns = 1;
@@ -17,11 +17,11 @@ struct XyzProperty {
 
 /// What the second line of a frame says.
 struct XyzHeader {
-    /// Empty for plain XYZ.
+    /// The columns that an extended XYZ title declares. Empty for plain XYZ.
     std::vector<XyzProperty> properties;
-    /// See `read_xyz`.
+    /// The box and its periodicity, as the params that `read_xyz` describes.
     std::map<std::string, std::string> box;
-    /// Its words in lower case, if they may be the names of the columns, as in "id type x y z".
+    /// The title's words in lower case, if they may name the columns, as in "id type x y z".
     std::vector<std::string> column_names;
 };
 

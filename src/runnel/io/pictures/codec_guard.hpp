@@ -7,8 +7,8 @@
 
 namespace runnel {
 
-/// Turns the errors of a C codec into refusals. Its error handler must not return, and an
-/// exception must not cross C frames, so the handler jumps back here.
+/// Turns the errors of a C codec into InputErrors. Its error handler must not return, and an
+/// exception must not cross C frames, so the handler jumps back here with longjmp.
 class CodecGuard {
 public:
     explicit CodecGuard(const char* meaning) : meaning_(meaning) {}

@@ -5,7 +5,7 @@
 namespace runnel {
 namespace {
 
-/// From 1, which is upright, to 8.
+/// The EXIF orientation tag, from 1 (upright, and the default) to 8.
 int exif_orientation(std::span<const uint8_t> exif) {
     std::vector<uint8_t> block(exif_signature.size() + exif.size());
     std::ranges::copy(exif, std::ranges::copy(exif_signature, block.begin()).out);

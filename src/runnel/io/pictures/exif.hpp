@@ -6,7 +6,7 @@
 
 namespace runnel {
 
-/// Turns or mirrors a picture as its EXIF data say, which start at their TIFF header.
+/// Rotates or mirrors a picture by its EXIF orientation. `exif` starts at the TIFF header.
 HostArray upright(HostArray picture, std::span<const uint8_t> exif);
 
 /// What comes before the TIFF header in a JPEG.

@@ -16,7 +16,7 @@
 namespace runnel {
 namespace {
 
-/// Returns an errno.
+/// Spawns a program in `folder`, reading from `input`. Returns 0, or an errno.
 int start_program(std::vector<std::string> words, const std::filesystem::path& folder, int input,
                   pid_t& child) {
     std::vector<char*> argv;
@@ -28,8 +28,8 @@ int start_program(std::vector<std::string> words, const std::filesystem::path& f
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
-    // A terminal or a job scheduler signals every process. This one must go on until its input
-    // ends, to finish the file.
+    // A terminal or a job scheduler signals every process. ffmpeg must go on until its input ends,
+    // to finish the file.
     sigset_t blocked;
     sigemptyset(&blocked);
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&blocked, number);

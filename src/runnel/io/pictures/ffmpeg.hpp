@@ -12,17 +12,17 @@ namespace runnel {
 /// One run of the program `ffmpeg`, with no shell.
 class Ffmpeg {
 public:
-    /// It works in the folder of `video`, which messages name. Refuses if there is no ffmpeg.
+    /// Starts ffmpeg in the folder of `video`, which errors name. Throws if there is no ffmpeg.
     Ffmpeg(std::filesystem::path video, const std::vector<std::string>& arguments);
     Ffmpeg(const Ffmpeg&) = delete;
     Ffmpeg& operator=(const Ffmpeg&) = delete;
     ~Ffmpeg();
 
-    /// Writes to its standard input.
+    /// Writes to ffmpeg's standard input.
     void send(std::span<const std::byte> bytes);
-    /// Ends its input and waits for it. False if it failed.
+    /// Closes ffmpeg's input and waits for it to exit. Returns false if it failed.
     bool wait();
-    /// Waits, and throws if it failed.
+    /// Like wait(), but throws if ffmpeg failed.
     void finish();
 
 private:

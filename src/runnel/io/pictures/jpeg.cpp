@@ -67,7 +67,7 @@ struct StreamDestination : jpeg_destination_mgr {
     std::array<char, capacity> buffer{};
 };
 
-/// Empty if there are none. XMP data use the same marker.
+/// The picture's EXIF data, or nothing. The signature tells it from XMP, which has the same marker.
 std::vector<uint8_t> exif_of(const jpeg_decompress_struct& state) {
     for (auto* marker = state.marker_list; marker != nullptr; marker = marker->next) {
         const std::span<const uint8_t> data(marker->data, marker->data_length);

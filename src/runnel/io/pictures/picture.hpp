@@ -25,7 +25,7 @@ class PictureBuilder {
 public:
     PictureBuilder(const PictureLayout& layout, const LoadOptions& options);
 
-    /// An interlaced row holds only every `x_step`th pixel from `first_x`.
+    /// Adds a decoded row. An interlaced one holds only every `x_step`th pixel from `first_x`.
     void add_row(std::span<const uint8_t> samples, int64_t y, int64_t first_x = 0,
                  int64_t x_step = 1);
     LoadedArray finish();
@@ -38,7 +38,7 @@ private:
     int64_t kept_channels_;
     ArrayBuilder array_;
     bool lost_transparency_ = false;
-    /// How many pixels have each level of grey, among the wholly transparent ones and the others.
+    /// Histograms of grey levels, for the fully transparent pixels and for the others.
     std::array<int64_t, 256> hidden_greys_{};
     std::array<int64_t, 256> visible_greys_{};
 };
@@ -53,7 +53,7 @@ struct PictureRows {
 /// the levels themselves, and get `max_bits` if they need them. Refuses values that do not fit. The
 /// result refers to `array`, as the next one does to `pixels`.
 PictureRows rows_of_array(const HostArray& array, int min_bits, int max_bits);
-/// Packed pixels with red in the lowest byte.
+/// The rows of packed uint32 pixels, which have red in the lowest byte.
 PictureRows rows_of_pixels(const HostArray& pixels);
 
 LoadedArray read_png(std::istream& input, const LoadOptions& options);

@@ -5,9 +5,9 @@
 namespace runnel {
 namespace {
 
-/// Ringing in a reconstruction stays within both: the distance from 0 to 1, and the root mean
-/// square of what clamping removes as a share of the values'. The latter catches a weak signed
-/// field.
+/// Values may leave 0 to 1 as far as the ringing of a reconstruction does. The limits are on the
+/// overshoot, and on the RMS that clamping removes relative to the values' own. The second catches
+/// a weak signed field.
 constexpr double max_overshoot = 0.5;
 constexpr double max_clamped_share = 0.3;
 
@@ -55,7 +55,7 @@ ValueRange value_range_of(const HostArray& array) {
 
 void require_unit_range(const ValueRange& range) {
     const double overshoot = std::max(-range.min, range.max - 1);
-    // Rounding to 8 bits moves a value as far.
+    // An overshoot this small is lost in rounding to 8 bits anyway.
     if (overshoot <= 0.5 / UINT8_MAX) return;
     if (overshoot > max_overshoot ||
         std::sqrt(range.clamped_squares / range.squares) > max_clamped_share) {

@@ -48,9 +48,9 @@ std::vector<std::string> encoder_arguments(const std::filesystem::path& path, in
                                    "-i",
                                    "pipe:0"};
     if (container != "gif") {
-        // Players want half-size colour planes, and those want even sides.
+        // Players need 4:2:0 chroma subsampling, and that needs even sides.
         words.insert(words.end(), {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p"});
-        // With no frame that depends on a later one, `keep_frames` can cut anywhere.
+        // Without B-frames no frame depends on a later one, so `keep_frames` can cut anywhere.
         words.insert(words.end(), {"-bf", "0"});
     }
     words.insert(words.end(), {"-f", container, local_url(output.temporary())});

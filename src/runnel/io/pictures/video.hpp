@@ -11,20 +11,20 @@ namespace runnel {
 /// Refuses a path that is unwritable, or names no video format.
 void check_video_output(const std::filesystem::path& path);
 
-/// The comment that `Video::finish` gave the file. Empty if it has none, or is no video.
+/// The comment that `Video::finish` stored. Empty if there is none, or the file is no video.
 std::string video_comment(const std::filesystem::path& path);
 
 /// A video that the program `ffmpeg` encodes as its frames come. It appears whole or not at all.
 class Video {
 public:
-    /// The extension chooses the format. Refuses it, the path, or a missing ffmpeg.
+    /// The extension chooses the format. Throws for an unknown one, a bad path or no ffmpeg.
     Video(const std::filesystem::path& path, int width, int height, int64_t frames_a_second);
 
     /// Starts with the first `count` frames of the video that is at the path now, which are not
     /// encoded again. A Video of the same size and rate must have written it. False if it is
     /// damaged.
     bool keep_frames(int64_t count);
-    /// Pixels as `stage_picture` takes them, of the video's size.
+    /// Adds a frame of the video's size, as packed pixels like those of `stage_picture`.
     void add(const HostArray& pixels);
     /// Waits for the encoder. The comment is one line, without `=`, `;`, `#` or a backslash.
     PendingFile finish(const std::string& comment = {});

@@ -18,13 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void write_failed(const fs::path& path, int cause) {
-    throw_run_error("{}: writing it failed: {}", path.string(),
-                    std::generic_category().message(cause != 0 ? cause : EIO));
-}
-
 [[noreturn]] void cannot_write(const fs::path& path, int cause) {
-    if (cause == ENOSPC || cause == EDQUOT) write_failed(path, cause);
+    if (cause == ENOSPC || cause == EDQUOT) throw_write_error(path, cause);
     throw_input_error(
         "{}: cannot write it: {}", path.string(),
         cause == ENOENT ? "its folder does not exist" : std::generic_category().message(cause));
@@ -54,7 +49,7 @@ void copy_access(const fs::path& replaced, const fs::path& file, mode_t added = 
     struct stat old {};
     if (stat(replaced.c_str(), &old) != 0) return;
     mode_t mode = (old.st_mode & ACCESSPERMS) | added;
-    // What the old group was allowed must not pass to another.
+    // If the group cannot be kept, the new group must not inherit the old one's permissions.
     if (chown(file.c_str(), old.st_uid, old.st_gid) != 0 &&
         chown(file.c_str(), static_cast<uid_t>(-1), old.st_gid) != 0) {
         mode &= ~S_IRWXG | ((mode & S_IRWXO) << 3);
@@ -62,7 +57,7 @@ void copy_access(const fs::path& replaced, const fs::path& file, mode_t added = 
     chmod(file.c_str(), mode);
 }
 
-/// Not mkstemp, whose files ignore the umask and are private to their owner.
+/// Creates an empty temporary file. mkstemp would ignore the umask, and make it private.
 fs::path create_temporary_beside(const fs::path& destination) {
     constexpr mode_t owner_only = S_IRUSR | S_IWUSR;
     // Whoever opens a file keeps that access, so one that replaces another starts private.
@@ -103,6 +98,11 @@ std::string read_file(const fs::path& path, int64_t max_bytes) {
     });
 }
 
+void throw_write_error(const fs::path& path, int cause) {
+    throw_run_error("{}: writing it failed: {}", path.string(),
+                    std::generic_category().message(cause != 0 ? cause : EIO));
+}
+
 void check_writable(const fs::path& path) {
     unlink(create_temporary_beside(replaceable_target(path)).c_str());
 }
@@ -114,7 +114,7 @@ PendingFile::PendingFile(const fs::path& destination,
     std::ofstream output(temporary_, std::ios::binary);
     write(output);
     output.close();
-    if (!output) write_failed(destination, errno);
+    if (!output) throw_write_error(destination, errno);
     sync();
 }
 
@@ -123,7 +123,7 @@ PendingFile::PendingFile(const fs::path& destination)
       temporary_(create_temporary_beside(destination_)) {}
 
 void PendingFile::sync() const {
-    if (!flush_to_disk(temporary_)) write_failed(destination_, errno);
+    if (!flush_to_disk(temporary_)) throw_write_error(destination_, errno);
 }
 
 PendingFile::PendingFile(PendingFile&& other) noexcept
@@ -139,7 +139,7 @@ void PendingFile::commit() {
     copy_access(destination_, temporary_);
     std::error_code error;
     fs::rename(temporary_, destination_, error);
-    if (error) write_failed(destination_, error.value());
+    if (error) throw_write_error(destination_, error.value());
     temporary_.clear();
 }
 

@@ -14,6 +14,9 @@ std::string read_file(const std::filesystem::path& path, int64_t max_bytes = int
 /// Refuses a path that could not be written, without touching a file that is already there.
 void check_writable(const std::filesystem::path& path);
 
+/// Throws the RunError for a failed write. `cause` is an errno.
+[[noreturn]] void throw_write_error(const std::filesystem::path& path, int cause);
+
 /// A file that is written beside its destination and appears there whole on `commit`, or never.
 class PendingFile {
 public:
@@ -27,7 +30,7 @@ public:
 
     const std::filesystem::path& destination() const { return destination_; }
     const std::filesystem::path& temporary() const { return temporary_; }
-    /// Waits until it is on the disk, which may only now turn out to be full.
+    /// Flushes the file to the disk, which may only now turn out to be full.
     void sync() const;
     void commit();
 

@@ -6,24 +6,19 @@
 #include <cerrno>
 #include <utility>
 
-#include "runnel/core/fail.hpp"
+#include "runnel/io/streams/file.hpp"
 
 namespace runnel {
 
 GrowingFile::GrowingFile(std::filesystem::path path, int64_t kept_bytes)
     : path_(std::move(path)), size_(kept_bytes) {
-    if (truncate(path_.c_str(), size_) != 0) failed(errno);
+    if (truncate(path_.c_str(), size_) != 0) throw_write_error(path_, errno);
     descriptor_ = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
-    if (descriptor_ < 0) failed(errno);
+    if (descriptor_ < 0) throw_write_error(path_, errno);
 }
 
 GrowingFile::~GrowingFile() {
     close(descriptor_);
-}
-
-void GrowingFile::failed(int cause) const {
-    throw_run_error("{}: writing it failed: {}", path_.string(),
-                    std::generic_category().message(cause));
 }
 
 void GrowingFile::append(std::string_view record) {
@@ -31,8 +26,8 @@ void GrowingFile::append(std::string_view record) {
         const ssize_t written = write(descriptor_, rest.data(), rest.size());
         if (written < 0) {
             const int cause = errno;
-            // Half a number would read as a wrong one.
-            failed(ftruncate(descriptor_, size_) == 0 ? cause : errno);
+            // Remove the partial record, since half a number would read as a wrong one.
+            throw_write_error(path_, ftruncate(descriptor_, size_) == 0 ? cause : errno);
         }
         rest.remove_prefix(written);
     }
@@ -40,7 +35,7 @@ void GrowingFile::append(std::string_view record) {
 }
 
 void GrowingFile::sync() const {
-    if (fsync(descriptor_) != 0) failed(errno);
+    if (fsync(descriptor_) != 0) throw_write_error(path_, errno);
 }
 
 }  // namespace runnel

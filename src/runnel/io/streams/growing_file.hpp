@@ -16,14 +16,12 @@ public:
     GrowingFile& operator=(const GrowingFile&) = delete;
     ~GrowingFile();
 
-    /// If the disk is full, the file ends with the record before.
+    /// Appends a record. If the disk is full, it throws and leaves no part of that record.
     void append(std::string_view record);
     /// Waits until the records are on the disk.
     void sync() const;
 
 private:
-    [[noreturn]] void failed(int cause) const;
-
     std::filesystem::path path_;
     int64_t size_;
     int descriptor_;

@@ -8,7 +8,7 @@
 
 namespace runnel {
 
-/// Runs `action`, and puts the file's name in front of its refusals.
+/// Runs `action`, and puts the file's name in front of any InputError that it throws.
 template <typename Action>
 auto naming_file(const std::filesystem::path& path, const Action& action) {
     try {

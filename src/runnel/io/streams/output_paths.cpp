@@ -7,7 +7,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Linux's own limit, which ends a loop of links.
+/// The most symbolic links to follow, as in Linux. It ends a loop of links.
 constexpr int max_links = 40;
 
 }  // namespace

@@ -1,14 +1,15 @@
 #include "runnel/io/streams/text_reader.hpp"
 
+#include "runnel/core/text.hpp"
 #include "runnel/io/streams/input.hpp"
 
 namespace runnel {
 
 TextReader::TextReader(std::istream& input) : bytes_(*input.rdbuf()) {
     rewind_input(input);
-    std::string start(3, '\0');
+    std::string start(byte_order_mark.size(), '\0');
     input.read(start.data(), std::ssize(start));
-    if (start != "\xEF\xBB\xBF") rewind_input(input);
+    if (start != byte_order_mark) rewind_input(input);
 }
 
 bool TextReader::read_line(std::string& text) {

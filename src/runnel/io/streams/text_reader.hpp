@@ -6,7 +6,7 @@
 
 namespace runnel {
 
-/// Reads text from the start of a stream, as bytes: numbers are spelt alike in UTF-8 and in the
+/// Reads text from the start of a stream, as bytes: numbers are spelled alike in UTF-8 and in the
 /// older encodings. Skips a byte-order mark, and turns every kind of line end into '\n'.
 class TextReader {
 public:
@@ -20,7 +20,7 @@ public:
         return byte >= ' ' ? byte : control_byte(byte);
     }
 
-    /// False at the end of the text.
+    /// Reads a line without its line end. Returns false at the end of the text.
     bool read_line(std::string& text);
 
     /// The line that the next byte is on, from 1.

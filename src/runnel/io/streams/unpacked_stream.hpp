@@ -7,7 +7,7 @@
 
 namespace runnel {
 
-/// A decompressor, which can only go forward or start again. It refuses damaged data.
+/// A decompressor, which can only go forward or start again. It throws on damaged data.
 class Unpacker {
 public:
     virtual ~Unpacker() = default;

@@ -7,12 +7,12 @@
 namespace runnel {
 namespace {
 
-/// In lower case, and without a unit in brackets.
+/// A column's name in lower case, without a unit such as "(m)", "[m]" or "/m".
 std::string bare_column_name(std::string_view name) {
     return lower_case(trim(name.substr(0, name.find_first_of("([/"))));
 }
 
-/// 'x' for "x", "px", "pos_x", "x0" or "xcoord"; 0 for a name of no axis.
+/// The axis that a name means: 'x' for "x", "px", "pos_x", "x0" or "xcoord", or 0 for none.
 char axis_named_by(const std::string& name) {
     const auto is_qualifier = [](std::string_view part, char beside_axis) {
         return part.size() <= 1 || beside_axis < 'a' || beside_axis > 'z' ||

@@ -7,11 +7,11 @@
 
 namespace runnel {
 
-/// The score of each letter against each.
+/// The score for aligning each pair of letters.
 struct SubstitutionMatrix {
-    /// In upper case.
+    /// The letters of the rows and columns, in upper case.
     std::string letters;
-    /// Row by row.
+    /// The square matrix of scores, row by row.
     std::vector<double> scores;
 };
 
@@ -21,7 +21,7 @@ SubstitutionMatrix read_substitution_matrix(std::istream& input);
 
 const SubstitutionMatrix& blosum62();
 
-/// Those that occur, in upper case and in order.
+/// The distinct letters of the sequences, in upper case and sorted.
 std::string letters_in(std::span<const std::string> sequences);
 
 }  // namespace runnel

@@ -43,12 +43,12 @@ void scan_data(RowReader& reader, const TableLayout& layout, const CellVisitor& 
 
 struct Census {
     int64_t rows = 0;
-    /// Columns with numbers in at least as many cells as text, or after the first, with any
-    /// fraction.
+    /// Whether each column is numeric: it has at least as many numbers as words, or it is not the
+    /// first and has a fraction.
     std::vector<bool> numeric;
 };
 
-/// Also ends the layout's data above a row of totals.
+/// Counts the rows and finds the numeric columns. It also removes a row of totals from `layout`.
 Census take_census(std::istream& input, TableLayout& layout) {
     Census census{0, std::vector<bool>(layout.columns)};
     std::vector<int32_t> lead_of_numbers(layout.columns);
@@ -198,7 +198,7 @@ TableText read_text(std::istream& input, TableLayout& layout, const ColumnPlaces
         // In a column that is only carried along, 1,234 may be a thousand or a name.
         const bool is_sure = places[cell.column] != left_out || layout.separator == ';';
         text.characters +=
-            has_odd_spelling && is_sure ? plainly_spelt(cell.text) : std::string(cell.text);
+            has_odd_spelling && is_sure ? with_plain_spelling(cell.text) : std::string(cell.text);
     };
     RowReader reader(input, layout.separator, layout.hash_rows);
     reader.keep_whole_cells();
@@ -213,8 +213,8 @@ TableText read_text(std::istream& input, TableLayout& layout, const ColumnPlaces
     return text;
 }
 
-/// A first row of 0, 1, 2 above fractions, or of years, would be refused on reading as a likely
-/// header.
+/// Whether the reader would take the first row for a header: years, or 0, 1, 2 above fractions. The
+/// writer then adds ".0" to the first number.
 template <typename Value>
 bool starts_like_a_header(std::span<const Value> values, int64_t width) {
     if (width < 2 || std::ssize(values) <= width) return false;

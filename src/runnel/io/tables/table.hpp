@@ -13,7 +13,8 @@ struct TableRequest {
     DType dtype = DType::float64;
     /// Columns to take, in this order: names in any letter case, or numbers from 1.
     std::vector<std::string> columns;
-    /// Taken if `columns` is empty and the header has them all. Otherwise every numeric column is.
+    /// The columns to take if `columns` is empty and the header has them all. The default is every
+    /// numeric column.
     std::vector<std::string> preferred_columns;
     /// Also gives every cell as text. A header must then have all of `preferred_columns`.
     bool keeps_text = false;
@@ -21,11 +22,11 @@ struct TableRequest {
 
 /// The cells of all columns. Decimal commas have become points.
 struct TableText {
-    /// Empty if there is no header.
+    /// The header's name for each column. Empty if there is no header.
     std::vector<std::string> names;
     /// For each column, its place in the table's values, or -1.
     std::vector<int32_t> places;
-    /// Of each row, in the file.
+    /// The line of the file that each row is on.
     std::vector<int64_t> lines;
     std::string characters;
     /// Where each cell starts in `characters`, and then the end.

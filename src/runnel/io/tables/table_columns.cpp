@@ -1,7 +1,5 @@
 #include "runnel/io/tables/table_columns.hpp"
 
-#include <cmath>
-
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/io/tables/column_names.hpp"
@@ -9,7 +7,7 @@
 namespace runnel {
 namespace {
 
-/// The columns with this name; another letter case counts only if none is spelt exactly so.
+/// The columns with this name; another letter case counts only if none is spelled exactly so.
 std::vector<int64_t> columns_named(const TableLayout& layout, const std::string& name) {
     std::vector<int64_t> exact;
     std::vector<int64_t> similar;
@@ -27,11 +25,7 @@ int64_t find_column(const TableLayout& layout, const std::string& name) {
                           named[1] + 1, name);
     }
     if (!named.empty()) return named[0];
-    const double number = parse_number(name).value_or(0);
-    if (number >= 1 && number <= static_cast<double>(layout.columns) &&
-        number == std::trunc(number)) {
-        return static_cast<int64_t>(number) - 1;
-    }
+    if (const auto number = as_integer(parse_number(name), 1, layout.columns)) return *number - 1;
     throw_input_error(
         "there is no column '{}'; {}", name,
         layout.names.empty()

@@ -13,7 +13,7 @@ inline constexpr int32_t left_out = -1;
 ColumnPlaces place_columns(TableLayout& layout, const std::vector<bool>& numeric,
                            const TableRequest& request);
 
-/// For messages: "3 ('mass')".
+/// A column's number and name for messages: "3 ('mass')".
 std::string describe_column(const TableLayout& layout, int64_t column);
 
 }  // namespace runnel

@@ -33,7 +33,7 @@ bool is_unit(const std::string& cell) {
            (has_symbol && is_word && cell.size() <= 8);
 }
 
-/// "n.a.", "1.5 kg" or "about 2".
+/// Whether a cell is probably meant as a value, as "n.a.", "1.5 kg" and "about 2" are.
 bool stands_for_a_value(const std::string& cell) {
     const size_t digit = cell.find_first_of("0123456789");
     return kind_of_cell(cell) != CellKind::text ||
@@ -71,7 +71,8 @@ bool has_numbers_as_names(std::span<const SampleRow> rows) {
     const bool is_calendar = are_years && (step == 1 || (top.numbers > 2 && step <= 10));
     if (is_calendar && top.words > 0 && rows_of_years == 0) return true;
 
-    // Without a word, a row is data unless much speaks against it, since Runnel writes such tables.
+    // A row of numbers alone is data unless the evidence is strong, since Runnel writes such
+    // tables.
     const bool are_fractions_below = std::ranges::all_of(below, &SampleRow::has_fraction);
     const bool is_scale = top.numbers > 2 && top.integers == top.numbers && top.has_even_steps;
     const bool is_from_pandas =

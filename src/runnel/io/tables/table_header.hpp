@@ -4,8 +4,8 @@
 
 #include "runnel/io/tables/table_sample.hpp"
 
-// Telling a table's header from its first row of data. Where both readings are likely, these
-// functions refuse.
+// These functions tell a table's header from its first row of data. They throw if both readings are
+// likely.
 
 namespace runnel {
 
@@ -15,7 +15,7 @@ bool has_numbers_as_names(std::span<const SampleRow> rows);
 /// Whether the first of `rows` is a header with no name for the row names, as R writes it.
 bool lacks_name_of_row_names(std::span<const SampleRow> rows, int64_t columns, char separator);
 
-/// Which columns of a table hold numbers, as told by one row, to judge the rows above the data by.
+/// Classifies the rows above the data, by the columns in which a `model` data row has numbers.
 class NumberColumns {
 public:
     NumberColumns(std::istream& input, const Sample& sample, const SampleRow& model);

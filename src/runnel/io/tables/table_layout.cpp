@@ -9,7 +9,7 @@
 namespace runnel {
 namespace {
 
-/// The first row of numbers that has the most common width.
+/// Finds the model row, which others are compared with: the first data row of the commonest width.
 size_t find_model_row(const std::vector<SampleRow>& rows) {
     std::map<int64_t, int> rows_of_width;
     const auto is_candidate = [](const SampleRow& row) { return row.is_data() && row.numbers > 0; };
@@ -42,7 +42,7 @@ bool is_header(const SampleRow& candidate, const TableLayout& layout) {
     return candidate.row.filled >= std::min<int64_t>(2, layout.columns);
 }
 
-/// NumPy's savetxt writes the header as a comment.
+/// The column names in a comment on this line, since NumPy's savetxt writes its header as one.
 std::vector<std::string> names_in_comment(std::istream& input, const TableLayout& layout,
                                           int64_t line) {
     if (line == 0) return {};
@@ -83,17 +83,17 @@ void refuse_open_quote(const Sample& sample) {
     throw_input_error("line {} opens a quote that is never closed", sample.rows.back().row.line);
 }
 
-/// Rows that start with '#' are among its data if the other rows start with text, or if there are
-/// none.
+/// Samples the table. Rows that start with '#' count as data, not as comments, if the other rows
+/// start with text or there are no others.
 Sample sample_with_hash_rows(std::istream& input) {
     Sample plain = best_sample(input, {});
     refuse_open_quote(plain);
     const std::vector<SampleRow>& rows = plain.rows;
     if (plain.rows_with_numbers == 0) {
-        Sample labelled = best_sample(input, {rows.empty() ? 1 : rows.front().row.line});
-        if (labelled.rows_with_numbers == 0) return plain;
-        labelled.hash_rows.cells = labelled.rows[find_model_row(labelled.rows)].row.cells;
-        return take_sample(input, labelled.separator, labelled.hash_rows);
+        Sample labeled = best_sample(input, {rows.empty() ? 1 : rows.front().row.line});
+        if (labeled.rows_with_numbers == 0) return plain;
+        labeled.hash_rows.cells = labeled.rows[find_model_row(labeled.rows)].row.cells;
+        return take_sample(input, labeled.separator, labeled.hash_rows);
     }
     const size_t model = find_model_row(rows);
     const size_t first = find_first_data_row(rows, model);

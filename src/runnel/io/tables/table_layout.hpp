@@ -19,9 +19,9 @@ struct TableLayout {
     /// In a table of one column, a blank line below this one and above more data is an empty cell.
     int64_t top_line = 0;
     int64_t columns = 0;
-    /// The line that shows how many columns there are.
+    /// The line that the number of columns was taken from, for messages.
     int64_t model_line = 0;
-    /// One for each column, or none if there is no header.
+    /// The header's name for each column. Empty if there is no header.
     std::vector<std::string> names;
     std::vector<std::string> notes;
 };

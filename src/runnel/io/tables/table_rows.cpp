@@ -17,7 +17,7 @@ constexpr std::string_view no_break_space = "\xC2\xA0";
 constexpr std::string_view latin1_no_break_space = "\xA0";
 constexpr std::string_view narrow_space = "\xE2\x80\xAF";
 
-/// "<0.1" or "<LOD", but not the mean "<x>".
+/// Whether the cell is a bound such as "<0.1" or "<LOD". The mean "<x>" is not.
 bool is_bound(std::string_view text) {
     return text.size() > 1 && !text.ends_with('>') &&
            (text[0] == '<' || text[0] == '>' || text.starts_with("≤") || text.starts_with("≥"));
@@ -32,7 +32,7 @@ bool marks_missing_value(std::string_view text) {
     return text == empty_quotes || is_bound(text) || std::ranges::find(marks, text) != marks.end();
 }
 
-/// "#17" or "#ff0000".
+/// Whether the cell is a label such as "#17" or "#ff0000".
 bool is_hash_and_digits(std::string_view text) {
     return text.size() > 1 &&
            text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string_view::npos;
@@ -49,7 +49,7 @@ bool is_garbled(std::string_view text, const std::string& plain) {
 void classify(Cell& cell) {
     std::optional<double> value = parse_number(cell.text);
     if (!value) {
-        const std::string plain = plainly_spelt(cell.text);
+        const std::string plain = with_plain_spelling(cell.text);
         value = parse_number(plain);
         if (marks_missing_value(cell.text)) cell.kind = CellKind::missing;
         if (is_garbled(cell.text, plain)) cell.kind = CellKind::garbled;
@@ -75,7 +75,7 @@ bool ends_line(int byte) {
 
 }  // namespace
 
-std::string plainly_spelt(std::string_view text) {
+std::string with_plain_spelling(std::string_view text) {
     std::string plain = replace_all(std::string(text), unicode_minus, "-");
     // Word processors set a minus as an en dash. Within a cell it marks a range.
     for (const std::string_view dash : {en_dash, windows_en_dash}) {
@@ -119,14 +119,14 @@ bool RowReader::ends_cell(int byte) const {
 }
 
 void RowReader::append(int byte) {
-    if (cell_.size() < longest_cell_) {
+    if (cell_.size() < max_cell_length_) {
         cell_ += static_cast<char>(byte);
     } else if (!is_padding(byte)) {
         cell_.back() = '~';  // A number must not pass with its end missing.
     }
 }
 
-/// Returns the byte after the closing quote.
+/// Reads a quoted cell into `cell_`, and returns the byte after the closing quote.
 int RowReader::read_quoted(Row& row) {
     for (int byte = text_.get(); byte != TextReader::end; byte = text_.get()) {
         if (byte == '"') {
@@ -139,7 +139,7 @@ int RowReader::read_quoted(Row& row) {
     return TextReader::end;
 }
 
-/// Returns the byte that ended the cell.
+/// Reads the next cell into `cell_`, and returns the byte that ended it.
 int RowReader::read_cell(Row& row) {
     cell_.clear();
     const bool first = row.cells == 0;
@@ -156,7 +156,7 @@ int RowReader::read_cell(Row& row) {
     }
     for (; !ends_cell(byte); byte = text_.get()) {
         // Within a cell only a number can end in a comment, since a name may hold a '#'.
-        if (byte == '#' && cell_.ends_with(' ') && parse_number(plainly_spelt(cell_))) break;
+        if (byte == '#' && cell_.ends_with(' ') && parse_number(with_plain_spelling(cell_))) break;
         append(byte);
     }
     const bool is_color = !first && cell_.size() == 7 && is_hash_and_digits(cell_);
@@ -188,7 +188,7 @@ std::optional<Row> RowReader::read_hash_row(int64_t line, const CellVisitor& vis
         std::istringstream text(hash_line_);
         RowReader reader(text, separator_);
         reader.starts_with_hash_label_ = true;
-        reader.longest_cell_ = longest_cell_;
+        reader.max_cell_length_ = max_cell_length_;
         return reader.next(visit_cell).value_or(Row{});
     };
     int64_t values = 0;
@@ -230,7 +230,7 @@ std::optional<Row> RowReader::next(const CellVisitor& visit) {
         } while (!ends_line(byte));
         if (row.filled > 0 || row.has_open_quote) return row;
         if (!hash_line_.empty()) {
-            if (const std::optional<Row> labelled = read_hash_row(row.line, visit)) return labelled;
+            if (const std::optional<Row> labeled = read_hash_row(row.line, visit)) return labeled;
         }
         (has_comment_ ? last_comment_line_ : last_blank_line_) = row.line;
     }

@@ -19,7 +19,7 @@ enum class CellKind {
 struct Cell {
     int64_t line = 0;
     int64_t column = 0;
-    /// Without quotes and padding; valid until the next cell is read.
+    /// The cell without quotes and padding. It is valid until the next cell is read.
     std::string_view text;
     CellKind kind = CellKind::text;
     double value = 0;
@@ -28,16 +28,16 @@ struct Cell {
 
 struct Row {
     int64_t line = 0;
-    /// Every cell, also the empty ones at the end.
+    /// The number of cells, including empty ones at the end.
     int64_t cells = 0;
-    /// The cells up to the last that is not empty.
+    /// The number of cells up to the last that is not empty.
     int64_t filled = 0;
     bool has_open_quote = false;
     /// The last line before this row that has neither a cell nor a comment, or 0.
     int64_t blank_line_above = 0;
 };
 
-/// Where a '#' starts the label of a row, as in "#ff0000,255,0", and no comment.
+/// The lines on which a leading '#' starts a row's label, as in "#ff0000,255,0", not a comment.
 struct HashRows {
     int64_t first_line = INT64_MAX;
     /// How many cells a row has, or 0 if that is not known.
@@ -49,11 +49,11 @@ struct HashRows {
 CellKind kind_of_cell(std::string_view text);
 
 /// Respells decimal commas, Fortran's exponents and typographic signs and spaces.
-std::string plainly_spelt(std::string_view text);
-/// Also with a decimal comma, or Fortran's D for the exponent.
+std::string with_plain_spelling(std::string_view text);
+/// parse_number() that also takes a decimal comma, or Fortran's D for the exponent.
 std::optional<double> parse_typed_number(std::string_view text);
 
-/// Divided by blanks, semicolons, or commas that are no decimal marks.
+/// Splits a line at blanks, semicolons, and commas that are not decimal marks.
 std::vector<std::string_view> loose_cells(std::string_view line);
 
 /// Splits text into rows and cells. It holds one cell at a time, however long a row is.
@@ -69,7 +69,7 @@ public:
     std::optional<Row> next(const CellVisitor& visit);
 
     /// By default, a cell that is too long for a number is cut short.
-    void keep_whole_cells() { longest_cell_ = SIZE_MAX; }
+    void keep_whole_cells() { max_cell_length_ = SIZE_MAX; }
     /// Reads the comment on this line as a row. Other comments are skipped.
     void uncomment(int64_t line) { uncommented_line_ = line; }
     /// The line of the comment most recently skipped, or 0.
@@ -93,8 +93,8 @@ private:
     std::string hash_line_;
     bool starts_with_hash_label_ = false;
     bool has_comment_ = false;
-    /// Longer than any double written out in full.
-    size_t longest_cell_ = 2000;
+    /// Cells are cut to this length, which is more than any double written out in full.
+    size_t max_cell_length_ = 2000;
     int64_t uncommented_line_ = 0;
     int64_t last_comment_line_ = 0;
     int64_t last_blank_line_ = 0;

@@ -8,8 +8,8 @@ namespace {
 
 constexpr size_t max_sample_rows = 500;
 constexpr int64_t enough_sample_numbers = 100'000;
-constexpr double earliest_year = 1700;
-constexpr double latest_year = 2200;
+constexpr double min_year = 1700;
+constexpr double max_year = 2200;
 
 bool is_even_grid(const Sample& sample) {
     return std::ranges::all_of(sample.rows, [&](const SampleRow& sampled) {
@@ -34,7 +34,7 @@ void SampleRow::add(const Cell& cell) {
 
     const bool is_integer = cell.text.find_first_not_of("0123456789") == std::string_view::npos;
     integers += is_integer ? 1 : 0;
-    years += is_integer && cell.value >= earliest_year && cell.value <= latest_year ? 1 : 0;
+    years += is_integer && cell.value >= min_year && cell.value <= max_year ? 1 : 0;
     pointed += cell.text.find('.') != std::string_view::npos ? 1 : 0;
     has_fraction |= cell.value != std::trunc(cell.value);
     has_quoted_number |= cell.is_quoted && !is_first;

@@ -5,11 +5,11 @@
 
 #include "runnel/io/tables/table_rows.hpp"
 
-// The first rows of a table, from which its layout is told.
+// A sample of a table's first rows, from which its layout is inferred.
 
 namespace runnel {
 
-/// What the cells of one row are like.
+/// Statistics of the cells of one row.
 struct SampleRow {
     Row row;
     int64_t comment_above = 0;
@@ -22,24 +22,24 @@ struct SampleRow {
 
     int64_t words = 0;
     int64_t numbers = 0;
-    /// Of the numbers, those written as digits alone, those of them that may be years, and those
-    /// written with a point.
+    /// How many of the numbers are plain digits, how many of those may be years, and how many have
+    /// a decimal point.
     int64_t integers = 0;
     int64_t years = 0;
     int64_t pointed = 0;
     bool has_fraction = false;
-    /// After the first cell.
+    /// A cell other than the first is a number in quotes.
     bool has_quoted_number = false;
     bool has_comma_or_semicolon = false;
 
     double last_number = 0;
-    /// From the first number to the second.
+    /// The second number minus the first.
     double step = 0;
     bool is_monotonic = true;
     bool has_even_steps = true;
     /// The cells are 0, 1, 2, ..., as pandas names columns by default.
     bool counts_up = true;
-    /// Its numbers are the names of columns.
+    /// The row is a header whose names are numbers.
     bool is_numbered_header = false;
 
     bool is_data() const { return !is_numbered_header && (numbers > 0 || words == 0); }
@@ -58,7 +58,7 @@ struct Sample {
 
 Sample take_sample(std::istream& input, char separator, const HashRows& hash_rows,
                    int64_t last_line = INT64_MAX);
-/// With the separator that yields the most numbers.
+/// Samples the file with the separator that yields the most numbers.
 Sample best_sample(std::istream& input, const HashRows& hash_rows);
 
 /// The text of each cell on one line, up to the last that is not empty. A leading '#' is dropped.

@@ -9,7 +9,7 @@
 namespace runnel {
 namespace {
 
-/// A spreadsheet adds up more digits than it shows.
+/// A total may differ this much from the sum, since a spreadsheet adds more digits than it shows.
 constexpr double rounded_total_tolerance = 0.01;
 constexpr double exact_total_tolerance = 1e-9;
 

@@ -14,18 +14,18 @@ public:
     struct Total {
         int64_t line = 0;
         std::string label;
-        /// Its values bear out its label.
+        /// The row's values confirm what its label says.
         bool is_certain = false;
     };
 
     void add(const Cell& cell);
-    /// Refuses a total that has rows below it.
+    /// Ends a row. Throws if the row before it was a total, since totals come last.
     void end_row(const Row& row);
-    /// The last row, if it is a total. Refuses one that only may be.
+    /// The last row, if it is a total. Throws if it looks like one but that is not certain.
     std::optional<Total> finish() const;
 
 private:
-    /// The first columns are evidence enough.
+    /// Only this many columns are summed, which is evidence enough.
     static constexpr size_t max_columns = 32;
 
     /// How many numbers of this row are within `tolerance` of `scale` times the sum above them.
@@ -37,7 +37,7 @@ private:
     /// How many numbers other than 0 each sum has.
     std::array<int64_t, max_columns> terms_{};
     std::optional<Total> total_;
-    /// A last row that nothing but its values shows to be a total.
+    /// The last row, if its values are the sums but its label does not say so.
     std::optional<Total> unnamed_total_;
     bool has_labels_ = false;
 

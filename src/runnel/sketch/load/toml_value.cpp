@@ -1,9 +1,14 @@
 #include "runnel/sketch/load/toml_value.hpp"
 
+// Some of toml++'s assertions fail on typos that it goes on to report. Under NDEBUG it would let
+// the compiler assume them.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
+#include <toml++/toml.h>
+
 #include <algorithm>
 
 #include "runnel/core/named.hpp"
-#include "runnel/sketch/load/patched_toml.hpp"
 
 namespace runnel {
 namespace {
@@ -12,14 +17,34 @@ using Type = TomlValue::Type;
 
 /// toml++ recurses once for each part of a dotted key, with no limit of its own.
 constexpr int max_dots = 10'000;
-constexpr int deepest_nesting = 256;
+constexpr int max_table_depth = 256;
+
+/// U+10FFFF, a code point that Unicode reserves for a program's internal use.
+constexpr std::string_view guard_character = "\xF4\x8F\xBF\xBF";
+
+/// toml++ 3.3 and 3.4 have undefined behavior when they ask whether a letter such as ö is white
+/// space. They ask that outside quotes, which parsing a copy with '?' for such letters rules out.
+/// They also ask it after a backslash that continues a string, where they now meet a guard first.
+toml::table parse_safely(std::string_view text) {
+    std::string ascii;
+    std::string guarded;
+    for (const char byte : text) {
+        const bool is_ascii = (byte & 0x80) == 0;
+        ascii += is_ascii ? byte : '?';
+        if (!is_ascii && (guarded.empty() || (guarded.back() & 0x80) == 0))
+            guarded += guard_character;
+        guarded += byte;
+    }
+    if (ascii != text) std::ignore = toml::parse(ascii);
+    return toml::parse(guarded);
+}
 
 TomlValue convert(const toml::node& node, std::string_view name, const std::string& file,
                   int depth = 0) {
-    TomlValue setting{std::string(name),
-                      {file, std::max(1, static_cast<int>(node.source().begin.line))}};
-    if (depth > deepest_nesting)
-        throw_input_error(setting.origin, "tables nest at most {} deep", deepest_nesting);
+    TomlValue result{replace_all(std::string(name), guard_character, ""),
+                     {file, std::max(1, static_cast<int>(node.source().begin.line))}};
+    if (depth > max_table_depth)
+        throw_input_error(result.origin, "tables nest at most {} deep", max_table_depth);
     if (const auto* table = node.as_table()) {
         std::vector<std::pair<const toml::key*, const toml::node*>> entries;
         for (const auto& [key, value] : *table) entries.emplace_back(&key, &value);
@@ -27,32 +52,32 @@ TomlValue convert(const toml::node& node, std::string_view name, const std::stri
             return a.first->source().begin < b.first->source().begin;
         });
         for (const auto& [key, value] : entries) {
-            setting.children.push_back(convert(*value, key->str(), file, depth + 1));
+            result.children.push_back(convert(*value, key->str(), file, depth + 1));
         }
     } else if (const auto* list = node.as_array()) {
-        setting.type = Type::list;
+        result.type = Type::list;
         for (const toml::node& entry : *list)
-            setting.children.push_back(convert(entry, name, file, depth + 1));
+            result.children.push_back(convert(entry, name, file, depth + 1));
     } else if (const auto* text = node.as_string()) {
-        setting.type = Type::text;
-        setting.text_value = text->get();
+        result.type = Type::text;
+        result.text_value = replace_all(text->get(), guard_character, "");
     } else if (const auto* flag = node.as_boolean()) {
-        setting.type = Type::boolean;
-        setting.number_value = flag->get() ? 1 : 0;
+        result.type = Type::boolean;
+        result.number_value = flag->get() ? 1 : 0;
     } else if (const auto* integer = node.as_integer()) {
-        setting.type = Type::integer;
-        setting.number_value = static_cast<double>(integer->get());
+        result.type = Type::integer;
+        result.number_value = static_cast<double>(integer->get());
     } else if (const auto* real = node.as_floating_point()) {
-        setting.type = Type::real;
-        setting.number_value = real->get();
+        result.type = Type::real;
+        result.number_value = real->get();
     } else {
-        setting.reject(format_text("'{}' cannot be a date or time", name));
+        result.reject(format_text("'{}' cannot be a date or time", name));
     }
-    return setting;
+    return result;
 }
 
-void expect(const TomlValue& setting, bool satisfied, std::string_view wanted) {
-    if (!satisfied) setting.reject(format_text("'{}' must be {}", setting.name, wanted));
+void expect(const TomlValue& value, bool satisfied, std::string_view wanted) {
+    if (!satisfied) value.reject(format_text("'{}' must be {}", value.name, wanted));
 }
 
 }  // namespace
@@ -147,9 +172,11 @@ TomlValue parse_toml(std::string_view text, const std::string& file) {
     if (std::ranges::count(text, '.') > max_dots)
         throw_input_error(Origin{file, 1}, "a manifest has at most {} dots", max_dots);
     try {
-        return convert(toml::parse(text), "sketch", file);
+        return convert(parse_safely(without_byte_order_mark(text)), "sketch", file);
     } catch (const toml::parse_error& error) {
-        throw_input_error({file, static_cast<int>(error.source().begin.line)}, error.description());
+        throw_input_error(
+            {file, static_cast<int>(error.source().begin.line)},
+            replace_all(std::string(error.description()), "'?'", "a character that needs quotes"));
     }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <variant>
 #include <vector>
 
 #include "runnel/glsl/source_text.hpp"
@@ -12,7 +11,7 @@ namespace runnel {
 struct TomlValue {
     enum class Type { integer, real, boolean, text, list, table };
 
-    /// Its key; an entry of a list has the list's.
+    /// The value's key. An entry of a list has the list's key.
     std::string name;
     Origin origin;
     Type type = Type::table;
@@ -29,9 +28,9 @@ struct TomlValue {
     const std::vector<TomlValue>& list() const;
     const std::vector<TomlValue>& table() const;
     std::vector<std::string> texts() const;
-    /// A number, or text with arithmetic on the `known` names.
+    /// The value as a formula: a number, or text with arithmetic on the `known` names.
     Formula formula(const std::vector<std::string>& known) const;
-    /// The position of its text among `options`.
+    /// The index of the value's text in `options`. Any other text is refused.
     size_t choice(const std::vector<std::string>& options) const;
 
     /// Refuses a table that has any other key.
