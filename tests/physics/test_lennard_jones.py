@@ -1,4 +1,3 @@
-import csv
 import unittest
 
 import numpy as np
@@ -23,14 +22,16 @@ def direct_sums(positions, box, cutoff):
 class LennardJones(PhysicsTest):
     @needs_data
     def test_nist(self):
+        """NIST's "Lennard-Jones Fluid Reference Calculations", as Lumol's tests quote them."""
         errors = []
-        with open(DATA / "lj" / "reference.csv") as table:
-            for row in csv.DictReader(table):
-                atoms = {"position": DATA / "lj" / row["file"]}
-                run = self.simulate("lennard-jones", 0, atoms, cutoff=row["rc"])
-                errors.append(abs(run["potential"] / float(row["u_pair"]) - 1))
-                errors.append(abs(run["virial"] / float(row["w_pair"]) - 1))
-        self.assertEqual(len(errors), 8)
+        for file, cutoff, potential, virial in (
+            ("lj-1.xyz", 3, -4.3515e03, -5.6867e02),
+            ("lj-1.xyz", 4, -4.4675e03, -1.2639e03),
+            ("lj-4.xyz", 3, -1.6790e01, -4.6249e01),
+            ("lj-4.xyz", 4, -1.7060e01, -4.7869e01),
+        ):
+            run = self.simulate("lennard-jones", 0, {"position": DATA / "lj" / file}, cutoff=cutoff)
+            errors += [abs(run["potential"] / potential - 1), abs(run["virial"] / virial - 1)]
         self.check("lennard-jones: relative error against NIST", max(errors), 1e-4)
 
     def test_forces_in_a_long_box_keep_the_files_order(self):

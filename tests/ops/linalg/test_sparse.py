@@ -1,7 +1,5 @@
 """Matrix Market files, spmv and cg against SciPy."""
 
-import os
-import re
 import sys
 import unittest
 from pathlib import Path
@@ -10,9 +8,8 @@ import numpy as np
 from scipy import io, sparse
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "support"))
-from harness import ArrayTest
+from harness import DATA, ArrayTest, needs_data
 
-DATA = os.environ.get("RUNNEL_TEST_DATA")
 BANNER = "%%MatrixMarket matrix coordinate real "
 
 
@@ -108,33 +105,53 @@ class Sparse(ArrayTest):
             self.assertIn(cause, self.refusal("spmv", "bad.mtx", np.ones(2)))
 
 
-@unittest.skipUnless(DATA, "RUNNEL_TEST_DATA is not set")
-class PublicMatrices(ArrayTest):
-    def listed(self, folder):
-        """Each file of the folder, with the cells of its row in SOURCES.md."""
-        table = (Path(DATA) / "SOURCES.md").read_text()
-        files = sorted((Path(DATA).resolve() / "mtx" / folder).glob("*.mtx"))
-        self.assertGreater(len(files), 10)
-        for file in files:
-            yield (
-                file,
-                re.search(rf"^\| `{re.escape(file.name)}` \|.*", table, re.MULTILINE)[0].split("|"),
-            )
+# For each file: the shape, the count of nonzeros, the Frobenius norm, and the sum of
+# A[i, j] (i + 2j) from 1, which shows a transposed read. They were computed with NumPy in float64.
+FORMATS = {
+    "nist_ex1": ((5, 5), 8, 377.5602238, -589.385),
+    "windows_lineendings_nist_ex1_more_freeformat": ((5, 5), 8, 377.5602238, -589.385),
+    "kepner_gilbert_graph": ((7, 7), 12, 3.464101615, 147),
+    "coordinate_skew_symmetric_row": ((3, 3), 4, 31.6227766, -40),
+    "coordinate_hermitian_row": ((3, 3), 5, 43.70354677, 690 - 4j),
+    "array_symmetric": ((3, 3), 9, 83.85702117, 1296),
+    "array_real_general": ((4, 3), 12, 25.49509757, 586),
+    "coordinate_complex_general": ((5, 5), 8, 1189.514769, -151.25 + 20702.12j),
+    "000_nonzeros": ((10, 10), 0, 0, 0),
+    "karate": ((34, 34), 156, 12.489996, 8073),
+    "matrix_int32": ((7, 7), 11, 3037000499, -2147483059),
+    "west0067": ((67, 67), 294, 13.12166897, 5074.678697),
+    "lp_afiro": ((27, 51), 102, 11.19347739, 3250.908),
+    "Density-Reference": ((7, 7), 37, 2.170557873, 54.98019877),
+}
+# The nonzeros of each, in both triangles.
+POSITIVE_DEFINITE = {
+    "bcsstk01": 400,
+    "bcsstk02": 4356,
+    "bcsstk05": 2423,
+    "bcsstk09": 18437,
+    "494_bus": 1666,
+    "nos4": 594,
+    "nos3": 15844,
+    "nos1": 1017,
+    "gr_30_30": 7744,
+    "pts5ldd03": 745,
+    "bcsstk14": 63454,
+}
 
+
+@needs_data
+class PublicMatrices(ArrayTest):
     def test_every_format_reads_with_its_checksum(self):
-        for file, row in self.listed("format"):
+        for name, (shape, nonzeros, norm, checksum) in FORMATS.items():
+            file = DATA / "mtx" / "format" / f"{name}.mtx"
             dense = self.op("transpose", file).T.astype(complex)
             i, j = np.indices(dense.shape) + 1
-            self.assertEqual(
-                (" x ".join(map(str, dense.shape)), np.count_nonzero(dense)),
-                (row[4].strip(), int(row[5])),
-                file,
-            )
+            self.assertEqual((dense.shape, np.count_nonzero(dense)), (shape, nonzeros), file)
             # Complex files load in single precision.
-            tolerance = 1e-6 if "complex" in row[3] else 1e-9
+            tolerance = 1e-6 if isinstance(checksum, complex) else 1e-9
             np.testing.assert_allclose(
                 [np.linalg.norm(dense), (dense * (i + 2 * j)).sum()],
-                [float(row[6]), complex(row[7].strip())],
+                [norm, checksum],
                 tolerance,
                 err_msg=file.name,
             )
@@ -144,9 +161,10 @@ class PublicMatrices(ArrayTest):
             )
 
     def test_cg_solves_every_positive_definite_one(self):
-        for file, row in self.listed("spd"):
+        for name, nonzeros in POSITIVE_DEFINITE.items():
+            file = DATA / "mtx" / "spd" / f"{name}.mtx"
             matrix = io.mmread(file).tocsr()
-            self.assertEqual(np.count_nonzero(self.op("transpose", file)), int(row[5]), file)
+            self.assertEqual(np.count_nonzero(self.op("transpose", file)), nonzeros, file)
             b = matrix @ self.values(matrix.shape[0], np.float64)
             x = self.op("cg", file, b, tol=1e-10)
             self.assertLessEqual(
