@@ -29,8 +29,8 @@ int rn_print(int site, int line) {
     return -1;
 }
 
-// Only the first failure of a cell that is lower than all before it is noted, so that the same one
-// is reported on every run.
+// Notes a cell's first failure, but only if no lower cell has failed. The lowest failing cell is
+// then reported on every run, whatever order the threads ran in.
 int rn_fail(int site, int line) {
     if (!rn_cell_counts) return -1;
     int rank = 0x7fffffff - int(min(uint(rn_flatten(rn_cell, rn_grid)), 0x7ffffffeu));
@@ -69,7 +69,7 @@ int rn_put(int at, $TYPE value) { return rn_put_four(at, $COUNT, $FOUR(value$PAD
 
 bool rn_holds(bool condition) { return condition; }
 
-// Draws inside a printf or assert are taken back, so that debugging changes no result.
+// Random draws inside a printf or assert are taken back, so that debugging changes no result.
 #if $RANDOM
 uint rn_mark() { return rn_draws; }
 int rn_unchanged(uint mark, int result) {
@@ -81,7 +81,7 @@ uint rn_mark() { return 0u; }
 int rn_unchanged(uint mark, int result) { return result; }
 #endif
 
-// An accessor does not know the user's line, so it leaves its complaint here for rn_checked.
+// An accessor does not know the user's line, so it leaves its failure here for rn_checked to note.
 int rn_pending_site = 0;
 dvec4 rn_pending_value = dvec4(0);
 dvec4 rn_pending_old = dvec4(0);
@@ -118,7 +118,7 @@ $TYPE rn_checked(int line, $TYPE value) {
 #end
 
 #each REACHED
-// An axis whose boundary the sketch states may be overstepped.
+// An index may lie outside the grid along an axis whose boundary the sketch states.
 void rn_check_index_$NAME(ivec3 at) {
     bvec3 outside = greaterThanEqual(uvec3(at), uvec3($EXTENT));
     if (any(bvec3(ivec3(outside) & ivec3($UNSTATED)))) {

@@ -11,8 +11,8 @@ int rn_modulo(int value, int period) {
     return value < 0 ? period - 1 - remainder : remainder;
 }
 
-// The cell that stands for the one `past` cells beyond the first outside the low edge.
-// `far` allows for more than one length of the grid.
+// The cell that a read outside the low edge lands on; `past` is 0 for the first cell outside.
+// `far` handles reads that are more than one length of the grid outside.
 int rn_fold(int past, int size, int kind, bool far) {
     if (kind == RN_WRAP) return size - 1 - (far ? past % size : past);
     if (kind != RN_MIRROR) return 0;
@@ -20,7 +20,8 @@ int rn_fold(int past, int size, int kind, bool far) {
     return far && turned >= size ? 2 * size - 1 - turned : turned;
 }
 
-// Moves from a cell inside. Testing the offset's sign lets a literal offset drop one side.
+// The coordinate `offset` away from a cell inside the grid. The sign is tested first, so that for
+// a literal offset the compiler drops the other edge's rule.
 int rn_move(int from, int offset, int size, int low, int high, bool far) {
     int to = from + offset;
     if (offset < 0 && to < 0) return rn_fold(-1 - to, size, low, far);
@@ -45,7 +46,7 @@ ivec3 rn_unflatten(int index, ivec3 size) {
     return ivec3(index - line * size.x, line - slice * size.y, slice);
 }
 
-// The compiler quotes this name when it is given anything else.
+// A compiler's error quotes this name if an offset is not made of integers.
 ivec3 rn_whole_numbers(int x) { return ivec3(x, 0, 0); }
 ivec3 rn_whole_numbers(int x, int y) { return ivec3(x, y, 0); }
 ivec3 rn_whole_numbers(int x, int y, int z) { return ivec3(x, y, z); }

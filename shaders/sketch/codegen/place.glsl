@@ -31,14 +31,14 @@ ivec3 rn_cell_in_launch(int index) {
     return at;
 }
 
-// The compiler quotes this name when it is given anything else.
+// A compiler's error quotes this name if a read's offset is a vector of the wrong type.
 #if $RANK == 2
 ivec3 rn_offset_vector(ivec2 offset) { return ivec3(offset, 0); }
 #elif $RANK == 3
 ivec3 rn_offset_vector(ivec3 offset) { return offset; }
 #endif
 
-// In a field of arrays, for the cell with this flat index and this x.
+// Where a field of arrays stores an item of the cell with this flat index and this x.
 int rn_word_of_item(int index, int x, int item, int items) {
     return $RANK == 1 ? index * items + item : (index - x) * items + item * rn_grid.x + x;
 }
@@ -65,5 +65,5 @@ void rn_tick() {
 // These run the user's code on rn_cell. They are defined last, beside the user's own names.
 void rn_enter_cell();
 void rn_update_cell();
-// Only a brush has this one.
+// Only a brush defines this function.
 void rn_paint_cell();

@@ -6,7 +6,7 @@ uniform uvec2 rn_seed;
 uniform uint rn_stream;
 
 uint rn_draws;
-// In pair(), one more than the other element's index.
+// In pair(), the other element's index plus 1, so that each pair has its own draws; otherwise 0.
 uint rn_partner = 0u;
 
 uvec2 rn_draw() {

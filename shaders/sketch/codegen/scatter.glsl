@@ -9,7 +9,7 @@ layout(std430) restrict coherent buffer rn_scatter_$NAME_block { uint rn_scatter
 layout(std430) restrict coherent buffer rn_scatter_$NAME_block { $TYPE rn_scatter_$NAME[]; };
 #endif
 
-// The cell's first word, or -1.
+// The index of the target cell's first word, or -1 if the change is dropped.
 int rn_target_$NAME(int line, ivec3 at) {
     const ivec3 extent = ivec3($EXTENT);
     bvec3 outside = greaterThanEqual(uvec3(at), uvec3(extent));
@@ -55,8 +55,8 @@ $TYPE rn_set_$NAME(int line, $PLACE, $TYPE value) {
 #if !$DOUBLE
 #each ATOMIC
 #if $REAL
-// OpenGL has atomics only for integers. This retries until no other thread came between, so one
-// of them always gets on.
+// OpenGL has atomics only for integers. This retries a compare-and-swap until no other thread
+// came between. One thread wins each round, so the loop cannot deadlock.
 float rn_retry_$HOW_$NAME(int word, float b, out float result) {
     uint found = rn_scatter_$NAME[word];
     uint expected;

@@ -29,7 +29,7 @@ void rn_update_cell() {
     rn_report_complaint(0);
 #endif
 #if $ISIMAGE
-    // As a screen shows it, with NaN as black.
+    // The picture is clamped as a screen would show it, with NaN as black.
     bvec4 is_nan = greaterThan(floatBitsToUint(rn_color) & 0x7fffffffu, uvec4(0x7f800000u));
     rn_color = mix(clamp(rn_color, 0.0, 1.0), vec4(0), is_nan);
 #endif

@@ -1,5 +1,5 @@
 #each WIDENED
-// A cell of a field of arrays, as a pass of doubles sees it, and back.
+// Converts a cell that is an array of floats for a pass that computes in doubles, and back.
 double[$ITEMS] rn_widen(float[$ITEMS] items) {
     double[$ITEMS] wide;
 #each ITEM < $ITEMS

@@ -8,8 +8,8 @@ uniform vec3 rn_periods;
 uniform vec3 rn_inverse_periods;
 uniform float rn_cutoff_squared;
 
-// False for a particle that has blown up, which then has no neighbours. In one bin, a million of
-// them would hang the device. Doubles keep rounding from putting neighbours two bins apart.
+// False for a particle that has blown up, which then has no neighbours. A million such particles
+// in one bin would hang the device. Doubles keep rounding from putting neighbours two bins apart.
 bool rn_find_bin(vec3 position, out ivec3 bin) {
     dvec3 place = floor(dvec3(position) * rn_bin_scales);
     bool found = rn_is_finite(position) && all(lessThan(abs(place), dvec3(1 << 30)));

@@ -70,8 +70,8 @@ void main() {
     rn_texel = rn_unflatten(texel, rn_grid / ivec3(4, 1, 1));
 #endif
 #if $WATCHLOOPS || $DEBUG
-    // Under a loop cap, compiling takes time exponential in the loops that follow each other, so
-    // the user's must not be repeated.
+    // Under a loop cap, compile time is exponential in the number of consecutive loops, so the four
+    // cells must share one copy of the user's loops.
     for (int lane = 0; lane < 2 * rn_two; ++lane) rn_work_on(texel, lane);
 #else
 #each LANE < 4

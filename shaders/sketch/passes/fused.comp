@@ -3,8 +3,8 @@
 // A strip is a row of lanes, each holding four cells side by side, and it marches down a band of
 // the grid. Every row that it loads passes through a pipeline of time levels: each level keeps its
 // last few rows in registers, computes one row from them, and hands that to the next level. Cells
-// to the left and right come from the neighbouring lanes. Each level spoils one margin at the ends
-// of the strip and of the band, so strips and bands overlap by that halo.
+// to the left and right come from the neighbouring lanes. At the ends of the strip and of the
+// band, each level leaves one more margin of cells invalid, so strips and bands overlap by a halo.
 //
 // In 3-D, a row is a slice of the grid, and a strip has several lines of lanes, which make one group
 // and pass cells through shared memory. The outer lines are halo too.
@@ -29,10 +29,10 @@ const int rn_strip_cells = 4 * ($LANES - 2 * rn_halo_lanes);
 const int rn_halo_lines = $RANK == 3 ? rn_halo : 0;
 const int rn_strip_lines = $LINES - 2 * rn_halo_lines;
 
-// Computes the middle row of the view, which lags `spoiled` rows behind `loaded_row`. `loaded_rows`
-// counts those before it in the band.
-void rn_compute_row(int spoiled, int loaded_row, int loaded_rows) {
-    int row = loaded_row - spoiled + (loaded_row < spoiled ? rn_grid.$DOWN : 0);
+// Computes the middle row of the view, which lags `invalid_halo` rows behind `loaded_row`.
+// `loaded_rows` counts the rows that the band has loaded before that one.
+void rn_compute_row(int invalid_halo, int loaded_row, int loaded_rows) {
+    int row = loaded_row - invalid_halo + (loaded_row < invalid_halo ? rn_grid.$DOWN : 0);
 #each NEARBY
     rn_apply_row_edges_$NAME(row);
 #end
@@ -43,10 +43,10 @@ void rn_compute_row(int spoiled, int loaded_row, int loaded_rows) {
     rn_current_row.$NAME_cells[$SLOT] = rn_view_$NAME[rn_margin][rn_own_cells + $SLOT];
 #end
 #if $GUARDED
-    // Spoiled values could send the user's loops and indices anywhere.
-    if (loaded_rows >= 2 * spoiled && 4 * rn_lane + $SLOT >= spoiled &&
-        4 * rn_lane + $SLOT < 4 * $LANES - spoiled &&
-        ($RANK == 2 || rn_line >= spoiled && rn_line < $LINES - spoiled))
+    // Invalid values could send the user's loops and indices anywhere.
+    if (loaded_rows >= 2 * invalid_halo && 4 * rn_lane + $SLOT >= invalid_halo &&
+        4 * rn_lane + $SLOT < 4 * $LANES - invalid_halo &&
+        ($RANK == 2 || rn_line >= invalid_halo && rn_line < $LINES - invalid_halo))
 #endif
     {
         rn_update_cell();

@@ -5,7 +5,7 @@
 // The thread's place in its strip.
 int rn_lane;
 int rn_line;
-// Its columns and, in 3-D, its y, wrapped into the grid.
+// The thread's four columns and, in 3-D, its y, wrapped into the grid.
 ivec4 rn_columns;
 int rn_y;
 

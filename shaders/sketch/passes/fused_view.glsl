@@ -1,4 +1,4 @@
-// What one lane of the fused kernel sees of one time level: the rows around the row in hand, each
+// What one lane of the fused kernel sees of one time level: the rows around the current row, each
 // with the lane's four cells and a margin on both sides. In 3-D, a row has several such lines.
 //
 // Strips read the grid as a torus, so every lane always holds real cells. Where a field does not
@@ -11,12 +11,12 @@ const int rn_row_cells = $VIEWLINES * rn_line_cells;
 const int rn_own_cells = $VIEWLINES / 2 * rn_line_cells + rn_margin;
 
 // False in a strip that touches no edge, which lets the compiler drop the edge rules there. In
-// 3-D, too few strips are clear of the sides, so it speaks of the first and last rows alone.
+// 3-D, too few strips are clear of the sides, so only the first and last rows count as edges.
 bool rn_meets_edges;
 // The cell's place among the lane's four.
 int rn_slot;
 
-// The offset that stands for `offset`, seen from a cell `gap` cells inside the low edge.
+// The offset that a boundary turns `offset` into, for a cell `gap` cells inside the low edge.
 int rn_turned(int kind, int gap, int offset) {
     return clamp(kind == RN_MIRROR ? -1 - 2 * gap - offset : -gap, -rn_margin, rn_margin);
 }
@@ -29,7 +29,7 @@ bool rn_in_column(int x) {
 
 #each NEARBY
 $STORED rn_view_$NAME[2 * rn_margin + 1][rn_row_cells];
-// For each level, all of its last view but the oldest row.
+// The rows that each level keeps in registers: its last view, without the oldest row.
 $STORED rn_kept_$NAME[$DEPTH][2 * rn_margin][rn_row_cells];
 
 #if $RANK == 3

@@ -14,7 +14,7 @@ int rn_start_of(int bin) {
     return int(rn_pick(rn_list[rn_grid.x + (bin >> 2)], bin));
 }
 
-// Of a run, one launch takes the part from rn_first_other up to rn_end_other.
+// Sums over a run of the list. One launch takes only its part from rn_first_other up to rn_end_other.
 $TOTAL rn_sum_run(rn_Own own, vec3 position, int first_bin, int end_bin) {
     int start = rn_start_of(first_bin);
     int end = start + min(rn_start_of(end_bin) - start, rn_end_other);

@@ -12,7 +12,7 @@ shared rn_Other rn_tile[$THREADS];
 #if $TEAMS > 1
 shared $TOTAL rn_team_totals[$THREADS];
 
-// The first team gets the sum over all, in a fixed order.
+// Adds up the teams' totals in a fixed order. Only the first team gets the result.
 $TOTAL rn_over_teams($TOTAL total, int thread) {
     barrier();
     rn_team_totals[thread] = total;

@@ -1,7 +1,7 @@
 // What raw compute and fragment passes share. Each field is bound whole.
 #include "../codegen/outputs.glsl"
 
-// From the grid's corner, since the thread's own cell may lie outside it.
+// Neighbours are found from the grid's corner, since the thread's own cell may lie outside it.
 #each NEARBY
 $TYPE rn_near_$NAME(ivec3 offset) { return rn_read_$NAME(ivec3(0), rn_cell + offset, true); }
 #end

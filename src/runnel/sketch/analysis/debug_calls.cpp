@@ -41,7 +41,7 @@ private:
         return find_named(sketch_.fields, name) != nullptr;
     }
 
-    /// As it was written, on one line.
+    /// The source of a range of tokens, joined into one line.
     std::string text_between(size_t first, size_t end) const {
         std::string text;
         for (size_t at = first; at < end; ++at) {

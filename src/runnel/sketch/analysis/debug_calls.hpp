@@ -15,8 +15,8 @@ struct DebugCall {
 };
 
 /// Checks each `printf` and `assert`. With `debug` they become calls into
-/// sketch/codegen/debug.glsl, which know them by their place in the result; without it they are
-/// removed. Code that defines either name keeps its own.
+/// sketch/codegen/debug.glsl, which identify each by its index in the result; without it they are
+/// removed. Code that defines its own `printf` or `assert` is left alone.
 std::vector<DebugCall> rewrite_debug_calls(SourceText& text, const Sketch& sketch, bool debug);
 
 }  // namespace runnel

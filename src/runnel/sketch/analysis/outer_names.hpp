@@ -5,11 +5,11 @@
 
 namespace runnel {
 
-/// A pass does if it changes a double field, and a metric if it reads one.
+/// A pass computes in doubles if it changes a double field, and a metric if it reads one.
 bool computes_in_doubles(const UserCode& code, const Sketch& sketch, const CodeRules& rules);
 
 /// The types of what sketch/codegen/scope.glsl declares for this code. The arguments must outlive
-/// it.
+/// the result.
 OuterNames outer_names(const UserCode& code, const Sketch& sketch, const CodeRules& rules);
 
 }  // namespace runnel

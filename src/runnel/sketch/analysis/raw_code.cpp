@@ -13,8 +13,8 @@
 namespace runnel {
 namespace {
 
-/// A large grid takes several dispatches, and the user's code sees them as one. A `discard` must
-/// not lose the report of a fault.
+/// Replacements for GLSL's built-ins. They make the several dispatches of a large grid look like
+/// one, and keep a `discard` from losing the report of a fault.
 const std::map<std::string, std::string> stand_ins{
     {"main", "rn_main"},
     {"discard", "rn_discard()"},
@@ -91,7 +91,7 @@ UserCode prepare_shadertoy_code(SourceText text, const Sketch& sketch, bool debu
         code.names.emplace(token.text, code.text[token.line]);
         code.has_loops |= token.is_one_of("for while");
         if (clashing.contains(token.text)) edits[at] = "rn_own_" + token.text;
-        // Nothing sets a toy's own uniform, so it is zero.
+        // Nothing sets a uniform that a Shadertoy shader declares, so it is zero.
         if (token == "uniform") edits[at] = "";
         if (token == "discard") edits[at] = stand_ins.at(token.text);
     }

@@ -7,7 +7,7 @@
 
 namespace runnel {
 
-/// For a `compute` or `fragment` pass. Its `main` becomes `rn_main`.
+/// Rewrites a `compute` or `fragment` pass, whose `main` becomes `rn_main`.
 void adapt_raw_code(UserCode& code, PassKind kind, const Sketch& sketch, const ParamValues& params);
 
 /// Makes a Shadertoy pass, which is written for WebGL 2, mean the same in GLSL 4.30.

@@ -19,7 +19,8 @@ namespace {
 
 /// Ten rounds of Philox, counted in tokens of ordinary code.
 constexpr int random_weight = 150;
-/// Mesa's compiler recurses for each, and overflows its stack before 20,000.
+/// Mesa's compiler recurses for each operator of a statement, and overflows its stack before
+/// 20,000.
 constexpr int max_operators = 10'000;
 
 class Scanner {
@@ -263,7 +264,8 @@ private:
         const int reach = static_cast<int>(std::min(std::ranges::max(*offsets), 1e9));
         code_.largest_literal_offset = std::max(code_.largest_literal_offset, reach);
         code_.reads_diagonals |= std::ssize(*offsets) - std::ranges::count(*offsets, 0.0) > 1;
-        // A macro may spell out a read that never runs, so running decides.
+        // A macro may spell out a read that never runs, so its offsets are checked only at run
+        // time.
         if (rules_.fixed_radius && reach > *rules_.fixed_radius && !line_of(at).expanded) {
             reject(at, format_text("'{}' is read {} cells away, beyond the pass's radius of {}",
                                    field.name, reach, *rules_.fixed_radius));
@@ -310,8 +312,8 @@ private:
         if (after == "(" && !declarations_.is_own(at)) spell_out_read(at, *field);
     }
 
-    /// For the reads that the field's macro cannot make: by a vector, of one item of an array, or
-    /// over several lines, which Mesa would swallow too.
+    /// Rewrites the reads that the field's macro cannot make: by a vector, of one item of an array,
+    /// or over several lines, whose newlines Mesa would swallow.
     void spell_out_read(size_t at, const FieldSpec& field) {
         const std::vector<size_t> ends = separators_in(tokens_, at + 1);
         if (ends.empty()) return;

@@ -10,16 +10,16 @@ namespace runnel {
 
 /// What a pass or metric may do.
 struct CodeRules {
-    /// Nothing for a metric.
+    /// Empty for a metric, which is no pass.
     std::optional<PassKind> kind;
     std::vector<std::string> writes;
     std::vector<std::string> scatters;
-    /// Set if it is a plain number; literal offsets are then checked before anything runs.
+    /// The radius, if it is a plain number; literal offsets are then checked before anything runs.
     std::optional<int> fixed_radius;
     bool debug = false;
-    /// Of the pass's grid. A metric takes them from its fields.
+    /// The axes of the pass's grid. A metric takes them from its fields.
     int axes = 0;
-    /// Of `other_offset`, in a neighbors pass.
+    /// The components of `other_offset` in a neighbors pass.
     int dimensions = 0;
     /// The values of the params that GLSL sees as constants.
     ParamValues constants;
@@ -35,7 +35,7 @@ struct UserCode {
     SourceText text;
     /// Names that are not members of something.
     Uses names;
-    /// Those of `names` that mean, wherever they stand, something that the code declares.
+    /// The names that the code declares itself, and never uses in Runnel's sense.
     std::set<std::string> own_names;
     /// Fields read as `u` or `u(dx, dy)`.
     Uses read_nearby;
@@ -46,7 +46,7 @@ struct UserCode {
     /// The lines that name `next.u`, by field.
     std::multimap<std::string, SourceLine> sets;
     std::vector<DebugCall> debug_calls;
-    /// The functions that it defines, with their return types.
+    /// The functions that the code defines, with their return types.
     std::map<std::string, std::string> functions;
 
     /// Places in the text that read a field by offset.
@@ -55,20 +55,21 @@ struct UserCode {
     /// One of those offsets moves along more than one axis.
     bool reads_diagonals = false;
     bool has_loops = false;
-    /// It has offsets or array indices that only running it can tell.
+    /// Some offsets or array indices are known only at run time.
     bool has_computed_indices = false;
-    /// A rough measure of the instructions it compiles to.
+    /// A rough measure of the instructions that the code compiles to.
     int weight = 0;
 
-    /// Every float that it computes is a double.
+    /// The code computes in doubles wherever it says float.
     bool in_doubles = false;
-    /// It declares an array of doubles itself.
+    /// The code declares an array of doubles itself.
     bool has_double_arrays = false;
     MathNeeds math;
-    /// Where Runnel could read no further. The driver usually explains such a mistake better.
+    /// The line that Runnel's parser could not read. It is reported only if the driver, which
+    /// explains syntax errors better, accepts the code.
     std::optional<SourceLine> unread_line;
 
-    /// It needs compute/exact_double.glsl.
+    /// The code needs compute/exact_double.glsl.
     bool builds_doubles() const { return math.exact_doubles || math.double_functions; }
 };
 

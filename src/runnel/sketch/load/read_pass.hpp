@@ -10,12 +10,12 @@ namespace runnel {
 /// Reads the entries of a manifest that name code: its passes and its brush.
 class PassReader {
 public:
-    /// The sketch has its params and fields. Code is looked for in `folder`.
+    /// `sketch` must already have its params and fields. GLSL files are looked for in `folder`.
     PassReader(const Sketch& sketch, std::filesystem::path folder, const FileReader& read);
 
     std::vector<PassSpec> read_passes(const TomlValue* list) const;
-    /// Without `[brush]`, it sets the viewed field where that would show. The sketch has its view
-    /// and its measure passes.
+    /// Without `[brush]`, the brush paints the viewed field, if paint would stay visible there. The
+    /// sketch must already have its view and its measure passes.
     std::optional<BrushSpec> read_brush(const TomlValue& root) const;
 
 private:

@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-/// The keys that a neighbors pass has beyond a pairs pass's. The sketch has its params and fields.
+/// Reads the keys that only a neighbors pass has. `sketch` must already have its params and fields.
 NeighborsPassSpec read_search(const TomlValue& entry, const Sketch& sketch);
 
 }  // namespace runnel

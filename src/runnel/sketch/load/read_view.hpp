@@ -5,7 +5,8 @@
 
 namespace runnel {
 
-/// Reads `[view]`, or without that table gives the defaults. The sketch has its params and fields.
+/// Reads `[view]`, or without that table gives the defaults. `sketch` must already have its params
+/// and fields.
 ViewSpec read_view(const TomlValue* table, const Sketch& sketch);
 
 }  // namespace runnel

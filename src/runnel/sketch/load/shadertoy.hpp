@@ -18,13 +18,14 @@ bool has_shadertoy_extension(const std::string& path);
 /// Reads a file with a `mainImage`, or a JSON export, and the media beside that.
 Sketch read_shadertoy(const std::string& path, const FileReader& read);
 
-/// For the reader of exports: the sketch before any pass, and one pass with the field it draws.
+/// A sketch with Shadertoy's params and view, but no passes yet.
 Sketch empty_shadertoy(const std::string& path);
+/// Adds a pass, and the field that it draws.
 ShadertoyPassSpec& add_shadertoy_pass(Sketch& sketch, const std::string& field, SourceText code,
                                       Origin origin);
 FieldSpec& add_shadertoy_field(Sketch& sketch, const std::string& name, std::vector<Formula> shape,
                                std::string_view type = "vec4");
-/// One file's lines, or one tab's.
+/// Splits a file, or one tab of an export, into lines.
 SourceText shadertoy_lines(std::string_view text, const Origin& origin, const FileReader& read);
 /// A whole pass after WebGL's preprocessor, ending in its call of `mainImage`.
 SourceText shadertoy_program(const SourceText& lines, const Origin& origin);

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Text, or a picture for a Shadertoy channel.
+/// A sketch's file is text, or at most a picture for a Shadertoy channel.
 constexpr int64_t largest_sketch_file = int64_t{64} << 20;
 constexpr std::string_view shader_extensions = ".glsl .frag .vert .comp .geom .tesc .tese";
 
@@ -117,7 +117,7 @@ Sketch SketchFiles::load() {
     const FileReader read = [this](const std::string& path) {
         const auto known = std::ranges::find(files_, path, &File::path);
         if (known != files_.end()) return known->bytes;
-        // Noted first, in case reading it throws.
+        // The file is listed before it is read, so that it is watched even if reading throws.
         File& file = files_.emplace_back(File{path});
         return file.bytes = on_disk_ ? read_allowed(path) : read_embedded(path);
     };

@@ -16,7 +16,7 @@ class SketchFiles {
 public:
     struct File {
         std::string path;
-        /// Nothing if it was asked for but not there.
+        /// Empty if the sketch names the file but it does not exist.
         std::optional<std::string> bytes;
 
         bool operator==(const File&) const = default;
@@ -25,18 +25,18 @@ public:
     /// Takes a name as `load_sketch` does.
     static SketchFiles find(const std::string& name);
     static SketchFiles builtin(const std::string& name);
-    /// One in another folder of assets/, such as "starter", which `runnel new` starts from.
+    /// A sketch in another folder of assets/, such as "starter", which `runnel new` copies.
     static SketchFiles embedded(std::string_view folder);
 
     Sketch load();
     bool on_disk() const { return on_disk_; }
-    /// Those that the last `load` asked for, also if it failed. The main one is the first.
+    /// The files that the last `load` asked for, even if it failed. The main file comes first.
     const std::vector<File>& files() const { return files_; }
-    /// Their paths; none for a built-in sketch.
+    /// The paths of `files()`; none for a built-in sketch.
     std::vector<std::string> paths_on_disk() const;
 
-    /// True if the files differ from what was loaded, and are as they were at the call before.
-    /// Waiting so lets a save finish.
+    /// True if the files differ from what was loaded, and have not changed since the previous call,
+    /// so that a save in progress can finish.
     bool changed();
 
     /// Copies the loaded files into a new or empty folder. Returns the name that loads the copy.
@@ -64,10 +64,10 @@ std::vector<std::string> builtin_sketch_names();
 /// "warm" for the folder work/warm and for its sketch.toml.
 std::string short_name_of(const std::string& sketch);
 
-/// What loads the sketch that a checkpoint is of. Refuses one whose files are no longer there.
+/// The name that loads a checkpoint's sketch. Refuses a sketch whose files are gone.
 std::string source_of(const Checkpoint& checkpoint);
 
-/// Nothing if there is no such file.
+/// The file's bytes, or nothing if it does not exist.
 std::optional<std::string> read_if_present(const std::string& path);
 
 }  // namespace runnel

@@ -16,7 +16,7 @@ constexpr int64_t max_printed_lines = 10'000;
 struct DebugLog {
     /// "file:line: step 3, cell (1, 2): text", by pass and then by cell.
     std::vector<std::string> lines;
-    /// How many more it takes. The rest are only counted.
+    /// How many more lines the log takes. Further ones are only counted, in `dropped`.
     int64_t room = max_printed_lines;
     int64_t dropped = 0;
 };
@@ -27,7 +27,7 @@ public:
     CheckFailure(const std::string& message, std::string field_name, std::array<int32_t, 3> place)
         : RunError(message), field(std::move(field_name)), cell(place) {}
 
-    /// A field that has the cell; empty if none does.
+    /// A field in which the viewer can show the cell; empty if there is none.
     std::string field;
     /// x first.
     std::array<int32_t, 3> cell;

@@ -8,22 +8,22 @@ namespace runnel {
 
 using NameSet = std::set<std::string>;
 
-/// Those of every phase, groups included.
+/// Visits the passes of every phase, groups included.
 void visit_all_passes(const Sketch& sketch, const std::function<void(const PassSpec&)>& visit);
-/// The passes that have code, in order, with groups opened.
+/// The passes in order, with each group replaced by its members.
 std::vector<const PassSpec*> leaf_passes(const std::vector<PassSpec>& passes);
 NameSet fields_written_by(const std::vector<PassSpec>& passes);
 
 /// The params that GLSL sees as constants: those so marked, and those that shapes and radii name.
 NameSet constant_params(const Sketch& sketch);
-/// Those, and the params that repeats name.
+/// The params whose change needs a new plan: the constant ones, and those that repeats name.
 NameSet structural_params(const Sketch& sketch);
 
 /// The metric that `name` stands for in code, where a field or param of that name comes first.
 const MetricSpec* metric_called(const Sketch& sketch, const std::string& name);
 /// The fields that a metric reads, directly or through others. Refuses one that reads itself.
 NameSet fields_behind(const Sketch& sketch, const MetricSpec& metric);
-/// One of those fields holds doubles.
+/// The metric reads a field of doubles.
 bool is_double_metric(const Sketch& sketch, const MetricSpec& metric);
 
 }  // namespace runnel

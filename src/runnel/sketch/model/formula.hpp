@@ -21,7 +21,7 @@ public:
     double evaluate(const Lookup& lookup) const { return evaluate_(lookup); }
     const std::string& text() const { return text_; }
     const std::set<std::string>& names() const { return names_; }
-    /// The name, if the formula is nothing else.
+    /// The name that the formula consists of, if it is a single name.
     std::optional<std::string> lone_name() const;
     /// True if the outermost operation gives true or false.
     bool is_condition() const { return is_condition_; }

@@ -6,14 +6,14 @@ namespace runnel {
 
 /// Why a param or field cannot have this name in GLSL; empty if it can.
 std::string name_problem(const std::string& name);
-/// Refuses such a name. `what` is "param", "field" or "metric".
+/// Refuses a name that has a `name_problem`. `what` is "param", "field" or "metric".
 void check_name(const std::string& name, const Origin& origin, std::string_view what);
 
 // GLSL's rarer names are allowed, since they do no harm until code needs GLSL's meaning.
 
 bool is_rare_keyword(std::string_view name);
 bool is_rare_function(std::string_view name);
-/// Adds a note for each param and field that has one of them.
+/// Adds a note for each param and field that has one of the rarer names.
 void note_hidden_builtins(Sketch& sketch);
 
 /// A built-in function that GLSL 4.30 has and GLSL ES 3.00 lacks.

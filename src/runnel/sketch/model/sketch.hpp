@@ -39,7 +39,7 @@ struct ParamSpec {
 struct Requirement {
     Formula condition;
     std::string message;
-    /// It can be tested only on a running simulation.
+    /// The condition names a metric, so only a running simulation can test it.
     bool names_metrics = false;
 };
 
@@ -48,7 +48,7 @@ struct CellType {
     std::string glsl;
     DType dtype = DType::float32;
     int components = 1;
-    /// As `float[19]`, with an item for each component.
+    /// The cell is an array such as `float[19]`, with an item for each component.
     bool is_array = false;
 
     int words() const { return components * static_cast<int>(size_of(dtype)) / 4; }
@@ -56,7 +56,7 @@ struct CellType {
 
 constexpr int max_array_items = 64;
 
-/// Nothing if a field cannot have this GLSL type.
+/// The cell type with this GLSL name, if a field can have it.
 std::optional<CellType> cell_type_named(std::string_view glsl);
 
 /// What lies beyond one side of a grid. The kinds' numbers are those of sketch/codegen/grid.glsl.
@@ -64,7 +64,7 @@ struct Edge {
     enum class Kind { clamp, wrap, mirror, constant };
     Kind kind = Kind::clamp;
     Formula value;
-    /// The sketch asks for it, so reaching past this side is no mistake.
+    /// The sketch states this boundary, so reaching past this side is no mistake.
     bool stated = false;
 };
 
@@ -91,7 +91,7 @@ struct MetricSpec {
     Reduction reduction = Reduction::sum;
     /// A GLSL expression, reduced over the cells.
     std::string expression;
-    /// Without it, the largest offset that the expression spells out.
+    /// By default, the radius is the largest offset that the expression spells out.
     std::optional<Formula> radius;
     /// Set instead of `expression` for a metric that follows from others.
     std::optional<Formula> derived;
@@ -119,7 +119,7 @@ struct ViewSpec {
     int steps_per_frame = 1;
     std::string colormap = "viridis";
     /// The values at the ends of the colour map, or the coordinates at the edges of a particle
-    /// picture. Without it, it follows the data.
+    /// picture. By default, the range follows the data.
     std::optional<std::array<Formula, 2>> range;
     std::optional<BallSpec> balls;
 };
@@ -128,7 +128,7 @@ struct ViewSpec {
 struct BrushSpec {
     /// A map pass, which runs on the cells or particles that a stroke covers.
     PassSpec pass;
-    /// Where the viewer's sliders start. Without a radius, it suits the picture.
+    /// Where the viewer's sliders start. The default radius suits the picture.
     std::optional<double> radius;
     double value = 1;
 };
@@ -148,13 +148,13 @@ struct Sketch {
 
     /// It was made from a Shadertoy shader; see toy.hpp.
     bool is_shadertoy = false;
-    /// Starting values that come with it, by field.
+    /// Starting values that come with the sketch, by field.
     std::map<std::string, LoadedArray> inputs;
     /// Things to tell the user.
     std::vector<std::string> notes;
-    /// Stands for the contents of all its files.
+    /// A hash of all the sketch's files.
     uint64_t digest = 0;
-    /// What `load_sketch` takes to load it again, from any folder.
+    /// The name that `load_sketch` takes to load the sketch again, from any folder.
     std::string source;
 };
 

@@ -15,9 +15,9 @@ public:
     /// Returns a note for the user if it moved a file aside.
     std::optional<std::string> save(const std::filesystem::path& path,
                                     const Checkpoint& checkpoint);
-    /// Does now the moving aside that `save` would.
+    /// Moves another run's file aside now, as `save` would later.
     std::optional<std::string> make_room(const std::filesystem::path& path) const;
-    /// The run starts again, so the checkpoints so far are another run's.
+    /// Call it when the run starts again: its earlier checkpoints then count as another run's.
     void forget() { own_.clear(); }
 
 private:

@@ -11,7 +11,7 @@
 namespace runnel {
 namespace {
 
-/// "height x width x 3".
+/// The field's shape in words, such as "height x width x 3".
 std::string describe_wanted(const FieldSpec& field) {
     std::vector<std::string> axes;
     for (const Formula& axis : field.shape) axes.push_back(axis.text());
@@ -63,7 +63,7 @@ HostArray in_field_layout(const FieldSpec& field, LoadedArray input) {
     return array;
 }
 
-/// A rule that a setting replaces may ask for any topology.
+/// The grid that a pattern's rule names. If a setting replaces the rule, no topology is refused.
 std::optional<std::array<int64_t, 2>> torus_of(const FieldSpec& field, const std::string& rule,
                                                bool is_replaced) {
     try {
@@ -74,7 +74,7 @@ std::optional<std::array<int64_t, 2>> torus_of(const FieldSpec& field, const std
     }
 }
 
-/// The chosen params, each with who chose it.
+/// The params chosen so far, each with the setting or file that chose it.
 class Choices {
 public:
     Choices(const Sketch& sketch, const std::map<std::string, std::string>& settings)
@@ -98,8 +98,8 @@ public:
         }
     }
 
-    /// Sizes the grid as a pattern's rule says, and leaves the rule without that part. Settings
-    /// win.
+    /// Sizes the grid as a pattern's rule says, unless a setting does, and removes the size from
+    /// the rule.
     void take_torus(const FieldSpec& field, std::string& rule) {
         const bool is_replaced = settings_.contains("rule");
         const auto torus = torus_of(field, rule, is_replaced);

@@ -6,6 +6,7 @@
 
 namespace runnel {
 
+/// What a run starts from.
 struct Start {
     /// The params that settings and files chose.
     ParamValues chosen;

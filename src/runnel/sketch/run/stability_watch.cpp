@@ -12,7 +12,7 @@ constexpr std::chrono::milliseconds first_check_after{100};
 StabilityWatch::StabilityWatch(SketchRun& simulation)
     : simulation_(simulation),
       checked_step_(simulation.step_index()),
-      // This also compiles the kernels, so that later checks are timed without that.
+      // Counting compiles the check's kernels, so later checks are timed without compiling.
       non_finite_at_start_(simulation.count_non_finite()),
       next_check_(Clock::now() + first_check_after) {}
 

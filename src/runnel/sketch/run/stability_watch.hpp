@@ -14,7 +14,7 @@ public:
     /// Throws as `SketchRun::require_stable` does. A start that has infinities, as a map of
     /// distances may, passes while the steps have made them fewer.
     void check();
-    /// Checks if that keeps the checks within 0.5% of the run's time.
+    /// Calls `check`, but only so often that checks take 0.5% of the run's time.
     void check_if_due();
 
 private:
@@ -22,7 +22,7 @@ private:
 
     SketchRun& simulation_;
     int64_t checked_step_;
-    /// 0 once a check has found none.
+    /// The cells that were NaN or infinite at the start; 0 once a check has found none.
     int64_t non_finite_at_start_;
     Clock::time_point next_check_;
 };
