@@ -30,7 +30,7 @@ std::map<std::string, std::string> scaled_settings(const Sketch& sketch, const P
         if (follows && !axes.contains(param.name)) continue;
         // Even, which checkerboards need.
         if (scale != 1 && axes.contains(param.name)) value = 2 * std::ceil(value * scale / 2);
-        settings[param.name] = format_param(param, value);
+        settings[param.name] = format_option(param, value);
     }
     return settings;
 }
@@ -61,8 +61,7 @@ void measure(Device& device, SketchRun& simulation, std::map<std::string, HostAr
 
 }  // namespace
 
-void race_sketch(Device& device, const Sketch& sketch, const ParamValues& params,
-                 const std::function<void(const Row&)>& report) {
+void race_sketch(Device& device, const Sketch& sketch, const ParamValues& params, Report report) {
     int64_t last_size = -1;
     for (const double scale : {0.25, 0.5, 1.0, 2.0}) {
         const auto settings = scaled_settings(sketch, params, scale);

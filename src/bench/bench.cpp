@@ -1,20 +1,14 @@
 #include "bench/bench.hpp"
 
 #include "bench/ceilings.hpp"
-#include "bench/lbm3d.hpp"
-#include "bench/lennard_jones.hpp"
 #include "bench/matmul_ladder.hpp"
-#include "bench/nbody.hpp"
 #include "bench/op_cases.hpp"
-#include "bench/solvers.hpp"
-#include "bench/stencils.hpp"
-#include "bench/transfers.hpp"
+#include "bench/workloads.hpp"
 
 namespace runnel::bench {
 namespace {
 
-void run_ceilings(Device& device, const Settings& /*settings*/,
-                  const std::function<void(const Row&)>& report) {
+void run_ceilings(Device& device, const Settings& /*settings*/, Report report) {
     report(measure_copy(device));
     report(measure_fma(device));
 }

@@ -35,12 +35,17 @@ struct Row {
     std::string skipped;
 };
 
+/// Receives each row as soon as it is measured.
+using Report = const std::function<void(const Row&)>&;
+
+/// The customary operation count for one pair of bodies, which turns pairs/s into FLOP/s.
+constexpr double operations_per_pair = 20;
+
 struct Benchmark {
     std::string name;
     std::string help;
     /// Reports each row as it is measured. A wrong result is a RunError.
-    std::function<void(Device&, const Settings&, const std::function<void(const Row&)>& report)>
-        run;
+    std::function<void(Device&, const Settings&, Report)> run;
 };
 
 const std::vector<Benchmark>& benchmarks();

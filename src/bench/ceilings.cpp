@@ -24,16 +24,15 @@ Row measure_copy(Device& device) {
     const int64_t piece = std::min(
         count,
         static_cast<int64_t>(std::bit_floor(device.engine().window_bytes() / sizeof(float))));
-    const Work copy = [&](int64_t times) {
-        for (int64_t done = 0; done < times * count; done += piece) {
+    const Work copy = [&] {
+        for (int64_t done = 0; done < count; done += piece) {
             kernel.dispatch_linear(piece / 4 / group_size,
-                                   {{"from", reads(from).window(done % count, piece)},
-                                    {"to", writes(to).window(done % count, piece)}});
+                                   {{"from", reads(from).window(done, piece)},
+                                    {"to", writes(to).window(done, piece)}});
         }
-        device.finish();
     };
 
-    copy(1);
+    copy();
     const HostArray copied = download(device, to);
     Comparison comparison;
     int64_t index = 0;
@@ -41,7 +40,7 @@ Row measure_copy(Device& device) {
     row.error = comparison.checked_error(row, 0);
 
     const auto bytes = static_cast<double>(from.bytes() + to.bytes());
-    row.rate = bytes / median_seconds(copy, warm_up_seconds(device)) / 1e9;
+    row.rate = bytes / median_seconds(device, copy) / 1e9;
     row.share_of_ceiling = 1;
     return row;
 }
@@ -63,19 +62,16 @@ Row measure_fma(Device& device) {
         "bench/fma.comp", {{"THREADS", std::to_string(group_size)},
                            {"CHAINS", std::to_string(chains)},
                            {"LINKS_PER_ROUND", std::to_string(links_per_round)}});
-    const Work multiply_add = [&](int64_t times) {
-        for (; times > 0; --times) {
-            kernel.dispatch({threads / group_size, 1, 1}, {{"starts", reads(starts)},
-                                                           {"ends", writes(ends)},
-                                                           {"factor", factor},
-                                                           {"addend", addend},
-                                                           {"rounds", rounds}});
-            device.engine().flush();
-        }
-        device.finish();
+    const Work multiply_add = [&] {
+        kernel.dispatch({threads / group_size, 1, 1}, {{"starts", reads(starts)},
+                                                       {"ends", writes(ends)},
+                                                       {"factor", factor},
+                                                       {"addend", addend},
+                                                       {"rounds", rounds}});
+        device.engine().flush();
     };
 
-    multiply_add(1);
+    multiply_add();
     const HostArray results = download(device, ends);
     const double fixed_point = addend / (1 - factor);
     const double decay = std::pow(factor, links);
@@ -88,7 +84,7 @@ Row measure_fma(Device& device) {
     row.error = comparison.checked_error(row, 1e-4);
 
     const double operations = 2.0 * chains * links * static_cast<double>(threads);
-    row.rate = operations / median_seconds(multiply_add, warm_up_seconds(device)) / 1e9;
+    row.rate = operations / median_seconds(device, multiply_add) / 1e9;
     row.share_of_ceiling = 1;
     return row;
 }

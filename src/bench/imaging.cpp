@@ -4,7 +4,8 @@
 #include <numbers>
 
 #include "bench/problem.hpp"
-#include "bench/solvers.hpp"
+#include "bench/timing.hpp"
+#include "bench/workloads.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/solvers/sampling.hpp"
 #include "runnel/solvers/tomography.hpp"

@@ -1,10 +1,9 @@
-#include "bench/lbm3d.hpp"
-
 #include <array>
 
 #include "bench/ceilings.hpp"
 #include "bench/problem.hpp"
 #include "bench/sketch_race.hpp"
+#include "bench/workloads.hpp"
 #include "runnel/core/format.hpp"
 
 namespace runnel::bench {
@@ -101,8 +100,7 @@ double check_lattice(SketchRun& simulation, const Row& row) {
 
 }  // namespace
 
-void run_lbm3d(Device& device, const Settings& settings,
-               const std::function<void(const Row&)>& report) {
+void run_lbm3d(Device& device, const Settings& settings, Report report) {
     const int64_t size = choose_size(device, settings, 256, 24);
     HostArray start = noise_array(device, {size, size, size, 3}, lattice_seed);
     for (float& value : start.values<float>()) value *= speed;

@@ -1,10 +1,9 @@
-#include "bench/lennard_jones.hpp"
-
 #include <array>
 #include <cmath>
 
 #include "bench/problem.hpp"
 #include "bench/sketch_race.hpp"
+#include "bench/workloads.hpp"
 
 namespace runnel::bench {
 namespace {
@@ -47,8 +46,7 @@ double check_liquid(int64_t melting_steps, SketchRun& simulation, const Row& row
 
 }  // namespace
 
-void run_lennard_jones(Device& device, const Settings& settings,
-                       const std::function<void(const Row&)>& report) {
+void run_lennard_jones(Device& device, const Settings& settings, Report report) {
     const int64_t atoms = choose_size(device, settings, 1'000'000, 864);
     const SketchRace race{
         .benchmark = "lennard-jones",

@@ -14,7 +14,7 @@ namespace runnel::bench {
 namespace {
 
 void climb(Device& device, const MatmulLadder& ladder, std::optional<Backend> backend,
-           const std::function<void(const Row&)>& report) {
+           Report report) {
     const double ceiling = measure_fma(device).rate;
     const auto measure = [&](const MatmulOptions& options) {
         Row row = ladder.measure(options);
@@ -56,12 +56,10 @@ Row MatmulLadder::measure_on_cpu() const {
         return row;
     }
     HostArray product(DType::float32, {side_, side_});
-    const Work multiply = [&](int64_t times) {
-        for (; times > 0; --times) openblas_multiply(a_, b_, product);
-    };
-    multiply(1);
+    const Work multiply = [&] { openblas_multiply(a_, b_, product); };
+    multiply();
     row.error = checked_error(row, product);
-    row.rate = rate_for(median_seconds(multiply, warm_up_seconds(device_)));
+    row.rate = rate_for(median_seconds(device_, multiply, [] {}));
     return row;
 }
 
@@ -74,11 +72,7 @@ Row MatmulLadder::measure(const MatmulOptions& options) const {
     };
     Row row = row_for(name_of(multiply_once()));
     row.error = checked_error(row, download(device_, product));
-    const Work multiply = [&](int64_t times) {
-        for (; times > 0; --times) multiply_once();
-        device_.finish();
-    };
-    row.rate = rate_for(median_seconds(multiply, warm_up_seconds(device_)));
+    row.rate = rate_for(median_seconds(device_, multiply_once));
     return row;
 }
 
@@ -104,14 +98,12 @@ double MatmulLadder::rate_for(double seconds) const {
     return 2 * static_cast<double>(side_ * side_ * terms_) / seconds / 1e9;
 }
 
-void run_matmul(Device& device, const Settings& settings,
-                const std::function<void(const Row&)>& report) {
+void run_matmul(Device& device, const Settings& settings, Report report) {
     const int64_t side = choose_size(device, settings, 4096, 256);
     climb(device, MatmulLadder(device, side, side), settings.backend, report);
 }
 
-void run_deep_matmul(Device& device, const Settings& settings,
-                     const std::function<void(const Row&)>& report) {
+void run_deep_matmul(Device& device, const Settings& settings, Report report) {
     const MatmulLadder ladder(device, 64, choose_size(device, settings, 1'000'000, 4096));
     climb(device, ladder, settings.backend.value_or(Backend::automatic), [&](Row row) {
         row.benchmark = "matmul-deep";

@@ -40,10 +40,8 @@ private:
     std::vector<double> reference_;
 };
 
-void run_matmul(Device& device, const Settings& settings,
-                const std::function<void(const Row&)>& report);
+void run_matmul(Device& device, const Settings& settings, Report report);
 /// The size is the number of terms.
-void run_deep_matmul(Device& device, const Settings& settings,
-                     const std::function<void(const Row&)>& report);
+void run_deep_matmul(Device& device, const Settings& settings, Report report);
 
 }  // namespace runnel::bench

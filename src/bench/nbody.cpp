@@ -1,11 +1,10 @@
-#include "bench/nbody.hpp"
-
 #include <array>
 #include <cmath>
 
 #include "bench/ceilings.hpp"
 #include "bench/problem.hpp"
 #include "bench/sketch_race.hpp"
+#include "bench/workloads.hpp"
 #include "runnel/core/format.hpp"
 
 namespace runnel::bench {
@@ -62,8 +61,7 @@ double check_gravity(const HostArray& start, SketchRun& simulation, const Row& r
 
 }  // namespace
 
-void run_nbody(Device& device, const Settings& settings,
-               const std::function<void(const Row&)>& report) {
+void run_nbody(Device& device, const Settings& settings, Report report) {
     const int64_t count = choose_size(device, settings, 270'336, 2048);
     const HostArray start = random_bodies(device, count);
     RunOptions options{.params = {{"dt", format_text("{}", dt)},

@@ -15,18 +15,13 @@ constexpr double op_tolerance = 1e-5;
 
 std::vector<Array> run_once(Device& device, const OpCase& task, const std::vector<Array>& inputs,
                             const OptionValues& options, Backend backend) {
-    if (task.name != "eval") {
-        return run_op(device, find_op(task.op.empty() ? task.name : task.op), inputs, options,
-                      backend)
-            .arrays;
-    }
+    if (task.name != "eval") return run_op(device, task.op_name(), inputs, options, backend).arrays;
     const Expr expression =
         parse_expression(eight_operations, {{"a", inputs[0]}, {"b", inputs[1]}, {"c", inputs[2]}});
     return {evaluate(device, expression, backend)};
 }
 
-void run_case(const OpCase& task, Device& device, const Settings& settings,
-              const std::function<void(const Row&)>& report) {
+void run_case(const OpCase& task, Device& device, const Settings& settings, Report report) {
     constexpr std::array<int64_t, 3> on_gpu{int64_t{1} << 26, 4096, 256};
     constexpr std::array<int64_t, 3> in_software{int64_t{1} << 17, 128, 32};
     const int64_t size =
@@ -38,11 +33,8 @@ void run_case(const OpCase& task, Device& device, const Settings& settings,
             .variant = std::string(name_of(backend)),
             .size = size,
             .unit = sparse ? "Gnonzeros/s" : "Gitems/s"};
-    if (backend == Backend::fragment && task.name != "eval" &&
-        !find_op(task.op.empty() ? task.name : task.op).draws) {
-        row.skipped = "it has no fragment form";
-        return report(row);
-    }
+    const bool draws = task.name == "eval" || find_op(task.op_name()).draws;
+    if (!draws && skips(settings, row, report)) return;
     std::vector<Numbers> given;
     std::vector<Array> inputs;
     for (HostArray& values : task.inputs(device, size)) {
@@ -59,13 +51,8 @@ void run_case(const OpCase& task, Device& device, const Settings& settings,
     task.compare(given, results, comparison);
     row.error = comparison.checked_error(row, op_tolerance);
 
-    const Work work = [&](int64_t times) {
-        for (; times > 0; --times) run_once(device, task, inputs, options, backend);
-        device.finish();
-    };
     const double items = sparse ? static_cast<double>(inputs[2].size()) : std::pow(size, task.axes);
-    row.rate = items / median_seconds(work, warm_up_seconds(device)) / 1e9;
-    device.engine().pool().release();
+    row.rate = rate_of(device, items, [&] { run_once(device, task, inputs, options, backend); });
     report(row);
 }
 
@@ -82,12 +69,10 @@ double Numbers::operator[](int64_t index) const {
 std::vector<Benchmark> with_op_benchmarks(std::vector<Benchmark> others) {
     for (const auto family : {array_cases, signal_cases}) {
         for (const OpCase& task : family()) {
-            others.push_back(
-                {task.name,
-                 format_text("{} {}", task.op.empty() ? task.name : task.op, task.subject),
-                 [task](Device& device, const Settings& settings, const auto& report) {
-                     run_case(task, device, settings, report);
-                 }});
+            others.push_back({task.name, format_text("{} {}", task.op_name(), task.subject),
+                              [task](Device& device, const Settings& settings, const auto& report) {
+                                  run_case(task, device, settings, report);
+                              }});
         }
     }
     return others;

@@ -36,6 +36,8 @@ struct OpCase {
     std::string op;
     /// On a GPU, if not the usual for its axes.
     int64_t size = 0;
+
+    const std::string& op_name() const { return op.empty() ? name : op; }
 };
 
 std::vector<OpCase> array_cases();

@@ -17,6 +17,13 @@ int64_t choose_size(const Device& device, const Settings& settings, int64_t on_g
     return size;
 }
 
+bool skips(const Settings& settings, Row row, Report report) {
+    if (settings.backend != Backend::fragment) return false;
+    row.skipped = "it has no fragment form";
+    report(row);
+    return true;
+}
+
 // The SplitMix64 generator, which can jump to any index.
 float noise(int64_t index, uint32_t seed) {
     uint64_t bits = (static_cast<uint64_t>(index) + (uint64_t{seed} << 48)) * 0x9e3779b97f4a7c15;
@@ -39,8 +46,8 @@ HostArray noise_array(const Device& device, const Shape& shape, uint32_t seed) {
     return array;
 }
 
-std::vector<int64_t> spread_indices(int64_t count, int64_t most) {
-    std::vector<int64_t> indices(std::min(count, most));
+std::vector<int64_t> spread_indices(int64_t count, int64_t max_count) {
+    std::vector<int64_t> indices(std::min(count, max_count));
     for (int64_t place = 1; place < std::ssize(indices); ++place) {
         indices[place] = place * (count - 1) / (std::ssize(indices) - 1);
     }

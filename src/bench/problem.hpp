@@ -13,13 +13,17 @@ namespace runnel::bench {
 int64_t choose_size(const Device& device, const Settings& settings, int64_t on_gpu,
                     int64_t in_software);
 
+/// For work that has no fragment form: if that back end was asked for, reports the row as skipped
+/// and returns true.
+bool skips(const Settings& settings, Row row, Report report);
+
 /// Element `index` of a fixed sequence of values between -1 and 1.
 float noise(int64_t index, uint32_t seed);
 /// The start of that sequence. A shape that the device cannot hold is refused before any work.
 HostArray noise_array(const Device& device, const Shape& shape, uint32_t seed);
 
 /// At most `most` indices below `count`, evenly spread, with the first and the last.
-std::vector<int64_t> spread_indices(int64_t count, int64_t most);
+std::vector<int64_t> spread_indices(int64_t count, int64_t max_count);
 
 /// Results beside their float64 references.
 class Comparison {

@@ -78,18 +78,20 @@ OpCase fft_case(const std::string& stem, int axes) {
     return task;
 }
 
+Inputs noise_square(const Device& device, int64_t size) {
+    return {noise_array(device, {size, size}, 1)};
+}
+
 /// `cell(dx, dy)` is a neighbour, with zeros past the edges.
-using Neighbours = const std::function<double(int, int)>&;
+using Neighbors = const std::function<double(int, int)>&;
 
 OpCase filter_case(const char* name, const char* subject, OptionValues options,
-                   const std::function<double(Neighbours, Arrays)>& expected) {
+                   const std::function<double(Neighbors, Arrays)>& expected) {
     options.emplace("mode", std::string("constant"));
     return {name,
             subject,
             2,
-            [](const Device& device, int64_t size) {
-                return Inputs{noise_array(device, {size, size}, 1)};
-            },
+            noise_square,
             [expected](Arrays in, Arrays out, Comparison& comparison) {
                 const int64_t size = in[0].shape()[0];
                 for (const int64_t at : spread_indices(out[0].size(), checked_cells)) {
@@ -116,7 +118,7 @@ double over_box(int radius, const std::function<double(int, int)>& term) {
 std::vector<OpCase> filter_cases() {
     OpCase convolve =
         filter_case("convolve", "of a square with 7x7 taps", {{"mode", std::string("same")}},
-                    [](Neighbours cell, Arrays in) {
+                    [](Neighbors cell, Arrays in) {
                         constexpr int radius = kernel_side / 2;
                         return over_box(radius, [&](int dx, int dy) {
                             return cell(dx, dy) * in[1][(radius - dy) * kernel_side + radius - dx];
@@ -129,7 +131,7 @@ std::vector<OpCase> filter_cases() {
     return {
         convolve,
         filter_case("gaussian", "of a square, with sigma 2", {{"sigma", 2.0}},
-                    [](Neighbours cell, Arrays) {
+                    [](Neighbors cell, Arrays) {
                         const auto bell = [](int dx, int dy) {
                             return std::exp(-(dx * dx + dy * dy) / 8.0);
                         };
@@ -138,19 +140,19 @@ std::vector<OpCase> filter_cases() {
                                over_box(8, bell);
                     }),
         filter_case("sobel", "of a square", {},
-                    [](Neighbours cell, Arrays) {
+                    [](Neighbors cell, Arrays) {
                         return over_box(1, [&](int dx, int dy) {
                             return cell(dx, dy) * dx * (2 - std::abs(dy));
                         });
                     }),
         filter_case("median", "of a square, over 3x3", {},
-                    [](Neighbours cell, Arrays) {
+                    [](Neighbors cell, Arrays) {
                         std::array<double, 9> window{};
                         for (int at = 0; at < 9; ++at) window.at(at) = cell(at % 3 - 1, at / 3 - 1);
                         std::ranges::sort(window);
                         return window[4];
                     }),
-        {"transpose", "of a square", 2, filter_case("", "", {}, {}).inputs,
+        {"transpose", "of a square", 2, noise_square,
          [](Arrays in, Arrays out, Comparison& comparison) {
              const int64_t size = in[0].shape()[0];
              for (const int64_t at : spread_indices(size * size, checked_cells))

@@ -22,15 +22,12 @@ void measure(Device& device, const SketchRace& race, Backend backend, Row& row) 
 
 double seconds_per_step(const Device& device, SketchRun& simulation, int64_t steps) {
     simulation.prepare(steps);
-    const Work run = [&](int64_t times) {
-        for (; times > 0; --times) simulation.step(steps);
-        simulation.finish();
-    };
-    return median_seconds(run, warm_up_seconds(device)) / static_cast<double>(steps);
+    const Work run = [&] { simulation.step(steps); };
+    return median_seconds(device, run, [&] { simulation.finish(); }) / static_cast<double>(steps);
 }
 
 void race_backends(Device& device, const SketchRace& race, std::optional<Backend> chosen,
-                   const std::function<void(const Row&)>& report) {
+                   Report report) {
     for (const Backend backend : {Backend::fragment, Backend::compute, Backend::automatic}) {
         if (chosen && backend != *chosen) continue;
         Row row{.benchmark = race.benchmark,

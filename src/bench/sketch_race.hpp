@@ -32,6 +32,6 @@ struct SketchRace {
 /// Reports the chosen back end, or else all three. In a race of all three, one that refuses the
 /// problem gives a skipped row, unless it is `auto`.
 void race_backends(Device& device, const SketchRace& race, std::optional<Backend> chosen,
-                   const std::function<void(const Row&)>& report);
+                   Report report);
 
 }  // namespace runnel::bench

@@ -1,11 +1,10 @@
-#include "bench/solvers.hpp"
-
 #include <cmath>
 #include <numbers>
 #include <utility>
 
 #include "bench/problem.hpp"
 #include "bench/timing.hpp"
+#include "bench/workloads.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/solvers/alignment.hpp"
 #include "runnel/solvers/clustering.hpp"
@@ -83,23 +82,6 @@ double local_score(const std::string& query, const std::string& target, const Sc
 
 }  // namespace
 
-bool skips(const Settings& settings, Row row, Report report) {
-    if (settings.backend != Backend::fragment) return false;
-    row.skipped = "it has no fragment form";
-    report(row);
-    return true;
-}
-
-double rate_of(Device& device, double items, const std::function<void()>& work) {
-    const Work repeated = [&](int64_t times) {
-        for (; times > 0; --times) work();
-        device.finish();
-    };
-    const double seconds = median_seconds(repeated, warm_up_seconds(device));
-    device.engine().pool().release();
-    return items / seconds / 1e9;
-}
-
 void run_black_scholes(Device& device, const Settings& settings, Report report) {
     const int64_t count = choose_size(device, settings, int64_t{1} << 24, int64_t{1} << 16);
     Row row{.benchmark = "black-scholes", .variant = "prices", .size = count, .unit = "Goptions/s"};
@@ -156,10 +138,10 @@ void run_kmeans(Device& device, const Settings& settings, Report report) {
     };
     Comparison comparison;
     for (const int64_t point : spread_indices(count, 256)) {
-        double least = INFINITY;
+        double nearest = INFINITY;
         for (int64_t center = 0; center < clusters; ++center)
-            least = std::min(least, distance(point, center));
-        comparison.add(distance(point, labels.values<uint32_t>()[point]) / least, 1);
+            nearest = std::min(nearest, distance(point, center));
+        comparison.add(distance(point, labels.values<uint32_t>()[point]) / nearest, 1);
     }
     std::vector<double> sums(start.size());
     std::vector<double> sizes(start.size());

@@ -1,8 +1,7 @@
-#include "bench/stencils.hpp"
-
 #include "bench/ceilings.hpp"
 #include "bench/problem.hpp"
 #include "bench/sketch_race.hpp"
+#include "bench/workloads.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
 
 namespace runnel::bench {
@@ -136,8 +135,7 @@ double check_stencil(const Stencil& stencil, SketchRun& simulation, const Row& r
     return comparison.checked_error(row, 1e-5);
 }
 
-void race(Device& device, const Stencil& stencil, const Settings& settings,
-          const std::function<void(const Row&)>& report) {
+void race(Device& device, const Stencil& stencil, const Settings& settings, Report report) {
     RunOptions options{.params = stencil.params};
     for (size_t field = 0; field < stencil.fields.size(); ++field) {
         HostArray start = noise_array(device, stencil.shape, field + 1);
@@ -160,16 +158,14 @@ void race(Device& device, const Stencil& stencil, const Settings& settings,
 
 }  // namespace
 
-void run_heat(Device& device, const Settings& settings,
-              const std::function<void(const Row&)>& report) {
+void run_heat(Device& device, const Settings& settings, Report report) {
     const int64_t side = choose_size(device, settings, 16384, 256);
     const auto update = [](const Cell& u, size_t) { return u(0) + 0.2 * (u.sides(0) - 4 * u(0)); };
     race(device, {"heat", {}, {"u"}, {side, side}, true, {{"rate", "0.2"}}, update}, settings,
          report);
 }
 
-void run_gray_scott(Device& device, const Settings& settings,
-                    const std::function<void(const Row&)>& report) {
+void run_gray_scott(Device& device, const Settings& settings, Report report) {
     const int64_t side = choose_size(device, settings, 8192, 256);
     const std::map<std::string, std::string> params{
         {"feed", "0.0545"}, {"kill", "0.062"}, {"diffusion_u", "0.2"}, {"diffusion_v", "0.1"}};
@@ -184,8 +180,7 @@ void run_gray_scott(Device& device, const Settings& settings,
          report);
 }
 
-void run_nine_point(Device& device, const Settings& settings,
-                    const std::function<void(const Row&)>& report) {
+void run_nine_point(Device& device, const Settings& settings, Report report) {
     const int64_t width = choose_size(device, settings, 8191, 255);
     const Shape shape{std::max<int64_t>(1, width - 1), width};
     const auto update = [](const Cell& u, size_t) {
@@ -197,8 +192,7 @@ void run_nine_point(Device& device, const Settings& settings,
          report);
 }
 
-void run_heat3d(Device& device, const Settings& settings,
-                const std::function<void(const Row&)>& report) {
+void run_heat3d(Device& device, const Settings& settings, Report report) {
     const int64_t side = choose_size(device, settings, 512, 48);
     const auto update = [](const Cell& u, size_t) {
         return u(0) + 0.15 * (u.sides(0) + u(0, 0, 0, -1) + u(0, 0, 0, 1) - 6 * u(0));

@@ -1,20 +1,19 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 
 #include "runnel/compute/engine.hpp"
 
 namespace runnel::bench {
 
-/// Does a piece of work so many times, and waits for it to finish.
-using Work = std::function<void(int64_t times)>;
+using Work = std::function<void()>;
 
-/// Long enough for a GPU to raise its clocks; a software renderer needs far less.
-double warm_up_seconds(const Device& device);
-
-/// The median wall-clock time of doing the work once. Fast work is timed in batches, so that
-/// waiting for it costs next to nothing, and slow work gets fewer samples.
-double median_seconds(const Work& work, double warm_up);
+/// The median wall-clock time of `work`, after a warm-up. Fast work is timed in batches, each
+/// followed by one `wait`, so that waiting costs almost nothing. Slow work gets fewer samples.
+double median_seconds(const Device& device, const Work& work, const Work& wait);
+/// The same, for work that `Device::finish` waits for.
+double median_seconds(Device& device, const Work& work);
+/// The rate of `work` in 10^9 items a second. It frees the pooled scratch memory afterwards.
+double rate_of(Device& device, double items, const Work& work);
 
 }  // namespace runnel::bench

@@ -189,8 +189,8 @@ private:
             if (options_.params.contains(param.name)) continue;
             for (const double value : param.candidates) {
                 Variant variant = leader_.variant;
-                variant.params[param.name] = format_param(param, value);
-                if (value == param.default_value) variant.params.erase(param.name);
+                variant.params[param.name] = format_option(param, value);
+                if (value == param.default_number()) variant.params.erase(param.name);
                 consider(variant);
             }
         }

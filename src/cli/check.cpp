@@ -27,13 +27,7 @@ std::string allowed_values(const ParamSpec& param) {
 }
 
 Json json_value(const ParamSpec& param, double value) {
-    switch (param.type) {
-        case ParamType::integer: return static_cast<int64_t>(value);
-        case ParamType::real:
-        case ParamType::real64: return value;
-        case ParamType::boolean: return value != 0;
-        default: return format_param(param, value);
-    }
+    return std::visit([](const auto& typed) { return Json(typed); }, typed_value(param, value));
 }
 
 Section describe_params(const SketchRun& simulation) {
@@ -43,7 +37,7 @@ Section describe_params(const SketchRun& simulation) {
         section.json.push_back(
             {{"name", param.name}, {"value", json_value(param, value)}, {"doc", param.doc}});
         section.rows.push_back(
-            {param.name, format_param(param, value), allowed_values(param), param.doc});
+            {param.name, format_option(param, value), allowed_values(param), param.doc});
     }
     return section;
 }

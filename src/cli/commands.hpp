@@ -95,6 +95,13 @@ struct BenchRequest {
     std::optional<int64_t> size;
 };
 
+/// What `runnel view` passes on to `runnel-viewer`.
+struct ViewerArguments {
+    std::string sketch;
+    /// Each is `--name` or `--name=value`.
+    std::vector<std::string> options;
+};
+
 void run_command(const RunRequest& request, const SharedOptions& shared);
 void op_command(const OpRequest& request, const SharedOptions& shared);
 void eval_command(const EvalRequest& request, const SharedOptions& shared);
@@ -103,7 +110,7 @@ void check_command(const CheckRequest& request, const SharedOptions& shared);
 void tune_command(const TuneRequest& request, const SharedOptions& shared);
 void new_command(const NewRequest& request, const SharedOptions& shared);
 /// Becomes runnel-viewer, with these arguments.
-[[noreturn]] void view_command(std::vector<std::string> arguments, const SharedOptions& shared);
+[[noreturn]] void view_command(const ViewerArguments& view, const SharedOptions& shared);
 void list_command(const SharedOptions& shared);
 void devices_command(const SharedOptions& shared);
 

@@ -3,6 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "command_line/view_options.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/render/view_settings.hpp"
@@ -14,7 +15,6 @@ using Text = const std::string&;
 
 constexpr auto sketch_help =
     "A built-in's name, a folder, a .toml file, or a Shadertoy .glsl or .json";
-constexpr auto debug_help = "Turn on printf, assert, bounds checks and the trap for NaN";
 
 /// An option whose value goes to `take`. An InputError from there gains the option's name.
 CLI::Option* add_value(CLI::App& command, Text name, Text form, Text help,
@@ -141,21 +141,21 @@ void add_run_options(CLI::App& command, RunRequest& run) {
     command.add_flag("--debug", run.debug, debug_help);
 }
 
-/// The viewer reads the values itself.
-void add_view_options(CLI::App& command, std::vector<std::string>& arguments, std::string& sketch) {
-    const auto hand_on = [&](Text name, Text form, Text help) {
-        return add_value(command, name, form, help,
-                         [&arguments, name](Text text) { arguments.push_back(name + "=" + text); });
-    };
-    command.add_option("SKETCH", sketch, sketch_help)->type_name("");
-    hand_on("--set", "NAME=VALUE", "Set a param (repeatable)")->take_all();
-    hand_on("--in", "FIELD=FILE", "Start a field from a file (repeatable)")->take_all();
-    hand_on("--seed", "N", "Seed of the random numbers; default 0");
-    hand_on("--resume", "FILE", "Go on from a checkpoint");
-    hand_on("--steps", "N", "Pause after so many steps; 0 starts paused");
-    hand_on("--fps", "N", "The most frames a second; default 60");
-    command.add_flag_callback(
-        "--debug", [&arguments] { arguments.emplace_back("--debug"); }, debug_help);
+/// Collects the options as text, for `runnel-viewer` to apply.
+void add_view_options(CLI::App& command, ViewerArguments& view) {
+    command.add_option("SKETCH", view.sketch, sketch_help)->type_name("");
+    for (const ViewOption& option : view_options()) {
+        if (command.get_option_no_throw(option.name) != nullptr) continue;
+        if (option.form.empty()) {
+            command.add_flag_callback(
+                option.name, [&view, &option] { view.options.push_back(option.name); },
+                option.help);
+        } else {
+            (option.repeatable ? add_repeatable : add_value)(
+                command, option.name, option.form, option.help,
+                [&view, &option](Text text) { view.options.push_back(option.name + "=" + text); });
+        }
+    }
 }
 
 void add_dtype(CLI::App& command, std::optional<DType>& dtype) {
@@ -164,30 +164,26 @@ void add_dtype(CLI::App& command, std::optional<DType>& dtype) {
               [&dtype](Text text) { dtype = parse_dtype(text); });
 }
 
-void add_op_option(CLI::App& command, const OpOption& option, OptionValues& values) {
+void add_op_option(CLI::App& command, const OptionSpec& option, OptionValues& values) {
     const std::string name =
         (option.name.size() == 1 ? "-" + option.name + ",--" : "--") + option.name;
-    const auto set = [&values, &option](OptionValue value) {
-        values[option.name] = std::move(value);
-    };
-    if (const auto* number = std::get_if<double>(&option.default_value)) {
-        add_value(command, name, "X", format_text("{}; default {}", option.help, *number),
-                  [set](Text text) { set(parse_finite(text)); });
-    } else if (const auto* word = std::get_if<std::string>(&option.default_value)) {
-        add_value(command, name, "TEXT", format_text("{}; default {}", option.help, *word),
-                  [set](Text text) { set(text); });
-    } else if (std::holds_alternative<bool>(option.default_value)) {
+    const OptionForm form = option.form();
+    if (form == OptionForm::flag) {
         command.add_flag_callback(
-            name, [set] { set(true); }, option.help);
-    } else {
-        add_value(command, name, "N", option.help, [set](Text text) {
-            const std::string list = replace_all(lower_case(text), "x", ",");
-            std::vector<double> numbers;
-            for (const std::string_view part : split(list, ','))
-                numbers.push_back(parse_finite(part));
-            set(numbers);
-        });
+            name, [&values, &option] { values[option.name] = true; }, option.doc);
+        return;
     }
+    const std::string help =
+        form == OptionForm::numbers
+            ? option.doc
+            : option.doc + "; default " + format_option(option, option.default_value);
+    add_value(command, name,
+              form == OptionForm::numbers ? "N"
+              : form == OptionForm::text  ? "TEXT"
+                                          : "X",
+              help, [&values, &option](Text text) {
+                  values[option.name] = parse_option(option, text, Wording::op);
+              });
 }
 
 void add_op_options(CLI::App& command, const Op& op, OpRequest& request) {
@@ -204,7 +200,7 @@ void add_op_options(CLI::App& command, const Op& op, OpRequest& request) {
         [&request](Text text) { request.outputs.push_back(text); })
         ->take_all();
     if (!op.inputs.empty()) add_dtype(command, request.dtype);
-    for (const OpOption& option : op.options) add_op_option(command, option, request.options);
+    for (const OptionSpec& option : op.options) add_op_option(command, option, request.options);
 }
 
 void add_eval_options(CLI::App& command, EvalRequest& request) {
@@ -285,8 +281,7 @@ void dispatch(int argc, const char* const* argv) {
     CheckRequest check_request;
     TuneRequest tune_request;
     NewRequest new_request;
-    std::vector<std::string> view_arguments;
-    std::string viewed_sketch;
+    ViewerArguments view_arguments;
 
     CLI::App app("General-purpose computing on any GPU with OpenGL 4.3.", "runnel");
     app.require_subcommand(0, 1);
@@ -300,7 +295,7 @@ void dispatch(int argc, const char* const* argv) {
     };
 
     CLI::App* view = add_command(app, "view", "Open the viewer, as does no command");
-    add_view_options(*view, view_arguments, viewed_sketch);
+    add_view_options(*view, view_arguments);
     CLI::App* run = add_command(app, "run", "Run a sketch");
     add_run_options(*run, run_request);
     CLI::App* op = add_command(app, "op", "Apply an operation to array files");
@@ -357,8 +352,7 @@ void dispatch(int argc, const char* const* argv) {
         op_request.name = named->get_name();
         return op_command(op_request, shared);
     }
-    if (!viewed_sketch.empty()) view_arguments.insert(view_arguments.end(), {"--", viewed_sketch});
-    view_command(std::move(view_arguments), shared);
+    view_command(view_arguments, shared);
 }
 
 }  // namespace runnel::cli

@@ -2,7 +2,7 @@
 #include <sstream>
 
 #include "cli/console.hpp"
-#include "cli/outputs.hpp"
+#include "cli/output_claims.hpp"
 #include "cli/results.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
@@ -80,17 +80,22 @@ private:
         return kind == vector || kind == complex || kind == indices;
     }
 
+    bool has_given(const OptionSpec* option) const {
+        return option != nullptr && options.contains(option->name);
+    }
+
     void adapt(const Op& op, const OpInput& input, LoadedArray& loaded) {
         HostArray& array = loaded.array;
+        const OptionSpec* axes = op.option_of_type(OptionType::axes);
         if (takes_vector(input.kind) && loaded.content == Content::table &&
-            !options.contains("axis") && !options.contains("axes") &&
+            !has_given(op.option_of_type(OptionType::axis)) && !has_given(axes) &&
             std::ranges::count(array.shape(), 1) > 0) {
             array.reshape({array.size()});
         }
         const bool has_colors = loaded.content == Content::picture && array.shape().size() == 3;
-        if (has_colors && std::ranges::count(op.options, "axes", &OpOption::name) > 0 &&
-            options.emplace("axes", std::vector{0.0, 1.0}).second) {
-            note("the picture's colours are kept apart, as with --axes 0,1");
+        if (has_colors && axes != nullptr &&
+            options.emplace(axes->name, std::vector{0.0, 1.0}).second) {
+            note(format_text("the picture's colours are kept apart, as with --{} 0,1", axes->name));
         }
     }
 };

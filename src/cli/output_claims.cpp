@@ -1,8 +1,10 @@
 #include "cli/output_claims.hpp"
 
+#include <set>
 #include <utility>
 
 #include "runnel/core/fail.hpp"
+#include "runnel/io/array_file.hpp"
 #include "runnel/io/streams/output_paths.hpp"
 
 namespace runnel::cli {
@@ -23,6 +25,14 @@ constexpr int64_t frames_checked_ahead = 1000;
 }
 
 }  // namespace
+
+void require_distinct(const std::vector<fs::path>& paths) {
+    std::set<std::pair<fs::path, std::string>> seen;
+    for (const fs::path& path : paths) {
+        const OutputTarget target = output_target(path);
+        if (!seen.emplace(real_path_of(target.file), target.array).second) refuse_clash(path, "");
+    }
+}
 
 bool OutputClaims::writes(const Series& series, const fs::path& real) const {
     if (real.parent_path() != series.real_folder) return false;

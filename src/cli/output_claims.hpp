@@ -42,4 +42,7 @@ private:
     std::vector<Series> series_;
 };
 
+/// Refuses two outputs that would land in one file, or in one array of an archive.
+void require_distinct(const std::vector<std::filesystem::path>& paths);
+
 }  // namespace runnel::cli

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/console.hpp"
-#include "cli/outputs.hpp"
 #include "runnel/compute/device_choice.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/format.hpp"
@@ -55,7 +54,7 @@ public:
     std::span<const PendingFile> staged() const { return files_; }
 
     void finish() {
-        commit_all(files_);
+        for (PendingFile& file : files_) file.commit();
         note_if_software(device_.engine().capabilities());
         as_json_ ? print_json(json_) : print(summary_);
     }

@@ -8,19 +8,21 @@
 #include "cli/stop_condition.hpp"
 #include "runnel/compute/device_choice.hpp"
 #include "runnel/core/exit_status.hpp"
-#include "runnel/core/fail.hpp"
 #include "runnel/core/interrupts.hpp"
+#include "runnel/core/named.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/io/streams/output_paths.hpp"
 
 namespace runnel::cli {
 namespace {
 
-/// A Shadertoy shader is drawn at the picture's size, not scaled to it.
-void size_shadertoy(const RunRequest& request, const Sketch& sketch, RunOptions& options) {
-    if (!sketch.is_shadertoy || !request.image_size) return;
-    options.params.emplace("width", std::to_string(request.image_size->width));
-    options.params.emplace("height", std::to_string(request.image_size->height));
+/// A sketch whose cells are pixels runs at the size of `--image-size`, instead of being scaled to
+/// it.
+void size_grid_to_image(const RunRequest& request, const Sketch& sketch, RunOptions& options) {
+    if (!sketch.view.cells_are_pixels || !request.image_size) return;
+    const std::vector<Formula>& shape = find_named(sketch.fields, sketch.view.field)->shape;
+    options.params.emplace(shape.at(0).text(), std::to_string(request.image_size->height));
+    options.params.emplace(shape.at(1).text(), std::to_string(request.image_size->width));
 }
 
 /// A run that starts anew where another left its checkpoint has probably lost its `--resume`. That
@@ -146,7 +148,7 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
 
     Device device({.choice = shared.device});
     RunOptions options = options_for(request, sketch, shared);
-    size_shadertoy(request, sketch, options);
+    size_grid_to_image(request, sketch, options);
     options.resume = std::move(resumed);
     PrintedLines printed(options.debug);
     SketchRun simulation(device, sketch, std::move(options));

@@ -3,7 +3,6 @@
 #include <fstream>
 #include <utility>
 
-#include "cli/outputs.hpp"
 #include "cli/run_paths.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/named.hpp"
@@ -139,7 +138,7 @@ void RunFiles::save_files(bool frames) {
         if (pattern.is_series() == frames)
             files.push_back(stage_picture(pattern.at(step), picture()));
     }
-    commit_all(files);
+    for (PendingFile& file : files) file.commit();
 }
 
 }  // namespace runnel::cli

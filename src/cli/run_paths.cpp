@@ -3,7 +3,6 @@
 #include <set>
 
 #include "cli/metrics_table.hpp"
-#include "cli/outputs.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/io/formats/trajectory.hpp"
 #include "runnel/io/pictures/video.hpp"

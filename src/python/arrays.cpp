@@ -76,7 +76,7 @@ py::dict declaration_of(const Op& op) {
                                "text"_a = input.kind == OpInput::Kind::sequences));
     }
     py::dict options;
-    for (const OpOption& option : op.options) options[py::str(option.name)] = option.help;
+    for (const OptionSpec& option : op.options) options[py::str(option.name)] = option.doc;
     return py::dict("help"_a = op.help, "inputs"_a = inputs, "outputs"_a = op.outputs,
                     "options"_a = options);
 }

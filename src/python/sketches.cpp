@@ -12,7 +12,6 @@ namespace runnel::python {
 namespace {
 
 using Texts = std::map<std::string, std::string>;
-using ParamValue = std::variant<bool, int64_t, double, std::string>;
 
 /// Ctrl-C is seen between batches of steps, which grow until they take this long.
 constexpr std::chrono::milliseconds batch_time{50};
@@ -94,19 +93,10 @@ void take_batches(Running& running, int64_t steps) {
     simulation.require_stable();
 }
 
-std::map<std::string, ParamValue> params_of(const SketchRun& simulation) {
-    std::map<std::string, ParamValue> values;
-    for (const ParamSpec& param : simulation.sketch().params) {
-        const double value = simulation.params().at(param.name);
-        ParamValue& typed = values[param.name];
-        switch (param.type) {
-            case ParamType::boolean: typed = value != 0; break;
-            case ParamType::integer: typed = static_cast<int64_t>(value); break;
-            case ParamType::choice:
-            case ParamType::life_rule: typed = format_param(param, value); break;
-            default: typed = value;
-        }
-    }
+std::map<std::string, TypedValue> params_of(const SketchRun& simulation) {
+    std::map<std::string, TypedValue> values;
+    for (const ParamSpec& param : simulation.sketch().params)
+        values[param.name] = typed_value(param, simulation.params().at(param.name));
     return values;
 }
 
@@ -143,9 +133,7 @@ std::map<std::string, double> metrics_of(Running& running) {
 }
 
 std::vector<std::string> fields_of(Running& running) {
-    std::vector<std::string> names;
-    for (const FieldSpec& field : running.simulation.sketch().fields) names.push_back(field.name);
-    return names;
+    return names_of(running.simulation.sketch().fields);
 }
 
 std::vector<std::string> take_printed(Running& running) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "command_line/view_options.hpp"
 #include "viewer/open_sketch.hpp"
 #include "viewer/panels/editor.hpp"
 #include "viewer/panels/gallery.hpp"
@@ -8,17 +9,15 @@
 
 namespace runnel::viewer {
 
-struct Options {
-    Launch launch{"gray-scott"};
-    /// The first sketch pauses after so many steps.
-    std::optional<int64_t> steps;
-    double max_frames_per_second = 60;
+/// The first sketch pauses after so many steps.
+std::optional<int64_t> steps;
+double max_frames_per_second = 60;
 };
 
 /// The viewer: its loop, its pages, and what keys and dropped files do.
 class App {
 public:
-    explicit App(const Options& options);
+    explicit App(const ViewRequest& request);
 
     /// Returns when the window is closed.
     void run();
@@ -51,7 +50,7 @@ private:
     void take_keys(const Window::Events& events);
 
     bool simulates() const;
-    bool recording() const { return bench_ && bench_->recording(); }
+    bool recording() const { return sketch_ && sketch_->recording(); }
     void frame();
     void wait_for_next_frame(double began);
     void write_status(const std::map<std::string, Box>& marks);
@@ -68,15 +67,15 @@ private:
     void draw_printed(Box& box);
     std::string probe() const;
 
-    ViewerContext desk_;
-    Gallery gallery_{desk_.device};
-    MatrixPage matrix_{desk_};
+    ViewerContext context_;
+    Gallery gallery_{context_.device};
+    MatrixPage matrix_{context_};
     /// Nothing until a sketch has opened.
-    std::unique_ptr<OpenSketch> bench_;
+    std::unique_ptr<OpenSketch> sketch_;
     std::optional<Broken> broken_;
-    Editor editor_{desk_};
-    Worker worker_{desk_};
-    Ceilings ceilings_{desk_.device, worker_};
+    Editor editor_{context_};
+    Worker worker_{context_};
+    Ceilings ceilings_{context_.device, worker_};
     std::vector<Shortcut> shortcuts_ = make_shortcuts();
 
     Page page_ = Page::simulation;
@@ -87,7 +86,7 @@ private:
     int64_t events_seen_ = 0;
     double watched_at_ = 0;
     /// Since the last event or pending action.
-    int64_t calm_frames_ = 0;
+    int64_t idle_frames_ = 0;
 };
 
 }  // namespace runnel::viewer

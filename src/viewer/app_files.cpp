@@ -12,58 +12,58 @@ namespace runnel::viewer {
 void App::open(const Launch& launch, std::optional<int64_t> pause_at) {
     const auto action = [this, launch, pause_at] {
         SketchFiles files = SketchFiles::find(launch.sketch);
-        if (broken_) desk_.dismiss_errors();
+        if (broken_) context_.dismiss_errors();
         broken_.reset();
         try {
             const Sketch sketch = files.load();
-            desk_.printed.clear();
-            desk_.notify("");
-            bench_ = std::make_unique<OpenSketch>(desk_, launch, files, sketch);
+            context_.printed.clear();
+            context_.notify("");
+            sketch_ = std::make_unique<OpenSketch>(context_, launch, files, sketch);
         } catch (const Error& error) {
             if (files.on_disk()) broken_ = Broken{launch, pause_at, std::move(files)};
             // A failed check is not the running sketch's, and must not pause it.
             throw InputError(error.what());
         }
-        if (pause_at) bench_->player.pause_at = bench_->player.first_step() + *pause_at;
+        if (pause_at) sketch_->player.pause_at = sketch_->player.first_step() + *pause_at;
         announce_sketch();
-        desk_.dismiss_errors();
+        context_.dismiss_errors();
         // Whatever else waits was meant for the sketch that has gone.
-        desk_.drop_pending();
+        context_.drop_pending();
     };
-    desk_.later(action, "Compiling");
+    context_.later(action, "Compiling");
 }
 
 void App::announce_sketch() {
-    const std::string& source = bench_->player.launch().sketch;
-    gallery_.add(source, bench_->player.sketch());
-    desk_.window.set_title(short_name_of(source) + " - Runnel");
+    const std::string& source = sketch_->player.launch().sketch;
+    gallery_.add(source, sketch_->player.sketch());
+    context_.window.set_title(short_name_of(source) + " - Runnel");
 }
 
 void App::open_path(const std::string& path) {
     const std::filesystem::path file(path);
     const std::string extension = lower_case(file.extension().string());
-    const Launch before = bench_ ? bench_->player.launch() : Launch{};
+    const Launch before = sketch_ ? sketch_->player.launch() : Launch{};
     if (is_checkpoint(file)) {
-        return desk_.later([this, path, before] { open_checkpoint(path, before); }, "Loading");
+        return context_.later([this, path, before] { open_checkpoint(path, before); }, "Loading");
     }
     std::error_code ignored;
     if (std::filesystem::is_directory(file, ignored) || extension.empty() || extension == ".toml" ||
         has_shadertoy_extension(path)) {
         return open({.sketch = path, .backend = before.backend, .debug = before.debug});
     }
-    desk_.later(
+    context_.later(
         [this, path] {
-            if (!bench_) throw_input_error("open a sketch before loading {} into it", path);
-            bench_->player.load_data(path, bench_->canvas.look.field.name);
-            bench_->canvas.fit();
-            desk_.dismiss_errors();
+            if (!sketch_) throw_input_error("open a sketch before loading {} into it", path);
+            sketch_->player.load_data(path, sketch_->canvas.view.field.name);
+            sketch_->canvas.fit();
+            context_.dismiss_errors();
         },
         "Loading");
 }
 
 void App::open_checkpoint(const std::string& path, const Launch& before) {
     const Checkpoint saved = load_checkpoint(path);
-    const bool is_open = bench_ && bench_->player.sketch().digest == saved.digest;
+    const bool is_open = sketch_ && sketch_->player.sketch().digest == saved.digest;
     open({.sketch = is_open ? before.sketch : source_of(saved),
           .backend = before.backend,
           .debug = before.debug,
@@ -76,32 +76,32 @@ bool App::watch_files() {
     watched_at_ = now();
     if (broken_ && broken_->files.changed()) {
         open(broken_->launch, broken_->pause_at);
-    } else if (bench_ && bench_->files.changed()) {
+    } else if (sketch_ && sketch_->files.changed()) {
         const auto reload = [this] {
-            desk_.dismiss_errors();
+            context_.dismiss_errors();
             broken_.reset();
-            bench_->reload();
+            sketch_->reload();
             announce_sketch();
-            desk_.notify(
-                format_text("Reloaded at step {}", bench_->player.simulation().step_index()));
+            context_.notify(
+                format_text("Reloaded at step {}", sketch_->player.simulation().step_index()));
         };
-        desk_.later(reload, "Compiling");
+        context_.later(reload, "Compiling");
     }
-    return editor_.follow_disk() || desk_.has_pending();
+    return editor_.follow_disk() || context_.has_pending();
 }
 
 const SketchFiles* App::editable_files() const {
     if (broken_) return &broken_->files;
-    return bench_ && bench_->files.on_disk() ? &bench_->files : nullptr;
+    return sketch_ && sketch_->files.on_disk() ? &sketch_->files : nullptr;
 }
 
 void App::toggle_editor() {
     page_ = Page::simulation;
     if (editable_files() != nullptr) {
         editor_.shown = !editor_.shown;
-    } else if (bench_) {
-        desk_.later([this] {
-            bench_->switch_to_copy();
+    } else if (sketch_) {
+        context_.later([this] {
+            sketch_->switch_to_copy();
             announce_sketch();
             editor_.shown = true;
         });
@@ -109,7 +109,7 @@ void App::toggle_editor() {
 }
 
 void App::jump_to_error() {
-    for (const std::string& error : desk_.errors()) {
+    for (const std::string& error : context_.errors()) {
         const std::optional<Origin> origin = origin_of(error);
         if (origin && editable_files() != nullptr && editor_.jump_to(*origin, *editable_files())) {
             page_ = Page::simulation;

@@ -3,7 +3,6 @@
 
 #include "viewer/app.hpp"
 #include "viewer/canvas/saving.hpp"
-#include "viewer/session/shadertoy_controls.hpp"
 
 namespace runnel::viewer {
 namespace {
@@ -13,99 +12,83 @@ constexpr double brush_growth = 1.25;
 }  // namespace
 
 std::vector<Shortcut> App::make_shortcuts() {
-    const auto on_bench = [this](void (*action)(ViewerContext&, OpenSketch&, int)) {
+    // Defers an action on the open sketch, if there is one, to the end of the frame.
+    const auto on_sketch = [this](const std::function<void(int)>& action) {
         return [this, action](int which) {
-            if (bench_) desk_.later([this, action, which] { action(desk_, *bench_, which); });
+            if (sketch_) context_.later([action, which] { action(which); });
         };
     };
     return {
-        {{"space"}, "Space", "Play or pause", on_bench([](ViewerContext&, OpenSketch& bench, int) {
-             bench.player.playing ^= true;
+        {{"space"}, "Space", "Play or pause", on_sketch([this](int) {
+             sketch_->player.playing ^= true;
          })},
-        {{"s"}, "S", "Take one step", on_bench([](ViewerContext&, OpenSketch& bench, int) {
-             bench.player.step_once();
+        {{"s"}, "S", "Take one step", on_sketch([this](int) { sketch_->player.step_once(); })},
+        {{"r"}, "R", "Reset", on_sketch([this](int) { sketch_->player.reset(); })},
+        {{"x"}, "X", "Most steps a frame, on or off", on_sketch([this](int) {
+             sketch_->player.fills_frames ^= true;
          })},
-        {{"r"}, "R", "Reset", on_bench([](ViewerContext&, OpenSketch& bench, int) {
-             bench.player.reset();
-         })},
-        {{"x"},
-         "X",
-         "Most steps a frame, on or off",
-         on_bench(
-             [](ViewerContext&, OpenSketch& bench, int) { bench.player.fills_frames ^= true; })},
         {{"up", "down"},
          "Up, Down",
          "Previous or next sketch",
          [this](int which) {
              open_path(
-                 gallery_.neighbor(bench_ ? bench_->player.launch().sketch : "", 2 * which - 1));
+                 gallery_.neighbor(sketch_ ? sketch_->player.launch().sketch : "", 2 * which - 1));
          }},
-        {{"f"}, "F", "Fit the view", on_bench([](ViewerContext&, OpenSketch& bench, int) {
-             bench.canvas.fit();
+        {{"f"}, "F", "Fit the view", on_sketch([this](int) { sketch_->canvas.fit(); })},
+        {{"l"}, "L", "Log scale, on or off", on_sketch([this](int) {
+             sketch_->canvas.view.toggle_log_scale();
          })},
-        {{"l"}, "L", "Log scale, on or off", on_bench([](ViewerContext&, OpenSketch& bench, int) {
-             bench.canvas.look.toggle_log_scale();
+        {{"p", "m"}, "P, M", "Drag to paint, or to move", on_sketch([this](int which) {
+             sketch_->canvas.view.paints = which == 0;
          })},
-        {{"p", "m"},
-         "P, M",
-         "Drag to paint, or to move",
-         on_bench([](ViewerContext&, OpenSketch& bench, int which) {
-             bench.canvas.look.paints = which == 0;
-         })},
-        {{"[", "]"},
-         "[  ]",
-         "Smaller or larger brush",
-         on_bench([](ViewerContext&, OpenSketch& bench, int which) {
-             bench.canvas.look.brush_radius *= which == 0 ? 1 / brush_growth : brush_growth;
+        {{"[", "]"}, "[  ]", "Smaller or larger brush", on_sketch([this](int which) {
+             sketch_->canvas.view.brush_radius *= which == 0 ? 1 / brush_growth : brush_growth;
          })},
         {{"1", "2", "3"},
          "1, 2, 3",
          "Go to a page",
          [this](int which) { page_ = static_cast<Page>(which); }},
         {{"e"}, "E", "Show or hide the editor", [this](int) { toggle_editor(); }},
-        {{"d"}, "D", "Debug, on or off", on_bench([](ViewerContext&, OpenSketch& bench, int) {
-             bench.player.set_debug(!bench.player.launch().debug);
+        {{"d"}, "D", "Debug, on or off", on_sketch([this](int) {
+             sketch_->player.set_debug(!sketch_->player.launch().debug);
          })},
         {{"f8"}, "F8", "Go to the error", [this](int) { jump_to_error(); }},
         {{"ctrl+s"},
          "Ctrl+S",
          "Save the edits; with no editor, a picture",
          [this](int) {
-             desk_.later([this] {
+             context_.later([this] {
                  if (editing()) return editor_.save();
-                 if (bench_) save_picture(desk_, bench_->player, bench_->canvas);
+                 if (sketch_) save_picture(context_, sketch_->player, sketch_->canvas);
              });
          }},
         {{"ctrl+shift+s"},
          "Ctrl+Shift+S",
          "Save a screenshot",
-         [this](int) { desk_.wants_screenshot = true; }},
-        {{"ctrl+c"},
-         "Ctrl+C",
-         "Copy as command",
-         on_bench([](ViewerContext& desk, OpenSketch& bench, int) {
-             copy_command(desk, bench.player);
+         [this](int) { context_.wants_screenshot = true; }},
+        {{"ctrl+c"}, "Ctrl+C", "Copy as command", on_sketch([this](int) {
+             copy_command(context_, sketch_->player);
          })},
         {{"f1", "?"}, "F1, ?", "This help", [this](int) { shows_help_ = !shows_help_; }},
         {{"escape"},
          "Esc",
          "Close the help or the errors",
          [this](int) {
-             if (!std::exchange(shows_help_, false)) desk_.dismiss_errors();
+             if (!std::exchange(shows_help_, false)) context_.dismiss_errors();
          }},
-        {{"ctrl+q"}, "Ctrl+Q", "Quit", [this](int) { desk_.window.close(); }},
+        {{"ctrl+q"}, "Ctrl+Q", "Quit", [this](int) { context_.window.close(); }},
     };
 }
 
 void App::take_keys(const Window::Events& events) {
     const bool typing = ImGui::GetIO().WantTextInput;
-    const bool has_keyboard = bench_ && shadertoy_reads_keys(bench_->player.sketch());
+    const bool has_keyboard = sketch_ && !sketch_->player.sketch().keyboard_field.empty();
     const bool for_shadertoy =
-        has_keyboard && !typing && page_ == Page::simulation && bench_->canvas.hovered();
+        has_keyboard && !typing && page_ == Page::simulation && sketch_->canvas.hovered();
     for (const auto& [code, down] : events.key_codes) {
         if (!has_keyboard || (down && !for_shadertoy)) continue;
-        desk_.later(
-            [this, code = code, down = down] { bench_->player.press_shadertoy_key(code, down); });
+        context_.later(
+            [this, code = code, down = down] { sketch_->player.press_shadertoy_key(code, down); });
     }
     for (const std::string& key : events.keys) {
         const bool anywhere = key == "ctrl+s" || key == "ctrl+q" || key == "f1" || key == "f8";

@@ -10,7 +10,7 @@ namespace runnel::viewer {
 
 void OpenSketch::advance(bool held) {
     const bool was_playing = player.playing;
-    const bool succeeded = desk_.attempt([&] {
+    const bool succeeded = context_.attempt([&] {
         monitor.update(player);
         recorder_.add_frame(player, canvas);
         if (held) return;
@@ -19,9 +19,9 @@ void OpenSketch::advance(bool held) {
     });
     if (!succeeded) player.playing = false;
     interrupted_ = !player.playing && (interrupted_ || (was_playing && !succeeded));
-    if (const auto failure = std::exchange(desk_.failure, std::nullopt)) {
+    if (const auto failure = std::exchange(context_.failure, std::nullopt)) {
         player.playing = false;
-        desk_.attempt([&] { canvas.show_failure(*failure); });
+        context_.attempt([&] { canvas.show_failure(*failure); });
     }
 }
 
@@ -34,7 +34,7 @@ void OpenSketch::go_on_with(const Sketch& edited, const std::string& source) {
         throw InputError(failure.what());
     }
     canvas.leave_failure();
-    canvas.look.follow_edit(player.simulation(), before);
+    canvas.view.follow_edit(player.simulation(), before);
     player.playing |= std::exchange(interrupted_, false);
     race = {};
 }
@@ -49,7 +49,7 @@ void OpenSketch::switch_to_copy() {
     SketchFiles copy = SketchFiles::find(name);
     go_on_with(copy.load(), name);
     files = std::move(copy);
-    desk_.notify("Copied to " + std::filesystem::absolute(name).string());
+    context_.notify("Copied to " + std::filesystem::absolute(name).string());
 }
 
 bool OpenSketch::draw_controls(bool editing) {
@@ -65,15 +65,15 @@ bool OpenSketch::draw_controls(bool editing) {
     ImGui::SameLine();
     bool debug = player.launch().debug;
     if (checkbox("Debug", "printf, assert, bounds checks and a trap for NaN (D)", debug)) {
-        desk_.later([this, debug] { player.set_debug(debug); }, "Compiling");
+        context_.later([this, debug] { player.set_debug(debug); }, "Compiling");
     }
     ImGui::PushID("params");
-    draw_params(desk_, player);
+    draw_params(context_, player);
     ImGui::PopID();
     heading("View");
-    draw_view_controls(desk_, player, canvas);
+    draw_view_controls(context_, player, canvas);
     heading("Mouse");
-    draw_brush_controls(canvas.look, sketch);
+    draw_brush_controls(canvas.view, sketch);
     heading("Save");
     draw_saving();
     return edits;
@@ -82,25 +82,25 @@ bool OpenSketch::draw_controls(bool editing) {
 void OpenSketch::draw_saving() {
     const float third = shared_width(3);
     if (button("Picture", "The whole field as it is shown, as a PNG (Ctrl+S)", third)) {
-        desk_.later([this] { save_picture(desk_, player, canvas); });
+        context_.later([this] { save_picture(context_, player, canvas); });
     }
     ImGui::SameLine();
     if (button("Screenshot", "The window, as a PNG (Ctrl+Shift+S)", third))
-        desk_.wants_screenshot = true;
+        context_.wants_screenshot = true;
     ImGui::SameLine();
     if (button("Field...", "The values of the field that is shown", third))
         ImGui::OpenPopup("formats");
     if (ImGui::BeginPopup("formats")) {
-        const FieldSpec& field = canvas.look.field;
+        const FieldSpec& field = canvas.view.field;
         const size_t axes = field.shape.size() + (field.type.components > 1 ? 1 : 0);
         std::vector<std::string> extensions{".npy"};
         if (axes <= 2) extensions.emplace_back(".csv");
         if (axes == 2 && is_integer(field.type.dtype)) extensions.emplace_back(".rle");
-        if (canvas.look.particles && field.type.components < 4) extensions.emplace_back(".xyz");
+        if (canvas.view.particles && field.type.components < 4) extensions.emplace_back(".xyz");
         for (const std::string& extension : extensions) {
             if (ImGui::Selectable((field.name + " as " + extension).c_str())) {
-                desk_.later([this, name = field.name, extension] {
-                    save_field(desk_, player, name, extension);
+                context_.later([this, name = field.name, extension] {
+                    save_field(context_, player, name, extension);
                 });
             }
             mark(extension);
@@ -109,21 +109,21 @@ void OpenSketch::draw_saving() {
     }
     const float half = shared_width(2);
     if (button("Checkpoint", "All that is needed to go on; drop the file here to open it", half))
-        desk_.later([this] { save_checkpoint(desk_, player); });
+        context_.later([this] { save_checkpoint(context_, player); });
     ImGui::SameLine();
     if (button("Record", "Start or stop an MP4 video of the field", half, recorder_.recording())) {
-        desk_.later(
+        context_.later(
             [this] { recorder_.recording() ? recorder_.stop() : recorder_.start(player, canvas); });
     }
     if (button("Copy as command", "The `runnel run` line for these settings (Ctrl+C)",
                shared_width(1))) {
-        desk_.later([this] { copy_command(desk_, player); });
+        context_.later([this] { copy_command(context_, player); });
     }
 }
 
 void OpenSketch::draw_timing(Box box, Ceilings& ceilings) {
     panel("speed", box.cut_left(scaled(270)),
-          [&] { draw_speed(desk_, player, monitor, ceilings); });
+          [&] { draw_speed(context_, player, monitor, ceilings); });
     panel("passes", box.cut_left(std::round(box.width() * 0.46F)),
           [&] { draw_pass_times(monitor); });
     panel("metrics", box, [&] { draw_metrics(monitor, plotted_metric_); });

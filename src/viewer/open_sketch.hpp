@@ -11,11 +11,11 @@ namespace runnel::viewer {
 class OpenSketch {
 public:
     /// `sketch` is what `source` has loaded.
-    OpenSketch(ViewerContext& desk, Launch launch, SketchFiles source, const Sketch& sketch)
+    OpenSketch(ViewerContext& context, Launch launch, SketchFiles source, const Sketch& sketch)
         : files(std::move(source)),
-          player(desk, std::move(launch), sketch),
-          canvas(desk, player),
-          desk_(desk) {}
+          player(context, std::move(launch), sketch),
+          canvas(context, player),
+          context_(context) {}
 
     /// Takes a frame's steps unless it is `held`, and records them.
     void advance(bool held);
@@ -39,8 +39,8 @@ private:
     void go_on_with(const Sketch& edited, const std::string& source);
     void draw_saving();
 
-    ViewerContext& desk_;
-    Recorder recorder_{desk_};
+    ViewerContext& context_;
+    Recorder recorder_{context_};
     size_t plotted_metric_ = 0;
     /// An error paused it, so a fix lets it play on.
     bool interrupted_ = false;

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "runnel/compute/storage.hpp"
+#include "runnel/core/life_rule.hpp"
 #include "runnel/core/option_values.hpp"
 #include "runnel/glsl/preprocessor.hpp"
 #include "runnel/glsl/print_format.hpp"
@@ -22,7 +23,6 @@
 #include "runnel/sketch/load/manifest.hpp"
 #include "runnel/sketch/load/shadertoy.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
-#include "runnel/sketch/model/life_rule.hpp"
 #include "runnel/sketch/model/params.hpp"
 
 namespace runnel::test {

@@ -15,7 +15,7 @@ from runnel._host import for_device, to_numpy
 Operand: TypeAlias = "Array | ArrayLike"
 
 # A longer expression is computed at once, so that a loop does not keep all its arrays alive.
-_MOST_PENDING = 32
+_MAX_PENDING = 32
 
 
 def _binary(function: str) -> Callable[[Array, Operand], Array]:
@@ -188,7 +188,7 @@ def _is_python_number(operand: object) -> TypeGuard[complex]:
 
 def _lazy(value: _core.Value, pending: int) -> Array:
     array = Array(value, pending)
-    return array.compute() if pending > _MOST_PENDING else array
+    return array.compute() if pending > _MAX_PENDING else array
 
 
 def _single_result(op: str, *inputs: Operand) -> Array:

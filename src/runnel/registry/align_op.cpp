@@ -3,7 +3,7 @@
 #include "runnel/io/formats/fasta.hpp"
 #include "runnel/io/streams/gzip.hpp"
 #include "runnel/io/streams/input.hpp"
-#include "runnel/registry/data_ops.hpp"
+#include "runnel/registry/op_declarations.hpp"
 #include "runnel/registry/scoring_choice.hpp"
 #include "runnel/solvers/checks.hpp"
 
@@ -34,8 +34,8 @@ Texts sequences_in(Device& device, const Array& array) {
     return sequences;
 }
 
-OpResult run_align(Device& device, OpInputs in, const OptionValues& options, Backend /*backend*/) {
-    if (number_of(options, "top"))
+OpResult run_align(Device& device, OpInputs in, const Options& options, Backend /*backend*/) {
+    if (options.find<double>("top"))
         throw_input_error("align: on arrays it gives every score, so it takes no 'top'");
     const Texts queries = sequences_in(device, in[0]);
     const Texts targets = sequences_in(device, in[1]);
@@ -52,14 +52,13 @@ Fasta load_fasta(const std::string& file, Texts& notes) {
 }
 
 OpTable tabulate_hits(Device& device, const Texts& files, std::optional<DType> /*dtype*/,
-                      const OptionValues& options) {
+                      const Options& options) {
     Texts notes;
     Fasta queries = load_fasta(files[0], notes);
     Fasta targets = load_fasta(files[1], notes);
     const Scoring scoring = choose_scoring(options, queries.sequences, targets.sequences, notes);
     const int64_t width = std::ssize(targets.sequences);
-    const int64_t top =
-        std::min<int64_t>(whole_number_of(options, "top").value_or(INT32_MAX), width);
+    const int64_t top = std::min<int64_t>(options.find<int>("top").value_or(INT32_MAX), width);
     require_between("align", "top", top, 1, INT32_MAX);
 
     std::vector<int32_t> hits;
@@ -98,22 +97,23 @@ OpTable tabulate_hits(Device& device, const Texts& files, std::optional<DType> /
 }  // namespace
 
 Op align_op() {
-    const Scoring usual;
-    return {"align",
-            "Smith-Waterman or Needleman-Wunsch scores, with the best hits first",
-            {{"queries", "FASTA or FASTQ", true, OpInput::Kind::sequences},
-             {"database", "FASTA or FASTQ", true, OpInput::Kind::sequences}},
-            {"scores"},
-            {{"mode", "local or global", std::string("local")},
-             {"matrix", "A file in NCBI's layout, or blosum62", std::string("auto")},
-             list_option("match", "The score of equal letters, in place of a matrix"),
-             list_option("mismatch", "The score of others"),
-             {"gap-open", "The cost of a gap's first letter", usual.gap_open},
-             {"gap-extend", "The cost of each further one", usual.gap_extend},
-             list_option("top", "Hits to keep for each query; default: all")},
-            run_align,
-            false,
-            tabulate_hits};
+    const Scoring defaults;
+    return {
+        "align",
+        "Smith-Waterman or Needleman-Wunsch scores, with the best hits first",
+        {{"queries", "FASTA or FASTQ", true, OpInput::Kind::sequences},
+         {"database", "FASTA or FASTQ", true, OpInput::Kind::sequences}},
+        {"scores"},
+        {choice_option("mode", "local or global", {"local", "global"}),
+         {"matrix", "A file in NCBI's layout, or blosum62", OptionType::text, std::string("auto")},
+         {"match", "The score of equal letters, in place of a matrix", OptionType::real},
+         {"mismatch", "The score of others", OptionType::real},
+         {"gap-open", "The cost of a gap's first letter", OptionType::real, defaults.gap_open},
+         {"gap-extend", "The cost of each further one", OptionType::real, defaults.gap_extend},
+         {"top", "Hits to keep for each query; default: all", OptionType::integer}},
+        run_align,
+        false,
+        tabulate_hits};
 }
 
 }  // namespace runnel

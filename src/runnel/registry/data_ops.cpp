@@ -1,21 +1,19 @@
-#include "runnel/registry/data_ops.hpp"
+#include "runnel/registry/op_declarations.hpp"
 
 #include "runnel/core/fail.hpp"
-#include "runnel/core/option_values.hpp"
 #include "runnel/solvers/kmeans.hpp"
 
 namespace runnel {
 namespace {
 
-OpResult run_kmeans(Device& device, OpInputs in, const OptionValues& options, Backend /*backend*/) {
-    const std::optional<int> clusters = whole_number_of(options, "k");
+OpResult run_kmeans(Device& device, OpInputs in, const Options& options, Backend /*backend*/) {
+    const std::optional<int> clusters = options.find<int>("k");
     if (clusters.has_value() == (in.size() > 1)) {
         throw_input_error(
             "kmeans: give the number of clusters as k, or else the centres to start from");
     }
-    const KmeansOptions chosen{clusters.value_or(0), *whole_number_of(options, "restarts"),
-                               *whole_number_of(options, "iterations"),
-                               parse_seed(std::get<std::string>(options.at("seed"))),
+    const KmeansOptions chosen{clusters.value_or(0), options.get<int>("restarts"),
+                               options.get<int>("iterations"), options.seed("seed"),
                                in.size() > 1 ? std::optional(in[1]) : std::nullopt};
     const KmeansResult made = kmeans(device, in[0], chosen);
     OpResult result = result_of({made.labels, made.centers, scalar_array(device, made.inertia),
@@ -28,17 +26,17 @@ OpResult run_kmeans(Device& device, OpInputs in, const OptionValues& options, Ba
 }
 
 Op kmeans_op() {
-    const KmeansOptions usual;
+    const KmeansOptions defaults;
     return {
         "kmeans",
         "Cluster points by k-means++",
         {{"points", "A row for each"}, {"start", "Centres to start from, in place of k", false}},
         {"labels", "centers", "inertia", "iterations"},
-        {list_option("k", "The number of clusters"),
-         {"restarts", "Runs from different starts; the best counts",
-          static_cast<double>(usual.restarts)},
-         {"iterations", "The most in a run", static_cast<double>(usual.max_iterations)},
-         {"seed", "Up to 2^64 - 1", std::string("0")}},
+        {{"k", "The number of clusters", OptionType::integer},
+         integer_option("restarts", "Runs from different starts; the best counts",
+                        defaults.restarts),
+         integer_option("iterations", "The most in a run", defaults.max_iterations),
+         seed_option()},
         run_kmeans,
         false};
 }

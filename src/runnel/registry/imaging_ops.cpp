@@ -11,17 +11,12 @@
 namespace runnel {
 namespace {
 
-OpResult run_mri(Device& device, OpInputs in, const OptionValues& options, Backend /*backend*/) {
-    const std::vector<int> shape = whole_numbers_of(options, "shape");
+OpResult run_mri(Device& device, OpInputs in, const Options& options, Backend /*backend*/) {
     const MriOptions chosen{
-        {shape.begin(), shape.end()},
-        std::get<std::vector<double>>(options.at("fov")),
-        static_cast<MriMethod>(choice_of(options, "method", {"cg", "direct", "gridding"})),
-        in.size() > 2 ? std::optional(in[2]) : std::nullopt,
-        number_of(options, "lambda"),
-        static_cast<MriPenalty>(choice_of(options, "penalty", {"gradient", "identity"})),
-        *whole_number_of(options, "iterations"),
-        *number_of(options, "tol")};
+        options.list<int64_t>("shape"),   options.list<double>("fov"),
+        options.get<MriMethod>("method"), in.size() > 2 ? std::optional(in[2]) : std::nullopt,
+        options.find<double>("lambda"),   options.get<MriPenalty>("penalty"),
+        options.get<int>("iterations"),   options.get<double>("tol")};
     const MriResult made = mri(device, in[0], in[1], chosen);
     OpResult result = result_of({made.image, evaluate(device, abs(made.image))});
     if (chosen.method == MriMethod::cg) {
@@ -35,11 +30,6 @@ OpResult run_mri(Device& device, OpInputs in, const OptionValues& options, Backe
             made.reach));
     }
     return result;
-}
-
-Interpolation interpolation_of(const OptionValues& options) {
-    return static_cast<Interpolation>(
-        choice_of(options, "interpolation", {"auto", "texture", "exact"}));
 }
 
 OpResult in_single_precision(const char* op, const Array& given, const Array& made) {
@@ -82,26 +72,23 @@ void require_whole_view(Device& device, const Array& image, const Array& degrees
         100 * share, std::ceil(std::hypot(image.shape()[0], image.shape()[1])) + 2, detectors);
 }
 
-OpResult run_radon(Device& device, OpInputs in, const OptionValues& options, Backend /*backend*/) {
-    const std::optional<int> count = whole_number_of(options, "angles");
+OpResult run_radon(Device& device, OpInputs in, const Options& options, Backend /*backend*/) {
+    const std::optional<int> count = options.find<int>("angles");
     if (count && in.size() > 1)
         throw_input_error("radon: give the angles as a count or as degrees, not both");
-    const RadonOptions chosen{whole_number_of(options, "detectors"), interpolation_of(options)};
+    const RadonOptions chosen{options.find<int>("detectors"),
+                              options.get<Interpolation>("interpolation")};
     const Array degrees = in.size() > 1 ? in[1] : even_angles(device, count.value_or(180));
     const Array sinogram = radon(device, in[0], degrees, chosen);
     if (!chosen.detectors) require_whole_view(device, in[0], degrees, sinogram.shape()[0]);
     return in_single_precision("radon", in[0], sinogram);
 }
 
-OpResult run_iradon(Device& device, OpInputs in, const OptionValues& options, Backend /*backend*/) {
+OpResult run_iradon(Device& device, OpInputs in, const Options& options, Backend /*backend*/) {
     const IradonOptions chosen{
-        whole_number_of(options, "size"),
-        static_cast<IradonMethod>(choice_of(options, "method", {"fbp", "sirt"})),
-        static_cast<IradonFilter>(
-            choice_of(options, "filter", {"ramp", "shepp-logan", "hann", "none"})),
-        *whole_number_of(options, "iterations"),
-        flag_of(options, "nonnegative"),
-        interpolation_of(options)};
+        options.find<int>("size"),           options.get<IradonMethod>("method"),
+        options.get<IradonFilter>("filter"), options.get<int>("iterations"),
+        options.get<bool>("nonnegative"),    options.get<Interpolation>("interpolation")};
     const int64_t columns = in[0].shape().size() == 2 ? std::max<int64_t>(1, in[0].shape()[1]) : 1;
     const Array degrees = in.size() > 1 ? in[1] : even_angles(device, columns);
     return in_single_precision("iradon", in[0], iradon(device, in[0], degrees, chosen));
@@ -112,44 +99,49 @@ OpResult run_iradon(Device& device, OpInputs in, const OptionValues& options, Ba
 std::vector<Op> imaging_ops() {
     const OpInput degrees =
         vector_input("degrees", "The angles; default: evenly from 0 up to 180", false);
-    const OpOption interpolation{"interpolation", "auto, texture or exact", std::string("auto")};
-    return {{"mri",
-             "An image from samples anywhere in k-space",
-             {{"trajectory", "Rows of kx, ky and perhaps kz, in cycles across the field of view"},
-              {"data", "A complex number for each, or rows of real and imaginary parts"},
-              vector_input("weights", "One for each sample", false)},
-             {"image", "magnitude", "residual", "iterations"},
-             {list_option("shape", "The image's sides, as in 128,128; default: to suit k"),
-              {"fov", "The field of view, in the inverse of k's unit; default 1", std::vector{1.0}},
-              {"method", "cg, gridding, or direct for F^H d alone", std::string("cg")},
-              list_option("lambda", "The penalty's weight; default: samples / 1000"),
-              {"penalty", "W: gradient or identity", std::string("gradient")},
-              {"iterations", "The most that cg takes",
-               static_cast<double>(MriOptions{}.max_iterations)},
-              {"tol", "The relative residual at which it stops", MriOptions{}.tolerance}},
-             run_mri,
-             false},
-            {"radon",
-             "Parallel-beam projections: a sinogram of detectors by angles",
-             {{"image", "Two axes", true, OpInput::Kind::grey}, degrees},
-             {"sinogram"},
-             {list_option("angles", "How many, evenly from 0 up to 180 degrees; default 180"),
-              list_option("detectors", "How many, a pixel apart; default: the longer side"),
-              interpolation},
-             run_radon,
-             false},
-            {"iradon",
-             "An image from its sinogram",
-             {{"sinogram", "Detectors by angles", true, OpInput::Kind::grey}, degrees},
-             {"image"},
-             {list_option("size", "The image's side; default: the number of detectors"),
-              {"method", "fbp (filtered back-projection) or sirt", std::string("fbp")},
-              {"filter", "Of fbp: ramp, shepp-logan, hann or none", std::string("ramp")},
-              {"iterations", "Of sirt", static_cast<double>(IradonOptions{}.iterations)},
-              {"nonnegative", "Keep the image at 0 or above", false},
-              interpolation},
-             run_iradon,
-             false}};
+    const OptionSpec interpolation =
+        choice_option("interpolation", "auto, texture or exact", {"auto", "texture", "exact"});
+    return {
+        {"mri",
+         "An image from samples anywhere in k-space",
+         {{"trajectory", "Rows of kx, ky and perhaps kz, in cycles across the field of view"},
+          {"data", "A complex number for each, or rows of real and imaginary parts"},
+          vector_input("weights", "One for each sample", false)},
+         {"image", "magnitude", "residual", "iterations"},
+         {{"shape", "The image's sides, as in 128,128; default: to suit k", OptionType::integers},
+          {"fov", "The field of view, in the inverse of k's unit; default 1", OptionType::reals,
+           std::vector{1.0}},
+          choice_option("method", "cg, gridding, or direct for F^H d alone",
+                        {"cg", "direct", "gridding"}),
+          {"lambda", "The penalty's weight; default: samples / 1000", OptionType::real},
+          choice_option("penalty", "W: gradient or identity", {"gradient", "identity"}),
+          integer_option("iterations", "The most that cg takes", MriOptions{}.max_iterations),
+          {"tol", "The relative residual at which it stops", OptionType::real,
+           MriOptions{}.tolerance}},
+         run_mri,
+         false},
+        {"radon",
+         "Parallel-beam projections: a sinogram of detectors by angles",
+         {{"image", "Two axes", true, OpInput::Kind::grey}, degrees},
+         {"sinogram"},
+         {{"angles", "How many, evenly from 0 up to 180 degrees; default 180", OptionType::integer},
+          {"detectors", "How many, a pixel apart; default: the longer side", OptionType::integer},
+          interpolation},
+         run_radon,
+         false},
+        {"iradon",
+         "An image from its sinogram",
+         {{"sinogram", "Detectors by angles", true, OpInput::Kind::grey}, degrees},
+         {"image"},
+         {{"size", "The image's side; default: the number of detectors", OptionType::integer},
+          choice_option("method", "fbp (filtered back-projection) or sirt", {"fbp", "sirt"}),
+          choice_option("filter", "Of fbp: ramp, shepp-logan, hann or none",
+                        {"ramp", "shepp-logan", "hann", "none"}),
+          integer_option("iterations", "Of sirt", IradonOptions{}.iterations),
+          flag_option("nonnegative", "Keep the image at 0 or above"),
+          interpolation},
+         run_iradon,
+         false}};
 }
 
 }  // namespace runnel

@@ -8,22 +8,22 @@
 namespace runnel {
 namespace {
 
-OpResult run_matmul(Device& device, const std::vector<Array>& inputs, const OptionValues& values,
+OpResult run_matmul(Device& device, const std::vector<Array>& inputs, const Options& options,
                     Backend backend) {
-    MatmulOptions options{.transpose_a = std::get<bool>(values.at("transpose-a")),
-                          .transpose_b = std::get<bool>(values.at("transpose-b")),
-                          .alpha = std::get<double>(values.at("alpha")),
-                          .beta = std::get<double>(values.at("beta")),
-                          .backend = backend};
-    if (inputs.size() > 2) options.c = inputs[2];
-    const auto [array, form] = matmul(device, inputs[0], inputs[1], options);
+    MatmulOptions chosen{.transpose_a = options.get<bool>("transpose-a"),
+                         .transpose_b = options.get<bool>("transpose-b"),
+                         .alpha = options.get<double>("alpha"),
+                         .beta = options.get<double>("beta"),
+                         .backend = backend};
+    if (inputs.size() > 2) chosen.c = inputs[2];
+    const auto [array, form] = matmul(device, inputs[0], inputs[1], chosen);
     return {{array}, std::string(name_of(form))};
 }
 
-OpResult run_transpose(Device& device, const std::vector<Array>& inputs, const OptionValues& values,
+OpResult run_transpose(Device& device, const std::vector<Array>& inputs, const Options& options,
                        Backend backend) {
-    const auto [array, form] = transpose(
-        device, inputs[0], {.batched = std::get<bool>(values.at("batched")), .backend = backend});
+    const auto [array, form] =
+        transpose(device, inputs[0], {.batched = options.get<bool>("batched"), .backend = backend});
     return {{array}, std::string(name_of(form))};
 }
 
@@ -34,10 +34,10 @@ Op matmul_op() {
                        {"b", "A vector, a matrix or a stack of matrices"},
                        {"c", "Added to the product, whose shape it has", false}},
             .outputs = {"result"},
-            .options = {{"transpose-a", "Swap the last two axes of a", false},
-                        {"transpose-b", "Swap the last two axes of b", false},
-                        {"alpha", "Scales the product", 1.0},
-                        {"beta", "Scales c; with 0, c is not read", 1.0}},
+            .options = {flag_option("transpose-a", "Swap the last two axes of a"),
+                        flag_option("transpose-b", "Swap the last two axes of b"),
+                        {"alpha", "Scales the product", OptionType::real, 1.0},
+                        {"beta", "Scales c; with 0, c is not read", OptionType::real, 1.0}},
             .run = run_matmul};
 }
 
@@ -46,19 +46,19 @@ Op transpose_op() {
             .help = "Reverse the axes of an array",
             .inputs = {{"a", "An array of any shape and dtype"}},
             .outputs = {"result"},
-            .options = {{"batched", "Swap only the last two axes", false}},
+            .options = {flag_option("batched", "Swap only the last two axes")},
             .run = run_transpose};
 }
 
 /// Without the option "columns", the matrix is as wide as the vector is long.
-SparseMatrix matrix_of(OpInputs in, const OptionValues& options) {
-    return {whole_number_of(options, "columns").value_or(in[3].size()), in[0], in[1], in[2]};
+SparseMatrix matrix_of(OpInputs in, const Options& options) {
+    return {options.find<int>("columns").value_or(in[3].size()), in[0], in[1], in[2]};
 }
 
-OpResult run_cg(Device& device, OpInputs in, const OptionValues& options, Backend /*backend*/) {
-    const double tolerance = std::get<double>(options.at("tol"));
+OpResult run_cg(Device& device, OpInputs in, const Options& options, Backend /*backend*/) {
+    const double tolerance = options.get<double>("tol");
     const CgResult result =
-        cg(device, matrix_of(in, options), in[3], {tolerance, whole_number_of(options, "maxiter")});
+        cg(device, matrix_of(in, options), in[3], {tolerance, options.find<int>("maxiter")});
     if (!result.failure.empty()) {
         throw_run_error(
             "cg did not converge: after {} iterations the residual is {:.3g}, above {}, as {}",
@@ -73,7 +73,8 @@ OpResult run_cg(Device& device, OpInputs in, const OptionValues& options, Backen
 std::vector<Op> matrix_ops() {
     const OpInput matrix{"matrix", "Matrix Market, or any dense format", true,
                          OpInput::Kind::sparse};
-    const OpOption columns = list_option("columns", "The matrix's width; default: the file's");
+    const OptionSpec columns{"columns", "The matrix's width; default: the file's",
+                             OptionType::integer};
     return {matmul_op(),
             transpose_op(),
             {"spmv",
@@ -81,7 +82,7 @@ std::vector<Op> matrix_ops() {
              {matrix, vector_input("x", "A vector")},
              {"result"},
              {columns},
-             [](Device& device, OpInputs in, const OptionValues& options, Backend) {
+             [](Device& device, OpInputs in, const Options& options, Backend) {
                  return result_of({spmv(device, matrix_of(in, options), in[3])});
              },
              false},
@@ -89,8 +90,9 @@ std::vector<Op> matrix_ops() {
              "Solve a sparse, symmetric positive definite system",
              {matrix, vector_input("b", "The right-hand side")},
              {"x", "residual", "iterations"},
-             {{"tol", "The norm of b - Ax to reach, relative to that of b", CgOptions{}.tolerance},
-              list_option("maxiter", "The most iterations; default: ten a row"),
+             {{"tol", "The norm of b - Ax to reach, relative to that of b", OptionType::real,
+               CgOptions{}.tolerance},
+              {"maxiter", "The most iterations; default: ten a row", OptionType::integer},
               columns},
              run_cg,
              false}};

@@ -1,18 +1,12 @@
 #pragma once
 
-#include <map>
 #include <optional>
-#include <variant>
 
 #include "runnel/compute/backend.hpp"
 #include "runnel/compute/device.hpp"
+#include "runnel/core/option.hpp"
 
 namespace runnel {
-
-/// A bool option is a flag on the command line. A list may be given as one number, and is empty if
-/// the option is not set.
-using OptionValue = std::variant<bool, double, std::string, std::vector<double>>;
-using OptionValues = std::map<std::string, OptionValue>;
 
 struct OpResult {
     /// In the order that `runnel op NAME --help` lists, in storage buffers.

@@ -12,9 +12,12 @@ std::vector<Op> reduction_ops();
 std::vector<Op> ordering_ops();
 std::vector<Op> random_ops();
 std::vector<Op> signal_ops();
-// These two are in solvers/.
 std::vector<Op> imaging_ops();
 std::vector<Op> data_ops();
+// Members of `data_ops` that have files of their own.
+Op black_scholes_op();
+Op monte_carlo_op();
+Op align_op();
 
 using OpInputs = const std::vector<Array>&;
 
@@ -22,9 +25,27 @@ inline OpInput vector_input(std::string name, std::string help, bool required = 
     return {std::move(name), std::move(help), required, OpInput::Kind::vector};
 }
 
-/// An option of numbers that is not set by default.
-inline OpOption list_option(std::string name, std::string help) {
-    return {std::move(name), std::move(help), std::vector<double>{}};
+inline OptionSpec flag_option(std::string name, std::string doc) {
+    return {std::move(name), std::move(doc), OptionType::boolean, 0.0};
+}
+
+inline OptionSpec integer_option(std::string name, std::string doc, int64_t default_value) {
+    return {std::move(name), std::move(doc), OptionType::integer,
+            static_cast<double>(default_value)};
+}
+
+/// The first choice is the default. An enum that `Options::get` reads must have the same order.
+inline OptionSpec choice_option(std::string name, std::string doc,
+                                std::vector<std::string> choices) {
+    return {std::move(name), std::move(doc), OptionType::choice, 0.0, {}, {}, std::move(choices)};
+}
+
+inline OptionSpec axis_option(std::string doc = "Along this axis; default: the last") {
+    return {"axis", std::move(doc), OptionType::axis};
+}
+
+inline OptionSpec seed_option() {
+    return {"seed", "Up to 2^64 - 1", OptionType::seed, std::string("0")};
 }
 
 inline OpResult result_of(std::vector<Array> arrays, Backend backend = Backend::compute) {
@@ -35,17 +56,5 @@ template <typename Number>
 Array scalar_array(Device& device, Number value) {
     return upload(device, HostArray({}, std::vector{value}));
 }
-
-// Each refuses a value of another form, and names the option.
-
-bool flag_of(const OptionValues& options, const std::string& name);
-/// Nothing if it is not set.
-std::optional<double> number_of(const OptionValues& options, const std::string& name);
-std::vector<int> whole_numbers_of(const OptionValues& options, const std::string& name);
-/// Nothing if it is not set.
-std::optional<int> whole_number_of(const OptionValues& options, const std::string& name);
-/// The position of its text among `choices`.
-size_t choice_of(const OptionValues& options, const std::string& name,
-                 const std::vector<std::string>& choices);
 
 }  // namespace runnel

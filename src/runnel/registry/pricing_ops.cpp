@@ -1,10 +1,9 @@
 #include <cmath>
 
 #include "runnel/core/fail.hpp"
-#include "runnel/core/option_values.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/io/array_file.hpp"
-#include "runnel/registry/data_ops.hpp"
+#include "runnel/registry/op_declarations.hpp"
 #include "runnel/solvers/pricing.hpp"
 
 namespace runnel {
@@ -137,61 +136,57 @@ OpTable priced(Device& device, const std::string& source, std::optional<DType> d
     return made;
 }
 
-MonteCarloOptions monte_carlo_options(const OptionValues& options) {
-    const size_t payoff = choice_of(options, "payoff",
-                                    {"european", "asian", "geometric-asian", "up-and-out",
-                                     "up-and-in", "down-and-out", "down-and-in"});
-    return {
-        static_cast<Payoff>(payoff),        *whole_number_of(options, "paths"),
-        *whole_number_of(options, "dates"), number_of(options, "barrier"),
-        flag_of(options, "discrete"),       parse_seed(std::get<std::string>(options.at("seed")))};
+MonteCarloOptions monte_carlo_options(const Options& options) {
+    return {options.get<Payoff>("payoff"), options.get<int>("paths"),
+            options.get<int>("dates"),     options.find<double>("barrier"),
+            options.get<bool>("discrete"), options.seed("seed")};
 }
 
 }  // namespace
 
 Op black_scholes_op() {
-    return {"black-scholes",
-            "The prices and Greeks of European options",
-            {terms_input},
-            {"prices"},
-            {{"no-greeks", "Give call and put alone", false}},
-            [](Device& device, OpInputs in, const OptionValues& options, Backend) {
-                return result_of({black_scholes(device, in[0], !flag_of(options, "no-greeks"))});
-            },
-            false,
-            [](Device& device, const Names& files, std::optional<DType> dtype,
-               const OptionValues& options) {
-                const bool greeks = !flag_of(options, "no-greeks");
-                Names results{"call", "put",        "call_delta", "put_delta", "gamma",
-                              "vega", "call_theta", "put_theta",  "call_rho",  "put_rho"};
-                if (!greeks) results.resize(2);
-                return priced(
-                    device, files[0], dtype, term_names, results,
-                    [&](const Array& terms) { return black_scholes(device, terms, greeks); });
-            }};
+    return {
+        "black-scholes",
+        "The prices and Greeks of European options",
+        {terms_input},
+        {"prices"},
+        {flag_option("no-greeks", "Give call and put alone")},
+        [](Device& device, OpInputs in, const Options& options, Backend) {
+            return result_of({black_scholes(device, in[0], !options.get<bool>("no-greeks"))});
+        },
+        false,
+        [](Device& device, const Names& files, std::optional<DType> dtype, const Options& options) {
+            const bool greeks = !options.get<bool>("no-greeks");
+            Names results{"call", "put",        "call_delta", "put_delta", "gamma",
+                          "vega", "call_theta", "put_theta",  "call_rho",  "put_rho"};
+            if (!greeks) results.resize(2);
+            return priced(device, files[0], dtype, term_names, results,
+                          [&](const Array& terms) { return black_scholes(device, terms, greeks); });
+        }};
 }
 
 Op monte_carlo_op() {
-    const MonteCarloOptions usual;
+    const MonteCarloOptions defaults;
     return {
         "monte-carlo",
         "The prices of European, Asian and barrier options, with standard errors",
         {terms_input},
         {"prices"},
-        {{"payoff",
-          "european, asian, geometric-asian, up-and-out, up-and-in, down-and-out or down-and-in",
-          std::string("european")},
-         {"paths", "For each option", static_cast<double>(usual.paths)},
-         {"dates", "In a path; the last is at expiry", static_cast<double>(usual.dates)},
-         list_option("barrier", "For every row; default: the column barrier"),
-         {"discrete", "Watch the barrier on the dates alone", false},
-         {"seed", "Up to 2^64 - 1", std::string("0")}},
-        [](Device& device, OpInputs in, const OptionValues& options, Backend) {
+        {choice_option(
+             "payoff",
+             "european, asian, geometric-asian, up-and-out, up-and-in, down-and-out or down-and-in",
+             {"european", "asian", "geometric-asian", "up-and-out", "up-and-in", "down-and-out",
+              "down-and-in"}),
+         integer_option("paths", "For each option", defaults.paths),
+         integer_option("dates", "In a path; the last is at expiry", defaults.dates),
+         {"barrier", "For every row; default: the column barrier", OptionType::real},
+         flag_option("discrete", "Watch the barrier on the dates alone"),
+         seed_option()},
+        [](Device& device, OpInputs in, const Options& options, Backend) {
             return result_of({monte_carlo(device, in[0], monte_carlo_options(options))});
         },
         false,
-        [](Device& device, const Names& files, std::optional<DType> dtype,
-           const OptionValues& options) {
+        [](Device& device, const Names& files, std::optional<DType> dtype, const Options& options) {
             const MonteCarloOptions chosen = monte_carlo_options(options);
             Names wanted = term_names;
             if (has_barrier(chosen.payoff) && !chosen.barrier) wanted.emplace_back("barrier");

@@ -1,37 +1,32 @@
-#include "runnel/core/fail.hpp"
-#include "runnel/core/option_values.hpp"
 #include "runnel/ops/primitives/random.hpp"
 #include "runnel/registry/op_declarations.hpp"
 
 namespace runnel {
 namespace {
 
-uint64_t word_of(const OptionValues& options, const std::string& name, uint64_t most = UINT64_MAX) {
-    const uint64_t word = parse_seed(std::get<std::string>(options.at(name)));
-    if (word > most) throw_input_error("'{}' is at most {}, not {}", name, most, word);
-    return word;
+/// An option that is one 32-bit word of the generator's counter.
+OptionSpec counter_option(std::string name, std::string doc, OptionType type) {
+    return {std::move(name), std::move(doc), type, std::string("0"), {}, UINT32_MAX};
 }
 
 template <auto function>
 Op generator(std::string name, std::string help) {
-    return {
-        std::move(name),
-        std::move(help),
-        {},
-        {"result"},
-        {list_option("shape", "The lengths of its axes, as in 512,512"),
-         {"dtype", "float32 or float64", std::string("float32")},
-         {"seed", "Up to 2^64 - 1", std::string("0")},
-         {"step", "Another step gives other numbers", std::string("0")},
-         {"stream", "So does another stream", std::string("0")}},
-        [](Device& device, OpInputs, const OptionValues& options, Backend backend) {
-            const std::vector<int> lengths = whole_numbers_of(options, "shape");
-            const RandomOptions chosen{
-                parse_dtype(std::get<std::string>(options.at("dtype"))), word_of(options, "seed"),
-                static_cast<uint32_t>(word_of(options, "step", UINT32_MAX)),
-                static_cast<uint32_t>(word_of(options, "stream", UINT32_MAX)), backend};
-            return result_of({function(device, {lengths.begin(), lengths.end()}, chosen)}, backend);
-        }};
+    return {std::move(name),
+            std::move(help),
+            {},
+            {"result"},
+            {{"shape", "The lengths of its axes, as in 512,512", OptionType::integers},
+             {"dtype", "float32 or float64", OptionType::text, std::string("float32")},
+             seed_option(),
+             counter_option("step", "Another step gives other numbers", OptionType::seed),
+             counter_option("stream", "So does another stream", OptionType::stream)},
+            [](Device& device, OpInputs, const Options& options, Backend backend) {
+                const RandomOptions chosen{parse_dtype(options.text("dtype")), options.seed("seed"),
+                                           static_cast<uint32_t>(options.seed("step")),
+                                           static_cast<uint32_t>(options.seed("stream")), backend};
+                return result_of({function(device, options.list<int64_t>("shape"), chosen)},
+                                 backend);
+            }};
 }
 
 }  // namespace
@@ -43,10 +38,10 @@ std::vector<Op> random_ops() {
              "The Philox4x32-10 generator itself",
              {vector_input("counters", "Rows of 4 integers")},
              {"result"},
-             {{"key", "Up to 2^64 - 1; the low half is the first word", std::string("0")}},
-             [](Device& device, OpInputs in, const OptionValues& options, Backend backend) {
-                 return result_of({philox(device, in[0], word_of(options, "key"), backend)},
-                                  backend);
+             {{"key", "Up to 2^64 - 1; the low half is the first word", OptionType::seed,
+               std::string("0")}},
+             [](Device& device, OpInputs in, const Options& options, Backend backend) {
+                 return result_of({philox(device, in[0], options.seed("key"), backend)}, backend);
              }}};
 }
 

@@ -7,33 +7,29 @@
 namespace runnel {
 namespace {
 
-OpOption axis_option() {
-    return list_option("axis", "Along this axis; default: over all elements");
-}
-
 template <auto function>
 Op along_axis(std::string name, std::string help) {
     constexpr bool draws =
         std::is_invocable_v<decltype(function), Device&, Array, std::optional<int>, Backend>;
-    return {std::move(name),
-            std::move(help),
-            {vector_input("a", "An array")},
-            {"result"},
-            {axis_option()},
-            [](Device& device, OpInputs in, const OptionValues& options,
-               [[maybe_unused]] Backend backend) {
-                const std::optional<int> axis = whole_number_of(options, "axis");
-                if constexpr (draws) {
-                    return result_of({function(device, in[0], axis, backend)}, backend);
-                } else {
-                    return result_of({function(device, in[0], axis)});
-                }
-            },
-            draws};
+    return {
+        std::move(name),
+        std::move(help),
+        {vector_input("a", "An array")},
+        {"result"},
+        {axis_option("Along this axis; default: over all elements")},
+        [](Device& device, OpInputs in, const Options& options, [[maybe_unused]] Backend backend) {
+            const std::optional<int> axis = options.find<int>("axis");
+            if constexpr (draws) {
+                return result_of({function(device, in[0], axis, backend)}, backend);
+            } else {
+                return result_of({function(device, in[0], axis)});
+            }
+        },
+        draws};
 }
 
-OpResult run_dot(Device& device, OpInputs in, const OptionValues& options, Backend /*backend*/) {
-    const std::optional<int> axis = whole_number_of(options, "axis");
+OpResult run_dot(Device& device, OpInputs in, const Options& options, Backend /*backend*/) {
+    const std::optional<int> axis = options.find<int>("axis");
     const size_t axes = std::max(in[0].shape().size(), in[1].shape().size());
     if (axis || axes < 2) return result_of({dot(device, in[0], in[1], axis)});
     if (axes > 2) throw_input_error("dot: for more than two axes, give an axis, or use matmul");
@@ -41,10 +37,9 @@ OpResult run_dot(Device& device, OpInputs in, const OptionValues& options, Backe
     return {{product}, std::string(name_of(form))};
 }
 
-OpResult run_histogram(Device& device, OpInputs in, const OptionValues& options,
-                       Backend /*backend*/) {
-    const auto& ends = std::get<std::vector<double>>(options.at("range"));
-    const std::optional<int> bins = whole_number_of(options, "bins");
+OpResult run_histogram(Device& device, OpInputs in, const Options& options, Backend /*backend*/) {
+    const std::vector<double> ends = options.list<double>("range");
+    const std::optional<int> bins = options.find<int>("bins");
     if (!ends.empty() && ends.size() != 2)
         throw_input_error("histogram: a range is two numbers, LOW,HIGH");
     if (in.size() > 1 && (bins || !ends.empty()))
@@ -69,7 +64,7 @@ std::vector<Op> reduction_ops() {
              "The dot product; of matrices with no axis, their product",
              {vector_input("a", "An array"), vector_input("b", "An array")},
              {"result"},
-             {list_option("axis", "Sum the products along this axis")},
+             {axis_option("Sum the products along this axis")},
              run_dot,
              false},
             along_axis<cumsum>("cumsum", "Running sums"),
@@ -78,8 +73,8 @@ std::vector<Op> reduction_ops() {
              {vector_input("a", "The values"),
               vector_input("edges", "The bins' edges, in place of even ones", false)},
              {"counts", "edges"},
-             {list_option("bins", "How many; default 10"),
-              list_option("range", "LOW,HIGH; default: that of the values")},
+             {{"bins", "How many; default 10", OptionType::integer},
+              {"range", "LOW,HIGH; default: that of the values", OptionType::reals}},
              run_histogram,
              false}};
 }

@@ -4,7 +4,6 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/named.hpp"
-#include "runnel/core/text.hpp"
 #include "runnel/registry/op_declarations.hpp"
 
 namespace runnel {
@@ -13,11 +12,11 @@ namespace {
 void check_input_count(const Op& op, int64_t given) {
     const int64_t parts = 2 * std::ranges::count(op.inputs, OpInput::Kind::sparse, &OpInput::kind);
     const int64_t required = parts + std::ranges::count(op.inputs, true, &OpInput::required);
-    const int64_t most = parts + std::ssize(op.inputs);
-    if (given >= required && given <= most) return;
+    const int64_t allowed = parts + std::ssize(op.inputs);
+    if (given >= required && given <= allowed) return;
     throw_input_error("{}: takes {}{} input{} ({}{}), but got {}", op.name,
-                      required == most ? "" : format_text("{} to ", required), most,
-                      most == 1 ? "" : "s", fmt::join(names_of(op.inputs), ", "),
+                      required == allowed ? "" : format_text("{} to ", required), allowed,
+                      allowed == 1 ? "" : "s", fmt::join(names_of(op.inputs), ", "),
                       parts > 0 ? "; a sparse matrix is its offsets, columns and values" : "",
                       given);
 }
@@ -31,33 +30,12 @@ void check_backend(const Op& op, Backend backend) {
     }
 }
 
-OptionValues with_defaults(const Op& op, const OptionValues& given) {
-    OptionValues values;
-    for (const OpOption& option : op.options) values[option.name] = option.default_value;
-    for (const auto& [name, value] : given) {
-        const auto known = values.find(name);
-        if (known == values.end()) {
-            throw_input_error("{}: unknown option '{}'; {}", op.name, name,
-                              suggest(name, names_of(op.options)));
-        }
-        OptionValue& slot = known->second;
-        const auto* number = std::get_if<double>(&value);
-        if (slot.index() == value.index()) {
-            slot = value;
-        } else if (number != nullptr && std::holds_alternative<std::vector<double>>(slot)) {
-            slot = std::vector{*number};
-        } else if (number != nullptr && std::holds_alternative<std::string>(slot)) {
-            slot = format_text("{}", *number);
-        } else {
-            constexpr std::array forms{"true or false", "a number", "text", "numbers"};
-            throw_input_error("{}: the option '{}' takes {}", op.name, name,
-                              forms.at(slot.index()));
-        }
-    }
-    return values;
-}
-
 }  // namespace
+
+const OptionSpec* Op::option_of_type(OptionType type) const {
+    const auto found = std::ranges::find(options, type, &OptionSpec::type);
+    return found == options.end() ? nullptr : &*found;
+}
 
 const std::vector<Op>& registered_ops() {
     static const std::vector<Op> ops = [] {
@@ -72,18 +50,14 @@ const std::vector<Op>& registered_ops() {
 }
 
 const Op& find_op(std::string_view name) {
-    const std::vector<Op>& ops = registered_ops();
-    const auto found = std::ranges::find(ops, name, &Op::name);
-    if (found == ops.end())
-        throw_input_error("unknown op '{}'; {}", name, suggest(name, names_of(ops)));
-    return *found;
+    return require_named(registered_ops(), name, "op");
 }
 
 OpResult run_op(Device& device, const Op& op, const std::vector<Array>& inputs,
                 const OptionValues& options, Backend backend) {
     check_input_count(op, std::ssize(inputs));
     check_backend(op, backend);
-    OpResult result = op.run(device, inputs, with_defaults(op, options), backend);
+    OpResult result = op.run(device, inputs, Options(op.name, op.options, options), backend);
     if (!inputs.empty() && op.inputs[0].kind == OpInput::Kind::complex &&
         inputs[0].dtype() == DType::float64) {
         result.notes.push_back(op.name +
@@ -102,7 +76,7 @@ OpTable tabulate_op(Device& device, const Op& op, const std::vector<std::string>
     if (op.tabulate == nullptr) throw_input_error("{}: it makes arrays, not a table", op.name);
     check_input_count(op, std::ssize(files));
     check_backend(op, backend);
-    return op.tabulate(device, files, dtype, with_defaults(op, options));
+    return op.tabulate(device, files, dtype, Options(op.name, op.options, options));
 }
 
 }  // namespace runnel

@@ -6,13 +6,6 @@
 
 namespace runnel {
 
-struct OpOption {
-    /// As typed after `--`.
-    std::string name;
-    std::string help;
-    OptionValue default_value;
-};
-
 struct OpInput {
     std::string name;
     std::string help;
@@ -49,14 +42,18 @@ struct Op {
     std::string help;
     std::vector<OpInput> inputs;
     std::vector<std::string> outputs;
-    std::vector<OpOption> options;
+    /// Their names are those typed after `--`.
+    std::vector<OptionSpec> options;
     /// Called through `run_op`, so the inputs are counted and every option is there.
-    OpResult (*run)(Device&, const std::vector<Array>& inputs, const OptionValues&, Backend);
+    OpResult (*run)(Device&, const std::vector<Array>& inputs, const Options&, Backend);
     /// Without it, asking for the fragment back end is an error.
     bool draws = true;
     /// If set, the command line calls this through `tabulate_op`, with the inputs' file names.
     OpTable (*tabulate)(Device&, const std::vector<std::string>& files, std::optional<DType>,
-                        const OptionValues&) = nullptr;
+                        const Options&) = nullptr;
+
+    /// The first option of this type, or null.
+    const OptionSpec* option_of_type(OptionType type) const;
 };
 
 const std::vector<Op>& registered_ops();

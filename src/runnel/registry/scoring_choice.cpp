@@ -3,7 +3,6 @@
 #include "runnel/core/text.hpp"
 #include "runnel/io/streams/gzip.hpp"
 #include "runnel/io/streams/input.hpp"
-#include "runnel/registry/op_declarations.hpp"
 
 namespace runnel {
 namespace {
@@ -68,16 +67,16 @@ SubstitutionMatrix load_matrix(const std::string& name) {
 
 }  // namespace
 
-Scoring choose_scoring(const OptionValues& options, std::span<const std::string> queries,
+Scoring choose_scoring(const Options& options, std::span<const std::string> queries,
                        std::span<const std::string> targets, std::vector<std::string>& notes) {
     Scoring scoring{{},
-                    *number_of(options, "gap-open"),
-                    *number_of(options, "gap-extend"),
-                    choice_of(options, "mode", {"local", "global"}) == 1};
+                    options.get<double>("gap-open"),
+                    options.get<double>("gap-extend"),
+                    options.get<int>("mode") == 1};
     const std::string letters = letters_in(std::array{letters_in(queries), letters_in(targets)});
-    const auto& name = std::get<std::string>(options.at("matrix"));
-    const std::optional<double> match = number_of(options, "match");
-    const std::optional<double> mismatch = number_of(options, "mismatch");
+    const auto& name = options.text("matrix");
+    const std::optional<double> match = options.find<double>("match");
+    const std::optional<double> mismatch = options.find<double>("mismatch");
     if (name != "auto") {
         if (match || mismatch)
             throw_input_error("align: give a matrix, or match and mismatch, not both");

@@ -7,7 +7,7 @@ namespace runnel {
 
 /// The scoring that the options of `align` ask for, or else one that suits the sequences. It has
 /// every letter of theirs, and `notes` say what stood in for one.
-Scoring choose_scoring(const OptionValues& options, std::span<const std::string> queries,
+Scoring choose_scoring(const Options& options, std::span<const std::string> queries,
                        std::span<const std::string> targets, std::vector<std::string>& notes);
 
 }  // namespace runnel

@@ -60,7 +60,7 @@ ViewSettings default_view_settings(const SketchRun& simulation) {
     if (!view.particles && !view.volume) {
         Shape grid = simulation.shape_of(view.field);
         grid.resize(viewed_field(simulation.sketch()).shape.size());
-        fit_size_to_grid(settings, grid, simulation.sketch().is_shadertoy);
+        fit_size_to_grid(settings, grid, view.cells_are_pixels);
     }
     return settings;
 }

@@ -7,7 +7,6 @@
 #include "runnel/core/named.hpp"
 #include "runnel/render/field_picture.hpp"
 #include "runnel/render/view.hpp"
-#include "viewer/session/shadertoy_controls.hpp"
 
 namespace runnel::viewer {
 namespace {
@@ -28,8 +27,8 @@ int pixels_for(float length) {
 
 GridArray Canvas::values() {
     SketchRun& simulation = player_.simulation();
-    return {simulation.field(look.field.name).reshaped(simulation.shape_of(look.field.name)),
-            look.field.type.components};
+    return {simulation.field(view.field.name).reshaped(simulation.shape_of(view.field.name)),
+            view.field.type.components};
 }
 
 void Canvas::fit() {
@@ -45,8 +44,8 @@ void Canvas::show_failure(const CheckFailure& failure) {
     leave_failure();
     const FieldSpec* failed = find_named(player_.sketch().fields, failure.field);
     if (failed == nullptr) return;
-    ViewState close = look;
-    if (look.field.name != failure.field && !failed->type.is_array)
+    ViewState close = view;
+    if (view.field.name != failure.field && !failed->type.is_array)
         close.show(player_.simulation(), failure.field);
     const CellIndex cell{failure.cell[0], failure.cell[1], failure.cell[2]};
     for (size_t axis = 0; axis < cell.size(); ++axis) {
@@ -56,12 +55,12 @@ void Canvas::show_failure(const CheckFailure& failure) {
     if (close.particles) close.settings.range.reset();
     close.particles = close.settings.volume = false;
     close.settings.slice = cell.at(close.settings.slice_axis);
-    failure_ = Failure{cell, moment(), std::exchange(look, close), flat_};
+    failure_ = Failure{cell, moment(), std::exchange(view, close), flat_};
 }
 
 void Canvas::leave_failure() {
     if (!failure_) return;
-    look = failure_->look_before;
+    view = failure_->view_before;
     flat_ = failure_->flat_before;
     failure_.reset();
 }
@@ -73,7 +72,7 @@ void Canvas::draw() {
              {corner.x + ImGui::GetWindowWidth(), corner.y + ImGui::GetWindowHeight()}};
     ImDrawList& drawing = *ImGui::GetWindowDrawList();
     drawing.PushClipRect(area.low, area.high);
-    const Box legend = area.cut_right(look.shows_rgb() ? 0 : scaled(92));
+    const Box legend = area.cut_right(view.shows_rgb() ? 0 : scaled(92));
     drawing.AddRectFilled(area.low, area.high, margin_color);
     drawing.PushClipRect(area.low, area.high);
     ImGui::SetCursorScreenPos(area.low);
@@ -87,32 +86,32 @@ void Canvas::draw() {
     hovered_ = ImGui::IsItemHovered();
     const bool held = ImGui::IsItemActive();
     probe_.clear();
-    if (!desk_.attempt([&] { draw_contents(area, hovered_, held); })) player_.playing = false;
+    if (!context_.attempt([&] { draw_contents(area, hovered_, held); })) player_.playing = false;
     drawing.PopClipRect();
-    if (!look.shows_rgb()) draw_legend(legend);
+    if (!view.shows_rgb()) draw_legend(legend);
     drawing.PopClipRect();
 }
 
 void Canvas::draw_contents(const Box& area, bool hovered, bool held) {
-    Device& device = desk_.device;
-    look.follow(player_.simulation());
-    if (look.orbits()) {
-        orbit_.lay_out(device, area, look, values().values,
+    Device& device = context_.device;
+    view.follow(player_.simulation());
+    if (view.orbits()) {
+        orbit_.lay_out(device, area, view, values().values,
                        !drawn_ || drawn_->version != player_.version());
     } else {
-        flat_.lay_out(area, look);
+        flat_.lay_out(area, view);
         if (failure_ && !std::exchange(failure_->closed_in, true))
             flat_.close_in_on(failure_->cell);
     }
     navigate(hovered, held);
 
-    ViewSettings settings = look.settings;
-    if (look.orbits()) {
+    ViewSettings settings = view.settings;
+    if (view.orbits()) {
         float shrink = 1;
         if (device.engine().capabilities().software) {
             const auto pixels =
                 static_cast<float>(pixels_for(area.width()) * pixels_for(area.height()));
-            shrink = std::min(1.0F, std::sqrt((look.particles ? software_particle_pixels
+            shrink = std::min(1.0F, std::sqrt((view.particles ? software_particle_pixels
                                                               : software_volume_pixels) /
                                               pixels));
             settings.volume_side = software_volume_side;
@@ -122,7 +121,7 @@ void Canvas::draw_contents(const Box& area, bool hovered, bool held) {
         settings.camera = orbit_.camera();
         render(settings);
         picture_.draw(area);
-        orbit_.draw_guides(look);
+        orbit_.draw_guides(view);
     } else if (const std::optional<CellRegion> region = flat_.visible()) {
         // At most a pixel a cell; the texture units enlarge that.
         const Box box = flat_.box_of(*region);
@@ -134,90 +133,90 @@ void Canvas::draw_contents(const Box& area, bool hovered, bool held) {
         render(settings);
         picture_.draw(box);
         mark("picture", box);
-        if (look.arrows && !look.shows_rgb()) flat_.draw_arrows(device, values());
+        if (view.arrows && !view.shows_rgb()) flat_.draw_arrows(device, values());
         flat_.draw_values(device, values(), settings.component);
         if (failure_) flat_.draw_frame_around(failure_->cell, color::error);
-        if (hovered) probe_ = flat_.probe(device, values(), look.field.name, ImGui::GetMousePos());
+        if (hovered) probe_ = flat_.probe(device, values(), view.field.name, ImGui::GetMousePos());
     } else {
-        const bool empty = element_count(player_.simulation().shape_of(look.field.name)) == 0;
+        const bool empty = element_count(player_.simulation().shape_of(view.field.name)) == 0;
         draw_text(area.middle(), {0.5, 0.5},
                   empty ? "This field has no cells" : "The field is out of view: F brings it back");
     }
-    player_.sketch().is_shadertoy ? point_at_shadertoy(held) : paint(hovered, held);
+    player_.sketch().mouse_params.empty() ? paint(hovered, held) : point_at_shadertoy(held);
 }
 
 void Canvas::navigate(bool hovered, bool held) {
     const ImGuiIO& io = ImGui::GetIO();
     if (hovered && io.MouseWheel != 0) {
         const double factor = std::pow(zoom_per_notch, io.MouseWheel);
-        look.orbits() ? orbit_.zoom(factor) : flat_.zoom(factor, io.MousePos);
+        view.orbits() ? orbit_.zoom(factor) : flat_.zoom(factor, io.MousePos);
     }
-    const bool paints = look.paints && look.paintable && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+    const bool paints = view.paints && view.paintable && ImGui::IsMouseDown(ImGuiMouseButton_Left);
     // The movement that led up to a press is no part of the drag.
     if (!held || paints || ImGui::IsItemActivated() ||
         (io.MouseDelta.x == 0 && io.MouseDelta.y == 0))
         return;
-    if (!look.orbits()) return flat_.pan(io.MouseDelta);
+    if (!view.orbits()) return flat_.pan(io.MouseDelta);
     io.KeyShift || ImGui::IsMouseDown(ImGuiMouseButton_Middle) ? orbit_.pan(io.MouseDelta)
                                                                : orbit_.turn(io.MouseDelta);
 }
 
 void Canvas::paint(bool hovered, bool held) {
     const std::optional<Point> from = std::exchange(last_painted_, std::nullopt);
-    if (!look.paints || !look.paintable || !(hovered || held)) return;
+    if (!view.paints || !view.paintable || !(hovered || held)) return;
     const ImVec2 mouse = ImGui::GetMousePos();
-    const auto radius = static_cast<float>(look.brush_radius *
-                                           (look.orbits() ? orbit_.scale() : flat_.cell_width()));
+    const auto radius = static_cast<float>(view.brush_radius *
+                                           (view.orbits() ? orbit_.scale() : flat_.cell_width()));
     ImGui::GetWindowDrawList()->AddCircle(mouse, radius + 1, color::shade, 48);
     ImGui::GetWindowDrawList()->AddCircle(mouse, radius, color::text, 48);
     if (!held || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
 
-    Point to = look.orbits() ? orbit_.point_at(mouse) : flat_.point_at(mouse);
+    Point to = view.orbits() ? orbit_.point_at(mouse) : flat_.point_at(mouse);
     // Or the finest brush could fall between cells.
-    if (!look.particles && look.brush_radius < 1) {
+    if (!view.particles && view.brush_radius < 1) {
         for (double& coordinate : to) coordinate = std::round(coordinate);
     }
     const Stroke stroke{from.value_or(to), to,
-                        look.brush_radius, look.particles ? orbit_.camera().axes()[2] : Point{},
-                        look.brush_value,  ImGui::GetIO().KeyShift};
+                        view.brush_radius, view.particles ? orbit_.camera().axes()[2] : Point{},
+                        view.brush_value,  ImGui::GetIO().KeyShift};
     last_painted_ = to;
-    desk_.later([&player = player_, stroke] { player.paint(stroke); });
+    context_.later([&player = player_, stroke] { player.paint(stroke); });
 }
 
 void Canvas::point_at_shadertoy(bool held) {
     const bool down =
-        look.paints && look.paintable && held && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+        view.paints && view.paintable && held && ImGui::IsMouseDown(ImGuiMouseButton_Left);
     const auto at = down ? std::optional(flat_.point_at(ImGui::GetMousePos())) : std::nullopt;
     if (std::exchange(last_painted_, at) == at) return;
-    desk_.later([&player = player_, at] { player.point_at_shadertoy(at); });
+    context_.later([&player = player_, at] { player.point_at_shadertoy(at); });
 }
 
 Picture Canvas::draw_picture(const ViewSettings& settings) {
-    if (look.particles) return draw_view(desk_.device, player_.simulation(), settings);
+    if (view.particles) return draw_view(context_.device, player_.simulation(), settings);
     const GridArray field = values();
-    return draw_field(desk_.device, field.values, field.components, settings);
+    return draw_field(context_.device, field.values, field.components, settings);
 }
 
 void Canvas::render(const ViewSettings& settings) {
-    const Drawn wanted{player_.version(), look.field.name, settings};
+    const Drawn wanted{player_.version(), view.field.name, settings};
     if (std::exchange(drawn_, wanted) == wanted) return;
     const Picture picture = draw_picture(settings);
-    picture_.set(desk_.device, picture.pixels, look.orbits());
+    picture_.set(context_.device, picture.pixels, view.orbits());
     range_ = picture.range;
 }
 
 Picture Canvas::snapshot() {
-    ViewSettings settings = look.settings;
-    if (look.orbits()) {
+    ViewSettings settings = view.settings;
+    if (view.orbits()) {
         settings.width = settings.height = ViewSettings{}.width;
         settings.camera = orbit_.camera();
     } else {
         const auto [across, down] = slice_axes(settings.slice_axis);
-        const bool is_strip = look.field.shape.size() == 1;
+        const bool is_strip = view.field.shape.size() == 1;
         fit_size_to_grid(
             settings,
-            is_strip ? Shape{look.size[0]} : Shape{look.size.at(down), look.size.at(across)},
-            player_.sketch().is_shadertoy);
+            is_strip ? Shape{view.size[0]} : Shape{view.size.at(down), view.size.at(across)},
+            player_.sketch().view.cells_are_pixels);
     }
     return draw_picture(settings);
 }
@@ -227,38 +226,38 @@ void Canvas::draw_legend(Box box) const {
     box.high.x += scaled(10);
     const std::optional<BallSpec>& balls = player_.sketch().view.balls;
     draw_text(box.cut_top(scaled(30)).low, {0, 0},
-              look.particles && balls ? balls->color : look.label(), color::text);
-    if (look.particles && !balls) {
-        const Box strip = draw_color_strip(box, look.settings.colormap);
+              view.particles && balls ? balls->color : view.label(), color::text);
+    if (view.particles && !balls) {
+        const Box strip = draw_color_strip(box, view.settings.colormap);
         draw_text({strip.high.x + scaled(7), strip.low.y}, {0, 0}, "dense");
         draw_text({strip.high.x + scaled(7), strip.high.y}, {0, 1}, "sparse");
         return;
     }
-    if (!is_integer(look.field.type.dtype)) {
+    if (!is_integer(view.field.type.dtype)) {
         const Box patch = box.cut_bottom(scaled(14)).cut_left(scaled(14));
         ImGui::GetWindowDrawList()->AddRectFilled(patch.low, patch.high, not_finite_color);
         draw_text({patch.high.x + scaled(7), patch.middle().y}, {0, 0.5}, "NaN, inf");
         box.cut_bottom(scaled(10));
     }
     box.cut_bottom(scaled(8));
-    draw_color_bar(box, look.settings.colormap, range_, look.settings.log_scale,
-                   is_integer(look.field.type.dtype));
+    draw_color_bar(box, view.settings.colormap, range_, view.settings.log_scale,
+                   is_integer(view.field.type.dtype));
 }
 
 std::string Canvas::mouse_help() const {
-    const char* moves = look.orbits() ? "turn" : "pan";
-    if (player_.sketch().is_shadertoy && look.paints && look.paintable) {
+    const char* moves = view.orbits() ? "turn" : "pan";
+    if (!player_.sketch().mouse_params.empty() && view.paints && view.paintable) {
         return format_text("Drag to set iMouse. Right-drag to pan, and scroll to zoom.{}",
-                           shadertoy_reads_keys(player_.sketch())
+                           !player_.sketch().keyboard_field.empty()
                                ? " Keys go to the shader while the mouse is on it."
                                : "");
     }
-    if (look.paints && look.paintable) {
+    if (view.paints && view.paintable) {
         return format_text(
             "Drag to paint, with Shift to erase. Right-drag to {}, and scroll to zoom.", moves);
     }
     return format_text("Drag to {}{}, and scroll to zoom.", moves,
-                       look.orbits() ? ", with Shift to pan" : "");
+                       view.orbits() ? ", with Shift to pan" : "");
 }
 
 }  // namespace runnel::viewer

@@ -10,8 +10,8 @@ namespace runnel::viewer {
 /// The live picture, and the mouse on it.
 class Canvas {
 public:
-    Canvas(ViewerContext& desk, Player& player)
-        : look(player.simulation()), desk_(desk), player_(player) {}
+    Canvas(ViewerContext& context, Player& player)
+        : view(player.simulation()), context_(context), player_(player) {}
 
     /// Fills the current panel.
     void draw();
@@ -30,7 +30,7 @@ public:
     /// What the mouse does at present.
     std::string mouse_help() const;
 
-    ViewState look;
+    ViewState view;
 
 private:
     /// What a picture depends on.
@@ -46,7 +46,7 @@ private:
         CellIndex cell;
         /// The player's starts and the step.
         std::array<int64_t, 2> moment;
-        ViewState look_before;
+        ViewState view_before;
         FlatView flat_before;
         bool closed_in = false;
     };
@@ -61,7 +61,7 @@ private:
     Picture draw_picture(const ViewSettings& settings);
     void draw_legend(Box box) const;
 
-    ViewerContext& desk_;
+    ViewerContext& context_;
     Player& player_;
     FlatView flat_;
     OrbitView orbit_;

@@ -40,14 +40,14 @@ void draw_arrow(ImVec2 middle, ImVec2 half) {
 
 }  // namespace
 
-void FlatView::lay_out(const Box& area, const ViewState& look) {
+void FlatView::lay_out(const Box& area, const ViewState& view) {
     area_ = area;
-    is_strip_ = look.field.shape.size() == 1;
-    fixed_axis_ = look.settings.slice_axis;
-    slice_ = look.settings.slice.value_or(0);
+    is_strip_ = view.field.shape.size() == 1;
+    fixed_axis_ = view.settings.slice_axis;
+    slice_ = view.settings.slice.value_or(0);
     axes_ = slice_axes(fixed_axis_);
-    const std::array cells{look.size.at(axes_[0]),
-                           look.size.at(fixed_axis_) > 0 ? look.size.at(axes_[1]) : 0};
+    const std::array cells{view.size.at(axes_[0]),
+                           view.size.at(fixed_axis_) > 0 ? view.size.at(axes_[1]) : 0};
     if (std::exchange(cells_, cells) != cells) fit();
 
     const Pair extent{std::max(1.0, static_cast<double>(cells[0])),

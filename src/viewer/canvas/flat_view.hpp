@@ -9,7 +9,7 @@ namespace runnel::viewer {
 class FlatView {
 public:
     /// Call it each frame, before the rest.
-    void lay_out(const Box& area, const ViewState& look);
+    void lay_out(const Box& area, const ViewState& view);
     void fit() { zoom_.reset(); }
     void pan(ImVec2 movement);
     void zoom(double factor, ImVec2 about);

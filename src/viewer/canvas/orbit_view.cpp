@@ -15,18 +15,18 @@ constexpr double radians_per_side = 3;
 
 }  // namespace
 
-void OrbitView::lay_out(Device& device, const Box& area, const ViewState& look, const Array& values,
+void OrbitView::lay_out(Device& device, const Box& area, const ViewState& view, const Array& values,
                         bool moved) {
     area_ = area;
     if (started_ && !(follows_ && moved)) return;
-    ViewSettings settings = look.settings;
+    ViewSettings settings = view.settings;
     settings.width = std::max(1, static_cast<int>(area.width()));
     settings.height = std::max(1, static_cast<int>(area.height()));
     const Camera framing =
-        look.particles ? frame_particles(device, values, settings) : frame_volume(look.size);
+        view.particles ? frame_particles(device, values, settings) : frame_volume(view.size);
     if (!started_) camera_ = framing;
     started_ = true;
-    const double share = look.particles ? easing : 1;
+    const double share = view.particles ? easing : 1;
     camera_.span = std::lerp(camera_.span, framing.span, share);
     for (size_t axis = 0; axis < 3; ++axis)
         camera_.center[axis] = std::lerp(camera_.center[axis], framing.center[axis], share);
@@ -60,15 +60,15 @@ ImVec2 OrbitView::position_of(const Point& point) const {
             static_cast<float>(area_.middle().y + down * side())};
 }
 
-void OrbitView::draw_guides(const ViewState& look) const {
+void OrbitView::draw_guides(const ViewState& view) const {
     ImDrawList& drawing = *ImGui::GetWindowDrawList();
     const auto corner = [&](unsigned sides) {
         Point point{};
         for (unsigned axis = 0; axis < 3; ++axis)
-            point[axis] = static_cast<double>((sides >> axis & 1U) * look.size[axis]) - 0.5;
+            point[axis] = static_cast<double>((sides >> axis & 1U) * view.size[axis]) - 0.5;
         return position_of(point);
     };
-    for (unsigned sides = 0; sides < 8 && !look.particles; ++sides) {
+    for (unsigned sides = 0; sides < 8 && !view.particles; ++sides) {
         for (const unsigned axis : {1U, 2U, 4U}) {
             if ((sides & axis) == 0)
                 drawing.AddLine(corner(sides), corner(sides | axis), IM_COL32(160, 166, 180, 70));

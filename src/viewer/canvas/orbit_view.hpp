@@ -11,7 +11,7 @@ namespace runnel::viewer {
 class OrbitView {
 public:
     /// Call it each frame, before the rest. `moved` says that the particles may have.
-    void lay_out(Device& device, const Box& area, const ViewState& look, const Array& values,
+    void lay_out(Device& device, const Box& area, const ViewState& view, const Array& values,
                  bool moved);
     void fit() { *this = {}; }
     void turn(ImVec2 movement);
@@ -25,7 +25,7 @@ public:
     double scale() const { return side() / camera_.span; }
 
     /// The edges of a volume, and the directions of x, y and z.
-    void draw_guides(const ViewState& look) const;
+    void draw_guides(const ViewState& view) const;
 
 private:
     double side() const { return std::max(1.0F, std::min(area_.width(), area_.height())); }

@@ -16,8 +16,8 @@ std::string stem_for(Player& player, const std::string& field) {
                        player.simulation().step_index());
 }
 
-void notify_saved(ViewerContext& desk, const std::string& file) {
-    desk.notify("Saved " + std::filesystem::absolute(file).string());
+void notify_saved(ViewerContext& context, const std::string& file) {
+    context.notify("Saved " + std::filesystem::absolute(file).string());
 }
 
 }  // namespace
@@ -30,39 +30,39 @@ std::string unused_file_name(const std::string& stem, const std::string& extensi
     return name;
 }
 
-void save_pixels(ViewerContext& desk, const std::string& stem, const HostArray& pixels) {
+void save_pixels(ViewerContext& context, const std::string& stem, const HostArray& pixels) {
     const std::string file = unused_file_name(stem, ".png");
     stage_picture(file, pixels).commit();
-    notify_saved(desk, file);
+    notify_saved(context, file);
 }
 
-void save_picture(ViewerContext& desk, Player& player, Canvas& canvas) {
+void save_picture(ViewerContext& context, Player& player, Canvas& canvas) {
     player.simulation().finish();
-    save_pixels(desk, stem_for(player, canvas.look.field.name),
-                download(desk.device, canvas.snapshot().pixels));
+    save_pixels(context, stem_for(player, canvas.view.field.name),
+                download(context.device, canvas.snapshot().pixels));
 }
 
-void save_field(ViewerContext& desk, Player& player, const std::string& field,
+void save_field(ViewerContext& context, Player& player, const std::string& field,
                 const std::string& extension) {
     SketchRun& simulation = player.simulation();
     const std::string file = unused_file_name(stem_for(player, field), extension);
     simulation.stage(field, file).commit();
-    notify_saved(desk, file);
+    notify_saved(context, file);
 }
 
-void save_checkpoint(ViewerContext& desk, Player& player) {
+void save_checkpoint(ViewerContext& context, Player& player) {
     const std::string file = unused_file_name(stem_for(player, "state"), ".ckpt");
     stage_checkpoint(file, player.simulation().checkpoint()).commit();
-    notify_saved(desk, file);
+    notify_saved(context, file);
 }
 
 Recorder::~Recorder() {
-    desk_.attempt([&] { stop(); });
+    context_.attempt([&] { stop(); });
 }
 
 void Recorder::start(Player& player, Canvas& canvas) {
-    const HostArray pixels = download(desk_.device, canvas.snapshot().pixels);
-    file_ = unused_file_name(stem_for(player, canvas.look.field.name), ".mp4");
+    const HostArray pixels = download(context_.device, canvas.snapshot().pixels);
+    file_ = unused_file_name(stem_for(player, canvas.view.field.name), ".mp4");
     shape_ = pixels.shape();
     video_ = std::make_unique<Video>(file_, shape_[1], shape_[0], frames_a_second);
     if (!catcher_) catcher_ = std::make_unique<InterruptCatcher>();
@@ -72,7 +72,7 @@ void Recorder::start(Player& player, Canvas& canvas) {
 
 void Recorder::add_frame(Player& player, Canvas& canvas) {
     if (!video_ || std::exchange(version_, player.version()) == player.version()) return;
-    const HostArray pixels = download(desk_.device, canvas.snapshot().pixels);
+    const HostArray pixels = download(context_.device, canvas.snapshot().pixels);
     if (pixels.shape() != shape_) return stop();
     try {
         video_->add(pixels);
@@ -87,19 +87,19 @@ void Recorder::stop() {
     if (!video_) return;
     const std::unique_ptr<InterruptCatcher> until_saved = std::move(catcher_);
     std::exchange(video_, nullptr)->finish().commit();
-    notify_saved(desk_, file_);
+    notify_saved(context_, file_);
 }
 
-void copy_command(ViewerContext& desk, Player& player) {
+void copy_command(ViewerContext& context, Player& player) {
     const std::string image =
         unused_file_name(stem_for(player, player.sketch().view.field), ".png");
     const std::string command =
         command_for(player.launch(), player.simulation().step_index() - player.first_step(), image);
-    desk.window.copy_text(command);
-    desk.notify((player.diverged()
-                     ? "Copied, but it does not replay painting or changes since the start: "
-                     : "Copied: ") +
-                command);
+    context.window.copy_text(command);
+    context.notify((player.diverged()
+                        ? "Copied, but it does not replay painting or changes since the start: "
+                        : "Copied: ") +
+                   command);
 }
 
 }  // namespace runnel::viewer

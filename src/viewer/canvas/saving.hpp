@@ -11,17 +11,17 @@ namespace runnel::viewer {
 /// `stem` and `extension`, with a number between them if that name is taken.
 std::string unused_file_name(const std::string& stem, const std::string& extension);
 
-void save_pixels(ViewerContext& desk, const std::string& stem, const HostArray& pixels);
-void save_picture(ViewerContext& desk, Player& player, Canvas& canvas);
-void save_field(ViewerContext& desk, Player& player, const std::string& field,
+void save_pixels(ViewerContext& context, const std::string& stem, const HostArray& pixels);
+void save_picture(ViewerContext& context, Player& player, Canvas& canvas);
+void save_field(ViewerContext& context, Player& player, const std::string& field,
                 const std::string& extension);
-void save_checkpoint(ViewerContext& desk, Player& player);
-void copy_command(ViewerContext& desk, Player& player);
+void save_checkpoint(ViewerContext& context, Player& player);
+void copy_command(ViewerContext& context, Player& player);
 
 /// A video of the whole field, with a frame for each change. It is saved when it stops or ends.
 class Recorder {
 public:
-    explicit Recorder(ViewerContext& desk) : desk_(desk) {}
+    explicit Recorder(ViewerContext& context) : context_(context) {}
     ~Recorder();
 
     bool recording() const { return video_ != nullptr; }
@@ -31,7 +31,7 @@ public:
     void stop();
 
 private:
-    ViewerContext& desk_;
+    ViewerContext& context_;
     /// While it records, a signal closes the window in good order, which saves the video.
     std::unique_ptr<InterruptCatcher> catcher_;
     std::unique_ptr<Video> video_;

@@ -56,7 +56,7 @@ void Editor::save() {
         if (documents_.at(path).save(false)) continue;
         generated_.reset();
         path_ = path;
-        desk_.notify(path + " is not saved: it has changed on disk too");
+        context_.notify(path + " is not saved: it has changed on disk too");
     }
 }
 
@@ -80,7 +80,7 @@ bool Editor::may_quit() {
 }
 
 std::optional<int> Editor::error_line() const {
-    for (const std::string& error : desk_.errors()) {
+    for (const std::string& error : context_.errors()) {
         const std::optional<Origin> origin = origin_of(error);
         if (origin && origin->file == path_) return origin->line;
     }
@@ -93,7 +93,7 @@ void Editor::draw_file_bar(const SketchFiles& files, const SketchRun* simulation
         std::filesystem::path(files.files().front().path).parent_path();
     // A broken sketch may not have been read as far as the file that is open.
     const bool belongs =
-        documents_.contains(path_) && (!desk_.errors().empty() || documents_.at(path_).edited());
+        documents_.contains(path_) && (!context_.errors().empty() || documents_.at(path_).edited());
     if (std::ranges::count(paths, path_) == 0 && !belongs) path_ = first_to_show(paths, simulation);
     std::vector<std::string> others = unsaved();
     others.push_back(path_);
@@ -122,7 +122,7 @@ void Editor::draw_file_bar(const SketchFiles& files, const SketchRun* simulation
     }
     ImGui::SameLine();
     if (button("Save", "Save every edited file, which reloads the sketch (Ctrl+S)", width)) {
-        desk_.later([this] { save(); });
+        context_.later([this] { save(); });
     }
     ImGui::SameLine();
     if (button("Hide", "Back to the gallery; edits are kept", width)) shown = false;
@@ -131,11 +131,11 @@ void Editor::draw_file_bar(const SketchFiles& files, const SketchRun* simulation
 void Editor::draw_conflict(Document& document) {
     wrapped_text("This file has changed on disk since you began to edit it.", color::error);
     if (button("Load theirs", "Drop the edits made here")) {
-        desk_.later([&document] { document.load(); });
+        context_.later([&document] { document.load(); });
     }
     ImGui::SameLine();
     if (button("Overwrite", "Save over the file on disk")) {
-        desk_.later([&document] { document.save(true); });
+        context_.later([&document] { document.save(true); });
     }
 }
 
@@ -158,7 +158,7 @@ void Editor::draw(const SketchFiles& files, const SketchRun* simulation) {
     if (simulation == nullptr) generated_.reset();
     draw_file_bar(files, simulation);
     if (generated_ && simulation != nullptr) return draw_generated(*simulation);
-    if (!desk_.attempt([&] { documents_.try_emplace(path_, path_); })) return;
+    if (!context_.attempt([&] { documents_.try_emplace(path_, path_); })) return;
     Document& document = documents_.at(path_);
     if (document.in_conflict()) draw_conflict(document);
     const bool editable = CodeBox::can_edit(document.text);
@@ -174,14 +174,14 @@ void Editor::draw_quit_question() {
         ImGui::Dummy({0, scaled(8)});
         if (button("Save and quit", "")) {
             asks_to_quit_ = false;
-            desk_.later([this] {
+            context_.later([this] {
                 shown = true;
                 save();
-                if (unsaved().empty()) desk_.window.close();
+                if (unsaved().empty()) context_.window.close();
             });
         }
         ImGui::SameLine();
-        if (button("Discard", "")) desk_.window.close();
+        if (button("Discard", "")) context_.window.close();
         ImGui::SameLine();
         if (button("Cancel", "")) asks_to_quit_ = false;
     });

@@ -12,7 +12,7 @@ namespace runnel::viewer {
 /// any editor. Edits outlive the sketch that they were made in.
 class Editor {
 public:
-    explicit Editor(ViewerContext& desk) : desk_(desk) {}
+    explicit Editor(ViewerContext& context) : context_(context) {}
 
     bool shown = false;
 
@@ -39,7 +39,7 @@ private:
     void draw_generated(const SketchRun& simulation);
     std::optional<int> error_line() const;
 
-    ViewerContext& desk_;
+    ViewerContext& context_;
     /// By path.
     std::map<std::string, Document> documents_;
     std::string path_;

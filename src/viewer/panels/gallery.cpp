@@ -4,10 +4,10 @@
 #include <sstream>
 #include <utility>
 
+#include "command_line/launch.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/io/pictures/picture.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
-#include "viewer/session/launch.hpp"
 #include "viewer/ui/files.hpp"
 
 namespace runnel::viewer {

@@ -80,7 +80,7 @@ void race_ladder(Device& device, const Worker::Report& report) {
 }  // namespace
 
 void MatrixPage::multiply() {
-    Device& device = desk_.device;
+    Device& device = context_.device;
     const Array a = upload(device, tabulate(examples[example_].factors[0], size_));
     const Array b = upload(device, tabulate(examples[example_].factors[1], size_));
     const std::array arrays{a, b, matmul(device, a, b).array};
@@ -98,7 +98,7 @@ void MatrixPage::multiply() {
 }
 
 void MatrixPage::draw(Box box, Worker& worker) {
-    if (std::exchange(stale_, false)) desk_.attempt([&] { multiply(); });
+    if (std::exchange(stale_, false)) context_.attempt([&] { multiply(); });
     panel("matrices", box.cut_top(std::round(box.height() * 0.5F)), [&] {
         draw_controls();
         draw_maps();
@@ -156,8 +156,8 @@ void MatrixPage::draw_maps() {
             std::min(size - 1, static_cast<int64_t>((ImGui::GetMousePos().x - map.low.x) / cell));
         const int64_t y =
             std::min(size - 1, static_cast<int64_t>((ImGui::GetMousePos().y - map.low.y) / cell));
-        desk_.attempt([&] {
-            const CellValues value(desk_.device, {*matrix.values, 1}, {.first = {x, y, 0}});
+        context_.attempt([&] {
+            const CellValues value(context_.device, {*matrix.values, 1}, {.first = {x, y, 0}});
             probe_ = format_text("{}[{}, {}] = {}", titles.at(index)[0], y, x, value.exact_text(0));
         });
         if (index < 2) continue;

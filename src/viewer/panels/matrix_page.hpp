@@ -8,7 +8,7 @@ namespace runnel::viewer {
 /// A product as three heat maps, over the race of the matmul ladder.
 class MatrixPage {
 public:
-    explicit MatrixPage(ViewerContext& desk) : desk_(desk) {}
+    explicit MatrixPage(ViewerContext& context) : context_(context) {}
 
     void draw(Box box, Worker& worker);
     const Race& race() const { return race_; }
@@ -26,7 +26,7 @@ private:
     void draw_controls();
     void draw_maps();
 
-    ViewerContext& desk_;
+    ViewerContext& context_;
     size_t example_ = 0;
     int size_ = 64;
     bool stale_ = true;

@@ -9,12 +9,12 @@ namespace runnel::viewer {
 // The parts of the simulation page that only show and change the state of others. Each draws into
 // the current panel.
 
-void draw_toolbar(ViewerContext& desk, Player& player);
-void draw_params(ViewerContext& desk, Player& player);
-void draw_view_controls(ViewerContext& desk, Player& player, Canvas& canvas);
-void draw_brush_controls(ViewState& look, const Sketch& sketch);
+void draw_toolbar(ViewerContext& context, Player& player);
+void draw_params(ViewerContext& context, Player& player);
+void draw_view_controls(ViewerContext& context, Player& player, Canvas& canvas);
+void draw_brush_controls(ViewState& view, const Sketch& sketch);
 
-void draw_speed(const ViewerContext& desk, Player& player, const Monitor& monitor,
+void draw_speed(const ViewerContext& context, Player& player, const Monitor& monitor,
                 Ceilings& ceilings);
 void draw_pass_times(const Monitor& monitor);
 /// `shown` is the metric that is plotted.

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "bench/nbody.hpp"
+#include "bench/bench.hpp"
 #include "runnel/core/named.hpp"
 #include "viewer/panels/panels.hpp"
 
@@ -64,7 +64,7 @@ void draw_against_ceiling(const Work& work, Ceilings& ceilings) {
 
 }  // namespace
 
-void draw_speed(const ViewerContext& desk, Player& player, const Monitor& monitor,
+void draw_speed(const ViewerContext& context, Player& player, const Monitor& monitor,
                 Ceilings& ceilings) {
     const Work work = latest_work(monitor);
     const double pace = monitor.steps_per_second();
@@ -73,9 +73,9 @@ void draw_speed(const ViewerContext& desk, Player& player, const Monitor& monito
     figure("Pace",
            player.playing ? format_text("{:.{}f} steps/s", pace, pace < 10 ? 1 : 0) : "paused",
            "By the clock, drawing included");
-    const int64_t total = desk.device.engine().capabilities().memory_bytes;
+    const int64_t total = context.device.engine().capabilities().memory_bytes;
     figure("Memory",
-           describe_bytes(desk.device.memory_in_use()) +
+           describe_bytes(context.device.memory_in_use()) +
                (total > 0 ? " of " + describe_bytes(total) : ""),
            "Device memory in fields and pictures");
     if (ceilings.measuring()) return wrapped_text("Measuring this device's ceilings...");
@@ -126,8 +126,8 @@ void draw_metrics(const Monitor& monitor, size_t& shown) {
          series_color(0));
 
     // A residual falls through many decades.
-    const auto [least, most] = std::ranges::minmax_element(metric.points, {}, &ChartPoint::y);
-    const bool log_y = !metric.points.empty() && least->y > 0 && most->y > 1000 * least->y;
+    const auto [lowest, highest] = std::ranges::minmax_element(metric.points, {}, &ChartPoint::y);
+    const bool log_y = !metric.points.empty() && lowest->y > 0 && highest->y > 1000 * lowest->y;
     chart("metrics", {&metric}, {.x_name = "step", .log_y = log_y});
 }
 

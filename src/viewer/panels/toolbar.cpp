@@ -11,16 +11,16 @@ void label(const std::string& words) {
 
 }  // namespace
 
-void draw_toolbar(ViewerContext& desk, Player& player) {
+void draw_toolbar(ViewerContext& context, Player& player) {
     const float width = scaled(60);
     if (button(player.playing ? "Pause" : "Play", "Space", width, !player.playing))
         player.playing = !player.playing;
     ImGui::SameLine();
     if (button("Step", "Pause, and take one step (S)", width))
-        desk.later([&player] { player.step_once(); });
+        context.later([&player] { player.step_once(); });
     ImGui::SameLine();
     if (button("Reset", "Start again with the present parameters (R)", width))
-        desk.later([&player] { player.reset(); });
+        context.later([&player] { player.reset(); });
 
     label("Steps a frame");
     ImGui::BeginDisabled(player.fills_frames);
@@ -37,7 +37,7 @@ void draw_toolbar(ViewerContext& desk, Player& player) {
     ImGui::SetNextItemWidth(scaled(104));
     if (const auto picked =
             combo("backend", names, std::string(name_of(player.launch().backend)))) {
-        desk.later(
+        context.later(
             [&player, backend = parse_backend(names[*picked])] { player.set_backend(backend); },
             "Compiling");
     }

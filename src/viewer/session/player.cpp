@@ -18,18 +18,18 @@ constexpr double gpu_frame_budget = 0.011;
 constexpr double software_frame_budget = 0.025;
 
 /// Refuses now what would otherwise fail in every frame.
-SketchRun made_ready(SketchRun simulation) {
+SketchRun prepared(SketchRun simulation) {
     default_view_settings(simulation);
     simulation.prepare(steps_for_every_kernel);
     return simulation;
 }
 
-SketchRun start(ViewerContext& desk, const Launch& launch, const Sketch& sketch) {
+SketchRun start(ViewerContext& context, const Launch& launch, const Sketch& sketch) {
     RunOptions options{.backend = launch.backend,
                        .seed = launch.seed.value_or(0),
                        .params = launch.params,
                        .recalls_tuning = true,
-                       .debug = launch.debug ? desk.printed.log() : nullptr};
+                       .debug = launch.debug ? context.printed.log() : nullptr};
     if (!launch.resume.empty()) {
         Checkpoint saved = load_checkpoint(launch.resume);
         saved.seed = launch.seed.value_or(saved.seed);
@@ -37,13 +37,13 @@ SketchRun start(ViewerContext& desk, const Launch& launch, const Sketch& sketch)
     }
     for (const auto& [field, file] : launch.inputs) {
         LoadedArray loaded = load_field(sketch, field, file);
-        if (!loaded.notes.empty()) desk.notify(format_text("{}", fmt::join(loaded.notes, "; ")));
+        if (!loaded.notes.empty()) context.notify(format_text("{}", fmt::join(loaded.notes, "; ")));
         options.inputs.emplace(field, std::move(loaded));
     }
-    SketchRun simulation(desk.device, sketch, std::move(options));
+    SketchRun simulation(context.device, sketch, std::move(options));
     const std::vector<std::string> notes = simulation.notes();
-    if (!notes.empty()) desk.notify(format_text("{}", fmt::join(notes, "; ")));
-    return made_ready(std::move(simulation));
+    if (!notes.empty()) context.notify(format_text("{}", fmt::join(notes, "; ")));
+    return prepared(std::move(simulation));
 }
 
 std::vector<Shape> shapes_of(const SketchRun& simulation) {
@@ -65,8 +65,8 @@ bool has_columns(const std::string& file, const FieldSpec& field) {
 
 }  // namespace
 
-Player::Player(ViewerContext& desk, Launch launch, const Sketch& sketch)
-    : desk_(desk), launch_(std::move(launch)), simulation_(start(desk, launch_, sketch)) {
+Player::Player(ViewerContext& context, Launch launch, const Sketch& sketch)
+    : context_(context), launch_(std::move(launch)), simulation_(start(context, launch_, sketch)) {
     steps_per_frame = sketch.view.steps_per_frame;
     first_step_ = simulation_.step_index();
 }
@@ -92,17 +92,17 @@ void Player::step(int64_t steps) {
     simulation_.step(steps);
 }
 
-void Player::fill_frame(int64_t most) {
-    auto steps = static_cast<int64_t>(filling_steps_);
+void Player::fill_frame(int64_t max_steps) {
+    auto steps = static_cast<int64_t>(steps_that_fit_);
     if (steps > 2 * default_depth) steps -= steps % default_depth;
-    steps = std::min(steps, most);
+    steps = std::min(steps, max_steps);
     const double began = now();
     step(steps);
     simulation_.finish();
     const double budget =
-        desk_.device.engine().capabilities().software ? software_frame_budget : gpu_frame_budget;
+        context_.device.engine().capabilities().software ? software_frame_budget : gpu_frame_budget;
     const double fitting = static_cast<double>(steps) * budget / (now() - began);
-    filling_steps_ = std::clamp(fitting, 1.0, 1.5 * filling_steps_);
+    steps_that_fit_ = std::clamp(fitting, 1.0, 1.5 * steps_that_fit_);
 }
 
 void Player::step_once() {
@@ -112,20 +112,20 @@ void Player::step_once() {
 }
 
 void Player::note_rebuild() {
-    filling_steps_ = 1;
+    steps_that_fit_ = 1;
     ++version_;
     ++starts_;
 }
 
 void Player::restart(Launch launch, const Sketch& sketch) {
-    simulation_ = start(desk_, launch, sketch);
+    simulation_ = start(context_, launch, sketch);
     launch_ = std::move(launch);
     first_step_ = simulation_.step_index();
     diverged_ = shadertoy_was_pressed_ = false;
     note_rebuild();
 }
 
-bool Player::spoiled() {
+bool Player::has_faulted() {
     try {
         simulation_.finish();
         return false;
@@ -137,8 +137,8 @@ bool Player::spoiled() {
 void Player::set_debug(bool debug) {
     Launch launch = launch_;
     launch.debug = debug;
-    if (spoiled()) return restart(std::move(launch), sketch());
-    simulation_.set_debug(debug ? desk_.printed.log() : nullptr);
+    if (has_faulted()) return restart(std::move(launch), sketch());
+    simulation_.set_debug(debug ? context_.printed.log() : nullptr);
     launch_.debug = debug;
     note_rebuild();
     simulation_.prepare(steps_for_every_kernel);
@@ -152,11 +152,11 @@ void Player::reload(const Sketch& edited, const std::string& source) {
         return find_named(edited.fields, input.first) == nullptr;
     });
     const int pace = sketch().view.steps_per_frame;
-    if (spoiled()) {
+    if (has_faulted()) {
         restart(std::move(launch), edited);
     } else {
         const bool same_files = edited.digest == sketch().digest;
-        simulation_ = made_ready(simulation_.continued_with(edited));
+        simulation_ = prepared(simulation_.continued_with(edited));
         launch_ = std::move(launch);
         diverged_ |= !same_files;
         note_rebuild();
@@ -184,7 +184,7 @@ void Player::set_param(const std::string& name, const std::string& text) {
     simulation_.set_param(name, text);
     ++version_;
     const auto record = [&](const ParamSpec& param) {
-        launch_.params[param.name] = format_param(param, simulation_.params().at(param.name));
+        launch_.params[param.name] = format_option(param, simulation_.params().at(param.name));
     };
     record(require_named(sketch().params, name, "param"));
     if (shapes == shapes_of(simulation_)) {
@@ -210,7 +210,7 @@ void Player::set_param(const std::string& name, const std::string& text) {
 void Player::set_backend(Backend backend) {
     simulation_.set_backend(backend);
     launch_.backend = backend;
-    filling_steps_ = 1;
+    steps_that_fit_ = 1;
     ++version_;
     simulation_.prepare(steps_for_every_kernel);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "command_line/launch.hpp"
 #include "runnel/sketch/run/sketch_run.hpp"
-#include "viewer/session/launch.hpp"
 #include "viewer/session/viewer_context.hpp"
 
 namespace runnel::viewer {
@@ -9,7 +9,7 @@ namespace runnel::viewer {
 /// Runs one sketch for the window. A call that throws leaves the last good simulation in place.
 class Player {
 public:
-    Player(ViewerContext& desk, Launch launch, const Sketch& sketch);
+    Player(ViewerContext& context, Launch launch, const Sketch& sketch);
 
     SketchRun& simulation() { return simulation_; }
     const Sketch& sketch() const { return simulation_.sketch(); }
@@ -49,15 +49,15 @@ public:
 private:
     void restart(Launch launch, const Sketch& sketch);
     /// A fault has made the state wrong, so nothing may go on from it.
-    bool spoiled();
+    bool has_faulted();
     void note_rebuild();
     void step(int64_t steps);
-    void fill_frame(int64_t most);
+    void fill_frame(int64_t max_steps);
 
-    ViewerContext& desk_;
+    ViewerContext& context_;
     Launch launch_;
     SketchRun simulation_;
-    double filling_steps_ = 1;
+    double steps_that_fit_ = 1;
     bool diverged_ = false;
     bool shadertoy_was_pressed_ = false;
     int64_t first_step_ = 0;

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runnel/core/named.hpp"
-#include "runnel/sketch/load/shadertoy.hpp"
+#include "runnel/core/format.hpp"
 
 namespace runnel::viewer {
 namespace {
@@ -12,19 +11,20 @@ namespace {
 constexpr size_t key_codes = 256;
 
 double mouse(const SketchRun& simulation, size_t component) {
-    return simulation.params().at(shadertoy_mouse.at(component));
+    return simulation.params().at(simulation.sketch().mouse_params.at(component));
 }
 
 void set_mouse(SketchRun& simulation, size_t component, double value) {
-    simulation.set_param(shadertoy_mouse.at(component), format_text("{}", value));
+    simulation.set_param(simulation.sketch().mouse_params.at(component), format_text("{}", value));
 }
 
 }  // namespace
 
 void point_at_shadertoy(SketchRun& simulation, const std::optional<std::array<double, 3>>& at) {
     if (!at) return set_mouse(simulation, 2, -std::abs(mouse(simulation, 2)));
-    const double width = simulation.params().at("width");
-    const double height = simulation.params().at("height");
+    const Shape shape = simulation.shape_of(simulation.sketch().view.field);
+    const auto height = static_cast<double>(shape.at(0));
+    const auto width = static_cast<double>(shape.at(1));
     const double x = std::clamp(std::round((*at)[0]), 0.0, width - 1);
     const double y = height - 1 - std::clamp(std::round((*at)[1]), 0.0, height - 1);
     set_mouse(simulation, 0, x);
@@ -35,27 +35,23 @@ void point_at_shadertoy(SketchRun& simulation, const std::optional<std::array<do
     set_mouse(simulation, 3, std::max(y, 1.0));
 }
 
-bool shadertoy_reads_keys(const Sketch& sketch) {
-    return sketch.is_shadertoy && find_named(sketch.fields, shadertoy_keyboard) != nullptr;
-}
-
 void press_shadertoy_key(SketchRun& simulation, int code, bool down) {
-    HostArray keyboard = simulation.read(shadertoy_keyboard);
+    HostArray keyboard = simulation.read(simulation.sketch().keyboard_field);
     const std::span<float> keys = keyboard.values<float>();
     if (down && keys[code] == 0) {
         keys[key_codes + code] = 1;
         keys[2 * key_codes + code] = 1 - keys[2 * key_codes + code];
     }
     keys[code] = down ? 1 : 0;
-    simulation.write(shadertoy_keyboard, std::move(keyboard));
+    simulation.write(simulation.sketch().keyboard_field, std::move(keyboard));
 }
 
 void end_shadertoy_presses(SketchRun& simulation) {
     set_mouse(simulation, 3, -std::abs(mouse(simulation, 3)));
-    if (!shadertoy_reads_keys(simulation.sketch())) return;
-    HostArray keyboard = simulation.read(shadertoy_keyboard);
+    if (simulation.sketch().keyboard_field.empty()) return;
+    HostArray keyboard = simulation.read(simulation.sketch().keyboard_field);
     std::ranges::fill(keyboard.values<float>().subspan(key_codes, key_codes), 0);
-    simulation.write(shadertoy_keyboard, std::move(keyboard));
+    simulation.write(simulation.sketch().keyboard_field, std::move(keyboard));
 }
 
 }  // namespace runnel::viewer

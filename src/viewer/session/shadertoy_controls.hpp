@@ -8,7 +8,6 @@ namespace runnel::viewer {
 
 /// `at` is in cells, with centres at whole numbers. Nothing means that the button is up.
 void point_at_shadertoy(SketchRun& simulation, const std::optional<std::array<double, 3>>& at);
-bool shadertoy_reads_keys(const Sketch& sketch);
 /// `code` is JavaScript's.
 void press_shadertoy_key(SketchRun& simulation, int code, bool down);
 /// Call it after the one frame in which a press shows.

@@ -32,7 +32,7 @@ void ViewState::show(const SketchRun& simulation, const std::string& name) {
     has_sketch_range = name == sketch.view.field;
     settings = has_sketch_range ? default_view_settings(simulation) : ViewSettings{};
     field = require_named(sketch.fields, name, "field");
-    if (sketch.is_shadertoy && field.type.components == 4) settings.colormap = rgb_colors;
+    if (sketch.view.cells_are_pixels && field.type.components == 4) settings.colormap = rgb_colors;
     particles = has_sketch_range && sketch.view.particles;
     follow(simulation);
     paints = paintable && !orbits();
@@ -47,7 +47,7 @@ void ViewState::follow(const SketchRun& simulation) {
                                          std::max<int64_t>(0, slices - 1));
     paintable = sketch.brush && particles == sketch.view.particles &&
                 size == size_of(simulation, sketch.brush->pass.writes.front());
-    if (sketch.is_shadertoy) paintable = size == size_of(simulation, sketch.view.field);
+    if (!sketch.mouse_params.empty()) paintable = size == size_of(simulation, sketch.view.field);
 }
 
 void ViewState::follow_edit(const SketchRun& simulation, const ViewSpec& before) {

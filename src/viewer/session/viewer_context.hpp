@@ -17,7 +17,7 @@ public:
     Window window;
     Device device{Window::device_options()};
     /// Dear ImGui puts back what it changes, so nothing needs setting aside for each launch.
-    const Device::StateGuard turn = device.take_turn();
+    const Device::StateGuard guard = device.take_turn();
     /// The next frame is saved as a picture.
     bool wants_screenshot = false;
     PrintedLines printed;

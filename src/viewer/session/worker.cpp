@@ -20,9 +20,9 @@ void Worker::start(Job job, std::shared_ptr<Rows> results) {
 void Worker::work(const Job& job, const std::stop_token& stopping) {
     std::exception_ptr error;
     try {
-        desk_.window.in_background_context([&] {
+        context_.window.in_background_context([&] {
             Device device(Window::device_options());
-            const Device::StateGuard turn = device.take_turn();
+            const Device::StateGuard guard = device.take_turn();
             job(device, [&](const bench::Row& row) {
                 if (stopping.stop_requested()) throw Stopped{};
                 const std::scoped_lock lock(mutex_);
@@ -47,7 +47,7 @@ void Worker::poll() {
     const Outbox outbox = std::exchange(outbox_, {});
     results_->insert(results_->end(), outbox.rows.begin(), outbox.rows.end());
     if (outbox.done) results_.reset();
-    if (outbox.error) desk_.attempt([&] { std::rethrow_exception(outbox.error); });
+    if (outbox.error) context_.attempt([&] { std::rethrow_exception(outbox.error); });
 }
 
 }  // namespace runnel::viewer

@@ -16,7 +16,7 @@ public:
     using Report = std::function<void(const bench::Row&)>;
     using Job = std::function<void(Device&, const Report&)>;
 
-    explicit Worker(ViewerContext& desk) : desk_(desk) {}
+    explicit Worker(ViewerContext& context) : context_(context) {}
 
     /// `poll` adds the job's rows to `results`. Does nothing while it is busy.
     void start(Job job, std::shared_ptr<Rows> results);
@@ -37,7 +37,7 @@ private:
 
     void work(const Job& job, const std::stop_token& stopping);
 
-    ViewerContext& desk_;
+    ViewerContext& context_;
     std::shared_ptr<Rows> results_;
     std::mutex mutex_;
     Outbox outbox_;

@@ -8,11 +8,11 @@
 namespace runnel::viewer {
 namespace {
 
-/// 1, 2 or 5 times a power of ten, and at least `least`.
-double round_step(double least) {
-    const double power = std::pow(10.0, std::floor(std::log10(least)));
+/// 1, 2 or 5 times a power of ten, and at least `min`.
+double round_step(double min) {
+    const double power = std::pow(10.0, std::floor(std::log10(min)));
     for (const double factor : {1, 2, 5}) {
-        if (factor * power >= least) return factor * power;
+        if (factor * power >= min) return factor * power;
     }
     return 10 * power;
 }
@@ -31,10 +31,10 @@ std::vector<Tick> one_two_five_ticks(double low, double high) {
     return ticks;
 }
 
-std::vector<Tick> decade_ticks(double low, double high, int most) {
+std::vector<Tick> decade_ticks(double low, double high, int max_ticks) {
     const double first = std::log10(low);
     const double last = std::log10(high);
-    const int stride = static_cast<int>(std::ceil((last - first) / most));
+    const int stride = static_cast<int>(std::ceil((last - first) / max_ticks));
     std::vector<Tick> ticks;
     for (int power = static_cast<int>(std::ceil(first / stride - 1e-9)) * stride;
          power <= last + 1e-9; power += stride) {
@@ -54,21 +54,21 @@ float Axis::place_of(double value) const {
     return static_cast<float>((value / 2 - low / 2) / (high / 2 - low / 2));
 }
 
-std::vector<Tick> Axis::ticks(int most) const {
-    const auto [least, greatest] = std::minmax(low, high);
-    const double size = std::max(-least, greatest);
-    most = std::max(most, 2);
-    if (log_scale && greatest >= 30 * least) return decade_ticks(least, greatest, most);
-    if (log_scale && greatest >= 5 * least) return one_two_five_ticks(least, greatest);
-    const double gap = greatest / most - least / most;
+std::vector<Tick> Axis::ticks(int max_ticks) const {
+    const auto [min, max] = std::minmax(low, high);
+    const double size = std::max(-min, max);
+    max_ticks = std::max(max_ticks, 2);
+    if (log_scale && max >= 30 * min) return decade_ticks(min, max, max_ticks);
+    if (log_scale && max >= 5 * min) return one_two_five_ticks(min, max);
+    const double gap = max / max_ticks - min / max_ticks;
     if (!(gap > std::max(size * 1e-15, 1e-300))) return {{low, label_of(low, 9)}};
     double step = round_step(gap);
     // One label alone gives no scale.
-    if (std::floor(greatest / step) - std::ceil(least / step) < 1) step = round_step(0.39 * step);
+    if (std::floor(max / step) - std::ceil(min / step) < 1) step = round_step(0.39 * step);
     const int digits = static_cast<int>(std::ceil(std::log10(size / step))) + 1;
-    const double first = std::ceil(least / step - 1e-9);
+    const double first = std::ceil(min / step - 1e-9);
     std::vector<Tick> ticks;
-    for (int index = 0; index <= 2 * most && first + index <= greatest / step + 1e-9; ++index) {
+    for (int index = 0; index <= 2 * max_ticks && first + index <= max / step + 1e-9; ++index) {
         const double value = (first + index) * step;
         ticks.push_back({value, label_of(value, digits)});
     }

@@ -18,8 +18,9 @@ struct Axis {
 
     /// From 0 at `low` to 1 at `high`.
     float place_of(double value) const;
-    /// Round values between the ends, about `most` of them, with the digits that tell them apart.
-    std::vector<Tick> ticks(int most) const;
+    /// Round values between the ends, about `max_ticks` of them, with the digits that tell them
+    /// apart.
+    std::vector<Tick> ticks(int max_ticks) const;
 };
 
 }  // namespace runnel::viewer

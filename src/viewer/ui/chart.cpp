@@ -9,7 +9,7 @@
 namespace runnel::viewer {
 namespace {
 
-using AxisView = std::vector<const Series*>;
+using SeriesList = std::vector<const Series*>;
 
 bool is_drawn(const ChartPoint& point, const ChartStyle& style) {
     return std::isfinite(point.y) && (!style.log_y || point.y > 0) && (!style.log_x || point.x > 0);
@@ -25,7 +25,7 @@ struct Plot {
     ImVec2 at(const ChartPoint& point) const { return {across(point.x), down(point.y)}; }
 };
 
-Plot fit_axes(const AxisView& lines, const ChartStyle& style) {
+Plot fit_axes(const SeriesList& lines, const ChartStyle& style) {
     Plot plot;
     for (const Series* line : lines) {
         for (const ChartPoint& point : line->points) {
@@ -42,7 +42,7 @@ Plot fit_axes(const AxisView& lines, const ChartStyle& style) {
     return plot;
 }
 
-std::vector<Tick> x_ticks(const Plot& plot, const AxisView& lines, const ChartStyle& style) {
+std::vector<Tick> x_ticks(const Plot& plot, const SeriesList& lines, const ChartStyle& style) {
     if (!style.dots) return plot.x.ticks(static_cast<int>(plot.box.width() / scaled(64)));
     std::vector<Tick> ticks;
     for (const ChartPoint& point : lines.front()->points)
@@ -51,7 +51,7 @@ std::vector<Tick> x_ticks(const Plot& plot, const AxisView& lines, const ChartSt
 }
 
 /// Also narrows the plot's box to make room for the labels.
-void draw_axes(Plot& plot, const AxisView& lines, const ChartStyle& style) {
+void draw_axes(Plot& plot, const SeriesList& lines, const ChartStyle& style) {
     ImDrawList& drawing = *ImGui::GetWindowDrawList();
     const float gap = scaled(5);
     const Box below = plot.box.cut_bottom(ImGui::GetTextLineHeight() + gap);
@@ -98,7 +98,7 @@ void draw_line(const Plot& plot, const Series& line, ImU32 color, const ChartSty
     }
 }
 
-void show_nearest(const Plot& plot, const AxisView& lines, const ChartStyle& style) {
+void show_nearest(const Plot& plot, const SeriesList& lines, const ChartStyle& style) {
     ImDrawList& drawing = *ImGui::GetWindowDrawList();
     const auto distance = [&](const ChartPoint& point) {
         return std::abs(plot.across(point.x) - ImGui::GetMousePos().x);
@@ -127,7 +127,7 @@ ImU32 series_color(size_t index) {
     return color::series[index % color::series.size()];
 }
 
-void chart(const std::string& id, const AxisView& lines, const ChartStyle& style) {
+void chart(const std::string& id, const SeriesList& lines, const ChartStyle& style) {
     Plot plot = fit_axes(lines, style);
     plot.box = remaining_box();
     ImGui::InvisibleButton(id.c_str(), {plot.box.width(), plot.box.height()});

@@ -265,7 +265,7 @@ void Window::in_background_context(const std::function<void()>& work) const {
     work();
 }
 
-bool Window::minimised() const {
+bool Window::minimized() const {
     return glfwGetWindowAttrib(window_, GLFW_ICONIFIED) != 0;
 }
 

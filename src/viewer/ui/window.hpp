@@ -50,7 +50,7 @@ public:
     /// Runs `work` with a second context on the window's device current. One thread at a time.
     void in_background_context(const std::function<void()>& work) const;
 
-    bool minimised() const;
+    bool minimized() const;
     bool closing() const;
     void close();
     void stay_open();

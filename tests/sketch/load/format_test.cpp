@@ -1,5 +1,5 @@
+#include "runnel/core/life_rule.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
-#include "runnel/sketch/model/life_rule.hpp"
 #include "sketch/sketches.hpp"
 
 using namespace runnel;

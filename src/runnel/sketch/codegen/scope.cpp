@@ -2,23 +2,23 @@
 
 #include <algorithm>
 
+#include "runnel/core/life_rule.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
-#include "runnel/sketch/model/life_rule.hpp"
 
 namespace runnel {
 namespace {
 
 std::string glsl_type(const ParamSpec& param, const UserCode& code) {
-    return param.type == ParamType::real && code.in_doubles ? "double" : glsl_type_of(param);
+    return param.type == OptionType::real && code.in_doubles ? "double" : glsl_type_of(param);
 }
 
 UniformValue uniform_value(const ParamSpec& param, double value) {
     switch (param.type) {
-        case ParamType::real:
-        case ParamType::real64: return value;
-        case ParamType::boolean: return value != 0;
-        case ParamType::life_rule: return life_rule_masks(static_cast<int>(value));
+        case OptionType::real:
+        case OptionType::real64: return value;
+        case OptionType::boolean: return value != 0;
+        case OptionType::life_rule: return life_rule_masks(static_cast<int>(value));
         default: return static_cast<int>(value);
     }
 }

@@ -30,12 +30,11 @@ void read_op_entry(const TomlValue& entry, const Sketch& sketch, PassSpec& pass)
     options->allow_only(names_of(op.options));
     const std::vector<std::string> params = names_of(sketch.params);
     for (const TomlValue& given : options->table()) {
-        const OptionValue& usual = require_named(op.options, given.name, "option").default_value;
+        const OptionForm form = require_named(op.options, given.name, "option").form();
         auto& value = body.options[given.name];
-        if (std::holds_alternative<bool>(usual)) {
+        if (form == OptionForm::flag) {
             value.emplace<bool>(given.flag());
-        } else if (std::holds_alternative<std::string>(usual) &&
-                   given.type == TomlValue::Type::text) {
+        } else if (form == OptionForm::text && given.type == TomlValue::Type::text) {
             value.emplace<std::string>(given.text());
         } else if (given.type != TomlValue::Type::list) {
             value.emplace<Formula>(given.formula(params));

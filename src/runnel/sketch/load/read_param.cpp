@@ -10,15 +10,15 @@ namespace {
 using Type = TomlValue::Type;
 using Names = std::vector<std::string>;
 
-/// In the order of ParamType.
+/// In the order of OptionType.
 const Names param_types{"int", "float", "double", "bool", "choice", "life-rule"};
 
-ParamType type_of_default(const TomlValue& value) {
+OptionType type_of_default(const TomlValue& value) {
     switch (value.type) {
-        case Type::integer: return ParamType::integer;
-        case Type::real: return ParamType::real;
-        case Type::boolean: return ParamType::boolean;
-        case Type::text: return ParamType::choice;
+        case Type::integer: return OptionType::integer;
+        case Type::real: return OptionType::real;
+        case Type::boolean: return OptionType::boolean;
+        case Type::text: return OptionType::choice;
         default: value.reject("a default must be a number, true, false or text");
     }
 }
@@ -60,22 +60,22 @@ ParamSpec read_param(const TomlValue& entry, const Names& param_names) {
         entry.reject(format_text("write a param as {} = {{ default = ... }}", entry.name));
     }
     entry.allow_only({"default", "value", "type", "min", "max", "choices", "doc", "const", "tune"});
-    ParamSpec param{.name = entry.name, .origin = entry.origin, .doc = entry.text_or_empty("doc")};
+    ParamSpec param{{entry.name, entry.text_or_empty("doc"), OptionType::real, 0.0}, entry.origin};
     const TomlValue& value = *entry.exactly_one_of({"default", "value"}).first;
     if (value.name == "default") param.type = type_of_default(value);
     if (const auto* type = entry.find("type")) {
-        param.type = static_cast<ParamType>(type->choice(param_types));
+        param.type = static_cast<OptionType>(type->choice(param_types));
     }
     if (const auto* min = entry.find("min")) param.min = min->number();
     if (const auto* max = entry.find("max")) param.max = max->number();
-    if (param.type == ParamType::choice) param.choices = read_choices(entry);
-    if (param.type != ParamType::choice && entry.find("choices") != nullptr) {
+    if (param.type == OptionType::choice) param.choices = read_choices(entry);
+    if (param.type != OptionType::choice && entry.find("choices") != nullptr) {
         entry.reject("choices go with a default in quotes");
     }
     if (const auto* constant = entry.find("const")) param.constant = constant->flag();
     if (value.name == "value") {
         param.derived = value.formula(param_names);
-    } else if (param.type <= ParamType::real64 && value.type == Type::text &&
+    } else if (param.type <= OptionType::real64 && value.type == Type::text &&
                !parse_number(trim(value.text()))) {
         param.default_formula = value.formula(param_names);
     } else {

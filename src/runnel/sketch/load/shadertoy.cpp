@@ -15,12 +15,9 @@ std::string extension_of(const std::string& path) {
 }
 
 Formula add_size(Sketch& sketch, const std::string& name, double value) {
-    sketch.params.push_back({.name = name,
-                             .type = ParamType::integer,
-                             .default_value = value,
-                             .min = std::min(value, 1.0),
-                             .doc = "In pixels",
-                             .hidden = value == 0});
+    ParamSpec param{{name, "In pixels", OptionType::integer, value, std::min(value, 1.0)}};
+    param.hidden = value == 0;
+    sketch.params.push_back(param);
     return Formula::parse(name);
 }
 
@@ -103,13 +100,17 @@ SourceText shadertoy_program(const SourceText& lines, const Origin& origin) {
 }
 
 Sketch empty_shadertoy(const std::string& path) {
-    Sketch sketch{.title = std::filesystem::path(path).stem(), .is_shadertoy = true};
+    Sketch sketch{.title = std::filesystem::path(path).stem()};
     add_size(sketch, "width", 640);
     add_size(sketch, "height", 360);
     for (const char* name : shadertoy_mouse) {
-        sketch.params.push_back({.name = name, .doc = "A component of iMouse", .hidden = true});
+        ParamSpec param{{name, "A component of iMouse", OptionType::real, 0.0}};
+        param.hidden = true;
+        sketch.params.push_back(param);
+        sketch.mouse_params.emplace_back(name);
     }
-    sketch.view = {.field = shadertoy_image, .colormap = std::string(rgb_colors)};
+    sketch.view = {
+        .field = shadertoy_image, .colormap = std::string(rgb_colors), .cells_are_pixels = true};
     return sketch;
 }
 

@@ -5,31 +5,12 @@
 #include <limits>
 
 #include "runnel/core/named.hpp"
-#include "runnel/sketch/model/life_rule.hpp"
 
 namespace runnel {
 namespace {
 
-double checked(const ParamSpec& param, double value) {
-    const std::string& name = param.name;
-    if (!std::isfinite(value)) throw_input_error("{} must be a finite number, not {}", name, value);
-    if (param.type == ParamType::integer && value != std::trunc(value)) {
-        throw_input_error(
-            "{} is an int and cannot be {}. To make it a float, give its default a decimal point "
-            "or add type = \"float\" in sketch.toml",
-            name, value);
-    }
-    if (param.min && value < *param.min) {
-        throw_input_error("{} is {}, and must be at least {}", name, value, *param.min);
-    }
-    if (param.max && value > *param.max) {
-        throw_input_error("{} is {}, and must be at most {}", name, value, *param.max);
-    }
-    constexpr int32_t largest = std::numeric_limits<int32_t>::max();
-    if (param.type == ParamType::integer && std::abs(value) > largest) {
-        throw_input_error("{} is {}, and its type holds at most {}", name, value, largest);
-    }
-    return value;
+double checked(const ParamSpec& param, const OptionValue& value) {
+    return std::get<double>(check_option(param, value, Wording::param));
 }
 
 class Resolver {
@@ -42,7 +23,7 @@ public:
         const ParamSpec& param = require_named(sketch_.params, name, "param");
         const std::optional<Formula>& formula =
             param.derived ? param.derived : param.default_formula;
-        if (!formula) return values_[name] = param.default_value;
+        if (!formula) return values_[name] = param.default_number();
         if (!started_.insert(name).second) {
             throw_input_error(param.origin, "the param '{}' depends on itself", name);
         }
@@ -62,37 +43,11 @@ private:
 }  // namespace
 
 double parse_param(const ParamSpec& param, std::string_view text) {
-    const std::string lower = lower_case(trim(text));
-    switch (param.type) {
-        case ParamType::life_rule: return parse_life_rule(text);
-        case ParamType::choice:
-            for (size_t index = 0; index < param.choices.size(); ++index) {
-                if (lower_case(param.choices[index]) == lower) return static_cast<double>(index);
-            }
-            throw_input_error("{} cannot be '{}'; choose from {}", param.name, text,
-                              fmt::join(param.choices, ", "));
-        case ParamType::boolean:
-            if (lower == "true" || lower == "1" || lower == "on" || lower == "yes") return 1;
-            if (lower == "false" || lower == "0" || lower == "off" || lower == "no") return 0;
-            throw_input_error("{} must be true or false, not '{}'", param.name, text);
-        default:
-            if (const auto number = parse_number(lower)) return checked(param, *number);
-            throw_input_error("{} must be a number such as 12, 0.5 or 1e-3, not '{}'", param.name,
-                              text);
-    }
-}
-
-std::string format_param(const ParamSpec& param, double value) {
-    switch (param.type) {
-        case ParamType::life_rule: return format_life_rule(static_cast<int>(value));
-        case ParamType::choice: return param.choices.at(static_cast<size_t>(value));
-        case ParamType::boolean: return value != 0 ? "true" : "false";
-        default: return format_text("{}", value);
-    }
+    return checked(param, parse_option(param, text, Wording::param));
 }
 
 std::string glsl_type_of(const ParamSpec& param) {
-    // In the order of ParamType.
+    // In the order of OptionType.
     constexpr std::array types{"int", "float", "double", "bool", "int", "ivec2"};
     return types.at(static_cast<size_t>(param.type));
 }
@@ -126,7 +81,7 @@ std::map<std::string, std::string> carry_settings(std::map<std::string, std::str
         const auto default_in = [name = name](const Sketch& sketch) {
             const ParamSpec& param = require_named(sketch.params, name, "param");
             return param.default_formula ? param.default_formula->text()
-                                         : format_param(param, param.default_value);
+                                         : format_option(param, param.default_value);
         };
         try {
             parse_setting(after, name, text);
@@ -139,7 +94,8 @@ std::map<std::string, std::string> carry_settings(std::map<std::string, std::str
 }
 
 double default_of(const ParamSpec& param, const ParamValues& params) {
-    return param.default_formula ? evaluate(*param.default_formula, params) : param.default_value;
+    return param.default_formula ? evaluate(*param.default_formula, params)
+                                 : param.default_number();
 }
 
 std::optional<std::string> problem_with(const Requirement& requirement, const Sketch& sketch,
@@ -149,10 +105,10 @@ std::optional<std::string> problem_with(const Requirement& requirement, const Sk
     std::vector<std::string> values;
     for (const std::string& name : condition.names()) {
         const ParamSpec* param = find_named(sketch.params, name);
-        const bool worked_out = param == nullptr || param->derived || param->default_formula;
+        const bool is_computed = param == nullptr || param->derived || param->default_formula;
         values.push_back(name + " = " +
-                         (worked_out ? format_text("{:.8g}", value_of(name))
-                                     : format_param(*param, value_of(name))));
+                         (is_computed ? format_text("{:.8g}", value_of(name))
+                                      : format_option(*param, value_of(name))));
     }
     return format_text("{} (it needs {}, and here {})", requirement.message, condition.text(),
                        fmt::join(values, ", "));
@@ -175,9 +131,9 @@ std::map<std::string, std::string> params_for_files(const Sketch& sketch,
     std::map<std::string, std::string> texts;
     for (const ParamSpec& param : sketch.params) {
         const bool is_length =
-            param.type <= ParamType::real64 && listed("box box_y box_z", param.name);
-        if (is_length || param.type == ParamType::life_rule) {
-            texts[param.name] = format_param(param, params.at(param.name));
+            param.type <= OptionType::real64 && listed("box box_y box_z", param.name);
+        if (is_length || param.type == OptionType::life_rule) {
+            texts[param.name] = format_option(param, params.at(param.name));
         }
     }
     return texts;
@@ -187,13 +143,13 @@ double evaluate(const Formula& formula, const ParamValues& params) {
     return formula.evaluate([&](const std::string& name) { return params.at(name); });
 }
 
-int64_t evaluate_count(const Formula& formula, const ParamValues& params, int64_t most,
+int64_t evaluate_count(const Formula& formula, const ParamValues& params, int64_t max_count,
                        const Origin& origin, std::string_view what) {
     const double value = evaluate(formula, params);
-    if (value != std::trunc(value) || value < 0 || value > static_cast<double>(most)) {
+    if (value != std::trunc(value) || value < 0 || value > static_cast<double>(max_count)) {
         const std::string source = formula.names().empty() ? "" : " (" + formula.text() + ")";
         throw_input_error(origin, "{}{} is {}; it must be a whole number from 0 to {}", what,
-                          source, value, most);
+                          source, value, max_count);
     }
     return static_cast<int64_t>(value);
 }

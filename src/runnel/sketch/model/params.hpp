@@ -10,8 +10,6 @@ using ParamValues = std::map<std::string, double>;
 
 /// Reads a value as typed after `--set NAME=`, and checks it against the param's type and range.
 double parse_param(const ParamSpec& param, std::string_view text);
-/// Text that `parse_param` reads back.
-std::string format_param(const ParamSpec& param, double value);
 
 /// As code that computes in floats sees it.
 std::string glsl_type_of(const ParamSpec& param);
@@ -44,8 +42,9 @@ std::map<std::string, std::string> params_for_files(const Sketch& sketch,
                                                     const ParamValues& params);
 
 double evaluate(const Formula& formula, const ParamValues& params);
-/// Refuses a result that is not a whole number from 0 to `most`; `what` names it in the message.
-int64_t evaluate_count(const Formula& formula, const ParamValues& params, int64_t most,
+/// Refuses a result that is not a whole number from 0 to `max_count`; `what` names it in the
+/// message.
+int64_t evaluate_count(const Formula& formula, const ParamValues& params, int64_t max_count,
                        const Origin& origin, std::string_view what);
 
 }  // namespace runnel

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runnel/core/dtype.hpp"
+#include "runnel/core/option.hpp"
 #include "runnel/core/reduction.hpp"
 #include "runnel/io/arrays/loaded_array.hpp"
 #include "runnel/sketch/model/pass_spec.hpp"
@@ -12,28 +13,21 @@
 
 namespace runnel {
 
-enum class ParamType { integer, real, real64, boolean, choice, life_rule };
-
-struct ParamSpec {
-    std::string name;
+/// An option of a sketch. Its value is always one number, as `check_option` returns it.
+struct ParamSpec : OptionSpec {
     Origin origin;
-    ParamType type = ParamType::real;
-    /// Every type is held as a number: a choice by its index, a rule as `parse_life_rule` gives it.
-    double default_value = 0;
-    /// Set for a param that follows from others.
+    /// Set for a param that is computed from others, and cannot be set.
     std::optional<Formula> derived;
-    std::optional<double> min;
-    std::optional<double> max;
-    std::vector<std::string> choices;
-    std::string doc;
-    /// GLSL sees it as a constant even if no shape or radius names it.
+    /// Replaces `default_value`, for a param that is computed from others until it is set.
+    std::optional<Formula> default_formula;
+    /// GLSL sees the param as a constant, even if no shape or radius names it.
     bool constant = false;
     /// The values that `runnel tune` tries.
     std::vector<double> candidates;
-    /// The viewer gives it no widget.
+    /// The viewer shows no widget for the param.
     bool hidden = false;
-    /// In place of `default_value`, for one that follows from others until it is set.
-    std::optional<Formula> default_formula;
+
+    double default_number() const { return std::get<double>(default_value); }
 };
 
 struct Requirement {
@@ -122,6 +116,9 @@ struct ViewSpec {
     /// picture. By default, the range follows the data.
     std::optional<std::array<Formula, 2>> range;
     std::optional<BallSpec> balls;
+    /// The fields are pictures: a cell is drawn as one pixel, and a vec4 as a color. `--image-size`
+    /// sets the params in the viewed field's shape.
+    bool cells_are_pixels = false;
 };
 
 /// What the mouse paints.
@@ -146,8 +143,10 @@ struct Sketch {
     ViewSpec view;
     std::optional<BrushSpec> brush;
 
-    /// It was made from a Shadertoy shader; see toy.hpp.
-    bool is_shadertoy = false;
+    /// The four params that the viewer's mouse sets, as Shadertoy's `iMouse`. Usually empty.
+    std::vector<std::string> mouse_params;
+    /// The field that receives the viewer's keys, laid out as Shadertoy's keyboard. Usually empty.
+    std::string keyboard_field;
     /// Starting values that come with the sketch, by field.
     std::map<std::string, LoadedArray> inputs;
     /// Things to tell the user.

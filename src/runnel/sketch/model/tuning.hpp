@@ -44,6 +44,9 @@ struct Knob {
 
 Knob knob_except(std::string name, std::vector<int> values, int present);
 
+/// Checks the value of the setting with this member's name. A bad name or value is an InputError.
+int check_kernel_setting(const std::string& name, double value);
+
 /// Sets those that `tuning` leaves empty. An unknown name is an InputError.
 void turn_knobs(SketchTuning& tuning, const std::map<std::string, int>& values);
 

@@ -65,7 +65,7 @@ private:
                     numbers.push_back(evaluate(formula, state_.params));
             }
         }
-        if (find_named(op_.options, "stream") == nullptr) return options;
+        if (op_.option_of_type(OptionType::stream) == nullptr) return options;
         // A random op fills its field, and draws as random() would in this pass.
         const Field& field = *routine_.written.front();
         const Shape shape = field.grid().shape(field.type().components);

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "runnel/core/life_rule.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/model/grid.hpp"
-#include "runnel/sketch/model/life_rule.hpp"
 
 namespace runnel {
 namespace {
@@ -132,7 +132,7 @@ private:
         if (values_.try_emplace(name, value).first->second != value) {
             const ParamSpec& param = *find_named(sketch_.params, name);
             throw_input_error("{} makes {} {}, but {} makes it {}", source, name, text,
-                              sources_.at(name), format_param(param, values_.at(name)));
+                              sources_.at(name), format_option(param, values_.at(name)));
         }
         sources_.try_emplace(name, source);
     }

@@ -16,7 +16,7 @@ Checkpoint SketchRun::checkpoint_without_fields() const {
     for (const ParamSpec& param : sketch().params) {
         if (param.derived || (param.default_formula && !runner_->chosen.contains(param.name)))
             continue;
-        saved.params[param.name] = format_param(param, params().at(param.name));
+        saved.params[param.name] = format_option(param, params().at(param.name));
     }
     return saved;
 }
@@ -50,7 +50,7 @@ void SketchRun::Runner::take_settings(const Checkpoint& saved) {
     for (const std::string& param : start_only_params(sketch)) {
         if (!options.params.contains(param) || !saved.params.contains(param)) continue;
         const double value = parse_setting(sketch, param, options.params.at(param));
-        if (format_param(*find_named(sketch.params, param), value) == saved.params.at(param))
+        if (format_option(*find_named(sketch.params, param), value) == saved.params.at(param))
             continue;
         input_notes.push_back(format_text(
             "only the sketch's start reads '{}', so it does not change the checkpoint's fields",

@@ -130,7 +130,7 @@ ParamValues SketchRun::Runner::resolve(const ParamValues& settings) const {
 RunOptions SketchRun::Runner::options_with(const ParamValues& settings) const {
     RunOptions result = options;
     for (const auto& [name, value] : settings) {
-        result.params[name] = format_param(*find_named(sketch.params, name), value);
+        result.params[name] = format_option(*find_named(sketch.params, name), value);
     }
     return result;
 }

@@ -42,12 +42,8 @@ std::optional<Variant> recall_variant(const std::filesystem::path& file, const S
         const TomlValue root = parse_toml(read_file(file), file);
         if (root.at("format").number() != 1) return std::nullopt;
         Variant variant;
-        for (const TomlValue& knob : root.at("kernels").table()) {
-            variant.kernels[knob.name] =
-                static_cast<int>(evaluate_count(knob.number(), {}, 1024, knob.origin, knob.name));
-        }
-        SketchTuning known;
-        turn_knobs(known, variant.kernels);
+        for (const TomlValue& setting : root.at("kernels").table())
+            variant.kernels[setting.name] = check_kernel_setting(setting.name, setting.number());
         for (const TomlValue& param : root.at("params").table()) {
             parse_setting(sketch, param.name, param.text());
             variant.params[param.name] = param.text();

@@ -1,11 +1,9 @@
-#include "viewer/session/launch.hpp"
-
-#include <filesystem>
+#include "command_line/launch.hpp"
 
 #include "runnel/core/format.hpp"
 #include "runnel/core/text.hpp"
 
-namespace runnel::viewer {
+namespace runnel {
 
 std::string command_for(const Launch& launch, int64_t steps, const std::string& image) {
     std::string line = format_text("runnel run {} --steps {}", shell_path(launch.sketch), steps);
@@ -21,4 +19,4 @@ std::string command_for(const Launch& launch, int64_t steps, const std::string& 
     return line + " --image " + shell_path(image);
 }
 
-}  // namespace runnel::viewer
+}  // namespace runnel

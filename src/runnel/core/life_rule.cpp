@@ -1,4 +1,4 @@
-#include "runnel/sketch/model/life_rule.hpp"
+#include "runnel/core/life_rule.hpp"
 
 #include <cmath>
 #include <map>

@@ -7,7 +7,7 @@
 
 #include "runnel/compute/backend.hpp"
 
-namespace runnel::viewer {
+namespace runnel {
 
 /// What `runnel run` needs to start the same simulation.
 struct Launch {
@@ -27,4 +27,4 @@ struct Launch {
 /// A line for a POSIX shell that runs so many more steps and draws the result into `image`.
 std::string command_for(const Launch& launch, int64_t steps, const std::string& image);
 
-}  // namespace runnel::viewer
+}  // namespace runnel
