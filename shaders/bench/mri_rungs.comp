@@ -1,11 +1,13 @@
-// F^H d, a voxel a thread, in the three steps that lead up to solvers/fourier_sum.comp.
+// MRI's F^H d with one voxel a thread, in three slower forms than solvers/fourier_sum.comp. RUNG 0
+// sums in memory, 1 sums in a register, and 2 also loads the samples into shared memory, a tile at
+// a time.
 #include "../compute/linear.glsl"
 
 layout(local_size_x = 256) in;
 
 layout(std430) readonly buffer Places { float k[]; };
 layout(std430) readonly buffer Samples { vec2 data[]; };
-// Volatile makes the plain rung go to memory, as it is written.
+// `volatile` stops the compiler from keeping rung 0's sum in a register.
 #if $RUNG == 0
 layout(std430) volatile buffer Sums { vec2 sums[]; };
 #else

@@ -69,12 +69,12 @@ int64_t extreme(const Numbers& values, double sign) {
     return best;
 }
 
-/// A wrong whole number must show, however large the others are.
+/// Records an exact check. A relative error could hide a wrong integer among large ones.
 void require(Comparison& comparison, bool holds) {
     comparison.add(holds ? 1 : NAN, 1);
 }
 
-/// The keys rise, and are those of the input by a checksum that ignores order.
+/// Checks that the keys are in order, and by a checksum that they are those of the input.
 void check_order(const Numbers& input, const std::function<double(int64_t)>& key_at,
                  Comparison& comparison) {
     const auto mixed = [](double key) {

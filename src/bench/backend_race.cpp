@@ -12,7 +12,7 @@
 namespace runnel::bench {
 namespace {
 
-/// Enough for a fused stencil to show its speed.
+/// Enough steps for a fused stencil to show its speed.
 constexpr int64_t stencil_steps = 24;
 
 std::map<std::string, std::string> scaled_settings(const Sketch& sketch, const ParamValues& params,
@@ -28,7 +28,7 @@ std::map<std::string, std::string> scaled_settings(const Sketch& sketch, const P
         double value = params.at(param.name);
         const bool follows = param.default_formula && value == default_of(param, params);
         if (follows && !axes.contains(param.name)) continue;
-        // Even, which checkerboards need.
+        // Sizes are rounded up to even numbers, which checkerboard updates need.
         if (scale != 1 && axes.contains(param.name)) value = 2 * std::ceil(value * scale / 2);
         settings[param.name] = format_option(param, value);
     }

@@ -5,9 +5,9 @@
 
 namespace runnel::bench {
 
-/// Times any sketch on each back end, from its own start, with the params that name its axes
-/// scaled by 1/4, 1/2, 1 and 2. A row's size is the first field's cells. No reference is known, so
-/// its error is the difference from `compute`, relative to that one's largest value.
+/// Times any sketch on each back end, from `[[init]]`, with the params that size its fields scaled
+/// by 1/4, 1/2, 1 and 2. A row's size is the first field's cell count. There is no reference, so
+/// its error is the difference from `compute`, relative to the largest value there.
 void race_sketch(Device& device, const Sketch& sketch, const ParamValues& params, Report report);
 
 }  // namespace runnel::bench

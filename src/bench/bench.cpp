@@ -6,14 +6,6 @@
 #include "bench/workloads.hpp"
 
 namespace runnel::bench {
-namespace {
-
-void run_ceilings(Device& device, const Settings& /*settings*/, Report report) {
-    report(measure_copy(device));
-    report(measure_fma(device));
-}
-
-}  // namespace
 
 const std::vector<Benchmark>& benchmarks() {
     static const std::vector<Benchmark> all = with_op_benchmarks({

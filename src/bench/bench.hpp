@@ -11,9 +11,9 @@
 namespace runnel::bench {
 
 struct Settings {
-    /// The side of a matrix or grid, or the number of items. Without it, one to suit the device.
+    /// The side of a matrix or grid, or the number of items. The default suits the device.
     std::optional<int64_t> size;
-    /// Times this back end alone.
+    /// If set, only this back end is timed.
     std::optional<Backend> backend;
 };
 
@@ -27,9 +27,9 @@ struct Row {
     double rate = 0;
     /// "GFLOP/s", "Gcells/s", ...
     std::string unit;
-    /// Against a float64 reference, relative to the largest reference value.
+    /// The largest difference from a float64 reference, relative to the largest reference value.
     double error = 0;
-    /// Of this device's measured arithmetic or memory ceiling; nothing for a CPU row.
+    /// The rate as a share of the device's measured arithmetic or memory speed; none for a CPU row.
     std::optional<double> share_of_ceiling;
     /// Why the row was not measured, if it was not.
     std::string skipped;

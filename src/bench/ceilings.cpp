@@ -50,7 +50,7 @@ Row measure_fma(Device& device) {
     constexpr int links_per_round = 16;
     constexpr int rounds = 64;
     constexpr int links = rounds * links_per_round;
-    // So near 1 that every link of a chain still shows in its end.
+    // The factor is so near 1 that a skipped multiply-add would still show in the result.
     constexpr double factor = 1 - 1.0 / links;
     constexpr double addend = 1.0 / links;
 
@@ -87,6 +87,11 @@ Row measure_fma(Device& device) {
     row.rate = operations / median_seconds(device, multiply_add) / 1e9;
     row.share_of_ceiling = 1;
     return row;
+}
+
+void run_ceilings(Device& device, const Settings& /*settings*/, Report report) {
+    report(measure_copy(device));
+    report(measure_fma(device));
 }
 
 }  // namespace runnel::bench

@@ -8,5 +8,7 @@ namespace runnel::bench {
 Row measure_copy(Device& device);
 /// GFLOP/s of float32 multiply-adds that touch no memory.
 Row measure_fma(Device& device);
+/// Reports the copy, and then the multiply-adds.
+void run_ceilings(Device& device, const Settings& settings, Report report);
 
 }  // namespace runnel::bench

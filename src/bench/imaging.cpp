@@ -15,14 +15,14 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr int64_t samples_a_side = 256;
+constexpr int64_t samples_per_side = 256;
 
-/// Samples all over the k-space of a cube.
+/// A synthetic MRI scan: random samples all over the k-space of a cube.
 struct Scan {
-    Scan(const Device& device, int64_t voxels_a_side)
-        : side(voxels_a_side),
-          k(noise_array(device, {samples_a_side * side, 3}, 1)),
-          data(noise_array(device, {samples_a_side * side, 2}, 2)) {
+    Scan(const Device& device, int64_t voxels_per_side)
+        : side(voxels_per_side),
+          k(noise_array(device, {samples_per_side * side, 3}, 1)),
+          data(noise_array(device, {samples_per_side * side, 2}, 2)) {
         for (float& value : k.values<float>()) value *= static_cast<float>(side) / 2;
     }
 
@@ -37,7 +37,7 @@ struct Scan {
         const float* at = k.values<float>().data();
         const float* value = data.values<float>().data();
         std::complex<Real> sum;
-        for (int64_t left = samples_a_side * side; left > 0; --left, at += 3, value += 2) {
+        for (int64_t left = samples_per_side * side; left > 0; --left, at += 3, value += 2) {
             sum += std::complex<Real>(value[0], value[1]) *
                    std::polar(Real{1}, at[0] * x[0] + at[1] * x[1] + at[2] * x[2]);
         }
@@ -67,7 +67,7 @@ void run_rung(Device& device, int rung, int64_t side, const Array& k, const Arra
     }
 }
 
-/// A Gaussian blob off the middle, whose projections are Gaussians too.
+/// Times radon or iradon on an off-center Gaussian, whose exact projections are Gaussians too.
 void run_ct(Device& device, const Settings& settings, Report report, bool forward) {
     const int64_t size = choose_size(device, settings, 2048, 128);
     Row row{.benchmark = forward ? "radon" : "iradon",

@@ -22,7 +22,7 @@ struct Fluid {
     std::array<double, 3> velocity{};
 };
 
-/// D3Q19 in float64, traced back from one cell to the start.
+/// A D3Q19 reference in float64, which traces one cell's populations back to the first step.
 class Reference {
 public:
     explicit Reference(int64_t size) : size_(size) {

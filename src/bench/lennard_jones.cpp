@@ -10,7 +10,7 @@ namespace {
 
 constexpr double cutoff = 2.5;
 
-/// Over all other atoms.
+/// The float64 reference for the force on an atom, summed over all the others.
 std::array<double, 3> force_on(int64_t atom, std::span<const float> positions, double box) {
     std::array<double, 3> total{};
     for (size_t other = 0; other < positions.size(); other += 3) {

@@ -65,7 +65,7 @@ Row MatmulLadder::measure_on_cpu() const {
 
 Row MatmulLadder::measure(const MatmulOptions& options) const {
     const Array product = device_.allocate(DType::float32, {side_, side_});
-    // New memory may still hold the last rung's product.
+    // New memory may still hold the previous form's product, which would hide a wrong result.
     fill_with_zeros(product);
     const auto multiply_once = [&] {
         return matmul_into(device_, product, a_on_device_, b_on_device_, options);

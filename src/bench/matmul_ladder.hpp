@@ -8,17 +8,17 @@
 
 namespace runnel::bench {
 
-/// From the classic form to the fastest on a GPU.
+/// The forms of matmul, from the classic fragment shader to the fastest on a GPU.
 inline constexpr std::array matmul_rungs{MatmulForm::fragment, MatmulForm::compute,
                                          MatmulForm::tiled, MatmulForm::tuned};
 
-/// One square product of float32 matrices, to be made in several ways.
+/// One square product of float32 matrices, which is checked and timed in each form.
 class MatmulLadder {
 public:
-    /// The device must outlive it.
+    /// The device must outlive the ladder. `terms` is the length of the inner axis.
     MatmulLadder(Device& device, int64_t side, int64_t terms);
 
-    /// A skipped row if OpenBLAS is not installed.
+    /// Times OpenBLAS. The row is skipped if that is not installed.
     Row measure_on_cpu() const;
     /// `options` choose the back end, form or tiles. The row is named after the form that ran.
     Row measure(const MatmulOptions& options) const;
@@ -36,12 +36,12 @@ private:
     Array a_on_device_;
     Array b_on_device_;
     std::vector<int64_t> checked_rows_;
-    /// Those rows of the product.
+    /// The checked rows of the product, in float64.
     std::vector<double> reference_;
 };
 
 void run_matmul(Device& device, const Settings& settings, Report report);
-/// The size is the number of terms.
+/// Times a 64x64 product. The size is the number of terms in each sum.
 void run_deep_matmul(Device& device, const Settings& settings, Report report);
 
 }  // namespace runnel::bench

@@ -33,8 +33,8 @@ void run_case(const OpCase& task, Device& device, const Settings& settings, Repo
             .variant = std::string(name_of(backend)),
             .size = size,
             .unit = sparse ? "Gnonzeros/s" : "Gitems/s"};
-    const bool draws = task.name == "eval" || find_op(task.op_name()).draws;
-    if (!draws && skips(settings, row, report)) return;
+    const bool has_fragment_form = task.name == "eval" || find_op(task.op_name()).has_fragment_form;
+    if (!has_fragment_form && skips(settings, row, report)) return;
     std::vector<Numbers> given;
     std::vector<Array> inputs;
     for (HostArray& values : task.inputs(device, size)) {

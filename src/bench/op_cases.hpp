@@ -25,16 +25,16 @@ struct OpCase {
     using Arrays = const std::vector<Numbers>&;
 
     std::string name;
-    /// In the help, after the op's name.
+    /// The words after the op's name in the benchmark's description.
     std::string subject;
-    /// The size is a side of so many axes.
+    /// The benchmark's size is the side of an array with this many axes.
     int axes = 1;
     std::function<std::vector<HostArray>(const Device&, int64_t size)> inputs;
     std::function<void(Arrays inputs, Arrays results, Comparison&)> compare;
     OptionValues options;
-    /// Without it, the op of this name.
+    /// The op to run, if that is not `name`.
     std::string op;
-    /// On a GPU, if not the usual for its axes.
+    /// The default size on a GPU; 0 chooses it by `axes`.
     int64_t size = 0;
 
     const std::string& op_name() const { return op.empty() ? name : op; }
@@ -46,7 +46,7 @@ std::vector<OpCase> signal_cases();
 /// Adds a benchmark for each case.
 std::vector<Benchmark> with_op_benchmarks(std::vector<Benchmark> others);
 
-/// What the "eval" case works out.
+/// The expression of the "eval" case.
 constexpr const char* eight_operations = "(a * b + c) * a - abs(b) * 2 + sin(c)";
 
 }  // namespace runnel::bench

@@ -19,19 +19,19 @@ bool skips(const Settings& settings, Row row, Report report);
 
 /// Element `index` of a fixed sequence of values between -1 and 1.
 float noise(int64_t index, uint32_t seed);
-/// The start of that sequence. A shape that the device cannot hold is refused before any work.
+/// An array of `noise`. A shape that the device cannot hold is refused before any work.
 HostArray noise_array(const Device& device, const Shape& shape, uint32_t seed);
 
-/// At most `most` indices below `count`, evenly spread, with the first and the last.
+/// At most `max_count` evenly spread indices below `count`, including the first and the last.
 std::vector<int64_t> spread_indices(int64_t count, int64_t max_count);
 
-/// Results beside their float64 references.
+/// Accumulates the error of results against their float64 references.
 class Comparison {
 public:
     void add(double result, double reference);
     /// The largest difference, relative to the largest reference value. A NaN makes it infinite.
     double error() const;
-    /// An error above `tolerance` is a RunError that names the row.
+    /// Returns `error()`, or throws a RunError that names the row if it is above `tolerance`.
     double checked_error(const Row& row, double tolerance) const;
 
 private:

@@ -82,7 +82,7 @@ Inputs noise_square(const Device& device, int64_t size) {
     return {noise_array(device, {size, size}, 1)};
 }
 
-/// `cell(dx, dy)` is a neighbour, with zeros past the edges.
+/// `cell(dx, dy)` is a neighbor's value, or 0 past the edges.
 using Neighbors = const std::function<double(int, int)>&;
 
 OpCase filter_case(const char* name, const char* subject, OptionValues options,

@@ -11,21 +11,21 @@ double seconds_per_step(const Device& device, SketchRun& simulation, int64_t ste
 /// A built-in sketch as a benchmark.
 struct SketchRace {
     std::string benchmark;
-    /// Without it, the built-in sketch of that name.
+    /// The default is the built-in sketch that `benchmark` names.
     std::optional<Sketch> sketch;
     int64_t size;
     std::string unit;
-    /// Everything but the back end.
+    /// Every option except the back end.
     RunOptions options;
     /// Steps a new simulation, and gives its checked error.
     std::function<double(SketchRun&, const Row&)> check;
     /// Steps in one timed run.
     int64_t steps;
-    /// Cells, pairs or atoms.
+    /// The cells, pairs or atoms that one step works on.
     double items_per_step;
     /// The rate, in `unit`, that the device's measured ceiling stands for.
     std::optional<double> ceiling;
-    /// The items a second that are 1 in `unit`.
+    /// The items a second that make 1 `unit`.
     double items_per_unit = 1e9;
 };
 

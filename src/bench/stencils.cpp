@@ -7,7 +7,7 @@
 namespace runnel::bench {
 namespace {
 
-/// x first. An unused axis has length 1.
+/// A position or size, x first. An unused axis has length 1.
 using Place = std::array<int64_t, 3>;
 using Fields = std::vector<std::vector<double>>;
 
@@ -37,7 +37,7 @@ struct Stencil {
     Shape shape;
     bool wraps;
     std::map<std::string, std::string> params;
-    /// The next value of a field, with those params.
+    /// The reference for a field's next value, given `params`.
     double (*update)(const Cell&, size_t field);
     /// A multiple of the usual fusion depths, so that no run ends in a short pass.
     int64_t steps = 48;
@@ -49,7 +49,7 @@ struct Stencil {
     }
 };
 
-/// From 0 to 0.5, where Gray-Scott is stable.
+/// Maps noise to starting values from 0 to 0.5, where Gray-Scott is stable.
 float start_from(float noise) {
     return (noise + 1) / 4;
 }

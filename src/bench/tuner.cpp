@@ -13,23 +13,23 @@
 namespace runnel::bench {
 namespace {
 
-/// A smaller gain may be noise.
+/// A variant must be this much faster to win, since a smaller gain may be noise.
 constexpr double min_gain = 1.03;
 /// A setting's best value depends on the others, so each is visited again.
 constexpr int rounds = 2;
-/// Every depth divides this one; five more take the shallow kernel and the single step too.
+/// Every fusion depth divides 48. Five more steps also use the shallow and single-step kernels.
 constexpr int64_t fused_steps = 48;
 constexpr int64_t checked_fused_steps = fused_steps + 5;
-/// Few, because chaos soon magnifies a change in the order of sums.
+/// Unfused sketches are compared after few steps, as chaos magnifies a change in the order of sums.
 constexpr int64_t checked_plain_steps = 4;
-/// Chooses between drawing and dispatching.
-constexpr const char* kind_knob = "packed";
+/// The setting that chooses between fragment and compute shaders.
+constexpr const char* backend_knob = "packed";
 
 double tolerance_for(DType dtype) {
     return is_integer(dtype) ? 0 : dtype == DType::float64 ? 1e-12 : 1e-5;
 }
 
-/// The largest, each component relative to its own largest value.
+/// The largest difference, with each component relative to its own largest value.
 double difference(const HostArray& result, const HostArray& reference, int components) {
     if (std::ranges::equal(result.bytes(), reference.bytes())) return 0;
     const HostArray actual = convert(result, DType::float64);
@@ -72,8 +72,8 @@ public:
                 "--steps may help",
                 result_.defaults.rejected);
         }
-        result_.best = climb();
-        if (other_kind_) climb_other_kind();
+        result_.best = search();
+        if (other_backend_) search_other_backend();
         if (result_.best.variant == Variant{}) return result_;
         for (Trial* trial : {&result_.defaults, &result_.best}) {
             SketchRun simulation = start(trial->variant);
@@ -104,10 +104,10 @@ private:
         if (simulation.passes().empty())
             throw_input_error("the sketch has no [[step]] pass to tune");
         for (const Knob& knob : simulation.knobs()) {
-            if (knob.name == kind_knob) other_kind_ = knob.values.front();
+            if (knob.name == backend_knob) other_backend_ = knob.values.front();
         }
-        const bool fuses =
-            other_kind_ == 0 ? offers_depth(start(of_other_kind({}))) : offers_depth(simulation);
+        const bool fuses = other_backend_ == 0 ? offers_depth(start(of_other_backend({})))
+                                               : offers_depth(simulation);
         timed_steps_ = fuses ? fused_steps : 1;
         checked_steps_ = limits_.steps.value_or(fuses ? checked_fused_steps : checked_plain_steps);
         simulation.step(checked_steps_);
@@ -162,29 +162,29 @@ private:
         if (!result_.ran_out_of_time) attempt(variant);
     }
 
-    Variant of_other_kind(Variant variant) const {
-        variant.kernels = {{kind_knob, other_kind_.value_or(0)}};
+    Variant of_other_backend(Variant variant) const {
+        variant.kernels = {{backend_knob, other_backend_.value_or(0)}};
         return variant;
     }
 
-    Trial climb() {
+    Trial search() {
         for (int round = 0; round < rounds; ++round) {
-            turn_params();
-            turn_kernels();
+            try_params();
+            try_kernel_settings();
         }
         return leader_;
     }
 
-    /// It has settings of its own, and may win only once they are turned.
-    void climb_other_kind() {
+    /// The other back end has its own settings, and may win only once those are tuned.
+    void search_other_backend() {
         leader_ = no_leader();
-        consider(of_other_kind(result_.best.variant));
+        consider(of_other_backend(result_.best.variant));
         if (std::isinf(leader_.seconds_per_step)) return;
-        const Trial rival = climb();
+        const Trial rival = search();
         if (is_faster(rival, result_.best)) result_.best = rival;
     }
 
-    void turn_params() {
+    void try_params() {
         for (const ParamSpec& param : sketch_.params) {
             if (options_.params.contains(param.name)) continue;
             for (const double value : param.candidates) {
@@ -196,12 +196,12 @@ private:
         }
     }
 
-    /// A new leader may offer other knobs, as a fused kernel does.
-    void turn_kernels() {
-        std::set<std::string> turned{kind_knob};
+    /// Tries each setting once. A new leader may offer more settings, as a fused kernel does.
+    void try_kernel_settings() {
+        std::set<std::string> visited{backend_knob};
         while (true) {
             const auto next = std::ranges::find_if(
-                knobs_, [&](const Knob& knob) { return turned.insert(knob.name).second; });
+                knobs_, [&](const Knob& knob) { return visited.insert(knob.name).second; });
             if (next == knobs_.end()) return;
             const Knob knob = *next;
             for (const int value : knob.values) {
@@ -220,12 +220,12 @@ private:
     std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
     int64_t checked_steps_ = 0;
     int64_t timed_steps_ = 0;
-    /// In the order of the fields.
+    /// The default variant's fields after `checked_steps_`, in the sketch's order.
     std::vector<HostArray> references_;
     std::set<std::string> tried_;
-    /// The value of `kind_knob` that the defaults do not have.
-    std::optional<int> other_kind_;
-    /// The best so far of the kind being searched, and its knobs.
+    /// The value of `backend_knob` that the defaults do not have.
+    std::optional<int> other_backend_;
+    /// The fastest variant so far on the back end being searched, and the settings it offers.
     Trial leader_ = no_leader();
     std::vector<Knob> knobs_;
     TuneResult result_;

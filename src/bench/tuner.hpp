@@ -7,19 +7,19 @@ namespace runnel::bench {
 struct Trial {
     Variant variant;
     double seconds_per_step = 0;
-    /// Why it cannot be used; empty if it can.
+    /// Why the variant cannot be used; empty if it can.
     std::string rejected;
 };
 
 struct TuneLimits {
-    /// Results are compared after so many. Without it, enough to use every kernel.
+    /// Fields are compared after this many steps. The default is enough to use every kernel.
     std::optional<int64_t> steps;
     /// No variant is started after this time.
     double seconds = 120;
 };
 
 struct TuneResult {
-    /// These two were timed again at the end, side by side.
+    /// The defaults and the winner, timed again side by side at the end.
     Trial defaults;
     Trial best;
     bool ran_out_of_time = false;

@@ -11,14 +11,14 @@ namespace runnel::cli {
 /// Saves a run's checkpoint when one is due.
 class Checkpoints {
 public:
-    /// With no other use for `--every`, that is the interval.
+    /// `--every` sets the interval, if nothing else uses it and `--checkpoint-every` is not given.
     Checkpoints(const RunRequest& request, SketchRun& simulation, CheckpointFiles& files,
                 bool every_is_used);
 
-    /// The steps from here to the next that is due by their number.
+    /// Steps until the next checkpoint; INT64_MAX if the interval is a time.
     int64_t steps_to_next() const;
     bool is_due() const;
-    /// A state that has blown up is an error, and leaves the last checkpoint as it is.
+    /// Throws if the state has blown up, and then leaves the last checkpoint as it is.
     void save();
 
 private:

@@ -28,7 +28,7 @@ struct FieldFile {
     std::string file;
 };
 
-/// What every command that starts a sketch is told.
+/// The options of every command that starts a sketch.
 struct SketchRequest {
     std::string sketch;
     std::map<std::string, std::string> params;
@@ -49,7 +49,7 @@ struct RunRequest : SketchRequest {
     std::optional<std::string> image_file;
     std::optional<ImageSize> image_size;
     std::optional<std::string> video_file;
-    int64_t frames_a_second = 30;
+    int64_t frames_per_second = 30;
     std::optional<std::string> checkpoint_file;
     std::optional<int64_t> checkpoint_steps;
     std::optional<double> checkpoint_seconds;
@@ -84,7 +84,7 @@ struct OpRequest {
 
 struct EvalRequest {
     std::string expression;
-    /// Files by name.
+    /// The file of each array that the expression names.
     std::map<std::string, std::string> inputs;
     std::optional<std::string> output;
     std::optional<DType> dtype;
@@ -109,7 +109,7 @@ void bench_command(const BenchRequest& request, const SharedOptions& shared);
 void check_command(const CheckRequest& request, const SharedOptions& shared);
 void tune_command(const TuneRequest& request, const SharedOptions& shared);
 void new_command(const NewRequest& request, const SharedOptions& shared);
-/// Becomes runnel-viewer, with these arguments.
+/// Replaces this process with `runnel-viewer`.
 [[noreturn]] void view_command(const ViewerArguments& view, const SharedOptions& shared);
 void list_command(const SharedOptions& shared);
 void devices_command(const SharedOptions& shared);

@@ -17,7 +17,7 @@ using TextRows = std::vector<std::vector<std::string>>;
 
 void print(std::string_view text);
 void print_json(const Json& object);
-/// A heading over aligned columns. Prints nothing if there are no rows.
+/// Prints a heading over aligned columns, or nothing if there are no rows.
 void print_table(std::string_view heading, const TextRows& rows);
 
 void note(std::string_view text);

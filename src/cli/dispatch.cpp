@@ -16,7 +16,7 @@ using Text = const std::string&;
 constexpr auto sketch_help =
     "A built-in's name, a folder, a .toml file, or a Shadertoy .glsl or .json";
 
-/// An option whose value goes to `take`. An InputError from there gains the option's name.
+/// Adds an option whose value goes to `take`. An InputError from `take` gains the option's name.
 CLI::Option* add_value(CLI::App& command, Text name, Text form, Text help,
                        const std::function<void(Text)>& take) {
     const auto take_each = [name, take](const CLI::results_t& values) {
@@ -96,7 +96,7 @@ void add_long_run_options(CLI::App& command, RunRequest& run) {
                                    "Draw a frame every --every steps, through ffmpeg",
                                    [&run](Text text) { run.video_file = text; });
     add_value(command, "--fps", "N", "The video's frames a second; default 30", [&run](Text text) {
-        run.frames_a_second = parse_count(text, 1);
+        run.frames_per_second = parse_count(text, 1);
     })->needs(video);
     CLI::Option* checkpoint =
         add_value(command, "--checkpoint", "FILE",
@@ -186,7 +186,8 @@ void add_op_option(CLI::App& command, const OptionSpec& option, OptionValues& va
               });
 }
 
-void add_op_options(CLI::App& command, const Op& op, OpRequest& request) {
+void add_op_options(const Op& op, CLI::App& command, OpRequest& request) {
+    request.name = op.name;
     for (const OpInput& input : op.inputs) {
         add_value(command, input.name, "FILE", input.help, [&request](Text text) {
             request.inputs.push_back(text);
@@ -204,9 +205,11 @@ void add_op_options(CLI::App& command, const Op& op, OpRequest& request) {
 }
 
 void add_eval_options(CLI::App& command, EvalRequest& request) {
-    command.add_option("EXPR", request.expression, "As in NumPy: 'where(a > 0, a * b, sin(c))'")
-        ->required()
-        ->type_name("");
+    // This takes away the blank that `shield_expression` may have added.
+    add_value(
+        command, "EXPR", "", "As in NumPy: 'where(a > 0, a * b, sin(c))'",
+        [&request](Text text) { request.expression = text.substr(text.starts_with(" -") ? 1 : 0); })
+        ->required();
     add_repeatable(command, "ARRAY", "NAME=FILE", "An array that it names",
                    [&request](Text text) {
                        const auto [name, file] = parse_assignment(text, "NAME=FILE");
@@ -256,7 +259,8 @@ void shield_expression(std::vector<std::string>& words) {
     }
 }
 
-/// The one that was typed, or null. `parent` keeps words it does not know, to suggest a name here.
+/// The subcommand that was typed, or null. `parent` keeps unknown words, so this can suggest a
+/// name.
 const CLI::App* chosen_subcommand(CLI::App& parent, std::string_view what) {
     const std::vector<std::string> extras = parent.remaining();
     if (!extras.empty()) {
@@ -270,51 +274,59 @@ const CLI::App* chosen_subcommand(CLI::App& parent, std::string_view what) {
     return parent.get_subcommands().empty() ? nullptr : parent.get_subcommands().front();
 }
 
+/// The commands of the program, and what to run for each once the command line is parsed.
+struct Commands {
+    SharedOptions shared;
+    std::map<const CLI::App*, std::function<void()>> actions;
+
+    CLI::App* add(CLI::App& parent, Text name, Text help, std::function<void()> action = {}) {
+        CLI::App* command = parent.add_subcommand(name, help);
+        add_shared_options(*command, shared);
+        actions[command] = std::move(action);
+        return command;
+    }
+
+    template <typename Request>
+    CLI::App* add(CLI::App& parent, Text name, Text help,
+                  const std::type_identity_t<std::function<void(CLI::App&, Request&)>>& add_options,
+                  void (*run)(const Request&, const SharedOptions&)) {
+        const auto request = std::make_shared<Request>();
+        CLI::App* command =
+            add(parent, name, help, [this, request, run] { run(*request, shared); });
+        add_options(*command, *request);
+        return command;
+    }
+};
+
 }  // namespace
 
 void dispatch(int argc, const char* const* argv) {
-    SharedOptions shared;
-    RunRequest run_request;
-    OpRequest op_request;
-    EvalRequest eval_request;
-    BenchRequest bench_request;
-    CheckRequest check_request;
-    TuneRequest tune_request;
-    NewRequest new_request;
-    ViewerArguments view_arguments;
-
+    Commands commands;
     CLI::App app("General-purpose computing on any GPU with OpenGL 4.3.", "runnel");
     app.require_subcommand(0, 1);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.group("Commands");
-    add_shared_options(app, shared);
-    const auto add_command = [&shared](CLI::App& parent, Text name, Text help) {
-        CLI::App* command = parent.add_subcommand(name, help);
-        add_shared_options(*command, shared);
-        return command;
-    };
-
-    CLI::App* view = add_command(app, "view", "Open the viewer, as does no command");
-    add_view_options(*view, view_arguments);
-    CLI::App* run = add_command(app, "run", "Run a sketch");
-    add_run_options(*run, run_request);
-    CLI::App* op = add_command(app, "op", "Apply an operation to array files");
-    for (const Op& known : registered_ops()) {
-        add_op_options(*add_command(*op, known.name, known.help), known, op_request);
-    }
-    CLI::App* eval =
-        add_command(app, "eval", "Work out an expression of array files, in one kernel");
-    add_eval_options(*eval, eval_request);
-    CLI::App* bench = add_command(app, "bench", "Check and time the kernels on this device");
-    add_bench_options(*bench, bench_request);
-    CLI::App* check = add_command(app, "check", "Compile a sketch, and describe it");
-    add_check_options(*check, check_request);
-    CLI::App* create = add_command(app, "new", "Write a sketch to start from");
-    add_new_options(*create, new_request);
-    CLI::App* tune = add_command(app, "tune", "Find and remember a sketch's fastest kernels");
-    add_tune_options(*tune, tune_request);
-    const CLI::App* list = add_command(app, "list", "List the sketches, ops and benchmarks");
-    const CLI::App* devices = add_command(app, "devices", "List the devices and their limits");
+    add_shared_options(app, commands.shared);
+    const CLI::App* view = commands.add(app, "view", "Open the viewer, as does no command",
+                                        add_view_options, view_command);
+    commands.add(app, "run", "Run a sketch", add_run_options, run_command);
+    CLI::App* op = commands.add(app, "op", "Apply an operation to array files");
+    for (const Op& known : registered_ops())
+        commands.add(*op, known.name, known.help, std::bind_front(add_op_options, std::cref(known)),
+                     op_command);
+    commands.add(app, "eval", "Work out an expression of array files, in one kernel",
+                 add_eval_options, eval_command);
+    commands.add(app, "bench", "Check and time the kernels on this device", add_bench_options,
+                 bench_command);
+    commands.add(app, "check", "Compile a sketch, and describe it", add_check_options,
+                 check_command);
+    commands.add(app, "new", "Write a sketch to start from", add_new_options, new_command);
+    commands.add(app, "tune", "Find and remember a sketch's fastest kernels", add_tune_options,
+                 tune_command);
+    commands.add(app, "list", "List the sketches, ops and benchmarks",
+                 [&] { list_command(commands.shared); });
+    commands.add(app, "devices", "List the devices and their limits",
+                 [&] { devices_command(commands.shared); });
     app.footer("Try: runnel run gray-scott --steps 5000 --image pattern.png");
     // Set last, because commands inherit it.
     app.allow_extras();
@@ -334,25 +346,12 @@ void dispatch(int argc, const char* const* argv) {
     }
 
     const CLI::App* command = chosen_subcommand(app, "command");
-    if (command == run) return run_command(run_request, shared);
-    if (command == eval) {
-        if (eval_request.expression.starts_with(" -")) eval_request.expression.erase(0, 1);
-        return eval_command(eval_request, shared);
-    }
-    if (command == bench) return bench_command(bench_request, shared);
-    if (command == check) return check_command(check_request, shared);
-    if (command == create) return new_command(new_request, shared);
-    if (command == tune) return tune_command(tune_request, shared);
-    if (command == list) return list_command(shared);
-    if (command == devices) return devices_command(shared);
     if (command == op) {
-        const CLI::App* named = chosen_subcommand(*op, "op");
-        if (named == nullptr)
+        command = chosen_subcommand(*op, "op");
+        if (command == nullptr)
             throw_input_error("name an op: {}", fmt::join(names_of(registered_ops()), ", "));
-        op_request.name = named->get_name();
-        return op_command(op_request, shared);
     }
-    view_command(view_arguments, shared);
+    commands.actions.at(command == nullptr ? view : command)();
 }
 
 }  // namespace runnel::cli

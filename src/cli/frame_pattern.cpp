@@ -38,7 +38,7 @@ std::filesystem::path FramePattern::at(int64_t step) const {
 
 std::optional<int64_t> FramePattern::step_of(const std::string& name) const {
     if (!is_series()) return std::nullopt;
-    // Digits may follow the number, so each length is tried.
+    // The pattern's own text may have digits after the step, so each length of the step is tried.
     int64_t step = 0;
     for (size_t index = slots_.front().offset; index < name.size() && step <= INT32_MAX; ++index) {
         if (std::isdigit(static_cast<unsigned char>(name[index])) == 0) break;

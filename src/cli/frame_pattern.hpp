@@ -18,7 +18,7 @@ public:
     bool is_series() const { return !slots_.empty(); }
     const std::filesystem::path& path() const { return path_; }
     std::filesystem::path at(int64_t step) const;
-    /// The step whose frame has this file name.
+    /// The step whose frame has this file name, if the name matches the pattern.
     std::optional<int64_t> step_of(const std::string& name) const;
 
 private:

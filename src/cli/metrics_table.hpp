@@ -10,10 +10,10 @@ class MetricsTable : public StepLog {
 public:
     MetricsTable(const std::filesystem::path& path, const Sketch& sketch);
 
-    /// Whether the row could be of the present state. Another device may round differently, and a
+    /// Whether a saved row matches the present state. Another device may round differently, and a
     /// metric may be mere rounding error, so it is enough that most values are close.
     bool describes(const std::string& row, SketchRun& simulation) const;
-    /// A metric that is not finite makes the watch check, so a run that has blown up gets no row.
+    /// If a metric is not finite, `watch` checks the state, so a run that has blown up gets no row.
     void add_row(SketchRun& simulation, StabilityWatch& watch);
 
 private:

@@ -105,7 +105,7 @@ void tabulate(const Op& op, const OpRequest& request, const std::vector<Destinat
     const bool has_sequences = op.inputs[0].kind == OpInput::Kind::sequences;
     std::vector<std::string> files;
     for (const Destination& destination : destinations) {
-        // Hits mean nothing without their names.
+        // Alignment hits need their names, so this refuses any format that is not a table.
         if (has_sequences) table_separator(destination.file);
         files.push_back(destination.file);
     }

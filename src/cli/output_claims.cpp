@@ -12,10 +12,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Two patterns that clash nearly always do so among these. The rest are checked as they come.
+/// Two clashing patterns nearly always clash this early. Later frames are checked when saved.
 constexpr int64_t frames_checked_ahead = 1000;
 
-[[noreturn]] void refuse_clash(const fs::path& path, const std::string& what) {
+[[noreturn]] void throw_clash(const fs::path& path, const std::string& what) {
     if (what.empty()) {
         throw_input_error("{}: two outputs would be written to it; give each its own name",
                           path.string());
@@ -30,7 +30,7 @@ void require_distinct(const std::vector<fs::path>& paths) {
     std::set<std::pair<fs::path, std::string>> seen;
     for (const fs::path& path : paths) {
         const OutputTarget target = output_target(path);
-        if (!seen.emplace(real_path_of(target.file), target.array).second) refuse_clash(path, "");
+        if (!seen.emplace(real_path_of(target.file), target.array).second) throw_clash(path, "");
     }
 }
 
@@ -46,11 +46,11 @@ void OutputClaims::add(File file) {
         if (!file.what.empty() && !other.what.empty()) continue;
         std::error_code ignored;
         if (file.real == other.real || fs::equivalent(file.real, other.real, ignored)) {
-            refuse_clash(other.path, file.what + other.what);
+            throw_clash(other.path, file.what + other.what);
         }
     }
     for (const Series& series : series_) {
-        if (writes(series, file.real)) refuse_clash(file.real, file.what);
+        if (writes(series, file.real)) throw_clash(file.real, file.what);
     }
     files_.push_back(std::move(file));
 }
@@ -70,7 +70,7 @@ std::vector<fs::path> OutputClaims::add_frames(const FramePattern& pattern) {
     }
     const Series series{pattern, real_path_of(fs::absolute(pattern.path()).parent_path())};
     for (const File& file : files_) {
-        if (writes(series, file.real)) refuse_clash(file.path, file.what);
+        if (writes(series, file.real)) throw_clash(file.path, file.what);
     }
     series_.push_back(series);
     std::vector<fs::path> existing;
@@ -95,7 +95,7 @@ void OutputClaims::check_frames(int64_t step) const {
         for (const Series& other : series_) {
             if (&other == &series || !writes(other, series.real_folder / frame.filename()))
                 continue;
-            refuse_clash(frame, "");
+            throw_clash(frame, "");
         }
     }
 }

@@ -4,27 +4,27 @@
 
 namespace runnel::cli {
 
-/// The files that a run writes or must leave alone. It refuses an output that would land on one
-/// that is not its own, by its name, a frame pattern or a link.
+/// The files that a run writes or must leave alone. It refuses an output that would overwrite
+/// another of them, whether through its name, a frame pattern or a link.
 class OutputClaims {
 public:
     /// The run may write frames for the steps from `first` to `last`, and does so every `stride`.
     OutputClaims(int64_t first, int64_t last, int64_t stride)
         : first_(first), last_(last), stride_(stride) {}
 
-    /// `what` ends the sentence "it is ...".
+    /// Marks a file that no output may replace. `what` ends the error's sentence "it is ...".
     void protect(const std::filesystem::path& path, std::string what);
     void add_file(const std::filesystem::path& path);
-    /// Returns the files of this output that exist already.
+    /// Claims every frame of an output, and returns those of its files that already exist.
     std::vector<std::filesystem::path> add_frames(const FramePattern& pattern);
-    /// Refuses two patterns that give one name to this step's frame and to another.
+    /// Refuses two patterns if this step's frame of one has the name of any frame of the other.
     void check_frames(int64_t step) const;
 
 private:
     struct File {
         std::filesystem::path path;
         std::filesystem::path real;
-        /// Empty for an output.
+        /// What a protected file is, for the error. Empty for an output.
         std::string what;
     };
     struct Series {

@@ -25,8 +25,8 @@ void size_grid_to_image(const RunRequest& request, const Sketch& sketch, RunOpti
     options.params.emplace(shape.at(1).text(), std::to_string(request.image_size->width));
 }
 
-/// A run that starts anew where another left its checkpoint has probably lost its `--resume`. That
-/// run's history goes aside with the checkpoint, so that it can still be resumed.
+/// A new run that finds another run's checkpoint was probably meant to have `--resume`. That
+/// checkpoint is moved aside together with its history, so that it can still be resumed.
 void keep_earlier_run(const RunRequest& request, const CheckpointFiles& checkpoint_files,
                       const RunFiles& files) {
     const std::vector<std::filesystem::path> history = files.history_paths();
@@ -51,26 +51,27 @@ Stepping take_steps(const RunRequest& request, const Device& device, SketchRun& 
                     PrintedLines& printed, std::optional<StopCondition>& until, RunFiles& files,
                     CheckpointFiles& checkpoint_files) {
     const int64_t total = request.max_steps();
-    const bool looks = until || files.records();
-    const int64_t stride = looks ? request.every.value_or(1) : INT64_MAX;
-    // On a CPU a check costs about one step. On a GPU its waits cost dozens, so there a look
-    // checks only if a metric is not finite, or the watch has the time.
-    const bool checks_each_look = device.engine().capabilities().software;
+    const bool has_samples = until || files.records();
+    const int64_t stride = has_samples ? request.every.value_or(1) : INT64_MAX;
+    // A sample is a step at which files are recorded and `--until` is tested. On a CPU, checking
+    // stability costs about one step, so every sample does it. On a GPU the waits cost dozens of
+    // steps, so it is done only if a metric is not finite, or the watch says that it is due.
+    const bool checks_each_sample = device.engine().capabilities().software;
     StabilityWatch watch(simulation);
     Stepper stepper(simulation, total, printed);
-    Checkpoints checkpoints(request, simulation, checkpoint_files, looks);
+    Checkpoints checkpoints(request, simulation, checkpoint_files, has_samples);
     if (total > 0) files.record(watch);
     bool reached = false;
     bool stops = false;
-    // The first look at the condition follows some steps, because a metric of change starts at 0.
+    // `--until` is first tested after some steps, because a metric of change starts at 0.
     while (!stops) {
-        // Looks fall on the same steps however often a run is stopped and resumed.
+        // Samples fall on the same steps however often a run is stopped and resumed.
         stepper.advance(std::min({stride - simulation.step_index() % stride,
                                   total - stepper.steps(), checkpoints.steps_to_next()}));
         stops = stepper.steps() == total || interrupted();
         if (!stops) watch.check_if_due();
-        if (looks && (stops || simulation.step_index() % stride == 0)) {
-            if (checks_each_look) watch.check();
+        if (has_samples && (stops || simulation.step_index() % stride == 0)) {
+            if (checks_each_sample) watch.check();
             files.record(watch);
             reached = until && until->holds(simulation);
             if (until) stepper.set_status(until->last_values());
@@ -84,7 +85,7 @@ Stepping take_steps(const RunRequest& request, const Device& device, SketchRun& 
     return {stepper.steps(), stepper.seconds(), !reached && stepper.steps() < total, reached};
 }
 
-[[noreturn]] void fail_as_interrupted(const RunRequest& request, int64_t step) {
+[[noreturn]] void throw_interrupted(const RunRequest& request, int64_t step) {
     if (!request.checkpoint_file) throw_run_error("interrupted at step {}", step);
     throw_run_error("interrupted at step {}; --resume {} goes on from there", step,
                     shell_path(FramePattern(*request.checkpoint_file).at(step)));
@@ -135,7 +136,7 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
     if (request.until) until.emplace(*request.until, sketch);
     CheckpointFiles checkpoint_files;
     std::shared_ptr<const Checkpoint> resumed;
-    // The history is matched to the seed as it was saved.
+    // The history files are matched to the saved seed, even if `--seed` changes it.
     std::optional<Checkpoint> resumed_settings;
     if (request.resume_file) {
         Checkpoint saved = checkpoint_files.resume(*request.resume_file);
@@ -180,7 +181,7 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
     catcher.reset();
     printed.flush();
 
-    if (stepping.was_interrupted) fail_as_interrupted(request, simulation.step_index());
+    if (stepping.was_interrupted) throw_interrupted(request, simulation.step_index());
     if (until && !stepping.reached) {
         throw_run_error("'{}' is still false after {} steps ({}); --steps raises the cap",
                         until->text(), stepping.steps, until->last_values());

@@ -13,7 +13,7 @@
 namespace runnel::cli {
 namespace {
 
-/// A resumed run that has lost its `--every` would put one frame in the place of them all.
+/// Without `--every`, a resumed run would replace a whole trajectory with a single frame.
 void require_no_trajectory(const std::string& file, int64_t atoms) {
     if (!names_xyz(file)) return;
     std::ifstream input(file, std::ios::binary);
@@ -52,7 +52,7 @@ RunFiles::RunFiles(const RunRequest& request, Device& device, SketchRun& simulat
     }
     if (!request.video_file) return;
     video_ = std::make_unique<RunVideo>(*request.video_file, view_.width, view_.height,
-                                        request.frames_a_second);
+                                        request.frames_per_second);
 }
 
 std::vector<std::filesystem::path> RunFiles::history_paths() const {
@@ -70,20 +70,20 @@ void RunFiles::resume_history(const Checkpoint& resumed) {
     const bool changed = !request_.inputs.empty() || present.digest != resumed.digest ||
                          present.seed != resumed.seed || present.params != resumed.params;
     if (metrics_) {
-        const StepLog::Fits fits = [&](const std::string& row) {
+        const StepLog::Matches matches = [&](const std::string& row) {
             return metrics_->describes(row, simulation_);
         };
-        metrics_->resume(resumed.step, changed ? nullptr : fits);
+        metrics_->resume(resumed.step, changed ? nullptr : matches);
     }
     const NameSet measured = fields_written_by(simulation_.sketch().measure);
     for (const FieldFile& output : request_.outputs) {
         const auto log = trajectories_.find(output.file);
         if (log == trajectories_.end()) continue;
-        const StepLog::Fits fits = [&](const std::string& frame) {
+        const StepLog::Matches matches = [&](const std::string& frame) {
             return frame == trajectory_frame(simulation_.xyz_text(output.field), resumed.step);
         };
         log->second.resume(resumed.step,
-                           changed || measured.contains(output.field) ? nullptr : fits);
+                           changed || measured.contains(output.field) ? nullptr : matches);
     }
 }
 

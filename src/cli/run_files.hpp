@@ -10,24 +10,24 @@
 
 namespace runnel::cli {
 
-/// The fields, pictures, metrics and video that a run saves. Its history is the files that grow at
-/// each look: the metrics, the video and trajectories.
+/// The fields, pictures, metrics and video that a run saves. Its "history" is the files that grow
+/// every `--every` steps: the metrics, the video and trajectories.
 class RunFiles {
 public:
     /// Refuses a format that cannot hold its field. It changes no file.
     RunFiles(const RunRequest& request, Device& device, SketchRun& simulation, OutputClaims claims);
 
-    /// Whether anything is saved at each look.
+    /// Whether anything is saved during the run, and not only at its end.
     bool records() const { return metrics_ || has_frames_; }
     std::vector<std::filesystem::path> history_paths() const;
-    /// Goes on with the history that the checkpoint's run left.
+    /// Continues the history files that the checkpoint's run left.
     void resume_history(const Checkpoint& resumed);
 
     /// Saves the present step's frames and metrics, unless the run has blown up.
     void record(StabilityWatch& watch);
     /// Waits until the metrics and trajectories are on the disk.
     void sync() const;
-    /// Does nothing the second time.
+    /// Finishes the video, if there is one. A second call does nothing.
     void save_video();
     /// Saves the fields and the picture that are not frames: all of them or none.
     void save_results();
@@ -47,7 +47,7 @@ private:
     int64_t drawn_step_ = -1;
     std::optional<MetricsTable> metrics_;
     std::unique_ptr<RunVideo> video_;
-    /// By file.
+    /// The trajectories, by file name.
     std::map<std::string, StepLog> trajectories_;
 };
 

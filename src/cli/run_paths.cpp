@@ -17,7 +17,7 @@ void require_no_checkpoint(const std::filesystem::path& path) {
                       path.string());
 }
 
-/// With nothing else for `--every` to do, `t%dms.npy` can only have been meant as a pattern.
+/// If `--every` has no other use, a name like `t%dms.npy` must have been meant as a pattern.
 void require_no_lost_frames(const RunRequest& request, const std::vector<FramePattern>& outputs) {
     if (!request.every || request.until || request.metrics_file || request.video_file) return;
     for (const FramePattern& output : outputs) {
@@ -32,7 +32,7 @@ void require_no_lost_frames(const RunRequest& request, const std::vector<FramePa
     }
 }
 
-/// The metrics replace their file at the first step, and an input is often a table too.
+/// Refuses a metrics file that is also an input, since the first step would overwrite it.
 void require_no_input(const RunRequest& request, const std::string& metrics_file) {
     for (const auto& [field, source] : request.inputs) {
         // Columns may follow the file's name, after a colon.

@@ -6,7 +6,7 @@
 
 namespace runnel::cli {
 
-/// Whether `--out` writes a frame at each look into this one file.
+/// Whether `--out` appends a frame to this one file every `--every` steps.
 bool is_trajectory(const RunRequest& request, const std::string& file);
 
 /// Refuses, before any work, the outputs of a run that could not be written, or that would replace

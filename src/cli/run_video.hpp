@@ -7,19 +7,19 @@
 
 namespace runnel::cli {
 
-/// The video of `--video`. Its comment says which steps it shows, and of which run, so that a
-/// resumed run can go on with it.
+/// The video of `--video`. A comment in the file records which steps of which run it shows, so that
+/// a resumed run can continue it.
 class RunVideo {
 public:
-    RunVideo(std::filesystem::path path, int width, int height, int64_t frames_a_second);
+    RunVideo(std::filesystem::path path, int width, int height, int64_t frames_per_second);
 
     /// Keeps the file's frames up to the checkpoint's step, to go on after them. A video of another
     /// run, size or rate is moved aside.
     void resume(const Checkpoint& resumed);
-    /// False if it has a frame of this step.
+    /// False if the video already has a frame of this step.
     bool wants(int64_t step) const { return spans_.empty() || step > spans_.back().last(); }
     void add(int64_t step, const HostArray& pixels);
-    /// Puts the video in its place, unless it has no frames.
+    /// Finishes the file and moves it to its path, unless the video has no frames.
     void save(const SketchRun& simulation);
 
 private:
@@ -35,7 +35,7 @@ private:
     bool keep_frames(const Checkpoint& resumed);
 
     std::filesystem::path path_;
-    /// Its size and rate, as in "640x360@30".
+    /// The video's size and frame rate, as in "640x360@30".
     std::string form_;
     Video video_;
     std::vector<Span> spans_;

@@ -5,13 +5,13 @@
 
 namespace runnel::cli {
 
-/// Loads the input files, and prints their notes.
+/// The options to start the sketch with. This loads the input files, and prints their notes.
 RunOptions options_for(const SketchRequest& request, const Sketch& sketch,
                        const SharedOptions& shared);
 void print_notes(const SketchRun& simulation);
 
-/// Prints a simulation's `printf` lines on standard error. When it ends, also by an error, it
-/// prints the rest and says how many were dropped.
+/// Prints a simulation's `printf` lines on standard error. The destructor prints the rest, also
+/// after an error, and says how many were dropped.
 class PrintedLines {
 public:
     /// The log may be null.

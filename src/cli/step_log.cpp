@@ -13,7 +13,7 @@ namespace runnel::cli {
 StepLog::StepLog(std::filesystem::path path, std::string header, SkipRecord skip_record)
     : path_(std::move(path)), header_(std::move(header)), skip_record_(std::move(skip_record)) {}
 
-void StepLog::resume(int64_t step, const std::function<bool(const std::string& record)>& fits) {
+void StepLog::resume(int64_t step, const std::function<bool(const std::string& record)>& matches) {
     if (!has_contents(path_)) return;
     std::ifstream input(path_, std::ios::binary);
     std::string header(header_.size(), '\0');
@@ -34,11 +34,11 @@ void StepLog::resume(int64_t step, const std::function<bool(const std::string& r
         kept_bytes += last_record_bytes;
     }
     input.clear();
-    const bool can_compare = fits && kept_step == step;
+    const bool can_compare = matches && kept_step == step;
     if (is_log && can_compare) {
         std::string record(last_record_bytes, '\0');
         input.seekg(kept_bytes - last_record_bytes).read(record.data(), last_record_bytes);
-        is_log = fits(record);
+        is_log = matches(record);
     }
     if (!is_log || kept_step < 0) {
         return note(move_aside(path_, "is not the earlier part of what this run records"));

@@ -9,22 +9,22 @@
 
 namespace runnel::cli {
 
-/// A text file that gains a record at each look: the table of metrics, or a trajectory.
+/// A text file that gains a record every `--every` steps: the table of metrics, or a trajectory.
 class StepLog {
 public:
-    /// Reads past one whole record of this log, and returns its step; or nothing.
+    /// Reads past one whole record, and returns its step; nothing if there is no valid record.
     using SkipRecord = std::function<std::optional<int64_t>(std::istream&)>;
-    using Fits = std::function<bool(const std::string& record)>;
+    using Matches = std::function<bool(const std::string& record)>;
 
     StepLog(std::filesystem::path path, std::string header, SkipRecord skip_record);
 
-    /// Keeps the file's records up to `step`, to go on after them. A file that is not such a log
-    /// is moved aside, as is one whose record of that step does not `fit` this run. Without that
-    /// record or `fits`, later records may be another run's, so they are kept aside.
-    void resume(int64_t step, const Fits& fits);
-    /// False if it has a record of this step.
+    /// Keeps the file's records up to `step`, and appends after them. The file is moved aside if it
+    /// is not such a log, or if `matches` rejects its record of that step. If that record cannot be
+    /// compared, later ones may be another run's, so a copy of them is kept.
+    void resume(int64_t step, const Matches& matches);
+    /// False if the log already has a record of this step.
     bool wants(int64_t step) const { return step > last_step_; }
-    /// Unless it has resumed, the first record replaces the file.
+    /// Unless the log was resumed, the first record replaces the file.
     void add(int64_t step, const std::string& record);
     void sync() const;
 

@@ -13,12 +13,12 @@ class Stepper {
 public:
     Stepper(SketchRun& simulation, int64_t total_steps, PrintedLines& printed);
 
-    /// Takes some of the steps, a fraction of a second's worth, and waits for them.
+    /// Takes up to `max_steps` steps, for a fraction of a second, and waits for them.
     void advance(int64_t max_steps);
-    /// Those taken through this.
+    /// The steps taken since this was constructed.
     int64_t steps() const { return simulation_.step_index() - first_step_; }
     double seconds() const { return seconds_; }
-    /// Shown in place of the time left, for a run that may stop early.
+    /// The progress bar shows `status` in place of the time left, for a run that may stop early.
     void set_status(std::string status) { status_ = std::move(status); }
 
 private:

@@ -10,7 +10,7 @@ public:
     /// Refuses text that is no comparison, or that names something the sketch lacks.
     StopCondition(const std::string& text, const Sketch& sketch);
 
-    /// Fails once the fields are not finite, since waiting any longer is useless.
+    /// Throws if the fields are no longer finite, since the condition could then never be met.
     bool holds(SketchRun& simulation);
     const std::string& text() const { return formula_.text(); }
     /// "residual = 0.25", as of the last `holds`.

@@ -9,22 +9,22 @@
 
 namespace runnel {
 
-/// What `runnel run` needs to start the same simulation.
+/// How the viewer started a simulation: all that `runnel run` needs to start the same one.
 struct Launch {
     /// A built-in's name, or a path.
     std::string sketch;
     std::map<std::string, std::string> params;
-    /// Files by field.
+    /// Input files by field.
     std::map<std::string, std::string> inputs;
-    /// By default 0, or the checkpoint's.
+    /// The default is 0, or the checkpoint's seed.
     std::optional<uint64_t> seed;
     Backend backend = Backend::automatic;
     bool debug = false;
-    /// A checkpoint to go on from.
+    /// The checkpoint to resume, or empty.
     std::string resume;
 };
 
-/// A line for a POSIX shell that runs so many more steps and draws the result into `image`.
+/// A `runnel run` command for a POSIX shell, which takes `steps` steps and draws `image`.
 std::string command_for(const Launch& launch, int64_t steps, const std::string& image);
 
 }  // namespace runnel

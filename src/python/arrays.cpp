@@ -1,5 +1,4 @@
-// Python's arrays are all expressions, and never change. One is computed when its values are
-// needed.
+// Every array in Python is an immutable expression, which is computed when its values are needed.
 #include "python/bindings.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
@@ -15,8 +14,8 @@ using Value = std::shared_ptr<Expr>;
 using Values = std::map<std::string, Value>;
 using Number = std::variant<bool, int64_t, double>;
 
-/// As `on_device`, for work that can be given up between its pieces, as it changes nothing. A
-/// fault that its kernels find is thrown here, not by some later call.
+/// Like `on_device`, for work that changes nothing, so that Ctrl-C may stop it between launches. An
+/// error that its kernels find is thrown here, not by some later call.
 template <typename Work>
 auto compute(const Work& work) {
     return on_device([&](Device& device) {
@@ -58,7 +57,7 @@ OpOutcome run_named_op(const std::string& name, const std::vector<Value>& inputs
             run_op(device, find_op(name), arrays, options, parse_backend(backend));
         OpOutcome outcome{{}, done.notes};
         for (const Array& array : done.arrays) {
-            // The length of a trimmed result tells the count.
+            // The count is left out, since it is the length of the trimmed results.
             if (done.count && array.shape().empty()) continue;
             outcome.first.push_back(
                 value_of(device, done.count ? trimmed(device, array, *done.count) : array));

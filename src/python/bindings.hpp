@@ -7,13 +7,13 @@
 #include "python/gpu_thread.hpp"
 #include "runnel/core/host_array.hpp"
 
-// runnel/_core.pyi declares what these define.
+// runnel/_core.pyi has the Python types of everything that these functions bind.
 
 namespace runnel::python {
 
 namespace py = pybind11;
 
-/// A message may quote a file, which need not be UTF-8.
+/// Decodes a message leniently, since it may quote a file that is not UTF-8.
 py::str message_text(const std::string& message);
 
 void bind_arrays(py::module_& module);

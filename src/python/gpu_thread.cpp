@@ -21,7 +21,7 @@ constexpr std::chrono::milliseconds signal_interval{50};
 
 struct Stopped {};
 
-/// Its thread runs until the process ends, so it is never destroyed.
+/// Runs jobs in order on the device's thread. It is never destroyed, since that thread never ends.
 class JobQueue {
 public:
     JobQueue() {
@@ -51,12 +51,12 @@ private:
     std::deque<std::packaged_task<void()>> jobs_;
 };
 
-/// Made by the first job, under the GIL.
+/// Created for the first job, under the GIL.
 std::atomic<JobQueue*> queue = nullptr;
 std::atomic<bool> is_forked = false;
-/// The thread that is ending Python, once one is.
+/// The thread that is shutting Python down, once that has begun.
 std::atomic<std::thread::id> exiting_thread;
-/// Threads that have given up the GIL for a job, and may take it again.
+/// The number of threads that released the GIL to wait for a job, and may take it again.
 std::atomic<int> waiters = 0;
 
 struct Ticket {
@@ -69,13 +69,13 @@ struct Ticket {
     }
 };
 
-/// That of the running job.
+/// The ticket of the job that is running.
 const Ticket* serving = nullptr;
 /// Opened by the first job that needs it. Never destroyed: at exit the driver may already be gone.
 Device* shared_device = nullptr;
 
-/// In the child. The exit handlers of NVIDIA's driver would destroy the parent's context, so it
-/// ends without C's, as the children of `multiprocessing` do.
+/// Runs in a forked child. The exit handlers of NVIDIA's driver would destroy the parent's context,
+/// so the child skips C's exit handlers, as the children of `multiprocessing` do.
 void note_fork() {
     is_forked = true;
     const auto end_at_once = [](int status, void*) {
@@ -109,7 +109,7 @@ JobQueue& started_queue() {
     return *queue;
 }
 
-/// True if the job has ended.
+/// Waits briefly without the GIL, and returns true if the job has ended.
 bool wait_a_moment(const std::future<void>& done, const Ticket& ticket) {
     ++waiters;
     PyThreadState* state = PyEval_SaveThread();
@@ -146,7 +146,7 @@ void run_job(const std::function<void()>& job) {
 }
 
 void discard(std::shared_ptr<void> object) {
-    // The driver is gone, or soon will be.
+    // The driver is gone, or soon will be, so the object is leaked instead of destroyed.
     if (is_forked || exiting_thread.load() != std::thread::id()) {
         static auto* const abandoned = new std::deque<std::shared_ptr<void>>;
         abandoned->push_back(std::move(object));

@@ -14,17 +14,17 @@ namespace runnel::python {
 /// Waits for the job without the GIL, and throws what it throws. After Ctrl-C the job is asked to
 /// stop, and KeyboardInterrupt is raised once it has.
 void run_job(const std::function<void()>& job);
-/// Lets go of the object on the device's thread.
+/// Releases the object on the device's thread.
 void discard(std::shared_ptr<void> object);
 /// For Python's exit: stops the other threads' jobs, and leaves the device idle.
 void shut_down();
 
-/// Within a job: ends it if it has been asked to stop.
+/// Call within a job. It ends the job by throwing, if the job has been asked to stop.
 void stop_if_asked();
-/// Within a job. The first call opens it; a later one refuses another `choice`.
+/// Call within a job. The first call opens the device; a later one refuses another `choice`.
 Device& the_device(const std::optional<std::string>& choice = {});
 
-/// What `work` makes of the device.
+/// Runs `work(device)` as a job, and returns its result.
 template <typename Work>
 auto on_device(const Work& work) {
     std::optional<decltype(work(the_device()))> result;
@@ -32,7 +32,7 @@ auto on_device(const Work& work) {
     return std::move(*result);
 }
 
-/// A pointer for Python to hold, to something that has OpenGL objects.
+/// Wraps a value that owns OpenGL objects, so that Python may drop it on any thread.
 template <typename T>
 std::shared_ptr<T> held(T value) {
     return {new T(std::move(value)), [](T* object) { discard(std::shared_ptr<T>(object)); }};

@@ -5,7 +5,7 @@ namespace runnel::python {
 namespace {
 
 void bind_errors(py::module_& module) {
-    // The last that is registered is tried first.
+    // pybind11 tries the last registered exception first, so the base class goes first.
     const py::handle error = py::register_exception<Error>(module, "Error");
     py::register_exception<InputError>(module, "InputError",
                                        py::make_tuple(error, py::handle(PyExc_ValueError)));

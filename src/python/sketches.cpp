@@ -24,56 +24,56 @@ struct Running {
     int64_t batch = 1;
 };
 
-struct Opening {
-    std::optional<std::string> sketch;
-    Texts params;
-    Texts files;
+/// `sketch_name` may be left out if there is a checkpoint to resume, since that names its sketch.
+std::shared_ptr<Running> open_sketch(std::optional<std::string> sketch_name, const Texts& params,
+                                     const Texts& input_files,
+                                     const std::map<std::string, py::buffer>& buffers,
+                                     const std::optional<std::string>& resume,
+                                     std::optional<uint64_t> seed, const std::string& backend,
+                                     bool debug) {
+    // Python's buffers can be read only here, with the GIL.
     std::map<std::string, HostArray> arrays;
-    std::optional<std::string> resume;
-    std::optional<uint64_t> seed;
-    std::string backend;
-    bool debug = false;
-};
-
-std::shared_ptr<Running> open_sketch(Device& device, Opening& opening) {
-    RunOptions options{.backend = parse_backend(opening.backend),
-                       .seed = opening.seed.value_or(0),
-                       .params = opening.params,
-                       .recalls_tuning = true,
-                       .debug = opening.debug ? std::make_shared<DebugLog>() : nullptr};
-    CheckpointFiles checkpoints;
-    if (opening.resume) {
-        Checkpoint saved = checkpoints.resume(*opening.resume);
-        saved.seed = opening.seed.value_or(saved.seed);
-        if (!opening.sketch) opening.sketch = source_of(saved);
-        options.resume = std::make_shared<Checkpoint>(std::move(saved));
-    }
-    if (!opening.sketch) throw_input_error("name a sketch, or a checkpoint to resume");
-    SketchFiles files = SketchFiles::find(*opening.sketch);
-    const Sketch sketch = files.load();
-    checkpoints.protect(files);
-    for (const auto& [field, file] : opening.files)
-        options.inputs.emplace(field, load_field(sketch, field, file));
-    for (auto& [field, values] : opening.arrays) {
-        options.inputs.emplace(field, as_input(sketch, field, std::move(values)));
-    }
-    std::vector<std::string> notes;
-    for (const auto& [field, loaded] : options.inputs)
-        notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
-    std::shared_ptr<DebugLog> log = options.debug;
-    SketchRun simulation(device, sketch, std::move(options));
-    std::ranges::move(simulation.notes(), std::back_inserter(notes));
-    return held(
-        Running{std::move(simulation), std::move(log), std::move(notes), std::move(checkpoints)});
+    for (const auto& [field, values] : buffers) arrays.emplace(field, host_array_of(values));
+    return on_device([&](Device& device) {
+        RunOptions options{.backend = parse_backend(backend),
+                           .seed = seed.value_or(0),
+                           .params = params,
+                           .recalls_tuning = true,
+                           .debug = debug ? std::make_shared<DebugLog>() : nullptr};
+        CheckpointFiles checkpoints;
+        if (resume) {
+            Checkpoint saved = checkpoints.resume(*resume);
+            saved.seed = seed.value_or(saved.seed);
+            if (!sketch_name) sketch_name = source_of(saved);
+            options.resume = std::make_shared<Checkpoint>(std::move(saved));
+        }
+        if (!sketch_name) throw_input_error("name a sketch, or a checkpoint to resume");
+        SketchFiles files = SketchFiles::find(*sketch_name);
+        const Sketch sketch = files.load();
+        checkpoints.protect(files);
+        for (const auto& [field, file] : input_files)
+            options.inputs.emplace(field, load_field(sketch, field, file));
+        for (auto& [field, values] : arrays) {
+            options.inputs.emplace(field, as_input(sketch, field, std::move(values)));
+        }
+        std::vector<std::string> notes;
+        for (const auto& [field, loaded] : options.inputs)
+            notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
+        std::shared_ptr<DebugLog> log = options.debug;
+        SketchRun simulation(device, sketch, std::move(options));
+        std::ranges::move(simulation.notes(), std::back_inserter(notes));
+        return held(Running{std::move(simulation), std::move(log), std::move(notes),
+                            std::move(checkpoints)});
+    });
 }
 
 void take_batches(Running& running, int64_t steps) {
     SketchRun& simulation = running.simulation;
-    // Whole trips of a fused kernel.
+    // Batches are multiples of the fusion depth, so that every launch of a fused kernel is full.
     int64_t unit = 1;
     for (const PassReport& pass : simulation.passes())
         unit = std::max<int64_t>(unit, pass.steps_per_pass);
-    // Only a long call pays for a watch.
+    // Checking stability between batches costs time, so only a long call does it.
     const auto watched_from = std::chrono::steady_clock::now() + 4 * batch_time;
     std::optional<StabilityWatch> watch;
     while (steps != 0) {
@@ -100,7 +100,7 @@ std::map<std::string, TypedValue> params_of(const SketchRun& simulation) {
     return values;
 }
 
-/// Makes a method of a function that runs as a job.
+/// Wraps a function as a method that runs on the device's thread.
 template <typename Result, typename... Arguments>
 auto as_job(Result (*work)(Running&, Arguments...)) {
     return [work](Running& running, Arguments... arguments) {
@@ -156,18 +156,7 @@ HostArray render(Running& running, std::optional<std::array<int, 2>> size,
 
 void bind_sketches(py::module_& module) {
     py::class_<Running, std::shared_ptr<Running>>(module, "Running")
-        .def(py::init([](std::optional<std::string> sketch, Texts params, Texts files,
-                         const std::map<std::string, py::buffer>& arrays,
-                         std::optional<std::string> resume, std::optional<uint64_t> seed,
-                         std::string backend, bool debug) {
-            Opening opening{std::move(sketch),  std::move(params),
-                            std::move(files),   {},
-                            std::move(resume),  seed,
-                            std::move(backend), debug};
-            for (const auto& [field, values] : arrays)
-                opening.arrays.emplace(field, host_array_of(values));
-            return on_device([&](Device& device) { return open_sketch(device, opening); });
-        }))
+        .def(py::init(&open_sketch))
         .def_property_readonly("notes",
                                [](const Running& running) {
                                    py::list notes;

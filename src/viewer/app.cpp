@@ -13,7 +13,7 @@ namespace {
 
 /// ImGui takes a few frames to settle after an event.
 constexpr int settling_frames = 3;
-/// A software renderer shares its cores with the benchmark.
+/// Frames are this slow during a benchmark on a software renderer, which shares its cores.
 constexpr double benchmark_frame_seconds = 0.1;
 constexpr double notice_check_seconds = 1;
 
@@ -44,13 +44,14 @@ void App::run() {
             continue;
         }
         frame();
-        // A window cannot show this error once its context is lost.
+        // A window with a lost context cannot show errors, so let `finish` throw and end the
+        // program.
         if (context_.device.engine().context()->lost()) context_.device.finish();
         const bool timed = simulates();
         wait_for_next_frame(began);
         if (timed) frames_per_second_ = std::lerp(frames_per_second_, 1 / (now() - began), 0.1);
     }
-    // A benchmark may take a moment to stop.
+    // Hide the window at once, since a running benchmark may take a moment to stop.
     context_.window.hide();
 }
 
@@ -74,7 +75,7 @@ void App::frame() {
 
 void App::wait_for_next_frame(double began) {
     const bool yields = worker_.busy() && context_.device.engine().capabilities().software;
-    // Where nothing syncs the window to a display, this keeps it from racing.
+    // This caps the frame rate where the display does not sync the window.
     const double min_seconds = yields ? benchmark_frame_seconds : 0.95 * min_frame_seconds_;
     std::this_thread::sleep_for(std::chrono::duration<double>(began + min_seconds - now()));
     if (simulates() || idle_frames_ < settling_frames || context_.window.closing()) return;
@@ -82,7 +83,7 @@ void App::wait_for_next_frame(double began) {
     if (editable_files() == nullptr && !recording()) {
         context_.window.wait(has_notice ? notice_check_seconds : -1);
     } else {
-        // Looking at the files, or for a signal, draws nothing.
+        // Poll for edited files and for signals, without drawing frames.
         while (!context_.window.wait(watch_seconds) && !interrupted() && !watch_files() &&
                has_notice != context_.notice().empty()) {
         }

@@ -35,12 +35,12 @@ private:
 
     void open(const Launch& launch, std::optional<int64_t> pause_at = {});
     void open_path(const std::string& path);
-    /// It opens paused, with the back end and debugging of `before`.
+    /// Opens the checkpoint paused, with the back end and debugging of `before`.
     void open_checkpoint(const std::string& path, const Launch& before);
     void announce_sketch();
-    /// Looks at the files on disk, if it is time to. True if there is something new to draw.
+    /// Checks the files on disk, if that is due. Returns true if there is something new to draw.
     bool watch_files();
-    /// Those that the editor works on; null if there are none on disk.
+    /// The files that the editor works on; null if the sketch is not on disk.
     const SketchFiles* editable_files() const;
     bool editing() const { return editor_.shown && editable_files() != nullptr; }
     void toggle_editor();
@@ -62,7 +62,7 @@ private:
     void draw_editing_page(Box box);
     void draw_controls(const Box& box);
     void draw_canvas(const Box& box);
-    /// Each takes room from the box if there are any.
+    /// Each cuts its panel from the box, if it has any messages to show.
     void draw_errors(Box& box);
     void draw_printed(Box& box);
     std::string probe() const;
@@ -70,7 +70,7 @@ private:
     ViewerContext context_;
     Gallery gallery_{context_.device};
     MatrixPage matrix_{context_};
-    /// Nothing until a sketch has opened.
+    /// Null until a sketch has opened.
     std::unique_ptr<OpenSketch> sketch_;
     std::optional<Broken> broken_;
     Editor editor_{context_};
@@ -85,7 +85,7 @@ private:
     double frames_per_second_ = 0;
     int64_t events_seen_ = 0;
     double watched_at_ = 0;
-    /// Since the last event or pending action.
+    /// Frames since the last event or pending action.
     int64_t idle_frames_ = 0;
 };
 

@@ -21,13 +21,13 @@ void App::open(const Launch& launch, std::optional<int64_t> pause_at) {
             sketch_ = std::make_unique<OpenSketch>(context_, launch, files, sketch);
         } catch (const Error& error) {
             if (files.on_disk()) broken_ = Broken{launch, pause_at, std::move(files)};
-            // A failed check is not the running sketch's, and must not pause it.
+            // Rethrow as a plain error, since a CheckFailure would pause the sketch still running.
             throw InputError(error.what());
         }
         if (pause_at) sketch_->player.pause_at = sketch_->player.first_step() + *pause_at;
         announce_sketch();
         context_.dismiss_errors();
-        // Whatever else waits was meant for the sketch that has gone.
+        // Any other pending actions were meant for the previous sketch.
         context_.drop_pending();
     };
     context_.later(action, "Compiling");

@@ -124,7 +124,7 @@ void App::draw_errors(Box& box) {
         if (button("Dismiss", "Esc")) context_.dismiss_errors();
         const auto origin =
             context_.errors().empty() ? std::nullopt : origin_of(context_.errors()[0]);
-        // A tab of a Shadertoy export is no file.
+        // An error in a tab of a Shadertoy export has no file to jump to.
         std::error_code ignored;
         if (editable_files() != nullptr && origin &&
             std::filesystem::exists(origin->file, ignored)) {

@@ -30,7 +30,7 @@ void OpenSketch::go_on_with(const Sketch& edited, const std::string& source) {
     try {
         player.reload(edited, source);
     } catch (const CheckFailure& failure) {
-        // It is the new code's, and must not pause the old.
+        // Rethrow as a plain error, since the new code's CheckFailure must not pause the old code.
         throw InputError(failure.what());
     }
     canvas.leave_failure();

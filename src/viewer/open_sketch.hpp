@@ -19,11 +19,11 @@ public:
 
     /// Takes a frame's steps unless it is `held`, and records them.
     void advance(bool held);
-    /// Goes on with the files as they are now. If they are broken, it throws and nothing changes.
+    /// Continues with the edited files. If they are broken, this throws and nothing changes.
     void reload();
-    /// Copies the files into a new folder in the current one, and goes on from those.
+    /// Copies the sketch into a new folder in the current one, and continues from the copy.
     void switch_to_copy();
-    /// True if the user asks for the editor.
+    /// Draws the side panel. Returns true if the user asks for the editor.
     bool draw_controls(bool editing);
     bool recording() const { return recorder_.recording(); }
     void draw_timing(Box box, Ceilings& ceilings);
@@ -42,7 +42,7 @@ private:
     ViewerContext& context_;
     Recorder recorder_{context_};
     size_t plotted_metric_ = 0;
-    /// An error paused it, so a fix lets it play on.
+    /// An error paused the sketch, so it plays again once an edit fixes it.
     bool interrupted_ = false;
 };
 

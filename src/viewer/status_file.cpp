@@ -41,7 +41,7 @@ void add_sketch(Json& status, OpenSketch& sketch) {
 
 }  // namespace
 
-// For the end-to-end tests, which find widgets and read the state in it.
+// Writes the state and the widgets' boxes as JSON, for the end-to-end tests.
 void App::write_status(const std::map<std::string, Box>& marks) {
     static const char* const path = std::getenv("RUNNEL_VIEWER_STATUS");
     if (path == nullptr) return;

@@ -46,7 +46,7 @@ atexit.register(_core.shut_down)
 
 
 def devices() -> list[str]:
-    """Their names, by index."""
+    """The names of the devices, by index."""
     return _core.devices()
 
 
@@ -61,7 +61,7 @@ def finish() -> None:
 
 
 def sketches() -> list[str]:
-    """The names of the built-in ones."""
+    """The names of the built-in sketches."""
     return _core.sketches()
 
 

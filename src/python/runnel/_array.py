@@ -165,7 +165,7 @@ def asarray(values: Operand, dtype: DTypeLike | None = None) -> Array:
 
 
 def value_of(operand: Operand) -> _core.Value:
-    """Computed, and kept so for its next use."""
+    """The operand's value on the device. An `Array` keeps it, so that it is computed only once."""
     return asarray(operand).compute()._value
 
 

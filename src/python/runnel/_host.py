@@ -53,7 +53,7 @@ def for_device(values: ArrayLike) -> NDArray[Any]:
 
 
 def to_numpy(values: _core.HostArray) -> NDArray[Any]:
-    """Shares its memory."""
+    """A NumPy array that shares the memory of `values`."""
     if 0 in values.shape:
         return np.empty(values.shape, values.dtype)
     return np.frombuffer(memoryview(values), values.dtype).reshape(values.shape)

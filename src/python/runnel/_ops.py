@@ -23,7 +23,7 @@ def python_name(name: str) -> str:
 
 
 def _character_codes(sequences: str | Sequence[str]) -> NDArray[Any]:
-    """A row for each, filled up with zeros."""
+    """A row of character codes for each sequence, padded with zeros."""
     texts = np.array([sequences] if isinstance(sequences, str) else sequences, str)
     return texts.view(np.uint32).reshape(len(texts), texts.dtype.itemsize // 4)
 

@@ -29,13 +29,13 @@ def _texts(params: Mapping[str, Param]) -> dict[str, str]:
 
 
 class Picture:
-    """A notebook shows it. `pixels` is uint8: height by width by red, green, blue and alpha."""
+    """A picture that a notebook can show. `pixels` is uint8, height by width by RGBA."""
 
     def __init__(self, pixels: NDArray[np.uint8]) -> None:
         self.pixels = pixels
 
     def save(self, path: File) -> None:
-        """As PNG or JPEG."""
+        """Saves the picture as PNG or JPEG."""
         packed = np.ascontiguousarray(self.pixels).view(np.uint32)[..., 0]
         _core.save_picture(os.fspath(path), packed)
 
@@ -123,7 +123,7 @@ class Simulation:
             self._print()
 
     def set(self, /, **params: Param) -> None:
-        """Sets all of them or none, and goes on.
+        """Sets all of these params or none, and keeps the state.
 
         A param that sizes a field, or that only the sketch's start reads, needs `restart`.
         """
@@ -135,7 +135,7 @@ class Simulation:
         self._print()
 
     def __getitem__(self, field: str) -> NDArray[Any]:
-        """A copy that cannot be changed, since that would not reach the simulation."""
+        """A copy of the field. It is read-only, since changes would not reach the simulation."""
         values = to_numpy(self._running.read(field))
         values.flags.writeable = False
         return values

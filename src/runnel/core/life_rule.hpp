@@ -8,7 +8,7 @@
 namespace runnel {
 
 /// Reads "B3/S23" in any case and order, or the older "23/3". Bit n of the result is birth with n
-/// neighbours, and bit 9 + n is survival.
+/// neighbors, and bit 9 + n is survival.
 int parse_life_rule(std::string_view text);
 /// The width and height in a rule such as Golly's "B3/S23:T40,30"; nothing if it names no grid.
 /// Refuses the other topologies.

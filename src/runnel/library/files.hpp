@@ -12,7 +12,7 @@ namespace runnel {
 
 struct ArrayFromFile {
     HostArray array;
-    /// Things to tell the user, such as text columns that were left out.
+    /// Remarks for the user, such as text columns that were left out.
     std::vector<std::string> notes;
 };
 

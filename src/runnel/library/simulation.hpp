@@ -15,21 +15,21 @@ class SketchRun;
 
 struct SimulationOptions {
     Backend backend = Backend::automatic;
-    /// By default 0, or the checkpoint's.
+    /// The seed of the random numbers. The default is 0, or the checkpoint's seed.
     std::optional<uint64_t> seed;
-    /// By name, as typed after `--set NAME=`.
+    /// Param values by name, as typed after `--set NAME=`.
     std::map<std::string, std::string> params;
     /// Starting values by field. Their shapes set the params that the fields' shapes name.
     std::map<std::string, HostArray> inputs;
-    /// A checkpoint to go on from. `params` and `inputs` apply on top of it.
+    /// A checkpoint to resume. `params` and `inputs` apply on top of it.
     std::optional<std::filesystem::path> resume;
     /// Turns on `printf`, `assert`, bounds checks and the trap for NaN. A step in which a check
     /// fails throws a CheckFailure, and is undone.
     std::shared_ptr<DebugLog> debug;
 };
 
-/// A running sketch. Whatever gives a result to the host first waits for the steps before it, and
-/// throws if they went wrong.
+/// A running sketch. Every call that returns a result to the host first waits for the queued steps,
+/// and throws if they failed.
 class Simulation {
 public:
     /// `sketch` is a built-in's name, a folder, a .toml file or a Shadertoy shader. The device must
@@ -41,33 +41,33 @@ public:
 
     /// Queues steps. Results do not depend on how a run is cut into calls.
     void step(int64_t steps = 1);
-    /// Waits for them. Throws a RunError if a field is NaN or infinite, or past the sketch's
-    /// limits.
+    /// Waits for the queued steps. Throws a RunError if a field is NaN or infinite, or outside the
+    /// sketch's limits.
     void finish();
     /// Steps taken so far.
     int64_t step_index() const;
 
-    /// A bool is 0 or 1, and a choice its index.
+    /// A param's value. A bool is 0 or 1, and a choice is its index.
     double param(const std::string& name) const;
-    /// Goes on from the same state, so it refuses a value that would change a field's shape, or
-    /// that only the sketch's start reads. After an error, nothing has changed.
+    /// Changes a param and keeps the state. It refuses a value that would change a field's shape,
+    /// or that only `[[init]]` reads. After an error, nothing has changed.
     void set_param(const std::string& name, std::string_view text);
-    /// Starts again from the sketch's own start, without inputs, and with these params changed.
+    /// Starts again from `[[init]]`, without the inputs, and with these params changed.
     void restart(const std::map<std::string, std::string>& params = {});
 
-    /// In NumPy order, with a last axis for the components of a vector. It stays on the device, and
-    /// is valid until the next step or change.
+    /// A field on the device, in NumPy order, with a last axis for the components of a vector. The
+    /// array is valid until the next step or change.
     Array field(const std::string& name);
     HostArray read(const std::string& field);
     /// Converts the values to the field's type.
     void write(const std::string& field, HostArray values);
     double metric(const std::string& name);
 
-    /// What the sketch's `[view]` shows: uint32, height by width, with red in the lowest byte.
+    /// Draws the sketch's `[view]` as uint32 pixels, height by width, with red in the lowest byte.
     Array draw(int width, int height);
-    /// A file there that this run did not resume from or save is moved aside, with a note.
+    /// An existing file is moved aside, with a note, unless this run resumed from it or saved it.
     void save_checkpoint(const std::filesystem::path& path);
-    /// Things to tell the user about the sketch and what it was given.
+    /// Remarks for the user about the sketch and its inputs.
     std::vector<std::string> notes() const;
 
 private:

@@ -12,7 +12,7 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-/// Scores that are held at once, before all but the best are dropped.
+/// Queries are aligned in batches of about this many scores, to bound the host's memory.
 constexpr int64_t scores_at_once = int64_t{1} << 24;
 
 Texts sequences_in(Device& device, const Array& array) {

@@ -37,8 +37,7 @@ Op kmeans_op() {
                         defaults.restarts),
          integer_option("iterations", "The most in a run", defaults.max_iterations),
          seed_option()},
-        run_kmeans,
-        false};
+        run_kmeans};
 }
 
 }  // namespace

@@ -34,10 +34,7 @@ OpResult run_mri(Device& device, OpInputs in, const Options& options, Backend /*
 
 OpResult in_single_precision(const char* op, const Array& given, const Array& made) {
     OpResult result = result_of({made});
-    if (given.dtype() == DType::float64) {
-        result.notes.push_back(
-            format_text("{} works in single precision, so its float64 input is rounded", op));
-    }
+    note_single_precision(op, given, result);
     return result;
 }
 
@@ -118,8 +115,7 @@ std::vector<Op> imaging_ops() {
           integer_option("iterations", "The most that cg takes", MriOptions{}.max_iterations),
           {"tol", "The relative residual at which it stops", OptionType::real,
            MriOptions{}.tolerance}},
-         run_mri,
-         false},
+         run_mri},
         {"radon",
          "Parallel-beam projections: a sinogram of detectors by angles",
          {{"image", "Two axes", true, OpInput::Kind::grey}, degrees},
@@ -127,8 +123,7 @@ std::vector<Op> imaging_ops() {
          {{"angles", "How many, evenly from 0 up to 180 degrees; default 180", OptionType::integer},
           {"detectors", "How many, a pixel apart; default: the longer side", OptionType::integer},
           interpolation},
-         run_radon,
-         false},
+         run_radon},
         {"iradon",
          "An image from its sinogram",
          {{"sinogram", "Detectors by angles", true, OpInput::Kind::grey}, degrees},
@@ -140,8 +135,7 @@ std::vector<Op> imaging_ops() {
           integer_option("iterations", "Of sirt", IradonOptions{}.iterations),
           flag_option("nonnegative", "Keep the image at 0 or above"),
           interpolation},
-         run_iradon,
-         false}};
+         run_iradon}};
 }
 
 }  // namespace runnel

@@ -38,7 +38,8 @@ Op matmul_op() {
                         flag_option("transpose-b", "Swap the last two axes of b"),
                         {"alpha", "Scales the product", OptionType::real, 1.0},
                         {"beta", "Scales c; with 0, c is not read", OptionType::real, 1.0}},
-            .run = run_matmul};
+            .run = run_matmul,
+            .has_fragment_form = true};
 }
 
 Op transpose_op() {
@@ -47,10 +48,11 @@ Op transpose_op() {
             .inputs = {{"a", "An array of any shape and dtype"}},
             .outputs = {"result"},
             .options = {flag_option("batched", "Swap only the last two axes")},
-            .run = run_transpose};
+            .run = run_transpose,
+            .has_fragment_form = true};
 }
 
-/// Without the option "columns", the matrix is as wide as the vector is long.
+/// The sparse matrix in the first three inputs. By default it is as wide as the vector is long.
 SparseMatrix matrix_of(OpInputs in, const Options& options) {
     return {options.find<int>("columns").value_or(in[3].size()), in[0], in[1], in[2]};
 }
@@ -84,8 +86,7 @@ std::vector<Op> matrix_ops() {
              {columns},
              [](Device& device, OpInputs in, const Options& options, Backend) {
                  return result_of({spmv(device, matrix_of(in, options), in[3])});
-             },
-             false},
+             }},
             {"cg",
              "Solve a sparse, symmetric positive definite system",
              {matrix, vector_input("b", "The right-hand side")},
@@ -94,8 +95,7 @@ std::vector<Op> matrix_ops() {
                CgOptions{}.tolerance},
               {"maxiter", "The most iterations; default: ten a row", OptionType::integer},
               columns},
-             run_cg,
-             false}};
+             run_cg}};
 }
 
 }  // namespace runnel

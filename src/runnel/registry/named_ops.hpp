@@ -9,17 +9,17 @@
 namespace runnel {
 
 struct OpResult {
-    /// In the order that `runnel op NAME --help` lists, in storage buffers.
+    /// The results, in storage buffers, in the order that `runnel op NAME --help` lists.
     std::vector<Array> arrays;
     /// The form that did the work, such as "fragment", "compute" or "tuned".
     std::string form;
-    /// If set, each result but this scalar has only so many rows, and zeros after them.
+    /// If set, only this many rows of each array result are valid, and the rest are zeros.
     std::optional<Array> count;
-    /// Things to tell the user.
+    /// Remarks for the user, such as that an input was rounded.
     std::vector<std::string> notes;
 };
 
-/// Any op or solver that `runnel list` shows, with its options named as on the command line.
+/// Runs any op or solver that `runnel list` shows. Options are named as on the command line.
 OpResult run_op(Device& device, std::string_view name, const std::vector<Array>& inputs,
                 const OptionValues& options = {}, Backend backend = Backend::automatic);
 

@@ -3,7 +3,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/registry/registry.hpp"
 
-// The families of the registry, and what their declarations share.
+// The groups of ops that make up the registry, and helpers for declaring them.
 
 namespace runnel {
 
@@ -50,6 +50,12 @@ inline OptionSpec seed_option() {
 
 inline OpResult result_of(std::vector<Array> arrays, Backend backend = Backend::compute) {
     return {std::move(arrays), backend == Backend::fragment ? "fragment" : "compute"};
+}
+
+/// For an op that works in float32: tells the user if its input had more precision.
+inline void note_single_precision(const std::string& op, const Array& input, OpResult& result) {
+    if (input.dtype() == DType::float64)
+        result.notes.push_back(op + " works in single precision, so its float64 input is rounded");
 }
 
 template <typename Number>

@@ -45,8 +45,7 @@ std::vector<Op> ordering_ops() {
          {keys, vector_input("values", "Moved with their keys", false)},
          {"keys", "values"},
          {axis_option()},
-         run_sort,
-         false},
+         run_sort},
         {"argsort",
          "The indices that would sort it, stably",
          {keys},
@@ -54,8 +53,7 @@ std::vector<Op> ordering_ops() {
          {axis_option()},
          [](Device& device, OpInputs in, const Options& options, Backend) {
              return result_of({argsort(device, in[0], axis_of(options))});
-         },
-         false},
+         }},
         {"searchsorted",
          "Where values would go in a sorted array",
          {vector_input("sorted", "A vector in rising order"), vector_input("values", "An array")},
@@ -64,7 +62,8 @@ std::vector<Op> ordering_ops() {
          [](Device& device, OpInputs in, const Options& options, Backend backend) {
              const bool right = options.get<int>("side") == 1;
              return result_of({searchsorted(device, in[0], in[1], right, backend)}, backend);
-         }},
+         },
+         true},
         {"take",
          "The elements at these indices",
          {vector_input("a", "An array"), {"indices", "Integers", true, OpInput::Kind::indices}},
@@ -73,14 +72,14 @@ std::vector<Op> ordering_ops() {
          [](Device& device, OpInputs in, const Options& options, Backend backend) {
              return result_of({take(device, in[0], in[1], options.find<int>("axis"), backend)},
                               backend);
-         }},
+         },
+         true},
         {"compress",
          "The elements whose condition is not zero",
          {vector_input("condition", "One for each element"), vector_input("a", "An array")},
          {"result", "count"},
          {axis_option("0 chooses whole rows")},
-         run_compress,
-         false},
+         run_compress},
         {"unique",
          "The distinct elements, in order",
          {keys},
@@ -88,16 +87,14 @@ std::vector<Op> ordering_ops() {
          {},
          [](Device& device, OpInputs in, const Options&, Backend) {
              return counted(unique(device, in[0]));
-         },
-         false},
+         }},
         {"reduce-by-key",
          "Reduce the values of equal keys",
          {keys, vector_input("values", "One for each key")},
          {"keys", "values", "count"},
          {choice_option("reduce", "sum, mean, min or max", {"sum", "mean", "min", "max"}),
           flag_option("consecutive", "Join only neighbouring keys")},
-         run_reduce_by_key,
-         false}};
+         run_reduce_by_key}};
 }
 
 }  // namespace runnel

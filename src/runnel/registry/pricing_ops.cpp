@@ -53,10 +53,10 @@ void append_dividends(const std::string& source, Table& table) {
     text.places[found[0]] = static_cast<int32_t>(width);
 }
 
-/// Rows of the `wanted` terms, and perhaps a dividend. An array becomes a table without a header.
+/// Loads the `wanted` columns, and the dividend if there is one. An array counts as a bare table.
 Table load_terms(const std::string& source, std::optional<DType> dtype, const Names& wanted) {
     std::optional<Table> table = load_table(source, {dtype.value_or(DType::float64), {}, wanted});
-    // In a table without a header, one more column is as likely to be a row's number.
+    // In a table without a header, an extra column could be a row number, so it is refused.
     const bool takes_more = !table || !table->text.names.empty();
     if (!table) {
         LoadedArray loaded = load_array(source, {dtype});
@@ -100,7 +100,7 @@ void check_terms(const std::string& source, const Names& names, const HostArray&
     }
 }
 
-/// The rows of `source` with the results after them. Columns that have a result's name give way.
+/// The rows of `source` with their prices appended. A result replaces a column of the same name.
 OpTable priced(Device& device, const std::string& source, std::optional<DType> dtype, Names wanted,
                const Names& results, const std::function<Array(const Array&)>& price) {
     Table table = load_terms(source, dtype, wanted);

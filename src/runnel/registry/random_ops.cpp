@@ -26,7 +26,8 @@ Op generator(std::string name, std::string help) {
                                            static_cast<uint32_t>(options.seed("stream")), backend};
                 return result_of({function(device, options.list<int64_t>("shape"), chosen)},
                                  backend);
-            }};
+            },
+            true};
 }
 
 }  // namespace
@@ -42,7 +43,8 @@ std::vector<Op> random_ops() {
                std::string("0")}},
              [](Device& device, OpInputs in, const Options& options, Backend backend) {
                  return result_of({philox(device, in[0], options.seed("key"), backend)}, backend);
-             }}};
+             },
+             true}};
 }
 
 }  // namespace runnel

@@ -9,7 +9,7 @@ namespace {
 
 template <auto function>
 Op along_axis(std::string name, std::string help) {
-    constexpr bool draws =
+    constexpr bool has_fragment_form =
         std::is_invocable_v<decltype(function), Device&, Array, std::optional<int>, Backend>;
     return {
         std::move(name),
@@ -19,13 +19,13 @@ Op along_axis(std::string name, std::string help) {
         {axis_option("Along this axis; default: over all elements")},
         [](Device& device, OpInputs in, const Options& options, [[maybe_unused]] Backend backend) {
             const std::optional<int> axis = options.find<int>("axis");
-            if constexpr (draws) {
+            if constexpr (has_fragment_form) {
                 return result_of({function(device, in[0], axis, backend)}, backend);
             } else {
                 return result_of({function(device, in[0], axis)});
             }
         },
-        draws};
+        has_fragment_form};
 }
 
 OpResult run_dot(Device& device, OpInputs in, const Options& options, Backend /*backend*/) {
@@ -65,8 +65,7 @@ std::vector<Op> reduction_ops() {
              {vector_input("a", "An array"), vector_input("b", "An array")},
              {"result"},
              {axis_option("Sum the products along this axis")},
-             run_dot,
-             false},
+             run_dot},
             along_axis<cumsum>("cumsum", "Running sums"),
             {"histogram",
              "Count the values in each bin",
@@ -75,8 +74,7 @@ std::vector<Op> reduction_ops() {
              {"counts", "edges"},
              {{"bins", "How many; default 10", OptionType::integer},
               {"range", "LOW,HIGH; default: that of the values", OptionType::reals}},
-             run_histogram,
-             false}};
+             run_histogram}};
 }
 
 }  // namespace runnel

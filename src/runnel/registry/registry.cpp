@@ -22,7 +22,7 @@ void check_input_count(const Op& op, int64_t given) {
 }
 
 void check_backend(const Op& op, Backend backend) {
-    if (backend == Backend::fragment && !op.draws) {
+    if (backend == Backend::fragment && !op.has_fragment_form) {
         throw_input_error(
             "{}: it is written as compute shaders alone, so the fragment back end cannot run it; "
             "use auto",
@@ -58,11 +58,8 @@ OpResult run_op(Device& device, const Op& op, const std::vector<Array>& inputs,
     check_input_count(op, std::ssize(inputs));
     check_backend(op, backend);
     OpResult result = op.run(device, inputs, Options(op.name, op.options, options), backend);
-    if (!inputs.empty() && op.inputs[0].kind == OpInput::Kind::complex &&
-        inputs[0].dtype() == DType::float64) {
-        result.notes.push_back(op.name +
-                               " works in single precision, so its float64 input is rounded");
-    }
+    if (!inputs.empty() && op.inputs[0].kind == OpInput::Kind::complex)
+        note_single_precision(op.name, inputs[0], result);
     return result;
 }
 

@@ -13,24 +13,24 @@ struct OpInput {
 
     enum class Kind {
         array,
-        /// A table of one row or column is a vector, as `numpy.loadtxt` has it.
+        /// A table of one row or column is read as a vector, as by `numpy.loadtxt`.
         vector,
-        /// The same, and it is taken as complex64: so is a sketch's vec2 field.
+        /// Like `vector`, and taken as complex64. A sketch's vec2 field counts as complex.
         complex,
-        /// It stands for three arrays, as in HostSparse. The option "columns" has its width.
+        /// Three arrays, as in HostSparse. The option "columns" gives the matrix's width.
         sparse,
-        /// A colour picture becomes grey.
+        /// A color picture is converted to gray.
         grey,
-        /// Rows of character codes that end in zeros; as a file, FASTA.
+        /// Rows of character codes, padded with zeros. As a file, it is FASTA.
         sequences,
         /// A vector whose file is read as int32, whatever dtype the other inputs are given.
         indices,
-        /// A vector, unless the first input is a matrix.
+        /// A convolution's kernel: a vector, unless the first input is a matrix.
         kernel,
     } kind = Kind::array;
 };
 
-/// What an op makes of files whose rows have names.
+/// The result of an op that reads and writes tables with named rows.
 struct OpTable {
     Records records;
     std::vector<std::string> notes;
@@ -46,8 +46,8 @@ struct Op {
     std::vector<OptionSpec> options;
     /// Called through `run_op`, so the inputs are counted and every option is there.
     OpResult (*run)(Device&, const std::vector<Array>& inputs, const Options&, Backend);
-    /// Without it, asking for the fragment back end is an error.
-    bool draws = true;
+    /// If false, asking for the fragment back end is an error.
+    bool has_fragment_form = false;
     /// If set, the command line calls this through `tabulate_op`, with the inputs' file names.
     OpTable (*tabulate)(Device&, const std::vector<std::string>& files, std::optional<DType>,
                         const Options&) = nullptr;
@@ -63,7 +63,7 @@ const Op& find_op(std::string_view name);
 /// Checks the inputs and options against the declaration, fills in defaults, and runs the op.
 OpResult run_op(Device& device, const Op& op, const std::vector<Array>& inputs,
                 const OptionValues& options = {}, Backend backend = Backend::automatic);
-/// The same for an op that has `tabulate`. `dtype` converts the numbers of its files.
+/// Like `run_op`, for an op that has `tabulate`. `dtype` converts the numbers of its files.
 OpTable tabulate_op(Device& device, const Op& op, const std::vector<std::string>& files,
                     std::optional<DType> dtype = {}, const OptionValues& options = {},
                     Backend backend = Backend::automatic);

@@ -14,7 +14,8 @@ bool has(std::string_view letters, char letter) {
     return letters.find(letter) != std::string_view::npos;
 }
 
-/// Many proteins' letters are ambiguity codes too, but these five are far from most of a protein.
+/// Many amino acids' letters are also nucleotide ambiguity codes, so the alphabet alone cannot
+/// tell. But ACGTUN make up most of DNA and RNA, and much less than half of a protein.
 bool are_nucleotides(std::span<const std::string> sequences) {
     if (letters_in(sequences).find_first_not_of("ACGTUNRYSWKMBDHVX") != std::string::npos)
         return false;

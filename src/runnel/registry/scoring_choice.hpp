@@ -5,8 +5,8 @@
 
 namespace runnel {
 
-/// The scoring that the options of `align` ask for, or else one that suits the sequences. It has
-/// every letter of theirs, and `notes` say what stood in for one.
+/// The scoring that the options of `align` ask for, or else one that suits the sequences. Its
+/// matrix covers every letter in them; `notes` gains a line for each letter scored as another.
 Scoring choose_scoring(const Options& options, std::span<const std::string> queries,
                        std::span<const std::string> targets, std::vector<std::string>& notes);
 

@@ -8,7 +8,7 @@
 namespace runnel {
 namespace {
 
-/// It transforms the last `axes` axes by default; with 0, all.
+/// Unless the options name axes, this transforms the last `axes` axes, or all if that is 0.
 template <auto function, size_t axes>
 OpResult run_fft(Device& device, OpInputs in, const Options& options, Backend /*backend*/) {
     std::vector<int> chosen =
@@ -21,33 +21,18 @@ OpResult run_fft(Device& device, OpInputs in, const Options& options, Backend /*
 }
 
 template <auto function>
-void add_ffts(std::vector<Op>& ops, const std::string& name, const std::string& help,
-              OpInput::Kind kind) {
-    const OpInput input{"a", "An array; other axes are a batch", true, kind};
+void add_ffts(std::vector<Op>& ops, const std::string& name, const std::string& help) {
+    const OpInput input{"a", "An array; other axes are a batch", true, OpInput::Kind::complex};
     const OptionSpec length{"n", "The transform's length along its last axis; it crops or pads",
                             OptionType::integer};
     const OptionSpec axes{"axes", "The axes to transform, as in 0,1", OptionType::axes};
-    ops.push_back({name,
-                   help + " along one axis",
-                   {input},
-                   {"result"},
-                   {axis_option(), length},
-                   run_fft<function, 1>,
-                   false});
-    ops.push_back({name + "2",
-                   "The same along the last two axes",
-                   {input},
-                   {"result"},
-                   {axes, length},
-                   run_fft<function, 2>,
-                   false});
-    ops.push_back({name + "n",
-                   "The same along every axis",
-                   {input},
-                   {"result"},
-                   {axes, length},
-                   run_fft<function, 0>,
-                   false});
+    const auto add = [&](const char* suffix, const std::string& summary, const OptionSpec& along,
+                         decltype(Op::run) run) {
+        ops.push_back({name + suffix, summary, {input}, {"result"}, {along, length}, run});
+    };
+    add("", help + " along one axis", axis_option(), run_fft<function, 1>);
+    add("2", "The same along the last two axes", axes, run_fft<function, 2>);
+    add("n", "The same along every axis", axes, run_fft<function, 0>);
 }
 
 OpResult run_convolve(Device& device, OpInputs in, const Options& options, Backend /*backend*/) {
@@ -68,19 +53,17 @@ Op filter(std::string name, std::string help, OptionSpec own, decltype(Op::run) 
              choice_option("mode", "Past the edges: reflect, nearest, wrap, mirror or constant",
                            {filter_edge_names.begin(), filter_edge_names.end()}),
              {"axes", "The axes to filter; default: all", OptionType::axes}},
-            run,
-            false};
+            run};
 }
 
 }  // namespace
 
 std::vector<Op> signal_ops() {
     std::vector<Op> ops;
-    add_ffts<fftn>(ops, "fft", "The Fourier transform", OpInput::Kind::complex);
-    add_ffts<ifftn>(ops, "ifft", "The inverse transform", OpInput::Kind::complex);
-    add_ffts<rfftn>(ops, "rfft", "Half the transform of real numbers", OpInput::Kind::complex);
-    add_ffts<irfftn>(ops, "irfft", "Real numbers from half their transform",
-                     OpInput::Kind::complex);
+    add_ffts<fftn>(ops, "fft", "The Fourier transform");
+    add_ffts<ifftn>(ops, "ifft", "The inverse transform");
+    add_ffts<rfftn>(ops, "rfft", "Half the transform of real numbers");
+    add_ffts<irfftn>(ops, "irfft", "Real numbers from half their transform");
     ops.push_back({"convolve",
                    "Convolve two signals or two matrices",
                    {vector_input("a", "One or two axes"),
@@ -89,8 +72,7 @@ std::vector<Op> signal_ops() {
                    {choice_option("mode", "full, same or valid", {"full", "same", "valid"}),
                     choice_option("method", "auto, direct, separable or fft",
                                   {"auto", "direct", "separable", "fft"})},
-                   run_convolve,
-                   false});
+                   run_convolve});
     ops.push_back(filter(
         "gaussian", "Blur", {"sigma", "The standard deviation, in cells", OptionType::real, 1.0},
         [](Device& device, OpInputs in, const Options& options, Backend) {

@@ -12,7 +12,7 @@ namespace runnel::viewer {
 namespace {
 
 constexpr double zoom_per_notch = 1.25;
-/// A software renderer draws soft pictures this small, and volumes this coarse, to stay smooth.
+/// To stay smooth, a software renderer draws particles and volumes with no more detail than this.
 constexpr float software_particle_pixels = 150'000;
 constexpr float software_volume_pixels = 60'000;
 constexpr int software_volume_side = 48;
@@ -76,7 +76,7 @@ void Canvas::draw() {
     drawing.AddRectFilled(area.low, area.high, margin_color);
     drawing.PushClipRect(area.low, area.high);
     ImGui::SetCursorScreenPos(area.low);
-    // Short of the panel's padding, which would make it scroll.
+    // The button ends short of the panel's padding; otherwise the panel would scroll.
     ImGui::InvisibleButton("canvas",
                            {std::max(1.0F, area.width()),
                             std::max(1.0F, area.height() - ImGui::GetStyle().WindowPadding.y)},
@@ -123,7 +123,7 @@ void Canvas::draw_contents(const Box& area, bool hovered, bool held) {
         picture_.draw(area);
         orbit_.draw_guides(view);
     } else if (const std::optional<CellRegion> region = flat_.visible()) {
-        // At most a pixel a cell; the texture units enlarge that.
+        // Render at most one pixel a cell; drawing the texture enlarges it.
         const Box box = flat_.box_of(*region);
         settings.width =
             static_cast<int>(std::min<int64_t>(region->count[0], pixels_for(box.width())));
@@ -172,7 +172,7 @@ void Canvas::paint(bool hovered, bool held) {
     if (!held || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
 
     Point to = view.orbits() ? orbit_.point_at(mouse) : flat_.point_at(mouse);
-    // Or the finest brush could fall between cells.
+    // Snap a brush smaller than a cell to the cell's center, or it could miss every cell.
     if (!view.particles && view.brush_radius < 1) {
         for (double& coordinate : to) coordinate = std::round(coordinate);
     }

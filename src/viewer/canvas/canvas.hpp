@@ -7,7 +7,7 @@
 
 namespace runnel::viewer {
 
-/// The live picture, and the mouse on it.
+/// The live picture of a simulation, with zooming, panning and painting by mouse.
 class Canvas {
 public:
     Canvas(ViewerContext& context, Player& player)
@@ -18,22 +18,22 @@ public:
     void fit();
     /// The whole field as it is shown, at the size that `--image` would give it.
     Picture snapshot();
-    /// Closes in on its cell, until the simulation moves on or `leave_failure` is called.
+    /// Zooms in on the failed cell, until the simulation moves on or `leave_failure` is called.
     void show_failure(const CheckFailure& failure);
     void leave_failure();
     bool hovered() const { return hovered_; }
 
-    /// The values at the ends of the colour bar.
+    /// The values at the ends of the color bar.
     const ValueRange& range() const { return range_; }
     /// The exact value under the mouse, if it is on a cell.
     const std::string& probe() const { return probe_; }
-    /// What the mouse does at present.
+    /// The status bar's hint about what the mouse does.
     std::string mouse_help() const;
 
     ViewState view;
 
 private:
-    /// What a picture depends on.
+    /// Everything that a picture depends on. It is redrawn only when this changes.
     struct Drawn {
         int64_t version;
         std::string field;
@@ -44,7 +44,7 @@ private:
 
     struct Failure {
         CellIndex cell;
-        /// The player's starts and the step.
+        /// `Player::starts` and the step index, when the check failed.
         std::array<int64_t, 2> moment;
         ViewState view_before;
         FlatView flat_before;

@@ -14,7 +14,7 @@ constexpr float widest_cell = 200;
 constexpr float narrowest_labelled_cell = 48;
 constexpr float arrow_spacing = 26;
 
-/// As many digits as fit.
+/// A cell's value, with as many digits as fit in `width`.
 std::string fitting_text(const CellValues& values, int64_t cell, int component, float width) {
     std::string words = values.text(cell, component);
     for (int digits = 15; digits > 0 && ImGui::CalcTextSize(words.c_str()).x > width; --digits) {
@@ -29,7 +29,7 @@ void draw_arrow(ImVec2 middle, ImVec2 half) {
     const auto barb = [&](float side) {
         return ImVec2{tip.x - 0.7F * half.x - side * half.y, tip.y - 0.7F * half.y + side * half.x};
     };
-    // Light on dark, so that it shows on any colour.
+    // A light line over a dark one shows on any color.
     for (const auto& [ink, width] :
          {std::pair{color::shade, scaled(3)}, std::pair{color::text, scaled(1)}}) {
         drawing.AddLine({middle.x - half.x, middle.y - half.y}, tip, ink, width);
@@ -140,7 +140,7 @@ Lattice FlatView::lattice_of(const CellRegion& region, int64_t stride) const {
     Lattice lattice{.stride = {stride, stride, stride}};
     lattice.first.at(fixed_axis_) = slice_;
     for (size_t axis = 0; axis < 2; ++axis) {
-        // On multiples of the stride, so that panning moves the samples with the grid.
+        // Samples lie on multiples of the stride, so that panning moves them with the grid.
         const int64_t first = round_up(region.first[axis], stride);
         lattice.first.at(axes_[axis]) = first;
         lattice.count.at(axes_[axis]) =

@@ -8,25 +8,25 @@ namespace runnel::viewer {
 /// Where a field of one or two axes, or a slice, lies on the canvas, and what is drawn over it.
 class FlatView {
 public:
-    /// Call it each frame, before the rest.
+    /// Call this first in each frame.
     void lay_out(const Box& area, const ViewState& view);
     void fit() { zoom_.reset(); }
     void pan(ImVec2 movement);
     void zoom(double factor, ImVec2 about);
-    /// Puts the cell in the middle, near enough to show its value.
+    /// Centers the cell, and zooms in far enough to show its value.
     void close_in_on(const CellIndex& cell);
 
     /// The cells that can be seen; nothing if there are none.
     std::optional<CellRegion> visible() const;
     Box box_of(const CellRegion& region) const;
-    /// In the field's coordinates, with cell centres at whole numbers.
+    /// A window position in the field's coordinates, with cell centers at whole numbers.
     Point point_at(ImVec2 position) const;
     float cell_width() const { return static_cast<float>(scale_[0]); }
 
     /// "u at (3, 4) = 0.25", or nothing outside the grid.
     std::string probe(Device& device, const GridArray& field, const std::string& name,
                       ImVec2 position) const;
-    /// Each does nothing where it would not fit or apply.
+    /// These overlays draw nothing where they would not fit or do not apply.
     void draw_values(Device& device, const GridArray& field, std::optional<int> component) const;
     void draw_frame_around(const CellIndex& cell, ImU32 color) const;
     void draw_arrows(Device& device, const GridArray& field) const;
@@ -45,11 +45,11 @@ private:
     int fixed_axis_ = 2;
     int64_t slice_ = 0;
     std::array<int64_t, 2> cells_{};
-    /// The place at the area's middle, with cell corners at whole numbers.
+    /// The grid position at the area's middle, with cell corners at whole numbers.
     Pair center_{};
     Pair scale_{1, 1};
     double fitting_scale_ = 1;
-    /// Window units a cell. Without it, the whole grid fits.
+    /// Window units per cell. If it is empty, the whole grid is fitted to the area.
     std::optional<double> zoom_;
 };
 

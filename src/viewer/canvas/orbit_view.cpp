@@ -9,7 +9,7 @@
 namespace runnel::viewer {
 namespace {
 
-/// How much of the way to the particles' present frame the camera goes each time they move.
+/// Each time the particles move, the camera goes this share of the way to framing them again.
 constexpr double easing = 0.05;
 constexpr double radians_per_side = 3;
 

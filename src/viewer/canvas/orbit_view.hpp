@@ -10,7 +10,7 @@ namespace runnel::viewer {
 /// The camera on particles or a volume. It frames them until the user zooms or pans.
 class OrbitView {
 public:
-    /// Call it each frame, before the rest. `moved` says that the particles may have.
+    /// Call this first in each frame. `moved` says that the particles may have moved.
     void lay_out(Device& device, const Box& area, const ViewState& view, const Array& values,
                  bool moved);
     void fit() { *this = {}; }
@@ -19,12 +19,12 @@ public:
     void zoom(double factor);
 
     const Camera& camera() const { return camera_; }
-    /// At the depth of the camera's centre.
+    /// The point under a window position, at the depth of the camera's center.
     Point point_at(ImVec2 position) const;
-    /// Window units to one of the field's.
+    /// Window units per unit of the field's coordinates.
     double scale() const { return side() / camera_.span; }
 
-    /// The edges of a volume, and the directions of x, y and z.
+    /// Draws the edges of a volume, and the directions of x, y and z.
     void draw_guides(const ViewState& view) const;
 
 private:

@@ -9,7 +9,7 @@
 namespace runnel::viewer {
 namespace {
 
-constexpr int frames_a_second = 30;
+constexpr int frames_per_second = 30;
 
 std::string stem_for(Player& player, const std::string& field) {
     return format_text("{}-{}-{}", short_name_of(player.launch().sketch), field,
@@ -64,7 +64,7 @@ void Recorder::start(Player& player, Canvas& canvas) {
     const HostArray pixels = download(context_.device, canvas.snapshot().pixels);
     file_ = unused_file_name(stem_for(player, canvas.view.field.name), ".mp4");
     shape_ = pixels.shape();
-    video_ = std::make_unique<Video>(file_, shape_[1], shape_[0], frames_a_second);
+    video_ = std::make_unique<Video>(file_, shape_[1], shape_[0], frames_per_second);
     if (!catcher_) catcher_ = std::make_unique<InterruptCatcher>();
     video_->add(pixels);
     version_ = player.version();

@@ -18,7 +18,8 @@ void save_field(ViewerContext& context, Player& player, const std::string& field
 void save_checkpoint(ViewerContext& context, Player& player);
 void copy_command(ViewerContext& context, Player& player);
 
-/// A video of the whole field, with a frame for each change. It is saved when it stops or ends.
+/// Records the whole field as a video, with a frame for each change. `stop` or the destructor saves
+/// it.
 class Recorder {
 public:
     explicit Recorder(ViewerContext& context) : context_(context) {}
@@ -26,13 +27,14 @@ public:
 
     bool recording() const { return video_ != nullptr; }
     void start(Player& player, Canvas& canvas);
-    /// A picture of another size stops it.
+    /// Adds a frame if the simulation has changed. If the picture's size has changed, recording
+    /// stops.
     void add_frame(Player& player, Canvas& canvas);
     void stop();
 
 private:
     ViewerContext& context_;
-    /// While it records, a signal closes the window in good order, which saves the video.
+    /// During a recording, a signal closes the window normally, so that the video is saved.
     std::unique_ptr<InterruptCatcher> catcher_;
     std::unique_ptr<Video> video_;
     std::string file_;

@@ -16,7 +16,7 @@ std::vector<std::string> text_files(const SketchFiles& files) {
     return paths;
 }
 
-/// The first step's code is what most edits are about.
+/// The file to open first: the code of the first step, which most edits are about.
 std::string first_to_show(const std::vector<std::string>& paths, const SketchRun* simulation) {
     if (simulation != nullptr && !simulation->sketch().step.empty()) {
         const auto* pass = simulation->sketch().step.front().as<CodePassSpec>();
@@ -66,14 +66,14 @@ bool Editor::follow_disk() {
         try {
             changed |= document.follow_disk();
         } catch (const InputError&) {
-            // Saving it says why it cannot be read.
+            // Ignored here; saving the file reports why it cannot be read.
         }
     }
     return changed;
 }
 
 bool Editor::may_quit() {
-    // A second try means it.
+    // Closing the window again, while the question is shown, quits without saving.
     if (asks_to_quit_ || unsaved().empty()) return true;
     asks_to_quit_ = true;
     return false;

@@ -8,8 +8,8 @@
 
 namespace runnel::viewer {
 
-/// The pane that edits a sketch's files. It only saves them; reloading notices that, as it does for
-/// any editor. Edits outlive the sketch that they were made in.
+/// The pane that edits a sketch's files. It only saves them: `App` notices the change, as it does
+/// for any other editor. Unsaved edits are kept when another sketch is opened.
 class Editor {
 public:
     explicit Editor(ViewerContext& context) : context_(context) {}
@@ -18,17 +18,17 @@ public:
 
     /// Fills the current panel. `simulation`, if not null, is the one whose shaders it offers.
     void draw(const SketchFiles& files, const SketchRun* simulation);
-    /// Shows that line, if it is in one of the files. The pane opens if need be.
+    /// Opens the pane at that line. Returns false if the line is in none of the files.
     bool jump_to(const Origin& origin, const SketchFiles& files);
     /// Saves every edited file, but none that has also changed on disk.
     void save();
-    /// True if anything changed.
+    /// Loads files that other programs have saved. Returns true if anything changed.
     bool follow_disk();
     /// False if there are edits to lose. `draw_quit_question` then asks what to do with them.
     bool may_quit();
     void draw_quit_question();
 
-    /// Null if a generated shader, or nothing, is shown.
+    /// The document that is shown; null if that is a generated shader, or nothing.
     const Document* current() const;
     int cursor_line() const { return box_.cursor_line(); }
 
@@ -40,7 +40,7 @@ private:
     std::optional<int> error_line() const;
 
     ViewerContext& context_;
-    /// By path.
+    /// The open documents, by path.
     std::map<std::string, Document> documents_;
     std::string path_;
     /// Which of the simulation's shaders is shown in place of the file.

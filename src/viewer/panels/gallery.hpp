@@ -10,9 +10,9 @@ class Gallery {
 public:
     explicit Gallery(Device& device);
 
-    /// One that it already has gets the new title.
+    /// Adds a sketch, or updates its title and description if it is listed already.
     void add(const std::string& source, const Sketch& sketch);
-    /// The sketch so many places on from `current`, around the ends.
+    /// The sketch that is `places` entries after `current`, wrapping around at the ends.
     const std::string& neighbor(const std::string& current, int places) const;
     /// Draws into the current panel. Returns what the user wants to open: a name or a path.
     std::optional<std::string> draw(const std::string& current);

@@ -86,7 +86,7 @@ void MatrixPage::multiply() {
     const std::array arrays{a, b, matmul(device, a, b).array};
     for (size_t index = 0; index < arrays.size(); ++index) {
         ViewSettings settings{size_, size_, colormap};
-        // With zero in the middle of the diverging map.
+        // A symmetric range puts zero in the middle of the diverging color map.
         const CellSource cells(device, arrays[index], 1, 0, arrays[index].size());
         const auto [low, high] = range_of(device, cells, settings);
         settings.range = {-std::max(-low, high), std::max(-low, high)};
@@ -161,7 +161,7 @@ void MatrixPage::draw_maps() {
             probe_ = format_text("{}[{}, {}] = {}", titles.at(index)[0], y, x, value.exact_text(0));
         });
         if (index < 2) continue;
-        // The row and the column that make this element.
+        // Outline the row of A and the column of B that make this element of C.
         const float top = maps[0].low.y + static_cast<float>(y) * cell;
         const float left = maps[1].low.x + static_cast<float>(x) * cell;
         ImDrawList& drawing = *ImGui::GetWindowDrawList();

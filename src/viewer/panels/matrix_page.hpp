@@ -5,7 +5,7 @@
 
 namespace runnel::viewer {
 
-/// A product as three heat maps, over the race of the matmul ladder.
+/// The page that shows a matrix product as three heat maps, above a benchmark of matmul's forms.
 class MatrixPage {
 public:
     explicit MatrixPage(ViewerContext& context) : context_(context) {}

@@ -6,8 +6,8 @@
 
 namespace runnel::viewer {
 
-// The parts of the simulation page that only show and change the state of others. Each draws into
-// the current panel.
+// The panels of the simulation page that have no state of their own. Each draws into the current
+// panel.
 
 void draw_toolbar(ViewerContext& context, Player& player);
 void draw_params(ViewerContext& context, Player& player);

@@ -8,7 +8,7 @@
 namespace runnel::viewer {
 namespace {
 
-/// The new value, if the user moved it.
+/// Draws a slider, and returns the new value if the user moved it.
 std::optional<double> number_widget(const ParamSpec& param, double value) {
     const std::string id = "##" + param.name;
     const bool whole = param.type == OptionType::integer;
@@ -31,7 +31,7 @@ std::optional<double> number_widget(const ParamSpec& param, double value) {
     return std::clamp(whole ? std::round(value) : value, low, high);
 }
 
-/// The new value as text, if the user changed it.
+/// Draws the widget that suits a param, and returns the new value as text if the user changed it.
 std::optional<std::string> widget(const ParamSpec& param, double value, bool recompiles) {
     const std::string current = format_option(param, value);
     if (param.derived) {
@@ -46,7 +46,7 @@ std::optional<std::string> widget(const ParamSpec& param, double value, bool rec
         bool on = value != 0;
         const bool changed = ImGui::Checkbox(("##" + param.name).c_str(), &on);
         mark(param.name);
-        return changed ? std::optional(format_option(param, on ? 1 : 0)) : std::nullopt;
+        return changed ? std::optional(format_option(param, on ? 1.0 : 0.0)) : std::nullopt;
     }
     // Dragging would compile the sketch for every value on the way.
     if (recompiles || param.type == OptionType::life_rule) return text_field(param.name, current);

@@ -7,7 +7,7 @@
 namespace runnel::viewer {
 namespace {
 
-/// One step of all passes.
+/// The work and device time of one step, summed over its passes.
 struct Work {
     double cells = 0;
     double pairs = 0;
@@ -125,7 +125,7 @@ void draw_metrics(const Monitor& monitor, size_t& shown) {
     text(metric.points.empty() ? "" : format_text("{:.9g}", metric.points.back().y),
          series_color(0));
 
-    // A residual falls through many decades.
+    // A metric that spans many decades, such as a residual, gets a log scale.
     const auto [lowest, highest] = std::ranges::minmax_element(metric.points, {}, &ChartPoint::y);
     const bool log_y = !metric.points.empty() && lowest->y > 0 && highest->y > 1000 * lowest->y;
     chart("metrics", {&metric}, {.x_name = "step", .log_y = log_y});

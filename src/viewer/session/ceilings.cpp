@@ -18,12 +18,9 @@ Ceilings::Ceilings(const Device& device, Worker& worker) : worker_(worker) {
 }
 
 void Ceilings::measure() {
-    worker_.start(
-        [](Device& device, const Worker::Report& report) {
-            report(bench::measure_copy(device));
-            report(bench::measure_fma(device));
-        },
-        rows_);
+    worker_.start([](Device& device,
+                     const Worker::Report& report) { bench::run_ceilings(device, {}, report); },
+                  rows_);
 }
 
 void Ceilings::update() {

@@ -6,19 +6,19 @@
 
 namespace runnel::viewer {
 
-/// The device's measured speeds. They are kept in the cache, since measuring holds the simulation
-/// up.
+/// The device's measured peak speeds. They are cached on disk, since measuring pauses the
+/// simulation.
 class Ceilings {
 public:
     /// Starts measuring, unless the cache has them.
     Ceilings(const Device& device, Worker& worker);
 
     void measure();
-    /// Takes over a measurement that has ended.
+    /// Stores the result of a measurement, once it has ended.
     void update();
     bool measuring() const { return worker_.fills(rows_); }
 
-    /// 0 until they are known.
+    /// Both are 0 until they are known.
     double gigabytes_per_second = 0;
     double gigaflops = 0;
 

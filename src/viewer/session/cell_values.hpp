@@ -10,9 +10,9 @@ class CellValues {
 public:
     CellValues(Device& device, const GridArray& field, const Lattice& lattice);
 
-    /// Cells count along the lattice, x fastest.
+    /// `cell` is an index into the lattice, with x fastest.
     double value(int64_t cell, int component) const;
-    /// With every digit that the type holds, or else with so many.
+    /// The value with `digits` significant digits; with 0, as many as its type holds.
     std::string text(int64_t cell, int component, int digits = 0) const;
     /// "0.25", or "(1, -2)" for a vector.
     std::string exact_text(int64_t cell) const;

@@ -11,7 +11,7 @@ constexpr double poll_seconds = 0.25;
 constexpr size_t kept_timings = 120;
 constexpr size_t kept_metrics = 400;
 constexpr double metric_seconds = 0.1;
-/// Metrics take at most a tenth of the time.
+/// The wait after measuring is this multiple of its time, so metrics take at most a tenth.
 constexpr double metric_rest = 9;
 
 /// Drops the point between the two that lie closest, so that the history stays evenly spread.
@@ -67,7 +67,7 @@ void Monitor::take_metrics(Player& player) {
     const bool compiles = measured_version_ < 0;
     measured_version_ = player.version();
     SketchRun& simulation = player.simulation();
-    // Also where a read beyond the radius comes to light.
+    // This also throws if a pass has read beyond its radius.
     simulation.finish();
     const double began = now();
     const auto step = static_cast<double>(simulation.step_index());

@@ -17,13 +17,13 @@ public:
     const std::vector<PassReport>& passes() const { return passes_; }
     /// Each metric over the whole run.
     const std::vector<Series>& metrics() const { return metrics_; }
-    /// By the wall clock.
+    /// Measured by the wall clock, so it includes drawing.
     double steps_per_second() const { return steps_per_second_; }
 
 private:
     void poll_timers(Player& player);
     void take_metrics(Player& player);
-    /// Throws when the run first blows up or passes its limits, so the user can still play on.
+    /// Throws only when the run first blows up or passes its limits, so the user can play on.
     void report_instability(SketchRun& simulation, bool metrics_are_finite);
 
     int64_t starts_ = -1;
@@ -31,7 +31,7 @@ private:
     std::vector<Series> metrics_;
     double steps_per_second_ = 0;
 
-    /// As of the last poll that counted.
+    /// The passes, step and time at the last poll of the timers.
     std::vector<PassReport> passes_;
     int64_t polled_step_ = 0;
     double polled_time_ = 0;

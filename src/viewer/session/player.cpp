@@ -10,14 +10,14 @@
 namespace runnel::viewer {
 namespace {
 
-/// At every fusion depth, these take the deep kernel, the shallow one and the single step.
+/// At any fusion depth, this many steps use the deep, the shallow and the single-step kernel.
 constexpr int64_t steps_for_every_kernel = 53;
 constexpr int64_t default_depth = 4;
-/// What steps may take of a frame, for 60 frames a second on a GPU and 20 in software.
+/// The seconds of a frame that steps may take, for 60 frames/s on a GPU and 20 in software.
 constexpr double gpu_frame_budget = 0.011;
 constexpr double software_frame_budget = 0.025;
 
-/// Refuses now what would otherwise fail in every frame.
+/// Checks the view and compiles the kernels, so that an error comes now and not in every frame.
 SketchRun prepared(SketchRun simulation) {
     default_view_settings(simulation);
     simulation.prepare(steps_for_every_kernel);
@@ -192,7 +192,7 @@ void Player::set_param(const std::string& name, const std::string& text) {
         diverged_ = true;
         return;
     }
-    // It has started again without its inputs, but keeps the params that those had set.
+    // A shape changed, so the run restarted without its inputs. It keeps the params they had set.
     for (const ParamSpec& param : sketch().params) {
         if (!param.derived && param.candidates.empty() &&
             simulation_.params().at(param.name) != default_of(param, simulation_.params()))
@@ -224,7 +224,7 @@ void Player::paint(const Stroke& stroke) {
 void Player::load_data(const std::string& file, const std::string& field) {
     Launch launch = launch_;
     const LoadedArray loaded = load_field(sketch(), field, file);
-    // The file decides what it carries, and its shape, over earlier settings.
+    // The file's own params and shape override earlier settings.
     for (const auto& [name, value] : loaded.params) launch.params.erase(name);
     if (loaded.params.contains("box")) {
         for (const char* side : {"box_y", "box_z"}) launch.params.erase(side);

@@ -14,12 +14,12 @@ public:
     SketchRun& simulation() { return simulation_; }
     const Sketch& sketch() const { return simulation_.sketch(); }
     const Launch& launch() const { return launch_; }
-    /// Where its launch starts: past 0 for a checkpoint.
+    /// The step at which the run began: above 0 if it was resumed from a checkpoint.
     int64_t first_step() const { return first_step_; }
-    /// It has been painted on or changed since its start, so its launch would not replay it.
+    /// True if the run was painted on or changed since its start, so `launch` would not replay it.
     bool diverged() const { return diverged_; }
-    /// These grow when any value may have changed, and when the simulation starts again or is
-    /// rebuilt.
+    /// Counters for spotting changes. `version` grows when any value may have changed, and `starts`
+    /// when the simulation restarts or is rebuilt.
     int64_t version() const { return version_; }
     int64_t starts() const { return starts_; }
 
@@ -30,10 +30,10 @@ public:
     void set_param(const std::string& name, const std::string& text);
     void set_backend(Backend backend);
     void set_debug(bool debug);
-    /// Goes on with an edited sketch, which `source` loads.
+    /// Continues with an edited sketch, which was loaded from `source`.
     void reload(const Sketch& edited, const std::string& source);
     void paint(const Stroke& stroke);
-    /// As in toy_controls.hpp.
+    /// These two are described in shadertoy_controls.hpp.
     void point_at_shadertoy(const std::optional<std::array<double, 3>>& at);
     void press_shadertoy_key(int code, bool down);
     /// Starts again with the file in `field`, and in any other field whose columns it has.
@@ -43,12 +43,12 @@ public:
     int steps_per_frame = 1;
     /// Takes as many steps as keep the window smooth, in place of `steps_per_frame`.
     bool fills_frames = false;
-    /// The step at which it pauses, once.
+    /// If set, the player pauses once at this step.
     std::optional<int64_t> pause_at;
 
 private:
     void restart(Launch launch, const Sketch& sketch);
-    /// A fault has made the state wrong, so nothing may go on from it.
+    /// True if a kernel's error has made the state wrong, so that the run must restart.
     bool has_faulted();
     void note_rebuild();
     void step(int64_t steps);

@@ -30,7 +30,7 @@ void point_at_shadertoy(SketchRun& simulation, const std::optional<std::array<do
     set_mouse(simulation, 0, x);
     set_mouse(simulation, 1, y);
     if (mouse(simulation, 2) > 0) return;
-    // Only a value above 0 tells of a press.
+    // Shaders see a press as iMouse.zw above 0, so a press at the edge is moved in by a pixel.
     set_mouse(simulation, 2, std::max(x, 1.0));
     set_mouse(simulation, 3, std::max(y, 1.0));
 }

@@ -6,11 +6,11 @@ namespace runnel::viewer {
 
 // The mouse and keys of a Shadertoy shader. Their state lives in the simulation.
 
-/// `at` is in cells, with centres at whole numbers. Nothing means that the button is up.
+/// Sets iMouse. `at` is in cells, with centers at whole numbers, or nothing if the button is up.
 void point_at_shadertoy(SketchRun& simulation, const std::optional<std::array<double, 3>>& at);
-/// `code` is JavaScript's.
+/// Updates the keyboard field. `code` is a JavaScript key code.
 void press_shadertoy_key(SketchRun& simulation, int code, bool down);
-/// Call it after the one frame in which a press shows.
+/// Clears the "just pressed" state of the mouse and keys. Call it one step after a press.
 void end_shadertoy_presses(SketchRun& simulation);
 
 }  // namespace runnel::viewer

@@ -10,13 +10,13 @@ namespace runnel::viewer {
 struct ViewState {
     explicit ViewState(const SketchRun& simulation);
 
-    /// Starts from the sketch's `[view]` if that names this field, and otherwise from its data.
+    /// Shows a field, with the settings of `[view]` if that names it, and otherwise with defaults.
     void show(const SketchRun& simulation, const std::string& name);
     /// Follows a change of the field's shape, and of params that the `[view]`'s range names.
     void follow(const SketchRun& simulation);
     /// Keeps the user's choices through an edit, unless the `[view]` or the field changed.
     void follow_edit(const SketchRun& simulation, const ViewSpec& before);
-    /// A fixed range that a log scale cannot have becomes automatic.
+    /// Switching to a log scale drops a fixed range that reaches 0 or below.
     void toggle_log_scale();
     /// Particles and volumes are seen through a camera; the rest lies flat.
     bool orbits() const { return particles || settings.volume; }
@@ -29,11 +29,11 @@ struct ViewState {
     bool particles = false;
     /// The canvas fills in the size, region and camera.
     ViewSettings settings;
-    /// The range is still the sketch's own.
+    /// The range still comes from the sketch's `[view]`, and so follows its params.
     bool has_sketch_range = false;
     bool arrows = true;
 
-    /// The brush works on what is shown; or else the mouse is a Shadertoy shader's.
+    /// Whether dragging can paint the shown field, or set a Shadertoy shader's mouse.
     bool paintable = false;
     bool paints = false;
     double brush_radius = 1;

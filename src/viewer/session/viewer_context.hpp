@@ -16,18 +16,18 @@ class ViewerContext {
 public:
     Window window;
     Device device{Window::device_options()};
-    /// Dear ImGui puts back what it changes, so nothing needs setting aside for each launch.
+    /// Dear ImGui restores the GL state that it changes, so one guard serves the whole program.
     const Device::StateGuard guard = device.take_turn();
-    /// The next frame is saved as a picture.
+    /// Set this to save the next frame as a picture.
     bool wants_screenshot = false;
     PrintedLines printed;
-    /// The last that `attempt` caught, until someone takes it.
+    /// The last failed check that `attempt` caught, until the open sketch takes it.
     std::optional<CheckFailure> failure;
 
-    /// Runs `action`, and shows what it throws. False if it threw.
+    /// Runs `action`, and shows any exception as an error. Returns false if it threw.
     bool attempt(const std::function<void()>& action);
-    /// Attempts it between frames, when no panel holds on to what it may replace. A slow one names
-    /// its `activity`, which is shown meanwhile.
+    /// Attempts `action` between frames, when no panel refers to anything that it may replace. A
+    /// slow action names its `activity`, which is shown meanwhile.
     void later(std::function<void()> action, const std::string& activity = {});
     bool has_pending() const { return !pending_.empty(); }
     void run_pending();
@@ -39,7 +39,7 @@ public:
     void dismiss_errors() { errors_.clear(); }
 
     void notify(const std::string& message);
-    /// The last notice, until it is some seconds old.
+    /// The last notice, or empty once it is a few seconds old.
     std::string notice() const;
 
 private:

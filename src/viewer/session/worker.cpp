@@ -31,7 +31,7 @@ void Worker::work(const Job& job, const std::stop_token& stopping) {
             });
         });
     } catch (const Stopped&) {
-        // The rows so far stand.
+        // Stopping is no error, and the rows so far are kept.
     } catch (...) {
         error = std::current_exception();
     }

@@ -18,11 +18,11 @@ public:
 
     explicit Worker(ViewerContext& context) : context_(context) {}
 
-    /// `poll` adds the job's rows to `results`. Does nothing while it is busy.
+    /// Starts a job, unless one is running. `poll` adds its rows to `results`.
     void start(Job job, std::shared_ptr<Rows> results);
     /// Ends the job at its next row.
     void stop() { thread_.request_stop(); }
-    /// Hands over what the job has reported or thrown.
+    /// Delivers the job's new rows, and shows its error. Call it on the window's thread.
     void poll();
 
     bool busy() const { return results_ != nullptr; }
@@ -41,7 +41,7 @@ private:
     std::shared_ptr<Rows> results_;
     std::mutex mutex_;
     Outbox outbox_;
-    /// Last, so that it is stopped and joined first.
+    /// Declared last, so that the thread is stopped and joined before the rest is destroyed.
     std::jthread thread_;
 };
 

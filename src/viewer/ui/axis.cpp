@@ -8,7 +8,7 @@
 namespace runnel::viewer {
 namespace {
 
-/// 1, 2 or 5 times a power of ten, and at least `min`.
+/// The smallest step from `min` up that is 1, 2 or 5 times a power of ten.
 double round_step(double min) {
     const double power = std::pow(10.0, std::floor(std::log10(min)));
     for (const double factor : {1, 2, 5}) {

@@ -16,10 +16,9 @@ struct Axis {
     double high = 1;
     bool log_scale = false;
 
-    /// From 0 at `low` to 1 at `high`.
+    /// A value's position along the axis, from 0 at `low` to 1 at `high`.
     float place_of(double value) const;
-    /// Round values between the ends, about `max_ticks` of them, with the digits that tell them
-    /// apart.
+    /// About `max_ticks` round values between the ends, with enough digits to tell them apart.
     std::vector<Tick> ticks(int max_ticks) const;
 };
 

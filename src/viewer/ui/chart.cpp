@@ -50,7 +50,7 @@ std::vector<Tick> x_ticks(const Plot& plot, const SeriesList& lines, const Chart
     return ticks;
 }
 
-/// Also narrows the plot's box to make room for the labels.
+/// Draws the grid and labels, and narrows the plot's box to make room for them.
 void draw_axes(Plot& plot, const SeriesList& lines, const ChartStyle& style) {
     ImDrawList& drawing = *ImGui::GetWindowDrawList();
     const float gap = scaled(5);

@@ -7,7 +7,7 @@ namespace runnel::viewer {
 struct ChartPoint {
     double x;
     double y;
-    /// Added to its values on hover.
+    /// Extra text for the point's tooltip.
     std::string note;
 };
 
@@ -28,7 +28,7 @@ struct ChartStyle {
 
 ImU32 series_color(size_t index);
 
-/// Lines with axes, which fill the rest of the panel. Hovering shows the nearest values.
+/// Draws lines and axes in the rest of the panel. Hovering shows the nearest values.
 void chart(const std::string& id, const std::vector<const Series*>& lines, const ChartStyle& style);
 
 }  // namespace runnel::viewer

@@ -16,7 +16,7 @@ public:
     /// Fills the rest of the panel. Give a new `revision` when the text was replaced from outside.
     void draw(const std::string& name, int revision, std::string& text, bool read_only,
               std::optional<int> tinted_line);
-    /// From 1; 0 while it has no cursor.
+    /// The cursor's line, counted from 1; 0 while the box has no cursor.
     int cursor_line() const { return cursor_line_; }
 
 private:
@@ -24,13 +24,14 @@ private:
 
     std::string name_;
     int revision_ = 0;
-    /// ImGui keeps its own copy of the text for as long as a widget's id stays the same.
+    /// Part of the widget's id. ImGui keeps its own copy of the text until that id changes.
     int generation_ = 0;
     std::string text_when_entered_;
     std::optional<int> jump_;
     int cursor_line_ = 0;
     float scroll_ = 0;
-    /// A new widget learns its height in its first frames, and only then takes a scroll.
+    /// Frames left in which to set the scroll, which a new widget ignores until it knows its
+    /// height.
     int frames_to_scroll_ = 0;
 };
 

@@ -41,7 +41,7 @@ void PrintedLines::draw() {
     while (clipper.Step()) {
         for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
             const std::string& line = lines_[index];
-            // The folders would push the message out of sight.
+            // Show only the file's name, since its folders would push the message out of sight.
             text(line.substr(line.rfind('/', line.find(": step ")) + 1));
         }
     }

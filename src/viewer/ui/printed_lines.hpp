@@ -13,11 +13,11 @@ public:
     PrintedLines() { collect(); }
 
     const std::shared_ptr<DebugLog>& log() const { return log_; }
-    /// Takes the new lines, and makes room for another frame's.
+    /// Moves the log's new lines here, and gives the log room for another frame's lines.
     void collect();
     void clear();
     const std::deque<std::string>& lines() const { return lines_; }
-    /// Never shown, or pushed out by later ones.
+    /// The number of lines that were never shown, or were pushed out by later ones.
     int64_t dropped() const { return log_->dropped; }
 
     /// Fills the current panel.

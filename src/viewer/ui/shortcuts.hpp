@@ -7,12 +7,12 @@
 namespace runnel::viewer {
 
 struct Shortcut {
-    /// As `Window::Events` names them.
+    /// The keys, as `Window::Events` names them.
     std::vector<std::string> keys;
-    /// For the help overlay.
+    /// The keys and their meaning, as the help overlay shows them.
     std::string shown_as;
     std::string meaning;
-    /// Gets the position of the key that was pressed.
+    /// `which` is the index in `keys` of the key that was pressed.
     std::function<void(int which)> action;
 };
 

@@ -19,9 +19,9 @@ void ShownPicture::set(Device& device, const Array& pixels, bool smooth) {
 
 void ShownPicture::draw(const Box& box) const {
     if (!texture_) return;
-    // It is a pointer in older versions of ImGui, and an integer in newer ones.
+    // ImTextureID is a pointer in older versions of ImGui, and an integer in newer ones.
     const auto id = std::bit_cast<ImTextureID>(uintptr_t{texture_->name()});
-    // Newer ones also bind a sampler, which would blur the cells.
+    // Newer versions also bind a sampler, which would blur the cells, so it is unbound meanwhile.
     static unsigned theirs = 0;
     ImDrawList& drawing = *ImGui::GetWindowDrawList();
     drawing.AddCallback([](auto*, auto*) { theirs = gl::exchange_sampler(0); }, nullptr);

@@ -7,7 +7,7 @@
 
 namespace runnel::viewer {
 
-/// A picture of the renderer's, as a texture that panels can draw. It never leaves the device.
+/// A rendered picture, as a texture that panels can draw. It never leaves the device.
 class ShownPicture {
 public:
     void set(Device& device, const Array& pixels, bool smooth);
@@ -18,10 +18,10 @@ private:
     std::optional<gl::DisplayTexture> texture_;
 };
 
-/// An upright colour map with its values, at the left of the box.
+/// Draws a vertical color bar with labeled ticks, at the left of the box.
 void draw_color_bar(Box box, const std::string& colormap, const ValueRange& range, bool log_scale,
                     bool whole_numbers = false);
-/// The bar alone. Returns the box that it covers.
+/// Draws the color bar without labels, and returns the box that it covers.
 Box draw_color_strip(Box box, const std::string& colormap);
 
 }  // namespace runnel::viewer

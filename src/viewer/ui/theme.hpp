@@ -23,7 +23,7 @@ constexpr ImU32 error_tint = IM_COL32(255, 80, 70, 60);
 /// Behind text that lies on a picture.
 constexpr ImU32 shade = IM_COL32(10, 10, 14, 170);
 
-/// Okabe and Ito's, which stay apart with any kind of colour vision.
+/// Okabe and Ito's palette, whose colors stay distinct with any kind of color vision.
 constexpr std::array<ImU32, 6> series{accent,
                                       IM_COL32(230, 159, 0, 255),
                                       IM_COL32(0, 178, 130, 255),
@@ -36,7 +36,7 @@ constexpr std::array<ImU32, 6> series{accent,
 /// Loads the fonts and sets the style. `scale` is 2 where a window's units are pixels at 200%.
 void apply_theme(float scale, float pixels_per_unit);
 
-/// A length that was designed at 100%, in the window's units.
+/// Converts a length at 100% scale to the window's units.
 float scaled(float length);
 ImFont* heading_font();
 ImFont* code_font();

@@ -38,19 +38,19 @@ Box remaining_box();
 /// Notes where the last widget is, for the status file.
 void mark(const std::string& name);
 void mark(const std::string& name, const Box& box);
-/// Those since the last call.
+/// Returns and clears the boxes that were marked since the last call.
 std::map<std::string, Box> take_marks();
 
-// None of these takes its text as a format.
+// Unlike ImGui's own functions, these never treat their text as a printf format.
 void text(const std::string& words, ImU32 color = color::text);
 void wrapped_text(const std::string& words, ImU32 color = color::faint);
 void heading(const std::string& words);
-/// Shown while the last widget is hovered.
+/// Shows a tooltip while the last widget is hovered.
 void tooltip(const std::string& words);
 /// `anchor` is the part of the text that lies at `at`: {0, 0} its top left, {1, 1} its bottom
 /// right.
 void draw_text(ImVec2 at, ImVec2 anchor, const std::string& words, ImU32 color = color::faint);
-/// The same on a dark patch, for text on a picture.
+/// Like `draw_text`, on a dark patch, for text over a picture.
 void draw_label(ImVec2 at, ImVec2 anchor, const std::string& words);
 
 bool button(const std::string& label, const std::string& help, float width = 0,
@@ -58,12 +58,12 @@ bool button(const std::string& label, const std::string& help, float width = 0,
 bool checkbox(const std::string& label, const std::string& help, bool& value);
 /// Draws the label; the next widget fills the rest of the row.
 void begin_row(const std::string& label, const std::string& help = {});
-/// The width of each of so many widgets that share the rest of the row.
+/// The width of each widget, if this many share the rest of the row.
 float shared_width(int widgets);
-/// The option that was picked, if it is another than `current`.
+/// Draws a drop-down list. Returns the index that was picked, if it differs from `current`.
 std::optional<size_t> combo(const std::string& id, const std::vector<std::string>& options,
                             const std::string& current);
-/// What was typed, once the user is done.
+/// Draws a text box. Returns the new text once the user has finished typing.
 std::optional<std::string> text_field(const std::string& id, const std::string& current,
                                       const char* hint = "");
 

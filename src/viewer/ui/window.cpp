@@ -18,7 +18,7 @@
 namespace runnel::viewer {
 namespace {
 
-/// At a scale of 100%.
+/// The window's sizes at a scale of 100%.
 constexpr int default_width = 1280;
 constexpr int default_height = 720;
 constexpr float min_width = 1120;
@@ -30,7 +30,7 @@ std::string glfw_problem() {
     return text != nullptr ? text : "no reason given";
 }
 
-/// Nothing for a key that types a character, which arrives by itself in the keyboard's layout.
+/// The key's name in `Events::keys`. Empty for a character, which the character callback reports.
 std::string key_name(int key, int scancode, int modifiers) {
     switch (key) {
         case GLFW_KEY_F1: return "f1";
@@ -45,7 +45,7 @@ std::string key_name(int key, int scancode, int modifiers) {
     return ((modifiers & GLFW_MOD_SHIFT) != 0 ? "ctrl+shift+" : "ctrl+") + std::string(letter);
 }
 
-/// 0 for a key that has none here.
+/// The JavaScript key code of a GLFW key, or 0 if it has none here.
 int javascript_code(int key) {
     const auto within = [key](int first, int last) { return key >= first && key <= last; };
     if (key == GLFW_KEY_SPACE || within(GLFW_KEY_0, GLFW_KEY_9) || within(GLFW_KEY_A, GLFW_KEY_Z)) {
@@ -88,7 +88,7 @@ int javascript_code(int key) {
     return others.contains(key) ? others.at(key) : 0;
 }
 
-/// Counts an event.
+/// The window's pending events. Each call counts one more event.
 Window::Events& events_of(GLFWwindow* window) {
     auto& events = *static_cast<Window::Events*>(glfwGetWindowUserPointer(window));
     ++events.count;
@@ -135,7 +135,7 @@ Window::Window() {
     }
     glfwMakeContextCurrent(window_);
     glfwSwapInterval(1);
-    // Before ImGui's callbacks, which call on to these.
+    // Our callbacks are set first, because ImGui's then chain to them.
     listen();
 
     ImGui::CreateContext();
@@ -227,7 +227,7 @@ void Window::follow_scale() {
     glfwSetWindowSizeLimits(window_, static_cast<int>(min_width * units_scale),
                             static_cast<int>(min_height * units_scale), GLFW_DONT_CARE,
                             GLFW_DONT_CARE);
-    // The next frame makes them again, with the new fonts.
+    // ImGui recreates its GL objects in the next frame, with the new fonts.
     if (scale_ != 0) ImGui_ImplOpenGL3_DestroyDeviceObjects();
     apply_theme(units_scale, pixels_per_unit);
     scale_ = scale;

@@ -19,12 +19,12 @@ class Window {
 public:
     /// What happened since the last frame, beyond what ImGui sees.
     struct Events {
-        /// Such as "r", "?", "space", "f1" and "ctrl+s".
+        /// The keys that were pressed, such as "r", "?", "space", "f1" and "ctrl+s".
         std::vector<std::string> keys;
         /// JavaScript's codes for the keys that went down or up, with true for down.
         std::vector<std::pair<int, bool>> key_codes;
         std::vector<std::string> dropped_files;
-        /// Counts every kind, those of the mouse and the window too.
+        /// The number of events of every kind, including those of the mouse and the window.
         int count = 0;
     };
 
@@ -33,14 +33,14 @@ public:
     Window& operator=(const Window&) = delete;
     ~Window();
 
-    /// For a `Device` on whichever of this window's contexts is current.
+    /// Options for a `Device` that adopts whichever of this window's contexts is current.
     static DeviceOptions device_options();
 
     Events poll();
-    /// Sleeps until an event, `wake`, or the end of the time; a negative time never ends. False if
-    /// the time ended.
+    /// Sleeps until an event, `wake` or the timeout, which never comes if `seconds` is negative.
+    /// Returns false on a timeout.
     bool wait(double seconds);
-    /// Any thread may call it.
+    /// Ends a `wait`. Any thread may call it.
     static void wake();
 
     void begin_frame();

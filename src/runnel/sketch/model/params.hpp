@@ -11,7 +11,7 @@ using ParamValues = std::map<std::string, double>;
 /// Reads a value as typed after `--set NAME=`, and checks it against the param's type and range.
 double parse_param(const ParamSpec& param, std::string_view text);
 
-/// As code that computes in floats sees it.
+/// The param's GLSL type, in code that computes in floats.
 std::string glsl_type_of(const ParamSpec& param);
 /// The name in GLSL of one of the param's choices.
 std::string choice_constant(const ParamSpec& param, const std::string& choice);
@@ -21,14 +21,14 @@ void require_float(const std::string& name, double value, std::string_view use);
 /// Parses `text` for the param `name`, which must exist and not be derived.
 double parse_setting(const Sketch& sketch, const std::string& name, std::string_view text);
 
-/// Those of `settings` that still apply after an edit. A param whose default was edited takes it.
+/// The `settings` that still apply after an edit. A param whose default was edited is reset to it.
 std::map<std::string, std::string> carry_settings(std::map<std::string, std::string> settings,
                                                   const Sketch& before, const Sketch& after);
 
-/// What the param would be, beside these others, had nobody set it.
+/// The value that the param would have if it were not set, given the other params.
 double default_of(const ParamSpec& param, const ParamValues& params);
 
-/// The requirement's message, with its condition and the values in it, unless it holds.
+/// Nothing if the requirement holds; otherwise its message, with its condition and values.
 std::optional<std::string> problem_with(const Requirement& requirement, const Sketch& sketch,
                                         const Formula::Lookup& value_of);
 
@@ -36,8 +36,8 @@ std::optional<std::string> problem_with(const Requirement& requirement, const Sk
 /// name no metric.
 ParamValues resolve_params(const Sketch& sketch, const ParamValues& chosen);
 
-/// Those that a saved field carries along, as text: an RLE file has its rule, and an XYZ file its
-/// box.
+/// The params that are saved with a field, as text: the rule for an RLE file, and the box for an
+/// XYZ file.
 std::map<std::string, std::string> params_for_files(const Sketch& sketch,
                                                     const ParamValues& params);
 

@@ -7,10 +7,10 @@
 
 namespace runnel {
 
-/// Overrides for the kernels that `auto` generates. They change speed, never results of stencils,
-/// and only the order of sums in pairs. What is left empty is chosen for the device.
+/// Overrides for the kernels that `auto` generates. They never change a stencil's results, and for
+/// pairs only the order of sums. A setting that is left empty is chosen to suit the device.
 struct SketchTuning {
-    /// Runs of a stencil per trip to memory; 0 turns fusing off.
+    /// Runs of a stencil that are fused into one trip to memory; 0 turns fusing off.
     std::optional<int> depth;
     /// Rows that a fused strip loads ahead.
     std::optional<int> unroll;
@@ -32,11 +32,11 @@ struct SketchTuning {
 
     /// Threads in a group, for a pass that takes one cell a thread.
     std::optional<int> threads;
-    /// 1 draws the passes over packed textures, and 0 dispatches them over buffers.
+    /// 1 runs passes as fragment shaders on packed textures, and 0 as compute shaders on buffers.
     std::optional<int> packed;
 };
 
-/// One of those settings, by its member's name, and values to try for it.
+/// A member of SketchTuning, by name, and the values that `runnel tune` should try for it.
 struct Knob {
     std::string name;
     std::vector<int> values;
@@ -47,7 +47,7 @@ Knob knob_except(std::string name, std::vector<int> values, int present);
 /// Checks the value of the setting with this member's name. A bad name or value is an InputError.
 int check_kernel_setting(const std::string& name, double value);
 
-/// Sets those that `tuning` leaves empty. An unknown name is an InputError.
+/// Applies `values` to the settings that `tuning` leaves empty.
 void turn_knobs(SketchTuning& tuning, const std::map<std::string, int>& values);
 
 }  // namespace runnel

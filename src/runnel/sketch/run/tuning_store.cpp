@@ -26,7 +26,8 @@ std::filesystem::path tuning_file(const Device& device, Backend backend, const S
     const gl::Capabilities& driver = device.engine().capabilities();
     std::string key = format_text("{}\n{}\n{} {}", driver.renderer, driver.version,
                                   name_of(backend), device.engine().strict());
-    // The engine's settings never change a result. The sketch's own might, at other values.
+    // Kernel settings never change a result. A tuned param might if other params change, so then
+    // every param is part of the key.
     const bool has_own = std::ranges::any_of(
         sketch.params, [](const ParamSpec& param) { return !param.candidates.empty(); });
     const NameSet structural = structural_params(sketch);

@@ -4,13 +4,13 @@
 #include "runnel/compute/engine.hpp"
 #include "runnel/sketch/model/params.hpp"
 
-// What `runnel tune` found, kept in the cache.
+// The cache of the fastest variants that `runnel tune` found.
 
 namespace runnel {
 
 /// How a variant of a sketch differs from its defaults.
 struct Variant {
-    /// Members of SketchTuning.
+    /// Kernel settings, by the names of SketchTuning's members.
     std::map<std::string, int> kernels;
     /// The sketch's tunable params, as text.
     std::map<std::string, std::string> params;
@@ -20,12 +20,12 @@ struct Variant {
     std::string text() const;
 };
 
-/// A variant was checked only for this device, driver, back end, set of files and set of sizes, so
-/// each has a file of its own. Empty if there is no cache.
+/// The cache file for this device, driver, back end, sketch and sizes, since a variant is checked
+/// only for those. The path is empty if there is no cache.
 std::filesystem::path tuning_file(const Device& device, Backend backend, const Sketch& sketch,
                                   const ParamValues& untuned_params);
 
-/// Nothing if the file is missing or damaged.
+/// The saved variant, or nothing if the file is missing or damaged.
 std::optional<Variant> recall_variant(const std::filesystem::path& file, const Sketch& sketch);
 void remember_variant(const std::filesystem::path& file, const Variant& variant);
 
