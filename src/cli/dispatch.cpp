@@ -259,8 +259,7 @@ void shield_expression(std::vector<std::string>& words) {
     }
 }
 
-/// The subcommand that was typed, or null. `parent` keeps unknown words, so this can suggest a
-/// name.
+/// The typed subcommand, or null. `parent` keeps unknown words, so that this can suggest a name.
 const CLI::App* chosen_subcommand(CLI::App& parent, std::string_view what) {
     const std::vector<std::string> extras = parent.remaining();
     if (!extras.empty()) {

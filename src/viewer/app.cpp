@@ -44,8 +44,7 @@ void App::run() {
             continue;
         }
         frame();
-        // A window with a lost context cannot show errors, so let `finish` throw and end the
-        // program.
+        // A lost context cannot show errors, so let `finish` throw and end the program.
         if (context_.device.engine().context()->lost()) context_.device.finish();
         const bool timed = simulates();
         wait_for_next_frame(began);

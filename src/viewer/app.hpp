@@ -9,11 +9,6 @@
 
 namespace runnel::viewer {
 
-/// The first sketch pauses after so many steps.
-std::optional<int64_t> steps;
-double max_frames_per_second = 60;
-};
-
 /// The viewer: its loop, its pages, and what keys and dropped files do.
 class App {
 public:

@@ -18,8 +18,7 @@ void save_field(ViewerContext& context, Player& player, const std::string& field
 void save_checkpoint(ViewerContext& context, Player& player);
 void copy_command(ViewerContext& context, Player& player);
 
-/// Records the whole field as a video, with a frame for each change. `stop` or the destructor saves
-/// it.
+/// Records the whole field as a video, a frame for each change. `stop` or the destructor saves it.
 class Recorder {
 public:
     explicit Recorder(ViewerContext& context) : context_(context) {}
@@ -27,8 +26,7 @@ public:
 
     bool recording() const { return video_ != nullptr; }
     void start(Player& player, Canvas& canvas);
-    /// Adds a frame if the simulation has changed. If the picture's size has changed, recording
-    /// stops.
+    /// Adds a frame if the simulation has changed. A change of size stops the recording.
     void add_frame(Player& player, Canvas& canvas);
     void stop();
 

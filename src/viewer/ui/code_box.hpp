@@ -30,8 +30,7 @@ private:
     std::optional<int> jump_;
     int cursor_line_ = 0;
     float scroll_ = 0;
-    /// Frames left in which to set the scroll, which a new widget ignores until it knows its
-    /// height.
+    /// Frames left in which to set the scroll; a new widget ignores it until it knows its height.
     int frames_to_scroll_ = 0;
 };
 
