@@ -4,7 +4,6 @@
 #include <sstream>
 #include <utility>
 
-#include "command_line/launch.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/io/pictures/picture.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
