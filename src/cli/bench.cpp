@@ -4,7 +4,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "runnel/compute/device_choice.hpp"
 #include "runnel/core/named.hpp"
 
 namespace runnel::cli {

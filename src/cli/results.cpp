@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/console.hpp"
-#include "runnel/compute/device_choice.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/format.hpp"
 #include "runnel/io/array_file.hpp"

@@ -6,7 +6,6 @@
 #include "cli/run_paths.hpp"
 #include "cli/stepper.hpp"
 #include "cli/stop_condition.hpp"
-#include "runnel/compute/device_choice.hpp"
 #include "runnel/core/exit_status.hpp"
 #include "runnel/core/interrupts.hpp"
 #include "runnel/core/named.hpp"

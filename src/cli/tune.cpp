@@ -3,7 +3,6 @@
 #include "bench/tuner.hpp"
 #include "cli/console.hpp"
 #include "cli/sketch_start.hpp"
-#include "runnel/compute/device_choice.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/io/streams/file.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"

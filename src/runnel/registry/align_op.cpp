@@ -104,7 +104,7 @@ Op align_op() {
         {{"queries", "FASTA or FASTQ", true, OpInput::Kind::sequences},
          {"database", "FASTA or FASTQ", true, OpInput::Kind::sequences}},
         {"scores"},
-        {choice_option("mode", "local or global", {"local", "global"}),
+        {choice_option("mode", {"local", "global"}),
          {"matrix", "A file in NCBI's layout, or blosum62", OptionType::text, std::string("auto")},
          {"match", "The score of equal letters, in place of a matrix", OptionType::real},
          {"mismatch", "The score of others", OptionType::real},

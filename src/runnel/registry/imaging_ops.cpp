@@ -96,8 +96,7 @@ OpResult run_iradon(Device& device, OpInputs in, const Options& options, Backend
 std::vector<Op> imaging_ops() {
     const OpInput degrees =
         vector_input("degrees", "The angles; default: evenly from 0 up to 180", false);
-    const OptionSpec interpolation =
-        choice_option("interpolation", "auto, texture or exact", {"auto", "texture", "exact"});
+    const OptionSpec interpolation = choice_option("interpolation", {"auto", "texture", "exact"});
     return {
         {"mri",
          "An image from samples anywhere in k-space",

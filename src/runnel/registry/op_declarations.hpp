@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runnel/compute/transfer.hpp"
+#include "runnel/core/format.hpp"
 #include "runnel/registry/registry.hpp"
 
 // The groups of ops that make up the registry, and helpers for declaring them.
@@ -38,6 +39,15 @@ inline OptionSpec integer_option(std::string name, std::string doc, int64_t defa
 inline OptionSpec choice_option(std::string name, std::string doc,
                                 std::vector<std::string> choices) {
     return {std::move(name), std::move(doc), OptionType::choice, 0.0, {}, {}, std::move(choices)};
+}
+
+/// A choice whose help is just the list: "full, same or valid".
+inline OptionSpec choice_option(std::string name, const std::vector<std::string>& choices) {
+    return choice_option(
+        std::move(name),
+        format_text("{} or {}", fmt::join(choices.begin(), choices.end() - 1, ", "),
+                    choices.back()),
+        choices);
 }
 
 inline OptionSpec axis_option(std::string doc = "Along this axis; default: the last") {

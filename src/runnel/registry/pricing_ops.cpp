@@ -172,11 +172,8 @@ Op monte_carlo_op() {
         "The prices of European, Asian and barrier options, with standard errors",
         {terms_input},
         {"prices"},
-        {choice_option(
-             "payoff",
-             "european, asian, geometric-asian, up-and-out, up-and-in, down-and-out or down-and-in",
-             {"european", "asian", "geometric-asian", "up-and-out", "up-and-in", "down-and-out",
-              "down-and-in"}),
+        {choice_option("payoff", {"european", "asian", "geometric-asian", "up-and-out", "up-and-in",
+                                  "down-and-out", "down-and-in"}),
          integer_option("paths", "For each option", defaults.paths),
          integer_option("dates", "In a path; the last is at expiry", defaults.dates),
          {"barrier", "For every row; default: the column barrier", OptionType::real},

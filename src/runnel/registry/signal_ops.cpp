@@ -69,9 +69,8 @@ std::vector<Op> signal_ops() {
                    {vector_input("a", "One or two axes"),
                     {"kernel", "As many axes", true, OpInput::Kind::kernel}},
                    {"result"},
-                   {choice_option("mode", "full, same or valid", {"full", "same", "valid"}),
-                    choice_option("method", "auto, direct, separable or fft",
-                                  {"auto", "direct", "separable", "fft"})},
+                   {choice_option("mode", {"full", "same", "valid"}),
+                    choice_option("method", {"auto", "direct", "separable", "fft"})},
                    run_convolve});
     ops.push_back(filter(
         "gaussian", "Blur", {"sigma", "The standard deviation, in cells", OptionType::real, 1.0},

@@ -10,7 +10,7 @@ struct Tick {
     std::string label;
 };
 
-/// The values along one side of a chart or colour bar.
+/// The values along one side of a chart or color bar.
 struct Axis {
     double low = 0;
     double high = 1;
