@@ -106,6 +106,7 @@ target_link_libraries(faulty_cuda PRIVATE runnel_warnings)
 set_target_properties(faulty_cuda PROPERTIES OUTPUT_NAME cuda)
 set_target_properties(faulty_egl faulty_cuda PROPERTIES SUFFIX .so.1
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/faulty)
+runnel_python_tests(cli)
 runnel_python_tests(runs)
 runnel_python_tests(io)
 

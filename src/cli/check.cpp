@@ -1,11 +1,14 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/plan_report.hpp"
 #include "cli/stepper.hpp"
 #include "runnel/compute/device_choice.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/render/view.hpp"
+#include "runnel/sketch/codegen/generator.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
+#include "runnel/sketch/plan/profiles.hpp"
 
 namespace runnel::cli {
 namespace {
@@ -30,10 +33,10 @@ Json json_value(const ParamSpec& param, double value) {
     return std::visit([](const auto& typed) { return Json(typed); }, typed_value(param, value));
 }
 
-Section describe_params(const SketchRun& simulation) {
+Section describe_params(const Sketch& sketch, const ParamValues& params) {
     Section section;
-    for (const ParamSpec& param : simulation.sketch().params) {
-        const double value = simulation.params().at(param.name);
+    for (const ParamSpec& param : sketch.params) {
+        const double value = params.at(param.name);
         section.json.push_back(
             {{"name", param.name}, {"value", json_value(param, value)}, {"doc", param.doc}});
         section.rows.push_back(
@@ -42,10 +45,10 @@ Section describe_params(const SketchRun& simulation) {
     return section;
 }
 
-Section describe_fields(const SketchRun& simulation) {
+Section describe_fields(const Sketch& sketch, const ParamValues& params) {
     Section section;
-    for (const FieldSpec& field : simulation.sketch().fields) {
-        const Shape shape = simulation.shape_of(field.name);
+    for (const FieldSpec& field : sketch.fields) {
+        const Shape shape = grid_of(field, params).shape(field.type.components);
         section.json.push_back({{"name", field.name},
                                 {"type", field.type.glsl},
                                 {"shape", shape},
@@ -55,9 +58,9 @@ Section describe_fields(const SketchRun& simulation) {
     return section;
 }
 
-Section describe_passes(SketchRun& simulation) {
+Section describe_passes(const StepPlan& plan) {
     Section section;
-    for (const PassReport& pass : simulation.passes()) {
+    for (const PassReport& pass : report_passes(plan.step)) {
         section.json.push_back({{"name", pass.name},
                                 {"backend", name_of(pass.backend)},
                                 {"form", pass.form},
@@ -88,46 +91,72 @@ SketchRun exercise(Device& device, Sketch sketch, RunOptions options) {
     return simulation;
 }
 
-void print_report(SketchRun& simulation, const Device& device, const CheckRequest& request,
+/// A sketch as it is planned for one device or profile.
+struct Checked {
+    const Sketch& sketch;
+    const ParamValues& params;
+    const StepPlan& plan;
+    std::string device;
+    std::vector<GeneratedShader> shaders;
+};
+
+void print_report(const Checked& checked, const CheckRequest& request,
                   const SharedOptions& shared) {
-    const std::string& sketch_name = request.sketch;
-    const Sketch& sketch = simulation.sketch();
-    const std::vector<std::string> metrics = names_of(sketch.metrics);
-    const std::string label = device.name();
-    const Section params = describe_params(simulation);
-    const Section fields = describe_fields(simulation);
-    const Section passes = describe_passes(simulation);
+    const std::vector<std::string> metrics = names_of(checked.sketch.metrics);
+    const Section params = describe_params(checked.sketch, checked.params);
+    const Section fields = describe_fields(checked.sketch, checked.params);
+    const Section passes = describe_passes(checked.plan);
     if (shared.json) {
-        Json report{{"sketch", sketch_name}, {"title", sketch.title},
-                    {"device", label},       {"backend", name_of(shared.backend_or_auto())},
-                    {"params", params.json}, {"fields", fields.json},
-                    {"passes", passes.json}, {"metrics", metrics}};
+        Json report{{"sketch", request.sketch}, {"title", checked.sketch.title},
+                    {"device", checked.device}, {"backend", name_of(shared.backend_or_auto())},
+                    {"params", params.json},    {"fields", fields.json},
+                    {"passes", passes.json},    {"metrics", metrics}};
+        if (request.shows_plan) report["plan"] = describe_plan(checked.plan);
         if (request.shows_glsl) {
-            for (const auto& [name, glsl] : simulation.shaders()) {
+            for (const auto& [name, glsl] : checked.shaders)
                 report["shaders"].push_back({{"name", name}, {"glsl", glsl}});
-            }
         }
         return print_json(report);
     }
-    if (request.shows_glsl) return print_shaders(simulation.shaders());
-    print(format_text("{} compiles and steps on {}\n", sketch_name, label));
+    if (request.shows_plan || !request.shows_glsl) {
+        print(format_text(
+            "{} {} {}\n", request.sketch,
+            request.profile ? "is planned, but not compiled, for" : "compiles and steps on",
+            checked.device));
+    }
+    if (request.shows_plan) print_plan(describe_plan(checked.plan));
+    if (request.shows_glsl) print_shaders(checked.shaders);
+    if (request.shows_plan || request.shows_glsl) return;
     print_table("\nParams", params.rows);
     print_table("\nFields", fields.rows);
     print_table("\nPasses", passes.rows);
     if (!metrics.empty()) print(format_text("\nMetrics\n  {}\n", fmt::join(metrics, ", ")));
 }
 
+/// Opens no device.
+void check_for_profile(const std::string& name, const Sketch& sketch, const CheckRequest& request,
+                       const SharedOptions& shared) {
+    const gl::Capabilities& device = require_named(profiles(), lower_case(name), "profile").device;
+    const PlanInputs inputs = plan_inputs_for(device, sketch, options_for(request, sketch, shared));
+    const StepPlan plan = plan_sketch(inputs);
+    print_report({sketch, inputs.params, plan, device.renderer, generate_all_shaders(inputs, plan)},
+                 request, shared);
+}
+
 }  // namespace
 
 void check_command(const CheckRequest& request, const SharedOptions& shared) {
     const Sketch sketch = load_sketch(request.sketch);
+    if (request.profile) return check_for_profile(*request.profile, sketch, request, shared);
     Device device({.choice = shared.device});
     RunOptions options = options_for(request, sketch, shared);
     PrintedLines printed(options.debug);
     try {
-        SketchRun simulation = exercise(device, sketch, std::move(options));
+        const SketchRun simulation = exercise(device, sketch, std::move(options));
         printed.flush();
-        print_report(simulation, device, request, shared);
+        print_report(
+            {sketch, simulation.params(), simulation.plan(), device.name(), simulation.shaders()},
+            request, shared);
     } catch (const ShaderError& error) {
         if (request.shows_glsl && !shared.json) print_shaders({{"does not compile", error.glsl}});
         throw;

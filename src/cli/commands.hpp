@@ -59,6 +59,9 @@ struct RunRequest : SketchRequest {
 
 struct CheckRequest : SketchRequest {
     bool shows_glsl = false;
+    bool shows_plan = false;
+    /// Plans for this device, and opens none.
+    std::optional<std::string> profile;
 };
 
 struct TuneRequest : SketchRequest {

@@ -74,6 +74,10 @@ void add_check_options(CLI::App& command, CheckRequest& check) {
     add_sketch_options(command, check);
     command.add_flag("--debug", check.debug, debug_help);
     command.add_flag("--glsl", check.shows_glsl, "Print the generated shaders");
+    command.add_flag("--plan", check.shows_plan, "Print what a step will do, kernel by kernel");
+    add_value(command, "--profile", "NAME",
+              "Plan for h100, radeon, intel-xe or minimum, with no device",
+              [&check](Text text) { check.profile = text; });
 }
 
 void add_tune_options(CLI::App& command, TuneRequest& tune) {

@@ -23,17 +23,22 @@ void launch_in_ranges(Engine& engine, IndexRange whole, const Cost& unit, const 
     run_launches(engine, split_evenly(whole, max_units), unit, launch);
 }
 
-/// Runs a fragment kernel on a frame of `extent`, in bands of rows that fit the budget. The frame
-/// is that of the packed `targets`; if there are none, the kernel stores its own results.
+/// Runs a fragment kernel on some rows of a frame of `extent`. The frame is that of the packed
+/// `targets`; if there are none, the kernel stores its own results.
+inline void draw_rows(const Kernel& kernel, const std::vector<Array>& targets,
+                      std::array<int, 2> extent, const Arguments& arguments, IndexRange rows) {
+    const auto first = static_cast<int>(rows.first);
+    const auto count = static_cast<int>(rows.count);
+    targets.empty() ? kernel.rasterize(extent[0], extent[1], arguments, first, count)
+                    : kernel.draw(targets, arguments, first, count);
+}
+
+/// Draws the whole frame, in bands of rows that fit the budget.
 inline void draw_in_bands(Engine& engine, const Kernel& kernel, const std::vector<Array>& targets,
                           std::array<int, 2> extent, const Arguments& arguments,
                           const Cost& fragment) {
-    launch_in_ranges(engine, {0, extent[1]}, fragment * extent[0], [&](IndexRange band) {
-        const auto first = static_cast<int>(band.first);
-        const auto rows = static_cast<int>(band.count);
-        targets.empty() ? kernel.rasterize(extent[0], extent[1], arguments, first, rows)
-                        : kernel.draw(targets, arguments, first, rows);
-    });
+    launch_in_ranges(engine, {0, extent[1]}, fragment * extent[0],
+                     [&](IndexRange band) { draw_rows(kernel, targets, extent, arguments, band); });
 }
 
 }  // namespace runnel

@@ -122,6 +122,31 @@ Values reference_step(const Lopsided& stencil, const Values& old, int step) {
     return next;
 }
 
+/// The depth that docs/sketches.md promises, when tuning asks for `wanted`.
+int promised_depth(const Lopsided& stencil, int wanted) {
+    const Shape& shape = stencil.shape;
+    const int margin = std::max(stencil.radius, 1);
+    if (shape.size() < 2 || margin > (shape.size() == 2 ? 4 : 1) || shape.back() < margin) return 1;
+    return static_cast<int>(std::clamp<int64_t>(shape[0] / margin, 1, wanted));
+}
+
+/// A test of the fused kernel must not pass by falling back on the plain one.
+void check_fusion(SketchRun& simulation, const Lopsided& stencil, const RunOptions& options) {
+    if (options.backend != Backend::automatic) return;
+    const int depth = simulation.passes().at(0).steps_per_pass;
+    if (options.tuning.depth) {
+        CHECK(depth == promised_depth(stencil, *options.tuning.depth));
+    } else if (device().engine().strict()) {
+        CHECK(depth >= promised_depth(stencil, 2));
+    } else {
+        return;
+    }
+    const bool ran_fused = std::ranges::any_of(simulation.shaders(), [](const auto& shader) {
+        return shader.glsl.find("rn_march") != std::string::npos;
+    });
+    CHECK(ran_fused == (depth > 1));
+}
+
 }  // namespace
 
 Lopsided lopsided(const Shape& shape, int radius, const std::string& edge, int steps) {
@@ -150,6 +175,7 @@ void check_against_reference(const Lopsided& stencil, const std::vector<RunOptio
         const PassReport pass = simulation.passes().at(0);
         INFO(name_of(options.backend) << ", " << pass.form << " " << pass.steps_per_pass);
         simulation.step(stencil.steps);
+        check_fusion(simulation, stencil, options);
         const HostArray hashes = simulation.read("hash");
         const auto first_wrong =
             std::ranges::mismatch(expected.hash, hashes.values<uint32_t>()).in1;

@@ -21,7 +21,8 @@ struct Lopsided {
 /// The same kind of edge on every side.
 Lopsided lopsided(const Shape& shape, int radius, const std::string& edge, int steps = 7);
 
-/// Runs it with each of the options and compares with a float64 reference.
+/// Runs the stencil with each of the options, compares with a float64 reference, and checks that it
+/// fused as deep as they ask.
 void check_against_reference(const Lopsided& stencil, const std::vector<RunOptions>& runs);
 
 /// Each back end; `auto` is made to fuse `depth` steps where it can.

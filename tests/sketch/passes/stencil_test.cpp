@@ -1,4 +1,3 @@
-#include "runnel/io/streams/file.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
 #include "sketch/passes/lopsided.hpp"
 
@@ -80,8 +79,6 @@ TEST_CASE("3-D stencils fuse at every kind of boundary, across strips and bands"
     stencil = mixed({6, 9, 13}, 1, 2);
     stencil.loops = true;
     check_against_reference(stencil, {{.tuning = {.depth = 2, .lines = 16}}});
-    SketchRun heat(device(), load_builtin_sketch("heat3d"), fused);
-    CHECK(heat.passes().at(0).steps_per_pass == 3);
 }
 
 TEST_CASE("stencils that read along the axes alone are right when fused") {
@@ -102,6 +99,12 @@ TEST_CASE("steps need not be a multiple of the fusion depth") {
     check_against_reference(mixed({23, 12}, 1, 5), {{.tuning = {.depth = 2, .unroll = 3}}});
 }
 
+TEST_CASE("strict mode fuses a run of two steps on a tiny grid") {
+    for (const Shape& shape : std::vector<Shape>{{3, 5}, {4, 3, 5}}) {
+        check_against_reference(mixed(shape, 1, 2), {{}});
+    }
+}
+
 TEST_CASE("offsets can be computed in loops") {
     for (Lopsided stencil : {mixed({13, 12}, 2, 3), lopsided({13, 9}, 1, "wrap", 3)}) {
         stencil.loops = true;
@@ -119,24 +122,6 @@ TEST_CASE("auto fuses stencils unless drawing is faster, and the plain back ends
     CHECK(pass_on(Backend::compute).steps_per_pass == 1);
     CHECK(pass_on(Backend::compute).backend == Backend::compute);
     CHECK(pass_on(Backend::fragment).backend == Backend::fragment);
-}
-
-TEST_CASE(
-    "auto draws pairs, scatters and wide stencils only on AMD's older CPUs, or when tuned to") {
-    const std::string name = GENERATE("nbody", "physarum", "lenia");
-    CAPTURE(name);
-    const auto backend_of = [](const std::string& sketch, const SketchTuning& tuning) {
-        return SketchRun(device(), load_builtin_sketch(sketch), {.tuning = tuning})
-            .passes()
-            .back()
-            .backend;
-    };
-    const std::string cpu = read_file("/proc/cpuinfo");
-    const bool is_older_amd =
-        cpu.find("AuthenticAMD") != std::string::npos && cpu.find("avx512f") == std::string::npos;
-    CHECK(backend_of(name, {}) == (is_older_amd ? backend_of("heat", {}) : Backend::compute));
-    CHECK(backend_of(name, {.packed = 1}) == Backend::fragment);
-    CHECK(backend_of(name, {.packed = 0}) == Backend::compute);
 }
 
 TEST_CASE("bits do not depend on how a run is cut") {

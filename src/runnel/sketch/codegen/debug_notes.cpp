@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "runnel/compute/engine.hpp"
-#include "runnel/core/fail.hpp"
+#include "runnel/core/named.hpp"
 
 namespace runnel {
 namespace {
@@ -14,7 +14,7 @@ using Cell = std::array<int32_t, 3>;
 // The layouts are those of sketch/codegen/debug.glsl.
 
 struct Header {
-    /// Those of sketch/codegen/faults.glsl.
+    /// The words of the DeviceErrors record, which the notes follow.
     std::array<int32_t, 9> fault;
     int32_t prints;
     std::array<uint32_t, 2> dropped;
@@ -25,7 +25,7 @@ struct Header {
 };
 
 struct Value {
-    /// Its count of components, plus 8 times its family: float, double, int or uint.
+    /// The count of components, plus 8 times the family: float, double, int or uint.
     int32_t tag;
     std::array<uint32_t, 4> low_words;
     std::array<uint32_t, 4> high_words;
@@ -39,7 +39,7 @@ struct Note {
     std::array<Value, max_printed_values> values;
 };
 
-/// A failure takes one only if its cell is the lowest so far, so few are needed.
+/// A failure takes a note only if its cell is the lowest so far, so few are needed.
 constexpr int64_t failure_notes = 1024;
 
 PrintedValue decode(const Value& value) {
@@ -58,10 +58,10 @@ PrintedValue decode(const Value& value) {
 
 class Reader {
 public:
-    Reader(State& state, const BoundPass& routine, const Shader& shader, int64_t step)
-        : state_(state), routine_(routine), shader_(shader), step_(step) {}
+    Reader(State& state, const BoundPass& pass, const Shader& shader, int64_t step)
+        : state_(state), pass_(pass), shader_(shader), step_(step) {}
 
-    /// In the order of the cells, and for one cell in the order that it made them.
+    /// Reads notes, sorted by cell. One cell's stay in the order that it made them.
     std::vector<Note> notes(int64_t first, int64_t count) const {
         std::vector<Note> found(count);
         buffer_of(state_.errors.record())
@@ -79,7 +79,7 @@ public:
     }
 
     CheckFailure failure(const Note& note) const {
-        std::string field = field_to_show(state_, routine_);
+        std::string field = pass_.shown_field;
         SourceLine line = line_of(note);
         std::string problem;
         if (note.site >= 0) {
@@ -93,20 +93,18 @@ public:
             problem = format_text("sets '{}' to {}; it was {}", named.name(),
                                   decode(note.values[0]).exact_text(),
                                   decode(note.values[1]).exact_text());
-            if (std::ranges::count(routine_.written, &named) > 0) field = named.name();
+            if (find_named(pass_.written, named.name()) != nullptr) field = named.name();
             if (note.line == 0) line = line_that_sets(named);
         }
-        return {error_at(line, format_text("at {}, '{}' {}", when(note), routine_.name, problem)),
+        return {error_at(line, format_text("at {}, '{}' {}", when(note), pass_.name, problem)),
                 field, note.cell};
     }
 
 private:
-    const DebugCall& call(const Note& note) const {
-        return routine_.code.debug_calls.at(note.site);
-    }
+    const DebugCall& call(const Note& note) const { return pass_.code.debug_calls.at(note.site); }
 
     std::string when(const Note& note) const {
-        return format_text("step {}, cell {}", step_, describe_cell(note.cell, routine_.grid.rank));
+        return format_text("step {}, cell {}", step_, describe_cell(note.cell, pass_.grid.rank));
     }
 
     SourceLine line_of(const Note& note) const {
@@ -114,9 +112,9 @@ private:
         return line != nullptr ? *line : shader_.lines().back();
     }
 
-    /// If several might have, that of the function that they are in.
+    /// The line that sets the field. If several do, the line of the function that they are in.
     SourceLine line_that_sets(const Field& field) const {
-        const auto& sets = routine_.code.sets;
+        const auto& sets = pass_.code.sets;
         return sets.count(field.name()) == 1 ? sets.find(field.name())->second
                                              : shader_.lines().back();
     }
@@ -144,7 +142,7 @@ private:
     }
 
     State& state_;
-    const BoundPass& routine_;
+    const BoundPass& pass_;
     const Shader& shader_;
     int64_t step_;
 };
@@ -171,14 +169,13 @@ void add_debug_lists(Slots& slots, Lists& lists) {
     }
 }
 
-void collect_debug_notes(State& state, const BoundPass& routine, const Shader& shader,
-                         int64_t step) {
+void collect_debug_notes(State& state, const BoundPass& pass, const Shader& shader, int64_t step) {
     gl::Buffer& record = buffer_of(state.errors.record());
     Header header{};
     record.read(0, std::as_writable_bytes(std::span(&header, 1)));
     if (header == Header{}) return;
 
-    const Reader reader(state, routine, shader, step);
+    const Reader reader(state, pass, shader, step);
     DebugLog& log = *state.debug;
     for (const Note& note : reader.notes(failure_notes, header.prints)) {
         log.lines.push_back(reader.printed_line(note));

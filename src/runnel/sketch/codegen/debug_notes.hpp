@@ -1,6 +1,7 @@
 #pragma once
 
-#include "runnel/sketch/codegen/bound_pass.hpp"
+#include "runnel/sketch/plan/bound_pass.hpp"
+#include "runnel/sketch/state/state.hpp"
 
 // The host's side of sketch/codegen/debug.glsl.
 
@@ -8,12 +9,11 @@ namespace runnel {
 
 /// The size of the record that holds the notes.
 int64_t debug_record_words();
-/// Adds what the template needs.
+/// Adds the slots and lists that the template needs.
 void add_debug_lists(Slots& slots, Lists& lists);
 
 /// Waits for one run of a kernel, and moves its lines into the state's log. Throws its fault, or
 /// else its failed check at the lowest cell. The record is then clear for the next run.
-void collect_debug_notes(State& state, const BoundPass& routine, const Shader& shader,
-                         int64_t step);
+void collect_debug_notes(State& state, const BoundPass& pass, const Shader& shader, int64_t step);
 
 }  // namespace runnel

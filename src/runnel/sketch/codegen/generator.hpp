@@ -1,34 +1,19 @@
 #pragma once
 
-#include "runnel/sketch/codegen/bound_pass.hpp"
+#include "runnel/glsl/shader.hpp"
+#include "runnel/sketch/codegen/generated_shader.hpp"
+#include "runnel/sketch/plan/step_plan.hpp"
 
 namespace runnel {
 
-/// What sets one kind of kernel apart. The generator adds the rest around the user's code.
-struct KernelTemplate {
-    /// The template with `main`, under shaders/; a `.frag` is drawn.
-    std::string body;
-    Slots slots;
-    Lists lists;
-    Fields outputs;
-    /// The running totals of a pairs pass.
-    Field* total = nullptr;
-    bool shuffles = false;
-    /// Rows are moved four cells at a time where they allow it.
-    bool moves_quads = false;
-    /// The rows that a launch reads beyond those it writes, on each side.
-    int64_t halo = 0;
-    /// How often the user's code runs for each cell.
-    int64_t runs_per_cell = 1;
-    /// Another kernel runs the same code on the same cells, and prints for both.
-    bool muted = false;
-    /// Packed outputs are its render targets.
-    bool draws_outputs = false;
-};
+/// The GLSL of one kernel of a plan: the engine's templates, then the user's code. It needs no
+/// device.
+Shader generate_shader(const BoundPass& pass, const KernelPlan& kernel);
 
-/// Every field that the kernel reads.
-Fields inputs_of(const BoundPass& routine, const KernelTemplate& recipe);
+/// Every kernel that a run of this plan could compile, the brush's too, as the driver would get it.
+std::vector<GeneratedShader> generate_all_shaders(const PlanInputs& inputs, const StepPlan& plan);
 
-Shader generate_shader(const State& state, const BoundPass& routine, const KernelTemplate& recipe);
+/// Puts the names that the user wrote back into a compiler's message about such a shader.
+std::string in_users_words(std::string message, const Sketch& sketch, const BoundPass& pass);
 
 }  // namespace runnel

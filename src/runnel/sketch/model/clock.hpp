@@ -20,7 +20,7 @@ struct Clock {
     }
 };
 
-/// Random draws keep the visit in this many bits.
+/// The bits that a random draw's counter has for `Clock::visit`.
 constexpr int visit_bits = 20;
 
 enum class Phase { init, step, measure, metrics };

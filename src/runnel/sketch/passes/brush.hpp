@@ -1,14 +1,15 @@
 #pragma once
 
-#include "runnel/sketch/codegen/per_cell_launcher.hpp"
 #include "runnel/sketch/model/stroke.hpp"
+#include "runnel/sketch/passes/planned_kernel.hpp"
 
 namespace runnel {
 
 /// A sketch's `[brush]`, compiled.
 class Brush {
 public:
-    Brush(State& state, const BrushSpec& spec);
+    Brush(State& state, PassPlan plan)
+        : state_(state), plan_(std::move(plan)), update_(state, plan_) {}
     Brush(const Brush&) = delete;
     Brush& operator=(const Brush&) = delete;
 
@@ -16,9 +17,9 @@ public:
 
 private:
     State& state_;
-    BoundPass routine_;
-    PerCellLauncher kernels_;
-    /// Gives each stroke its own random draws, also while no step is taken.
+    PassPlan plan_;
+    CellUpdate update_;
+    /// Counting strokes gives each its own random draws, even while no step is taken.
     int64_t strokes_ = 0;
 };
 

@@ -17,31 +17,29 @@ bool holds_pairs(const Field& field) {
 /// A registered op, from fields to fields.
 class OpPass : public Pass {
 public:
-    OpPass(State& state, BoundPass routine, const PassSpec& spec)
+    OpPass(State& state, const PassPlan& plan)
         : state_(state),
-          routine_(std::move(routine)),
-          spec_(spec),
-          body_(std::get<OpPassSpec>(spec.body)),
+          pass_(plan.bound),
+          body_(std::get<OpPassSpec>(plan.spec->body)),
           op_(find_op(body_.op)) {}
 
     void run(Clock clock, int64_t runs) override {
         for (; runs > 0; --runs, clock.advance(1)) {
             const std::vector<Array> results = apply(clock);
-            for (size_t index = 0; index < routine_.written.size(); ++index) {
+            for (size_t index = 0; index < pass_.written.size(); ++index) {
                 if (index >= results.size())
                     reject(format_text("these inputs give no '{}'", op_.outputs[index]));
-                store(results[index], *routine_.written[index], clock);
+                store(results[index], state_.field(pass_.written[index].name), clock);
             }
-            state_.commit(routine_.written);
+            state_.commit(pass_.written);
         }
     }
 
     void prepare(int64_t /*runs*/) override {}
-    std::string form() const override { return "op"; }
 
 private:
     [[noreturn]] void reject(std::string_view problem) const {
-        throw_input_error(spec_.origin, problem);
+        throw_input_error(pass_.origin, problem);
     }
 
     Array input_of(const Field& field) const {
@@ -67,13 +65,13 @@ private:
         }
         if (op_.option_of_type(OptionType::stream) == nullptr) return options;
         // A random op fills its field, and draws as random() would in this pass.
-        const Field& field = *routine_.written.front();
+        const Field& field = state_.field(pass_.written.front().name);
         const Shape shape = field.grid().shape(field.type().components);
         options.insert({{"shape", std::vector<double>(shape.begin(), shape.end())},
                         {"dtype", std::string(name_of(field.type().dtype))},
                         {"seed", std::to_string(state_.seed)},
                         {"step", std::to_string(clock.step)},
-                        {"stream", std::to_string((routine_.stream << visit_bits) + clock.visit)}});
+                        {"stream", std::to_string((pass_.stream << visit_bits) + clock.visit)}});
         return options;
     }
 
@@ -126,23 +124,22 @@ private:
         }
         throw CheckFailure(
             error_at(
-                {.origin = spec_.origin},
+                {.origin = pass_.origin},
                 format_text("at step {}, cell {}, '{}' sets '{}' to NaN or infinity", clock.step,
-                            describe_cell(cell, field.grid().rank), spec_.name, field.name())),
+                            describe_cell(cell, field.grid().rank), pass_.name, field.name())),
             field.name(), cell);
     }
 
     State& state_;
-    BoundPass routine_;
-    const PassSpec& spec_;
+    const BoundPass& pass_;
     const OpPassSpec& body_;
     const Op& op_;
 };
 
 }  // namespace
 
-std::unique_ptr<Pass> make_op_pass(State& state, BoundPass routine, const PassSpec& spec) {
-    return std::make_unique<OpPass>(state, std::move(routine), spec);
+std::unique_ptr<Pass> make_op_pass(State& state, const PassPlan& plan) {
+    return std::make_unique<OpPass>(state, plan);
 }
 
 }  // namespace runnel

@@ -1,13 +1,14 @@
 #pragma once
 
-#include "runnel/sketch/codegen/slab_launcher.hpp"
+#include "runnel/sketch/passes/planned_kernel.hpp"
+#include "runnel/sketch/plan/step_plan.hpp"
 
 namespace runnel {
 
 /// Reduces one metric's expression over its grid, in float64 and in a fixed order.
 class Reducer {
 public:
-    Reducer(State& state, const MetricSpec& metric, uint32_t stream);
+    Reducer(State& state, MetricPlan plan);
     Reducer(const Reducer&) = delete;
     Reducer& operator=(const Reducer&) = delete;
 
@@ -16,11 +17,8 @@ public:
 
 private:
     State& state_;
-    Reduction reduction_;
-    BoundPass routine_;
-    /// The partial results that the launches so far have filled.
-    int64_t filled_ = 0;
-    SlabLauncher kernel_;
+    MetricPlan plan_;
+    PlannedKernel kernel_;
     Array partials_;
 };
 

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "runnel/compute/engine.hpp"
-#include "runnel/core/fail.hpp"
 #include "runnel/sketch/load/shadertoy.hpp"
 
 namespace runnel {
@@ -28,52 +27,32 @@ std::array<double, 4> local_date(system_clock::time_point time) {
 
 }  // namespace
 
-ShadertoyInputs::ShadertoyInputs(State& state, const BoundPass& routine, const PassSpec& spec)
-    : state_(state), routine_(routine), spec_(std::get<ShadertoyPassSpec>(spec.body)) {
-    for (size_t index = 0; index < spec_.channels.size(); ++index) {
+ShadertoyInputs::ShadertoyInputs(State& state, const PassPlan& plan, const ShadertoyPassSpec& spec)
+    : state_(state), pass_(plan.bound) {
+    for (size_t index = 0; index < spec.channels.size(); ++index) {
         const std::string uniform = format_text("iChannel{}", index);
-        if (!routine.code.names.contains(uniform)) continue;
-        const Channel& channel = spec_.channels[index];
-        if (!channel.field.empty())
-            require_one_block({&state.field(channel.field)}, routine, state);
-        const auto [width, height] = size_of(channel);
-        if (const int most = state.device.engine().limits().texture_size;
-            std::max(width, height) > most) {
-            throw_input_error("{} is {}x{}, and a texture's sides are at most {}", uniform, width,
-                              height, most);
-        }
-        textures_.push_back({uniform,
-                             &channel,
-                             {state.device.engine().context(), std::max(1, static_cast<int>(width)),
-                              std::max(1, static_cast<int>(height)), channel.sampling}});
+        if (!pass_.code.names.contains(uniform)) continue;
+        const Channel& channel = spec.channels[index];
+        const auto size = std::get<RawForm>(plan.kernels.front().form).channel_sizes[index];
+        textures_.push_back(
+            {uniform,
+             &channel,
+             size,
+             {state.device.engine().context(), std::max(1, static_cast<int>(size[0])),
+              std::max(1, static_cast<int>(size[1])), channel.sampling}});
     }
-}
-
-std::array<int64_t, 2> ShadertoyInputs::size_of(const Channel& channel) const {
-    if (channel.field.empty()) return {};
-    const Grid& grid = state_.field(channel.field).grid();
-    return {grid.size[0], grid.size[1]};
-}
-
-Slots ShadertoyInputs::slots() const {
-    std::vector<std::string> resolutions;
-    for (const Channel& channel : spec_.channels) {
-        const auto [width, height] = size_of(channel);
-        resolutions.push_back(format_text("vec3({}, {}, {})", width, height, width > 0 ? 1 : 0));
-    }
-    return {{"RESOLUTIONS", format_text("{}", fmt::join(resolutions, ", "))},
-            {"ISIMAGE", flag(spec_.is_image)}};
 }
 
 void ShadertoyInputs::copy_field(Texture& texture) {
     const Channel& channel = *texture.channel;
     // With nothing bound, any field will do: it is not read.
-    const Field& field = channel.field.empty() ? *routine_.written[0] : state_.field(channel.field);
+    const Field& field =
+        state_.field(channel.field.empty() ? pass_.written[0].name : channel.field);
     if (std::exchange(texture.version, field.version) == field.version) return;
     state_.device.engine()
         .kernel("sketch/passes/channel.frag", {{"WORDS", std::to_string(field.type().words())}})
         .draw(texture.image, {{"cells", reads(field.values())},
-                              {"size", size_of(channel)},
+                              {"size", texture.size},
                               {"upright", channel.upright},
                               {"srgb", channel.srgb}});
 }
@@ -86,7 +65,7 @@ Arguments ShadertoyInputs::arguments(int64_t frame) {
     std::array<double, 4> mouse{};
     std::ranges::transform(shadertoy_mouse, mouse.begin(),
                            [&](const char* name) { return state_.params.at(name); });
-    const std::array<int64_t, 3>& size = routine_.grid.size;
+    const std::array<int64_t, 3>& size = pass_.grid.size;
     Arguments arguments{{"iResolution", std::array{static_cast<double>(size[0]),
                                                    static_cast<double>(size[1]), 1.0}},
                         {"iTime", time},

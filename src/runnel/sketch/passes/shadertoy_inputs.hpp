@@ -2,39 +2,38 @@
 
 #include <chrono>
 
-#include "runnel/sketch/codegen/bound_pass.hpp"
+#include "runnel/sketch/plan/pass_plan.hpp"
+#include "runnel/sketch/state/state.hpp"
 
 namespace runnel {
 
 /// The uniforms and channels of one Shadertoy pass; see sketch/codegen/shadertoy.glsl.
 class ShadertoyInputs {
 public:
-    /// All three must outlive it.
-    ShadertoyInputs(State& state, const BoundPass& routine, const PassSpec& spec);
+    /// The arguments must outlive this object.
+    ShadertoyInputs(State& state, const PassPlan& plan, const ShadertoyPassSpec& spec);
 
-    Slots slots() const;
-    /// Brings the channels up to date with their fields.
+    /// The uniforms for this frame. It first brings the channels up to date with their fields.
     Arguments arguments(int64_t frame);
 
 private:
     struct Texture {
         std::string uniform;
         const Channel* channel;
+        /// 0 by 0 if nothing is bound.
+        std::array<int64_t, 2> size;
         gl::Image image;
-        /// As of the last copy.
+        /// The field's version at the last copy.
         int64_t version = -1;
     };
 
-    /// 0 by 0 if nothing is bound.
-    std::array<int64_t, 2> size_of(const Channel& channel) const;
     void copy_field(Texture& texture);
 
     State& state_;
-    const BoundPass& routine_;
-    const ShadertoyPassSpec& spec_;
-    /// Those that the code names.
+    const BoundPass& pass_;
+    /// The channels that the code names.
     std::vector<Texture> textures_;
-    /// When frame 0 was, had every frame taken its share of a second.
+    /// The date of frame 0, from which `iDate` advances by the frame rate.
     std::optional<std::chrono::system_clock::time_point> start_;
 };
 

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runnel/compute/engine.hpp"
+#include "runnel/compute/device_limits.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
-#include "runnel/sketch/model/dependencies.hpp"
-#include "runnel/sketch/model/grid.hpp"
 
 namespace runnel {
 namespace {
@@ -15,7 +13,8 @@ namespace {
 /// Random draws number the cells in 32 bits.
 constexpr double max_cells = 0x1p32;
 
-/// In floating point, because three long axes overflow 64 bits.
+/// The memory that one field needs. Its cells are counted in floating point, because three long
+/// axes overflow 64 bits.
 struct Need {
     const FieldSpec* field;
     Shape shape;
@@ -47,7 +46,7 @@ Shape shrunk(const Need& need, double ratio) {
     return shape;
 }
 
-/// A written field has a second copy. Those of `[[init]]` are gone before the first step.
+/// A written field has a second copy. The copies of `[[init]]` are gone before the first step.
 double peak_bytes(const Sketch& sketch, const std::vector<Need>& needs) {
     NameSet running = fields_written_by(sketch.step);
     running.merge(fields_written_by(sketch.measure));
@@ -62,27 +61,26 @@ double peak_bytes(const Sketch& sketch, const std::vector<Need>& needs) {
 
 }  // namespace
 
-void require_room(const Device& device, const Sketch& sketch, const ParamValues& params,
-                  bool packed) {
+void require_room(const PlanInputs& inputs, int64_t bytes_in_use) {
+    const Sketch& sketch = inputs.sketch;
     std::vector<Need> needs;
     for (const FieldSpec& field : sketch.fields) {
-        Need& need = needs.emplace_back(Need{&field, evaluate_shape(field, params)});
+        Need& need = needs.emplace_back(Need{&field, evaluate_shape(field, inputs.params)});
         for (const int64_t axis : need.shape) need.cells *= static_cast<double>(axis);
     }
 
     std::vector<Excess> limits;
     for (const Need& need : needs) {
-        const int64_t most =
-            packed && !need.field->type.is_array
-                ? largest_packed_bytes(device.engine().capabilities(), need.cell_bytes())
-                : largest_buffer_bytes(device.engine().capabilities());
-        limits.push_back({need.bytes() / static_cast<double>(most), &need,
+        const int64_t max_bytes = inputs.packed && !need.field->type.is_array
+                                      ? largest_packed_bytes(inputs.device, need.cell_bytes())
+                                      : largest_buffer_bytes(inputs.device);
+        limits.push_back({need.bytes() / static_cast<double>(max_bytes), &need,
                           format_text("it takes {}, and one array on this device holds {}",
-                                      describe_size(need.bytes()), describe_bytes(most))});
+                                      describe_size(need.bytes()), describe_bytes(max_bytes))});
         limits.push_back({need.cells / max_cells, &need, "a field has at most 2^32 cells"});
     }
-    if (const int64_t memory = device.engine().capabilities().memory_bytes; memory > 0) {
-        const int64_t left = std::max<int64_t>(1, memory - device.memory_in_use());
+    if (const int64_t memory = inputs.device.memory_bytes; memory > 0) {
+        const int64_t left = std::max<int64_t>(1, memory - bytes_in_use);
         const double bytes = peak_bytes(sketch, needs);
         limits.push_back(
             {bytes / static_cast<double>(left), &*std::ranges::max_element(needs, {}, &Need::bytes),

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "runnel/compute/engine.hpp"
-#include "runnel/sketch/model/params.hpp"
+#include "runnel/sketch/plan/plan_inputs.hpp"
 
 namespace runnel {
 
 /// Refuses fields that the device cannot hold, and says what size would fit.
-void require_room(const Device& device, const Sketch& sketch, const ParamValues& params,
-                  bool packed);
+void require_room(const PlanInputs& inputs, int64_t bytes_in_use);
 
 }  // namespace runnel

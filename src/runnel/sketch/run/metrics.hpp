@@ -8,18 +8,19 @@ namespace runnel {
 /// The `[[measure]]` passes and the metrics. Each runs only when it is wanted and out of date.
 class Metrics {
 public:
-    explicit Metrics(State& state);
+    /// The state and the plan must outlive the metrics.
+    Metrics(State& state, const StepPlan& plan);
 
     /// Runs the measure passes if they write this field.
     void refresh(const std::string& field);
     double metric(const std::string& name);
-    /// How many of the field's cells hold a NaN or an infinity. It is not refreshed for this.
-    int64_t count_non_finite(const Field& field);
+    /// How many of the field's cells hold a NaN or an infinity. Measure passes do not run for this.
+    int64_t count_non_finite(const Field& field, const PlanInputs& inputs);
 
 private:
     struct Metric {
         std::set<std::string> fields;
-        /// Nothing for one that follows from others.
+        /// Null for a metric that follows from others.
         std::unique_ptr<Reducer> reducer;
         int64_t version = -1;
         double value = 0;

@@ -9,28 +9,42 @@
 #include "runnel/sketch/codegen/debug_notes.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/plan/memory_plan.hpp"
-#include "runnel/sketch/run/packing.hpp"
-#include "runnel/sketch/state/cell_list.hpp"
+#include "runnel/sketch/plan/packing.hpp"
 
 namespace runnel {
 namespace {
 
-void check_edges(const FieldSpec& field, const ParamValues& params) {
-    for (const auto& sides : field.edges) {
-        for (const Edge& edge : sides) {
-            const double value = evaluate(edge.value, params);
-            try {
-                if (field.type.dtype == DType::float32) require_float(field.name, value, "");
-                convert(HostArray({}, std::vector{value}), field.type.dtype);
-            } catch (const InputError&) {
-                throw_input_error(field.origin, "the {} field '{}' cannot have the boundary {}",
-                                  field.type.glsl, field.name, value);
-            }
-        }
-    }
+/// Asks the driver with a tiny kernel, whose group size gives the answer.
+bool driver_defines(Engine& engine, const std::string& macro) {
+    const auto probe = [&] {
+        return Shader(Stage::compute)
+            .add_line("#ifdef " + macro)
+            .add_line("layout(local_size_x = 2) in;")
+            .add_line("#else")
+            .add_line("layout(local_size_x = 1) in;")
+            .add_line("#endif")
+            .add_line("void main() {}");
+    };
+    return engine.cached_kernel("defines " + macro, probe).group_size()[0] == 2;
 }
 
 }  // namespace
+
+PlanInputs plan_inputs_for(const gl::Capabilities& device, const Sketch& sketch,
+                           RunOptions options) {
+    options.inputs.insert(sketch.inputs.begin(), sketch.inputs.end());
+    const Start start = fit_inputs(sketch, options.params, std::move(options.inputs));
+    PlanInputs inputs{sketch,          device,         resolve_params(sketch, start.chosen),
+                      options.backend, options.tuning, options.debug != nullptr};
+    check_params(sketch, inputs.params);
+    inputs.packed = packs_fields(inputs);
+    require_room(inputs, 0);
+    for (const auto* arrays : {&start.values, &start.patterns}) {
+        for (const auto& [name, array] : *arrays) inputs.given.insert(name);
+    }
+    inputs.frozen = inputs.given;
+    return inputs;
+}
 
 SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const Runner* old)
     : sketch(std::move(loaded)),
@@ -38,9 +52,7 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
       state{device,
             sketch,
             options.backend,
-            false,
             options.seed,
-            options.tuning,
             {},
             options.debug,
             DeviceErrors{device.engine().context(), options.debug ? debug_record_words() : 0}} {
@@ -53,20 +65,21 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     std::ranges::move(start.notes, std::back_inserter(input_notes));
     labels = std::move(start.labels);
     has_16_bit_picture = start.has_16_bit_picture || (old != nullptr && old->has_16_bit_picture);
-    if (options.recalls_tuning) recall_tuning();
+    if (options.recalls_tuning)
+        tuned =
+            recall_variant(tuning_file(device, options.backend, sketch, resolve(chosen)), sketch);
     state.params = resolve(chosen);
-    state.packed = packs_fields(state);
+    packed = packs_fields(plan_inputs());
     create_fields(std::move(start));
     if (resumed) take_fields(*resumed);
     const bool continues = old != nullptr && continue_fields(*old);
 
-    Schedule init(state, sketch.init, Phase::init);
-    programs = std::make_unique<CompiledSketch>(state);
+    compiled = std::make_unique<CompiledSketch>(state, plan_inputs());
     // Measured fields are worked out afresh at each look, also for a metric that [[init]] reads.
     for (const std::string& name : fields_written_by(sketch.measure)) {
         state.field(name).frozen = false;
     }
-    init.run_once();
+    std::exchange(compiled->init, std::nullopt).value().run_once();
     state.check_errors();
     for (Field& field : state.fields) {
         field.frozen = false;
@@ -107,10 +120,18 @@ SaveOptions SketchRun::Runner::save_options(const std::string& field) {
             .prefers_16_bits = has_16_bit_picture};
 }
 
-void SketchRun::Runner::recall_tuning() {
-    tuned =
-        recall_variant(tuning_file(state.device, state.backend, sketch, resolve(chosen)), sketch);
-    if (tuned) turn_knobs(state.tuning, tuned->kernels);
+PlanInputs SketchRun::Runner::plan_inputs() const {
+    Engine& engine = state.device.engine();
+    PlanInputs inputs{sketch,         engine.capabilities(),  state.params, options.backend,
+                      options.tuning, state.debug != nullptr, packed};
+    if (tuned) turn_knobs(inputs.tuning, tuned->kernels);
+    for (const Field& field : state.fields) {
+        if (field.given) inputs.given.insert(field.name());
+        if (field.frozen) inputs.frozen.insert(field.name());
+    }
+    inputs.has_started = compiled != nullptr;
+    inputs.driver_defines = std::bind_front(driver_defines, std::ref(engine));
+    return inputs;
 }
 
 ParamValues SketchRun::Runner::resolve(const ParamValues& settings) const {
@@ -120,10 +141,7 @@ ParamValues SketchRun::Runner::resolve(const ParamValues& settings) const {
     }
     values = resolve_params(sketch, values);
     for (const auto& [name, use] : state.float_params) require_float(name, values.at(name), use);
-    for (const FieldSpec& field : sketch.fields) check_edges(field, values);
-    visit_all_passes(sketch, [&](const PassSpec& pass) {
-        if (pass.as<NeighborsPassSpec>() != nullptr) Bins::check(sketch, pass, values);
-    });
+    check_params(sketch, values);
     return values;
 }
 
@@ -136,12 +154,12 @@ RunOptions SketchRun::Runner::options_with(const ParamValues& settings) const {
 }
 
 void SketchRun::Runner::create_fields(Start start) {
-    state.metric = [this](const std::string& name) { return programs->metrics.metric(name); };
+    state.metric = [this](const std::string& name) { return compiled->metrics.metric(name); };
     state.device.engine().pool().release();
-    require_room(state.device, sketch, state.params, state.packed);
+    require_room(plan_inputs(), state.device.memory_in_use());
     for (const FieldSpec& spec : sketch.fields) {
-        Field& field = state.fields.emplace_back(state.device, spec, grid_of(spec, state.params),
-                                                 state.packed);
+        Field& field =
+            state.fields.emplace_back(state.device, spec, grid_of(spec, state.params), packed);
         if (const auto pattern = start.patterns.find(spec.name); pattern != start.patterns.end()) {
             start.values.emplace(spec.name, centered(pattern->second, field.grid().shape()));
         }

@@ -6,11 +6,19 @@
 
 namespace runnel {
 
-/// Everything that is compiled for particular sizes, radii and repeats.
+/// The plan for particular sizes, radii and repeats, and its compiled kernels.
 struct CompiledSketch {
-    explicit CompiledSketch(State& state)
-        : metrics(state), steps(state, state.sketch.step, Phase::step) {}
+    CompiledSketch(State& state, PlanInputs given)
+        : inputs(std::move(given)),
+          plan(plan_sketch(inputs)),
+          init(std::in_place, state, plan.init),
+          metrics(state, plan),
+          steps(state, plan.step) {}
 
+    PlanInputs inputs;
+    StepPlan plan;
+    /// It is dropped once it has run, with the memory of its passes.
+    std::optional<Schedule> init;
     Metrics metrics;
     Schedule steps;
     std::optional<Brush> brush;
@@ -21,9 +29,11 @@ struct SketchRun::Runner {
     /// Each field that `old` has in the same type and shape goes on from there.
     Runner(Device& device, Sketch loaded, RunOptions given, const Runner* old = nullptr);
 
+    /// What a plan for the present params and fields follows from.
+    PlanInputs plan_inputs() const;
     /// Every param's value, with `settings` before what tuning chose.
     ParamValues resolve(const ParamValues& settings) const;
-    /// What would start it again, without its inputs, with these params.
+    /// The options that would start the run again, without its inputs, with these params.
     RunOptions options_with(const ParamValues& settings) const;
     /// What is wrong, if the state breaks a `[[require]]` that names a metric.
     std::optional<std::string> unmet_requirement();
@@ -35,25 +45,28 @@ struct SketchRun::Runner {
     SaveOptions save_options(const std::string& field);
 
     Sketch sketch;
-    /// Without inputs, params or a checkpoint.
+    /// The options without their inputs, params and checkpoint.
     RunOptions options;
     State state;
-    /// What settings and inputs chose; the rest follows from it.
+    /// The params that settings and inputs chose; the others follow from them.
     ParamValues chosen;
     std::vector<std::string> input_notes;
-    /// By field, as its input had them.
+    /// The names that each field's input gave its rows.
     std::map<std::string, std::vector<std::string>> labels;
     bool has_16_bit_picture = false;
+    /// What `runnel tune` saved, if it is in use.
     std::optional<Variant> tuned;
-    std::unique_ptr<CompiledSketch> programs;
+    /// The fields are in textures. That is chosen once, before they are allocated.
+    bool packed = false;
+    std::unique_ptr<CompiledSketch> compiled;
 
 private:
-    /// Each refuses a checkpoint that does not fit the sketch.
+    /// These two refuse a checkpoint that does not fit the sketch.
     void take_settings(const Checkpoint& saved);
     void take_fields(const Checkpoint& saved);
-    void recall_tuning();
     void create_fields(Start start);
-    /// False if all that the steps change starts again.
+    /// Copies the fields that fit. Returns false if every field that the steps change starts
+    /// afresh.
     bool continue_fields(const Runner& old);
 };
 

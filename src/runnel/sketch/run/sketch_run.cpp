@@ -11,7 +11,7 @@
 #include "runnel/io/formats/formats.hpp"
 #include "runnel/sketch/analysis/start_params.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
-#include "runnel/sketch/run/packing.hpp"
+#include "runnel/sketch/plan/packing.hpp"
 #include "runnel/sketch/run/runner.hpp"
 
 namespace runnel {
@@ -45,7 +45,7 @@ int64_t SketchRun::step_index() const {
 }
 
 void SketchRun::prepare(int64_t steps) {
-    runner_->programs->steps.prepare(std::clamp<int64_t>(steps, 0, max_steps));
+    runner_->compiled->steps.prepare(std::clamp<int64_t>(steps, 0, max_steps));
     finish();
 }
 
@@ -53,7 +53,7 @@ void SketchRun::step(int64_t steps) {
     if (steps < 0 || steps > max_steps - step_index()) {
         throw_input_error("cannot take {} steps: a run has from 0 to {} in all", steps, max_steps);
     }
-    runner_->programs->steps.advance(steps);
+    runner_->compiled->steps.advance(steps);
     runner_->state.device.engine().flush();
 }
 
@@ -130,14 +130,15 @@ void SketchRun::go_on_with(ParamValues chosen) {
     }
     std::swap(state.params, params);
     ++state.version;
-    std::unique_ptr<CompiledSketch> old_programs;
+    std::unique_ptr<CompiledSketch> old_compiled;
     try {
         if (recompiles)
-            old_programs = std::exchange(runner.programs, std::make_unique<CompiledSketch>(state));
+            old_compiled = std::exchange(
+                runner.compiled, std::make_unique<CompiledSketch>(state, runner.plan_inputs()));
         runner.require_float_metrics(false);
         require_sound(runner);
     } catch (...) {
-        if (old_programs) runner.programs = std::move(old_programs);
+        if (old_compiled) runner.compiled = std::move(old_compiled);
         state.params = std::move(params);
         ++state.version;
         throw;
@@ -168,12 +169,12 @@ SketchRun SketchRun::continued_with(const Sketch& edited) {
         options.params = carry_settings(options.params, sketch(), edited);
     });
     State& state = next.runner_->state;
-    CompiledSketch& programs = *next.runner_->programs;
-    if (state.sketch.brush) programs.brush.emplace(state, *state.sketch.brush);
+    CompiledSketch& compiled = *next.runner_->compiled;
+    if (state.sketch.brush) compiled.brush.emplace(state, plan_brush(compiled.inputs));
     // When debugging, a step that fails is undone anyway, and the user wants to see it.
     if (state.debug) return next;
     const auto try_a_step = [&] {
-        programs.steps.run_once();
+        compiled.steps.run_once();
         state.check_errors();
     };
     state.run_undoably(try_a_step, true);
@@ -181,10 +182,9 @@ SketchRun SketchRun::continued_with(const Sketch& edited) {
 }
 
 void SketchRun::paint(const Stroke& stroke) {
-    const std::optional<BrushSpec>& spec = sketch().brush;
-    if (!spec) throw_input_error("this sketch has no [brush]");
-    std::optional<Brush>& brush = runner_->programs->brush;
-    if (!brush) brush.emplace(runner_->state, *spec);
+    if (!sketch().brush) throw_input_error("this sketch has no [brush]");
+    std::optional<Brush>& brush = runner_->compiled->brush;
+    if (!brush) brush.emplace(runner_->state, plan_brush(runner_->plan_inputs()));
     brush->paint(stroke);
 }
 
@@ -194,7 +194,7 @@ Shape SketchRun::shape_of(const std::string& field) const {
 }
 
 Array SketchRun::field(const std::string& name) {
-    runner_->programs->metrics.refresh(name);
+    runner_->compiled->metrics.refresh(name);
     return runner_->state.field(name).ordered();
 }
 
@@ -217,7 +217,7 @@ void SketchRun::write(const std::string& field, HostArray values) {
 }
 
 double SketchRun::metric(const std::string& name) {
-    const double value = runner_->programs->metrics.metric(name);
+    const double value = runner_->compiled->metrics.metric(name);
     finish();
     return value;
 }
@@ -225,7 +225,7 @@ double SketchRun::metric(const std::string& name) {
 int64_t SketchRun::count_non_finite() {
     int64_t count = 0;
     for (const Field& field : runner_->state.fields) {
-        count += runner_->programs->metrics.count_non_finite(field);
+        count += runner_->compiled->metrics.count_non_finite(field, runner_->compiled->inputs);
     }
     return count;
 }
@@ -233,7 +233,8 @@ int64_t SketchRun::count_non_finite() {
 void SketchRun::require_finite() {
     finish();
     for (const Field& field : runner_->state.fields) {
-        const int64_t count = runner_->programs->metrics.count_non_finite(field);
+        const int64_t count =
+            runner_->compiled->metrics.count_non_finite(field, runner_->compiled->inputs);
         if (count == 0) continue;
         throw_run_error("after {} steps, {} of the {} cells of '{}' are NaN or infinite{}",
                         step_index(), count, field.grid().cells(), field.name(),
@@ -272,8 +273,12 @@ std::string SketchRun::xyz_text(const std::string& field) {
     return std::move(text).str();
 }
 
+const StepPlan& SketchRun::plan() const {
+    return runner_->compiled->plan;
+}
+
 std::vector<PassReport> SketchRun::passes() {
-    return runner_->programs->steps.report();
+    return runner_->compiled->steps.report();
 }
 
 std::vector<std::string> SketchRun::notes() const {
@@ -299,11 +304,11 @@ const std::optional<Variant>& SketchRun::tuned() const {
 }
 
 std::vector<Knob> SketchRun::knobs() const {
-    const State& state = runner_->state;
-    std::vector<Knob> knobs = runner_->programs->steps.knobs();
-    if (state.backend == Backend::automatic && may_pack(sketch())) {
-        knobs.push_back({"packed", {state.packed ? 0 : 1}});
-    }
+    std::vector<Knob> knobs;
+    for (const PassPlan& pass : plan().step.passes)
+        knobs.insert(knobs.end(), pass.knobs.begin(), pass.knobs.end());
+    if (runner_->options.backend == Backend::automatic && may_pack(sketch()))
+        knobs.push_back({"packed", {runner_->packed ? 0 : 1}});
     return knobs;
 }
 

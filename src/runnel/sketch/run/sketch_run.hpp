@@ -6,10 +6,12 @@
 #include "runnel/compute/engine.hpp"
 #include "runnel/io/array_file.hpp"
 #include "runnel/io/formats/checkpoint.hpp"
+#include "runnel/sketch/codegen/generated_shader.hpp"
 #include "runnel/sketch/model/debug_log.hpp"
 #include "runnel/sketch/model/params.hpp"
 #include "runnel/sketch/model/stroke.hpp"
 #include "runnel/sketch/model/tuning.hpp"
+#include "runnel/sketch/run/pass_report.hpp"
 #include "runnel/sketch/run/tuning_store.hpp"
 
 namespace runnel {
@@ -17,7 +19,7 @@ namespace runnel {
 struct RunOptions {
     Backend backend = Backend::automatic;
     uint64_t seed = 0;
-    /// By name, as typed after `--set NAME=`.
+    /// Values of params by name, as typed after `--set NAME=`.
     std::map<std::string, std::string> params;
     /// Starting values by field. Their shapes set the params that the fields' shapes name.
     std::map<std::string, LoadedArray> inputs;
@@ -27,43 +29,28 @@ struct RunOptions {
     /// Turns on `printf`, `assert`, bounds checks and the trap for NaN. Each run of a pass is then
     /// waited for; a step in which a check fails throws a CheckFailure, and is undone.
     std::shared_ptr<DebugLog> debug;
-    /// Goes on from there, with its seed. `params` and `inputs` apply on top of it.
+    /// A checkpoint to go on from, with its seed. `params` and `inputs` apply on top of it.
     std::shared_ptr<const Checkpoint> resume;
 };
 
 /// Reads `source` (see `load_array`) in the type and columns that the field wants.
 LoadedArray load_field(const Sketch& sketch, const std::string& field, const std::string& source);
-/// The values in the type that the field wants.
+/// Converts the values to the type that the field wants.
 LoadedArray as_input(const Sketch& sketch, const std::string& field, HostArray values);
 
-struct PassReport {
-    std::string name;
-    /// `fragment` or `compute`: the kind of shader that runs.
-    Backend backend = Backend::compute;
-    /// "cells", "fused", "tiled", "cell list", "raw" or "op".
-    std::string form;
-    /// The most runs that one trip to memory makes.
-    int steps_per_pass = 1;
-    /// Device time of the runs that have finished.
-    double seconds = 0;
-    /// The cells, or else pairs, that it works on in one step.
-    double cells = 0;
-    double pairs = 0;
-    /// What one step would move if each run read and wrote its fields once.
-    double bytes = 0;
-};
+struct PlanInputs;
+struct StepPlan;
 
-struct GeneratedShader {
-    /// Of its pass or metric.
-    std::string name;
-    std::string glsl;
-};
+/// What a run with these options would be planned from on a device that need not be here. Saved
+/// tuning and checkpoints are left out.
+PlanInputs plan_inputs_for(const gl::Capabilities& device, const Sketch& sketch,
+                           RunOptions options);
 
 /// A running sketch. Whatever reads results first waits for the steps before it, runs the
 /// `[[measure]]` passes, and throws if a pass read beyond its radius or had a loop cut short.
 class SketchRun {
 public:
-    /// Compiles every pass and metric, and runs `[[init]]`. The device must outlive it.
+    /// Compiles every pass and metric, and runs `[[init]]`. The device must outlive the run.
     SketchRun(Device& device, Sketch sketch, RunOptions options = {});
     SketchRun(SketchRun&&) noexcept;
     SketchRun& operator=(SketchRun&&) noexcept;
@@ -92,7 +79,7 @@ public:
     /// Goes on from the same state. Both copies of the fields must fit on the device meanwhile.
     /// After an error, nothing has changed.
     void set_backend(Backend backend);
-    /// The same for `RunOptions::debug`.
+    /// Turns debugging on or off, in the way that `set_backend` switches.
     void set_debug(const std::shared_ptr<DebugLog>& log);
     /// A new simulation of an edited sketch, which has passed a trial step. It has a copy of each
     /// field whose type and shape are unchanged; the others start from `[[init]]`.
@@ -100,7 +87,7 @@ public:
     /// Runs the sketch's brush, which is compiled when first used.
     void paint(const Stroke& stroke);
 
-    /// In NumPy order, with a last axis for the components of a vector.
+    /// The field's shape in NumPy order, with a last axis for the components of a vector.
     Shape shape_of(const std::string& field) const;
     /// The field in place, in a buffer or packed. It does not wait, and is valid until the next
     /// step or change. A field of arrays is copied.
@@ -111,7 +98,7 @@ public:
                       std::span<const PendingFile> staged = {});
     /// What `stage` would write to an XYZ file.
     std::string xyz_text(const std::string& field);
-    /// Converts the values to the field's type.
+    /// Overwrites the field, converting the values to its type.
     void write(const std::string& field, HostArray values);
 
     /// The present state, unless `require_stable` throws.
@@ -125,18 +112,20 @@ public:
     void require_finite();
     /// Throws a RunError if the state breaks a `[[require]]` that names a metric.
     void require_within_limits();
-    /// Requires both.
+    /// Calls `require_finite` and `require_within_limits`.
     void require_stable();
 
+    /// The plan that the run carries out. It is valid until a param or the sketch changes.
+    const StepPlan& plan() const;
     /// The `[[step]]` passes, in order.
     std::vector<PassReport> passes();
     /// Things to tell the user about the sketch and what it was given.
     std::vector<std::string> notes() const;
-    /// Those compiled so far.
+    /// The shaders compiled so far.
     std::vector<GeneratedShader> shaders() const;
-    /// What it recalled, if anything.
+    /// The settings that `runnel tune` saved for this sketch, if they are in use.
     const std::optional<Variant>& tuned() const;
-    /// The settings of its kernels that might be faster than the present ones.
+    /// The kernel settings that might be faster than the present ones.
     std::vector<Knob> knobs() const;
 
 private:
@@ -148,7 +137,7 @@ private:
     ParamValues chosen_with(const std::map<std::string, std::string>& texts) const;
     /// The first field whose shape these chosen params would change; null if there is none.
     const FieldSpec* reshaped_by(const ParamValues& chosen) const;
-    /// The params must keep every shape.
+    /// Goes on from the same state with these params, which must keep every field's shape.
     void go_on_with(ParamValues chosen);
 
     std::unique_ptr<Runner> runner_;

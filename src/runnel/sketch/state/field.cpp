@@ -33,19 +33,6 @@ void Field::upload(const HostArray& ordered) {
     copy_elements(*device_, lines, 0, values_, 0, values_.size());
 }
 
-int64_t Field::rows_per_window() const {
-    return device_->engine().window_bytes() /
-           std::max<int64_t>(1, row_elements() * size_of(type().dtype));
-}
-
-bool Field::windowed() const {
-    return !values_.packed() && !fits_one_block();
-}
-
-bool Field::fits_one_block() const {
-    return values_.bytes() <= device_->engine().limits().storage_block_bytes / 16 * 16;
-}
-
 const Array& Field::spare() {
     if (spare_ && held_ && spare_->shares_memory_with(*held_)) std::swap(spare_, second_spare_);
     if (!spare_) spare_ = allocate(values_.packed());
@@ -97,7 +84,7 @@ void Field::rewind() {
 }
 
 ArrayUse Field::seam(int64_t rows) {
-    const int64_t half = rows * row_elements();
+    const int64_t half = rows * grid_.row_cells() * type().components;
     if (!seam_ || seam_->size() < 2 * half) seam_ = device_->allocate(type().dtype, {2 * half});
     copy_elements(*device_, values_, values_.size() - half, *seam_, 0, half);
     copy_elements(*device_, values_, 0, *seam_, half, half);

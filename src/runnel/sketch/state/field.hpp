@@ -8,22 +8,17 @@ namespace runnel {
 /// A field's memory. A pass writes the spare copy, which then takes the values' place.
 class Field {
 public:
-    /// It starts at zero. Arrays are never packed.
+    /// The field starts at zero. Cells that are arrays are never packed.
     Field(Device& device, FieldSpec spec, const Grid& grid, bool packed);
 
     const std::string& name() const { return spec_.name; }
     const FieldSpec& spec() const { return spec_; }
     const CellType& type() const { return spec_.type; }
     const Grid& grid() const { return grid_; }
-    int64_t row_elements() const { return grid_.row_cells() * type().components; }
-    /// How many rows one storage block can hold.
-    int64_t rows_per_window() const;
-    /// It is too large for one storage block, so kernels see it a range of rows at a time.
-    bool windowed() const;
-    bool fits_one_block() const;
 
-    /// In NumPy's order, unless the cells are arrays. Then a line along x holds item 0 of all its
-    /// cells, then item 1, and so on, so that neighbouring threads touch neighbouring words.
+    /// The values lie in NumPy's order, unless the cells are arrays. Then a line along x holds item
+    /// 0 of all its cells, then item 1, and so on, so that neighbouring threads touch neighbouring
+    /// words.
     const Array& values() const { return values_; }
     /// The values in NumPy's order, which takes a copy if the cells are arrays.
     Array ordered() const;
@@ -37,7 +32,7 @@ public:
     void abandon_draft() { unpacked_.reset(); }
     /// The spare copy, or the draft, becomes the values, unless the field is frozen.
     void swap();
-    /// Copies the values of a field like it, however they are stored.
+    /// Copies the values of a field of the same type and shape, packed or not.
     void continue_from(const Field& other);
     void drop_spares();
 
@@ -50,11 +45,11 @@ public:
     /// A fresh copy of the last `rows` rows followed by the first `rows`, for a window that wraps.
     ArrayUse seam(int64_t rows);
 
-    /// Its starting values came from the user.
+    /// The field's starting values came from the user.
     bool given = false;
-    /// What passes write to it is dropped.
+    /// What passes write to the field is dropped.
     bool frozen = false;
-    /// Grows when a pass or the user changes its values. At 0, they are all still zero.
+    /// Grows when a pass or the user changes the values. At 0, they are all still zero.
     int64_t version = 0;
 
 private:
@@ -72,7 +67,5 @@ private:
     std::optional<Array> unpacked_;
     std::optional<Array> seam_;
 };
-
-using Fields = std::vector<Field*>;
 
 }  // namespace runnel

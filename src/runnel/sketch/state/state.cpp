@@ -13,8 +13,8 @@ void State::check_errors() {
     errors.check();
 }
 
-void State::commit(const Fields& written) {
-    for (Field* field : written) field->swap();
+void State::commit(const FieldLayouts& written) {
+    for (const FieldLayout& field : written) fields.at(field.number).swap();
     ++version;
 }
 

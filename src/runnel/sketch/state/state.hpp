@@ -5,7 +5,7 @@
 #include "runnel/compute/backend.hpp"
 #include "runnel/compute/engine.hpp"
 #include "runnel/sketch/model/debug_log.hpp"
-#include "runnel/sketch/model/tuning.hpp"
+#include "runnel/sketch/plan/plan_inputs.hpp"
 #include "runnel/sketch/state/cell_list.hpp"
 #include "runnel/sketch/state/faults.hpp"
 #include "runnel/sketch/state/field.hpp"
@@ -16,13 +16,11 @@ namespace runnel {
 struct State {
     Device& device;
     const Sketch& sketch;
+    /// The back end that was asked for, which op passes hand on.
     Backend backend;
-    /// Fields live in textures, and passes are drawn.
-    bool packed;
     uint64_t seed;
-    SketchTuning tuning;
     ParamValues params;
-    /// Null unless it is being debugged.
+    /// Null unless the simulation is being debugged.
     std::shared_ptr<DebugLog> debug;
 
     DeviceErrors errors;
@@ -31,10 +29,10 @@ struct State {
     int64_t step = 0;
     /// Grows whenever a result could change.
     int64_t version = 0;
-    /// For code that reads a metric by name.
+    /// Measures a metric, for code that reads one by name.
     std::function<double(const std::string& name)> metric;
 
-    /// The params and metrics that some code uses as floats, each with the place that does.
+    /// The params and metrics that compiled code uses as floats, each with the place that does.
     std::map<std::string, std::string> float_params;
     std::map<std::string, std::string> float_metrics;
 
@@ -45,8 +43,8 @@ struct State {
     Field& field(std::string_view name);
     /// Waits for the device, and throws the first error of any kernel.
     void check_errors();
-    /// Makes the spare copies that a pass wrote the fields' values.
-    void commit(const Fields& written);
+    /// Swaps in the drafts that a pass wrote.
+    void commit(const FieldLayouts& written);
     /// Runs `work`. The fields are then as they were before it, if it threw or was a `trial`.
     void run_undoably(const std::function<void()>& work, bool trial = false);
 };

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "runnel/sketch/state/state.hpp"
+#include "runnel/sketch/plan/plan_inputs.hpp"
 
 // Whether a run keeps its fields in packed textures, and draws, or in buffers, and dispatches.
 
 namespace runnel {
 
-/// `auto` is free to choose between the two.
+/// Whether `auto` is free to choose: nothing in the sketch needs buffers.
 bool may_pack(const Sketch& sketch);
 /// The choice for this back end, device, tuning and params.
-bool packs_fields(const State& state);
+bool packs_fields(const PlanInputs& inputs);
 
 }  // namespace runnel

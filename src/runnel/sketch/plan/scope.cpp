@@ -1,26 +1,15 @@
-#include "runnel/sketch/codegen/scope.hpp"
+#include "runnel/sketch/plan/scope.hpp"
 
 #include <algorithm>
 
 #include "runnel/core/life_rule.hpp"
 #include "runnel/core/named.hpp"
-#include "runnel/sketch/model/dependencies.hpp"
 
 namespace runnel {
 namespace {
 
 std::string glsl_type(const ParamSpec& param, const UserCode& code) {
     return param.type == OptionType::real && code.in_doubles ? "double" : glsl_type_of(param);
-}
-
-UniformValue uniform_value(const ParamSpec& param, double value) {
-    switch (param.type) {
-        case OptionType::real:
-        case OptionType::real64: return value;
-        case OptionType::boolean: return value != 0;
-        case OptionType::life_rule: return life_rule_masks(static_cast<int>(value));
-        default: return static_cast<int>(value);
-    }
 }
 
 std::string glsl_literal(const ParamSpec& param, double value, const UserCode& code) {
@@ -41,9 +30,9 @@ std::string use_of(const std::string& name, const UserCode& code) {
     return format_text("{}:{} uses it", origin.file, origin.line);
 }
 
-void add_params(Scope& scope, const UserCode& code, State& state) {
-    const NameSet constants = constant_params(state.sketch);
-    for (const ParamSpec& param : state.sketch.params) {
+void add_params(Scope& scope, const UserCode& code, const PlanInputs& inputs) {
+    const NameSet constants = constant_params(inputs.sketch);
+    for (const ParamSpec& param : inputs.sketch.params) {
         for (size_t index = 0; index < param.choices.size(); ++index) {
             const std::string name = choice_constant(param, param.choices[index]);
             if (code.names.contains(name)) add_constant(scope, "int", name, std::to_string(index));
@@ -53,12 +42,12 @@ void add_params(Scope& scope, const UserCode& code, State& state) {
             glsl_type(param, code) == "float" || code.math.rounded_names.contains(param.name);
         if (as_float && !code.own_names.contains(param.name)) {
             const std::string use = use_of(param.name, code);
-            require_float(param.name, state.params.at(param.name), use);
-            state.float_params.emplace(param.name, use);
+            require_float(param.name, inputs.params.at(param.name), use);
+            scope.float_params.emplace(param.name, use);
         }
         if (constants.contains(param.name)) {
             add_constant(scope, glsl_type(param, code), param.name,
-                         glsl_literal(param, state.params.at(param.name), code));
+                         glsl_literal(param, inputs.params.at(param.name), code));
         } else {
             scope.lists["UNIFORM"].push_back(
                 {{"TYPE", glsl_type(param, code)}, {"NAME", param.name}});
@@ -67,22 +56,24 @@ void add_params(Scope& scope, const UserCode& code, State& state) {
     }
 }
 
-void add_field_facts(Scope& scope, const UserCode& code, const State& state) {
-    for (const Field& field : state.fields) {
-        if (!code.names.contains(field.name())) continue;
-        const std::string type = index_type(field.grid());
-        add_constant(scope, type, "rn_size_" + field.name(),
-                     format_text("{}(ivec3({}))", type, fmt::join(field.grid().size, ", ")));
-        add_constant(scope, "bool", "rn_given_" + field.name(), field.given ? "true" : "false");
+void add_field_facts(Scope& scope, const UserCode& code, const PlanInputs& inputs) {
+    for (const FieldSpec& field : inputs.sketch.fields) {
+        if (!code.names.contains(field.name)) continue;
+        const Grid grid = grid_of(field, inputs.params);
+        const std::string type = index_type(grid);
+        add_constant(scope, type, "rn_size_" + field.name,
+                     format_text("{}(ivec3({}))", type, fmt::join(grid.size, ", ")));
+        add_constant(scope, "bool", "rn_given_" + field.name,
+                     inputs.given.contains(field.name) ? "true" : "false");
     }
 }
 
 }  // namespace
 
-Scope scope_of(const UserCode& code, State& state) {
+Scope scope_of(const UserCode& code, const PlanInputs& inputs) {
     Scope scope;
-    add_params(scope, code, state);
-    add_field_facts(scope, code, state);
+    add_params(scope, code, inputs);
+    add_field_facts(scope, code, inputs);
     for (const auto& [name, line] : code.names) {
         if (code.own_names.contains(name)) continue;
         if (name == "pi") add_constant(scope, "float", name, "3.14159265358979");
@@ -91,25 +82,26 @@ Scope scope_of(const UserCode& code, State& state) {
                 {{"NAME", name}, {"CALL", name == "random" ? "rn_uniform" : "rn_normal"}});
             scope.draws_random_numbers = true;
         }
-        if (const MetricSpec* metric = metric_called(state.sketch, name)) {
-            const bool wide = code.in_doubles || is_double_metric(state.sketch, *metric);
+        if (const MetricSpec* metric = metric_called(inputs.sketch, name)) {
+            const bool wide = code.in_doubles || is_double_metric(inputs.sketch, *metric);
             scope.lists["UNIFORM"].push_back({{"TYPE", wide ? "double" : "float"}, {"NAME", name}});
             scope.metrics.push_back(name);
             if (!wide || code.math.rounded_names.contains(name)) {
-                state.float_metrics.emplace(name, use_of(name, code));
+                scope.float_metrics.emplace(name, use_of(name, code));
             }
         }
     }
     return scope;
 }
 
-Arguments Scope::arguments(State& state) const {
-    Arguments arguments;
-    for (const ParamSpec* param : params) {
-        arguments.push_back({param->name, uniform_value(*param, state.params.at(param->name))});
+UniformValue uniform_value(const ParamSpec& param, double value) {
+    switch (param.type) {
+        case OptionType::real:
+        case OptionType::real64: return value;
+        case OptionType::boolean: return value != 0;
+        case OptionType::life_rule: return life_rule_masks(static_cast<int>(value));
+        default: return static_cast<int>(value);
     }
-    for (const std::string& name : metrics) arguments.push_back({name, state.metric(name)});
-    return arguments;
 }
 
 }  // namespace runnel

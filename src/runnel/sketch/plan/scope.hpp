@@ -1,8 +1,9 @@
 #pragma once
 
+#include "runnel/compute/uniform_value.hpp"
 #include "runnel/glsl/template.hpp"
 #include "runnel/sketch/analysis/user_code.hpp"
-#include "runnel/sketch/state/state.hpp"
+#include "runnel/sketch/plan/plan_inputs.hpp"
 
 namespace runnel {
 
@@ -11,14 +12,16 @@ namespace runnel {
 struct Scope {
     /// CONSTANT, UNIFORM and FUNCTION, for sketch/codegen/scope.glsl.
     Lists lists{{"CONSTANT", {}}, {"UNIFORM", {}}, {"FUNCTION", {}}};
+    /// The params and metrics that are uniforms.
     std::vector<const ParamSpec*> params;
     std::vector<std::string> metrics;
+    /// The params and metrics that the code uses as floats, each with the place that does.
+    std::map<std::string, std::string> float_params;
+    std::map<std::string, std::string> float_metrics;
     bool draws_random_numbers = false;
-
-    /// The uniforms' present values. Metrics are measured for it.
-    Arguments arguments(State& state) const;
 };
 
-Scope scope_of(const UserCode& code, State& state);
+Scope scope_of(const UserCode& code, const PlanInputs& inputs);
+UniformValue uniform_value(const ParamSpec& param, double value);
 
 }  // namespace runnel

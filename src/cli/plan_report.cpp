@@ -1,0 +1,212 @@
+#include "cli/plan_report.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "runnel/core/named.hpp"
+
+namespace runnel::cli {
+namespace {
+
+/// A kernel's name, and the settings of its form.
+struct DescribeForm {
+    Json operator()(const CellsForm& form) const {
+        return {{"kernel", form.function == "rn_add_pairs" ? "pair sums" : "cells"}};
+    }
+    Json operator()(const FusedForm& form) const {
+        return {{"kernel", "fused"},
+                {"depth", form.depth},
+                {"lanes", form.lanes},
+                {"lines", form.lines},
+                {"strips", form.strips_per_group},
+                {"unroll", form.unroll},
+                {"shuffles", form.shuffles}};
+    }
+    Json operator()(const PairTilesForm& form) const {
+        return {{"kernel", "pair tiles"},
+                {"threads", form.threads},
+                {"held", form.held},
+                {"teams", form.teams},
+                {"unroll", form.unroll}};
+    }
+    Json operator()(const NeighborSumsForm& /*form*/) const {
+        return {{"kernel", "neighbor sums"}};
+    }
+    Json operator()(const RawForm& /*form*/) const { return {{"kernel", "raw"}}; }
+    Json operator()(const ReduceForm& /*form*/) const { return {{"kernel", "reduce"}}; }
+};
+
+Json describe_kernel(const BoundPass& pass, const KernelPlan& kernel) {
+    Json json = std::visit(DescribeForm{}, kernel.form);
+    json["writes"] = names_of(kernel.outputs);
+    json["launches"] = json["exchanges"] = Json::array();
+    for (const KernelLaunch& launch : kernel.launches) {
+        Json& entry = json["launches"].emplace_back(Json{{"rows", {launch.first, launch.end()}}});
+        if (!kernel.frame) entry["groups"] = launch.groups;
+        if (kernel.depth() > 1) entry["band_rows"] = launch.uniforms.at("rn_band_rows");
+    }
+    for (const FieldLayout& field : pass.nearby) {
+        if (kernel.halo == 0) break;
+        json["exchanges"].push_back(
+            {{"field", field.name}, {"rows", kernel.halo}, {"copied", field.windowed()}});
+    }
+    return json;
+}
+
+Json describe_pass(const PassPlan& plan) {
+    const BoundPass& pass = plan.bound;
+    std::vector<std::string> reads = names_of(pass.read());
+    if (const auto* shadertoy = plan.spec->as<ShadertoyPassSpec>()) {
+        for (const Channel& channel : shadertoy->channels) {
+            if (!channel.field.empty() && std::ranges::count(reads, channel.field) == 0)
+                reads.push_back(channel.field);
+        }
+    }
+    Json json{{"name", pass.name},
+              {"form", name_of(plan.form)},
+              {"backend", name_of(plan.backend)},
+              {"reads", reads},
+              {"metrics", pass.scope.metrics},
+              {"writes", names_of(pass.written)},
+              {"scatters", names_of(pass.scattered)},
+              {"radius", pass.radius},
+              {"runs", plan.idle ? 0 : plan.clock.visits_per_step},
+              {"steps_per_pass", plan.depth()},
+              {"not_fused", plan.unfused_because.empty() ? Json() : Json(plan.unfused_because)},
+              {"fused", Json::array()},
+              {"kernels", Json::array()},
+              {"swaps", names_of(plan.swapped)}};
+    for (const KernelPlan& kernel : plan.fused)
+        json["fused"].push_back(describe_kernel(pass, kernel));
+    if (plan.sums) {
+        json["kernels"].emplace_back(describe_kernel(pass, plan.sums->kernel))["chunk"] =
+            std::min(plan.sums->chunk, pass.grid.cells());
+    }
+    for (const KernelPlan& kernel : plan.kernels)
+        json["kernels"].push_back(describe_kernel(pass, kernel));
+    return json;
+}
+
+Json describe_order(const std::vector<PlanNode>& nodes) {
+    Json order = Json::array();
+    for (const PlanNode& node : nodes) {
+        order.push_back(
+            {node.pass ? Json{"pass", *node.pass} : Json{"group", describe_order(node.members)},
+             {"repeat", node.repeat}});
+    }
+    return order;
+}
+
+Json describe_phase(const PhasePlan& phase) {
+    Json json{{"passes", Json::array()}, {"order", describe_order(phase.order)}};
+    for (const PassPlan& pass : phase.passes) json["passes"].push_back(describe_pass(pass));
+    return json;
+}
+
+std::string text_of(const Json& value) {
+    return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+/// "reads u, v; radius 1" for those keys, without the ones whose lists are empty.
+std::string clauses(const Json& object, const std::vector<std::string>& keys) {
+    std::vector<std::string> parts;
+    for (const std::string& key : keys) {
+        std::vector<std::string> values;
+        for (const Json& value : object.value(key, Json())) values.push_back(text_of(value));
+        if (!values.empty()) parts.push_back(format_text("{} {}", key, fmt::join(values, ", ")));
+    }
+    return format_text("{}", fmt::join(parts, "; "));
+}
+
+void print_kernel(const Json& kernel, const std::string& indent) {
+    const Json& launches = kernel["launches"];
+    std::vector<std::string> parts{
+        clauses(kernel, {"depth", "lanes", "lines", "strips", "threads", "held", "teams", "unroll",
+                         "shuffles", "chunk"})};
+    if (!launches.empty()) {
+        parts.push_back(format_text("{} {}{}", launches.size(),
+                                    launches[0].contains("groups") ? "launch" : "draw",
+                                    launches.size() == 1             ? ""
+                                    : launches[0].contains("groups") ? "es"
+                                                                     : "s"));
+    }
+    for (const Json& exchange : kernel["exchanges"]) {
+        parts.push_back(
+            format_text("halo of {} in {}", text_of(exchange["rows"]), text_of(exchange["field"])));
+    }
+    std::erase(parts, "");
+    print(format_text("{}kernel {}{}{}\n", indent, text_of(kernel["kernel"]),
+                      parts.empty() ? "" : ": ", fmt::join(parts, "; ")));
+}
+
+void print_passes(const Json& passes, const Json& order, const std::string& indent) {
+    for (const Json& node : order) {
+        const std::string times =
+            node["repeat"] == 1 ? "" : format_text(", {} times", text_of(node["repeat"]));
+        if (node.contains("group")) {
+            print(format_text("{}group{}\n", indent, times));
+            print_passes(passes, node["group"], indent + "  ");
+            continue;
+        }
+        const Json& pass = passes.at(node["pass"].get<size_t>());
+        print(format_text("{}{} ({}, {}){}: {}\n", indent, text_of(pass["name"]),
+                          text_of(pass["form"]), text_of(pass["backend"]), times,
+                          clauses(pass, {"reads", "metrics", "writes", "scatters", "radius"})));
+        for (const char* list : {"fused", "kernels"}) {
+            for (const Json& kernel : pass[list]) print_kernel(kernel, indent + "  ");
+        }
+        print(format_text("{}  {}\n", indent, clauses(pass, {"swaps"})));
+        if (!pass["not_fused"].is_null())
+            print(format_text("{}  not fused: {}\n", indent, text_of(pass["not_fused"])));
+    }
+}
+
+}  // namespace
+
+Json describe_plan(const StepPlan& plan) {
+    Json json{{"fields", Json::array()}};
+    for (const FieldLayout& field : plan.fields) {
+        json["fields"].push_back({{"name", field.name},
+                                  {"bytes", field.bytes()},
+                                  {"storage", field.packed       ? "texture"
+                                              : field.windowed() ? "windows"
+                                                                 : "buffer"}});
+    }
+    json.update(describe_phase(plan.step));
+    json["fuses_steps"] = plan.step.fuses_steps;
+    json["init"] = describe_phase(plan.init);
+    json["measure"] = describe_phase(plan.measure);
+    json["reductions"] = Json::array();
+    for (const MetricPlan& metric : plan.metrics) {
+        constexpr std::array names{"sum", "mean", "min", "max"};
+        json["reductions"].push_back(
+            {{"metric", metric.bound.name},
+             {"reduction", names.at(static_cast<size_t>(metric.reduction))},
+             {"reads", names_of(metric.bound.read())},
+             {"radius", metric.bound.radius},
+             {"kernel", describe_kernel(metric.bound, metric.kernel)}});
+    }
+    return json;
+}
+
+void print_plan(const Json& plan) {
+    TextRows fields;
+    for (const Json& field : plan["fields"])
+        fields.push_back({text_of(field["name"]), describe_bytes(field["bytes"].get<int64_t>()),
+                          text_of(field["storage"])});
+    print_table("\nMemory", fields);
+    const auto print_phase = [](const std::string& heading, const Json& phase) {
+        if (!phase["order"].empty()) print("\n" + heading + "\n");
+        print_passes(phase["passes"], phase["order"], "  ");
+    };
+    print_phase("Init", plan["init"]);
+    print_phase(plan["fuses_steps"].get<bool>() ? "Step, fused across steps" : "Step", plan);
+    print_phase("Measure", plan["measure"]);
+    if (!plan["reductions"].empty()) print("\nReductions\n");
+    for (const Json& metric : plan["reductions"]) {
+        print(format_text("  {} ({}): {}\n", text_of(metric["metric"]),
+                          text_of(metric["reduction"]), clauses(metric, {"reads", "radius"})));
+        print_kernel(metric["kernel"], "    ");
+    }
+}
+
+}  // namespace runnel::cli

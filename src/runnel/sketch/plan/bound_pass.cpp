@@ -1,0 +1,262 @@
+#include "runnel/sketch/plan/bound_pass.hpp"
+
+#include <algorithm>
+
+#include "runnel/core/named.hpp"
+#include "runnel/glsl/loop_exits.hpp"
+#include "runnel/sketch/analysis/raw_code.hpp"
+
+namespace runnel {
+namespace {
+
+constexpr int64_t max_radius = 1'000'000;
+
+void add_once(FieldLayouts& fields, const FieldLayout& field) {
+    if (find_named(fields, field.name) == nullptr) fields.push_back(field);
+}
+
+int radius_of(const Formula& radius, const PlanInputs& inputs, const Origin& origin) {
+    return static_cast<int>(
+        evaluate_count(radius, inputs.params, max_radius, origin, "the radius"));
+}
+
+CodeRules rules_for(const std::optional<Formula>& radius, const PlanInputs& inputs,
+                    const Origin& origin) {
+    CodeRules rules{.debug = inputs.debug, .driver_defines = inputs.driver_defines};
+    if (radius && radius->names().empty()) rules.fixed_radius = radius_of(*radius, inputs, origin);
+    for (const std::string& name : constant_params(inputs.sketch)) {
+        rules.constants[name] = inputs.params.at(name);
+    }
+    return rules;
+}
+
+void bind_on_grid(const UserCode::Uses& uses, const PlanInputs& inputs, const BoundPass& pass,
+                  FieldLayouts& into) {
+    for (const auto& [name, line] : uses) {
+        const FieldLayout field = inputs.field(name);
+        if (field.grid == pass.grid) {
+            add_once(into, field);
+        } else if (!pass.code.own_names.contains(name)) {
+            throw_input_error(
+                line, "'{0}' is {1} and '{2}' runs over {3}; read it with {0}.at(...)", name,
+                describe(field.grid.shape()), pass.name, describe(pass.grid.shape()));
+        }
+    }
+}
+
+void require_whole(const UserCode::Uses& uses, const PlanInputs& inputs) {
+    for (const auto& [name, line] : uses) {
+        if (!inputs.field(name).windowed()) continue;
+        throw_input_error(line,
+                          "'{}' is larger than this device's storage block of {} bytes, so it "
+                          "can be read by offset alone; the fragment back end has no such limit",
+                          name, inputs.device.limits.storage_block_bytes);
+    }
+}
+
+void bind_reads(BoundPass& pass, const PlanInputs& inputs) {
+    const UserCode& code = pass.code;
+    bind_on_grid(code.read_nearby, inputs, pass, pass.nearby);
+    bind_on_grid(code.read_of_others, inputs, pass, pass.others);
+    require_whole(code.read_of_others, inputs);
+    require_whole(code.read_anywhere, inputs);
+    for (const auto& [name, line] : code.read_anywhere) {
+        if (pass.anywhere.emplace_back(inputs.field(name)).grid.cells() == 0 &&
+            pass.grid.cells() > 0)
+            throw_input_error(line, "'{}' has no cells to read", name);
+    }
+    pass.scope = scope_of(code, inputs);
+}
+
+/// Appends a call of the user's `function` that has the function's own line, so that a compiler
+/// error in the call is shown there.
+void append_call(BoundPass& pass, const std::string& function, std::string_view example,
+                 const std::string& call) {
+    UserCode& code = pass.code;
+    if (!code.functions.contains(function))
+        throw_input_error(pass.origin, "the code of '{}' needs a function {}", pass.name, example);
+    code.text.emplace_back(code.names.at(function)).code = call;
+}
+
+void append_pair_calls(BoundPass& pass) {
+    if (pass.grid.rank != 1) {
+        throw_input_error(pass.origin, "a {} pass writes fields of one axis",
+                          pass.kind == PassKind::pairs ? "pairs" : "neighbors");
+    }
+    const auto pair = pass.code.functions.find("pair");
+    std::string type = pair == pass.code.functions.end() ? "" : pair->second;
+    if (type == "float" && pass.code.in_doubles) type = "double";
+    append_call(pass, "pair", "such as vec3 pair()",
+                format_text("{0} rn_call_pair() {{ return {0}(pair()); }}", type));
+    pass.total = cell_type_named(type);
+    if (!pass.total || pass.total->is_array) {
+        throw_input_error(pass.code.names.at("pair"),
+                          "pair() returns a float, int, uint, double, vec2, vec3 or vec4");
+    }
+    append_call(pass, "update", format_text("void update({} total)", type),
+                "void rn_call_update() { update(rn_load_rn_total(rn_cell)); }");
+}
+
+void append_update_call(BoundPass& pass, const PlanInputs& inputs, PassKind kind) {
+    const std::string entry = is_raw(kind) ? "main" : "update";
+    if (sums_pairs(kind)) {
+        append_pair_calls(pass);
+    } else {
+        append_call(pass, entry, format_text("void {}()", entry),
+                    format_text("void rn_call_update() {{ {}(); }}", entry));
+    }
+    UserCode& code = pass.code;
+    if (!pass.written.empty() &&
+        (code.functions.at(entry) != "void" || !code.names.contains("next"))) {
+        throw_input_error(code.names.at(entry),
+                          "{}() returns nothing, and sets its result as next.{} = ...", entry,
+                          pass.written.front().name);
+    }
+    if (is_raw(kind)) adapt_raw_code(code, kind, inputs.sketch, inputs.params);
+}
+
+void require_backend(const PassSpec& spec, PassKind kind, Backend backend) {
+    if (kind == PassKind::neighbors && backend == Backend::fragment) {
+        throw_input_error(spec.origin,
+                          "'{}' sorts particles into cells, which takes compute shaders, so the "
+                          "fragment back end cannot run it; use auto",
+                          spec.name);
+    }
+    const Backend own = kind == PassKind::compute ? Backend::compute : Backend::fragment;
+    if (!is_raw(kind) || backend == Backend::automatic || backend == own) return;
+    throw_input_error(spec.origin,
+                      "'{}' is written as a {} shader, so the {} back end cannot run it; use auto",
+                      spec.name, name_of(own), name_of(backend));
+}
+
+Grid grid_over(const PassSpec& spec, const std::vector<Formula>& over, const ParamValues& params) {
+    const Grid grid = grid_of({.name = spec.name, .origin = spec.origin, .shape = over}, params);
+    double cells = 1;
+    for (const int64_t length : grid.size) cells *= static_cast<double>(length);
+    if (cells >= INT32_MAX) throw_input_error(spec.origin, "'over' has fewer than 2^31 cells");
+    return grid;
+}
+
+void bind_results(BoundPass& pass, const PlanInputs& inputs, const CodePassSpec& body) {
+    for (const FieldLayout& field : pass.written) {
+        if (field.grid == pass.grid) continue;
+        throw_input_error(pass.origin,
+                          "a pass writes fields of one shape, but '{}' is {} and '{}' is {}",
+                          pass.written.front().name, describe(pass.grid.shape()), field.name,
+                          describe(field.grid.shape()));
+    }
+    pass.nearby = pass.written;
+    for (const std::string& name : body.scatters) pass.scattered.push_back(inputs.field(name));
+    require_one_block(pass.scattered, pass, inputs.device.limits);
+}
+
+void bind_positions(BoundPass& pass, const FieldLayout& positions) {
+    if (positions.grid != pass.grid) {
+        throw_input_error(pass.origin, "'{}' holds {} positions, but '{}' runs over {}",
+                          positions.name, positions.grid.cells(), pass.name,
+                          describe(pass.grid.shape()));
+    }
+    add_once(pass.nearby, positions);
+}
+
+void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
+               const CodePassSpec& body) {
+    require_backend(spec, body.kind, inputs.backend);
+    const auto* search = spec.as<NeighborsPassSpec>();
+    if (search != nullptr)
+        pass.dimensions = std::min(3, inputs.field(search->position).type.components);
+    if (spec.writes.empty()) pass.grid = grid_over(spec, body.over, inputs.params);
+    CodeRules rules = rules_for(body.radius, inputs, spec.origin);
+    pass.kind = rules.kind = body.kind;
+    rules.writes = spec.writes;
+    rules.scatters = body.scatters;
+    rules.axes = pass.grid.rank;
+    rules.dimensions = pass.dimensions;
+    // Shadertoy code sees only its channels, and its loader has already appended the call.
+    const bool has_sketch_scope = body.kind != PassKind::shadertoy;
+    pass.code = has_sketch_scope ? prepare_user_code(body.code, inputs.sketch, rules)
+                                 : prepare_shadertoy_code(body.code, inputs.sketch, inputs.debug);
+    pass.radius = radius_of(body.radius, inputs, spec.origin);
+    bind_results(pass, inputs, body);
+    pass.may_lose_loops = inputs.device.quirks.loop_cap && pass.code.has_loops;
+    if (pass.may_lose_loops) add_loop_exits(pass.code.text);
+    if (!has_sketch_scope) return;
+    bind_reads(pass, inputs);
+    if (search != nullptr) bind_positions(pass, inputs.field(search->position));
+    append_update_call(pass, inputs, body.kind);
+}
+
+/// Prefers the viewed field.
+std::string field_to_show(const BoundPass& pass, const ViewSpec& view) {
+    if (find_named(pass.nearby, view.field) != nullptr) return view.field;
+    return pass.nearby.empty() ? "" : pass.nearby.front().name;
+}
+
+}  // namespace
+
+FieldLayouts BoundPass::read() const {
+    FieldLayouts all = nearby;
+    for (const FieldLayout& field : anywhere) add_once(all, field);
+    for (const FieldLayout& field : others) add_once(all, field);
+    return all;
+}
+
+bool BoundPass::uses_arrays() const {
+    return std::ranges::any_of(nearby,
+                               [](const FieldLayout& field) { return field.type.is_array; });
+}
+
+void require_one_block(const FieldLayouts& fields, const BoundPass& pass,
+                       const gl::Limits& limits) {
+    for (const FieldLayout& field : fields) {
+        if (field.fits_one_block) continue;
+        throw_input_error(pass.origin,
+                          "'{}' needs all of '{}' at once, which takes {}; a storage block on "
+                          "this device holds {}",
+                          pass.name, field.name, describe_bytes(field.bytes()),
+                          describe_bytes(limits.storage_block_bytes));
+    }
+}
+
+BoundPass bind_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream) {
+    BoundPass pass{.name = spec.name,
+                   .origin = spec.origin,
+                   .stream = stream,
+                   .packed = inputs.packed,
+                   .debug = inputs.debug};
+    for (const std::string& name : spec.writes) pass.written.push_back(inputs.field(name));
+    if (!pass.written.empty()) pass.grid = pass.written.front().grid;
+    if (const auto* body = spec.as<CodePassSpec>()) bind_code(pass, inputs, spec, *body);
+    if (const auto* body = spec.as<OpPassSpec>()) {
+        for (const std::string& name : body->inputs) add_once(pass.anywhere, inputs.field(name));
+    }
+    pass.shown_field = field_to_show(pass, inputs.sketch.view);
+    return pass;
+}
+
+BoundPass bind_metric(const PlanInputs& inputs, const MetricSpec& metric, uint32_t stream) {
+    std::string expression = metric.expression;
+    std::ranges::replace(expression, '\n', ' ');
+    const SourceText text{
+        {format_text("double rn_expression() {{ return rn_one_number({}); }}", expression),
+         metric.origin, expression}};
+    BoundPass pass{.name = metric.name,
+                   .origin = metric.origin,
+                   .stream = stream,
+                   .packed = inputs.packed,
+                   .debug = inputs.debug};
+    pass.code =
+        prepare_user_code(text, inputs.sketch, rules_for(metric.radius, inputs, metric.origin));
+    const UserCode& code = pass.code;
+    pass.radius =
+        radius_of(metric.radius.value_or(code.largest_literal_offset), inputs, metric.origin);
+    const UserCode::Uses& uses = code.read_nearby.empty() ? code.read_anywhere : code.read_nearby;
+    pass.grid =
+        inputs.field(uses.empty() ? inputs.sketch.fields.front().name : uses.begin()->first).grid;
+    pass.may_lose_loops = inputs.device.quirks.loop_cap && code.has_loops;
+    bind_reads(pass, inputs);
+    pass.shown_field = field_to_show(pass, inputs.sketch.view);
+    return pass;
+}
+
+}  // namespace runnel

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "runnel/sketch/plan/scope.hpp"
+
+namespace runnel {
+
+/// The code of one pass or metric, bound to the fields that it reads and writes.
+struct BoundPass {
+    std::string name;
+    Origin origin;
+    /// The user's code, followed by the functions through which generated kernels call it.
+    UserCode code;
+    Scope scope;
+    Grid grid;
+    int radius = 0;
+    /// The number that sets this pass's random draws apart from every other's.
+    uint32_t stream = 0;
+
+    /// Fields read by offset. They include the written ones, whose old values start `next`.
+    FieldLayouts nearby;
+    /// Fields read at any cell.
+    FieldLayouts anywhere;
+    /// Fields read as `other.NAME` in a pairs or neighbors pass.
+    FieldLayouts others;
+    FieldLayouts written;
+    FieldLayouts scattered;
+    /// Empty for a metric and for an op pass.
+    std::optional<PassKind> kind;
+    /// The type that pair() returns.
+    std::optional<CellType> total;
+    /// The axes of the positions in a neighbors pass.
+    int dimensions = 0;
+    /// A field on this grid in which the viewer can show a failing cell; empty if there is none.
+    std::string shown_field;
+    /// Copied from PlanInputs, for the generator.
+    bool packed = false;
+    bool debug = false;
+    /// The code has loops, and the driver may cut them short.
+    bool may_lose_loops = false;
+
+    /// Every field that the code reads, once.
+    FieldLayouts read() const;
+    bool uses_arrays() const;
+    bool is_raw() const { return kind && runnel::is_raw(*kind); }
+};
+
+/// Refuses a field that is too large to bind whole.
+void require_one_block(const FieldLayouts& fields, const BoundPass& pass, const gl::Limits& limits);
+
+BoundPass bind_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream);
+BoundPass bind_metric(const PlanInputs& inputs, const MetricSpec& metric, uint32_t stream);
+
+}  // namespace runnel

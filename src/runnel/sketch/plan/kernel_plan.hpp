@@ -1,0 +1,130 @@
+#pragma once
+
+#include <variant>
+
+#include "runnel/compute/launch_budget.hpp"
+#include "runnel/sketch/plan/bound_pass.hpp"
+
+// One generated kernel and its launches. Each form stands for a template in shaders/sketch/passes.
+
+namespace runnel {
+
+/// cells.comp or cells.frag: calls one function on every cell.
+struct CellsForm {
+    std::string function;
+    int threads = 0;
+};
+
+/// fused.comp: runs a stencil `depth` times per trip to memory. docs/architecture.md draws a strip.
+struct FusedForm {
+    int depth = 0;
+    /// The cells that a lane needs from each side at one time level.
+    int margin = 0;
+    /// The threads across a strip, each with four cells.
+    int lanes = 0;
+    /// The lines of lanes in a strip; 1 unless the grid has three axes.
+    int lines = 1;
+    int strips_per_group = 1;
+    /// The rows that the loop over a band is unrolled for.
+    int unroll = 1;
+    /// Lanes exchange margins by subgroup shuffles, and not through shared memory.
+    bool shuffles = false;
+    /// Strips that touch no edge get their own copy of the code, without edge rules.
+    bool splits_edges = false;
+    /// The time levels are a loop that the compiler unrolls, and are not spelled out.
+    bool rolls_levels = false;
+    /// Every read is along one axis.
+    bool star = false;
+    /// Invalid halo cells must not run the user's code, whose loops or indices they could derail.
+    bool guarded = false;
+    /// Each column always lies in the same one of a lane's four slots, or nothing depends on that.
+    bool fixed_slots = false;
+};
+
+/// pairs_tiled.comp: sums pair() over tiles of elements in shared memory.
+struct PairTilesForm {
+    int threads = 0;
+    /// The elements that each thread sums for.
+    int held = 1;
+    int unroll = 1;
+    /// The threads that share the sum of one element.
+    int teams = 1;
+
+    int team_width() const { return threads / teams; }
+};
+
+/// neighbor_sums.comp: sums pair() over the bins around each particle.
+struct NeighborSumsForm {
+    static constexpr int threads = 128;
+};
+
+/// raw.comp or raw.frag: runs the user's own `main`.
+struct RawForm {
+    /// For a Shadertoy pass, each channel's width and height; 0 where nothing is bound.
+    std::array<std::array<int64_t, 2>, 4> channel_sizes{};
+    bool is_image = false;
+};
+
+/// reduce.comp: reduces a metric's expression to one partial result for each group.
+struct ReduceForm {
+    /// The group size that compute/block.glsl assumes.
+    static constexpr int threads = 256;
+    static constexpr int cells_per_thread = 64;
+    Reduction reduction = Reduction::sum;
+};
+
+/// One dispatch over a slab of the grid's rows, or one draw of some rows of a frame.
+struct KernelLaunch : IndexRange {
+    /// The slab's halo runs off the grid, so windowed fields are read from a copy of both ends.
+    bool on_seam = false;
+    int64_t groups = 0;
+    /// The uniforms that only this form has.
+    std::map<std::string, int64_t> uniforms;
+};
+
+struct KernelPlan {
+    std::variant<CellsForm, FusedForm, PairTilesForm, NeighborSumsForm, RawForm, ReduceForm> form;
+    FieldLayouts inputs;
+    FieldLayouts outputs;
+    /// The rows that a launch reads beyond its own, on each side.
+    int64_t halo = 0;
+    /// The width and height of the frame, for a fragment shader; empty for a compute shader.
+    std::optional<std::array<int, 2>> frame;
+    /// An earlier kernel runs the same code on the same cells, and prints for both.
+    bool muted = false;
+    /// The cost of one of the rows that launches count.
+    Cost row_cost;
+    std::vector<KernelLaunch> launches;
+
+    /// The runs of the pass that the kernel makes.
+    int depth() const;
+    /// The output is a render target, and not a storage buffer.
+    bool draws_into(const FieldLayout& output) const;
+};
+
+constexpr int default_cell_threads = 256;
+
+/// The cost of running the kernel's code on one cell, and the cells that one launch may then take.
+Cost cost_per_cell(const BoundPass& pass, const KernelPlan& kernel);
+int64_t max_cells_per_launch(const gl::Capabilities& device, const Cost& cell);
+
+/// The storage buffers that a kernel may still bind beside so many inputs.
+int64_t free_storage_blocks(const gl::Limits& limits, size_t inputs);
+/// Whether a window of each of the fields has room for a slab with this halo.
+bool windows_hold(const FieldLayouts& fields, int64_t halo);
+
+/// Cuts the grid into slabs that fit the launch budget and the inputs' windows. Each launch gets a
+/// group for every `cells_per_group` cells.
+void plan_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPlan& kernel,
+                int64_t cells_per_group);
+/// Cuts the kernel's frame into draws that fit the launch budget.
+void plan_draws(const gl::Capabilities& device, const BoundPass& pass, KernelPlan& kernel,
+                int cells_per_fragment);
+
+/// The kernels that call a GLSL `function` once on every cell. There are several if one cannot bind
+/// all the outputs.
+std::vector<KernelPlan> plan_cell_kernels(const PlanInputs& inputs, const BoundPass& pass,
+                                          const std::string& function, const FieldLayouts& read,
+                                          const FieldLayouts& outputs);
+
+}  // namespace runnel

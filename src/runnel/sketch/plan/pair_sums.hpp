@@ -1,0 +1,23 @@
+#pragma once
+
+#include "runnel/sketch/plan/bins.hpp"
+#include "runnel/sketch/plan/pass_plan.hpp"
+
+namespace runnel {
+
+/// Fills in the plan of a pairs or neighbors pass: its form, sums, kernels and knobs.
+void plan_pair_sums(const PlanInputs& inputs, PassPlan& plan);
+
+// A neighbors pass also depends on what only the run knows: a cutoff or box that changes, and how
+// crowded the particles are.
+
+/// Refuses a cell list that does not fit one storage block.
+void require_cell_list_room(const gl::Capabilities& device, const BoundPass& pass,
+                            const Bins& bins);
+/// Whether so many particles could crowd enough to outlast the launch budget.
+bool may_crowd(const gl::Capabilities& device, int64_t particles);
+/// Sets the launches of a neighbors kernel for particles whose fullest bin has `largest_bin`.
+void plan_neighbor_launches(const gl::Capabilities& device, int64_t particles, int64_t largest_bin,
+                            KernelPlan& kernel);
+
+}  // namespace runnel

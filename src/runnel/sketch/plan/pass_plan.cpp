@@ -1,0 +1,95 @@
+#include "runnel/sketch/plan/pass_plan.hpp"
+
+#include <algorithm>
+
+#include "runnel/sketch/plan/fusion.hpp"
+#include "runnel/sketch/plan/pair_sums.hpp"
+#include "runnel/sketch/plan/raw_kernel.hpp"
+
+namespace runnel {
+namespace {
+
+PassPlan start_plan(const PassSpec* spec, BoundPass bound) {
+    PassPlan plan{spec, std::move(bound)};
+    const BoundPass& pass = plan.bound;
+    const bool drawn = pass.is_raw() ? pass.kind != PassKind::compute : pass.packed;
+    plan.backend = drawn ? Backend::fragment : Backend::compute;
+    plan.swapped = pass.written;
+    plan.swapped.insert(plan.swapped.end(), pass.scattered.begin(), pass.scattered.end());
+    // A fragment that is discarded leaves its cell as it was.
+    plan.copied =
+        pass.is_raw() && pass.code.names.contains("discard") ? plan.swapped : pass.scattered;
+    return plan;
+}
+
+/// The brush of a sketch that gives it no code.
+std::string default_update(const PlanInputs& inputs, const PassSpec& brush) {
+    std::string code = "void update() {";
+    for (const std::string& name : brush.writes) {
+        code += format_text(" next.{} = {}(brush.erases ? 0.0 : brush.value);", name,
+                            inputs.field(name).type.glsl);
+    }
+    return code + " }";
+}
+
+/// GLSL for the position of the cell or particle that the brush is working on.
+std::string painted_point(const PlanInputs& inputs, const PassSpec& brush) {
+    const ViewSpec& view = inputs.sketch.view;
+    const FieldLayout viewed = inputs.field(view.field);
+    if (!view.particles || viewed.grid != inputs.field(brush.writes.front()).grid)
+        return "vec3(rn_cell)";
+    return viewed.name + (viewed.type.components > 2 ? ".xyz" : ".xy, 0.0");
+}
+
+}  // namespace
+
+std::string name_of(PassForm form) {
+    constexpr std::array names{"cells", "fused", "tiled", "cell list", "raw", "op"};
+    return names.at(static_cast<size_t>(form));
+}
+
+const KernelPlan* PassPlan::fused_for(int64_t runs) const {
+    const auto found = std::ranges::find_if(
+        fused, [&](const KernelPlan& kernel) { return kernel.depth() <= runs; });
+    return found == fused.end() ? nullptr : &*found;
+}
+
+PassPlan plan_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream,
+                   int64_t consecutive_runs) {
+    PassPlan plan = start_plan(&spec, bind_pass(inputs, spec, stream));
+    const BoundPass& pass = plan.bound;
+    if (spec.as<OpPassSpec>() != nullptr) {
+        plan.form = PassForm::op;
+    } else if (pass.is_raw()) {
+        plan.form = PassForm::raw;
+        plan.kernels = {plan_raw_kernel(inputs, spec, pass)};
+    } else if (pass.total) {
+        plan_pair_sums(inputs, plan);
+    } else {
+        plan.kernels = plan_cell_kernels(inputs, pass, "rn_update_cell", pass.read(), pass.written);
+        if (pass.kind == PassKind::stencil) plan_fusion(inputs, consecutive_runs, plan);
+        if (plan.fused.empty() && !pass.packed) {
+            plan.knobs.push_back(knob_except("threads", {64, 128, 256, 512, 1024},
+                                             inputs.tuning.threads.value_or(default_cell_threads)));
+        }
+    }
+    return plan;
+}
+
+PassPlan plan_brush(const PlanInputs& inputs) {
+    PassSpec spec = inputs.sketch.brush.value().pass;
+    SourceText& code = std::get<CodePassSpec>(spec.body).code;
+    if (code.empty()) code = {{default_update(inputs, spec), spec.origin}};
+    code.push_back({format_text("void rn_find_point() {{ rn_point = vec3({}); }}",
+                                painted_point(inputs, spec)),
+                    spec.origin});
+    const uint32_t stream = stream_of(Phase::metrics, streams_per_phase - 1, spec.origin);
+    PassPlan plan = start_plan(nullptr, bind_pass(inputs, spec, stream));
+    BoundPass& pass = plan.bound;
+    const SourceText engine = engine_text("sketch/passes/brush.glsl");
+    pass.code.text.insert(pass.code.text.begin(), engine.begin(), engine.end());
+    plan.kernels = plan_cell_kernels(inputs, pass, "rn_paint_cell", pass.read(), pass.written);
+    return plan;
+}
+
+}  // namespace runnel

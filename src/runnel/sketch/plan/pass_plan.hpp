@@ -1,0 +1,61 @@
+#pragma once
+
+#include "runnel/sketch/model/clock.hpp"
+#include "runnel/sketch/plan/kernel_plan.hpp"
+
+namespace runnel {
+
+enum class PassForm { cells, fused, tiled, cell_list, raw, op };
+
+/// The name in reports, such as "cell list".
+std::string name_of(PassForm form);
+
+/// How a pairs or neighbors pass sums pair() into a hidden field, which update() then reads.
+struct PairSumsPlan {
+    FieldLayout total;
+    KernelPlan kernel;
+    /// How many of an element's partners one run of the kernel adds to its total.
+    int64_t chunk = 0;
+};
+
+/// What one run of a pass does, in the order of the members from `sums` to `swapped`.
+struct PassPlan {
+    /// Null for the brush.
+    const PassSpec* spec = nullptr;
+    BoundPass bound;
+    PassForm form = PassForm::cells;
+    /// `fragment` or `compute`: the kind of shader that runs.
+    Backend backend = Backend::compute;
+    /// How the pass counts its runs, at the start of step 0.
+    Clock clock;
+    /// The pass would change only frozen fields, so it is compiled but not run.
+    bool idle = false;
+
+    std::optional<PairSumsPlan> sums;
+    /// The fields whose drafts start as a copy, because the kernels change only some cells.
+    FieldLayouts copied;
+    /// The kernels of one run. An op pass has none, since the op chooses its own.
+    std::vector<KernelPlan> kernels;
+    /// The fields whose drafts then become their values.
+    FieldLayouts swapped;
+
+    /// Kernels that stand for several runs of `kernels`, the deepest first.
+    std::vector<KernelPlan> fused;
+    /// For a stencil that is not fused, the reason.
+    std::string unfused_because;
+    /// The other settings that are worth timing.
+    std::vector<Knob> knobs;
+
+    /// The most runs that one trip to memory makes.
+    int depth() const { return fused.empty() ? 1 : fused.front().depth(); }
+    /// The fused kernel to launch next while so many runs remain; null to make a single run.
+    const KernelPlan* fused_for(int64_t runs) const;
+};
+
+/// `consecutive_runs` is how many runs of the pass can follow each other with nothing between.
+PassPlan plan_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream,
+                   int64_t consecutive_runs);
+/// The sketch's `[brush]`, which it must have.
+PassPlan plan_brush(const PlanInputs& inputs);
+
+}  // namespace runnel

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "runnel/compute/backend.hpp"
+#include "runnel/gl/capabilities.hpp"
+#include "runnel/sketch/model/dependencies.hpp"
+#include "runnel/sketch/model/grid.hpp"
+#include "runnel/sketch/model/tuning.hpp"
+
+namespace runnel {
+
+/// How a field lies in a device's memory.
+struct FieldLayout {
+    std::string name;
+    CellType type;
+    Grid grid;
+    /// By axis, x first, then the low and the high side.
+    std::array<std::array<Edge, 2>, 3> edges;
+    /// The field is in a texture, and not in a storage buffer.
+    bool packed = false;
+    bool fits_one_block = true;
+    /// How many rows one storage block holds.
+    int64_t rows_per_window = 0;
+    /// The field's index in the sketch.
+    int number = 0;
+
+    int64_t cell_bytes() const { return int64_t{4} * type.words(); }
+    int64_t bytes() const { return grid.cells() * cell_bytes(); }
+    /// The field is too large for one storage block, so kernels see it a range of rows at a time.
+    bool windowed() const { return !packed && !fits_one_block; }
+    bool wraps(int axis) const { return edges.at(axis)[0].kind == Edge::Kind::wrap; }
+};
+
+using FieldLayouts = std::vector<FieldLayout>;
+
+/// Everything that a plan follows from. None of it needs a device to be open.
+struct PlanInputs {
+    /// It must outlive the plan, which points into it.
+    const Sketch& sketch;
+    gl::Capabilities device;
+    ParamValues params;
+    Backend backend = Backend::automatic;
+    SketchTuning tuning;
+    bool debug = false;
+    /// The result of `packs_fields`, which holds for as long as the fields stay allocated.
+    bool packed = false;
+    /// The fields whose starting values came from the user, which code can test as `u.given`.
+    NameSet given;
+    /// The fields that `[[init]]` must leave as they are.
+    NameSet frozen;
+    /// `[[init]]` has already run, so the plan leaves it out.
+    bool has_started = false;
+    /// Whether the driver defines a macro that starts with GL_. If unset, it defines none.
+    std::function<bool(const std::string& macro)> driver_defines;
+
+    FieldLayout field(const std::string& name) const;
+    /// The layout of a field that may not be the sketch's own.
+    FieldLayout lay_out(const FieldSpec& spec, const Grid& grid) const;
+};
+
+}  // namespace runnel

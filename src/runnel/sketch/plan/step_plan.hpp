@@ -1,0 +1,51 @@
+#pragma once
+
+#include "runnel/sketch/plan/pass_plan.hpp"
+
+// What a sketch will do on a device, as plain data. Making a plan needs no OpenGL context, and
+// running one makes no further choice. Whatever a device cannot run is refused here.
+
+namespace runnel {
+
+/// A pass or a group of passes, and how often it runs in a row.
+struct PlanNode {
+    int64_t repeat = 1;
+    /// An index into `PhasePlan::passes`; empty for a group.
+    std::optional<size_t> pass;
+    std::vector<PlanNode> members;
+};
+
+/// The passes of `[[init]]`, `[[step]]` or `[[measure]]`.
+struct PhasePlan {
+    std::vector<PassPlan> passes;
+    std::vector<PlanNode> order;
+    /// The phase is one fused pass, so a trip to memory can span several steps.
+    bool fuses_steps = false;
+};
+
+/// The reduction behind one metric.
+struct MetricPlan {
+    BoundPass bound;
+    KernelPlan kernel;
+    Reduction reduction = Reduction::sum;
+    /// The partial results that the launches leave for the host to combine.
+    int64_t partials = 0;
+};
+
+struct StepPlan {
+    FieldLayouts fields;
+    PhasePlan init;
+    PhasePlan step;
+    PhasePlan measure;
+    /// Leaves out the metrics that follow from others, which need no kernel.
+    std::vector<MetricPlan> metrics;
+};
+
+/// Refuses values that a boundary or a neighbor search cannot have.
+void check_params(const Sketch& sketch, const ParamValues& params);
+
+/// The fields must have passed `require_room`.
+StepPlan plan_sketch(const PlanInputs& inputs);
+MetricPlan plan_metric(const PlanInputs& inputs, const MetricSpec& metric, uint32_t stream);
+
+}  // namespace runnel

@@ -1,0 +1,252 @@
+// Plans for devices that are not here. Only the last case opens one.
+#include <random>
+
+#include "runnel/core/named.hpp"
+#include "runnel/sketch/codegen/generator.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
+#include "runnel/sketch/plan/profiles.hpp"
+#include "runnel/sketch/plan/raw_kernel.hpp"
+#include "runnel/sketch/plan/step_plan.hpp"
+#include "sketch/sketches.hpp"
+
+using namespace runnel;
+using namespace runnel::test;
+
+namespace {
+
+gl::Capabilities profile(const std::string& name) {
+    return require_named(profiles(), name, "profile").device;
+}
+
+gl::Capabilities strict_minimum() {
+    gl::Capabilities device = profile("minimum");
+    device.strict = true;
+    return device;
+}
+
+StepPlan plan_on(const gl::Capabilities& device, const Sketch& sketch,
+                 const RunOptions& options = {}) {
+    return plan_sketch(plan_inputs_for(device, sketch, options));
+}
+
+RunOptions sized(int64_t height, int64_t width) {
+    return {.params = {{"height", std::to_string(height)}, {"width", std::to_string(width)}}};
+}
+
+/// A stencil on one float field. `more` follows its keys in the manifest.
+Sketch stencil_on(const Shape& shape, int radius, const std::string& update,
+                  const std::string& more = "") {
+    return sketch_of(
+        format_text("[fields.u]\ntype = \"float\"\nshape = [{}]\n"
+                    "[[step]]\nstencil = \"pass.glsl\"\nradius = {}\nwrites = [\"u\"]\n{}",
+                    fmt::join(shape, ", "), radius, more),
+        {{"pass.glsl", "void update() { " + update + " }"}});
+}
+
+const std::string another_pass = "[[step]]\nmap = \"pass.glsl\"\nwrites = [\"u\"]\n";
+
+void check_rows_are_covered_once(const KernelPlan& kernel, int64_t rows) {
+    std::vector<KernelLaunch> launches = kernel.launches;
+    std::ranges::sort(launches, {}, &KernelLaunch::first);
+    int64_t next = 0;
+    for (const KernelLaunch& launch : launches) {
+        REQUIRE(launch.first == next);
+        REQUIRE(launch.count > 0);
+        next = launch.end();
+    }
+    CHECK(next == rows);
+}
+
+}  // namespace
+
+TEST_CASE("a plan lists what each pass reads, writes and swaps") {
+    const Sketch sketch =
+        sketch_of(R"toml(
+fields.a = { type = "float", shape = [40, 50] }
+fields.b = { type = "vec2", shape = [40, 50] }
+fields.table = { type = "float", shape = [8] }
+fields.counts = { type = "int", shape = [4] }
+metrics.peak = { max = "a(1, 0)" }
+metrics.twice = { value = "2 * peak" }
+[[step]]
+repeat = 3
+group = [{ stencil = "wide.glsl", radius = 2, writes = ["a"], repeat = 5 },
+         { map = "count.glsl", over = "a", scatters = ["counts"] }])toml",
+                  {{"wide.glsl", "void update() { next.a = b(-2, 1).x + table.at(3); }"},
+                   {"count.glsl", "void update() { if (a > 0.0) counts.add(0, 1); }"}});
+    const StepPlan plan = plan_on(profile("h100"), sketch);
+    using Names = std::vector<std::string>;
+    const PassPlan& wide = plan.step.passes.at(0);
+    CHECK(names_of(wide.bound.read()) == Names{"a", "b", "table"});
+    CHECK(names_of(wide.swapped) == Names{"a"});
+    CHECK(wide.bound.radius == 2);
+    CHECK(wide.clock.visits_per_step == 15);
+    CHECK(wide.fused.at(0).halo == 2 * wide.depth());
+    const PassPlan& count = plan.step.passes.at(1);
+    CHECK(names_of(count.copied) == Names{"counts"});
+    CHECK(names_of(count.swapped) == Names{"counts"});
+    CHECK(plan.step.order.at(0).repeat == 3);
+    CHECK(plan.step.order.at(0).members.at(1).pass == 1);
+    CHECK_FALSE(plan.step.fuses_steps);
+    REQUIRE(plan.metrics.size() == 1);
+    CHECK(plan.metrics[0].reduction == Reduction::max);
+    CHECK(plan.metrics[0].kernel.halo == 1);
+}
+
+TEST_CASE("an H100 gets the depths that the speed table was measured with") {
+    const auto depth_of = [](const std::string& name, const RunOptions& options) {
+        const Sketch sketch = load_builtin_sketch(name);
+        const StepPlan plan = plan_on(profile("h100"), sketch, options);
+        CHECK(plan.step.fuses_steps);
+        CHECK(std::get<FusedForm>(plan.step.passes.at(0).fused.at(0).form).shuffles);
+        return plan.step.passes.at(0).depth();
+    };
+    CHECK(depth_of("heat", sized(16384, 16384)) == 12);
+    CHECK(depth_of("gray-scott", sized(8192, 8192)) == 6);
+    CHECK(depth_of("heat3d", {.params = {{"width", "512"}, {"height", "512"}, {"depth", "512"}}}) ==
+          3);
+    CHECK(depth_of("heat", sized(256, 256)) == 4);
+}
+
+TEST_CASE("other GPUs fuse through shared memory, within its limit") {
+    const std::string name = GENERATE("radeon", "intel-xe", "minimum");
+    const Sketch heat = load_builtin_sketch("heat");
+    const StepPlan plan = plan_on(profile(name), heat, sized(4096, 4096));
+    const auto& form = std::get<FusedForm>(plan.step.passes.at(0).fused.at(0).form);
+    CHECK_FALSE(form.shuffles);
+    CHECK(2 * form.depth * form.lanes * 4 <= profile(name).limits.shared_bytes);
+}
+
+TEST_CASE("launches cover each row once, and fit a window with their halo") {
+    std::mt19937 random(18);
+    const auto between = [&](int64_t low, int64_t high) {
+        return std::uniform_int_distribution(low, high)(random);
+    };
+    int windowed = 0;
+    for (int round = 0; round < 60; ++round) {
+        const Shape shape = round % 3 == 0 ? Shape{between(1, 90'000'000)}
+                            : round % 3 == 1
+                                ? Shape{between(1, 30000), between(1, 30000)}
+                                : Shape{between(1, 900), between(1, 300), between(1, 300)};
+        const Profile& target = profiles().at(round % profiles().size());
+        const Sketch sketch =
+            stencil_on(shape, static_cast<int>(between(0, 4)), "next.u = 0.5 * u;");
+        CAPTURE(shape, target.name);
+        const StepPlan plan = plan_on(target.device, sketch);
+        const int64_t row_bytes = 4 * element_count(shape) / shape[0];
+        const bool needs_windows = shape[0] * row_bytes > target.device.limits.storage_block_bytes;
+        windowed += needs_windows ? 1 : 0;
+        std::vector<KernelPlan> kernels = plan.step.passes.at(0).fused;
+        kernels.push_back(plan.step.passes.at(0).kernels.at(0));
+        for (const KernelPlan& kernel : kernels) {
+            check_rows_are_covered_once(kernel, shape[0]);
+            for (const KernelLaunch& launch : kernel.launches) {
+                if (!needs_windows) break;
+                REQUIRE((launch.count + 2 * kernel.halo) * row_bytes <=
+                        target.device.limits.storage_block_bytes);
+                REQUIRE(launch.on_seam ==
+                        (launch.first < kernel.halo || launch.end() > shape[0] - kernel.halo));
+            }
+        }
+    }
+    CHECK(windowed > 10);
+}
+
+TEST_CASE("the dispatches of a raw pass cover each group once, within the device's limit") {
+    gl::Capabilities device = profile("minimum");
+    device.limits.groups = 7;
+    std::map<std::array<int64_t, 3>, int> visits;
+    for (const RawDispatch& box : plan_raw_dispatches(device, {3, {100, 33, 9}}, {}, {8, 4, 1})) {
+        CHECK(std::ranges::max(box.groups) <= 7);
+        const auto [across, down, deep] = box.groups;
+        for (int64_t at = 0; at < across * down * deep; ++at) {
+            ++visits[{box.first_group[0] + at % across, box.first_group[1] + at / across % down,
+                      box.first_group[2] + at / across / down}];
+        }
+    }
+    CHECK(visits.size() == size_t{13} * 9 * 9);
+    CHECK(visits.rbegin()->first == std::array<int64_t, 3>{12, 8, 8});
+    CHECK(std::ranges::all_of(visits, [](const auto& entry) { return entry.second == 1; }));
+}
+
+TEST_CASE("strict mode fuses whatever can fuse, however small the grid or short the run") {
+    std::string heavy = "float v = u;";
+    for (int line = 0; line < 200; ++line) heavy += " v = 0.5 * v + 0.25;";
+    for (const Sketch& sketch :
+         {stencil_on({2, 3}, 1, "next.u = u(1, 0);"),
+          stencil_on({3, 4, 5}, 1, "next.u = u(0, 0, 1);"),
+          stencil_on({9, 9}, 4, "next.u = u(4, -4);"),
+          stencil_on({9, 9}, 1, heavy + " next.u = v;"),
+          stencil_on({9, 9}, 1, "next.u = 2.0 * u;", "repeat = 2\n" + another_pass)}) {
+        const StepPlan plan = plan_on(strict_minimum(), sketch);
+        CHECK(plan.step.passes.at(0).form == PassForm::fused);
+        CHECK(plan.step.passes.at(0).fused_for(2) != nullptr);
+    }
+}
+
+TEST_CASE("a pass is fused no deeper than its runs follow each other") {
+    const Sketch sketch =
+        stencil_on({4096, 4096}, 1, "next.u = 2.0 * u;", "repeat = 3\n" + another_pass);
+    CHECK(plan_on(profile("h100"), sketch).step.passes.at(0).depth() == 3);
+}
+
+TEST_CASE("a plan says why a stencil is not fused") {
+    const auto reason = [](const Sketch& sketch, const RunOptions& options = {}) {
+        const PassPlan pass = plan_on(profile("h100"), sketch, options).step.passes.at(0);
+        CHECK(pass.form == PassForm::cells);
+        return pass.unfused_because;
+    };
+    using Catch::Matchers::Contains;
+    const std::string update = "next.u = 2.0 * u;";
+    CHECK_THAT(reason(stencil_on({64}, 1, update)), Contains("one axis"));
+    CHECK_THAT(reason(stencil_on({64, 64}, 5, update)), Contains("above 4"));
+    CHECK_THAT(reason(stencil_on({64, 64, 64}, 2, update)), Contains("above 1"));
+    CHECK_THAT(reason(stencil_on({8, 8, 8}, 1, update)), Contains("not expected to be faster"));
+    CHECK_THAT(reason(stencil_on({1, 64}, 1, update)), Contains("does not fit"));
+    CHECK_THAT(reason(stencil_on({64, 64}, 1, update, another_pass)),
+               Contains("follow each other"));
+    CHECK_THAT(reason(stencil_on({64, 64}, 1, "next.u = u - m;", "[metrics.m]\nmean = \"u\"")),
+               Contains("metric"));
+    CHECK_THAT(reason(stencil_on({64, 64}, 1, update), {.backend = Backend::compute}),
+               Contains("auto"));
+    CHECK_THAT(reason(stencil_on({64, 64}, 1, update), debugged()), Contains("debugging"));
+}
+
+TEST_CASE("auto packs narrow stencils on a software renderer, and otherwise only when tuned to") {
+    gl::Capabilities software = profile("minimum");
+    software.software = true;
+    const auto packs = [](const gl::Capabilities& device, const std::string& name,
+                          const SketchTuning& tuning = {}) {
+        return plan_on(device, load_builtin_sketch(name), {.tuning = tuning}).fields.at(0).packed;
+    };
+    CHECK(packs(software, "heat"));
+    CHECK_FALSE(packs(profile("h100"), "heat"));
+    for (const char* name : {"nbody", "physarum", "lenia"}) {
+        CHECK_FALSE(packs(software, name));
+        CHECK(packs(software, name, {.packed = 1}));
+    }
+    software.strict = true;
+    CHECK_FALSE(packs(software, "heat"));
+}
+
+TEST_CASE("a plan refuses what its device cannot hold") {
+    const Sketch heat = load_builtin_sketch("heat");
+    CHECK(plan_on(profile("h100"), heat, sized(50000, 50000)).fields.at(0).windowed());
+    CHECK_THAT(error_of<InputError>([&] { plan_on(profile("radeon"), heat, sized(50000, 50000)); }),
+               Catch::Matchers::Contains("too large"));
+}
+
+TEST_CASE("a run compiles the kernels of the plan that was made without its device") {
+    const std::string name = GENERATE("heat", "nbody", "lennard-jones");
+    const Sketch sketch = load_builtin_sketch(name);
+    const PlanInputs inputs = plan_inputs_for(device().engine().capabilities(), sketch, {});
+    std::set<std::string> planned;
+    for (const GeneratedShader& shader : generate_all_shaders(inputs, plan_sketch(inputs)))
+        planned.insert(shader.glsl);
+    SketchRun simulation(device(), sketch);
+    simulation.step(7);
+    if (sketch.brush) simulation.paint({});
+    std::set<std::string> compiled;
+    for (const GeneratedShader& shader : simulation.shaders()) compiled.insert(shader.glsl);
+    CHECK((compiled == planned));
+}
