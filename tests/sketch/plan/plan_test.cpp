@@ -63,7 +63,7 @@ TEST_CASE("a plan lists what each pass reads, writes and swaps") {
     const Sketch sketch =
         sketch_of(R"toml(
 fields.a = { type = "float", shape = [40, 50] }
-fields.b = { type = "vec2", shape = [40, 50] }
+fields.b = { type = "float", shape = [40, 50] }
 fields.table = { type = "float", shape = [8] }
 fields.counts = { type = "int", shape = [4] }
 metrics.peak = { max = "a(1, 0)" }
@@ -72,7 +72,7 @@ metrics.twice = { value = "2 * peak" }
 repeat = 3
 group = [{ stencil = "wide.glsl", radius = 2, writes = ["a"], repeat = 5 },
          { map = "count.glsl", over = "a", scatters = ["counts"] }])toml",
-                  {{"wide.glsl", "void update() { next.a = b(-2, 1).x + table.at(3); }"},
+                  {{"wide.glsl", "void update() { next.a = b(-2, 1) + table.at(3); }"},
                    {"count.glsl", "void update() { if (a > 0.0) counts.add(0, 1); }"}});
     const StepPlan plan = plan_on(profile("h100"), sketch);
     using Names = std::vector<std::string>;
