@@ -1,4 +1,4 @@
-// What the operators and functions of the user's code become; see arithmetic.hpp.
+// The functions that operators in the user's code are rewritten to; see glsl/arithmetic.hpp.
 
 // The remainder of a floored division, which has the sign of b. GLSL's % is undefined for negative
 // numbers. The macro is for constant expressions, which cannot call a function.
@@ -6,7 +6,7 @@
 #define RN_FLOORED(r, b) ((r) + (b) * max(-sign(r) * sign(b), 0))
 int rn_mod(int a, int b) {
     int flip = b >> 31;
-    // With both signs turned, b is positive. A negative a is then counted from the other end.
+    // Negate both if b is negative. A negative a is then counted from the end of the period.
     bool below = b < 0 ? a > 0 : a < 0;
     uint period = uint(abs(b));
     uint remainder = (below ? uint(abs(a)) - 1u : uint(abs(a))) % period;

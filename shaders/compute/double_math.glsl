@@ -11,7 +11,8 @@ double rn_with_sign(double x, bool negative) {
 }
 double rn_two_to(int power) { return packDouble2x32(uvec2(0, (power + 1023) << 20)); }
 
-// A head has so few bits that its product with a reduction's count is exact.
+// Constants are split into a head and a tail. A head has so few bits that multiplying it by a range
+// reduction's integer is exact.
 double rn_ln2_head() { return rn_from_words(0x3fe62e42u, 0xfee00000u); }
 const double rn_ln2_tail = 1.9082149292705877e-10lf;
 double rn_half_pi() { return rn_from_words(0x3ff921fbu, 0x54442d18u); }
@@ -19,7 +20,7 @@ double rn_half_pi_head() { return rn_from_words(0x3ff921fbu, 0x54400000u); }
 double rn_half_pi_middle() { return rn_from_words(0x3dd0b461u, 0x1a600000u); }
 const double rn_half_pi_tail = 2.0222662487959506e-21lf;
 
-// Each gives the rounded result, and what rounding lost (Knuth's sum and Dekker's product).
+// These return the rounded result and its rounding error (Knuth's sum and Dekker's product).
 dvec2 rn_exact_sum(double a, double b) {
     precise double sum = a + b;
     precise double from_b = sum - a;
@@ -73,7 +74,7 @@ double rn_exp_of_sum(double x, double extra) {
     if (abs(x) > 750.0lf) return x > 0.0lf ? rn_infinity() : 0.0lf;
     int power;
     precise double mantissa = 1.0lf + rn_reduced_exp(x, extra, power);
-    // In two steps, since the power alone may be out of range.
+    // Scale in two steps, since the power of two alone may be out of range.
     precise double result = (mantissa * rn_two_to(power >> 1)) * rn_two_to(power - (power >> 1));
     return result;
 }
@@ -312,7 +313,7 @@ double rn_other_side(double x) {
 double rn_arcsin(double x) { return rn_arctan2(x, rn_other_side(x)); }
 double rn_arccos(double x) { return rn_arctan2(rn_other_side(x), x); }
 
-// Half of e^x, also where the whole would overflow.
+// Returns e^x / 2, even where e^x itself would overflow.
 double rn_half_exp(double x) {
     double root = rn_exp(0.5lf * x);
     precise double result = (0.5lf * root) * root;
@@ -333,7 +334,7 @@ double rn_tanh(double x) {
     return rn_is_nan(x) ? x : rn_with_sign(rn_quotient(t, t + 2.0lf), rn_is_negative(x));
 }
 
-// In three steps, since the power alone may be far out of range.
+// Scales in three steps, since the power of two alone may be far out of range.
 double rn_ldexp(double x, int power) {
     power = clamp(power, -2200, 2200);
     int third = power / 3;
@@ -351,7 +352,7 @@ double rn_exp2(double x) {
     return result;
 }
 
-// For a whole y from 0 to 15. With a literal y, only the multiplications that it needs are left.
+// x^y for an integer y from 0 to 15. With a literal y, only the needed multiplications remain.
 double rn_whole_power(double x, double y) {
     int bits = int(y);
     precise double square = x * x;

@@ -6,7 +6,7 @@ double rn_quotient(double a, double b) { return a / b; }
 #ifndef RN_ROOTS_MISROUND
 double rn_root(double a) { return sqrt(a); }
 #else
-// The double after a positive one, or with -1 the one before it.
+// The next double above a positive x, or with a direction of -1 the next below.
 double rn_neighbor(double x, int direction) {
     uvec2 words = unpackDouble2x32(x);
     uint carry;
@@ -31,9 +31,9 @@ double rn_root(double a) {
 }
 #endif
 #else
-// Both are long division. A float estimates each group of digits, and integers keep the exact
-// remainder. No arithmetic is done in doubles, so it does not matter whether the driver fuses,
-// reorders or emulates them, or flushes subnormals.
+// Quotient and root both use long division. A float estimates each group of digits, and integers
+// keep the exact remainder. No arithmetic is done in doubles, so it does not matter whether the
+// driver fuses, reorders or emulates them, or flushes subnormals.
 
 // A wide integer has 64 bits, in two's complement, with the low word first.
 uvec2 rn_wide(int value) { return uvec2(value, value >> 31); }
@@ -72,8 +72,8 @@ uvec2 rn_significand(uvec2 words, out int exponent) {
     return rn_wide_left(digits, shift);
 }
 
-// The words of the double nearest to a value of 54 digits, which are less than 1 off: too low if
-// the remainder is positive, and too high if it is negative.
+// Rounds 54 binary digits to the words of the nearest double. The digits are off by less than 1:
+// too low if the remainder is positive, and too high if it is negative.
 uvec2 rn_nearest_double(uvec2 digits, uvec2 remainder, int exponent) {
     if (exponent >= 0x7ff) return uvec2(0, rn_infinite_word);
     if (rn_wide_is_negative(remainder)) digits = rn_wide_sum(digits, rn_wide(-1));

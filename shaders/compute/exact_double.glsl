@@ -1,7 +1,7 @@
 // NVIDIA's compiler may change the last bit of a double that it can see, so those that must be
 // exact are built from their words at run time.
 
-// Always 0; the compiler must not know.
+// Always 0. It is a uniform so that the compiler cannot fold the words into a constant.
 uniform uint rn_zero;
 
 double rn_from_words(uint high, uint low) { return packDouble2x32(uvec2(low, high | rn_zero)); }

@@ -11,12 +11,13 @@ float rn_infinityf() { return uintBitsToFloat(0x7f800000u); }
 float rn_nanf() { return uintBitsToFloat(0x7fc00000u); }
 float rn_two_tof(int power) { return intBitsToFloat((power + 127) << 23); }
 
-// A head has so few bits that its product with a reduction's count is exact.
+// Constants are split into a head and a tail. A head has so few bits that multiplying it by a range
+// reduction's integer is exact.
 const float rn_ln2_headf = 0.693359375;
 const float rn_ln2_tailf = -2.12194440e-4;
 const float rn_half_pif = 1.57079633;
 
-// Each gives the rounded result, and what rounding lost (Knuth's sum and Dekker's product).
+// These return the rounded result and its rounding error (Knuth's sum and Dekker's product).
 vec2 rn_exact_sumf(float a, float b) {
     precise float sum = a + b;
     precise float from_b = sum - a;
@@ -71,7 +72,7 @@ float rn_exp2f(float x) {
     return rn_is_nan(x) ? x : rn_scaledf(rn_small_expm1f(r), int(count));
 }
 
-// For x from 0 to 80.
+// e^x - 1, for x from 0 to 80.
 float rn_expm1f(float x) {
     int power;
     float part = rn_reduced_expf(x, 0.0, power);
@@ -106,7 +107,7 @@ float rn_small_log1pf(float f) {
     return result;
 }
 
-// `ordinary` if x is positive and finite, and otherwise what any logarithm of x is.
+// Returns `ordinary` if x is positive and finite, and otherwise the logarithm's special value.
 float rn_log_or_specialf(float x, float ordinary) {
     uint bits = floatBitsToUint(x);
     if (bits - 1u < 0x7f7fffffu) return ordinary;
@@ -127,14 +128,14 @@ float rn_log2f(float x) {
     return rn_log_or_specialf(x, result);
 }
 
-// For x from 0 to 1e30.
+// log(1 + x), for x from 0 to 1e30.
 float rn_log1pf(float x) {
     vec2 sum = rn_exact_sumf(1.0, x);
     precise float result = x < 0.4 ? rn_small_log1pf(x) : rn_logf(sum.x) + sum.y / sum.x;
     return result;
 }
 
-// For a whole y from 0 to 15. With a literal y, only the multiplications that it needs are left.
+// x^y for an integer y from 0 to 15. With a literal y, only the needed multiplications remain.
 float rn_whole_powerf(float x, float y) {
     int bits = int(y);
     precise float square = x * x;
@@ -145,7 +146,7 @@ float rn_whole_powerf(float x, float y) {
     return result;
 }
 
-// For a positive, finite x. The exponent magnifies the logarithm's error, so that takes two floats.
+// x^y for a positive, finite x. y magnifies the logarithm's error, so that is kept in two floats.
 float rn_positive_powerf(float x, float y) {
     float count;
     float f = rn_reduced_logf(x, count);
@@ -281,7 +282,7 @@ float rn_other_sidef(float x) {
 float rn_arcsinf(float x) { return rn_arctan2f(x, rn_other_sidef(x)); }
 float rn_arccosf(float x) { return rn_arctan2f(rn_other_sidef(x), x); }
 
-// Half of e^|x|, also where the whole would overflow.
+// Returns e^|x| / 2, even where e^|x| itself would overflow.
 float rn_half_expf(float x) {
     int power;
     float part = rn_reduced_expf(min(abs(x), 90.0), 0.0, power);

@@ -1,5 +1,5 @@
-// A packed array holds cells 4t to 4t + 3 in texel t, with word w of each cell in layer w.
-// Texels fill rows whose length is a power of two.
+// Reads packed arrays. A texel holds four neighboring cells, and each 32-bit word of a cell has its
+// own layer. Texels fill rows whose length is a power of two.
 
 // The base-2 logarithm of the row length.
 int rn_row_shift(usampler2DArray texels) {
@@ -10,7 +10,7 @@ uvec4 rn_fetch_texel(usampler2DArray texels, int row_shift, int texel, int layer
     return texelFetch(texels, ivec3(texel & ((1 << row_shift) - 1), texel >> row_shift, layer), 0);
 }
 
-// Selects, because indexing a vector at run time may go through memory.
+// Picks a component with selects, because indexing a vector at run time may go through memory.
 uint rn_pick(uvec4 texel, int lane) {
     uvec2 pair = (lane & 2) == 0 ? texel.xy : texel.zw;
     return (lane & 1) == 0 ? pair.x : pair.y;

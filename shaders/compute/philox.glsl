@@ -1,5 +1,5 @@
-// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011).
-// Written out, because a loop would spend llvmpipe's budget of loop passes.
+// Philox4x32-10 (Salmon, Moraes, Dror and Shaw, 2011). The rounds are unrolled, because a loop
+// would count against llvmpipe's loop cap.
 uvec4 rn_philox(uvec4 counter, uvec2 key) {
     uvec2 high;
     uvec2 low;
@@ -29,12 +29,12 @@ uvec2 rn_draw_bits(uvec4 words, int index) {
 
 float rn_uniform_from(uvec2 bits) { return rn_fraction(bits.x, bits.y); }
 
-// One minus the draw, in (0, 1], for Box and Muller's radius. Its later bits matter only where it
-// is small, and there they carry the normal's tails past 5.8.
+// One minus the draw, in (0, 1], for the Box-Muller radius. The draw's low bits matter only when
+// the result is small, and there they extend the normal's tails past 5.8.
 float rn_complement_from(uvec2 bits) {
     return bits.x < 0xffff0000u ? float((~bits.x >> 8) + 1u) * (1.0 / 16777216.0)
                                 : rn_fraction(~bits.x, ~bits.y);
 }
 
-// Box and Muller's angle, in turns.
+// The Box-Muller angle, as a fraction of a turn.
 float rn_turn_from(uint word) { return float(word >> 8) * (1.0 / 16777216.0); }

@@ -16,7 +16,7 @@ uvec4 rn_words(vec2 value) { return uvec4(floatBitsToUint(value), 0, 0); }
 uvec4 rn_words(vec3 value) { return uvec4(floatBitsToUint(value), 0); }
 uvec4 rn_words(vec4 value) { return floatBitsToUint(value); }
 
-// By the bits, because isnan and isinf may always be false.
+// These test the bits, because a driver may make isnan and isinf always false.
 bool rn_is_finite(vec4 value) {
     return all(notEqual(floatBitsToUint(value) & 0x7f800000u, uvec4(0x7f800000u)));
 }

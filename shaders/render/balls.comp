@@ -1,5 +1,5 @@
-// A thread draws one ball. A pixel keeps the largest of words that hold, from the top, 16 bits of
-// nearness, 8 of level and 8 of light, so the picture is the same in any order.
+// A thread draws one ball, using atomicMax as a depth test, so the picture is the same in any
+// order. A pixel's word holds, from the top, 16 bits of nearness, 8 of level and 8 of light.
 #include "footprint.glsl"
 
 layout(std430) readonly buffer Levels { uint levels[]; };

@@ -35,7 +35,7 @@ uint word_of(uint index, int word) {
 #endif
 }
 
-// By the bits, because isnan and isinf may always be false.
+// Tests the bits, because a driver may make isnan and isinf always false.
 bool finite_floats(uvec4 bits) {
     return all(notEqual(bits & 0x7f800000u, uvec4(0x7f800000u)));
 }
@@ -56,7 +56,7 @@ bool read_value(uint index, out real value) {
     value = uintBitsToFloat(bits[$COMPONENT]);
     return finite_floats(uvec4(bits[$COMPONENT]));
 #else
-    // Scaled, so that the squares neither overflow nor vanish.
+    // Divide by the largest component, so that the squares neither overflow nor underflow.
     vec4 sizes = abs(uintBitsToFloat(bits));
     float largest = max(max(sizes.x, sizes.y), max(sizes.z, sizes.w));
     value = largest > 1e-37 ? min(largest * length(sizes / largest), 3.4e38) : 0.0;

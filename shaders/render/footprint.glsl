@@ -1,4 +1,4 @@
-// The pixels of a band of the picture that lie within a radius of this thread's particle.
+// Calls cover() for each pixel of a band that lies within a radius of this thread's particle.
 #include "thread.glsl"
 #include "cells.glsl"
 
@@ -24,7 +24,7 @@ void main() {
     vec2 offset = vec2(dot(from_center, right), dot(from_center, down)) * pixels_per_unit;
     if (!all(lessThan(abs(offset), 0.5 * vec2(size) + radius))) return;
 
-    // In pixel indices, whose whole numbers are the pixels' centres.
+    // The particle's position in pixels; pixel centers lie at integers.
     vec2 place = offset + 0.5 * vec2(size - 1);
     ivec2 low = max(ivec2(ceil(place - radius)), ivec2(0, first_row));
     ivec2 high = min(ivec2(floor(place + radius)), ivec2(size.x, first_row + rows) - 1);

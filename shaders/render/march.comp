@@ -10,14 +10,14 @@ uniform uint width;
 uniform vec3 corner;
 uniform vec3 right;
 uniform vec3 down;
-// One cell along the ray.
+// The step along the ray that is one cell long.
 uniform vec3 away;
 uniform float opacity_per_cell;
 uniform bool diverging;
 uniform uint margin_color;
 uniform uint not_finite_color;
 
-// Negative beside a voxel that is not finite.
+// The interpolated level at a position; negative next to a voxel that is not finite.
 float level_at(vec3 position) {
     vec3 inside = clamp(position, vec3(0), vec3(counts - 1));
     ivec3 low = ivec3(inside);
@@ -43,7 +43,7 @@ void main() {
     float start = max(max(enters.x, enters.y), enters.z);
     float depth = min(min(leaves.x, leaves.y), leaves.z) - start;
 
-    // About one sample a voxel.
+    // Take about one sample per voxel.
     int samples = depth > 0.0 ? int(depth * length(away)) + 1 : 0;
     float stride = depth / float(max(samples, 1));
     vec3 color = vec3(0);

@@ -4,7 +4,7 @@
 #include "light.glsl"
 
 layout(std430) readonly buffer Light { uint light[]; };
-// In sprites.
+// How many overlapping sprites reach the top of the color map.
 uniform float full_light;
 
 const float gain = 6.0;

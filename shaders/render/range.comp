@@ -1,4 +1,4 @@
-// Widens each thread's lowest and highest finite value by its share of the window.
+// Each thread updates its own min and max of the finite values, from its share of the window.
 #include "thread.glsl"
 #include "cells.glsl"
 

@@ -6,7 +6,7 @@ const int target_ends = 30;
 const int nothing_follows = 31;
 
 uniform int chunk_count;
-// The chunks that work in this wave. They take turns in a ring of slots for their edges.
+// The chunks that work in this wave. They store their edges in a ring of slots.
 uniform int first_chunk;
 uniform int working;
 uniform int slots_a_batch;
@@ -20,7 +20,7 @@ uniform int gap_extend;
 
 shared int matrix[32 * 32];
 
-// The score of so many letters against none.
+// The score of this many letters aligned against nothing.
 int edge(int letters) { return $LOCAL == 1 || letters == 0 ? 0 : -gap_open - (letters - 1) * gap_extend; }
 
 void run_group(int group, int thread) {
@@ -39,7 +39,7 @@ void run_group(int group, int thread) {
     if (query < 0) return;
     int target = chunks_at(3 * chunk + 2);
 
-    // score is H in the last column, and gapped is E in the next.
+    // In Gotoh's notation, `score` is H in the previous column, and `gapped` is E in the next.
 #each R < $ROWS
     int letter$R = strips_at(strip + 3 + $R), score$R = edge(rows_above + $R + 1), gapped$R = score$R - gap_open;
 #end
@@ -66,7 +66,7 @@ void run_group(int group, int thread) {
         if (letter == nothing_follows) return;
         if (letter == target_ends) {
 #if $LOCAL
-            // The best score so far goes down the target's spare column.
+            // The best score so far is passed down through the target's end-marker column.
             int result = rows_above > 0 ? max(best, above.x) : best;
             new_bottoms_put(2 * column * slots + slot, result);
 #else

@@ -17,7 +17,7 @@ void price(real spot, real strike, real years, real rate, real volatility, real 
     real owed = strike * real_exp(-rate * years);
     real root_years = years > 0.0 ? rn_root(years) : 0.0;
     real spread = volatility * root_years;
-    // With nothing left to chance, the limits are 40 deviations out, or at the money 0.
+    // With no uncertainty, take the limit: 40 deviations out, or 0 at the money.
     bool is_uncertain = spread > 0.0 && spot > 0.0 && strike > 0.0;
     real middle = is_uncertain
         ? rn_quotient(real_log(rn_quotient(spot, strike)) + (rate - dividend) * years, spread)

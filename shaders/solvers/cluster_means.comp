@@ -1,4 +1,4 @@
-// A group joins the parts of one dimension of one cluster. An empty cluster stays where it was.
+// A group adds up the partial sums of one dimension of one cluster. An empty cluster stays put.
 #define acc double
 acc neutral() { return 0.0lf; }
 acc combine(acc a, acc b) { return a + b; }

@@ -1,5 +1,5 @@
-// A thread sums one dimension over a run of the points, in the order of their labels. A run and a
-// cluster that meet have the row run + cluster to themselves, because both only rise.
+// A thread sums one dimension over a run of points, sorted by label. Each (run, cluster) pair
+// stores to the row run + cluster, which is unique because both numbers only increase.
 uniform int dimensions;
 
 void run_group(int group, int thread) {

@@ -1,13 +1,13 @@
 // The sum over samples of data exp(2 pi i k.x). The exponential is a product of one factor for the
-// column and one for the row, so a group works out those of a 64x64 tile for 16 samples, and then
-// multiplies matrices: 4 multiply-adds a pair, and no sine. A thread keeps 4x4 voxels. Groups that
-// share a tile each take a slice of the samples.
+// column and one for the row. So a group computes the factors of a 64x64 tile for 16 samples, then
+// multiplies them as matrices: 4 multiply-adds per voxel and sample, and no sine. A thread keeps
+// 4x4 voxels. Groups that share a tile each take a slice of the samples.
 uniform ivec3 size;
 uniform ivec3 origin;
 uniform int first_sample;
 uniform int slice_samples;
 
-// Two complex numbers each.
+// The column and row factors. Each vec4 holds two complex numbers.
 shared vec4 across[16 * 32];
 shared vec4 down[16 * 32];
 

@@ -12,8 +12,8 @@
 
 real normal_density(real x) { return real(0.39894228040143268lf) * real_exp(-0.5 * x * x); }
 
-// The upper tail over the density, for x >= 0. Divided by t it is smooth on 0 <= t <= 1, and the
-// polynomials interpolate that at Chebyshev's points.
+// Mills' ratio: the upper tail divided by the density, for x >= 0. Divided by t it is smooth on 0
+// <= t <= 1, and the polynomials interpolate that at Chebyshev points.
 real mills_ratio(real x) {
     real t = rn_quotient(real(4), 4.0 + x);
     real s = 2.0 * t - 1.0;
@@ -59,7 +59,7 @@ real mills_ratio(real x) {
     return t * sum;
 }
 
-// The chances of lying below and above x.
+// The probabilities of lying below and above x.
 void normal_sides(real x, real density, out real below, out real above) {
     real tail = density * mills_ratio(abs(x));
     below = x < 0.0 ? tail : 1.0 - tail;

@@ -1,3 +1,4 @@
+// Pads an image with zeros to the size of its grid.
 #include "voxels.glsl"
 
 vec2 element(int index) {

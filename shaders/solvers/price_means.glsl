@@ -1,4 +1,4 @@
-// Sums and sums of squares become means and their standard errors.
+// Turns sums and sums of squares into means and their standard errors.
 #include "../ops/kernel/math.glsl"
 
 uniform double paths;

@@ -31,22 +31,22 @@ struct Model {
     double spot, strike, growth;
     // The expected price at expiry, or for a geometric Asian option the expected mean.
     double forward;
-    // Of the logarithm, from one date to the next.
+    // The drift and standard deviation of the log price, from one date to the next.
     float drift, spread;
-    // Of the logarithm of the price that `forward` is the expectation of.
+    // The variance of the log of the price whose expectation is `forward`.
     float variance;
-    // From the spot to the barrier, in the logarithm.
+    // The distance from the spot to the barrier, in log price.
     float room;
 };
 
-// Box and Muller's transform. The radius has 32 bits, and so reaches 6.7 deviations.
+// The Box-Muller transform. The radius has 32 bits, and so reaches 6.7 deviations.
 vec4 normals(uvec4 words) {
     vec2 radius = sqrt(max(-2.0 * log((vec2(words.xy) + 0.5) / 4294967296.0), 0.0));
     vec2 angle = vec2(ivec2(words.zw)) * (3.14159265 / 2147483648.0);
     return radius.xxyy * vec4(cos(angle.x), sin(angle.x), cos(angle.y), sin(angle.y));
 }
 
-// It is never 0 or infinite, so that no product with it is NaN.
+// exp, clamped away from 0 and infinity so that no product with it is NaN.
 double factor_of(float logarithm) { return double(exp(clamp(logarithm, -80.0, 80.0))); }
 
 // The payoffs of the call and the put on one path, at expiry.
@@ -66,7 +66,7 @@ dvec2 follow(Model model, uint path) {
 #elif $GEOMETRIC
     double wanders = 0.0lf;
 #elif $BARRIER
-    // For the call's path and for the put's.
+    // In these pairs, x is for the call's path and y for the put's.
     vec2 drifts = model.drift + vec2(step_variance, 0.0);
     vec2 gaps = vec2(side * model.room);
     vec2 untouched = vec2(greaterThan(gaps, vec2(0.0)));

@@ -2,7 +2,7 @@
 uniform int row_length;
 
 #if $TEXTURE
-// It has a column of zeros on either side.
+// The texture has a column of zeros on either side.
 uniform sampler2D rows;
 
 float along_row(int row, float place) {

@@ -1,5 +1,5 @@
-// Adds each sample to its cells. The sums are 64-bit integers in two words, so their order does not
-// matter. The samples' magnitudes add up to 1, which is 2^60.
+// Adds each sample to its cells. The sums are 64-bit fixed-point numbers in two words, so their
+// order does not matter. The samples' magnitudes add up to 1, which is stored as 2^60.
 #include "footprint.glsl"
 
 vec2 value;

@@ -1,5 +1,5 @@
-// Places in an image and in its grid of twice the size, with x first. An image of two axes has
-// size.z = grid.z = 1.
+// Indexing for an image and for its grid of twice the size, with x first. A 2-D image has size.z =
+// grid.z = 1.
 uniform ivec3 size;
 uniform ivec3 grid;
 

@@ -1,5 +1,5 @@
-// One fused expression. Each function is rn_ and NumPy's name; a float argument with no function of
-// its own goes through the one for doubles.
+// Evaluates one fused expression. Each function has NumPy's name, prefixed with rn_. One with no
+// float version goes through its double version.
 #include "../kernel/math.glsl"
 
 // `precise` stops products from fusing with sums. On NVIDIA it does not reach into a call.
@@ -69,7 +69,7 @@ int rn_remainder(int a, int b) { return b == 0 ? 0 : a - b * rn_floor_divide(a, 
 
 double rn_divide(double a, double b) { return rn_quotient(a, b); }
 
-// As C's fmod, which is exact: multiples of b are taken off 26 bits at a time.
+// An exact remainder like C's fmod. Multiples of b are subtracted 26 bits at a time.
 double truncated_remainder(double a, double b) {
     if (!rn_is_finite(a) || is_nan(b) || b == 0.0lf) return rn_not_a_number();
     double rest = abs(a);

@@ -23,7 +23,7 @@ $TYPE $NAME_at(int index) {
 }
 #else
 layout(std430) restrict $ACCESS buffer $NAME_block { $TYPE $NAME_data[]; };
-// Windows start on aligned elements, so this is always 0.
+// Kernel::bind requires this for a window. ArrayKernel's windows are aligned, so it is always 0.
 uniform uint $NAME_data_offset;
 int $NAME_slot(int index) { return $WINDOWED == 1 ? index - rn_window_first : index; }
 bool $NAME_takes(int index) {
@@ -37,7 +37,7 @@ void $NAME_put(int index, $TYPE value) {
 }
 #endif
 #if $ADDS
-// Gives the value before.
+// Adds atomically, and returns the old value.
 $TYPE $NAME_add(int index, $TYPE value) {
     if (!$NAME_takes(index)) return $TYPE(0);
     return atomicAdd($NAME_data[$NAME_slot(index)], value);

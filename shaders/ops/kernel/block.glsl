@@ -1,8 +1,7 @@
-// Combines one `acc` from each thread of a group, in a fixed order. The includer defines `acc`,
-// neutral() and combine(). Every thread of the group must make the call.
+// Combines one `acc` from each thread of a group, in a fixed order. The including file defines
+// `acc`, neutral() and combine(). Every thread of the group must make the call.
 //
-// block_scan gives what the threads before this one hold together. Of block_total, only thread 0
-// gets the result.
+// block_scan is an exclusive scan. block_total reduces, and only thread 0 gets its result.
 
 #if $SHUFFLES
 // Each warp of 32 threads scans by shuffles, and then the eight warps are joined.
@@ -21,7 +20,7 @@ dvec4 from_below(dvec4 value, uint lanes) {
     return dvec4(from_below(value.xy, lanes), from_below(value.zw, lanes));
 }
 
-// Also leaves each warp's total in its slot.
+// An inclusive scan within each warp. It also stores each warp's total in block_slots.
 acc scan_warps(int thread, acc sum) {
 #each LEVEL < 5
     acc below$LEVEL = from_below(sum, 1u << $LEVEL);

@@ -1,4 +1,4 @@
-// Calls the kernel's run_group() with a number that counts on across launches.
+// Calls the kernel's run_group() with a group number that continues across launches.
 #include "../../compute/linear.glsl"
 
 layout(local_size_x = 256) in;

@@ -1,4 +1,4 @@
-// NumPy's functions. Those of floats that are not here go through doubles.
+// NumPy's math functions. A function with no float version here goes through its double version.
 #include "../../compute/double_math.glsl"
 
 float sine_at(float r, int quadrant) {
@@ -25,7 +25,7 @@ float shifted_sine(float x, int quarters) {
 float rn_sin(float x) { return shifted_sine(x, 0); }
 float rn_cos(float x) { return shifted_sine(x, 1); }
 
-// The commonest functions of floats need few doubles, which most GPUs are slow at.
+// The most common float functions mostly avoid doubles, which are slow on most GPUs.
 float rn_exp(float x) {
     if (is_nan(x)) return x;
     x = clamp(x, -110.0, 90.0);
@@ -58,7 +58,7 @@ float rn_log(float x) {
     return result;
 }
 
-// Through a double, it is rounded correctly on every device.
+// Going through a double rounds the root correctly on every device.
 float rn_sqrt(float x) {
 #ifdef RN_INEXACT_DOUBLES
     return float(rn_sqrt(double(x)));

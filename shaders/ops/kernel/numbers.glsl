@@ -1,4 +1,4 @@
-// What kernels need of the five element types. A vec2 is a complex number.
+// Overloads that let one kernel serve all five element types. A vec2 is a complex number.
 #include "../../compute/doubles.glsl"
 #include "../../compute/exact_double.glsl"
 
@@ -20,11 +20,11 @@ vec2 times(vec2 a, vec2 b) { return vec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y 
 dvec2 times(dvec2 a, dvec2 b) { return dvec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
 vec2 conjugate(vec2 z) { return vec2(z.x, -z.y); }
 
-// Kernels never apply / or sqrt to a double; see doubles.glsl. These let one text serve every type.
+// Kernels never apply / or sqrt to a double (see doubles.glsl), so floats get the same functions.
 float rn_quotient(float a, float b) { return a / b; }
 float rn_root(float a) { return sqrt(a); }
 
-// A sum over the count of its terms.
+// Divides a sum by its number of terms.
 float rn_mean(float sum, int count) { return sum / float(count); }
 vec2 rn_mean(vec2 sum, int count) { return sum / float(count); }
 double rn_mean(double sum, int count) { return rn_quotient(sum, double(count)); }
@@ -34,7 +34,7 @@ dvec2 rn_mean(dvec2 sum, int count) { return dvec2(rn_mean(sum.x, count), rn_mea
 double lesser(double a, double b) { return is_nan(a) || (!is_nan(b) && a < b) ? a : b; }
 double greater(double a, double b) { return is_nan(a) || (!is_nan(b) && a > b) ? a : b; }
 
-// A sum as its result's type. An integer that does not fit raises the alarm.
+// Converts a sum to the result's type. An integer that does not fit raises the alarm.
 float exact_float(float sum) { return sum; }
 float exact_float(double sum) { return float(sum); }
 double exact_double(double sum) { return sum; }
@@ -48,7 +48,7 @@ uint exact_uint(double sum) {
     if (sum > 4294967295.5lf) raise_alarm();
     return uint(sum);
 }
-// Past 2^53, a double would lose some of an integer sum's units.
+// Raises the alarm for an integer sum near 2^53, past which a double is no longer exact.
 double still_whole(double sum) {
     if (abs(sum) >= 9.0e15lf) raise_alarm();
     return sum;

@@ -1,6 +1,7 @@
-// One launch covers one piece of the work. Each array is bound from the piece's first element.
+// One launch covers one box of the work (see launch_tiles.hpp). Each array is bound from the box's
+// first element.
 
-// Batches, rows, columns and depth. Every `_stride` uniform has the same order.
+// The box's batches, rows, columns and depth. Every `_stride` uniform has the same order.
 uniform ivec4 extent;
 
 int offset_of(ivec3 place, ivec4 stride) {

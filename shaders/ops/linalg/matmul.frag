@@ -5,7 +5,7 @@
 
 uniform usampler2DArray a;
 uniform usampler2DArray b;
-// Batches, and blocks down and across.
+// The number of batches, and of 4x4 blocks down and across.
 uniform ivec3 blocks;
 // 1 if a (x) or b (y) differs from batch to batch, otherwise 0.
 uniform ivec2 batched;

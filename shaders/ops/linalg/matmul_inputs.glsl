@@ -9,7 +9,7 @@ uniform uint b_offset;
 uniform ivec4 a_stride;
 uniform ivec4 b_stride;
 
-// The terms first, first + step, ... of the sum for one element of the product.
+// Adds up the terms first, first + step, ... of one element of the product.
 real sum_of_terms(ivec3 place, int first, int step) {
     int a_line = int(a_offset) + offset_of(place, a_stride);
     int b_line = int(b_offset) + offset_of(place, b_stride);

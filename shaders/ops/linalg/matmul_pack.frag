@@ -5,7 +5,7 @@
 
 layout(std430) readonly buffer Factor { real factor[]; };
 uniform uint factor_offset;
-// By batch, line and k.
+// Sizes and strides are ordered by batch, line and k.
 uniform ivec3 size;
 uniform ivec3 stride;
 uniform int width;

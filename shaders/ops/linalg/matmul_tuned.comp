@@ -19,7 +19,7 @@ const int THREADS_DOWN = $TILE_ROWS / $THREAD_ROWS;
 const int THREADS_ACROSS = $TILE_COLUMNS / $THREAD_COLUMNS;
 const int A_LOADS = A_QUADS * $TILE_DEPTH / $THREADS;
 const int B_LOADS = B_QUADS * $TILE_DEPTH / $THREADS;
-// Threads that run along k would all store to the same banks without the spare quad.
+// A spare quad pads each row. Without it, threads along k would all store to the same banks.
 const int A_PITCH = A_QUADS + $A_ALONG_K;
 const int B_PITCH = B_QUADS + $B_ALONG_K;
 

@@ -1,4 +1,4 @@
-// Elements move as raw words, so every dtype keeps its bits. Places are those of the source.
+// Elements move as raw words, so every dtype keeps its bits. A `place` is a position in the source.
 #include "../kernel/piece.glsl"
 
 layout(std430) restrict readonly buffer From { $ELEMENT from[]; };

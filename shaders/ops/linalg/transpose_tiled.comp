@@ -1,5 +1,5 @@
-// A group turns one square tile in shared memory, so that both its reads and its writes run along
-// rows. The spare column keeps a tile's columns off a single bank.
+// A group transposes one square tile in shared memory, so that both its reads and its writes run
+// along rows. The spare column avoids bank conflicts.
 #include "transpose_arrays.glsl"
 
 layout(local_size_x = $TILE, local_size_y = 8) in;

@@ -1,4 +1,4 @@
-// Evenly spaced from low to high, as numpy.histogram has them.
+// Bin edges evenly spaced from low to high, rounded as numpy.histogram rounds them.
 uniform int bins;
 
 $RESULT element(int index) {

@@ -1,4 +1,5 @@
-// Moves the chosen rows to the front, and fills the rest. `ranks` counts the chosen rows up to each.
+// Moves the chosen rows to the front, and zeros the rest. `ranks` is the running count of chosen
+// rows.
 uniform int row_size;
 
 void run_group(int group, int thread) {

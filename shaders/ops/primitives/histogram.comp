@@ -1,5 +1,5 @@
-// A group counts its share in shared memory, if the bins fit. A thread adds a run of equal bins at
-// once, so an input of one value causes no traffic jam.
+// Each group counts its part of the input in shared memory, if the bins fit there. A thread adds a
+// run of equal bins with one atomic, so a constant input causes little contention.
 #include "search.glsl"
 
 #if $SHAREDBINS
@@ -31,7 +31,7 @@ void run_group(int group, int thread) {
     for (int offset = thread; offset < count; offset += threads) {
         $COMPARED value = $COMPARED(x_at(first + offset));
         if (is_nan(value) || value < low || value > high) continue;
-        // Right for even edges, but for rounding. The last bin holds its upper edge too.
+        // Guess the bin as if the edges were even; search if that is wrong. The last bin is closed.
         int bin = clamp(int((value - low) * scale), 0, bins - 1);
         if (value < $COMPARED(sorted_at(bin)) || value >= $COMPARED(sorted_at(bin + 1))) {
             bin = clamp(search(double(value), true) - 1, 0, bins - 1);

@@ -4,10 +4,11 @@
 #include "../kernel/block.glsl"
 
 #if $BYGROUP
-// Threads load and store side by side, but add up a run each, so the chunk is turned in here.
+// Threads load and store adjacent elements, but each adds up a contiguous run, so the chunk is
+// transposed through this tile.
 shared result_type tile[threads * ($PERTHREAD + 1)];
 
-// A float would otherwise go to a double and back.
+// Loads a plain value directly, to avoid converting a float to a double and back.
 result_type load_term(int index, int place) {
 #if defined(TERM_value)
     return result_type(x_at(index));
@@ -17,7 +18,7 @@ result_type load_term(int index, int place) {
 }
 
 void run_group(int launched, int thread) {
-    // From the end, which the launch that took the totals has left in the cache.
+    // Go backward, since the launch that computed the totals left the array's end in the cache.
     int group = rn_first_group + rn_end_group - 1 - launched;
     int line = lines == 1 ? 0 : group / chunks;
     int start = line * length_of_line;

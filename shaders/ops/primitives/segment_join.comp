@@ -3,7 +3,7 @@
 #include "segments.glsl"
 #include "../kernel/block.glsl"
 
-// At most one such row ends in any 32 tiles.
+// The tiles in which rows longer than 32 tiles end. At most one ends in any 32 tiles.
 shared int long_ends[threads / 32];
 
 // The tile that holds the first term of this tile's first row.

@@ -1,4 +1,4 @@
-// The rows that end before each tile of segments.glsl.
+// For each tile of segments.glsl, finds how many rows end before it, by binary search.
 uniform int term_count;
 
 int element(int tile) {

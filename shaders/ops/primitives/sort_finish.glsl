@@ -1,4 +1,4 @@
-// `order` lists indices line by line. This gives each place its element, or that one's old place.
+// `order` lists sorted indices, line by line. This gathers the elements, or their old positions.
 uniform int length_of_line;
 uniform int inner;
 

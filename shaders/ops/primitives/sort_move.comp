@@ -8,7 +8,7 @@ int neutral() { return 0; }
 int combine(int a, int b) { return a + b; }
 #include "../kernel/block.glsl"
 
-// First a mask, and then a count, for each team and digit. Later, the items in their new order.
+// This holds a mask, then a count, for each team and digit; later, the items in their new order.
 shared uint space[tile_size];
 const int counts = 8 * 256;
 // Added to an item's place in the tile, this gives its place in the result.

@@ -2,7 +2,7 @@
 // kernel of doubles, every TYPE and COMPUTED is made of doubles, whatever the arrays store.
 
 int index;
-// Always 2; the compiler must not know.
+// Always 2. It is a uniform so that the compiler cannot unroll the loop in rn_check_loops.
 uniform int rn_two;
 
 #each VALUE
@@ -27,7 +27,7 @@ void rn_enter(int at) {
 #end
 }
 
-// Once a driver's budget of loop passes is spent, every later loop runs just once.
+// Detects llvmpipe's loop cap: once it is reached, every later loop runs just once.
 void rn_check_loops() {
     int passes = 0;
     for (int pass = 0; pass < rn_two; ++pass) passes = 2 * passes + 1;

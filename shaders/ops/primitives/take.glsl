@@ -1,4 +1,4 @@
-// Picks places along one axis. A negative one counts from the end.
+// Gathers elements by their indices along one axis. A negative index counts from the end.
 uniform int length_of_line;
 uniform int inner;
 

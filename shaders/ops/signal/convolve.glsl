@@ -4,7 +4,7 @@ uniform ivec2 kernel_extent;
 uniform int result_width;
 // Where the result's first cell lies in the full convolution.
 uniform ivec2 origin;
-// A box of taps.
+// The rectangle of taps that this launch adds.
 uniform ivec2 first_tap;
 uniform ivec2 end_tap;
 

@@ -1,4 +1,4 @@
-// Weights centred on each cell, along one axis.
+// Correlates along one axis, with the weights centered on each cell.
 #include "edges.glsl"
 
 uniform int length_of_line;

@@ -16,8 +16,8 @@ uniform int lines;
 uniform vec2 in_scale;
 uniform vec2 out_scale;
 
-// A large tile passes real and imaginary parts in turn, since with half the shared memory more
-// groups run at once.
+// A large tile exchanges real parts and then imaginary parts, since with half the shared memory
+// more groups run at once.
 const int tile_size = (radix * width + 31) / 32 * 32;
 shared float tile[(2 - $INTURN) * tile_size];
 
@@ -82,7 +82,7 @@ void butterfly$S(inout vec2 v[$POINTS]) {
     v = w;
 }
 
-// A thread has COUNT butterflies. Each has a line, and a place j among the line's.
+// A thread computes COUNT butterflies. Each belongs to a line, and has the index j within it.
 const int per_line$S = radix / $POINTS;
 #each B < $COUNT
 int line$S_$B;
@@ -133,7 +133,7 @@ void stage$S(int first_line, int thread) {
 #each B < $COUNT
     {
 #if $S > 0
-        // Powers of two are worked out afresh, so that errors do not build up.
+        // Twiddles of powers of two are computed directly, so that errors do not accumulate.
         int k = int(uint(j$S_$B) % $BEFOREu);
         vec2 twiddles[$POINTS];
 #each P < $POINTS

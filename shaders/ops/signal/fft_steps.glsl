@@ -1,4 +1,4 @@
-// The steps around a complex FFT along one axis. The names are those in ops/fft.cpp.
+// The steps before and after a complex FFT along one axis. ops/signal/fft.cpp picks one by name.
 #define STEP_$STEP
 #include "roots.glsl"
 
@@ -12,7 +12,7 @@ uniform vec2 out_scale;
 
 int start;
 
-// 0 past the line's end.
+// Reads the input line, padded with zeros.
 vec2 value_at(int place) {
     if (place >= from_length) return vec2(0);
 #if $REAL
@@ -22,7 +22,7 @@ vec2 value_at(int place) {
 #endif
 }
 
-// A real signal's spectrum, of which the input has the first half.
+// Reads a real signal's full spectrum, of which the input holds the first half.
 vec2 symmetric_at(int place) {
     vec2 value = value_at(min(place, size - place));
     return place == 0 || 2 * place == size ? vec2(value.x, 0) : 2 * place < size ? value : conjugate(value);

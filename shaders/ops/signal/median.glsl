@@ -1,8 +1,8 @@
-// Bisects the range of the window's keys. Each round also moves both ends onto keys that occur, so
-// it usually takes a handful, and no window has to be stored.
+// Finds a median by bisecting the range of the window's keys. Each round also moves both ends onto
+// keys that occur, so a handful of rounds usually suffice, and the window is never stored.
 #include "edges.glsl"
 
-// x first.
+// The array's size, x first.
 uniform ivec3 extent;
 const ivec3 window = ivec3($WINDOW);
 const int cells = window.x * window.y * window.z;

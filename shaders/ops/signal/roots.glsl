@@ -1,5 +1,5 @@
-// e^(-2 pi i k / n), for k from 0 to n. Quarter turns are taken off in integers, so it is as
-// accurate for any n, which the GPU's own sine is not.
+// e^(-2 pi i k / n), for k from 0 to n. Quarter turns are removed in integers, so it is equally
+// accurate for every n, unlike the GPU's own sine.
 vec2 root(int k, int n) {
     int quarters = int(float(k) * (4.0 / float(n)) + 0.5);
     float r = float(int(4u * uint(k) - uint(quarters) * uint(n))) * (1.57079632679 / float(n));

@@ -8,10 +8,10 @@ namespace runnel {
 namespace {
 
 constexpr size_t digest_length = 16;
-/// Each grid size has programs of its own, so a long-lived process must let go of some.
+/// Each grid size has its own programs, so a long-lived process must drop some.
 constexpr size_t max_programs_kept = 256;
 constexpr uintmax_t max_cache_bytes = uintmax_t{256} << 20;
-/// Trimming lists the whole folder, so it follows only the first compile of so many.
+/// Trimming lists the whole folder, so it runs only once per this many compiles.
 constexpr int compiles_per_trim = 32;
 
 std::string digest(std::string_view bytes) {

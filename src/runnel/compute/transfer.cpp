@@ -9,7 +9,7 @@ namespace runnel {
 namespace {
 
 constexpr int64_t group_size = 256;
-/// Packed arrays pass through a buffer this large, so that no second copy is needed.
+/// Packed arrays are transferred through a buffer of this size, so no full copy is needed.
 constexpr int64_t staging_bytes = int64_t{8} << 20;
 
 /// Whole texture rows, and the elements that they hold.
@@ -114,7 +114,7 @@ void fill_with_zeros(const Array& array) {
     buffer_of(array).fill(0);
 }
 
-// By shader, because glCopyBufferSubData is many times slower on NVIDIA.
+// A shader does the copy, because glCopyBufferSubData is many times slower on NVIDIA.
 void copy_elements(Device& device, const Array& from, int64_t from_first, const Array& to,
                    int64_t to_first, int64_t count) {
     if (from.dtype() != to.dtype()) {

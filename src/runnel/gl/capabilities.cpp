@@ -81,7 +81,7 @@ int64_t query_memory(bool software) {
     return int64_t{query_integer(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX)} * 1024;
 }
 
-/// 0 for other drivers.
+/// Returns 0 if the driver is not Mesa.
 long mesa_major_version(const std::string& version) {
     const size_t at = version.find("Mesa ");
     return at == std::string::npos ? 0 : std::strtol(version.c_str() + at + 5, nullptr, 10);

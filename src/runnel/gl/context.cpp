@@ -17,7 +17,7 @@ namespace {
 /// OpenGL 4.5's GL_CONTEXT_LOST, which KHR_robustness raises too.
 constexpr GLenum context_lost = 0x0507;
 
-/// In the order of `Path`.
+/// The barrier bit of each `Path`.
 constexpr std::array<GLbitfield, path_count> barrier_bits{
     GL_SHADER_STORAGE_BARRIER_BIT, GL_TEXTURE_FETCH_BARRIER_BIT, GL_BUFFER_UPDATE_BARRIER_BIT,
     GL_FRAMEBUFFER_BARRIER_BIT,    GL_PIXEL_BUFFER_BARRIER_BIT,  GL_TEXTURE_UPDATE_BARRIER_BIT};
@@ -40,7 +40,7 @@ Context::Context(int device_index, bool strict)
 }
 
 Context::Context(Loader loader, bool strict) : strict_(strict) {
-    // Once, because the pointers are shared with threads that are already using them.
+    // Load the function pointers only once, because other threads may already be using them.
     [[maybe_unused]] static const bool loaded = [loader] {
         if (gladLoadGL(loader) == 0)
             throw_run_error("no OpenGL context is current, so none can be adopted");
@@ -150,8 +150,8 @@ Fence Context::place_fence() {
     return fence;
 }
 
-// A fence says whether the wait succeeded. NVIDIA's driver may give up an implicit wait behind a
-// long queue, and return from a download without the data.
+// Waiting on a fence reports whether it succeeded. NVIDIA's driver may abandon an implicit wait
+// behind a long queue, and return from a download without the data.
 void Context::wait_for(const Fence& fence) {
     constexpr GLuint64 tenth_second = 100'000'000;
     while (glClientWaitSync(static_cast<GLsync>(fence.get()), GL_SYNC_FLUSH_COMMANDS_BIT,

@@ -11,10 +11,10 @@
 namespace runnel::gl {
 namespace {
 
-/// A total of 8 bytes, and then 65536 keys of 20.
+/// Mesa's index holds an 8-byte total, then 65536 keys of 20 bytes.
 constexpr off_t mesa_index_bytes = 8 + 65536 * 20;
 
-/// Where Mesa looks, in its order.
+/// The folder that holds Mesa's cache, found the way that Mesa finds it.
 std::filesystem::path mesa_cache_parent() {
     for (const char* name : {"MESA_SHADER_CACHE_DIR", "MESA_GLSL_CACHE_DIR", "XDG_CACHE_HOME"}) {
         if (const char* folder = std::getenv(name)) return folder;
@@ -23,7 +23,7 @@ std::filesystem::path mesa_cache_parent() {
     return user != nullptr ? std::filesystem::path(user->pw_dir) / ".cache" : "";
 }
 
-/// Returns an errno.
+/// Returns 0 on success, or else an errno.
 int reserve_mesa_index(const std::filesystem::path& folder) {
     std::error_code error;
     std::filesystem::create_directories(folder, error);

@@ -97,7 +97,7 @@ EglContext::EglContext(int device_index, bool debug)
     // clang-format on
     context_ = egl().create_context(display_, config, EGL_NO_CONTEXT, context_wishes.data());
     if (context_ == EGL_NO_CONTEXT) {
-        // A driver that cannot report resets refuses the last wish.
+        // A driver that cannot report resets rejects the last attribute, so try without it.
         context_wishes[context_wishes.size() - 3] = EGL_NONE;
         context_ = egl().create_context(display_, config, EGL_NO_CONTEXT, context_wishes.data());
     }

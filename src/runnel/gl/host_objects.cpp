@@ -8,7 +8,7 @@
 namespace runnel::gl {
 namespace {
 
-/// The application's shaders may have just stored to its object.
+/// Issues the barriers for a copy. The application's shaders may have just written its object.
 void prepare_copy(Buffer& own, Path own_path, Path host_path) {
     Context& context = own.handle().context();
     AccessHistory unknown;
@@ -22,7 +22,7 @@ void copy_buffer(Buffer& own, GLuint name, int64_t offset, int64_t bytes, bool t
     if (glIsBuffer(name) == GL_FALSE)
         throw_input_error("{} names no buffer in this OpenGL context", name);
     prepare_copy(own, Path::buffer_update, Path::buffer_update);
-    // Any two targets will do, and a turn restores these.
+    // Any two binding targets would do; these are two that StateGuard restores.
     glBindBuffer(GL_SHADER_STORAGE_BUFFER, name);
     glBindBuffer(GL_COPY_WRITE_BUFFER, own.handle().name());
     GLint64 size = 0;
@@ -39,7 +39,7 @@ void copy_buffer(Buffer& own, GLuint name, int64_t offset, int64_t bytes, bool t
     own.handle().context().check("copying a buffer");
 }
 
-/// Leaves it bound, and returns its size.
+/// Binds the application's texture, and returns its size.
 std::array<int, 2> bind_texture(GLuint name) {
     if (glIsTexture(name) == GL_FALSE)
         throw_input_error("{} names no texture in this OpenGL context", name);

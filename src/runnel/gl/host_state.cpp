@@ -7,11 +7,11 @@
 namespace runnel::gl {
 namespace {
 
-// Only a compatibility profile has these, so the loader does not name them.
+// These exist only in a compatibility profile, so the loader's header lacks them.
 constexpr GLenum alpha_test = 0x0BC0;
 constexpr GLenum polygon_stipple = 0x0B42;
 
-/// OpenGL has at least so many, and few drivers more.
+/// OpenGL guarantees this many clip distances, and few drivers have more.
 constexpr int clip_distances = 8;
 
 GLint integer(GLenum name) {
@@ -31,7 +31,8 @@ bool is_compatibility_profile() {
 }  // namespace
 
 HostState::HostState(int draw_buffers, bool with_debug_output) {
-    // The application's errors must not be taken for a kernel's. A lost context reports for ever.
+    // Discard the application's errors, so that no kernel is blamed for them. The loop is bounded
+    // because a lost context never stops reporting.
     for (int flag = 0; flag < 8 && glGetError() != GL_NO_ERROR; ++flag) {
     }
     take_switches(draw_buffers);
@@ -44,7 +45,7 @@ HostState::~HostState() {
     for (; !undo_.empty(); undo_.pop_back()) undo_.back()();
 }
 
-// Depth, stencil and multisampling do nothing in Runnel's framebuffer, which has no such planes.
+// Depth, stencil and multisampling are left alone: Runnel's framebuffer has no such attachments.
 void HostState::take_switches(int draw_buffers) {
     std::vector<GLenum> switches{GL_CULL_FACE, GL_RASTERIZER_DISCARD, GL_COLOR_LOGIC_OP,
                                  GL_POLYGON_SMOOTH};
@@ -68,7 +69,7 @@ void HostState::take_switches(int draw_buffers) {
     }
 }
 
-// Kernels use the first viewport alone.
+// Kernels use only the first viewport, so the others are not saved.
 void HostState::take_geometry() {
     std::array<GLfloat, 4> viewport{};
     std::array<GLint, 4> scissor{};
@@ -93,7 +94,7 @@ void HostState::take_bindings() {
          drawn = integer(GL_DRAW_FRAMEBUFFER_BINDING), read = integer(GL_READ_FRAMEBUFFER_BINDING),
          copied = integer(GL_COPY_WRITE_BUFFER), staged = integer(GL_COPY_READ_BUFFER),
          storage = integer(GL_SHADER_STORAGE_BUFFER_BINDING), unit = integer(GL_ACTIVE_TEXTURE)] {
-            // One that was deleted while in use has gone by now.
+            // If the application deleted its program while it was in use, it no longer exists.
             glUseProgram(glIsProgram(program) == GL_TRUE ? program : 0);
             glBindVertexArray(vertices);
             glBindFramebuffer(GL_DRAW_FRAMEBUFFER, drawn);

@@ -18,7 +18,7 @@ using Allocation = unsigned long long;
 constexpr int64_t page_bytes = int64_t{2} << 20;
 constexpr int as_file_descriptor = 1;
 
-/// The driver's CUmemAllocationProp, for memory on a device that can be exported.
+/// CUDA's CUmemAllocationProp, filled in for exportable device memory.
 struct AllocationWishes {
     int pinned = 1;
     int exported = as_file_descriptor;
@@ -27,7 +27,7 @@ struct AllocationWishes {
     std::array<uint64_t, 2> unused{};
 };
 
-/// The library comes with the graphics driver, so no SDK is involved.
+/// Calls libcuda at run time. That library comes with the graphics driver, so no SDK is needed.
 class ComputeDriver {
 public:
     ComputeDriver() : started_(library_ != nullptr && call("cuInit", 0U)) {}
@@ -41,11 +41,12 @@ public:
         return std::nullopt;
     }
 
-    /// A file descriptor that owns new memory.
+    /// Allocates device memory, and returns a file descriptor that owns it.
     std::optional<int> allocate(int device, size_t bytes) const {
         const AllocationWishes wishes{.device = device};
         Allocation allocation = 0;
-        // The arguments make the function's type, which must not name a type private to this file.
+        // `call` deduces the function's type from its arguments, and that type must not name a
+        // struct private to this file.
         const void* const opaque_wishes = &wishes;
         if (!call("cuMemCreate", &allocation, bytes, opaque_wishes, 0ULL)) return std::nullopt;
         int descriptor = -1;
@@ -80,10 +81,10 @@ bool give_imported_memory(unsigned target, int64_t bytes) {
 
     GLuint memory = 0;
     glCreateMemoryObjectsEXT(1, &memory);
-    // As part of a shared allocation, a buffer now and then reads as zeros after a shader's writes.
+    // Unless the import is dedicated, a buffer sometimes reads as zeros after a shader writes it.
     constexpr GLint dedicated = GL_TRUE;
     glMemoryObjectParameterivEXT(memory, GL_DEDICATED_MEMORY_OBJECT_EXT, &dedicated);
-    // If it succeeds, this takes the descriptor over.
+    // On success, OpenGL takes ownership of the descriptor.
     glImportMemoryFdEXT(memory, whole_pages, GL_HANDLE_TYPE_OPAQUE_FD_EXT, *descriptor);
     if (glGetError() != GL_NO_ERROR) close(*descriptor);
     glBufferStorageMemEXT(target, whole_pages, memory, 0);

@@ -11,9 +11,9 @@
 namespace runnel::gl {
 namespace {
 
-/// A NaN both as a float and, twice over, as a double.
+/// This word is a NaN as a float, and two of them are a NaN as a double.
 constexpr uint32_t poison = 0x7ff8dead;
-/// Clearing is slow enough for watchdogs to matter.
+/// A large clear is cut into parts of this size, to stay within the watchdog's limit.
 constexpr int64_t bytes_per_clear = int64_t{1} << 28;
 
 /// Importing takes a tenth of a second to start, and a small working set gains nothing from it.

@@ -11,7 +11,7 @@ namespace runnel::gl {
 namespace {
 
 std::pair<Scalar, int> split_type(GLint type) {
-    /// In the order of `Scalar`, then by component count.
+    /// OpenGL's type codes, indexed by `Scalar` and then by component count.
     constexpr std::array<std::array<GLint, 4>, 5> types{{
         {GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4},
         {GL_DOUBLE, GL_DOUBLE_VEC2, GL_DOUBLE_VEC3, GL_DOUBLE_VEC4},
@@ -76,7 +76,7 @@ Program Program::compile(const std::shared_ptr<Context>& context, Stage stage,
     const StateGuard turn(*context);
     Program program(context);
     const GLuint name = program.handle_.name();
-    // On a lost device every shader would seem to have a mistake.
+    // Report a lost device now, or it would look like a compile error.
     context->check("running kernels");
     if (stage == Stage::fragment) attach_shader(name, GL_VERTEX_SHADER, vertex_source);
     attach_shader(name, stage == Stage::fragment ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER, source);

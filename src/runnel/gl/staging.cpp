@@ -32,7 +32,7 @@ Bytes piece_of(Bytes data, int64_t piece) {
 }  // namespace
 
 Staging::Staging(Context& context) : context_(context), crew_(crew_size()) {
-    // Reading asks for memory that the host caches.
+    // The read bit makes the driver choose memory that the CPU caches.
     constexpr GLbitfield access =
         GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
     glGenBuffers(1, &buffer_);
@@ -50,7 +50,7 @@ Staging::~Staging() {
 }
 
 void Staging::upload(unsigned buffer, int64_t offset, std::span<const std::byte> data) {
-    // A transfer that was given up may have left copies queued.
+    // An abandoned transfer may have left copies queued.
     context_.finish();
     glBindBuffer(GL_COPY_READ_BUFFER, buffer_);
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);

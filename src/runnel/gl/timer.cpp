@@ -27,7 +27,7 @@ void Timer::start() {
         wall_start_ = std::chrono::steady_clock::now();
         return;
     }
-    // An interval that an exception left open is dropped.
+    // Drop an interval that an exception left open.
     if (pending_.size() % 2 != 0) pending_.pop_back();
     stamp();
 }
@@ -67,7 +67,7 @@ void Timer::collect_oldest() {
         unused_.push_back(std::move(pending_.front()));
         pending_.pop_front();
     }
-    // A narrow counter may wrap between the two.
+    // A timestamp counter with few bits may wrap within the interval.
     if (nanoseconds[1] > nanoseconds[0]) {
         seconds_ += static_cast<double>(nanoseconds[1] - nanoseconds[0]) * 1e-9;
     }

@@ -11,7 +11,7 @@
 namespace runnel {
 namespace {
 
-/// In pixels: a smaller ball could fall between them, and a larger one pass llvmpipe's loop cap.
+/// Limits in pixels. A smaller ball could miss every pixel; a larger one would hit llvmpipe's cap.
 constexpr double smallest_radius = 0.75;
 constexpr double largest_radius = 100;
 

@@ -6,9 +6,9 @@
 namespace runnel {
 
 struct Balls {
-    /// In the positions' units.
+    /// The radius, in the same units as the positions.
     double radius = 1;
-    /// A cell for each particle. Its value, or length, goes through the colour map.
+    /// One cell per particle, whose value or length is mapped to the ball's color.
     GridArray colors;
     ValueRange range{0, 1};
 };

@@ -6,7 +6,7 @@
 namespace runnel {
 namespace {
 
-/// Its columns are the camera's axes.
+/// The rotation whose columns are the camera's axes.
 glm::dmat3 orientation(const Camera& camera) {
     const glm::dmat4 turned = glm::rotate(glm::dmat4(1), camera.yaw, glm::dvec3(0, 1, 0));
     return glm::rotate(turned, camera.pitch, glm::dvec3(1, 0, 0));

@@ -6,21 +6,21 @@ namespace runnel {
 
 using Point = std::array<double, 3>;
 
-/// An orthographic camera that orbits a centre. Unturned, it has x to the right, y down and z
-/// pointing away.
+/// An orthographic camera that orbits a center. With no rotation, x points right, y down and z
+/// away.
 struct Camera {
     Point center{};
-    /// What the picture's shorter side spans.
+    /// The distance that the picture's shorter side spans.
     double span = 1;
-    /// In radians: about y, and then about the picture's horizontal.
+    /// Rotations in radians: first about y, then about the picture's horizontal.
     double yaw = 0;
     double pitch = 0;
 
-    /// Unit vectors: right, down and away.
+    /// The unit vectors that point right, down and away.
     std::array<Point, 3> axes() const;
-    /// Right and down from the picture's middle, in units of its shorter side.
+    /// A point's offset right and down from the picture's middle, in units of its shorter side.
     std::array<double, 2> project(const Point& point) const;
-    /// The point that `project` maps there, at the depth of the centre.
+    /// The inverse of `project`, at the depth of the center.
     Point point_at(double right, double down) const;
 
     bool operator==(const Camera&) const = default;

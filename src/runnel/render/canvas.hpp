@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-/// As in render/thread.glsl.
+/// The threads in a group. It must match render/thread.glsl.
 constexpr int64_t render_group_size = 64;
 
 /// Whole rows of a picture, few enough for one storage block.
@@ -14,7 +14,7 @@ struct PixelBand {
     int64_t rows = 0;
 };
 
-/// A picture that is painted through a colour map, one band at a time.
+/// A picture that is painted through a color map, in bands of rows that fit a storage block.
 class Canvas {
 public:
     Canvas(Device& device, const ViewSettings& settings);

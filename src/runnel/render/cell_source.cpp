@@ -7,7 +7,7 @@
 namespace runnel {
 namespace {
 
-/// Keeps launches short, and loops over a window well under llvmpipe's cap.
+/// This limit keeps loops over a window within llvmpipe's cap, and so launches short.
 constexpr int64_t max_window_cells = int64_t{1} << 24;
 
 }  // namespace

@@ -14,8 +14,8 @@ struct CellWindow {
 /// render/cells.glsl.
 class CellSource {
 public:
-    /// Takes `count` cells from `first`. Windows and kernels count from there. Kernels read
-    /// `component` of a vector, or else its length.
+    /// The source is `count` cells from `first`, and windows and kernels index from there. For a
+    /// vector, kernels read `component`, or else the length.
     CellSource(Device& device, Array array, int components, int64_t first, int64_t count,
                std::optional<int> component = {});
 
@@ -23,7 +23,7 @@ public:
     /// True if the kernels' `real` is double, because a float would not hold the cells.
     bool needs_doubles() const { return array_.dtype() != DType::float32; }
 
-    /// Covers the cells from `begin` up to `end`.
+    /// Cuts the cells from `begin` up to `end` into windows that one launch can bind.
     std::vector<CellWindow> windows(int64_t begin, int64_t end) const;
     /// Runs at least `threads` threads of the kernel at `path`, on one window.
     void launch(const std::string& path, const CellWindow& window, int64_t threads,
@@ -33,7 +33,7 @@ private:
     Device& device_;
     Array array_;
     int components_;
-    /// Negative for the length.
+    /// The component that kernels read; negative for the vector's length.
     int component_;
     int64_t first_;
     int64_t count_;

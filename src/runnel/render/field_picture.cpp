@@ -12,16 +12,17 @@
 namespace runnel {
 namespace {
 
-/// The cells that one thread takes in a launch; llvmpipe stops longer loops.
+/// The max cells that a thread averages in one launch, to stay within llvmpipe's loop cap.
 constexpr int64_t cells_per_thread = 4096;
 
 /// The cells under each pixel along one axis, laid out as render/average.comp reads them.
 class Spans {
 public:
-    /// `cells` from `skipped` on stretch over `covered` pixels in the middle of `pixels`.
+    /// Stretches `cells` cells, after `skipped`, over `covered` pixels in the middle of `pixels`.
     Spans(int64_t cells, int64_t covered, int64_t pixels, int64_t skipped = 0)
         : cells_(2 * pixels), weights_(4 * pixels), first_pixel_((pixels - covered) / 2) {
-        // In units in which a cell is `covered` long and a pixel `cells` long, all is exact.
+        // Measure in units where a cell is `covered` long and a pixel `cells` long, so all is
+        // exact.
         const auto share = [&](int64_t length) {
             return static_cast<float>(static_cast<double>(length) / static_cast<double>(cells));
         };
@@ -87,7 +88,8 @@ Slice slice_of(Device& device, const GridArray& field, const ViewSettings& setti
     return {gather(device, field, plane), 0, size[across], size[down]};
 }
 
-/// The columns and the rows. A strip has one row, which is averaged once and painted many times.
+/// The spans of the columns and rows. A 1-D strip has one row, averaged once and painted
+/// repeatedly.
 std::pair<Spans, Spans> lay_out(const Slice& slice, const ViewSettings& settings) {
     const int64_t width = settings.width;
     const int64_t height = settings.height;
@@ -130,7 +132,7 @@ public:
     const Spans& columns() const { return spans_.first; }
     const Spans& rows() const { return spans_.second; }
 
-    /// Each pixel's place in the colour map, from 0 to 1; negative if a cell is not finite.
+    /// Each pixel's position in the color map, from 0 to 1; negative if a cell is not finite.
     Array levels(const CellSource& cells, const PixelBand& band) const {
         Array result = device_.allocate(DType::float32, {band.rows, width_});
         fill_with_zeros(result);

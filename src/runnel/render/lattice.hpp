@@ -4,7 +4,7 @@
 
 namespace runnel {
 
-/// Along x, y and z.
+/// A position or size in cells, along x, y and z.
 using CellIndex = std::array<int64_t, 3>;
 
 /// Evenly spaced cells of a grid.
@@ -21,7 +21,7 @@ struct GridArray {
     Array values;
     int components;
     int rank = 0;
-    /// Unused axes have length 1.
+    /// The grid's size, x first. Unused axes have length 1.
     CellIndex size{1, 1, 1};
 };
 

@@ -50,7 +50,7 @@ ValueRange range_of(Device& device, const CellSource& cells, const ViewSettings&
 Arguments level_arguments(const ValueRange& range, bool log_scale) {
     const double low = log_scale ? std::log2(range[0]) : range[0];
     const double high = log_scale ? std::log2(range[1]) : range[1];
-    // Halves, so that the widest range does not overflow.
+    // Pass halves, so that even the widest range does not overflow.
     return {{"half_low", low / 2}, {"half_span", high / 2 - low / 2}, {"log_scale", log_scale}};
 }
 

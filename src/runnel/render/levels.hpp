@@ -3,14 +3,14 @@
 #include "runnel/render/cell_source.hpp"
 #include "runnel/render/view_settings.hpp"
 
-// A level is a value's place in the colour map, from 0 to 1.
+// A level is a value's position in the color map, from 0 to 1.
 
 namespace runnel {
 
-/// The settings' range, or else that of the finite cells, which waits for the device.
+/// The settings' range if they have one. Otherwise it waits for the range of the finite cells.
 ValueRange range_of(Device& device, const CellSource& cells, const ViewSettings& settings);
 
-/// For kernels that include render/level.glsl.
+/// The arguments of render/level.glsl.
 Arguments level_arguments(const ValueRange& range, bool log_scale);
 
 }  // namespace runnel

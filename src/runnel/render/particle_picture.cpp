@@ -10,7 +10,7 @@ namespace runnel {
 namespace {
 
 constexpr int64_t framing_samples = 8192;
-/// On each side, one particle in this many may stray without moving the frame.
+/// Framing ignores one particle in this many on each side, so that outliers do not move it.
 constexpr size_t stray_ratio = 50;
 constexpr double frame_margin = 1.25;
 
@@ -26,7 +26,7 @@ int components_of(const Array& positions) {
 std::array<std::vector<float>, 3> sample_positions(Device& device, const Array& positions) {
     const int components = components_of(positions);
     const int64_t count = positions.shape()[0];
-    // Odd, so that it does not pick one of two interleaved groups.
+    // The stride is odd, so that it does not sample just one of two interleaved groups.
     const int64_t stride = ceil_div(count, framing_samples) | 1;
     const Lattice every{.count = {ceil_div(count, stride), 1, 1}, .stride = {stride, 1, 1}};
     const HostArray samples = download(device, gather(device, {positions, components}, every));
@@ -40,7 +40,8 @@ std::array<std::vector<float>, 3> sample_positions(Device& device, const Array& 
     return axes;
 }
 
-/// In pixels. A crowd gets smaller sprites, which keeps both its detail and its cost in bounds.
+/// The radius in pixels. More particles get smaller sprites, which keeps detail and bounds the
+/// cost.
 double sprite_radius(double crowd, const ViewSettings& settings) {
     const double side = std::min(settings.width, settings.height);
     return std::clamp(side * 0.06 * std::pow(crowd, -0.2), 1.5, 64.0);

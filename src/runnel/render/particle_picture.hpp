@@ -5,15 +5,15 @@
 
 namespace runnel {
 
-/// An unturned camera on the settings' range, or else on the bulk of the particles.
+/// An unrotated camera that frames the settings' range, or else the bulk of the particles.
 Camera frame_particles(Device& device, const Array& positions, const ViewSettings& settings);
 
 /// Draws float32 positions, N by 2, 3 or 4, as glowing sprites whose light adds up.
 Picture draw_particles(Device& device, const Array& positions, const ViewSettings& settings);
 
-/// Refuses an array that holds no such positions.
+/// Wraps the positions as cells. Throws an InputError if they have the wrong shape or dtype.
 CellSource particles_of(Device& device, const Array& positions);
-/// For kernels that include render/footprint.glsl. The radius is in pixels.
+/// The arguments of render/footprint.glsl. The radius is in pixels.
 Arguments footprint_arguments(const Camera& camera, const ViewSettings& settings,
                               const PixelBand& band, double radius);
 

@@ -10,8 +10,7 @@
 namespace runnel {
 namespace {
 
-/// Grids are scaled by a whole factor: small ones up towards this side, large ones down to twice
-/// it.
+/// Grids are scaled by an integer: small ones up toward this side, large ones down to twice it.
 constexpr int64_t default_side = 1024;
 constexpr int strip_height = 128;
 

@@ -5,10 +5,10 @@
 
 namespace runnel {
 
-/// Gives the picture the size that suits a grid of this shape, or `exactly` a pixel a cell.
+/// Sets a picture size that suits a grid of this shape; with `exactly`, one pixel per cell.
 void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly = false);
 
-/// What the sketch's `[view]` asks for, at a size that suits its field.
+/// The settings that the sketch's `[view]` asks for, at a size that suits its field.
 ViewSettings default_view_settings(const SketchRun& simulation);
 
 /// Draws the field or the particles that the `[view]` names.

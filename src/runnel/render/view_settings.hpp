@@ -12,14 +12,14 @@ namespace runnel {
 
 constexpr int largest_picture_side = 16384;
 
-/// Magenta, which no colour map has, marks NaN and infinity.
+/// NaN and infinity are drawn in magenta, which no color map contains.
 constexpr uint32_t not_finite_color = 0xffff00ff;
-/// Around a grid whose proportions differ from the picture's.
+/// The color around a grid whose proportions differ from the picture's.
 constexpr uint32_t margin_color = 0xff141010;
 
 using ValueRange = std::array<double, 2>;
 
-/// Cells of a slice: across, then down.
+/// A rectangle of a slice's cells. Each pair is across, then down.
 struct CellRegion {
     std::array<int64_t, 2> first{};
     std::array<int64_t, 2> count{};
@@ -30,39 +30,40 @@ struct CellRegion {
 struct ViewSettings {
     int width = 1024;
     int height = 1024;
-    /// Or `rgb_colours`, for a slice of vectors, whose range is then 0 to 1 unless one is given.
+    /// A color map's name, or `rgb_colors` to draw vectors as colors, by default from 0 to 1.
     std::string colormap = "viridis";
-    /// The values at the ends of the colour map, or the coordinates at the ends of the shorter
-    /// side of a particle picture. Without it, it follows the data.
+    /// The values at the ends of the color map; for particles, the coordinates at the ends of the
+    /// picture's shorter side. By default the range follows the data.
     std::optional<ValueRange> range;
-    /// Values at or below zero get the map's first colour. Without a range, it spans at most 12
-    /// decades.
+    /// Map values logarithmically. Those at or below zero get the first color. An automatic range
+    /// spans at most 12 decades.
     bool log_scale = false;
-    /// Of a vector. Without it, the length.
+    /// The component of a vector to draw. The default is its length.
     std::optional<int> component;
-    /// Stretched over the whole picture. Without it, the slice is centred with square cells.
+    /// The cells to stretch over the picture. By default the slice is centered, with square cells.
     std::optional<CellRegion> region;
 
-    /// Of a field with three axes: the one that is held fixed, with x as 0, and where. By default,
-    /// the middle.
+    /// For a 3-D field: the axis that is held fixed (x is 0), and the index along it, which
+    /// defaults to the middle.
     int slice_axis = 2;
     std::optional<int64_t> slice;
-    /// Draws it whole instead, from at most `volume_side` evenly spaced cells along each axis.
+    /// Draw a 3-D field as a volume, from at most `volume_side` evenly spaced cells along each
+    /// axis.
     bool volume = false;
     int volume_side = 160;
-    /// How much of the light the densest values stop over the volume's width, as an exponent.
+    /// The optical depth of the densest values across the volume's width.
     float opacity = 24;
 
-    /// For volumes and particles. Without it, one that frames them.
+    /// The camera for volumes and particles. The default one frames them.
     std::optional<Camera> camera;
 
     bool operator==(const ViewSettings&) const = default;
 };
 
 struct Picture {
-    /// uint32 in a buffer, height by width, with red in the lowest byte.
+    /// A uint32 buffer, height by width, with red in the lowest byte.
     Array pixels;
-    /// The values at the ends of the colour map; not for particles.
+    /// The values at the ends of the color map. Particle pictures leave it unset.
     ValueRange range{};
 };
 

@@ -9,7 +9,7 @@
 namespace runnel {
 namespace {
 
-/// Its cube of words fits the smallest storage block.
+/// A cube of this many words per side fits the smallest storage block.
 constexpr int largest_side = 160;
 
 Lattice voxels_of(const CellIndex& size, int side) {
@@ -23,7 +23,7 @@ Lattice voxels_of(const CellIndex& size, int side) {
     return lattice;
 }
 
-/// A position or direction in cells, in units of voxels.
+/// Converts a position or direction from cells to voxels.
 Point in_voxels(Point point, const Lattice& voxels, double scale = 1) {
     for (size_t axis = 0; axis < 3; ++axis)
         point[axis] *= scale / static_cast<double>(voxels.stride[axis]);

@@ -5,11 +5,11 @@
 
 namespace runnel {
 
-/// Shows the whole of a grid of this size, from a corner.
+/// A camera that shows the whole of a grid of this size, from a corner.
 Camera frame_volume(const CellIndex& size);
 
-/// Marches rays through the field. A value is the more opaque the higher it is in the colour map,
-/// or with `coolwarm` the further from its middle.
+/// Marches rays through the field. Opacity grows with a value's position in the color map, or for
+/// `coolwarm` with its distance from the middle.
 Picture draw_volume(Device& device, const GridArray& field, const ViewSettings& settings);
 
 }  // namespace runnel

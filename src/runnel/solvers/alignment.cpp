@@ -11,12 +11,12 @@
 namespace runnel {
 namespace {
 
-/// A long target is split until about so many threads can work at once, but no finer than this.
+/// A long target is split until about this many threads can work, but not below `shortest_piece`.
 constexpr int64_t enough_threads = 65536;
 constexpr int64_t shortest_piece = 2048;
 constexpr int64_t longest_chunk = 4096;
 
-/// The scoring in whole numbers of 1 / scale.
+/// The scoring as integers, in units of 1 / scale.
 struct WholeScoring {
     double scale = 1;
     std::vector<int32_t> matrix = std::vector<int32_t>(code_count * code_count);
@@ -89,7 +89,7 @@ WholeScoring in_whole_numbers(const Scoring& scoring, int64_t longest_path, bool
     return whole;
 }
 
-/// Threads for so many letters are at work at once; each letter takes 8 bytes in two arrays.
+/// How many letters are processed at once. Each takes 8 bytes in each of two arrays.
 int64_t letters_at_once(const Device& device) {
     const int64_t enough = int64_t{1} << (device.engine().capabilities().software ? 18 : 25);
     return std::min(enough, device.engine().limits().storage_block_bytes / 10);
@@ -118,13 +118,13 @@ HostArray run_waves(Device& device, Sequences queries, std::span<const TargetPie
         std::clamp<int64_t>(letters_at_once(device) / (letters + 256), 1, std::ssize(queries));
     const QueryStrips strips = cut_queries(queries, scoring.codes, scoring.matrix, rows, batches);
     int64_t columns = batches * letters < letters_at_once(device) / 4 ? 64 : 256;
-    // One long chain takes a launch for each chunk. Longer ones cost no threads while the chunks
-    // still far outnumber the strips.
+    // A long chain takes one launch per chunk, so lengthen the chunks. That loses no parallelism
+    // while they still far outnumber the strips.
     const int64_t mean_length = letters / std::ssize(targets);
     while (columns < longest_chunk && mean_length / columns > 64 * strips.strips_a_batch)
         columns *= 2;
     const TargetChunks cut = cut_targets(targets, scoring.codes, columns);
-    // A chunk works from the wave of its depth, for as many waves as there are strips.
+    // A chunk starts in the wave numbered by its depth, and works for one wave per strip.
     const int64_t depths = std::ssize(cut.depth_starts) - 1;
     const int64_t waves = strips.strips_a_batch + depths - 1;
     const auto working_in = [&](int64_t wave) {
@@ -182,7 +182,7 @@ HostArray alignment_scores(Device& device, Sequences queries, Sequences targets,
                            const Scoring& scoring) {
     Extent asked = checked_extent(queries, scoring.matrix.letters);
     Extent searched = checked_extent(targets, scoring.matrix.letters);
-    // Threads go to the side with more letters.
+    // The side with more letters becomes the targets, which are spread over the threads.
     const bool swapped = asked.letters > searched.letters;
     // A local score is never negative, and only pairs of letters raise it.
     const int64_t longest_path = scoring.global ? asked.longest + searched.longest

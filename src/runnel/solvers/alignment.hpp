@@ -9,12 +9,13 @@
 namespace runnel {
 
 struct Scoring {
-    /// Its rows are the queries' letters. It must have every letter that occurs, in either case.
+    /// Its rows are for the queries' letters. It must cover every letter that occurs, in either
+    /// case.
     SubstitutionMatrix matrix;
     /// A gap of length k costs gap_open + (k - 1) * gap_extend.
     double gap_open = 11;
     double gap_extend = 1;
-    /// Needleman-Wunsch, which charges end gaps, in place of Smith-Waterman.
+    /// Use Needleman-Wunsch, which charges for end gaps, in place of Smith-Waterman.
     bool global = false;
 };
 

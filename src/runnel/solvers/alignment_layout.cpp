@@ -11,7 +11,8 @@ constexpr uint8_t no_letter = 29;
 constexpr uint8_t target_ends = 30;
 constexpr uint8_t nothing_follows = 31;
 
-/// Each chunk of a chain costs a wave, and ending the chain wastes the rest of its last chunk.
+/// A chain of chunks ends after this many, at the end of a target. Each chunk costs a wave, but
+/// ending a chain wastes the rest of its last chunk.
 constexpr int64_t long_enough_chain = 16;
 
 struct Chunk {
@@ -58,7 +59,7 @@ TargetChunks cut_targets(std::span<const TargetPiece> targets, const LetterCodes
         }
     }
 
-    // Chunks of one depth work on the same strip, so they go side by side.
+    // Chunks of equal depth work on the same strip, so they are stored side by side.
     std::vector<int32_t> order = counting_up(chunks.size());
     std::ranges::stable_sort(order, {}, [&](int32_t chunk) { return chunks[chunk].depth; });
     const int64_t count = std::ssize(chunks);

@@ -6,23 +6,23 @@
 
 #include "runnel/core/host_array.hpp"
 
-// Sequences as solvers/align.comp takes them.
+// Lays out sequences for solvers/align.comp, which explains chunks, strips and waves.
 
 namespace runnel {
 
 using Sequences = std::span<const std::string>;
-/// Each byte's row in the matrix.
+/// Maps each character to its row in the substitution matrix.
 using LetterCodes = std::array<uint8_t, 256>;
 
-/// The side of the kernel's matrix. The last three codes are no letters.
+/// The side of the kernel's substitution matrix. The last three codes are markers, not letters.
 constexpr int64_t code_count = 32;
 
 struct TargetChunks {
-    /// Four to a word; words by chunks.
+    /// The letter codes, four to a word, in an array of words by chunks.
     HostArray letters;
     /// A row for each chunk: its depth, the chunk that it continues, and its first target.
     HostArray chunks;
-    /// The chunks are in order of depth. This has the first of each depth, and then their count.
+    /// Chunks are sorted by depth. This holds the first chunk of each depth, then the chunk count.
     std::vector<int64_t> depth_starts;
 };
 
@@ -32,7 +32,8 @@ struct TargetPiece {
     int64_t target = 0;
 };
 
-/// Pieces that start `step` apart and overlap by `overlap`. A short target stays whole.
+/// Cuts targets into pieces that start `step` apart and overlap by `overlap`. Short ones stay
+/// whole.
 std::vector<TargetPiece> split_targets(Sequences targets, int64_t step, int64_t overlap);
 
 TargetChunks cut_targets(std::span<const TargetPiece> targets, const LetterCodes& codes,
@@ -45,7 +46,7 @@ struct QueryStrips {
     int64_t strips_a_batch = 0;
 };
 
-/// Deals whole queries to `batches` of about equal length.
+/// Distributes whole queries over `batches` of about equal length, and cuts them into strips.
 QueryStrips cut_queries(Sequences queries, const LetterCodes& codes, std::vector<int32_t> matrix,
                         int64_t rows, int64_t batches);
 

@@ -10,7 +10,7 @@ namespace {
 
 /// A wider gap is a missing wedge. Filling it from the angles at its edges would draw streaks.
 constexpr double widest_gap = 10;
-/// Angles this close repeat one direction, but for rounding.
+/// Angles closer than this are the same direction, up to rounding.
 constexpr double narrowest_gap = 1e-3;
 
 }  // namespace

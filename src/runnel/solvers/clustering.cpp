@@ -12,7 +12,7 @@ namespace runnel {
 namespace {
 
 constexpr int64_t points_a_run = 256;
-/// Passes of a thread's inner loop in one launch, under llvmpipe's cap.
+/// The max iterations of a thread's inner loop in one launch, to stay within llvmpipe's cap.
 constexpr int64_t max_passes = 8192;
 
 }  // namespace

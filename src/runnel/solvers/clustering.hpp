@@ -11,14 +11,14 @@ public:
     Clustering(Device& device, Array points);
 
     struct Assignment {
-        /// uint32: each point's nearest centre, and the first of equals.
+        /// Each point's nearest center, as uint32. The first wins a tie.
         Array labels;
-        /// Squared.
+        /// The squared distance to that center.
         Array distances;
     };
 
     Assignment assign(const Array& centers) const;
-    /// A cluster without points keeps its place in `centers`.
+    /// The mean of each cluster. An empty cluster keeps its value from `centers`.
     Array means(const Array& labels, const Array& centers) const;
 
 private:

@@ -15,7 +15,7 @@ namespace {
 constexpr int reweighings = 15;
 constexpr int64_t footprint_work = 1024;
 
-/// The Fourier transform of the bump in solvers/footprint.glsl, at so many cycles a cell.
+/// The Fourier transform of the bump in solvers/footprint.glsl, at a frequency in cycles per cell.
 double taper_at(double frequency) {
     constexpr int points = 96;
     double sum = 0;
@@ -44,7 +44,7 @@ Array spread(const Sampling& sampling, const Array& data) {
         .each(DType::complex64, sampling.grid(), 8);
 }
 
-/// What undoes the footprint's taper and the inverse FFT's division: along x, then y, then z.
+/// The gains that undo the footprint's taper and the inverse FFT's scaling: for x, then y, then z.
 Array taper_gains(const Sampling& sampling) {
     std::vector<float> gains;
     for (size_t axis = 0; axis < 3; ++axis) {

@@ -4,7 +4,7 @@
 
 namespace runnel {
 
-/// `fourier_sum` on the sampling's image, to about 1e-5, through an FFT of twice the size.
+/// Approximates `fourier_sum` on the sampling's image to about 1e-5, by an FFT of twice the size.
 Array gridded_sum(const Sampling& sampling, const Array& data);
 
 /// The adjoint of `gridded_sum`: for each sample, the sum of image * exp(-2 pi i k.x).

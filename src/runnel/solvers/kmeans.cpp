@@ -16,12 +16,13 @@
 namespace runnel {
 namespace {
 
-/// One centre's distance is one loop, which must stay under llvmpipe's cap.
+/// A distance is one loop over the dimensions, which must stay within llvmpipe's cap.
 constexpr int64_t max_dimensions = 50'000;
-/// Points up to this power of two, or down to its inverse, need no scaling.
+/// Coordinates with an exponent up to this size need no scaling.
 constexpr int largest_plain_exponent = 20;
 
-/// k-means++: a point's chance to be the next centre is its squared distance from the nearest.
+/// k-means++: each next center is a point drawn with a probability proportional to its squared
+/// distance from the nearest center so far.
 Array spread_out_centers(Device& device, const Array& points, const Clustering& clustering,
                          const KmeansOptions& options, int64_t restart) {
     const int64_t count = points.shape()[0];

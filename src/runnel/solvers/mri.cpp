@@ -15,7 +15,7 @@ namespace runnel {
 namespace {
 
 constexpr int64_t longest_side = 16384;
-/// A k in cycles or radians a voxel stays below this.
+/// If k were normalized to cycles or radians per voxel, it would stay below this.
 constexpr double max_normalized_k = 3.2;
 
 Array rows_of_k(Device& device, const Array& k) {
@@ -54,7 +54,7 @@ Array checked_weights(Device& device, const Array& weights, int64_t count) {
     return real;
 }
 
-/// With x first.
+/// An option's value for one axis. `axis` counts from x, and `values` are in NumPy's order.
 template <typename Value>
 Value for_axis(const std::vector<Value>& values, const char* name, size_t axis, size_t axes) {
     if (values.size() == 1) return values[0];
@@ -71,7 +71,7 @@ struct Geometry {
     double reach = 0;
     /// The highest frequency along an axis, in cycles across the field of view.
     double cycles = 0;
-    /// The most periods of the image's spectrum that the samples span along an axis.
+    /// The max number of periods of the image's spectrum that the samples span along an axis.
     double periods = 0;
 };
 

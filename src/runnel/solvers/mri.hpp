@@ -10,33 +10,35 @@ enum class MriMethod {
     gridding,  ///< That sum through an FFT. Without weights it estimates them, and the image.
 };
 
-/// What W is.
+/// The operator W in the penalty term.
 enum class MriPenalty { gradient, identity };
 
 struct MriOptions {
-    /// In NumPy's order; one length serves every axis. If empty, the least that holds every k.
+    /// The image's shape, in NumPy's order; a single length applies to every axis. If empty, it is
+    /// the smallest that holds every k.
     Shape shape;
     /// The field of view, in the same order and in the inverse of k's unit. Voxel i of n lies at
     /// (i - floor(n / 2)) * fov / n.
     std::vector<double> fov{1};
     MriMethod method = MriMethod::cg;
-    /// One for each sample. They multiply the data, and for `cg` the rows of F in F^H F.
+    /// A weight for each sample. They multiply the data, and for `cg` the rows of F in F^H F.
     std::optional<Array> weights;
-    /// By default a thousandth of the number of samples, or of the sum of their weights.
+    /// The penalty's weight. The default is 0.001 times the sample count, or the sum of the
+    /// weights.
     std::optional<double> lambda;
     MriPenalty penalty = MriPenalty::gradient;
     int64_t max_iterations = 60;
-    /// For the residual, relative to F^H data.
+    /// The target for the residual, relative to F^H data.
     double tolerance = 1e-5;
 };
 
 struct MriResult {
-    /// complex64.
+    /// The image, as complex64.
     Array image;
-    /// Of `cg`.
+    /// The final relative residual and the iteration count, for the `cg` method.
     double residual = 0;
     int64_t iterations = 0;
-    /// The highest frequency along an axis, over the highest that the image holds.
+    /// The highest sampled frequency along any axis, divided by the highest that the image holds.
     double reach = 0;
 };
 

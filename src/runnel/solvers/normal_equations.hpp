@@ -10,8 +10,8 @@ namespace runnel {
 MriResult solve_normal_equations(const Sampling& sampling, const Array& weights,
                                  const Array& right_side, const MriOptions& options);
 
-/// The image of `data`, by gridding with estimated weights. Those alone leave its mean several
-/// percent off, so a few steps of conjugate gradients follow.
+/// Reconstructs an image by gridding with estimated density weights. The weights alone leave its
+/// mean several percent off, so a few steps of conjugate gradients follow.
 Array solve_by_gridding(const Sampling& sampling, const Array& data);
 
 }  // namespace runnel

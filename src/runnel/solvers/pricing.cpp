@@ -13,12 +13,12 @@ namespace {
 constexpr const char* bad_terms =
     ": a term is not finite, or is negative and not a rate, or the dividend is not a yearly yield "
     "between -1 and 1";
-/// A path's loop stays within llvmpipe's cap.
+/// This limit keeps a path's loop within llvmpipe's cap.
 constexpr int64_t max_dates = 100'000;
-/// It bounds the memory of partial sums.
+/// This limit bounds the memory of the partial sums.
 constexpr int64_t groups_a_round = int64_t{1} << 16;
 
-/// `width` leaves out the dividend.
+/// `width` is the number of columns without the optional dividend.
 Array checked_terms(Device& device, const char* op, const Array& terms, int64_t width) {
     if (terms.shape().size() != 2 || (terms.shape()[1] != width && terms.shape()[1] != width + 1)) {
         throw_input_error(
@@ -46,7 +46,7 @@ Array black_scholes(Device& device, const Array& terms, bool greeks) {
     const Array real = checked_terms(device, "black-scholes", terms, 5);
     const int64_t rows = real.shape()[0];
     const int64_t columns = greeks ? 10 : 2;
-    // Doubles are bound by arithmetic, and slow to compile several times over.
+    // In doubles a thread prices one option: they are bound by arithmetic, and slow to compile.
     const int64_t each = real.dtype() == DType::float32 ? 4 : 1;
     Array prices = device.engine().allocate_pooled(real.dtype(), {rows, columns});
     ArrayKernel(device, "solvers/black_scholes.comp")

@@ -2,15 +2,15 @@
 
 #include "runnel/compute/engine.hpp"
 
-// Options on a share that follows geometric Brownian motion. `terms` has a row for each: spot,
-// strike, years, rate and volatility, then any barrier, and last perhaps a continuous dividend
-// yield. Results are float32 if the terms are, and otherwise float64. A term that is out of range
-// is a RunError when the device is next waited for.
+// Prices options on a share that follows geometric Brownian motion. `terms` has a row per option:
+// spot, strike, years, rate and volatility, then any barrier, and last an optional continuous
+// dividend yield. Results are float32 for float32 terms, and otherwise float64. A term that is out
+// of range makes the next wait for the device throw a RunError.
 
 namespace runnel {
 
-/// Rows of call and put. With `greeks` they go on: the two deltas, gamma, vega, the two thetas and
-/// the two rhos.
+/// Returns rows of the call and put prices. With `greeks`, each row continues with the two deltas,
+/// gamma, vega, the two thetas and the two rhos.
 Array black_scholes(Device& device, const Array& terms, bool greeks = true);
 
 enum class Payoff {
@@ -30,17 +30,17 @@ inline bool has_barrier(Payoff payoff) {
 struct MonteCarloOptions {
     Payoff payoff = Payoff::european;
     int64_t paths = 100'000;
-    /// Evenly spaced, with the last at expiry. An Asian option averages over them.
+    /// The number of evenly spaced dates, ending at expiry. An Asian option averages over them.
     int64_t dates = 50;
-    /// For terms that have no sixth column with a barrier of their own.
+    /// The barrier of every option, for terms that have no barrier column.
     std::optional<double> barrier;
-    /// The barrier is watched on the dates alone, and not all the time.
+    /// Check the barrier only on the dates, and not continuously.
     bool discrete = false;
     uint64_t seed = 0;
 };
 
-/// Rows of the call, its standard error, the put, and its standard error. All rows share their
-/// random numbers.
+/// Returns rows of the call, its standard error, the put, and its standard error. All rows use the
+/// same random numbers.
 Array monte_carlo(Device& device, const Array& terms, const MonteCarloOptions& options = {});
 
 }  // namespace runnel

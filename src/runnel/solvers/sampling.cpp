@@ -9,7 +9,7 @@ namespace {
 
 constexpr int64_t tile_side = 64;
 constexpr int64_t samples_held = 16;
-/// A slice is summed in floats, and in one launch.
+/// The max samples in a slice, which one group sums in floats in one launch.
 constexpr int64_t longest_slice = 2048;
 
 Array steps_of(Device& device, const Array& k, const Shape& image, std::array<double, 3> voxel) {

@@ -13,14 +13,14 @@ public:
     Device& device() const { return device_; }
     int64_t count() const { return steps_.shape()[0]; }
     const Shape& image() const { return image_; }
-    /// Twice the image along each axis.
+    /// The shape of the oversampled grid: twice the image along each axis.
     Shape grid() const;
-    /// All of the image's axes.
+    /// The indices of the image's axes, for FFTs.
     std::vector<int> axes() const;
-    /// See solvers/sample_steps.glsl.
+    /// Each sample's phase step between voxels; see solvers/sample_steps.glsl.
     const Array& steps() const { return steps_; }
 
-    /// One that includes solvers/voxels.glsl.
+    /// Starts a kernel that includes solvers/voxels.glsl, and sets that file's uniforms.
     ArrayKernel kernel(const char* path) const;
 
 private:
@@ -29,7 +29,7 @@ private:
     Array steps_;
 };
 
-/// With x first, and 1 for a missing z.
+/// The shape's lengths with x first, and 1 for a missing z.
 std::array<int64_t, 3> sides_of(const Shape& shape);
 
 /// For each voxel x of `shape`, the sum of data * exp(2 pi i k.x). The voxels have the spacing of

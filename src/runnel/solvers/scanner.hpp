@@ -11,7 +11,7 @@ public:
     Scanner(Device& device, const Array& degrees, int64_t detectors, Interpolation interpolation);
 
     Array project(const Array& image) const;
-    /// The mean over the angles, within the circle that all of them see.
+    /// Each pixel gets its mean over the angles, within the circle that all of them see.
     Array back_project(const Array& projections, int64_t side) const;
 
 private:

@@ -22,7 +22,7 @@ namespace {
 
 using std::numbers::pi;
 
-/// Of sides, detectors and angles. A ray or a pixel is one loop, under llvmpipe's cap.
+/// The limit on sides, detectors and angles. It keeps each kernel's loop within llvmpipe's cap.
 constexpr int64_t longest = 32768;
 
 Array checked_matrix(Device& device, const char* op, const char* name, const Array& matrix) {
@@ -82,7 +82,7 @@ Array weighted_by_angle(Device& device, const Array& projections, std::span<cons
     return evaluate(device, projections * upload(device, {{std::ssize(weights), 1}, weights}));
 }
 
-/// Each iteration spreads every ray's misfit evenly along it.
+/// SIRT: each iteration spreads every ray's residual evenly along the ray.
 Array sirt(Device& device, const Scanner& scanner, const Array& projections, int64_t side,
            const IradonOptions& options) {
     const Array seen = scanner.back_project(evaluate(device, 0 * projections + 1), side);

@@ -18,7 +18,7 @@ enum class Interpolation {
 Array even_angles(Device& device, int64_t count);
 
 struct RadonOptions {
-    /// A pixel apart. By default, as many as the image's longer side has pixels.
+    /// The number of detectors, a pixel apart. The default is the image's longer side.
     std::optional<int64_t> detectors;
     Interpolation interpolation = Interpolation::automatic;
 };
@@ -33,9 +33,10 @@ struct IradonOptions {
     /// The image's side; by default the number of detectors.
     std::optional<int64_t> size;
     IradonMethod method = IradonMethod::fbp;
-    /// Of filtered back-projection, which weights each angle by its share of the half turn.
+    /// The filter of filtered back-projection, which weights each angle by its share of the half
+    /// turn.
     IradonFilter filter = IradonFilter::ramp;
-    /// Of SIRT.
+    /// The number of SIRT iterations.
     int64_t iterations = 100;
     bool nonnegative = false;
     Interpolation interpolation = Interpolation::automatic;

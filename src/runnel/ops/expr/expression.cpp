@@ -1,4 +1,4 @@
-// The types and shapes of expressions.
+// Builds expressions, and works out their types and shapes.
 #include <algorithm>
 #include <cmath>
 
@@ -15,10 +15,10 @@ using Node = std::shared_ptr<const ExprNode>;
 constexpr int deepest_expression = 2000;
 constexpr int function_cost = 16;
 
-/// Functions, each listed as name:arguments, that treat types alike.
+/// A set of functions with the same typing rules. Each member is listed as name:arity.
 struct Family {
     std::string_view members;
-    /// The kinds that it takes: i for integers, f for floats, c for complex.
+    /// The kinds of argument accepted: i for integers, f for floats, c for complex.
     std::string_view kinds;
     enum class Result { same, real, boolean, part } result;
 };
@@ -41,7 +41,7 @@ constexpr std::array<Family, 11> families{{
     {"angle:1", "c", Result::part},
 }};
 
-/// Those of no family.
+/// The functions that belong to no family.
 constexpr std::string_view unusual_functions =
     "where clip float32 float64 int32 uint32 complex64 bool";
 
@@ -145,7 +145,7 @@ std::vector<Node> all_converted(std::vector<Node> nodes, DType dtype) {
     return nodes;
 }
 
-/// Arithmetic on plain numbers is Python's, so 2**40 and -1 are numbers too.
+/// Folds arithmetic on plain numbers as Python would, so that 2**40 and -1 stay plain numbers.
 std::optional<Expr> folded(std::string_view function, const std::vector<Node>& nodes) {
     if (!std::ranges::all_of(nodes,
                              [](const Node& node) { return node->weak && node->is_number(); })) {
@@ -184,7 +184,7 @@ Expr select(const std::vector<Node>& nodes) {
     return Expr(shared(std::move(node)));
 }
 
-/// Cases in which the general function would be slower, less exact or missing.
+/// Handles the cases in which the general function would be slower, less exact or missing.
 std::optional<Expr> shortcut(std::string_view function, const std::vector<Expr>& arguments,
                              DType dtype) {
     const Expr first(converted(arguments.front().node(), dtype));

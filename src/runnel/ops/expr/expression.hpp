@@ -10,8 +10,8 @@ namespace runnel {
 
 struct ExprNode;
 
-/// Elementwise arithmetic on arrays, with NumPy's broadcasting and promotion. Building one checks
-/// its shapes and types, and computes nothing.
+/// A lazy elementwise expression, with NumPy's broadcasting and promotion. Building one checks its
+/// shapes and types, and computes nothing.
 class Expr {
 public:
     Expr(const Array& array);
@@ -33,13 +33,14 @@ private:
     std::shared_ptr<const ExprNode> node_;
 };
 
-/// A new array, from one kernel unless it has more arrays than the device can bind.
+/// Computes the expression into a new array. It takes one kernel, unless it is very large or has
+/// more arrays than the device can bind.
 Array evaluate(Device& device, const Expr& expression, Backend backend = Backend::automatic);
 
 /// The array itself if it has that dtype, and otherwise a cast of it.
 Array as_dtype(Device& device, const Array& array, DType dtype);
 
-/// The function of this name in NumPy; docs/ops.md lists them.
+/// Applies the NumPy function of this name; docs/ops.md lists them.
 Expr call(std::string_view function, const std::vector<Expr>& arguments);
 Expr cast(const Expr& value, DType dtype);
 
@@ -123,7 +124,7 @@ inline Expr operator!=(const Expr& a, const Expr& b) {
     return call("not_equal", {a, b});
 }
 
-/// Reads an expression as Python would, with these arrays for its names.
+/// Parses an expression in Python's syntax. Its names refer to these arrays.
 Expr parse_expression(std::string_view text, const std::map<std::string, Array>& arrays);
 
 }  // namespace runnel

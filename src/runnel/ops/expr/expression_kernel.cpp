@@ -15,14 +15,14 @@ namespace {
 
 using Node = std::shared_ptr<const ExprNode>;
 
-/// It bounds the uniforms of one kernel, and the time that compiling it takes.
+/// This limit bounds a kernel's uniforms and its compile time.
 constexpr size_t max_fused_nodes = 160;
 
 bool is_same(const Array& a, const Array& b) {
     return a.shares_memory_with(b) && a.shape() == b.shape() && a.dtype() == b.dtype();
 }
 
-/// The place of `array` in `arrays`, to which it is added if need be.
+/// The index of `array` in `arrays`, to which it is added if missing.
 size_t place_among(std::vector<Array>& arrays, const Array& array) {
     const auto found =
         std::ranges::find_if(arrays, [&](const Array& other) { return is_same(other, array); });
@@ -71,7 +71,7 @@ private:
             value = replace_all(value, format_text("{{{}}}", index), emit(node->arguments[index]));
         }
         const std::string name = format_text("v{}", names_.size());
-        // As uniforms, so that one kernel serves every value, and none is folded wrongly.
+        // Numbers are uniforms, so that one kernel serves every value and the compiler folds none.
         if (node->is_number()) kernel_.set(name, uniform_of(*node));
         declare(node->is_number() ? "UNIFORM" : "STATEMENT",
                 node->boolean ? "bool" : glsl_type(node->dtype), name, value);
@@ -80,7 +80,8 @@ private:
         return names_[node.get()] = name;
     }
 
-    /// Neighbouring axes count as one if every array has both or neither.
+    /// The result's axes, innermost first, with the arrays that have each. Neighboring axes are
+    /// merged if every array has both or neither.
     std::vector<std::pair<int64_t, std::vector<bool>>> merged_axes() const {
         const Shape& shape = root_->shape;
         std::vector<std::pair<int64_t, std::vector<bool>>> axes;
@@ -133,13 +134,13 @@ private:
     int cost_ = 0;
 };
 
-/// Works out parts of an expression until the rest fits one kernel.
+/// Evaluates parts of an expression until the rest fits one kernel.
 class Splitter {
 public:
     Splitter(Device& device, Backend backend)
         : device_(device),
           backend_(backend),
-          // One binding is for the result, and one for alarms.
+          // One binding is for the result, and one for the error record.
           max_arrays_(std::min({device.engine().limits().storage_blocks,
                                 device.engine().limits().shader_outputs,
                                 device.engine().limits().samplers}) -

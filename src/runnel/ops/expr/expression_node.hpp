@@ -9,30 +9,30 @@ namespace runnel {
 /// An array, a number, or a function of other nodes.
 struct ExprNode {
     DType dtype = DType::float64;
-    /// It is true or false, and stored as int32.
+    /// The value is true or false. It is stored as int32.
     bool boolean = false;
-    /// It comes from numbers alone, so its dtype only tells its kind.
+    /// The value comes only from plain numbers, so its dtype tells just its kind, as in NumPy.
     bool weak = false;
     Shape shape;
 
     std::optional<Array> array;
     std::complex<double> number;
-    /// GLSL, in which {0}, {1} and {2} stand for the arguments.
+    /// The node's GLSL, in which {0}, {1} and {2} stand for the arguments.
     std::string pattern;
     std::vector<std::shared_ptr<const ExprNode>> arguments;
     int depth = 0;
-    /// A rough count of instructions, in loads.
+    /// A rough count of the node's instructions.
     int cost = 0;
-    /// What its `raise_alarm()` means, if it has one.
+    /// The error message, if the pattern calls `raise_alarm()`.
     std::string alarm;
 
     bool is_number() const { return !array && arguments.empty(); }
 };
 
-/// All that `call` takes.
+/// The names that `call` accepts.
 std::vector<std::string> function_names();
 
-/// The dtype that NumPy gives the sum of two arrays, among those that there are.
+/// The dtype of the sum of two arrays: NumPy's, or the nearest that Runnel has.
 DType promoted(DType a, DType b);
 
 }  // namespace runnel

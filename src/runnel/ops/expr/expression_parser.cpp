@@ -1,4 +1,4 @@
-// Reads the part of Python that `runnel eval` takes.
+// Parses the subset of Python that `runnel eval` accepts.
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -36,7 +36,7 @@ const std::map<std::string, Operator> operators{
 const std::map<std::string, double> named_constants{
     {"pi", std::numbers::pi}, {"e", std::numbers::e}, {"inf", HUGE_VAL}, {"nan", NAN}};
 
-/// GLSL's tokens, with ** and // joined and ++ and -- parted.
+/// Tokenizes as GLSL, then joins ** and // and splits ++ and --.
 std::vector<Token> python_tokens(std::string text) {
     std::ranges::replace(text, '\n', ' ');
     std::vector<Token> tokens;

@@ -11,9 +11,10 @@ namespace {
 
 /// Loads in one launch. It keeps a weak GPU well inside the watchdog's two seconds.
 constexpr int64_t work_per_launch = int64_t{1} << 31;
-/// Every group's run of elements divides it, and it is aligned for any binding.
+/// Window sizes are multiples of this, so that they are aligned and hold whole groups' ranges.
 constexpr int64_t window_unit = 16384;
-/// Heavier elements are bound by arithmetic, and slow to compile several times over.
+/// Up to this work per element, a thread computes several elements so that their loads overlap.
+/// Heavier elements are bound by arithmetic, and their copies would be slow to compile.
 constexpr int64_t max_work_to_overlap = 4;
 
 void require_indexable(const Shape& shape) {

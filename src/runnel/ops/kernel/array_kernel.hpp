@@ -7,46 +7,49 @@
 
 namespace runnel {
 
-/// Kernels index with 32-bit integers, and round their ranges up to whole groups.
+/// The limit on an op's arrays. Kernels index with 32-bit integers, rounded up to whole groups.
 constexpr int64_t max_array_elements = (int64_t{1} << 31) - (int64_t{1} << 20);
 
-/// "float", "double", "int", "uint", or "vec2" for complex numbers.
+/// Returns "float", "double", "int", "uint", or "vec2" for complex numbers.
 std::string glsl_type(DType dtype);
 
-/// One run of a template from shaders/ops on whole arrays, however large they are.
-/// ops/kernel/arrays.glsl has the accessors that it gives the kernel.
+/// Builds and runs one kernel from a template under shaders/, on arrays of any size. The template
+/// reaches the arrays through the accessors of ops/kernel/arrays.glsl.
 class ArrayKernel {
 public:
-    /// As in ops/kernel/groups.comp.
+    /// The threads in a group. It must match ops/kernel/groups.comp.
     static constexpr int64_t threads = 256;
 
     ArrayKernel(Device& device, std::string path) : device_(device), path_(std::move(path)) {}
 
     ArrayKernel& slot(const std::string& name, std::string value);
     ArrayKernel& slot(const std::string& name, int64_t value);
-    /// `key` stands for what `make` gives, which is called only to compile.
+    /// Supplies the template's lists. `make` runs only on a cache miss; `key` identifies its
+    /// result.
     ArrayKernel& lists(std::string key, std::function<Lists()> make);
-    /// A user's GLSL, to follow the template.
+    /// Adds a user's GLSL after the template.
     ArrayKernel& append(KernelCode code);
 
-    /// Read at any index.
+    /// Adds an array that the kernel reads at any index.
     ArrayKernel& gather(std::string name, const Array& array);
-    /// Read by `each` at the element's own index alone, or by `run` in the group's own run.
+    /// Adds an array that is read only at the element's own index (`each`), or only within the
+    /// group's own range (`run`). A large one can then be bound a window at a time.
     ArrayKernel& stream(std::string name, const Array& array);
-    /// Written at any index. The kernel may run more than once, for each part of a large array.
+    /// Adds an array that is written at any index. For a large one, the kernel runs once per
+    /// window.
     ArrayKernel& scatter(std::string name, const Array& array);
-    /// The same, with atomic adds to integers too.
+    /// Like `scatter`, and the kernel may also add to integers atomically.
     ArrayKernel& accumulate(std::string name, const Array& array);
-    /// For a `sampler2D`. The image must last until the kernel has been run.
+    /// Binds an image to a `sampler2D`. The image must live until the kernel has run.
     ArrayKernel& sample(std::string name, const gl::Image& image);
     ArrayKernel& set(std::string name, const UniformValue& value);
-    /// The error that the kernel's `raise_alarm()` stands for.
+    /// Sets the message of the error that the kernel reports by calling `raise_alarm()`.
     ArrayKernel& alarm(std::string message);
 
-    /// Calls the kernel's `run_group()`. `work` is a rough count of what one thread loads. With
-    /// `elements_per_group`, a group keeps to its own run of each array that it streams or writes.
+    /// Calls the template's `run_group()` for each group. `work` estimates one thread's loads. With
+    /// `elements_per_group`, each group stays in its own range of the arrays it streams or writes.
     void run(int64_t groups, int64_t work = 16, int64_t elements_per_group = 0);
-    /// The array of the kernel's `element()`s; with the fragment back end, a packed one.
+    /// Returns the array of the template's `element()` values; packed, for the fragment back end.
     Array each(DType dtype, const Shape& shape, int64_t work = 1,
                Backend backend = Backend::compute);
 

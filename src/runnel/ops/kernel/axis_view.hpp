@@ -6,7 +6,8 @@
 
 namespace runnel {
 
-/// An array seen along one axis: `outer` by `length` by `inner` elements.
+/// An array seen along one axis, as `outer` by `length` by `inner` elements. A "line" is the
+/// `length` elements along that axis, which lie `inner` apart.
 struct AxisView {
     int64_t outer = 1;
     int64_t length = 1;
@@ -15,16 +16,16 @@ struct AxisView {
     int64_t count() const { return outer * inner; }
 };
 
-/// A negative axis counts from the end. One that the shape lacks is refused, in the name of `op`.
+/// Resolves a negative axis from the end. If there is no such axis, throws an error naming `op`.
 size_t checked_axis(std::string_view op, const Shape& shape, int axis);
-/// Without an axis, the whole array is one line.
+/// The lines along `axis`. Without an axis, the whole array is one line.
 AxisView lines_of(std::string_view op, const Shape& shape, std::optional<int> axis);
 
 void require_real(std::string_view op, const Array& array);
-/// The alarm of an integer result.
+/// The error message for an integer result that overflows.
 std::string overflow_message(std::string_view op, DType dtype);
 
-/// A new array with the same elements.
+/// Copies the array to a new buffer.
 Array copy_of(Device& device, const Array& array);
 
 }  // namespace runnel

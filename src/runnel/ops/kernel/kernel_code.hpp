@@ -11,23 +11,23 @@ struct KernelCode {
     SourceText text;
     /// Every float in the code becomes a double, as in a pass that writes a double field.
     bool in_doubles = false;
-    /// Each one's type, before any float becomes a double.
+    /// The type of each variable, before any float becomes a double.
     std::map<std::string, std::string> variables;
-    /// The types of each one's result, and then of its parameters.
+    /// For each function, its result type and then its parameter types.
     std::map<std::string, std::vector<std::string>> functions;
 
-    /// What a GLSL type becomes in the edited code.
+    /// The type that `type` becomes in the edited code.
     std::string actual(const std::string& type) const;
 };
 
 struct EditedCode {
-    /// It starts with the functions that the edits call.
+    /// The user's code, preceded by the functions that the edits call.
     SourceText text;
-    /// Any array of doubles in it is one that the user declared as floats.
+    /// True if all arrays of doubles were declared as floats, so a driver may round them to floats.
     bool arrays_may_round = false;
 };
 
-/// Gives the code the arithmetic of docs/arithmetic.md.
+/// Rewrites the code to follow the rules of docs/arithmetic.md.
 EditedCode edit_kernel_code(const KernelCode& code);
 
 }  // namespace runnel

@@ -8,8 +8,8 @@
 namespace runnel::pieces {
 namespace {
 
-/// Enough elements to occupy a large GPU. Cutting the depth costs extra trips over the result, so
-/// it waits until a piece is down to this many.
+/// Enough result elements to fill a large GPU. Cutting the depth costs extra passes over the
+/// result, so the other axes are cut first, down to this many elements.
 constexpr int64_t elements_to_fill_a_gpu = int64_t{1} << 22;
 
 Axis largest_of(const Axes& values) {
@@ -64,7 +64,7 @@ Axes piece_size(const Device& device, const Axes& extent, const std::vector<Oper
     return count;
 }
 
-/// Steps like an odometer; false after the last piece.
+/// Moves `first` to the next box, like an odometer. Returns false after the last box.
 bool advance(Axes& first, const Axes& size, const Axes& extent) {
     for (const Axis axis : {depth, column, row, batch}) {
         first[axis] += size[axis];

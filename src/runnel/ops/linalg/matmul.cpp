@@ -68,7 +68,7 @@ Array in_buffer_as(Device& device, const Array& array, DType dtype) {
     return unpack(device, as_dtype(device, array, dtype));
 }
 
-/// Sums of no terms are zero, so one zero stands in for both factors.
+/// An empty sum is zero, so a single zero can stand in for both factors.
 void replace_empty_factors(Device& device, MatmulJob& job) {
     job.a = job.b = {upload(device, HostArray(job.dtype(), {1})), {}};
     job.extent[pieces::depth] = 1;

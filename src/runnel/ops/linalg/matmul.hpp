@@ -18,16 +18,16 @@ enum class MatmulForm {
 std::string_view name_of(MatmulForm form);
 
 struct MatmulOptions {
-    /// Each swaps the last two axes of its factor; a vector stays as it is.
+    /// Swap the last two axes of that factor first. A vector is unaffected.
     bool transpose_a = false;
     bool transpose_b = false;
     double alpha = 1;
-    /// Scales `c`. With 0, the values of `c` are not read.
+    /// The factor of `c`. If it is 0, the values of `c` are not read.
     double beta = 1;
-    /// Has the shape of the result.
+    /// A term to add, with the shape of the result.
     std::optional<Array> c;
     Backend backend = Backend::automatic;
-    /// Overrides the back end's choice.
+    /// Forces one form, in place of the back end's choice.
     std::optional<MatmulForm> form;
 };
 
@@ -40,7 +40,7 @@ struct MatmulResult {
 MatmulResult matmul(Device& device, const Array& a, const Array& b,
                     const MatmulOptions& options = {});
 
-/// The same into a buffer of the result's shape and dtype, which may be `c` but not a factor.
+/// Like `matmul`, into a buffer of the result's shape and dtype. It may be `c`, but not a factor.
 MatmulForm matmul_into(Device& device, const Array& result, const Array& a, const Array& b,
                        const MatmulOptions& options = {});
 

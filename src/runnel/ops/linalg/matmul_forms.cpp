@@ -16,12 +16,12 @@ constexpr int64_t plain_volume = int64_t{1} << 31;
 constexpr int64_t tuned_volume = int64_t{1} << 34;
 /// Most GPUs are far slower in float64.
 constexpr int64_t float64_slowdown = 8;
-/// Terms that one thread adds in one submission, however few threads there are.
+/// The max terms that one thread adds in one launch, however few threads there are.
 constexpr int64_t longest_sum = 16384;
-/// Loop passes set aside for what a kernel does before and after its sum.
+/// Loop iterations reserved for what a kernel does before and after its sum.
 constexpr int64_t passes_outside_sum = 1024;
 
-/// The terms that a thread can add in one launch, if each costs so many loop passes.
+/// The terms that a thread can add in one launch, if each takes this many loop iterations.
 int64_t terms_per_thread(const Device& device, int64_t passes_per_term) {
     if (!device.engine().capabilities().quirks.loop_cap) return longest_sum;
     return std::min(longest_sum, (gl::capped_loop_passes - passes_outside_sum) / passes_per_term);
@@ -42,13 +42,13 @@ Kernel kernel_for(Device& device, const MatmulJob& job, const std::string& file,
     return device.engine().kernel("ops/linalg/" + file, slots);
 }
 
-/// `others`, and what matmul_result.glsl takes.
+/// Appends the arguments of matmul_result.glsl to `others`.
 Arguments with_result(const MatmulJob& job, const Piece& piece, Arguments others) {
     others.insert(others.end(), {{"extent", piece.count},
                                  {"result", job.result.written_by(piece)},
                                  {"result_stride", job.result.strides_in(piece)},
                                  {"alpha", job.alpha},
-                                 // Later pieces of a sum add to the earlier ones.
+                                 // Later boxes along the depth add to the earlier ones.
                                  {"beta", piece.first[depth] == 0 ? job.beta : 1.0}});
     return others;
 }
@@ -153,7 +153,7 @@ void run_dot(Device& device, const MatmulJob& job) {
     });
 }
 
-/// True if the piece can take the operand in whole, aligned vectors of four along `axis`.
+/// True if the box can load the operand in whole, aligned vectors of four along `axis`.
 bool in_quads(const Operand& operand, Axis axis, const Piece& piece) {
     Axes stride = operand.strides_in(piece);
     if (stride[axis] != 1) return false;
@@ -162,7 +162,8 @@ bool in_quads(const Operand& operand, Axis axis, const Piece& piece) {
            std::ranges::all_of(stride, [](int64_t step) { return step % 4 == 0; });
 }
 
-/// An upper bound, for a compiler that unrolls nothing. A loop of n trips takes n + 1 passes.
+/// An upper bound on loop iterations per term, if the compiler unrolls nothing. The driver counts a
+/// loop of n trips as n + 1.
 int64_t passes_per_term(const MatmulTiles& tiles) {
     const int64_t down = tiles.thread_rows / 4;
     const int64_t across = tiles.thread_columns / 4;
@@ -195,7 +196,7 @@ void run_tiles(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
     });
 }
 
-/// The parts of the sums become a batch of products, which are then added up in a fixed order.
+/// Split-K: the parts of the sums become a batch of products, which are added in a fixed order.
 void run_in_parts(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
     const auto [batches, rows, columns, terms] = job.extent;
     const int64_t length = tiles.part_length(terms);

@@ -15,13 +15,13 @@ struct MatmulJob {
     double alpha;
     double beta;
     std::optional<MatmulTiles> tiles;
-    /// In the compute and dot forms: `a` counts as all ones.
+    /// Treat `a` as all ones, which sums `b`. Only the compute and dot forms support it.
     bool adds_up_b = false;
 
     DType dtype() const { return result.array.dtype(); }
 };
 
-/// `matmul_into`, with tiles for the tuned form in place of its own.
+/// Like `matmul_into`, but the tuned form uses these tiles in place of its own choice.
 MatmulForm matmul_with_tiles(Device& device, const Array& result, const Array& a, const Array& b,
                              const MatmulOptions& options, const std::optional<MatmulTiles>& tiles);
 

@@ -34,7 +34,7 @@ int64_t length_from_end(const Shape& shape, size_t place) {
     return place < shape.size() ? shape[shape.size() - 1 - place] : 1;
 }
 
-/// Adds the next axis outwards, merged into the last one if all three arrays allow it.
+/// Adds the next outer axis, merging it into the previous one if the strides allow.
 void append_axis(std::vector<BatchAxis>& axes, const BatchAxis& axis) {
     if (axis.length == 1) return;
     if (!axes.empty()) {
@@ -48,7 +48,7 @@ void append_axis(std::vector<BatchAxis>& axes, const BatchAxis& axis) {
     axes.push_back(axis);
 }
 
-/// Innermost first. The shapes are known to broadcast to `batch_shape`.
+/// The batch axes, innermost first. Both factors must broadcast to `batch_shape`.
 std::vector<BatchAxis> batch_axes(const Factor& a, const Factor& b, const Shape& batch_shape) {
     std::vector<BatchAxis> axes;
     int64_t a_stride = a.lines * a.depth;

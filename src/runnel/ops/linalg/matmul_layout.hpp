@@ -15,16 +15,16 @@ struct BatchAxis {
 /// NumPy's matmul of two shapes, reduced to strides.
 struct MatmulLayout {
     Shape result_shape;
-    /// A launch covers the longest batch axis.
+    /// The size of one job. Its batch is the longest batch axis.
     pieces::Axes extent;
     pieces::Axes a_stride;
     pieces::Axes b_stride;
     pieces::Axes result_stride;
-    /// The other batch axes, which take a launch for each index.
+    /// The other batch axes. The host loops over these, with a job for each index.
     std::vector<BatchAxis> outer_axes;
 };
 
-/// Refuses shapes that do not multiply.
+/// Throws an InputError if the shapes cannot be multiplied.
 MatmulLayout lay_out_matmul(const Shape& a, bool transpose_a, const Shape& b, bool transpose_b);
 
 }  // namespace runnel

@@ -13,10 +13,11 @@ namespace {
 
 constexpr int max_threads = 1024;
 
-/// Times are in nanoseconds, fitted to 41 shapes of float32 on an H200. Only their ratios matter.
+/// A tiling and its timing model, in nanoseconds. The times were fitted to 41 float32 shapes on an
+/// H200, and only their ratios matter.
 struct Candidate {
     MatmulTiles tiles;
-    /// What a term costs a multiprocessor: for each group that it runs, and once more in stalls.
+    /// A multiprocessor's time per term is `per_group` for each group that it runs, plus `stalls`.
     double per_group;
     double stalls;
     bool takes_float64;
@@ -29,17 +30,17 @@ constexpr std::array candidates{
     Candidate{{32, 32, 16, 4, 4, 8}, 9.5, 6.8, true},
 };
 
-/// Adding parts up takes a launch, and a trip to memory for each element of each.
+/// Adding up split sums costs a launch, and a trip to memory for each element of each part.
 constexpr double per_launch = 11'300;
 constexpr double per_stored_element = 0.0025;
-/// Once the factors outgrow the cache, no stage is quicker than the fetch of the next.
+/// Once the factors outgrow the cache, a stage takes at least as long as fetching the next.
 constexpr double per_uncached_stage = 1000;
 constexpr int64_t cached_bytes = int64_t{24} << 20;
 
 constexpr int64_t shortest_part = 96;
 constexpr int assumed_multiprocessors = 132;
 
-/// A product, and the device that it is for.
+/// The size of a product, and of the device that will compute it.
 struct Job {
     int64_t batches;
     int64_t rows;
@@ -133,7 +134,7 @@ MatmulTiles choose_tiles(const gl::Capabilities& device, DType dtype,
             shortest = time;
             best = candidate.tiles;
         };
-        // The first tend to divide the terms evenly, and the second fill every multiprocessor.
+        // The first list tends to divide the terms evenly; the second fills every multiprocessor.
         for (const int64_t parts : {1, 2, 3, 4, 6, 8, 12, 16, 32, 64}) consider(parts);
         for (const int64_t each : {1, 2, 4}) {
             consider(each * job.multiprocessors / job.groups(candidate.tiles));

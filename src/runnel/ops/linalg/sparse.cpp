@@ -13,7 +13,7 @@ namespace runnel {
 namespace {
 
 constexpr int64_t iterations_between_looks = 8;
-/// Starting again from the true residual may fail to halve it so many times in a row.
+/// The solver gives up once this many restarts in a row fail to halve the residual.
 constexpr int max_idle_restarts = 3;
 
 Segments rows_of(Device& device, std::string_view op, const SparseMatrix& matrix) {
@@ -59,7 +59,7 @@ public:
         if (!std::isfinite(b_norm))
             throw_input_error("cg: b has a NaN or an infinity, or its norm overflows");
         double best = HUGE_VAL;
-        // The recurrence's residual drifts from the true one, so each round starts from that.
+        // The recurrence's residual drifts, so each round restarts from the true residual.
         for (int idle = 0; b_norm > 0;) {
             const Array residual = compute(b_ - times(result.x, DType::float64));
             result.residual = norm_of(residual) / b_norm;
@@ -78,7 +78,7 @@ public:
                 result.failure = format_text("{} cannot hold a better solution", name_of(dtype_));
             }
             if (!result.failure.empty()) break;
-            // Scaled to a norm of 1, so that no product leaves the range of floats.
+            // Scale the residual to a norm of 1, so that no product leaves the range of floats.
             const double scale = result.residual * b_norm;
             const Array step =
                 iterate(compute(cast(residual / scale, dtype_)), 0.5 * tolerance / result.residual,

@@ -19,24 +19,24 @@ SparseMatrix upload(Device& device, const HostSparse& matrix);
 Array spmv(Device& device, const SparseMatrix& matrix, const Array& x);
 
 struct CgOptions {
-    /// For the norm of b - Ax, relative to that of b.
+    /// The target for the norm of b - Ax, relative to the norm of b.
     double tolerance = 1e-5;
-    /// By default, ten for each row, and at least 100.
+    /// The default is ten for each row, and at least 100.
     std::optional<int64_t> max_iterations;
 };
 
 struct CgResult {
     Array x;
-    /// Relative as the tolerance is, and worked out from `x` in float64.
+    /// The norm of b - Ax relative to the norm of b, computed from `x` in float64.
     double residual = 0;
     int64_t iterations = 0;
-    /// Why it stopped short of the tolerance; empty if it converged.
+    /// Why the solver stopped short of the tolerance; empty if it converged.
     std::string failure;
 };
 
-/// Solves a symmetric positive definite system by conjugate gradients with a Jacobi preconditioner,
-/// in float32 if both inputs are, and otherwise in float64. It looks at the residual every few
-/// iterations.
+/// Solves a symmetric positive definite system by conjugate gradients with a Jacobi preconditioner.
+/// It works in float32 if both inputs are float32, and otherwise in float64. The residual is
+/// checked every few iterations.
 CgResult cg(Device& device, const SparseMatrix& matrix, const Array& b,
             const CgOptions& options = {});
 

@@ -16,10 +16,10 @@ enum class TransposeForm {
 std::string_view name_of(TransposeForm form);
 
 struct TransposeOptions {
-    /// Swaps the last two axes alone, as NumPy's `matrix_transpose` does.
+    /// Swap only the last two axes, as NumPy's `matrix_transpose` does.
     bool batched = false;
     Backend backend = Backend::automatic;
-    /// Overrides the back end's choice.
+    /// Forces one form, in place of the back end's choice.
     std::optional<TransposeForm> form;
 };
 

@@ -4,8 +4,8 @@
 
 namespace runnel {
 
-/// For an op that works in single precision. If `array` is float64, and rounding it would overflow
-/// or leave nothing of it, that is a RunError when the device is next waited for.
+/// Checks the input of a single-precision op. If `array` is float64 and its largest value would
+/// overflow or underflow a float, the next wait for the device throws a RunError.
 void require_float_range(Device& device, std::string_view op, const Array& array);
 
 }  // namespace runnel

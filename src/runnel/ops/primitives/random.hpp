@@ -5,8 +5,8 @@
 
 namespace runnel {
 
-/// Element i is the first draw of cell i in a sketch's pass of this `stream`, at this `step`. With
-/// both at 0, that is its first `[[init]]` pass.
+/// Element i is the first draw of cell i in a sketch's pass with this `stream`, at this `step`.
+/// With both at 0, that is the sketch's first `[[init]]` pass.
 struct RandomOptions {
     /// float32 or float64.
     DType dtype = DType::float32;
@@ -16,13 +16,13 @@ struct RandomOptions {
     Backend backend = Backend::automatic;
 };
 
-/// In [0, 1), with the same bits on every device.
+/// Uniform numbers in [0, 1), with the same bits on every device.
 Array random_uniform(Device& device, const Shape& shape, const RandomOptions& options = {});
-/// The same up to rounding.
+/// Standard normal numbers, which agree between devices up to rounding.
 Array random_normal(Device& device, const Shape& shape, const RandomOptions& options = {});
 
-/// The generator behind them, Philox4x32-10. The counters' last axis has 4 words. The key's low
-/// half is its first word.
+/// Runs the underlying generator, Philox4x32-10. The last axis of `counters` has 4 words. The low
+/// half of `key` is the key's first word.
 Array philox(Device& device, const Array& counters, uint64_t key,
              Backend backend = Backend::automatic);
 

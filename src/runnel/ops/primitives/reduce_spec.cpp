@@ -10,13 +10,13 @@ namespace runnel {
 namespace {
 
 constexpr int64_t threads = ArrayKernel::threads;
-/// A shorter line would leave most of a group idle.
+/// Lines this long are reduced by whole groups. A shorter one would leave most of a group idle.
 constexpr int64_t min_length_for_a_group = 512;
 constexpr int64_t reduced_per_thread = 64;
-/// With more, shared memory would limit how many groups run at once.
+/// With more elements per thread, a scan's shared memory would limit how many groups run at once.
 constexpr int64_t scanned_per_thread = 8;
 
-/// How the lines of one pass are cut.
+/// How one pass cuts its lines into chunks, each for a group or for a single thread.
 struct Chunks {
     Chunks(const AxisView& lines, int64_t each_thread_of_a_group)
         : by_group(lines.inner == 1 && lines.length >= min_length_for_a_group),
@@ -31,7 +31,7 @@ struct Chunks {
     int64_t groups;
 };
 
-/// Makes the kernels of one reduction or scan, whose later passes take partial results.
+/// Builds and runs the kernels of one reduction or scan. Later passes read partial results.
 class Passes {
 public:
     Passes(Device& device, std::string_view op, const ReduceSpec& terms, DType dtype)
@@ -66,8 +66,7 @@ public:
         return kernel;
     }
 
-    /// With `interleaved`, a thread's chunk is spread over its line, so that loads are side by
-    /// side.
+    /// With `interleaved`, a thread's chunk is spread over its line, so that loads coalesce.
     Array reduce(const Array& x, bool first, const AxisView& lines, const Chunks& chunks,
                  bool interleaved, std::optional<int64_t> final_length) const {
         const DType dtype = final_length ? dtype_ : DType::float64;
@@ -110,8 +109,8 @@ public:
     }
 
 private:
-    /// Its length, or 0 if groups read beyond one. An array past the storage block can then be
-    /// read a window at a time, in place of a slow copy to a texture.
+    /// The length of the range that each group stays within, or 0 if there is none. With one, a
+    /// large array can be read a window at a time, which avoids a slow copy to a texture.
     int64_t own_run_of_group(bool first, const AxisView& lines, const Chunks& chunks) const {
         const bool keeps_to_it =
             first && chunks.by_group && lines.count() == 1 && terms_.term != "head";

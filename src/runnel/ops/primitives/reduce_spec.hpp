@@ -2,11 +2,12 @@
 
 #include "runnel/ops/kernel/axis_view.hpp"
 
-// The two passes that reductions, scans and compaction are built from.
+// The two primitives that reductions, scans and compaction are built from.
 
 namespace runnel {
 
-/// What is taken from each element, and how two are combined; see ops/primitives/terms.glsl.
+/// What a reduction takes from each element, and how it combines two; see
+/// ops/primitives/terms.glsl.
 struct ReduceSpec {
     Array x;
     /// "value", "product" (with `y`), "square", "finite_size" (0 for NaN and infinity),
@@ -17,24 +18,24 @@ struct ReduceSpec {
     std::optional<Array> y;
     /// For "user": code with a `reduce` function.
     KernelCode code;
-    /// What becomes of a sum.
+    /// Whether a finished sum is divided by its count, or has its square root taken.
     bool averaged = false;
     bool rooted = false;
 };
 
-/// The terms of the 2-norm, which is right wherever a double can hold it.
+/// The spec of the 2-norm. It does not overflow or underflow if a double can hold the result.
 ReduceSpec norm_terms(const Array& array);
 
-/// One element of `dtype` for each line. `op` names it in an alarm.
+/// Reduces each line to one element of `dtype`. Error messages start with `op`.
 Array reduce_lines(Device& device, std::string_view op, const ReduceSpec& terms,
                    const AxisView& lines, DType dtype);
-/// The same by fragment passes that halve the lines, for the plain values' sum, min or max.
+/// The fragment back end's version, which halves the lines repeatedly. Only for sum, min and max.
 Array halve_lines(Device& device, std::string_view op, const ReduceSpec& terms,
                   const AxisView& lines);
-/// Either of those along an axis or over all, in the shape that NumPy gives.
+/// Reduces along an axis, or over the whole array, to the shape that NumPy gives.
 Array reduce_axis(Device& device, std::string_view op, const ReduceSpec& terms,
                   std::optional<int> axis, DType dtype, Backend backend = Backend::compute);
-/// The running sums along each line, of one axis.
+/// The running sums along each line, as a flat array.
 Array scan_lines(Device& device, std::string_view op, const ReduceSpec& terms,
                  const AxisView& lines, DType dtype);
 

@@ -11,7 +11,7 @@
 
 namespace runnel {
 
-/// The fragment back end halves a texture again and again, and adds floats in their own type.
+/// For these three, the fragment back end halves a texture repeatedly, in the array's own type.
 Array sum(Device& device, const Array& array, std::optional<int> axis = {},
           Backend backend = Backend::automatic);
 Array amin(Device& device, const Array& array, std::optional<int> axis = {},
@@ -19,14 +19,14 @@ Array amin(Device& device, const Array& array, std::optional<int> axis = {},
 Array amax(Device& device, const Array& array, std::optional<int> axis = {},
            Backend backend = Backend::automatic);
 Array mean(Device& device, const Array& array, std::optional<int> axis = {});
-/// As int32. The first NaN wins, or else the first of equals.
+/// The index is an int32. The first NaN wins, or else the first of equal values.
 Array argmin(Device& device, const Array& array, std::optional<int> axis = {});
 Array argmax(Device& device, const Array& array, std::optional<int> axis = {});
 /// The sum of the products of two arrays of one shape.
 Array dot(Device& device, const Array& a, const Array& b, std::optional<int> axis = {});
 /// The 2-norm; of a whole matrix, the Frobenius norm.
 Array norm(Device& device, const Array& array, std::optional<int> axis = {});
-/// Without an axis, of the flattened array.
+/// Running sums. Without an axis, the array is flattened first.
 Array cumsum(Device& device, const Array& array, std::optional<int> axis = {});
 
 }  // namespace runnel

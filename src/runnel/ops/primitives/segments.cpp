@@ -6,7 +6,7 @@
 namespace runnel {
 namespace {
 
-/// As in ops/primitives/segments.glsl.
+/// This must match ops/primitives/segments.glsl.
 constexpr int64_t segment_tile_size = 2048;
 
 Array find_tiles(Device& device, const Array& offsets, int64_t terms, const std::string& alarm) {
@@ -48,7 +48,7 @@ ArrayKernel Segments::kernel(const char* path, const Work& work) const {
 Array Segments::run(ArrayKernel& tiles, const Work& work) const {
     const int64_t count = tile_rows_.size() - 1;
     Array result = device_.engine().allocate_pooled(work.dtype, {offsets_.size() - 1});
-    // For each tile, its part of the row that began before it, and of the one that goes on after.
+    // Each tile has two partial results: for the rows that cross its start and its end.
     const Array parts = device_.engine().allocate_pooled(work.accumulated, {count, 2});
     tiles.scatter("result", result).scatter("parts", parts).run(count, 32);
     if (count == 1) return result;

@@ -4,14 +4,14 @@
 
 namespace runnel {
 
-/// Rows of terms of any lengths, cut into tiles of equal work; see ops/primitives/segments.glsl.
+/// Reduces rows of varying lengths, in tiles of equal work; see ops/primitives/segments.glsl.
 class Segments {
 public:
     /// Row r has the terms from offsets[r] to offsets[r + 1]. `alarm` is the error for offsets or
     /// columns that are out of order or range, and for an integer result that does not fit.
     Segments(Device& device, Array offsets, int64_t terms, std::string alarm);
 
-    /// `combine` is "sum", "min" or "max". An empty row gives 0.
+    /// Reduces the values of each row. An empty row gives 0.
     Array reduce(const Array& values, const std::string& combine, bool averaged, DType dtype) const;
     /// Each row's sum of values[i] * x[columns[i]], worked out in `dtype`.
     Array multiply(const Array& values, const Array& columns, const Array& x, DType dtype) const;

@@ -10,7 +10,8 @@
 namespace runnel {
 namespace {
 
-/// `starts` gets the row that each chosen one came from, and after those the count of all rows.
+/// Moves the chosen rows to the front. `starts` gets each one's old index, padded with the row
+/// count.
 Compressed compact(Device& device, const ReduceSpec& chosen, const Array& values,
                    const std::optional<Array>& starts = {}) {
     const int64_t rows = chosen.x.size();
@@ -29,7 +30,7 @@ Compressed compact(Device& device, const ReduceSpec& chosen, const Array& values
     return result;
 }
 
-/// The values are the runs' offsets.
+/// Finds the runs of equal keys. The result's values are the offsets of the runs.
 Groups runs_of(Device& device, const Array& keys) {
     const Array starts = device.engine().allocate_pooled(DType::int32, {keys.size() + 1});
     const Compressed heads = compact(device, {keys, "head"}, keys, starts);

@@ -4,7 +4,7 @@
 
 namespace runnel {
 
-/// `argsort` for uint32 keys of one axis that are all below 2^`bits`, which takes fewer passes.
+/// A faster `argsort` for a 1-D array of uint32 keys that are all below 2^`bits`.
 Array argsort_low_bits(Device& device, const Array& keys, int bits);
 
 }  // namespace runnel

@@ -10,13 +10,13 @@
 namespace runnel {
 namespace {
 
-/// As in ops/primitives/sort_digit.glsl.
+/// These must match ops/primitives/sort_digit.glsl.
 constexpr int64_t tile_size = 4096;
 constexpr int digit_bits = 8;
 constexpr int64_t digit_values = int64_t{1} << digit_bits;
 
-/// Moves `count` items by one digit. They are the keys in `source`, or with `indexed` the entries
-/// of `order`, whose digits `source` has.
+/// One radix pass over `count` items. The items are the keys in `source`; or with `indexed`, they
+/// are the entries of `order`, and `source` holds their digits.
 Array move_by_digit(Device& device, int64_t count, const Array& source, int shift, bool indexed,
                     const std::optional<Array>& order = {}) {
     const int64_t tiles = ceil_div(count, tile_size);
@@ -62,7 +62,7 @@ Array sorted_order(Device& device, const Array& keys, const AxisView& lines, int
     return order.value();
 }
 
-/// Without `values`, each key's old place in its line.
+/// Rearranges `values` by `order`. Without `values`, it gives each key's old index in its line.
 Array arranged(Device& device, const Array& order, const AxisView& lines, const Shape& shape,
                const std::optional<Array>& values) {
     ArrayKernel kernel(device, "ops/primitives/sort_finish.glsl");

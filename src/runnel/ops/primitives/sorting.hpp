@@ -8,17 +8,17 @@
 namespace runnel {
 
 Array sort(Device& device, const Array& keys, int axis = -1);
-/// As int32.
+/// The indices that would sort the keys, as int32.
 Array argsort(Device& device, const Array& keys, int axis = -1);
 
 struct KeysAndValues {
     Array keys;
     Array values;
 };
-/// The values have the keys' shape. For keys of one axis, they may be rows of any shape.
+/// The values have the keys' shape. With 1-D keys, they may instead be rows of any shape.
 KeysAndValues sort_by_key(Device& device, const Array& keys, const Array& values, int axis = -1);
 
-/// Where each of `values` would go in `sorted`, as int32: before its equals, or to their `right`.
+/// The int32 index at which each value would be inserted: before equal ones, or with `right` after.
 Array searchsorted(Device& device, const Array& sorted, const Array& values, bool right = false,
                    Backend backend = Backend::automatic);
 

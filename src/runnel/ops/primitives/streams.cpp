@@ -12,7 +12,7 @@
 namespace runnel {
 namespace {
 
-/// A guess at what an element costs, in loads.
+/// A guess at the cost of one element of a user's kernel, in loads.
 constexpr int64_t user_work = 64;
 
 SourceText text_of(const std::string& code) {

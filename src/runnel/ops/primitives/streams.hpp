@@ -7,8 +7,8 @@
 #include "runnel/compute/device.hpp"
 #include "runnel/compute/uniform_value.hpp"
 
-// Kernels of the user's own over arrays, in the style of Brook's streams. An index out of range, or
-// a loop that the driver cut short, is a RunError when the device is next waited for.
+// Users' own kernels over arrays, in the style of Brook's streams. An index out of range, or a loop
+// that the driver cut short, makes the next wait for the device throw a RunError.
 //
 // Their arithmetic is that of a sketch's passes. A kernel with a float64 array or result computes
 // in doubles throughout.
@@ -16,15 +16,16 @@
 namespace runnel {
 
 struct StreamKernel {
-    /// GLSL, which sees `index`, the flat index of the present element. A complex number is a vec2.
+    /// The GLSL. It sees `index`, the flat index of the current element. A complex number is a
+    /// vec2.
     std::string code;
-    /// Arrays of one shape. Each name stands for the present element.
+    /// Arrays of one shape. In the code, each name stands for the current element.
     std::map<std::string, Array> streams;
     /// Arrays of any shape. `name(i)` reads one at a flat index, and `name_size` is its size.
     std::map<std::string, Array> gathers;
-    /// Numbers, as a float, int or bool. In a kernel of doubles a float keeps all its digits.
+    /// Uniforms: floats, ints or bools. In a kernel of doubles, a float keeps all its digits.
     std::map<std::string, UniformValue> values;
-    /// The elements to run on, if there is no stream.
+    /// The shape to run over, if there is no stream.
     std::optional<Shape> shape;
 };
 

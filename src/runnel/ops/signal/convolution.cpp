@@ -12,7 +12,7 @@
 namespace runnel::convolution {
 namespace {
 
-/// The taps of one launch, within llvmpipe's budget of loop passes.
+/// The max taps in one launch, which keeps its loops within llvmpipe's cap.
 constexpr int64_t taps_per_launch = 16384;
 
 Array cropped(Device& device, const Array& matrix, const Window& window) {
@@ -93,7 +93,7 @@ Array separable(Device& device, const Array& array, const Array& kernel, const W
 Array by_fft(Device& device, const Array& array, const Array& kernel, const Window& window) {
     Window padded{};
     for (size_t axis = 0; axis < 2; ++axis) {
-        // What wraps around falls before the window.
+        // The padding is just enough that whatever wraps around lands before the window.
         const int64_t needed =
             extent_of(array)[axis] + extent_of(kernel)[axis] - 1 - window.origin[axis];
         padded.extent[axis] =

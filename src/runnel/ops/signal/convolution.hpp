@@ -5,14 +5,14 @@
 
 #include "runnel/compute/device.hpp"
 
-// The methods of `convolve`. They take matrices.
+// The methods behind `convolve`. All of them take 2-D arrays.
 
 namespace runnel::convolution {
 
-/// Above this many taps, three transforms are quicker.
+/// Above this many taps, three FFTs are faster than direct sums.
 constexpr int64_t max_direct_taps = 256;
 
-/// x first.
+/// A 2-D position or size, x first.
 using Pair = std::array<int64_t, 2>;
 
 inline Pair extent_of(const Array& matrix) {
@@ -27,18 +27,18 @@ struct Window {
     Shape shape() const { return {extent[1], extent[0]}; }
 };
 
-/// With `wanted`, an int32 array of the window's shape, the outputs where that is 0 are left 0.
+/// Direct sums. If `wanted` is given (int32, in the window's shape), outputs where it is 0 stay 0.
 Array direct(Device& device, const Array& array, const Array& taps, const Window& window,
              DType dtype, const std::optional<Array>& wanted = {});
 
 Array separable(Device& device, const Array& array, const Array& kernel, const Window& window,
                 DType dtype);
 
-/// Every output's error follows the largest values of the whole arrays.
+/// Convolves by FFTs. The error of every output scales with the largest values in either array.
 Array by_fft(Device& device, const Array& array, const Array& kernel, const Window& window);
 
-/// By FFTs too, but a NaN, an infinity or a huge value affects only the outputs that it is a term
-/// of. It waits for the device.
+/// Like `by_fft`, but a NaN, an infinity or a huge value affects only the outputs that depend on
+/// it. It waits for the device.
 Array by_guarded_fft(Device& device, const Array& array, const Array& kernel, const Window& window);
 
 }  // namespace runnel::convolution

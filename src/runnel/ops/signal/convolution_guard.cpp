@@ -14,15 +14,15 @@
 namespace runnel::convolution {
 namespace {
 
-/// An FFT serves an output if one of its terms has at least this share of the array's largest
-/// value, and one at least this share of the kernel's.
+/// An FFT is accurate enough for an output if one of its terms has at least this fraction of the
+/// array's largest value, and one has at least this fraction of the largest tap.
 constexpr double min_value_share = 0x1p-8;
 constexpr double min_tap_share = 0x1p-12;
-/// Up to this power of two, or down to its inverse, no sum of an FFT leaves the range of floats.
+/// Values with an exponent up to this size need no scaling to keep an FFT's sums in float range.
 constexpr int largest_unscaled_exponent = 20;
 constexpr int64_t cells_a_block = 64;
 
-/// Over the blocks of a matrix, of the largest magnitude in each.
+/// The min and max, over a matrix's blocks, of the largest magnitude in each block.
 struct Sizes {
     double least = 0;
     double largest = 0;
@@ -35,7 +35,7 @@ public:
           window_(window),
           array_extent_(extent_of(array)),
           kernel_extent_(extent_of(kernel)) {
-        // The kernel, wherever it lies, then covers a whole block.
+        // Blocks are small enough that the kernel, wherever it lies, covers a whole one.
         const int64_t widest = kernel_extent_[1] == 1 ? cells_a_block / 2 : 8;
         block_[0] = std::clamp<int64_t>(kernel_extent_[0] / 2, 1, widest);
         block_[1] = std::clamp<int64_t>(kernel_extent_[1] / 2, 1, cells_a_block / block_[0]);
@@ -58,7 +58,7 @@ public:
                              reached(call("isnan", {kernel}), array_extent_);
         const Expr has_other = reached(~call("isfinite", {array}), kernel_extent_) |
                                reached(~call("isfinite", {kernel}), array_extent_);
-        // Only the sum itself tells what infinities add up to.
+        // Only a direct sum can tell whether infinities give an infinity or a NaN.
         return with_direct_sums(compute(where(has_nan, rest * NAN, rest)), has_other & ~has_nan,
                                 array, kernel);
     }
@@ -118,10 +118,10 @@ private:
                                 kernel);
     }
 
-    /// Takes the large values out of the array, round after round, until the rest is of one size.
+    /// Removes the large values from the array, in rounds, until the rest are of similar magnitude.
     Array by_magnitude(Array array, Sizes values, const Array& kernel, double largest_tap) const {
         std::optional<Array> result;
-        // The outputs that still lack the terms of `array`; at first, all.
+        // Marks the outputs that still lack the terms of `array`. Empty means all of them.
         std::optional<Array> open;
         const auto add = [&](const Expr& part) {
             const Expr lacking = open ? where(*open, part, 0) : part;
@@ -135,7 +135,7 @@ private:
             if (count <= max_direct_taps) {
                 add(of_marked_cells(array, large, count, kernel));
             } else {
-                // Near a large value, one FFT serves for the small ones too.
+                // Near a large value, one FFT is accurate enough for the small ones too.
                 const Expr near = reached(large, kernel_extent_);
                 add(where(near, scaled_fft(array, values.largest, kernel, largest_tap), 0));
                 const Expr far = ~near & reached(rest != 0, kernel_extent_);
@@ -176,7 +176,7 @@ private:
             return by_fft(device_, array, kernel, window_);
         const Array result = by_fft(device_, compute(array / std::ldexp(1.0, of_array)),
                                     compute(kernel / std::ldexp(1.0, of_kernel)), window_);
-        // In two steps, since the whole factor may not be a float.
+        // Scale back in two steps, since the whole factor may not fit a float.
         const int both = of_array + of_kernel;
         return compute(result * std::ldexp(1.0, both / 2) * std::ldexp(1.0, both - both / 2));
     }

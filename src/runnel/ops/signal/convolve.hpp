@@ -6,8 +6,8 @@ namespace runnel {
 
 enum class ConvolveMode { full, same, valid };
 enum class ConvolveMethod {
-    /// Direct, or for a large kernel in single precision by FFTs, which then wait for the device.
-    /// A NaN or a huge value affects only the outputs that it is a term of.
+    /// Direct, except that a large single-precision kernel uses FFTs and waits for the device. A
+    /// NaN or a huge value affects only the outputs that depend on it.
     automatic,
     direct,
     separable,  ///< As a column and then a row. It reads the kernel on the host to find them.

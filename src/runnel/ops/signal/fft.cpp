@@ -14,8 +14,8 @@ namespace {
 
 using Scale = std::array<double, 2>;
 
-/// Transforms along one axis. Arrays are moved in and replaced, so that each step's memory is free
-/// for the one after the next.
+/// Transforms along one axis. Arrays are moved in and replaced, so that a later step can reuse
+/// their memory.
 class AxisTransform {
 public:
     AxisTransform(Device& device, size_t axis) : device_(device), axis_(axis) {}
@@ -56,7 +56,7 @@ private:
         return shape;
     }
 
-    /// Neighbouring real samples can stand for one complex one, which halves the work.
+    /// Whether pairs of real samples can be treated as complex ones, which halves the work.
     bool pairs_up(const Array& values, int64_t size) const {
         return size % 2 == 0 && lines(values).inner == 1;
     }
@@ -66,7 +66,7 @@ private:
         return fft_passes(device_, std::move(values), along, inverse, scale);
     }
 
-    /// See ops/signal/fft_steps.glsl.
+    /// Runs one of the steps in ops/signal/fft_steps.glsl.
     Array step(const char* name, const Array& values, int64_t length, int64_t size,
                Scale in = {1, 1}, Scale out = {1, 1}, DType dtype = DType::complex64) const {
         return ArrayKernel(device_, "ops/signal/fft_steps.glsl")
@@ -88,7 +88,7 @@ private:
                     values.dtype() == DType::complex64 ? DType::complex64 : DType::float32);
     }
 
-    /// Any length, as a convolution with a chirp at a fast one.
+    /// Bluestein's algorithm: any length, as a convolution with a chirp at a fast length.
     Array bluestein(Array values, int64_t size, bool inverse, double scale) const {
         const int64_t padded = next_fast_length(2 * size - 1);
         const double sign = inverse ? -1 : 1;

@@ -12,16 +12,16 @@ namespace {
 
 using std::to_string;
 
-/// Complex numbers in the 32 KiB of shared memory that every device has.
+/// The complex numbers that fit the 32 KiB of shared memory that every device has.
 constexpr int64_t tile_points = 4096;
-/// Where the radix allows it, so that more groups run at once.
+/// The tile size when the radix allows it. Smaller tiles let more groups run at once.
 constexpr int64_t default_points = tile_points / 2;
-/// A strided pass keeps so many neighbouring lines together, for whole memory transactions.
+/// A strided pass keeps this many neighboring lines together, so that its loads coalesce.
 constexpr int64_t min_strided_lines = 8;
 constexpr int64_t largest_strided_radix = tile_points / min_strided_lines;
 constexpr std::array<int64_t, 6> primes{13, 11, 7, 5, 3, 2};
 
-/// The small prime factors, largest first. `length` is left with the rest.
+/// Divides the small prime factors out of `length`, and returns them, largest first.
 std::vector<int64_t> take_factors(int64_t& length) {
     std::vector<int64_t> factors;
     for (const int64_t prime : primes) {
@@ -30,7 +30,7 @@ std::vector<int64_t> take_factors(int64_t& length) {
     return factors;
 }
 
-/// The fewest parts of at most `most` that the factors make when dealt out evenly.
+/// Factors `length` into the fewest radices of at most `max_radix`, as nearly equal as possible.
 std::vector<int64_t> split_evenly(int64_t length, int64_t most) {
     const std::vector<int64_t> factors = take_factors(length);
     for (size_t count = 1;; ++count) {
@@ -40,7 +40,7 @@ std::vector<int64_t> split_evenly(int64_t length, int64_t most) {
     }
 }
 
-/// A butterfly is a power of two, or else one odd prime.
+/// The radices of one pass's butterflies: each is a power of two or an odd prime.
 std::vector<int64_t> stage_radices(int64_t radix) {
     const int64_t power_of_two = int64_t{1} << std::countr_zero(static_cast<uint64_t>(radix));
     int64_t odd = radix / power_of_two;
@@ -102,8 +102,7 @@ Array fft_passes(Device& device, Array values, const AxisView& lines, bool inver
     const int64_t size = lines.length;
     const bool one_pass = lines.inner == 1 && size <= tile_points;
     const double sign = inverse ? -1 : 1;
-    // A software renderer would spend longer compiling a thread's further butterflies than it
-    // saves.
+    // On a software renderer, more butterflies per thread cost more to compile than they save.
     const bool software = device.engine().capabilities().software;
     const int64_t min_lines = one_pass || software ? 1 : min_strided_lines;
     const int64_t wanted_points = software ? 2 * ArrayKernel::threads : default_points;

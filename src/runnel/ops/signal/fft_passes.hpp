@@ -4,9 +4,9 @@
 
 namespace runnel {
 
-/// Its prime factors are all at most 13, so that `fft_passes` takes it.
+/// True if no prime factor exceeds 13, which `fft_passes` requires.
 bool is_smooth(int64_t length);
-/// The least length from `length` on that is quick to transform.
+/// The smallest length that is fast to transform and at least `length`.
 int64_t next_fast_length(int64_t length);
 
 /// Transforms each line of a float32 or complex64 array, and multiplies by `scale`. Move the array

@@ -12,7 +12,7 @@
 namespace runnel {
 namespace {
 
-// Both keep a kernel within llvmpipe's budget of loop passes.
+// Both limits keep a kernel's loops within llvmpipe's cap.
 constexpr double largest_sigma = 4000;
 constexpr int64_t max_median_cells = 729;
 
@@ -67,7 +67,7 @@ Array gaussian(Device& device, const Array& array, double sigma, const FilterOpt
 
 Array sobel(Device& device, const Array& array, int axis, const FilterOptions& options) {
     std::set<int> others = filtered_axes("sobel", array, options);
-    // Among the filtered axes, so that -1 is a colour picture's x.
+    // A negative axis counts among the filtered axes, so that -1 is a color picture's x.
     const Shape places(others.size(), 1);
     const int along =
         axis >= 0 ? static_cast<int>(checked_axis("sobel", array.shape(), axis))

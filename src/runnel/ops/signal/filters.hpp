@@ -15,15 +15,15 @@ constexpr std::array<std::string_view, 5> filter_edge_names{"reflect", "nearest"
 
 struct FilterOptions {
     FilterEdge edge = FilterEdge::reflect;
-    /// Those that are filtered; without any, all.
+    /// The axes to filter along. Empty means all of them.
     std::vector<int> axes;
 };
 
-/// The kernel ends at four times sigma. Integers give float64, here and in `sobel`.
+/// The Gaussian is truncated at four sigma. Integer inputs give float64, here and in `sobel`.
 Array gaussian(Device& device, const Array& array, double sigma, const FilterOptions& options = {});
 /// The difference along `axis`, smoothed along the others.
 Array sobel(Device& device, const Array& array, int axis = -1, const FilterOptions& options = {});
-/// Over a box of `size` cells a side, in an array of up to three axes. NaN counts as the largest.
+/// The median of a box of `size` cells a side, for up to three axes. NaN counts as the largest.
 Array median(Device& device, const Array& array, int size = 3, const FilterOptions& options = {});
 
 }  // namespace runnel
