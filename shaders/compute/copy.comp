@@ -1,4 +1,4 @@
-// Copies four words per thread, a group's width apart so that neighbours touch adjacent memory.
+// Copies four words per thread, a group's width apart so that neighbors touch adjacent memory.
 #include "linear.glsl"
 
 layout(local_size_x = 256) in;

@@ -84,7 +84,7 @@ uvec2 rn_nearest_double(uvec2 digits, uvec2 remainder, int exponent) {
         inexact = inexact || rn_wide_left(kept, shift) != digits;
         digits = kept;
     }
-    // A tie goes to the even neighbour. The leading digit adds 1 to the exponent.
+    // A tie goes to the even neighbor. The leading digit adds 1 to the exponent.
     int increment = inexact || (digits.x & 2u) != 0u ? 1 : 0;
     return rn_wide_right(rn_wide_sum(digits, rn_wide(increment)), 1) +
            uvec2(0, max(exponent - 1, 0) << 20);

@@ -11,7 +11,7 @@ layout(std430) readonly buffer ColumnWeights { vec4 column_weights[]; };
 layout(std430) readonly buffer RowCells { ivec2 row_cells[]; };
 layout(std430) readonly buffer RowWeights { vec4 row_weights[]; };
 
-// Places in the colour map, from 0 to 1. A negative one marks a cell that is not finite.
+// Places in the color map, from 0 to 1. A negative one marks a cell that is not finite.
 layout(std430) buffer Levels { float levels[]; };
 uniform uint levels_offset;
 uniform uint level_count;

@@ -1,4 +1,4 @@
-// Each ball's place in the colour map, from 0 to 254; 255 marks NaN and infinity.
+// Each ball's place in the color map, from 0 to 254; 255 marks NaN and infinity.
 #include "thread.glsl"
 #include "cells.glsl"
 #include "level.glsl"

@@ -1,4 +1,4 @@
-// A band of the picture, and the colour map to paint it with.
+// A band of the picture, and the color map to paint it with.
 
 layout(std430) writeonly buffer Pixels { uint pixels[]; };
 uniform uint pixels_offset;

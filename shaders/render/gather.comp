@@ -7,7 +7,7 @@ uniform uint gathered_offset;
 uniform uint first_gathered;
 uniform uint gathered_count;
 uniform uvec3 counts;
-// How many cells apart the lattice's neighbours are along each axis.
+// How many cells apart the lattice's neighbors are along each axis.
 uniform uvec3 steps;
 
 void main() {

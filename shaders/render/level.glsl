@@ -1,4 +1,4 @@
-// A value's place in the colour map, from 0 to 1.
+// A value's place in the color map, from 0 to 1.
 #include "../compute/doubles.glsl"
 
 uniform real half_low;

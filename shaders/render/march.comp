@@ -1,5 +1,5 @@
 // A thread follows one pixel's ray through the voxels, front to back, until no light is left.
-// Positions count voxels, whose centres lie at whole numbers.
+// Positions count voxels, whose centers lie at whole numbers.
 #include "thread.glsl"
 #include "canvas.glsl"
 

@@ -1,4 +1,4 @@
-// Colours the words that balls.comp left, on black.
+// Colors the words that balls.comp left, on black.
 #include "thread.glsl"
 #include "canvas.glsl"
 

@@ -1,4 +1,4 @@
-// Colours a field's averaged levels.
+// Colors a field's averaged levels.
 #include "thread.glsl"
 #include "canvas.glsl"
 #include "grid_frame.glsl"

@@ -1,5 +1,5 @@
 // Stores levels as bytes, so that interpolating takes two loads and not eight: a voxel's word holds
-// its own level and those of its next neighbours in x, y, and both. 255 marks NaN and infinity.
+// its own level and those of its next neighbors in x, y, and both. 255 marks NaN and infinity.
 #include "thread.glsl"
 #include "cells.glsl"
 #include "level.glsl"

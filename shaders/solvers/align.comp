@@ -9,10 +9,10 @@ uniform int chunk_count;
 // The chunks that work in this wave. They store their edges in a ring of slots.
 uniform int first_chunk;
 uniform int working;
-uniform int slots_a_batch;
+uniform int slots_per_batch;
 uniform int batches;
 uniform int columns;
-uniform int strips_a_batch;
+uniform int strips_per_batch;
 uniform int targets;
 uniform int wave;
 uniform int gap_open;
@@ -27,14 +27,14 @@ void run_group(int group, int thread) {
 #each PART < 4
     matrix[$PART * threads + thread] = strips_at($PART * threads + thread);
 #end
-    meet();
+    barrier();
     int batch = (group * threads + thread) / working;
     if (batch >= batches) return;
     int chunk = first_chunk + (group * threads + thread) % working;
-    int slots = batches * slots_a_batch;
-    int slot = batch * slots_a_batch + chunk % slots_a_batch;
+    int slots = batches * slots_per_batch;
+    int slot = batch * slots_per_batch + chunk % slots_per_batch;
     int depth = chunks_at(3 * chunk);
-    int strip = 32 * 32 + (batch * strips_a_batch + wave - depth) * ($ROWS + 3);
+    int strip = 32 * 32 + (batch * strips_per_batch + wave - depth) * ($ROWS + 3);
     int query = strips_at(strip), rows_above = strips_at(strip + 1), rows_left = strips_at(strip + 2);
     if (query < 0) return;
     int target = chunks_at(3 * chunk + 2);
@@ -45,7 +45,7 @@ void run_group(int group, int thread) {
 #end
     int diagonal = edge(rows_above), best = 0, done = 0;
     if (depth > 0) {
-        int left = batch * slots_a_batch + chunks_at(3 * chunk + 1) % slots_a_batch;
+        int left = batch * slots_per_batch + chunks_at(3 * chunk + 1) % slots_per_batch;
 #each R < $ROWS
         score$R = sides_at((2 * $R + 3) * slots + left);
         gapped$R = sides_at((2 * $R + 4) * slots + left);

@@ -56,11 +56,11 @@ void run_group(int group, int thread) {
 #end
 #each E < $EACH
     price(term$E_0, term$E_1, term$E_2, term$E_3, term$E_4, dividend$E);
-    meet();
+    barrier();
 #each PART < $COLUMNS
     staged[$COLUMNS * thread + $PART] = result$PART;
 #end
-    meet();
+    barrier();
 #each PART < $COLUMNS
     {
         int at = $COLUMNS * (first + $E * threads) + $PART * threads + thread;

@@ -1,8 +1,8 @@
 // A group adds up the partial sums of one dimension of one cluster. An empty cluster stays put.
-#define acc double
-acc neutral() { return 0.0lf; }
-acc combine(acc a, acc b) { return a + b; }
-#include "../ops/kernel/block.glsl"
+#define rn_acc double
+rn_acc rn_neutral() { return 0.0lf; }
+rn_acc rn_combine(rn_acc a, rn_acc b) { return a + b; }
+#include "../compute/block.glsl"
 
 uniform int dimensions;
 
@@ -14,7 +14,7 @@ void run_group(int group, int thread) {
     for (int run = first / $RUN + thread; first < end && run <= (end - 1) / $RUN; run += threads) {
         sum += parts_at((run + cluster) * dimensions + group % dimensions);
     }
-    sum = block_total(thread, sum);
+    sum = rn_block_total(thread, sum);
     if (thread != 0) return;
     means_put(group, first < end ? $REAL(rn_quotient(sum, double(end - first))) : before_at(group));
 }

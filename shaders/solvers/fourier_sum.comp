@@ -46,7 +46,7 @@ void run_group(int group, int thread) {
 
     int first = first_sample + slice * slice_samples;
     for (int end = min(first + slice_samples, data_size); first < end; first += 16) {
-        meet();
+        barrier();
 #each HALF < 2
         {
             int held = (thread >> 5) + 8 * $HALF;
@@ -58,7 +58,7 @@ void run_group(int group, int thread) {
                                           times(value, phasor(turn.y * lower.x + turn.z * lower.y)));
         }
 #end
-        meet();
+        barrier();
         for (int at = 0; at < 16 * 32; at += 32) {
             vec4 left = across[at + own.x], right = across[at + 16 + own.x];
             vec4 high = down[at + 2 * own.y], low = down[at + 2 * own.y + 1];

@@ -1,5 +1,5 @@
-// A thread measures one point against $WIDTH centres at a time, in registers. The points are stored
-// by dimension, so their loads are contiguous, and the centres come through shared memory. It sums
+// A thread measures one point against $WIDTH centers at a time, in registers. The points are stored
+// by dimension, so their loads are contiguous, and the centers come through shared memory. It sums
 // squared differences, since expanding the square would cancel.
 #define real $REAL
 
@@ -14,10 +14,10 @@ void run_group(int group, int thread) {
     int count = distances_size;
     int point = min(group * threads + thread, count - 1);
 #if $CONTINUES
-    real least = earlier_distances_at(point);
+    real min_distance = earlier_distances_at(point);
     uint label = earlier_labels_at(point);
 #else
-    real least = real(uintBitsToFloat(0x7f800000u));
+    real min_distance = real(uintBitsToFloat(0x7f800000u));
     uint label = 0u;
 #endif
     for (int center = first_center; center < end_center; center += $WIDTH) {
@@ -26,12 +26,12 @@ void run_group(int group, int thread) {
 #end
         for (int first = 0; first < dimensions; first += tile_dimensions) {
             int run = min(tile_dimensions, dimensions - first);
-            meet();
+            barrier();
             for (int at = thread; at < run * $WIDTH; at += threads) {
                 int row = min(center + at % $WIDTH, end_center - 1);
                 tile[at] = centers_at(row * dimensions + first + at / $WIDTH);
             }
-            meet();
+            barrier();
             real ahead = points_at(first * count + point);
             for (int along = 0; along < run; ++along) {
                 real x = ahead;
@@ -43,13 +43,13 @@ void run_group(int group, int thread) {
             }
         }
 #each C < $WIDTH
-        if (sum$C < least && center + $C < end_center) {
-            least = sum$C;
+        if (sum$C < min_distance && center + $C < end_center) {
+            min_distance = sum$C;
             label = uint(center + $C);
         }
 #end
     }
     if (group * threads + thread >= count) return;
-    distances_put(point, least);
+    distances_put(point, min_distance);
     labels_put(point, label);
 }

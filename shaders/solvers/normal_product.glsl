@@ -1,4 +1,4 @@
-// (F^H F + lambda W^H W) image. Q is centred in its grid, so the convolution lies in the far corner.
+// (F^H F + lambda W^H W) image. Q is centered in its grid, so the convolution lies in the far corner.
 #include "voxels.glsl"
 
 uniform float lambda;

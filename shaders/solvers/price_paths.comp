@@ -8,17 +8,17 @@
 #include "../ops/kernel/math.glsl"
 #include "contract.glsl"
 
-#define acc dvec4
-acc neutral() { return acc(0.0); }
-acc combine(acc a, acc b) { return a + b; }
-#include "../ops/kernel/block.glsl"
+#define rn_acc dvec4
+rn_acc rn_neutral() { return rn_acc(0.0); }
+rn_acc rn_combine(rn_acc a, rn_acc b) { return a + b; }
+#include "../compute/block.glsl"
 
 uniform uvec2 seed;
 uniform int width;
 uniform bool has_dividend;
 uniform int dates;
-uniform int groups_a_row;
-uniform int paths_a_thread;
+uniform int groups_per_row;
+uniform int paths_per_thread;
 uniform uint first_path;
 uniform uint paths;
 // 1 for a barrier above, and -1 for one below.
@@ -57,9 +57,9 @@ dvec2 follow(Model model, uint path) {
 #if $ARITHMETIC
     // The call's path is drawn in proportion to the factor of one random date, so the weight that
     // undoes this is the mean of all dates' factors. They are divided by that date's typical one.
-    uint favoured, unused;
-    umulExtended(rn_philox(uvec4(path, 0, 1, 0), seed).x, uint(dates), favoured, unused);
-    float peak = 0.5 * step_variance * float(favoured + 1u);
+    uint favored, unused;
+    umulExtended(rn_philox(uvec4(path, 0, 1, 0), seed).x, uint(dates), favored, unused);
+    float peak = 0.5 * step_variance * float(favored + 1u);
     double forward = model.spot;
     dvec2 prices = dvec2(0);
     double factors = 0.0lf;
@@ -77,7 +77,7 @@ dvec2 follow(Model model, uint path) {
         if (first + $DRAW < dates) {
             wander += model.spread * (draws[$DRAW] - 0.5 * model.spread);
 #if $ARITHMETIC
-            float shift = step_variance * float(min(first + $DRAW, int(favoured)) + 1) - peak;
+            float shift = step_variance * float(min(first + $DRAW, int(favored)) + 1) - peak;
             double factor = factor_of(wander + shift);
             forward *= model.growth;
             prices += forward * dvec2(factor, factor_of(wander));
@@ -115,7 +115,7 @@ dvec2 follow(Model model, uint path) {
 }
 
 void run_group(int group, int thread) {
-    int row = group / groups_a_row * width;
+    int row = group / groups_per_row * width;
     $REAL spot = terms_at(row), strike = terms_at(row + 1), years = terms_at(row + 2);
     $REAL rate = terms_at(row + 3), volatility = terms_at(row + 4);
     $REAL dividend = has_dividend ? terms_at(row + width - 1) : 0.0;
@@ -140,13 +140,13 @@ void run_group(int group, int thread) {
                         float(variance), float(clamp(room, -1e4lf, 1e4lf)));
     double discount = rn_exp(-double(rate) * years);
 
-    acc sums = neutral();
-    uint path = first_path + uint(group % groups_a_row * paths_a_thread * threads + thread);
-    for (int done = 0; done < paths_a_thread && path < paths; ++done, path += uint(threads)) {
+    rn_acc sums = rn_neutral();
+    uint path = first_path + uint(group % groups_per_row * paths_per_thread * threads + thread);
+    for (int done = 0; done < paths_per_thread && path < paths; ++done, path += uint(threads)) {
         dvec2 payoffs = discount * follow(model, path);
-        sums += acc(payoffs.x, payoffs.x * payoffs.x, payoffs.y, payoffs.y * payoffs.y);
+        sums += rn_acc(payoffs.x, payoffs.x * payoffs.x, payoffs.y, payoffs.y * payoffs.y);
     }
-    sums = block_total(thread, sums);
+    sums = rn_block_total(thread, sums);
 #each PART < 4
     if (thread == 0) sums_put(4 * group + $PART, sums[$PART]);
 #end

@@ -92,20 +92,21 @@ TEST_CASE("transpose passes 2^24 elements and the storage block limit", "[slow]"
     check_transpose({4099, 4097}, device().engine().strict() ? DType::float32 : DType::float64);
 }
 
-TEST_CASE("pieces cover the work once, within the capacity and the window") {
-    using namespace pieces;
+TEST_CASE("boxes cover the work once, within the capacity and the window") {
+    using namespace launch_tiles;
     const Axes extent{3, 37, 29, 41};
     // Rows so far apart that only a few fit one window.
     const Operand sparse{matrix({1}, {1}), {0, device().engine().window_bytes() / 4 / 5, 0, 1}};
-    const Capacity capacity{.tile = {1, 8, 8, 4}, .longest = {2, 99, 99, 20}, .volume = 1000};
+    const Capacity capacity{
+        .tile = {1, 8, 8, 4}, .longest = {2, 99, 99, 20}, .cost = {.operations = 0x1p28}};
     std::vector<int64_t> terms_done(elements_in(extent));
     bool in_order = true;
     bool within_limits = true;
-    for_each(device(), extent, {sparse}, capacity, [&](const Piece& piece) {
-        const auto& [first, count] = piece;
+    for_each(device(), extent, {sparse}, capacity, [&](const Box& box) {
+        const auto& [first, count] = box;
         within_limits &= sparse.span(count) * 4 <= device().engine().window_bytes() &&
                          count[batch] <= 2 && count[depth] <= 20 &&
-                         elements_in(count) * count[depth] <= 1000;
+                         elements_in(count) * count[depth] <= 1024;
         for (int64_t index = 0; index < elements_in(count); ++index) {
             const int64_t at_batch = first[batch] + index / count[column] / count[row];
             const int64_t at_row = first[row] + index / count[column] % count[row];

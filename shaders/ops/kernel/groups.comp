@@ -9,9 +9,6 @@ uniform int rn_end_group;
 
 void run_group(int group, int thread);
 
-// A barrier orders shared memory by itself; memoryBarrierShared would also wait for loads in flight.
-void meet() { barrier(); }
-
 void main() {
     int group = rn_first_group + int(rn_group_index());
     if (group < rn_end_group) run_group(group, int(gl_LocalInvocationID.x));

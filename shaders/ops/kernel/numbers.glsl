@@ -30,10 +30,6 @@ vec2 rn_mean(vec2 sum, int count) { return sum / float(count); }
 double rn_mean(double sum, int count) { return rn_quotient(sum, double(count)); }
 dvec2 rn_mean(dvec2 sum, int count) { return dvec2(rn_mean(sum.x, count), rn_mean(sum.y, count)); }
 
-// As in NumPy, a NaN wins.
-double lesser(double a, double b) { return is_nan(a) || (!is_nan(b) && a < b) ? a : b; }
-double greater(double a, double b) { return is_nan(a) || (!is_nan(b) && a > b) ? a : b; }
-
 // Converts a sum to the result's type. An integer that does not fit raises the alarm.
 float exact_float(float sum) { return sum; }
 float exact_float(double sum) { return float(sum); }

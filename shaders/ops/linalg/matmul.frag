@@ -1,6 +1,6 @@
 // Each fragment makes a 4x4 block of the product from one texel of each factor per term, and
 // writes the block's rows to four render targets.
-#include "../kernel/piece.glsl"
+#include "../kernel/box.glsl"
 #include "../kernel/quads.glsl"
 
 uniform usampler2DArray a;

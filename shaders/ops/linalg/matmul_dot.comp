@@ -1,6 +1,6 @@
 // For products with few elements and long sums, such as a matrix times a vector. A group takes
 // ELEMENTS elements; LANES threads share each sum and add their parts up in shared memory.
-// Neighbouring threads run along whichever axis of the larger factor is contiguous.
+// Neighboring threads run along whichever axis of the larger factor is contiguous.
 #include "../../compute/linear.glsl"
 #include "matmul_inputs.glsl"
 #include "matmul_result.glsl"

@@ -1,5 +1,5 @@
 // The two factors, read an element at a time.
-#include "../kernel/piece.glsl"
+#include "../kernel/box.glsl"
 #include "../kernel/real.glsl"
 
 layout(std430) restrict readonly buffer A { real a[]; };

@@ -1,6 +1,6 @@
 // Packs a factor for matmul.frag: a texel takes four adjacent lines (rows of a, or columns of b)
 // at one k. Texels are ordered by batch, quad of lines, then k.
-#include "../kernel/piece.glsl"
+#include "../kernel/box.glsl"
 #include "../kernel/quads.glsl"
 
 layout(std430) readonly buffer Factor { real factor[]; };

@@ -1,5 +1,5 @@
 // result = alpha * sum + beta * result. With beta = 0 the old value is not read, as it may be NaN.
-#include "../kernel/piece.glsl"
+#include "../kernel/box.glsl"
 #include "../kernel/real.glsl"
 
 

@@ -49,7 +49,7 @@ real4 read_b(ivec4 at) { return real4(b[at.x], b[at.y], b[at.z], b[at.w]); }
 shared real4 a_stages[2 * $TILE_DEPTH * A_PITCH];
 shared real4 b_stages[2 * $TILE_DEPTH * B_PITCH];
 
-// The quad (x) and k (y) that a thread's load brings into a stage. Neighbouring threads follow the
+// The quad (x) and k (y) that a thread's load brings into a stage. Neighboring threads follow the
 // factor's contiguous axis.
 ivec2 slot_of(int load, int quads, bool along_k) {
     uint thread = gl_LocalInvocationID.x;

@@ -1,6 +1,6 @@
 // Each fragment gathers the four elements of its texel from the packed source.
 #include "../../compute/packed.glsl"
-#include "../kernel/piece.glsl"
+#include "../kernel/box.glsl"
 
 uniform usampler2DArray from;
 uniform int width;

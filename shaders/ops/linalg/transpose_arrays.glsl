@@ -1,5 +1,5 @@
 // Elements move as raw words, so every dtype keeps its bits. A `place` is a position in the source.
-#include "../kernel/piece.glsl"
+#include "../kernel/box.glsl"
 
 layout(std430) restrict readonly buffer From { $ELEMENT from[]; };
 layout(std430) restrict writeonly buffer To { $ELEMENT to[]; };

@@ -19,7 +19,7 @@ void run_group(int group, int thread) {
     }
 #if $SHAREDBINS
     for (int bin = thread; bin < bins; bin += threads) tally[bin] = 0;
-    meet();
+    barrier();
 #endif
     $COMPARED low = $COMPARED(sorted_at(0));
     $COMPARED high = $COMPARED(sorted_at(bins));
@@ -42,7 +42,7 @@ void run_group(int group, int thread) {
     }
     if (run > 0) count_in(current, run);
 #if $SHAREDBINS
-    meet();
+    barrier();
     for (int bin = thread; bin < bins; bin += threads) {
         if (tally[bin] > 0) counts_add(bin, tally[bin]);
     }

@@ -1,7 +1,7 @@
 // Running sums within each chunk, starting from the total of the chunks before it. No group waits
 // for another: those totals come from earlier launches.
 #include "terms.glsl"
-#include "../kernel/block.glsl"
+#include "../../compute/block.glsl"
 
 #if $BYGROUP
 // Threads load and store adjacent elements, but each adds up a contiguous run, so the chunk is
@@ -45,18 +45,18 @@ void run_group(int launched, int thread) {
 #if $CARRIES
     if (first >= threads) sum = totals_at(group - 1);
 #endif
-    meet();
+    barrier();
     int run = thread * ($PERTHREAD + 1);
     double own = 0.0lf;
 #each E < $PERTHREAD
     own += double(tile[run + $E]);
 #end
-    sum += block_scan(thread, own);
+    sum += rn_block_scan(thread, own);
 #each E < $PERTHREAD
     sum += double(tile[run + $E]);
     tile[run + $E] = exact_$RESULT(sum);
 #end
-    meet();
+    barrier();
     if (left >= threads * $PERTHREAD) {
 #each E < $PERTHREAD
         result_put(start + first + $E * threads, tile[side + $E * pitch]);

@@ -1,7 +1,7 @@
 // Finishes the rows that cross tiles. A thread takes the row that ends in its tile, unless that
 // spans over 32 tiles: then the whole group does.
 #include "segments.glsl"
-#include "../kernel/block.glsl"
+#include "../../compute/block.glsl"
 
 // The tiles in which rows longer than 32 tiles end. At most one ends in any 32 tiles.
 shared int long_ends[threads / 32];
@@ -12,20 +12,20 @@ int first_tile_of(int tile) {
     return clamp((offsets_at(row) + row) / tile_size, 0, tile);
 }
 
-acc tails_from(int first, int tile, int stride) {
-    acc sum = neutral();
-    for (int at = first; at < tile; at += stride) sum = combine(sum, parts_at(2 * at + 1));
+rn_acc tails_from(int first, int tile, int stride) {
+    rn_acc sum = rn_neutral();
+    for (int at = first; at < tile; at += stride) sum = rn_combine(sum, parts_at(2 * at + 1));
     return sum;
 }
 
-void finish_with_head(int tile, acc tails) {
+void finish_with_head(int tile, rn_acc tails) {
     int row = tile_rows_at(tile);
-    finish(row, offsets_at(row + 1) - offsets_at(row), combine(tails, parts_at(2 * tile)));
+    finish(row, offsets_at(row + 1) - offsets_at(row), rn_combine(tails, parts_at(2 * tile)));
 }
 
 void run_group(int group, int thread) {
     if (thread < threads / 32) long_ends[thread] = -1;
-    meet();
+    barrier();
     int tile = group * threads + thread;
     if (tile < tile_rows_size - 1 && tile_rows_at(tile + 1) > tile_rows_at(tile)) {
         int first = first_tile_of(tile);
@@ -36,10 +36,10 @@ void run_group(int group, int thread) {
         }
     }
     for (int slot = 0; slot < threads / 32; ++slot) {
-        meet();
+        barrier();
         int end = long_ends[slot];
         if (end < 0) continue;
-        acc tails = block_total(thread, tails_from(first_tile_of(end) + thread, end, threads));
+        rn_acc tails = rn_block_total(thread, tails_from(first_tile_of(end) + thread, end, threads));
         if (thread == 0) finish_with_head(end, tails);
     }
 }

@@ -9,10 +9,10 @@ void run_group(int tile, int thread) {
 #each E < 16
     uint item$E = load_item(min(first + $E * threads, item_count - 1));
 #end
-    meet();
+    barrier();
 #each E < 16
     if (first + $E * threads < item_count) atomicAdd(tally[digit_of(item$E)], 1);
 #end
-    meet();
+    barrier();
     counts_put(thread * tiles + tile, tally[thread]);
 }

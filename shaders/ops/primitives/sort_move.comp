@@ -3,10 +3,10 @@
 // have the same digit. Teams are not subgroups; barriers keep them in step.
 #include "sort_digit.glsl"
 
-#define acc int
-int neutral() { return 0; }
-int combine(int a, int b) { return a + b; }
-#include "../kernel/block.glsl"
+#define rn_acc int
+int rn_neutral() { return 0; }
+int rn_combine(int a, int b) { return a + b; }
+#include "../../compute/block.glsl"
 
 // This holds a mask, then a count, for each team and digit; later, the items in their new order.
 shared uint space[tile_size];
@@ -16,10 +16,10 @@ shared int displacement[256];
 
 int rank_in_team(int slot, uint bit) {
     atomicXor(space[slot], bit);
-    meet();
+    barrier();
     uint peers = space[slot];
     uint before = space[counts + slot];
-    meet();
+    barrier();
     // Flipping the bits back commutes with the next round's, so no third barrier is needed.
     if ((peers & (bit - 1u)) == 0u) {
         atomicXor(space[slot], peers);
@@ -37,33 +37,33 @@ void run_group(int tile, int thread) {
 #end
     int counted = thread * tiles + tile;
     int start_in_result = counted == 0 ? 0 : ends_at(counted - 1);
-    meet();
+    barrier();
     // Padding takes the highest digit, and so stays at the tile's end.
 #each E < 16
     int slot$E = 256 * team + (first + 32 * $E < item_count ? int(digit_of(item$E)) : 255);
     int rank$E = rank_in_team(slot$E, 1u << (thread & 31));
 #end
-    meet();
+    barrier();
 
     int of_digit = 0;
 #each TEAM < 8
     int before$TEAM = of_digit;
     of_digit += int(space[counts + 256 * $TEAM + thread]);
 #end
-    int start_in_tile = block_scan(thread, of_digit);
+    int start_in_tile = rn_block_scan(thread, of_digit);
 #each TEAM < 8
     space[counts + 256 * $TEAM + thread] = uint(start_in_tile + before$TEAM);
 #end
     displacement[thread] = start_in_result - start_in_tile;
-    meet();
+    barrier();
 #each E < 16
     rank$E += int(space[counts + slot$E]);
 #end
-    meet();
+    barrier();
 #each E < 16
     space[rank$E] = item$E;
 #end
-    meet();
+    barrier();
 
     int count = min(tile_size, item_count - tile * tile_size);
     for (int place = thread; place < count; place += threads) {

@@ -165,16 +165,16 @@ void run_group(int group, int thread) {
     assign$S(thread);
 #if $S > 0
 #if $S > 1
-    meet();
+    barrier();
 #endif
     give$PRIOR(thread, 0);
 #if $INTURN
-    meet();
+    barrier();
     take$S(0);
-    meet();
+    barrier();
 #endif
     give$PRIOR(thread, 1);
-    meet();
+    barrier();
 #if !$INTURN
     take$S(0);
 #endif

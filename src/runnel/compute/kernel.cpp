@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "runnel/core/fail.hpp"
-#include "runnel/core/text.hpp"
+#include "runnel/core/named.hpp"
 #include "runnel/gl/command.hpp"
 #include "runnel/glsl/tokens.hpp"
 
@@ -51,12 +51,6 @@ bool suits(const UniformValue& value, const Variable& uniform) {
         case Scalar::boolean: return value.kind == UniformValue::Kind::boolean;
         default: return false;
     }
-}
-
-template <typename Items>
-const auto* find_named(const Items& items, std::string_view name) {
-    const auto found = std::ranges::find(items, name, &Items::value_type::name);
-    return found == items.end() ? nullptr : &*found;
 }
 
 void require_owner(const gl::Handle& memory, const gl::Program& program, const std::string& name) {
@@ -169,18 +163,18 @@ gl::Command Kernel::bind(Stage stage, const Arguments& arguments) const {
 }
 
 void Kernel::dispatch(const std::array<int64_t, 3>& groups, const Arguments& arguments) const {
-    const int64_t most = program_->handle().context().capabilities().limits.groups;
-    if (std::ranges::max(groups) > most || std::ranges::min(groups) < 0) {
+    const int64_t max_groups = program_->handle().context().capabilities().limits.groups;
+    if (std::ranges::max(groups) > max_groups || std::ranges::min(groups) < 0) {
         throw_input_error("cannot dispatch {} groups; an axis takes 0 to {}",
-                          fmt::join(groups, "x"), most);
+                          fmt::join(groups, "x"), max_groups);
     }
     gl::Command command = bind(Stage::compute, arguments);
     if (std::ranges::min(groups) > 0) command.dispatch(groups);
 }
 
 void Kernel::dispatch_linear(int64_t groups, const Arguments& arguments) const {
-    const int64_t most = program_->handle().context().capabilities().limits.groups;
-    const int64_t rows = std::max<int64_t>(1, ceil_div(groups, most));
+    const int64_t max_groups = program_->handle().context().capabilities().limits.groups;
+    const int64_t rows = std::max<int64_t>(1, ceil_div(groups, max_groups));
     dispatch({ceil_div(groups, rows), rows, 1}, arguments);
 }
 
@@ -208,9 +202,9 @@ void Kernel::draw(const std::vector<Array>& targets, const Arguments& arguments,
         layers += texture.layers();
         command.draw_into(texture);
     }
-    const int most = program_->handle().context().capabilities().limits.draw_buffers;
-    if (layers > most)
-        throw_input_error("a draw has {} render targets; the limit is {}", layers, most);
+    const int max_targets = program_->handle().context().capabilities().limits.draw_buffers;
+    if (layers > max_targets)
+        throw_input_error("a draw has {} render targets; the limit is {}", layers, max_targets);
     command.draw(first_row, rows);
 }
 

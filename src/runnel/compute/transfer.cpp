@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runnel/compute/engine.hpp"
+#include "runnel/compute/launcher.hpp"
 #include "runnel/core/fail.hpp"
 
 namespace runnel {
@@ -24,14 +24,20 @@ std::vector<Band> bands_of(const Array& packed) {
     const gl::Texture& texture = texture_of(packed);
     const int64_t row_bytes = int64_t{16} * texture.width() * texture.layers();
     const int64_t row_elements = row_bytes / size_of(packed.dtype());
-    const auto rows = static_cast<int>(std::max<int64_t>(1, staging_bytes / row_bytes));
+    const IndexRange all_rows{0, ceil_div(packed.size(), row_elements)};
     std::vector<Band> bands;
-    for (int row = 0; row * row_elements < packed.size(); row += rows) {
-        const int64_t first = row * row_elements;
-        bands.push_back({row, std::min(rows, texture.height() - row), first,
-                         std::min(rows * row_elements, packed.size() - first)});
+    for (const IndexRange rows :
+         split_evenly(all_rows, std::max<int64_t>(1, staging_bytes / row_bytes))) {
+        const int64_t first = rows.first * row_elements;
+        bands.push_back({static_cast<int>(rows.first), static_cast<int>(rows.count), first,
+                         std::min(rows.count * row_elements, packed.size() - first)});
     }
     return bands;
+}
+
+/// Copying an element reads it once and writes it once.
+Cost copy_cost(const Array& array) {
+    return Cost{.bytes = 2} * size_of(array.dtype());
 }
 
 int64_t words_in(const Array& array, int64_t elements) {
@@ -120,35 +126,35 @@ void copy_elements(Device& device, const Array& from, int64_t from_first, const 
     if (from.dtype() != to.dtype()) {
         throw_input_error("cannot copy {} into {}", name_of(from.dtype()), name_of(to.dtype()));
     }
-    const int64_t most = device.engine().window_bytes() / size_of(from.dtype());
-    for (int64_t done = 0; done < count; done += most) {
-        const int64_t piece = std::min(most, count - done);
-        const int64_t words = words_in(from, piece);
-        device.engine()
-            .kernel("compute/copy.comp")
-            .dispatch_linear(ceil_div(words, 4 * group_size),
-                             {{"from", reads(from).window(from_first + done, piece).as_words()},
-                              {"to", writes(to).window(to_first + done, piece).as_words()},
-                              {"word_count", words}});
-    }
+    Engine& engine = device.engine();
+    const auto windows = split_evenly({0, count}, engine.window_bytes() / size_of(from.dtype()));
+    run_launches(engine, windows, copy_cost(from), [&](IndexRange part) {
+        const int64_t words = words_in(from, part.count);
+        engine.kernel("compute/copy.comp")
+            .dispatch_linear(
+                ceil_div(words, 4 * group_size),
+                {{"from", reads(from).window(from_first + part.first, part.count).as_words()},
+                 {"to", writes(to).window(to_first + part.first, part.count).as_words()},
+                 {"word_count", words}});
+    });
 }
 
 Array pack(Device& device, const Array& array, int components) {
     if (array.packed() && texture_of(array).layers() == words_in(array, components)) return array;
     const Array source = unpack(device, array);
     Array packed = device.engine().allocate_packed(array.dtype(), array.shape(), components);
-    for (const Band& band : bands_of(packed)) {
+    run_launches(device.engine(), bands_of(packed), copy_cost(array), [&](const Band& band) {
         pack_band(device, reads(source).window(band.first, band.count), packed, band);
-    }
+    });
     return packed;
 }
 
 Array unpack(Device& device, const Array& array) {
     if (!array.packed()) return array;
     Array plain = device.allocate(array.dtype(), array.shape());
-    for (const Band& band : bands_of(array)) {
+    run_launches(device.engine(), bands_of(array), copy_cost(array), [&](const Band& band) {
         unpack_band(device, array, writes(plain).window(band.first, band.count), band);
-    }
+    });
     return plain;
 }
 

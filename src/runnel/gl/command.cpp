@@ -18,7 +18,7 @@ void set_uniform(const Variable& uniform, const std::array<double, 4>& value,
 }  // namespace
 
 Command::Command(const Program& program)
-    : context_(program.handle().context()), turn_(std::make_unique<StateGuard>(context_)) {
+    : context_(program.handle().context()), guard_(std::make_unique<StateGuard>(context_)) {
     glUseProgram(program.handle().name());
 }
 

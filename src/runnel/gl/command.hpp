@@ -37,7 +37,7 @@ private:
 
     Context& context_;
     /// The guard is on the heap so that a bound command can be moved.
-    std::unique_ptr<StateGuard> turn_;
+    std::unique_ptr<StateGuard> guard_;
     std::vector<Access> accesses_;
     std::vector<Texture*> targets_;
 };

@@ -34,12 +34,12 @@ void GLAD_API_PTR collect_error(GLenum source, GLenum type, GLuint /*id*/, GLenu
 }  // namespace
 
 Context::Context(int device_index, bool strict)
-    : egl_(std::make_unique<EglContext>(device_index, strict)), strict_(strict) {
-    if (strict_) collect_debug_errors();
-    start();
+    : egl_(std::make_unique<EglContext>(device_index, strict)) {
+    if (strict) collect_debug_errors();
+    start(strict);
 }
 
-Context::Context(Loader loader, bool strict) : strict_(strict) {
+Context::Context(Loader loader, bool strict) {
     // Load the function pointers only once, because other threads may already be using them.
     [[maybe_unused]] static const bool loaded = [loader] {
         if (gladLoadGL(loader) == 0)
@@ -48,7 +48,7 @@ Context::Context(Loader loader, bool strict) : strict_(strict) {
             throw_run_error("the current OpenGL context is older than 4.3");
         return true;
     }();
-    start();
+    start(strict);
 }
 
 Context::~Context() {
@@ -57,11 +57,11 @@ Context::~Context() {
     glDeleteFramebuffers(1, &framebuffer_);
 }
 
-void Context::start() {
-    capabilities_ = query_capabilities(strict_);
+void Context::start(bool strict) {
+    capabilities_ = query_capabilities(strict);
     glGenVertexArrays(1, &vertex_array_);
     glGenFramebuffers(1, &framebuffer_);
-    const StateGuard turn(*this);
+    const StateGuard guard(*this);
     bind_offscreen_state();
     check("starting OpenGL");
 }
@@ -163,7 +163,7 @@ void Context::wait_for(const Fence& fence) {
 }
 
 void Context::finish() {
-    const StateGuard turn(*this);
+    const StateGuard guard(*this);
     wait_for(place_fence());
 }
 
@@ -196,9 +196,9 @@ StateGuard::StateGuard(Context& context) {
     context.activate();
     if (context.egl_ || context.host_) return;
     context.host_ =
-        std::make_unique<HostState>(context.capabilities_.limits.draw_buffers, context.strict_);
+        std::make_unique<HostState>(context.capabilities_.limits.draw_buffers, context.strict());
     restored_ = &context;
-    if (context.strict_) context.collect_debug_errors();
+    if (context.strict()) context.collect_debug_errors();
     context.bind_offscreen_state();
 }
 

@@ -31,7 +31,7 @@ public:
     ~Context();
 
     const Capabilities& capabilities() const { return capabilities_; }
-    bool strict() const { return strict_; }
+    bool strict() const { return capabilities_.strict; }
 
     /// Makes the context current. Every entry into this layer calls it, so several contexts can
     /// share a thread.
@@ -79,7 +79,7 @@ public:
 private:
     friend class StateGuard;
 
-    void start();
+    void start(bool strict);
     void collect_debug_errors();
     void require_not_lost() const;
 
@@ -89,7 +89,6 @@ private:
     /// The application's saved state, while a `StateGuard` is alive in an adopted context.
     std::unique_ptr<HostState> host_;
     std::unique_ptr<Staging> staging_;
-    bool strict_;
     bool lost_ = false;
     double unflushed_share_ = 0;
     Capabilities capabilities_;

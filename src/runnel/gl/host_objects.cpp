@@ -18,7 +18,7 @@ void prepare_copy(Buffer& own, Path own_path, Path host_path) {
 }
 
 void copy_buffer(Buffer& own, GLuint name, int64_t offset, int64_t bytes, bool to_host) {
-    const StateGuard turn(own.handle().context());
+    const StateGuard guard(own.handle().context());
     if (glIsBuffer(name) == GL_FALSE)
         throw_input_error("{} names no buffer in this OpenGL context", name);
     prepare_copy(own, Path::buffer_update, Path::buffer_update);
@@ -68,12 +68,12 @@ void copy_to_host_buffer(Buffer& from, int64_t bytes, unsigned name, int64_t off
 }
 
 std::array<int, 2> host_texture_size(Context& context, unsigned name) {
-    const StateGuard turn(context);
+    const StateGuard guard(context);
     return bind_texture(name);
 }
 
 void copy_from_host_texture(unsigned name, Buffer& to) {
-    const StateGuard turn(to.handle().context());
+    const StateGuard guard(to.handle().context());
     bind_texture(name);
     prepare_copy(to, Path::pixel_transfer, Path::texture_update);
     const TightPixels target(TightPixels::Way::out_of_texture, to.handle().name());
@@ -83,7 +83,7 @@ void copy_from_host_texture(unsigned name, Buffer& to) {
 
 void copy_to_host_texture(Buffer& from, int floats, unsigned name) {
     constexpr std::array<GLenum, 5> formats{GL_RGBA, GL_RED, GL_RG, GL_RGB, GL_RGBA};
-    const StateGuard turn(from.handle().context());
+    const StateGuard guard(from.handle().context());
     const auto [width, height] = bind_texture(name);
     prepare_copy(from, Path::pixel_transfer, Path::texture_update);
     const TightPixels source(TightPixels::Way::into_texture, from.handle().name());

@@ -15,7 +15,7 @@ Image::Image(const std::shared_ptr<Context>& context, int width, int height,
       width_(width),
       height_(height),
       has_mipmaps_(sampling.filter == TextureSampling::Filter::mipmap) {
-    const StateGuard turn(*context);
+    const StateGuard guard(*context);
     const auto longer = static_cast<unsigned>(std::max(width, height));
     const GLint filter =
         sampling.filter == TextureSampling::Filter::nearest ? GL_NEAREST : GL_LINEAR;
@@ -33,7 +33,7 @@ Image::Image(const std::shared_ptr<Context>& context, int width, int height,
 
 void Image::refresh_mipmaps() const {
     if (!has_mipmaps_) return;
-    const StateGuard turn(handle_.context());
+    const StateGuard guard(handle_.context());
     glBindTexture(GL_TEXTURE_2D, handle_.name());
     glGenerateMipmap(GL_TEXTURE_2D);
 }

@@ -46,7 +46,7 @@ Buffer::Buffer(const std::shared_ptr<Context>& context, int64_t bytes)
     : handle_(
           context, create_buffer, [](GLuint name) { glDeleteBuffers(1, &name); }, bytes),
       bytes_(bytes) {
-    const StateGuard turn(*context);
+    const StateGuard guard(*context);
     glBindBuffer(GL_COPY_WRITE_BUFFER, handle_.name());
     if (wants_import(*context, bytes)) {
         context->check("running kernels");
@@ -85,7 +85,7 @@ bool Buffer::needs_staging(int64_t bytes) const {
 }
 
 void Buffer::fill(uint32_t word) {
-    const StateGuard turn(handle_.context());
+    const StateGuard guard(handle_.context());
     bind_for_update();
     clear_may_be_queued_ = true;
     for (int64_t first = 0; first < bytes_; first += bytes_per_clear) {
@@ -99,7 +99,7 @@ void Buffer::fill(uint32_t word) {
 
 void Buffer::write(int64_t offset, std::span<const std::byte> data) {
     if (data.empty()) return;
-    const StateGuard turn(handle_.context());
+    const StateGuard guard(handle_.context());
     // NVIDIA's driver lets an upload of over 64 KiB overtake the clear of a new buffer, whatever
     // barrier lies between them.
     if (std::exchange(clear_may_be_queued_, false)) handle_.context().finish();
@@ -114,7 +114,7 @@ void Buffer::write(int64_t offset, std::span<const std::byte> data) {
 
 void Buffer::read(int64_t offset, std::span<std::byte> data) {
     if (data.empty()) return;
-    const StateGuard turn(handle_.context());
+    const StateGuard guard(handle_.context());
     bind_for_update();
     handle_.context().finish();
     if (needs_staging(std::ssize(data))) {
@@ -130,7 +130,7 @@ Texture::Texture(const std::shared_ptr<Context>& context, int width, int height,
       width_(width),
       height_(height),
       layers_(layers) {
-    const StateGuard turn(*context);
+    const StateGuard guard(*context);
     glBindTexture(GL_TEXTURE_2D_ARRAY, handle_.name());
     glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_RGBA32UI, width, height, layers);
     // An integer texture is incomplete with any other filter.
@@ -141,7 +141,7 @@ Texture::Texture(const std::shared_ptr<Context>& context, int width, int height,
 }
 
 void Texture::fill(uint32_t word) {
-    const StateGuard turn(handle_.context());
+    const StateGuard guard(handle_.context());
     const Access access{&history_, Path::framebuffer};
     handle_.context().prepare({&access, 1});
     const std::array<GLuint, 4> texel{word, word, word, word};

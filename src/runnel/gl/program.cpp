@@ -73,7 +73,7 @@ Program::Program(const std::shared_ptr<Context>& context)
 
 Program Program::compile(const std::shared_ptr<Context>& context, Stage stage,
                          const std::string& source, const std::string& vertex_source) {
-    const StateGuard turn(*context);
+    const StateGuard guard(*context);
     Program program(context);
     const GLuint name = program.handle_.name();
     // Report a lost device now, or it would look like a compile error.

@@ -10,7 +10,7 @@ namespace runnel::gl {
 
 DisplayTexture::DisplayTexture(const std::shared_ptr<Context>& context, int width, int height)
     : handle_(new_texture(context, int64_t{4} * width * height)), width_(width), height_(height) {
-    const StateGuard turn(*context);
+    const StateGuard guard(*context);
     glBindTexture(GL_TEXTURE_2D, name());
     glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGBA8, width, height);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
@@ -19,7 +19,7 @@ DisplayTexture::DisplayTexture(const std::shared_ptr<Context>& context, int widt
 }
 
 void DisplayTexture::copy_from(Buffer& pixels, bool smooth) {
-    const StateGuard turn(handle_.context());
+    const StateGuard guard(handle_.context());
     const Access access{&pixels.history(), Path::pixel_transfer};
     handle_.context().prepare({&access, 1});
     glBindTexture(GL_TEXTURE_2D, name());
@@ -32,7 +32,7 @@ void DisplayTexture::copy_from(Buffer& pixels, bool smooth) {
 }
 
 void draw_on_window(Context& context, uint32_t color, const std::function<void()>& draw) {
-    const StateGuard turn(context);
+    const StateGuard guard(context);
     struct Restore {
         const Context& context;
         ~Restore() { context.bind_offscreen_state(); }

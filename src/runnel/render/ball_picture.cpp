@@ -32,10 +32,10 @@ Picture draw_balls(Device& device, const Array& positions, const Balls& balls,
     const double radius = balls.radius * std::min(settings.width, settings.height) / camera.span;
     const CellSource& wider = positions.bytes() >= balls.colors.values.bytes() ? particles : colors;
 
-    for (const PixelBand& band : canvas.bands()) {
-        const Array nearest = device.allocate(DType::uint32, {band.rows, settings.width});
+    for (const IndexRange& band : canvas.bands()) {
+        const Array nearest = device.allocate(DType::uint32, {band.count, settings.width});
         fill_with_zeros(nearest);
-        for (const CellWindow& window : wider.windows(0, particles.count())) {
+        for (const IndexRange& window : wider.windows(0, particles.count())) {
             const Array levels = device.allocate(DType::uint32, {window.count});
             Arguments arguments = level_arguments(balls.range, false);
             arguments.push_back({"levels", writes(levels)});

@@ -30,21 +30,15 @@ Canvas::Canvas(Device& device, const ViewSettings& settings)
       pixels_(allocate_pixels(device, settings)),
       stops_(upload_colormap(device, settings.colormap)) {}
 
-std::vector<PixelBand> Canvas::bands() const {
-    const int64_t height = pixels_.shape()[0];
-    const int64_t most =
-        device_.engine().window_bytes() / (size_of(DType::uint32) * pixels_.shape()[1]);
-    std::vector<PixelBand> result;
-    for (int64_t row = 0; row < height; row += most) {
-        result.push_back({row, std::min(most, height - row)});
-    }
-    return result;
+std::vector<IndexRange> Canvas::bands() const {
+    const int64_t row_bytes = size_of(DType::uint32) * pixels_.shape()[1];
+    return split_evenly({0, pixels_.shape()[0]}, device_.engine().window_bytes() / row_bytes);
 }
 
-void Canvas::paint(const std::string& path, const PixelBand& band, Arguments arguments) const {
+void Canvas::paint(const std::string& path, const IndexRange& band, Arguments arguments) const {
     const int64_t width = pixels_.shape()[1];
-    const int64_t count = band.rows * width;
-    arguments.push_back({"pixels", writes(pixels_).window(band.first_row * width, count)});
+    const int64_t count = band.count * width;
+    arguments.push_back({"pixels", writes(pixels_).window(band.first * width, count)});
     arguments.push_back({"pixel_count", count});
     arguments.push_back({"stops", reads(stops_)});
     arguments.push_back({"stop_count", stops_.size()});

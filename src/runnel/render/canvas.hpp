@@ -8,21 +8,15 @@ namespace runnel {
 /// The threads in a group. It must match render/thread.glsl.
 constexpr int64_t render_group_size = 64;
 
-/// Whole rows of a picture, few enough for one storage block.
-struct PixelBand {
-    int64_t first_row = 0;
-    int64_t rows = 0;
-};
-
 /// A picture that is painted through a color map, in bands of rows that fit a storage block.
 class Canvas {
 public:
     Canvas(Device& device, const ViewSettings& settings);
 
     const Array& pixels() const { return pixels_; }
-    std::vector<PixelBand> bands() const;
+    std::vector<IndexRange> bands() const;
     /// Runs a kernel that includes render/canvas.glsl, with a thread for each pixel of the band.
-    void paint(const std::string& path, const PixelBand& band, Arguments arguments) const;
+    void paint(const std::string& path, const IndexRange& band, Arguments arguments) const;
 
 private:
     Device& device_;

@@ -35,17 +35,13 @@ CellSource::CellSource(Device& device, Array array, int components, int64_t firs
         throw_input_error("cannot draw {} cells; the limit is {}", count, INT32_MAX);
 }
 
-std::vector<CellWindow> CellSource::windows(int64_t begin, int64_t end) const {
+std::vector<IndexRange> CellSource::windows(int64_t begin, int64_t end) const {
     const int64_t cell_bytes = components_ * size_of(array_.dtype());
-    const int64_t most = std::min(max_window_cells, device_.engine().window_bytes() / cell_bytes);
-    std::vector<CellWindow> result;
-    for (int64_t first = begin; first < end; first += most) {
-        result.push_back({first, std::min(most, end - first)});
-    }
-    return result;
+    return split_evenly({begin, end - begin},
+                        std::min(max_window_cells, device_.engine().window_bytes() / cell_bytes));
 }
 
-void CellSource::launch(const std::string& path, const CellWindow& window, int64_t threads,
+void CellSource::launch(const std::string& path, const IndexRange& window, int64_t threads,
                         Arguments arguments) const {
     const int64_t first = first_ + window.first;
     arguments.push_back({"window_first", window.first});

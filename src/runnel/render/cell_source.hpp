@@ -4,12 +4,6 @@
 
 namespace runnel {
 
-/// A run of consecutive cells, short enough for one launch to reach.
-struct CellWindow {
-    int64_t first = 0;
-    int64_t count = 0;
-};
-
 /// Consecutive cells of an array, in a buffer or packed, for kernels that include
 /// render/cells.glsl.
 class CellSource {
@@ -24,9 +18,9 @@ public:
     bool needs_doubles() const { return array_.dtype() != DType::float32; }
 
     /// Cuts the cells from `begin` up to `end` into windows that one launch can bind.
-    std::vector<CellWindow> windows(int64_t begin, int64_t end) const;
+    std::vector<IndexRange> windows(int64_t begin, int64_t end) const;
     /// Runs at least `threads` threads of the kernel at `path`, on one window.
-    void launch(const std::string& path, const CellWindow& window, int64_t threads,
+    void launch(const std::string& path, const IndexRange& window, int64_t threads,
                 Arguments arguments) const;
 
 private:

@@ -133,27 +133,26 @@ public:
     const Spans& rows() const { return spans_.second; }
 
     /// Each pixel's position in the color map, from 0 to 1; negative if a cell is not finite.
-    Array levels(const CellSource& cells, const PixelBand& band) const {
-        Array result = device_.allocate(DType::float32, {band.rows, width_});
+    Array levels(const CellSource& cells, const IndexRange& band) const {
+        Array result = device_.allocate(DType::float32, {band.count, width_});
         fill_with_zeros(result);
-        int64_t row = std::max(band.first_row, rows().first_pixel());
-        const int64_t end = std::min(band.first_row + band.rows, rows().end_pixel());
+        int64_t row = std::max(band.first, rows().first_pixel());
+        const int64_t end = std::min(band.end(), rows().end_pixel());
         if (row >= end) return result;
         const auto begin_of = [&](int64_t y) { return rows().first_cell(y) * grid_width_; };
         const auto end_of = [&](int64_t y) { return rows().end_cell(y) * grid_width_; };
-        for (const CellWindow& window : cells.windows(begin_of(row), end_of(end - 1))) {
+        for (const IndexRange& window : cells.windows(begin_of(row), end_of(end - 1))) {
             while (end_of(row) <= window.first) ++row;
             int64_t past = row;
-            while (past < end && begin_of(past) < window.first + window.count) ++past;
+            while (past < end && begin_of(past) < window.end()) ++past;
             const int64_t threads = (past - row) * width_;
-            add(cells, window, row,
-                writes(result).window((row - band.first_row) * width_, threads));
+            add(cells, window, row, writes(result).window((row - band.first) * width_, threads));
         }
         return result;
     }
 
 private:
-    void add(const CellSource& cells, const CellWindow& window, int64_t first_row,
+    void add(const CellSource& cells, const IndexRange& window, int64_t first_row,
              const ArrayUse& levels) const {
         const int64_t max_cells = columns().longest() * rows().longest();
         for (int64_t done = 0; done < max_cells; done += cells_per_thread) {
@@ -199,11 +198,11 @@ Picture draw_field(Device& device, const Array& field, int components,
     const Averager averager(device, slice, settings, range);
     const Spans& columns = averager.columns();
     const Spans& rows = averager.rows();
-    for (const PixelBand& band : canvas.bands()) {
-        const PixelBand averaged = slice.is_strip ? PixelBand{0, 1} : band;
-        const int64_t top = slice.is_strip ? 0 : rows.first_pixel() - band.first_row;
-        const int64_t bottom = slice.is_strip ? band.rows : rows.end_pixel() - band.first_row;
-        Arguments arguments{{"level_count", averaged.rows * settings.width},
+    for (const IndexRange& band : canvas.bands()) {
+        const IndexRange averaged = slice.is_strip ? IndexRange{0, 1} : band;
+        const int64_t top = slice.is_strip ? 0 : rows.first_pixel() - band.first;
+        const int64_t bottom = slice.is_strip ? band.count : rows.end_pixel() - band.first;
+        Arguments arguments{{"level_count", averaged.count * settings.width},
                             {"width", settings.width},
                             {"grid_begin", std::array{columns.first_pixel(), top}},
                             {"grid_end", std::array{columns.end_pixel(), bottom}},

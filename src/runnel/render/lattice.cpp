@@ -46,16 +46,15 @@ Array gather(Device& device, const GridArray& field, const Lattice& lattice) {
         extent += reach * pitch;
     }
     const CellSource source(device, field.values, field.components, begin, extent);
-    const int64_t most = device.engine().window_bytes() / (result.bytes() / cells);
-    for (const CellWindow& window : source.windows(0, extent)) {
-        for (int64_t done = 0; done < cells; done += most) {
-            const int64_t piece = std::min(most, cells - done);
+    const int64_t max_cells = device.engine().window_bytes() / (result.bytes() / cells);
+    for (const IndexRange& window : source.windows(0, extent)) {
+        for (const auto [done, length] : split_evenly({0, cells}, max_cells)) {
             const ArrayUse part =
-                writes(result).window(done * field.components, piece * field.components);
-            source.launch("render/gather.comp", window, piece,
+                writes(result).window(done * field.components, length * field.components);
+            source.launch("render/gather.comp", window, length,
                           {{"gathered", part.as_words()},
                            {"first_gathered", done},
-                           {"gathered_count", piece},
+                           {"gathered_count", length},
                            {"counts", count},
                            {"steps", steps}});
         }

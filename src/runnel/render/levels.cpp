@@ -20,7 +20,7 @@ ValueRange finite_range(Device& device, const CellSource& cells, bool positive) 
         std::min(max_threads, round_up(cells.count() / 64 + 1, render_group_size));
     const Array lows = upload(device, HostArray({threads}, std::vector<Real>(threads, huge)));
     const Array highs = upload(device, HostArray({threads}, std::vector<Real>(threads, -huge)));
-    for (const CellWindow& window : cells.windows(0, cells.count())) {
+    for (const IndexRange& window : cells.windows(0, cells.count())) {
         cells.launch("render/range.comp", window, threads,
                      {{"lows", writes(lows)},
                       {"highs", writes(highs)},

@@ -47,7 +47,7 @@ double sprite_radius(double crowd, const ViewSettings& settings) {
     return std::clamp(side * 0.06 * std::pow(crowd, -0.2), 1.5, 64.0);
 }
 
-/// How many sprites must overlap to reach the top of the colour map.
+/// How many sprites must overlap to reach the top of the color map.
 double sprites_at_full_light(double crowd) {
     return std::max(1.0, std::pow(crowd, 0.6) / 8);
 }
@@ -87,11 +87,11 @@ CellSource particles_of(Device& device, const Array& positions) {
 }
 
 Arguments footprint_arguments(const Camera& camera, const ViewSettings& settings,
-                              const PixelBand& band, double radius) {
+                              const IndexRange& band, double radius) {
     const auto [right, down, away] = camera.axes();
     return {{"size", std::array{settings.width, settings.height}},
-            {"first_row", band.first_row},
-            {"rows", band.rows},
+            {"first_row", band.first},
+            {"rows", band.count},
             {"center", camera.center},
             {"right", right},
             {"down", down},
@@ -106,10 +106,10 @@ Picture draw_particles(Device& device, const Array& positions, const ViewSetting
         settings.camera ? *settings.camera : frame_particles(device, positions, settings);
     const auto crowd = static_cast<double>(std::max<int64_t>(1, particles.count()));
 
-    for (const PixelBand& band : canvas.bands()) {
-        const Array light = device.allocate(DType::uint32, {band.rows, settings.width});
+    for (const IndexRange& band : canvas.bands()) {
+        const Array light = device.allocate(DType::uint32, {band.count, settings.width});
         fill_with_zeros(light);
-        for (const CellWindow& window : particles.windows(0, particles.count())) {
+        for (const IndexRange& window : particles.windows(0, particles.count())) {
             Arguments arguments =
                 footprint_arguments(camera, settings, band, sprite_radius(crowd, settings));
             arguments.push_back({"light", writes(light)});

@@ -15,6 +15,6 @@ Picture draw_particles(Device& device, const Array& positions, const ViewSetting
 CellSource particles_of(Device& device, const Array& positions);
 /// The arguments of render/footprint.glsl. The radius is in pixels.
 Arguments footprint_arguments(const Camera& camera, const ViewSettings& settings,
-                              const PixelBand& band, double radius);
+                              const IndexRange& band, double radius);
 
 }  // namespace runnel

@@ -9,9 +9,9 @@ namespace runnel {
 void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly = false);
 
 /// The settings that the sketch's `[view]` asks for, at a size that suits its field.
-ViewSettings default_view_settings(const SketchRun& simulation);
+ViewSettings default_view_settings(const SketchRun& run);
 
 /// Draws the field or the particles that the `[view]` names.
-Picture draw_view(Device& device, SketchRun& simulation, const ViewSettings& settings);
+Picture draw_view(Device& device, SketchRun& run, const ViewSettings& settings);
 
 }  // namespace runnel

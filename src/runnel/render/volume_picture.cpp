@@ -48,7 +48,7 @@ Picture draw_volume(Device& device, const GridArray& field, const ViewSettings& 
 
     const Array levels = device.allocate(DType::uint32, {count});
     fill_with_zeros(levels);
-    for (const CellWindow& window : cells.windows(0, count)) {
+    for (const IndexRange& window : cells.windows(0, count)) {
         Arguments arguments = level_arguments(range, settings.log_scale);
         arguments.push_back({"voxels", writes(levels)});
         arguments.push_back({"counts", voxels.count});
@@ -59,10 +59,10 @@ Picture draw_volume(Device& device, const GridArray& field, const ViewSettings& 
     const auto [right, down, away] = camera.axes();
     const double side = std::min(settings.width, settings.height);
     const auto longest = static_cast<double>(std::ranges::max(field.size));
-    for (const PixelBand& band : canvas.bands()) {
-        Point corner = camera.point_at(
-            (0.5 - settings.width / 2.0) / side,
-            (static_cast<double>(band.first_row) + 0.5 - settings.height / 2.0) / side);
+    for (const IndexRange& band : canvas.bands()) {
+        Point corner =
+            camera.point_at((0.5 - settings.width / 2.0) / side,
+                            (static_cast<double>(band.first) + 0.5 - settings.height / 2.0) / side);
         for (size_t axis = 0; axis < 3; ++axis)
             corner[axis] -= static_cast<double>(voxels.first[axis]);
         canvas.paint("render/march.comp", band,

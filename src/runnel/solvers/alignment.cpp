@@ -121,21 +121,21 @@ HostArray run_waves(Device& device, Sequences queries, std::span<const TargetPie
     // A long chain takes one launch per chunk, so lengthen the chunks. That loses no parallelism
     // while they still far outnumber the strips.
     const int64_t mean_length = letters / std::ssize(targets);
-    while (columns < longest_chunk && mean_length / columns > 64 * strips.strips_a_batch)
+    while (columns < longest_chunk && mean_length / columns > 64 * strips.strips_per_batch)
         columns *= 2;
     const TargetChunks cut = cut_targets(targets, scoring.codes, columns);
     // A chunk starts in the wave numbered by its depth, and works for one wave per strip.
     const int64_t depths = std::ssize(cut.depth_starts) - 1;
-    const int64_t waves = strips.strips_a_batch + depths - 1;
+    const int64_t waves = strips.strips_per_batch + depths - 1;
     const auto working_in = [&](int64_t wave) {
         const int64_t first =
-            cut.depth_starts[std::max<int64_t>(0, wave + 1 - strips.strips_a_batch)];
+            cut.depth_starts[std::max<int64_t>(0, wave + 1 - strips.strips_per_batch)];
         return std::pair(first, cut.depth_starts[std::min(wave + 1, depths)] - first);
     };
-    int64_t slots_a_batch = 0;
+    int64_t slots_per_batch = 0;
     for (int64_t wave = 0; wave < waves; ++wave)
-        slots_a_batch = std::max(slots_a_batch, working_in(wave).second);
-    const int64_t slots = batches * slots_a_batch;
+        slots_per_batch = std::max(slots_per_batch, working_in(wave).second);
+    const int64_t slots = batches * slots_per_batch;
 
     const auto edges = [&](int64_t words) {
         return std::array{device.engine().allocate_pooled(DType::int32, {words, slots}),
@@ -154,9 +154,9 @@ HostArray run_waves(Device& device, Sequences queries, std::span<const TargetPie
         .scatter("scores", scores)
         .set("chunk_count", cut.chunks.shape()[0])
         .set("batches", batches)
-        .set("slots_a_batch", slots_a_batch)
+        .set("slots_per_batch", slots_per_batch)
         .set("columns", columns)
-        .set("strips_a_batch", strips.strips_a_batch)
+        .set("strips_per_batch", strips.strips_per_batch)
         .set("targets", std::ssize(targets))
         .set("gap_open", scoring.gap_open)
         .set("gap_extend", scoring.gap_extend);

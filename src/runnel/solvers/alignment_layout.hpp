@@ -43,7 +43,7 @@ struct QueryStrips {
     /// The matrix, and then for each strip of each batch: its query, the query's letters before
     /// and from it, and `rows` offsets into the matrix.
     HostArray words;
-    int64_t strips_a_batch = 0;
+    int64_t strips_per_batch = 0;
 };
 
 /// Distributes whole queries over `batches` of about equal length, and cuts them into strips.

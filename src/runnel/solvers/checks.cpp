@@ -1,16 +1,15 @@
 #include "runnel/solvers/checks.hpp"
 
-#include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/expr/expression.hpp"
 #include "runnel/ops/primitives/reductions.hpp"
 
 namespace runnel {
 
-void require_between(std::string_view op, std::string_view name, int64_t value, int64_t least,
-                     int64_t most) {
-    if (value >= least && value <= most) return;
-    throw_input_error("{}: {} must be from {} to {}, not {}", op, name, least, most, value);
+void require_between(std::string_view op, std::string_view name, int64_t value, int64_t min,
+                     int64_t max) {
+    if (value >= min && value <= max) return;
+    throw_input_error("{}: {} must be from {} to {}, not {}", op, name, min, max, value);
 }
 
 DType real_dtype_for(std::string_view op, const Array& array) {
@@ -28,10 +27,6 @@ void require_finite(Device& device, std::string_view op, std::string_view name,
     const auto first = static_cast<int64_t>(number_in(device, argmin(device, finite)));
     throw_input_error("{}: row {} of the {} has a NaN or an infinity", op,
                       first / (array.size() / rows) + 1, name);
-}
-
-double number_in(Device& device, const Array& scalar) {
-    return convert(download(device, scalar), DType::float64).values<double>()[0];
 }
 
 }  // namespace runnel

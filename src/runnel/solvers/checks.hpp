@@ -1,21 +1,18 @@
 #pragma once
 
-#include "runnel/compute/engine.hpp"
+#include "runnel/ops/kernel/axis_view.hpp"
 
 // Argument checks that the solvers share. Each message starts with `op`.
 
 namespace runnel {
 
-void require_between(std::string_view op, std::string_view name, int64_t value, int64_t least,
-                     int64_t most);
+void require_between(std::string_view op, std::string_view name, int64_t value, int64_t min,
+                     int64_t max);
 
 /// The dtype to compute in: float32 for float32, and float64 for the other real types.
 DType real_dtype_for(std::string_view op, const Array& array);
 
 /// Waits for the device, and throws an InputError naming the row of any NaN or infinity.
 void require_finite(Device& device, std::string_view op, std::string_view name, const Array& array);
-
-/// The value of a real array of one element. It waits for the device.
-double number_in(Device& device, const Array& scalar);
 
 }  // namespace runnel

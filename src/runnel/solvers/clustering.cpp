@@ -11,7 +11,7 @@
 namespace runnel {
 namespace {
 
-constexpr int64_t points_a_run = 256;
+constexpr int64_t points_per_run = 256;
 /// The max iterations of a thread's inner loop in one launch, to stay within llvmpipe's cap.
 constexpr int64_t max_passes = 8192;
 
@@ -67,11 +67,11 @@ Array Clustering::means(const Array& labels, const Array& centers) const {
                              .each(DType::int32, {clusters + 1}, 64);
     const auto kernel = [&](const char* path) {
         ArrayKernel made(device_, path);
-        made.slot("REAL", glsl_type(points_.dtype())).slot("RUN", points_a_run);
+        made.slot("REAL", glsl_type(points_.dtype())).slot("RUN", points_per_run);
         made.gather("starts", starts).set("dimensions", dimensions_);
         return made;
     };
-    const int64_t runs = ceil_div(count_, points_a_run);
+    const int64_t runs = ceil_div(count_, points_per_run);
     const Array parts =
         device_.engine().allocate_pooled(DType::float64, {runs + clusters, dimensions_});
     kernel("solvers/cluster_parts.comp")
@@ -79,7 +79,7 @@ Array Clustering::means(const Array& labels, const Array& centers) const {
         .gather("labels", labels)
         .gather("order", order)
         .scatter("parts", parts)
-        .run(ceil_div(runs * dimensions_, ArrayKernel::threads), 2 * points_a_run);
+        .run(ceil_div(runs * dimensions_, ArrayKernel::threads), 2 * points_per_run);
     Array moved = device_.engine().allocate_pooled(centers.dtype(), centers.shape());
     kernel("solvers/cluster_means.comp")
         .gather("parts", parts)

@@ -18,7 +18,7 @@ struct KmeansResult {
     /// Each point's cluster, as int32, in the points' shape without its last axis.
     Array labels;
     Array centers;
-    /// The sum of each point's squared distance to its centre.
+    /// The sum of each point's squared distance to its center.
     double inertia = 0;
     int64_t iterations = 0;
     /// Whether the last iteration changed no label.

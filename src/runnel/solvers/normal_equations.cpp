@@ -1,11 +1,11 @@
 #include "runnel/solvers/normal_equations.hpp"
 
 #include <cmath>
-#include <utility>
 
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/linalg/conjugate_gradients.hpp"
 #include "runnel/ops/primitives/reductions.hpp"
 #include "runnel/ops/signal/fft.hpp"
 #include "runnel/solvers/checks.hpp"
@@ -15,49 +15,33 @@ namespace runnel {
 namespace {
 
 constexpr double default_lambda = 1e-3;
-/// Density weights leave the matrix near the identity, so gridding needs few steps. Many would fit
+/// Density weights leave the matrix near the identity, so gridding needs few steps. More would fit
 /// the noise where the samples leave gaps.
 constexpr int64_t max_gridding_steps = 10;
 constexpr double gridding_tolerance = 1e-3;
-
-/// The real part of the inner product.
-double inner(Device& device, const Array& a, const Array& b) {
-    const Shape parts{2 * a.size()};
-    return number_in(device, dot(device, a.viewed_as(DType::float32, parts),
-                                 b.viewed_as(DType::float32, parts)));
-}
 
 /// Solves gain * apply(image) = right_side by conjugate gradients. `apply` is of about unit size.
 MriResult solve_for_image(Device& device, const std::function<Array(const Array&)>& apply,
                           double gain, const Array& right_side, int64_t max_iterations,
                           double tolerance) {
-    // The right side is scaled to about 1, so that no unit of the data overflows a float's square.
+    const Shape& shape = right_side.shape();
     const double scale = number_in(device, amax(device, evaluate(device, abs(right_side))));
-    MriResult result{upload(device, HostArray(DType::complex64, right_side.shape()))};
-    if (scale == 0) return result;
+    if (scale == 0) return {upload(device, HostArray(DType::complex64, shape))};
     if (!std::isfinite(scale))
         throw_run_error("mri: the sum of the data overflows; scale them down");
 
-    const Array target = evaluate(device, right_side / scale);
-    const double whole = inner(device, target, target);
-    Array rest = target;
-    Array direction = target;
-    for (double left = whole;
-         result.iterations < max_iterations && std::sqrt(left / whole) > tolerance;
-         ++result.iterations) {
-        const Array product = apply(direction);
-        const double curvature = inner(device, direction, product);
-        // Without a penalty, the rest may lie where no sample sees it.
-        if (!(curvature > 0)) break;
-        result.image = evaluate(device, result.image + left / curvature * direction);
-        rest = evaluate(device, rest - left / curvature * product);
-        const double before = std::exchange(left, inner(device, rest, rest));
-        direction = evaluate(device, rest + left / before * direction);
-    }
-    rest = evaluate(device, target - apply(result.image));
-    result.residual = std::sqrt(inner(device, rest, rest) / whole);
-    result.image = evaluate(device, result.image * (scale / gain));
-    return result;
+    // A Hermitian matrix is a symmetric one on the real and imaginary parts.
+    const auto as_real = [](const Array& z) { return z.viewed_as(DType::float32, {2 * z.size()}); };
+    const auto as_image = [&](const Array& x) { return x.viewed_as(DType::complex64, shape); };
+    const LinearOperator matrix{[&](const Array& x) { return as_real(apply(as_image(x))); }};
+    const Array b = as_real(evaluate(device, right_side / scale));
+    const double b_norm = norm_on_host(device, b);
+    const CgSteps steps = conjugate_gradients(
+        device, matrix, b, {tolerance * b_norm, tolerance < 1 ? max_iterations : 0, 1});
+    // Without a penalty, the residual may lie where no sample sees it. That step does not count.
+    return {.image = evaluate(device, as_image(steps.x) * (scale / gain)),
+            .residual = norm_on_host(device, evaluate(device, b - matrix.apply(steps.x))) / b_norm,
+            .iterations = steps.iterations - (steps.indefinite ? 1 : 0)};
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ constexpr const char* bad_terms =
 /// This limit keeps a path's loop within llvmpipe's cap.
 constexpr int64_t max_dates = 100'000;
 /// This limit bounds the memory of the partial sums.
-constexpr int64_t groups_a_round = int64_t{1} << 16;
+constexpr int64_t groups_per_round = int64_t{1} << 16;
 
 /// `width` is the number of columns without the optional dividend.
 Array checked_terms(Device& device, const char* op, const Array& terms, int64_t width) {
@@ -70,12 +70,12 @@ Array monte_carlo(Device& device, const Array& terms, const MonteCarloOptions& o
     const int64_t width = real.shape()[1];
     const int64_t rows = real.shape()[0];
     const int64_t dates = payoff == Payoff::european ? 1 : options.dates;
-    const int64_t paths_a_thread = std::clamp<int64_t>(1024 / dates, 1, 64);
-    const int64_t paths_a_group = paths_a_thread * ArrayKernel::threads;
-    const int64_t groups_a_row = std::clamp<int64_t>(groups_a_round / std::max<int64_t>(rows, 1), 1,
-                                                     ceil_div(options.paths, paths_a_group));
+    const int64_t paths_per_thread = std::clamp<int64_t>(1024 / dates, 1, 64);
+    const int64_t paths_per_group = paths_per_thread * ArrayKernel::threads;
+    const int64_t groups_per_row = std::clamp<int64_t>(
+        groups_per_round / std::max<int64_t>(rows, 1), 1, ceil_div(options.paths, paths_per_group));
 
-    const Array sums = device.engine().allocate_pooled(DType::float64, {rows, groups_a_row, 4});
+    const Array sums = device.engine().allocate_pooled(DType::float64, {rows, groups_per_row, 4});
     const auto sum_from = [&](int64_t first_path) {
         ArrayKernel(device, "solvers/price_paths.comp")
             .slot("REAL", glsl_type(real.dtype()))
@@ -88,8 +88,8 @@ Array monte_carlo(Device& device, const Array& terms, const MonteCarloOptions& o
             .set("width", width)
             .set("has_dividend", width > required)
             .set("dates", dates)
-            .set("groups_a_row", groups_a_row)
-            .set("paths_a_thread", paths_a_thread)
+            .set("groups_per_row", groups_per_row)
+            .set("paths_per_thread", paths_per_thread)
             .set("first_path", first_path)
             .set("paths", options.paths)
             .set("side", payoff == Payoff::up_and_out || payoff == Payoff::up_and_in ? 1.0 : -1.0)
@@ -97,12 +97,12 @@ Array monte_carlo(Device& device, const Array& terms, const MonteCarloOptions& o
             .set("watches_between", !options.discrete)
             .set("every_barrier", options.barrier.value_or(0))
             .alarm(std::string("monte-carlo") + bad_terms)
-            .run(rows * groups_a_row, 2 * paths_a_thread * dates);
+            .run(rows * groups_per_row, 2 * paths_per_thread * dates);
         return sum(device, sums, 1);
     };
-    const int64_t paths_a_round = groups_a_row * paths_a_group;
+    const int64_t paths_per_round = groups_per_row * paths_per_group;
     Array totals = sum_from(0);
-    for (int64_t first = paths_a_round; first < options.paths; first += paths_a_round) {
+    for (int64_t first = paths_per_round; first < options.paths; first += paths_per_round) {
         totals = evaluate(device, totals + sum_from(first));
     }
     return ArrayKernel(device, "solvers/price_means.glsl")

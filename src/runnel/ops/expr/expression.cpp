@@ -12,7 +12,7 @@ namespace {
 
 using Node = std::shared_ptr<const ExprNode>;
 
-constexpr int deepest_expression = 2000;
+constexpr int max_expression_depth = 2000;
 constexpr int function_cost = 16;
 
 /// A set of functions with the same typing rules. Each member is listed as name:arity.
@@ -81,9 +81,9 @@ ExprNode applied(std::string_view function, std::string pattern, std::vector<Nod
         node.depth = std::max(node.depth, argument->depth + 1);
         node.weak &= argument->weak;
     }
-    if (node.depth > deepest_expression) {
+    if (node.depth > max_expression_depth) {
         throw_input_error("an expression nests at most {} deep; evaluate a part of it",
-                          deepest_expression);
+                          max_expression_depth);
     }
     node.arguments = std::move(arguments);
     return node;

@@ -12,7 +12,7 @@
 namespace runnel {
 namespace {
 
-constexpr int deepest_nesting = 200;
+constexpr int max_nesting = 200;
 
 struct Operator {
     int precedence;
@@ -85,12 +85,13 @@ private:
                           next().column + 1, hint);
     }
 
-    Expr binary(int least) {
-        if (++nesting_ > deepest_nesting)
-            throw_input_error("an expression nests at most {} deep", deepest_nesting);
+    Expr binary(int min_precedence) {
+        if (++nesting_ > max_nesting)
+            throw_input_error("an expression nests at most {} deep", max_nesting);
         Expr left = operand();
         bool compared = false;
-        while (operators.contains(next().text) && operators.at(next().text).precedence >= least) {
+        while (operators.contains(next().text) &&
+               operators.at(next().text).precedence >= min_precedence) {
             const auto [precedence, function] = operators.at(tokens_[at_++].text);
             if (precedence == comparison && std::exchange(compared, true)) {
                 throw_input_error(

@@ -2,15 +2,13 @@
 
 #include <algorithm>
 
-#include "runnel/compute/engine.hpp"
+#include "runnel/compute/launcher.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 
 namespace runnel {
 namespace {
 
-/// Loads in one launch. It keeps a weak GPU well inside the watchdog's two seconds.
-constexpr int64_t work_per_launch = int64_t{1} << 31;
 /// Window sizes are multiples of this, so that they are aligned and hold whole groups' ranges.
 constexpr int64_t window_unit = 16384;
 /// Up to this work per element, a thread computes several elements so that their loads overlap.
@@ -170,19 +168,17 @@ void ArrayKernel::dispatch(const std::string& frame, int64_t groups, int64_t wor
         window = std::min(window, fitting / window_unit * window_unit);
         longest = std::max(longest, operand.array.size());
     }
-    const int64_t max_groups = std::max<int64_t>(1, work_per_launch / (threads * work));
     for (int64_t first = 0; first < longest; first += window) {
         const bool follows = elements_per_group > 0;
         const int64_t end =
             follows ? std::min(groups, (first + window) / elements_per_group) : groups;
-        for (int64_t group = follows ? first / elements_per_group : 0; group < end;
-             group += max_groups) {
-            const int64_t count = std::min(max_groups, end - group);
+        const int64_t begin = follows ? first / elements_per_group : 0;
+        const Cost cost = load_cost * (threads * work);
+        launch_in_ranges(device_.engine(), {begin, end - begin}, cost, [&](IndexRange range) {
             Arguments all = arguments(first, window);
-            all.insert(all.end(), {{"rn_first_group", group}, {"rn_end_group", group + count}});
-            kernel.dispatch_linear(count, all);
-            device_.engine().pace(count, max_groups);
-        }
+            all.insert(all.end(), {{"rn_first_group", range.first}, {"rn_end_group", range.end()}});
+            kernel.dispatch_linear(range.count, all);
+        });
     }
 }
 
@@ -198,12 +194,8 @@ Array ArrayKernel::draw(DType dtype, const Shape& shape, int64_t work) {
     slot("RESULTWORDS", target.layers()).set("rn_width", target.width());
     set("result_size", result.size());
     const Kernel kernel = compile("ops/kernel/each.frag");
-    const auto rows = static_cast<int>(
-        std::clamp<int64_t>(work_per_launch / (4 * work * target.width()), 1, target.height()));
-    for (int first = 0; first < target.height(); first += rows) {
-        kernel.draw({result}, arguments(0, 0), first, std::min(rows, target.height() - first));
-        device_.engine().pace(4 * work * target.width() * rows, work_per_launch);
-    }
+    draw_in_bands(device_.engine(), kernel, {result}, {target.width(), target.height()},
+                  arguments(0, 0), load_cost * (4 * work));
     return result;
 }
 

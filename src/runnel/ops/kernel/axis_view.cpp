@@ -20,6 +20,12 @@ AxisView lines_of(std::string_view op, const Shape& shape, std::optional<int> ax
     return {element_count({shape.begin(), along}), *along, element_count({along + 1, shape.end()})};
 }
 
+ArrayKernel line_kernel(Device& device, const char* path, const AxisView& lines) {
+    ArrayKernel kernel(device, path);
+    kernel.set("length_of_line", lines.length).set("inner", lines.inner);
+    return kernel;
+}
+
 void require_real(std::string_view op, const Array& array) {
     if (array.dtype() == DType::complex64)
         throw_input_error("{}: it takes real numbers, not complex64", op);
@@ -28,6 +34,10 @@ void require_real(std::string_view op, const Array& array) {
 std::string overflow_message(std::string_view op, DType dtype) {
     return format_text("{}: a result does not fit {}; convert the input to float64", op,
                        name_of(dtype));
+}
+
+double number_in(Device& device, const Array& scalar) {
+    return convert(download(device, scalar), DType::float64).values<double>()[0];
 }
 
 Array copy_of(Device& device, const Array& array) {

@@ -1,11 +1,9 @@
 #include "runnel/ops/kernel/launch_tiles.hpp"
 
-#include "runnel/compute/engine.hpp"
-
 #include <algorithm>
 #include <optional>
 
-namespace runnel::pieces {
+namespace runnel::launch_tiles {
 namespace {
 
 /// Enough result elements to fill a large GPU. Cutting the depth costs extra passes over the
@@ -27,7 +25,8 @@ std::optional<Axis> axis_past_window(const Device& device, const Operand& operan
     return largest_of(reach);
 }
 
-std::optional<Axis> axis_past_capacity(const Capacity& capacity, const Axes& count) {
+std::optional<Axis> axis_past_capacity(const Device& device, const Capacity& capacity,
+                                       const Axes& count) {
     Axes tiles{};
     Axes rounded{};
     for (size_t axis = 0; axis < count.size(); ++axis) {
@@ -39,13 +38,14 @@ std::optional<Axis> axis_past_capacity(const Capacity& capacity, const Axes& cou
     const int64_t largest_factor =
         rounded[batch] * std::max(rounded[row], rounded[column]) * rounded[depth];
     if (std::max(elements, largest_factor) > capacity.face) return largest_of(tiles);
-    if (elements <= capacity.volume / rounded[depth]) return {};
+    const int64_t volume = max_units_per_launch(device.engine().capabilities(), capacity.cost);
+    if (elements <= volume / rounded[depth]) return {};
     if (elements > elements_to_fill_a_gpu) tiles[depth] = 0;
     return largest_of(tiles);
 }
 
-Axes piece_size(const Device& device, const Axes& extent, const std::vector<Operand>& operands,
-                const Capacity& capacity) {
+Axes box_size(const Device& device, const Axes& extent, const std::vector<Operand>& operands,
+              const Capacity& capacity) {
     Axes count{};
     for (size_t axis = 0; axis < count.size(); ++axis) {
         count[axis] = std::min(extent[axis], capacity.longest[axis]);
@@ -54,7 +54,7 @@ Axes piece_size(const Device& device, const Axes& extent, const std::vector<Oper
         for (const Operand& operand : operands) {
             if (const auto axis = axis_past_window(device, operand, count)) return axis;
         }
-        return axis_past_capacity(capacity, count);
+        return axis_past_capacity(device, capacity, count);
     };
     while (const auto axis = axis_to_halve()) {
         const int64_t half = ceil_div(count[*axis], 2);
@@ -76,9 +76,9 @@ bool advance(Axes& first, const Axes& size, const Axes& extent) {
 
 }  // namespace
 
-int64_t Operand::first_element(const Piece& piece) const {
+int64_t Operand::first_element(const Box& box) const {
     int64_t first = offset;
-    for (size_t axis = 0; axis < stride.size(); ++axis) first += piece.first[axis] * stride[axis];
+    for (size_t axis = 0; axis < stride.size(); ++axis) first += box.first[axis] * stride[axis];
     return first;
 }
 
@@ -88,18 +88,18 @@ int64_t Operand::span(const Axes& count) const {
     return last + 1;
 }
 
-ArrayUse Operand::read_by(const Piece& piece) const {
-    return reads(array).window(first_element(piece), span(piece.count));
+ArrayUse Operand::read_by(const Box& box) const {
+    return reads(array).window(first_element(box), span(box.count));
 }
 
-ArrayUse Operand::written_by(const Piece& piece) const {
-    return writes(array).window(first_element(piece), span(piece.count));
+ArrayUse Operand::written_by(const Box& box) const {
+    return writes(array).window(first_element(box), span(box.count));
 }
 
-Axes Operand::strides_in(const Piece& piece) const {
+Axes Operand::strides_in(const Box& box) const {
     Axes used = stride;
     for (size_t axis = 0; axis < used.size(); ++axis) {
-        if (piece.count[axis] == 1) used[axis] = 0;
+        if (box.count[axis] == 1) used[axis] = 0;
     }
     return used;
 }
@@ -109,9 +109,9 @@ Axes longest_grid(const Device& device, const Axes& tile) {
     return {groups, groups * tile[row], groups * tile[column], unlimited};
 }
 
-std::array<int64_t, 3> grid_of(const Piece& piece, const Axes& tile) {
-    return {ceil_div(piece.count[column], tile[column]), ceil_div(piece.count[row], tile[row]),
-            piece.count[batch]};
+std::array<int64_t, 3> grid_of(const Box& box, const Axes& tile) {
+    return {ceil_div(box.count[column], tile[column]), ceil_div(box.count[row], tile[row]),
+            box.count[batch]};
 }
 
 int64_t elements_in(const Axes& count) {
@@ -119,17 +119,17 @@ int64_t elements_in(const Axes& count) {
 }
 
 void for_each(Device& device, const Axes& extent, const std::vector<Operand>& operands,
-              const Capacity& capacity, const std::function<void(const Piece&)>& launch) {
+              const Capacity& capacity, const std::function<void(const Box&)>& launch) {
     if (std::ranges::min(extent) == 0) return;
-    const Axes size = piece_size(device, extent, operands, capacity);
-    Piece piece{};
+    const Axes size = box_size(device, extent, operands, capacity);
+    Box box{};
     do {
         for (size_t axis = 0; axis < size.size(); ++axis) {
-            piece.count[axis] = std::min(size[axis], extent[axis] - piece.first[axis]);
+            box.count[axis] = std::min(size[axis], extent[axis] - box.first[axis]);
         }
-        launch(piece);
+        launch(box);
         device.engine().flush();
-    } while (advance(piece.first, size, extent));
+    } while (advance(box.first, size, extent));
 }
 
-}  // namespace runnel::pieces
+}  // namespace runnel::launch_tiles

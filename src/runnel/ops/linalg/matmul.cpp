@@ -71,7 +71,7 @@ Array in_buffer_as(Device& device, const Array& array, DType dtype) {
 /// An empty sum is zero, so a single zero can stand in for both factors.
 void replace_empty_factors(Device& device, MatmulJob& job) {
     job.a = job.b = {upload(device, HostArray(job.dtype(), {1})), {}};
-    job.extent[pieces::depth] = 1;
+    job.extent[launch_tiles::depth] = 1;
 }
 
 void run_over_axes(Device& device, MatmulJob job, MatmulForm form,
@@ -130,7 +130,7 @@ MatmulForm matmul_with_tiles(Device& device, const Array& result, const Array& a
                   options.alpha,
                   beta,
                   tiles};
-    if (job.extent[pieces::depth] == 0) replace_empty_factors(device, job);
+    if (job.extent[launch_tiles::depth] == 0) replace_empty_factors(device, job);
     run_over_axes(device, job, form, layout.outer_axes);
     return form;
 }

@@ -7,13 +7,14 @@
 namespace runnel {
 namespace {
 
-using namespace pieces;
+using namespace launch_tiles;
 
 constexpr int64_t group_size = 256;
 
-/// Multiply-adds in one submission: a fraction of a second on an integrated GPU.
-constexpr int64_t plain_volume = int64_t{1} << 31;
-constexpr int64_t tuned_volume = int64_t{1} << 34;
+/// The cost of a multiply-add falls as each load is shared by more of them. The plain forms pay
+/// `load_cost`.
+constexpr Cost tiled_cost{.operations = 64, .tiled = true};
+constexpr Cost tuned_cost{.operations = 16, .tiled = true};
 /// Most GPUs are far slower in float64.
 constexpr int64_t float64_slowdown = 8;
 /// The max terms that one thread adds in one launch, however few threads there are.
@@ -27,9 +28,9 @@ int64_t terms_per_thread(const Device& device, int64_t passes_per_term) {
     return std::min(longest_sum, (gl::capped_loop_passes - passes_outside_sum) / passes_per_term);
 }
 
-void for_each_piece(Device& device, const MatmulJob& job, Capacity capacity,
-                    const std::function<void(const Piece&)>& launch) {
-    if (job.dtype() == DType::float64) capacity.volume /= float64_slowdown;
+void for_each_box(Device& device, const MatmulJob& job, Capacity capacity,
+                  const std::function<void(const Box&)>& launch) {
+    if (job.dtype() == DType::float64) capacity.cost = capacity.cost * float64_slowdown;
     for_each(device, job.extent, {job.a, job.b, job.result}, capacity, launch);
 }
 
@@ -43,43 +44,43 @@ Kernel kernel_for(Device& device, const MatmulJob& job, const std::string& file,
 }
 
 /// Appends the arguments of matmul_result.glsl to `others`.
-Arguments with_result(const MatmulJob& job, const Piece& piece, Arguments others) {
-    others.insert(others.end(), {{"extent", piece.count},
-                                 {"result", job.result.written_by(piece)},
-                                 {"result_stride", job.result.strides_in(piece)},
+Arguments with_result(const MatmulJob& job, const Box& box, Arguments others) {
+    others.insert(others.end(), {{"extent", box.count},
+                                 {"result", job.result.written_by(box)},
+                                 {"result_stride", job.result.strides_in(box)},
                                  {"alpha", job.alpha},
                                  // Later boxes along the depth add to the earlier ones.
-                                 {"beta", piece.first[depth] == 0 ? job.beta : 1.0}});
+                                 {"beta", box.first[depth] == 0 ? job.beta : 1.0}});
     return others;
 }
 
-Arguments buffer_arguments(const MatmulJob& job, const Piece& piece) {
-    return with_result(job, piece,
-                       {{"a", job.a.read_by(piece)},
-                        {"a_stride", job.a.strides_in(piece)},
-                        {"b", job.b.read_by(piece)},
-                        {"b_stride", job.b.strides_in(piece)}});
+Arguments buffer_arguments(const MatmulJob& job, const Box& box) {
+    return with_result(job, box,
+                       {{"a", job.a.read_by(box)},
+                        {"a_stride", job.a.strides_in(box)},
+                        {"b", job.b.read_by(box)},
+                        {"b_stride", job.b.strides_in(box)}});
 }
 
 Array pack_factor(Device& device, const MatmulJob& job, const Operand& factor, Axis line,
-                  const Piece& piece) {
-    const Axes stride = factor.strides_in(piece);
-    const int64_t batches = stride[batch] == 0 ? 1 : piece.count[batch];
+                  const Box& box) {
+    const Axes stride = factor.strides_in(box);
+    const int64_t batches = stride[batch] == 0 ? 1 : box.count[batch];
     Array packed = device.engine().allocate_packed(
-        job.dtype(), {batches, ceil_div(piece.count[line], 4), piece.count[depth], 4});
+        job.dtype(), {batches, ceil_div(box.count[line], 4), box.count[depth], 4});
     kernel_for(device, job, "matmul_pack.frag")
-        .draw({packed}, {{"factor", factor.read_by(piece)},
-                         {"size", std::array{batches, piece.count[line], piece.count[depth]}},
+        .draw({packed}, {{"factor", factor.read_by(box)},
+                         {"size", std::array{batches, box.count[line], box.count[depth]}},
                          {"stride", std::array{stride[batch], stride[line], stride[depth]}},
                          {"width", texture_of(packed).width()}});
     return packed;
 }
 
-void draw_piece(Device& device, const MatmulJob& job, const Piece& piece) {
-    const Array a = pack_factor(device, job, job.a, row, piece);
-    const Array b = pack_factor(device, job, job.b, column, piece);
-    const std::array blocks{piece.count[batch], ceil_div(piece.count[row], 4),
-                            ceil_div(piece.count[column], 4)};
+void draw_box(Device& device, const MatmulJob& job, const Box& box) {
+    const Array a = pack_factor(device, job, job.a, row, box);
+    const Array b = pack_factor(device, job, job.b, column, box);
+    const std::array blocks{box.count[batch], ceil_div(box.count[row], 4),
+                            ceil_div(box.count[column], 4)};
     const int64_t block_count = blocks[0] * blocks[1] * blocks[2];
 
     std::vector<Array> block_rows;
@@ -92,12 +93,12 @@ void draw_piece(Device& device, const MatmulJob& job, const Piece& piece) {
     kernel_for(device, job, "matmul.frag")
         .draw(block_rows, {{"a", reads(a)},
                            {"b", reads(b)},
-                           {"extent", piece.count},
+                           {"extent", box.count},
                            {"blocks", blocks},
                            {"batched", batched},
                            {"width", texture_of(block_rows[0]).width()}});
     kernel_for(device, job, "matmul_unpack.comp", {{"THREADS", group_size}})
-        .dispatch_linear(ceil_div(block_count, group_size), with_result(job, piece, drawn));
+        .dispatch_linear(ceil_div(block_count, group_size), with_result(job, box, drawn));
 }
 
 void run_fragment(Device& device, const MatmulJob& job) {
@@ -105,31 +106,30 @@ void run_fragment(Device& device, const MatmulJob& job) {
     const Capacity capacity{
         .tile = {1, 4, 4, 1},
         .longest = {unlimited, unlimited, unlimited, terms_per_thread(device, 1)},
-        .volume = plain_volume,
+        .cost = load_cost,
         .face = texture_elements};
-    for_each_piece(device, job, capacity,
-                   [&](const Piece& piece) { draw_piece(device, job, piece); });
+    for_each_box(device, job, capacity, [&](const Box& box) { draw_box(device, job, box); });
 }
 
 void run_compute(Device& device, const MatmulJob& job) {
     const Kernel kernel = kernel_for(device, job, "matmul_compute.comp", {{"THREADS", group_size}});
     const Capacity capacity{
         .longest = {unlimited, unlimited, unlimited, terms_per_thread(device, 1)},
-        .volume = plain_volume};
-    for_each_piece(device, job, capacity, [&](const Piece& piece) {
-        kernel.dispatch_linear(ceil_div(elements_in(piece.count), group_size),
-                               buffer_arguments(job, piece));
+        .cost = load_cost};
+    for_each_box(device, job, capacity, [&](const Box& box) {
+        kernel.dispatch_linear(ceil_div(elements_in(box.count), group_size),
+                               buffer_arguments(job, box));
     });
 }
 
 void run_tiled(Device& device, const MatmulJob& job) {
     constexpr int64_t side = 16;
     const Kernel kernel = kernel_for(device, job, "matmul_tiled.comp", {{"TILE", side}});
-    Capacity capacity{.tile = {1, side, side, side}, .volume = 2 * plain_volume};
+    Capacity capacity{.tile = {1, side, side, side}, .cost = tiled_cost};
     capacity.longest = longest_grid(device, capacity.tile);
     capacity.longest[depth] = terms_per_thread(device, 2) / side * side;
-    for_each_piece(device, job, capacity, [&](const Piece& piece) {
-        kernel.dispatch(grid_of(piece, capacity.tile), buffer_arguments(job, piece));
+    for_each_box(device, job, capacity, [&](const Box& box) {
+        kernel.dispatch(grid_of(box, capacity.tile), buffer_arguments(job, box));
     });
 }
 
@@ -146,19 +146,19 @@ void run_dot(Device& device, const MatmulJob& job) {
     const Capacity capacity{
         .tile = {1, 1, 1, lanes},
         .longest = {unlimited, unlimited, unlimited, lanes * terms_per_thread(device, 1)},
-        .volume = plain_volume};
-    for_each_piece(device, job, capacity, [&](const Piece& piece) {
-        kernel.dispatch_linear(ceil_div(elements_in(piece.count), elements),
-                               buffer_arguments(job, piece));
+        .cost = load_cost};
+    for_each_box(device, job, capacity, [&](const Box& box) {
+        kernel.dispatch_linear(ceil_div(elements_in(box.count), elements),
+                               buffer_arguments(job, box));
     });
 }
 
 /// True if the box can load the operand in whole, aligned vectors of four along `axis`.
-bool in_quads(const Operand& operand, Axis axis, const Piece& piece) {
-    Axes stride = operand.strides_in(piece);
+bool in_quads(const Operand& operand, Axis axis, const Box& box) {
+    Axes stride = operand.strides_in(box);
     if (stride[axis] != 1) return false;
     stride[axis] = 0;
-    return piece.count[axis] % 4 == 0 && operand.first_element(piece) % 4 == 0 &&
+    return box.count[axis] % 4 == 0 && operand.first_element(box) % 4 == 0 &&
            std::ranges::all_of(stride, [](int64_t step) { return step % 4 == 0; });
 }
 
@@ -172,13 +172,11 @@ int64_t passes_per_term(const MatmulTiles& tiles) {
 }
 
 void run_tiles(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
-    Capacity capacity{
-        .tile = {1, tiles.rows, tiles.columns, tiles.depth},
-        .volume = (device.engine().capabilities().is_large_card() ? 4 : 1) * tuned_volume};
+    Capacity capacity{.tile = {1, tiles.rows, tiles.columns, tiles.depth}, .cost = tuned_cost};
     capacity.longest = longest_grid(device, capacity.tile);
     capacity.longest[depth] =
         terms_per_thread(device, passes_per_term(tiles)) / tiles.depth * tiles.depth;
-    for_each_piece(device, job, capacity, [&](const Piece& piece) {
+    for_each_box(device, job, capacity, [&](const Box& box) {
         kernel_for(device, job, "matmul_tuned.comp",
                    {{"TILE_ROWS", tiles.rows},
                     {"TILE_COLUMNS", tiles.columns},
@@ -189,10 +187,10 @@ void run_tiles(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
                     {"STRIP", tiles.strip},
                     {"A_ALONG_K", job.a.stride[depth] == 1},
                     {"B_ALONG_K", job.b.stride[depth] == 1},
-                    {"A_IN_QUADS", in_quads(job.a, row, piece)},
-                    {"B_IN_QUADS", in_quads(job.b, column, piece)},
-                    {"RESULT_IN_QUADS", in_quads(job.result, column, piece)}})
-            .dispatch(grid_of(piece, capacity.tile), buffer_arguments(job, piece));
+                    {"A_IN_QUADS", in_quads(job.a, row, box)},
+                    {"B_IN_QUADS", in_quads(job.b, column, box)},
+                    {"RESULT_IN_QUADS", in_quads(job.result, column, box)}})
+            .dispatch(grid_of(box, capacity.tile), buffer_arguments(job, box));
     });
 }
 

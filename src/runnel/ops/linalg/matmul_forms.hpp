@@ -8,10 +8,10 @@ namespace runnel {
 
 /// `result = alpha * (a @ b) + beta * result` over one batch axis, in buffers of one dtype.
 struct MatmulJob {
-    pieces::Axes extent;
-    pieces::Operand a;
-    pieces::Operand b;
-    pieces::Operand result;
+    launch_tiles::Axes extent;
+    launch_tiles::Operand a;
+    launch_tiles::Operand b;
+    launch_tiles::Operand result;
     double alpha;
     double beta;
     std::optional<MatmulTiles> tiles;
@@ -26,7 +26,7 @@ MatmulForm matmul_with_tiles(Device& device, const Array& result, const Array& a
                              const MatmulOptions& options, const std::optional<MatmulTiles>& tiles);
 
 /// The fastest form for products of this size.
-MatmulForm fastest_form(const gl::Capabilities& device, const pieces::Axes& extent);
+MatmulForm fastest_form(const gl::Capabilities& device, const launch_tiles::Axes& extent);
 
 void run_matmul_job(Device& device, const MatmulJob& job, MatmulForm form);
 

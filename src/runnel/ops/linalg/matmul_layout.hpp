@@ -16,10 +16,10 @@ struct BatchAxis {
 struct MatmulLayout {
     Shape result_shape;
     /// The size of one job. Its batch is the longest batch axis.
-    pieces::Axes extent;
-    pieces::Axes a_stride;
-    pieces::Axes b_stride;
-    pieces::Axes result_stride;
+    launch_tiles::Axes extent;
+    launch_tiles::Axes a_stride;
+    launch_tiles::Axes b_stride;
+    launch_tiles::Axes result_stride;
     /// The other batch axes. The host loops over these, with a job for each index.
     std::vector<BatchAxis> outer_axes;
 };

@@ -121,13 +121,13 @@ MatmulTiles choose_tiles(const gl::Capabilities& device, DType dtype,
     const auto [batches, rows, columns, terms] = extent;
     const Job job{batches, rows,           columns,
                   terms,   size_of(dtype), reported > 0 ? reported : assumed_multiprocessors};
-    const int64_t most = max_parts(device, job);
+    const int64_t limit = max_parts(device, job);
     MatmulTiles best = candidates.back().tiles;
     double shortest = std::numeric_limits<double>::infinity();
     for (Candidate candidate : candidates) {
         if (dtype == DType::float64 && !candidate.takes_float64) continue;
         const auto consider = [&](int64_t parts) {
-            if (parts < 1 || parts > most) return;
+            if (parts < 1 || parts > limit) return;
             candidate.tiles.parts = static_cast<int>(parts);
             const double time = estimated_time(job, candidate);
             if (time >= shortest) return;

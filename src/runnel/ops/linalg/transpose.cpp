@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runnel/compute/engine.hpp"
+#include "runnel/compute/launcher.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
@@ -12,11 +12,12 @@
 namespace runnel {
 namespace {
 
-using namespace pieces;
+using namespace launch_tiles;
 
 constexpr int64_t transpose_threads = 256;
 constexpr int64_t tile_side = 32;
-constexpr int64_t elements_per_submission = int64_t{1} << 26;
+/// At worst, moving an element touches a whole cache line.
+constexpr Cost element_cost{.bytes = 64};
 
 /// The batched 2-D transposes that make up the whole. Each brings one more axis from the back to
 /// its place.
@@ -65,12 +66,9 @@ Array swap_by_drawing(Device& device, const Array& array, const Axes& extent) {
     const gl::Texture& target = texture_of(to);
     const Kernel kernel = device.engine().kernel("ops/linalg/transpose.frag",
                                                  {{"LAYERS", std::to_string(target.layers())}});
-    const auto band = static_cast<int>(elements_per_submission / 4 / target.width());
-    for (int first_row = 0; first_row < target.height(); first_row += band) {
-        kernel.draw({to}, {{"from", reads(from)}, {"extent", extent}, {"width", target.width()}},
-                    first_row, std::min(band, target.height() - first_row));
-        device.engine().flush();
-    }
+    draw_in_bands(device.engine(), kernel, {to}, {target.width(), target.height()},
+                  {{"from", reads(from)}, {"extent", extent}, {"width", target.width()}},
+                  element_cost * 4);
     return to;
 }
 
@@ -83,19 +81,19 @@ Array swap_in_buffers(Device& device, const Array& array, const Axes& extent, bo
         {{"ELEMENT", size_of(array.dtype()) == 4 ? "uint" : "uvec2"},
          {"THREADS", std::to_string(transpose_threads)},
          {"TILE", std::to_string(tile_side)}});
-    Capacity capacity{.volume = elements_per_submission};
+    Capacity capacity{.cost = element_cost};
     if (tiled) {
         capacity.tile = {1, tile_side, tile_side, 1};
         capacity.longest = longest_grid(device, capacity.tile);
     }
-    for_each(device, extent, {from, to}, capacity, [&](const Piece& piece) {
-        const Arguments arguments{{"extent", piece.count},
-                                  {"from", from.read_by(piece).as_words()},
-                                  {"from_stride", from.strides_in(piece)},
-                                  {"to", to.written_by(piece).as_words()},
-                                  {"to_stride", to.strides_in(piece)}};
-        if (tiled) return kernel.dispatch(grid_of(piece, capacity.tile), arguments);
-        kernel.dispatch_linear(ceil_div(elements_in(piece.count), transpose_threads), arguments);
+    for_each(device, extent, {from, to}, capacity, [&](const Box& box) {
+        const Arguments arguments{{"extent", box.count},
+                                  {"from", from.read_by(box).as_words()},
+                                  {"from_stride", from.strides_in(box)},
+                                  {"to", to.written_by(box).as_words()},
+                                  {"to_stride", to.strides_in(box)}};
+        if (tiled) return kernel.dispatch(grid_of(box, capacity.tile), arguments);
+        kernel.dispatch_linear(ceil_div(elements_in(box.count), transpose_threads), arguments);
     });
     return to.array;
 }

@@ -34,35 +34,33 @@ struct Chunks {
 /// Builds and runs the kernels of one reduction or scan. Later passes read partial results.
 class Passes {
 public:
-    Passes(Device& device, std::string_view op, const ReduceSpec& terms, DType dtype)
+    Passes(Device& device, std::string_view op, const ReduceSpec& spec, DType dtype)
         : device_(device),
-          terms_(terms),
+          spec_(spec),
           dtype_(dtype),
-          paired_(dtype == DType::complex64 || terms.combine.starts_with("arg") ||
-                  terms.combine == "user" || terms.combine == "scaled_sum"),
-          alarm_(is_integer(dtype) && terms.combine == "sum" &&
-                         (terms.term == "value" || terms.term == "product")
+          paired_(dtype == DType::complex64 || spec.combine.starts_with("arg") ||
+                  spec.combine == "user" || spec.combine == "scaled_sum"),
+          alarm_(is_integer(dtype) && spec.combine == "sum" &&
+                         (spec.term == "value" || spec.term == "product")
                      ? overflow_message(op, dtype)
                      : "") {}
 
     ArrayKernel kernel(const char* path, const Array& x, bool first, const AxisView& lines,
                        int64_t chunks, bool streams = false) const {
-        ArrayKernel kernel(device_, path);
-        kernel.slot("TERM", first ? terms_.term : "partial")
-            .slot("COMBINE", terms_.combine)
+        ArrayKernel kernel = line_kernel(device_, path, lines);
+        kernel.slot("TERM", first ? spec_.term : "partial")
+            .slot("COMBINE", spec_.combine)
             .slot("PAIRED", flag(paired_))
             .slot("WHOLE", flag(!alarm_.empty()))
             .slot("COMPLEX", flag(x.dtype() == DType::complex64))
             .slot("ELEMENT", glsl_type(dtype_))
             .set("lines", lines.count())
-            .set("length_of_line", lines.length)
-            .set("inner", lines.inner)
             .set("chunks", chunks)
             .alarm(alarm_)
-            .append(terms_.code);
+            .append(spec_.code);
         const auto read = streams ? &ArrayKernel::stream : &ArrayKernel::gather;
         (kernel.*read)("x", x);
-        if (first && terms_.y) (kernel.*read)("y", *terms_.y);
+        if (first && spec_.y) (kernel.*read)("y", *spec_.y);
         return kernel;
     }
 
@@ -78,8 +76,8 @@ public:
             .slot("PERTHREAD", chunks.per_thread)
             .slot("RESULT", glsl_type(dtype))
             .slot("LAST", flag(final_length.has_value()))
-            .slot("MEAN", flag(terms_.averaged))
-            .slot("ROOT", flag(terms_.rooted))
+            .slot("MEAN", flag(spec_.averaged))
+            .slot("ROOT", flag(spec_.rooted))
             .scatter("result", result)
             .set("chunk_step", interleaved ? 1 : chunks.per_thread)
             .set("place_step", interleaved ? chunks.count : 1)
@@ -113,12 +111,12 @@ private:
     /// large array can be read a window at a time, which avoids a slow copy to a texture.
     int64_t own_run_of_group(bool first, const AxisView& lines, const Chunks& chunks) const {
         const bool keeps_to_it =
-            first && chunks.by_group && lines.count() == 1 && terms_.term != "head";
+            first && chunks.by_group && lines.count() == 1 && spec_.term != "head";
         return keeps_to_it ? chunks.per_thread * threads : 0;
     }
 
     Device& device_;
-    const ReduceSpec& terms_;
+    const ReduceSpec& spec_;
     DType dtype_;
     bool paired_;
     std::string alarm_;
@@ -126,10 +124,10 @@ private:
 
 }  // namespace
 
-Array reduce_lines(Device& device, std::string_view op, const ReduceSpec& terms,
+Array reduce_lines(Device& device, std::string_view op, const ReduceSpec& spec,
                    const AxisView& lines, DType dtype) {
-    const Passes passes(device, op, terms, dtype);
-    Array partials = terms.x;
+    const Passes passes(device, op, spec, dtype);
+    Array partials = spec.x;
     AxisView left = lines;
     for (bool first = true;; first = false) {
         const Chunks chunks(left, reduced_per_thread);
@@ -140,14 +138,13 @@ Array reduce_lines(Device& device, std::string_view op, const ReduceSpec& terms,
     }
 }
 
-Array halve_lines(Device& device, std::string_view op, const ReduceSpec& terms,
+Array halve_lines(Device& device, std::string_view op, const ReduceSpec& spec,
                   const AxisView& lines) {
-    const DType dtype = terms.x.dtype();
-    const Passes passes(device, op, terms, dtype);
+    const DType dtype = spec.x.dtype();
+    const Passes passes(device, op, spec, dtype);
     // A partial sum of integers may overflow where the whole does not.
-    const DType partial_dtype =
-        is_integer(dtype) && terms.combine == "sum" ? DType::float64 : dtype;
-    Array partials = terms.x;
+    const DType partial_dtype = is_integer(dtype) && spec.combine == "sum" ? DType::float64 : dtype;
+    Array partials = spec.x;
     AxisView left = lines;
     do {
         const int64_t half = std::max<int64_t>(1, ceil_div(left.length, 2));
@@ -159,23 +156,23 @@ Array halve_lines(Device& device, std::string_view op, const ReduceSpec& terms,
     return unpack(device, partials);
 }
 
-Array reduce_axis(Device& device, std::string_view op, const ReduceSpec& terms,
+Array reduce_axis(Device& device, std::string_view op, const ReduceSpec& spec,
                   std::optional<int> axis, DType dtype, Backend backend) {
-    Shape shape = terms.x.shape();
+    Shape shape = spec.x.shape();
     const AxisView lines = lines_of(op, shape, axis);
-    if (!terms.combine.ends_with("sum")) {
-        require_real(op, terms.x);
+    if (!spec.combine.ends_with("sum")) {
+        require_real(op, spec.x);
         if (lines.length == 0) throw_input_error("{}: there are no elements to choose from", op);
     }
     if (axis)
         shape.erase(shape.begin() + static_cast<std::ptrdiff_t>(checked_axis(op, shape, *axis)));
     const Array result = backend == Backend::fragment
-                             ? halve_lines(device, op, terms, lines)
-                             : reduce_lines(device, op, terms, lines, dtype);
+                             ? halve_lines(device, op, spec, lines)
+                             : reduce_lines(device, op, spec, lines, dtype);
     return result.reshaped(axis ? shape : Shape{});
 }
 
-ReduceSpec norm_terms(const Array& array) {
+ReduceSpec norm_spec(const Array& array) {
     const bool may_overflow = array.dtype() == DType::float64;
     return {.x = array,
             .term = "square",
@@ -183,9 +180,9 @@ ReduceSpec norm_terms(const Array& array) {
             .rooted = true};
 }
 
-Array scan_lines(Device& device, std::string_view op, const ReduceSpec& terms,
-                 const AxisView& lines, DType dtype) {
-    return Passes(device, op, terms, dtype).scan(terms.x, true, lines);
+Array scan_lines(Device& device, std::string_view op, const ReduceSpec& spec, const AxisView& lines,
+                 DType dtype) {
+    return Passes(device, op, spec, dtype).scan(spec.x, true, lines);
 }
 
 }  // namespace runnel

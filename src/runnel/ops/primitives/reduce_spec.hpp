@@ -13,7 +13,7 @@ struct ReduceSpec {
     /// "value", "product" (with `y`), "square", "finite_size" (0 for NaN and infinity),
     /// "nonzero", "head" (of a run of equals) or "partial".
     std::string term = "value";
-    /// "sum", "scaled_sum" (for `norm_terms`), "min", "max", "argmin", "argmax" or "user".
+    /// "sum", "scaled_sum" (for `norm_spec`), "min", "max", "argmin", "argmax" or "user".
     std::string combine = "sum";
     std::optional<Array> y;
     /// For "user": code with a `reduce` function.
@@ -24,19 +24,19 @@ struct ReduceSpec {
 };
 
 /// The spec of the 2-norm. It does not overflow or underflow if a double can hold the result.
-ReduceSpec norm_terms(const Array& array);
+ReduceSpec norm_spec(const Array& array);
 
 /// Reduces each line to one element of `dtype`. Error messages start with `op`.
-Array reduce_lines(Device& device, std::string_view op, const ReduceSpec& terms,
+Array reduce_lines(Device& device, std::string_view op, const ReduceSpec& spec,
                    const AxisView& lines, DType dtype);
 /// The fragment back end's version, which halves the lines repeatedly. Only for sum, min and max.
-Array halve_lines(Device& device, std::string_view op, const ReduceSpec& terms,
+Array halve_lines(Device& device, std::string_view op, const ReduceSpec& spec,
                   const AxisView& lines);
 /// Reduces along an axis, or over the whole array, to the shape that NumPy gives.
-Array reduce_axis(Device& device, std::string_view op, const ReduceSpec& terms,
+Array reduce_axis(Device& device, std::string_view op, const ReduceSpec& spec,
                   std::optional<int> axis, DType dtype, Backend backend = Backend::compute);
 /// The running sums along each line, as a flat array.
-Array scan_lines(Device& device, std::string_view op, const ReduceSpec& terms,
-                 const AxisView& lines, DType dtype);
+Array scan_lines(Device& device, std::string_view op, const ReduceSpec& spec, const AxisView& lines,
+                 DType dtype);
 
 }  // namespace runnel

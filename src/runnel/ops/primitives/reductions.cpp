@@ -54,7 +54,7 @@ Array dot(Device& device, const Array& a, const Array& b, std::optional<int> axi
 
 Array norm(Device& device, const Array& array, std::optional<int> axis) {
     const DType dtype = array.dtype() == DType::complex64 ? DType::float32 : inexact(array.dtype());
-    return reduce_axis(device, "norm", norm_terms(array), axis, dtype);
+    return reduce_axis(device, "norm", norm_spec(array), axis, dtype);
 }
 
 Array cumsum(Device& device, const Array& array, std::optional<int> axis) {

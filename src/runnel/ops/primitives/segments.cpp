@@ -33,8 +33,8 @@ Segments::Segments(Device& device, Array offsets, int64_t terms, std::string ala
 
 ArrayKernel Segments::kernel(const char* path, const Work& work) const {
     ArrayKernel made(device_, path);
-    made.slot("COMBINE", work.combine)
-        .slot("MEAN", flag(work.averaged))
+    made.slot("COMBINE", combine_slot(work.reduction))
+        .slot("MEAN", flag(work.reduction == Reduction::mean))
         .slot("WHOLE", flag(is_integer(work.dtype)))
         .slot("ACC", glsl_type(work.accumulated))
         .slot("RESULT", glsl_type(work.dtype))
@@ -59,16 +59,15 @@ Array Segments::run(ArrayKernel& tiles, const Work& work) const {
     return result;
 }
 
-Array Segments::reduce(const Array& values, const std::string& combine, bool averaged,
-                       DType dtype) const {
-    const Work work{combine, averaged, dtype == DType::complex64 ? dtype : DType::float64, dtype};
+Array Segments::reduce(const Array& values, Reduction reduction, DType dtype) const {
+    const Work work{reduction, dtype == DType::complex64 ? dtype : DType::float64, dtype};
     ArrayKernel tiles = kernel("ops/primitives/segment_reduce.comp", work);
     return run(tiles.slot("SPARSE", flag(false)).gather("values", values), work);
 }
 
 Array Segments::multiply(const Array& values, const Array& columns, const Array& x,
                          DType dtype) const {
-    const Work work{"sum", false, dtype, dtype};
+    const Work work{Reduction::sum, dtype, dtype};
     ArrayKernel tiles = kernel("ops/primitives/segment_reduce.comp", work);
     return run(tiles.slot("SPARSE", flag(true))
                    .gather("values", values)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runnel/core/reduction.hpp"
 #include "runnel/ops/kernel/axis_view.hpp"
 
 namespace runnel {
@@ -12,14 +13,13 @@ public:
     Segments(Device& device, Array offsets, int64_t terms, std::string alarm);
 
     /// Reduces the values of each row. An empty row gives 0.
-    Array reduce(const Array& values, const std::string& combine, bool averaged, DType dtype) const;
+    Array reduce(const Array& values, Reduction reduction, DType dtype) const;
     /// Each row's sum of values[i] * x[columns[i]], worked out in `dtype`.
     Array multiply(const Array& values, const Array& columns, const Array& x, DType dtype) const;
 
 private:
     struct Work {
-        std::string combine;
-        bool averaged;
+        Reduction reduction;
         DType accumulated;
         DType dtype;
     };

@@ -81,11 +81,7 @@ Groups reduce_by_key(Device& device, const Array& keys, const Array& values, Red
     const DType dtype = averages && is_integer(values.dtype()) ? DType::float64 : values.dtype();
     runs.values =
         Segments(device, runs.values, keys.size(), overflow_message("reduce_by_key", dtype))
-            .reduce(pairs.values,
-                    adds                          ? "sum"
-                    : reduction == Reduction::min ? "min"
-                                                  : "max",
-                    averages, dtype);
+            .reduce(pairs.values, reduction, dtype);
     return runs;
 }
 
@@ -108,12 +104,10 @@ Array take(Device& device, const Array& array, const Array& indices, std::option
         shape.insert(shape.end(), along + 1, array.shape().end());
     }
     return unpack(device,
-                  ArrayKernel(device, "ops/primitives/take.glsl")
+                  line_kernel(device, "ops/primitives/take.glsl", lines)
                       .slot("SIGNED", flag(indices.dtype() == DType::int32))
                       .gather("x", array)
                       .gather("indices", indices)
-                      .set("length_of_line", lines.length)
-                      .set("inner", lines.inner)
                       .alarm(format_text("take: an index is outside the {} places", lines.length))
                       .each(array.dtype(), shape, 2, backend));
 }

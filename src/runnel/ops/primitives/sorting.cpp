@@ -45,14 +45,12 @@ Array move_by_digit(Device& device, int64_t count, const Array& source, int shif
 Array sorted_order(Device& device, const Array& keys, const AxisView& lines, int end_shift = 64) {
     std::optional<Array> order;
     const auto pass = [&](int shift, bool by_line) {
-        ArrayKernel gatherer(device, "ops/primitives/sort_gather.glsl");
+        ArrayKernel gatherer = line_kernel(device, "ops/primitives/sort_gather.glsl", lines);
         if (order) gatherer.gather("order", *order);
         const Array digits = gatherer.slot("ORDERED", flag(order.has_value()))
                                  .gather("x", keys)
                                  .set("shift", shift)
                                  .set("by_line", by_line)
-                                 .set("length_of_line", lines.length)
-                                 .set("inner", lines.inner)
                                  .each(DType::uint32, {ceil_div(keys.size(), 4)}, 8);
         order = move_by_digit(device, keys.size(), digits, 0, true, order);
     };
@@ -65,12 +63,10 @@ Array sorted_order(Device& device, const Array& keys, const AxisView& lines, int
 /// Rearranges `values` by `order`. Without `values`, it gives each key's old index in its line.
 Array arranged(Device& device, const Array& order, const AxisView& lines, const Shape& shape,
                const std::optional<Array>& values) {
-    ArrayKernel kernel(device, "ops/primitives/sort_finish.glsl");
+    ArrayKernel kernel = line_kernel(device, "ops/primitives/sort_finish.glsl", lines);
     if (values) kernel.gather("x", *values);
     return kernel.slot("PLACES", flag(!values))
         .gather("order", order)
-        .set("length_of_line", lines.length)
-        .set("inner", lines.inner)
         .each(values ? values->dtype() : DType::int32, shape);
 }
 

@@ -59,11 +59,11 @@ void require_fit_for_floats(const std::string& name, const UniformValue& value) 
 
 /// `result` is the dtype of what `map()` returns, or of the target of `scatter()`.
 ArrayKernel prepare(Device& device, const StreamKernel& user, DType result, bool scatters) {
-    const size_t most =
+    const size_t max_arrays =
         std::min(device.engine().limits().storage_blocks, device.engine().limits().shader_outputs) -
         2;
-    if (user.streams.size() + user.gathers.size() > most)
-        throw_input_error("a kernel on this device reads at most {} arrays", most);
+    if (user.streams.size() + user.gathers.size() > max_arrays)
+        throw_input_error("a kernel on this device reads at most {} arrays", max_arrays);
     ArrayKernel kernel(device, "ops/primitives/stream.glsl");
     KernelCode code{text_of(user.code), has_float64(user, result), {{"index", "int"}}};
     if (scatters) code.functions["put"] = {"void", "int", glsl_type(result)};

@@ -16,11 +16,9 @@ namespace {
 constexpr int64_t taps_per_launch = 16384;
 
 Array cropped(Device& device, const Array& matrix, const Window& window) {
-    return ArrayKernel(device, "ops/signal/crop.glsl")
+    return window.kernel(device, "ops/signal/crop.glsl")
         .gather("x", matrix)
         .set("extent", extent_of(matrix))
-        .set("result_width", window.extent[0])
-        .set("origin", window.origin)
         .each(matrix.dtype(), window.shape());
 }
 
@@ -36,7 +34,7 @@ Array direct(Device& device, const Array& array, const Array& taps, const Window
     for (int64_t y = 0; y < extent[1]; y += rows) {
         for (int64_t x = 0; x < extent[0]; x += columns) {
             const Pair end{std::min(x + columns, extent[0]), std::min(y + rows, extent[1])};
-            ArrayKernel kernel(device, "ops/signal/convolve.glsl");
+            ArrayKernel kernel = window.kernel(device, "ops/signal/convolve.glsl");
             if (sums) kernel.stream("so_far", *sums);
             if (wanted) kernel.stream("wanted", *wanted);
             if (is_integer(dtype)) kernel.alarm(overflow_message("convolve", dtype));
@@ -48,8 +46,6 @@ Array direct(Device& device, const Array& array, const Array& taps, const Window
                        .gather("taps", taps)
                        .set("extent", extent_of(array))
                        .set("kernel_extent", extent)
-                       .set("result_width", window.extent[0])
-                       .set("origin", window.origin)
                        .set("first_tap", Pair{x, y})
                        .set("end_tap", end)
                        .each(end == extent ? dtype : accumulated, window.shape(),

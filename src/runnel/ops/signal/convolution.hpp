@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "runnel/compute/device.hpp"
+#include "runnel/ops/kernel/axis_view.hpp"
 
 // The methods behind `convolve`. All of them take 2-D arrays.
 
@@ -25,6 +25,10 @@ struct Window {
     Pair extent;
 
     Shape shape() const { return {extent[1], extent[0]}; }
+    /// Starts a kernel that has an element for each cell of the window.
+    ArrayKernel kernel(Device& device, const char* path) const {
+        return ArrayKernel(device, path).set("result_width", extent[0]).set("origin", origin);
+    }
 };
 
 /// Direct sums. If `wanted` is given (int32, in the window's shape), outputs where it is 0 stay 0.

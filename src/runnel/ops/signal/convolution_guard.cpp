@@ -20,11 +20,11 @@ constexpr double min_value_share = 0x1p-8;
 constexpr double min_tap_share = 0x1p-12;
 /// Values with an exponent up to this size need no scaling to keep an FFT's sums in float range.
 constexpr int largest_unscaled_exponent = 20;
-constexpr int64_t cells_a_block = 64;
+constexpr int64_t cells_per_block = 64;
 
 /// The min and max, over a matrix's blocks, of the largest magnitude in each block.
 struct Sizes {
-    double least = 0;
+    double smallest = 0;
     double largest = 0;
 };
 
@@ -36,9 +36,9 @@ public:
           array_extent_(extent_of(array)),
           kernel_extent_(extent_of(kernel)) {
         // Blocks are small enough that the kernel, wherever it lies, covers a whole one.
-        const int64_t widest = kernel_extent_[1] == 1 ? cells_a_block / 2 : 8;
+        const int64_t widest = kernel_extent_[1] == 1 ? cells_per_block / 2 : 8;
         block_[0] = std::clamp<int64_t>(kernel_extent_[0] / 2, 1, widest);
-        block_[1] = std::clamp<int64_t>(kernel_extent_[1] / 2, 1, cells_a_block / block_[0]);
+        block_[1] = std::clamp<int64_t>(kernel_extent_[1] / 2, 1, cells_per_block / block_[0]);
     }
 
     Array convolve(const Array& array, const Array& kernel) const {
@@ -65,11 +65,8 @@ public:
 
 private:
     Array compute(const Expr& expression) const { return evaluate(device_, expression); }
-    double number_of(const Array& scalar) const {
-        return convert(download(device_, scalar), DType::float64).values<double>()[0];
-    }
     int64_t count_of(const Array& marks) const {
-        return static_cast<int64_t>(number_of(sum(device_, marks)));
+        return static_cast<int64_t>(number_in(device_, sum(device_, marks)));
     }
 
     Sizes sizes_of(const Array& matrix) const {
@@ -81,22 +78,20 @@ private:
                                 .set("extent", extent)
                                 .set("block", block)
                                 .set("result_width", blocks[1])
-                                .each(DType::float32, blocks, cells_a_block);
-        const Array least = amin(device_, sizes);
-        const Array largest = amax(device_, sizes);
-        return {number_of(least), number_of(largest)};
+                                .each(DType::float32, blocks, cells_per_block);
+        const Array min = amin(device_, sizes);
+        const Array max = amax(device_, sizes);
+        return {number_in(device_, min), number_in(device_, max)};
     }
 
     /// Marks the outputs that have a marked cell among their terms.
     Expr reached(const Expr& marks, const Pair& other_extent) const {
         Array sums = cumsum(device_, compute(marks), 1);
         if (sums.shape()[0] > 1) sums = cumsum(device_, sums, 0);
-        return ArrayKernel(device_, "ops/signal/convolve_reach.glsl")
+        return window_.kernel(device_, "ops/signal/convolve_reach.glsl")
                    .gather("sums", sums)
                    .set("extent", extent_of(sums))
                    .set("other_extent", other_extent)
-                   .set("result_width", window_.extent[0])
-                   .set("origin", window_.origin)
                    .each(DType::int32, window_.shape(), 8) != 0;
     }
 
@@ -112,7 +107,7 @@ private:
                     const Sizes& taps) const {
         Array result = by_magnitude(array, values, kernel, taps.largest);
         const double min_tap = min_tap_share * taps.largest;
-        if (taps.least >= min_tap) return result;
+        if (taps.smallest >= min_tap) return result;
         // Near the edges, the kernel's large taps may all lie outside the array.
         return with_direct_sums(result, ~reached(abs(kernel) >= min_tap, array_extent_), array,
                                 kernel);
@@ -127,7 +122,7 @@ private:
             const Expr lacking = open ? where(*open, part, 0) : part;
             result = compute(result ? *result + lacking : lacking);
         };
-        for (; values.largest >= FLT_MIN && values.least < min_value_share * values.largest;
+        for (; values.largest >= FLT_MIN && values.smallest < min_value_share * values.largest;
              values = sizes_of(array)) {
             const Array large = compute(abs(array) >= min_value_share * values.largest);
             const int64_t count = count_of(large);
@@ -155,15 +150,13 @@ private:
                           const Array& kernel) const {
         const Array indices =
             ArrayKernel(device_, "ops/signal/indices.glsl").each(DType::int32, marks.shape());
-        return ArrayKernel(device_, "ops/signal/convolve_listed.glsl")
+        return window_.kernel(device_, "ops/signal/convolve_listed.glsl")
             .gather("x", array)
             .gather("taps", kernel)
             .gather("cells", compress(device_, marks, indices).values)
             .set("count", count)
             .set("width", array_extent_[0])
             .set("kernel_extent", kernel_extent_)
-            .set("result_width", window_.extent[0])
-            .set("origin", window_.origin)
             .each(array.dtype(), window_.shape(), 8 + count);
     }
 

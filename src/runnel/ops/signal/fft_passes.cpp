@@ -31,12 +31,12 @@ std::vector<int64_t> take_factors(int64_t& length) {
 }
 
 /// Factors `length` into the fewest radices of at most `max_radix`, as nearly equal as possible.
-std::vector<int64_t> split_evenly(int64_t length, int64_t most) {
+std::vector<int64_t> split_into_radices(int64_t length, int64_t max_radix) {
     const std::vector<int64_t> factors = take_factors(length);
     for (size_t count = 1;; ++count) {
         std::vector<int64_t> parts(count, 1);
         for (const int64_t factor : factors) *std::ranges::min_element(parts) *= factor;
-        if (std::ranges::max(parts) <= most) return parts;
+        if (std::ranges::max(parts) <= max_radix) return parts;
     }
 }
 
@@ -46,7 +46,7 @@ std::vector<int64_t> stage_radices(int64_t radix) {
     int64_t odd = radix / power_of_two;
     std::vector<int64_t> radices = take_factors(odd);
     if (power_of_two == 1 && radix > 1) return radices;
-    for (const int64_t part : split_evenly(power_of_two, 16)) radices.push_back(part);
+    for (const int64_t part : split_into_radices(power_of_two, 16)) radices.push_back(part);
     return radices;
 }
 
@@ -108,7 +108,7 @@ Array fft_passes(Device& device, Array values, const AxisView& lines, bool inver
     const int64_t wanted_points = software ? 2 * ArrayKernel::threads : default_points;
     int64_t done = 1;
     for (const int64_t radix :
-         one_pass ? std::vector{size} : split_evenly(size, largest_strided_radix)) {
+         one_pass ? std::vector{size} : split_into_radices(size, largest_strided_radix)) {
         const int64_t count = lines.count() * size / radix;
         const int64_t width = std::max(min_lines, wanted_points / radix);
         const bool loads_across = size / radix * lines.inner > 1;

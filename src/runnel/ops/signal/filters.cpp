@@ -37,12 +37,10 @@ Array correlate(Device& device, const Array& array, int axis, const std::vector<
     const AxisView lines = lines_of("filter", array.shape(), axis);
     const Array taps = device.engine().allocate_pooled(dtype, {std::ssize(weights)});
     upload_into(device, taps, convert(HostArray(taps.shape(), weights), dtype));
-    return ArrayKernel(device, "ops/signal/correlate.glsl")
+    return line_kernel(device, "ops/signal/correlate.glsl", lines)
         .slot("EDGE", name_of(edge))
         .gather("x", array)
         .gather("weights", taps)
-        .set("length_of_line", lines.length)
-        .set("inner", lines.inner)
         .each(dtype, array.shape(), 4 + taps.size());
 }
 

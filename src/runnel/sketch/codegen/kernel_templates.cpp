@@ -76,14 +76,12 @@ struct TemplateOfForm {
     }
 
     KernelTemplate operator()(const ReduceForm& form) const {
-        return {
-            "sketch/passes/reduce.comp",
-            {{"THREADS", to_string(ReduceForm::threads)},
-             {"PERTHREAD", to_string(ReduceForm::cells_per_thread)},
-             {"SUMS", flag(form.reduction == Reduction::sum || form.reduction == Reduction::mean)},
-             {"SEEKSMIN", form.reduction == Reduction::min ? "true" : "false"},
-             {"COMBINE", combine_slot(form.reduction)},
-             {"WHOLE", flag(false)}}};
+        return {"sketch/passes/reduce.comp",
+                {{"THREADS", to_string(ReduceForm::threads)},
+                 {"PERTHREAD", to_string(ReduceForm::cells_per_thread)},
+                 {"COMBINE", combine_slot(form.reduction)},
+                 {"WHOLE", flag(false)},
+                 {"SHUFFLES", flag(false)}}};
     }
 };
 
