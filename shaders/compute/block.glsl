@@ -1,5 +1,5 @@
-// Combines one `rn_acc` from each of a group's 256 threads, in a fixed order. The including file defines
-// `rn_acc`, rn_neutral() and rn_combine(). Every thread of the group must make the call.
+// Combines one `rn_acc` from each of a group's 256 threads, in a fixed order. The including file
+// defines `rn_acc`, rn_neutral() and rn_combine(). Every thread of the group must make the call.
 //
 // rn_block_scan is an exclusive scan. rn_block_total reduces, and only thread 0 gets its result.
 // barrier() alone orders shared memory; memoryBarrierShared would also wait for loads in flight.
@@ -71,7 +71,9 @@ rn_acc rn_block_scan(int thread, rn_acc own) {
     }
     barrier();
     rn_acc before = rn_neutral();
-    for (int other = 0; other < run; ++other) before = rn_combine(before, rn_block_slots[17 * other + 16]);
+    for (int other = 0; other < run; ++other) {
+        before = rn_combine(before, rn_block_slots[17 * other + 16]);
+    }
     return rn_combine(before, rn_block_slots[thread + run]);
 }
 

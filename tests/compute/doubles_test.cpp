@@ -76,7 +76,7 @@ TEST_CASE("quotients and roots have the bits of IEEE 754, also when they start f
             values[at + 1u] = rn_root(a);
         })";
     Shader shader(Stage::compute);
-    shader.define("FROM_FLOATS", from_floats);
+    shader.add_line("#define FROM_FLOATS " + flag(from_floats));
     shader.add_file("compute/doubles.glsl").add(expand_includes(text, {"divide.glsl", 1}, {}));
     Device tested({.strict = from_floats});
     const std::vector<double> operands = division_operands();
