@@ -17,15 +17,6 @@ public:
     Shader& require_shuffles();
     /// Puts an `#extension` line before all declarations, the only place where Mesa takes one.
     Shader& add_extension(const SourceLine& line);
-    /// Adds a #define. A bool becomes 0 or 1, so that it works in `#if`.
-    template <typename Value>
-    Shader& define(std::string_view name, const Value& value) {
-        if constexpr (std::is_same_v<Value, bool>) {
-            return define(name, value ? 1 : 0);
-        } else {
-            return add_line(format_text("#define {} {}", name, value));
-        }
-    }
     /// Defines a macro ahead of all the code, even what has been added already.
     Shader& predefine(std::string_view name);
     Shader& add(const SourceText& text);
