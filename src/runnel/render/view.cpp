@@ -18,9 +18,9 @@ const FieldSpec& viewed_field(const Sketch& sketch) {
     return require_named(sketch.fields, sketch.view.field, "field");
 }
 
-ValueRange range_in(const std::array<Formula, 2>& ends, const SketchRun& simulation) {
-    const double low = evaluate(ends[0], simulation.params());
-    const double high = evaluate(ends[1], simulation.params());
+ValueRange range_in(const std::array<Formula, 2>& ends, const SketchRun& run) {
+    const double low = evaluate(ends[0], run.params());
+    const double high = evaluate(ends[1], run.params());
     if (!std::isfinite(low) || !std::isfinite(high) || low == high) {
         throw_input_error(
             "the range of the [view] is {} to {}; it needs two different, finite ends", low, high);
@@ -28,15 +28,14 @@ ValueRange range_in(const std::array<Formula, 2>& ends, const SketchRun& simulat
     return {low, high};
 }
 
-Balls balls_of(const BallSpec& spec, SketchRun& simulation) {
-    const double radius = evaluate(spec.radius, simulation.params());
+Balls balls_of(const BallSpec& spec, SketchRun& run) {
+    const double radius = evaluate(spec.radius, run.params());
     if (!(radius > 0))
         throw_input_error("the radius of the balls is {}; it must be above 0", radius);
-    const int components =
-        require_named(simulation.sketch().fields, spec.color, "field").type.components;
+    const int components = require_named(run.sketch().fields, spec.color, "field").type.components;
     return {radius,
-            {simulation.field(spec.color).reshaped(simulation.shape_of(spec.color)), components},
-            range_in(spec.range, simulation)};
+            {run.field(spec.color).reshaped(run.shape_of(spec.color)), components},
+            range_in(spec.range, run)};
 }
 
 }  // namespace
@@ -52,23 +51,23 @@ void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly) {
         grid.size() == 1 ? strip_height : static_cast<int>(ceil_div(height * enlarge, reduce));
 }
 
-ViewSettings default_view_settings(const SketchRun& simulation) {
-    const ViewSpec& view = simulation.sketch().view;
+ViewSettings default_view_settings(const SketchRun& run) {
+    const ViewSpec& view = run.sketch().view;
     ViewSettings settings{.colormap = view.colormap, .volume = view.volume};
-    if (view.range) settings.range = range_in(*view.range, simulation);
+    if (view.range) settings.range = range_in(*view.range, run);
     if (!view.particles && !view.volume) {
-        Shape grid = simulation.shape_of(view.field);
-        grid.resize(viewed_field(simulation.sketch()).shape.size());
+        Shape grid = run.shape_of(view.field);
+        grid.resize(viewed_field(run.sketch()).shape.size());
         fit_size_to_grid(settings, grid, view.cells_are_pixels);
     }
     return settings;
 }
 
-Picture draw_view(Device& device, SketchRun& simulation, const ViewSettings& settings) {
-    const FieldSpec& field = viewed_field(simulation.sketch());
-    const Array values = simulation.field(field.name).reshaped(simulation.shape_of(field.name));
-    const ViewSpec& view = simulation.sketch().view;
-    if (view.balls) return draw_balls(device, values, balls_of(*view.balls, simulation), settings);
+Picture draw_view(Device& device, SketchRun& run, const ViewSettings& settings) {
+    const FieldSpec& field = viewed_field(run.sketch());
+    const Array values = run.field(field.name).reshaped(run.shape_of(field.name));
+    const ViewSpec& view = run.sketch().view;
+    if (view.balls) return draw_balls(device, values, balls_of(*view.balls, run), settings);
     if (view.particles) return draw_particles(device, values, settings);
     return draw_field(device, values, field.type.components, settings);
 }
