@@ -46,9 +46,6 @@ public:
     /// Call this after a launch of this cost, so that short launches do not add up to a submission
     /// that is over the watchdog budget. The functions in launcher.hpp do.
     void pace(const Cost& cost) { context_->pace(budget_share(capabilities(), cost)); }
-    void pace(int64_t done, int64_t most) {
-        context_->pace(static_cast<double>(done) / static_cast<double>(most));
-    }
     /// The errors of ops, which the next wait for the device throws.
     DeviceErrors& errors() { return errors_; }
     BufferPool& pool() { return pool_; }
