@@ -27,7 +27,7 @@ const std::vector<Profile>& profiles() {
           .memory_bytes = 16384 * mebibyte,
           .limits = {.storage_block_bytes = INT32_MAX,
                      .storage_alignment = 16,
-                     .storage_blocks = 32,
+                     .storage_blocks = 16,
                      .shader_outputs = 32,
                      .samplers = 32,
                      .shared_bytes = 65536},
