@@ -15,8 +15,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-CONFIG = Path(__file__).resolve().parents[1] / ".clang-tidy"
-MOST_LINES = 2500
+ROOT = Path(__file__).resolve().parents[1]
+CONFIG = ROOT / ".clang-tidy"
+MAX_LINES = 2500
 UNITY_INCLUDE = re.compile(r'^#include "(.*)"', re.M)
 # What a line that starts in the first column declares.
 DECLARED = re.compile(r"^(?!using namespace|namespace|template)\w[^(={\n]*[ &*](\w+) ?[(={]", re.M)
@@ -47,12 +48,13 @@ def grouped(files: list[Path], flags: dict[Path, list[str]]) -> list[Group]:
     for file in files:
         text = file.read_text()
         names = set(DECLARED.findall(text))
-        # A test includes the headers beside it by their bare names.
-        own = [*flags[file], f"-iquote{file.parent}"]
+        # A test includes its program's headers by their bare names. Sub-folders join that program.
+        folder = next((up for up in file.parents if up.parent == ROOT / "tests"), file.parent)
+        own = [*flags[file], f"-iquote{folder}"]
         fitting = (
             group
             for group in groups
-            if group.flags == own and group.lines < MOST_LINES and not group.names & names
+            if group.flags == own and group.lines < MAX_LINES and not group.names & names
         )
         if (group := next(fitting, None)) is None:
             groups.append(group := Group(own))

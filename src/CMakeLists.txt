@@ -86,7 +86,7 @@ if(RUNNEL_BUILD_VIEWER)
     file(GLOB viewer_sources CONFIGURE_DEPENDS viewer/*.cpp)
     file(GLOB previews CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/previews/*.jpg)
     add_executable(runnel-viewer ${viewer_sources})
-    runnel_embed(runnel-viewer runnel::viewer ${ROBOTO_REGULAR} ${ROBOTO_MEDIUM} ${CODE_FONT}
+    runnel_embed(runnel_viewer_ui runnel::viewer ${ROBOTO_REGULAR} ${ROBOTO_MEDIUM} ${CODE_FONT}
         ${previews})
     target_link_libraries(runnel-viewer PRIVATE runnel_warnings runnel_viewer_panels)
     target_compile_options(runnel-viewer PRIVATE -O1)

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "runnel/compute/device_choice.hpp"
+#include "runnel/core/format.hpp"
 #include "runnel/core/text.hpp"
 
 namespace runnel::cli {

@@ -4,6 +4,7 @@
 #include "cli/console.hpp"
 #include "cli/output_claims.hpp"
 #include "cli/results.hpp"
+#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/io/array_file.hpp"

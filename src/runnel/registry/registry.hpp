@@ -1,6 +1,5 @@
 #pragma once
 
-#include "runnel/compute/engine.hpp"
 #include "runnel/io/arrays/records.hpp"
 #include "runnel/registry/named_ops.hpp"
 
