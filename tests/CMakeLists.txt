@@ -9,11 +9,23 @@ target_compile_options(runnel_test_support PUBLIC -O1)
 set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0
     SKIP_UNITY_BUILD_INCLUSION ON)
 
-# One program for a folder, its sub-folders and the folders after WITH. STRICT runs it again under
-# RUNNEL_STRICT=1; DATA and SLOW add the test cases tagged [data] and [slow], which the plain run
-# leaves out.
+# Adds a CTest entry. `label` is empty for the default run, `slow`, or `full` for one that wants a
+# GPU. `variables` go into its environment, and the remaining arguments are its command.
+function(runnel_entry name label variables)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    list(APPEND variables RUNNEL_PROGRAM=$<TARGET_FILE:runnel>
+        XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+    set_tests_properties(${name} PROPERTIES LABELS "${label}" ENVIRONMENT "${variables}"
+        SKIP_REGULAR_EXPRESSION "^Skipped:")
+endfunction()
+
+# One program for a folder, its sub-folders and the folders after WITH. STRICT runs it under
+# RUNNEL_STRICT=1 too; DATA and SLOW add the test cases tagged [data] and [slow].
+#
+# On a software renderer, a normal run often repeats the kernels of the strict one, with wider
+# limits and fewer checks. SAME_KERNELS leaves that run to a GPU, whose features do change them.
 function(runnel_tests folder)
-    cmake_parse_arguments(ARG "STRICT;DATA;SLOW" "" "WITH;LINK" ${ARGN})
+    cmake_parse_arguments(ARG "STRICT;SAME_KERNELS;DATA;SLOW" "" "WITH;LINK" ${ARGN})
     set(patterns ${folder} ${ARG_WITH})
     list(TRANSFORM patterns APPEND /*.cpp)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
@@ -27,72 +39,70 @@ function(runnel_tests folder)
     endif()
     foreach(mode IN LISTS modes)
         set(name ${folder}.${mode})
-        set(names ${name})
-        add_test(NAME ${name} COMMAND test_${folder} "~[data]~[slow]")
-        if(ARG_DATA)
-            add_test(NAME ${name}.data COMMAND test_${folder} "[data]")
-            list(APPEND names ${name}.data)
-        endif()
-        if(ARG_SLOW)
-            add_test(NAME ${name}.slow COMMAND test_${folder} "[slow]")
-            set_tests_properties(${name}.slow PROPERTIES LABELS slow)
-            list(APPEND names ${name}.slow)
-        endif()
         string(COMPARE EQUAL ${mode} strict strict)
-        set_tests_properties(${names} PROPERTIES SKIP_REGULAR_EXPRESSION "^Skipped:" ENVIRONMENT
-            "RUNNEL_STRICT=${strict};XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+        set(label "")
+        if(ARG_SAME_KERNELS AND NOT strict)
+            set(label full)
+        endif()
+        runnel_entry(${name} "${label}" RUNNEL_STRICT=${strict} test_${folder} "~[data]~[slow]")
+        if(ARG_DATA)
+            runnel_entry(${name}.data "${label}" RUNNEL_STRICT=${strict} test_${folder} "[data]")
+        endif()
+        # The slow cases reach the device's limits, which differ between the modes.
+        if(ARG_SLOW)
+            runnel_entry(${name}.slow slow RUNNEL_STRICT=${strict} test_${folder} "[slow]")
+        endif()
     endforeach()
 endfunction()
 
 runnel_tests(core)
 runnel_tests(io DATA LINK runnel_io)
-runnel_tests(compute WITH glsl gl STRICT LINK runnel_compute)
-runnel_tests(ops WITH solvers registry STRICT SLOW LINK runnel_registry)
+runnel_tests(compute WITH glsl gl STRICT SAME_KERNELS LINK runnel_compute)
+runnel_tests(ops WITH solvers registry STRICT SAME_KERNELS SLOW LINK runnel_registry)
 runnel_tests(sketch STRICT DATA SLOW LINK runnel_sketch_run runnel_json)
-runnel_tests(render STRICT LINK runnel_render)
+runnel_tests(render STRICT SAME_KERNELS LINK runnel_render)
 runnel_tests(library LINK runnel::runnel)
 runnel_tests(embedding STRICT LINK runnel_render)
 runnel_tests(cli DATA LINK runnel_io runnel_json)
 add_dependencies(test_cli runnel)
 target_compile_definitions(test_cli PRIVATE RUNNEL_BUILT_PROGRAM="$<TARGET_FILE:runnel>")
 
-# These compare the array library and the arithmetic of passes with NumPy and SciPy, through the
-# real program.
-file(GLOB_RECURSE array_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-    ops/test_*.py solvers/test_*.py sketch/test_*.py)
+# These compare ops, solvers and the arithmetic of passes with NumPy and SciPy, through the real
+# program. Their normal runs are left to a GPU too, except where the mode changes what is tested:
+# how doubles divide, the forms that passes take, and the size of a storage block.
+file(GLOB_RECURSE array_tests CONFIGURE_DEPENDS ops/test_*.py solvers/test_*.py sketch/test_*.py)
 foreach(file IN LISTS array_tests)
-    foreach(mode normal strict)
-        string(REGEX REPLACE "^([a-z]+).*/test_(.*)\\.py" "\\1.\\2.${mode}" name ${file})
-        string(COMPARE EQUAL ${mode} strict strict)
-        add_test(NAME ${name} COMMAND ${GLAD_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
-        set_tests_properties(${name} PROPERTIES ENVIRONMENT
-            "RUNNEL_STRICT=${strict};RUNNEL_PROGRAM=$<TARGET_FILE:runnel>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
-        if(strict OR name MATCHES large)
-            set_tests_properties(${name} PROPERTIES LABELS slow)
-        endif()
-    endforeach()
+    file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${file})
+    string(REGEX REPLACE "^([a-z]+).*/test_(.*)\\.py" "\\1.\\2" name ${name})
+    runnel_entry(${name}.strict "" RUNNEL_STRICT=1 ${GLAD_PYTHON} -B ${file})
+    set(label full)
+    if(name MATCHES "^(sketch.*|ops.expressions|ops.large)$")
+        set(label slow)
+    endif()
+    runnel_entry(${name}.normal ${label} RUNNEL_STRICT=0 ${GLAD_PYTHON} -B ${file})
 endforeach()
+set_tests_properties(ops.large.strict PROPERTIES LABELS slow)
 
-# These check the physics sketches against published answers. The full forms are for a GPU.
+# These check the physics sketches against published answers: small and in the forms that a GPU
+# takes, and at full size for a GPU.
 file(GLOB physics_tests CONFIGURE_DEPENDS physics/test_*.py)
 foreach(file IN LISTS physics_tests)
-    foreach(form small full)
-        string(REGEX REPLACE ".*/test_(.*)\\.py" "physics.\\1.${form}" name ${file})
-        string(COMPARE EQUAL ${form} full full)
-        add_test(NAME ${name} COMMAND ${GLAD_PYTHON} -B ${file} --verbose)
-        set_tests_properties(${name} PROPERTIES LABELS ${form} ENVIRONMENT
-            "RUNNEL_FULL=${full};RUNNEL_PROGRAM=$<TARGET_FILE:runnel>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
-    endforeach()
+    string(REGEX REPLACE ".*/test_(.*)\\.py" "physics.\\1" name ${file})
+    set(command ${GLAD_PYTHON} -B ${file} --verbose)
+    runnel_entry(${name}.small "" "RUNNEL_FULL=0;RUNNEL_STRICT=1" ${command})
+    runnel_entry(${name}.full full RUNNEL_FULL=1 ${command})
 endforeach()
+# A software renderer draws these sketches with fragment shaders, unless it is strict.
+runnel_entry(physics.drawn slow
+    "RUNNEL_FULL=0;RUNNEL_STRICT=0;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/physics"
+    ${GLAD_PYTHON} -B -m unittest --verbose test_waves test_neurons test_fluids.Tsunami)
 
-# One entry for each test_*.py in the folder.
+# One entry for each test_*.py in the folder. Further arguments go into the environment.
 function(runnel_python_tests folder)
     file(GLOB files CONFIGURE_DEPENDS ${folder}/test_*.py)
     foreach(file IN LISTS files)
         string(REGEX REPLACE ".*/test_(.*)\\.py" "${folder}.\\1" name ${file})
-        add_test(NAME ${name} COMMAND ${GLAD_PYTHON} -B ${file})
-        set_tests_properties(${name} PROPERTIES ENVIRONMENT
-            "RUNNEL_PROGRAM=$<TARGET_FILE:runnel>;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache;${ARGN}")
+        runnel_entry(${name} "" "${ARGN}" ${GLAD_PYTHON} -B ${file})
     endforeach()
 endfunction()
 
@@ -109,6 +119,7 @@ set_target_properties(faulty_egl faulty_cuda PROPERTIES SUFFIX .so.1
 runnel_python_tests(cli)
 runnel_python_tests(runs)
 runnel_python_tests(io)
+runnel_python_tests(scripts)
 
 if(RUNNEL_BUILD_PYTHON)
     runnel_python_tests(python PYTHONPATH=${PROJECT_BINARY_DIR}/python)

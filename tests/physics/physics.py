@@ -12,10 +12,25 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("RUNNEL_PROGRAM", ROOT / "build" / "runnel")).resolve()
 FULL = os.environ.get("RUNNEL_FULL", "0") != "0"
+STRICT = os.environ.get("RUNNEL_STRICT", "0") != "0"
 DATA = Path(os.environ.get("RUNNEL_TEST_DATA", "")).resolve()
 
 needs_data = unittest.skipUnless(os.environ.get("RUNNEL_TEST_DATA"), "RUNNEL_TEST_DATA is not set")
 only_in_full = unittest.skipUnless(FULL, "it has no small form; set RUNNEL_FULL=1")
+
+# The forms of each sketch's step on a GPU, which a strict device must take too.
+GPU_FORMS = {
+    "cavity": {"cells"},
+    "dam-break": {"cell list"},
+    "fdtd": {"cells"},
+    "lbm3d": {"cells"},
+    "lennard-jones": {"cells", "cell list"},
+    "neurons": {"fused"},
+    "seismic": {"cells"},
+    "smoke": {"cells", "op"},
+    "tsunami": {"fused"},
+    "wind-tunnel": {"cells"},
+}
 
 
 def sized(small, full):
@@ -53,13 +68,22 @@ class PhysicsTest(unittest.TestCase):
         self.assertEqual(done.returncode, status, f"{arguments}: {done.stderr}")
         return done
 
-    def simulate(self, sketch, steps, inputs=None, fields=(), every=None, flags=(), **params):
-        """The final metrics and `fields`, by name. With `every`, each is a series over time."""
+    def simulate(
+        self, sketch, steps, inputs=None, fields=(), every=None, flags=(), forms=(), **params
+    ):
+        """The final metrics and `fields`, by name. With `every`, each is a series over time.
+
+        `forms` stands in for GPU_FORMS where the grid is too thin to fuse.
+        """
         suffix = "_%08d" if every else ""
         flags = [*flags, *(f"--out={name}=out_{name}{suffix}.npy" for name in fields)]
         if every:
             flags += ["--metrics=metrics.csv", f"--every={every}"]
-        results = json.loads(self.launch(sketch, steps, inputs, params, flags, 0).stdout)["metrics"]
+        report = json.loads(self.launch(sketch, steps, inputs, params, flags, 0).stdout)
+        if STRICT:
+            taken = {(done["backend"], done["form"]) for done in report["passes"]}
+            self.assertEqual(taken, {("compute", form) for form in forms or GPU_FORMS[sketch]})
+        results = report["metrics"]
         if every:
             table = np.genfromtxt(self.folder / "metrics.csv", delimiter=",", names=True)
             results = {name: table[name] for name in table.dtype.names}

@@ -107,7 +107,7 @@ class Tsunami(PhysicsTest):
         cells = sized(200, 2000)
         x = (np.arange(cells) + 0.5) * 100 / cells - 50
         for name, downstream, turn in (("Ritter", 0, np.asarray), ("Stoker", 0.4, np.transpose)):
-            depth = turn(np.tile(np.where(x < 0, 2.0, downstream), (3, 1)))
+            depth = turn(np.tile(np.where(x < 0, 2.0, downstream), (8, 1)))
             run = self.simulate(
                 "tsunami",
                 2 * cells,

@@ -36,7 +36,14 @@ class Neurons(PhysicsTest):
     def test_spike_times_of_one_cell(self):
         duration, dt = sized(50, 200), 0.025
         run = self.simulate(
-            "neurons", round(duration / dt), every=1, width=1, height=1, start="rest", current=10
+            "neurons",
+            round(duration / dt),
+            every=1,
+            width=1,
+            height=1,
+            start="rest",
+            current=10,
+            forms=["cells"],
         )
         spikes = upward_crossings(run["step"] * dt, run["mean_voltage"])
         exact = last_cells_spikes(np.array([10.0]), 0, duration)
