@@ -23,7 +23,8 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/runnel)
 install(TARGETS runnel_archive EXPORT runnel-targets
     INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT runnel-targets NAMESPACE runnel:: DESTINATION ${package_dir})
-# Every release runs the programs that were written for earlier ones.
+# A program that follows the docs of an earlier release keeps working, unless CHANGELOG.md gives an
+# upgrade step. The rest of the installed headers may change.
 write_basic_package_version_file(runnel-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/runnel-config.cmake cmake/runnel-codecs.cmake
     ${PROJECT_BINARY_DIR}/runnel-config-version.cmake DESTINATION ${package_dir})
@@ -33,7 +34,7 @@ foreach(program runnel runnel-viewer)
         install(TARGETS ${program})
     endif()
 endforeach()
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN build EXCLUDE)
 
 if(PROJECT_IS_TOP_LEVEL)
