@@ -53,7 +53,9 @@ void run_rung(Device& device, int rung, int64_t side, const Array& k, const Arra
               const Array& sums) {
     const Kernel kernel =
         device.engine().kernel("bench/mri_rungs.comp", {{"RUNG", std::to_string(rung)}});
-    const int64_t at_once = std::clamp<int64_t>((int64_t{1} << 24) / sums.size(), 1, 16) * 256;
+    const int64_t tiles =
+        max_units_per_launch(device.engine().capabilities(), pair_cost * (256 * sums.size()));
+    const int64_t at_once = std::min<int64_t>(tiles, 16) * 256;
     fill_with_zeros(sums);
     for (int64_t first = 0; first < data.size(); first += at_once) {
         kernel.dispatch_linear(ceil_div(sums.size(), 256),

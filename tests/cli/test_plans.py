@@ -39,7 +39,8 @@ class PlanTest(unittest.TestCase):
     def stencil(self, shape, cell, boundary, radius, update):
         (self.folder / "pass.glsl").write_text(f"void update() {{ {update} }}")
         (self.folder / "sketch.toml").write_text(
-            f'format = 1\nfields.u = {{ type = "{cell}", shape = {shape}, boundary = {boundary} }}\n'
+            "format = 1\n"
+            f'fields.u = {{ type = "{cell}", shape = {shape}, boundary = {boundary} }}\n'
             f'[[step]]\nstencil = "pass.glsl"\nradius = {radius}\nwrites = ["u"]\n'
         )
         return self.folder

@@ -6,9 +6,9 @@ using namespace runnel::test;
 
 namespace {
 
-using AxisView = std::vector<std::string>;
+using Lines = std::vector<std::string>;
 
-AxisView printed_by(const Sketch& sketch, int64_t steps, Backend backend = Backend::automatic) {
+Lines printed_by(const Sketch& sketch, int64_t steps, Backend backend = Backend::automatic) {
     const RunOptions options = debugged({.backend = backend});
     SketchRun(device(), sketch, options).step(steps);
     return options.debug->lines;
@@ -18,7 +18,7 @@ std::string text_printed_by(const std::string& call) {
     const Sketch sketch =
         stencil_of("void update() { next.u = u; if (cell == ivec2(0)) " + call + "; }",
                    "[params]\ntenth = { default = 0.1, type = \"double\" }");
-    const AxisView lines = printed_by(sketch, 1);
+    const Lines lines = printed_by(sketch, 1);
     REQUIRE(lines.size() == 1);
     return lines[0].substr(lines[0].find("): ") + 3);
 }
@@ -44,15 +44,14 @@ TEST_CASE("printf gives its file, line, step and cell, in the order of the cells
             if (cell == ivec2(2, 1)) { SHOW(1); SHOW(2); }
         })");
     for (const Backend backend : all_backends) {
-        CHECK(printed_by(sketch, 2, backend) ==
-              AxisView{"pass.glsl:4: step 0, cell (7, 0): u is 0",
-                       "pass.glsl:6: step 0, cell (2, 1): shown 1",
-                       "pass.glsl:6: step 0, cell (2, 1): shown 2",
-                       "pass.glsl:4: step 0, cell (7, 5): u is 0",
-                       "pass.glsl:4: step 1, cell (7, 0): u is 1",
-                       "pass.glsl:6: step 1, cell (2, 1): shown 1",
-                       "pass.glsl:6: step 1, cell (2, 1): shown 2",
-                       "pass.glsl:4: step 1, cell (7, 5): u is 1"});
+        CHECK(printed_by(sketch, 2, backend) == Lines{"pass.glsl:4: step 0, cell (7, 0): u is 0",
+                                                      "pass.glsl:6: step 0, cell (2, 1): shown 1",
+                                                      "pass.glsl:6: step 0, cell (2, 1): shown 2",
+                                                      "pass.glsl:4: step 0, cell (7, 5): u is 0",
+                                                      "pass.glsl:4: step 1, cell (7, 0): u is 1",
+                                                      "pass.glsl:6: step 1, cell (2, 1): shown 1",
+                                                      "pass.glsl:6: step 1, cell (2, 1): shown 2",
+                                                      "pass.glsl:4: step 1, cell (7, 5): u is 1"});
     }
 }
 
@@ -78,7 +77,7 @@ TEST_CASE("printf and assert work through any macro") {
         #define assert(c)
         #endif
         void update() { next.u = u; ORIGIN LOG("%d", floor(1234567.5)); ORIGIN assert(u == 0.0); })");
-    CHECK(printed_by(sketch, 1) == AxisView{"pass.glsl:6: step 0, cell (0, 0): 1234567"});
+    CHECK(printed_by(sketch, 1) == Lines{"pass.glsl:6: step 0, cell (0, 0): 1234567"});
 }
 
 TEST_CASE("each cell prints once in every kind of pass") {
@@ -95,7 +94,7 @@ TEST_CASE("each cell prints once in every kind of pass") {
          {"pairs.glsl", R"(int pair() { printf("with %d", other_index); return 1; }
                            void update(int total) { next.n = total; printf("total %d", total); })"}});
     for (const Backend backend : all_backends) {
-        const AxisView lines = printed_by(sketch, 1, backend);
+        const Lines lines = printed_by(sketch, 1, backend);
         REQUIRE(lines.size() == 5 + 5 * 4 + 5);
         CHECK(lines[4] == "wide.glsl:1: step 0, cell (4): init");
         CHECK(lines[10] == "pairs.glsl:1: step 0, cell (1): with 2");
