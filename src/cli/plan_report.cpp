@@ -117,24 +117,29 @@ std::string clauses(const Json& object, const std::vector<std::string>& keys) {
     return format_text("{}", fmt::join(parts, "; "));
 }
 
-void print_kernel(const Json& kernel, const std::string& indent) {
+std::string count_launches(const Json& kernel) {
     const Json& launches = kernel["launches"];
+    if (launches.empty()) return "";
+    const bool draws = !launches[0].contains("groups");
+    const char* one = draws ? "draw" : "launch";
+    const char* several = draws ? "draws" : "launches";
+    return format_text("{} {}{}", launches.size(), launches.size() == 1 ? one : several,
+                       kernel.contains("chunk") ? " a round" : "");
+}
+
+/// A kernel that `shares_outputs` with others says which ones it writes.
+void print_kernel(const Json& kernel, const std::string& lead, bool shares_outputs = false) {
     std::vector<std::string> parts{
+        shares_outputs ? clauses(kernel, {"writes"}) : "",
         clauses(kernel, {"depth", "lanes", "lines", "strips", "threads", "held", "teams", "unroll",
-                         "shuffles", "chunk"})};
-    if (!launches.empty()) {
-        parts.push_back(format_text("{} {}{}", launches.size(),
-                                    launches[0].contains("groups") ? "launch" : "draw",
-                                    launches.size() == 1             ? ""
-                                    : launches[0].contains("groups") ? "es"
-                                                                     : "s"));
-    }
+                         "shuffles", "chunk"}),
+        count_launches(kernel)};
     for (const Json& exchange : kernel["exchanges"]) {
         parts.push_back(
             format_text("halo of {} in {}", text_of(exchange["rows"]), text_of(exchange["field"])));
     }
     std::erase(parts, "");
-    print(format_text("{}kernel {}{}{}\n", indent, text_of(kernel["kernel"]),
+    print(format_text("{}kernel {}{}{}\n", lead, text_of(kernel["kernel"]),
                       parts.empty() ? "" : ": ", fmt::join(parts, "; ")));
 }
 
@@ -151,9 +156,17 @@ void print_passes(const Json& passes, const Json& order, const std::string& inde
         print(format_text("{}{} ({}, {}){}: {}\n", indent, text_of(pass["name"]),
                           text_of(pass["form"]), text_of(pass["backend"]), times,
                           clauses(pass, {"reads", "metrics", "writes", "scatters", "radius"})));
-        for (const char* list : {"fused", "kernels"}) {
-            for (const Json& kernel : pass[list]) print_kernel(kernel, indent + "  ");
+        if (pass["runs"] == 0) {
+            print(indent + "  does not run\n");
+            continue;
         }
+        std::string lead = indent + "  ";
+        for (const Json& kernel : pass["fused"]) {
+            print_kernel(kernel, lead);
+            lead = indent + "  or ";
+        }
+        for (const Json& kernel : pass["kernels"])
+            print_kernel(kernel, lead, pass["kernels"].size() > 1);
         print(format_text("{}  {}\n", indent, clauses(pass, {"swaps"})));
         if (!pass["not_fused"].is_null())
             print(format_text("{}  not fused: {}\n", indent, text_of(pass["not_fused"])));
@@ -182,6 +195,7 @@ Json describe_plan(const StepPlan& plan) {
             {{"metric", metric.bound.name},
              {"reduction", names.at(static_cast<size_t>(metric.reduction))},
              {"reads", names_of(metric.bound.read())},
+             {"metrics", metric.bound.scope.metrics},
              {"radius", metric.bound.radius},
              {"kernel", describe_kernel(metric.bound, metric.kernel)}});
     }
@@ -204,7 +218,8 @@ void print_plan(const Json& plan) {
     if (!plan["reductions"].empty()) print("\nReductions\n");
     for (const Json& metric : plan["reductions"]) {
         print(format_text("  {} ({}): {}\n", text_of(metric["metric"]),
-                          text_of(metric["reduction"]), clauses(metric, {"reads", "radius"})));
+                          text_of(metric["reduction"]),
+                          clauses(metric, {"reads", "metrics", "radius"})));
         print_kernel(metric["kernel"], "    ");
     }
 }

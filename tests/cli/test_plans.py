@@ -125,6 +125,17 @@ class PlanTest(unittest.TestCase):
         done = run("check", sketch, "--plan", "--profile", "H100", **NO_DRIVER)
         self.assertIn("not fused: its radius is above 4", done.stdout)
 
+    def test_the_text_shows_shallower_kernels_as_alternatives(self):
+        done = run("check", "heat", "--plan", "--profile", "h100", **NO_DRIVER)
+        self.assertRegex(done.stdout, r"\n +kernel fused: depth 4;.*\n +or kernel cells: 1 launch")
+
+    def test_an_init_pass_whose_field_is_given_does_not_run(self):
+        given = self.folder / "u.csv"
+        given.write_text("0,1,2,3,4,5,6,7,8,9,0,1,2,3,4,5\n" * 16)
+        arguments = ("check", "heat", "--plan", "--profile", "h100")
+        self.assertNotIn("does not run", run(*arguments).stdout)
+        self.assertRegex(run(*arguments, "--in", f"u={given}").stdout, r"Init\n.*\n +does not run")
+
     def test_an_unknown_profile_is_refused(self):
         done = run("check", "heat", "--plan", "--profile", "radoen")
         self.assertEqual(done.returncode, 2)

@@ -120,6 +120,10 @@ TEST_CASE("inputs set the params of their shape, and conflicts name both sides")
     CHECK_THAT(
         refusal_of(sketch, with_inputs({{"u", values}, {"v", random_array<float>({3, 4}, 1)}})),
         mentions("'v' (3x4)") && mentions("'u' (3x5)"));
+    const Sketch square = sketch_of(R"(params.n = { default = 4 }
+fields.u = { type = "float", shape = ["n", "n"] })");
+    CHECK_THAT(refusal_of(square, with_inputs({{"u", values}})),
+               mentions("(3x5) makes n 5, but another of its axes makes it 3"));
     CHECK_THAT(refusal_of(sketch, with_inputs({{"v", random_array<float>({3}, 1)}})),
                mentions("height x width"));
     CHECK_THAT(

@@ -202,9 +202,9 @@ TEST_CASE("a plan says why a stencil is not fused") {
     CHECK_THAT(reason(stencil_on({64, 64}, 5, update)), Contains("above 4"));
     CHECK_THAT(reason(stencil_on({64, 64, 64}, 2, update)), Contains("above 1"));
     CHECK_THAT(reason(stencil_on({8, 8, 8}, 1, update)), Contains("not expected to be faster"));
-    CHECK_THAT(reason(stencil_on({1, 64}, 1, update)), Contains("does not fit"));
-    CHECK_THAT(reason(stencil_on({64, 64}, 1, update, another_pass)),
-               Contains("follow each other"));
+    CHECK_THAT(reason(stencil_on({1, 64}, 1, update)), Contains("smaller than the halo"));
+    CHECK_THAT(reason(stencil_on({64, 64}, 4, update)), Contains("registers"));
+    CHECK_THAT(reason(stencil_on({64, 64}, 1, update, another_pass)), Contains("a repeat of 2"));
     CHECK_THAT(reason(stencil_on({64, 64}, 1, "next.u = u - m;", "[metrics.m]\nmean = \"u\"")),
                Contains("metric"));
     CHECK_THAT(reason(stencil_on({64, 64}, 1, update), {.backend = Backend::compute}),

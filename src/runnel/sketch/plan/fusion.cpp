@@ -83,7 +83,6 @@ public:
         const int widest = is_volume_ ? max_volume_radius : max_fused_radius;
         if (inputs_.backend != Backend::automatic) return "only the auto back end fuses";
         if (inputs_.debug) return "debugging checks each run on its own";
-        if (consecutive_runs_ < 2) return "its runs do not follow each other directly";
         if (grid_.rank < 2) return "its grid has one axis";
         if (pass_.radius > widest) return format_text("its radius is above {}", widest);
         if (!pass_.scattered.empty()) return "it scatters";
@@ -92,8 +91,11 @@ public:
         if (pass_.packed) return "the fields are packed in textures";
         if (std::ssize(pass_.written) > free_storage_blocks(device_.limits, pass_.read().size()))
             return "one kernel cannot bind all its fields";
-        if (grid_.size[0] < form_.margin || grid_.size[1] == 0 || !fits_device_limits(2))
-            return "a halo does not fit its grid or the device's limits";
+        if (consecutive_runs_ < 2)
+            return "it needs a repeat of 2 or more, or to be the only step pass";
+        if (grid_.cells() == 0 || grid_.size[0] < form_.margin || grid_.rows() < halo(2))
+            return "its grid is smaller than the halo of two runs";
+        if (!fits_device_limits(2)) return "two runs pass the device's shared memory or block size";
         return "";
     }
 
@@ -120,8 +122,10 @@ public:
     std::string drawback() const {
         if (tuning_.depth) return "tuning turned fusing off";
         if (pass_.may_lose_loops) return "this driver would cut its loops short";
-        return within_inline_budget(2) ? "fusing is not expected to be faster"
-                                       : "it has too many reads to compile fused";
+        if (!within_inline_budget(2)) return "it has too many reads to compile fused";
+        if (2 * code_.weight > weight_budget) return "its code is too long to gain from it";
+        return is_volume_ ? "it is not expected to be faster, but runnel tune tries it"
+                          : "two runs would not fit in registers, but runnel tune tries it";
     }
 
     KernelPlan kernel(int depth) const {

@@ -125,9 +125,10 @@ void plan_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPla
     const std::optional<int64_t> window = window_rows(kernel.inputs);
     if (window && *window < min_window_rows(kernel.halo)) {
         throw_input_error(pass.origin,
-                          "'{}' needs {} slices of {} in one storage block, and this device's "
-                          "holds {}. Make the longest axis the first, or use the fragment back end",
-                          pass.name, min_window_rows(kernel.halo), describe(grid.shape()), *window);
+                          "'{}' needs {} slices along the first axis of {} in one storage block, "
+                          "and this device's holds {}. Use smaller slices or a smaller radius{}",
+                          pass.name, min_window_rows(kernel.halo), describe(grid.shape()), *window,
+                          pass.uses_arrays() ? "" : ", or the fragment back end");
     }
     const Cost cell = cost_per_cell(pass, kernel);
     kernel.row_cost = cell * grid.row_cells();

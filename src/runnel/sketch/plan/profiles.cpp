@@ -44,7 +44,7 @@ const std::vector<Profile>& profiles() {
           .features = {.subgroup_size = 32},
           .quirks = mesa}},
         {"minimum",
-         {.renderer = "A GPU with OpenGL 4.3's minimum limits",
+         {.renderer = "a GPU with OpenGL 4.3's minimum limits",
           .quirks = {.inexact_doubles = true}}}};
     return all;
 }

@@ -3,7 +3,7 @@
 #include "runnel/sketch/plan/pass_plan.hpp"
 
 // What a sketch will do on a device, as plain data. Making a plan needs no OpenGL context, and
-// running one makes no further choice. Whatever a device cannot run is refused here.
+// running one makes no further choice. Code passes that a device cannot run are refused here.
 
 namespace runnel {
 

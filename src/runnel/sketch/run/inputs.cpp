@@ -131,8 +131,10 @@ private:
         const double value = parse_setting(sketch_, name, text);
         if (values_.try_emplace(name, value).first->second != value) {
             const ParamSpec& param = *find_named(sketch_.params, name);
+            const std::string& earlier = sources_.at(name);
             throw_input_error("{} makes {} {}, but {} makes it {}", source, name, text,
-                              sources_.at(name), format_option(param, values_.at(name)));
+                              earlier == source ? "another of its axes" : earlier,
+                              format_option(param, values_.at(name)));
         }
         sources_.try_emplace(name, source);
     }
