@@ -170,18 +170,23 @@ TEST_CASE("the dispatches of a raw pass cover each group once, within the device
 }
 
 TEST_CASE("strict mode fuses whatever can fuse, however small the grid or short the run") {
-    std::string heavy = "float v = u;";
-    for (int line = 0; line < 200; ++line) heavy += " v = 0.5 * v + 0.25;";
     for (const Sketch& sketch :
          {stencil_on({2, 3}, 1, "next.u = u(1, 0);"),
           stencil_on({3, 4, 5}, 1, "next.u = u(0, 0, 1);"),
           stencil_on({9, 9}, 4, "next.u = u(4, -4);"),
-          stencil_on({9, 9}, 1, heavy + " next.u = v;"),
           stencil_on({9, 9}, 1, "next.u = 2.0 * u;", "repeat = 2\n" + another_pass)}) {
         const StepPlan plan = plan_on(strict_minimum(), sketch);
         CHECK(plan.step.passes.at(0).form == PassForm::fused);
         CHECK(plan.step.passes.at(0).fused_for(2) != nullptr);
     }
+}
+
+TEST_CASE("strict mode fuses long code only on a software renderer, which compiles it quickly") {
+    const Sketch tsunami = load_builtin_sketch("tsunami");
+    gl::Capabilities device = strict_minimum();
+    CHECK(plan_on(device, tsunami).step.passes.at(0).form == PassForm::cells);
+    device.software = true;
+    CHECK(plan_on(device, tsunami).step.passes.at(0).form == PassForm::fused);
 }
 
 TEST_CASE("a pass is fused no deeper than its runs follow each other") {

@@ -108,8 +108,10 @@ public:
         }
         // One shader run would spend the driver's budget of loop passes on a whole band of cells.
         if (pass_.may_lose_loops) return 1;
-        // Strict mode fuses even where that is slower, so that small tests reach this kernel.
-        int deepest = device_.strict && within_inline_budget(2) ? 2 : 1;
+        // Strict mode fuses even where that is slower, so that small tests reach this kernel. It
+        // spares a GPU's compiler long code, on which NVIDIA's can take many minutes.
+        const bool compiles_quickly = device_.software || within_code_budgets(2);
+        int deepest = device_.strict && compiles_quickly ? 2 : 1;
         for (const int depth : depths) {
             if (!fits_device_limits(depth) || !is_profitable(depth)) continue;
             if (depth >= min_unrolled_depth && unroll(depth) > 1) return depth;
@@ -123,7 +125,7 @@ public:
         if (tuning_.depth) return "tuning turned fusing off";
         if (pass_.may_lose_loops) return "this driver would cut its loops short";
         if (!within_inline_budget(2)) return "it has too many reads to compile fused";
-        if (2 * code_.weight > weight_budget) return "its code is too long to gain from it";
+        if (!within_code_budgets(2)) return "its code is too long to gain from it";
         return is_volume_ ? "it is not expected to be faster, but runnel tune tries it"
                           : "two runs would not fit in registers, but runnel tune tries it";
     }
@@ -201,8 +203,12 @@ private:
                rows * reads * copies <= (form_.rolls_levels ? rolled_read_budget : read_budget);
     }
 
+    bool within_code_budgets(int depth) const {
+        return depth * code_.weight <= weight_budget && within_inline_budget(depth);
+    }
+
     bool is_profitable(int depth) const {
-        if (depth * code_.weight > weight_budget || !within_inline_budget(depth)) return false;
+        if (!within_code_budgets(depth)) return false;
         const int margin = form_.margin;
         if (!is_volume_) {
             const int kept_cells = 2 * margin * (4 + 2 * margin);
