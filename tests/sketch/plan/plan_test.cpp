@@ -81,7 +81,7 @@ group = [{ stencil = "wide.glsl", radius = 2, writes = ["a"], repeat = 5 },
     CHECK(names_of(wide.swapped) == Names{"a"});
     CHECK(wide.bound.radius == 2);
     CHECK(wide.clock.visits_per_step == 15);
-    CHECK(wide.fused.at(0).halo == 2 * wide.depth());
+    CHECK(wide.fused.at(0).halo == int64_t{2} * wide.depth());
     const PassPlan& count = plan.step.passes.at(1);
     CHECK(names_of(count.copied) == Names{"counts"});
     CHECK(names_of(count.swapped) == Names{"counts"});
