@@ -190,10 +190,9 @@ Json describe_plan(const StepPlan& plan) {
     json["measure"] = describe_phase(plan.measure);
     json["reductions"] = Json::array();
     for (const MetricPlan& metric : plan.metrics) {
-        constexpr std::array names{"sum", "mean", "min", "max"};
         json["reductions"].push_back(
             {{"metric", metric.bound.name},
-             {"reduction", names.at(static_cast<size_t>(metric.reduction))},
+             {"reduction", reduction_names().at(static_cast<size_t>(metric.reduction))},
              {"reads", names_of(metric.bound.read())},
              {"metrics", metric.bound.scope.metrics},
              {"radius", metric.bound.radius},

@@ -18,7 +18,9 @@ DATA = Path(os.environ.get("RUNNEL_TEST_DATA", "")).resolve()
 needs_data = unittest.skipUnless(os.environ.get("RUNNEL_TEST_DATA"), "RUNNEL_TEST_DATA is not set")
 
 
-class ArrayTest(unittest.TestCase):
+class SeededTest(unittest.TestCase):
+    """Gives each test an empty folder, and random numbers that its name seeds."""
+
     def setUp(self):
         temporary = tempfile.TemporaryDirectory()
         self.addCleanup(temporary.cleanup)
@@ -26,6 +28,8 @@ class ArrayTest(unittest.TestCase):
         self.random = np.random.default_rng(zlib.crc32(self._testMethodName.encode()))
         self.addCleanup(np.seterr, **np.seterr(all="ignore"))
 
+
+class ArrayTest(SeededTest):
     def values(self, shape, dtype=np.float32, spread=1000):
         """Integers below `spread`, or normal floats."""
         if np.issubdtype(dtype, np.integer):

@@ -92,7 +92,7 @@ std::vector<Op> ordering_ops() {
          "Reduce the values of equal keys",
          {keys, vector_input("values", "One for each key")},
          {"keys", "values", "count"},
-         {choice_option("reduce", {"sum", "mean", "min", "max"}),
+         {choice_option("reduce", reduction_names()),
           flag_option("consecutive", "Join only neighbouring keys")},
          run_reduce_by_key}};
 }

@@ -1,27 +1,17 @@
 """Runs sketches that are written on the spot. NumPy and Python's own numbers are the references."""
 
 import json
-import os
 import subprocess
-import tempfile
-import unittest
-import zlib
+import sys
 from pathlib import Path
 
 import numpy as np
 
-ROOT = Path(__file__).resolve().parents[3]
-PROGRAM = Path(os.environ.get("RUNNEL_PROGRAM", ROOT / "build" / "runnel")).resolve()
+sys.path.append(str(Path(__file__).resolve().parents[2] / "support"))
+from harness import PROGRAM, SeededTest
 
 
-class PassTest(unittest.TestCase):
-    def setUp(self):
-        temporary = tempfile.TemporaryDirectory()
-        self.addCleanup(temporary.cleanup)
-        self.folder = Path(temporary.name)
-        self.random = np.random.default_rng(zlib.crc32(self._testMethodName.encode()))
-        self.addCleanup(np.seterr, **np.seterr(all="ignore"))
-
+class PassTest(SeededTest):
     def launch(self, toml, code, inputs=None, outputs=(), flags=(), steps=1, status=0):
         """Runs a sketch whose pass is in pass.glsl."""
         (self.folder / "sketch.toml").write_text("format = 1\n" + toml)

@@ -17,7 +17,7 @@ using Names = std::vector<std::string>;
 constexpr int newest_format = 1;
 
 /// The first four are in the order of Reduction.
-const Names metric_kinds{"sum", "mean", "min", "max", "value"};
+const Names metric_kinds = concatenated(reduction_names(), {"value"});
 
 void check_format(const TomlValue& root) {
     const TomlValue* format = root.find("format");

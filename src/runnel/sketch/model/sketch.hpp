@@ -45,7 +45,8 @@ struct CellType {
     /// The cell is an array such as `float[19]`, with an item for each component.
     bool is_array = false;
 
-    int words() const { return components * static_cast<int>(size_of(dtype)) / 4; }
+    int64_t bytes() const { return components * size_of(dtype); }
+    int words() const { return static_cast<int>(bytes() / 4); }
 };
 
 constexpr int max_array_items = 64;

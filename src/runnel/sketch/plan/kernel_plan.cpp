@@ -99,7 +99,7 @@ Cost cost_per_cell(const BoundPass& pass, const KernelPlan& kernel) {
     Cost cost{pass.code.weight * (pass.code.has_loops ? iterations : 1) * kernel.depth()};
     for (const FieldLayouts* fields : {&kernel.inputs, &kernel.outputs}) {
         for (const FieldLayout& field : *fields)
-            cost.bytes += static_cast<double>(field.cell_bytes());
+            cost.bytes += static_cast<double>(field.type.bytes());
     }
     return cost;
 }

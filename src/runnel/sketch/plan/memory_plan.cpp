@@ -20,8 +20,7 @@ struct Need {
     Shape shape;
     double cells = 1;
 
-    int64_t cell_bytes() const { return int64_t{4} * field->type.words(); }
-    double bytes() const { return cells * static_cast<double>(cell_bytes()); }
+    double bytes() const { return cells * static_cast<double>(field->type.bytes()); }
 };
 
 std::string describe_size(double bytes) {
@@ -71,9 +70,10 @@ void require_room(const PlanInputs& inputs, int64_t bytes_in_use) {
 
     std::vector<Excess> limits;
     for (const Need& need : needs) {
-        const int64_t max_bytes = inputs.packed && !need.field->type.is_array
-                                      ? largest_packed_bytes(inputs.device, need.cell_bytes())
-                                      : largest_buffer_bytes(inputs.device);
+        const int64_t max_bytes =
+            inputs.packed && !need.field->type.is_array
+                ? largest_packed_bytes(inputs.device, need.field->type.bytes())
+                : largest_buffer_bytes(inputs.device);
         limits.push_back({need.bytes() / static_cast<double>(max_bytes), &need,
                           format_text("it takes {}, and one array on this device holds {}",
                                       describe_size(need.bytes()), describe_bytes(max_bytes))});

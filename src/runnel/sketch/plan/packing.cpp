@@ -10,7 +10,7 @@ namespace {
 /// A texture holds less than a buffer does.
 bool fits_textures(const PlanInputs& inputs) {
     return std::ranges::all_of(inputs.sketch.fields, [&](const FieldSpec& field) {
-        const int64_t cell_bytes = int64_t{4} * field.type.words();
+        const int64_t cell_bytes = field.type.bytes();
         auto bytes = static_cast<double>(cell_bytes);
         for (const int64_t axis : evaluate_shape(field, inputs.params))
             bytes *= static_cast<double>(axis);

@@ -18,7 +18,7 @@ FieldLayout PlanInputs::lay_out(const FieldSpec& spec, const Grid& grid) const {
     FieldLayout layout{spec.name, spec.type, grid, spec.edges, packed && !spec.type.is_array};
     layout.fits_one_block = layout.bytes() <= device.limits.storage_block_bytes / 16 * 16;
     layout.rows_per_window =
-        window_bytes(device) / std::max<int64_t>(1, grid.row_cells() * layout.cell_bytes());
+        window_bytes(device) / std::max<int64_t>(1, grid.row_cells() * spec.type.bytes());
     layout.number = static_cast<int>(sketch.fields.size());
     return layout;
 }

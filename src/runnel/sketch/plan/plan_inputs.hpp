@@ -23,8 +23,7 @@ struct FieldLayout {
     /// The field's index in the sketch.
     int number = 0;
 
-    int64_t cell_bytes() const { return int64_t{4} * type.words(); }
-    int64_t bytes() const { return grid.cells() * cell_bytes(); }
+    int64_t bytes() const { return grid.cells() * type.bytes(); }
     /// The field is too large for one storage block, so kernels see it a range of rows at a time.
     bool windowed() const { return !packed && !fits_one_block; }
     bool wraps(int axis) const { return edges.at(axis)[0].kind == Edge::Kind::wrap; }

@@ -18,7 +18,8 @@ std::vector<PassReport> report_passes(const PhasePlan& phase) {
         }
         report.cells = visits;
         for (const FieldLayouts& fields : {pass.read(), pass.written}) {
-            for (const FieldLayout& field : fields) report.bytes += 4 * field.type.words() * visits;
+            for (const FieldLayout& field : fields)
+                report.bytes += static_cast<double>(field.type.bytes()) * visits;
         }
     }
     return reports;
