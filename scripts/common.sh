@@ -13,6 +13,16 @@ configure() {
         ${RUNNEL_WERROR:+"-DRUNNEL_WERROR=$RUNNEL_WERROR"} "$@"
 }
 
+# install_venv PYTHON FOLDER PACKAGE...: makes a virtual environment, unless it has these already.
+install_venv() {
+    local packages="${*:3}"
+    if [[ $(cat "$2/installed" 2>/dev/null) == "$packages" ]]; then return; fi
+    echo "Installing into $2: $packages"
+    "$1" -m venv --clear "$2"
+    "$2/bin/pip" install --quiet --disable-pip-version-check "${@:3}"
+    echo "$packages" >"$2/installed"
+}
+
 # Writes to standard error only. The lock lets several commands start at once.
 build() {
     mkdir -p "$build_dir"

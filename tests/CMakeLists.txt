@@ -123,6 +123,13 @@ runnel_python_tests(scripts)
 
 if(RUNNEL_BUILD_PYTHON)
     runnel_python_tests(python PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+    # The reference for runnel.numpy is NumPy 2, which scripts/test installs here.
+    file(GLOB namespace_tests CONFIGURE_DEPENDS python/namespace/test_*.py)
+    foreach(file IN LISTS namespace_tests)
+        string(REGEX REPLACE ".*/test_(.*)\\.py" "numpy.\\1" name ${file})
+        runnel_entry(${name} "" "PYTHONPATH=${PROJECT_BINARY_DIR}/python;RUNNEL_STRICT=1"
+            ${PROJECT_BINARY_DIR}/test-venv/bin/python -B ${file})
+    endforeach()
 endif()
 
 runnel_tests(fuzz LINK runnel_sketch_run runnel_codecs)

@@ -17,11 +17,13 @@ set(package ${PROJECT_BINARY_DIR}/python/runnel)
 set_target_properties(runnel_python PROPERTIES OUTPUT_NAME _core
     LIBRARY_OUTPUT_DIRECTORY ${package})
 
-file(GLOB modules CONFIGURE_DEPENDS runnel/*.py runnel/*.pyi runnel/py.typed)
-file(MAKE_DIRECTORY ${package})
+set(sources ${CMAKE_CURRENT_SOURCE_DIR}/runnel)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${sources}
+    runnel/*.py runnel/*.pyi runnel/py.typed)
 foreach(module IN LISTS modules)
-    cmake_path(GET module FILENAME name)
-    file(CREATE_LINK ${module} ${package}/${name} SYMBOLIC)
+    cmake_path(GET module PARENT_PATH folder)
+    file(MAKE_DIRECTORY ${package}/${folder})
+    file(CREATE_LINK ${sources}/${module} ${package}/${module} SYMBOLIC)
 endforeach()
 
 if(SKBUILD)

@@ -1,187 +1,236 @@
-// Every array in Python is an immutable expression, which is computed when its values are needed.
+// NdArray, and the ways to make one. Views only copy a handle, so they need no job.
 #include "python/bindings.hpp"
-#include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/ops/array/manipulation.hpp"
 #include "runnel/ops/expr/expression_node.hpp"
-#include "runnel/ops/primitives/selection.hpp"
-#include "runnel/ops/primitives/streams.hpp"
-#include "runnel/registry/registry.hpp"
 
 namespace runnel::python {
 namespace {
 
-using Value = std::shared_ptr<Expr>;
-using Values = std::map<std::string, Value>;
-using Number = std::variant<bool, int64_t, double>;
+py::tuple tuple_of(const Shape& numbers) {
+    py::tuple tuple(numbers.size());
+    for (size_t index = 0; index < numbers.size(); ++index) tuple[index] = numbers[index];
+    return tuple;
+}
 
-/// Like `on_device`, for work that changes nothing, so that Ctrl-C may stop it between launches. An
-/// error that its kernels find is thrown here, not by some later call.
-template <typename Work>
-auto compute(const Work& work) {
-    return on_device([&](Device& device) {
-        struct Stoppable {
-            gl::Context& context;
-            ~Stoppable() { context.between_pieces = nullptr; }
-        } const stoppable{*device.engine().context()};
-        stoppable.context.between_pieces = stop_if_asked;
-        auto result = work(device);
-        device.engine().errors().check_and_reset();
-        return result;
+Expr plain_integer(py::handle integer) {
+    int overflow = 0;
+    const int64_t value = PyLong_AsLongLongAndOverflow(integer.ptr(), &overflow);
+    if (overflow == 0) return value;
+    if (overflow > 0 && integer.attr("bit_length")().cast<int>() == 64)
+        return integer.cast<uint64_t>();
+    const double rounded = PyLong_AsDouble(integer.ptr());
+    if (PyErr_Occurred() != nullptr) throw py::error_already_set();
+    // An integer just below int64's range must not round into it.
+    return {rounded == -0x1p63 ? -0x1p63L - 1 : rounded, DType::int64};
+}
+
+Expr plain_number(py::handle number) {
+    if (PyFloat_Check(number.ptr())) return PyFloat_AsDouble(number.ptr());
+    if (PyBool_Check(number.ptr())) return number.ptr() == Py_True;
+    if (PyLong_Check(number.ptr())) return plain_integer(number);
+    return number.cast<std::complex<double>>();
+}
+
+Index index_of(py::handle entry) {
+    if (PySlice_Check(entry.ptr())) {
+        Py_ssize_t start = 0;
+        Py_ssize_t stop = 0;
+        Py_ssize_t step = 0;
+        if (PySlice_Unpack(entry.ptr(), &start, &stop, &step) != 0) throw py::error_already_set();
+        return Slice{start, stop, step};
+    }
+    if (entry.is_none()) return NewAxis{};
+    if (entry.ptr() == Py_Ellipsis) return Ellipsis{};
+    if (!PyLong_Check(entry.ptr())) return entry.cast<const NdArray&>();
+    const Py_ssize_t place = PyNumber_AsSsize_t(entry.ptr(), PyExc_IndexError);
+    if (PyErr_Occurred() != nullptr) throw py::error_already_set();
+    return int64_t{place};
+}
+
+std::vector<Index> indices_of(const py::sequence& entries) {
+    std::vector<Index> indices;
+    for (const py::handle entry : entries) indices.push_back(index_of(entry));
+    return indices;
+}
+
+Value get_item(const NdArray& array, const py::sequence& entries) {
+    const std::vector<Index> indices = indices_of(entries);
+    const auto is_array = [](const Index& index) { return std::holds_alternative<NdArray>(index); };
+    if (std::ranges::none_of(indices, is_array)) return held(array[indices]);
+    return compute_value([&](Device&) { return array[indices]; });
+}
+
+/// Identifies the instructions that the nearest Python frames are running, apart from the frame of
+/// this package that makes the call.
+uint64_t call_site() {
+    constexpr int frames = 4;
+    static const py::handle back = PyUnicode_InternFromString("f_back");
+    static const py::handle code = PyUnicode_InternFromString("f_code");
+    static const py::handle instruction = PyUnicode_InternFromString("f_lasti");
+    auto frame = py::reinterpret_borrow<py::object>(reinterpret_cast<PyObject*>(PyEval_GetFrame()));
+    uint64_t site = 0;
+    for (int depth = 0; frame && depth < frames; ++depth) {
+        frame = py::getattr(frame, back);
+        if (frame.is_none()) break;
+        site = site * 1'000'003 + reinterpret_cast<uintptr_t>(py::getattr(frame, code).ptr());
+        site = site * 1'000'003 + py::getattr(frame, instruction).cast<int>();
+    }
+    return site;
+}
+
+Value apply_function(std::string_view function, const py::args& objects) {
+    std::vector<Operand> operands;
+    operands.reserve(objects.size());
+    for (const py::handle object : objects) operands.push_back(operand_of(object));
+    const uint64_t site = call_site();
+    return compute_value([&](Device& device) { return apply(device, function, operands, site); });
+}
+
+Value upload_buffer(const py::buffer& values) {
+    const py::buffer_info info = values.request();
+    if (PyBuffer_IsContiguous(info.view(), 'C') == 0)
+        throw_input_error("the array is not contiguous");
+    const DType dtype = dtype_of_buffer(values);
+    return compute_value([&](Device& device) {
+        const Array array =
+            device.engine().allocate_pooled(dtype, Shape(info.shape.begin(), info.shape.end()));
+        buffer_of(array).write(
+            0, {static_cast<const std::byte*>(info.ptr), static_cast<size_t>(array.bytes())});
+        return NdArray(device, array);
     });
 }
 
-Array array_of(Device& device, const Expr& value) {
-    return value.node()->array ? *value.node()->array : evaluate(device, value);
+bool may_share_memory(const NdArray& a, const NdArray& b) {
+    return a.shares_base_with(b) && (a.dtype() != b.dtype() || may_overlap(a.view(), b.view()));
 }
 
-Value value_of(Device& device, const Array& array) {
-    return held(Expr(unpack(device, array)));
+void bind_views(py::class_<NdArray, Value>& value) {
+    using Self = const NdArray&;
+    value.def_property_readonly("shape", [](Self a) { return tuple_of(a.shape()); })
+        .def_property_readonly("strides", [](Self a) { return tuple_of(a.view().strides); })
+        .def_property_readonly("offset", [](Self a) { return a.view().offset; })
+        .def_property_readonly("ndim", [](Self a) { return a.shape().size(); })
+        .def_property_readonly("size", &NdArray::size)
+        .def_property_readonly("dtype", &NdArray::dtype)
+        .def_property_readonly("is_dense", [](Self a) { return a.view().is_dense(); })
+        .def_property_readonly("may_repeat", [](Self a) { return a.view().may_repeat(); })
+        .def("shares_base", &NdArray::shares_base_with)
+        .def("may_overlap", may_share_memory)
+        .def("view",
+             [](Self a, const Shape& shape, const Shape& strides, int64_t offset) {
+                 return held(a.viewed({shape, strides, offset}));
+             })
+        .def("transpose",
+             [](Self a, const std::vector<int>& axes) { return held(a.transposed(axes)); })
+        .def("broadcast_to", [](Self a, const Shape& shape) { return held(a.broadcast_to(shape)); })
+        .def("reinterpret", [](Self a, DType dtype) { return held(a.reinterpreted(dtype)); })
+        .def("get", get_item);
 }
 
-Value apply(const std::string& function, const std::vector<Value>& arguments) {
-    std::vector<Expr> expressions;
-    expressions.reserve(arguments.size());
-    for (const Value& argument : arguments) expressions.push_back(*argument);
-    return held(call(function, expressions));
-}
-
-using OpOutcome = std::pair<std::vector<Value>, std::vector<std::string>>;
-
-OpOutcome run_named_op(const std::string& name, const std::vector<Value>& inputs,
-                       const OptionValues& options, const std::string& backend) {
-    return compute([&](Device& device) {
-        std::vector<Array> arrays;
-        arrays.reserve(inputs.size());
-        for (const Value& input : inputs) arrays.push_back(array_of(device, *input));
-        const OpResult done =
-            run_op(device, find_op(name), arrays, options, parse_backend(backend));
-        OpOutcome outcome{{}, done.notes};
-        for (const Array& array : done.arrays) {
-            // The count is left out, since it is the length of the trimmed results.
-            if (done.count && array.shape().empty()) continue;
-            outcome.first.push_back(
-                value_of(device, done.count ? trimmed(device, array, *done.count) : array));
-        }
-        return outcome;
-    });
-}
-
-py::dict declaration_of(const Op& op) {
-    using namespace py::literals;
-    py::list inputs;
-    for (const OpInput& input : op.inputs) {
-        inputs.append(py::dict("name"_a = input.name, "help"_a = input.help,
-                               "sparse"_a = input.kind == OpInput::Kind::sparse,
-                               "text"_a = input.kind == OpInput::Kind::sequences));
-    }
-    py::dict options;
-    for (const OptionSpec& option : op.options) options[py::str(option.name)] = option.doc;
-    return py::dict("help"_a = op.help, "inputs"_a = inputs, "outputs"_a = op.outputs,
-                    "options"_a = options);
-}
-
-struct UserKernel {
-    std::string code;
-    Values streams;
-    Values gathers;
-    std::map<std::string, Number> numbers;
-    std::optional<Shape> shape;
-
-    StreamKernel on(Device& device) const {
-        StreamKernel kernel{.code = code, .shape = shape};
-        for (const auto& [name, value] : streams)
-            kernel.streams.emplace(name, array_of(device, *value));
-        for (const auto& [name, value] : gathers)
-            kernel.gathers.emplace(name, array_of(device, *value));
-        for (const auto& entry : numbers) {
-            std::visit([&](auto number) { kernel.values.emplace(entry.first, number); },
-                       entry.second);
-        }
-        return kernel;
-    }
-};
-
-void bind_values(py::module_& module) {
-    py::class_<Expr, Value>(module, "Value")
-        .def_property_readonly("shape", &Expr::shape)
-        .def_property_readonly("dtype",
-                               [](const Expr& value) {
-                                   return value.node()->boolean ? "bool" : name_of(value.dtype());
-                               })
-        .def("cast", [](const Expr& value,
-                        const std::string& dtype) { return held(cast(value, parse_dtype(dtype))); })
+void bind_work(py::class_<NdArray, Value>& value) {
+    using Self = const NdArray&;
+    value
         .def("reshape",
-             [](const Expr& value, const Shape& shape) {
-                 return compute([&](Device& device) {
-                     const Expr array = array_of(device, value).reshaped(shape);
-                     return held(value.node()->boolean ? array != 0 : array);
-                 });
+             [](Self a, const Shape& shape) {
+                 return compute_value([&](Device&) { return a.reshaped(shape); });
              })
-        .def("download", [](const Expr& value) {
-            return compute(
-                [&](Device& device) { return download(device, array_of(device, value)); });
-        });
-    module.def("number", [](const std::variant<int64_t, double, std::complex<double>>& number) {
-        return held(std::visit([](auto value) { return Expr(value); }, number));
+        .def("set",
+             [](Self a, const py::sequence& entries, py::handle source) {
+                 const std::vector<Index> indices = indices_of(entries);
+                 const Operand operand = operand_of(source);
+                 perform([&](Device&) { a.set(indices, operand); });
+             })
+        .def("update",
+             [](Self a, std::string_view function, py::handle other) {
+                 const Operand operand = operand_of(other);
+                 perform([&](Device&) { a.update(function, operand); });
+             })
+        .def("gather",
+             [](Self a, Self places) {
+                 return compute_value([&](Device&) { return a.gather(places); });
+             })
+        .def("cast",
+             [](Self a, DType dtype) {
+                 return compute_value(
+                     [&](Device& device) { return NdArray(device, cast(a, dtype)); });
+             })
+        .def("copy", [](Self a) { return compute_value([&](Device&) { return a.copy(); }); })
+        .def("roll",
+             [](Self a, const Shape& shifts) {
+                 return compute_value([&](Device&) { return roll(a, shifts); });
+             })
+        .def("flat_nonzero",
+             [](Self a) {
+                 return compute([&](Device& device) { return value_of(device, flat_nonzero(a)); });
+             })
+        .def("compute", [](Self a) { perform([&](Device&) { a.compute(); }); })
+        .def("download", [](Self a) { return compute([&](Device&) { return download(a); }); });
+}
+
+void bind_makers(py::module_& module) {
+    module.def("number",
+               [](py::handle number, DType dtype) { return cast(plain_number(number), dtype); });
+    module.def("upload", upload_buffer);
+    module.def("apply", apply_function);
+    module.def("empty", [](const Shape& shape, DType dtype) {
+        return compute_value([&](Device& device) { return NdArray::empty(device, dtype, shape); });
     });
-    module.def("upload", [](const py::buffer& values) {
-        const py::buffer_info info = values.request();
-        if (PyBuffer_IsContiguous(info.view(), 'C') == 0)
-            throw_input_error("the array is not contiguous");
-        const DType dtype = dtype_of_buffer(values);
-        return compute([&](Device& device) {
-            const Array array =
-                device.engine().allocate_pooled(dtype, Shape(info.shape.begin(), info.shape.end()));
-            buffer_of(array).write(
-                0, {static_cast<const std::byte*>(info.ptr), static_cast<size_t>(array.bytes())});
-            return held(Expr(array));
+    module.def("full", [](const Shape& shape, DType dtype, py::handle value) {
+        const Operand operand = operand_of(value);
+        return compute_value([&](Device& device) { return full(device, dtype, shape, operand); });
+    });
+    module.def("positions", [](const Shape& shape, const Shape& strides, int64_t offset) {
+        return compute_value([&](Device& device) {
+            return NdArray(device, positions({shape, strides, offset}));
         });
     });
-    module.def("apply", apply);
-    module.def("functions", function_names);
-    module.def("finish", [] {
-        compute([](Device& device) {
-            device.finish();
-            return true;
-        });
+    module.def("concatenate", [](const std::vector<NdArray>& arrays, int axis) {
+        return compute_value([&](Device&) { return concatenate(arrays, axis); });
     });
 }
 
-void bind_kernels(py::module_& module) {
-    py::class_<UserKernel>(module, "Kernel")
-        .def(py::init<std::string, Values, Values, std::map<std::string, Number>,
-                      std::optional<Shape>>())
-        .def("map",
-             [](const UserKernel& kernel, const std::string& dtype, const std::string& backend) {
-                 return compute([&](Device& device) {
-                     return value_of(device, map(device, kernel.on(device), parse_dtype(dtype),
-                                                 parse_backend(backend)));
-                 });
-             })
-        .def("scatter", [](const UserKernel& kernel, const Expr& start) {
-            return compute([&](Device& device) {
-                const Array target = evaluate(device, start);
-                scatter(device, kernel.on(device), target);
-                return value_of(device, target);
-            });
-        });
-    module.def("reduce", [](const std::string& code, const Expr& value, std::optional<int> axis) {
-        return compute([&](Device& device) {
-            return value_of(device, reduce(device, code, array_of(device, value), axis));
-        });
-    });
+std::map<std::string, int64_t> usage_of(Device& device) {
+    Engine& engine = device.engine();
+    return {{"bytes", device.memory_in_use()},
+            {"peak_bytes", device.peak_memory()},
+            {"buffers", engine.pool().buffers_made()},
+            {"kernels", engine.kernels_made()},
+            {"launches", engine.context()->launches()}};
 }
 
 }  // namespace
 
+Operand operand_of(py::handle object) {
+    static const py::handle value_type = py::type::of<NdArray>();
+    static const py::handle number_type = py::type::of<Expr>();
+    const py::handle type = py::type::handle_of(object);
+    if (type.is(value_type)) return object.cast<const NdArray&>();
+    // A copy of the node, since the device's thread may compute a number in place.
+    if (type.is(number_type))
+        return Expr(std::make_shared<ExprNode>(*object.cast<const Expr&>().node()));
+    return plain_number(object);
+}
+
 void bind_arrays(py::module_& module) {
-    bind_values(module);
-    bind_kernels(module);
-    module.def("run_op", run_named_op);
-    module.def("ops", [] {
-        py::dict ops;
-        for (const Op& op : registered_ops()) ops[py::str(op.name)] = declaration_of(op);
-        return ops;
+    const py::class_<Expr> number(module, "Number");
+    py::class_<NdArray, Value> value(module, "Value");
+    bind_views(value);
+    bind_work(value);
+    bind_makers(module);
+    module.def("functions", function_names);
+    module.def("dtypes", [] {
+        std::vector<std::string_view> names(dtype_count);
+        std::ranges::transform(dtype_table, names.begin(), &DTypeInfo::name);
+        return names;
+    });
+    module.def("promoted", promoted);
+    module.def("usage", [] { return on_device(usage_of); });
+    module.def("finish", [] {
+        perform([](Device& device) {
+            compute_pending(device);
+            device.finish();
+        });
     });
 }
 

@@ -5,9 +5,10 @@
 #include <pybind11/stl.h>
 
 #include "python/gpu_thread.hpp"
-#include "runnel/core/host_array.hpp"
+#include "runnel/compute/transfer.hpp"
+#include "runnel/ops/array/ndarray.hpp"
 
-// runnel/_core.pyi has the Python types of everything that these functions bind.
+// runnel/_core has the Python types of everything that these functions bind.
 
 namespace runnel::python {
 
@@ -17,7 +18,49 @@ namespace py = pybind11;
 py::str message_text(const std::string& message);
 
 void bind_arrays(py::module_& module);
+void bind_ops(py::module_& module);
 void bind_sketches(py::module_& module);
+
+/// What a Python array holds. Make one with `held`, within the job that makes the array.
+using Value = std::shared_ptr<NdArray>;
+
+inline Value value_of(Device& device, const Array& array) {
+    return held(NdArray(device, unpack(device, array)));
+}
+
+/// A `Value`, a typed number from `_core.number`, or one of Python's own numbers.
+Operand operand_of(py::handle object);
+
+/// Like `on_device`, for work on arrays, which Ctrl-C may stop between launches. An error that its
+/// kernels find is thrown here, not by some later call.
+template <typename Work>
+auto compute(const Work& work) {
+    return on_device([&](Device& device) {
+        struct Stoppable {
+            gl::Context& context;
+            ~Stoppable() { context.between_pieces = nullptr; }
+        } const stoppable{*device.engine().context()};
+        stoppable.context.between_pieces = stop_if_asked;
+        auto result = work(device);
+        device.engine().errors().check_and_reset();
+        return result;
+    });
+}
+
+/// `compute`, for work that has no result.
+template <typename Work>
+void perform(const Work& work) {
+    compute([&](Device& device) {
+        work(device);
+        return true;
+    });
+}
+
+/// `compute`, for work that returns an NdArray.
+template <typename Work>
+Value compute_value(const Work& work) {
+    return compute([&](Device& device) { return held<NdArray>(work(device)); });
+}
 
 DType dtype_of_buffer(const py::buffer& values);
 
@@ -26,3 +69,17 @@ DType dtype_of_buffer(const py::buffer& values);
 HostArray host_array_of(const py::buffer& values);
 
 }  // namespace runnel::python
+
+/// A dtype crosses to and from Python as its name.
+template <>
+struct pybind11::detail::type_caster<runnel::DType> {
+    PYBIND11_TYPE_CASTER(runnel::DType, const_name("str"));
+
+    bool load(handle source, bool) {
+        value = runnel::parse_dtype(source.cast<std::string_view>());
+        return true;
+    }
+    static handle cast(runnel::DType dtype, return_value_policy, handle) {
+        return str(name_of(dtype).data(), name_of(dtype).size()).release();
+    }
+};

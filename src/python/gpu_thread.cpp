@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <deque>
-#include <future>
+#include <mutex>
 #include <thread>
 
 #include "runnel/core/fail.hpp"
@@ -21,6 +21,28 @@ constexpr std::chrono::milliseconds signal_interval{50};
 
 struct Stopped {};
 
+/// Waits for a short while without sleeping, and returns true if `is_ready` came true. Waking a
+/// thread takes several times longer than a small call does.
+template <typename Condition>
+bool spin_until(const Condition& is_ready) {
+    constexpr std::chrono::microseconds busy_time{20};
+    constexpr std::chrono::microseconds yielding_time{400};
+    const auto start = std::chrono::steady_clock::now();
+    while (!is_ready()) {
+        const auto waited = std::chrono::steady_clock::now() - start;
+        if (waited > yielding_time) return false;
+        if (waited > busy_time) std::this_thread::yield();
+    }
+    return true;
+}
+
+/// Work for the device's thread. It belongs to the thread that waits for it.
+struct Job {
+    std::function<void()> work;
+    std::exception_ptr failure;
+    std::atomic<bool> is_done = false;
+};
+
 /// Runs jobs in order on the device's thread. It is never destroyed, since that thread never ends.
 class JobQueue {
 public:
@@ -28,27 +50,88 @@ public:
         std::thread([this] { serve(); }).detach();
     }
 
-    std::future<void> add(std::function<void()> job) {
-        const std::scoped_lock lock(mutex_);
-        arrived_.notify_one();
-        return jobs_.emplace_back(std::move(job)).get_future();
+    void add(Job& job) {
+        {
+            const std::scoped_lock lock(mutex_);
+            jobs_.push_back(&job);
+        }
+        ++waiting_jobs_;
+        wake();
+    }
+
+    /// The object is released before the next job, or when the thread runs out of jobs.
+    void discard(std::shared_ptr<void> object) {
+        {
+            const std::scoped_lock lock(mutex_);
+            discarded_.push_back(std::move(object));
+        }
+        wake();
+    }
+
+    /// Sleeps for at most `limit`, and returns true if the job has ended.
+    bool wait_for(const Job& job, std::chrono::milliseconds limit) {
+        std::unique_lock lock(mutex_);
+        return ended_.wait_for(lock, limit, [&] { return job.is_done.load(); });
+    }
+
+    void run(std::function<void()> work) {
+        Job job{std::move(work)};
+        add(job);
+        while (!wait_for(job, signal_interval)) {
+        }
     }
 
 private:
+    /// Taking the lock first ensures that the thread is not between its last look and its sleep.
+    void wake() {
+        if (!is_asleep_) return;
+        const std::scoped_lock lock(mutex_);
+        arrived_.notify_one();
+    }
+
+    /// The next job, or null if there are only objects to release.
+    Job* take(std::vector<std::shared_ptr<void>>& released) {
+        spin_until([this] { return waiting_jobs_ > 0; });
+        std::unique_lock lock(mutex_);
+        while (jobs_.empty() && discarded_.empty()) {
+            is_asleep_ = true;
+            arrived_.wait(lock);
+            is_asleep_ = false;
+        }
+        released.swap(discarded_);
+        if (jobs_.empty()) return nullptr;
+        --waiting_jobs_;
+        Job* job = jobs_.front();
+        jobs_.pop_front();
+        return job;
+    }
+
     [[noreturn]] void serve() {
+        std::vector<std::shared_ptr<void>> released;
         while (true) {
-            std::unique_lock lock(mutex_);
-            arrived_.wait(lock, [this] { return !jobs_.empty(); });
-            std::packaged_task<void()> job = std::move(jobs_.front());
-            jobs_.pop_front();
-            lock.unlock();
-            job();
+            Job* job = take(released);
+            released.clear();
+            if (job == nullptr) continue;
+            try {
+                job->work();
+            } catch (...) {
+                job->failure = std::current_exception();
+            }
+            {
+                const std::scoped_lock lock(mutex_);
+                job->is_done = true;
+            }
+            ended_.notify_all();
         }
     }
 
     std::mutex mutex_;
     std::condition_variable arrived_;
-    std::deque<std::packaged_task<void()>> jobs_;
+    std::condition_variable ended_;
+    std::deque<Job*> jobs_;
+    std::vector<std::shared_ptr<void>> discarded_;
+    std::atomic<int> waiting_jobs_ = 0;
+    std::atomic<bool> is_asleep_ = false;
 };
 
 /// Created for the first job, under the GIL.
@@ -92,7 +175,7 @@ void release_context() {
     const auto release = [] {
         if (shared_device != nullptr) shared_device->engine().context()->release();
     };
-    queue.load()->add(release).wait();
+    queue.load()->run(release);
 }
 
 JobQueue& started_queue() {
@@ -110,10 +193,10 @@ JobQueue& started_queue() {
 }
 
 /// Waits briefly without the GIL, and returns true if the job has ended.
-bool wait_a_moment(const std::future<void>& done, const Ticket& ticket) {
+bool wait_a_moment(const Job& job, const Ticket& ticket) {
     ++waiters;
     PyThreadState* state = PyEval_SaveThread();
-    const bool ended = done.wait_for(signal_interval) == std::future_status::ready;
+    const bool ended = queue.load()->wait_for(job, signal_interval);
     if (ticket.outlived_python()) {
         // Taking the GIL now would kill this daemon thread in the middle of C++ frames.
         --waiters;
@@ -126,23 +209,24 @@ bool wait_a_moment(const std::future<void>& done, const Ticket& ticket) {
 
 }  // namespace
 
-void run_job(const std::function<void()>& job) {
+void run_job(const std::function<void()>& work) {
     Ticket ticket;
-    std::future<void> done = started_queue().add([&] {
+    Job job{[&] {
         serving = &ticket;
         stop_if_asked();
-        job();
-    });
+        work();
+    }};
+    started_queue().add(job);
     std::exception_ptr signal;
-    for (bool ended = false; !ended;) {
-        ended = wait_a_moment(done, ticket);
+    for (bool ended = spin_until([&] { return job.is_done.load(); }); !ended;) {
+        ended = wait_a_moment(job, ticket);
         if (!signal && PyErr_CheckSignals() != 0) {
             signal = std::make_exception_ptr(pybind11::error_already_set());
             ticket.withdrawn = true;
         }
     }
     if (signal) std::rethrow_exception(signal);
-    done.get();
+    if (job.failure) std::rethrow_exception(job.failure);
 }
 
 void discard(std::shared_ptr<void> object) {
@@ -151,7 +235,7 @@ void discard(std::shared_ptr<void> object) {
         static auto* const abandoned = new std::deque<std::shared_ptr<void>>;
         abandoned->push_back(std::move(object));
     } else if (queue != nullptr) {
-        queue.load()->add([last = std::move(object)]() mutable { last.reset(); });
+        queue.load()->discard(std::move(object));
     }
 }
 
@@ -160,7 +244,7 @@ void shut_down() {
     exiting_thread = std::this_thread::get_id();
     const pybind11::gil_scoped_release released;
     while (waiters > 0) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    queue.load()->add([] {}).wait();
+    queue.load()->run([] {});
 }
 
 void stop_if_asked() {

@@ -13,7 +13,7 @@ namespace runnel::python {
 
 /// Waits for the job without the GIL, and throws what it throws. After Ctrl-C the job is asked to
 /// stop, and KeyboardInterrupt is raised once it has.
-void run_job(const std::function<void()>& job);
+void run_job(const std::function<void()>& work);
 /// Releases the object on the device's thread.
 void discard(std::shared_ptr<void> object);
 /// For Python's exit: stops the other threads' jobs, and leaves the device idle.

@@ -4,6 +4,19 @@
 namespace runnel::python {
 namespace {
 
+/// Raises an exception of this Python class for each `Refusal` that is thrown.
+template <typename Refusal>
+void bind_refusal(py::handle python_class) {
+    static const py::handle raised = python_class;
+    py::register_local_exception_translator([](std::exception_ptr thrown) {
+        try {
+            std::rethrow_exception(std::move(thrown));
+        } catch (const Refusal& refusal) {
+            PyErr_SetObject(raised.ptr(), message_text(refusal.what()).ptr());
+        }
+    });
+}
+
 void bind_errors(py::module_& module) {
     // pybind11 tries the last registered exception first, so the base class goes first.
     const py::handle error = py::register_exception<Error>(module, "Error");
@@ -11,22 +24,29 @@ void bind_errors(py::module_& module) {
                                        py::make_tuple(error, py::handle(PyExc_ValueError)));
     py::register_exception<RunError>(module, "RunError",
                                      py::make_tuple(error, py::handle(PyExc_RuntimeError)));
-    static const py::handle input_error = module.attr("InputError");
-    py::register_local_exception_translator([](std::exception_ptr thrown) {
-        try {
-            std::rethrow_exception(std::move(thrown));
-        } catch (const InputError& refusal) {
-            PyErr_SetObject(input_error.ptr(), message_text(refusal.what()).ptr());
-        }
-    });
+    const py::object input_error = module.attr("InputError");
+    bind_refusal<InputError>(input_error);
+    const auto subclass = [&](const char* name, py::handle builtin) {
+        const py::object type = py::module_::import("builtins").attr("type");
+        module.attr(name) = type(name, py::make_tuple(input_error, builtin), py::dict());
+    };
+    const py::object linalg_error = py::module_::import("numpy.linalg").attr("LinAlgError");
+    subclass("IndexError", PyExc_IndexError);
+    subclass("TypeError", PyExc_TypeError);
+    subclass("OverflowError", PyExc_OverflowError);
+    subclass("LinAlgError", linalg_error);
+    bind_refusal<IndexError>(module.attr("IndexError"));
+    bind_refusal<TypeError>(module.attr("TypeError"));
+    bind_refusal<OverflowError>(module.attr("OverflowError"));
+    bind_refusal<LinAlgError>(module.attr("LinAlgError"));
     for (const char* name : {"Error", "InputError", "RunError"})
         module.attr(name).attr("__module__") = "runnel";
+    for (const char* name : {"IndexError", "TypeError", "OverflowError", "LinAlgError"})
+        module.attr(name).attr("__module__") = "runnel._core";
 }
 
 py::buffer_info buffer_info_of(HostArray& array) {
-    return visit_dtype(array.dtype(), [&]<typename Element>(Element) {
-        return py::buffer_info(array.values<Element>().data(), array.size());
-    });
+    return {reinterpret_cast<uint8_t*>(array.bytes().data()), std::ssize(array.bytes())};
 }
 
 std::vector<std::string> device_labels() {
@@ -61,8 +81,7 @@ PYBIND11_MODULE(_core, module) {
     py::class_<HostArray>(module, "HostArray", py::buffer_protocol())
         .def_buffer(buffer_info_of)
         .def_property_readonly("shape", &HostArray::shape)
-        .def_property_readonly("dtype",
-                               [](const HostArray& array) { return name_of(array.dtype()); });
+        .def_property_readonly("dtype", &HostArray::dtype);
     module.def("shut_down", shut_down);
     module.def("devices", device_labels);
     module.def("open_device", [](const std::optional<std::string>& choice) {
@@ -71,6 +90,7 @@ PYBIND11_MODULE(_core, module) {
         return label;
     });
     bind_arrays(module);
+    bind_ops(module);
     bind_sketches(module);
 }
 

@@ -8,6 +8,8 @@
 #include "runnel/core/error.hpp"
 #include "runnel/library/files.hpp"
 #include "runnel/library/simulation.hpp"
+#include "runnel/ops/array/manipulation.hpp"
+#include "runnel/ops/array/ndarray.hpp"
 #include "runnel/ops/expr/expression.hpp"
 #include "runnel/ops/linalg/matmul.hpp"
 #include "runnel/ops/linalg/sparse.hpp"

@@ -1,16 +1,23 @@
-// Overloads that let one kernel serve all five element types. A vec2 is a complex number.
+// Overloads that let one kernel serve every dtype. A vec2 or dvec2 is a complex number, and an
+// ivec2 or uvec2 a 64-bit integer, whose arithmetic is in int64.glsl.
 #include "../../compute/doubles.glsl"
 #include "../../compute/exact_double.glsl"
 
 bool is_nan(float x) { return rn_is_nan(x); }
 bool is_nan(double x) { return rn_is_nan(x); }
 bool is_nan(vec2 z) { return is_nan(z.x) || is_nan(z.y); }
+bool is_nan(dvec2 z) { return is_nan(z.x) || is_nan(z.y); }
+bool is_nan(ivec2 x) { return false; }
+bool is_nan(uvec2 x) { return false; }
 bool is_nan(int x) { return false; }
 bool is_nan(uint x) { return false; }
 
 bool is_nonzero(float x) { return (floatBitsToUint(x) << 1) != 0u; }
 bool is_nonzero(double x) { return is_nan(x) || x != 0.0lf; }
 bool is_nonzero(vec2 z) { return is_nonzero(z.x) || is_nonzero(z.y); }
+bool is_nonzero(dvec2 z) { return is_nonzero(z.x) || is_nonzero(z.y); }
+bool is_nonzero(ivec2 x) { return x != ivec2(0); }
+bool is_nonzero(uvec2 x) { return x != uvec2(0); }
 bool is_nonzero(int x) { return x != 0; }
 bool is_nonzero(uint x) { return x != 0u; }
 
@@ -19,6 +26,7 @@ double times(double a, double b) { return a * b; }
 vec2 times(vec2 a, vec2 b) { return vec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
 dvec2 times(dvec2 a, dvec2 b) { return dvec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
 vec2 conjugate(vec2 z) { return vec2(z.x, -z.y); }
+dvec2 conjugate(dvec2 z) { return dvec2(z.x, -z.y); }
 
 // Kernels never apply / or sqrt to a double (see doubles.glsl), so floats get the same functions.
 float rn_quotient(float a, float b) { return a / b; }
@@ -53,6 +61,8 @@ double still_whole(double sum) {
 // Keys that order as NumPy sorts: -0 with 0, and every NaN last. x is the high word.
 uvec2 key_of(uint x) { return uvec2(x, 0); }
 uvec2 key_of(int x) { return uvec2(uint(x) ^ 0x80000000u, 0); }
+uvec2 key_of(uvec2 x) { return x.yx; }
+uvec2 key_of(ivec2 x) { return uvec2(uint(x.y) ^ 0x80000000u, x.x); }
 uvec2 key_of(float x) {
     uint bits = is_nonzero(x) ? floatBitsToUint(x) : 0u;
     return uvec2(is_nan(x) ? ~0u : bits >= 0x80000000u ? ~bits : bits | 0x80000000u, 0);

@@ -9,8 +9,6 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from runnel import _array, _core
 from runnel._array import Array, asarray
 from runnel._core import Error, InputError, RunError
@@ -36,11 +34,12 @@ __all__ = [
     "reduce",
     "scatter",
     "sketches",
+    "usage",
 ]
 __version__ = _core.version
 
 # `Array.astype` casts. As `runnel.float32`, a cast would be mistaken for a dtype.
-_ELEMENTWISE = set(_core.functions()) - set(np.sctypeDict)
+_ELEMENTWISE = set(_core.functions()) - set(_core.dtypes())
 
 atexit.register(_core.shut_down)
 
@@ -56,8 +55,14 @@ def device(choice: int | str | None = None) -> str:
 
 
 def finish() -> None:
-    """Waits for the work that has been queued, as timing it requires."""
+    """Runs the arithmetic that has been put off, and waits for the device, as timing requires."""
     _core.finish()
+
+
+def usage() -> dict[str, int]:
+    """The device's `bytes` in use and their `peak_bytes`, and counts since it was opened: of the
+    `buffers` made for arrays, the `kernels` compiled or loaded, and their `launches`."""
+    return _core.usage()
 
 
 def sketches() -> list[str]:

@@ -8,52 +8,57 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from runnel import _core
 
 Backend = Literal["auto", "fragment", "compute"]
+
+DTYPES = {name: np.dtype(name) for name in _core.dtypes()}
+DTYPE_NAMES = {dtype: name for name, dtype in DTYPES.items()}
 
 
 class Note(UserWarning):
     """Something that Runnel did and that may be a surprise, such as rounding an input."""
 
 
-def tell(notes: Iterable[str]) -> None:
+def warn(message: str, category: type[Warning]) -> None:
     """Warns, at the line of the user's code that called into this package."""
+    packages = [frame.frame.f_globals.get("__package__") or "" for frame in inspect.stack(0)]
+    inside = next((at for at, name in enumerate(packages) if name.split(".")[0] != "runnel"), 0)
+    warnings.warn(message, category, stacklevel=inside + 1)
+
+
+def tell(notes: Iterable[str]) -> None:
     for note in notes:
-        packages = [frame.frame.f_globals.get("__package__") for frame in inspect.stack(0)]
-        inside = next((at for at, name in enumerate(packages) if name != __package__), 0)
-        warnings.warn(note, Note, stacklevel=inside + 1)
+        warn(note, Note)
+
+
+def supported(dtype: DTypeLike) -> np.dtype[Any]:
+    """The dtype, in this machine's byte order. It raises if Runnel has no such type."""
+    wanted = np.dtype(dtype)
+    if wanted in DTYPE_NAMES:
+        return wanted
+    if wanted.name not in DTYPES:
+        raise _core.TypeError(f"there is no dtype {wanted}; choose from {', '.join(DTYPES)}")
+    return DTYPES[wanted.name]
+
+
+def dtype_name(dtype: DTypeLike) -> str:
+    return DTYPE_NAMES[supported(dtype)]
 
 
 def for_device(values: ArrayLike) -> NDArray[Any]:
-    """The values in the nearest of Runnel's dtypes."""
+    """The values as a contiguous array. float16 widens, and extended precision is rounded."""
     if np.ma.is_masked(values):
         raise _core.InputError("the array has masked values; fill them first")
     array = np.asarray(values)
-    kind, size = array.dtype.kind, array.dtype.itemsize
-    if kind in "iu" and size > 4:
-        narrow = np.iinfo(np.int32 if kind == "i" else np.uint32)
-        for value in (array.min(initial=0), array.max(initial=0)):
-            if not narrow.min <= int(value) <= narrow.max:
-                raise _core.InputError(f"{value} does not fit {narrow.dtype}; convert to float64")
-    if kind == "c" and size > 8:
-        tell([f"{array.dtype.name} is rounded to complex64"])
-    dtypes = {
-        "b": "int32",
-        "i": "int32",
-        "u": "uint32" if size >= 4 else "int32",
-        "f": "float64" if size > 4 else "float32",
-        "c": "complex64",
-    }
-    if kind not in dtypes:
-        raise _core.InputError(f"an array must hold numbers, not {array.dtype}")
-    return np.asarray(array, dtypes[kind], order="C")
+    if array.dtype.kind not in "biufc":
+        raise _core.TypeError(f"an array must hold numbers, not {array.dtype}")
+    nearest = {"e": "float32", "g": "float64", "G": "complex128"}.get(array.dtype.char)
+    return np.asarray(array, supported(nearest or array.dtype), order="C")
 
 
 def to_numpy(values: _core.HostArray) -> NDArray[Any]:
     """A NumPy array that shares the memory of `values`."""
-    if 0 in values.shape:
-        return np.empty(values.shape, values.dtype)
-    return np.frombuffer(memoryview(values), values.dtype).reshape(values.shape)
+    return np.ndarray(values.shape, DTYPES[values.dtype], memoryview(values))

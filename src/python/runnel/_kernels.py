@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from runnel import _core
-from runnel._array import Array, Operand, value_of
+from runnel._array import Array, Operand, value_of, wrap
 from runnel._host import Backend
 
 
@@ -70,4 +70,4 @@ def scatter(
 
 def reduce(code: str, values: Operand, axis: int | None = None) -> Array:
     """Combines the elements, in any order, by the code's `T reduce(T a, T b)`."""
-    return Array(_core.reduce(code, value_of(values), axis))
+    return wrap(_core.reduce(code, value_of(values), axis))

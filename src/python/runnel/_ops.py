@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from runnel import _core
-from runnel._array import Array, value_of
+from runnel._array import value_of, wrap
 from runnel._host import Backend, tell
 
 
@@ -92,8 +92,8 @@ class Op:
         values, notes = _core.run_op(self.name, [value_of(one) for one in arrays], given, backend)
         tell(notes)
         if len(values) == 1:
-            return Array(values[0])
-        return _named_tuple(self._outputs[: len(values)])(*map(Array, values))
+            return wrap(values[0])
+        return _named_tuple(self._outputs[: len(values)])(*map(wrap, values))
 
 
 ops = {python_name(name): Op(name, declaration) for name, declaration in _core.ops().items()}

@@ -31,6 +31,11 @@ Array Array::viewed_as(DType dtype, Shape shape) const {
     return view;
 }
 
+Array Array::as_words() const {
+    require_buffer(*this);
+    return {DType::uint32, {ceil_div(bytes(), 4)}, memory_, false};
+}
+
 bool Array::shares_memory_with(const Array& other) const {
     return memory_ == other.memory_;
 }

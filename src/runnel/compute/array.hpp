@@ -22,6 +22,10 @@ public:
     /// Reinterprets a buffer's bytes, or a prefix of them, as elements of another type.
     Array viewed_as(DType dtype, Shape shape) const;
     bool shares_memory_with(const Array& other) const;
+    /// True if another handle has the same memory.
+    bool is_shared() const { return memory_.use_count() > 1; }
+    /// A buffer's bytes as uint32, rounded up to whole words.
+    Array as_words() const;
 
 private:
     friend class Storage;

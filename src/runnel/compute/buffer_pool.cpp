@@ -1,11 +1,22 @@
 #include "runnel/compute/buffer_pool.hpp"
 
 #include <algorithm>
+#include <bit>
+
+#include "runnel/core/shape.hpp"
 
 namespace runnel {
 namespace {
 
-constexpr size_t max_idle_buffers = 64;
+constexpr size_t max_idle_buffers = 256;
+
+/// Small sizes round up to a power of two, and large ones by at most a thirty-second.
+int64_t size_class(int64_t bytes) {
+    constexpr int64_t max_small_bytes = int64_t{1} << 18;
+    const auto ceiling = static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(bytes)));
+    return bytes <= max_small_bytes ? std::max<int64_t>(ceiling, 256)
+                                    : round_up(bytes, ceiling / 64);
+}
 
 }  // namespace
 
@@ -19,7 +30,8 @@ void BufferPool::Shelf::put_back(std::unique_ptr<gl::Buffer> buffer) {
     }
 }
 
-std::shared_ptr<gl::Buffer> BufferPool::take(int64_t bytes) {
+std::shared_ptr<gl::Buffer> BufferPool::take(int64_t bytes, int64_t max_bytes) {
+    bytes = std::min(size_class(bytes), max_bytes);
     std::unique_ptr<gl::Buffer> buffer;
     const auto found = std::ranges::find_if(
         shelf_->idle, [&](const auto& idle) { return idle->bytes() == bytes; });

@@ -11,7 +11,9 @@ class BufferPool {
 public:
     explicit BufferPool(std::shared_ptr<gl::Context> context) : context_(std::move(context)) {}
 
-    std::shared_ptr<gl::Buffer> take(int64_t bytes);
+    /// A buffer of at least `bytes`, and at most `max_bytes`. Sizes are rounded up, so that arrays
+    /// whose lengths keep changing still find idle buffers.
+    std::shared_ptr<gl::Buffer> take(int64_t bytes, int64_t max_bytes);
     /// Frees the idle buffers.
     void release();
 

@@ -10,7 +10,7 @@ namespace runnel {
 namespace {
 
 /// Each expression and FFT length has its own kernel, so a long-lived process must drop some.
-constexpr size_t max_cached_kernels = 512;
+constexpr size_t max_cached_kernels = 2048;
 
 void require_fit(DType dtype, const Shape& shape, int64_t limit, std::string_view where) {
     const int64_t bytes = element_count(shape) * size_of(dtype);
@@ -42,13 +42,14 @@ Array Engine::allocate(DType dtype, const Shape& shape) {
 }
 
 Array Engine::allocate_pooled(DType dtype, const Shape& shape) {
-    return Storage::array(
-        dtype, shape, pool_.take(buffer_bytes(dtype, shape, largest_buffer_bytes(capabilities()))));
+    const int64_t limit = largest_buffer_bytes(capabilities());
+    return Storage::array(dtype, shape, pool_.take(buffer_bytes(dtype, shape, limit), limit));
 }
 
 Array Engine::allocate_packed(DType dtype, const Shape& shape, int components) {
     const int64_t cell_bytes = components * size_of(dtype);
-    if (components < 1 || cell_bytes > 16 || element_count(shape) % components != 0) {
+    if (components < 1 || cell_bytes > 16 || cell_bytes % 4 != 0 ||
+        element_count(shape) % components != 0) {
         throw_input_error("cannot pack {} of {} in cells of {}", describe(shape), name_of(dtype),
                           components);
     }
@@ -61,6 +62,7 @@ Array Engine::allocate_packed(DType dtype, const Shape& shape, int components) {
 Kernel Engine::compile(Shader shader) {
     shader = with_driver_macros(std::move(shader), capabilities());
     auto program = programs_.get(shader);
+    ++kernels_made_;
     return {std::move(program), std::make_shared<const Shader>(std::move(shader))};
 }
 

@@ -38,6 +38,8 @@ public:
     /// The cached kernel of one template under shaders/, with its slots filled.
     Kernel kernel(const std::string& path, const Slots& slots = {});
     const std::filesystem::path& cache_folder() const { return programs_.folder(); }
+    /// How many kernels `compile` has made, whether or not their programs were cached.
+    int64_t kernels_made() const { return kernels_made_; }
     int compiled_programs() const { return programs_.compiled_count(); }
 
     gl::Timer make_timer() const { return gl::Timer(context_); }
@@ -49,13 +51,17 @@ public:
     /// The errors of ops, which the next wait for the device throws.
     DeviceErrors& errors() { return errors_; }
     BufferPool& pool() { return pool_; }
+    /// The arrays whose arithmetic is put off, oldest first; see ops/array/ndarray.cpp.
+    std::vector<std::weak_ptr<void>>& pending_arrays() { return pending_arrays_; }
 
 private:
     std::shared_ptr<gl::Context> context_;
     ProgramCache programs_;
     std::unordered_map<std::string, Kernel> kernels_;
+    int64_t kernels_made_ = 0;
     BufferPool pool_{context_};
     DeviceErrors errors_{context_};
+    std::vector<std::weak_ptr<void>> pending_arrays_;
 };
 
 }  // namespace runnel

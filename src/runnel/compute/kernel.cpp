@@ -25,12 +25,11 @@ std::string glsl_type(const Variable& variable) {
 }
 
 Scalar scalar_of(DType dtype) {
-    switch (dtype) {
-        case DType::float64: return Scalar::float64;
-        case DType::int32: return Scalar::int32;
-        case DType::uint32: return Scalar::uint32;
-        default: return Scalar::float32;
-    }
+    if (is_inexact(dtype))
+        return real_dtype(dtype) == DType::float64 ? Scalar::float64 : Scalar::float32;
+    // Elements that are narrower than a word share a uint.
+    const bool is_signed = kind_of(dtype) == DTypeKind::signed_integer && size_of(dtype) >= 4;
+    return is_signed ? Scalar::int32 : Scalar::uint32;
 }
 
 template <typename T>

@@ -126,6 +126,13 @@ void copy_elements(Device& device, const Array& from, int64_t from_first, const 
     if (from.dtype() != to.dtype()) {
         throw_input_error("cannot copy {} into {}", name_of(from.dtype()), name_of(to.dtype()));
     }
+    if (const int64_t per_word = 4 / size_of(from.dtype()); per_word > 1) {
+        const bool ends_whole = count % per_word == 0 || to_first + count == to.size();
+        if (from_first % per_word != 0 || to_first % per_word != 0 || !ends_whole)
+            throw_input_error("a copy of {} must cover whole words", name_of(from.dtype()));
+        return copy_elements(device, from.as_words(), from_first / per_word, to.as_words(),
+                             to_first / per_word, ceil_div(count, per_word));
+    }
     Engine& engine = device.engine();
     const auto windows = split_evenly({0, count}, engine.window_bytes() / size_of(from.dtype()));
     run_launches(engine, windows, copy_cost(from), [&](IndexRange part) {
@@ -151,7 +158,7 @@ Array pack(Device& device, const Array& array, int components) {
 
 Array unpack(Device& device, const Array& array) {
     if (!array.packed()) return array;
-    Array plain = device.allocate(array.dtype(), array.shape());
+    Array plain = device.engine().allocate_pooled(array.dtype(), array.shape());
     run_launches(device.engine(), bands_of(array), copy_cost(array), [&](const Band& band) {
         unpack_band(device, array, writes(plain).window(band.first, band.count), band);
     });

@@ -15,7 +15,8 @@ void download_into(Device& device, HostArray& destination, const Array& array);
 
 void fill_with_zeros(const Array& array);
 
-/// Copies `count` elements between buffers of one dtype. The ranges must not overlap.
+/// Copies `count` elements between buffers of one dtype. The ranges must not overlap. For a dtype
+/// narrower than a word, they must start at a word, and end at one or at the end of `to`.
 void copy_elements(Device& device, const Array& from, int64_t from_first, const Array& to,
                    int64_t to_first, int64_t count);
 

@@ -23,6 +23,11 @@ requires std::is_class_v<Place> &&(!std::is_convertible_v<Place, std::string_vie
         place, format_text(message, std::forward<First>(first), std::forward<Args>(args)...));
 }
 
+template <typename Exception, typename... Args>
+[[noreturn]] void throw_error(fmt::format_string<Args...> message, Args&&... args) {
+    throw Exception(format_text(message, std::forward<Args>(args)...));
+}
+
 template <typename... Args>
 [[noreturn]] void throw_run_error(fmt::format_string<Args...> message, Args&&... args) {
     throw RunError(format_text(message, std::forward<Args>(args)...));

@@ -4,7 +4,6 @@
 
 #include <cmath>
 #include <cstdlib>
-#include <limits>
 
 #include "runnel/core/fail.hpp"
 
@@ -18,43 +17,6 @@ std::string position_of(size_t flat_index, const Shape& shape) {
         position[axis] = rest % shape[axis];
     }
     return format_text("[{}]", fmt::join(position, ", "));
-}
-
-/// Why `value` cannot become a `To`, or null if it can.
-template <typename To>
-const char* obstacle_to(double value) {
-    if constexpr (std::is_integral_v<To>) {
-        if (value != std::trunc(value)) return "is not a whole number";
-        if (value < std::numeric_limits<To>::min() || value > std::numeric_limits<To>::max()) {
-            return "is out of range";
-        }
-    } else if constexpr (!std::is_same_v<To, double>) {
-        if (std::isfinite(value) && std::abs(value) > std::numeric_limits<float>::max()) {
-            return "is out of range";
-        }
-    }
-    return nullptr;
-}
-
-template <typename From, typename To>
-void convert_values(std::span<const From> from, std::span<To> to, const Shape& shape) {
-    double largest = 0;
-    for (size_t index = 0; index < from.size(); ++index) {
-        const double value = std::real(from[index]);
-        largest = std::max(largest, std::abs(value));
-        const char* obstacle =
-            std::imag(from[index]) != 0 ? "has an imaginary part" : obstacle_to<To>(value);
-        if (obstacle != nullptr) {
-            throw_input_error("cannot convert to {}: the value {} at {} {}",
-                              name_of(dtype_of<To>()), value, position_of(index, shape), obstacle);
-        }
-        if constexpr (std::is_arithmetic_v<To>) {
-            to[index] = static_cast<To>(value);
-        } else {
-            to[index] = static_cast<float>(value);
-        }
-    }
-    refuse_if_vanishing(largest, dtype_of<To>());
 }
 
 /// calloc's pages are zeroed on first touch, so the threads of a download share that cost.
@@ -100,13 +62,17 @@ void HostArray::require_size(int64_t count) const {
 HostArray convert(HostArray array, DType dtype) {
     if (array.dtype() == dtype) return array;
     HostArray converted(dtype, array.shape());
-    visit_dtype(array.dtype(), [&](auto from) {
-        visit_dtype(dtype, [&](auto to) {
-            using From = decltype(from);
-            using To = decltype(to);
-            convert_values<From, To>(array.values<From>(), converted.values<To>(), array.shape());
-        });
-    });
+    double largest = 0;
+    for (int64_t index = 0, count = array.size(); index < count; ++index) {
+        const Number value = array.number_at(index);
+        largest = std::max(largest, largest_part(value));
+        std::byte* element = converted.bytes().data() + index * size_of(dtype);
+        if (const char* obstacle = store_number(value, dtype, element)) {
+            throw_input_error("cannot convert to {}: the value {} at {} {}", name_of(dtype),
+                              describe_number(value), position_of(index, array.shape()), obstacle);
+        }
+    }
+    refuse_if_vanishing(largest, dtype);
     return converted;
 }
 

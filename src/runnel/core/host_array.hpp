@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "runnel/core/dtype.hpp"
+#include "runnel/core/number.hpp"
 #include "runnel/core/shape.hpp"
 
 namespace runnel {
@@ -45,6 +45,11 @@ public:
     std::span<const T> values() const {
         require_dtype(dtype_of<T>());
         return {reinterpret_cast<const T*>(memory_.get()), byte_count() / sizeof(T)};
+    }
+
+    /// The element at this flat index, whatever the dtype.
+    Number number_at(int64_t index) const {
+        return load_number(dtype_, memory_.get() + index * size_of(dtype_));
     }
 
     /// Gives the same elements another shape.

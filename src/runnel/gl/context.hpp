@@ -72,6 +72,9 @@ public:
     /// Counts a new object and its memory. Throws an InputError if it is known not to fit.
     void add_object(int64_t bytes);
     void remove_object(int64_t bytes);
+    /// Call this for each dispatch or draw.
+    void count_launch() { ++launches_; }
+    int64_t launches() const { return launches_; }
     int64_t live_objects() const { return live_objects_; }
     int64_t memory_in_use() const { return memory_in_use_; }
     int64_t peak_memory() const { return peak_memory_; }
@@ -95,6 +98,7 @@ private:
     HazardTracker hazards_;
     unsigned vertex_array_ = 0;
     unsigned framebuffer_ = 0;
+    int64_t launches_ = 0;
     int64_t live_objects_ = 0;
     int64_t memory_in_use_ = 0;
     int64_t peak_memory_ = 0;

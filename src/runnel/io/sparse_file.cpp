@@ -23,7 +23,7 @@ MatrixEntries nonzeros_of(const HostArray& dense) {
             if (values[at] == zero) continue;
             matrix.entries.push_back({static_cast<int32_t>(at / shape[1]),
                                       static_cast<int32_t>(at % shape[1]),
-                                      std::complex<double>(values[at])});
+                                      std::complex<double>(Number(values[at]))});
         }
     });
     return matrix;

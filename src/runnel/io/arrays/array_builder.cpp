@@ -22,18 +22,11 @@ HostArray allocate(DType dtype, const Shape& shape) {
 
 ArrayBuilder::ArrayBuilder(DType dtype, const Shape& shape) : array_(allocate(dtype, shape)) {}
 
-void ArrayBuilder::refuse_value(std::complex<double> value, const std::string& place) const {
-    const DType dtype = array_.dtype();
-    std::string text = format_text("{}", value.real());
-    if (value.imag() != 0) text += format_text("{:+}j", value.imag());
-    const char* obstacle = "is out of range";
-    if (value.imag() != 0 && dtype != DType::complex64) {
-        obstacle = "has an imaginary part";
-    } else if (is_integer(dtype) && value.real() != std::trunc(value.real())) {
-        obstacle = "is not a whole number";
-    }
-    throw_input_error("cannot convert to {}: the value {} at {} {}", name_of(dtype), text, place,
-                      obstacle);
+void ArrayBuilder::refuse_value(Number value, const std::string& place) const {
+    std::array<std::byte, size_of(DType::complex128)> element{};
+    throw_input_error("cannot convert to {}: the value {} at {} {}", name_of(array_.dtype()),
+                      describe_number(value), place,
+                      store_number(value, array_.dtype(), element.data()));
 }
 
 }  // namespace runnel

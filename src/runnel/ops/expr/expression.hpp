@@ -1,44 +1,68 @@
 #pragma once
 
-#include <complex>
 #include <map>
 
 #include "runnel/compute/backend.hpp"
 #include "runnel/compute/device.hpp"
+#include "runnel/core/number.hpp"
+#include "runnel/ops/expr/view.hpp"
 
 namespace runnel {
 
 struct ExprNode;
 
-/// A lazy elementwise expression, with NumPy's broadcasting and promotion. Building one checks its
-/// shapes and types, and computes nothing.
+/// Elements that lie in memory, where `view` says.
+struct StridedArray {
+    Array array;
+    View view;
+};
+
+/// A lazy elementwise expression over views of arrays, with NumPy's broadcasting and promotion.
+/// Building one checks its shapes and types, and computes nothing.
 class Expr {
 public:
     Expr(const Array& array);
-    /// A number takes the type of the array that it meets, as a Python number does.
-    template <typename Number>
-    requires std::is_arithmetic_v<Number> Expr(Number number)
-        : Expr(static_cast<double>(number), std::is_integral_v<Number>) {}
-    Expr(std::complex<double> number);
-    explicit Expr(std::shared_ptr<const ExprNode> node) : node_(std::move(node)) {}
+    /// A plain number takes the type of the array that it meets, as a Python number does.
+    template <typename Value>
+    requires std::is_arithmetic_v<Value> Expr(Value number)
+        : Expr(static_cast<long double>(number), std::is_same_v<Value, bool> ? DType::boolean
+                                                 : std::is_integral_v<Value> ? DType::int64
+                                                                             : DType::float64) {}
+    Expr(std::complex<double> number) : Expr(number, DType::complex128) {}
+    /// A plain number of the same kind as `dtype`.
+    Expr(Number number, DType dtype);
+    explicit Expr(std::shared_ptr<ExprNode> node) : node_(std::move(node)) {}
 
-    /// A comparison gives int32, since arrays have no type for bools.
     DType dtype() const;
     const Shape& shape() const;
-    const std::shared_ptr<const ExprNode>& node() const { return node_; }
+    const std::shared_ptr<ExprNode>& node() const { return node_; }
+
+    /// These three are views, and copy nothing if they are taken of an array.
+    Expr operator[](const std::vector<BasicIndex>& indices) const;
+    Expr transposed(const std::vector<int>& axes) const;
+    Expr reshaped(const Shape& shape) const;
+
+    /// The memory that holds the value, if it is an array or a view of one.
+    std::optional<StridedArray> strided() const;
+    /// The same, if the value is all of an array, in order.
+    std::optional<Array> dense() const;
 
 private:
-    Expr(double number, bool whole);
-
-    std::shared_ptr<const ExprNode> node_;
+    std::shared_ptr<ExprNode> node_;
 };
 
-/// Computes the expression into a new array. It takes one kernel, unless it is very large or has
-/// more arrays than the device can bind.
+/// Computes the expression into a new array. It takes one kernel, unless it is very large, has
+/// more arrays than the device can bind, or has a view of something that must be computed.
 Array evaluate(Device& device, const Expr& expression, Backend backend = Backend::automatic);
 
 /// The array itself if it has that dtype, and otherwise a cast of it.
 Array as_dtype(Device& device, const Array& array, DType dtype);
+/// The array itself if it has that dtype, and otherwise its bytes as a flat array of that dtype.
+Array reinterpreted(const Array& array, DType dtype);
+
+/// The position that the view gives each element, as int32: `positions(View::dense({n}))` counts
+/// from 0 to n - 1. It reads no memory.
+Expr positions(View view);
 
 /// Applies the NumPy function of this name; docs/ops.md lists them.
 Expr call(std::string_view function, const std::vector<Expr>& arguments);

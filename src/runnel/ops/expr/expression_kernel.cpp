@@ -1,213 +1,248 @@
-// Turns an expression into the statements of ops/expr/elementwise.glsl.
-#include <algorithm>
-#include <set>
-#include <utility>
+#include "runnel/ops/expr/expression_kernel.hpp"
 
-#include "runnel/compute/engine.hpp"
+#include <algorithm>
+#include <numeric>
+
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/core/text.hpp"
-#include "runnel/ops/expr/expression_node.hpp"
-#include "runnel/ops/kernel/array_kernel.hpp"
+#include "runnel/ops/expr/fused_code.hpp"
 
 namespace runnel {
 namespace {
 
-using Node = std::shared_ptr<const ExprNode>;
+using Views = std::vector<View>;
 
-/// This limit bounds a kernel's uniforms and its compile time.
-constexpr size_t max_fused_nodes = 160;
-
-bool is_same(const Array& a, const Array& b) {
-    return a.shares_memory_with(b) && a.shape() == b.shape() && a.dtype() == b.dtype();
+Views views_of(const FusedCode& code, const Shape& shape) {
+    Views views;
+    views.reserve(code.reads().size() + 1);
+    for (const FusedCode::Read& read : code.reads())
+        views.push_back(read.view.shape == shape ? read.view : read.view.broadcast_to(shape));
+    return views;
 }
 
-/// The index of `array` in `arrays`, to which it is added if missing.
-size_t place_among(std::vector<Array>& arrays, const Array& array) {
-    const auto found =
-        std::ranges::find_if(arrays, [&](const Array& other) { return is_same(other, array); });
-    if (found != arrays.end()) return found - arrays.begin();
-    arrays.push_back(array);
-    return arrays.size() - 1;
+void gather_whole_arrays(ArrayKernel& kernel, const FusedCode& code) {
+    for (size_t index = 0; index < code.arrays().size(); ++index)
+        kernel.gather(FusedCode::array_name(index), code.arrays()[index]);
 }
 
-UniformValue uniform_of(const ExprNode& node) {
-    const double real = node.number.real();
-    if (node.dtype == DType::complex64) return std::array{real, node.number.imag()};
-    if (!is_integer(node.dtype)) return real;
-    if (real < INT32_MIN || real > (node.dtype == DType::int32 ? INT32_MAX : UINT32_MAX)) {
-        throw_input_error("the number {} does not fit {}", real, name_of(node.dtype));
-    }
-    return static_cast<int64_t>(real);
+Views narrowed_views(Views views, size_t axis, int64_t first, int64_t count) {
+    for (View& view : views) view = view.narrowed(axis, first, count);
+    return views;
 }
 
-class Fuser {
+/// Runs the kernel of one assignment. The last of its views is the target's.
+class Assignment {
 public:
-    Fuser(Device& device, const Node& root)
-        : root_(root), kernel_(device, "ops/expr/elementwise.glsl") {}
+    Assignment(Device& device, const FusedCode& code, const Array& target)
+        : device_(device), code_(code), target_(target) {}
 
-    Array run(Backend backend) {
-        const std::string last = emit(root_);
-        const std::vector<Slots> body = std::exchange(lists_["STATEMENT"], {});
-        lists_["UNIFORM"];
-        load_arrays();
-        for (const Slots& statement : body) lists_["STATEMENT"].push_back(statement);
-        kernel_.slot("LAST", last).lists(key_, [this] { return lists_; });
-        return kernel_.each(root_->dtype, root_->shape, 1 + cost_ / 8, backend);
+    void run(View target_view) const {
+        Views views = views_of(code_, target_view.shape);
+        views.push_back(std::move(target_view));
+        follow_target_order(views);
+        if (const std::optional<size_t> axis = axis_to_tile(views))
+            return run_in_tiles(views, *axis);
+        launch(std::move(views));
     }
 
 private:
-    void declare(const char* list, const std::string& type, const std::string& name,
-                 const std::string& value = {}) {
-        lists_[list].push_back({{"TYPE", type}, {"NAME", name}, {"VALUE", value}});
-        key_ += format_text("{} {} {};", type, name, value);
+    /// The width of the tiles in which a transposed view is walked.
+    static constexpr int64_t tile_width = 32;
+
+    /// Transposes all views alike, so that neighboring threads store neighboring elements.
+    static void follow_target_order(Views& views) {
+        const View& target = views.back();
+        if (target.is_dense()) return;
+        std::vector<int> axes(target.shape.size());
+        std::iota(axes.begin(), axes.end(), 0);
+        std::ranges::stable_sort(axes, std::greater(),
+                                 [&](int axis) { return std::abs(target.strides[axis]); });
+        for (View& view : views) view = view.transposed(axes);
     }
 
-    std::string emit(const Node& node) {
-        if (node->array) return format_text("a{}", place_among(arrays_, *node->array));
-        if (const auto known = names_.find(node.get()); known != names_.end()) return known->second;
-        std::string value = node->pattern;
-        for (size_t index = 0; index < node->arguments.size(); ++index) {
-            value = replace_all(value, format_text("{{{}}}", index), emit(node->arguments[index]));
-        }
-        const std::string name = format_text("v{}", names_.size());
-        // Numbers are uniforms, so that one kernel serves every value and the compiler folds none.
-        if (node->is_number()) kernel_.set(name, uniform_of(*node));
-        declare(node->is_number() ? "UNIFORM" : "STATEMENT",
-                node->boolean ? "bool" : glsl_type(node->dtype), name, value);
-        if (!node->alarm.empty()) kernel_.alarm(node->alarm);
-        cost_ += node->cost;
-        return names_[node.get()] = name;
-    }
-
-    /// The result's axes, innermost first, with the arrays that have each. Neighboring axes are
-    /// merged if every array has both or neither.
-    std::vector<std::pair<int64_t, std::vector<bool>>> merged_axes() const {
-        const Shape& shape = root_->shape;
-        std::vector<std::pair<int64_t, std::vector<bool>>> axes;
-        for (size_t back = 1; back <= shape.size(); ++back) {
-            const int64_t length = shape[shape.size() - back];
-            if (length == 1) continue;
-            std::vector<bool> present;
-            for (const Array& array : arrays_) {
-                const Shape& own = array.shape();
-                present.push_back(back <= own.size() && own[own.size() - back] != 1);
+    /// The axis along which a large view is contiguous, if that is not the last.
+    static std::optional<size_t> axis_to_tile(const Views& views) {
+        constexpr int64_t min_size = int64_t{1} << 18;
+        const Shape& shape = views.back().shape;
+        if (views.back().size() < min_size || shape.back() < 2 * tile_width) return std::nullopt;
+        for (const View& view : views) {
+            if (std::abs(view.strides.back()) < tile_width) continue;
+            for (size_t axis = 0; axis + 1 < shape.size(); ++axis) {
+                if (std::abs(view.strides[axis]) == 1 && shape[axis] >= tile_width) return axis;
             }
-            if (axes.empty() || axes.back().second != present) axes.emplace_back(1, present);
-            axes.back().first *= length;
         }
-        return axes;
+        return std::nullopt;
     }
 
-    void load_arrays() {
-        const auto axes = merged_axes();
-        std::string rest = "uint(index)";
-        for (size_t axis = 0; axis < axes.size(); ++axis) {
-            const std::string extent = format_text("extent{}", axis);
-            declare("UNIFORM", "uint", extent);
-            kernel_.set(extent, axes[axis].first);
-            declare("STATEMENT", "uint", format_text("at{}", axis),
-                    axis + 1 < axes.size() ? format_text("{} % {}", rest, extent) : rest);
-            rest += " / " + extent;
+    /// Walks down `axis` in strips of the last axis, so that a group uses all of each cache line
+    /// that it loads. The columns past the last whole strip take a launch of their own.
+    void run_in_tiles(const Views& views, size_t axis) const {
+        const size_t last = views.back().shape.size() - 1;
+        const int64_t length = views.back().shape[last];
+        const int64_t covered = length / tile_width * tile_width;
+        Views tiled = views;
+        for (View& view : tiled) {
+            const int64_t stride = view.strides[last];
+            view.shape[last] = length / tile_width;
+            view.strides[last] *= tile_width;
+            std::swap(view.shape[axis], view.shape[last]);
+            std::swap(view.strides[axis], view.strides[last]);
+            view.shape.push_back(tile_width);
+            view.strides.push_back(stride);
         }
-        for (size_t number = 0; number < arrays_.size(); ++number) {
-            const Array& array = arrays_[number];
-            const std::string name = format_text("x{}", number);
-            std::string index = "0u";
-            for (size_t axis = axes.size(); axis-- > 0;) {
-                if (axes[axis].second[number])
-                    index = format_text("({0} * extent{1} + at{1})", index, axis);
-            }
-            const bool whole = array.size() == element_count(root_->shape);
-            whole ? kernel_.stream(name, array) : kernel_.gather(name, array);
-            declare("STATEMENT", glsl_type(array.dtype()), format_text("a{}", number),
-                    format_text("{}_at(int({}))", name, whole ? "index" : index));
-        }
+        launch(std::move(tiled));
+        if (covered < length) launch(narrowed_views(views, last, covered, length - covered));
     }
 
-    const Node& root_;
-    ArrayKernel kernel_;
-    Lists lists_;
-    std::string key_;
-    std::vector<Array> arrays_;
-    std::map<const ExprNode*, std::string> names_;
-    int cost_ = 0;
-};
-
-/// Evaluates parts of an expression until the rest fits one kernel.
-class Splitter {
-public:
-    Splitter(Device& device, Backend backend)
-        : device_(device),
-          backend_(backend),
-          // One binding is for the result, and one for the error record.
-          max_arrays_(std::min({device.engine().limits().storage_blocks,
-                                device.engine().limits().shader_outputs,
-                                device.engine().limits().samplers}) -
-                      2) {}
-
-    Node fitted(const Node& node) { return part_of(node).node; }
-
-private:
-    struct Part {
-        Node node;
-        std::vector<Array> arrays;
-        std::set<const ExprNode*> nodes;
-    };
-
-    static Part joined(const std::vector<Part*>& parts) {
-        Part all;
-        for (const Part* part : parts) {
-            for (const Array& array : part->arrays) place_among(all.arrays, array);
-            all.nodes.insert(part->nodes.begin(), part->nodes.end());
-        }
-        return all;
+    const Array* array_of(size_t view) const {
+        if (view == code_.reads().size()) return &target_;
+        const int index = code_.reads()[view].array;
+        return index < 0 ? nullptr : &code_.arrays()[index];
     }
 
-    void work_out(Part& part) {
-        const Array array = Fuser(device_, part.node).run(backend_);
-        const Expr stored = part.node->boolean ? call("bool", {array}) : Expr(array);
-        part = {stored.node(), {array}, {}};
+    /// Halves the work along the axis on which this view reaches furthest.
+    void launch_halves(const Views& views, const View& view) const {
+        size_t axis = 0;
+        const auto reach = [&](size_t at) {
+            return std::abs(view.strides[at]) * (view.shape[at] - 1);
+        };
+        for (size_t other = 1; other < view.shape.size(); ++other) {
+            if (reach(other) > reach(axis)) axis = other;
+        }
+        const int64_t half = view.shape[axis] / 2;
+        launch(narrowed_views(views, axis, 0, half));
+        launch(narrowed_views(views, axis, half, view.shape[axis] - half));
     }
 
-    Part& part_of(const Node& node) {
-        if (const auto known = parts_.find(node.get()); known != parts_.end()) return known->second;
-        std::vector<Part*> parts;
-        parts.reserve(node->arguments.size());
-        for (const Node& argument : node->arguments) parts.push_back(&part_of(argument));
-        Part all = joined(parts);
-        for (; all.arrays.size() > max_arrays_ || all.nodes.size() > max_fused_nodes;
-             all = joined(parts)) {
-            const bool by_arrays = all.arrays.size() > max_arrays_;
-            work_out(*std::ranges::max(parts, {}, [&](const Part* part) {
-                return by_arrays ? part->arrays.size() : part->nodes.size();
-            }));
+    /// Of an array that exceeds a storage block, only the part that a view reaches is bound.
+    void launch(Views views) const {
+        std::map<const Array*, IndexRange> parts;
+        for (size_t index = 0; index < views.size(); ++index) {
+            const Array* array = array_of(index);
+            if (array == nullptr || !exceeds_block(device_, *array)) continue;
+            const View& view = views[index];
+            const IndexRange part =
+                bindable_part({view.lowest(), view.highest() - view.lowest() + 1});
+            if (part.count * size_of(array->dtype()) > device_.engine().window_bytes())
+                return launch_halves(views, view);
+            parts[array] = part;
         }
-        auto rebuilt = std::make_shared<ExprNode>(*node);
-        std::ranges::transform(parts, rebuilt->arguments.begin(), &Part::node);
-        if (node->array) all.arrays.push_back(*node->array);
-        all.nodes.insert(rebuilt.get());
-        all.node = std::move(rebuilt);
-        return parts_[node.get()] = std::move(all);
+        const auto part_of = [&](const Array& array) {
+            return parts.contains(&array) ? parts[&array] : IndexRange{0, array.size()};
+        };
+        for (size_t index = 0; index < views.size(); ++index) {
+            if (const Array* array = array_of(index)) views[index].offset -= part_of(*array).first;
+        }
+        ArrayKernel kernel(device_, "ops/expr/assign.glsl");
+        for (size_t index = 0; index < code_.arrays().size(); ++index) {
+            const Array& array = code_.arrays()[index];
+            kernel.gather(FusedCode::array_name(index), array, part_of(array));
+        }
+        code_.add_to(kernel, "x", views.back().shape, views);
+        kernel.update("result", target_, part_of(target_)).store(views.back().size(), code_.work());
     }
 
     Device& device_;
-    Backend backend_;
-    size_t max_arrays_;
-    std::map<const ExprNode*, Part> parts_;
+    const FusedCode& code_;
+    const Array& target_;
 };
 
+Array draw_expression(Device& device, const FusedCode& code, const Expr& expression) {
+    ArrayKernel kernel(device, "ops/expr/assign.glsl");
+    gather_whole_arrays(kernel, code);
+    code.add_to(kernel, "x", expression.shape(), views_of(code, expression.shape()));
+    return unpack(device, kernel.each(expression.dtype(), expression.shape(), code.work(),
+                                      Backend::fragment));
+}
+
+Array run_into_new_array(Device& device, const FusedCode& code, const Expr& expression) {
+    Array result = device.engine().allocate_pooled(expression.dtype(), expression.shape());
+    Assignment(device, code, result).run(View::dense(result.shape()));
+    return result;
+}
+
+void require_broadcasts(const Expr& value, const Shape& shape) {
+    if (value.shape() != shape) View::dense(value.shape()).broadcast_to(shape);
+}
+
 }  // namespace
+
+Array evaluate(Device& device, const Expr& expression, Backend backend) {
+    if (element_count(expression.shape()) == 0)
+        return device.engine().allocate_pooled(expression.dtype(), expression.shape());
+    const auto code = FusedCode::fitted(device, expression.node(), 1, backend);
+    return backend == Backend::fragment ? draw_expression(device, *code, expression)
+                                        : run_into_new_array(device, *code, expression);
+}
 
 Array as_dtype(Device& device, const Array& array, DType dtype) {
     return array.dtype() == dtype ? array : evaluate(device, cast(array, dtype));
 }
 
-Array evaluate(Device& device, const Expr& expression, Backend backend) {
-    if (element_count(expression.shape()) == 0)
-        return device.engine().allocate_pooled(expression.dtype(), expression.shape());
-    const Node fitted = Splitter(device, backend).fitted(expression.node());
-    return unpack(device, Fuser(device, fitted).run(backend));
+void compute_in_place(Device& device, const Node& node) {
+    if (!node->is_array()) *node = std::move(*Expr(evaluate(device, Expr(node))).node());
+}
+
+bool needs_temporary(Device& device, const StridedArray& target, const Expr& value) {
+    return FusedCode(device, value.node()).conflicts_with(target.array, target.view);
+}
+
+void assign(Device& device, const StridedArray& target, const Expr& value) {
+    require_broadcasts(value, target.view.shape);
+    const Expr typed = cast(value, target.array.dtype());
+    if (target.view.size() == 0) return;
+    const auto code = FusedCode::fitted(device, typed.node(), 1);
+    if (code->conflicts_with(target.array, target.view))
+        return assign(device, target, run_into_new_array(device, *code, typed));
+    Assignment(device, *code, target.array).run(target.view);
+}
+
+void put(Device& device, const Array& target, const Array& positions, const Expr& value,
+         bool any_order) {
+    require_broadcasts(value, positions.shape());
+    const Expr typed = cast(value, target.dtype());
+    if (positions.size() == 0) return;
+    const int64_t groups = ceil_div(positions.size(), ArrayKernel::threads);
+    std::optional<Array> owners;
+    const auto stage = [&](int64_t number) {
+        ArrayKernel kernel(device, "ops/expr/put.comp");
+        kernel.slot("STAGE", number).slot("OWNED", flag(!any_order)).gather("offsets", positions);
+        if (owners) kernel.update("owners", *owners, {0, owners->size()});
+        return kernel;
+    };
+    if (!any_order) {
+        owners = device.engine().allocate_pooled(DType::int32, {target.size()});
+        for (const int64_t number : {0, 1}) stage(number).run(groups, 2);
+    }
+    const auto code = FusedCode::fitted(device, typed.node(), 3);
+    ArrayKernel kernel = stage(2);
+    gather_whole_arrays(kernel, *code);
+    code->add_to(kernel, "x", positions.shape(), views_of(*code, positions.shape()));
+    kernel.scatter("target", target).run(groups, 2 + code->work());
+}
+
+int64_t read_expression(Device& device, ArrayKernel& kernel, const std::string& name,
+                        const Expr& value, const std::vector<int>& axes, bool streams) {
+    const bool is_transposed = !std::ranges::is_sorted(axes);
+    const auto read_array = [&](const Array& array) {
+        streams ? kernel.stream(name, array) : kernel.gather(name, array);
+        return 1;
+    };
+    if (const auto array = is_transposed ? std::nullopt : value.dense()) return read_array(*array);
+    const auto code = FusedCode::fitted(device, value.node(), 3);
+    const auto is_too_large = [&](const Array& array) { return exceeds_block(device, array); };
+    if (element_count(value.shape()) == 0 || std::ranges::any_of(code->arrays(), is_too_large))
+        return read_array(evaluate(device, is_transposed ? value.transposed(axes) : value));
+
+    Views views = views_of(*code, value.shape());
+    View whole = View::dense(value.shape());
+    if (is_transposed) {
+        whole = whole.transposed(axes);
+        for (View& view : views) view = view.transposed(axes);
+    }
+    gather_whole_arrays(kernel, *code);
+    code->add_to(kernel, name, whole.shape, views);
+    return code->work();
 }
 
 }  // namespace runnel

@@ -97,7 +97,7 @@ private:
                 throw_input_error(
                     "comparisons do not chain, and & binds tighter; write (a < b) & (b < c)");
             }
-            if (function == "bitwise_xor" && !is_integer(left.dtype())) {
+            if (function == "bitwise_xor" && is_inexact(left.dtype())) {
                 throw_input_error("^ is the exclusive or of integers; a power is **");
             }
             left = call(function, {left, binary(function == "power" ? unary : precedence + 1)});

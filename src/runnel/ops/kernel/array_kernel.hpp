@@ -9,9 +9,16 @@ namespace runnel {
 
 /// The limit on an op's arrays. Kernels index with 32-bit integers, rounded up to whole groups.
 constexpr int64_t max_array_elements = (int64_t{1} << 31) - (int64_t{1} << 20);
+void require_indexable(const Shape& shape);
 
-/// Returns "float", "double", "int", "uint", or "vec2" for complex numbers.
+/// The type of an element's value in a kernel; see `DTypeInfo::glsl`.
 std::string glsl_type(DType dtype);
+
+/// Whether the array is in a buffer that is too large for one storage block.
+bool exceeds_block(const Device& device, const Array& array);
+/// Extends the range back to an element at which a binding may start. In a kernel that is given
+/// such a part of an array, indices count from its first element. It must fit a storage block.
+IndexRange bindable_part(IndexRange elements);
 
 /// Builds and runs one kernel from a template under shaders/, on arrays of any size. The template
 /// reaches the arrays through the accessors of ops/kernel/arrays.glsl.
@@ -24,9 +31,10 @@ public:
 
     ArrayKernel& slot(const std::string& name, std::string value);
     ArrayKernel& slot(const std::string& name, int64_t value);
-    /// Supplies the template's lists. `make` runs only on a cache miss; `key` identifies its
-    /// result.
-    ArrayKernel& lists(std::string key, std::function<Lists()> make);
+    /// Adds to the template's lists. `make` runs only on a cache miss; `key` identifies its result.
+    ArrayKernel& lists(std::string_view key, std::function<Lists()> make);
+    /// Adds a file under shaders/ before the template. It is filled from the same slots and lists.
+    ArrayKernel& include(std::string path);
     /// Adds a user's GLSL after the template.
     ArrayKernel& append(KernelCode code);
 
@@ -40,6 +48,11 @@ public:
     ArrayKernel& scatter(std::string name, const Array& array);
     /// Like `scatter`, and the kernel may also add to integers atomically.
     ArrayKernel& accumulate(std::string name, const Array& array);
+    /// Adds a part of an array that is read and written at any index, and whose memory the other
+    /// arrays may share.
+    ArrayKernel& update(std::string name, const Array& array, IndexRange part);
+    /// Adds a part of an array that is read at any index.
+    ArrayKernel& gather(std::string name, const Array& array, IndexRange part);
     /// Binds an image to a `sampler2D`. The image must live until the kernel has run.
     ArrayKernel& sample(std::string name, const gl::Image& image);
     ArrayKernel& set(std::string name, const UniformValue& value);
@@ -52,18 +65,26 @@ public:
     /// Returns the array of the template's `element()` values; packed, for the fragment back end.
     Array each(DType dtype, const Shape& shape, int64_t work = 1,
                Backend backend = Backend::compute);
+    /// For each index below `count`, stores the template's `element()` at its `place()` in the
+    /// array that was added as "result".
+    void store(int64_t count, int64_t work = 1);
 
 private:
-    enum class Use { gather, stream, scatter, accumulate };
+    enum class Use { gather, stream, scatter, accumulate, update };
     struct Operand {
         std::string name;
         Array array;
         Use use;
+        /// The dtype and the elements that the kernel sees. `array` may hold them as packed words.
+        DType dtype;
+        IndexRange part;
 
-        bool written() const { return use == Use::scatter || use == Use::accumulate; }
+        bool written() const { return use != Use::gather && use != Use::stream; }
     };
 
-    ArrayKernel& add(std::string name, const Array& array, Use use);
+    ArrayKernel& add(std::string name, const Array& array, Use use, IndexRange part);
+    void pack_operand(Operand& operand);
+    Slots slots_of(const Operand& operand) const;
     bool is_windowed(const Operand& operand) const;
     Kernel compile(const std::string& frame);
     Arguments arguments(int64_t window_first, int64_t window_size);
@@ -75,7 +96,8 @@ private:
     std::string path_;
     Slots slots_;
     std::string lists_key_;
-    std::function<Lists()> make_lists_;
+    std::vector<std::function<Lists()>> make_lists_;
+    std::vector<std::string> includes_;
     KernelCode user_code_;
     std::vector<Operand> operands_;
     Arguments uniforms_;

@@ -8,8 +8,8 @@ namespace runnel {
 
 size_t checked_axis(std::string_view op, const Shape& shape, int axis) {
     if (axis < -std::ssize(shape) || axis >= std::ssize(shape)) {
-        throw_input_error("{}: there is no axis {} in an array that is {}", op, axis,
-                          describe(shape));
+        throw_error<IndexError>("{}: there is no axis {} in an array that is {}", op, axis,
+                                describe(shape));
     }
     return axis < 0 ? axis + shape.size() : axis;
 }
@@ -27,8 +27,8 @@ ArrayKernel line_kernel(Device& device, const char* path, const AxisView& lines)
 }
 
 void require_real(std::string_view op, const Array& array) {
-    if (array.dtype() == DType::complex64)
-        throw_input_error("{}: it takes real numbers, not complex64", op);
+    if (is_complex(array.dtype()))
+        throw_error<TypeError>("{}: it takes real numbers, not {}", op, name_of(array.dtype()));
 }
 
 std::string overflow_message(std::string_view op, DType dtype) {

@@ -5,7 +5,7 @@
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/ops/expr/expression_node.hpp"
+#include "runnel/ops/expr/expression.hpp"
 #include "runnel/ops/linalg/conjugate_gradients.hpp"
 #include "runnel/ops/primitives/segments.hpp"
 

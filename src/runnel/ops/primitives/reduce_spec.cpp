@@ -58,9 +58,8 @@ public:
             .set("chunks", chunks)
             .alarm(alarm_)
             .append(spec_.code);
-        const auto read = streams ? &ArrayKernel::stream : &ArrayKernel::gather;
-        (kernel.*read)("x", x);
-        if (first && spec_.y) (kernel.*read)("y", *spec_.y);
+        streams ? kernel.stream("x", x) : kernel.gather("x", x);
+        if (first && spec_.y) streams ? kernel.stream("y", *spec_.y) : kernel.gather("y", *spec_.y);
         return kernel;
     }
 

@@ -2,7 +2,7 @@
 
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/ops/expr/expression_node.hpp"
+#include "runnel/ops/expr/expression.hpp"
 #include "runnel/ops/primitives/reduce_spec.hpp"
 
 namespace runnel {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "runnel/core/fail.hpp"
-#include "runnel/ops/expr/expression_node.hpp"
+#include "runnel/ops/expr/expression.hpp"
 #include "runnel/ops/signal/convolution.hpp"
 #include "runnel/ops/signal/fft.hpp"
 

@@ -1,6 +1,5 @@
-// Evaluates one fused expression. Each function has NumPy's name, prefixed with rn_. One with no
-// float version goes through its double version.
-#include "../kernel/math.glsl"
+// The short functions of expressions, for reals and 32-bit integers. Each has NumPy's name, prefixed
+// with rn_. A function with no float version goes through its double version.
 
 // `precise` stops products from fusing with sums. On NVIDIA it does not reach into a call.
 #define RN_ARITHMETIC(type)                                     \
@@ -53,7 +52,6 @@ RN_REAL(float)
 RN_REAL(double)
 RN_WHOLE(int)
 RN_WHOLE(uint)
-RN_ARITHMETIC(vec2)
 
 int rn_absolute(int a) { return a < 0 ? -a : a; }
 uint rn_absolute(uint a) { return a; }
@@ -69,61 +67,19 @@ int rn_remainder(int a, int b) { return b == 0 ? 0 : a - b * rn_floor_divide(a, 
 
 double rn_divide(double a, double b) { return rn_quotient(a, b); }
 
-// An exact remainder like C's fmod. Multiples of b are subtracted 26 bits at a time.
-double truncated_remainder(double a, double b) {
-    if (!rn_is_finite(a) || is_nan(b) || b == 0.0lf) return rn_not_a_number();
-    double rest = abs(a);
-    double unit = abs(b);
-    for (int round = 0; round < 100 && rest >= unit; ++round) {
-        int gap = int(unpackDouble2x32(rest).y >> 20) - int(unpackDouble2x32(unit).y >> 20);
-        int scale = max(gap - 26, 0);
-        precise double chunk = (unit * rn_two_to(scale >> 1)) * rn_two_to(scale - (scale >> 1));
-        dvec2 taken = rn_exact_product(max(floor(rn_quotient(rest, chunk)), 1.0lf), chunk);
-        precise double left = (rest - taken.x) - taken.y;
-        rest = left < 0.0lf ? left + chunk : left;
-    }
-    return rn_with_sign(rest, rn_is_negative(a));
+// An index along an axis of this length, counted from its start.
+int rn_checked_index(int index, int count) {
+    if (index < 0) index += count;
+    if (uint(index) < uint(count)) return index;
+    raise_alarm();
+    return 0;
 }
-double rn_remainder(double a, double b) {
-    double rest = truncated_remainder(a, b);
-    if (is_nan(rest)) return rest;
-    return rest == 0.0lf ? rn_with_sign(rest, b < 0.0lf) : (rest < 0.0lf) != (b < 0.0lf) ? rest + b : rest;
+int rn_checked_index(ivec2 index, int count) {
+    return rn_checked_index(index.y == index.x >> 31 ? index.x : count, count);
 }
-double rn_floor_divide(double a, double b) {
-    if (!is_nan(b) && b == 0.0lf) return rn_quotient(a, b);
-    double rest = truncated_remainder(a, b);
-    if (is_nan(rest)) return rest;
-    precise double quotient = roundEven(rn_quotient(a - rest, b));
-    return rest != 0.0lf && (rest < 0.0lf) != (b < 0.0lf) ? quotient - 1.0lf : quotient;
-}
-
-vec2 rn_multiply(vec2 a, vec2 b) { return times(a, b); }
-vec2 rn_divide(vec2 a, vec2 b) {
-    dvec2 product = times(dvec2(a), dvec2(conjugate(b)));
-    double square = dot(dvec2(b), dvec2(b));
-    return vec2(rn_quotient(product.x, square), rn_quotient(product.y, square));
-}
-double rn_absolute(vec2 z) { return rn_sqrt(dot(dvec2(z), dvec2(z))); }
-float rn_real(vec2 z) { return z.x; }
-float rn_imag(vec2 z) { return z.y; }
-double rn_angle(vec2 z) { return rn_arctan2(double(z.y), double(z.x)); }
-vec2 rn_conj(vec2 z) { return conjugate(z); }
-vec2 rn_exp(vec2 z) { return rn_exp(z.x) * vec2(rn_cos(z.y), rn_sin(z.y)); }
-bool rn_isfinite(vec2 z) { return rn_is_finite(z); }
 
 // A cast to an integer drops the fraction. What does not fit is clamped, and a NaN gives 0.
 int rn_cast_int(double a) {
     return is_nan(a) ? 0 : int(clamp(a, -2147483648.25lf, 2147483647.25lf));
 }
 uint rn_cast_uint(double a) { return is_nan(a) ? 0u : uint(clamp(a, 0.0lf, 4294967295.25lf)); }
-
-#each UNIFORM
-uniform $TYPE $NAME;
-#end
-
-$RESULT element(int index) {
-#each STATEMENT
-    precise $TYPE $NAME = $VALUE;
-#end
-    return $RESULT($LAST);
-}

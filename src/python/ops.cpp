@@ -1,0 +1,105 @@
+// The registered ops, and users' own kernels.
+#include "python/bindings.hpp"
+#include "runnel/ops/primitives/selection.hpp"
+#include "runnel/ops/primitives/streams.hpp"
+#include "runnel/registry/registry.hpp"
+
+namespace runnel::python {
+namespace {
+
+using Values = std::map<std::string, Value>;
+using KernelNumber = std::variant<bool, int64_t, double>;
+
+using OpOutcome = std::pair<std::vector<Value>, std::vector<std::string>>;
+
+OpOutcome run_named_op(const std::string& name, const std::vector<Value>& inputs,
+                       const OptionValues& options, const std::string& backend) {
+    return compute([&](Device& device) {
+        std::vector<Array> arrays;
+        arrays.reserve(inputs.size());
+        for (const Value& input : inputs) arrays.push_back(input->array());
+        const OpResult done =
+            run_op(device, find_op(name), arrays, options, parse_backend(backend));
+        OpOutcome outcome{{}, done.notes};
+        for (const Array& array : done.arrays) {
+            // The count is left out, since it is the length of the trimmed results.
+            if (done.count && array.shape().empty()) continue;
+            outcome.first.push_back(
+                value_of(device, done.count ? trimmed(device, array, *done.count) : array));
+        }
+        return outcome;
+    });
+}
+
+py::dict declaration_of(const Op& op) {
+    using namespace py::literals;
+    py::list inputs;
+    for (const OpInput& input : op.inputs) {
+        inputs.append(py::dict("name"_a = input.name, "help"_a = input.help,
+                               "sparse"_a = input.kind == OpInput::Kind::sparse,
+                               "text"_a = input.kind == OpInput::Kind::sequences));
+    }
+    py::dict options;
+    for (const OptionSpec& option : op.options) options[py::str(option.name)] = option.doc;
+    return py::dict("help"_a = op.help, "inputs"_a = inputs, "outputs"_a = op.outputs,
+                    "options"_a = options);
+}
+
+struct UserKernel {
+    std::string code;
+    Values streams;
+    Values gathers;
+    std::map<std::string, KernelNumber> numbers;
+    std::optional<Shape> shape;
+
+    StreamKernel bound() const {
+        StreamKernel kernel{.code = code, .shape = shape};
+        for (const auto& [name, value] : streams) kernel.streams.emplace(name, value->array());
+        for (const auto& [name, value] : gathers) kernel.gathers.emplace(name, value->array());
+        for (const auto& entry : numbers) {
+            std::visit([&](auto number) { kernel.values.emplace(entry.first, number); },
+                       entry.second);
+        }
+        return kernel;
+    }
+};
+
+void bind_kernels(py::module_& module) {
+    py::class_<UserKernel>(module, "Kernel")
+        .def(py::init<std::string, Values, Values, std::map<std::string, KernelNumber>,
+                      std::optional<Shape>>())
+        .def("map",
+             [](const UserKernel& kernel, const std::string& dtype, const std::string& backend) {
+                 return compute([&](Device& device) {
+                     return value_of(device, map(device, kernel.bound(), parse_dtype(dtype),
+                                                 parse_backend(backend)));
+                 });
+             })
+        .def("scatter", [](const UserKernel& kernel, const NdArray& start) {
+            return compute([&](Device& device) {
+                const Array target = evaluate(device, start);
+                scatter(device, kernel.bound(), target);
+                return value_of(device, target);
+            });
+        });
+    module.def("reduce",
+               [](const std::string& code, const NdArray& value, std::optional<int> axis) {
+                   return compute([&](Device& device) {
+                       return value_of(device, reduce(device, code, value.array(), axis));
+                   });
+               });
+}
+
+}  // namespace
+
+void bind_ops(py::module_& module) {
+    bind_kernels(module);
+    module.def("run_op", run_named_op);
+    module.def("ops", [] {
+        py::dict ops;
+        for (const Op& op : registered_ops()) ops[py::str(op.name)] = declaration_of(op);
+        return ops;
+    });
+}
+
+}  // namespace runnel::python

@@ -1,0 +1,19 @@
+"""NumPy's names and meanings, for arrays on the GPU: `import runnel.numpy as np`.
+
+This is also the Array API namespace of `runnel.Array`. What is missing raises an AttributeError,
+and nothing falls back to the host.
+"""
+
+from numpy import e, euler_gamma, inf, nan, newaxis, pi
+
+from runnel._array import API_VERSIONS, Device
+from runnel._array import Array as ndarray
+from runnel.numpy import lib, testing
+from runnel.numpy._creation import *
+from runnel.numpy._dtypes import *
+from runnel.numpy._files import *
+from runnel.numpy._indexing import *
+from runnel.numpy._joining import *
+from runnel.numpy._shapes import *
+
+__array_api_version__ = API_VERSIONS[-1]
