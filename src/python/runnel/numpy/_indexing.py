@@ -53,7 +53,7 @@ __all__ = [
 
 
 def _integers(indices: Operand, length: int, mode: str = "raise") -> Array:
-    """Indices along an axis of this length. Those of mode "raise" are checked when they are used."""
+    """Indices along an axis of this length. Those of mode "raise" are checked on use."""
     array = asarray(indices)
     if array.dtype.kind == "b" or array.size == 0 or mode != "raise":
         array = array.astype(np.int64, copy=False)
