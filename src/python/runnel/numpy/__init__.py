@@ -14,6 +14,7 @@ from runnel.numpy._dtypes import *
 from runnel.numpy._files import *
 from runnel.numpy._indexing import *
 from runnel.numpy._joining import *
+from runnel.numpy._reductions import *
 from runnel.numpy._shapes import *
 
 __array_api_version__ = API_VERSIONS[-1]
