@@ -11,6 +11,7 @@ from runnel._array import Array as ndarray
 from runnel.numpy import lib, testing
 from runnel.numpy._creation import *
 from runnel.numpy._dtypes import *
+from runnel.numpy._elementwise import *
 from runnel.numpy._files import *
 from runnel.numpy._indexing import *
 from runnel.numpy._joining import *
