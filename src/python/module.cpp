@@ -2,6 +2,9 @@
 #include "runnel/core/fail.hpp"
 
 namespace runnel::python {
+
+void bind_products(py::module_& module);
+
 namespace {
 
 /// Raises an exception of this Python class for each `Refusal` that is thrown.
@@ -91,6 +94,7 @@ PYBIND11_MODULE(_core, module) {
     });
     bind_arrays(module);
     bind_ops(module);
+    bind_products(module);
     bind_sketches(module);
 }
 

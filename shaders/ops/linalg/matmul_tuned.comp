@@ -9,12 +9,14 @@
 
 // NVIDIA's compiler would leave the loop over a stage rolled; other compilers ignore this.
 #pragma optionNV(unroll all)
+#pragma optionNV(inline all)
 #include "matmul_result.glsl"
 
 const int A_QUADS = $TILE_ROWS / 4;
 const int B_QUADS = $TILE_COLUMNS / 4;
 const int BLOCKS_DOWN = $THREAD_ROWS / 4;
 const int BLOCKS_ACROSS = $THREAD_COLUMNS / 4;
+const int BLOCKS = BLOCKS_DOWN * BLOCKS_ACROSS;
 const int THREADS_DOWN = $TILE_ROWS / $THREAD_ROWS;
 const int THREADS_ACROSS = $TILE_COLUMNS / $THREAD_COLUMNS;
 const int A_LOADS = A_QUADS * $TILE_DEPTH / $THREADS;
@@ -31,23 +33,23 @@ uniform ivec4 a_stride;
 uniform ivec4 b_stride;
 
 #if $A_IN_QUADS
-layout(std430) restrict readonly buffer A { real4 a[]; };
-real4 read_a(ivec4 at) { return a[at.x]; }
+layout(std430) restrict readonly buffer A { number4 a[]; };
+number4 read_a(ivec4 at) { return a[at.x]; }
 #else
-layout(std430) restrict readonly buffer A { real a[]; };
-real4 read_a(ivec4 at) { return real4(a[at.x], a[at.y], a[at.z], a[at.w]); }
+layout(std430) restrict readonly buffer A { number a[]; };
+number4 read_a(ivec4 at) { return quad_of(a[at.x], a[at.y], a[at.z], a[at.w]); }
 #endif
 
 #if $B_IN_QUADS
-layout(std430) restrict readonly buffer B { real4 b[]; };
-real4 read_b(ivec4 at) { return b[at.x]; }
+layout(std430) restrict readonly buffer B { number4 b[]; };
+number4 read_b(ivec4 at) { return b[at.x]; }
 #else
-layout(std430) restrict readonly buffer B { real b[]; };
-real4 read_b(ivec4 at) { return real4(b[at.x], b[at.y], b[at.z], b[at.w]); }
+layout(std430) restrict readonly buffer B { number b[]; };
+number4 read_b(ivec4 at) { return quad_of(b[at.x], b[at.y], b[at.z], b[at.w]); }
 #endif
 
-shared real4 a_stages[2 * $TILE_DEPTH * A_PITCH];
-shared real4 b_stages[2 * $TILE_DEPTH * B_PITCH];
+shared number4 a_stages[2 * $TILE_DEPTH * A_PITCH];
+shared number4 b_stages[2 * $TILE_DEPTH * B_PITCH];
 
 // The quad (x) and k (y) that a thread's load brings into a stage. Neighboring threads follow the
 // factor's contiguous axis.
@@ -74,9 +76,10 @@ ivec4 locate(ivec2 slot, int first_line, int lines, ivec3 stride, bool in_quads)
 
 ivec4 a_at[A_LOADS];
 ivec4 b_at[B_LOADS];
-real4 a_fetched[A_LOADS];
-real4 b_fetched[B_LOADS];
-real4x4 sums[BLOCKS_DOWN * BLOCKS_ACROSS];
+number4 a_fetched[A_LOADS];
+number4 b_fetched[B_LOADS];
+// The four rows of each block.
+number4 sums[4 * BLOCKS];
 
 void fetch_stage(int first_term) {
     int a_advance = first_term * (a_stride.w >> 2 * $A_IN_QUADS);
@@ -87,10 +90,10 @@ void fetch_stage(int first_term) {
 
 void shorten_stage(int terms) {
     for (int load = 0; load < A_LOADS; ++load) {
-        if (a_slot(load).y >= terms) a_fetched[load] = real4(0);
+        if (a_slot(load).y >= terms) a_fetched[load] = ZERO_QUAD;
     }
     for (int load = 0; load < B_LOADS; ++load) {
-        if (b_slot(load).y >= terms) b_fetched[load] = real4(0);
+        if (b_slot(load).y >= terms) b_fetched[load] = ZERO_QUAD;
     }
 }
 
@@ -110,8 +113,8 @@ void multiply_stage(int stage, ivec2 seat) {
     int a_first = stage * $TILE_DEPTH * A_PITCH + seat.y;
     int b_first = stage * $TILE_DEPTH * B_PITCH + seat.x;
     for (int k = 0; k < $TILE_DEPTH; ++k) {
-        real4 a_quads[BLOCKS_DOWN];
-        real4 b_quads[BLOCKS_ACROSS];
+        number4 a_quads[BLOCKS_DOWN];
+        number4 b_quads[BLOCKS_ACROSS];
         for (int i = 0; i < BLOCKS_DOWN; ++i) {
             a_quads[i] = a_stages[a_first + k * A_PITCH + i * THREADS_DOWN];
         }
@@ -120,7 +123,8 @@ void multiply_stage(int stage, ivec2 seat) {
         }
         for (int row = 0; row < $THREAD_ROWS; ++row) {
             for (int j = 0; j < BLOCKS_ACROSS; ++j) {
-                sums[row / 4 * BLOCKS_ACROSS + j][row % 4] += a_quads[row / 4][row % 4] * b_quads[j];
+                int at = 4 * (row / 4 * BLOCKS_ACROSS + j) + row % 4;
+                sums[at] = plus_product(sums[at], ITEM(a_quads[row / 4], row % 4), b_quads[j]);
             }
         }
     }
@@ -144,7 +148,7 @@ void main() {
         b_at[load] =
             int(b_offset) + locate(b_slot(load), corner.z, extent.z, b_stride.xzw, bool($B_IN_QUADS));
     }
-    for (int block = 0; block < BLOCKS_DOWN * BLOCKS_ACROSS; ++block) sums[block] = real4x4(0);
+    for (int at = 0; at < 4 * BLOCKS; ++at) sums[at] = ZERO_QUAD;
 
     ivec2 seat = seat_in_tile();
     int stage = 0;
@@ -160,9 +164,10 @@ void main() {
         share_stage(stage);
     }
 
-    for (int block = 0; block < BLOCKS_DOWN * BLOCKS_ACROSS; ++block) {
+    for (int block = 0; block < BLOCKS; ++block) {
         int row = seat.y + block / BLOCKS_ACROSS * THREADS_DOWN;
         int column = seat.x + block % BLOCKS_ACROSS * THREADS_ACROSS;
-        store_block(corner + 4 * ivec3(0, row, column), sums[block]);
+        store_block(corner + 4 * ivec3(0, row, column), sums[4 * block], sums[4 * block + 1],
+                    sums[4 * block + 2], sums[4 * block + 3]);
     }
 }

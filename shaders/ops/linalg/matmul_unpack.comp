@@ -16,7 +16,7 @@ void main() {
     ivec3 block = place_of(texel, blocks);
     if (block.x >= blocks.x) return;
     int shift = rn_row_shift(row0);
-    store_block(block * ivec3(1, 4, 4),
-                real4x4(fetch_quad(row0, shift, texel), fetch_quad(row1, shift, texel),
-                        fetch_quad(row2, shift, texel), fetch_quad(row3, shift, texel)));
+    store_block(block * ivec3(1, 4, 4), fetch_quad(row0, shift, texel),
+                fetch_quad(row1, shift, texel), fetch_quad(row2, shift, texel),
+                fetch_quad(row3, shift, texel));
 }

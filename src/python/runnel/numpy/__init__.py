@@ -15,6 +15,7 @@ from runnel.numpy._elementwise import *
 from runnel.numpy._files import *
 from runnel.numpy._indexing import *
 from runnel.numpy._joining import *
+from runnel.numpy._products import *
 from runnel.numpy._reductions import *
 from runnel.numpy._shapes import *
 

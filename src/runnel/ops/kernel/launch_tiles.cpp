@@ -123,13 +123,18 @@ void for_each(Device& device, const Axes& extent, const std::vector<Operand>& op
     if (std::ranges::min(extent) == 0) return;
     const Axes size = box_size(device, extent, operands, capacity);
     Box box{};
-    do {
+    while (true) {
         for (size_t axis = 0; axis < size.size(); ++axis) {
             box.count[axis] = std::min(size[axis], extent[axis] - box.first[axis]);
         }
         launch(box);
+        if (!advance(box.first, size, extent)) break;
         device.engine().flush();
-    } while (advance(box.first, size, extent));
+    }
+    // Too few elements leave part of the device idle, and take as long as this many.
+    constexpr int64_t min_elements = int64_t{1} << 16;
+    device.engine().pace(capacity.cost * std::max(elements_in(box.count), min_elements) *
+                         box.count[depth]);
 }
 
 }  // namespace runnel::launch_tiles

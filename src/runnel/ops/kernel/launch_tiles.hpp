@@ -54,8 +54,8 @@ std::array<int64_t, 3> grid_of(const Box& box, const Axes& tile);
 /// Batches times rows times columns.
 int64_t elements_in(const Axes& count);
 
-/// Calls `launch` for each box, in order of depth for any one element. Each launch is submitted on
-/// its own, because a box with few threads and long sums takes longer than its cost suggests.
+/// Calls `launch` for each box, in order of depth for any one element. Each box but the last is
+/// submitted at once, and the last when the watchdog budget asks for it.
 void for_each(Device& device, const Axes& extent, const std::vector<Operand>& operands,
               const Capacity& capacity, const std::function<void(const Box&)>& launch);
 

@@ -3,6 +3,7 @@
 #include "runnel/compute/engine.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace runnel {
 namespace {
@@ -15,8 +16,6 @@ constexpr int64_t group_size = 256;
 /// `load_cost`.
 constexpr Cost tiled_cost{.operations = 64, .tiled = true};
 constexpr Cost tuned_cost{.operations = 16, .tiled = true};
-/// Most GPUs are far slower in float64.
-constexpr int64_t float64_slowdown = 8;
 /// The max terms that one thread adds in one launch, however few threads there are.
 constexpr int64_t longest_sum = 16384;
 /// Loop iterations reserved for what a kernel does before and after its sum.
@@ -28,38 +27,63 @@ int64_t terms_per_thread(const Device& device, int64_t passes_per_term) {
     return std::min(longest_sum, (gl::capped_loop_passes - passes_outside_sum) / passes_per_term);
 }
 
+/// True if an element is two numbers in a kernel.
+bool is_pair(DType dtype) {
+    return is_complex(dtype) || (is_integer(dtype) && size_of(dtype) == 8);
+}
+
+/// The cost of a multiply-add, relative to float32's. Most GPUs are far slower in float64.
+int64_t slowdown_of(DType dtype) {
+    const int64_t part = real_dtype(dtype) == DType::float64 ? 8 : is_integer(dtype) ? 2 : 1;
+    return is_pair(dtype) ? 4 * part : part;
+}
+
 void for_each_box(Device& device, const MatmulJob& job, Capacity capacity,
                   const std::function<void(const Box&)>& launch) {
-    if (job.dtype() == DType::float64) capacity.cost = capacity.cost * float64_slowdown;
+    capacity.cost = capacity.cost * slowdown_of(job.dtype());
     for_each(device, job.extent, {job.a, job.b, job.result}, capacity, launch);
 }
 
 Kernel kernel_for(Device& device, const MatmulJob& job, const std::string& file,
                   std::initializer_list<std::pair<const char*, int64_t>> constants = {}) {
-    Slots slots{{"DOUBLE", flag(job.dtype() == DType::float64)},
+    Slots slots{{"DOUBLE", flag(real_dtype(job.dtype()) == DType::float64)},
+                {"INTEGER", flag(is_integer(job.dtype()))},
+                {"PAIR", flag(is_pair(job.dtype()))},
                 {"ADDS_UP_B", flag(job.adds_up_b)},
                 {"RESULT_IN_QUADS", "0"}};
     for (const auto& [name, value] : constants) slots[name] = std::to_string(value);
     return device.engine().kernel("ops/linalg/" + file, slots);
 }
 
+/// The kernels declare integers of either sign as unsigned.
+ArrayUse as_declared(ArrayUse use) {
+    use.typed = !is_integer(use.array.dtype());
+    return use;
+}
+
 /// Appends the arguments of matmul_result.glsl to `others`.
 Arguments with_result(const MatmulJob& job, const Box& box, Arguments others) {
-    others.insert(others.end(), {{"extent", box.count},
-                                 {"result", job.result.written_by(box)},
-                                 {"result_stride", job.result.strides_in(box)},
-                                 {"alpha", job.alpha},
-                                 // Later boxes along the depth add to the earlier ones.
-                                 {"beta", box.first[depth] == 0 ? job.beta : 1.0}});
+    const auto scale = [&](double value) {
+        return is_integer(job.dtype()) ? UniformValue(static_cast<int>(value)) : value;
+    };
+    others.push_back({"extent", box.count});
+    others.push_back({"result", as_declared(job.result.written_by(box))});
+    others.push_back({"result_stride", job.result.strides_in(box)});
+    others.push_back({"alpha", scale(job.alpha)});
+    // Later boxes along the depth add to the earlier ones.
+    others.push_back({"beta", scale(box.first[depth] == 0 ? job.beta : 1)});
     return others;
 }
 
 Arguments buffer_arguments(const MatmulJob& job, const Box& box) {
-    return with_result(job, box,
-                       {{"a", job.a.read_by(box)},
-                        {"a_stride", job.a.strides_in(box)},
-                        {"b", job.b.read_by(box)},
-                        {"b_stride", job.b.strides_in(box)}});
+    constexpr size_t max_arguments = 11;
+    Arguments arguments;
+    arguments.reserve(max_arguments);
+    arguments.push_back({"a", as_declared(job.a.read_by(box))});
+    arguments.push_back({"a_stride", job.a.strides_in(box)});
+    arguments.push_back({"b", as_declared(job.b.read_by(box))});
+    arguments.push_back({"b_stride", job.b.strides_in(box)});
+    return with_result(job, box, std::move(arguments));
 }
 
 Array pack_factor(Device& device, const MatmulJob& job, const Operand& factor, Axis line,
@@ -133,33 +157,68 @@ void run_tiled(Device& device, const MatmulJob& job) {
     });
 }
 
-void run_dot(Device& device, const MatmulJob& job) {
-    constexpr int64_t threads = 1024;
+/// How the dot form shares out its sums.
+struct Lanes {
+    int64_t group_threads;
+    /// The threads that share one sum.
+    int64_t count;
+    /// They are neighbors, since the larger factor is contiguous along the terms.
+    bool adjacent;
+};
+
+/// Enough threads to keep the memory of a large GPU busy.
+constexpr int64_t threads_to_fill_a_gpu = int64_t{1} << 18;
+
+Lanes choose_lanes(const MatmulJob& job) {
+    constexpr int64_t warp = 32;
+    constexpr int64_t min_terms_per_lane = 8;
+    const int64_t elements = elements_in(job.extent);
     const Operand& larger = job.extent[row] >= job.extent[column] ? job.a : job.b;
-    const bool lanes_adjacent = larger.stride[depth] == 1;
-    const bool few_sums = elements_in(job.extent) < 256;
-    const int64_t lanes = few_sums ? threads : 32;
-    const int64_t elements = threads / lanes;
+    const bool adjacent = larger.stride[depth] == 1 || elements == 1;
+    const int64_t threads = adjacent ? 256 : 1024;
+    // Lanes that lie apart leave room for neighbors that load at least half a cache line.
+    const int64_t most = adjacent ? threads : threads / std::min(elements, warp / 2);
+    const int64_t wanted =
+        std::min(threads_to_fill_a_gpu / elements, job.extent[depth] / min_terms_per_lane);
+    const auto count = static_cast<uint64_t>(std::clamp(wanted, adjacent ? warp : 4, most));
+    return {threads, static_cast<int64_t>(std::bit_floor(count)), adjacent};
+}
+
+void run_lanes(Device& device, const MatmulJob& job) {
+    const Lanes lanes = choose_lanes(job);
     const Kernel kernel =
-        kernel_for(device, job, "matmul_dot.comp",
-                   {{"THREADS", threads}, {"LANES", lanes}, {"LANES_ADJACENT", lanes_adjacent}});
+        kernel_for(device, job, "matmul_dot.comp", {{"THREADS", lanes.group_threads}});
     const Capacity capacity{
-        .tile = {1, 1, 1, lanes},
-        .longest = {unlimited, unlimited, unlimited, lanes * terms_per_thread(device, 1)},
+        .tile = {1, 1, 1, lanes.count},
+        .longest = {unlimited, unlimited, unlimited, lanes.count * terms_per_thread(device, 1)},
         .cost = load_cost};
     for_each_box(device, job, capacity, [&](const Box& box) {
-        kernel.dispatch_linear(ceil_div(elements_in(box.count), elements),
-                               buffer_arguments(job, box));
+        Arguments arguments = buffer_arguments(job, box);
+        arguments.push_back({"lanes", lanes.count});
+        arguments.push_back({"lanes_adjacent", lanes.adjacent});
+        kernel.dispatch_linear(ceil_div(elements_in(box.count) * lanes.count, lanes.group_threads),
+                               arguments);
     });
 }
 
-/// True if the box can load the operand in whole, aligned vectors of four along `axis`.
-bool in_quads(const Operand& operand, Axis axis, const Box& box) {
+/// True if the box has whole, aligned vectors of four along the operand's `axis`.
+bool is_aligned(const Operand& operand, Axis axis, const Box& box) {
     Axes stride = operand.strides_in(box);
-    if (stride[axis] != 1) return false;
     stride[axis] = 0;
     return box.count[axis] % 4 == 0 && operand.first_element(box) % 4 == 0 &&
            std::ranges::all_of(stride, [](int64_t step) { return step % 4 == 0; });
+}
+
+/// Whether a, b and the result move in vectors of four. Either all that are contiguous that way do,
+/// or none, so that slices of changing sizes need only two kernels.
+std::array<bool, 3> in_quads(const MatmulJob& job, const Box& box) {
+    if (is_pair(job.dtype())) return {};
+    const std::array contiguous{job.a.stride[row] == 1, job.b.stride[column] == 1,
+                                job.result.stride[column] == 1};
+    const bool aligned = (!contiguous[0] || is_aligned(job.a, row, box)) &&
+                         (!contiguous[1] || is_aligned(job.b, column, box)) &&
+                         (!contiguous[2] || is_aligned(job.result, column, box));
+    return aligned ? contiguous : std::array<bool, 3>{};
 }
 
 /// An upper bound on loop iterations per term, if the compiler unrolls nothing. The driver counts a
@@ -177,6 +236,7 @@ void run_tiles(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
     capacity.longest[depth] =
         terms_per_thread(device, passes_per_term(tiles)) / tiles.depth * tiles.depth;
     for_each_box(device, job, capacity, [&](const Box& box) {
+        const std::array quads = in_quads(job, box);
         kernel_for(device, job, "matmul_tuned.comp",
                    {{"TILE_ROWS", tiles.rows},
                     {"TILE_COLUMNS", tiles.columns},
@@ -187,17 +247,18 @@ void run_tiles(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
                     {"STRIP", tiles.strip},
                     {"A_ALONG_K", job.a.stride[depth] == 1},
                     {"B_ALONG_K", job.b.stride[depth] == 1},
-                    {"A_IN_QUADS", in_quads(job.a, row, box)},
-                    {"B_IN_QUADS", in_quads(job.b, column, box)},
-                    {"RESULT_IN_QUADS", in_quads(job.result, column, box)}})
+                    {"A_IN_QUADS", quads[0]},
+                    {"B_IN_QUADS", quads[1]},
+                    {"RESULT_IN_QUADS", quads[2]}})
             .dispatch(grid_of(box, capacity.tile), buffer_arguments(job, box));
     });
 }
 
-/// Split-K: the parts of the sums become a batch of products, which are added in a fixed order.
-void run_in_parts(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
+/// Split-K: the parts of the sums, each of `length` terms, become a batch of products, which are
+/// added in a fixed order.
+void run_in_parts(Device& device, const MatmulJob& job, int64_t length,
+                  const std::function<void(const MatmulJob&)>& run_batch) {
     const auto [batches, rows, columns, terms] = job.extent;
-    const int64_t length = tiles.part_length(terms);
     const int64_t parts = terms / length;
     const Array partial = device.engine().allocate_pooled(job.dtype(), {parts, rows, columns});
     MatmulJob split{{parts, rows, columns, length},
@@ -208,41 +269,67 @@ void run_in_parts(Device& device, const MatmulJob& job, const MatmulTiles& tiles
                     0};
     for (Operand* factor : {&split.a, &split.b})
         factor->stride[batch] = length * factor->stride[depth];
-    run_tiles(device, split, tiles);
+    run_batch(split);
 
     MatmulJob total = job;
     total.extent[depth] = parts;
     total.a = total.b = {partial, {0, columns, 1, rows * columns}};
     total.adds_up_b = true;
-    parts >= 32 ? run_dot(device, total) : run_compute(device, total);
+    parts >= 32 ? run_lanes(device, total) : run_compute(device, total);
 
     MatmulJob rest = job;
     rest.extent[depth] = terms % length;
     rest.beta = 1;
     for (Operand* factor : {&rest.a, &rest.b})
         factor->offset += parts * length * factor->stride[depth];
-    run_compute(device, rest);
+    if (rest.extent[depth] > 0) run_compute(device, rest);
+}
+
+void run_dot(Device& device, MatmulJob job) {
+    // Splitting costs more launches, so it waits until each thread has many terms.
+    constexpr int64_t min_terms_to_split = 128;
+    constexpr int64_t min_terms_in_part = 16;
+    constexpr int64_t max_parts = 512;
+    const int64_t lanes = choose_lanes(job).count;
+    const int64_t terms = job.extent[depth];
+    const int64_t parts = std::min({threads_to_fill_a_gpu / (elements_in(job.extent) * lanes),
+                                    terms / (lanes * min_terms_in_part), max_parts});
+    // The parts need the batch axis. To this form all axes are alike, so any of length 1 will do.
+    const auto spare = std::find(job.extent.begin(), job.extent.end() - 1, 1) - job.extent.begin();
+    if (parts < 4 || terms / lanes < min_terms_to_split || spare == depth)
+        return run_lanes(device, job);
+    for (Axes* axes : {&job.extent, &job.a.stride, &job.b.stride, &job.result.stride})
+        std::swap((*axes)[batch], (*axes)[spare]);
+    run_in_parts(device, job, terms / parts,
+                 [&](const MatmulJob& split) { run_lanes(device, split); });
 }
 
 void run_tuned(Device& device, const MatmulJob& job) {
     const MatmulTiles tiles =
-        job.tiles.value_or(choose_tiles(device.engine().capabilities(), job.dtype(), job.extent));
+        job.tiles ? *job.tiles
+                  : choose_tiles(device.engine().capabilities(), job.dtype(), job.extent);
     check_tiles(tiles, job.dtype(), device.engine().limits());
-    const bool splits = tiles.parts > 1 && job.extent[batch] == 1;
-    splits ? run_in_parts(device, job, tiles) : run_tiles(device, job, tiles);
+    if (tiles.parts == 1 || job.extent[batch] > 1) return run_tiles(device, job, tiles);
+    run_in_parts(device, job, tiles.part_length(job.extent[depth]),
+                 [&](const MatmulJob& split) { run_tiles(device, split, tiles); });
 }
 
 }  // namespace
 
 MatmulForm fastest_form(const gl::Capabilities& device, const Axes& extent) {
     const int64_t narrow_side = std::min(extent[row], extent[column]);
-    if (device.software) return narrow_side == 1 ? MatmulForm::compute : MatmulForm::fragment;
+    const bool is_long = extent[depth] >= 256;
+    // A product this small takes less time than its launch, and tiles would only add to that.
+    const bool is_small = elements_in(extent) <= (1 << 20) / std::max<int64_t>(1, extent[depth]);
+    if (device.software)
+        return narrow_side == 1 || is_small ? MatmulForm::compute : MatmulForm::fragment;
     const bool few_elements = elements_in(extent) <= 16384;
     const bool splits_well = extent[batch] == 1 && narrow_side >= 16 && extent[depth] >= 4096;
-    if (extent[depth] >= 256 && (narrow_side <= 4 || few_elements) && !splits_well) {
-        return MatmulForm::dot;
-    }
-    return narrow_side < 16 ? MatmulForm::compute : MatmulForm::tuned;
+    if (is_long && (narrow_side <= 4 || few_elements) && !splits_well) return MatmulForm::dot;
+    const int64_t wide_side = std::max(extent[row], extent[column]);
+    const bool fills_tiles = narrow_side >= 16 && wide_side > 16;
+    const bool tiles_pay = splits_well || (is_long ? wide_side >= 16 : fills_tiles && !is_small);
+    return tiles_pay ? MatmulForm::tuned : MatmulForm::compute;
 }
 
 void run_matmul_job(Device& device, const MatmulJob& job, MatmulForm form) {

@@ -6,7 +6,8 @@
 
 namespace runnel {
 
-/// `result = alpha * (a @ b) + beta * result` over one batch axis, in buffers of one dtype.
+/// `result = alpha * (a @ b) + beta * result` over one batch axis, in buffers of one dtype,
+/// whose elements are whole words.
 struct MatmulJob {
     launch_tiles::Axes extent;
     launch_tiles::Operand a;

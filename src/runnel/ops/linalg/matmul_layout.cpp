@@ -7,24 +7,6 @@
 namespace runnel {
 namespace {
 
-/// A factor as a stack of lines: the rows of a, or the columns of b.
-struct Factor {
-    Shape batch_shape;
-    int64_t lines = 1;
-    int64_t depth = 0;
-    int64_t line_stride = 0;
-    int64_t depth_stride = 1;
-};
-
-Factor as_factor(const Shape& shape, bool depth_is_last) {
-    if (shape.size() == 1) return {.depth = shape[0]};
-    const Shape batch_shape(shape.begin(), shape.end() - 2);
-    const int64_t height = shape[shape.size() - 2];
-    const int64_t width = shape.back();
-    if (depth_is_last) return {batch_shape, height, width, width, 1};
-    return {batch_shape, width, height, 1, width};
-}
-
 std::string describe_factor(const Shape& shape, bool transposed) {
     if (shape.size() == 1) return format_text("a vector of {}", shape[0]);
     return describe(shape) + (transposed && !shape.empty() ? " (to be transposed)" : "");
@@ -34,37 +16,22 @@ int64_t length_from_end(const Shape& shape, size_t place) {
     return place < shape.size() ? shape[shape.size() - 1 - place] : 1;
 }
 
-/// Adds the next outer axis, merging it into the previous one if the strides allow.
-void append_axis(std::vector<BatchAxis>& axes, const BatchAxis& axis) {
-    if (axis.length == 1) return;
-    if (!axes.empty()) {
-        BatchAxis& inner = axes.back();
-        if (axis.a_stride == inner.a_stride * inner.length &&
-            axis.b_stride == inner.b_stride * inner.length) {
-            inner.length *= axis.length;
-            return;
-        }
-    }
-    axes.push_back(axis);
+int64_t stride_from_end(const View& view, size_t place) {
+    if (length_from_end(view.shape, place) == 1) return 0;
+    return view.strides[view.shape.size() - 1 - place];
 }
 
-/// The batch axes, innermost first. Both factors must broadcast to `batch_shape`.
-std::vector<BatchAxis> batch_axes(const Factor& a, const Factor& b, const Shape& batch_shape) {
-    std::vector<BatchAxis> axes;
-    int64_t a_stride = a.lines * a.depth;
-    int64_t b_stride = b.lines * b.depth;
-    int64_t result_stride = a.lines * b.lines;
-    for (size_t place = 0; place < batch_shape.size(); ++place) {
-        const int64_t length = length_from_end(batch_shape, place);
-        const int64_t a_length = length_from_end(a.batch_shape, place);
-        const int64_t b_length = length_from_end(b.batch_shape, place);
-        append_axis(axes, {length, a_length == 1 ? 0 : a_stride, b_length == 1 ? 0 : b_stride,
-                           result_stride});
-        a_stride *= a_length;
-        b_stride *= b_length;
-        result_stride *= length;
+/// Merges the next outer axis into `inner`, if the strides allow.
+bool merge_batch_axis(BatchAxis& inner, const BatchAxis& axis) {
+    if (inner.length == 1) {
+        inner = axis;
+        return true;
     }
-    return axes;
+    const bool continues = axis.a_stride == inner.a_stride * inner.length &&
+                           axis.b_stride == inner.b_stride * inner.length &&
+                           axis.result_stride == inner.result_stride * inner.length;
+    if (continues) inner.length *= axis.length;
+    return continues;
 }
 
 BatchAxis take_longest(std::vector<BatchAxis>& axes) {
@@ -77,38 +44,65 @@ BatchAxis take_longest(std::vector<BatchAxis>& axes) {
 
 }  // namespace
 
-MatmulLayout lay_out_matmul(const Shape& a, bool transpose_a, const Shape& b, bool transpose_b) {
+Shape matmul_shape(const Shape& a, bool transpose_a, const Shape& b, bool transpose_b) {
     const auto require = [&](bool holds, std::string_view problem) {
         if (holds) return;
         throw_input_error("matmul: a is {} and b is {}; {}", describe_factor(a, transpose_a),
                           describe_factor(b, transpose_b), problem);
     };
     require(!a.empty() && !b.empty(), "each needs at least one axis");
-    const Factor left = as_factor(a, !transpose_a);
-    const Factor right = as_factor(b, transpose_b);
-    require(left.depth == right.depth, "the inner sizes differ");
+    const size_t a_depth = a.size() > 1 && transpose_a ? 1 : 0;
+    const size_t b_depth = b.size() > 1 && !transpose_b ? 1 : 0;
+    require(length_from_end(a, a_depth) == length_from_end(b, b_depth), "the inner sizes differ");
 
-    Shape batch_shape;
-    for (size_t place = 0; place + 2 < std::max(a.size(), b.size()); ++place) {
-        const int64_t a_length = length_from_end(left.batch_shape, place);
-        const int64_t b_length = length_from_end(right.batch_shape, place);
+    Shape shape;
+    shape.reserve(std::max(a.size(), b.size()));
+    for (size_t place = std::max(a.size(), b.size()) - 1; place >= 2; --place) {
+        const int64_t a_length = length_from_end(a, place);
+        const int64_t b_length = length_from_end(b, place);
         require(a_length == b_length || a_length == 1 || b_length == 1,
                 "the batch axes do not broadcast");
-        batch_shape.insert(batch_shape.begin(), a_length == 1 ? b_length : a_length);
+        shape.push_back(a_length == 1 ? b_length : a_length);
     }
+    if (a.size() > 1) shape.push_back(length_from_end(a, 1 - a_depth));
+    if (b.size() > 1) shape.push_back(length_from_end(b, 1 - b_depth));
+    return shape;
+}
 
-    MatmulLayout layout{.result_shape = batch_shape};
-    if (a.size() > 1) layout.result_shape.push_back(left.lines);
-    if (b.size() > 1) layout.result_shape.push_back(right.lines);
-    if (element_count(layout.result_shape) == 0) return layout;
+MatmulLayout lay_out_matmul(const View& result, const View& a, const View& b) {
+    const size_t rank = result.shape.size();
+    const auto require = [&](bool holds) {
+        if (holds) return;
+        throw_input_error("matmul: the product of {} and {} cannot be stored in {}",
+                          describe(a.shape), describe(b.shape), describe(result.shape));
+    };
+    for (const View* factor : {&a, &b})
+        require(factor->shape.size() >= 2 && factor->shape.size() <= rank);
+    BatchAxis columns{result.shape[rank - 1], 0, stride_from_end(b, 0), stride_from_end(result, 0)};
+    BatchAxis rows{result.shape[rank - 2], stride_from_end(a, 1), 0, stride_from_end(result, 1)};
+    require(rows.length == length_from_end(a.shape, 1) && columns.length == b.shape.back() &&
+            a.shape.back() == length_from_end(b.shape, 1));
 
-    layout.outer_axes = batch_axes(left, right, batch_shape);
-    const BatchAxis inner = take_longest(layout.outer_axes);
-    layout.extent = {inner.length, left.lines, right.lines, left.depth};
-    layout.a_stride = {inner.a_stride, left.line_stride, 0, left.depth_stride};
-    layout.b_stride = {inner.b_stride, 0, right.line_stride, right.depth_stride};
-    layout.result_stride = {inner.result_stride, right.lines, 1, 0};
-    return layout;
+    std::vector<BatchAxis> axes;
+    for (size_t place = 2; place < rank; ++place) {
+        const BatchAxis axis{length_from_end(result.shape, place), stride_from_end(a, place),
+                             stride_from_end(b, place), stride_from_end(result, place)};
+        for (const View* factor : {&a, &b}) {
+            const int64_t length = length_from_end(factor->shape, place);
+            require(length == 1 || length == axis.length);
+        }
+        if (axis.length == 1) continue;
+        // A stack of matrices times one matrix is one taller product.
+        if (axis.b_stride == 0 && merge_batch_axis(rows, axis)) continue;
+        if (axis.a_stride == 0 && merge_batch_axis(columns, axis)) continue;
+        if (axes.empty() || !merge_batch_axis(axes.back(), axis)) axes.push_back(axis);
+    }
+    const BatchAxis inner = take_longest(axes);
+    return {{inner.length, rows.length, columns.length, a.shape.back()},
+            {inner.a_stride, rows.a_stride, 0, stride_from_end(a, 0)},
+            {inner.b_stride, 0, columns.b_stride, stride_from_end(b, 1)},
+            {inner.result_stride, rows.result_stride, columns.result_stride, 0},
+            std::move(axes)};
 }
 
 }  // namespace runnel

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <limits>
+#include <span>
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/shape.hpp"
@@ -20,15 +21,19 @@ struct Candidate {
     /// A multiprocessor's time per term is `per_group` for each group that it runs, plus `stalls`.
     double per_group;
     double stalls;
-    bool takes_float64;
+    /// Wider elements would not fit the registers.
+    int64_t max_element_bytes;
 };
 
 constexpr std::array candidates{
-    Candidate{{128, 128, 8, 8, 8, 8}, 89.3, 10.5, false},
-    Candidate{{64, 128, 8, 8, 8, 8}, 46.4, 12.0, false},
-    Candidate{{64, 64, 8, 8, 4, 8}, 25.9, 12.1, true},
-    Candidate{{32, 32, 16, 4, 4, 8}, 9.5, 6.8, true},
+    Candidate{{128, 128, 8, 8, 8, 8}, 89.3, 10.5, 4},
+    Candidate{{64, 128, 8, 8, 8, 8}, 46.4, 12.0, 4},
+    Candidate{{64, 64, 8, 8, 4, 8}, 25.9, 12.1, 8},
+    Candidate{{32, 32, 16, 4, 4, 8}, 9.5, 6.8, 8},
 };
+
+/// The only tiling whose stages of complex128 fit the least shared memory. Its times are borrowed.
+constexpr Candidate widest_candidate{{32, 32, 8, 4, 4, 8}, 9.5, 6.8, 16};
 
 /// Adding up split sums costs a launch, and a trip to memory for each element of each part.
 constexpr double per_launch = 11'300;
@@ -124,8 +129,11 @@ MatmulTiles choose_tiles(const gl::Capabilities& device, DType dtype,
     const int64_t limit = max_parts(device, job);
     MatmulTiles best = candidates.back().tiles;
     double shortest = std::numeric_limits<double>::infinity();
-    for (Candidate candidate : candidates) {
-        if (dtype == DType::float64 && !candidate.takes_float64) continue;
+    const std::span<const Candidate> choices = dtype == DType::complex128
+                                                   ? std::span(&widest_candidate, 1)
+                                                   : std::span<const Candidate>(candidates);
+    for (Candidate candidate : choices) {
+        if (size_of(dtype) > candidate.max_element_bytes) continue;
         const auto consider = [&](int64_t parts) {
             if (parts < 1 || parts > limit) return;
             candidate.tiles.parts = static_cast<int>(parts);

@@ -1,0 +1,3 @@
+from runnel._core import Value
+
+def matmul(a: Value, b: Value, /) -> Value: ...
