@@ -59,11 +59,8 @@ void run_case(const OpCase& task, Device& device, const Settings& settings, Repo
 }  // namespace
 
 double Numbers::operator[](int64_t index) const {
-    return visit_dtype(is_complex() ? DType::float32 : array_.dtype(), [&](auto value) {
-        std::memcpy(static_cast<void*>(&value), array_.bytes().data() + index * sizeof value,
-                    sizeof value);
-        return static_cast<double>(std::real(value));
-    });
+    const DType part = real_dtype(array_.dtype());
+    return static_cast<double>(load_number(part, &array_.bytes()[index * size_of(part)]).real());
 }
 
 std::vector<Benchmark> with_op_benchmarks(std::vector<Benchmark> others) {

@@ -14,7 +14,7 @@ public:
     double operator[](int64_t index) const;
     int64_t size() const { return array_.size(); }
     const Shape& shape() const { return array_.shape(); }
-    bool is_complex() const { return array_.dtype() == DType::complex64; }
+    bool is_complex() const { return runnel::is_complex(array_.dtype()); }
 
 private:
     HostArray array_;

@@ -163,9 +163,10 @@ void add_view_options(CLI::App& command, ViewerArguments& view) {
 }
 
 void add_dtype(CLI::App& command, std::optional<DType>& dtype) {
-    add_value(command, "--dtype", "TYPE",
-              "Convert the inputs: float32, float64, int32, uint32 or complex64",
-              [&dtype](Text text) { dtype = parse_dtype(text); });
+    add_value(
+        command, "--dtype", "TYPE",
+        "Convert the inputs: bool, [u]int8 to [u]int64, float32, float64, complex64 or complex128",
+        [&dtype](Text text) { dtype = parse_dtype(text); });
 }
 
 void add_op_option(CLI::App& command, const OptionSpec& option, OptionValues& values) {

@@ -1,6 +1,7 @@
 """Files through the real program. NumPy, Pillow and Python's own codecs are the references."""
 
 import gzip
+import json
 import sys
 import unittest
 import zipfile
@@ -29,6 +30,83 @@ class FileTest(ArrayTest):
         files = ("--in", f"{field}={source}", "--out", f"{field}=start.npy")
         self.runnel("run", sketch, "--steps", 0, *files, *options)
         return np.load(self.folder / "start.npy")
+
+
+def extremes(dtype):
+    """A matrix with the values that a narrower type would spoil."""
+    dtype = np.dtype(dtype)
+    if dtype.kind in "iu":
+        low, high = np.iinfo(dtype).min, np.iinfo(dtype).max
+        return np.array([[high, low, high - 2], [low + 1, 0, high // 1000 | 1]], dtype)
+    values = np.array([[1 / 3, 0, -1e30], [0, 7, np.pi]])
+    return (values - 1j * values[::-1] if dtype.kind == "c" else values).astype(dtype)
+
+
+class DTypes(FileTest):
+    def test_every_format_keeps_every_digit(self):
+        for dtype in map(np.dtype, "?bhilBHILfdFD"):
+            with self.subTest(dtype=dtype):
+                values = extremes(dtype)
+                swapped = np.asfortranarray(values.astype(dtype.newbyteorder()))
+                self.assert_same(self.loaded(self.file_of("swapped", swapped)), values)
+                source = self.file_of("source", values)
+                for name in ["a.npz", "a.mtx"] + ["a.csv"] * (dtype.kind != "c"):
+                    self.runnel("eval", "a", f"a={source}", "-o", name)
+                    options = () if name == "a.npz" else ("--dtype", dtype.name)
+                    self.runnel("eval", "a", f"a={name}", *options, "-o", "back.npy")
+                    back = (self.folder / "back.npy").read_bytes()
+                    self.assertEqual(back, (self.folder / source).read_bytes(), name)
+
+    def test_printed_scalars(self):
+        for value, text, number in [
+            (np.True_, "true", True),
+            (np.int8(-65), "-65", -65),
+            (np.int64(1 - 2**63), "-9223372036854775807", 1 - 2**63),
+            (np.uint64(2**64 - 1), "18446744073709551615", 2**64 - 1),
+            (np.complex128(0.1 - 1j / 3), "0.1-0.3333333333333333j", [0.1, -1 / 3]),
+        ]:
+            source = f"a={self.file_of('a', np.array(value))}"
+            self.assertIn(f"result = {text}\n", self.runnel("eval", "a", source).stdout)
+            result = json.loads(self.runnel("--json", "eval", "a", source).stdout)["result"]
+            self.assertEqual((type(result), result), (type(number), number))
+
+    def test_text_that_64_bits_cannot_hold(self):
+        for text, cause in [
+            ("9223372036854775808", "out of range"),
+            ("-9223372036854775809", "out of range"),
+            ("9007199254740993.5", "not a whole number"),
+        ]:
+            table = self.write("a.csv", f"n\n1\n{text}\n")
+            self.assertIn(cause, self.refused("op", "max", table, "--dtype", "int64"))
+
+    def test_matrix_market_has_the_dtypes_of_scipy(self):
+        start = "%%MatrixMarket matrix coordinate "
+        skew = start + "integer skew-symmetric\n2 2 2\n2 1 9007199254740992\n2 1 1\n"
+        expected = np.int64([[0, -(2**53) - 1], [2**53 + 1, 0]])
+        self.assert_same(self.loaded(self.write("a.mtx", skew)), expected)
+        hermitian = start + "complex hermitian\n2 2 1\n2 1 0.1 0.2\n"
+        expected = np.array([[0, 0.1 - 0.2j], [0.1 + 0.2j, 0]])
+        self.assert_same(self.loaded(self.write("a.mtx", hermitian)), expected)
+
+    def test_masks_and_levels_as_pictures_and_patterns(self):
+        levels = np.arange(0, 120, 10).reshape(3, 4)
+        for values in (levels > 40, *(levels.astype(code) for code in "bBhlL")):
+            self.runnel("eval", "a", f"a={self.file_of('a', values)}", "-o", "a.png")
+            white = 255 if values.dtype == bool else 1
+            np.testing.assert_array_equal(Image.open(self.folder / "a.png"), values * white)
+        self.runnel("eval", "a > 40", "a=a.npy", "-o", "a.rle")
+        self.assert_same(self.loaded("a.rle"), levels > 40, np.int32)
+        for name in ("a.png", "a.csv", "a.rle"):
+            source = f"a={self.file_of('a', levels * 1j)}"
+            self.assertIn("complex", self.refused("eval", "a", source, "-o", name))
+
+    def test_a_field_starts_from_any_dtype_that_fits(self):
+        cells = self.random.integers(0, 2, (6, 8))
+        for code in "?BhlLD":
+            source = self.file_of("a", cells.astype(code))
+            self.assert_same(self.start_of("heat", "u", source), cells, np.float32)
+        source = self.file_of("a", cells << 40)
+        self.assertIn("out of range", self.refused("run", "life", "--in", f"cells={source}"))
 
 
 class Halves(FileTest):

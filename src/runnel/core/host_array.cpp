@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "runnel/core/conversion.hpp"
 #include "runnel/core/fail.hpp"
 
 namespace runnel {
@@ -63,14 +64,13 @@ HostArray convert(HostArray array, DType dtype) {
     if (array.dtype() == dtype) return array;
     HostArray converted(dtype, array.shape());
     double largest = 0;
-    for (int64_t index = 0, count = array.size(); index < count; ++index) {
-        const Number value = array.number_at(index);
-        largest = std::max(largest, largest_part(value));
-        std::byte* element = converted.bytes().data() + index * size_of(dtype);
-        if (const char* obstacle = store_number(value, dtype, element)) {
-            throw_input_error("cannot convert to {}: the value {} at {} {}", name_of(dtype),
-                              describe_number(value), position_of(index, array.shape()), obstacle);
-        }
+    std::byte* elements = converted.bytes().data();
+    const int64_t stored = store_numbers(array.bytes(), array.dtype(), elements, dtype, largest);
+    if (stored < array.size()) {
+        const Number value = array.number_at(stored);
+        throw_input_error("cannot convert to {}: the value {} at {} {}", name_of(dtype),
+                          describe_number(value), position_of(stored, array.shape()),
+                          store_number(value, dtype, elements));
     }
     refuse_if_vanishing(largest, dtype);
     return converted;

@@ -3,36 +3,39 @@
 #include <cmath>
 #include <cstring>
 
+#include "runnel/core/conversion.hpp"
 #include "runnel/core/format.hpp"
 
 namespace runnel {
 namespace {
 
 template <typename Element>
-const char* narrow_part(long double value, Element& element) {
-    if constexpr (std::is_integral_v<Element>) {
-        using Limits = std::numeric_limits<Element>;
-        if (std::isnan(value)) return "is not a whole number";
-        if (value < Limits::min() || value > Limits::max()) return "is out of range";
-        element = static_cast<Element>(value);
-        return element == value ? nullptr : "is not a whole number";
+std::complex<ExactReal<Element>> load_exactly(const std::byte* element) {
+    if constexpr (std::is_same_v<Element, bool>) {
+        // Any byte but 0 is true, and loading such a byte as a C++ bool would be undefined.
+        return *element != std::byte{0} ? 1 : 0;
     } else {
-        element = static_cast<Element>(value);
-        return std::isinf(element) == std::isinf(value) ? nullptr : "is out of range";
+        Element value{};
+        std::memcpy(static_cast<void*>(&value), element, sizeof value);
+        return std::complex<ExactReal<Element>>(value);
     }
 }
 
-template <typename Element>
-const char* narrow_number(Number value, Element& element) {
-    if constexpr (std::is_arithmetic_v<Element>) {
-        return value.imag() != 0 ? "has an imaginary part" : narrow_part(value.real(), element);
-    } else {
-        std::array<typename Element::value_type, 2> parts{};
-        const char* real = narrow_part(value.real(), parts[0]);
-        const char* imaginary = narrow_part(value.imag(), parts[1]);
-        element = {parts[0], parts[1]};
-        return real != nullptr ? real : imaginary;
+template <typename From, typename To>
+int64_t store_each(std::span<const std::byte> from, std::byte* to, double& largest) {
+    const size_t count = from.size() / sizeof(From);
+    double largest_here = largest;
+    size_t index = 0;
+    for (; index < count; ++index) {
+        const auto value = load_exactly<From>(&from[index * sizeof(From)]);
+        To element{};
+        if (narrow(value, element) != nullptr) break;
+        std::memcpy(to + index * sizeof element, &element, sizeof element);
+        largest_here = std::max<double>(largest_here,
+                                        std::max(std::abs(value.real()), std::abs(value.imag())));
     }
+    largest = largest_here;
+    return static_cast<int64_t>(index);
 }
 
 std::string describe_part(long double value) {
@@ -45,20 +48,24 @@ std::string describe_part(long double value) {
 }  // namespace
 
 Number load_number(DType dtype, const std::byte* element) {
-    // Any byte but 0 is true, and loading such a byte as a C++ bool would be undefined.
-    if (dtype == DType::boolean) return *element != std::byte{0} ? 1 : 0;
-    return visit_dtype(dtype, [&](auto value) {
-        std::memcpy(static_cast<void*>(&value), element, sizeof value);
-        return Number(value);
-    });
+    return visit_dtype(
+        dtype, [&]<typename Element>(Element) { return Number(load_exactly<Element>(element)); });
 }
 
 const char* store_number(Number value, DType dtype, std::byte* element) {
-    return visit_dtype(dtype, [&](auto narrow) {
-        const char* obstacle = narrow_number(value, narrow);
-        std::memcpy(element, &narrow, sizeof narrow);
+    return visit_dtype(dtype, [&](auto narrowed) {
+        const char* obstacle = narrow(value, narrowed);
+        std::memcpy(element, &narrowed, sizeof narrowed);
         return obstacle;
     });
+}
+
+int64_t store_numbers(std::span<const std::byte> from, DType from_dtype, std::byte* to,
+                      DType to_dtype, double& largest) {
+    const auto store = visit_dtype(from_dtype, [&]<typename From>(From) {
+        return visit_dtype(to_dtype, []<typename To>(To) { return &store_each<From, To>; });
+    });
+    return store(from, to, largest);
 }
 
 std::string describe_number(Number value) {

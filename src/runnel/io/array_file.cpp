@@ -139,7 +139,7 @@ void check_picture_shape(const Format& format, const Shape& shape) {
 
 void check_fit(const Format& format, DType dtype, const Shape& shape) {
     if (format.content == Content::array) return;
-    if (dtype == DType::complex64) throw_input_error("it cannot hold complex numbers; use .npy");
+    if (is_complex(dtype)) throw_input_error("it cannot hold complex numbers; use .npy");
     if (format.content == Content::picture) check_picture_shape(format, shape);
     if (format.content == Content::table && shape.size() > 2) {
         throw_input_error("a table has up to 2 axes, and this array is {}; use .npy",

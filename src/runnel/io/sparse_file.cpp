@@ -21,9 +21,10 @@ MatrixEntries nonzeros_of(const HostArray& dense) {
         const std::span<const Element> values = dense.values<Element>();
         for (int64_t at = 0; at < std::ssize(values); ++at) {
             if (values[at] == zero) continue;
+            const Number value = dense.number_at(at);
             matrix.entries.push_back({static_cast<int32_t>(at / shape[1]),
                                       static_cast<int32_t>(at % shape[1]),
-                                      std::complex<double>(Number(values[at]))});
+                                      static_cast<double>(value.imag()), value.real()});
         }
     });
     return matrix;
@@ -41,7 +42,7 @@ HostSparse compressed(const MatrixEntries& matrix, DType dtype) {
         const MatrixEntry& entry = matrix.entries[at];
         ++ends[entry.row + 1];
         places[at] = entry.column;
-        if (!values.set(at, entry.value)) values.refuse_value(entry.value, entry.place());
+        entry.store_in(values, at);
     }
     std::partial_sum(ends.begin(), ends.end(), ends.begin());
     return {matrix.columns, std::move(offsets), std::move(columns), values.finish()};

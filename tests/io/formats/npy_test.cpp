@@ -19,11 +19,11 @@ HostArray load_npy(const std::string& file, const LoadOptions& options = {}) {
 
 }  // namespace
 
-TEST_CASE("narrow .npy types widen and keep their values") {
+TEST_CASE("narrow .npy types keep their values, and float16 widens") {
     CHECK(numbers_of(load_npy(npy_file("|i1", "2,", "\x80\x7f"))) == Numbers{-128, 127});
     CHECK(numbers_of(load_npy(npy_file(">i2", "1L,", "\xff\xfe"))) == Numbers{-2});
     CHECK(numbers_of(load_npy(npy_file("|b1", "2,", "\0\2"s))) == Numbers{0, 1});
-    CHECK(load_npy(npy_file("<u2", "", "\xff\xff")).values<int32_t>()[0] == 65535);
+    CHECK(load_npy(npy_file("<u2", "", "\xff\xff")).values<uint16_t>()[0] == 65535);
 
     const HostArray halves =
         load_npy(npy_file("<f2", "5,", raw<uint16_t>({0x0001, 0xc000, 0x7bff, 0xfc00, 0x7e00})));
@@ -32,14 +32,21 @@ TEST_CASE("narrow .npy types widen and keep their values") {
     CHECK(std::isnan(values[4]));
 }
 
-TEST_CASE("64-bit integers narrow only if they fit") {
-    CHECK(load_npy(npy_file("<i8", "1,", raw<int64_t>({INT32_MIN}))).values<int32_t>()[0] ==
-          INT32_MIN);
-    CHECK(load_npy(npy_file("<u8", "1,", raw<uint64_t>({UINT32_MAX}))).values<uint32_t>()[0] ==
-          UINT32_MAX);
+TEST_CASE("64-bit integers are exact, and narrow only if they fit") {
+    const std::string largest = npy_file("<i8", "1,", raw<int64_t>({INT64_MAX}));
+    CHECK(load_npy(largest).values<int64_t>()[0] == INT64_MAX);
+    CHECK(load_npy(largest, {DType::uint64}).values<uint64_t>()[0] == INT64_MAX);
     const std::string wide = npy_file("<i8", "2, 2", raw<int64_t>({0, 2147483648, 0, 0}), true);
-    CHECK_THAT(refusal_of("a.npy", wide), mentions("2147483648 at [1, 0] is out of range"));
+    CHECK_THAT(refusal_of("a.npy", wide, {DType::int32}),
+               mentions("2147483648 at [1, 0] is out of range"));
     CHECK(numbers_of(load_npy(wide, {DType::float64})) == Numbers{0, 0, 2147483648, 0});
+}
+
+TEST_CASE("a refusal gives the position, however far into the file it is") {
+    std::vector<int16_t> values(size_t{31} * 37 * 41);
+    values[(29 * 37 + 5) * 41 + 40] = 300;
+    CHECK_THAT(refusal_of("a.npy", npy_file("<i2", "31, 37, 41", raw(values)), {DType::uint8}),
+               mentions("300 at [29, 5, 40] is out of range"));
 }
 
 TEST_CASE("a value that the asked type cannot hold is refused") {
@@ -49,6 +56,9 @@ TEST_CASE("a value that the asked type cannot hold is refused") {
     CHECK_THAT(refusal(2.5, DType::int32), mentions("not a whole number"));
     CHECK_THAT(refusal(NAN, DType::int32), mentions("not a whole number"));
     CHECK_THAT(refusal(-1, DType::uint32), mentions("out of range"));
+    CHECK_THAT(refusal(0x1p63, DType::int64), mentions("out of range"));
+    CHECK_THAT(refusal(0x1p64, DType::uint64), mentions("out of range"));
+    CHECK_THAT(refusal(2, DType::boolean), mentions("out of range"));
     CHECK_THAT(refusal(1e39, DType::float32), mentions("out of range"));
     CHECK_THAT(refusal_of("a.npy", npy_file("<c8", "", raw<float>({1, 2})), {DType::float32}),
                mentions("imaginary part"));
@@ -112,9 +122,9 @@ TEST_CASE("public .npy files", "[data]") {
         {"data_float64_scalar_corder", DType::float64, {}, {42}, 42},
         {"10-float16", DType::float32, {10}, {181, 89, 22, 19, 217}, 969},
         {"65x65-float32", DType::float32, {65, 65}, {137, 11, 131, 50, 212}, 532546},
-        {"bool.le", DType::int32, {3, 3, 3}, {0, 0, 1, 1, 1}, 13},
+        {"bool.le", DType::boolean, {3, 3, 3}, {0, 0, 1, 1, 1}, 13},
         {"int32_big", DType::int32, {5, 2, 5}, {0, 1, 2, 3, 4}, 1225},
-        {"uint8", DType::int32, {5, 2, 5}, {0, 1, 2, 3, 4}, 1225},
+        {"uint8", DType::uint8, {5, 2, 5}, {0, 1, 2, 3, 4}, 1225},
         {"empty", DType::float64, {0}, {}, 0},
         {"linspace", DType::float64, {11}, {0, 0.1, 0.2}, 5.5},
     };
@@ -130,10 +140,10 @@ TEST_CASE("public .npy files", "[data]") {
     }
 
     const LoadedArray complex = load_array(data_file("npy/example_c64_little_endian_standard.npy"));
-    const auto values = complex.array.values<std::complex<float>>();
-    CHECK(values[3] == std::complex<float>(3, -3));
-    CHECK(std::reduce(values.begin(), values.end()) == std::complex<float>(276, -276));
-    CHECK_THAT(complex.notes.at(0), mentions("complex128"));
+    const auto values = complex.array.values<std::complex<double>>();
+    CHECK(values[3] == std::complex<double>(3, -3));
+    CHECK(std::reduce(values.begin(), values.end()) == std::complex<double>(276, -276));
+    CHECK(complex.notes.empty());
     CHECK_THAT(error_of([] { load_array(data_file("npy/version3_unicode.npy")); }),
                mentions("records"));
 }

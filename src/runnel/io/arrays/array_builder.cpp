@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <charconv>
+
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
 
@@ -27,6 +29,14 @@ void ArrayBuilder::refuse_value(Number value, const std::string& place) const {
     throw_input_error("cannot convert to {}: the value {} at {} {}", name_of(array_.dtype()),
                       describe_number(value), place,
                       store_number(value, array_.dtype(), element.data()));
+}
+
+long double unrounded(std::string_view text, double rounded) {
+    long double value = rounded;
+    if (!(std::abs(rounded) >= 0x1p52 && std::abs(rounded) <= 0x1p64)) return value;
+    if (text.starts_with('+')) text.remove_prefix(1);
+    std::from_chars(text.data(), text.data() + text.size(), value);
+    return value;
 }
 
 }  // namespace runnel

@@ -2,8 +2,8 @@
 
 #include <cmath>
 #include <cstring>
-#include <limits>
 
+#include "runnel/core/conversion.hpp"
 #include "runnel/core/host_array.hpp"
 
 namespace runnel {
@@ -15,11 +15,23 @@ public:
     ArrayBuilder(DType dtype, const Shape& shape);
 
     /// Stores an element. Returns false if the dtype cannot hold it; refuse_value() says why.
-    [[nodiscard]] bool set(int64_t index, Number value) {
-        largest_ = std::max(largest_, largest_part(value));
-        const DType dtype = array_.dtype();
-        return store_number(value, dtype, array_.bytes().data() + index * size_of(dtype)) ==
-               nullptr;
+    template <typename Real>
+    [[nodiscard]] bool set(int64_t index, Real real, Real imaginary = 0) {
+        largest_ = std::max<double>(largest_, std::max(std::abs(real), std::abs(imaginary)));
+        return visit_dtype(array_.dtype(), [&](auto element) {
+            if (narrow<Real>({real, imaginary}, element) != nullptr) return false;
+            std::memcpy(array_.bytes().data() + index * sizeof element, &element, sizeof element);
+            return true;
+        });
+    }
+
+    /// Stores elements of `dtype` from index `first` on. Returns how many it could hold.
+    [[nodiscard]] int64_t set_all(int64_t first, std::span<const std::byte> elements, DType dtype) {
+        std::byte* target = array_.bytes().data() + first * size_of(array_.dtype());
+        if (dtype != array_.dtype())
+            return store_numbers(elements, dtype, target, array_.dtype(), largest_);
+        std::ranges::copy(elements, target);
+        return std::ssize(elements) / size_of(dtype);
     }
 
     [[noreturn]] void refuse_value(Number value, const std::string& place) const;
@@ -35,11 +47,21 @@ private:
     double largest_ = 0;
 };
 
-/// Calls `visitor` with the elements, as a span of their own type. The array must not be complex.
+/// The number that `text` spells, which was parsed as `rounded`, with every digit of a 64-bit
+/// integer.
+long double unrounded(std::string_view text, double rounded);
+
+/// Calls `visitor` with the elements, as a span of their own type, or of the bytes 0 and 1 for
+/// bools. The array must not be complex.
 template <typename Visitor>
 void visit_real_values(const HostArray& array, const Visitor& visitor) {
     visit_dtype(array.dtype(), [&]<typename Element>(Element) {
-        if constexpr (std::is_arithmetic_v<Element>) visitor(array.values<Element>());
+        if constexpr (std::is_same_v<Element, bool>) {
+            visitor(std::span(reinterpret_cast<const uint8_t*>(array.bytes().data()),
+                              array.bytes().size()));
+        } else if constexpr (std::is_arithmetic_v<Element>) {
+            visitor(array.values<Element>());
+        }
     });
 }
 

@@ -20,7 +20,7 @@ enum class Content {
 };
 
 struct LoadOptions {
-    /// The dtype to convert to while reading. The default is the nearest to the file's own.
+    /// The dtype to convert to while reading. The default is the file's own.
     std::optional<DType> dtype;
     /// Table columns to take, in this order, if the header has them all and `source` names none.
     /// A header with only some of them is refused, unless those are in their places already.

@@ -5,7 +5,6 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
-#include "runnel/io/arrays/array_builder.hpp"
 #include "runnel/io/streams/text_reader.hpp"
 
 namespace runnel {
@@ -65,9 +64,9 @@ private:
         field_ = one_of(3, sparse_ ? "real double integer unsigned-integer complex pattern"
                                    : "real double integer unsigned-integer complex");
         symmetry_ = one_of(4, "general symmetric skew-symmetric hermitian");
-        matrix_.dtype = field_ == "complex"            ? DType::complex64
-                        : field_ == "integer"          ? DType::int32
-                        : field_ == "unsigned-integer" ? DType::uint32
+        matrix_.dtype = field_ == "complex"            ? DType::complex128
+                        : field_ == "integer"          ? DType::int64
+                        : field_ == "unsigned-integer" ? DType::uint64
                                                        : DType::float64;
         next_row_ = first_dense_row();
     }
@@ -94,6 +93,12 @@ private:
         return *value;
     }
 
+    long double real_part(size_t index) const {
+        if (field_ == "pattern") return 1;
+        if (!is_integer(matrix_.dtype)) return number(index);
+        return unrounded(replace_all(lower_case(words_[index]), "d", "e"), number(index));
+    }
+
     int64_t whole_number(size_t index, int64_t min, int64_t max, std::string_view what) const {
         if (const auto value = as_integer(number(index), min, max)) return *value;
         throw_input_error("line {}: the {} is {}, and must be a whole number from {} to {}", line_,
@@ -111,15 +116,13 @@ private:
             ++next_column_;
             next_row_ = first_dense_row();
         }
-        const std::complex<double> value(field_ == "pattern" ? 1 : number(first),
-                                         field_ == "complex" ? number(first + 1) : 0);
-        matrix_.entries.push_back({row, column, value});
+        const long double real = real_part(first);
+        const double imaginary = field_ == "complex" ? number(first + 1) : 0;
+        matrix_.entries.push_back({row, column, imaginary, real});
         if (symmetry_ == "general" || row == column) return;
         (row > column ? has_lower_ : has_upper_) = true;
-        matrix_.entries.push_back({column, row,
-                                   symmetry_ == "hermitian"   ? std::conj(value)
-                                   : symmetry_ == "symmetric" ? value
-                                                              : -value});
+        matrix_.entries.push_back({column, row, symmetry_ == "symmetric" ? imaginary : -imaginary,
+                                   symmetry_ == "skew-symmetric" ? -real : real});
     }
 
     /// Sorts the entries and adds up duplicates, as SciPy does.
@@ -137,7 +140,8 @@ private:
                 throw_input_error("it is {}, yet lists {} in both halves; call it general",
                                   symmetry_, entry.place());
             } else {
-                entries[kept - 1].value += entry.value;
+                entries[kept - 1].real += entry.real;
+                entries[kept - 1].imaginary += entry.imaginary;
             }
         }
         entries.resize(kept);
@@ -164,6 +168,11 @@ std::string MatrixEntry::place() const {
     return format_text("row {}, column {}", row + 1, column + 1);
 }
 
+void MatrixEntry::store_in(ArrayBuilder& array, int64_t index) const {
+    if (!array.set<long double>(index, real, imaginary))
+        array.refuse_value({real, imaginary}, place());
+}
+
 MatrixEntries read_matrix_entries(std::istream& input) {
     return MarketReader(input).read();
 }
@@ -172,8 +181,7 @@ LoadedArray read_matrix_market(std::istream& input, const LoadOptions& options) 
     const MatrixEntries matrix = read_matrix_entries(input);
     ArrayBuilder array(options.dtype.value_or(matrix.dtype), {matrix.rows, matrix.columns});
     for (const MatrixEntry& entry : matrix.entries) {
-        if (!array.set(entry.row * matrix.columns + entry.column, entry.value))
-            array.refuse_value(entry.value, entry.place());
+        entry.store_in(array, entry.row * matrix.columns + entry.column);
     }
     return {array.finish(), Content::table};
 }
@@ -185,15 +193,17 @@ void write_matrix_market(std::ostream& output, const HostArray& array) {
                           describe(shape));
     const int64_t rows = shape.empty() ? 1 : shape[0];
     const int64_t columns = shape.size() == 2 ? shape[1] : 1;
-    constexpr std::array fields{"real", "real", "integer", "unsigned-integer", "complex"};
-    output << format_text("%%MatrixMarket matrix array {} general\n{} {}\n",
-                          fields.at(static_cast<size_t>(array.dtype())), rows, columns);
+    const char* field = is_complex(array.dtype())                               ? "complex"
+                        : is_inexact(array.dtype())                             ? "real"
+                        : kind_of(array.dtype()) == DTypeKind::unsigned_integer ? "unsigned-integer"
+                                                                                : "integer";
+    output << format_text("%%MatrixMarket matrix array {} general\n{} {}\n", field, rows, columns);
     visit_dtype(array.dtype(), [&]<typename Element>(Element) {
         const std::span<const Element> values = array.values<Element>();
         for (int64_t at = 0; at < array.size(); ++at) {
             const Element value = values[at % rows * columns + at / rows];
             if constexpr (std::is_arithmetic_v<Element>) {
-                output << format_text("{}\n", value);
+                output << format_text("{}\n", +value);  // The + makes a bool 0 or 1.
             } else {
                 output << format_text("{} {}\n", value.real(), value.imag());
             }

@@ -1,4 +1,3 @@
-#include <array>
 #include <glm/gtc/packing.hpp>
 
 #include "runnel/io/arrays/array_builder.hpp"
@@ -9,56 +8,24 @@
 namespace runnel {
 namespace {
 
-template <typename Stored>
-std::complex<double> decode(const char* bytes) {
-    Stored value{};
-    std::memcpy(&value, bytes, sizeof value);
-    if constexpr (std::is_arithmetic_v<Stored>) {
-        return static_cast<double>(value);
-    } else {
-        return value;
-    }
-}
-
-std::complex<double> decode_bool(const char* bytes) {
-    return *bytes != 0 ? 1 : 0;
-}
-
-std::complex<double> decode_half(const char* bytes) {
-    uint16_t bits = 0;
-    std::memcpy(&bits, bytes, sizeof bits);
-    return glm::unpackHalf1x16(bits);
+/// NumPy's code for the dtype, without the byte order: "b1", "i8", "c16".
+std::string npy_code(DType dtype) {
+    constexpr std::string_view kind_letters = "buifc";
+    return format_text("{}{}", kind_letters[static_cast<size_t>(kind_of(dtype))], size_of(dtype));
 }
 
 struct StoredType {
-    std::string_view code;
-    int64_t size;
-    DType nearest;
-    std::complex<double> (*decode)(const char*);
+    DType dtype;
+    /// The file holds float16, which widens to `dtype`.
+    bool is_half = false;
 
-    bool is_exactly(DType dtype) const { return dtype == nearest && size == size_of(dtype); }
+    int64_t size() const { return is_half ? 2 : size_of(dtype); }
 };
 
-constexpr std::array<StoredType, 14> stored_types{{
-    {"b1", 1, DType::int32, decode_bool},
-    {"i1", 1, DType::int32, decode<int8_t>},
-    {"i2", 2, DType::int32, decode<int16_t>},
-    {"i4", 4, DType::int32, decode<int32_t>},
-    {"i8", 8, DType::int32, decode<int64_t>},
-    {"u1", 1, DType::int32, decode<uint8_t>},
-    {"u2", 2, DType::int32, decode<uint16_t>},
-    {"u4", 4, DType::uint32, decode<uint32_t>},
-    {"u8", 8, DType::uint32, decode<uint64_t>},
-    {"f2", 2, DType::float32, decode_half},
-    {"f4", 4, DType::float32, decode<float>},
-    {"f8", 8, DType::float64, decode<double>},
-    {"c8", 8, DType::complex64, decode<std::complex<float>>},
-    {"c16", 16, DType::complex64, decode<std::complex<double>>},
-}};
-
-const StoredType& stored_type(const std::string& code) {
-    for (const StoredType& type : stored_types) {
-        if (type.code == code) return type;
+StoredType stored_type(const std::string& code) {
+    if (code == "f2") return {DType::float32, true};
+    for (size_t index = 0; index < dtype_count; ++index) {
+        if (npy_code(static_cast<DType>(index)) == code) return {static_cast<DType>(index)};
     }
     switch (code[0]) {
         case 'O': throw_input_error("it holds pickled Python objects, not numbers");
@@ -88,13 +55,15 @@ public:
     int64_t index() const { return index_; }
     const Shape& position() const { return position_; }
 
-    void advance() {
+    void advance(int64_t count) {
         for (size_t turn = 0; turn < shape_.size(); ++turn) {
             const size_t axis = fortran_order_ ? turn : shape_.size() - 1 - turn;
-            index_ += strides_[axis];
-            if (++position_[axis] < shape_[axis]) return;
-            index_ -= strides_[axis] * shape_[axis];
-            position_[axis] = 0;
+            index_ += count * strides_[axis];
+            position_[axis] += count;
+            if (position_[axis] < shape_[axis]) return;
+            count = position_[axis] / shape_[axis];
+            index_ -= count * shape_[axis] * strides_[axis];
+            position_[axis] -= count * shape_[axis];
         }
     }
 
@@ -110,31 +79,57 @@ void read_exactly(std::istream& input, void* bytes, int64_t count) {
     if (!input.read(static_cast<char*>(bytes), count)) throw_input_error("reading its data failed");
 }
 
-HostArray read_elements(std::istream& input, const NpyHeader& header, const StoredType& type,
+/// NumPy takes any byte but 0 as true, and C++ only 1.
+void normalize_bools(std::span<std::byte> bools) {
+    for (std::byte& value : bools) value = static_cast<std::byte>(value != std::byte{0});
+}
+
+/// Reads the next `count` elements into `chunk`, as elements of `type.dtype`.
+void read_chunk(std::istream& input, const NpyHeader& header, StoredType type, int64_t count,
+                std::vector<std::byte>& chunk) {
+    chunk.resize(count * size_of(type.dtype));
+    const int64_t bytes = count * type.size();
+    read_exactly(input, chunk.data(), bytes);
+    const int64_t part = is_complex(type.dtype) ? type.size() / 2 : type.size();
+    for (int64_t at = 0; header.swapped_bytes && at < bytes; at += part) {
+        std::reverse(&chunk[at], &chunk[at] + part);
+    }
+    if (type.dtype == DType::boolean) normalize_bools(chunk);
+    // Widening from the end overwrites no element that is still to come.
+    for (int64_t at = type.is_half ? count : 0; at-- > 0;) {
+        uint16_t bits = 0;
+        std::memcpy(&bits, &chunk[at * sizeof bits], sizeof bits);
+        const float value = glm::unpackHalf1x16(bits);
+        std::memcpy(&chunk[at * sizeof value], &value, sizeof value);
+    }
+}
+
+HostArray read_elements(std::istream& input, const NpyHeader& header, StoredType type,
                         DType dtype) {
     ArrayBuilder builder(dtype, header.shape);
-    const int64_t total_bytes = element_count(header.shape) * type.size;
-    if (total_bytes == 0) return builder.finish();
-    if (type.is_exactly(dtype) && !header.swapped_bytes && !header.fortran_order) {
+    if (type.dtype == dtype && !type.is_half && !header.swapped_bytes && !header.fortran_order) {
         HostArray array = builder.finish();
-        read_exactly(input, array.bytes().data(), total_bytes);
+        read_exactly(input, array.bytes().data(), std::ssize(array.bytes()));
+        if (dtype == DType::boolean) normalize_bools(array.bytes());
         return array;
     }
 
-    const int64_t word = type.nearest == DType::complex64 ? type.size / 2 : type.size;
+    constexpr int64_t chunk_elements = 1 << 13;
+    const int64_t size = size_of(type.dtype);
     StorageWalk walk(header);
-    std::vector<char> chunk(size_t{1} << 16);
-    for (int64_t done = 0; done < total_bytes; done += std::ssize(chunk)) {
-        const int64_t count = std::min(std::ssize(chunk), total_bytes - done);
-        read_exactly(input, chunk.data(), count);
-        for (int64_t at = 0; header.swapped_bytes && at < count; at += word) {
-            std::reverse(&chunk[at], &chunk[at] + word);
-        }
-        for (int64_t at = 0; at < count; at += type.size, walk.advance()) {
-            const std::complex<double> value = type.decode(&chunk[at]);
-            if (!builder.set(walk.index(), value)) {
-                builder.refuse_value(value, format_text("[{}]", fmt::join(walk.position(), ", ")));
-            }
+    std::vector<std::byte> chunk;
+    for (int64_t left = element_count(header.shape); left > 0; left -= chunk_elements) {
+        const int64_t count = std::min(left, chunk_elements);
+        read_chunk(input, header, type, count, chunk);
+        // In Fortran order, neighbours in the file are apart in the array.
+        const int64_t run = header.fortran_order ? 1 : count;
+        for (int64_t at = 0; at < count; at += run) {
+            const auto elements = std::span(chunk).subspan(at * size, run * size);
+            const int64_t stored = builder.set_all(walk.index(), elements, type.dtype);
+            walk.advance(stored);
+            if (stored == run) continue;
+            builder.refuse_value(load_number(type.dtype, &elements[stored * size]),
+                                 format_text("[{}]", fmt::join(walk.position(), ", ")));
         }
     }
     return builder.finish();
@@ -144,19 +139,16 @@ HostArray read_elements(std::istream& input, const NpyHeader& header, const Stor
 
 LoadedArray read_npy(std::istream& input, const LoadOptions& options) {
     const NpyHeader header = read_npy_header(input);
-    const StoredType& type = stored_type(header.type);
-    const int64_t claimed = element_count(header.shape) * type.size;
+    const StoredType type = stored_type(header.type);
+    const int64_t claimed = element_count(header.shape) * type.size();
     const int64_t present = bytes_left(input);
     if (present < claimed) {
         throw_input_error("it is cut off: shape {} needs {} bytes of data, and there are {}",
                           describe(header.shape), claimed, present);
     }
 
-    const DType dtype = options.dtype.value_or(type.nearest);
+    const DType dtype = options.dtype.value_or(type.dtype);
     LoadedArray loaded{read_elements(input, header, type, dtype), Content::array};
-    if (type.code == "c16" && dtype == DType::complex64) {
-        loaded.notes.emplace_back("complex128 was narrowed to complex64");
-    }
     if (present > claimed) {
         loaded.notes.push_back(format_text("ignored {} bytes after the array", present - claimed));
     }
@@ -164,9 +156,7 @@ LoadedArray read_npy(std::istream& input, const LoadOptions& options) {
 }
 
 void write_npy_start(std::ostream& output, const HostArray& array) {
-    for (const StoredType& type : stored_types) {
-        if (type.is_exactly(array.dtype())) write_npy_header(output, type.code, array.shape());
-    }
+    write_npy_header(output, npy_code(array.dtype()), array.shape());
 }
 
 void write_npy(std::ostream& output, const HostArray& array) {

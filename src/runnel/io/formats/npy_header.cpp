@@ -131,9 +131,10 @@ NpyHeader read_npy_header(std::istream& input) {
 }
 
 void write_npy_header(std::ostream& output, std::string_view type, const Shape& shape) {
-    std::string text =
-        format_text("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}", native_order,
-                    type, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+    const bool has_one_byte = type.substr(1) == "1";
+    std::string text = format_text("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                   has_one_byte ? '|' : native_order, type, fmt::join(shape, ", "),
+                                   shape.size() == 1 ? "," : "");
     constexpr int64_t preamble = std::ssize(magic) + 4;
     const int64_t length = round_up(preamble + std::ssize(text) + 1, 64) - preamble;
     text.resize(length - 1, ' ');

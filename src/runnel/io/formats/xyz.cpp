@@ -100,6 +100,11 @@ LoadedArray read_xyz(std::istream& input, const LoadOptions& options, const Name
     while (std::optional<Frame> frame = reader.next_frame()) last = std::move(frame);
     if (!last) throw_input_error("it is empty");
 
+    const auto is_rounded = [](double value) { return std::abs(value) >= 0x1p53; };
+    if (options.dtype && is_integer(*options.dtype) &&
+        std::ranges::any_of(last->values, is_rounded)) {
+        throw_input_error("atoms are read as float64, which holds integers only up to 2^53");
+    }
     HostArray values({last->atoms, last->width}, last->values);
     LoadedArray loaded{convert(std::move(values), options.dtype.value_or(DType::float64)),
                        Content::atoms,

@@ -24,7 +24,7 @@ ValueRange value_range_of(const HostArray& array) {
     ValueRange range;
     visit_real_values(array, [&](auto values) {
         for (int64_t at = 0; at < std::ssize(values); ++at) {
-            const double value = values[at];
+            const auto value = static_cast<double>(values[at]);
             if (std::isnan(value)) {
                 throw_input_error("a picture cannot hold the NaN at [{}, {}]",
                                   at / channels / width, at / channels % width);
@@ -83,7 +83,8 @@ PictureRows rows_of_array(const HostArray& array, int min_bits, int max_bits) {
         const int64_t count = layout.width * layout.channels;
         auto sample = samples.begin();
         visit_real_values(array, [&](auto values) {
-            for (const double value : values.subspan(y * count, count)) {
+            for (const auto element : values.subspan(y * count, count)) {
+                const auto value = static_cast<double>(element);
                 const auto level =
                     std::lround(has_levels ? value : white * std::clamp(value, 0.0, 1.0));
                 if (layout.sample_bytes == 2) *sample++ = static_cast<uint8_t>(level >> 8);

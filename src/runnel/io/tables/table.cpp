@@ -167,8 +167,14 @@ HostArray read_values(std::istream& input, const TableLayout& layout, const Colu
         }
         marks.see(cell);
         if (!largest.empty()) largest[place] = std::max(largest[place], std::abs(cell.value));
-        if (!values.set(row_index * width + place, cell.value)) {
-            values.refuse_value(cell.value, locate(cell.line, cell.column));
+        const auto store = [&](auto value) {
+            if (!values.set(row_index * width + place, value))
+                values.refuse_value(value, locate(cell.line, cell.column));
+        };
+        if (is_integer(request.dtype) && std::abs(cell.value) > UINT32_MAX) {
+            store(unrounded(with_plain_spelling(cell.text), cell.value));
+        } else {
+            store(cell.value);
         }
     };
     RowReader reader(input, layout.separator, layout.hash_rows);
@@ -227,7 +233,7 @@ bool starts_like_a_header(std::span<const Value> values, int64_t width) {
                  .value = static_cast<double>(values[column])});
         if (!top.has_even_steps) return false;
     }
-    const double below = values[width];
+    const auto below = static_cast<double>(values[width]);
     return top.years == width || (top.counts_up && width > 2 && below != std::trunc(below));
 }
 
