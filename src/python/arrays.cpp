@@ -101,6 +101,20 @@ Value upload_buffer(const py::buffer& values) {
     });
 }
 
+py::object item_of(const NdArray& array) {
+    if (array.size() != 1)
+        throw_error<TypeError>("an array of {} is not one number", describe(array.shape()));
+    const Number value = compute([&](Device&) { return download(array).number_at(0); });
+    switch (kind_of(array.dtype())) {
+        case DTypeKind::boolean: return py::bool_(value.real() != 0);
+        case DTypeKind::unsigned_integer: return py::int_(static_cast<uint64_t>(value.real()));
+        case DTypeKind::signed_integer: return py::int_(static_cast<int64_t>(value.real()));
+        case DTypeKind::real: return py::float_(static_cast<double>(value.real()));
+        case DTypeKind::complex: break;
+    }
+    return py::cast(std::complex<double>(value));
+}
+
 bool may_share_memory(const NdArray& a, const NdArray& b) {
     return a.shares_base_with(b) && (a.dtype() != b.dtype() || may_overlap(a.view(), b.view()));
 }
@@ -165,6 +179,7 @@ void bind_work(py::class_<NdArray, Value>& value) {
                  return compute([&](Device& device) { return value_of(device, flat_nonzero(a)); });
              })
         .def("compute", [](Self a) { perform([&](Device&) { a.compute(); }); })
+        .def("item", item_of)
         .def("download", [](Self a) { return compute([&](Device&) { return download(a); }); });
 }
 

@@ -11,6 +11,7 @@
 #include <deque>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "runnel/core/fail.hpp"
 
@@ -25,7 +26,7 @@ struct Stopped {};
 /// thread takes several times longer than a small call does.
 template <typename Condition>
 bool spin_until(const Condition& is_ready) {
-    constexpr std::chrono::microseconds busy_time{20};
+    constexpr std::chrono::microseconds busy_time{5};
     constexpr std::chrono::microseconds yielding_time{400};
     const auto start = std::chrono::steady_clock::now();
     while (!is_ready()) {
@@ -36,14 +37,22 @@ bool spin_until(const Condition& is_ready) {
     return true;
 }
 
+using Objects = std::vector<std::shared_ptr<void>>;
+
 /// Work for the device's thread. It belongs to the thread that waits for it.
-struct Job {
+struct alignas(64) Job {
     std::function<void()> work;
+    Job* next = nullptr;
+    /// Objects to release first.
+    Objects released;
     std::exception_ptr failure;
-    std::atomic<bool> is_done = false;
+    alignas(64) std::atomic<bool> is_done = false;
 };
 
-/// Runs jobs in order on the device's thread. It is never destroyed, since that thread never ends.
+/// Runs jobs on the device's thread. It is never destroyed, since that thread never ends.
+///
+/// Each cache line that passes between the two threads costs a small call a few percent. So a job
+/// is handed over by one atomic, and the device's thread takes the lock only to sleep or to wake.
 class JobQueue {
 public:
     JobQueue() {
@@ -51,27 +60,27 @@ public:
     }
 
     void add(Job& job) {
-        {
-            const std::scoped_lock lock(mutex_);
-            jobs_.push_back(&job);
+        const std::scoped_lock lock(mutex_);
+        job.released.swap(discarded_);
+        while (!newest_.compare_exchange_strong(job.next, &job)) {
         }
-        ++waiting_jobs_;
-        wake();
+        if (is_asleep_) arrived_.notify_one();
     }
 
     /// The object is released before the next job, or when the thread runs out of jobs.
     void discard(std::shared_ptr<void> object) {
-        {
-            const std::scoped_lock lock(mutex_);
-            discarded_.push_back(std::move(object));
-        }
-        wake();
+        const std::scoped_lock lock(mutex_);
+        discarded_.push_back(std::move(object));
+        if (is_asleep_) arrived_.notify_one();
     }
 
     /// Sleeps for at most `limit`, and returns true if the job has ended.
     bool wait_for(const Job& job, std::chrono::milliseconds limit) {
         std::unique_lock lock(mutex_);
-        return ended_.wait_for(lock, limit, [&] { return job.is_done.load(); });
+        ++sleeping_callers_;
+        const bool has_ended = ended_.wait_for(lock, limit, [&] { return job.is_done.load(); });
+        --sleeping_callers_;
+        return has_ended;
     }
 
     void run(std::function<void()> work) {
@@ -82,56 +91,45 @@ public:
     }
 
 private:
-    /// Taking the lock first ensures that the thread is not between its last look and its sleep.
-    void wake() {
-        if (!is_asleep_) return;
-        const std::scoped_lock lock(mutex_);
-        arrived_.notify_one();
+    /// Returns when there is a job, or with objects to release.
+    Objects sleep() {
+        std::unique_lock lock(mutex_);
+        is_asleep_ = true;
+        arrived_.wait(lock, [this] { return newest_ != nullptr || !discarded_.empty(); });
+        is_asleep_ = false;
+        return std::exchange(discarded_, {});
     }
 
-    /// The next job, or null if there are only objects to release.
-    Job* take(std::vector<std::shared_ptr<void>>& released) {
-        spin_until([this] { return waiting_jobs_ > 0; });
-        std::unique_lock lock(mutex_);
-        while (jobs_.empty() && discarded_.empty()) {
-            is_asleep_ = true;
-            arrived_.wait(lock);
-            is_asleep_ = false;
+    /// Runs a list of jobs, the oldest first.
+    void run_all(Job* job) {
+        if (job == nullptr) return;
+        run_all(job->next);
+        job->released.clear();
+        try {
+            job->work();
+        } catch (...) {
+            job->failure = std::current_exception();
         }
-        released.swap(discarded_);
-        if (jobs_.empty()) return nullptr;
-        --waiting_jobs_;
-        Job* job = jobs_.front();
-        jobs_.pop_front();
-        return job;
+        job->is_done = true;
+        if (sleeping_callers_ == 0) return;
+        const std::scoped_lock lock(mutex_);
+        ended_.notify_all();
     }
 
     [[noreturn]] void serve() {
-        std::vector<std::shared_ptr<void>> released;
         while (true) {
-            Job* job = take(released);
-            released.clear();
-            if (job == nullptr) continue;
-            try {
-                job->work();
-            } catch (...) {
-                job->failure = std::current_exception();
-            }
-            {
-                const std::scoped_lock lock(mutex_);
-                job->is_done = true;
-            }
-            ended_.notify_all();
+            if (!spin_until([this] { return newest_ != nullptr; })) sleep();
+            run_all(newest_.exchange(nullptr));
         }
     }
 
     std::mutex mutex_;
     std::condition_variable arrived_;
     std::condition_variable ended_;
-    std::deque<Job*> jobs_;
-    std::vector<std::shared_ptr<void>> discarded_;
-    std::atomic<int> waiting_jobs_ = 0;
-    std::atomic<bool> is_asleep_ = false;
+    Objects discarded_;
+    bool is_asleep_ = false;
+    alignas(64) std::atomic<Job*> newest_ = nullptr;
+    alignas(64) std::atomic<int> sleeping_callers_ = 0;
 };
 
 /// Created for the first job, under the GIL.

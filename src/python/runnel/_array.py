@@ -21,6 +21,7 @@ _Operator: TypeAlias = "Callable[[Array, Operand], Array]"
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12", "2025.12")
 PYTHON_NUMBERS = (bool, int, float, complex)
+_PLAIN_OPERANDS = (*PYTHON_NUMBERS, list, tuple, range)
 _BASIC_INDICES = (int, slice, type(None), type(...))
 # DLPack's codes for the host, and for a device that only its own library knows.
 _DLPACK_HOST, _DLPACK_OTHER = 1, 12
@@ -54,13 +55,13 @@ def _module(name: str = "runnel.numpy") -> ModuleType:
 
 def _defers_to(other: object) -> bool:
     """Whether an operator leaves the work to this operand, as it does to a SciPy matrix."""
-    if isinstance(other, (Array, *PYTHON_NUMBERS, np.ndarray, np.generic, list, tuple, range)):
-        return False
-    return not hasattr(other, "__array__")
+    return not isinstance(other, _PLAIN_OPERANDS) and not hasattr(other, "__array__")
 
 
 def _binary(function: str) -> _Operator:
     def method(self: Array, other: Operand) -> Any:
+        if isinstance(other, Array):
+            return wrap(_core.apply(function, self._value, other._value))
         if _defers_to(other):
             return NotImplemented
         return wrap(_core.apply(function, self._value, operand_of(other)))
@@ -214,7 +215,7 @@ class Array:
     def item(self, *index: Any) -> Any:
         if len(index) == 1 and not isinstance(index[0], tuple):
             return self.flat[index[0]].item()
-        return (self[index[0] if len(index) == 1 else index] if index else self).numpy().item()
+        return (self[index[0] if len(index) == 1 else index] if index else self)._value.item()
 
     def tolist(self) -> Any:
         return self.numpy().tolist()
@@ -363,26 +364,21 @@ class Array:
     def __format__(self, specification: str) -> str:
         return format(self.numpy()[()], specification) if specification else str(self)
 
-    def _lone_element(self) -> Any:
-        if self.size != 1:
-            raise _core.TypeError(f"an array of shape {self.shape} is not one number")
-        return self.numpy().item()
-
     def __bool__(self) -> bool:
         if self.size != 1:
             raise _core.InputError(
                 f"the truth of an array of shape {self.shape} is ambiguous; use any() or all()"
             )
-        return bool(self._lone_element())
+        return bool(self._value.item())
 
     def __int__(self) -> int:
-        return int(self._lone_element())
+        return int(self._value.item())
 
     def __float__(self) -> float:
-        return float(self._lone_element())
+        return float(self._value.item())
 
     def __complex__(self) -> complex:
-        return complex(self._lone_element())
+        return complex(self._value.item())
 
     def __index__(self) -> int:
         if self.ndim or self.dtype.kind not in "iu":
@@ -461,7 +457,9 @@ class Scalar(Array):
 
 def wrap(value: _core.Value) -> Array:
     """The result of a computation, which as in NumPy is a scalar if it has no axes."""
-    return Array(value) if value.ndim else Scalar(value)
+    result = object.__new__(Array if value.ndim else Scalar)
+    result._value = value
+    return result
 
 
 def shape_of(shape: ShapeLike) -> tuple[int, ...]:

@@ -59,7 +59,7 @@ void require_owner(const gl::Handle& memory, const gl::Program& program, const s
 }
 
 void bind_storage(gl::Command& command, const gl::Program& program, const Variable& storage,
-                  const ArrayUse& use) {
+                  const Variable* offset, const ArrayUse& use) {
     const Array& array = use.array;
     if (storage.scalar != (use.typed ? scalar_of(array.dtype()) : Scalar::uint32)) {
         throw_input_error("the shader declares '{}' as {}[], but the array holds {}", storage.name,
@@ -85,8 +85,6 @@ void bind_storage(gl::Command& command, const gl::Program& program, const Variab
     }
     command.bind(storage, buffer, begin - offset_bytes, bytes, use.written);
 
-    const std::string offset_name = storage.name + std::string(offset_suffix);
-    const Variable* offset = find_named(program.variables(), offset_name);
     const int stride = std::max(storage.stride, 1);
     if (offset_bytes % stride != 0)
         throw_input_error("the window of '{}' splits an element", storage.name);
@@ -101,9 +99,22 @@ bool is_offset(const Variable& variable, const Arguments& arguments) {
 
 }  // namespace
 
+struct Kernel::Matching {
+    struct Pair {
+        const Variable* variable;
+        size_t argument;
+        /// For a storage array, its `NAME_offset` if the compiler kept that.
+        const Variable* offset;
+    };
+
+    std::optional<std::vector<std::string>> names;
+    std::vector<Pair> pairs;
+};
+
 Kernel::Kernel(std::shared_ptr<const gl::Program> program, std::shared_ptr<const Shader> shader)
     : program_(std::move(program)),
       shader_(std::move(shader)),
+      matching_(std::make_shared<Matching>()),
       rounds_doubles_(program_->rounds_doubles()) {
     std::vector<std::string> names;
     for (Token& token : tokenize(shader_->lines())) {
@@ -114,28 +125,45 @@ Kernel::Kernel(std::shared_ptr<const gl::Program> program, std::shared_ptr<const
     identifiers_ = std::make_shared<const std::vector<std::string>>(std::move(names));
 }
 
-gl::Command Kernel::bind(Stage stage, const Arguments& arguments) const {
-    if (stage != shader_->stage())
-        throw_input_error("fragment kernels draw, and compute kernels dispatch");
-    const auto declared = [&](const std::string& name) {
-        return std::ranges::binary_search(*identifiers_, name);
-    };
-    for (const auto& [name, value] : arguments) {
-        if (!declared(name)) throw_input_error("the shader has no '{}'", name);
-        const auto* use = std::get_if<ArrayUse>(&value);
-        if (use != nullptr && use->first != 0 && !declared(name + std::string(offset_suffix))) {
-            throw_input_error("a window of '{0}' needs `uniform uint {0}{1}` in the shader", name,
-                              offset_suffix);
-        }
+const Kernel::Matching& Kernel::match(const Arguments& arguments) const {
+    if (matching_->names &&
+        std::ranges::equal(*matching_->names, arguments, {}, {}, &Argument::name))
+        return *matching_;
+    for (const Argument& argument : arguments) {
+        if (!std::ranges::binary_search(*identifiers_, argument.name))
+            throw_input_error("the shader has no '{}'", argument.name);
     }
-
-    gl::Command command(*program_);
+    Matching matching{names_of(arguments)};
     for (const Variable& variable : program_->variables()) {
         const Argument* argument = find_named(arguments, variable.name);
         if (argument == nullptr) {
             if (is_offset(variable, arguments)) continue;
             throw_input_error("the shader needs a value for '{}'", variable.name);
         }
+        matching.pairs.push_back(
+            {&variable, static_cast<size_t>(argument - arguments.data()),
+             find_named(program_->variables(), variable.name + std::string(offset_suffix))});
+    }
+    return *matching_ = std::move(matching);
+}
+
+gl::Command Kernel::bind(Stage stage, const Arguments& arguments) const {
+    if (stage != shader_->stage())
+        throw_input_error("fragment kernels draw, and compute kernels dispatch");
+    const Matching& matching = match(arguments);
+    for (const auto& [name, value] : arguments) {
+        const auto* use = std::get_if<ArrayUse>(&value);
+        if (use != nullptr && use->first != 0 &&
+            !std::ranges::binary_search(*identifiers_, name + std::string(offset_suffix))) {
+            throw_input_error("a window of '{0}' needs `uniform uint {0}{1}` in the shader", name,
+                              offset_suffix);
+        }
+    }
+
+    gl::Command command(*program_);
+    for (const auto& [matched, index, offset] : matching.pairs) {
+        const Variable& variable = *matched;
+        const Argument* argument = &arguments[index];
         const auto* use = std::get_if<ArrayUse>(&argument->value);
         if (variable.kind == Variable::Kind::uniform) {
             const auto* value = std::get_if<UniformValue>(&argument->value);
@@ -152,7 +180,7 @@ gl::Command Kernel::bind(Stage stage, const Arguments& arguments) const {
         } else if (use == nullptr) {
             throw_input_error("'{}' needs an array, not a number", variable.name);
         } else if (variable.kind == Variable::Kind::storage) {
-            bind_storage(command, *program_, variable, *use);
+            bind_storage(command, *program_, variable, offset, *use);
         } else {
             require_owner(texture_of(use->array).handle(), *program_, variable.name);
             command.bind(variable, texture_of(use->array));

@@ -75,12 +75,17 @@ public:
                    int rows) const;
 
 private:
+    struct Matching;
+
+    const Matching& match(const Arguments& arguments) const;
     gl::Command bind(Stage stage, const Arguments& arguments) const;
 
     std::shared_ptr<const gl::Program> program_;
     std::shared_ptr<const Shader> shader_;
     /// The sorted identifiers of the source, to tell a misspelled argument from an unused one.
     std::shared_ptr<const std::vector<std::string>> identifiers_;
+    /// Which argument went to each variable in the last launch. The next mostly has the same names.
+    std::shared_ptr<Matching> matching_;
     bool rounds_doubles_;
 };
 

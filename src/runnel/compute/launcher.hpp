@@ -20,6 +20,8 @@ void run_launches(Engine& engine, const Ranges& ranges, const Cost& unit, const 
 template <typename Launch>
 void launch_in_ranges(Engine& engine, IndexRange whole, const Cost& unit, const Launch& launch) {
     const int64_t max_units = max_units_per_launch(engine.capabilities(), unit);
+    if (whole.count > 0 && whole.count <= max_units)
+        return run_launches(engine, std::array{whole}, unit, launch);
     run_launches(engine, split_evenly(whole, max_units), unit, launch);
 }
 

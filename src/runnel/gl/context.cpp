@@ -172,6 +172,11 @@ Staging& Context::staging() {
     return *staging_;
 }
 
+Readback& Context::readback() {
+    if (!readback_) readback_ = std::make_unique<Readback>(*this);
+    return *readback_;
+}
+
 bool Context::has_room_for(int64_t bytes) const {
     return capabilities_.memory_bytes == 0 || bytes <= capabilities_.memory_bytes - memory_in_use_;
 }

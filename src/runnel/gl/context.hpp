@@ -12,6 +12,7 @@ namespace runnel::gl {
 
 class EglContext;
 class HostState;
+class Readback;
 class Staging;
 
 /// A point in the queue of commands.
@@ -64,8 +65,10 @@ public:
     /// Called after each flush and while waiting. It may throw to abandon a long job.
     std::function<void()> between_pieces;
 
-    /// The pinned memory for large transfers, allocated on first use. Needs a `StateGuard`.
+    /// The pinned memory for large transfers, and for small downloads. Each is allocated on first
+    /// use, and needs a `StateGuard`.
     Staging& staging();
+    Readback& readback();
 
     /// Whether `bytes` more would fit in device memory. True if the memory's size is unknown.
     bool has_room_for(int64_t bytes) const;
@@ -92,6 +95,7 @@ private:
     /// The application's saved state, while a `StateGuard` is alive in an adopted context.
     std::unique_ptr<HostState> host_;
     std::unique_ptr<Staging> staging_;
+    std::unique_ptr<Readback> readback_;
     bool lost_ = false;
     double unflushed_share_ = 0;
     Capabilities capabilities_;

@@ -116,6 +116,9 @@ void Buffer::read(int64_t offset, std::span<std::byte> data) {
     if (data.empty()) return;
     const StateGuard guard(handle_.context());
     bind_for_update();
+    if (handle_.context().capabilities().features.pins_memory &&
+        std::ssize(data) <= Readback::max_bytes)
+        return handle_.context().readback().download(offset, data);
     handle_.context().finish();
     if (needs_staging(std::ssize(data))) {
         handle_.context().staging().download(handle_.name(), offset, data);

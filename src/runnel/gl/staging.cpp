@@ -31,34 +31,35 @@ Bytes piece_of(Bytes data, int64_t piece) {
 
 }  // namespace
 
-Staging::Staging(Context& context) : context_(context), crew_(crew_size()) {
+PinnedBuffer::PinnedBuffer(Context& context, int64_t bytes) : context_(context) {
     // The read bit makes the driver choose memory that the CPU caches.
     constexpr GLbitfield access =
         GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
     glGenBuffers(1, &buffer_);
     glBindBuffer(GL_COPY_READ_BUFFER, buffer_);
-    glBufferStorage(GL_COPY_READ_BUFFER, slots * slot_bytes, nullptr,
-                    access | GL_CLIENT_STORAGE_BIT);
-    mapped_ = static_cast<std::byte*>(
-        glMapBufferRange(GL_COPY_READ_BUFFER, 0, slots * slot_bytes, access));
+    glBufferStorage(GL_COPY_READ_BUFFER, bytes, nullptr, access | GL_CLIENT_STORAGE_BIT);
+    mapped_ = static_cast<std::byte*>(glMapBufferRange(GL_COPY_READ_BUFFER, 0, bytes, access));
     if (mapped_ == nullptr) glDeleteBuffers(1, &buffer_);
     context.check("pinning host memory");
 }
 
-Staging::~Staging() {
+PinnedBuffer::~PinnedBuffer() {
     if (context_.try_activate()) glDeleteBuffers(1, &buffer_);
 }
+
+Staging::Staging(Context& context)
+    : context_(context), crew_(crew_size()), pinned_(context, slots * slot_bytes) {}
 
 void Staging::upload(unsigned buffer, int64_t offset, std::span<const std::byte> data) {
     // An abandoned transfer may have left copies queued.
     context_.finish();
-    glBindBuffer(GL_COPY_READ_BUFFER, buffer_);
+    glBindBuffer(GL_COPY_READ_BUFFER, pinned_.name());
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
     std::array<Fence, slots> copied;
     for (int64_t piece = 0; piece * slot_bytes < std::ssize(data); ++piece) {
         const std::span<const std::byte> bytes = piece_of(data, piece);
         if (piece >= slots) context_.wait_for(copied[piece % slots]);
-        crew_.copy(bytes, mapped_ + slot_start(piece));
+        crew_.copy(bytes, pinned_.data() + slot_start(piece));
         glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, slot_start(piece),
                             offset + piece * slot_bytes, std::ssize(bytes));
         copied[piece % slots] = context_.place_fence();
@@ -66,7 +67,7 @@ void Staging::upload(unsigned buffer, int64_t offset, std::span<const std::byte>
 }
 
 void Staging::download(unsigned buffer, int64_t offset, std::span<std::byte> data) {
-    glBindBuffer(GL_COPY_READ_BUFFER, buffer_);
+    glBindBuffer(GL_COPY_READ_BUFFER, pinned_.name());
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
     const int64_t pieces = ceil_div(std::ssize(data), slot_bytes);
     std::array<Fence, slots> copied;
@@ -80,9 +81,16 @@ void Staging::download(unsigned buffer, int64_t offset, std::span<std::byte> dat
     for (int64_t piece = 0; piece < pieces; ++piece) {
         const std::span<std::byte> bytes = piece_of(data, piece);
         context_.wait_for(copied[piece % slots]);
-        crew_.copy({mapped_ + slot_start(piece), bytes.size()}, bytes.data());
+        crew_.copy({pinned_.data() + slot_start(piece), bytes.size()}, bytes.data());
         fetch(piece + slots);
     }
+}
+
+void Readback::download(int64_t offset, std::span<std::byte> data) {
+    glBindBuffer(GL_COPY_READ_BUFFER, pinned_.name());
+    glCopyBufferSubData(GL_COPY_WRITE_BUFFER, GL_COPY_READ_BUFFER, offset, 0, std::ssize(data));
+    context_.finish();
+    std::copy_n(pinned_.data(), data.size(), data.begin());
 }
 
 }  // namespace runnel::gl

@@ -10,6 +10,23 @@ namespace runnel::gl {
 
 class Context;
 
+/// A buffer in host memory that stays mapped.
+class PinnedBuffer {
+public:
+    PinnedBuffer(Context& context, int64_t bytes);
+    PinnedBuffer(const PinnedBuffer&) = delete;
+    PinnedBuffer& operator=(const PinnedBuffer&) = delete;
+    ~PinnedBuffer();
+
+    unsigned name() const { return buffer_; }
+    std::byte* data() const { return mapped_; }
+
+private:
+    Context& context_;
+    unsigned buffer_ = 0;
+    std::byte* mapped_ = nullptr;
+};
+
 /// A ring of pinned host memory that large transfers pass through. The device copies one slot while
 /// the host's cores fill or empty another. Use it under a `StateGuard`, after the barriers.
 class Staging {
@@ -18,9 +35,6 @@ public:
     static constexpr int64_t min_bytes = int64_t{16} << 20;
 
     explicit Staging(Context& context);
-    Staging(const Staging&) = delete;
-    Staging& operator=(const Staging&) = delete;
-    ~Staging();
 
     void upload(unsigned buffer, int64_t offset, std::span<const std::byte> data);
     void download(unsigned buffer, int64_t offset, std::span<std::byte> data);
@@ -28,8 +42,23 @@ public:
 private:
     Context& context_;
     CopyCrew crew_;
-    unsigned buffer_ = 0;
-    std::byte* mapped_ = nullptr;
+    PinnedBuffer pinned_;
+};
+
+/// Pinned host memory for small downloads. They then wait for the device once, where
+/// glGetBufferSubData behind a fence waits twice. Use it like `Staging`.
+class Readback {
+public:
+    static constexpr int64_t max_bytes = int64_t{64} << 10;
+
+    explicit Readback(Context& context) : context_(context), pinned_(context, max_bytes) {}
+
+    /// Reads the buffer that is bound to GL_COPY_WRITE_BUFFER.
+    void download(int64_t offset, std::span<std::byte> data);
+
+private:
+    Context& context_;
+    PinnedBuffer pinned_;
 };
 
 }  // namespace runnel::gl

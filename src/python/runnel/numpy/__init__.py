@@ -9,14 +9,17 @@ from numpy import e, euler_gamma, inf, nan, newaxis, pi
 from runnel._array import API_VERSIONS, Device
 from runnel._array import Array as ndarray
 from runnel.numpy import lib, testing
+from runnel.numpy._calculus import *
 from runnel.numpy._creation import *
 from runnel.numpy._dtypes import *
 from runnel.numpy._elementwise import *
 from runnel.numpy._files import *
+from runnel.numpy._histograms import *
 from runnel.numpy._indexing import *
 from runnel.numpy._joining import *
 from runnel.numpy._products import *
 from runnel.numpy._reductions import *
 from runnel.numpy._shapes import *
+from runnel.numpy._statistics import *
 
 __array_api_version__ = API_VERSIONS[-1]

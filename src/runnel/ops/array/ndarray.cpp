@@ -29,6 +29,7 @@ void collect_nodes(const Node& node, Nodes& nodes) {
 /// The distinct nodes of a graph, each after its arguments.
 Nodes nodes_of(const Node& root) {
     Nodes nodes;
+    nodes.reserve(32);
     collect_nodes(root, nodes);
     return nodes;
 }

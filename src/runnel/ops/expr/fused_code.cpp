@@ -11,7 +11,10 @@ namespace runnel {
 namespace {
 
 std::string numbered(const char* stem, size_t number) {
-    return stem + std::to_string(number);
+    std::string name = stem;
+    if (number >= 10) name += std::to_string(number / 10);
+    name += static_cast<char>('0' + number % 10);
+    return name;
 }
 
 /// A view's layout is its offset and its strides, four to a uniform.
@@ -74,6 +77,9 @@ std::vector<LoopAxis> loop_axes(const Shape& shape, const std::vector<View>& vie
 }  // namespace
 
 FusedCode::FusedCode(const Device& device, Node root) : device_(device), root_(std::move(root)) {
+    steps_.reserve(16);
+    reads_.reserve(8);
+    arrays_.reserve(4);
     add_step(root_);
 }
 
@@ -230,6 +236,7 @@ void FusedCode::add_to(ArrayKernel& kernel, const std::string& name, const Shape
 
     const bool has_target = views.size() > reads_.size();
     std::string key{static_cast<char>(rank), static_cast<char>(has_target)};
+    key.reserve(32 * steps_.size());
     unsigned libraries = 0;
     for (size_t index = 0; index < steps_.size(); ++index) {
         const Step& step = steps_[index];

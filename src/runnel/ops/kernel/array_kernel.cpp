@@ -5,6 +5,7 @@
 #include "runnel/compute/launcher.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
 
 namespace runnel {
 namespace {
@@ -13,6 +14,8 @@ namespace {
 constexpr int64_t window_unit = 16384;
 /// OpenGL lets a driver ask for bindings that start at a multiple of up to this many bytes.
 constexpr int64_t max_alignment = 256;
+/// No slot's value has this character.
+constexpr char setting_separator = '\1';
 /// Up to this work per element, a thread computes several elements so that their loads overlap.
 /// Heavier elements are bound by arithmetic, and their copies would be slow to compile.
 constexpr int64_t max_work_to_overlap = 4;
@@ -39,12 +42,23 @@ IndexRange bindable_part(IndexRange elements) {
     return {first, elements.end() - first};
 }
 
-ArrayKernel& ArrayKernel::slot(const std::string& name, std::string value) {
-    slots_[name] = std::move(value);
+ArrayKernel::ArrayKernel(Device& device, std::string_view path) : device_(device) {
+    // Room for most kernels, since growing these is much of the cost of a small call.
+    settings_.reserve(256);
+    operands_.reserve(4);
+    uniforms_.reserve(32);
+    settings_ = path;
+}
+
+ArrayKernel& ArrayKernel::slot(std::string_view name, std::string_view value) {
+    settings_ += setting_separator;
+    settings_ += name;
+    settings_ += '=';
+    settings_ += value;
     return *this;
 }
 
-ArrayKernel& ArrayKernel::slot(const std::string& name, int64_t value) {
+ArrayKernel& ArrayKernel::slot(std::string_view name, int64_t value) {
     return slot(name, std::to_string(value));
 }
 
@@ -54,8 +68,8 @@ ArrayKernel& ArrayKernel::lists(std::string_view key, std::function<Lists()> mak
     return *this;
 }
 
-ArrayKernel& ArrayKernel::include(std::string path) {
-    includes_.push_back(std::move(path));
+ArrayKernel& ArrayKernel::include(const char* path) {
+    includes_.push_back(path);
     return *this;
 }
 
@@ -141,67 +155,75 @@ Slots ArrayKernel::slots_of(const Operand& operand) const {
             {"ADDS", flag(operand.use == Use::accumulate)}};
 }
 
-Kernel ArrayKernel::compile(const std::string& frame) {
-    slot("ALARMED", flag(!alarm_.empty()));
-    const bool shuffles = frame == "ops/kernel/groups.comp" &&
-                          device_.engine().capabilities().features.shuffles_in_warps;
-    slot("SHUFFLES", flag(shuffles));
-    std::string key = template_key(frame + path_ + lists_key_, slots_);
-    for (const std::string& path : includes_) key += path;
+Shader ArrayKernel::generate(std::string_view frame, bool shuffles) const {
+    const std::vector<std::string_view> settings = split(settings_, setting_separator);
+    Slots slots{{"ALARMED", flag(!alarm_.empty())}, {"SHUFFLES", flag(shuffles)}};
+    for (const std::string_view setting : std::span(settings).subspan(1)) {
+        const size_t equals = setting.find('=');
+        slots[std::string(setting.substr(0, equals))] = setting.substr(equals + 1);
+    }
+    Lists lists;
+    for (const auto& make : make_lists_) lists.merge(make());
+    std::vector<Slots>& arrays = lists["ARRAY"];
+    for (const Operand& operand : operands_) arrays.push_back(slots_of(operand));
+    std::vector<std::string> paths{"ops/kernel/arrays.glsl"};
+    paths.insert(paths.end(), includes_.begin(), includes_.end());
+    paths.insert(paths.end(), {std::string(frame), std::string(settings.front())});
+    Shader shader = shader_from_templates(paths, slots, lists);
+    if (shuffles) shader.require_shuffles();
+    if (!user_code_.text.empty()) shader.add(edit_kernel_code(user_code_).text);
+    return shader;
+}
+
+Kernel ArrayKernel::compile(std::string_view frame) {
+    std::string key;
+    key.reserve(settings_.size() + lists_key_.size() + 256);
+    key.append(frame).append(settings_).append(lists_key_) += alarm_.empty() ? '.' : '!';
+    for (const char* path : includes_) key += path;
     for (const Operand& operand : operands_) {
-        key.append(" ").append(operand.name).append(name_of(operand.dtype));
-        key +=
-            {static_cast<char>('0' + static_cast<int>(operand.use)), operand.array.packed() ? 'p'
-                                                                     : is_windowed(operand) ? 'w'
-                                                                                            : 'b'};
+        const char storage = operand.array.packed() ? 'p' : is_windowed(operand) ? 'w' : 'b';
+        key += {' ', static_cast<char>(operand.dtype), static_cast<char>(operand.use), storage};
+        key += operand.name;
     }
     if (user_code_.in_doubles) key += " in doubles";
     for (const SourceLine& line : user_code_.text) key.append("\n").append(line.code);
 
-    Kernel kernel = device_.engine().cached_kernel(key, [&] {
-        Lists lists;
-        for (const auto& make : make_lists_) lists.merge(make());
-        std::vector<Slots>& arrays = lists["ARRAY"];
-        for (const Operand& operand : operands_) arrays.push_back(slots_of(operand));
-        std::vector<std::string> paths{"ops/kernel/arrays.glsl"};
-        paths.insert(paths.end(), includes_.begin(), includes_.end());
-        paths.insert(paths.end(), {frame, path_});
-        Shader shader = shader_from_templates(paths, slots_, lists);
-        if (shuffles) shader.require_shuffles();
-        if (!user_code_.text.empty()) shader.add(edit_kernel_code(user_code_).text);
-        return shader;
+    Kernel kernel = device_.engine().cached_kernel(key, [this, &frame] {
+        return generate(frame, frame == "ops/kernel/groups.comp" &&
+                                   device_.engine().capabilities().features.shuffles_in_warps);
     });
     if (kernel.rounds_doubles() && !edit_kernel_code(user_code_).arrays_may_round) {
         throw_input_error(
             "{}: this driver would round the doubles that it keeps in an array to floats",
-            user_code_.text.empty() ? path_ : user_code_.text.back().origin.file);
+            user_code_.text.empty() ? split(settings_, setting_separator).front()
+                                    : user_code_.text.back().origin.file);
     }
     return kernel;
 }
 
-Arguments ArrayKernel::arguments(int64_t window_first, int64_t window_size) {
-    Arguments all = alarm_.empty() ? Arguments{} : device_.engine().errors().watch(alarm_);
-    all.insert(all.end(), uniforms_.begin(), uniforms_.end());
-    all.insert(
-        all.end(),
-        {{"rn_window_first", window_first}, {"rn_window_size", window_size}, {"rn_zero", 0}});
+// The window's arguments join the uniforms for the launch, which saves copying those.
+void ArrayKernel::with_arguments(int64_t window_first, int64_t window_size, const auto& launch) {
+    Arguments& all = uniforms_;
+    const auto own = std::ssize(all);
+    if (!alarm_.empty())
+        std::ranges::move(device_.engine().errors().watch(alarm_), std::back_inserter(all));
+    set("rn_window_first", window_first).set("rn_window_size", window_size).set("rn_zero", 0);
     for (const Operand& operand : operands_) {
         const int64_t size = operand.array.size();
-        ArrayUse use = operand.written() ? writes(operand.array) : reads(operand.array);
+        IndexRange bound = operand.array.packed() ? IndexRange{0, size} : operand.part;
         if (is_windowed(operand)) {
-            const int64_t first = window_first < size ? window_first : 0;
-            use = use.window(first, std::min(window_size, size - first));
-        } else if (!operand.array.packed()) {
-            use.first = operand.part.first;
-            use.count = operand.part.count;
+            bound.first = window_first < size ? window_first : 0;
+            bound.count = std::min(window_size, size - bound.first);
         }
-        all.push_back({operand.name + "_data", std::move(use)});
-        all.push_back({operand.name + "_size", operand.part.count});
+        all.push_back({operand.name + "_data",
+                       ArrayUse{operand.array, operand.written(), bound.first, bound.count}});
+        set(operand.name + "_size", operand.part.count);
     }
-    return all;
+    launch(all);
+    all.erase(all.begin() + own, all.end());
 }
 
-void ArrayKernel::dispatch(const std::string& frame, int64_t groups, int64_t work,
+void ArrayKernel::dispatch(std::string_view frame, int64_t groups, int64_t work,
                            int64_t elements_per_group) {
     if (groups == 0) return;
     const Kernel kernel = compile(frame);
@@ -220,9 +242,10 @@ void ArrayKernel::dispatch(const std::string& frame, int64_t groups, int64_t wor
         const int64_t begin = follows ? first / elements_per_group : 0;
         const Cost cost = load_cost * (threads * work);
         launch_in_ranges(device_.engine(), {begin, end - begin}, cost, [&](IndexRange range) {
-            Arguments all = arguments(first, window);
-            all.insert(all.end(), {{"rn_first_group", range.first}, {"rn_end_group", range.end()}});
-            kernel.dispatch_linear(range.count, all);
+            with_arguments(first, window, [&](const Arguments& all) {
+                set("rn_first_group", range.first).set("rn_end_group", range.end());
+                kernel.dispatch_linear(range.count, all);
+            });
         });
     }
 }
@@ -239,30 +262,32 @@ Array ArrayKernel::draw(DType dtype, const Shape& shape, int64_t work) {
     slot("RESULTWORDS", target.layers()).set("rn_width", target.width());
     set("result_size", result.size());
     const Kernel kernel = compile("ops/kernel/each.frag");
-    draw_in_bands(device_.engine(), kernel, {result}, {target.width(), target.height()},
-                  arguments(0, 0), load_cost * (4 * work));
+    with_arguments(0, 0, [&](const Arguments& all) {
+        draw_in_bands(device_.engine(), kernel, {result}, {target.width(), target.height()}, all,
+                      load_cost * (4 * work));
+    });
     return result;
 }
 
 Array ArrayKernel::each(DType dtype, const Shape& shape, int64_t work, Backend backend) {
     require_indexable(shape);
-    slot("RESULT", glsl_type(dtype));
     if (backend == Backend::fragment) {
+        slot("RESULT", glsl_type(dtype));
         Array drawn = draw(word_dtype(dtype), shape, work);
         if (drawn.dtype() == dtype) return drawn;
         return ArrayKernel(device_, "ops/kernel/copy.glsl").stream("x", drawn).each(dtype, shape);
     }
     Array result = device_.engine().allocate_pooled(dtype, shape);
-    scatter("result", result).slot("PLACED", "0").store(result.size(), work);
+    scatter("result", result).store_each(result.size(), work, false);
     return result;
 }
 
-void ArrayKernel::store(int64_t count, int64_t work) {
+void ArrayKernel::store_each(int64_t count, int64_t work, bool is_placed) {
     const DType dtype = std::ranges::find(operands_, "result", &Operand::name)->dtype;
     const bool overlaps = work <= max_work_to_overlap && !device_.engine().capabilities().software;
     const int64_t per_word = 4 / size_of(dtype);
     const int64_t per_thread = per_word > 1 ? per_word : overlaps ? 4 : 1;
-    slots_.try_emplace("PLACED", "1");
+    slot("PLACED", flag(is_placed));
     slot("RESULT", glsl_type(dtype)).slot("PERTHREAD", per_thread).set("rn_count", count);
     dispatch("ops/kernel/each.comp", ceil_div(count, threads * per_thread), work * per_thread,
              threads * per_thread);

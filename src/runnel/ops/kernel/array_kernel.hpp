@@ -27,14 +27,14 @@ public:
     /// The threads in a group. It must match ops/kernel/groups.comp.
     static constexpr int64_t threads = 256;
 
-    ArrayKernel(Device& device, std::string path) : device_(device), path_(std::move(path)) {}
+    ArrayKernel(Device& device, std::string_view path);
 
-    ArrayKernel& slot(const std::string& name, std::string value);
-    ArrayKernel& slot(const std::string& name, int64_t value);
+    ArrayKernel& slot(std::string_view name, std::string_view value);
+    ArrayKernel& slot(std::string_view name, int64_t value);
     /// Adds to the template's lists. `make` runs only on a cache miss; `key` identifies its result.
     ArrayKernel& lists(std::string_view key, std::function<Lists()> make);
     /// Adds a file under shaders/ before the template. It is filled from the same slots and lists.
-    ArrayKernel& include(std::string path);
+    ArrayKernel& include(const char* path);
     /// Adds a user's GLSL after the template.
     ArrayKernel& append(KernelCode code);
 
@@ -67,7 +67,7 @@ public:
                Backend backend = Backend::compute);
     /// For each index below `count`, stores the template's `element()` at its `place()` in the
     /// array that was added as "result".
-    void store(int64_t count, int64_t work = 1);
+    void store(int64_t count, int64_t work = 1) { store_each(count, work, true); }
 
 private:
     enum class Use { gather, stream, scatter, accumulate, update };
@@ -86,18 +86,21 @@ private:
     void pack_operand(Operand& operand);
     Slots slots_of(const Operand& operand) const;
     bool is_windowed(const Operand& operand) const;
-    Kernel compile(const std::string& frame);
-    Arguments arguments(int64_t window_first, int64_t window_size);
-    void dispatch(const std::string& frame, int64_t groups, int64_t work,
-                  int64_t elements_per_group);
+    Kernel compile(std::string_view frame);
+    Shader generate(std::string_view frame, bool shuffles) const;
+    /// Calls `launch` with the arguments of one window.
+    void with_arguments(int64_t window_first, int64_t window_size, const auto& launch);
+    void dispatch(std::string_view frame, int64_t groups, int64_t work, int64_t elements_per_group);
+    void store_each(int64_t count, int64_t work, bool is_placed);
     Array draw(DType dtype, const Shape& shape, int64_t work);
 
     Device& device_;
-    std::string path_;
-    Slots slots_;
+    /// The template's path, and then NAME=VALUE for each slot; a later value overrides.
+    /// A cache key is made from it far more often than a shader is, so it is not kept as a map.
+    std::string settings_;
     std::string lists_key_;
     std::vector<std::function<Lists()>> make_lists_;
-    std::vector<std::string> includes_;
+    std::vector<const char*> includes_;
     KernelCode user_code_;
     std::vector<Operand> operands_;
     Arguments uniforms_;
