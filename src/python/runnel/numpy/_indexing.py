@@ -133,7 +133,9 @@ def fill_diagonal(a: Array, val: Operand) -> None:
 
 
 def choose(a: Operand, choices: Any, out: Array | None = None, mode: str = "raise") -> Array:
-    index, *options = rn.broadcast_arrays(_integers(a, len(choices), mode), *choices)
+    given = [one if type(one) in PYTHON_NUMBERS else asarray(one) for one in choices]
+    typed = [asarray(one, rn.result_type(*given)) for one in given]
+    index, *options = rn.broadcast_arrays(_integers(a, len(typed), mode), *typed)
     if (index < 0).any():
         raise _core.InputError("choose: a choice is negative")
     return store(take_along_axis(rn.stack(options), index[None], 0)[0], out)
