@@ -41,6 +41,7 @@ struct OpCase {
 };
 
 std::vector<OpCase> array_cases();
+std::vector<OpCase> factor_cases();
 std::vector<OpCase> signal_cases();
 
 /// Adds a benchmark for each case.

@@ -3,6 +3,7 @@
 
 namespace runnel::python {
 
+void bind_factor(py::module_& module);
 void bind_products(py::module_& module);
 
 namespace {
@@ -93,6 +94,7 @@ PYBIND11_MODULE(_core, module) {
         return label;
     });
     bind_arrays(module);
+    bind_factor(module);
     bind_ops(module);
     bind_products(module);
     bind_sketches(module);

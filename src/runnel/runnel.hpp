@@ -11,6 +11,7 @@
 #include "runnel/ops/array/manipulation.hpp"
 #include "runnel/ops/array/ndarray.hpp"
 #include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/factor/factorizations.hpp"
 #include "runnel/ops/linalg/matmul.hpp"
 #include "runnel/ops/linalg/sparse.hpp"
 #include "runnel/ops/linalg/transpose.hpp"

@@ -4,7 +4,7 @@ import unittest
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy import ndimage, signal, sparse, stats
+from scipy import linalg, ndimage, signal, sparse, stats
 
 import runnel
 
@@ -31,6 +31,13 @@ def exact_cases():
         yield name, [A], {}, spectrum
         yield "i" + name, [spectrum.astype(np.complex64)], {}, A
     yield "matmul", [A, A], {"transpose_b": True, "alpha": 2}, 2 * A @ A.T
+    square = SPD.toarray()
+    yield "cholesky", [square], {"upper": True}, linalg.cholesky(square)
+    yield "lu", [A], {}, linalg.lu_factor(A)
+    yield "solve", [square, V], {}, np.linalg.solve(square, V)
+    yield "solve", [square, V], {"triangle": "lower"}, np.linalg.solve(np.tril(square), V)
+    yield "inv", [square], {}, np.linalg.inv(square)
+    yield "qr", [A.T], {"mode": "complete"}, tuple(np.linalg.qr(A.T, "complete"))
     yield "transpose", [A], {}, A.T
     yield "spmv", [SPD, V], {}, SPD @ V
     yield "spmv", [A * (A > 0), V], {}, A * (A > 0) @ V

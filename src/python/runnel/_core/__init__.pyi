@@ -5,6 +5,7 @@ from typing import Any, TypeAlias, TypedDict
 
 import numpy
 from numpy.typing import NDArray
+from runnel._core import factor as factor
 from runnel._core import products as products
 
 version: str

@@ -8,7 +8,7 @@ from numpy import e, euler_gamma, inf, nan, newaxis, pi
 
 from runnel._array import API_VERSIONS, Device
 from runnel._array import Array as ndarray
-from runnel.numpy import lib, testing
+from runnel.numpy import lib, linalg, testing
 from runnel.numpy._calculus import *
 from runnel.numpy._creation import *
 from runnel.numpy._dtypes import *
