@@ -64,7 +64,7 @@ double Numbers::operator[](int64_t index) const {
 }
 
 std::vector<Benchmark> with_op_benchmarks(std::vector<Benchmark> others) {
-    for (const auto family : {array_cases, factor_cases, signal_cases}) {
+    for (const auto family : {array_cases, factor_cases, spectral_cases, signal_cases}) {
         for (const OpCase& task : family()) {
             others.push_back({task.name, format_text("{} {}", task.op_name(), task.subject),
                               [task](Device& device, const Settings& settings, const auto& report) {

@@ -43,6 +43,7 @@ struct OpCase {
 std::vector<OpCase> array_cases();
 std::vector<OpCase> factor_cases();
 std::vector<OpCase> signal_cases();
+std::vector<OpCase> spectral_cases();
 
 /// Adds a benchmark for each case.
 std::vector<Benchmark> with_op_benchmarks(std::vector<Benchmark> others);

@@ -5,6 +5,7 @@ namespace runnel::python {
 
 void bind_factor(py::module_& module);
 void bind_products(py::module_& module);
+void bind_spectral(py::module_& parent);
 
 namespace {
 
@@ -98,6 +99,7 @@ PYBIND11_MODULE(_core, module) {
     bind_ops(module);
     bind_products(module);
     bind_sketches(module);
+    bind_spectral(module);
 }
 
 }  // namespace runnel::python

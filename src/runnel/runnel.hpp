@@ -24,4 +24,5 @@
 #include "runnel/ops/signal/convolve.hpp"
 #include "runnel/ops/signal/fft.hpp"
 #include "runnel/ops/signal/filters.hpp"
+#include "runnel/ops/spectral/decompositions.hpp"
 #include "runnel/registry/named_ops.hpp"

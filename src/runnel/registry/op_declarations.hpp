@@ -10,6 +10,7 @@ namespace runnel {
 
 std::vector<Op> matrix_ops();
 std::vector<Op> factor_ops();
+std::vector<Op> spectral_ops();
 std::vector<Op> reduction_ops();
 std::vector<Op> ordering_ops();
 std::vector<Op> random_ops();

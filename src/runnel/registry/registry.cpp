@@ -40,8 +40,8 @@ const OptionSpec* Op::option_of_type(OptionType type) const {
 const std::vector<Op>& registered_ops() {
     static const std::vector<Op> ops = [] {
         std::vector<Op> all;
-        for (const auto family : {matrix_ops, factor_ops, reduction_ops, ordering_ops, random_ops,
-                                  signal_ops, imaging_ops, data_ops}) {
+        for (const auto family : {matrix_ops, factor_ops, spectral_ops, reduction_ops, ordering_ops,
+                                  random_ops, signal_ops, imaging_ops, data_ops}) {
             std::ranges::move(family(), std::back_inserter(all));
         }
         return all;

@@ -7,6 +7,7 @@ import numpy
 from numpy.typing import NDArray
 from runnel._core import factor as factor
 from runnel._core import products as products
+from runnel._core import spectral as spectral
 
 version: str
 

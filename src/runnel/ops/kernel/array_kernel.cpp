@@ -166,6 +166,10 @@ Shader ArrayKernel::generate(std::string_view frame, bool shuffles) const {
     for (const auto& make : make_lists_) lists.merge(make());
     std::vector<Slots>& arrays = lists["ARRAY"];
     for (const Operand& operand : operands_) arrays.push_back(slots_of(operand));
+    // A template whose threads read each other's stores after a barrier sets this slot.
+    if (slots.contains("COHERENT")) {
+        for (Slots& array : arrays) array["ACCESS"] += " coherent";
+    }
     std::vector<std::string> paths{"ops/kernel/arrays.glsl"};
     paths.insert(paths.end(), includes_.begin(), includes_.end());
     paths.insert(paths.end(), {std::string(frame), std::string(settings.front())});
