@@ -41,8 +41,13 @@ py::dict declaration_of(const Op& op) {
     }
     py::dict options;
     for (const OptionSpec& option : op.options) options[py::str(option.name)] = option.doc;
+    // An op with a stream does nothing but draw, so it is expected to differ from call to call.
+    const OptionSpec* seed = op.option_of_type(OptionType::seed);
+    std::optional<std::string> fresh_seed;
+    if (seed != nullptr && op.option_of_type(OptionType::stream) != nullptr)
+        fresh_seed = seed->name;
     return py::dict("help"_a = op.help, "inputs"_a = inputs, "outputs"_a = op.outputs,
-                    "options"_a = options);
+                    "options"_a = options, "fresh_seed"_a = fresh_seed);
 }
 
 struct UserKernel {

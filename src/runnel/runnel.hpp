@@ -15,6 +15,7 @@
 #include "runnel/ops/linalg/matmul.hpp"
 #include "runnel/ops/linalg/sparse.hpp"
 #include "runnel/ops/linalg/transpose.hpp"
+#include "runnel/ops/primitives/distributions.hpp"
 #include "runnel/ops/primitives/histogram.hpp"
 #include "runnel/ops/primitives/random.hpp"
 #include "runnel/ops/primitives/reductions.hpp"

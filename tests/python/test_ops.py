@@ -94,10 +94,14 @@ class Ops(unittest.TestCase):
         assert_allclose(x.numpy(), np.linalg.solve(SPD.toarray(), V), atol=1e-10)
 
     def test_uniform(self):
-        self.assertGreater(stats.kstest(runnel.uniform(shape=9999).numpy(), "uniform").pvalue, 0.01)
+        self.assertGreater(
+            stats.kstest(runnel.uniform(shape=9999, seed=0).numpy(), "uniform").pvalue, 0.01
+        )
 
     def test_normal(self):
-        self.assertGreater(stats.kstest(runnel.normal(shape=9999).numpy(), "norm").pvalue, 0.01)
+        self.assertGreater(
+            stats.kstest(runnel.normal(shape=9999, seed=0).numpy(), "norm").pvalue, 0.01
+        )
 
     def test_iradon(self):
         y, x = np.mgrid[:48, :48]

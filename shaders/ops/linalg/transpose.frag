@@ -24,8 +24,7 @@ void main() {
     int first = 4 * (int(gl_FragCoord.y) * width + int(gl_FragCoord.x));
     ivec4 cells =
         ivec4(source_of(first), source_of(first + 1), source_of(first + 2), source_of(first + 3));
-    layers[0] = gather(cells, 0);
-#if $LAYERS > 1
-    layers[1] = gather(cells, 1);
-#endif
+#each LAYER < $LAYERS
+    layers[$LAYER] = gather(cells, $LAYER);
+#end
 }

@@ -1,17 +1,9 @@
 // Element i is what the first draw of cell i gives in a sketch; see sketch/codegen/random.glsl.
-#include "../../compute/philox.glsl"
+#include "random_stream.glsl"
 #include "../kernel/math.glsl"
 
-uniform uvec2 seed;
-uniform uvec2 moment;
-
-// 52 bits from two words.
-double double_from(uint high, uint low) {
-    return packDouble2x32(uvec2(high << 20 | low >> 12, 0x3ff00000u | high >> 12)) - 1.0lf;
-}
-
 $RESULT element(int index) {
-    uvec4 words = rn_philox(uvec4(index, 0, moment), seed);
+    uvec4 words = block_of(index, 0);
 #if $DOUBLE
     double draw = double_from(words.x, words.z);
     double complement = 1.0lf - draw;

@@ -66,9 +66,12 @@ class Op:
         self._inputs = declaration["inputs"]
         self._outputs = tuple(python_name(output) for output in declaration["outputs"])
         self._options = {python_name(option): option for option in declaration["options"]}
+        self._fresh_seed = declaration["fresh_seed"]
         lines = [declaration["help"] + ".", ""]
         lines += [f"{entry['name']}: {entry['help']}" for entry in self._inputs]
         lines += [f"{python_name(key)}=: {text}" for key, text in declaration["options"].items()]
+        if self._fresh_seed is not None:
+            lines += ["", f"Without {self._fresh_seed}=, each call gives new numbers."]
         self.__doc__ = "\n".join([*lines, "", "Results: " + ", ".join(declaration["outputs"])])
 
     def __repr__(self) -> str:
@@ -80,6 +83,8 @@ class Op:
             for name, value in options.items()
             if value is not None
         }
+        if self._fresh_seed is not None and self._fresh_seed not in given:
+            given[self._fresh_seed] = str(int.from_bytes(os.urandom(8), "little"))
         arrays = []
         for declared, operand in zip(self._inputs, inputs, strict=False):
             if declared["sparse"]:

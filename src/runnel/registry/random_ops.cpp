@@ -5,8 +5,8 @@ namespace runnel {
 namespace {
 
 /// An option that is one 32-bit word of the generator's counter.
-OptionSpec counter_option(std::string name, std::string doc, OptionType type) {
-    return {std::move(name), std::move(doc), type, std::string("0"), {}, UINT32_MAX};
+OptionSpec counter_option(std::string name, std::string doc) {
+    return {std::move(name), std::move(doc), OptionType::stream, std::string("0"), {}, UINT32_MAX};
 }
 
 template <auto function>
@@ -18,8 +18,8 @@ Op generator(std::string name, std::string help) {
             {{"shape", "The lengths of its axes, as in 512,512", OptionType::integers},
              {"dtype", "float32 or float64", OptionType::text, std::string("float32")},
              seed_option(),
-             counter_option("step", "Another step gives other numbers", OptionType::seed),
-             counter_option("stream", "So does another stream", OptionType::stream)},
+             counter_option("step", "Another step gives other numbers"),
+             counter_option("stream", "So does another stream")},
             [](Device& device, OpInputs, const Options& options, Backend backend) {
                 const RandomOptions chosen{parse_dtype(options.text("dtype")), options.seed("seed"),
                                            static_cast<uint32_t>(options.seed("step")),

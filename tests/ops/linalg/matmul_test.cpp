@@ -155,6 +155,54 @@ TEST_CASE("matmul works in place on c, and ignores its NaNs when beta is 0") {
     }
 }
 
+TEST_CASE("matmul updates one block of a matrix from two others") {
+    constexpr int64_t side = 150;
+    constexpr int64_t panel = 61;
+    const HostArray before = random_array<double>({side, side}, 1);
+    const auto old = before.values<double>();
+    for (const int64_t step : {1, -1}) {
+        const Array matrix = on_device(before);
+        const View whole = View::dense(matrix.shape());
+        const auto block = [&](Slice rows, Slice columns) {
+            return StridedArray{matrix, whole.indexed(std::vector<BasicIndex>{rows, columns})};
+        };
+        const Slice first{0, panel};
+        const Slice last{panel, side};
+        const Slice rows = step > 0 ? last : Slice{side - 1, panel - 1, step};
+        matmul_into(device(), block(rows, last), block(rows, first), block(first, last), -1, 1);
+
+        const HostArray after = download(device(), matrix);
+        double largest_error = 0;
+        for (int64_t at = 0; at < side * side; ++at) {
+            const int64_t row = at / side;
+            const int64_t column = at % side;
+            double expected = old[at];
+            for (int64_t k = 0; k < panel && std::min(row, column) >= panel; ++k)
+                expected -= old[row * side + k] * old[k * side + column];
+            largest_error =
+                std::max(largest_error, std::abs(after.values<double>()[at] - expected));
+        }
+        CHECK(largest_error < 1e-13);
+    }
+}
+
+TEST_CASE("every form multiplies complex numbers and 64-bit integers") {
+    const auto check_square = []<typename T>(const std::vector<T>& values) {
+        std::vector<T> square(4);
+        for (size_t at = 0; at < 4; ++at)
+            square[at] =
+                values[at / 2 * 2] * values[at % 2] + values[at / 2 * 2 + 1] * values[2 + at % 2];
+        const Array a = on_device(HostArray({2, 2}, values));
+        for (const MatmulForm form : all_forms) {
+            INFO(name_of(form));
+            CHECK(same_bits(download(device(), matmul(device(), a, a, {.form = form}).array),
+                            HostArray({2, 2}, square)));
+        }
+    };
+    check_square(std::vector<std::complex<double>>{{1, 2}, {3, -4}, {-5, 6}, {7, 8}});
+    check_square(std::vector<uint64_t>{UINT64_MAX, UINT32_MAX, 0x123456789abcdef1, 1ULL << 33});
+}
+
 TEST_CASE("an infinity in a factor stays infinite") {
     // Each k in turn, so that one falls where a short stage is padded with zeros.
     constexpr int64_t depth = 11;
@@ -275,8 +323,8 @@ TEST_CASE("matmul's errors name the bad values") {
                mentions("c is 2x3 and the product is 2x2"));
     CHECK_THAT(refusal(square, square, {.beta = 0.5}), mentions("beta is 0.5, but there is no c"));
     CHECK_THAT(refusal(square, square, {.alpha = 1e300}), mentions("not a finite float32"));
-    CHECK_THAT(refusal(integers, integers), mentions("a is int32 and b is int32"));
-    CHECK_THAT(refusal(square, zeros({2, 2}, DType::complex64)), mentions("b is complex64"));
+    CHECK_THAT(refusal(integers, integers, {.alpha = 0.5}),
+               mentions("alpha is 0.5, but for a product of int32 it must be a whole number"));
     CHECK_THAT(error_of([&] {
                    matmul_into(device(), square, square, zeros({2, 2}));
                }),

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from runnel._core import factor as factor
 from runnel._core import products as products
 from runnel._core import spectral as spectral
+from runnel._core import random as random
 
 version: str
 
@@ -114,6 +115,7 @@ class _Declaration(TypedDict):
     inputs: list[_Input]
     outputs: list[str]
     options: dict[str, str]
+    fresh_seed: str | None
 
 def shut_down() -> None: ...
 def devices() -> list[str]: ...

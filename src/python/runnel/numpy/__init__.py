@@ -8,10 +8,11 @@ from numpy import e, euler_gamma, inf, nan, newaxis, pi
 
 from runnel._array import API_VERSIONS, Device
 from runnel._array import Array as ndarray
-from runnel.numpy import lib, linalg, testing
+from runnel.numpy import lib, linalg, random, testing
 from runnel.numpy._calculus import *
 from runnel.numpy._creation import *
 from runnel.numpy._dtypes import *
+from runnel.numpy._einsum import *
 from runnel.numpy._elementwise import *
 from runnel.numpy._files import *
 from runnel.numpy._histograms import *

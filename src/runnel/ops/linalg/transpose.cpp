@@ -6,6 +6,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/ops/expr/expression.hpp"
 #include "runnel/ops/kernel/axis_view.hpp"
 #include "runnel/ops/kernel/launch_tiles.hpp"
 
@@ -74,11 +75,13 @@ Array swap_by_drawing(Device& device, const Array& array, const Axes& extent) {
 
 Array swap_in_buffers(Device& device, const Array& array, const Axes& extent, bool tiled) {
     const int64_t matrix = extent[row] * extent[column];
+    const int64_t words = size_of(array.dtype()) / 4;
     const Operand from{unpack(device, array), {matrix, extent[column], 1, 0}};
-    const Operand to{device.allocate(array.dtype(), array.shape()), {matrix, 1, extent[row], 0}};
+    const Operand to{device.engine().allocate_pooled(array.dtype(), array.shape()),
+                     {matrix, 1, extent[row], 0}};
     const Kernel kernel = device.engine().kernel(
         tiled ? "ops/linalg/transpose_tiled.comp" : "ops/linalg/transpose_compute.comp",
-        {{"ELEMENT", size_of(array.dtype()) == 4 ? "uint" : "uvec2"},
+        {{"ELEMENT", words == 1 ? "uint" : format_text("uvec{}", words)},
          {"THREADS", std::to_string(transpose_threads)},
          {"TILE", std::to_string(tile_side)}});
     Capacity capacity{.cost = element_cost};
@@ -98,6 +101,19 @@ Array swap_in_buffers(Device& device, const Array& array, const Axes& extent, bo
     return to.array;
 }
 
+/// Elements that share words are moved by an expression, which packs them.
+TransposeResult transpose_narrow(Device& device, const Array& array, bool batched,
+                                 TransposeForm form) {
+    std::vector<int> axes = reversed_axes(array.shape().size());
+    if (batched) {
+        std::ranges::reverse(axes);
+        std::iter_swap(axes.end() - 1, axes.end() - 2);
+    }
+    const Expr moved = Expr(array).transposed(axes);
+    if (form != TransposeForm::fragment) return {evaluate(device, moved), TransposeForm::compute};
+    return {evaluate(device, moved, Backend::fragment), form};
+}
+
 }  // namespace
 
 std::string_view name_of(TransposeForm form) {
@@ -113,6 +129,7 @@ TransposeResult transpose(Device& device, const Array& array, const TransposeOpt
     }
     const std::vector<Axes> swaps = swaps_for(shape, options.batched);
     const TransposeForm form = choose_form(device, swaps, options);
+    if (size_of(array.dtype()) < 4) return transpose_narrow(device, array, options.batched, form);
 
     Array result = array;
     for (const Axes& extent : swaps) {

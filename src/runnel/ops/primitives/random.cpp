@@ -2,24 +2,19 @@
 
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/ops/kernel/array_kernel.hpp"
+#include "runnel/ops/primitives/random_kernel.hpp"
 
 namespace runnel {
 namespace {
 
-UniformValue words_of(uint64_t number) {
-    return std::array{number & UINT32_MAX, number >> 32U};
-}
-
 Array random_array(Device& device, const Shape& shape, const RandomOptions& options, bool normal) {
     if (options.dtype != DType::float32 && options.dtype != DType::float64) {
-        throw_input_error("random numbers are float32 or float64, not {}", name_of(options.dtype));
+        throw_error<TypeError>("random numbers are float32 or float64, not {}",
+                               name_of(options.dtype));
     }
-    return unpack(device, ArrayKernel(device, "ops/primitives/random.glsl")
+    return unpack(device, random_kernel(device, "random.glsl", options)
                               .slot("DOUBLE", flag(options.dtype == DType::float64))
                               .slot("NORMAL", flag(normal))
-                              .set("seed", words_of(options.seed))
-                              .set("moment", std::array{options.step, options.stream})
                               .each(options.dtype, shape, 8, options.backend));
 }
 
@@ -38,7 +33,9 @@ Array philox(Device& device, const Array& counters, uint64_t key, Backend backen
         throw_input_error("philox: counters are rows of 4 integers, not {} of {}",
                           describe(counters.shape()), name_of(counters.dtype()));
     }
-    return unpack(device, ArrayKernel(device, "ops/primitives/philox.glsl")
+    ArrayKernel kernel(device, "ops/primitives/philox.glsl");
+    if (size_of(counters.dtype()) == 8) kernel.alarm("philox: a counter does not fit 32 bits");
+    return unpack(device, kernel.slot("SIGNED", flag(counters.dtype() == DType::int64))
                               .gather("x", counters)
                               .set("key", words_of(key))
                               .each(DType::uint32, counters.shape(), 8, backend));
