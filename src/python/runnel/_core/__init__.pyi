@@ -7,8 +7,8 @@ import numpy
 from numpy.typing import NDArray
 from runnel._core import factor as factor
 from runnel._core import products as products
-from runnel._core import spectral as spectral
 from runnel._core import random as random
+from runnel._core import spectral as spectral
 
 version: str
 

@@ -1,14 +1,15 @@
 #include "runnel/ops/linalg/matmul_forms.hpp"
 
-#include "runnel/compute/engine.hpp"
-
 #include <algorithm>
 #include <bit>
+
+#include "runnel/ops/linalg/matmul_launch.hpp"
 
 namespace runnel {
 namespace {
 
 using namespace launch_tiles;
+using namespace matmul_launch;
 
 constexpr int64_t group_size = 256;
 
@@ -16,75 +17,6 @@ constexpr int64_t group_size = 256;
 /// `load_cost`.
 constexpr Cost tiled_cost{.operations = 64, .tiled = true};
 constexpr Cost tuned_cost{.operations = 16, .tiled = true};
-/// The max terms that one thread adds in one launch, however few threads there are.
-constexpr int64_t longest_sum = 16384;
-/// Loop iterations reserved for what a kernel does before and after its sum.
-constexpr int64_t passes_outside_sum = 1024;
-
-/// The terms that a thread can add in one launch, if each takes this many loop iterations.
-int64_t terms_per_thread(const Device& device, int64_t passes_per_term) {
-    if (!device.engine().capabilities().quirks.loop_cap) return longest_sum;
-    return std::min(longest_sum, (gl::capped_loop_passes - passes_outside_sum) / passes_per_term);
-}
-
-/// True if an element is two numbers in a kernel.
-bool is_pair(DType dtype) {
-    return is_complex(dtype) || (is_integer(dtype) && size_of(dtype) == 8);
-}
-
-/// The cost of a multiply-add, relative to float32's. Most GPUs are far slower in float64.
-int64_t slowdown_of(DType dtype) {
-    const int64_t part = real_dtype(dtype) == DType::float64 ? 8 : is_integer(dtype) ? 2 : 1;
-    return is_pair(dtype) ? 4 * part : part;
-}
-
-void for_each_box(Device& device, const MatmulJob& job, Capacity capacity,
-                  const std::function<void(const Box&)>& launch) {
-    capacity.cost = capacity.cost * slowdown_of(job.dtype());
-    for_each(device, job.extent, {job.a, job.b, job.result}, capacity, launch);
-}
-
-Kernel kernel_for(Device& device, const MatmulJob& job, const std::string& file,
-                  std::initializer_list<std::pair<const char*, int64_t>> constants = {}) {
-    Slots slots{{"DOUBLE", flag(real_dtype(job.dtype()) == DType::float64)},
-                {"INTEGER", flag(is_integer(job.dtype()))},
-                {"PAIR", flag(is_pair(job.dtype()))},
-                {"ADDS_UP_B", flag(job.adds_up_b)},
-                {"RESULT_IN_QUADS", "0"}};
-    for (const auto& [name, value] : constants) slots[name] = std::to_string(value);
-    return device.engine().kernel("ops/linalg/" + file, slots);
-}
-
-/// The kernels declare integers of either sign as unsigned.
-ArrayUse as_declared(ArrayUse use) {
-    use.typed = !is_integer(use.array.dtype());
-    return use;
-}
-
-/// Appends the arguments of matmul_result.glsl to `others`.
-Arguments with_result(const MatmulJob& job, const Box& box, Arguments others) {
-    const auto scale = [&](double value) {
-        return is_integer(job.dtype()) ? UniformValue(static_cast<int>(value)) : value;
-    };
-    others.push_back({"extent", box.count});
-    others.push_back({"result", as_declared(job.result.written_by(box))});
-    others.push_back({"result_stride", job.result.strides_in(box)});
-    others.push_back({"alpha", scale(job.alpha)});
-    // Later boxes along the depth add to the earlier ones.
-    others.push_back({"beta", scale(box.first[depth] == 0 ? job.beta : 1)});
-    return others;
-}
-
-Arguments buffer_arguments(const MatmulJob& job, const Box& box) {
-    constexpr size_t max_arguments = 11;
-    Arguments arguments;
-    arguments.reserve(max_arguments);
-    arguments.push_back({"a", as_declared(job.a.read_by(box))});
-    arguments.push_back({"a_stride", job.a.strides_in(box)});
-    arguments.push_back({"b", as_declared(job.b.read_by(box))});
-    arguments.push_back({"b_stride", job.b.strides_in(box)});
-    return with_result(job, box, std::move(arguments));
-}
 
 Array pack_factor(Device& device, const MatmulJob& job, const Operand& factor, Axis line,
                   const Box& box) {
@@ -167,7 +99,7 @@ struct Lanes {
 };
 
 /// Enough threads to keep the memory of a large GPU busy.
-constexpr int64_t threads_to_fill_a_gpu = int64_t{1} << 18;
+constexpr int64_t threads_to_fill_a_gpu = int64_t{1} << 19;
 
 Lanes choose_lanes(const MatmulJob& job) {
     constexpr int64_t warp = 32;
@@ -230,6 +162,15 @@ int64_t passes_per_term(const MatmulTiles& tiles) {
     return 4 + down + across + tiles.thread_rows * (across + 2) + staging;
 }
 
+/// The job that does only this box.
+MatmulJob part_of(MatmulJob job, const Box& box) {
+    for (Operand* operand : {&job.a, &job.b, &job.result})
+        operand->offset = operand->first_element(box);
+    job.extent = box.count;
+    if (box.first[depth] > 0) job.beta = 1;
+    return job;
+}
+
 void run_tiles(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
     Capacity capacity{.tile = {1, tiles.rows, tiles.columns, tiles.depth}, .cost = tuned_cost};
     capacity.longest = longest_grid(device, capacity.tile);
@@ -237,20 +178,22 @@ void run_tiles(Device& device, const MatmulJob& job, const MatmulTiles& tiles) {
         terms_per_thread(device, passes_per_term(tiles)) / tiles.depth * tiles.depth;
     for_each_box(device, job, capacity, [&](const Box& box) {
         const std::array quads = in_quads(job, box);
-        kernel_for(device, job, "matmul_tuned.comp",
-                   {{"TILE_ROWS", tiles.rows},
-                    {"TILE_COLUMNS", tiles.columns},
-                    {"TILE_DEPTH", tiles.depth},
-                    {"THREAD_ROWS", tiles.thread_rows},
-                    {"THREAD_COLUMNS", tiles.thread_columns},
-                    {"THREADS", tiles.threads()},
-                    {"STRIP", tiles.strip},
-                    {"A_ALONG_K", job.a.stride[depth] == 1},
-                    {"B_ALONG_K", job.b.stride[depth] == 1},
-                    {"A_IN_QUADS", quads[0]},
-                    {"B_IN_QUADS", quads[1]},
-                    {"RESULT_IN_QUADS", quads[2]}})
-            .dispatch(grid_of(box, capacity.tile), buffer_arguments(job, box));
+        const Kernel kernel = kernel_for(device, job, "matmul_tuned.comp",
+                                         {{"TILE_ROWS", tiles.rows},
+                                          {"TILE_COLUMNS", tiles.columns},
+                                          {"TILE_DEPTH", tiles.depth},
+                                          {"THREAD_ROWS", tiles.thread_rows},
+                                          {"THREAD_COLUMNS", tiles.thread_columns},
+                                          {"THREADS", tiles.threads()},
+                                          {"STRIP", tiles.strip},
+                                          {"A_ALONG_K", job.a.stride[depth] == 1},
+                                          {"B_ALONG_K", job.b.stride[depth] == 1},
+                                          {"A_IN_QUADS", quads[0]},
+                                          {"B_IN_QUADS", quads[1]},
+                                          {"RESULT_IN_QUADS", quads[2]}});
+        // A driver that moves the sums out of its registers may round them to floats.
+        if (kernel.rounds_doubles()) return run_compute(device, part_of(job, box));
+        kernel.dispatch(grid_of(box, capacity.tile), buffer_arguments(job, box));
     });
 }
 

@@ -17,7 +17,7 @@ from runnel.numpy.random._philox import Philox
 Size: TypeAlias = "ShapeLike | None"
 Shape: TypeAlias = "tuple[int, ...]"
 # A Python number, which reaches a kernel as a uniform, or an array on the device.
-Parameter: TypeAlias = Any
+Parameter: TypeAlias = "float | Array"
 # What a parameter must be, and the test for a value that is not.
 Rule: TypeAlias = "tuple[str, Callable[[Any], Any]]"
 
