@@ -1,5 +1,6 @@
 // C's functions for doubles, to a few ulp and with its special cases. GLSL has none of them. Each
-// is a Taylor series after a reduction of the argument. None relies on fma, which may be unfused.
+// is a Taylor series after a reduction of the argument. None relies on fma being fused. It is written
+// out where `precise` would otherwise split each term into two instructions.
 #include "doubles.glsl"
 #include "exact_double.glsl"
 #include "words.glsl"
@@ -53,18 +54,18 @@ double rn_reduced_exp(double x, double extra, out int power) {
     precise double head = x - count * rn_ln2_head();
     dvec2 r = rn_exact_sum(head, extra - count * rn_ln2_tail);
     double series = 1.1470745597729725e-11lf;
-    series = series * r.x + 1.6059043836821613e-10lf;
-    series = series * r.x + 2.08767569878681e-09lf;
-    series = series * r.x + 2.505210838544172e-08lf;
-    series = series * r.x + 2.755731922398589e-07lf;
-    series = series * r.x + 2.7557319223985893e-06lf;
-    series = series * r.x + 2.48015873015873e-05lf;
-    series = series * r.x + 0.0001984126984126984lf;
-    series = series * r.x + 0.001388888888888889lf;
-    series = series * r.x + 0.008333333333333333lf;
-    series = series * r.x + 0.041666666666666664lf;
-    series = series * r.x + 0.16666666666666666lf;
-    series = series * r.x + 0.5lf;
+    series = fma(series, r.x, 1.6059043836821613e-10lf);
+    series = fma(series, r.x, 2.08767569878681e-09lf);
+    series = fma(series, r.x, 2.505210838544172e-08lf);
+    series = fma(series, r.x, 2.755731922398589e-07lf);
+    series = fma(series, r.x, 2.7557319223985893e-06lf);
+    series = fma(series, r.x, 2.48015873015873e-05lf);
+    series = fma(series, r.x, 0.0001984126984126984lf);
+    series = fma(series, r.x, 0.001388888888888889lf);
+    series = fma(series, r.x, 0.008333333333333333lf);
+    series = fma(series, r.x, 0.041666666666666664lf);
+    series = fma(series, r.x, 0.16666666666666666lf);
+    series = fma(series, r.x, 0.5lf);
     precise double result = r.x + (r.y * (1.0lf + r.x) + r.x * r.x * series);
     return result;
 }
@@ -89,31 +90,42 @@ double rn_expm1(double x) {
     return x == 0.0lf ? x : result;
 }
 
-// The logarithm of a positive, finite number as the sum of two doubles, for pow.
-dvec2 rn_long_log(double x) {
+// A positive, finite x is 2^count times the result, which is between the roots of a half and of two.
+double rn_reduced_log(double x, out double count) {
     bool tiny = unpackDouble2x32(x).y < 0x00100000u;
     uvec2 words = unpackDouble2x32(tiny ? x * rn_two_to(54) : x);
-    // The mantissa is brought between the square roots of a half and of two.
     int power = int(words.y - 0x3fe6a09eu) >> 20;
-    double m = packDouble2x32(uvec2(words.x, words.y - uint(power << 20)));
-    double count = double(tiny ? power - 54 : power);
-    // log(m) is 2 atanh(s).
+    count = double(tiny ? power - 54 : power);
+    return packDouble2x32(uvec2(words.x, words.y - uint(power << 20)));
+}
+
+// log(m) is 2 atanh(s) for s = (m - 1) / (m + 1), which is 2s + 2s^3 / 3 + s^5 * the result.
+double rn_log_series(double z) {
+    double series = 0.08lf;
+    series = fma(series, z, 0.08695652173913043lf);
+    series = fma(series, z, 0.09523809523809523lf);
+    series = fma(series, z, 0.10526315789473684lf);
+    series = fma(series, z, 0.11764705882352941lf);
+    series = fma(series, z, 0.13333333333333333lf);
+    series = fma(series, z, 0.15384615384615385lf);
+    series = fma(series, z, 0.18181818181818182lf);
+    series = fma(series, z, 0.2222222222222222lf);
+    series = fma(series, z, 0.2857142857142857lf);
+    series = fma(series, z, 0.4lf);
+    return series;
+}
+
+// The logarithm of a positive, finite number as the sum of two doubles, for pow.
+dvec2 rn_long_log(double x) {
+    double count;
+    double m = rn_reduced_log(x, count);
     dvec2 below = rn_exact_sum(m, 1.0lf);
     precise double s = rn_quotient(m - 1.0lf, below.x);
     dvec2 back = rn_exact_product(s, below.x);
-    precise double s_lost = rn_quotient((((m - 1.0lf) - back.x) - back.y) - s * below.y, below.x);
+    // 1 / (m + 1) is (1 - s) / 2, which spares a second division.
+    precise double s_lost = ((((m - 1.0lf) - back.x) - back.y) - s * below.y) * (0.5lf - 0.5lf * s);
     double z = s * s;
-    double series = 0.08lf;
-    series = series * z + 0.08695652173913043lf;
-    series = series * z + 0.09523809523809523lf;
-    series = series * z + 0.10526315789473684lf;
-    series = series * z + 0.11764705882352941lf;
-    series = series * z + 0.13333333333333333lf;
-    series = series * z + 0.15384615384615385lf;
-    series = series * z + 0.18181818181818182lf;
-    series = series * z + 0.2222222222222222lf;
-    series = series * z + 0.2857142857142857lf;
-    series = series * z + 0.4lf;
+    double series = rn_log_series(z);
     // The term 2 s^3 / 3 is large enough to need two doubles as well.
     dvec2 square = rn_exact_product(s, s);
     dvec2 cube = rn_exact_product(s, square.x);
@@ -135,7 +147,21 @@ double rn_log_times(double x, double factor, double factor_lost) {
     return result;
 }
 
-double rn_log(double x) { return rn_log_times(x, 1.0lf, 0.0lf); }
+// The natural logarithm is within an ulp without the second double, at a quarter of the cost.
+double rn_log(double x) {
+    if (rn_is_nan(x) || x < 0.0lf) return rn_not_a_number();
+    if (x == 0.0lf || !rn_is_finite(x)) return x == 0.0lf ? -rn_infinity() : x;
+    double count;
+    precise double f = rn_reduced_log(x, count) - 1.0lf;
+    precise double s = rn_quotient(f, 2.0lf + f);
+    precise double z = s * s;
+    precise double series = fma(rn_log_series(z), z, 0.6666666666666666lf) * z;
+    // 2s is f - f^2 / 2 + s f^2 / 2, in which the rounding of s hardly matters.
+    precise double half_square = 0.5lf * f * f;
+    precise double small = fma(s, half_square + series, count * rn_ln2_tail) - half_square;
+    precise double result = fma(count, rn_ln2_head(), f + small);
+    return result;
+}
 double rn_log2(double x) {
     return rn_log_times(x, rn_from_words(0x3ff71547u, 0x652b82feu), 2.0355273740931033e-17lf);
 }

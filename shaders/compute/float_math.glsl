@@ -72,8 +72,8 @@ float rn_exp2f(float x) {
     return rn_is_nan(x) ? x : rn_scaledf(rn_small_expm1f(r), int(count));
 }
 
-// e^x - 1, for x from 0 to 80.
-float rn_expm1f(float x) {
+// e^x - 1, for x from -80 to 80.
+float rn_bounded_expm1f(float x) {
     int power;
     float part = rn_reduced_expf(x, 0.0, power);
     precise float result = fma(rn_two_tof(power), part, rn_two_tof(power) - 1.0);
@@ -128,8 +128,8 @@ float rn_log2f(float x) {
     return rn_log_or_specialf(x, result);
 }
 
-// log(1 + x), for x from 0 to 1e30.
-float rn_log1pf(float x) {
+// log(1 + x), for x from -0.25 to 1e30.
+float rn_bounded_log1pf(float x) {
     vec2 sum = rn_exact_sumf(1.0, x);
     precise float result = x < 0.4 ? rn_small_log1pf(x) : rn_logf(sum.x) + sum.y / sum.x;
     return result;
@@ -294,12 +294,12 @@ float rn_coshf(float x) {
     return rn_is_nan(x) ? x : result;
 }
 float rn_sinhf(float x) {
-    float t = rn_expm1f(min(abs(x), 20.0));
+    float t = rn_bounded_expm1f(min(abs(x), 20.0));
     precise float size = abs(x) > 20.0 ? rn_half_expf(x) : 0.5 * (t + t / (t + 1.0));
     return rn_is_nan(x) ? x : rn_with_sign(size, rn_is_negative(x));
 }
 float rn_tanhf(float x) {
-    float t = rn_expm1f(2.0 * min(abs(x), 10.0));
+    float t = rn_bounded_expm1f(2.0 * min(abs(x), 10.0));
     precise float size = abs(x) > 9.0 ? 1.0 : min(t / (t + 2.0), 1.0);
     return rn_is_nan(x) ? x : rn_with_sign(size, rn_is_negative(x));
 }
@@ -308,16 +308,17 @@ float rn_tanhf(float x) {
 float rn_arcsinhf(float x) {
     float a = abs(x);
     precise float size = a > 1e9 ? rn_logf(a) + 0.693147181
-                                 : rn_log1pf(a + a * a / (1.0 + sqrt(fma(a, a, 1.0))));
+                                 : rn_bounded_log1pf(a + a * a / (1.0 + sqrt(fma(a, a, 1.0))));
     return rn_is_nan(x) ? x : rn_with_sign(size, rn_is_negative(x));
 }
 float rn_arccoshf(float x) {
     precise float t = x - 1.0;
-    precise float result = x > 1e9 ? rn_logf(x) + 0.693147181 : rn_log1pf(t + sqrt(t * (t + 2.0)));
+    precise float result =
+        x > 1e9 ? rn_logf(x) + 0.693147181 : rn_bounded_log1pf(t + sqrt(t * (t + 2.0)));
     return rn_is_nan(x) || x < 1.0 ? rn_nanf() : result;
 }
 float rn_arctanhf(float x) {
     float a = abs(x);
-    precise float size = a == 1.0 ? rn_infinityf() : 0.5 * rn_log1pf(2.0 * a / (1.0 - a));
+    precise float size = a == 1.0 ? rn_infinityf() : 0.5 * rn_bounded_log1pf(2.0 * a / (1.0 - a));
     return rn_is_nan(x) || a > 1.0 ? rn_nanf() : rn_with_sign(size, rn_is_negative(x));
 }

@@ -11,6 +11,19 @@
     type rn_bitwise_or(type a, type b) { return a | b; }                 \
     type rn_bitwise_xor(type a, type b) { return a ^ b; }                \
     type rn_invert(type a) { return ~a; }                                \
+    int rn_bitwise_count(type a) {                                       \
+        ivec2 counts = bitCount(rn_absolute(a));                         \
+        return counts.x + counts.y;                                      \
+    }                                                                    \
+    type rn_gcd(type a, type b) {                                        \
+        uvec4 pair = uvec4(rn_absolute(a), rn_absolute(b));              \
+        while (pair.zw != uvec2(0)) pair = uvec4(pair.zw, rn_remainder(pair.xy, pair.zw)); \
+        return type(pair.xy);                                            \
+    }                                                                    \
+    type rn_lcm(type a, type b) {                                        \
+        uvec2 part = rn_floor_divide(uvec2(rn_absolute(a)), uvec2(rn_gcd(a, b))); \
+        return rn_multiply(type(part), rn_absolute(b));                  \
+    }                                                                    \
     type rn_power(type a, type b) {                                      \
         if (rn_less(b, type(0))) raise_alarm();                          \
         type result = type(1, 0);                                        \
@@ -23,3 +36,9 @@
 
 RN_WHOLE_64(ivec2)
 RN_WHOLE_64(uvec2)
+
+uvec2 rn_fmod(uvec2 a, uvec2 b) { return rn_remainder(a, b); }
+ivec2 rn_fmod(ivec2 a, ivec2 b) {
+    ivec2 rest = ivec2(rn_remainder(uvec2(rn_absolute(a)), uvec2(rn_absolute(b))));
+    return a.y < 0 ? rn_negative(rest) : rest;
+}

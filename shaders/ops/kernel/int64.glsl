@@ -56,7 +56,7 @@ uvec4 rn_long_division(uvec2 a, uvec2 b) {
     // and so gains about 19 bits of the quotient.
     double inverse = double(0.999999 / rn_as_float(b));
     uvec2 quotient = uvec2(0);
-    for (int pass = 0; pass < 7 && !rn_less(a, b); ++pass) {
+    for (int turn = 0; turn < 7 && !rn_less(a, b); ++turn) {
         double estimate = max(rn_as_double(a) * inverse, 1.0lf);
         uint high = uint(estimate * (1.0lf / 4294967296.0lf));
         precise double low = estimate - double(high) * 4294967296.0lf;

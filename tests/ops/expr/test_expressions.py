@@ -148,9 +148,9 @@ class Expressions(ArrayTest):
             "-f ** 2 * 2.5 + pi": np.float32,
             "f + i": np.float64,
             "i / 2": np.float64,
-            "i - u + 2**40": np.float64,
+            "i - u + 2**40": np.int64,
             "(f > 0) * f": np.float32,
-            "(u > -1) & (i < 0.5)": np.int32,
+            "(u > -1) & (i < 0.5)": np.bool_,
             "int32(d * 9) + (1 + 2) * 3": np.int32,
             "z * conj(z) / (f + 2j) + exp(1j * f)": np.complex64,
             "abs(z) + real(z) - imag(z) * angle(z)": np.float32,
@@ -159,6 +159,32 @@ class Expressions(ArrayTest):
             self.assert_close(
                 self.evaluate(f"({expression})", **used), eval(expression, NAMES | arrays), dtype
             )
+
+    def test_views(self):
+        a, z = self.values((5, 6), np.float64), self.values((2, 3, 4), np.complex64)
+        for expression in [
+            "a[1:-1, ::2] - a[2:, 1::2] * a[0, :3]",
+            "a.T[::-1] + a[None, :, -1] + a[2 - 1, ..., np.newaxis]",
+            "-(a + 1)[1:, :None:2][:, 1,].T ** 2",
+            "a[3:1] + a[-2**63 - 5 : 2**64][0]",
+            "z[..., 1].real - z.T.imag[2].T",
+        ]:
+            with self.subTest(expression):
+                expected = eval(expression, {"np": np, "a": a, "z": z})
+                self.assert_same(self.evaluate(expression, a=a, z=z), expected)
+
+    def test_literals_and_casts(self):
+        a = self.values(9, np.int32)
+        for expression in [
+            "int64(a) + 9007199254740993",
+            "(uint64(abs(a)) ^ 0xFFFFFFFFFFFFFFFE) - (2**64 - 1)",
+            "(a > 0) ^ True | False",
+            "int8(a) * a.astype(np.uint16)",
+            "complex128(a.astype(bool)) + float32(a * -0)",
+        ]:
+            with self.subTest(expression):
+                expected = eval(expression, NAMES | {"np": np, "bool": bool, "a": a})
+                self.assert_same(self.evaluate(expression, a=a), expected)
 
     def test_shapes_broadcast(self):
         for shapes in [
@@ -188,6 +214,12 @@ class Expressions(ArrayTest):
             "a & a": "does not take float32",
             "0 < a < 1": "do not chain",
             "a > 0 and a < 1": "&",
+            "a[2]": "out of bounds",
+            "a[0, 0, 0]": "too many indices",
+            "a[b]": "must be a whole number",
+            "a[0.5:]": "must be a whole number",
+            "a[]": "']' is not expected",
+            "a.shape": "no '.shape'",
             "(a": "ends too soon",
             "where(a, a)": "takes 3 arguments",
             "b + 2**31": "does not fit int32",

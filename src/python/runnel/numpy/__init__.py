@@ -22,5 +22,7 @@ from runnel.numpy._products import *
 from runnel.numpy._reductions import *
 from runnel.numpy._shapes import *
 from runnel.numpy._statistics import *
+from runnel.numpy._ufunc import *
+from runnel.numpy._ufuncs import *
 
 __array_api_version__ = API_VERSIONS[-1]

@@ -1,5 +1,6 @@
 // Parses the subset of Python that `runnel eval` accepts.
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <numbers>
 #include <utility>
@@ -7,7 +8,7 @@
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/glsl/tokens.hpp"
-#include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/expr/expression_node.hpp"
 
 namespace runnel {
 namespace {
@@ -53,6 +54,16 @@ std::vector<Token> python_tokens(std::string text) {
         tokens.push_back(token);
     }
     return tokens;
+}
+
+/// The exact value of a decimal or hexadecimal integer, if it fits 64 bits.
+std::optional<uint64_t> integer_literal(std::string_view text) {
+    const bool is_hex = text.starts_with("0x");
+    const char* last = text.data() + text.size();
+    uint64_t value = 0;
+    const auto [end, error] =
+        std::from_chars(text.data() + (is_hex ? 2 : 0), last, value, is_hex ? 16 : 10);
+    return error == std::errc{} && end == last ? std::optional(value) : std::nullopt;
 }
 
 class Parser {
@@ -110,8 +121,68 @@ private:
         if (take("-")) return -binary(unary);
         if (take("+")) return binary(unary);
         if (take("~")) return ~binary(unary);
-        if (take("(")) return closed(binary(0));
-        return next().is_name() && next() != "not" ? named() : number();
+        Expr value = take("(")                              ? closed(binary(0))
+                     : next().is_name() && next() != "not" ? named()
+                                                            : number();
+        while (next().is_one_of("[ ."))
+            value = tokens_[at_++] == "[" ? value[indices()] : attribute(value);
+        return value;
+    }
+
+    Expr attribute(const Expr& value) {
+        if (take("T")) return value.transposed(reversed_axes(value.shape().size()));
+        if (next().is_one_of("real imag")) return call(tokens_[at_++].text, {value});
+        if (!next().is_name()) unexpected();
+        if (!take("astype")) {
+            throw_input_error("an array has no '.{}' here; it has .T, .real, .imag and .astype()",
+                              next().text);
+        }
+        if (!take("(")) unexpected();
+        take_numpy_prefix();
+        if (!next().is_name()) unexpected();
+        return closed(cast(value, parse_dtype(tokens_[at_++].text)));
+    }
+
+    std::vector<BasicIndex> indices() {
+        std::vector<BasicIndex> entries{index()};
+        while (take(",") && next() != "]") entries.push_back(index());
+        if (!take("]")) unexpected();
+        return entries;
+    }
+
+    BasicIndex index() {
+        if (take(".")) {
+            if (!take(".") || !take(".")) unexpected();
+            return Ellipsis{};
+        }
+        if (next().is_one_of(", ]")) unexpected();
+        const std::optional<int64_t> start = slice_part();
+        if (!take(":")) return start ? BasicIndex(*start) : NewAxis{};
+        const std::optional<int64_t> stop = slice_part();
+        return Slice{start, stop, take(":") ? slice_part().value_or(1) : 1};
+    }
+
+    /// Gives nothing for None, and for a part that is left out.
+    std::optional<int64_t> slice_part() {
+        if (next().is_one_of(": , ]")) return std::nullopt;
+        const size_t first = at_;
+        take_numpy_prefix();
+        if (take("None") || take("newaxis")) return std::nullopt;
+        at_ = first;
+        const Node part = binary(0).node();
+        if (!part->is_number() || !is_integer(part->dtype)) {
+            throw_input_error(
+                "the index at column {} must be a whole number, a slice, None or ...; the op "
+                "'take' picks by an array",
+                tokens_[first].column + 1);
+        }
+        return static_cast<int64_t>(std::clamp(part->number.real(), -0x1p62L, 0x1p62L));
+    }
+
+    bool take_numpy_prefix() {
+        const bool is_there = next().is_one_of("np numpy") && token_at(tokens_, at_ + 1) == ".";
+        if (is_there) at_ += 2;
+        return is_there;
     }
 
     Expr closed(Expr inside) {
@@ -121,19 +192,21 @@ private:
 
     Expr number() {
         std::string text = lower_case(next().text);
+        if (const std::optional<uint64_t> whole = integer_literal(text)) {
+            ++at_;
+            return *whole;
+        }
         const bool imaginary = text.ends_with('j');
         const std::optional<double> value =
             parse_number(text.substr(0, text.size() - (imaginary ? 1 : 0)));
         if (!value) unexpected();
         ++at_;
         if (imaginary) return std::complex(0.0, *value);
-        const bool whole = text.find_first_of(".e") == std::string::npos && *value < 0x1p63;
-        return whole ? Expr(static_cast<int64_t>(*value)) : Expr(*value);
+        return *value;
     }
 
     Expr named() {
-        const bool from_numpy = next().is_one_of("np numpy") && token_at(tokens_, at_ + 1) == ".";
-        if (from_numpy) at_ += 2;
+        const bool from_numpy = take_numpy_prefix();
         if (!next().is_name()) unexpected();
         const std::string name = tokens_[at_++].text;
         if (take("(")) {
@@ -142,6 +215,7 @@ private:
             return closed(call(name, arguments));
         }
         if (!from_numpy && arrays_.contains(name)) return arrays_.at(name);
+        if (name == "True" || name == "False") return name == "True";
         if (named_constants.contains(name)) return named_constants.at(name);
         throw_input_error("the expression uses '{0}', which is not given; add {0}=FILE", name);
     }

@@ -1,65 +1,91 @@
 // NumPy's elementwise functions: which dtypes each takes and gives, and its GLSL.
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <unordered_map>
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
-#include "runnel/ops/expr/expression_node.hpp"
+#include "runnel/ops/expr/promotion.hpp"
 #include "runnel/ops/kernel/array_kernel.hpp"
 
 namespace runnel {
 namespace {
 
 constexpr int long_function_cost = 16;
+/// Euclid's algorithm takes up to 92 divisions.
+constexpr int euclid_cost = 1024;
 
 /// A set of functions with the same typing rules. Each member is listed as name:arity.
 struct Family {
     std::string_view members;
-    /// The kinds that the GLSL takes: b for bools, i for integers, f for floats and c for complex
-    /// numbers. An argument of an earlier kind is converted.
+    /// The kinds of dtype that the GLSL takes; see `argument_dtype`.
     std::string_view kinds;
-    enum class Result : uint8_t { same, boolean, part } result;
-    /// The float version takes many instructions, and needs real.glsl.
-    bool is_long = false;
+    enum class Result : uint8_t { same, boolean, part, int32, uint8, complex } result;
+    enum class Code : uint8_t {
+        /// A few instructions: `rn_NAME`, overloaded for each type.
+        brief,
+        /// The same for integers. Reals and complex numbers take many instructions; see `glsl_of`.
+        lengthy,
+        /// Written with other functions, in `composed`.
+        composed,
+    } code = Code::brief;
 };
 using Result = Family::Result;
+using Code = Family::Code;
 
 constexpr std::array families{
-    Family{"add:2 multiply:2", "bifc", Result::same},
-    Family{"subtract:2 negative:1 conj:1", "ifc", Result::same},
-    Family{"minimum:2 maximum:2", "bif", Result::same},
-    Family{"sign:1", "if", Result::same},
-    Family{"floor_divide:2 remainder:2 power:2", "if", Result::same, true},
+    Family{"add:2 multiply:2 minimum:2 maximum:2 fmin:2 fmax:2", "bifc", Result::same},
+    Family{"subtract:2 negative:1 conj:1 sign:1", "ifc", Result::same},
+    Family{"divide:2 rint:1", "fc", Result::same},
+    Family{"floor:1 ceil:1 trunc:1", "bif", Result::same},
+    Family{"copysign:2 heaviside:2", "f", Result::same},
     Family{"bitwise_and:2 bitwise_or:2 bitwise_xor:2 invert:1", "bi", Result::same},
     Family{"left_shift:2 right_shift:2", "i", Result::same},
-    Family{"floor:1 ceil:1 trunc:1 rint:1", "bif", Result::same},
-    Family{"divide:2", "fc", Result::same},
-    Family{"exp:1", "fc", Result::same, true},
-    Family{"sqrt:1 expm1:1 log:1 log2:1 log10:1 log1p:1 sin:1 cos:1 tan:1 arcsin:1 arccos:1 "
-           "arctan:1 arctan2:2 sinh:1 cosh:1 tanh:1",
-           "f", Result::same, true},
-    Family{"equal:2 not_equal:2", "bifc", Result::boolean},
-    Family{"less:2 less_equal:2 greater:2 greater_equal:2", "bif", Result::boolean},
-    Family{"isnan:1 isfinite:1", "fc", Result::boolean},
-    Family{"isinf:1", "f", Result::boolean},
+    Family{"bitwise_count:1", "i", Result::uint8},
+    Family{"equal:2 not_equal:2 less:2 less_equal:2 greater:2 greater_equal:2", "bifc",
+           Result::boolean},
+    Family{"isnan:1 isinf:1 isfinite:1", "fc", Result::boolean},
+    Family{"signbit:1", "f", Result::boolean},
     Family{"absolute:1 real:1 imag:1", "bifc", Result::part},
-    Family{"angle:1", "c", Result::part, true},
+    Family{"complex:2", "f", Result::complex},
+
+    Family{"gcd:2 lcm:2", "i", Result::same, Code::lengthy},
+    Family{"floor_divide:2 remainder:2 fmod:2", "if", Result::same, Code::lengthy},
+    Family{"power:2 reciprocal:1", "ifc", Result::same, Code::lengthy},
+    Family{"sqrt:1 exp:1 exp2:1 expm1:1 log:1 log2:1 log10:1 log1p:1 sin:1 cos:1 tan:1 arcsin:1 "
+           "arccos:1 arctan:1 sinh:1 cosh:1 tanh:1 arcsinh:1 arccosh:1 arctanh:1",
+           "fc", Result::same, Code::lengthy},
+    Family{"arctan2:2 hypot:2 cbrt:1 logaddexp:2 logaddexp2:2 nextafter:2 frexp_fraction:1", "f",
+           Result::same, Code::lengthy},
+    Family{"frexp_exponent:1", "f", Result::int32, Code::lengthy},
+
+    Family{"clip:3", "bifc", Result::same, Code::composed},
+    Family{"positive:1 square:1 round:1 float_power:2", "ifc", Result::same, Code::composed},
+    Family{"fabs:1 deg2rad:1 rad2deg:1 spacing:1 modf_fraction:1 modf_whole:1", "f", Result::same,
+           Code::composed},
+    Family{"angle:1", "fc", Result::part, Code::composed},
 };
 
-/// The functions that belong to no family, apart from the casts.
-constexpr std::string_view unusual_functions = "where clip";
+/// The functions whose arguments do not all take one dtype, apart from the casts.
+constexpr Family unusual_functions{
+    "where:3 ldexp:2 logical_and:2 logical_or:2 logical_xor:2 logical_not:1", "", Result::same};
 
-const std::map<std::string_view, std::string_view> aliases{
-    {"abs", "absolute"}, {"pow", "power"},     {"mod", "remainder"},
-    {"round", "rint"},   {"asin", "arcsin"},   {"acos", "arccos"},
-    {"atan", "arctan"},  {"atan2", "arctan2"}, {"conjugate", "conj"}};
+/// Other names of functions, each as alias:name.
+constexpr std::string_view aliases =
+    "abs:absolute pow:power mod:remainder true_divide:divide conjugate:conj asin:arcsin "
+    "acos:arccos atan:arctan atan2:arctan2 asinh:arcsinh acosh:arccosh atanh:arctanh "
+    "radians:deg2rad degrees:rad2deg fix:trunc bitwise_not:invert bitwise_invert:invert "
+    "bitwise_left_shift:left_shift bitwise_right_shift:right_shift";
 
-/// Bools are uints of 0 or 1, and differ from those only in these functions.
-const std::map<std::string_view, const char*> on_bools{{"add", "{0} | {1}"},
-                                                       {"invert", "{0} ^ 1u"}};
+/// The lengthy functions that have a float version, which spares the doubles that most GPUs are
+/// slow in.
+constexpr std::string_view float_versions =
+    "sqrt exp exp2 expm1 log log2 log1p sin cos tan arcsin arccos arctan arctan2 sinh cosh tanh "
+    "arcsinh arccosh arctanh power hypot logaddexp nextafter complex_exp";
 
 struct Function {
+    std::string_view name;
     const Family* family;
     size_t arity;
 };
@@ -67,152 +93,166 @@ struct Function {
 const std::unordered_map<std::string_view, Function>& function_table() {
     static const auto table = [] {
         std::unordered_map<std::string_view, Function> all;
-        for (const Family& family : families) {
+        const auto add = [&](const Family& family) {
             for (const std::string_view member : split(family.members, ' ')) {
-                all[member.substr(0, member.size() - 2)] = {
-                    &family, static_cast<size_t>(member.back() - '0')};
+                const std::string_view name = member.substr(0, member.size() - 2);
+                all[name] = {name, &family, static_cast<size_t>(member.back() - '0')};
             }
+        };
+        std::ranges::for_each(families, add);
+        add(unusual_functions);
+        for (const std::string_view alias : split(aliases, ' ')) {
+            const std::vector<std::string_view> names = split(alias, ':');
+            all.emplace(names[0], all.at(names[1]));
         }
         return all;
     }();
     return table;
 }
 
-constexpr std::string_view kind_letters = "bifc";
-
-/// The place of the dtype's kind in `kind_letters`.
-size_t kind_rank(DType dtype) {
-    return is_complex(dtype) ? 3 : is_inexact(dtype) ? 2 : is_integer(dtype) ? 1 : 0;
-}
-
-/// A plain number never widens an array of its own kind or a higher one.
-DType common_dtype(std::span<const Node> nodes) {
-    std::optional<DType> strong;
-    std::optional<DType> weak;
-    for (const Node& node : nodes) {
-        std::optional<DType>& so_far = node->weak ? weak : strong;
-        so_far = promoted(so_far.value_or(node->dtype), node->dtype);
+DType result_dtype(Result result, DType dtype) {
+    switch (result) {
+        case Result::boolean: return DType::boolean;
+        case Result::part: return real_dtype(dtype);
+        case Result::int32: return DType::int32;
+        case Result::uint8: return DType::uint8;
+        case Result::complex: return complex_dtype(dtype);
+        default: return dtype;
     }
-    if (!strong || !weak) return strong ? *strong : *weak;
-    if (kind_rank(*weak) <= kind_rank(*strong)) return *strong;
-    return is_inexact(*strong) ? complex_dtype(*strong) : promoted(*strong, *weak);
 }
 
-/// The dtype that the arguments are converted to.
-DType argument_dtype(std::string_view function, const Family& family, std::span<const Node> nodes) {
-    const DType dtype = common_dtype(nodes);
-    if (family.kinds.find(kind_letters[kind_rank(dtype)]) != std::string_view::npos) return dtype;
-    if (dtype == DType::boolean && listed("subtract negative", function))
-        throw_error<TypeError>("{}: bools cannot be negated; use ^ or ~", function);
-    const size_t lowest = kind_letters.find(family.kinds.front());
-    if (kind_rank(dtype) > lowest)
-        throw_error<TypeError>("{}: it does not take {}", function, name_of(dtype));
-    if (function == "divide") return DType::float64;
-    constexpr std::array smallest{DType::boolean, DType::int8, DType::float32, DType::complex64};
-    return promoted(dtype, smallest.at(lowest));
+Expr scaled_by_power_of_two(const std::vector<Node>& nodes) {
+    const DType dtype = argument_dtype("ldexp", "f", std::span(nodes).first(1));
+    Expr power(nodes[1]);
+    if (is_inexact(promoted(power.dtype(), DType::int64)))
+        throw_error<TypeError>("ldexp: the exponent cannot be {}", name_of(power.dtype()));
+    if (promoted(power.dtype(), DType::int32) != DType::int32)
+        power = call("clip", {cast(power, DType::int64), INT32_MIN, INT32_MAX});
+    const Node node = function_node(
+        "ldexp", glsl_type(dtype) + "(rn_scale(double({0}), {1}))",
+        {converted(nodes[0], dtype), converted(power.node(), DType::int32)}, dtype);
+    node->libraries |= glsl_library::real;
+    return Expr(node);
 }
 
-/// Folds arithmetic on plain numbers as Python would, so that 2**40 and -1 stay plain numbers.
-std::optional<Expr> folded(std::string_view function, std::span<const Node> nodes) {
-    const auto is_plain = [](const Node& node) { return node->weak && node->is_number(); };
-    if (!std::ranges::all_of(nodes, is_plain)) return std::nullopt;
-    const auto result = [&]<typename Value>(Value a, Value b) -> std::optional<Value> {
-        if (function == "negative") return -a;
-        if (function == "add") return a + b;
-        if (function == "subtract") return a - b;
-        if (function == "multiply") return a * b;
-        if (function == "divide") return a / b;
-        return function == "power" ? std::optional<Value>(std::pow(a, b)) : std::nullopt;
-    };
-    const auto plain = [](auto value, DType dtype) {
-        return value ? std::optional(Expr(Number(*value), dtype)) : std::nullopt;
-    };
-    const Number a = nodes.front()->number;
-    const Number b = nodes.back()->number;
-    const DType dtype = common_dtype(nodes);
-    if (is_complex(dtype))
-        return plain(result(std::complex<double>(a), std::complex<double>(b)), dtype);
-    if (!is_inexact(dtype) && function != "divide" && (function != "power" || b.real() >= 0))
-        return plain(result(a.real(), b.real()), DType::int64);
-    return plain(result(static_cast<double>(a.real()), static_cast<double>(b.real())),
-                 DType::float64);
-}
-
-Expr select(const std::vector<Node>& nodes) {
-    const DType dtype = common_dtype(std::span(nodes).subspan(1));
-    return Expr(function_node("where", "{0} != 0u ? {1} : {2}",
-                              {converted(nodes[0], DType::boolean), converted(nodes[1], dtype),
-                               converted(nodes[2], dtype)},
-                              dtype));
-}
-
-/// Compares integers that no integer dtype holds both of: an array and a plain number outside its
-/// range, or a signed integer and a uint64.
-std::optional<Expr> compare_apart(std::string_view function, std::vector<Expr> arguments,
-                                  DType dtype) {
-    if (std::ranges::any_of(arguments, is_inexact, &Expr::dtype)) return std::nullopt;
-    for (Expr& argument : arguments) {
-        const ExprNode& node = *argument.node();
-        std::array<std::byte, size_of(DType::uint64)> element{};
-        if (node.weak && node.is_number() &&
-            store_number(node.number, dtype, element.data()) != nullptr) {
-            argument = node.number.real() < 0 ? -HUGE_VAL : HUGE_VAL;
-            return call(function, arguments);
-        }
+Expr apply_unusual(std::string_view function, const std::vector<Node>& nodes) {
+    if (function == "ldexp") return scaled_by_power_of_two(nodes);
+    const Expr first(converted(nodes[0], DType::boolean));
+    if (function == "where") {
+        const DType dtype = common_dtype(std::span(nodes).subspan(1));
+        return Expr(function_node(
+            "where", "{0} != 0u ? {1} : {2}",
+            {first.node(), converted(nodes[1], dtype), converted(nodes[2], dtype)}, dtype));
     }
-    if (!is_inexact(dtype)) return std::nullopt;
-    const bool first_is_signed = arguments[0].dtype() != DType::uint64;
-    return where(
-        arguments[first_is_signed ? 0 : 1] < 0,
-        call(function, {first_is_signed ? 0 : 1, first_is_signed ? 1 : 0}),
-        call(function, {cast(arguments[0], DType::uint64), cast(arguments[1], DType::uint64)}));
+    if (function == "logical_not") return ~first;
+    const Expr second(converted(nodes[1], DType::boolean));
+    broadcast_shapes(function, first.shape(), second.shape());
+    if (function == "logical_and") return first & second;
+    return function == "logical_or" ? first | second : first ^ second;
+}
+
+/// The factor from degrees to radians or back, which NumPy works out in the array's own precision.
+template <typename Real>
+double angle_factor(bool to_radians) {
+    return to_radians ? std::numbers::pi_v<Real> / 180 : 180 / std::numbers::pi_v<Real>;
+}
+
+Expr composed(std::string_view function, const std::vector<Node>& nodes, DType dtype) {
+    const Expr x(nodes.front());
+    const Expr last(nodes.back());
+    if (function == "square") return x * x;
+    if (function == "clip") return minimum(maximum(x, Expr(nodes[1])), last);
+    if (function == "fabs") return abs(x);
+    if (function == "round" && is_inexact(dtype)) return call("rint", {x});
+    if (function == "angle") return call("arctan2", {call("imag", {x}), call("real", {x})});
+    if (function == "float_power") return pow(x, last);
+    if (function == "modf_whole") return call("trunc", {x});
+    if (function == "modf_fraction")
+        return call("copysign", {where(call("isinf", {x}), 0, x - call("trunc", {x})), x});
+    if (function == "spacing") {
+        const Expr away = where(x < 0, cast(-HUGE_VAL, dtype), HUGE_VAL);
+        return call("nextafter", {x, away}) - x;
+    }
+    if (function == "deg2rad" || function == "rad2deg") {
+        const auto factor = dtype == DType::float32 ? angle_factor<float> : angle_factor<double>;
+        return x * factor(function == "deg2rad");
+    }
+    return x;
 }
 
 /// Handles the cases in which the general function would be slower, less exact or missing.
 std::optional<Expr> shortcut(std::string_view function, const std::vector<Node>& nodes,
                              DType dtype) {
-    const Expr first(nodes.front());
+    const Expr x(nodes.front());
     const ExprNode& last = *nodes.back();
     if (function == "power" && last.is_number()) {
-        if (last.number == 2.0L) return first * first;
-        if (last.number == 0.5L) return sqrt(first);
+        if (last.weak && last.number == 2.0L) return x * x;
+        if (last.weak && last.number == 0.5L) return sqrt(x);
         if (is_integer(dtype) && last.number.real() < 0) {
             throw_input_error(
                 "power: an integer cannot be raised to a negative power; cast it to a float");
         }
     }
-    if (nodes.size() > 1 || is_complex(dtype)) return std::nullopt;
-    if (function == "real" || function == "conj") return first;
-    if (function == "imag") return where(first == first, cast(0, dtype), cast(0, dtype));
-    if (!is_inexact(dtype) && listed("floor ceil trunc rint", function)) return first;
+    if (function == "fmin" && !is_inexact(dtype)) return minimum(x, Expr(nodes[1]));
+    if (function == "fmax" && !is_inexact(dtype)) return maximum(x, Expr(nodes[1]));
+    if (nodes.size() > 1) return std::nullopt;
+    if (is_complex(dtype)) {
+        if (function != "absolute") return std::nullopt;
+        return call("hypot", {call("real", {x}), call("imag", {x})});
+    }
+    if (function == "real" || function == "conj") return x;
+    if (function == "reciprocal") return is_inexact(dtype) ? 1 / x : where(abs(x) == 1, x, 0);
+    if (!is_inexact(dtype) && listed("floor ceil trunc", function)) return x;
     return std::nullopt;
 }
 
-std::string pattern_of(std::string_view function, size_t arity, DType dtype, DType result) {
-    if (dtype == DType::boolean && on_bools.contains(function)) return on_bools.at(function);
-    std::string pattern = glsl_type(result);
-    pattern.append("(rn_").append(function).append(arity == 1 ? "({0}))" : "({0}, {1}))");
-    return wrapped_glsl(pattern, result);
+bool is_lengthy(const Function& function, DType dtype) {
+    return function.family->code == Code::lengthy ||
+           (is_complex(dtype) && (function.name == "divide" || function.name == "sign"));
 }
 
-Expr apply_family(std::string_view function, const Family& family,
-                  const std::vector<Expr>& arguments, std::vector<Node> nodes) {
-    const DType dtype = argument_dtype(function, family, nodes);
+/// The GLSL that applies the function to {0} and perhaps {1}. A lengthy one is `rn_NAME` for doubles,
+/// `rn_complex_NAME` for their complex numbers, and either with an f for single precision. The names
+/// differ so that a kernel gets only the version that it calls.
+std::string glsl_of(const Function& function, DType dtype) {
+    std::string name(function.name);
+    // Bools are uints of 0 or 1, and differ from those only in these two functions.
+    if (dtype == DType::boolean && name == "add") return "{0} | {1}";
+    if (dtype == DType::boolean && name == "invert") return "{0} ^ 1u";
+    if (name == "complex") return "{0}, {1}";
+    if (name == "real") return "{0}.x";
+    if (name == "imag") return is_complex(dtype) ? "{0}.y" : "0";
+    if (is_inexact(dtype) && is_lengthy(function, dtype)) {
+        if (is_complex(dtype)) name.insert(0, "complex_");
+        if (dtype == DType::float64 && name == "power") name = "quick_power";
+        if (real_dtype(dtype) == DType::float32 && listed(float_versions, name)) name += 'f';
+    }
+    return "rn_" + name + (function.arity == 1 ? "({0})" : "({0}, {1})");
+}
+
+Expr apply_family(const Function& function, const std::vector<Expr>& arguments,
+                  std::vector<Node> nodes) {
+    const std::string_view name = function.name;
+    const Family& family = *function.family;
+    DType dtype = argument_dtype(name, family.kinds, nodes);
+    if (name == "float_power") dtype = promoted(dtype, DType::float64);
     if (family.result == Result::boolean && nodes.size() == 2) {
-        if (auto compared = compare_apart(function, arguments, dtype)) return *compared;
+        if (auto compared = compare_apart(name, arguments, dtype)) return *compared;
     }
     for (Node& node : nodes) node = converted(node, dtype);
-    if (auto quicker = shortcut(function, nodes, dtype)) return *quicker;
+    if (family.code == Code::composed) return composed(name, nodes, dtype);
+    if (auto quicker = shortcut(name, nodes, dtype)) return *quicker;
 
-    const DType result = family.result == Result::boolean ? DType::boolean
-                         : family.result == Result::part  ? real_dtype(dtype)
-                                                          : dtype;
-    std::string pattern = pattern_of(function, nodes.size(), dtype, result);
-    const Node node = function_node(function, std::move(pattern), std::move(nodes), result);
-    if (family.is_long && function != "sqrt") node->cost = long_function_cost;
-    if (family.is_long && is_inexact(dtype)) node->libraries |= glsl_library::real;
+    const DType result = result_dtype(family.result, dtype);
+    const std::string pattern = glsl_type(result) + "(" + glsl_of(function, dtype) + ")";
+    const Node node = function_node(name, wrapped_glsl(pattern, result), std::move(nodes), result);
+    if (is_lengthy(function, dtype)) {
+        if (name != "sqrt" || is_complex(dtype)) node->cost = long_function_cost;
+        if (name == "gcd" || name == "lcm") node->cost = euclid_cost;
+        if (is_inexact(dtype)) node->libraries |= glsl_library::real;
+    }
     if (is_complex(dtype)) node->libraries |= glsl_library::real | glsl_library::complex;
-    if (function == "power" && kind_of(dtype) == DTypeKind::signed_integer)
+    if (name == "power" && kind_of(dtype) == DTypeKind::signed_integer)
         node->alarm = "power: an integer cannot be raised to a negative power";
     return Expr(node);
 }
@@ -223,36 +263,32 @@ void require_count(std::string_view function, size_t given, size_t wanted) {
                       wanted == 1 ? "" : "s", given);
 }
 
+Expr call_cast(std::string_view name, const std::vector<Expr>& arguments) {
+    if (std::ranges::count(dtype_table, name, &DTypeInfo::name) == 0)
+        throw_input_error("unknown function '{}'; {}", name, suggest(name, function_names()));
+    require_count(name, arguments.size(), 1);
+    return cast(arguments[0], parse_dtype(name));
+}
+
 }  // namespace
 
 Expr call(std::string_view function, const std::vector<Expr>& arguments) {
-    if (const auto alias = aliases.find(function); alias != aliases.end()) function = alias->second;
+    const auto entry = function_table().find(function);
+    if (entry == function_table().end()) return call_cast(function, arguments);
+    const Function& found = entry->second;
+    require_count(function, arguments.size(), found.arity);
     std::vector<Node> nodes;
     nodes.reserve(arguments.size());
     for (const Expr& argument : arguments) nodes.push_back(argument.node());
-    if (const auto found = function_table().find(function); found != function_table().end()) {
-        require_count(function, nodes.size(), found->second.arity);
-        if (auto number = folded(function, nodes)) return *number;
-        return apply_family(function, *found->second.family, arguments, std::move(nodes));
-    }
-    if (listed(unusual_functions, function)) {
-        require_count(function, nodes.size(), 3);
-        if (function == "where") return select(nodes);
-        return minimum(maximum(arguments[0], arguments[1]), arguments[2]);
-    }
-    if (std::ranges::count(dtype_table, function, &DTypeInfo::name) == 0)
-        throw_input_error("unknown function '{}'; {}", function,
-                          suggest(function, function_names()));
-    require_count(function, nodes.size(), 1);
-    return cast(arguments[0], parse_dtype(function));
+    if (found.family == &unusual_functions) return apply_unusual(found.name, nodes);
+    if (auto number = folded(found.name, nodes)) return *number;
+    return apply_family(found, arguments, std::move(nodes));
 }
 
 std::vector<std::string> function_names() {
     std::vector<std::string> names;
-    for (const std::string_view name : split(unusual_functions, ' ')) names.emplace_back(name);
     for (const DTypeInfo& info : dtype_table) names.emplace_back(info.name);
     for (const auto& [name, function] : function_table()) names.emplace_back(name);
-    for (const auto& [alias, name] : aliases) names.emplace_back(alias);
     std::ranges::sort(names);
     return names;
 }

@@ -6,6 +6,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/glsl/unused_functions.hpp"
 
 namespace runnel {
 namespace {
@@ -173,9 +174,14 @@ Shader ArrayKernel::generate(std::string_view frame, bool shuffles) const {
     std::vector<std::string> paths{"ops/kernel/arrays.glsl"};
     paths.insert(paths.end(), includes_.begin(), includes_.end());
     paths.insert(paths.end(), {std::string(frame), std::string(settings.front())});
-    Shader shader = shader_from_templates(paths, slots, lists);
+    SourceText text;
+    for (const std::string& path : paths)
+        std::ranges::move(fill_template(path, slots, lists), std::back_inserter(text));
+    const SourceText user_text =
+        user_code_.text.empty() ? SourceText{} : edit_kernel_code(user_code_).text;
+    Shader shader(frame.ends_with(".frag") ? Stage::fragment : Stage::compute);
     if (shuffles) shader.require_shuffles();
-    if (!user_code_.text.empty()) shader.add(edit_kernel_code(user_code_).text);
+    shader.add(without_unused_functions(std::move(text), user_text)).add(user_text);
     return shader;
 }
 
