@@ -4,6 +4,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/named.hpp"
+#include "runnel/ops/kernel/axis_view.hpp"
 #include "runnel/render/view.hpp"
 #include "runnel/sketch/run/checkpoint_files.hpp"
 #include "runnel/sketch/run/stability_watch.hpp"
@@ -28,6 +29,7 @@ struct Running {
 std::shared_ptr<Running> open_sketch(std::optional<std::string> sketch_name, const Texts& params,
                                      const Texts& input_files,
                                      const std::map<std::string, py::buffer>& buffers,
+                                     const std::map<std::string, Value>& device_arrays,
                                      const std::optional<std::string>& resume,
                                      std::optional<uint64_t> seed, const std::string& backend,
                                      bool debug) {
@@ -56,6 +58,8 @@ std::shared_ptr<Running> open_sketch(std::optional<std::string> sketch_name, con
         for (auto& [field, values] : arrays) {
             options.inputs.emplace(field, as_input(sketch, field, std::move(values)));
         }
+        for (const auto& [field, values] : device_arrays)
+            options.device_inputs.emplace(field, values->array());
         std::vector<std::string> notes;
         for (const auto& [field, loaded] : options.inputs)
             notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
@@ -136,6 +140,15 @@ std::vector<std::string> fields_of(Running& running) {
     return names_of(running.simulation.sketch().fields);
 }
 
+/// A copy on the device, since the next step reuses the field's own memory.
+Value snapshot(Running& running, Name field) {
+    SketchRun& simulation = running.simulation;
+    const Array values = simulation.field(field);
+    simulation.finish();
+    return value_of(the_device(),
+                    copy_of(the_device(), values).reshaped(simulation.shape_of(field)));
+}
+
 std::vector<std::string> take_printed(Running& running) {
     if (!running.log) return {};
     DebugLog log = std::exchange(*running.log, {});
@@ -180,6 +193,11 @@ void bind_sketches(py::module_& module) {
              [](Running& running, Name field, const py::buffer& values) {
                  HostArray copy = host_array_of(values);
                  run_job([&] { running.simulation.write(field, std::move(copy)); });
+             })
+        .def("snapshot", as_job(snapshot))
+        .def("write_on_device",
+             [](Running& running, Name field, const NdArray& values) {
+                 perform([&](Device&) { running.simulation.write(field, values.array()); });
              })
         .def("checkpoint", as_job(+[](Running& running, Name path) {
                  return running.checkpoints.save(path, running.simulation.checkpoint());

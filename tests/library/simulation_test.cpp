@@ -39,6 +39,17 @@ TEST_CASE("a simulation takes inputs and params, and gives fields and metrics") 
     CHECK_THAT(error_of([&] { heat.param("rat"); }), mentions("did you mean 'rate'"));
 }
 
+TEST_CASE("a field takes values that are on the device") {
+    Simulation heat = hot_spot();
+    heat.write("u", upload(device(), HostArray({1, 3}, std::vector<int64_t>{32, 0, 0})));
+    heat.write("u", heat.field("u"));
+    heat.step();
+    CHECK(floats_of(heat.read("u")) == std::vector<float>{16, 8, 8});
+    const Array huge = upload(device(), HostArray({1, 3}, std::vector<double>{0, 1e39, 0}));
+    CHECK_THAT(error_of([&] { heat.write("u", huge); }), mentions("at [0, 1] is out of range"));
+    CHECK(heat.metric("total") == 32);
+}
+
 TEST_CASE("a simulation goes on from its checkpoint") {
     const TempFolder folder;
     Simulation first = hot_spot();

@@ -1,6 +1,7 @@
 """Every registered op, against NumPy and SciPy. tests/ops and tests/solvers try the edges."""
 
 import unittest
+import warnings
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
@@ -125,6 +126,95 @@ class Ops(unittest.TestCase):
         self.assertRaisesRegex(runnel.InputError, "takes 1 input", runnel.sum, A, 0)
         self.assertRaisesRegex(runnel.InputError, "fragment", runnel.sort, V, backend="fragment")
         self.assertWarnsRegex(runnel.Note, "single precision", runnel.fft, V.astype(float))
+
+
+class SolverDTypes(unittest.TestCase):
+    """A solver gives the same for the same numbers, whichever dtype they arrive in."""
+
+    def assert_alike(self, solve, values, codes, reference=np.float64):
+        def results(dtype):
+            made = solve(np.asarray(values).astype(dtype))
+            return [one.numpy() for one in (made if isinstance(made, tuple) else (made,))]
+
+        with warnings.catch_warnings(action="ignore", category=runnel.Note):
+            expected = results(reference)
+            for code in codes:
+                with self.subTest(np.dtype(code).name):
+                    for result, wanted in zip(results(code), expected, strict=True):
+                        self.assertEqual(result.dtype, wanted.dtype)
+                        assert_array_equal(result, wanted)
+
+    def test_spmv(self):
+        dense = RANDOM.integers(0, 3, (40, 90)) * (RANDOM.random((40, 90)) < 0.9)
+        x = RANDOM.integers(0, 100, 90)
+        for of_matrix, of_x in ("??", "Bl", "lL", "hf", "lD", "DF", "Fd"):
+            with self.subTest(of_matrix + of_x):
+                a, b = (
+                    (values * (1 - 2j) if code in "FD" else values).astype(code)
+                    for values, code in ((dense, of_matrix), (x, of_x))
+                )
+                matrix = sparse.csr_matrix(a)
+                dtype = np.result_type(a, b) if of_x in "fdFD" else np.float64
+                y = runnel.spmv(matrix, b).numpy()
+                self.assertEqual(y.dtype, dtype)
+                assert_array_equal(y, a.astype(dtype) @ b)
+        assert_array_equal(runnel.spmv([[2**40, 1]], [3, -(2**33)]), [3 * 2**40 - 2**33])
+        assert_array_equal(runnel.spmv([[0.1j]], [1 / 3]), [0.1j * (1 / 3)])
+
+    def test_cg(self):
+        self.assert_alike(lambda b: runnel.cg(SPD, b), KEYS > 1, "?hlL")
+        self.assert_alike(lambda a: runnel.cg(a, KEYS), SPD.toarray(), "bl")
+        self.assertEqual(runnel.cg(SPD, KEYS).iterations.dtype, np.int32)
+        self.assertRaisesRegex(TypeError, "complex128", runnel.cg, SPD, KEYS * 1j)
+
+    def test_sparse_indices_that_do_not_fit(self):
+        # Cut to 32 bits, this column would be 0.
+        parts = [0, 1], [2**32], [1.0], [5.0]
+        values = [runnel.asarray(part)._value for part in parts]
+        with self.assertRaisesRegex(runnel.InputError, "columns.*4294967296"):
+            runnel._core.run_op("spmv", values, {}, "auto")
+
+    def test_kmeans(self):
+        points = RANDOM.integers(0, 2, (30, 5))
+        self.assert_alike(lambda x: runnel.kmeans(x, k=3, restarts=1), points, "?BlL")
+        self.assert_alike(lambda start: runnel.kmeans(points, start), np.eye(2, 5), "?l")
+        self.assertRaises(TypeError, runnel.kmeans, points * 1j, k=2)
+        self.assertRaises(runnel.InputError, runnel.kmeans, points, np.eye(2, 5) * 1j)
+
+    def test_pricing(self):
+        terms = [[100, 95, 2, 0, 1]]
+        self.assert_alike(lambda t: runnel.black_scholes(t, no_greeks=True), terms, "Bl")
+        self.assert_alike(lambda t: runnel.monte_carlo(t, paths=100), terms, "hl")
+        self.assertRaises(TypeError, runnel.black_scholes, np.array(terms, complex))
+
+    def test_tomography(self):
+        image, degrees = RANDOM.integers(0, 2, (8, 8)), np.arange(0, 120, 15)
+        self.assert_alike(lambda a: runnel.radon(a, detectors=14), image, "?Bl")
+        self.assert_alike(lambda angles: runnel.iradon(image, angles), degrees, "blL")
+        self.assertRaises(TypeError, runnel.radon, image * 1j)
+        self.assertRaises(TypeError, runnel.iradon, image, degrees * 1j)
+
+    def test_mri(self):
+        k, data = RANDOM.integers(-4, 4, (20, 2)), RANDOM.integers(0, 2, (20, 2))
+        z = data @ [1, 1j]
+
+        def image(*inputs):
+            return runnel.mri(*inputs, shape=(8, 8), method="direct")
+
+        self.assert_alike(lambda rows: image(rows, z), k, "bl")
+        self.assert_alike(lambda plane: image(plane, z), k @ [1, 1j], "D", np.complex64)
+        self.assert_alike(lambda samples: image(k, samples), z, "D", np.complex64)
+        self.assert_alike(lambda parts: image(k, parts), data, "?l")
+        self.assert_alike(lambda weights: image(k, z, weights), data[:, 0], "?l")
+        self.assertWarnsRegex(runnel.Note, "single precision", image, k, z)
+        self.assertRaisesRegex(runnel.RunError, "single precision", image, k, z * 1e-60)
+        self.assertRaisesRegex(runnel.InputError, "weights", image, k, z, z)
+
+    def test_philox(self):
+        counters = [[0, 1, 100, 127]]
+        self.assert_alike(runnel.philox, counters, "bHlL", np.uint32)
+        self.assert_alike(runnel.philox, [[0, 1, 2, 2**32 - 1]], "L", np.uint32)
+        self.assertRaises(runnel.Error, runnel.philox, [[0, 0, 0, 2**32]])
 
 
 if __name__ == "__main__":

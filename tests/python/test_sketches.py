@@ -43,6 +43,73 @@ class Sketches(unittest.TestCase):
             heat["u"] = runnel.asarray(START) * 2
             assert_allclose(heat["u"], 2 * START, rtol=1e-7)
 
+    def test_fields_stay_on_the_device(self):
+        for backend in ("fragment", "compute"):
+            start = runnel.asarray(START.T).T
+            heat = runnel.Simulation("heat", inputs={"u": start}, rate=0.1, backend=backend)
+            before = heat.field("u")
+            heat.step(4)
+            self.assertIsInstance(before, runnel.Array)
+            assert_array_equal(before, START.astype(np.float32))
+            assert_allclose(heat.field("u"), diffused(START, 0.1, 4), atol=1e-6)
+            heat["u"] = before
+            before += 1
+            self.assertAlmostEqual(heat.metrics["total"], START.sum(), 3)
+            heat.step(3)
+            assert_allclose(heat["u"], diffused(START, 0.1, 3), atol=1e-6)
+            assert_array_equal(before, START.astype(np.float32) + 1)
+
+    def test_cells_of_several_numbers_on_the_device(self):
+        (self.folder / "sketch.toml").write_text("""format = 1
+            fields.v = { type = "vec3", shape = [4, 5] }
+            fields.f = { type = "float[6]", shape = [4, 5] }
+            step = [{ map = "pass.glsl", writes = ["v"] }]""")
+        (self.folder / "pass.glsl").write_text("void update() { next.v = v + f[5]; }")
+        v, f = np.arange(60).reshape(4, 5, 3), np.arange(120).reshape(4, 5, 6)
+        run = runnel.Simulation(self.folder, inputs={"f": runnel.asarray(f)})
+        run["v"] = runnel.asarray(v)
+        run.step()
+        assert_array_equal(run.field("f"), f)
+        assert_array_equal(run.field("v"), v + f[..., 5:])
+        for shape in ((4, 5), (5, 4, 3)):
+            wrong = runnel.asarray(np.zeros(shape))
+            self.assertRaises(runnel.InputError, run.__setitem__, "v", wrong)
+            self.assertRaises(
+                runnel.InputError, runnel.Simulation, self.folder, inputs={"v": wrong}
+            )
+
+    def test_the_host_and_the_device_convert_alike(self):
+        heat = runnel.Simulation("heat", width=3, height=1)
+        life = runnel.Simulation("life", width=3, height=1)
+        for simulation, field, value, cause in [
+            (heat, "u", True, None),
+            (heat, "u", 2**40 + 1, None),
+            (heat, "u", 0.1 + 0j, None),
+            (heat, "u", -np.inf, None),
+            (heat, "u", np.nan, None),
+            (heat, "u", 1e39, "out of range"),
+            (heat, "u", 1e-50, "would become 0"),
+            (heat, "u", 1 + 1e-60j, "imaginary"),
+            (life, "cells", np.uint8(200), None),
+            (life, "cells", -(2.0**31), None),
+            (life, "cells", 2.0**31, "out of range"),
+            (life, "cells", 2**32, r"4294967296 at \[0, 1\]"),
+            (life, "cells", 0.5, "not a whole number"),
+            (life, "cells", np.nan, "not a whole number"),
+        ]:
+            values = np.zeros((1, 3), np.asarray(value).dtype)
+            values[0, 1] = value
+            for given in (values, runnel.asarray(values)):
+                with self.subTest(value=value, given=type(given)):
+                    simulation[field] = [[1, 1, 1]]
+                    if cause:
+                        with self.assertRaisesRegex(runnel.InputError, cause):
+                            simulation[field] = given
+                    else:
+                        simulation[field] = given
+                    held = simulation[field]
+                    assert_array_equal(held, 1 if cause else values.real.astype(held.dtype))
+
     def test_params_keep_their_types_and_files_are_read(self):
         (self.folder / "a.rle").write_text("x = 3, y = 1, rule = B36/S23\n3o!")
         life = runnel.Simulation("life", inputs={"cells": self.folder / "a.rle"}, width=5, height=5)

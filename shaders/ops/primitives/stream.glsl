@@ -14,7 +14,7 @@ $TYPE $NAME;
 #each GATHERED
 #define $NAME_size $ALIAS_size
 $TYPE $NAME(int at) {
-    if (uint(at) < uint($ALIAS_size)) return $ALIAS_at(at);
+    if (uint(at) < uint($ALIAS_size)) return $TYPE($ALIAS_at(at));
     raise_alarm();
     return $TYPE(0);
 }
@@ -23,7 +23,7 @@ $TYPE $NAME(int at) {
 void rn_enter(int at) {
     index = at;
 #each STREAM
-    $NAME = $ALIAS_at(at);
+    $NAME = $TYPE($ALIAS_at(at));
 #end
 }
 
@@ -46,7 +46,12 @@ void put(int at, $COMPUTED value) {
 }
 #if $WHOLE
 void add(int at, rn_target_type value) {
-    if (rn_lands(at)) rn_target_add(at, value);
+    if (!rn_lands(at)) return;
+    rn_target_type before = rn_target_add(at, value);
+#if $CHECKSADD
+    rn_target_type after = rn_target_type(uint(before) + uint(value));
+    if ((after < before) != (value < rn_target_type(0))) raise_alarm();
+#endif
 }
 #endif
 

@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike
 
 from runnel import _core
 from runnel._array import Array, Operand, value_of, wrap
-from runnel._host import Backend
+from runnel._host import Backend, dtype_name
 
 
 def _kernel(
@@ -47,10 +47,11 @@ def map(
 
     In the code, an argument's name stands for its present element, or for its value if it is a
     number, and `index` for the flat index. `name(i)` reads one of the `gathers`. With no array
-    among the arguments, `shape` gives the elements. If `dtype` or any array is float64, the code
-    computes in doubles throughout.
+    among the arguments, `shape` gives the elements. If `dtype` or any array is float64 or
+    complex128, the code computes in doubles throughout. Integers of every width are `int` there,
+    except that uint32 and uint64 are `uint`. For a bool result, `map()` returns `bool`.
     """
-    return Array(_kernel(code, arguments, gathers, shape).map(np.dtype(dtype).name, backend))
+    return Array(_kernel(code, arguments, gathers, shape).map(dtype_name(dtype), backend))
 
 
 def scatter(

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from runnel import _core
-from runnel._array import Operand
+from runnel._array import Array, Operand, value_of
 from runnel._host import Backend, for_device, tell, to_numpy
 
 File: TypeAlias = "str | os.PathLike[str]"
@@ -65,10 +65,12 @@ class Simulation:
         debug: bool = False,
         **params: Param,
     ) -> None:
-        files, arrays = {}, {}
+        files, arrays, device_arrays = {}, {}, {}
         for field, source in (inputs or {}).items():
             if isinstance(source, (str, os.PathLike)):
                 files[field] = os.fspath(source)
+            elif isinstance(source, Array):
+                device_arrays[field] = value_of(source)
             else:
                 arrays[field] = for_device(source)
         self._debug = debug
@@ -77,6 +79,7 @@ class Simulation:
             _texts(params),
             files,
             arrays,
+            device_arrays,
             None if resume is None else os.fspath(resume),
             seed,
             backend,
@@ -135,13 +138,20 @@ class Simulation:
         self._print()
 
     def __getitem__(self, field: str) -> NDArray[Any]:
-        """A copy of the field. It is read-only, since changes would not reach the simulation."""
+        """A NumPy copy of the field, read-only since changes would not reach the simulation."""
         values = to_numpy(self._running.read(field))
         values.flags.writeable = False
         return values
 
     def __setitem__(self, field: str, values: Operand) -> None:
-        self._running.write(field, for_device(values))
+        if isinstance(values, Array):
+            self._running.write_on_device(field, value_of(values))
+        else:
+            self._running.write(field, for_device(values))
+
+    def field(self, name: str) -> Array:
+        """A copy of the field that stays on the device. Later steps do not change it."""
+        return Array(self._running.snapshot(name))
 
     def checkpoint(self, path: File) -> None:
         """Saves all that is needed to go on, for `resume`, the command line or the viewer.

@@ -68,6 +68,10 @@ void Simulation::write(const std::string& field, HostArray values) {
     run_->write(field, std::move(values));
 }
 
+void Simulation::write(const std::string& field, const Array& values) {
+    run_->write(field, values);
+}
+
 double Simulation::metric(const std::string& name) {
     return run_->metric(name);
 }

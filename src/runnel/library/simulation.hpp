@@ -59,8 +59,10 @@ public:
     /// array is valid until the next step or change.
     Array field(const std::string& name);
     HostArray read(const std::string& field);
-    /// Converts the values to the field's type.
+    /// Converts the values to the field's type, and throws if that cannot hold one of them.
     void write(const std::string& field, HostArray values);
+    /// The same, without passing through the host. The field gets a copy.
+    void write(const std::string& field, const Array& values);
     double metric(const std::string& name);
 
     /// Draws the sketch's `[view]` as uint32 pixels, height by width, with red in the lowest byte.

@@ -23,6 +23,9 @@ OpResult run_mri(Device& device, OpInputs in, const Options& options, Backend /*
         result.arrays.push_back(scalar_array(device, made.residual));
         result.arrays.push_back(scalar_array(device, static_cast<int32_t>(made.iterations)));
     }
+    if (in[1].dtype() == DType::complex128)
+        result.notes.emplace_back(
+            "mri works in single precision, so its complex128 data are rounded");
     if (made.reach < 0.25 || made.reach > 1.5) {
         result.notes.push_back(format_text(
             "k reaches {:.3g} of the image's highest frequency; k is in cycles across the field of "

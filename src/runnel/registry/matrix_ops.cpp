@@ -66,8 +66,8 @@ OpResult run_cg(Device& device, OpInputs in, const Options& options, Backend /*b
             "cg did not converge: after {} iterations the residual is {:.3g}, above {}, as {}",
             result.iterations, result.residual, tolerance, result.failure);
     }
-    return result_of(
-        {result.x, evaluate(device, result.residual), evaluate(device, result.iterations)});
+    return result_of({result.x, scalar_array(device, result.residual),
+                      scalar_array(device, static_cast<int32_t>(result.iterations))});
 }
 
 }  // namespace

@@ -13,14 +13,14 @@ void require_between(std::string_view op, std::string_view name, int64_t value, 
 }
 
 DType real_dtype_for(std::string_view op, const Array& array) {
-    if (array.dtype() == DType::complex64)
-        throw_input_error("{}: it takes real numbers, not complex", op);
+    if (is_complex(array.dtype()))
+        throw_error<TypeError>("{}: it takes real numbers, not complex", op);
     return array.dtype() == DType::float32 ? DType::float32 : DType::float64;
 }
 
 void require_finite(Device& device, std::string_view op, std::string_view name,
                     const Array& array) {
-    if (array.size() == 0) return;
+    if (array.size() == 0 || !is_inexact(array.dtype())) return;
     const Array finite = evaluate(device, call("isfinite", {array}));
     if (number_in(device, amin(device, finite)) != 0) return;
     const int64_t rows = array.shape().empty() ? 1 : array.shape()[0];

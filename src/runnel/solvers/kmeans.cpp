@@ -70,7 +70,7 @@ Array checked_start(Device& device, const Array& start, const Array& points) {
     const Shape& shape = start.shape();
     const bool fits =
         shape.size() == 2 ? shape[1] == dimensions : shape.size() == 1 && dimensions == 1;
-    if (!fits || start.size() == 0 || start.dtype() == DType::complex64) {
+    if (!fits || start.size() == 0 || is_complex(start.dtype())) {
         throw_input_error("kmeans: the points have {} coordinates, so the start cannot be {} of {}",
                           dimensions, describe(shape), name_of(start.dtype()));
     }

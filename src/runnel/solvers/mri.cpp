@@ -18,24 +18,30 @@ constexpr int64_t longest_side = 16384;
 /// If k were normalized to cycles or radians per voxel, it would stay below this.
 constexpr double max_normalized_k = 3.2;
 
+/// A complex array as rows of real and imaginary parts.
+Array rows_of_parts(Device& device, const Array& array) {
+    return unpack(device, array).viewed_as(real_dtype(array.dtype()), {array.size(), 2});
+}
+
 Array rows_of_k(Device& device, const Array& k) {
-    const Array plain = unpack(device, k);
     if (k.size() == 0) throw_input_error("mri: there are no samples");
-    if (k.dtype() == DType::complex64) return plain.viewed_as(DType::float32, {k.size(), 2});
+    if (is_complex(k.dtype())) return rows_of_parts(device, k);
     const int64_t axes = k.shape().size() > 1 ? k.shape().back() : 0;
     if (axes != 2 && axes != 3) {
         throw_input_error(
             "mri: k has a row of kx, ky and perhaps kz for each sample, so it cannot be {}",
             describe(k.shape()));
     }
-    return plain.reshaped({k.size() / axes, axes});
+    return as_dtype(device, unpack(device, k), real_dtype_for("mri", k))
+        .reshaped({k.size() / axes, axes});
 }
 
 Array complex_samples(Device& device, const Array& data, int64_t count) {
-    require_float_range(device, "mri", data);
+    require_float_range(device, "mri",
+                        is_complex(data.dtype()) ? rows_of_parts(device, data) : data);
     const Array plain = unpack(device, data);
     if (data.size() == count) return as_dtype(device, plain, DType::complex64).reshaped({count});
-    if (data.dtype() == DType::complex64 || data.size() != 2 * count || data.shape().back() != 2) {
+    if (is_complex(data.dtype()) || data.size() != 2 * count || data.shape().back() != 2) {
         throw_input_error("mri: k has {} samples, so the data cannot be {} of {}", count,
                           describe(data.shape()), name_of(data.dtype()));
     }
@@ -43,7 +49,7 @@ Array complex_samples(Device& device, const Array& data, int64_t count) {
 }
 
 Array checked_weights(Device& device, const Array& weights, int64_t count) {
-    if (weights.size() != count || weights.dtype() == DType::complex64) {
+    if (weights.size() != count || is_complex(weights.dtype())) {
         throw_input_error("mri: k has {} samples, so the weights cannot be {} of {}", count,
                           describe(weights.shape()), name_of(weights.dtype()));
     }

@@ -7,6 +7,7 @@
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/expr/expression.hpp"
 #include "runnel/ops/linalg/conjugate_gradients.hpp"
+#include "runnel/ops/primitives/checked_cast.hpp"
 #include "runnel/ops/primitives/segments.hpp"
 
 namespace runnel {
@@ -16,12 +17,21 @@ constexpr int64_t iterations_per_check = 8;
 /// The solver gives up once this many restarts in a row fail to halve the residual.
 constexpr int max_idle_restarts = 3;
 
-Segments rows_of(Device& device, std::string_view op, const SparseMatrix& matrix) {
-    if (matrix.offsets.dtype() != DType::int32 || matrix.columns.dtype() != DType::int32 ||
+SparseMatrix with_int32_indices(Device& device, std::string_view op, const SparseMatrix& matrix) {
+    if (!is_integer(matrix.offsets.dtype()) || !is_integer(matrix.columns.dtype()) ||
         matrix.offsets.size() == 0 || matrix.columns.size() != matrix.values.size()) {
         throw_input_error(
-            "{}: a sparse matrix has int32 offsets, and an int32 column for each value", op);
+            "{}: a sparse matrix has integer offsets, and an integer column for each value", op);
     }
+    const auto narrowed = [&](const Array& indices, const char* name) {
+        return checked_cast(device, indices, DType::int32,
+                            format_text("{}: the matrix's {}", op, name));
+    };
+    return {matrix.column_count, narrowed(matrix.offsets, "offsets"),
+            narrowed(matrix.columns, "columns"), matrix.values};
+}
+
+Segments rows_of(Device& device, std::string_view op, const SparseMatrix& matrix) {
     return {device, matrix.offsets, matrix.values.size(),
             format_text("{}: the matrix's offsets or columns are out of order or range", op)};
 }
@@ -34,7 +44,7 @@ DType checked_dtype(std::string_view op, const SparseMatrix& matrix, const Array
                           length);
     }
     const DType dtype = promoted(matrix.values.dtype(), vector.dtype());
-    return is_integer(dtype) ? DType::float64 : dtype;
+    return is_inexact(dtype) ? dtype : DType::float64;
 }
 
 CgResult solve_with_restarts(Device& device, const SparseMatrix& matrix, const Array& b,
@@ -98,10 +108,13 @@ SparseMatrix upload(Device& device, const HostSparse& matrix) {
 Array spmv(Device& device, const SparseMatrix& matrix, const Array& x) {
     const DType dtype = checked_dtype("spmv", matrix, x, matrix.column_count);
     const auto factor = [&](const Array& array) {
-        return dtype == DType::complex64 ? as_dtype(device, array, dtype) : array;
+        // The kernel casts a real number by itself, unless it is a pair of words.
+        const bool is_long = is_integer(array.dtype()) && size_of(array.dtype()) == 8;
+        return is_complex(dtype) || is_long ? as_dtype(device, array, dtype) : array;
     };
-    const Array y = rows_of(device, "spmv", matrix)
-                        .multiply(factor(matrix.values), matrix.columns, factor(x), dtype);
+    const SparseMatrix indexed = with_int32_indices(device, "spmv", matrix);
+    const Array y = rows_of(device, "spmv", indexed)
+                        .multiply(factor(matrix.values), indexed.columns, factor(x), dtype);
     return x.shape().size() == 2 ? y.reshaped({y.size(), 1}) : y;
 }
 
@@ -112,10 +125,12 @@ CgResult cg(Device& device, const SparseMatrix& matrix, const Array& b, const Cg
     if (!(options.tolerance > 0))
         throw_input_error("cg: the tolerance must be above 0, not {}", options.tolerance);
     const DType dtype = checked_dtype("cg", matrix, b, rows);
-    if (dtype == DType::complex64) throw_input_error("cg: it takes real numbers, not complex64");
-    CgResult result =
-        solve_with_restarts(device, matrix, b.reshaped({b.size()}), dtype, options.tolerance,
-                            options.max_iterations.value_or(std::max<int64_t>(100, 10 * rows)));
+    if (is_complex(dtype))
+        throw_error<TypeError>("cg: it takes real numbers, not {}", name_of(dtype));
+    CgResult result = solve_with_restarts(
+        device, with_int32_indices(device, "cg", matrix),
+        as_dtype(device, b, dtype).reshaped({b.size()}), dtype, options.tolerance,
+        options.max_iterations.value_or(std::max<int64_t>(100, 10 * rows)));
     result.x = result.x.reshaped(b.shape());
     return result;
 }

@@ -5,7 +5,8 @@
 
 namespace runnel {
 
-/// Compressed sparse rows on a device; see HostSparse.
+/// Compressed sparse rows on a device; see HostSparse. Indices of another integer dtype than int32
+/// are converted at each use, which may wait for the device.
 struct SparseMatrix {
     int64_t column_count = 0;
     Array offsets;
@@ -15,7 +16,7 @@ struct SparseMatrix {
 
 SparseMatrix upload(Device& device, const HostSparse& matrix);
 
-/// `matrix @ x`, for a vector or a single column. Integers give float64.
+/// `matrix @ x`, for a vector or a single column. Integers and bools give float64.
 Array spmv(Device& device, const SparseMatrix& matrix, const Array& x);
 
 struct CgOptions {
@@ -35,7 +36,7 @@ struct CgResult {
 };
 
 /// Solves a symmetric positive definite system by conjugate gradients with a Jacobi preconditioner.
-/// It works in float32 if both inputs are float32, and otherwise in float64. The residual is
+/// It works in float32 if the inputs promote to that, and otherwise in float64. The residual is
 /// checked every few iterations.
 CgResult cg(Device& device, const SparseMatrix& matrix, const Array& b,
             const CgOptions& options = {});

@@ -7,6 +7,8 @@
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/ops/expr/expression_kernel.hpp"
+#include "runnel/ops/primitives/checked_cast.hpp"
 #include "runnel/ops/primitives/reduce_spec.hpp"
 
 namespace runnel {
@@ -38,11 +40,27 @@ Shape shape_of(const StreamKernel& user) {
     return shape;
 }
 
+/// The dtype that a user's code sees, since GLSL's only integers are int and uint.
+DType seen_dtype(DType dtype) {
+    if (is_inexact(dtype)) return dtype;
+    return dtype == DType::uint32 || dtype == DType::uint64 ? DType::uint32 : DType::int32;
+}
+
+Array as_seen(Device& device, const Array& array, const std::string& subject) {
+    return checked_cast(device, array, seen_dtype(array.dtype()),
+                        subject + " has 32 bits in a kernel");
+}
+
+/// An accessor widens a narrow element by itself, so only 64-bit integers need a copy.
+Array as_readable(Device& device, const Array& array, const std::string& name) {
+    return size_of(array.dtype()) < 4 ? array : as_seen(device, array, "'" + name + "'");
+}
+
 bool has_float64(const StreamKernel& user, DType result) {
     const auto is_float64 = [](const auto& entry) {
-        return entry.second.dtype() == DType::float64;
+        return real_dtype(entry.second.dtype()) == DType::float64;
     };
-    return result == DType::float64 || std::ranges::any_of(user.streams, is_float64) ||
+    return real_dtype(result) == DType::float64 || std::ranges::any_of(user.streams, is_float64) ||
            std::ranges::any_of(user.gathers, is_float64);
 }
 
@@ -66,7 +84,9 @@ ArrayKernel prepare(Device& device, const StreamKernel& user, DType result, bool
         throw_input_error("a kernel on this device reads at most {} arrays", max_arrays);
     ArrayKernel kernel(device, "ops/primitives/stream.glsl");
     KernelCode code{text_of(user.code), has_float64(user, result), {{"index", "int"}}};
-    if (scatters) code.functions["put"] = {"void", "int", glsl_type(result)};
+    const std::string computed =
+        result == DType::boolean && !scatters ? "bool" : glsl_type(seen_dtype(result));
+    if (scatters) code.functions["put"] = {"void", "int", computed};
     Lists lists{{"VALUE", {}}, {"STREAM", {}}, {"GATHERED", {}}};
     std::string key;
     const auto declare = [&](const char* list, const std::string& name, const std::string& type) {
@@ -76,13 +96,16 @@ ArrayKernel prepare(Device& device, const StreamKernel& user, DType result, bool
         return "rn_in_" + name;
     };
     for (const auto& [name, array] : user.streams) {
-        const std::string alias = declare("STREAM", name, glsl_type(array.dtype()));
-        code.variables[name] = glsl_type(array.dtype());
-        scatters ? kernel.gather(alias, array) : kernel.stream(alias, array);
+        const std::string type = glsl_type(seen_dtype(array.dtype()));
+        const std::string alias = declare("STREAM", name, type);
+        code.variables[name] = type;
+        const Array readable = as_readable(device, array, name);
+        scatters ? kernel.gather(alias, readable) : kernel.stream(alias, readable);
     }
     for (const auto& [name, array] : user.gathers) {
-        kernel.gather(declare("GATHERED", name, glsl_type(array.dtype())), array);
-        code.functions[name] = {glsl_type(array.dtype()), "int"};
+        const std::string type = glsl_type(seen_dtype(array.dtype()));
+        kernel.gather(declare("GATHERED", name, type), as_readable(device, array, name));
+        code.functions[name] = {type, "int"};
         code.variables[name + "_size"] = "int";
     }
     for (const auto& [name, value] : user.values) {
@@ -91,16 +114,21 @@ ArrayKernel prepare(Device& device, const StreamKernel& user, DType result, bool
         code.variables[name] = type_of(value);
         kernel.set(name, value);
     }
+    // A sum may wrap only if the target's own dtype would wrap with it.
+    const bool checks_add = scatters && seen_dtype(result) != result;
+    std::string alarm = "a kernel used an index out of range";
+    if (checks_add) alarm += ", or added up more than 32 bits hold";
+    if (device.engine().capabilities().quirks.loop_cap)
+        alarm += checks_add ? ", or made more loop passes than this driver allows"
+                            : ", or more loop passes than this driver allows";
     kernel.slot("SCATTERS", flag(scatters))
         .slot("WHOLE", flag(false))
+        .slot("CHECKSADD", flag(checks_add))
         .slot("RESULT", "void")
-        .slot("COMPUTED", code.actual(glsl_type(result)))
+        .slot("COMPUTED", code.actual(computed))
         .lists(key, [lists] { return lists; })
         .set("rn_two", 2)
-        .alarm(
-            device.engine().capabilities().quirks.loop_cap
-                ? "a kernel used an index out of range, or more loop passes than this driver allows"
-                : "a kernel used an index out of range");
+        .alarm(std::move(alarm));
     kernel.append(std::move(code));
     return kernel;
 }
@@ -109,8 +137,10 @@ ArrayKernel prepare(Device& device, const StreamKernel& user, DType result, bool
 
 Array map(Device& device, const StreamKernel& kernel, DType dtype, Backend backend) {
     const Shape shape = shape_of(kernel);
-    return unpack(device,
-                  prepare(device, kernel, dtype, false).each(dtype, shape, user_work, backend));
+    const DType computed = dtype == DType::boolean ? dtype : seen_dtype(dtype);
+    const Array result =
+        prepare(device, kernel, dtype, false).each(computed, shape, user_work, backend);
+    return checked_cast(device, unpack(device, result), dtype, "the result of map()");
 }
 
 void scatter(Device& device, const StreamKernel& kernel, const Array& target) {
@@ -122,19 +152,26 @@ void scatter(Device& device, const StreamKernel& kernel, const Array& target) {
                 throw_input_error("scatter: '{}' is also the target", name);
         }
     }
-    const bool whole = is_integer(target.dtype());
+    const bool whole = !is_inexact(target.dtype());
+    const Array seen = as_seen(device, target, "the target");
     ArrayKernel prepared = prepare(device, kernel, target.dtype(), true);
-    whole ? prepared.accumulate("rn_target", target) : prepared.scatter("rn_target", target);
+    whole ? prepared.accumulate("rn_target", seen) : prepared.scatter("rn_target", seen);
     prepared.slot("WHOLE", flag(whole))
         .set("rn_count", count)
         .run(ceil_div(count, ArrayKernel::threads), user_work);
+    if (seen.dtype() == target.dtype()) return;
+    assign(device, {target, View::dense(target.shape())},
+           checked_cast(device, seen, target.dtype(), "the result of scatter()"));
 }
 
 Array reduce(Device& device, const std::string& code, const Array& array, std::optional<int> axis) {
+    if (is_complex(array.dtype()))
+        throw_error<TypeError>("reduce: it takes real numbers, not {}", name_of(array.dtype()));
+    const Array seen = as_seen(device, array, "an element");
     return reduce_axis(
         device, "reduce",
-        {.x = array, .combine = "user", .code = {text_of(code), array.dtype() == DType::float64}},
-        axis, array.dtype());
+        {.x = seen, .combine = "user", .code = {text_of(code), seen.dtype() == DType::float64}},
+        axis, seen.dtype());
 }
 
 }  // namespace runnel

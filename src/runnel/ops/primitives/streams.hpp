@@ -10,8 +10,10 @@
 // Users' own kernels over arrays, in the style of Brook's streams. An index out of range, or a loop
 // that the driver cut short, makes the next wait for the device throw a RunError.
 //
-// Their arithmetic is that of a sketch's passes. A kernel with a float64 array or result computes
-// in doubles throughout.
+// Their arithmetic is that of a sketch's passes. A kernel with a float64 or complex128 array or
+// result computes in doubles throughout. uint32 and uint64 are `uint` in the code, and bool and the
+// other integers `int`. A value that does not fit, on its way in or out, is an InputError; checking
+// for one waits for the device.
 
 namespace runnel {
 
@@ -29,7 +31,8 @@ struct StreamKernel {
     std::optional<Shape> shape;
 };
 
-/// The array of what the code's `map()` returns, whose type must be that of `dtype`.
+/// The array of what the code's `map()` returns, whose type must be that of `dtype`, or `bool`
+/// for bool.
 Array map(Device& device, const StreamKernel& kernel, DType dtype,
           Backend backend = Backend::automatic);
 
@@ -38,6 +41,7 @@ Array map(Device& device, const StreamKernel& kernel, DType dtype,
 void scatter(Device& device, const StreamKernel& kernel, const Array& target);
 
 /// Combines real elements by the code's `T reduce(T a, T b)`, in any order. It needs no identity.
+/// The result has the dtype of `T`.
 Array reduce(Device& device, const std::string& code, const Array& array,
              std::optional<int> axis = {});
 

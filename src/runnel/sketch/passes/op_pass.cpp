@@ -100,7 +100,7 @@ private:
         const bool fits =
             result.shape() == wanted || (result.shape().empty() && element_count(wanted) == 1);
         if (!fits || (complex && !holds_pairs(field)) ||
-            (is_integer(dtype) && result.dtype() != dtype)) {
+            (is_integer(dtype) && promoted(result.dtype(), dtype) != dtype)) {
             reject(format_text("{} gives {}, which '{}' cannot hold: it is {} of {}", op_.name,
                                given, field.name(), describe(field.grid().shape()),
                                field.type().glsl));
@@ -114,7 +114,7 @@ private:
         Device& device = state_.device;
         const Array finite = evaluate(device, call("isfinite", {result}));
         const auto value_of = [&](const Array& scalar) {
-            return download(device, scalar).values<int32_t>()[0];
+            return static_cast<int64_t>(download(device, scalar).number_at(0).real());
         };
         if (value_of(amin(device, finite)) != 0) return;
         int64_t rest = value_of(argmin(device, finite)) / field.type().components;

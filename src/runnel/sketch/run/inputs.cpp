@@ -42,6 +42,17 @@ HostArray in_field_type(const FieldSpec& field, HostArray array) {
     }
 }
 
+bool has_axes_of(const FieldSpec& field, const Shape& shape) {
+    const int components = field.type.components;
+    if (components == 1) return shape.size() == field.shape.size();
+    return shape.size() == field.shape.size() + 1 && shape.back() == components;
+}
+
+[[noreturn]] void refuse_axes(const FieldSpec& field, const Shape& shape) {
+    throw_input_error("the input for '{}' has the shape {}, but that {} field needs {}", field.name,
+                      describe(shape), field.type.glsl, describe_wanted(field));
+}
+
 HostArray in_field_layout(const FieldSpec& field, LoadedArray input) {
     const int components = field.type.components;
     HostArray array = in_field_type(field, std::move(input.array));
@@ -55,11 +66,7 @@ HostArray in_field_layout(const FieldSpec& field, LoadedArray input) {
     if (has_rows && is_list && std::ranges::count(shape, 1) > 0) {
         array.reshape({array.size()});
     }
-    if (array.shape().size() != field.shape.size() + (components > 1 ? 1 : 0) ||
-        (components > 1 && array.shape().back() != components)) {
-        throw_input_error("the input for '{}' has the shape {}, but that {} field needs {}",
-                          field.name, describe(shape), field.type.glsl, describe_wanted(field));
-    }
+    if (!has_axes_of(field, array.shape())) refuse_axes(field, shape);
     return array;
 }
 
@@ -182,13 +189,15 @@ void fit_box(const Sketch& sketch, const std::map<std::string, std::string>& set
 
 void check_shapes(const Sketch& sketch, const Start& start) {
     const ParamValues params = resolve_params(sketch, start.chosen);
-    for (const auto& [name, array] : start.values) {
+    const auto check = [&](const std::string& name, const Shape& shape) {
         const FieldSpec& field = *find_named(sketch.fields, name);
         const Shape wanted = grid_of(field, params).shape(field.type.components);
-        if (array.shape() == wanted) continue;
+        if (shape == wanted) return;
         throw_input_error("the input for '{}' is {}, but the field is {} ({})", name,
-                          describe(array.shape()), describe(wanted), describe_wanted(field));
-    }
+                          describe(shape), describe(wanted), describe_wanted(field));
+    };
+    for (const auto& [name, array] : start.values) check(name, array.shape());
+    for (const auto& [name, array] : start.device_values) check(name, array.shape());
     for (const auto& [name, pattern] : start.patterns) {
         const FieldSpec& field = *find_named(sketch.fields, name);
         const Shape grid = evaluate_shape(field, params);
@@ -221,9 +230,17 @@ LoadedArray load_field(const Sketch& sketch, const std::string& field, const std
 }
 
 Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>& settings,
-                 std::map<std::string, LoadedArray>&& inputs) {
-    Start start;
+                 std::map<std::string, LoadedArray>&& inputs,
+                 std::map<std::string, Array> device_inputs) {
+    Start start{.device_values = std::move(device_inputs)};
     Choices choices(sketch, settings);
+    for (const auto& [name, array] : start.device_values) {
+        const FieldSpec& field = require_named(sketch.fields, name, "field");
+        if (!has_axes_of(field, array.shape())) refuse_axes(field, array.shape());
+        choices.take_from_shape(field, array.shape());
+        // It takes the place of an input that the sketch brings along.
+        inputs.erase(name);
+    }
     for (auto& [name, input] : inputs) {
         const FieldSpec& field = require_named(sketch.fields, name, "field");
         const bool is_pattern = input.content == Content::pattern;

@@ -12,6 +12,8 @@ struct Start {
     ParamValues chosen;
     /// By field, in its type and shape.
     std::map<std::string, HostArray> values;
+    /// By field, in its shape but of any dtype.
+    std::map<std::string, Array> device_values;
     /// By field: a pattern to centre in the grid.
     std::map<std::string, HostArray> patterns;
     /// By field: the names that its file gave the rows.
@@ -25,7 +27,8 @@ struct Start {
 std::string atom_property_of(const FieldSpec& field);
 
 Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>& settings,
-                 std::map<std::string, LoadedArray>&& inputs);
+                 std::map<std::string, LoadedArray>&& inputs,
+                 std::map<std::string, Array> device_inputs);
 
 /// A grid of zeros with the pattern in the middle.
 HostArray centered(const HostArray& pattern, const Shape& grid);

@@ -33,7 +33,8 @@ bool driver_defines(Engine& engine, const std::string& macro) {
 PlanInputs plan_inputs_for(const gl::Capabilities& device, const Sketch& sketch,
                            RunOptions options) {
     options.inputs.insert(sketch.inputs.begin(), sketch.inputs.end());
-    const Start start = fit_inputs(sketch, options.params, std::move(options.inputs));
+    const Start start =
+        fit_inputs(sketch, options.params, std::move(options.inputs), options.device_inputs);
     PlanInputs inputs{sketch,          device,         resolve_params(sketch, start.chosen),
                       options.backend, options.tuning, options.debug != nullptr};
     check_params(sketch, inputs.params);
@@ -42,6 +43,7 @@ PlanInputs plan_inputs_for(const gl::Capabilities& device, const Sketch& sketch,
     for (const auto* arrays : {&start.values, &start.patterns}) {
         for (const auto& [name, array] : *arrays) inputs.given.insert(name);
     }
+    for (const auto& [name, array] : start.device_values) inputs.given.insert(name);
     inputs.frozen = inputs.given;
     return inputs;
 }
@@ -60,7 +62,8 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     if (resumed) take_settings(*resumed);
     options.inputs.insert(sketch.inputs.begin(), sketch.inputs.end());
     Start start =
-        fit_inputs(sketch, std::exchange(options.params, {}), std::exchange(options.inputs, {}));
+        fit_inputs(sketch, std::exchange(options.params, {}), std::exchange(options.inputs, {}),
+                   std::exchange(options.device_inputs, {}));
     chosen = start.chosen;
     std::ranges::move(start.notes, std::back_inserter(input_notes));
     labels = std::move(start.labels);
@@ -165,6 +168,10 @@ void SketchRun::Runner::create_fields(Start start) {
         }
         if (const auto input = start.values.extract(spec.name)) {
             field.upload(input.mapped());
+            field.given = field.frozen = true;
+        }
+        if (const auto input = start.device_values.extract(spec.name)) {
+            field.copy_from(input.mapped());
             field.given = field.frozen = true;
         }
     }

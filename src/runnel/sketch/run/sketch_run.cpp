@@ -204,16 +204,23 @@ HostArray SketchRun::read(const std::string& field) {
     return download(runner_->state.device, values);
 }
 
+void SketchRun::require_shape(const std::string& field, const Shape& shape) const {
+    if (shape == shape_of(field)) return;
+    throw_input_error("cannot store {} in '{}', which is {}", describe(shape), field,
+                      describe(shape_of(field)));
+}
+
 void SketchRun::write(const std::string& field, HostArray values) {
-    State& state = runner_->state;
-    Field& destination = state.field(field);
-    if (values.shape() != shape_of(field)) {
-        throw_input_error("cannot store {} in '{}', which is {}", describe(values.shape()), field,
-                          describe(shape_of(field)));
-    }
+    require_shape(field, values.shape());
+    Field& destination = runner_->state.field(field);
     destination.upload(convert(std::move(values), destination.type().dtype));
-    ++destination.version;
-    ++state.version;
+    ++runner_->state.version;
+}
+
+void SketchRun::write(const std::string& field, const Array& values) {
+    require_shape(field, values.shape());
+    runner_->state.field(field).copy_from(values);
+    ++runner_->state.version;
 }
 
 double SketchRun::metric(const std::string& name) {

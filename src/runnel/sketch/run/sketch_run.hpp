@@ -31,6 +31,8 @@ struct RunOptions {
     std::shared_ptr<DebugLog> debug;
     /// A checkpoint to go on from, with its seed. `params` and `inputs` apply on top of it.
     std::shared_ptr<const Checkpoint> resume;
+    /// More `inputs`, of any dtype, that are on the device already. They are copied.
+    std::map<std::string, Array> device_inputs;
 };
 
 /// Reads `source` (see `load_array`) in the type and columns that the field wants.
@@ -100,6 +102,7 @@ public:
     std::string xyz_text(const std::string& field);
     /// Overwrites the field, converting the values to its type.
     void write(const std::string& field, HostArray values);
+    void write(const std::string& field, const Array& values);
 
     /// The present state, unless `require_stable` throws.
     Checkpoint checkpoint();
@@ -133,6 +136,7 @@ private:
 
     explicit SketchRun(std::unique_ptr<Runner> runner);
     SketchRun continued(Sketch next, const std::function<void(RunOptions&)>& change);
+    void require_shape(const std::string& field, const Shape& shape) const;
     /// The params that were chosen, with these on top.
     ParamValues chosen_with(const std::map<std::string, std::string>& texts) const;
     /// The first field whose shape these chosen params would change; null if there is none.

@@ -4,7 +4,9 @@
 
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
+#include "runnel/core/format.hpp"
 #include "runnel/ops/linalg/transpose.hpp"
+#include "runnel/ops/primitives/checked_cast.hpp"
 
 namespace runnel {
 
@@ -26,11 +28,26 @@ Array Field::ordered() const {
 }
 
 void Field::upload(const HostArray& ordered) {
+    if (is_interleaved()) return copy_from(runnel::upload(*device_, ordered));
+    upload_into(*device_, values_, ordered);
     ++version;
-    if (!is_interleaved()) return upload_into(*device_, values_, ordered);
-    const Array lines =
-        transpose(*device_, runnel::upload(*device_, ordered), {.batched = true}).array;
-    copy_elements(*device_, lines, 0, values_, 0, values_.size());
+}
+
+void Field::copy_from(const Array& ordered) {
+    const Array typed =
+        checked_cast(*device_, ordered, type().dtype, format_text("the values for '{}'", name()));
+    overwrite(is_interleaved() ? transpose(*device_, typed, {.batched = true}).array : typed);
+    ++version;
+}
+
+void Field::overwrite(const Array& stored) {
+    if (stored.shares_memory_with(values_)) return;
+    const Array plain = unpack(*device_, stored);
+    if (values_.packed()) {
+        values_ = pack(*device_, plain, type().components);
+    } else {
+        copy_elements(*device_, plain, 0, values_, 0, plain.size());
+    }
 }
 
 const Array& Field::spare() {
@@ -63,12 +80,7 @@ void Field::swap() {
 }
 
 void Field::continue_from(const Field& other) {
-    const Array plain = unpack(*device_, other.values_);
-    if (values_.packed()) {
-        values_ = pack(*device_, plain, type().components);
-    } else {
-        copy_elements(*device_, plain, 0, values_, 0, plain.size());
-    }
+    overwrite(other.values_);
     given = other.given;
     version = other.version;
 }

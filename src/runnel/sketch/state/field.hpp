@@ -24,6 +24,8 @@ public:
     Array ordered() const;
     /// Overwrites the values with these, which are in NumPy's order.
     void upload(const HostArray& ordered);
+    /// The same, from the device and of any dtype. It throws if the field cannot hold a value.
+    void copy_from(const Array& ordered);
     const Array& spare();
     /// The spare copy as a storage buffer, however the field is stored.
     const Array& draft();
@@ -54,6 +56,8 @@ public:
 
 private:
     Array allocate(bool packed) const;
+    /// Copies values that lie as `values()` do, packed or not.
+    void overwrite(const Array& stored);
     bool is_interleaved() const { return type().is_array && grid_.rank > 1; }
 
     Device* device_;
