@@ -138,8 +138,9 @@ private:
 
 HostArray read_values(std::istream& input, const TableLayout& layout, const ColumnPlaces& places,
                       const TableRequest& request, int64_t rows) {
-    const char* if_missing =
-        request.keeps_text ? "give it a number" : "write nan for a missing value";
+    const char* if_missing = request.keeps_text || !is_inexact(request.dtype)
+                                 ? "give it a number"
+                                 : "write nan for a missing value";
     const int64_t width = *std::ranges::max_element(places) + 1;
     ArrayBuilder values(request.dtype, {rows, width});
     DecimalMarks marks;
