@@ -22,7 +22,7 @@ int own_row(int index) { return member + index * $TEAM; }
 number product(Reflector h, int cell) { return head(cell) + times(conjugate(h.factor), team_total(cell)); }
 // The multiple of the new vector that leaves the column in this cell.
 number removed(Reflector h, int cell, int j) {
-    return cell + j >= $WIDTH || is_zero(h.tau) ? number(0) : times(conjugate(h.tau), product(h, cell));
+    return cell + j >= $WIDTH ? number(0) : times_tau(conjugate(h.tau), product(h, cell));
 }
 
 void store_row(Reflector h, int j) {

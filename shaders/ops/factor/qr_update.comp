@@ -10,7 +10,7 @@ uniform int width;
 number own_tau;
 
 number coefficient(int j) { return gram_at(member, j); }
-number finish(number value) { return is_zero(own_tau) ? number(0) : times(conjugate(own_tau), value); }
+number finish(number value) { return times_tau(conjugate(own_tau), value); }
 
 void run_team() {
     own_tau = taus_at(min(member, width - 1), 0);

@@ -51,6 +51,9 @@ number times(number a, number b) { return a * b; }
 real size_of(number x) { return abs(x); }
 #endif
 
+// A reflector whose tau is 0 is the identity, even on a column that holds a NaN.
+number times_tau(number tau, number x) { return is_zero(tau) ? number(0) : times(tau, x); }
+
 // A number that is prepared for dividing many others. It is scaled to near 1, so that neither its
 // square nor its reciprocal leaves the range.
 struct Divisor {

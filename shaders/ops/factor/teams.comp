@@ -14,12 +14,15 @@ uniform int matrix_count;
 // The columns of this launch, and how many come before them in earlier launches.
 uniform int columns;
 uniform int columns_before;
+// How many teams share the rows of those columns.
+uniform int parts;
 
 int thread;
 int team;
 int member;
 int matrix;
 int column;
+int part;
 // False in the surplus teams of the last groups, which repeat the last matrix and store nothing.
 bool has_work;
 
@@ -55,9 +58,11 @@ void main() {
     team = TEAMS == 1 ? 0 : thread / $TEAM;
     member = thread - team * $TEAM;
     int index = int(rn_group_index()) * TEAMS + team;
-    int teams_per_matrix = (columns + $COLUMNS - 1) / $COLUMNS;
-    matrix = index / teams_per_matrix;
-    column = (index - matrix * teams_per_matrix) * $COLUMNS;
+    int teams_across = (columns + $COLUMNS - 1) / $COLUMNS;
+    int band = index / teams_across;
+    column = (index - band * teams_across) * $COLUMNS;
+    matrix = band / parts;
+    part = band - matrix * parts;
     has_work = matrix < matrix_count;
     matrix = min(matrix, matrix_count - 1);
     run_team();

@@ -18,7 +18,7 @@ number finish(number value) {
 #elif $DIAGONAL == 1
     return divided(value, by_diagonal);
 #else
-    return is_zero(own_diagonal) ? number(0) : times(value, own_diagonal);
+    return times_tau(own_diagonal, value);
 #endif
 }
 

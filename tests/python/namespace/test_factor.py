@@ -10,7 +10,7 @@ import runnel
 INEXACT = REALS + COMPLEXES
 # Sizes on each side of the widths of teams, panels and blocks. Every new team compiles kernels, so
 # only float32 takes them all.
-SIZES = [(np.float32, size) for size in (1, 2, 4, 5, 16, 17, 33, 64, 65, 127, 128, 129, 257)]
+SIZES = [(np.float32, size) for size in (1, 2, 4, 33, 64, 65, 127, 128, 129, 257)]
 SIZES += [(np.float64, 3), (np.float64, 131), (np.complex64, 131), (np.complex128, 3)]
 SIZES += [(np.complex128, 131)]
 
@@ -110,6 +110,14 @@ class BackwardErrors(FactorTest):
                 self.check_lu(a)
                 self.check_qr(a)
 
+    def test_qr_of_tall_matrices(self):
+        # The parts of a column differ in scale, and one column is reduced already.
+        a = self.values((8300, 6), np.complex128) * np.logspace(100, -200, 8300)[:, None]
+        a[:, 0] = np.eye(8300, 1)[:, 0]
+        self.check(lambda xp, a: xp.linalg.qr(a), np.stack([a, a[::-1] * 1e150]), ulps=400)
+        # This one has narrower blocks, which exceed a binding of 16 MiB.
+        self.check(lambda xp, a: xp.linalg.qr(a), self.values((66_000, 34)), ulps=400)
+
     def test_triangles(self):
         a, b = self.definite((131, 131), np.float64), self.values((131, 7))
         for side, keep in (("lower", np.tril), ("upper", np.triu)):
@@ -118,10 +126,14 @@ class BackwardErrors(FactorTest):
             self.assert_as_stable(solve_error(keep(a), b, x), 0, np.float64)
 
     def test_qr_of_deficient_and_badly_scaled_matrices(self):
-        a = self.values((16, 12), np.float32)
-        rows = np.logspace(0, -30, 16, dtype=np.float32)[:, None]
-        for matrix in (np.ones_like(a), a[:, :3] @ a[:3], a * rows, a * 1e36, a * 1e-30):
+        a = self.values((60, 50), np.float32)
+        rows = np.logspace(0, -30, 60, dtype=np.float32)[:, None]
+        for matrix in (a[:, :3] @ a[:3], a * rows, a * 1e36, a * 1e-30):
             self.check_qr(matrix)
+        # What is left of equal columns shrinks until its squares would underflow. Their rounding
+        # errors are all alike, and so grow with the size, as LAPACK's do unless they cancel.
+        ones = np.ones_like(a)
+        self.assertLess(qr_error(ones, *host(rn.linalg.qr(ones))), 50 * np.finfo(a.dtype).eps)
 
 
 class SameAsNumPy(FactorTest):

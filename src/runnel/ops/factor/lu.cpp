@@ -1,5 +1,6 @@
 #include "runnel/ops/factor/lu.hpp"
 
+#include "runnel/core/fail.hpp"
 #include "runnel/ops/expr/expression_kernel.hpp"
 #include "runnel/ops/factor/panels.hpp"
 #include "runnel/ops/factor/team_kernel.hpp"
@@ -11,6 +12,13 @@ namespace {
 
 constexpr int64_t max_lu_panel_width = 32;
 
+void require_within_loop_cap(const Device& device, int64_t rows, int64_t team) {
+    // lu_column.comp goes down the column twice.
+    const int64_t max_rows = (gl::capped_loop_passes + 1) / 4 * team;
+    if (device.engine().capabilities().quirks.loop_cap && rows > max_rows)
+        throw_input_error("lu: the matrix has {} rows, and this driver allows {}", rows, max_rows);
+}
+
 /// Factors the block's panel that starts at `first`, and returns its width.
 int64_t eliminate_panel(Device& device, const Matrices& a, const Matrices& all_pivots,
                         IndexRange block, int64_t first) {
@@ -20,6 +28,7 @@ int64_t eliminate_panel(Device& device, const Matrices& a, const Matrices& all_p
     const int64_t width = std::min(layout.width, block.end() - first);
     const Matrices panel = a.block(first, first, rows, width);
     const Matrices pivots = all_pivots.block(first, 0, width, 1);
+    require_within_loop_cap(device, rows, layout.team);
     const bool in_registers = layout.rows_per_thread > 0;
     TeamKernel kernel(device, in_registers ? "lu_panel.comp" : "lu_column.comp", a.dtype(),
                       layout.team);
@@ -32,7 +41,7 @@ int64_t eliminate_panel(Device& device, const Matrices& a, const Matrices& all_p
         .run(rows * width * layout.width);
 
     const int64_t begin = first == block.first ? first + width : block.first;
-    TeamKernel(device, "lu_update.comp", a.dtype(), layout.update_team)
+    TeamKernel(device, "lu_update.comp", a.dtype(), layout.team)
         .slot("WIDTH", layout.width)
         .set("rows", rows)
         .set("width", width)
@@ -40,8 +49,8 @@ int64_t eliminate_panel(Device& device, const Matrices& a, const Matrices& all_p
         .set("panel_column", first - begin)
         .reads("pivots", pivots)
         .reads("panel", panel)
-        .run_on_columns(a.block(first, begin, rows, panel_reach(a, block) - begin), 1,
-                        rows * layout.width, true);
+        .run_on_columns(a.block(first, begin, rows, block.end() - begin), 1, rows * layout.width,
+                        true);
     return width;
 }
 
@@ -58,7 +67,7 @@ void swap_rows(Device& device, const Matrices& pivots, IndexRange block, const M
 void eliminate_block(Device& device, const Matrices& a, const Matrices& pivots, IndexRange block) {
     for (int64_t first = block.first; first < block.end();)
         first += eliminate_panel(device, a, pivots, block, first);
-    const Matrices rest = a.from(block.first, panel_reach(a, block));
+    const Matrices rest = a.from(block.first, block.end());
     const Matrices l = a.block(block.first, block.first, rest.rows, block.count);
     const Matrices u = rest.block(0, 0, block.count, rest.columns);
     swap_rows(device, pivots, block, rest);

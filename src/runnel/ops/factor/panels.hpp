@@ -12,8 +12,7 @@ namespace runnel::factor {
 /// The columns of a block, and the rows of the largest triangle that one launch solves.
 constexpr int64_t block_width = 128;
 
-/// The threads of a team that has a row for each, up to `max_team`. There are few sizes, since each
-/// is compiled apart.
+/// The threads of a team that has one for each row: a power of two, up to `max_team`.
 int64_t team_for(int64_t rows, int64_t max_team);
 /// How many elements a thread can keep in registers.
 int64_t cells_per_thread(const gl::Capabilities& device, DType dtype);
@@ -23,17 +22,11 @@ struct PanelLayout {
     /// 0 if the panel is too tall for registers. It is then one column, which stays in memory.
     int64_t rows_per_thread;
     int64_t width;
-    /// The team that applies the panel to one other column.
-    int64_t update_team;
 };
 
 /// The layout for the panel at this row and column of the matrices.
 PanelLayout lay_out_panel(const gl::Capabilities& device, const Matrices& a, int64_t first,
                           int64_t max_width);
-
-/// The end of the columns that the panels of a block update themselves. Those past it are left to
-/// matmuls, which would not pay for a small matrix.
-int64_t panel_reach(const Matrices& a, IndexRange block);
 
 /// The length of the first half when a recursion splits `size`: a multiple of `leaf` if it can be.
 int64_t first_half(int64_t size, int64_t leaf);

@@ -46,6 +46,11 @@ TeamKernel& TeamKernel::may_fail(std::string_view message) {
     return slot("FAILS", 1);
 }
 
+TeamKernel& TeamKernel::in_parts(int64_t parts) {
+    parts_ = parts;
+    return *this;
+}
+
 int64_t TeamKernel::threads() const {
     return std::max(team_, min_threads);
 }
@@ -96,10 +101,11 @@ Matrices TeamKernel::part_of(const Bound& operand, IndexRange matrices, IndexRan
 void TeamKernel::launch(const Kernel& kernel, IndexRange matrices, IndexRange columns,
                         const Cost& cost) {
     Engine& engine = device_.engine();
-    const int64_t teams = matrices.count * ceil_div(columns.count, per_team_);
+    const int64_t teams = matrices.count * parts_ * ceil_div(columns.count, per_team_);
     bool fits = teams <= max_units_per_launch(engine.capabilities(), cost);
     Arguments all = arguments_;
     all.insert(all.end(), {{"matrix_count", matrices.count},
+                           {"parts", parts_},
                            {"columns", columns.count},
                            {"columns_before", columns.first}});
     for (const Bound& operand : operands_) {

@@ -17,6 +17,8 @@ public:
     TeamKernel& writes(std::string name, const Matrices& matrices);
     /// Sets the message of the LinAlgError that the kernel reports by calling `fail()`.
     TeamKernel& may_fail(std::string_view message);
+    /// Repeats every team this many times, each with its own `part`.
+    TeamKernel& in_parts(int64_t parts);
 
     /// Runs a team for each matrix. `work` estimates one team's loads and multiplications.
     void run(int64_t work);
@@ -42,6 +44,7 @@ private:
     DType dtype_;
     int64_t team_;
     int64_t per_team_ = 1;
+    int64_t parts_ = 1;
     Slots slots_;
     std::vector<Bound> operands_;
     Arguments arguments_;
