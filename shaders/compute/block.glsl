@@ -9,6 +9,9 @@
 shared rn_acc rn_block_slots[8];
 
 int rn_from_below(int value, uint lanes) { return subgroupShuffleUp(value, lanes); }
+uint rn_from_below(uint value, uint lanes) { return subgroupShuffleUp(value, lanes); }
+ivec2 rn_from_below(ivec2 value, uint lanes) { return subgroupShuffleUp(value, lanes); }
+uvec2 rn_from_below(uvec2 value, uint lanes) { return subgroupShuffleUp(value, lanes); }
 float rn_from_below(float value, uint lanes) { return subgroupShuffleUp(value, lanes); }
 vec2 rn_from_below(vec2 value, uint lanes) { return subgroupShuffleUp(value, lanes); }
 double rn_from_below(double value, uint lanes) {

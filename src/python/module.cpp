@@ -4,6 +4,7 @@
 namespace runnel::python {
 
 void bind_factor(py::module_& module);
+void bind_primitives(py::module_& module);
 void bind_products(py::module_& module);
 void bind_spectral(py::module_& parent);
 void bind_random(py::module_& module);
@@ -98,6 +99,7 @@ PYBIND11_MODULE(_core, module) {
     bind_arrays(module);
     bind_factor(module);
     bind_ops(module);
+    bind_primitives(module);
     bind_products(module);
     bind_random(module);
     bind_sketches(module);

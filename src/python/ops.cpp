@@ -12,14 +12,21 @@ using KernelNumber = std::variant<bool, int64_t, double>;
 
 using OpOutcome = std::pair<std::vector<Value>, std::vector<std::string>>;
 
+OpResult run_on_values(Device& device, const Op& op, const std::vector<Value>& inputs,
+                       const OptionValues& options, Backend backend) {
+    if (op.run_fused != nullptr && inputs.size() == 1)
+        return run_fused_op(device, op, *inputs[0], options, backend);
+    std::vector<Array> arrays;
+    arrays.reserve(inputs.size());
+    for (const Value& input : inputs) arrays.push_back(input->array());
+    return run_op(device, op, arrays, options, backend);
+}
+
 OpOutcome run_named_op(const std::string& name, const std::vector<Value>& inputs,
                        const OptionValues& options, const std::string& backend) {
     return compute([&](Device& device) {
-        std::vector<Array> arrays;
-        arrays.reserve(inputs.size());
-        for (const Value& input : inputs) arrays.push_back(input->array());
         const OpResult done =
-            run_op(device, find_op(name), arrays, options, parse_backend(backend));
+            run_on_values(device, find_op(name), inputs, options, parse_backend(backend));
         OpOutcome outcome{{}, done.notes};
         for (const Array& array : done.arrays) {
             // The count is left out, since it is the length of the trimmed results.

@@ -1,6 +1,10 @@
 // 64-bit integers, which GLSL 4.3 lacks. An int64 is an ivec2 and a uint64 a uvec2, with the low
 // word first. Each function has NumPy's name and result, and wraps as NumPy's does.
 
+// Both a kernel and an expression that is fused into it may include this file.
+#ifndef RN_HAS_INT64
+#define RN_HAS_INT64
+
 #define RN_WRAPPING_64(type)                                                              \
     type rn_add(type a, type b) { return a + b + type(0, uint(a.x + b.x) < uint(a.x)); }  \
     type rn_subtract(type a, type b) { return a - b - type(0, uint(a.x) < uint(b.x)); }   \
@@ -91,3 +95,4 @@ ivec2 rn_cast_ivec2(double a) {
     if (size.y < 0) return a < 0.0lf ? ivec2(0, 0x80000000u) : ivec2(-1, 0x7fffffff);
     return a < 0.0lf ? rn_negative(size) : size;
 }
+#endif

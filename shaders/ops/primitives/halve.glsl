@@ -2,11 +2,11 @@
 #include "terms.glsl"
 
 $RESULT element(int task) {
-    int start = start_of_line(task);
-    int place = chunk_of(task);
-    rn_acc sum = rn_neutral();
-    if (place < length_of_line) sum = term(start + place * inner, place);
+    ivec2 found = line_and_chunk(task);
+    int place = found.y;
+    rn_acc state = rn_neutral();
+    if (place < length_of_line) state = term(found.x + place * inner, place);
     place += chunks;
-    if (place < length_of_line) sum = rn_combine(sum, term(start + place * inner, place));
-    return exact_$RESULT(sum);
+    if (place < length_of_line) state = rn_combine(state, term(found.x + place * inner, place));
+    return rn_narrowed(state);
 }

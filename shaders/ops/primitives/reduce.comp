@@ -1,63 +1,69 @@
-// Reduces each chunk of each line. A long, contiguous line gives a chunk to a whole group; any
-// other gives it to one thread.
+// Reduces each chunk of each line. A team of threads shares a chunk: its members take the elements
+// in turn, and then join their states in a tree. A group's threads are dealt to its teams so that
+// neighboring threads read neighboring elements.
 #include "terms.glsl"
-#include "../../compute/block.glsl"
 
-// For one thread's chunk: how far apart chunks start, and how far apart its places lie.
-uniform int chunk_step;
-uniform int place_step;
+// The threads in a team, which is a power of 2, and the teams in a group.
+uniform int team_size;
+uniform int teams;
+uniform int chunk_length;
 uniform int divisor;
 
-void finish(int task, rn_acc sum) {
-#if !$LAST && $PAIRED
-    result_put(2 * task, sum.x);
-    result_put(2 * task + 1, sum.y);
-#elif defined(RN_COMBINE_argmin) || defined(RN_COMBINE_argmax)
-    result_put(task, int(sum.y));
-#elif defined(RN_COMBINE_user)
-    result_put(task, exact_$RESULT(sum.x));
-#elif $LAST && $MEAN
-    result_put(task, exact_$RESULT(divisor == 0 ? rn_acc(rn_not_a_number()) : rn_mean(sum, divisor)));
-#elif defined(RN_COMBINE_scaled_sum)
-    result_put(task, rn_root(sum.x) * sum.y);
-#elif $LAST && $ROOT
-    result_put(task, exact_$RESULT(rn_root(sum)));
+shared rn_acc team_states[threads];
+
+void finish(int task, rn_acc state) {
+#if !$LAST && $HASPLACES
+    result_put(task, state.value);
+    places_put(task, state.place);
+#elif !$LAST
+    result_put(task, state);
+#elif $MEAN
+    result_put(task, rn_narrowed(divisor == 0 ? rn_acc(rn_not_a_number()) : rn_mean(state, divisor)));
+#elif $ROOT && !$SCALED
+    result_put(task, rn_narrowed(rn_root(state)));
 #else
-    result_put(task, exact_$RESULT(sum));
+    result_put(task, rn_narrowed(rn_end(state)));
 #endif
 }
 
-#if $BYGROUP
-void run_group(int group, int thread) {
-    int start = group / chunks * length_of_line;
-    int first = group % chunks * threads * $PERTHREAD;
-    rn_acc sum = rn_neutral();
-    int place = first + thread;
-    int end = first + min(length_of_line - first, threads * $PERTHREAD);
-    // With no test in the way, eight loads are in flight at once.
-    for (; place + 7 * threads < end; place += 8 * threads) {
-#each E < 8
-        rn_acc term$E = term(start + place + $E * threads, place + $E * threads);
+rn_acc reduce_share(int task, int member) {
+    ivec2 found = line_and_chunk(task);
+    int first = found.y * chunk_length;
+    int end = first + min(length_of_line - first, chunk_length);
+    int place = first + member;
+    rn_acc state = rn_neutral();
+    // With no test in the way, a batch's loads are in flight at once.
+    for (; place + ($BATCH - 1) * team_size < end; place += $BATCH * team_size) {
+#each E < $BATCH
+        rn_acc term$E = term(found.x + (place + $E * team_size) * inner, place + $E * team_size);
 #end
-#each E < 8
-        sum = rn_combine(sum, term$E);
+#each E < $BATCH
+        state = rn_combine(state, term$E);
 #end
     }
-    for (; place < end; place += threads) sum = rn_combine(sum, term(start + place, place));
-    sum = rn_block_total(thread, sum);
-    if (thread == 0) finish(group, sum);
-}
-#else
-void run_group(int group, int thread) {
-    int task = group * threads + thread;
-    if (task >= lines * chunks) return;
-    int start = start_of_line(task);
-    int place = chunk_of(task) * chunk_step;
-    rn_acc sum = rn_neutral();
-    for (int taken = 0; taken < $PERTHREAD && place < length_of_line; ++taken) {
-        sum = rn_combine(sum, term(start + place * inner, place));
-        place += place_step;
-    }
-    finish(task, sum);
-}
+#if $BATCH > 1
+    for (; place < end; place += team_size) state = rn_combine(state, term(found.x + place * inner, place));
 #endif
+    return state;
+}
+
+void run_group(int group, int thread) {
+    int member = thread & (team_size - 1);
+    int team = thread >> findMSB(team_size);
+    int spacing = 1;
+    if (inner > 1) {
+        spacing = teams;
+        member = int(uint(thread) / uint(teams));
+        team = thread - member * teams;
+    }
+    int task = group * teams + team;
+    bool has_task = member < team_size && task < lines * chunks;
+    rn_acc state = rn_neutral();
+    if (has_task) state = reduce_share(task, member);
+    for (int reach = team_size >> 1; reach > 0; reach >>= 1) {
+        if (member >= reach && member < 2 * reach) team_states[thread] = state;
+        barrier();
+        if (member < reach) state = rn_combine(state, team_states[thread + reach * spacing]);
+    }
+    if (has_task && member == 0) finish(task, state);
+}

@@ -1,19 +1,29 @@
-// Running sums within each chunk, starting from the total of the chunks before it. No group waits
+// Running results within each chunk, starting from the total of the chunks before it. No group waits
 // for another: those totals come from earlier launches.
 #include "terms.glsl"
-#include "../../compute/block.glsl"
+
+// A scan of the chunks' totals stores their states as they are.
+#if defined(TERM_partial)
+#define stored(state) state
+#define restored(value) value
+#else
+#define stored(state) rn_narrowed(rn_end(state))
+#define restored(value) rn_start($REWIDEN)
+#endif
 
 #if $BYGROUP
-// Threads load and store adjacent elements, but each adds up a contiguous run, so the chunk is
+#include "../../compute/block.glsl"
+
+// Threads load and store adjacent elements, but each combines a contiguous run, so the chunk is
 // transposed through this tile.
 shared result_type tile[threads * ($PERTHREAD + 1)];
 
 // Loads a plain value directly, to avoid converting a float to a double and back.
 result_type load_term(int index, int place) {
-#if defined(TERM_value)
-    return result_type(x_at(index));
+#if $UNCONVERTED
+    return x_at(index);
 #else
-    return result_type(term(index, place));
+    return stored(term(index, place));
 #endif
 }
 
@@ -27,7 +37,7 @@ void run_group(int launched, int thread) {
     first += thread;
     const int pitch = threads + threads / $PERTHREAD;
     int side = thread + int(uint(thread) / $PERTHREADu);
-    if (left >= threads * $PERTHREAD) {
+    if ($BATCH > 1 && left >= threads * $PERTHREAD) {
 #each E < $PERTHREAD
         result_type term$E = load_term(start + first + $E * threads, first + $E * threads);
 #end
@@ -35,26 +45,31 @@ void run_group(int launched, int thread) {
         tile[side + $E * pitch] = term$E;
 #end
     } else {
-        for (int at = 0; at < $PERTHREAD; ++at) {
-            int place = first + at * threads;
-            tile[side + at * pitch] =
-                place < length_of_line ? load_term(start + place, place) : result_type(0);
+        // Nothing that is stored depends on what lies past the line's end.
+        for (int at = 0; at * threads < min(left, threads * $PERTHREAD); ++at) {
+            int place = min(first + at * threads, length_of_line - 1);
+            tile[side + at * pitch] = load_term(start + place, place);
         }
     }
-    double sum = 0.0lf;
+    rn_acc state = rn_neutral();
 #if $CARRIES
-    if (first >= threads) sum = totals_at(group - 1);
+    if (first >= threads) state = totals_at(group - 1);
 #endif
     barrier();
     int run = thread * ($PERTHREAD + 1);
-    double own = 0.0lf;
+    int count = left - thread * $PERTHREAD;
+    rn_acc own = rn_neutral();
+    if (count > $PERTHREAD) {
 #each E < $PERTHREAD
-    own += double(tile[run + $E]);
+        own = rn_combine(own, restored(tile[run + $E]));
 #end
-    sum += rn_block_scan(thread, own);
+    }
+    state = rn_combine(state, rn_block_scan(thread, own));
 #each E < $PERTHREAD
-    sum += double(tile[run + $E]);
-    tile[run + $E] = exact_$RESULT(sum);
+    if (count > $E) {
+        state = rn_combine(state, restored(tile[run + $E]));
+        tile[run + $E] = stored(state);
+    }
 #end
     barrier();
     if (left >= threads * $PERTHREAD) {
@@ -71,15 +86,15 @@ void run_group(int launched, int thread) {
 void run_group(int group, int thread) {
     int task = group * threads + thread;
     if (task >= lines * chunks) return;
-    int start = start_of_line(task);
-    int first = chunk_of(task) * $PERTHREAD;
-    double sum = 0.0lf;
+    ivec2 found = line_and_chunk(task);
+    int first = found.y * $PERTHREAD;
+    rn_acc state = rn_neutral();
 #if $CARRIES
-    if (first > 0) sum = totals_at(task - inner);
+    if (first > 0) state = totals_at(task - inner);
 #endif
     for (int place = first; place < min(first + $PERTHREAD, length_of_line); ++place) {
-        sum += term(start + place * inner, place);
-        result_put(start + place * inner, exact_$RESULT(sum));
+        state = rn_combine(state, term(found.x + place * inner, place));
+        result_put(found.x + place * inner, stored(state));
     }
 }
 #endif

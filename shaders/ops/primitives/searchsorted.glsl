@@ -3,5 +3,5 @@
 uniform bool right;
 
 int element(int index) {
-    return search(double(x_at(index)), right);
+    return search(x_at(index), right);
 }

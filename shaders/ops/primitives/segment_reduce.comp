@@ -13,7 +13,7 @@ rn_acc term(int index) {
     if (uint(column) >= uint(x_size)) raise_alarm();
     return times(rn_acc(values_at(index)), rn_acc(x_at(clamp(column, 0, x_size - 1))));
 #else
-    return rn_acc(values_at(index));
+    return rn_start(rn_widened(values_at(index)));
 #endif
 }
 
@@ -24,10 +24,10 @@ void run_group(int tile, int thread) {
     int first = clamp(tile * tile_size - first_row, 0, term_count);
     int count = clamp(tile_size - (end_row - first_row), 0, min(tile_size, term_count - first));
     if (count > 0) {
-#each E < 8
+#each E < $PERTHREAD
         rn_acc term$E = term(first + min(thread + $E * threads, count - 1));
 #end
-#each E < 8
+#each E < $PERTHREAD
         staged[slot_of(thread + $E * threads)] = term$E;
 #end
     }

@@ -32,7 +32,7 @@ void run_group(int tile, int thread) {
     int team = thread >> 5;
     int first = tile * tile_size + team * 32 * per_thread + (thread & 31);
 #each E < 16
-    uint item$E = load_item(min(first + 32 * $E, item_count - 1));
+    uint item$E = load_item(min(first + 32 * $E, x_size - 1));
     space[thread + $E * threads] = 0u;
 #end
     int counted = thread * tiles + tile;
@@ -40,7 +40,7 @@ void run_group(int tile, int thread) {
     barrier();
     // Padding takes the highest digit, and so stays at the tile's end.
 #each E < 16
-    int slot$E = 256 * team + (first + 32 * $E < item_count ? int(digit_of(item$E)) : 255);
+    int slot$E = 256 * team + (first + 32 * $E < x_size ? int(digit_of(item$E)) : 255);
     int rank$E = rank_in_team(slot$E, 1u << (thread & 31));
 #end
     barrier();
@@ -65,16 +65,35 @@ void run_group(int tile, int thread) {
 #end
     barrier();
 
-    int count = min(tile_size, item_count - tile * tile_size);
+    int count = min(tile_size, x_size - tile * tile_size);
+#if !$INDEXED
     for (int place = thread; place < count; place += threads) {
         uint item = space[place];
-        int to = displacement[digit_of(item)] + place;
-#if !$INDEXED
-        result_put(to, rn_to_$KEY(uvec4(item)));
-#elif $ORDERED
-        result_put(to, order_at(tile * tile_size + int(item & 0xffffu)));
-#else
-        result_put(to, tile * tile_size + int(item & 0xffffu));
-#endif
+        result_put(displacement[digit_of(item)] + place, rn_to_$KEY(uvec4(item)));
     }
+#else
+    // The indices follow their keys through the same shared memory.
+#each E < 16
+#if $ORDERED
+    int index$E = order_at(min(first + 32 * $E, x_size - 1));
+#else
+    int index$E = first + 32 * $E;
+#endif
+#end
+#each E < 16
+    item$E = space[thread + $E * threads];
+    int to$E = displacement[digit_of(item$E)] + thread + $E * threads;
+#if $KEEPSKEYS
+    if (thread + $E * threads < count) result_put(to$E, item$E);
+#endif
+#end
+    barrier();
+#each E < 16
+    space[rank$E] = uint(index$E);
+#end
+    barrier();
+#each E < 16
+    if (thread + $E * threads < count) new_order_put(to$E, int(space[thread + $E * threads]));
+#end
+#endif
 }

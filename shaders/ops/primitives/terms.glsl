@@ -1,6 +1,6 @@
-// What a reduction or scan takes from each element, and how it combines two. It works in float64,
-// which holds every element exactly. ReduceSpec lists the values of TERM and COMBINE.
+// What a reduction or scan takes from each element. ReduceSpec lists the values of TERM.
 #define TERM_$TERM
+#include "combiner.glsl"
 
 // The array is `lines` lines of `length_of_line` elements, which lie `inner` apart. Each line is
 // cut into `chunks`.
@@ -9,78 +9,44 @@ uniform int length_of_line;
 uniform int inner;
 uniform int chunks;
 
-// A pair is a complex number, a value and its place, or a sum of squares and its unit.
-#if $PAIRED
-#define rn_acc dvec2
+#if defined(TERM_square)
+rn_acc squared(double value) {
+#if $SCALED
+    return rn_start(value);
 #else
-#define rn_acc double
+    return value * value;
 #endif
-
-#include "../../compute/combine.glsl"
-
-#if defined(RN_COMBINE_scaled_sum)
-// The square of a double may overflow or vanish. So, as in Blue's algorithm, a value beyond 2^400 is
-// measured in units of 2^600, and one below 2^-400 in units of 2^-600.
-double unit_of_range(int range) { return rn_from_words(uint(1023 + 600 * range) << 20, 0u); }
-rn_acc scaled_square(double value) {
-    int exponent = int(unpackDouble2x32(value).y >> 20 & 0x7ffu) - 1023;
-    int range = int(exponent > 400) - int(exponent < -400);
-    precise double scaled = value * unit_of_range(-range);
-    precise double square = scaled * scaled;
-    return rn_acc(square, unit_of_range(range));
 }
-rn_acc rn_neutral() { return rn_acc(0, unit_of_range(-1)); }
-rn_acc rn_combine(rn_acc a, rn_acc b) {
-    uvec2 units = uvec2(unpackDouble2x32(a.y).y, unpackDouble2x32(b.y).y);
-    if (units.x == units.y) return rn_acc(a.x + b.x, a.y);
-    rn_acc large = units.x > units.y ? a : b;
-    rn_acc small = units.x > units.y ? b : a;
-    // From two ranges down, this is too much, but still too little to count.
-    precise double converted = (small.x * unit_of_range(-1)) * unit_of_range(-1);
-    return rn_acc(large.x + converted, large.y);
-}
-#elif !defined(RN_COMBINE_sum) && !defined(RN_COMBINE_min) && !defined(RN_COMBINE_max)
-rn_acc rn_neutral() { return rn_acc(0, -1); }
-#if defined(RN_COMBINE_user)
-$ELEMENT reduce($ELEMENT a, $ELEMENT b);
-rn_acc join(rn_acc a, rn_acc b) { return rn_acc(reduce($ELEMENT(a.x), $ELEMENT(b.x)), 0); }
-#else
-rn_acc join(rn_acc a, rn_acc b) {
-    bool tie = is_nan(a.x) || is_nan(b.x) ? is_nan(a.x) && is_nan(b.x) : a.x == b.x;
-#if defined(RN_COMBINE_argmin)
-    bool beats = a.x < b.x;
-#else
-    bool beats = a.x > b.x;
-#endif
-    return (tie ? a.y < b.y : is_nan(a.x) || (!is_nan(b.x) && beats)) ? a : b;
-}
-#endif
-rn_acc rn_combine(rn_acc a, rn_acc b) { return a.y < 0.0lf ? b : b.y < 0.0lf ? a : join(a, b); }
 #endif
 
 rn_acc term(int index, int place) {
-#if defined(TERM_partial) && $PAIRED
-    return rn_acc(x_at(2 * index), x_at(2 * index + 1));
-#elif defined(RN_COMBINE_scaled_sum)
-    return scaled_square(x_at(index));
-#elif $PAIRED && !defined(RN_COMBINE_sum)
-    return rn_acc(x_at(index), place);
+    x_type value = x_at(index);
+#if defined(TERM_partial) && $HASPLACES
+    return rn_acc(value, y_at(index));
+#elif defined(TERM_partial)
+    return value;
+#elif $HASPLACES
+    return rn_acc(value, place);
 #elif defined(TERM_product)
-    return times(rn_acc(x_at(index)), rn_acc(y_at(index)));
+    return times(rn_acc(value), rn_acc(y_at(index)));
+#elif defined(TERM_square) && $COMPLEX
+    return rn_combine(squared(double(value.x)), squared(double(value.y)));
 #elif defined(TERM_square)
-    dvec2 parts = dvec2(x_at(index));
-    return $COMPLEX == 1 ? dot(parts, parts) : parts.x * parts.x;
+    return squared(rn_widened(value));
 #elif defined(TERM_finite_size)
-    return rn_is_finite(x_at(index)) ? abs(rn_acc(x_at(index))) : 0.0lf;
+    return rn_is_finite(value) ? abs(value) : rn_acc(0);
 #elif defined(TERM_nonzero)
-    return is_nonzero(x_at(index)) ? 1.0lf : 0.0lf;
-#elif defined(TERM_head)
-    return place == 0 || key_of(x_at(index)) != key_of(x_at(max(index - 1, 0))) ? 1.0lf : 0.0lf;
+    return rn_acc(is_nonzero(value));
 #else
-    return rn_acc(x_at(index));
+    return rn_start(rn_widened(value));
 #endif
 }
 
-// For kernels with a thread for each chunk: neighboring threads take neighboring lines.
-int chunk_of(int task) { return task / inner % chunks; }
-int start_of_line(int task) { return task / inner / chunks * length_of_line * inner + task % inner; }
+// A task is one chunk of one line. Neighboring tasks take neighboring lines, if `inner` is above 1.
+// This gives the index at which its line starts, and its chunk's number.
+ivec2 line_and_chunk(int task) {
+    if (inner == 1 && chunks == 1) return ivec2(task * length_of_line, 0);
+    int row = int(uint(task) / uint(inner));
+    int outer = int(uint(row) / uint(chunks));
+    return ivec2((outer * length_of_line - row) * inner + task, row - outer * chunks);
+}

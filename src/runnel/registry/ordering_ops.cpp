@@ -38,7 +38,7 @@ OpResult run_reduce_by_key(Device& device, OpInputs in, const Options& options,
 }  // namespace
 
 std::vector<Op> ordering_ops() {
-    const OpInput keys = vector_input("keys", "Integers or floats");
+    const OpInput keys = vector_input("keys", "An array");
     return {
         {"sort",
          "Sort, stably and with NaNs last",

@@ -8,24 +8,33 @@ namespace runnel {
 namespace {
 
 template <auto function>
+constexpr bool takes_backend =
+    std::is_invocable_v<decltype(function), Device&, Expr, std::optional<int>, Backend>;
+
+template <auto function>
+OpResult run_along_axis(Device& device, const Expr& input, const Options& options,
+                        [[maybe_unused]] Backend backend) {
+    const std::optional<int> axis = options.find<int>("axis");
+    if constexpr (takes_backend<function>) {
+        return result_of({function(device, input, axis, backend)}, backend);
+    } else {
+        return result_of({function(device, input, axis)});
+    }
+}
+
+template <auto function>
 Op along_axis(std::string name, std::string help) {
-    constexpr bool has_fragment_form =
-        std::is_invocable_v<decltype(function), Device&, Array, std::optional<int>, Backend>;
-    return {
-        std::move(name),
-        std::move(help),
-        {vector_input("a", "An array")},
-        {"result"},
-        {axis_option("Along this axis; default: over all elements")},
-        [](Device& device, OpInputs in, const Options& options, [[maybe_unused]] Backend backend) {
-            const std::optional<int> axis = options.find<int>("axis");
-            if constexpr (has_fragment_form) {
-                return result_of({function(device, in[0], axis, backend)}, backend);
-            } else {
-                return result_of({function(device, in[0], axis)});
-            }
-        },
-        has_fragment_form};
+    return {.name = std::move(name),
+            .help = std::move(help),
+            .inputs = {vector_input("a", "An array")},
+            .outputs = {"result"},
+            .options = {axis_option("Along this axis; default: over all elements")},
+            .run =
+                [](Device& device, OpInputs in, const Options& options, Backend backend) {
+                    return run_along_axis<function>(device, in[0], options, backend);
+                },
+            .has_fragment_form = takes_backend<function>,
+            .run_fused = run_along_axis<function>};
 }
 
 OpResult run_dot(Device& device, OpInputs in, const Options& options, Backend /*backend*/) {

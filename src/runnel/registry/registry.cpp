@@ -68,6 +68,12 @@ OpResult run_op(Device& device, std::string_view name, const std::vector<Array>&
     return run_op(device, find_op(name), inputs, options, backend);
 }
 
+OpResult run_fused_op(Device& device, const Op& op, const Expr& input, const OptionValues& options,
+                      Backend backend) {
+    check_backend(op, backend);
+    return op.run_fused(device, input, Options(op.name, op.options, options), backend);
+}
+
 OpTable tabulate_op(Device& device, const Op& op, const std::vector<std::string>& files,
                     std::optional<DType> dtype, const OptionValues& options, Backend backend) {
     if (op.tabulate == nullptr) throw_input_error("{}: it makes arrays, not a table", op.name);

@@ -5,6 +5,8 @@
 
 namespace runnel {
 
+class Expr;
+
 struct OpInput {
     std::string name;
     std::string help;
@@ -50,6 +52,8 @@ struct Op {
     /// If set, the command line calls this through `tabulate_op`, with the inputs' file names.
     OpTable (*tabulate)(Device&, const std::vector<std::string>& files, std::optional<DType>,
                         const Options&) = nullptr;
+    /// If set, it does what `run` does for one input, which it reads without storing it.
+    OpResult (*run_fused)(Device&, const Expr& input, const Options&, Backend) = nullptr;
 
     /// The first option of this type, or null.
     const OptionSpec* option_of_type(OptionType type) const;
@@ -62,6 +66,9 @@ const Op& find_op(std::string_view name);
 /// Checks the inputs and options against the declaration, fills in defaults, and runs the op.
 OpResult run_op(Device& device, const Op& op, const std::vector<Array>& inputs,
                 const OptionValues& options = {}, Backend backend = Backend::automatic);
+/// Like `run_op`, for an op that has `run_fused`.
+OpResult run_fused_op(Device& device, const Op& op, const Expr& input,
+                      const OptionValues& options = {}, Backend backend = Backend::automatic);
 /// Like `run_op`, for an op that has `tabulate`. `dtype` converts the numbers of its files.
 OpTable tabulate_op(Device& device, const Op& op, const std::vector<std::string>& files,
                     std::optional<DType> dtype = {}, const OptionValues& options = {},

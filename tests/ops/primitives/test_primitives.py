@@ -91,7 +91,7 @@ class Reductions(ArrayTest):
         self.assert_same(self.op("cumsum", empty, axis=0), empty)
         self.assertIn("no elements", self.refusal("max", empty))
         self.assertIn("no axis 2", self.refusal("sum", empty, axis=2))
-        self.assertIn("complex64", self.refusal("min", self.values(3, np.complex64)))
+        self.assert_same(self.op("min", np.complex64([2, 1 + 3j, 1 + 2j])), np.complex64(1 + 2j))
         self.assertIn("fragment", self.refusal("cumsum", empty, backend="fragment"))
         large = np.array([2**31 - 1, 5, -6], np.int32)
         for backend in ("auto", "fragment"):

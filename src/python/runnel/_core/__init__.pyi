@@ -6,6 +6,7 @@ from typing import Any, TypeAlias, TypedDict
 import numpy
 from numpy.typing import NDArray
 from runnel._core import factor as factor
+from runnel._core import primitives as primitives
 from runnel._core import products as products
 from runnel._core import random as random
 from runnel._core import spectral as spectral

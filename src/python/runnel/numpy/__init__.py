@@ -20,7 +20,11 @@ from runnel.numpy._indexing import *
 from runnel.numpy._joining import *
 from runnel.numpy._products import *
 from runnel.numpy._reductions import *
+from runnel.numpy._scans import *
+from runnel.numpy._scattering import *
+from runnel.numpy._sets import *
 from runnel.numpy._shapes import *
+from runnel.numpy._sorting import *
 from runnel.numpy._statistics import *
 from runnel.numpy._ufunc import *
 from runnel.numpy._ufuncs import *

@@ -7,7 +7,6 @@
 #include "runnel/ops/array/ndarray.hpp"
 #include "runnel/ops/expr/expression_kernel.hpp"
 #include "runnel/ops/expr/expression_node.hpp"
-#include "runnel/ops/primitives/selection.hpp"
 
 namespace runnel {
 namespace {
@@ -203,14 +202,6 @@ void NdArray::set(const std::vector<Index>& indices, Operand value) const {
     const Array positions = evaluate(device(), selection.positions());
     put(device(), writable().array, positions, typed,
         mask != nullptr || element_count(typed.shape()) == 1);
-}
-
-Array flat_nonzero(const NdArray& array) {
-    Device& device = array.device();
-    const Array indices = evaluate(device, positions(View::dense({array.size()})));
-    const Compressed kept = compress(device, evaluate(device, cast(array, DType::boolean)),
-                                     indices.reshaped(array.shape()));
-    return trimmed(device, kept.values, kept.count);
 }
 
 }  // namespace runnel

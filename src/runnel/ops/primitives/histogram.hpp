@@ -20,4 +20,7 @@ Histogram histogram(Device& device, const Array& values, int64_t bins = 10,
                     std::optional<std::array<double, 2>> range = {});
 Histogram histogram(Device& device, const Array& values, const Array& edges);
 
+/// How often each integer from 0 to `bins` - 1 occurs, as int32. Other values are not counted.
+Array bincount(Device& device, const Array& values, int64_t bins);
+
 }  // namespace runnel

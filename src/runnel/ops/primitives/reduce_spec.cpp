@@ -1,187 +1,226 @@
+// The launches of reductions and scans.
 #include "runnel/ops/primitives/reduce_spec.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <set>
 
-#include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
-#include "runnel/core/fail.hpp"
+#include "runnel/ops/expr/expression_kernel.hpp"
+#include "runnel/ops/expr/expression_node.hpp"
+#include "runnel/ops/primitives/combiner.hpp"
 
 namespace runnel {
 namespace {
 
 constexpr int64_t threads = ArrayKernel::threads;
-/// Lines this long are reduced by whole groups. A shorter one would leave most of a group idle.
-constexpr int64_t min_length_for_a_group = 512;
-constexpr int64_t reduced_per_thread = 64;
-/// With more elements per thread, a scan's shared memory would limit how many groups run at once.
-constexpr int64_t scanned_per_thread = 8;
+constexpr int64_t warp = 32;
+/// The bounds on the elements that one thread reduces, if its line has that many.
+constexpr int64_t min_per_thread = 8;
+constexpr int64_t max_per_thread = 64;
+/// About this many threads fill a large GPU. No device is asked, so all add in the same order.
+constexpr int64_t threads_to_fill = int64_t{1} << 18;
 
-/// How one pass cuts its lines into chunks, each for a group or for a single thread.
+int64_t power_of_2_below(int64_t number) {
+    return static_cast<int64_t>(std::bit_floor<uint64_t>(std::max<int64_t>(number, 1)));
+}
+
+/// How one launch of reduce.comp cuts its lines into chunks, each for a team of threads.
 struct Chunks {
-    Chunks(const AxisView& lines, int64_t each_thread_of_a_group)
-        : by_group(lines.inner == 1 && lines.length >= min_length_for_a_group),
-          per_thread(by_group ? each_thread_of_a_group : reduced_per_thread),
-          count(
-              std::max<int64_t>(1, ceil_div(lines.length, per_thread * (by_group ? threads : 1)))),
-          groups(by_group ? lines.count() * count : ceil_div(lines.count() * count, threads)) {}
+    Chunks(const AxisView& lines, int64_t threads_in_team, int64_t chunk_length)
+        : team_size(threads_in_team),
+          length(chunk_length),
+          count(std::max<int64_t>(1, ceil_div(lines.length, length))),
+          teams(threads / team_size) {
+        // A group that takes whole rows reads no cache line that another needs.
+        if (lines.inner > 1 && lines.inner < std::min(warp, teams)) teams -= teams % lines.inner;
+    }
 
-    bool by_group;
-    int64_t per_thread;
+    static Chunks for_reduction(const AxisView& lines) {
+        // Across lines, a warp's worth of threads must be left to read neighboring elements.
+        int64_t team_size = power_of_2_below(threads / std::clamp<int64_t>(lines.inner, 1, warp));
+        const bool has_enough_lines = lines.inner > 1 && lines.count() >= threads_to_fill;
+        const int64_t share = has_enough_lines ? max_per_thread / 2 : min_per_thread;
+        team_size = std::min(team_size, power_of_2_below(lines.length / share));
+        if (lines.length <= team_size * max_per_thread)
+            return {lines, team_size, std::max<int64_t>(1, lines.length)};
+        const int64_t filling = power_of_2_below(lines.count() * lines.length / threads_to_fill);
+        return {lines, team_size, team_size * std::clamp(filling, min_per_thread, max_per_thread)};
+    }
+
+    int64_t team_size;
+    int64_t length;
+    /// The chunks in each line, and the teams in each group.
     int64_t count;
-    int64_t groups;
+    int64_t teams;
 };
 
-/// Builds and runs the kernels of one reduction or scan. Later passes read partial results.
+bool may_raise_alarm(const Node& node, std::set<const ExprNode*>& seen) {
+    if (!seen.insert(node.get()).second) return false;
+    return !node->alarm.empty() || std::ranges::any_of(node->arguments, [&](const Node& argument) {
+        return may_raise_alarm(argument, seen);
+    });
+}
+
+/// Builds and runs the kernels of one reduction or scan.
 class Passes {
 public:
+    /// What a launch reads: the spec's elements, or the states that an earlier launch stored.
+    struct Source {
+        Expr x;
+        std::optional<Array> y;
+        bool has_states = false;
+        std::vector<int> order;
+    };
+
     Passes(Device& device, std::string_view op, const ReduceSpec& spec, DType dtype)
         : device_(device),
           spec_(spec),
           dtype_(dtype),
-          paired_(dtype == DType::complex64 || spec.combine.starts_with("arg") ||
-                  spec.combine == "user" || spec.combine == "scaled_sum"),
-          alarm_(is_integer(dtype) && spec.combine == "sum" &&
-                         (spec.term == "value" || spec.term == "product")
-                     ? overflow_message(op, dtype)
-                     : "") {}
+          combiner_(spec.combine, spec.term == "nonzero" ? DType::boolean : spec.x.dtype(), dtype,
+                    !spec.wraps),
+          alarm_(combiner_.is_checked ? overflow_message(op, dtype) : "") {}
 
-    ArrayKernel kernel(const char* path, const Array& x, bool first, const AxisView& lines,
-                       int64_t chunks, bool streams = false) const {
-        ArrayKernel kernel = line_kernel(device_, path, lines);
-        kernel.slot("TERM", first ? spec_.term : "partial")
-            .slot("COMBINE", spec_.combine)
-            .slot("PAIRED", flag(paired_))
-            .slot("WHOLE", flag(!alarm_.empty()))
-            .slot("COMPLEX", flag(x.dtype() == DType::complex64))
-            .slot("ELEMENT", glsl_type(dtype_))
-            .set("lines", lines.count())
-            .set("chunks", chunks)
-            .alarm(alarm_)
-            .append(spec_.code);
-        streams ? kernel.stream("x", x) : kernel.gather("x", x);
-        if (first && spec_.y) streams ? kernel.stream("y", *spec_.y) : kernel.gather("y", *spec_.y);
-        return kernel;
+    Source elements(const std::vector<int>& order = {}) const {
+        // A kernel has one error message, so an expression with its own runs apart.
+        std::set<const ExprNode*> seen;
+        const bool fuses = alarm_.empty() || !may_raise_alarm(spec_.x.node(), seen);
+        return {fuses ? spec_.x : evaluate(device_, spec_.x), spec_.y, false, order};
     }
 
-    /// With `interleaved`, a thread's chunk is spread over its line, so that loads coalesce.
-    Array reduce(const Array& x, bool first, const AxisView& lines, const Chunks& chunks,
-                 bool interleaved, std::optional<int64_t> final_length) const {
-        const DType dtype = final_length ? dtype_ : DType::float64;
-        Array result = device_.engine().allocate_pooled(
-            dtype, {lines.count() * chunks.count * (paired_ && !final_length ? 2 : 1)});
-        const int64_t own_run = own_run_of_group(first, lines, chunks);
-        kernel("ops/primitives/reduce.comp", x, first, lines, chunks.count, own_run > 0)
-            .slot("BYGROUP", flag(chunks.by_group))
-            .slot("PERTHREAD", chunks.per_thread)
-            .slot("RESULT", glsl_type(dtype))
-            .slot("LAST", flag(final_length.has_value()))
+    /// Reduces each chunk to a state; or with `final_length`, each line to its result.
+    Source reduce(const Source& source, const AxisView& lines, const Chunks& chunks,
+                  std::optional<int64_t> final_length) const {
+        const int64_t tasks = lines.count() * chunks.count;
+        const Array result = device_.engine().allocate_pooled(
+            final_length ? dtype_ : combiner_.state_dtype(), {tasks});
+        const int64_t own_run = lines.count() == 1 && chunks.count > 1 && !source.has_states
+                                    ? chunks.teams * chunks.length
+                                    : 0;
+        auto [kernel, work] = start("ops/primitives/reduce.comp", source, lines, chunks.count,
+                                    own_run > 0, result.dtype());
+        Source reduced{result, std::nullopt, true};
+        if (combiner_.has_places() && !final_length) {
+            reduced.y = device_.engine().allocate_pooled(DType::int32, {tasks});
+            kernel.scatter("places", *reduced.y);
+        }
+        kernel.slot("LAST", flag(final_length.has_value()))
             .slot("MEAN", flag(spec_.averaged))
             .slot("ROOT", flag(spec_.rooted))
             .scatter("result", result)
-            .set("chunk_step", interleaved ? 1 : chunks.per_thread)
-            .set("place_step", interleaved ? chunks.count : 1)
+            .set("team_size", chunks.team_size)
+            .set("teams", chunks.teams)
+            .set("chunk_length", chunks.length)
             .set("divisor", final_length.value_or(0))
-            .run(chunks.groups, chunks.per_thread, own_run);
+            .run(ceil_div(tasks, chunks.teams), work * ceil_div(chunks.length, chunks.team_size),
+                 own_run);
+        return reduced;
+    }
+
+    Array scan(const Source& source, const AxisView& lines) const {
+        const DType dtype = source.has_states ? combiner_.state_dtype() : dtype_;
+        Array result = device_.engine().allocate_pooled(dtype, {lines.count() * lines.length});
+        if (result.size() == 0) return result;
+        // A group scans a chunk of a contiguous line, unless that would leave most of it idle while
+        // other lines wait. With more elements per thread, shared memory would limit the groups.
+        const bool by_group = lines.inner == 1 && (lines.length >= 2 * threads ||
+                                                   (lines.length > warp && lines.outer <= threads));
+        const int64_t per_thread = !by_group ? max_per_thread : size_of(dtype) > 8 ? 4 : 8;
+        const Chunks chunks(lines, by_group ? 2 * warp : 1, per_thread * (by_group ? threads : 1));
+        const int64_t own_run =
+            by_group && lines.count() == 1 && !source.has_states ? chunks.length : 0;
+        auto [kernel, work] =
+            start("ops/primitives/scan.comp", source, lines, chunks.count, own_run > 0, dtype);
+        if (chunks.count > 1) {
+            kernel.gather("totals", scan(reduce(source, lines, chunks, std::nullopt),
+                                         {lines.outer, chunks.count, lines.inner}));
+        }
+        const bool is_plain = spec_.term == "value" && source.x.dtype() == dtype;
+        kernel.slot("BYGROUP", flag(by_group))
+            .slot("PERTHREAD", per_thread)
+            .slot("CARRIES", flag(chunks.count > 1))
+            .slot("UNCONVERTED", flag(is_plain))
+            .slot("REWIDEN", conversion_glsl(dtype, combiner_.working))
+            .scatter("result", result)
+            .run(ceil_div(lines.count() * chunks.count, by_group ? 1 : threads), work * per_thread,
+                 own_run);
         return result;
     }
 
-    Array scan(const Array& x, bool first, const AxisView& lines) const {
-        const DType dtype = first ? dtype_ : DType::float64;
-        const Chunks chunks(lines, scanned_per_thread);
-        const int64_t own_run = own_run_of_group(first, lines, chunks);
-        ArrayKernel scanner =
-            kernel("ops/primitives/scan.comp", x, first, lines, chunks.count, own_run > 0);
-        if (chunks.count > 1) {
-            const Array sums = reduce(x, first, lines, chunks, false, std::nullopt);
-            scanner.gather("totals", scan(sums, false, {lines.outer, chunks.count, lines.inner}));
+    Array halve(AxisView lines) const {
+        // A partial sum of integers may overflow where the whole does not.
+        const DType partial_dtype = combiner_.is_checked ? DType::float64 : dtype_;
+        for (Source source = elements();;) {
+            const int64_t half = std::max<int64_t>(1, ceil_div(lines.length, 2));
+            const DType dtype = half == 1 ? dtype_ : partial_dtype;
+            auto [kernel, work] =
+                start("ops/primitives/halve.glsl", source, lines, half, false, dtype);
+            const Array halves =
+                kernel.each(dtype, {lines.count() * half}, 2 * work, Backend::fragment);
+            if (half == 1) return unpack(device_, halves);
+            source.x = halves;
+            lines.length = half;
         }
-        Array result = device_.engine().allocate_pooled(dtype, {lines.count() * lines.length});
-        scanner.slot("BYGROUP", flag(chunks.by_group))
-            .slot("PERTHREAD", chunks.per_thread)
-            .slot("CARRIES", flag(chunks.count > 1))
-            .slot("RESULT", glsl_type(dtype))
-            .scatter("result", result)
-            .run(result.size() == 0 ? 0 : chunks.groups, chunks.per_thread, own_run);
-        return result;
     }
 
 private:
-    /// The length of the range that each group stays within, or 0 if there is none. With one, a
-    /// large array can be read a window at a time, which avoids a slow copy to a texture.
-    int64_t own_run_of_group(bool first, const AxisView& lines, const Chunks& chunks) const {
-        const bool keeps_to_it =
-            first && chunks.by_group && lines.count() == 1 && spec_.term != "head";
-        return keeps_to_it ? chunks.per_thread * threads : 0;
+    /// Starts a kernel that includes terms.glsl, and estimates the work of a term. With `streams`,
+    /// each group stays within its own range, so a large array can be read a window at a time.
+    std::pair<ArrayKernel, int64_t> start(const char* path, const Source& source,
+                                          const AxisView& lines, int64_t chunks, bool streams,
+                                          DType output) const {
+        ArrayKernel kernel = line_kernel(device_, path, lines);
+        combiner_.add_to(kernel, source.x.dtype(), output);
+        kernel.alarm(alarm_).append(spec_.code);
+        const int64_t work = read_expression(device_, kernel, "x", source.x, source.order, streams);
+        if (source.y) streams ? kernel.stream("y", *source.y) : kernel.gather("y", *source.y);
+        kernel.slot("TERM", source.has_states ? "partial" : spec_.term)
+            .slot("COMPLEX", flag(is_complex(source.x.dtype())))
+            .slot("BATCH", batch_size(device_, work))
+            .set("lines", lines.count())
+            .set("chunks", chunks);
+        return {std::move(kernel), work};
     }
 
     Device& device_;
     const ReduceSpec& spec_;
     DType dtype_;
-    bool paired_;
+    Combiner combiner_;
     std::string alarm_;
 };
 
 }  // namespace
 
 Array reduce_lines(Device& device, std::string_view op, const ReduceSpec& spec,
-                   const AxisView& lines, DType dtype) {
+                   const AxisView& lines, DType dtype, const std::vector<int>& order) {
     const Passes passes(device, op, spec, dtype);
-    Array partials = spec.x;
-    AxisView left = lines;
-    for (bool first = true;; first = false) {
-        const Chunks chunks(left, reduced_per_thread);
+    Passes::Source source = passes.elements(order);
+    for (AxisView left = lines;;) {
+        const Chunks chunks = Chunks::for_reduction(left);
         if (chunks.count == 1)
-            return passes.reduce(partials, first, left, chunks, true, lines.length);
-        partials = passes.reduce(partials, first, left, chunks, true, std::nullopt);
+            return passes.reduce(source, left, chunks, lines.length).x.dense().value();
+        source = passes.reduce(source, left, chunks, std::nullopt);
         left.length = chunks.count;
     }
 }
 
 Array halve_lines(Device& device, std::string_view op, const ReduceSpec& spec,
-                  const AxisView& lines) {
-    const DType dtype = spec.x.dtype();
-    const Passes passes(device, op, spec, dtype);
-    // A partial sum of integers may overflow where the whole does not.
-    const DType partial_dtype = is_integer(dtype) && spec.combine == "sum" ? DType::float64 : dtype;
-    Array partials = spec.x;
-    AxisView left = lines;
-    do {
-        const int64_t half = std::max<int64_t>(1, ceil_div(left.length, 2));
-        partials = passes.kernel("ops/primitives/halve.glsl", partials, true, left, half)
-                       .each(half == 1 ? dtype : partial_dtype, {left.count() * half}, 2,
-                             Backend::fragment);
-        left.length = half;
-    } while (left.length > 1);
-    return unpack(device, partials);
-}
-
-Array reduce_axis(Device& device, std::string_view op, const ReduceSpec& spec,
-                  std::optional<int> axis, DType dtype, Backend backend) {
-    Shape shape = spec.x.shape();
-    const AxisView lines = lines_of(op, shape, axis);
-    if (!spec.combine.ends_with("sum")) {
-        require_real(op, spec.x);
-        if (lines.length == 0) throw_input_error("{}: there are no elements to choose from", op);
-    }
-    if (axis)
-        shape.erase(shape.begin() + static_cast<std::ptrdiff_t>(checked_axis(op, shape, *axis)));
-    const Array result = backend == Backend::fragment
-                             ? halve_lines(device, op, spec, lines)
-                             : reduce_lines(device, op, spec, lines, dtype);
-    return result.reshaped(axis ? shape : Shape{});
-}
-
-ReduceSpec norm_spec(const Array& array) {
-    const bool may_overflow = array.dtype() == DType::float64;
-    return {.x = array,
-            .term = "square",
-            .combine = may_overflow ? "scaled_sum" : "sum",
-            .rooted = true};
+                  const AxisView& lines, DType dtype) {
+    return Passes(device, op, spec, dtype).halve(lines);
 }
 
 Array scan_lines(Device& device, std::string_view op, const ReduceSpec& spec, const AxisView& lines,
                  DType dtype) {
-    return Passes(device, op, spec, dtype).scan(spec.x, true, lines);
+    const Passes passes(device, op, spec, dtype);
+    return passes.scan(passes.elements(), lines);
+}
+
+ReduceSpec norm_spec(const Expr& array) {
+    const bool may_overflow = real_dtype(array.dtype()) == DType::float64;
+    return {.x = array,
+            .term = "square",
+            .combine = may_overflow ? "scaled_sum" : "sum",
+            .rooted = true};
 }
 
 }  // namespace runnel

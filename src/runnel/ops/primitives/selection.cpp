@@ -12,10 +12,10 @@ namespace {
 
 /// Moves the chosen rows to the front. `starts` gets each one's old index, padded with the row
 /// count.
-Compressed compact(Device& device, const ReduceSpec& chosen, const Array& values,
+Compressed compact(Device& device, const Array& chosen, const Array& values,
                    const std::optional<Array>& starts = {}) {
-    const int64_t rows = chosen.x.size();
-    const Array ranks = scan_lines(device, "compress", chosen, {1, rows, 1}, DType::int32);
+    const int64_t rows = chosen.size();
+    const Array ranks = scan_lines(device, "compress", {chosen, "nonzero"}, {1, rows, 1}, DType::int32);
     Compressed result{device.engine().allocate_pooled(values.dtype(), values.shape()),
                       device.engine().allocate_pooled(DType::int32, {})};
     ArrayKernel kernel(device, "ops/primitives/compact.comp");
@@ -30,18 +30,23 @@ Compressed compact(Device& device, const ReduceSpec& chosen, const Array& values
     return result;
 }
 
-/// Finds the runs of equal keys. The result's values are the offsets of the runs.
-Groups runs_of(Device& device, const Array& keys) {
-    const Array starts = device.engine().allocate_pooled(DType::int32, {keys.size() + 1});
-    const Compressed heads = compact(device, {keys, "head"}, keys, starts);
-    return {heads.values, starts, heads.count};
-}
-
 Array flattened(const Array& array) {
     return array.reshaped({array.size()});
 }
 
 }  // namespace
+
+Array run_heads(Device& device, const Array& keys) {
+    return ArrayKernel(device, "ops/primitives/run_heads.glsl")
+        .gather("x", keys)
+        .each(DType::boolean, {keys.size()}, 2);
+}
+
+Groups runs_of(Device& device, const Array& keys) {
+    const Array starts = device.engine().allocate_pooled(DType::int32, {keys.size() + 1});
+    const Compressed heads = compact(device, run_heads(device, keys), flattened(keys), starts);
+    return {heads.values, starts, heads.count};
+}
 
 Compressed compress(Device& device, const Array& condition, const Array& values, bool rows) {
     const bool fits =
@@ -53,11 +58,10 @@ Compressed compress(Device& device, const Array& condition, const Array& values,
             "compress: the condition is {} and the array {}; it needs one for each {}",
             describe(condition.shape()), describe(values.shape()), rows ? "row" : "element");
     }
-    return compact(device, {condition, "nonzero"}, rows ? values : flattened(values));
+    return compact(device, condition, rows ? values : flattened(values));
 }
 
 Groups unique(Device& device, const Array& array) {
-    require_real("unique", array);
     Groups runs = runs_of(device, sort(device, flattened(array)));
     runs.values = ArrayKernel(device, "ops/primitives/differences.glsl")
                       .gather("x", runs.values)
@@ -67,9 +71,6 @@ Groups unique(Device& device, const Array& array) {
 
 Groups reduce_by_key(Device& device, const Array& keys, const Array& values, Reduction reduction,
                      bool consecutive) {
-    require_real("reduce_by_key", keys);
-    const bool adds = reduction == Reduction::sum || reduction == Reduction::mean;
-    if (!adds) require_real("reduce_by_key", values);
     if (keys.shape() != values.shape()) {
         throw_input_error("reduce_by_key: the keys are {} and the values {}; each key needs one",
                           describe(keys.shape()), describe(values.shape()));
@@ -77,10 +78,11 @@ Groups reduce_by_key(Device& device, const Array& keys, const Array& values, Red
     KeysAndValues pairs{flattened(keys), flattened(values)};
     if (!consecutive) pairs = sort_by_key(device, pairs.keys, pairs.values);
     Groups runs = runs_of(device, pairs.keys);
-    const bool averages = reduction == Reduction::mean;
-    const DType dtype = averages && is_integer(values.dtype()) ? DType::float64 : values.dtype();
+    const DType dtype = reduction == Reduction::sum ? op_total_dtype(values.dtype())
+                        : reduction == Reduction::mean ? mean_dtype(values.dtype()) : values.dtype();
+    const bool may_overflow = Combiner(combine_slot(reduction), values.dtype(), dtype, true).is_checked;
     runs.values =
-        Segments(device, runs.values, keys.size(), overflow_message("reduce_by_key", dtype))
+        Segments(device, runs.values, keys.size(), may_overflow ? overflow_message("reduce_by_key", dtype) : "")
             .reduce(pairs.values, reduction, dtype);
     return runs;
 }
@@ -94,7 +96,7 @@ Array trimmed(Device& device, const Array& padded, const Array& count) {
 Array take(Device& device, const Array& array, const Array& indices, std::optional<int> axis,
            Backend backend) {
     if (!is_integer(indices.dtype()))
-        throw_input_error("take: indices are integers, not {}", name_of(indices.dtype()));
+        throw_error<TypeError>("take: indices are integers, not {}", name_of(indices.dtype()));
     const AxisView lines = lines_of("take", array.shape(), axis);
     Shape shape = indices.shape();
     if (axis) {
@@ -105,7 +107,6 @@ Array take(Device& device, const Array& array, const Array& indices, std::option
     }
     return unpack(device,
                   line_kernel(device, "ops/primitives/take.glsl", lines)
-                      .slot("SIGNED", flag(indices.dtype() == DType::int32))
                       .gather("x", array)
                       .gather("indices", indices)
                       .alarm(format_text("take: an index is outside the {} places", lines.length))

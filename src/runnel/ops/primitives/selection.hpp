@@ -24,6 +24,12 @@ struct Groups {
     Array values;
     Array count;
 };
+/// The runs of equal neighbors, with all NaNs as equal. The values are the runs' int32 offsets: one
+/// more than the keys, and padded with the array's size.
+Groups runs_of(Device& device, const Array& keys);
+/// A flat array of bools that marks the first element of each of those runs.
+Array run_heads(Device& device, const Array& keys);
+
 /// The distinct elements in order, with all NaNs as one. The values say how often each occurs.
 Groups unique(Device& device, const Array& array);
 

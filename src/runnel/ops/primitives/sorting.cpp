@@ -1,8 +1,11 @@
 #include "runnel/ops/primitives/sorting.hpp"
 
+#include <bit>
+
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/ops/expr/expression_kernel.hpp"
 #include "runnel/ops/primitives/reduce_spec.hpp"
 #include "runnel/ops/primitives/selection.hpp"
 #include "runnel/ops/primitives/short_keys.hpp"
@@ -15,49 +18,94 @@ constexpr int64_t tile_size = 4096;
 constexpr int digit_bits = 8;
 constexpr int64_t digit_values = int64_t{1} << digit_bits;
 
-/// One radix pass over `count` items. The items are the keys in `source`; or with `indexed`, they
-/// are the entries of `order`, and `source` holds their digits.
-Array move_by_digit(Device& device, int64_t count, const Array& source, int shift, bool indexed,
-                    const std::optional<Array>& order = {}) {
-    const int64_t tiles = ceil_div(count, tile_size);
-    const auto kernel = [&](const char* path) {
-        ArrayKernel made(device, path);
-        made.slot("INDEXED", flag(indexed)).slot("KEY", glsl_type(source.dtype()));
-        made.gather(indexed ? "digits" : "x", source);
-        made.set("item_count", count).set("tiles", tiles).set("shift", shift);
-        return made;
-    };
-    Array counts = device.engine().allocate_pooled(DType::int32, {digit_values * tiles});
-    kernel("ops/primitives/sort_count.comp").scatter("counts", counts).run(tiles);
-    counts = scan_lines(device, "sort", {counts, "partial"}, {1, counts.size(), 1}, DType::int32);
+/// A radix sort in progress: its 32-bit items, and for each the index at which it started.
+struct Radix {
+    /// Moves the items by one digit. With `indexed` the indices move too, and the items themselves
+    /// only with `keeps_items`.
+    void move_by_digit(int shift, bool indexed, bool keeps_items) {
+        const int64_t tiles = ceil_div(items.size(), tile_size);
+        const auto kernel = [&](const char* path) {
+            ArrayKernel made(device, path);
+            made.slot("KEY", glsl_type(items.dtype())).gather("x", items);
+            made.set("tiles", tiles).set("shift", shift);
+            return made;
+        };
+        const Array counts = device.engine().allocate_pooled(DType::int32, {digit_values * tiles});
+        kernel("ops/primitives/sort_count.comp").scatter("counts", counts).run(tiles);
 
-    Array result =
-        device.engine().allocate_pooled(indexed ? DType::int32 : source.dtype(), {count});
-    ArrayKernel mover = kernel("ops/primitives/sort_move.comp");
-    if (order) mover.gather("order", *order);
-    mover.slot("ORDERED", flag(order.has_value())).gather("ends", counts).scatter("result", result);
-    mover.run(tiles, 64);
-    return result;
+        ArrayKernel mover = kernel("ops/primitives/sort_move.comp");
+        mover.slot("INDEXED", flag(indexed))
+            .slot("ORDERED", flag(order.has_value()))
+            .slot("KEEPSKEYS", flag(keeps_items))
+            .gather("ends", scan_lines(device, "sort", {.x = counts, .wraps = true},
+                                       {1, counts.size(), 1}, DType::int32));
+        if (order) mover.gather("order", *order);
+        if (indexed) {
+            order = device.engine().allocate_pooled(DType::int32, {items.size()});
+            mover.scatter("new_order", *order);
+        }
+        if (keeps_items) {
+            items = device.engine().allocate_pooled(items.dtype(), {items.size()});
+            mover.scatter("result", items);
+        }
+        mover.run(tiles, 64);
+    }
+
+    /// Sorts the indices by the low bits of these uint32 words, which are in the order so far.
+    void sort_by(Array words, int bits) {
+        items = std::move(words);
+        for (int shift = 0; shift < bits; shift += digit_bits)
+            move_by_digit(shift, true, shift + digit_bits < bits);
+    }
+
+    Device& device;
+    Array items;
+    std::optional<Array> order;
+};
+
+/// How many keys a group of sort_short.comp holds. Its shared memory sets the limit.
+int64_t short_sort_slots(DType dtype) {
+    return size_of(dtype) > 8 ? 1024 : 2048;
 }
 
-/// The keys' flat indices, sorted within each line, line after line. Only indices move, so that
-/// wide keys need little scratch memory.
-Array sorted_order(Device& device, const Array& keys, const AxisView& lines, int end_shift = 64) {
-    std::optional<Array> order;
-    const auto pass = [&](int shift, bool by_line) {
-        ArrayKernel gatherer = line_kernel(device, "ops/primitives/sort_gather.glsl", lines);
-        if (order) gatherer.gather("order", *order);
-        const Array digits = gatherer.slot("ORDERED", flag(order.has_value()))
-                                 .gather("x", keys)
-                                 .set("shift", shift)
-                                 .set("by_line", by_line)
-                                 .each(DType::uint32, {ceil_div(keys.size(), 4)}, 8);
-        order = move_by_digit(device, keys.size(), digits, 0, true, order);
+Array short_sorted_order(Device& device, const Array& keys, const AxisView& lines) {
+    const int64_t bytes = size_of(keys.dtype());
+    const int64_t slots = short_sort_slots(keys.dtype());
+    const auto line_bits = static_cast<int>(std::bit_width<uint64_t>(lines.length - 1));
+    Array order = device.engine().allocate_pooled(DType::int32, {keys.size()});
+    line_kernel(device, "ops/primitives/sort_short.comp", lines)
+        .slot("WORDS", bytes > 4 ? "uvec" + std::to_string(bytes / 4) : "uint")
+        .slot("SLOTS", slots)
+        .gather("x", keys)
+        .scatter("result", order)
+        .set("lines", lines.count())
+        .set("line_bits", line_bits)
+        .run(ceil_div(lines.count(), slots >> line_bits), 16 + 4 * line_bits * line_bits);
+    return order;
+}
+
+/// The keys' flat indices, sorted within each line, line after line. A long line is sorted by one
+/// word of its keys at a time, from the least significant.
+Array sorted_order(Device& device, const Array& keys, const AxisView& lines) {
+    const DType dtype = keys.dtype();
+    if (lines.length <= short_sort_slots(dtype)) return short_sorted_order(device, keys, lines);
+    Radix radix{device, keys};
+    const auto sort_by_word = [&](int64_t word, int bits) {
+        const bool is_biased = kind_of(dtype) == DTypeKind::signed_integer && bits < 32;
+        ArrayKernel kernel = line_kernel(device, "ops/primitives/sort_words.glsl", lines);
+        if (radix.order) kernel.gather("order", *radix.order);
+        radix.sort_by(kernel.slot("ORDERED", flag(radix.order.has_value()))
+                          .gather("x", keys)
+                          .set("word", word)
+                          .set("bias", is_biased ? int64_t{1} << (bits - 1) : 0)
+                          .each(DType::uint32, {keys.size()}, 2),
+                      bits);
     };
-    for (int shift = size_of(keys.dtype()) == 4 ? 32 : 0; shift < end_shift; shift += digit_bits)
-        pass(shift, false);
-    for (int shift = 0; (lines.count() - 1) >> shift > 0; shift += digit_bits) pass(shift, true);
-    return order.value();
+    for (int64_t word = ceil_div(size_of(dtype), 4); word-- > 0;)
+        sort_by_word(word, 8 * std::min(4, static_cast<int>(size_of(dtype))));
+    if (lines.count() > 1)
+        sort_by_word(-1, static_cast<int>(std::bit_width<uint64_t>(lines.count() - 1)));
+    return radix.order.value();
 }
 
 /// Rearranges `values` by `order`. Without `values`, it gives each key's old index in its line.
@@ -70,27 +118,21 @@ Array arranged(Device& device, const Array& order, const AxisView& lines, const 
         .each(values ? values->dtype() : DType::int32, shape);
 }
 
-AxisView checked_lines(std::string_view op, const Array& keys, int axis) {
-    require_real(op, keys);
-    return lines_of(op, keys.shape(), axis);
-}
-
 }  // namespace
 
 Array sort(Device& device, const Array& keys, int axis) {
-    const AxisView lines = checked_lines("sort", keys, axis);
+    const AxisView lines = lines_of("sort", keys.shape(), axis);
     if (keys.size() == 0) return copy_of(device, keys);
-    if (lines.count() > 1 || size_of(keys.dtype()) > 4) {
+    if (lines.count() > 1 || size_of(keys.dtype()) != 4 || lines.length <= short_sort_slots(keys.dtype())) {
         return arranged(device, sorted_order(device, keys, lines), lines, keys.shape(), keys);
     }
-    Array moved = keys;
-    for (int shift = 0; shift < 32; shift += digit_bits)
-        moved = move_by_digit(device, keys.size(), moved, shift, false);
-    return moved.reshaped(keys.shape());
+    Radix radix{device, keys};
+    for (int shift = 0; shift < 32; shift += digit_bits) radix.move_by_digit(shift, false, true);
+    return radix.items.reshaped(keys.shape());
 }
 
 Array argsort(Device& device, const Array& keys, int axis) {
-    const AxisView lines = checked_lines("argsort", keys, axis);
+    const AxisView lines = lines_of("argsort", keys.shape(), axis);
     if (keys.size() == 0) return device.engine().allocate_pooled(DType::int32, keys.shape());
     const Array order = sorted_order(device, keys, lines);
     return lines.count() == 1 ? order.reshaped(keys.shape())
@@ -98,14 +140,16 @@ Array argsort(Device& device, const Array& keys, int axis) {
 }
 
 Array argsort_low_bits(Device& device, const Array& keys, int bits) {
-    if (keys.dtype() != DType::uint32 || keys.shape().size() != 1 || keys.size() == 0) {
+    if (keys.dtype() != DType::uint32 || keys.shape().size() != 1 || keys.size() <= short_sort_slots(DType::uint32)) {
         return argsort(device, keys);
     }
-    return sorted_order(device, keys, {1, keys.size(), 1}, 32 + std::clamp(bits, 1, 32));
+    Radix radix{device, keys};
+    radix.sort_by(keys, std::clamp(bits, 1, 32));
+    return radix.order.value();
 }
 
 KeysAndValues sort_by_key(Device& device, const Array& keys, const Array& values, int axis) {
-    const AxisView lines = checked_lines("sort", keys, axis);
+    const AxisView lines = lines_of("sort", keys.shape(), axis);
     const bool rows =
         keys.shape().size() == 1 && values.shape().size() > 1 && values.shape()[0] == keys.size();
     if (!rows && values.shape() != keys.shape()) {
@@ -121,15 +165,14 @@ KeysAndValues sort_by_key(Device& device, const Array& keys, const Array& values
 
 Array searchsorted(Device& device, const Array& sorted, const Array& values, bool right,
                    Backend backend) {
-    require_real("searchsorted", sorted);
-    require_real("searchsorted", values);
     if (sorted.shape().size() != 1) {
         throw_input_error("searchsorted: the sorted array has one axis, and this is {}",
                           describe(sorted.shape()));
     }
-    return unpack(device, ArrayKernel(device, "ops/primitives/searchsorted.glsl")
-                              .gather("sorted", sorted)
-                              .stream("x", values)
+    const DType dtype = promoted(sorted.dtype(), values.dtype());
+    ArrayKernel kernel(device, "ops/primitives/searchsorted.glsl");
+    read_expression(device, kernel, "sorted", cast(sorted, dtype));
+    return unpack(device, kernel.stream("x", as_dtype(device, values, dtype))
                               .set("right", right)
                               .each(DType::int32, values.shape(), 32, backend));
 }

@@ -3,7 +3,8 @@
 #include "runnel/compute/backend.hpp"
 #include "runnel/compute/device.hpp"
 
-// A stable radix sort, in NumPy's order: -0 equals 0, and every NaN comes last.
+// A stable sort, in NumPy's order: -0 equals 0, and every NaN comes last. Complex numbers go by
+// their real parts, and then their imaginary ones.
 
 namespace runnel {
 

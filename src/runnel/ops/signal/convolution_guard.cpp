@@ -86,8 +86,8 @@ private:
 
     /// Marks the outputs that have a marked cell among their terms.
     Expr reached(const Expr& marks, const Pair& other_extent) const {
-        Array sums = cumsum(device_, compute(marks), 1);
-        if (sums.shape()[0] > 1) sums = cumsum(device_, sums, 0);
+        Array sums = accumulate(device_, "sum", marks, 1, DType::int32);
+        if (sums.shape()[0] > 1) sums = accumulate(device_, "sum", sums, 0, DType::int32);
         return window_.kernel(device_, "ops/signal/convolve_reach.glsl")
                    .gather("sums", sums)
                    .set("extent", extent_of(sums))
