@@ -9,7 +9,7 @@ struct Reflector {
 // `head` is x's first entry, and `tail` the sum of the squares of the others. A tail near underflow
 // counts as 0, so the matrix, or else x, must have been scaled to about 1.
 Reflector reflector_of(dvec2 head, double tail) {
-    if (tail + head.y * head.y < 1e-280lf) return Reflector(dvec2(0), dvec2(0), head.x);
+    if (tail + head.y * head.y <= 1e-280lf) return Reflector(dvec2(0), dvec2(0), head.x);
     double norm = rn_root(dot(head, head) + tail);
     double beta = head.x < 0.0lf ? norm : -norm;
     dvec2 gap = dvec2(head.x - beta, head.y);
