@@ -69,6 +69,9 @@ def exact_cases():
         (np.full((2, 2), 2),) * 2,
     )
     scores = {"match": 2, "mismatch": -9}
+    yield "eigh", [A @ A.T], {"values_only": True}, np.linalg.eigvalsh(A @ A.T)
+    yield "svd", [A], {"values_only": True}, np.linalg.svd(A, compute_uv=False)
+    yield "eig", [[[0.0, -2.0], [2.0, 0.0]]], {"values_only": True}, [2j, -2j]
     yield "align", ["ACGT", ["ACGT", "TTCGA", "A"]], scores, [[8, 4, 2]]
     # From Random123's known answers.
     ones = [[0x408F276D, 0x41C83B0E, 0xA20BC7C6, 0x6D5451FD]]
