@@ -36,6 +36,7 @@ number element(int index) {
     if (scales_at(matrix) >= infinite_scale) return narrowed(dvec2(rn_not_a_number()));
     int column = matrix * size + index % size;
     dvec2 value = times(widened(vectors_at(index)), factors_at(2 * column + int(is_guide)));
-    return narrowed(is_guide && index == pivots_at(column) ? dvec2(value.x, 0) : value);
+    if (is_guide && index == pivots_at(column)) value.y = 0.0lf;
+    return narrowed(without_negative_zeros(value));
 }
 #endif

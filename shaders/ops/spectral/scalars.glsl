@@ -40,6 +40,13 @@ dvec2 complex_quotient(dvec2 a, dvec2 b) {
     return dvec2(rn_quotient(above.x, dot(b, b)), rn_quotient(above.y, dot(b, b)));
 }
 
+// A zero's sign would be an accident, and in a real eigenvalue's imaginary part it would choose the
+// branch of a root or a logarithm.
+dvec2 without_negative_zeros(dvec2 z) {
+    double zero = rn_from_words(0u, 0u);
+    return dvec2(z.x == 0.0lf ? zero : z.x, z.y == 0.0lf ? zero : z.y);
+}
+
 // A matrix's scale is the exponent field of its largest part as a double, or one of these.
 // They must match stacks.hpp.
 const int infinite_scale = 2047;

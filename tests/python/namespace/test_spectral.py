@@ -184,6 +184,7 @@ class Eig(SpectralTest):
         self.assert_matches(rn.linalg.eigvals(given), result.eigenvalues.numpy())
         if given.dtype.kind == "f":
             np.testing.assert_array_equal(np.sort(values), np.sort(values.conj()))
+            self.assertFalse(np.signbit(values.imag[values.imag == 0]).any())
             self.assertFalse((vectors.imag * (values.imag == 0)[..., None, :]).any())
         return values
 
