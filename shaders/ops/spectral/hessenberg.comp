@@ -1,7 +1,7 @@
 // One step of the reduction to Hessenberg form. STAGE 0 has a thread for each matrix, and finds the
-// reflector that clears the pivot column below the subdiagonal. STAGE 1 applies it to each column of
-// h. STAGE 2 applies it to each row of h, and of the Schur vectors, which `basis` holds transposed.
-// `reflectors` holds v past the pivot, and tau at it.
+// reflector that clears the pivot column below the subdiagonal. STAGE 1 applies it to each column
+// of h. STAGE 2 applies it to each row of h, and of the Schur vectors, which `basis` holds
+// transposed. `reflectors` holds v past the pivot, and tau at it.
 #include "reflector.glsl"
 
 uniform int size;

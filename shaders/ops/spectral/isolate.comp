@@ -1,6 +1,6 @@
-// Finds the eigenvalues that a permutation reveals, with a thread for each index of a matrix. In each
-// round, an index whose row is 0 off the diagonal moves to the end, or for its column to the front,
-// and later rounds leave it out. Its key gives its place, and is 0 until it moves.
+// Finds the eigenvalues that a permutation reveals, with a thread for each index of a matrix. In
+// each round, an index whose row is 0 off the diagonal moves to the end, or for its column to the
+// front, and later rounds leave it out. Its key gives its place, and is 0 until it moves.
 
 uniform int size;
 // The keys that this round gives have this magnitude, which falls from round to round.

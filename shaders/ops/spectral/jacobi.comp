@@ -8,8 +8,8 @@
 
 uniform int size;
 
-// At first an entry is negligible only beside its own two diagonal entries, which finds small values
-// accurately. That can be slow to reach, so later sweeps compare it with the whole matrix.
+// At first an entry is negligible only beside its own two diagonal entries, which finds small
+// values accurately. That can be slow to reach, so later sweeps compare it with the whole matrix.
 const int careful_sweeps = 12;
 // This keeps the loops within llvmpipe's cap.
 const int max_sweeps = 40;
@@ -57,7 +57,8 @@ bool choose_rotation(int thread, int p, int q, int sweep) {
     double square = dot(pq, pq);
     if (square <= epsilon * epsilon * beside) return false;
     double gap = 0.5lf * (qq - pp);
-    double ratio = rn_quotient(gap < 0.0lf ? -1.0lf : 1.0lf, abs(gap) + rn_root(gap * gap + square));
+    double radius = rn_root(gap * gap + square);
+    double ratio = reciprocal(gap < 0.0lf ? gap - radius : gap + radius);
     double cosine = reciprocal(rn_root(1.0lf + ratio * ratio * square));
     cosines[thread] = real(cosine);
     sines[thread] = narrowed(pq * ratio * cosine);
@@ -98,7 +99,9 @@ void rotate_rows(int chooser, int column) {
 // rotations stretch a column a little, and the column below it shows by how much.
 double extract_length(int column) {
     double largest = 0.0lf;
-    for (int row = 0; row < size; ++row) largest = max(largest, larger_part(widened(cell(row, column))));
+    for (int row = 0; row < size; ++row) {
+        largest = max(largest, larger_part(widened(cell(row, column))));
+    }
     int power = exponent_of(largest);
     double squares = 0.0lf, stretch = 0.0lf;
     for (int row = 0; row < size; ++row) {
@@ -141,7 +144,9 @@ void run_group(int group, int thread) {
             }
             barrier();
 #if $HERMITIAN
-            for (int at = lane; at < size * tables; at += lanes) rotate_rows(leader + at / size, at % size);
+            for (int at = lane; at < size * tables; at += lanes) {
+                rotate_rows(leader + at / size, at % size);
+            }
             barrier();
 #endif
         }
@@ -162,7 +167,7 @@ void run_group(int group, int thread) {
         int rank = 0;
         for (int other = 0; other < size; ++other) {
             double rival = diagonal[2 * leader + other];
-            rank += int(direction * rival < direction * value || (rival == value && other < column));
+            rank += int(rival == value ? other < column : direction * rival < direction * value);
         }
         values_put(matrix * size + rank, value);
         for (int row = 0; row < size; ++row) {

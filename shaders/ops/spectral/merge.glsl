@@ -50,7 +50,8 @@ ivec2 rows_of(int block) {
     for (int level = 1; level <= depth; ++level) {
         int part = ((order - 1) >> level) + 1;
         bool second = (block >> (depth - level) & 1) == 1;
-        rows = second ? ivec2(rows.x + part, max(rows.y - part, 0)) : ivec2(rows.x, min(rows.y, part));
+        rows = second ? ivec2(rows.x + part, max(rows.y - part, 0))
+                      : ivec2(rows.x, min(rows.y, part));
     }
     return rows;
 }

@@ -1,5 +1,5 @@
-// Sets aside the entries of D that are eigenvalues already, with a thread for each block: those with
-// a negligible z, and the first of two that are so close that a rotation can clear its z. The
+// Sets aside the entries of D that are eigenvalues already, with a thread for each block: those
+// with a negligible z, and the first of two that are so close that a rotation can clear its z. The
 // others become the poles, which are then distinct.
 #include "merge.glsl"
 

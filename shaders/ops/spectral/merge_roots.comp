@@ -1,5 +1,5 @@
-// The roots of the secular equation 1 + rho * sum(z^2 / (d - root)) = 0, with a team for each. A root
-// lies between two poles, or above the last. x is its distance from the nearer, its origin.
+// The roots of the secular equation 1 + rho * sum(z^2 / (d - root)) = 0, with a team for each. A
+// root lies between two poles, or above the last. x is its distance from the nearer, its origin.
 #define team_value dvec4
 #include "merge.glsl"
 #include "teams.glsl"
@@ -10,8 +10,8 @@ const int max_steps = interpolated_steps + 66;
 
 shared int last_busy_step;
 
-// The root of c - a / x + b / (gap - x). That function has the value `f` at x, and its two terms have
-// the slopes of the sums over the poles on the origin's side and on the other.
+// The root of c - a / x + b / (gap - x). That function has the value `f` at x, and its two terms
+// have the slopes of the sums over the poles on the origin's side and on the other.
 double interpolated(double x, double gap, double f, double near_slope, double far_slope) {
     double rest = gap - x;
     double a = near_slope * x * x;
@@ -48,7 +48,8 @@ void run_group(int group, int thread) {
         for (int other = busy ? first + lane_of(thread) : end; other < end; other += lanes) {
             double inverse = -reciprocal(above_pole(origin, direction * x, position_of(other)));
             double term = rho * weight_of(other) * weight_of(other) * inverse;
-            sums += other <= pole ? dvec4(term, term * inverse, 0, 0) : dvec4(0, 0, term, term * inverse);
+            dvec2 with_slope = dvec2(term, term * inverse);
+            sums += other <= pole ? dvec4(with_slope, 0, 0) : dvec4(0, 0, with_slope);
         }
         sums = team_total(thread, sums);
         if (busy) {

@@ -22,7 +22,8 @@ void run_group(int group, int thread) {
     }
     int first = (own_half & ~1) * half_size;
     int entry = first + column + low;
-    double z = vectors_at(own_half * half_stride + (second ? 0 : half_size - 1) * half_size + column);
+    int row = second ? 0 : half_size - 1;
+    double z = vectors_at(own_half * half_stride + row * half_size + column);
     d_of(entry) = value;
     z_of(entry) = second && tear_of(own_half >> 1) < 0.0lf ? -z : z;
     source_of(entry) = index - first;

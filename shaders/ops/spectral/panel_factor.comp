@@ -19,7 +19,8 @@ void run_group(int group, int thread) {
     for (int column = 0; column < min(width, count - first); ++column) {
         number sum = narrowed(dvec2(row == column, 0));
         for (int at = row; at < column; ++at) {
-            sum -= times(factors_at(start + at * width + row), products_at(start + at * width + column));
+            sum -= times(factors_at(start + at * width + row),
+                         products_at(start + at * width + column));
         }
         factors_put(start + column * width + row, times(sum, lines_at(taus + column)));
     }

@@ -1,5 +1,5 @@
-// STAGE 0 gives each index its place, by its key. STAGE 1 moves a matrix's rows and columns there and
-// balances it. STAGE 2 undoes both for the rows of its eigenvectors.
+// STAGE 0 gives each index its place, by its key. STAGE 1 moves a matrix's rows and columns there
+// and balances it. STAGE 2 undoes both for the rows of its eigenvectors.
 
 uniform int size;
 

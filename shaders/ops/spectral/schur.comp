@@ -15,7 +15,8 @@ int find_split(int last, int sweeps) {
     double least = sweeps < 30 ? 1e-290lf : epsilon;
     int row = last;
     for (; row > 0; --row) {
-        double beside = sum_of_parts(widened(h(row, row))) + sum_of_parts(widened(h(row - 1, row - 1)));
+        double beside =
+            sum_of_parts(widened(h(row, row))) + sum_of_parts(widened(h(row - 1, row - 1)));
         if (beside == 0.0lf && row > 1) beside += sum_of_parts(widened(h(row - 1, row - 2)));
         if (beside == 0.0lf && row < last) beside += sum_of_parts(widened(h(row + 1, row)));
         if (sum_of_parts(widened(h(row, row - 1))) <= max(epsilon * beside, least)) break;
@@ -48,7 +49,8 @@ void start_bulge(int top, int last, int sweeps, out dvec2 x, out dvec2 y, out dv
 
 // Replaces the entries e, which lie `stride` apart, by e - u * sum(w * e). u and w start with 1.
 #define reflect_entries(data, first, stride, factor, w1, w2, u1, u2) { \
-    number e0 = data[first], e1 = data[first + stride], e2 = three ? data[first + 2 * stride] : number(0); \
+    number e0 = data[first], e1 = data[first + stride]; \
+    number e2 = three ? data[first + 2 * stride] : number(0); \
     number sum = times(factor, e0 + times(w1, e1) + times(w2, e2)); \
     data[first] = e0 - sum; \
     data[first + stride] = e1 - times(sum, u1); \

@@ -24,7 +24,8 @@ dvec4 pair_offsets(int row) {
 
     double magnitude = $COMPLEX == 1 ? rn_root(dot(square, square)) : abs(square.x);
     double larger = rn_root(0.5lf * (magnitude + abs(square.x)));
-    double smaller = $COMPLEX == 1 && larger > 0.0lf ? rn_quotient(0.5lf * square.y, larger) : 0.0lf;
+    double smaller =
+        $COMPLEX == 1 && larger > 0.0lf ? rn_quotient(0.5lf * square.y, larger) : 0.0lf;
     dvec2 root = square.x < 0.0lf ? dvec2(smaller, larger) : dvec2(larger, smaller);
     dvec2 far = dot(p, root) < 0.0lf ? p - root : p + root;
     dvec2 near = $COMPLEX == 0 && square.x < 0.0lf ? conjugate(far)

@@ -9,7 +9,9 @@ int first_x;
 #define x(row) x_data[first_x + (row) * size]
 
 // A repeated eigenvalue makes a pivot 0. A small one in its place changes h only by rounding.
-dvec2 raised(dvec2 pivot, double least) { return sum_of_parts(pivot) < least ? dvec2(least, 0) : pivot; }
+dvec2 raised(dvec2 pivot, double least) {
+    return sum_of_parts(pivot) < least ? dvec2(least, 0) : pivot;
+}
 
 // Solves rows (a b) and (c d), each a dvec4, with complete pivoting.
 dvec4 solve_pair(dvec4 upper, dvec4 lower, dvec4 sides, double least) {
@@ -51,7 +53,8 @@ void run_group(int group, int thread) {
         if (row < own_last) {
             dvec4 sides = dvec4(0);
             for (int at = row + 1; at <= own_last; ++at) {
-                sides -= dvec4(times(widened(h(top, at)), x(at)), times(widened(h(row, at)), x(at)));
+                sides -= dvec4(times(widened(h(top, at)), x(at)),
+                               times(widened(h(row, at)), x(at)));
             }
             dvec2 corner = widened(h(row, row)) - value;
             if (top == row) {
@@ -66,7 +69,8 @@ void run_group(int group, int thread) {
         }
         x(top) = solved.xy;
         x(row) = solved.zw;
-        // The vector starts at a size of about 1, and goes back there long before it could overflow.
+        // The vector starts at a size of about 1, and goes back there long before it could
+        // overflow.
         int power = exponent_of(max(larger_part(solved.xy), larger_part(solved.zw)));
         if (row < own_last && power < 100) continue;
         for (int at = top; at <= own_last; ++at) x(at) = times_two_to(x(at), -power);

@@ -14,7 +14,8 @@ int team_of(int group, int thread) { return group * (threads / lanes) + thread /
 #endif
 shared team_value team_slots[threads];
 
-// Gives each thread its team's values joined, by default added. Every thread of the group must call it.
+// Gives each thread its team's values joined, by default added. Every thread of the group must call
+// it.
 team_value team_total(int thread, team_value own) {
     int lane = lane_of(thread);
     team_slots[thread] = own;
@@ -24,7 +25,8 @@ team_value team_total(int thread, team_value own) {
         if (lane < kept) {
             own = team_join(own, team_slots[thread + kept]);
             if (width > 2) {
-                team_value others = team_join(team_slots[thread + 2 * kept], team_slots[thread + 3 * kept]);
+                team_value others =
+                    team_join(team_slots[thread + 2 * kept], team_slots[thread + 3 * kept]);
                 own = team_join(own, others);
             }
             team_slots[thread] = own;
