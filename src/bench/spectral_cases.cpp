@@ -1,5 +1,5 @@
-// The benchmarks of the spectral decompositions. Each check compares A times a vector with its value
-// times the vector that it should give.
+// The benchmarks of the spectral decompositions. Each check compares A times a vector with its
+// value times the vector that it should give.
 #include <complex>
 
 #include "bench/op_cases.hpp"
@@ -7,7 +7,7 @@
 namespace runnel::bench {
 namespace {
 
-std::complex<double> complex_at(const Numbers& numbers, int64_t index) {
+std::complex<double> entry_of(const Numbers& numbers, int64_t index) {
     if (!numbers.is_complex()) return numbers[index];
     return {numbers[2 * index], numbers[2 * index + 1]};
 }
@@ -18,12 +18,13 @@ void check_spectrum(OpCase::Arrays in, OpCase::Arrays out, Comparison& compariso
     const int64_t size = out[0].size();
     for (const int64_t column : spread_indices(size, samples)) {
         const auto taken = [&](int64_t at) {
-            return out.size() > 2 ? out[2][column * size + at] : complex_at(out[1], at * size + column);
+            return out.size() > 2 ? out[2][column * size + at]
+                                  : entry_of(out[1], at * size + column);
         };
         for (const int64_t row : spread_indices(size, samples)) {
             std::complex<double> product = 0;
             for (int64_t at = 0; at < size; ++at) product += in[0][row * size + at] * taken(at);
-            const auto expected = complex_at(out[0], column) * complex_at(out[1], row * size + column);
+            const auto expected = entry_of(out[0], column) * entry_of(out[1], row * size + column);
             comparison.add(product.real(), expected.real());
             comparison.add(product.imag(), expected.imag());
         }
