@@ -110,6 +110,8 @@ class DistributionsTest(RandomTest):
         self.assert_counts_follow(counts[:, 1], stats.binom(500, 0.2))
         integers = self.rng.integers([-5, 100], np.int8([0, 127]), size, np.int8).numpy()
         self.assertEqual([*integers.min(0), *integers.max(0)], [-5, 100, -1, 126])
+        ends = [2**63 + 5, 3]
+        self.assertEqual(self.rng.integers(ends, ends, None, np.uint64, True).tolist(), ends)
         self.assertEqual(self.rng.normal([[0], [1]], [1, 2, 3]).shape, (2, 3))
         self.assertEqual(self.rng.poisson().shape, ())
 

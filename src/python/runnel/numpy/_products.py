@@ -72,7 +72,7 @@ def vdot(a: Operand, b: Operand, /) -> Array:
 
 def inner(a: Operand, b: Operand, /) -> Array:
     a, b = asarray(a), asarray(b)
-    return a * b if a.ndim == 0 or b.ndim == 0 else tensordot(a, b, (-1, -1))
+    return a * b if a.ndim == 0 or b.ndim == 0 else wrap(tensordot(a, b, (-1, -1))._value)
 
 
 def outer(a: Operand, b: Operand, out: Array | None = None) -> Array:

@@ -55,7 +55,12 @@ def whole_parameter(value: Operand) -> Parameter:
     whole = _kept_where_it_is(value)
     if not isinstance(whole, Array) and whole.ndim == 0:
         return int(whole)
-    return asarray(whole if whole.dtype.kind in "iu" else whole.astype(np.int64))
+    if whole.dtype.kind in "iu":
+        return asarray(whole)
+    if isinstance(whole, Array):
+        return whole.astype(np.int64)
+    # NumPy makes floats of a list that has integers on both sides of 2^63, which would round them.
+    return asarray(np.array(value, np.uint64 if whole.max(initial=0) >= 2**63 else np.int64))
 
 
 def shape_for(size: Size, *parameters: Parameter) -> Shape:
