@@ -7,9 +7,8 @@ import math
 import numpy as np
 from numpy.typing import DTypeLike
 
-import runnel.numpy as rn
 from runnel import _core
-from runnel._array import Array, Operand
+from runnel._array import Array, Operand, apply
 from runnel.numpy.random._draws import (
     COUNTABLE,
     NOT_NEGATIVE,
@@ -34,7 +33,7 @@ _MAX_COUNT = 2.0**63 - 1024
 
 class Distributions(Draws):
     def _exponential(self, shape: Shape) -> Array:
-        return -rn.log(self._open_uniform(shape))
+        return -apply("log", self._open_uniform(shape))
 
     def _chisquare(self, shape: Shape, df: Parameter) -> Array:
         return 2 * self._gamma(shape, df / 2)
@@ -76,14 +75,14 @@ class Distributions(Draws):
         )
 
     def standard_cauchy(self, size: Size = None) -> Array:
-        return rn.tan(math.pi * (self._open_uniform(shape_for(size)) - 0.5))
+        return apply("tan", math.pi * (self._open_uniform(shape_for(size)) - 0.5))
 
     def standard_t(self, df: Operand, size: Size = None) -> Array:
         # Past this, the distribution is normal to the last bit, and infinity would give NaN.
         max_df = 1e100
-        half = rn.minimum(parameter(df, "df", POSITIVE), max_df) / 2
+        half = apply("minimum", parameter(df, "df", POSITIVE), max_df) / 2
         shape = shape_for(size, half)
-        return self._normal(shape) * rn.sqrt(half / self._gamma(shape, half))
+        return self._normal(shape) * apply("sqrt", half / self._gamma(shape, half))
 
     def uniform(self, low: Operand = 0.0, high: Operand = 1.0, size: Size = None) -> Array:
         start = parameter(low)
@@ -98,7 +97,7 @@ class Distributions(Draws):
 
     def lognormal(self, mean: Operand = 0.0, sigma: Operand = 1.0, size: Size = None) -> Array:
         centre, width = parameter(mean), parameter(sigma, "sigma", NOT_NEGATIVE)
-        return rn.exp(centre + width * self._normal(shape_for(size, centre, width)))
+        return apply("exp", centre + width * self._normal(shape_for(size, centre, width)))
 
     def exponential(self, scale: Operand = 1.0, size: Size = None) -> Array:
         width = parameter(scale, "scale", NOT_NEGATIVE)
@@ -113,7 +112,9 @@ class Distributions(Draws):
         first, second = parameter(a, "a", POSITIVE), parameter(b, "b", POSITIVE)
         shape = shape_for(size, first, second)
         # With small parameters both gamma variates may underflow, but their logarithms do not.
-        return 1 / (1 + rn.exp(self._log_gamma(shape, second) - self._log_gamma(shape, first)))
+        return 1 / (
+            1 + apply("exp", self._log_gamma(shape, second) - self._log_gamma(shape, first))
+        )
 
     def chisquare(self, df: Operand, size: Size = None) -> Array:
         freedom = parameter(df, "df", POSITIVE)
@@ -141,34 +142,34 @@ class Distributions(Draws):
         centre, width = parameter(loc), parameter(scale, "scale", NOT_NEGATIVE)
         draw = self._uniform(shape_for(size, centre, width))
         side = 2 * draw - (1 - 2.0**-52)
-        return centre + width * rn.copysign(rn.log(1 - abs(side)), side)
+        return centre + width * apply("copysign", apply("log", 1 - abs(side)), side)
 
     def logistic(self, loc: Operand = 0.0, scale: Operand = 1.0, size: Size = None) -> Array:
         centre, width = parameter(loc), parameter(scale, "scale", NOT_NEGATIVE)
         draw = self._open_uniform(shape_for(size, centre, width))
-        return centre + width * rn.log(draw / (1 - draw))
+        return centre + width * apply("log", draw / (1 - draw))
 
     def gumbel(self, loc: Operand = 0.0, scale: Operand = 1.0, size: Size = None) -> Array:
         centre, width = parameter(loc), parameter(scale, "scale", NOT_NEGATIVE)
-        return centre - width * rn.log(self._exponential(shape_for(size, centre, width)))
+        return centre - width * apply("log", self._exponential(shape_for(size, centre, width)))
 
     def weibull(self, a: Operand, size: Size = None) -> Array:
         power = parameter(a, "a", NOT_NEGATIVE)
-        logarithm = rn.log(self._exponential(shape_for(size, power)))
-        return rn.where(power == 0, 0.0, rn.exp(logarithm / power))
+        logarithm = apply("log", self._exponential(shape_for(size, power)))
+        return apply("where", power == 0, 0.0, apply("exp", logarithm / power))
 
     def rayleigh(self, scale: Operand = 1.0, size: Size = None) -> Array:
         width = parameter(scale, "scale", NOT_NEGATIVE)
-        return width * rn.sqrt(2 * self._exponential(shape_for(size, width)))
+        return width * apply("sqrt", 2 * self._exponential(shape_for(size, width)))
 
     def pareto(self, a: Operand, size: Size = None) -> Array:
         """The Lomax distribution, which starts at 0."""
         power = parameter(a, "a", POSITIVE)
-        return rn.expm1(self._exponential(shape_for(size, power)) / power)
+        return apply("expm1", self._exponential(shape_for(size, power)) / power)
 
     def power(self, a: Operand, size: Size = None) -> Array:
         power = parameter(a, "a", POSITIVE)
-        return rn.exp(-self._exponential(shape_for(size, power)) / power)
+        return apply("exp", -self._exponential(shape_for(size, power)) / power)
 
     def triangular(self, left: Operand, mode: Operand, right: Operand, size: Size = None) -> Array:
         start, peak, end = parameter(left), parameter(mode), parameter(right)
@@ -176,17 +177,19 @@ class Distributions(Draws):
             raise _core.InputError("triangular: it needs left <= mode <= right, and left < right")
         width = end - start
         along = width * self._uniform(shape_for(size, start, peak, end))
-        rising = start + rn.sqrt(along * (peak - start))
-        falling = end - rn.sqrt((width - along) * (end - peak))
-        return rn.where(along <= peak - start, rising, falling)
+        rising = start + apply("sqrt", along * (peak - start))
+        falling = end - apply("sqrt", (width - along) * (end - peak))
+        return apply("where", along <= peak - start, rising, falling)
 
     def wald(self, mean: Operand, scale: Operand, size: Size = None) -> Array:
         """By the method of Michael, Schucany and Haas (1976)."""
         centre, width = parameter(mean, "mean", POSITIVE), parameter(scale, "scale", POSITIVE)
         shape = shape_for(size, centre, width)
-        spread = rn.square(self._normal(shape)) * centre / (2 * width)
-        ratio = 1 + spread + rn.sqrt(spread * (spread + 2))
-        return centre * rn.where(self._uniform(shape) * (1 + ratio) <= ratio, 1 / ratio, ratio)
+        spread = apply("square", self._normal(shape)) * centre / (2 * width)
+        ratio = 1 + spread + apply("sqrt", spread * (spread + 2))
+        return centre * apply(
+            "where", self._uniform(shape) * (1 + ratio) <= ratio, 1 / ratio, ratio
+        )
 
     def poisson(self, lam: Operand = 1.0, size: Size = None) -> Array:
         mean = parameter(lam, "lam", COUNTABLE)
@@ -205,8 +208,10 @@ class Distributions(Draws):
 
     def geometric(self, p: Operand, size: Size = None) -> Array:
         chance = parameter(p, "p", POSITIVE_PROBABILITY)
-        trials = rn.ceil(self._exponential(shape_for(size, chance)) / -rn.log1p(-chance))
-        return rn.clip(trials, 1, _MAX_COUNT).astype(np.int64)
+        trials = apply(
+            "ceil", self._exponential(shape_for(size, chance)) / -apply("log1p", -chance)
+        )
+        return apply("minimum", apply("maximum", trials, 1), _MAX_COUNT).astype(np.int64)
 
     def bytes(self, length: int) -> bytes:
         return self._between(shape_for(length), 0, 255, "uint8").tobytes()

@@ -11,7 +11,7 @@ import numpy as np
 
 import runnel.numpy as rn
 from runnel import _core
-from runnel._array import Array, Operand, asarray
+from runnel._array import Array, Operand, apply, asarray
 from runnel._host import warn
 from runnel.numpy._arguments import checked_axis, store
 from runnel.numpy.random._distributions import Distributions
@@ -145,7 +145,7 @@ class Sampling(Distributions):
         if weights.ndim != 1:
             raise _core.InputError(f"alpha must have one axis, not {weights.ndim}")
         logarithms = self._log_gamma(shape_for(size) + weights.shape, weights)
-        shares = rn.exp(logarithms - rn.max(logarithms, axis=-1, keepdims=True))
+        shares = apply("exp", logarithms - rn.max(logarithms, axis=-1, keepdims=True))
         return shares / rn.sum(shares, axis=-1, keepdims=True)
 
     def multinomial(self, n: Operand, pvals: Operand, size: Size = None) -> Array:
@@ -198,11 +198,11 @@ class Sampling(Distributions):
             factor = rn.linalg.cholesky(covariance)
         else:
             variances, directions = rn.linalg.eigh(covariance)
-            factor = directions * rn.sqrt(abs(variances))
+            factor = directions * apply("sqrt", abs(variances))
             error = abs(factor @ factor.T - covariance)
             if check_valid != "ignore" and holds_anywhere(error > tol * (1 + abs(covariance))):
                 problem = "the covariance is not symmetric and positive semidefinite"
                 if check_valid == "raise":
                     raise _core.InputError(problem)
                 warn(problem, RuntimeWarning)
-        return centre + self._normal(shape_for(size) + centre.shape) @ factor.T
+        return centre + rn.matmul(self._normal(shape_for(size) + centre.shape), factor.T)
