@@ -1,4 +1,5 @@
 // One window of a field's cells, in a buffer or packed. Indices count from the window's start.
+#include "../compute/doubles.glsl"
 
 #define IS_$DTYPE
 
@@ -21,7 +22,7 @@ uniform uint words_offset;
 #endif
 
 #ifdef IS_float64
-const int cell_words = 2;
+const int cell_words = 2 * $COMPONENTS;
 #else
 const int cell_words = $COMPONENTS;
 #endif
@@ -39,6 +40,9 @@ uint word_of(uint index, int word) {
 bool finite_floats(uvec4 bits) {
     return all(notEqual(bits & 0x7f800000u, uvec4(0x7f800000u)));
 }
+bool finite_doubles(uvec2 high_words) {
+    return all(notEqual(high_words & 0x7ff00000u, uvec2(0x7ff00000u)));
+}
 
 // Gives the cell's value, or a vector's length or COMPONENT. Returns false for NaN and infinity.
 bool read_value(uint index, out real value) {
@@ -49,9 +53,16 @@ bool read_value(uint index, out real value) {
 #elif defined(IS_uint32)
     value = double(bits.x);
     return true;
+#elif defined(IS_float64) && $COMPONENT >= 0
+    uvec2 part = $COMPONENT == 0 ? bits.xy : bits.zw;
+    value = packDouble2x32(part);
+    return finite_doubles(part.yy);
 #elif defined(IS_float64)
-    value = packDouble2x32(bits.xy);
-    return (bits.y & 0x7ff00000u) != 0x7ff00000u;
+    dvec2 sizes = abs(dvec2(packDouble2x32(bits.xy), packDouble2x32(bits.zw)));
+    double largest = max(sizes.x, sizes.y);
+    double ratio = largest > 0.0lf ? rn_quotient(min(sizes.x, sizes.y), largest) : 0.0lf;
+    value = min(largest * rn_root(1.0lf + ratio * ratio), 1.7e308lf);
+    return finite_doubles(bits.yw);
 #elif $COMPONENT >= 0
     value = uintBitsToFloat(bits[$COMPONENT]);
     return finite_floats(uvec4(bits[$COMPONENT]));

@@ -8,6 +8,7 @@ void bind_primitives(py::module_& module);
 void bind_products(py::module_& module);
 void bind_spectral(py::module_& parent);
 void bind_random(py::module_& module);
+void bind_signals(py::module_& module);
 
 namespace {
 
@@ -102,6 +103,7 @@ PYBIND11_MODULE(_core, module) {
     bind_primitives(module);
     bind_products(module);
     bind_random(module);
+    bind_signals(module);
     bind_sketches(module);
     bind_spectral(module);
 }

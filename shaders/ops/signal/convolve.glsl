@@ -8,9 +8,26 @@ uniform ivec2 origin;
 uniform ivec2 first_tap;
 uniform ivec2 end_tap;
 
+#if $WIDE
+#include "../kernel/int64.glsl"
+$ACC add_product($ACC sum, $ACC a, $ACC b) { return rn_add(sum, rn_multiply(a, b)); }
+#elif $CHECKED
+// Integers are summed as doubles, which show an overflow. They are exact only up to 2^53.
+uniform dvec2 result_range;
+double add_product(double sum, double a, double b) {
+    sum += a * b;
+    if (max(abs(a * b), abs(sum)) >= 9.0e15lf) raise_alarm();
+    return sum;
+}
+#elif $COMPLEX
+$ACC add_product($ACC sum, $ACC a, $ACC b) { return sum + times(a, b); }
+#else
+$ACC add_product($ACC sum, $ACC a, $ACC b) { return sum + a * b; }
+#endif
+
 $RESULT element(int index) {
 #if $MASKED
-    if (wanted_at(index) == 0) return $RESULT(0);
+    if (wanted_at(index) == 0u) return $RESULT(0);
 #endif
     ivec2 at = ivec2(index % result_width, index / result_width) + origin;
     ivec2 first = max(first_tap, at - extent + 1);
@@ -18,16 +35,21 @@ $RESULT element(int index) {
     $ACC sum = $ACC(0);
     for (int y = first.y; y < end.y; ++y) {
         for (int x = first.x; x < end.x; ++x) {
-            $ACC product = times($ACC(taps_at(y * kernel_extent.x + x)),
-                                 $ACC(x_at((at.y - y) * extent.x + at.x - x)));
-#if $WHOLE
-            product = still_whole(product);
-#endif
-            sum += product;
+            sum = add_product(sum, $ACC(taps_at(y * kernel_extent.x + x)),
+                              $ACC(x_at((at.y - y) * extent.x + at.x - x)));
         }
     }
-#if $CONTINUES
+#if $CONTINUES && $WIDE
+    sum = rn_add(sum, so_far_at(index));
+#elif $CONTINUES
     sum += so_far_at(index);
 #endif
-    return exact_$RESULT(sum);
+#if $CHECKED
+    if (sum < result_range.x || sum > result_range.y) raise_alarm();
+#endif
+#if $BOOL
+    return min(sum, 1u);
+#else
+    return $RESULT(sum);
+#endif
 }

@@ -7,33 +7,29 @@ uniform int from_length;
 uniform int to_length;
 uniform int size;
 uniform int inner;
-uniform vec2 in_scale;
-uniform vec2 out_scale;
+// pi / (2 size)
+uniform $PART unit;
+uniform $COMPLEX in_scale;
+uniform $COMPLEX out_scale;
 
 int start;
 
 // Reads the input line, padded with zeros.
-vec2 value_at(int place) {
-    if (place >= from_length) return vec2(0);
+$COMPLEX value_at(int place) {
+    if (place >= from_length) return $COMPLEX(0);
 #if $REAL
-    return vec2(x_at(start + place * inner), 0);
+    return $COMPLEX(x_at(start + place * inner), 0);
 #else
     return x_at(start + place * inner);
 #endif
 }
 
-// Reads a real signal's full spectrum, of which the input holds the first half.
-vec2 symmetric_at(int place) {
-    vec2 value = value_at(min(place, size - place));
-    return place == 0 || 2 * place == size ? vec2(value.x, 0) : 2 * place < size ? value : conjugate(value);
-}
-
 // Bluestein's e^(-pi i k^2 / size).
-vec2 chirp(int k) {
+$COMPLEX chirp(int k) {
     double period = double(2 * size);
     precise double square = double(k) * double(k);
     int rest = int(square - floor(rn_quotient(square, period)) * period);
-    return root(rest < 0 ? rest + 2 * size : rest, 2 * size);
+    return root(rest < 0 ? rest + 2 * size : rest, 2 * size, 0.5 * unit);
 }
 
 $RESULT element(int index) {
@@ -42,20 +38,21 @@ $RESULT element(int index) {
 #if defined(STEP_resize)
     return $RESULT(value_at(place));
 #elif defined(STEP_mirror)
-    return symmetric_at(place);
+    // The input is the first half of a real signal's spectrum.
+    $COMPLEX value = value_at(min(place, size - place));
+    if (place == 0 || 2 * place == size) value.y = 0.0;
+    return 2 * place > size ? conjugate(value) : value;
 #elif defined(STEP_untangle)
-    // The input is the transform of the even samples plus i times the odd ones.
-    vec2 own = value_at(place % from_length);
-    vec2 other = conjugate(value_at((from_length - place) % from_length));
-    return 0.5 * (own + other + times(times(own - other, vec2(0, -1)), root(place, size)));
+    $COMPLEX own = value_at(place % from_length);
+    $COMPLEX opposite = value_at((from_length - place) % from_length);
+    untangle(own, opposite, root(place, size, unit));
+    return own;
 #elif defined(STEP_tangle)
-    vec2 own = symmetric_at(place);
-    vec2 other = symmetric_at(place + to_length);
-    return 0.5 * (own + other + times(times(own - other, vec2(0, 1)), conjugate(root(place, size))));
+    return tangled(place, value_at(place), value_at(to_length - place), root(place, size, unit));
 #elif defined(STEP_chirp)
-    return place < size ? times(value_at(place) * in_scale, chirp(place)) * out_scale : vec2(0);
+    return place < size ? times(value_at(place) * in_scale, chirp(place)) * out_scale : $COMPLEX(0);
 #else
     int distance = min(place, to_length - place);
-    return distance < size ? conjugate(chirp(distance)) : vec2(0);
+    return distance < size ? conjugate(chirp(distance)) : $COMPLEX(0);
 #endif
 }

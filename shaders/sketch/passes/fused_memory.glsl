@@ -16,8 +16,12 @@ ivec3 rn_cell_at(int slot, int row) {
 // A double is held as its two words, because of the quirk double-arrays-round.
 #each NEARBY
 #if $DOUBLE
-uvec2 rn_hold_$NAME(double value) { return unpackDouble2x32(value); }
-double rn_held_$NAME(uvec2 words) { return packDouble2x32(words); }
+$STORED rn_hold_$NAME($TYPE value) { return rn_words(value).$SWIZZLE; }
+$TYPE rn_held_$NAME($STORED words) {
+    uvec4 padded = uvec4(0);
+    padded.$SWIZZLE = words;
+    return rn_to_$TYPE(padded);
+}
 #else
 #define rn_hold_$NAME(value) (value)
 #define rn_held_$NAME(value) (value)

@@ -57,10 +57,7 @@ OpResult run_op(Device& device, const Op& op, const std::vector<Array>& inputs,
                 const OptionValues& options, Backend backend) {
     check_input_count(op, std::ssize(inputs));
     check_backend(op, backend);
-    OpResult result = op.run(device, inputs, Options(op.name, op.options, options), backend);
-    if (!inputs.empty() && op.inputs[0].kind == OpInput::Kind::complex)
-        note_single_precision(op.name, inputs[0], result);
-    return result;
+    return op.run(device, inputs, Options(op.name, op.options, options), backend);
 }
 
 OpResult run_op(Device& device, std::string_view name, const std::vector<Array>& inputs,

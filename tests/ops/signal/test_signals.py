@@ -18,8 +18,11 @@ class Transforms(ArrayTest):
         flags = options | (
             {"axes": ",".join(map(str, options["axes"]))} if "axes" in options else {}
         )
-        dtype = np.float32 if name.startswith("ir") else np.complex64
-        self.assert_close(self.op(name, a, **flags), getattr(np.fft, name)(wide, **options), dtype)
+        expected = getattr(np.fft, name)(wide, **options)
+        dtype, tolerance = expected.dtype, 2e-15
+        if a.dtype in (np.float32, np.complex64):
+            dtype, tolerance = np.float32 if name.startswith("ir") else np.complex64, None
+        self.assert_close(self.op(name, a, **flags), expected, dtype, tolerance)
 
     def test_any_length(self):
         for index, size in enumerate((1, 2, 13, 17, 60, 512, 1001, 4096, 4099, 30030)):
@@ -36,7 +39,7 @@ class Transforms(ArrayTest):
 
     def test_the_real_forms(self):
         for size in (1, 2, 15, 34, 64):
-            self.assert_transform("rfft", self.values((2, size), np.float64))
+            self.assert_transform("rfft", self.values((2, size)))
             self.assert_transform("irfft", self.values((2, size // 2 + 1), np.complex64), n=size)
         self.assert_transform("rfft", self.values((8, 3)), axis=0)
         self.assert_transform("irfft", self.values((5, 3), np.complex64), axis=0)
@@ -49,21 +52,15 @@ class Transforms(ArrayTest):
         self.assert_transform("fft2", a)
         self.assert_close(self.op("ifft2", self.op("fft2", a)), a, np.complex64)
 
-    def test_float64_that_single_precision_cannot_hold_is_refused(self):
-        for name, scale in (("fft", 1e-50), ("rfft", 1e50)):
-            refusal = self.refusal(name, scale * np.arange(4), status=1)
-            self.assertIn("1.2e-38 to 3.4e38", refusal)
-        self.assert_transform("fft", np.array([1, 1e-50, 0, 2]))
+    def test_doubles_beyond_a_floats_range(self):
+        for name, scale in (("fft", 1e-50j), ("rfft", 1e50)):
+            self.assert_transform(name, scale * np.arange(4))
 
     def test_refusals(self):
         self.assertIn("not 0", self.refusal("fft", np.zeros(0)))
         self.assertIn("no axis -2", self.refusal("fft2", np.zeros(4)))
         self.assertIn("real numbers", self.refusal("rfft", np.zeros(4, np.complex64)))
         self.assertIn("1 to 67108864 points", self.refusal("fft", np.zeros(4), n=10**9))
-        self.assertIn(
-            "single precision",
-            self.runnel(*self.op_arguments("fft", [np.zeros(4)], {}), "-o", "f.npy").stderr,
-        )
 
 
 class Filters(ArrayTest):
@@ -95,7 +92,9 @@ class Filters(ArrayTest):
         )
         square = self.values((5, 5), np.float64)
         self.assertIn("not separable", self.refusal("convolve", square, square, method="separable"))
-        self.assertIn("single precision", self.refusal("convolve", square, square, method="fft"))
+        self.assert_convolves(square, square, np.float64, "full", "fft")
+        whole = self.values(5, np.int32)
+        self.assertIn("round integers", self.refusal("convolve", whole, whole, method="fft"))
         self.assertIn("one axis, or both two", self.refusal("convolve", square, square[0]))
 
     def assert_each_output_is_right(self, a, kernel, mode):

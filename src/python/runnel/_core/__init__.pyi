@@ -9,6 +9,7 @@ from runnel._core import factor as factor
 from runnel._core import primitives as primitives
 from runnel._core import products as products
 from runnel._core import random as random
+from runnel._core import signals as signals
 from runnel._core import spectral as spectral
 
 version: str

@@ -8,7 +8,7 @@ from numpy import e, euler_gamma, inf, nan, newaxis, pi
 
 from runnel._array import API_VERSIONS, Device
 from runnel._array import Array as ndarray
-from runnel.numpy import lib, linalg, random, testing
+from runnel.numpy import fft, lib, linalg, random, testing
 from runnel.numpy._calculus import *
 from runnel.numpy._creation import *
 from runnel.numpy._dtypes import *
@@ -24,6 +24,7 @@ from runnel.numpy._scans import *
 from runnel.numpy._scattering import *
 from runnel.numpy._sets import *
 from runnel.numpy._shapes import *
+from runnel.numpy._signals import *
 from runnel.numpy._sorting import *
 from runnel.numpy._statistics import *
 from runnel.numpy._ufunc import *

@@ -5,7 +5,7 @@
 
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
-#include "runnel/ops/expr/expression_node.hpp"
+#include "runnel/ops/expr/expression.hpp"
 #include "runnel/ops/signal/fft.hpp"
 #include "runnel/ops/signal/fft_passes.hpp"
 
@@ -22,14 +22,25 @@ Array cropped(Device& device, const Array& matrix, const Window& window) {
         .each(matrix.dtype(), window.shape());
 }
 
+/// The least and the greatest of the run of integers that a dtype holds.
+std::array<double, 2> exact_range(DType dtype) {
+    if (!is_integer(dtype)) return {-0x1p53, 0x1p53};
+    const double count = std::ldexp(1.0, static_cast<int>(8 * size_of(dtype)));
+    const double least = kind_of(dtype) == DTypeKind::signed_integer ? -count / 2 : 0;
+    return {least, least + count - 1};
+}
+
 }  // namespace
 
 Array direct(Device& device, const Array& array, const Array& taps, const Window& window,
-             DType dtype, const std::optional<Array>& wanted) {
+             ConvolveOverflow overflow, const std::optional<Array>& wanted) {
+    const DType dtype = array.dtype();
     const Pair extent = extent_of(taps);
     const int64_t columns = std::min(extent[0], taps_per_launch);
     const int64_t rows = taps_per_launch / columns;
-    const DType accumulated = is_integer(dtype) ? DType::float64 : dtype;
+    const bool wide = is_integer(dtype) && size_of(dtype) == 8;
+    const bool checked = is_integer(dtype) && !wide && overflow == ConvolveOverflow::refuse;
+    const DType accumulated = checked ? DType::float64 : word_dtype(dtype);
     std::optional<Array> sums;
     for (int64_t y = 0; y < extent[1]; y += rows) {
         for (int64_t x = 0; x < extent[0]; x += columns) {
@@ -37,9 +48,16 @@ Array direct(Device& device, const Array& array, const Array& taps, const Window
             ArrayKernel kernel = window.kernel(device, "ops/signal/convolve.glsl");
             if (sums) kernel.stream("so_far", *sums);
             if (wanted) kernel.stream("wanted", *wanted);
-            if (is_integer(dtype)) kernel.alarm(overflow_message("convolve", dtype));
+            const DType stored = end == extent ? dtype : accumulated;
+            if (checked) {
+                kernel.alarm(overflow_message("convolve", dtype))
+                    .set("result_range", exact_range(stored));
+            }
             sums = kernel.slot("ACC", glsl_type(accumulated))
-                       .slot("WHOLE", flag(is_integer(dtype)))
+                       .slot("WIDE", flag(wide))
+                       .slot("CHECKED", flag(checked))
+                       .slot("COMPLEX", flag(is_complex(dtype)))
+                       .slot("BOOL", flag(dtype == DType::boolean))
                        .slot("CONTINUES", flag(sums.has_value()))
                        .slot("MASKED", flag(wanted.has_value()))
                        .gather("x", array)
@@ -48,15 +66,13 @@ Array direct(Device& device, const Array& array, const Array& taps, const Window
                        .set("kernel_extent", extent)
                        .set("first_tap", Pair{x, y})
                        .set("end_tap", end)
-                       .each(end == extent ? dtype : accumulated, window.shape(),
-                             4 + (end[0] - x) * (end[1] - y));
+                       .each(stored, window.shape(), 4 + (end[0] - x) * (end[1] - y));
         }
     }
     return sums.value();
 }
 
-Array separable(Device& device, const Array& array, const Array& kernel, const Window& window,
-                DType dtype) {
+Array separable(Device& device, const Array& array, const Array& kernel, const Window& window) {
     require_real("convolve", kernel);
     const HostArray host = convert(download(device, kernel), DType::float64);
     const std::span<const double> taps = host.values<double>();
@@ -77,13 +93,12 @@ Array separable(Device& device, const Array& array, const Array& kernel, const W
         }
     }
     const auto factor = [&](const Shape& shape, const std::vector<double>& values) {
-        return upload(device, convert(HostArray(shape, values), dtype));
+        return upload(device, convert(HostArray(shape, values), array.dtype()));
     };
-    const Array across =
-        direct(device, array, factor({1, width}, row),
-               {{window.origin[0], 0}, {window.extent[0], array.shape()[0]}}, dtype);
+    const Array across = direct(device, array, factor({1, width}, row),
+                                {{window.origin[0], 0}, {window.extent[0], array.shape()[0]}});
     return direct(device, across, factor({height, 1}, column),
-                  {{0, window.origin[1]}, window.extent}, dtype);
+                  {{0, window.origin[1]}, window.extent});
 }
 
 Array by_fft(Device& device, const Array& array, const Array& kernel, const Window& window) {
@@ -95,7 +110,7 @@ Array by_fft(Device& device, const Array& array, const Array& kernel, const Wind
         padded.extent[axis] =
             axis == 0 ? 2 * next_fast_length(ceil_div(needed, 2)) : next_fast_length(needed);
     }
-    const bool real = array.dtype() != DType::complex64;
+    const bool real = !is_complex(array.dtype());
     const std::vector<int> axes = padded.extent[1] > 1 ? std::vector{0, 1} : std::vector{1};
     const auto spectrum = [&](const Array& matrix) {
         return (real ? rfftn : fftn)(device, cropped(device, matrix, padded), axes, std::nullopt);

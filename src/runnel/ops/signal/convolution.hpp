@@ -4,8 +4,9 @@
 #include <optional>
 
 #include "runnel/ops/kernel/axis_view.hpp"
+#include "runnel/ops/signal/convolve.hpp"
 
-// The methods behind `convolve`. All of them take 2-D arrays.
+// The methods behind `convolve`. All of them take 2-D arrays of the result's dtype.
 
 namespace runnel::convolution {
 
@@ -31,18 +32,19 @@ struct Window {
     }
 };
 
-/// Direct sums. If `wanted` is given (int32, in the window's shape), outputs where it is 0 stay 0.
+/// Direct sums. If `wanted` is given (bool, in the window's shape), the other outputs stay 0.
 Array direct(Device& device, const Array& array, const Array& taps, const Window& window,
-             DType dtype, const std::optional<Array>& wanted = {});
+             ConvolveOverflow overflow = ConvolveOverflow::wrap,
+             const std::optional<Array>& wanted = {});
 
-Array separable(Device& device, const Array& array, const Array& kernel, const Window& window,
-                DType dtype);
+/// The kernel is real, and may be of another dtype.
+Array separable(Device& device, const Array& array, const Array& kernel, const Window& window);
 
 /// Convolves by FFTs. The error of every output scales with the largest values in either array.
 Array by_fft(Device& device, const Array& array, const Array& kernel, const Window& window);
 
 /// Like `by_fft`, but a NaN, an infinity or a huge value affects only the outputs that depend on
-/// it. It waits for the device.
+/// it. It takes single precision, and waits for the device.
 Array by_guarded_fft(Device& device, const Array& array, const Array& kernel, const Window& window);
 
 }  // namespace runnel::convolution

@@ -99,7 +99,7 @@ private:
                            const Array& kernel) const {
         const Array wanted = compute(marks);
         if (count_of(wanted) == 0) return result;
-        const Array sums = direct(device_, array, kernel, window_, array.dtype(), wanted);
+        const Array sums = direct(device_, array, kernel, window_, ConvolveOverflow::wrap, wanted);
         return compute(where(wanted, sums, result));
     }
 
@@ -148,8 +148,7 @@ private:
 
     Array of_marked_cells(const Array& array, const Array& marks, int64_t count,
                           const Array& kernel) const {
-        const Array indices =
-            ArrayKernel(device_, "ops/signal/indices.glsl").each(DType::int32, marks.shape());
+        const Array indices = compute(positions(View::dense(marks.shape())));
         return window_.kernel(device_, "ops/signal/convolve_listed.glsl")
             .gather("x", array)
             .gather("taps", kernel)

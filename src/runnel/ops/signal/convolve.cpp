@@ -32,7 +32,7 @@ convolution::Window window_of(const convolution::Pair& array, const convolution:
 }  // namespace
 
 Array convolve(Device& device, const Array& array, const Array& kernel, ConvolveMode mode,
-               ConvolveMethod method) {
+               ConvolveMethod method, ConvolveOverflow overflow) {
     using namespace convolution;
     const size_t axes = array.shape().size();
     if (axes < 1 || axes > 2 || kernel.shape().size() != axes || array.size() == 0 ||
@@ -43,34 +43,28 @@ Array convolve(Device& device, const Array& array, const Array& kernel, Convolve
     }
     const DType dtype = promoted(array.dtype(), kernel.dtype());
     const auto matrix = [&](const Array& values) {
-        const Array typed = dtype == DType::complex64 ? as_dtype(device, values, dtype) : values;
+        const Array typed = as_dtype(device, values, dtype);
         return axes == 2 ? typed : typed.reshaped({1, values.size()});
     };
     Array large = matrix(array);
     Array small = matrix(kernel);
     const auto window = window_of(extent_of(large), extent_of(small), mode);
-    const bool single = dtype == DType::float32 || dtype == DType::complex64;
-    if (method == ConvolveMethod::separable && is_integer(dtype)) {
-        throw_input_error(
-            "convolve: the separable method would round integers; use direct, or convert them to "
-            "floats");
-    }
-    if (method == ConvolveMethod::fft && !single) {
-        throw_input_error(
-            "convolve: the FFT has single precision, and the result is {}; use direct, or convert "
-            "to float32",
-            name_of(dtype));
+    const bool single = real_dtype(dtype) == DType::float32;
+    const bool rounds = method == ConvolveMethod::separable || method == ConvolveMethod::fft;
+    if (rounds && !is_inexact(dtype)) {
+        throw_error<TypeError>(
+            "convolve: the {} method would round integers; use direct, or convert them to floats",
+            method == ConvolveMethod::fft ? "fft" : "separable");
     }
     if (method != ConvolveMethod::separable && small.size() > large.size()) std::swap(small, large);
     const bool transforms = method == ConvolveMethod::automatic && single &&
                             small.size() > max_direct_taps &&
                             std::ranges::max(extent_of(large)) < longest_fft / 4;
-    const Array result =
-        transforms                      ? by_guarded_fft(device, large, small, window)
-        : method == ConvolveMethod::fft ? by_fft(device, large, small, window)
-        : method == ConvolveMethod::separable
-            ? separable(device, large, kernel.reshaped(small.shape()), window, dtype)
-            : direct(device, large, small, window, dtype);
+    const Array result = transforms ? by_guarded_fft(device, large, small, window)
+                         : method == ConvolveMethod::fft ? by_fft(device, large, small, window)
+                         : method == ConvolveMethod::separable
+                             ? separable(device, large, kernel.reshaped(small.shape()), window)
+                             : direct(device, large, small, window, overflow);
     return axes == 2 ? result : result.reshaped({result.size()});
 }
 

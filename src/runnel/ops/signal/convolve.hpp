@@ -14,9 +14,13 @@ enum class ConvolveMethod {
     fft,        ///< One NaN spoils every output, and all errors follow the largest value.
 };
 
+/// What becomes of an integer result that does not fit. One of 64 bits always wraps.
+enum class ConvolveOverflow { refuse, wrap };
+
 /// `scipy.signal.convolve`, for two arrays of one or of two axes.
 Array convolve(Device& device, const Array& array, const Array& kernel,
                ConvolveMode mode = ConvolveMode::full,
-               ConvolveMethod method = ConvolveMethod::automatic);
+               ConvolveMethod method = ConvolveMethod::automatic,
+               ConvolveOverflow overflow = ConvolveOverflow::refuse);
 
 }  // namespace runnel

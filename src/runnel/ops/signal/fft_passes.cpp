@@ -1,24 +1,27 @@
 #include "runnel/ops/signal/fft_passes.hpp"
 
-#include "runnel/compute/engine.hpp"
-
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <numbers>
+
+#include "runnel/compute/engine.hpp"
+#include "runnel/ops/signal/fft_butterfly.hpp"
 
 namespace runnel {
 namespace {
 
 using std::to_string;
 
-/// The complex numbers that fit the 32 KiB of shared memory that every device has.
-constexpr int64_t tile_points = 4096;
+/// The shared memory that every device has.
+constexpr int64_t max_tile_bytes = 32768;
 /// The tile size when the radix allows it. Smaller tiles let more groups run at once.
-constexpr int64_t default_points = tile_points / 2;
-/// A strided pass keeps this many neighboring lines together, so that its loads coalesce.
-constexpr int64_t min_strided_lines = 8;
-constexpr int64_t largest_strided_radix = tile_points / min_strided_lines;
+constexpr int64_t default_tile_bytes = 16384;
+/// A strided pass keeps neighboring lines together, so that its loads coalesce: this many bytes of
+/// them, or half as many where that saves a pass.
+constexpr int64_t strided_run_bytes = 64;
+constexpr int64_t max_line_points = 4096;
+constexpr int64_t max_strided_radix = 1152;
+constexpr int64_t max_butterfly_points = 16;
 constexpr std::array<int64_t, 6> primes{13, 11, 7, 5, 3, 2};
 
 /// Divides the small prime factors out of `length`, and returns them, largest first.
@@ -40,46 +43,134 @@ std::vector<int64_t> split_into_radices(int64_t length, int64_t max_radix) {
     }
 }
 
-/// The radices of one pass's butterflies: each is a power of two or an odd prime.
-std::vector<int64_t> stage_radices(int64_t radix) {
-    const int64_t power_of_two = int64_t{1} << std::countr_zero(static_cast<uint64_t>(radix));
-    int64_t odd = radix / power_of_two;
-    std::vector<int64_t> radices = take_factors(odd);
-    if (power_of_two == 1 && radix > 1) return radices;
-    for (const int64_t part : split_into_radices(power_of_two, 16)) radices.push_back(part);
-    return radices;
-}
+/// One launch of ops/signal/fft.comp.
+struct FftPass {
+    /// The step that a real signal's transform takes after or before the complex one.
+    enum class RealStep { none, untangle, tangle };
 
-std::string roots_of_unity(int64_t count) {
-    std::vector<std::string> roots;
-    for (int64_t index = 0; index < count; ++index) {
-        const double angle =
-            -2 * std::numbers::pi * static_cast<double>(index) / static_cast<double>(count);
-        roots.push_back(format_text("vec2({:.9f}, {:.9f})", std::cos(angle), std::sin(angle)));
+    /// Complex.
+    DType dtype;
+    AxisView lines;
+    int64_t radix;
+    /// The product of the radices of the passes before.
+    int64_t done = 1;
+    RealStep real_step = RealStep::none;
+
+    bool loads_across() const { return lines.length / radix * lines.inner > 1; }
+    bool stores_across() const { return done * lines.inner > 1; }
+};
+
+/// How a group holds its part of a pass in shared memory.
+struct FftTile {
+    /// The number of lines.
+    int64_t width;
+    /// Real and imaginary parts take turns.
+    bool in_turn;
+};
+
+FftTile choose_tile(const FftPass& pass, bool software) {
+    const int64_t line_bytes = pass.radix * size_of(pass.dtype);
+    // On a software renderer, more butterflies per thread cost more to compile than they save.
+    if (software) {
+        const int64_t width = std::max<int64_t>(1, 2 * ArrayKernel::threads / pass.radix);
+        return {width, width * line_bytes > max_tile_bytes};
     }
-    return format_text("{}", fmt::join(roots, ", "));
+    int64_t min_width = pass.loads_across() ? strided_run_bytes / size_of(pass.dtype) : 1;
+    if (min_width > 1 && min_width * line_bytes > max_tile_bytes) min_width /= 2;
+    const int64_t width = std::max(min_width, default_tile_bytes / line_bytes);
+    return {width, width * line_bytes > default_tile_bytes &&
+                       pass.real_step != FftPass::RealStep::untangle};
 }
 
-Lists stages_of(int64_t radix, int64_t width, bool loads_across, bool stores_across) {
-    const std::vector<int64_t> radices = stage_radices(radix);
-    std::vector<Slots> stages;
+/// Each twiddle of a butterfly is a root, or the product of two earlier ones. Rounding errors add
+/// up in products, so doubles take no product of products.
+std::vector<Slots> twiddles_of(int64_t points, DType dtype) {
+    std::vector<Slots> twiddles;
+    for (int64_t point = 1; point < points; ++point) {
+        const int64_t low = dtype == DType::complex128 ? point % 4 : point & -point;
+        twiddles.push_back({{"P", to_string(point)},
+                            {"LOW", to_string(low)},
+                            {"HIGH", to_string(low == 0 ? 0 : point - low)}});
+    }
+    return twiddles;
+}
+
+Lists stages_of(const FftPass& pass, const FftTile& tile) {
+    const std::vector<int64_t> radices = split_into_radices(pass.radix, max_butterfly_points);
+    Lists lists;
+    for (const char* member : tile.in_turn ? std::vector{".x", ".y"} : std::vector{""})
+        lists["TURN"].push_back({{"T", to_string(lists["TURN"].size())}, {"MEMBER", member}});
     int64_t before = 1;
-    for (const int64_t points : radices) {
-        const bool last = stages.size() + 1 == radices.size();
-        stages.push_back(
-            {{"S", to_string(stages.size())},
-             {"PRIOR", to_string(std::ssize(stages) - 1)},
+    for (int64_t stage = 0; stage < std::ssize(radices); ++stage) {
+        const int64_t points = radices[stage];
+        const bool last = stage + 1 == std::ssize(radices);
+        const Butterfly butterfly = butterfly_of(points, pass.dtype);
+        for (const std::string& code : butterfly.statements)
+            lists["STATEMENT_" + to_string(stage)].push_back({{"CODE", code}});
+        lists["TWIDDLE_" + to_string(stage)] = twiddles_of(points, pass.dtype);
+        const int64_t tasks = tile.width * pass.radix / points;
+        lists["STAGE"].push_back(
+            {{"S", to_string(stage)},
+             {"PRIOR", to_string(stage - 1)},
              {"LAST", flag(last)},
              {"POINTS", to_string(points)},
-             {"PAIRS", to_string(points / 2)},
-             {"LEVELS", to_string(std::countr_zero(static_cast<uint64_t>(points)))},
-             {"ROOTS", roots_of_unity(points)},
+             {"PARAMETERS", butterfly.parameters},
              {"BEFORE", to_string(before)},
-             {"COUNT", to_string(ceil_div(width * radix / points, ArrayKernel::threads))},
-             {"ACROSS", flag(last && !stages.empty() ? stores_across : loads_across)}});
+             {"UNIT", real_constant(root_unit(before * points), pass.dtype)},
+             {"COUNT", to_string(ceil_div(tasks, ArrayKernel::threads))},
+             {"ACROSS", flag(last && stage > 0 ? pass.stores_across() : pass.loads_across())}});
         before *= points;
     }
-    return {{"STAGE", stages}};
+    lists["UNITS"] = {{{"PASSUNIT", real_constant(root_unit(pass.done * pass.radix), pass.dtype)},
+                       {"REALUNIT", real_constant(root_unit(2 * pass.radix), pass.dtype)}}};
+    return lists;
+}
+
+/// `result` may be `values` itself if the pass is the only one, since a group then stores just the
+/// elements that it loaded.
+void run_pass(Device& device, const FftPass& pass, const Array& values, const Array& result,
+              bool inverse, double scale) {
+    const FftTile tile = choose_tile(pass, device.engine().capabilities().software);
+    const int64_t count = pass.lines.count() * pass.lines.length / pass.radix;
+    const bool last = pass.done * pass.radix == pass.lines.length;
+    const bool in_place = result.shares_memory_with(values);
+    const double sign = inverse ? -1 : 1;
+    ArrayKernel kernel = fft_kernel(device, "ops/signal/fft.comp", values);
+    if (in_place) {
+        kernel.update("result", result, {0, result.size()});
+    } else {
+        kernel.gather("x", values).scatter("result", result);
+    }
+    const bool fixed = pass.lines.inner == 1;
+    if (!fixed) kernel.set("inner", pass.lines.inner);
+    kernel.slot("SIZE", pass.lines.length)
+        .slot("INNER", fixed ? pass.lines.inner : 0)
+        .slot("RADIX", pass.radix)
+        .slot("DONE", pass.done)
+        .slot("WIDTH", tile.width)
+        .slot("INTURN", flag(tile.in_turn))
+        .slot("SWIZZLE", tile.in_turn && pass.dtype == DType::complex64 ? 31 : 15)
+        .slot("INPLACE", flag(in_place))
+        .slot("LOADSACROSS", flag(pass.loads_across()))
+        .slot("UNTANGLES", flag(pass.real_step == FftPass::RealStep::untangle))
+        .slot("TANGLES", flag(pass.real_step == FftPass::RealStep::tangle))
+        .lists("", [&] { return stages_of(pass, tile); })
+        .set("lines", count)
+        .set("in_scale", std::array{1.0, sign})
+        .set("out_scale", last ? std::array{scale, sign * scale} : std::array{1.0, 1.0})
+        .run(ceil_div(count, tile.width), 8 * size_of(pass.dtype));
+}
+
+Array run_real_pass(Device& device, const Array& values, int64_t size, FftPass::RealStep step,
+                    double scale) {
+    const bool inverse = step == FftPass::RealStep::tangle;
+    const int64_t half = size / 2;
+    const int64_t count = values.size() / (inverse ? half + 1 : half);
+    Array result =
+        device.engine().allocate_pooled(values.dtype(), {count * (inverse ? half : half + 1)});
+    run_pass(device, {values.dtype(), {count, half, 1}, half, 1, step}, values, result, inverse,
+             scale);
+    return result;
 }
 
 }  // namespace
@@ -98,43 +189,48 @@ int64_t next_fast_length(int64_t length) {
     return best;
 }
 
+ArrayKernel fft_kernel(Device& device, const char* path, const Array& values) {
+    const DType part = real_dtype(values.dtype());
+    ArrayKernel kernel(device, path);
+    kernel.slot("PART", glsl_type(part))
+        .slot("COMPLEX", glsl_type(complex_dtype(part)))
+        .slot("DOUBLE", flag(part == DType::float64))
+        .slot("REAL", flag(part == values.dtype()));
+    return kernel;
+}
+
+long double root_unit(int64_t order) {
+    return std::numbers::pi_v<long double> / (2 * order);
+}
+
 Array fft_passes(Device& device, Array values, const AxisView& lines, bool inverse, double scale) {
-    const int64_t size = lines.length;
-    const bool one_pass = lines.inner == 1 && size <= tile_points;
-    const double sign = inverse ? -1 : 1;
-    // On a software renderer, more butterflies per thread cost more to compile than they save.
-    const bool software = device.engine().capabilities().software;
-    const int64_t min_lines = one_pass || software ? 1 : min_strided_lines;
-    const int64_t wanted_points = software ? 2 * ArrayKernel::threads : default_points;
-    int64_t done = 1;
+    FftPass pass{complex_dtype(values.dtype()), lines, lines.length};
+    const bool is_one_line = lines.inner == 1 && lines.length <= max_line_points;
     for (const int64_t radix :
-         one_pass ? std::vector{size} : split_into_radices(size, largest_strided_radix)) {
-        const int64_t count = lines.count() * size / radix;
-        const int64_t width = std::max(min_lines, wanted_points / radix);
-        const bool loads_across = size / radix * lines.inner > 1;
-        const bool stores_across = done * lines.inner > 1;
-        const bool last = done * radix == size;
-        Array result = device.engine().allocate_pooled(DType::complex64, values.shape());
-        ArrayKernel(device, "ops/signal/fft.comp")
-            .slot("SIZE", size)
-            .slot("INNER", lines.inner)
-            .slot("RADIX", radix)
-            .slot("DONE", done)
-            .slot("WIDTH", width)
-            .slot("INTURN", flag(!software && radix * width > default_points))
-            .slot("LOADSACROSS", flag(loads_across))
-            .slot("REAL", flag(values.dtype() != DType::complex64))
-            .lists("", [&] { return stages_of(radix, width, loads_across, stores_across); })
-            .gather("x", values)
-            .scatter("result", result)
-            .set("lines", count)
-            .set("in_scale", std::array{1.0, done == 1 ? sign : 1})
-            .set("out_scale", last ? std::array{scale, sign * scale} : std::array{1.0, 1.0})
-            .run(ceil_div(count, width), 64);
+         split_into_radices(lines.length, is_one_line ? max_line_points : max_strided_radix)) {
+        pass.radix = radix;
+        const bool in_place = radix == lines.length && values.dtype() == pass.dtype &&
+                              !values.is_shared() && !values.packed() &&
+                              !exceeds_block(device, values);
+        Array result =
+            in_place ? values : device.engine().allocate_pooled(pass.dtype, values.shape());
+        run_pass(device, pass, values, result, inverse, scale);
         values = std::move(result);
-        done *= radix;
+        pass.done *= radix;
     }
     return values;
+}
+
+bool fits_real_pass(int64_t size, DType dtype) {
+    return size % 2 == 0 && size * size_of(real_dtype(dtype)) <= max_tile_bytes && is_smooth(size);
+}
+
+Array real_fft_pass(Device& device, const Array& pairs, int64_t size, double scale) {
+    return run_real_pass(device, pairs, size, FftPass::RealStep::untangle, scale);
+}
+
+Array inverse_real_fft_pass(Device& device, const Array& spectra, int64_t size, double scale) {
+    return run_real_pass(device, spectra, size, FftPass::RealStep::tangle, scale);
 }
 
 }  // namespace runnel

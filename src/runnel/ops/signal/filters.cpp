@@ -7,7 +7,9 @@
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/ops/expr/expression.hpp"
 #include "runnel/ops/kernel/axis_view.hpp"
+#include "runnel/ops/signal/selection_network.hpp"
 
 namespace runnel {
 namespace {
@@ -15,6 +17,8 @@ namespace {
 // Both limits keep a kernel's loops within llvmpipe's cap.
 constexpr double largest_sigma = 4000;
 constexpr int64_t max_median_cells = 729;
+/// A median's box is held in registers if it takes no more than this many.
+constexpr int64_t max_network_words = 128;
 
 std::string name_of(FilterEdge edge) {
     return std::string(filter_edge_names.at(static_cast<size_t>(edge)));
@@ -37,11 +41,29 @@ Array correlate(Device& device, const Array& array, int axis, const std::vector<
     const AxisView lines = lines_of("filter", array.shape(), axis);
     const Array taps = device.engine().allocate_pooled(dtype, {std::ssize(weights)});
     upload_into(device, taps, convert(HostArray(taps.shape(), weights), dtype));
+    // GLSL's own conversion, which the kernel uses, does not know 64-bit integers.
+    const Array values = size_of(array.dtype()) == 8 ? as_dtype(device, array, dtype) : array;
     return line_kernel(device, "ops/signal/correlate.glsl", lines)
         .slot("EDGE", name_of(edge))
-        .gather("x", array)
+        .gather("x", values)
         .gather("weights", taps)
         .each(dtype, array.shape(), 4 + taps.size());
+}
+
+/// The lists of ops/signal/median_network.glsl. The box's sides are x first.
+Lists median_network(const std::array<int, 3>& box) {
+    using std::to_string;
+    const int cells = box[0] * box[1] * box[2];
+    Lists lists{{"EXCHANGE", {}}};
+    for (int cell = 0; cell < cells; ++cell) {
+        lists["CELL"].push_back({{"N", to_string(cell)},
+                                 {"X", to_string(cell % box[0])},
+                                 {"Y", to_string(cell / box[0] % box[1])},
+                                 {"Z", to_string(cell / box[0] / box[1])}});
+    }
+    for (const auto [low, high] : selection_network(cells, cells / 2))
+        lists["EXCHANGE"].push_back({{"LOW", to_string(low)}, {"HIGH", to_string(high)}});
+    return lists;
 }
 
 }  // namespace
@@ -90,15 +112,24 @@ Array median(Device& device, const Array& array, int size, const FilterOptions& 
                           size, cells, max_median_cells);
     }
     std::array<int64_t, 3> extent{1, 1, 1};
-    std::array<int, 3> window{1, 1, 1};
+    std::array<int, 3> box{1, 1, 1};
     std::copy(shape.rbegin(), shape.rend(), extent.begin());
-    for (const int axis : axes) window.at(shape.size() - 1 - axis) = size;
-    return ArrayKernel(device, "ops/signal/median.glsl")
-        .slot("EDGE", name_of(options.edge))
-        .slot("WINDOW", format_text("{}", fmt::join(window, ", ")))
+    for (const int axis : axes) box.at(shape.size() - 1 - axis) = size;
+    const auto count = static_cast<int64_t>(cells);
+    const bool fits_registers = count * ceil_div(size_of(array.dtype()), 4) <= max_network_words;
+    ArrayKernel kernel(device, fits_registers ? "ops/signal/median_network.glsl"
+                                              : "ops/signal/median_bisection.glsl");
+    if (fits_registers) kernel.lists("", [&] { return median_network(box); });
+    return kernel.slot("EDGE", name_of(options.edge))
+        .slot("BOXX", box[0])
+        .slot("BOXY", box[1])
+        .slot("BOXZ", box[2])
+        .slot("MIDDLE", count / 2)
+        .slot("KIND", glsl_type(array.dtype()))
+        .slot("SIGNED", flag(kind_of(array.dtype()) == DTypeKind::signed_integer))
         .gather("x", array)
         .set("extent", extent)
-        .each(array.dtype(), shape, 16 * static_cast<int64_t>(cells));
+        .each(array.dtype(), shape, (fits_registers ? 5 : 16) * count);
 }
 
 }  // namespace runnel

@@ -19,7 +19,7 @@ struct FilterOptions {
     std::vector<int> axes;
 };
 
-/// The Gaussian is truncated at four sigma. Integer inputs give float64, here and in `sobel`.
+/// The Gaussian is truncated at four sigma. Integers and bools give float64, here and in `sobel`.
 Array gaussian(Device& device, const Array& array, double sigma, const FilterOptions& options = {});
 /// The difference along `axis`, smoothed along the others.
 Array sobel(Device& device, const Array& array, int axis = -1, const FilterOptions& options = {});

@@ -62,8 +62,9 @@ FieldSpec read_field(const TomlValue& entry, const Sketch& sketch) {
         type_name.reject(format_text("an array is float[2] to float[{}]", max_array_items));
     }
     if (!type) {
-        type_name.reject(unknown("type", type_name.text(),
-                                 {"float", "int", "uint", "double", "vec2", "vec3", "vec4"}));
+        type_name.reject(
+            unknown("type", type_name.text(),
+                    {"float", "int", "uint", "double", "vec2", "vec3", "vec4", "dvec2"}));
     }
     FieldSpec field{entry.name, entry.origin, *type};
     field.doc = entry.text_or_empty("doc");

@@ -3,6 +3,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/ops/expr/expression.hpp"
+#include "runnel/ops/primitives/narrowing.hpp"
 #include "runnel/ops/primitives/reductions.hpp"
 #include "runnel/registry/registry.hpp"
 #include "runnel/sketch/passes/pass.hpp"
@@ -42,12 +43,15 @@ private:
         throw_input_error(pass_.origin, problem);
     }
 
+    bool is_fourier_transform() const {
+        return !op_.inputs.empty() && op_.inputs[0].kind == OpInput::Kind::complex;
+    }
+
     Array input_of(const Field& field) const {
         Array values = field.values().reshaped(field.grid().shape(field.type().components));
-        const bool takes_complex =
-            !op_.inputs.empty() && op_.inputs[0].kind == OpInput::Kind::complex;
-        if (!takes_complex || !holds_pairs(field)) return values;
-        return unpack(state_.device, values).viewed_as(DType::complex64, field.grid().shape());
+        if (!is_fourier_transform() || !holds_pairs(field)) return values;
+        return unpack(state_.device, values)
+            .viewed_as(complex_dtype(values.dtype()), field.grid().shape());
     }
 
     OptionValues options_at(const Clock& clock) const {
@@ -91,11 +95,11 @@ private:
         const Shape wanted = field.grid().shape(field.type().components);
         const std::string given =
             format_text("{} of {}", describe(result.shape()), name_of(result.dtype()));
-        const bool complex = result.dtype() == DType::complex64;
+        const bool complex = is_complex(result.dtype());
         if (complex) {
             Shape pairs = result.shape();
             pairs.push_back(2);
-            result = result.viewed_as(DType::float32, pairs);
+            result = result.viewed_as(real_dtype(result.dtype()), pairs);
         }
         const bool fits =
             result.shape() == wanted || (result.shape().empty() && element_count(wanted) == 1);
@@ -105,6 +109,12 @@ private:
                                given, field.name(), describe(field.grid().shape()),
                                field.type().glsl));
         }
+        if (is_fourier_transform() && dtype == DType::float32) {
+            check_float_range(state_.device, result,
+                              format_text("{}: its result is outside a float's range, which is "
+                                          "1.2e-38 to 3.4e38; make '{}' a {}",
+                                          op_.name, field.name(), complex ? "dvec2" : "double"));
+        }
         result = as_dtype(state_.device, result, dtype);
         if (state_.debug && result.size() > 0) trap_non_finite(result, field, clock);
         copy_elements(state_.device, result, 0, field.draft(), 0, result.size());
@@ -112,7 +122,7 @@ private:
 
     void trap_non_finite(const Array& result, const Field& field, const Clock& clock) const {
         Device& device = state_.device;
-        const Array finite = evaluate(device, call("isfinite", {result}));
+        const Array finite = evaluate(device, cast(call("isfinite", {result}), DType::int32));
         const auto value_of = [&](const Array& scalar) {
             return static_cast<int64_t>(download(device, scalar).number_at(0).real());
         };

@@ -91,7 +91,7 @@ void append_pair_calls(BoundPass& pass) {
     pass.total = cell_type_named(type);
     if (!pass.total || pass.total->is_array) {
         throw_input_error(pass.code.names.at("pair"),
-                          "pair() returns a float, int, uint, double, vec2, vec3 or vec4");
+                          "pair() returns a float, int, uint, double, vec2, vec3, vec4 or dvec2");
     }
     append_call(pass, "update", format_text("void update({} total)", type),
                 "void rn_call_update() { update(rn_load_rn_total(rn_cell)); }");

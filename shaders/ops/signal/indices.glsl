@@ -1,2 +1,0 @@
-// Each element's own flat index.
-int element(int index) { return index; }
