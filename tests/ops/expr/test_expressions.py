@@ -178,6 +178,7 @@ class Expressions(ArrayTest):
         for expression in [
             "int64(a) + 9007199254740993",
             "(uint64(abs(a)) ^ 0xFFFFFFFFFFFFFFFE) - (2**64 - 1)",
+            "a[-7 // 2 : -7 % 15] + (1 << 70 >> 68)",
             "(a > 0) ^ True | False",
             "int8(a) * a.astype(np.uint16)",
             "complex128(a.astype(bool)) + float32(a * -0)",
@@ -214,6 +215,7 @@ class Expressions(ArrayTest):
             "a & a": "does not take float32",
             "0 < a < 1": "do not chain",
             "a > 0 and a < 1": "&",
+            "b + (1 << 40)": "does not fit int32",
             "a[2]": "out of bounds",
             "a[0, 0, 0]": "too many indices",
             "a[b]": "must be a whole number",

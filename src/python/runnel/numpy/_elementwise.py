@@ -233,7 +233,7 @@ def isclose(
     else:
         second = second + 0.0
     bound = abs(second) * _operand(rtol) + _operand(atol)
-    close = (abs(apply("subtract", first, second)) <= bound) & apply("isfinite", second)
+    close: Array = (abs(apply("subtract", first, second)) <= bound) & apply("isfinite", second)
     close = close | apply("equal", first, second)
     return close | (apply("isnan", first) & apply("isnan", second)) if equal_nan else close
 

@@ -16,6 +16,19 @@ size_t kind_rank(DType dtype) {
     return is_complex(dtype) ? 3 : is_inexact(dtype) ? 2 : is_integer(dtype) ? 1 : 0;
 }
 
+/// Python's operators that only integers fold. A long double holds any 64-bit result exactly.
+std::optional<long double> folded_integers(std::string_view function, long double a,
+                                           long double b) {
+    const int shift = static_cast<int>(std::clamp(b, 0.0L, 16000.0L));
+    if (function == "left_shift" && b >= 0) return std::ldexp(a, shift);
+    if (function == "right_shift" && b >= 0) return std::floor(std::ldexp(a, -shift));
+    if (b == 0 || !listed("floor_divide remainder", function)) return std::nullopt;
+    const long double rest = std::fmod(a, b);
+    const bool rounds_down = rest != 0 && (rest < 0) != (b < 0);
+    if (function == "remainder") return rounds_down ? rest + b : rest;
+    return (a - rest) / b - (rounds_down ? 1 : 0);
+}
+
 }  // namespace
 
 DType common_dtype(std::span<const Node> nodes) {
@@ -67,10 +80,10 @@ std::optional<Expr> folded(std::string_view function, std::span<const Node> node
     const DType dtype = common_dtype(nodes);
     if (is_complex(dtype))
         return plain(result(std::complex<double>(a), std::complex<double>(b)), dtype);
-    if (!is_inexact(dtype) && function != "divide" && (function != "power" || b.real() >= 0))
-    {
+    if (!is_inexact(dtype) && function != "divide" && (function != "power" || b.real() >= 0)) {
+        std::optional<long double> whole = result(a.real(), b.real());
+        if (!whole) whole = folded_integers(function, a.real(), b.real());
         // An integer has no negative zero.
-        const std::optional<long double> whole = result(a.real(), b.real());
         return plain(whole == 0.0L ? 0.0L : whole, DType::int64);
     }
     return plain(result(static_cast<double>(a.real()), static_cast<double>(b.real())),
