@@ -65,16 +65,22 @@ Value get_item(const NdArray& array, const py::sequence& entries) {
 /// this package that makes the call.
 uint64_t call_site() {
     constexpr int frames = 4;
-    static const py::handle back = PyUnicode_InternFromString("f_back");
-    static const py::handle code = PyUnicode_InternFromString("f_code");
-    static const py::handle instruction = PyUnicode_InternFromString("f_lasti");
-    auto frame = py::reinterpret_borrow<py::object>(reinterpret_cast<PyObject*>(PyEval_GetFrame()));
+    const auto owned = [](auto* object) {
+        return py::reinterpret_steal<py::object>(reinterpret_cast<PyObject*>(object));
+    };
+    PyFrameObject* frame = PyEval_GetFrame();
     uint64_t site = 0;
-    for (int depth = 0; frame && depth < frames; ++depth) {
-        frame = py::getattr(frame, back);
-        if (frame.is_none()) break;
-        site = site * 1'000'003 + reinterpret_cast<uintptr_t>(py::getattr(frame, code).ptr());
-        site = site * 1'000'003 + py::getattr(frame, instruction).cast<int>();
+    // The running frames, and their code, outlive the references that are dropped here.
+    for (int depth = 0; frame != nullptr && depth < frames; ++depth) {
+        frame = reinterpret_cast<PyFrameObject*>(owned(PyFrame_GetBack(frame)).ptr());
+        if (frame == nullptr) break;
+#if PY_VERSION_HEX >= 0x030b0000
+        const int instruction = PyFrame_GetLasti(frame);
+#else
+        const int instruction = frame->f_lasti;
+#endif
+        site = site * 1'000'003 + reinterpret_cast<uintptr_t>(owned(PyFrame_GetCode(frame)).ptr());
+        site = site * 1'000'003 + instruction;
     }
     return site;
 }
@@ -84,6 +90,10 @@ Value apply_function(std::string_view function, const py::args& objects) {
     operands.reserve(objects.size());
     for (const py::handle object : objects) operands.push_back(operand_of(object));
     const uint64_t site = call_site();
+    if (const IdleDevice idle = borrow_idle_device();
+        idle.device != nullptr && only_records(*idle.device, operands, site)) {
+        return held(apply(*idle.device, function, operands, site));
+    }
     return compute_value([&](Device& device) { return apply(device, function, operands, site); });
 }
 

@@ -22,6 +22,9 @@ constexpr std::chrono::milliseconds signal_interval{50};
 
 struct Stopped {};
 
+/// Opened by the first job that needs it. Never destroyed: at exit the driver may already be gone.
+Device* shared_device = nullptr;
+
 /// Waits for a short while without sleeping, and returns true if `is_ready` came true. Waking a
 /// thread takes several times longer than a small call does.
 template <typename Condition>
@@ -90,6 +93,9 @@ public:
         }
     }
 
+    /// While this is held, the device's thread does not touch the device or what it made.
+    std::mutex& work_mutex() { return work_mutex_; }
+
 private:
     /// Returns when there is a job, or with objects to release.
     Objects sleep() {
@@ -104,21 +110,28 @@ private:
     void run_all(Job* job) {
         if (job == nullptr) return;
         run_all(job->next);
-        job->released.clear();
         try {
+            const std::scoped_lock working(work_mutex_);
+            job->released.clear();
             job->work();
         } catch (...) {
             job->failure = std::current_exception();
         }
         job->is_done = true;
-        if (sleeping_callers_ == 0) return;
-        const std::scoped_lock lock(mutex_);
-        ended_.notify_all();
+        if (sleeping_callers_ > 0) {
+            const std::scoped_lock lock(mutex_);
+            ended_.notify_all();
+        }
+        if (shared_device != nullptr) shared_device->engine().context()->issue_held_dispatch();
     }
 
     [[noreturn]] void serve() {
         while (true) {
-            if (!spin_until([this] { return newest_ != nullptr; })) sleep();
+            if (!spin_until([this] { return newest_ != nullptr; })) {
+                Objects released = sleep();
+                const std::scoped_lock working(work_mutex_);
+                released.clear();
+            }
             run_all(newest_.exchange(nullptr));
         }
     }
@@ -128,6 +141,7 @@ private:
     std::condition_variable ended_;
     Objects discarded_;
     bool is_asleep_ = false;
+    alignas(64) std::mutex work_mutex_;
     alignas(64) std::atomic<Job*> newest_ = nullptr;
     alignas(64) std::atomic<int> sleeping_callers_ = 0;
 };
@@ -152,8 +166,6 @@ struct Ticket {
 
 /// The ticket of the job that is running.
 const Ticket* serving = nullptr;
-/// Opened by the first job that needs it. Never destroyed: at exit the driver may already be gone.
-Device* shared_device = nullptr;
 
 /// Runs in a forked child. The exit handlers of NVIDIA's driver would destroy the parent's context,
 /// so the child skips C's exit handlers, as the children of `multiprocessing` do.
@@ -227,6 +239,12 @@ void run_job(const std::function<void()>& work) {
     if (job.failure) std::rethrow_exception(job.failure);
 }
 
+IdleDevice borrow_idle_device() {
+    std::unique_lock lock(started_queue().work_mutex(), std::try_to_lock);
+    Device* device = lock ? shared_device : nullptr;
+    return {device, std::move(lock)};
+}
+
 void discard(std::shared_ptr<void> object) {
     // The driver is gone, or soon will be, so the object is leaked instead of destroyed.
     if (is_forked || exiting_thread.load() != std::thread::id()) {
@@ -250,7 +268,10 @@ void stop_if_asked() {
 }
 
 Device& the_device(const std::optional<std::string>& choice) {
-    if (shared_device == nullptr) shared_device = new Device({.choice = choice.value_or("")});
+    if (shared_device == nullptr) {
+        shared_device = new Device({.choice = choice.value_or("")});
+        shared_device->engine().context()->holds_dispatches = true;
+    }
     static const std::string chosen = choice.value_or("");
     if (choice && *choice != chosen) {
         throw_input_error("the device is open already, and is {}; choose it before any other call",

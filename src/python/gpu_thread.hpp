@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 
 #include "runnel/compute/engine.hpp"
@@ -14,6 +15,13 @@ namespace runnel::python {
 /// Waits for the job without the GIL, and throws what it throws. After Ctrl-C the job is asked to
 /// stop, and KeyboardInterrupt is raised once it has.
 void run_job(const std::function<void()>& work);
+/// The device, for work that calls no OpenGL and frees nothing, and so needs no job. `device` is
+/// null if it is busy or not yet open. Start no job while this lives.
+struct IdleDevice {
+    Device* device;
+    std::unique_lock<std::mutex> lock;
+};
+IdleDevice borrow_idle_device();
 /// Releases the object on the device's thread.
 void discard(std::shared_ptr<void> object);
 /// For Python's exit: stops the other threads' jobs, and leaves the device idle.

@@ -68,8 +68,7 @@ void Command::draw_into(Texture& texture) {
 
 void Command::dispatch(const std::array<int64_t, 3>& groups) {
     context_.prepare(accesses_);
-    glDispatchCompute(groups[0], groups[1], groups[2]);
-    if (context_.strict()) context_.check("dispatching a kernel");
+    context_.dispatch(groups);
 }
 
 void Command::draw(int first_row, int rows) {

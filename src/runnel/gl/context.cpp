@@ -87,7 +87,23 @@ void Context::use_storage_slot(int slot) {
 }
 
 bool Context::try_activate() const noexcept {
-    return !egl_ || egl_->make_current();
+    if (egl_ && !egl_->make_current()) return false;
+    issue_held_dispatch();
+    return true;
+}
+
+void Context::issue_held_dispatch() const noexcept {
+    if (const auto groups = std::exchange(held_dispatch_, std::nullopt))
+        glDispatchCompute((*groups)[0], (*groups)[1], (*groups)[2]);
+}
+
+void Context::dispatch(const std::array<int64_t, 3>& groups) {
+    if (holds_dispatches && !strict()) {
+        held_dispatch_ = groups;
+        return;
+    }
+    glDispatchCompute(groups[0], groups[1], groups[2]);
+    if (strict()) check("dispatching a kernel");
 }
 
 void Context::release() const noexcept {
@@ -107,7 +123,6 @@ void Context::require_not_lost() const {
 }
 
 void Context::prepare(std::span<const Access> accesses) {
-    activate();
     const PathSet paths = hazards_.next_command(accesses);
     GLbitfield bits = 0;
     for (size_t path = 0; path < path_count; ++path) {

@@ -47,8 +47,14 @@ public:
     void use_texture_unit(int unit);
     void use_storage_slot(int slot);
 
-    /// Activates the context and issues the barriers that a command with these accesses needs.
+    /// Issues the barriers that a command with these accesses needs. Needs a `StateGuard`.
     void prepare(std::span<const Access> accesses);
+    /// Dispatches the bound program, now or with `holds_dispatches` at the next `activate`.
+    void dispatch(const std::array<int64_t, 3>& groups);
+    /// The driver spends longer on a dispatch than Runnel does on a small call. A thread that
+    /// serves another sets this, to answer first, and then calls `issue_held_dispatch`.
+    bool holds_dispatches = false;
+    void issue_held_dispatch() const noexcept;
     /// Throws a RunError if OpenGL has reported an error since the last check.
     void check(std::string_view doing);
     /// Submits the queued commands to the device.
@@ -96,6 +102,7 @@ private:
     std::unique_ptr<HostState> host_;
     std::unique_ptr<Staging> staging_;
     std::unique_ptr<Readback> readback_;
+    mutable std::optional<std::array<int64_t, 3>> held_dispatch_;
     bool lost_ = false;
     double unflushed_share_ = 0;
     Capabilities capabilities_;

@@ -61,10 +61,9 @@ size_t max_pending_arrays(const Device& device) {
     return device.memory_in_use() > (bytes > 0 ? bytes : assumed_bytes) / 4 ? 4 : 16;
 }
 
-/// Whether to compute an operand now, in place of fusing it into `result`.
-bool ends_fusion(const Node& operand, const Expr& result, uint64_t call_site) {
+/// Whether to compute an operand now, in place of fusing it into a function's result.
+bool ends_fusion(const Node& operand, bool is_broadcast, uint64_t call_site) {
     if (operand->arguments.empty()) return false;
-    const bool is_broadcast = element_count(operand->shape) < element_count(result.shape());
     const Nodes nodes = nodes_of(operand);
     return nodes.size() > max_fused_nodes / 2 || std::ranges::any_of(nodes, [&](const Node* node) {
                return (call_site != 0 && (*node)->call_site == call_site) ||
@@ -319,11 +318,24 @@ NdArray apply(Device& device, std::string_view function, const std::vector<Opera
     }
     const Expr result = call(function, arguments);
     for (const Expr& argument : arguments) {
-        if (ends_fusion(argument.node(), result, call_site))
+        const bool is_broadcast = element_count(argument.shape()) < element_count(result.shape());
+        if (ends_fusion(argument.node(), is_broadcast, call_site))
             compute_in_place(device, argument.node());
     }
     if (!result.node()->is_array()) result.node()->call_site = call_site;
     return {device, result};
+}
+
+bool only_records(const Device& device, const std::vector<Operand>& operands, uint64_t call_site) {
+    const auto fuses = [&](const Operand& operand) {
+        const auto* array = std::get_if<NdArray>(&operand);
+        if (array == nullptr) return std::get<Expr>(operand).node()->is_number();
+        const NdArray::Base& base = *array->base_;
+        return base.node->is_array() ||
+               (array->is_whole() && !base.is_used && !ends_fusion(base.node, true, call_site));
+    };
+    return device.engine().pending_arrays().size() < max_pending_arrays(device) &&
+           std::ranges::all_of(operands, fuses);
 }
 
 void compute_pending(Device& device) {

@@ -72,6 +72,7 @@ public:
 private:
     struct Base;
     friend NdArray apply(Device&, std::string_view, const std::vector<Operand>&, uint64_t);
+    friend bool only_records(const Device&, const std::vector<Operand>&, uint64_t);
     friend void compute_pending(Device&);
 
     NdArray(const NdArray& other, View view);
@@ -91,6 +92,9 @@ private:
 /// each pass of the loop runs the same kernel.
 NdArray apply(Device& device, std::string_view function, const std::vector<Operand>& operands,
               uint64_t call_site = 0);
+
+/// True if `apply` is certain to compute nothing for these operands, and so to call no OpenGL.
+bool only_records(const Device& device, const std::vector<Operand>& operands, uint64_t call_site);
 
 /// Queues all arithmetic that has been put off.
 void compute_pending(Device& device);
