@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <chrono>
+#include <utility>
 
 #include "runnel/core/shape.hpp"
 #include "runnel/gl/context.hpp"
@@ -14,6 +17,7 @@ namespace {
 constexpr int64_t slots = 8;
 constexpr int64_t slot_bytes = int64_t{8} << 20;
 constexpr unsigned max_threads = 16;
+constexpr std::byte marker{0xa5};
 
 int crew_size() {
     return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, max_threads));
@@ -86,10 +90,33 @@ void Staging::download(unsigned buffer, int64_t offset, std::span<std::byte> dat
     }
 }
 
+// A scalar arrives several microseconds before a fence behind it is seen. So the memory is first
+// filled with a marker, and the download is done once no byte has that value.
+bool Readback::has_arrived_early(size_t bytes) const {
+    constexpr std::chrono::microseconds patience{100};
+    const volatile std::byte* arrived = pinned_.data();
+    const auto give_up = std::chrono::steady_clock::now() + patience;
+    size_t unchanged = bytes;
+    while (unchanged == bytes && std::chrono::steady_clock::now() < give_up) {
+        unchanged = 0;
+        for (size_t at = 0; at < bytes; ++at) unchanged += arrived[at] == marker ? 1 : 0;
+    }
+    std::atomic_thread_fence(std::memory_order_acquire);
+    return unchanged == 0;
+}
+
 void Readback::download(int64_t offset, std::span<std::byte> data) {
+    constexpr size_t max_watched_bytes = 64;
+    // An abandoned download may have left its copy queued.
+    if (std::exchange(is_copying_, true)) context_.finish();
+    const bool watches = data.size() <= max_watched_bytes;
+    if (watches) std::fill_n(pinned_.data(), data.size(), marker);
     glBindBuffer(GL_COPY_READ_BUFFER, pinned_.name());
     glCopyBufferSubData(GL_COPY_WRITE_BUFFER, GL_COPY_READ_BUFFER, offset, 0, std::ssize(data));
-    context_.finish();
+    context_.check("downloading");
+    context_.flush();
+    if (!watches || !has_arrived_early(data.size())) context_.finish();
+    is_copying_ = false;
     std::copy_n(pinned_.data(), data.size(), data.begin());
 }
 

@@ -57,8 +57,11 @@ public:
     void download(int64_t offset, std::span<std::byte> data);
 
 private:
+    bool has_arrived_early(size_t bytes) const;
+
     Context& context_;
     PinnedBuffer pinned_;
+    bool is_copying_ = false;
 };
 
 }  // namespace runnel::gl
