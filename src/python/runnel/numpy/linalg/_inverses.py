@@ -10,7 +10,7 @@ import numpy as np
 
 import runnel.numpy as rn
 from runnel import _core
-from runnel._array import Array, Operand, asarray
+from runnel._array import Array, Operand, apply, asarray
 from runnel.numpy._arguments import checked_axes
 from runnel.numpy.linalg._arguments import in_doubles, inexact, matrices
 from runnel.numpy.linalg._factor import inv, solve
@@ -35,7 +35,7 @@ def _significant(values: Array, tolerance: Operand) -> Array:
 
 def _inverted(values: Array, significant: Array) -> Array:
     """A matrix that is not finite has NaN for its values, and they must not turn into 0."""
-    return rn.where(significant | rn.isnan(values), 1 / values, 0)
+    return apply("where", significant | rn.isnan(values), 1 / values, 0)
 
 
 def matrix_rank(
@@ -73,7 +73,8 @@ def pinv(
         raise _core.InputError("pinv takes rcond or rtol, not both")
     u, values, vh = svd(in_doubles(array), full_matrices=False, hermitian=hermitian)
     inverted = _inverted(values, _significant(values, tolerance))
-    return (vh.mT @ (inverted[..., None] * u.mT)).conj().astype(array.dtype, copy=False)
+    inverse: Array = (vh.mT @ (inverted[..., None] * u.mT)).conj()
+    return inverse.astype(array.dtype, copy=False)
 
 
 def lstsq(a: Operand, b: Operand, rcond: float | None = None) -> tuple[Array, Array, Array, Array]:

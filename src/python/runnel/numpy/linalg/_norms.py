@@ -6,7 +6,7 @@ import math
 
 import runnel.numpy as rn
 from runnel import _core
-from runnel._array import Array, Operand
+from runnel._array import Array, Operand, apply
 from runnel.numpy._arguments import Axes, checked_axes
 from runnel.numpy.linalg._arguments import in_doubles, inexact, matrices
 from runnel.numpy.linalg._factor import inv, slogdet
@@ -34,7 +34,7 @@ def vector_norm(
             squares = array.real * array.real + array.imag * array.imag
         else:
             squares = array * array
-        return rn.sqrt(rn.sum(squares, axis=axes, keepdims=keepdims))
+        return apply("sqrt", rn.sum(squares, axis=axes, keepdims=keepdims))
     # A Python number keeps the array's dtype, and one of NumPy's would not.
     power = float(ord)
     sizes = abs(array)
@@ -95,4 +95,4 @@ def cond(x: Operand, p: float | str | None = None) -> Array:
         inverse = inv(rn.where(singular[..., None, None], rn.eye(array.shape[-1]), array))
         ratio = rn.where(singular, math.inf, _matrix_norm(array, p) * _matrix_norm(inverse, p))
     has_nan = rn.any(rn.isnan(array), axis=(-2, -1))
-    return rn.where(rn.isnan(ratio) & ~has_nan, math.inf, ratio).astype(given.real.dtype)[()]
+    return apply("where", rn.isnan(ratio) & ~has_nan, math.inf, ratio).astype(given.real.dtype)
