@@ -180,6 +180,7 @@ void Context::wait_for(const Fence& fence) {
 void Context::finish() {
     const StateGuard guard(*this);
     wait_for(place_fence());
+    finished_ = hazards_.last_command();
 }
 
 Staging& Context::staging() {

@@ -66,6 +66,8 @@ public:
     Fence place_fence();
     void wait_for(const Fence& fence);
     void finish();
+    /// True if a command has used the resource since the last `finish`.
+    bool may_be_in_use(const AccessHistory& history) const { return history.used > finished_; }
     /// True once a check has found that the driver reset the device. Nothing works after that.
     bool lost() const { return lost_; }
     /// Called after each flush and while waiting. It may throw to abandon a long job.
@@ -107,6 +109,7 @@ private:
     double unflushed_share_ = 0;
     Capabilities capabilities_;
     HazardTracker hazards_;
+    uint64_t finished_ = 0;
     unsigned vertex_array_ = 0;
     unsigned framebuffer_ = 0;
     int64_t launches_ = 0;

@@ -42,6 +42,7 @@ class HazardTracker {
 public:
     /// Records a command, and returns the barriers to issue before it.
     PathSet next_command(std::span<const Access> accesses);
+    uint64_t last_command() const { return command_; }
 
 private:
     uint64_t command_ = 0;

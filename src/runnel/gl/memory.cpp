@@ -87,7 +87,6 @@ bool Buffer::needs_staging(int64_t bytes) const {
 void Buffer::fill(uint32_t word) {
     const StateGuard guard(handle_.context());
     bind_for_update();
-    clear_may_be_queued_ = true;
     for (int64_t first = 0; first < bytes_; first += bytes_per_clear) {
         if (first > 0) handle_.context().flush();
         glClearBufferSubData(GL_COPY_WRITE_BUFFER, GL_R32UI, first,
@@ -100,9 +99,9 @@ void Buffer::fill(uint32_t word) {
 void Buffer::write(int64_t offset, std::span<const std::byte> data) {
     if (data.empty()) return;
     const StateGuard guard(handle_.context());
-    // NVIDIA's driver lets an upload of over 64 KiB overtake the clear of a new buffer, whatever
-    // barrier lies between them.
-    if (std::exchange(clear_may_be_queued_, false)) handle_.context().finish();
+    // NVIDIA's driver lets an upload overtake a queued kernel or clear, whatever barrier lies
+    // between them.
+    if (handle_.context().may_be_in_use(history_)) handle_.context().finish();
     bind_for_update();
     if (needs_staging(std::ssize(data))) {
         handle_.context().staging().upload(handle_.name(), offset, data);

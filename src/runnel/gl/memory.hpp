@@ -34,7 +34,6 @@ private:
     int64_t bytes_;
     AccessHistory history_;
     bool imported_ = false;
-    bool clear_may_be_queued_ = false;
 };
 
 /// An RGBA32UI array texture. Integer texels keep the bits of every element type.
