@@ -134,3 +134,23 @@ TEST_CASE("memory is counted, and what cannot fit is refused with the limit") {
     CHECK_THAT(error_of([&] { device().engine().allocate_packed(DType::int32, huge); }),
                mentions("4 TiB"));
 }
+
+// NVIDIA's driver loses track of a queued kernel's buffer once a later kernel is bound to others.
+TEST_CASE("an upload does not overtake the kernels that use its buffer") {
+    const HostArray first({4}, std::vector<int32_t>{1, 2, 3, 4});
+    const HostArray second({4}, std::vector<int32_t>{5, 6, 7, 8});
+    const Array from = upload(device(), first);
+    const Array to = upload(device(), first);
+    const Array kept = upload(device(), second);
+    const std::array others{upload(device(), first), upload(device(), first)};
+    for (int round = 0; round < 20; ++round) {
+        upload_into(device(), from, first);
+        copy_elements(device(), from, 0, to, 0, 4);
+        copy_elements(device(), from, 0, kept, 0, 4);
+        copy_elements(device(), others[0], 0, others[1], 0, 4);
+        upload_into(device(), from, second);
+        upload_into(device(), to, second);
+        CHECK(same_bits(download(device(), to), second));
+        CHECK(same_bits(download(device(), kept), first));
+    }
+}
