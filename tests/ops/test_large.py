@@ -40,6 +40,7 @@ class Large(ArrayTest):
         self.assert_close(self.op("cumsum", a_file), wide.cumsum(), np.float32)
         self.assert_close(self.op("cumsum", b), b.cumsum(), np.float64)
         self.assert_same(self.op("argmax", b), b.argmax(), np.int32)
+        self.assert_same(self.op("cumsum", a > 0), np.cumsum(a > 0), np.int64)
 
     def test_gathers_and_scatters_cross_storage_blocks(self):
         a = self.values((1031, 4099))

@@ -128,3 +128,13 @@ rn_acc rn_neutral() { return limit_of_$WORKING(RN_WANTS_LOWEST); }
 rn_acc rn_combine(rn_acc a, rn_acc b) { return rn_beats(b, a) ? b : a; }
 #endif
 #endif
+
+// Like rn_combine, for a `next` that has a value, and comes later in its line than all of `state`.
+rn_acc rn_append(rn_acc state, rn_acc next) {
+#if defined(RN_COMBINE_argmin) || defined(RN_COMBINE_argmax)
+    if (state.place < 0 || rn_beats(next.value, state.value)) state = next;
+    return state;
+#else
+    return rn_combine(state, next);
+#endif
+}

@@ -22,7 +22,9 @@ void run_group(int tile, int thread) {
     columns[thread + (thread >> 5)] = column;
     barrier();
     uint word = 0u;
-    for (int bit = 0; bit < 32; ++bit) word |= (columns[33 * (thread & 7) + bit] >> (thread >> 3) & 1u) << bit;
+    for (int bit = 0; bit < 32; ++bit) {
+        word |= (columns[33 * (thread & 7) + bit] >> (thread >> 3) & 1u) << bit;
+    }
     marks_put(tile * threads + thread, word);
     int total = rn_block_total(thread, bitCount(word));
     if (thread == 0) counts_put(tile, total);

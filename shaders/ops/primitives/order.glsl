@@ -18,7 +18,9 @@ uvec4 sort_key(dvec2 z) {
     return is_nan(z.y) && !is_nan(z.x) ? uvec4(~0u, ~1u, parts.xy) : parts;
 }
 
-bool key_less(uvec4 a, uvec4 b) { return a.xy == b.xy ? key_less(a.zw, b.zw) : key_less(a.xy, b.xy); }
+bool key_less(uvec4 a, uvec4 b) {
+    return a.xy == b.xy ? key_less(a.zw, b.zw) : key_less(a.xy, b.xy);
+}
 
 // Compares elements that are not NaN. Floats go by their bits, since a device may flush subnormals.
 int rn_float_rank(float x) {
@@ -36,7 +38,7 @@ bool is_below(dvec2 a, dvec2 b) { return key_less(sort_key(a), sort_key(b)); }
 
 // The highest or the lowest value of each type.
 float limit_of_float(bool high) { return uintBitsToFloat(high ? 0x7f800000u : 0xff800000u); }
-double limit_of_double(bool high) { return packDouble2x32(uvec2(0, high ? 0x7ff00000u : 0xfff00000u)); }
+double limit_of_double(bool high) { return high ? rn_infinity() : -rn_infinity(); }
 uint limit_of_uint(bool high) { return high ? ~0u : 0u; }
 int limit_of_int(bool high) { return int(limit_of_uint(high) ^ 0x80000000u); }
 uvec2 limit_of_uvec2(bool high) { return uvec2(limit_of_uint(high)); }

@@ -9,8 +9,6 @@ uniform int teams;
 uniform int chunk_length;
 uniform int divisor;
 
-shared rn_acc team_states[threads];
-
 void finish(int task, rn_acc state) {
 #if !$LAST && $HASPLACES
     result_put(task, state.value);
@@ -18,13 +16,37 @@ void finish(int task, rn_acc state) {
 #elif !$LAST
     result_put(task, state);
 #elif $MEAN
-    result_put(task, rn_narrowed(divisor == 0 ? rn_acc(rn_not_a_number()) : rn_mean(state, divisor)));
+    state = divisor == 0 ? rn_acc(rn_not_a_number()) : rn_mean(state, divisor);
+    result_put(task, rn_narrowed(state));
 #elif $ROOT && !$SCALED
     result_put(task, rn_narrowed(rn_root(state)));
 #else
     result_put(task, rn_narrowed(rn_end(state)));
 #endif
 }
+
+#if $SHORT
+// A short line has too few loads to keep a thread busy, so it takes several whole lines at once.
+void run_group(int group, int thread) {
+    int first = group * threads * $SHORT + thread;
+#each E < $SHORT
+    int start$E = line_and_chunk(min(first + $E * threads, lines - 1)).x;
+    rn_acc state$E = rn_neutral();
+#end
+    for (int place = 0; place < length_of_line; ++place) {
+#each E < $SHORT
+        rn_acc term$E = term(start$E + place * inner, place);
+#end
+#each E < $SHORT
+        state$E = rn_append(state$E, term$E);
+#end
+    }
+#each E < $SHORT
+    if (first + $E * threads < lines) finish(first + $E * threads, state$E);
+#end
+}
+#else
+shared rn_acc team_states[threads];
 
 rn_acc reduce_share(int task, int member) {
     ivec2 found = line_and_chunk(task);
@@ -38,11 +60,13 @@ rn_acc reduce_share(int task, int member) {
         rn_acc term$E = term(found.x + (place + $E * team_size) * inner, place + $E * team_size);
 #end
 #each E < $BATCH
-        state = rn_combine(state, term$E);
+        state = rn_append(state, term$E);
 #end
     }
 #if $BATCH > 1
-    for (; place < end; place += team_size) state = rn_combine(state, term(found.x + place * inner, place));
+    for (; place < end; place += team_size) {
+        state = rn_append(state, term(found.x + place * inner, place));
+    }
 #endif
     return state;
 }
@@ -67,3 +91,4 @@ void run_group(int group, int thread) {
     }
     if (has_task && member == 0) finish(task, state);
 }
+#endif

@@ -24,7 +24,8 @@ void put_in_order(int low, int high) {
     $WORDS low_key = keys[low];
     $WORDS high_key = keys[high];
     ivec2 pair = ivec2(places[low], places[high]);
-    if (low_key == high_key ? pair.x < pair.y : key_less(full_key(low_key), full_key(high_key))) return;
+    bool is_less = key_less(full_key(low_key), full_key(high_key));
+    if (low_key == high_key ? pair.x < pair.y : is_less) return;
     keys[low] = high_key;
     keys[high] = low_key;
     places[low] = pair.y;
@@ -37,8 +38,9 @@ void run_group(int group, int thread) {
     int slots = min(lines - first_line, $SLOTS >> line_bits) << line_bits;
     for (int slot = thread; slot < slots; slot += threads) {
         int place = slot & (padded - 1);
+        int line = first_line + (slot >> line_bits);
         uvec4 key = uvec4(~0u);
-        if (place < length_of_line) key = sort_key(x_at(index_of(first_line + (slot >> line_bits), place)));
+        if (place < length_of_line) key = sort_key(x_at(index_of(line, place)));
         keys[slot] = $WORDS(key);
         places[slot] = place;
     }
@@ -56,6 +58,7 @@ void run_group(int group, int thread) {
     for (int slot = thread; slot < slots; slot += threads) {
         int line = first_line + (slot >> line_bits);
         int place = slot & (padded - 1);
-        if (place < length_of_line) result_put(line * length_of_line + place, index_of(line, places[slot]));
+        if (place >= length_of_line) continue;
+        result_put(line * length_of_line + place, index_of(line, places[slot]));
     }
 }

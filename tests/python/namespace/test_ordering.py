@@ -96,7 +96,7 @@ class Sets(OrderingTest):
 class Scattering(OrderingTest):
     def check_at(self, name, a, indices, b, view=lambda a: a):
         target = on_device(a)
-        rn._scattering.at(name, view(target), on_device(indices), on_device(b))
+        getattr(rn, name).at(view(target), on_device(indices), on_device(b))
         getattr(np, name).at(view(a), indices, b)
         self.assert_matches(target, a, 64, name)
 

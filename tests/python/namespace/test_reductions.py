@@ -11,6 +11,7 @@ LAYOUTS = [
     ((), None),
     ((700, 3), 1),
     ((5, 130), -1),
+    ((2**18 + 3, 2), 1),
     ((17001,), None),
     ((5000, 3), 0),
     ((3, 600, 37), 1),
@@ -144,7 +145,7 @@ class Scans(NumPyTest):
             self.check(lambda m, a: m.cumsum(a), self.values(100, dtype), ulps=16)
 
     def test_every_layout(self):
-        for shape, axis in [*LAYOUTS[:6], ((300, 200), 1), ((0, 3), 1)]:
+        for shape, axis in [*LAYOUTS[:7], ((300, 200), 1), ((0, 3), 1)]:
             self.check(lambda m, a, s=axis: m.cumsum(a, s), self.values(shape, np.int64))
 
     def test_long_products_and_extremes(self):
@@ -153,8 +154,7 @@ class Scans(NumPyTest):
         self.check(lambda m, a: m.cumprod(a), turns.astype(COMPLEXES[1]), ulps=256)
         a = self.values(5000, np.float32)
         a[4000] = np.nan
-        running = rn._scans.accumulate("max", on_device(a), 0)
-        self.assert_matches(running, np.maximum.accumulate(a))
+        self.check(lambda m, a: m.maximum.accumulate(a), a)
 
     def test_options(self):
         a = self.values((3, 4), np.int8)

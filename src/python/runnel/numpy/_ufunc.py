@@ -14,7 +14,7 @@ import runnel.numpy as rn
 from runnel import _core
 from runnel._array import PYTHON_NUMBERS, Array, Operand, apply, asarray, operand_of, wrap
 from runnel._host import supported
-from runnel.numpy import _folding
+from runnel.numpy import _folding, _scans
 from runnel.numpy._arguments import Axes, checked_axis, store
 
 __all__ = ["ufunc"]
@@ -195,6 +195,8 @@ class ufunc:
         axis = checked_axis(axis, values.ndim)
         if self.__name__ in _ACCUMULATIONS:
             result = getattr(rn, _ACCUMULATIONS[self.__name__])(values, axis, dtype=values.dtype)
+        elif self.__name__ in ("minimum", "maximum"):
+            result = _scans.accumulate(_REDUCTIONS[self.__name__], values, axis)
         else:
             result = _folding.accumulate(self, values, axis)
         return _stored_fold(result, out)

@@ -39,9 +39,13 @@ struct Chunks {
     static Chunks for_reduction(const AxisView& lines) {
         // Across lines, a warp's worth of threads must be left to read neighboring elements.
         int64_t team_size = power_of_2_below(threads / std::clamp<int64_t>(lines.inner, 1, warp));
-        const bool has_enough_lines = lines.inner > 1 && lines.count() >= threads_to_fill;
-        const int64_t share = has_enough_lines ? max_per_thread / 2 : min_per_thread;
-        team_size = std::min(team_size, power_of_2_below(lines.length / share));
+        team_size = std::min(team_size, power_of_2_below(lines.length / min_per_thread));
+        // Once the device is full, smaller teams spend less of their time on joining.
+        const int64_t min_team_size = lines.inner == 1 ? warp : 1;
+        while (team_size > min_team_size && lines.count() * team_size > threads_to_fill &&
+               lines.length <= team_size / 2 * max_per_thread) {
+            team_size /= 2;
+        }
         if (lines.length <= team_size * max_per_thread)
             return {lines, team_size, std::max<int64_t>(1, lines.length)};
         const int64_t filling = power_of_2_below(lines.count() * lines.length / threads_to_fill);
@@ -104,7 +108,13 @@ public:
             reduced.y = device_.engine().allocate_pooled(DType::int32, {tasks});
             kernel.scatter("places", *reduced.y);
         }
-        kernel.slot("LAST", flag(final_length.has_value()))
+        const bool has_short_lines = chunks.team_size == 1 && chunks.count == 1 &&
+                                     lines.length < min_per_thread && tasks >= threads_to_fill;
+        const int64_t lines_per_thread =
+            has_short_lines ? ceil_div(batch_size(device_, work), 2) : 1;
+        const int64_t tasks_per_group = has_short_lines ? threads * lines_per_thread : chunks.teams;
+        kernel.slot("SHORT", has_short_lines ? lines_per_thread : 0)
+            .slot("LAST", flag(final_length.has_value()))
             .slot("MEAN", flag(spec_.averaged))
             .slot("ROOT", flag(spec_.rooted))
             .scatter("result", result)
@@ -112,8 +122,8 @@ public:
             .set("teams", chunks.teams)
             .set("chunk_length", chunks.length)
             .set("divisor", final_length.value_or(0))
-            .run(ceil_div(tasks, chunks.teams), work * ceil_div(chunks.length, chunks.team_size),
-                 own_run);
+            .run(ceil_div(tasks, tasks_per_group),
+                 work * lines_per_thread * ceil_div(chunks.length, chunks.team_size), own_run);
         return reduced;
     }
 
