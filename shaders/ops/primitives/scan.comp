@@ -45,10 +45,10 @@ void run_group(int launched, int thread) {
         tile[side + $E * pitch] = term$E;
 #end
     } else {
-        // Nothing that is stored depends on what lies past the line's end.
-        for (int at = 0; at * threads < min(left, threads * $PERTHREAD); ++at) {
-            int place = min(first + at * threads, length_of_line - 1);
-            tile[side + at * pitch] = load_term(start + place, place);
+        for (int at = 0; at < $PERTHREAD; ++at) {
+            int place = first + at * threads;
+            tile[side + at * pitch] =
+                place < length_of_line ? load_term(start + place, place) : stored(rn_neutral());
         }
     }
     rn_acc state = rn_neutral();
@@ -57,19 +57,14 @@ void run_group(int launched, int thread) {
 #endif
     barrier();
     int run = thread * ($PERTHREAD + 1);
-    int count = left - thread * $PERTHREAD;
     rn_acc own = rn_neutral();
-    if (count > $PERTHREAD) {
 #each E < $PERTHREAD
-        own = rn_combine(own, restored(tile[run + $E]));
+    own = rn_combine(own, restored(tile[run + $E]));
 #end
-    }
     state = rn_combine(state, rn_block_scan(thread, own));
 #each E < $PERTHREAD
-    if (count > $E) {
-        state = rn_combine(state, restored(tile[run + $E]));
-        tile[run + $E] = stored(state);
-    }
+    state = rn_combine(state, restored(tile[run + $E]));
+    tile[run + $E] = stored(state);
 #end
     barrier();
     if (left >= threads * $PERTHREAD) {
