@@ -128,7 +128,7 @@ class Ops(unittest.TestCase):
         self.assertRaisesRegex(runnel.InputError, "'axis'", runnel.sum, A, axes=0)
         self.assertRaisesRegex(runnel.InputError, "takes 1 input", runnel.sum, A, 0)
         self.assertRaisesRegex(runnel.InputError, "fragment", runnel.sort, V, backend="fragment")
-        self.assertWarnsRegex(runnel.Note, "single precision", runnel.radon, np.eye(4))
+        self.assertWarnsRegex(runnel.Note, "single precision", runnel.iradon, np.eye(4))
 
 
 class SolverDTypes(unittest.TestCase):

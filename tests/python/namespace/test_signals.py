@@ -96,8 +96,8 @@ class Signals(NumPyTest):
             self.check(lambda m, a, v: m.convolve(a, v), a, v, ulps=4)
 
     def test_more_taps_than_one_launch_takes(self):
-        for dtype in (np.int8, np.int64):
-            a, v = self.values(17004, dtype), self.values(17000, dtype)
+        for dtype, taps in ((np.int8, 16384), (np.int64, 17000)):
+            a, v = self.values(taps + 4, dtype), self.values(taps, dtype)
             self.check(lambda m, a, v: m.convolve(a, v, "valid"), a, v)
 
     def test_modes_whichever_is_longer(self):

@@ -58,7 +58,7 @@ TEST_CASE("normal draws have the moments of a normal distribution") {
 }
 
 TEST_CASE("every cell type moves through a stencil with its bits") {
-    for (const char* name : {"int", "double", "vec2", "vec3", "vec4"}) {
+    for (const char* name : {"int", "double", "vec2", "vec3", "vec4", "dvec2"}) {
         const CellType type = cell_type_named(name).value();
         for (const int64_t width : {7, 8}) {
             const Sketch sketch = sketch_of(

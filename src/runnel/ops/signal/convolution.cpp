@@ -36,8 +36,10 @@ Array direct(Device& device, const Array& array, const Array& taps, const Window
              ConvolveOverflow overflow, const std::optional<Array>& wanted) {
     const DType dtype = array.dtype();
     const Pair extent = extent_of(taps);
-    const int64_t columns = std::min(extent[0], taps_per_launch);
-    const int64_t rows = taps_per_launch / columns;
+    // One thread computes all the narrow elements that share a word.
+    const int64_t max_taps = taps_per_launch / ceil_div(4, size_of(dtype));
+    const int64_t columns = std::min(extent[0], max_taps);
+    const int64_t rows = max_taps / columns;
     const bool wide = is_integer(dtype) && size_of(dtype) == 8;
     const bool checked = is_integer(dtype) && !wide && overflow == ConvolveOverflow::refuse;
     const DType accumulated = checked ? DType::float64 : word_dtype(dtype);

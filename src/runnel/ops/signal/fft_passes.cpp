@@ -16,12 +16,13 @@ using std::to_string;
 constexpr int64_t max_tile_bytes = 32768;
 /// The tile size when the radix allows it. Smaller tiles let more groups run at once.
 constexpr int64_t default_tile_bytes = 16384;
-/// A strided pass keeps neighboring lines together, so that its loads coalesce: this many bytes of
-/// them, or half as many where that saves a pass.
-constexpr int64_t strided_run_bytes = 64;
+/// A strided pass keeps neighboring lines together, so that its loads coalesce: a cache line of
+/// them if the tile has room, and never less than a sector.
+constexpr int64_t cache_line_bytes = 128;
+constexpr int64_t sector_bytes = 32;
 constexpr int64_t max_line_points = 4096;
+/// Longer strided lines fit in shared memory too, but two passes over them are no slower.
 constexpr int64_t max_strided_radix = 1152;
-constexpr int64_t max_butterfly_points = 16;
 constexpr std::array<int64_t, 6> primes{13, 11, 7, 5, 3, 2};
 
 /// Divides the small prime factors out of `length`, and returns them, largest first.
@@ -75,8 +76,9 @@ FftTile choose_tile(const FftPass& pass, bool software) {
         const int64_t width = std::max<int64_t>(1, 2 * ArrayKernel::threads / pass.radix);
         return {width, width * line_bytes > max_tile_bytes};
     }
-    int64_t min_width = pass.loads_across() ? strided_run_bytes / size_of(pass.dtype) : 1;
-    if (min_width > 1 && min_width * line_bytes > max_tile_bytes) min_width /= 2;
+    int64_t run_bytes = cache_line_bytes;
+    while (run_bytes > sector_bytes && run_bytes * pass.radix > max_tile_bytes) run_bytes /= 2;
+    const int64_t min_width = pass.loads_across() ? run_bytes / size_of(pass.dtype) : 1;
     const int64_t width = std::max(min_width, default_tile_bytes / line_bytes);
     return {width, width * line_bytes > default_tile_bytes &&
                        pass.real_step != FftPass::RealStep::untangle};
@@ -96,7 +98,9 @@ std::vector<Slots> twiddles_of(int64_t points, DType dtype) {
 }
 
 Lists stages_of(const FftPass& pass, const FftTile& tile) {
-    const std::vector<int64_t> radices = split_into_radices(pass.radix, max_butterfly_points);
+    // A tile holds half as many doubles, and smaller butterflies keep more threads busy with them.
+    const int64_t max_points = pass.dtype == DType::complex128 ? primes.front() : 16;
+    const std::vector<int64_t> radices = split_into_radices(pass.radix, max_points);
     Lists lists;
     for (const char* member : tile.in_turn ? std::vector{".x", ".y"} : std::vector{""})
         lists["TURN"].push_back({{"T", to_string(lists["TURN"].size())}, {"MEMBER", member}});
