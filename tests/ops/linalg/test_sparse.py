@@ -39,7 +39,7 @@ class Sparse(ArrayTest):
             self.assert_close(self.op("spmv", self.saved(matrix), x), matrix @ x, np.float64)
         self.assert_close(self.op("spmv", "A.mtx", x, dtype="float32"), matrix @ x, np.float32)
         z = self.values(columns, np.complex64)
-        self.assert_close(self.op("spmv", "A.mtx", z), matrix @ z, np.complex64)
+        self.assert_close(self.op("spmv", "A.mtx", z), matrix @ z, np.complex128)
         self.assertIn("needs 80000 elements", self.refusal("spmv", "A.mtx", x[1:]))
 
     def test_cg_reports_its_true_residual_or_fails(self):
