@@ -177,19 +177,43 @@ def empty_like(
     )
 
 
-def full_like(a: Operand, fill_value: Operand, *layout: Any, **options: Any) -> Array:
-    """It takes the further arguments of `empty_like`, as `zeros_like` and `ones_like` do."""
-    result = empty_like(a, *layout, **options)
+def full_like(
+    a: Operand,
+    fill_value: Operand,
+    dtype: DTypeLike | None = None,
+    order: str = "K",
+    subok: bool = True,
+    shape: ShapeLike | None = None,
+    *,
+    device: Device | None = None,
+) -> Array:
+    result = empty_like(a, dtype, shape=shape, device=device)
     result[...] = fill_value
     return result
 
 
-def zeros_like(a: Operand, *layout: Any, **options: Any) -> Array:
-    return full_like(a, 0, *layout, **options)
+def zeros_like(
+    a: Operand,
+    dtype: DTypeLike | None = None,
+    order: str = "K",
+    subok: bool = True,
+    shape: ShapeLike | None = None,
+    *,
+    device: Device | None = None,
+) -> Array:
+    return full_like(a, 0, dtype, shape=shape, device=device)
 
 
-def ones_like(a: Operand, *layout: Any, **options: Any) -> Array:
-    return full_like(a, 1, *layout, **options)
+def ones_like(
+    a: Operand,
+    dtype: DTypeLike | None = None,
+    order: str = "K",
+    subok: bool = True,
+    shape: ShapeLike | None = None,
+    *,
+    device: Device | None = None,
+) -> Array:
+    return full_like(a, 1, dtype, shape=shape, device=device)
 
 
 def _counting(count: int, dtype: DTypeLike) -> Array:
