@@ -28,13 +28,10 @@ class Arrays(unittest.TestCase):
             self.assertEqual(runnel.asarray(values).shape, values.shape)
         assert_array_equal(pickle.loads(pickle.dumps(runnel.asarray(A))), A)
 
-    def test_other_dtypes_widen_narrow_or_are_refused(self):
-        for given, kept in {"i1": "i4", "u2": "i4", "i8": "i4", "u8": "u4", "f2": "f4"}.items():
+    def test_dtypes_are_kept_and_what_is_not_numbers_is_refused(self):
+        for given, kept in {"i1": "i1", "u2": "u2", "i8": "i8", "c16": "c16", "f2": "f4"}.items():
             self.assert_like(runnel.asarray(WHOLE.astype(given)), WHOLE.astype(kept))
-        with self.assertWarnsRegex(runnel.Note, "rounded to complex64") as caught:
-            runnel.asarray([1j])
-        self.assertEqual(caught.filename, __file__)
-        for bad in ([2**31], [-(2**31) - 1], ["a"], [None], np.ma.masked_less(A, 1.5)):
+        for bad in ([2**64], ["a"], [None], np.ma.masked_less(A, 1.5)):
             self.assertRaises(runnel.InputError, runnel.asarray, bad)
 
     def test_operators_from_either_side(self):

@@ -75,7 +75,11 @@ CALLS = [
 
 class Statistics(NumPyTest):
     def test_each_call(self):
-        a, v, x = self.values((4, 6, 5)), self.values(200), np.sort(self.random.uniform(0, 2, 6))
+        a, v, x = (
+            self.values((4, 6, 5)),
+            self.values(200),
+            self.random.uniform(0.1, 0.6, 6).cumsum(),
+        )
         gaps = np.where(self.random.random(a.shape) < 0.2, np.nan, a)
         gaps[0, :, 0] = np.nan
         warnings.simplefilter("ignore", RuntimeWarning)
