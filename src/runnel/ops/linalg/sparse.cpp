@@ -107,14 +107,9 @@ SparseMatrix upload(Device& device, const HostSparse& matrix) {
 
 Array spmv(Device& device, const SparseMatrix& matrix, const Array& x) {
     const DType dtype = checked_dtype("spmv", matrix, x, matrix.column_count);
-    const auto factor = [&](const Array& array) {
-        // The kernel casts a real number by itself, unless it is a pair of words.
-        const bool is_long = is_integer(array.dtype()) && size_of(array.dtype()) == 8;
-        return is_complex(dtype) || is_long ? as_dtype(device, array, dtype) : array;
-    };
     const SparseMatrix indexed = with_int32_indices(device, "spmv", matrix);
-    const Array y = rows_of(device, "spmv", indexed)
-                        .multiply(factor(matrix.values), indexed.columns, factor(x), dtype);
+    const Array y =
+        rows_of(device, "spmv", indexed).multiply(matrix.values, indexed.columns, x, dtype);
     return x.shape().size() == 2 ? y.reshaped({y.size(), 1}) : y;
 }
 

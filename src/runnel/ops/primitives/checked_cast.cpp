@@ -49,8 +49,7 @@ bool surely_fits(Device& device, const Array& array, DType dtype) {
     } else if (is_complex(array.dtype())) {
         survival = where(part("imag") == 0, survival, survival_code(Survival::spoiled));
     }
-    const Array codes = evaluate(device, cast(survival, DType::int8));
-    const auto worst = static_cast<Survival>(number_in(device, amax(device, codes)));
+    const auto worst = static_cast<Survival>(number_in(device, amax(device, survival)));
     return worst == Survival::zero || worst == Survival::fits;
 }
 
