@@ -37,7 +37,10 @@ OpResult run_mri(Device& device, OpInputs in, const Options& options, Backend /*
 
 OpResult in_single_precision(const char* op, const Array& given, const Array& made) {
     OpResult result = result_of({made});
-    note_single_precision(op, given, result);
+    if (given.dtype() == DType::float64) {
+        result.notes.push_back(
+            format_text("{} works in single precision, so its float64 input is rounded", op));
+    }
     return result;
 }
 

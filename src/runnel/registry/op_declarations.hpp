@@ -64,12 +64,6 @@ inline OpResult result_of(std::vector<Array> arrays, Backend backend = Backend::
     return {std::move(arrays), backend == Backend::fragment ? "fragment" : "compute"};
 }
 
-/// For an op that works in float32: tells the user if its input had more precision.
-inline void note_single_precision(const std::string& op, const Array& input, OpResult& result) {
-    if (input.dtype() == DType::float64)
-        result.notes.push_back(op + " works in single precision, so its float64 input is rounded");
-}
-
 template <typename Number>
 Array scalar_array(Device& device, Number value) {
     return upload(device, HostArray({}, std::vector{value}));

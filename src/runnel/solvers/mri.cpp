@@ -18,14 +18,10 @@ constexpr int64_t longest_side = 16384;
 /// If k were normalized to cycles or radians per voxel, it would stay below this.
 constexpr double max_normalized_k = 3.2;
 
-/// A complex array as rows of real and imaginary parts.
-Array rows_of_parts(Device& device, const Array& array) {
-    return unpack(device, array).viewed_as(real_dtype(array.dtype()), {array.size(), 2});
-}
-
 Array rows_of_k(Device& device, const Array& k) {
     if (k.size() == 0) throw_input_error("mri: there are no samples");
-    if (is_complex(k.dtype())) return rows_of_parts(device, k);
+    if (is_complex(k.dtype()))
+        return unpack(device, k).viewed_as(real_dtype(k.dtype()), {k.size(), 2});
     const int64_t axes = k.shape().size() > 1 ? k.shape().back() : 0;
     if (axes != 2 && axes != 3) {
         throw_input_error(
@@ -37,8 +33,7 @@ Array rows_of_k(Device& device, const Array& k) {
 }
 
 Array complex_samples(Device& device, const Array& data, int64_t count) {
-    require_float_range(device, "mri",
-                        is_complex(data.dtype()) ? rows_of_parts(device, data) : data);
+    require_float_range(device, "mri", data);
     const Array plain = unpack(device, data);
     if (data.size() == count) return as_dtype(device, plain, DType::complex64).reshaped({count});
     if (is_complex(data.dtype()) || data.size() != 2 * count || data.shape().back() != 2) {
