@@ -96,7 +96,8 @@ TEST_CASE("boxes cover the work once, within the capacity and the window") {
     using namespace launch_tiles;
     const Axes extent{3, 37, 29, 41};
     // Rows so far apart that only a few fit one window.
-    const Operand sparse{matrix({1}, {1}), {0, device().engine().window_bytes() / 4 / 5, 0, 1}};
+    const launch_tiles::Operand sparse{matrix({1}, {1}),
+                                       {0, device().engine().window_bytes() / 4 / 5, 0, 1}};
     const Capacity capacity{
         .tile = {1, 8, 8, 4}, .longest = {2, 99, 99, 20}, .cost = {.operations = 0x1p28}};
     std::vector<int64_t> terms_done(elements_in(extent));
