@@ -43,7 +43,9 @@ auto on_device(const Work& work) {
 /// Wraps a value that owns OpenGL objects, so that Python may drop it on any thread.
 template <typename T>
 std::shared_ptr<T> held(T value) {
-    return {new T(std::move(value)), [](T* object) { discard(std::shared_ptr<T>(object)); }};
+    auto owner = std::make_shared<T>(std::move(value));
+    T* object = owner.get();
+    return {object, [owner = std::move(owner)](T*) mutable { discard(std::move(owner)); }};
 }
 
 }  // namespace runnel::python

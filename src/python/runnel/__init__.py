@@ -7,7 +7,7 @@ is each elementwise function, such as `runnel.sin` and `runnel.where`.
 import atexit
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from runnel import _array, _core
 from runnel._array import Array, asarray
@@ -70,13 +70,8 @@ def sketches() -> list[str]:
     return _core.sketches()
 
 
-def __getattr__(name: str) -> Callable[..., Any]:
-    if name in ops:
-        return ops[name]
-    if name in _ELEMENTWISE:
-        return functools.partial(_array.apply, name)
-    raise AttributeError(f"module 'runnel' has no attribute '{name}'")
+globals().update({name: functools.partial(_array.apply, name) for name in _ELEMENTWISE} | ops)
 
+if TYPE_CHECKING:
 
-def __dir__() -> list[str]:
-    return [*__all__, *ops, *_ELEMENTWISE]
+    def __getattr__(name: str) -> Callable[..., Any]: ...

@@ -501,7 +501,7 @@ def asarray(values: Operand, dtype: DTypeLike | None = None) -> Array:
 
 
 def value_of(operand: Operand) -> _core.Value:
-    return asarray(operand)._value
+    return (operand if isinstance(operand, Array) else asarray(operand))._value
 
 
 def operand_of(operand: Operand) -> _core._Operand:

@@ -64,6 +64,7 @@ class Op:
     def __init__(self, name: str, declaration: _core._Declaration) -> None:
         self.name = name
         self._inputs = declaration["inputs"]
+        self._takes_only_arrays = not any(one["sparse"] or one["text"] for one in self._inputs)
         self._outputs = tuple(python_name(output) for output in declaration["outputs"])
         self._options = {python_name(option): option for option in declaration["options"]}
         self._fresh_seed = declaration["fresh_seed"]
@@ -77,25 +78,29 @@ class Op:
     def __repr__(self) -> str:
         return f"<runnel op {self.name}>"
 
-    def __call__(self, *inputs: Any, backend: Backend = "auto", **options: Any) -> Any:
-        given = {
-            self._options.get(name, name): _option(value)
-            for name, value in options.items()
-            if value is not None
-        }
-        if self._fresh_seed is not None and self._fresh_seed not in given:
-            given[self._fresh_seed] = str(int.from_bytes(os.urandom(8), "little"))
+    def _as_arrays(self, inputs: Sequence[Any], options: dict[str, Any]) -> list[Any]:
+        """Turns sparse matrices and text into arrays. A sparse matrix sets an option too."""
         arrays = []
         for declared, operand in zip(self._inputs, inputs, strict=False):
             if declared["sparse"]:
                 parts, width = _compressed_rows(operand)
-                given["columns"] = float(width)
+                options["columns"] = float(width)
                 arrays += parts
             else:
                 arrays.append(_character_codes(operand) if declared["text"] else operand)
-        arrays += inputs[len(self._inputs) :]
-        values, notes = _core.run_op(self.name, [value_of(one) for one in arrays], given, backend)
-        tell(notes)
+        return [*arrays, *inputs[len(self._inputs) :]]
+
+    def __call__(self, *inputs: Any, backend: Backend = "auto", **options: Any) -> Any:
+        given = {}
+        for name, value in options.items():
+            if value is not None:
+                given[self._options.get(name, name)] = _option(value)
+        if self._fresh_seed is not None and self._fresh_seed not in given:
+            given[self._fresh_seed] = str(int.from_bytes(os.urandom(8), "little"))
+        arrays = inputs if self._takes_only_arrays else self._as_arrays(inputs, given)
+        values, notes = _core.run_op(self.name, list(map(value_of, arrays)), given, backend)
+        if notes:
+            tell(notes)
         if len(values) == 1:
             return wrap(values[0])
         return _named_tuple(self._outputs[: len(values)])(*map(wrap, values))

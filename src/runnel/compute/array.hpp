@@ -12,7 +12,7 @@ namespace runnel {
 class Array {
 public:
     DType dtype() const { return dtype_; }
-    const Shape& shape() const { return shape_; }
+    const Shape& shape() const { return *shape_; }
     int64_t size() const { return size_; }
     int64_t bytes() const { return size_ * size_of(dtype_); }
     bool packed() const { return packed_; }
@@ -33,7 +33,8 @@ private:
     Array(DType dtype, Shape shape, std::shared_ptr<void> memory, bool packed);
 
     DType dtype_;
-    Shape shape_;
+    /// Shared, since each launch copies its arrays' handles several times.
+    std::shared_ptr<const Shape> shape_;
     int64_t size_;
     std::shared_ptr<void> memory_;
     bool packed_;

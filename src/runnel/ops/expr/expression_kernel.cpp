@@ -180,7 +180,12 @@ Array as_dtype(Device& device, const Array& array, DType dtype) {
 }
 
 void compute_in_place(Device& device, const Node& node) {
-    if (!node->is_array()) *node = std::move(*Expr(evaluate(device, Expr(node))).node());
+    if (node->is_array()) return;
+    Array array = evaluate(device, Expr(node));
+    *node = {.opcode = ExprNode::Opcode::array,
+             .dtype = node->dtype,
+             .shape = std::move(node->shape),
+             .array = std::move(array)};
 }
 
 bool needs_temporary(Device& device, const StridedArray& target, const Expr& value) {

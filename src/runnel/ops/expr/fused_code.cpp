@@ -63,6 +63,7 @@ struct LoopAxis {
 /// The axes that a kernel walks, innermost first. Neighbors merge if every view allows it.
 std::vector<LoopAxis> loop_axes(const Shape& shape, const std::vector<View>& views) {
     std::vector<LoopAxis> axes;
+    axes.reserve(shape.size());
     for (size_t axis = shape.size(); axis-- > 0;) {
         if (shape[axis] <= 1) continue;
         const auto continues = [&](const View& view) {

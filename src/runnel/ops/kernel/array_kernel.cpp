@@ -17,6 +17,9 @@ constexpr int64_t window_unit = 16384;
 constexpr int64_t max_alignment = 256;
 /// No slot's value has this character.
 constexpr char setting_separator = '\1';
+
+/// An empty list that keeps its memory between kernels, as it is too large for malloc's fast path.
+thread_local Arguments spare_arguments;
 /// Up to this work per element, a thread computes several elements so that their loads overlap.
 /// Heavier elements are bound by arithmetic, and their copies would be slow to compile.
 constexpr int64_t max_work_to_overlap = 4;
@@ -47,8 +50,13 @@ ArrayKernel::ArrayKernel(Device& device, std::string_view path) : device_(device
     // Room for most kernels, since growing these is much of the cost of a small call.
     settings_.reserve(256);
     operands_.reserve(4);
-    uniforms_.reserve(32);
+    uniforms_.swap(spare_arguments);
     settings_ = path;
+}
+
+ArrayKernel::~ArrayKernel() {
+    uniforms_.clear();
+    if (uniforms_.capacity() > spare_arguments.capacity()) uniforms_.swap(spare_arguments);
 }
 
 ArrayKernel& ArrayKernel::slot(std::string_view name, std::string_view value) {

@@ -28,6 +28,9 @@ public:
     static constexpr int64_t threads = 256;
 
     ArrayKernel(Device& device, std::string_view path);
+    ArrayKernel(const ArrayKernel&) = default;
+    ArrayKernel(ArrayKernel&&) = default;
+    ~ArrayKernel();
 
     ArrayKernel& slot(std::string_view name, std::string_view value);
     ArrayKernel& slot(std::string_view name, int64_t value);
