@@ -90,16 +90,19 @@ Array sorted_order(Device& device, const Array& keys, const AxisView& lines) {
     const DType dtype = keys.dtype();
     if (lines.length <= short_sort_slots(dtype)) return short_sorted_order(device, keys, lines);
     Radix radix{device, keys};
-    const auto sort_by_word = [&](int64_t word, int bits) {
+    // A kernel holds on to its arrays, so this one must be gone before the words are sorted.
+    const auto words_in_order = [&](int64_t word, int bits) {
         const bool is_biased = kind_of(dtype) == DTypeKind::signed_integer && bits < 32;
         ArrayKernel kernel = line_kernel(device, "ops/primitives/sort_words.glsl", lines);
         if (radix.order) kernel.gather("order", *radix.order);
-        radix.sort_by(kernel.slot("ORDERED", flag(radix.order.has_value()))
-                          .gather("x", keys)
-                          .set("word", word)
-                          .set("bias", is_biased ? int64_t{1} << (bits - 1) : 0)
-                          .each(DType::uint32, {keys.size()}, 2),
-                      bits);
+        return kernel.slot("ORDERED", flag(radix.order.has_value()))
+            .gather("x", keys)
+            .set("word", word)
+            .set("bias", is_biased ? int64_t{1} << (bits - 1) : 0)
+            .each(DType::uint32, {keys.size()}, 2);
+    };
+    const auto sort_by_word = [&](int64_t word, int bits) {
+        radix.sort_by(words_in_order(word, bits), bits);
     };
     for (int64_t word = ceil_div(size_of(dtype), 4); word-- > 0;)
         sort_by_word(word, 8 * std::min(4, static_cast<int>(size_of(dtype))));
@@ -123,7 +126,8 @@ Array arranged(Device& device, const Array& order, const AxisView& lines, const 
 Array sort(Device& device, const Array& keys, int axis) {
     const AxisView lines = lines_of("sort", keys.shape(), axis);
     if (keys.size() == 0) return copy_of(device, keys);
-    if (lines.count() > 1 || size_of(keys.dtype()) != 4 || lines.length <= short_sort_slots(keys.dtype())) {
+    if (lines.count() > 1 || size_of(keys.dtype()) != 4 ||
+        lines.length <= short_sort_slots(keys.dtype())) {
         return arranged(device, sorted_order(device, keys, lines), lines, keys.shape(), keys);
     }
     Radix radix{device, keys};
@@ -140,7 +144,8 @@ Array argsort(Device& device, const Array& keys, int axis) {
 }
 
 Array argsort_low_bits(Device& device, const Array& keys, int bits) {
-    if (keys.dtype() != DType::uint32 || keys.shape().size() != 1 || keys.size() <= short_sort_slots(DType::uint32)) {
+    if (keys.dtype() != DType::uint32 || keys.shape().size() != 1 ||
+        keys.size() <= short_sort_slots(DType::uint32)) {
         return argsort(device, keys);
     }
     Radix radix{device, keys};
