@@ -10,6 +10,11 @@ double rn_with_sign(double x, bool negative) {
     uvec2 words = unpackDouble2x32(x);
     return packDouble2x32(uvec2(words.x, (words.y & 0x7fffffffu) | (negative ? 0x80000000u : 0u)));
 }
+// NVIDIA's compiler may replace x by +0 where `x == 0` holds, which loses the sign of -0.
+bool rn_has_no_digits(double x) {
+    uvec2 words = unpackDouble2x32(x);
+    return (words.x | words.y << 1) == 0u;
+}
 double rn_two_to(int power) { return packDouble2x32(uvec2(0, (power + 1023) << 20)); }
 
 // Constants are split into a head and a tail. A head has so few bits that multiplying it by a range
@@ -44,7 +49,7 @@ dvec2 rn_exact_product(double a, double b) {
 
 double rn_sqrt(double x) {
     if (rn_is_nan(x) || x < 0.0lf) return rn_not_a_number();
-    return x == 0.0lf || !rn_is_finite(x) ? x : rn_root(x);
+    return rn_has_no_digits(x) || !rn_is_finite(x) ? x : rn_root(x);
 }
 
 // e^(x + extra) is 2^power * (1 + the result).
@@ -87,7 +92,7 @@ double rn_expm1(double x) {
     int power;
     double part = rn_reduced_exp(x, 0.0lf, power);
     precise double result = rn_two_to(power) * part + (rn_two_to(power) - 1.0lf);
-    return x == 0.0lf ? x : result;
+    return rn_has_no_digits(x) ? x : result;
 }
 
 // A positive, finite x is 2^count times the result, which is between the roots of a half and of two.
@@ -285,12 +290,12 @@ double rn_shifted_sine(double x, int quarters) {
     double angle = rn_reduced_angle(x, quadrant);
     return rn_sine_at(angle, quadrant + quarters);
 }
-double rn_sin(double x) { return x == 0.0lf ? x : rn_shifted_sine(x, 0); }
+double rn_sin(double x) { return rn_has_no_digits(x) ? x : rn_shifted_sine(x, 0); }
 double rn_cos(double x) { return rn_shifted_sine(x, 1); }
 
 double rn_tan(double x) {
     if (!rn_is_finite(x)) return rn_not_a_number();
-    if (x == 0.0lf) return x;
+    if (rn_has_no_digits(x)) return x;
     int quadrant;
     double angle = rn_reduced_angle(x, quadrant);
     return rn_quotient(rn_sine_at(angle, quadrant), rn_sine_at(angle, quadrant + 1));

@@ -91,7 +91,7 @@ Value apply_function(std::string_view function, const py::args& objects) {
     for (const py::handle object : objects) operands.push_back(operand_of(object));
     const uint64_t site = call_site();
     if (const IdleDevice idle = borrow_idle_device();
-        idle.device != nullptr && only_records(*idle.device, operands, site)) {
+        idle.device != nullptr && only_records(*idle.device, function, operands, site)) {
         return held(apply(*idle.device, function, operands, site));
     }
     return compute_value([&](Device& device) { return apply(device, function, operands, site); });
@@ -113,7 +113,7 @@ Value upload_buffer(const py::buffer& values) {
 
 py::object item_of(const NdArray& array) {
     if (array.size() != 1)
-        throw_error<TypeError>("an array of {} is not one number", describe(array.shape()));
+        throw_error<TypeError>("an array of shape {} is not one number", describe(array.shape()));
     const Number value = compute([&](Device&) { return download(array).number_at(0); });
     switch (kind_of(array.dtype())) {
         case DTypeKind::boolean: return py::bool_(value.real() != 0);
@@ -138,7 +138,7 @@ void bind_views(py::class_<NdArray, Value>& value) {
         .def_property_readonly("size", &NdArray::size)
         .def_property_readonly("dtype", &NdArray::dtype)
         .def_property_readonly("is_dense", [](Self a) { return a.view().is_dense(); })
-        .def_property_readonly("may_repeat", [](Self a) { return a.view().may_repeat(); })
+        .def_property_readonly("is_writable", &NdArray::is_writable)
         .def("shares_base", &NdArray::shares_base_with)
         .def("may_overlap", may_share_memory)
         .def("view",

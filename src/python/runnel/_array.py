@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import importlib
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from types import ModuleType, SimpleNamespace
+from types import ModuleType
 from typing import Any, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -42,6 +43,16 @@ class Device:
         return hash(Device)
 
 
+@dataclasses.dataclass(frozen=True)
+class Flags:
+    c_contiguous: bool
+    f_contiguous: bool
+    writeable: bool
+
+    def __getitem__(self, name: str) -> bool:
+        return bool(dataclasses.asdict(self)[name.lower()])
+
+
 def check_device(device: object) -> None:
     if device is not None and not isinstance(device, Device):
         raise _core.InputError(f"{device!r} is not Runnel's device; runnel.device() picks that")
@@ -65,6 +76,18 @@ def _binary(function: str) -> _Operator:
         if _defers_to(other):
             return NotImplemented
         return wrap(_core.apply(function, self._value, operand_of(other)))
+
+    return method
+
+
+def _equality(function: str) -> _Operator:
+    compare = _binary(function)
+
+    def method(self: Array, other: Operand) -> Any:
+        # As in NumPy, no element equals None or a string.
+        if other is None or isinstance(other, str):
+            return wrap(_core.full(self.shape, "bool", function == "not_equal"))
+        return compare(self, other)
 
     return method
 
@@ -108,10 +131,11 @@ class Array:
 
     __slots__ = ("__weakref__", "_value")
 
-    def __init__(self, value: _core.Value) -> None:
-        if type(value) is not _core.Value:
-            raise _core.TypeError("make an array with asarray, empty or zeros")
-        self._value = value
+    def __init__(self, shape: _core.Value | ShapeLike, dtype: DTypeLike = float) -> None:
+        """As `numpy.ndarray(shape, dtype)`, an array with undefined contents."""
+        if not isinstance(shape, _core.Value):
+            shape = _core.empty(shape_of(shape), dtype_name(dtype))
+        self._value = shape
 
     def __class_getitem__(cls, _: object) -> type[Array]:
         return cls
@@ -149,12 +173,8 @@ class Array:
         return tuple(stride * self.itemsize for stride in self._value.strides)
 
     @property
-    def flags(self) -> SimpleNamespace:
-        return SimpleNamespace(
-            c_contiguous=self._value.is_dense,
-            f_contiguous=self.T._value.is_dense,
-            writeable=not self._value.may_repeat,
-        )
+    def flags(self) -> Flags:
+        return Flags(self._value.is_dense, self.T._value.is_dense, self._value.is_writable)
 
     @property
     def device(self) -> Device:
@@ -337,11 +357,22 @@ class Array:
     def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
         return _module("runnel._dispatch").run_function(function, arguments, options)
 
-    def __dlpack__(self, /, *, copy: bool | None = None, **options: Any) -> Any:
+    def __dlpack__(
+        self,
+        /,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
         """Other libraries cannot read OpenGL's memory, so they get a copy on the host."""
-        if copy is False or (options.get("dl_device") or (_DLPACK_HOST,))[0] != _DLPACK_HOST:
+        if copy is False or (dl_device is not None and dl_device[0] != _DLPACK_HOST):
             raise BufferError("an array on the device can be exported only as a copy on the host")
-        return self.numpy().__dlpack__(**{k: v for k, v in options.items() if v is not None})
+        # NumPy 1 has no max_version.
+        if np.lib.NumpyVersion(np.__version__) < "2.1.0":
+            return self.numpy().__dlpack__(stream=stream)
+        return self.numpy().__dlpack__(stream=stream, max_version=max_version)
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return _DLPACK_OTHER, 0
@@ -413,7 +444,7 @@ class Array:
     def __invert__(self) -> Array:
         return apply("invert", self)
 
-    __eq__, __ne__ = _binary("equal"), _binary("not_equal")  # type: ignore[assignment]
+    __eq__, __ne__ = _equality("equal"), _equality("not_equal")  # type: ignore[assignment]
     __hash__ = None  # type: ignore[assignment]
     __lt__, __le__ = _binary("less"), _binary("less_equal")
     __gt__, __ge__ = _binary("greater"), _binary("greater_equal")
@@ -439,8 +470,20 @@ class Scalar(Array):
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(self.item())
 
+    def __getitem__(self, key: Any) -> Array:
+        return Array(self._value.copy())[key]
+
+    def __mul__(self, other: Any) -> Any:  # type: ignore[misc]
+        """An integer repeats a list, as in `[0] * n`."""
+        if isinstance(other, (list, tuple, str)) and self.dtype.kind in "iu":
+            return other * int(self)
+        return Array.__mul__(self, other)
+
+    __rmul__ = __mul__
+
     def __round__(self, digits: int | None = None) -> Any:
-        return round(self.numpy()[()], digits)
+        number: Any = self.numpy()[()]
+        return round(number, digits)
 
     def __floor__(self) -> int:
         return int(self.item() // 1)
@@ -465,7 +508,7 @@ def wrap(value: _core.Value) -> Array:
 def shape_of(shape: ShapeLike) -> tuple[int, ...]:
     if isinstance(shape, (Array, np.ndarray)):
         shape = shape.tolist()
-    lengths: Any = (shape,) if hasattr(shape, "__index__") else shape
+    lengths: Any = shape if hasattr(shape, "__iter__") else (shape,)
     return tuple(map(operator.index, lengths))
 
 

@@ -87,8 +87,9 @@ class Sparse(ArrayTest):
         self.assertIn("cannot hold", self.refusal("cg", 1e200 * matrix, 1e-200 * b, status=1))
 
     def test_files_round_trip_and_bad_ones_are_refused(self):
-        for dtype in (np.float64, np.int32, np.complex64):
-            a = self.values((3, 2), dtype)
+        widest = {np.float64: np.float64, np.int32: np.int64, np.complex64: np.complex128}
+        for dtype, loaded in widest.items():
+            a = self.values((3, 2), dtype).astype(loaded)
             self.runnel("op", "transpose", self.file_of("a", a), "-o", "t.MTX")
             self.assert_same(self.op("transpose", "t.MTX"), a)
         for text, cause in {

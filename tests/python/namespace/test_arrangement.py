@@ -165,6 +165,7 @@ class Arrangement(NumPyTest):
         v = rn.arange(4)
         self.assertRaisesRegex(ValueError, "outside", rn.lib.stride_tricks.as_strided, v, (5,))
         self.assertRaisesRegex(ValueError, "read-only", rn.broadcast_to(v, (2, 4)).fill, 0)
+        self.assertRaisesRegex(ValueError, "read-only", rn.broadcast_to(v, (2, 4))[0].fill, 0)
 
 
 if __name__ == "__main__":

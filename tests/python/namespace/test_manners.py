@@ -33,6 +33,16 @@ class Manners(NumPyTest):
         )
         self.assertRaisesRegex(ValueError, "ambiguous", bool, rn.ones(2))
 
+    def test_idioms_of_scalars_and_comparisons(self):
+        def program(np, k, single):
+            repeated = np.array([0] * k[0] + k.max() * [1])
+            return repeated, k == None, k != "x", single * np.finfo(float).eps  # noqa: E711
+
+        self.check(program, np.array([2, 3]), np.ones(2, np.float32))
+        self.assertEqual(rn.ndarray((2, 3), dtype=np.int8).shape, (2, 3))
+        self.assertEqual((rn.ones(2, np.float32) * rn.random.rand()).dtype, np.float32)
+        self.assertIs(type(rn.random.randint(3)), int)
+
     def test_copies_and_pickles_keep_every_dtype(self):
         for dtype in DTYPES:
             host = self.values((3, 5), dtype)

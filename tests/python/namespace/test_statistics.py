@@ -69,6 +69,9 @@ CALLS = [
     "polyval(x, v)",
     "polyder(x, 2)",
     "polyint(x)",
+    "trim_zeros([0, 0, 1, 0, 2, 0])",
+    "sort(np.roots([0, 2, -3, -11, 6]))",
+    "sort(np.roots([1, 0, 4]).imag)",
     "polyfit(v, np.exp(v), 3)",
 ]
 

@@ -131,6 +131,8 @@ class Aliasing(NumPyTest):
             first = total = a[2]
             total += 10
             a[2] = -1
+            widened = first[None]
+            widened += 7
             return a, first, total
 
         self.check(program, np.arange(4))
@@ -202,11 +204,17 @@ class Mistakes(NumPyTest):
             self.assertRaisesRegex(IndexError, message, a.__setitem__, index, 1)
         self.assert_matches(a, np.zeros((3, 4)))
 
+    def test_a_negative_power_of_integers_raises_at_once(self):
+        k = runnel.asarray([2, -1])
+        self.assertRaisesRegex(ValueError, "negative power", lambda: 2**k)
+        self.assertRaisesRegex(ValueError, "negative power", k.__ipow__, k)
+        self.assert_matches(k, [2, -1])
+
     def test_a_refused_write_changes_nothing(self):
         a = runnel.asarray(np.arange(4, dtype=np.uint8))
         self.assertRaisesRegex(OverflowError, "300 does not fit uint8", a.__setitem__, 0, 300)
         self.assertRaisesRegex(TypeError, "in place", a.__iadd__, 0.5)
-        self.assertRaisesRegex(ValueError, "broadcast 3 to 4", a.__setitem__, ..., [1, 2, 3])
+        self.assertRaisesRegex(ValueError, "the shape 3 to 4", a.__setitem__, ..., [1, 2, 3])
         self.assert_matches(a, np.arange(4, dtype=np.uint8))
 
 

@@ -4,7 +4,7 @@ This is also the Array API namespace of `runnel.Array`. What is missing raises a
 and nothing falls back to the host.
 """
 
-from numpy import e, euler_gamma, inf, nan, newaxis, pi
+from numpy import False_, True_, e, euler_gamma, inf, iterable, nan, newaxis, pi, typing
 
 from runnel._array import API_VERSIONS, Device
 from runnel._array import Array as ndarray

@@ -22,7 +22,9 @@ __all__ = [
     "polyfit",
     "polyint",
     "polyval",
+    "roots",
     "trapezoid",
+    "trim_zeros",
     "unwrap",
 ]
 
@@ -190,6 +192,28 @@ def polyint(p: Operand, m: int = 1) -> Array:
     for _ in range(m):
         coefficients = rn.append(coefficients / rn.arange(len(coefficients), 0, -1), 0.0)
     return coefficients
+
+
+def trim_zeros(filt: Operand, trim: str = "fb") -> Array:
+    values = asarray(filt)
+    if values.ndim != 1:
+        raise _core.InputError("trim_zeros takes a vector")
+    kept = rn.flatnonzero(values)
+    if kept.size == 0:
+        return values[:0]
+    ends = trim.lower()
+    return values[kept[0] if "f" in ends else 0 : kept[-1] + 1 if "b" in ends else None]
+
+
+def roots(p: Operand) -> Array:
+    """The eigenvalues of the companion matrix. They are real if all of them can be."""
+    coefficients = trim_zeros(asarray(p) + 0.0, "f")
+    companion = rn.eye(max(len(coefficients) - 1, 0), k=-1, dtype=coefficients.dtype)
+    if companion.size == 0:
+        return companion.reshape(0)
+    companion[0] = -coefficients[1:] / coefficients[0]
+    values: Array = rn.linalg.eigvals(companion)
+    return values if coefficients.dtype.kind == "c" or values.imag.any() else values.real
 
 
 def polyfit(

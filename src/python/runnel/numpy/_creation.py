@@ -243,7 +243,8 @@ def arange(
         return asarray(np.array([start][:count], wanted))
     # NumPy rounds the first two values to the dtype, and steps by their difference.
     pair = np.array([start, start + step], wanted)
-    return (_counting(count, wanted) * (pair[1:] - pair[:1])[0] + pair[0]).compute()
+    values: Array = _counting(count, wanted) * (pair[1:] - pair[:1])[0] + pair[0]
+    return values.compute()
 
 
 def linspace(

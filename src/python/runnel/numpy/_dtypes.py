@@ -143,7 +143,7 @@ def result_type(*arrays_and_dtypes: Any) -> np.dtype[Any]:
 
 
 def can_cast(from_: Any, to: DTypeLike, /, casting: Any = "safe") -> builtins.bool:
-    return np.can_cast(_dtype_of(from_), supported(to), casting)
+    return builtins.bool(np.can_cast(_dtype_of(from_), supported(to), casting))
 
 
 def isdtype(dtype: DTypeLike, kind: Any) -> builtins.bool:
@@ -187,7 +187,8 @@ class FloatInfo:
 def finfo(type: Any, /) -> FloatInfo:
     info = np.finfo(_dtype_of(type))
     values = [getattr(info, field.name) for field in dataclasses.fields(FloatInfo)]
-    return FloatInfo(*(one.item() if isinstance(one, np.generic) else one for one in values))
+    # A float64 is a Python float already, and must still widen a float32 array as in NumPy.
+    return FloatInfo(*(one.item() if isinstance(one, np.float32) else one for one in values))
 
 
 def iinfo(type: Any, /) -> np.iinfo[Any]:

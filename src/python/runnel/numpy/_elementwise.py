@@ -168,6 +168,8 @@ def nan_to_num(
     posinf: Operand | None = None,
     neginf: Operand | None = None,
 ) -> Array:
+    if not copy and isinstance(x, np.ndarray):
+        raise _core.TypeError("nan_to_num: with copy=False, the array must be on the device")
     x = asarray(x)
 
     def finite(part: Array) -> Array:

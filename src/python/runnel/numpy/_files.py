@@ -14,6 +14,7 @@ __all__ = [
     "array2string",
     "array_repr",
     "array_str",
+    "binary_repr",
     "errstate",
     "fromfile",
     "genfromtxt",
@@ -73,10 +74,10 @@ def _reader(function: Callable[..., Any]) -> Callable[..., Any]:
     return call
 
 
-load, loadtxt, genfromtxt, fromfile = map(
-    _reader, (np.load, np.loadtxt, np.genfromtxt, np.fromfile)
-)
+load, loadtxt = _reader(np.load), _reader(np.loadtxt)
+genfromtxt, fromfile = _reader(np.genfromtxt), _reader(np.fromfile)
 save, savetxt = through_host(np.save), through_host(np.savetxt)
 savez, savez_compressed = through_host(np.savez), through_host(np.savez_compressed)
+binary_repr = through_host(np.binary_repr)
 array2string = through_host(np.array2string)
 array_repr, array_str = through_host(np.array_repr), through_host(np.array_str)

@@ -102,7 +102,7 @@ def _tally(
     total = counts.sum()
     for axis, marks in enumerate(edges):
         counts = counts / rn.diff(marks).astype(float).reshape(-1, *(1,) * (len(edges) - axis - 1))
-    return counts / total
+    return asarray(counts / total)
 
 
 def histogram(

@@ -251,7 +251,7 @@ def _spanned(span: slice) -> Array:
     """The values of `start:stop:step`. An imaginary step is a count, and includes the stop."""
     start = 0 if span.start is None else span.start
     if isinstance(span.step, (complex, np.complexfloating)):
-        values: Array = rn.linspace(start, span.stop, int(abs(span.step)))
+        values: Array = rn.linspace(start, span.stop, int(abs(complex(span.step))))
         return values
     return rn.arange(start, span.stop, span.step)
 

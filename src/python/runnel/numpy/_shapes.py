@@ -86,7 +86,7 @@ def shares_memory(a: Operand, b: Operand, /) -> bool:
             origin.view(one.dtype), (2,), (one._value.offset * one.itemsize,)
         )
         models.append(np.lib.stride_tricks.as_strided(start[1:], one.shape, one.strides))
-    return np.shares_memory(*models)
+    return np.shares_memory(models[0], models[1])
 
 
 def reshape(

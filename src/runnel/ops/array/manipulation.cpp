@@ -20,7 +20,11 @@ NdArray concatenate(const std::vector<NdArray>& arrays, int axis) {
     Shape shape = first.shape();
     int64_t length = 0;
     for (const NdArray& array : arrays) {
-        if (array.shape().size() == shape.size()) shape[along] = array.shape()[along];
+        if (array.shape().size() != shape.size()) {
+            throw_input_error("concatenate: the shapes {} and {} have different numbers of axes",
+                              describe(first.shape()), describe(array.shape()));
+        }
+        shape[along] = array.shape()[along];
         if (array.shape() != shape) {
             throw_input_error("concatenate: the shapes {} and {} may differ only along axis {}",
                               describe(first.shape()), describe(array.shape()), along);

@@ -71,6 +71,18 @@ bool ends_fusion(const Node& operand, bool is_broadcast, uint64_t call_site) {
            });
 }
 
+/// Computes a function that may refuse its values, so that the error comes from its own statement.
+void compute_and_check(Device& device, const Node& node) {
+    const std::string_view refusal = node->alarm;
+    compute_in_place(device, node);
+    try {
+        device.engine().errors().check_and_reset();
+    } catch (const RunError& error) {
+        if (error.what() != refusal) throw;
+        throw InputError(error.what());
+    }
+}
+
 }  // namespace
 
 struct NdArray::Base : std::enable_shared_from_this<Base> {
@@ -126,7 +138,9 @@ NdArray::NdArray(std::shared_ptr<Base> base, DType dtype, View view)
     : base_(std::move(base)), dtype_(dtype), view_(std::move(view)) {}
 
 NdArray::NdArray(const NdArray& other, View view)
-    : NdArray(other.base_, other.dtype_, std::move(view)) {}
+    : NdArray(other.base_, other.dtype_, std::move(view)) {
+    is_read_only_ = !other.is_writable();
+}
 
 NdArray::NdArray(Device& device, const Expr& value)
     : NdArray(std::make_shared<Base>(device, cast(value, value.dtype()).node()), value.dtype(),
@@ -173,8 +187,10 @@ NdArray NdArray::reshaped(const Shape& wanted) const {
 NdArray NdArray::reinterpreted(DType dtype) const {
     const int64_t from = size_of(dtype_);
     const int64_t to = size_of(dtype);
-    View view = view_;
-    if (from == to) return {base_, dtype, view};
+    NdArray result(*this, view_);
+    result.dtype_ = dtype;
+    View& view = result.view_;
+    if (from == to) return result;
     bool fits =
         !view.shape.empty() && (view.shape.back() <= 1 || view.strides.back() == 1 || size() == 0);
     const auto rescale = [&](int64_t& elements) {
@@ -193,7 +209,7 @@ NdArray NdArray::reinterpreted(DType dtype) const {
             "elements",
             describe(shape()), name_of(dtype_), name_of(dtype));
     }
-    return {base_, dtype, view};
+    return result;
 }
 
 NdArray NdArray::copy() const {
@@ -228,8 +244,8 @@ void NdArray::compute() const {
 }
 
 void NdArray::require_writable() const {
-    if (view_.may_repeat())
-        throw_input_error("the array is read-only, since it is a view that repeats elements");
+    if (!is_writable())
+        throw_input_error("the array is read-only, since it views an array that repeats elements");
 }
 
 StridedArray NdArray::writable() const {
@@ -296,6 +312,7 @@ void NdArray::update(std::string_view function, const Operand& other) const {
         throw_input_error("{}: the result is {}, which cannot be stored in place in {}", function,
                           describe(result.shape()), describe(shape()));
     }
+    if (!result.node()->alarm.empty()) compute_and_check(device(), result.node());
     store(std::move(result), nullptr);
 }
 
@@ -322,11 +339,13 @@ NdArray apply(Device& device, std::string_view function, const std::vector<Opera
         if (ends_fusion(argument.node(), is_broadcast, call_site))
             compute_in_place(device, argument.node());
     }
+    if (!result.node()->alarm.empty()) compute_and_check(device, result.node());
     if (!result.node()->is_array()) result.node()->call_site = call_site;
     return {device, result};
 }
 
-bool only_records(const Device& device, const std::vector<Operand>& operands, uint64_t call_site) {
+bool only_records(const Device& device, std::string_view function,
+                  const std::vector<Operand>& operands, uint64_t call_site) {
     const auto fuses = [&](const Operand& operand) {
         const auto* array = std::get_if<NdArray>(&operand);
         if (array == nullptr) return std::get<Expr>(operand).node()->is_number();
@@ -334,7 +353,8 @@ bool only_records(const Device& device, const std::vector<Operand>& operands, ui
         return base.node->is_array() ||
                (array->is_whole() && !base.is_used && !ends_fusion(base.node, true, call_site));
     };
-    return device.engine().pending_arrays().size() < max_pending_arrays(device) &&
+    return !function.starts_with("pow") &&
+           device.engine().pending_arrays().size() < max_pending_arrays(device) &&
            std::ranges::all_of(operands, fuses);
 }
 

@@ -29,6 +29,8 @@ public:
     const Shape& shape() const { return view_.shape; }
     int64_t size() const { return view_.size(); }
     const View& view() const { return view_; }
+    /// False for a view that repeats elements, and for any view of one.
+    bool is_writable() const { return !is_read_only_ && !view_.may_repeat(); }
     bool shares_base_with(const NdArray& other) const { return base_ == other.base_; }
 
     /// Another view of the same base, which it must stay within.
@@ -72,7 +74,8 @@ public:
 private:
     struct Base;
     friend NdArray apply(Device&, std::string_view, const std::vector<Operand>&, uint64_t);
-    friend bool only_records(const Device&, const std::vector<Operand>&, uint64_t);
+    friend bool only_records(const Device&, std::string_view, const std::vector<Operand>&,
+                             uint64_t);
     friend void compute_pending(Device&);
 
     NdArray(const NdArray& other, View view);
@@ -85,6 +88,8 @@ private:
     std::shared_ptr<Base> base_;
     DType dtype_;
     View view_;
+    /// It was taken from a view that repeats elements.
+    bool is_read_only_ = false;
 };
 
 /// Applies the NumPy function of this name, lazily. `call_site` may identify the place in a program
@@ -94,7 +99,8 @@ NdArray apply(Device& device, std::string_view function, const std::vector<Opera
               uint64_t call_site = 0);
 
 /// True if `apply` is certain to compute nothing for these operands, and so to call no OpenGL.
-bool only_records(const Device& device, const std::vector<Operand>& operands, uint64_t call_site);
+bool only_records(const Device& device, std::string_view function,
+                  const std::vector<Operand>& operands, uint64_t call_site);
 
 /// Queues all arithmetic that has been put off.
 void compute_pending(Device& device);

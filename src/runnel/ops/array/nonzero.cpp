@@ -24,8 +24,7 @@ Array flat_nonzero(const NdArray& array) {
     const Array ends = tiles == 1 ? counts
                                   : scan_lines(device, "nonzero", {.x = counts, .wraps = true},
                                                {1, tiles, 1}, DType::int32);
-    const int32_t count =
-        download(NdArray(device, ends)[{int64_t{-1}}]).values<int32_t>()[0];
+    const int32_t count = download(NdArray(device, ends)[{int64_t{-1}}]).values<int32_t>()[0];
     Array indices = engine.allocate_pooled(DType::int32, {count});
     ArrayKernel(device, "ops/primitives/nonzero_indices.comp")
         .gather("marks", marks)

@@ -19,8 +19,8 @@ std::string combine_for(std::string_view function, DType dtype) {
     if (function == "multiply") return is_logical ? "min" : "prod";
     if (function == "minimum") return "min";
     if (function == "maximum") return "max";
-    throw_error<TypeError>("{}.at is not supported; add, subtract, multiply, minimum and maximum are",
-                           function);
+    throw_error<TypeError>(
+        "{}.at is not supported; add, subtract, multiply, minimum and maximum are", function);
 }
 
 Array picked_from(Device& device, const Array& array, const Array& places) {
@@ -44,9 +44,9 @@ void apply_at(const NdArray& target, std::string_view function, const Array& pos
     const Array terms = NdArray(device, cast(given, dtype)).broadcast_to(positions.shape()).array();
     if (count == 0) return;
 
-    const Array order = argsort_low_bits(
-        device, positions.viewed_as(DType::uint32, {count}),
-        static_cast<int>(std::bit_width<uint64_t>(target.view().highest())));
+    const Array order =
+        argsort_low_bits(device, positions.viewed_as(DType::uint32, {count}),
+                         static_cast<int>(std::bit_width<uint64_t>(target.view().highest())));
     const Groups runs = runs_of(device, picked_from(device, positions, order));
     const Array distinct = trimmed(device, runs.keys, runs.count);
     const DType total = is_inexact(dtype) ? promoted(dtype, DType::float64) : dtype;

@@ -121,9 +121,9 @@ private:
         if (take("-")) return -binary(unary);
         if (take("+")) return binary(unary);
         if (take("~")) return ~binary(unary);
-        Expr value = take("(")                              ? closed(binary(0))
+        Expr value = take("(")                             ? closed(binary(0))
                      : next().is_name() && next() != "not" ? named()
-                                                            : number();
+                                                           : number();
         while (next().is_one_of("[ ."))
             value = tokens_[at_++] == "[" ? value[indices()] : attribute(value);
         return value;

@@ -128,9 +128,9 @@ Expr scaled_by_power_of_two(const std::vector<Node>& nodes) {
         throw_error<TypeError>("ldexp: the exponent cannot be {}", name_of(power.dtype()));
     if (promoted(power.dtype(), DType::int32) != DType::int32)
         power = call("clip", {cast(power, DType::int64), INT32_MIN, INT32_MAX});
-    const Node node = function_node(
-        "ldexp", glsl_type(dtype) + "(rn_scale(double({0}), {1}))",
-        {converted(nodes[0], dtype), converted(power.node(), DType::int32)}, dtype);
+    const Node node =
+        function_node("ldexp", glsl_type(dtype) + "(rn_scale(double({0}), {1}))",
+                      {converted(nodes[0], dtype), converted(power.node(), DType::int32)}, dtype);
     node->libraries |= glsl_library::real;
     return Expr(node);
 }
@@ -211,9 +211,9 @@ bool is_lengthy(const Function& function, DType dtype) {
            (is_complex(dtype) && (function.name == "divide" || function.name == "sign"));
 }
 
-/// The GLSL that applies the function to {0} and perhaps {1}. A lengthy one is `rn_NAME` for doubles,
-/// `rn_complex_NAME` for their complex numbers, and either with an f for single precision. The names
-/// differ so that a kernel gets only the version that it calls.
+/// The GLSL that applies the function to {0} and perhaps {1}. A lengthy one is `rn_NAME` for
+/// doubles, `rn_complex_NAME` for their complex numbers, and either with an f for single precision.
+/// The names differ so that a kernel gets only the version that it calls.
 std::string glsl_of(const Function& function, DType dtype) {
     std::string name(function.name);
     // Bools are uints of 0 or 1, and differ from those only in these two functions.
@@ -252,7 +252,8 @@ Expr apply_family(const Function& function, const std::vector<Expr>& arguments,
         if (is_inexact(dtype)) node->libraries |= glsl_library::real;
     }
     if (is_complex(dtype)) node->libraries |= glsl_library::real | glsl_library::complex;
-    if (name == "power" && kind_of(dtype) == DTypeKind::signed_integer)
+    if (name == "power" && kind_of(dtype) == DTypeKind::signed_integer &&
+        !node->arguments[1]->is_number())
         node->alarm = "power: an integer cannot be raised to a negative power";
     return Expr(node);
 }

@@ -139,7 +139,8 @@ View View::broadcast_to(const Shape& wanted) const {
         const int64_t length = shape[shape.size() - back];
         if (length == 1) continue;
         if (back > wanted.size() || wanted[wanted.size() - back] != length)
-            throw_input_error("cannot broadcast {} to {}", describe(shape), describe(wanted));
+            throw_input_error("cannot broadcast the shape {} to {}", describe(shape),
+                              describe(wanted));
         result.strides[wanted.size() - back] = strides[shape.size() - back];
     }
     return result;

@@ -49,7 +49,10 @@ public:
     }
 
     Array run(DType dtype, int64_t work) {
-        return kernel.lists(key_, [this] { return Lists{{"PARAMETER", parameters_}}; })
+        return kernel.lists(key_,
+                            [this] {
+                                return Lists{{"PARAMETER", parameters_}};
+                            })
             .each(dtype, shape_, work);
     }
 

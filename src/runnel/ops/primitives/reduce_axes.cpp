@@ -33,8 +33,8 @@ ArrangedLines arrange_lines(const Expr& x, const std::vector<bool>& is_reduced, 
     }
     auto first_inner = kept.end();
     if (finest && !is_reduced[*finest] && !reduced.empty()) {
-        first_inner =
-            *finest > reduced.back() ? std::ranges::upper_bound(kept, reduced.back()) : kept.begin();
+        first_inner = *finest > reduced.back() ? std::ranges::upper_bound(kept, reduced.back())
+                                               : kept.begin();
     }
     if (!keeps_order) std::ranges::stable_sort(reduced, std::greater(), step);
 
@@ -83,8 +83,9 @@ Array reduce_along(Device& device, std::string_view op, const ReduceSpec& spec,
 
 Array reduce_axis(Device& device, std::string_view op, const ReduceSpec& spec,
                   std::optional<int> axis, DType dtype, Backend backend) {
-    return reduce_along(device, op, spec, axis ? std::vector{*axis} : reversed_axes(spec.x.shape().size()),
-                        dtype, false, backend);
+    return reduce_along(device, op, spec,
+                        axis ? std::vector{*axis} : reversed_axes(spec.x.shape().size()), dtype,
+                        false, backend);
 }
 
 }  // namespace runnel

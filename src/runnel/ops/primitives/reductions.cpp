@@ -20,8 +20,9 @@ TypedSpec total_spec(const Expr& array, std::string combine, DType dtype) {
         return {{array, "nonzero", combine == "sum" ? "max" : "min"}, dtype};
     const DType from = array.dtype();
     const bool widens = promoted(from, dtype) == dtype && is_complex(from) == is_complex(dtype);
-    return {{.x = widens ? array : cast(array, dtype), .combine = std::move(combine), .wraps = true},
-            dtype};
+    return {
+        {.x = widens ? array : cast(array, dtype), .combine = std::move(combine), .wraps = true},
+        dtype};
 }
 
 TypedSpec numpy_spec(std::string_view function, const Expr& array, std::optional<DType> dtype) {

@@ -56,7 +56,8 @@ Array Segments::run(const Work& work) const {
         return made;
     };
     ArrayKernel tiles = kernel("ops/primitives/segment_reduce.comp");
-    if (work.factors) tiles.gather("columns", work.factors->first).gather("x", work.factors->second);
+    if (work.factors)
+        tiles.gather("columns", work.factors->first).gather("x", work.factors->second);
     tiles.slot("SPARSE", flag(work.factors.has_value()))
         .gather("values", work.values)
         .scatter("parts", parts)

@@ -15,7 +15,8 @@ namespace {
 Compressed compact(Device& device, const Array& chosen, const Array& values,
                    const std::optional<Array>& starts = {}) {
     const int64_t rows = chosen.size();
-    const Array ranks = scan_lines(device, "compress", {chosen, "nonzero"}, {1, rows, 1}, DType::int32);
+    const Array ranks =
+        scan_lines(device, "compress", {chosen, "nonzero"}, {1, rows, 1}, DType::int32);
     Compressed result{device.engine().allocate_pooled(values.dtype(), values.shape()),
                       device.engine().allocate_pooled(DType::int32, {})};
     ArrayKernel kernel(device, "ops/primitives/compact.comp");
@@ -78,12 +79,14 @@ Groups reduce_by_key(Device& device, const Array& keys, const Array& values, Red
     KeysAndValues pairs{flattened(keys), flattened(values)};
     if (!consecutive) pairs = sort_by_key(device, pairs.keys, pairs.values);
     Groups runs = runs_of(device, pairs.keys);
-    const DType dtype = reduction == Reduction::sum ? op_total_dtype(values.dtype())
-                        : reduction == Reduction::mean ? mean_dtype(values.dtype()) : values.dtype();
-    const bool may_overflow = Combiner(combine_slot(reduction), values.dtype(), dtype, true).is_checked;
-    runs.values =
-        Segments(device, runs.values, keys.size(), may_overflow ? overflow_message("reduce_by_key", dtype) : "")
-            .reduce(pairs.values, reduction, dtype);
+    const DType dtype = reduction == Reduction::sum    ? op_total_dtype(values.dtype())
+                        : reduction == Reduction::mean ? mean_dtype(values.dtype())
+                                                       : values.dtype();
+    const bool may_overflow =
+        Combiner(combine_slot(reduction), values.dtype(), dtype, true).is_checked;
+    runs.values = Segments(device, runs.values, keys.size(),
+                           may_overflow ? overflow_message("reduce_by_key", dtype) : "")
+                      .reduce(pairs.values, reduction, dtype);
     return runs;
 }
 

@@ -89,7 +89,8 @@ Array BandReduction::reflected(int64_t side, const Expr& vectors) const {
     ArrayKernel kernel = kernel_for(device_, "panel_factor.comp", dtype);
     kernel.slot("LINES", line_count).set("taus_line", taus_line + side).set("size", size_);
     kernel.set("width", width).set("panels", panels).set("count", reflectors);
-    update_all(device_, kernel.gather("products", products).gather("lines", lines_), "factors", factors);
+    update_all(device_, kernel.gather("products", products).gather("lines", lines_), "factors",
+               factors);
     run_threads(kernel, count_ * panels * width, width * width);
 
     Array result = evaluate(device_, cast(vectors, dtype));

@@ -67,7 +67,9 @@ private:
         repeat_while_busy(device_, max_sweeps, [&](const Array& busy, int64_t) {
             for (const IndexRange range : split_evenly({0, size_}, passes_per_launch / passes)) {
                 ArrayKernel kernel = kernel_for(device_, "balance.comp", stack.dtype());
-                kernel.set("size", size_).set("first_index", range.first).set("end_index", range.end());
+                kernel.set("size", size_)
+                    .set("first_index", range.first)
+                    .set("end_index", range.end());
                 kernel.gather("a", stack).gather("keys", keys).scatter("busy", busy);
                 update_all(device_, kernel, "powers", powers_);
                 run_teams(kernel, stack.shape()[0], lanes, 4 * passes * range.count);
@@ -113,7 +115,9 @@ public:
         const std::vector<IndexRange> ranges = split_evenly({0, size_}, passes_per_launch / passes);
         for (auto rows = ranges.rbegin(); rows != ranges.rend(); ++rows) {
             ArrayKernel solve = kernel("schur_vectors.comp");
-            solve.gather("values", values).set("first_row", rows->first).set("end_row", rows->end());
+            solve.gather("values", values)
+                .set("first_row", rows->first)
+                .set("end_row", rows->end());
             update_all(device_, solve, "x", x);
             run_threads(solve, values.size(), 2 * passes * rows->count);
         }
@@ -135,7 +139,8 @@ private:
             for (const int64_t stage : {0, 1, 2}) {
                 ArrayKernel step = kernel("hessenberg.comp");
                 update_all(device_, step.slot("STAGE", stage), "reflectors", reflectors);
-                run_threads(step.set("pivot", pivot), stage == 0 ? count_ : count_ * size_, 6 * size_);
+                run_threads(step.set("pivot", pivot), stage == 0 ? count_ : count_ * size_,
+                            6 * size_);
             }
         }
     }
@@ -147,12 +152,13 @@ private:
         const int64_t passes = 24 + 3 * (size_ / lanes);
         // A matrix usually takes about size^2 steps.
         const int64_t steps = std::min(passes_per_launch / passes, 32 + 4 * size_ * size_);
-        repeat_while_busy(device_, std::numeric_limits<int64_t>::max(), [&](const Array& busy, int64_t) {
-            ArrayKernel chase = kernel("schur.comp");
-            chase.slot("COHERENT", 1).set("steps", steps).scatter("scales", scales);
-            update_all(device_, chase.scatter("busy", busy), "states", states);
-            run_teams(chase, count_, lanes, 4 * passes * steps);
-        });
+        repeat_while_busy(
+            device_, std::numeric_limits<int64_t>::max(), [&](const Array& busy, int64_t) {
+                ArrayKernel chase = kernel("schur.comp");
+                chase.slot("COHERENT", 1).set("steps", steps).scatter("scales", scales);
+                update_all(device_, chase.scatter("busy", busy), "states", states);
+                run_teams(chase, count_, lanes, 4 * passes * steps);
+            });
     }
 
     Device& device_;
@@ -164,7 +170,8 @@ private:
     Array basis_;
 };
 
-std::vector<Array> solve_general(Device& device, const Array& stack, DType dtype, bool with_vectors) {
+std::vector<Array> solve_general(Device& device, const Array& stack, DType dtype,
+                                 bool with_vectors) {
     if (largest_scale(device, scales_of(device, stack)) >= infinite_scale)
         throw_error<LinAlgError>("Array must not contain infs or NaNs");
     const Balance balance(device, stack);
@@ -176,7 +183,8 @@ std::vector<Array> solve_general(Device& device, const Array& stack, DType dtype
     const Array values = schur.values();
     std::vector results{unscaled(device, values, a.scales, dtype)};
     if (with_vectors) {
-        const Array vectors = oriented(device, {balance.undone(schur.vectors(values))}, a.scales)[0];
+        const Array vectors =
+            oriented(device, {balance.undone(schur.vectors(values))}, a.scales)[0];
         results.push_back(as_dtype(device, vectors, dtype));
     }
     return results;
@@ -190,8 +198,8 @@ std::vector<Array> general_system(Device& device, std::string_view function, con
         return {zeros(device, dtype, Shape(a.shape().begin(), a.shape().end() - 1)),
                 zeros(device, dtype, a.shape())};
     }
-    // A matrix is updated all over, so it cannot be bound a window at a time. The second limit keeps
-    // a few passes along a row within one launch.
+    // A matrix is updated all over, so it cannot be bound a window at a time. The second limit
+    // keeps a few passes along a row within one launch.
     const DType working = is_complex(a.dtype()) ? DType::complex128 : DType::float64;
     const int64_t elements =
         device.engine().window_bytes() / size_of(with_vectors ? DType::complex128 : working);

@@ -120,7 +120,8 @@ Expr adjoint_of(const Expr& matrices) {
 
 Array scales_of(Device& device, const Array& stack, Entries entries) {
     Array scales = zeros(device, DType::int32, {stack.shape()[0]});
-    run_threads(scale_kernel(device, stack, entries, 0).accumulate("scales", scales), stack.size(), 2);
+    run_threads(scale_kernel(device, stack, entries, 0).accumulate("scales", scales), stack.size(),
+                2);
     return scales;
 }
 

@@ -58,8 +58,8 @@ public:
         ArrayKernel kernel = merge_kernel("merge_vectors.comp");
         kernel.scatter("mixing", mixing).set("size", size());
         run_threads(kernel, count() * size(), 2 * division_work * size());
-        vectors_ = matmul(device_, vectors(), mixing)
-                       .array.reshaped({count(), 2 * half_size(), size()});
+        vectors_ =
+            matmul(device_, vectors(), mixing).array.reshaped({count(), 2 * half_size(), size()});
     }
 
 private:

@@ -2,18 +2,44 @@
 
 from __future__ import annotations
 
-from typing import Any
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from runnel import _core
-from runnel._array import Array, Operand
+from runnel._array import Array, Operand, Scalar
 from runnel.numpy.random._draws import Size
 from runnel.numpy.random._philox import Philox
 from runnel.numpy.random._sampling import Sampling
 
+_Sampler = TypeVar("_Sampler", bound=Sampling)
 
+
+def _single_draw_on_host(method: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(method)
+    def call(*arguments: Any, **options: Any) -> Any:
+        result = method(*arguments, **options)
+        if not isinstance(result, Scalar):
+            return result
+        keeps_dtype = method.__name__ in ("integers", "choice")
+        return result.numpy()[()] if keeps_dtype else result.item()
+
+    return call
+
+
+def _with_single_draws_on_host(cls: type[_Sampler]) -> type[_Sampler]:
+    """As in NumPy, a draw with no size is a Python number, which does not widen an array."""
+    for name, method in inspect.getmembers(cls, inspect.isfunction):
+        if not name.startswith("_"):
+            setattr(cls, name, _single_draw_on_host(method))
+    return cls
+
+
+@_with_single_draws_on_host
 class Generator(Sampling):
     def __init__(self, bit_generator: Philox) -> None:
         if not isinstance(bit_generator, Philox):
@@ -41,6 +67,7 @@ class Generator(Sampling):
         return self._integers(low, high, size, dtype, endpoint)
 
 
+@_with_single_draws_on_host
 class RandomState(Sampling):
     def __init__(self, seed: Any = None) -> None:
         self._bit_generator = seed if isinstance(seed, Philox) else Philox(seed)
