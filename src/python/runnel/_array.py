@@ -473,7 +473,7 @@ class Scalar(Array):
     def __getitem__(self, key: Any) -> Array:
         return Array(self._value.copy())[key]
 
-    def __mul__(self, other: Any) -> Any:  # type: ignore[misc]
+    def __mul__(self, other: Any) -> Any:
         """An integer repeats a list, as in `[0] * n`."""
         if isinstance(other, (list, tuple, str)) and self.dtype.kind in "iu":
             return other * int(self)

@@ -150,7 +150,7 @@ def isdtype(dtype: DTypeLike, kind: Any) -> builtins.bool:
     if isinstance(kind, tuple):
         return any(isdtype(dtype, one) for one in kind)
     if not isinstance(kind, str):
-        return np.dtype(dtype) == np.dtype(kind)
+        return builtins.bool(np.dtype(dtype) == np.dtype(kind))
     if kind not in _KINDS:
         raise _core.InputError(f"unknown kind {kind!r}; choose from {', '.join(_KINDS)}")
     return np.dtype(dtype).kind in _KINDS[kind]
@@ -188,7 +188,8 @@ def finfo(type: Any, /) -> FloatInfo:
     info = np.finfo(_dtype_of(type))
     values = [getattr(info, field.name) for field in dataclasses.fields(FloatInfo)]
     # A float64 is a Python float already, and must still widen a float32 array as in NumPy.
-    return FloatInfo(*(one.item() if isinstance(one, np.float32) else one for one in values))
+    plain: list[Any] = [one.item() if isinstance(one, np.float32) else one for one in values]
+    return FloatInfo(*plain)
 
 
 def iinfo(type: Any, /) -> np.iinfo[Any]:
