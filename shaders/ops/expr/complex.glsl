@@ -76,7 +76,7 @@ dvec2 rn_complex_sqrt(dvec2 z) {
 // The cosine and the sine, from one reduction of the angle.
 dvec2 rn_phase(double angle) {
     if (!rn_is_finite(angle)) return rn_complex_nan();
-    if (angle == 0.0lf) return dvec2(1, angle);
+    if (rn_has_no_digits(angle)) return dvec2(1, angle);
     int quadrant;
     double rest = rn_reduced_angle(angle, quadrant);
     return dvec2(rn_sine_at(rest, quadrant + 1), rn_sine_at(rest, quadrant));

@@ -8,7 +8,7 @@ double rn_exact_two_to(int power) { return rn_from_words(uint(power + 1023) << 2
 // Any other x is returned as it is.
 double rn_split_double(double x, out int exponent) {
     exponent = 0;
-    if (!rn_is_finite(x) || x == 0.0lf) return x;
+    if (!rn_is_finite(x) || rn_has_no_digits(x)) return x;
     bool tiny = (unpackDouble2x32(x).y & 0x7ff00000u) == 0u;
     uvec2 words = unpackDouble2x32(tiny ? x * rn_exact_two_to(54) : x);
     exponent = int(words.y >> 20 & 0x7ffu) - (tiny ? 1076 : 1022);
@@ -116,7 +116,7 @@ float rn_hypotf(float a, float b) {
 
 // Newton's method from a float's estimate. The last step has an exact residual, so cubes are exact.
 double rn_cbrt(double x) {
-    if (!rn_is_finite(x) || x == 0.0lf) return x;
+    if (!rn_is_finite(x) || rn_has_no_digits(x)) return x;
     int exponent;
     double fraction = rn_split_double(abs(x), exponent);
     int third = (exponent + 1200) / 3 - 400;

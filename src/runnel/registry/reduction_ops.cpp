@@ -23,9 +23,9 @@ OpResult run_along_axis(Device& device, const Expr& input, const Options& option
 }
 
 template <auto function>
-Op along_axis(std::string name, std::string help) {
-    return {.name = std::move(name),
-            .help = std::move(help),
+Op along_axis(const char* name, const char* help) {
+    return {.name = name,
+            .help = help,
             .inputs = {vector_input("a", "An array")},
             .outputs = {"result"},
             .options = {axis_option("Along this axis; default: over all elements")},

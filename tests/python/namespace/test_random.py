@@ -113,7 +113,7 @@ class DistributionsTest(RandomTest):
         ends = [2**63 + 5, 3]
         self.assertEqual(self.rng.integers(ends, ends, None, np.uint64, True).tolist(), ends)
         self.assertEqual(self.rng.normal([[0], [1]], [1, 2, 3]).shape, (2, 3))
-        self.assertEqual(self.rng.poisson().shape, ())
+        self.assertIs(type(self.rng.poisson()), int)
 
     def test_integers_fill_each_dtype(self):
         for dtype in INTEGERS:

@@ -136,7 +136,7 @@ class Fusion(NumPyTest):
         self.assertRaisesRegex(
             runnel.RunError, "does not fit int32", lambda: runnel.sum(a ** (a // 2**14))
         )
-        self.assertRaisesRegex(runnel.RunError, "negative power", lambda: runnel.sum(a**-a))
+        self.assertRaisesRegex(runnel.InputError, "negative power", lambda: runnel.sum(a**-a))
 
 
 class Scans(NumPyTest):

@@ -158,7 +158,7 @@ double angle_factor(bool to_radians) {
 }
 
 Expr composed(std::string_view function, const std::vector<Node>& nodes, DType dtype) {
-    const Expr x(nodes.front());
+    Expr x(nodes.front());
     const Expr last(nodes.back());
     if (function == "square") return x * x;
     if (function == "clip") return minimum(maximum(x, Expr(nodes[1])), last);
@@ -288,6 +288,7 @@ Expr call(std::string_view function, const std::vector<Expr>& arguments) {
 
 std::vector<std::string> function_names() {
     std::vector<std::string> names;
+    names.reserve(dtype_count + function_table().size());
     for (const DTypeInfo& info : dtype_table) names.emplace_back(info.name);
     for (const auto& [name, function] : function_table()) names.emplace_back(name);
     std::ranges::sort(names);

@@ -22,9 +22,9 @@ Expr survival_code(Survival survival) {
 /// `part` is float64. A 64-bit integer that was rounded up to the end of the range counts as
 /// spoiled, which only costs time.
 Expr survival_of(const Expr& part, DType dtype) {
+    if (dtype == DType::float64) return survival_code(Survival::fits);
     const Expr fits = survival_code(Survival::fits);
     const Expr spoiled = survival_code(Survival::spoiled);
-    if (dtype == DType::float64) return fits;
     if (dtype == DType::float32) {
         const Expr small =
             where(part == 0, survival_code(Survival::zero), survival_code(Survival::vanishes));
