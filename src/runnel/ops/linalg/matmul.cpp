@@ -141,8 +141,8 @@ bool has_many_small_jobs(const MatmulLayout& layout) {
 /// A dense copy of a factor, with a matrix for each matrix of the result.
 StridedArray stacked_like(Device& device, const StridedArray& factor, Shape shape) {
     std::copy(factor.view.shape.end() - 2, factor.view.shape.end(), shape.end() - 2);
-    const StridedArray copy{device.engine().allocate_pooled(factor.array.dtype(), shape),
-                            View::dense(shape)};
+    StridedArray copy{device.engine().allocate_pooled(factor.array.dtype(), shape),
+                      View::dense(shape)};
     assign(device, copy, elements_of(factor));
     return copy;
 }

@@ -29,11 +29,11 @@ std::vector<Exchange> selection_network(int count, int rank) {
     std::vector<Exchange> kept;
     std::vector<bool> matters(count);
     matters[rank] = true;
-    for (auto exchange = sorting.rbegin(); exchange != sorting.rend(); ++exchange) {
-        if (!matters[exchange->low] && !matters[exchange->high]) continue;
-        matters[exchange->low] = matters[exchange->high] = true;
-        kept.push_back(*exchange);
-    }
+    std::for_each(sorting.rbegin(), sorting.rend(), [&](const Exchange& exchange) {
+        if (!matters[exchange.low] && !matters[exchange.high]) return;
+        matters[exchange.low] = matters[exchange.high] = true;
+        kept.push_back(exchange);
+    });
     std::ranges::reverse(kept);
     return kept;
 }

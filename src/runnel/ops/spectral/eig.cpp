@@ -2,7 +2,9 @@
 // substitution. Its kernels wait for memory, not for arithmetic, so floats are solved as doubles.
 #include <cmath>
 
+#include <algorithm>
 #include "runnel/compute/transfer.hpp"
+
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/factor/matrices.hpp"
 #include "runnel/ops/linalg/matmul.hpp"
@@ -112,14 +114,13 @@ public:
     Array vectors(const Array& values) const {
         const Array x = zeros(device_, DType::complex128, h_.shape());
         const int64_t passes = 2 * size_ + 8;
-        const std::vector<IndexRange> ranges = split_evenly({0, size_}, passes_per_launch / passes);
-        for (auto rows = ranges.rbegin(); rows != ranges.rend(); ++rows) {
+        std::vector<IndexRange> ranges = split_evenly({0, size_}, passes_per_launch / passes);
+        std::ranges::reverse(ranges);
+        for (const IndexRange rows : ranges) {
             ArrayKernel solve = kernel("schur_vectors.comp");
-            solve.gather("values", values)
-                .set("first_row", rows->first)
-                .set("end_row", rows->end());
+            solve.gather("values", values).set("first_row", rows.first).set("end_row", rows.end());
             update_all(device_, solve, "x", x);
-            run_threads(solve, values.size(), 2 * passes * rows->count);
+            run_threads(solve, values.size(), 2 * passes * rows.count);
         }
         return matmul(device_, transpose_of(basis_), x).array;
     }

@@ -40,8 +40,8 @@ std::vector<Array> solve_square(Device& device, const Scaled& a, bool with_vecto
     const Slice upper_half{.stop = size - 1, .step = -1};
     const Array singular = evaluate(device, maximum(Expr(values)[{Ellipsis{}, upper_half}], 0.0));
     if (!vectors) return {singular};
-    const auto vectors_from = [&](int64_t row) {
-        return orthonormalized(device, (*vectors)[{Ellipsis{}, Slice{row, {}, 2}, upper_half}]);
+    const auto vectors_from = [&, both = *vectors](int64_t row) {
+        return orthonormalized(device, both[{Ellipsis{}, Slice{row, {}, 2}, upper_half}]);
     };
     return {singular, reduction.times_q(vectors_from(1)), reduction.times_p(vectors_from(0))};
 }

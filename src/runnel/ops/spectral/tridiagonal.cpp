@@ -20,7 +20,7 @@ public:
     Blocks(Device& device, const Array& band, DType dtype)
         : device_(device),
           band_(band),
-          depth_(std::bit_width(static_cast<uint64_t>(order() - 1))),
+          depth_(static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(order() - 1)))),
           values_(allocate(DType::float64, {count(), 1})),
           vectors_(allocate(dtype, {count(), 1, 1})),
           reals_(allocate(DType::float64, {real_records, count()})),
