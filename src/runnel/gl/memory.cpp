@@ -86,7 +86,11 @@ bool Buffer::needs_staging(int64_t bytes) const {
 
 void Buffer::fill(uint32_t word) {
     const StateGuard guard(handle_.context());
-    bind_for_update();
+    // llvmpipe lets a clear overtake a queued draw that reads the buffer. Counting the clear as a
+    // store puts a barrier after earlier reads too.
+    const Access access{&history_, Path::buffer_update, true};
+    handle_.context().prepare({&access, 1});
+    glBindBuffer(GL_COPY_WRITE_BUFFER, handle_.name());
     for (int64_t first = 0; first < bytes_; first += bytes_per_clear) {
         if (first > 0) handle_.context().flush();
         glClearBufferSubData(GL_COPY_WRITE_BUFFER, GL_R32UI, first,
