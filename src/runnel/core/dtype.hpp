@@ -79,6 +79,9 @@ constexpr bool is_integer(DType dtype) {
     return kind_of(dtype) == DTypeKind::signed_integer ||
            kind_of(dtype) == DTypeKind::unsigned_integer;
 }
+constexpr bool is_64_bit_integer(DType dtype) {
+    return is_integer(dtype) && size_of(dtype) == 8;
+}
 constexpr bool is_complex(DType dtype) {
     return kind_of(dtype) == DTypeKind::complex;
 }

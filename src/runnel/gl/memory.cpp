@@ -72,8 +72,8 @@ void Buffer::poison_if_strict() {
     if (handle_.context().strict()) fill(poison);
 }
 
-void Buffer::bind_for_update() {
-    const Access access{&history_, Path::buffer_update};
+void Buffer::bind_for_update(bool stores) {
+    const Access access{&history_, Path::buffer_update, stores};
     handle_.context().prepare({&access, 1});
     glBindBuffer(GL_COPY_WRITE_BUFFER, handle_.name());
 }
@@ -88,9 +88,7 @@ void Buffer::fill(uint32_t word) {
     const StateGuard guard(handle_.context());
     // llvmpipe lets a clear overtake a queued draw that reads the buffer. Counting the clear as a
     // store puts a barrier after earlier reads too.
-    const Access access{&history_, Path::buffer_update, true};
-    handle_.context().prepare({&access, 1});
-    glBindBuffer(GL_COPY_WRITE_BUFFER, handle_.name());
+    bind_for_update(true);
     for (int64_t first = 0; first < bytes_; first += bytes_per_clear) {
         if (first > 0) handle_.context().flush();
         glClearBufferSubData(GL_COPY_WRITE_BUFFER, GL_R32UI, first,

@@ -27,7 +27,7 @@ public:
     void read(int64_t offset, std::span<std::byte> data);
 
 private:
-    void bind_for_update();
+    void bind_for_update(bool stores = false);
     bool needs_staging(int64_t bytes) const;
 
     Handle handle_;

@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 
 from runnel import _core
-from runnel._array import Array
+from runnel._array import Array, Operand, asarray
 
 Axes: TypeAlias = "SupportsIndex | Sequence[SupportsIndex] | None"
 
@@ -36,7 +36,13 @@ def checked_axes(axes: Axes, ndim: int) -> tuple[int, ...]:
     return checked
 
 
-def store(result: Array, out: Array | None) -> Array:
+def with_axis(a: Operand, axis: SupportsIndex | None) -> tuple[Array, int]:
+    """The array and its axis, counted from the front. With no axis, the array is flattened."""
+    array = asarray(a)
+    return (array.reshape(-1), 0) if axis is None else (array, checked_axis(axis, array.ndim))
+
+
+def store(result: Array, out: Array | None, casting: Any = "same_kind") -> Array:
     """The result, which goes into `out` if there is one."""
     if out is None:
         return result
@@ -44,7 +50,7 @@ def store(result: Array, out: Array | None) -> Array:
         raise _core.TypeError(f"out must be an array on the device, not {type(out).__name__}")
     if out.shape != result.shape:
         raise _core.InputError(f"the result has the shape {result.shape}, and out {out.shape}")
-    if not np.can_cast(result.dtype, out.dtype, "same_kind"):
+    if not np.can_cast(result.dtype, out.dtype, casting):
         raise _core.TypeError(
             f"the result is {result.dtype}, which out, of {out.dtype}, cannot hold"
         )

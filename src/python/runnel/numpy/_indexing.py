@@ -12,8 +12,7 @@ from numpy import index_exp, ndindex, s_
 import runnel.numpy as rn
 from runnel import _core
 from runnel._array import PYTHON_NUMBERS, Array, Operand, ShapeLike, apply, asarray, shape_of
-from runnel.numpy._arguments import checked_axis, coordinates, store
-from runnel.numpy._joining import with_axis
+from runnel.numpy._arguments import checked_axis, coordinates, store, with_axis
 from runnel.numpy._shapes import along
 
 __all__ = [

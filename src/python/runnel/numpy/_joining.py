@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike
 import runnel.numpy as rn
 from runnel import _core
 from runnel._array import Array, Operand, ShapeLike, apply, asarray, shape_of
-from runnel.numpy._arguments import Axes, checked_axis, coordinates, store
+from runnel.numpy._arguments import Axes, checked_axis, coordinates, store, with_axis
 from runnel.numpy._shapes import along
 
 __all__ = [
@@ -33,12 +33,6 @@ __all__ = [
     "tile",
     "vstack",
 ]
-
-
-def with_axis(a: Operand, axis: int | None) -> tuple[Array, int]:
-    """The array and its axis, counted from the front. With no axis, the array is flattened."""
-    array = asarray(a)
-    return (array.reshape(-1), 0) if axis is None else (array, checked_axis(axis, array.ndim))
 
 
 def concatenate(

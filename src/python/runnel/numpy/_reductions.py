@@ -13,7 +13,7 @@ from numpy.typing import DTypeLike
 from runnel import _core
 from runnel._array import Array, Operand, apply, asarray, wrap
 from runnel._host import dtype_name
-from runnel.numpy._arguments import Axes, checked_axes
+from runnel.numpy._arguments import Axes, checked_axes, store
 
 __all__ = [
     "all",
@@ -53,14 +53,7 @@ def _reduce(
 
 def into(out: Array | None, result: Array) -> Array:
     """Unlike an elementwise function, a reduction casts its result to whatever `out` is."""
-    if out is None:
-        return result
-    if not isinstance(out, Array):
-        raise _core.TypeError(f"out must be an array on the device, not {type(out).__name__}")
-    if out.shape != result.shape:
-        raise _core.InputError(f"the result has the shape {result.shape}, and out {out.shape}")
-    out[...] = result
-    return out
+    return store(result, out, "unsafe")
 
 
 def _mask_for(a: Array, where: Operand) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 
 from runnel import _core
 from runnel._array import Array, Operand, asarray, shape_of, wrap
-from runnel.numpy._arguments import checked_axis
+from runnel.numpy._arguments import checked_axis, with_axis
 from runnel.numpy._shapes import along
 
 __all__ = [
@@ -33,8 +33,7 @@ def _lines(
         raise _core.InputError(f"the kind of a sort is one of {_KINDS[1:]}, not {kind!r}")
     if order is not None:
         raise _core.InputError("order names fields, which an array on the device does not have")
-    a = asarray(a)
-    return (a.reshape(-1), 0) if axis is None else (a, checked_axis(axis, a.ndim))
+    return with_axis(a, axis)
 
 
 def _reversed(a: Array, axis: int) -> Array:

@@ -23,23 +23,19 @@ Node shared(ExprNode node) {
     return std::make_shared<ExprNode>(std::move(node));
 }
 
-bool is_wide_integer(DType dtype) {
-    return is_integer(dtype) && size_of(dtype) == 8;
-}
-
 /// The GLSL that casts a real `value`.
 std::string real_cast(const std::string& value, DType from, DType to) {
     const std::string type = glsl_type(to);
     if (is_complex(to))
         return format_text("{}({}, 0)", type, real_cast(value, from, real_dtype(to)));
     if (is_inexact(to))
-        return format_text("{}{}({})", is_wide_integer(from) ? "rn_as_" : "", type, value);
+        return format_text("{}{}({})", is_64_bit_integer(from) ? "rn_as_" : "", type, value);
     if (is_inexact(from)) {
         // As on common processors, a narrow integer takes the low bits of an int32.
         const std::string whole = size_of(to) < 4 ? "int" : type;
         return wrapped_glsl(format_text("{}(rn_cast_{}(double({})))", type, whole, value), to);
     }
-    const bool widens = is_wide_integer(to) && !is_wide_integer(from);
+    const bool widens = is_64_bit_integer(to) && !is_64_bit_integer(from);
     return wrapped_glsl(format_text("{}({}({}))", type, widens ? "rn_as_int64" : "", value), to);
 }
 
@@ -71,12 +67,12 @@ Expr viewed(const Node& node, const Change& change) {
 Node function_node(std::string_view function, std::string pattern, std::vector<Node> arguments,
                    DType dtype) {
     ExprNode node{.dtype = dtype, .weak = true, .pattern = std::move(pattern)};
-    if (is_wide_integer(dtype)) node.libraries = glsl_library::int64;
+    if (is_64_bit_integer(dtype)) node.libraries = glsl_library::int64;
     for (const Node& argument : arguments) {
         if (argument->shape != node.shape)
             node.shape = broadcast_shapes(function, node.shape, argument->shape);
         node.weak &= argument->weak;
-        if (is_wide_integer(argument->dtype)) node.libraries = glsl_library::int64;
+        if (is_64_bit_integer(argument->dtype)) node.libraries = glsl_library::int64;
     }
     node.arguments = std::move(arguments);
     return shared(std::move(node));

@@ -55,10 +55,6 @@ DType mean_dtype(DType dtype) {
     return is_inexact(dtype) ? dtype : DType::float64;
 }
 
-bool is_64_bit_integer(DType dtype) {
-    return is_integer(dtype) && size_of(dtype) == 8;
-}
-
 // Heavier elements are bound by arithmetic, and their copies would be slow to compile.
 int64_t batch_size(const Device& device, int64_t work) {
     constexpr int64_t max_work = 4;

@@ -38,7 +38,6 @@ DType total_dtype(DType dtype);
 DType op_total_dtype(DType dtype);
 /// The dtype of a mean: float64 for a bool or an integer.
 DType mean_dtype(DType dtype);
-bool is_64_bit_integer(DType dtype);
 
 /// How many elements a thread should read before it uses any, given each one's `work`.
 int64_t batch_size(const Device& device, int64_t work);
