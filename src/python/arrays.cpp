@@ -42,7 +42,7 @@ Index index_of(py::handle entry) {
     }
     if (entry.is_none()) return NewAxis{};
     if (entry.ptr() == Py_Ellipsis) return Ellipsis{};
-    if (!PyLong_Check(entry.ptr())) return entry.cast<const NdArray&>();
+    if (const Value* array = find_value(entry)) return **array;
     const Py_ssize_t place = PyNumber_AsSsize_t(entry.ptr(), PyExc_IndexError);
     if (PyErr_Occurred() != nullptr) throw py::error_already_set();
     return int64_t{place};
@@ -85,16 +85,40 @@ uint64_t call_site() {
     return site;
 }
 
-Value apply_function(std::string_view function, const py::args& objects) {
+/// The first argument of `apply` or `update`, which names a function.
+std::string_view function_of(PythonArguments arguments) {
+    if (arguments.size() < 2) throw py::type_error("expected a function's name and its operands");
+    const char* name = PyUnicode_AsUTF8(arguments.front());
+    if (name == nullptr) throw py::error_already_set();
+    return name;
+}
+
+py::object apply_function(py::handle, PythonArguments arguments) {
+    const std::string_view function = function_of(arguments);
     std::vector<Operand> operands;
-    operands.reserve(objects.size());
-    for (const py::handle object : objects) operands.push_back(operand_of(object));
+    operands.reserve(arguments.size() - 1);
+    for (const py::handle object : arguments.subspan(1)) operands.push_back(operand_of(object));
     const uint64_t site = call_site();
     if (const IdleDevice idle = borrow_idle_device();
         idle.device != nullptr && only_records(*idle.device, function, operands, site)) {
-        return held(apply(*idle.device, function, operands, site));
+        return object_of(held(apply(*idle.device, function, operands, site)));
     }
-    return compute_value([&](Device& device) { return apply(device, function, operands, site); });
+    return object_of(
+        compute_value([&](Device& device) { return apply(device, function, operands, site); }));
+}
+
+py::object update_array(py::handle self, PythonArguments arguments) {
+    const NdArray& array = **find_value(self);
+    const std::string_view function = function_of(arguments);
+    const Operand operand = operand_of(arguments[1]);
+    perform([&](Device&) { array.update(function, operand); });
+    return py::none();
+}
+
+py::object queue_arithmetic(py::handle self, PythonArguments) {
+    const NdArray& array = **find_value(self);
+    perform([&](Device&) { array.compute(); });
+    return py::none();
 }
 
 Value upload_buffer(const py::buffer& values) {
@@ -129,75 +153,66 @@ bool may_share_memory(const NdArray& a, const NdArray& b) {
     return a.shares_base_with(b) && (a.dtype() != b.dtype() || may_overlap(a.view(), b.view()));
 }
 
-void bind_views(py::class_<NdArray, Value>& value) {
+void bind_views() {
     using Self = const NdArray&;
-    value.def_property_readonly("shape", [](Self a) { return tuple_of(a.shape()); })
-        .def_property_readonly("strides", [](Self a) { return tuple_of(a.view().strides); })
-        .def_property_readonly("offset", [](Self a) { return a.view().offset; })
-        .def_property_readonly("ndim", [](Self a) { return a.shape().size(); })
-        .def_property_readonly("size", &NdArray::size)
-        .def_property_readonly("dtype", &NdArray::dtype)
-        .def_property_readonly("is_dense", [](Self a) { return a.view().is_dense(); })
-        .def_property_readonly("is_writable", &NdArray::is_writable)
-        .def("shares_base", &NdArray::shares_base_with)
-        .def("may_overlap", may_share_memory)
-        .def("view",
-             [](Self a, const Shape& shape, const Shape& strides, int64_t offset) {
-                 return held(a.viewed({shape, strides, offset}));
-             })
-        .def("transpose",
-             [](Self a, const std::vector<int>& axes) { return held(a.transposed(axes)); })
-        .def("broadcast_to", [](Self a, const Shape& shape) { return held(a.broadcast_to(shape)); })
-        .def("reinterpret", [](Self a, DType dtype) { return held(a.reinterpreted(dtype)); })
-        .def("get", get_item);
+    add_attribute("shape", [](Self a) { return tuple_of(a.shape()); });
+    add_attribute("strides", [](Self a) { return tuple_of(a.view().strides); });
+    add_attribute("offset", [](Self a) { return py::int_(a.view().offset); });
+    add_attribute("ndim", [](Self a) { return py::int_(a.shape().size()); });
+    add_attribute("size", [](Self a) { return py::int_(a.size()); });
+    add_attribute("dtype", [](Self a) { return py::cast(a.dtype()); });
+    add_attribute("is_dense", [](Self a) { return py::bool_(a.view().is_dense()); });
+    add_attribute("is_writable", [](Self a) { return py::bool_(a.is_writable()); });
+    add_method("shares_base", [](Self a, Self b) { return a.shares_base_with(b); });
+    add_method("may_overlap", may_share_memory);
+    add_method("view", [](Self a, const Shape& shape, const Shape& strides, int64_t offset) {
+        return held(a.viewed({shape, strides, offset}));
+    });
+    add_method("transpose",
+               [](Self a, const std::vector<int>& axes) { return held(a.transposed(axes)); });
+    add_method("broadcast_to",
+               [](Self a, const Shape& shape) { return held(a.broadcast_to(shape)); });
+    add_method("reinterpret", [](Self a, DType dtype) { return held(a.reinterpreted(dtype)); });
+    add_method("get", get_item);
 }
 
-void bind_work(py::class_<NdArray, Value>& value) {
+void bind_work() {
     using Self = const NdArray&;
-    value
-        .def("reshape",
-             [](Self a, const Shape& shape) {
-                 return compute_value([&](Device&) { return a.reshaped(shape); });
-             })
-        .def("set",
-             [](Self a, const py::sequence& entries, py::handle source) {
-                 const std::vector<Index> indices = indices_of(entries);
-                 const Operand operand = operand_of(source);
-                 perform([&](Device&) { a.set(indices, operand); });
-             })
-        .def("update",
-             [](Self a, std::string_view function, py::handle other) {
-                 const Operand operand = operand_of(other);
-                 perform([&](Device&) { a.update(function, operand); });
-             })
-        .def("gather",
-             [](Self a, Self places) {
-                 return compute_value([&](Device&) { return a.gather(places); });
-             })
-        .def("cast",
-             [](Self a, DType dtype) {
-                 return compute_value(
-                     [&](Device& device) { return NdArray(device, cast(a, dtype)); });
-             })
-        .def("copy", [](Self a) { return compute_value([&](Device&) { return a.copy(); }); })
-        .def("roll",
-             [](Self a, const Shape& shifts) {
-                 return compute_value([&](Device&) { return roll(a, shifts); });
-             })
-        .def("flat_nonzero",
-             [](Self a) {
-                 return compute([&](Device& device) { return value_of(device, flat_nonzero(a)); });
-             })
-        .def("compute", [](Self a) { perform([&](Device&) { a.compute(); }); })
-        .def("item", item_of)
-        .def("download", [](Self a) { return compute([&](Device&) { return download(a); }); });
+    static PyMethodDef update_call = direct_call<update_array>("update");
+    static PyMethodDef compute_call = direct_call<queue_arithmetic>("compute");
+    add_method(update_call);
+    add_method(compute_call);
+    add_method("reshape", [](Self a, const Shape& shape) {
+        return compute_value([&](Device&) { return a.reshaped(shape); });
+    });
+    add_method("set", [](Self a, const py::sequence& entries, py::handle source) {
+        const std::vector<Index> indices = indices_of(entries);
+        const Operand operand = operand_of(source);
+        perform([&](Device&) { a.set(indices, operand); });
+    });
+    add_method("gather", [](Self a, Self places) {
+        return compute_value([&](Device&) { return a.gather(places); });
+    });
+    add_method("cast", [](Self a, DType dtype) {
+        return compute_value([&](Device& device) { return NdArray(device, cast(a, dtype)); });
+    });
+    add_method("copy", [](Self a) { return compute_value([&](Device&) { return a.copy(); }); });
+    add_method("roll", [](Self a, const Shape& shifts) {
+        return compute_value([&](Device&) { return roll(a, shifts); });
+    });
+    add_method("flat_nonzero", [](Self a) {
+        return compute([&](Device& device) { return value_of(device, flat_nonzero(a)); });
+    });
+    add_method("item", item_of);
+    add_method("download", [](Self a) { return compute([&](Device&) { return download(a); }); });
 }
 
 void bind_makers(py::module_& module) {
     module.def("number",
                [](py::handle number, DType dtype) { return cast(plain_number(number), dtype); });
     module.def("upload", upload_buffer);
-    module.def("apply", apply_function);
+    static PyMethodDef apply_call = direct_call<apply_function>("apply");
+    module.attr("apply") = py::reinterpret_steal<py::object>(PyCFunction_New(&apply_call, nullptr));
     module.def("empty", [](const Shape& shape, DType dtype) {
         return compute_value([&](Device& device) { return NdArray::empty(device, dtype, shape); });
     });
@@ -227,21 +242,19 @@ std::map<std::string, int64_t> usage_of(Device& device) {
 }  // namespace
 
 Operand operand_of(py::handle object) {
-    static const py::handle value_type = py::type::of<NdArray>();
+    if (const Value* array = find_value(object)) return **array;
     static const py::handle number_type = py::type::of<Expr>();
-    const py::handle type = py::type::handle_of(object);
-    if (type.is(value_type)) return object.cast<const NdArray&>();
     // A copy of the node, since the device's thread may compute a number in place.
-    if (type.is(number_type))
+    if (py::type::handle_of(object).is(number_type))
         return Expr(std::make_shared<ExprNode>(*object.cast<const Expr&>().node()));
     return plain_number(object);
 }
 
 void bind_arrays(py::module_& module) {
     const py::class_<Expr> number(module, "Number");
-    py::class_<NdArray, Value> value(module, "Value");
-    bind_views(value);
-    bind_work(value);
+    module.attr("Value") = value_type();
+    bind_views();
+    bind_work();
     bind_makers(module);
     module.def("functions", function_names);
     module.def("dtypes", [] {

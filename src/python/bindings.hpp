@@ -5,14 +5,12 @@
 #include <pybind11/stl.h>
 
 #include "python/gpu_thread.hpp"
+#include "python/value.hpp"
 #include "runnel/compute/transfer.hpp"
-#include "runnel/ops/array/ndarray.hpp"
 
 // runnel/_core has the Python types of everything that these functions bind.
 
 namespace runnel::python {
-
-namespace py = pybind11;
 
 /// Decodes a message leniently, since it may quote a file that is not UTF-8.
 py::str message_text(const std::string& message);
@@ -20,9 +18,6 @@ py::str message_text(const std::string& message);
 void bind_arrays(py::module_& module);
 void bind_ops(py::module_& module);
 void bind_sketches(py::module_& module);
-
-/// What a Python array holds. Make one with `held`, within the job that makes the array.
-using Value = std::shared_ptr<NdArray>;
 
 inline Value value_of(Device& device, const Array& array) {
     return held(NdArray(device, unpack(device, array)));

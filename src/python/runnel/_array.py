@@ -66,7 +66,7 @@ def _module(name: str = "runnel.numpy") -> ModuleType:
 
 def _defers_to(other: object) -> bool:
     """Whether an operator leaves the work to this operand, as it does to a SciPy matrix."""
-    return not isinstance(other, _PLAIN_OPERANDS) and not hasattr(other, "__array__")
+    return not hasattr(other, "__array__") and not isinstance(other, _PLAIN_OPERANDS)
 
 
 def _binary(function: str) -> _Operator:
@@ -104,7 +104,7 @@ def _reflected(function: str) -> _Operator:
 def _in_place(function: str) -> _Operator:
     def method(self: Array, other: Operand) -> Any:
         # Python then falls back on the plain operator, which is what a NumPy scalar does.
-        if isinstance(self, Scalar) or _defers_to(other):
+        if type(self) is Scalar or _defers_to(other):
             return NotImplemented
         self._value.update(function, operand_of(other))
         return self

@@ -3,6 +3,7 @@
 #include <glad/gl.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace runnel::gl {
 namespace {
@@ -25,6 +26,9 @@ Command::Command(const Program& program)
 }
 
 void Command::set(const Variable& uniform, const std::array<double, 4>& value) {
+    const auto bits = std::bit_cast<std::array<uint64_t, 4>>(value);
+    if (uniform.last_value == bits) return;
+    uniform.last_value = bits;
     switch (uniform.scalar) {
         case Scalar::float32:
             return set_uniform<GLfloat>(

@@ -25,6 +25,8 @@ struct Variable {
     int slot;
     /// Bytes between the elements of a storage array.
     int stride = 0;
+    /// The bits of the doubles that a uniform was last set from. The program keeps that value.
+    mutable std::optional<std::array<uint64_t, 4>> last_value;
 };
 
 /// A failed compile or link. The message is the driver's log, unedited.

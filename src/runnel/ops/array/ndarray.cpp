@@ -42,16 +42,17 @@ bool reads_node(const Node& root, const Node& wanted) {
 /// is 0 if something outside the graph holds a part that reads `base`.
 int64_t holders_in_graph(const Node& root, int64_t root_holders, const Node& base) {
     if (root == base) return 1;
-    std::map<const ExprNode*, int64_t> holders{{root.get(), root_holders}};
     const Nodes nodes = nodes_of(root);
+    const auto holders = [&](const Node& held) {
+        int64_t count = held == root ? root_holders : 0;
+        for (const Node* node : nodes) count += std::ranges::count((*node)->arguments, held);
+        return count;
+    };
     for (const Node* node : nodes) {
-        for (const Node& argument : (*node)->arguments) ++holders[argument.get()];
+        if (*node == base || (*node)->arguments.empty()) continue;
+        if (node->use_count() > holders(*node) && reads_node(*node, base)) return 0;
     }
-    for (const Node* node : nodes) {
-        const bool is_shared = *node != base && node->use_count() > holders[node->get()];
-        if (is_shared && reads_node(*node, base)) return 0;
-    }
-    return holders[base.get()];
+    return holders(base);
 }
 
 /// A pending value keeps the arrays that it reads alive, so only this many may wait at once.
@@ -283,11 +284,17 @@ void NdArray::store(Expr value, const NdArray* source) const {
     const auto target = [&] {
         return StridedArray{runnel::reinterpreted(*base.node->array, dtype_), view_};
     };
-    if (covers_base() && (is_shared || needs_temporary(device(), target(), value))) {
-        replace_buffer();
-    } else {
+    if (!covers_base()) {
         if (is_shared) base.unshare();
         runnel::assign(device(), target(), value);
+    } else if (is_shared) {
+        replace_buffer();
+    } else if (const auto fresh = assign_or_evaluate(device(), target(), value)) {
+        if (fresh->size() == size()) {
+            base.node = Expr(fresh->reshaped(base.node->shape)).node();
+        } else {
+            runnel::assign(device(), target(), *fresh);
+        }
     }
     if (fused != nullptr && fused->is_pending()) fused->node = view_node(base.node, view_, dtype_);
 }

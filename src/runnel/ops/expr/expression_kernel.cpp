@@ -188,18 +188,21 @@ void compute_in_place(Device& device, const Node& node) {
              .array = std::move(array)};
 }
 
-bool needs_temporary(Device& device, const StridedArray& target, const Expr& value) {
-    return FusedCode(device, value.node()).conflicts_with(target.array, target.view);
+std::optional<Array> assign_or_evaluate(Device& device, const StridedArray& target,
+                                        const Expr& value) {
+    require_broadcasts(value, target.view.shape);
+    const Expr typed = cast(value, target.array.dtype());
+    if (target.view.size() == 0) return std::nullopt;
+    const auto code = FusedCode::fitted(device, typed.node(), 1);
+    if (code->conflicts_with(target.array, target.view))
+        return run_into_new_array(device, *code, typed);
+    Assignment(device, *code, target.array).run(target.view);
+    return std::nullopt;
 }
 
 void assign(Device& device, const StridedArray& target, const Expr& value) {
-    require_broadcasts(value, target.view.shape);
-    const Expr typed = cast(value, target.array.dtype());
-    if (target.view.size() == 0) return;
-    const auto code = FusedCode::fitted(device, typed.node(), 1);
-    if (code->conflicts_with(target.array, target.view))
-        return assign(device, target, run_into_new_array(device, *code, typed));
-    Assignment(device, *code, target.array).run(target.view);
+    if (const auto temporary = assign_or_evaluate(device, target, value))
+        assign(device, target, *temporary);
 }
 
 void put(Device& device, const Array& target, const Array& positions, const Expr& value,

@@ -10,8 +10,10 @@ namespace runnel {
 /// Stores the value, cast and broadcast, in a view of a buffer. The value may read that buffer:
 /// the result is as if it had been evaluated first.
 void assign(Device& device, const StridedArray& target, const Expr& value);
-/// True if `assign` would need a temporary array, since the value reads what it overwrites.
-bool needs_temporary(Device& device, const StridedArray& target, const Expr& value);
+/// Like `assign`, unless the value reads what it would overwrite. Then the target is left as it is,
+/// and the result is a new array that holds the value, cast but not broadcast.
+std::optional<Array> assign_or_evaluate(Device& device, const StridedArray& target,
+                                        const Expr& value);
 
 /// Stores the value, cast and broadcast, at these int32 positions of a buffer, which it must not
 /// read. Where positions repeat, the last wins; with `any_order`, they must be distinct or get

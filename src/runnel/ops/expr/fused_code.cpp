@@ -164,7 +164,9 @@ bool FusedCode::conflicts_with(const Array& target, const View& view) const {
     return std::ranges::any_of(steps_, [&](const Step& step) {
         if (step.array < 0 || !arrays_[step.array].shares_memory_with(target)) return false;
         if (step.read < 0 || arrays_[step.array].dtype() != target.dtype()) return true;
-        const View read = reads_[step.read].view.broadcast_to(view.shape);
+        const View& own = reads_[step.read].view;
+        if (own.shape == view.shape && same_positions(own, view)) return false;
+        const View read = own.broadcast_to(view.shape);
         return !same_positions(read, view) && may_overlap(read, view);
     });
 }
