@@ -6,6 +6,7 @@
 #include "runnel/compute/device_limits.hpp"
 #include "runnel/compute/kernel_source.hpp"
 #include "runnel/compute/launch_budget.hpp"
+#include "runnel/compute/launch_cache.hpp"
 #include "runnel/compute/program_cache.hpp"
 #include "runnel/gl/timer.hpp"
 
@@ -50,6 +51,7 @@ public:
     void pace(const Cost& cost) { context_->pace(budget_share(capabilities(), cost)); }
     /// The errors of ops, which the next wait for the device throws.
     DeviceErrors& errors() { return errors_; }
+    LaunchCache& launch_cache() { return launch_cache_; }
     BufferPool& pool() { return pool_; }
     /// The arrays whose arithmetic is put off, oldest first; see ops/array/ndarray.cpp.
     std::vector<std::weak_ptr<void>>& pending_arrays() { return pending_arrays_; }
@@ -59,6 +61,7 @@ private:
     ProgramCache programs_;
     std::unordered_map<std::string, Kernel> kernels_;
     int64_t kernels_made_ = 0;
+    LaunchCache launch_cache_;
     BufferPool pool_{context_};
     DeviceErrors errors_{context_};
     std::vector<std::weak_ptr<void>> pending_arrays_;

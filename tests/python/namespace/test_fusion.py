@@ -1,7 +1,7 @@
 """What runs as one kernel, what compiles again, and what takes memory."""
 
 import numpy as np
-from reference import NumPyTest, main, on_device, rn
+from reference import REALS, NumPyTest, main, on_device, rn
 
 import runnel
 
@@ -50,6 +50,28 @@ class Fusion(NumPyTest):
             self.counted("kernels", lambda: results.extend(program(rn, a, x, range(4, 30)))), 0
         )
         self.assert_matches(results, program(np, *host, range(30)), ulps=64)
+
+    def test_a_repeated_statement_follows_its_own_arrays_numbers_and_slices(self):
+        # The choices are few, so that most launches repeat an earlier one or nearly do.
+        def step(np, arrays, target, source, start, stride, number):
+            a, b = arrays[target], arrays[source]
+            a[start : start + 4] = b[1::stride][:4] * number + a[:4]
+            return np.copysign(b[:6], number) + a[:6], a[start:8] * 2
+
+        host = [self.values(size, dtype) for size in (12, 12, 70) for dtype in REALS]
+        device = on_device(host)
+        for _ in range(400):
+            places = self.random.integers([0, 0, 0, 1], [6, 6, 2, 3]).tolist()
+            number = float(self.random.choice([0.0, -0.0, -0.5]))
+            self.assert_matches(step(rn, device, *places, number), step(np, host, *places, number))
+        self.assert_matches(device, host)
+
+    def test_a_repeated_statement_still_finds_a_bad_value(self):
+        bases = rn.asarray([2, 3])
+        for _ in range(2):
+            self.assert_matches(bases ** rn.asarray([1, 2]), np.array([2, 9]))
+            with self.assertRaisesRegex(ValueError, "negative power"):
+                bases ** rn.asarray([1, -2])
 
     def test_a_value_that_a_loop_carries_runs_one_kernel_a_pass(self):
         def iterate(passes):

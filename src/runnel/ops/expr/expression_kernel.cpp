@@ -37,12 +37,16 @@ public:
         : device_(device), code_(code), target_(target) {}
 
     void run(View target_view) const {
+        Engine& engine = device_.engine();
+        std::string key = code_.launch_key(target_, target_view);
+        if (const auto cost = engine.launch_cache().repeat(key, code_.arrays(), target_))
+            return engine.pace(*cost);
         Views views = views_of(code_, target_view.shape);
         views.push_back(std::move(target_view));
         follow_target_order(views);
         if (const std::optional<size_t> axis = axis_to_tile(views))
             return run_in_tiles(views, *axis);
-        launch(std::move(views));
+        launch(std::move(views), std::move(key));
     }
 
 private:
@@ -114,8 +118,9 @@ private:
         launch(narrowed_views(views, axis, half, view.shape[axis] - half));
     }
 
-    /// Of an array that exceeds a storage block, only the part that a view reaches is bound.
-    void launch(Views views) const {
+    /// Of an array that exceeds a storage block, only the part that a view reaches is bound. A
+    /// launch that does the whole assignment may be kept under `key`.
+    void launch(Views views, std::string key = {}) const {
         std::map<const Array*, IndexRange> parts;
         for (size_t index = 0; index < views.size(); ++index) {
             const Array* array = array_of(index);
@@ -139,6 +144,7 @@ private:
             kernel.gather(FusedCode::array_name(index), array, part_of(array));
         }
         code_.add_to(kernel, "x", views.back().shape, views);
+        kernel.keep_launch(std::move(key));
         kernel.update("result", target_, part_of(target_)).store(views.back().size(), code_.work());
     }
 

@@ -177,6 +177,45 @@ int64_t FusedCode::work() const {
     return 1 + cost / 8;
 }
 
+// The form is all that the GLSL depends on, beside the rank.
+void FusedCode::append_form(std::string& key) const {
+    for (const Step& step : steps_) {
+        key += {static_cast<char>(step.node->dtype),  static_cast<char>(step.read),
+                static_cast<char>(step.array),        static_cast<char>(step.arguments[0]),
+                static_cast<char>(step.arguments[1]), static_cast<char>(step.arguments[2])};
+        key.append(step.node->pattern).push_back(';');
+    }
+}
+
+std::string FusedCode::launch_key(const Array& target, const View& view) const {
+    std::string key;
+    key.reserve(128 * (steps_.size() + 1));
+    const auto append = [&](const auto& numbers) {
+        const auto bytes = std::as_bytes(std::span(numbers));
+        key += static_cast<char>(numbers.size());
+        key.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    };
+    const auto append_array = [&](const Array& array) {
+        key += {static_cast<char>(array.dtype()), static_cast<char>(array.packed())};
+        append(std::array{array.size()});
+    };
+    const auto append_view = [&](const View& layout) {
+        append(layout.shape);
+        append(layout.strides);
+        append(std::array{layout.offset});
+    };
+    key += static_cast<char>(steps_.size());
+    append_form(key);
+    for (const Step& step : steps_) {
+        if (step.node->is_number()) append(uniform_of(*step.node).components);
+    }
+    std::ranges::for_each(arrays_, append_array);
+    for (const Read& read : reads_) append_view(read.view);
+    append_array(target);
+    append_view(view);
+    return key;
+}
+
 std::string FusedCode::value_of(const Step& step, size_t rank) const {
     if (step.node->opcode == ExprNode::Opcode::function) {
         std::string value = step.node->pattern;
@@ -222,7 +261,8 @@ void FusedCode::add_to(ArrayKernel& kernel, const std::string& name, const Shape
                        const std::vector<View>& views) const {
     const std::vector<LoopAxis> axes = loop_axes(shape, views);
     // Spare axes cost a few instructions, and save a compile when a slice stops merging.
-    const size_t rank = std::max(axes.size(), std::clamp<size_t>(shape.size(), 3, 4));
+    const size_t rank =
+        shape.size() <= 1 ? 1 : std::max(axes.size(), std::clamp<size_t>(shape.size(), 3, 4));
     for (size_t axis = 0; axis + 1 < rank; ++axis)
         kernel.set(numbered("rn_axis", axis),
                    divider_of(axis < axes.size() ? axes[axis].length : 1));
@@ -240,14 +280,10 @@ void FusedCode::add_to(ArrayKernel& kernel, const std::string& name, const Shape
     const bool has_target = views.size() > reads_.size();
     std::string key{static_cast<char>(rank), static_cast<char>(has_target)};
     key.reserve(32 * steps_.size());
+    append_form(key);
     unsigned libraries = 0;
     for (size_t index = 0; index < steps_.size(); ++index) {
-        const Step& step = steps_[index];
-        const ExprNode& node = *step.node;
-        key += {static_cast<char>(node.dtype),        static_cast<char>(step.read),
-                static_cast<char>(step.array),        static_cast<char>(step.arguments[0]),
-                static_cast<char>(step.arguments[1]), static_cast<char>(step.arguments[2])};
-        key.append(node.pattern).push_back(';');
+        const ExprNode& node = *steps_[index].node;
         libraries |= node.libraries;
         if (node.is_number()) kernel.set(numbered("rn_v", index), uniform_of(node));
         if (!node.alarm.empty()) kernel.alarm(std::string(node.alarm));

@@ -35,6 +35,8 @@ public:
     bool conflicts_with(const Array& target, const View& view) const;
     /// An estimate of one element's work, for `ArrayKernel`.
     int64_t work() const;
+    /// Identifies the assignment of this code to a view of `target`, but for the arrays' memory.
+    std::string launch_key(const Array& target, const View& view) const;
 
     /// Gives the kernel `NAME_at(index)` over `shape`. `views` has a view of that shape for each
     /// read, and then perhaps one of the result, for ops/expr/assign.glsl's `place()`.
@@ -53,6 +55,7 @@ private:
     int add_step(const Node& node);
     int add_array(const Array& array);
     bool fits(int other_arrays) const;
+    void append_form(std::string& key) const;
     Lists lists(size_t rank, bool has_target) const;
     std::string value_of(const Step& step, size_t rank) const;
     static Node fitted_copy(Device& device, const Node& node, int other_arrays, Backend backend,

@@ -139,6 +139,19 @@ ArrayKernel& ArrayKernel::alarm(std::string message) {
     return *this;
 }
 
+ArrayKernel& ArrayKernel::keep_launch(std::string key) {
+    launch_key_ = std::move(key);
+    return *this;
+}
+
+// An alarm has to be watched anew for each launch.
+bool ArrayKernel::is_repeatable() const {
+    const auto is_plain = [&](const Operand& operand) {
+        return !operand.array.packed() && !exceeds_block(device_, operand.array);
+    };
+    return !launch_key_.empty() && alarm_.empty() && std::ranges::all_of(operands_, is_plain);
+}
+
 bool ArrayKernel::is_windowed(const Operand& operand) const {
     return operand.part.count == operand.array.size() && exceeds_block(device_, operand.array);
 }
@@ -263,6 +276,9 @@ void ArrayKernel::dispatch(std::string_view frame, int64_t groups, int64_t work,
             with_arguments(first, window, [&](const Arguments& all) {
                 set("rn_first_group", range.first).set("rn_end_group", range.end());
                 kernel.dispatch_linear(range.count, all);
+                if (range.count == groups && is_repeatable())
+                    device_.engine().launch_cache().keep(launch_key_, kernel, all, groups,
+                                                         cost * groups);
             });
         });
     }

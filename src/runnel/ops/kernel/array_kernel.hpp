@@ -61,6 +61,9 @@ public:
     ArrayKernel& set(std::string name, const UniformValue& value);
     /// Sets the message of the error that the kernel reports by calling `raise_alarm()`.
     ArrayKernel& alarm(std::string message);
+    /// Keeps the launch in the `LaunchCache`, if there is just one and it takes the arrays as
+    /// given.
+    ArrayKernel& keep_launch(std::string key);
 
     /// Calls the template's `run_group()` for each group. `work` estimates one thread's loads. With
     /// `elements_per_group`, each group stays in its own range of the arrays it streams or writes.
@@ -89,6 +92,7 @@ private:
     void pack_operand(Operand& operand);
     Slots slots_of(const Operand& operand) const;
     bool is_windowed(const Operand& operand) const;
+    bool is_repeatable() const;
     Kernel compile(std::string_view frame);
     Shader generate(std::string_view frame, bool shuffles) const;
     /// Calls `launch` with the arguments of one window.
@@ -108,6 +112,7 @@ private:
     std::vector<Operand> operands_;
     Arguments uniforms_;
     std::string alarm_;
+    std::string launch_key_;
 };
 
 }  // namespace runnel
