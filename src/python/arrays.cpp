@@ -183,6 +183,7 @@ void bind_work() {
     add_method(update_call);
     add_method(compute_call);
     add_method("reshape", [](Self a, const Shape& shape) {
+        if (a.view().is_dense()) return held(a.reshaped(shape));
         return compute_value([&](Device&) { return a.reshaped(shape); });
     });
     add_method("set", [](Self a, const py::sequence& entries, py::handle source) {

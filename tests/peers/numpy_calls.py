@@ -3,6 +3,7 @@
 It needs an NVIDIA GPU, CuPy and the runnel module. Each result is first checked against CuPy's.
 """
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -37,6 +38,7 @@ def softmax(xp: Any, a: Any) -> Any:
 
 ROWS: list[tuple[str, Shapes, Callable[..., Any]]] = [
     ("`a + b`, 1000", SMALL * 2, lambda _, a, b: a + b),
+    ("`a += b`, 1000", SMALL * 2, lambda _, a, b: operator.iadd(a, b)),
     ("`float(a.sum())`, 1000", SMALL, lambda _, a: float(a.sum())),
     ("`a + b`, 2^24", LINE * 2, lambda _, a, b: a + b),
     ("A sliced Jacobi step, 8192²", [(8192, 8192)] * 2, jacobi_step),

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from runnel import _core
+from runnel._device import Device, check_device
 from runnel._host import DTYPES, dtype_name, for_device, supported, to_numpy, warn
 
 Operand: TypeAlias = "Array | ArrayLike"
@@ -30,19 +31,6 @@ _DLPACK_HOST, _DLPACK_OTHER = 1, 12
 ComplexWarning = getattr(np, "exceptions", np).ComplexWarning
 
 
-class Device:
-    """The Array API's name for the one device that a process has."""
-
-    def __repr__(self) -> str:
-        return "runnel.numpy.Device()"
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Device)
-
-    def __hash__(self) -> int:
-        return hash(Device)
-
-
 @dataclasses.dataclass(frozen=True)
 class Flags:
     c_contiguous: bool
@@ -51,11 +39,6 @@ class Flags:
 
     def __getitem__(self, name: str) -> bool:
         return bool(dataclasses.asdict(self)[name.lower()])
-
-
-def check_device(device: object) -> None:
-    if device is not None and not isinstance(device, Device):
-        raise _core.InputError(f"{device!r} is not Runnel's device; runnel.device() picks that")
 
 
 @functools.cache

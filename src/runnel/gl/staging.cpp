@@ -113,8 +113,9 @@ void Readback::download(int64_t offset, std::span<std::byte> data) {
     if (watches) std::fill_n(pinned_.data(), data.size(), marker);
     glBindBuffer(GL_COPY_READ_BUFFER, pinned_.name());
     glCopyBufferSubData(GL_COPY_WRITE_BUFFER, GL_COPY_READ_BUFFER, offset, 0, std::ssize(data));
-    context_.check("downloading");
+    // The device starts first, and works while the driver is asked for errors.
     context_.flush();
+    context_.check("downloading");
     if (!watches || !has_arrived_early(data.size())) context_.finish();
     is_copying_ = false;
     std::copy_n(pinned_.data(), data.size(), data.begin());

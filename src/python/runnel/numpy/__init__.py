@@ -6,8 +6,9 @@ and nothing falls back to the host.
 
 from numpy import False_, True_, e, euler_gamma, inf, iterable, nan, newaxis, pi, typing
 
-from runnel._array import API_VERSIONS, Device
+from runnel._array import API_VERSIONS
 from runnel._array import Array as ndarray
+from runnel._device import Device
 from runnel.numpy import fft, lib, linalg, random, testing
 from runnel.numpy._calculus import *
 from runnel.numpy._creation import *

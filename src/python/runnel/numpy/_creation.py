@@ -12,7 +12,8 @@ from numpy.typing import DTypeLike
 
 import runnel.numpy as rn
 from runnel import _array, _core
-from runnel._array import Array, Device, Operand, ShapeLike, apply, check_device, shape_of
+from runnel._array import Array, Operand, ShapeLike, apply, shape_of
+from runnel._device import Device, check_device
 from runnel._host import dtype_name, supported
 from runnel.numpy._arguments import coordinates
 
@@ -135,7 +136,10 @@ def full(
     if dtype is None:
         fill_value = asarray(fill_value)
         dtype = fill_value.dtype
-    result = empty(shape, dtype, device=device)
+    check_device(device)
+    if isinstance(fill_value, (int, float)) and not isinstance(fill_value, np.generic):
+        return Array(_core.full(shape_of(shape), dtype_name(dtype), fill_value))
+    result = empty(shape, dtype)
     result[...] = fill_value
     return result
 

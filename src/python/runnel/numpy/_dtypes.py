@@ -52,7 +52,8 @@ from numpy import (
 from numpy.typing import DTypeLike
 
 from runnel import _core
-from runnel._array import PYTHON_NUMBERS, Array, Device, Operand, asarray, check_device
+from runnel._array import PYTHON_NUMBERS, Array, Operand, asarray
+from runnel._device import Device, check_device
 from runnel._host import DTYPES, dtype_name, supported
 
 __all__ = [

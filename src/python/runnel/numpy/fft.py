@@ -14,7 +14,8 @@ from numpy.typing import DTypeLike
 
 import runnel.numpy as rn
 from runnel import _core
-from runnel._array import Array, Device, Operand, apply, asarray, check_device
+from runnel._array import Array, Operand, apply, asarray
+from runnel._device import Device, check_device
 from runnel._host import supported
 from runnel.numpy._arguments import Axes, checked_axes, store
 
