@@ -3,7 +3,6 @@
 It needs an NVIDIA GPU, CuPy and the runnel module. Each result is first checked against CuPy's.
 """
 
-import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -22,6 +21,11 @@ SQUARE: Shapes = [(4096, 4096)]
 TOLERANCE = 1e-3
 
 
+def add_in_place(_: Any, a: Any, b: Any) -> Any:
+    a += b
+    return a
+
+
 def jacobi_step(_: Any, a: Any, b: Any) -> Any:
     b[1:-1, 1:-1] = 0.2 * (a[1:-1, 1:-1] + a[:-2, 1:-1] + a[2:, 1:-1] + a[1:-1, :-2] + a[1:-1, 2:])
     return b
@@ -38,7 +42,7 @@ def softmax(xp: Any, a: Any) -> Any:
 
 ROWS: list[tuple[str, Shapes, Callable[..., Any]]] = [
     ("`a + b`, 1000", SMALL * 2, lambda _, a, b: a + b),
-    ("`a += b`, 1000", SMALL * 2, lambda _, a, b: operator.iadd(a, b)),
+    ("`a += b`, 1000", SMALL * 2, add_in_place),
     ("`float(a.sum())`, 1000", SMALL, lambda _, a: float(a.sum())),
     ("`a + b`, 2^24", LINE * 2, lambda _, a, b: a + b),
     ("A sliced Jacobi step, 8192²", [(8192, 8192)] * 2, jacobi_step),

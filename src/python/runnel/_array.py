@@ -307,11 +307,14 @@ class Array:
         return Scalar(value.cast(value.dtype))
 
     def __setitem__(self, key: Any, values: Operand) -> None:
+        index = _index_of(key)
         if isinstance(values, (list, tuple)):
             values = asarray(values, self.dtype)
         elif isinstance(values, (Array, np.ndarray, np.generic)) and values.dtype.kind == "c":
             values = _castable(asarray(values), self.dtype)
-        self._value.set(_index_of(key), operand_of(values))
+        elif isinstance(values, (Scalar, np.generic)) and _checks_range(values, self.dtype, index):
+            values = int(values.item())
+        self._value.set(index, operand_of(values))
 
     def __len__(self) -> int:
         if not self.ndim:
@@ -500,6 +503,15 @@ def _castable(array: Array, dtype: np.dtype[Any]) -> Array:
         return array
     warn("Casting complex values to real discards the imaginary part", ComplexWarning)
     return array.real
+
+
+def _checks_range(scalar: Scalar | np.generic, target: np.dtype[Any], index: list[Any]) -> bool:
+    """Whether NumPy would refuse to assign a scalar of this dtype that is out of range."""
+    return (
+        target.kind == "i"
+        and not np.can_cast(scalar.dtype, target)
+        and not any(isinstance(entry, _core.Value) for entry in index)
+    )
 
 
 def _has_device_arrays(values: object) -> bool:

@@ -174,6 +174,15 @@ class Functions(NumPyTest):
             for name in ["divide", "less", "greater_equal", "maximum", "isinf", "sign"]:
                 self.assert_within(name, self.inputs(name, special, special), 4, signs=False)
 
+    def test_a_real_operand_has_an_imaginary_part_of_plus_zero(self):
+        def signs(np, x, z):
+            parts = [(x - z).imag, (x + z).imag, (z - x).imag, (x * z).imag, np.imag(x) - z.imag]
+            return [np.signbit(part) for part in parts]
+
+        for dtype in COMPLEXES:
+            z = joined(np.ones(2), np.array([0.0, -0.0]), dtype)
+            self.check(signs, -4 * z.real, z)
+
     def test_integers(self):
         names = "floor_divide remainder fmod gcd lcm left_shift right_shift bitwise_count"
         wide = "add subtract multiply less absolute sign fmax"

@@ -83,6 +83,26 @@ class Fusion(NumPyTest):
         iterate(3)
         self.assertEqual(self.counted("kernels", lambda: iterate(101)), 0)
 
+    def test_a_loop_that_rebinds_its_arrays_may_run_for_any_time(self):
+        for statement in [
+            "b = b * 0.5 + 1",
+            "c = c - 0.01 * b; b = b + 0.01 * c",
+            "s += c[0]",
+            "b = np.where(c > 0, b, c)",
+            "b = b.astype('f4').astype('f8')",
+            "b = np.roll(b, 1)",
+            "k = order[k]",
+            "b = -b[::-1].copy()",
+        ]:
+            with self.subTest(statement):
+                outcomes = []
+                for module in (rn, np):
+                    b, order = module.arange(5.0), module.asarray([1, 2, 3, 4, 0])
+                    names = {"np": module, "b": b, "c": b - 2, "s": 0, "k": order, "order": order}
+                    exec(f"for _ in range(2102): {statement}", names)
+                    outcomes.append([module.asarray(names[name]) for name in "bcsk"])
+                self.assert_matches(*outcomes)
+
     def test_updates_in_place_hold_their_memory(self):
         u, v = rn.zeros(1000), rn.ones(1000)
 

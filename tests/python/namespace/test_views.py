@@ -1,7 +1,7 @@
 """Views, index arrays and assignments have NumPy's meaning, aliasing included."""
 
 import numpy as np
-from reference import DTYPES, NumPyTest, main, on_device
+from reference import DTYPES, NumPyTest, main, on_device, rn
 
 import runnel
 
@@ -209,6 +209,23 @@ class Mistakes(NumPyTest):
         self.assertRaisesRegex(ValueError, "negative power", lambda: 2**k)
         self.assertRaisesRegex(ValueError, "negative power", k.__ipow__, k)
         self.assert_matches(k, [2, -1])
+
+    def test_a_scalar_that_is_out_of_range_is_refused_where_numpy_refuses_it(self):
+        for scalar in (np.int64(300), np.float32(-200.5), np.float64("nan"), np.float64("inf")):
+            with self.assertRaises((OverflowError, ValueError)) as refusal:
+                np.zeros(2, np.int8)[0] = scalar
+            for value in (scalar, rn.asarray([scalar])[0]):
+                with self.assertRaises(type(refusal.exception)):
+                    rn.zeros(2, np.int8)[0] = value
+
+        def wrapping(np, wide):
+            signed, unsigned = np.zeros(3, np.int8), np.zeros(1, np.uint8)
+            signed[[0]] = unsigned[0] = wide[0]
+            signed[1] = wide[1] / 2
+            np.add(wide[0], 1, out=signed[2, ...])
+            return signed, unsigned, np.full(2, wide[0], np.int8)
+
+        self.check(wrapping, np.array([300, -7]))
 
     def test_a_refused_write_changes_nothing(self):
         a = runnel.asarray(np.arange(4, dtype=np.uint8))

@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex, TypeAlias
 import numpy as np
 
 from runnel import _core
-from runnel._array import Array, Operand, asarray
+from runnel._array import Array, Operand, Scalar, asarray, value_of
 
 Axes: TypeAlias = "SupportsIndex | Sequence[SupportsIndex] | None"
 
@@ -42,6 +42,11 @@ def with_axis(a: Operand, axis: SupportsIndex | None) -> tuple[Array, int]:
     return (array.reshape(-1), 0) if axis is None else (array, checked_axis(axis, array.ndim))
 
 
+def unchecked(values: Operand) -> Operand:
+    """Makes a scalar an array, which wraps when it is assigned to integers that cannot hold it."""
+    return Array(value_of(values)) if isinstance(values, (Scalar, np.generic)) else values
+
+
 def store(result: Array, out: Array | None, casting: Any = "same_kind") -> Array:
     """The result, which goes into `out` if there is one."""
     if out is None:
@@ -54,7 +59,7 @@ def store(result: Array, out: Array | None, casting: Any = "same_kind") -> Array
         raise _core.TypeError(
             f"the result is {result.dtype}, which out, of {out.dtype}, cannot hold"
         )
-    out[...] = result
+    out[...] = unchecked(result)
     return out
 
 

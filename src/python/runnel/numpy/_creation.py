@@ -15,7 +15,7 @@ from runnel import _array, _core
 from runnel._array import Array, Operand, ShapeLike, apply, shape_of
 from runnel._device import Device, check_device
 from runnel._host import dtype_name, supported
-from runnel.numpy._arguments import coordinates
+from runnel.numpy._arguments import coordinates, unchecked
 
 __all__ = [
     "arange",
@@ -140,7 +140,7 @@ def full(
     if isinstance(fill_value, (int, float)) and not isinstance(fill_value, np.generic):
         return Array(_core.full(shape_of(shape), dtype_name(dtype), fill_value))
     result = empty(shape, dtype)
-    result[...] = fill_value
+    result[...] = unchecked(fill_value)
     return result
 
 
@@ -192,7 +192,7 @@ def full_like(
     device: Device | None = None,
 ) -> Array:
     result = empty_like(a, dtype, shape=shape, device=device)
-    result[...] = fill_value
+    result[...] = unchecked(fill_value)
     return result
 
 

@@ -12,7 +12,7 @@ from numpy import index_exp, ndindex, s_
 import runnel.numpy as rn
 from runnel import _core
 from runnel._array import PYTHON_NUMBERS, Array, Operand, ShapeLike, apply, asarray, shape_of
-from runnel.numpy._arguments import checked_axis, coordinates, store, with_axis
+from runnel.numpy._arguments import checked_axis, coordinates, store, unchecked, with_axis
 from runnel.numpy._shapes import along
 
 __all__ = [
@@ -112,7 +112,9 @@ def copyto(dst: Array, src: Operand, casting: Any = "same_kind", where: Operand 
     dtype = source.dtype if isinstance(source, Array) else rn.result_type(_writable(dst), source)
     if not np.can_cast(dtype, _writable(dst).dtype, casting):
         raise _core.TypeError(f"cannot cast {dtype} to {dst.dtype} by the rule {casting!r}")
-    dst[...] = source if where is True else apply("where", where, asarray(source, dst.dtype), dst)
+    if where is not True:
+        source = apply("where", where, asarray(source, dst.dtype), dst)
+    dst[...] = unchecked(source)
 
 
 def putmask(a: Array, mask: Operand, values: Operand) -> None:

@@ -15,7 +15,7 @@ from runnel import _core
 from runnel._array import PYTHON_NUMBERS, Array, Operand, apply, asarray, operand_of, wrap
 from runnel._host import supported
 from runnel.numpy import _folding, _scans
-from runnel.numpy._arguments import Axes, checked_axis, store
+from runnel.numpy._arguments import Axes, checked_axis, store, unchecked
 
 __all__ = ["ufunc"]
 
@@ -132,7 +132,7 @@ class ufunc:
             result = apply("where", mask, asarray(result, out.dtype), out)
         if result.ndim > out.ndim:
             raise _core.InputError(f"the result has the shape {result.shape}, and out {out.shape}")
-        out[...] = result
+        out[...] = unchecked(result)
         return out
 
     def _require_binary(self, method: str) -> None:

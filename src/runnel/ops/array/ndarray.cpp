@@ -6,6 +6,7 @@
 #include "runnel/ops/array/ndarray.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
@@ -70,6 +71,15 @@ bool ends_fusion(const Node& operand, bool is_broadcast, uint64_t call_site) {
                return (call_site != 0 && (*node)->call_site == call_site) ||
                       (is_broadcast && (*node)->cost > 0);
            });
+}
+
+/// Whether a graph is a longer chain than one kernel takes, as a loop of casts or gathers makes it.
+bool is_too_deep(const Node& root) {
+    const auto exceeds_kernel = [&] { return std::cmp_greater(root->depth, max_fused_nodes); };
+    if (!exceeds_kernel()) return false;
+    // The depths are counted again, since they include the parts that have been computed.
+    for (const Node* node : nodes_of(root)) (*node)->count_depth();
+    return exceeds_kernel();
 }
 
 /// Computes a function that may refuse its values, so that the error comes from its own statement.
@@ -147,6 +157,7 @@ NdArray::NdArray(Device& device, const Expr& value)
     : NdArray(std::make_shared<Base>(device, cast(value, value.dtype()).node()), value.dtype(),
               View::dense(value.shape())) {
     require_indexable(shape());
+    if (is_too_deep(base_->node)) compute();
     base_->note_if_pending();
 }
 

@@ -14,8 +14,7 @@ using Opcode = ExprNode::Opcode;
 constexpr int max_expression_depth = 2000;
 
 Node shared(ExprNode node) {
-    for (const Node& argument : node.arguments)
-        node.depth = std::max(node.depth, argument->depth + 1);
+    node.count_depth();
     if (node.depth > max_expression_depth) {
         throw_input_error("an expression nests at most {} deep; evaluate a part of it",
                           max_expression_depth);
@@ -27,7 +26,8 @@ Node shared(ExprNode node) {
 std::string real_cast(const std::string& value, DType from, DType to) {
     const std::string type = glsl_type(to);
     if (is_complex(to))
-        return format_text("{}({}, 0)", type, real_cast(value, from, real_dtype(to)));
+        return format_text("{}({}, {})", type, real_cast(value, from, real_dtype(to)),
+                           hidden_zero_glsl);
     if (is_inexact(to))
         return format_text("{}{}({})", is_64_bit_integer(from) ? "rn_as_" : "", type, value);
     if (is_inexact(from)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "runnel/ops/expr/expression.hpp"
@@ -44,6 +45,7 @@ struct ExprNode {
     /// The node's GLSL, in which {0}, {1} and {2} stand for the arguments.
     std::string pattern;
     std::vector<Node> arguments;
+    /// The longest chain of arguments below the node, when `count_depth` last ran.
     int depth = 0;
     /// A rough count of the instructions of a long function, and 0 for any other node.
     int cost = 0;
@@ -53,11 +55,19 @@ struct ExprNode {
     /// Identifies the place in the user's program that made the node; 0 if that is not known.
     uint64_t call_site = 0;
 
+    void count_depth() {
+        depth = 0;
+        for (const Node& argument : arguments) depth = std::max(depth, argument->depth + 1);
+    }
     bool is_number() const { return opcode == Opcode::number; }
     bool is_array() const { return opcode == Opcode::array; }
     /// True if the first argument is read from memory, and so cannot be fused.
     bool has_base() const { return opcode == Opcode::view || opcode == Opcode::gather; }
 };
+
+/// A zero that the compiler cannot see. Even under `precise`, drivers turn `0 - y` into `-y`, and
+/// the sign of a zero picks the side of a branch cut.
+constexpr const char* hidden_zero_glsl = "uintBitsToFloat(rn_zero)";
 
 /// A function node. The message of an error in the shapes starts with `function`.
 Node function_node(std::string_view function, std::string pattern, std::vector<Node> arguments,

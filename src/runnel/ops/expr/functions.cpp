@@ -221,7 +221,7 @@ std::string glsl_of(const Function& function, DType dtype) {
     if (dtype == DType::boolean && name == "invert") return "{0} ^ 1u";
     if (name == "complex") return "{0}, {1}";
     if (name == "real") return "{0}.x";
-    if (name == "imag") return is_complex(dtype) ? "{0}.y" : "0";
+    if (name == "imag") return is_complex(dtype) ? "{0}.y" : hidden_zero_glsl;
     if (is_inexact(dtype) && is_lengthy(function, dtype)) {
         if (is_complex(dtype)) name.insert(0, "complex_");
         if (dtype == DType::float64 && name == "power") name = "quick_power";
