@@ -37,6 +37,10 @@ class Kernels(unittest.TestCase):
                     )
                     self.assert_same(halves, x.astype(result) >> 1)
 
+    def test_a_reductions_result_is_an_array_and_no_uniform(self):
+        total = runnel.asarray(np.float32([1, 2])).sum()
+        self.assert_same(runnel.map("float map() { return 2 * x; }", x=total), np.float32(6))
+
     def test_results_of_every_dtype(self):
         for dtype in "bhlBHL":
             x = extremes(dtype)

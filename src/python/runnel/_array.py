@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import importlib
+import numbers
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from types import ModuleType
@@ -482,6 +483,10 @@ class Scalar(Array):
 
     def is_integer(self) -> bool:
         return float(self).is_integer()
+
+
+# `numpy.isscalar` asks for this, and with it much of SciPy.
+numbers.Number.register(Scalar)
 
 
 def wrap(value: _core.Value) -> Array:

@@ -19,7 +19,9 @@ def _kernel(
     shape: int | Sequence[int] | None,
 ) -> _core.Kernel:
     numbers = {
-        name: np.asarray(value).item() for name, value in arguments.items() if np.isscalar(value)
+        name: np.asarray(value).item()
+        for name, value in arguments.items()
+        if np.isscalar(value) and not isinstance(value, Array)
     }
     for name, number in numbers.items():
         if not isinstance(number, (int, float)) or (

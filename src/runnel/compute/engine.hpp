@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_set>
+
 #include "runnel/compute/buffer_pool.hpp"
 #include "runnel/compute/device.hpp"
 #include "runnel/compute/device_errors.hpp"
@@ -55,6 +57,8 @@ public:
     BufferPool& pool() { return pool_; }
     /// The arrays whose arithmetic is put off, oldest first; see ops/array/ndarray.cpp.
     std::vector<std::weak_ptr<void>>& pending_arrays() { return pending_arrays_; }
+    /// The places in a program that take a value which a loop carries; see the same file.
+    std::unordered_set<uint64_t>& carried_operands() { return carried_operands_; }
 
 private:
     std::shared_ptr<gl::Context> context_;
@@ -65,6 +69,7 @@ private:
     BufferPool pool_{context_};
     DeviceErrors errors_{context_};
     std::vector<std::weak_ptr<void>> pending_arrays_;
+    std::unordered_set<uint64_t> carried_operands_;
 };
 
 }  // namespace runnel

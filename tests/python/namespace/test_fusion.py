@@ -83,6 +83,27 @@ class Fusion(NumPyTest):
         iterate(3)
         self.assertEqual(self.counted("kernels", lambda: iterate(101)), 0)
 
+    def test_a_loop_that_branches_does_not_compile_each_sequence_of_branches(self):
+        def walk(x, y, choices):
+            moves = [
+                lambda x: 0.4 * x + 0.1,
+                lambda x: 0.8 * x + 0.1 * y,
+                lambda x: 1 - x,
+                lambda x: x * y,
+                lambda x: (x + y) / 2,
+            ]
+            for choice in choices:
+                x = moves[choice](x)
+            return x
+
+        host, choices = self.values((2, 6)), self.random.integers(0, 5, 600).tolist()
+        results = []
+        kernels = self.counted(
+            "kernels", lambda: results.append(walk(*on_device([*host]), choices))
+        )
+        self.assertLess(kernels, 15)
+        self.assert_matches(results[0], walk(*host, choices))
+
     def test_a_loop_that_rebinds_its_arrays_may_run_for_any_time(self):
         for statement in [
             "b = b * 0.5 + 1",

@@ -121,6 +121,15 @@ class Libraries(NumPyTest):
         with sklearn.config_context(array_api_dispatch=True):
             self.check(program, self.values((50, 6)) * np.arange(1, 7), self.values(50), ulps=1000)
 
+    def test_scipy_builds_a_sparse_matrix_from_diagonals(self):
+        from scipy.sparse import diags
+
+        def matrices(np):
+            bands = [np.ones(2, np.int32), np.arange(3.0)]
+            return diags(bands, [-1, 0]).toarray(), diags(np.arange(3.0)).toarray()
+
+        np.testing.assert_array_equal(matrices(rn), matrices(np))
+
     def test_scipy(self):
         from scipy import fft, stats
 

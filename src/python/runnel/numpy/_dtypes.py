@@ -64,6 +64,7 @@ __all__ = [
     "byte",
     "can_cast",
     "cdouble",
+    "common_type",
     "complex64",
     "complex128",
     "complexfloating",
@@ -141,6 +142,11 @@ def result_type(*arrays_and_dtypes: Any) -> np.dtype[Any]:
         if _RANKS[kind.kind] > _RANKS[result.kind]:
             result = promote_types(result, complex64 if result.kind == "f" else kind)
     return result
+
+
+def common_type(*arrays: Any) -> Any:
+    """The inexact scalar type that holds them all. Integers count as float64."""
+    return np.common_type(*(np.empty(0, array.dtype) for array in arrays))
 
 
 def can_cast(from_: Any, to: DTypeLike, /, casting: Any = "safe") -> builtins.bool:

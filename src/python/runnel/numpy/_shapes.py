@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from runnel import _core
-from runnel._array import Array, Operand, Scalar, ShapeLike, asarray, shape_of
+from runnel._array import Array, Operand, ShapeLike, asarray, shape_of
 from runnel.numpy._arguments import Axes, checked_axes, checked_axis
 
 __all__ = [
@@ -68,7 +68,7 @@ def size(a: Operand, axis: int | None = None) -> int:
 
 
 def isscalar(element: object) -> bool:
-    return isinstance(element, Scalar) or np.isscalar(element)
+    return np.isscalar(element)
 
 
 def may_share_memory(a: Operand, b: Operand, /) -> bool:

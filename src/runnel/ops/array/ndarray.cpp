@@ -63,14 +63,35 @@ size_t max_pending_arrays(const Device& device) {
     return device.memory_in_use() > (bytes > 0 ? bytes : assumed_bytes) / 4 ? 4 : 16;
 }
 
+/// Identifies one operand of one place in the program.
+uint64_t operand_site(uint64_t call_site, size_t place) {
+    return call_site * 3 + place;
+}
+
+/// Whether an operand was made from an earlier result of the place that now takes it.
+bool comes_back(const Node& operand, uint64_t call_site) {
+    if (call_site == 0 || operand->arguments.empty()) return false;
+    return std::ranges::any_of(nodes_of(operand),
+                               [&](const Node* node) { return (*node)->call_site == call_site; });
+}
+
+/// Notes an operand that a loop carries. It is computed in all later passes, wherever it comes
+/// from, or a loop that branches would compile a kernel for each sequence of its branches.
+void note_carried(Device& device, uint64_t site) {
+    constexpr size_t max_sites = 4096;
+    auto& sites = device.engine().carried_operands();
+    if (sites.size() >= max_sites) sites.clear();
+    sites.insert(site);
+}
+
 /// Whether to compute an operand now, in place of fusing it into a function's result.
-bool ends_fusion(const Node& operand, bool is_broadcast, uint64_t call_site) {
+bool ends_fusion(const Device& device, const Node& operand, bool is_broadcast, uint64_t site) {
     if (operand->arguments.empty()) return false;
+    if (device.engine().carried_operands().contains(site)) return true;
     const Nodes nodes = nodes_of(operand);
-    return nodes.size() > max_fused_nodes / 2 || std::ranges::any_of(nodes, [&](const Node* node) {
-               return (call_site != 0 && (*node)->call_site == call_site) ||
-                      (is_broadcast && (*node)->cost > 0);
-           });
+    const auto is_costly = [](const Node* node) { return (*node)->cost > 0; };
+    return nodes.size() > max_fused_nodes / 2 ||
+           (is_broadcast && std::ranges::any_of(nodes, is_costly));
 }
 
 /// Whether a graph is a longer chain than one kernel takes, as a loop of casts or gathers makes it.
@@ -352,9 +373,12 @@ NdArray apply(Device& device, std::string_view function, const std::vector<Opera
         for (Expr& argument : arguments) argument = cast(argument, argument.dtype());
     }
     const Expr result = call(function, arguments);
-    for (const Expr& argument : arguments) {
+    for (size_t place = 0; place < arguments.size(); ++place) {
+        const Expr& argument = arguments[place];
+        const uint64_t site = operand_site(call_site, place);
+        if (comes_back(argument.node(), call_site)) note_carried(device, site);
         const bool is_broadcast = element_count(argument.shape()) < element_count(result.shape());
-        if (ends_fusion(argument.node(), is_broadcast, call_site))
+        if (ends_fusion(device, argument.node(), is_broadcast, site))
             compute_in_place(device, argument.node());
     }
     if (!result.node()->alarm.empty()) compute_and_check(device, result.node());
@@ -365,11 +389,13 @@ NdArray apply(Device& device, std::string_view function, const std::vector<Opera
 bool only_records(const Device& device, std::string_view function,
                   const std::vector<Operand>& operands, uint64_t call_site) {
     const auto fuses = [&](const Operand& operand) {
+        const uint64_t site = operand_site(call_site, &operand - operands.data());
         const auto* array = std::get_if<NdArray>(&operand);
         if (array == nullptr) return std::get<Expr>(operand).node()->is_number();
         const NdArray::Base& base = *array->base_;
         return base.node->is_array() ||
-               (array->is_whole() && !base.is_used && !ends_fusion(base.node, true, call_site));
+               (array->is_whole() && !base.is_used && !comes_back(base.node, call_site) &&
+                !ends_fusion(device, base.node, true, site));
     };
     return !function.starts_with("pow") &&
            device.engine().pending_arrays().size() < max_pending_arrays(device) &&
