@@ -86,7 +86,7 @@ void note_carried(Device& device, uint64_t site) {
 
 /// Whether to compute an operand now, in place of fusing it into a function's result.
 bool ends_fusion(const Device& device, const Node& operand, bool is_broadcast, uint64_t site) {
-    if (operand->arguments.empty()) return false;
+    if (operand->arguments.empty() || operand->opcode == ExprNode::Opcode::view) return false;
     if (device.engine().carried_operands().contains(site)) return true;
     const Nodes nodes = nodes_of(operand);
     const auto is_costly = [](const Node* node) { return (*node)->cost > 0; };
