@@ -10,7 +10,7 @@ import numpy as np
 from runnel import _core
 from runnel._array import Array, Operand, asarray, shape_of, wrap
 from runnel.numpy._arguments import checked_axis, with_axis
-from runnel.numpy._shapes import along
+from runnel.numpy._shapes import flip
 
 __all__ = [
     "argpartition",
@@ -36,10 +36,6 @@ def _lines(
     return with_axis(a, axis)
 
 
-def _reversed(a: Array, axis: int) -> Array:
-    return a[along(axis, slice(None, None, -1))]
-
-
 def sort(
     a: Operand,
     axis: SupportsIndex | None = -1,
@@ -53,7 +49,7 @@ def sort(
     a, axis = _lines(a, axis, kind, order)
     if not descending:
         return Array(_core.primitives.sort(a._value, axis))
-    return _reversed(sort(_reversed(a, axis), axis), axis).copy()
+    return flip(sort(flip(a, axis), axis), axis).copy()
 
 
 def argsort(
@@ -70,8 +66,8 @@ def argsort(
     if not descending:
         return Array(_core.primitives.argsort(a._value, axis).cast("int64"))
     # Reversing before and after keeps equal elements in their order.
-    places = Array(_core.primitives.argsort(_reversed(a, axis)._value, axis))
-    return (a.shape[axis] - 1 - _reversed(places, axis)).astype(np.int64)
+    places = Array(_core.primitives.argsort(flip(a, axis)._value, axis))
+    return (a.shape[axis] - 1 - flip(places, axis)).astype(np.int64)
 
 
 def sort_complex(a: Operand) -> Array:

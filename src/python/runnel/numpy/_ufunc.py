@@ -15,7 +15,8 @@ from runnel import _core
 from runnel._array import PYTHON_NUMBERS, Array, Operand, apply, asarray, operand_of, wrap
 from runnel._host import supported
 from runnel.numpy import _folding, _scans
-from runnel.numpy._arguments import Axes, checked_axis, store, unchecked
+from runnel.numpy._arguments import Axes, checked_axis, unchecked
+from runnel.numpy._reductions import into
 
 __all__ = ["ufunc"]
 
@@ -184,7 +185,7 @@ class ufunc:
         else:
             start = None if initial is None else asarray(initial, values.dtype)
             result = _folding.reduce(self, values, axis, keepdims, start, where)
-        return _stored_fold(result, out)
+        return into(out, result)
 
     def accumulate(
         self, array: Operand, axis: int = 0, dtype: DTypeLike | None = None, out: Any = None
@@ -199,7 +200,7 @@ class ufunc:
             result = _scans.accumulate(_REDUCTIONS[self.__name__], values, axis)
         else:
             result = _folding.accumulate(self, values, axis)
-        return _stored_fold(result, out)
+        return into(out, result)
 
     def reduceat(
         self,
@@ -213,7 +214,7 @@ class ufunc:
         out = _lone_out(out)
         values = self._fold_input(array, dtype, out)
         result = _folding.reduceat(self, values, indices, checked_axis(axis, values.ndim))
-        return _stored_fold(result, out)
+        return into(out, result)
 
 
 def _named(name: str) -> Any:
@@ -222,8 +223,3 @@ def _named(name: str) -> Any:
 
 def _lone_out(out: Any) -> Any:
     return out[0] if isinstance(out, tuple) and len(out) == 1 else out
-
-
-def _stored_fold(result: Array, out: Any) -> Array:
-    """Unlike a plain call, a reduction may cast to `out` in any way."""
-    return store(asarray(result, out.dtype) if isinstance(out, Array) else result, out)

@@ -63,35 +63,36 @@ size_t max_pending_arrays(const Device& device) {
     return device.memory_in_use() > (bytes > 0 ? bytes : assumed_bytes) / 4 ? 4 : 16;
 }
 
-/// Identifies one operand of one place in the program.
-uint64_t operand_site(uint64_t call_site, size_t place) {
-    return call_site * 3 + place;
-}
+/// Where a program uses a value: the call, and the value's place among its operands.
+struct OperandSite {
+    uint64_t call;
+    size_t place;
 
-/// Whether an operand was made from an earlier result of the place that now takes it.
-bool comes_back(const Node& operand, uint64_t call_site) {
-    if (call_site == 0 || operand->arguments.empty()) return false;
-    return std::ranges::any_of(nodes_of(operand),
-                               [&](const Node* node) { return (*node)->call_site == call_site; });
-}
-
-/// Notes an operand that a loop carries. It is computed in all later passes, wherever it comes
-/// from, or a loop that branches would compile a kernel for each sequence of its branches.
-void note_carried(Device& device, uint64_t site) {
-    constexpr size_t max_sites = 4096;
-    auto& sites = device.engine().carried_operands();
-    if (sites.size() >= max_sites) sites.clear();
-    sites.insert(site);
-}
+    uint64_t key() const { return call * 3 + place; }
+    /// Whether the node is an earlier result of this call, which a loop has then carried.
+    bool made(const Node* node) const { return call != 0 && (*node)->call_site == call; }
+};
 
 /// Whether to compute an operand now, in place of fusing it into a function's result.
-bool ends_fusion(const Device& device, const Node& operand, bool is_broadcast, uint64_t site) {
+bool ends_fusion(const Device& device, const Node& operand, bool is_broadcast, OperandSite site) {
     if (operand->arguments.empty() || operand->opcode == ExprNode::Opcode::view) return false;
-    if (device.engine().carried_operands().contains(site)) return true;
+    if (device.engine().carried_operands().contains(site.key())) return true;
     const Nodes nodes = nodes_of(operand);
-    const auto is_costly = [](const Node* node) { return (*node)->cost > 0; };
-    return nodes.size() > max_fused_nodes / 2 ||
-           (is_broadcast && std::ranges::any_of(nodes, is_costly));
+    return nodes.size() > max_fused_nodes / 2 || std::ranges::any_of(nodes, [&](const Node* node) {
+               return site.made(node) || (is_broadcast && (*node)->cost > 0);
+           });
+}
+
+/// Notes an operand if a loop carries it. It is computed in all later passes, wherever it comes
+/// from, or a loop that branches would compile a kernel for each sequence of its branches.
+void note_if_carried(Device& device, const Node& operand, OperandSite site) {
+    constexpr size_t max_sites = 4096;
+    auto& sites = device.engine().carried_operands();
+    if (sites.contains(site.key())) return;
+    if (std::ranges::none_of(nodes_of(operand), [&](const Node* node) { return site.made(node); }))
+        return;
+    if (sites.size() >= max_sites) sites.clear();
+    sites.insert(site.key());
 }
 
 /// Whether a graph is a longer chain than one kernel takes, as a loop of casts or gathers makes it.
@@ -375,11 +376,11 @@ NdArray apply(Device& device, std::string_view function, const std::vector<Opera
     const Expr result = call(function, arguments);
     for (size_t place = 0; place < arguments.size(); ++place) {
         const Expr& argument = arguments[place];
-        const uint64_t site = operand_site(call_site, place);
-        if (comes_back(argument.node(), call_site)) note_carried(device, site);
+        const OperandSite site{call_site, place};
         const bool is_broadcast = element_count(argument.shape()) < element_count(result.shape());
-        if (ends_fusion(device, argument.node(), is_broadcast, site))
-            compute_in_place(device, argument.node());
+        if (!ends_fusion(device, argument.node(), is_broadcast, site)) continue;
+        note_if_carried(device, argument.node(), site);
+        compute_in_place(device, argument.node());
     }
     if (!result.node()->alarm.empty()) compute_and_check(device, result.node());
     if (!result.node()->is_array()) result.node()->call_site = call_site;
@@ -389,13 +390,12 @@ NdArray apply(Device& device, std::string_view function, const std::vector<Opera
 bool only_records(const Device& device, std::string_view function,
                   const std::vector<Operand>& operands, uint64_t call_site) {
     const auto fuses = [&](const Operand& operand) {
-        const uint64_t site = operand_site(call_site, &operand - operands.data());
+        const OperandSite site{call_site, static_cast<size_t>(&operand - operands.data())};
         const auto* array = std::get_if<NdArray>(&operand);
         if (array == nullptr) return std::get<Expr>(operand).node()->is_number();
         const NdArray::Base& base = *array->base_;
         return base.node->is_array() ||
-               (array->is_whole() && !base.is_used && !comes_back(base.node, call_site) &&
-                !ends_fusion(device, base.node, true, site));
+               (array->is_whole() && !base.is_used && !ends_fusion(device, base.node, true, site));
     };
     return !function.starts_with("pow") &&
            device.engine().pending_arrays().size() < max_pending_arrays(device) &&

@@ -165,7 +165,8 @@ bool FusedCode::conflicts_with(const Array& target, const View& view) const {
         if (step.array < 0 || !arrays_[step.array].shares_memory_with(target)) return false;
         if (step.read < 0 || arrays_[step.array].dtype() != target.dtype()) return true;
         const View& own = reads_[step.read].view;
-        if (own.shape == view.shape && same_positions(own, view)) return false;
+        // An update in place mostly ends here, and so copies no view.
+        if (same_positions(own, view)) return false;
         const View read = own.broadcast_to(view.shape);
         return !same_positions(read, view) && may_overlap(read, view);
     });
