@@ -1,5 +1,9 @@
 // The functions that operators in the user's code are rewritten to; see glsl/arithmetic.hpp.
 
+// This follows a name that may also be a macro's. Mesa's preprocessor would otherwise look past a
+// closing parenthesis for the macro's arguments, and lose newlines.
+#define RN_NOTHING
+
 // The remainder of a floored division, which has the sign of b. GLSL's % is undefined for negative
 // numbers. The macro is for constant expressions, which cannot call a function.
 #define RN_CONSTANT_MOD(a, b) RN_FLOORED((a) - (b) * ((a) / (b)), b)

@@ -46,6 +46,10 @@ TokenEdits CodeEdits::combined(const std::vector<Token>& tokens) const {
     };
     for (const auto& [at, opening] : before) text_of(at).insert(0, opening);
     for (const auto& [at, closing] : after) text_of(at) += closing;
+    // An edit must not run into a keyword, as it could in `return(a * b) + c`.
+    for (auto& [at, text] : all) {
+        if (token_at(tokens, at - 1).is_one_of("return else do case")) text.insert(0, " ");
+    }
     return all;
 }
 
@@ -226,6 +230,11 @@ Operand Arithmetic::binary(Operand left, size_t sign, Operand right) {
         wrap(result, *function + "(");
         result.constant = false;
     }
+    if (token == "*") {
+        result.product = {
+            {left.type, left.first, left.last}, sign, {right.type, right.first, right.last}};
+    }
+    if (token.is_one_of("+ -")) fuse_sum(left, sign, right, result);
     return result;
 }
 
@@ -235,6 +244,7 @@ Operand Arithmetic::assign(const Operand& target, size_t sign, Operand value) {
     Operand result{target.type, target.first, value.last};
     result.stored_as_float = target.stored_as_float;
     const std::string& text = tokens_[sign].text;
+    if (tokens_[sign].is_one_of("+= -=")) fuse_update(target, sign, value);
     // An assignment to a constant or a param is left as it is, for the driver to report.
     const auto function = to_floats || target.uniform
                               ? std::nullopt

@@ -29,6 +29,20 @@ struct IntegerOperation {
     bool stays_whole = false;
 };
 
+/// An expression's type, and the indices of its first and last tokens.
+struct Span {
+    GlslType type;
+    size_t first;
+    size_t last;
+};
+
+/// A multiplication of reals, which may fuse with a sum around it.
+struct Product {
+    Span left;
+    size_t sign;
+    Span right;
+};
+
 /// What the parser knows about an expression that it has read.
 struct Operand {
     /// The type as written. In a pass of doubles, float means double unless `stored_as_float`.
@@ -48,6 +62,8 @@ struct Operand {
     std::optional<std::pair<double, size_t>> real;
     /// The operations that made an integer, innermost first.
     std::vector<IntegerOperation> operations;
+    /// The product that the expression is, apart from signs and parentheses around it.
+    std::optional<Product> product;
 
     /// Appends the `operations` of a subexpression.
     void take_operations(Operand& part);
@@ -88,6 +104,8 @@ struct ArithmeticRules {
     /// Every float that the code computes is a double.
     bool in_doubles = false;
     bool is_metric = false;
+    /// Products of floats fuse with sums into fma(), except in a metric or a pass of doubles.
+    bool fuses_multiply_adds = true;
     /// The divisions that the user typed, to tell them from those that macros produce.
     std::set<WrittenQuotient> written_quotients;
 };
@@ -109,6 +127,10 @@ public:
     bool needs_constant = false;
     /// While this is set, literals stay literals, so that a table of them stays constant.
     bool in_table = false;
+    /// The brace that opens the function being read, if its multiply-adds may fuse.
+    std::optional<size_t> fusing_body;
+    /// The tokens of sums that must not fuse, because they feed a `precise` variable.
+    std::set<size_t> unfused;
     CodeEdits edits;
     MathNeeds needs;
 
@@ -150,9 +172,23 @@ private:
     std::optional<std::string> function_for(std::string_view sign, const Operand& left,
                                             const Operand& right);
 
+    /// Turns `a * b + c` or `c + a * b`, or their differences, into fma() where the rules allow.
+    void fuse_sum(const Operand& left, size_t sign, const Operand& right, const Operand& sum);
+    /// The same for `x += a * b` and `x -= a * b`.
+    void fuse_update(const Operand& target, size_t sign, const Operand& value);
+    bool can_fuse(const Operand& term, size_t sign, const Operand& sum) const;
+    /// Turns a term that is a product into the first two arguments of fma().
+    void split_product(const Operand& term, const GlslType& type, bool negated);
+    /// Converts a value to `type`, since fma() does not mix scalars with vectors.
+    void make_argument(const Span& value, const GlslType& type, bool negated);
+    /// The edited text of an assignment's target; nothing if it cannot safely be evaluated twice.
+    std::optional<std::string> copy_of(const Operand& target) const;
+
     const SourceText& text_;
     const std::vector<Token>& tokens_;
     const ArithmeticRules& rules_;
+    /// The variables that fuse_sum() has declared.
+    int addends_ = 0;
 };
 
 }  // namespace runnel

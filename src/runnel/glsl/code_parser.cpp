@@ -15,17 +15,34 @@ constexpr std::string_view qualifier_words =
     "centroid coherent const flat highp in inout invariant layout lowp mediump noperspective out "
     "patch precise readonly restrict sample shared smooth volatile writeonly";
 
+/// Whether the code gives the name of GLSL's fma() to something else.
+bool hides_fma(const std::vector<Token>& tokens) {
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        if (tokens[at] != "fma") continue;
+        const Token& before = token_at(tokens, at - 1);
+        if (token_at(tokens, at + 1) != "(" || (before.is_name() && before != "return"))
+            return true;
+    }
+    return false;
+}
+
 /// Reads statements and declarations.
 class CodeParser {
 public:
-    /// `revisited` holds the `ExpressionReader::revisited` of earlier passes over the same code.
+    /// `revisited` holds the `ExpressionReader::revisited` of earlier passes over the same code,
+    /// and `unfused` their precise tokens.
     CodeParser(const SourceText& text, const std::vector<Token>& tokens, const OuterNames& outer,
-               const ArithmeticRules& rules, const std::set<size_t>& revisited)
+               const ArithmeticRules& rules, const std::set<size_t>& revisited,
+               const std::set<size_t>& unfused)
         : tokens_(tokens),
           revisited_(revisited),
           arithmetic_(text, tokens, rules),
           symbols_(outer),
-          reader_(tokens, arithmetic_, symbols_) {}
+          reader_(tokens, arithmetic_, symbols_),
+          fuses_(rules.fuses_multiply_adds && !rules.is_metric && !rules.in_doubles &&
+                 !hides_fma(tokens)) {
+        arithmetic_.unfused = unfused;
+    }
 
     ParsedCode parse() {
         ParsedCode parsed;
@@ -44,6 +61,7 @@ public:
     }
 
     const std::set<size_t>& to_revisit() const { return reader_.revisited; }
+    std::set<size_t> precise_tokens() const { return reader_.flow.precise_tokens(); }
 
 private:
     /// The qualifiers and type that start a declaration.
@@ -53,7 +71,14 @@ private:
         /// Shared memory stays float in a pass of doubles, since twice the size might not fit.
         bool keeps_floats = false;
         bool is_output = false;
+        /// The declaration says `precise`, or its type is a struct with a member that does.
+        bool is_precise = false;
         GlslType type;
+    };
+
+    struct Function {
+        std::string name;
+        GlslType result;
     };
 
     size_t take_name() {
@@ -88,6 +113,7 @@ private:
             if (tokens_[at] == "const") result.const_token = at;
             result.keeps_floats |= tokens_[at] == "shared" && !revisited_.contains(result.first);
             result.is_output |= tokens_[at].is_one_of("out inout");
+            result.is_precise |= tokens_[at] == "precise";
             // Doubles take no precision qualifier.
             if (tokens_[at].is_one_of("highp lowp mediump")) arithmetic_.edits.replaced[at] = "";
         }
@@ -99,6 +125,7 @@ private:
                              ? struct_definition()
                              : reader_.type_named(take_name(), !specifier.keeps_floats);
         specifier.type.array_depth = reader_.array_sizes();
+        specifier.is_precise |= precise_structs_.contains(specifier.type.struct_name);
         return specifier;
     }
 
@@ -117,6 +144,7 @@ private:
         std::vector<Member> members;
         for (reader_.expect("{"); !reader_.accept("}"); reader_.expect(";")) {
             const Specifier specifier = with_type(qualifiers());
+            if (specifier.is_precise) precise_structs_.insert(type.struct_name);
             do {
                 const std::string& name = tokens_[take_name()].text;
                 members.push_back({name, declared_type(specifier)});
@@ -155,7 +183,11 @@ private:
         for (;; name = take_name()) {
             const GlslType type = declared_type(specifier);
             if (reader_.accept("=")) constant &= initializer(type);
+            const std::string key = std::to_string(name);
+            reader_.flow.feed(key, name, reader_.position() - 1);
+            if (specifier.is_precise) reader_.flow.mark_precise(key);
             declared.push_back({name, {type, constant, constant, specifier.keeps_floats}});
+            declared.back().second.key = key;
             if (specifier.keeps_floats) declared.back().second.shared_declaration = specifier.first;
             symbols_.declare(tokens_[name].text, declared.back().second);
             if (!reader_.accept(",")) break;
@@ -172,7 +204,8 @@ private:
         }
     }
 
-    void function(const GlslType& result, size_t name) {
+    void function(const Specifier& result, size_t name) {
+        if (result.is_precise) reader_.flow.mark_precise(tokens_[name].text);
         symbols_.open_scope();
         std::vector<GlslType> parameters;
         std::set<size_t> outputs;
@@ -183,20 +216,37 @@ private:
                 const std::string parameter =
                     reader_.peek().is_name() ? tokens_[take_name()].text : "";
                 if (specifier.is_output) outputs.insert(parameters.size());
+                const std::string key =
+                    PreciseFlow::parameter_key(tokens_[name].text, parameters.size());
+                if (specifier.is_precise) reader_.flow.mark_precise(key);
                 parameters.push_back(declared_type(specifier));
-                symbols_.declare(parameter, {parameters.back()});
+                symbols_.declare(parameter, {.type = parameters.back(), .key = key});
             } while (reader_.accept(","));
         }
         reader_.expect(")");
         std::vector<UserFunction>& overloads = symbols_.functions[tokens_[name].text];
         auto known = std::ranges::find(overloads, parameters, &UserFunction::parameters);
         if (known == overloads.end())
-            known = overloads.insert(known, {result, parameters, outputs});
+            known = overloads.insert(known, {result.type, parameters, outputs});
         known->mentions.push_back(name);
-        const GlslType outer_result = std::exchange(result_, result);
-        reader_.peek() == "{" ? statement() : static_cast<void>(reader_.expect(";"));
-        result_ = outer_result;
+        reader_.peek() == "{" ? body(name, result.type) : static_cast<void>(reader_.expect(";"));
         symbols_.close_scope();
+    }
+
+    void body(size_t name, const GlslType& result) {
+        const Function outer = std::exchange(function_, {tokens_[name].text, result});
+        if (fuses_) arithmetic_.fusing_body = reader_.position();
+        statement();
+        arithmetic_.fusing_body.reset();
+        function_ = outer;
+    }
+
+    /// Reads the names of a declaration that has no type, as `precise x, y;` does.
+    void requalify(const Specifier& specifier) {
+        while (reader_.peek() != ";") {
+            const std::string& name = tokens_[reader_.take()].text;
+            if (specifier.is_precise) reader_.flow.mark_precise(symbols_.key_of(name));
+        }
     }
 
     void declaration() {
@@ -205,14 +255,14 @@ private:
             return;
         }
         const Specifier qualified = qualifiers();
-        // Skip declarations that have only qualifiers, as `layout(...) in;` and `precise x, y;` do.
+        // Some declarations have only qualifiers, as `layout(...) in;` and `precise x, y;` do.
         if (reader_.position() > qualified.first && reader_.peek(1).is_one_of("; ,"))
-            while (reader_.peek() != ";") reader_.take();
+            requalify(qualified);
         if (reader_.accept(";")) return;
         const Specifier specifier = with_type(qualified);
         if (reader_.accept(";")) return;
         const size_t name = take_name();
-        if (reader_.peek() == "(") return function(specifier.type, name);
+        if (reader_.peek() == "(") return function(specifier, name);
         variables(specifier, name);
         reader_.expect(";");
     }
@@ -294,7 +344,10 @@ private:
         if (!returns && starts_declaration()) return declaration();
         if (reader_.peek() != ";") {
             Operand value = reader_.expression();
-            if (returns) arithmetic_.use_as(value, result_.base);
+            if (returns) {
+                arithmetic_.use_as(value, function_.result.base);
+                reader_.flow.feed(function_.name, value.first, value.last);
+            }
         }
         reader_.expect(";");
     }
@@ -322,8 +375,10 @@ private:
     Arithmetic arithmetic_;
     Symbols symbols_;
     ExpressionReader reader_;
-    /// The return type of the function being read.
-    GlslType result_;
+    bool fuses_;
+    /// The function being read.
+    Function function_;
+    std::set<std::string> precise_structs_;
     bool has_double_arrays_ = false;
 };
 
@@ -331,13 +386,15 @@ private:
 
 ParsedCode parse_code(const SourceText& text, const std::vector<Token>& tokens,
                       const OuterNames& outer, const ArithmeticRules& rules) {
-    // Where a later use changes how a declaration must be edited, the code is read again.
+    // Where a later use changes how earlier code must be edited, the code is read again.
+    std::set<size_t> unfused;
     for (std::set<size_t> revisited;;) {
-        CodeParser parser(text, tokens, outer, rules, revisited);
+        CodeParser parser(text, tokens, outer, rules, revisited, unfused);
         ParsedCode parsed = parser.parse();
-        const size_t count = revisited.size();
+        const size_t count = revisited.size() + unfused.size();
         revisited.insert(parser.to_revisit().begin(), parser.to_revisit().end());
-        if (revisited.size() == count) return parsed;
+        unfused.merge(parser.precise_tokens());
+        if (revisited.size() + unfused.size() == count) return parsed;
     }
 }
 

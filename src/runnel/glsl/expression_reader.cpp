@@ -77,7 +77,9 @@ Operand ExpressionReader::assignment() {
     }
     if (!peek().is_one_of("= += -= *= /= %= &= |= ^= <<= >>=")) return left;
     const size_t sign = take();
-    return arithmetic_.assign(left, sign, assignment());
+    Operand result = arithmetic_.assign(left, sign, assignment());
+    flow.feed(flow.target_at(left.first), result.first, result.last);
+    return result;
 }
 
 void ExpressionReader::constant_expression() {
@@ -129,6 +131,7 @@ Operand ExpressionReader::unary() {
     } else {
         operand.integer.reset();
         operand.operations.clear();
+        operand.product.reset();
     }
     return operand;
 }
@@ -160,6 +163,7 @@ Operand ExpressionReader::primary() {
 Operand ExpressionReader::variable(size_t name) {
     const Symbol symbol = symbols_.find(tokens_[name].text);
     if (symbol.lost_const && arithmetic_.needs_constant) revisited.insert(*symbol.lost_const);
+    flow.mention(name, symbols_.key_of(tokens_[name].text));
     Operand operand{symbol.type,     name,           name,
                     symbol.constant, symbol.uniform, symbol.stored_as_float};
     if (symbol.value) arithmetic_.set_real(operand, *symbol.value);
@@ -241,10 +245,18 @@ Operand ExpressionReader::call(size_t name) {
     // A user's own sin(double) must not capture calls that match GLSL's sin(float).
     UserFunction* function = symbols_.overload(text, types, !is_math_function(text));
     if (text == "modf" && !given.empty()) widen_if_shared(given.back());
+    if ((text == "modf" || text == "frexp") && !given.empty())
+        flow.feed(flow.target_at(given.back().first), name, result.last);
     if (function == nullptr) return call_builtin(arithmetic_, text, std::move(result), given);
     function->mentions.push_back(name);
+    flow.mention(name, text);
     for (size_t index = 0; index < given.size(); ++index) {
-        if (function->outputs.contains(index)) widen_if_shared(given[index]);
+        const std::string parameter = PreciseFlow::parameter_key(text, index);
+        flow.feed(parameter, given[index].first, given[index].last);
+        if (function->outputs.contains(index)) {
+            widen_if_shared(given[index]);
+            flow.copy(flow.target_at(given[index].first), parameter);
+        }
         arithmetic_.use_as(given[index], function->parameters[index].base);
     }
     result.type = function->result;

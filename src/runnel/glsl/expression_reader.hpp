@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runnel/glsl/arithmetic.hpp"
+#include "runnel/glsl/precise_flow.hpp"
 #include "runnel/glsl/symbols.hpp"
 
 namespace runnel {
@@ -49,6 +50,7 @@ public:
     /// The first tokens of declarations that a later use shows to need other edits: a `const` that
     /// must stay constant, or shared floats that must become doubles.
     std::set<size_t> revisited;
+    PreciseFlow flow;
 
 private:
     Operand binary(int min_precedence);

@@ -29,6 +29,11 @@ Symbol Symbols::find(const std::string& name) const {
     return outer_.find(name).value_or(Symbol{});
 }
 
+std::string Symbols::key_of(const std::string& name) const {
+    const Symbol symbol = find(name);
+    return symbol.key.empty() ? name : symbol.key;
+}
+
 const OuterNames::Field* Symbols::field(const std::string& name) const {
     const auto found = outer_.fields.find(name);
     return found == outer_.fields.end() ? nullptr : &found->second;

@@ -22,6 +22,8 @@ struct Symbol {
     std::optional<size_t> lost_const;
     /// The first token of the declaration, if it says `shared`.
     std::optional<size_t> shared_declaration;
+    /// The key of a user's variable in the PreciseFlow.
+    std::string key;
 };
 
 struct Member {
@@ -68,6 +70,8 @@ public:
     }
     /// Looks up a variable. An undeclared name has the type `other`.
     Symbol find(const std::string& name) const;
+    /// A variable's key in the PreciseFlow. That of an outer name is the name.
+    std::string key_of(const std::string& name) const;
     const OuterNames::Field* field(const std::string& name) const;
     /// The type that `.name` selects from a struct or vector.
     GlslType member_type(const GlslType& whole, const std::string& name) const;

@@ -37,6 +37,7 @@ std::string KernelCode::actual(const std::string& type) const {
 
 EditedCode edit_kernel_code(const KernelCode& code) {
     const ArithmeticRules rules{.in_doubles = code.in_doubles,
+                                .fuses_multiply_adds = false,
                                 .written_quotients = quotients_in(tokenize(code.text))};
     SourceText text = preprocess(code.text, {{"__VERSION__", 430}});
     const std::vector<Token> tokens = tokenize(text);
