@@ -33,6 +33,8 @@ struct Row {
     std::optional<double> share_of_ceiling;
     /// Why the row was not measured, if it was not.
     std::string skipped;
+    /// The device memory that a simulation on a grid holds while it steps, over its cells.
+    std::optional<double> bytes_per_cell;
 };
 
 /// Receives each row as soon as it is measured.

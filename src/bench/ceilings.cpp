@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <map>
 
 #include "bench/problem.hpp"
 #include "bench/timing.hpp"
@@ -43,6 +44,12 @@ Row measure_copy(Device& device) {
     row.rate = bytes / median_seconds(device, copy) / 1e9;
     row.share_of_ceiling = 1;
     return row;
+}
+
+double copy_rate(Device& device) {
+    thread_local std::map<std::string, double> rates;
+    if (!rates.contains(device.name())) rates.emplace(device.name(), measure_copy(device).rate);
+    return rates.at(device.name());
 }
 
 Row measure_fma(Device& device) {

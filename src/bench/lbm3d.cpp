@@ -113,8 +113,9 @@ void run_lbm3d(Device& device, const Settings& settings, Report report) {
                           .check = check_lattice,
                           .steps = 4,
                           .items_per_step = static_cast<double>(size * size * size),
-                          .ceiling = 1e3 * measure_copy(device).rate / lattice_bytes_per_cell,
-                          .items_per_unit = 1e6};
+                          .ceiling = 1e3 * copy_rate(device) / lattice_bytes_per_cell,
+                          .items_per_unit = 1e6,
+                          .is_grid = true};
     race_backends(device, race, settings.backend, report);
 }
 

@@ -27,7 +27,12 @@ struct SketchRace {
     std::optional<double> ceiling;
     /// The items a second that make 1 `unit`.
     double items_per_unit = 1e9;
+    /// The items are the cells of a grid, so the row tells the memory that each takes.
+    bool is_grid = false;
 };
+
+/// Turns rows in Gcells/s into the microseconds of a step of this many cells, for `report`.
+std::function<void(const Row&)> as_step_time(int64_t cells, Report report);
 
 /// Reports the chosen back end, or else all three. In a race of all three, one that refuses the
 /// problem gives a skipped row, unless it is `auto`.

@@ -1,204 +1,229 @@
-#include "bench/ceilings.hpp"
+// The benchmarks of short stencils, each with its float64 reference.
+
+#include <cmath>
+
 #include "bench/problem.hpp"
-#include "bench/sketch_race.hpp"
+#include "bench/stencil_race.hpp"
 #include "bench/workloads.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
 
 namespace runnel::bench {
 namespace {
 
-/// A position or size, x first. An unused axis has length 1.
-using Place = std::array<int64_t, 3>;
-using Fields = std::vector<std::vector<double>>;
-
-/// One cell of a float64 reference, and its surroundings.
-struct Cell {
-    const Fields& fields;
-    Place place;
-    Place size;
-
-    double operator()(size_t field, int dx = 0, int dy = 0, int dz = 0) const {
-        const auto moved = [&](size_t axis, int offset) {
-            return std::clamp<int64_t>(place[axis] + offset, 0, size[axis] - 1);
-        };
-        return fields[field][(moved(2, dz) * size[1] + moved(1, dy)) * size[0] + moved(0, dx)];
-    }
-
-    double sides(size_t field) const {
-        const Cell& at = *this;
-        return at(field, -1, 0) + at(field, 1, 0) + at(field, 0, -1) + at(field, 0, 1);
-    }
-};
-
-struct Stencil {
-    std::string name;
-    std::optional<Sketch> sketch;
-    std::vector<std::string> fields;
-    Shape shape;
-    bool wraps;
-    std::map<std::string, std::string> params;
-    /// The reference for a field's next value, given `params`.
-    double (*update)(const Cell&, size_t field);
-    /// A multiple of the usual fusion depths, so that no run ends in a short pass.
-    int64_t steps = 48;
-
-    Place size() const {
-        Place size{1, 1, 1};
-        std::copy(shape.rbegin(), shape.rend(), size.begin());
-        return size;
-    }
-};
-
-/// Maps noise to starting values from 0 to 0.5, where Gray-Scott is stable.
-float start_from(float noise) {
-    return (noise + 1) / 4;
-}
-
-template <typename Visit>
-void for_each_place(const Place& first, const Place& end, const Visit& visit) {
-    for (int64_t z = first[2]; z < end[2]; ++z) {
-        for (int64_t y = first[1]; y < end[1]; ++y) {
-            for (int64_t x = first[0]; x < end[0]; ++x) visit(Place{x, y, z});
-        }
-    }
-}
-
-int64_t flat_index(const Place& place, const Place& size) {
-    return (place[2] * size[1] + place[1]) * size[0] + place[0];
-}
-
-/// Steps one patch in float64, with a halo that loses a layer of cells at each step.
-void compare_patch(const Stencil& stencil, const std::vector<HostArray>& results,
-                   const Place& center, Comparison& comparison) {
-    const Place grid = stencil.size();
-    const int64_t reach = stencil.shape.size() == 2 ? 16 : 4;
-    const auto corner = [&](int64_t distance, int64_t past) {
-        Place place{past, past, past};
-        for (size_t axis = 0; axis < stencil.shape.size(); ++axis) {
-            const int64_t free = center[axis] + distance;
-            place[axis] += stencil.wraps ? free : std::clamp<int64_t>(free, 0, grid[axis] - 1);
-        }
-        return place;
+Stencil heat_stencil(int64_t side) {
+    const auto update = [](const Cell& u, std::span<double> next) {
+        next[0] += 0.2 * (u.sides(0) - 4 * u(0));
     };
-    const Place origin = corner(-reach - stencil.steps, 0);
-    const auto local = [&](Place place) {
-        for (size_t axis = 0; axis < place.size(); ++axis) place[axis] -= origin[axis];
-        return place;
-    };
-    const Place size = local(corner(reach + stencil.steps, 1));
-    const auto grid_index = [&](Place place) {
-        for (size_t axis = 0; axis < place.size(); ++axis) {
-            place[axis] = (place[axis] % grid[axis] + grid[axis]) % grid[axis];
-        }
-        return flat_index(place, grid);
-    };
-    const auto for_each_value = [&](int64_t halo, const auto& visit) {
-        for_each_place(corner(-reach - halo, 0), corner(reach + halo, 1), [&](const Place& place) {
-            for (size_t field = 0; field < results.size(); ++field) {
-                visit(field, place, flat_index(local(place), size));
-            }
-        });
-    };
-
-    Fields now(results.size(), std::vector<double>(size[0] * size[1] * size[2]));
-    Fields next = now;
-    for_each_value(stencil.steps, [&](size_t field, const Place& place, int64_t at) {
-        now[field][at] = start_from(noise(grid_index(place), field + 1));
-    });
-    for (int64_t halo = stencil.steps - 1; halo >= 0; --halo) {
-        for_each_value(halo, [&](size_t field, const Place& place, int64_t at) {
-            next[field][at] = stencil.update({now, local(place), size}, field);
-        });
-        std::swap(now, next);
-    }
-    for_each_value(0, [&](size_t field, const Place& place, int64_t at) {
-        comparison.add(results[field].values<float>()[grid_index(place)], now[field][at]);
-    });
+    return {.name = "heat",
+            .shape = {side, side},
+            .edge = Edge::wrap,
+            .fields = {{"u", 1, 0, 0.5}},
+            .params = {{"rate", "0.2"}},
+            .passes = {{1, update}},
+            .bytes_per_cell = 8};
 }
 
-/// Checks patches all over the grid, with its edges and corners.
-double check_stencil(const Stencil& stencil, SketchRun& simulation, const Row& row) {
-    simulation.step(stencil.steps);
-    std::vector<HostArray> results;
-    results.reserve(stencil.fields.size());
-    for (const std::string& field : stencil.fields) results.push_back(simulation.read(field));
-    const Place grid = stencil.size();
-    const int64_t along = stencil.shape.size() == 2 ? 8 : 3;
-    Comparison comparison;
-    for (const int64_t z : spread_indices(grid[2], along)) {
-        for (const int64_t y : spread_indices(grid[1], along)) {
-            for (const int64_t x : spread_indices(grid[0], along)) {
-                compare_patch(stencil, results, {x, y, z}, comparison);
-            }
-        }
-    }
-    return comparison.checked_error(row, 1e-5);
+/// A pass that adds `factor` times the curl of the components from `from` on to those from `to` on.
+/// `side` is 1 for forward differences, and -1 for backward ones.
+ReferencePass curl_pass(int from, int to, int side, double factor) {
+    return {1, [=](const Cell& cell, std::span<double> next) {
+                const auto slope = [&](int component, int axis) {
+                    std::array offset{0, 0, 0};
+                    offset.at(axis % 3) = side;
+                    const int at = from + component % 3;
+                    return side * (cell(at, offset[0], offset[1], offset[2]) - cell(at));
+                };
+                for (int axis = 0; axis < 3; ++axis)
+                    next[to + axis] +=
+                        factor * (slope(axis + 2, axis + 1) - slope(axis + 1, axis + 2));
+            }};
 }
 
-void race(Device& device, const Stencil& stencil, const Settings& settings, Report report) {
-    RunOptions options{.params = stencil.params};
-    for (size_t field = 0; field < stencil.fields.size(); ++field) {
-        HostArray start = noise_array(device, stencil.shape, field + 1);
-        for (float& value : start.values<float>()) value = start_from(value);
-        options.inputs.emplace(stencil.fields[field], LoadedArray{std::move(start)});
-    }
-    const auto bytes_per_cell = static_cast<double>(2 * sizeof(float) * stencil.fields.size());
-    race_backends(device,
-                  {.benchmark = stencil.name,
-                   .sketch = stencil.sketch,
-                   .size = stencil.shape.back(),
-                   .unit = "Gcells/s",
-                   .options = std::move(options),
-                   .check = std::bind_front(check_stencil, std::cref(stencil)),
-                   .steps = stencil.steps,
-                   .items_per_step = static_cast<double>(element_count(stencil.shape)),
-                   .ceiling = measure_copy(device).rate / bytes_per_cell},
-                  settings.backend, report);
+/// The leapfrog step of a pressure, the pressure before it, and a medium.
+void leap(const Cell& cell, double laplacian, std::span<double> next) {
+    next[0] = 2 * cell(0) - cell(1) + cell(2) * laplacian;
+    next[1] = cell(0);
 }
 
 }  // namespace
 
 void run_heat(Device& device, const Settings& settings, Report report) {
-    const int64_t side = choose_size(device, settings, 16384, 256);
-    const auto update = [](const Cell& u, size_t) { return u(0) + 0.2 * (u.sides(0) - 4 * u(0)); };
-    race(device, {"heat", {}, {"u"}, {side, side}, true, {{"rate", "0.2"}}, update}, settings,
-         report);
+    race_stencil(device, heat_stencil(choose_size(device, settings, 16384, 256)), settings, report);
+}
+
+void run_unfused_heat(Device& device, const Settings& settings, Report report) {
+    Stencil stencil = heat_stencil(choose_size(device, settings, 16384, 256));
+    stencil.name = "heat-unfused";
+    stencil.sketch = load_builtin_sketch("heat");
+    stencil.tuning.depth = 0;
+    race_stencil(device, stencil, settings, report);
 }
 
 void run_gray_scott(Device& device, const Settings& settings, Report report) {
     const int64_t side = choose_size(device, settings, 8192, 256);
-    const std::map<std::string, std::string> params{
-        {"feed", "0.0545"}, {"kill", "0.062"}, {"diffusion_u", "0.2"}, {"diffusion_v", "0.1"}};
-    const auto update = [](const Cell& cell, size_t field) {
+    const auto update = [](const Cell& cell, std::span<double> next) {
         const double u = cell(0);
         const double v = cell(1);
-        const double laplacian = cell.sides(field) - 4 * cell(field);
-        return field == 0 ? u + 0.2 * laplacian - u * v * v + 0.0545 * (1 - u)
-                          : v + 0.1 * laplacian + u * v * v - (0.0545 + 0.062) * v;
+        next[0] += 0.2 * (cell.sides(0) - 4 * u) - u * v * v + 0.0545 * (1 - u);
+        next[1] += 0.1 * (cell.sides(1) - 4 * v) + u * v * v - (0.0545 + 0.062) * v;
     };
-    race(device, {"gray-scott", {}, {"u", "v"}, {side, side}, true, params, update}, settings,
-         report);
+    const Stencil stencil{.name = "gray-scott",
+                          .shape = {side, side},
+                          .edge = Edge::wrap,
+                          .fields = {{"u", 1, 0, 0.5}, {"v", 1, 0, 0.5}},
+                          .params = {{"feed", "0.0545"},
+                                     {"kill", "0.062"},
+                                     {"diffusion_u", "0.2"},
+                                     {"diffusion_v", "0.1"}},
+                          .passes = {{1, update}},
+                          .bytes_per_cell = 16};
+    race_stencil(device, stencil, settings, report);
 }
 
 void run_nine_point(Device& device, const Settings& settings, Report report) {
     const int64_t width = choose_size(device, settings, 8191, 255);
-    const Shape shape{std::max<int64_t>(1, width - 1), width};
-    const auto update = [](const Cell& u, size_t) {
+    const auto update = [](const Cell& u, std::span<double> next) {
         const double corners = u(0, -1, -1) + u(0, 1, -1) + u(0, -1, 1) + u(0, 1, 1);
-        return u(0) + 0.2 / 6 * (4 * u.sides(0) + corners - 20 * u(0));
+        next[0] += 0.2 / 6 * (4 * u.sides(0) + corners - 20 * u(0));
     };
-    const Sketch sketch = SketchFiles::embedded("nine-point").load();
-    race(device, {"nine-point", sketch, {"u"}, shape, false, {{"rate", "0.2"}}, update}, settings,
-         report);
+    const Stencil stencil{.name = "nine-point",
+                          .sketch = SketchFiles::embedded("nine-point").load(),
+                          .shape = {std::max<int64_t>(1, width - 1), width},
+                          .edge = Edge::clamp,
+                          .fields = {{"u", 1, 0, 0.5}},
+                          .params = {{"rate", "0.2"}},
+                          .passes = {{1, update}},
+                          .bytes_per_cell = 8};
+    race_stencil(device, stencil, settings, report);
 }
 
 void run_heat3d(Device& device, const Settings& settings, Report report) {
     const int64_t side = choose_size(device, settings, 512, 48);
-    const auto update = [](const Cell& u, size_t) {
-        return u(0) + 0.15 * (u.sides(0) + u(0, 0, 0, -1) + u(0, 0, 0, 1) - 6 * u(0));
+    const auto update = [](const Cell& u, std::span<double> next) {
+        next[0] += 0.15 * (u.sides(0) + u(0, 0, 0, -1) + u(0, 0, 0, 1) - 6 * u(0));
     };
-    race(device, {"heat3d", {}, {"u"}, {side, side, side}, false, {{"rate", "0.15"}}, update, 24},
-         settings, report);
+    const Stencil stencil{.name = "heat3d",
+                          .shape = {side, side, side},
+                          .edge = Edge::clamp,
+                          .fields = {{"u", 1, 0, 0.5}},
+                          .params = {{"rate", "0.15"}},
+                          .passes = {{1, update}},
+                          .bytes_per_cell = 8,
+                          .steps = 24};
+    race_stencil(device, stencil, settings, report);
+}
+
+void run_cahn_hilliard(Device& device, const Settings& settings, Report report) {
+    const int64_t side = choose_size(device, settings, 8192, 256);
+    const auto potential = [](const Cell& cell, std::span<double> next) {
+        const double c = cell(0);
+        next[1] = c * (c * c - 1) - 0.5 * (cell.sides(0) - 4 * c);
+    };
+    const auto diffuse = [](const Cell& cell, std::span<double> next) {
+        next[0] += 0.01 * (cell.sides(1) - 4 * cell(1));
+    };
+    const Stencil stencil{.name = "cahn-hilliard",
+                          .sketch = SketchFiles::embedded("bench/cahn-hilliard").load(),
+                          .shape = {side, side},
+                          .edge = Edge::wrap,
+                          .fields = {{"c", 1, -0.5, 0.5}, {"mu"}},
+                          .params = {{"dt", "0.01"}, {"gamma", "0.5"}},
+                          .passes = {{1, potential}, {1, diffuse}},
+                          .bytes_per_cell = 8,
+                          .checked_steps = 24};
+    race_stencil(device, stencil, settings, report);
+}
+
+void run_maxwell3d(Device& device, const Settings& settings, Report report) {
+    const int64_t side = choose_size(device, settings, 384, 32);
+    const Stencil stencil{.name = "maxwell3d",
+                          .sketch = SketchFiles::embedded("bench/maxwell3d").load(),
+                          .shape = {side, side, side},
+                          .edge = Edge::zero,
+                          .fields = {{"e", 3, -1, 1}, {"h", 3, -1, 1}},
+                          .params = {{"courant", "0.5"}},
+                          .passes = {curl_pass(0, 3, 1, -0.5), curl_pass(3, 0, -1, 0.5)},
+                          .bytes_per_cell = 48,
+                          .steps = 24,
+                          .checked_steps = 6};
+    race_stencil(device, stencil, settings, report);
+}
+
+void run_waves(Device& device, const Settings& settings, Report report) {
+    const int64_t side = choose_size(device, settings, 8192, 256);
+    const auto update = [](const Cell& cell, std::span<double> next) {
+        leap(cell, cell.sides(0) - 4 * cell(0), next);
+    };
+    const Stencil stencil{
+        .name = "waves",
+        .sketch = SketchFiles::embedded("bench/waves").load(),
+        .shape = {side, side},
+        .edge = Edge::wrap,
+        .fields = {{"p", 1, -1, 1}, {"previous", 1, -1, 1}, {"medium", 1, 0.125, 0.375}},
+        .passes = {{1, update}},
+        .bytes_per_cell = 16,
+        .checked_steps = 24};
+    race_stencil(device, stencil, settings, report);
+}
+
+void run_acoustic3d(Device& device, const Settings& settings, Report report) {
+    const int64_t side = choose_size(device, settings, 512, 32);
+    const auto update = [](const Cell& p, std::span<double> next) {
+        double laplacian = 0;
+        for (int k = 1; k <= 4; ++k) {
+            laplacian +=
+                eighth_order_weights.at(k - 1) * (p(0, -k) + p(0, k) + p(0, 0, -k) + p(0, 0, k) +
+                                                  p(0, 0, 0, -k) + p(0, 0, 0, k) - 6 * p(0));
+        }
+        leap(p, laplacian, next);
+    };
+    const Stencil stencil{
+        .name = "acoustic3d",
+        .sketch = SketchFiles::embedded("bench/acoustic3d").load(),
+        .shape = {side, side, side},
+        .edge = Edge::zero,
+        .fields = {{"p", 1, -1, 1}, {"previous", 1, -1, 1}, {"medium", 1, 0.0625, 0.1875}},
+        .passes = {{4, update}},
+        .bytes_per_cell = 16,
+        .steps = 24,
+        .checked_steps = 6};
+    race_stencil(device, stencil, settings, report);
+}
+
+void run_lenia(Device& device, const Settings& settings, Report report) {
+    const int64_t side = choose_size(device, settings, 2048, 64);
+    constexpr int radius = 12;
+    std::vector<std::tuple<int, int, double>> ring;
+    double total = 0;
+    for (int dy = -radius; dy <= radius; ++dy) {
+        for (int dx = -radius; dx <= radius; ++dx) {
+            const double r = std::hypot(dx, dy) / radius;
+            if (r == 0 || r >= 1) continue;
+            ring.emplace_back(dx, dy, std::exp(4 - 1 / (r * (1 - r))));
+            total += std::get<2>(ring.back());
+        }
+    }
+    const auto update = [&](const Cell& life, std::span<double> next) {
+        double fullness = 0;
+        for (const auto& [dx, dy, weight] : ring) fullness += weight / total * life(0, dx, dy);
+        const double growth = 2 * std::exp(-std::pow((fullness - 0.15) / 0.017, 2) / 2) - 1;
+        next[0] = std::clamp(life(0) + 0.1 * growth, 0.0, 1.0);
+    };
+    // The noise fills the ring to where growth is steep, so a wrong sum shows. That also magnifies
+    // rounding several times in each step.
+    const Stencil stencil{
+        .name = "lenia",
+        .shape = {side, side},
+        .edge = Edge::wrap,
+        .fields = {{"life", 1, 0, 0.265625}},
+        .params = {{"radius", "12"}, {"ideal", "0.15"}, {"tolerance", "0.017"}, {"dt", "0.1"}},
+        .passes = {{radius, update}},
+        .bytes_per_cell = 8,
+        .steps = 12,
+        .checked_steps = 2,
+        .patches = 3,
+        .tolerance = 1e-4};
+    race_stencil(device, stencil, settings, report);
 }
 
 }  // namespace runnel::bench

@@ -7,10 +7,26 @@
 namespace runnel::bench {
 
 void run_heat(Device& device, const Settings& settings, Report report);
+/// The heat sketch, one step for each trip to memory.
+void run_unfused_heat(Device& device, const Settings& settings, Report report);
 void run_gray_scott(Device& device, const Settings& settings, Report report);
 /// The grid is `size` cells wide, and one cell less high.
 void run_nine_point(Device& device, const Settings& settings, Report report);
 void run_heat3d(Device& device, const Settings& settings, Report report);
+void run_cahn_hilliard(Device& device, const Settings& settings, Report report);
+void run_maxwell3d(Device& device, const Settings& settings, Report report);
+void run_waves(Device& device, const Settings& settings, Report report);
+void run_acoustic3d(Device& device, const Settings& settings, Report report);
+void run_fdtd(Device& device, const Settings& settings, Report report);
+void run_seismic(Device& device, const Settings& settings, Report report);
+void run_cavity(Device& device, const Settings& settings, Report report);
+void run_wind_tunnel(Device& device, const Settings& settings, Report report);
+void run_tsunami(Device& device, const Settings& settings, Report report);
+void run_lenia(Device& device, const Settings& settings, Report report);
+void run_smoke(Device& device, const Settings& settings, Report report);
+/// These two give the time of a step, by default at the sketch's own size.
+void run_fdtd_step(Device& device, const Settings& settings, Report report);
+void run_smoke_step(Device& device, const Settings& settings, Report report);
 void run_nbody(Device& device, const Settings& settings, Report report);
 void run_lbm3d(Device& device, const Settings& settings, Report report);
 void run_lennard_jones(Device& device, const Settings& settings, Report report);

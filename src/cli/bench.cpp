@@ -42,6 +42,7 @@ Json json_of(const bench::Row& row) {
             {"unit", row.unit},
             {"error", measured ? Json(row.error) : Json()},
             {"share_of_ceiling", row.share_of_ceiling ? Json(*row.share_of_ceiling) : Json()},
+            {"bytes_per_cell", row.bytes_per_cell ? Json(*row.bytes_per_cell) : Json()},
             {"skipped", measured ? Json() : Json(row.skipped)}};
 }
 

@@ -147,6 +147,28 @@ TEST_CASE("every op has a benchmark, whose check it passes") {
     CHECK(measured.size() == arguments.size() - 3);
 }
 
+TEST_CASE("the benchmarks of simulations pass their checks") {
+    const Workspace here;
+    const Words names{"heat-unfused", "cahn-hilliard", "maxwell3d", "waves",
+                      "acoustic3d",   "seismic",       "cavity",    "wind-tunnel",
+                      "tsunami",      "lenia",         "fdtd-step", "smoke-step"};
+    Words arguments{"bench", "--size", "14", "--backend", "auto"};
+    arguments.insert(arguments.end(), names.begin(), names.end());
+    const json rows = report_of(here, arguments).at("results");
+    REQUIRE(rows.size() == names.size());
+    for (size_t at = 0; at < names.size(); ++at) {
+        const json& row = rows.at(at);
+        CAPTURE(row);
+        CHECK(row.at("benchmark") == names[at]);
+        CHECK(row.at("unit") == (names[at].ends_with("-step") ? "us/step" : "Gcells/s"));
+        CHECK(row.at("rate") > 0);
+        CHECK(row.at("share_of_ceiling") > 0);
+        CHECK(row.at("bytes_per_cell") >= sizeof(float));
+        // Floats never match a float64 reference exactly, unless nothing was compared.
+        CHECK(row.at("error") > 0);
+    }
+}
+
 TEST_CASE("list, check and devices describe what there is") {
     const Workspace here;
     const json listed = report_of(here, {"list"});

@@ -138,12 +138,13 @@ def cuda_device() -> str | None:
     return str(torch.cuda.get_device_name()) if torch.cuda.is_available() else None
 
 
-def cuda_kernel(name: str, **defines: int) -> Any:
+def cuda_kernel(name: str, entry: str | None = None, /, **defines: int) -> Any:
+    """The function `entry` of NAME.cu, which by default has the file's name."""
     import cupy
 
     source = (Path(__file__).parent / f"{name}.cu").read_text()
     options = ("--use_fast_math", *(f"-D{key}={value}" for key, value in defines.items()))
-    return cupy.RawKernel(source, name, options=options)
+    return cupy.RawKernel(source, entry or name, options=options)
 
 
 def cuda_matmul(size: int, side: int | None = None) -> Measurement:
