@@ -10,10 +10,10 @@ float current() {
 
 void update() {
     float gain = courant / mix(1.0, permittivity, dielectric);
-    float along_x = absorbing(ez_x, gain * (h.y - h(-1, 0).y), float(cell.x), width);
-    float along_y = absorbing(ez - ez_x, -gain * (h.x - h(0, -1).x), float(cell.y), height);
-    if (cell == ivec2(source_x, source_y)) along_y += gain * wavelength * current();
+    vec2 curl = vec2(h.y - h(-1, 0).y, h(0, -1).x - h.x);
+    vec2 along = absorbing(vec2(ez_x, ez - ez_x), gain * curl, 0.0);
+    if (cell == ivec2(source_x, source_y)) along.y += gain * wavelength * current();
     bool metal = cell.x == 0 || cell.y == 0;
-    next.ez_x = metal ? 0.0 : along_x;
-    next.ez = metal ? 0.0 : along_x + along_y;
+    next.ez_x = metal ? 0.0 : along.x;
+    next.ez = metal ? 0.0 : along.x + along.y;
 }

@@ -3,6 +3,5 @@
 #include "pml.glsl"
 
 void update() {
-    next.h.x = absorbing(h.x, -courant * (ez(0, 1) - ez), float(cell.y) + 0.5, height);
-    next.h.y = absorbing(h.y, courant * (ez(1, 0) - ez), float(cell.x) + 0.5, width);
+    next.h.yx = absorbing(h.yx, courant * vec2(ez(1, 0) - ez, ez - ez(0, 1)), 0.5);
 }

@@ -1,12 +1,12 @@
 // Shallower water does not move by itself.
 const float film = 1e-4;
 
-float bed(ivec2 offset) {
-    precise float level = bed_offset + bed_scale * bathymetry(offset);
+float bed_of(float reading) {
+    precise float level = bed_offset + bed_scale * reading;
     return level;
 }
 
-// Of the water, or of the land where that is dry.
-float top(ivec2 offset) { return max(bed(offset), surface(offset)); }
+float bed() { return bed_of(bathymetry); }
 
-const ivec2 here = ivec2(0);
+// Of the water, or of the land where that is dry.
+float top() { return max(bed(), surface); }

@@ -2,6 +2,6 @@
 #include "bed.glsl"
 
 void update() {
-    float wanted = max(0.0, bed(here)) + (brush.erases ? -brush.value : brush.value);
-    next.surface = max(bed(here), mix(top(here), wanted, brush.strength));
+    float wanted = max(0.0, bed()) + (brush.erases ? -brush.value : brush.value);
+    next.surface = max(bed(), mix(top(), wanted, brush.strength));
 }

@@ -4,6 +4,6 @@
 void update() {
     vec2 from_wave = (vec2(cell) + 0.5 - vec2(wave_x, wave_y) * vec2(grid_size)) /
                      (vec2(0.04, 0.2) * float(width));
-    float sea = bed(here) < 0.0 ? wave_height * exp(-dot(from_wave, from_wave)) : 0.0;
-    next.surface = depth.given ? bed(here) + depth : max(bed(here), sea);
+    float sea = bed() < 0.0 ? wave_height * exp(-dot(from_wave, from_wave)) : 0.0;
+    next.surface = depth.given ? bed() + depth : max(bed(), sea);
 }
