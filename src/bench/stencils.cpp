@@ -87,7 +87,7 @@ void run_nine_point(Device& device, const Settings& settings, Report report) {
         next[0] += 0.2 / 6 * (4 * u.sides(0) + corners - 20 * u(0));
     };
     const Stencil stencil{.name = "nine-point",
-                          .sketch = SketchFiles::embedded("nine-point").load(),
+                          .sketch = SketchFiles::embedded("bench/nine-point").load(),
                           .shape = {std::max<int64_t>(1, width - 1), width},
                           .edge = Edge::clamp,
                           .fields = {{"u", 1, 0, 0.5}},
