@@ -154,3 +154,15 @@ TEST_CASE("an upload does not overtake the kernels that use its buffer") {
         CHECK(same_bits(download(device(), kept), first));
     }
 }
+
+TEST_CASE("two devices share a thread while each holds a turn") {
+    Device other;
+    const HostArray first = random_array<float>({50}, 1);
+    const HostArray second = random_array<float>({50}, 2);
+    const Device::StateGuard turn = device().take_turn();
+    const Array here = upload(device(), first);
+    const Device::StateGuard other_turn = other.take_turn();
+    const Array there = upload(other, second);
+    CHECK(same_bits(download(device(), here), first));
+    CHECK(same_bits(download(other, there), second));
+}

@@ -38,7 +38,12 @@ void Device::finish() {
 }
 
 Device::StateGuard Device::take_turn() const {
-    return std::make_shared<gl::StateGuard>(*engine_->context());
+    // The guard keeps the context alive, since the caller may hold it longer than the device.
+    struct Turn {
+        std::shared_ptr<gl::Context> context;
+        gl::StateGuard guard{*context};
+    };
+    return std::make_shared<Turn>(Turn{engine_->context()});
 }
 
 int64_t Device::memory_in_use() const {

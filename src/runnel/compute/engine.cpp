@@ -36,6 +36,7 @@ Engine::Engine(const DeviceOptions& options)
       programs_(context_, options.cache_folder) {}
 
 Array Engine::allocate(DType dtype, const Shape& shape) {
+    if (is_repeating()) return allocate_pooled(dtype, shape);
     const int64_t bytes = buffer_bytes(dtype, shape, largest_buffer_bytes(capabilities()));
     if (!context_->has_room_for(bytes)) pool_.release();
     return Storage::array(dtype, shape, std::make_shared<gl::Buffer>(context_, bytes));
@@ -43,7 +44,8 @@ Array Engine::allocate(DType dtype, const Shape& shape) {
 
 Array Engine::allocate_pooled(DType dtype, const Shape& shape) {
     const int64_t limit = largest_buffer_bytes(capabilities());
-    return Storage::array(dtype, shape, pool_.take(buffer_bytes(dtype, shape, limit), limit));
+    return Storage::array(dtype, shape,
+                          pool_.take_buffer(buffer_bytes(dtype, shape, limit), limit));
 }
 
 Array Engine::allocate_packed(DType dtype, const Shape& shape, int components) {
@@ -56,7 +58,7 @@ Array Engine::allocate_packed(DType dtype, const Shape& shape, int components) {
     require_fit(dtype, shape, largest_packed_bytes(capabilities(), cell_bytes), "texture");
     const auto [width, height] = packed_extent(element_count(shape) / components);
     return Storage::array(dtype, shape,
-                          std::make_shared<gl::Texture>(context_, width, height, cell_bytes / 4));
+                          pool_.take_texture(width, height, static_cast<int>(cell_bytes / 4)));
 }
 
 Kernel Engine::compile(Shader shader) {

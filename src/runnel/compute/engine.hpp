@@ -2,13 +2,14 @@
 
 #include <unordered_set>
 
-#include "runnel/compute/buffer_pool.hpp"
+#include "runnel/compute/constant_cache.hpp"
 #include "runnel/compute/device.hpp"
 #include "runnel/compute/device_errors.hpp"
 #include "runnel/compute/device_limits.hpp"
 #include "runnel/compute/kernel_source.hpp"
 #include "runnel/compute/launch_budget.hpp"
 #include "runnel/compute/launch_cache.hpp"
+#include "runnel/compute/memory_pool.hpp"
 #include "runnel/compute/program_cache.hpp"
 #include "runnel/gl/timer.hpp"
 
@@ -54,19 +55,27 @@ public:
     /// The errors of ops, which the next wait for the device throws.
     DeviceErrors& errors() { return errors_; }
     LaunchCache& launch_cache() { return launch_cache_; }
-    BufferPool& pool() { return pool_; }
+    MemoryPool& pool() { return pool_; }
+    ConstantCache& constants() { return constants_; }
+    /// True while `RepeatedWork` runs again. An op should then not wait for the device only to
+    /// check its input.
+    bool is_repeating() const { return repetitions_ > 0; }
     /// The arrays whose arithmetic is put off, oldest first; see ops/array/ndarray.cpp.
     std::vector<std::weak_ptr<void>>& pending_arrays() { return pending_arrays_; }
     /// The places in a program that take a value which a loop carries; see the same file.
     std::unordered_set<uint64_t>& carried_operands() { return carried_operands_; }
 
 private:
+    friend class RepeatedWork;
+
     std::shared_ptr<gl::Context> context_;
     ProgramCache programs_;
     std::unordered_map<std::string, Kernel> kernels_;
     int64_t kernels_made_ = 0;
     LaunchCache launch_cache_;
-    BufferPool pool_{context_};
+    MemoryPool pool_{context_};
+    ConstantCache constants_;
+    int repetitions_ = 0;
     DeviceErrors errors_{context_};
     std::vector<std::weak_ptr<void>> pending_arrays_;
     std::unordered_set<uint64_t> carried_operands_;

@@ -25,4 +25,9 @@ void require_buffer(const Array& array);
 gl::Buffer& buffer_of(const Array& array);
 gl::Texture& texture_of(const Array& array);
 
+/// Gives `to` the elements of `from` without a copy, by exchanging the memory of their buffers.
+/// That needs the same dtype and size, and `from` must be the only handle to its buffer; otherwise
+/// this returns false, and changes nothing. `to` must not be a view of part of a larger array.
+bool try_move_elements(const Array& from, const Array& to);
+
 }  // namespace runnel

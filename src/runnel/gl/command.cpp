@@ -18,8 +18,7 @@ void set_uniform(const Variable& uniform, const std::array<double, 4>& value,
 
 }  // namespace
 
-Command::Command(const Program& program)
-    : context_(program.handle().context()), guard_(std::make_unique<StateGuard>(context_)) {
+Command::Command(const Program& program) : context_(program.handle().context()), guard_(context_) {
     context_.count_launch();
     accesses_.reserve(program.variables().size());
     glUseProgram(program.handle().name());

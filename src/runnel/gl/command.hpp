@@ -36,8 +36,7 @@ private:
     void cover(int width, int height, int first_row, int rows);
 
     Context& context_;
-    /// The guard is on the heap so that a bound command can be moved.
-    std::unique_ptr<StateGuard> guard_;
+    StateGuard guard_;
     std::vector<Access> accesses_;
     std::vector<Texture*> targets_;
 };

@@ -87,7 +87,9 @@ void Context::use_storage_slot(int slot) {
 }
 
 bool Context::try_activate() const noexcept {
-    if (egl_ && !egl_->make_current()) return false;
+    // Under a guard, only Runnel can have made another context current.
+    const bool is_current = !egl_ || (guards_ > 0 && egl_->was_made_current());
+    if (!is_current && !egl_->make_current()) return false;
     issue_held_dispatch();
     return true;
 }
@@ -179,6 +181,7 @@ void Context::wait_for(const Fence& fence) {
 
 void Context::finish() {
     const StateGuard guard(*this);
+    count_wait();
     wait_for(place_fence());
     finished_ = hazards_.last_command();
 }
@@ -204,6 +207,7 @@ void Context::add_object(int64_t bytes) {
                           describe_bytes(memory_in_use_));
     }
     ++live_objects_;
+    if (bytes > 0) ++allocations_;
     memory_in_use_ += bytes;
     peak_memory_ = std::max(peak_memory_, memory_in_use_);
 }
@@ -213,18 +217,22 @@ void Context::remove_object(int64_t bytes) {
     memory_in_use_ -= bytes;
 }
 
-StateGuard::StateGuard(Context& context) {
+StateGuard::StateGuard(Context& context) : context_(&context) {
     context.activate();
-    if (context.egl_ || context.host_) return;
-    context.host_ =
-        std::make_unique<HostState>(context.capabilities_.limits.draw_buffers, context.strict());
-    restored_ = &context;
-    if (context.strict()) context.collect_debug_errors();
-    context.bind_offscreen_state();
+    if (!context.egl_ && !context.host_) {
+        context.host_ = std::make_unique<HostState>(context.capabilities_.limits.draw_buffers,
+                                                    context.strict());
+        if (context.strict()) context.collect_debug_errors();
+        context.bind_offscreen_state();
+    }
+    ++context.guards_;
 }
 
+StateGuard::StateGuard(StateGuard&& other) noexcept
+    : context_(std::exchange(other.context_, nullptr)) {}
+
 StateGuard::~StateGuard() {
-    if (restored_ != nullptr) restored_->host_.reset();
+    if (context_ != nullptr && --context_->guards_ == 0) context_->host_.reset();
 }
 
 Handle::Handle(std::shared_ptr<Context> context, Create create, Destroy destroy, int64_t bytes)
@@ -232,6 +240,11 @@ Handle::Handle(std::shared_ptr<Context> context, Create create, Destroy destroy,
     context_->activate();
     context_->add_object(bytes);
     name_ = create();
+}
+
+void Handle::swap(Handle& other) noexcept {
+    std::swap(bytes_, other.bytes_);
+    std::swap(name_, other.name_);
 }
 
 Handle::~Handle() {

@@ -86,6 +86,12 @@ public:
     /// Call this for each dispatch or draw.
     void count_launch() { ++launches_; }
     int64_t launches() const { return launches_; }
+    /// Call this for a wait for the device that does not go through `finish`.
+    void count_wait() { ++waits_; }
+    /// How often the host has waited for results or for a buffer. Timers' waits are left out.
+    int64_t waits() const { return waits_; }
+    /// How many buffers and textures have been made.
+    int64_t allocations() const { return allocations_; }
     int64_t live_objects() const { return live_objects_; }
     int64_t memory_in_use() const { return memory_in_use_; }
     int64_t peak_memory() const { return peak_memory_; }
@@ -105,6 +111,7 @@ private:
     std::unique_ptr<Staging> staging_;
     std::unique_ptr<Readback> readback_;
     mutable std::optional<std::array<int64_t, 3>> held_dispatch_;
+    int guards_ = 0;
     bool lost_ = false;
     double unflushed_share_ = 0;
     Capabilities capabilities_;
@@ -113,23 +120,26 @@ private:
     unsigned vertex_array_ = 0;
     unsigned framebuffer_ = 0;
     int64_t launches_ = 0;
+    int64_t waits_ = 0;
+    int64_t allocations_ = 0;
     int64_t live_objects_ = 0;
     int64_t memory_in_use_ = 0;
     int64_t peak_memory_ = 0;
 };
 
 /// Hold one of these while changing OpenGL state. In an adopted context, the outermost guard saves
-/// the application's state, and restores it when destroyed.
+/// the application's state, and restores it when destroyed. Nested guards cost next to nothing, so
+/// one around many launches makes each cheaper.
 class StateGuard {
 public:
     explicit StateGuard(Context& context);
-    StateGuard(const StateGuard&) = delete;
-    StateGuard& operator=(const StateGuard&) = delete;
+    StateGuard(StateGuard&& other) noexcept;
+    StateGuard& operator=(StateGuard&&) = delete;
     ~StateGuard();
 
 private:
-    /// The context whose state this guard must restore, or null.
-    Context* restored_ = nullptr;
+    /// Null once the guard has been moved from.
+    Context* context_;
 };
 
 /// Owns one OpenGL object name, with its share of device memory, and keeps its context alive.
@@ -145,6 +155,9 @@ public:
 
     unsigned name() const { return name_; }
     Context& context() const { return *context_; }
+    int64_t bytes() const { return bytes_; }
+    /// Exchanges the objects of two handles of the same kind and context.
+    void swap(Handle& other) noexcept;
 
 private:
     std::shared_ptr<Context> context_;

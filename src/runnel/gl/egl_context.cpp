@@ -47,6 +47,8 @@ struct Egl {
     PFNEGLGETERRORPROC error = load<PFNEGLGETERRORPROC>("eglGetError");
 };
 
+thread_local const EglContext* last_made_current = nullptr;
+
 const Egl& egl() {
     static const Egl functions;
     return functions;
@@ -103,6 +105,7 @@ EglContext::EglContext(int device_index, bool debug)
     }
     require(context_ != EGL_NO_CONTEXT, "it does not offer OpenGL 4.3");
     if (!make_current() || gladLoadGL(egl().get_proc_address) == 0) {
+        last_made_current = nullptr;
         egl().destroy_context(display_, context_);
         throw_run_error("its OpenGL context does not start");
     }
@@ -114,14 +117,22 @@ EglContext::~EglContext() {
 }
 
 void EglContext::release() const noexcept {
+    if (was_made_current()) last_made_current = nullptr;
     if (egl().current_context() != context_) return;
     egl().make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
 }
 
 bool EglContext::make_current() const noexcept {
-    return egl().current_context() == context_ ||
-           (egl().bind_api(EGL_OPENGL_API) == EGL_TRUE &&
-            egl().make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE);
+    const bool is_current =
+        egl().current_context() == context_ ||
+        (egl().bind_api(EGL_OPENGL_API) == EGL_TRUE &&
+         egl().make_current(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE);
+    last_made_current = is_current ? this : nullptr;
+    return is_current;
+}
+
+bool EglContext::was_made_current() const noexcept {
+    return last_made_current == this;
 }
 
 }  // namespace runnel::gl

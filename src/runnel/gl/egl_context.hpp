@@ -16,6 +16,9 @@ public:
 
     /// False if the context is current on another thread, or lost.
     bool make_current() const noexcept;
+    /// True if this is the context that Runnel last made current on this thread. Unlike
+    /// `make_current` it does not ask EGL, which takes a lock and a system call to answer.
+    bool was_made_current() const noexcept;
     /// Detaches the context from this thread, if it is current there.
     void release() const noexcept;
 

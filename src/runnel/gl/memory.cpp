@@ -44,8 +44,7 @@ Handle new_texture(const std::shared_ptr<Context>& context, int64_t bytes) {
 
 Buffer::Buffer(const std::shared_ptr<Context>& context, int64_t bytes)
     : handle_(
-          context, create_buffer, [](GLuint name) { glDeleteBuffers(1, &name); }, bytes),
-      bytes_(bytes) {
+          context, create_buffer, [](GLuint name) { glDeleteBuffers(1, &name); }, bytes) {
     const StateGuard guard(*context);
     glBindBuffer(GL_COPY_WRITE_BUFFER, handle_.name());
     if (wants_import(*context, bytes)) {
@@ -89,10 +88,10 @@ void Buffer::fill(uint32_t word) {
     // llvmpipe lets a clear overtake a queued draw that reads the buffer. Counting the clear as a
     // store puts a barrier after earlier reads too.
     bind_for_update(true);
-    for (int64_t first = 0; first < bytes_; first += bytes_per_clear) {
+    for (int64_t first = 0; first < bytes(); first += bytes_per_clear) {
         if (first > 0) handle_.context().flush();
         glClearBufferSubData(GL_COPY_WRITE_BUFFER, GL_R32UI, first,
-                             std::min(bytes_per_clear, bytes_ - first), GL_RED_INTEGER,
+                             std::min(bytes_per_clear, bytes() - first), GL_RED_INTEGER,
                              GL_UNSIGNED_INT, &word);
     }
     handle_.context().check("clearing a buffer");
@@ -129,6 +128,12 @@ void Buffer::read(int64_t offset, std::span<std::byte> data) {
     handle_.context().check("downloading");
 }
 
+void Buffer::swap(Buffer& other) noexcept {
+    handle_.swap(other.handle_);
+    std::swap(history_, other.history_);
+    std::swap(imported_, other.imported_);
+}
+
 Texture::Texture(const std::shared_ptr<Context>& context, int width, int height, int layers)
     : handle_(new_texture(context, int64_t{16} * width * height * layers)),
       width_(width),
@@ -141,7 +146,11 @@ Texture::Texture(const std::shared_ptr<Context>& context, int width, int height,
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
     context->check("allocating a texture");
-    if (context->strict()) fill(poison);
+    poison_if_strict();
+}
+
+void Texture::poison_if_strict() {
+    if (handle_.context().strict()) fill(poison);
 }
 
 void Texture::fill(uint32_t word) {

@@ -17,7 +17,7 @@ public:
     Buffer& operator=(const Buffer&) = delete;
     ~Buffer();
 
-    int64_t bytes() const { return bytes_; }
+    int64_t bytes() const { return handle_.bytes(); }
     const Handle& handle() const { return handle_; }
     AccessHistory& history() { return history_; }
 
@@ -25,13 +25,14 @@ public:
     void poison_if_strict();
     void write(int64_t offset, std::span<const std::byte> data);
     void read(int64_t offset, std::span<std::byte> data);
+    /// Exchanges the memory of two buffers of one context. Queued commands keep what they bound.
+    void swap(Buffer& other) noexcept;
 
 private:
     void bind_for_update(bool stores = false);
     bool needs_staging(int64_t bytes) const;
 
     Handle handle_;
-    int64_t bytes_;
     AccessHistory history_;
     bool imported_ = false;
 };
@@ -49,6 +50,7 @@ public:
     AccessHistory& history() { return history_; }
 
     void fill(uint32_t word);
+    void poison_if_strict();
 
 private:
     Handle handle_;

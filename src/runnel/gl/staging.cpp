@@ -116,7 +116,7 @@ void Readback::download(int64_t offset, std::span<std::byte> data) {
     // The device starts first, and works while the driver is asked for errors.
     context_.flush();
     context_.check("downloading");
-    if (!watches || !has_arrived_early(data.size())) context_.finish();
+    watches&& has_arrived_early(data.size()) ? context_.count_wait() : context_.finish();
     is_copying_ = false;
     std::copy_n(pinned_.data(), data.size(), data.begin());
 }

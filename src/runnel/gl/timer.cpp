@@ -19,11 +19,17 @@ bool finished(const Handle& query) {
     return available != 0;
 }
 
+/// Like `Context::finish`, but unrecorded, so that timing hides no wait that the work itself needs.
+void drain(Context& context) {
+    const StateGuard guard(context);
+    context.wait_for(context.place_fence());
+}
+
 }  // namespace
 
 void Timer::start() {
     if (uses_wall_clock()) {
-        context_->finish();
+        drain(*context_);
         wall_start_ = std::chrono::steady_clock::now();
         return;
     }
@@ -34,7 +40,7 @@ void Timer::start() {
 
 void Timer::stop() {
     if (uses_wall_clock()) {
-        context_->finish();
+        drain(*context_);
         using Seconds = std::chrono::duration<double>;
         seconds_ += Seconds(std::chrono::steady_clock::now() - wall_start_).count();
         return;
