@@ -61,12 +61,11 @@ double share_in_corners(Device& device, const Array& image, int64_t detectors) {
     return total == 0 ? 0 : outside / total;
 }
 
-void require_whole_view(Device& device, const Array& image, const Array& degrees,
+void require_whole_view(Device& device, const Array& image, std::span<const double> degrees,
                         int64_t detectors) {
     constexpr double negligible_share = 1e-3;
-    const HostArray angles = convert(download(device, degrees), DType::float64);
     const auto is_along_an_axis = [](double angle) { return std::fmod(angle, 90) == 0; };
-    if (std::ranges::all_of(angles.values<double>(), is_along_an_axis)) return;
+    if (std::ranges::all_of(degrees, is_along_an_axis)) return;
     const double share = share_in_corners(device, image, detectors);
     if (share <= negligible_share) return;
     throw_input_error(
@@ -81,7 +80,8 @@ OpResult run_radon(Device& device, OpInputs in, const Options& options, Backend 
         throw_input_error("radon: give the angles as a count or as degrees, not both");
     const RadonOptions chosen{options.find<int>("detectors"),
                               options.get<Interpolation>("interpolation")};
-    const Array degrees = in.size() > 1 ? in[1] : even_angles(device, count.value_or(180));
+    const std::vector<double> degrees =
+        in.size() > 1 ? download_angles(device, "radon", in[1]) : even_angles(count.value_or(180));
     const Array sinogram = radon(device, in[0], degrees, chosen);
     if (!chosen.detectors) require_whole_view(device, in[0], degrees, sinogram.shape()[0]);
     return in_single_precision("radon", in[0], sinogram);
@@ -93,7 +93,8 @@ OpResult run_iradon(Device& device, OpInputs in, const Options& options, Backend
         options.get<IradonFilter>("filter"), options.get<int>("iterations"),
         options.get<bool>("nonnegative"),    options.get<Interpolation>("interpolation")};
     const int64_t columns = in[0].shape().size() == 2 ? std::max<int64_t>(1, in[0].shape()[1]) : 1;
-    const Array degrees = in.size() > 1 ? in[1] : even_angles(device, columns);
+    const std::vector<double> degrees =
+        in.size() > 1 ? download_angles(device, "iradon", in[1]) : even_angles(columns);
     return in_single_precision("iradon", in[0], iradon(device, in[0], degrees, chosen));
 }
 

@@ -29,4 +29,15 @@ void require_finite(Device& device, std::string_view op, std::string_view name,
                       first / (array.size() / rows) + 1, name);
 }
 
+void watch_finite(Device& device, std::string_view op, std::string_view name, const Array& array) {
+    if (!device.engine().is_repeating()) return require_finite(device, op, name, array);
+    constexpr int64_t per_thread = 4;
+    constexpr int64_t per_group = per_thread * ArrayKernel::threads;
+    ArrayKernel(device, "solvers/watch_finite.comp")
+        .slot("PERTHREAD", per_thread)
+        .stream("x", array)
+        .alarm(format_text("{}: the {} has a NaN or an infinity", op, name))
+        .run(ceil_div(array.size(), per_group), per_thread, per_group);
+}
+
 }  // namespace runnel

@@ -14,5 +14,8 @@ DType real_dtype_for(std::string_view op, const Array& array);
 
 /// Waits for the device, and throws an InputError naming the row of any NaN or infinity.
 void require_finite(Device& device, std::string_view op, std::string_view name, const Array& array);
+/// The same, for real numbers that are harmless to compute with even if they are not finite. In
+/// work that repeats it does not wait, and the next wait for the device throws a RunError.
+void watch_finite(Device& device, std::string_view op, std::string_view name, const Array& array);
 
 }  // namespace runnel

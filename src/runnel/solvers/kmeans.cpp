@@ -7,6 +7,7 @@
 #include "runnel/core/fail.hpp"
 #include "runnel/ops/expr/expression.hpp"
 #include "runnel/ops/primitives/random.hpp"
+#include "runnel/ops/primitives/reduce_spec.hpp"
 #include "runnel/ops/primitives/reductions.hpp"
 #include "runnel/ops/primitives/selection.hpp"
 #include "runnel/ops/primitives/sorting.hpp"
@@ -79,10 +80,13 @@ Array checked_start(Device& device, const Array& start, const Array& points) {
 }
 
 /// A power of two to measure the points in, so that their squared distances neither overflow nor
-/// vanish. Dividing by it is exact.
+/// vanish. Dividing by it is exact. Points that are not finite are refused.
 double unit_of_points(Device& device, const Array& points) {
+    const ReduceSpec sizes{.x = abs(Expr(points)), .combine = "max"};
     const double largest =
-        std::max(number_in(device, amax(device, points)), -number_in(device, amin(device, points)));
+        number_in(device, reduce_axis(device, "kmeans", sizes, std::nullopt, points.dtype()));
+    // A NaN wins a max, so one wait serves both purposes.
+    if (!std::isfinite(largest)) require_finite(device, "kmeans", "points", points);
     const int exponent = largest == 0 ? 0 : std::ilogb(largest);
     return std::abs(exponent) <= largest_plain_exponent ? 1 : std::ldexp(1.0, exponent);
 }
@@ -98,7 +102,6 @@ KmeansResult kmeans(Device& device, const Array& points, const KmeansOptions& op
     require_between("kmeans", "iterations", options.max_iterations, 0, INT32_MAX);
     const Array given = as_dtype(device, unpack(device, points), real_dtype_for("kmeans", points))
                             .reshaped({element_count(labelled), dimensions});
-    require_finite(device, "kmeans", "points", given);
     const double unit = unit_of_points(device, given);
     const auto scaled = [&](const Array& array) {
         return unit == 1 ? array : evaluate(device, array / unit);

@@ -1,5 +1,6 @@
 #include "runnel/solvers/scanner.hpp"
 
+#include <cmath>
 #include <numbers>
 
 #include "runnel/compute/engine.hpp"
@@ -11,18 +12,23 @@
 namespace runnel {
 namespace {
 
-Array of_angles(Device& device, const char* function, const Array& degrees) {
-    const Expr radians = cast(degrees, DType::float64) * (std::numbers::pi / 180);
-    return evaluate(device, cast(call(function, {radians}), DType::float32));
+Array of_angles(Device& device, double (*function)(double), std::span<const double> degrees) {
+    std::vector<float> values;
+    values.reserve(degrees.size());
+    for (const double angle : degrees)
+        values.push_back(static_cast<float>(function(angle * (std::numbers::pi / 180))));
+    return device.engine().constants().array_of(device, {{std::ssize(values)}, values});
 }
 
 }  // namespace
 
-Scanner::Scanner(Device& device, const Array& degrees, int64_t detectors,
+Scanner::Scanner(Device& device, std::span<const double> degrees, int64_t detectors,
                  Interpolation interpolation)
     : device_(device),
-      cosines_(of_angles(device, "cos", degrees)),
-      sines_(of_angles(device, "sin", degrees)),
+      cosines_(of_angles(
+          device, [](double x) { return std::cos(x); }, degrees)),
+      sines_(of_angles(
+          device, [](double x) { return std::sin(x); }, degrees)),
       detectors_(detectors),
       interpolation_(interpolation) {}
 
@@ -36,12 +42,12 @@ Array Scanner::sum_along(ArrayKernel& kernel, const Array& rows, const Shape& sh
         throw_input_error("{} values are too many for a texture here; use exact interpolation",
                           describe(rows.shape()));
     }
-    std::optional<gl::Image> texture;
+    std::shared_ptr<gl::Image> texture;
     if (interpolation_ == Interpolation::texture ||
         (interpolation_ == Interpolation::automatic && fits &&
          !device_.engine().capabilities().software)) {
-        texture.emplace(device_.engine().context(), width + 2, height, TextureSampling{},
-                        gl::Channels::red);
+        texture = device_.engine().pool().take_image(static_cast<int>(width + 2),
+                                                     static_cast<int>(height));
         device_.engine()
             .kernel("solvers/rows.frag")
             .draw(*texture, {{"values", reads(unpack(device_, rows))}, {"row_length", width}});
@@ -49,7 +55,7 @@ Array Scanner::sum_along(ArrayKernel& kernel, const Array& rows, const Shape& sh
     } else {
         kernel.gather("rows", rows);
     }
-    return kernel.slot("TEXTURE", flag(texture.has_value()))
+    return kernel.slot("TEXTURE", flag(texture != nullptr))
         .gather("cosines", cosines_)
         .gather("sines", sines_)
         .set("row_length", width)

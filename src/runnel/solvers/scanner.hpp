@@ -8,7 +8,8 @@ namespace runnel {
 /// Projects and back-projects float32 arrays. Its projections have a row for each angle.
 class Scanner {
 public:
-    Scanner(Device& device, const Array& degrees, int64_t detectors, Interpolation interpolation);
+    Scanner(Device& device, std::span<const double> degrees, int64_t detectors,
+            Interpolation interpolation);
 
     Array project(const Array& image) const;
     /// Each pixel gets its mean over the angles, within the circle that all of them see.

@@ -1,5 +1,6 @@
 #include "runnel/solvers/tomography.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <numbers>
@@ -34,18 +35,20 @@ Array checked_matrix(Device& device, const char* op, const char* name, const Arr
     for (const int64_t side : matrix.shape()) require_between(op, "a side", side, 1, longest);
     require_float_range(device, op, matrix);
     Array single = as_dtype(device, matrix, DType::float32);
-    require_finite(device, op, name, single);
+    watch_finite(device, op, name, single);
     return single;
 }
 
-void check_angles(Device& device, const char* op, const Array& degrees) {
-    real_dtype_for(op, degrees);
-    if (degrees.shape().size() != 1) {
-        throw_input_error("{}: the angles have one axis, so they cannot be {}", op,
-                          describe(degrees.shape()));
-    }
-    require_between(op, "the number of angles", degrees.size(), 1, longest);
-    require_finite(device, op, "angles", degrees);
+void check_angles(const char* op, std::span<const double> degrees) {
+    require_between(op, "the number of angles", std::ssize(degrees), 1, longest);
+    const auto bad = std::ranges::find_if(degrees, [](double x) { return !std::isfinite(x); });
+    if (bad == degrees.end()) return;
+    throw_input_error("{}: row {} of the angles has a NaN or an infinity", op,
+                      bad - degrees.begin() + 1);
+}
+
+Array constant(Device& device, const HostArray& values) {
+    return device.engine().constants().array_of(device, values);
 }
 
 /// The ramp is sampled in space and then transformed; sampling its spectrum would shift the mean.
@@ -67,19 +70,19 @@ Array filtered(Device& device, const Array& projections, IradonFilter filter) {
         if (filter == IradonFilter::hann)
             window[at] = static_cast<float>(std::pow(std::cos(half_angle), 2));
     }
-    const Expr response = call("real", {rfftn(device, upload(device, {{padded}, ramp}), {0})}) *
-                          upload(device, {{std::ssize(window)}, window});
+    const Expr response = call("real", {rfftn(device, constant(device, {{padded}, ramp}), {0})}) *
+                          constant(device, {{std::ssize(window)}, window});
     const Array product = evaluate(device, response * rfftn(device, projections, {1}, padded));
     std::vector<int32_t> kept(detectors);
     std::iota(kept.begin(), kept.end(), 0);
-    return take(device, irfftn(device, product, {1}, padded), upload(device, {{detectors}, kept}),
+    return take(device, irfftn(device, product, {1}, padded), constant(device, {{detectors}, kept}),
                 1);
 }
 
 Array weighted_by_angle(Device& device, const Array& projections, std::span<const double> degrees) {
     const std::vector<float> weights = angle_weights(degrees);
     if (std::ranges::count(weights, 1.0F) == std::ssize(weights)) return projections;
-    return evaluate(device, projections * upload(device, {{std::ssize(weights), 1}, weights}));
+    return evaluate(device, projections * constant(device, {{std::ssize(weights), 1}, weights}));
 }
 
 /// SIRT: each iteration spreads every ray's residual evenly along the ray.
@@ -100,18 +103,37 @@ Array sirt(Device& device, const Scanner& scanner, const Array& projections, int
 
 }  // namespace
 
-Array even_angles(Device& device, int64_t count) {
+std::vector<double> even_angles(int64_t count) {
     require_between("radon", "the number of angles", count, 1, longest);
     std::vector<double> degrees(count);
     for (int64_t at = 0; at < count; ++at) {
         degrees[at] = 180 * static_cast<double>(at) / static_cast<double>(count);
     }
-    return upload(device, {{count}, degrees});
+    return degrees;
+}
+
+Array even_angles(Device& device, int64_t count) {
+    return upload(device, {{count}, even_angles(count)});
+}
+
+std::vector<double> download_angles(Device& device, const char* op, const Array& degrees) {
+    real_dtype_for(op, degrees);
+    if (degrees.shape().size() != 1) {
+        throw_input_error("{}: the angles have one axis, so they cannot be {}", op,
+                          describe(degrees.shape()));
+    }
+    const HostArray angles = convert(download(device, degrees), DType::float64);
+    return {angles.values<double>().begin(), angles.values<double>().end()};
 }
 
 Array radon(Device& device, const Array& image, const Array& degrees, const RadonOptions& options) {
+    return radon(device, image, download_angles(device, "radon", degrees), options);
+}
+
+Array radon(Device& device, const Array& image, std::span<const double> degrees,
+            const RadonOptions& options) {
     const Array pixels = checked_matrix(device, "radon", "image", image);
-    check_angles(device, "radon", degrees);
+    check_angles("radon", degrees);
     const int64_t detectors = options.detectors.value_or(std::ranges::max(image.shape()));
     require_between("radon", "detectors", detectors, 1, longest);
     const Scanner scanner(device, degrees, detectors, options.interpolation);
@@ -120,17 +142,21 @@ Array radon(Device& device, const Array& image, const Array& degrees, const Rado
 
 Array iradon(Device& device, const Array& sinogram, const Array& degrees,
              const IradonOptions& options) {
+    return iradon(device, sinogram, download_angles(device, "iradon", degrees), options);
+}
+
+Array iradon(Device& device, const Array& sinogram, std::span<const double> degrees,
+             const IradonOptions& options) {
     const Array projections =
         transpose(device, checked_matrix(device, "iradon", "sinogram", sinogram)).array;
-    check_angles(device, "iradon", degrees);
-    if (degrees.size() != sinogram.shape()[1]) {
+    check_angles("iradon", degrees);
+    if (std::ssize(degrees) != sinogram.shape()[1]) {
         throw_input_error(
             "iradon: there are {} angles, and a sinogram has a column for each; this one is {}",
             degrees.size(), describe(sinogram.shape()));
     }
-    const HostArray angles = convert(download(device, degrees), DType::float64);
-    if (are_radians(angles.values<double>())) {
-        const auto [low, high] = std::ranges::minmax(angles.values<double>());
+    if (are_radians(degrees)) {
+        const auto [low, high] = std::ranges::minmax(degrees);
         throw_input_error(
             "iradon: the angles run from {:.4g} to {:.4g}, so they must be radians; it takes "
             "degrees, so multiply them by 180 / pi",
@@ -144,7 +170,7 @@ Array iradon(Device& device, const Array& sinogram, const Array& degrees,
     if (options.method == IradonMethod::sirt)
         return sirt(device, scanner, projections, side, options);
 
-    Array rows = weighted_by_angle(device, projections, angles.values<double>());
+    Array rows = weighted_by_angle(device, projections, degrees);
     if (options.filter != IradonFilter::none) rows = filtered(device, rows, options.filter);
     const Expr image = pi * scanner.back_project(rows, side);
     return evaluate(device, options.nonnegative ? maximum(image, 0) : image);

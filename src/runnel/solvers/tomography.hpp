@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "runnel/compute/engine.hpp"
 
 // Parallel-beam CT in single precision, laid out as in scikit-image. A sinogram has a row for each
@@ -16,6 +18,9 @@ enum class Interpolation {
 
 /// `count` angles in degrees, evenly from 0 up to 180.
 Array even_angles(Device& device, int64_t count);
+std::vector<double> even_angles(int64_t count);
+/// Waits for a vector of angles. Error messages start with `op`.
+std::vector<double> download_angles(Device& device, const char* op, const Array& degrees);
 
 struct RadonOptions {
     /// The number of detectors, a pixel apart. The default is the image's longer side.
@@ -24,6 +29,9 @@ struct RadonOptions {
 };
 
 Array radon(Device& device, const Array& image, const Array& degrees,
+            const RadonOptions& options = {});
+/// The same with angles on the host, which saves waiting for them.
+Array radon(Device& device, const Array& image, std::span<const double> degrees,
             const RadonOptions& options = {});
 
 enum class IradonMethod { fbp, sirt };
@@ -45,6 +53,8 @@ struct IradonOptions {
 /// Pixels outside the circle that every angle sees are 0. Angles that can only be radians are
 /// refused.
 Array iradon(Device& device, const Array& sinogram, const Array& degrees,
+             const IradonOptions& options = {});
+Array iradon(Device& device, const Array& sinogram, std::span<const double> degrees,
              const IradonOptions& options = {});
 
 }  // namespace runnel

@@ -130,11 +130,36 @@ Lists stages_of(const FftPass& pass, const FftTile& tile) {
     return lists;
 }
 
+/// Identifies a pass's launch in the `LaunchCache`.
+std::string launch_key(const FftPass& pass, const Array& values, const Array& result, bool inverse,
+                       double scale) {
+    const std::array<int64_t, 14> numbers{static_cast<int64_t>(values.dtype()),
+                                          static_cast<int64_t>(pass.dtype),
+                                          static_cast<int64_t>(pass.real_step),
+                                          pass.lines.outer,
+                                          pass.lines.length,
+                                          pass.lines.inner,
+                                          pass.radix,
+                                          pass.done,
+                                          values.size(),
+                                          result.size(),
+                                          values.packed() ? 1 : 0,
+                                          result.shares_memory_with(values) ? 1 : 0,
+                                          inverse ? 1 : 0,
+                                          std::bit_cast<int64_t>(scale)};
+    return std::string("fft pass ")
+        .append(reinterpret_cast<const char*>(numbers.data()), sizeof(numbers));
+}
+
 /// `result` may be `values` itself if the pass is the only one, since a group then stores just the
 /// elements that it loaded.
 void run_pass(Device& device, const FftPass& pass, const Array& values, const Array& result,
               bool inverse, double scale) {
-    const FftTile tile = choose_tile(pass, device.engine().capabilities().software);
+    Engine& engine = device.engine();
+    std::string key = launch_key(pass, values, result, inverse, scale);
+    if (const auto cost = engine.launch_cache().repeat(key, {&values, 1}, result))
+        return engine.pace(*cost);
+    const FftTile tile = choose_tile(pass, engine.capabilities().software);
     const int64_t count = pass.lines.count() * pass.lines.length / pass.radix;
     const bool last = pass.done * pass.radix == pass.lines.length;
     const bool in_place = result.shares_memory_with(values);
@@ -159,6 +184,7 @@ void run_pass(Device& device, const FftPass& pass, const Array& values, const Ar
         .slot("UNTANGLES", flag(pass.real_step == FftPass::RealStep::untangle))
         .slot("TANGLES", flag(pass.real_step == FftPass::RealStep::tangle))
         .lists("", [&] { return stages_of(pass, tile); })
+        .keep_launch(std::move(key))
         .set("lines", count)
         .set("in_scale", std::array{1.0, sign})
         .set("out_scale", last ? std::array{scale, sign * scale} : std::array{1.0, 1.0})

@@ -39,8 +39,8 @@ Array correlate(Device& device, const Array& array, int axis, const std::vector<
                 FilterEdge edge) {
     const DType dtype = array.dtype() == DType::float32 ? DType::float32 : DType::float64;
     const AxisView lines = lines_of("filter", array.shape(), axis);
-    const Array taps = device.engine().allocate_pooled(dtype, {std::ssize(weights)});
-    upload_into(device, taps, convert(HostArray(taps.shape(), weights), dtype));
+    const Array taps = device.engine().constants().array_of(
+        device, convert(HostArray({std::ssize(weights)}, weights), dtype));
     // GLSL's own conversion, which the kernel uses, does not know 64-bit integers.
     const Array values = size_of(array.dtype()) == 8 ? as_dtype(device, array, dtype) : array;
     return line_kernel(device, "ops/signal/correlate.glsl", lines)
