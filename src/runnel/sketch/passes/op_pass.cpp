@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <utility>
 
+#include "runnel/compute/repeated_work.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/ops/expr/expression.hpp"
@@ -22,23 +24,37 @@ public:
         : state_(state),
           pass_(plan.bound),
           body_(std::get<OpPassSpec>(plan.spec->body)),
-          op_(find_op(body_.op)) {}
+          op_(find_op(body_.op)),
+          repeated_(state.device.engine()) {}
 
     void run(Clock clock, int64_t runs) override {
+        const gl::StateGuard guard(*state_.device.engine().context());
         for (; runs > 0; --runs, clock.advance(1)) {
-            const std::vector<Array> results = apply(clock);
-            for (size_t index = 0; index < pass_.written.size(); ++index) {
-                if (index >= results.size())
-                    reject(format_text("these inputs give no '{}'", op_.outputs[index]));
-                store(results[index], state_.field(pass_.written[index].name), clock);
-            }
-            state_.commit(pass_.written);
+            // When debugging, an op's checks must stop the very step that fails them.
+            state_.debug ? run_once(clock) : repeated_.run([&] { run_once(clock); });
         }
     }
 
-    void prepare(int64_t /*runs*/) override {}
+    // An op compiles its kernels and takes its memory only by running. A transform can do so ahead
+    // of time, as it is quick and accepts any values; other ops may refuse a field that the step
+    // has yet to fill, or iterate at length.
+    void prepare(int64_t runs) override {
+        if (runs == 0 || !is_fourier_transform() || std::exchange(prepared_, true)) return;
+        for (const FieldLayout& output : pass_.written) state_.field(output.name).draft();
+        repeated_.run([&] { apply({}); });
+    }
 
 private:
+    void run_once(const Clock& clock) {
+        std::vector<Array> results = apply(clock);
+        for (size_t index = 0; index < pass_.written.size(); ++index) {
+            if (index >= results.size())
+                reject(format_text("these inputs give no '{}'", op_.outputs[index]));
+            store(std::move(results[index]), state_.field(pass_.written[index].name), clock);
+        }
+        state_.commit(pass_.written);
+    }
+
     [[noreturn]] void reject(std::string_view problem) const {
         throw_input_error(pass_.origin, problem);
     }
@@ -93,23 +109,18 @@ private:
     void store(Array result, Field& field, const Clock& clock) const {
         const DType dtype = field.type().dtype;
         const Shape wanted = field.grid().shape(field.type().components);
-        const std::string given =
-            format_text("{} of {}", describe(result.shape()), name_of(result.dtype()));
         const bool complex = is_complex(result.dtype());
-        if (complex) {
-            Shape pairs = result.shape();
-            pairs.push_back(2);
-            result = result.viewed_as(real_dtype(result.dtype()), pairs);
-        }
-        const bool fits =
-            result.shape() == wanted || (result.shape().empty() && element_count(wanted) == 1);
+        Shape shape = result.shape();
+        if (complex) shape.push_back(2);
+        const bool fits = shape == wanted || (shape.empty() && element_count(wanted) == 1);
         if (!fits || (complex && !holds_pairs(field)) ||
             (is_integer(dtype) && promoted(result.dtype(), dtype) != dtype)) {
-            reject(format_text("{} gives {}, which '{}' cannot hold: it is {} of {}", op_.name,
-                               given, field.name(), describe(field.grid().shape()),
-                               field.type().glsl));
+            reject(format_text("{} gives {} of {}, which '{}' cannot hold: it is {} of {}",
+                               op_.name, describe(result.shape()), name_of(result.dtype()),
+                               field.name(), describe(field.grid().shape()), field.type().glsl));
         }
-        if (is_fourier_transform() && dtype == DType::float32) {
+        if (complex) result = result.viewed_as(real_dtype(result.dtype()), std::move(shape));
+        if (is_fourier_transform() && dtype == DType::float32 && result.dtype() != dtype) {
             check_float_range(state_.device, result,
                               format_text("{}: its result is outside a float's range, which is "
                                           "1.2e-38 to 3.4e38; make '{}' a {}",
@@ -117,7 +128,9 @@ private:
         }
         result = as_dtype(state_.device, result, dtype);
         if (state_.debug && result.size() > 0) trap_non_finite(result, field, clock);
-        copy_elements(state_.device, result, 0, field.draft(), 0, result.size());
+        const Array& draft = field.draft();
+        if (!try_move_elements(result, draft))
+            copy_elements(state_.device, result, 0, draft, 0, result.size());
     }
 
     void trap_non_finite(const Array& result, const Field& field, const Clock& clock) const {
@@ -144,6 +157,8 @@ private:
     const BoundPass& pass_;
     const OpPassSpec& body_;
     const Op& op_;
+    RepeatedWork repeated_;
+    bool prepared_ = false;
 };
 
 }  // namespace
