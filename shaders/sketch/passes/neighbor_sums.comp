@@ -3,8 +3,7 @@
 // are one run of the list, or two where the table wraps.
 #include "../../compute/linear.glsl"
 #include "bins.glsl"
-#include "../codegen/outputs.glsl"
-#include "../codegen/own.glsl"
+#include "pair_totals.glsl"
 
 layout(local_size_x = $THREADS) in;
 
@@ -53,6 +52,6 @@ void main() {
         if (across.x == across.y) continue;
         total += rn_sum_run(own, position, line_start + across.x, line_start + across.y);
     }
-    rn_store_rn_total(own.index, total);
+    rn_use_total(own, own.index, total);
     rn_report_faults();
 }

@@ -3,8 +3,7 @@
 // elements. Its teams hold the same elements, and each takes one part of every tile. Only a short
 // part, or one that holds the group's own elements, pays for any test.
 #include "../../compute/linear.glsl"
-#include "../codegen/outputs.glsl"
-#include "../codegen/own.glsl"
+#include "pair_totals.glsl"
 
 layout(local_size_x = $THREADS) in;
 
@@ -75,7 +74,7 @@ void main() {
     total$E = rn_over_teams(total$E, thread);
 #endif
     if (part == 0 && group_first + $E * $WIDTH + lane < rn_rows) {
-        rn_store_rn_total(own$E.index - rn_first_row, total$E);
+        rn_use_total(own$E, own$E.index - rn_first_row, total$E);
     }
 #end
     rn_report_faults();

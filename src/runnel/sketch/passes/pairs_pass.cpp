@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runnel/compute/repeated_work.hpp"
 #include "runnel/sketch/passes/pass.hpp"
 #include "runnel/sketch/plan/pair_sums.hpp"
 
@@ -8,6 +9,7 @@ namespace runnel {
 namespace {
 
 /// Sums pair() over all the other elements into a hidden field, then runs update() on the totals.
+/// A small pass does both in one kernel, and its `CellUpdate` only swaps the fields.
 class PairsPass : public Pass {
 public:
     PairsPass(State& state, const PassPlan& plan, PairSumsPlan sums)
@@ -20,6 +22,7 @@ public:
           update_(state, plan, &total_) {}
 
     void run(Clock clock, int64_t runs) override {
+        const gl::StateGuard guard(*state_.device.engine().context());
         for (; runs > 0 && count() > 0; --runs, clock.advance(1)) {
             const Arguments scope = scope_arguments(state_, plan_.bound.scope);
             Arguments arguments = scope;
@@ -51,7 +54,12 @@ protected:
     PairSumsPlan& sums() { return sums_; }
 
 private:
-    Arguments with_chunk(Arguments arguments, int64_t first) const {
+    Arguments with_chunk(const Arguments& shared, int64_t first) const {
+        // The kernel adds its own arguments, and growing the list moves them all.
+        constexpr size_t room_to_spare = 32;
+        Arguments arguments;
+        arguments.reserve(shared.size() + room_to_spare);
+        arguments = shared;
         arguments.push_back({"rn_first_other", first});
         arguments.push_back({"rn_end_other", std::min(count(), first + sums_.chunk)});
         return arguments;
@@ -82,7 +90,8 @@ private:
         const Bins bins = plan_bins(state().sketch, spec, state().params);
         require_cell_list_room(capabilities, plan().bound, bins);
         const Field& positions = state().field(std::get<NeighborsPassSpec>(spec.body).position);
-        const Array list = state().cell_list.list_of(device, positions, bins);
+        const Array list =
+            sorting_.run([&] { return state().cell_list.list_of(device, positions, bins); });
         std::ranges::move(bin_arguments(bins), std::back_inserter(arguments));
         arguments.push_back({"rn_list", reads(list)});
         const auto fullest = [&] { return largest_bin(device, list, count(), bins); };
@@ -92,6 +101,7 @@ private:
         return sums().chunk >= count() ? count() : std::clamp<int64_t>(3 * fullest(), 1, count());
     }
 
+    RepeatedWork sorting_{state().device.engine()};
     int64_t runs_ = 0;
 };
 

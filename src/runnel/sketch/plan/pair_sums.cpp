@@ -24,6 +24,11 @@ constexpr int max_tile_threads = 512;
 constexpr int min_team_width = 32;
 constexpr Cost tiled_pair_cost{.operations = pair_cost.operations, .tiled = true};
 
+/// Up to so many elements, a launch is a large part of a pass's time, so the kernel that sums also
+/// runs update(). With more, the sums are better off without the registers that update() takes,
+/// and out of reach of its `precise`, which would forbid their fused multiply-adds.
+constexpr int64_t max_elements_to_merge = 8192;
+
 int power_of_two(int64_t value, int max) {
     return static_cast<int>(std::bit_floor<uint64_t>(std::clamp<int64_t>(value, 1, max)));
 }
@@ -100,6 +105,19 @@ void plan_neighbors(const PlanInputs& inputs, PassPlan& plan, PairSumsPlan& sums
                                                 : capped_chunk;
 }
 
+/// Whether the kernel that sums can also run update(), and should.
+bool merges_update(const PassPlan& plan, const PairSumsPlan& sums, const gl::Limits& limits) {
+    const BoundPass& pass = plan.bound;
+    const bool has_list = plan.form == PassForm::cell_list;
+    if (plan.form != PassForm::tiled && !has_list) return false;
+    // A pass's loops must not have to share one driver's budget of passes.
+    if (pass.debug || pass.may_lose_loops || !pass.scattered.empty()) return false;
+    const int64_t room =
+        free_storage_blocks(limits, sums.kernel.inputs.size() + (has_list ? 1 : 0));
+    return pass.grid.cells() <= std::min(sums.chunk, max_elements_to_merge) &&
+           std::ssize(pass.written) <= room;
+}
+
 }  // namespace
 
 void plan_pair_sums(const PlanInputs& inputs, PassPlan& plan) {
@@ -111,7 +129,12 @@ void plan_pair_sums(const PlanInputs& inputs, PassPlan& plan) {
     sums.kernel = {.inputs = read, .outputs = {sums.total}};
     pass.kind == PassKind::pairs ? plan_all_pairs(inputs, plan, sums)
                                  : plan_neighbors(inputs, plan, sums);
-    plan.kernels = plan_cell_kernels(inputs, pass, "rn_update_cell", read, pass.written);
+    if (merges_update(plan, sums, inputs.device.limits)) {
+        sums.kernel.outputs = pass.written;
+        sums.kernel.row_cost.operations += cost_per_cell(pass, sums.kernel).operations;
+    } else {
+        plan.kernels = plan_cell_kernels(inputs, pass, "rn_update_cell", read, pass.written);
+    }
 }
 
 void require_cell_list_room(const gl::Capabilities& device, const BoundPass& pass,

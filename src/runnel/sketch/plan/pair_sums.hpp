@@ -5,7 +5,8 @@
 
 namespace runnel {
 
-/// Fills in the plan of a pairs or neighbors pass: its form, sums, kernels and knobs.
+/// Fills in the plan of a pairs or neighbors pass: its form, sums, kernels and knobs. A small pass
+/// has no `kernels`: the kernel of its sums runs update() too, and writes the pass's fields.
 void plan_pair_sums(const PlanInputs& inputs, PassPlan& plan);
 
 // A neighbors pass also depends on what only the run knows: a cutoff or box that changes, and how
