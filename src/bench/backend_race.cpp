@@ -81,6 +81,7 @@ void race_sketch(Device& device, const Sketch& sketch, const ParamValues& params
                 .benchmark = sketch.title, .variant = std::string(name_of(backend)), .size = size};
             try {
                 SketchRun simulation(device, sketch, {.backend = backend, .params = settings});
+                simulation.expect();
                 measure(device, simulation, references, row);
             } catch (const InputError& refusal) {
                 row.skipped = refusal.what();

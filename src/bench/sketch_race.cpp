@@ -14,6 +14,8 @@ void measure(Device& device, const SketchRace& race, Backend backend, Row& row) 
     const int64_t memory_before = device.memory_in_use();
     SketchRun simulation(device, race.sketch ? *race.sketch : load_builtin_sketch(race.benchmark),
                          std::move(options));
+    // The short check must run the kernels that are timed.
+    simulation.expect();
     row.error = race.check(simulation, row);
     // The check's scratch memory must not count as the simulation's.
     device.engine().pool().release();

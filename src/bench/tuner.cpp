@@ -92,7 +92,9 @@ private:
         RunOptions options = options_;
         options.params.insert(variant.params.begin(), variant.params.end());
         turn_knobs(options.tuning, variant.kernels);
-        return {device_, sketch_, std::move(options)};
+        SketchRun simulation(device_, sketch_, std::move(options));
+        simulation.expect();
+        return simulation;
     }
 
     static bool offers_depth(const SketchRun& simulation) {

@@ -60,14 +60,20 @@ Section describe_fields(const Sketch& sketch, const ParamValues& params) {
 
 Section describe_passes(const StepPlan& plan) {
     Section section;
-    for (const PassReport& pass : report_passes(plan.step)) {
+    const std::vector<PassReport> reports = report_passes(plan.step);
+    for (size_t index = 0; index < reports.size(); ++index) {
+        const PassReport& pass = reports[index];
+        const std::string& reason = plan.step.passes[index].unfused_because;
         section.json.push_back({{"name", pass.name},
                                 {"backend", name_of(pass.backend)},
                                 {"form", pass.form},
-                                {"steps_per_pass", pass.steps_per_pass}});
-        section.rows.push_back(
-            {pass.name, std::string(name_of(pass.backend)), pass.form,
-             pass.steps_per_pass > 1 ? format_text("{} steps a pass", pass.steps_per_pass) : ""});
+                                {"steps_per_pass", pass.steps_per_pass},
+                                {"not_fused", reason.empty() ? Json() : Json(reason)}});
+        section.rows.push_back({pass.name, std::string(name_of(pass.backend)), pass.form,
+                                !reason.empty() ? "not fused: " + reason
+                                : pass.steps_per_pass > 1
+                                    ? format_text("{} steps a pass", pass.steps_per_pass)
+                                    : ""});
     }
     return section;
 }
@@ -81,6 +87,7 @@ void print_shaders(const std::vector<GeneratedShader>& shaders) {
 SketchRun exercise(Device& device, Sketch sketch, RunOptions options) {
     SketchRun simulation(device, std::move(sketch), std::move(options));
     print_notes(simulation);
+    simulation.expect();
     simulation.prepare(fused_batch);
     default_view_settings(simulation);
     // Offsets and loops that are worked out at run time only show their faults in a step.

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "runnel/core/named.hpp"
+#include "runnel/sketch/plan/memory_plan.hpp"
 
 namespace runnel::cli {
 namespace {
@@ -12,9 +13,22 @@ struct DescribeForm {
     Json operator()(const CellsForm& form) const {
         return {{"kernel", form.function == "rn_add_pairs" ? "pair sums" : "cells"}};
     }
+    Json operator()(const VectorsForm& form) const {
+        return {{"kernel", "vectors"},
+                {"slots", form.slots},
+                {"lanes", form.lanes},
+                {"lines", form.lines},
+                {"marches", form.band_rows}};
+    }
     Json operator()(const FusedForm& form) const {
+        Json intermediates = Json::array();
+        for (const FusedStore& store : form.stores) {
+            if (store.is_intermediate) intermediates.push_back(store.target);
+        }
         return {{"kernel", "fused"},
                 {"depth", form.depth},
+                {"intermediates", intermediates},
+                {"slots", form.slots},
                 {"lanes", form.lanes},
                 {"lines", form.lines},
                 {"strips", form.strips_per_group},
@@ -38,23 +52,28 @@ struct DescribeForm {
 Json describe_kernel(const BoundPass& pass, const KernelPlan& kernel) {
     Json json = std::visit(DescribeForm{}, kernel.form);
     json["writes"] = names_of(kernel.outputs);
-    json["launches"] = json["exchanges"] = Json::array();
+    json["launches"] = json["exchanges"] = json["in_place"] = Json::array();
+    for (const FieldLayout& field : kernel.outputs) {
+        if (kernel.overwrites.contains(field.name) || kernel.streamed.contains(field.name))
+            json["in_place"].push_back(field.name);
+    }
     for (const KernelLaunch& launch : kernel.launches) {
         Json& entry = json["launches"].emplace_back(Json{{"rows", {launch.first, launch.end()}}});
         if (!kernel.frame) entry["groups"] = launch.groups;
-        if (kernel.depth() > 1) entry["band_rows"] = launch.uniforms.at("rn_band_rows");
+        if (launch.uniforms.contains("rn_band_rows"))
+            entry["band_rows"] = launch.uniforms.at("rn_band_rows");
     }
-    for (const FieldLayout& field : pass.nearby) {
-        if (kernel.halo == 0) break;
+    for (const FieldLayout& field : kernel.inputs) {
+        if (kernel.halo == 0 || find_named(pass.nearby, field.name) == nullptr) continue;
         json["exchanges"].push_back(
             {{"field", field.name}, {"rows", kernel.halo}, {"copied", field.windowed()}});
     }
     return json;
 }
 
-Json describe_pass(const PassPlan& plan) {
+Json describe_pass(const PassPlan& plan, const PhasePlan& phase) {
     const BoundPass& pass = plan.bound;
-    std::vector<std::string> reads = names_of(pass.read());
+    std::vector<std::string> reads = names_of(pass.kind ? pass.fields() : pass.read());
     if (const auto* shadertoy = plan.spec->as<ShadertoyPassSpec>()) {
         for (const Channel& channel : shadertoy->channels) {
             if (!channel.field.empty() && std::ranges::count(reads, channel.field) == 0)
@@ -70,13 +89,23 @@ Json describe_pass(const PassPlan& plan) {
               {"scatters", names_of(pass.scattered)},
               {"radius", pass.radius},
               {"runs", plan.idle ? 0 : plan.clock.visits_per_step},
-              {"steps_per_pass", plan.depth()},
+              {"steps_per_pass", plan.depth},
               {"not_fused", plan.unfused_because.empty() ? Json() : Json(plan.unfused_because)},
+              {"fused_with", Json::array()},
               {"fused", Json::array()},
+              {"copies", Json::object()},
               {"kernels", Json::array()},
               {"swaps", names_of(plan.swapped)}};
-    for (const KernelPlan& kernel : plan.fused)
-        json["fused"].push_back(describe_kernel(pass, kernel));
+    if (plan.group) {
+        const FusedGroup& group = phase.groups.at(*plan.group);
+        for (const FusedKernel& kernel : group.kernels)
+            json["fused"].push_back(describe_kernel(group.bound, kernel.plan));
+        for (const size_t part : group.round.parts) {
+            if (&phase.passes[part] != &plan)
+                json["fused_with"].push_back(phase.passes[part].bound.name);
+        }
+    }
+    for (const auto& [field, source] : plan.shared) json["copies"][field.name] = source.name;
     if (plan.sums) {
         json["kernels"].emplace_back(describe_kernel(pass, plan.sums->kernel))["chunk"] =
             std::min(plan.sums->chunk, pass.grid.cells());
@@ -98,7 +127,7 @@ Json describe_order(const std::vector<PlanNode>& nodes) {
 
 Json describe_phase(const PhasePlan& phase) {
     Json json{{"passes", Json::array()}, {"order", describe_order(phase.order)}};
-    for (const PassPlan& pass : phase.passes) json["passes"].push_back(describe_pass(pass));
+    for (const PassPlan& pass : phase.passes) json["passes"].push_back(describe_pass(pass, phase));
     return json;
 }
 
@@ -112,7 +141,8 @@ std::string clauses(const Json& object, const std::vector<std::string>& keys) {
     for (const std::string& key : keys) {
         std::vector<std::string> values;
         for (const Json& value : object.value(key, Json())) values.push_back(text_of(value));
-        if (!values.empty()) parts.push_back(format_text("{} {}", key, fmt::join(values, ", ")));
+        if (values.empty()) continue;
+        parts.push_back(format_text("{} {}", replace_all(key, "_", " "), fmt::join(values, ", ")));
     }
     return format_text("{}", fmt::join(parts, "; "));
 }
@@ -131,19 +161,22 @@ std::string count_launches(const Json& kernel) {
 void print_kernel(const Json& kernel, const std::string& lead, bool shares_outputs = false) {
     std::vector<std::string> parts{
         shares_outputs ? clauses(kernel, {"writes"}) : "",
-        clauses(kernel, {"depth", "lanes", "lines", "strips", "threads", "held", "teams", "unroll",
-                         "shuffles", "chunk"}),
+        clauses(kernel, {"depth", "slots", "lanes", "lines", "marches", "strips", "threads", "held",
+                         "teams", "unroll", "shuffles", "chunk"}),
         count_launches(kernel)};
     for (const Json& exchange : kernel["exchanges"]) {
         parts.push_back(
             format_text("halo of {} in {}", text_of(exchange["rows"]), text_of(exchange["field"])));
     }
+    parts.push_back(clauses(kernel, {"in_place", "intermediates"}));
     std::erase(parts, "");
     print(format_text("{}kernel {}{}{}\n", lead, text_of(kernel["kernel"]),
                       parts.empty() ? "" : ": ", fmt::join(parts, "; ")));
 }
 
 void print_passes(const Json& passes, const Json& order, const std::string& indent) {
+    // The kernels of passes that fuse with each other are printed under the first.
+    Json shown_group;
     for (const Json& node : order) {
         const std::string times =
             node["repeat"] == 1 ? "" : format_text(", {} times", text_of(node["repeat"]));
@@ -153,20 +186,27 @@ void print_passes(const Json& passes, const Json& order, const std::string& inde
             continue;
         }
         const Json& pass = passes.at(node["pass"].get<size_t>());
-        print(format_text("{}{} ({}, {}){}: {}\n", indent, text_of(pass["name"]),
-                          text_of(pass["form"]), text_of(pass["backend"]), times,
-                          clauses(pass, {"reads", "metrics", "writes", "scatters", "radius"})));
+        print(format_text(
+            "{}{} ({}, {}){}: {}\n", indent, text_of(pass["name"]), text_of(pass["form"]),
+            text_of(pass["backend"]), times,
+            clauses(pass, {"reads", "metrics", "writes", "scatters", "radius", "fused_with"})));
         if (pass["runs"] == 0) {
             print(indent + "  does not run\n");
             continue;
         }
         std::string lead = indent + "  ";
         for (const Json& kernel : pass["fused"]) {
-            print_kernel(kernel, lead);
+            if (pass["fused"] != shown_group || pass["fused_with"].empty())
+                print_kernel(kernel, lead);
             lead = indent + "  or ";
         }
+        shown_group = pass["fused"];
         for (const Json& kernel : pass["kernels"])
             print_kernel(kernel, lead, pass["kernels"].size() > 1);
+        for (const auto& [field, source] : pass["copies"].items()) {
+            print(format_text("{}  {} takes the old memory of {}, with no copy\n", indent, field,
+                              text_of(source)));
+        }
         print(format_text("{}  {}\n", indent, clauses(pass, {"swaps"})));
         if (!pass["not_fused"].is_null())
             print(format_text("{}  not fused: {}\n", indent, text_of(pass["not_fused"])));
@@ -184,6 +224,7 @@ Json describe_plan(const StepPlan& plan) {
                                               : field.windowed() ? "windows"
                                                                  : "buffer"}});
     }
+    json["peak_bytes"] = peak_field_bytes(plan);
     json.update(describe_phase(plan.step));
     json["fuses_steps"] = plan.step.fuses_steps;
     json["init"] = describe_phase(plan.init);
@@ -206,6 +247,7 @@ void print_plan(const Json& plan) {
     for (const Json& field : plan["fields"])
         fields.push_back({text_of(field["name"]), describe_bytes(field["bytes"].get<int64_t>()),
                           text_of(field["storage"])});
+    fields.push_back({"in all", describe_bytes(plan["peak_bytes"].get<int64_t>()), "with spares"});
     print_table("\nMemory", fields);
     const auto print_phase = [](const std::string& heading, const Json& phase) {
         if (!phase["order"].empty()) print("\n" + heading + "\n");

@@ -23,6 +23,7 @@ Stepper::Stepper(SketchRun& simulation, int64_t total_steps, PrintedLines& print
       printed_(printed),
       batch_unit_(fuses_steps(simulation) ? fused_batch : 1),
       batch_(batch_unit_) {
+    simulation_.expect(total_steps);
     simulation_.finish();
 }
 

@@ -73,6 +73,7 @@ std::shared_ptr<Running> open_sketch(std::optional<std::string> sketch_name, con
 
 void take_batches(Running& running, int64_t steps) {
     SketchRun& simulation = running.simulation;
+    simulation.expect(steps);
     // Batches are multiples of the fusion depth, so that every launch of a fused kernel is full.
     int64_t unit = 1;
     for (const PassReport& pass : simulation.passes())

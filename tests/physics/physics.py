@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -13,23 +14,35 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("RUNNEL_PROGRAM", ROOT / "build" / "runnel")).resolve()
 FULL = os.environ.get("RUNNEL_FULL", "0") != "0"
 STRICT = os.environ.get("RUNNEL_STRICT", "0") != "0"
+HALF = os.environ.get("RUNNEL_HALF", "0") != "0"
 DATA = Path(os.environ.get("RUNNEL_TEST_DATA", "")).resolve()
 
 needs_data = unittest.skipUnless(os.environ.get("RUNNEL_TEST_DATA"), "RUNNEL_TEST_DATA is not set")
 only_in_full = unittest.skipUnless(FULL, "it has no small form; set RUNNEL_FULL=1")
 
-# The forms of each sketch's step on a GPU, which a strict device must take too.
+# The forms of each sketch's step in strict mode, which reaches those of a large grid on a GPU.
 GPU_FORMS = {
-    "cavity": {"cells"},
+    "cavity": {"fused"},
     "dam-break": {"cell list"},
-    "fdtd": {"cells"},
+    "fdtd": {"fused"},
     "lbm3d": {"cells"},
     "lennard-jones": {"cells", "cell list"},
     "neurons": {"fused"},
-    "seismic": {"cells"},
+    "seismic": {"fused", "cells"},
     "smoke": {"cells", "op"},
     "tsunami": {"fused"},
-    "wind-tunnel": {"cells"},
+    "wind-tunnel": {"fused"},
+}
+
+# The fields that get half storage: those that the steps write, but for spectra and recordings.
+HALF_FIELDS = {
+    "cavity": ["f"],
+    "fdtd": ["ez", "h", "ez_x"],
+    "neurons": ["voltage", "gates"],
+    "seismic": ["pressure", "previous", "memory"],
+    "smoke": ["dye", "velocity", "correction", "carried", "moved"],
+    "tsunami": ["surface", "discharge", "before"],
+    "wind-tunnel": ["f"],
 }
 
 
@@ -51,13 +64,29 @@ def upward_crossings(times, values):
 
 
 class PhysicsTest(unittest.TestCase):
+    half = HALF
+
     def setUp(self):
         temporary = tempfile.TemporaryDirectory()
         self.addCleanup(temporary.cleanup)
         self.folder = Path(temporary.name)
 
+    def with_half_storage(self, sketch):
+        """The arguments that name the sketch, or a copy of it."""
+        if sketch == "lbm3d":
+            return [sketch, "--set=storage=half"]
+        copy = self.folder / f"half-{sketch}"
+        shutil.copytree(ROOT / "assets" / "sketches" / sketch, copy, dirs_exist_ok=True)
+        text = (copy / "sketch.toml").read_text()
+        for field in HALF_FIELDS[sketch]:
+            self.assertIn(f"[fields.{field}]", text)
+            text = text.replace(f"[fields.{field}]", f'[fields.{field}]\nstorage = "half"')
+        (copy / "sketch.toml").write_text(text)
+        return [copy]
+
     def launch(self, sketch, steps, inputs, params, flags, status):
-        arguments = [PROGRAM, "run", sketch, f"--steps={steps}", "--json", *flags]
+        named = self.with_half_storage(sketch) if self.half else [sketch]
+        arguments = [PROGRAM, "run", *named, f"--steps={steps}", "--json", *flags]
         arguments += [f"--set={name}={value}" for name, value in params.items()]
         for name, values in (inputs or {}).items():
             if isinstance(values, np.ndarray):
@@ -103,4 +132,5 @@ class PhysicsTest(unittest.TestCase):
 
     def check(self, what, error, limit):
         print(f"{what}: {error:.3g} (limit {limit:g})", flush=True)
-        self.assertLessEqual(error, limit, what)
+        with self.subTest(what):
+            self.assertLessEqual(error, limit)

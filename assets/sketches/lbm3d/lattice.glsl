@@ -1,9 +1,6 @@
 // The D3Q19 lattice. A cell holds each population less its weight, so zeros are fluid at rest and
 // floats keep more digits.
 
-// The populations stay in registers only if the loops are unrolled. Other compilers ignore this.
-#pragma optionNV(unroll all)
-
 const ivec3 directions[19] = ivec3[](
     ivec3(0, 0, 0),
     ivec3(1, 0, 0), ivec3(-1, 0, 0), ivec3(0, 1, 0), ivec3(0, -1, 0), ivec3(0, 0, 1), ivec3(0, 0, -1),

@@ -1,13 +1,16 @@
 // Detects faults that would make a result wrong. A fault stays in registers until rn_report_faults,
 // so the compiler drops all of this from code that cannot have one.
+#if $FAULTS
 #include "../../compute/errors.glsl"
+#endif
 
 // Always 2. It is a uniform so that the compiler cannot unroll the loop that tests for a cap.
 uniform int rn_two;
 
 // A special value of rn_fault_line. An array index out of range at line n is this value minus n.
 const int RN_LOOP_CUT_SHORT = -1;
-// For a scatter outside a field, the bits above the line number give the field, counted from 1.
+// For a scatter outside a field, the bits above the line number give the field, counted from 1. In
+// a fused kernel, which never scatters, they give the pass that read beyond its radius.
 const int RN_LINE_BITS = 20;
 
 int rn_fault_line = 0;
@@ -22,11 +25,29 @@ void rn_note_fault(int line, ivec3 offset) {
     rn_fault_offset = offset;
 }
 
-ivec3 rn_within_radius(ivec3 offset, int line) {
-    if (all(lessThanEqual(uvec3(offset + rn_radius), uvec3(2 * rn_radius)))) return offset;
+// cells.comp sets this for a first try at a cell that is far from every edge. A read beyond the
+// radius then only sets rn_has_strayed.
+bool rn_hurries = false;
+bool rn_has_strayed = false;
+
+ivec3 rn_within(int radius, ivec3 offset, int line) {
+    uvec3 from_corner = uvec3(offset + radius);
+    bool is_within = all(lessThanEqual(from_corner, uvec3(2 * radius)));
+    if (rn_hurries) {
+        rn_has_strayed = rn_has_strayed || !is_within;
+        return ivec3(min(from_corner, uvec3(2 * radius))) - radius;
+    }
+    if (is_within) return offset;
     rn_note_fault(line, offset);
     return ivec3(0);
 }
+
+// A read names rn_within_radius, which in a fused kernel is defined anew before each pass's code.
+#each PART
+ivec3 $RENAMEDrn_within_radius(ivec3 offset, int line) {
+    return $STRAYS == 1 ? rn_within($RADIUS, offset, line + ($NUMBER << RN_LINE_BITS)) : offset;
+}
+#end
 
 int rn_within_array(int item, int items, int line) {
     if (uint(item) < uint(items)) return item;
@@ -44,6 +65,7 @@ void rn_report_faults() {
         rn_fault_step = rn_clock.x;
     }
 #endif
+#if $FAULTS
     if (rn_fault_line == 0) return;
     if (!rn_claim_error()) return;
     // The layout is that of FaultRecord in faults.cpp.
@@ -53,4 +75,5 @@ void rn_report_faults() {
     rn_errors[3 + $AXIS] = rn_fault_cell[$AXIS];
     rn_errors[6 + $AXIS] = rn_fault_offset[$AXIS];
 #end
+#endif
 }

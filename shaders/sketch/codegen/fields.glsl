@@ -1,30 +1,29 @@
-// Reading the fields, from packed textures or from buffers.
+// Reading the fields, from packed textures or from buffers. An item is one float of a cell that is
+// an array, and otherwise the whole cell.
+#if $HALVES
+#include "../state/half.glsl"
 
-#each READ
+// Always 0. NVIDIA's compiler loses the unpacking of a half if it sees the result become a double.
+uniform uint rn_opaque_zero;
+
+// The bits of the float that half `which` of this word stands for.
+uint rn_widened(uint word, int which) {
+    return floatBitsToUint(rn_from_half(word >> (16 * which))) | rn_opaque_zero;
+}
+#endif
+
+#each EDGED
 const ivec3 rn_extent_$NAME = ivec3($EXTENT);
 const ivec3 rn_low_$NAME = ivec3($LOW);
 const ivec3 rn_high_$NAME = ivec3($HIGH);
 // The values beyond constant edges.
+#if $CONSTANTEDGE
 uniform $TRIPLE rn_below_$NAME;
 uniform $TRIPLE rn_above_$NAME;
-
-#if $TEXTURE
-uniform usampler2DArray rn_in_$NAME_words;
 #else
-layout(std430) restrict readonly buffer rn_in_$NAME_block { $ELEMENT rn_in_$NAME_words[]; };
-uniform uint rn_in_$NAME_words_offset;
-// The first row of the window, for a field too large to bind whole. A window may run off the last
-// row and go on with row 0.
-uniform int rn_window_$NAME;
+const $TRIPLE rn_below_$NAME = $TRIPLE(0);
+const $TRIPLE rn_above_$NAME = $TRIPLE(0);
 #endif
-
-int rn_index_$NAME(ivec3 at) {
-#if $WINDOWED
-    at[rn_row_axis] -= rn_window_$NAME;
-    if (at[rn_row_axis] < 0) at[rn_row_axis] += rn_grid[rn_row_axis];
-#endif
-    return rn_flatten(at, rn_extent_$NAME);
-}
 
 // The constant of an edge that the move crosses, or else `value`. At a corner, x wins.
 $ITEM rn_edged_$NAME(ivec3 from, ivec3 offset, $ITEM value) {
@@ -37,29 +36,65 @@ $ITEM rn_edged_$NAME(ivec3 from, ivec3 offset, $ITEM value) {
 #end
     return value;
 }
+#end
 
-#if !$QUADS && !$ARRAY
-$TYPE rn_load_$NAME(ivec3 at) {
-    int index = rn_index_$NAME(at);
+#each READ
+#if $TEXTURE
+uniform usampler2DArray rn_in_$NAME_words;
+#else
+layout(std430) $RESTRICT readonly buffer rn_in_$NAME_block { $ELEMENT rn_in_$NAME_words[]; };
+uniform uint rn_in_$NAME_words_offset;
+// The first row of the window, for a field that is not bound whole. A window may run off the last
+// row and go on with row 0.
+uniform int rn_window_$NAME;
+#endif
+
+// Counts items from the start of the binding.
+int rn_index_$NAME(ivec3 at, int item) {
+#if $WINDOWED
+    at[rn_row_axis] -= rn_window_$NAME;
+    if (at[rn_row_axis] < 0) at[rn_row_axis] += rn_grid[rn_row_axis];
+#endif
+    int index = rn_flatten(at, rn_extent_$NAME);
+    return $ARRAY == 1 ? rn_index_of_item(index, at.x, item, $ITEMS) : index;
+}
+
+#if !$VECTOR
+$ITEM rn_load_item_$NAME(ivec3 at, int item) {
+    int index = rn_index_$NAME(at, item);
     uvec4 words = uvec4(0);
 #if $TEXTURE
-#each WORD < $WORDS
+#each WORD < $ITEMWORDS
     words[$WORD] = rn_fetch_word(rn_in_$NAME_words, $SHIFT, index, $WORD);
 #end
-#elif $WORDS == 3
+#elif $HALF
+    // A window starts on a word, which may be half a word before its first row.
+    int first = $ITEMWORDS * index + ($WINDOWED == 1 && $ODDROWS == 1 ? rn_window_$NAME & 1 : 0);
+#each WORD < $ITEMWORDS
+    words[$WORD] = rn_widened(rn_in_$NAME_words[rn_in_$NAME_words_offset + uint((first + $WORD) >> 1)],
+                              (first + $WORD) & 1);
+#end
+#elif $ITEMWORDS == 3
 #each WORD < 3
     words[$WORD] = rn_in_$NAME_words[rn_in_$NAME_words_offset + uint(3 * index + $WORD)];
 #end
 #else
     words.$SWIZZLE = rn_in_$NAME_words[rn_in_$NAME_words_offset + uint(index)];
 #endif
-    return rn_to_$TYPE(words);
+    return rn_to_$ITEM(words);
 }
 
-$TYPE rn_read_$NAME(ivec3 from, ivec3 offset, bool far) {
+$ITEM rn_read_item_$NAME(ivec3 from, ivec3 offset, bool far, int item) {
     ivec3 at = rn_move(from, offset, rn_extent_$NAME, rn_low_$NAME, rn_high_$NAME, far);
-    return rn_edged_$NAME(from, offset, rn_load_$NAME(at));
+    return rn_edged_$NAME(from, offset, rn_load_item_$NAME(at, item));
 }
+
+#if !$ARRAY
+$TYPE rn_load_$NAME(ivec3 at) { return rn_load_item_$NAME(at, 0); }
+$TYPE rn_read_$NAME(ivec3 from, ivec3 offset, bool far) {
+    return rn_read_item_$NAME(from, offset, far, 0);
+}
+#endif
 #endif
 #end
 

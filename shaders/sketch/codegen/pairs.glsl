@@ -40,6 +40,11 @@ void rn_add_pairs() {
     for (; index + 4 <= rn_end_other; index += 4) {
         rn_Other quad[4];
 #each OTHER
+#if !$TEXTURE
+#each LANE < 4
+        quad[$LANE].$NAME = rn_load_$NAME(ivec3(index + $LANE, 0, 0));
+#end
+#else
         {
             uvec4 layers[4] = uvec4[](uvec4(0), uvec4(0), uvec4(0), uvec4(0));
 #each WORD < $WORDS
@@ -50,6 +55,7 @@ void rn_add_pairs() {
                 uvec4(layers[0][$LANE], layers[1][$LANE], layers[2][$LANE], layers[3][$LANE]));
 #end
         }
+#endif
 #end
 #each LANE < 4
         if (index + $LANE != rn_cell.x) sum += rn_pair(quad[$LANE], index + $LANE);

@@ -1,4 +1,13 @@
 // Which cell is being worked on, and when.
+
+// Arrays stay in registers only if every index is known. Other compilers ignore these pragmas.
+#if $INLINES
+#pragma optionNV(inline all)
+#endif
+#if $UNROLLS
+#pragma optionNV(unroll all)
+#endif
+
 #include "../../compute/packed.glsl"
 #include "grid.glsl"
 #include "../../compute/words.glsl"
@@ -12,7 +21,6 @@ uniform int rn_rows;
 
 // The step, the runs of this pass so far in it, its runs in a whole step, and its repeat count.
 uniform ivec4 rn_clock;
-uniform int rn_first_repeat;
 
 ivec3 rn_cell;
 // False for padding, whose work must leave no trace.
@@ -39,7 +47,7 @@ ivec3 rn_offset_vector(ivec3 offset) { return offset; }
 #endif
 
 // Where a field of arrays stores an item of the cell with this flat index and this x.
-int rn_word_of_item(int index, int x, int item, int items) {
+int rn_index_of_item(int index, int x, int item, int items) {
     return $RANK == 1 ? index * items + item : (index - x) * items + item * rn_grid.x + x;
 }
 
@@ -48,19 +56,22 @@ bool rn_in_grid() {
     return all(lessThan(uvec3(rn_cell), uvec3(rn_grid)));
 }
 
-void rn_start_clock() {
-    rn_step = rn_clock.x;
-    rn_visit = rn_clock.y;
-    rn_repeat = rn_first_repeat;
+// A time is a step, the pass's runs so far in that step, and its repeat_index.
+ivec3 rn_time_of(ivec4 clock) { return ivec3(clock.xy, clock.y % clock.w); }
+
+ivec3 rn_next_time(ivec3 time, ivec4 clock) {
+    bool step_ends = time.y + 1 == clock.z;
+    return ivec3(time.x + int(step_ends), step_ends ? 0 : time.y + 1,
+                 time.z + 1 == clock.w ? 0 : time.z + 1);
 }
 
-// Moves on to the pass's next run.
-void rn_tick() {
-    bool step_ends = rn_visit + 1 == rn_clock.z;
-    rn_step += int(step_ends);
-    rn_visit = step_ends ? 0 : rn_visit + 1;
-    rn_repeat = rn_repeat + 1 == rn_clock.w ? 0 : rn_repeat + 1;
+void rn_set_time(ivec3 time) {
+    rn_step = time.x;
+    rn_visit = time.y;
+    rn_repeat = time.z;
 }
+
+void rn_start_clock() { rn_set_time(rn_time_of(rn_clock)); }
 
 // These run the user's code on rn_cell. They are defined last, beside the user's own names.
 void rn_enter_cell();

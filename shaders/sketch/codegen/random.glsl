@@ -3,7 +3,7 @@
 
 uniform uvec2 rn_seed;
 // The pass's number, above the 20 bits that count its runs within a step.
-uniform uint rn_stream;
+uint rn_stream;
 
 uint rn_draws;
 // In pair(), the other element's index plus 1, so that each pair has its own draws; otherwise 0.

@@ -16,7 +16,6 @@ $INDEX cell;
 int step_index;
 int repeat_index;
 
-#define RN_NOTHING
 #each NEARBY
 $TYPE $NAME;
 #define $NAME($OFFSETS) rn_near_$NAME(rn_within_radius(rn_whole_numbers($OFFSETS), __LINE__))
@@ -31,36 +30,33 @@ struct rn_Next {
 precise rn_Next next;
 #endif
 
-void rn_reset_globals();
-void rn_call_update();
+// A fused kernel has the code of several passes, whose own names are told apart by a prefix.
+#each PART
+void $RENAMEDrn_reset_globals();
+void $RENAMEDrn_call_update();
 
-void rn_enter_cell() {
+void $RENAMEDrn_enter_cell() {
     cell = $INDEX(rn_cell);
     step_index = rn_step;
     repeat_index = rn_repeat;
 #if $RANDOM
+    rn_stream = $STREAMu;
     rn_draws = 0u;
 #endif
-#each NEARBY
+#each NEARBY_$NUMBER
     $NAME = rn_near_$NAME(ivec3(0));
 #end
-    rn_reset_globals();
+    $RENAMEDrn_reset_globals();
 }
 
 #if $UPDATES
-void rn_keep_cell() {
-#each WRITTEN
-    rn_next_$NAME = rn_near_$NAME(ivec3(0));
-#end
-}
-
-void rn_update_cell() {
-#each WRITTEN
+void $RENAMEDrn_update_cell() {
+#each KEPT_$NUMBER
     next.$NAME = $WIDEN(rn_near_$NAME(ivec3(0)));
 #end
-    rn_enter_cell();
-    rn_call_update();
-#each WRITTEN
+    $RENAMEDrn_enter_cell();
+    $RENAMEDrn_call_update();
+#each WRITTEN_$NUMBER
     rn_next_$NAME = $NARROW(next.$NAME RN_NOTHING);
 #if $DEBUG
     rn_trap_$NAME(rn_next_$NAME, rn_near_$NAME(ivec3(0)));
@@ -71,6 +67,14 @@ void rn_update_cell() {
 #endif
 }
 #endif
+#end
+
+// For the cells that a brush misses.
+void rn_keep_cell() {
+#each KEPT_0
+    rn_next_$NAME = rn_near_$NAME(ivec3(0));
+#end
+}
 
 #if $PAIRS
 rn_Other other;

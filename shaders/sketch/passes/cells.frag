@@ -1,4 +1,4 @@
-// One texel, so four cells, per fragment. Arrays are stored in buffers.
+// One texel, so four cells, per fragment. Arrays and half fields are stored in buffers.
 #include "../codegen/outputs.glsl"
 
 #if $ALIGNED
@@ -9,7 +9,7 @@ int rn_lane;
 
 #each NEARBY
 $TYPE rn_near_$NAME(ivec3 offset) {
-#if $ARRAY
+#if !$TEXTURE
     return rn_read_$NAME(rn_cell, offset, $FAR);
 #else
     const ivec3 texels = rn_grid / ivec3(4, 1, 1);

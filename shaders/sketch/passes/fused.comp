@@ -1,92 +1,140 @@
-// Several time steps of a stencil per trip to memory.
+// Several runs of one or more stencils per trip to memory.
 //
-// A strip is a row of lanes, each holding four cells side by side, and it marches down a band of
-// the grid. Every row that it loads passes through a pipeline of time levels: each level keeps its
-// last few rows in registers, computes one row from them, and hands that to the next level. Cells
-// to the left and right come from the neighbouring lanes. At the ends of the strip and of the
-// band, each level leaves one more margin of cells invalid, so strips and bands overlap by a halo.
+// A strip is a row of lanes, each holding a few cells side by side, and it marches down a band of
+// the grid. Every row that it loads goes through the stages, each of which is one run of a pass, and
+// then through them all again for each further round. A stage reads the last few rows of its inputs
+// from registers, and computes one row. Cells to the left and right come from the neighbouring
+// lanes. At the ends of the strip and of the band, a stage leaves invalid as many cells as it
+// reaches, so strips and bands overlap by a halo.
 //
 // In 3-D, a row is a slice of the grid, and a strip has several lines of lanes, which make one group
 // and pass cells through shared memory. The outer lines are halo too.
 
-// Rows stay in registers only if every call is inlined. Other compilers ignore the pragma.
-#pragma optionNV(inline all)
-#if $ROLLED
-#pragma optionNV(unroll all)
-#endif
 layout(local_size_x = $THREADS) in;
 
 #include "../../compute/linear.glsl"
 #include "fused_memory.glsl"
 #include "fused_view.glsl"
-#include "fused_exchange.glsl"
+#include "fused_values.glsl"
 
 uniform int rn_band_rows;
+// Set in the last launch of a run. Fields that the next round would overwrite unread are stored
+// only then.
+uniform bool rn_is_last;
 
-const int rn_halo = $DEPTH * rn_margin;
-const int rn_halo_lanes = (rn_halo + 3) / 4;
-const int rn_strip_cells = 4 * ($LANES - 2 * rn_halo_lanes);
-const int rn_halo_lines = $RANK == 3 ? rn_halo : 0;
-const int rn_strip_lines = $LINES - 2 * rn_halo_lines;
+// The cells that one round leaves invalid on the low and the high side: across, along the lines,
+// and down the rows. A round's results lag as many rows behind its inputs as it reaches ahead.
+const ivec3 rn_low_growth = ivec3($LOWGROWTH);
+const ivec3 rn_high_growth = ivec3($HIGHGROWTH);
+const ivec3 rn_low_halo = $DEPTH * rn_low_growth;
+const ivec3 rn_high_halo = $DEPTH * rn_high_growth;
+const int rn_first_lane = (rn_low_halo.x + $SLOTS - 1) / $SLOTS;
+const int rn_strip_lanes = $LANES - rn_first_lane - (rn_high_halo.x + $SLOTS - 1) / $SLOTS;
+const int rn_strip_lines = $LINES - rn_low_halo.y - rn_high_halo.y;
 
-// Computes the middle row of the view, which lags `invalid_halo` rows behind `loaded_row`.
-// `loaded_rows` counts the rows that the band has loaded before that one.
-void rn_compute_row(int invalid_halo, int loaded_row, int loaded_rows) {
-    int row = loaded_row - invalid_halo + (loaded_row < invalid_halo ? rn_grid.$DOWN : 0);
-#each NEARBY
+// The row that the band is loading, wrapped into the grid, and how many it has loaded before that.
+// The count is negative in the turns that unrolling adds at the band's end.
+int rn_loaded_row;
+int rn_loaded_rows;
+
+#each PART
+uniform ivec4 rn_clock_$NUMBER;
+ivec3 rn_time_$NUMBER;
+void $RENAMEDrn_update_cell();
+#end
+
+#each STAGE
+void rn_run_stage_$STAGE(int round) {
+    ivec3 low_invalid = round * rn_low_growth + ivec3($LOWINVALID);
+    ivec3 high_invalid = round * rn_high_growth + ivec3($HIGHINVALID);
+    int lag = high_invalid.z;
+    int row = rn_loaded_row - lag + (rn_loaded_row < lag ? rn_grid.$DOWN : 0);
+#each INPUT_$STAGE
+#each PLACE < $ITEMS
+#each Y < $ROWS
+    rn_view_$NAME[$PLACE][$TOP + $Y] = rn_rows_$VALUE[round][$PLACE][$TOPAGE - $Y];
+#end
+#end
     rn_apply_row_edges_$NAME(row);
 #end
-#each SLOT < 4
+    rn_set_time(rn_time_$NUMBER);
+#each SLOT < $SLOTS
     rn_slot = $SLOT;
     rn_cell = rn_cell_at($SLOT, row);
-#each NEARBY
-    rn_current_row.$NAME_cells[$SLOT] = rn_view_$NAME[rn_margin][rn_own_cells + $SLOT];
-#end
 #if $GUARDED
+#each RESULT_$STAGE
+#each PLACE < $ITEMS
+    rn_newest_$NAME[$PLACE][$SLOT] = $STORED(0);
+#end
+#end
     // Invalid values could send the user's loops and indices anywhere.
-    if (loaded_rows >= 2 * invalid_halo && 4 * rn_lane + $SLOT >= invalid_halo &&
-        4 * rn_lane + $SLOT < 4 * $LANES - invalid_halo &&
-        ($RANK == 2 || rn_line >= invalid_halo && rn_line < $LINES - invalid_halo))
+    if (rn_loaded_rows >= lag + low_invalid.z && $SLOTS * rn_lane + $SLOT >= low_invalid.x &&
+        $SLOTS * rn_lane + $SLOT < $SLOTS * $LANES - high_invalid.x &&
+        rn_line >= low_invalid.y && rn_line < $LINES - high_invalid.y)
 #endif
     {
-        rn_update_cell();
-#each OUTPUT
-        rn_current_row.$NAME_cells[$SLOT] = rn_hold_$NAME(rn_next_$NAME);
+        $RENAMEDrn_update_cell();
+#each RESULT_$STAGE
+#each PLACE < $ITEMS
+        rn_newest_$NAME[$PLACE][$SLOT] = $HOLD($ROUNDED($ITEMOF(rn_next_$NAME, $PLACE)));
+#end
 #end
     }
 #end
-    rn_tick();
+    rn_time_$NUMBER = rn_next_time(rn_time_$NUMBER, rn_clock_$NUMBER);
+#each RESULT_$STAGE
+    rn_push_$VALUE(round);
+#end
+}
+#end
+
+// Takes the fields from rn_newest, and leaves there what the next round starts with.
+void rn_run_round(int round) {
+#each ENTRY
+    rn_push_$VALUE(round);
+#end
+#each STAGE
+    rn_run_stage_$STAGE(round);
+#end
+#each ENTRY
+#each PLACE < $ITEMS
+#each SLOT < $SLOTS
+    rn_newest_$NAME[$PLACE][$SLOT] = rn_rows_$LAST[round][$PLACE][$LASTAGE][rn_own_$NAME + $SLOT];
+#end
+#end
+#end
 }
 
-void rn_run_level(int level, int loaded_row, int loaded_rows) {
-#each NEARBY
-#each Y < $KEPTROWS
-    rn_view_$NAME[$Y] = rn_kept_$NAME[level][$Y];
+void rn_run_rounds() {
+#each PART
+    rn_time_$NUMBER = rn_time_of(rn_clock_$NUMBER);
 #end
-#each SLOT < 4
-    rn_view_$NAME[2 * rn_margin][rn_own_cells + $SLOT] = rn_current_row.$NAME_cells[$SLOT];
-#end
-#end
-    rn_exchange(level);
-#each NEARBY
-#each Y < $KEPTROWS
-    rn_kept_$NAME[level][$Y] = rn_view_$NAME[$Y + 1];
-#end
-#end
-    rn_compute_row((level + 1) * rn_margin, loaded_row, loaded_rows);
-}
-
-void rn_run_levels(int loaded_row, int loaded_rows) {
-    rn_start_clock();
-    rn_post_middle_rows();
+    rn_post_kept_rows();
 #if $ROLLED
     // NVIDIA's compiler unrolls one inlined copy many times faster than it inlines them all.
-    for (int level = 0; level < $DEPTH; ++level) rn_run_level(level, loaded_row, loaded_rows);
+    for (int round = 0; round < $DEPTH; ++round) rn_run_round(round);
 #else
-#each LEVEL < $DEPTH
-    rn_run_level($LEVEL, loaded_row, loaded_rows);
+#each ROUND < $DEPTH
+    rn_run_round($ROUND);
 #end
 #endif
+}
+
+// Stores the newest row of each result, if it is one of the band's own. `loaded` counts from the
+// band's top.
+void rn_store_rows(int x, int top, int rows, int loaded) {
+#each STORE
+    if (uint(loaded - $LAG) < uint(rows) && ($ALWAYS || rn_is_last)) {
+        int index = rn_index_in_launch(x, top + loaded - $LAG);
+        $STORED cells[$SLOTS];
+#each PLACE < $ITEMS
+#each SLOT < $SLOTS
+        cells[$SLOT] = rn_rows_$VALUE[$ROUND][$PLACE][0][rn_own_$NAME + $SLOT];
+#end
+        rn_store_cells_$TARGET(index, x, $PLACE, cells);
+#end
+    }
+#end
 }
 
 int rn_wrapped_row(int row) {
@@ -96,21 +144,21 @@ int rn_wrapped_row(int row) {
 // Unrolled so that rows are loaded ahead of their use, and kept rows rotate without being moved.
 void rn_march(bool meets_edges, bool stores, int x, int top, int rows) {
     rn_meets_edges = meets_edges;
-    int first = top - rn_halo;
-    int last = rows + 2 * rn_halo - 1;
+    int first = top - rn_low_halo.z;
+    int last = rn_low_halo.z + rows + rn_high_halo.z - 1;
 #each AHEAD < $UNROLL
-    rn_Quad ahead$AHEAD = rn_load_quad(rn_wrapped_row(first + min($AHEAD, last)));
+    rn_Row ahead$AHEAD = rn_load_row(rn_wrapped_row(first + min($AHEAD, last)));
 #end
     for (int done = 0; done <= last; done += $UNROLL) {
 #each AHEAD < $UNROLL
         {
             int row = done + $AHEAD;
-            rn_current_row = ahead$AHEAD;
-            ahead$AHEAD = rn_load_quad(rn_wrapped_row(first + min(row + $UNROLL, last)));
-            rn_run_levels(rn_wrapped_row(first + row), row <= last ? row : -1);
-            if (stores && row >= 2 * rn_halo && row <= last) {
-                rn_store_quad(x, top + row - 2 * rn_halo, rn_current_row);
-            }
+            rn_take_row(ahead$AHEAD);
+            ahead$AHEAD = rn_load_row(rn_wrapped_row(first + min(row + $UNROLL, last)));
+            rn_loaded_row = rn_wrapped_row(first + row);
+            rn_loaded_rows = row <= last ? row : -1;
+            rn_run_rounds();
+            if (stores) rn_store_rows(x, top, rows, row - rn_low_halo.z);
         }
 #end
     }
@@ -126,36 +174,28 @@ void main() {
     int task = int(rn_group_index());
 #endif
     rn_line = $RANK == 3 ? thread / $LANES : 0;
-    const int across = (rn_grid.x + rn_strip_cells - 1) / rn_strip_cells;
+    const int strip_cells = $SLOTS * rn_strip_lanes;
+    const int across = (rn_grid.x + strip_cells - 1) / strip_cells;
     const int strips = across * ($RANK == 3 ? (rn_grid.y + rn_strip_lines - 1) / rn_strip_lines : 1);
     int rows_above = task / strips * rn_band_rows;
     if (rows_above >= rn_rows) return;
     int top = rn_first_row + rows_above;
     int rows = min(rn_band_rows, rn_rows - rows_above);
-    int left = task % across * rn_strip_cells - 4 * rn_halo_lanes;
-    int x = left + 4 * rn_lane;
-    int y = task % strips / across * rn_strip_lines - rn_halo_lines + rn_line;
+    int left = task % across * strip_cells - $SLOTS * rn_first_lane;
+    int x = left + $SLOTS * rn_lane;
+    int y = task % strips / across * rn_strip_lines - rn_low_halo.y + rn_line;
     rn_y = rn_modulo(y, rn_grid.y);
-    bool stores = rn_lane >= rn_halo_lanes && rn_lane < $LANES - rn_halo_lanes && x < rn_grid.x &&
-                  rn_line >= rn_halo_lines && rn_line < $LINES - rn_halo_lines && y < rn_grid.y;
-#each SLOT < 4
-    rn_columns[$SLOT] =
-        rn_grid.x % 4 == 0 ? rn_modulo(x, rn_grid.x) + $SLOT : rn_modulo(x + $SLOT, rn_grid.x);
+    bool stores = uint(rn_lane - rn_first_lane) < uint(rn_strip_lanes) && x < rn_grid.x &&
+                  uint(rn_line - rn_low_halo.y) < uint(rn_strip_lines) && y < rn_grid.y;
+#each SLOT < $SLOTS
+    rn_columns[$SLOT] = rn_grid.x % $SLOTS == 0 ? rn_modulo(x, rn_grid.x) + $SLOT
+                                                : rn_modulo(x + $SLOT, rn_grid.x);
 #end
-
-#each NEARBY
-#each LEVEL < $DEPTH
-#each Y < $KEPTROWS
-#each X < $ROWCELLS
-    rn_kept_$NAME[$LEVEL][$Y][$X] = $STORED(0);
-#end
-#end
-#end
-#end
+    rn_clear_values();
 
 #if $SPLITS
-    if (($RANK == 3 || left >= 0 && left + 4 * $LANES <= rn_grid.x) && top >= rn_halo &&
-        top + rows + rn_halo <= rn_grid.$DOWN) {
+    if (($RANK == 3 || left >= 0 && left + $SLOTS * $LANES <= rn_grid.x) && top >= rn_low_halo.z &&
+        top + rows + rn_high_halo.z <= rn_grid.$DOWN) {
         rn_march(false, stores, x, top, rows);
     } else
 #endif

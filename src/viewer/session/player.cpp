@@ -20,6 +20,7 @@ constexpr double software_frame_budget = 0.025;
 /// Checks the view and compiles the kernels, so that an error comes now and not in every frame.
 SketchRun prepared(SketchRun simulation) {
     default_view_settings(simulation);
+    simulation.expect();
     simulation.prepare(steps_for_every_kernel);
     return simulation;
 }

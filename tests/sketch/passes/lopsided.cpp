@@ -32,20 +32,9 @@ std::vector<Tap> taps_of(const Lopsided& stencil) {
     return taps;
 }
 
-bool is_constant(const std::string& edge) {
-    return std::isdigit(edge[0]) != 0;
-}
-
 std::string toml_of(const Lopsided& stencil) {
-    const auto quoted = [](const std::string& edge) {
-        return is_constant(edge) ? edge : '"' + edge + '"';
-    };
-    std::vector<std::string> axes;
-    for (const auto& [low, high] : stencil.edges) {
-        axes.push_back(format_text("{} = [{}, {}]", "xyz"[axes.size()], quoted(low), quoted(high)));
-    }
-    const std::string grid = format_text("shape = [{}]\nboundary = {{ {} }}",
-                                         fmt::join(stencil.shape, ", "), fmt::join(axes, ", "));
+    const std::string grid = format_text("shape = [{}]\n{}", fmt::join(stencil.shape, ", "),
+                                         boundary_line(stencil.edges));
     return format_text(
         "[fields.u]\ntype = 'float'\n{0}\n[fields.hash]\ntype = 'uint'\n{0}\n"
         "[[step]]\nstencil = 'pass.glsl'\nradius = {1}\nwrites = ['u', 'hash']\n",
@@ -77,21 +66,6 @@ struct Values {
     std::vector<double> u;
     std::vector<uint32_t> hash;
 };
-
-/// NumPy's wrap, edge and symmetric, by walking back inside one fold at a time.
-int64_t fold(int64_t at, int64_t size, const std::array<std::string, 2>& edges) {
-    if (at >= 0 && at < size) return at;
-    const std::string& edge = edges[at < 0 ? 0 : 1];
-    if (edge != "wrap" && edge != "mirror") return std::clamp<int64_t>(at, 0, size - 1);
-    while (at < 0 || at >= size) {
-        if (edge == "wrap") {
-            at += at < 0 ? size : -size;
-        } else {
-            at = at < 0 ? -1 - at : 2 * size - 1 - at;
-        }
-    }
-    return at;
-}
 
 Values reference_step(const Lopsided& stencil, const Values& old, int step) {
     Offset size{1, 1, 1};
@@ -125,9 +99,13 @@ Values reference_step(const Lopsided& stencil, const Values& old, int step) {
 /// The depth that docs/sketches.md promises, when tuning asks for `wanted`.
 int promised_depth(const Lopsided& stencil, int wanted) {
     const Shape& shape = stencil.shape;
-    const int margin = std::max(stencil.radius, 1);
-    if (shape.size() < 2 || margin > (shape.size() == 2 ? 4 : 1) || shape.back() < margin) return 1;
-    return static_cast<int>(std::clamp<int64_t>(shape[0] / margin, 1, wanted));
+    const int radius = stencil.radius;
+    if (shape.size() < 2 || radius > (shape.size() == 2 ? 4 : 1) ||
+        std::ranges::min(shape) < std::max(radius, 1)) {
+        return 1;
+    }
+    return radius == 0 ? wanted
+                       : static_cast<int>(std::clamp<int64_t>(shape[0] / radius, 1, wanted));
 }
 
 /// A test of the fused kernel must not pass by falling back on the plain one.
@@ -148,6 +126,35 @@ void check_fusion(SketchRun& simulation, const Lopsided& stencil, const RunOptio
 }
 
 }  // namespace
+
+bool is_constant(const std::string& edge) {
+    return std::isdigit(edge[0]) != 0;
+}
+
+std::string boundary_line(const std::vector<std::array<std::string, 2>>& edges) {
+    const auto quoted = [](const std::string& edge) {
+        return is_constant(edge) ? edge : '"' + edge + '"';
+    };
+    std::vector<std::string> axes;
+    for (const auto& [low, high] : edges) {
+        axes.push_back(format_text("{} = [{}, {}]", "xyz"[axes.size()], quoted(low), quoted(high)));
+    }
+    return format_text("boundary = {{ {} }}", fmt::join(axes, ", "));
+}
+
+int64_t fold(int64_t at, int64_t size, const std::array<std::string, 2>& edges) {
+    if (at >= 0 && at < size) return at;
+    const std::string& edge = edges[at < 0 ? 0 : 1];
+    if (edge != "wrap" && edge != "mirror") return std::clamp<int64_t>(at, 0, size - 1);
+    while (at < 0 || at >= size) {
+        if (edge == "wrap") {
+            at += at < 0 ? size : -size;
+        } else {
+            at = at < 0 ? -1 - at : 2 * size - 1 - at;
+        }
+    }
+    return at;
+}
 
 Lopsided lopsided(const Shape& shape, int radius, const std::string& edge, int steps) {
     return {shape, radius, {shape.size(), {edge, edge}}, steps};

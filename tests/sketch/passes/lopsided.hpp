@@ -18,6 +18,12 @@ struct Lopsided {
     bool star = false;
 };
 
+bool is_constant(const std::string& edge);
+/// The line of a manifest that gives a field these edges.
+std::string boundary_line(const std::vector<std::array<std::string, 2>>& edges);
+/// NumPy's wrap, edge and symmetric, by walking back inside one fold at a time.
+int64_t fold(int64_t at, int64_t size, const std::array<std::string, 2>& edges);
+
 /// The same kind of edge on every side.
 Lopsided lopsided(const Shape& shape, int radius, const std::string& edge, int steps = 7);
 

@@ -1,25 +1,8 @@
 #include "sketch/sketches.hpp"
+#include "support/numbers.hpp"
 
 using namespace runnel;
 using namespace runnel::test;
-
-namespace {
-
-/// Philox4x32-10, from its paper.
-std::array<uint32_t, 4> philox(std::array<uint32_t, 4> counter, std::array<uint32_t, 2> key) {
-    for (int round = 0; round < 10; ++round) {
-        const uint64_t first = uint64_t{0xD2511F53} * counter[0];
-        const uint64_t second = uint64_t{0xCD9E8D57} * counter[2];
-        counter = {static_cast<uint32_t>(second >> 32U) ^ counter[1] ^ key[0],
-                   static_cast<uint32_t>(second),
-                   static_cast<uint32_t>(first >> 32U) ^ counter[3] ^ key[1],
-                   static_cast<uint32_t>(first)};
-        key = {key[0] + 0x9E3779B9, key[1] + 0xBB67AE85};
-    }
-    return counter;
-}
-
-}  // namespace
 
 TEST_CASE("every back end makes the same random draws, those of Philox") {
     REQUIRE(philox({}, {}) ==

@@ -29,6 +29,10 @@ StepPlan plan_on(const gl::Capabilities& device, const Sketch& sketch,
     return plan_sketch(plan_inputs_for(device, sketch, options));
 }
 
+const KernelPlan& deepest_kernel(const StepPlan& plan) {
+    return plan.step.groups.at(0).kernels.at(0).plan;
+}
+
 RunOptions sized(int64_t height, int64_t width) {
     return {.params = {{"height", std::to_string(height)}, {"width", std::to_string(width)}}};
 }
@@ -43,7 +47,8 @@ Sketch stencil_on(const Shape& shape, int radius, const std::string& update,
         {{"pass.glsl", "void update() { " + update + " }"}});
 }
 
-const std::string another_pass = "[[step]]\nmap = \"pass.glsl\"\nwrites = [\"u\"]\n";
+/// A pass that no stencil fuses with.
+const std::string another_pass = "[[step]]\nop = \"cumsum\"\ninputs = [\"u\"]\nwrites = [\"u\"]\n";
 
 void check_rows_are_covered_once(const KernelPlan& kernel, int64_t rows) {
     std::vector<KernelLaunch> launches = kernel.launches;
@@ -77,11 +82,11 @@ group = [{ stencil = "wide.glsl", radius = 2, writes = ["a"], repeat = 5 },
     const StepPlan plan = plan_on(profile("h100"), sketch);
     using Names = std::vector<std::string>;
     const PassPlan& wide = plan.step.passes.at(0);
-    CHECK(names_of(wide.bound.read()) == Names{"a", "b", "table"});
+    CHECK(names_of(wide.bound.read()) == Names{"b", "table"});
     CHECK(names_of(wide.swapped) == Names{"a"});
     CHECK(wide.bound.radius == 2);
     CHECK(wide.clock.visits_per_step == 15);
-    CHECK(wide.fused.at(0).halo == int64_t{2} * wide.depth());
+    CHECK(deepest_kernel(plan).halo == wide.depth);
     const PassPlan& count = plan.step.passes.at(1);
     CHECK(names_of(count.copied) == Names{"counts"});
     CHECK(names_of(count.swapped) == Names{"counts"});
@@ -98,8 +103,8 @@ TEST_CASE("an H100 gets the depths that the speed table was measured with") {
         const Sketch sketch = load_builtin_sketch(name);
         const StepPlan plan = plan_on(profile("h100"), sketch, options);
         CHECK(plan.step.fuses_steps);
-        CHECK(std::get<FusedForm>(plan.step.passes.at(0).fused.at(0).form).shuffles);
-        return plan.step.passes.at(0).depth();
+        CHECK(std::get<FusedForm>(deepest_kernel(plan).form).shuffles);
+        return plan.step.passes.at(0).depth;
     };
     CHECK(depth_of("heat", sized(16384, 16384)) == 12);
     CHECK(depth_of("gray-scott", sized(8192, 8192)) == 6);
@@ -108,11 +113,59 @@ TEST_CASE("an H100 gets the depths that the speed table was measured with") {
     CHECK(depth_of("heat", sized(256, 256)) == 4);
 }
 
+TEST_CASE("passes that reach to opposite sides share one halo, and an intermediate is not loaded") {
+    const Sketch fdtd = load_builtin_sketch("fdtd");
+    const StepPlan yee = plan_on(profile("h100"), fdtd, sized(8192, 8192));
+    CHECK(yee.step.fuses_steps);
+    CHECK(deepest_kernel(yee).halo == deepest_kernel(yee).depth());
+
+    const Sketch two_passes =
+        sketch_of(R"(
+fields.c = { type = "float", shape = [8192, 8192] }
+fields.mu = { type = "float", shape = [8192, 8192] }
+step = [{ stencil = "mu.glsl", radius = 1, writes = ["mu"] },
+        { stencil = "c.glsl", radius = 1, writes = ["c"] }])",
+                  {{"mu.glsl", "void update() { next.mu = c(0, 1) + c(0, -1); }"},
+                   {"c.glsl", "void update() { next.c = c + mu(0, 1) + mu(0, -1); }"}});
+    const StepPlan plan = plan_on(profile("h100"), two_passes);
+    const KernelPlan& kernel = deepest_kernel(plan);
+    CHECK(kernel.halo == int64_t{2} * kernel.depth());
+    CHECK(names_of(kernel.inputs) == std::vector<std::string>{"c"});
+    for (const FusedStore& store : std::get<FusedForm>(kernel.form).stores)
+        CHECK(store.is_intermediate == (store.target == "mu"));
+}
+
+TEST_CASE("a wide stencil in 3-D marches, whether its offsets are literals or come from a loop") {
+    const auto form_of = [](const std::string& update) {
+        const Sketch sketch = stencil_on({512, 512, 512}, 4, update);
+        return plan_on(profile("h100"), sketch).step.passes.at(0).kernels.at(0).form;
+    };
+    for (const char* update :
+         {"next.u = u(0, 0, 4) + u(0, -4, 0);",
+          "for (int d = 1; d <= 4; ++d) next.u += u(d, 0, 0) + u(0, d, 0) + u(0, 0, -d);"}) {
+        CHECK(std::get<VectorsForm>(form_of(update)).band_rows > 8);
+    }
+    CHECK(std::holds_alternative<CellsForm>(form_of("int d = int(u); next.u = u(0, 0, d);")));
+}
+
+TEST_CASE("NVIDIA's compiler is told to unroll counted loops, unless they are too long") {
+    const auto unrolls = [](const Sketch& sketch) {
+        const StepPlan plan = plan_on(profile("h100"), sketch, {.backend = Backend::compute});
+        const PassPlan& pass = plan.step.passes.at(0);
+        return generate_shader(pass.bound, pass.kernels.at(0))
+                   .text()
+                   .find("#if 1\n#pragma optionNV(unroll all)") != std::string::npos;
+    };
+    CHECK(unrolls(load_builtin_sketch("lbm3d")));
+    CHECK(unrolls(load_builtin_sketch("wind-tunnel")));
+    CHECK_FALSE(unrolls(stencil_on({8, 8}, 1, "for (int i = 0; i < 9999; ++i) next.u *= u;")));
+}
+
 TEST_CASE("other GPUs fuse through shared memory, within its limit") {
     const std::string name = GENERATE("radeon", "intel-xe", "minimum");
     const Sketch heat = load_builtin_sketch("heat");
     const StepPlan plan = plan_on(profile(name), heat, sized(4096, 4096));
-    const auto& form = std::get<FusedForm>(plan.step.passes.at(0).fused.at(0).form);
+    const auto& form = std::get<FusedForm>(deepest_kernel(plan).form);
     CHECK_FALSE(form.shuffles);
     CHECK(2 * form.depth * form.lanes * 4 <= profile(name).limits.shared_bytes);
 }
@@ -129,15 +182,20 @@ TEST_CASE("launches cover each row once, and fit a window with their halo") {
                                 ? Shape{between(1, 30000), between(1, 30000)}
                                 : Shape{between(1, 900), between(1, 300), between(1, 300)};
         const Profile& target = profiles().at(round % profiles().size());
+        const auto radius = static_cast<int>(between(0, 4));
         const Sketch sketch =
-            stencil_on(shape, static_cast<int>(between(0, 4)), "next.u = 0.5 * u;");
+            stencil_on(shape, radius,
+                       format_text("next.u = 0.5 * u({});",
+                                   fmt::join(std::vector(shape.size(), radius), ", ")));
         CAPTURE(shape, target.name);
         const StepPlan plan = plan_on(target.device, sketch);
         const int64_t row_bytes = 4 * element_count(shape) / shape[0];
         const bool needs_windows = shape[0] * row_bytes > target.device.limits.storage_block_bytes;
         windowed += needs_windows ? 1 : 0;
-        std::vector<KernelPlan> kernels = plan.step.passes.at(0).fused;
-        kernels.push_back(plan.step.passes.at(0).kernels.at(0));
+        std::vector<KernelPlan> kernels = plan.step.passes.at(0).kernels;
+        for (const FusedGroup& group : plan.step.groups) {
+            for (const FusedKernel& kernel : group.kernels) kernels.push_back(kernel.plan);
+        }
         for (const KernelPlan& kernel : kernels) {
             check_rows_are_covered_once(kernel, shape[0]);
             for (const KernelLaunch& launch : kernel.launches) {
@@ -177,22 +235,23 @@ TEST_CASE("strict mode fuses whatever can fuse, however small the grid or short 
           stencil_on({9, 9}, 1, "next.u = 2.0 * u;", "repeat = 2\n" + another_pass)}) {
         const StepPlan plan = plan_on(strict_minimum(), sketch);
         CHECK(plan.step.passes.at(0).form == PassForm::fused);
-        CHECK(plan.step.passes.at(0).fused_for(2) != nullptr);
+        CHECK(plan.step.groups.at(0).kernel_for(2) != nullptr);
     }
 }
 
 TEST_CASE("strict mode fuses long code only on a software renderer, which compiles it quickly") {
-    const Sketch tsunami = load_builtin_sketch("tsunami");
+    const Sketch sketch =
+        stencil_on({9, 9}, 1, "for (int i = 0; i < 999; ++i) next.u += 0.001 * u(1, 0) * u;");
     gl::Capabilities device = strict_minimum();
-    CHECK(plan_on(device, tsunami).step.passes.at(0).form == PassForm::cells);
+    CHECK(plan_on(device, sketch).step.passes.at(0).form == PassForm::cells);
     device.software = true;
-    CHECK(plan_on(device, tsunami).step.passes.at(0).form == PassForm::fused);
+    CHECK(plan_on(device, sketch).step.passes.at(0).form == PassForm::fused);
 }
 
 TEST_CASE("a pass is fused no deeper than its runs follow each other") {
     const Sketch sketch =
         stencil_on({4096, 4096}, 1, "next.u = 2.0 * u;", "repeat = 3\n" + another_pass);
-    CHECK(plan_on(profile("h100"), sketch).step.passes.at(0).depth() == 3);
+    CHECK(plan_on(profile("h100"), sketch).step.passes.at(0).depth == 3);
 }
 
 TEST_CASE("a plan says why a stencil is not fused") {
@@ -207,9 +266,11 @@ TEST_CASE("a plan says why a stencil is not fused") {
     CHECK_THAT(reason(stencil_on({64, 64}, 5, update)), Contains("above 4"));
     CHECK_THAT(reason(stencil_on({64, 64, 64}, 2, update)), Contains("above 1"));
     CHECK_THAT(reason(stencil_on({8, 8, 8}, 1, update)), Contains("not expected to be faster"));
-    CHECK_THAT(reason(stencil_on({1, 64}, 1, update)), Contains("smaller than the halo"));
-    CHECK_THAT(reason(stencil_on({64, 64}, 4, update)), Contains("registers"));
-    CHECK_THAT(reason(stencil_on({64, 64}, 1, update, another_pass)), Contains("a repeat of 2"));
+    CHECK_THAT(reason(stencil_on({1, 64}, 1, "next.u = u(0, 1);")),
+               Contains("smaller than the halo"));
+    CHECK_THAT(reason(stencil_on({4096, 4096}, 4, "next.u = u(4, 4) + u(-4, -4);")),
+               Contains("registers"));
+    CHECK_THAT(reason(stencil_on({64, 64}, 1, update, another_pass)), Contains("changes 'u'"));
     CHECK_THAT(reason(stencil_on({64, 64}, 1, "next.u = u - m;", "[metrics.m]\nmean = \"u\"")),
                Contains("metric"));
     CHECK_THAT(reason(stencil_on({64, 64}, 1, update), {.backend = Backend::compute}),
@@ -249,6 +310,7 @@ TEST_CASE("a run compiles the kernels of the plan that was made without its devi
     for (const GeneratedShader& shader : generate_all_shaders(inputs, plan_sketch(inputs)))
         planned.insert(shader.glsl);
     SketchRun simulation(device(), sketch);
+    simulation.expect(1000);
     simulation.step(7);
     if (sketch.brush) simulation.paint({});
     std::set<std::string> compiled;

@@ -76,7 +76,7 @@ UserCode prepare_shadertoy_code(SourceText text, const Sketch& sketch, bool debu
     code.debug_calls = rewrite_debug_calls(code.text, sketch, debug);
     const std::vector<Token> tokens = tokenize(code.text);
     require_fit_for_driver(code.text, tokens);
-    code.weight = static_cast<int>(tokens.size());
+    code.size.weight = static_cast<int>(tokens.size());
     // WebGL leaves these names free.
     NameSet clashing{"buffer", "packed", "precise", "row_major", "shared"};
     const Declarations declarations(tokens);
@@ -95,6 +95,7 @@ UserCode prepare_shadertoy_code(SourceText text, const Sketch& sketch, bool debu
         if (token == "uniform") edits[at] = "";
         if (token == "discard") edits[at] = stand_ins.at(token.text);
     }
+    code.size.has_open_loops = code.has_loops;
     apply_edits(code.text, tokens, edits);
     zero_variables(code.text);
     return code;

@@ -72,6 +72,7 @@ NameSet mentioned_after_start(const Sketch& sketch) {
     if (sketch.brush) later.add(sketch.brush->pass);
     for (const FieldSpec& field : sketch.fields) {
         later.add_each(field.shape);
+        later.add(field.half_when);
         for (const auto& sides : field.edges) {
             for (const Edge& edge : sides) later.add(edge.value);
         }

@@ -17,8 +17,6 @@
 namespace runnel {
 namespace {
 
-/// Ten rounds of Philox, counted in tokens of ordinary code.
-constexpr int random_weight = 150;
 /// Mesa's compiler recurses for each operator of a statement, and overflows its stack before
 /// 20,000.
 constexpr int max_operators = 10'000;
@@ -33,7 +31,6 @@ public:
           declarations_(tokens_) {}
 
     void scan(ArithmeticRules arithmetic) {
-        code_.weight = static_cast<int>(tokens_.size());
         require_fit_for_driver(code_.text, tokens_);
         note_declarations();
         for (size_t at = 0; at < tokens_.size(); ++at) {
@@ -47,7 +44,9 @@ public:
             if (token(at).is_name() && token(at - 1) != ".") scan_name(at);
         }
         if (depth_ > 0) reject(last_opened_, "this { is never closed");
+        code_.results = find_results(tokens_, declarations_, sketch_);
         rewrite_arithmetic(std::move(arithmetic));
+        measure();
         for (size_t at = 0; at < tokens_.size(); ++at) {
             members_.contains(at) ? rewrite_member(at) : rewrite_read(at);
         }
@@ -128,8 +127,6 @@ private:
         if (!declarations_.is_own(at)) code_.own_names.erase(name);
         check_pairs_name(at);
         if (name == "for" || name == "while") code_.has_loops = true;
-        if (name == "random") code_.weight += random_weight;
-        if (name == "random_normal") code_.weight += 2 * random_weight;
         check_allowed(at);
         check_hidden_builtin(at);
 
@@ -200,7 +197,10 @@ private:
             reject(at, format_text("'{0}' is the old value; assign to next.{0}", field.name));
         }
         if (has_offsets) scan_offsets(at, field);
-        ++code_.nearby_reads;
+        const Offsets offsets = offsets_of_read(code_.text, tokens_, at, field.shape.size());
+        code_.has_computed_indices |= std::ranges::count(offsets, std::optional<int>()) > 0;
+        code_.offsets[field.name].insert(offsets);
+        reads_.insert(at);
         code_.read_nearby.emplace(field.name, line_of(at));
     }
 
@@ -248,10 +248,7 @@ private:
 
     void scan_offsets(size_t at, const FieldSpec& field) {
         const auto offsets = literal_offsets(at);
-        if (!offsets) {
-            code_.has_computed_indices = true;
-            return;
-        }
+        if (!offsets) return;
         if (offsets->size() != field.shape.size()) {
             reject(at, format_text("'{}' takes one offset for each of its {} axes, not {}",
                                    field.name, field.shape.size(), offsets->size()));
@@ -263,7 +260,6 @@ private:
         }
         const int reach = static_cast<int>(std::min(std::ranges::max(*offsets), 1e9));
         code_.largest_literal_offset = std::max(code_.largest_literal_offset, reach);
-        code_.reads_diagonals |= std::ssize(*offsets) - std::ranges::count(*offsets, 0.0) > 1;
         // A macro may spell out a read that never runs, so its offsets are checked only at run
         // time.
         if (rules_.fixed_radius && reach > *rules_.fixed_radius && !line_of(at).expanded) {
@@ -278,11 +274,18 @@ private:
         ParsedCode parsed =
             parse_code(code_.text, tokens_, outer_names(code_, sketch_, rules_), arithmetic);
         code_.math = std::move(parsed.needs);
-        code_.weight += code_.math.weight;
         code_.has_loops |= code_.math.has_loops;
         code_.has_double_arrays = parsed.has_double_arrays;
         if (parsed.syntax_error) code_.unread_line = line_of(*parsed.syntax_error);
         edits_ = std::move(parsed.edits);
+    }
+
+    void measure() {
+        CodeSize& size = code_.size;
+        size = measure_code(code_.text, tokens_, declarations_, reads_, rules_.constants);
+        // The functions of math are taken to be repeated as often as the rest of the code.
+        const int64_t copies = std::max<int64_t>(1, size.weight / (std::ssize(tokens_) + 1));
+        size.add({.weight = code_.math.weight, .has_open_loops = code_.math.has_loops}, copies);
     }
 
     /// `u.at` becomes `rn_at_u`, and so on.
@@ -337,7 +340,9 @@ private:
     const CodeRules& rules_;
     std::vector<Token> tokens_;
     Declarations declarations_;
+    /// The tokens that name a field before a member such as `at`, and in a read by offset.
     std::set<size_t> members_;
+    std::set<size_t> reads_;
     CodeEdits edits_;
     int depth_ = 0;
     /// The last brace outside all others.

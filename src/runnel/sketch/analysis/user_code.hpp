@@ -3,7 +3,9 @@
 #include <map>
 
 #include "runnel/glsl/arithmetic.hpp"
+#include "runnel/sketch/analysis/code_size.hpp"
 #include "runnel/sketch/analysis/debug_calls.hpp"
+#include "runnel/sketch/analysis/field_access.hpp"
 #include "runnel/sketch/model/params.hpp"
 
 namespace runnel {
@@ -49,16 +51,14 @@ struct UserCode {
     /// The functions that the code defines, with their return types.
     std::map<std::string, std::string> functions;
 
-    /// Places in the text that read a field by offset.
-    int nearby_reads = 0;
+    /// The offsets of the reads in `read_nearby`, by field.
+    std::map<std::string, std::set<Offsets>> offsets;
+    FieldResults results;
     int largest_literal_offset = 0;
-    /// One of those offsets moves along more than one axis.
-    bool reads_diagonals = false;
     bool has_loops = false;
     /// Some offsets or array indices are known only at run time.
     bool has_computed_indices = false;
-    /// A rough measure of the instructions that the code compiles to.
-    int weight = 0;
+    CodeSize size;
 
     /// The code computes in doubles wherever it says float.
     bool in_doubles = false;

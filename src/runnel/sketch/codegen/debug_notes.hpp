@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/sketch/plan/bound_pass.hpp"
+#include "runnel/sketch/binding/bound_pass.hpp"
 #include "runnel/sketch/state/state.hpp"
 
 // The host's side of sketch/codegen/debug.glsl.

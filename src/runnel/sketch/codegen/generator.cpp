@@ -1,12 +1,12 @@
 #include "runnel/sketch/codegen/generator.hpp"
 
 #include <algorithm>
-#include <bit>
+#include <span>
 
-#include "runnel/compute/device_limits.hpp"
 #include "runnel/compute/kernel_source.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/sketch/binding/merged_pass.hpp"
 #include "runnel/sketch/codegen/debug_notes.hpp"
 #include "runnel/sketch/codegen/kernel_templates.hpp"
 
@@ -14,36 +14,6 @@ namespace runnel {
 namespace {
 
 using std::to_string;
-
-int row_shift(const Grid& grid) {
-    return std::countr_zero(static_cast<unsigned>(packed_extent(grid.cells())[0]));
-}
-
-std::string triple_type(DType dtype) {
-    switch (dtype) {
-        case DType::float64: return "dvec3";
-        case DType::int32: return "ivec3";
-        case DType::uint32: return "uvec3";
-        default: return "vec3";
-    }
-}
-
-std::string edge_kinds(const FieldLayout& field, int side) {
-    const auto kind = [&](int axis) { return static_cast<int>(field.edges[axis][side].kind); };
-    return format_text("{}, {}, {}", kind(0), kind(1), kind(2));
-}
-
-/// The sides with a constant boundary. x comes last, so that it wins at a corner.
-std::vector<Slots> constant_edges(const FieldLayout& field) {
-    std::vector<Slots> edges;
-    for (int axis = 2; axis >= 0; --axis) {
-        for (const int side : {0, 1}) {
-            if (field.edges[axis][side].kind != Edge::Kind::constant) continue;
-            edges.push_back({{"AXIS", {"xyz"[axis]}}, {"HIGHSIDE", side == 1 ? "true" : "false"}});
-        }
-    }
-    return edges;
-}
 
 /// The ways to name a cell, by its field's axes, and the atomics of sketch/codegen/scatter.glsl.
 const Lists accessor_lists{{"FORM_1", {{{"PLACE", "int x"}, {"AT", "ivec3(x, 0, 0)"}}}},
@@ -58,23 +28,9 @@ const Lists accessor_lists{{"FORM_1", {{{"PLACE", "int x"}, {"AT", "ivec3(x, 0, 
                              {{"HOW", "min"}, {"BUILTIN", "atomicMin"}, {"RESULT", "min(a, b)"}},
                              {{"HOW", "max"}, {"BUILTIN", "atomicMax"}, {"RESULT", "max(a, b)"}}}}};
 
-/// The field's type as the code computes with it, and the functions that convert to it and back.
-Slots precision_slots(const FieldLayout& field, bool in_doubles) {
-    const CellType& type = field.type;
-    const bool widens = in_doubles && type.dtype == DType::float32;
-    const std::string wide =
-        type.glsl.starts_with("vec") ? "d" + type.glsl : replace_all(type.glsl, "float", "double");
-    return {{"COMPUTED", widens ? wide : type.glsl},
-            {"WIDEN", widens && type.is_array ? "rn_widen" : ""},
-            {"NARROW", !widens         ? ""
-                       : type.is_array ? "rn_narrow"
-                                       : type.glsl},
-            {"WEIGHTS", triple_type(widens ? DType::float64 : type.dtype)}};
-}
-
 std::vector<Slots> widened_arrays(const BoundPass& pass) {
     std::set<int> sizes;
-    for (const FieldLayout& field : pass.nearby) {
+    for (const FieldLayout& field : pass.fields()) {
         if (pass.code.in_doubles && field.type.is_array) sizes.insert(field.type.components);
     }
     std::vector<Slots> list;
@@ -91,78 +47,54 @@ void add_arithmetic(Shader& shader, const BoundPass& pass) {
         fill_template("sketch/codegen/wide_arrays.glsl", {}, {{"WIDENED", widened_arrays(pass)}}));
 }
 
-Slots field_slots(const FieldLayout& field, bool quads) {
-    const auto unstated = [&](int axis) { return flag(!field.edges[axis][0].stated); };
-    const int words = field.type.words();
-    const bool is_array = field.type.is_array;
-    const int item_words = is_array ? 1 : words;
-    const int element_words = quads ? 4 : words == 3 ? 1 : item_words;
-    return {{"NAME", field.name},
-            {"NUMBER", to_string(field.number)},
-            {"COMPONENTS", to_string(field.type.components)},
-            {"PADDING", padding_to_four(is_array ? 1 : field.type.components)},
-            {"ARRAY", flag(is_array)},
-            {"ITEM", is_array ? "float" : field.type.glsl},
-            {"TEXTURE", flag(field.packed)},
-            {"UNSTATED", format_text("{}, {}, {}", unstated(0), unstated(1), unstated(2))},
-            {"TYPE", field.type.glsl},
-            {"STORED",
-             field.type.dtype == DType::float64 ? format_text("uvec{}", words) : field.type.glsl},
-            {"DOUBLE", flag(field.type.dtype == DType::float64)},
-            {"TRIPLE", triple_type(field.type.dtype)},
-            {"REAL", flag(!is_integer(field.type.dtype))},
-            {"WORDS", to_string(words)},
-            {"SWIZZLE", std::string("xyzw", item_words)},
-            {"ELEMENT", element_words == 1 ? "uint" : format_text("uvec{}", element_words)},
-            {"QUADS", flag(quads)},
-            {"WINDOWED", flag(field.windowed())},
-            {"SHIFT", to_string(row_shift(field.grid))},
-            {"AXES", to_string(field.grid.rank)},
-            {"CORNERS", to_string(1 << field.grid.rank)},
-            {"EXTENT", glsl_extent(field.grid)},
-            {"LOW", edge_kinds(field, 0)},
-            {"HIGH", edge_kinds(field, 1)},
-            {"WRAPSX", flag(field.wraps(0))},
-            {"WRAPSY", flag(field.wraps(1))},
-            {"WRAPSROWS", flag(field.wraps(field.grid.rank - 1))},
-            {"CONSTANTY",
-             flag(std::ranges::count(field.edges[1], Edge::Kind::constant, &Edge::kind) > 0)}};
+/// The passes whose code the kernel has, for `#each PART`.
+void add_parts(const BoundPass& pass, const FieldSlots& fields, Lists& lists) {
+    const bool is_merged = !pass.parts.empty();
+    for (const BoundPass& part : is_merged ? std::span(pass.parts) : std::span(&pass, 1)) {
+        const size_t index = lists["PART"].size();
+        const std::string number = to_string(index);
+        lists["PART"].push_back({{"NUMBER", number},
+                                 {"RENAMED", is_merged ? prefix_of_part(index) + "_" : ""},
+                                 {"RADIUS", to_string(part.radius)},
+                                 {"STRAYS", flag(may_stray(part))},
+                                 {"STREAM", to_string(part.stream << visit_bits)}});
+        FieldLayouts kept = part.written;
+        std::erase_if(kept, [&](const FieldLayout& field) {
+            return find_named(part.nearby, field.name) == nullptr;
+        });
+        lists["NEARBY_" + number] = fields.as_inputs(part.nearby);
+        lists["KEPT_" + number] = fields.as_outputs(kept);
+        lists["WRITTEN_" + number] = fields.as_outputs(part.written);
+    }
 }
 
-Lists lists_for(const BoundPass& pass, const KernelPlan& kernel, Lists lists) {
-    lists.insert(pass.scope.lists.begin(), pass.scope.lists.end());
+Lists lists_for(const BoundPass& pass, const KernelPlan& kernel, const FieldSlots& fields) {
+    Lists lists = pass.scope.lists;
     lists.insert(accessor_lists.begin(), accessor_lists.end());
-    const auto add = [&](const std::string& name, const FieldLayouts& fields) {
-        std::vector<Slots>& list = lists[name];
-        for (const FieldLayout& field : fields) {
-            // A fused kernel moves four cells at a time where the rows allow it.
-            const bool quads = std::holds_alternative<FusedForm>(kernel.form) &&
-                               pass.grid.size[0] % 4 == 0 &&
-                               find_named(pass.anywhere, field.name) == nullptr;
-            list.push_back(field_slots(field, quads));
-            list.back().merge(precision_slots(field, pass.code.in_doubles));
-            if (name == "SCATTERED") list.back()["SCATTER"] = to_string(list.size() - 1);
-            lists["CONSTANT_" + field.name] = constant_edges(field);
-        }
-    };
-    add("READ", kernel.inputs);
-    add("NEARBY", pass.nearby);
-    add("ANYWHERE", pass.anywhere);
-    add("OTHER", pass.others);
-    add("WRITTEN", pass.written);
-    add("SCATTERED", pass.scattered);
+    add_parts(pass, fields, lists);
+    FieldLayouts edged = kernel.inputs;
+    add_fields(edged, pass.nearby);
+    for (const FieldLayout& field : edged) lists["CONSTANT_" + field.name] = constant_edges(field);
     FieldLayouts reached = pass.read();
-    for (const FieldLayout& field : pass.scattered) {
-        if (find_named(reached, field.name) == nullptr) reached.push_back(field);
-    }
-    add("REACHED", reached);
+    add_fields(reached, pass.scattered);
     FieldLayouts targets;
     FieldLayouts stored;
-    for (const FieldLayout& field : kernel.outputs) {
+    for (const FieldLayout& field : kernel.stored()) {
         (kernel.draws_into(field) ? targets : stored).push_back(field);
     }
-    add("OUTPUT", stored);
-    add("TARGET", targets);
+    lists.insert({{"EDGED", fields.as_inputs(edged)},
+                  {"READ", fields.as_inputs(kernel.inputs)},
+                  {"NEARBY", fields.as_inputs(pass.nearby)},
+                  {"VIEWED", {}},
+                  {"ANYWHERE", fields.as_inputs(pass.anywhere)},
+                  {"OTHER", fields.as_inputs(pass.others)},
+                  {"REACHED", fields.as_inputs(reached)},
+                  {"WRITTEN", fields.as_outputs(pass.written)},
+                  {"SCATTERED", fields.as_outputs(pass.scattered)},
+                  {"OUTPUT", fields.as_outputs(stored)},
+                  {"TARGET", fields.as_outputs(targets)}});
+    for (size_t index = 0; index < pass.scattered.size(); ++index)
+        lists["SCATTERED"][index]["SCATTER"] = to_string(index);
     int location = 0;
     for (size_t index = 0; index < targets.size(); ++index) {
         lists["TARGET"][index]["LOCATION"] = to_string(location);
@@ -171,16 +103,37 @@ Lists lists_for(const BoundPass& pass, const KernelPlan& kernel, Lists lists) {
     return lists;
 }
 
-Slots slots_for(const BoundPass& pass, Slots slots) {
+/// Whether to have NVIDIA's compiler inline every call and unroll every counted loop. Left to
+/// itself, it stops at a size that ordinary stencils reach.
+Slots pragma_slots(const BoundPass& pass, const KernelPlan& kernel) {
+    constexpr int max_flattened_weight = 30000;
+    const auto* fused = std::get_if<FusedForm>(&kernel.form);
+    const CodeSize& size = pass.code.size;
+    const bool is_local = pass.kind == PassKind::stencil || pass.kind == PassKind::map;
+    const bool flattens = !pass.debug && size.weight * kernel.slots() <= max_flattened_weight;
+    // An open loop may turn out to have a large constant count. Arrays gain too much to heed that.
+    const bool unrolls = is_local && flattens && size.loop_passes > 0 &&
+                         (!size.has_open_loops || pass.uses_arrays());
+    return {{"INLINES", flag(fused != nullptr || pass.uses_arrays() || (is_local && flattens))},
+            {"UNROLLS", flag(unrolls || (fused != nullptr && fused->rolls_rounds))}};
+}
+
+Slots slots_for(const BoundPass& pass, const KernelPlan& kernel) {
+    Slots slots = pragma_slots(pass, kernel);
+    const auto* fused = std::get_if<FusedForm>(&kernel.form);
     const Grid& grid = pass.grid;
     constexpr std::array offsets{"rn_x", "rn_x, rn_y", "rn_x, rn_y, rn_z"};
-    const int64_t shortest = *std::min_element(grid.size.begin(), grid.size.begin() + grid.rank);
     slots.insert({{"GRID", glsl_extent(grid)},
                   {"RANK", to_string(grid.rank)},
                   {"INDEX", index_type(grid)},
                   {"OFFSETS", offsets.at(grid.rank - 1)},
                   {"RADIUS", to_string(pass.radius)},
-                  {"FAR", pass.radius > shortest ? "true" : "false"},
+                  {"FAR", pass.radius > grid.shortest() ? "true" : "false"},
+                  {"SLOTS", to_string(kernel.slots())},
+                  {"SLABS", flag(kernel.writes_slabs())},
+                  {"FUSED", flag(fused != nullptr)},
+                  {"FAULTS", flag(fused == nullptr || fused->may_fault)},
+                  {"HALVES", flag(std::ranges::any_of(pass.fields(), &FieldLayout::half))},
                   {"PACKED", flag(pass.packed)},
                   {"ALIGNED", flag(grid.cells() > 0 && grid.size[0] % 4 == 0)},
                   {"WATCHLOOPS", flag(pass.may_lose_loops)},
@@ -204,9 +157,13 @@ Slots slots_for(const BoundPass& pass, Slots slots) {
 }  // namespace
 
 Shader generate_shader(const BoundPass& pass, const KernelPlan& kernel) {
-    const KernelTemplate body = template_of(pass, kernel);
-    Slots slots = slots_for(pass, body.slots);
-    Lists lists = lists_for(pass, kernel, body.lists);
+    const FieldSlots fields(pass, kernel);
+    const KernelTemplate body = template_of(pass, kernel, fields);
+    // A form's own slots and lists take the place of the general ones.
+    Slots slots = body.slots;
+    slots.merge(slots_for(pass, kernel));
+    Lists lists = body.lists;
+    lists.merge(lists_for(pass, kernel, fields));
     Shader shader(kernel.frame ? Stage::fragment : Stage::compute);
     const auto* fused = std::get_if<FusedForm>(&kernel.form);
     if (fused != nullptr && fused->shuffles) shader.require_shuffles();
@@ -244,10 +201,13 @@ std::vector<GeneratedShader> generate_all_shaders(const PlanInputs& inputs, cons
     const auto add_pass = [&](const PassPlan& pass) {
         if (pass.sums) add(pass.bound, pass.sums->kernel);
         for (const KernelPlan& kernel : pass.kernels) add(pass.bound, kernel);
-        for (const KernelPlan& kernel : pass.fused) add(pass.bound, kernel);
     };
-    for (const PhasePlan* phase : {&plan.init, &plan.step, &plan.measure})
+    for (const PhasePlan* phase : {&plan.init, &plan.step, &plan.measure}) {
         std::ranges::for_each(phase->passes, add_pass);
+        for (const FusedGroup& group : phase->groups) {
+            for (const FusedKernel& kernel : group.kernels) add(group.bound, kernel.plan);
+        }
+    }
     for (const MetricPlan& metric : plan.metrics) add(metric.bound, metric.kernel);
     if (inputs.sketch.brush) add_pass(plan_brush(inputs));
     return shaders;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/sketch/plan/kernel_plan.hpp"
+#include "runnel/sketch/codegen/field_slots.hpp"
 
 namespace runnel {
 
@@ -12,6 +12,7 @@ struct KernelTemplate {
     Lists lists;
 };
 
-KernelTemplate template_of(const BoundPass& pass, const KernelPlan& kernel);
+KernelTemplate template_of(const BoundPass& pass, const KernelPlan& kernel,
+                           const FieldSlots& fields);
 
 }  // namespace runnel

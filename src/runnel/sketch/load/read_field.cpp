@@ -48,6 +48,26 @@ void read_boundary(const TomlValue& boundary, FieldSpec& field, const Names& par
     }
 }
 
+void read_storage(const TomlValue& storage, FieldSpec& field, const Sketch& sketch) {
+    Names options{"full", "half"};
+    for (const ParamSpec& param : sketch.params) {
+        if (std::ranges::is_permutation(param.choices, Names{"full", "half"}))
+            options.push_back(param.name);
+    }
+    const size_t chosen = storage.choice(options);
+    if (chosen == 0) return;
+    if (field.type.dtype != DType::float32) {
+        storage.reject(format_text("only floats can be stored as halves, and '{}' holds {}",
+                                   field.name, field.type.glsl));
+    }
+    field.half_when = Formula{1};
+    if (chosen == 1) return;
+    const ParamSpec& param = *find_named(sketch.params, options[chosen]);
+    TomlValue test = storage;
+    test.text_value = format_text("{} == {}", param.name, param.choices[0] == "half" ? 0 : 1);
+    field.half_when = test.formula({param.name});
+}
+
 }  // namespace
 
 FieldSpec read_field(const TomlValue& entry, const Sketch& sketch) {
@@ -55,7 +75,7 @@ FieldSpec read_field(const TomlValue& entry, const Sketch& sketch) {
     if (find_named(sketch.params, entry.name) != nullptr) {
         entry.reject(format_text("'{}' is already a param", entry.name));
     }
-    entry.allow_only({"type", "shape", "boundary", "columns", "doc"});
+    entry.allow_only({"type", "shape", "boundary", "storage", "columns", "doc"});
     const TomlValue& type_name = entry.at("type");
     const std::optional<CellType> type = cell_type_named(type_name.text());
     if (!type && type_name.text().ends_with(']')) {
@@ -73,6 +93,7 @@ FieldSpec read_field(const TomlValue& entry, const Sketch& sketch) {
     if (const auto* boundary = entry.find("boundary")) {
         read_boundary(*boundary, field, names_of(sketch.params));
     }
+    if (const auto* storage = entry.find("storage")) read_storage(*storage, field, sketch);
     return field;
 }
 

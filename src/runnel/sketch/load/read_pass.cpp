@@ -90,8 +90,9 @@ void PassReader::read_results(const TomlValue& entry, const std::string& key, Pa
     if (sums_pairs(body.kind)) scatters->reject(format_text("a {} pass cannot scatter", key));
     body.scatters = read_writes(*scatters);
     for (const TomlValue& name : scatters->list()) {
-        if (field_named_by(name, sketch_).type.is_array)
-            name.reject("an array cannot be scattered into");
+        const FieldSpec& field = field_named_by(name, sketch_);
+        if (field.type.is_array) name.reject("an array cannot be scattered into");
+        if (field.half_when) name.reject("a field with half storage cannot be scattered into");
     }
     for (const std::string& name : pass.writes) {
         if (std::ranges::count(body.scatters, name) == 0) continue;

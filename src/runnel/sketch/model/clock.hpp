@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+
 #include "runnel/core/fail.hpp"
 
 namespace runnel {
@@ -13,6 +15,9 @@ struct Clock {
     int64_t visits_per_step = 1;
     /// The repeat count that `repeat_index` runs through.
     int64_t period = 1;
+
+    /// As a kernel's uniform has them.
+    std::array<int64_t, 4> numbers() const { return {step, visit, visits_per_step, period}; }
 
     void advance(int64_t runs) {
         step += (visit + runs) / visits_per_step;

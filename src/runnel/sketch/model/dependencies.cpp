@@ -104,6 +104,9 @@ NameSet constant_params(const Sketch& sketch) {
 NameSet structural_params(const Sketch& sketch) {
     NameSet names = constant_params(sketch);
     visit_all_passes(sketch, [&](const PassSpec& pass) { add_names(pass.repeat, names); });
+    for (const FieldSpec& field : sketch.fields) {
+        if (field.half_when) add_names(*field.half_when, names);
+    }
     return names;
 }
 

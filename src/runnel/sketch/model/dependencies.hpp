@@ -16,7 +16,8 @@ NameSet fields_written_by(const std::vector<PassSpec>& passes);
 
 /// The params that GLSL sees as constants: those so marked, and those that shapes and radii name.
 NameSet constant_params(const Sketch& sketch);
-/// The params whose change needs a new plan: the constant ones, and those that repeats name.
+/// The params whose change needs a new plan: the constant ones, and those that repeats and
+/// storage name.
 NameSet structural_params(const Sketch& sketch);
 
 /// The metric that `name` stands for in code, where a field or param of that name comes first.

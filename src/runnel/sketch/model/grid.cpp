@@ -34,6 +34,10 @@ Grid grid_of(const FieldSpec& field, const ParamValues& params) {
     return grid;
 }
 
+bool has_half_storage(const FieldSpec& field, const ParamValues& params) {
+    return field.half_when && evaluate(*field.half_when, params) != 0;
+}
+
 std::string index_type(const Grid& grid) {
     return grid.rank == 1 ? "int" : format_text("ivec{}", grid.rank);
 }

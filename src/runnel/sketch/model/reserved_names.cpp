@@ -104,6 +104,10 @@ bool is_rare_function(std::string_view name) {
     return listed(rare_functions, name) || is_desktop_function(name);
 }
 
+bool is_glsl_function(std::string_view name) {
+    return listed(functions, name) || is_rare_function(name);
+}
+
 void note_hidden_builtins(Sketch& sketch) {
     const auto check = [&](const auto& entry, std::string_view what) {
         if (!is_rare_keyword(entry.name) && !is_rare_function(entry.name)) return;

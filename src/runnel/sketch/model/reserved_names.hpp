@@ -16,6 +16,7 @@ bool is_rare_function(std::string_view name);
 /// Adds a note for each param and field that has one of the rarer names.
 void note_hidden_builtins(Sketch& sketch);
 
+bool is_glsl_function(std::string_view name);
 /// A built-in function that GLSL 4.30 has and GLSL ES 3.00 lacks.
 bool is_desktop_function(std::string_view name);
 

@@ -71,6 +71,8 @@ struct FieldSpec {
     std::vector<Formula> shape;
     /// By axis, x first, then the low and the high side.
     std::array<std::array<Edge, 2>, 3> edges;
+    /// Nonzero if the floats are stored as halves; empty if they never are.
+    std::optional<Formula> half_when;
     /// The columns to take from a table that has them.
     std::vector<std::string> columns;
     std::string doc;

@@ -21,6 +21,8 @@ const KernelSetting& kernel_setting(const std::string& name) {
         setting("band_rows", &SketchTuning::band_rows),
         setting("strips", &SketchTuning::strips),
         setting("lines", &SketchTuning::lines),
+        setting("lanes", &SketchTuning::lanes),
+        setting("slots", &SketchTuning::slots),
         setting("pair_threads", &SketchTuning::pair_threads),
         setting("pair_held", &SketchTuning::pair_held),
         setting("pair_unroll", &SketchTuning::pair_unroll),

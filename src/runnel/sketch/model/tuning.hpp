@@ -10,17 +10,21 @@ namespace runnel {
 /// Overrides for the kernels that `auto` generates. They never change a stencil's results, and for
 /// pairs only the order of sums. A setting that is left empty is chosen to suit the device.
 struct SketchTuning {
-    /// Runs of a stencil that are fused into one trip to memory; 0 turns fusing off.
+    /// Rounds of passes that are fused into one trip to memory; 0 turns fusing off.
     std::optional<int> depth;
     /// Rows that a fused strip loads ahead.
     std::optional<int> unroll;
-    /// Rows that one fused strip marches down.
+    /// Rows that one fused strip, or one thread of a vector kernel, marches down.
     std::optional<int> band_rows;
     /// Strips in one group, where lanes exchange cells by shuffles.
     std::optional<int> strips;
     /// Lines of lanes in one strip of a 3-D grid.
     std::optional<int> lines;
-    /// Gives strips that touch no edge their own copy of the code.
+    /// Threads side by side along x, in a 3-D strip or a group of a vector kernel.
+    std::optional<int> lanes;
+    /// Cells side by side that one thread of such kernels holds.
+    std::optional<int> slots;
+    /// Gives the cells that are far from every edge their own copy of the code.
     std::optional<bool> splits_edges;
 
     std::optional<int> pair_threads;
@@ -30,7 +34,7 @@ struct SketchTuning {
     /// Threads that share the sum of one element.
     std::optional<int> pair_teams;
 
-    /// Threads in a group, for a pass that takes one cell a thread.
+    /// Threads in a group, for a map or stencil that is not fused.
     std::optional<int> threads;
     /// 1 runs passes as fragment shaders on packed textures, and 0 as compute shaders on buffers.
     std::optional<int> packed;

@@ -17,7 +17,7 @@ public:
     virtual void prepare(int64_t runs) = 0;
 };
 
-/// For the forms `cells`, `fused` and `raw`, unless the pass sums pairs.
+/// For a map, a stencil or a raw pass, one run at a time.
 std::unique_ptr<Pass> make_cells_pass(State& state, const PassPlan& plan);
 /// For a pairs or neighbors pass.
 std::unique_ptr<Pass> make_pairs_pass(State& state, const PassPlan& plan, const PairSumsPlan& sums);

@@ -21,11 +21,6 @@ UniformValue edge_values(const FieldLayout& field, int side, const ParamValues& 
     return value;
 }
 
-ArrayUse window_of(const ArrayUse& whole, const FieldLayout& field, IndexRange rows) {
-    const int64_t row_elements = field.grid.row_cells() * field.type.components;
-    return whole.window(rows.first * row_elements, rows.count * row_elements).as_words();
-}
-
 Kernel compile(State& state, const BoundPass& pass, const KernelPlan& plan) {
     try {
         return state.device.engine().compile(generate_shader(pass, plan));
@@ -35,6 +30,39 @@ Kernel compile(State& state, const BoundPass& pass, const KernelPlan& plan) {
 }
 
 }  // namespace
+
+/// Writes arguments over those of an earlier launch. It leaves no array in them.
+class PlannedKernel::ArgumentWriter {
+public:
+    explicit ArgumentWriter(Arguments& arguments) : arguments_(arguments) {}
+    ArgumentWriter(const ArgumentWriter&) = delete;
+    ArgumentWriter& operator=(const ArgumentWriter&) = delete;
+    ~ArgumentWriter() {
+        for (Argument& argument : arguments_) argument.value.emplace<UniformValue>(0);
+    }
+
+    /// The name is the `pieces` joined.
+    void add(std::initializer_list<std::string_view> pieces, decltype(Argument::value) value) {
+        if (count_ == arguments_.size()) arguments_.push_back({"", 0});
+        Argument& argument = arguments_[count_++];
+        argument.name.clear();
+        for (const std::string_view piece : pieces) argument.name += piece;
+        argument.value = std::move(value);
+    }
+    /// The arguments so far are those that every launch starts with.
+    void end_shared() { shared_ = count_; }
+    const Arguments& end_launch() {
+        arguments_.erase(arguments_.begin() + static_cast<std::ptrdiff_t>(count_),
+                         arguments_.end());
+        count_ = shared_;
+        return arguments_;
+    }
+
+private:
+    Arguments& arguments_;
+    size_t count_ = 0;
+    size_t shared_ = 0;
+};
 
 PlannedKernel::PlannedKernel(State& state, const BoundPass& pass, const KernelPlan& plan,
                              Field* total)
@@ -51,6 +79,7 @@ PlannedKernel::PlannedKernel(State& state, const BoundPass& pass, const KernelPl
     FaultSite site{kernel_, pass.name, pass.origin, pass.grid.rank, pass.radius, pass.shown_field};
     for (const FieldLayout& field : pass.scattered)
         site.scattered.emplace_back(field.name, field.grid);
+    for (const BoundPass& part : pass.parts) site.parts.emplace_back(part.name, part.radius);
     fault_arguments_ = watch_faults(state.errors, std::move(site));
     state.kernels.emplace_back(pass.name, kernel_);
     state.float_params.insert(pass.scope.float_params.begin(), pass.scope.float_params.end());
@@ -62,94 +91,128 @@ Field& PlannedKernel::field(const FieldLayout& layout) const {
                                                               : *total_;
 }
 
-bool PlannedKernel::writes_slabs() const {
-    return !plan_.frame && !pass_.is_raw() && !std::holds_alternative<NeighborSumsForm>(plan_.form);
+bool PlannedKernel::place_drafts() const {
+    std::optional<int64_t> first_row;
+    for (const FieldLayout& output : plan_.outputs) {
+        if (const auto donor = plan_.overwrites.find(output.name); donor != plan_.overwrites.end())
+            field(output).write_over(field(donor->second));
+        if (!plan_.streamed.contains(output.name)) continue;
+        if (!first_row) first_row = field(output).stored().first_row == 0 ? output.slack_rows : 0;
+        field(output).stream_to(*first_row);
+    }
+    return first_row > 0;
 }
 
-void PlannedKernel::add_arguments(const Clock& clock, Arguments& arguments) const {
-    arguments.insert(arguments.end(), fault_arguments_.begin(), fault_arguments_.end());
-    arguments.push_back(
-        {"rn_clock", std::array{clock.step, clock.visit, clock.visits_per_step, clock.period}});
-    arguments.push_back({"rn_first_repeat", clock.visit % clock.period});
-    if (pass_.code.builds_doubles()) arguments.push_back({"rn_zero", 0});
-    if (pass_.scope.draws_random_numbers) {
-        arguments.push_back({"rn_seed", std::array{state_.seed & UINT32_MAX, state_.seed >> 32U}});
-        arguments.push_back({"rn_stream", pass_.stream << visit_bits});
+void PlannedKernel::add_shared(const Clock& clock, const Arguments& given,
+                               ArgumentWriter& writer) const {
+    for (const Arguments* list : {&given, &fault_arguments_}) {
+        for (const auto& [name, value] : *list) writer.add({name}, value);
     }
+    writer.add({"rn_clock"}, clock.numbers());
+    writer.add({"rn_opaque_zero"}, 0);
+    if (pass_.code.builds_doubles()) writer.add({"rn_zero"}, 0);
+    if (pass_.scope.draws_random_numbers)
+        writer.add({"rn_seed"}, std::array{state_.seed & UINT32_MAX, state_.seed >> 32U});
     for (const FieldLayout& input : plan_.inputs) {
-        if (!input.windowed())
-            arguments.push_back(
-                {"rn_in_" + input.name + "_words", reads(field(input).values()).as_words()});
-        arguments.push_back({"rn_below_" + input.name, edge_values(input, 0, state_.params)});
-        arguments.push_back({"rn_above_" + input.name, edge_values(input, 1, state_.params)});
+        if (input.windowed()) continue;
+        const Field& from = field(input);
+        writer.add({"rn_in_", input.name, "_words"},
+                   from.rows_of(from.stored(), {0, input.grid.rows()}, false));
+    }
+    for (const FieldLayouts* fields : {&pass_.nearby, &pass_.anywhere, &pass_.others}) {
+        for (const FieldLayout& input : *fields) {
+            if (!input.has_constant_edge()) continue;
+            writer.add({"rn_below_", input.name}, edge_values(input, 0, state_.params));
+            writer.add({"rn_above_", input.name}, edge_values(input, 1, state_.params));
+        }
     }
     for (const FieldLayout& output : plan_.outputs) {
-        if (writes_slabs() || plan_.draws_into(output)) continue;
-        arguments.push_back(
-            {"rn_out_" + output.name + "_words", writes(field(output).draft()).as_words()});
+        if (plan_.writes_slabs() || plan_.draws_into(output)) continue;
+        Field& to = field(output);
+        writer.add({"rn_out_", output.name, "_words"},
+                   output.packed ? writes(to.draft()).as_words()
+                                 : to.rows_of(to.spare(), {0, output.grid.rows()}, true));
     }
     for (const FieldLayout& target : pass_.scattered) {
         const ArrayUse draft = writes(field(target).draft());
-        arguments.push_back({"rn_scatter_" + target.name,
-                             is_integer(target.type.dtype) ? draft : draft.as_words()});
+        writer.add({"rn_scatter_", target.name},
+                   is_integer(target.type.dtype) ? draft : draft.as_words());
     }
     if (state_.debug) {
         const int64_t room = std::clamp<int64_t>(state_.debug->room, 0, max_printed_lines);
-        arguments.push_back({"rn_print_room", plan_.muted ? -1 : room});
+        writer.add({"rn_print_room"}, plan_.muted ? -1 : room);
     }
+    writer.end_shared();
 }
 
-void PlannedKernel::run(const Clock& clock, Arguments arguments) const {
-    if (pass_.grid.cells() == 0) return;
-    add_arguments(clock, arguments);
-    if (pass_.kind == PassKind::compute) dispatch_raw(arguments);
-    run_launches(state_.device.engine(), plan_.launches, plan_.row_cost,
-                 [&](const KernelLaunch& launch) {
-                     plan_.frame ? draw(launch, arguments) : dispatch(launch, arguments);
-                 });
+void PlannedKernel::run(const Clock& clock, const Arguments& arguments,
+                        std::span<const FieldCopy> taps) const {
+    const bool is_raw_compute = pass_.kind == PassKind::compute;
+    if (pass_.grid.cells() == 0 || (plan_.launches.empty() && !is_raw_compute)) return;
+    const bool goes_up = place_drafts();
+    for (const FieldLayout& input : plan_.inputs) {
+        if (input.windowed() && plan_.halo > 0) field(input).fill_seam(2 * plan_.halo);
+    }
+    ArgumentWriter writer(arguments_);
+    add_shared(clock, arguments, writer);
+    if (is_raw_compute) dispatch_raw(writer);
+    const auto run_in_order = [&](const auto& launches) {
+        run_launches(state_.device.engine(), launches, plan_.row_cost,
+                     [&](const KernelLaunch& each) { launch(each, taps, writer); });
+    };
+    if (goes_up) {
+        run_in_order(std::vector(plan_.launches.rbegin(), plan_.launches.rend()));
+    } else {
+        run_in_order(plan_.launches);
+    }
     if (state_.debug) collect_debug_notes(state_, pass_, kernel_.shader(), clock.step);
 }
 
-void PlannedKernel::warm(Arguments arguments) const {
+void PlannedKernel::warm(const Arguments& arguments, std::span<const FieldCopy> taps) const {
     // A raw pass cannot be launched on no cells: the user's code decides what a thread does.
     if (plan_.launches.empty() || pass_.is_raw()) return;
-    add_arguments({}, arguments);
-    const KernelLaunch& last = plan_.launches.back();
-    const KernelLaunch empty{{last.first, 0}, false, 1, last.uniforms};
-    plan_.frame ? draw(empty, arguments) : dispatch(empty, std::move(arguments));
+    place_drafts();
+    ArgumentWriter writer(arguments_);
+    add_shared({}, arguments, writer);
+    const KernelLaunch& inner = plan_.launches[plan_.launches.size() / 2];
+    launch({{inner.first, 0}, false, 1, inner.uniforms}, taps, writer);
+    for (const FieldLayout& output : plan_.outputs) field(output).abandon_draft();
 }
 
-void PlannedKernel::draw(const KernelLaunch& launch, const Arguments& arguments) const {
-    std::vector<Array> targets;
-    for (const FieldLayout& output : plan_.outputs) {
-        if (plan_.draws_into(output)) targets.push_back(field(output).spare());
+void PlannedKernel::launch(const KernelLaunch& launch, std::span<const FieldCopy> taps,
+                           ArgumentWriter& writer) const {
+    if (plan_.frame) {
+        std::vector<Array> targets;
+        for (const FieldLayout& output : plan_.outputs) {
+            if (plan_.draws_into(output)) targets.push_back(*field(output).spare().memory);
+        }
+        return draw_rows(kernel_, targets, *plan_.frame, writer.end_launch(), launch);
     }
-    draw_rows(kernel_, targets, plan_.frame.value(), arguments, launch);
-}
-
-void PlannedKernel::dispatch(const KernelLaunch& launch, Arguments arguments) const {
     const int64_t halo = plan_.halo;
-    arguments.push_back({"rn_first_row", launch.first});
-    arguments.push_back({"rn_rows", launch.count});
-    for (const auto& [name, value] : launch.uniforms) arguments.push_back({name, value});
+    writer.add({"rn_first_row"}, launch.first);
+    writer.add({"rn_rows"}, launch.count);
+    for (const auto& [name, value] : launch.uniforms) writer.add({name}, value);
     for (const FieldLayout& input : plan_.inputs) {
         if (!input.windowed()) continue;
+        const Field& from = field(input);
         const int64_t first = launch.on_seam ? pass_.grid.rows() - 2 * halo : launch.first - halo;
-        arguments.push_back({"rn_in_" + input.name + "_words",
-                             launch.on_seam ? field(input).seam(2 * halo).as_words()
-                                            : window_of(reads(field(input).values()), input,
-                                                        {first, launch.count + 2 * halo})});
-        arguments.push_back({"rn_window_" + input.name, first});
+        writer.add({"rn_in_", input.name, "_words"},
+                   launch.on_seam
+                       ? from.seam(2 * halo)
+                       : from.rows_of(from.stored(), {first, launch.count + 2 * halo}, false));
+        writer.add({"rn_window_", input.name}, first);
     }
+    const auto add_output = [&](const FieldLayout& output, const FieldCopy& copy) {
+        writer.add({"rn_out_", output.name, "_words"}, field(output).rows_of(copy, launch, true));
+    };
     for (const FieldLayout& output : plan_.outputs) {
-        if (!writes_slabs()) continue;
-        arguments.push_back({"rn_out_" + output.name + "_words",
-                             window_of(writes(field(output).spare()), output, launch)});
+        if (plan_.writes_slabs()) add_output(output, field(output).spare());
     }
-    kernel_.dispatch_linear(launch.groups, arguments);
+    for (size_t tap = 0; tap < taps.size(); ++tap) add_output(plan_.taps[tap], taps[tap]);
+    kernel_.dispatch_linear(launch.groups, writer.end_launch());
 }
 
-void PlannedKernel::dispatch_raw(const Arguments& shared) const {
+void PlannedKernel::dispatch_raw(ArgumentWriter& writer) const {
     Engine& engine = state_.device.engine();
     const std::array<int, 3> size = kernel_.group_size();
     const Cost cell = cost_per_cell(pass_, plan_);
@@ -161,11 +224,10 @@ void PlannedKernel::dispatch_raw(const Arguments& shared) const {
             first_thread[axis] = box.first_group[axis] * size[axis];
             all_groups[axis] = ceil_div(pass_.grid.size[axis], size[axis]);
         }
-        Arguments arguments = shared;
-        arguments.insert(arguments.end(), {{"rn_first_group", box.first_group},
-                                           {"rn_first_thread", first_thread},
-                                           {"rn_group_count", all_groups}});
-        kernel_.dispatch(box.groups, arguments);
+        writer.add({"rn_first_group"}, box.first_group);
+        writer.add({"rn_first_thread"}, first_thread);
+        writer.add({"rn_group_count"}, all_groups);
+        kernel_.dispatch(box.groups, writer.end_launch());
     });
 }
 
@@ -177,6 +239,8 @@ CellUpdate::CellUpdate(State& state, const PassPlan& plan, Field* total)
 
 void CellUpdate::run(const Clock& clock, const Arguments& arguments) const {
     for (const FieldLayout& field : plan_.copied) state_.field(field.name).fill_draft();
+    for (const auto& [field, source] : plan_.shared)
+        state_.fields[field.number].share(state_.fields[source.number]);
     for (const PlannedKernel& kernel : kernels_) kernel.run(clock, arguments);
     state_.commit(plan_.swapped);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "runnel/sketch/plan/pass_plan.hpp"
 #include "runnel/sketch/state/state.hpp"
 
@@ -12,20 +14,25 @@ public:
     PlannedKernel(State& state, const BoundPass& pass, const KernelPlan& plan,
                   Field* total = nullptr);
 
-    /// Makes the plan's launches, which write the outputs' drafts. `arguments` has the scope's.
-    void run(const Clock& clock, Arguments arguments) const;
+    /// Makes the plan's launches, which write the outputs' drafts and a fused kernel's `taps`.
+    /// `arguments` has the scope's.
+    void run(const Clock& clock, const Arguments& arguments,
+             std::span<const FieldCopy> taps = {}) const;
     /// Launches the kernel on no cells, since drivers finish compiling at the first launch.
-    void warm(Arguments arguments) const;
+    void warm(const Arguments& arguments, std::span<const FieldCopy> taps = {}) const;
 
 private:
+    class ArgumentWriter;
+
     Field& field(const FieldLayout& layout) const;
+    /// Lets the outputs use the memory that the plan found for them. Returns true if the launches
+    /// must then go from the last row to the first.
+    bool place_drafts() const;
     /// Adds what all the launches of one run share.
-    void add_arguments(const Clock& clock, Arguments& arguments) const;
-    /// Launches write windows of the outputs, each of which has only its own slab.
-    bool writes_slabs() const;
-    void draw(const KernelLaunch& launch, const Arguments& arguments) const;
-    void dispatch(const KernelLaunch& launch, Arguments arguments) const;
-    void dispatch_raw(const Arguments& shared) const;
+    void add_shared(const Clock& clock, const Arguments& given, ArgumentWriter& writer) const;
+    void launch(const KernelLaunch& launch, std::span<const FieldCopy> taps,
+                ArgumentWriter& writer) const;
+    void dispatch_raw(ArgumentWriter& writer) const;
 
     State& state_;
     const BoundPass& pass_;
@@ -33,6 +40,9 @@ private:
     Field* total_;
     Kernel kernel_;
     Arguments fault_arguments_;
+    /// Kept from run to run for the memory of its names, which a small launch would spend most of
+    /// its time allocating.
+    mutable Arguments arguments_;
 };
 
 /// The part of a pass's run that sets every cell: it fills drafts, runs kernels, and swaps.

@@ -24,26 +24,28 @@ std::optional<int64_t> window_rows(const FieldLayouts& fields) {
     return rows;
 }
 
-bool is_array(const FieldLayout& field) {
-    return field.type.is_array;
+/// Arrays and half fields are never packed.
+bool is_in_buffer(const FieldLayout& field) {
+    return !field.packed;
 }
 
 /// The render targets that one draw has, of which an output takes one for each word.
 int64_t free_render_targets(const gl::Limits& limits, const BoundPass& pass,
                             const FieldLayouts& outputs) {
-    FieldLayouts arrays = pass.nearby;
-    std::erase_if(arrays, std::not_fn(is_array));
-    // Arrays and scattered fields stay in buffers, which count against the same limit as targets.
-    const int64_t buffers = error_blocks + std::ssize(pass.scattered) + std::ssize(arrays) +
-                            std::ranges::count_if(outputs, is_array);
+    FieldLayouts unpacked = pass.read();
+    std::erase_if(unpacked, std::not_fn(is_in_buffer));
+    // Those and scattered fields stay in buffers, which count against the same limit as targets.
+    const int64_t buffers = error_blocks + std::ssize(pass.scattered) + std::ssize(unpacked) +
+                            std::ranges::count_if(outputs, is_in_buffer);
     const int64_t room = std::min<int64_t>(limits.draw_buffers, limits.shader_outputs - buffers);
-    require_one_block(arrays, pass, limits);
-    if (!arrays.empty() && (buffers > limits.storage_blocks ||
-                            (room < 4 && !std::ranges::all_of(outputs, is_array)))) {
-        throw_input_error(
-            pass.origin,
-            "'{}' uses more arrays than this device can bind to a fragment shader; use auto",
-            pass.name);
+    std::ranges::copy_if(outputs, std::back_inserter(unpacked), is_in_buffer);
+    require_one_block(unpacked, pass, limits);
+    if (!unpacked.empty() && (buffers > limits.storage_blocks ||
+                              (room < 4 && !std::ranges::all_of(outputs, is_in_buffer)))) {
+        throw_input_error(pass.origin,
+                          "'{}' uses more arrays and half fields than this device can bind to a "
+                          "fragment shader; use auto",
+                          pass.name);
     }
     return room;
 }
@@ -63,7 +65,7 @@ std::vector<FieldLayouts> divide_outputs(const gl::Limits& limits, const BoundPa
     std::vector<FieldLayouts> shares(1);
     int64_t used = 0;
     for (const FieldLayout& field : outputs) {
-        const int64_t needed = !pass.packed ? 1 : is_array(field) ? 0 : field.type.words();
+        const int64_t needed = !pass.packed ? 1 : is_in_buffer(field) ? 0 : field.type.words();
         if (used + needed > room) {
             shares.emplace_back();
             used = 0;
@@ -88,18 +90,43 @@ int KernelPlan::depth() const {
     return fused != nullptr ? fused->depth : 1;
 }
 
+int KernelPlan::slots() const {
+    return std::visit(
+        [](const auto& held) {
+            if constexpr (requires { held.slots; }) return held.slots;
+            return 1;
+        },
+        form);
+}
+
+FieldLayouts KernelPlan::stored() const {
+    FieldLayouts all = outputs;
+    add_fields(all, taps);
+    return all;
+}
+
+bool KernelPlan::writes_slabs() const {
+    return !frame && !std::holds_alternative<RawForm>(form) &&
+           !std::holds_alternative<NeighborSumsForm>(form);
+}
+
+int cell_threads(const PlanInputs& inputs) {
+    return std::clamp(inputs.tuning.threads.value_or(256), 1, 1024);
+}
+
 bool KernelPlan::draws_into(const FieldLayout& output) const {
     return output.packed && std::holds_alternative<CellsForm>(form);
 }
 
 Cost cost_per_cell(const BoundPass& pass, const KernelPlan& kernel) {
-    // Loops are taken to visit the whole neighborhood. No radius bounds those of a raw pass.
+    // Open loops are taken to visit the whole neighborhood. No radius bounds those of a raw pass.
     const double iterations =
         std::max(std::pow(2.0 * pass.radius + 1, pass.grid.rank), pass.is_raw() ? 256.0 : 1.0);
-    Cost cost{pass.code.weight * (pass.code.has_loops ? iterations : 1) * kernel.depth()};
-    for (const FieldLayouts* fields : {&kernel.inputs, &kernel.outputs}) {
+    const CodeSize& size = pass.code.size;
+    Cost cost{size.weight * (size.has_open_loops ? iterations : 1) * kernel.depth()};
+    for (const FieldLayouts* fields : {&kernel.inputs, &kernel.outputs, &kernel.taps}) {
         for (const FieldLayout& field : *fields)
-            cost.bytes += static_cast<double>(field.type.bytes());
+            cost.bytes += static_cast<double>(field.cell_bytes());
     }
     return cost;
 }
@@ -122,7 +149,18 @@ void plan_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPla
                 int64_t cells_per_group) {
     const Grid& grid = pass.grid;
     if (grid.cells() == 0) return;
-    const std::optional<int64_t> window = window_rows(kernel.inputs);
+    FieldLayouts fields = kernel.inputs;
+    add_fields(fields, kernel.stored());
+    const std::optional<int64_t> window = window_rows(fields);
+    for (const FieldLayout& field : kernel.inputs) {
+        // The copy of its two ends would have to shift every word.
+        if (!field.windowed() || !field.half || !field.has_odd_items() || kernel.halo == 0)
+            continue;
+        throw_input_error(pass.origin,
+                          "'{}' has half storage and is larger than this device's storage block, "
+                          "so '{}' needs one of its axes to have an even length",
+                          field.name, pass.name);
+    }
     if (window && *window < min_window_rows(kernel.halo)) {
         throw_input_error(pass.origin,
                           "'{}' needs {} slices along the first axis of {} in one storage block, "
@@ -142,8 +180,14 @@ void plan_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPla
     };
     const int64_t seam_rows = window ? kernel.halo : 0;
     cut({0, seam_rows}, true);
-    cut({grid.rows() - seam_rows, seam_rows}, true);
     cut({seam_rows, grid.rows() - 2 * seam_rows}, false);
+    cut({grid.rows() - seam_rows, seam_rows}, true);
+}
+
+void plan_cell_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPlan& kernel) {
+    const auto& form = std::get<CellsForm>(kernel.form);
+    kernel.launches.clear();
+    plan_slabs(device, pass, kernel, int64_t{form.threads} * form.slots);
 }
 
 void plan_draws(const gl::Capabilities& device, const BoundPass& pass, KernelPlan& kernel,
@@ -161,16 +205,21 @@ void plan_draws(const gl::Capabilities& device, const BoundPass& pass, KernelPla
 std::vector<KernelPlan> plan_cell_kernels(const PlanInputs& inputs, const BoundPass& pass,
                                           const std::string& function, const FieldLayouts& read,
                                           const FieldLayouts& outputs) {
-    const int threads = std::clamp(inputs.tuning.threads.value_or(default_cell_threads), 1, 1024);
+    // A thread that had half of a word would have to store it by atomics.
+    const bool pairs_cells = !pass.packed && !pass.debug && pass.grid.rank > 1 &&
+                             pass.grid.size[0] % 2 == 0 &&
+                             !(pass.may_lose_loops && pass.code.size.has_open_loops) &&
+                             std::ranges::any_of(outputs, &FieldLayout::half);
+    const CellsForm form{function, cell_threads(inputs), pairs_cells ? 2 : 1};
     std::vector<KernelPlan> kernels;
     for (FieldLayouts& share : divide_outputs(inputs.device.limits, pass, read.size(), outputs)) {
-        KernelPlan kernel{CellsForm{function, threads}, read, std::move(share), pass.radius};
+        KernelPlan kernel{form, read, std::move(share), pass.radius};
         kernel.muted = !kernels.empty();
         if (pass.packed) {
             kernel.frame = packed_extent(pass.grid.cells());
             plan_draws(inputs.device, pass, kernel, 4);
         } else {
-            plan_slabs(inputs.device, pass, kernel, threads);
+            plan_cell_slabs(inputs.device, pass, kernel);
         }
         kernels.push_back(std::move(kernel));
     }

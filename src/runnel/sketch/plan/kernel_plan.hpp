@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "runnel/compute/launch_budget.hpp"
-#include "runnel/sketch/plan/bound_pass.hpp"
+#include "runnel/sketch/binding/pipeline.hpp"
 
 // One generated kernel and its launches. Each form stands for a template in shaders/sketch/passes.
 
@@ -13,15 +13,43 @@ namespace runnel {
 struct CellsForm {
     std::string function;
     int threads = 0;
+    /// The cells of a thread: two if they share the words of a half field.
+    int slots = 1;
+    /// Cells far from every edge get their own copy of the code, without edge rules.
+    bool splits_edges = false;
 };
 
-/// fused.comp: runs a stencil `depth` times per trip to memory. docs/architecture.md draws a strip.
+/// vectors.comp: one run of a map or stencil, with a vector of `slots` cells a thread.
+struct VectorsForm {
+    int slots = 4;
+    /// A group's threads along x and along y.
+    int lanes = 0;
+    int lines = 0;
+    /// The rows that a thread marches down.
+    int band_rows = 1;
+    /// By field, the offsets of the vectors that a thread reads. Their x counts vectors.
+    std::map<std::string, std::set<std::array<int, 3>>> reads;
+};
+
+/// The rows of one value in one round, which a fused kernel writes to memory.
+struct FusedStore {
+    /// The name of an output or a tap.
+    std::string target;
+    size_t value = 0;
+    int round = 0;
+    /// The next round overwrites the field unread, so only a run's last launch stores it.
+    bool is_intermediate = false;
+};
+
+/// fused.comp: makes `depth` rounds of a pipeline per trip to memory. docs/architecture.md draws a
+/// strip.
 struct FusedForm {
     int depth = 0;
-    /// The cells that a lane needs from each side at one time level.
-    int margin = 0;
-    /// The threads across a strip, each with four cells.
+    Pipeline pipeline;
+    std::vector<FusedStore> stores;
+    /// The threads across a strip, and the cells of each.
     int lanes = 0;
+    int slots = 4;
     /// The lines of lanes in a strip; 1 unless the grid has three axes.
     int lines = 1;
     int strips_per_group = 1;
@@ -31,15 +59,28 @@ struct FusedForm {
     bool shuffles = false;
     /// Strips that touch no edge get their own copy of the code, without edge rules.
     bool splits_edges = false;
-    /// The time levels are a loop that the compiler unrolls, and are not spelled out.
-    bool rolls_levels = false;
-    /// Every read is along one axis.
-    bool star = false;
-    /// Invalid halo cells must not run the user's code, whose loops or indices they could derail.
-    bool guarded = false;
-    /// Each column always lies in the same one of a lane's four slots, or nothing depends on that.
+    /// The rounds are a loop that the compiler unrolls, and are not spelled out.
+    bool rolls_rounds = false;
+    /// Each column always lies in the same one of a lane's slots, or nothing depends on that.
     bool fixed_slots = false;
+    /// The kernel binds the record of device errors.
+    bool may_fault = false;
+
+    /// Whether threads pass the value to each other through shared memory.
+    bool posts(const PipelineValue& value) const {
+        return value.exchange_age && (!shuffles || value.reach[axis_lines] != std::array{0, 0});
+    }
 };
+
+/// Invalid halo cells must not run this pass's code, whose loops or indices they could derail.
+inline bool needs_guard(const BoundPass& pass) {
+    return pass.code.has_loops || pass.code.has_computed_indices || may_stray(pass);
+}
+
+/// The slots that a thread can have for this setting.
+inline int slots_within(int wanted) {
+    return wanted >= 4 ? 4 : wanted >= 2 ? 2 : 1;
+}
 
 /// pairs_tiled.comp: sums pair() over tiles of elements in shared memory.
 struct PairTilesForm {
@@ -83,7 +124,9 @@ struct KernelLaunch : IndexRange {
 };
 
 struct KernelPlan {
-    std::variant<CellsForm, FusedForm, PairTilesForm, NeighborSumsForm, RawForm, ReduceForm> form;
+    std::variant<CellsForm, VectorsForm, FusedForm, PairTilesForm, NeighborSumsForm, RawForm,
+                 ReduceForm>
+        form;
     FieldLayouts inputs;
     FieldLayouts outputs;
     /// The rows that a launch reads beyond its own, on each side.
@@ -94,15 +137,29 @@ struct KernelPlan {
     bool muted = false;
     /// The cost of one of the rows that launches count.
     Cost row_cost;
+    /// In the order of their rows.
     std::vector<KernelLaunch> launches;
+    /// The outputs that need no spare copy, each with the field whose old values it writes over.
+    std::map<std::string, FieldLayout> overwrites;
+    /// The outputs that move by their slack, over the rows that earlier launches have done with.
+    NameSet streamed;
+    /// Further outputs, for the recordings between a fused kernel's stages.
+    FieldLayouts taps;
 
-    /// The runs of the pass that the kernel makes.
+    /// The rounds that the kernel makes.
     int depth() const;
+    /// The cells side by side that one thread works on.
+    int slots() const;
+    /// The outputs and the taps.
+    FieldLayouts stored() const;
+    /// Each launch binds only its own slab of the outputs.
+    bool writes_slabs() const;
     /// The output is a render target, and not a storage buffer.
     bool draws_into(const FieldLayout& output) const;
 };
 
-constexpr int default_cell_threads = 256;
+/// The threads in a group of a kernel that makes one run.
+int cell_threads(const PlanInputs& inputs);
 
 /// The cost of running the kernel's code on one cell, and the cells that one launch may then take.
 Cost cost_per_cell(const BoundPass& pass, const KernelPlan& kernel);
@@ -113,10 +170,12 @@ int64_t free_storage_blocks(const gl::Limits& limits, size_t inputs);
 /// Whether a window of each of the fields has room for a slab with this halo.
 bool windows_hold(const FieldLayouts& fields, int64_t halo);
 
-/// Cuts the grid into slabs that fit the launch budget and the inputs' windows. Each launch gets a
+/// Cuts the grid into slabs that fit the launch budget and the fields' windows. Each launch gets a
 /// group for every `cells_per_group` cells.
 void plan_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPlan& kernel,
                 int64_t cells_per_group);
+/// The same for a kernel of the CellsForm, whose launches it replaces.
+void plan_cell_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPlan& kernel);
 /// Cuts the kernel's frame into draws that fit the launch budget.
 void plan_draws(const gl::Capabilities& device, const BoundPass& pass, KernelPlan& kernel,
                 int cells_per_fragment);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "runnel/compute/device_limits.hpp"
 #include "runnel/core/fail.hpp"
@@ -18,9 +19,12 @@ constexpr double max_cells = 0x1p32;
 struct Need {
     const FieldSpec* field;
     Shape shape;
+    bool half = false;
     double cells = 1;
 
-    double bytes() const { return cells * static_cast<double>(field->type.bytes()); }
+    double bytes() const {
+        return cells * static_cast<double>(field->type.bytes()) / (half ? 2 : 1);
+    }
 };
 
 std::string describe_size(double bytes) {
@@ -45,54 +49,132 @@ Shape shrunk(const Need& need, double ratio) {
     return shape;
 }
 
-/// A written field has a second copy. The copies of `[[init]]` are gone before the first step.
-double peak_bytes(const Sketch& sketch, const std::vector<Need>& needs) {
-    NameSet running = fields_written_by(sketch.step);
-    running.merge(fields_written_by(sketch.measure));
-    const auto with_copies = [&](const NameSet& written) {
-        double bytes = 0;
-        for (const Need& need : needs)
-            bytes += need.bytes() * (written.contains(need.field->name) ? 2 : 1);
-        return bytes;
-    };
-    return std::max(with_copies(running), with_copies(fields_written_by(sketch.init)));
+std::vector<Need> needs_of(const PlanInputs& inputs) {
+    std::vector<Need> needs;
+    for (const FieldSpec& field : inputs.sketch.fields) {
+        Need& need = needs.emplace_back(Need{&field, evaluate_shape(field, inputs.params),
+                                             has_half_storage(field, inputs.params)});
+        for (const int64_t axis : need.shape) need.cells *= static_cast<double>(axis);
+    }
+    return needs;
 }
+
+/// The memory that is left for the fields; unlimited if the driver does not report it.
+double bytes_left(const PlanInputs& inputs) {
+    const int64_t memory = inputs.device.memory_bytes;
+    return memory > 0 ? static_cast<double>(std::max<int64_t>(1, memory - inputs.bytes_in_use))
+                      : std::numeric_limits<double>::infinity();
+}
+
+Excess excess_of_memory(const PlanInputs& inputs, const std::vector<Need>& needs, double bytes,
+                        std::string_view counting) {
+    return {bytes / bytes_left(inputs), &*std::ranges::max_element(needs, {}, &Need::bytes),
+            format_text("the fields take {} {}, and this device has {}", describe_size(bytes),
+                        counting, describe_size(bytes_left(inputs)))};
+}
+
+[[noreturn]] void throw_too_large(const Excess& excess, double ratio) {
+    throw_input_error("the field '{}' is too large at {}: {}. The most that fits is about {}",
+                      excess.largest->field->name, describe(excess.largest->shape), excess.cause,
+                      describe(shrunk(*excess.largest, ratio)));
+}
+
+/// The spare copies of a phase or two. Fields that lie alike take turns with the same ones.
+class Spares {
+public:
+    void add(const PhasePlan& phase) {
+        for (const PassPlan& pass : phase.passes) {
+            FieldLayouts drafted = pass.swapped;
+            std::erase_if(drafted, [&](const FieldLayout& field) {
+                return std::ranges::any_of(
+                    pass.shared, [&](const auto& copy) { return copy.first.name == field.name; });
+            });
+            add(drafted, pass.kernels.empty() ? KernelPlan{} : pass.kernels.front());
+        }
+        for (const FusedGroup& group : phase.groups) {
+            for (const FusedKernel& kernel : group.kernels) add(kernel.plan.stored(), kernel.plan);
+        }
+    }
+
+    int64_t bytes() const {
+        int64_t bytes = seam_bytes_;
+        for (const FieldLayout& spare : spares_) bytes += spare.bytes();
+        return bytes;
+    }
+
+private:
+    void add(const FieldLayouts& drafted, const KernelPlan& kernel) {
+        FieldLayouts free = spares_;
+        for (const FieldLayout& field : drafted) {
+            if (kernel.streamed.contains(field.name))
+                seam_bytes_ += 4 * kernel.halo * field.grid.row_cells() * field.cell_bytes();
+            if (kernel.overwrites.contains(field.name) || kernel.streamed.contains(field.name))
+                continue;
+            const auto spare = std::ranges::find_if(
+                free, [&](const FieldLayout& other) { return other.lies_like(field); });
+            if (spare == free.end()) {
+                spares_.push_back(field);
+            } else {
+                free.erase(spare);
+            }
+        }
+    }
+
+    FieldLayouts spares_;
+    int64_t seam_bytes_ = 0;
+};
 
 }  // namespace
 
-void require_room(const PlanInputs& inputs, int64_t bytes_in_use) {
-    const Sketch& sketch = inputs.sketch;
-    std::vector<Need> needs;
-    for (const FieldSpec& field : sketch.fields) {
-        Need& need = needs.emplace_back(Need{&field, evaluate_shape(field, inputs.params)});
-        for (const int64_t axis : need.shape) need.cells *= static_cast<double>(axis);
-    }
-
+void require_room(const PlanInputs& inputs) {
+    const std::vector<Need> needs = needs_of(inputs);
     std::vector<Excess> limits;
+    double bytes = 0;
+    double spare_bytes = 0;
+    const NameSet stepped = fields_written_by(inputs.sketch.step);
     for (const Need& need : needs) {
         const int64_t max_bytes =
-            inputs.packed && !need.field->type.is_array
+            inputs.packed && !need.field->type.is_array && !need.half
                 ? largest_packed_bytes(inputs.device, need.field->type.bytes())
                 : largest_buffer_bytes(inputs.device);
         limits.push_back({need.bytes() / static_cast<double>(max_bytes), &need,
                           format_text("it takes {}, and one array on this device holds {}",
                                       describe_size(need.bytes()), describe_bytes(max_bytes))});
         limits.push_back({need.cells / max_cells, &need, "a field has at most 2^32 cells"});
+        bytes += need.bytes();
+        spare_bytes += stepped.contains(need.field->name) ? need.bytes() : 0;
     }
-    if (const int64_t memory = inputs.device.memory_bytes; memory > 0) {
-        const int64_t left = std::max<int64_t>(1, memory - bytes_in_use);
-        const double bytes = peak_bytes(sketch, needs);
-        limits.push_back(
-            {bytes / static_cast<double>(left), &*std::ranges::max_element(needs, {}, &Need::bytes),
-             format_text("the fields take {} with their second copies, and this device has {}",
-                         describe_size(bytes), describe_bytes(left))});
-    }
-
+    limits.push_back(excess_of_memory(inputs, needs, bytes, "even without spare copies"));
     const Excess& worst = *std::ranges::max_element(limits, {}, &Excess::ratio);
-    if (worst.ratio <= 1) return;
-    throw_input_error("the field '{}' is too large at {}: {}. The most that fits is about {}",
-                      worst.largest->field->name, describe(worst.largest->shape), worst.cause,
-                      describe(shrunk(*worst.largest, worst.ratio)));
+    // With no plan yet, the size that is offered allows a spare for all that the steps write.
+    if (worst.ratio > 1)
+        throw_too_large(worst, std::max(worst.ratio, (bytes + spare_bytes) / bytes_left(inputs)));
+}
+
+bool has_room_for_spares(const PlanInputs& inputs, const FieldLayouts& spared) {
+    int64_t bytes = 0;
+    for (const FieldSpec& field : inputs.sketch.fields) bytes += inputs.field(field.name).bytes();
+    for (const FieldLayout& field : spared) bytes += field.bytes();
+    return static_cast<double>(bytes) <= bytes_left(inputs);
+}
+
+int64_t peak_field_bytes(const StepPlan& plan) {
+    // The spares of [[init]] are gone before the first step.
+    Spares starting;
+    starting.add(plan.init);
+    Spares running;
+    running.add(plan.step);
+    running.add(plan.measure);
+    int64_t bytes = std::max(starting.bytes(), running.bytes());
+    for (const FieldLayout& field : plan.fields) bytes += field.bytes();
+    return bytes;
+}
+
+void require_room_for_spares(const PlanInputs& inputs, const StepPlan& plan) {
+    const std::vector<Need> needs = needs_of(inputs);
+    const Excess excess = excess_of_memory(
+        inputs, needs, static_cast<double>(peak_field_bytes(plan)), "with their spare copies");
+    if (excess.ratio > 1) throw_too_large(excess, excess.ratio);
 }
 
 }  // namespace runnel

@@ -37,8 +37,9 @@ bool draws_well(const PlanInputs& inputs) {
 }  // namespace
 
 bool may_pack(const Sketch& sketch) {
-    bool needs_buffers =
-        std::ranges::any_of(sketch.fields, [](const auto& field) { return field.type.is_array; });
+    bool needs_buffers = std::ranges::any_of(sketch.fields, [](const FieldSpec& field) {
+        return field.type.is_array || field.half_when;
+    });
     visit_all_passes(sketch, [&](const PassSpec& pass) {
         const auto* code = pass.as<CodePassSpec>();
         needs_buffers |= pass.as<OpPassSpec>() != nullptr ||

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/sketch/plan/plan_inputs.hpp"
+#include "runnel/sketch/binding/plan_inputs.hpp"
 
 // Whether a run keeps its fields in packed textures, and draws, or in buffers, and dispatches.
 

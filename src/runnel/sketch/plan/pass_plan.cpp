@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "runnel/sketch/plan/fusion.hpp"
+#include "runnel/sketch/plan/memory_reuse.hpp"
 #include "runnel/sketch/plan/pair_sums.hpp"
 #include "runnel/sketch/plan/raw_kernel.hpp"
+#include "runnel/sketch/plan/vector_kernel.hpp"
 
 namespace runnel {
 namespace {
@@ -48,14 +49,7 @@ std::string name_of(PassForm form) {
     return names.at(static_cast<size_t>(form));
 }
 
-const KernelPlan* PassPlan::fused_for(int64_t runs) const {
-    const auto found = std::ranges::find_if(
-        fused, [&](const KernelPlan& kernel) { return kernel.depth() <= runs; });
-    return found == fused.end() ? nullptr : &*found;
-}
-
-PassPlan plan_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream,
-                   int64_t consecutive_runs) {
+PassPlan plan_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream) {
     PassPlan plan = start_plan(&spec, bind_pass(inputs, spec, stream));
     const BoundPass& pass = plan.bound;
     if (spec.as<OpPassSpec>() != nullptr) {
@@ -66,12 +60,13 @@ PassPlan plan_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stre
     } else if (pass.total) {
         plan_pair_sums(inputs, plan);
     } else {
-        plan.kernels = plan_cell_kernels(inputs, pass, "rn_update_cell", pass.read(), pass.written);
-        if (pass.kind == PassKind::stencil) plan_fusion(inputs, consecutive_runs, plan);
-        if (plan.fused.empty() && !pass.packed) {
-            plan.knobs.push_back(knob_except("threads", {64, 128, 256, 512, 1024},
-                                             inputs.tuning.threads.value_or(default_cell_threads)));
-        }
+        const FieldLayouts outputs = drop_needless_traffic(plan);
+        plan.kernels = plan_cell_kernels(inputs, pass, "rn_update_cell", pass.read(), outputs);
+        plan_overwrites(plan);
+        plan_streaming(inputs.device, plan);
+        plan_vector_kernels(inputs, plan);
+        // Such a kernel is still compiled, since that finds mistakes in the code.
+        if (outputs.empty() && pass.scattered.empty()) plan.kernels.front().launches.clear();
     }
     return plan;
 }
@@ -89,6 +84,7 @@ PassPlan plan_brush(const PlanInputs& inputs) {
     const SourceText engine = engine_text("sketch/passes/brush.glsl");
     pass.code.text.insert(pass.code.text.begin(), engine.begin(), engine.end());
     plan.kernels = plan_cell_kernels(inputs, pass, "rn_paint_cell", pass.read(), pass.written);
+    plan_overwrites(plan);
     return plan;
 }
 

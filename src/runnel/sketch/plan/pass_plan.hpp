@@ -34,27 +34,26 @@ struct PassPlan {
     std::optional<PairSumsPlan> sums;
     /// The fields whose drafts start as a copy, because the kernels change only some cells.
     FieldLayouts copied;
+    /// The fields whose drafts are another field's old values, each with that field. The two then
+    /// share memory until one of them is written.
+    std::vector<std::pair<FieldLayout, FieldLayout>> shared;
     /// The kernels of one run. An op pass has none, since the op chooses its own.
     std::vector<KernelPlan> kernels;
     /// The fields whose drafts then become their values.
     FieldLayouts swapped;
 
-    /// Kernels that stand for several runs of `kernels`, the deepest first.
-    std::vector<KernelPlan> fused;
-    /// For a stencil that is not fused, the reason.
+    /// For a fused pass, the index of its group in the phase.
+    std::optional<size_t> group;
+    /// The most runs that one trip to memory makes.
+    int depth = 1;
+    /// For a pass that is not fused, the reason.
     std::string unfused_because;
     /// The other settings that are worth timing.
     std::vector<Knob> knobs;
-
-    /// The most runs that one trip to memory makes.
-    int depth() const { return fused.empty() ? 1 : fused.front().depth(); }
-    /// The fused kernel to launch next while so many runs remain; null to make a single run.
-    const KernelPlan* fused_for(int64_t runs) const;
 };
 
-/// `consecutive_runs` is how many runs of the pass can follow each other with nothing between.
-PassPlan plan_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream,
-                   int64_t consecutive_runs);
+/// Plans the pass on its own; grouping.hpp fuses it afterwards.
+PassPlan plan_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream);
 /// The sketch's `[brush]`, which it must have.
 PassPlan plan_brush(const PlanInputs& inputs);
 

@@ -4,6 +4,8 @@
 
 #include "runnel/core/named.hpp"
 #include "runnel/sketch/plan/bins.hpp"
+#include "runnel/sketch/plan/grouping.hpp"
+#include "runnel/sketch/plan/memory_plan.hpp"
 
 namespace runnel {
 namespace {
@@ -15,9 +17,8 @@ public:
     PhasePlanner(const PlanInputs& inputs, Phase phase) : inputs_(inputs), phase_(phase) {}
 
     PhasePlan plan(const std::vector<PassSpec>& specs) && {
-        is_lone_step_pass_ = phase_ == Phase::step && leaf_passes(specs).size() == 1;
         plan_.order = add_nodes(specs, {});
-        plan_.fuses_steps = is_lone_step_pass_ && plan_.passes.front().depth() > 1;
+        plan_fused_groups(inputs_, phase_, plan_);
         return std::move(plan_);
     }
 
@@ -37,31 +38,25 @@ private:
                 node.members = add_nodes(group->members, clock);
             } else {
                 node.pass = plan_.passes.size();
-                add_pass(spec, clock, node.repeat);
+                add_pass(spec, clock);
             }
             nodes.push_back(std::move(node));
         }
         return nodes;
     }
 
-    void add_pass(const PassSpec& spec, const Clock& clock, int64_t repeat) {
+    void add_pass(const PassSpec& spec, const Clock& clock) {
         const auto is_frozen = [&](const std::string& name) {
             return phase_ == Phase::init && inputs_.frozen.contains(name);
         };
-        // A fused kernel would carry a frozen field's dropped values from one run to the next.
-        const int64_t consecutive_runs = std::ranges::any_of(spec.writes, is_frozen) ? 1
-                                         : is_lone_step_pass_                        ? INT64_MAX
-                                                                                     : repeat;
         const uint32_t stream = stream_of(phase_, plan_.passes.size(), spec.origin);
-        PassPlan& pass =
-            plan_.passes.emplace_back(plan_pass(inputs_, spec, stream, consecutive_runs));
+        PassPlan& pass = plan_.passes.emplace_back(plan_pass(inputs_, spec, stream));
         pass.clock = clock;
         pass.idle = std::ranges::all_of(pass.swapped, is_frozen, &FieldLayout::name);
     }
 
     const PlanInputs& inputs_;
     Phase phase_;
-    bool is_lone_step_pass_ = false;
     PhasePlan plan_;
 };
 
@@ -130,6 +125,7 @@ StepPlan plan_sketch(const PlanInputs& inputs) {
         const uint32_t stream = stream_of(Phase::metrics, index, metric.origin);
         if (!metric.derived) plan.metrics.push_back(plan_metric(inputs, metric, stream));
     }
+    require_room_for_spares(inputs, plan);
     return plan;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/sketch/plan/pass_plan.hpp"
+#include "runnel/sketch/plan/fusion.hpp"
 
 // What a sketch will do on a device, as plain data. Making a plan needs no OpenGL context, and
 // running one makes no further choice. Code passes that a device cannot run are refused here.
@@ -13,13 +13,20 @@ struct PlanNode {
     /// An index into `PhasePlan::passes`; empty for a group.
     std::optional<size_t> pass;
     std::vector<PlanNode> members;
+
+    /// An index into `PhasePlan::groups`. So many `rounds` of that group then stand for `span`
+    /// nodes, from this one on.
+    std::optional<size_t> group;
+    size_t span = 1;
+    int64_t rounds = 0;
 };
 
 /// The passes of `[[init]]`, `[[step]]` or `[[measure]]`.
 struct PhasePlan {
     std::vector<PassPlan> passes;
     std::vector<PlanNode> order;
-    /// The phase is one fused pass, so a trip to memory can span several steps.
+    std::vector<FusedGroup> groups;
+    /// The phase is one fused group, and a trip to memory can span several steps.
     bool fuses_steps = false;
 };
 
@@ -44,7 +51,7 @@ struct StepPlan {
 /// Refuses values that a boundary or a neighbor search cannot have.
 void check_params(const Sketch& sketch, const ParamValues& params);
 
-/// The fields must have passed `require_room`.
+/// The fields must have passed `require_room`. It refuses them if their spare copies do not fit.
 StepPlan plan_sketch(const PlanInputs& inputs);
 MetricPlan plan_metric(const PlanInputs& inputs, const MetricSpec& metric, uint32_t stream);
 

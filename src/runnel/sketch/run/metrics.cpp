@@ -1,6 +1,5 @@
 #include "runnel/sketch/run/metrics.hpp"
 
-#include "runnel/compute/transfer.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 
@@ -23,10 +22,7 @@ void Metrics::refresh(const std::string& field) {
     measuring_ = true;
     try {
         // The fields start from zero, or a pass that builds on them would count the looks.
-        for (const std::string& name : measured_fields_) {
-            fill_with_zeros(state_.field(name).values());
-            ++state_.field(name).version;
-        }
+        for (const std::string& name : measured_fields_) state_.field(name).clear();
         passes_.run_once();
     } catch (...) {
         measuring_ = false;

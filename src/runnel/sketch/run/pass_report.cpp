@@ -9,7 +9,7 @@ std::vector<PassReport> report_passes(const PhasePlan& phase) {
     for (const PassPlan& plan : phase.passes) {
         const BoundPass& pass = plan.bound;
         PassReport& report = reports.emplace_back(
-            PassReport{pass.name, plan.backend, name_of(plan.form), plan.depth()});
+            PassReport{pass.name, plan.backend, name_of(plan.form), plan.depth});
         const auto cells = static_cast<double>(pass.grid.cells());
         const double visits = cells * static_cast<double>(plan.clock.visits_per_step);
         if (pass.kind == PassKind::pairs) {
@@ -19,7 +19,7 @@ std::vector<PassReport> report_passes(const PhasePlan& phase) {
         report.cells = visits;
         for (const FieldLayouts& fields : {pass.read(), pass.written}) {
             for (const FieldLayout& field : fields)
-                report.bytes += static_cast<double>(field.type.bytes()) * visits;
+                report.bytes += static_cast<double>(field.cell_bytes()) * visits;
         }
     }
     return reports;

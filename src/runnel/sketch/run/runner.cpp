@@ -39,7 +39,7 @@ PlanInputs plan_inputs_for(const gl::Capabilities& device, const Sketch& sketch,
                       options.backend, options.tuning, options.debug != nullptr};
     check_params(sketch, inputs.params);
     inputs.packed = packs_fields(inputs);
-    require_room(inputs, 0);
+    require_room(inputs);
     for (const auto* arrays : {&start.values, &start.patterns}) {
         for (const auto& [name, array] : *arrays) inputs.given.insert(name);
     }
@@ -84,10 +84,8 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     }
     std::exchange(compiled->init, std::nullopt).value().run_once();
     state.check_errors();
-    for (Field& field : state.fields) {
-        field.frozen = false;
-        field.drop_spares();
-    }
+    for (Field& field : state.fields) field.frozen = false;
+    state.pool->drop_unused();
     if (continues) state.step = old->state.step;
     if (resumed) state.step = resumed->step;
     ++state.version;
@@ -132,6 +130,7 @@ PlanInputs SketchRun::Runner::plan_inputs() const {
         if (field.given) inputs.given.insert(field.name());
         if (field.frozen) inputs.frozen.insert(field.name());
     }
+    inputs.bytes_in_use = bytes_in_use;
     inputs.has_started = compiled != nullptr;
     inputs.driver_defines = std::bind_front(driver_defines, std::ref(engine));
     return inputs;
@@ -159,10 +158,14 @@ RunOptions SketchRun::Runner::options_with(const ParamValues& settings) const {
 void SketchRun::Runner::create_fields(Start start) {
     state.metric = [this](const std::string& name) { return compiled->metrics.metric(name); };
     state.device.engine().pool().release();
-    require_room(plan_inputs(), state.device.memory_in_use());
+    bytes_in_use = state.device.memory_in_use();
+    const PlanInputs inputs = plan_inputs();
+    require_room(inputs);
     for (const FieldSpec& spec : sketch.fields) {
+        const FieldLayout layout = inputs.field(spec.name);
         Field& field =
-            state.fields.emplace_back(state.device, spec, grid_of(spec, state.params), packed);
+            state.fields.emplace_back(state.device, spec, layout.grid, layout.packed,
+                                      FieldStorage{layout.half, layout.slack_rows, state.pool});
         if (const auto pattern = start.patterns.find(spec.name); pattern != start.patterns.end()) {
             start.values.emplace(spec.name, centered(pattern->second, field.grid().shape()));
         }

@@ -58,6 +58,8 @@ struct SketchRun::Runner {
     std::optional<Variant> tuned;
     /// The fields are in textures. That is chosen once, before they are allocated.
     bool packed = false;
+    /// The device's memory that was taken before the fields were.
+    int64_t bytes_in_use = 0;
     std::unique_ptr<CompiledSketch> compiled;
 
 private:

@@ -1,70 +1,190 @@
 #include "runnel/sketch/run/schedule.hpp"
 
-namespace runnel {
+#include <algorithm>
 
-Schedule::Schedule(State& state, const PhasePlan& plan) : state_(state), plan_(plan) {
+namespace runnel {
+namespace {
+
+/// A GPU goes through a smaller grid in about the time that the host takes to launch it.
+constexpr int64_t max_small_cells = int64_t{1} << 20;
+
+bool has_small_launches(const gl::Capabilities& device, const PhasePlan& plan) {
+    // A software renderer's launches are never small, but a strict one stands in for a GPU.
+    return (!device.software || device.strict) &&
+           std::ranges::all_of(plan.passes, [](const PassPlan& pass) {
+               return pass.bound.grid.cells() <= max_small_cells;
+           });
+}
+
+}  // namespace
+
+Schedule::Schedule(State& state, const PhasePlan& plan)
+    : state_(state),
+      plan_(plan),
+      has_small_launches_(has_small_launches(state.device.engine().capabilities(), plan)) {
+    const Engine& engine = state.device.engine();
     for (const PassPlan& pass : plan.passes) {
         passes_.push_back({pass.sums                   ? make_pairs_pass(state, pass, *pass.sums)
                            : pass.form == PassForm::op ? make_op_pass(state, pass)
                                                        : make_cells_pass(state, pass),
-                           pass.clock, state.device.engine().make_timer()});
+                           pass.clock,
+                           {engine.make_timer(), engine.make_timer()}});
     }
+    for (const FusedGroup& group : plan.groups)
+        groups_.push_back({{state, group}, {engine.make_timer(), engine.make_timer()}});
 }
 
-void Schedule::run(size_t index, int64_t runs) {
-    if (runs == 0 || plan_.passes[index].idle) return;
-    auto& [pass, clock, timer] = passes_[index];
-    clock.step = state_.step;
+void Schedule::timed(Timers& timers, const auto& work) {
+    if (timing_ == Timing::off) return work();
+    gl::Timer& timer = timing_ == Timing::sample ? timers.samples : timers.every_step;
     timer.start();
-    pass->run(clock, runs);
+    work();
     timer.stop();
-    clock.advance(runs);
+}
+
+void Schedule::run_pass(size_t index, int64_t runs) {
+    if (runs == 0 || plan_.passes[index].idle) return;
+    TimedPass& timed_pass = passes_[index];
+    timed_pass.pass->run(timed_pass.clock, runs);
+    timed_pass.clock.advance(runs);
+}
+
+const FusedKernel* Schedule::kernel_for(size_t group, int64_t rounds) const {
+    const FusedGroup& planned = plan_.groups[group];
+    const Round& round = planned.round;
+    const int64_t rounds_per_step = passes_[round.parts.front()].clock.visits_per_step /
+                                    std::ranges::count(round.runs, round.parts.front());
+    return expected_steps_ * rounds_per_step < planned.min_rounds ? nullptr
+                                                                  : planned.kernel_for(rounds);
+}
+
+void Schedule::run_group(size_t index, int64_t rounds) {
+    const Round& round = plan_.groups[index].round;
+    const auto run_one = [this](size_t pass) { run_pass(pass, 1); };
+    std::vector<Clock> clocks;
+    while (const FusedKernel* kernel = kernel_for(index, rounds)) {
+        const int depth = kernel->plan.depth();
+        rounds -= depth;
+        clocks.clear();
+        for (const size_t part : round.parts) {
+            clocks.push_back(passes_[part].clock);
+            passes_[part].clock.advance(depth * std::ranges::count(round.runs, part));
+        }
+        groups_[index].passes.run(*kernel, clocks, rounds == 0, run_one);
+    }
+    for (; rounds > 0; --rounds) std::ranges::for_each(round.runs, run_one);
 }
 
 void Schedule::run(const std::vector<PlanNode>& nodes) {
-    for (const PlanNode& node : nodes) {
-        if (node.pass) {
-            run(*node.pass, node.repeat);
+    for (size_t at = 0; at < nodes.size(); at += nodes[at].span) {
+        const PlanNode& node = nodes[at];
+        if (node.group) {
+            timed(groups_[*node.group].timers, [&] { run_group(*node.group, node.rounds); });
+        } else if (node.pass && node.repeat > 0) {
+            timed(passes_[*node.pass].timers, [&] { run_pass(*node.pass, node.repeat); });
         } else {
             for (int64_t round = 0; round < node.repeat; ++round) run(node.members);
         }
     }
 }
 
+void Schedule::start_clocks() {
+    for (TimedPass& pass : passes_) {
+        pass.clock.step = state_.step;
+        pass.clock.visit = 0;
+    }
+}
+
 void Schedule::run_once() {
-    for (TimedPass& pass : passes_) pass.clock.visit = 0;
+    start_clocks();
     run(plan_.order);
 }
 
+void Schedule::run_step(Timing timing) {
+    timing_ = timing;
+    state_.debug ? state_.run_undoably([&] { run_once(); }) : run_once();
+    ++state_.step;
+    ++state_.version;
+}
+
+const PlanNode* Schedule::whole_step() const {
+    const std::vector<PlanNode>& order = plan_.order;
+    return !order.empty() && order[0].group && order[0].span == order.size() ? order.data()
+                                                                             : nullptr;
+}
+
+void Schedule::expect(int64_t steps) {
+    expected_steps_ = std::max(expected_steps_, steps_taken_ + steps);
+}
+
 void Schedule::advance(int64_t steps) {
-    if (plan_.fuses_steps) {
-        run(0, steps * passes_.front().clock.visits_per_step);
+    // One guard spares each launch its own.
+    const gl::StateGuard guard(*state_.device.engine().context());
+    expect(steps);
+    steps_taken_ += steps;
+    if (const PlanNode* node = whole_step(); node != nullptr && steps > 0) {
+        start_clocks();
+        timed(groups_[*node->group].timers, [&] { run_group(*node->group, steps * node->rounds); });
         state_.step += steps;
         ++state_.version;
         return;
     }
-    for (; steps > 0; --steps) {
-        state_.debug ? state_.run_undoably([&] { run_once(); }) : run_once();
-        ++state_.step;
-        ++state_.version;
+    for (; has_small_launches_ && steps >= sampled_steps; steps -= sampled_steps) {
+        // The first step may also compile and allocate.
+        for (int64_t step = 1; step < sampled_steps; ++step) run_step(Timing::off);
+        run_step(Timing::sample);
+    }
+    for (; steps > 0; --steps) run_step(Timing::every_step);
+}
+
+void Schedule::prepare_group(size_t index, int64_t rounds) {
+    const Round& round = plan_.groups[index].round;
+    while (const FusedKernel* kernel = kernel_for(index, rounds)) {
+        groups_[index].passes.warm(*kernel);
+        rounds %= kernel->plan.depth();
+    }
+    for (const size_t pass : round.runs) {
+        if (rounds > 0 || plan_.passes[pass].form != PassForm::fused)
+            passes_[pass].pass->prepare(1);
     }
 }
 
 void Schedule::prepare(const std::vector<PlanNode>& nodes) {
-    for (const PlanNode& node : nodes)
-        node.pass ? passes_[*node.pass].pass->prepare(node.repeat) : prepare(node.members);
+    for (size_t at = 0; at < nodes.size(); at += nodes[at].span) {
+        const PlanNode& node = nodes[at];
+        if (node.group) {
+            prepare_group(*node.group, node.rounds);
+        } else if (node.pass) {
+            passes_[*node.pass].pass->prepare(node.repeat);
+        } else {
+            prepare(node.members);
+        }
+    }
 }
 
 void Schedule::prepare(int64_t steps) {
     if (steps == 0) return;
-    if (!plan_.fuses_steps) return prepare(plan_.order);
-    passes_.front().pass->prepare(steps * passes_.front().clock.visits_per_step);
+    expect(steps);
+    const PlanNode* node = whole_step();
+    node != nullptr ? prepare_group(*node->group, steps * node->rounds) : prepare(plan_.order);
 }
 
 std::vector<PassReport> Schedule::report() {
     std::vector<PassReport> reports = report_passes(plan_);
     for (size_t index = 0; index < reports.size(); ++index)
-        reports[index].seconds = passes_[index].timer.seconds();
+        reports[index].seconds = passes_[index].timers.seconds();
+    // One launch runs a group's passes, so they share its time by the work in their code.
+    const auto work_of = [&](size_t pass) {
+        const BoundPass& bound = plan_.passes[pass].bound;
+        return static_cast<double>(1 + bound.grid.cells()) * (1 + bound.code.size.weight);
+    };
+    for (size_t index = 0; index < groups_.size(); ++index) {
+        const std::vector<size_t>& runs = plan_.groups[index].round.runs;
+        const double seconds = groups_[index].timers.seconds();
+        double work = 0;
+        for (const size_t pass : runs) work += work_of(pass);
+        for (const size_t pass : runs) reports[pass].seconds += seconds * work_of(pass) / work;
+    }
     return reports;
 }
 

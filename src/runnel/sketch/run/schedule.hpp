@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runnel/sketch/passes/fused_passes.hpp"
 #include "runnel/sketch/passes/pass.hpp"
 #include "runnel/sketch/plan/step_plan.hpp"
 #include "runnel/sketch/run/pass_report.hpp"
@@ -18,23 +19,56 @@ public:
     void advance(int64_t steps);
     /// Compiles what `advance` would need for so many steps.
     void prepare(int64_t steps);
+    /// Notes that so many more steps are to come, which may repay compiling the fused kernels.
+    void expect(int64_t steps);
     std::vector<PassReport> report();
 
 private:
+    /// A timer's two queries cost about as much as a small launch. So where launches are small, one
+    /// step in `sampled_steps` is timed, and stands for them all.
+    static constexpr int64_t sampled_steps = 16;
+    enum class Timing { every_step, sample, off };
+
+    struct Timers {
+        gl::Timer every_step;
+        gl::Timer samples;
+
+        double seconds() { return every_step.seconds() + sampled_steps * samples.seconds(); }
+    };
     struct TimedPass {
         std::unique_ptr<Pass> pass;
         Clock clock;
-        gl::Timer timer;
+        Timers timers;
+    };
+    struct TimedGroup {
+        FusedPasses passes;
+        Timers timers;
     };
 
+    void start_clocks();
+    void run_step(Timing timing);
     void run(const std::vector<PlanNode>& nodes);
-    void run(size_t index, int64_t runs);
+    void run_pass(size_t index, int64_t runs);
+    void run_group(size_t index, int64_t rounds);
+    void timed(Timers& timers, const auto& work);
     void prepare(const std::vector<PlanNode>& nodes);
+    void prepare_group(size_t index, int64_t rounds);
+    /// The group's kernel for so many rounds; null if there is none, or the run is too short for
+    /// it.
+    const FusedKernel* kernel_for(size_t group, int64_t rounds) const;
+    /// The node whose group makes the whole step, if there is one.
+    const PlanNode* whole_step() const;
 
     State& state_;
     const PhasePlan& plan_;
-    /// In the order of the plan's passes.
+    /// In the order of the plan's passes and groups.
     std::vector<TimedPass> passes_;
+    std::deque<TimedGroup> groups_;
+    bool has_small_launches_;
+    Timing timing_ = Timing::every_step;
+    int64_t steps_taken_ = 0;
+    /// The steps taken, and those that are known to come.
+    int64_t expected_steps_ = 1;
 };
 
 }  // namespace runnel

@@ -49,6 +49,10 @@ void SketchRun::prepare(int64_t steps) {
     finish();
 }
 
+void SketchRun::expect(int64_t steps) {
+    runner_->compiled->steps.expect(std::clamp<int64_t>(steps, 0, max_steps));
+}
+
 void SketchRun::step(int64_t steps) {
     if (steps < 0 || steps > max_steps - step_index()) {
         throw_input_error("cannot take {} steps: a run has from 0 to {} in all", steps, max_steps);
@@ -119,8 +123,11 @@ void SketchRun::go_on_with(ParamValues chosen) {
         const auto problem = was_sound ? changed.unmet_requirement() : std::nullopt;
         if (problem) throw InputError(*problem);
     };
+    const bool changes_storage = std::ranges::any_of(state.fields, [&](const Field& field) {
+        return field.is_half() != has_half_storage(field.spec(), params);
+    });
     // What was tuned holds only for the old values.
-    if (recompiles && runner.options.recalls_tuning) {
+    if (changes_storage || (recompiles && runner.options.recalls_tuning)) {
         finish();
         auto next =
             std::make_unique<Runner>(state.device, sketch(), runner.options_with(chosen), &runner);
@@ -243,8 +250,9 @@ void SketchRun::require_finite() {
         const int64_t count =
             runner_->compiled->metrics.count_non_finite(field, runner_->compiled->inputs);
         if (count == 0) continue;
-        throw_run_error("after {} steps, {} of the {} cells of '{}' are NaN or infinite{}",
+        throw_run_error("after {} steps, {} of the {} cells of '{}' are NaN or infinite{}{}",
                         step_index(), count, field.grid().cells(), field.name(),
+                        field.is_half() ? ", and its half storage holds at most 65504" : "",
                         runner_->state.debug ? "" : "; --debug finds the first");
     }
 }

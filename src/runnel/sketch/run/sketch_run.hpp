@@ -65,6 +65,9 @@ public:
 
     /// Compiles the kernels that `step(steps)` would, so that timing it measures stepping alone.
     void prepare(int64_t steps);
+    /// Says that so many steps are to come. A run fuses only once it is known to be long enough to
+    /// repay the compiling.
+    void expect(int64_t steps = INT64_MAX);
     /// Queues steps. Results do not depend on how a run is cut into calls.
     void step(int64_t steps);
     /// Waits for the queued steps, and throws if they went wrong.
@@ -92,7 +95,7 @@ public:
     /// The field's shape in NumPy order, with a last axis for the components of a vector.
     Shape shape_of(const std::string& field) const;
     /// The field in place, in a buffer or packed. It does not wait, and is valid until the next
-    /// step or change. A field of arrays is copied.
+    /// step or change. A field of arrays or with half storage is copied.
     Array field(const std::string& name);
     HostArray read(const std::string& field);
     /// As `stage_array`, with what the format carries along: a rule, a box, the atoms' elements.

@@ -24,15 +24,18 @@ std::string describe_fault(const FaultRecord& record, const FaultSite& site) {
     if (record.line < 0) {
         return format_text("reads item {} of an array of {}", record.offset[0], record.offset[1]);
     }
-    if (const int scatter = record.line >> line_bits; scatter > 0) {
-        const auto& [name, grid] = site.scattered.at(scatter - 1);
+    const int number = record.line >> line_bits;
+    if (number > 0 && site.parts.empty()) {
+        const auto& [name, grid] = site.scattered.at(number - 1);
         return format_text(
             "scatters to {} of '{}', which is {}. Keep the place inside, or give '{}' a boundary: "
             "\"wrap\" brings it round, and any other drops it",
             describe_cell(record.offset, grid.rank), name, describe(grid.shape()), name);
     }
+    const auto [name, radius] =
+        site.parts.empty() ? std::pair(site.name, site.radius) : site.parts.at(number);
     return format_text("reads offset {}, beyond the radius of {} that '{}' has",
-                       describe_cell(record.offset, site.rank), site.radius, site.name);
+                       describe_cell(record.offset, site.rank), radius, name);
 }
 
 [[noreturn]] void throw_fault(const FaultRecord& record, const FaultSite& site) {

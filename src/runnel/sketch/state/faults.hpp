@@ -18,6 +18,8 @@ struct FaultSite {
     std::string field;
     /// The name and grid of each field that the kernel scatters to.
     std::vector<std::pair<std::string, Grid>> scattered;
+    /// For a fused kernel, the name and radius of each of its passes.
+    std::vector<std::pair<std::string, int>> parts;
 };
 
 /// Returns the arguments of sketch/codegen/faults.glsl, through which the kernel reports faults.

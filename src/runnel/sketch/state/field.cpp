@@ -7,100 +7,179 @@
 #include "runnel/core/format.hpp"
 #include "runnel/ops/linalg/transpose.hpp"
 #include "runnel/ops/primitives/checked_cast.hpp"
+#include "runnel/sketch/state/halves.hpp"
 
 namespace runnel {
+namespace {
 
-Field::Field(Device& device, FieldSpec spec, const Grid& grid, bool packed)
-    : device_(&device), spec_(std::move(spec)), grid_(grid), values_(allocate(packed)) {
-    fill_with_zeros(values_);
+/// As copy_elements, for ranges that start on a word. The rest of the last word is copied too.
+void copy_words(Device& device, const Array& from, int64_t from_first, const Array& to,
+                int64_t to_first, int64_t count) {
+    const auto words = [&](int64_t elements) {
+        return ceil_div(elements * size_of(from.dtype()), 4);
+    };
+    copy_elements(device, from.as_words(), words(from_first), to.as_words(), words(to_first),
+                  words(count));
 }
 
-Array Field::allocate(bool packed) const {
+}  // namespace
+
+Field::Field(Device& device, FieldSpec spec, const Grid& grid, bool packed, FieldStorage storage)
+    : device_(&device),
+      spec_(std::move(spec)),
+      grid_(grid),
+      packed_(packed),
+      storage_(std::move(storage)),
+      memory_shape_(stored_shape()) {
+    memory_shape_.front() += storage_.slack_rows;
+    values_ = new_copy();
+    fill_with_zeros(*values_.memory);
+}
+
+Shape Field::stored_shape() const {
     Shape shape = grid_.shape(type().components);
     if (is_interleaved()) std::swap(shape[shape.size() - 2], shape.back());
-    return packed && !type().is_array
-               ? device_->engine().allocate_packed(type().dtype, shape, type().components)
-               : device_->allocate(type().dtype, shape);
+    return shape;
+}
+
+FieldCopy Field::new_copy() const {
+    return {storage_.pool->take(*device_, is_half() ? DType::uint16 : type().dtype, memory_shape_,
+                                packed_ ? type().components : 0)};
+}
+
+Array Field::values() const {
+    Array stored = *values_.memory;
+    if (storage_.slack_rows > 0) {
+        stored = device_->engine().allocate_pooled(stored.dtype(), stored_shape());
+        copy_words(*device_, *values_.memory, values_.first_row * row_elements(), stored, 0,
+                   stored.size());
+    }
+    return is_half() ? from_halves(*device_, stored) : stored;
 }
 
 Array Field::ordered() const {
-    return is_interleaved() ? transpose(*device_, values_, {.batched = true}).array : values_;
+    return is_interleaved() ? transpose(*device_, values(), {.batched = true}).array : values();
+}
+
+void Field::unshare() {
+    if (!FieldPool::is_exclusive(values_.memory)) values_.memory = new_copy().memory;
+}
+
+void Field::store(const Array& values, FieldCopy& copy) const {
+    const Array plain = unpack(*device_, values);
+    if (packed_) {
+        copy.memory.reset();
+        copy.memory = storage_.pool->adopt(
+            pack(*device_, plain, type().components).reshaped(memory_shape_), type().components);
+    } else {
+        copy_words(*device_, is_half() ? to_halves(*device_, plain) : plain, 0, *copy.memory,
+                   copy.first_row * row_elements(), plain.size());
+    }
 }
 
 void Field::upload(const HostArray& ordered) {
-    if (is_interleaved()) return copy_from(runnel::upload(*device_, ordered));
-    upload_into(*device_, values_, ordered);
+    if (is_interleaved() || is_half()) return copy_from(runnel::upload(*device_, ordered));
+    unshare();
+    upload_into(*device_, *values_.memory, ordered);
     ++version;
 }
 
 void Field::copy_from(const Array& ordered) {
     const Array typed =
         checked_cast(*device_, ordered, type().dtype, format_text("the values for '{}'", name()));
-    overwrite(is_interleaved() ? transpose(*device_, typed, {.batched = true}).array : typed);
-    ++version;
-}
-
-void Field::overwrite(const Array& stored) {
-    if (stored.shares_memory_with(values_)) return;
-    const Array plain = unpack(*device_, stored);
-    if (values_.packed()) {
-        values_ = pack(*device_, plain, type().components);
-    } else {
-        copy_elements(*device_, plain, 0, values_, 0, plain.size());
+    if (is_half()) require_half_range(*device_, typed, name());
+    if (!typed.shares_memory_with(*values_.memory)) {
+        const Array values =
+            is_interleaved() ? transpose(*device_, typed, {.batched = true}).array : typed;
+        unshare();
+        store(values, values_);
     }
-}
-
-const Array& Field::spare() {
-    if (spare_ && held_ && spare_->shares_memory_with(*held_)) std::swap(spare_, second_spare_);
-    if (!spare_) spare_ = allocate(values_.packed());
-    return *spare_;
-}
-
-const Array& Field::draft() {
-    if (!values_.packed()) return spare();
-    if (!unpacked_) unpacked_ = allocate(false);
-    return *unpacked_;
-}
-
-void Field::fill_draft() {
-    if (values_.packed()) {
-        unpacked_ = unpack(*device_, values_);
-    } else {
-        copy_elements(*device_, values_, 0, spare(), 0, values_.size());
-    }
-}
-
-void Field::swap() {
-    if (const auto draft = std::exchange(unpacked_, std::nullopt)) {
-        spare_ = pack(*device_, *draft, type().components);
-    }
-    // An empty grid launches nothing, so it has no spare.
-    if (spare_ && !frozen) std::swap(values_, *spare_);
     ++version;
 }
 
 void Field::continue_from(const Field& other) {
-    overwrite(other.values_);
+    const Array values = other.values();
+    if (is_half() && !other.is_half()) require_half_range(*device_, values, name());
+    store(values, values_);
     given = other.given;
     version = other.version;
 }
 
-void Field::drop_spares() {
-    spare_ = second_spare_ = unpacked_ = std::nullopt;
-}
-
-void Field::rewind() {
-    values_ = std::exchange(held_, std::nullopt).value();
-    drop_spares();
+void Field::clear() {
+    unshare();
+    fill_with_zeros(*values_.memory);
     ++version;
 }
 
-ArrayUse Field::seam(int64_t rows) {
-    const int64_t half = rows * grid_.row_cells() * type().components;
-    if (!seam_ || seam_->size() < 2 * half) seam_ = device_->allocate(type().dtype, {2 * half});
-    copy_elements(*device_, values_, values_.size() - half, *seam_, 0, half);
-    copy_elements(*device_, values_, 0, *seam_, half, half);
-    return reads(*seam_).window(0, 2 * half);
+void Field::restore(FieldCopy copy) {
+    values_ = std::move(copy);
+    abandon_draft();
+    ++version;
+}
+
+ArrayUse Field::rows_of(const FieldCopy& copy, IndexRange rows, bool written) const {
+    const int64_t first = (copy.first_row + rows.first) * row_elements();
+    const int64_t skew = is_half() ? first % 2 : 0;
+    return {*copy.memory, written, first - skew, rows.count * row_elements() + skew, false};
+}
+
+void Field::fill_seam(int64_t rows) {
+    const Array& memory = *values_.memory;
+    const int64_t count = rows * row_elements();
+    const int64_t first = values_.first_row * row_elements();
+    if (!seam_ || seam_->size() < 2 * count) seam_ = device_->allocate(memory.dtype(), {2 * count});
+    copy_words(*device_, memory, first + grid_.rows() * row_elements() - count, *seam_, 0, count);
+    copy_words(*device_, memory, first, *seam_, count, count);
+}
+
+ArrayUse Field::seam(int64_t rows) const {
+    return reads(seam_.value()).window(0, 2 * rows * row_elements()).as_words();
+}
+
+const FieldCopy& Field::spare() {
+    if (!draft_.memory) draft_ = new_copy();
+    return draft_;
+}
+
+void Field::write_over(const Field& donor) {
+    if (!frozen && donor.may_overwrite()) draft_ = donor.values_;
+}
+
+void Field::stream_to(int64_t first_row) {
+    const bool moves = may_overwrite() && first_row != values_.first_row;
+    draft_ = {moves ? values_.memory : new_copy().memory, first_row};
+}
+
+const Array& Field::draft() {
+    if (!packed_ && !is_half()) return *spare().memory;
+    if (!plain_draft_)
+        plain_draft_ = storage_.pool->take(*device_, type().dtype, stored_shape(), 0);
+    return *plain_draft_;
+}
+
+void Field::fill_draft() {
+    if (packed_) {
+        plain_draft_ = storage_.pool->adopt(unpack(*device_, *values_.memory), 0);
+        return;
+    }
+    draft_ = {new_copy().memory, values_.first_row};
+    copy_words(*device_, *values_.memory, 0, *draft_.memory, 0, values_.memory->size());
+}
+
+void Field::abandon_draft() {
+    draft_ = {};
+    plain_draft_.reset();
+}
+
+void Field::swap() {
+    if (plain_draft_) {
+        if (!packed_) spare();
+        store(*plain_draft_, draft_);
+    }
+    // An empty grid launches nothing, so it has no draft.
+    if (draft_.memory && !frozen) values_ = draft_;
+    abandon_draft();
+    ++version;
 }
 
 }  // namespace runnel

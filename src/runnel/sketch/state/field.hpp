@@ -2,50 +2,78 @@
 
 #include "runnel/compute/engine.hpp"
 #include "runnel/sketch/model/grid.hpp"
+#include "runnel/sketch/state/field_pool.hpp"
 
 namespace runnel {
 
-/// A field's memory. A pass writes the spare copy, which then takes the values' place.
+/// One copy of a field as kernels see it. While it is held, no pass overwrites it.
+struct FieldCopy {
+    FieldPool::Memory memory;
+    /// Where row 0 lies, in memory that has slack.
+    int64_t first_row = 0;
+};
+
+/// As in FieldLayout.
+struct FieldStorage {
+    bool half = false;
+    int64_t slack_rows = 0;
+    std::shared_ptr<FieldPool> pool = std::make_shared<FieldPool>();
+};
+
+/// A field's memory. A pass writes a draft, which then takes the values' place.
 class Field {
 public:
-    /// The field starts at zero. Cells that are arrays are never packed.
-    Field(Device& device, FieldSpec spec, const Grid& grid, bool packed);
+    /// The field starts at zero.
+    Field(Device& device, FieldSpec spec, const Grid& grid, bool packed, FieldStorage storage = {});
 
     const std::string& name() const { return spec_.name; }
     const FieldSpec& spec() const { return spec_; }
     const CellType& type() const { return spec_.type; }
     const Grid& grid() const { return grid_; }
+    bool is_half() const { return storage_.half; }
 
     /// The values lie in NumPy's order, unless the cells are arrays. Then a line along x holds item
     /// 0 of all its cells, then item 1, and so on, so that neighbouring threads touch neighbouring
-    /// words.
-    const Array& values() const { return values_; }
+    /// words. It takes a copy if the field has half storage or slack.
+    Array values() const;
     /// The values in NumPy's order, which takes a copy if the cells are arrays.
     Array ordered() const;
     /// Overwrites the values with these, which are in NumPy's order.
     void upload(const HostArray& ordered);
     /// The same, from the device and of any dtype. It throws if the field cannot hold a value.
     void copy_from(const Array& ordered);
-    const Array& spare();
-    /// The spare copy as a storage buffer, however the field is stored.
+    /// Copies the values of a field of the same type and shape, however it is stored.
+    void continue_from(const Field& other);
+    void clear();
+
+    const FieldCopy& stored() const { return values_; }
+    /// Makes a copy that this field had, or got from `new_copy`, its values.
+    void restore(FieldCopy copy);
+    /// Memory for the field, with undefined contents.
+    FieldCopy new_copy() const;
+    /// Binds some rows of one of the field's copies, from the start of the word that has the first.
+    ArrayUse rows_of(const FieldCopy& copy, IndexRange rows, bool written) const;
+    /// Copies the last `rows` rows followed by the first `rows`, for a window that wraps.
+    void fill_seam(int64_t rows);
+    ArrayUse seam(int64_t rows) const;
+
+    /// The draft, stored as the values are. It is a new copy, unless one of the next three chose
+    /// it.
+    const FieldCopy& spare();
+    /// The draft is the source's present values.
+    void share(const Field& source) { draft_ = source.values_; }
+    /// The draft is the memory of the donor's values, if nothing else needs those.
+    void write_over(const Field& donor);
+    /// The draft starts at this row, and is in the values' own memory if that is the other end of
+    /// it and nothing else needs them.
+    void stream_to(int64_t first_row);
+    /// The draft as a storage buffer of the field's own dtype, however the field is stored.
     const Array& draft();
     /// Copies the values into the draft, for a pass that changes only some cells.
     void fill_draft();
-    void abandon_draft() { unpacked_.reset(); }
-    /// The spare copy, or the draft, becomes the values, unless the field is frozen.
+    void abandon_draft();
+    /// The draft becomes the values, unless the field is frozen.
     void swap();
-    /// Copies the values of a field of the same type and shape, packed or not.
-    void continue_from(const Field& other);
-    void drop_spares();
-
-    /// Until `release` or `rewind`, no pass overwrites the present values, which may take a third
-    /// copy. `rewind` goes back to them.
-    void hold() { held_ = values_; }
-    void release() { held_.reset(); }
-    void rewind();
-
-    /// A fresh copy of the last `rows` rows followed by the first `rows`, for a window that wraps.
-    ArrayUse seam(int64_t rows);
 
     /// The field's starting values came from the user.
     bool given = false;
@@ -55,20 +83,27 @@ public:
     int64_t version = 0;
 
 private:
-    Array allocate(bool packed) const;
-    /// Copies values that lie as `values()` do, packed or not.
-    void overwrite(const Array& stored);
     bool is_interleaved() const { return type().is_array && grid_.rank > 1; }
+    bool may_overwrite() const { return !frozen && FieldPool::is_exclusive(values_.memory); }
+    int64_t row_elements() const { return grid_.row_cells() * type().components; }
+    /// The shape of `values()`.
+    Shape stored_shape() const;
+    /// Gives the field memory of its own, whose contents are then undefined.
+    void unshare();
+    /// Stores values that lie as `values()` do, packed or not, in one of the field's copies.
+    void store(const Array& values, FieldCopy& copy) const;
 
     Device* device_;
     FieldSpec spec_;
     Grid grid_;
-    Array values_;
-    std::optional<Array> spare_;
-    std::optional<Array> held_;
-    std::optional<Array> second_spare_;
-    /// The draft of a packed field.
-    std::optional<Array> unpacked_;
+    bool packed_;
+    FieldStorage storage_;
+    /// The shape of a copy's memory, with the slack.
+    Shape memory_shape_;
+    FieldCopy values_;
+    FieldCopy draft_;
+    /// What `draft` gives for a field that is packed or has half storage.
+    FieldPool::Memory plain_draft_;
     std::optional<Array> seam_;
 };
 

@@ -19,19 +19,19 @@ void State::commit(const FieldLayouts& written) {
 }
 
 void State::run_undoably(const std::function<void()>& work, bool trial) {
-    const auto rewind = [&] {
-        for (Field& field : fields) field.rewind();
-        ++version;
-    };
-    for (Field& field : fields) field.hold();
-    try {
+    {
+        FieldHold before(*this);
+        for (Field& field : fields) before.add(field);
         work();
-    } catch (...) {
-        rewind();
-        throw;
+        if (!trial) before.release();
     }
-    if (trial) return rewind();
-    for (Field& field : fields) field.release();
+    // A held field cannot be updated in place, so the trial took copies that steps do not need.
+    if (trial) pool->drop_unused();
+}
+
+FieldHold::~FieldHold() {
+    for (auto& [field, values] : held_) field->restore(std::move(values));
+    if (!held_.empty()) ++state_.version;
 }
 
 }  // namespace runnel

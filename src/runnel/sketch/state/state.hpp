@@ -4,8 +4,8 @@
 
 #include "runnel/compute/backend.hpp"
 #include "runnel/compute/engine.hpp"
+#include "runnel/sketch/binding/plan_inputs.hpp"
 #include "runnel/sketch/model/debug_log.hpp"
-#include "runnel/sketch/plan/plan_inputs.hpp"
 #include "runnel/sketch/state/cell_list.hpp"
 #include "runnel/sketch/state/faults.hpp"
 #include "runnel/sketch/state/field.hpp"
@@ -24,6 +24,7 @@ struct State {
     std::shared_ptr<DebugLog> debug;
 
     DeviceErrors errors;
+    std::shared_ptr<FieldPool> pool = std::make_shared<FieldPool>();
     /// In the sketch's order.
     std::deque<Field> fields;
     int64_t step = 0;
@@ -47,6 +48,23 @@ struct State {
     void commit(const FieldLayouts& written);
     /// Runs `work`. The fields are then as they were before it, if it threw or was a `trial`.
     void run_undoably(const std::function<void()>& work, bool trial = false);
+};
+
+/// Keeps the present values of some fields, and gives them back at the end of its scope.
+class FieldHold {
+public:
+    explicit FieldHold(State& state) : state_(state) {}
+    FieldHold(const FieldHold&) = delete;
+    FieldHold& operator=(const FieldHold&) = delete;
+    ~FieldHold();
+
+    void add(Field& field) { held_.emplace_back(&field, field.stored()); }
+    /// Leaves the fields as they now are.
+    void release() { held_.clear(); }
+
+private:
+    State& state_;
+    std::vector<std::pair<Field*, FieldCopy>> held_;
 };
 
 }  // namespace runnel

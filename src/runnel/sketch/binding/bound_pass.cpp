@@ -1,4 +1,4 @@
-#include "runnel/sketch/plan/bound_pass.hpp"
+#include "runnel/sketch/binding/bound_pass.hpp"
 
 #include <algorithm>
 
@@ -10,10 +10,6 @@ namespace runnel {
 namespace {
 
 constexpr int64_t max_radius = 1'000'000;
-
-void add_once(FieldLayouts& fields, const FieldLayout& field) {
-    if (find_named(fields, field.name) == nullptr) fields.push_back(field);
-}
 
 int radius_of(const Formula& radius, const PlanInputs& inputs, const Origin& origin) {
     return static_cast<int>(
@@ -35,7 +31,7 @@ void bind_on_grid(const UserCode::Uses& uses, const PlanInputs& inputs, const Bo
     for (const auto& [name, line] : uses) {
         const FieldLayout field = inputs.field(name);
         if (field.grid == pass.grid) {
-            add_once(into, field);
+            add_fields(into, {field});
         } else if (!pass.code.own_names.contains(name)) {
             throw_input_error(
                 line, "'{0}' is {1} and '{2}' runs over {3}; read it with {0}.at(...)", name,
@@ -156,7 +152,7 @@ void bind_positions(BoundPass& pass, const FieldLayout& positions) {
                           positions.name, positions.grid.cells(), pass.name,
                           describe(pass.grid.shape()));
     }
-    add_once(pass.nearby, positions);
+    add_fields(pass.nearby, {positions});
 }
 
 void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
@@ -196,13 +192,19 @@ std::string field_to_show(const BoundPass& pass, const ViewSpec& view) {
 
 FieldLayouts BoundPass::read() const {
     FieldLayouts all = nearby;
-    for (const FieldLayout& field : anywhere) add_once(all, field);
-    for (const FieldLayout& field : others) add_once(all, field);
+    add_fields(all, anywhere);
+    add_fields(all, others);
+    return all;
+}
+
+FieldLayouts BoundPass::fields() const {
+    FieldLayouts all = written;
+    add_fields(all, read());
     return all;
 }
 
 bool BoundPass::uses_arrays() const {
-    return std::ranges::any_of(nearby,
+    return std::ranges::any_of(fields(),
                                [](const FieldLayout& field) { return field.type.is_array; });
 }
 
@@ -228,7 +230,8 @@ BoundPass bind_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t str
     if (!pass.written.empty()) pass.grid = pass.written.front().grid;
     if (const auto* body = spec.as<CodePassSpec>()) bind_code(pass, inputs, spec, *body);
     if (const auto* body = spec.as<OpPassSpec>()) {
-        for (const std::string& name : body->inputs) add_once(pass.anywhere, inputs.field(name));
+        for (const std::string& name : body->inputs)
+            add_fields(pass.anywhere, {inputs.field(name)});
     }
     pass.shown_field = field_to_show(pass, inputs.sketch.view);
     return pass;

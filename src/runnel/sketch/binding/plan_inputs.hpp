@@ -23,13 +23,30 @@ struct FieldLayout {
     /// The field's index in the sketch.
     int number = 0;
 
-    int64_t bytes() const { return grid.cells() * type.bytes(); }
+    /// Each float is stored as a half.
+    bool half = false;
+    /// The rows that a copy has to spare, so that a stencil can stream the field in place.
+    int64_t slack_rows = 0;
+
+    int64_t cell_bytes() const { return half ? type.bytes() / 2 : type.bytes(); }
+    /// The size of one copy.
+    int64_t bytes() const { return (grid.rows() + slack_rows) * grid.row_cells() * cell_bytes(); }
+    bool has_constant_edge() const;
+    /// As halves, the field would end in the middle of a word.
+    bool has_odd_items() const { return grid.cells() * type.components % 2 != 0; }
+    /// Memory that holds one of the two fields could hold the other.
+    bool lies_like(const FieldLayout& other) const {
+        return type.glsl == other.type.glsl && grid == other.grid && half == other.half;
+    }
     /// The field is too large for one storage block, so kernels see it a range of rows at a time.
     bool windowed() const { return !packed && !fits_one_block; }
     bool wraps(int axis) const { return edges.at(axis)[0].kind == Edge::Kind::wrap; }
 };
 
 using FieldLayouts = std::vector<FieldLayout>;
+
+/// Appends those of `more` that the list lacks.
+void add_fields(FieldLayouts& fields, const FieldLayouts& more);
 
 /// Everything that a plan follows from. None of it needs a device to be open.
 struct PlanInputs {
@@ -48,6 +65,8 @@ struct PlanInputs {
     NameSet frozen;
     /// `[[init]]` has already run, so the plan leaves it out.
     bool has_started = false;
+    /// The device's memory that is taken by other things than the fields.
+    int64_t bytes_in_use = 0;
     /// Whether the driver defines a macro that starts with GL_. If unset, it defines none.
     std::function<bool(const std::string& macro)> driver_defines;
 

@@ -3,7 +3,7 @@
 #include "runnel/compute/uniform_value.hpp"
 #include "runnel/glsl/template.hpp"
 #include "runnel/sketch/analysis/user_code.hpp"
-#include "runnel/sketch/plan/plan_inputs.hpp"
+#include "runnel/sketch/binding/plan_inputs.hpp"
 
 namespace runnel {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/sketch/plan/scope.hpp"
+#include "runnel/sketch/binding/scope.hpp"
 
 namespace runnel {
 
@@ -16,7 +16,7 @@ struct BoundPass {
     /// The number that sets this pass's random draws apart from every other's.
     uint32_t stream = 0;
 
-    /// Fields read by offset. They include the written ones, whose old values start `next`.
+    /// Fields read by offset. They include the written ones whose old values may start `next`.
     FieldLayouts nearby;
     /// Fields read at any cell.
     FieldLayouts anywhere;
@@ -37,9 +37,13 @@ struct BoundPass {
     bool debug = false;
     /// The code has loops, and the driver may cut them short.
     bool may_lose_loops = false;
+    /// For the code of a fused kernel, the passes that were merged into it.
+    std::vector<BoundPass> parts;
 
     /// Every field that the code reads, once.
     FieldLayouts read() const;
+    /// Those, and the ones that it writes.
+    FieldLayouts fields() const;
     bool uses_arrays() const;
     bool is_raw() const { return kind && runnel::is_raw(*kind); }
 };

@@ -1,4 +1,4 @@
-#include "runnel/sketch/plan/scope.hpp"
+#include "runnel/sketch/binding/scope.hpp"
 
 #include <algorithm>
 

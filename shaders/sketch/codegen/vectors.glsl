@@ -1,0 +1,80 @@
+// Moves the cells that a thread holds side by side along x, in its slots, between memory and
+// registers. Where rows are a multiple of the slots long, they move as whole vectors of words.
+#include "outputs.glsl"
+
+#define RN_ITEM_OF_ARRAY(cell, item) cell[item]
+#define RN_WHOLE_CELL(cell, item) cell
+
+// A double is held as its two words, because of the quirk double-arrays-round.
+uvec2 rn_hold(double value) { return rn_words(value).xy; }
+uvec4 rn_hold(dvec2 value) { return rn_words(value); }
+double rn_release(uvec2 words) { return rn_to_double(words.xyxy); }
+dvec2 rn_release(uvec4 words) { return rn_to_dvec2(words); }
+
+#each VIEWED
+// `at` is the first of the cells, which must all be inside the grid.
+void rn_load_cells_$NAME(ivec3 at, int item, out $STORED cells[$SLOTS]) {
+#if $VECTOR
+    uint first = rn_in_$NAME_words_offset + uint(rn_index_$NAME(at, item)) / $SLOTSu * $PARTSu;
+    $ELEMENT parts[$PARTS];
+#each PART < $PARTS
+    parts[$PART] = rn_in_$NAME_words[first + $PARTu];
+#end
+    uvec4 words = uvec4(0);
+#each SLOT < $SLOTS
+#each WORD < $ITEMWORDS
+    {
+        const int number = $SLOT * $ITEMWORDS + $WORD;
+        const int word = $HALF == 1 ? number / 2 : number;
+        uint bits = uvec4(parts[word / $PARTWORDS]$PARTPADDING)[word % $PARTWORDS];
+#if $HALF
+        bits = rn_widened(bits, number % 2);
+#endif
+        words[$WORD] = bits;
+    }
+#end
+    cells[$SLOT] = $HOLD(rn_to_$ITEM(words));
+#end
+#else
+#each SLOT < $SLOTS
+    cells[$SLOT] = $HOLD(rn_load_item_$NAME(at + ivec3($SLOT, 0, 0), item));
+#end
+#endif
+}
+#end
+
+#each OUTPUT
+// `index` and `x` are those of the first cell, which must be inside the grid.
+void rn_store_cells_$NAME(int index, int x, int item, $STORED cells[$SLOTS]) {
+#if $VECTOR
+    uvec4 parts[$PARTS];
+#each PART < $PARTS
+    parts[$PART] = uvec4(0);
+#end
+#each SLOT < $SLOTS
+#each WORD < $ITEMWORDS
+    {
+        const int number = $SLOT * $ITEMWORDS + $WORD;
+        const int word = $HALF == 1 ? number / 2 : number;
+        uint bits = rn_words($RELEASE(cells[$SLOT]))[$WORD];
+#if $HALF
+        bits = rn_to_half(uintBitsToFloat(bits)) << (number % 2 * 16);
+#endif
+        parts[word / $PARTWORDS][word % $PARTWORDS] |= bits;
+    }
+#end
+#end
+    if ($ARRAY == 1) index = rn_index_of_item(index, x, item, $ITEMS);
+    uint first = rn_out_$NAME_words_offset + uint(index) / $SLOTSu * $PARTSu;
+#each PART < $PARTS
+    rn_out_$NAME_words[first + $PARTu] = $ELEMENT(parts[$PART]);
+#end
+#else
+#each SLOT < $SLOTS
+    if ($SLOT == 0 || x + $SLOT < rn_grid.x) {
+        rn_store_item_$NAME(index + $SLOT, x + $SLOT, item, $RELEASE(cells[$SLOT]));
+    }
+#end
+#endif
+}
+#end

@@ -1,0 +1,117 @@
+// The rows that the fused kernel keeps in registers. A value is a field as a round finds it, or as
+// one stage leaves it. Each round has its last few rows, by age, and the compiler drops the cells
+// that no stage reads.
+//
+// A row gets its margins from the neighbouring threads at the age when a stage first needs them.
+// A star reads sideways only in its middle row, and so keeps no margins in registers.
+
+#each VALUE
+$STORED rn_rows_$VALUE[$DEPTH][$ITEMS][$AGES][$ROWCELLS];
+
+#if $POSTS
+// Word w of a thread's cells is one vector: single words would fall into the same banks.
+shared $SLOTWORDS rn_posted_$VALUE[$DEPTH * $ITEMS * $ITEMWORDS * $THREADS];
+
+void rn_post_$VALUE(int round, int age) {
+    uvec4 words = uvec4(0);
+#each PLACE < $ITEMS
+#each WORD < $ITEMWORDS
+#each SLOT < $SLOTS
+    words[$SLOT] = rn_words($RELEASE(rn_rows_$VALUE[round][$PLACE][age][rn_own_$NAME + $SLOT]))[$WORD];
+#end
+    rn_posted_$VALUE[((round * $ITEMS + $PLACE) * $ITEMWORDS + $WORD) * $THREADS +
+                     int(gl_LocalInvocationID.x)] = $SLOTWORDS(words);
+#end
+#end
+}
+
+void rn_collect_$VALUE(int round, int item, int line, int lane, out $STORED cells[$SLOTS]) {
+    int thread = rn_line_start_$NAME(line) + clamp(lane, 0, $LANES - 1);
+#each WORD < $ITEMWORDS
+    uvec4 loaded$WORD = uvec4(
+        rn_posted_$VALUE[((round * $ITEMS + item) * $ITEMWORDS + $WORD) * $THREADS + thread]$SLOTPADDING);
+#end
+    uvec4 words = uvec4(0);
+#each SLOT < $SLOTS
+#each WORD < $ITEMWORDS
+    words[$WORD] = loaded$WORD[$SLOT];
+#end
+    cells[$SLOT] = $HOLD(rn_to_$ITEM(words));
+#end
+}
+#endif
+
+// Ages the rows, and adds the field's newest.
+void rn_push_$VALUE(int round) {
+    $STORED cells[$SLOTS];
+#each PLACE < $ITEMS
+#each OLDER < $KEPT
+    rn_rows_$VALUE[round][$PLACE][$KEPT - $OLDER] = rn_rows_$VALUE[round][$PLACE][$KEPT - 1 - $OLDER];
+#end
+#each SLOT < $SLOTS
+    rn_rows_$VALUE[round][$PLACE][0][rn_own_$NAME + $SLOT] = rn_newest_$NAME[$PLACE][$SLOT];
+#end
+#end
+#if $POSTS && $AGE == 0
+    rn_post_$VALUE(round, 0);
+    barrier();
+#endif
+#each PLACE < $ITEMS
+#each LINE_$VALUE
+    rn_collect_$VALUE(round, $PLACE, $LINE, rn_lane, cells);
+#each SLOT < $SLOTS
+    rn_rows_$VALUE[round][$PLACE][$AGE][rn_own_$NAME + $LINE * $LINECELLS + $SLOT] = cells[$SLOT];
+#end
+#end
+#each MARGIN_$VALUE
+#if $SHUFFLES
+    cells[$FROM] = subgroupShuffle$WAY(
+        rn_rows_$VALUE[round][$PLACE][$AGE][rn_own_$NAME + $LINE * $LINECELLS + $FROM], uint(abs($AWAY)));
+#else
+    rn_collect_$VALUE(round, $PLACE, $LINE, rn_lane + $AWAY, cells);
+#endif
+    rn_rows_$VALUE[round][$PLACE][$AGE][rn_own_$NAME + $LINE * $LINECELLS + $X] = cells[$FROM];
+#end
+#end
+#if $POSTS && !$SHUFFLES
+    // On llvmpipe 22, a load from shared memory could otherwise move past the next barrier.
+    memoryBarrierShared();
+#endif
+}
+#end
+
+// Comes before each row goes through the rounds. Rows from earlier turns are all posted here, so
+// that they share one barrier. The barrier before it waits for the last turn's readers.
+void rn_post_kept_rows() {
+#if $SHARES
+    barrier();
+#endif
+#each VALUE
+#if $POSTS && $AGE > 0
+#each ROUND < $DEPTH
+    rn_post_$VALUE($ROUND, $AGE - 1);
+#end
+#endif
+#end
+#if $SHARESKEPT
+    barrier();
+#endif
+}
+
+void rn_clear_values() {
+#each VALUE
+    {
+        $STORED zeros[$ROWCELLS];
+#each X < $ROWCELLS
+        zeros[$X] = $STORED(0);
+#end
+#each ROUND < $DEPTH
+#each PLACE < $ITEMS
+#each Y < $AGES
+        rn_rows_$VALUE[$ROUND][$PLACE][$Y] = zeros;
+#end
+#end
+#end
+    }
+#end
+}

@@ -1,0 +1,176 @@
+#include "runnel/sketch/analysis/code_size.hpp"
+
+#include <algorithm>
+
+#include "runnel/glsl/glsl_type.hpp"
+#include "runnel/glsl/integer_expression.hpp"
+
+namespace runnel {
+namespace {
+
+/// Ten rounds of Philox.
+constexpr int random_weight = 150;
+/// Sizes stop growing here, so that sums and small multiples of them fit an int.
+constexpr int64_t max_size = 1 << 20;
+/// Loops that nest deeper are taken to be open, which bounds the recursion.
+constexpr int max_loop_nesting = 8;
+
+class Measurer {
+public:
+    Measurer(const SourceText& text, const std::vector<Token>& tokens,
+             const std::set<size_t>& reads, ParamValues constants)
+        : text_(text), tokens_(tokens), reads_(reads), constants_(std::move(constants)) {}
+
+    CodeSize measure(const Declarations& declarations) {
+        std::vector<std::pair<size_t, size_t>> definitions;
+        for (const Declaration& declared : declarations.all()) {
+            if (token(declared.at - 2) == "const" && token(declared.at + 1) == "=")
+                note_constant(declared.at);
+            note_if_fixed(declared);
+            const size_t body = after_brackets(declared.at + 1);
+            if (declared.kind == Declaration::Kind::function && token(body) == "{")
+                definitions.emplace_back(declared.at, body);
+        }
+        // A function may be called before its definition, which the second round then knows.
+        for (int round = 0; round < 2; ++round) {
+            for (const auto& [name, body] : definitions) {
+                function_ = token(name).text;
+                const CodeSize size = size_between(body, after_brackets(body), 0);
+                CodeSize& largest_overload = functions_[function_];
+                const bool had_open_loops = largest_overload.has_open_loops;
+                if (size.weight >= largest_overload.weight) largest_overload = size;
+                largest_overload.has_open_loops = had_open_loops || size.has_open_loops;
+            }
+        }
+        CodeSize total;
+        for (const char* entry : {"update", "pair", "main", "rn_expression"})
+            total.add(functions_[entry]);
+        total.has_varying_offsets = std::ranges::any_of(reads_, [&](size_t at) {
+            return token(at + 1) == "(" && !is_fixed(at + 1, after_brackets(at + 1));
+        });
+        return total;
+    }
+
+private:
+    const Token& token(size_t at) const { return token_at(tokens_, at); }
+
+    /// The token after the bracket that opens at `at` has closed.
+    size_t after_brackets(size_t at) const {
+        if (token(at).nesting_change() <= 0) return at;
+        const std::vector<size_t> ends = separators_in(tokens_, at);
+        return ends.empty() ? tokens_.size() : ends.back() + 1;
+    }
+
+    /// The token after a loop's body. An `else` in a body without braces is left out.
+    size_t after_statement(size_t at) const {
+        while (at < tokens_.size() && !token(at).is_one_of("; {"))
+            at = std::max(at + 1, after_brackets(at));
+        return std::min(tokens_.size(), std::max(at + 1, after_brackets(at)));
+    }
+
+    std::optional<int64_t> value_between(size_t first, size_t end) const {
+        if (first >= end) return std::nullopt;
+        const auto token_number = [&](size_t at) {
+            return tokens_.begin() + static_cast<std::ptrdiff_t>(at);
+        };
+        try {
+            return evaluate_integers(
+                {token_number(first), token_number(end)}, text_[tokens_[first].line],
+                [&](const std::string& name) {
+                    const auto found = constants_.find(name);
+                    if (found == constants_.end()) throw_input_error("'{}' is no constant", name);
+                    return static_cast<int64_t>(std::clamp(found->second, -1e9, 1e9));
+                });
+        } catch (const InputError&) {
+            return std::nullopt;
+        }
+    }
+
+    void note_constant(size_t name) {
+        if (const auto value = value_between(name + 2, after_statement(name) - 1))
+            constants_[token(name).text] = static_cast<double>(*value);
+    }
+
+    /// Whether these tokens name only what inlining and unrolling should make constant.
+    bool is_fixed(size_t first, size_t end) const {
+        for (size_t at = first; at < end; ++at) {
+            const std::string& name = token(at).text;
+            if (token(at).is_name() && token(at - 1) != "." && !builtin_type(name) &&
+                !constants_.contains(name) && !fixed_names_.contains(name)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /// A function and its parameters are taken to be fixed, and a variable if it starts so.
+    void note_if_fixed(const Declaration& declared) {
+        const size_t value = after_brackets(declared.at + 1);
+        if (declared.kind != Declaration::Kind::variable ||
+            (token(value) == "=" && is_fixed(value, after_statement(value)))) {
+            fixed_names_.insert(token(declared.at).text);
+        }
+    }
+
+    /// At most how often a loop such as `for (int i = 0; i < 9; ++i)` runs.
+    std::optional<int64_t> passes_of_loop(size_t at) const {
+        const std::vector<size_t> ends = separators_in(tokens_, at + 1, ";");
+        if (token(at) != "for" || ends.size() != 3 || token(at + 4) != "=" ||
+            token(ends[0] + 1).text != token(at + 3).text ||
+            !token(ends[0] + 2).is_one_of("< <= > >=")) {
+            return std::nullopt;
+        }
+        const auto first = value_between(at + 5, ends[0]);
+        const auto limit = value_between(ends[0] + 3, ends[1]);
+        if (!first || !limit) return std::nullopt;
+        return std::abs(*limit - *first) + (token(ends[0] + 2).is_one_of("<= >=") ? 1 : 0);
+    }
+
+    CodeSize size_between(size_t first, size_t end, int loops_around) {
+        CodeSize size;
+        for (size_t at = first; at < end; ++at) {
+            size.add({.weight = 1, .reads = reads_.contains(at) ? 1 : 0});
+            const Token& word = token(at);
+            if (token(at + 1) != "(") continue;
+            if (word == "random") size.add({random_weight});
+            if (word == "random_normal") size.add({random_weight}, 2);
+            if (word != function_ && functions_.contains(word.text))
+                size.add(functions_.at(word.text));
+            if (!word.is_one_of("for while")) continue;
+            const auto passes = loops_around < max_loop_nesting ? passes_of_loop(at) : std::nullopt;
+            size.has_open_loops |= !passes;
+            if (!passes) continue;
+            const size_t body = after_brackets(at + 1);
+            at = after_statement(body) - 1;
+            size.add(size_between(body, at + 1, loops_around + 1), *passes);
+            size.add({.loop_passes = 1}, *passes + 1);
+        }
+        return size;
+    }
+
+    const SourceText& text_;
+    const std::vector<Token>& tokens_;
+    const std::set<size_t>& reads_;
+    ParamValues constants_;
+    std::set<std::string> fixed_names_;
+    std::map<std::string, CodeSize> functions_;
+    /// The function being measured.
+    std::string function_;
+};
+
+}  // namespace
+
+void CodeSize::add(const CodeSize& other, int64_t times) {
+    for (const auto member : {&CodeSize::weight, &CodeSize::reads, &CodeSize::loop_passes})
+        this->*member = static_cast<int>(std::min(max_size, this->*member + times * other.*member));
+    has_open_loops |= other.has_open_loops;
+    has_varying_offsets |= other.has_varying_offsets;
+}
+
+CodeSize measure_code(const SourceText& text, const std::vector<Token>& tokens,
+                      const Declarations& declarations, const std::set<size_t>& reads,
+                      const ParamValues& constants) {
+    return Measurer(text, tokens, reads, constants).measure(declarations);
+}
+
+}  // namespace runnel

@@ -1,0 +1,165 @@
+#include "runnel/sketch/codegen/field_slots.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "runnel/compute/device_limits.hpp"
+#include "runnel/core/named.hpp"
+#include "runnel/core/text.hpp"
+
+namespace runnel {
+namespace {
+
+using std::to_string;
+
+std::string triple_type(DType dtype) {
+    switch (dtype) {
+        case DType::float64: return "dvec3";
+        case DType::int32: return "ivec3";
+        case DType::uint32: return "uvec3";
+        default: return "vec3";
+    }
+}
+
+std::string edge_kinds(const FieldLayout& field, int side) {
+    const auto kind = [&](int axis) { return static_cast<int>(field.edges[axis][side].kind); };
+    return format_text("{}, {}, {}", kind(0), kind(1), kind(2));
+}
+
+/// An item is one float of an array, and otherwise the whole cell.
+int words_of_item(const FieldLayout& field) {
+    return field.type.is_array ? 1 : field.type.words();
+}
+
+int64_t bytes_of_item(const FieldLayout& field) {
+    return int64_t{words_of_item(field)} * (field.half ? 2 : 4);
+}
+
+/// The field's type as the code computes with it, and the functions that convert to it and back.
+Slots precision_slots(const FieldLayout& field, bool in_doubles) {
+    const CellType& type = field.type;
+    const bool widens = in_doubles && type.dtype == DType::float32;
+    const std::string wide =
+        type.glsl.starts_with("vec") ? "d" + type.glsl : replace_all(type.glsl, "float", "double");
+    return {{"COMPUTED", widens ? wide : type.glsl},
+            {"WIDEN", widens && type.is_array ? "rn_widen" : ""},
+            {"NARROW", !widens         ? ""
+                       : type.is_array ? "rn_narrow"
+                                       : type.glsl},
+            {"WEIGHTS", triple_type(widens ? DType::float64 : type.dtype)}};
+}
+
+Slots type_slots(const FieldLayout& field) {
+    const CellType& type = field.type;
+    const bool is_double = type.dtype == DType::float64;
+    const std::string item = type.is_array ? "float" : type.glsl;
+    return {{"TYPE", type.glsl},
+            {"COMPONENTS", to_string(type.components)},
+            {"PADDING", padding_to_four(type.is_array ? 1 : type.components)},
+            {"WORDS", to_string(type.words())},
+            {"ARRAY", flag(type.is_array)},
+            {"ITEM", item},
+            {"ITEMOF", type.is_array ? "RN_ITEM_OF_ARRAY" : "RN_WHOLE_CELL"},
+            {"ITEMS", to_string(type.is_array ? type.components : 1)},
+            {"ITEMWORDS", to_string(words_of_item(field))},
+            {"SWIZZLE", std::string("xyzw", words_of_item(field))},
+            {"DOUBLE", flag(is_double)},
+            {"STORED", is_double ? format_text("uvec{}", type.words()) : item},
+            {"HOLD", is_double ? "rn_hold" : ""},
+            {"RELEASE", is_double ? "rn_release" : ""},
+            {"HALF", flag(field.half)},
+            {"ROUNDED", field.half ? "rn_rounded" : ""},
+            {"TRIPLE", triple_type(type.dtype)},
+            {"REAL", flag(!is_integer(type.dtype))}};
+}
+
+Slots grid_slots(const FieldLayout& field) {
+    const Grid& grid = field.grid;
+    const auto unstated = [&](int axis) { return flag(!field.edges[axis][0].stated); };
+    return {{"SHIFT", to_string(row_shift(grid))},
+            {"AXES", to_string(grid.rank)},
+            {"CORNERS", to_string(1 << grid.rank)},
+            {"EXTENT", glsl_extent(grid)},
+            {"ODDROWS", flag(grid.row_cells() * field.type.components % 2 != 0)},
+            {"UNSTATED", format_text("{}, {}, {}", unstated(0), unstated(1), unstated(2))},
+            {"LOW", edge_kinds(field, 0)},
+            {"HIGH", edge_kinds(field, 1)},
+            {"WRAPSX", flag(field.wraps(0))},
+            {"WRAPSY", flag(field.wraps(1))},
+            {"WRAPSROWS", flag(field.wraps(grid.rank - 1))},
+            {"CONSTANTEDGE", flag(field.has_constant_edge())},
+            {"CONSTANTY",
+             flag(std::ranges::count(field.edges[1], Edge::Kind::constant, &Edge::kind) > 0)}};
+}
+
+}  // namespace
+
+bool FieldSlots::fills_words(const FieldLayout& field) const {
+    const int slots = kernel_.slots();
+    return slots > 1 && pass_.grid.size[0] % slots == 0 && !field.packed;
+}
+
+Slots FieldSlots::describe(const FieldLayout& field, bool in_vectors, bool is_aliased) const {
+    // The buffer's elements are the largest vectors that a thread's words divide into.
+    const int64_t words = in_vectors   ? bytes_of_item(field) * kernel_.slots() / 4
+                          : field.half ? 1
+                                       : words_of_item(field);
+    const int part_words = words % 4 == 0 ? 4 : words % 2 == 0 ? 2 : 1;
+    Slots slots{{"NAME", field.name},
+                {"NUMBER", to_string(field.number)},
+                {"TEXTURE", flag(field.packed)},
+                {"WINDOWED", flag(field.windowed())},
+                {"RESTRICT", is_aliased ? "" : "restrict"},
+                {"VECTOR", flag(in_vectors)},
+                {"ELEMENT", words_type(part_words)},
+                {"PARTS", to_string(words / part_words)},
+                {"PARTWORDS", to_string(part_words)},
+                {"PARTPADDING", padding_to_four(part_words)}};
+    slots.merge(type_slots(field));
+    slots.merge(grid_slots(field));
+    slots.merge(precision_slots(field, pass_.code.in_doubles));
+    return slots;
+}
+
+Slots FieldSlots::as_input(const FieldLayout& field) const {
+    const bool in_vectors = !std::holds_alternative<CellsForm>(kernel_.form) &&
+                            fills_words(field) && find_named(pass_.anywhere, field.name) == nullptr;
+    return describe(field, in_vectors,
+                    std::ranges::any_of(kernel_.overwrites, [&](const auto& overwrite) {
+                        return overwrite.second.name == field.name;
+                    }));
+}
+
+std::vector<Slots> FieldSlots::as_inputs(const FieldLayouts& fields) const {
+    std::vector<Slots> list;
+    for (const FieldLayout& field : fields) list.push_back(as_input(field));
+    return list;
+}
+
+std::vector<Slots> FieldSlots::as_outputs(const FieldLayouts& fields) const {
+    std::vector<Slots> list;
+    for (const FieldLayout& field : fields) {
+        const auto donor = kernel_.overwrites.find(field.name);
+        const bool is_aliased = donor != kernel_.overwrites.end() &&
+                                find_named(kernel_.inputs, donor->second.name) != nullptr;
+        list.push_back(describe(field, fills_words(field), is_aliased));
+    }
+    return list;
+}
+
+std::vector<Slots> constant_edges(const FieldLayout& field) {
+    std::vector<Slots> edges;
+    for (int axis = 2; axis >= 0; --axis) {
+        for (const int side : {0, 1}) {
+            if (field.edges[axis][side].kind != Edge::Kind::constant) continue;
+            edges.push_back({{"AXIS", {"xyz"[axis]}}, {"HIGHSIDE", side == 1 ? "true" : "false"}});
+        }
+    }
+    return edges;
+}
+
+int row_shift(const Grid& grid) {
+    return std::countr_zero(static_cast<unsigned>(packed_extent(grid.cells())[0]));
+}
+
+}  // namespace runnel

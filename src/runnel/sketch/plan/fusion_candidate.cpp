@@ -1,0 +1,157 @@
+#include "runnel/sketch/plan/fusion_candidate.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "runnel/sketch/plan/memory_plan.hpp"
+
+namespace runnel {
+namespace {
+
+/// The strips, or in 3-D the groups, that keep a device busy.
+constexpr int64_t wanted_gpu_strips = 4096;
+constexpr int64_t wanted_gpu_groups = 1024;
+constexpr int64_t wanted_software_strips = 16;
+constexpr int64_t max_band_rows = 256;
+constexpr int default_strips = 4;
+constexpr std::array line_counts{32, 24, 16};
+
+}  // namespace
+
+FusionCandidate::FusionCandidate(const PlanInputs& plan_inputs,
+                                 const std::vector<PassPlan>& phase_passes,
+                                 const Round& fused_round, int slots)
+    : inputs(plan_inputs),
+      passes(phase_passes),
+      round(fused_round),
+      grid(passes[round.parts.front()].bound.grid) {
+    for (const size_t pass : round.parts) parts.push_back(&passes[pass].bound);
+    for (const size_t pass : round.runs) {
+        const auto part = std::ranges::find(round.parts, pass);
+        if (part != round.parts.end()) order.push_back(part - round.parts.begin());
+    }
+    form.slots = slots;
+    form.pipeline = build_pipeline(parts, order);
+    survey_code();
+    choose_strips();
+}
+
+void FusionCandidate::survey_code() {
+    for (const auto& [name, value] : form.pipeline.entries)
+        add_fields(loaded, {form.pipeline.values[value].field});
+    for (const size_t part : order) {
+        const BoundPass& pass = *parts[part];
+        add_fields(loaded, pass.anywhere);
+        size.add(pass.code.size);
+        // Starting a cell reads each field twice.
+        size.add({.reads = 2 * static_cast<int>(pass.nearby.size())});
+        is_guarded |= needs_guard(pass);
+        is_capped_ |= pass.may_lose_loops;
+        form.may_fault |= may_stray(pass) || pass.may_lose_loops;
+    }
+}
+
+void FusionCandidate::choose_strips() {
+    bool wraps_x = false;
+    for (const PipelineValue& value : form.pipeline.values) {
+        has_edges |= !value.field.wraps(0) || !value.field.wraps(grid.rank - 1);
+        wraps_x |= value.field.wraps(0);
+    }
+    const SketchTuning& tuning = inputs.tuning;
+    form.shuffles = inputs.device.features.shuffles_in_warps;
+    form.lanes = form.shuffles ? 32 : 64;
+    if (is_volume()) {
+        form.lanes =
+            static_cast<int>(std::bit_floor<unsigned>(std::clamp(tuning.lanes.value_or(8), 8, 32)));
+    } else if (form.shuffles) {
+        form.strips_per_group = std::clamp(tuning.strips.value_or(default_strips), 1, 32);
+    }
+    // The pragma that unrolls the rounds again would try to unroll every loop.
+    form.rolls_rounds = form.shuffles && !size.has_open_loops;
+    form.fixed_slots = grid.size[0] % form.slots == 0 || (!is_guarded && !wraps_x);
+}
+
+FusedOutputs FusionCandidate::outputs(int depth) const {
+    return plan_fused_outputs(passes, round, form.pipeline, depth);
+}
+
+int FusionCandidate::halo(int depth, int axis, int side) const {
+    return depth * form.pipeline.growth.at(axis).at(side);
+}
+
+int64_t FusionCandidate::row_halo(int depth) const {
+    return std::max(halo(depth, axis_rows, 0), halo(depth, axis_rows, 1));
+}
+
+int64_t FusionCandidate::shared_line_bytes(int depth) const {
+    int64_t bytes = 0;
+    for (const PipelineValue& value : form.pipeline.values)
+        bytes += form.posts(value) ? value.field.type.bytes() : 0;
+    return bytes * depth * form.slots * form.lanes;
+}
+
+int FusionCandidate::lines(int depth) const {
+    if (!is_volume()) return 1;
+    if (inputs.tuning.lines) return std::clamp(*inputs.tuning.lines / 4 * 4, 4, 1024 / form.lanes);
+    const auto* fitting = std::ranges::find_if(line_counts, [&](int count) {
+        return count * shared_line_bytes(depth) <= volume_shared_budget;
+    });
+    return fitting == line_counts.end() ? line_counts.back() : *fitting;
+}
+
+int64_t FusionCandidate::strip_lanes(int depth) const {
+    return form.lanes - ceil_div(halo(depth, axis_across, 0), form.slots) -
+           ceil_div(halo(depth, axis_across, 1), form.slots);
+}
+
+int64_t FusionCandidate::strip_lines(int depth) const {
+    return lines(depth) - halo(depth, axis_lines, 0) - halo(depth, axis_lines, 1);
+}
+
+int64_t FusionCandidate::strips(int depth) const {
+    return ceil_div(grid.size[0], form.slots * strip_lanes(depth)) *
+           (is_volume() ? ceil_div(grid.size[1], strip_lines(depth)) : 1);
+}
+
+int64_t FusionCandidate::uncapped_rows(int depth) const {
+    if (!is_capped_) return INT32_MAX;
+    // Half of the cap is left for the loops of math functions and for open loops.
+    const int64_t passes_a_row = 1 + int64_t{size.loop_passes} * depth * form.slots;
+    return gl::capped_loop_passes / 2 / passes_a_row - 2 * row_halo(depth) -
+           inputs.tuning.unroll.value_or(1);
+}
+
+// Tall bands waste less on halos, and short ones fill the device.
+int64_t FusionCandidate::band_rows(int depth, int64_t slab_rows) const {
+    const int64_t strip_rows = slab_rows * strips(depth);
+    const int64_t wanted = inputs.device.software ? wanted_software_strips : wanted_gpu_strips;
+    const int64_t fewest = std::clamp<int64_t>(row_halo(depth), 1, max_band_rows);
+    const int64_t rows = is_volume() ? std::clamp<int64_t>(strip_rows / wanted_gpu_groups, 8, 64)
+                                     : std::clamp(strip_rows / wanted, fewest, max_band_rows);
+    return std::max<int64_t>(
+        1, std::min<int64_t>(inputs.tuning.band_rows.value_or(rows), uncapped_rows(depth)));
+}
+
+std::string FusionCandidate::broken_limit(int depth) const {
+    const gl::Limits& limits = inputs.device.limits;
+    if (row_halo(depth) > grid.rows()) return "its grid is smaller than the halo of fused runs";
+    if (4 * strip_lanes(depth) < form.lanes || 4 * strip_lines(depth) < lines(depth))
+        return "together the runs reach so far that a strip would be all halo";
+    const FusedOutputs written = outputs(depth);
+    FieldLayouts stored = written.fields;
+    add_fields(stored, written.taps);
+    const int64_t unused_error_block = form.may_fault ? 0 : 1;
+    if (std::ssize(stored) > free_storage_blocks(limits, loaded.size()) + unused_error_block)
+        return "one kernel cannot bind all the fields";
+    if (shared_bytes(depth) > limits.shared_bytes)
+        return "the fused kernel would need more shared memory than the device has";
+    if (!windows_hold(loaded, row_halo(depth)) || !windows_hold(stored, row_halo(depth)))
+        return "a storage block cannot hold enough rows for the halo";
+    if (!has_room_for_spares(inputs, stored))
+        return "the device has no room for the second copies that fusing needs";
+    if (is_capped_ && (size.has_open_loops ? !inputs.tuning.depth : uncapped_rows(depth) < 1))
+        return "this driver would cut its loops short";
+    return "";
+}
+
+}  // namespace runnel

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "runnel/sketch/plan/fused_outputs.hpp"
+
+namespace runnel {
+
+/// One round as a fused kernel with some number of slots: the shape of its strips at each depth,
+/// and whether a device can run it. fusion_gains.hpp says whether it should.
+class FusionCandidate {
+public:
+    /// The arguments must outlive the candidate.
+    FusionCandidate(const PlanInputs& plan_inputs, const std::vector<PassPlan>& phase_passes,
+                    const Round& fused_round, int slots);
+
+    bool is_volume() const { return grid.rank == 3; }
+    /// One stage is fused only with its own later runs.
+    int min_depth() const { return order.size() > 1 ? 1 : 2; }
+    /// The tokens of user code in all rounds and slots.
+    int64_t code_weight(int depth) const { return int64_t{size.weight} * depth * form.slots; }
+    FusedOutputs outputs(int depth) const;
+
+    int64_t row_halo(int depth) const;
+    int lines(int depth) const;
+    /// The lanes, and the lines, that a strip has left inside its halo.
+    int64_t strip_lanes(int depth) const;
+    int64_t strip_lines(int depth) const;
+    /// The strips side by side in one band.
+    int64_t strips(int depth) const;
+    int64_t band_rows(int depth, int64_t slab_rows) const;
+    /// The shared memory that sketch/passes/fused_values.glsl declares.
+    int64_t shared_bytes(int depth) const { return lines(depth) * shared_line_bytes(depth); }
+
+    /// What rules this depth out; empty if nothing does.
+    std::string broken_limit(int depth) const;
+
+    /// In 3-D, several groups must share a multiprocessor to hide each other's barriers.
+    static constexpr int64_t volume_shared_budget = 24576;
+
+    const PlanInputs& inputs;
+    const std::vector<PassPlan>& passes;
+    const Round& round;
+    const Grid& grid;
+    std::vector<const BoundPass*> parts;
+    /// Each stage's index into `parts`.
+    std::vector<size_t> order;
+    /// The members that do not depend on the depth.
+    FusedForm form;
+    /// The fields that the kernel reads from memory.
+    FieldLayouts loaded;
+    /// The code of one round.
+    CodeSize size;
+    bool is_guarded = false;
+    /// Some field does not wrap along x or along the rows.
+    bool has_edges = false;
+
+private:
+    void survey_code();
+    void choose_strips();
+    int halo(int depth, int axis, int side) const;
+    int64_t shared_line_bytes(int depth) const;
+    /// The rows of a band whose loops stay within a driver's cap.
+    int64_t uncapped_rows(int depth) const;
+
+    /// The code has loops, and the driver caps their passes.
+    bool is_capped_ = false;
+};
+
+}  // namespace runnel

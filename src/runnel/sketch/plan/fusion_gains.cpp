@@ -1,0 +1,203 @@
+#include "runnel/sketch/plan/fusion_gains.hpp"
+
+#include <algorithm>
+
+namespace runnel {
+namespace {
+
+/// Registers for the rows that the rounds keep. A thread has 255, and spilling costs more than a
+/// deeper pipeline saves.
+constexpr int register_budget = 150;
+/// In 3-D, several groups must share a multiprocessor to hide each other's barriers.
+constexpr int volume_register_budget = 80;
+constexpr int max_volume_depth = 3;
+/// A smaller 3-D grid does not repay compiling the kernel.
+constexpr int64_t min_volume_cells = int64_t{1} << 18;
+constexpr int64_t min_volume_side = 32;
+/// Tokens of user code in all rounds, for each byte of a cell that the kernel moves. Heavier code
+/// is bound by arithmetic, not by memory.
+constexpr int64_t weight_per_byte = 300;
+/// Tokens of user code in all rounds and slots. These bound the time that compiling takes: for any
+/// kernel, for one on a small grid or with two copies of its code, and counting unrolled rows too.
+constexpr int64_t weight_budget = 18000;
+constexpr int64_t light_weight_budget = 6400;
+constexpr int64_t unrolled_weight_budget = 28000;
+/// Reads of a cell in all copies of the user's code. From about 1440, NVIDIA's compiler stops
+/// inlining, which is 100 times slower; forced to go on, it takes up to minutes.
+constexpr int64_t read_budget = 1200;
+/// The read budget where the rounds are a loop. At twice this, a program has too many instructions.
+constexpr int64_t rolled_read_budget = 1800;
+
+/// Round numbers for a large GPU: a launch, one instruction of a warp that runs alone, the warps
+/// whose instructions take no longer than one's, and the bandwidth.
+constexpr double launch_seconds = 4e-6;
+constexpr double instruction_seconds = 2e-9;
+constexpr double overlapping_warps = 2048;
+constexpr double bytes_per_second = 3e12;
+constexpr double tokens_per_instruction = 4;
+constexpr double warp_threads = 32;
+/// What a stage spends on each row besides the code: exchanges, edge rules and moves.
+constexpr int64_t tokens_per_stage = 40;
+
+int64_t bytes_of_a_cell(const FieldLayouts& fields) {
+    int64_t bytes = 0;
+    for (const FieldLayout& field : fields) bytes += field.cell_bytes();
+    return bytes;
+}
+
+/// The bytes of a cell that one run of the pass moves on its own; 0 if it launches nothing.
+int64_t unfused_bytes(const PassPlan& pass) {
+    int64_t bytes = 0;
+    for (const KernelPlan& kernel : pass.kernels) {
+        if (!kernel.launches.empty())
+            bytes += bytes_of_a_cell(kernel.inputs) + bytes_of_a_cell(kernel.outputs);
+    }
+    return bytes;
+}
+
+int64_t fused_bytes(const FusionCandidate& fusion, int depth) {
+    const FusedOutputs written = fusion.outputs(depth);
+    return bytes_of_a_cell(fusion.loaded) + bytes_of_a_cell(written.fields) +
+           bytes_of_a_cell(written.taps);
+}
+
+double seconds_of_launch(double threads, double tokens_a_thread, double bytes) {
+    const double waves = std::max(1.0, threads / warp_threads / overlapping_warps);
+    return std::max({launch_seconds, bytes / bytes_per_second,
+                     waves * tokens_a_thread / tokens_per_instruction * instruction_seconds});
+}
+
+/// How many times faster the fused kernel should be than the passes one by one.
+double expected_gain(const FusionCandidate& fusion, int depth) {
+    const auto cells = static_cast<double>(fusion.grid.cells());
+    double bytes = 0;
+    double seconds = 0;
+    for (const size_t part : fusion.order) {
+        const PassPlan& pass = fusion.passes[fusion.round.parts[part]];
+        const auto moved = static_cast<double>(unfused_bytes(pass));
+        bytes += moved;
+        if (moved > 0)
+            seconds += seconds_of_launch(cells, pass.bound.code.size.weight, cells * moved);
+    }
+    return is_short_of_work(fusion)
+               ? seconds / seconds_per_round(fusion, depth)
+               : depth * bytes / static_cast<double>(fused_bytes(fusion, depth));
+}
+
+bool within_read_budget(const FusionCandidate& fusion, int depth, int rows) {
+    // Edge rules make a read twice as long.
+    const int64_t copies = int64_t{depth} * rows * fusion.form.slots * (fusion.has_edges ? 2 : 1) *
+                           (splits_edges(fusion, depth) ? 2 : 1);
+    return fusion.inputs.device.software ||
+           copies * fusion.size.reads <=
+               (fusion.form.rolls_rounds ? rolled_read_budget : read_budget);
+}
+
+bool is_bound_by_arithmetic(const FusionCandidate& fusion, int depth) {
+    return int64_t{fusion.size.weight} * depth >
+           weight_per_byte * std::max<int64_t>(8, fused_bytes(fusion, depth));
+}
+
+/// The registers that the rounds keep from row to row.
+int kept_words(const FusionCandidate& fusion, int depth) {
+    const int slots = fusion.form.slots;
+    int words = 0;
+    for (const PipelineValue& value : fusion.form.pipeline.values) {
+        const auto [left, right] = value.reach[axis_across];
+        const auto [before, after] = value.reach[axis_lines];
+        const int cells = fusion.is_volume() && !value.keeps_margins
+                              ? slots
+                              : (slots + left + right) * (1 + before + after);
+        words += (value.ages - 1) * cells * value.field.type.words();
+    }
+    return depth * words;
+}
+
+// 3-D has been measured only where lanes shuffle, and is elsewhere left to `runnel tune`.
+bool suits_volume(const FusionCandidate& fusion, int depth) {
+    const Grid& grid = fusion.grid;
+    return fusion.form.shuffles && !fusion.is_guarded && depth <= max_volume_depth &&
+           grid.cells() >= min_volume_cells &&
+           std::min(grid.size[0], grid.size[1]) >= min_volume_side &&
+           kept_words(fusion, depth) <= volume_register_budget &&
+           2 * fusion.strip_lines(depth) >= fusion.lines(depth) &&
+           fusion.shared_bytes(depth) <= FusionCandidate::volume_shared_budget;
+}
+
+}  // namespace
+
+bool compiles_quickly(const FusionCandidate& fusion, int depth) {
+    return fusion.code_weight(depth) <= weight_budget && within_read_budget(fusion, depth, 1);
+}
+
+bool compiles_at_all(const FusionCandidate& fusion, int depth) {
+    const int rows = unrolled_rows(fusion, depth);
+    return within_read_budget(fusion, depth, rows) &&
+           fusion.code_weight(depth) * rows <= unrolled_weight_budget;
+}
+
+bool is_profitable(const FusionCandidate& fusion, int depth) {
+    // Halos eat a small gain, and a larger one in 3-D.
+    const double min_gain = fusion.is_volume() ? 1.4 : 1.15;
+    if (!compiles_quickly(fusion, depth) || is_bound_by_arithmetic(fusion, depth) ||
+        expected_gain(fusion, depth) < min_gain) {
+        return false;
+    }
+    if (fusion.grid.cells() < large_grid_cells &&
+        (depth > shallow_depth || fusion.code_weight(depth) > light_weight_budget)) {
+        return false;
+    }
+    return fusion.is_volume() ? suits_volume(fusion, depth)
+                              : kept_words(fusion, depth) <= register_budget;
+}
+
+std::string drawback_of(const FusionCandidate& fusion) {
+    const int depth = fusion.min_depth();
+    if (!within_read_budget(fusion, depth, 1)) return "it has too many reads to compile fused";
+    if (!compiles_quickly(fusion, depth) || is_bound_by_arithmetic(fusion, depth))
+        return "its code is too long to gain from it";
+    return !fusion.is_volume() && kept_words(fusion, depth) > register_budget
+               ? "the rows that it keeps would not fit in registers, but runnel tune tries it"
+               : "it is not expected to be faster, but runnel tune tries it";
+}
+
+bool is_short_of_work(const FusionCandidate& fusion) {
+    return !fusion.is_volume() && !fusion.inputs.device.software &&
+           fusion.grid.cells() < large_grid_cells;
+}
+
+double seconds_per_round(const FusionCandidate& fusion, int depth) {
+    const Grid& grid = fusion.grid;
+    const int64_t band = fusion.band_rows(depth, grid.rows());
+    const int64_t threads = fusion.strips(depth) * ceil_div(grid.rows(), band) * fusion.form.lanes;
+    const int64_t tokens =
+        (band + 2 * fusion.row_halo(depth)) *
+        (fusion.code_weight(depth) + depth * std::ssize(fusion.order) * tokens_per_stage);
+    return seconds_of_launch(static_cast<double>(threads), static_cast<double>(tokens),
+                             static_cast<double>(grid.cells() * fused_bytes(fusion, depth))) /
+           depth;
+}
+
+bool splits_edges(const FusionCandidate& fusion, int depth) {
+    return fusion.inputs.tuning.splits_edges.value_or(
+        fusion.has_edges && !fusion.inputs.device.software &&
+        fusion.code_weight(depth) <= light_weight_budget);
+}
+
+int max_unrolled_rows(const FusionCandidate& fusion, int depth) {
+    // Loops and macros hide how many reads there are.
+    if (fusion.is_guarded) return 1;
+    // After this many rows, the kept ones are back in the registers where they began.
+    const int cycle = std::ranges::max(fusion.form.pipeline.values, {}, &PipelineValue::ages).ages;
+    const bool is_small = cycle * fusion.code_weight(depth) <= unrolled_weight_budget;
+    return is_small && within_read_budget(fusion, depth, cycle) ? cycle : 1;
+}
+
+int unrolled_rows(const FusionCandidate& fusion, int depth) {
+    if (fusion.inputs.tuning.unroll) return std::max(1, *fusion.inputs.tuning.unroll);
+    const bool gains = !fusion.inputs.device.software && !fusion.is_volume() &&
+                       fusion.grid.cells() >= large_grid_cells;
+    return gains ? max_unrolled_rows(fusion, depth) : 1;
+}
+
+}  // namespace runnel

@@ -1,0 +1,132 @@
+#include "runnel/sketch/plan/vector_kernel.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace runnel {
+namespace {
+
+constexpr int max_vector_radius = 4;
+/// A smaller grid does not fill a GPU even with a thread for each cell.
+constexpr int64_t min_vector_cells = int64_t{1} << 19;
+/// Heavier code is bound by arithmetic, and a copy for each slot would only take longer to compile.
+constexpr int max_vector_weight = 2000;
+/// The registers for a thread's view of the fields.
+constexpr int64_t max_view_words = 128;
+/// The threads that keep a large GPU busy to the end of a launch.
+constexpr int64_t wanted_vector_threads = int64_t{1} << 19;
+constexpr int64_t max_marched_rows = 64;
+
+std::set<std::array<int, 3>> vectors_read(const BoundPass& pass, const FieldLayout& field,
+                                          int slots) {
+    std::set<std::array<int, 3>> vectors;
+    for (const auto& [low, high] : boxes_read(pass, field.name)) {
+        // These round down, and up, for offsets of either sign.
+        const int first = (low[0] + max_vector_radius) / slots - max_vector_radius / slots;
+        const int last = max_vector_radius / slots - (max_vector_radius - high[0]) / slots;
+        for (int x = first; x <= last; ++x) {
+            for (int y = low[1]; y <= high[1]; ++y) {
+                for (int z = low[2]; z <= high[2]; ++z) vectors.insert({x, y, z});
+            }
+        }
+    }
+    return vectors;
+}
+
+/// Four cells, unless they would span several sectors of memory, which a store should fill at once.
+int slots_for(const BoundPass& pass) {
+    const auto is_wide = [](const FieldLayout& field) { return field.cell_bytes() >= 16; };
+    return std::ranges::any_of(pass.fields(), is_wide) ? 2 : 4;
+}
+
+std::optional<VectorsForm> choose_vectors(const PlanInputs& inputs, const BoundPass& pass) {
+    const Grid& grid = pass.grid;
+    const SketchTuning& tuning = inputs.tuning;
+    VectorsForm form{.slots = slots_within(tuning.slots.value_or(slots_for(pass)))};
+    const bool is_possible = grid.rank > 1 && grid.size[0] % form.slots == 0 && !pass.debug &&
+                             !pass.uses_arrays() && pass.scattered.empty() &&
+                             pass.radius <= std::min<int64_t>(max_vector_radius, grid.shortest());
+    if (!is_possible || form.slots == 1) return std::nullopt;
+    int64_t view_words = 0;
+    for (const FieldLayout& field : pass.nearby) {
+        const auto& vectors = form.reads[field.name] = vectors_read(pass, field, form.slots);
+        view_words += std::ssize(vectors) * form.slots * field.type.words();
+    }
+    // Offsets that stay unknown would put the view into memory.
+    const CodeSize& size = pass.code.size;
+    const bool gains = view_words <= max_view_words && size.weight <= max_vector_weight &&
+                       !size.has_open_loops && !size.has_varying_offsets &&
+                       (grid.cells() >= min_vector_cells || inputs.device.strict);
+    // A driver's cap on loop passes would have to last for all the slots.
+    const bool is_capped =
+        pass.may_lose_loops && (size.has_open_loops || size.weight > max_vector_weight);
+    if (is_capped || (!gains && !tuning.slots)) return std::nullopt;
+
+    const int threads = static_cast<int>(std::bit_floor<unsigned>(cell_threads(inputs)));
+    const auto across = static_cast<int>(std::bit_ceil<uint64_t>(
+        std::clamp<int64_t>(grid.size[0] / form.slots, 1, grid.rank == 3 ? 16 : 64)));
+    form.lanes = std::clamp(
+        static_cast<int>(std::bit_floor<unsigned>(tuning.lanes.value_or(across))), 1, threads);
+    form.lines = threads / form.lanes;
+    return form;
+}
+
+int64_t rows_to_march(const PlanInputs& inputs, const BoundPass& pass, const VectorsForm& form) {
+    if (pass.may_lose_loops) return 1;
+    if (inputs.tuning.band_rows) return std::max(1, *inputs.tuning.band_rows);
+    int span = 0;
+    for (const FieldLayout& field : pass.nearby) {
+        const auto [behind, ahead] = reach_of(pass, field).at(pass.grid.rank - 1);
+        span = std::max(span, behind + ahead);
+    }
+    // In 2-D a group's lines are neighbouring rows, so the cache already serves a narrow stencil.
+    if (span <= (pass.grid.rank == 2 ? 2 : 0)) return 1;
+    return std::clamp<int64_t>(pass.grid.cells() / form.slots / wanted_vector_threads,
+                               inputs.device.strict ? 3 : 1, max_marched_rows);
+}
+
+void use_vectors(const Grid& grid, const VectorsForm& form, KernelPlan& kernel) {
+    kernel.form = form;
+    const int64_t across = ceil_div(grid.size[0] / form.slots, form.lanes);
+    for (KernelLaunch& launch : kernel.launches) {
+        const int64_t bands = ceil_div(launch.count, form.band_rows);
+        launch.groups = across * (grid.rank == 3 ? ceil_div(grid.size[1], form.lines) * bands
+                                                 : ceil_div(bands, form.lines));
+        launch.uniforms["rn_band_rows"] = form.band_rows;
+    }
+}
+
+/// Whether to give the cells far from the edges their own copy of the code; see cells.comp.
+bool splits_cell_edges(const PlanInputs& inputs, const BoundPass& pass) {
+    // The copy must have no effect but its result, and would spend a cap's loop passes twice.
+    if (pass.debug || !pass.scattered.empty() || pass.may_lose_loops || pass.uses_arrays() ||
+        pass.grid.shortest() <= int64_t{2} * pass.radius) {
+        return false;
+    }
+    const bool is_wide = pass.radius > max_vector_radius || pass.code.size.has_open_loops;
+    const bool is_large = pass.grid.cells() >= min_vector_cells || inputs.device.strict;
+    return inputs.tuning.splits_edges.value_or(pass.radius > 0 && is_wide && is_large &&
+                                               pass.code.size.weight <= max_vector_weight);
+}
+
+}  // namespace
+
+void plan_vector_kernels(const PlanInputs& inputs, PassPlan& plan) {
+    const BoundPass& pass = plan.bound;
+    if (pass.packed) return;
+    plan.knobs.push_back(knob_except("threads", {64, 128, 256, 512, 1024}, cell_threads(inputs)));
+    std::optional<VectorsForm> form = choose_vectors(inputs, pass);
+    if (!form) {
+        for (KernelPlan& kernel : plan.kernels)
+            std::get<CellsForm>(kernel.form).splits_edges = splits_cell_edges(inputs, pass);
+        return;
+    }
+    form->band_rows = static_cast<int>(rows_to_march(inputs, pass, *form));
+    for (KernelPlan& kernel : plan.kernels) use_vectors(pass.grid, *form, kernel);
+    plan.knobs.push_back(knob_except("slots", {1, 2, 4}, form->slots));
+    plan.knobs.push_back(knob_except("lanes", {8, 16, 32, 64}, form->lanes));
+    if (pass.radius > 0)
+        plan.knobs.push_back(knob_except("band_rows", {1, 8, 32, 128}, form->band_rows));
+}
+
+}  // namespace runnel

@@ -1,0 +1,40 @@
+#include "runnel/sketch/state/halves.hpp"
+
+#include "runnel/compute/transfer.hpp"
+#include "runnel/ops/kernel/array_kernel.hpp"
+#include "runnel/ops/primitives/reductions.hpp"
+
+namespace runnel {
+namespace {
+
+Array converted_to(DType dtype, Device& device, const Array& array) {
+    return ArrayKernel(device, "sketch/state/convert_half.glsl")
+        .slot("ENCODES", flag(dtype == DType::uint16))
+        .stream("x", array)
+        .each(dtype, array.shape());
+}
+
+}  // namespace
+
+Array to_halves(Device& device, const Array& floats) {
+    return converted_to(DType::uint16, device, floats);
+}
+
+Array from_halves(Device& device, const Array& halves) {
+    return converted_to(DType::float32, device, halves);
+}
+
+void require_half_range(Device& device, const Array& floats, std::string_view field) {
+    constexpr double rounds_to_infinity = 65520;
+    constexpr double rounds_to_zero = 0x1p-25;
+    if (floats.size() == 0) return;
+    const Array size = amax(device, where(call("isfinite", {floats}), abs(Expr(floats)), 0.0));
+    const double largest = download(device, size).number_at(0).real();
+    if (largest == 0 || (largest > rounds_to_zero && largest < rounds_to_infinity)) return;
+    throw_input_error(
+        "the values for '{}' reach {:g}, and its half storage holds sizes from 6e-8 to 65504; "
+        "scale them, or use full storage",
+        field, largest);
+}
+
+}  // namespace runnel

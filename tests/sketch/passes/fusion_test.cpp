@@ -1,0 +1,166 @@
+// What random_sketch_test.cpp does not reach: groups that are less than a step, recordings of other
+// kinds, names that clash, faults, and when a run starts to fuse.
+#include "runnel/sketch/load/sketch_files.hpp"
+#include "runnel/sketch/plan/step_plan.hpp"
+#include "sketch/sketches.hpp"
+
+using namespace runnel;
+using namespace runnel::test;
+
+namespace {
+
+using Forms = std::vector<std::string>;
+
+const std::string two_fields = R"(
+fields.u = { type = "float", shape = [9, 12], boundary = "mirror" }
+fields.w = { type = "float", shape = [9, 12], boundary = "wrap" }
+init = [{ map = "start.glsl", writes = ["u"] }]
+)";
+
+const Files slope_and_relax{
+    {"start.glsl", "void update() { next.u = random(); }"},
+    {"slope.glsl", "void update() { next.w = u(1, 0) - u(0, -1) + 0.01 * float(step_index); }"},
+    {"relax.glsl", "void update() { next.u = 0.5 * u + 0.1 * w(-1, 1) + 0.1 * repeat_index; }"}};
+
+const std::string slope = R"({ stencil = "slope.glsl", radius = 1, writes = ["w"] })";
+const std::string relax = R"({ stencil = "relax.glsl", radius = 1, writes = ["u"] })";
+
+Sketch stepping(const std::string& passes, const std::string& more = "", Files files = {}) {
+    files.insert(slope_and_relax.begin(), slope_and_relax.end());
+    return sketch_of(two_fields + "step = [" + passes + "]\n" + more, files);
+}
+
+/// Checks that fusing changes no bit of any field, and returns the passes' forms.
+Forms forms_when_fused(const Sketch& sketch) {
+    SketchRun plain(device(), sketch, {.backend = Backend::compute});
+    SketchRun fused(device(), sketch, {.tuning = {.depth = 3}});
+    for (const int steps : {4, 1, 3}) {
+        plain.step(steps);
+        fused.step(steps);
+        for (const FieldSpec& field : sketch.fields) {
+            INFO(field.name << " at step " << plain.step_index());
+            CHECK(same_bits(fused.read(field.name), plain.read(field.name)));
+        }
+    }
+    Forms forms;
+    for (const PassReport& pass : fused.passes()) forms.push_back(pass.form);
+    return forms;
+}
+
+bool has_compiled_fused(const SketchRun& simulation) {
+    return std::ranges::any_of(simulation.shaders(), [](const GeneratedShader& shader) {
+        return shader.glsl.find("rn_march") != std::string::npos;
+    });
+}
+
+}  // namespace
+
+TEST_CASE("passes fuse under a repeat, and beside each other, when the whole step cannot") {
+    const std::string level = R"({ map = "level.glsl", writes = ["u"] })";
+    const Files files{{"level.glsl", "void update() { next.u = u - middle; }"}};
+    const std::string metric = "metrics.middle = { mean = \"u\" }";
+    const Forms wanted{"fused", "fused", "cells"};
+    CHECK(forms_when_fused(stepping(slope + "," + relax + "," + level, metric, files)) == wanted);
+    const std::string group = format_text("{{ repeat = 7, group = [{}, {}] }}, ", slope, relax);
+    CHECK(forms_when_fused(stepping(group + level, metric, files)) == wanted);
+    CHECK(forms_when_fused(stepping(group)) == Forms{"fused", "fused"});
+}
+
+TEST_CASE("a pass that does not run leaves the others fused") {
+    const std::string off = R"({ map = "start.glsl", writes = ["u"], repeat = 0 }, )";
+    CHECK(forms_when_fused(stepping(off + slope + "," + off + relax)) ==
+          Forms{"cells", "fused", "cells", "fused"});
+}
+
+TEST_CASE("a recording may scatter, be an op, or read an intermediate field") {
+    const std::string fields = R"(
+fields.record = { type = "float", shape = [8] }
+fields.peak = { type = "float", shape = [1] }
+fields.peaks = { type = "float", shape = [1] })";
+    const Files files{
+        {"log.glsl", "void update() { record.set(step_index, w.sample(2.5, 3.25)); }"},
+        {"add.glsl", "void update() { next.peaks = 0.5 * peaks + peak; }"}};
+    const std::string passes = format_text(
+        R"({{ map = "log.glsl", over = [1], scatters = ["record"] }}, {},
+           {{ op = "max", inputs = ["u"], writes = ["peak"] }}, {},
+           {{ map = "add.glsl", writes = ["peaks"] }})",
+        slope, relax);
+    CHECK(forms_when_fused(stepping(passes, fields, files)) ==
+          Forms{"cells", "fused", "op", "fused", "cells"});
+}
+
+TEST_CASE("a pass that feeds the stencils from another grid ends fusing across steps") {
+    const std::string source = R"({ map = "source.glsl", over = [1], scatters = ["u"] }, )";
+    const Sketch sketch = stepping(source + slope + "," + relax, "",
+                                   {{"source.glsl", "void update() { u.set(3, 4, 1.0); }"}});
+    CHECK(forms_when_fused(sketch) == Forms{"cells", "fused", "fused"});
+    CHECK_FALSE(SketchRun(device(), sketch, {.tuning = {.depth = 3}}).plan().step.fuses_steps);
+}
+
+TEST_CASE("fused passes keep their own names apart") {
+    const Files files{{"slope.glsl", R"(struct Pair { float x, scale; } one = Pair(1.0, 2.0);
+float scale = 0.25, _hidden[2] = float[](0.5, 0.125), distance = 0.5;
+float random(vec2 at) { return at.x; }
+float scaled(float value);
+void update() { next.w = scaled(u(1, 0)) * one.scale * _hidden[1] + random(vec2(u).yx) * random(); }
+float scaled(float value) { scale += distance; return scale * value; })"},
+                      {"relax.glsl", R"(struct Pair { int one; };
+const int x = 2;
+float scaled(float value) { return rate * value * float(Pair(x).one); }
+void update() { next.u = scaled(w(0, 1)) + 0.01 * distance(vec2(cell).x, 3.0); })"}};
+    CHECK(forms_when_fused(stepping(slope + "," + relax, "params.rate = { default = 0.2 }",
+                                    files)) == Forms{"fused", "fused"});
+}
+
+TEST_CASE("passes that overload one of GLSL's functions stay apart") {
+    const std::string overload = "float max(float a, float b, float c) { return a + b * c; }\n";
+    const Files files{{"slope.glsl", overload + "void update() { next.w = max(u, u(1, 0), 0.5); }"},
+                      {"relax.glsl", overload + "void update() { next.u = -max(w, u, -u); }"}};
+    CHECK(forms_when_fused(stepping(slope + "," + relax, "", files)) == Forms{"cells", "cells"});
+}
+
+TEST_CASE("a read beyond the radius names its own pass in a fused kernel") {
+    const std::string wide = R"({ stencil = "slope.glsl", radius = 2, writes = ["w"] })";
+    const Sketch sketch = stepping(
+        wide + "," + relax, "",
+        {{"relax.glsl", "void update() {\nnext.u = w(cell == ivec2(5, 4) ? 2 : 0, 0); }"}});
+    CHECK_THAT(step_error<RunError>(sketch, {.tuning = {.depth = 1}}),
+               mentions("relax.glsl:2") && mentions("cell (5, 4)") &&
+                   mentions("radius of 1 that 'relax' has"));
+}
+
+TEST_CASE("a wide stencil's quick path gives the careful one's bits and faults") {
+    const auto sketch_with = [](const std::string& offset) {
+        return sketch_of(R"(fields.u = { type = "float", shape = [19, 23], boundary = "mirror" }
+init = [{ map = "start.glsl", writes = ["u"] }]
+step = [{ stencil = "wide.glsl", radius = 6, writes = ["u"] }])",
+                         {{"start.glsl", slope_and_relax.at("start.glsl")},
+                          {"wide.glsl", "void update() { next.u = 0.3 * random() + 0.5 * u(" +
+                                            offset + ", cell.x % 13 - 6); }"}});
+    };
+    const RunOptions split{.backend = Backend::compute, .tuning = {.splits_edges = true}};
+    SketchRun quick(device(), sketch_with("-6"), split);
+    SketchRun careful(device(), sketch_with("-6"),
+                      {.backend = Backend::compute, .tuning = {.splits_edges = false}});
+    REQUIRE(std::get<CellsForm>(quick.plan().step.passes[0].kernels[0].form).splits_edges);
+    quick.step(3);
+    careful.step(3);
+    CHECK(same_bits(quick.read("u"), careful.read("u")));
+    CHECK_THAT(step_error<RunError>(sketch_with("cell == ivec2(11, 9) ? -7 : 0"), split),
+               mentions("cell (11, 9) reads offset (-7, 5)"));
+}
+
+TEST_CASE("only a run that is known to be long waits for a fused kernel") {
+    const RunOptions in_buffers{.tuning = {.packed = 0}};
+    const bool is_strict = device().engine().strict();
+    SketchRun simulation(device(), load_builtin_sketch("heat"), in_buffers);
+    simulation.step(8);
+    CHECK(has_compiled_fused(simulation) == is_strict);
+    simulation.step(60);
+    CHECK(has_compiled_fused(simulation));
+
+    SketchRun announced(device(), load_builtin_sketch("heat"), in_buffers);
+    announced.expect(1000);
+    announced.step(8);
+    CHECK(has_compiled_fused(announced));
+}
