@@ -33,6 +33,7 @@ const std::vector<Benchmark>& benchmarks() {
         {"smoke-step", "The time of a step of smoke, at its default size", run_smoke_step},
         {"nbody", "The nbody sketch, all-pairs gravity, on each back end", run_nbody},
         {"lbm3d", "The lbm3d sketch, a D3Q19 lattice, on each back end", run_lbm3d},
+        {"lbm3d-half", "The same, with its populations stored as halves", run_half_lbm3d},
         {"lennard-jones", "The lennard-jones sketch, a liquid in a cell list", run_lennard_jones},
         {"mri", "F^H d on a cube, from the CPU to the tuned kernel", run_mri},
         {"radon", "Projections of a square from as many angles", run_radon},

@@ -5,6 +5,7 @@
 #include "bench/sketch_race.hpp"
 #include "bench/workloads.hpp"
 #include "runnel/core/format.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
 
 namespace runnel::bench {
 namespace {
@@ -15,7 +16,15 @@ constexpr double viscosity = 0.02;
 constexpr float speed = 0.02F;
 constexpr uint32_t lattice_seed = 1;
 constexpr int checked_steps = 3;
-constexpr double lattice_bytes_per_cell = 2.0 * 19 * sizeof(float);
+
+/// How the populations are held in memory.
+struct LatticeStorage {
+    std::string benchmark;
+    /// The value of the sketch's `storage`.
+    std::string choice;
+    double bytes_each;
+    double tolerance;
+};
 
 struct Fluid {
     double density = 0;
@@ -80,7 +89,7 @@ private:
     std::vector<Site> directions_;
 };
 
-double check_lattice(SketchRun& simulation, const Row& row) {
+double check_lattice(double tolerance, SketchRun& simulation, const Row& row) {
     simulation.step(checked_steps);
     const HostArray velocity = simulation.read("velocity");
     const Reference reference(row.size);
@@ -95,28 +104,41 @@ double check_lattice(SketchRun& simulation, const Row& row) {
                            fluid.velocity[axis]);
         }
     }
-    return comparison.checked_error(row, 1e-5);
+    return comparison.checked_error(row, tolerance);
+}
+
+void race_lattice(Device& device, const LatticeStorage& storage, const Settings& settings,
+                  Report report) {
+    const int64_t size = choose_size(device, settings, 256, 24);
+    HostArray start = noise_array(device, {size, size, size, 3}, lattice_seed);
+    for (float& value : start.values<float>()) value *= speed;
+    RunOptions options{
+        .params = {{"viscosity", format_text("{}", viscosity)}, {"storage", storage.choice}}};
+    options.inputs.emplace("velocity", LoadedArray{std::move(start)});
+    const SketchRace race{.benchmark = storage.benchmark,
+                          .sketch = load_builtin_sketch("lbm3d"),
+                          .size = size,
+                          .unit = "Mcells/s",
+                          .options = std::move(options),
+                          .check = std::bind_front(check_lattice, storage.tolerance),
+                          .steps = 4,
+                          .items_per_step = static_cast<double>(size * size * size),
+                          .ceiling = 1e3 * copy_rate(device) / (2 * 19 * storage.bytes_each),
+                          .items_per_unit = 1e6,
+                          .is_grid = true};
+    race_backends(device, race, settings.backend, report);
 }
 
 }  // namespace
 
 void run_lbm3d(Device& device, const Settings& settings, Report report) {
-    const int64_t size = choose_size(device, settings, 256, 24);
-    HostArray start = noise_array(device, {size, size, size, 3}, lattice_seed);
-    for (float& value : start.values<float>()) value *= speed;
-    RunOptions options{.params = {{"viscosity", format_text("{}", viscosity)}}};
-    options.inputs.emplace("velocity", LoadedArray{std::move(start)});
-    const SketchRace race{.benchmark = "lbm3d",
-                          .size = size,
-                          .unit = "Mcells/s",
-                          .options = std::move(options),
-                          .check = check_lattice,
-                          .steps = 4,
-                          .items_per_step = static_cast<double>(size * size * size),
-                          .ceiling = 1e3 * copy_rate(device) / lattice_bytes_per_cell,
-                          .items_per_unit = 1e6,
-                          .is_grid = true};
-    race_backends(device, race, settings.backend, report);
+    race_lattice(device, {"lbm3d", "full", 4, 1e-5}, settings, report);
+}
+
+void run_half_lbm3d(Device& device, const Settings& settings, Report report) {
+    // The populations are stored at the start and after each step, and a half keeps 11 bits.
+    const double tolerance = (checked_steps + 1) * 0x1p-11;
+    race_lattice(device, {"lbm3d-half", "half", 2, tolerance}, settings, report);
 }
 
 }  // namespace runnel::bench

@@ -29,6 +29,7 @@ void run_fdtd_step(Device& device, const Settings& settings, Report report);
 void run_smoke_step(Device& device, const Settings& settings, Report report);
 void run_nbody(Device& device, const Settings& settings, Report report);
 void run_lbm3d(Device& device, const Settings& settings, Report report);
+void run_half_lbm3d(Device& device, const Settings& settings, Report report);
 void run_lennard_jones(Device& device, const Settings& settings, Report report);
 /// Times an upload, a download into an existing host array, and a download into a new one.
 void run_transfers(Device& device, const Settings& settings, Report report);

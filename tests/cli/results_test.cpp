@@ -169,6 +169,16 @@ TEST_CASE("the benchmarks of simulations pass their checks") {
     }
 }
 
+TEST_CASE("the benchmark of half storage shows its saving and its error") {
+    const Workspace here;
+    const json rows =
+        report_of(here, {"bench", "lbm3d", "lbm3d-half", "--size", "8", "--backend", "auto"})
+            .at("results");
+    const auto of = [&](size_t row, const char* key) { return rows.at(row).at(key).get<double>(); };
+    CHECK(of(1, "bytes_per_cell") < 0.7 * of(0, "bytes_per_cell"));
+    CHECK(of(1, "error") > 100 * of(0, "error"));
+}
+
 TEST_CASE("list, check and devices describe what there is") {
     const Workspace here;
     const json listed = report_of(here, {"list"});

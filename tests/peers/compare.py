@@ -39,7 +39,7 @@ SIZES: dict[str, tuple[tuple[int, ...], int | None]] = {
     "fdtd-step": ((320,), None),
     "smoke-step": ((128,), None),
     "nbody": ((270_336, 1000), 4096),
-    "lbm3d": ((256,), None),
+    **dict.fromkeys(("lbm3d", "lbm3d-half"), ((256,), None)),
     "matmul": ((4096, 4097, 1536, 1000), 512),
     "matmul-deep": ((1_000_000,), 4096),
     **dict.fromkeys(("eval", "sum", "cumsum", "sort"), ((2**26,), 2**20)),
@@ -63,7 +63,7 @@ OTHER_ROWS = {
     "upload-ordinary": ("transfers", 0),
     "download-ordinary": ("transfers", 1),
 }
-LINE = "{:<17} {:>8}  {:<12} {:>9}  {:<24} {:>9}  {:>6}  {:>10}"
+LINE = "{:<17} {:>8}  {:<12} {:>9}  {:<25} {:>9}  {:>6}  {:>10}"
 HEADINGS = ("benchmark", "size", "unit", "Runnel", "peer", "", "ratio", "bytes/cell")
 
 

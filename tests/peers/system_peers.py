@@ -1,4 +1,4 @@
-"""The peers of what is not a kernel: transfers and starting up. Also one published figure."""
+"""The peers of what is not a kernel: transfers and starting up. Also published figures."""
 
 import functools
 import statistics
@@ -18,8 +18,12 @@ from peers import (
     random_values,
 )
 
-# From the table of benchmarks in FluidX3D's README: D3Q19 in FP32, in millions of cells a second.
-FLUIDX3D_RATES = {"H100 80GB HBM3": 17_602, "H200": 23_056}
+# From the table of benchmarks in FluidX3D's README: D3Q19, in millions of cells a second. FP16S
+# stores halves, and takes 55 bytes a cell.
+FLUIDX3D_RATES = {
+    "FP32": {"H100 80GB HBM3": 17_602, "H200": 23_056},
+    "FP16S": {"H100 80GB HBM3": 29_561, "H200": 36_610},
+}
 
 ONE_HEAT_STEP = """
 import cupy
@@ -64,10 +68,10 @@ def cupy_script(side: int) -> Measurement:
     return Measurement("a CuPy script", runs_a_second([sys.executable, "-c", script]), 0)
 
 
-def fluidx3d(_side: int) -> Measurement:
-    for card, rate in FLUIDX3D_RATES.items():
+def fluidx3d(storage: str, _side: int) -> Measurement:
+    for card, rate in FLUIDX3D_RATES[storage].items():
         if card in (cuda_device() or ""):
-            return Measurement("FluidX3D, as published", rate, 0)
+            return Measurement(f"FluidX3D {storage}, published", rate, 0)
     return Measurement("no published figure", float("nan"), 0)
 
 
@@ -77,5 +81,6 @@ CUDA_PEERS: dict[str, Peer] = {
     "upload-ordinary": functools.partial(transfer, up=True, pinned=False),
     "download-ordinary": functools.partial(transfer, up=False, pinned=False),
     "start": cupy_script,
-    "lbm3d": fluidx3d,
+    "lbm3d": functools.partial(fluidx3d, "FP32"),
+    "lbm3d-half": functools.partial(fluidx3d, "FP16S"),
 }
