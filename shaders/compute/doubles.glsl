@@ -60,7 +60,7 @@ const uint rn_infinite_word = 0x7ff00000u;
 const uint rn_nan_word = 0x7ff80000u;
 
 // A word that is 0 for a zero, rn_infinite_word for an infinity, and above that for a NaN.
-uint rn_size_word(uvec2 words) { return (words.y & 0x7fffffffu) | min(words.x, 1u); }
+uint rn_magnitude_word(uvec2 words) { return (words.y & 0x7fffffffu) | min(words.x, 1u); }
 
 // The 53 digits of a finite, nonzero double. A subnormal's biased exponent comes out below 1.
 uvec2 rn_significand(uvec2 words, out int exponent) {
@@ -117,7 +117,7 @@ double rn_quotient(double a, double b) {
     rn_extend_quotient(quotient, remainder, divisor, reciprocal, 18);
     uvec2 words = rn_nearest_double(quotient, remainder, exponent);
 
-    uvec2 sizes = uvec2(rn_size_word(above), rn_size_word(below));
+    uvec2 sizes = uvec2(rn_magnitude_word(above), rn_magnitude_word(below));
     bool infinite = sizes.x == rn_infinite_word || sizes.y == 0u;
     bool zero = sizes.x == 0u || sizes.y == rn_infinite_word;
     if (infinite || zero) words = uvec2(0, infinite ? rn_infinite_word : 0u);
@@ -148,7 +148,7 @@ double rn_root(double a) {
     rn_extend_root(root, remainder, 14);
     uvec2 words = rn_nearest_double(root, remainder, (exponent + 1023) >> 1);
 
-    uint size = rn_size_word(given);
+    uint size = rn_magnitude_word(given);
     if (size == 0u || size >= rn_infinite_word) words = given;
     return packDouble2x32(size != 0u && rn_wide_is_negative(given) ? uvec2(0, rn_nan_word) : words);
 }

@@ -1,4 +1,4 @@
-"""Half storage meets the same limits as floats, on the schemes that docs/physics.md says it suits."""
+"""Half storage meets the limits of floats, on the schemes that docs/physics.md says it suits."""
 
 import unittest
 

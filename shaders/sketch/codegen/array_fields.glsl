@@ -3,20 +3,20 @@
 #each NEARBY
 #if $ARRAY
 #if $FUSED
-float rn_near_item_$NAME(ivec3 offset, int item);
+float rn_seen_item_$NAME(ivec3 offset, int item);
 #else
-float rn_near_item_$NAME(ivec3 offset, int item) {
+float rn_seen_item_$NAME(ivec3 offset, int item) {
 #if $RAW
-    return rn_read_item_$NAME(ivec3(0), rn_cell + offset, true, item);
+    return rn_reach_item_$NAME(ivec3(0), rn_cell + offset, true, item);
 #else
-    return rn_read_item_$NAME(rn_cell, offset, $FAR, item);
+    return rn_reach_item_$NAME(rn_cell, offset, $FAR, item);
 #endif
 }
 
 $TYPE rn_read_$NAME(ivec3 from, ivec3 offset, bool far) {
     $TYPE items;
 #each PLACE < $ITEMS
-    items[$PLACE] = rn_read_item_$NAME(from, offset, far, $PLACE);
+    items[$PLACE] = rn_reach_item_$NAME(from, offset, far, $PLACE);
 #end
     return items;
 }
@@ -26,7 +26,7 @@ $TYPE rn_load_$NAME(ivec3 at) { return rn_read_$NAME(at, ivec3(0), false); }
 
 // What `u(dx, dy)[item]` becomes, so that it loads one item alone.
 float rn_item_$NAME(ivec3 offset, int item, int line) {
-    return rn_near_item_$NAME(offset, rn_within_array(item, $ITEMS, line));
+    return rn_seen_item_$NAME(offset, rn_within_array(item, $ITEMS, line));
 }
 
 float rn_item_$NAME(ivec3 offset, uint item, int line) {

@@ -42,7 +42,7 @@ $ITEM rn_edged_$NAME(ivec3 from, ivec3 offset, $ITEM value) {
 #if $TEXTURE
 uniform usampler2DArray rn_in_$NAME_words;
 #else
-layout(std430) $RESTRICT readonly buffer rn_in_$NAME_block { $ELEMENT rn_in_$NAME_words[]; };
+layout(std430) $READONLY buffer rn_in_$NAME_block { $ELEMENT rn_in_$NAME_words[]; };
 uniform uint rn_in_$NAME_words_offset;
 // The first row of the window, for a field that is not bound whole. A window may run off the last
 // row and go on with row 0.
@@ -56,11 +56,11 @@ int rn_index_$NAME(ivec3 at, int item) {
     if (at[rn_row_axis] < 0) at[rn_row_axis] += rn_grid[rn_row_axis];
 #endif
     int index = rn_flatten(at, rn_extent_$NAME);
-    return $ARRAY == 1 ? rn_index_of_item(index, at.x, item, $ITEMS) : index;
+    return $ARRAY == 1 ? rn_place_of_item(index, at.x, item, $ITEMS) : index;
 }
 
 #if !$VECTOR
-$ITEM rn_load_item_$NAME(ivec3 at, int item) {
+$ITEM rn_get_item_$NAME(ivec3 at, int item) {
     int index = rn_index_$NAME(at, item);
     uvec4 words = uvec4(0);
 #if $TEXTURE
@@ -84,15 +84,15 @@ $ITEM rn_load_item_$NAME(ivec3 at, int item) {
     return rn_to_$ITEM(words);
 }
 
-$ITEM rn_read_item_$NAME(ivec3 from, ivec3 offset, bool far, int item) {
+$ITEM rn_reach_item_$NAME(ivec3 from, ivec3 offset, bool far, int item) {
     ivec3 at = rn_move(from, offset, rn_extent_$NAME, rn_low_$NAME, rn_high_$NAME, far);
-    return rn_edged_$NAME(from, offset, rn_load_item_$NAME(at, item));
+    return rn_edged_$NAME(from, offset, rn_get_item_$NAME(at, item));
 }
 
 #if !$ARRAY
-$TYPE rn_load_$NAME(ivec3 at) { return rn_load_item_$NAME(at, 0); }
+$TYPE rn_load_$NAME(ivec3 at) { return rn_get_item_$NAME(at, 0); }
 $TYPE rn_read_$NAME(ivec3 from, ivec3 offset, bool far) {
-    return rn_read_item_$NAME(from, offset, far, 0);
+    return rn_reach_item_$NAME(from, offset, far, 0);
 }
 #endif
 #endif

@@ -3,13 +3,13 @@
 #if $HALF && !$VECTOR
 layout(std430) $RESTRICT buffer rn_out_$NAME_block { uint rn_out_$NAME_words[]; };
 #else
-layout(std430) $RESTRICT writeonly buffer rn_out_$NAME_block { $ELEMENT rn_out_$NAME_words[]; };
+layout(std430) $WRITEONLY buffer rn_out_$NAME_block { $ELEMENT rn_out_$NAME_words[]; };
 #endif
 uniform uint rn_out_$NAME_words_offset;
 
 #if !$VECTOR
-void rn_store_item_$NAME(int index, int x, int item, $ITEM value) {
-    if ($ARRAY == 1) index = rn_index_of_item(index, x, item, $ITEMS);
+void rn_put_item_$NAME(int index, int x, int item, $ITEM value) {
+    if ($ARRAY == 1) index = rn_place_of_item(index, x, item, $ITEMS);
     uvec4 words = rn_words(value);
 #if $HALF
     // A window starts on a word, which may be half a word before its first row.
@@ -40,10 +40,10 @@ void rn_store_item_$NAME(int index, int x, int item, $ITEM value) {
 void rn_store_$NAME(int index, $TYPE value) {
 #if $ARRAY
 #each PLACE < $ITEMS
-    rn_store_item_$NAME(index, rn_cell.x, $PLACE, value[$PLACE]);
+    rn_put_item_$NAME(index, rn_cell.x, $PLACE, value[$PLACE]);
 #end
 #else
-    rn_store_item_$NAME(index, 0, 0, value);
+    rn_put_item_$NAME(index, 0, 0, value);
 #endif
 }
 #endif

@@ -12,7 +12,7 @@ rn_Own rn_own;
 $TYPE rn_near_$NAME(ivec3 offset) { return rn_own.$NAME_value; }
 #end
 
-rn_Own rn_load_own(int index) {
+rn_Own rn_get_own(int index) {
     rn_Own own;
     own.index = index;
 #each NEARBY

@@ -19,7 +19,7 @@ vec3 rn_other_offset = vec3(0);
 
 $TOTAL rn_pair(rn_Other fields, int index);
 
-rn_Other rn_load_other(int index) {
+rn_Other rn_get_other(int index) {
     rn_Other fields;
 #each OTHER
     fields.$NAME = rn_load_$NAME(ivec3(index, 0, 0));
@@ -63,7 +63,7 @@ void rn_add_pairs() {
     }
 #endif
     for (; index < rn_end_other; ++index) {
-        rn_Other fields = rn_load_other(index);
+        rn_Other fields = rn_get_other(index);
         if (index != rn_cell.x) sum += rn_pair(fields, index);
     }
     rn_next_rn_total = rn_total_so_far() + sum;

@@ -47,7 +47,7 @@ ivec3 rn_offset_vector(ivec3 offset) { return offset; }
 #endif
 
 // Where a field of arrays stores an item of the cell with this flat index and this x.
-int rn_index_of_item(int index, int x, int item, int items) {
+int rn_place_of_item(int index, int x, int item, int items) {
     return $RANK == 1 ? index * items + item : (index - x) * items + item * rn_grid.x + x;
 }
 
@@ -59,19 +59,19 @@ bool rn_in_grid() {
 // A time is a step, the pass's runs so far in that step, and its repeat_index.
 ivec3 rn_time_of(ivec4 clock) { return ivec3(clock.xy, clock.y % clock.w); }
 
-ivec3 rn_next_time(ivec3 time, ivec4 clock) {
+ivec3 rn_time_after(ivec3 time, ivec4 clock) {
     bool step_ends = time.y + 1 == clock.z;
     return ivec3(time.x + int(step_ends), step_ends ? 0 : time.y + 1,
                  time.z + 1 == clock.w ? 0 : time.z + 1);
 }
 
-void rn_set_time(ivec3 time) {
+void rn_use_time(ivec3 time) {
     rn_step = time.x;
     rn_visit = time.y;
     rn_repeat = time.z;
 }
 
-void rn_start_clock() { rn_set_time(rn_time_of(rn_clock)); }
+void rn_start_clock() { rn_use_time(rn_time_of(rn_clock)); }
 
 // These run the user's code on rn_cell. They are defined last, beside the user's own names.
 void rn_enter_cell();

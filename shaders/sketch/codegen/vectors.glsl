@@ -13,7 +13,7 @@ dvec2 rn_release(uvec4 words) { return rn_to_dvec2(words); }
 
 #each VIEWED
 // `at` is the first of the cells, which must all be inside the grid.
-void rn_load_cells_$NAME(ivec3 at, int item, out $STORED cells[$SLOTS]) {
+void rn_get_cells_$NAME(ivec3 at, int item, out $STORED cells[$SLOTS]) {
 #if $VECTOR
     uint first = rn_in_$NAME_words_offset + uint(rn_index_$NAME(at, item)) / $SLOTSu * $PARTSu;
     $ELEMENT parts[$PARTS];
@@ -37,7 +37,7 @@ void rn_load_cells_$NAME(ivec3 at, int item, out $STORED cells[$SLOTS]) {
 #end
 #else
 #each SLOT < $SLOTS
-    cells[$SLOT] = $HOLD(rn_load_item_$NAME(at + ivec3($SLOT, 0, 0), item));
+    cells[$SLOT] = $HOLD(rn_get_item_$NAME(at + ivec3($SLOT, 0, 0), item));
 #end
 #endif
 }
@@ -45,7 +45,7 @@ void rn_load_cells_$NAME(ivec3 at, int item, out $STORED cells[$SLOTS]) {
 
 #each OUTPUT
 // `index` and `x` are those of the first cell, which must be inside the grid.
-void rn_store_cells_$NAME(int index, int x, int item, $STORED cells[$SLOTS]) {
+void rn_put_cells_$NAME(int index, int x, int item, $STORED cells[$SLOTS]) {
 #if $VECTOR
     uvec4 parts[$PARTS];
 #each PART < $PARTS
@@ -64,7 +64,7 @@ void rn_store_cells_$NAME(int index, int x, int item, $STORED cells[$SLOTS]) {
     }
 #end
 #end
-    if ($ARRAY == 1) index = rn_index_of_item(index, x, item, $ITEMS);
+    if ($ARRAY == 1) index = rn_place_of_item(index, x, item, $ITEMS);
     uint first = rn_out_$NAME_words_offset + uint(index) / $SLOTSu * $PARTSu;
 #each PART < $PARTS
     rn_out_$NAME_words[first + $PARTu] = $ELEMENT(parts[$PART]);
@@ -72,7 +72,7 @@ void rn_store_cells_$NAME(int index, int x, int item, $STORED cells[$SLOTS]) {
 #else
 #each SLOT < $SLOTS
     if ($SLOT == 0 || x + $SLOT < rn_grid.x) {
-        rn_store_item_$NAME(index + $SLOT, x + $SLOT, item, $RELEASE(cells[$SLOT]));
+        rn_put_item_$NAME(index + $SLOT, x + $SLOT, item, $RELEASE(cells[$SLOT]));
     }
 #end
 #endif

@@ -33,6 +33,6 @@ void main() {
     rn_work_on(first + ivec3($SLOT, 0, 0));
     rn_keep_results($SLOT);
 #end
-    rn_store_results(index, first.x);
+    rn_put_results(index, first.x);
     rn_report_faults();
 }

@@ -24,13 +24,13 @@ uniform bool rn_is_last;
 
 // The cells that one round leaves invalid on the low and the high side: across, along the lines,
 // and down the rows. A round's results lag as many rows behind its inputs as it reaches ahead.
-const ivec3 rn_low_growth = ivec3($LOWGROWTH);
-const ivec3 rn_high_growth = ivec3($HIGHGROWTH);
-const ivec3 rn_low_halo = $DEPTH * rn_low_growth;
-const ivec3 rn_high_halo = $DEPTH * rn_high_growth;
-const int rn_first_lane = (rn_low_halo.x + $SLOTS - 1) / $SLOTS;
-const int rn_strip_lanes = $LANES - rn_first_lane - (rn_high_halo.x + $SLOTS - 1) / $SLOTS;
-const int rn_strip_lines = $LINES - rn_low_halo.y - rn_high_halo.y;
+const ivec3 rn_growth_low = ivec3($LOWGROWTH);
+const ivec3 rn_growth_high = ivec3($HIGHGROWTH);
+const ivec3 rn_halo_low = $DEPTH * rn_growth_low;
+const ivec3 rn_halo_high = $DEPTH * rn_growth_high;
+const int rn_first_lane = (rn_halo_low.x + $SLOTS - 1) / $SLOTS;
+const int rn_strip_lanes = $LANES - rn_first_lane - (rn_halo_high.x + $SLOTS - 1) / $SLOTS;
+const int rn_strip_lines = $LINES - rn_halo_low.y - rn_halo_high.y;
 
 // The row that the band is loading, wrapped into the grid, and how many it has loaded before that.
 // The count is negative in the turns that unrolling adds at the band's end.
@@ -45,8 +45,8 @@ void $RENAMEDrn_update_cell();
 
 #each STAGE
 void rn_run_stage_$STAGE(int round) {
-    ivec3 low_invalid = round * rn_low_growth + ivec3($LOWINVALID);
-    ivec3 high_invalid = round * rn_high_growth + ivec3($HIGHINVALID);
+    ivec3 low_invalid = round * rn_growth_low + ivec3($LOWINVALID);
+    ivec3 high_invalid = round * rn_growth_high + ivec3($HIGHINVALID);
     int lag = high_invalid.z;
     int row = rn_loaded_row - lag + (rn_loaded_row < lag ? rn_grid.$DOWN : 0);
 #each INPUT_$STAGE
@@ -57,7 +57,7 @@ void rn_run_stage_$STAGE(int round) {
 #end
     rn_apply_row_edges_$NAME(row);
 #end
-    rn_set_time(rn_time_$NUMBER);
+    rn_use_time(rn_time_$NUMBER);
 #each SLOT < $SLOTS
     rn_slot = $SLOT;
     rn_cell = rn_cell_at($SLOT, row);
@@ -81,7 +81,7 @@ void rn_run_stage_$STAGE(int round) {
 #end
     }
 #end
-    rn_time_$NUMBER = rn_next_time(rn_time_$NUMBER, rn_clock_$NUMBER);
+    rn_time_$NUMBER = rn_time_after(rn_time_$NUMBER, rn_clock_$NUMBER);
 #each RESULT_$STAGE
     rn_push_$VALUE(round);
 #end
@@ -99,7 +99,7 @@ void rn_run_round(int round) {
 #each ENTRY
 #each PLACE < $ITEMS
 #each SLOT < $SLOTS
-    rn_newest_$NAME[$PLACE][$SLOT] = rn_rows_$LAST[round][$PLACE][$LASTAGE][rn_own_$NAME + $SLOT];
+    rn_newest_$NAME[$PLACE][$SLOT] = rn_rows_$LAST[round][$PLACE][$LASTAGE][rn_middle_$NAME + $SLOT];
 #end
 #end
 #end
@@ -122,16 +122,16 @@ void rn_run_rounds() {
 
 // Stores the newest row of each result, if it is one of the band's own. `loaded` counts from the
 // band's top.
-void rn_store_rows(int x, int top, int rows, int loaded) {
+void rn_put_rows(int x, int top, int rows, int loaded) {
 #each STORE
     if (uint(loaded - $LAG) < uint(rows) && ($ALWAYS || rn_is_last)) {
-        int index = rn_index_in_launch(x, top + loaded - $LAG);
+        int index = rn_launch_index(x, top + loaded - $LAG);
         $STORED cells[$SLOTS];
 #each PLACE < $ITEMS
 #each SLOT < $SLOTS
-        cells[$SLOT] = rn_rows_$VALUE[$ROUND][$PLACE][0][rn_own_$NAME + $SLOT];
+        cells[$SLOT] = rn_rows_$VALUE[$ROUND][$PLACE][0][rn_middle_$NAME + $SLOT];
 #end
-        rn_store_cells_$TARGET(index, x, $PLACE, cells);
+        rn_put_cells_$TARGET(index, x, $PLACE, cells);
 #end
     }
 #end
@@ -144,21 +144,21 @@ int rn_wrapped_row(int row) {
 // Unrolled so that rows are loaded ahead of their use, and kept rows rotate without being moved.
 void rn_march(bool meets_edges, bool stores, int x, int top, int rows) {
     rn_meets_edges = meets_edges;
-    int first = top - rn_low_halo.z;
-    int last = rn_low_halo.z + rows + rn_high_halo.z - 1;
+    int first = top - rn_halo_low.z;
+    int last = rn_halo_low.z + rows + rn_halo_high.z - 1;
 #each AHEAD < $UNROLL
-    rn_Row ahead$AHEAD = rn_load_row(rn_wrapped_row(first + min($AHEAD, last)));
+    rn_Row ahead$AHEAD = rn_get_row(rn_wrapped_row(first + min($AHEAD, last)));
 #end
     for (int done = 0; done <= last; done += $UNROLL) {
 #each AHEAD < $UNROLL
         {
             int row = done + $AHEAD;
             rn_take_row(ahead$AHEAD);
-            ahead$AHEAD = rn_load_row(rn_wrapped_row(first + min(row + $UNROLL, last)));
+            ahead$AHEAD = rn_get_row(rn_wrapped_row(first + min(row + $UNROLL, last)));
             rn_loaded_row = rn_wrapped_row(first + row);
             rn_loaded_rows = row <= last ? row : -1;
             rn_run_rounds();
-            if (stores) rn_store_rows(x, top, rows, row - rn_low_halo.z);
+            if (stores) rn_put_rows(x, top, rows, row - rn_halo_low.z);
         }
 #end
     }
@@ -183,10 +183,10 @@ void main() {
     int rows = min(rn_band_rows, rn_rows - rows_above);
     int left = task % across * strip_cells - $SLOTS * rn_first_lane;
     int x = left + $SLOTS * rn_lane;
-    int y = task % strips / across * rn_strip_lines - rn_low_halo.y + rn_line;
+    int y = task % strips / across * rn_strip_lines - rn_halo_low.y + rn_line;
     rn_y = rn_modulo(y, rn_grid.y);
     bool stores = uint(rn_lane - rn_first_lane) < uint(rn_strip_lanes) && x < rn_grid.x &&
-                  uint(rn_line - rn_low_halo.y) < uint(rn_strip_lines) && y < rn_grid.y;
+                  uint(rn_line - rn_halo_low.y) < uint(rn_strip_lines) && y < rn_grid.y;
 #each SLOT < $SLOTS
     rn_columns[$SLOT] = rn_grid.x % $SLOTS == 0 ? rn_modulo(x, rn_grid.x) + $SLOT
                                                 : rn_modulo(x + $SLOT, rn_grid.x);
@@ -194,8 +194,8 @@ void main() {
     rn_clear_values();
 
 #if $SPLITS
-    if (($RANK == 3 || left >= 0 && left + $SLOTS * $LANES <= rn_grid.x) && top >= rn_low_halo.z &&
-        top + rows + rn_high_halo.z <= rn_grid.$DOWN) {
+    if (($RANK == 3 || left >= 0 && left + $SLOTS * $LANES <= rn_grid.x) && top >= rn_halo_low.z &&
+        top + rows + rn_halo_high.z <= rn_grid.$DOWN) {
         rn_march(false, stores, x, top, rows);
     } else
 #endif

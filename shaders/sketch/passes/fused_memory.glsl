@@ -12,7 +12,7 @@ ivec3 rn_cell_at(int slot, int row) {
     return $RANK == 3 ? ivec3(rn_columns[slot], rn_y, row) : ivec3(rn_columns[slot], row, 0);
 }
 
-int rn_index_in_launch(int x, int row) {
+int rn_launch_index(int x, int row) {
     return ($RANK == 3 ? (row - rn_first_row) * rn_grid.y + rn_y : row - rn_first_row) * rn_grid.x + x;
 }
 
@@ -37,16 +37,16 @@ struct rn_Row {
     int rn_row;
 };
 
-rn_Row rn_load_row(int row) {
+rn_Row rn_get_row(int row) {
     rn_Row loaded;
     loaded.rn_row = row;
 #each ENTRY
 #each PLACE < $ITEMS
 #if $WHOLEVECTORS
-    rn_load_cells_$NAME(rn_cell_at(0, row), $PLACE, loaded.$NAME_cells[$PLACE]);
+    rn_get_cells_$NAME(rn_cell_at(0, row), $PLACE, loaded.$NAME_cells[$PLACE]);
 #else
 #each SLOT < $SLOTS
-    loaded.$NAME_cells[$PLACE][$SLOT] = $HOLD(rn_load_item_$NAME(rn_cell_at($SLOT, row), $PLACE));
+    loaded.$NAME_cells[$PLACE][$SLOT] = $HOLD(rn_get_item_$NAME(rn_cell_at($SLOT, row), $PLACE));
 #end
 #endif
 #end

@@ -17,7 +17,7 @@ void rn_post_$VALUE(int round, int age) {
 #each PLACE < $ITEMS
 #each WORD < $ITEMWORDS
 #each SLOT < $SLOTS
-    words[$SLOT] = rn_words($RELEASE(rn_rows_$VALUE[round][$PLACE][age][rn_own_$NAME + $SLOT]))[$WORD];
+    words[$SLOT] = rn_words($RELEASE(rn_rows_$VALUE[round][$PLACE][age][rn_middle_$NAME + $SLOT]))[$WORD];
 #end
     rn_posted_$VALUE[((round * $ITEMS + $PLACE) * $ITEMWORDS + $WORD) * $THREADS +
                      int(gl_LocalInvocationID.x)] = $SLOTWORDS(words);
@@ -49,7 +49,7 @@ void rn_push_$VALUE(int round) {
     rn_rows_$VALUE[round][$PLACE][$KEPT - $OLDER] = rn_rows_$VALUE[round][$PLACE][$KEPT - 1 - $OLDER];
 #end
 #each SLOT < $SLOTS
-    rn_rows_$VALUE[round][$PLACE][0][rn_own_$NAME + $SLOT] = rn_newest_$NAME[$PLACE][$SLOT];
+    rn_rows_$VALUE[round][$PLACE][0][rn_middle_$NAME + $SLOT] = rn_newest_$NAME[$PLACE][$SLOT];
 #end
 #end
 #if $POSTS && $AGE == 0
@@ -60,17 +60,17 @@ void rn_push_$VALUE(int round) {
 #each LINE_$VALUE
     rn_collect_$VALUE(round, $PLACE, $LINE, rn_lane, cells);
 #each SLOT < $SLOTS
-    rn_rows_$VALUE[round][$PLACE][$AGE][rn_own_$NAME + $LINE * $LINECELLS + $SLOT] = cells[$SLOT];
+    rn_rows_$VALUE[round][$PLACE][$AGE][rn_middle_$NAME + $LINE * $LINECELLS + $SLOT] = cells[$SLOT];
 #end
 #end
 #each MARGIN_$VALUE
 #if $SHUFFLES
     cells[$FROM] = subgroupShuffle$WAY(
-        rn_rows_$VALUE[round][$PLACE][$AGE][rn_own_$NAME + $LINE * $LINECELLS + $FROM], uint(abs($AWAY)));
+        rn_rows_$VALUE[round][$PLACE][$AGE][rn_middle_$NAME + $LINE * $LINECELLS + $FROM], uint(abs($AWAY)));
 #else
     rn_collect_$VALUE(round, $PLACE, $LINE, rn_lane + $AWAY, cells);
 #endif
-    rn_rows_$VALUE[round][$PLACE][$AGE][rn_own_$NAME + $LINE * $LINECELLS + $X] = cells[$FROM];
+    rn_rows_$VALUE[round][$PLACE][$AGE][rn_middle_$NAME + $LINE * $LINECELLS + $X] = cells[$FROM];
 #end
 #end
 #if $POSTS && !$SHUFFLES

@@ -23,7 +23,7 @@ bool rn_in_column(int x) {
 
 #each HELD
 // Where a row has the lane's own cells.
-const int rn_own_$NAME = $LINEMARGIN * $LINECELLS + $MARGIN;
+const int rn_middle_$NAME = $LINEMARGIN * $LINECELLS + $MARGIN;
 #end
 
 #each NEARBY
@@ -63,9 +63,9 @@ void rn_apply_row_edges_$NAME(int row) {
 #endif
 }
 
-$ITEM rn_near_item_$NAME(ivec3 offset, int item) {
+$ITEM rn_seen_item_$NAME(ivec3 offset, int item) {
     int row = $ROWMARGIN + offset.$DOWN;
-    int own = rn_own_$NAME + rn_slot + ($RANK == 3 ? offset.y * $LINECELLS : 0);
+    int own = rn_middle_$NAME + rn_slot + ($RANK == 3 ? offset.y * $LINECELLS : 0);
     $STORED value = rn_view_$NAME[item][row][own + offset.x];
 #if !$WRAPSX
 #each GAP < $MARGIN
@@ -92,11 +92,11 @@ $TYPE rn_near_$NAME(ivec3 offset) {
 #if $ARRAY
     $TYPE items;
 #each PLACE < $ITEMS
-    items[$PLACE] = rn_near_item_$NAME(offset, $PLACE);
+    items[$PLACE] = rn_seen_item_$NAME(offset, $PLACE);
 #end
     return items;
 #else
-    return rn_near_item_$NAME(offset, 0);
+    return rn_seen_item_$NAME(offset, 0);
 #endif
 }
 #end

@@ -24,7 +24,7 @@ $TOTAL rn_sum_run(rn_Own own, vec3 position, int first_bin, int end_bin) {
         offset -= rn_periods * roundEven(offset * rn_inverse_periods);
         if (dot(offset, offset) < rn_cutoff_squared && int(entry.w) != own.index) {
             rn_other_offset = offset;
-            sum += rn_pair_of(own, rn_load_other(int(entry.w)), int(entry.w));
+            sum += rn_pair_of(own, rn_get_other(int(entry.w)), int(entry.w));
         }
     }
     return sum;
@@ -36,7 +36,7 @@ void main() {
     rn_start_clock();
     uvec4 entry = rn_list[rn_first_row + thread];
     vec3 position = uintBitsToFloat(entry.xyz);
-    rn_Own own = rn_load_own(int(entry.w));
+    rn_Own own = rn_get_own(int(entry.w));
     rn_cell = ivec3(own.index, 0, 0);
     $TOTAL total = rn_total_so_far();
 

@@ -32,14 +32,14 @@ void main() {
     rn_start_clock();
     // Threads past the end repeat the last element.
 #each E < $HELD
-    rn_Own own$E = rn_load_own(rn_first_row + min(group_first + $E * $WIDTH + lane, rn_rows - 1));
+    rn_Own own$E = rn_get_own(rn_first_row + min(group_first + $E * $WIDTH + lane, rn_rows - 1));
     rn_cell = ivec3(own$E.index, 0, 0);
     $TOTAL total$E = part == 0 ? rn_total_so_far() : $TOTAL(0);
 #end
 
     for (int tile = rn_first_other; tile < rn_end_other; tile += $THREADS) {
         barrier();
-        rn_tile[thread] = rn_load_other(min(tile + thread, rn_end_other - 1));
+        rn_tile[thread] = rn_get_other(min(tile + thread, rn_end_other - 1));
         barrier();
 #each E < $HELD
         $TOTAL sum$E = $TOTAL(0);

@@ -14,10 +14,10 @@ void rn_keep_results(int slot) {
 #end
 }
 
-void rn_store_results(int index, int x) {
+void rn_put_results(int index, int x) {
 #each OUTPUT
 #each PLACE < $ITEMS
-    rn_store_cells_$NAME(index, x, $PLACE, rn_results_$NAME[$PLACE]);
+    rn_put_cells_$NAME(index, x, $PLACE, rn_results_$NAME[$PLACE]);
 #end
 #end
 }

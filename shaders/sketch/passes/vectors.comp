@@ -28,11 +28,11 @@ $TYPE rn_near_$NAME(ivec3 offset) {
 }
 
 // Loads the vector at this offset. It lies wholly inside the grid, or wholly outside.
-void rn_fetch_$NAME(ivec3 offset, int line) {
+void rn_refill_$NAME(ivec3 offset, int line) {
     const ivec3 scale = ivec3($SLOTS, 1, 1);
     ivec3 at = rn_move(rn_vector, offset, rn_vectors, rn_low_$NAME, rn_high_$NAME, false);
     $STORED cells[$SLOTS];
-    rn_load_cells_$NAME(at * scale, 0, cells);
+    rn_get_cells_$NAME(at * scale, 0, cells);
     int edge = offset.x < 0 ? rn_low_$NAME.x : rn_high_$NAME.x;
     bool is_outside = offset.x != 0 && uint(rn_vector.x + offset.x) >= uint(rn_vectors.x);
 #each SLOT < $SLOTS
@@ -50,7 +50,7 @@ void rn_fetch_$NAME(ivec3 offset, int line) {
 void rn_fetch_rows_ahead() {
 #each NEARBY
 #each FETCHED_$NAME
-    rn_fetch_$NAME(ivec3($OFFSET), $LINE);
+    rn_refill_$NAME(ivec3($OFFSET), $LINE);
 #end
 #end
 }
@@ -58,7 +58,7 @@ void rn_fetch_rows_ahead() {
 void rn_start_band() {
 #each NEARBY
 #each QUEUED_$NAME
-    rn_fetch_$NAME(ivec3($OFFSET), $LINE);
+    rn_refill_$NAME(ivec3($OFFSET), $LINE);
 #end
 #end
     rn_fetch_rows_ahead();
@@ -85,7 +85,7 @@ void rn_update_vector() {
     rn_keep_results($SLOT);
 #end
     first[rn_row_axis] -= rn_first_row;
-    rn_store_results(rn_flatten(first, rn_grid), first.x);
+    rn_put_results(rn_flatten(first, rn_grid), first.x);
 }
 
 void main() {

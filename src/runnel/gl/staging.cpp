@@ -116,7 +116,11 @@ void Readback::download(int64_t offset, std::span<std::byte> data) {
     // The device starts first, and works while the driver is asked for errors.
     context_.flush();
     context_.check("downloading");
-    watches&& has_arrived_early(data.size()) ? context_.count_wait() : context_.finish();
+    if (watches && has_arrived_early(data.size())) {
+        context_.count_wait();
+    } else {
+        context_.finish();
+    }
     is_copying_ = false;
     std::copy_n(pinned_.data(), data.size(), data.begin());
 }

@@ -90,7 +90,7 @@ struct MathNeeds {
     bool has_loops = false;
     /// Names of doubles that a cast rounds to floats.
     std::set<std::string> rounded_names;
-    /// The added cost of these functions, in the unit of UserCode::weight.
+    /// The added cost of these functions, in the unit of CodeSize::weight.
     int weight = 0;
 };
 

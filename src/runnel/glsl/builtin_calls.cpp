@@ -15,7 +15,7 @@ using enum GlslType::Base;
 struct MathFunction {
     /// The function is rn_NAME in compute/double_math.glsl, and rn_NAMEf in float_math.glsl.
     std::string_view name;
-    /// The cost of the float version, in the unit of UserCode::weight.
+    /// The cost of the float version, in the unit of CodeSize::weight.
     int weight;
 };
 

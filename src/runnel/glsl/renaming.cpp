@@ -31,6 +31,14 @@ GlobalNames global_names(const std::vector<Token>& tokens) {
         if (after == "(") names.functions.insert(token.text);
         if (after.is_one_of("= , ; [")) names.variables.insert(token.text);
     }
+    // A local struct that hides a global is renamed with it, constructor and all.
+    for (size_t at = 1; at < tokens.size(); ++at) {
+        const std::string& name = tokens[at].text;
+        if (tokens[at - 1] == "struct" &&
+            (names.variables.contains(name) || names.functions.contains(name))) {
+            names.structs.insert(name);
+        }
+    }
     return names;
 }
 

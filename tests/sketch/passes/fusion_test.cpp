@@ -106,8 +106,9 @@ void update() { next.w = scaled(u(1, 0)) * one.scale * _hidden[1] + random(vec2(
 float scaled(float value) { scale += distance; return scale * value; })"},
                       {"relax.glsl", R"(struct Pair { int one; };
 const int x = 2;
-float scaled(float value) { return rate * value * float(Pair(x).one); }
-void update() { next.u = scaled(w(0, 1)) + 0.01 * distance(vec2(cell).x, 3.0); })"}};
+float scaled(float value) { struct x { float y; }; return rate * x(value).y; }
+float twice = float(Pair(x).one);
+void update() { next.u = twice * scaled(w(0, 1)) + 0.01 * distance(vec2(cell).x, 3.0); })"}};
     CHECK(forms_when_fused(stepping(slope + "," + relax, "params.rate = { default = 0.2 }",
                                     files)) == Forms{"fused", "fused"});
 }

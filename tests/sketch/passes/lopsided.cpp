@@ -136,6 +136,7 @@ std::string boundary_line(const std::vector<std::array<std::string, 2>>& edges) 
         return is_constant(edge) ? edge : '"' + edge + '"';
     };
     std::vector<std::string> axes;
+    axes.reserve(edges.size());
     for (const auto& [low, high] : edges) {
         axes.push_back(format_text("{} = [{}, {}]", "xyz"[axes.size()], quoted(low), quoted(high)));
     }

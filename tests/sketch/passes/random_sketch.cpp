@@ -60,8 +60,6 @@ RandomSketch::Term random_term(Dice& dice, const RandomSketch& sketch, int radiu
 RandomSketch::Pass random_pass(Dice& dice, const RandomSketch& sketch, int max_radius) {
     RandomSketch::Pass pass{dice.one_in(6) ? 0 : dice.between(1, max_radius),
                             dice.one_in(6) ? 2 : 1, dice.one_in(6), dice.one_in(6)};
-    // With a wide view, unknown offsets take llvmpipe half a minute to compile.
-    pass.computes_offsets &= max_radius == 1;
     const bool star = dice.one_in(2);
     const size_t first = dice.index(sketch.fields.size());
     for (size_t count = dice.between(1, 2); pass.results.size() < count;) {
@@ -92,7 +90,7 @@ std::string glsl_of(const RandomSketch& sketch, const RandomSketch::Pass& pass, 
         "struct Mark {{ int count; }};\nconst int count = {};\nint x = 3 * cell.y;\n"
         "Mark mark() {{ return Mark(cell.x + x + {} + 7 * step_index + 2 * repeat_index + count); "
         "}}"
-        "\nvoid update() {{\nint turn = step_index < 999 ? 1 : 0;\n{}",
+        "\nvoid update() {{\nint turn = 1;\n{}",
         number, rank == 3 ? "5 * cell.z" : "0",
         pass.returns_early ? "if (mark().count % 5 == 0) return;\n" : "");
     const std::string scale = pass.computes_offsets ? " * turn" : "";

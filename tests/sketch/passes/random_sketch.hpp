@@ -38,7 +38,7 @@ struct RandomSketch {
         int repeat = 1;
         /// Some cells return before they set anything.
         bool returns_early = false;
-        /// The offsets are not literals.
+        /// The offsets are not literals, so Runnel must allow for any within the radius.
         bool computes_offsets = false;
         std::vector<Result> results;
     };

@@ -49,7 +49,7 @@ void check_random_sketch(unsigned seed, Coverage& coverage) {
     for (const auto& [name, code] : random.files()) listing += code;
     INFO("seed " << seed << "\n" << listing);
     constexpr int steps = 7;
-    const RunOptions plain{.backend = Backend::compute, .tuning = {.slots = 1}};
+    const RunOptions plain{.backend = Backend::compute, .tuning = {.slots = 0}};
     const Results first = run_in_pieces(random, plain, {steps}, coverage);
     for (const auto& [name, values] : random.expected(steps)) {
         INFO(name);
@@ -61,7 +61,7 @@ void check_random_sketch(unsigned seed, Coverage& coverage) {
         return low + static_cast<int>(engine() % (high - low + 1));
     };
     const RunOptions vectors{.backend = Backend::compute,
-                             .tuning = {.band_rows = between(1, 5), .slots = between(1, 2) * 2}};
+                             .tuning = {.band_rows = between(1, 5), .slots = 1 << between(0, 2)}};
     const RunOptions fused{.tuning = {.depth = between(2, 3),
                                       .unroll = between(0, 3) == 0 ? 2 : 1,
                                       .band_rows = between(2, 12),

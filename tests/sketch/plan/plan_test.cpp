@@ -136,8 +136,9 @@ step = [{ stencil = "mu.glsl", radius = 1, writes = ["mu"] },
 }
 
 TEST_CASE("a wide stencil in 3-D marches, whether its offsets are literals or come from a loop") {
-    const auto form_of = [](const std::string& update) {
-        const Sketch sketch = stencil_on({512, 512, 512}, 4, update);
+    const int64_t width = GENERATE(512, 510, 501);
+    const auto form_of = [&](const std::string& update) {
+        const Sketch sketch = stencil_on({512, 512, width}, 4, update);
         return plan_on(profile("h100"), sketch).step.passes.at(0).kernels.at(0).form;
     };
     for (const char* update :
@@ -158,7 +159,20 @@ TEST_CASE("NVIDIA's compiler is told to unroll counted loops, unless they are to
     };
     CHECK(unrolls(load_builtin_sketch("lbm3d")));
     CHECK(unrolls(load_builtin_sketch("wind-tunnel")));
-    CHECK_FALSE(unrolls(stencil_on({8, 8}, 1, "for (int i = 0; i < 9999; ++i) next.u *= u;")));
+    for (const std::string header : {"int i = 0; i < 9999; ++i", "float t = 0; t < 1; t += 1e-5",
+                                     "int i = 0; i < 1; i += step_index"}) {
+        CHECK_FALSE(unrolls(stencil_on({8, 8}, 1, "for (" + header + ") next.u *= u;")));
+    }
+}
+
+TEST_CASE("passes that could not be bound together stay apart, and are not refused") {
+    const Sketch sketch = sketch_of(R"(
+fields.u = { type = "float", shape = [3001, 3001] }
+fields.h = { type = "float", shape = [3001, 3001], storage = "half" }
+step = [{ stencil = "u.glsl", radius = 1, writes = ["u"] }, { map = "h.glsl", writes = ["h"] }])",
+                                    {{"u.glsl", "void update() { next.u = u(0, 1); }"},
+                                     {"h.glsl", "void update() { next.h = max(h, u); }"}});
+    CHECK(plan_on(strict_minimum(), sketch).step.groups.empty());
 }
 
 TEST_CASE("other GPUs fuse through shared memory, within its limit") {

@@ -60,6 +60,19 @@ TEST_CASE("the built-ins' steps allocate nothing, and wait only for what the hos
     CHECK(cost.launches <= one.max_launches * counted_steps);
 }
 
+TEST_CASE("stencils allocate nothing as they fuse, record, stream, or scatter into textures") {
+    const auto [sketch, options] = GENERATE(table<std::string, RunOptions>(
+        {{"fdtd", {.tuning = {.depth = 3}}},
+         {"seismic", {.params = {{"width", "48"}, {"height", "48"}}, .tuning = {.depth = 2}}},
+         {"lbm3d", {.params = {{"size", "8"}, {"storage", "half"}}}},
+         {"physarum", {.backend = Backend::fragment, .params = {{"agents", "100"}}}}}));
+    CAPTURE(sketch);
+    SketchRun simulation(device(), load_builtin_sketch(sketch), options);
+    const StepCost cost = cost_of_steps(simulation);
+    CHECK(cost.allocations == 0);
+    CHECK(cost.waits == 0);
+}
+
 TEST_CASE("a prepared transform compiles and allocates nothing in its first steps") {
     SketchRun simulation(device(), load_builtin_sketch("smoke"), {.params = {{"size", "20"}}});
     simulation.prepare(3);

@@ -87,6 +87,16 @@ TEST_CASE("ops, pairs, raw passes and metrics see a half field's values") {
     }
 }
 
+TEST_CASE("preparing a transform leaves a half field to the pass that writes it first") {
+    const Sketch sketch = sketch_of(half_field("vec2", {4}) + R"(step = [
+    { map = "p.glsl", writes = ["h"] }, { op = "fft", inputs = ["h"], writes = ["h"] }])",
+                                    {{"p.glsl", "void update() { next.h = vec2(1.0, 0.0); }"}});
+    SketchRun simulation(device(), sketch);
+    simulation.prepare(1);
+    simulation.step(1);
+    CHECK(doubles_of(simulation.read("h")) == std::vector<double>{4, 0, 0, 0, 0, 0, 0, 0});
+}
+
 TEST_CASE("a param can switch the storage of a running sketch, and checkpoints keep every bit") {
     Sketch sketch = sketch_of(R"(params.kept = { default = "full", choices = ["half", "full"] }
 fields.h = { type = "float", shape = [3, 5], storage = "kept" }

@@ -63,7 +63,7 @@ TEST_CASE("a pass takes a spare copy only for a field whose neighbours it still 
           one.after_three_steps);
 }
 
-TEST_CASE("a field keeps its old value wherever the code may leave it") {
+TEST_CASE("a field is neither overwritten nor shared on a guess") {
     const std::string code = GENERATE(
         "void update() { next.a = 5.0; if (c > 0.0) return; next.b = c; }",
         "void update() { next.a = 5.0; if (c < 0.0) next.b = c; }",
@@ -71,6 +71,9 @@ TEST_CASE("a field keeps its old value wherever the code may leave it") {
         "void update() { next.a = 5.0; for (int i = 0; i < int(-c); ++i) { next.b = c; } }",
         "void update() { next.a = 5.0; next.b = next.b * c / 3.0; }",
         "void update() { next.a = next.b + c; next.b = c; next.b -= 1.0; }",
+        "#define ONE 1.0\nvoid update() { next.a = 5.0; c -= ONE; next.b = c; }",
+        "void less(inout float x) { --x; } void update() { next.a = 5.0; less(c); next.b = c; }",
+        "void update() { next.a = 5.0; (c) -= 1.0; next.b = c; }",
         "void update() { next.a = 5.0; float c = 2.0; next.b = c; }",
         "float old(); void update() { next.a = 5.0; next.b = old(); } float old() { return next.b; "
         "}",

@@ -112,17 +112,32 @@ private:
         }
     }
 
+    /// Whether a loop's header steps its counter by a whole number, and its body leaves that alone.
+    bool only_counts(size_t counter, size_t semicolon, size_t close) const {
+        const bool adds = token(semicolon + 2).is_one_of("+= -=") &&
+                          value_between(semicolon + 3, close).value_or(0) != 0;
+        const bool steps = close == semicolon + 3 && (token(semicolon + 1).is_one_of("++ --") ||
+                                                      token(semicolon + 2).is_one_of("++ --"));
+        for (size_t at = close, end = after_statement(close + 1); at < end; ++at) {
+            if (token(at).text == token(counter).text &&
+                (token(at - 1).is_one_of("++ --") || token(at + 1).is_one_of("= += -= *= ++ --"))) {
+                return false;
+            }
+        }
+        return adds || steps;
+    }
+
     /// At most how often a loop such as `for (int i = 0; i < 9; ++i)` runs.
     std::optional<int64_t> passes_of_loop(size_t at) const {
         const std::vector<size_t> ends = separators_in(tokens_, at + 1, ";");
-        if (token(at) != "for" || ends.size() != 3 || token(at + 4) != "=" ||
-            token(ends[0] + 1).text != token(at + 3).text ||
+        if (token(at) != "for" || ends.size() != 3 || !token(at + 2).is_one_of("int uint") ||
+            token(at + 4) != "=" || token(ends[0] + 1).text != token(at + 3).text ||
             !token(ends[0] + 2).is_one_of("< <= > >=")) {
             return std::nullopt;
         }
         const auto first = value_between(at + 5, ends[0]);
         const auto limit = value_between(ends[0] + 3, ends[1]);
-        if (!first || !limit) return std::nullopt;
+        if (!first || !limit || !only_counts(at + 3, ends[1], ends[2])) return std::nullopt;
         return std::abs(*limit - *first) + (token(ends[0] + 2).is_one_of("<= >=") ? 1 : 0);
     }
 

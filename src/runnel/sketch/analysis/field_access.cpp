@@ -53,6 +53,34 @@ std::set<size_t> statements_always_reached(const std::vector<Token>& tokens, Ind
     return starts;
 }
 
+/// Whether the code might change the variable that has a field's value at this cell.
+bool may_assign(const std::vector<Token>& tokens, const std::string& field) {
+    const bool has_outputs = std::ranges::any_of(tokens, [](const Token& token) {
+        return token.is_one_of(
+            "out inout modf frexp uaddCarry usubBorrow umulExtended imulExtended");
+    });
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        if (tokens[at].text != field || token_at(tokens, at - 1) == "." ||
+            token_at(tokens, at + 1) == "(") {
+            continue;
+        }
+        size_t before = at - 1;
+        while (token_at(tokens, before) == "(") --before;
+        size_t after = at + 1;
+        for (int nesting = 0; after < tokens.size(); ++after) {
+            if (nesting == 0 && !tokens[after].is_one_of("[ . )") && tokens[after - 1] != ".")
+                break;
+            nesting = std::max(0, nesting + tokens[after].nesting_change());
+        }
+        if (token_at(tokens, before).is_one_of("++ --") ||
+            token_at(tokens, after).is_one_of("= += -= *= /= %= &= |= ^= <<= >>= ++ --") ||
+            (has_outputs && token_at(tokens, at - 1).is_one_of("( ,"))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 }  // namespace
 
 Offsets offsets_of_read(const SourceText& text, const std::vector<Token>& tokens, size_t at,
@@ -92,7 +120,8 @@ FieldResults find_results(const std::vector<Token>& tokens, const Declarations& 
         results.overwritten.insert(name);
         if (places.size() > 1 || end != first + 5 || declarations.is_own(first + 4)) continue;
         const FieldSpec* source = find_named(sketch.fields, tokens[first + 4].text);
-        if (source != nullptr) results.copies.emplace(name, source->name);
+        if (source != nullptr && !may_assign(tokens, source->name))
+            results.copies.emplace(name, source->name);
     }
     return results;
 }

@@ -109,7 +109,10 @@ Slots FieldSlots::describe(const FieldLayout& field, bool in_vectors, bool is_al
                 {"NUMBER", to_string(field.number)},
                 {"TEXTURE", flag(field.packed)},
                 {"WINDOWED", flag(field.windowed())},
+                // Any of these would let a compiler move a load past the store that overwrites it.
                 {"RESTRICT", is_aliased ? "" : "restrict"},
+                {"READONLY", is_aliased ? "" : "restrict readonly"},
+                {"WRITEONLY", is_aliased ? "" : "restrict writeonly"},
                 {"VECTOR", flag(in_vectors)},
                 {"ELEMENT", words_type(part_words)},
                 {"PARTS", to_string(words / part_words)},

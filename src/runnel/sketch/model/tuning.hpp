@@ -22,7 +22,7 @@ struct SketchTuning {
     std::optional<int> lines;
     /// Threads side by side along x, in a 3-D strip or a group of a vector kernel.
     std::optional<int> lanes;
-    /// Cells side by side that one thread of such kernels holds.
+    /// Cells side by side that one thread of such kernels holds; 0 turns vector kernels off.
     std::optional<int> slots;
     /// Gives the cells that are far from every edge their own copy of the code.
     std::optional<bool> splits_edges;

@@ -11,6 +11,7 @@ void Brush::paint(const Stroke& stroke) {
                                        {"rn_stroke_value", stroke.value},
                                        {"rn_stroke_erases", stroke.erases}});
     constexpr int64_t visits = int64_t{1} << visit_bits;
+    state_.abandon_drafts();
     update_.run({state_.step, strokes_++ % visits, visits}, arguments);
 }
 

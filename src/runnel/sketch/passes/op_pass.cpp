@@ -41,6 +41,7 @@ public:
     void prepare(int64_t runs) override {
         if (runs == 0 || !is_fourier_transform() || std::exchange(prepared_, true)) return;
         for (const FieldLayout& output : pass_.written) state_.field(output.name).draft();
+        state_.abandon_drafts();
         repeated_.run([&] { apply({}); });
     }
 

@@ -54,12 +54,7 @@ protected:
     PairSumsPlan& sums() { return sums_; }
 
 private:
-    Arguments with_chunk(const Arguments& shared, int64_t first) const {
-        // The kernel adds its own arguments, and growing the list moves them all.
-        constexpr size_t room_to_spare = 32;
-        Arguments arguments;
-        arguments.reserve(shared.size() + room_to_spare);
-        arguments = shared;
+    Arguments with_chunk(Arguments arguments, int64_t first) const {
         arguments.push_back({"rn_first_other", first});
         arguments.push_back({"rn_end_other", std::min(count(), first + sums_.chunk)});
         return arguments;

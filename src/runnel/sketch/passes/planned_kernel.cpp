@@ -34,15 +34,19 @@ Kernel compile(State& state, const BoundPass& pass, const KernelPlan& plan) {
 /// Writes arguments over those of an earlier launch. It leaves no array in them.
 class PlannedKernel::ArgumentWriter {
 public:
+    using Value = decltype(Argument::value);
+
     explicit ArgumentWriter(Arguments& arguments) : arguments_(arguments) {}
     ArgumentWriter(const ArgumentWriter&) = delete;
     ArgumentWriter& operator=(const ArgumentWriter&) = delete;
+    // NOLINTNEXTLINE(bugprone-exception-escape): assigning a pointer to a variant cannot throw.
     ~ArgumentWriter() {
-        for (Argument& argument : arguments_) argument.value.emplace<UniformValue>(0);
+        const gl::Image* no_array = nullptr;
+        for (Argument& argument : arguments_) argument.value = no_array;
     }
 
     /// The name is the `pieces` joined.
-    void add(std::initializer_list<std::string_view> pieces, decltype(Argument::value) value) {
+    void add(std::initializer_list<std::string_view> pieces, Value value) {
         if (count_ == arguments_.size()) arguments_.push_back({"", 0});
         Argument& argument = arguments_[count_++];
         argument.name.clear();

@@ -17,9 +17,8 @@ constexpr int max_volume_radius = 1;
 constexpr int max_words_of_four_slots = 8;
 /// Unrolling gains more than depth does, down to this depth.
 constexpr int min_unrolled_depth = 6;
-/// A run waits for a fused kernel to compile if it has this many rounds, or cells in all its
-/// rounds.
-constexpr int64_t long_run_rounds = 64;
+/// A run waits for a fused kernel to compile if a pass runs so often in it, or on so many cells.
+constexpr int64_t long_run_passes = 64;
 constexpr int64_t long_run_cells = int64_t{1} << 31;
 constexpr std::array depths{16, 12, 8, 6, 4, 3, 2, 1};
 
@@ -121,8 +120,10 @@ FusedGroup fused_group(const FusionCandidate& fusion, int deepest) {
             group.kernels.push_back(fused_kernel(fusion, group.bound, depth));
         }
     }
-    if (!inputs.device.strict && !inputs.tuning.depth)
-        group.min_rounds = std::min(long_run_rounds, long_run_cells / fusion.grid.cells());
+    if (inputs.device.strict || inputs.tuning.depth) return group;
+    const int64_t runs = std::min(long_run_passes, long_run_cells / fusion.grid.cells());
+    const Clock& clock = fusion.passes[fusion.round.parts.front()].clock;
+    group.min_steps = ceil_div(runs, clock.visits_per_step);
     return group;
 }
 

@@ -39,8 +39,8 @@ struct FusedGroup {
     BoundPass bound;
     /// The deepest first.
     std::vector<FusedKernel> kernels;
-    /// A run with fewer rounds in all does not wait for these kernels to compile.
-    int64_t min_rounds = 0;
+    /// A run with fewer steps does not wait for these kernels to compile.
+    int64_t min_steps = 0;
 
     int depth() const { return kernels.front().plan.depth(); }
     /// The kernel to launch next while so many rounds remain; null to run the passes one by one.

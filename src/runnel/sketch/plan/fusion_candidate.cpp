@@ -146,7 +146,7 @@ std::string FusionCandidate::broken_limit(int depth) const {
     if (shared_bytes(depth) > limits.shared_bytes)
         return "the fused kernel would need more shared memory than the device has";
     if (!windows_hold(loaded, row_halo(depth)) || !windows_hold(stored, row_halo(depth)))
-        return "a storage block cannot hold enough rows for the halo";
+        return "a field is larger than a storage block, and cannot be bound with the halo";
     if (!has_room_for_spares(inputs, stored))
         return "the device has no room for the second copies that fusing needs";
     if (is_capped_ && (size.has_open_loops ? !inputs.tuning.depth : uncapped_rows(depth) < 1))

@@ -145,7 +145,7 @@ private:
         for (const size_t other : round.runs) {
             if (std::ranges::count(round.parts, other) > 0) continue;
             const PassPlan& pass = plan_.passes[other];
-            const std::string lead =
+            std::string lead =
                 format_text("'{}' comes between its runs and cannot fuse with it", pass.bound.name);
             if (const FieldLayout* field = first_in_both(pass.swapped, used))
                 return format_text("{}, but changes '{}'", lead, field->name);

@@ -24,7 +24,12 @@ std::optional<int64_t> window_rows(const FieldLayouts& fields) {
     return rows;
 }
 
-/// Arrays and half fields are never packed.
+/// To join the two ends of an odd number of halves, a copy would have to shift every word.
+bool can_have_seam(const FieldLayout& field) {
+    return !field.windowed() || !field.half || !field.has_odd_items();
+}
+
+/// Whether the field is in a storage buffer, as arrays and half fields are on every back end.
 bool is_in_buffer(const FieldLayout& field) {
     return !field.packed;
 }
@@ -142,7 +147,8 @@ int64_t free_storage_blocks(const gl::Limits& limits, size_t inputs) {
 }
 
 bool windows_hold(const FieldLayouts& fields, int64_t halo) {
-    return window_rows(fields).value_or(INT64_MAX) >= min_window_rows(halo);
+    return window_rows(fields).value_or(INT64_MAX) >= min_window_rows(halo) &&
+           (halo == 0 || std::ranges::all_of(fields, can_have_seam));
 }
 
 void plan_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPlan& kernel,
@@ -153,9 +159,7 @@ void plan_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPla
     add_fields(fields, kernel.stored());
     const std::optional<int64_t> window = window_rows(fields);
     for (const FieldLayout& field : kernel.inputs) {
-        // The copy of its two ends would have to shift every word.
-        if (!field.windowed() || !field.half || !field.has_odd_items() || kernel.halo == 0)
-            continue;
+        if (kernel.halo == 0 || can_have_seam(field)) continue;
         throw_input_error(pass.origin,
                           "'{}' has half storage and is larger than this device's storage block, "
                           "so '{}' needs one of its axes to have an even length",

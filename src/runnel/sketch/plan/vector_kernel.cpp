@@ -13,6 +13,8 @@ constexpr int64_t min_vector_cells = int64_t{1} << 19;
 constexpr int max_vector_weight = 2000;
 /// The registers for a thread's view of the fields.
 constexpr int64_t max_view_words = 128;
+/// How far `runnel tune` may go past those two.
+constexpr int64_t tuning_factor = 3;
 /// The threads that keep a large GPU busy to the end of a launch.
 constexpr int64_t wanted_vector_threads = int64_t{1} << 19;
 constexpr int64_t max_marched_rows = 64;
@@ -39,39 +41,7 @@ int slots_for(const BoundPass& pass) {
     return std::ranges::any_of(pass.fields(), is_wide) ? 2 : 4;
 }
 
-std::optional<VectorsForm> choose_vectors(const PlanInputs& inputs, const BoundPass& pass) {
-    const Grid& grid = pass.grid;
-    const SketchTuning& tuning = inputs.tuning;
-    VectorsForm form{.slots = slots_within(tuning.slots.value_or(slots_for(pass)))};
-    const bool is_possible = grid.rank > 1 && grid.size[0] % form.slots == 0 && !pass.debug &&
-                             !pass.uses_arrays() && pass.scattered.empty() &&
-                             pass.radius <= std::min<int64_t>(max_vector_radius, grid.shortest());
-    if (!is_possible || form.slots == 1) return std::nullopt;
-    int64_t view_words = 0;
-    for (const FieldLayout& field : pass.nearby) {
-        const auto& vectors = form.reads[field.name] = vectors_read(pass, field, form.slots);
-        view_words += std::ssize(vectors) * form.slots * field.type.words();
-    }
-    // Offsets that stay unknown would put the view into memory.
-    const CodeSize& size = pass.code.size;
-    const bool gains = view_words <= max_view_words && size.weight <= max_vector_weight &&
-                       !size.has_open_loops && !size.has_varying_offsets &&
-                       (grid.cells() >= min_vector_cells || inputs.device.strict);
-    // A driver's cap on loop passes would have to last for all the slots.
-    const bool is_capped =
-        pass.may_lose_loops && (size.has_open_loops || size.weight > max_vector_weight);
-    if (is_capped || (!gains && !tuning.slots)) return std::nullopt;
-
-    const int threads = static_cast<int>(std::bit_floor<unsigned>(cell_threads(inputs)));
-    const auto across = static_cast<int>(std::bit_ceil<uint64_t>(
-        std::clamp<int64_t>(grid.size[0] / form.slots, 1, grid.rank == 3 ? 16 : 64)));
-    form.lanes = std::clamp(
-        static_cast<int>(std::bit_floor<unsigned>(tuning.lanes.value_or(across))), 1, threads);
-    form.lines = threads / form.lanes;
-    return form;
-}
-
-int64_t rows_to_march(const PlanInputs& inputs, const BoundPass& pass, const VectorsForm& form) {
+int64_t rows_to_march(const PlanInputs& inputs, const BoundPass& pass, int slots) {
     if (pass.may_lose_loops) return 1;
     if (inputs.tuning.band_rows) return std::max(1, *inputs.tuning.band_rows);
     int span = 0;
@@ -81,8 +51,56 @@ int64_t rows_to_march(const PlanInputs& inputs, const BoundPass& pass, const Vec
     }
     // In 2-D a group's lines are neighbouring rows, so the cache already serves a narrow stencil.
     if (span <= (pass.grid.rank == 2 ? 2 : 0)) return 1;
-    return std::clamp<int64_t>(pass.grid.cells() / form.slots / wanted_vector_threads,
+    return std::clamp<int64_t>(pass.grid.cells() / slots / wanted_vector_threads,
                                inputs.device.strict ? 3 : 1, max_marched_rows);
+}
+
+int64_t words_of_view(const BoundPass& pass, const VectorsForm& form) {
+    int64_t words = 0;
+    for (const FieldLayout& field : pass.nearby)
+        words += std::ssize(form.reads.at(field.name)) * form.slots * field.type.words();
+    return words;
+}
+
+bool gains_from(const PlanInputs& inputs, const BoundPass& pass, const VectorsForm& form) {
+    // Offsets that stay unknown would put the view into memory.
+    const CodeSize& size = pass.code.size;
+    return words_of_view(pass, form) <= max_view_words && size.weight <= max_vector_weight &&
+           !size.has_open_loops && !size.has_varying_offsets &&
+           (form.slots > 1 || form.band_rows > 1) &&
+           (pass.grid.cells() >= min_vector_cells || inputs.device.strict);
+}
+
+/// The pass's vector kernel, if it can have one that compiles in good time.
+std::optional<VectorsForm> possible_vectors(const PlanInputs& inputs, const BoundPass& pass) {
+    const Grid& grid = pass.grid;
+    const SketchTuning& tuning = inputs.tuning;
+    const CodeSize& size = pass.code.size;
+    // A driver's cap on loop passes would have to last for all the slots.
+    const bool is_capped =
+        pass.may_lose_loops && (size.has_open_loops || size.weight > max_vector_weight);
+    if (grid.rank < 2 || pass.debug || pass.uses_arrays() || !pass.scattered.empty() || is_capped ||
+        pass.radius > std::min<int64_t>(max_vector_radius, grid.shortest()) ||
+        size.weight > tuning_factor * max_vector_weight) {
+        return std::nullopt;
+    }
+    VectorsForm form{.slots = slots_within(tuning.slots.value_or(slots_for(pass)))};
+    while (grid.size[0] % form.slots != 0) form.slots /= 2;
+    for (const FieldLayout& field : pass.nearby)
+        form.reads[field.name] = vectors_read(pass, field, form.slots);
+    if (words_of_view(pass, form) > tuning_factor * max_view_words) return std::nullopt;
+
+    form.band_rows = static_cast<int>(rows_to_march(inputs, pass, form.slots));
+    const int threads = static_cast<int>(std::bit_floor<unsigned>(cell_threads(inputs)));
+    const auto across =
+        static_cast<int>(std::bit_ceil<uint64_t>(std::clamp<int64_t>(grid.size[0] / form.slots, 1,
+                                                                     grid.rank == 2    ? 64
+                                                                     : form.slots == 4 ? 16
+                                                                                       : 32)));
+    form.lanes = std::clamp(
+        static_cast<int>(std::bit_floor<unsigned>(tuning.lanes.value_or(across))), 1, threads);
+    form.lines = threads / form.lanes;
+    return form;
 }
 
 void use_vectors(const Grid& grid, const VectorsForm& form, KernelPlan& kernel) {
@@ -115,15 +133,16 @@ void plan_vector_kernels(const PlanInputs& inputs, PassPlan& plan) {
     const BoundPass& pass = plan.bound;
     if (pass.packed) return;
     plan.knobs.push_back(knob_except("threads", {64, 128, 256, 512, 1024}, cell_threads(inputs)));
-    std::optional<VectorsForm> form = choose_vectors(inputs, pass);
-    if (!form) {
+    std::optional<VectorsForm> form = possible_vectors(inputs, pass);
+    const std::optional<int>& slots = inputs.tuning.slots;
+    const bool is_used = form && (slots ? *slots > 0 : gains_from(inputs, pass, *form));
+    if (form) plan.knobs.push_back(knob_except("slots", {0, 2, 4}, is_used ? form->slots : 0));
+    if (!form || !is_used) {
         for (KernelPlan& kernel : plan.kernels)
             std::get<CellsForm>(kernel.form).splits_edges = splits_cell_edges(inputs, pass);
         return;
     }
-    form->band_rows = static_cast<int>(rows_to_march(inputs, pass, *form));
     for (KernelPlan& kernel : plan.kernels) use_vectors(pass.grid, *form, kernel);
-    plan.knobs.push_back(knob_except("slots", {1, 2, 4}, form->slots));
     plan.knobs.push_back(knob_except("lanes", {8, 16, 32, 64}, form->lanes));
     if (pass.radius > 0)
         plan.knobs.push_back(knob_except("band_rows", {1, 8, 32, 128}, form->band_rows));

@@ -51,11 +51,7 @@ void Schedule::run_pass(size_t index, int64_t runs) {
 
 const FusedKernel* Schedule::kernel_for(size_t group, int64_t rounds) const {
     const FusedGroup& planned = plan_.groups[group];
-    const Round& round = planned.round;
-    const int64_t rounds_per_step = passes_[round.parts.front()].clock.visits_per_step /
-                                    std::ranges::count(round.runs, round.parts.front());
-    return expected_steps_ * rounds_per_step < planned.min_rounds ? nullptr
-                                                                  : planned.kernel_for(rounds);
+    return expected_steps_ < planned.min_steps ? nullptr : planned.kernel_for(rounds);
 }
 
 void Schedule::run_group(size_t index, int64_t rounds) {
@@ -88,7 +84,8 @@ void Schedule::run(const std::vector<PlanNode>& nodes) {
     }
 }
 
-void Schedule::start_clocks() {
+void Schedule::start() {
+    state_.abandon_drafts();
     for (TimedPass& pass : passes_) {
         pass.clock.step = state_.step;
         pass.clock.visit = 0;
@@ -96,7 +93,7 @@ void Schedule::start_clocks() {
 }
 
 void Schedule::run_once() {
-    start_clocks();
+    start();
     run(plan_.order);
 }
 
@@ -123,7 +120,7 @@ void Schedule::advance(int64_t steps) {
     expect(steps);
     steps_taken_ += steps;
     if (const PlanNode* node = whole_step(); node != nullptr && steps > 0) {
-        start_clocks();
+        start();
         timed(groups_[*node->group].timers, [&] { run_group(*node->group, steps * node->rounds); });
         state_.step += steps;
         ++state_.version;
@@ -164,6 +161,7 @@ void Schedule::prepare(const std::vector<PlanNode>& nodes) {
 
 void Schedule::prepare(int64_t steps) {
     if (steps == 0) return;
+    state_.abandon_drafts();
     expect(steps);
     const PlanNode* node = whole_step();
     node != nullptr ? prepare_group(*node->group, steps * node->rounds) : prepare(plan_.order);

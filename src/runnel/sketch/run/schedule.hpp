@@ -45,7 +45,8 @@ private:
         Timers timers;
     };
 
-    void start_clocks();
+    /// Sets the clocks to the state's step, and drops any draft that an error left behind.
+    void start();
     void run_step(Timing timing);
     void run(const std::vector<PlanNode>& nodes);
     void run_pass(size_t index, int64_t runs);

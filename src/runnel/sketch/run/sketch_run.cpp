@@ -206,9 +206,9 @@ Array SketchRun::field(const std::string& name) {
 }
 
 HostArray SketchRun::read(const std::string& field) {
-    const Array values = this->field(field);
+    runner_->compiled->metrics.refresh(field);
     finish();
-    return download(runner_->state.device, values);
+    return runner_->state.field(field).download();
 }
 
 void SketchRun::require_shape(const std::string& field, const Shape& shape) const {

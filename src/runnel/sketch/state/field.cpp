@@ -12,6 +12,8 @@
 namespace runnel {
 namespace {
 
+constexpr int64_t max_slab_bytes = int64_t{1} << 26;
+
 /// As copy_elements, for ranges that start on a word. The rest of the last word is copied too.
 void copy_words(Device& device, const Array& from, int64_t from_first, const Array& to,
                 int64_t to_first, int64_t count) {
@@ -30,14 +32,14 @@ Field::Field(Device& device, FieldSpec spec, const Grid& grid, bool packed, Fiel
       grid_(grid),
       packed_(packed),
       storage_(std::move(storage)),
-      memory_shape_(stored_shape()) {
-    memory_shape_.front() += storage_.slack_rows;
+      memory_shape_(stored_shape(grid.rows() + storage_.slack_rows)) {
     values_ = new_copy();
     fill_with_zeros(*values_.memory);
 }
 
-Shape Field::stored_shape() const {
+Shape Field::stored_shape(int64_t rows) const {
     Shape shape = grid_.shape(type().components);
+    shape.front() = rows;
     if (is_interleaved()) std::swap(shape[shape.size() - 2], shape.back());
     return shape;
 }
@@ -47,41 +49,77 @@ FieldCopy Field::new_copy() const {
                                 packed_ ? type().components : 0)};
 }
 
-Array Field::values() const {
+std::vector<IndexRange> Field::slabs() const {
+    const int64_t max_elements = std::min(max_slab_bytes, device_->engine().window_bytes()) / 4;
+    // An even number of rows starts each slab of halves on a word.
+    const int64_t rows = round_up(ceil_div(max_elements, std::max<int64_t>(1, row_elements())), 2);
+    std::vector<IndexRange> ranges;
+    for (int64_t first = 0; first < grid_.rows(); first += rows)
+        ranges.push_back({first, std::min(rows, grid_.rows() - first)});
+    return ranges;
+}
+
+Array Field::values_of(IndexRange rows) const {
     Array stored = *values_.memory;
-    if (storage_.slack_rows > 0) {
-        stored = device_->engine().allocate_pooled(stored.dtype(), stored_shape());
-        copy_words(*device_, *values_.memory, values_.first_row * row_elements(), stored, 0,
-                   stored.size());
+    if (rows.count != memory_shape_.front()) {
+        stored = device_->engine().allocate_pooled(stored.dtype(), stored_shape(rows.count));
+        copy_words(*device_, *values_.memory, (values_.first_row + rows.first) * row_elements(),
+                   stored, 0, stored.size());
     }
     return is_half() ? from_halves(*device_, stored) : stored;
 }
 
+Array Field::values() const {
+    return values_of(all_rows());
+}
+
+Array Field::reordered(const Array& rows) const {
+    return is_interleaved() ? transpose(*device_, rows, {.batched = true}).array : rows;
+}
+
 Array Field::ordered() const {
-    return is_interleaved() ? transpose(*device_, values(), {.batched = true}).array : values();
+    return reordered(values());
+}
+
+HostArray Field::download() const {
+    if (!needs_converting()) return runnel::download(*device_, *values_.memory);
+    HostArray whole(type().dtype, grid_.shape(type().components));
+    for (const IndexRange& rows : slabs()) {
+        const HostArray slab = runnel::download(*device_, reordered(values_of(rows)));
+        std::ranges::copy(slab.values<float>(),
+                          whole.values<float>().begin() + rows.first * row_elements());
+    }
+    return whole;
 }
 
 void Field::unshare() {
     if (!FieldPool::is_exclusive(values_.memory)) values_.memory = new_copy().memory;
 }
 
-void Field::store(const Array& values, FieldCopy& copy) const {
+void Field::store(const Array& values, FieldCopy& copy, int64_t first_row) const {
     const Array plain = unpack(*device_, values);
     if (packed_) {
-        copy.memory.reset();
-        copy.memory = storage_.pool->adopt(
-            pack(*device_, plain, type().components).reshaped(memory_shape_), type().components);
+        Array texture = pack(*device_, plain, type().components).reshaped(memory_shape_);
+        copy.memory = storage_.pool->adopt(std::move(texture), type().components);
     } else {
         copy_words(*device_, is_half() ? to_halves(*device_, plain) : plain, 0, *copy.memory,
-                   copy.first_row * row_elements(), plain.size());
+                   (copy.first_row + first_row) * row_elements(), plain.size());
     }
 }
 
 void Field::upload(const HostArray& ordered) {
-    if (is_interleaved() || is_half()) return copy_from(runnel::upload(*device_, ordered));
+    if (is_half()) require_half_range(ordered, name());
     unshare();
-    upload_into(*device_, *values_.memory, ordered);
     ++version;
+    if (!needs_converting()) return upload_into(*device_, *values_.memory, ordered);
+    for (const IndexRange& rows : slabs()) {
+        Shape shape = grid_.shape(type().components);
+        shape.front() = rows.count;
+        HostArray slab(type().dtype, shape);
+        std::copy_n(ordered.values<float>().begin() + rows.first * row_elements(), slab.size(),
+                    slab.values<float>().begin());
+        store(reordered(runnel::upload(*device_, slab)), values_, rows.first);
+    }
 }
 
 void Field::copy_from(const Array& ordered) {
@@ -89,8 +127,7 @@ void Field::copy_from(const Array& ordered) {
         checked_cast(*device_, ordered, type().dtype, format_text("the values for '{}'", name()));
     if (is_half()) require_half_range(*device_, typed, name());
     if (!typed.shares_memory_with(*values_.memory)) {
-        const Array values =
-            is_interleaved() ? transpose(*device_, typed, {.batched = true}).array : typed;
+        const Array values = reordered(typed);
         unshare();
         store(values, values_);
     }
@@ -153,7 +190,7 @@ void Field::stream_to(int64_t first_row) {
 const Array& Field::draft() {
     if (!packed_ && !is_half()) return *spare().memory;
     if (!plain_draft_)
-        plain_draft_ = storage_.pool->take(*device_, type().dtype, stored_shape(), 0);
+        plain_draft_ = storage_.pool->take(*device_, type().dtype, stored_shape(grid_.rows()), 0);
     return *plain_draft_;
 }
 

@@ -38,6 +38,9 @@ public:
     Array values() const;
     /// The values in NumPy's order, which takes a copy if the cells are arrays.
     Array ordered() const;
+    /// The same on the host. It and `upload` convert a slab at a time, since a field that fills the
+    /// device leaves no room for a copy.
+    HostArray download() const;
     /// Overwrites the values with these, which are in NumPy's order.
     void upload(const HostArray& ordered);
     /// The same, from the device and of any dtype. It throws if the field cannot hold a value.
@@ -86,12 +89,18 @@ private:
     bool is_interleaved() const { return type().is_array && grid_.rank > 1; }
     bool may_overwrite() const { return !frozen && FieldPool::is_exclusive(values_.memory); }
     int64_t row_elements() const { return grid_.row_cells() * type().components; }
-    /// The shape of `values()`.
-    Shape stored_shape() const;
+    bool needs_converting() const { return is_interleaved() || is_half(); }
+    IndexRange all_rows() const { return {0, grid_.rows()}; }
+    std::vector<IndexRange> slabs() const;
+    /// The shape of so many rows of `values()`.
+    Shape stored_shape(int64_t rows) const;
+    Array values_of(IndexRange rows) const;
+    /// Turns rows that lie as `values()` do into NumPy's order, and back.
+    Array reordered(const Array& rows) const;
     /// Gives the field memory of its own, whose contents are then undefined.
     void unshare();
-    /// Stores values that lie as `values()` do, packed or not, in one of the field's copies.
-    void store(const Array& values, FieldCopy& copy) const;
+    /// Stores values that lie as `values()` do, packed or not, from this row of one of the copies.
+    void store(const Array& values, FieldCopy& copy, int64_t first_row = 0) const;
 
     Device* device_;
     FieldSpec spec_;

@@ -1,5 +1,7 @@
 #include "runnel/sketch/state/halves.hpp"
 
+#include <cmath>
+
 #include "runnel/compute/transfer.hpp"
 #include "runnel/ops/kernel/array_kernel.hpp"
 #include "runnel/ops/primitives/reductions.hpp"
@@ -25,11 +27,18 @@ Array from_halves(Device& device, const Array& halves) {
 }
 
 void require_half_range(Device& device, const Array& floats, std::string_view field) {
-    constexpr double rounds_to_infinity = 65520;
-    constexpr double rounds_to_zero = 0x1p-25;
     if (floats.size() == 0) return;
-    const Array size = amax(device, where(call("isfinite", {floats}), abs(Expr(floats)), 0.0));
-    const double largest = download(device, size).number_at(0).real();
+    const Expr sizes = where(call("isfinite", {floats}), abs(Expr(floats)), 0.0);
+    require_half_range(download(device, amax(device, sizes)), field);
+}
+
+void require_half_range(const HostArray& floats, std::string_view field) {
+    constexpr float rounds_to_infinity = 65520;
+    constexpr float rounds_to_zero = 0x1p-25F;
+    float largest = 0;
+    for (const float value : floats.values<float>()) {
+        if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
+    }
     if (largest == 0 || (largest > rounds_to_zero && largest < rounds_to_infinity)) return;
     throw_input_error(
         "the values for '{}' reach {:g}, and its half storage holds sizes from 6e-8 to 65504; "

@@ -18,6 +18,10 @@ void State::commit(const FieldLayouts& written) {
     ++version;
 }
 
+void State::abandon_drafts() {
+    for (Field& field : fields) field.abandon_draft();
+}
+
 void State::run_undoably(const std::function<void()>& work, bool trial) {
     {
         FieldHold before(*this);

@@ -46,6 +46,9 @@ struct State {
     void check_errors();
     /// Swaps in the drafts that a pass wrote.
     void commit(const FieldLayouts& written);
+    /// Forgets the drafts of a pass that did not finish, which a later one must not take for its
+    /// own.
+    void abandon_drafts();
     /// Runs `work`. The fields are then as they were before it, if it threw or was a `trial`.
     void run_undoably(const std::function<void()>& work, bool trial = false);
 };
