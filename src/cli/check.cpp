@@ -137,6 +137,10 @@ void print_report(const Checked& checked, const CheckRequest& request,
     print_table("\nParams", params.rows);
     print_table("\nFields", fields.rows);
     print_table("\nPasses", passes.rows);
+    if (const PhasePlan& step = checked.plan.step;
+        !step.groups.empty() && !step.steps_unfused_because.empty()) {
+        print(format_text("  Whole steps do not fuse: {}\n", step.steps_unfused_because));
+    }
     if (!metrics.empty()) print(format_text("\nMetrics\n  {}\n", fmt::join(metrics, ", ")));
 }
 

@@ -53,9 +53,10 @@ Json describe_kernel(const BoundPass& pass, const KernelPlan& kernel) {
     Json json = std::visit(DescribeForm{}, kernel.form);
     json["writes"] = names_of(kernel.outputs);
     json["launches"] = json["exchanges"] = json["in_place"] = Json::array();
-    for (const FieldLayout& field : kernel.outputs) {
-        if (kernel.overwrites.contains(field.name) || kernel.streamed.contains(field.name))
-            json["in_place"].push_back(field.name);
+    json["streams"] = kernel.streamed;
+    for (const auto& [output, donor] : kernel.overwrites) {
+        json["in_place"].push_back(
+            output == donor.name ? output : format_text("{} over {}", output, donor.name));
     }
     for (const KernelLaunch& launch : kernel.launches) {
         Json& entry = json["launches"].emplace_back(Json{{"rows", {launch.first, launch.end()}}});
@@ -65,6 +66,7 @@ Json describe_kernel(const BoundPass& pass, const KernelPlan& kernel) {
     }
     for (const FieldLayout& field : kernel.inputs) {
         if (kernel.halo == 0 || find_named(pass.nearby, field.name) == nullptr) continue;
+        if (pass.parts.empty() && reads_own_cell_only(pass, field.name)) continue;
         json["exchanges"].push_back(
             {{"field", field.name}, {"rows", kernel.halo}, {"copied", field.windowed()}});
     }
@@ -168,7 +170,7 @@ void print_kernel(const Json& kernel, const std::string& lead, bool shares_outpu
         parts.push_back(
             format_text("halo of {} in {}", text_of(exchange["rows"]), text_of(exchange["field"])));
     }
-    parts.push_back(clauses(kernel, {"in_place", "intermediates"}));
+    parts.push_back(clauses(kernel, {"in_place", "streams", "intermediates"}));
     std::erase(parts, "");
     print(format_text("{}kernel {}{}{}\n", lead, text_of(kernel["kernel"]),
                       parts.empty() ? "" : ": ", fmt::join(parts, "; ")));
@@ -195,10 +197,14 @@ void print_passes(const Json& passes, const Json& order, const std::string& inde
             continue;
         }
         std::string lead = indent + "  ";
-        for (const Json& kernel : pass["fused"]) {
-            if (pass["fused"] != shown_group || pass["fused_with"].empty())
-                print_kernel(kernel, lead);
+        if (!pass["fused_with"].empty() && pass["fused"] == shown_group) {
+            print(lead + "the fused kernels above\n");
             lead = indent + "  or ";
+        } else {
+            for (const Json& kernel : pass["fused"]) {
+                print_kernel(kernel, lead);
+                lead = indent + "  or ";
+            }
         }
         shown_group = pass["fused"];
         for (const Json& kernel : pass["kernels"])
@@ -227,6 +233,8 @@ Json describe_plan(const StepPlan& plan) {
     json["peak_bytes"] = peak_field_bytes(plan);
     json.update(describe_phase(plan.step));
     json["fuses_steps"] = plan.step.fuses_steps;
+    const std::string& reason = plan.step.steps_unfused_because;
+    json["steps_not_fused"] = reason.empty() ? Json() : Json(reason);
     json["init"] = describe_phase(plan.init);
     json["measure"] = describe_phase(plan.measure);
     json["reductions"] = Json::array();
@@ -255,6 +263,8 @@ void print_plan(const Json& plan) {
     };
     print_phase("Init", plan["init"]);
     print_phase(plan["fuses_steps"].get<bool>() ? "Step, fused across steps" : "Step", plan);
+    if (!plan["steps_not_fused"].is_null() && plan["passes"].size() > 1)
+        print(format_text("  whole steps do not fuse: {}\n", text_of(plan["steps_not_fused"])));
     print_phase("Measure", plan["measure"]);
     if (!plan["reductions"].empty()) print("\nReductions\n");
     for (const Json& metric : plan["reductions"]) {

@@ -19,6 +19,10 @@ ivec3 rn_fault_cell = ivec3(0);
 ivec3 rn_fault_offset = ivec3(0);
 
 void rn_note_fault(int line, ivec3 offset) {
+#if $FUSED
+    // The thread goes through several steps, and the earliest fault is the one to report.
+    if (rn_fault_line != 0 && rn_fault_step <= rn_step) return;
+#endif
     rn_fault_line = line;
     rn_fault_step = rn_step;
     rn_fault_cell = rn_cell;
@@ -53,6 +57,10 @@ int rn_within_array(int item, int items, int line) {
     if (uint(item) < uint(items)) return item;
     rn_note_fault(RN_LOOP_CUT_SHORT - line, ivec3(item, items, 0));
     return 0;
+}
+
+int rn_within_array(uint item, int items, int line) {
+    return rn_within_array(int(item), items, line);
 }
 
 void rn_report_faults() {

@@ -146,9 +146,34 @@ private:
     TokenEdits edits_;
 };
 
+/// Turns `struct T { ... } a;` into `struct T { ... }; T a;`, so that `a` is declared as any other
+/// variable is. A struct with no name gets one, since its zero needs a constructor.
+void split_struct_declarations(SourceText& text) {
+    const std::vector<Token> tokens = tokenize(text);
+    TokenEdits edits;
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        if (tokens[at] != "struct" || tokens[at].in_directive) continue;
+        const bool has_name = token_at(tokens, at + 1) != "{";
+        const size_t open = at + (has_name ? 2 : 1);
+        const std::vector<size_t> ends = separators_in(tokens, open);
+        const Token& before = token_at(tokens, at - 1);
+        // A qualifier belongs to the variable, and those that can come here rule out a zero anyway.
+        const bool starts_statement = at == 0 || before.in_directive || before.is_one_of("; { }");
+        if (!starts_statement || token_at(tokens, open) != "{" || ends.empty() ||
+            token_at(tokens, ends.back() + 1) == ";") {
+            continue;
+        }
+        const std::string name = has_name ? tokens[at + 1].text : format_text("rn_unnamed{}", at);
+        if (!has_name) edits[at] = "struct " + name;
+        edits[ends.back()] = "}; " + name + " ";
+    }
+    apply_edits(text, tokens, edits);
+}
+
 }  // namespace
 
 void zero_variables(SourceText& text, const std::map<std::string, double>& constants) {
+    split_struct_declarations(text);
     const std::vector<Token> tokens = tokenize(text);
     apply_edits(text, tokens, Zeroer(text, tokens, constants).edits());
 }

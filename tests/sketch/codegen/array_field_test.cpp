@@ -73,3 +73,13 @@ TEST_CASE("lbm3d takes at most 180 bytes a cell") {
     simulation.require_stable();
     CHECK(own.peak_memory() <= int64_t{180} * 96 * 96 * 96);
 }
+
+TEST_CASE("an index outside a cell's own array is a fault too") {
+    const std::string update = GENERATE("for (int i = 0; i <= 3; ++i) next.f[i] += 2.0 * f[0];",
+                                        "uint i = 3u - uint(step_index); next.f[0] = f[i];");
+    const Sketch sketch = sketch_of(
+        "fields.f = { type = 'float[3]', shape = [4, 4] }\n"
+        "step = [{ map = 'p.glsl', writes = ['f'] }]",
+        {{"p.glsl", "void update() { " + update + " }"}});
+    CHECK_THAT(step_error<RunError>(sketch), mentions("item 3 of an array of 3"));
+}

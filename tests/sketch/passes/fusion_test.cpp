@@ -130,6 +130,29 @@ TEST_CASE("a read beyond the radius names its own pass in a fused kernel") {
                    mentions("radius of 1 that 'relax' has"));
 }
 
+TEST_CASE("a fused kernel reports the first step that reads beyond the radius") {
+    const Sketch sketch = stencil_of("void update() { next.u = u(step_index > 0 ? 2 : 1, 0); }");
+    SketchRun simulation(device(), sketch, {.tuning = {.depth = 4}});
+    simulation.step(4);
+    CHECK_THAT(error_of<RunError>([&] { simulation.finish(); }), mentions("at step 1,"));
+}
+
+TEST_CASE("a variable that is declared with its struct starts at zero in every cell") {
+    const Sketch sketch = stencil_of(R"(struct Named { float a; } first, two[2];
+struct { float b; } second;
+struct Set { float c; } third = Set(1.0);
+void update() {
+    struct { vec2 d; } local;
+    next.u = u + ++first.a + ++two[1].a + ++second.b + ++third.c + ++local.d.y;
+})");
+    for (const RunOptions& options :
+         {RunOptions{.backend = Backend::fragment}, RunOptions{.tuning = {.depth = 2}}}) {
+        SketchRun simulation(device(), sketch, options);
+        simulation.step(3);
+        CHECK(doubles_of(simulation.read("u")) == std::vector<double>(48, 18));
+    }
+}
+
 TEST_CASE("a wide stencil's quick path gives the careful one's bits and faults") {
     const auto sketch_with = [](const std::string& offset) {
         return sketch_of(R"(fields.u = { type = "float", shape = [19, 23], boundary = "mirror" }

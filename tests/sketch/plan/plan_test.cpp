@@ -165,6 +165,18 @@ TEST_CASE("NVIDIA's compiler is told to unroll counted loops, unless they are to
     }
 }
 
+TEST_CASE("a probe's copies take at most an eighth of the device's memory") {
+    const Sketch sketch = sketch_of(R"(
+fields.u = { type = "float", shape = [16384, 16384] }
+fields.probe = { type = "float", shape = [1] }
+step = [{ stencil = "u.glsl", radius = 1, writes = ["u"] }, { map = "p.glsl", writes = ["probe"] }])",
+                                    {{"u.glsl", "void update() { next.u = u(0, 1); }"},
+                                     {"p.glsl", "void update() { next.probe += u.at(1, 2); }"}});
+    const StepPlan plan = plan_on(profile("radeon"), sketch);
+    CHECK(plan.step.fuses_steps);
+    CHECK(deepest_kernel(plan).taps.size() == 2);
+}
+
 TEST_CASE("passes that could not be bound together stay apart, and are not refused") {
     const Sketch sketch = sketch_of(R"(
 fields.u = { type = "float", shape = [3001, 3001] }

@@ -306,6 +306,7 @@ private:
         const Token& after = token(at + 1);
         const FieldSpec* field = find_named(sketch_.fields, name.text);
         if (name.in_directive || field == nullptr) return;
+        if (field->type.is_array && after == "[") check_own_item(at, *field);
         // A field is also a macro. If its bare name comes before `)` or a line's end, Mesa's
         // preprocessor looks on for arguments and swallows newlines. An empty macro stops it.
         if (after == ")" || edits_.after.contains(at) ||
@@ -313,6 +314,18 @@ private:
             edits_.replaced[at] = name.text + " RN_NOTHING";
         }
         if (after == "(" && !declarations_.is_own(at)) spell_out_read(at, *field);
+    }
+
+    /// Bounds the index in `u[i]` and `next.u[i]`. A compiler checks only a literal one.
+    void check_own_item(size_t at, const FieldSpec& field) {
+        const bool is_field = token(at - 1) == "."
+                                  ? token(at - 2) == "next" && !declarations_.is_own(at - 2)
+                                  : !declarations_.is_own(at);
+        const std::vector<size_t> ends = separators_in(tokens_, at + 1);
+        if (!is_field || ends.size() != 1 || (ends[0] == at + 3 && !token(at + 2).is_name()))
+            return;
+        edits_.replaced[at + 1] = "[rn_within_array(";
+        edits_.replaced[ends[0]] = format_text(", {}, __LINE__)]", field.type.components);
     }
 
     /// Rewrites the reads that the field's macro cannot make: by a vector, of one item of an array,

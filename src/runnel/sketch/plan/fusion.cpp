@@ -165,11 +165,12 @@ std::string obstacle_to_fusing(const PlanInputs& inputs, const PassPlan& plan) {
         return "only maps and stencils fuse";
     if (inputs.backend != Backend::automatic) return "only the auto back end fuses";
     if (inputs.debug) return "debugging checks each run on its own";
-    if (pass.grid.rank < 2) return "its grid has one axis";
-    if (pass.radius > widest) return format_text("its radius is above {}", widest);
     if (!pass.scattered.empty()) return "it scatters";
     if (!pass.scope.metrics.empty()) return "it reads a metric";
-    if (pass.packed) return "the fields are packed in textures";
+    if (pass.grid.rank < 2) return "its grid has one axis";
+    if (pass.radius > widest) return format_text("its radius is above {}", widest);
+    if (pass.packed)
+        return "the fields are packed in textures here; --profile h100 shows what a GPU would do";
     if (pass.grid.shortest() < std::max(pass.radius, 1))
         return "its grid is smaller than its radius";
     return "";

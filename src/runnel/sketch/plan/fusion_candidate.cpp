@@ -150,7 +150,8 @@ std::string FusionCandidate::broken_limit(int depth) const {
     if (!has_room_for_spares(inputs, stored))
         return "the device has no room for the second copies that fusing needs";
     if (is_capped_ && (size.has_open_loops ? !inputs.tuning.depth : uncapped_rows(depth) < 1))
-        return "this driver would cut its loops short";
+        return "this driver might cut short its loops, or those in a sine of doubles; a GPU would "
+               "not";
     return "";
 }
 

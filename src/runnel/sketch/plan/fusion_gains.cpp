@@ -14,6 +14,7 @@ constexpr int max_volume_depth = 3;
 /// A smaller 3-D grid does not repay compiling the kernel.
 constexpr int64_t min_volume_cells = int64_t{1} << 18;
 constexpr int64_t min_volume_side = 32;
+constexpr int64_t tap_bytes_in_unknown_memory = int64_t{1} << 28;
 /// Tokens of user code in all rounds, for each byte of a cell that the kernel moves. Heavier code
 /// is bound by arithmetic, not by memory.
 constexpr int64_t weight_per_byte = 300;
@@ -113,15 +114,31 @@ int kept_words(const FusionCandidate& fusion, int depth) {
     return depth * words;
 }
 
-// 3-D has been measured only where lanes shuffle, and is elsewhere left to `runnel tune`.
-bool suits_volume(const FusionCandidate& fusion, int depth) {
+/// Why a 3-D kernel of this depth is not expected to gain; empty if it is.
+std::string drawback_in_volume(const FusionCandidate& fusion, int depth) {
     const Grid& grid = fusion.grid;
-    return fusion.form.shuffles && !fusion.is_guarded && depth <= max_volume_depth &&
-           grid.cells() >= min_volume_cells &&
-           std::min(grid.size[0], grid.size[1]) >= min_volume_side &&
-           kept_words(fusion, depth) <= volume_register_budget &&
-           2 * fusion.strip_lines(depth) >= fusion.lines(depth) &&
-           fusion.shared_bytes(depth) <= FusionCandidate::volume_shared_budget;
+    // 3-D has been measured only where lanes shuffle.
+    if (!fusion.form.shuffles) return "in 3-D it is not expected to be faster on this device";
+    if (grid.cells() < min_volume_cells || std::min(grid.size[0], grid.size[1]) < min_volume_side) {
+        return format_text(
+            "in 3-D it is not expected to be faster under {} cells, or a width or height of {}",
+            min_volume_cells, min_volume_side);
+    }
+    if (depth > max_volume_depth || kept_words(fusion, depth) > volume_register_budget ||
+        2 * fusion.strip_lines(depth) < fusion.lines(depth) ||
+        fusion.shared_bytes(depth) > FusionCandidate::volume_shared_budget) {
+        return "the slices that it keeps would take too many registers or too much shared memory";
+    }
+    return fusion.is_guarded ? "in 3-D it is not expected to be faster with loops, or with offsets "
+                               "or indices that are not plain numbers"
+                             : "";
+}
+
+/// A probe must not take most of the device's memory.
+bool has_modest_taps(const FusionCandidate& fusion, int depth) {
+    const int64_t memory = fusion.inputs.device.memory_bytes;
+    return bytes_of_a_cell(fusion.outputs(depth).taps) * fusion.grid.cells() <=
+           (memory > 0 ? memory / 8 : tap_bytes_in_unknown_memory);
 }
 
 }  // namespace
@@ -140,14 +157,14 @@ bool is_profitable(const FusionCandidate& fusion, int depth) {
     // Halos eat a small gain, and a larger one in 3-D.
     const double min_gain = fusion.is_volume() ? 1.4 : 1.15;
     if (!compiles_quickly(fusion, depth) || is_bound_by_arithmetic(fusion, depth) ||
-        expected_gain(fusion, depth) < min_gain) {
+        expected_gain(fusion, depth) < min_gain || !has_modest_taps(fusion, depth)) {
         return false;
     }
     if (fusion.grid.cells() < large_grid_cells &&
         (depth > shallow_depth || fusion.code_weight(depth) > light_weight_budget)) {
         return false;
     }
-    return fusion.is_volume() ? suits_volume(fusion, depth)
+    return fusion.is_volume() ? drawback_in_volume(fusion, depth).empty()
                               : kept_words(fusion, depth) <= register_budget;
 }
 
@@ -156,9 +173,14 @@ std::string drawback_of(const FusionCandidate& fusion) {
     if (!within_read_budget(fusion, depth, 1)) return "it has too many reads to compile fused";
     if (!compiles_quickly(fusion, depth) || is_bound_by_arithmetic(fusion, depth))
         return "its code is too long to gain from it";
-    return !fusion.is_volume() && kept_words(fusion, depth) > register_budget
-               ? "the rows that it keeps would not fit in registers, but runnel tune tries it"
-               : "it is not expected to be faster, but runnel tune tries it";
+    std::string reason = fusion.is_volume() ? drawback_in_volume(fusion, depth)
+                         : kept_words(fusion, depth) > register_budget
+                             ? "the rows that it keeps would not fit in registers"
+                             : "";
+    if (!has_modest_taps(fusion, depth))
+        reason = "the copies for its recordings would be too large";
+    if (reason.empty()) reason = "at this size it is not expected to be faster";
+    return reason + "; runnel tune tries it";
 }
 
 bool is_short_of_work(const FusionCandidate& fusion) {

@@ -162,9 +162,8 @@ private:
         const bool records = std::ranges::any_of(
             runs, [&](size_t pass) { return std::ranges::count(round.parts, pass) == 0; });
         if (runs.empty() && spans_steps) {
-            for (PassPlan& pass : plan_.passes)
-                pass.unfused_because =
-                    "the step has a long repeat, or too many passes for a kernel";
+            plan_.steps_unfused_because = describe_length();
+            for (PassPlan& pass : plan_.passes) pass.unfused_because = plan_.steps_unfused_because;
         }
         if (round.parts.empty() || (records && !spans_steps && rounds == 1)) return false;
         FusionChoice choice{.reason = conflict_in(round)};
@@ -173,6 +172,7 @@ private:
         std::vector<Knob>& knobs = plan_.passes[round.parts.front()].knobs;
         if (!choice.group) {
             explain(round, choice.reason);
+            if (spans_steps) plan_.steps_unfused_because = choice.reason;
             if (find_named(knobs, "depth") == nullptr)
                 knobs.insert(knobs.begin(), choice.knobs.begin(), choice.knobs.end());
             return false;
@@ -190,6 +190,18 @@ private:
         nodes.front().rounds = rounds;
         plan_.groups.push_back(std::move(*choice.group));
         return true;
+    }
+
+    /// Why the step is too long for one round.
+    std::string describe_length() const {
+        const auto longest = std::ranges::max_element(
+            plan_.passes, {}, [](const PassPlan& pass) { return pass.clock.visits_per_step; });
+        if (longest == plan_.passes.end() || longest->clock.visits_per_step == 0) return "";
+        if (longest->clock.visits_per_step <= max_spelled_repeat)
+            return format_text("the step makes more than {} runs of passes", max_round_runs);
+        return format_text(
+            "'{}' runs {} times a step, and a pass that fuses with others at most {}",
+            longest->bound.name, longest->clock.visits_per_step, max_spelled_repeat);
     }
 
     /// The last try is the least ambitious, so its reason is the one that remains.
@@ -210,9 +222,9 @@ private:
     void explain_recordings(const Round& round) {
         for (const size_t pass : round.runs) {
             if (std::ranges::count(round.parts, pass) > 0) continue;
-            plan_.passes[pass].unfused_because =
-                format_text("it runs beside the fused '{}', which stores what it reads",
-                            bound(round.parts[0]).name);
+            plan_.passes[pass].unfused_because = format_text(
+                "it cannot share the kernel of '{}', so it runs after that as a recording",
+                bound(round.parts[0]).name);
         }
     }
 

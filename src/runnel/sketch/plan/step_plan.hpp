@@ -28,6 +28,8 @@ struct PhasePlan {
     std::vector<FusedGroup> groups;
     /// The phase is one fused group, and a trip to memory can span several steps.
     bool fuses_steps = false;
+    /// Why the whole step is not one group, if some of its passes could be in one.
+    std::string steps_unfused_because;
 };
 
 /// The reduction behind one metric.

@@ -250,9 +250,10 @@ void SketchRun::require_finite() {
         const int64_t count =
             runner_->compiled->metrics.count_non_finite(field, runner_->compiled->inputs);
         if (count == 0) continue;
+        const bool has_halves = std::ranges::any_of(runner_->state.fields, &Field::is_half);
         throw_run_error("after {} steps, {} of the {} cells of '{}' are NaN or infinite{}{}",
                         step_index(), count, field.grid().cells(), field.name(),
-                        field.is_half() ? ", and its half storage holds at most 65504" : "",
+                        has_halves ? "; half storage holds at most 65504" : "",
                         runner_->state.debug ? "" : "; --debug finds the first");
     }
 }
