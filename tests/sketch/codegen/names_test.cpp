@@ -29,5 +29,6 @@ TEST_CASE("no field's name can make a generated name that the engine already use
         }
     }
     CHECK(names.size() > 100);
-    CHECK(clashes == std::vector<std::string>{});
+    CAPTURE(clashes);
+    CHECK(clashes.empty());
 }

@@ -31,7 +31,7 @@ Reducer::Reducer(State& state, MetricPlan plan)
 double Reducer::measure() {
     Arguments arguments = scope_arguments(state_, plan_.bound.scope);
     arguments.push_back({"rn_partials", writes(partials_)});
-    kernel_.run({.step = state_.step}, std::move(arguments));
+    kernel_.run({.step = state_.step}, arguments);
     const HostArray partials = download(state_.device, partials_);
     return combine(plan_.reduction, partials.values<double>(), plan_.bound.grid.cells());
 }
