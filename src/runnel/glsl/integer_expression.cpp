@@ -91,4 +91,19 @@ int64_t evaluate_integers(const std::vector<Token>& tokens, const SourceLine& li
     return value;
 }
 
+std::optional<int64_t> constant_between(const std::vector<Token>& tokens, size_t first, size_t end,
+                                        const std::map<std::string, int64_t>& constants) {
+    if (first >= end) return std::nullopt;
+    const std::vector<Token> part(tokens.begin() + static_cast<std::ptrdiff_t>(first),
+                                  tokens.begin() + static_cast<std::ptrdiff_t>(end));
+    try {
+        return evaluate_integers(part, {}, [&](const std::string& name) {
+            if (!constants.contains(name)) throw_input_error("'{}' is no constant", name);
+            return constants.at(name);
+        });
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
 }  // namespace runnel

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runnel/core/fail.hpp"
+#include "runnel/core/format.hpp"
 #include "runnel/glsl/declarations.hpp"
 #include "runnel/glsl/glsl_type.hpp"
 #include "runnel/glsl/integer_expression.hpp"
@@ -34,9 +34,8 @@ std::optional<size_t> body_of(const std::vector<Token>& tokens, size_t parameter
 
 class Zeroer {
 public:
-    Zeroer(const SourceText& text, const std::vector<Token>& tokens,
-           const std::map<std::string, double>& constants)
-        : text_(text), tokens_(tokens), constants_(constants.begin(), constants.end()) {}
+    Zeroer(const std::vector<Token>& tokens, const std::map<std::string, double>& constants)
+        : tokens_(tokens), constants_(constants.begin(), constants.end()) {}
 
     TokenEdits edits() {
         const Declarations declarations(tokens_);
@@ -58,19 +57,7 @@ private:
     const Token& token(size_t at) const { return token_at(tokens_, at); }
 
     std::optional<int64_t> value_between(size_t first, size_t end) const {
-        const auto token_number = [&](size_t at) {
-            return tokens_.begin() + static_cast<std::ptrdiff_t>(at);
-        };
-        try {
-            return evaluate_integers({token_number(first), token_number(end)},
-                                     text_[tokens_[first].line], [&](const std::string& name) {
-                                         if (!constants_.contains(name))
-                                             throw_input_error("'{}' is no constant", name);
-                                         return constants_.at(name);
-                                     });
-        } catch (const InputError&) {
-            return std::nullopt;
-        }
+        return constant_between(tokens_, first, end, constants_);
     }
 
     void note_constant(size_t name) {
@@ -136,7 +123,6 @@ private:
         }
     }
 
-    const SourceText& text_;
     const std::vector<Token>& tokens_;
     /// The token of the type in the declaration being read.
     size_t type_at_ = 0;
@@ -175,7 +161,7 @@ void split_struct_declarations(SourceText& text) {
 void zero_variables(SourceText& text, const std::map<std::string, double>& constants) {
     split_struct_declarations(text);
     const std::vector<Token> tokens = tokenize(text);
-    apply_edits(text, tokens, Zeroer(text, tokens, constants).edits());
+    apply_edits(text, tokens, Zeroer(tokens, constants).edits());
 }
 
 }  // namespace runnel

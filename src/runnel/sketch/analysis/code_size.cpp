@@ -17,9 +17,12 @@ constexpr int max_loop_nesting = 8;
 
 class Measurer {
 public:
-    Measurer(const SourceText& text, const std::vector<Token>& tokens,
-             const std::set<size_t>& reads, ParamValues constants)
-        : text_(text), tokens_(tokens), reads_(reads), constants_(std::move(constants)) {}
+    Measurer(const std::vector<Token>& tokens, const std::set<size_t>& reads,
+             const ParamValues& constants)
+        : tokens_(tokens), reads_(reads) {
+        for (const auto& [name, value] : constants)
+            constants_[name] = static_cast<int64_t>(std::clamp(value, -1e9, 1e9));
+    }
 
     CodeSize measure(const Declarations& declarations) {
         std::vector<std::pair<size_t, size_t>> definitions;
@@ -69,26 +72,12 @@ private:
     }
 
     std::optional<int64_t> value_between(size_t first, size_t end) const {
-        if (first >= end) return std::nullopt;
-        const auto token_number = [&](size_t at) {
-            return tokens_.begin() + static_cast<std::ptrdiff_t>(at);
-        };
-        try {
-            return evaluate_integers(
-                {token_number(first), token_number(end)}, text_[tokens_[first].line],
-                [&](const std::string& name) {
-                    const auto found = constants_.find(name);
-                    if (found == constants_.end()) throw_input_error("'{}' is no constant", name);
-                    return static_cast<int64_t>(std::clamp(found->second, -1e9, 1e9));
-                });
-        } catch (const InputError&) {
-            return std::nullopt;
-        }
+        return constant_between(tokens_, first, end, constants_);
     }
 
     void note_constant(size_t name) {
         if (const auto value = value_between(name + 2, after_statement(name) - 1))
-            constants_[token(name).text] = static_cast<double>(*value);
+            constants_[token(name).text] = *value;
     }
 
     /// Whether these tokens name only what inlining and unrolling should make constant.
@@ -163,10 +152,9 @@ private:
         return size;
     }
 
-    const SourceText& text_;
     const std::vector<Token>& tokens_;
     const std::set<size_t>& reads_;
-    ParamValues constants_;
+    std::map<std::string, int64_t> constants_;
     std::set<std::string> fixed_names_;
     std::map<std::string, CodeSize> functions_;
     /// The function being measured.
@@ -182,10 +170,9 @@ void CodeSize::add(const CodeSize& other, int64_t times) {
     has_varying_offsets |= other.has_varying_offsets;
 }
 
-CodeSize measure_code(const SourceText& text, const std::vector<Token>& tokens,
-                      const Declarations& declarations, const std::set<size_t>& reads,
-                      const ParamValues& constants) {
-    return Measurer(text, tokens, reads, constants).measure(declarations);
+CodeSize measure_code(const std::vector<Token>& tokens, const Declarations& declarations,
+                      const std::set<size_t>& reads, const ParamValues& constants) {
+    return Measurer(tokens, reads, constants).measure(declarations);
 }
 
 }  // namespace runnel

@@ -23,8 +23,7 @@ struct CodeSize {
 };
 
 /// `reads` has the tokens that read a field by offset.
-CodeSize measure_code(const SourceText& text, const std::vector<Token>& tokens,
-                      const Declarations& declarations, const std::set<size_t>& reads,
-                      const ParamValues& constants);
+CodeSize measure_code(const std::vector<Token>& tokens, const Declarations& declarations,
+                      const std::set<size_t>& reads, const ParamValues& constants);
 
 }  // namespace runnel

@@ -11,20 +11,15 @@ namespace runnel {
 namespace {
 
 /// Sums and products of literals, such as a macro's `-(2)`. Names could be hidden by others.
-std::optional<int> literal_value(const SourceText& text, const std::vector<Token>& tokens,
-                                 size_t first, size_t end) {
-    const std::vector<Token> part(tokens.begin() + static_cast<std::ptrdiff_t>(first),
-                                  tokens.begin() + static_cast<std::ptrdiff_t>(end));
-    const auto is_plain = [](const Token& token) {
-        return token.is_one_of("+ - * ( )") ||
-               token.text.find_first_not_of("0123456789") == std::string::npos;
-    };
-    if (part.empty() || !std::ranges::all_of(part, is_plain)) return std::nullopt;
-    try {
-        return static_cast<int>(evaluate_integers(part, text[part[0].line], {}));
-    } catch (const InputError&) {
-        return std::nullopt;
+std::optional<int> literal_value(const std::vector<Token>& tokens, size_t first, size_t end) {
+    for (size_t at = first; at < end; ++at) {
+        if (!tokens[at].is_one_of("+ - * ( )") &&
+            tokens[at].text.find_first_not_of("0123456789") != std::string::npos) {
+            return std::nullopt;
+        }
     }
+    const std::optional<int64_t> value = constant_between(tokens, first, end);
+    return value ? std::optional(static_cast<int>(*value)) : std::nullopt;
 }
 
 /// The tokens inside the braces of `void update()`.
@@ -83,15 +78,14 @@ bool may_assign(const std::vector<Token>& tokens, const std::string& field) {
 
 }  // namespace
 
-Offsets offsets_of_read(const SourceText& text, const std::vector<Token>& tokens, size_t at,
-                        size_t axes) {
+Offsets offsets_of_read(const std::vector<Token>& tokens, size_t at, size_t axes) {
     Offsets offsets{0, 0, 0};
     if (token_at(tokens, at + 1) != "(") return offsets;
     const std::vector<size_t> ends = separators_in(tokens, at + 1);
     for (size_t axis = 0; axis < axes; ++axis) {
         offsets.at(axis) =
             ends.size() == axes
-                ? literal_value(text, tokens, axis == 0 ? at + 2 : ends[axis - 1] + 1, ends[axis])
+                ? literal_value(tokens, axis == 0 ? at + 2 : ends[axis - 1] + 1, ends[axis])
                 : std::nullopt;
     }
     return offsets;

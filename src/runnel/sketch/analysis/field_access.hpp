@@ -12,8 +12,7 @@ namespace runnel {
 using Offsets = std::array<std::optional<int>, 3>;
 
 /// The offsets of the read whose field, of so many axes, is named by the token `at`.
-Offsets offsets_of_read(const SourceText& text, const std::vector<Token>& tokens, size_t at,
-                        size_t axes);
+Offsets offsets_of_read(const std::vector<Token>& tokens, size_t at, size_t axes);
 
 struct FieldResults {
     /// The fields whose `next` is set in every cell before anything looks at it.

@@ -197,7 +197,7 @@ private:
             reject(at, format_text("'{0}' is the old value; assign to next.{0}", field.name));
         }
         if (has_offsets) scan_offsets(at, field);
-        const Offsets offsets = offsets_of_read(code_.text, tokens_, at, field.shape.size());
+        const Offsets offsets = offsets_of_read(tokens_, at, field.shape.size());
         code_.has_computed_indices |= std::ranges::count(offsets, std::optional<int>()) > 0;
         code_.offsets[field.name].insert(offsets);
         reads_.insert(at);
@@ -282,7 +282,7 @@ private:
 
     void measure() {
         CodeSize& size = code_.size;
-        size = measure_code(code_.text, tokens_, declarations_, reads_, rules_.constants);
+        size = measure_code(tokens_, declarations_, reads_, rules_.constants);
         // The functions of math are taken to be repeated as often as the rest of the code.
         const int64_t copies = std::max<int64_t>(1, size.weight / (std::ssize(tokens_) + 1));
         size.add({.weight = code_.math.weight, .has_open_loops = code_.math.has_loops}, copies);

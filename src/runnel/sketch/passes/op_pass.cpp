@@ -28,7 +28,6 @@ public:
           repeated_(state.device.engine()) {}
 
     void run(Clock clock, int64_t runs) override {
-        const gl::StateGuard guard(*state_.device.engine().context());
         for (; runs > 0; --runs, clock.advance(1)) {
             // When debugging, an op's checks must stop the very step that fails them.
             state_.debug ? run_once(clock) : repeated_.run([&] { run_once(clock); });

@@ -22,7 +22,6 @@ public:
           update_(state, plan, &total_) {}
 
     void run(Clock clock, int64_t runs) override {
-        const gl::StateGuard guard(*state_.device.engine().context());
         for (; runs > 0 && count() > 0; --runs, clock.advance(1)) {
             const Arguments scope = scope_arguments(state_, plan_.bound.scope);
             Arguments arguments = scope;
