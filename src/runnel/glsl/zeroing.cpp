@@ -142,16 +142,20 @@ void split_struct_declarations(SourceText& text) {
         const bool has_name = token_at(tokens, at + 1) != "{";
         const size_t open = at + (has_name ? 2 : 1);
         const std::vector<size_t> ends = separators_in(tokens, open);
-        const Token& before = token_at(tokens, at - 1);
-        // A qualifier belongs to the variable, and those that can come here rule out a zero anyway.
-        const bool starts_statement = at == 0 || before.in_directive || before.is_one_of("; { }");
+        // `precise` moves to the variable. The other qualifiers rule out a zero anyway.
+        const bool is_precise = token_at(tokens, at - 1) == "precise";
+        const size_t first = is_precise ? at - 1 : at;
+        const Token& before = token_at(tokens, first - 1);
+        const bool starts_statement =
+            first == 0 || before.in_directive || before.is_one_of("; { } :");
         if (!starts_statement || token_at(tokens, open) != "{" || ends.empty() ||
             token_at(tokens, ends.back() + 1) == ";") {
             continue;
         }
         const std::string name = has_name ? tokens[at + 1].text : format_text("rn_unnamed{}", at);
         if (!has_name) edits[at] = "struct " + name;
-        edits[ends.back()] = "}; " + name + " ";
+        if (is_precise) edits[first] = "";
+        edits[ends.back()] = format_text("}}; {}{} ", is_precise ? "precise " : "", name);
     }
     apply_edits(text, tokens, edits);
 }

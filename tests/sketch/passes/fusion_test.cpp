@@ -140,10 +140,11 @@ TEST_CASE("a fused kernel reports the first step that reads beyond the radius") 
 TEST_CASE("a variable that is declared with its struct starts at zero in every cell") {
     const Sketch sketch = stencil_of(R"(struct Named { float a; } first, two[2];
 struct { float b; } second;
+precise struct Exact { float e; } exact;
 struct Set { float c; } third = Set(1.0);
 void update() {
     struct { vec2 d; } local;
-    next.u = u + ++first.a + ++two[1].a + ++second.b + ++third.c + ++local.d.y;
+    next.u = u + ++first.a + ++two[1].a + ++second.b + ++third.c + ++local.d.y + exact.e++;
 })");
     for (const RunOptions& options :
          {RunOptions{.backend = Backend::fragment}, RunOptions{.tuning = {.depth = 2}}}) {
