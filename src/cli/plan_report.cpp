@@ -13,6 +13,9 @@ struct DescribeForm {
     Json operator()(const CellsForm& form) const {
         return {{"kernel", form.function == "rn_add_pairs" ? "pair sums" : "cells"}};
     }
+    Json operator()(const WideForm& form) const {
+        return {{"kernel", "wide"}, {"lanes", WideForm::lanes}, {"lines", form.lines}};
+    }
     Json operator()(const VectorsForm& form) const {
         return {{"kernel", "vectors"},
                 {"slots", form.slots},
@@ -31,6 +34,7 @@ struct DescribeForm {
                 {"slots", form.slots},
                 {"lanes", form.lanes},
                 {"lines", form.lines},
+                {"own_lines", form.own_lines},
                 {"strips", form.strips_per_group},
                 {"unroll", form.unroll},
                 {"shuffles", form.shuffles}};

@@ -5,7 +5,9 @@ void update() {
     float sum = 0.0;
     float weights = 0.0;
     for (int dy = 0; dy <= reach; ++dy) {
-        for (int dx = 0; dx <= reach; ++dx) {
+        // Past the circle, the ring is 0.
+        int across = int(sqrt(max(radius * radius - float(dy * dy), 0.0)));
+        for (int dx = 0; dx <= across; ++dx) {
             float weight = ring.at(dx, dy);
             sum += weight * (life(dx, dy) + life(-dx, dy) + life(dx, -dy) + life(-dx, -dy));
             weights += 4.0 * weight;

@@ -19,31 +19,29 @@ ivec3 rn_fault_cell = ivec3(0);
 ivec3 rn_fault_offset = ivec3(0);
 
 void rn_note_fault(int line, ivec3 offset) {
-#if $FUSED
-    // The thread goes through several steps, and the earliest fault is the one to report.
-    if (rn_fault_line != 0 && rn_fault_step <= rn_step) return;
-#endif
-    rn_fault_line = line;
-    rn_fault_step = rn_step;
-    rn_fault_cell = rn_cell;
-    rn_fault_offset = offset;
+    // A fused thread goes through several steps, and the earliest fault is the one to report.
+    if ($FUSED == 0 || rn_fault_line == 0 || rn_step < rn_fault_step) {
+        rn_fault_line = line;
+        rn_fault_step = rn_step;
+        rn_fault_cell = rn_cell;
+        rn_fault_offset = offset;
+    }
 }
 
-// cells.comp sets this for a first try at a cell that is far from every edge. A read beyond the
-// radius then only sets rn_has_strayed.
-bool rn_hurries = false;
+#if $HURRIES
+// Set for a first try at a cell, in which reads only note whether any of them strayed.
+bool rn_hurries;
 bool rn_has_strayed = false;
+#endif
 
 ivec3 rn_within(int radius, ivec3 offset, int line) {
-    uvec3 from_corner = uvec3(offset + radius);
-    bool is_within = all(lessThanEqual(from_corner, uvec3(2 * radius)));
-    if (rn_hurries) {
-        rn_has_strayed = rn_has_strayed || !is_within;
-        return ivec3(min(from_corner, uvec3(2 * radius))) - radius;
-    }
-    if (is_within) return offset;
-    rn_note_fault(line, offset);
-    return ivec3(0);
+    bool is_within = all(lessThanEqual(uvec3(abs(offset)), uvec3(radius)));
+#if $HURRIES
+    rn_has_strayed = rn_has_strayed || !is_within;
+    is_within = rn_hurries || is_within;
+#endif
+    if (!is_within) rn_note_fault(line, offset);
+    return is_within ? offset : ivec3(0);
 }
 
 // A read names rn_within_radius, which in a fused kernel is defined anew before each pass's code.
@@ -54,9 +52,8 @@ ivec3 $RENAMEDrn_within_radius(ivec3 offset, int line) {
 #end
 
 int rn_within_array(int item, int items, int line) {
-    if (uint(item) < uint(items)) return item;
-    rn_note_fault(RN_LOOP_CUT_SHORT - line, ivec3(item, items, 0));
-    return 0;
+    if (uint(item) >= uint(items)) rn_note_fault(RN_LOOP_CUT_SHORT - line, ivec3(item, items, 0));
+    return int(min(uint(item), uint(items - 1)));
 }
 
 int rn_within_array(uint item, int items, int line) {

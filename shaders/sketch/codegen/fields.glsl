@@ -49,14 +49,24 @@ uniform uint rn_in_$NAME_words_offset;
 uniform int rn_window_$NAME;
 #endif
 
-// Counts items from the start of the binding.
-int rn_index_$NAME(ivec3 at, int item) {
+// Counts the lines along x from the start of the binding.
+int rn_line_of_$NAME(ivec3 at) {
 #if $WINDOWED
-    at[rn_row_axis] -= rn_window_$NAME;
-    if (at[rn_row_axis] < 0) at[rn_row_axis] += rn_grid[rn_row_axis];
+    at[rn_row_axis] = rn_fold_low(at[rn_row_axis] - rn_window_$NAME, rn_grid[rn_row_axis], RN_WRAP);
 #endif
-    int index = rn_flatten(at, rn_extent_$NAME);
-    return $ARRAY == 1 ? rn_place_of_item(index, at.x, item, $ITEMS) : index;
+    return at.z * rn_extent_$NAME.y + at.y;
+}
+
+// Counts items from there. The item comes last, so that reads of one cell share the rest.
+int rn_index_$NAME(ivec3 at, int item) {
+#if $AXES == 1
+#if $WINDOWED
+    at.x = rn_fold_low(at.x - rn_window_$NAME, rn_grid.x, RN_WRAP);
+#endif
+    return at.x * $ITEMS + item;
+#else
+    return rn_line_of_$NAME(at) * (rn_extent_$NAME.x * $ITEMS) + at.x + item * rn_extent_$NAME.x;
+#endif
 }
 
 #if !$VECTOR
@@ -67,6 +77,11 @@ $ITEM rn_get_item_$NAME(ivec3 at, int item) {
 #each WORD < $ITEMWORDS
     words[$WORD] = rn_fetch_word(rn_in_$NAME_words, $SHIFT, index, $WORD);
 #end
+#elif $HALF && $ARRAY && $EVENLINES
+    // Lines start on words, so x alone tells which half a cell has.
+    int word = rn_line_of_$NAME(at) * (rn_extent_$NAME.x / 2 * $ITEMS) + int(rn_in_$NAME_words_offset) +
+               (at.x >> 1) + item * (rn_extent_$NAME.x / 2);
+    words.x = rn_widened(rn_in_$NAME_words[word], at.x & 1);
 #elif $HALF
     // A window starts on a word, which may be half a word before its first row.
     int first = $ITEMWORDS * index + ($WINDOWED == 1 && $ODDROWS == 1 ? rn_window_$NAME & 1 : 0);

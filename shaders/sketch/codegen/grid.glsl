@@ -5,28 +5,45 @@ const int RN_WRAP = 1;
 const int RN_MIRROR = 2;
 const int RN_CONSTANT = 3;
 
+// These run for every read, so each has a single return. NVIDIA's compiler makes a loop of a function
+// that returns early, and takes many seconds over a thousand of those.
+
 // The % operator is undefined for negative numbers.
 int rn_modulo(int value, int period) {
-    int remainder = (value < 0 ? -1 - value : value) % period;
-    return value < 0 ? period - 1 - remainder : remainder;
+    int flip = value >> 31;
+    return (int(uint(value ^ flip) % uint(period)) ^ flip) + (period & flip);
 }
 
-// The cell that a read outside the low edge lands on; `past` is 0 for the first cell outside.
-// `far` handles reads that are more than one length of the grid outside.
-int rn_fold(int past, int size, int kind, bool far) {
-    if (kind == RN_WRAP) return size - 1 - (far ? past % size : past);
-    if (kind != RN_MIRROR) return 0;
-    int turned = far ? past % (2 * size) : past;
-    return far && turned >= size ? 2 * size - 1 - turned : turned;
+int rn_mirrored(int at, int size) {
+    uint turned = uint(at ^ at >> 31) % (2u * uint(size));
+    return int(min(turned, 2u * uint(size) - 1u - turned));
 }
 
-// The coordinate `offset` away from a cell inside the grid. The sign is tested first, so that for
-// a literal offset the compiler drops the other edge's rule.
+// The cell that a coordinate stands for, however far outside the grid it is.
+int rn_fold(int at, int size, int kind) {
+    return kind == RN_WRAP ? rn_modulo(at, size)
+         : kind == RN_MIRROR ? rn_mirrored(at, size) : clamp(at, 0, size - 1);
+}
+
+// The same for at most one length of the grid past the low edge, or past the high one.
+int rn_fold_low(int at, int size, int kind) {
+    return kind == RN_WRAP ? at + (size & at >> 31) : max(at, kind == RN_MIRROR ? ~at : 0);
+}
+
+int rn_fold_high(int at, int size, int kind) {
+    return kind == RN_WRAP ? int(min(uint(at), uint(at - size)))
+         : int(min(uint(at), uint(kind == RN_MIRROR ? size - 1 - at + size : size - 1)));
+}
+
+// The coordinate `offset` away from a cell inside the grid. `far` allows for any offset. Otherwise
+// its sign is tested, so that for a literal one the compiler drops the other edge's rule.
 int rn_move(int from, int offset, int size, int low, int high, bool far) {
     int to = from + offset;
-    if (offset < 0 && to < 0) return rn_fold(-1 - to, size, low, far);
-    if (offset > 0 && to >= size) return size - 1 - rn_fold(to - size, size, high, far);
-    return to;
+    return size == 1 ? 0
+         : far && (low == high || to < 0) ? rn_fold(to, size, low)
+         : far ? rn_fold(to, size, high)
+         : offset < 0 ? rn_fold_low(to, size, low)
+         : offset > 0 ? rn_fold_high(to, size, high) : from;
 }
 
 ivec3 rn_move(ivec3 from, ivec3 offset, ivec3 size, ivec3 low, ivec3 high, bool far) {
@@ -40,8 +57,7 @@ int rn_flatten(ivec3 at, ivec3 size) {
 }
 
 ivec3 rn_unflatten(int index, ivec3 size) {
-    if (size.y == 1 && size.z == 1) return ivec3(index, 0, 0);
-    int line = int(uint(index) / uint(size.x));
+    int line = size.y == 1 && size.z == 1 ? 0 : int(uint(index) / uint(size.x));
     int slice = size.z == 1 ? 0 : int(uint(line) / uint(size.y));
     return ivec3(index - line * size.x, line - slice * size.y, slice);
 }

@@ -48,7 +48,7 @@ ivec3 rn_offset_vector(ivec3 offset) { return offset; }
 
 // Where a field of arrays stores an item of the cell with this flat index and this x.
 int rn_place_of_item(int index, int x, int item, int items) {
-    return $RANK == 1 ? index * items + item : (index - x) * items + item * rn_grid.x + x;
+    return $RANK == 1 ? index * items + item : (index - x) * items + x + item * rn_grid.x;
 }
 
 // A raw compute pass may have threads beyond the grid.

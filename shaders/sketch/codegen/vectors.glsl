@@ -64,8 +64,9 @@ void rn_put_cells_$NAME(int index, int x, int item, $STORED cells[$SLOTS]) {
     }
 #end
 #end
-    if ($ARRAY == 1) index = rn_place_of_item(index, x, item, $ITEMS);
-    uint first = rn_out_$NAME_words_offset + uint(index) / $SLOTSu * $PARTSu;
+    if ($ARRAY == 1) index = rn_place_of_item(index, x, 0, $ITEMS);
+    uint first = rn_out_$NAME_words_offset + uint(index) / $SLOTSu * $PARTSu +
+                 uint(item * (rn_grid.x / $SLOTS * $PARTS));
 #each PART < $PARTS
     rn_out_$NAME_words[first + $PARTu] = $ELEMENT(parts[$PART]);
 #end

@@ -8,7 +8,8 @@
 // reaches, so strips and bands overlap by a halo.
 //
 // In 3-D, a row is a slice of the grid, and a strip has several lines of lanes, which make one group
-// and pass cells through shared memory. The outer lines are halo too.
+// and pass cells through shared memory. The outer lines are halo too. A thread may hold its slots
+// in two neighbouring lines, which then need not pass cells to each other.
 
 layout(local_size_x = $THREADS) in;
 
@@ -30,7 +31,8 @@ const ivec3 rn_halo_low = $DEPTH * rn_growth_low;
 const ivec3 rn_halo_high = $DEPTH * rn_growth_high;
 const int rn_first_lane = (rn_halo_low.x + $SLOTS - 1) / $SLOTS;
 const int rn_strip_lanes = $LANES - rn_first_lane - (rn_halo_high.x + $SLOTS - 1) / $SLOTS;
-const int rn_strip_lines = $LINES - rn_halo_low.y - rn_halo_high.y;
+const int rn_first_line = (rn_halo_low.y + $OWNLINES - 1) / $OWNLINES * $OWNLINES;
+const int rn_strip_lines = ($LINES - rn_first_line - rn_halo_high.y) / $OWNLINES * $OWNLINES;
 
 // The row that the band is loading, wrapped into the grid, and how many it has loaded before that.
 // The count is negative in the turns that unrolling adds at the band's end.
@@ -58,28 +60,31 @@ void rn_run_stage_$STAGE(int round) {
     rn_apply_row_edges_$NAME(row);
 #end
     rn_use_time(rn_time_$NUMBER);
+#each OWN < $OWNLINES
 #each SLOT < $SLOTS
     rn_slot = $SLOT;
-    rn_cell = rn_cell_at($SLOT, row);
+    rn_own_place = $OWN;
+    rn_cell = rn_cell_at($SLOT, $OWN, row);
 #if $GUARDED
 #each RESULT_$STAGE
 #each PLACE < $ITEMS
-    rn_newest_$NAME[$PLACE][$SLOT] = $STORED(0);
+    rn_newest_$NAME[$PLACE][$OWN][$SLOT] = $STORED(0);
 #end
 #end
     // Invalid values could send the user's loops and indices anywhere.
     if (rn_loaded_rows >= lag + low_invalid.z && $SLOTS * rn_lane + $SLOT >= low_invalid.x &&
         $SLOTS * rn_lane + $SLOT < $SLOTS * $LANES - high_invalid.x &&
-        rn_line >= low_invalid.y && rn_line < $LINES - high_invalid.y)
+        rn_line + $OWN >= low_invalid.y && rn_line + $OWN < $LINES - high_invalid.y)
 #endif
     {
         $RENAMEDrn_update_cell();
 #each RESULT_$STAGE
 #each PLACE < $ITEMS
-        rn_newest_$NAME[$PLACE][$SLOT] = $HOLD($ROUNDED($ITEMOF(rn_next_$NAME, $PLACE)));
+        rn_newest_$NAME[$PLACE][$OWN][$SLOT] = $HOLD($ROUNDED($ITEMOF(rn_next_$NAME, $PLACE)));
 #end
 #end
     }
+#end
 #end
     rn_time_$NUMBER = rn_time_after(rn_time_$NUMBER, rn_clock_$NUMBER);
 #each RESULT_$STAGE
@@ -98,8 +103,11 @@ void rn_run_round(int round) {
 #end
 #each ENTRY
 #each PLACE < $ITEMS
+#each OWN < $OWNLINES
 #each SLOT < $SLOTS
-    rn_newest_$NAME[$PLACE][$SLOT] = rn_rows_$LAST[round][$PLACE][$LASTAGE][rn_middle_$NAME + $SLOT];
+    rn_newest_$NAME[$PLACE][$OWN][$SLOT] =
+        rn_rows_$LAST[round][$PLACE][$LASTAGE][rn_middle_$NAME + $OWN * $LINECELLS + $SLOT];
+#end
 #end
 #end
 #end
@@ -120,30 +128,34 @@ void rn_run_rounds() {
 #endif
 }
 
-// Stores the newest row of each result, if it is one of the band's own. `loaded` counts from the
-// band's top.
-void rn_put_rows(int x, int top, int rows, int loaded) {
+// Stores the newest row of each result, if it is one of the band's own. `top_index` is that of the
+// thread's first cell in the band.
+void rn_put_rows(int x, int top_index, int rows, int loaded_rows) {
 #each STORE
-    if (uint(loaded - $LAG) < uint(rows) && ($ALWAYS || rn_is_last)) {
-        int index = rn_launch_index(x, top + loaded - $LAG);
+    if (uint(loaded_rows - (rn_halo_low.z + $LAG)) < uint(rows) && ($ALWAYS || rn_is_last)) {
+        int index = top_index + (loaded_rows - (rn_halo_low.z + $LAG)) * rn_row_cells;
         $STORED cells[$SLOTS];
 #each PLACE < $ITEMS
+#each OWN < $OWNLINES
 #each SLOT < $SLOTS
-        cells[$SLOT] = rn_rows_$VALUE[$ROUND][$PLACE][0][rn_middle_$NAME + $SLOT];
+        cells[$SLOT] = rn_rows_$VALUE[$ROUND][$PLACE][0][rn_middle_$NAME + $OWN * $LINECELLS + $SLOT];
 #end
-        rn_put_cells_$TARGET(index, x, $PLACE, cells);
+        rn_put_cells_$TARGET(index + $OWN * rn_grid.x, x, $PLACE, cells);
+#end
 #end
     }
 #end
 }
 
+// Of the row and its images a grid above and below, the one inside is the least without a sign.
 int rn_wrapped_row(int row) {
-    return row + (row < 0 ? rn_grid.$DOWN : row >= rn_grid.$DOWN ? -rn_grid.$DOWN : 0);
+    return int(min(min(uint(row), uint(row + rn_grid.$DOWN)), uint(row - rn_grid.$DOWN)));
 }
 
 // Unrolled so that rows are loaded ahead of their use, and kept rows rotate without being moved.
 void rn_march(bool meets_edges, bool stores, int x, int top, int rows) {
     rn_meets_edges = meets_edges;
+    int top_index = (top - rn_first_row) * rn_row_cells + rn_y * rn_grid.x + x;
     int first = top - rn_halo_low.z;
     int last = rn_halo_low.z + rows + rn_halo_high.z - 1;
 #each AHEAD < $UNROLL
@@ -158,22 +170,21 @@ void rn_march(bool meets_edges, bool stores, int x, int top, int rows) {
             rn_loaded_row = rn_wrapped_row(first + row);
             rn_loaded_rows = row <= last ? row : -1;
             rn_run_rounds();
-            if (stores) rn_put_rows(x, top, rows, row - rn_halo_low.z);
+            if (stores) rn_put_rows(x, top_index, rows, row);
         }
 #end
     }
 }
 
 void main() {
-    int thread = int(gl_LocalInvocationID.x);
 #if $RANK == 2 && $SHUFFLES
     rn_lane = int(gl_SubgroupInvocationID);
     int task = int(rn_group_index() * $STRIPSu + gl_SubgroupID);
 #else
-    rn_lane = thread % $LANES;
+    rn_lane = int(gl_LocalInvocationID.x % $LANESu);
     int task = int(rn_group_index());
 #endif
-    rn_line = $RANK == 3 ? thread / $LANES : 0;
+    rn_line = $RANK == 3 ? int(gl_LocalInvocationID.x / $LANESu) * $OWNLINES : 0;
     const int strip_cells = $SLOTS * rn_strip_lanes;
     const int across = (rn_grid.x + strip_cells - 1) / strip_cells;
     const int strips = across * ($RANK == 3 ? (rn_grid.y + rn_strip_lines - 1) / rn_strip_lines : 1);
@@ -183,10 +194,10 @@ void main() {
     int rows = min(rn_band_rows, rn_rows - rows_above);
     int left = task % across * strip_cells - $SLOTS * rn_first_lane;
     int x = left + $SLOTS * rn_lane;
-    int y = task % strips / across * rn_strip_lines - rn_halo_low.y + rn_line;
-    rn_y = rn_modulo(y, rn_grid.y);
+    int y = task % strips / across * rn_strip_lines - rn_first_line + rn_line;
+    rn_y = $RANK == 3 ? rn_modulo(y, rn_grid.y) : 0;
     bool stores = uint(rn_lane - rn_first_lane) < uint(rn_strip_lanes) && x < rn_grid.x &&
-                  uint(rn_line - rn_halo_low.y) < uint(rn_strip_lines) && y < rn_grid.y;
+                  uint(rn_line - rn_first_line) < uint(rn_strip_lines) && y < rn_grid.y;
 #each SLOT < $SLOTS
     rn_columns[$SLOT] = rn_grid.x % $SLOTS == 0 ? rn_modulo(x, rn_grid.x) + $SLOT
                                                 : rn_modulo(x + $SLOT, rn_grid.x);

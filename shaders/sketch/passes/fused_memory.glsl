@@ -1,19 +1,18 @@
 // Where a lane of the fused kernel is, and how it loads its cells.
 #include "../codegen/vectors.glsl"
 
-// The thread's place in its strip.
+const int rn_row_cells = rn_grid.x * ($RANK == 3 ? rn_grid.y : 1);
+
+// The thread's place in its strip: its lane, and the first of its lines.
 int rn_lane;
 int rn_line;
-// The columns of the thread's slots and, in 3-D, its y, wrapped into the grid.
-ivec4 rn_columns;
+// The columns of the thread's slots and, in 3-D, the y of its first line, wrapped into the grid. No
+// edge lies between its lines.
+int rn_columns[$SLOTS];
 int rn_y;
 
-ivec3 rn_cell_at(int slot, int row) {
-    return $RANK == 3 ? ivec3(rn_columns[slot], rn_y, row) : ivec3(rn_columns[slot], row, 0);
-}
-
-int rn_launch_index(int x, int row) {
-    return ($RANK == 3 ? (row - rn_first_row) * rn_grid.y + rn_y : row - rn_first_row) * rn_grid.x + x;
+ivec3 rn_cell_at(int slot, int own, int row) {
+    return $RANK == 3 ? ivec3(rn_columns[slot], rn_y + own, row) : ivec3(rn_columns[slot], row, 0);
 }
 
 #if $HALVES
@@ -26,12 +25,12 @@ vec4 rn_rounded(vec4 value) { return vec4(rn_rounded(value.xy), rn_rounded(value
 
 // The lane's cells of the row that was last loaded or computed.
 #each HELD
-$STORED rn_newest_$NAME[$ITEMS][$SLOTS];
+$STORED rn_newest_$NAME[$ITEMS][$OWNLINES][$SLOTS];
 #end
 
 struct rn_Row {
 #each ENTRY
-    $STORED $NAME_cells[$ITEMS][$SLOTS];
+    $STORED $NAME_cells[$ITEMS][$OWNLINES][$SLOTS];
 #end
     // A struct must have a member, and the passes may read no field.
     int rn_row;
@@ -42,13 +41,15 @@ rn_Row rn_get_row(int row) {
     loaded.rn_row = row;
 #each ENTRY
 #each PLACE < $ITEMS
+#each OWN < $OWNLINES
 #if $WHOLEVECTORS
-    rn_get_cells_$NAME(rn_cell_at(0, row), $PLACE, loaded.$NAME_cells[$PLACE]);
+    rn_get_cells_$NAME(rn_cell_at(0, $OWN, row), $PLACE, loaded.$NAME_cells[$PLACE][$OWN]);
 #else
 #each SLOT < $SLOTS
-    loaded.$NAME_cells[$PLACE][$SLOT] = $HOLD(rn_get_item_$NAME(rn_cell_at($SLOT, row), $PLACE));
+    loaded.$NAME_cells[$PLACE][$OWN][$SLOT] = $HOLD(rn_get_item_$NAME(rn_cell_at($SLOT, $OWN, row), $PLACE));
 #end
 #endif
+#end
 #end
 #end
     return loaded;

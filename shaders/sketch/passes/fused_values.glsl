@@ -10,26 +10,30 @@ $STORED rn_rows_$VALUE[$DEPTH][$ITEMS][$AGES][$ROWCELLS];
 
 #if $POSTS
 // Word w of a thread's cells is one vector: single words would fall into the same banks.
-shared $SLOTWORDS rn_posted_$VALUE[$DEPTH * $ITEMS * $ITEMWORDS * $THREADS];
+shared $SLOTWORDS rn_posted_$VALUE[$DEPTH * $ITEMS * $ITEMWORDS * $LINES * $LANES];
 
 void rn_post_$VALUE(int round, int age) {
     uvec4 words = uvec4(0);
 #each PLACE < $ITEMS
 #each WORD < $ITEMWORDS
+#each OWN < $OWNLINES
 #each SLOT < $SLOTS
-    words[$SLOT] = rn_words($RELEASE(rn_rows_$VALUE[round][$PLACE][age][rn_middle_$NAME + $SLOT]))[$WORD];
+    words[$SLOT] = rn_words($RELEASE(
+        rn_rows_$VALUE[round][$PLACE][age][rn_middle_$NAME + $OWN * $LINECELLS + $SLOT]))[$WORD];
 #end
-    rn_posted_$VALUE[((round * $ITEMS + $PLACE) * $ITEMWORDS + $WORD) * $THREADS +
-                     int(gl_LocalInvocationID.x)] = $SLOTWORDS(words);
+    rn_posted_$VALUE[rn_line * $LANES + rn_lane +
+                     (((round * $ITEMS + $PLACE) * $ITEMWORDS + $WORD) * $LINES + $OWN) * $LANES] =
+        $SLOTWORDS(words);
+#end
 #end
 #end
 }
 
 void rn_collect_$VALUE(int round, int item, int line, int lane, out $STORED cells[$SLOTS]) {
-    int thread = rn_line_start_$NAME(line) + clamp(lane, 0, $LANES - 1);
+    int place = rn_line_start_$NAME(line) + (lane & ($LANES - 1));
 #each WORD < $ITEMWORDS
-    uvec4 loaded$WORD = uvec4(
-        rn_posted_$VALUE[((round * $ITEMS + item) * $ITEMWORDS + $WORD) * $THREADS + thread]$SLOTPADDING);
+    uvec4 loaded$WORD = uvec4(rn_posted_$VALUE[
+        place + ((round * $ITEMS + item) * $ITEMWORDS + $WORD) * ($LINES * $LANES)]$SLOTPADDING);
 #end
     uvec4 words = uvec4(0);
 #each SLOT < $SLOTS
@@ -48,8 +52,11 @@ void rn_push_$VALUE(int round) {
 #each OLDER < $KEPT
     rn_rows_$VALUE[round][$PLACE][$KEPT - $OLDER] = rn_rows_$VALUE[round][$PLACE][$KEPT - 1 - $OLDER];
 #end
+#each OWN < $OWNLINES
 #each SLOT < $SLOTS
-    rn_rows_$VALUE[round][$PLACE][0][rn_middle_$NAME + $SLOT] = rn_newest_$NAME[$PLACE][$SLOT];
+    rn_rows_$VALUE[round][$PLACE][0][rn_middle_$NAME + $OWN * $LINECELLS + $SLOT] =
+        rn_newest_$NAME[$PLACE][$OWN][$SLOT];
+#end
 #end
 #end
 #if $POSTS && $AGE == 0

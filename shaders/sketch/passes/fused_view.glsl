@@ -7,8 +7,9 @@
 // False in a strip that touches no edge, which lets the compiler drop the edge rules there. In
 // 3-D, too few strips are clear of the sides, so only the first and last rows count as edges.
 bool rn_meets_edges;
-// The cell's place among the lane's.
+// The cell's place among the thread's: its slot, and which of the thread's lines has it.
 int rn_slot;
+int rn_own_place;
 
 // The offset that a boundary turns `offset` into, for a cell `gap` cells inside the low edge.
 int rn_turned(int kind, int gap, int offset, int margin) {
@@ -29,12 +30,12 @@ const int rn_middle_$NAME = $LINEMARGIN * $LINECELLS + $MARGIN;
 #each NEARBY
 $STORED rn_view_$NAME[$ITEMS][2 * $ROWMARGIN + 1][$ROWCELLS];
 
-// The first of the threads that have the line at this offset.
+// Where the posted cells have the line at this offset from the thread's first.
 int rn_line_start_$NAME(int offset) {
 #if $RANK == 3 && !$WRAPSY
     offset = rn_move(rn_y, offset, rn_grid.y, rn_low_$NAME.y, rn_high_$NAME.y, false) - rn_y;
 #endif
-    return clamp(rn_line + offset, 0, $LINES - 1) * $LANES;
+    return int(min(uint(rn_line + offset), $LINESu - 1u)) * $LANES;
 }
 
 void rn_apply_row_edges_$NAME(int row) {
@@ -65,7 +66,7 @@ void rn_apply_row_edges_$NAME(int row) {
 
 $ITEM rn_seen_item_$NAME(ivec3 offset, int item) {
     int row = $ROWMARGIN + offset.$DOWN;
-    int own = rn_middle_$NAME + rn_slot + ($RANK == 3 ? offset.y * $LINECELLS : 0);
+    int own = rn_middle_$NAME + rn_slot + ($RANK == 3 ? (rn_own_place + offset.y) * $LINECELLS : 0);
     $STORED value = rn_view_$NAME[item][row][own + offset.x];
 #if !$WRAPSX
 #each GAP < $MARGIN

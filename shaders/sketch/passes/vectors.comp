@@ -18,12 +18,11 @@ ivec3 rn_vector;
 int rn_slot;
 
 #each NEARBY
-// The view has only the lines along x that are read. The table finds one by its y and z.
-const int rn_lines_$NAME[] = int[]($LINETABLE);
+// The lines along x around the thread. The compiler drops the cells that are never filled.
 $STORED rn_view_$NAME[$LINECOUNT][$LINECELLS];
 
 $TYPE rn_near_$NAME(ivec3 offset) {
-    int line = rn_lines_$NAME[$OWNLINE + offset.y + offset.z * $TABLEWIDTH];
+    int line = $OWNLINE + offset.y + offset.z * $SLICELINES;
     return $RELEASE(rn_view_$NAME[line][$OWNCELL + rn_slot + offset.x]);
 }
 

@@ -2,6 +2,9 @@
 
 // Rounds to nearest, ties to even, and overflows to infinity. packHalf2x16 may truncate instead,
 // which would drain a simulation a little in every step.
+#if $PACKSTONEAREST
+uint rn_to_half(float value) { return packHalf2x16(vec2(value, 0.0)); }
+#else
 uint rn_to_half(float value) {
     uint bits = floatBitsToUint(value);
     uint size = bits & 0x7fffffffu;
@@ -12,5 +15,6 @@ uint rn_to_half(float value) {
     uint rounded = floatBitsToUint(sum) - shifter + ((exponent - (113u << 23)) >> 13);
     return (size > 0x7f800000u ? 0x7e00u : min(rounded, 0x7c00u)) | (bits >> 16 & 0x8000u);
 }
+#endif
 
 float rn_from_half(uint bits) { return unpackHalf2x16(bits).x; }

@@ -70,6 +70,7 @@ Features query_features(bool nvidia) {
         features.subgroup_size = query_integer(GL_SUBGROUP_SIZE_KHR);
     }
     features.shuffles_in_warps = nvidia && features.subgroup_size == 32;
+    features.packs_halves_to_nearest = nvidia;
     if (GLAD_GL_NV_shader_thread_group != 0)
         features.multiprocessors = query_integer(GL_SM_COUNT_NV);
     return features;

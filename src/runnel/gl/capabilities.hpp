@@ -27,6 +27,8 @@ struct Features {
     int subgroup_size = 0;
     /// A subgroup is 32 consecutive threads in every shader, which only NVIDIA promises.
     bool shuffles_in_warps = false;
+    /// packHalf2x16 rounds to nearest, with ties to even, which GLSL does not promise.
+    bool packs_halves_to_nearest = false;
     /// The number of multiprocessors (SMs); 0 if the driver does not report it.
     int multiprocessors = 0;
     /// Large transfers go through pinned memory. It is on only where it was measured to help.

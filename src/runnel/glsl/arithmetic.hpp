@@ -90,8 +90,9 @@ struct MathNeeds {
     bool has_loops = false;
     /// Names of doubles that a cast rounds to floats.
     std::set<std::string> rounded_names;
-    /// The added cost of these functions, in the unit of CodeSize::weight.
-    int weight = 0;
+    /// The added cost of each call of these functions, by its token, in the unit of
+    /// CodeSize::weight.
+    std::map<size_t, int> weights;
 };
 
 /// The GLSL that must come before the edited code.

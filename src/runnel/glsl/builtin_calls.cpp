@@ -21,15 +21,15 @@ struct MathFunction {
 
 /// Runnel's replacements, by GLSL's name and the number of arguments.
 const std::map<std::pair<std::string_view, size_t>, MathFunction> math_functions{
-    {{"exp", 1}, {"exp", 40}},       {{"exp2", 1}, {"exp2", 40}},
-    {{"log", 1}, {"log", 50}},       {{"log2", 1}, {"log2", 50}},
-    {{"pow", 2}, {"power", 200}},    {{"sin", 1}, {"sin", 120}},
-    {{"cos", 1}, {"cos", 120}},      {{"tan", 1}, {"tan", 130}},
-    {{"asin", 1}, {"arcsin", 80}},   {{"acos", 1}, {"arccos", 80}},
-    {{"atan", 1}, {"arctan", 70}},   {{"atan", 2}, {"arctan2", 70}},
-    {{"sinh", 1}, {"sinh", 90}},     {{"cosh", 1}, {"cosh", 50}},
-    {{"tanh", 1}, {"tanh", 50}},     {{"asinh", 1}, {"arcsinh", 90}},
-    {{"acosh", 1}, {"arccosh", 90}}, {{"atanh", 1}, {"arctanh", 80}}};
+    {{"exp", 1}, {"exp", 110}},       {{"exp2", 1}, {"exp2", 110}},
+    {{"log", 1}, {"log", 140}},       {{"log2", 1}, {"log2", 140}},
+    {{"pow", 2}, {"power", 450}},     {{"sin", 1}, {"sin", 200}},
+    {{"cos", 1}, {"cos", 200}},       {{"tan", 1}, {"tan", 230}},
+    {{"asin", 1}, {"arcsin", 220}},   {{"acos", 1}, {"arccos", 220}},
+    {{"atan", 1}, {"arctan", 190}},   {{"atan", 2}, {"arctan2", 190}},
+    {{"sinh", 1}, {"sinh", 240}},     {{"cosh", 1}, {"cosh", 140}},
+    {{"tanh", 1}, {"tanh", 140}},     {{"asinh", 1}, {"arcsinh", 240}},
+    {{"acosh", 1}, {"arccosh", 240}}, {{"atanh", 1}, {"arctanh", 220}}};
 constexpr int double_weight_factor = 4;
 /// Up to this whole exponent, a few multiplications are as accurate as the general pow.
 constexpr double max_multiplied_power = 8;
@@ -248,7 +248,8 @@ private:
         MathNeeds& needs = arithmetic_.needs;
         (doubles ? needs.double_functions : needs.float_functions) = true;
         needs.has_loops |= doubles && listed("cos sin tan", name_);
-        needs.weight += function.weight * actual.rows * (doubles ? double_weight_factor : 1);
+        needs.weights[call_.first] =
+            function.weight * actual.rows * (doubles ? double_weight_factor : 1);
         const std::string name = format_text("rn_{}{}", function.name, doubles ? "" : "f");
         std::vector<GlslType> types;
         for (const Operand& argument : arguments_)

@@ -30,6 +30,7 @@ private:
     struct List {
         std::string type;
         int nesting;
+        size_t start;
     };
 
     void visit_name(size_t at) {
@@ -46,9 +47,20 @@ private:
                           : in_parameter_list()                          ? Kind::parameter
                           : !blocks_.empty() && blocks_.back().is_struct ? Kind::member
                                                                          : Kind::variable;
-        found_.push_back({kind, type, at, tokens_.size(), nesting_ == 0});
+        const size_t start = continues ? list_->start : start_of_type(at);
+        const bool is_const = tokens_[start] == "const" || tokens_[start + 1] == "const";
+        found_.push_back({kind, type, at, tokens_.size(), nesting_ == 0, start, is_const});
         if (kind == Kind::function) first_parameter_ = found_.size();
-        if (kind == Kind::variable || kind == Kind::member) list_ = {type, nesting_};
+        if (kind == Kind::variable || kind == Kind::member) list_ = {type, nesting_, start};
+    }
+
+    size_t start_of_type(size_t at) const {
+        for (int nesting = 0; at > 0; --at) {
+            const Token& before = tokens_[at - 1];
+            if (before.in_directive || (nesting == 0 && !before.is_name() && before != "]")) break;
+            nesting += before.nesting_change();
+        }
+        return at;
     }
 
     bool in_parameter_list() const {
@@ -95,7 +107,26 @@ private:
 }  // namespace
 
 Declarations::Declarations(const std::vector<Token>& tokens)
-    : tokens_(tokens), all_(Finder(tokens).find()) {}
+    : tokens_(tokens), all_(Finder(tokens).find()) {
+    for (size_t index = 0; index < all_.size(); ++index) {
+        if (all_[index].kind != Kind::member)
+            by_name_[tokens[all_[index].at].text].push_back(index);
+    }
+}
+
+const Declaration* Declarations::of(size_t at) const {
+    const auto named = by_name_.find(tokens_[at].text);
+    if (named == by_name_.end() || token_at(tokens_, at - 1) == ".") return nullptr;
+    const bool is_call = token_at(tokens_, at + 1) == "(";
+    const Declaration* innermost = nullptr;
+    for (const size_t index : named->second) {
+        const Declaration& declared = all_[index];
+        if (is_call != (declared.kind == Kind::function)) continue;
+        if (is_call) return &declared;
+        if (declared.at <= at && at < declared.scope_end) innermost = &declared;
+    }
+    return innermost;
+}
 
 bool Declarations::is_own(size_t at) const {
     const auto has_no_arguments = [&](size_t name) {

@@ -44,15 +44,21 @@ std::set<std::string> initialized_variables(const Statement& statement) {
     return variables;
 }
 
+/// GLSL reserves names with two underscores in a row.
+std::string fresh_name(const std::string& name) {
+    return (name.starts_with('_') ? "rn_freshx" : "rn_fresh_") + name;
+}
+
 /// `float a = 1.0;` gives `{ float rn_fresh_a = 1.0; a = rn_fresh_a; }`, which suits any type.
 std::string reset_block(const Statement& statement, const std::set<std::string>& variables) {
     std::string block = "{";
     for (size_t at = 0; at < statement.size(); ++at) {
         const bool renamed =
             variables.contains(statement[at].text) && (at == 0 || statement[at - 1] != ".");
-        block += (renamed ? " rn_fresh_" : " ") + statement[at].text;
+        block += " " + (renamed ? fresh_name(statement[at].text) : statement[at].text);
     }
-    for (const std::string& name : variables) block += format_text(" {0} = rn_fresh_{0};", name);
+    for (const std::string& name : variables)
+        block += format_text(" {} = {};", name, fresh_name(name));
     return block + " }";
 }
 

@@ -70,6 +70,26 @@ std::vector<size_t> separators_in(const std::vector<Token>& tokens, size_t at,
     return {};
 }
 
+size_t after_brackets(const std::vector<Token>& tokens, size_t at) {
+    if (token_at(tokens, at).nesting_change() <= 0) return at;
+    const std::vector<size_t> ends = separators_in(tokens, at);
+    return ends.empty() ? tokens.size() : ends.back() + 1;
+}
+
+size_t end_of_expression(const std::vector<Token>& tokens, size_t at) {
+    while (at < tokens.size() && !tokens[at].is_one_of(", ; ) ] }"))
+        at = std::max(at + 1, after_brackets(tokens, at));
+    return at;
+}
+
+bool is_assigned(const std::vector<Token>& tokens, size_t name) {
+    size_t at = name + 1;
+    while (token_at(tokens, at).is_one_of("( [ ."))
+        at = tokens[at] == "." ? at + 2 : after_brackets(tokens, at);
+    return token_at(tokens, name - 1).is_one_of("++ --") ||
+           token_at(tokens, at).is_one_of("= += -= *= /= %= &= |= ^= <<= >>= ++ --");
+}
+
 void apply_edits(SourceText& source, const std::vector<Token>& tokens, const TokenEdits& edits) {
     // Edit from the end, so that the columns of earlier tokens stay valid.
     std::for_each(edits.rbegin(), edits.rend(), [&](const auto& edit) {

@@ -33,6 +33,13 @@ const Token& token_at(const std::vector<Token>& tokens, size_t at);
 std::vector<size_t> separators_in(const std::vector<Token>& tokens, size_t at,
                                   std::string_view separator = ",");
 
+/// The token after the bracket that opens at `at` has closed; `at` itself if that is no bracket.
+size_t after_brackets(const std::vector<Token>& tokens, size_t at);
+/// The first comma, semicolon or closing bracket from `at` on that is not inside further brackets.
+size_t end_of_expression(const std::vector<Token>& tokens, size_t at);
+/// Whether an operator changes the value of this name, past any offsets, indices and members.
+bool is_assigned(const std::vector<Token>& tokens, size_t name);
+
 /// New text for some tokens, by their index.
 using TokenEdits = std::map<size_t, std::string>;
 /// Replaces tokens in `source`, which `tokens` were made from. No line is added or removed.

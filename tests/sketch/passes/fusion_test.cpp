@@ -154,25 +154,55 @@ void update() {
     }
 }
 
-TEST_CASE("a wide stencil's quick path gives the careful one's bits and faults") {
+TEST_CASE("a wide stencil's tiles give the bits and faults of plain reads") {
     const auto sketch_with = [](const std::string& offset) {
-        return sketch_of(R"(fields.u = { type = "float", shape = [19, 23], boundary = "mirror" }
+        return sketch_of(R"(fields.u = { type = "float", shape = [19, 43], boundary = "mirror" }
 init = [{ map = "start.glsl", writes = ["u"] }]
 step = [{ stencil = "wide.glsl", radius = 6, writes = ["u"] }])",
                          {{"start.glsl", slope_and_relax.at("start.glsl")},
                           {"wide.glsl", "void update() { next.u = 0.3 * random() + 0.5 * u(" +
                                             offset + ", cell.x % 13 - 6); }"}});
     };
-    const RunOptions split{.backend = Backend::compute, .tuning = {.splits_edges = true}};
-    SketchRun quick(device(), sketch_with("-6"), split);
-    SketchRun careful(device(), sketch_with("-6"),
-                      {.backend = Backend::compute, .tuning = {.splits_edges = false}});
-    REQUIRE(std::get<CellsForm>(quick.plan().step.passes[0].kernels[0].form).splits_edges);
-    quick.step(3);
-    careful.step(3);
-    CHECK(same_bits(quick.read("u"), careful.read("u")));
-    CHECK_THAT(step_error<RunError>(sketch_with("cell == ivec2(11, 9) ? -7 : 0"), split),
-               mentions("cell (11, 9) reads offset (-7, 5)"));
+    const RunOptions in_tiles{.backend = Backend::compute, .tuning = {.lines = 8}};
+    SketchRun tiled(device(), sketch_with("-6"), in_tiles);
+    SketchRun plain(device(), sketch_with("-6"),
+                    {.backend = Backend::compute, .tuning = {.lines = 0}});
+    REQUIRE(std::holds_alternative<WideForm>(tiled.plan().step.passes[0].kernels[0].form));
+    tiled.step(3);
+    plain.step(3);
+    CHECK(same_bits(tiled.read("u"), plain.read("u")));
+    for (const std::string far : {"-7", "1000000"}) {
+        CHECK_THAT(
+            step_error<RunError>(sketch_with("cell == ivec2(11, 9) ? " + far + " : 0"), in_tiles),
+            mentions("cell (11, 9) reads offset (" + far + ", 5)"));
+    }
+}
+
+TEST_CASE("a table gives the same numbers whether or not its index is a constant") {
+    const auto [declaration, entry, expected] =
+        GENERATE(table<std::string, std::string, std::vector<double>>(
+            {{"const int t[5] = int[](0, -127, 127, -1, 9);", "t[i]", {0, -127, 127, -1, 9}},
+             {"const int[] t = {0, 128, -3, 010, 1 - 2};", "t[i]", {0, 128, -3, 8, -1}},
+             {"const uint t[] = uint[5](4, 3, 2, 1, 0);", "t[t[uint(i)]]", {0, 1, 2, 3, 4}},
+             {"const vec2 t[5] = vec2[](vec2(1), vec2(0, -2.0), vec2(3, 4), vec2(-5), vec2(6, 7));",
+              "t[i].y / 2",
+              {0.5, -1, 2, -2.5, 3.5}},
+             {"const int t[5][2] = {{0, 1}, {2, -3}, {4, 5}, {-6, 7}, {8, 9}};",
+              "t[i][i % 2]",
+              {0, -3, 4, 7, 8}},
+             {"const int t[2] = int[](1, 2), n = t[1]; float s[t[n - 1]];",
+              "s.length() + t[i / 4]",
+              {3, 3, 3, 3, 4}},
+             {"const int t[2] = int[](1, 2); int of(int t[2], int k) { return t[k]; }",
+              "of(int[](7, 8), i % 2) + t[i % 2]",
+              {8, 10, 8, 10, 8}}}));
+    CAPTURE(declaration);
+    const std::string update = " void update() { int i = cell; next.u = float(" + entry + "); }";
+    SketchRun simulation(device(), sketch_of(R"(fields.u = { type = "float", shape = [5] }
+step = [{ map = "look.glsl", writes = ["u"] }])",
+                                             {{"look.glsl", declaration + update}}));
+    simulation.step(1);
+    CHECK(doubles_of(simulation.read("u")) == expected);
 }
 
 TEST_CASE("only a run that is known to be long waits for a fused kernel") {

@@ -26,6 +26,7 @@ void note_forms(const StepPlan& plan, Coverage& coverage) {
     for (const PassPlan& pass : plan.step.passes) {
         const KernelPlan& kernel = pass.kernels.front();
         if (std::holds_alternative<VectorsForm>(kernel.form)) ++coverage["vectors"];
+        if (std::holds_alternative<WideForm>(kernel.form)) ++coverage["tiles"];
         if (!kernel.overwrites.empty()) ++coverage["in place"];
         if (!pass.shared.empty()) ++coverage["swaps"];
     }
@@ -66,10 +67,13 @@ void check_random_sketch(unsigned seed, Coverage& coverage) {
                                       .unroll = between(0, 3) == 0 ? 2 : 1,
                                       .band_rows = between(2, 12),
                                       .lines = between(3, 4) * 4,
-                                      .slots = 1 << between(0, 2),
+                                      .own_lines = between(1, 2),
+                                      .slots = 1 << between(0, 3),
                                       .splits_edges = between(0, 3) == 0}};
+    const RunOptions tiles{.backend = Backend::compute, .tuning = {.lines = 8, .slots = 0}};
     const int cut = between(1, steps - 1);
-    for (const auto& [form, options] : {std::pair{"vectors", vectors}, {"fused", fused}}) {
+    for (const auto& [form, options] :
+         {std::pair{"vectors", vectors}, {"tiles", tiles}, {"fused", fused}}) {
         const Results other = run_in_pieces(random, options, {cut, steps - cut}, coverage);
         for (const auto& [name, values] : other) {
             INFO(form << ", cut after " << cut << " steps: " << name);
@@ -89,7 +93,7 @@ TEST_CASE("random sketches of several passes are right in every form, however th
     Coverage coverage;
     for (unsigned seed = first; seed < first + count; ++seed) check_random_sketch(seed, coverage);
     for (const char* form : {"passes and steps in 2-D", "passes and steps in 3-D", "recordings",
-                             "arrays", "halves", "vectors", "in place", "swaps"}) {
+                             "arrays", "halves", "vectors", "tiles", "in place", "swaps"}) {
         INFO(form);
         CHECK(coverage[form] > 0);
     }

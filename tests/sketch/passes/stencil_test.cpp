@@ -81,6 +81,27 @@ TEST_CASE("3-D stencils fuse at every kind of boundary, across strips and bands"
     check_against_reference(stencil, {{.tuning = {.depth = 2, .lines = 16}}});
 }
 
+TEST_CASE("a thread of a 3-D strip can hold two lines") {
+    const RunOptions fused{.tuning = {.depth = 3, .band_rows = 4, .lines = 12, .own_lines = 2}};
+    Lopsided stencil = mixed({7, 10, 29}, 1, 3);
+    for (int turn = 0; turn < 3; ++turn) {
+        stencil.star = turn == 1;
+        check_against_reference(stencil, {fused});
+        std::rotate(stencil.edges.begin(), stencil.edges.begin() + 1, stencil.edges.end());
+    }
+    check_against_reference(lopsided({4, 2, 8}, 1, "clamp", 3), {fused});
+}
+
+TEST_CASE("wide stencils are right in tiles, at every kind of boundary") {
+    const RunOptions tiled{.backend = Backend::compute, .tuning = {.lines = 8, .slots = 0}};
+    for (const std::string& edge : edge_kinds) {
+        Lopsided stencil = lopsided({17, 35}, 5, edge, 2);
+        stencil.loops = true;
+        check_against_reference(stencil, {tiled});
+    }
+    check_against_reference(mixed({3, 4}, 5, 2), {tiled});
+}
+
 TEST_CASE("stencils that read along the axes alone are right when fused") {
     const RunOptions fused{
         .tuning = {.depth = 2, .band_rows = 4, .lines = 16, .splits_edges = true}};

@@ -149,6 +149,29 @@ TEST_CASE("a wide stencil in 3-D marches, whether its offsets are literals or co
     CHECK(std::holds_alternative<CellsForm>(form_of("int d = int(u); next.u = u(0, 0, d);")));
 }
 
+TEST_CASE("a pass fuses only if compiling can work out all its offsets and indices") {
+    const auto fuses = [](const std::string& before, const std::string& update) {
+        const Sketch sketch = sketch_of(R"(params.n = { default = 1 }
+fields.u = { type = "vec2", shape = [8192, 8192] }
+step = [{ stencil = "u.glsl", radius = 1, writes = ["u"] }])",
+                                        {{"u.glsl", before + " void update() { " + update + " }"}});
+        return plan_on(profile("h100"), sketch).step.fuses_steps;
+    };
+    const std::string sides = "ivec2 sides[2] = ivec2[](ivec2(1, 0), ivec2(0, -1));";
+    const std::string sum = "for (int i = 0; i < 2; ++i) next.u += u(sides[i]);";
+    const std::string beside = "vec2 beside(int d) { int back = -d; return u(back, 0); }";
+    CHECK(fuses("const " + sides, sum));
+    CHECK(fuses("", "const " + sides + sum));
+    CHECK(fuses(beside, "next.u = beside(1) + beside(-1);"));
+    CHECK_FALSE(fuses(sides, sum));
+    CHECK_FALSE(fuses(beside, "next.u = beside(1) + beside(n);"));
+    CHECK_FALSE(fuses("", "int d = 1; if (u.x > 0.0) d = -1; next.u = u(d, 0);"));
+    CHECK_FALSE(fuses("int wind() { return u.x > 0.0 ? -1 : 1; }", "next.u = u(wind(), 0);"));
+    CHECK_FALSE(fuses("", "for (int d = 0; d < n; ++d) next.u += u(d, 0);"));
+    CHECK_FALSE(
+        fuses("const float rule[2] = float[](0.5, 2.0);", "next.u = u(1, 0) * rule[int(u.x)];"));
+}
+
 TEST_CASE("NVIDIA's compiler is told to unroll counted loops, unless they are too long") {
     const auto unrolls = [](const Sketch& sketch) {
         const StepPlan plan = plan_on(profile("h100"), sketch, {.backend = Backend::compute});

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "runnel/glsl/glsl_type.hpp"
 #include "runnel/glsl/integer_expression.hpp"
 
 namespace runnel {
@@ -18,8 +17,8 @@ constexpr int max_loop_nesting = 8;
 class Measurer {
 public:
     Measurer(const std::vector<Token>& tokens, const std::set<size_t>& reads,
-             const ParamValues& constants)
-        : tokens_(tokens), reads_(reads) {
+             const std::map<size_t, int>& call_weights, const ParamValues& constants)
+        : tokens_(tokens), reads_(reads), call_weights_(call_weights) {
         for (const auto& [name, value] : constants)
             constants_[name] = static_cast<int64_t>(std::clamp(value, -1e9, 1e9));
     }
@@ -29,8 +28,7 @@ public:
         for (const Declaration& declared : declarations.all()) {
             if (token(declared.at - 2) == "const" && token(declared.at + 1) == "=")
                 note_constant(declared.at);
-            note_if_fixed(declared);
-            const size_t body = after_brackets(declared.at + 1);
+            const size_t body = after_brackets(tokens_, declared.at + 1);
             if (declared.kind == Declaration::Kind::function && token(body) == "{")
                 definitions.emplace_back(declared.at, body);
         }
@@ -38,7 +36,7 @@ public:
         for (int round = 0; round < 2; ++round) {
             for (const auto& [name, body] : definitions) {
                 function_ = token(name).text;
-                const CodeSize size = size_between(body, after_brackets(body), 0);
+                const CodeSize size = size_between(body, after_brackets(tokens_, body), 0);
                 CodeSize& largest_overload = functions_[function_];
                 const bool had_open_loops = largest_overload.has_open_loops;
                 if (size.weight >= largest_overload.weight) largest_overload = size;
@@ -48,27 +46,17 @@ public:
         CodeSize total;
         for (const char* entry : {"update", "pair", "main", "rn_expression"})
             total.add(functions_[entry]);
-        total.has_varying_offsets = std::ranges::any_of(reads_, [&](size_t at) {
-            return token(at + 1) == "(" && !is_fixed(at + 1, after_brackets(at + 1));
-        });
         return total;
     }
 
 private:
     const Token& token(size_t at) const { return token_at(tokens_, at); }
 
-    /// The token after the bracket that opens at `at` has closed.
-    size_t after_brackets(size_t at) const {
-        if (token(at).nesting_change() <= 0) return at;
-        const std::vector<size_t> ends = separators_in(tokens_, at);
-        return ends.empty() ? tokens_.size() : ends.back() + 1;
-    }
-
     /// The token after a loop's body. An `else` in a body without braces is left out.
     size_t after_statement(size_t at) const {
         while (at < tokens_.size() && !token(at).is_one_of("; {"))
-            at = std::max(at + 1, after_brackets(at));
-        return std::min(tokens_.size(), std::max(at + 1, after_brackets(at)));
+            at = std::max(at + 1, after_brackets(tokens_, at));
+        return std::min(tokens_.size(), std::max(at + 1, after_brackets(tokens_, at)));
     }
 
     std::optional<int64_t> value_between(size_t first, size_t end) const {
@@ -78,27 +66,6 @@ private:
     void note_constant(size_t name) {
         if (const auto value = value_between(name + 2, after_statement(name) - 1))
             constants_[token(name).text] = *value;
-    }
-
-    /// Whether these tokens name only what inlining and unrolling should make constant.
-    bool is_fixed(size_t first, size_t end) const {
-        for (size_t at = first; at < end; ++at) {
-            const std::string& name = token(at).text;
-            if (token(at).is_name() && token(at - 1) != "." && !builtin_type(name) &&
-                !constants_.contains(name) && !fixed_names_.contains(name)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /// A function and its parameters are taken to be fixed, and a variable if it starts so.
-    void note_if_fixed(const Declaration& declared) {
-        const size_t value = after_brackets(declared.at + 1);
-        if (declared.kind != Declaration::Kind::variable ||
-            (token(value) == "=" && is_fixed(value, after_statement(value)))) {
-            fixed_names_.insert(token(declared.at).text);
-        }
     }
 
     /// Whether a loop's header steps its counter by a whole number, and its body leaves that alone.
@@ -136,6 +103,7 @@ private:
             size.add({.weight = 1, .reads = reads_.contains(at) ? 1 : 0});
             const Token& word = token(at);
             if (token(at + 1) != "(") continue;
+            if (call_weights_.contains(at)) size.add({call_weights_.at(at)});
             if (word == "random") size.add({random_weight});
             if (word == "random_normal") size.add({random_weight}, 2);
             if (word != function_ && functions_.contains(word.text))
@@ -144,9 +112,11 @@ private:
             const auto passes = loops_around < max_loop_nesting ? passes_of_loop(at) : std::nullopt;
             size.has_open_loops |= !passes;
             if (!passes) continue;
-            const size_t body = after_brackets(at + 1);
+            const size_t body = after_brackets(tokens_, at + 1);
             at = after_statement(body) - 1;
-            size.add(size_between(body, at + 1, loops_around + 1), *passes);
+            CodeSize one_pass = size_between(body, at + 1, loops_around + 1);
+            one_pass.looped_weight = one_pass.weight;
+            size.add(one_pass, *passes);
             size.add({.loop_passes = 1}, *passes + 1);
         }
         return size;
@@ -154,8 +124,8 @@ private:
 
     const std::vector<Token>& tokens_;
     const std::set<size_t>& reads_;
+    const std::map<size_t, int>& call_weights_;
     std::map<std::string, int64_t> constants_;
-    std::set<std::string> fixed_names_;
     std::map<std::string, CodeSize> functions_;
     /// The function being measured.
     std::string function_;
@@ -164,15 +134,17 @@ private:
 }  // namespace
 
 void CodeSize::add(const CodeSize& other, int64_t times) {
-    for (const auto member : {&CodeSize::weight, &CodeSize::reads, &CodeSize::loop_passes})
+    for (const auto member :
+         {&CodeSize::weight, &CodeSize::looped_weight, &CodeSize::reads, &CodeSize::loop_passes})
         this->*member = static_cast<int>(std::min(max_size, this->*member + times * other.*member));
     has_open_loops |= other.has_open_loops;
-    has_varying_offsets |= other.has_varying_offsets;
+    has_varying_indices |= other.has_varying_indices;
 }
 
 CodeSize measure_code(const std::vector<Token>& tokens, const Declarations& declarations,
-                      const std::set<size_t>& reads, const ParamValues& constants) {
-    return Measurer(tokens, reads, constants).measure(declarations);
+                      const std::set<size_t>& reads, const std::map<size_t, int>& call_weights,
+                      const ParamValues& constants) {
+    return Measurer(tokens, reads, call_weights, constants).measure(declarations);
 }
 
 }  // namespace runnel

@@ -9,8 +9,10 @@
 #include "runnel/glsl/global_reset.hpp"
 #include "runnel/glsl/preprocessor.hpp"
 #include "runnel/glsl/shader.hpp"
+#include "runnel/glsl/tables.hpp"
 #include "runnel/glsl/tokens.hpp"
 #include "runnel/glsl/zeroing.hpp"
+#include "runnel/sketch/analysis/known_indices.hpp"
 #include "runnel/sketch/analysis/outer_names.hpp"
 #include "runnel/sketch/model/reserved_names.hpp"
 
@@ -168,17 +170,6 @@ private:
         code_.read_of_others.emplace(token(at).text, line_of(at));
     }
 
-    /// Looks past any offsets, indices and members for an operator that changes the value.
-    bool is_assigned(size_t name) const {
-        size_t at = name + 1;
-        for (int nesting = 0; at < tokens_.size(); ++at) {
-            if (nesting == 0 && !token(at).is_one_of("( [ .") && token(at - 1) != ".") break;
-            nesting += token(at).nesting_change();
-        }
-        return token(name - 1).is_one_of("++ --") ||
-               token(at).is_one_of("= += -= *= /= %= &= |= ^= <<= >>= ++ --");
-    }
-
     void scan_field(size_t at, const FieldSpec& field) {
         const bool has_member = token(at + 1) == ".";
         if (has_member && token(at + 2).is_one_of("at sample size given")) {
@@ -192,7 +183,7 @@ private:
             return check_scatter(at, field);
         }
         const bool has_offsets = token(at + 1) == "(";
-        if (is_assigned(at) && (has_offsets || !declarations_.is_own(at)) &&
+        if (is_assigned(tokens_, at) && (has_offsets || !declarations_.is_own(at)) &&
             !token(at).in_directive && !line_of(at).expanded) {
             reject(at, format_text("'{0}' is the old value; assign to next.{0}", field.name));
         }
@@ -282,10 +273,11 @@ private:
 
     void measure() {
         CodeSize& size = code_.size;
-        size = measure_code(tokens_, declarations_, reads_, rules_.constants);
-        // The functions of math are taken to be repeated as often as the rest of the code.
-        const int64_t copies = std::max<int64_t>(1, size.weight / (std::ssize(tokens_) + 1));
-        size.add({.weight = code_.math.weight, .has_open_loops = code_.math.has_loops}, copies);
+        size = measure_code(tokens_, declarations_, reads_, code_.math.weights, rules_.constants);
+        size.has_varying_indices =
+            (size.has_open_loops && code_.has_computed_indices) ||
+            has_varying_indices(tokens_, declarations_, reads_, rules_.constants);
+        size.has_open_loops |= code_.math.has_loops;
     }
 
     /// `u.at` becomes `rn_at_u`, and so on.
@@ -399,6 +391,7 @@ UserCode prepare_user_code(const SourceText& text, const Sketch& sketch, const C
     UserCode code{preprocess(text, macros)};
     code.debug_calls = rewrite_debug_calls(code.text, sketch, rules.debug);
     Scanner(code, sketch, rules).scan(std::move(arithmetic));
+    pack_tables(code.text);
     zero_variables(code.text, rules.constants);
     append_global_reset(code.text);
     return code;

@@ -175,6 +175,7 @@ void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
     pass.radius = radius_of(body.radius, inputs, spec.origin);
     bind_results(pass, inputs, body);
     pass.may_lose_loops = inputs.device.quirks.loop_cap && pass.code.has_loops;
+    pass.packs_halves_to_nearest = inputs.device.features.packs_halves_to_nearest;
     if (pass.may_lose_loops) add_loop_exits(pass.code.text);
     if (!has_sketch_scope) return;
     bind_reads(pass, inputs);

@@ -80,6 +80,7 @@ Slots grid_slots(const FieldLayout& field) {
             {"AXES", to_string(grid.rank)},
             {"CORNERS", to_string(1 << grid.rank)},
             {"EXTENT", glsl_extent(grid)},
+            {"EVENLINES", flag(grid.rank > 1 && grid.size[0] % 2 == 0)},
             {"ODDROWS", flag(grid.row_cells() * field.type.components % 2 != 0)},
             {"UNSTATED", format_text("{}, {}, {}", unstated(0), unstated(1), unstated(2))},
             {"LOW", edge_kinds(field, 0)},

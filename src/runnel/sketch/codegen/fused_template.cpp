@@ -57,11 +57,12 @@ private:
     Slots field_slots(const FieldLayout& field, Slots slots = {}) const {
         const std::array<int, 3>& margin = margins_.at(field.name);
         const int line_cells = form_.slots + 2 * margin[axis_across];
-        slots.insert({{"MARGIN", to_string(margin[axis_across])},
-                      {"LINEMARGIN", to_string(margin[axis_lines])},
-                      {"ROWMARGIN", to_string(margin[axis_rows])},
-                      {"LINECELLS", to_string(line_cells)},
-                      {"ROWCELLS", to_string((2 * margin[axis_lines] + 1) * line_cells)}});
+        slots.insert(
+            {{"MARGIN", to_string(margin[axis_across])},
+             {"LINEMARGIN", to_string(margin[axis_lines])},
+             {"ROWMARGIN", to_string(margin[axis_rows])},
+             {"LINECELLS", to_string(line_cells)},
+             {"ROWCELLS", to_string((2 * margin[axis_lines] + form_.own_lines) * line_cells)}});
         slots.merge(fields_.as_input(field));
         return slots;
     }
@@ -102,9 +103,11 @@ private:
                                 {"POSTS", flag(form_.posts(value))}}));
         std::vector<Slots>& lines = lists_["LINE_" + to_string(index)];
         std::vector<Slots>& margins = lists_["MARGIN_" + to_string(index)];
-        for (int line = -value.reach[axis_lines][0]; line <= value.reach[axis_lines][1]; ++line) {
-            if (line != 0) lines.push_back({{"LINE", to_string(line)}});
-            if (line == 0 || value.reads_corners) add_margins(value, line, margins);
+        const auto [before, after] = value.reach[axis_lines];
+        for (int line = -before; line < form_.own_lines + after; ++line) {
+            const bool is_own = line >= 0 && line < form_.own_lines;
+            if (!is_own) lines.push_back({{"LINE", to_string(line)}});
+            if (is_own || value.reads_corners) add_margins(value, line, margins);
         }
     }
 
@@ -159,26 +162,28 @@ KernelTemplate fused_template(const BoundPass& pass, const FusedForm& form,
         shares |= form.posts(value);
         shares_kept |= form.posts(value) && value.exchange_age > 0;
     }
-    return {"sketch/passes/fused.comp",
-            {{"DEPTH", to_string(form.depth)},
-             {"DOWN", pass.grid.rank == 3 ? "z" : "y"},
-             {"LOWGROWTH", side_of(form.pipeline.growth, 0)},
-             {"HIGHGROWTH", side_of(form.pipeline.growth, 1)},
-             {"LINES", to_string(form.lines)},
-             {"LANES", to_string(form.lanes)},
-             {"STRIPS", to_string(form.strips_per_group)},
-             {"THREADS", to_string(form.lanes * form.lines * form.strips_per_group)},
-             {"SLOTWORDS", words_type(form.slots)},
-             {"SLOTPADDING", padding_to_four(form.slots)},
-             {"WHOLEVECTORS", flag(pass.grid.size[0] % form.slots == 0)},
-             {"UNROLL", to_string(form.unroll)},
-             {"SHUFFLES", flag(form.shuffles)},
-             {"SHARES", flag(shares)},
-             {"SHARESKEPT", flag(shares_kept)},
-             {"SPLITS", flag(form.splits_edges)},
-             {"ROLLED", flag(form.rolls_rounds)},
-             {"FIXEDSLOTS", flag(form.fixed_slots)}},
-            PipelineSpeller(pass, form, fields).spell()};
+    return {
+        "sketch/passes/fused.comp",
+        {{"DEPTH", to_string(form.depth)},
+         {"DOWN", pass.grid.rank == 3 ? "z" : "y"},
+         {"LOWGROWTH", side_of(form.pipeline.growth, 0)},
+         {"HIGHGROWTH", side_of(form.pipeline.growth, 1)},
+         {"LINES", to_string(form.lines)},
+         {"LANES", to_string(form.lanes)},
+         {"STRIPS", to_string(form.strips_per_group)},
+         {"THREADS", to_string(form.lanes * form.lines / form.own_lines * form.strips_per_group)},
+         {"OWNLINES", to_string(form.own_lines)},
+         {"SLOTWORDS", words_type(std::min(form.slots, 4))},
+         {"SLOTPADDING", padding_to_four(std::min(form.slots, 4))},
+         {"WHOLEVECTORS", flag(pass.grid.size[0] % form.slots == 0)},
+         {"UNROLL", to_string(form.unroll)},
+         {"SHUFFLES", flag(form.shuffles)},
+         {"SHARES", flag(shares)},
+         {"SHARESKEPT", flag(shares_kept)},
+         {"SPLITS", flag(form.splits_edges)},
+         {"ROLLED", flag(form.rolls_rounds)},
+         {"FIXEDSLOTS", flag(form.fixed_slots)}},
+        PipelineSpeller(pass, form, fields).spell()};
 }
 
 }  // namespace runnel

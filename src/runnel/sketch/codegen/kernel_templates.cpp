@@ -11,18 +11,16 @@ using std::to_string;
 /// refilled when the thread moves down a row.
 Slots lay_out_view(const std::string& name, const VectorsForm& form, int row_axis, Lists& lists) {
     const std::set<std::array<int, 3>>& vectors = form.reads.at(name);
-    std::map<std::pair<int, int>, size_t> lines;
     std::array<int, 3> reach{};
     for (const std::array<int, 3>& offset : vectors) {
-        lines.emplace(std::pair(offset[1], offset[2]), lines.size());
         for (size_t axis = 0; axis < reach.size(); ++axis)
             reach[axis] = std::max(reach[axis], std::abs(offset[axis]));
     }
-    const int table_width = 2 * reach[1] + 1;
-    std::vector<size_t> table(static_cast<size_t>(table_width) * (2 * reach[2] + 1));
-    const int own_line = static_cast<int>(table.size() / 2);
-    for (const auto& [place, line] : lines)
-        table.at(own_line + place.first + place.second * table_width) = line;
+    const int slice_lines = 2 * reach[1] + 1;
+    const int lines = slice_lines * (2 * reach[2] + 1);
+    const auto line_at = [&](const std::array<int, 3>& offset) {
+        return to_string(lines / 2 + offset[1] + offset[2] * slice_lines);
+    };
 
     std::vector<Slots>& fetched = lists["FETCHED_" + name];
     std::vector<Slots>& queued = lists["QUEUED_" + name];
@@ -31,15 +29,14 @@ Slots lay_out_view(const std::string& name, const VectorsForm& form, int row_axi
         std::array<int, 3> ahead = offset;
         ++ahead.at(row_axis);
         Slots entry{{"OFFSET", format_text("{}", fmt::join(offset, ", "))},
-                    {"LINE", to_string(lines.at({offset[1], offset[2]}))},
+                    {"LINE", line_at(offset)},
                     {"FIRST", to_string((reach[0] + offset[0]) * form.slots)}};
-        if (vectors.contains(ahead)) entry["LINEAHEAD"] = to_string(lines.at({ahead[1], ahead[2]}));
+        if (vectors.contains(ahead)) entry["LINEAHEAD"] = line_at(ahead);
         (vectors.contains(ahead) ? queued : fetched).push_back(std::move(entry));
     }
-    return {{"LINETABLE", format_text("{}", fmt::join(table, ", "))},
-            {"TABLEWIDTH", to_string(table_width)},
-            {"OWNLINE", to_string(own_line)},
-            {"LINECOUNT", to_string(lines.size())},
+    return {{"SLICELINES", to_string(slice_lines)},
+            {"OWNLINE", line_at({})},
+            {"LINECOUNT", to_string(lines)},
             {"OWNCELL", to_string(reach[0] * form.slots)},
             {"LINECELLS", to_string((2 * reach[0] + 1) * form.slots)}};
 }
@@ -51,9 +48,18 @@ struct TemplateOfForm {
 
     KernelTemplate operator()(const CellsForm& form) const {
         return {drawn ? "sketch/passes/cells.frag" : "sketch/passes/cells.comp",
-                {{"WORK", form.function},
-                 {"THREADS", to_string(form.threads)},
-                 {"SPLITS", flag(form.splits_edges)}}};
+                {{"WORK", form.function}, {"THREADS", to_string(form.threads)}}};
+    }
+
+    KernelTemplate operator()(const WideForm& form) const {
+        std::vector<Slots> nearby = fields.as_inputs(pass.nearby);
+        for (Slots& field : nearby) field["TILED"] = flag(form.tiled.contains(field.at("NAME")));
+        return {"sketch/passes/wide.comp",
+                {{"THREADS", to_string(WideForm::lanes * form.lines)},
+                 {"LANES", to_string(WideForm::lanes)},
+                 {"LINES", to_string(form.lines)},
+                 {"HURRIES", flag(true)}},
+                {{"NEARBY", nearby}}};
     }
 
     KernelTemplate operator()(const VectorsForm& form) const {

@@ -21,6 +21,7 @@ const KernelSetting& kernel_setting(const std::string& name) {
         setting("band_rows", &SketchTuning::band_rows),
         setting("strips", &SketchTuning::strips),
         setting("lines", &SketchTuning::lines),
+        setting("own_lines", &SketchTuning::own_lines),
         setting("lanes", &SketchTuning::lanes),
         setting("slots", &SketchTuning::slots),
         setting("pair_threads", &SketchTuning::pair_threads),

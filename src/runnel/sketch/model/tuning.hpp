@@ -18,13 +18,15 @@ struct SketchTuning {
     std::optional<int> band_rows;
     /// Strips in one group, where lanes exchange cells by shuffles.
     std::optional<int> strips;
-    /// Lines of lanes in one strip of a 3-D grid.
+    /// Lines of lanes in a 3-D strip, or in the tile of a wide stencil, which 0 turns off.
     std::optional<int> lines;
+    /// Lines of a 3-D strip that one thread holds: 1 or 2.
+    std::optional<int> own_lines;
     /// Threads side by side along x, in a 3-D strip or a group of a vector kernel.
     std::optional<int> lanes;
     /// Cells side by side that one thread of such kernels holds; 0 turns vector kernels off.
     std::optional<int> slots;
-    /// Gives the cells that are far from every edge their own copy of the code.
+    /// Gives the fused strips that touch no edge their own copy of the code.
     std::optional<bool> splits_edges;
 
     std::optional<int> pair_threads;

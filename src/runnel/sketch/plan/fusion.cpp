@@ -15,8 +15,6 @@ constexpr int max_fused_radius = 4;
 constexpr int max_volume_radius = 1;
 /// With more words in a cell of all the fields, a lane has registers for two cells only.
 constexpr int max_words_of_four_slots = 8;
-/// Unrolling gains more than depth does, down to this depth.
-constexpr int min_unrolled_depth = 6;
 /// A run waits for a fused kernel to compile if a pass runs so often in it, or on so many cells.
 constexpr int64_t long_run_passes = 64;
 constexpr int64_t long_run_cells = int64_t{1} << 31;
@@ -49,9 +47,9 @@ int choose_depth(const FusionCandidate& fusion, int64_t max_rounds) {
         if (device.strict && depth <= 2 && (device.software || compiles_quickly(fusion, depth)))
             return std::max(best, depth);
         if (!is_profitable(fusion, depth)) continue;
-        if (depth >= min_unrolled_depth && unrolled_rows(fusion, depth) > 1) return depth;
-        if (best == 0 || (is_short_of_work(fusion) &&
-                          seconds_per_round(fusion, depth) < seconds_per_round(fusion, best))) {
+        if (best == 0 || (is_short_of_work(fusion)
+                              ? seconds_per_round(fusion, depth) < seconds_per_round(fusion, best)
+                              : is_deep_enough(fusion, depth))) {
             best = depth;
         }
     }
@@ -59,10 +57,13 @@ int choose_depth(const FusionCandidate& fusion, int64_t max_rounds) {
 }
 
 /// Four slots share a lane's overhead best. Fewer shorten each thread, which on a small grid is
-/// what takes the time.
+/// what takes the time. On a large one, they leave room for more rounds of long code.
 int choose_slots(const PlanInputs& inputs, const std::vector<PassPlan>& passes, const Round& round,
                  int64_t max_rounds) {
-    if (inputs.tuning.slots) return slots_within(*inputs.tuning.slots);
+    const bool may_have_eight = inputs.device.features.shuffles_in_warps &&
+                                passes[round.parts.front()].bound.grid.rank == 2;
+    if (inputs.tuning.slots)
+        return may_have_eight && *inputs.tuning.slots >= 8 ? 8 : slots_within(*inputs.tuning.slots);
     FieldLayouts fields;
     for (const size_t part : round.parts) {
         add_fields(fields, passes[part].bound.nearby);
@@ -71,10 +72,16 @@ int choose_slots(const PlanInputs& inputs, const std::vector<PassPlan>& passes, 
     int words = 0;
     for (const FieldLayout& field : fields) words += field.type.words();
     int best = words > max_words_of_four_slots ? 2 : 4;
+    const FusionCandidate widest(inputs, passes, round, best);
+    if (!is_short_of_work(widest)) {
+        const int depth = choose_depth(widest, max_rounds);
+        const int halved = choose_depth({inputs, passes, round, 2}, max_rounds);
+        return !widest.is_volume() && depth <= shallow_depth && halved > depth ? 2 : best;
+    }
     std::optional<double> best_seconds;
     for (int slots = best; slots > 0; slots /= 2) {
         const FusionCandidate fusion(inputs, passes, round, slots);
-        const int depth = is_short_of_work(fusion) ? choose_depth(fusion, max_rounds) : 0;
+        const int depth = choose_depth(fusion, max_rounds);
         if (depth == 0) continue;
         const double seconds = seconds_per_round(fusion, depth);
         if (best_seconds && seconds >= *best_seconds) continue;

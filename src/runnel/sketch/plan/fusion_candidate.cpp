@@ -63,6 +63,8 @@ void FusionCandidate::choose_strips() {
     if (is_volume()) {
         form.lanes =
             static_cast<int>(std::bit_floor<unsigned>(std::clamp(tuning.lanes.value_or(8), 8, 32)));
+        // No edge may lie between a thread's lines.
+        form.own_lines = grid.size[1] % 2 == 0 && tuning.own_lines.value_or(1) > 1 ? 2 : 1;
     } else if (form.shuffles) {
         form.strips_per_group = std::clamp(tuning.strips.value_or(default_strips), 1, 32);
     }
@@ -92,7 +94,8 @@ int64_t FusionCandidate::shared_line_bytes(int depth) const {
 
 int FusionCandidate::lines(int depth) const {
     if (!is_volume()) return 1;
-    if (inputs.tuning.lines) return std::clamp(*inputs.tuning.lines / 4 * 4, 4, 1024 / form.lanes);
+    if (inputs.tuning.lines)
+        return std::clamp(*inputs.tuning.lines / 4 * 4, 4, 1024 / form.lanes * form.own_lines);
     const auto* fitting = std::ranges::find_if(line_counts, [&](int count) {
         return count * shared_line_bytes(depth) <= volume_shared_budget;
     });
@@ -105,7 +108,8 @@ int64_t FusionCandidate::strip_lanes(int depth) const {
 }
 
 int64_t FusionCandidate::strip_lines(int depth) const {
-    return lines(depth) - halo(depth, axis_lines, 0) - halo(depth, axis_lines, 1);
+    return lines(depth) - round_up(halo(depth, axis_lines, 0), form.own_lines) -
+           round_up(halo(depth, axis_lines, 1), form.own_lines);
 }
 
 int64_t FusionCandidate::strips(int depth) const {
@@ -116,7 +120,7 @@ int64_t FusionCandidate::strips(int depth) const {
 int64_t FusionCandidate::uncapped_rows(int depth) const {
     if (!is_capped_) return INT32_MAX;
     // Half of the cap is left for the loops of math functions and for open loops.
-    const int64_t passes_a_row = 1 + int64_t{size.loop_passes} * depth * form.slots;
+    const int64_t passes_a_row = 1 + int64_t{size.loop_passes} * depth * cells_of_thread();
     return gl::capped_loop_passes / 2 / passes_a_row - 2 * row_halo(depth) -
            inputs.tuning.unroll.value_or(1);
 }

@@ -15,8 +15,12 @@ public:
     bool is_volume() const { return grid.rank == 3; }
     /// One stage is fused only with its own later runs.
     int min_depth() const { return order.size() > 1 ? 1 : 2; }
-    /// The tokens of user code in all rounds and slots.
-    int64_t code_weight(int depth) const { return int64_t{size.weight} * depth * form.slots; }
+    int cells_of_thread() const { return form.slots * form.own_lines; }
+    /// The tokens of user code in all rounds and slots, and those of them that compiling leaves.
+    int64_t code_weight(int depth) const {
+        return int64_t{size.weight} * depth * cells_of_thread();
+    }
+    int64_t code_work(int depth) const { return int64_t{size.work()} * depth * cells_of_thread(); }
     FusedOutputs outputs(int depth) const;
 
     int64_t row_halo(int depth) const;

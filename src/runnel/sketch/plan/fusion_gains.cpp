@@ -15,14 +15,25 @@ constexpr int max_volume_depth = 3;
 constexpr int64_t min_volume_cells = int64_t{1} << 18;
 constexpr int64_t min_volume_side = 32;
 constexpr int64_t tap_bytes_in_unknown_memory = int64_t{1} << 28;
-/// Tokens of user code in all rounds, for each byte of a cell that the kernel moves. Heavier code
-/// is bound by arithmetic, not by memory.
-constexpr int64_t weight_per_byte = 300;
+/// Tokens of work for each byte that the passes move one by one. Heavier code is bound by
+/// arithmetic, and a halo would only add to that. A small grid still gains by its fewer launches.
+constexpr int64_t work_per_byte = 32;
+constexpr int64_t work_per_byte_when_small = 150;
+/// A kernel is as deep as it need be once its tokens of work are so many for each byte that it
+/// moves. Each run costs some tokens besides its own.
+constexpr int64_t balancing_work_per_byte = 86;
+constexpr int64_t tokens_per_run = 16;
 /// Tokens of user code in all rounds and slots. These bound the time that compiling takes: for any
-/// kernel, for one on a small grid or with two copies of its code, and counting unrolled rows too.
+/// kernel, for one on a small grid, and counting unrolled rows too.
 constexpr int64_t weight_budget = 18000;
 constexpr int64_t light_weight_budget = 6400;
 constexpr int64_t unrolled_weight_budget = 28000;
+/// Tokens of work in all rounds and slots, and counting unrolled rows too. A longer loop outgrows
+/// the instruction cache, or has its registers spilled, and can be three times slower.
+constexpr int64_t work_budget = 7200;
+constexpr int64_t unrolled_work_budget = 9600;
+/// Beside longer code, edge rules cost too little to be worth a second copy of it.
+constexpr int max_split_weight = 300;
 /// Reads of a cell in all copies of the user's code. From about 1440, NVIDIA's compiler stops
 /// inlining, which is 100 times slower; forced to go on, it takes up to minutes.
 constexpr int64_t read_budget = 1200;
@@ -56,6 +67,13 @@ int64_t unfused_bytes(const PassPlan& pass) {
     return bytes;
 }
 
+int64_t unfused_bytes(const FusionCandidate& fusion) {
+    int64_t bytes = 0;
+    for (const size_t part : fusion.order)
+        bytes += unfused_bytes(fusion.passes[fusion.round.parts[part]]);
+    return bytes;
+}
+
 int64_t fused_bytes(const FusionCandidate& fusion, int depth) {
     const FusedOutputs written = fusion.outputs(depth);
     return bytes_of_a_cell(fusion.loaded) + bytes_of_a_cell(written.fields) +
@@ -71,44 +89,43 @@ double seconds_of_launch(double threads, double tokens_a_thread, double bytes) {
 /// How many times faster the fused kernel should be than the passes one by one.
 double expected_gain(const FusionCandidate& fusion, int depth) {
     const auto cells = static_cast<double>(fusion.grid.cells());
-    double bytes = 0;
     double seconds = 0;
     for (const size_t part : fusion.order) {
         const PassPlan& pass = fusion.passes[fusion.round.parts[part]];
         const auto moved = static_cast<double>(unfused_bytes(pass));
-        bytes += moved;
         if (moved > 0)
             seconds += seconds_of_launch(cells, pass.bound.code.size.weight, cells * moved);
     }
-    return is_short_of_work(fusion)
-               ? seconds / seconds_per_round(fusion, depth)
-               : depth * bytes / static_cast<double>(fused_bytes(fusion, depth));
+    return is_short_of_work(fusion) ? seconds / seconds_per_round(fusion, depth)
+                                    : static_cast<double>(depth * unfused_bytes(fusion)) /
+                                          static_cast<double>(fused_bytes(fusion, depth));
 }
 
 bool within_read_budget(const FusionCandidate& fusion, int depth, int rows) {
     // Edge rules make a read twice as long.
-    const int64_t copies = int64_t{depth} * rows * fusion.form.slots * (fusion.has_edges ? 2 : 1) *
-                           (splits_edges(fusion, depth) ? 2 : 1);
+    const int64_t copies = int64_t{depth} * rows * fusion.cells_of_thread() *
+                           (fusion.has_edges ? 2 : 1) * (splits_edges(fusion, depth) ? 2 : 1);
     return fusion.inputs.device.software ||
            copies * fusion.size.reads <=
                (fusion.form.rolls_rounds ? rolled_read_budget : read_budget);
 }
 
-bool is_bound_by_arithmetic(const FusionCandidate& fusion, int depth) {
-    return int64_t{fusion.size.weight} * depth >
-           weight_per_byte * std::max<int64_t>(8, fused_bytes(fusion, depth));
+bool is_bound_by_arithmetic(const FusionCandidate& fusion) {
+    return fusion.size.work() >
+           std::max<int64_t>(8, unfused_bytes(fusion)) *
+               (is_short_of_work(fusion) ? work_per_byte_when_small : work_per_byte);
 }
 
 /// The registers that the rounds keep from row to row.
 int kept_words(const FusionCandidate& fusion, int depth) {
-    const int slots = fusion.form.slots;
+    const FusedForm& form = fusion.form;
     int words = 0;
     for (const PipelineValue& value : fusion.form.pipeline.values) {
         const auto [left, right] = value.reach[axis_across];
         const auto [before, after] = value.reach[axis_lines];
         const int cells = fusion.is_volume() && !value.keeps_margins
-                              ? slots
-                              : (slots + left + right) * (1 + before + after);
+                              ? fusion.cells_of_thread()
+                              : (form.slots + left + right) * (form.own_lines + before + after);
         words += (value.ages - 1) * cells * value.field.type.words();
     }
     return depth * words;
@@ -156,7 +173,8 @@ bool compiles_at_all(const FusionCandidate& fusion, int depth) {
 bool is_profitable(const FusionCandidate& fusion, int depth) {
     // Halos eat a small gain, and a larger one in 3-D.
     const double min_gain = fusion.is_volume() ? 1.4 : 1.15;
-    if (!compiles_quickly(fusion, depth) || is_bound_by_arithmetic(fusion, depth) ||
+    if (fusion.size.has_varying_indices || !compiles_quickly(fusion, depth) ||
+        fusion.code_work(depth) > work_budget || is_bound_by_arithmetic(fusion) ||
         expected_gain(fusion, depth) < min_gain || !has_modest_taps(fusion, depth)) {
         return false;
     }
@@ -168,10 +186,19 @@ bool is_profitable(const FusionCandidate& fusion, int depth) {
                               : kept_words(fusion, depth) <= register_budget;
 }
 
+bool is_deep_enough(const FusionCandidate& fusion, int depth) {
+    return (fusion.size.work() + tokens_per_run) * depth >=
+           balancing_work_per_byte * fused_bytes(fusion, depth);
+}
+
 std::string drawback_of(const FusionCandidate& fusion) {
     const int depth = fusion.min_depth();
+    if (fusion.size.has_varying_indices)
+        return "an offset or an array's index is known only as it runs, so cells could not stay in "
+               "registers";
     if (!within_read_budget(fusion, depth, 1)) return "it has too many reads to compile fused";
-    if (!compiles_quickly(fusion, depth) || is_bound_by_arithmetic(fusion, depth))
+    if (!compiles_quickly(fusion, depth) || fusion.code_work(depth) > work_budget ||
+        is_bound_by_arithmetic(fusion))
         return "its code is too long to gain from it";
     std::string reason = fusion.is_volume() ? drawback_in_volume(fusion, depth)
                          : kept_words(fusion, depth) > register_budget
@@ -203,7 +230,7 @@ double seconds_per_round(const FusionCandidate& fusion, int depth) {
 bool splits_edges(const FusionCandidate& fusion, int depth) {
     return fusion.inputs.tuning.splits_edges.value_or(
         fusion.has_edges && !fusion.inputs.device.software &&
-        fusion.code_weight(depth) <= light_weight_budget);
+        fusion.size.weight <= max_split_weight && fusion.code_weight(depth) <= light_weight_budget);
 }
 
 int max_unrolled_rows(const FusionCandidate& fusion, int depth) {
@@ -219,7 +246,8 @@ int unrolled_rows(const FusionCandidate& fusion, int depth) {
     if (fusion.inputs.tuning.unroll) return std::max(1, *fusion.inputs.tuning.unroll);
     const bool gains = !fusion.inputs.device.software && !fusion.is_volume() &&
                        fusion.grid.cells() >= large_grid_cells;
-    return gains ? max_unrolled_rows(fusion, depth) : 1;
+    const int rows = max_unrolled_rows(fusion, depth);
+    return gains && rows * fusion.code_work(depth) <= unrolled_work_budget ? rows : 1;
 }
 
 }  // namespace runnel

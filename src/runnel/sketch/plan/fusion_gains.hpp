@@ -16,6 +16,8 @@ bool compiles_quickly(const FusionCandidate& fusion, int depth);
 /// Past this bound, a kernel could take minutes to compile.
 bool compiles_at_all(const FusionCandidate& fusion, int depth);
 bool is_profitable(const FusionCandidate& fusion, int depth);
+/// Whether arithmetic sets the pace at this depth, so that a greater one only adds to the halo.
+bool is_deep_enough(const FusionCandidate& fusion, int depth);
 /// Why the least depth is not profitable.
 std::string drawback_of(const FusionCandidate& fusion);
 

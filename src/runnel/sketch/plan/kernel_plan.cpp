@@ -129,6 +129,7 @@ Cost cost_per_cell(const BoundPass& pass, const KernelPlan& kernel) {
         std::max(std::pow(2.0 * pass.radius + 1, pass.grid.rank), pass.is_raw() ? 256.0 : 1.0);
     const CodeSize& size = pass.code.size;
     Cost cost{size.weight * (size.has_open_loops ? iterations : 1) * kernel.depth()};
+    cost.tiled = std::holds_alternative<WideForm>(kernel.form);
     for (const FieldLayouts* fields : {&kernel.inputs, &kernel.outputs, &kernel.taps}) {
         for (const FieldLayout& field : *fields)
             cost.bytes += static_cast<double>(field.cell_bytes());

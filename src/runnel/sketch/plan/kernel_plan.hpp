@@ -15,8 +15,15 @@ struct CellsForm {
     int threads = 0;
     /// The cells of a thread: two if they share the words of a half field.
     int slots = 1;
-    /// Cells far from every edge get their own copy of the code, without edge rules.
-    bool splits_edges = false;
+};
+
+/// wide.comp: one run of a wide 2-D stencil, which reads from tiles in shared memory.
+struct WideForm {
+    /// A group's threads along x and along y.
+    static constexpr int lanes = 32;
+    int lines = 0;
+    /// The fields that have a tile. The code reads only its own cell of the others.
+    NameSet tiled;
 };
 
 /// vectors.comp: one run of a map or stencil, with a vector of `slots` cells a thread.
@@ -52,6 +59,8 @@ struct FusedForm {
     int slots = 4;
     /// The lines of lanes in a strip; 1 unless the grid has three axes.
     int lines = 1;
+    /// The neighbouring lines in which one thread has its slots.
+    int own_lines = 1;
     int strips_per_group = 1;
     /// The rows that the loop over a band is unrolled for.
     int unroll = 1;
@@ -124,8 +133,8 @@ struct KernelLaunch : IndexRange {
 };
 
 struct KernelPlan {
-    std::variant<CellsForm, VectorsForm, FusedForm, PairTilesForm, NeighborSumsForm, RawForm,
-                 ReduceForm>
+    std::variant<CellsForm, VectorsForm, WideForm, FusedForm, PairTilesForm, NeighborSumsForm,
+                 RawForm, ReduceForm>
         form;
     FieldLayouts inputs;
     FieldLayouts outputs;

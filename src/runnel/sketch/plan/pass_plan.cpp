@@ -6,6 +6,7 @@
 #include "runnel/sketch/plan/pair_sums.hpp"
 #include "runnel/sketch/plan/raw_kernel.hpp"
 #include "runnel/sketch/plan/vector_kernel.hpp"
+#include "runnel/sketch/plan/wide_kernel.hpp"
 
 namespace runnel {
 namespace {
@@ -65,6 +66,7 @@ PassPlan plan_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stre
         plan_overwrites(plan);
         plan_streaming(inputs.device, plan);
         plan_vector_kernels(inputs, plan);
+        plan_wide_kernels(inputs, plan);
         // Such a kernel is still compiled, since that finds mistakes in the code.
         if (outputs.empty() && pass.scattered.empty()) plan.kernels.front().launches.clear();
     }

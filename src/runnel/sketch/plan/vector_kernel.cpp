@@ -9,12 +9,14 @@ namespace {
 constexpr int max_vector_radius = 4;
 /// A smaller grid does not fill a GPU even with a thread for each cell.
 constexpr int64_t min_vector_cells = int64_t{1} << 19;
-/// Heavier code is bound by arithmetic, and a copy for each slot would only take longer to compile.
-constexpr int max_vector_weight = 2000;
+/// Heavier code would take too long to compile with a copy for each slot. From half of this, it
+/// runs faster in two slots than in four.
+constexpr int max_vector_weight = 4000;
+constexpr int vector_threads = 128;
 /// The registers for a thread's view of the fields.
 constexpr int64_t max_view_words = 128;
 /// How far `runnel tune` may go past those two.
-constexpr int64_t tuning_factor = 3;
+constexpr int64_t tuning_factor = 2;
 /// The threads that keep a large GPU busy to the end of a launch.
 constexpr int64_t wanted_vector_threads = int64_t{1} << 19;
 constexpr int64_t max_marched_rows = 64;
@@ -38,19 +40,20 @@ std::set<std::array<int, 3>> vectors_read(const BoundPass& pass, const FieldLayo
 /// Four cells, unless they would span several sectors of memory, which a store should fill at once.
 int slots_for(const BoundPass& pass) {
     const auto is_wide = [](const FieldLayout& field) { return field.cell_bytes() >= 16; };
-    return std::ranges::any_of(pass.fields(), is_wide) ? 2 : 4;
+    return std::ranges::any_of(pass.fields(), is_wide) ||
+                   2 * pass.code.size.weight > max_vector_weight
+               ? 2
+               : 4;
 }
 
 int64_t rows_to_march(const PlanInputs& inputs, const BoundPass& pass, int slots) {
     if (pass.may_lose_loops) return 1;
     if (inputs.tuning.band_rows) return std::max(1, *inputs.tuning.band_rows);
-    int span = 0;
-    for (const FieldLayout& field : pass.nearby) {
-        const auto [behind, ahead] = reach_of(pass, field).at(pass.grid.rank - 1);
-        span = std::max(span, behind + ahead);
-    }
-    // In 2-D a group's lines are neighbouring rows, so the cache already serves a narrow stencil.
-    if (span <= (pass.grid.rank == 2 ? 2 : 0)) return 1;
+    // In 2-D a group's lines are neighbouring rows, so the cache already serves the rows around.
+    const auto reaches_rows = [&](const FieldLayout& field) {
+        return reach_of(pass, field).at(2) != std::array{0, 0};
+    };
+    if (std::ranges::none_of(pass.nearby, reaches_rows)) return 1;
     return std::clamp<int64_t>(pass.grid.cells() / slots / wanted_vector_threads,
                                inputs.device.strict ? 3 : 1, max_marched_rows);
 }
@@ -66,7 +69,7 @@ bool gains_from(const PlanInputs& inputs, const BoundPass& pass, const VectorsFo
     // Offsets that stay unknown would put the view into memory.
     const CodeSize& size = pass.code.size;
     return words_of_view(pass, form) <= max_view_words && size.weight <= max_vector_weight &&
-           !size.has_open_loops && !size.has_varying_offsets &&
+           !size.has_open_loops && !size.has_varying_indices &&
            (form.slots > 1 || form.band_rows > 1) &&
            (pass.grid.cells() >= min_vector_cells || inputs.device.strict);
 }
@@ -91,11 +94,13 @@ std::optional<VectorsForm> possible_vectors(const PlanInputs& inputs, const Boun
     if (words_of_view(pass, form) > tuning_factor * max_view_words) return std::nullopt;
 
     form.band_rows = static_cast<int>(rows_to_march(inputs, pass, form.slots));
-    const int threads = static_cast<int>(std::bit_floor<unsigned>(cell_threads(inputs)));
+    const int threads = tuning.threads
+                            ? static_cast<int>(std::bit_floor<unsigned>(cell_threads(inputs)))
+                            : vector_threads;
     const auto across =
         static_cast<int>(std::bit_ceil<uint64_t>(std::clamp<int64_t>(grid.size[0] / form.slots, 1,
                                                                      grid.rank == 2    ? 64
-                                                                     : form.slots == 4 ? 16
+                                                                     : form.slots == 4 ? 32
                                                                                        : 32)));
     form.lanes = std::clamp(
         static_cast<int>(std::bit_floor<unsigned>(tuning.lanes.value_or(across))), 1, threads);
@@ -114,34 +119,18 @@ void use_vectors(const Grid& grid, const VectorsForm& form, KernelPlan& kernel) 
     }
 }
 
-/// Whether to give the cells far from the edges their own copy of the code; see cells.comp.
-bool splits_cell_edges(const PlanInputs& inputs, const BoundPass& pass) {
-    // The copy must have no effect but its result, and would spend a cap's loop passes twice.
-    if (pass.debug || !pass.scattered.empty() || pass.may_lose_loops || pass.uses_arrays() ||
-        pass.grid.shortest() <= int64_t{2} * pass.radius) {
-        return false;
-    }
-    const bool is_wide = pass.radius > max_vector_radius || pass.code.size.has_open_loops;
-    const bool is_large = pass.grid.cells() >= min_vector_cells || inputs.device.strict;
-    return inputs.tuning.splits_edges.value_or(pass.radius > 0 && is_wide && is_large &&
-                                               pass.code.size.weight <= max_vector_weight);
-}
-
 }  // namespace
 
 void plan_vector_kernels(const PlanInputs& inputs, PassPlan& plan) {
     const BoundPass& pass = plan.bound;
     if (pass.packed) return;
-    plan.knobs.push_back(knob_except("threads", {64, 128, 256, 512, 1024}, cell_threads(inputs)));
     std::optional<VectorsForm> form = possible_vectors(inputs, pass);
     const std::optional<int>& slots = inputs.tuning.slots;
     const bool is_used = form && (slots ? *slots > 0 : gains_from(inputs, pass, *form));
+    plan.knobs.push_back(knob_except("threads", {64, 128, 256, 512, 1024},
+                                     is_used ? form->lanes * form->lines : cell_threads(inputs)));
     if (form) plan.knobs.push_back(knob_except("slots", {0, 2, 4}, is_used ? form->slots : 0));
-    if (!form || !is_used) {
-        for (KernelPlan& kernel : plan.kernels)
-            std::get<CellsForm>(kernel.form).splits_edges = splits_cell_edges(inputs, pass);
-        return;
-    }
+    if (!form || !is_used) return;
     for (KernelPlan& kernel : plan.kernels) use_vectors(pass.grid, *form, kernel);
     plan.knobs.push_back(knob_except("lanes", {8, 16, 32, 64}, form->lanes));
     if (pass.radius > 0)

@@ -12,6 +12,8 @@ namespace {
 Array converted_to(DType dtype, Device& device, const Array& array) {
     return ArrayKernel(device, "sketch/state/convert_half.glsl")
         .slot("ENCODES", flag(dtype == DType::uint16))
+        .slot("PACKSTONEAREST",
+              flag(device.engine().capabilities().features.packs_halves_to_nearest))
         .stream("x", array)
         .each(dtype, array.shape());
 }

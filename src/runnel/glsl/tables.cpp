@@ -1,0 +1,147 @@
+#include "runnel/glsl/tables.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "runnel/core/text.hpp"
+#include "runnel/glsl/glsl_type.hpp"
+
+namespace runnel {
+namespace {
+
+constexpr size_t max_table_entries = 32;
+constexpr size_t entries_per_word = 4;
+
+struct Table {
+    /// An entry's type. A table of short arrays has vectors in their place.
+    GlslType type;
+    bool has_arrays = false;
+    std::vector<std::vector<int>> entries;
+};
+
+/// The numbers in one entry, if it has only constructors and literals that fit a signed byte.
+std::optional<std::vector<int>> numbers_between(const std::vector<Token>& tokens, size_t first,
+                                                size_t end, const GlslType& type) {
+    std::vector<int> numbers;
+    for (size_t at = first; at < end; ++at) {
+        const Token& token = tokens[at];
+        if (token == "[") at = std::max(at, after_brackets(tokens, at) - 1);
+        const bool is_sign = token == "-" && tokens[at - 1].is_one_of("( { ,") &&
+                             !token_at(tokens, at + 1).is_name() && token_at(tokens, at + 1) != "(";
+        if (is_sign || token.is_one_of("( ) { } [ ,") || token.text == type.name()) continue;
+        const std::optional<double> size =
+            token.is_name() ? std::nullopt : parse_number(token.text);
+        const bool is_negative = tokens[at - 1] == "-";
+        // A leading 0 makes a number octal, and a float has a zero of each sign.
+        if (!size || *size != std::trunc(*size) || *size > INT8_MAX ||
+            (token.text[0] == '0' && *size != 0) || (is_negative && *size == 0)) {
+            return std::nullopt;
+        }
+        numbers.push_back(static_cast<int>(is_negative ? -*size : *size));
+    }
+    return numbers;
+}
+
+std::optional<Table> table_of(const std::vector<Token>& tokens, const Declaration& declared) {
+    if (declared.kind != Declaration::Kind::variable || !declared.is_const) return std::nullopt;
+    // The brackets may follow the type or the name.
+    size_t start = declared.start;
+    while (start < declared.at && !builtin_type(tokens[start].text)) ++start;
+    const std::optional<GlslType> type = builtin_type(tokens[start].text);
+    int axes = 0;
+    size_t list = start + 1;
+    for (; token_at(tokens, list) == "[" || list == declared.at;
+         list = std::max(list + 1, after_brackets(tokens, list)))
+        axes += static_cast<int>(list != declared.at);
+    if (!type || type->columns != 1 || list <= declared.at || token_at(tokens, list) != "=" ||
+        axes < 1 || axes > (type->is_scalar() ? 2 : 1)) {
+        return std::nullopt;
+    }
+    list += token_at(tokens, list + 1).is_name() ? 2 : 1;
+    while (token_at(tokens, list) == "[") list = after_brackets(tokens, list);
+    if (!token_at(tokens, list).is_one_of("( {")) return std::nullopt;
+
+    Table table{*type, axes == 2};
+    for (const size_t end : separators_in(tokens, list)) {
+        auto numbers = numbers_between(tokens, list + 1, end, *type);
+        list = end;
+        if (!numbers || numbers->empty() || numbers->size() > 4) return std::nullopt;
+        if (table.has_arrays && table.entries.empty())
+            table.type.rows = static_cast<int>(numbers->size());
+        if (numbers->size() == 1) numbers->assign(table.type.rows, int{numbers->front()});
+        if (std::ssize(*numbers) != table.type.rows) return std::nullopt;
+        table.entries.push_back(std::move(*numbers));
+    }
+    const bool fits = !table.entries.empty() && table.entries.size() <= max_table_entries &&
+                      (!table.has_arrays || table.type.rows > 1) &&
+                      token_at(tokens, list + 1).is_one_of("; ,");
+    return fits ? std::optional(table) : std::nullopt;
+}
+
+std::string lookup_function(const std::string& name, const Table& table) {
+    const int components = table.type.rows;
+    const std::string integers = components == 1 ? "int" : format_text("ivec{}", components);
+    std::string words;
+    for (size_t first = 0; first < table.entries.size(); first += entries_per_word) {
+        const size_t end = std::min(first + entries_per_word, table.entries.size());
+        std::vector<uint32_t> bytes(components);
+        for (size_t entry = first; entry < end; ++entry) {
+            for (int part = 0; part < components; ++part)
+                bytes[part] |= uint32_t{static_cast<uint8_t>(table.entries[entry][part])}
+                               << 8 * (entry - first);
+        }
+        if (end < table.entries.size()) words += format_text("rn_i < {} ? ", end);
+        words += format_text("{}({:#x}u){}", integers, fmt::join(bytes, "u, "),
+                             end < table.entries.size() ? " : " : "");
+    }
+    return format_text("{0} {1}(int rn_i) {{ return {0}(({2}) << (24 - 8 * (rn_i & 3)) >> 24); }}",
+                       table.type.name(), name, words);
+}
+
+}  // namespace
+
+bool is_table(const std::vector<Token>& tokens, const Declaration& declared) {
+    return table_of(tokens, declared).has_value();
+}
+
+void pack_tables(SourceText& text) {
+    const std::vector<Token> tokens = tokenize(text);
+    const Declarations declarations(tokens);
+    std::map<const Declaration*, Table> tables;
+    std::set<const Declaration*> constants;
+    const auto names_a_variable = [&](size_t first, size_t end) {
+        for (size_t at = first; at < end; ++at) {
+            const Declaration* declared = declarations.of(at);
+            if (declared != nullptr && !constants.contains(declared)) return true;
+        }
+        return false;
+    };
+    for (const Declaration& declared : declarations.all()) {
+        if (auto table = table_of(tokens, declared)) tables.emplace(&declared, std::move(*table));
+        if (declared.is_const && declared.kind == Declaration::Kind::variable &&
+            !names_a_variable(declared.at + 1, end_of_expression(tokens, declared.at))) {
+            constants.insert(&declared);
+        }
+    }
+    TokenEdits edits;
+    std::map<std::string, SourceLine> functions;
+    for (size_t at = 0; at < tokens.size() && !tables.empty(); ++at) {
+        const auto found = tables.find(declarations.of(at));
+        if (found == tables.end() || token_at(tokens, at + 1) != "[") continue;
+        const auto& [declared, table] = *found;
+        const size_t end = after_brackets(tokens, at + 1);
+        if (!names_a_variable(at + 2, end) || (table.has_arrays && token_at(tokens, end) != "["))
+            continue;
+        const std::string name = format_text("rn_table_{}", declared->at);
+        functions.insert(
+            {name, {lookup_function(name, table), text[tokens[declared->at].line].origin}});
+        edits[at] = name;
+        edits[at + 1] = "(int(";
+        edits[end - 1] = " RN_NOTHING))";
+    }
+    apply_edits(text, tokens, edits);
+    for (const auto& [name, function] : functions) text.insert(text.begin(), function);
+}
+
+}  // namespace runnel
