@@ -29,15 +29,17 @@ void rn_note_fault(int line, ivec3 offset) {
 }
 
 #if $HURRIES
-// Set for a first try at a cell, in which reads only note whether any of them strayed.
+// Set for a first try at a cell, in which reads only keep their greatest distance.
 bool rn_hurries;
-bool rn_has_strayed = false;
+uint rn_farthest = 0u;
 #endif
 
 ivec3 rn_within(int radius, ivec3 offset, int line) {
-    bool is_within = all(lessThanEqual(uvec3(abs(offset)), uvec3(radius)));
+    uvec3 apart = uvec3(abs(offset));
+    uint reach = max(apart.x, max(apart.y, apart.z));
+    bool is_within = reach <= uint(radius);
 #if $HURRIES
-    rn_has_strayed = rn_has_strayed || !is_within;
+    rn_farthest = max(rn_farthest, reach);
     is_within = rn_hurries || is_within;
 #endif
     if (!is_within) rn_note_fault(line, offset);

@@ -24,7 +24,7 @@ void rn_put_item_$NAME(int index, int x, int item, $ITEM value) {
         atomicAnd(rn_out_$NAME_words[word], ~(0xffffu << shift));
         atomicOr(rn_out_$NAME_words[word], rn_to_half(parts[$WORD]) << shift);
 #elif $WORD % 2 == 0
-        rn_out_$NAME_words[word] = rn_to_half(parts[$WORD]) | rn_to_half(parts[$WORD + 1]) << 16;
+        rn_out_$NAME_words[word] = rn_to_halves(parts[$WORD], parts[$WORD + 1]);
 #endif
     }
 #end

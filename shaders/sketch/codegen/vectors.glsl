@@ -58,9 +58,11 @@ void rn_put_cells_$NAME(int index, int x, int item, $STORED cells[$SLOTS]) {
         const int word = $HALF == 1 ? number / 2 : number;
         uint bits = rn_words($RELEASE(cells[$SLOT]))[$WORD];
 #if $HALF
-        bits = rn_to_half(uintBitsToFloat(bits)) << (number % 2 * 16);
+        // The word holds its first float until the second comes.
+        uint earlier = parts[word / $PARTWORDS][word % $PARTWORDS];
+        if (number % 2 == 1) bits = rn_to_halves(uintBitsToFloat(earlier), uintBitsToFloat(bits));
 #endif
-        parts[word / $PARTWORDS][word % $PARTWORDS] |= bits;
+        parts[word / $PARTWORDS][word % $PARTWORDS] = bits;
     }
 #end
 #end

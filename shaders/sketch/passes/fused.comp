@@ -185,19 +185,26 @@ void main() {
     int task = int(rn_group_index());
 #endif
     rn_line = $RANK == 3 ? int(gl_LocalInvocationID.x / $LANESu) * $OWNLINES : 0;
-    const int strip_cells = $SLOTS * rn_strip_lanes;
-    const int across = (rn_grid.x + strip_cells - 1) / strip_cells;
-    const int strips = across * ($RANK == 3 ? (rn_grid.y + rn_strip_lines - 1) / rn_strip_lines : 1);
-    int rows_above = task / strips * rn_band_rows;
+    // Along x and y: a strip's own cells, its whole size, and the halo before its own cells.
+    const ivec2 own = ivec2($SLOTS * rn_strip_lanes, rn_strip_lines);
+    const ivec2 whole = ivec2($SLOTS * $LANES, $LINES);
+    const ivec2 halo = ivec2($SLOTS * rn_first_lane, rn_first_line);
+    // Where strips end at the edges, the outer ones store what would be their outer halo.
+    const ivec2 ends = ivec2($ENDSATX, $ENDSATY);
+    const ivec2 extent = ivec2(rn_grid.x, $RANK == 3 ? rn_grid.y : 1);
+    const ivec2 strips = (max(extent - ends * (whole - own), 1) + own - 1) / own;
+    int rows_above = task / (strips.x * strips.y) * rn_band_rows;
     if (rows_above >= rn_rows) return;
     int top = rn_first_row + rows_above;
     int rows = min(rn_band_rows, rn_rows - rows_above);
-    int left = task % across * strip_cells - $SLOTS * rn_first_lane;
-    int x = left + $SLOTS * rn_lane;
-    int y = task % strips / across * rn_strip_lines - rn_first_line + rn_line;
-    rn_y = $RANK == 3 ? rn_modulo(y, rn_grid.y) : 0;
-    bool stores = uint(rn_lane - rn_first_lane) < uint(rn_strip_lanes) && x < rn_grid.x &&
-                  uint(rn_line - rn_first_line) < uint(rn_strip_lines) && y < rn_grid.y;
+    ivec2 strip = ivec2(task % strips.x, task / strips.x % strips.y);
+    ivec2 corner = strip * own - (1 - ends) * halo;
+    ivec2 place = ivec2($SLOTS * rn_lane, rn_line);
+    ivec2 first = halo * (1 - ends * ivec2(equal(strip, ivec2(0))));
+    ivec2 end = halo + own + whole * ends * ivec2(equal(strip, strips - 1));
+    bool stores = all(greaterThanEqual(place, first)) && all(lessThan(place, min(end, extent - corner)));
+    int x = corner.x + place.x;
+    rn_y = rn_modulo(corner.y + place.y, extent.y);
 #each SLOT < $SLOTS
     rn_columns[$SLOT] = rn_grid.x % $SLOTS == 0 ? rn_modulo(x, rn_grid.x) + $SLOT
                                                 : rn_modulo(x + $SLOT, rn_grid.x);
@@ -205,7 +212,7 @@ void main() {
     rn_clear_values();
 
 #if $SPLITS
-    if (($RANK == 3 || left >= 0 && left + $SLOTS * $LANES <= rn_grid.x) && top >= rn_halo_low.z &&
+    if (($RANK == 3 || corner.x > 0 && corner.x + whole.x < rn_grid.x) && top >= rn_halo_low.z &&
         top + rows + rn_halo_high.z <= rn_grid.$DOWN) {
         rn_march(false, stores, x, top, rows);
     } else

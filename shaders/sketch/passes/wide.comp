@@ -56,7 +56,7 @@ void main() {
     rn_hurries = true;
     rn_update_cell();
     rn_hurries = false;
-    if (rn_has_strayed) rn_update_cell();
+    if (rn_farthest > uint(rn_radius)) rn_update_cell();
     rn_keep_results(0);
     rn_put_results((corner.y + own.y) * rn_grid.x + rn_cell.x, rn_cell.x);
     rn_report_faults();

@@ -68,7 +68,7 @@ void check_random_sketch(unsigned seed, Coverage& coverage) {
                                       .band_rows = between(2, 12),
                                       .lines = between(3, 4) * 4,
                                       .own_lines = between(1, 2),
-                                      .slots = 1 << between(0, 3),
+                                      .slots = 1 << between(0, 2),
                                       .splits_edges = between(0, 3) == 0}};
     const RunOptions tiles{.backend = Backend::compute, .tuning = {.lines = 8, .slots = 0}};
     const int cut = between(1, steps - 1);

@@ -107,9 +107,13 @@ TEST_CASE("an H100 gets the depths that the speed table was measured with") {
         return plan.step.passes.at(0).depth;
     };
     CHECK(depth_of("heat", sized(16384, 16384)) == 12);
-    CHECK(depth_of("gray-scott", sized(8192, 8192)) == 6);
+    CHECK(depth_of("gray-scott", sized(8192, 8192)) == 8);
     CHECK(depth_of("heat3d", {.params = {{"width", "512"}, {"height", "512"}, {"depth", "512"}}}) ==
-          3);
+          4);
+    CHECK(depth_of("fdtd", sized(8192, 8192)) == 4);
+    CHECK(depth_of("cavity", {.params = {{"size", "4096"}}}) == 2);
+    CHECK_FALSE(plan_on(profile("h100"), load_builtin_sketch("neurons"), sized(4096, 4096))
+                    .step.fuses_steps);
     CHECK(depth_of("heat", sized(256, 256)) == 4);
 }
 

@@ -8,7 +8,7 @@
 namespace runnel {
 namespace {
 
-/// Streaming in place takes a dozen launches a step, which only a field this large hides.
+/// Streaming in place takes many launches a step, which only a field this large hides.
 constexpr int64_t min_streamed_bytes = int64_t{1} << 29;
 constexpr int64_t min_slack_rows = 4;
 /// A launch that moves this much takes far longer than the gap before the next.
@@ -21,10 +21,9 @@ int64_t slack_rows_for(const gl::Capabilities& device, const FieldLayout& field)
         field.grid.rows() < 2 * min_slack_rows) {
         return 0;
     }
-    // Half storage asks for less memory, so it takes the more launches.
     const int64_t rows = field.grid.rows();
     const int64_t ample = ample_slack_bytes * rows / std::max<int64_t>(1, field.bytes());
-    const int64_t slack = std::clamp(ample, rows / 10, rows / (field.half ? 10 : 4));
+    const int64_t slack = std::clamp(ample, rows / 10, rows / 4);
     // An even number keeps halves on whole words.
     return std::max(min_slack_rows, round_up(slack, 2));
 }

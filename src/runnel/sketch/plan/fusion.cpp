@@ -15,6 +15,8 @@ constexpr int max_fused_radius = 4;
 constexpr int max_volume_radius = 1;
 /// With more words in a cell of all the fields, a lane has registers for two cells only.
 constexpr int max_words_of_four_slots = 8;
+/// A smaller grid has too few large strips to fill a GPU.
+constexpr int64_t min_cells_for_large_strips = int64_t{1} << 25;
 /// A run waits for a fused kernel to compile if a pass runs so often in it, or on so many cells.
 constexpr int64_t long_run_passes = 64;
 constexpr int64_t long_run_cells = int64_t{1} << 31;
@@ -60,10 +62,7 @@ int choose_depth(const FusionCandidate& fusion, int64_t max_rounds) {
 /// what takes the time. On a large one, they leave room for more rounds of long code.
 int choose_slots(const PlanInputs& inputs, const std::vector<PassPlan>& passes, const Round& round,
                  int64_t max_rounds) {
-    const bool may_have_eight = inputs.device.features.shuffles_in_warps &&
-                                passes[round.parts.front()].bound.grid.rank == 2;
-    if (inputs.tuning.slots)
-        return may_have_eight && *inputs.tuning.slots >= 8 ? 8 : slots_within(*inputs.tuning.slots);
+    if (inputs.tuning.slots) return slots_within(*inputs.tuning.slots);
     FieldLayouts fields;
     for (const size_t part : round.parts) {
         add_fields(fields, passes[part].bound.nearby);
@@ -72,15 +71,15 @@ int choose_slots(const PlanInputs& inputs, const std::vector<PassPlan>& passes, 
     int words = 0;
     for (const FieldLayout& field : fields) words += field.type.words();
     int best = words > max_words_of_four_slots ? 2 : 4;
-    const FusionCandidate widest(inputs, passes, round, best);
+    const FusionCandidate widest(inputs, passes, round, {best});
     if (!is_short_of_work(widest)) {
         const int depth = choose_depth(widest, max_rounds);
-        const int halved = choose_depth({inputs, passes, round, 2}, max_rounds);
+        const int halved = choose_depth({inputs, passes, round, {2}}, max_rounds);
         return !widest.is_volume() && depth <= shallow_depth && halved > depth ? 2 : best;
     }
     std::optional<double> best_seconds;
     for (int slots = best; slots > 0; slots /= 2) {
-        const FusionCandidate fusion(inputs, passes, round, slots);
+        const FusionCandidate fusion(inputs, passes, round, {slots});
         const int depth = choose_depth(fusion, max_rounds);
         if (depth == 0) continue;
         const double seconds = seconds_per_round(fusion, depth);
@@ -89,6 +88,16 @@ int choose_slots(const PlanInputs& inputs, const std::vector<PassPlan>& passes, 
         best_seconds = seconds;
     }
     return best;
+}
+
+StripShape choose_shape(const PlanInputs& inputs, const std::vector<PassPlan>& passes,
+                        const Round& round, int64_t max_rounds) {
+    const int slots = choose_slots(inputs, passes, round, max_rounds);
+    const FusionCandidate large(inputs, passes, round, {slots, true});
+    const bool suits_large =
+        large.is_volume() && large.grid.cells() >= min_cells_for_large_strips &&
+        !inputs.tuning.depth && choose_depth(large, max_rounds) >= large_strip_depth;
+    return {slots, suits_large};
 }
 
 FusedKernel fused_kernel(const FusionCandidate& fusion, const BoundPass& merged, int depth) {
@@ -121,7 +130,7 @@ FusedGroup fused_group(const FusionCandidate& fusion, int deepest) {
     FusedGroup group{fusion.round, merge_passes(fusion.parts, fusion.order)};
     group.kernels.push_back(fused_kernel(fusion, group.bound, deepest));
     // These take the rounds that the deepest kernel leaves over.
-    for (const int depth : {shallow_depth, inputs.device.strict ? 2 : 0, 1}) {
+    for (const int depth : {shallow_depth, inputs.device.strict || fusion.is_volume() ? 2 : 0, 1}) {
         if (depth >= fusion.min_depth() && depth < deepest && fusion.broken_limit(depth).empty() &&
             (inputs.device.strict || inputs.tuning.depth || is_profitable(fusion, depth))) {
             group.kernels.push_back(fused_kernel(fusion, group.bound, depth));
@@ -150,6 +159,7 @@ std::vector<Knob> fusion_knobs(const FusionCandidate& fusion, int64_t max_rounds
     knobs.push_back(knob_except("slots", {1, 2, 4}, form.slots));
     if (fusion.is_volume()) {
         knobs.push_back(knob_except("lines", {16, 24, 32, 48, 64}, fusion.lines(depth)));
+        knobs.push_back(knob_except("own_lines", {1, 2}, form.own_lines));
         knobs.push_back(knob_except("lanes", {8, 16, 32}, form.lanes));
     } else if (form.shuffles) {
         knobs.push_back(knob_except("strips", {1, 2, 4, 8}, form.strips_per_group));
@@ -186,7 +196,7 @@ std::string obstacle_to_fusing(const PlanInputs& inputs, const PassPlan& plan) {
 FusionChoice plan_fusion(const PlanInputs& inputs, const std::vector<PassPlan>& passes,
                          const Round& round, int64_t max_rounds) {
     const FusionCandidate fusion(inputs, passes, round,
-                                 choose_slots(inputs, passes, round, max_rounds));
+                                 choose_shape(inputs, passes, round, max_rounds));
     if (max_rounds < fusion.min_depth())
         return {.reason = "it needs a repeat of 2 or more, or other passes to fuse with"};
     FusionChoice choice{.reason = fusion.broken_limit(fusion.min_depth())};

@@ -13,24 +13,35 @@ constexpr int64_t wanted_gpu_strips = 4096;
 constexpr int64_t wanted_gpu_groups = 1024;
 constexpr int64_t wanted_software_strips = 16;
 constexpr int64_t max_band_rows = 256;
+/// A multiprocessor runs 8, 12 or 24 strips of a deep kernel at once, so these fill it evenly.
+constexpr int64_t strips_per_turn = 24;
+constexpr int usual_multiprocessors = 132;
+/// The rows of a band, for each of its halo, beyond which more bands matter more than taller ones.
+constexpr int64_t ample_rows_per_halo = 32;
 constexpr int default_strips = 4;
 constexpr std::array line_counts{32, 24, 16};
+/// Small 3-D strips share a multiprocessor, to hide each other's barriers.
+constexpr int64_t small_strip_shared_bytes = 24576;
+/// A large one has a multiprocessor to itself.
+constexpr int large_strip_lanes = 16;
+constexpr int large_strip_lines = 48;
 
 }  // namespace
 
 FusionCandidate::FusionCandidate(const PlanInputs& plan_inputs,
                                  const std::vector<PassPlan>& phase_passes,
-                                 const Round& fused_round, int slots)
+                                 const Round& fused_round, StripShape shape)
     : inputs(plan_inputs),
       passes(phase_passes),
       round(fused_round),
-      grid(passes[round.parts.front()].bound.grid) {
+      grid(passes[round.parts.front()].bound.grid),
+      is_large_(shape.is_large) {
     for (const size_t pass : round.parts) parts.push_back(&passes[pass].bound);
     for (const size_t pass : round.runs) {
         const auto part = std::ranges::find(round.parts, pass);
         if (part != round.parts.end()) order.push_back(part - round.parts.begin());
     }
-    form.slots = slots;
+    form.slots = shape.slots;
     form.pipeline = build_pipeline(parts, order);
     survey_code();
     choose_strips();
@@ -53,18 +64,23 @@ void FusionCandidate::survey_code() {
 
 void FusionCandidate::choose_strips() {
     bool wraps_x = false;
+    bool wraps_y = false;
     for (const PipelineValue& value : form.pipeline.values) {
         has_edges |= !value.field.wraps(0) || !value.field.wraps(grid.rank - 1);
         wraps_x |= value.field.wraps(0);
+        wraps_y |= value.field.wraps(1);
     }
+    // A guard would keep the code from the cells that such strips have in place of a halo.
+    form.ends_at_edges = {!is_guarded && !wraps_x, !is_guarded && !wraps_y && is_volume()};
     const SketchTuning& tuning = inputs.tuning;
     form.shuffles = inputs.device.features.shuffles_in_warps;
     form.lanes = form.shuffles ? 32 : 64;
     if (is_volume()) {
-        form.lanes =
-            static_cast<int>(std::bit_floor<unsigned>(std::clamp(tuning.lanes.value_or(8), 8, 32)));
+        const int lanes = tuning.lanes.value_or(is_large_ ? large_strip_lanes : 8);
+        form.lanes = static_cast<int>(std::bit_floor<unsigned>(std::clamp(lanes, 8, 32)));
         // No edge may lie between a thread's lines.
-        form.own_lines = grid.size[1] % 2 == 0 && tuning.own_lines.value_or(1) > 1 ? 2 : 1;
+        form.own_lines =
+            grid.size[1] % 2 == 0 && tuning.own_lines.value_or(is_large_ ? 2 : 1) > 1 ? 2 : 1;
     } else if (form.shuffles) {
         form.strips_per_group = std::clamp(tuning.strips.value_or(default_strips), 1, 32);
     }
@@ -96,8 +112,9 @@ int FusionCandidate::lines(int depth) const {
     if (!is_volume()) return 1;
     if (inputs.tuning.lines)
         return std::clamp(*inputs.tuning.lines / 4 * 4, 4, 1024 / form.lanes * form.own_lines);
+    if (is_large_) return std::min(large_strip_lines, 1024 / form.lanes);
     const auto* fitting = std::ranges::find_if(line_counts, [&](int count) {
-        return count * shared_line_bytes(depth) <= volume_shared_budget;
+        return count * shared_line_bytes(depth) <= shared_budget();
     });
     return fitting == line_counts.end() ? line_counts.back() : *fitting;
 }
@@ -113,8 +130,16 @@ int64_t FusionCandidate::strip_lines(int depth) const {
 }
 
 int64_t FusionCandidate::strips(int depth) const {
-    return ceil_div(grid.size[0], form.slots * strip_lanes(depth)) *
-           (is_volume() ? ceil_div(grid.size[1], strip_lines(depth)) : 1);
+    const auto along = [&](int axis, int64_t own, int64_t whole) {
+        const int64_t extent = grid.size.at(axis) - (form.ends_at_edges.at(axis) ? whole - own : 0);
+        return ceil_div(std::max<int64_t>(extent, 1), own);
+    };
+    return along(axis_across, form.slots * strip_lanes(depth), int64_t{form.slots} * form.lanes) *
+           (is_volume() ? along(axis_lines, strip_lines(depth), lines(depth)) : 1);
+}
+
+int64_t FusionCandidate::shared_budget() const {
+    return is_large_ ? inputs.device.limits.shared_bytes : small_strip_shared_bytes;
 }
 
 int64_t FusionCandidate::uncapped_rows(int depth) const {
@@ -126,14 +151,25 @@ int64_t FusionCandidate::uncapped_rows(int depth) const {
 }
 
 // Tall bands waste less on halos, and short ones fill the device.
-int64_t FusionCandidate::band_rows(int depth, int64_t slab_rows) const {
+int64_t FusionCandidate::usual_band_rows(int depth, int64_t slab_rows) const {
+    const gl::Capabilities& device = inputs.device;
     const int64_t strip_rows = slab_rows * strips(depth);
-    const int64_t wanted = inputs.device.software ? wanted_software_strips : wanted_gpu_strips;
+    if (is_volume()) return std::clamp<int64_t>(strip_rows / wanted_gpu_groups, 8, 64);
     const int64_t fewest = std::clamp<int64_t>(row_halo(depth), 1, max_band_rows);
-    const int64_t rows = is_volume() ? std::clamp<int64_t>(strip_rows / wanted_gpu_groups, 8, 64)
-                                     : std::clamp(strip_rows / wanted, fewest, max_band_rows);
-    return std::max<int64_t>(
-        1, std::min<int64_t>(inputs.tuning.band_rows.value_or(rows), uncapped_rows(depth)));
+    const int64_t wanted = device.software ? wanted_software_strips : wanted_gpu_strips;
+    const int64_t rows = std::clamp(strip_rows / wanted, fewest, max_band_rows);
+    if (device.software || rows < 4 * fewest) return rows;
+    // With bands this long, a last turn that is half empty would cost several percent.
+    const int processors = device.features.multiprocessors;
+    const int64_t turn = strips_per_turn * (processors > 0 ? processors : usual_multiprocessors);
+    const int64_t ample = ample_rows_per_halo * std::max<int64_t>(fewest, 4);
+    const int64_t turns = std::max<int64_t>(1, strip_rows / (turn * ample));
+    return ceil_div(slab_rows, std::max<int64_t>(1, turns * turn / strips(depth)));
+}
+
+int64_t FusionCandidate::band_rows(int depth, int64_t slab_rows) const {
+    const int64_t rows = inputs.tuning.band_rows.value_or(usual_band_rows(depth, slab_rows));
+    return std::max<int64_t>(1, std::min(rows, uncapped_rows(depth)));
 }
 
 std::string FusionCandidate::broken_limit(int depth) const {

@@ -4,13 +4,19 @@
 
 namespace runnel {
 
-/// One round as a fused kernel with some number of slots: the shape of its strips at each depth,
+struct StripShape {
+    int slots = 4;
+    /// In 3-D: the strip takes all the shared memory of a group, and a thread holds two lines.
+    bool is_large = false;
+};
+
+/// One round as a fused kernel with one kind of strip: the shape of its strips at each depth,
 /// and whether a device can run it. fusion_gains.hpp says whether it should.
 class FusionCandidate {
 public:
     /// The arguments must outlive the candidate.
     FusionCandidate(const PlanInputs& plan_inputs, const std::vector<PassPlan>& phase_passes,
-                    const Round& fused_round, int slots);
+                    const Round& fused_round, StripShape shape);
 
     bool is_volume() const { return grid.rank == 3; }
     /// One stage is fused only with its own later runs.
@@ -33,12 +39,11 @@ public:
     int64_t band_rows(int depth, int64_t slab_rows) const;
     /// The shared memory that sketch/passes/fused_values.glsl declares.
     int64_t shared_bytes(int depth) const { return lines(depth) * shared_line_bytes(depth); }
+    /// The most of it that a 3-D strip should take.
+    int64_t shared_budget() const;
 
     /// What rules this depth out; empty if nothing does.
     std::string broken_limit(int depth) const;
-
-    /// In 3-D, several groups must share a multiprocessor to hide each other's barriers.
-    static constexpr int64_t volume_shared_budget = 24576;
 
     const PlanInputs& inputs;
     const std::vector<PassPlan>& passes;
@@ -62,9 +67,11 @@ private:
     void choose_strips();
     int halo(int depth, int axis, int side) const;
     int64_t shared_line_bytes(int depth) const;
+    int64_t usual_band_rows(int depth, int64_t slab_rows) const;
     /// The rows of a band whose loops stay within a driver's cap.
     int64_t uncapped_rows(int depth) const;
 
+    bool is_large_;
     /// The code has loops, and the driver caps their passes.
     bool is_capped_ = false;
 };

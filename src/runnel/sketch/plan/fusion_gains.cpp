@@ -10,7 +10,7 @@ namespace {
 constexpr int register_budget = 150;
 /// In 3-D, several groups must share a multiprocessor to hide each other's barriers.
 constexpr int volume_register_budget = 80;
-constexpr int max_volume_depth = 3;
+constexpr int small_strip_depth = 3;
 /// A smaller 3-D grid does not repay compiling the kernel.
 constexpr int64_t min_volume_cells = int64_t{1} << 18;
 constexpr int64_t min_volume_side = 32;
@@ -123,7 +123,7 @@ int kept_words(const FusionCandidate& fusion, int depth) {
     for (const PipelineValue& value : fusion.form.pipeline.values) {
         const auto [left, right] = value.reach[axis_across];
         const auto [before, after] = value.reach[axis_lines];
-        const int cells = fusion.is_volume() && !value.keeps_margins
+        const int cells = !value.keeps_margins
                               ? fusion.cells_of_thread()
                               : (form.slots + left + right) * (form.own_lines + before + after);
         words += (value.ages - 1) * cells * value.field.type.words();
@@ -141,9 +141,10 @@ std::string drawback_in_volume(const FusionCandidate& fusion, int depth) {
             "in 3-D it is not expected to be faster under {} cells, or a width or height of {}",
             min_volume_cells, min_volume_side);
     }
-    if (depth > max_volume_depth || kept_words(fusion, depth) > volume_register_budget ||
+    if (depth > (fusion.form.own_lines > 1 ? large_strip_depth : small_strip_depth) ||
+        kept_words(fusion, depth) > volume_register_budget ||
         2 * fusion.strip_lines(depth) < fusion.lines(depth) ||
-        fusion.shared_bytes(depth) > FusionCandidate::volume_shared_budget) {
+        fusion.shared_bytes(depth) > fusion.shared_budget()) {
         return "the slices that it keeps would take too many registers or too much shared memory";
     }
     return fusion.is_guarded ? "in 3-D it is not expected to be faster with loops, or with offsets "
@@ -187,8 +188,12 @@ bool is_profitable(const FusionCandidate& fusion, int depth) {
 }
 
 bool is_deep_enough(const FusionCandidate& fusion, int depth) {
-    return (fusion.size.work() + tokens_per_run) * depth >=
-           balancing_work_per_byte * fused_bytes(fusion, depth);
+    int64_t bytes = fused_bytes(fusion, depth);
+    for (const FusedStore& store : fusion.outputs(depth).stores) {
+        if (store.is_intermediate)
+            bytes -= fusion.form.pipeline.values[store.value].field.cell_bytes();
+    }
+    return (fusion.size.work() + tokens_per_run) * depth >= balancing_work_per_byte * bytes;
 }
 
 std::string drawback_of(const FusionCandidate& fusion) {

@@ -11,6 +11,8 @@ namespace runnel {
 constexpr int64_t large_grid_cells = int64_t{1} << 22;
 /// The greatest depth on a smaller grid.
 constexpr int shallow_depth = 4;
+/// The depth at which large 3-D strips beat small ones.
+constexpr int large_strip_depth = 4;
 
 bool compiles_quickly(const FusionCandidate& fusion, int depth);
 /// Past this bound, a kernel could take minutes to compile.

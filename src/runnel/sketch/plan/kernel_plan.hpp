@@ -68,6 +68,8 @@ struct FusedForm {
     bool shuffles = false;
     /// Strips that touch no edge get their own copy of the code, without edge rules.
     bool splits_edges = false;
+    /// Across and along the lines: no field wraps, so the outer strips need no halo past the edge.
+    std::array<bool, 2> ends_at_edges{};
     /// The rounds are a loop that the compiler unrolls, and are not spelled out.
     bool rolls_rounds = false;
     /// Each column always lies in the same one of a lane's slots, or nothing depends on that.
