@@ -5,7 +5,7 @@ $TYPE rn_cell_of_$NAME(ivec3 at) {
 #if $DEBUG
     rn_check_index_$NAME(at);
 #endif
-    return rn_read_$NAME(ivec3(0), at, true);
+    return rn_seek_item_$NAME(at, 0);
 }
 #each FORM_$AXES
 $TYPE rn_at_$NAME($PLACE) { return rn_cell_of_$NAME($AT); }
@@ -24,7 +24,7 @@ $COMPUTED rn_blend_$NAME($PREFIXvec3 position) {
         const ivec3 side = ivec3($CORNER & 1, $CORNER >> 1 & 1, $CORNER >> 2);
         $WEIGHTS weights = mix(1.0 - $WEIGHTS(position - corner), position - corner, bvec3(side));
         sum += weights.x * weights.y * weights.z *
-               rn_read_$NAME(ivec3(0), ivec3(corner) + side, true);
+               rn_seek_item_$NAME(ivec3(corner) + side, 0);
     }
 #end
     return sum;

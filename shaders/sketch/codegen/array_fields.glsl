@@ -7,21 +7,21 @@ float rn_seen_item_$NAME(ivec3 offset, int item);
 #else
 float rn_seen_item_$NAME(ivec3 offset, int item) {
 #if $RAW
-    return rn_reach_item_$NAME(ivec3(0), rn_cell + offset, true, item);
+    return rn_seek_item_$NAME(rn_cell + offset, item);
 #else
-    return rn_reach_item_$NAME(rn_cell, offset, $FAR, item);
+    return rn_reach_item_$NAME(rn_cell, offset, item);
 #endif
 }
 
-$TYPE rn_read_$NAME(ivec3 from, ivec3 offset, bool far) {
+$TYPE rn_read_$NAME(ivec3 from, ivec3 offset) {
     $TYPE items;
 #each PLACE < $ITEMS
-    items[$PLACE] = rn_reach_item_$NAME(from, offset, far, $PLACE);
+    items[$PLACE] = rn_reach_item_$NAME(from, offset, $PLACE);
 #end
     return items;
 }
 
-$TYPE rn_load_$NAME(ivec3 at) { return rn_read_$NAME(at, ivec3(0), false); }
+$TYPE rn_load_$NAME(ivec3 at) { return rn_read_$NAME(at, ivec3(0)); }
 #endif
 
 // What `u(dx, dy)[item]` becomes, so that it loads one item alone.

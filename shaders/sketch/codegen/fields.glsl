@@ -25,6 +25,32 @@ const $TRIPLE rn_below_$NAME = $TRIPLE(0);
 const $TRIPLE rn_above_$NAME = $TRIPLE(0);
 #endif
 
+// The cell that stands for this one, however far outside the grid it is.
+ivec3 rn_folded_$NAME(ivec3 at, ivec3 size) {
+#each EDGES_$NAME
+#if $ONERULE
+    at.$AXIS = rn_far_$LOWRULE(at.$AXIS, size.$AXIS);
+#else
+    at.$AXIS = at.$AXIS < 0 ? rn_far_$LOWRULE(at.$AXIS, size.$AXIS) : rn_far_$HIGHRULE(at.$AXIS, size.$AXIS);
+#endif
+#end
+    return at;
+}
+
+// The cell within the radius of one inside the grid. The offset's sign is tested, so that for a
+// literal one the compiler drops the other edge's rule.
+ivec3 rn_moved_$NAME(ivec3 from, ivec3 offset, ivec3 size) {
+#if $FAR
+    return rn_folded_$NAME(from + offset, size);
+#else
+#each EDGES_$NAME
+    if (offset.$AXIS < 0) from.$AXIS = rn_before_$LOWRULE(from.$AXIS + offset.$AXIS, size.$AXIS);
+    if (offset.$AXIS > 0) from.$AXIS = rn_past_$HIGHRULE(from.$AXIS + offset.$AXIS, size.$AXIS);
+#end
+    return from;
+#endif
+}
+
 // The constant of an edge that the move crosses, or else `value`. At a corner, x wins.
 $ITEM rn_edged_$NAME(ivec3 from, ivec3 offset, $ITEM value) {
     ivec3 to = from + offset;
@@ -52,7 +78,7 @@ uniform int rn_window_$NAME;
 // Counts the lines along x from the start of the binding.
 int rn_line_of_$NAME(ivec3 at) {
 #if $WINDOWED
-    at[rn_row_axis] = rn_fold_low(at[rn_row_axis] - rn_window_$NAME, rn_grid[rn_row_axis], RN_WRAP);
+    at[rn_row_axis] = rn_before_wrap(at[rn_row_axis] - rn_window_$NAME, rn_grid[rn_row_axis]);
 #endif
     return at.z * rn_extent_$NAME.y + at.y;
 }
@@ -61,7 +87,7 @@ int rn_line_of_$NAME(ivec3 at) {
 int rn_index_$NAME(ivec3 at, int item) {
 #if $AXES == 1
 #if $WINDOWED
-    at.x = rn_fold_low(at.x - rn_window_$NAME, rn_grid.x, RN_WRAP);
+    at.x = rn_before_wrap(at.x - rn_window_$NAME, rn_grid.x);
 #endif
     return at.x * $ITEMS + item;
 #else
@@ -99,16 +125,17 @@ $ITEM rn_get_item_$NAME(ivec3 at, int item) {
     return rn_to_$ITEM(words);
 }
 
-$ITEM rn_reach_item_$NAME(ivec3 from, ivec3 offset, bool far, int item) {
-    ivec3 at = rn_move(from, offset, rn_extent_$NAME, rn_low_$NAME, rn_high_$NAME, far);
-    return rn_edged_$NAME(from, offset, rn_get_item_$NAME(at, item));
+$ITEM rn_reach_item_$NAME(ivec3 from, ivec3 offset, int item) {
+    return rn_edged_$NAME(from, offset, rn_get_item_$NAME(rn_moved_$NAME(from, offset, rn_extent_$NAME), item));
+}
+
+$ITEM rn_seek_item_$NAME(ivec3 at, int item) {
+    return rn_edged_$NAME(ivec3(0), at, rn_get_item_$NAME(rn_folded_$NAME(at, rn_extent_$NAME), item));
 }
 
 #if !$ARRAY
 $TYPE rn_load_$NAME(ivec3 at) { return rn_get_item_$NAME(at, 0); }
-$TYPE rn_read_$NAME(ivec3 from, ivec3 offset, bool far) {
-    return rn_reach_item_$NAME(from, offset, far, 0);
-}
+$TYPE rn_read_$NAME(ivec3 from, ivec3 offset) { return rn_reach_item_$NAME(from, offset, 0); }
 #endif
 #endif
 #end

@@ -10,14 +10,13 @@ int rn_lane;
 #each NEARBY
 $TYPE rn_near_$NAME(ivec3 offset) {
 #if !$TEXTURE
-    return rn_read_$NAME(rn_cell, offset, $FAR);
+    return rn_read_$NAME(rn_cell, offset);
 #else
     const ivec3 texels = rn_grid / ivec3(4, 1, 1);
     int lane = rn_lane + offset.x;
-    ivec3 at = rn_move(rn_texel, ivec3(lane >> 2, offset.yz), texels, rn_low_$NAME, rn_high_$NAME,
-                       $FAR);
+    ivec3 at = rn_moved_$NAME(rn_texel, ivec3(lane >> 2, offset.yz), texels);
     if (lane >> 2 != 0 && rn_low_$NAME.x != RN_WRAP) {
-        lane = rn_move(rn_cell.x, offset.x, rn_grid.x, rn_low_$NAME.x, rn_high_$NAME.x, $FAR);
+        lane = rn_moved_$NAME(rn_cell, ivec3(offset.x, 0, 0), rn_grid).x;
     }
     uvec4 words = uvec4(0);
 #each WORD < $WORDS

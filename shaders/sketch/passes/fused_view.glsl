@@ -33,7 +33,7 @@ $STORED rn_view_$NAME[$ITEMS][2 * $ROWMARGIN + 1][$ROWCELLS];
 // Where the posted cells have the line at this offset from the thread's first.
 int rn_line_start_$NAME(int offset) {
 #if $RANK == 3 && !$WRAPSY
-    offset = rn_move(rn_y, offset, rn_grid.y, rn_low_$NAME.y, rn_high_$NAME.y, false) - rn_y;
+    offset = rn_moved_$NAME(ivec3(0, rn_y, 0), ivec3(0, offset, 0), rn_grid).y - rn_y;
 #endif
     return int(min(uint(rn_line + offset), $LINESu - 1u)) * $LANES;
 }

@@ -29,7 +29,7 @@ $TYPE rn_near_$NAME(ivec3 offset) {
 // Loads the vector at this offset. It lies wholly inside the grid, or wholly outside.
 void rn_refill_$NAME(ivec3 offset, int line) {
     const ivec3 scale = ivec3($SLOTS, 1, 1);
-    ivec3 at = rn_move(rn_vector, offset, rn_vectors, rn_low_$NAME, rn_high_$NAME, false);
+    ivec3 at = rn_moved_$NAME(rn_vector, offset, rn_vectors);
     $STORED cells[$SLOTS];
     rn_get_cells_$NAME(at * scale, 0, cells);
     int edge = offset.x < 0 ? rn_low_$NAME.x : rn_high_$NAME.x;

@@ -24,17 +24,21 @@ $TYPE rn_near_$NAME(ivec3 offset) { return rn_load_$NAME(rn_cell); }
 #endif
 #end
 
-// `last` is the launch's last cell, counted from `first`. Memory may end a radius past it.
+// `last` is the launch's last cell, counted from `first`. Memory may end a radius past it. The turns
+// are spelled out so that their loads wait together.
 void rn_fill_tiles(ivec3 first, ivec2 last) {
-    for (int place = int(gl_LocalInvocationID.x); place < rn_tile_cells; place += $THREADS) {
-        ivec2 from_corner = ivec2(place % rn_tile_size.x, place / rn_tile_size.x);
+#each TURN < $TURNS
+    {
+        uint place = min(gl_LocalInvocationID.x + $TURNu * $THREADSu, uint(rn_tile_cells - 1));
+        ivec2 from_corner = ivec2(place % uint(rn_tile_size.x), place / uint(rn_tile_size.x));
         ivec3 offset = ivec3(min(from_corner - rn_radius, last + rn_radius), 0);
 #each NEARBY
 #if $TILED
-        rn_tiled_$NAME[place] = $HOLD(rn_read_$NAME(first, offset, $FAR));
+        rn_tiled_$NAME[place] = $HOLD(rn_read_$NAME(first, offset));
 #endif
 #end
     }
+#end
     barrier();
 }
 

@@ -110,6 +110,7 @@ Capabilities query_capabilities(bool strict) {
     found.quirks.large_buffers_slow = nvidia;
     found.quirks.inexact_doubles = strict || !(nvidia || llvmpipe);
     found.quirks.roots_misround = nvidia;
+    found.quirks.precise_stops_folding = nvidia;
     return found;
 }
 
@@ -140,6 +141,11 @@ std::vector<std::string> describe(const Quirks& quirks) {
         lines.emplace_back(
             "inexact-doubles: the driver's / and sqrt of doubles are not known to round correctly; "
             "Runnel uses its own");
+    }
+    if (quirks.precise_stops_folding) {
+        lines.emplace_back(
+            "precise-stops-folding: the compiler loses track of a loop's counter that leads to a "
+            "precise result; Runnel chooses it from literals");
     }
     if (quirks.roots_misround) {
         lines.emplace_back(

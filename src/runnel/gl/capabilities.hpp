@@ -46,6 +46,7 @@ struct Quirks {
     bool large_buffers_slow = false;
     bool inexact_doubles = false;
     bool roots_misround = false;
+    bool precise_stops_folding = false;
 };
 
 /// Under `Quirks::loop_cap`, the total iterations that the loops of one invocation may run.

@@ -11,7 +11,7 @@ namespace runnel {
 namespace {
 
 constexpr size_t max_table_entries = 32;
-constexpr size_t entries_per_word = 4;
+constexpr double max_table_number = 1000;
 
 struct Table {
     /// An entry's type. A table of short arrays has vectors in their place.
@@ -20,7 +20,7 @@ struct Table {
     std::vector<std::vector<int>> entries;
 };
 
-/// The numbers in one entry, if it has only constructors and literals that fit a signed byte.
+/// The numbers in one entry, if it has only constructors and small whole literals.
 std::optional<std::vector<int>> numbers_between(const std::vector<Token>& tokens, size_t first,
                                                 size_t end, const GlslType& type) {
     std::vector<int> numbers;
@@ -34,7 +34,7 @@ std::optional<std::vector<int>> numbers_between(const std::vector<Token>& tokens
             token.is_name() ? std::nullopt : parse_number(token.text);
         const bool is_negative = tokens[at - 1] == "-";
         // A leading 0 makes a number octal, and a float has a zero of each sign.
-        if (!size || *size != std::trunc(*size) || *size > INT8_MAX ||
+        if (!size || *size != std::trunc(*size) || *size > max_table_number ||
             (token.text[0] == '0' && *size != 0) || (is_negative && *size == 0)) {
             return std::nullopt;
         }
@@ -80,23 +80,15 @@ std::optional<Table> table_of(const std::vector<Token>& tokens, const Declaratio
 }
 
 std::string lookup_function(const std::string& name, const Table& table) {
-    const int components = table.type.rows;
-    const std::string integers = components == 1 ? "int" : format_text("ivec{}", components);
-    std::string words;
-    for (size_t first = 0; first < table.entries.size(); first += entries_per_word) {
-        const size_t end = std::min(first + entries_per_word, table.entries.size());
-        std::vector<uint32_t> bytes(components);
-        for (size_t entry = first; entry < end; ++entry) {
-            for (int part = 0; part < components; ++part)
-                bytes[part] |= uint32_t{static_cast<uint8_t>(table.entries[entry][part])}
-                               << 8 * (entry - first);
-        }
-        if (end < table.entries.size()) words += format_text("rn_i < {} ? ", end);
-        words += format_text("{}({:#x}u){}", integers, fmt::join(bytes, "u, "),
-                             end < table.entries.size() ? " : " : "");
+    const std::string type = table.type.name();
+    std::string choice;
+    for (size_t entry = 0; entry < table.entries.size(); ++entry) {
+        const std::string value =
+            format_text("{}({})", type, fmt::join(table.entries[entry], ", "));
+        choice += entry + 1 < table.entries.size() ? format_text("rn_i == {} ? {} : ", entry, value)
+                                                   : value;
     }
-    return format_text("{0} {1}(int rn_i) {{ return {0}(({2}) << (24 - 8 * (rn_i & 3)) >> 24); }}",
-                       table.type.name(), name, words);
+    return format_text("{} {}(int rn_i) {{ return {}; }}", type, name, choice);
 }
 
 }  // namespace
@@ -105,7 +97,7 @@ bool is_table(const std::vector<Token>& tokens, const Declaration& declared) {
     return table_of(tokens, declared).has_value();
 }
 
-void pack_tables(SourceText& text) {
+void spell_out_tables(SourceText& text) {
     const std::vector<Token> tokens = tokenize(text);
     const Declarations declarations(tokens);
     std::map<const Declaration*, Table> tables;

@@ -4,13 +4,13 @@
 
 // Tables are short const arrays of small whole numbers, such as a lattice's directions. NVIDIA's
 // compiler keeps a kernel's arrays in registers only if it knows every index without reading any of
-// them, so a lookup in a table becomes a function that takes the numbers out of a few words.
+// them, so a lookup in a table becomes a function that chooses among literals.
 
 namespace runnel {
 
 bool is_table(const std::vector<Token>& tokens, const Declaration& declared);
 
 /// Rewrites the lookups whose index is no constant expression.
-void pack_tables(SourceText& text);
+void spell_out_tables(SourceText& text);
 
 }  // namespace runnel

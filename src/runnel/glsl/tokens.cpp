@@ -8,6 +8,8 @@
 namespace runnel {
 namespace {
 
+constexpr std::string_view assignments = "= += -= *= /= %= &= |= ^= <<= >>= ++ --";
+
 bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
@@ -87,7 +89,26 @@ bool is_assigned(const std::vector<Token>& tokens, size_t name) {
     while (token_at(tokens, at).is_one_of("( [ ."))
         at = tokens[at] == "." ? at + 2 : after_brackets(tokens, at);
     return token_at(tokens, name - 1).is_one_of("++ --") ||
-           token_at(tokens, at).is_one_of("= += -= *= /= %= &= |= ^= <<= >>= ++ --");
+           token_at(tokens, at).is_one_of(assignments);
+}
+
+bool has_output_parameters(const std::vector<Token>& tokens) {
+    return std::ranges::any_of(tokens, [](const Token& token) {
+        return token.is_one_of(
+            "out inout modf frexp uaddCarry usubBorrow umulExtended imulExtended");
+    });
+}
+
+bool may_be_assigned(const std::vector<Token>& tokens, size_t name, bool has_outputs) {
+    size_t before = name - 1;
+    while (token_at(tokens, before) == "(") --before;
+    size_t after = name + 1;
+    while (token_at(tokens, after).is_one_of("[ . )"))
+        after = tokens[after] == "[" ? after_brackets(tokens, after)
+                                     : after + (tokens[after] == "." ? 2 : 1);
+    return token_at(tokens, before).is_one_of("++ --") ||
+           token_at(tokens, after).is_one_of(assignments) ||
+           (has_outputs && token_at(tokens, name - 1).is_one_of("( ,"));
 }
 
 void apply_edits(SourceText& source, const std::vector<Token>& tokens, const TokenEdits& edits) {

@@ -39,6 +39,11 @@ size_t after_brackets(const std::vector<Token>& tokens, size_t at);
 size_t end_of_expression(const std::vector<Token>& tokens, size_t at);
 /// Whether an operator changes the value of this name, past any offsets, indices and members.
 bool is_assigned(const std::vector<Token>& tokens, size_t name);
+/// Whether the code declares or calls a function that sets an argument.
+bool has_output_parameters(const std::vector<Token>& tokens);
+/// As `is_assigned`, but it also looks past parentheses, and errs towards true. With `has_outputs`,
+/// any argument may be set.
+bool may_be_assigned(const std::vector<Token>& tokens, size_t name, bool has_outputs);
 
 /// New text for some tokens, by their index.
 using TokenEdits = std::map<size_t, std::string>;

@@ -205,6 +205,27 @@ step = [{ map = "look.glsl", writes = ["u"] }])",
     CHECK(doubles_of(simulation.read("u")) == expected);
 }
 
+TEST_CASE("a counter has the values that its loop gives it") {
+    const auto [loops, expected] = GENERATE(table<std::string, double>(
+        {{"for (int i = -1; i <= 2; i++) add(i + 1);", 123},
+         {"for (int i = 3; i > 0; --i) for (int k = 0; k < n; ++k) add(i + k);", 342312},
+         {"const int n = 3; for (int i = 1; i <= n; ++i) { if (i == 2) continue; add(i); }", 13},
+         {"for (int i = 0; i < 5; ++i) if (i != 1) add(i); else (i) += 2;", 4},
+         {"for (int i = 1; i < 6; ++i) { add(i); skip(i); }", 135}}));
+    CAPTURE(loops);
+    const std::string skip =
+        loops.find("skip") == std::string::npos ? "" : "void skip(inout int i) { ++i; }";
+    const std::string code =
+        "void add(int k) { next.u = 10.0 * next.u + float[](0, 1, 2, 3, 4, 5)[k]; }" + skip +
+        " void update() { " + loops + " }";
+    SketchRun simulation(device(), sketch_of(R"(params.n = { default = 2, const = true }
+fields.u = { type = "float", shape = [1] }
+step = [{ map = "count.glsl", writes = ["u"] }])",
+                                             {{"count.glsl", code}}));
+    simulation.step(1);
+    CHECK(doubles_of(simulation.read("u")) == std::vector{expected});
+}
+
 TEST_CASE("only a run that is known to be long waits for a fused kernel") {
     const RunOptions in_buffers{.tuning = {.packed = 0}};
     const bool is_strict = device().engine().strict();

@@ -76,7 +76,8 @@ void check_random_sketch(unsigned seed, Coverage& coverage) {
          {std::pair{"vectors", vectors}, {"tiles", tiles}, {"fused", fused}}) {
         const Results other = run_in_pieces(random, options, {cut, steps - cut}, coverage);
         for (const auto& [name, values] : other) {
-            INFO(form << ", cut after " << cut << " steps: " << name);
+            INFO(form << ", cut after " << cut << " steps: " << name << " is off by "
+                      << worst_error(values, doubles_of(first.at(name))));
             CHECK(same_bits(values, first.at(name)));
         }
     }

@@ -50,26 +50,10 @@ std::set<size_t> statements_always_reached(const std::vector<Token>& tokens, Ind
 
 /// Whether the code might change the variable that has a field's value at this cell.
 bool may_assign(const std::vector<Token>& tokens, const std::string& field) {
-    const bool has_outputs = std::ranges::any_of(tokens, [](const Token& token) {
-        return token.is_one_of(
-            "out inout modf frexp uaddCarry usubBorrow umulExtended imulExtended");
-    });
+    const bool has_outputs = has_output_parameters(tokens);
     for (size_t at = 0; at < tokens.size(); ++at) {
-        if (tokens[at].text != field || token_at(tokens, at - 1) == "." ||
-            token_at(tokens, at + 1) == "(") {
-            continue;
-        }
-        size_t before = at - 1;
-        while (token_at(tokens, before) == "(") --before;
-        size_t after = at + 1;
-        for (int nesting = 0; after < tokens.size(); ++after) {
-            if (nesting == 0 && !tokens[after].is_one_of("[ . )") && tokens[after - 1] != ".")
-                break;
-            nesting = std::max(0, nesting + tokens[after].nesting_change());
-        }
-        if (token_at(tokens, before).is_one_of("++ --") ||
-            token_at(tokens, after).is_one_of("= += -= *= /= %= &= |= ^= <<= >>= ++ --") ||
-            (has_outputs && token_at(tokens, at - 1).is_one_of("( ,"))) {
+        if (tokens[at].text == field && token_at(tokens, at - 1) != "." &&
+            token_at(tokens, at + 1) != "(" && may_be_assigned(tokens, at, has_outputs)) {
             return true;
         }
     }

@@ -391,7 +391,7 @@ UserCode prepare_user_code(const SourceText& text, const Sketch& sketch, const C
     UserCode code{preprocess(text, macros)};
     code.debug_calls = rewrite_debug_calls(code.text, sketch, rules.debug);
     Scanner(code, sketch, rules).scan(std::move(arithmetic));
-    pack_tables(code.text);
+    spell_out_tables(code.text);
     zero_variables(code.text, rules.constants);
     append_global_reset(code.text);
     return code;

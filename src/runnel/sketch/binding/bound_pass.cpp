@@ -1,8 +1,10 @@
 #include "runnel/sketch/binding/bound_pass.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "runnel/core/named.hpp"
+#include "runnel/glsl/known_counters.hpp"
 #include "runnel/glsl/loop_exits.hpp"
 #include "runnel/sketch/analysis/raw_code.hpp"
 
@@ -155,6 +157,18 @@ void bind_positions(BoundPass& pass, const FieldLayout& positions) {
     add_fields(pass.nearby, {positions});
 }
 
+/// Strict mode does this too, so that tests reach it without NVIDIA's driver.
+void help_to_fold(BoundPass& pass, const PlanInputs& inputs, const ParamValues& constants) {
+    const bool has_quirk = inputs.device.quirks.precise_stops_folding || inputs.device.strict;
+    if (!has_quirk || !pass.is_unrolled(1) || !pass.code.has_computed_indices) return;
+    std::map<std::string, int64_t> whole;
+    for (const auto& [name, value] : constants) {
+        if (value == std::trunc(value) && std::abs(value) <= INT32_MAX)
+            whole[name] = static_cast<int64_t>(value);
+    }
+    spell_out_counters(pass.code.text, whole);
+}
+
 void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
                const CodePassSpec& body) {
     require_backend(spec, body.kind, inputs.backend);
@@ -175,6 +189,7 @@ void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
     pass.radius = radius_of(body.radius, inputs, spec.origin);
     bind_results(pass, inputs, body);
     pass.may_lose_loops = inputs.device.quirks.loop_cap && pass.code.has_loops;
+    help_to_fold(pass, inputs, rules.constants);
     pass.packs_halves_to_nearest = inputs.device.features.packs_halves_to_nearest;
     if (pass.may_lose_loops) add_loop_exits(pass.code.text);
     if (!has_sketch_scope) return;
@@ -190,6 +205,16 @@ std::string field_to_show(const BoundPass& pass, const ViewSpec& view) {
 }
 
 }  // namespace
+
+bool BoundPass::is_inlined(int copies) const {
+    constexpr int max_inlined_weight = 30000;
+    return (kind == PassKind::stencil || kind == PassKind::map) && !debug &&
+           code.size.weight * copies <= max_inlined_weight;
+}
+
+bool BoundPass::is_unrolled(int copies) const {
+    return is_inlined(copies) && code.size.loop_passes > 0 && !code.size.has_open_loops;
+}
 
 FieldLayouts BoundPass::read() const {
     FieldLayouts all = nearby;

@@ -42,6 +42,10 @@ struct BoundPass {
     /// For the code of a fused kernel, the passes that were merged into it.
     std::vector<BoundPass> parts;
 
+    /// Whether so many copies of a map's or stencil's code are short enough to have every call
+    /// inlined, and whether they also have loops that are then all unrolled.
+    bool is_inlined(int copies) const;
+    bool is_unrolled(int copies) const;
     /// Every field that the code reads, once.
     FieldLayouts read() const;
     /// Those, and the ones that it writes.

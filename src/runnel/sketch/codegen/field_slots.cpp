@@ -162,6 +162,20 @@ std::vector<Slots> constant_edges(const FieldLayout& field) {
     return edges;
 }
 
+std::vector<Slots> edge_rules(const FieldLayout& field) {
+    constexpr std::array names{"clamp", "wrap", "mirror", "clamp"};
+    std::vector<Slots> rules;
+    for (int axis = 0; axis < field.grid.rank; ++axis) {
+        const std::string low = names.at(static_cast<size_t>(field.edges[axis][0].kind));
+        const std::string high = names.at(static_cast<size_t>(field.edges[axis][1].kind));
+        rules.push_back({{"AXIS", {"xyz"[axis]}},
+                         {"LOWRULE", low},
+                         {"HIGHRULE", high},
+                         {"ONERULE", flag(low == high)}});
+    }
+    return rules;
+}
+
 int row_shift(const Grid& grid) {
     return std::countr_zero(static_cast<unsigned>(packed_extent(grid.cells())[0]));
 }

@@ -25,6 +25,8 @@ private:
 
 /// The sides with a constant boundary. x comes last, so that it wins at a corner.
 std::vector<Slots> constant_edges(const FieldLayout& field);
+/// For each of the field's axes, the rules of sketch/codegen/grid.glsl at its two edges.
+std::vector<Slots> edge_rules(const FieldLayout& field);
 /// The GLSL type of one, two or four words.
 inline std::string words_type(int words) {
     return words == 1 ? "uint" : format_text("uvec{}", words);

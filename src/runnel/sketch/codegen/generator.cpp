@@ -74,7 +74,10 @@ Lists lists_for(const BoundPass& pass, const KernelPlan& kernel, const FieldSlot
     add_parts(pass, fields, lists);
     FieldLayouts edged = kernel.inputs;
     add_fields(edged, pass.nearby);
-    for (const FieldLayout& field : edged) lists["CONSTANT_" + field.name] = constant_edges(field);
+    for (const FieldLayout& field : edged) {
+        lists["CONSTANT_" + field.name] = constant_edges(field);
+        lists["EDGES_" + field.name] = edge_rules(field);
+    }
     FieldLayouts reached = pass.read();
     add_fields(reached, pass.scattered);
     FieldLayouts targets;
@@ -106,15 +109,12 @@ Lists lists_for(const BoundPass& pass, const KernelPlan& kernel, const FieldSlot
 /// Whether to have NVIDIA's compiler inline every call and unroll every counted loop. Left to
 /// itself, it stops at a size that ordinary stencils reach.
 Slots pragma_slots(const BoundPass& pass, const KernelPlan& kernel) {
-    constexpr int max_flattened_weight = 30000;
     const auto* fused = std::get_if<FusedForm>(&kernel.form);
-    const CodeSize& size = pass.code.size;
-    const bool is_local = pass.kind == PassKind::stencil || pass.kind == PassKind::map;
-    const bool flattens = !pass.debug && size.weight * kernel.slots() <= max_flattened_weight;
+    const bool inlines = pass.is_inlined(kernel.slots());
     // An open loop may turn out to have a large constant count. Arrays gain too much to heed that.
-    const bool unrolls = is_local && flattens && size.loop_passes > 0 &&
-                         (!size.has_open_loops || pass.uses_arrays());
-    return {{"INLINES", flag(fused != nullptr || pass.uses_arrays() || (is_local && flattens))},
+    const bool unrolls = pass.is_unrolled(kernel.slots()) ||
+                         (inlines && pass.code.size.loop_passes > 0 && pass.uses_arrays());
+    return {{"INLINES", flag(fused != nullptr || pass.uses_arrays() || inlines)},
             {"UNROLLS", flag(unrolls || (fused != nullptr && fused->rolls_rounds))}};
 }
 
@@ -128,7 +128,7 @@ Slots slots_for(const BoundPass& pass, const KernelPlan& kernel) {
                   {"INDEX", index_type(grid)},
                   {"OFFSETS", offsets.at(grid.rank - 1)},
                   {"RADIUS", to_string(pass.radius)},
-                  {"FAR", pass.radius > grid.shortest() ? "true" : "false"},
+                  {"FAR", flag(pass.radius > grid.shortest())},
                   {"SLOTS", to_string(kernel.slots())},
                   {"SLABS", flag(kernel.writes_slabs())},
                   {"FUSED", flag(fused != nullptr)},

@@ -58,6 +58,8 @@ struct TemplateOfForm {
                 {{"THREADS", to_string(WideForm::lanes * form.lines)},
                  {"LANES", to_string(WideForm::lanes)},
                  {"LINES", to_string(form.lines)},
+                 {"TURNS", to_string(ceil_div(form.tile_cells(pass.radius),
+                                              int64_t{WideForm::lanes} * form.lines))},
                  {"HURRIES", flag(true)}},
                 {{"NEARBY", nearby}}};
     }

@@ -16,9 +16,12 @@ constexpr int64_t max_band_rows = 256;
 /// A multiprocessor runs 8, 12 or 24 strips of a deep kernel at once, so these fill it evenly.
 constexpr int64_t strips_per_turn = 24;
 constexpr int usual_multiprocessors = 132;
-/// The rows of a band, for each of its halo, beyond which more bands matter more than taller ones.
-constexpr int64_t ample_rows_per_halo = 32;
-constexpr int default_strips = 4;
+/// A band is tall enough with this many rows for its halo squared. Shallow kernels have many strips
+/// running at once, and gain more from evening out their work.
+constexpr int64_t ample_rows_per_squared_halo = 5;
+constexpr int64_t least_ample_rows = 80;
+/// On a large grid, strips finish more evenly in groups of their own.
+constexpr int strips_when_small = 4;
 constexpr std::array line_counts{32, 24, 16};
 /// Small 3-D strips share a multiprocessor, to hide each other's barriers.
 constexpr int64_t small_strip_shared_bytes = 24576;
@@ -82,7 +85,8 @@ void FusionCandidate::choose_strips() {
         form.own_lines =
             grid.size[1] % 2 == 0 && tuning.own_lines.value_or(is_large_ ? 2 : 1) > 1 ? 2 : 1;
     } else if (form.shuffles) {
-        form.strips_per_group = std::clamp(tuning.strips.value_or(default_strips), 1, 32);
+        const int strips = grid.cells() < large_grid_cells ? strips_when_small : 1;
+        form.strips_per_group = std::clamp(tuning.strips.value_or(strips), 1, 32);
     }
     // The pragma that unrolls the rounds again would try to unroll every loop.
     form.rolls_rounds = form.shuffles && !size.has_open_loops;
@@ -162,7 +166,7 @@ int64_t FusionCandidate::usual_band_rows(int depth, int64_t slab_rows) const {
     // With bands this long, a last turn that is half empty would cost several percent.
     const int processors = device.features.multiprocessors;
     const int64_t turn = strips_per_turn * (processors > 0 ? processors : usual_multiprocessors);
-    const int64_t ample = ample_rows_per_halo * std::max<int64_t>(fewest, 4);
+    const int64_t ample = std::max(least_ample_rows, ample_rows_per_squared_halo * fewest * fewest);
     const int64_t turns = std::max<int64_t>(1, strip_rows / (turn * ample));
     return ceil_div(slab_rows, std::max<int64_t>(1, turns * turn / strips(depth)));
 }

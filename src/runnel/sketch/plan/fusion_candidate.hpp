@@ -4,6 +4,10 @@
 
 namespace runnel {
 
+/// Below this many cells, the time of launches matters, and a kernel that takes many seconds to
+/// compile is never repaid.
+constexpr int64_t large_grid_cells = int64_t{1} << 22;
+
 struct StripShape {
     int slots = 4;
     /// In 3-D: the strip takes all the shared memory of a group, and a thread holds two lines.

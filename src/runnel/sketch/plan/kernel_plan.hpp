@@ -24,6 +24,8 @@ struct WideForm {
     int lines = 0;
     /// The fields that have a tile. The code reads only its own cell of the others.
     NameSet tiled;
+
+    int64_t tile_cells(int64_t radius) const { return (lanes + 2 * radius) * (lines + 2 * radius); }
 };
 
 /// vectors.comp: one run of a map or stencil, with a vector of `slots` cells a thread.

@@ -13,10 +13,6 @@ constexpr int max_tiled_weight = 15000;
 /// The code must read a tile's cell this often, on average, to repay copying it.
 constexpr int64_t min_reads_per_copy = 8;
 
-int64_t tile_cells(const BoundPass& pass, int lines) {
-    return (WideForm::lanes + int64_t{2} * pass.radius) * (lines + int64_t{2} * pass.radius);
-}
-
 /// The form with the tallest tiles that fit, up to the lines that tuning asks for.
 std::optional<WideForm> possible_tiles(const PlanInputs& inputs, const BoundPass& pass) {
     // A second try at a cell must have no effect but its result.
@@ -34,7 +30,8 @@ std::optional<WideForm> possible_tiles(const PlanInputs& inputs, const BoundPass
     }
     const auto* lines = std::ranges::find_if(tile_lines, [&](int count) {
         return count <= inputs.tuning.lines.value_or(count) &&
-               tile_cells(pass, count) * cell_bytes <= inputs.device.limits.shared_bytes;
+               WideForm{count}.tile_cells(pass.radius) * cell_bytes <=
+                   inputs.device.limits.shared_bytes;
     });
     if (form.tiled.empty() || lines == tile_lines.end()) return std::nullopt;
     form.lines = *lines;
@@ -44,7 +41,7 @@ std::optional<WideForm> possible_tiles(const PlanInputs& inputs, const BoundPass
 bool gains_from_tiles(const PlanInputs& inputs, const BoundPass& pass, const WideForm& form) {
     const gl::Capabilities& device = inputs.device;
     const CodeSize& size = pass.code.size;
-    const int64_t copies = std::ssize(form.tiled) * tile_cells(pass, form.lines);
+    const int64_t copies = std::ssize(form.tiled) * form.tile_cells(pass.radius);
     return (device.strict || (!device.software && pass.grid.cells() >= min_tiled_cells)) &&
            size.reads > 0 &&
            (size.has_open_loops ||
