@@ -1,4 +1,4 @@
-// What a step costs once it is warm, in counts that are the same on any device.
+// What a step costs once it is warm, in counts that do not depend on timing.
 #include "runnel/registry/registry.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
 #include "sketch/sketches.hpp"
@@ -43,15 +43,18 @@ TEST_CASE("the built-ins' steps allocate nothing, and wait only for what the hos
         int64_t max_launches;
         int64_t max_waits = 0;
     };
+    // On a GPU, ct first draws its projections into textures, which then interpolate them.
+    const bool samples_textures = !device().engine().capabilities().software;
     // mri's passes read metrics, and kmeans decides on the host whether to go on.
-    const Case& one = GENERATE(values<Case>({{"smoke", {{"size", "16"}}, 10},
-                                             {"lennard-jones", {{"n", "256"}}, 5},
-                                             {"dam-break", {{"n", "100"}}, 5},
-                                             {"nbody", {{"n", "1000"}}, 2},
-                                             {"physarum", {{"agents", "100"}}, 3},
-                                             {"ct", {{"size", "16"}}, 12},
-                                             {"mri", {{"size", "8"}}, 20, 4},
-                                             {"kmeans", {{"n", "200"}}, 17, 6}}));
+    const Case& one =
+        GENERATE_COPY(values<Case>({{"smoke", {{"size", "16"}}, 10},
+                                    {"lennard-jones", {{"n", "256"}}, 5},
+                                    {"dam-break", {{"n", "100"}}, 5},
+                                    {"nbody", {{"n", "1000"}}, 2},
+                                    {"physarum", {{"agents", "100"}}, 3},
+                                    {"ct", {{"size", "16"}}, samples_textures ? 15 : 12},
+                                    {"mri", {{"size", "8"}}, 20, 4},
+                                    {"kmeans", {{"n", "200"}}, 17, 6}}));
     CAPTURE(one.sketch);
     SketchRun simulation(device(), load_builtin_sketch(one.sketch), {.params = one.params});
     const StepCost cost = cost_of_steps(simulation);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runnel/glsl/glsl_type.hpp"
-#include "runnel/glsl/tables.hpp"
+#include "runnel/glsl/rewrites/tables.hpp"
 
 namespace runnel {
 namespace {

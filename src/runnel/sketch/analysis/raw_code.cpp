@@ -5,8 +5,8 @@
 #include "runnel/core/named.hpp"
 #include "runnel/glsl/declarations.hpp"
 #include "runnel/glsl/integer_expression.hpp"
+#include "runnel/glsl/rewrites/zeroing.hpp"
 #include "runnel/glsl/shader.hpp"
-#include "runnel/glsl/zeroing.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/model/reserved_names.hpp"
 

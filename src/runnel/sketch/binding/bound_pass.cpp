@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "runnel/core/named.hpp"
-#include "runnel/glsl/known_counters.hpp"
-#include "runnel/glsl/loop_exits.hpp"
+#include "runnel/glsl/rewrites/known_counters.hpp"
+#include "runnel/glsl/rewrites/loop_exits.hpp"
 #include "runnel/sketch/analysis/raw_code.hpp"
 
 namespace runnel {

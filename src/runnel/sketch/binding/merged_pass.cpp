@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runnel/glsl/renaming.hpp"
+#include "runnel/glsl/rewrites/renaming.hpp"
 #include "runnel/sketch/model/reserved_names.hpp"
 
 namespace runnel {

@@ -105,6 +105,7 @@ FusedKernel fused_kernel(const FusionCandidate& fusion, const BoundPass& merged,
     FusedForm form = fusion.form;
     form.depth = depth;
     form.lines = fusion.lines(depth);
+    form.strips_per_group = fusion.strips_per_group(depth);
     form.unroll = unrolled_rows(fusion, depth);
     form.splits_edges = splits_edges(fusion, depth);
     form.stores = std::move(written.stores);
@@ -162,7 +163,7 @@ std::vector<Knob> fusion_knobs(const FusionCandidate& fusion, int64_t max_rounds
         knobs.push_back(knob_except("own_lines", {1, 2}, form.own_lines));
         knobs.push_back(knob_except("lanes", {8, 16, 32}, form.lanes));
     } else if (form.shuffles) {
-        knobs.push_back(knob_except("strips", {1, 2, 4, 8}, form.strips_per_group));
+        knobs.push_back(knob_except("strips", {1, 2, 4, 8}, fusion.strips_per_group(depth)));
     }
     return knobs;
 }

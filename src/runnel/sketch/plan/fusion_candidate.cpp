@@ -20,8 +20,10 @@ constexpr int usual_multiprocessors = 132;
 /// running at once, and gain more from evening out their work.
 constexpr int64_t ample_rows_per_squared_halo = 5;
 constexpr int64_t least_ample_rows = 80;
-/// On a large grid, strips finish more evenly in groups of their own.
-constexpr int strips_when_small = 4;
+constexpr int default_strips = 4;
+/// From this depth, few strips run at once, and they finish more evenly in groups of their own.
+constexpr int lone_strip_depth = 12;
+constexpr int64_t max_volume_band_rows = 64;
 constexpr std::array line_counts{32, 24, 16};
 /// Small 3-D strips share a multiprocessor, to hide each other's barriers.
 constexpr int64_t small_strip_shared_bytes = 24576;
@@ -84,9 +86,6 @@ void FusionCandidate::choose_strips() {
         // No edge may lie between a thread's lines.
         form.own_lines =
             grid.size[1] % 2 == 0 && tuning.own_lines.value_or(is_large_ ? 2 : 1) > 1 ? 2 : 1;
-    } else if (form.shuffles) {
-        const int strips = grid.cells() < large_grid_cells ? strips_when_small : 1;
-        form.strips_per_group = std::clamp(tuning.strips.value_or(strips), 1, 32);
     }
     // The pragma that unrolls the rounds again would try to unroll every loop.
     form.rolls_rounds = form.shuffles && !size.has_open_loops;
@@ -142,6 +141,12 @@ int64_t FusionCandidate::strips(int depth) const {
            (is_volume() ? along(axis_lines, strip_lines(depth), lines(depth)) : 1);
 }
 
+int FusionCandidate::strips_per_group(int depth) const {
+    if (is_volume() || !form.shuffles) return 1;
+    return std::clamp(inputs.tuning.strips.value_or(depth >= lone_strip_depth ? 1 : default_strips),
+                      1, 32);
+}
+
 int64_t FusionCandidate::shared_budget() const {
     return is_large_ ? inputs.device.limits.shared_bytes : small_strip_shared_bytes;
 }
@@ -158,14 +163,22 @@ int64_t FusionCandidate::uncapped_rows(int depth) const {
 int64_t FusionCandidate::usual_band_rows(int depth, int64_t slab_rows) const {
     const gl::Capabilities& device = inputs.device;
     const int64_t strip_rows = slab_rows * strips(depth);
-    if (is_volume()) return std::clamp<int64_t>(strip_rows / wanted_gpu_groups, 8, 64);
+    const int processors = device.features.multiprocessors > 0 ? device.features.multiprocessors
+                                                               : usual_multiprocessors;
+    if (is_volume()) {
+        const int64_t rows =
+            std::clamp<int64_t>(strip_rows / wanted_gpu_groups, 8, max_volume_band_rows);
+        if (!is_large_) return rows;
+        // The last turn of the multiprocessors takes further bands for free.
+        const int64_t groups = round_up(strips(depth) * ceil_div(slab_rows, rows), processors);
+        return ceil_div(slab_rows, groups / strips(depth));
+    }
     const int64_t fewest = std::clamp<int64_t>(row_halo(depth), 1, max_band_rows);
     const int64_t wanted = device.software ? wanted_software_strips : wanted_gpu_strips;
     const int64_t rows = std::clamp(strip_rows / wanted, fewest, max_band_rows);
     if (device.software || rows < 4 * fewest) return rows;
     // With bands this long, a last turn that is half empty would cost several percent.
-    const int processors = device.features.multiprocessors;
-    const int64_t turn = strips_per_turn * (processors > 0 ? processors : usual_multiprocessors);
+    const int64_t turn = strips_per_turn * processors;
     const int64_t ample = std::max(least_ample_rows, ample_rows_per_squared_halo * fewest * fewest);
     const int64_t turns = std::max<int64_t>(1, strip_rows / (turn * ample));
     return ceil_div(slab_rows, std::max<int64_t>(1, turns * turn / strips(depth)));

@@ -4,10 +4,6 @@
 
 namespace runnel {
 
-/// Below this many cells, the time of launches matters, and a kernel that takes many seconds to
-/// compile is never repaid.
-constexpr int64_t large_grid_cells = int64_t{1} << 22;
-
 struct StripShape {
     int slots = 4;
     /// In 3-D: the strip takes all the shared memory of a group, and a thread holds two lines.
@@ -40,6 +36,7 @@ public:
     int64_t strip_lines(int depth) const;
     /// The strips side by side in one band.
     int64_t strips(int depth) const;
+    int strips_per_group(int depth) const;
     int64_t band_rows(int depth, int64_t slab_rows) const;
     /// The shared memory that sketch/passes/fused_values.glsl declares.
     int64_t shared_bytes(int depth) const { return lines(depth) * shared_line_bytes(depth); }

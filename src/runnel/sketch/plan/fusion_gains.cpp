@@ -38,7 +38,7 @@ constexpr int max_split_weight = 300;
 /// inlining, which is 100 times slower; forced to go on, it takes up to minutes.
 constexpr int64_t read_budget = 1200;
 /// The read budget where the rounds are a loop. At twice this, a program has too many instructions.
-constexpr int64_t rolled_read_budget = 2000;
+constexpr int64_t rolled_read_budget = 1800;
 
 /// Round numbers for a large GPU: a launch, one instruction of a warp that runs alone, the warps
 /// whose instructions take no longer than one's, and the bandwidth.
@@ -249,8 +249,7 @@ int max_unrolled_rows(const FusionCandidate& fusion, int depth) {
 
 int unrolled_rows(const FusionCandidate& fusion, int depth) {
     if (fusion.inputs.tuning.unroll) return std::max(1, *fusion.inputs.tuning.unroll);
-    const bool gains = !fusion.inputs.device.software &&
-                       (!fusion.is_volume() || fusion.form.own_lines > 1) &&
+    const bool gains = !fusion.inputs.device.software && !fusion.is_volume() &&
                        fusion.grid.cells() >= large_grid_cells;
     const int rows = max_unrolled_rows(fusion, depth);
     return gains && rows * fusion.code_work(depth) <= unrolled_work_budget ? rows : 1;

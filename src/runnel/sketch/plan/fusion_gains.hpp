@@ -6,7 +6,10 @@
 
 namespace runnel {
 
-/// The greatest depth on a grid that is not large.
+/// Below this many cells, the time of launches matters, and a kernel that takes many seconds to
+/// compile is never repaid.
+constexpr int64_t large_grid_cells = int64_t{1} << 22;
+/// The greatest depth on a smaller grid.
 constexpr int shallow_depth = 4;
 /// The depth at which large 3-D strips beat small ones.
 constexpr int large_strip_depth = 4;

@@ -9,9 +9,12 @@ namespace {
 constexpr int max_vector_radius = 4;
 /// A smaller grid does not fill a GPU even with a thread for each cell.
 constexpr int64_t min_vector_cells = int64_t{1} << 19;
-/// Heavier code would take too long to compile with a copy for each slot. From half of this, it
-/// runs faster in two slots than in four.
+/// Heavier code would take too long to compile with a copy for each slot.
 constexpr int max_vector_weight = 4000;
+/// Heavy code runs faster in two slots than in four. It leaves a GPU few threads to hide their
+/// starts behind, so they march a few rows in 2-D too.
+constexpr int heavy_weight = 2000;
+constexpr int64_t rows_of_heavy_code = 4;
 constexpr int vector_threads = 128;
 /// The registers for a thread's view of the fields.
 constexpr int64_t max_view_words = 128;
@@ -40,15 +43,15 @@ std::set<std::array<int, 3>> vectors_read(const BoundPass& pass, const FieldLayo
 /// Four cells, unless they would span several sectors of memory, which a store should fill at once.
 int slots_for(const BoundPass& pass) {
     const auto is_wide = [](const FieldLayout& field) { return field.cell_bytes() >= 16; };
-    return std::ranges::any_of(pass.fields(), is_wide) ||
-                   2 * pass.code.size.weight > max_vector_weight
-               ? 2
-               : 4;
+    return std::ranges::any_of(pass.fields(), is_wide) || pass.code.size.weight > heavy_weight ? 2
+                                                                                               : 4;
 }
 
 int64_t rows_to_march(const PlanInputs& inputs, const BoundPass& pass, int slots) {
     if (pass.may_lose_loops) return 1;
     if (inputs.tuning.band_rows) return std::max(1, *inputs.tuning.band_rows);
+    if (pass.grid.rank == 2 && pass.radius > 0 && pass.code.size.weight > heavy_weight)
+        return rows_of_heavy_code;
     // In 2-D a group's lines are neighbouring rows, so the cache already serves the rows around.
     const auto reaches_rows = [&](const FieldLayout& field) {
         return reach_of(pass, field).at(2) != std::array{0, 0};

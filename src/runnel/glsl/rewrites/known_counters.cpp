@@ -1,4 +1,4 @@
-#include "runnel/glsl/known_counters.hpp"
+#include "runnel/glsl/rewrites/known_counters.hpp"
 
 #include <set>
 

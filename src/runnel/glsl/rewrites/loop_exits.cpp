@@ -1,4 +1,4 @@
-#include "runnel/glsl/loop_exits.hpp"
+#include "runnel/glsl/rewrites/loop_exits.hpp"
 
 #include <algorithm>
 #include <span>

@@ -1,4 +1,4 @@
-#include "runnel/glsl/global_reset.hpp"
+#include "runnel/glsl/rewrites/global_reset.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "runnel/glsl/zeroing.hpp"
+#include "runnel/glsl/rewrites/zeroing.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "runnel/glsl/renaming.hpp"
+#include "runnel/glsl/rewrites/renaming.hpp"
 
 #include "runnel/glsl/declarations.hpp"
 #include "runnel/glsl/glsl_type.hpp"

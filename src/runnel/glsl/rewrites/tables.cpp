@@ -1,4 +1,4 @@
-#include "runnel/glsl/tables.hpp"
+#include "runnel/glsl/rewrites/tables.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -79,8 +79,16 @@ std::optional<Table> table_of(const std::vector<Token>& tokens, const Declaratio
     return fits ? std::optional(table) : std::nullopt;
 }
 
-std::string lookup_function(const std::string& name, const Table& table) {
-    const std::string type = table.type.name();
+/// Whether the lookup from `first` up to `end` is, with any swizzle, a whole argument of a
+/// constructor of floats. A table of floats then serves as well, and needs no conversion as it
+/// runs.
+bool becomes_float(const std::vector<Token>& tokens, size_t first, size_t end) {
+    const size_t after = token_at(tokens, end) == "." ? end + 2 : end;
+    return token_at(tokens, first - 1) == "(" && token_at(tokens, after).is_one_of(", )") &&
+           token_at(tokens, first - 2).is_one_of("float vec2 vec3 vec4");
+}
+
+std::string lookup_function(const std::string& name, const std::string& type, const Table& table) {
     std::string choice;
     for (size_t entry = 0; entry < table.entries.size(); ++entry) {
         const std::string value =
@@ -125,9 +133,13 @@ void spell_out_tables(SourceText& text) {
         const size_t end = after_brackets(tokens, at + 1);
         if (!names_a_variable(at + 2, end) || (table.has_arrays && token_at(tokens, end) != "["))
             continue;
-        const std::string name = format_text("rn_table_{}", declared->at);
+        const bool converts =
+            table.type.base == GlslType::Base::int32 && becomes_float(tokens, at, end);
+        const std::string type =
+            (converts ? table.type.with_base(GlslType::Base::float32) : table.type).name();
+        const std::string name = format_text("rn_table_{}_{}", declared->at, type);
         functions.insert(
-            {name, {lookup_function(name, table), text[tokens[declared->at].line].origin}});
+            {name, {lookup_function(name, type, table), text[tokens[declared->at].line].origin}});
         edits[at] = name;
         edits[at + 1] = "(int(";
         edits[end - 1] = " RN_NOTHING))";
