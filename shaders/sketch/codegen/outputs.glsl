@@ -10,8 +10,7 @@ uniform uint rn_out_$NAME_words_offset;
 #if !$VECTOR
 void rn_put_item_$NAME(int index, int x, int item, $ITEM value) {
     if ($ARRAY == 1) index = rn_place_of_item(index, x, item, $ITEMS);
-    // vectors.glsl says why this is precise too.
-    precise uvec4 words = rn_words(value);
+    uvec4 words = rn_words(value);
 #if $HALF
     // A window starts on a word, which may be half a word before its first row.
     int first = $ITEMWORDS * index + ($SLABS == 1 && $ODDROWS == 1 ? rn_first_row & 1 : 0);

@@ -8,6 +8,13 @@
 #pragma optionNV(unroll all)
 #endif
 
+// A loop's counter, chosen from literals; see glsl/rewrites/known_counters.hpp.
+#ifdef RN_PLAIN_COUNTERS
+#define RN_COUNTER(count, choice) (count)
+#else
+#define RN_COUNTER(count, choice) (choice)
+#endif
+
 #include "../../compute/packed.glsl"
 #include "grid.glsl"
 #include "../../compute/words.glsl"

@@ -47,8 +47,7 @@ void rn_get_cells_$NAME(ivec3 at, int item, out $STORED cells[$SLOTS]) {
 // `index` and `x` are those of the first cell, which must be inside the grid.
 void rn_put_cells_$NAME(int index, int x, int item, $STORED cells[$SLOTS]) {
 #if $VECTOR
-    // NVIDIA's compiler can forget that `next` is precise, when another cell sets it again.
-    precise uvec4 parts[$PARTS];
+    uvec4 parts[$PARTS];
 #each PART < $PARTS
     parts[$PART] = uvec4(0);
 #end

@@ -15,7 +15,7 @@ void main() {
 #each SLOT < $SLOTS
     rn_cell = first + ivec3($SLOT, 0, 0);
     $WORK();
-    rn_keep_results($SLOT);
+    rn_keep_slot_$SLOT();
 #end
     rn_put_results(index, first.x);
     rn_report_faults();

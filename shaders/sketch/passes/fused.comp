@@ -79,9 +79,14 @@ void rn_run_stage_$STAGE(int round) {
     {
         $RENAMEDrn_update_cell();
 #each RESULT_$STAGE
+#if $DOUBLE
+        rn_made$OWN$SLOT_$NAME = rn_next_$NAME;
+        rn_newest_$NAME[0][$OWN][$SLOT] = rn_hold(rn_made$OWN$SLOT_$NAME);
+#else
 #each PLACE < $ITEMS
-        rn_newest_$NAME[$PLACE][$OWN][$SLOT] = $HOLD($ROUNDED($ITEMOF(rn_next_$NAME, $PLACE)));
+        rn_newest_$NAME[$PLACE][$OWN][$SLOT] = $ROUNDED($ITEMOF(rn_next_$NAME, $PLACE));
 #end
+#endif
 #end
     }
 #end

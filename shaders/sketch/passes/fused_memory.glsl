@@ -25,7 +25,14 @@ vec4 rn_rounded(vec4 value) { return vec4(rn_rounded(value.xy), rn_rounded(value
 
 // The lane's cells of the row that was last loaded or computed.
 #each HELD
-$STORED rn_newest_$NAME[$ITEMS][$OWNLINES][$SLOTS];
+precise $STORED rn_newest_$NAME[$ITEMS][$OWNLINES][$SLOTS];
+#if $DOUBLE
+#each OWN < $OWNLINES
+#each SLOT < $SLOTS
+precise $TYPE rn_made$OWN$SLOT_$NAME;
+#end
+#end
+#endif
 #end
 
 struct rn_Row {

@@ -4,9 +4,10 @@
 //
 // A row gets its margins from the neighbouring threads at the age when a stage first needs them.
 // A star reads sideways only in its middle row, and so keeps no margins in registers.
+// results.glsl says why the rows are precise.
 
 #each VALUE
-$STORED rn_rows_$VALUE[$DEPTH][$ITEMS][$AGES][$ROWCELLS];
+precise $STORED rn_rows_$VALUE[$DEPTH][$ITEMS][$AGES][$ROWCELLS];
 
 #if $POSTS
 // Word w of a thread's cells is one vector: single words would fall into the same banks.

@@ -2,17 +2,31 @@
 // read, so a field may be updated in place.
 #include "../codegen/vectors.glsl"
 
+// NVIDIA's compiler can forget that `next` is precise if the thread's next cell sets it again, so
+// each cell's result also lands in a precise float or double of its own.
 #each OUTPUT
-$STORED rn_results_$NAME[$ITEMS][$SLOTS];
+precise $STORED rn_results_$NAME[$ITEMS][$SLOTS];
+#if $DOUBLE
+#each SLOT < $SLOTS
+precise $TYPE rn_made$SLOT_$NAME;
+#end
+#endif
 #end
 
-void rn_keep_results(int slot) {
+#each SLOT < $SLOTS
+void rn_keep_slot_$SLOT() {
 #each OUTPUT
+#if $DOUBLE
+    rn_made$SLOT_$NAME = rn_next_$NAME;
+    rn_results_$NAME[0][$SLOT] = rn_hold(rn_made$SLOT_$NAME);
+#else
 #each PLACE < $ITEMS
-    rn_results_$NAME[$PLACE][slot] = $HOLD($ITEMOF(rn_next_$NAME, $PLACE));
+    rn_results_$NAME[$PLACE][$SLOT] = $ITEMOF(rn_next_$NAME, $PLACE);
 #end
+#endif
 #end
 }
+#end
 
 void rn_put_results(int index, int x) {
 #each OUTPUT

@@ -81,7 +81,7 @@ void rn_update_vector() {
     rn_slot = $SLOT;
     rn_cell = first + ivec3($SLOT, 0, 0);
     rn_update_cell();
-    rn_keep_results($SLOT);
+    rn_keep_slot_$SLOT();
 #end
     first[rn_row_axis] -= rn_first_row;
     rn_put_results(rn_flatten(first, rn_grid), first.x);

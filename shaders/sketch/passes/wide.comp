@@ -61,7 +61,7 @@ void main() {
     rn_update_cell();
     rn_hurries = false;
     if (rn_farthest > uint(rn_radius)) rn_update_cell();
-    rn_keep_results(0);
+    rn_keep_slot_0();
     rn_put_results((corner.y + own.y) * rn_grid.x + rn_cell.x, rn_cell.x);
     rn_report_faults();
 }

@@ -211,6 +211,7 @@ TEST_CASE("a counter has the values that its loop gives it") {
          {"for (int i = 3; i > 0; --i) for (int k = 0; k < n; ++k) add(i + k);", 342312},
          {"const int n = 3; for (int i = 1; i <= n; ++i) { if (i == 2) continue; add(i); }", 13},
          {"for (int i = 0; i < 5; ++i) if (i != 1) add(i); else (i) += 2;", 4},
+         {"for (int i = 4; i < 8; ++i) if (i < 6) add(i);", 45},
          {"for (int i = 1; i < 6; ++i) { add(i); skip(i); }", 135}}));
     CAPTURE(loops);
     const std::string skip =

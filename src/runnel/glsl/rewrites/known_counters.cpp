@@ -79,7 +79,7 @@ private:
             choice += format_text("{0} == {1} ? {1} : ", hidden, value);
         edits_[ends[0]] = format_text(", {} = {};", hidden, *first);
         edits_[ends[0] + 1] = edits_[stepped] = hidden;
-        edits_[ends[2]] = format_text(", {} = {}{})", name, choice, last);
+        edits_[ends[2]] = format_text(", {} = RN_COUNTER({}, {}{}))", name, hidden, choice, last);
     }
 
     /// In `i < 4 && 1`, what follows the comparison is not its limit.

@@ -21,9 +21,21 @@ UniformValue edge_values(const FieldLayout& field, int side, const ParamValues& 
     return value;
 }
 
+/// NVIDIA's compiler refuses an index that it knows to be out of range, even in a branch that never
+/// runs. Such code compiles once its loops' counters are left unknown.
+Kernel compile_with_counters(Engine& engine, Shader shader) {
+    try {
+        return engine.compile(shader);
+    } catch (const ShaderError& error) {
+        if (std::string_view(error.what()).find("out of bounds") == std::string_view::npos) throw;
+    }
+    shader.predefine("RN_PLAIN_COUNTERS");
+    return engine.compile(shader);
+}
+
 Kernel compile(State& state, const BoundPass& pass, const KernelPlan& plan) {
     try {
-        return state.device.engine().compile(generate_shader(pass, plan));
+        return compile_with_counters(state.device.engine(), generate_shader(pass, plan));
     } catch (const ShaderError& error) {
         throw ShaderError(in_users_words(error.what(), state.sketch, pass), error.glsl);
     }
