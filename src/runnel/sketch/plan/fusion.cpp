@@ -93,11 +93,16 @@ int choose_slots(const PlanInputs& inputs, const std::vector<PassPlan>& passes, 
 StripShape choose_shape(const PlanInputs& inputs, const std::vector<PassPlan>& passes,
                         const Round& round, int64_t max_rounds) {
     const int slots = choose_slots(inputs, passes, round, max_rounds);
-    const FusionCandidate large(inputs, passes, round, {slots, true});
-    const bool suits_large =
-        large.is_volume() && large.grid.cells() >= min_cells_for_large_strips &&
-        !inputs.tuning.depth && choose_depth(large, max_rounds) >= large_strip_depth;
-    return {slots, suits_large};
+    const StripShape large{slots, 2, true};
+    const FusionCandidate fusion(inputs, passes, round, large);
+    if (!fusion.is_volume() || inputs.tuning.depth) return {slots};
+    if (fusion.grid.cells() >= min_cells_for_large_strips &&
+        choose_depth(fusion, max_rounds) >= large_strip_depth)
+        return large;
+    // Four wide cells in a line would span several sectors of memory, so they lie two by two.
+    const bool is_wide = std::ranges::any_of(
+        fusion.loaded, [](const FieldLayout& field) { return field.cell_bytes() > 8; });
+    return is_wide && slots == 4 && !inputs.tuning.slots ? StripShape{2, 2} : StripShape{slots};
 }
 
 FusedKernel fused_kernel(const FusionCandidate& fusion, const BoundPass& merged, int depth) {

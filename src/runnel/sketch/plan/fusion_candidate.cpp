@@ -19,16 +19,16 @@ constexpr int usual_multiprocessors = 132;
 /// A band is tall enough with this many rows for its halo squared. Shallow kernels have many strips
 /// running at once, and gain more from evening out their work.
 constexpr int64_t ample_rows_per_squared_halo = 5;
-constexpr int64_t least_ample_rows = 80;
+constexpr int64_t least_ample_rows = 32;
 constexpr int default_strips = 4;
 /// From this depth, few strips run at once, and they finish more evenly in groups of their own.
 constexpr int lone_strip_depth = 12;
 constexpr int64_t max_volume_band_rows = 64;
+constexpr int lanes_per_own_line = 8;
 constexpr std::array line_counts{32, 24, 16};
 /// Small 3-D strips share a multiprocessor, to hide each other's barriers.
 constexpr int64_t small_strip_shared_bytes = 24576;
 /// A large one has a multiprocessor to itself.
-constexpr int large_strip_lanes = 16;
 constexpr int large_strip_lines = 48;
 
 }  // namespace
@@ -40,7 +40,7 @@ FusionCandidate::FusionCandidate(const PlanInputs& plan_inputs,
       passes(phase_passes),
       round(fused_round),
       grid(passes[round.parts.front()].bound.grid),
-      is_large_(shape.is_large) {
+      shape_(shape) {
     for (const size_t pass : round.parts) parts.push_back(&passes[pass].bound);
     for (const size_t pass : round.runs) {
         const auto part = std::ranges::find(round.parts, pass);
@@ -81,11 +81,11 @@ void FusionCandidate::choose_strips() {
     form.shuffles = inputs.device.features.shuffles_in_warps;
     form.lanes = form.shuffles ? 32 : 64;
     if (is_volume()) {
-        const int lanes = tuning.lanes.value_or(is_large_ ? large_strip_lanes : 8);
+        const int lanes = tuning.lanes.value_or(shape_.own_lines * lanes_per_own_line);
         form.lanes = static_cast<int>(std::bit_floor<unsigned>(std::clamp(lanes, 8, 32)));
         // No edge may lie between a thread's lines.
         form.own_lines =
-            grid.size[1] % 2 == 0 && tuning.own_lines.value_or(is_large_ ? 2 : 1) > 1 ? 2 : 1;
+            grid.size[1] % 2 == 0 && tuning.own_lines.value_or(shape_.own_lines) > 1 ? 2 : 1;
     }
     // The pragma that unrolls the rounds again would try to unroll every loop.
     form.rolls_rounds = form.shuffles && !size.has_open_loops;
@@ -115,7 +115,7 @@ int FusionCandidate::lines(int depth) const {
     if (!is_volume()) return 1;
     if (inputs.tuning.lines)
         return std::clamp(*inputs.tuning.lines / 4 * 4, 4, 1024 / form.lanes * form.own_lines);
-    if (is_large_) return std::min(large_strip_lines, 1024 / form.lanes);
+    if (shape_.is_large) return std::min(large_strip_lines, 1024 / form.lanes);
     const auto* fitting = std::ranges::find_if(line_counts, [&](int count) {
         return count * shared_line_bytes(depth) <= shared_budget();
     });
@@ -148,7 +148,7 @@ int FusionCandidate::strips_per_group(int depth) const {
 }
 
 int64_t FusionCandidate::shared_budget() const {
-    return is_large_ ? inputs.device.limits.shared_bytes : small_strip_shared_bytes;
+    return shape_.is_large ? inputs.device.limits.shared_bytes : small_strip_shared_bytes;
 }
 
 int64_t FusionCandidate::uncapped_rows(int depth) const {
@@ -168,7 +168,7 @@ int64_t FusionCandidate::usual_band_rows(int depth, int64_t slab_rows) const {
     if (is_volume()) {
         const int64_t rows =
             std::clamp<int64_t>(strip_rows / wanted_gpu_groups, 8, max_volume_band_rows);
-        if (!is_large_) return rows;
+        if (!shape_.is_large) return rows;
         // The last turn of the multiprocessors takes further bands for free.
         const int64_t groups = round_up(strips(depth) * ceil_div(slab_rows, rows), processors);
         return ceil_div(slab_rows, groups / strips(depth));

@@ -6,7 +6,9 @@ namespace runnel {
 
 struct StripShape {
     int slots = 4;
-    /// In 3-D: the strip takes all the shared memory of a group, and a thread holds two lines.
+    /// In 3-D: the lines of one thread, and whether the strip takes all the shared memory of a
+    /// group.
+    int own_lines = 1;
     bool is_large = false;
 };
 
@@ -72,7 +74,7 @@ private:
     /// The rows of a band whose loops stay within a driver's cap.
     int64_t uncapped_rows(int depth) const;
 
-    bool is_large_;
+    StripShape shape_;
     /// The code has loops, and the driver caps their passes.
     bool is_capped_ = false;
 };

@@ -15,11 +15,12 @@ constexpr int max_vector_weight = 4000;
 /// starts behind, so they march a few rows in 2-D too.
 constexpr int heavy_weight = 2000;
 constexpr int64_t rows_of_heavy_code = 4;
-constexpr int vector_threads = 128;
 /// The registers for a thread's view of the fields.
 constexpr int64_t max_view_words = 128;
-/// How far `runnel tune` may go past those two.
+/// How far `runnel tune` may go past that and the weight.
 constexpr int64_t tuning_factor = 2;
+/// Marching takes many registers, so smaller groups fill a multiprocessor better.
+constexpr int marching_threads = 128;
 /// The threads that keep a large GPU busy to the end of a launch.
 constexpr int64_t wanted_vector_threads = int64_t{1} << 19;
 constexpr int64_t max_marched_rows = 64;
@@ -97,14 +98,11 @@ std::optional<VectorsForm> possible_vectors(const PlanInputs& inputs, const Boun
     if (words_of_view(pass, form) > tuning_factor * max_view_words) return std::nullopt;
 
     form.band_rows = static_cast<int>(rows_to_march(inputs, pass, form.slots));
-    const int threads = tuning.threads
-                            ? static_cast<int>(std::bit_floor<unsigned>(cell_threads(inputs)))
-                            : vector_threads;
-    const auto across =
-        static_cast<int>(std::bit_ceil<uint64_t>(std::clamp<int64_t>(grid.size[0] / form.slots, 1,
-                                                                     grid.rank == 2    ? 64
-                                                                     : form.slots == 4 ? 32
-                                                                                       : 32)));
+    const int threads = form.band_rows > 1 && !tuning.threads
+                            ? marching_threads
+                            : static_cast<int>(std::bit_floor<unsigned>(cell_threads(inputs)));
+    const auto across = static_cast<int>(std::bit_ceil<uint64_t>(
+        std::clamp<int64_t>(grid.size[0] / form.slots, 1, grid.rank == 2 ? 64 : 32)));
     form.lanes = std::clamp(
         static_cast<int>(std::bit_floor<unsigned>(tuning.lanes.value_or(across))), 1, threads);
     form.lines = threads / form.lanes;

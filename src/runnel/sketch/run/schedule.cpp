@@ -7,6 +7,10 @@ namespace {
 
 /// A GPU goes through a smaller grid in about the time that the host takes to launch it.
 constexpr int64_t max_small_cells = int64_t{1} << 20;
+constexpr int64_t exactly_timed_steps = 256;
+/// Calls that follow each other this closely are a program's loop, and are sampled as one long
+/// call.
+constexpr std::chrono::microseconds hurried_gap{100};
 
 bool has_small_launches(const gl::Capabilities& device, const PhasePlan& plan) {
     // A software renderer's launches are never small, but a strict one stands in for a GPU.
@@ -126,12 +130,16 @@ void Schedule::advance(int64_t steps) {
         ++state_.version;
         return;
     }
-    for (; has_small_launches_ && steps >= sampled_steps; steps -= sampled_steps) {
-        // The first step may also compile and allocate.
-        for (int64_t step = 1; step < sampled_steps; ++step) run_step(Timing::off);
-        run_step(Timing::sample);
-    }
-    for (; steps > 0; --steps) run_step(Timing::every_step);
+    // The first steps may also compile and allocate, and a short run should have its exact time.
+    const bool hurries = steps_taken_ - steps >= exactly_timed_steps &&
+                         std::chrono::steady_clock::now() - last_advanced_ < hurried_gap;
+    const int64_t sampled = !has_small_launches_ ? 0
+                            : hurries            ? steps
+                                                 : steps / sampled_steps * sampled_steps;
+    for (int64_t step = 0; step < sampled; ++step)
+        run_step(++steps_in_samples_ % sampled_steps == 0 ? Timing::sample : Timing::off);
+    for (int64_t step = sampled; step < steps; ++step) run_step(Timing::every_step);
+    last_advanced_ = std::chrono::steady_clock::now();
 }
 
 void Schedule::prepare_group(size_t index, int64_t rounds) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "runnel/sketch/passes/fused_passes.hpp"
 #include "runnel/sketch/passes/pass.hpp"
 #include "runnel/sketch/plan/step_plan.hpp"
@@ -68,6 +70,8 @@ private:
     bool has_small_launches_;
     Timing timing_ = Timing::every_step;
     int64_t steps_taken_ = 0;
+    int64_t steps_in_samples_ = 0;
+    std::chrono::steady_clock::time_point last_advanced_;
     /// The steps taken, and those that are known to come.
     int64_t expected_steps_ = 1;
 };
