@@ -70,7 +70,8 @@ void plan_wide_kernels(const PlanInputs& inputs, PassPlan& plan) {
     const std::optional<WideForm> form = possible_tiles(inputs, pass);
     if (!form) return;
     const bool is_used = inputs.tuning.lines || gains_from_tiles(inputs, pass, *form);
-    plan.knobs.push_back(knob_except("lines", {0, 8, 16, 32}, is_used ? form->lines : 0));
+    if (is_used || pass.radius > 1)
+        plan.knobs.push_back(knob_except("lines", {0, 8, 16, 32}, is_used ? form->lines : 0));
     if (!is_used) return;
     for (KernelPlan& kernel : plan.kernels) use_tiles(inputs.device, pass, *form, kernel);
 }
