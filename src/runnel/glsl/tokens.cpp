@@ -84,6 +84,32 @@ size_t end_of_expression(const std::vector<Token>& tokens, size_t at) {
     return at;
 }
 
+size_t after_statement(const std::vector<Token>& tokens, size_t at) {
+    // The statements that have begun, and may go on with `else` or `while`.
+    std::vector<std::string_view> endings;
+    while (at < tokens.size()) {
+        const Token& token = tokens[at];
+        if (token.is_one_of("if do")) endings.emplace_back(token == "if" ? "else" : "while");
+        if (token.is_one_of("if do for while switch")) {
+            at = token == "do" ? at + 1 : after_brackets(tokens, at + 1);
+            continue;
+        }
+        while (token != "{" && at < tokens.size() && tokens[at] != ";")
+            at = std::max(at + 1, after_brackets(tokens, at));
+        at = std::max(at + 1, after_brackets(tokens, at));
+        while (!endings.empty() && token_at(tokens, at) != endings.back()) endings.pop_back();
+        if (endings.empty()) break;
+        if (endings.back() == "else") ++at;
+        endings.pop_back();
+    }
+    return std::min(at, tokens.size());
+}
+
+bool asks_length(const std::vector<Token>& tokens, size_t name) {
+    return token_at(tokens, name + 1) == "." && token_at(tokens, name + 2) == "length" &&
+           token_at(tokens, name + 3) == "(";
+}
+
 bool is_assigned(const std::vector<Token>& tokens, size_t name) {
     size_t at = name + 1;
     while (token_at(tokens, at).is_one_of("( [ ."))

@@ -37,6 +37,10 @@ std::vector<size_t> separators_in(const std::vector<Token>& tokens, size_t at,
 size_t after_brackets(const std::vector<Token>& tokens, size_t at);
 /// The first comma, semicolon or closing bracket from `at` on that is not inside further brackets.
 size_t end_of_expression(const std::vector<Token>& tokens, size_t at);
+/// The token after the statement that starts at `at`.
+size_t after_statement(const std::vector<Token>& tokens, size_t at);
+/// Whether `.length()` follows this name, which makes a constant even of a variable.
+bool asks_length(const std::vector<Token>& tokens, size_t name);
 /// Whether an operator changes the value of this name, past any offsets, indices and members.
 bool is_assigned(const std::vector<Token>& tokens, size_t name);
 /// Whether the code declares or calls a function that sets an argument.

@@ -193,6 +193,21 @@ TEST_CASE("a table gives the same numbers whether or not its index is a constant
              {"const int t[2] = int[](1, 2), n = t[1]; float s[t[n - 1]];",
               "s.length() + t[i / 4]",
               {3, 3, 3, 3, 4}},
+             {"const uint a[2] = {7u, 8u}, t[5] = {4u, 3u, 2u, 1u, 0u};",
+              "t[i] + a[i % 2]",
+              {11, 11, 9, 9, 7}},
+             {"const ivec2 t[2] = {-ivec2(1, -2), ivec2(-3)};",
+              "t[i % 2][i / 3]",
+              {-1, -3, -1, -3, 2}},
+             {"int[2] two(int k) { return int[](k, 3 * k); } int of(int k) { const int t[2] = "
+              "two(1); return t[k]; }",
+              "of(i % 2)",
+              {1, 3, 1, 3, 1}},
+             {"const int t[2] = int[](2, 5), k = 1; float of(int i) { float a[2]; for (int k = 0; "
+              "k < 2; ++k) a[k] = 3.0; float b[t[k]], c[t[a.length() - 1]]; b[i] += a[0]; return "
+              "b[1] + c[i]; }",
+              "of(i)",
+              {0, 3, 0, 0, 0}},
              {"const int t[2] = int[](1, 2); int of(int t[2], int k) { return t[k]; }",
               "of(int[](7, 8), i % 2) + t[i % 2]",
               {8, 10, 8, 10, 8}}}));
@@ -211,6 +226,8 @@ TEST_CASE("a counter has the values that its loop gives it") {
          {"for (int i = 3; i > 0; --i) for (int k = 0; k < n; ++k) add(i + k);", 342312},
          {"const int n = 3; for (int i = 1; i <= n; ++i) { if (i == 2) continue; add(i); }", 13},
          {"for (int i = 0; i < 5; ++i) if (i != 1) add(i); else (i) += 2;", 4},
+         {"for (int i = 0; i < r / 2; ++i) add(i);", 12},
+         {"for (int i = 1; i < 5; ++i) do add(i); while (++i < 0);", 13},
          {"for (int i = 4; i < 8; ++i) if (i < 6) add(i);", 45},
          {"for (int i = 1; i < 6; ++i) { add(i); skip(i); }", 135}}));
     CAPTURE(loops);
@@ -220,6 +237,7 @@ TEST_CASE("a counter has the values that its loop gives it") {
         "void add(int k) { next.u = 10.0 * next.u + float[](0, 1, 2, 3, 4, 5)[k]; }" + skip +
         " void update() { " + loops + " }";
     SketchRun simulation(device(), sketch_of(R"(params.n = { default = 2, const = true }
+params.r = { default = 5.0, const = true }
 fields.u = { type = "float", shape = [1] }
 step = [{ map = "count.glsl", writes = ["u"] }])",
                                              {{"count.glsl", code}}));

@@ -153,6 +153,22 @@ TEST_CASE("a wide stencil in 3-D marches, whether its offsets are literals or co
     CHECK(std::holds_alternative<CellsForm>(form_of("int d = int(u); next.u = u(0, 0, d);")));
 }
 
+TEST_CASE("a wide stencil in 2-D reads from tiles while they fit, however its loops are bounded") {
+    const auto has_tiles = [](int radius, const std::string& bound) {
+        const Sketch sketch = stencil_on({2048, 2048}, radius,
+                                         format_text("for (int y = -{0}; y <= {0}; ++y) for (int x "
+                                                     "= -{0}; x <= {0}; ++x) next.u += u(x, y);",
+                                                     bound));
+        const StepPlan plan = plan_on(profile("h100"), sketch);
+        return std::holds_alternative<WideForm>(plan.step.passes.at(0).kernels.at(0).form);
+    };
+    CHECK(has_tiles(6, "6"));
+    CHECK(has_tiles(45, "45"));
+    CHECK(has_tiles(45, "step_index"));
+    CHECK_FALSE(has_tiles(46, "46"));
+    CHECK_FALSE(has_tiles(32, "1"));
+}
+
 TEST_CASE("a pass fuses only if compiling can work out all its offsets and indices") {
     const auto fuses = [](const std::string& before, const std::string& update) {
         const Sketch sketch = sketch_of(R"(params.n = { default = 1 }

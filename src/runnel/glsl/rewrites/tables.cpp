@@ -24,21 +24,25 @@ struct Table {
 std::optional<std::vector<int>> numbers_between(const std::vector<Token>& tokens, size_t first,
                                                 size_t end, const GlslType& type) {
     std::vector<int> numbers;
-    for (size_t at = first; at < end; ++at) {
+    // A sign before a vector of ints negates them all.
+    const bool is_negated = tokens[first] == "-" && type.base == GlslType::Base::int32 &&
+                            token_at(tokens, first + 1).text == type.name() && type.rows > 1;
+    for (size_t at = is_negated ? first + 1 : first; at < end; ++at) {
         const Token& token = tokens[at];
         if (token == "[") at = std::max(at, after_brackets(tokens, at) - 1);
         const bool is_sign = token == "-" && tokens[at - 1].is_one_of("( { ,") &&
                              !token_at(tokens, at + 1).is_name() && token_at(tokens, at + 1) != "(";
         if (is_sign || token.is_one_of("( ) { } [ ,") || token.text == type.name()) continue;
-        const std::optional<double> size =
-            token.is_name() ? std::nullopt : parse_number(token.text);
+        const std::string digits = token.text.substr(0, token.text.find_last_not_of("uUfF") + 1);
+        const std::optional<double> size = token.is_name() ? std::nullopt : parse_number(digits);
         const bool is_negative = tokens[at - 1] == "-";
         // A leading 0 makes a number octal, and a float has a zero of each sign.
         if (!size || *size != std::trunc(*size) || *size > max_table_number ||
-            (token.text[0] == '0' && *size != 0) || (is_negative && *size == 0)) {
+            (token.text[0] == '0' && *size != 0) ||
+            (is_negative && (*size == 0 || digits != token.text))) {
             return std::nullopt;
         }
-        numbers.push_back(static_cast<int>(is_negative ? -*size : *size));
+        numbers.push_back(static_cast<int>(is_negative != is_negated ? -*size : *size));
     }
     return numbers;
 }
@@ -50,15 +54,16 @@ std::optional<Table> table_of(const std::vector<Token>& tokens, const Declaratio
     while (start < declared.at && !builtin_type(tokens[start].text)) ++start;
     const std::optional<GlslType> type = builtin_type(tokens[start].text);
     int axes = 0;
-    size_t list = start + 1;
-    for (; token_at(tokens, list) == "[" || list == declared.at;
-         list = std::max(list + 1, after_brackets(tokens, list)))
-        axes += static_cast<int>(list != declared.at);
-    if (!type || type->columns != 1 || list <= declared.at || token_at(tokens, list) != "=" ||
+    size_t list = 0;
+    for (const size_t word : {start, declared.at}) {
+        for (list = word + 1; token_at(tokens, list) == "["; list = after_brackets(tokens, list))
+            ++axes;
+    }
+    if (!type || start == declared.at || type->columns != 1 || token_at(tokens, list) != "=" ||
         axes < 1 || axes > (type->is_scalar() ? 2 : 1)) {
         return std::nullopt;
     }
-    list += token_at(tokens, list + 1).is_name() ? 2 : 1;
+    list += token_at(tokens, list + 1).text == type->name() ? 2 : 1;
     while (token_at(tokens, list) == "[") list = after_brackets(tokens, list);
     if (!token_at(tokens, list).is_one_of("( {")) return std::nullopt;
 
@@ -113,7 +118,8 @@ void spell_out_tables(SourceText& text) {
     const auto names_a_variable = [&](size_t first, size_t end) {
         for (size_t at = first; at < end; ++at) {
             const Declaration* declared = declarations.of(at);
-            if (declared != nullptr && !constants.contains(declared)) return true;
+            if (declared != nullptr && !constants.contains(declared) && !asks_length(tokens, at))
+                return true;
         }
         return false;
     };

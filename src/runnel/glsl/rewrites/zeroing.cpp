@@ -49,6 +49,8 @@ public:
             const std::string zero = zero_of(token(type_at_).text, sizes);
             if (declared.kind == Kind::member) members_[struct_around(declared.at)].push_back(zero);
             if (!zero.empty()) add_edit(declared, last, zero);
+            if (!sizes.empty() && sizes.front() == 0)
+                add_loop(declared, {sizes.begin() + 1, sizes.end()});
         }
         return std::move(edits_);
     }
@@ -108,6 +110,18 @@ private:
                 format_text("{}{}({})", type, brackets, fmt::join(std::vector(*size, zero), ", "));
         }
         return zero;
+    }
+
+    /// Zeroes a local array whose length only the compiler knows.
+    void add_loop(const Declaration& declared, const std::vector<int64_t>& inner_sizes) {
+        const std::string zero = zero_of(token(type_at_).text, inner_sizes);
+        if (declared.kind != Kind::variable || declared.is_global || zero.empty() ||
+            !token(declared.start - 1).is_one_of("; { }")) {
+            return;
+        }
+        edits_.try_emplace(after_statement(tokens_, declared.start) - 1, ";").first->second +=
+            format_text(" for (int rn_i = 0; rn_i < {0}.length(); ++rn_i) {0}[rn_i] = {1};",
+                        token(declared.at).text, zero);
     }
 
     void add_edit(const Declaration& declared, size_t last, const std::string& zero) {

@@ -26,8 +26,7 @@ public:
     CodeSize measure(const Declarations& declarations) {
         std::vector<std::pair<size_t, size_t>> definitions;
         for (const Declaration& declared : declarations.all()) {
-            if (token(declared.at - 2) == "const" && token(declared.at + 1) == "=")
-                note_constant(declared.at);
+            if (declared.is_const && token(declared.at + 1) == "=") note_constant(declared.at);
             const size_t body = after_brackets(tokens_, declared.at + 1);
             if (declared.kind == Declaration::Kind::function && token(body) == "{")
                 definitions.emplace_back(declared.at, body);
@@ -52,19 +51,12 @@ public:
 private:
     const Token& token(size_t at) const { return token_at(tokens_, at); }
 
-    /// The token after a loop's body. An `else` in a body without braces is left out.
-    size_t after_statement(size_t at) const {
-        while (at < tokens_.size() && !token(at).is_one_of("; {"))
-            at = std::max(at + 1, after_brackets(tokens_, at));
-        return std::min(tokens_.size(), std::max(at + 1, after_brackets(tokens_, at)));
-    }
-
     std::optional<int64_t> value_between(size_t first, size_t end) const {
         return constant_between(tokens_, first, end, constants_);
     }
 
     void note_constant(size_t name) {
-        if (const auto value = value_between(name + 2, after_statement(name) - 1))
+        if (const auto value = value_between(name + 2, end_of_expression(tokens_, name)))
             constants_[token(name).text] = *value;
     }
 
@@ -74,7 +66,7 @@ private:
                           value_between(semicolon + 3, close).value_or(0) != 0;
         const bool steps = close == semicolon + 3 && (token(semicolon + 1).is_one_of("++ --") ||
                                                       token(semicolon + 2).is_one_of("++ --"));
-        for (size_t at = close, end = after_statement(close + 1); at < end; ++at) {
+        for (size_t at = close, end = after_statement(tokens_, close + 1); at < end; ++at) {
             if (token(at).text == token(counter).text &&
                 (token(at - 1).is_one_of("++ --") || token(at + 1).is_one_of("= += -= *= ++ --"))) {
                 return false;
@@ -113,7 +105,7 @@ private:
             size.has_open_loops |= !passes;
             if (!passes) continue;
             const size_t body = after_brackets(tokens_, at + 1);
-            at = after_statement(body) - 1;
+            at = after_statement(tokens_, body) - 1;
             CodeSize one_pass = size_between(body, at + 1, loops_around + 1);
             one_pass.looped_weight = one_pass.weight;
             size.add(one_pass, *passes);

@@ -25,13 +25,17 @@ public:
             for (const auto& [declared, first, end] : sources_) {
                 if (!varying_.contains(declared) && vary(first, end)) varying_.insert(declared);
             }
+            // Results flow down the text, and arguments up.
+            std::ranges::reverse(sources_);
         }
     }
 
     /// Whether a name among these tokens varies.
     bool vary(size_t first, size_t end) const {
         for (size_t at = first; at < end; ++at) {
-            if (token(at).is_name() && token(at - 1) != "." && varies(at)) return true;
+            if (token(at).is_name() && token(at - 1) != "." && !asks_length(tokens_, at) &&
+                varies(at))
+                return true;
         }
         return false;
     }
@@ -112,14 +116,16 @@ private:
 
 }  // namespace
 
-bool has_varying_indices(const std::vector<Token>& tokens, const Declarations& declarations,
-                         const std::set<size_t>& reads, const ParamValues& constants) {
+std::optional<size_t> first_varying_index(const std::vector<Token>& tokens,
+                                          const Declarations& declarations,
+                                          const std::set<size_t>& reads,
+                                          const ParamValues& constants) {
     const VaryingNames names(tokens, declarations, reads, constants);
     for (size_t at = 0; at < tokens.size(); ++at) {
         const bool opens_index = tokens[at] == "[" || (tokens[at] == "(" && reads.contains(at - 1));
-        if (opens_index && names.vary(at, after_brackets(tokens, at))) return true;
+        if (opens_index && names.vary(at, after_brackets(tokens, at))) return at;
     }
-    return false;
+    return std::nullopt;
 }
 
 }  // namespace runnel

@@ -5,10 +5,11 @@
 
 namespace runnel {
 
-/// Whether some offset or index of an array may stay unknown once the calls are inlined and the
-/// counted loops unrolled. It errs towards true. `reads` has the tokens that read a field by
-/// offset.
-bool has_varying_indices(const std::vector<Token>& tokens, const Declarations& declarations,
-                         const std::set<size_t>& reads, const ParamValues& constants);
+/// The bracket of the first offset or index of an array that may stay unknown once the calls are
+/// inlined and the counted loops unrolled. `reads` has the tokens that read a field by offset.
+std::optional<size_t> first_varying_index(const std::vector<Token>& tokens,
+                                          const Declarations& declarations,
+                                          const std::set<size_t>& reads,
+                                          const ParamValues& constants);
 
 }  // namespace runnel

@@ -274,9 +274,9 @@ private:
     void measure() {
         CodeSize& size = code_.size;
         size = measure_code(tokens_, declarations_, reads_, code_.math.weights, rules_.constants);
-        size.has_varying_indices =
-            (size.has_open_loops && code_.has_computed_indices) ||
-            has_varying_indices(tokens_, declarations_, reads_, rules_.constants);
+        const auto varying = first_varying_index(tokens_, declarations_, reads_, rules_.constants);
+        if (varying) code_.varying_index = line_of(*varying).origin;
+        size.has_varying_indices = varying || (size.has_open_loops && code_.has_computed_indices);
         size.has_open_loops |= code_.math.has_loops;
     }
 

@@ -59,6 +59,9 @@ struct UserCode {
     /// Some offsets or array indices are known only at run time.
     bool has_computed_indices = false;
     CodeSize size;
+    /// Where the size's `has_varying_indices` comes from, unless that is a loop which is not
+    /// counted.
+    std::optional<Origin> varying_index;
 
     /// The code computes in doubles wherever it says float.
     bool in_doubles = false;

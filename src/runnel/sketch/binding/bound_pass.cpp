@@ -1,7 +1,6 @@
 #include "runnel/sketch/binding/bound_pass.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "runnel/core/named.hpp"
 #include "runnel/glsl/rewrites/known_counters.hpp"
@@ -159,11 +158,13 @@ void bind_positions(BoundPass& pass, const FieldLayout& positions) {
 
 /// Strict mode does this too, so that tests reach it without NVIDIA's driver.
 void help_to_fold(BoundPass& pass, const PlanInputs& inputs, const ParamValues& constants) {
+    // Choosing a counter is slow in a loop that stays rolled, as it may in a kernel with two
+    // copies.
     const bool has_quirk = inputs.device.quirks.precise_stops_folding || inputs.device.strict;
-    if (!has_quirk || !pass.is_unrolled(1) || !pass.code.has_computed_indices) return;
+    if (!has_quirk || !pass.is_unrolled(2) || !pass.code.has_computed_indices) return;
     std::map<std::string, int64_t> whole;
     for (const auto& [name, value] : constants) {
-        if (value == std::trunc(value) && std::abs(value) <= INT32_MAX)
+        if (require_named(inputs.sketch.params, name, "param").type == OptionType::integer)
             whole[name] = static_cast<int64_t>(value);
     }
     spell_out_counters(pass.code.text, whole);

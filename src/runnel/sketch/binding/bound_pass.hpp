@@ -37,7 +37,7 @@ struct BoundPass {
     bool debug = false;
     /// The code has loops, and the driver may cut them short.
     bool may_lose_loops = false;
-    /// The device has the feature of this name. It is set only for passes that write.
+    /// The device has the feature of this name.
     bool packs_halves_to_nearest = false;
     /// For the code of a fused kernel, the passes that were merged into it.
     std::vector<BoundPass> parts;

@@ -110,9 +110,10 @@ Lists lists_for(const BoundPass& pass, const KernelPlan& kernel, const FieldSlot
 /// itself, it stops at a size that ordinary stencils reach.
 Slots pragma_slots(const BoundPass& pass, const KernelPlan& kernel) {
     const auto* fused = std::get_if<FusedForm>(&kernel.form);
-    const bool inlines = pass.is_inlined(kernel.slots());
+    const int copies = std::holds_alternative<WideForm>(kernel.form) ? 2 : kernel.slots();
+    const bool inlines = pass.is_inlined(copies);
     // An open loop may turn out to have a large constant count. Arrays gain too much to heed that.
-    const bool unrolls = pass.is_unrolled(kernel.slots()) ||
+    const bool unrolls = pass.is_unrolled(copies) ||
                          (inlines && pass.code.size.loop_passes > 0 && pass.uses_arrays());
     return {{"INLINES", flag(fused != nullptr || pass.uses_arrays() || inlines)},
             {"UNROLLS", flag(unrolls || (fused != nullptr && fused->rolls_rounds))}};

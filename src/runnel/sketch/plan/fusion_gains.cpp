@@ -183,8 +183,11 @@ bool is_profitable(const FusionCandidate& fusion, int depth) {
         (depth > shallow_depth || fusion.code_weight(depth) > light_weight_budget)) {
         return false;
     }
-    return fusion.is_volume() ? drawback_in_volume(fusion, depth).empty()
-                              : kept_words(fusion, depth) <= register_budget;
+    if (fusion.is_volume()) return drawback_in_volume(fusion, depth).empty();
+    // Past a quarter of a strip, more halo costs more than the depth saves.
+    return kept_words(fusion, depth) <= register_budget &&
+           (is_short_of_work(fusion) ||
+            4 * fusion.strip_lanes(depth) >= int64_t{3} * fusion.form.lanes);
 }
 
 bool is_deep_enough(const FusionCandidate& fusion, int depth) {
@@ -198,9 +201,15 @@ bool is_deep_enough(const FusionCandidate& fusion, int depth) {
 
 std::string drawback_of(const FusionCandidate& fusion) {
     const int depth = fusion.min_depth();
+    for (const BoundPass* pass : fusion.parts) {
+        if (const std::optional<Origin>& origin = pass->code.varying_index) {
+            return format_text("an offset or index at {}:{} may be known only as it runs",
+                               origin->file, origin->line);
+        }
+    }
     if (fusion.size.has_varying_indices)
-        return "an offset or an array's index is known only as it runs, so cells could not stay in "
-               "registers";
+        return "it computes offsets or indices, and has a loop that is not of the form for (int i "
+               "= 0; i < 9; ++i)";
     if (!within_read_budget(fusion, depth, 1)) return "it has too many reads to compile fused";
     if (!compiles_quickly(fusion, depth) || fusion.code_work(depth) > work_budget ||
         is_bound_by_arithmetic(fusion))

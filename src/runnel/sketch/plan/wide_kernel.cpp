@@ -8,16 +8,13 @@ namespace {
 constexpr std::array tile_lines{32, 16, 8};
 /// On a smaller grid, groups this large would leave most of a GPU idle.
 constexpr int64_t min_tiled_cells = int64_t{1} << 17;
-/// A kernel has two copies of the code.
-constexpr int max_tiled_weight = 15000;
 /// The code must read a tile's cell this often, on average, to repay copying it.
 constexpr int64_t min_reads_per_copy = 8;
 
 /// The form with the tallest tiles that fit, up to the lines that tuning asks for.
 std::optional<WideForm> possible_tiles(const PlanInputs& inputs, const BoundPass& pass) {
     // A second try at a cell must have no effect but its result.
-    if (pass.grid.rank != 2 || pass.debug || pass.uses_arrays() || !pass.scattered.empty() ||
-        pass.code.size.weight > max_tiled_weight) {
+    if (pass.grid.rank != 2 || pass.debug || pass.uses_arrays() || !pass.scattered.empty()) {
         return std::nullopt;
     }
     WideForm form;
@@ -63,10 +60,10 @@ void use_tiles(const gl::Capabilities& device, const BoundPass& pass, const Wide
 
 void plan_wide_kernels(const PlanInputs& inputs, PassPlan& plan) {
     const BoundPass& pass = plan.bound;
-    const auto has_a_cell_a_thread = [](const KernelPlan& kernel) {
-        return std::holds_alternative<CellsForm>(kernel.form) && kernel.slots() == 1;
+    const auto reads_from_memory = [](const KernelPlan& kernel) {
+        return std::holds_alternative<CellsForm>(kernel.form);
     };
-    if (pass.packed || !std::ranges::all_of(plan.kernels, has_a_cell_a_thread)) return;
+    if (pass.packed || !std::ranges::all_of(plan.kernels, reads_from_memory)) return;
     const std::optional<WideForm> form = possible_tiles(inputs, pass);
     if (!form) return;
     const bool is_used = inputs.tuning.lines || gains_from_tiles(inputs, pass, *form);
