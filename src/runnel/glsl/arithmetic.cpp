@@ -199,6 +199,24 @@ std::optional<std::string> Arithmetic::function_for(std::string_view sign, const
     return "rn_quotient";
 }
 
+void Arithmetic::round_loop_limit(const Operand& left, size_t sign, const Operand& right) {
+    const bool counts_first = left.first == left.last && !left.constant;
+    const Operand& counter = counts_first ? left : right;
+    const Operand& limit = counts_first ? right : left;
+    const bool starts_condition =
+        token_at(tokens_, left.first - 1) == ";" || token_at(tokens_, left.first - 2) == "while";
+    if (!starts_condition || counter.first != counter.last || counter.constant ||
+        !counter.type.is_integer() || !limit.constant || !limit.type.is_real()) {
+        return;
+    }
+    const bool rounds_up = tokens_[sign].is_one_of(counts_first ? "< >=" : "> <=");
+    const bool is_signed = counter.type.base == GlslType::Base::int32;
+    // Below 0, no unsigned limit would serve for the other comparisons. Above it, they truncate.
+    if (!is_signed && !rounds_up) return;
+    wrap(limit, format_text("{}(clamp({}(", counter.type.name(), rounds_up ? "ceil" : "floor"),
+         is_signed ? "), -2147483520.0, 2147483520.0))" : "), 0.0, 4294967040.0))");
+}
+
 Operand Arithmetic::binary(Operand left, size_t sign, Operand right) {
     const Token& token = tokens_[sign];
     const GlslType common = common_type(left.type, right.type);
@@ -218,6 +236,7 @@ Operand Arithmetic::binary(Operand left, size_t sign, Operand right) {
         use_as(*operand, exact ? float64 : common.base,
                exact ? Conversion::cast : Conversion::implicit);
     }
+    if (token.is_one_of("< <= > >=")) round_loop_limit(left, sign, right);
     if (compares) return joined(left, right, {boolean});
     Operand result =
         joined(left, right, token == "*" ? product_type(left.type, right.type) : common);

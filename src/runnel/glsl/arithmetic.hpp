@@ -168,6 +168,9 @@ private:
     /// Turns an integer literal that is too large for an int into a real literal.
     void unwrap_literal(size_t at);
     void redo_in_reals(Operand& operand, GlslType::Base base, Conversion how);
+    /// Gives a loop's integer counter the whole limit that a constant real one amounts to. NVIDIA's
+    /// compiler would truncate it, and run `i < 2.5` twice.
+    void round_loop_limit(const Operand& left, size_t sign, const Operand& right);
     void note_integer_operation(Operand& result, Operand& left, size_t sign, Operand& right) const;
     /// The function to call instead of `/` or `%` on these types, if GLSL's operator is unsuitable.
     std::optional<std::string> function_for(std::string_view sign, const Operand& left,

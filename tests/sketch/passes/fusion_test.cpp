@@ -228,6 +228,9 @@ TEST_CASE("a counter has the values that its loop gives it") {
          {"for (int i = 0; i < 5; ++i) if (i != 1) add(i); else (i) += 2;", 4},
          {"for (int i = 0; i < r / 2; ++i) add(i);", 12},
          {"for (int i = 1; i < 5; ++i) do add(i); while (++i < 0);", 13},
+         {"for (int i = 3; i >= -0.5; --i) add(i);", 3210},
+         {"for (uint i = 1u; 3.5 > i; ++i) add(int(i));", 123},
+         {"int i = -3; while (i <= -1.5) add(-i++);", 32},
          {"for (int i = 4; i < 8; ++i) if (i < 6) add(i);", 45},
          {"for (int i = 1; i < 6; ++i) { add(i); skip(i); }", 135}}));
     CAPTURE(loops);

@@ -202,6 +202,7 @@ TEST_CASE("NVIDIA's compiler is told to unroll counted loops, unless they are to
     };
     CHECK(unrolls(load_builtin_sketch("lbm3d")));
     CHECK(unrolls(load_builtin_sketch("wind-tunnel")));
+    CHECK_FALSE(unrolls(stencil_on({8, 8}, 1, "for (int i = 0; i < 999; ++i) next.u += u;")));
     for (const std::string header : {"int i = 0; i < 9999; ++i", "float t = 0; t < 1; t += 1e-5",
                                      "int i = 0; i < 1; i += step_index"}) {
         CHECK_FALSE(unrolls(stencil_on({8, 8}, 1, "for (" + header + ") next.u *= u;")));

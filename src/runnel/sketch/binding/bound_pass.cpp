@@ -214,7 +214,11 @@ bool BoundPass::is_inlined(int copies) const {
 }
 
 bool BoundPass::is_unrolled(int copies) const {
-    return is_inlined(copies) && code.size.loop_passes > 0 && !code.size.has_open_loops;
+    // A thousand unrolled reads take NVIDIA's compiler over 20 seconds.
+    constexpr int max_unrolled_reads = 512;
+    const CodeSize& size = code.size;
+    return is_inlined(copies) && size.loop_passes > 0 && !size.has_open_loops &&
+           size.reads * copies <= max_unrolled_reads;
 }
 
 FieldLayouts BoundPass::read() const {

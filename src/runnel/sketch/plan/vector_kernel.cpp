@@ -74,6 +74,7 @@ bool gains_from(const PlanInputs& inputs, const BoundPass& pass, const VectorsFo
     const CodeSize& size = pass.code.size;
     return words_of_view(pass, form) <= max_view_words && size.weight <= max_vector_weight &&
            !size.has_open_loops && !size.has_varying_indices &&
+           (size.loop_passes == 0 || pass.is_unrolled(form.slots)) &&
            (form.slots > 1 || form.band_rows > 1) &&
            (pass.grid.cells() >= min_vector_cells || inputs.device.strict);
 }
