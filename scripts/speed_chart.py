@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws docs/images/speed.svg from the first table of docs/performance.md."""
+"""Draws docs/images/speed.svg from the tables of docs/performance.md that name a peer."""
 
 import itertools
 import math
@@ -14,10 +14,13 @@ WIN, LOSS, INK, GRID = "#2a78b5", "#d9772b", "#222", "#ddd"
 
 
 def ratios_in(page: str) -> list[tuple[str, float]]:
-    lines = itertools.dropwhile(lambda line: not line.startswith("|"), page.splitlines())
-    table = list(itertools.takewhile(lambda line: line.startswith("|"), lines))
-    heading, _rule, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in table)
-    return [(row[0].replace("`", ""), float(row[heading.index("ratio")])) for row in rows]
+    ratios: list[tuple[str, float]] = []
+    for is_table, lines in itertools.groupby(page.splitlines(), lambda line: line.startswith("|")):
+        heading, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines)
+        if is_table and "peer" in heading:
+            place = heading.index("ratio")
+            ratios += [(row[0].replace("`", ""), float(row[place])) for row in rows[1:]]
+    return ratios
 
 
 def x_of(ratio: float) -> float:
