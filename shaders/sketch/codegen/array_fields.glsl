@@ -24,6 +24,16 @@ $TYPE rn_read_$NAME(ivec3 from, ivec3 offset) {
 $TYPE rn_load_$NAME(ivec3 at) { return rn_read_$NAME(at, ivec3(0)); }
 #endif
 
+#if $FUSED || $RAW
+$TYPE rn_near_$NAME(ivec3 offset) {
+    $TYPE items;
+#each PLACE < $ITEMS
+    items[$PLACE] = rn_seen_item_$NAME(offset, $PLACE);
+#end
+    return items;
+}
+#endif
+
 // What `u(dx, dy)[item]` becomes, so that it loads one item alone.
 float rn_item_$NAME(ivec3 offset, int item, int line) {
     return rn_seen_item_$NAME(offset, rn_within_array(item, $ITEMS, line));

@@ -152,7 +152,7 @@ void rn_put_rows(int x, int top_index, int rows, int loaded_rows) {
 #end
 }
 
-// Of the row and its images a grid above and below, the one inside is the least without a sign.
+// Of the row and its images a grid above and below, the one inside is the least as a uint.
 int rn_wrapped_row(int row) {
     return int(min(min(uint(row), uint(row + rn_grid.$DOWN)), uint(row - rn_grid.$DOWN)));
 }

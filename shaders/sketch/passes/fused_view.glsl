@@ -89,15 +89,7 @@ $ITEM rn_seen_item_$NAME(ivec3 offset, int item) {
 #endif
 }
 
-$TYPE rn_near_$NAME(ivec3 offset) {
-#if $ARRAY
-    $TYPE items;
-#each PLACE < $ITEMS
-    items[$PLACE] = rn_seen_item_$NAME(offset, $PLACE);
-#end
-    return items;
-#else
-    return rn_seen_item_$NAME(offset, 0);
+#if !$ARRAY
+$TYPE rn_near_$NAME(ivec3 offset) { return rn_seen_item_$NAME(offset, 0); }
 #endif
-}
 #end

@@ -3,17 +3,9 @@
 
 // Neighbours are found from the grid's corner, since the thread's own cell may lie outside it.
 #each NEARBY
-$TYPE rn_near_$NAME(ivec3 offset) {
-#if $ARRAY
-    $TYPE items;
-#each PLACE < $ITEMS
-    items[$PLACE] = rn_seen_item_$NAME(offset, $PLACE);
-#end
-    return items;
-#else
-    return rn_seek_item_$NAME(rn_cell + offset, 0);
+#if !$ARRAY
+$TYPE rn_near_$NAME(ivec3 offset) { return rn_seek_item_$NAME(rn_cell + offset, 0); }
 #endif
-}
 #end
 
 void rn_run_thread(ivec3 at) {

@@ -49,9 +49,11 @@ private:
                                                                          : Kind::variable;
         const size_t start = continues ? list_->start : start_of_type(at);
         const bool is_const = tokens_[start] == "const" || tokens_[start + 1] == "const";
-        const bool is_counter = token_at(tokens_, start - 2) == "for" && tokens_[start - 1] == "(";
-        const size_t scope_end = is_counter ? after_statement(tokens_, start - 2) : tokens_.size();
-        found_.push_back({kind, type, at, scope_end, nesting_ == 0, start, is_const});
+        found_.push_back({kind, type, at, tokens_.size(), nesting_ == 0, start, is_const});
+        if (token_at(tokens_, start - 2) == "for" && tokens_[start - 1] == "(") {
+            found_.back().header_end = after_brackets(tokens_, start - 1);
+            found_.back().scope_end = after_statement(tokens_, start - 2);
+        }
         if (kind == Kind::function) first_parameter_ = found_.size();
         if (kind == Kind::variable || kind == Kind::member) list_ = {type, nesting_, start};
     }

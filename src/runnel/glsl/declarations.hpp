@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "runnel/glsl/tokens.hpp"
@@ -19,6 +20,8 @@ struct Declaration {
     /// The first token of its qualifiers and type, which a list of variables shares.
     size_t start;
     bool is_const;
+    /// For a variable that a `for` declares, the first token past that loop's header.
+    std::optional<size_t> header_end;
 };
 
 /// What a user's GLSL declares and where, as far as tokens tell before macros are expanded.

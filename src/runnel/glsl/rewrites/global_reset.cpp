@@ -4,6 +4,7 @@
 #include <set>
 
 #include "runnel/core/format.hpp"
+#include "runnel/glsl/rewrites/renaming.hpp"
 #include "runnel/glsl/tokens.hpp"
 
 namespace runnel {
@@ -44,21 +45,16 @@ std::set<std::string> initialized_variables(const Statement& statement) {
     return variables;
 }
 
-/// GLSL reserves names with two underscores in a row.
-std::string fresh_name(const std::string& name) {
-    return (name.starts_with('_') ? "rn_freshx" : "rn_fresh_") + name;
-}
-
 /// `float a = 1.0;` gives `{ float rn_fresh_a = 1.0; a = rn_fresh_a; }`, which suits any type.
 std::string reset_block(const Statement& statement, const std::set<std::string>& variables) {
     std::string block = "{";
     for (size_t at = 0; at < statement.size(); ++at) {
         const bool renamed =
             variables.contains(statement[at].text) && (at == 0 || statement[at - 1] != ".");
-        block += " " + (renamed ? fresh_name(statement[at].text) : statement[at].text);
+        block += " " + (renamed ? with_prefix("rn_fresh", statement[at].text) : statement[at].text);
     }
     for (const std::string& name : variables)
-        block += format_text(" {} = {};", name, fresh_name(name));
+        block += format_text(" {} = {};", name, with_prefix("rn_fresh", name));
     return block + " }";
 }
 

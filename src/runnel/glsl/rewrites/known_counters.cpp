@@ -21,7 +21,7 @@ public:
         const bool has_outputs = has_output_parameters(tokens_);
         for (size_t at = 0; at < tokens_.size(); ++at) {
             const Declaration* declared = declarations_.of(at);
-            if (declared != nullptr && at >= after_brackets(tokens_, declared->start - 1) &&
+            if (declared != nullptr && declared->header_end && at >= *declared->header_end &&
                 may_be_assigned(tokens_, at, has_outputs)) {
                 changed_in_body_.insert(declared);
             }
@@ -58,14 +58,15 @@ private:
         if (ends.size() != 3 || ends[2] != ends[1] + 3) return;
         const std::string& name = token(counter).text;
         const Token& test = token(ends[0] + 2);
-        const bool comes_first = token(ends[1] + 1).text == name;
-        const size_t stepped = ends[1] + (comes_first ? 1 : 2);
-        const int step = token(ends[1] + (comes_first ? 2 : 1)) == "++" ? 1 : -1;
+        // The increment is `i++` or `++i`.
+        const bool is_postfix = token(ends[1] + 1).text == name;
+        const size_t stepped = ends[1] + (is_postfix ? 1 : 2);
+        const Token& sign = token(ends[1] + (is_postfix ? 2 : 1));
+        const int step = sign == "++" ? 1 : -1;
         const auto first = value_between(counter + 2, ends[0]);
         const auto limit = value_between(ends[0] + 3, ends[1]);
         if (token(ends[0] + 1).text != name || token(stepped).text != name || !first || !limit ||
-            !token(ends[1] + (comes_first ? 2 : 1)).is_one_of("++ --") ||
-            !test.is_one_of(step > 0 ? "< <=" : "> >=") ||
+            !sign.is_one_of("++ --") || !test.is_one_of(step > 0 ? "< <=" : "> >=") ||
             has_weaker_operator(ends[0] + 3, ends[1])) {
             return;
         }

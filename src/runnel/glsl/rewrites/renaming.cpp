@@ -44,6 +44,10 @@ GlobalNames global_names(const std::vector<Token>& tokens) {
 
 }  // namespace
 
+std::string with_prefix(const std::string& prefix, const std::string& name) {
+    return prefix + (name.starts_with('_') ? "x" : "_") + name;
+}
+
 void prefix_globals(SourceText& text, const std::string& prefix,
                     const std::set<std::string>& kept) {
     const std::vector<Token> tokens = tokenize(text);
@@ -65,8 +69,7 @@ void prefix_globals(SourceText& text, const std::string& prefix,
                                     ? globals.functions.contains(name) && !kept.contains(name) &&
                                           (!name.starts_with("random") || declarations.is_own(at))
                                     : globals.variables.contains(name));
-        // GLSL reserves names with two underscores in a row.
-        if (is_global) edits[at] = (prefix + (name.starts_with('_') ? "x" : "_")).append(name);
+        if (is_global) edits[at] = with_prefix(prefix, name);
     }
     apply_edits(text, tokens, edits);
 }

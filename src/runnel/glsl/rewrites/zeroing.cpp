@@ -63,8 +63,7 @@ private:
     }
 
     void note_constant(size_t name) {
-        size_t end = name + 2;
-        while (end < tokens_.size() && !token(end).is_one_of("; ,")) ++end;
+        const size_t end = end_of_expression(tokens_, name);
         if (token(name + 1) != "=" || end >= tokens_.size() || !is_qualified(tokens_, name)) return;
         if (const auto value = value_between(name + 2, end)) constants_[token(name).text] = *value;
     }

@@ -67,10 +67,7 @@ private:
         const bool steps = close == semicolon + 3 && (token(semicolon + 1).is_one_of("++ --") ||
                                                       token(semicolon + 2).is_one_of("++ --"));
         for (size_t at = close, end = after_statement(tokens_, close + 1); at < end; ++at) {
-            if (token(at).text == token(counter).text &&
-                (token(at - 1).is_one_of("++ --") || token(at + 1).is_one_of("= += -= *= ++ --"))) {
-                return false;
-            }
+            if (token(at).text == token(counter).text && is_assigned(tokens_, at)) return false;
         }
         return adds || steps;
     }

@@ -20,11 +20,12 @@ public:
             note_definition(declared);
         }
         for (size_t at = 0; at < tokens.size(); ++at) note_use(at);
-        for (size_t known = 0; known != varying_.size() + 1;) {
-            known = varying_.size() + 1;
+        for (bool spreads = true; spreads;) {
+            const size_t before = varying_.size();
             for (const auto& [declared, first, end] : sources_) {
                 if (!varying_.contains(declared) && vary(first, end)) varying_.insert(declared);
             }
+            spreads = varying_.size() > before;
             // Results flow down the text, and arguments up.
             std::ranges::reverse(sources_);
         }
@@ -71,10 +72,10 @@ private:
             return;
         } else if (token(at + 1) != "=") {
             varying_.insert(&declared);
-        } else if (token(declared.start - 2) == "for") {
-            sources_.push_back({&declared, at, after_brackets(tokens_, declared.start - 1)});
         } else {
-            sources_.push_back({&declared, at, end_of_expression(tokens_, at)});
+            // A counter's values also depend on its loop's limit and step.
+            sources_.push_back(
+                {&declared, at, declared.header_end.value_or(end_of_expression(tokens_, at))});
         }
     }
 
@@ -82,8 +83,7 @@ private:
         const Declaration* declared = declarations_.of(at);
         if (declared == nullptr || declared->at == at) return;
         if (declared->kind == Declaration::Kind::function) return note_call(at);
-        const bool counts = token(declared->start - 2) == "for" &&
-                            at < after_brackets(tokens_, declared->start - 1);
+        const bool counts = at < declared->header_end.value_or(0);
         if (!counts && is_assigned(tokens_, at)) varying_.insert(declared);
     }
 
