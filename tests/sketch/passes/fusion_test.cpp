@@ -208,6 +208,10 @@ TEST_CASE("a table gives the same numbers whether or not its index is a constant
               "b[1] + c[i]; }",
               "of(i)",
               {0, 3, 0, 0, 0}},
+             {"const int t[2] = int[](2, 5); float g[t[1]]; float of(int i) { g[0] += 1.0; return "
+              "g[i]; }",
+              "of(i) + of(0)",
+              {3, 2, 2, 2, 2}},
              {"const int t[2] = int[](1, 2); int of(int t[2], int k) { return t[k]; }",
               "of(int[](7, 8), i % 2) + t[i % 2]",
               {8, 10, 8, 10, 8}}}));

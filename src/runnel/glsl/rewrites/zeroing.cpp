@@ -82,13 +82,14 @@ private:
         return at;
     }
 
-    /// Appends the sizes in the brackets after a token, with 0 for one that is not known. Returns
-    /// the last token that it read.
+    /// Appends the sizes in the brackets after a token, with 0 for one that is not known and -1 for
+    /// empty brackets. Returns the last token that it read.
     size_t read_sizes(size_t at, std::vector<int64_t>& sizes) const {
         while (token(at + 1) == "[") {
             const std::vector<size_t> ends = separators_in(tokens_, at + 1);
             if (ends.empty()) break;
-            sizes.push_back(value_between(at + 2, ends.back()).value_or(0));
+            sizes.push_back(ends.back() == at + 2 ? -1
+                                                  : value_between(at + 2, ends.back()).value_or(0));
             at = ends.back();
         }
         return at;
@@ -111,16 +112,22 @@ private:
         return zero;
     }
 
-    /// Zeroes a local array whose length only the compiler knows.
+    /// Zeroes an array whose length only the compiler knows.
     void add_loop(const Declaration& declared, const std::vector<int64_t>& inner_sizes) {
         const std::string zero = zero_of(token(type_at_).text, inner_sizes);
-        if (declared.kind != Kind::variable || declared.is_global || zero.empty() ||
-            !token(declared.start - 1).is_one_of("; { }")) {
+        if (declared.kind != Kind::variable || declared.header_end || zero.empty() ||
+            is_qualified(tokens_, declared.at)) {
             return;
         }
-        edits_.try_emplace(after_statement(tokens_, declared.start) - 1, ";").first->second +=
+        std::string code =
             format_text(" for (int rn_i = 0; rn_i < {0}.length(); ++rn_i) {0}[rn_i] = {1};",
                         token(declared.at).text, zero);
+        // Outside a function, only an initializer can run code.
+        if (declared.is_global)
+            code = format_text(
+                " bool rn_clear{0}() {{{1} return true; }} bool rn_cleared{0} = rn_clear{0}();",
+                declared.at, code);
+        edits_.try_emplace(after_statement(tokens_, declared.start) - 1, ";").first->second += code;
     }
 
     void add_edit(const Declaration& declared, size_t last, const std::string& zero) {
