@@ -1,7 +1,6 @@
 #include "runnel/gl/capabilities.hpp"
 
 #include <glad/gl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -9,6 +8,7 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/gl/device_memory.hpp"
 
 namespace runnel::gl {
 namespace {
@@ -59,7 +59,7 @@ Features::Import wanted_imports() {
 Features query_features(bool nvidia) {
     Features features{.pins_memory = nvidia && GLAD_GL_ARB_buffer_storage != 0,
                       .imports = wanted_imports()};
-    if (!features.pins_memory || GLAD_GL_EXT_memory_object_fd == 0) {
+    if (!nvidia || !features.pins_memory || GLAD_GL_EXT_memory_object_fd == 0) {
         features.imports = Features::Import::none;
     }
     constexpr int shuffles =
@@ -74,12 +74,6 @@ Features query_features(bool nvidia) {
     if (GLAD_GL_NV_shader_thread_group != 0)
         features.multiprocessors = query_integer(GL_SM_COUNT_NV);
     return features;
-}
-
-int64_t query_memory(bool software) {
-    if (software) return int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-    if (GLAD_GL_NVX_gpu_memory_info == 0) return 0;
-    return int64_t{query_integer(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX)} * 1024;
 }
 
 /// Returns 0 if the driver is not Mesa.
@@ -97,7 +91,7 @@ Capabilities query_capabilities(bool strict) {
     const bool nvidia = contains(found.version, "NVIDIA");
     found.software = llvmpipe || contains(found.renderer, "softpipe");
     found.strict = strict;
-    found.memory_bytes = query_memory(found.software);
+    query_memory(found);
     if (!strict) {
         found.limits = query_limits();
         found.features = query_features(nvidia);

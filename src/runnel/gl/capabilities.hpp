@@ -62,12 +62,16 @@ struct Capabilities {
     bool strict = false;
     /// The device's memory; 0 if the driver does not report it.
     int64_t memory_bytes = 0;
+    /// The GPU has no memory of its own, and shares the host's.
+    bool integrated = false;
     Limits limits;
     Features features;
     Quirks quirks;
 
     /// Memory size stands in for speed, which OpenGL does not report.
-    bool is_large_card() const { return !software && memory_bytes >= int64_t{8} << 30; }
+    bool is_large_card() const {
+        return !software && !integrated && memory_bytes >= int64_t{8} << 30;
+    }
 };
 
 /// Queries the current context. With `strict`, the result has the minimum limits and no features,
