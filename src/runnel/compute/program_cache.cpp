@@ -1,6 +1,7 @@
 #include "runnel/compute/program_cache.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "runnel/io/streams/file.hpp"
 
@@ -73,6 +74,23 @@ void trim_cache(const std::filesystem::path& folder) {
     }
 }
 
+/// Writes the source into the folder that RUNNEL_DUMP_KERNELS names, if it is set. Comments at the
+/// end list the files that the source came from, in the order of their last lines.
+void dump_source(const Shader& shader, const std::string& text) {
+    const char* folder = std::getenv("RUNNEL_DUMP_KERNELS");
+    if (folder == nullptr || *folder == '\0') return;
+    std::vector<std::string_view> files;
+    for (const SourceLine& line : shader.lines()) {
+        std::erase(files, line.origin.file);
+        files.emplace_back(line.origin.file);
+    }
+    const char* extension = shader.stage() == Stage::fragment ? ".frag" : ".comp";
+    PendingFile(std::filesystem::path(folder) / (digest(text) + extension), [&](std::ostream& out) {
+        out << text;
+        for (const std::string_view file : files) out << "// from " << file << '\n';
+    }).commit();
+}
+
 }  // namespace
 
 ProgramCache::ProgramCache(std::shared_ptr<gl::Context> context, std::filesystem::path folder)
@@ -81,6 +99,7 @@ ProgramCache::ProgramCache(std::shared_ptr<gl::Context> context, std::filesystem
 std::shared_ptr<const gl::Program> ProgramCache::get(const Shader& shader) {
     const std::string text = shader.text();
     if (const auto known = programs_.find(text); known != programs_.end()) return known->second;
+    dump_source(shader, text);
     if (programs_.size() >= max_programs_kept) {
         std::erase_if(programs_, [](const auto& entry) { return entry.second.use_count() == 1; });
     }
