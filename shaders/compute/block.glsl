@@ -4,9 +4,11 @@
 // rn_block_scan is an exclusive scan. rn_block_total reduces, and only thread 0 gets its result.
 // barrier() alone orders shared memory; memoryBarrierShared would also wait for loads in flight.
 
-#if $SHUFFLES
-// Each warp of 32 threads scans by shuffles, and then the eight warps are joined.
-shared rn_acc rn_block_slots[8];
+#if $SHUFFLELANES
+// Each run of threads that can shuffle scans its own values, and then the runs are joined.
+const int rn_last_lane = $SHUFFLELANES - 1;
+const int rn_runs = 256 / $SHUFFLELANES;
+shared rn_acc rn_block_slots[rn_runs];
 
 int rn_from_below(int value, uint lanes) { return subgroupShuffleUp(value, lanes); }
 uint rn_from_below(uint value, uint lanes) { return subgroupShuffleUp(value, lanes); }
@@ -24,35 +26,43 @@ dvec4 rn_from_below(dvec4 value, uint lanes) {
     return dvec4(rn_from_below(value.xy, lanes), rn_from_below(value.zw, lanes));
 }
 
-// An inclusive scan within each warp. It also stores each warp's total in rn_block_slots.
-rn_acc rn_scan_warps(int thread, rn_acc sum) {
-#each LEVEL < 5
+// An inclusive scan within each run. It also stores each run's total in rn_block_slots.
+rn_acc rn_scan_runs(int thread, rn_acc sum) {
+#each LEVEL < 6
+#if $SHUFFLELANES > 1 << $LEVEL
     rn_acc below$LEVEL = rn_from_below(sum, 1u << $LEVEL);
-    if ((thread & 31) >= 1 << $LEVEL) sum = rn_combine(below$LEVEL, sum);
+    if ((thread & rn_last_lane) >= 1 << $LEVEL) sum = rn_combine(below$LEVEL, sum);
+#endif
 #end
-    if ((thread & 31) == 31) rn_block_slots[thread >> 5] = sum;
+    if ((thread & rn_last_lane) == rn_last_lane) rn_block_slots[uint(thread) / $SHUFFLELANESu] = sum;
     barrier();
     return sum;
 }
 
-rn_acc rn_block_scan(int thread, rn_acc own) {
-    rn_acc in_warp = rn_from_below(rn_scan_warps(thread, own), 1u);
-    rn_acc before = rn_neutral();
-#each WARP < 7
-    if (thread >> 5 > $WARP) before = rn_combine(before, rn_block_slots[$WARP]);
+// Combines the totals of the first runs. Unrolled, many of them would be slow to compile.
+rn_acc rn_join_runs(int count) {
+    rn_acc total = rn_neutral();
+#if $SHUFFLELANES >= 32
+#each RUN < 8
+#if $RUN < 256 / $SHUFFLELANES
+    if ($RUN < count) total = rn_combine(total, rn_block_slots[$RUN]);
+#endif
 #end
-    return (thread & 31) == 0 ? before : rn_combine(before, in_warp);
+#else
+    for (int run = 0; run < count; ++run) total = rn_combine(total, rn_block_slots[run]);
+#endif
+    return total;
+}
+
+rn_acc rn_block_scan(int thread, rn_acc own) {
+    rn_acc in_run = rn_from_below(rn_scan_runs(thread, own), 1u);
+    rn_acc before = rn_join_runs(int(uint(thread) / $SHUFFLELANESu) & (rn_runs - 1));
+    return (thread & rn_last_lane) == 0 ? before : rn_combine(before, in_run);
 }
 
 rn_acc rn_block_total(int thread, rn_acc own) {
-    rn_scan_warps(thread, own);
-    rn_acc total = rn_neutral();
-    if (thread == 0) {
-#each WARP < 8
-        total = rn_combine(total, rn_block_slots[$WARP]);
-#end
-    }
-    return total;
+    rn_scan_runs(thread, own);
+    return thread == 0 ? rn_join_runs(rn_runs + thread) : rn_neutral();
 }
 #else
 // Sixteen threads each take a run of sixteen, and then the runs are joined.

@@ -1,6 +1,8 @@
 // Correctly rounded division and square root of doubles. Some drivers give `/` and sqrt only a
 // float's accuracy, or divide by multiplying with a reciprocal. The engine defines
 // RN_INEXACT_DOUBLES for those.
+#include "wide.glsl"
+
 #ifndef RN_INEXACT_DOUBLES
 double rn_quotient(double a, double b) { return a / b; }
 #ifndef RN_ROOTS_MISROUND
@@ -35,59 +37,14 @@ double rn_root(double a) {
 // keep the exact remainder. No arithmetic is done in doubles, so it does not matter whether the
 // driver fuses, reorders or emulates them, or flushes subnormals.
 
-// A wide integer has 64 bits, in two's complement, with the low word first.
-uvec2 rn_wide(int value) { return uvec2(value, value >> 31); }
-uvec2 rn_wide_sum(uvec2 a, uvec2 b) { return a + b + uvec2(0, a.x + b.x < a.x); }
-uvec2 rn_wide_difference(uvec2 a, uvec2 b) { return a - b - uvec2(0, a.x < b.x); }
-uvec2 rn_wide_product(uvec2 a, uvec2 b) {
-    uint high, low;
-    umulExtended(a.x, b.x, high, low);
-    return uvec2(low, high + a.x * b.y + a.y * b.x);
-}
-uvec2 rn_wide_left(uvec2 a, int bits) {
-    uvec2 moved = a << (bits & 31);
-    return bits >= 32 ? uvec2(0, moved.x) : moved | uvec2(0, a.x >> 1 >> (~bits & 31));
-}
-uvec2 rn_wide_right(uvec2 a, int bits) {
-    uvec2 moved = a >> (bits & 31);
-    return bits >= 32 ? uvec2(moved.y, 0) : moved | uvec2(a.y << 1 << (~bits & 31), 0);
-}
-bool rn_wide_is_negative(uvec2 a) { return int(a.y) < 0; }
 float rn_wide_estimate(uvec2 a) { return float(int(a.y)) * 4294967296.0 + float(a.x); }
-
-// The high words of an infinity and of a NaN.
-const uint rn_infinite_word = 0x7ff00000u;
-const uint rn_nan_word = 0x7ff80000u;
-
-// A word that is 0 for a zero, rn_infinite_word for an infinity, and above that for a NaN.
-uint rn_magnitude_word(uvec2 words) { return (words.y & 0x7fffffffu) | min(words.x, 1u); }
-
-// The 53 digits of a finite, nonzero double. A subnormal's biased exponent comes out below 1.
-uvec2 rn_significand(uvec2 words, out int exponent) {
-    exponent = int(words.y >> 20) & 0x7ff;
-    uvec2 digits = uvec2(words.x, words.y & 0xfffffu);
-    if (exponent != 0) return digits | uvec2(0, 0x100000);
-    int shift = digits.y != 0u ? 20 - findMSB(digits.y) : 52 - findMSB(digits.x);
-    exponent = 1 - shift;
-    return rn_wide_left(digits, shift);
-}
 
 // Rounds 54 binary digits to the words of the nearest double. The digits are off by less than 1:
 // too low if the remainder is positive, and too high if it is negative.
 uvec2 rn_nearest_double(uvec2 digits, uvec2 remainder, int exponent) {
-    if (exponent >= 0x7ff) return uvec2(0, rn_infinite_word);
-    if (rn_wide_is_negative(remainder)) digits = rn_wide_sum(digits, rn_wide(-1));
-    bool inexact = remainder != uvec2(0);
-    if (exponent < 1) {
-        int shift = min(1 - exponent, 63);
-        uvec2 kept = rn_wide_right(digits, shift);
-        inexact = inexact || rn_wide_left(kept, shift) != digits;
-        digits = kept;
-    }
-    // A tie goes to the even neighbor. The leading digit adds 1 to the exponent.
-    int increment = inexact || (digits.x & 2u) != 0u ? 1 : 0;
-    return rn_wide_right(rn_wide_sum(digits, rn_wide(increment)), 1) +
-           uvec2(0, max(exponent - 1, 0) << 20);
+    digits = rn_wide_left(rn_wide_sum(digits, rn_wide(int(remainder.y) >> 31)), 9);
+    digits.x |= min(remainder.x | remainder.y, 1u);
+    return rn_rounded_words(rn_wide_sticky_right(digits, clamp(1 - exponent, 0, 63)), max(exponent, 1));
 }
 
 // Appends `bits` digits to a quotient. A float is accurate enough for 18.

@@ -146,8 +146,8 @@ float rn_whole_powerf(float x, float y) {
     return result;
 }
 
-// x^y for a positive, finite x. y magnifies the logarithm's error, so that is kept in two floats.
-float rn_positive_powerf(float x, float y) {
+// The logarithm of a positive, finite number as the sum of two floats.
+vec2 rn_long_logf(float x) {
     float count;
     float f = rn_reduced_logf(x, count);
     vec2 below = rn_exact_sumf(2.0, f);
@@ -158,7 +158,12 @@ float rn_positive_powerf(float x, float y) {
     precise float head = count * rn_ln2_headf;
     vec2 sum = rn_exact_sumf(head, 2.0 * s);
     precise float small = fma(s, rn_log_seriesf(s), fma(2.0 * s_lost, fma(s, s, 1.0), sum.y));
-    vec2 natural = rn_exact_sumf(sum.x, fma(count, rn_ln2_tailf, small));
+    return rn_exact_sumf(sum.x, fma(count, rn_ln2_tailf, small));
+}
+
+// x^y for a positive, finite x. y magnifies the logarithm's error, so that is kept in two floats.
+float rn_positive_powerf(float x, float y) {
+    vec2 natural = rn_long_logf(x);
     vec2 exponent = rn_exact_productf(natural.x, y);
     if (abs(exponent.x) > 110.0) return exponent.x > 0.0 ? rn_infinityf() : 0.0;
     int power;

@@ -1,6 +1,8 @@
 // The sums of spread.comp as complex numbers.
+#include "../ops/kernel/int64.glsl"
+
 float sum_at(int word) {
-    return float(double(int(words_at(word + 1))) + double(words_at(word)) / 4294967296.0lf) / 268435456.0;
+    return rn_as_float(ivec2(words_at(word), words_at(word + 1))) / 4294967296.0 / 268435456.0;
 }
 
 vec2 element(int cell) { return total_at(0) * vec2(sum_at(4 * cell), sum_at(4 * cell + 2)); }

@@ -1,5 +1,5 @@
 // The short functions of expressions, for reals and 32-bit integers. Each has NumPy's name, prefixed
-// with rn_. A function with no float version goes through its double version.
+// with rn_.
 
 float rn_copysign(float a, float b) {
     return uintBitsToFloat((floatBitsToUint(a) & 0x7fffffffu) | (floatBitsToUint(b) & 0x80000000u));
@@ -108,9 +108,6 @@ int rn_fmod(int a, int b) {
     return a < 0 ? -rest : rest;
 }
 
-// GLSL's division of floats may be off by 2.5 ulp. Through doubles it is rounded correctly.
-double rn_divide(double a, double b) { return rn_quotient(a, b); }
-
 // An index along an axis of this length, counted from its start.
 int rn_checked_index(int index, int count) {
     if (index < 0) index += count;
@@ -126,4 +123,6 @@ int rn_checked_index(ivec2 index, int count) {
 int rn_cast_int(double a) {
     return is_nan(a) ? 0 : int(clamp(a, -2147483648.25lf, 2147483647.25lf));
 }
+int rn_cast_int(float a) { return is_nan(a) ? 0 : a >= 2147483648.0 ? 0x7fffffff : int(max(a, -2147483648.0)); }
+uint rn_cast_uint(float a) { return is_nan(a) ? 0u : a >= 4294967296.0 ? ~0u : uint(max(a, 0.0)); }
 uint rn_cast_uint(double a) { return is_nan(a) ? 0u : uint(clamp(a, 0.0lf, 4294967295.25lf)); }

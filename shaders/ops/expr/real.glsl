@@ -1,5 +1,5 @@
-// The long functions of expressions for reals, beside those that other kernels share.
-#include "../kernel/math.glsl"
+// The long functions of expressions for doubles, beside those that other kernels share.
+#include "real_floats.glsl"
 
 // Unlike rn_two_to, this cannot become a constant whose last bit NVIDIA's compiler may change.
 double rn_exact_two_to(int power) { return rn_from_words(uint(power + 1023) << 20, 0u); }
@@ -34,14 +34,6 @@ double rn_scale(double x, int power) {
     return result;
 }
 
-// Neighbors are found in the bits, since a device may take a subnormal float for zero.
-float rn_nextafterf(float a, float b) {
-    if (is_nan(a) || is_nan(b)) return rn_nanf();
-    if (key_of(a) == key_of(b)) return b;
-    if (!is_nonzero(a)) return uintBitsToFloat((floatBitsToUint(b) & 0x80000000u) | 1u);
-    bool grows = key_less(key_of(a), key_of(b)) != rn_signbit(a);
-    return intBitsToFloat(floatBitsToInt(a) + (grows ? 1 : -1));
-}
 double rn_nextafter(double a, double b) {
     if (is_nan(a) || is_nan(b)) return rn_not_a_number();
     if (a == b) return b;
@@ -109,10 +101,6 @@ double rn_hypot(double a, double b) {
     precise double result = rn_sqrt(sides.x * sides.x + sides.y * sides.y) * rn_exact_two_to(-power);
     return result;
 }
-float rn_hypotf(float a, float b) {
-    if (rn_isinf(a) || rn_isinf(b)) return rn_infinityf();
-    return float(rn_sqrt(double(a) * double(a) + double(b) * double(b)));
-}
 
 // Newton's method from a float's estimate. The last step has an exact residual, so cubes are exact.
 double rn_cbrt(double x) {
@@ -133,10 +121,6 @@ double rn_cbrt(double x) {
 }
 
 // Equal arguments are taken apart, since the difference of two infinities is a NaN.
-float rn_logaddexpf(float a, float b) {
-    if (is_nan(a) || is_nan(b)) return rn_nanf();
-    return max(a, b) + rn_bounded_log1pf(a == b ? 1.0 : rn_expf(-abs(a - b)));
-}
 double rn_logaddexp(double a, double b) {
     if (is_nan(a) || is_nan(b)) return rn_not_a_number();
     return max(a, b) + rn_log1p(a == b ? 1.0lf : rn_exp(-abs(a - b)));

@@ -1,6 +1,6 @@
 // A team combines its values in two stages: within runs of threads, and then across the runs.
-#if $SHUFFLES
-const int RUN = $TEAM < 32 ? $TEAM : 32;
+#if $SHUFFLELANES
+const int RUN = $TEAM < $SHUFFLELANES ? $TEAM : $SHUFFLELANES;
 #else
 const int RUN = $TEAM < 16 ? $TEAM : 16;
 #endif

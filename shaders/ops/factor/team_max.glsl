@@ -24,16 +24,20 @@ int row_in(Candidate best) { return ~int(best.y); }
 shared Candidate best_of_run[TEAMS * RUNS];
 
 // team_max gives every member the result. It has a barrier, and another must separate two calls.
-#if $SHUFFLES
+#if $SHUFFLELANES
 Candidate team_max(Candidate best) {
-#each LEVEL < 5
+#each LEVEL < 6
     if (RUN > 1 << $LEVEL) best = larger(best, subgroupShuffleXor(best, 1u << $LEVEL));
 #end
     if (RUNS > 1 && (member & (RUN - 1)) == 0) best_of_run[thread / RUN] = best;
     barrier();
-    if (RUNS > 1) best = best_of_run[team * RUNS + (member & (RUNS - 1))];
-#each LEVEL < 5
-    if (RUNS > 1 << $LEVEL) best = larger(best, subgroupShuffleXor(best, 1u << $LEVEL));
+    // The lanes of each run share out the results of all the runs.
+    const int sharers = min(RUN, RUNS);
+    int first = team * RUNS + (member & (sharers - 1));
+    if (RUNS > 1) best = best_of_run[first];
+    for (int run = sharers; run < RUNS; run += sharers) best = larger(best, best_of_run[first + run]);
+#each LEVEL < 6
+    if (sharers > 1 << $LEVEL) best = larger(best, subgroupShuffleXor(best, 1u << $LEVEL));
 #end
     return best;
 }

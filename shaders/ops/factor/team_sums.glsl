@@ -7,7 +7,7 @@ number sums[$WIDTH];
 shared number sums_of_run[TEAMS * RUNS * $WIDTH];
 shared number totals[TEAMS * $WIDTH];
 
-#if $SHUFFLES
+#if $SHUFFLELANES
 #if $DOUBLE
 real from_lane(real x, uint mask) { return packDouble2x32(subgroupShuffleXor(unpackDouble2x32(x), mask)); }
 #else
@@ -18,7 +18,7 @@ number from_lane(number z, uint mask) { return number(from_lane(z.x, mask), from
 #endif
 
 void add_up_runs() {
-#each LEVEL < 5
+#each LEVEL < 6
 #each C < $WIDTH
     if (RUN > 1 << $LEVEL) sums[$C] += from_lane(sums[$C], 1u << $LEVEL);
 #end

@@ -33,13 +33,6 @@
     double rn_as_double(type a) {                                                         \
         precise double sum = double(a.y) * 4294967296.0lf + double(uint(a.x));            \
         return sum;                                                                       \
-    }                                                                                     \
-    float rn_as_float(type a) {                                                           \
-        /* Rounding twice could go the wrong way, so bits that a double would lose become one. */ \
-        if (abs(float(a.y)) >= 1048576.0 && (uint(a.x) & 0xfffu) != 0u) {                 \
-            a = type((uint(a.x) & ~0xfffu) | 0x800u, a.y);                                \
-        }                                                                                 \
-        return float(rn_as_double(a));                                                    \
     }
 
 RN_WRAPPING_64(ivec2)
@@ -49,6 +42,13 @@ ivec2 rn_as_int64(int a) { return ivec2(a, a >> 31); }
 ivec2 rn_as_int64(uint a) { return ivec2(a, 0); }
 ivec2 rn_absolute(ivec2 a) { return a.y < 0 ? rn_negative(a) : a; }
 uvec2 rn_absolute(uvec2 a) { return a; }
+float rn_as_float(uvec2 a) {
+    int top = max(rn_wide_top_bit(a), 0);
+    uvec2 digits = rn_wide_left(a, 63 - top);
+    uint bits = rn_rounded_bits(digits.y >> 1 | min(digits.y << 31 | digits.x, 1u), 127 + top);
+    return uintBitsToFloat(a == uvec2(0) ? 0u : bits);
+}
+float rn_as_float(ivec2 a) { return rn_as_float(uvec2(rn_absolute(a))) * (a.y < 0 ? -1.0 : 1.0); }
 ivec2 rn_sign(ivec2 a) { return a.y < 0 ? ivec2(-1) : ivec2(a != ivec2(0), 0); }
 uvec2 rn_sign(uvec2 a) { return uvec2(a != uvec2(0), 0); }
 

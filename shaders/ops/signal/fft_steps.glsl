@@ -26,9 +26,12 @@ $COMPLEX value_at(int place) {
 
 // Bluestein's e^(-pi i k^2 / size).
 $COMPLEX chirp(int k) {
-    double period = double(2 * size);
-    precise double square = double(k) * double(k);
-    int rest = int(square - floor(rn_quotient(square, period)) * period);
+    // k^2 modulo 2 * size. Each float estimate of the quotient leaves a remainder that fits 32 bits.
+    uint period = uint(2 * size);
+    uint upper = uint(k) >> 13, lower = uint(k) & 0x1fffu;
+    int part = int(uint(k) * upper - uint(float(k) * float(upper) / float(period) + 0.5) * period);
+    float estimate = (float(part) * 8192.0 + float(k) * float(lower)) / float(period);
+    int rest = int(uint(part) * 8192u + uint(k) * lower - uint(int(roundEven(estimate))) * period);
     return root(rest < 0 ? rest + 2 * size : rest, 2 * size, 0.5 * unit);
 }
 

@@ -182,12 +182,12 @@ void rn_march(bool meets_edges, bool stores, int x, int top, int rows) {
 }
 
 void main() {
-#if $RANK == 2 && $SHUFFLES
+#if $RANK == 2 && $FILLSSUBGROUP
     rn_lane = int(gl_SubgroupInvocationID);
     int task = int(rn_group_index() * $STRIPSu + gl_SubgroupID);
 #else
     rn_lane = int(gl_LocalInvocationID.x % $LANESu);
-    int task = int(rn_group_index());
+    int task = int(rn_group_index() * $STRIPSu + ($STRIPS > 1 ? gl_LocalInvocationID.x / $LANESu : 0u));
 #endif
     rn_line = $RANK == 3 ? int(gl_LocalInvocationID.x / $LANESu) * $OWNLINES : 0;
     // Along x and y: a strip's own cells, its whole size, and the halo before its own cells.

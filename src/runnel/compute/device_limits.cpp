@@ -27,6 +27,10 @@ int64_t largest_packed_bytes(const gl::Capabilities& device, int64_t cell_bytes)
     return device.software ? std::min(bytes, max_software_bytes) : bytes;
 }
 
+bool emulates_doubles(const gl::Capabilities& device, DType dtype) {
+    return device.quirks.emulated_doubles && real_dtype(dtype) == DType::float64;
+}
+
 // The texture is nearly square, and a power of two wide so that shaders find a texel by shifting.
 std::array<int, 2> packed_extent(int64_t cells) {
     const int64_t texels = std::max<int64_t>(1, ceil_div(cells, 4));

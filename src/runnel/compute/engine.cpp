@@ -63,9 +63,18 @@ Array Engine::allocate_packed(DType dtype, const Shape& shape, int components) {
 
 Kernel Engine::compile(Shader shader) {
     shader = with_driver_macros(std::move(shader), capabilities());
-    auto program = programs_.get(shader);
+    const std::optional<Shader> emulated = with_emulated_doubles(shader, capabilities());
+    std::shared_ptr<const gl::Program> program;
+    try {
+        program = programs_.get(emulated ? *emulated : shader);
+    } catch (const ShaderError&) {
+        // A mistake is explained in its author's operators, and not in the calls that replace them.
+        if (emulated) programs_.get(shader);
+        throw;
+    }
     ++kernels_made_;
-    return {std::move(program), std::make_shared<const Shader>(std::move(shader))};
+    return {std::move(program), std::make_shared<const Shader>(std::move(shader)),
+            emulated.has_value()};
 }
 
 Kernel Engine::cached_kernel(const std::string& key, const std::function<Shader()>& generate) {

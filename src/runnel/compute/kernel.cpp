@@ -111,11 +111,13 @@ struct Kernel::Matching {
     std::vector<Pair> pairs;
 };
 
-Kernel::Kernel(std::shared_ptr<const gl::Program> program, std::shared_ptr<const Shader> shader)
+Kernel::Kernel(std::shared_ptr<const gl::Program> program, std::shared_ptr<const Shader> shader,
+               bool emulates_doubles)
     : program_(std::move(program)),
       shader_(std::move(shader)),
       matching_(std::make_shared<Matching>()),
-      rounds_doubles_(program_->rounds_doubles()) {
+      rounds_doubles_(program_->rounds_doubles()),
+      emulates_doubles_(emulates_doubles) {
     std::vector<std::string> names;
     for (Token& token : tokenize(shader_->lines())) {
         if (token.is_name()) names.push_back(std::move(token.text));

@@ -53,10 +53,12 @@ using Arguments = std::vector<Argument>;
 /// It may also pass those that the compiler optimized away.
 class Kernel {
 public:
-    Kernel(std::shared_ptr<const gl::Program> program, std::shared_ptr<const Shader> shader);
+    Kernel(std::shared_ptr<const gl::Program> program, std::shared_ptr<const Shader> shader,
+           bool emulates_doubles);
 
     const Shader& shader() const { return *shader_; }
     bool rounds_doubles() const { return rounds_doubles_; }
+    bool emulates_doubles() const { return emulates_doubles_; }
     std::array<int, 3> group_size() const { return program_->group_size(); }
 
     void dispatch(const std::array<int64_t, 3>& groups, const Arguments& arguments) const;
@@ -87,6 +89,7 @@ private:
     /// Which argument went to each variable in the last launch. The next mostly has the same names.
     std::shared_ptr<Matching> matching_;
     bool rounds_doubles_;
+    bool emulates_doubles_;
 };
 
 }  // namespace runnel

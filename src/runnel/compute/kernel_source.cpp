@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runnel/glsl/rewrites/soft_doubles.hpp"
+
 namespace runnel {
 
 Shader shader_from_templates(const std::vector<std::string>& paths, const Slots& slots,
@@ -20,8 +22,13 @@ std::string template_key(std::string path, const Slots& slots) {
 
 Shader with_driver_macros(Shader shader, const gl::Capabilities& device) {
     if (device.quirks.inexact_doubles) shader.predefine("RN_INEXACT_DOUBLES");
+    if (device.quirks.emulated_doubles) shader.predefine("RN_EMULATED_DOUBLES");
     if (device.quirks.roots_misround) shader.predefine("RN_ROOTS_MISROUND");
     return shader;
+}
+
+std::optional<Shader> with_emulated_doubles(const Shader& shader, const gl::Capabilities& device) {
+    return device.quirks.emulated_doubles ? with_soft_doubles(shader) : std::nullopt;
 }
 
 }  // namespace runnel

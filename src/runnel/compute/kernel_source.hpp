@@ -16,8 +16,9 @@ Shader shader_from_templates(const std::vector<std::string>& paths, const Slots&
 /// A cache key that stands for a template with these slots.
 std::string template_key(std::string path, const Slots& slots);
 
-/// The shader as this device's driver gets it, with the macros that tell compute/doubles.glsl which
-/// workarounds it needs.
+/// The shader with the macros that tell the engine's GLSL which workarounds this device needs.
 Shader with_driver_macros(Shader shader, const gl::Capabilities& device);
+/// What the driver gets in its place, if the shader computes in doubles and the device has none.
+std::optional<Shader> with_emulated_doubles(const Shader& shader, const gl::Capabilities& device);
 
 }  // namespace runnel

@@ -2,8 +2,9 @@
 
 #include "runnel/gl/capabilities.hpp"
 
-// Some systems reset a GPU that spends two seconds on one submission. So every kernel's work has an
-// estimated cost, and is cut into launches that each fit one budget. Nothing here needs a context.
+// Some systems reset a GPU that spends two seconds, or less, on one submission. So every kernel's
+// work has an estimated cost, and is cut into launches that each fit one budget. Nothing here needs
+// a context.
 
 namespace runnel {
 
@@ -20,6 +21,11 @@ struct Cost {
     Cost operator*(int64_t units) const {
         const auto factor = static_cast<double>(units);
         return {operations * factor, bytes * factor, tiled};
+    }
+    /// The cost if `emulates` says that the kernel computes doubles in integers. A multiply-add
+    /// then takes about 200 instructions, and other work is always mixed in.
+    Cost emulating(bool emulates) const {
+        return {operations * (emulates ? 128 : 1), bytes, tiled};
     }
 };
 

@@ -62,18 +62,24 @@ Features query_features(bool nvidia) {
     if (!nvidia || !features.pins_memory || GLAD_GL_EXT_memory_object_fd == 0) {
         features.imports = Features::Import::none;
     }
-    constexpr int shuffles =
-        GL_SUBGROUP_FEATURE_BASIC_BIT_KHR | GL_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT_KHR;
+    constexpr int shuffles = GL_SUBGROUP_FEATURE_BASIC_BIT_KHR |
+                             GL_SUBGROUP_FEATURE_SHUFFLE_BIT_KHR |
+                             GL_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT_KHR;
     if (GLAD_GL_KHR_shader_subgroup != 0 &&
         (query_integer(GL_SUBGROUP_SUPPORTED_STAGES_KHR) & GL_COMPUTE_SHADER_BIT) != 0 &&
         (query_integer(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & shuffles) == shuffles) {
         features.subgroup_size = query_integer(GL_SUBGROUP_SIZE_KHR);
     }
-    features.shuffles_in_warps = nvidia && features.subgroup_size == 32;
     features.packs_halves_to_nearest = nvidia;
-    if (GLAD_GL_NV_shader_thread_group != 0)
-        features.multiprocessors = query_integer(GL_SM_COUNT_NV);
     return features;
+}
+
+void query_hardware(Capabilities& device) {
+    const char* setting = std::getenv("RUNNEL_FAMILY");
+    const std::string wanted = lower_case(setting == nullptr ? "" : setting);
+    const std::string_view family = wanted.empty() ? family_of(device) : wanted;
+    const bool counts = family == "nvidia" && GLAD_GL_NV_shader_thread_group != 0;
+    apply_family(device, family, counts ? query_integer(GL_SM_COUNT_NV) : 0);
 }
 
 /// Returns 0 if the driver is not Mesa.
@@ -105,6 +111,8 @@ Capabilities query_capabilities(bool strict) {
     found.quirks.inexact_doubles = strict || !(nvidia || llvmpipe);
     found.quirks.roots_misround = nvidia;
     found.quirks.precise_stops_folding = nvidia;
+    found.quirks.slow_inlining = nvidia;
+    query_hardware(found);
     return found;
 }
 
@@ -135,6 +143,16 @@ std::vector<std::string> describe(const Quirks& quirks) {
         lines.emplace_back(
             "inexact-doubles: the driver's / and sqrt of doubles are not known to round correctly; "
             "Runnel uses its own");
+    }
+    if (quirks.emulated_doubles) {
+        lines.emplace_back(
+            "emulated-doubles: the GPU has no doubles; Runnel computes them in integers, which is "
+            "far slower than floats");
+    }
+    if (quirks.slow_inlining) {
+        lines.emplace_back(
+            "slow-inlining: many copies of a function are slow to compile; the rounds of a fused "
+            "kernel are a loop");
     }
     if (quirks.precise_stops_folding) {
         lines.emplace_back(

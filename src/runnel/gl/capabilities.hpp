@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "runnel/gl/hardware.hpp"
+
 namespace runnel::gl {
 
 /// A device's resource limits. The defaults are the minimums that OpenGL 4.3 guarantees.
@@ -23,14 +25,13 @@ struct Limits {
 
 /// Optional abilities, which come from extensions.
 struct Features {
-    /// Lanes of a compute subgroup that can shuffle values; 0 without KHR_shader_subgroup.
+    /// The size that the driver reports for compute subgroups that can shuffle values, or 0.
     int subgroup_size = 0;
-    /// A subgroup is 32 consecutive threads in every shader, which only NVIDIA promises.
-    bool shuffles_in_warps = false;
+    /// So many consecutive threads are in one subgroup in every kernel: 8 to 64, or 0 for no
+    /// shuffles.
+    int shuffle_lanes = 0;
     /// packHalf2x16 rounds to nearest, with ties to even, which GLSL does not promise.
     bool packs_halves_to_nearest = false;
-    /// The number of multiprocessors (SMs); 0 if the driver does not report it.
-    int multiprocessors = 0;
     /// Large transfers go through pinned memory. It is on only where it was measured to help.
     bool pins_memory = false;
     /// Which buffers get their memory from CUDA. RUNNEL_IMPORT can force `none` or `all`.
@@ -45,7 +46,9 @@ struct Quirks {
     bool double_arrays_round = false;
     bool large_buffers_slow = false;
     bool inexact_doubles = false;
+    bool emulated_doubles = false;
     bool roots_misround = false;
+    bool slow_inlining = false;
     bool precise_stops_folding = false;
 };
 
@@ -67,7 +70,16 @@ struct Capabilities {
     Limits limits;
     Features features;
     Quirks quirks;
+    Hardware hardware;
 
+    /// A count of threads or cells that suits the reference GPU, scaled to this one's size.
+    int64_t scaled(int64_t count) const {
+        return count * hardware.multiprocessors / reference_multiprocessors;
+    }
+    /// The same for a count of registers.
+    int scaled_registers(int count) const {
+        return count * hardware.registers / reference_registers;
+    }
     /// Memory size stands in for speed, which OpenGL does not report.
     bool is_large_card() const {
         return !software && !integrated && memory_bytes >= int64_t{8} << 30;

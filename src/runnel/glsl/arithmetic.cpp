@@ -53,6 +53,34 @@ TokenEdits CodeEdits::combined(const std::vector<Token>& tokens) const {
     return all;
 }
 
+void CodeEdits::wrap(size_t first, size_t last, const std::string& opening,
+                     const std::string& closing) {
+    before[first].insert(0, opening);
+    after[last] += closing;
+}
+
+void add_vector_overloads(std::vector<std::string>& functions, const std::string& name,
+                          const std::vector<GlslType>& arguments, const GlslType& result) {
+    if (result.is_scalar()) return;
+    std::vector<GlslType> elements;
+    std::vector<std::string> parameters;
+    std::vector<std::string> parts;
+    for (const GlslType& type : arguments) {
+        parts.push_back(format_text("rn_{}{}", parts.size(), type.is_scalar() ? "" : "[#]"));
+        parameters.push_back(format_text("{} rn_{}", type.name(), parameters.size()));
+        elements.push_back(type.element());
+    }
+    add_vector_overloads(functions, name, elements, result.element());
+    const std::string call = format_text("{}({})", name, fmt::join(parts, ", "));
+    std::vector<std::string> calls(result.columns > 1 ? result.columns : result.rows);
+    for (size_t index = 0; index < calls.size(); ++index) {
+        calls[index] = replace_all(call, "#", std::to_string(index));
+    }
+    std::string function = format_text("{0} {1}({2}) {{ return {0}({3}); }}", result.name(), name,
+                                       fmt::join(parameters, ", "), fmt::join(calls, ", "));
+    if (std::ranges::count(functions, function) == 0) functions.push_back(std::move(function));
+}
+
 SourceText support_code(const MathNeeds& needs) {
     // The includes go in one text, so that a file which several of them need is added once.
     std::string includes = "#include \"arithmetic.glsl\"\n";
@@ -70,7 +98,7 @@ SourceText support_code(const MathNeeds& needs) {
 
 Arithmetic::Arithmetic(const SourceText& text, const std::vector<Token>& tokens,
                        const ArithmeticRules& rules)
-    : text_(text), tokens_(tokens), rules_(rules) {}
+    : needs_constant(rules.only_types), text_(text), tokens_(tokens), rules_(rules) {}
 
 void Arithmetic::reject(size_t at, std::string_view problem) const {
     throw_input_error(text_[tokens_[at].line], problem);
@@ -82,8 +110,7 @@ GlslType Arithmetic::actual(const GlslType& written) const {
 
 void Arithmetic::wrap(const Operand& operand, const std::string& opening,
                       const std::string& closing) {
-    edits.before[operand.first].insert(0, opening);
-    edits.after[operand.last] += closing;
+    edits.wrap(operand.first, operand.last, opening, closing);
 }
 
 void Arithmetic::define(const std::string& function) {
@@ -92,23 +119,7 @@ void Arithmetic::define(const std::string& function) {
 
 void Arithmetic::vectorize(const std::string& name, const std::vector<GlslType>& arguments,
                            const GlslType& result) {
-    if (result.is_scalar()) return;
-    std::vector<GlslType> elements;
-    std::vector<std::string> parameters;
-    std::vector<std::string> parts;
-    for (const GlslType& type : arguments) {
-        parts.push_back(format_text("rn_{}{}", parts.size(), type.is_scalar() ? "" : "[#]"));
-        parameters.push_back(format_text("{} rn_{}", type.name(), parameters.size()));
-        elements.push_back(type.element());
-    }
-    vectorize(name, elements, result.element());
-    const std::string call = format_text("{}({})", name, fmt::join(parts, ", "));
-    std::vector<std::string> calls(result.columns > 1 ? result.columns : result.rows);
-    for (size_t index = 0; index < calls.size(); ++index) {
-        calls[index] = replace_all(call, "#", std::to_string(index));
-    }
-    define(format_text("{0} {1}({2}) {{ return {0}({3}); }}", result.name(), name,
-                       fmt::join(parameters, ", "), fmt::join(calls, ", ")));
+    add_vector_overloads(needs.overloads, name, arguments, result);
 }
 
 Operand Arithmetic::literal(size_t at) {
@@ -160,8 +171,8 @@ void Arithmetic::use_as(Operand& operand, GlslType::Base base, Conversion how) {
     operand.operations.clear();
     if (operand.real && base == float64) {
         write_double(operand, operand.real->first, operand.real->second);
-    } else if (operand.real && actual(operand.type).base == float32 && operand.real->first != 0 &&
-               std::abs(operand.real->first) < 0x1p-150) {
+    } else if (operand.real && !rules_.only_types && actual(operand.type).base == float32 &&
+               operand.real->first != 0 && std::abs(operand.real->first) < 0x1p-150) {
         reject(operand.real->second,
                format_text("{} is 0 as a float. Compute it in a pass that writes a double field, "
                            "or change the units",
@@ -250,8 +261,7 @@ Operand Arithmetic::binary(Operand left, size_t sign, Operand right) {
         result.constant = false;
     }
     if (token == "*") {
-        result.product = {
-            {left.type, left.first, left.last}, sign, {right.type, right.first, right.last}};
+        result.product = {left.span(), sign, right.span()};
     }
     if (token.is_one_of("+ -")) fuse_sum(left, sign, right, result);
     return result;

@@ -36,6 +36,15 @@ struct Span {
     size_t last;
 };
 
+/// An operator, conversion or built-in function that works on doubles at run time.
+struct DoubleOperation {
+    enum class Kind { conversion, sign, binary, assignment, call } kind;
+    /// The token of the operator, or of the function's name.
+    size_t at;
+    std::vector<Span> operands;
+    Span result;
+};
+
 /// A multiplication of reals, which may fuse with a sum around it.
 struct Product {
     Span left;
@@ -65,6 +74,7 @@ struct Operand {
     /// The product that the expression is, apart from signs and parentheses around it.
     std::optional<Product> product;
 
+    Span span() const { return {type, first, last}; }
     /// Appends the `operations` of a subexpression.
     void take_operations(Operand& part);
 };
@@ -75,8 +85,15 @@ struct CodeEdits {
     TokenEdits replaced;
     TokenEdits after;
 
+    /// Puts text around the tokens from `first` to `last`, outside any that is there already.
+    void wrap(size_t first, size_t last, const std::string& opening, const std::string& closing);
     TokenEdits combined(const std::vector<Token>& tokens) const;
 };
+
+/// Adds overloads to `functions` that apply the scalar function `name` to each component of
+/// `arguments`, unless it has them.
+void add_vector_overloads(std::vector<std::string>& functions, const std::string& name,
+                          const std::vector<GlslType>& arguments, const GlslType& result);
 
 /// The support functions that the edited code calls. support_code() supplies them.
 struct MathNeeds {
@@ -107,6 +124,8 @@ struct ArithmeticRules {
     bool is_metric = false;
     /// Products of floats fuse with sums into fma(), except in a metric or a pass of doubles.
     bool fuses_multiply_adds = true;
+    /// The code is read only for its types, and will not get the edits.
+    bool only_types = false;
     /// The divisions that the user typed, to tell them from those that macros produce.
     std::set<WrittenQuotient> written_quotients;
 };
@@ -136,6 +155,7 @@ public:
     MathNeeds needs;
 
     bool stays_constant() const { return needs_constant || in_table; }
+    bool reads_only_types() const { return rules_.only_types; }
     bool is_metric() const { return rules_.is_metric; }
     bool in_doubles() const { return rules_.in_doubles; }
     /// The type that `written` becomes in the edited code: float is double in a pass of doubles.

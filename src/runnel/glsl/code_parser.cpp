@@ -12,8 +12,9 @@ namespace {
 using enum GlslType::Base;
 
 constexpr std::string_view qualifier_words =
-    "centroid coherent const flat highp in inout invariant layout lowp mediump noperspective out "
-    "patch precise readonly restrict sample shared smooth volatile writeonly";
+    "buffer centroid coherent const flat highp in inout invariant layout lowp mediump "
+    "noperspective "
+    "out patch precise readonly restrict sample shared smooth uniform volatile writeonly";
 
 /// Whether the code gives the name of GLSL's fma() to something else.
 bool hides_fma(const std::vector<Token>& tokens) {
@@ -57,6 +58,8 @@ public:
         parsed.edits = std::move(arithmetic_.edits);
         parsed.needs = std::move(arithmetic_.needs);
         parsed.has_double_arrays = has_double_arrays_;
+        parsed.double_operations = std::move(reader_.double_operations);
+        parsed.functions = std::move(symbols_.functions);
         return parsed;
     }
 
@@ -158,7 +161,7 @@ private:
     bool initializer(const GlslType& type) {
         if (!reader_.accept("{")) {
             Operand value = reader_.assignment();
-            arithmetic_.use_as(value, type.base);
+            reader_.convert(value, type.base);
             return value.constant;
         }
         const ExpressionReader::Level level(reader_);
@@ -177,7 +180,8 @@ private:
     /// Reads the rest of a variable declaration, from the first name to the last initializer.
     void variables(const Specifier& specifier, size_t name) {
         const bool needed =
-            std::exchange(arithmetic_.needs_constant, revisited_.contains(specifier.first));
+            std::exchange(arithmetic_.needs_constant,
+                          revisited_.contains(specifier.first) || arithmetic_.reads_only_types());
         std::vector<std::pair<size_t, Symbol>> declared;
         bool constant = specifier.const_token.has_value();
         for (;; name = take_name()) {
@@ -229,7 +233,14 @@ private:
         if (known == overloads.end())
             known = overloads.insert(known, {result.type, parameters, outputs});
         known->mentions.push_back(name);
-        reader_.peek() == "{" ? body(name, result.type) : static_cast<void>(reader_.expect(";"));
+        if (reader_.peek() == "{") {
+            const auto index = known - overloads.begin();
+            overloads[index].body_first = reader_.position();
+            body(name, result.type);
+            overloads[index].body_last = reader_.position() - 1;
+        } else {
+            reader_.expect(";");
+        }
         symbols_.close_scope();
     }
 
@@ -249,6 +260,20 @@ private:
         }
     }
 
+    /// Reads a block of uniforms or of a buffer's variables, from its name on.
+    void interface_block() {
+        GlslType type = struct_definition();
+        if (reader_.peek() == ";") {
+            for (const Member& member : symbols_.structs[type.struct_name])
+                symbols_.declare(member.name, {member.type});
+        } else {
+            const std::string& name = tokens_[take_name()].text;
+            type.array_depth = reader_.array_sizes();
+            symbols_.declare(name, {type});
+        }
+        reader_.expect(";");
+    }
+
     void declaration() {
         if (reader_.accept("precision")) {
             while (tokens_[reader_.take()] != ";") continue;
@@ -259,6 +284,9 @@ private:
         if (reader_.position() > qualified.first && reader_.peek(1).is_one_of("; ,"))
             requalify(qualified);
         if (reader_.accept(";")) return;
+        if (reader_.position() > qualified.first && reader_.peek() != "struct" &&
+            reader_.peek(1) == "{")
+            return interface_block();
         const Specifier specifier = with_type(qualified);
         if (reader_.accept(";")) return;
         const size_t name = take_name();
@@ -345,7 +373,7 @@ private:
         if (reader_.peek() != ";") {
             Operand value = reader_.expression();
             if (returns) {
-                arithmetic_.use_as(value, function_.result.base);
+                reader_.convert(value, function_.result.base);
                 reader_.flow.feed(function_.name, value.first, value.last);
             }
         }
@@ -394,7 +422,7 @@ ParsedCode parse_code(const SourceText& text, const std::vector<Token>& tokens,
         const size_t count = revisited.size() + unfused.size();
         revisited.insert(parser.to_revisit().begin(), parser.to_revisit().end());
         unfused.merge(parser.precise_tokens());
-        if (revisited.size() + unfused.size() == count) return parsed;
+        if (rules.only_types || revisited.size() + unfused.size() == count) return parsed;
     }
 }
 

@@ -10,6 +10,9 @@ struct ParsedCode {
     MathNeeds needs;
     /// The user's code declares an array of doubles.
     bool has_double_arrays = false;
+    /// The operations on what is written as a double, in functions too that nothing calls.
+    std::vector<DoubleOperation> double_operations;
+    std::map<std::string, std::vector<UserFunction>> functions;
     /// The first token that could not be read. Only the code before it has been edited.
     std::optional<size_t> syntax_error;
 };

@@ -12,6 +12,7 @@ namespace runnel {
 namespace {
 
 using enum GlslType::Base;
+using OperationKind = DoubleOperation::Kind;
 
 constexpr int max_code_nesting = 1000;
 
@@ -73,11 +74,19 @@ Operand ExpressionReader::assignment() {
     if (accept("?")) {
         Operand yes = expression();
         expect(":");
-        return arithmetic_.choose(left, std::move(yes), assignment());
+        Operand no = assignment();
+        const GlslType::Base base = common_type(yes.type, no.type).base;
+        note_conversion(yes, base);
+        note_conversion(no, base);
+        return arithmetic_.choose(left, std::move(yes), std::move(no));
     }
     if (!peek().is_one_of("= += -= *= /= %= &= |= ^= <<= >>=")) return left;
     const size_t sign = take();
-    Operand result = arithmetic_.assign(left, sign, assignment());
+    Operand value = assignment();
+    const Span given = value.span();
+    note_conversion(value, left.type.base);
+    Operand result = arithmetic_.assign(left, sign, std::move(value));
+    if (tokens_[sign] != "=") note(OperationKind::assignment, sign, {left.span(), given}, result);
     flow.feed(flow.target_at(left.first), result.first, result.last);
     return result;
 }
@@ -106,11 +115,36 @@ GlslType ExpressionReader::type_named(size_t at, bool widens) {
     return type;
 }
 
+void ExpressionReader::convert(Operand& value, GlslType::Base base) {
+    note_conversion(value, base);
+    arithmetic_.use_as(value, base);
+}
+
+void ExpressionReader::note(OperationKind kind, size_t at, std::vector<Span> operands,
+                            const Operand& result) {
+    const auto is_double = [](const Span& value) { return value.type.base == float64; };
+    if (result.constant || (!is_double(result.span()) && std::ranges::none_of(operands, is_double)))
+        return;
+    double_operations.push_back({kind, at, std::move(operands), result.span()});
+}
+
+void ExpressionReader::note_conversion(const Operand& value, GlslType::Base base) {
+    if (base == other || value.type.base == other || value.type.base == base) return;
+    note(OperationKind::conversion, value.first, {value.span()},
+         {value.type.with_base(base), value.first, value.last, value.constant});
+}
+
 Operand ExpressionReader::binary(int min_precedence) {
     Operand left = unary();
     for (int precedence = 0; (precedence = precedence_of(peek())) >= min_precedence;) {
         const size_t sign = take();
-        left = arithmetic_.binary(std::move(left), sign, binary(precedence + 1));
+        Operand right = binary(precedence + 1);
+        const GlslType::Base base = common_type(left.type, right.type).base;
+        note_conversion(left, base);
+        note_conversion(right, base);
+        std::vector operands{left.span(), right.span()};
+        left = arithmetic_.binary(std::move(left), sign, std::move(right));
+        note(OperationKind::binary, sign, std::move(operands), left);
     }
     return left;
 }
@@ -125,7 +159,9 @@ Operand ExpressionReader::unary() {
     const Level level(*this);
     const size_t sign = take();
     Operand operand = unary();
+    const Span inner = operand.span();
     operand.first = sign;
+    if (tokens_[sign] == "-") note(OperationKind::sign, sign, {inner}, operand);
     if (tokens_[sign].is_one_of("+ -")) {
         if (operand.integer && tokens_[sign] == "-") operand.integer = -*operand.integer;
     } else {
@@ -221,11 +257,12 @@ Operand ExpressionReader::construct(size_t name) {
                             (result.type.is_scalar() || !arithmetic_.in_doubles());
         if (rounds && part.first == part.last)
             arithmetic_.needs.rounded_names.insert(tokens_[part.first].text);
-        rounds
-            ? arithmetic_.use_as_float(part)
-            : arithmetic_.use_as(part, (is_member ? members->second[index].type : result.type).base,
-                                 is_array || is_struct ? Arithmetic::Conversion::implicit
-                                                       : Arithmetic::Conversion::cast);
+        const GlslType::Base base = (is_member ? members->second[index].type : result.type).base;
+        note_conversion(part, base);
+        rounds ? arithmetic_.use_as_float(part)
+               : arithmetic_.use_as(part, base,
+                                    is_array || is_struct ? Arithmetic::Conversion::implicit
+                                                          : Arithmetic::Conversion::cast);
     }
     arithmetic_.in_table = was_in_table;
     result.constant = std::ranges::all_of(parts, &Operand::constant);
@@ -247,7 +284,13 @@ Operand ExpressionReader::call(size_t name) {
     if (text == "modf" && !given.empty()) widen_if_shared(given.back());
     if ((text == "modf" || text == "frexp") && !given.empty())
         flow.feed(flow.target_at(given.back().first), name, result.last);
-    if (function == nullptr) return call_builtin(arithmetic_, text, std::move(result), given);
+    if (function == nullptr) {
+        result = call_builtin(arithmetic_, text, std::move(result), given);
+        std::vector<Span> operands(given.size());
+        std::ranges::transform(given, operands.begin(), &Operand::span);
+        note(OperationKind::call, name, std::move(operands), result);
+        return result;
+    }
     function->mentions.push_back(name);
     flow.mention(name, text);
     for (size_t index = 0; index < given.size(); ++index) {
@@ -256,6 +299,8 @@ Operand ExpressionReader::call(size_t name) {
         if (function->outputs.contains(index)) {
             widen_if_shared(given[index]);
             flow.copy(flow.target_at(given[index].first), parameter);
+        } else {
+            note_conversion(given[index], function->parameters[index].base);
         }
         arithmetic_.use_as(given[index], function->parameters[index].base);
     }

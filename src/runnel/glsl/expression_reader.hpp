@@ -46,13 +46,21 @@ public:
     int array_sizes();
     /// The type that the token names. With `widens`, a pass of doubles rewrites float as double.
     GlslType type_named(size_t at, bool widens);
+    /// Converts a value to the base type of what it initializes or is returned as.
+    void convert(Operand& value, GlslType::Base base);
 
     /// The first tokens of declarations that a later use shows to need other edits: a `const` that
     /// must stay constant, or shared floats that must become doubles.
     std::set<size_t> revisited;
     PreciseFlow flow;
+    /// Each comes after those in its operands.
+    std::vector<DoubleOperation> double_operations;
 
 private:
+    /// Records an operation, if it has a double and is not a constant expression.
+    void note(DoubleOperation::Kind kind, size_t at, std::vector<Span> operands,
+              const Operand& result);
+    void note_conversion(const Operand& value, GlslType::Base base);
     Operand binary(int min_precedence);
     Operand unary();
     Operand primary();

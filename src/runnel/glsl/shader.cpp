@@ -76,6 +76,12 @@ Shader& Shader::add_line(const std::string& code) {
     return *this;
 }
 
+Shader Shader::with_lines(SourceText lines) const {
+    Shader changed(stage_);
+    changed.lines_ = std::move(lines);
+    return changed;
+}
+
 std::string Shader::text() const {
     std::string text;
     for (const SourceLine& line : lines_) text.append(line.code).append("\n");

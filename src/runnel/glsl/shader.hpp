@@ -24,6 +24,9 @@ public:
     Shader& add_file(const std::string& path);
     Shader& add_line(const std::string& code);
 
+    /// The same shader with other lines.
+    Shader with_lines(SourceText lines) const;
+
     Stage stage() const { return stage_; }
     const SourceText& lines() const { return lines_; }
     std::string text() const;

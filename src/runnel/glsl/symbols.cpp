@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <climits>
 
+#include "runnel/core/text.hpp"
+
 namespace runnel {
 namespace {
 
@@ -19,6 +21,18 @@ std::optional<int> conversion_cost(const GlslType& from, const GlslType& to, boo
 }
 
 }  // namespace
+
+std::optional<Symbol> builtin_variable(const std::string& name) {
+    using enum GlslType::Base;
+    if (listed("true false", name)) return Symbol{{boolean}, true, true};
+    if (name == "__LINE__") return Symbol{{int32}, true, true};
+    if (name == "gl_FragCoord") return Symbol{.type = {float32, 4}, .stored_as_float = true};
+    if (name == "gl_WorkGroupSize") return Symbol{{uint32, 3}, true, true};
+    if (listed("gl_GlobalInvocationID gl_LocalInvocationID gl_NumWorkGroups gl_WorkGroupID", name))
+        return Symbol{{uint32, 3}};
+    if (name.starts_with("gl_Max")) return Symbol{{}, true};
+    return name.starts_with("gl_") ? std::optional(Symbol{{uint32}}) : std::nullopt;
+}
 
 Symbol Symbols::find(const std::string& name) const {
     for (size_t depth = scopes_.size(); depth-- > 0;) {

@@ -26,6 +26,9 @@ struct Symbol {
     std::string key;
 };
 
+/// One of GLSL's own variables or constants.
+std::optional<Symbol> builtin_variable(const std::string& name);
+
 struct Member {
     std::string name;
     GlslType type;
@@ -38,6 +41,9 @@ struct UserFunction {
     std::set<size_t> outputs;
     /// The tokens of the function's name, in its declarations and calls.
     std::vector<size_t> mentions;
+    /// The braces around its body; both 0 if it has none.
+    size_t body_first = 0;
+    size_t body_last = 0;
 };
 
 /// The names that Runnel gives a pass, a metric or a stream kernel.

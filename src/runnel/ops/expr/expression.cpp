@@ -33,7 +33,7 @@ std::string real_cast(const std::string& value, DType from, DType to) {
     if (is_inexact(from)) {
         // As on common processors, a narrow integer takes the low bits of an int32.
         const std::string whole = size_of(to) < 4 ? "int" : type;
-        return wrapped_glsl(format_text("{}(rn_cast_{}(double({})))", type, whole, value), to);
+        return wrapped_glsl(format_text("{}(rn_cast_{}({}))", type, whole, value), to);
     }
     const bool widens = is_64_bit_integer(to) && !is_64_bit_integer(from);
     return wrapped_glsl(format_text("{}({}({}))", type, widens ? "rn_as_int64" : "", value), to);

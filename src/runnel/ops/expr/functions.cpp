@@ -78,12 +78,6 @@ constexpr std::string_view aliases =
     "radians:deg2rad degrees:rad2deg fix:trunc bitwise_not:invert bitwise_invert:invert "
     "bitwise_left_shift:left_shift bitwise_right_shift:right_shift";
 
-/// The lengthy functions that have a float version, which spares the doubles that most GPUs are
-/// slow in.
-constexpr std::string_view float_versions =
-    "sqrt exp exp2 expm1 log log2 log1p sin cos tan arcsin arccos arctan arctan2 sinh cosh tanh "
-    "arcsinh arccosh arctanh power hypot logaddexp nextafter complex_exp";
-
 struct Function {
     std::string_view name;
     const Family* family;
@@ -128,9 +122,9 @@ Expr scaled_by_power_of_two(const std::vector<Node>& nodes) {
         throw_error<TypeError>("ldexp: the exponent cannot be {}", name_of(power.dtype()));
     if (promoted(power.dtype(), DType::int32) != DType::int32)
         power = call("clip", {cast(power, DType::int64), INT32_MIN, INT32_MAX});
-    const Node node =
-        function_node("ldexp", glsl_type(dtype) + "(rn_scale(double({0}), {1}))",
-                      {converted(nodes[0], dtype), converted(power.node(), DType::int32)}, dtype);
+    const Node node = function_node(
+        "ldexp", dtype == DType::float32 ? "rn_scalef({0}, {1})" : "rn_scale({0}, {1})",
+        {converted(nodes[0], dtype), converted(power.node(), DType::int32)}, dtype);
     node->libraries |= glsl_library::real;
     return Expr(node);
 }
@@ -225,7 +219,7 @@ std::string glsl_of(const Function& function, DType dtype) {
     if (is_inexact(dtype) && is_lengthy(function, dtype)) {
         if (is_complex(dtype)) name.insert(0, "complex_");
         if (dtype == DType::float64 && name == "power") name = "quick_power";
-        if (real_dtype(dtype) == DType::float32 && listed(float_versions, name)) name += 'f';
+        if (real_dtype(dtype) == DType::float32) name += 'f';
     }
     return "rn_" + name + (function.arity == 1 ? "({0})" : "({0}, {1})");
 }
@@ -251,6 +245,7 @@ Expr apply_family(const Function& function, const std::vector<Expr>& arguments,
         if (name == "gcd" || name == "lcm") node->cost = euclid_cost;
         if (is_inexact(dtype)) node->libraries |= glsl_library::real;
     }
+    if (name == "divide") node->libraries |= glsl_library::real;
     if (is_complex(dtype)) node->libraries |= glsl_library::real | glsl_library::complex;
     if (name == "power" && kind_of(dtype) == DTypeKind::signed_integer &&
         !node->arguments[1]->is_number())

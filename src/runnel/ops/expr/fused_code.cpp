@@ -54,6 +54,24 @@ std::array<uint64_t, 3> divider_of(uint64_t length) {
     return {length, (((uint64_t{1} << shift) - length) << 32) / length + 1, shift};
 }
 
+/// The slots with which complex_math.glsl is written for floats and for doubles.
+std::vector<Slots> complex_precisions() {
+    return {{{"DOUBLE", "0"},
+             {"PART", "float"},
+             {"NUMBER", "vec2"},
+             {"F", "f"},
+             {"LF", ""},
+             {"NAN", "rn_nanf()"},
+             {"HALFPI", "rn_half_pif"}},
+            {{"DOUBLE", "1"},
+             {"PART", "double"},
+             {"NUMBER", "dvec2"},
+             {"F", ""},
+             {"LF", "lf"},
+             {"NAN", "rn_not_a_number()"},
+             {"HALFPI", "rn_half_pi()"}}};
+}
+
 struct LoopAxis {
     int64_t length;
     /// The axis of the views that has its stride.
@@ -232,7 +250,10 @@ std::string FusedCode::value_of(const Step& step, size_t rank) const {
 }
 
 Lists FusedCode::lists(size_t rank, bool has_target) const {
-    Lists lists{{"FUSEDUNIFORM", {}}, {"FUSEDSTEP", {}}, {"FUSEDTARGET", {}}};
+    Lists lists{{"PRECISION", complex_precisions()},
+                {"FUSEDUNIFORM", {}},
+                {"FUSEDSTEP", {}},
+                {"FUSEDTARGET", {}}};
     const auto declare = [&](const char* list, const std::string& type, const std::string& name,
                              const std::string& value = {}) {
         lists[list].push_back({{"TYPE", type}, {"NAME", name}, {"VALUE", value}});

@@ -11,7 +11,8 @@ constexpr int64_t max_rows_per_thread = 16;
 /// An NVIDIA multiprocessor has 128 registers for each of 512 threads, of which half hold a panel.
 /// Less is known of other devices.
 bool has_large_groups(const gl::Capabilities& device) {
-    return device.features.shuffles_in_warps;
+    return device.hardware.registers >= gl::reference_registers &&
+           device.features.shuffle_lanes >= 32;
 }
 
 int64_t to_power_of_two(int64_t count) {

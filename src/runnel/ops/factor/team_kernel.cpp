@@ -60,14 +60,14 @@ Kernel TeamKernel::compile() {
     std::string key = template_key(file_, slots_).append(name_of(dtype_));
     for (const Bound& operand : operands_) key += operand.matrices.conjugated ? '*' : '.';
     Kernel kernel = device_.engine().cached_kernel(key, [&] {
-        const bool shuffles = device_.engine().capabilities().features.shuffles_in_warps;
+        const int lanes = device_.engine().capabilities().features.shuffle_lanes;
         Slots slots = slots_;
         slots.insert({{"THREADS", std::to_string(threads())},
                       {"NUMBER", glsl_type(dtype_)},
                       {"REAL", glsl_type(real_dtype(dtype_))},
                       {"DOUBLE", flag(real_dtype(dtype_) == DType::float64)},
                       {"COMPLEX", flag(is_complex(dtype_))},
-                      {"SHUFFLES", flag(shuffles)},
+                      {"SHUFFLELANES", std::to_string(lanes)},
                       {"FAILS", "0"}});
         Lists lists;
         for (const auto& [name, matrices, access] : operands_) {
@@ -79,7 +79,8 @@ Kernel TeamKernel::compile() {
         }
         Shader shader =
             shader_from_templates({"ops/factor/teams.comp", "ops/factor/" + file_}, slots, lists);
-        if (shuffles) shader.require_shuffles().require_extension("GL_KHR_shader_subgroup_shuffle");
+        if (lanes > 0)
+            shader.require_shuffles().require_extension("GL_KHR_shader_subgroup_shuffle");
         return shader;
     });
     if (kernel.rounds_doubles())
@@ -137,7 +138,9 @@ void TeamKernel::run(int64_t work) {
     const Matrices& last = operands_.back().matrices;
     if (last.is_empty()) return;
     const int64_t columns = operands_.back().name == target_name ? last.columns : 1;
-    launch(compile(), {0, last.count}, {0, columns}, load_cost * (work * size_of(dtype_) / 4));
+    const Kernel kernel = compile();
+    launch(kernel, {0, last.count}, {0, columns},
+           load_cost.emulating(kernel.emulates_doubles()) * (work * size_of(dtype_) / 4));
 }
 
 void TeamKernel::run_on_columns(const Matrices& target, int64_t per_team, int64_t work,

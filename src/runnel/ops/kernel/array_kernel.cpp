@@ -177,9 +177,9 @@ Slots ArrayKernel::slots_of(const Operand& operand) const {
             {"ADDS", flag(operand.use == Use::accumulate)}};
 }
 
-Shader ArrayKernel::generate(std::string_view frame, bool shuffles) const {
+Shader ArrayKernel::generate(std::string_view frame, int lanes) const {
     const std::vector<std::string_view> settings = split(settings_, setting_separator);
-    Slots slots{{"ALARMED", flag(!alarm_.empty())}, {"SHUFFLES", flag(shuffles)}};
+    Slots slots{{"ALARMED", flag(!alarm_.empty())}, {"SHUFFLELANES", std::to_string(lanes)}};
     for (const std::string_view setting : std::span(settings).subspan(1)) {
         const size_t equals = setting.find('=');
         slots[std::string(setting.substr(0, equals))] = setting.substr(equals + 1);
@@ -201,7 +201,7 @@ Shader ArrayKernel::generate(std::string_view frame, bool shuffles) const {
     const SourceText user_text =
         user_code_.text.empty() ? SourceText{} : edit_kernel_code(user_code_).text;
     Shader shader(frame.ends_with(".frag") ? Stage::fragment : Stage::compute);
-    if (shuffles) shader.require_shuffles();
+    if (lanes > 0) shader.require_shuffles();
     shader.add(without_unused_functions(std::move(text), user_text)).add(user_text);
     return shader;
 }
@@ -220,8 +220,8 @@ Kernel ArrayKernel::compile(std::string_view frame) {
     for (const SourceLine& line : user_code_.text) key.append("\n").append(line.code);
 
     Kernel kernel = device_.engine().cached_kernel(key, [this, &frame] {
-        return generate(frame, frame == "ops/kernel/groups.comp" &&
-                                   device_.engine().capabilities().features.shuffles_in_warps);
+        const int lanes = device_.engine().capabilities().features.shuffle_lanes;
+        return generate(frame, frame == "ops/kernel/groups.comp" ? lanes : 0);
     });
     if (kernel.rounds_doubles() && !edit_kernel_code(user_code_).arrays_may_round) {
         throw_input_error(
@@ -271,7 +271,7 @@ void ArrayKernel::dispatch(std::string_view frame, int64_t groups, int64_t work,
         const int64_t end =
             follows ? std::min(groups, (first + window) / elements_per_group) : groups;
         const int64_t begin = follows ? first / elements_per_group : 0;
-        const Cost cost = load_cost * (threads * work);
+        const Cost cost = load_cost.emulating(kernel.emulates_doubles()) * (threads * work);
         launch_in_ranges(device_.engine(), {begin, end - begin}, cost, [&](IndexRange range) {
             with_arguments(first, window, [&](const Arguments& all) {
                 set("rn_first_group", range.first).set("rn_end_group", range.end());
@@ -298,7 +298,7 @@ Array ArrayKernel::draw(DType dtype, const Shape& shape, int64_t work) {
     const Kernel kernel = compile("ops/kernel/each.frag");
     with_arguments(0, 0, [&](const Arguments& all) {
         draw_in_bands(device_.engine(), kernel, {result}, {target.width(), target.height()}, all,
-                      load_cost * (4 * work));
+                      load_cost.emulating(kernel.emulates_doubles()) * (4 * work));
     });
     return result;
 }
@@ -318,7 +318,10 @@ Array ArrayKernel::each(DType dtype, const Shape& shape, int64_t work, Backend b
 
 void ArrayKernel::store_each(int64_t count, int64_t work, bool is_placed) {
     const DType dtype = std::ranges::find(operands_, "result", &Operand::name)->dtype;
-    const bool overlaps = work <= max_work_to_overlap && !device_.engine().capabilities().software;
+    const gl::Capabilities& device = device_.engine().capabilities();
+    const bool emulates = std::ranges::any_of(
+        operands_, [&](const Operand& operand) { return emulates_doubles(device, operand.dtype); });
+    const bool overlaps = work <= max_work_to_overlap && !device.software && !emulates;
     const int64_t per_word = 4 / size_of(dtype);
     const int64_t per_thread = per_word > 1 ? per_word : overlaps ? 4 : 1;
     slot("PLACED", flag(is_placed));

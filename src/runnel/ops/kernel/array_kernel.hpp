@@ -94,7 +94,7 @@ private:
     bool is_windowed(const Operand& operand) const;
     bool is_repeatable() const;
     Kernel compile(std::string_view frame);
-    Shader generate(std::string_view frame, bool shuffles) const;
+    Shader generate(std::string_view frame, int lanes) const;
     /// Calls `launch` with the arguments of one window.
     void with_arguments(int64_t window_first, int64_t window_size, const auto& launch);
     void dispatch(std::string_view frame, int64_t groups, int64_t work, int64_t elements_per_group);

@@ -71,7 +71,7 @@ MatmulForm choose_form(const Device& device, DType dtype, const launch_tiles::Ax
     } else if (choice.backend == Backend::fragment) {
         form = MatmulForm::fragment;
     } else if (choice.backend == Backend::automatic) {
-        form = fastest_form(device.engine().capabilities(), extent);
+        form = fastest_form(device.engine().capabilities(), dtype, extent);
     }
     const bool can_draw = kind_of(dtype) == DTypeKind::real;
     return form == MatmulForm::fragment && !can_draw ? MatmulForm::compute : form;

@@ -259,20 +259,23 @@ void run_tuned(Device& device, const MatmulJob& job) {
 
 }  // namespace
 
-MatmulForm fastest_form(const gl::Capabilities& device, const Axes& extent) {
+MatmulForm fastest_form(const gl::Capabilities& device, DType dtype, const Axes& extent) {
     const int64_t narrow_side = std::min(extent[row], extent[column]);
     const bool is_long = extent[depth] >= 256;
     // A product this small takes less time than its launch, and tiles would only add to that.
     const bool is_small = elements_in(extent) <= (1 << 20) / std::max<int64_t>(1, extent[depth]);
-    if (device.software)
+    // Emulated doubles take far longer than their loads, so tiles would only be slow to compile.
+    const bool emulates = emulates_doubles(device, dtype);
+    if (device.software && !emulates)
         return narrow_side == 1 || is_small ? MatmulForm::compute : MatmulForm::fragment;
     const bool few_elements = elements_in(extent) <= 16384;
-    const bool splits_well = extent[batch] == 1 && narrow_side >= 16 && extent[depth] >= 4096;
+    const bool splits_well =
+        !emulates && extent[batch] == 1 && narrow_side >= 16 && extent[depth] >= 4096;
     if (is_long && (narrow_side <= 4 || few_elements) && !splits_well) return MatmulForm::dot;
     const int64_t wide_side = std::max(extent[row], extent[column]);
     const bool fills_tiles = narrow_side >= 16 && wide_side > 16;
     const bool tiles_pay = splits_well || (is_long ? wide_side >= 16 : fills_tiles && !is_small);
-    return tiles_pay ? MatmulForm::tuned : MatmulForm::compute;
+    return tiles_pay && !emulates ? MatmulForm::tuned : MatmulForm::compute;
 }
 
 void run_matmul_job(Device& device, const MatmulJob& job, MatmulForm form) {

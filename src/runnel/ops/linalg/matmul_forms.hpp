@@ -27,7 +27,8 @@ MatmulForm matmul_with_tiles(Device& device, const Array& result, const Array& a
                              const MatmulOptions& options, const std::optional<MatmulTiles>& tiles);
 
 /// The fastest form for products of this size.
-MatmulForm fastest_form(const gl::Capabilities& device, const launch_tiles::Axes& extent);
+MatmulForm fastest_form(const gl::Capabilities& device, DType dtype,
+                        const launch_tiles::Axes& extent);
 
 void run_matmul_job(Device& device, const MatmulJob& job, MatmulForm form);
 

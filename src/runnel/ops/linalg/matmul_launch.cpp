@@ -13,8 +13,11 @@ constexpr int64_t longest_sum = 16384;
 constexpr int64_t passes_outside_sum = 1024;
 
 /// The cost of a multiply-add, relative to float32's. Most GPUs are far slower in float64.
-int64_t slowdown_of(DType dtype) {
-    const int64_t part = real_dtype(dtype) == DType::float64 ? 8 : is_integer(dtype) ? 2 : 1;
+/// Emulated ones are counted apart.
+int64_t slowdown_of(DType dtype, bool emulates) {
+    const int64_t part = real_dtype(dtype) == DType::float64 && !emulates ? 8
+                         : is_integer(dtype)                              ? 2
+                                                                          : 1;
     return is_pair(dtype) ? 4 * part : part;
 }
 
@@ -37,7 +40,8 @@ bool is_pair(DType dtype) {
 
 void for_each_box(Device& device, const MatmulJob& job, Capacity capacity,
                   const std::function<void(const Box&)>& launch) {
-    capacity.cost = capacity.cost * slowdown_of(job.dtype());
+    const bool emulates = emulates_doubles(device.engine().capabilities(), job.dtype());
+    capacity.cost = capacity.cost.emulating(emulates) * slowdown_of(job.dtype(), emulates);
     for_each(device, job.extent, {job.a, job.b, job.result}, capacity, launch);
 }
 

@@ -21,19 +21,17 @@ struct Candidate {
     /// A multiprocessor's time per term is `per_group` for each group that it runs, plus `stalls`.
     double per_group;
     double stalls;
-    /// Wider elements would not fit the registers.
-    int64_t max_element_bytes;
 };
 
 constexpr std::array candidates{
-    Candidate{{128, 128, 8, 8, 8, 8}, 89.3, 10.5, 4},
-    Candidate{{64, 128, 8, 8, 8, 8}, 46.4, 12.0, 4},
-    Candidate{{64, 64, 8, 8, 4, 8}, 25.9, 12.1, 8},
-    Candidate{{32, 32, 16, 4, 4, 8}, 9.5, 6.8, 8},
+    Candidate{{128, 128, 8, 8, 8, 8}, 89.3, 10.5},
+    Candidate{{64, 128, 8, 8, 8, 8}, 46.4, 12.0},
+    Candidate{{64, 64, 8, 8, 4, 8}, 25.9, 12.1},
+    Candidate{{32, 32, 16, 4, 4, 8}, 9.5, 6.8},
 };
 
 /// The only tiling whose stages of complex128 fit the least shared memory. Its times are borrowed.
-constexpr Candidate widest_candidate{{32, 32, 8, 4, 4, 8}, 9.5, 6.8, 16};
+constexpr Candidate widest_candidate{{32, 32, 8, 4, 4, 8}, 9.5, 6.8};
 
 /// Adding up split sums costs a launch, and a trip to memory for each element of each part.
 constexpr double per_launch = 11'300;
@@ -43,7 +41,6 @@ constexpr double per_uncached_stage = 1000;
 constexpr int64_t cached_bytes = int64_t{24} << 20;
 
 constexpr int64_t shortest_part = 96;
-constexpr int assumed_multiprocessors = 132;
 
 /// The size of a product, and of the device that will compute it.
 struct Job {
@@ -73,6 +70,13 @@ double estimated_time(const Job& job, const Candidate& candidate) {
     const double per_part = per_stored_element * static_cast<double>(job.rows * job.columns);
     const double terms_over = job.terms % length == 0 ? 0 : per_launch + per_part;
     return multiplying + per_launch + per_part * tiles.parts + terms_over;
+}
+
+/// A thread's sums may take up to half of its registers. The rest hold the
+/// factors, and the next stage on its way from memory.
+bool fits_registers(const gl::Capabilities& device, const MatmulTiles& tiles, DType dtype) {
+    const int64_t words = int64_t{tiles.thread_rows} * tiles.thread_columns * size_of(dtype) / 4;
+    return 2 * words <= device.hardware.registers;
 }
 
 int64_t max_parts(const gl::Capabilities& device, const Job& job) {
@@ -122,18 +126,17 @@ void check_tiles(const MatmulTiles& tiles, DType dtype, const gl::Limits& limits
 
 MatmulTiles choose_tiles(const gl::Capabilities& device, DType dtype,
                          const std::array<int64_t, 4>& extent) {
-    const int reported = device.software ? 1 : device.features.multiprocessors;
     const auto [batches, rows, columns, terms] = extent;
     const Job job{batches, rows,           columns,
-                  terms,   size_of(dtype), reported > 0 ? reported : assumed_multiprocessors};
+                  terms,   size_of(dtype), device.software ? 1 : device.hardware.multiprocessors};
     const int64_t limit = max_parts(device, job);
-    MatmulTiles best = candidates.back().tiles;
     double shortest = std::numeric_limits<double>::infinity();
     const std::span<const Candidate> choices = dtype == DType::complex128
                                                    ? std::span(&widest_candidate, 1)
                                                    : std::span<const Candidate>(candidates);
+    MatmulTiles best = choices.back().tiles;
     for (Candidate candidate : choices) {
-        if (size_of(dtype) > candidate.max_element_bytes) continue;
+        if (!fits_registers(device, candidate.tiles, dtype)) continue;
         const auto consider = [&](int64_t parts) {
             if (parts < 1 || parts > limit) return;
             candidate.tiles.parts = static_cast<int>(parts);

@@ -32,7 +32,7 @@ public:
         if (!pairs_up(values)) return resized(complex(std::move(values), false), bins);
         values = unpack(device_, resized(std::move(values), size_));
         values = values.viewed_as(complex_dtype(values.dtype()), shape_with(values, size_ / 2));
-        if (fits_real_pass(size_, values.dtype()))
+        if (fits_real_pass(device_, size_, values.dtype()))
             return real_fft_pass(device_, values, size_, scale_).reshaped(shape_with(values, bins));
         return step("untangle", halved().complex(std::move(values), false), bins);
     }
@@ -43,7 +43,7 @@ public:
             return evaluate(device_, call("real", {complex(std::move(spectrum), true)}));
         }
         const Shape shape = shape_with(spectrum, size_);
-        if (is_complex(spectrum.dtype()) && fits_real_pass(size_, spectrum.dtype())) {
+        if (is_complex(spectrum.dtype()) && fits_real_pass(device_, size_, spectrum.dtype())) {
             spectrum = resized(std::move(spectrum), size_ / 2 + 1);
             spectrum = inverse_real_fft_pass(device_, spectrum, size_, scale_);
         } else {

@@ -6,6 +6,7 @@
 
 #include "runnel/compute/engine.hpp"
 #include "runnel/ops/signal/fft_butterfly.hpp"
+#include "runnel/ops/signal/fft_plain.hpp"
 
 namespace runnel {
 namespace {
@@ -234,6 +235,11 @@ long double root_unit(int64_t order) {
 }
 
 Array fft_passes(Device& device, Array values, const AxisView& lines, bool inverse, double scale) {
+    if (emulates_doubles(device.engine().capabilities(), values.dtype())) {
+        int64_t rest = lines.length;
+        const std::vector<int64_t> factors = rest == 1 ? std::vector{rest} : take_factors(rest);
+        return fft_plain_passes(device, std::move(values), lines, factors, inverse, scale);
+    }
     FftPass pass{complex_dtype(values.dtype()), lines, lines.length};
     const bool is_one_line = lines.inner == 1 && lines.length <= max_line_points;
     for (const int64_t radix :
@@ -251,8 +257,9 @@ Array fft_passes(Device& device, Array values, const AxisView& lines, bool inver
     return values;
 }
 
-bool fits_real_pass(int64_t size, DType dtype) {
-    return size % 2 == 0 && size * size_of(real_dtype(dtype)) <= max_tile_bytes && is_smooth(size);
+bool fits_real_pass(const Device& device, int64_t size, DType dtype) {
+    return !emulates_doubles(device.engine().capabilities(), dtype) && size % 2 == 0 &&
+           size * size_of(real_dtype(dtype)) <= max_tile_bytes && is_smooth(size);
 }
 
 Array real_fft_pass(Device& device, const Array& pairs, int64_t size, double scale) {

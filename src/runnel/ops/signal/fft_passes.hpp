@@ -21,7 +21,7 @@ long double root_unit(int64_t order);
 Array fft_passes(Device& device, Array values, const AxisView& lines, bool inverse, double scale);
 
 /// True if one pass can transform contiguous real lines of `size` samples, by the two below.
-bool fits_real_pass(int64_t size, DType dtype);
+bool fits_real_pass(const Device& device, int64_t size, DType dtype);
 /// The spectra of real lines, which are given as complex pairs of samples. The result is flat.
 Array real_fft_pass(Device& device, const Array& pairs, int64_t size, double scale);
 /// The inverse, from lines of `size / 2 + 1` bins to flat pairs of samples.

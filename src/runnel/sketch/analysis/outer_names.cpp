@@ -40,19 +40,12 @@ std::optional<Symbol> builtin_symbol(const std::string& name, int axes, int dime
     if (name == "cell") return Symbol{{int32, axes}};
     if (name == "grid_size") return Symbol{{int32, axes}, true, true};
     if (listed("step_index repeat_index other_index", name)) return Symbol{{int32}};
-    if (listed("true false", name)) return Symbol{{boolean}, true, true};
-    if (name == "__LINE__") return Symbol{{int32}, true, true};
     if (name == "next") return Symbol{{.struct_name = "rn_Cell"}};
     if (name == "other") return floats({.struct_name = "rn_Cell"});
     if (name == "brush") return floats({.struct_name = "rn_Brush"});
     if (name == "other_offset") return floats({float32, dimensions});
     if (name == "rn_point") return floats({float32, 3});
-    if (name == "gl_FragCoord") return floats({float32, 4});
-    if (name == "gl_WorkGroupSize") return Symbol{{uint32, 3}, true, true};
-    if (listed("gl_GlobalInvocationID gl_LocalInvocationID gl_NumWorkGroups gl_WorkGroupID", name))
-        return Symbol{{uint32, 3}};
-    if (name.starts_with("gl_Max")) return Symbol{{}, true};
-    return name.starts_with("gl_") ? std::optional(Symbol{{uint32}}) : std::nullopt;
+    return builtin_variable(name);
 }
 
 bool is_double_field(const Sketch& sketch, const std::string& name) {

@@ -266,6 +266,7 @@ private:
             parse_code(code_.text, tokens_, outer_names(code_, sketch_, rules_), arithmetic);
         code_.math = std::move(parsed.needs);
         code_.has_loops |= code_.math.has_loops;
+        code_.uses_doubles = code_.in_doubles || !parsed.double_operations.empty();
         code_.has_double_arrays = parsed.has_double_arrays;
         if (parsed.syntax_error) code_.unread_line = line_of(*parsed.syntax_error);
         edits_ = std::move(parsed.edits);

@@ -190,6 +190,7 @@ void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
     pass.radius = radius_of(body.radius, inputs, spec.origin);
     bind_results(pass, inputs, body);
     pass.may_lose_loops = inputs.device.quirks.loop_cap && pass.code.has_loops;
+    pass.emulates_doubles = inputs.device.quirks.emulated_doubles && pass.code.uses_doubles;
     help_to_fold(pass, inputs, rules.constants);
     pass.packs_halves_to_nearest = inputs.device.features.packs_halves_to_nearest;
     if (pass.may_lose_loops) add_loop_exits(pass.code.text);
@@ -288,6 +289,7 @@ BoundPass bind_metric(const PlanInputs& inputs, const MetricSpec& metric, uint32
     pass.grid =
         inputs.field(uses.empty() ? inputs.sketch.fields.front().name : uses.begin()->first).grid;
     pass.may_lose_loops = inputs.device.quirks.loop_cap && code.has_loops;
+    pass.emulates_doubles = inputs.device.quirks.emulated_doubles;
     bind_reads(pass, inputs);
     pass.shown_field = field_to_show(pass, inputs.sketch.view);
     return pass;

@@ -37,6 +37,8 @@ struct BoundPass {
     bool debug = false;
     /// The code has loops, and the driver may cut them short.
     bool may_lose_loops = false;
+    /// The kernel computes in doubles, which the device does not have.
+    bool emulates_doubles = false;
     /// The device has the feature of this name.
     bool packs_halves_to_nearest = false;
     /// For the code of a fused kernel, the passes that were merged into it.

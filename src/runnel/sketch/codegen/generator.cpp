@@ -198,8 +198,9 @@ Shader generate_shader(const BoundPass& pass, const KernelPlan& kernel) {
 std::vector<GeneratedShader> generate_all_shaders(const PlanInputs& inputs, const StepPlan& plan) {
     std::vector<GeneratedShader> shaders;
     const auto add = [&](const BoundPass& pass, const KernelPlan& kernel) {
+        const Shader shader = with_driver_macros(generate_shader(pass, kernel), inputs.device);
         shaders.push_back(
-            {pass.name, with_driver_macros(generate_shader(pass, kernel), inputs.device).text()});
+            {pass.name, with_emulated_doubles(shader, inputs.device).value_or(shader).text()});
     };
     const auto add_pass = [&](const PassPlan& pass) {
         if (pass.sums) add(pass.bound, pass.sums->kernel);

@@ -113,7 +113,7 @@ struct TemplateOfForm {
                  {"PERTHREAD", to_string(ReduceForm::cells_per_thread)},
                  {"COMBINE", combine_slot(form.reduction)},
                  {"WHOLE", flag(false)},
-                 {"SHUFFLES", flag(false)}}};
+                 {"SHUFFLELANES", "0"}}};
     }
 };
 

@@ -89,8 +89,8 @@ private:
         std::ranges::move(bin_arguments(bins), std::back_inserter(arguments));
         arguments.push_back({"rn_list", reads(list)});
         const auto fullest = [&] { return largest_bin(device, list, count(), bins); };
-        if (may_crowd(capabilities, count()) && runs_++ % runs_between_looks == 0)
-            plan_neighbor_launches(capabilities, count(), fullest(), sums().kernel);
+        if (may_crowd(capabilities, plan().bound) && runs_++ % runs_between_looks == 0)
+            plan_neighbor_launches(capabilities, plan().bound, fullest(), sums().kernel);
         // One loop covers three bins along x.
         return sums().chunk >= count() ? count() : std::clamp<int64_t>(3 * fullest(), 1, count());
     }

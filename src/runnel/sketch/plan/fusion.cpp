@@ -17,6 +17,7 @@ constexpr int max_volume_radius = 1;
 constexpr int max_words_of_four_slots = 8;
 /// A smaller grid has too few large strips to fill a GPU.
 constexpr int64_t min_cells_for_large_strips = int64_t{1} << 25;
+constexpr int min_lanes_of_deep_strips = 32;
 /// A run waits for a fused kernel to compile if a pass runs so often in it, or on so many cells.
 constexpr int64_t long_run_passes = 64;
 constexpr int64_t long_run_cells = int64_t{1} << 31;
@@ -61,7 +62,10 @@ int choose_depth(const FusionCandidate& fusion, int64_t max_rounds) {
 /// Four slots share a lane's overhead best. Fewer shorten each thread, which on a small grid is
 /// what takes the time. On a large one, they leave room for more rounds of long code.
 int choose_slots(const PlanInputs& inputs, const std::vector<PassPlan>& passes, const Round& round,
-                 int64_t max_rounds) {
+                 int64_t max_rounds, bool avoids_shuffles) {
+    const auto shape_of = [&](int slots) {
+        return StripShape{.slots = slots, .avoids_shuffles = avoids_shuffles};
+    };
     if (inputs.tuning.slots) return slots_within(*inputs.tuning.slots);
     FieldLayouts fields;
     for (const size_t part : round.parts) {
@@ -71,15 +75,15 @@ int choose_slots(const PlanInputs& inputs, const std::vector<PassPlan>& passes, 
     int words = 0;
     for (const FieldLayout& field : fields) words += field.type.words();
     int best = words > max_words_of_four_slots ? 2 : 4;
-    const FusionCandidate widest(inputs, passes, round, {best});
+    const FusionCandidate widest(inputs, passes, round, shape_of(best));
     if (!is_short_of_work(widest)) {
         const int depth = choose_depth(widest, max_rounds);
-        const int halved = choose_depth({inputs, passes, round, {2}}, max_rounds);
+        const int halved = choose_depth({inputs, passes, round, shape_of(2)}, max_rounds);
         return !widest.is_volume() && depth <= shallow_depth && halved > depth ? 2 : best;
     }
     std::optional<double> best_seconds;
     for (int slots = best; slots > 0; slots /= 2) {
-        const FusionCandidate fusion(inputs, passes, round, {slots});
+        const FusionCandidate fusion(inputs, passes, round, shape_of(slots));
         const int depth = choose_depth(fusion, max_rounds);
         if (depth == 0) continue;
         const double seconds = seconds_per_round(fusion, depth);
@@ -92,11 +96,20 @@ int choose_slots(const PlanInputs& inputs, const std::vector<PassPlan>& passes, 
 
 StripShape choose_shape(const PlanInputs& inputs, const std::vector<PassPlan>& passes,
                         const Round& round, int64_t max_rounds) {
-    const int slots = choose_slots(inputs, passes, round, max_rounds);
+    const int slots = choose_slots(inputs, passes, round, max_rounds, false);
     const StripShape large{slots, 2, true};
     const FusionCandidate fusion(inputs, passes, round, large);
+    if (!fusion.is_volume() && fusion.form.lanes < min_lanes_of_deep_strips) {
+        const StripShape wider{.slots = choose_slots(inputs, passes, round, max_rounds, true),
+                               .avoids_shuffles = true};
+        // Shuffles need no barriers, so they win unless a narrow strip's halo rules them out.
+        const int narrow_depth = choose_depth({inputs, passes, round, {slots}}, max_rounds);
+        const int wider_depth = choose_depth({inputs, passes, round, wider}, max_rounds);
+        if (narrow_depth < (inputs.tuning.depth ? wider_depth : (wider_depth + 1) / 2))
+            return wider;
+    }
     if (!fusion.is_volume() || inputs.tuning.depth) return {slots};
-    if (fusion.grid.cells() >= min_cells_for_large_strips &&
+    if (fusion.grid.cells() >= inputs.device.scaled(min_cells_for_large_strips) &&
         choose_depth(fusion, max_rounds) >= large_strip_depth)
         return large;
     // Four wide cells in a line would span several sectors of memory, so they lie two by two.
@@ -166,7 +179,11 @@ std::vector<Knob> fusion_knobs(const FusionCandidate& fusion, int64_t max_rounds
     if (fusion.is_volume()) {
         knobs.push_back(knob_except("lines", {16, 24, 32, 48, 64}, fusion.lines(depth)));
         knobs.push_back(knob_except("own_lines", {1, 2}, form.own_lines));
-        knobs.push_back(knob_except("lanes", {8, 16, 32}, form.lanes));
+        std::vector<int> widths{8, 16, 32};
+        std::erase_if(widths, [&](int lanes) {
+            return form.shuffles && lanes > fusion.inputs.device.features.shuffle_lanes;
+        });
+        knobs.push_back(knob_except("lanes", widths, form.lanes));
     } else if (form.shuffles) {
         knobs.push_back(knob_except("strips", {1, 2, 4, 8}, fusion.strips_per_group(depth)));
     }
@@ -188,6 +205,7 @@ std::string obstacle_to_fusing(const PlanInputs& inputs, const PassPlan& plan) {
         return "only maps and stencils fuse";
     if (inputs.backend != Backend::automatic) return "only the auto back end fuses";
     if (inputs.debug) return "debugging checks each run on its own";
+    if (pass.emulates_doubles) return "it computes in doubles, which this device emulates";
     if (!pass.scattered.empty()) return "it scatters";
     if (!pass.scope.metrics.empty()) return "it reads a metric";
     if (pass.grid.rank < 2) return "its grid has one axis";

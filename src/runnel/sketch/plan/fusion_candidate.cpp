@@ -8,19 +8,20 @@
 namespace runnel {
 namespace {
 
-/// The strips, or in 3-D the groups, that keep a device busy.
+/// The strips, or in 3-D the groups, that keep the reference GPU busy.
 constexpr int64_t wanted_gpu_strips = 4096;
 constexpr int64_t wanted_gpu_groups = 1024;
 constexpr int64_t wanted_software_strips = 16;
 constexpr int64_t max_band_rows = 256;
 /// A multiprocessor runs 8, 12 or 24 strips of a deep kernel at once, so these fill it evenly.
 constexpr int64_t strips_per_turn = 24;
-constexpr int usual_multiprocessors = 132;
+constexpr int lanes_without_shuffles = 64;
+constexpr int warp_lanes = 32;
 /// A band is tall enough with this many rows for its halo squared. Shallow kernels have many strips
 /// running at once, and gain more from evening out their work.
 constexpr int64_t ample_rows_per_squared_halo = 5;
 constexpr int64_t least_ample_rows = 32;
-constexpr int default_strips = 4;
+constexpr int default_warps = 4;
 /// From this depth, few strips run at once, and they finish more evenly in groups of their own.
 constexpr int lone_strip_depth = 12;
 constexpr int64_t max_volume_band_rows = 64;
@@ -78,17 +79,20 @@ void FusionCandidate::choose_strips() {
     // A guard would keep the code from the cells that such strips have in place of a halo.
     form.ends_at_edges = {!is_guarded && !wraps_x, !is_guarded && !wraps_y && is_volume()};
     const SketchTuning& tuning = inputs.tuning;
-    form.shuffles = inputs.device.features.shuffles_in_warps;
-    form.lanes = form.shuffles ? 32 : 64;
+    const gl::Features& features = inputs.device.features;
+    form.shuffles = features.shuffle_lanes > 0 && !shape_.avoids_shuffles;
+    form.lanes = form.shuffles ? features.shuffle_lanes : lanes_without_shuffles;
+    form.fills_subgroup = form.shuffles && form.lanes == features.subgroup_size;
     if (is_volume()) {
         const int lanes = tuning.lanes.value_or(shape_.own_lines * lanes_per_own_line);
-        form.lanes = static_cast<int>(std::bit_floor<unsigned>(std::clamp(lanes, 8, 32)));
+        form.lanes = static_cast<int>(
+            std::bit_floor<unsigned>(std::clamp(lanes, 8, std::min(form.lanes, warp_lanes))));
         // No edge may lie between a thread's lines.
         form.own_lines =
             grid.size[1] % 2 == 0 && tuning.own_lines.value_or(shape_.own_lines) > 1 ? 2 : 1;
     }
     // The pragma that unrolls the rounds again would try to unroll every loop.
-    form.rolls_rounds = form.shuffles && !size.has_open_loops;
+    form.rolls_rounds = inputs.device.quirks.slow_inlining && form.shuffles && !size.has_open_loops;
     form.fixed_slots = grid.size[0] % form.slots == 0 || (!is_guarded && !wraps_x);
 }
 
@@ -143,8 +147,9 @@ int64_t FusionCandidate::strips(int depth) const {
 
 int FusionCandidate::strips_per_group(int depth) const {
     if (is_volume() || !form.shuffles) return 1;
-    return std::clamp(inputs.tuning.strips.value_or(depth >= lone_strip_depth ? 1 : default_strips),
-                      1, 32);
+    const int warps = depth >= lone_strip_depth ? 1 : default_warps;
+    return std::clamp(inputs.tuning.strips.value_or(warps * warp_lanes / form.lanes), 1,
+                      1024 / form.lanes);
 }
 
 int64_t FusionCandidate::shared_budget() const {
@@ -163,22 +168,25 @@ int64_t FusionCandidate::uncapped_rows(int depth) const {
 int64_t FusionCandidate::usual_band_rows(int depth, int64_t slab_rows) const {
     const gl::Capabilities& device = inputs.device;
     const int64_t strip_rows = slab_rows * strips(depth);
-    const int processors = device.features.multiprocessors > 0 ? device.features.multiprocessors
-                                                               : usual_multiprocessors;
+    const int processors = device.hardware.multiprocessors;
     if (is_volume()) {
-        const int64_t rows =
-            std::clamp<int64_t>(strip_rows / wanted_gpu_groups, 8, max_volume_band_rows);
+        const int64_t rows = std::clamp<int64_t>(strip_rows / device.scaled(wanted_gpu_groups), 8,
+                                                 max_volume_band_rows);
         if (!shape_.is_large) return rows;
         // The last turn of the multiprocessors takes further bands for free.
         const int64_t groups = round_up(strips(depth) * ceil_div(slab_rows, rows), processors);
         return ceil_div(slab_rows, groups / strips(depth));
     }
     const int64_t fewest = std::clamp<int64_t>(row_halo(depth), 1, max_band_rows);
-    const int64_t wanted = device.software ? wanted_software_strips : wanted_gpu_strips;
+    const auto narrower = [&](int64_t warps) {
+        return warps * std::max(1, warp_lanes / form.lanes);
+    };
+    const int64_t wanted =
+        device.software ? wanted_software_strips : narrower(device.scaled(wanted_gpu_strips));
     const int64_t rows = std::clamp(strip_rows / wanted, fewest, max_band_rows);
     if (device.software || rows < 4 * fewest) return rows;
     // With bands this long, a last turn that is half empty would cost several percent.
-    const int64_t turn = strips_per_turn * processors;
+    const int64_t turn = narrower(strips_per_turn * processors);
     const int64_t ample = std::max(least_ample_rows, ample_rows_per_squared_halo * fewest * fewest);
     const int64_t turns = std::max<int64_t>(1, strip_rows / (turn * ample));
     return ceil_div(slab_rows, std::max<int64_t>(1, turns * turn / strips(depth)));

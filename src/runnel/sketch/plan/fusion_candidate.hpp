@@ -10,6 +10,9 @@ struct StripShape {
     /// group.
     int own_lines = 1;
     bool is_large = false;
+    /// In 2-D: exchange cells through shared memory, which allows more lanes than a narrow
+    /// subgroup.
+    bool avoids_shuffles = false;
 };
 
 /// One round as a fused kernel with one kind of strip: the shape of its strips at each depth,

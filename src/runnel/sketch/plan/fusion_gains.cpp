@@ -5,8 +5,8 @@
 namespace runnel {
 namespace {
 
-/// Registers for the rows that the rounds keep. A thread has 255, and spilling costs more than a
-/// deeper pipeline saves.
+/// Of 255 registers, those for the rows that the rounds keep. Spilling costs more than a deeper
+/// pipeline saves.
 constexpr int register_budget = 150;
 /// In 3-D, several groups must share a multiprocessor to hide each other's barriers.
 constexpr int volume_register_budget = 80;
@@ -40,8 +40,8 @@ constexpr int64_t read_budget = 1200;
 /// The read budget where the rounds are a loop. At twice this, a program has too many instructions.
 constexpr int64_t rolled_read_budget = 1800;
 
-/// Round numbers for a large GPU: a launch, one instruction of a warp that runs alone, the warps
-/// whose instructions take no longer than one's, and the bandwidth.
+/// Round numbers for the reference GPU: a launch, one instruction of a warp that runs alone, the
+/// warps whose instructions take no longer than one's, and the bandwidth.
 constexpr double launch_seconds = 4e-6;
 constexpr double instruction_seconds = 2e-9;
 constexpr double overlapping_warps = 2048;
@@ -80,9 +80,12 @@ int64_t fused_bytes(const FusionCandidate& fusion, int depth) {
            bytes_of_a_cell(written.taps);
 }
 
-double seconds_of_launch(double threads, double tokens_a_thread, double bytes) {
-    const double waves = std::max(1.0, threads / warp_threads / overlapping_warps);
-    return std::max({launch_seconds, bytes / bytes_per_second,
+double seconds_of_launch(const gl::Capabilities& device, double threads, double tokens_a_thread,
+                         double bytes) {
+    const double size =
+        static_cast<double>(device.hardware.multiprocessors) / gl::reference_multiprocessors;
+    const double waves = std::max(1.0, threads / warp_threads / (size * overlapping_warps));
+    return std::max({launch_seconds, bytes / (size * bytes_per_second),
                      waves * tokens_a_thread / tokens_per_instruction * instruction_seconds});
 }
 
@@ -94,7 +97,8 @@ double expected_gain(const FusionCandidate& fusion, int depth) {
         const PassPlan& pass = fusion.passes[fusion.round.parts[part]];
         const auto moved = static_cast<double>(unfused_bytes(pass));
         if (moved > 0)
-            seconds += seconds_of_launch(cells, pass.bound.code.size.weight, cells * moved);
+            seconds += seconds_of_launch(fusion.inputs.device, cells, pass.bound.code.size.weight,
+                                         cells * moved);
     }
     return is_short_of_work(fusion) ? seconds / seconds_per_round(fusion, depth)
                                     : static_cast<double>(depth * unfused_bytes(fusion)) /
@@ -131,18 +135,27 @@ int kept_words(const FusionCandidate& fusion, int depth) {
     return depth * words;
 }
 
+bool fits_registers(const FusionCandidate& fusion, int depth) {
+    return kept_words(fusion, depth) <= fusion.inputs.device.scaled_registers(register_budget);
+}
+
+bool has_large_grid(const FusionCandidate& fusion) {
+    return fusion.grid.cells() >= fusion.inputs.device.scaled(large_grid_cells);
+}
+
 /// Why a 3-D kernel of this depth is not expected to gain; empty if it is.
 std::string drawback_in_volume(const FusionCandidate& fusion, int depth) {
     const Grid& grid = fusion.grid;
     // 3-D has been measured only where lanes shuffle.
-    if (!fusion.form.shuffles) return "in 3-D it is not expected to be faster on this device";
+    if (!fusion.form.shuffles || fusion.inputs.device.software)
+        return "in 3-D it is not expected to be faster on this device";
     if (grid.cells() < min_volume_cells || std::min(grid.size[0], grid.size[1]) < min_volume_side) {
         return format_text(
             "in 3-D it is not expected to be faster under {} cells, or a width or height of {}",
             min_volume_cells, min_volume_side);
     }
     if (depth > (fusion.form.own_lines > 1 ? large_strip_depth : small_strip_depth) ||
-        kept_words(fusion, depth) > volume_register_budget ||
+        kept_words(fusion, depth) > fusion.inputs.device.scaled_registers(volume_register_budget) ||
         2 * fusion.strip_lines(depth) < fusion.lines(depth) ||
         fusion.shared_bytes(depth) > fusion.shared_budget()) {
         return "the slices that it keeps would take too many registers or too much shared memory";
@@ -179,13 +192,13 @@ bool is_profitable(const FusionCandidate& fusion, int depth) {
         expected_gain(fusion, depth) < min_gain || !has_modest_taps(fusion, depth)) {
         return false;
     }
-    if (fusion.grid.cells() < large_grid_cells &&
+    if (!has_large_grid(fusion) &&
         (depth > shallow_depth || fusion.code_weight(depth) > light_weight_budget)) {
         return false;
     }
     if (fusion.is_volume()) return drawback_in_volume(fusion, depth).empty();
     // Past a quarter of a strip, more halo costs more than the depth saves.
-    return kept_words(fusion, depth) <= register_budget &&
+    return fits_registers(fusion, depth) &&
            (is_short_of_work(fusion) ||
             4 * fusion.strip_lanes(depth) >= int64_t{3} * fusion.form.lanes);
 }
@@ -215,7 +228,7 @@ std::string drawback_of(const FusionCandidate& fusion) {
         is_bound_by_arithmetic(fusion))
         return "its code is too long to gain from it";
     std::string reason = fusion.is_volume() ? drawback_in_volume(fusion, depth)
-                         : kept_words(fusion, depth) > register_budget
+                         : !fits_registers(fusion, depth)
                              ? "the rows that it keeps would not fit in registers"
                              : "";
     if (!has_modest_taps(fusion, depth))
@@ -225,8 +238,7 @@ std::string drawback_of(const FusionCandidate& fusion) {
 }
 
 bool is_short_of_work(const FusionCandidate& fusion) {
-    return !fusion.is_volume() && !fusion.inputs.device.software &&
-           fusion.grid.cells() < large_grid_cells;
+    return !fusion.is_volume() && !fusion.inputs.device.software && !has_large_grid(fusion);
 }
 
 double seconds_per_round(const FusionCandidate& fusion, int depth) {
@@ -236,7 +248,8 @@ double seconds_per_round(const FusionCandidate& fusion, int depth) {
     const int64_t tokens =
         (band + 2 * fusion.row_halo(depth)) *
         (fusion.code_weight(depth) + depth * std::ssize(fusion.order) * tokens_per_stage);
-    return seconds_of_launch(static_cast<double>(threads), static_cast<double>(tokens),
+    return seconds_of_launch(fusion.inputs.device, static_cast<double>(threads),
+                             static_cast<double>(tokens),
                              static_cast<double>(grid.cells() * fused_bytes(fusion, depth))) /
            depth;
 }
@@ -258,8 +271,8 @@ int max_unrolled_rows(const FusionCandidate& fusion, int depth) {
 
 int unrolled_rows(const FusionCandidate& fusion, int depth) {
     if (fusion.inputs.tuning.unroll) return std::max(1, *fusion.inputs.tuning.unroll);
-    const bool gains = !fusion.inputs.device.software && !fusion.is_volume() &&
-                       fusion.grid.cells() >= large_grid_cells;
+    const bool gains =
+        !fusion.inputs.device.software && !fusion.is_volume() && has_large_grid(fusion);
     const int rows = max_unrolled_rows(fusion, depth);
     return gains && rows * fusion.code_work(depth) <= unrolled_work_budget ? rows : 1;
 }

@@ -134,12 +134,12 @@ Cost cost_per_cell(const BoundPass& pass, const KernelPlan& kernel) {
         for (const FieldLayout& field : *fields)
             cost.bytes += static_cast<double>(field.cell_bytes());
     }
-    return cost;
+    return cost.emulating(pass.emulates_doubles);
 }
 
 int64_t max_cells_per_launch(const gl::Capabilities& device, const Cost& cell) {
     // Fewer cells would leave a GPU idle and take no less time. Shaders count them in an int.
-    return std::clamp<int64_t>(max_units_per_launch(device, cell), 1 << 16, 1 << 30);
+    return std::clamp<int64_t>(max_units_per_launch(device, cell), device.scaled(1 << 16), 1 << 30);
 }
 
 int64_t free_storage_blocks(const gl::Limits& limits, size_t inputs) {

@@ -68,6 +68,8 @@ struct FusedForm {
     int unroll = 1;
     /// Lanes exchange margins by subgroup shuffles, and not through shared memory.
     bool shuffles = false;
+    /// A line of lanes is a whole subgroup, so the compiler knows that it branches as one.
+    bool fills_subgroup = false;
     /// Strips that touch no edge get their own copy of the code, without edge rules.
     bool splits_edges = false;
     /// Across and along the lines: no field wraps, so the outer strips need no halo past the edge.

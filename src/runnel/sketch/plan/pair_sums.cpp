@@ -17,8 +17,8 @@ constexpr int64_t plain_chunk_with_loops = 64;
 constexpr int64_t capped_chunk = 2048;
 constexpr int64_t capped_chunk_with_loops = 16;
 
-/// So many threads fill a large GPU. With more elements a thread holds several, and with fewer,
-/// teams of threads share the sum of each.
+/// So many threads fill the reference GPU. With more elements a thread holds several, and with
+/// fewer, teams of threads share the sum of each.
 constexpr int64_t wanted_threads = 32768;
 constexpr int max_tile_threads = 512;
 constexpr int min_team_width = 32;
@@ -37,7 +37,8 @@ PairTilesForm choose_tiles(const PlanInputs& inputs, const BoundPass& pass) {
     const SketchTuning& tuning = inputs.tuning;
     const gl::Capabilities& device = inputs.device;
     const int64_t cells = pass.grid.cells();
-    const bool underfills = cells < wanted_threads && (!device.software || device.strict);
+    const int64_t filling_threads = device.scaled(wanted_threads);
+    const bool underfills = cells < filling_threads && (!device.software || device.strict);
     const int teams =
         tuning.pair_teams.value_or(underfills ? max_tile_threads / min_team_width : 1);
     const int64_t shared_values =
@@ -51,8 +52,9 @@ PairTilesForm choose_tiles(const PlanInputs& inputs, const BoundPass& pass) {
         power_of_two(std::min<int64_t>(tuning.pair_threads.value_or(default_threads), tile_room),
                      max_tile_threads);
     tiles.teams = power_of_two(teams, std::max(1, tiles.threads / min_team_width));
-    tiles.held = std::max(1, tuning.pair_held.value_or(power_of_two(cells / wanted_threads, 2)));
-    const int default_unroll = device.software || pass.code.has_loops ? 1 : 16;
+    tiles.held = std::max(1, tuning.pair_held.value_or(power_of_two(cells / filling_threads, 2)));
+    const int default_unroll =
+        device.software || pass.code.has_loops || pass.emulates_doubles ? 1 : 16;
     tiles.unroll = power_of_two(tuning.pair_unroll.value_or(default_unroll), tiles.team_width());
     return tiles;
 }
@@ -71,7 +73,8 @@ void plan_all_pairs(const PlanInputs& inputs, PassPlan& plan, PairSumsPlan& sums
         kernel.form = tiles;
         plan_slabs(inputs.device, pass, kernel, int64_t{tiles.team_width()} * tiles.held);
         // The partners are cut to fit the budget, since fewer elements would not fill the device.
-        const int64_t max_pairs = max_units_per_launch(inputs.device, tiled_pair_cost);
+        const int64_t max_pairs =
+            max_units_per_launch(inputs.device, tiled_pair_cost.emulating(pass.emulates_doubles));
         if (!inputs.device.quirks.loop_cap)
             sums.chunk = round_up(ceil_div(max_pairs, count + 1), tiles.threads);
         plan.knobs = {knob_except("pair_threads", {64, 128, 256, 512}, tiles.threads),
@@ -81,7 +84,8 @@ void plan_all_pairs(const PlanInputs& inputs, PassPlan& plan, PairSumsPlan& sums
             plan.knobs.push_back(knob_except("pair_unroll", {1, 4, 8, 16}, tiles.unroll));
     }
     const int64_t row_cells = kernel.frame ? 4 * (*kernel.frame)[0] : 1;
-    kernel.row_cost = tiled_pair_cost * (row_cells * std::min(sums.chunk, count));
+    kernel.row_cost = tiled_pair_cost.emulating(pass.emulates_doubles) *
+                      (row_cells * std::min(sums.chunk, count));
 }
 
 void plan_neighbors(const PlanInputs& inputs, PassPlan& plan, PairSumsPlan& sums) {
@@ -99,7 +103,7 @@ void plan_neighbors(const PlanInputs& inputs, PassPlan& plan, PairSumsPlan& sums
                            plan_bins(inputs.sketch, *plan.spec, inputs.params));
     plan.form = PassForm::cell_list;
     sums.kernel.form = NeighborSumsForm{};
-    plan_neighbor_launches(inputs.device, pass.grid.cells(), 0, sums.kernel);
+    plan_neighbor_launches(inputs.device, pass, 0, sums.kernel);
     sums.chunk = !inputs.device.quirks.loop_cap ? pass.grid.cells()
                  : pass.may_lose_loops          ? capped_chunk_with_loops
                                                 : capped_chunk;
@@ -149,15 +153,19 @@ void require_cell_list_room(const gl::Capabilities& device, const BoundPass& pas
                       max_bytes / 20 - 1);
 }
 
-bool may_crowd(const gl::Capabilities& device, int64_t particles) {
-    return particles * particles > max_units_per_launch(device, pair_cost);
+bool may_crowd(const gl::Capabilities& device, const BoundPass& pass) {
+    const int64_t particles = pass.grid.cells();
+    return particles * particles >
+           max_units_per_launch(device, pair_cost.emulating(pass.emulates_doubles));
 }
 
-void plan_neighbor_launches(const gl::Capabilities& device, int64_t particles, int64_t largest_bin,
-                            KernelPlan& kernel) {
+void plan_neighbor_launches(const gl::Capabilities& device, const BoundPass& pass,
+                            int64_t largest_bin, KernelPlan& kernel) {
+    const int64_t particles = pass.grid.cells();
     // A particle looks into 27 bins. Crowds may form before the next look, so at least 4096
     // partners are allowed for.
-    kernel.row_cost = pair_cost * std::max<int64_t>(4096, std::min(particles, 27 * largest_bin));
+    kernel.row_cost = pair_cost.emulating(pass.emulates_doubles) *
+                      std::max<int64_t>(4096, std::min(particles, 27 * largest_bin));
     kernel.launches.clear();
     for (const IndexRange& range :
          split_evenly({0, particles}, max_cells_per_launch(device, kernel.row_cost))) {

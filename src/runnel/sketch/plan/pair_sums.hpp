@@ -16,9 +16,9 @@ void plan_pair_sums(const PlanInputs& inputs, PassPlan& plan);
 void require_cell_list_room(const gl::Capabilities& device, const BoundPass& pass,
                             const Bins& bins);
 /// Whether so many particles could crowd enough to outlast the launch budget.
-bool may_crowd(const gl::Capabilities& device, int64_t particles);
+bool may_crowd(const gl::Capabilities& device, const BoundPass& pass);
 /// Sets the launches of a neighbors kernel for particles whose fullest bin has `largest_bin`.
-void plan_neighbor_launches(const gl::Capabilities& device, int64_t particles, int64_t largest_bin,
-                            KernelPlan& kernel);
+void plan_neighbor_launches(const gl::Capabilities& device, const BoundPass& pass,
+                            int64_t largest_bin, KernelPlan& kernel);
 
 }  // namespace runnel

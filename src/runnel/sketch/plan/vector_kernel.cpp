@@ -15,7 +15,7 @@ constexpr int max_vector_weight = 4000;
 /// starts behind, so they march a few rows in 2-D too.
 constexpr int heavy_weight = 2000;
 constexpr int64_t rows_of_heavy_code = 4;
-/// The registers for a thread's view of the fields.
+/// Of 255 registers, those for a thread's view of the fields.
 constexpr int64_t max_view_words = 128;
 /// How far `runnel tune` may go past that and the weight.
 constexpr int64_t tuning_factor = 2;
@@ -58,8 +58,9 @@ int64_t rows_to_march(const PlanInputs& inputs, const BoundPass& pass, int slots
         return reach_of(pass, field).at(2) != std::array{0, 0};
     };
     if (std::ranges::none_of(pass.nearby, reaches_rows)) return 1;
-    return std::clamp<int64_t>(pass.grid.cells() / slots / wanted_vector_threads,
-                               inputs.device.strict ? 3 : 1, max_marched_rows);
+    return std::clamp<int64_t>(
+        pass.grid.cells() / slots / inputs.device.scaled(wanted_vector_threads),
+        inputs.device.strict ? 3 : 1, max_marched_rows);
 }
 
 int64_t words_of_view(const BoundPass& pass, const VectorsForm& form) {
@@ -72,11 +73,12 @@ int64_t words_of_view(const BoundPass& pass, const VectorsForm& form) {
 bool gains_from(const PlanInputs& inputs, const BoundPass& pass, const VectorsForm& form) {
     // Offsets that stay unknown would put the view into memory.
     const CodeSize& size = pass.code.size;
-    return words_of_view(pass, form) <= max_view_words && size.weight <= max_vector_weight &&
-           !size.has_open_loops && !size.has_varying_indices &&
+    return !pass.emulates_doubles &&
+           words_of_view(pass, form) <= inputs.device.scaled_registers(max_view_words) &&
+           size.weight <= max_vector_weight && !size.has_open_loops && !size.has_varying_indices &&
            (size.loop_passes == 0 || pass.is_unrolled(form.slots)) &&
            (form.slots > 1 || form.band_rows > 1) &&
-           (pass.grid.cells() >= min_vector_cells || inputs.device.strict);
+           (pass.grid.cells() >= inputs.device.scaled(min_vector_cells) || inputs.device.strict);
 }
 
 /// The pass's vector kernel, if it can have one that compiles in good time.
