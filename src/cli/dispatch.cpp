@@ -47,7 +47,7 @@ void add_shared_options(CLI::App& command, SharedOptions& shared) {
     add_value(command, "--backend", "NAME", "auto (the fastest form), fragment or compute",
               [&shared](Text text) { shared.backend = parse_backend(text); })
         ->group(group);
-    add_value(command, "--device", "INDEX|NAME", "From `runnel devices`; default: the first GPU",
+    add_value(command, "--device", "INDEX|NAME", "From `runnel devices`, which shows the default",
               [&shared](Text text) { shared.device = text; })
         ->group(group);
     command

@@ -199,7 +199,10 @@ TEST_CASE("list, check and devices describe what there is") {
         CHECK_THAT(run.out, mentions(device.at("name").get<std::string>()));
         CHECK(device.at("software") == (run.err.find("software renderer") != std::string::npos));
     }
-    CHECK_FALSE(devices.at("devices").empty());
+    const json chosen = devices.at("devices").at(devices.at("default").get<size_t>());
+    CHECK_THAT(here.runnel({"run", "heat"}).out, mentions(chosen.at("name").get<std::string>()));
+    CHECK_THAT(here.runnel({"devices"}).out,
+               mentions("The default is " + chosen.at("index").dump() + ", as "));
 }
 
 TEST_CASE("help and version go to standard output") {

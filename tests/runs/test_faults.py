@@ -45,6 +45,15 @@ class Faults(RunTest):
                 self.assertNotIn("leaked", messages)
                 self.assertEqual(self.assert_counted(stage), 7)
 
+    def test_the_memory_cap_refuses_a_run_that_would_pass_it(self):
+        run = ("run", "heat", "--device", "software", "--steps", 1)
+        sizes = ("--set", "width=1024", "--set", "height=1024")
+        messages = self.runnel(*run, *sizes, status=2, env=os.environ | {"RUNNEL_MEMORY_CAP": "6M"})
+        self.assertIn("this device has 6 MiB", messages)
+        self.runnel(*run, *sizes, env=os.environ | {"RUNNEL_MEMORY_CAP": "32M"})
+        messages = self.runnel(*run, status=2, env=os.environ | {"RUNNEL_MEMORY_CAP": "6"})
+        self.assertIn("RUNNEL_MEMORY_CAP is '6'", messages)
+
     def test_a_disk_with_no_room_leaves_the_old_outputs_whole(self):
         def fill_disk():
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)

@@ -20,8 +20,8 @@ struct DeviceOptions {
     /// Finds an OpenGL function by name, as `glfwGetProcAddress` does.
     using Loader = void (*(*)(const char* name))();
 
-    /// The device's index, or part of its name. If empty, the first GPU is used, or failing that a
-    /// software renderer.
+    /// The device's index, or part of its name. If empty, the GPU with the most dedicated memory is
+    /// used, or failing any GPU a software renderer.
     std::string choice;
     /// Use OpenGL 4.3's minimum limits and no extensions, fill new memory with NaN, and treat any
     /// OpenGL error as fatal.

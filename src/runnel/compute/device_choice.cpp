@@ -1,10 +1,10 @@
 #include "runnel/compute/device_choice.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
-#include "runnel/gl/egl_context.hpp"
 
 namespace runnel {
 namespace {
@@ -24,9 +24,9 @@ namespace {
         found);
 }
 
-int device_count() {
+std::vector<gl::EglDevice> listed_devices() {
     try {
-        return gl::egl_device_count();
+        return gl::list_egl_devices();
     } catch (const RunError& error) {
         fail_without_device(error.what());
     }
@@ -42,18 +42,65 @@ std::string describe_devices(const std::vector<DeviceEntry>& devices) {
     return lines;
 }
 
-bool matches(const std::string& choice, int index, const gl::Capabilities& device) {
-    if (choice.empty()) return !device.software;
+/// Returns null for an unusable device, whose problem `list_devices` gives.
+std::shared_ptr<gl::Context> try_open(int index, bool strict) {
+    try {
+        return std::make_shared<gl::Context>(index, strict);
+    } catch (const RunError&) {
+        return nullptr;
+    }
+}
+
+/// A device with a higher rank makes a better default. A card may not report its memory.
+int64_t rank_of(const gl::Capabilities& device) {
+    return device.software ? -2 : device.integrated ? -1 : device.memory_bytes;
+}
+
+std::string reason_for(const gl::Capabilities& chosen, int gpus, int equals) {
+    if (chosen.software) return "no GPU is usable";
+    if (gpus == 1) return "it is the only usable GPU";
+    if (chosen.integrated) return "it is the first of the GPUs, which are all integrated";
+    if (chosen.memory_bytes == 0) return "it is the first GPU that is not integrated";
+    return equals > 1 ? "it is the first of the GPUs with the most dedicated memory"
+                      : "it is the GPU with the most dedicated memory";
+}
+
+// Only one context is open at a time. The flags of OpenGL's extensions belong to the process, and
+// are those of the context that was opened last, so that must be the chosen one.
+std::shared_ptr<gl::Context> open_default(bool strict) {
+    std::shared_ptr<gl::Context> latest;
+    int latest_index = -1;
+    const auto chosen = choose_default_device(listed_devices(), [&](int index) {
+        latest.reset();
+        latest = try_open(index, strict);
+        latest_index = index;
+        return latest ? std::optional(latest->capabilities()) : std::nullopt;
+    });
+    if (!chosen || chosen->index == latest_index) return latest;
+    latest.reset();
+    return try_open(chosen->index, strict);
+}
+
+std::shared_ptr<gl::Context> open_matching(const std::string& choice, bool strict) {
     // Small numbers are indices; larger ones, such as 4090, are parts of names.
-    if (choice.size() <= 2 && parse_number(choice)) return choice == std::to_string(index);
-    return lower_case(device_label(device)).find(lower_case(choice)) != std::string::npos;
+    const bool is_index = choice.size() <= 2 && parse_number(choice);
+    const int64_t count = std::ssize(listed_devices());
+    for (int index = 0; index < count; ++index) {
+        if (is_index && choice != std::to_string(index)) continue;
+        auto context = try_open(index, strict);
+        if (!context) continue;
+        const std::string label = lower_case(device_label(context->capabilities()));
+        if (is_index || label.find(lower_case(choice)) != std::string::npos) return context;
+    }
+    return nullptr;
 }
 
 }  // namespace
 
 std::vector<DeviceEntry> list_devices(bool strict) {
     std::vector<DeviceEntry> devices;
-    for (int index = 0, count = device_count(); index < count; ++index) {
+    const int64_t count = std::ssize(listed_devices());
+    for (int index = 0; index < count; ++index) {
         try {
             devices.push_back({index, gl::Context(index, strict).capabilities()});
         } catch (const RunError& error) {
@@ -66,18 +113,43 @@ std::vector<DeviceEntry> list_devices(bool strict) {
     return devices;
 }
 
-std::shared_ptr<gl::Context> open_device(const std::string& choice, bool strict) {
-    std::shared_ptr<gl::Context> software;
-    for (int index = 0, count = device_count(); index < count; ++index) {
-        try {
-            auto context = std::make_shared<gl::Context>(index, strict);
-            if (matches(choice, index, context->capabilities())) return context;
-            if (choice.empty() && !software) software = std::move(context);
-        } catch (const RunError&) {
-            // If no other device suits, the list below shows this one's problem.
+std::optional<DefaultDevice> choose_default_device(
+    std::span<const gl::EglDevice> devices,
+    const std::function<std::optional<gl::Capabilities>(int index)>& try_device) {
+    std::map<std::string, gl::Capabilities> usable_models;
+    gl::Capabilities best;
+    int best_index = -1;
+    int gpus = 0;
+    int equals = 0;
+    for (int index = 0; index < std::ssize(devices); ++index) {
+        const auto& [model, is_software] = devices[index];
+        if (is_software && best_index >= 0) continue;
+        const auto twin = usable_models.find(model);
+        const auto device = twin == usable_models.end() ? try_device(index) : twin->second;
+        if (!device) continue;
+        if (!model.empty()) usable_models.emplace(model, *device);
+        if (!device->software) ++gpus;
+        if (best_index < 0 || rank_of(*device) > rank_of(best)) {
+            best = *device;
+            best_index = index;
+            equals = 0;
         }
+        if (rank_of(*device) == rank_of(best)) ++equals;
     }
-    if (software) return software;
+    if (best_index < 0) return std::nullopt;
+    return DefaultDevice{best_index, reason_for(best, gpus, equals)};
+}
+
+DefaultDevice default_among(const std::vector<DeviceEntry>& devices) {
+    const auto look_up = [&](int index) { return devices.at(index).capabilities; };
+    const std::optional<DefaultDevice> chosen = choose_default_device(listed_devices(), look_up);
+    if (!chosen) fail_without_device(describe_devices(devices));
+    return *chosen;
+}
+
+std::shared_ptr<gl::Context> open_device(const std::string& choice, bool strict) {
+    if (auto context = choice.empty() ? open_default(strict) : open_matching(choice, strict))
+        return context;
     throw_input_error("no usable device matches '{}'. The devices are:{}", choice,
                       describe_devices(list_devices(strict)));
 }

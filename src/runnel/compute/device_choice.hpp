@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "runnel/gl/context.hpp"
+#include "runnel/gl/egl_context.hpp"
 
 namespace runnel {
 
@@ -13,11 +15,26 @@ struct DeviceEntry {
     std::string problem;
 };
 
+struct DefaultDevice {
+    int index = 0;
+    /// Completes "It is the default, as ...".
+    std::string reason;
+};
+
 /// Tries every device. If none is usable, throws a RunError with the likely causes.
 std::vector<DeviceEntry> list_devices(bool strict);
 
-/// `choice` is a device's index or part of its name. If it is empty, this opens the first GPU, or
-/// failing that a software renderer.
+/// Chooses the GPU with the most dedicated memory, then an integrated GPU, and then a software
+/// renderer. The first of equals wins. `try_device` returns nothing for an unusable device. It is
+/// slow, so it is not called for those that cannot win, such as a second GPU of one model.
+std::optional<DefaultDevice> choose_default_device(
+    std::span<const gl::EglDevice> devices,
+    const std::function<std::optional<gl::Capabilities>(int index)>& try_device);
+
+/// The one of `list_devices` that `open_device` takes when it is given no choice.
+DefaultDevice default_among(const std::vector<DeviceEntry>& devices);
+
+/// `choice` is a device's index or part of its name. If it is empty, this opens the default device.
 std::shared_ptr<gl::Context> open_device(const std::string& choice, bool strict);
 
 /// The renderer's name, marked if it is not a GPU.

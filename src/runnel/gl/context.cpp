@@ -7,6 +7,7 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/gl/device_memory.hpp"
 #include "runnel/gl/egl_context.hpp"
 #include "runnel/gl/host_state.hpp"
 #include "runnel/gl/staging.hpp"
@@ -203,7 +204,7 @@ bool Context::has_room_for(int64_t bytes) const {
 void Context::add_object(int64_t bytes) {
     if (!has_room_for(bytes)) {
         throw_input_error("an array of {} does not fit: the device has {}, and {} is in use",
-                          describe_bytes(bytes), describe_bytes(capabilities_.memory_bytes),
+                          describe_bytes(bytes), describe_memory(capabilities_),
                           describe_bytes(memory_in_use_));
     }
     ++live_objects_;

@@ -8,9 +8,12 @@
 #include <glad/gl.h>
 
 #include <array>
+#include <filesystem>
+#include <fstream>
 #include <vector>
 
 #include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
 #include "runnel/gl/driver_cache.hpp"
 
 namespace runnel::gl {
@@ -34,6 +37,8 @@ struct Egl {
     }
 
     PFNEGLQUERYDEVICESEXTPROC query_devices = load<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
+    PFNEGLQUERYDEVICESTRINGEXTPROC query_device_string =
+        load<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
     PFNEGLGETPLATFORMDISPLAYEXTPROC get_display =
         load<PFNEGLGETPLATFORMDISPLAYEXTPROC>("eglGetPlatformDisplayEXT");
     PFNEGLINITIALIZEPROC initialize = load<PFNEGLINITIALIZEPROC>("eglInitialize");
@@ -63,14 +68,47 @@ std::vector<EGLDeviceEXT> egl_devices() {
     return devices;
 }
 
+std::string device_string(EGLDeviceEXT device, EGLint name) {
+    const char* text = egl().query_device_string(device, name);
+    return text == nullptr ? "" : text;
+}
+
+/// The PCI IDs of the GPU behind a file of /dev/dri; empty if the kernel gives none.
+std::string pci_ids(const std::filesystem::path& node) {
+    const std::filesystem::path folder = "/sys/class/drm" / node.filename() / "device";
+    std::string ids;
+    for (const char* file : {"vendor", "device", "revision", "subsystem_device"}) {
+        std::string id;
+        if (!(std::ifstream(folder / file) >> id)) return {};
+        ids += id + " ";
+    }
+    return ids;
+}
+
+EglDevice identify(EGLDeviceEXT device) {
+    const std::string extensions = device_string(device, EGL_EXTENSIONS);
+    EglDevice found{.software = listed(extensions, "EGL_MESA_device_software")};
+    if (found.software) return found;
+    if (listed(extensions, "EGL_EXT_device_drm_render_node"))
+        found.model = pci_ids(device_string(device, EGL_DRM_RENDER_NODE_FILE_EXT));
+    if (found.model.empty() && listed(extensions, "EGL_EXT_device_drm"))
+        found.model = pci_ids(device_string(device, EGL_DRM_DEVICE_FILE_EXT));
+    // A container may have NVIDIA's GPUs without their files in /dev/dri.
+    if (found.model.empty() && listed(extensions, "EGL_EXT_device_query_name"))
+        found.model = device_string(device, EGL_RENDERER_EXT);
+    return found;
+}
+
 void require(bool succeeded, const char* problem) {
     if (!succeeded) throw_run_error("{} (EGL error {:#x})", problem, egl().error());
 }
 
 }  // namespace
 
-int egl_device_count() {
-    return static_cast<int>(egl_devices().size());
+std::vector<EglDevice> list_egl_devices() {
+    std::vector<EglDevice> devices;
+    for (EGLDeviceEXT device : egl_devices()) devices.push_back(identify(device));
+    return devices;
 }
 
 // The display is never terminated: that is not reference-counted, and would end every other

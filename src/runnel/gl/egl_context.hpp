@@ -1,9 +1,19 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 namespace runnel::gl {
 
-/// How many devices EGL lists. Not all of them need be usable.
-int egl_device_count();
+/// What EGL tells of a device without opening it.
+struct EglDevice {
+    /// The same for GPUs of one model, and for one GPU that two drivers list; empty if unknown.
+    std::string model;
+    bool software = false;
+};
+
+/// The devices that EGL lists, by index. Not all of them need be usable.
+std::vector<EglDevice> list_egl_devices();
 
 /// A windowless OpenGL 4.3 core context on one EGL device. EGL itself is loaded at run time.
 class EglContext {
