@@ -54,6 +54,38 @@ TEST_CASE("staging moves any length at any offset, round its ring and more") {
     }
 }
 
+TEST_CASE("transfers go through pinned memory wherever the driver can map it") {
+    Device plain({.strict = false});
+    const gl::Context& context = *plain.engine().context();
+    REQUIRE(context.capabilities().features.pins_memory);
+    const auto survives_a_kernel = [&](int64_t words) {
+        const HostArray values = random_bits(DType::uint32, {words});
+        const Array copy = plain.allocate(DType::uint32, {words});
+        copy_elements(plain, upload(plain, values), 0, copy, 0, words);
+        return same_bits(download(plain, copy), values);
+    };
+    for (const int64_t words : {1, 16, 17, 1 << 14, (1 << 14) + 1, (1 << 22) - 1})
+        CHECK(survives_a_kernel(words));
+    if (context.capabilities().features.imports != gl::Features::Import::all)
+        CHECK(context.staging_bytes() == 0);
+    CHECK(survives_a_kernel(1 << 22));
+    REQUIRE(context.staging_bytes() > 0);
+    CHECK(survives_a_kernel(context.staging_bytes() / 4 * 2 + 3));
+}
+
+TEST_CASE("only a card gets a large ring, and only NVIDIA's scalars are read before their fence") {
+    const gl::StagingPlan nvidia = gl::plan_staging({.version = "4.3.0 NVIDIA 580.95.05"});
+    const gl::StagingPlan radeon = gl::plan_staging({.version = "4.6 Mesa 25.0.7"});
+    const gl::StagingPlan laptop =
+        gl::plan_staging({.version = "4.6 Mesa 25.0.7", .integrated = true});
+    CHECK(gl::StagingPlan::slots * nvidia.slot_bytes == 64 << 20);
+    CHECK(radeon.slot_bytes == nvidia.slot_bytes);
+    CHECK(gl::StagingPlan::slots * laptop.slot_bytes == 16 << 20);
+    CHECK(nvidia.watches_scalars);
+    CHECK_FALSE(radeon.watches_scalars);
+    CHECK_FALSE(laptop.watches_scalars);
+}
+
 TEST_CASE("large arrays that come and go keep their values") {
     // Past this much in use, NVIDIA's are imported.
     const Array ballast = device().allocate(DType::float32, {1 << 26});

@@ -57,8 +57,7 @@ Features::Import wanted_imports() {
 }
 
 Features query_features(bool nvidia) {
-    Features features{.pins_memory = nvidia && GLAD_GL_ARB_buffer_storage != 0,
-                      .imports = wanted_imports()};
+    Features features{.pins_memory = GLAD_GL_ARB_buffer_storage != 0, .imports = wanted_imports()};
     if (!nvidia || !features.pins_memory || GLAD_GL_EXT_memory_object_fd == 0) {
         features.imports = Features::Import::none;
     }

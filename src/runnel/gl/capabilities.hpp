@@ -32,7 +32,7 @@ struct Features {
     int shuffle_lanes = 0;
     /// packHalf2x16 rounds to nearest, with ties to even, which GLSL does not promise.
     bool packs_halves_to_nearest = false;
-    /// Large transfers go through pinned memory. It is on only where it was measured to help.
+    /// Large transfers and small downloads go through host memory that stays mapped.
     bool pins_memory = false;
     /// Which buffers get their memory from CUDA. RUNNEL_IMPORT can force `none` or `all`.
     enum class Import { none, large, all } imports = Import::none;

@@ -197,6 +197,10 @@ Readback& Context::readback() {
     return *readback_;
 }
 
+int64_t Context::staging_bytes() const {
+    return staging_ ? staging_->bytes() : 0;
+}
+
 bool Context::has_room_for(int64_t bytes) const {
     return capabilities_.memory_bytes == 0 || bytes <= capabilities_.memory_bytes - memory_in_use_;
 }

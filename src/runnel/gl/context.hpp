@@ -77,6 +77,8 @@ public:
     /// use, and needs a `StateGuard`.
     Staging& staging();
     Readback& readback();
+    /// The size of the ring that large transfers have passed through; 0 if none has.
+    int64_t staging_bytes() const;
 
     /// Whether `bytes` more would fit in device memory. True if the memory's size is unknown.
     bool has_room_for(int64_t bytes) const;

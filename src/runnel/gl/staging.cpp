@@ -8,35 +8,37 @@
 #include <chrono>
 #include <utility>
 
+#include "runnel/core/fail.hpp"
 #include "runnel/core/shape.hpp"
 #include "runnel/gl/context.hpp"
+#include "runnel/gl/device_memory.hpp"
 
 namespace runnel::gl {
 namespace {
 
-constexpr int64_t slots = 8;
-constexpr int64_t slot_bytes = int64_t{8} << 20;
-constexpr unsigned max_threads = 16;
+constexpr int64_t slots = StagingPlan::slots;
 constexpr std::byte marker{0xa5};
 
-int crew_size() {
-    return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 1U, max_threads));
-}
-
-int64_t slot_start(int64_t piece) {
-    return piece % slots * slot_bytes;
-}
-
-template <typename Bytes>
-Bytes piece_of(Bytes data, int64_t piece) {
-    const Bytes rest = data.subspan(piece * slot_bytes);
-    return rest.first(std::min<size_t>(slot_bytes, rest.size()));
+int crew_size(const StagingPlan& plan) {
+    return std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, plan.max_threads);
 }
 
 }  // namespace
 
+StagingPlan plan_staging(const Capabilities& device) {
+    // With no PCIe link to fill, the ring and its threads only compete with the device for memory.
+    const bool shares_memory = device.integrated || device.software;
+    return {
+        .slot_bytes = int64_t{shares_memory ? 2 : 8} << 20,
+        .max_threads = shares_memory ? 4 : 16,
+        // OpenGL promises the data only after the fence, and no other driver is known to do more.
+        .watches_scalars = has_nvidia_driver(device)};
+}
+
 PinnedBuffer::PinnedBuffer(Context& context, int64_t bytes) : context_(context) {
-    // The read bit makes the driver choose memory that the CPU caches.
+    // The read bit makes the driver choose memory that the CPU caches. Without it radeonsi takes
+    // write-combined memory, which is very slow to read. A coherent mapping needs fences, but no
+    // barrier of its own.
     constexpr GLbitfield access =
         GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
     glGenBuffers(1, &buffer_);
@@ -45,6 +47,7 @@ PinnedBuffer::PinnedBuffer(Context& context, int64_t bytes) : context_(context) 
     mapped_ = static_cast<std::byte*>(glMapBufferRange(GL_COPY_READ_BUFFER, 0, bytes, access));
     if (mapped_ == nullptr) glDeleteBuffers(1, &buffer_);
     context.check("pinning host memory");
+    if (mapped_ == nullptr) throw_run_error("the driver did not map the memory for a transfer");
 }
 
 PinnedBuffer::~PinnedBuffer() {
@@ -52,9 +55,23 @@ PinnedBuffer::~PinnedBuffer() {
 }
 
 Staging::Staging(Context& context)
-    : context_(context), crew_(crew_size()), pinned_(context, slots * slot_bytes) {}
+    : context_(context),
+      plan_(plan_staging(context.capabilities())),
+      crew_(crew_size(plan_)),
+      pinned_(context, bytes()) {}
+
+int64_t Staging::slot_start(int64_t piece) const {
+    return piece % slots * plan_.slot_bytes;
+}
+
+template <typename Bytes>
+Bytes Staging::piece_of(Bytes data, int64_t piece) const {
+    const Bytes rest = data.subspan(piece * plan_.slot_bytes);
+    return rest.first(std::min<size_t>(plan_.slot_bytes, rest.size()));
+}
 
 void Staging::upload(unsigned buffer, int64_t offset, std::span<const std::byte> data) {
+    const int64_t slot_bytes = plan_.slot_bytes;
     // An abandoned transfer may have left copies queued.
     context_.finish();
     glBindBuffer(GL_COPY_READ_BUFFER, pinned_.name());
@@ -73,6 +90,7 @@ void Staging::upload(unsigned buffer, int64_t offset, std::span<const std::byte>
 void Staging::download(unsigned buffer, int64_t offset, std::span<std::byte> data) {
     glBindBuffer(GL_COPY_READ_BUFFER, pinned_.name());
     glBindBuffer(GL_COPY_WRITE_BUFFER, buffer);
+    const int64_t slot_bytes = plan_.slot_bytes;
     const int64_t pieces = ceil_div(std::ssize(data), slot_bytes);
     std::array<Fence, slots> copied;
     const auto fetch = [&](int64_t piece) {
@@ -89,6 +107,11 @@ void Staging::download(unsigned buffer, int64_t offset, std::span<std::byte> dat
         fetch(piece + slots);
     }
 }
+
+Readback::Readback(Context& context)
+    : context_(context),
+      pinned_(context, max_bytes),
+      watches_scalars_(plan_staging(context.capabilities()).watches_scalars) {}
 
 // A scalar arrives several microseconds before a fence behind it is seen. So the memory is first
 // filled with a marker, and the download is done once no byte has that value.
@@ -109,7 +132,7 @@ void Readback::download(int64_t offset, std::span<std::byte> data) {
     constexpr size_t max_watched_bytes = 64;
     // An abandoned download may have left its copy queued.
     if (std::exchange(is_copying_, true)) context_.finish();
-    const bool watches = data.size() <= max_watched_bytes;
+    const bool watches = watches_scalars_ && data.size() <= max_watched_bytes;
     if (watches) std::fill_n(pinned_.data(), data.size(), marker);
     glBindBuffer(GL_COPY_READ_BUFFER, pinned_.name());
     glCopyBufferSubData(GL_COPY_WRITE_BUFFER, GL_COPY_READ_BUFFER, offset, 0, std::ssize(data));

@@ -5,10 +5,23 @@
 #include <span>
 
 #include "runnel/core/copy_crew.hpp"
+#include "runnel/gl/capabilities.hpp"
 
 namespace runnel::gl {
 
 class Context;
+
+/// How a device's transfers use pinned memory.
+struct StagingPlan {
+    static constexpr int64_t slots = 8;
+    int64_t slot_bytes = 0;
+    /// The max number of threads that fill or empty a slot.
+    int max_threads = 0;
+    /// A scalar is taken as soon as it shows in the mapped memory, ahead of its fence.
+    bool watches_scalars = false;
+};
+
+StagingPlan plan_staging(const Capabilities& device);
 
 /// A buffer in host memory that stays mapped.
 class PinnedBuffer {
@@ -36,11 +49,18 @@ public:
 
     explicit Staging(Context& context);
 
+    int64_t bytes() const { return StagingPlan::slots * plan_.slot_bytes; }
+
     void upload(unsigned buffer, int64_t offset, std::span<const std::byte> data);
     void download(unsigned buffer, int64_t offset, std::span<std::byte> data);
 
 private:
+    int64_t slot_start(int64_t piece) const;
+    template <typename Bytes>
+    Bytes piece_of(Bytes data, int64_t piece) const;
+
     Context& context_;
+    StagingPlan plan_;
     CopyCrew crew_;
     PinnedBuffer pinned_;
 };
@@ -51,7 +71,7 @@ class Readback {
 public:
     static constexpr int64_t max_bytes = int64_t{64} << 10;
 
-    explicit Readback(Context& context) : context_(context), pinned_(context, max_bytes) {}
+    explicit Readback(Context& context);
 
     /// Reads the buffer that is bound to GL_COPY_WRITE_BUFFER.
     void download(int64_t offset, std::span<std::byte> data);
@@ -61,6 +81,7 @@ private:
 
     Context& context_;
     PinnedBuffer pinned_;
+    bool watches_scalars_;
     bool is_copying_ = false;
 };
 
