@@ -146,6 +146,7 @@ if(RUNNEL_INSTALL AND RUNNEL_BUILD_VIEWER)
 endif()
 
 # These drive the real window on a virtual X screen, so they need Xvfb and a Python with Xlib.
+# The one for Wayland needs Sway.
 if(RUNNEL_BUILD_VIEWER)
     runnel_python_tests(viewer)
     set_tests_properties(viewer.leaks PROPERTIES LABELS slow)

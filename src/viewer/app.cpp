@@ -74,8 +74,10 @@ void App::frame() {
 
 void App::wait_for_next_frame(double began) {
     const bool yields = worker_.busy() && context_.device.engine().capabilities().software;
-    // This caps the frame rate where the display does not sync the window.
-    const double min_seconds = yields ? benchmark_frame_seconds : 0.95 * min_frame_seconds_;
+    // This caps the frame rate where the display does not sync the window. One that may be synced
+    // wakes early, so that it does not miss a refresh.
+    const double share = context_.window.is_synced() ? 0.95 : 1;
+    const double min_seconds = yields ? benchmark_frame_seconds : share * min_frame_seconds_;
     std::this_thread::sleep_for(std::chrono::duration<double>(began + min_seconds - now()));
     if (simulates() || idle_frames_ < settling_frames || context_.window.closing()) return;
     const bool has_notice = !context_.notice().empty();

@@ -32,6 +32,7 @@ class Desktop:
         os.close(writer)
         with os.fdopen(reader) as announced:
             self.name = ":" + announced.readline().strip()
+        self.settings = {"DISPLAY": self.name, "XDG_SESSION_TYPE": "x11"}
         self.x = display.Display(self.name)
         self.root = self.x.screen().root
         dots_per_inch = f"Xft.dpi:\t{96 * scale:g}\n".encode()

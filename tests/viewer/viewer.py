@@ -26,9 +26,12 @@ class Viewer:
     def __init__(self, desktop, folder, arguments):
         self.desktop = desktop
         self.status_file = folder / f"status{desktop.name}.json"
-        settings = {"DISPLAY": desktop.name, "RUNNEL_VIEWER_STATUS": str(self.status_file)}
-        environment = os.environ | settings
-        environment.pop("WAYLAND_DISPLAY", None)
+        environment = {
+            name: value
+            for name, value in os.environ.items()
+            if name not in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE")
+        }
+        environment |= desktop.settings | {"RUNNEL_VIEWER_STATUS": str(self.status_file)}
         self.process = subprocess.Popen([PROGRAM, *arguments], cwd=folder, env=environment)
 
     def connect(self):

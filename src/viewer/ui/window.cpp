@@ -7,6 +7,7 @@
 #include <imgui_impl_opengl3.h>
 
 #include <chrono>
+#include <cstdlib>
 #include <utility>
 
 #include "runnel/core/fail.hpp"
@@ -100,6 +101,17 @@ void count_event(GLFWwindow* window, Details... /*details*/) {
     events_of(window);
 }
 
+/// Whether a Wayland compositor shows the window, directly or through Xwayland.
+bool is_on_wayland(GLFWwindow* window) {
+    const char* display = std::getenv("WAYLAND_DISPLAY");
+    if (display != nullptr && *display != '\0') return true;
+    // GLFW 3.3 cannot be asked for its platform, but only on Wayland has a window no position.
+    int x = 0;
+    glfwGetError(nullptr);
+    glfwGetWindowPos(window, &x, nullptr);
+    return glfwGetError(nullptr) != GLFW_NO_ERROR;
+}
+
 /// Keys that went up during this frame, of which ImGui has not been told.
 std::vector<int> late_releases;
 
@@ -134,7 +146,10 @@ Window::Window() {
         throw_run_error("cannot open a window with OpenGL 4.3: {}", problem);
     }
     glfwMakeContextCurrent(window_);
-    glfwSwapInterval(1);
+    // On Wayland a hidden window does not count as minimized, and a synced swap waits until it is
+    // shown again. The compositor prevents tearing anyway, and `App` caps the frame rate.
+    is_synced_ = !is_on_wayland(window_);
+    glfwSwapInterval(is_synced_ ? 1 : 0);
     // Our callbacks are set first, because ImGui's then chain to them.
     listen();
 

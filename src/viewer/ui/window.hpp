@@ -50,6 +50,8 @@ public:
     /// Runs `work` with a second context on the window's device current. One thread at a time.
     void in_background_context(const std::function<void()>& work) const;
 
+    /// Whether `end_frame` asks to wait for the display's refresh.
+    bool is_synced() const { return is_synced_; }
     bool minimized() const;
     bool closing() const;
     void close();
@@ -67,6 +69,7 @@ private:
     GLFWwindow* background_ = nullptr;
     Events events_;
     float scale_ = 0;
+    bool is_synced_ = false;
 };
 
 }  // namespace runnel::viewer
