@@ -8,6 +8,7 @@ from pathlib import Path
 
 from compositor import Compositor
 from desktop import wait_for
+
 from viewer import PROGRAM, Viewer, ViewerTest
 
 SMALL = ("--set", "width=32", "--set", "height=32")
