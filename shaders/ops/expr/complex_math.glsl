@@ -3,7 +3,7 @@
 
 // The cosine and the sine, from one reduction of the angle.
 dvec2 rn_phase(double angle) {
-    if (!rn_is_finite(angle)) return rn_complex_nan();
+    if (!rn_is_finite(angle)) return dvec2(rn_not_a_number());
     if (rn_has_no_digits(angle)) return dvec2(1, angle);
     int quadrant;
     double rest = rn_reduced_angle(angle, quadrant);
