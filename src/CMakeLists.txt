@@ -67,7 +67,7 @@ target_compile_features(runnel_archive INTERFACE cxx_std_20)
 if(RUNNEL_BUILD_PROGRAM)
     file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
     add_executable(runnel ${cli_sources})
-    target_link_libraries(runnel PRIVATE runnel_warnings runnel_bench runnel_cli11 runnel_json)
+    target_link_libraries(runnel PRIVATE runnel_warnings runnel_selftest runnel_cli11 runnel_json)
     target_compile_definitions(runnel PRIVATE RUNNEL_VERSION="${PROJECT_VERSION}")
     # CLI11 and JSON templates are slow to optimise, and no time is spent in them.
     target_compile_options(runnel PRIVATE -O1)

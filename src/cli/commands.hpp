@@ -97,6 +97,11 @@ struct BenchRequest {
     std::optional<int64_t> size;
 };
 
+struct SelftestRequest {
+    std::vector<std::string> names;
+    int64_t seconds = 55;
+};
+
 /// What `runnel view` passes on to `runnel-viewer`.
 struct ViewerArguments {
     std::string sketch;
@@ -110,6 +115,7 @@ void eval_command(const EvalRequest& request, const SharedOptions& shared);
 void bench_command(const BenchRequest& request, const SharedOptions& shared);
 void check_command(const CheckRequest& request, const SharedOptions& shared);
 void tune_command(const TuneRequest& request, const SharedOptions& shared);
+void selftest_command(const SelftestRequest& request, const SharedOptions& shared);
 void new_command(const NewRequest& request, const SharedOptions& shared);
 /// Replaces this process with `runnel-viewer`.
 [[noreturn]] void view_command(const ViewerArguments& view, const SharedOptions& shared);

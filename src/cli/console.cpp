@@ -36,8 +36,8 @@ void print_json(const Json& object) {
     print(object.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 
-void print_table(std::string_view heading, const TextRows& rows) {
-    if (rows.empty()) return;
+std::string format_table(std::string_view heading, const TextRows& rows) {
+    if (rows.empty()) return {};
     std::vector<size_t> widths;
     for (const auto& row : rows) {
         widths.resize(std::max(widths.size(), row.size()));
@@ -53,7 +53,11 @@ void print_table(std::string_view heading, const TextRows& rows) {
         text.erase(text.find_last_not_of(' ') + 1);
         text += '\n';
     }
-    print(text);
+    return text;
+}
+
+void print_table(std::string_view heading, const TextRows& rows) {
+    print(format_table(heading, rows));
 }
 
 void note(std::string_view text) {

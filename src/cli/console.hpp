@@ -17,7 +17,8 @@ using TextRows = std::vector<std::vector<std::string>>;
 
 void print(std::string_view text);
 void print_json(const Json& object);
-/// Prints a heading over aligned columns, or nothing if there are no rows.
+/// A heading over aligned columns, or nothing if there are no rows.
+std::string format_table(std::string_view heading, const TextRows& rows);
 void print_table(std::string_view heading, const TextRows& rows);
 
 void note(std::string_view text);

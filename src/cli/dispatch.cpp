@@ -234,6 +234,13 @@ void add_bench_options(CLI::App& command, BenchRequest& bench) {
               [&bench](Text text) { bench.size = parse_count(text, 1); });
 }
 
+void add_selftest_options(CLI::App& command, SelftestRequest& request) {
+    command.add_option("CHECK", request.names, "From its report; default: all")->type_name("");
+    add_value(command, "--seconds", "N",
+              format_text("Stop after this time; default {}", request.seconds),
+              [&request](Text text) { request.seconds = parse_count(text, 1); });
+}
+
 /// Whether a word that starts with '-' stands for an option of `eval`, and not for an expression.
 bool is_eval_option(Text word, const std::vector<std::string>& words) {
     if (word.starts_with("--"))
@@ -331,6 +338,8 @@ void dispatch(int argc, const char* const* argv) {
                  [&] { list_command(commands.shared); });
     commands.add(app, "devices", "List the devices and their limits",
                  [&] { devices_command(commands.shared); });
+    commands.add(app, "selftest", "Check this device's results, and print a report",
+                 add_selftest_options, selftest_command);
     app.footer("Try: runnel run gray-scott --steps 5000 --image pattern.png");
     // Set last, because commands inherit it.
     app.allow_extras();

@@ -1,7 +1,8 @@
 // Stands in for libEGL.so.1, and hands all on to the real one. Once the file that FAULT_AFTER names
-// exists, the driver seems to have the FAULT: a "reset", or no more "memory". With
-// RUNNEL_IMPORT set, it passes for NVIDIA's, on faulty_cuda.cpp's device, and refuses all imports.
-// Like NVIDIA's, it crashes at exit if a context is current on another thread.
+// exists, the driver seems to have the FAULT: a "reset", no more "memory", "wrong" results,
+// or a "crash" or "hang" in each draw. With RUNNEL_IMPORT set, it passes for NVIDIA's, on
+// faulty_cuda.cpp's device, and refuses all imports. Like NVIDIA's, it crashes at exit if a context
+// is current on another thread.
 #define EGL_NO_X11
 #define EGL_EGL_PROTOTYPES 0
 #include <EGL/egl.h>
@@ -59,6 +60,18 @@ GLenum error() {
     return has("memory") ? GL_OUT_OF_MEMORY : real<PFNGLGETERRORPROC>("glGetError")();
 }
 
+/// Flips a bit of one word, except in a buffer as small as the record of device errors.
+void download(GLenum target, GLintptr offset, GLsizeiptr bytes, void* data) {
+    real<PFNGLGETBUFFERSUBDATAPROC>("glGetBufferSubData")(target, offset, bytes, data);
+    if (bytes > 256 && has("wrong")) static_cast<GLuint*>(data)[bytes / 8 | 1] ^= 1U << 22U;
+}
+
+void draw(GLenum mode, GLint first, GLsizei count) {
+    if (has("crash")) std::abort();
+    while (has("hang")) pause();
+    real<PFNGLDRAWARRAYSPROC>("glDrawArrays")(mode, first, count);
+}
+
 const GLubyte* text(GLenum name) {
     const GLubyte* found = real<PFNGLGETSTRINGPROC>("glGetString")(name);
     if (name != GL_VERSION || found == nullptr) return found;
@@ -85,6 +98,8 @@ extern "C" Function eglGetProcAddress(const char* name) {
     if (wanted == "eglMakeCurrent") return reinterpret_cast<Function>(make_current);
     if (wanted == "glGetGraphicsResetStatusARB") return reinterpret_cast<Function>(reset_status);
     if (wanted == "glGetError") return reinterpret_cast<Function>(error);
+    if (wanted == "glGetBufferSubData") return reinterpret_cast<Function>(download);
+    if (wanted == "glDrawArrays") return reinterpret_cast<Function>(draw);
     if (std::getenv("RUNNEL_IMPORT") != nullptr) {
         if (wanted == "glGetString") return reinterpret_cast<Function>(text);
         if (wanted == "glGetUnsignedBytei_vEXT") return reinterpret_cast<Function>(device_uuid);

@@ -22,6 +22,11 @@ MAGIC = b"\x89RUNNEL\n"
 needs_memory_cap = unittest.skipIf("ASAN_OPTIONS" in os.environ, "the build is sanitized")
 
 
+def with_faulty_drivers(fault, **settings):
+    libraries = f"{PROGRAM.parent}/tests/faulty:{os.environ.get('LD_LIBRARY_PATH', '')}"
+    return os.environ | {"LD_LIBRARY_PATH": libraries, "FAULT": fault, **settings}
+
+
 def read_checkpoint(path):
     """Its header, and its fields by name."""
     data = Path(path).read_bytes()

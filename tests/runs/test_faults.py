@@ -9,12 +9,14 @@ import unittest
 import zlib
 
 import numpy as np
-from runs import FOR_EVER, PROGRAM, SMALL, RunTest, checkpoint_of, needs_memory_cap
-
-
-def with_faulty_drivers(fault, **settings):
-    libraries = f"{PROGRAM.parent}/tests/faulty:{os.environ.get('LD_LIBRARY_PATH', '')}"
-    return os.environ | {"LD_LIBRARY_PATH": libraries, "FAULT": fault, **settings}
+from runs import (
+    FOR_EVER,
+    SMALL,
+    RunTest,
+    checkpoint_of,
+    needs_memory_cap,
+    with_faulty_drivers,
+)
 
 
 class Faults(RunTest):
