@@ -3,7 +3,8 @@
 //
 // The driver's own emulation is full of branches, and a few dozen operations then take it minutes to
 // compile. Nothing here branches. Results round to nearest, and subnormals are kept.
-#include "wide.glsl"
+#define RN_INEXACT_DOUBLES 1
+#include "doubles.glsl"
 
 const uint rn_sign_bit = 0x80000000u;
 
@@ -69,6 +70,8 @@ double rn_soft_multiply(double a, double b) {
     words = larger >= rn_infinite_word ? large | uvec2(0, smaller == 0u ? rn_nan_word : 0u) : words;
     return rn_soft_signed(words, rn_soft_sign_of(a) ^ rn_soft_sign_of(b));
 }
+double rn_soft_divide(double a, double b) { return rn_quotient(a, b); }
+double rn_soft_sqrt(double x) { return rn_root(x); }
 // GLSL lets fma round its product, and Mesa's drivers all do.
 double rn_soft_fma(double a, double b, double c) { return rn_soft_add(rn_soft_multiply(a, b), c); }
 
@@ -132,6 +135,14 @@ double rn_soft_round(double x) { return rn_soft_whole(x, 0); }
 double rn_soft_floor(double x) { return rn_soft_whole(x, rn_soft_sign_of(x) != 0u ? 1 : -1); }
 double rn_soft_ceil(double x) { return rn_soft_whole(x, rn_soft_sign_of(x) != 0u ? -1 : 1); }
 double rn_soft_fract(double x) { return rn_soft_subtract(x, rn_soft_floor(x)); }
+
+double rn_soft_frexp(double x, out int exponent) {
+    uvec2 digits = rn_significand(unpackDouble2x32(x), exponent);
+    bool is_ordinary = rn_magnitude_word(unpackDouble2x32(x)) - 1u < rn_infinite_word - 1u;
+    exponent = is_ordinary ? exponent - 1022 : 0;
+    double fraction = rn_soft_signed(digits + uvec2(0, 1021 << 20), rn_soft_sign_of(x));
+    return is_ordinary ? fraction : x;
+}
 
 double rn_soft_to_double(float x) {
     uint bits = floatBitsToUint(x), size = bits & ~rn_sign_bit;

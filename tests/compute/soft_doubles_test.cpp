@@ -135,6 +135,13 @@ TEST_CASE("doubles in integers have the bits of IEEE 754") {
         {"r = a + b", std::plus()},
         {"r = a - b", std::minus()},
         {"r = a * b", std::multiplies()},
+        {"r = a / b", std::divides()},
+        {"int power; r = frexp(a, power) + power",
+         [](double a, double) {
+             int power = 0;
+             const double fraction = std::frexp(a, &power);
+             return fraction + power;
+         }},
         {"r = fma(a, b, -b)", [](double a, double b) { return rounded_product(a, b) - b; }},
         {"r = -abs(a)", [](double a, double) { return -std::abs(a); }},
         {"r = floor(a)", [](double a, double) { return std::floor(a); }},
@@ -203,6 +210,17 @@ TEST_CASE("emulated doubles follow GLSL through vectors, matrices, structs and c
         {"dmat2 m = dmat2(a, b, 1, 2); m *= m - 1; m += m; r = m[0].y + 100 * m[1].x", 36 + 200},
         {"r = outerProduct(dvec3(a, b, 2), dvec2(b, 7))[1].y + (dmat2x3(a) * dmat3x2(b))[1].y",
          35 + 15},
+        {"double whole; r = cross(dvec3(a, b, 1), dvec3(2, 7, 4)).x + reflect(dvec2(a, b), "
+         "dvec2(0, 1)).y * modf(b / 4, whole) + whole",
+         13 - 1.25 + 1},
+        {"dmat2 m = dmat2(a, b, 1, 2); r = inverse(m)[0].y + 10 * inverse(m)[1].x + determinant(m)",
+         -5 - 10 + 1},
+        {"dmat3 m = dmat3(a, 1, 2, b, 2, 4, 7, 3, 8); r = determinant(m) + 10 * int(m * "
+         "(inverse(m) * dvec3(1, 2, 7)) == dvec3(1, 2, 7))",
+         12},
+        {"dmat4 m = dmat4(a, 1, 2, 1, b, 2, 4, 3, 7, 3, 8, 6, 3, 2, 6, 8); r = determinant(m) + 10 "
+         "* int(m * (inverse(m) * dvec4(1, 2, 7, 9)) == dvec4(1, 2, 7, 9))",
+         14},
         {"r = weigh(Body(vec2(1, b), float(a))) + weigh(1) + weigh(float(a))", 15 - 1 - 3},
         {"int whole; grow(a, whole); r = whole > 8 ? a + whole : float(b)", 18},
         {"r = clamp(dvec2(a, b), 0, 4.5).y + mix(a, b, 0.25) + step(4, b) + sign(-a) + mix(a, b, "

@@ -18,7 +18,7 @@ bool rn_signbit(double a) { return unpackDouble2x32(a).y >= 0x80000000u; }
     type rn_subtract(type a, type b) { precise type c = a - b; return c; }               \
     type rn_negative(type a) { return -a; }                                              \
     bool rn_isnan(type a) { return is_nan(a); }                                          \
-    bool rn_equal(type a, type b) { return !is_nan(a) && !is_nan(b) && a == b; }         \
+    bool rn_equal(type a, type b) { return !is_nan(a) && !is_nan(b) && is_level(a, b); } \
     bool rn_not_equal(type a, type b) { return !rn_equal(a, b); }
 
 // What follows from rn_less and rn_less_equal, which are false for a NaN.
@@ -33,19 +33,26 @@ bool rn_signbit(double a) { return unpackDouble2x32(a).y >= 0x80000000u; }
 #define RN_ORDERED(type)                                                                 \
     RN_ARITHMETIC(type)                                                                  \
     type rn_multiply(type a, type b) { precise type c = a * b; return c; }               \
-    bool rn_less(type a, type b) { return !is_nan(a) && !is_nan(b) && a < b; }           \
-    bool rn_less_equal(type a, type b) { return !is_nan(a) && !is_nan(b) && a <= b; }    \
-    type rn_sign(type a) { return is_nan(a) ? a : type(a > type(0)) - type(a < type(0)); } \
+    bool rn_less(type a, type b) { return !is_nan(a) && !is_nan(b) && is_below(a, b); }  \
+    bool rn_less_equal(type a, type b) { return !is_nan(a) && !is_nan(b) && !is_below(b, a); } \
+    type rn_sign(type a) { return is_nan(a) ? a : type(int(is_below(type(0), a)) - int(is_below(a, type(0)))); } \
     RN_CHOICES(type)
 
-// Drivers may lose the sign of a number that rounds to zero, so it is put back.
+// Drivers may lose the sign of a number that rounds to zero, so it is put back. They may also round
+// a subnormal to zero where its floor is -1.
 #define RN_REAL(type)                                                                    \
     RN_ORDERED(type)                                                                     \
     type rn_absolute(type a) { return abs(a); }                                          \
     bool rn_isfinite(type a) { return rn_is_finite(a); }                                 \
     bool rn_isinf(type a) { return !rn_is_finite(a) && !is_nan(a); }                     \
-    type rn_floor(type a) { return rn_copysign(floor(a), a); }                           \
-    type rn_ceil(type a) { return rn_copysign(ceil(a), a); }                             \
+    type rn_floor(type a) {                                                              \
+        type whole = rn_copysign(floor(a), a);                                           \
+        return rn_less(a, whole) ? type(-1) : whole;                                     \
+    }                                                                                    \
+    type rn_ceil(type a) {                                                               \
+        type whole = rn_copysign(ceil(a), a);                                            \
+        return rn_less(whole, a) ? type(1) : whole;                                      \
+    }                                                                                    \
     type rn_trunc(type a) { return rn_copysign(trunc(a), a); }                           \
     type rn_heaviside(type a, type b) {                                                  \
         return is_nan(a) ? a : is_nonzero(a) ? type(!rn_signbit(a)) : b;                 \

@@ -9,7 +9,7 @@
         return c;                                                                              \
     }                                                                                          \
     bool rn_less(type a, type b) {                                                             \
-        return !is_nan(a) && !is_nan(b) && (a.x < b.x || (a.x == b.x && a.y < b.y));           \
+        return !is_nan(a) && !is_nan(b) && (is_level(a.x, b.x) ? is_below(a.y, b.y) : is_below(a.x, b.x)); \
     }                                                                                          \
     bool rn_less_equal(type a, type b) { return rn_less(a, b) || rn_equal(a, b); }             \
     bool rn_isfinite(type z) { return rn_is_finite(z); }                                       \

@@ -71,17 +71,12 @@ float rn_floor_dividef(float a, float b) {
 int rn_squaring_powerf(float size) { return size > 1e12 ? -90 : size < 1e-12 ? 90 : 0; }
 float rn_exact_two_tof(int power) { return rn_two_tof(power); }
 
-#ifdef RN_INEXACT_DOUBLES
-float rn_finite_hypotf(float a, float b) {
+float rn_hypotf(float a, float b) {
     int power = rn_squaring_powerf(max(abs(a), abs(b)));
     precise vec2 sides = vec2(a, b) * rn_two_tof(power);
     precise float result = rn_sqrtf(sides.x * sides.x + sides.y * sides.y) * rn_two_tof(-power);
-    return result;
+    return rn_isinf(a) || rn_isinf(b) ? rn_infinityf() : result;
 }
-#else
-float rn_finite_hypotf(float a, float b) { return float(rn_sqrt(double(a) * double(a) + double(b) * double(b))); }
-#endif
-float rn_hypotf(float a, float b) { return rn_isinf(a) || rn_isinf(b) ? rn_infinityf() : rn_finite_hypotf(a, b); }
 
 // A step of Newton's method from the driver's estimate. Its residual is exact, so cubes are too.
 float rn_cbrtf(float x) {

@@ -1,6 +1,7 @@
 // NumPy's math functions. A name that ends in f is for floats, and any other for doubles. The most
 // common ones are also overloaded, for kernels that serve both.
 #include "../../compute/double_math.glsl"
+#include "../../compute/float_math.glsl"
 #include "rounded_floats.glsl"
 
 float rn_expm1f(float x) {

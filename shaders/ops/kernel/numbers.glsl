@@ -13,7 +13,7 @@ bool is_nan(int x) { return false; }
 bool is_nan(uint x) { return false; }
 
 bool is_nonzero(float x) { return (floatBitsToUint(x) << 1) != 0u; }
-bool is_nonzero(double x) { return is_nan(x) || x != 0.0lf; }
+bool is_nonzero(double x) { return rn_magnitude_word(unpackDouble2x32(x)) != 0u; }
 bool is_nonzero(vec2 z) { return is_nonzero(z.x) || is_nonzero(z.y); }
 bool is_nonzero(dvec2 z) { return is_nonzero(z.x) || is_nonzero(z.y); }
 bool is_nonzero(ivec2 x) { return x != ivec2(0); }
@@ -72,3 +72,26 @@ uvec2 key_of(double x) {
     return is_nan(x) ? uvec2(~0u) : bits.x >= 0x80000000u ? ~bits : bits | uvec2(0x80000000u, 0);
 }
 bool key_less(uvec2 a, uvec2 b) { return a.x < b.x || (a.x == b.x && a.y < b.y); }
+
+// Compares elements that are not NaN. Reals go by their bits, since a device may flush subnormals.
+int rn_float_rank(float x) {
+    int bits = floatBitsToInt(x);
+    return bits < 0 ? -(bits & 0x7fffffff) : bits;
+}
+ivec2 rn_double_rank(double x) {
+    uvec2 words = unpackDouble2x32(x);
+    return ivec2(rn_wide_is_negative(words) ? rn_wide_difference(uvec2(0, 0x80000000u), words) : words);
+}
+bool is_below(float a, float b) { return rn_float_rank(a) < rn_float_rank(b); }
+bool is_below(double a, double b) {
+    ivec2 x = rn_double_rank(a), y = rn_double_rank(b);
+    return x.y < y.y + int(uint(x.x) < uint(y.x));
+}
+bool is_below(int a, int b) { return a < b; }
+bool is_below(uint a, uint b) { return a < b; }
+bool is_level(float a, float b) { return rn_float_rank(a) == rn_float_rank(b); }
+bool is_level(double a, double b) { return rn_double_rank(a) == rn_double_rank(b); }
+bool is_level(int a, int b) { return a == b; }
+bool is_level(uint a, uint b) { return a == b; }
+bool is_level(vec2 a, vec2 b) { return is_level(a.x, b.x) && is_level(a.y, b.y); }
+bool is_level(dvec2 a, dvec2 b) { return is_level(a.x, b.x) && is_level(a.y, b.y); }

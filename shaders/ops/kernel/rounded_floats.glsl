@@ -1,6 +1,6 @@
-// Correctly rounded division and square root of floats. GLSL's own may be off by 2.5 ulp.
-#include "../../compute/doubles.glsl"
-#include "../../compute/float_math.glsl"
+// Correctly rounded division and square root of floats. GLSL's own may be off by 2.5 ulp, and may
+// take a subnormal for 0.
+#include "../../compute/wide.glsl"
 
 uint rn_size_bits(float x) { return floatBitsToUint(x) & 0x7fffffffu; }
 
@@ -34,7 +34,6 @@ uint rn_quotient_digits(float a, float b, out int exponent) {
     return rn_settled_digits(digits + uint(change), remainder - change * int(below));
 }
 
-#ifdef RN_INEXACT_DOUBLES
 float rn_divide(float a, float b) {
     int exponent;
     uint digits = rn_quotient_digits(a, b, exponent);
@@ -62,12 +61,3 @@ float rn_sqrtf(float x) {
     bits = given - 1u < 0x7f7fffffu ? bits : given;
     return uintBitsToFloat(given > 0x80000000u ? 0x7fc00000u : bits);
 }
-#else
-// Where doubles are sound, going through them takes fewer instructions. An error in a double's last
-// bit cannot change the float, so it needs no correction.
-float rn_divide(float a, float b) { return float(double(a) / double(b)); }
-float rn_sqrtf(float x) {
-    if (rn_is_nan(x) || x < 0.0) return rn_nanf();
-    return x == 0.0 || !rn_is_finite(x) ? x : float(sqrt(double(x)));
-}
-#endif

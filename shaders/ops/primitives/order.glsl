@@ -22,15 +22,7 @@ bool key_less(uvec4 a, uvec4 b) {
     return a.xy == b.xy ? key_less(a.zw, b.zw) : key_less(a.xy, b.xy);
 }
 
-// Compares elements that are not NaN. Floats go by their bits, since a device may flush subnormals.
-int rn_float_rank(float x) {
-    int bits = floatBitsToInt(x);
-    return bits < 0 ? -(bits & 0x7fffffff) : bits;
-}
-bool is_below(float a, float b) { return rn_float_rank(a) < rn_float_rank(b); }
-bool is_below(double a, double b) { return a < b; }
-bool is_below(int a, int b) { return a < b; }
-bool is_below(uint a, uint b) { return a < b; }
+// numbers.glsl has this for reals and 32-bit integers.
 bool is_below(ivec2 a, ivec2 b) { return key_less(key_of(a), key_of(b)); }
 bool is_below(uvec2 a, uvec2 b) { return key_less(key_of(a), key_of(b)); }
 bool is_below(vec2 a, vec2 b) { return key_less(sort_key(a), sort_key(b)); }

@@ -231,13 +231,50 @@ step = [{ stencil = "u.glsl", radius = 1, writes = ["u"] }, { map = "h.glsl", wr
     CHECK(plan_on(strict_minimum(), sketch).step.groups.empty());
 }
 
-TEST_CASE("other GPUs fuse through shared memory, within its limit") {
-    const std::string name = GENERATE("radeon", "intel-xe", "minimum");
-    const Sketch heat = load_builtin_sketch("heat");
-    const StepPlan plan = plan_on(profile(name), heat, sized(4096, 4096));
+TEST_CASE("a GPU without shuffles fuses through shared memory, within its limit") {
+    const StepPlan plan =
+        plan_on(profile("minimum"), load_builtin_sketch("heat"), sized(4096, 4096));
     const auto& form = std::get<FusedForm>(deepest_kernel(plan).form);
     CHECK_FALSE(form.shuffles);
-    CHECK(2 * form.depth * form.lanes * 4 <= profile(name).limits.shared_bytes);
+    CHECK(2 * form.depth * form.lanes * 4 <= profile("minimum").limits.shared_bytes);
+}
+
+TEST_CASE("AMD and Intel fuse by shuffles, in 3-D too, and no deeper than their registers allow") {
+    const auto [name, lanes] = GENERATE(table<std::string, int>({{"radeon", 64}, {"intel-xe", 8}}));
+    const Sketch heat = load_builtin_sketch("heat");
+    const auto form_on = [&](const std::string& card, const Sketch& sketch,
+                             const RunOptions& options) {
+        return std::get<FusedForm>(deepest_kernel(plan_on(profile(card), sketch, options)).form);
+    };
+    const FusedForm flat = form_on(name, heat, sized(4096, 4096));
+    CHECK(flat.shuffles);
+    CHECK(flat.lanes == lanes);
+    CHECK(flat.fills_subgroup == (name == "radeon"));
+    CHECK(flat.depth < form_on("h100", heat, sized(4096, 4096)).depth);
+    const FusedForm volume = form_on(name, load_builtin_sketch("heat3d"), {});
+    CHECK(volume.shuffles);
+    CHECK(volume.lanes <= lanes);
+}
+
+TEST_CASE("a halo too wide for eight lanes goes through shared memory") {
+    const Sketch sketch = stencil_on({2048, 2048}, 4, "next.u = u(-4, 0) + u(4, 0);");
+    const StepPlan plan = plan_on(profile("intel-xe"), sketch);
+    CHECK_FALSE(std::get<FusedForm>(deepest_kernel(plan).form).shuffles);
+}
+
+TEST_CASE("emulated doubles are not fused, and are cut into shorter launches") {
+    const std::string update = GENERATE("next.u = float(0.25lf * (u(-1, 0) + u(1, 0)));",
+                                        "double sum = u(0, 1); next.u = float(sum + u);");
+    const Sketch doubles = stencil_on({4096, 4096}, 1, update);
+    gl::Capabilities native = profile("intel-xe");
+    gl::apply_family(native, "intel");
+    CHECK_FALSE(plan_on(native, doubles).step.groups.empty());
+    const StepPlan emulated = plan_on(profile("intel-xe"), doubles);
+    CHECK(emulated.step.groups.empty());
+    CHECK(emulated.step.passes.at(0).kernels.at(0).launches.size() >
+          plan_on(native, doubles).step.passes.at(0).kernels.at(0).launches.size());
+    CHECK_FALSE(plan_on(profile("intel-xe"), stencil_on({4096, 4096}, 1, "next.u = u(0, 1) / 3.0;"))
+                    .step.groups.empty());
 }
 
 TEST_CASE("launches cover each row once, and fit a window with their halo") {

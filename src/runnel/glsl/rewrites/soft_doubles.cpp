@@ -1,6 +1,7 @@
 #include "runnel/glsl/rewrites/soft_doubles.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "runnel/core/text.hpp"
 #include "runnel/glsl/code_parser.hpp"
@@ -13,14 +14,18 @@ using enum GlslType::Base;
 
 /// The functions of soft_double.glsl, without their prefix, by the operators that they replace.
 const std::map<std::string_view, std::string> soft_operators{
-    {"+", "add"},         {"-", "subtract"},          {"*", "multiply"},
-    {"<", "lessThan"},    {"<=", "lessThanEqual"},    {"==", "equal"},
-    {">", "greaterThan"}, {">=", "greaterThanEqual"}, {"!=", "notEqual"}};
+    {"+", "add"},      {"-", "subtract"},    {"*", "multiply"},
+    {"/", "divide"},   {"<", "lessThan"},    {"<=", "lessThanEqual"},
+    {"==", "equal"},   {">", "greaterThan"}, {">=", "greaterThanEqual"},
+    {"!=", "notEqual"}};
 
 /// GLSL's componentwise functions that soft_double.glsl has.
 constexpr std::string_view soft_builtins =
     "abs ceil clamp equal floor fma fract greaterThan greaterThanEqual isinf isnan lessThan "
-    "lessThanEqual max min mix notEqual round roundEven sign step trunc";
+    "lessThanEqual max min mix notEqual round roundEven sign sqrt step trunc";
+/// Those that soft_geometry.glsl writes out.
+constexpr std::string_view written_out_builtins =
+    "cross determinant faceforward inverse modf reflect";
 
 /// Which tokens may run: those outside functions, and in the functions that these or main() call.
 std::vector<bool> reachable_tokens(const std::vector<Token>& tokens, const ParsedCode& parsed) {
@@ -153,7 +158,7 @@ private:
             return matrix_product(a, b);
         if (!shapes_match(a, b)) return std::nullopt;
         const GlslType common = common_type(a, b);
-        if (listed("+ - *", sign)) return componentwise(found->second, {a, b}, common);
+        if (listed("+ - * /", sign)) return componentwise(found->second, {a, b}, common);
         if (common.is_scalar()) return "rn_soft_" + found->second;
         if (common.columns > 1 || !listed("== !=", sign)) return std::nullopt;
         const std::string joins = sign == "==" ? "all" : "any";
@@ -188,6 +193,11 @@ private:
         std::string function;
         if (listed(soft_builtins, name)) {
             function = componentwise(name, types, result);
+        } else if (name == "matrixCompMult") {
+            function = componentwise("multiply", types, result);
+        } else if (name == "frexp" && result.is_scalar()) {
+            edits.replaced[operation.at] = "rn_soft_frexp";
+            return;
         } else if (name == "dot") {
             function = dot(types[0]);
         } else if (name == "outerProduct") {
@@ -214,6 +224,42 @@ bool mentions_doubles(const SourceText& text) {
     });
 }
 
+/// The operations on doubles that may run. Code that cannot be read has none, as the driver
+/// explains a syntax error better.
+std::vector<DoubleOperation> running_operations(const SourceText& text,
+                                                const std::vector<Token>& tokens) {
+    ParsedCode parsed = parse_code(text, tokens, {.find = builtin_variable},
+                                   {.fuses_multiply_adds = false, .only_types = true});
+    if (parsed.syntax_error) return {};
+    const std::vector<bool> reached = reachable_tokens(tokens, parsed);
+    std::erase_if(parsed.double_operations,
+                  [&](const DoubleOperation& operation) { return !reached[operation.at]; });
+    return std::move(parsed.double_operations);
+}
+
+/// Points the calls of `written_out_builtins` to soft_geometry.glsl, whose own arithmetic then
+/// runs.
+void call_written_out_builtins(SourceText& text) {
+    const std::vector<Token> tokens = tokenize(text);
+    const auto is_written_out = [](const Token& token) {
+        return token.is_one_of(written_out_builtins);
+    };
+    if (std::ranges::none_of(tokens, is_written_out)) return;
+    TokenEdits edits;
+    for (const DoubleOperation& operation : running_operations(text, tokens)) {
+        const Token& name = tokens[operation.at];
+        if (operation.kind == DoubleOperation::Kind::call && is_written_out(name))
+            edits[operation.at] = "rn_plain_" + name.text;
+    }
+    apply_edits(text, tokens, edits);
+}
+
+std::string on_one_line(std::span<const SourceLine> lines) {
+    std::string joined;
+    for (const SourceLine& line : lines) joined.append(trim(line.code)) += ' ';
+    return joined;
+}
+
 }  // namespace
 
 std::optional<Shader> with_soft_doubles(const Shader& shader) {
@@ -223,34 +269,29 @@ std::optional<Shader> with_soft_doubles(const Shader& shader) {
         return trim(line.code).starts_with("#extension") || line.code.starts_with("#version");
     });
     const std::ptrdiff_t start = last_heading.base() - text.begin();
-    const SourceText library = engine_text("compute/soft_double.glsl");
-    text.insert(text.begin() + start, library.begin(), library.end());
+    const SourceText scalars = engine_text("compute/soft_double.glsl");
+    const SourceText geometry = engine_text("compute/soft_geometry.glsl");
+    text.insert(text.begin() + start, geometry.begin(), geometry.end());
+    text.insert(text.begin() + start, scalars.begin(), scalars.end());
     text = preprocess(text, {{"__VERSION__", 430}});
+    call_written_out_builtins(text);
 
     const std::vector<Token> tokens = tokenize(text);
-    const ParsedCode parsed = parse_code(text, tokens, {.find = builtin_variable},
-                                         {.fuses_multiply_adds = false, .only_types = true});
-    // The driver explains a syntax error better.
-    if (parsed.syntax_error) return std::nullopt;
-    const std::vector<bool> reached = reachable_tokens(tokens, parsed);
     SoftCalls calls(tokens);
-    for (const DoubleOperation& operation : parsed.double_operations) {
-        if (reached[operation.at]) calls.replace(operation);
-    }
+    for (const DoubleOperation& operation : running_operations(text, tokens))
+        calls.replace(operation);
     const TokenEdits edits = calls.edits.combined(tokens);
     if (edits.empty()) return std::nullopt;
     apply_edits(text, tokens, edits);
 
     // The library shares a line with the first code, since __LINE__ must not change.
-    std::string joined;
-    const auto end = text.begin() + start + std::ssize(library);
-    for (auto line = text.begin() + start; line != end; ++line)
-        joined.append(trim(line->code)) += ' ';
-    for (const std::string& overload : calls.overloads) joined.append(overload) += ' ';
-    const auto first_code =
-        std::find_if(text.erase(text.begin() + start, end), text.end(),
-                     [](const SourceLine& line) { return !trim(line.code).starts_with('#'); });
-    first_code->code.insert(0, joined);
+    const auto added = std::span(text).subspan(start, scalars.size() + geometry.size());
+    const std::string library =
+        format_text("{}{} {}", on_one_line(added.first(scalars.size())),
+                    fmt::join(calls.overloads, " "), on_one_line(added.last(geometry.size())));
+    const auto rest = text.erase(text.begin() + start, text.begin() + start + std::ssize(added));
+    const auto is_code = [](const SourceLine& line) { return !trim(line.code).starts_with('#'); };
+    std::find_if(rest, text.end(), is_code)->code.insert(0, library);
     return shader.with_lines(std::move(text));
 }
 

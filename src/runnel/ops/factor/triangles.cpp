@@ -6,7 +6,8 @@
 namespace runnel::factor {
 namespace {
 
-/// The right sides that share each entry that a team loads from the triangle.
+/// The right sides that share each entry that a team loads from the triangle. With emulated
+/// doubles the loads do not matter, and each copy of the arithmetic is slow to compile.
 constexpr int64_t sides_per_team = 4;
 
 bool fits_one_launch(const Device& device, const Triangles& triangles, const Matrices& target) {
@@ -21,13 +22,14 @@ void substitute_in_teams(Device& device, const Triangles& triangles, const Matri
     const int64_t team = team_for(target.rows, block_width);
     TeamKernel kernel(device, "triangle.comp", target.dtype(), team);
     if (!triangles.failure.empty()) kernel.may_fail(triangles.failure);
+    const bool emulates = emulates_doubles(device.engine().capabilities(), target.dtype());
     kernel.slot("WIDTH", team)
         .slot("DIAGONAL", static_cast<int64_t>(triangles.use))
         .set("size", target.rows)
         .set("is_upper", triangles.side == Triangle::upper)
         .reads("triangle", triangles.entries)
         .reads("diagonal", triangles.diagonal)
-        .run_on_columns(target, sides_per_team, team * target.rows);
+        .run_on_columns(target, emulates ? 1 : sides_per_team, team * target.rows);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ namespace {
 constexpr int register_budget = 150;
 /// In 3-D, several groups must share a multiprocessor to hide each other's barriers.
 constexpr int volume_register_budget = 80;
+constexpr int min_registers_to_unroll = 128;
 constexpr int small_strip_depth = 3;
 /// A smaller 3-D grid does not repay compiling the kernel.
 constexpr int64_t min_volume_cells = int64_t{1} << 18;
@@ -271,8 +272,10 @@ int max_unrolled_rows(const FusionCandidate& fusion, int depth) {
 
 int unrolled_rows(const FusionCandidate& fusion, int depth) {
     if (fusion.inputs.tuning.unroll) return std::max(1, *fusion.inputs.tuning.unroll);
-    const bool gains =
-        !fusion.inputs.device.software && !fusion.is_volume() && has_large_grid(fusion);
+    // Rows that are loaded ahead take registers.
+    const bool gains = fusion.inputs.device.hardware.registers >= min_registers_to_unroll &&
+                       !fusion.inputs.device.software && !fusion.is_volume() &&
+                       has_large_grid(fusion);
     const int rows = max_unrolled_rows(fusion, depth);
     return gains && rows * fusion.code_work(depth) <= unrolled_work_budget ? rows : 1;
 }
