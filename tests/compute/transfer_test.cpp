@@ -54,7 +54,7 @@ TEST_CASE("staging moves any length at any offset, round its ring and more") {
     }
 }
 
-TEST_CASE("transfers go through pinned memory wherever the driver can map it") {
+TEST_CASE("small downloads and a GPU's large transfers go through pinned memory") {
     Device plain({.strict = false});
     const gl::Context& context = *plain.engine().context();
     REQUIRE(context.capabilities().features.pins_memory);
@@ -69,8 +69,7 @@ TEST_CASE("transfers go through pinned memory wherever the driver can map it") {
     if (context.capabilities().features.imports != gl::Features::Import::all)
         CHECK(context.staging_bytes() == 0);
     CHECK(survives_a_kernel(1 << 22));
-    REQUIRE(context.staging_bytes() > 0);
-    CHECK(survives_a_kernel(context.staging_bytes() / 4 * 2 + 3));
+    CHECK((context.staging_bytes() == 0) == context.capabilities().software);
 }
 
 TEST_CASE("only a card gets a large ring, and only NVIDIA's scalars are read before their fence") {

@@ -32,6 +32,17 @@ class Selftest(RunTest):
         wanted = {"cells", "fused", "vectors", "wide", "pair tiles", "neighbor sums"}
         self.assertEqual(wanted - forms, set())
 
+    def test_mesa_under_a_gpus_name_takes_the_ring_and_the_tuned_product(self):
+        for name, ring in (("Some GPU", "64 MiB"), ("Intel(R) Graphics", "16 MiB")):
+            settings = {
+                "force_gl_renderer": name,
+                "MESA_EXTENSION_OVERRIDE": "-GL_NVX_gpu_memory_info",
+                "RUNNEL_STRICT": "0",
+            }
+            self.report("transfer-large", "matmul", "--device", name, env=os.environ | settings)
+            self.assertEqual(self.checks["transfer-large"]["form"], f"mapped ring of {ring}")
+            self.assertEqual(self.checks["matmul"]["form"], "tuned")
+
     def test_every_check_sees_one_wrong_word(self):
         # A strict device maps no memory, so each download passes through the faulty call.
         wrong = self.with_fault("wrong", RUNNEL_STRICT="1")

@@ -77,10 +77,12 @@ void Buffer::bind_for_update(bool stores) {
     glBindBuffer(GL_COPY_WRITE_BUFFER, handle_.name());
 }
 
-// Imported storage is immutable, so the host may not write it directly.
+// Imported storage is immutable, so the host may not write it directly. On a software renderer the
+// ring would only make the host copy everything twice.
 bool Buffer::needs_staging(int64_t bytes) const {
+    const Capabilities& device = handle_.context().capabilities();
     return imported_ ||
-           (handle_.context().capabilities().features.pins_memory && bytes >= Staging::min_bytes);
+           (device.features.pins_memory && !device.software && bytes >= Staging::min_bytes);
 }
 
 void Buffer::fill(uint32_t word) {
