@@ -9,8 +9,8 @@ Checks all_checks() {
     for (const Checks& family :
          {transfer_checks(), stencil_checks(), pass_checks(), op_checks(), arithmetic_checks()})
         all.insert(all.end(), family.begin(), family.end());
-    std::ranges::stable_partition(all,
-                                  [](const Check& check) { return !check.name.ends_with("64"); });
+    std::stable_partition(all.begin(), all.end(),
+                          [](const Check& check) { return !check.name.ends_with("64"); });
     return all;
 }
 

@@ -17,10 +17,10 @@ const KernelPlan& main_kernel(const SketchRun& run) {
 }  // namespace
 
 SketchRun start_sketch(Device& device, const std::string& folder,
-                       std::map<std::string, HostArray> fields, RunOptions options) {
+                       const std::map<std::string, HostArray>& fields, RunOptions options) {
     Sketch sketch = SketchFiles::embedded("selftest/" + folder).load();
-    for (auto& [name, values] : fields)
-        options.inputs.emplace(name, as_input(sketch, name, std::move(values)));
+    for (const auto& [name, values] : fields)
+        options.inputs.emplace(name, as_input(sketch, name, values));
     SketchRun run(device, std::move(sketch), std::move(options));
     run.expect();
     return run;

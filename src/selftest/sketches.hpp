@@ -6,7 +6,7 @@ namespace runnel::selftest {
 
 /// Starts the sketch in this folder of assets/selftest, as for a long run, from these fields.
 SketchRun start_sketch(Device& device, const std::string& folder,
-                       std::map<std::string, HostArray> fields, RunOptions options = {});
+                       const std::map<std::string, HostArray>& fields, RunOptions options = {});
 
 /// The steps that one launch of the sketch's deepest kernel takes.
 int steps_per_launch(const SketchRun& run);
