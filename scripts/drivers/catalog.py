@@ -46,9 +46,10 @@ def _software(name: str, **variables: str) -> Driver:
     return Driver(name, disguise | variables)
 
 
-def _zink(lanes: int) -> Driver:
+def _zink(name: str, lanes: int, family: str) -> Driver:
     return _software(
-        f"zink{lanes}",
+        name,
+        RUNNEL_FAMILY=family,
         GALLIUM_DRIVER="zink",
         MESA_LOADER_DRIVER_OVERRIDE="zink",
         LIBGL_ALWAYS_SOFTWARE="1",
@@ -69,4 +70,10 @@ COMPILING = _by_name(
     _intel("xe", "tgl", emulates_doubles=True),
     _intel("arc", "dg2", emulates_doubles=True),
 )
-EXECUTING = _by_name(_software("llvmpipe"), _zink(4), _zink(8), _zink(16))
+# llvmpipe has no subgroups. As on a real Xe, zink-xe's are wider than Runnel may count on.
+EXECUTING = _by_name(
+    _software("llvmpipe"),
+    _zink("zink8", 8, "radeon"),
+    _zink("zink16", 16, "radeon"),
+    _zink("zink-xe", 16, "intel-xe"),
+)

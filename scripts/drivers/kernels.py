@@ -53,8 +53,8 @@ def _probe(
 ) -> tuple[float, list[str]]:
     # Mesa's threaded context would drop the compiler's messages.
     variables |= {"GALLIUM_THREAD": "0", "MESA_SHADER_CACHE_DISABLE": "true"}
-    output = run_module("drivers.probe", str(kernel.file), driver.environment(**variables), timeout)
-    answer = json.loads(output)
+    command = ["drivers.probe", str(kernel.file)]
+    answer = json.loads(run_module(command, driver.environment(**variables), timeout))
     return answer["seconds"], answer["messages"]
 
 

@@ -17,10 +17,10 @@ class Timeout(Failure):
     pass
 
 
-def run_module(module: str, argument: str, environment: dict[str, str], cpu_seconds: int) -> str:
-    """Returns what the module printed."""
+def run_module(command: list[str], environment: dict[str, str], cpu_seconds: int) -> str:
+    """`command` is the module's name and its arguments. Returns what it printed."""
     with subprocess.Popen(
-        [sys.executable, "-m", module, argument],
+        [sys.executable, "-m", *command],
         env=environment | {"OPENBLAS_NUM_THREADS": "1"},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

@@ -22,7 +22,7 @@ class Recording:
 @functools.cache
 def identify(driver: Driver) -> dict[str, str]:
     """Its "vendor" and "renderer"."""
-    return dict(json.loads(run_module("drivers.probe", "--identify", driver.environment(), 30)))
+    return dict(json.loads(run_module(["drivers.probe", "--identify"], driver.environment(), 30)))
 
 
 def kernel_folder(driver: Driver) -> Path:
@@ -30,7 +30,7 @@ def kernel_folder(driver: Driver) -> Path:
 
 
 def _run(
-    driver: Driver, workload: Workload, environment: dict[str, str], timeout: int
+    driver: Driver, arguments: list[str], environment: dict[str, str], timeout: int
 ) -> Recording:
     kept = kernel_folder(driver)
     kept.mkdir(parents=True, exist_ok=True)
@@ -38,7 +38,7 @@ def _run(
     with tempfile.TemporaryDirectory(dir=kept.parent) as dump:
         environment = environment | {"RUNNEL_DUMP_KERNELS": dump}
         try:
-            run_module("drivers.workloads", workload.name, environment, timeout)
+            run_module(["drivers.workloads", *arguments], environment, timeout)
         except Failure as error:
             failure = error
         files = [*Path(dump).glob("*.comp"), *Path(dump).glob("*.frag")]
@@ -47,16 +47,17 @@ def _run(
 
 
 def record(driver: Driver, workload: Workload, timeout: int) -> Recording:
-    """Runs the workload on the card's shim, where every result reads as zeros.
+    """Runs the workload on the card's shim, where no kernel changes any memory.
 
     A workload that fails there, or that steers by its results, may not reach all its kernels. So it
     also runs on zink under the card's name, which adds the templates that the shim did not see.
     """
-    on_shim = _run(driver, workload, driver.environment(), timeout)
+    on_shim = _run(driver, [workload.name], driver.environment(), timeout)
     if isinstance(on_shim.failure, Timeout) or not (on_shim.failure or workload.reads_results):
         return on_shim
     disguise = {f"force_gl_{key}": value for key, value in identify(driver).items()}
-    on_zink = _run(driver, workload, EXECUTING["zink16"].environment(**disguise), timeout)
+    environment = EXECUTING["zink8"].environment(**disguise, RUNNEL_FAMILY="")
+    on_zink = _run(driver, [workload.name, "--brief"], environment, timeout)
     seen = {kernel.name for kernel in on_shim.kernels}
     more = [kernel for kernel in on_zink.kernels if kernel.name not in seen]
     return Recording(on_shim.kernels + more, on_zink.failure)

@@ -8,7 +8,7 @@ from drivers.workloads import all_workloads
 (workload,) = (one for one in all_workloads() if one.name == sys.argv[1])
 runnel.device(0)
 problem = None
-for call in workload.calls:
+for call in ("--brief" in sys.argv and workload.brief_calls) or workload.calls:
     try:
         result = call()
         runnel.finish()

@@ -56,7 +56,9 @@ def _proteins(_: str) -> list[str]:
 
 
 def _mri(axes: int, **options: Any) -> _Call:
-    return _call(_array(2048, axes), _fixed("complex64", 2048), shape=(32,) * axes, **options)
+    return _call(
+        _array(2048, axes), _fixed("complex64", 2048), shape=(32,) * axes, fov=7, **options
+    )
 
 
 _VECTOR, _IMAGE, _CUBE = _array(LONG), _array(2048, 2048), _array(128, 128, 128)

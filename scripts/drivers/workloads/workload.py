@@ -20,6 +20,8 @@ class Workload:
     asks_for_doubles: bool
     # The host chooses later kernels by what earlier ones computed.
     reads_results: bool = False
+    # Less of the same work, for a software renderer that has to do it.
+    brief_calls: Sequence[Callable[[], object]] = ()
 
 
 def is_double(dtype: str) -> bool:
