@@ -60,7 +60,7 @@ float rn_floor_dividef(float a, float b) {
     if (rn_size_bits(a) < rn_size_bits(b)) return rn_with_sign(float(is_negative && is_nonzero(a)), is_negative);
     int exponent;
     uint digits = rn_quotient_digits(a, b, exponent);
-    // Where the point lies past the digits that are known, so does what the floor changes.
+    // From 2^25 the quotient is only rounded, which also makes it whole.
     uint fraction = exponent > 151 ? 0u : (1u << (157 - exponent)) - 1u;
     digits = (is_negative ? digits + fraction : digits) & ~fraction;
     int carry = int(digits >> 31);

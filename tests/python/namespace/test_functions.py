@@ -113,7 +113,7 @@ class Functions(NumPyTest):
                 self.random.integers(-2200, 2200, ordinary.size) >> np.arange(ordinary.size) % 8
             )
             self.assert_within("ldexp", [ordinary, powers], 0)
-            # NumPy rounds a float32 quotient on the way, where Runnel works in doubles.
+            # NumPy rounds a float32 quotient on the way, where Runnel rounds once.
             ulps = 2 if dtype == np.float32 else 0
             self.assert_within(
                 "floor_divide", self.inputs("fmod", special, ordinary), ulps, scale=np.abs
@@ -145,11 +145,7 @@ class Functions(NumPyTest):
             parts = self.reals(real)
             others = np.concatenate([self.reals(real), self.random.permutation(parts)])
             ordinary = joined(np.tile(parts, 2), others, dtype)
-            # complex64 shares its code with complex128, apart from the first three.
-            names = ["exp", "absolute", "rint", "sqrt", "log"]
-            if dtype == np.complex128:
-                names += ANALYTIC.split()
-            for name in names:
+            for name in f"exp absolute rint sqrt log {ANALYTIC}".split():
                 values = np.concatenate([special, ordinary])
                 # Where C leaves the sign of an infinity open, and for the zero in tanh(inf).
                 if name in ("sin", "sinh", "tan", "tanh", "arcsin", "arcsinh", "arccos", "arccosh"):
@@ -157,12 +153,14 @@ class Functions(NumPyTest):
                 self.assert_within(name, [values], 8)
 
     def test_complex_functions_that_numpy_rounds_in_steps(self):
-        z, w = self.values((2, 300), np.complex128)
-        w[:100] = self.random.integers(-6, 7, 100)
-        z[:5] = 0
-        for name in ["expm1", "log1p", "exp2", "sign", "reciprocal", "multiply", "divide", "power"]:
-            inputs = [z, w][: getattr(np, name).nin]
-            self.assert_within(name, inputs, 32, False, lambda result: np.abs(result) + 0.25)
+        names = ["expm1", "log1p", "exp2", "sign", "reciprocal", "multiply", "divide", "power"]
+        for dtype in COMPLEXES:
+            z, w = self.values((2, 300), dtype)
+            w[:100] = self.random.integers(-6, 7, 100)
+            z[:5] = 0
+            for name in names:
+                inputs = [z, w][: getattr(np, name).nin]
+                self.assert_within(name, inputs, 32, False, lambda result: np.abs(result) + 0.25)
         tiny = rn.asarray([1e-20 + 3e-20j, -2e-30 - 1e-25j])
         for function in (rn.expm1, rn.log1p):
             np.testing.assert_allclose(function(tiny).numpy(), tiny.numpy(), 1e-15)
