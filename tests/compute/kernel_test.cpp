@@ -126,6 +126,7 @@ TEST_CASE("many short launches are not left to add up to one long submission") {
     int flushes = 0;
     Device own;
     own.engine().context()->between_pieces = [&] { ++flushes; };
-    for (int launch = 0; launch < 41; ++launch) own.engine().pace({.bytes = 0x1p30});
+    const double quarter = 0x1p29 * own.engine().capabilities().hardware.watchdog_seconds;
+    for (int launch = 0; launch < 41; ++launch) own.engine().pace({.bytes = 0.99 * quarter});
     CHECK(flushes == 10);
 }

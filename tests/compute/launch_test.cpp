@@ -51,7 +51,7 @@ TEST_CASE("a costly draw is cut into bands that together cover the target") {
     // The texture has 16 rows of 16 texels, and a launch has room for 4 rows.
     draw_in_bands(engine, engine.kernel("compute/pack.frag", {{"LAYERS", "1"}}), {target}, {16, 16},
                   {{"words", reads(source)}, {"word_count", 1024}, {"first_row", 0}, {"width", 16}},
-                  {.operations = 0x1p32});
+                  {.operations = 0.99 * 0x1p31 * engine.capabilities().hardware.watchdog_seconds});
     CHECK(flushes == 4);
     CHECK(std::ranges::equal(download(own, target).values<uint32_t>(), words));
 }

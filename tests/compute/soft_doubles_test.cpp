@@ -104,9 +104,9 @@ std::vector<double> soft_results(const Shader& shader, const DoublePairs& pairs)
     for (const auto& pair : pairs) flat.insert(flat.end(), pair.begin(), pair.end());
     const int64_t count = std::ssize(flat);
     const Array array = upload(device(), HostArray({count}, flat));
-    device()
-        .engine()
-        .compile(soft.value())
+    Engine& engine = device().engine();
+    // A device without doubles makes this rewrite itself.
+    engine.compile(engine.capabilities().quirks.emulated_doubles ? shader : soft.value())
         .dispatch({ceil_div(count, 128), 1, 1}, {{"values", writes(array)}, {"count", count}});
     const HostArray found = download(device(), array);
     std::vector<double> results;

@@ -11,12 +11,14 @@ double rn_copysign(double a, double b) {
 }
 bool rn_signbit(float a) { return floatBitsToUint(a) >= 0x80000000u; }
 bool rn_signbit(double a) { return unpackDouble2x32(a).y >= 0x80000000u; }
+// A device may flush a subnormal float even when it only negates it.
+float rn_negative(float a) { return uintBitsToFloat(floatBitsToUint(a) ^ 0x80000000u); }
+double rn_negative(double a) { return -a; }
 
 // `precise` stops products from fusing with sums. On NVIDIA it does not reach into a call.
 #define RN_ARITHMETIC(type)                                                              \
     type rn_add(type a, type b) { precise type c = a + b; return c; }                    \
     type rn_subtract(type a, type b) { precise type c = a - b; return c; }               \
-    type rn_negative(type a) { return -a; }                                              \
     bool rn_isnan(type a) { return is_nan(a); }                                          \
     bool rn_equal(type a, type b) { return !is_nan(a) && !is_nan(b) && is_level(a, b); } \
     bool rn_not_equal(type a, type b) { return !rn_equal(a, b); }
@@ -42,7 +44,7 @@ bool rn_signbit(double a) { return unpackDouble2x32(a).y >= 0x80000000u; }
 // a subnormal to zero where its floor is -1.
 #define RN_REAL(type)                                                                    \
     RN_ORDERED(type)                                                                     \
-    type rn_absolute(type a) { return abs(a); }                                          \
+    type rn_absolute(type a) { return rn_copysign(a, type(0)); }                         \
     bool rn_isfinite(type a) { return rn_is_finite(a); }                                 \
     bool rn_isinf(type a) { return !rn_is_finite(a) && !is_nan(a); }                     \
     type rn_floor(type a) {                                                              \
@@ -63,6 +65,7 @@ bool rn_signbit(double a) { return unpackDouble2x32(a).y >= 0x80000000u; }
     type rn_bitwise_and(type a, type b) { return a & b; }                                \
     type rn_bitwise_or(type a, type b) { return a | b; }                                 \
     type rn_bitwise_xor(type a, type b) { return a ^ b; }                                \
+    type rn_negative(type a) { return -a; }                                              \
     type rn_invert(type a) { return ~a; }                                                \
     type rn_left_shift(type a, type b) { return uint(b) < 32u ? a << b : type(0); }      \
     type rn_right_shift(type a, type b) { return uint(b) < 32u ? a >> b : a >> 31 >> 1; } \

@@ -14,6 +14,7 @@
     bool rn_less_equal(type a, type b) { return rn_less(a, b) || rn_equal(a, b); }             \
     bool rn_isfinite(type z) { return rn_is_finite(z); }                                       \
     bool rn_isinf(type z) { return rn_isinf(z.x) || rn_isinf(z.y); }                           \
+    type rn_negative(type z) { return type(rn_negative(z.x), rn_negative(z.y)); }              \
     type rn_conj(type z) { return conjugate(z); }                                              \
     type rn_rint(type z) { return type(rn_rint(z.x), rn_rint(z.y)); }                          \
     RN_CHOICES(type)

@@ -172,8 +172,12 @@ $NUMBER rn_complex_tanh$F($NUMBER z) {
     if (!rn_is_finite(z))
         return $NUMBER(is_nonzero(z.x) ? $NAN : z.x, is_nonzero(z.y) ? $NAN : z.y);
     $NUMBER phase = rn_phase$F(z.y);
-    if (abs(z.x) > $PART($DOUBLE == 1 ? 22 : 10))
-        return $NUMBER(rn_sign(z.x), 4.0$LF * phase.x * phase.y * rn_exp$F(-2.0$LF * abs(z.x)));
+    if (abs(z.x) > $PART($DOUBLE == 1 ? 22 : 10)) {
+        // The square of this may be subnormal where the result is not.
+        $PART shrunk = 2.0$LF * rn_exp$F(-abs(z.x));
+        precise $PART height = (phase.x * shrunk) * (phase.y * shrunk);
+        return $NUMBER(rn_sign(z.x), height);
+    }
     $PART factor;
     $NUMBER pair = rn_hyperbolic_pair$F(z.x, factor);
     $PART below = pair.y * pair.y + phase.x * phase.x;

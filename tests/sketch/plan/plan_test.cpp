@@ -262,7 +262,7 @@ TEST_CASE("a halo too wide for eight lanes goes through shared memory") {
     CHECK_FALSE(std::get<FusedForm>(deepest_kernel(plan).form).shuffles);
 }
 
-TEST_CASE("emulated doubles are not fused, and are cut into shorter launches") {
+TEST_CASE("emulated doubles are not fused, and are budgeted at their cost") {
     const std::string update = GENERATE("next.u = float(0.25lf * (u(-1, 0) + u(1, 0)));",
                                         "double sum = u(0, 1); next.u = float(sum + u);");
     const Sketch doubles = stencil_on({4096, 4096}, 1, update);
@@ -271,8 +271,10 @@ TEST_CASE("emulated doubles are not fused, and are cut into shorter launches") {
     CHECK_FALSE(plan_on(native, doubles).step.groups.empty());
     const StepPlan emulated = plan_on(profile("intel-xe"), doubles);
     CHECK(emulated.step.groups.empty());
-    CHECK(emulated.step.passes.at(0).kernels.at(0).launches.size() >
-          plan_on(native, doubles).step.passes.at(0).kernels.at(0).launches.size());
+    const auto operations_of = [](const StepPlan& plan) {
+        return plan.step.passes.at(0).kernels.at(0).row_cost.operations;
+    };
+    CHECK(operations_of(emulated) > 100 * operations_of(plan_on(native, doubles)));
     CHECK_FALSE(plan_on(profile("intel-xe"), stencil_on({4096, 4096}, 1, "next.u = u(0, 1) / 3.0;"))
                     .step.groups.empty());
 }

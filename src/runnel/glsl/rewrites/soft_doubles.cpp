@@ -260,11 +260,8 @@ std::string on_one_line(std::span<const SourceLine> lines) {
     return joined;
 }
 
-}  // namespace
-
-std::optional<Shader> with_soft_doubles(const Shader& shader) {
+std::optional<Shader> replace_operations(const Shader& shader) {
     SourceText text = shader.lines();
-    if (!mentions_doubles(text)) return std::nullopt;
     const auto last_heading = std::find_if(text.rbegin(), text.rend(), [](const SourceLine& line) {
         return trim(line.code).starts_with("#extension") || line.code.starts_with("#version");
     });
@@ -293,6 +290,19 @@ std::optional<Shader> with_soft_doubles(const Shader& shader) {
     const auto is_code = [](const SourceLine& line) { return !trim(line.code).starts_with('#'); };
     std::find_if(rest, text.end(), is_code)->code.insert(0, library);
     return shader.with_lines(std::move(text));
+}
+
+}  // namespace
+
+std::optional<Shader> with_soft_doubles(const Shader& shader) {
+    if (!mentions_doubles(shader.lines())) return std::nullopt;
+    try {
+        return replace_operations(shader);
+    } catch (const InputError&) {
+        // Generated code may pass the limits that are set on users' code. The driver can still
+        // emulate its doubles, if it has any.
+        return std::nullopt;
+    }
 }
 
 }  // namespace runnel

@@ -68,9 +68,12 @@ double bytes_left(const PlanInputs& inputs) {
 
 Excess excess_of_memory(const PlanInputs& inputs, const std::vector<Need>& needs, double bytes,
                         std::string_view counting) {
-    return {bytes / bytes_left(inputs), &*std::ranges::max_element(needs, {}, &Need::bytes),
-            format_text("the fields take {} {}, and this device has {}", describe_size(bytes),
-                        counting, describe_size(bytes_left(inputs)))};
+    return {
+        bytes / bytes_left(inputs), &*std::ranges::max_element(needs, {}, &Need::bytes),
+        format_text(
+            "the fields take {} {}, and this device has {}{}", describe_size(bytes), counting,
+            describe_size(bytes_left(inputs)),
+            inputs.device.integrated ? " of the host's memory (RUNNEL_MEMORY_CAP sets this)" : "")};
 }
 
 [[noreturn]] void throw_too_large(const Excess& excess, double ratio) {
