@@ -10,6 +10,9 @@ namespace {
 constexpr int register_budget = 150;
 /// In 3-D, several groups must share a multiprocessor to hide each other's barriers.
 constexpr int volume_register_budget = 80;
+/// Those for indices and partial results. With the working rows they do not shrink on a GPU with
+/// fewer registers, so there they set the limit.
+constexpr int index_registers = 24;
 constexpr int min_registers_to_unroll = 128;
 constexpr int small_strip_depth = 3;
 /// A smaller 3-D grid does not repay compiling the kernel.
@@ -136,8 +139,21 @@ int kept_words(const FusionCandidate& fusion, int depth) {
     return depth * words;
 }
 
+/// The registers of the rows that one round is working on.
+int working_words(const FusionCandidate& fusion) {
+    int words = 0;
+    for (const PipelineValue& value : fusion.form.pipeline.values) {
+        const auto [left, right] = value.reach[axis_across];
+        words += (fusion.form.slots + left + right) * value.field.type.words();
+    }
+    return words;
+}
+
 bool fits_registers(const FusionCandidate& fusion, int depth) {
-    return kept_words(fusion, depth) <= fusion.inputs.device.scaled_registers(register_budget);
+    const gl::Capabilities& device = fusion.inputs.device;
+    const int kept = kept_words(fusion, depth);
+    return kept <= device.scaled_registers(register_budget) &&
+           kept + working_words(fusion) + index_registers <= device.hardware.registers;
 }
 
 bool has_large_grid(const FusionCandidate& fusion) {
@@ -156,6 +172,7 @@ std::string drawback_in_volume(const FusionCandidate& fusion, int depth) {
             min_volume_cells, min_volume_side);
     }
     if (depth > (fusion.form.own_lines > 1 ? large_strip_depth : small_strip_depth) ||
+        !fits_registers(fusion, depth) ||
         kept_words(fusion, depth) > fusion.inputs.device.scaled_registers(volume_register_budget) ||
         2 * fusion.strip_lines(depth) < fusion.lines(depth) ||
         fusion.shared_bytes(depth) > fusion.shared_budget()) {

@@ -25,10 +25,12 @@ std::optional<WideForm> possible_tiles(const PlanInputs& inputs, const BoundPass
         // An array of vec3 has the stride of vec4.
         cell_bytes += field.type.bytes() == 12 ? 16 : field.type.bytes();
     }
+    // A larger group leaves each thread fewer registers.
+    const int most =
+        inputs.tuning.lines.value_or(inputs.device.scaled_registers(tile_lines.front()));
     const auto* lines = std::ranges::find_if(tile_lines, [&](int count) {
-        return count <= inputs.tuning.lines.value_or(count) &&
-               WideForm{count}.tile_cells(pass.radius) * cell_bytes <=
-                   inputs.device.limits.shared_bytes;
+        return count <= most && WideForm{count}.tile_cells(pass.radius) * cell_bytes <=
+                                    inputs.device.limits.shared_bytes;
     });
     if (form.tiled.empty() || lines == tile_lines.end()) return std::nullopt;
     form.lines = *lines;
