@@ -57,7 +57,7 @@ def _compile(
 
 
 def _test(drivers: list[str], only: str = "", jobs: int = _JOBS) -> list[str]:
-    return [miss for name in drivers for miss in testing.check(EXECUTING[name], only, jobs)]
+    return testing.check([EXECUTING[name] for name in drivers], only, jobs)
 
 
 def _check(options: argparse.Namespace) -> list[str]:

@@ -11,6 +11,8 @@ class Driver:
     name: str
     variables: dict[str, str]
     emulates_doubles: bool = False
+    # The size of its subgroups, if it executes them.
+    lanes: int = 0
 
     def environment(self, **more: str) -> dict[str, str]:
         common = {
@@ -37,18 +39,19 @@ def _amd(name: str, chip: str) -> Driver:
     return Driver(name, {"LD_PRELOAD": str(shim), "AMDGPU_GPU_ID": chip})
 
 
-def _software(name: str, **variables: str) -> Driver:
+def _software(name: str, lanes: int = 0, **variables: str) -> Driver:
     """Under a GPU's name, Runnel takes a GPU's forms. The name also keys its cache of programs."""
     disguise = {
         "force_gl_renderer": f"Some GPU ({name.replace('llvmpipe', 'no subgroups')})",
         "MESA_EXTENSION_OVERRIDE": "-GL_NVX_gpu_memory_info -GL_ATI_meminfo",
     }
-    return Driver(name, disguise | variables)
+    return Driver(name, disguise | variables, lanes=lanes)
 
 
 def _zink(name: str, lanes: int, family: str) -> Driver:
     return _software(
         name,
+        lanes,
         RUNNEL_FAMILY=family,
         GALLIUM_DRIVER="zink",
         MESA_LOADER_DRIVER_OVERRIDE="zink",
