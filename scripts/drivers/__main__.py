@@ -16,6 +16,11 @@ from drivers.workloads import all_workloads
 _DRIVERS = COMPILING | EXECUTING
 _DEFAULT_COMPILERS = ["rdna", "apu", "skylake", "xe"]
 _DEFAULT_TIMEOUT = 60
+_FORMS = "sketch/(heat|heat3d|gray-scott|nbody|dam-break)/large|op/matmul/float32"
+_FLOAT_WORK = "/(sum|cumsum|sort|fft|lu|normal|black-scholes|divide|sqrt|log|sin|power)/float32"
+_DOUBLE_WORK = "sketch/poisson/default|/(sum|divide|log|sin)/float64"
+# What CI has time to compile with each driver.
+_QUICK = {"rdna": _FORMS, "xe": f"{_FORMS}|{_FLOAT_WORK}|{_DOUBLE_WORK}"}
 _JOBS = len(os.sched_getaffinity(0))
 
 
@@ -68,6 +73,9 @@ def _check(options: argparse.Namespace) -> list[str]:
         return _compile(drivers, options.only, options.jobs, options.timeout)
     if options.command == "test":
         return _test(options.driver or list(EXECUTING), options.only, options.jobs)
+    if options.command == "quick":
+        misses = [miss for name, only in _QUICK.items() for miss in _compile([name], only)]
+        return misses + _test([name for name in EXECUTING if EXECUTING[name].lanes], "shuffles")
     return _compile(_DEFAULT_COMPILERS) + _test(list(EXECUTING))
 
 

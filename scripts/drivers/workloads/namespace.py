@@ -41,6 +41,9 @@ def _matrix(dtype: str) -> runnel.Array:
 
 def _takes(function: ufunc, dtype: str) -> bool:
     name = function.__name__
+    # These return their argument, and need no kernel.
+    if name == "positive" or (name == "conjugate" and dtype in REAL):
+        return False
     integers_only = name.startswith("bitwise") or name.endswith(("shift", "invert", "gcd", "lcm"))
     if integers_only or dtype == "int32":
         return integers_only and dtype == "int32"

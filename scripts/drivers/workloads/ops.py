@@ -138,7 +138,8 @@ _RECIPES = {
         reads_results=True,
     ),
     "radon": _Recipe(
-        ("float32",), [_call(_array(512, 512), interpolation=how) for how in ("auto", "exact")]
+        ("float32",),
+        [_call(_array(512, 512), detectors=512, interpolation=how) for how in ("auto", "exact")],
     ),
     "iradon": _Recipe(
         ("float32",),
