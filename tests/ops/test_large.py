@@ -92,9 +92,8 @@ class Solvers(ArrayTest):
 
     def test_projections(self):
         image = self.values((2101, 2101))
-        self.assert_close(
-            self.op("radon", image, angles=2)[:, 0], image.sum(0, float), np.float32, 1e-5
-        )
+        sinogram = self.op("radon", image, angles=2, interpolation="exact")
+        self.assert_close(sinogram[:, 0], image.sum(0, float), np.float32, 1e-5)
 
 
 if __name__ == "__main__":
