@@ -11,7 +11,8 @@ import sys
 from drivers import compiling, mesa, testing
 from drivers.catalog import COMPILING, EXECUTING
 from drivers.folders import WORK
-from drivers.workloads import all_workloads
+from drivers.process import Failure
+from drivers.workloads import MissingWorkload, all_workloads
 
 _DRIVERS = COMPILING | EXECUTING
 _DEFAULT_COMPILERS = ["rdna", "apu", "skylake", "xe"]
@@ -24,6 +25,13 @@ _QUICK = {"rdna": _FORMS, "xe": f"{_FORMS}|{_FLOAT_WORK}|{_DOUBLE_WORK}"}
 _JOBS = len(os.sched_getaffinity(0))
 
 
+def _regex(text: str) -> str:
+    try:
+        return re.compile(text).pattern
+    except re.error as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("scripts/check-drivers", description=__doc__)
     commands = parser.add_subparsers(dest="command", help="default: compile, and then test")
@@ -31,7 +39,9 @@ def _parser() -> argparse.ArgumentParser:
     test = commands.add_parser("test", help="run the numeric tests on llvmpipe and zink")
     for command, drivers in ((compile_, COMPILING), (test, EXECUTING)):
         command.add_argument("--driver", action="append", choices=drivers, help="(repeatable)")
-        command.add_argument("--only", default="", metavar="REGEX", help="choose by name")
+        command.add_argument(
+            "--only", type=_regex, default="", metavar="REGEX", help="choose by name"
+        )
         command.add_argument("--jobs", "-j", type=int, default=_JOBS, metavar="N")
     compile_.add_argument(
         "--timeout", type=int, default=_DEFAULT_TIMEOUT, metavar="S", help="CPU seconds a kernel"
@@ -96,4 +106,7 @@ def main() -> int:
     return 1 if misses else 0
 
 
-sys.exit(main())
+try:
+    sys.exit(main())
+except (Failure, MissingWorkload, OSError, subprocess.CalledProcessError) as problem:
+    sys.exit(f"check-drivers: {problem}")

@@ -12,7 +12,7 @@ from drivers.recording import identify, kernel_folder, record
 from drivers.workloads import Workload
 
 _ROW = "{:34} {:34} {:16} {:>6} {:>5} {:>9} {:>6} {:>7} {:>8} {}"
-_HEADINGS = "workload kernel source seconds lanes registers spills scratch bytes".split()  # noqa: SIM905
+_HEADINGS = "workload kernel source seconds lanes registers spills scratch bytes"
 # A workload may take this many times as long as one kernel.
 _WORKLOAD_TIMEOUTS = 4
 
@@ -66,7 +66,7 @@ def check(
 ) -> list[str]:
     """Returns the misses. A kernel that several workloads share is printed with the first."""
     print(f"\n{driver.name}: {identify(driver)['renderer']}; sources in {kernel_folder(driver)}")
-    print(_ROW.format(*_HEADINGS, "").rstrip())
+    print(_ROW.format(*_HEADINGS.split(), "").rstrip())
     seen: dict[Kernel, Compiled] = {}
     misses = []
     with ThreadPoolExecutor(jobs) as pool:

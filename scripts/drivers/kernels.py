@@ -3,6 +3,7 @@
 import functools
 import json
 import re
+import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path, PurePath
 
@@ -89,5 +90,8 @@ def compile_kernel(driver: Driver, kernel: Kernel, timeout: int) -> Compiled:
     if saved.exists():
         return Compiled(**json.loads(saved.read_text()))
     compiled = _measure(driver, kernel, timeout)
-    saved.write_text(json.dumps(asdict(compiled)))
+    # Another job may be looking for the same kernel's result.
+    with tempfile.NamedTemporaryFile("w", dir=saved.parent, delete=False) as pending:
+        json.dump(asdict(compiled), pending)
+    Path(pending.name).replace(saved)
     return compiled

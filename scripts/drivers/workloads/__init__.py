@@ -1,9 +1,9 @@
 """Work that reaches the engine's kernels, in the forms that a GPU takes."""
 
 from drivers.workloads import namespace, ops, sketches
-from drivers.workloads.workload import Workload
+from drivers.workloads.workload import MissingWorkload, Workload
 
-__all__ = ["Workload", "all_workloads"]
+__all__ = ["MissingWorkload", "Workload", "all_workloads"]
 
 
 def all_workloads() -> list[Workload]:

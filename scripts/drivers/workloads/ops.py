@@ -8,7 +8,15 @@ from typing import Any
 import numpy as np
 
 import runnel
-from drivers.workloads.workload import INEXACT, LONG, REAL, Workload, is_double, numbers
+from drivers.workloads.workload import (
+    INEXACT,
+    LONG,
+    REAL,
+    MissingWorkload,
+    Workload,
+    is_double,
+    numbers,
+)
 
 # Makes an input of the workload's dtype.
 _Input = Callable[[str], Any]
@@ -171,7 +179,7 @@ def _run(name: str, call: _Call, dtype: str) -> object:
 def workloads() -> Iterator[Workload]:
     for name, op in runnel.ops.items():
         if name not in _RECIPES:
-            raise LookupError(f"{__file__} has no recipe for the op {op.name}")
+            raise MissingWorkload(f"{__file__} has no recipe for the op {op.name}")
         recipe = _RECIPES[name]
         for dtype in recipe.dtypes:
             yield Workload(

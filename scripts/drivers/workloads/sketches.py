@@ -10,7 +10,7 @@ from typing import Any
 
 import runnel
 from drivers.folders import ROOT
-from drivers.workloads.workload import Workload
+from drivers.workloads.workload import MissingWorkload, Workload
 
 _FOLDER = ROOT / "assets/sketches"
 # A run fuses steps only if it is long. An odd number leaves some for the plain kernels too.
@@ -40,7 +40,7 @@ def _variants(name: str, manifest: str) -> dict[str, dict[str, Any]]:
     params = set(re.findall(r"^(\w+) = \{ default", manifest, re.M))
     large = next((size for size in _LARGE_SIZES if params >= size.keys()), None)
     if large is None:
-        raise LookupError(f"{__file__} has no large size for the sketch {name}")
+        raise MissingWorkload(f"{__file__} has no large size for the sketch {name}")
     variants: dict[str, dict[str, Any]] = {"default": {}, "large": large}
     if "storage" in params:
         variants["half"] = large | {"storage": "half"}

@@ -13,6 +13,10 @@ INEXACT = (*REAL, "complex64", "complex128")
 LONG = 1 << 22
 
 
+class MissingWorkload(Exception):
+    """The program has a sketch or op that this package cannot run."""
+
+
 @dataclass(frozen=True)
 class Workload:
     name: str
