@@ -47,6 +47,31 @@ dvec2 rn_exact_product(double a, double b) {
     return dvec2(product, lost);
 }
 
+// Continues Horner's scheme from `sum` with the first `count` of twelve coefficients.
+#ifdef RN_LOOPED_SERIES
+// Each emulated operation is long, so a loop compiles far faster than a copy for each term.
+double rn_series(double sum, double x, int count, dvec4 a, dvec4 b, dvec4 c) {
+    for (int term = 0; term < count; ++term) {
+        sum = fma(sum, x, a.x);
+        a = dvec4(a.yzw, b.x);
+        b = dvec4(b.yzw, c.x);
+        c = c.yzww;
+    }
+    return sum;
+}
+#else
+double rn_four_terms(double sum, double x, int count, dvec4 terms) {
+    sum = count > 0 ? fma(sum, x, terms.x) : sum;
+    sum = count > 1 ? fma(sum, x, terms.y) : sum;
+    sum = count > 2 ? fma(sum, x, terms.z) : sum;
+    return count > 3 ? fma(sum, x, terms.w) : sum;
+}
+double rn_series(double sum, double x, int count, dvec4 a, dvec4 b, dvec4 c) {
+    sum = rn_four_terms(rn_four_terms(sum, x, count, a), x, count - 4, b);
+    return rn_four_terms(sum, x, count - 8, c);
+}
+#endif
+
 double rn_sqrt(double x) {
     if (rn_is_nan(x) || x < 0.0lf) return rn_not_a_number();
     return rn_has_no_digits(x) || !rn_is_finite(x) ? x : rn_root(x);
@@ -58,19 +83,11 @@ double rn_reduced_exp(double x, double extra, out int power) {
     power = int(count);
     precise double head = x - count * rn_ln2_head();
     dvec2 r = rn_exact_sum(head, extra - count * rn_ln2_tail);
-    double series = 1.1470745597729725e-11lf;
-    series = fma(series, r.x, 1.6059043836821613e-10lf);
-    series = fma(series, r.x, 2.08767569878681e-09lf);
-    series = fma(series, r.x, 2.505210838544172e-08lf);
-    series = fma(series, r.x, 2.755731922398589e-07lf);
-    series = fma(series, r.x, 2.7557319223985893e-06lf);
-    series = fma(series, r.x, 2.48015873015873e-05lf);
-    series = fma(series, r.x, 0.0001984126984126984lf);
-    series = fma(series, r.x, 0.001388888888888889lf);
-    series = fma(series, r.x, 0.008333333333333333lf);
-    series = fma(series, r.x, 0.041666666666666664lf);
-    series = fma(series, r.x, 0.16666666666666666lf);
-    series = fma(series, r.x, 0.5lf);
+    double series = rn_series(
+        1.1470745597729725e-11lf, r.x, 12,
+        dvec4(1.6059043836821613e-10lf, 2.08767569878681e-09lf, 2.505210838544172e-08lf, 2.755731922398589e-07lf),
+        dvec4(2.7557319223985893e-06lf, 2.48015873015873e-05lf, 0.0001984126984126984lf, 0.001388888888888889lf),
+        dvec4(0.008333333333333333lf, 0.041666666666666664lf, 0.16666666666666666lf, 0.5lf));
     precise double result = r.x + (r.y * (1.0lf + r.x) + r.x * r.x * series);
     return result;
 }
@@ -106,17 +123,11 @@ double rn_reduced_log(double x, out double count) {
 
 // log(m) is 2 atanh(s) for s = (m - 1) / (m + 1), which is 2s + 2s^3 / 3 + s^5 * the result.
 double rn_log_series(double z) {
-    double series = 0.08lf;
-    series = fma(series, z, 0.08695652173913043lf);
-    series = fma(series, z, 0.09523809523809523lf);
-    series = fma(series, z, 0.10526315789473684lf);
-    series = fma(series, z, 0.11764705882352941lf);
-    series = fma(series, z, 0.13333333333333333lf);
-    series = fma(series, z, 0.15384615384615385lf);
-    series = fma(series, z, 0.18181818181818182lf);
-    series = fma(series, z, 0.2222222222222222lf);
-    series = fma(series, z, 0.2857142857142857lf);
-    series = fma(series, z, 0.4lf);
+    double series = rn_series(
+        0.08lf, z, 10,
+        dvec4(0.08695652173913043lf, 0.09523809523809523lf, 0.10526315789473684lf, 0.11764705882352941lf),
+        dvec4(0.13333333333333333lf, 0.15384615384615385lf, 0.18181818181818182lf, 0.2222222222222222lf),
+        dvec4(0.2857142857142857lf, 0.4lf, 0, 0));
     return series;
 }
 
@@ -264,22 +275,16 @@ double rn_reduced_angle(double x, out int quadrant) {
 
 double rn_sine_at(double r, int quadrant) {
     double z = r * r;
-    double odd = 2.8114572543455206e-15lf;
-    odd = odd * z - 7.647163731819816e-13lf;
-    odd = odd * z + 1.6059043836821613e-10lf;
-    odd = odd * z - 2.505210838544172e-08lf;
-    odd = odd * z + 2.7557319223985893e-06lf;
-    odd = odd * z - 0.0001984126984126984lf;
-    odd = odd * z + 0.008333333333333333lf;
-    odd = odd * z - 0.16666666666666666lf;
-    double even = 4.779477332387385e-14lf;
-    even = even * z - 1.1470745597729725e-11lf;
-    even = even * z + 2.08767569878681e-09lf;
-    even = even * z - 2.755731922398589e-07lf;
-    even = even * z + 2.48015873015873e-05lf;
-    even = even * z - 0.001388888888888889lf;
-    even = even * z + 0.041666666666666664lf;
-    even = even * z - 0.5lf;
+    double odd = rn_series(
+        2.8114572543455206e-15lf, z, 7,
+        dvec4(-7.647163731819816e-13lf, 1.6059043836821613e-10lf, -2.505210838544172e-08lf, 2.7557319223985893e-06lf),
+        dvec4(-0.0001984126984126984lf, 0.008333333333333333lf, -0.16666666666666666lf, 0),
+        dvec4(0));
+    double even = rn_series(
+        4.779477332387385e-14lf, z, 7,
+        dvec4(-1.1470745597729725e-11lf, 2.08767569878681e-09lf, -2.755731922398589e-07lf, 2.48015873015873e-05lf),
+        dvec4(-0.001388888888888889lf, 0.041666666666666664lf, -0.5lf, 0),
+        dvec4(0));
     double value = (quadrant & 1) == 0 ? r + r * z * odd : 1.0lf + z * even;
     return (quadrant & 2) == 0 ? value : -value;
 }
@@ -309,27 +314,16 @@ double rn_arctan2(double y, double x) {
     bool past_eighth = t > 0.4142lf;
     if (past_eighth) t = rn_quotient(t - 1.0lf, t + 1.0lf);
     double z = t * t;
-    double series = 0.023255813953488372lf;
-    series = 0.024390243902439025lf - z * series;
-    series = 0.02564102564102564lf - z * series;
-    series = 0.02702702702702703lf - z * series;
-    series = 0.02857142857142857lf - z * series;
-    series = 0.030303030303030304lf - z * series;
-    series = 0.03225806451612903lf - z * series;
-    series = 0.034482758620689655lf - z * series;
-    series = 0.037037037037037035lf - z * series;
-    series = 0.04lf - z * series;
-    series = 0.043478260869565216lf - z * series;
-    series = 0.047619047619047616lf - z * series;
-    series = 0.05263157894736842lf - z * series;
-    series = 0.058823529411764705lf - z * series;
-    series = 0.06666666666666667lf - z * series;
-    series = 0.07692307692307693lf - z * series;
-    series = 0.09090909090909091lf - z * series;
-    series = 0.1111111111111111lf - z * series;
-    series = 0.14285714285714285lf - z * series;
-    series = 0.2lf - z * series;
-    series = 0.3333333333333333lf - z * series;
+    double series = rn_series(
+        0.023255813953488372lf, -z, 12,
+        dvec4(0.024390243902439025lf, 0.02564102564102564lf, 0.02702702702702703lf, 0.02857142857142857lf),
+        dvec4(0.030303030303030304lf, 0.03225806451612903lf, 0.034482758620689655lf, 0.037037037037037035lf),
+        dvec4(0.04lf, 0.043478260869565216lf, 0.047619047619047616lf, 0.05263157894736842lf));
+    series = rn_series(
+        series, -z, 8,
+        dvec4(0.058823529411764705lf, 0.06666666666666667lf, 0.07692307692307693lf, 0.09090909090909091lf),
+        dvec4(0.1111111111111111lf, 0.14285714285714285lf, 0.2lf, 0.3333333333333333lf),
+        dvec4(0));
     double angle = t - t * z * series;
     if (past_eighth) angle += 0.5lf * rn_half_pi();
     if (abs(y) > abs(x)) angle = rn_half_pi() - angle;

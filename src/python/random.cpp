@@ -30,6 +30,11 @@ Value draw_with(const Draw& draw, const Shape& shape, Handles... parameters) {
     return draw_array<sampler>(options_of(draw), shape, operand_of(parameters)...);
 }
 
+template <auto sampler>
+Value draw_gamma(const Draw& draw, const Shape& shape, DType dtype, py::handle alpha) {
+    return draw_array<sampler>(options_of(draw, dtype), shape, operand_of(alpha));
+}
+
 Value draw_integers(const Draw& draw, const Shape& shape, DType dtype, py::handle low,
                     py::handle high) {
     return draw_array<random_integers>(options_of(draw, dtype), shape, operand_of(low),
@@ -42,8 +47,8 @@ void bind_random(py::module_& module) {
     module.def_submodule("random")
         .def("uniform", draw_reals<random_uniform>)
         .def("normal", draw_reals<random_normal>)
-        .def("gamma", draw_with<random_gamma, py::handle>)
-        .def("log_gamma", draw_with<random_log_gamma, py::handle>)
+        .def("gamma", draw_gamma<random_gamma>)
+        .def("log_gamma", draw_gamma<random_log_gamma>)
         .def("poisson", draw_with<random_poisson, py::handle>)
         .def("binomial", draw_with<random_binomial, py::handle, py::handle>)
         .def("integers", draw_integers);

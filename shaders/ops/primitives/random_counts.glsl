@@ -11,18 +11,17 @@ const int max_inverted_count = 80;
 // The logarithm of the Poisson chance of k. For a large k, Stirling's series lets the large terms
 // cancel before they are rounded.
 double log_chance(double k, double mean) {
-    if (k < 10.0lf) {
-        double product = 1.0lf;
-        for (int factor = 1; factor <= int(k); ++factor) product *= rn_quotient(mean, double(factor));
-        return rn_log(product) - mean;
-    }
+    bool is_small = k < 10.0lf;
+    double product = is_small ? 1.0lf : 4.0lf * rn_half_pi() * k;
+    for (int factor = 1; is_small && factor <= int(k); ++factor) product *= rn_quotient(mean, double(factor));
+    double logarithm = rn_log(product);
+    if (is_small) return logarithm - mean;
     double inverse = rn_quotient(1.0lf, k);
     double square = inverse * inverse;
     double series = 1.0lf / 1260.0lf - square * (1.0lf / 1680.0lf - square * (1.0lf / 1188.0lf));
     series = inverse * (1.0lf / 12.0lf - square * (1.0lf / 360.0lf - square * series));
     double excess = k - mean;
-    return excess - k * rn_log1p(rn_quotient(excess, mean)) - series -
-           0.5lf * rn_log(4.0lf * rn_half_pi() * k);
+    return excess - k * rn_log1p(rn_quotient(excess, mean)) - series - 0.5lf * logarithm;
 }
 
 // The chance of k + 1 is that of k, times (trials - spent * k) * odds / (k + 1).

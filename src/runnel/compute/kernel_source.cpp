@@ -22,7 +22,8 @@ std::string template_key(std::string path, const Slots& slots) {
 
 Shader with_driver_macros(Shader shader, const gl::Capabilities& device) {
     if (device.quirks.inexact_doubles) shader.predefine("RN_INEXACT_DOUBLES");
-    if (device.quirks.emulated_doubles) shader.predefine("RN_EMULATED_DOUBLES");
+    if (device.quirks.emulated_doubles && !device.quirks.loop_cap)
+        shader.predefine("RN_LOOPED_SERIES");
     if (device.quirks.roots_misround) shader.predefine("RN_ROOTS_MISROUND");
     return shader;
 }

@@ -100,6 +100,10 @@ class DistributionsTest(RandomTest):
         self.assertIs(self.rng.standard_normal(dtype=np.float32, out=out), out)
         self.assert_follows(out, stats.norm())
         self.assertRaises(TypeError, self.rng.random, out=out)
+        self.assert_follows(self.rng.standard_exponential(dtype=np.float32, out=out), stats.expon())
+        for alpha in (0.3, 1, 4.5, 1000, 1e7):
+            self.rng.standard_gamma(alpha, dtype=np.float32, out=out)
+            self.assert_follows(out, stats.gamma(alpha))
 
     def test_parameters_broadcast(self):
         size = (COUNT // 4, 2)

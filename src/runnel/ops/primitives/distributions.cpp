@@ -32,7 +32,7 @@ public:
           shape_(shape),
           rule_(std::move(rule)) {}
 
-    /// Adds a parameter as float64 or as the bits of a uint64. A number must be from `least` to
+    /// Adds a parameter as a real or as the bits of a uint64. A number must be from `least` to
     /// `most`, or NaN if `allows_nan`; the shader checks an array.
     void add(const std::string& name, const Expr& value, DType dtype, long double least,
              long double most, bool allows_nan = false) {
@@ -44,8 +44,8 @@ public:
         if (!number) return add_array(name, value, dtype);
         if (std::isnan(*number) ? !allows_nan : *number < least || *number > most)
             throw_input_error("{}, not {}", rule_, describe_number(*number));
-        kernel.set(name + "_value", dtype == DType::float64 ? static_cast<double>(*number)
-                                                            : words_of(integer_bits(*number)));
+        kernel.set(name + "_value", is_inexact(dtype) ? static_cast<double>(*number)
+                                                      : words_of(integer_bits(*number)));
     }
 
     Array run(DType dtype, int64_t work) {
@@ -85,9 +85,12 @@ Array gamma_variates(Device& device, const Shape& shape, const Expr& alpha,
                      const RandomOptions& options, bool logarithm) {
     DistributionKernel sampler(device, "random_gamma.glsl", shape, options,
                                "gamma: the shape must be at least 0");
-    sampler.kernel.slot("LOGARITHM", flag(logarithm));
-    sampler.add("alpha", alpha, DType::float64, 0, HUGE_VALL, true);
-    return sampler.run(DType::float64, rejection_work);
+    const DType dtype = options.dtype;
+    if (kind_of(dtype) != DTypeKind::real)
+        throw_error<TypeError>("gamma: it gives float32 or float64, not {}", name_of(dtype));
+    sampler.kernel.slot("LOGARITHM", flag(logarithm)).slot("DOUBLE", flag(dtype == DType::float64));
+    sampler.add("alpha", alpha, dtype, 0, HUGE_VALL, true);
+    return sampler.run(dtype, rejection_work);
 }
 
 }  // namespace

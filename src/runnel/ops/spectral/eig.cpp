@@ -19,6 +19,12 @@ namespace {
 /// llvmpipe's cap, and leaves room for one more pass along a row.
 constexpr int64_t passes_per_launch = gl::capped_loop_passes * 3 / 4;
 
+/// How many steps of so many passes one launch may take.
+int64_t steps_per_launch(const Device& device, int64_t passes) {
+    const int64_t slowdown = device.engine().capabilities().quirks.emulated_doubles ? 32 : 1;
+    return std::max<int64_t>(1, passes_per_launch / (slowdown * passes));
+}
+
 /// Calls `round` with a flag for its kernels, until one leaves it at 0 or `max_rounds` have run.
 void repeat_while_busy(Device& device, int64_t max_rounds,
                        const std::function<void(const Array& busy, int64_t number)>& round) {
@@ -67,7 +73,8 @@ private:
         const int64_t lanes = lanes_for(size_);
         const int64_t passes = 16 + size_ / lanes;
         repeat_while_busy(device_, max_sweeps, [&](const Array& busy, int64_t) {
-            for (const IndexRange range : split_evenly({0, size_}, passes_per_launch / passes)) {
+            for (const IndexRange range :
+                 split_evenly({0, size_}, steps_per_launch(device_, passes))) {
                 ArrayKernel kernel = kernel_for(device_, "balance.comp", stack.dtype());
                 kernel.set("size", size_)
                     .set("first_index", range.first)
@@ -114,7 +121,8 @@ public:
     Array vectors(const Array& values) const {
         const Array x = zeros(device_, DType::complex128, h_.shape());
         const int64_t passes = 2 * size_ + 8;
-        std::vector<IndexRange> ranges = split_evenly({0, size_}, passes_per_launch / passes);
+        std::vector<IndexRange> ranges =
+            split_evenly({0, size_}, steps_per_launch(device_, passes));
         std::ranges::reverse(ranges);
         for (const IndexRange rows : ranges) {
             ArrayKernel solve = kernel("schur_vectors.comp");
@@ -152,7 +160,7 @@ private:
         const int64_t lanes = lanes_for(size_);
         const int64_t passes = 24 + 3 * (size_ / lanes);
         // A matrix usually takes about size^2 steps.
-        const int64_t steps = std::min(passes_per_launch / passes, 32 + 4 * size_ * size_);
+        const int64_t steps = std::min(steps_per_launch(device_, passes), 32 + 4 * size_ * size_);
         repeat_while_busy(
             device_, std::numeric_limits<int64_t>::max(), [&](const Array& busy, int64_t) {
                 ArrayKernel chase = kernel("schur.comp");

@@ -32,7 +32,10 @@ _MAX_COUNT = 2.0**63 - 1024
 
 
 class Distributions(Draws):
-    def _exponential(self, shape: Shape) -> Array:
+    def _exponential(self, shape: Shape, dtype: str = "float64") -> Array:
+        if dtype == "float32":
+            # A small float32 draw has 56 random bits, and this is half of its least step.
+            return -apply("log", self._uniform(shape, dtype) + 2.0**-57)
         return -apply("log", self._open_uniform(shape))
 
     def _chisquare(self, shape: Shape, df: Parameter) -> Array:
@@ -60,7 +63,7 @@ class Distributions(Draws):
     ) -> Array:
         """Every `method` inverts the distribution function."""
         name = real_dtype_name(dtype)
-        return fill(lambda shape: self._exponential(shape).astype(name, copy=False), size, out)
+        return fill(lambda shape: self._exponential(shape, name), size, out)
 
     def standard_gamma(
         self,
@@ -70,9 +73,7 @@ class Distributions(Draws):
         out: Array | None = None,
     ) -> Array:
         name, alpha = real_dtype_name(dtype), parameter(shape, "shape", NOT_NEGATIVE)
-        return fill(
-            lambda dims: self._gamma(dims, alpha).astype(name, copy=False), size, out, alpha
-        )
+        return fill(lambda dims: self._gamma(dims, alpha, name), size, out, alpha)
 
     def standard_cauchy(self, size: Size = None) -> Array:
         return apply("tan", math.pi * (self._open_uniform(shape_for(size)) - 0.5))

@@ -111,11 +111,11 @@ class Draws:
     def _normal(self, shape: Shape, dtype: DTypeLike = np.float64) -> Array:
         return self._draw(_core.random.normal, shape, real_dtype_name(dtype))
 
-    def _gamma(self, shape: Shape, alpha: Parameter) -> Array:
-        return self._draw(_core.random.gamma, shape, operand_of(alpha))
+    def _gamma(self, shape: Shape, alpha: Parameter, dtype: DTypeLike = np.float64) -> Array:
+        return self._draw(_core.random.gamma, shape, real_dtype_name(dtype), operand_of(alpha))
 
     def _log_gamma(self, shape: Shape, alpha: Parameter) -> Array:
-        return self._draw(_core.random.log_gamma, shape, operand_of(alpha))
+        return self._draw(_core.random.log_gamma, shape, "float64", operand_of(alpha))
 
     def _poisson(self, shape: Shape, mean: Parameter) -> Array:
         return self._draw(_core.random.poisson, shape, operand_of(mean))
