@@ -71,11 +71,13 @@ dvec2 follow(Model model, uint path) {
     vec2 gaps = vec2(side * model.room);
     vec2 untouched = vec2(greaterThan(gaps, vec2(0.0)));
 #endif
-    for (int first = 0; first < dates; first += 4) {
-        vec4 draws = normals(rn_philox(uvec4(path, first, 0, 0), seed));
-#each DRAW < 4
+    // A block of Philox serves four dates, which one turn takes unless UNROLL is 1.
+    vec4 draws = vec4(0);
+    for (int first = 0; first < dates; first += $UNROLL) {
+        if ($UNROLL == 4 || (first & 3) == 0) draws = normals(rn_philox(uvec4(path, first, 0, 0), seed));
+#each DRAW < $UNROLL
         if (first + $DRAW < dates) {
-            wander += model.spread * (draws[$DRAW] - 0.5 * model.spread);
+            wander += model.spread * (draws[$UNROLL == 4 ? $DRAW : first & 3] - 0.5 * model.spread);
 #if $ARITHMETIC
             float shift = step_variance * float(min(first + $DRAW, int(favored)) + 1) - peak;
             double factor = factor_of(wander + shift);

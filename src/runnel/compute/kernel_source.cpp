@@ -20,10 +20,13 @@ std::string template_key(std::string path, const Slots& slots) {
     return path;
 }
 
+bool wants_short_code(const gl::Capabilities& device) {
+    return device.quirks.emulated_doubles && !device.quirks.loop_cap;
+}
+
 Shader with_driver_macros(Shader shader, const gl::Capabilities& device) {
     if (device.quirks.inexact_doubles) shader.predefine("RN_INEXACT_DOUBLES");
-    if (device.quirks.emulated_doubles && !device.quirks.loop_cap)
-        shader.predefine("RN_LOOPED_SERIES");
+    if (wants_short_code(device)) shader.predefine("RN_LOOPED_SERIES");
     if (device.quirks.roots_misround) shader.predefine("RN_ROOTS_MISROUND");
     return shader;
 }

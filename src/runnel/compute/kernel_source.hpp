@@ -16,6 +16,10 @@ Shader shader_from_templates(const std::vector<std::string>& paths, const Slots&
 /// A cache key that stands for a template with these slots.
 std::string template_key(std::string path, const Slots& slots);
 
+/// Whether arithmetic on doubles should be in loops and not unrolled, since each emulated operation
+/// is slow to compile.
+bool wants_short_code(const gl::Capabilities& device);
+
 /// The shader with the macros that tell the engine's GLSL which workarounds this device needs.
 Shader with_driver_macros(Shader shader, const gl::Capabilities& device);
 /// What the driver gets in its place, if the shader computes in doubles and the device has none.

@@ -79,6 +79,7 @@ Array monte_carlo(Device& device, const Array& terms, const MonteCarloOptions& o
     const auto sum_from = [&](int64_t first_path) {
         ArrayKernel(device, "solvers/price_paths.comp")
             .slot("REAL", glsl_type(real.dtype()))
+            .slot("UNROLL", wants_short_code(device.engine().capabilities()) ? 1 : 4)
             .slot("ARITHMETIC", flag(payoff == Payoff::asian))
             .slot("GEOMETRIC", flag(payoff == Payoff::geometric_asian))
             .slot("BARRIER", flag(has_barrier(payoff)))
