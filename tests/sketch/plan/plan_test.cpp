@@ -420,7 +420,9 @@ TEST_CASE("a run compiles the kernels of the plan that was made without its devi
         planned.insert(shader.glsl);
     SketchRun simulation(device(), sketch);
     simulation.expect(1000);
+    // A fused kernel is compiled when it is first used, and the plan may have two depths.
     simulation.step(7);
+    simulation.step(4);
     if (sketch.brush) simulation.paint({});
     std::set<std::string> compiled;
     for (const GeneratedShader& shader : simulation.shaders()) compiled.insert(shader.glsl);
