@@ -65,7 +65,7 @@ def _has_doubles(kernel: Kernel, timeout: int) -> bool:
     if not re.search(r"double|dvec|dmat|[\d.]lf\b", kernel.file.read_text(), re.I):
         return False
     _, lines = _probe(COMPILING["rdna"], kernel, timeout, AMD_DEBUG="cs,ps,asm")
-    if not any("s_endpgm" in line for line in lines):
+    if not any(re.match(r"\s*[sv]_\w+", line) for line in lines):
         raise Failure("radeonsi gave no disassembly")
     return any(re.match(r"\s*v_\w*f64", line) for line in lines)
 

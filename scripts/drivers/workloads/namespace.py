@@ -1,4 +1,4 @@
-"""The elementwise functions, reductions and random draws of `runnel.numpy`."""
+"""The elementwise functions, reductions, indexing and random draws of `runnel.numpy`."""
 
 import inspect
 from collections.abc import Iterator
@@ -61,6 +61,13 @@ def _reduce(name: str, dtype: str, axis: int | None) -> object:
     return getattr(rnp, name)(_matrix(dtype), axis=axis)
 
 
+def _index(dtype: str) -> object:
+    a = _matrix(dtype)
+    where = rnp.nonzero(a)
+    a[where] = 2 * a[where]
+    return a
+
+
 def _draw(name: str, options: dict[str, Any]) -> object:
     method = getattr(rnp.random.default_rng(0), name)
     parameters = inspect.signature(method).parameters
@@ -104,4 +111,7 @@ def _draw_workloads() -> Iterator[Workload]:
 def workloads() -> Iterator[Workload]:
     yield from _elementwise_workloads()
     yield from _reduction_workloads()
+    for dtype in REAL:
+        calls = [partial(_index, dtype)]
+        yield Workload(f"numpy/indexing/{dtype}", calls, is_double(dtype), reads_results=True)
     yield from _draw_workloads()

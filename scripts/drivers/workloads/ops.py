@@ -92,6 +92,7 @@ _RECIPES = {
             _call(_array(256, 256), _array(256, 256)),
             _call(_array(64, 65536), _array(65536, 64)),
             _call(_IMAGE, _array(2048)),
+            _call(_array(256, 256), _array(256, 256), backend="fragment"),
             _call(_array(4096, 4, 4), _array(4096, 4, 4)),
         ],
     ),

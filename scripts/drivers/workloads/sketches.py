@@ -56,5 +56,5 @@ def workloads() -> Iterator[Workload]:
                 f"sketch/{name}/{variant}",
                 [functools.partial(_run, name, params, _STEPS)],
                 asks_for_doubles,
-                brief_calls=[functools.partial(_run, name, {}, 1)],
+                brief_calls=[functools.partial(_run, name, {}, 3)],
             )
