@@ -75,24 +75,15 @@ double rn_soft_sqrt(double x) { return rn_root(x); }
 // GLSL lets fma round its product, and Mesa's drivers all do.
 double rn_soft_fma(double a, double b, double c) { return rn_soft_add(rn_soft_multiply(a, b), c); }
 
-// A wide integer that orders as the number does, the same for both zeros.
-ivec2 rn_soft_rank(double x) {
-    uvec2 size = rn_soft_size(x), negated = rn_wide_difference(uvec2(0), size);
-    return ivec2(rn_soft_sign_of(x) != 0u ? negated : size);
-}
 bool rn_soft_unless_nan(double a, double b, bool holds) {
     uint larger = max(rn_magnitude_word(unpackDouble2x32(a)), rn_magnitude_word(unpackDouble2x32(b)));
     return (holds ? larger : ~0u) <= rn_infinite_word;
 }
-bool rn_soft_ranks_below(double a, double b) {
-    ivec2 x = rn_soft_rank(a), y = rn_soft_rank(b);
-    return x.y < y.y + int(uint(x.x) < uint(y.x));
-}
-bool rn_soft_lessThan(double a, double b) { return rn_soft_unless_nan(a, b, rn_soft_ranks_below(a, b)); }
-bool rn_soft_lessThanEqual(double a, double b) { return rn_soft_unless_nan(a, b, !rn_soft_ranks_below(b, a)); }
+bool rn_soft_lessThan(double a, double b) { return rn_soft_unless_nan(a, b, rn_ranks_below(a, b)); }
+bool rn_soft_lessThanEqual(double a, double b) { return rn_soft_unless_nan(a, b, !rn_ranks_below(b, a)); }
 bool rn_soft_greaterThan(double a, double b) { return rn_soft_lessThan(b, a); }
 bool rn_soft_greaterThanEqual(double a, double b) { return rn_soft_lessThanEqual(b, a); }
-bool rn_soft_equal(double a, double b) { return rn_soft_unless_nan(a, b, rn_soft_rank(a) == rn_soft_rank(b)); }
+bool rn_soft_equal(double a, double b) { return rn_soft_unless_nan(a, b, rn_double_rank(a) == rn_double_rank(b)); }
 bool rn_soft_notEqual(double a, double b) { return !rn_soft_equal(a, b); }
 
 // As on GPUs that have doubles, a NaN loses to a number.

@@ -33,6 +33,16 @@ const uint rn_nan_word = 0x7ff80000u;
 // A word that is 0 for a zero, rn_infinite_word for an infinity, and above that for a NaN.
 uint rn_magnitude_word(uvec2 words) { return (words.y & 0x7fffffffu) | min(words.x, 1u); }
 
+// A wide integer that orders as the number does, the same for both zeros.
+ivec2 rn_double_rank(double x) {
+    uvec2 words = unpackDouble2x32(x), negated = rn_wide_difference(uvec2(0, 0x80000000u), words);
+    return ivec2(rn_wide_is_negative(words) ? negated : words);
+}
+bool rn_ranks_below(double a, double b) {
+    ivec2 x = rn_double_rank(a), y = rn_double_rank(b);
+    return x.y < y.y + int(uint(x.x) < uint(y.x));
+}
+
 // The 53 digits of a finite, nonzero double. A subnormal's biased exponent comes out below 1.
 uvec2 rn_significand(uvec2 words, out int exponent) {
     exponent = int(words.y >> 20) & 0x7ff;

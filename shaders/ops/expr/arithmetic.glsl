@@ -14,6 +14,12 @@ bool rn_signbit(double a) { return unpackDouble2x32(a).y >= 0x80000000u; }
 // A device may flush a subnormal float even when it only negates it.
 float rn_negative(float a) { return uintBitsToFloat(floatBitsToUint(a) ^ 0x80000000u); }
 double rn_negative(double a) { return -a; }
+// Whether a number is a negative subnormal, whose floor such a device would take for 0.
+bool rn_is_just_below_0(float a) { return floatBitsToUint(a) - 0x80000001u < 0x7fffffu; }
+bool rn_is_just_below_0(double a) {
+    uvec2 words = unpackDouble2x32(a);
+    return (words.y | min(words.x, 1u)) - 0x80000001u < 0xfffffu;
+}
 
 // `precise` stops products from fusing with sums. On NVIDIA it does not reach into a call.
 #define RN_ARITHMETIC(type)                                                              \
@@ -40,21 +46,14 @@ double rn_negative(double a) { return -a; }
     type rn_sign(type a) { return is_nan(a) ? a : type(int(is_below(type(0), a)) - int(is_below(a, type(0)))); } \
     RN_CHOICES(type)
 
-// Drivers may lose the sign of a number that rounds to zero, so it is put back. They may also round
-// a subnormal to zero where its floor is -1.
+// Drivers may lose the sign of a number that rounds to zero, so it is put back.
 #define RN_REAL(type)                                                                    \
     RN_ORDERED(type)                                                                     \
     type rn_absolute(type a) { return rn_copysign(a, type(0)); }                         \
     bool rn_isfinite(type a) { return rn_is_finite(a); }                                 \
     bool rn_isinf(type a) { return !rn_is_finite(a) && !is_nan(a); }                     \
-    type rn_floor(type a) {                                                              \
-        type whole = rn_copysign(floor(a), a);                                           \
-        return rn_less(a, whole) ? type(-1) : whole;                                     \
-    }                                                                                    \
-    type rn_ceil(type a) {                                                               \
-        type whole = rn_copysign(ceil(a), a);                                            \
-        return rn_less(whole, a) ? type(1) : whole;                                      \
-    }                                                                                    \
+    type rn_floor(type a) { return rn_is_just_below_0(a) ? type(-1) : rn_copysign(floor(a), a); } \
+    type rn_ceil(type a) { return rn_negative(rn_floor(rn_negative(a))); }               \
     type rn_trunc(type a) { return rn_copysign(trunc(a), a); }                           \
     type rn_heaviside(type a, type b) {                                                  \
         return is_nan(a) ? a : is_nonzero(a) ? type(!rn_signbit(a)) : b;                 \

@@ -32,6 +32,11 @@ $NUMBER rn_over_i$F($NUMBER z) { return $NUMBER(z.y, -z.x); }
 $NUMBER rn_complex_divide$F($NUMBER a, $NUMBER b) {
     if (is_nan(b)) return rn_complex_nan$F();
     if (!is_nonzero(b)) return a * rn_infinity$F();
+    // The reciprocal of a huge float is subnormal, and a device may flush it.
+    if ($DOUBLE == 0 && max(abs(b.x), abs(b.y)) > 1e37) {
+        a *= 0.0625;
+        b *= 0.0625;
+    }
     bool is_steep = abs(b.y) > abs(b.x);
     if (is_steep) b = b.yx;
     precise $PART ratio = rn_divide(b.y, b.x);

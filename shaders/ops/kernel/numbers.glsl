@@ -78,19 +78,17 @@ int rn_float_rank(float x) {
     int bits = floatBitsToInt(x);
     return bits < 0 ? -(bits & 0x7fffffff) : bits;
 }
-ivec2 rn_double_rank(double x) {
-    uvec2 words = unpackDouble2x32(x);
-    return ivec2(rn_wide_is_negative(words) ? rn_wide_difference(uvec2(0, 0x80000000u), words) : words);
-}
 bool is_below(float a, float b) { return rn_float_rank(a) < rn_float_rank(b); }
-bool is_below(double a, double b) {
-    ivec2 x = rn_double_rank(a), y = rn_double_rank(b);
-    return x.y < y.y + int(uint(x.x) < uint(y.x));
-}
+bool is_level(float a, float b) { return rn_float_rank(a) == rn_float_rank(b); }
+#ifdef RN_KEEPS_SUBNORMAL_DOUBLES
+bool is_below(double a, double b) { return a < b; }
+bool is_level(double a, double b) { return a == b; }
+#else
+bool is_below(double a, double b) { return rn_ranks_below(a, b); }
+bool is_level(double a, double b) { return rn_double_rank(a) == rn_double_rank(b); }
+#endif
 bool is_below(int a, int b) { return a < b; }
 bool is_below(uint a, uint b) { return a < b; }
-bool is_level(float a, float b) { return rn_float_rank(a) == rn_float_rank(b); }
-bool is_level(double a, double b) { return rn_double_rank(a) == rn_double_rank(b); }
 bool is_level(int a, int b) { return a == b; }
 bool is_level(uint a, uint b) { return a == b; }
 bool is_level(vec2 a, vec2 b) { return is_level(a.x, b.x) && is_level(a.y, b.y); }

@@ -70,6 +70,7 @@ Features query_features(bool nvidia) {
         features.subgroup_size = query_integer(GL_SUBGROUP_SIZE_KHR);
     }
     features.packs_halves_to_nearest = nvidia;
+    features.keeps_subnormal_doubles = nvidia;
     return features;
 }
 

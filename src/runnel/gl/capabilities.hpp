@@ -32,6 +32,8 @@ struct Features {
     int shuffle_lanes = 0;
     /// packHalf2x16 rounds to nearest, with ties to even, which GLSL does not promise.
     bool packs_halves_to_nearest = false;
+    /// Comparisons of doubles are known not to take a subnormal for 0.
+    bool keeps_subnormal_doubles = false;
     /// Large transfers and small downloads go through host memory that stays mapped.
     bool pins_memory = false;
     /// Which buffers get their memory from CUDA. RUNNEL_IMPORT can force `none` or `all`.

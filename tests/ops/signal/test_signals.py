@@ -28,6 +28,15 @@ class Transforms(ArrayTest):
         for index, size in enumerate((1, 2, 13, 17, 60, 512, 1001, 4096, 4099, 30030)):
             self.assert_transform(("fft", "ifft")[index % 2], self.values((3, size), np.complex64))
 
+    def test_a_prime_length_whose_squares_pass_32_bits(self):
+        self.assert_transform("fft", self.values(131101, np.complex64))
+
+    def test_lengths_in_doubles(self):
+        for name, size in (("fft", 1), ("ifft", 1001), ("ifft", 19), ("fft", 36000)):
+            self.assert_transform(name, self.values((2, size), np.complex128))
+        self.assert_transform("rfft", self.values((3, 48), np.float64))
+        self.assert_transform("irfft", self.values((3, 25), np.complex128))
+
     def test_axes_lengths_and_real_input(self):
         cube = self.values((6, 19, 10), np.complex64)
         self.assert_transform("fftn", cube)

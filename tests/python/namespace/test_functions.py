@@ -165,6 +165,17 @@ class Functions(NumPyTest):
         for function in (rn.expm1, rn.log1p):
             np.testing.assert_allclose(function(tiny).numpy(), tiny.numpy(), 1e-15)
 
+    def test_complex64_quotients_over_the_whole_range(self):
+        sizes = np.repeat([1e-30, 1e-19, 1, 1e19, 1e37, 1.5e38], 50)
+        z, w = (
+            (sizes * (1 + self.random.random(300)) * np.exp(7j * self.random.random(300))).astype(
+                np.complex64
+            )
+            for _ in range(2)
+        )
+        quotient = rn.divide(*on_device([z, w])).numpy()
+        np.testing.assert_allclose(quotient, z.astype(np.complex128) / w, 1e-6)
+
     def test_complex_division_and_order_at_special_values(self):
         parts = np.array([0.0, -1.0, 2.0, np.inf, np.nan])
         for dtype in COMPLEXES:
