@@ -12,7 +12,8 @@ bool is_nan(uvec2 x) { return false; }
 bool is_nan(int x) { return false; }
 bool is_nan(uint x) { return false; }
 
-bool is_nonzero(float x) { return (floatBitsToUint(x) << 1) != 0u; }
+// llvmpipe 26 would turn a plainer test of the bits into a comparison of floats, which flushes.
+bool is_nonzero(float x) { return (floatBitsToUint(x) & 0xffffu) + (floatBitsToUint(x) << 1 >> 17) != 0u; }
 bool is_nonzero(double x) { return rn_magnitude_word(unpackDouble2x32(x)) != 0u; }
 bool is_nonzero(vec2 z) { return is_nonzero(z.x) || is_nonzero(z.y); }
 bool is_nonzero(dvec2 z) { return is_nonzero(z.x) || is_nonzero(z.y); }

@@ -73,8 +73,7 @@ MatmulForm choose_form(const Device& device, DType dtype, const launch_tiles::Ax
     } else if (choice.backend == Backend::automatic) {
         form = fastest_form(device.engine().capabilities(), dtype, extent);
     }
-    // With emulated doubles, the unrolled products of a tuned tile would take minutes to compile.
-    if (form == MatmulForm::tuned && emulates_doubles(device.engine().capabilities(), dtype))
+    if (form == MatmulForm::tuned && !has_tuned_form(device.engine().capabilities(), dtype))
         return MatmulForm::tiled;
     const bool can_draw = kind_of(dtype) == DTypeKind::real;
     return form == MatmulForm::fragment && !can_draw ? MatmulForm::compute : form;

@@ -98,26 +98,29 @@ struct Lanes {
     bool adjacent;
 };
 
-/// Enough threads to keep the memory of a large GPU busy.
+/// Enough threads to keep the memory of the reference GPU busy.
 constexpr int64_t threads_to_fill_a_gpu = int64_t{1} << 19;
 
-Lanes choose_lanes(const MatmulJob& job) {
+Lanes choose_lanes(const gl::Capabilities& device, const MatmulJob& job) {
     constexpr int64_t warp = 32;
     constexpr int64_t min_terms_per_lane = 8;
     const int64_t elements = elements_in(job.extent);
     const Operand& larger = job.extent[row] >= job.extent[column] ? job.a : job.b;
     const bool adjacent = larger.stride[depth] == 1 || elements == 1;
-    const int64_t threads = adjacent ? 256 : 1024;
+    // The largest groups would leave most GPUs too few registers for doubles.
+    const bool is_cramped = real_dtype(job.dtype()) == DType::float64 &&
+                            device.hardware.registers < gl::reference_registers;
+    const int64_t threads = adjacent || is_cramped ? 256 : 1024;
     // Lanes that lie apart leave room for neighbors that load at least half a cache line.
     const int64_t most = adjacent ? threads : threads / std::min(elements, warp / 2);
-    const int64_t wanted =
-        std::min(threads_to_fill_a_gpu / elements, job.extent[depth] / min_terms_per_lane);
+    const int64_t wanted = std::min(device.scaled(threads_to_fill_a_gpu) / elements,
+                                    job.extent[depth] / min_terms_per_lane);
     const auto count = static_cast<uint64_t>(std::clamp(wanted, adjacent ? warp : 4, most));
     return {threads, static_cast<int64_t>(std::bit_floor(count)), adjacent};
 }
 
 void run_lanes(Device& device, const MatmulJob& job) {
-    const Lanes lanes = choose_lanes(job);
+    const Lanes lanes = choose_lanes(device.engine().capabilities(), job);
     const Kernel kernel =
         kernel_for(device, job, "matmul_dot.comp", {{"THREADS", lanes.group_threads}});
     const Capacity capacity{
@@ -233,9 +236,10 @@ void run_dot(Device& device, MatmulJob job) {
     constexpr int64_t min_terms_to_split = 128;
     constexpr int64_t min_terms_in_part = 16;
     constexpr int64_t max_parts = 512;
-    const int64_t lanes = choose_lanes(job).count;
+    const int64_t lanes = choose_lanes(device.engine().capabilities(), job).count;
     const int64_t terms = job.extent[depth];
-    const int64_t parts = std::min({threads_to_fill_a_gpu / (elements_in(job.extent) * lanes),
+    const int64_t parts = std::min({device.engine().capabilities().scaled(threads_to_fill_a_gpu) /
+                                        (elements_in(job.extent) * lanes),
                                     terms / (lanes * min_terms_in_part), max_parts});
     // The parts need the batch axis. To this form all axes are alike, so any of length 1 will do.
     const auto spare = std::find(job.extent.begin(), job.extent.end() - 1, 1) - job.extent.begin();

@@ -124,6 +124,13 @@ void check_tiles(const MatmulTiles& tiles, DType dtype, const gl::Limits& limits
             "they need more shared memory than the device has");
 }
 
+bool has_tuned_form(const gl::Capabilities& device, DType dtype) {
+    constexpr int min_registers_for_doubles = 128;
+    return real_dtype(dtype) != DType::float64 ||
+           (device.hardware.registers >= min_registers_for_doubles &&
+            !device.quirks.emulated_doubles);
+}
+
 MatmulTiles choose_tiles(const gl::Capabilities& device, DType dtype,
                          const std::array<int64_t, 4>& extent) {
     const auto [batches, rows, columns, terms] = extent;

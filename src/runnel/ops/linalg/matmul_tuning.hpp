@@ -33,6 +33,10 @@ struct MatmulTiles {
 /// Throws an InputError with the reason if the kernel or the device cannot use these tiles.
 void check_tiles(const MatmulTiles& tiles, DType dtype, const gl::Limits& limits);
 
+/// False for doubles where even the smallest tiles would spill registers or, if they are emulated,
+/// take minutes to compile.
+bool has_tuned_form(const gl::Capabilities& device, DType dtype);
+
 /// The tiles that should be fastest for these batches, rows, columns and terms.
 MatmulTiles choose_tiles(const gl::Capabilities& device, DType dtype,
                          const std::array<int64_t, 4>& extent);
