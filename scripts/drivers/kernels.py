@@ -49,14 +49,10 @@ class Compiled:
     has_doubles: bool
 
 
-def _probe(
-    driver: Driver, kernel: Kernel, timeout: int, **variables: str
-) -> tuple[float, list[str]]:
+def _probe(driver: Driver, kernel: Kernel, timeout: int, **variables: str) -> str:
     # Mesa's threaded context would drop the compiler's messages.
     variables |= {"GALLIUM_THREAD": "0", "MESA_SHADER_CACHE_DISABLE": "true"}
-    command = ["drivers.probe", str(kernel.file)]
-    answer = json.loads(run_module(command, driver.environment(**variables), timeout))
-    return answer["seconds"], answer["messages"]
+    return run_module(["drivers.probe", str(kernel.file)], driver.environment(**variables), timeout)
 
 
 def _has_doubles(kernel: Kernel, timeout: int) -> bool:
@@ -64,14 +60,15 @@ def _has_doubles(kernel: Kernel, timeout: int) -> bool:
     this reads the code that AMD's compiler makes."""
     if not re.search(r"double|dvec|dmat|[\d.]lf\b", kernel.file.read_text(), re.I):
         return False
-    _, lines = _probe(COMPILING["rdna"], kernel, timeout, AMD_DEBUG="cs,ps,asm")
-    if not any(re.match(r"\s*[sv]_\w+", line) for line in lines):
-        raise Failure("radeonsi gave no disassembly")
-    return any(re.match(r"\s*v_\w*f64", line) for line in lines)
+    listing = _probe(COMPILING["rdna"], kernel, timeout, AMD_DEBUG="cs,ps,aco")
+    if "p_startpgm" not in listing:
+        raise Failure("radeonsi gave no listing")
+    return re.search(r"\bv_\w*f64", listing) is not None
 
 
 def _measure(driver: Driver, kernel: Kernel, timeout: int) -> Compiled:
-    seconds, messages = _probe(driver, kernel, timeout)
+    answer = json.loads(_probe(driver, kernel, timeout).splitlines()[-1])
+    seconds, messages = answer["seconds"], answer["messages"]
     has_doubles = driver.emulates_doubles and _has_doubles(kernel, timeout)
     # Intel compiles a fragment shader at several widths, and the widest comes last.
     for message in reversed(messages):

@@ -1,6 +1,7 @@
 """A program that compiles one kernel's file, and prints as JSON what the driver said of it."""
 
 import json
+import os
 import sys
 import time
 from pathlib import Path
@@ -22,6 +23,9 @@ def main(argument: str) -> None:
         print(json.dumps({"vendor": context.vendor, "renderer": context.renderer}))
         return
     sources = _sources(Path(argument))
+    if "AMD_DEBUG" in os.environ:
+        # The listing that this asks for would go to standard error.
+        os.dup2(sys.stdout.fileno(), sys.stderr.fileno())
     start = time.process_time()
     try:
         messages = context.compile(sources)
