@@ -76,6 +76,7 @@ COMPILING = _by_name(
 # llvmpipe has no subgroups. As on a real Xe, zink-xe's are wider than Runnel may count on.
 EXECUTING = _by_name(
     _software("llvmpipe"),
+    _software("llvmpipe-xe", RUNNEL_FAMILY="intel-xe"),
     _zink("zink8", 8, "radeon"),
     _zink("zink16", 16, "radeon"),
     _zink("zink-xe", 16, "intel-xe"),

@@ -243,3 +243,8 @@ TEST_CASE("a shader that only moves doubles, or never calls their arithmetic, is
     CHECK(!with_soft_doubles(shader_of_pairs("r = values[twice(at)]", overloads)));
     CHECK(with_soft_doubles(shader_of_pairs("r = twice(a)", overloads)));
 }
+
+TEST_CASE("emulating doubles accepts no conversion that GLSL refuses") {
+    const std::string body = GENERATE("int whole = a; r = whole", "float part; part = a; r = part");
+    CHECK_THROWS_AS(soft_results(shader_of_pairs(body), {{3, 5}}), ShaderError);
+}

@@ -25,11 +25,11 @@ TEST_CASE("a card on Mesa has only its dedicated memory") {
                  "Mesa Intel(R) Arc(tm) A380 Graphics (DG2)", "Mesa Intel(R) Graphics (NEWER)",
                  "zink Vulkan 1.4(Intel(R) Arc(tm) B580 Graphics (BMG G21))", "NV168");
     CAPTURE(name);
-    const gl::Capabilities card =
-        judged(name, {.dedicated = 2 * gib, .total = 10 * gib, .cap = 5 * gib});
+    const gl::Capabilities card = judged(name, {.dedicated = 2 * gib, .total = 10 * gib});
     CHECK_FALSE(card.integrated);
     CHECK(card.memory_bytes == 2 * gib);
     CHECK_FALSE(card.is_large_card());
+    CHECK(judged(name, {.dedicated = 2 * gib, .cap = 5 * gib}).memory_bytes == 5 * gib);
 }
 
 TEST_CASE("a card that reports no memory gets no cap") {
@@ -42,7 +42,7 @@ TEST_CASE("a card that reports no memory gets no cap") {
 TEST_CASE("NVIDIA's driver is taken at its total") {
     gl::Capabilities card{.renderer = "NVIDIA H100 80GB HBM3/PCIe/SSE2",
                           .version = "4.3.0 NVIDIA 580.95.05"};
-    gl::judge_memory(card, {.dedicated = 80 * gib, .total = 79 * gib, .host = gib, .cap = gib});
+    gl::judge_memory(card, {.dedicated = 80 * gib, .total = 79 * gib, .host = gib});
     CHECK_FALSE(card.integrated);
     CHECK(card.memory_bytes == 79 * gib);
 }
@@ -55,6 +55,7 @@ TEST_CASE("an integrated GPU gets half of the host's memory, and an APU its carv
             {"zink Vulkan 1.4(Intel(R) UHD Graphics 620 (KBL GT2))", 12 * gib, 12 * gib, 8 * gib},
             {"AMD Radeon Graphics (radeonsi, renoir, ACO, DRM 3.61)", 2 * gib, 18 * gib, 10 * gib},
             {"AMD Radeon Graphics (renoir, LLVM 15.0.6, DRM 3.49)", 2 * gib, 5 * gib, 5 * gib},
+            {"AMD Radeon Graphics (renoir, DRM 3.42, 5.15.0-intel-iotg)", gib, 5 * gib, 5 * gib},
             {"Radeon 8060S Graphics (radeonsi, strix_halo, ACO)", 96 * gib, 104 * gib, 104 * gib},
             {"AMD Radeon Graphics (radeonsi, newer, ACO)", gib / 2, 20 * gib, 17 * gib / 2},
             {"zink Vulkan 1.4(AMD Radeon 780M (RADV PHOENIX))", 6 * gib, 9 * gib, 8 * gib},

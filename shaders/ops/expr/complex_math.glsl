@@ -29,14 +29,9 @@ $NUMBER rn_times_i$F($NUMBER z) { return $NUMBER(-z.y, z.x); }
 $NUMBER rn_over_i$F($NUMBER z) { return $NUMBER(z.y, -z.x); }
 
 // Smith's method, which divides by the larger part of b first, so that nothing overflows early.
-$NUMBER rn_complex_divide$F($NUMBER a, $NUMBER b) {
+$NUMBER rn_smith_quotient$F($NUMBER a, $NUMBER b) {
     if (is_nan(b)) return rn_complex_nan$F();
     if (!is_nonzero(b)) return a * rn_infinity$F();
-    // The reciprocal of a huge float is subnormal, and a device may flush it.
-    if ($DOUBLE == 0 && max(abs(b.x), abs(b.y)) > 1e37) {
-        a *= 0.0625;
-        b *= 0.0625;
-    }
     bool is_steep = abs(b.y) > abs(b.x);
     if (is_steep) b = b.yx;
     precise $PART ratio = rn_divide(b.y, b.x);
@@ -45,13 +40,30 @@ $NUMBER rn_complex_divide$F($NUMBER a, $NUMBER b) {
                                              : $NUMBER(a.x + a.y * ratio, a.y - a.x * ratio));
     return result;
 }
+#if $DOUBLE
+dvec2 rn_complex_divide(dvec2 a, dvec2 b) { return rn_smith_quotient(a, b); }
+#else
+// Floats are first brought nearer to 1, since a device may flush a subnormal on the way.
+vec2 rn_complex_dividef(vec2 a, vec2 b) {
+    vec2 sizes = max(abs(vec2(a.x, b.x)), abs(vec2(a.y, b.y)));
+    ivec2 powers = 64 * (ivec2(lessThan(sizes, vec2(1e-18))) - ivec2(greaterThan(sizes, vec2(1e18))));
+    precise vec4 scaled = vec4(a * rn_two_tof(powers.x), b * rn_two_tof(powers.y));
+    float factor = rn_two_tof((powers.y - powers.x) / 2);
+    precise vec2 result = (rn_smith_quotientf(scaled.xy, scaled.zw) * factor) * factor;
+    return result;
+}
+#endif
 $NUMBER rn_complex_reciprocal$F($NUMBER z) {
     if (is_nan(z)) return rn_complex_nan$F();
+    // The smaller part of a tiny float would be flushed on the way.
+    $PART factor = $DOUBLE == 0 && max(abs(z.x), abs(z.y)) < 1e-18 ? 4294967296.0 : 1.0;
+    if ($DOUBLE == 0) z *= factor;
     bool is_steep = abs(z.y) > abs(z.x);
     if (is_steep) z = z.yx;
     precise $PART ratio = rn_divide(z.y, z.x);
     precise $PART below = z.x + z.y * ratio;
     $NUMBER parts = $NUMBER(rn_divide(1.0$LF, below), rn_divide(ratio, below));
+    if ($DOUBLE == 0) parts *= factor;
     return conjugate(is_steep ? parts.yx : parts);
 }
 
@@ -59,20 +71,21 @@ $NUMBER rn_complex_sign$F($NUMBER z) {
     if (rn_isinf(z.x) && rn_isinf(z.y)) return rn_complex_nan$F();
     if (rn_isinf(z.x)) return $NUMBER(rn_sign(z.x), 0);
     if (rn_isinf(z.y)) return $NUMBER(0, rn_sign(z.y));
-    if (!is_nonzero(z)) return $NUMBER(0);
-    // The size must neither overflow nor be subnormal.
+    // The size must neither overflow nor be subnormal. A device may flush z to 0 here.
     $PART largest = max(abs(z.x), abs(z.y));
     z *= rn_exact_two_to$F(largest > rn_far_size$F ? -1 : largest < rn_near_size$F ? 60 : 0);
+    if (!is_nonzero(z)) return $NUMBER(0);
     $PART size = rn_hypot$F(z.x, z.y);
     return $NUMBER(rn_divide(z.x, size), rn_divide(z.y, size));
 }
 
 $NUMBER rn_complex_sqrt$F($NUMBER z) {
     if (rn_isinf(z.y)) return $NUMBER(rn_infinity$F(), z.y);
-    if (!is_nonzero(z)) return $NUMBER(0, z.y);
     if (is_nan(z.x)) return rn_complex_nan$F();
     int power = rn_squaring_power$F(max(abs(z.x), abs(z.y)));
     precise $NUMBER scaled = abs(z) * rn_exact_two_to$F(power);
+    // A device may have flushed z to 0.
+    if (!is_nonzero(scaled)) return $NUMBER(0, rn_copysign($PART(0), z.y));
     precise $PART large =
         rn_sqrt$F(0.5$LF * (scaled.x + rn_hypot$F(scaled.x, scaled.y))) * rn_exact_two_to$F(-power / 2);
     $PART small = rn_divide(abs(z.y), 2.0$LF * large);

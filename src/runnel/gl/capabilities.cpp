@@ -90,6 +90,10 @@ long mesa_major_version(const std::string& version) {
 
 }  // namespace
 
+std::string Capabilities::hardware_name() const {
+    return lower_case(renderer.substr(0, renderer.find(", DRM ")));
+}
+
 Capabilities query_capabilities(bool strict) {
     Capabilities found{
         .renderer = text(GL_RENDERER), .vendor = text(GL_VENDOR), .version = text(GL_VERSION)};

@@ -82,6 +82,9 @@ struct Capabilities {
     int scaled_registers(int count) const {
         return count * hardware.registers / reference_registers;
     }
+    /// The renderer's name in lower case. radeonsi ends it with the kernel's release, which is left
+    /// out because it may name any vendor.
+    std::string hardware_name() const;
     /// Memory size stands in for speed, which OpenGL does not report.
     bool is_large_card() const {
         return !software && !integrated && memory_bytes >= int64_t{8} << 30;

@@ -27,7 +27,7 @@ constexpr int64_t usual_carve_out = int64_t{512} << 20;
 
 /// Whether a word of the renderer's name is one of the space-separated `words`.
 bool is_named(const Capabilities& device, std::string_view words) {
-    std::string name = lower_case(device.renderer);
+    std::string name = device.hardware_name();
     std::ranges::replace_if(
         name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; }, ' ');
     return std::ranges::any_of(split(name, ' '), [&](std::string_view word) {
@@ -80,13 +80,10 @@ int64_t parse_memory_cap(std::string_view text) {
 void judge_memory(Capabilities& device, const MemoryReport& report) {
     const bool is_nvidia = has_nvidia_driver(device);
     device.integrated = !device.software && !is_nvidia && is_integrated(device, report.dedicated);
-    if (device.software) {
-        device.memory_bytes = report.cap.value_or(report.host);
-    } else if (device.integrated) {
-        device.memory_bytes = report.cap.value_or(default_cap(device, report));
-    } else {
-        device.memory_bytes = is_nvidia ? report.total : report.dedicated;
-    }
+    const int64_t of_card = is_nvidia ? report.total : report.dedicated;
+    device.memory_bytes = report.cap.value_or(device.software     ? report.host
+                                              : device.integrated ? default_cap(device, report)
+                                                                  : of_card);
 }
 
 void query_memory(Capabilities& device) {

@@ -5,7 +5,7 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
-#include "runnel/gl/capabilities.hpp"
+#include "runnel/gl/device_memory.hpp"
 
 namespace runnel::gl {
 namespace {
@@ -37,9 +37,10 @@ constexpr std::array gpu_families{Family{"nvidia", 255, 32},
                                   Family{"software", 255, max_shuffle_lanes},
                                   Family{"other", 96}};
 
-/// Mesa's code names for the Intel GPUs without doubles: from Ice Lake to Raptor Lake, and Arc A.
+/// Mesa's code names, and then the brands, of the Intel GPUs without doubles: from Ice Lake to
+/// Raptor Lake, and Arc A.
 constexpr std::string_view intel_without_doubles =
-    "(icl (ehl (jsl (tgl (rkl (adl (rpl (dg1 (sg1 (dg2 (ats";
+    "(icl,(ehl,(jsl,(tgl,(rkl,(adl,(rpl,(dg1,(sg1,(dg2,(ats,(r) xe,arc(tm) a,uhd graphics 7";
 
 /// For a driver that does not report them. Cards have about four for each GiB of memory.
 int likely_multiprocessors(const Capabilities& device) {
@@ -53,17 +54,17 @@ int likely_multiprocessors(const Capabilities& device) {
 }  // namespace
 
 std::string_view family_of(const Capabilities& device) {
-    const std::string names = lower_case(device.renderer + " " + device.version);
+    const std::string names = device.hardware_name();
     const auto names_any = [&](std::string_view parts) {
-        return std::ranges::any_of(split(parts, ' '), [&](std::string_view part) {
+        return std::ranges::any_of(split(parts, ','), [&](std::string_view part) {
             return names.find(part) != std::string::npos;
         });
     };
     if (device.software) return "software";
-    if (names_any("nvidia")) return "nvidia";
-    if (names_any("radeon radv")) return "radeon";
+    if (names_any("nvidia") || has_nvidia_driver(device)) return "nvidia";
+    if (names_any("radeon,radv,amd ")) return "radeon";
     if (names_any("intel")) return names_any(intel_without_doubles) ? "intel-xe" : "intel";
-    return names_any("apple adreno mali") ? "mobile" : "other";
+    return names_any("apple,adreno,mali") ? "mobile" : "other";
 }
 
 void apply_family(Capabilities& device, std::string_view family, int multiprocessors) {

@@ -128,8 +128,13 @@ void ExpressionReader::note(OperationKind kind, size_t at, std::vector<Span> ope
     double_operations.push_back({kind, at, std::move(operands), result.span()});
 }
 
-void ExpressionReader::note_conversion(const Operand& value, GlslType::Base base) {
+void ExpressionReader::note_conversion(const Operand& value, GlslType::Base base,
+                                       Arithmetic::Conversion how) {
     if (base == other || value.type.base == other || value.type.base == base) return;
+    // A conversion that GLSL does not make by itself is left for the driver to refuse.
+    if (how == Arithmetic::Conversion::implicit &&
+        !converts_implicitly(value.type, value.type.with_base(base)))
+        return;
     note(OperationKind::conversion, value.first, {value.span()},
          {value.type.with_base(base), value.first, value.last, value.constant});
 }
@@ -258,11 +263,10 @@ Operand ExpressionReader::construct(size_t name) {
         if (rounds && part.first == part.last)
             arithmetic_.needs.rounded_names.insert(tokens_[part.first].text);
         const GlslType::Base base = (is_member ? members->second[index].type : result.type).base;
-        note_conversion(part, base);
-        rounds ? arithmetic_.use_as_float(part)
-               : arithmetic_.use_as(part, base,
-                                    is_array || is_struct ? Arithmetic::Conversion::implicit
-                                                          : Arithmetic::Conversion::cast);
+        const auto how =
+            is_array || is_struct ? Arithmetic::Conversion::implicit : Arithmetic::Conversion::cast;
+        note_conversion(part, base, how);
+        rounds ? arithmetic_.use_as_float(part) : arithmetic_.use_as(part, base, how);
     }
     arithmetic_.in_table = was_in_table;
     result.constant = std::ranges::all_of(parts, &Operand::constant);

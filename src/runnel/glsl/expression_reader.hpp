@@ -60,7 +60,8 @@ private:
     /// Records an operation, if it has a double and is not a constant expression.
     void note(DoubleOperation::Kind kind, size_t at, std::vector<Span> operands,
               const Operand& result);
-    void note_conversion(const Operand& value, GlslType::Base base);
+    void note_conversion(const Operand& value, GlslType::Base base,
+                         Arithmetic::Conversion how = Arithmetic::Conversion::implicit);
     Operand binary(int min_precedence);
     Operand unary();
     Operand primary();

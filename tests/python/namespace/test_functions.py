@@ -166,15 +166,27 @@ class Functions(NumPyTest):
             np.testing.assert_allclose(function(tiny).numpy(), tiny.numpy(), 1e-15)
 
     def test_complex64_quotients_over_the_whole_range(self):
-        sizes = np.repeat([1e-30, 1e-19, 1, 1e19, 1e37, 1.5e38], 50)
-        z, w = (
-            (sizes * (1 + self.random.random(300)) * np.exp(7j * self.random.random(300))).astype(
-                np.complex64
-            )
-            for _ in range(2)
+        sizes = np.repeat([2e-37, 1e-30, 1e-19, 1e-10, 1, 1e19, 1e37, 1.5e38], 10)
+        values = (
+            sizes * (1 + self.random.random(80)) * np.exp(1j * self.random.uniform(0.1, 1.47, 80))
         )
-        quotient = rn.divide(*on_device([z, w])).numpy()
-        np.testing.assert_allclose(quotient, z.astype(np.complex128) / w, 1e-6)
+        z, w = (grid.ravel().astype(np.complex64) for grid in np.meshgrid(values, -values))
+        wide = w.astype(np.complex128)
+        for found, wanted in [
+            (rn.divide(*on_device([z, w])), z / wide),
+            (rn.reciprocal(rn.asarray(w)), 1 / wide),
+        ]:
+            fits = np.abs(wanted) < 3e38
+            np.testing.assert_allclose(found.numpy()[fits], wanted[fits], 1e-6, 2e-38)
+
+    def test_a_subnormal_part_of_a_complex_number_is_at_worst_0(self):
+        for dtype in COMPLEXES:
+            tiny = np.finfo(dtype).tiny / 8
+            z = np.array([tiny, tiny * 1j, 1 + tiny * 1j, tiny + 1j, -1 - tiny * 1j], dtype)
+            for name in ["sqrt", "arcsin", "arccos", "arcsinh", "arccosh", "tanh"]:
+                found = getattr(rn, name)(rn.asarray(z)).numpy()
+                np.testing.assert_allclose(found, getattr(np, name)(z), 1e-6, 1e-18, err_msg=name)
+            self.assertTrue(np.isfinite(rn.sign(rn.asarray(z)).numpy()).all())
 
     def test_complex_division_and_order_at_special_values(self):
         parts = np.array([0.0, -1.0, 2.0, np.inf, np.nan])
