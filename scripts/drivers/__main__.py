@@ -22,6 +22,7 @@ _FLOAT_WORK = "/(sum|cumsum|sort|fft|lu|normal|black-scholes|divide|sqrt|log|sin
 _DOUBLE_WORK = "sketch/poisson/default|/(sum|divide|log|sin)/float64"
 # What CI has time to compile with each driver.
 _QUICK = {"rdna": _FORMS, "xe": f"{_FORMS}|{_FLOAT_WORK}|{_DOUBLE_WORK}"}
+_QUICK_EMULATED = "ops.signals|sketch.functions"
 _JOBS = len(os.sched_getaffinity(0))
 
 
@@ -85,7 +86,8 @@ def _check(options: argparse.Namespace) -> list[str]:
         return _test(options.driver or list(EXECUTING), options.only, options.jobs)
     if options.command == "quick":
         misses = [miss for name, only in _QUICK.items() for miss in _compile([name], only)]
-        return misses + _test([name for name in EXECUTING if EXECUTING[name].lanes], "shuffles")
+        misses += _test([name for name in EXECUTING if EXECUTING[name].lanes], "shuffles")
+        return misses + _test(["llvmpipe-xe"], _QUICK_EMULATED)
     return _compile(_DEFAULT_COMPILERS) + _test(list(EXECUTING))
 
 

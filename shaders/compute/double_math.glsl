@@ -48,10 +48,11 @@ dvec2 rn_exact_product(double a, double b) {
 }
 
 // Continues Horner's scheme from `sum` with the first `count` of twelve coefficients.
-#ifdef RN_LOOPED_SERIES
-// Each emulated operation is long, so a loop compiles far faster than a copy for each term.
+#ifdef RN_SHORT_CODE
+// Each emulated operation is long, so a loop compiles far faster than a copy for each term. rn_zero
+// keeps it from being unrolled.
 double rn_series(double sum, double x, int count, dvec4 a, dvec4 b, dvec4 c) {
-    for (int term = 0; term < count; ++term) {
+    for (int term = 0; term < (count | int(rn_zero)); ++term) {
         sum = fma(sum, x, a.x);
         a = dvec4(a.yzw, b.x);
         b = dvec4(b.yzw, c.x);
@@ -211,24 +212,29 @@ double rn_power(double x, double y) {
 }
 
 // The binary digits of 2 / pi, 32 at a time; 0 before the point.
+#define RN_TWO_OVER_PI(WORD) \
+    WORD(0, 0xa2f9836eu) WORD(1, 0x4e441529u) WORD(2, 0xfc2757d1u) WORD(3, 0xf534ddc0u) \
+    WORD(4, 0xdb629599u) WORD(5, 0x3c439041u) WORD(6, 0xfe5163abu) WORD(7, 0xdebbc561u) \
+    WORD(8, 0xb7246e3au) WORD(9, 0x424dd2e0u) WORD(10, 0x06492eeau) WORD(11, 0x09d1921cu) \
+    WORD(12, 0xfe1deb1cu) WORD(13, 0xb129a73eu) WORD(14, 0xe88235f5u) WORD(15, 0x2ebb4484u) \
+    WORD(16, 0xe99c7026u) WORD(17, 0xb45f7e41u) WORD(18, 0x3991d639u) WORD(19, 0x835339f4u) \
+    WORD(20, 0x9c845f8bu) WORD(21, 0xbdf9283bu) WORD(22, 0x1ff897ffu) WORD(23, 0xde05980fu) \
+    WORD(24, 0xef2f118bu) WORD(25, 0x5a0a6d1fu) WORD(26, 0x6d367ecfu) WORD(27, 0x27cb09b7u) \
+    WORD(28, 0x4f463f66u) WORD(29, 0x9e5fea2du) WORD(30, 0x7527bac7u) WORD(31, 0xebe5f17bu) \
+    WORD(32, 0x3d0739f7u) WORD(33, 0x8a5292eau) WORD(34, 0x6bfb5fb1u) WORD(35, 0x1f8d5d08u) \
+    WORD(36, 0x56033046u) WORD(37, 0xfc7b6babu)
+#ifdef RN_SHORT_CODE
+// A table compiles several times faster than a switch. On NVIDIA it would slow every other array.
+#define RN_LISTED_WORD(index, digits) , digits
+const uint rn_words_of_two_over_pi[39] = uint[](0u RN_TWO_OVER_PI(RN_LISTED_WORD));
+uint rn_two_over_pi(int word) { return rn_words_of_two_over_pi[clamp(word + 1, 0, 38)]; }
+#else
+#define RN_CHOSEN_WORD(index, digits) case index: return digits;
 uint rn_two_over_pi(int word) {
-    switch (word) {
-        case 0: return 0xa2f9836eu; case 1: return 0x4e441529u; case 2: return 0xfc2757d1u;
-        case 3: return 0xf534ddc0u; case 4: return 0xdb629599u; case 5: return 0x3c439041u;
-        case 6: return 0xfe5163abu; case 7: return 0xdebbc561u; case 8: return 0xb7246e3au;
-        case 9: return 0x424dd2e0u; case 10: return 0x06492eeau; case 11: return 0x09d1921cu;
-        case 12: return 0xfe1deb1cu; case 13: return 0xb129a73eu; case 14: return 0xe88235f5u;
-        case 15: return 0x2ebb4484u; case 16: return 0xe99c7026u; case 17: return 0xb45f7e41u;
-        case 18: return 0x3991d639u; case 19: return 0x835339f4u; case 20: return 0x9c845f8bu;
-        case 21: return 0xbdf9283bu; case 22: return 0x1ff897ffu; case 23: return 0xde05980fu;
-        case 24: return 0xef2f118bu; case 25: return 0x5a0a6d1fu; case 26: return 0x6d367ecfu;
-        case 27: return 0x27cb09b7u; case 28: return 0x4f463f66u; case 29: return 0x9e5fea2du;
-        case 30: return 0x7527bac7u; case 31: return 0xebe5f17bu; case 32: return 0x3d0739f7u;
-        case 33: return 0x8a5292eau; case 34: return 0x6bfb5fb1u; case 35: return 0x1f8d5d08u;
-        case 36: return 0x56033046u; case 37: return 0xfc7b6babu;
-    }
+    switch (word) { RN_TWO_OVER_PI(RN_CHOSEN_WORD) }
     return 0u;
 }
+#endif
 
 // Payne and Hanek's reduction: only 192 of those digits can affect the angle and its quadrant.
 double rn_reduced_huge_angle(double size, out int quadrant) {
@@ -254,9 +260,14 @@ double rn_reduced_huge_angle(double size, out int quadrant) {
         carry_of_high = high.y + over.y + over.z;
     }
     quadrant = int((top.x + 0x20000000u) >> 30);
-    precise double turns = double(int(top.x << 2) >> 2) * rn_two_to(32) + double(top.y);
-    turns = (turns * rn_two_to(32) + double(top.z)) + double(top.w) * rn_two_to(-32);
-    return turns * rn_two_to(-94) * rn_half_pi();
+    // The fraction of a quadrant, which may be negative, in 128 bits. Its first 64 are never all 0.
+    uvec4 fraction = top << 2 | uvec4(top.yzw >> 30, 0);
+    bool negative = int(fraction.x) < 0;
+    if (negative) fraction = ~fraction;
+    int zeros = 63 - max(rn_wide_top_bit(fraction.yx), 0);
+    uvec2 leading = rn_wide_left(fraction.yx, zeros) | rn_wide_right(rn_wide_right(fraction.wz, 1), 63 - zeros);
+    double turns = packDouble2x32(rn_rounded_words(rn_wide_right(leading, 1), 1022 - zeros));
+    return rn_with_sign(turns, negative) * rn_half_pi();
 }
 
 // x is quadrant * pi / 2, plus the result.
@@ -274,18 +285,17 @@ double rn_reduced_angle(double x, out int quadrant) {
 }
 
 double rn_sine_at(double r, int quadrant) {
+    bool is_odd = (quadrant & 1) == 0;
     double z = r * r;
-    double odd = rn_series(
-        2.8114572543455206e-15lf, z, 7,
-        dvec4(-7.647163731819816e-13lf, 1.6059043836821613e-10lf, -2.505210838544172e-08lf, 2.7557319223985893e-06lf),
-        dvec4(-0.0001984126984126984lf, 0.008333333333333333lf, -0.16666666666666666lf, 0),
+    double series = rn_series(
+        is_odd ? 2.8114572543455206e-15lf : 4.779477332387385e-14lf, z, 7,
+        is_odd ? dvec4(-7.647163731819816e-13lf, 1.6059043836821613e-10lf, -2.505210838544172e-08lf, 2.7557319223985893e-06lf)
+               : dvec4(-1.1470745597729725e-11lf, 2.08767569878681e-09lf, -2.755731922398589e-07lf, 2.48015873015873e-05lf),
+        is_odd ? dvec4(-0.0001984126984126984lf, 0.008333333333333333lf, -0.16666666666666666lf, 0)
+               : dvec4(-0.001388888888888889lf, 0.041666666666666664lf, -0.5lf, 0),
         dvec4(0));
-    double even = rn_series(
-        4.779477332387385e-14lf, z, 7,
-        dvec4(-1.1470745597729725e-11lf, 2.08767569878681e-09lf, -2.755731922398589e-07lf, 2.48015873015873e-05lf),
-        dvec4(-0.001388888888888889lf, 0.041666666666666664lf, -0.5lf, 0),
-        dvec4(0));
-    double value = (quadrant & 1) == 0 ? r + r * z * odd : 1.0lf + z * even;
+    double first = is_odd ? r : 1.0lf;
+    double value = first + first * z * series;
     return (quadrant & 2) == 0 ? value : -value;
 }
 

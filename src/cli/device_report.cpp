@@ -47,19 +47,20 @@ TextRows device_rows(const gl::Capabilities& device) {
     const gl::Hardware& hardware = device.hardware;
     const int lanes = device.features.subgroup_size;
     const std::string features = format_text("{}", fmt::join(feature_names(device.features), ", "));
-    TextRows rows{{"driver", format_text("{}, OpenGL {}", device.vendor, device.version)},
-                  {"planned as", format_text("{}: {} processors, {} registers, a watchdog of {} s",
-                                             hardware.family, hardware.multiprocessors,
-                                             hardware.registers, hardware.watchdog_seconds)},
-                  {"memory", gl::describe_memory(device)},
-                  {"storage block", describe_bytes(device.limits.storage_block_bytes)},
-                  {"bindings", std::to_string(device.limits.storage_blocks)},
-                  {"shared memory", describe_bytes(device.limits.shared_bytes)},
-                  {"texture side", std::to_string(device.limits.texture_size)},
-                  {"subgroups", lanes > 0 ? format_text("{} lanes", lanes) : "none"},
-                  {"features", device.strict      ? "none, under RUNNEL_STRICT"
-                               : features.empty() ? "none"
-                                                  : features}};
+    TextRows rows{
+        {"driver", format_text("{}, OpenGL {}", device.vendor, device.version)},
+        {"planned as",
+         format_text("{}: {} processors, {} registers, a watchdog of {} s", hardware.family,
+                     hardware.multiprocessors, hardware.registers, hardware.watchdog_seconds)},
+        {"memory", gl::describe_memory(device)},
+        {"storage block", describe_bytes(device.limits.storage_block_bytes)},
+        {"bindings", std::to_string(device.limits.storage_blocks)},
+        {"shared memory", describe_bytes(device.limits.shared_bytes)},
+        {"texture side", std::to_string(device.limits.texture_size)},
+        {"subgroups", lanes > 0 ? format_text("{} lanes, as the driver reports", lanes) : "none"},
+        {"features", device.strict      ? "none, under RUNNEL_STRICT"
+                     : features.empty() ? "none"
+                                        : features}};
     for (const std::string& quirk : gl::describe(device.quirks)) rows.push_back({"quirk", quirk});
     return rows;
 }

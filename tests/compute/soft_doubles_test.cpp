@@ -221,6 +221,9 @@ TEST_CASE("emulated doubles follow GLSL through vectors, matrices, structs and c
         {"dmat4 m = dmat4(a, 1, 2, 1, b, 2, 4, 3, 7, 3, 8, 6, 3, 2, 6, 8); r = determinant(m) + 10 "
          "* int(m * (inverse(m) * dvec4(1, 2, 7, 9)) == dvec4(1, 2, 7, 9))",
          14},
+        {"dvec2 v = dvec2(a, b); r = a++; r += 10 * --b; r += 100 * (v--).y; r += a + v.x",
+         3 + 40 + 500 + 4 + 2},
+        {"r = a * 1e-20lf; ++r; r--", 0},
         {"r = weigh(Body(vec2(1, b), float(a))) + weigh(1) + weigh(float(a))", 15 - 1 - 3},
         {"int whole; grow(a, whole); r = whole > 8 ? a + whole : float(b)", 18},
         {"r = clamp(dvec2(a, b), 0, 4.5).y + mix(a, b, 0.25) + step(4, b) + sign(-a) + mix(a, b, "

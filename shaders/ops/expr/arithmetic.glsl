@@ -26,7 +26,8 @@ bool rn_is_just_below_0(double a) {
     type rn_add(type a, type b) { precise type c = a + b; return c; }                    \
     type rn_subtract(type a, type b) { precise type c = a - b; return c; }               \
     bool rn_isnan(type a) { return is_nan(a); }                                          \
-    bool rn_equal(type a, type b) { return !is_nan(a) && !is_nan(b) && is_level(a, b); } \
+    bool rn_unless_nan(type a, type b, bool holds) { return !is_nan(a) && !is_nan(b) && holds; } \
+    bool rn_equal(type a, type b) { return rn_unless_nan(a, b, is_level(a, b)); } \
     bool rn_not_equal(type a, type b) { return !rn_equal(a, b); }
 
 // What follows from rn_less and rn_less_equal, which are false for a NaN.
@@ -41,8 +42,8 @@ bool rn_is_just_below_0(double a) {
 #define RN_ORDERED(type)                                                                 \
     RN_ARITHMETIC(type)                                                                  \
     type rn_multiply(type a, type b) { precise type c = a * b; return c; }               \
-    bool rn_less(type a, type b) { return !is_nan(a) && !is_nan(b) && is_below(a, b); }  \
-    bool rn_less_equal(type a, type b) { return !is_nan(a) && !is_nan(b) && !is_below(b, a); } \
+    bool rn_less(type a, type b) { return rn_unless_nan(a, b, is_below(a, b)); } \
+    bool rn_less_equal(type a, type b) { return rn_unless_nan(a, b, !is_below(b, a)); } \
     type rn_sign(type a) { return is_nan(a) ? a : type(int(is_below(type(0), a)) - int(is_below(a, type(0)))); } \
     RN_CHOICES(type)
 

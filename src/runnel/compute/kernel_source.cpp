@@ -26,7 +26,7 @@ bool wants_short_code(const gl::Capabilities& device) {
 
 Shader with_driver_macros(Shader shader, const gl::Capabilities& device) {
     if (device.quirks.inexact_doubles) shader.predefine("RN_INEXACT_DOUBLES");
-    if (wants_short_code(device)) shader.predefine("RN_LOOPED_SERIES");
+    if (wants_short_code(device)) shader.predefine("RN_SHORT_CODE");
     if (device.features.keeps_subnormal_doubles) shader.predefine("RN_KEEPS_SUBNORMAL_DOUBLES");
     if (device.quirks.roots_misround) shader.predefine("RN_ROOTS_MISROUND");
     return shader;

@@ -91,8 +91,10 @@ SourceText support_code(const MathNeeds& needs) {
         if (needed) includes += format_text("#include \"{}.glsl\"\n", file);
     }
     SourceText text = expand_includes(includes, {"shaders/compute/support", 1}, read_embedded);
-    for (const std::string& overload : needs.overloads)
-        text.push_back({overload, {"generated"}, overload});
+    for (const std::string& overload : needs.overloads) {
+        for (const std::string_view line : split(overload, '\n'))
+            text.push_back({std::string(line), {"generated"}, std::string(line)});
+    }
     return text;
 }
 

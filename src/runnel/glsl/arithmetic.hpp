@@ -38,7 +38,7 @@ struct Span {
 
 /// An operator, conversion or built-in function that works on doubles at run time.
 struct DoubleOperation {
-    enum class Kind { conversion, sign, binary, assignment, call } kind;
+    enum class Kind { conversion, sign, step, binary, assignment, call } kind;
     /// The token of the operator, or of the function's name.
     size_t at;
     std::vector<Span> operands;

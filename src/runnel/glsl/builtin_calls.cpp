@@ -153,6 +153,8 @@ private:
         for (Operand& argument : arguments_) {
             const bool narrows = name_.starts_with("fast_") ||
                                  (argument.type.base == float32 && name_ != "unpackDouble2x32");
+            // A double field counts as stored, and so would get no cast.
+            if (narrows && argument.type.base == float64) argument.stored_as_float = false;
             narrows ? arithmetic_.use_as_float(argument) : arithmetic_.use_as(argument, other);
         }
         call_.type = result;
@@ -254,9 +256,33 @@ private:
         std::vector<GlslType> types;
         for (const Operand& argument : arguments_)
             types.push_back(argument.type.with_base(actual.base));
-        arithmetic_.vectorize(name, types, actual);
+        const bool is_long_vector =
+            doubles && function.weight > 0 && actual.rows > 1 && actual.columns == 1;
+        is_long_vector ? vectorize_long(name, types, actual)
+                       : arithmetic_.vectorize(name, types, actual);
         rename(name);
         replaced_ = true;
+    }
+
+    /// Emulated, a function of doubles is so long that its components had better share one copy.
+    void vectorize_long(const std::string& name, const std::vector<GlslType>& types,
+                        const GlslType& result) {
+        std::vector<std::string> parameters;
+        std::vector<std::string> parts;
+        for (const GlslType& type : types) {
+            parts.push_back(
+                format_text("rn_{}{}", parts.size(), type.is_scalar() ? "" : "[rn_at]"));
+            parameters.push_back(format_text("{} rn_{}", type.name(), parameters.size()));
+        }
+        std::vector<std::string> unrolled;
+        add_vector_overloads(unrolled, name, types, result);
+        arithmetic_.define(
+            format_text("#ifdef RN_SHORT_CODE\n{0} {1}({2}) {{ {0} rn_all = {0}(0); "
+                        "for (uint rn_at = rn_zero; rn_at < {3}u; ++rn_at) rn_all[rn_at] = "
+                        "{1}({4}); return rn_all; }}\n"
+                        "#else\n{5}\n#endif",
+                        result.name(), name, fmt::join(parameters, ", "), result.rows,
+                        fmt::join(parts, ", "), unrolled.front()));
     }
 
     /// Mesa's ldexp of a double turns 0 into a power of two.

@@ -166,6 +166,7 @@ Operand ExpressionReader::unary() {
     Operand operand = unary();
     const Span inner = operand.span();
     operand.first = sign;
+    if (tokens_[sign].is_one_of("++ --")) note(OperationKind::step, sign, {inner}, operand);
     if (tokens_[sign] == "-") note(OperationKind::sign, sign, {inner}, operand);
     if (tokens_[sign].is_one_of("+ -")) {
         if (operand.integer && tokens_[sign] == "-") operand.integer = -*operand.integer;
@@ -231,6 +232,8 @@ Operand ExpressionReader::select(const Operand& whole) {
         if (tokens_[part.last] == "length" && accept("("))
             return {{int32}, part.first, expect(")"), true, true};
         part.type = symbols_.member_type(whole.type, tokens_[part.last].text);
+    } else {
+        note(OperationKind::step, part.last, {whole.span()}, part);
     }
     return part;
 }

@@ -149,7 +149,14 @@ class FunctionTest(PassTest):
     def test_fast_functions_are_the_drivers(self):
         cases = {"fast_sin(0.5 + cell)": np.sin(0.5), "fast_pow(2.0, 0.5 + cell)": 2**1.5}
         self.assert_values(cases, tolerance=1e-3)
-        self.assert_values(cases, "double", tolerance=1e-3)
+        self.assert_values(cases | {"fast_exp(result)": 1}, "double", tolerance=1e-3)
+
+    def test_functions_of_double_vectors_go_by_component(self):
+        cases = {
+            "sin(dvec3(1, 2, 3) + cell).z": np.sin(3),
+            "atan(vec2(cell, 5), vec2(2, 3)).y": np.arctan2(5, 3),
+        }
+        self.assert_values(cases, "double", tolerance=1e-15)
 
     def test_the_codes_own_functions_come_first(self):
         before = """

@@ -77,6 +77,7 @@ public:
             case DoubleOperation::Kind::sign:
                 edits.replaced[operation.at] = "";
                 return wrap(operation.result, componentwise("negative", {first.type}, first.type));
+            case DoubleOperation::Kind::step: return replace_step(operation);
             case DoubleOperation::Kind::call: return replace_call(operation);
             default: return replace_operator(operation);
         }
@@ -179,6 +180,21 @@ private:
                               "a = " + *function + "(a, b)");
         edits.replaced[operation.at] = ",";
         wrap(operation.result, *function);
+    }
+
+    /// Replaces `++` or `--`. After its operand, it gives the old value, which `b` keeps.
+    void replace_step(const DoubleOperation& operation) {
+        const GlslType& type = operation.result.type;
+        const bool rises = tokens_[operation.at] == "++";
+        const bool is_after = operation.at == operation.result.last;
+        const std::string change =
+            componentwise(rises ? "add" : "subtract", {type, {float64}}, type);
+        const std::string name = change + (is_after ? "_after" : "_before");
+        define(type, name, "inout " + type.name(), type,
+               format_text("(b = a, a = {}(a, 1.0lf), {})", change, is_after ? "b" : "a"));
+        edits.replaced[operation.at] = "";
+        edits.wrap(operation.result.first, operation.result.last, name + "(",
+                   format_text(", {}(0))", type.name()));
     }
 
     void replace_call(const DoubleOperation& operation) {

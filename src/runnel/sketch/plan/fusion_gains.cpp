@@ -172,8 +172,7 @@ std::string drawback_in_volume(const FusionCandidate& fusion, int depth) {
             min_volume_cells, min_volume_side);
     }
     if (depth > (fusion.form.own_lines > 1 ? large_strip_depth : small_strip_depth) ||
-        !fits_registers(fusion, depth) ||
-        kept_words(fusion, depth) > fusion.inputs.device.scaled_registers(volume_register_budget) ||
+        !fits_registers(fusion, depth) || kept_words(fusion, depth) > volume_register_budget ||
         2 * fusion.strip_lines(depth) < fusion.lines(depth) ||
         fusion.shared_bytes(depth) > fusion.shared_budget()) {
         return "the slices that it keeps would take too many registers or too much shared memory";
