@@ -54,6 +54,13 @@ TEST_CASE("a small GPU is not planned as a large one, and Intel's gets shorter l
           max_units_per_launch(radeon(4, false), load_cost));
 }
 
+TEST_CASE("planning as another family gives an Intel GPU no more lanes") {
+    gl::Capabilities device{.renderer = "Mesa Intel(R) Graphics (LNL)",
+                            .features = {.subgroup_size = 32}};
+    gl::apply_family(device, "nvidia");
+    CHECK(device.features.shuffle_lanes == 8);
+}
+
 TEST_CASE("an unknown family is refused with the known ones") {
     gl::Capabilities device;
     CHECK_THROWS_WITH(gl::apply_family(device, "voodoo"), Catch::Contains("intel-xe"));

@@ -79,7 +79,10 @@ void apply_family(Capabilities& device, std::string_view family, int multiproces
                        .watchdog_seconds = known->watchdog_seconds};
     device.hardware.multiprocessors =
         multiprocessors > 0 ? multiprocessors : likely_multiprocessors(device);
-    const int lanes = std::min(device.features.subgroup_size, known->max_lanes);
+    // Too many lanes would give wrong results, so asking for another family cannot raise Intel's.
+    const int max_lanes =
+        family_of(device).starts_with("intel") ? min_shuffle_lanes : known->max_lanes;
+    const int lanes = std::min(device.features.subgroup_size, max_lanes);
     device.features.shuffle_lanes = lanes >= min_shuffle_lanes ? lanes : 0;
     device.quirks.emulated_doubles = !known->has_doubles;
     device.quirks.inexact_doubles |= device.quirks.emulated_doubles;
