@@ -136,11 +136,14 @@ void run_group(int group, int thread) {
     double steps = double(dates);
     double variance = step_variance * steps;
 #endif
-    double forward = spot * rn_exp(drift * steps + 0.5lf * (variance - step_variance * steps));
+    // The factors of the forward price, of one date's growth and of the discount. The loop keeps
+    // emulated doubles to one copy of rn_exp.
+    dvec3 factors = dvec3(drift * steps + 0.5lf * (variance - step_variance * steps), drift, -double(rate) * years);
+    for (uint done = rn_zero; done < 3u; ++done) factors = dvec3(factors.yz, rn_exp(factors.x));
     double room = spot == barrier_level ? 0.0lf : rn_log(rn_quotient(barrier_level, double(spot)));
-    Model model = Model(spot, strike, rn_exp(drift), forward, float(drift), float(rn_sqrt(step_variance)),
+    Model model = Model(spot, strike, factors.y, spot * factors.x, float(drift), float(rn_sqrt(step_variance)),
                         float(variance), float(clamp(room, -1e4lf, 1e4lf)));
-    double discount = rn_exp(-double(rate) * years);
+    double discount = factors.z;
 
     rn_acc sums = rn_neutral();
     uint path = first_path + uint(group % groups_per_row * paths_per_thread * threads + thread);

@@ -24,6 +24,19 @@ double reciprocal(double x) { return rn_quotient(1.0lf, x); }
 // Dividing x by 2 to this power leaves less than 1, and unless x is subnormal at least 1/2.
 int exponent_of(double x) { return int(unpackDouble2x32(x).y >> 20 & 0x7ffu) - 1022; }
 
+#ifdef RN_SHORT_CODE
+// Scales exactly, in the bits, which is far shorter than emulated products.
+double times_two_to(double x, int power) {
+    uvec2 words = unpackDouble2x32(x);
+    int exponent;
+    uvec2 digits = rn_wide_left(rn_significand(words, exponent), 10);
+    exponent += power;
+    uvec2 size = rn_rounded_words(rn_wide_sticky_right(digits, clamp(1 - exponent, 0, 63)), max(exponent, 1));
+    bool is_ordinary = rn_magnitude_word(words) - 1u < rn_infinite_word - 1u;
+    return is_ordinary ? packDouble2x32(size | uvec2(0, words.y & 0x80000000u)) : x;
+}
+dvec2 times_two_to(dvec2 z, int power) { return dvec2(times_two_to(z.x, power), times_two_to(z.y, power)); }
+#else
 // Scales exactly. It takes two steps, since 2 to the whole power may not be a double.
 dvec2 times_two_to(dvec2 z, int power) {
     int part = power >> 1;
@@ -32,6 +45,7 @@ dvec2 times_two_to(dvec2 z, int power) {
     return scaled;
 }
 double times_two_to(double x, int power) { return times_two_to(dvec2(x, 0), power).x; }
+#endif
 
 dvec2 complex_quotient(dvec2 a, dvec2 b) {
     int power = exponent_of(larger_part(b));
