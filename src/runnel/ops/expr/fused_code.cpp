@@ -193,6 +193,13 @@ bool FusedCode::conflicts_with(const Array& target, const View& view) const {
 int64_t FusedCode::work() const {
     int64_t cost = std::ssize(steps_) / 2;
     for (const Step& step : steps_) cost += step.node->cost;
+    // Kernels copy light code to overlap its loads, and emulated doubles are never light.
+    constexpr int64_t emulation_cost = 32;
+    const auto emulates = [&](const Step& step) {
+        return step.node->opcode == ExprNode::Opcode::function &&
+               emulates_doubles(device_.engine().capabilities(), step.node->dtype);
+    };
+    if (std::ranges::any_of(steps_, emulates)) cost += emulation_cost;
     return 1 + cost / 8;
 }
 

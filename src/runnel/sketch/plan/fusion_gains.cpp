@@ -144,7 +144,9 @@ int working_words(const FusionCandidate& fusion) {
     int words = 0;
     for (const PipelineValue& value : fusion.form.pipeline.values) {
         const auto [left, right] = value.reach[axis_across];
-        words += (fusion.form.slots + left + right) * value.field.type.words();
+        const auto [before, after] = value.reach[axis_lines];
+        words += (fusion.form.slots + left + right) * (fusion.form.own_lines + before + after) *
+                 value.field.type.words();
     }
     return words;
 }
