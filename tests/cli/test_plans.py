@@ -86,8 +86,10 @@ class PlanTest(unittest.TestCase):
                 sources |= {shader["glsl"] for shader in found["shaders"]}
                 for kernel in found["plan"]["passes"][0]["fused"]:
                     forms.add((len(shape), kernel["shuffles"], kernel["unroll"] > 1))
-        wanted = {(2, *flags) for flags in itertools.product((True, False), repeat=2)}
-        self.assertEqual(forms, wanted | {(3, True, False)})
+        # The profiles that go without shuffles have too few registers to unroll.
+        self.assertEqual(
+            forms, {(2, True, True), (2, True, False), (2, False, False), (3, True, False)}
+        )
         self.assertEqual(self.glslang_errors(sources), [])
 
     def test_a_broken_shuffle_would_be_found(self):
