@@ -65,7 +65,8 @@ void check_tiles_on(const MatmulTiles& tiles, const Shape& a_shape, const Shape&
 }
 
 gl::Capabilities card_with(int multiprocessors) {
-    return {.memory_bytes = int64_t{16} << 30, .hardware = {.registers = 255, .multiprocessors = multiprocessors}};
+    return {.memory_bytes = int64_t{16} << 30,
+            .hardware = {.registers = 255, .multiprocessors = multiprocessors}};
 }
 
 template <typename T = float>
