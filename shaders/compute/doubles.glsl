@@ -44,7 +44,7 @@ float rn_wide_estimate(uvec2 a) { return float(int(a.y)) * 4294967296.0 + float(
 uvec2 rn_nearest_double(uvec2 digits, uvec2 remainder, int exponent) {
     digits = rn_wide_left(rn_wide_sum(digits, rn_wide(int(remainder.y) >> 31)), 9);
     digits.x |= min(remainder.x | remainder.y, 1u);
-    return rn_rounded_words(rn_wide_sticky_right(digits, clamp(1 - exponent, 0, 63)), max(exponent, 1));
+    return rn_rounded_or_subnormal_words(digits, exponent);
 }
 
 // Appends `bits` digits to a quotient. A float is accurate enough for 18.

@@ -63,7 +63,7 @@ double rn_soft_multiply(double a, double b) {
     product = uvec2(product.x << is_short, product.y << is_short | (product.x >> 31 & uint(is_short)));
     product.x |= min(lost | low.x, 1u);
     exponent += rn_soft_exponent(large) - 1022 - is_short;
-    uvec2 words = rn_rounded_words(rn_wide_sticky_right(product, clamp(1 - exponent, 0, 63)), max(exponent, 1));
+    uvec2 words = rn_rounded_or_subnormal_words(product, exponent);
 
     uint smaller = min(sizes.x, sizes.y), larger = max(sizes.x, sizes.y);
     words = smaller == 0u ? uvec2(0) : words;

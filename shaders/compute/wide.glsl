@@ -61,7 +61,12 @@ uvec2 rn_rounded_words(uvec2 digits, int exponent) {
     return words.y >= rn_infinite_word ? uvec2(0, rn_infinite_word) : words;
 }
 
-// The same for a float, from digits that lead at bit 30 whatever the exponent.
+// The same from digits that always lead at bit 62. With an exponent below 1 they become a subnormal.
+uvec2 rn_rounded_or_subnormal_words(uvec2 digits, int exponent) {
+    return rn_rounded_words(rn_wide_sticky_right(digits, clamp(1 - exponent, 0, 63)), max(exponent, 1));
+}
+
+// The bits of the nearest float, from digits that always lead at bit 30.
 uint rn_rounded_bits(uint digits, int exponent) {
     int shift = clamp(1 - exponent, 0, 31);
     digits = digits >> shift | min(digits & ~(~0u << shift), 1u);

@@ -3,6 +3,7 @@
 #include <limits>
 #include <random>
 
+#include "compute/special_doubles.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 
@@ -14,28 +15,9 @@ namespace {
 /// Dividends and divisors in turn.
 std::vector<double> division_operands() {
     using Limits = std::numeric_limits<double>;
-    const std::vector<double> edges{0.0,
-                                    1.0,
-                                    2.0,
-                                    3.0,
-                                    std::nextafter(1.0, 0.0),
-                                    std::nextafter(1.0, 2.0),
-                                    Limits::denorm_min(),
-                                    3 * Limits::denorm_min(),
-                                    Limits::min() - Limits::denorm_min(),
-                                    Limits::min(),
-                                    Limits::max(),
-                                    Limits::infinity(),
-                                    Limits::quiet_NaN()};
     std::vector<double> operands;
     const auto add = [&](double a, double b) { operands.insert(operands.end(), {a, b}); };
-    for (const double a : edges) {
-        for (const double b : edges) {
-            add(a, b);
-            add(-a, b);
-            add(a, -b);
-        }
-    }
+    for (const auto& [a, b] : special_pairs()) add(a, b);
     std::mt19937_64 random(1);
     std::uniform_real_distribution<double> significand(1, 2);
     for (int n = 1; n <= 10'000; ++n) {
@@ -51,10 +33,6 @@ std::vector<double> division_operands() {
         add(4.0 - n * 2 * Limits::epsilon(), 2.0 - n * Limits::epsilon());
     }
     return operands;
-}
-
-bool is_same_double(double a, double b) {
-    return std::isnan(a) ? std::isnan(b) : std::bit_cast<uint64_t>(a) == std::bit_cast<uint64_t>(b);
 }
 
 }  // namespace

@@ -4,9 +4,9 @@
 #include <bit>
 #include <cmath>
 #include <functional>
-#include <limits>
 #include <random>
 
+#include "compute/special_doubles.hpp"
 #include "support/catch.hpp"
 #include "support/device.hpp"
 
@@ -15,47 +15,8 @@ using namespace runnel::test;
 
 namespace {
 
-using DoublePairs = std::vector<std::array<double, 2>>;
-
 DoublePairs awkward_pairs() {
-    using Limits = std::numeric_limits<double>;
-    const std::vector<double> edges{0,
-                                    0.25,
-                                    0.5,
-                                    0.75,
-                                    1,
-                                    1.5,
-                                    2,
-                                    2.5,
-                                    3,
-                                    0x1p31,
-                                    0x1p32,
-                                    0x1p52,
-                                    0x1p52 - 0.5,
-                                    0x1p52 + 1,
-                                    0x1p53,
-                                    0x1p-126,
-                                    0x1p-149,
-                                    0x1p-150,
-                                    0x1.8p-150,
-                                    0x1.ffffffp127,
-                                    0x1p128,
-                                    std::nextafter(0.5, 0.0),
-                                    std::nextafter(0.5, 1.0),
-                                    std::nextafter(1.0, 0.0),
-                                    std::nextafter(1.0, 2.0),
-                                    Limits::denorm_min(),
-                                    3 * Limits::denorm_min(),
-                                    Limits::min() - Limits::denorm_min(),
-                                    Limits::min(),
-                                    Limits::max(),
-                                    Limits::infinity(),
-                                    Limits::quiet_NaN()};
-    DoublePairs pairs;
-    for (const double a : edges) {
-        for (const double b : edges)
-            pairs.insert(pairs.end(), {{a, b}, {-a, b}, {a, -b}, {-a, -b}});
-    }
+    DoublePairs pairs = special_pairs();
     std::mt19937_64 random(2);
     std::uniform_real_distribution<double> signed_unit(-1, 1);
     const auto any_bits = [&] { return std::bit_cast<double>(random()); };
@@ -179,10 +140,7 @@ TEST_CASE("doubles in integers have the bits of IEEE 754") {
         for (size_t at = 0; at < pairs.size(); ++at) {
             const auto [a, b] = pairs[at];
             const double wanted = function(a, b);
-            if (std::isnan(wanted)
-                    ? std::isnan(found[at])
-                    : std::bit_cast<uint64_t>(wanted) == std::bit_cast<uint64_t>(found[at]))
-                continue;
+            if (is_same_double(wanted, found[at])) continue;
             FAIL_CHECK(format_text("{} of {:a} and {:a} gave {:a}, not {:a}", body, a, b, found[at],
                                    wanted));
             break;

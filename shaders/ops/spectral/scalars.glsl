@@ -31,7 +31,7 @@ double times_two_to(double x, int power) {
     int exponent;
     uvec2 digits = rn_wide_left(rn_significand(words, exponent), 10);
     exponent += power;
-    uvec2 size = rn_rounded_words(rn_wide_sticky_right(digits, clamp(1 - exponent, 0, 63)), max(exponent, 1));
+    uvec2 size = rn_rounded_or_subnormal_words(digits, exponent);
     bool is_ordinary = rn_magnitude_word(words) - 1u < rn_infinite_word - 1u;
     return is_ordinary ? packDouble2x32(size | uvec2(0, words.y & 0x80000000u)) : x;
 }

@@ -23,7 +23,7 @@ struct Cost {
         return {operations * factor, bytes * factor, tiled};
     }
     /// The cost if `emulates` says that the kernel computes doubles in integers. A multiply-add
-    /// then takes about 200 instructions, and other work is always mixed in.
+    /// then takes over 200 instructions, and other work is always mixed in.
     Cost emulating(bool emulates) const {
         return {operations * (emulates ? 128 : 1), bytes, tiled};
     }

@@ -13,8 +13,8 @@ using enum GlslType::Base;
 
 constexpr std::string_view qualifier_words =
     "buffer centroid coherent const flat highp in inout invariant layout lowp mediump "
-    "noperspective "
-    "out patch precise readonly restrict sample shared smooth uniform volatile writeonly";
+    "noperspective out patch precise readonly restrict sample shared smooth uniform volatile "
+    "writeonly";
 
 /// Whether the code gives the name of GLSL's fma() to something else.
 bool hides_fma(const std::vector<Token>& tokens) {

@@ -65,7 +65,7 @@ struct UserCode {
 
     /// The code computes in doubles wherever it says float.
     bool in_doubles = false;
-    /// It computes in doubles somewhere, for that reason or another.
+    /// The code has arithmetic on doubles: throughout, or only where it declares one.
     bool uses_doubles = false;
     /// The code declares an array of doubles itself.
     bool has_double_arrays = false;

@@ -17,6 +17,7 @@ constexpr int max_volume_radius = 1;
 constexpr int max_words_of_four_slots = 8;
 /// A smaller grid has too few large strips to fill a GPU.
 constexpr int64_t min_cells_for_large_strips = int64_t{1} << 25;
+/// In a narrower subgroup, the halo of several rounds may leave a strip few cells of its own.
 constexpr int min_lanes_of_deep_strips = 32;
 /// A run waits for a fused kernel to compile if a pass runs so often in it, or on so many cells.
 constexpr int64_t long_run_passes = 64;

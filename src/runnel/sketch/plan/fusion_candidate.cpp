@@ -16,6 +16,7 @@ constexpr int64_t max_band_rows = 256;
 /// A multiprocessor runs 8, 12 or 24 strips of a deep kernel at once, so these fill it evenly.
 constexpr int64_t strips_per_turn = 24;
 constexpr int lanes_without_shuffles = 64;
+/// The counts here are for strips as wide as NVIDIA's warps.
 constexpr int warp_lanes = 32;
 /// A band is tall enough with this many rows for its halo squared. Shallow kernels have many strips
 /// running at once, and gain more from evening out their work.
@@ -178,15 +179,15 @@ int64_t FusionCandidate::usual_band_rows(int depth, int64_t slab_rows) const {
         return ceil_div(slab_rows, groups / strips(depth));
     }
     const int64_t fewest = std::clamp<int64_t>(row_halo(depth), 1, max_band_rows);
-    const auto narrower = [&](int64_t warps) {
+    const auto strips_in = [&](int64_t warps) {
         return warps * std::max(1, warp_lanes / form.lanes);
     };
     const int64_t wanted =
-        device.software ? wanted_software_strips : narrower(device.scaled(wanted_gpu_strips));
+        device.software ? wanted_software_strips : strips_in(device.scaled(wanted_gpu_strips));
     const int64_t rows = std::clamp(strip_rows / wanted, fewest, max_band_rows);
     if (device.software || rows < 4 * fewest) return rows;
     // With bands this long, a last turn that is half empty would cost several percent.
-    const int64_t turn = narrower(strips_per_turn * processors);
+    const int64_t turn = strips_in(strips_per_turn * processors);
     const int64_t ample = std::max(least_ample_rows, ample_rows_per_squared_halo * fewest * fewest);
     const int64_t turns = std::max<int64_t>(1, strip_rows / (turn * ample));
     return ceil_div(slab_rows, std::max<int64_t>(1, turns * turn / strips(depth)));
