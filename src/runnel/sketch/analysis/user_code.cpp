@@ -12,6 +12,7 @@
 #include "runnel/glsl/rewrites/zeroing.hpp"
 #include "runnel/glsl/shader.hpp"
 #include "runnel/glsl/tokens.hpp"
+#include "runnel/sketch/analysis/grid_code.hpp"
 #include "runnel/sketch/analysis/known_indices.hpp"
 #include "runnel/sketch/analysis/outer_names.hpp"
 #include "runnel/sketch/model/reserved_names.hpp"
@@ -201,10 +202,6 @@ private:
         if (std::ranges::count(rules_.scatters, field.name) == 0) {
             reject(at, format_text("'{}' is not in this pass's scatters", field.name));
         }
-        if (dtype == DType::float64 && how != "set") {
-            reject(at, format_text("OpenGL has no atomics for doubles, so '{}' can only be set",
-                                   field.name));
-        }
         if (how == "compare_swap" && !is_integer(dtype)) {
             reject(at, "compare_swap needs an int or uint field");
         }
@@ -390,6 +387,7 @@ UserCode prepare_user_code(const SourceText& text, const Sketch& sketch, const C
         if (asks_driver && rules.driver_defines(name)) macros[name] = 1;
     }
     UserCode code{preprocess(text, macros)};
+    add_grid_code(code.text, sketch, rules);
     code.debug_calls = rewrite_debug_calls(code.text, sketch, rules.debug);
     Scanner(code, sketch, rules).scan(std::move(arithmetic));
     spell_out_tables(code.text);

@@ -75,17 +75,10 @@ FieldSpec read_field(const TomlValue& entry, const Sketch& sketch) {
     if (find_named(sketch.params, entry.name) != nullptr) {
         entry.reject(format_text("'{}' is already a param", entry.name));
     }
-    entry.allow_only({"type", "shape", "boundary", "storage", "columns", "doc"});
+    entry.allow_only({"type", "shape", "boundary", "storage", "columns", "file", "doc"});
     const TomlValue& type_name = entry.at("type");
     const std::optional<CellType> type = cell_type_named(type_name.text());
-    if (!type && type_name.text().ends_with(']')) {
-        type_name.reject(format_text("an array is float[2] to float[{}]", max_array_items));
-    }
-    if (!type) {
-        type_name.reject(
-            unknown("type", type_name.text(),
-                    {"float", "int", "uint", "double", "vec2", "vec3", "vec4", "dvec2"}));
-    }
+    if (!type) type_name.reject(cell_type_problem(type_name.text()));
     FieldSpec field{entry.name, entry.origin, *type};
     field.doc = entry.text_or_empty("doc");
     field.shape = read_shape(entry.at("shape"), sketch);

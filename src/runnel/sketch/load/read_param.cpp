@@ -52,9 +52,7 @@ double read_value(const ParamSpec& param, const TomlValue& value) {
     }
 }
 
-}  // namespace
-
-ParamSpec read_param(const TomlValue& entry, const Names& param_names) {
+ParamSpec read_param(const TomlValue& entry, const Names& param_names, bool in_doubles) {
     check_name(entry.name, entry.origin, "param");
     if (entry.type != Type::table) {
         entry.reject(format_text("write a param as {} = {{ default = ... }}", entry.name));
@@ -66,6 +64,7 @@ ParamSpec read_param(const TomlValue& entry, const Names& param_names) {
     if (const auto* type = entry.find("type")) {
         param.type = static_cast<OptionType>(type->choice(param_types));
     }
+    if (in_doubles && param.type == OptionType::real) param.type = OptionType::real64;
     if (const auto* min = entry.find("min")) param.min = min->number();
     if (const auto* max = entry.find("max")) param.max = max->number();
     if (param.type == OptionType::choice) param.choices = read_choices(entry);
@@ -90,6 +89,16 @@ ParamSpec read_param(const TomlValue& entry, const Names& param_names) {
         param.constant = true;
     }
     return param;
+}
+
+}  // namespace
+
+std::vector<ParamSpec> read_params(const TomlValue& table, bool in_doubles) {
+    std::vector<ParamSpec> params;
+    const Names names = names_of(table.table());
+    for (const TomlValue& entry : table.table())
+        params.push_back(read_param(entry, names, in_doubles));
+    return params;
 }
 
 }  // namespace runnel

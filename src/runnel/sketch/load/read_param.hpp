@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-/// Reads one entry of `[params]`, whose formula may use `param_names`.
-ParamSpec read_param(const TomlValue& entry, const std::vector<std::string>& param_names);
+/// Reads `[params]`. With `in_doubles`, every float among them is a double.
+std::vector<ParamSpec> read_params(const TomlValue& table, bool in_doubles);
 
 }  // namespace runnel

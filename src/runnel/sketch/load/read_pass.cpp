@@ -5,6 +5,7 @@
 #include "runnel/core/named.hpp"
 #include "runnel/sketch/load/read_field.hpp"
 #include "runnel/sketch/load/read_op.hpp"
+#include "runnel/sketch/load/read_particles.hpp"
 #include "runnel/sketch/load/read_search.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 
@@ -36,7 +37,7 @@ std::vector<PassSpec> PassReader::read_passes(const TomlValue* list) const {
 }
 
 PassSpec PassReader::read_pass(const TomlValue& entry) const {
-    const Names default_keys = concatenated(pass_kinds, code_keys);
+    const Names default_keys = concatenated(concatenated(pass_kinds, code_keys), particle_keys());
     entry.allow_only(concatenated(concatenated(default_keys, search_keys), {"inputs", "options"}));
     const auto [body, kind] = entry.exactly_one_of(pass_kinds);
     const std::string& key = pass_kinds[kind];
@@ -71,6 +72,7 @@ void PassReader::read_code_pass(const TomlValue& entry, const std::string& key, 
     }
     read_results(entry, key, pass, body);
     body.code = read_code(entry.at(key), pass.name);
+    read_particle_keys(entry, sketch_, pass);
 }
 
 void PassReader::read_results(const TomlValue& entry, const std::string& key, PassSpec& pass,

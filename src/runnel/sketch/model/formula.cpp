@@ -153,8 +153,14 @@ private:
         if (accept("(")) return call(token.text);
         if (formula_constants.contains(token.text))
             return constant_node(formula_constants.at(token.text));
-        formula_.names_.insert(token.text);
-        return [name = token.text](const Lookup& lookup) { return lookup(name); };
+        // A component of a vector, such as wind.x, is a name of its own.
+        std::string name = token.text;
+        if (accept(".")) {
+            if (!tokens_[next_].is_name()) reject("a component's name is missing after the '.'");
+            name += "." + tokens_[next_++].text;
+        }
+        formula_.names_.insert(name);
+        return [name](const Lookup& lookup) { return lookup(name); };
     }
 
     Node call(const std::string& name) {

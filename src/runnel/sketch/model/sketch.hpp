@@ -3,32 +3,17 @@
 #include <array>
 #include <vector>
 
-#include "runnel/core/dtype.hpp"
-#include "runnel/core/option.hpp"
 #include "runnel/core/reduction.hpp"
 #include "runnel/io/arrays/loaded_array.hpp"
+#include "runnel/sketch/model/cell_type.hpp"
+#include "runnel/sketch/model/op_table.hpp"
+#include "runnel/sketch/model/param_spec.hpp"
 #include "runnel/sketch/model/pass_spec.hpp"
+#include "runnel/sketch/model/population.hpp"
 
 // A sketch as its files describe it, before any param has a value.
 
 namespace runnel {
-
-/// An option of a sketch. Its value is always one number, as `check_option` returns it.
-struct ParamSpec : OptionSpec {
-    Origin origin;
-    /// Set for a param that is computed from others, and cannot be set.
-    std::optional<Formula> derived;
-    /// Replaces `default_value`, for a param that is computed from others until it is set.
-    std::optional<Formula> default_formula;
-    /// GLSL sees the param as a constant, even if no shape or radius names it.
-    bool constant = false;
-    /// The values that `runnel tune` tries.
-    std::vector<double> candidates;
-    /// The viewer shows no widget for the param.
-    bool hidden = false;
-
-    double default_number() const { return std::get<double>(default_value); }
-};
 
 struct Requirement {
     Formula condition;
@@ -36,23 +21,6 @@ struct Requirement {
     /// The condition names a metric, so only a running simulation can test it.
     bool names_metrics = false;
 };
-
-/// The type of one cell.
-struct CellType {
-    std::string glsl;
-    DType dtype = DType::float32;
-    int components = 1;
-    /// The cell is an array such as `float[19]`, with an item for each component.
-    bool is_array = false;
-
-    int64_t bytes() const { return components * size_of(dtype); }
-    int words() const { return static_cast<int>(bytes() / 4); }
-};
-
-constexpr int max_array_items = 64;
-
-/// The cell type with this GLSL name, if a field can have it.
-std::optional<CellType> cell_type_named(std::string_view glsl);
 
 /// What lies beyond one side of a grid. The kinds' numbers are those of sketch/codegen/grid.glsl.
 struct Edge {
@@ -80,6 +48,9 @@ struct FieldSpec {
     std::string note_if_not_given;
     /// A NaN or an infinity in it is data, and does not mean that the run has blown up.
     bool may_hold_any_bits = false;
+    /// The field only carries values from one pass of a step to a later one. It is no part of the
+    /// state, and fused passes keep it in registers.
+    bool is_scratch = false;
 };
 
 struct MetricSpec {
@@ -133,6 +104,15 @@ struct BrushSpec {
     double value = 1;
 };
 
+/// `[time]`, which puts `t` and `dt` in the scope of passes, metrics and their formulas.
+struct TimeSpec {
+    /// A formula of params, and perhaps of metrics and `t`.
+    Formula dt;
+    /// The formula names a metric or `t`, so each step has its own length.
+    bool is_adaptive = false;
+    Origin origin;
+};
+
 struct Sketch {
     std::string title;
     std::string description;
@@ -145,6 +125,9 @@ struct Sketch {
     std::vector<MetricSpec> metrics;
     ViewSpec view;
     std::optional<BrushSpec> brush;
+    std::optional<TimeSpec> time;
+    std::vector<PopulationSpec> populations;
+    std::optional<SketchOpSpec> op;
 
     /// The four params that the viewer's mouse sets, as Shadertoy's `iMouse`. Usually empty.
     std::vector<std::string> mouse_params;

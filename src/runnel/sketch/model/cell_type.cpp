@@ -1,6 +1,9 @@
-#include "runnel/sketch/model/sketch.hpp"
+#include "runnel/sketch/model/cell_type.hpp"
 
 #include <algorithm>
+#include <array>
+
+#include "runnel/core/named.hpp"
 
 namespace runnel {
 
@@ -19,6 +22,18 @@ std::optional<CellType> cell_type_named(std::string_view glsl) {
     }
     const auto* found = std::ranges::find(types, glsl, &CellType::glsl);
     return found == types.end() ? std::nullopt : std::optional(*found);
+}
+
+std::string cell_type_problem(const std::string& name) {
+    if (name.ends_with(']'))
+        return format_text("an array is float[2] to float[{}]", max_array_items);
+    return unknown("type", name,
+                   {"float", "int", "uint", "double", "vec2", "vec3", "vec4", "dvec2"});
+}
+
+CellType in_double_precision(const CellType& type) {
+    if (type.dtype != DType::float32) return type;
+    return cell_type_named(type.glsl == "float" ? "double" : "d" + type.glsl).value_or(type);
 }
 
 }  // namespace runnel
