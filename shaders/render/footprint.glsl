@@ -5,7 +5,7 @@
 uniform ivec2 size;
 uniform int first_row;
 uniform int rows;
-uniform vec3 center;
+uniform real3 center;
 uniform vec3 right;
 uniform vec3 down;
 uniform float pixels_per_unit;
@@ -17,10 +17,11 @@ void cover(int pixel, vec2 apart, vec3 from_center);
 void main() {
     uint index = thread_index();
     if (index >= window_count) return;
-    uvec3 bits = uvec3(word_of(index, 0), word_of(index, 1), word_of(index, 2));
-    if (!finite_floats(bits.xyzz)) return;
-    vec3 from_center = uintBitsToFloat(bits) - center;
-    if (cell_words == 2) from_center.z = 0.0;
+    real x, y, z;
+    if (!read_component(index, 0, x) || !read_component(index, 1, y) || !read_component(index, 2, z))
+        return;
+    vec3 from_center = vec3(real3(x, y, z) - center);
+    if ($COMPONENTS == 2) from_center.z = 0.0;
     vec2 offset = vec2(dot(from_center, right), dot(from_center, down)) * pixels_per_unit;
     if (!all(lessThan(abs(offset), 0.5 * vec2(size) + radius))) return;
 

@@ -3,9 +3,9 @@
 #each NEARBY
 #if $ARRAY
 #if $FUSED
-float rn_seen_item_$NAME(ivec3 offset, int item);
+$ITEM rn_seen_item_$NAME(ivec3 offset, int item);
 #else
-float rn_seen_item_$NAME(ivec3 offset, int item) {
+$ITEM rn_seen_item_$NAME(ivec3 offset, int item) {
 #if $RAW
     return rn_seek_item_$NAME(rn_cell + offset, item);
 #else
@@ -35,11 +35,11 @@ $TYPE rn_near_$NAME(ivec3 offset) {
 #endif
 
 // What `u(dx, dy)[item]` becomes, so that it loads one item alone.
-float rn_item_$NAME(ivec3 offset, int item, int line) {
+$ITEM rn_item_$NAME(ivec3 offset, int item, int line) {
     return rn_seen_item_$NAME(offset, rn_within_array(item, $ITEMS, line));
 }
 
-float rn_item_$NAME(ivec3 offset, uint item, int line) {
+$ITEM rn_item_$NAME(ivec3 offset, uint item, int line) {
     return rn_item_$NAME(offset, int(item), line);
 }
 

@@ -136,9 +136,9 @@ void rn_check_position_$NAME(vec3 at) {
 
 void rn_trap_$NAME($TYPE value, $TYPE old) {
 #if $ARRAY
-#each WORD < $WORDS
-    if (!rn_is_finite(value[$WORD])) {
-        rn_complain(-2 - 2 * $NUMBER, 1, true, dvec4(value[$WORD]), dvec4(old[$WORD]));
+#each PLACE < $ITEMS
+    if (!rn_is_finite(value[$PLACE])) {
+        rn_complain(-2 - 2 * $NUMBER, 1, $DOUBLE == 0, dvec4(value[$PLACE]), dvec4(old[$PLACE]));
     }
 #end
 #elif $REAL

@@ -1,5 +1,6 @@
-// Reading the fields, from packed textures or from buffers. An item is one float of a cell that is
+// Reading the fields, from packed textures or from buffers. An item is one number of a cell that is
 // an array, and otherwise the whole cell.
+#include "long_cells.glsl"
 #if $HALVES
 #include "../state/half.glsl"
 
@@ -57,7 +58,7 @@ $ITEM rn_edged_$NAME(ivec3 from, ivec3 offset, $ITEM value) {
 #each CONSTANT_$NAME
     if ($HIGHSIDE ? offset.$AXIS > 0 && to.$AXIS >= rn_extent_$NAME.$AXIS
                   : offset.$AXIS < 0 && to.$AXIS < 0) {
-        value = $ITEM($HIGHSIDE ? rn_above_$NAME.$AXIS : rn_below_$NAME.$AXIS);
+        value = $ITEM($HIGHSIDE ? rn_above_$NAME.$AXIS : rn_below_$NAME.$AXIS$NOIMAGINARY);
     }
 #end
     return value;
@@ -98,7 +99,7 @@ int rn_index_$NAME(ivec3 at, int item) {
 #if !$VECTOR
 $ITEM rn_get_item_$NAME(ivec3 at, int item) {
     int index = rn_index_$NAME(at, item);
-    uvec4 words = uvec4(0);
+    $WORDLIST words = $NOWORDS;
 #if $TEXTURE
 #each WORD < $ITEMWORDS
     words[$WORD] = rn_fetch_word(rn_in_$NAME_words, $SHIFT, index, $WORD);
@@ -114,6 +115,13 @@ $ITEM rn_get_item_$NAME(ivec3 at, int item) {
 #each WORD < $ITEMWORDS
     words[$WORD] = rn_widened(rn_in_$NAME_words[rn_in_$NAME_words_offset + uint((first + $WORD) >> 1)],
                               (first + $WORD) & 1);
+#end
+#elif $LONG
+#each PART < $PARTS
+    $ELEMENT part$PART = rn_in_$NAME_words[rn_in_$NAME_words_offset + $PARTSu * uint(index) + $PARTu];
+#each WORD < $PARTWORDS
+    words[$PART * $PARTWORDS + $WORD] = part$PART[$WORD];
+#end
 #end
 #elif $ITEMWORDS == 3
 #each WORD < 3

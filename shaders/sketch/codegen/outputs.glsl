@@ -10,7 +10,7 @@ uniform uint rn_out_$NAME_words_offset;
 #if !$VECTOR
 void rn_put_item_$NAME(int index, int x, int item, $ITEM value) {
     if ($ARRAY == 1) index = rn_place_of_item(index, x, item, $ITEMS);
-    uvec4 words = rn_words(value);
+    $WORDLIST words = rn_words(value);
 #if $HALF
     // A window starts on a word, which may be half a word before its first row.
     int first = $ITEMWORDS * index + ($SLABS == 1 && $ODDROWS == 1 ? rn_first_row & 1 : 0);
@@ -27,6 +27,14 @@ void rn_put_item_$NAME(int index, int x, int item, $ITEM value) {
         rn_out_$NAME_words[word] = rn_to_halves(parts[$WORD], parts[$WORD + 1]);
 #endif
     }
+#end
+#elif $LONG
+    $ELEMENT part;
+#each PART < $PARTS
+#each WORD < $PARTWORDS
+    part[$WORD] = words[$PART * $PARTWORDS + $WORD];
+#end
+    rn_out_$NAME_words[rn_out_$NAME_words_offset + $PARTSu * uint(index) + $PARTu] = part;
 #end
 #elif $ITEMWORDS == 3
 #each WORD < 3

@@ -6,7 +6,7 @@
 #if $REAL
 layout(std430) restrict coherent buffer rn_scatter_$NAME_block { uint rn_scatter_$NAME[]; };
 #else
-layout(std430) restrict coherent buffer rn_scatter_$NAME_block { $TYPE rn_scatter_$NAME[]; };
+layout(std430) restrict coherent buffer rn_scatter_$NAME_block { $COMPONENT rn_scatter_$NAME[]; };
 #endif
 
 // The index of the target cell's first word, or -1 if the change is dropped.
@@ -32,7 +32,7 @@ $TYPE rn_assign_$NAME(int first, $TYPE value) {
     if (first < 0) return value;
 #if $REAL
 #if $DEBUG
-    uvec4 old = uvec4(0);
+    $WORDLIST old = $NOWORDS;
 #each WORD < $WORDS
     old[$WORD] = rn_scatter_$NAME[first + $WORD];
 #end
@@ -42,7 +42,9 @@ $TYPE rn_assign_$NAME(int first, $TYPE value) {
     rn_scatter_$NAME[first + $WORD] = rn_words(value)[$WORD];
 #end
 #else
-    rn_scatter_$NAME[first] = value;
+#each WORD < $WORDS
+    rn_scatter_$NAME[first + $WORD] = $FOUR(value$PADDING)[$WORD];
+#end
 #endif
     return value;
 }
@@ -83,7 +85,11 @@ $TYPE rn_atomic_$HOW_$NAME(int first, $TYPE value) {
 #endif
     return $TYPE(old);
 #else
-    return $BUILTIN(rn_scatter_$NAME[first], value);
+    $FOUR old = $FOUR(0);
+#each WORD < $WORDS
+    old[$WORD] = $BUILTIN(rn_scatter_$NAME[first + $WORD], $FOUR(value$PADDING)[$WORD]);
+#end
+    return $TYPE(old);
 #endif
 }
 #each FORM_$AXES
@@ -98,7 +104,13 @@ $TYPE rn_$HOW_$NAME(int line, $PLACE, $TYPE value) {
 #each FORM_$AXES
 $TYPE rn_compare_swap_$NAME(int line, $PLACE, $TYPE expected, $TYPE value) {
     int first = rn_target_$NAME(line, $AT);
-    return first < 0 ? $TYPE(0) : atomicCompSwap(rn_scatter_$NAME[first], expected, value);
+    $FOUR old = $FOUR(0);
+    if (first < 0) return $TYPE(old);
+#each WORD < $WORDS
+    old[$WORD] = atomicCompSwap(rn_scatter_$NAME[first + $WORD], $FOUR(expected$PADDING)[$WORD],
+                                $FOUR(value$PADDING)[$WORD]);
+#end
+    return $TYPE(old);
 }
 #end
 #endif

@@ -68,7 +68,7 @@ void rn_run_stage_$STAGE(int round) {
 #if $GUARDED
 #each RESULT_$STAGE
 #each PLACE < $ITEMS
-    rn_newest_$NAME[$PLACE][$OWN][$SLOT] = $STORED(0);
+    rn_newest_$NAME[$PLACE][$OWN][$SLOT] = $STOREDZERO;
 #end
 #end
     // Invalid values could send the user's loops and indices anywhere.
@@ -81,7 +81,9 @@ void rn_run_stage_$STAGE(int round) {
 #each RESULT_$STAGE
 #if $DOUBLE
         rn_made$OWN$SLOT_$NAME = rn_next_$NAME;
-        rn_newest_$NAME[0][$OWN][$SLOT] = rn_hold(rn_made$OWN$SLOT_$NAME);
+#each PLACE < $ITEMS
+        rn_newest_$NAME[$PLACE][$OWN][$SLOT] = rn_hold($ITEMOF(rn_made$OWN$SLOT_$NAME, $PLACE));
+#end
 #else
 #each PLACE < $ITEMS
         rn_newest_$NAME[$PLACE][$OWN][$SLOT] = $ROUNDED($ITEMOF(rn_next_$NAME, $PLACE));

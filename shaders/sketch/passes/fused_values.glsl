@@ -36,7 +36,7 @@ void rn_collect_$VALUE(int round, int item, int line, int lane, out $STORED cell
     uvec4 loaded$WORD = uvec4(rn_posted_$VALUE[
         place + ((round * $ITEMS + item) * $ITEMWORDS + $WORD) * ($LINES * $LANES)]$SLOTPADDING);
 #end
-    uvec4 words = uvec4(0);
+    $WORDLIST words = $NOWORDS;
 #each SLOT < $SLOTS
 #each WORD < $ITEMWORDS
     words[$WORD] = loaded$WORD[$SLOT];
@@ -72,7 +72,11 @@ void rn_push_$VALUE(int round) {
 #end
 #end
 #each MARGIN_$VALUE
-#if $SHUFFLES
+#if $SHUFFLES && $LONG
+    cells[$FROM] = rn_rows_$VALUE[round][$PLACE][$AGE][rn_middle_$NAME + $LINE * $LINECELLS + $FROM];
+    cells[$FROM].low = subgroupShuffle$WAY(cells[$FROM].low, uint(abs($AWAY)));
+    cells[$FROM].high = subgroupShuffle$WAY(cells[$FROM].high, uint(abs($AWAY)));
+#elif $SHUFFLES
     cells[$FROM] = subgroupShuffle$WAY(
         rn_rows_$VALUE[round][$PLACE][$AGE][rn_middle_$NAME + $LINE * $LINECELLS + $FROM], uint(abs($AWAY)));
 #else
@@ -111,7 +115,7 @@ void rn_clear_values() {
     {
         $STORED zeros[$ROWCELLS];
 #each X < $ROWCELLS
-        zeros[$X] = $STORED(0);
+        zeros[$X] = $STOREDZERO;
 #end
 #each ROUND < $DEPTH
 #each PLACE < $ITEMS

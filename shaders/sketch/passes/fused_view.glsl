@@ -47,7 +47,7 @@ void rn_apply_row_edges_$NAME(int row) {
 #each PLACE < $ITEMS
 #each X < $ROWCELLS
         rn_view_$NAME[$PLACE][$ROWMARGIN - $FARTHER][$X] = rn_low_$NAME.$DOWN == RN_CONSTANT
-            ? $HOLD($ITEM(rn_below_$NAME.$DOWN)) : rn_view_$NAME[$PLACE][source][$X];
+            ? $HOLD($ITEM(rn_below_$NAME.$DOWN$NOIMAGINARY)) : rn_view_$NAME[$PLACE][source][$X];
 #end
 #end
     }
@@ -56,7 +56,7 @@ void rn_apply_row_edges_$NAME(int row) {
 #each PLACE < $ITEMS
 #each X < $ROWCELLS
         rn_view_$NAME[$PLACE][$ROWMARGIN + $FARTHER][$X] = rn_high_$NAME.$DOWN == RN_CONSTANT
-            ? $HOLD($ITEM(rn_above_$NAME.$DOWN)) : rn_view_$NAME[$PLACE][source][$X];
+            ? $HOLD($ITEM(rn_above_$NAME.$DOWN$NOIMAGINARY)) : rn_view_$NAME[$PLACE][source][$X];
 #end
 #end
     }
@@ -72,12 +72,12 @@ $ITEM rn_seen_item_$NAME(ivec3 offset, int item) {
 #each GAP < $MARGIN
     if (offset.x < -$GAP && rn_in_column($GAP)) {
         value = rn_low_$NAME.x == RN_CONSTANT
-            ? $HOLD($ITEM(rn_below_$NAME.x))
+            ? $HOLD($ITEM(rn_below_$NAME.x$NOIMAGINARY))
             : rn_view_$NAME[item][row][own + rn_turned(rn_low_$NAME.x, $GAP, offset.x, $MARGIN)];
     }
     if (offset.x > $GAP && rn_in_column(rn_grid.x - 1 - $GAP)) {
         value = rn_high_$NAME.x == RN_CONSTANT
-            ? $HOLD($ITEM(rn_above_$NAME.x))
+            ? $HOLD($ITEM(rn_above_$NAME.x$NOIMAGINARY))
             : rn_view_$NAME[item][row][own - rn_turned(rn_high_$NAME.x, $GAP, -offset.x, $MARGIN)];
     }
 #end

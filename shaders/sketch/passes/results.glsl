@@ -18,7 +18,9 @@ void rn_keep_slot_$SLOT() {
 #each OUTPUT
 #if $DOUBLE
     rn_made$SLOT_$NAME = rn_next_$NAME;
-    rn_results_$NAME[0][$SLOT] = rn_hold(rn_made$SLOT_$NAME);
+#each PLACE < $ITEMS
+    rn_results_$NAME[$PLACE][$SLOT] = rn_hold($ITEMOF(rn_made$SLOT_$NAME, $PLACE));
+#end
 #else
 #each PLACE < $ITEMS
     rn_results_$NAME[$PLACE][$SLOT] = $ITEMOF(rn_next_$NAME, $PLACE);

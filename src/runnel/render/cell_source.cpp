@@ -20,9 +20,7 @@ CellSource::CellSource(Device& device, Array array, int components, int64_t firs
       component_(component.value_or(components == 1 ? 0 : -1)),
       first_(first),
       count_(count) {
-    const bool is_vector = kind_of(array_.dtype()) == DTypeKind::real && components >= 2 &&
-                           components * size_of(array_.dtype()) <= 16;
-    if (is_complex(array_.dtype()) || (components != 1 && !is_vector)) {
+    if (is_complex(array_.dtype()) || components < 1 || components > 4) {
         throw_input_error("cannot draw cells of {} {}", components, name_of(array_.dtype()));
     }
     if (array_.packed() &&

@@ -183,7 +183,7 @@ Picture draw_field(Device& device, const Array& field, int components,
     const Canvas canvas(device, settings);
     const Slice slice = slice_of(device, grid, settings);
     const auto cells_of = [&](std::optional<int> component) {
-        return CellSource(device, slice.values, components, slice.first_cell,
+        return CellSource(device, slice.values, grid.components, slice.first_cell,
                           slice.width * slice.height, component);
     };
     std::map<std::string, CellSource> layers;

@@ -9,6 +9,11 @@
 namespace runnel {
 
 GridArray::GridArray(Array array, int parts) : values(std::move(array)), components(parts) {
+    if (is_complex(values.dtype()) && components == 1) {
+        Shape pairs = values.shape();
+        pairs.push_back(components = 2);
+        values = values.viewed_as(real_dtype(values.dtype()), std::move(pairs));
+    }
     Shape grid = values.shape();
     const bool has_components = components == 1 || (!grid.empty() && grid.back() == components);
     if (components > 1 && has_components) grid.pop_back();

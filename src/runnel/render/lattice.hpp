@@ -14,7 +14,8 @@ struct Lattice {
     CellIndex stride{1, 1, 1};
 };
 
-/// A field of 1 to 3 axes. Vectors have a further axis of `components`.
+/// A field of 1 to 3 axes. Vectors have a further axis of `components`. Complex numbers
+/// become vectors of two.
 struct GridArray {
     GridArray(Array array, int parts);
 

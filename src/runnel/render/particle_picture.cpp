@@ -16,24 +16,26 @@ constexpr double frame_margin = 1.25;
 
 int components_of(const Array& positions) {
     const Shape& shape = positions.shape();
-    if (shape.size() != 2 || shape[1] < 2 || shape[1] > 4 || positions.dtype() != DType::float32) {
+    if (shape.size() != 2 || shape[1] < 2 || shape[1] > 4 ||
+        kind_of(positions.dtype()) != DTypeKind::real) {
         throw_input_error("particle positions are Nx2, Nx3 or Nx4 floats, not {}", describe(shape));
     }
     return static_cast<int>(shape[1]);
 }
 
 /// The coordinates of evenly spread particles, leaving out those that are not finite.
-std::array<std::vector<float>, 3> sample_positions(Device& device, const Array& positions) {
+std::array<std::vector<double>, 3> sample_positions(Device& device, const Array& positions) {
     const int components = components_of(positions);
     const int64_t count = positions.shape()[0];
     // The stride is odd, so that it does not sample just one of two interleaved groups.
     const int64_t stride = ceil_div(count, framing_samples) | 1;
     const Lattice every{.count = {ceil_div(count, stride), 1, 1}, .stride = {stride, 1, 1}};
-    const HostArray samples = download(device, gather(device, {positions, components}, every));
-    std::array<std::vector<float>, 3> axes;
+    const HostArray samples =
+        convert(download(device, gather(device, {positions, components}, every)), DType::float64);
+    std::array<std::vector<double>, 3> axes;
     for (int64_t at = 0; at < samples.size(); at += components) {
-        const auto point = samples.values<float>().subspan(at, std::min(components, 3));
-        if (!std::ranges::all_of(point, [](float x) { return std::isfinite(x); })) continue;
+        const auto point = samples.values<double>().subspan(at, std::min(components, 3));
+        if (!std::ranges::all_of(point, [](double x) { return std::isfinite(x); })) continue;
         for (size_t axis = 0; axis < 3; ++axis)
             axes[axis].push_back(axis < point.size() ? point[axis] : 0);
     }
@@ -65,7 +67,7 @@ Camera frame_particles(Device& device, const Array& positions, const ViewSetting
     if (axes[0].empty()) return camera;
     Point widths{};
     for (size_t axis = 0; axis < 3; ++axis) {
-        std::vector<float>& values = axes[axis];
+        std::vector<double>& values = axes[axis];
         std::ranges::sort(values);
         const size_t strays = values.size() / stray_ratio;
         const double low = values[strays];

@@ -12,7 +12,8 @@ namespace {
 using enum GlslType::Base;
 
 GlslType type_of_cell(const CellType& type) {
-    return type.is_array ? GlslType{.base = float32, .array_depth = 1} : *builtin_type(type.glsl);
+    if (type.is_array) return {.base = type.has_doubles() ? float64 : float32, .array_depth = 1};
+    return *builtin_type(as_real_parts(type).glsl);
 }
 
 Symbol param_symbol(const ParamSpec& param, const CodeRules& rules) {
@@ -50,7 +51,7 @@ std::optional<Symbol> builtin_symbol(const std::string& name, int axes, int dime
 
 bool is_double_field(const Sketch& sketch, const std::string& name) {
     const FieldSpec* field = find_named(sketch.fields, name);
-    return field != nullptr && field->type.dtype == DType::float64;
+    return field != nullptr && field->type.has_doubles();
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ FieldLayout PlanInputs::field(const std::string& name) const {
 FieldLayout PlanInputs::lay_out(const FieldSpec& spec, const Grid& grid) const {
     FieldLayout layout{spec.name, spec.type, grid, spec.edges};
     layout.half = has_half_storage(spec, params);
-    layout.packed = packed && !spec.type.is_array && !layout.half;
+    layout.packed = packed && spec.type.is_packable() && !layout.half;
     const int64_t bytes = layout.bytes();
     layout.slack_rows = packed ? 0 : slack_rows_for(device, layout);
     // With slack, even the whole field is bound as a window.

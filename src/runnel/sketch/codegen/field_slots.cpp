@@ -5,20 +5,17 @@
 
 #include "runnel/compute/device_limits.hpp"
 #include "runnel/core/named.hpp"
-#include "runnel/core/text.hpp"
+#include "runnel/glsl/glsl_type.hpp"
 
 namespace runnel {
 namespace {
 
 using std::to_string;
 
-std::string triple_type(DType dtype) {
-    switch (dtype) {
-        case DType::float64: return "dvec3";
-        case DType::int32: return "ivec3";
-        case DType::uint32: return "uvec3";
-        default: return "vec3";
-    }
+std::string vector_of(DType dtype, int components) {
+    GlslType type = builtin_type(info_of(dtype).glsl).value();
+    type.rows = components;
+    return type.name();
 }
 
 std::string edge_kinds(const FieldLayout& field, int side) {
@@ -26,9 +23,9 @@ std::string edge_kinds(const FieldLayout& field, int side) {
     return format_text("{}, {}, {}", kind(0), kind(1), kind(2));
 }
 
-/// An item is one float of an array, and otherwise the whole cell.
+/// An item is one number of an array, and otherwise the whole cell.
 int words_of_item(const FieldLayout& field) {
-    return field.type.is_array ? 1 : field.type.words();
+    return field.type.words() / (field.type.is_array ? field.type.components : 1);
 }
 
 int64_t bytes_of_item(const FieldLayout& field) {
@@ -37,40 +34,56 @@ int64_t bytes_of_item(const FieldLayout& field) {
 
 /// The field's type as the code computes with it, and the functions that convert to it and back.
 Slots precision_slots(const FieldLayout& field, bool in_doubles) {
-    const CellType& type = field.type;
+    const CellType type = as_real_parts(field.type);
     const bool widens = in_doubles && type.dtype == DType::float32;
-    const std::string wide =
-        type.glsl.starts_with("vec") ? "d" + type.glsl : replace_all(type.glsl, "float", "double");
-    return {{"COMPUTED", widens ? wide : type.glsl},
+    return {{"COMPUTED", widens ? in_double_precision(type).glsl : type.glsl},
             {"WIDEN", widens && type.is_array ? "rn_widen" : ""},
             {"NARROW", !widens         ? ""
                        : type.is_array ? "rn_narrow"
                                        : type.glsl},
-            {"WEIGHTS", triple_type(widens ? DType::float64 : type.dtype)}};
+            {"WEIGHTS", vector_of(widens ? DType::float64 : type.dtype, 3)}};
+}
+
+/// How an item looks as words, and in the arrays of a kernel, where doubles are held as words.
+Slots word_slots(const FieldLayout& field, const std::string& item) {
+    const int words = words_of_item(field);
+    const bool is_long = words > 4;
+    const bool is_double = field.type.has_doubles();
+    const std::string held = is_long ? format_text("rn_Held{}", words) : words_type(words);
+    const std::string stored = is_double ? held : item;
+    return {{"ITEMWORDS", to_string(words)},
+            {"LONG", flag(is_long)},
+            {"SWIZZLE", std::string("xyzw", std::min(words, 4))},
+            {"WORDLIST", is_long ? "uint[8]" : "uvec4"},
+            {"NOWORDS", is_long ? "uint[8](0u, 0u, 0u, 0u, 0u, 0u, 0u, 0u)" : "uvec4(0)"},
+            {"STORED", stored},
+            {"STOREDZERO", is_long ? format_text("rn_hold({}(0))", item) : stored + "(0)"},
+            {"HOLD", is_double ? "rn_hold" : ""},
+            {"RELEASE", is_double ? "rn_release" : ""}};
 }
 
 Slots type_slots(const FieldLayout& field) {
-    const CellType& type = field.type;
-    const bool is_double = type.dtype == DType::float64;
-    const std::string item = type.is_array ? "float" : type.glsl;
-    return {{"TYPE", type.glsl},
-            {"COMPONENTS", to_string(type.components)},
-            {"PADDING", padding_to_four(type.is_array ? 1 : type.components)},
-            {"WORDS", to_string(type.words())},
-            {"ARRAY", flag(type.is_array)},
-            {"ITEM", item},
-            {"ITEMOF", type.is_array ? "RN_ITEM_OF_ARRAY" : "RN_WHOLE_CELL"},
-            {"ITEMS", to_string(type.is_array ? type.components : 1)},
-            {"ITEMWORDS", to_string(words_of_item(field))},
-            {"SWIZZLE", std::string("xyzw", words_of_item(field))},
-            {"DOUBLE", flag(is_double)},
-            {"STORED", is_double ? format_text("uvec{}", type.words()) : item},
-            {"HOLD", is_double ? "rn_hold" : ""},
-            {"RELEASE", is_double ? "rn_release" : ""},
-            {"HALF", flag(field.half)},
-            {"ROUNDED", field.half ? "rn_rounded" : ""},
-            {"TRIPLE", triple_type(type.dtype)},
-            {"REAL", flag(!is_integer(type.dtype))}};
+    const CellType type = as_real_parts(field.type);
+    const std::string scalar(info_of(type.dtype).glsl);
+    const std::string item = type.is_array ? scalar : type.glsl;
+    Slots slots{{"TYPE", type.glsl},
+                {"COMPONENT", scalar},
+                {"NOIMAGINARY", is_complex(field.type.dtype) ? ", 0" : ""},
+                {"COMPONENTS", to_string(type.components)},
+                {"PADDING", padding_to_four(type.is_array ? 1 : type.components)},
+                {"WORDS", to_string(type.words())},
+                {"ARRAY", flag(type.is_array)},
+                {"ITEM", item},
+                {"ITEMOF", type.is_array ? "RN_ITEM_OF_ARRAY" : "RN_WHOLE_CELL"},
+                {"ITEMS", to_string(type.is_array ? type.components : 1)},
+                {"DOUBLE", flag(type.has_doubles())},
+                {"HALF", flag(field.half)},
+                {"ROUNDED", field.half ? "rn_rounded" : ""},
+                {"TRIPLE", vector_of(type.dtype, 3)},
+                {"FOUR", vector_of(type.dtype, 4)},
+                {"REAL", flag(!is_integer(type.dtype))}};
+    slots.merge(word_slots(field, item));
+    return slots;
 }
 
 Slots grid_slots(const FieldLayout& field) {

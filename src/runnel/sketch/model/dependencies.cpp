@@ -124,7 +124,7 @@ NameSet fields_behind(const Sketch& sketch, const MetricSpec& metric) {
 
 bool is_double_metric(const Sketch& sketch, const MetricSpec& metric) {
     return std::ranges::any_of(fields_behind(sketch, metric), [&](const std::string& name) {
-        return find_named(sketch.fields, name)->type.dtype == DType::float64;
+        return find_named(sketch.fields, name)->type.has_doubles();
     });
 }
 

@@ -137,7 +137,7 @@ void require_room(const PlanInputs& inputs) {
     const NameSet stepped = fields_written_by(inputs.sketch.step);
     for (const Need& need : needs) {
         const int64_t max_bytes =
-            inputs.packed && !need.field->type.is_array && !need.half
+            inputs.packed && need.field->type.is_packable() && !need.half
                 ? largest_packed_bytes(inputs.device, need.field->type.bytes())
                 : largest_buffer_bytes(inputs.device);
         limits.push_back({need.bytes() / static_cast<double>(max_bytes), &need,

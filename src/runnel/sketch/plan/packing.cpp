@@ -38,7 +38,7 @@ bool draws_well(const PlanInputs& inputs) {
 
 bool may_pack(const Sketch& sketch) {
     bool needs_buffers = std::ranges::any_of(sketch.fields, [](const FieldSpec& field) {
-        return field.type.is_array || field.half_when;
+        return !field.type.is_packable() || field.half_when;
     });
     visit_all_passes(sketch, [&](const PassSpec& pass) {
         const auto* code = pass.as<CodePassSpec>();

@@ -79,7 +79,7 @@ void require_steps_ignore(const NameSet& measured, const PhasePlan& step) {
 
 void check_edge(const FieldSpec& field, double value) {
     try {
-        if (field.type.dtype == DType::float32) require_float(field.name, value, "");
+        if (real_dtype(field.type.dtype) == DType::float32) require_float(field.name, value, "");
         convert(HostArray({}, std::vector{value}), field.type.dtype);
     } catch (const InputError&) {
         throw_input_error(field.origin, "the {} field '{}' cannot have the boundary {}",

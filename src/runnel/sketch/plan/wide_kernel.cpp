@@ -1,6 +1,7 @@
 #include "runnel/sketch/plan/wide_kernel.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace runnel {
 namespace {
@@ -22,8 +23,8 @@ std::optional<WideForm> possible_tiles(const PlanInputs& inputs, const BoundPass
     for (const FieldLayout& field : pass.nearby) {
         if (reach_of(pass, field) == Reach{}) continue;
         form.tiled.insert(field.name);
-        // An array of vec3 has the stride of vec4.
-        cell_bytes += field.type.bytes() == 12 ? 16 : field.type.bytes();
+        // An array of vectors of three has the stride of four.
+        cell_bytes += static_cast<int64_t>(std::bit_ceil<uint64_t>(field.type.bytes()));
     }
     // A larger group leaves each thread fewer registers.
     const int most =

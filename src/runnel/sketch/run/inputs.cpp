@@ -23,13 +23,15 @@ std::string describe_wanted(const FieldSpec& field) {
 HostArray with_channels(const HostArray& picture, int64_t channels) {
     const Shape& shape = picture.shape();
     const int64_t present = shape.size() == 2 ? 1 : shape[2];
-    HostArray result(DType::float32, {shape[0], shape[1], channels});
-    const std::span<const float> from = picture.values<float>();
-    const std::span<float> to = result.values<float>();
-    for (int64_t at = 0; at < std::ssize(to); ++at) {
+    HostArray result(picture.dtype(), {shape[0], shape[1], channels});
+    const HostArray alpha = convert(HostArray({}, std::vector{1.0}), picture.dtype());
+    const int64_t bytes = size_of(picture.dtype());
+    for (int64_t at = 0; at < result.size(); ++at) {
         const int64_t channel = at % channels;
         const bool new_alpha = channel == 3 && present < 4;
-        to[at] = new_alpha ? 1 : from[at / channels * present + std::min(channel, present - 1)];
+        const int64_t from = at / channels * present + std::min(channel, present - 1);
+        std::ranges::copy(new_alpha ? alpha.bytes() : picture.bytes().subspan(from * bytes, bytes),
+                          result.bytes().begin() + at * bytes);
     }
     return result;
 }

@@ -50,7 +50,8 @@ FieldCopy Field::new_copy() const {
 }
 
 std::vector<IndexRange> Field::slabs() const {
-    const int64_t max_elements = std::min(max_slab_bytes, device_->engine().window_bytes()) / 4;
+    const int64_t max_elements =
+        std::min(max_slab_bytes, device_->engine().window_bytes()) / size_of(type().dtype);
     // An even number of rows starts each slab of halves on a word.
     const int64_t rows = round_up(ceil_div(max_elements, std::max<int64_t>(1, row_elements())), 2);
     std::vector<IndexRange> ranges;
@@ -86,8 +87,7 @@ HostArray Field::download() const {
     HostArray whole(type().dtype, grid_.shape(type().components));
     for (const IndexRange& rows : slabs()) {
         const HostArray slab = runnel::download(*device_, reordered(values_of(rows)));
-        std::ranges::copy(slab.values<float>(),
-                          whole.values<float>().begin() + rows.first * row_elements());
+        std::ranges::copy(slab.bytes(), whole.bytes().begin() + rows.first * row_bytes());
     }
     return whole;
 }
@@ -116,8 +116,8 @@ void Field::upload(const HostArray& ordered) {
         Shape shape = grid_.shape(type().components);
         shape.front() = rows.count;
         HostArray slab(type().dtype, shape);
-        std::copy_n(ordered.values<float>().begin() + rows.first * row_elements(), slab.size(),
-                    slab.values<float>().begin());
+        std::copy_n(ordered.bytes().begin() + rows.first * row_bytes(), slab.bytes().size(),
+                    slab.bytes().begin());
         store(reordered(runnel::upload(*device_, slab)), values_, rows.first);
     }
 }

@@ -89,6 +89,7 @@ private:
     bool is_interleaved() const { return type().is_array && grid_.rank > 1; }
     bool may_overwrite() const { return !frozen && FieldPool::is_exclusive(values_.memory); }
     int64_t row_elements() const { return grid_.row_cells() * type().components; }
+    int64_t row_bytes() const { return grid_.row_cells() * type().bytes(); }
     bool needs_converting() const { return is_interleaved() || is_half(); }
     IndexRange all_rows() const { return {0, grid_.rows()}; }
     std::vector<IndexRange> slabs() const;
