@@ -13,9 +13,24 @@ struct rn_Other {
 #endif
 };
 
+#if $COMPOUND
+#include "totals.glsl"
+#define RN_ZERO_TOTAL rn_zero_total()
+#define RN_ADD(sum, share) sum = rn_sum_of(sum, share)
+#define RN_STORED_TOTAL rn_load_slice(rn_cell.x, rn_slice)
+#else
+#define RN_ZERO_TOTAL $TOTAL(0)
+#define RN_ADD(sum, share) sum += share
+#define RN_STORED_TOTAL rn_load_rn_total(rn_cell)
 $TOTAL rn_next_rn_total;
+void rn_keep_total($TOTAL total) { rn_next_rn_total = total; }
+#endif
+
+// Within one set, no element is paired with itself.
+#define RN_MEETS(own, index) ($TWOSETS == 1 || index != own)
+
 // In a neighbors pass, from this particle to the nearest image of the other.
-vec3 rn_other_offset = vec3(0);
+$POINT3 rn_other_offset = $POINT3(0);
 
 $TOTAL rn_pair(rn_Other fields, int index);
 
@@ -28,12 +43,12 @@ rn_Other rn_get_other(int index) {
 }
 
 $TOTAL rn_total_so_far() {
-    return rn_first_other == 0 ? $TOTAL(0) : rn_load_rn_total(rn_cell);
+    return rn_first_other == 0 ? RN_ZERO_TOTAL : RN_STORED_TOTAL;
 }
 
 // Summing each range apart from the total keeps rounding errors small.
 void rn_add_pairs() {
-    $TOTAL sum = $TOTAL(0);
+    $TOTAL sum = RN_ZERO_TOTAL;
     int index = rn_first_other;
 #if $PACKED && !$WATCHLOOPS
     // A range starts on a texel, and each fetch serves four elements.
@@ -58,13 +73,15 @@ void rn_add_pairs() {
 #endif
 #end
 #each LANE < 4
-        if (index + $LANE != rn_cell.x) sum += rn_pair(quad[$LANE], index + $LANE);
+        if (RN_MEETS(rn_cell.x, index + $LANE)) RN_ADD(sum, rn_pair(quad[$LANE], index + $LANE));
 #end
     }
 #endif
     for (; index < rn_end_other; ++index) {
         rn_Other fields = rn_get_other(index);
-        if (index != rn_cell.x) sum += rn_pair(fields, index);
+        if (RN_MEETS(rn_cell.x, index)) RN_ADD(sum, rn_pair(fields, index));
     }
-    rn_next_rn_total = rn_total_so_far() + sum;
+    $TOTAL total = rn_total_so_far();
+    RN_ADD(total, sum);
+    rn_keep_total(total);
 }

@@ -80,7 +80,7 @@ void rn_keep_cell() {
 rn_Other other;
 int other_index;
 #if $NEIGHBORS
-vec$DIMENSIONS other_offset;
+$POINT$DIMENSIONS other_offset;
 #endif
 
 $TOTAL rn_call_pair();
@@ -89,7 +89,7 @@ $TOTAL rn_pair(rn_Other rn_fields, int rn_index) {
     other = rn_fields;
     other_index = rn_index;
 #if $NEIGHBORS
-    other_offset = vec$DIMENSIONS(rn_other_offset);
+    other_offset = $POINT$DIMENSIONS(rn_other_offset);
 #endif
 #if $RANDOM
     rn_partner = uint(rn_index + 1);

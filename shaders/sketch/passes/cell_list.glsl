@@ -2,13 +2,20 @@
 // x, y, z and the index of each particle in order, and then where each bin starts.
 #include "bins.glsl"
 
-float coordinate(int particle, int axis) {
-    return axis < $COMPONENTS ? positions_at($COMPONENTS * particle + axis) : 0.0;
+#if $DOUBLEPOINTS
+#define real double
+#else
+#define real float
+#endif
+
+real coordinate(int particle, int axis) {
+    return axis < $COMPONENTS ? real(positions_at($COMPONENTS * particle + axis)) : real(0);
 }
 
 #if $KEYS
 uint element(int particle) {
-    vec3 position = vec3(coordinate(particle, 0), coordinate(particle, 1), coordinate(particle, 2));
+    $POINT3 position =
+        $POINT3(coordinate(particle, 0), coordinate(particle, 1), coordinate(particle, 2));
     ivec3 bin;
     bool found = rn_find_bin(position, bin);
     return uint(found ? rn_flatten(bin, rn_bins) : rn_bins.x * rn_bins.y * rn_bins.z);
@@ -28,8 +35,11 @@ uint start_of(uint bin) {
 }
 
 uint element(int word) {
-    if (word >= 4 * order_size) return start_of(uint(word - 4 * order_size));
-    int particle = order_at(word >> 2);
-    return (word & 3) == 3 ? uint(particle) : floatBitsToUint(coordinate(particle, word & 3));
+    const int axis_words = $ENTRYWORDS / 4;
+    if (word >= $ENTRYWORDS * order_size) return start_of(uint(word - $ENTRYWORDS * order_size));
+    int particle = order_at(word / $ENTRYWORDS);
+    int axis = word / axis_words & 3;
+    if (axis == 3) return uint(particle);
+    return rn_pick(rn_words(coordinate(particle, axis)), word & (axis_words - 1));
 }
 #endif

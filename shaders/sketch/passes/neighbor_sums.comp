@@ -1,6 +1,7 @@
 // A thread sums pair() for one particle. Threads take the particles in the cell list's order, so
 // those of a group read the same few bins, whatever order the user has them in. Three bins along x
-// are one run of the list, or two where the table wraps.
+// are one run of the list, or two where the table wraps. If the list is of a second set, threads
+// keep the particles' own order, and with slices several share a particle and take its partners in turn.
 #include "../../compute/linear.glsl"
 #include "bins.glsl"
 #include "pair_totals.glsl"
@@ -9,22 +10,40 @@ layout(local_size_x = $THREADS) in;
 
 layout(std430) restrict readonly buffer rn_list_block { uvec4 rn_list[]; };
 
+struct rn_Entry {
+    $POINT3 position;
+    int index;
+};
+
+rn_Entry rn_entry_at(int slot) {
+#if $DOUBLEPOINTS
+    uvec4 rest = rn_list[2 * slot + 1];
+    return rn_Entry(dvec3(rn_to_dvec2(rn_list[2 * slot]), rn_to_double(rest)), int(rest.z));
+#else
+    uvec4 words = rn_list[slot];
+    return rn_Entry(uintBitsToFloat(words.xyz), int(words.w));
+#endif
+}
+
 int rn_start_of(int bin) {
-    return int(rn_pick(rn_list[rn_grid.x + (bin >> 2)], bin));
+    return int(rn_pick(rn_list[$PARTNERS * (1 + $DOUBLEPOINTS) + (bin >> 2)], bin));
 }
 
 // Sums over a run of the list. One launch takes only its part from rn_first_other up to rn_end_other.
-$TOTAL rn_sum_run(rn_Own own, vec3 position, int first_bin, int end_bin) {
+$TOTAL rn_sum_run(rn_Own own, $POINT3 position, int first_bin, int end_bin) {
     int start = rn_start_of(first_bin);
     int end = start + min(rn_start_of(end_bin) - start, rn_end_other);
-    $TOTAL sum = $TOTAL(0);
-    for (int slot = start + rn_first_other; slot < end; ++slot) {
-        uvec4 entry = rn_list[slot];
-        vec3 offset = uintBitsToFloat(entry.xyz) - position;
+#if $SLICES > 1
+    start += rn_slice;
+#endif
+    $TOTAL sum = RN_ZERO_TOTAL;
+    for (int slot = start + rn_first_other; slot < end; slot += $SLICES) {
+        rn_Entry entry = rn_entry_at(slot);
+        $POINT3 offset = entry.position - position;
         offset -= rn_periods * roundEven(offset * rn_inverse_periods);
-        if (dot(offset, offset) < rn_cutoff_squared && int(entry.w) != own.index) {
+        if (dot(offset, offset) < rn_cutoff_squared && RN_MEETS(own.index, entry.index)) {
             rn_other_offset = offset;
-            sum += rn_pair_of(own, rn_get_other(int(entry.w)), int(entry.w));
+            RN_ADD(sum, rn_pair_of(own, rn_get_other(entry.index), entry.index));
         }
     }
     return sum;
@@ -32,11 +51,23 @@ $TOTAL rn_sum_run(rn_Own own, vec3 position, int first_bin, int end_bin) {
 
 void main() {
     int thread = int(rn_group_index() * gl_WorkGroupSize.x + gl_LocalInvocationID.x);
+#if $SLICES > 1
+    rn_slice = thread % $SLICES;
+    thread /= $SLICES;
+#endif
     if (thread >= rn_rows) return;
     rn_start_clock();
-    uvec4 entry = rn_list[rn_first_row + thread];
-    vec3 position = uintBitsToFloat(entry.xyz);
-    rn_Own own = rn_get_own(int(entry.w));
+#if $TWOSETS
+    rn_Own own = rn_get_own(rn_first_row + thread);
+    $POINT3 position = $POINT3(0);
+#each AXIS < $DIMENSIONS
+    position[$AXIS] = own.$POSITION_value[$AXIS];
+#end
+#else
+    rn_Entry entry = rn_entry_at(rn_first_row + thread);
+    $POINT3 position = entry.position;
+    rn_Own own = rn_get_own(entry.index);
+#endif
     rn_cell = ivec3(own.index, 0, 0);
     $TOTAL total = rn_total_so_far();
 
@@ -50,7 +81,7 @@ void main() {
         int line_start = rn_flatten(ivec3(0, line), rn_bins);
         ivec2 across = clamp(corner.x + ivec2(0, span.x) - (run & 1) * rn_bins.x, 0, rn_bins.x);
         if (across.x == across.y) continue;
-        total += rn_sum_run(own, position, line_start + across.x, line_start + across.y);
+        RN_ADD(total, rn_sum_run(own, position, line_start + across.x, line_start + across.y));
     }
     rn_use_total(own, own.index, total);
     rn_report_faults();

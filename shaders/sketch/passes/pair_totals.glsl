@@ -10,12 +10,23 @@
 
 #ifdef RN_WRITES_rn_total
 void rn_use_total(rn_Own own, int index, $TOTAL total) {
-    rn_store_rn_total(index, total);
+#if $SLICES > 1
+    int first = (index * $SLICES + rn_slice) * $TOTALWORDS;
+#each MEMBER
+#each WORD < $WORDS
+    rn_store_rn_total(first + $FIRST + $WORD, rn_words(total.$NAME)[$WORD]);
+#end
+#end
+#else
+    rn_keep_total(total);
+    rn_store_rn_total(index, rn_next_rn_total);
+#endif
 }
 #else
 $TOTAL rn_final_total;
 // The call of update() comes later in the shader, and takes its argument from here.
 #define rn_load_rn_total(at) rn_final_total
+#define rn_sum_of_slices(element) rn_final_total
 
 void rn_use_total(rn_Own own, int index, $TOTAL total) {
     rn_own = own;

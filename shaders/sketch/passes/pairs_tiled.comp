@@ -1,7 +1,8 @@
 // Each thread keeps a few elements in registers, a team's width apart. The group stages the other
 // elements through shared memory a tile at a time, so one shared load serves all of a thread's
 // elements. Its teams hold the same elements, and each takes one part of every tile. Only a short
-// part, or one that holds the group's own elements, pays for any test.
+// part, or one that holds the group's own elements, pays for any test. With slices, several
+// groups hold the same elements, and take the tiles in turn.
 #include "../../compute/linear.glsl"
 #include "pair_totals.glsl"
 
@@ -17,7 +18,7 @@ $TOTAL rn_over_teams($TOTAL total, int thread) {
     rn_team_totals[thread] = total;
     barrier();
     if (thread >= $WIDTH) return total;
-    for (int team = 1; team < $TEAMS; ++team) total += rn_team_totals[team * $WIDTH + thread];
+    for (int team = 1; team < $TEAMS; ++team) RN_ADD(total, rn_team_totals[team * $WIDTH + thread]);
     return total;
 }
 #endif
@@ -27,32 +28,37 @@ void main() {
     int thread = int(gl_LocalInvocationID.x);
     int lane = $TEAMS > 1 ? thread % $WIDTH : thread;
     int part = thread - lane;
-    int group_first = int(rn_group_index()) * group_size;
+    int group_first = int(rn_group_index() / $SLICESu) * group_size;
+    int first_tile = rn_first_other;
+#if $SLICES > 1
+    rn_slice = int(rn_group_index() % $SLICESu);
+    first_tile += rn_slice * $THREADS;
+#endif
     if (group_first >= rn_rows) return;
     rn_start_clock();
     // Threads past the end repeat the last element.
 #each E < $HELD
     rn_Own own$E = rn_get_own(rn_first_row + min(group_first + $E * $WIDTH + lane, rn_rows - 1));
     rn_cell = ivec3(own$E.index, 0, 0);
-    $TOTAL total$E = part == 0 ? rn_total_so_far() : $TOTAL(0);
+    $TOTAL total$E = part == 0 ? rn_total_so_far() : RN_ZERO_TOTAL;
 #end
 
-    for (int tile = rn_first_other; tile < rn_end_other; tile += $THREADS) {
+    for (int tile = first_tile; tile < rn_end_other; tile += $THREADS * $SLICES) {
         barrier();
         rn_tile[thread] = rn_get_other(min(tile + thread, rn_end_other - 1));
         barrier();
 #each E < $HELD
-        $TOTAL sum$E = $TOTAL(0);
+        $TOTAL sum$E = RN_ZERO_TOTAL;
 #end
         int first = tile + part;
         int count = min($WIDTH, rn_end_other - first);
         int from_own = first - rn_first_row - group_first;
-        if (count == $WIDTH && (from_own <= -$WIDTH || from_own >= group_size)) {
+        if (count == $WIDTH && ($TWOSETS == 1 || from_own <= -$WIDTH || from_own >= group_size)) {
             for (int slot = 0; slot < $WIDTH; slot += $UNROLL) {
 #each U < $UNROLL
                 rn_Other fields$U = rn_tile[part + slot + $U];
 #each E < $HELD
-                sum$E += rn_pair_of(own$E, fields$U, first + slot + $U);
+                RN_ADD(sum$E, rn_pair_of(own$E, fields$U, first + slot + $U));
 #end
 #end
             }
@@ -60,12 +66,14 @@ void main() {
             for (int slot = 0; slot < count; ++slot) {
                 rn_Other fields = rn_tile[part + slot];
 #each E < $HELD
-                if (first + slot != own$E.index) sum$E += rn_pair_of(own$E, fields, first + slot);
+                if (RN_MEETS(own$E.index, first + slot)) {
+                    RN_ADD(sum$E, rn_pair_of(own$E, fields, first + slot));
+                }
 #end
             }
         }
 #each E < $HELD
-        total$E += sum$E;
+        RN_ADD(total$E, sum$E);
 #end
     }
 

@@ -256,11 +256,20 @@ private:
         }
     }
 
+    OuterNames names_in_scope() const {
+        OuterNames names = outer_names(code_, sketch_, rules_);
+        names.find = [this, find = std::move(names.find)](const std::string& name) {
+            if (name == "other_offset" && rules_.has_double_offsets)
+                return std::optional(Symbol{{GlslType::Base::float64, rules_.dimensions}});
+            return find(name);
+        };
+        return names;
+    }
+
     void rewrite_arithmetic(ArithmeticRules arithmetic) {
         code_.in_doubles = arithmetic.in_doubles = computes_in_doubles(code_, sketch_, rules_);
         arithmetic.is_metric = !rules_.kind;
-        ParsedCode parsed =
-            parse_code(code_.text, tokens_, outer_names(code_, sketch_, rules_), arithmetic);
+        ParsedCode parsed = parse_code(code_.text, tokens_, names_in_scope(), arithmetic);
         code_.math = std::move(parsed.needs);
         code_.has_loops |= code_.math.has_loops;
         code_.uses_doubles = code_.in_doubles || !parsed.double_operations.empty();

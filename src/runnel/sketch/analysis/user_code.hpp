@@ -23,6 +23,7 @@ struct CodeRules {
     int axes = 0;
     /// The components of `other_offset` in a neighbors pass.
     int dimensions = 0;
+    bool has_double_offsets = false;
     /// The values of the params that GLSL sees as constants.
     ParamValues constants;
     /// Whether the driver defines a macro that starts with GL_.

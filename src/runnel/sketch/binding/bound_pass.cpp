@@ -6,6 +6,7 @@
 #include "runnel/glsl/rewrites/known_counters.hpp"
 #include "runnel/glsl/rewrites/loop_exits.hpp"
 #include "runnel/sketch/analysis/raw_code.hpp"
+#include "runnel/sketch/binding/pair_binding.hpp"
 
 namespace runnel {
 namespace {
@@ -54,7 +55,7 @@ void require_whole(const UserCode::Uses& uses, const PlanInputs& inputs) {
 void bind_reads(BoundPass& pass, const PlanInputs& inputs) {
     const UserCode& code = pass.code;
     bind_on_grid(code.read_nearby, inputs, pass, pass.nearby);
-    bind_on_grid(code.read_of_others, inputs, pass, pass.others);
+    bind_others(pass, inputs);
     require_whole(code.read_of_others, inputs);
     require_whole(code.read_anywhere, inputs);
     for (const auto& [name, line] : code.read_anywhere) {
@@ -65,41 +66,13 @@ void bind_reads(BoundPass& pass, const PlanInputs& inputs) {
     pass.scope = scope_of(code, inputs);
 }
 
-/// Appends a call of the user's `function` that has the function's own line, so that a compiler
-/// error in the call is shown there.
-void append_call(BoundPass& pass, const std::string& function, std::string_view example,
-                 const std::string& call) {
-    UserCode& code = pass.code;
-    if (!code.functions.contains(function))
-        throw_input_error(pass.origin, "the code of '{}' needs a function {}", pass.name, example);
-    code.text.emplace_back(code.names.at(function)).code = call;
-}
-
-void append_pair_calls(BoundPass& pass) {
-    if (pass.grid.rank != 1) {
-        throw_input_error(pass.origin, "a {} pass writes fields of one axis",
-                          pass.kind == PassKind::pairs ? "pairs" : "neighbors");
-    }
-    const auto pair = pass.code.functions.find("pair");
-    std::string type = pair == pass.code.functions.end() ? "" : pair->second;
-    if (type == "float" && pass.code.in_doubles) type = "double";
-    append_call(pass, "pair", "such as vec3 pair()",
-                format_text("{0} rn_call_pair() {{ return {0}(pair()); }}", type));
-    pass.total = cell_type_named(type);
-    if (!pass.total || pass.total->is_array) {
-        throw_input_error(pass.code.names.at("pair"),
-                          "pair() returns a float, int, uint, double, vec2, vec3, vec4 or dvec2");
-    }
-    append_call(pass, "update", format_text("void update({} total)", type),
-                "void rn_call_update() { update(rn_load_rn_total(rn_cell)); }");
-}
-
-void append_update_call(BoundPass& pass, const PlanInputs& inputs, PassKind kind) {
+void append_update_call(BoundPass& pass, const PlanInputs& inputs, const CodeRules& rules) {
+    const PassKind kind = rules.kind.value();
     const std::string entry = is_raw(kind) ? "main" : "update";
     if (sums_pairs(kind)) {
-        append_pair_calls(pass);
+        append_pair_calls(pass, rules.constants);
     } else {
-        append_call(pass, entry, format_text("void {}()", entry),
+        append_call(pass, require_function(pass, entry, format_text("void {}()", entry)),
                     format_text("void rn_call_update() {{ {}(); }}", entry));
     }
     UserCode& code = pass.code;
@@ -147,15 +120,6 @@ void bind_results(BoundPass& pass, const PlanInputs& inputs, const CodePassSpec&
     require_one_block(pass.scattered, pass, inputs.device.limits);
 }
 
-void bind_positions(BoundPass& pass, const FieldLayout& positions) {
-    if (positions.grid != pass.grid) {
-        throw_input_error(pass.origin, "'{}' holds {} positions, but '{}' runs over {}",
-                          positions.name, positions.grid.cells(), pass.name,
-                          describe(pass.grid.shape()));
-    }
-    add_fields(pass.nearby, {positions});
-}
-
 /// Strict mode does this too, so that tests reach it without NVIDIA's driver.
 void help_to_fold(BoundPass& pass, const PlanInputs& inputs, const ParamValues& constants) {
     // Choosing a counter is slow in a loop that stays rolled, as it may in a kernel with two
@@ -173,16 +137,15 @@ void help_to_fold(BoundPass& pass, const PlanInputs& inputs, const ParamValues& 
 void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
                const CodePassSpec& body) {
     require_backend(spec, body.kind, inputs.backend);
-    const auto* search = spec.as<NeighborsPassSpec>();
-    if (search != nullptr)
-        pass.dimensions = std::min(3, inputs.field(search->position).type.components);
     if (spec.writes.empty()) pass.grid = grid_over(spec, body.over, inputs.params);
+    if (sums_pairs(body.kind)) bind_partners(pass, inputs, spec);
     CodeRules rules = rules_for(body.radius, inputs, spec.origin);
     pass.kind = rules.kind = body.kind;
     rules.writes = spec.writes;
     rules.scatters = body.scatters;
     rules.axes = pass.grid.rank;
     rules.dimensions = pass.dimensions;
+    rules.has_double_offsets = pass.has_double_offsets;
     // Shadertoy code sees only its channels, and its loader has already appended the call.
     const bool has_sketch_scope = body.kind != PassKind::shadertoy;
     pass.code = has_sketch_scope ? prepare_user_code(body.code, inputs.sketch, rules)
@@ -190,14 +153,15 @@ void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
     pass.radius = radius_of(body.radius, inputs, spec.origin);
     bind_results(pass, inputs, body);
     pass.may_lose_loops = inputs.device.quirks.loop_cap && pass.code.has_loops;
-    pass.emulates_doubles = inputs.device.quirks.emulated_doubles && pass.code.uses_doubles;
+    pass.emulates_doubles = inputs.device.quirks.emulated_doubles &&
+                            (pass.code.uses_doubles || pass.has_double_offsets);
     help_to_fold(pass, inputs, rules.constants);
     pass.packs_halves_to_nearest = inputs.device.features.packs_halves_to_nearest;
     if (pass.may_lose_loops) add_loop_exits(pass.code.text);
     if (!has_sketch_scope) return;
     bind_reads(pass, inputs);
-    if (search != nullptr) bind_positions(pass, inputs.field(search->position));
-    append_update_call(pass, inputs, body.kind);
+    if (!pass.position.empty()) add_fields(pass.nearby, {inputs.field(pass.position)});
+    append_update_call(pass, inputs, rules);
 }
 
 /// Prefers the viewed field.
@@ -250,6 +214,17 @@ void require_one_block(const FieldLayouts& fields, const BoundPass& pass,
                           pass.name, field.name, describe_bytes(field.bytes()),
                           describe_bytes(limits.storage_block_bytes));
     }
+}
+
+const SourceLine& require_function(const BoundPass& pass, const std::string& function,
+                                   std::string_view example) {
+    if (!pass.code.functions.contains(function))
+        throw_input_error(pass.origin, "the code of '{}' needs a function {}", pass.name, example);
+    return pass.code.names.at(function);
+}
+
+void append_call(BoundPass& pass, const SourceLine& line, std::string call) {
+    pass.code.text.emplace_back(line).code = std::move(call);
 }
 
 BoundPass bind_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream) {

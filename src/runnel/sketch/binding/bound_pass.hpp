@@ -1,8 +1,17 @@
 #pragma once
 
+#include "runnel/sketch/analysis/pair_result.hpp"
 #include "runnel/sketch/binding/scope.hpp"
 
 namespace runnel {
+
+/// The sum of pair() over an element's partners.
+struct PairTotal {
+    PairResult result;
+    /// Kernels hold it as a struct of scalars; see sketch/codegen/totals.glsl. Otherwise it is a
+    /// cell of an ordinary field.
+    bool is_compound = false;
+};
 
 /// The code of one pass or metric, bound to the fields that it reads and writes.
 struct BoundPass {
@@ -26,10 +35,14 @@ struct BoundPass {
     FieldLayouts scattered;
     /// Empty for a metric and for an op pass.
     std::optional<PassKind> kind;
-    /// The type that pair() returns.
-    std::optional<CellType> total;
-    /// The axes of the positions in a neighbors pass.
+    std::optional<PairTotal> total;
+    /// The elements that `other` ranges over, and a field of theirs if they are a second set.
+    int64_t partners = 0;
+    std::string other_set;
+    /// In a neighbors pass, the field of its own positions, and their axes.
+    std::string position;
     int dimensions = 0;
+    bool has_double_offsets = false;
     /// A field on this grid in which the viewer can show a failing cell; empty if there is none.
     std::string shown_field;
     /// Copied from PlanInputs, for the generator.
@@ -58,6 +71,12 @@ struct BoundPass {
 
 /// Refuses a field that is too large to bind whole.
 void require_one_block(const FieldLayouts& fields, const BoundPass& pass, const gl::Limits& limits);
+
+/// The line that defines the user's `function`. If there is none, the error shows the `example`.
+const SourceLine& require_function(const BoundPass& pass, const std::string& function,
+                                   std::string_view example);
+/// Appends code that calls the function at `line`, where a compiler's error in it is then shown.
+void append_call(BoundPass& pass, const SourceLine& line, std::string call);
 
 BoundPass bind_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream);
 BoundPass bind_metric(const PlanInputs& inputs, const MetricSpec& metric, uint32_t stream);

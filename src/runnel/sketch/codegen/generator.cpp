@@ -9,6 +9,7 @@
 #include "runnel/sketch/binding/merged_pass.hpp"
 #include "runnel/sketch/codegen/debug_notes.hpp"
 #include "runnel/sketch/codegen/kernel_templates.hpp"
+#include "runnel/sketch/codegen/pair_slots.hpp"
 
 namespace runnel {
 namespace {
@@ -148,12 +149,7 @@ Slots slots_for(const BoundPass& pass, const KernelPlan& kernel) {
                   {"WRITES", flag(!pass.written.empty())},
                   {"SHADERTOY", flag(pass.kind == PassKind::shadertoy)},
                   {"RAW", flag(pass.is_raw())},
-                  {"NEIGHBORS", flag(pass.kind == PassKind::neighbors)},
-                  {"DIMENSIONS", to_string(pass.dimensions)},
-                  {"TARGETSHIFT", to_string(row_shift(grid))},
-                  {"PAIRS", flag(pass.total.has_value())},
-                  {"TOTAL", pass.total ? pass.total->glsl : ""},
-                  {"NOOTHERS", flag(pass.others.empty())}});
+                  {"TARGETSHIFT", to_string(row_shift(grid))}});
     return slots;
 }
 
@@ -167,6 +163,7 @@ Shader generate_shader(const BoundPass& pass, const KernelPlan& kernel) {
     slots.merge(slots_for(pass, kernel));
     Lists lists = body.lists;
     lists.merge(lists_for(pass, kernel, fields));
+    add_pair_slots(pass, kernel, slots, lists);
     Shader shader(kernel.frame ? Stage::fragment : Stage::compute);
     const auto* fused = std::get_if<FusedForm>(&kernel.form);
     if (fused != nullptr && fused->shuffles) shader.require_shuffles();

@@ -17,14 +17,19 @@ const TomlValue& for_axis(const TomlValue& setting, size_t axis, size_t axes) {
     return setting.children[axis];
 }
 
+const FieldSpec& positions_named_by(const TomlValue& name, const Sketch& sketch) {
+    const FieldSpec& field = field_named_by(name, sketch);
+    const CellType& type = field.type;
+    if (field.shape.size() != 1 || type.components == 1 || type.is_array || is_integer(type.dtype))
+        name.reject(
+            "positions are a field of vec2, vec3 or vec4 with one axis, or of dvec2 to dvec4");
+    return field;
+}
+
 }  // namespace
 
 NeighborsPassSpec read_search(const TomlValue& entry, const Sketch& sketch) {
-    const TomlValue& name = entry.at("position");
-    const FieldSpec& field = field_named_by(name, sketch);
-    if (field.shape.size() != 1 || !field.type.glsl.starts_with("vec")) {
-        name.reject("positions are a field of vec2, vec3 or vec4 with one axis");
-    }
+    const FieldSpec& field = positions_named_by(entry.at("position"), sketch);
     if (find_named(sketch.fields, "other_offset") != nullptr ||
         find_named(sketch.params, "other_offset") != nullptr) {
         entry.reject(
@@ -33,6 +38,13 @@ NeighborsPassSpec read_search(const TomlValue& entry, const Sketch& sketch) {
     const std::vector<std::string> params = names_of(sketch.params);
     NeighborsPassSpec search{{}, field.name, entry.at("cutoff").formula(params)};
     const size_t axes = std::min(3, field.type.components);
+    if (const TomlValue* others = entry.find("others")) {
+        const size_t other_axes = std::min(3, positions_named_by(*others, sketch).type.components);
+        if (other_axes != axes) {
+            others->reject(format_text("'{}' has positions in {} dimensions, and '{}' in {}",
+                                       field.name, axes, others->text(), other_axes));
+        }
+    }
     const TomlValue* periodic = entry.find("periodic");
     for (size_t axis = 0; axis < axes; ++axis) {
         search.box.at(axis) = for_axis(entry.at("box"), axis, axes).formula(params);

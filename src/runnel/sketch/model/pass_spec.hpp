@@ -33,6 +33,14 @@ struct CodePassSpec {
     std::vector<std::string> scatters;
     /// The shape of the pass's grid, in NumPy order, if it only scatters.
     std::vector<Formula> over;
+    /// A field of the set that `other` ranges over. If empty, the pass's elements meet each other.
+    std::string others;
+    /// The field that `over` names, if it is not a shape.
+    std::string over_field;
+    /// The populations in which the code may give birth.
+    std::vector<std::string> spawns;
+    /// The code may end its own particle's life.
+    bool kills = false;
 };
 
 /// A sum over the particles within a cutoff. Unused axes have a box of 0, and are not periodic.
@@ -43,6 +51,9 @@ struct NeighborsPassSpec : CodePassSpec {
     /// x first.
     std::array<Formula, 3> box;
     std::array<bool, 3> periodic{};
+
+    /// The positions that are sorted into bins.
+    const std::string& listed_position() const { return others.empty() ? position : others; }
 };
 
 /// A field as one of a Shadertoy pass's `iChannel`s.

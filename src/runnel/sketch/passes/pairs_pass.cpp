@@ -25,8 +25,9 @@ public:
         for (; runs > 0 && count() > 0; --runs, clock.advance(1)) {
             const Arguments scope = scope_arguments(state_, plan_.bound.scope);
             Arguments arguments = scope;
-            const int64_t partners = find_partners(arguments);
-            for (int64_t first = 0; first < partners; first += sums_.chunk) {
+            // Even with no partners, the totals must be set.
+            const int64_t longest = std::max<int64_t>(1, find_partners(arguments));
+            for (int64_t first = 0; first < longest; first += sums_.chunk) {
                 kernel_.run(clock, with_chunk(arguments, first));
                 total_.swap();
             }
@@ -45,9 +46,10 @@ public:
 protected:
     /// Adds the arguments through which an element finds its partners. Returns how long a loop over
     /// them can be.
-    virtual int64_t find_partners(Arguments& /*arguments*/) { return count(); }
+    virtual int64_t find_partners(Arguments& /*arguments*/) { return partners(); }
 
     int64_t count() const { return plan_.bound.grid.cells(); }
+    int64_t partners() const { return plan_.bound.partners; }
     State& state() { return state_; }
     const PassPlan& plan() const { return plan_; }
     PairSumsPlan& sums() { return sums_; }
@@ -55,7 +57,7 @@ protected:
 private:
     Arguments with_chunk(Arguments arguments, int64_t first) const {
         arguments.push_back({"rn_first_other", first});
-        arguments.push_back({"rn_end_other", std::min(count(), first + sums_.chunk)});
+        arguments.push_back({"rn_end_other", std::min(partners(), first + sums_.chunk)});
         return arguments;
     }
 
@@ -83,16 +85,17 @@ private:
         const PassSpec& spec = *plan().spec;
         const Bins bins = plan_bins(state().sketch, spec, state().params);
         require_cell_list_room(capabilities, plan().bound, bins);
-        const Field& positions = state().field(std::get<NeighborsPassSpec>(spec.body).position);
+        const Field& positions =
+            state().field(std::get<NeighborsPassSpec>(spec.body).listed_position());
         const Array list =
             sorting_.run([&] { return state().cell_list.list_of(device, positions, bins); });
         std::ranges::move(bin_arguments(bins), std::back_inserter(arguments));
         arguments.push_back({"rn_list", reads(list)});
-        const auto fullest = [&] { return largest_bin(device, list, count(), bins); };
+        const auto fullest = [&] { return largest_bin(device, list, partners(), bins); };
         if (may_crowd(capabilities, plan().bound) && runs_++ % runs_between_looks == 0)
             plan_neighbor_launches(capabilities, plan().bound, fullest(), sums().kernel);
         // One loop covers three bins along x.
-        return sums().chunk >= count() ? count() : std::clamp<int64_t>(3 * fullest(), 1, count());
+        return sums().chunk >= partners() ? partners() : std::min(3 * fullest(), partners());
     }
 
     RepeatedWork sorting_{state().device.engine()};

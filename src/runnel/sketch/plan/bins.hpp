@@ -13,16 +13,19 @@ struct Bins {
     /// Bins for each unit of length.
     std::array<double, 3> scales{};
     std::array<int64_t, 3> counts{1, 1, 1};
+    /// Positions and distances are doubles.
+    bool in_doubles = false;
 
     int64_t count() const { return counts[0] * counts[1] * counts[2]; }
+    /// A particle's entry in the cell list has x, y, z and its index, in whole uvec4s.
+    int64_t entry_words() const { return in_doubles ? 8 : 4; }
     bool operator==(const Bins&) const = default;
 };
 
 /// Refuses a cutoff or box that cannot work.
 Bins plan_bins(const Sketch& sketch, const PassSpec& pass, const ParamValues& params);
 
-/// A cell list has x, y, z and the index of each particle, and then where each bin starts.
-constexpr int64_t words_per_particle = 4;
+/// A cell list has an entry for each particle, and then where each bin starts.
 int64_t cell_list_words(int64_t particles, const Bins& bins);
 
 }  // namespace runnel

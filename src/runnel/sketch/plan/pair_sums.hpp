@@ -9,6 +9,9 @@ namespace runnel {
 /// has no `kernels`: the kernel of its sums runs update() too, and writes the pass's fields.
 void plan_pair_sums(const PlanInputs& inputs, PassPlan& plan);
 
+/// How many totals an element has in this kernel's hidden field, each for a share of its partners.
+int64_t slices_of(const BoundPass& pass, const KernelPlan& kernel);
+
 // A neighbors pass also depends on what only the run knows: a cutoff or box that changes, and how
 // crowded the particles are.
 

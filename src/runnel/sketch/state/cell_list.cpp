@@ -16,6 +16,8 @@ Array build_cell_list(Device& device, const Field& positions, const Bins& bins) 
     const auto kernel = [&](bool gives_keys) {
         ArrayKernel made(device, "sketch/passes/cell_list.glsl");
         made.slot("KEYS", flag(gives_keys)).slot("COMPONENTS", positions.type().components);
+        made.slot("DOUBLEPOINTS", flag(bins.in_doubles)).slot("ENTRYWORDS", bins.entry_words());
+        made.slot("POINT", bins.in_doubles ? "dvec" : "vec");
         for (const auto& [name, value] : bin_arguments(bins))
             made.set(name, std::get<UniformValue>(value));
         made.gather("positions", positions.values());
@@ -52,7 +54,7 @@ Array CellListCache::list_of(Device& device, const Field& positions, const Bins&
 int64_t largest_bin(Device& device, const Array& list, int64_t particles, const Bins& bins) {
     std::vector<int32_t> starts(bins.count() + 1);
     device.finish();
-    buffer_of(list).read(4 * words_per_particle * particles,
+    buffer_of(list).read(4 * bins.entry_words() * particles,
                          std::as_writable_bytes(std::span(starts)));
     int32_t largest = 0;
     for (size_t bin = 1; bin < starts.size(); ++bin) {
