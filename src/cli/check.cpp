@@ -48,6 +48,7 @@ Section describe_params(const Sketch& sketch, const ParamValues& params) {
 Section describe_fields(const Sketch& sketch, const ParamValues& params) {
     Section section;
     for (const FieldSpec& field : sketch.fields) {
+        if (field.is_scratch) continue;
         const Shape shape = grid_of(field, params).shape(field.type.components);
         section.json.push_back({{"name", field.name},
                                 {"type", field.type.glsl},
@@ -94,7 +95,8 @@ SketchRun exercise(Device& device, Sketch sketch, RunOptions options) {
     simulation.step(1);
     if (simulation.sketch().brush) simulation.paint({});
     simulation.finish();
-    for (const MetricSpec& metric : simulation.sketch().metrics) simulation.metric(metric.name);
+    for (const MetricSpec& metric : simulation.sketch().metrics)
+        simulation.member_metrics(metric.name);
     return simulation;
 }
 

@@ -32,6 +32,8 @@ struct SketchRequest {
     std::string sketch;
     std::map<std::string, std::string> params;
     std::vector<FieldFile> inputs;
+    /// Each name of `--sweep`, with its values.
+    std::vector<std::pair<std::string, std::vector<std::string>>> sweep;
     std::optional<uint64_t> seed;
     bool debug = false;
 };

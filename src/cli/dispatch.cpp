@@ -70,8 +70,21 @@ void add_sketch_options(CLI::App& command, SketchRequest& request) {
               [&request](Text text) { request.seed = parse_seed(text); });
 }
 
+void add_sweep_option(CLI::App& command, SketchRequest& request) {
+    add_repeatable(command, "--sweep", "NAME=A,B,...",
+                   "Run an ensemble, with a member for each value of a param or of seed",
+                   [&request](Text text) {
+                       const auto [name, list] = parse_assignment(text, "NAME=A,B,...");
+                       std::vector<std::string>& values =
+                           request.sweep.emplace_back(name, std::vector<std::string>{}).second;
+                       for (const std::string_view value : split(list, ','))
+                           values.emplace_back(trim(value));
+                   });
+}
+
 void add_check_options(CLI::App& command, CheckRequest& check) {
     add_sketch_options(command, check);
+    add_sweep_option(command, check);
     command.add_flag("--debug", check.debug, debug_help);
     command.add_flag("--glsl", check.shows_glsl, "Print the generated shaders");
     command.add_flag("--plan", check.shows_plan, "Print what a step will do, kernel by kernel");
@@ -123,6 +136,7 @@ void add_long_run_options(CLI::App& command, RunRequest& run) {
 
 void add_run_options(CLI::App& command, RunRequest& run) {
     add_sketch_options(command, run);
+    add_sweep_option(command, run);
     add_value(command, "--steps", "N",
               format_text("Steps to run; default {}. With --until, the cap; default {}",
                           RunRequest::default_steps, RunRequest::default_cap),

@@ -9,11 +9,23 @@
 namespace runnel::cli {
 namespace {
 
-std::string metrics_header(const Sketch& sketch, char separator) {
+/// A column for each metric, or in an ensemble one for each of its members, such as `total[2]`.
+std::string metrics_header(const SketchRun& simulation, char separator) {
     std::string header = "step";
     // The names are identifiers, so none needs quoting or can start a spreadsheet formula.
-    for (const MetricSpec& metric : sketch.metrics) header += separator + metric.name;
+    for (const MetricSpec& metric : simulation.sketch().metrics) {
+        for (int64_t member = 0; member < simulation.members(); ++member)
+            header += separator + metric.name +
+                      (simulation.sweep().empty() ? "" : format_text("[{}]", member));
+    }
     return header + '\n';
+}
+
+std::vector<double> metrics_row(SketchRun& simulation) {
+    std::vector<double> row;
+    for (const MetricSpec& metric : simulation.sketch().metrics)
+        std::ranges::copy(simulation.member_metrics(metric.name), std::back_inserter(row));
+    return row;
 }
 
 std::optional<int64_t> skip_metrics_row(std::istream& input) {
@@ -34,18 +46,18 @@ void check_metrics_output(const std::filesystem::path& path, const Sketch& sketc
     check_writable(path);
 }
 
-MetricsTable::MetricsTable(const std::filesystem::path& path, const Sketch& sketch)
-    : StepLog(path, metrics_header(sketch, table_separator(path)), skip_metrics_row),
+MetricsTable::MetricsTable(const std::filesystem::path& path, const SketchRun& simulation)
+    : StepLog(path, metrics_header(simulation, table_separator(path)), skip_metrics_row),
       separator_(table_separator(path)) {}
 
 bool MetricsTable::describes(const std::string& row, SketchRun& simulation) const {
     constexpr double tolerance = 1e-4;
-    const std::vector<MetricSpec>& metrics = simulation.sketch().metrics;
+    const std::vector<double> metrics = metrics_row(simulation);
     const std::vector<std::string_view> cells = split(trim(row), separator_);
     if (cells.size() != 1 + metrics.size()) return false;
     size_t different = 0;
     for (size_t index = 0; index < metrics.size(); ++index) {
-        const double value = simulation.metric(metrics[index].name);
+        const double value = metrics[index];
         const double saved = parse_number(cells[1 + index]).value_or(value);
         if (std::abs(saved - value) > tolerance * std::abs(value)) ++different;
     }
@@ -56,8 +68,7 @@ void MetricsTable::add_row(SketchRun& simulation, StabilityWatch& watch) {
     const int64_t step = simulation.step_index();
     if (!wants(step)) return;
     std::string row = std::to_string(step);
-    for (const MetricSpec& metric : simulation.sketch().metrics) {
-        const double value = simulation.metric(metric.name);
+    for (const double value : metrics_row(simulation)) {
         if (!std::isfinite(value)) watch.check();
         row += format_text("{}{}", separator_, value);
     }

@@ -8,7 +8,7 @@ namespace runnel::cli {
 /// The table of `--metrics`: the step, and then a column for each metric.
 class MetricsTable : public StepLog {
 public:
-    MetricsTable(const std::filesystem::path& path, const Sketch& sketch);
+    MetricsTable(const std::filesystem::path& path, const SketchRun& simulation);
 
     /// Whether a saved row matches the present state. Another device may round differently, and a
     /// metric may be mere rounding error, so it is enough that most values are close.

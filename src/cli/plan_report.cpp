@@ -127,6 +127,8 @@ Json describe_order(const std::vector<PlanNode>& nodes) {
         order.push_back(
             {node.pass ? Json{"pass", *node.pass} : Json{"group", describe_order(node.members)},
              {"repeat", node.repeat}});
+        if (node.every > 1) order.back()["every"] = node.every;
+        if (node.until != nullptr) order.back()["until"] = node.until->until.value().text();
     }
     return order;
 }
@@ -184,8 +186,11 @@ void print_passes(const Json& passes, const Json& order, const std::string& inde
     // The kernels of passes that fuse with each other are printed under the first.
     Json shown_group;
     for (const Json& node : order) {
-        const std::string times =
+        std::string times =
             node["repeat"] == 1 ? "" : format_text(", {} times", text_of(node["repeat"]));
+        if (node.contains("until")) times += " at most, until " + text_of(node["until"]);
+        if (node.contains("every"))
+            times += format_text(", every {} steps", text_of(node["every"]));
         if (node.contains("group")) {
             print(format_text("{}group{}\n", indent, times));
             print_passes(passes, node["group"], indent + "  ");

@@ -38,6 +38,9 @@ void keep_earlier_run(const RunRequest& request, const CheckpointFiles& checkpoi
     }
 }
 
+/// How far `--until` is worked out ahead at a time. It is a multiple of the usual fusion depths.
+constexpr int64_t max_steps_foreseen = 1000 * fused_batch;
+
 struct Stepping {
     int64_t steps = 0;
     double seconds = 0;
@@ -62,14 +65,25 @@ Stepping take_steps(const RunRequest& request, const Device& device, SketchRun& 
     if (total > 0) files.record(watch);
     bool reached = false;
     bool stops = false;
+    int64_t next_sample = 0;
     // `--until` is first tested after some steps, because a metric of change starts at 0.
     while (!stops) {
-        // Samples fall on the same steps however often a run is stopped and resumed.
-        stepper.advance(std::min({stride - simulation.step_index() % stride,
-                                  total - stepper.steps(), checkpoints.steps_to_next()}));
+        // Samples fall on the same steps however often a run is stopped and resumed. Those at
+        // which nothing is recorded, and `--until` is known to be false, are left out.
+        if (next_sample <= simulation.step_index()) {
+            const int64_t ahead =
+                until && !files.records()
+                    ? until->steps_ahead(simulation,
+                                         std::min(total - stepper.steps(), max_steps_foreseen))
+                    : 1;
+            next_sample =
+                has_samples ? round_up(simulation.step_index() + ahead, stride) : INT64_MAX;
+        }
+        stepper.advance(std::min({next_sample - simulation.step_index(), total - stepper.steps(),
+                                  checkpoints.steps_to_next()}));
         stops = stepper.steps() == total || interrupted();
         if (!stops) watch.check_if_due();
-        if (has_samples && (stops || simulation.step_index() % stride == 0)) {
+        if (has_samples && (stops || simulation.step_index() == next_sample)) {
             if (checks_each_sample) watch.check();
             files.record(watch);
             reached = until && until->holds(simulation);
@@ -90,12 +104,44 @@ Stepping take_steps(const RunRequest& request, const Device& device, SketchRun& 
                     shell_path(FramePattern(*request.checkpoint_file).at(step)));
 }
 
-Json report_of(const RunRequest& request, Backend backend, const Device& device,
-               SketchRun& simulation, const Stepping& stepping) {
+/// A vector is a list of its components, and an ensemble has a list of its members' values.
+Json report_metrics(SketchRun& simulation) {
     Json metrics = Json::object();
     for (const MetricSpec& metric : simulation.sketch().metrics) {
-        metrics[metric.name] = simulation.metric(metric.name);
+        const std::vector<double> values = simulation.member_metrics(metric.name);
+        Json& entry = metrics[metric.name.substr(0, metric.name.find('.'))];
+        for (size_t member = 0; member < values.size(); ++member) {
+            Json& own = simulation.sweep().empty() ? entry : entry[member];
+            if (metric.components > 1) {
+                own.push_back(values[member]);
+            } else {
+                own = values[member];
+            }
+        }
     }
+    return metrics;
+}
+
+/// Each member's values of the swept names.
+Json report_members(const SketchRun& simulation) {
+    Json members = Json::array();
+    for (int64_t member = 0; member < simulation.members(); ++member) {
+        Json& entry = members.emplace_back();
+        for (const auto& [name, text] : member_settings(simulation.sweep(), member)) {
+            const ParamSpec* param = find_named(simulation.sketch().params, name);
+            entry[name] =
+                param == nullptr
+                    ? Json(parse_seed(text))
+                    : std::visit([](const auto& typed) { return Json(typed); },
+                                 typed_value(*param, simulation.member_params(member).at(name)));
+        }
+    }
+    return members;
+}
+
+Json report_of(const RunRequest& request, Backend backend, const Device& device,
+               SketchRun& simulation, const Stepping& stepping) {
+    const Json metrics = report_metrics(simulation);
     Json passes = Json::array();
     for (const PassReport& pass : simulation.passes()) {
         passes.push_back({{"name", pass.name},
@@ -105,15 +151,38 @@ Json report_of(const RunRequest& request, Backend backend, const Device& device,
                           {"seconds", pass.seconds}});
     }
     const std::optional<Variant>& tuned = simulation.tuned();
-    return {{"sketch", request.sketch},
-            {"device", device.name()},
-            {"backend", name_of(backend)},
-            {"steps", stepping.steps},
-            {"step", simulation.step_index()},
-            {"seconds", stepping.seconds},
-            {"metrics", metrics},
-            {"passes", passes},
-            {"tuned", tuned ? Json(tuned->text()) : Json()}};
+    Json report{{"sketch", request.sketch},
+                {"device", device.name()},
+                {"backend", name_of(backend)},
+                {"steps", stepping.steps},
+                {"step", simulation.step_index()},
+                {"seconds", stepping.seconds},
+                {"metrics", metrics},
+                {"passes", passes},
+                {"tuned", tuned ? Json(tuned->text()) : Json()}};
+    if (!simulation.sweep().empty()) report["members"] = report_members(simulation);
+    return report;
+}
+
+std::string describe_metric(const Json& value) {
+    if (!value.is_array()) return format_text("{:.10g}", value.get<double>());
+    std::vector<std::string> components;
+    for (const Json& component : value) components.push_back(describe_metric(component));
+    return format_text("({})", fmt::join(components, ", "));
+}
+
+/// A row for each member, with its swept values and then its metrics.
+void print_members(const Json& report) {
+    TextRows rows(1 + report["members"].size());
+    for (const auto& swept : report["members"][0].items()) rows[0].push_back(swept.key());
+    for (const auto& metric : report["metrics"].items()) rows[0].push_back(metric.key());
+    for (size_t member = 0; member + 1 < rows.size(); ++member) {
+        for (const Json& value : report["members"][member])
+            rows[member + 1].push_back(value.is_string() ? value.get<std::string>() : value.dump());
+        for (const Json& values : report["metrics"])
+            rows[member + 1].push_back(describe_metric(values[member]));
+    }
+    print_table("Members", rows);
 }
 
 void print_summary(const Json& report) {
@@ -121,8 +190,9 @@ void print_summary(const Json& report) {
     print(format_text("{}: {} step{} in {:.3f} s on {}\n", report["sketch"].get<std::string>(),
                       steps, steps == 1 ? "" : "s", report["seconds"].get<double>(),
                       report["device"].get<std::string>()));
+    if (report.contains("members")) return print_members(report);
     for (const auto& metric : report["metrics"].items()) {
-        print(format_text("{} = {:.10g}\n", metric.key(), metric.value().get<double>()));
+        print(format_text("{} = {}\n", metric.key(), describe_metric(metric.value())));
     }
 }
 

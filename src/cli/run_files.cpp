@@ -43,7 +43,7 @@ RunFiles::RunFiles(const RunRequest& request, Device& device, SketchRun& simulat
     }
     has_frames_ |= !trajectories_.empty() || request.video_file ||
                    FramePattern(request.image_file.value_or("")).is_series();
-    if (request.metrics_file) metrics_.emplace(*request.metrics_file, simulation.sketch());
+    if (request.metrics_file) metrics_.emplace(*request.metrics_file, simulation);
     if (!request.image_file && !request.video_file) return;
     view_ = default_view_settings(simulation);
     if (request.image_size) {

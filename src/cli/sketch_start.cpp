@@ -15,7 +15,9 @@ RunOptions options_for(const SketchRequest& request, const Sketch& sketch,
     RunOptions options{.backend = shared.backend_or_auto(),
                        .seed = request.seed.value_or(0),
                        .params = request.params,
-                       .recalls_tuning = true};
+                       .recalls_tuning = true,
+                       .sweep = request.sweep};
+    variation_of(sketch, options.sweep);
     if (request.debug) options.debug = std::make_shared<DebugLog>();
     for (const auto& [field, file] : request.inputs) {
         if (options.inputs.contains(field))

@@ -3,6 +3,9 @@
 #if $FAULTS
 #include "../../compute/errors.glsl"
 #endif
+#if $NUMBERS
+#include "numbers.glsl"
+#endif
 
 // Always 2. It is a uniform so that the compiler cannot unroll the loop that tests for a cap.
 uniform int rn_two;

@@ -18,7 +18,10 @@ const ivec3 rn_extent_$NAME = ivec3($EXTENT);
 const ivec3 rn_low_$NAME = ivec3($LOW);
 const ivec3 rn_high_$NAME = ivec3($HIGH);
 // The values beyond constant edges.
-#if $CONSTANTEDGE
+#if $VARYINGEDGES
+$TRIPLE rn_below_$NAME = $BELOW;
+$TRIPLE rn_above_$NAME = $ABOVE;
+#elif $CONSTANTEDGE
 uniform $TRIPLE rn_below_$NAME;
 uniform $TRIPLE rn_above_$NAME;
 #else
@@ -71,6 +74,11 @@ uniform usampler2DArray rn_in_$NAME_words;
 #else
 layout(std430) $READONLY buffer rn_in_$NAME_block { $ELEMENT rn_in_$NAME_words[]; };
 uniform uint rn_in_$NAME_words_offset;
+#if $MEMBERS
+// From here on, the offset leads to this member's part of the binding.
+uint rn_in_$NAME_start = rn_in_$NAME_words_offset + gl_WorkGroupID.z * ($MEMBERWORDSu / $PARTWORDSu);
+#define rn_in_$NAME_words_offset rn_in_$NAME_start
+#endif
 // The first row of the window, for a field that is not bound whole. A window may run off the last
 // row and go on with row 0.
 uniform int rn_window_$NAME;

@@ -6,6 +6,11 @@ layout(std430) $RESTRICT buffer rn_out_$NAME_block { uint rn_out_$NAME_words[]; 
 layout(std430) $WRITEONLY buffer rn_out_$NAME_block { $ELEMENT rn_out_$NAME_words[]; };
 #endif
 uniform uint rn_out_$NAME_words_offset;
+#if $MEMBERS
+// From here on, the offset leads to this member's part of the binding.
+uint rn_out_$NAME_start = rn_out_$NAME_words_offset + gl_WorkGroupID.z * ($MEMBERWORDSu / $PARTWORDSu);
+#define rn_out_$NAME_words_offset rn_out_$NAME_start
+#endif
 
 #if !$VECTOR
 void rn_put_item_$NAME(int index, int x, int item, $ITEM value) {

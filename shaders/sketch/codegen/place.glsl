@@ -46,7 +46,8 @@ ivec3 rn_cell_in_launch(int index) {
     return at;
 }
 
-// A compiler's error quotes this name if a read's offset is a vector of the wrong type.
+// A compiler's error quotes this name if a read's offset is a vector of the wrong type, and
+// in_users_words then explains that.
 #if $RANK == 2
 ivec3 rn_offset_vector(ivec2 offset) { return ivec3(offset, 0); }
 #elif $RANK == 3

@@ -1,7 +1,11 @@
 // A draw has no state: it is a function of the seed, element, draw number, step and pass.
 #include "../../compute/philox.glsl"
 
+#if $VARYINGSEED
+uvec2 rn_seed = $SEED;
+#else
 uniform uvec2 rn_seed;
+#endif
 // The pass's number, above the 20 bits that count its runs within a step.
 uint rn_stream;
 

@@ -25,6 +25,9 @@ int rn_target_$NAME(int line, ivec3 at) {
     if (ivec3($LOW)[$AXIS] == RN_WRAP) at[$AXIS] = rn_modulo(at[$AXIS], extent[$AXIS]);
 #end
     bool lands = rn_cell_counts && all(lessThan(uvec3(at), uvec3(extent)));
+#if $MEMBERS
+    at[$AXES - 1] += rn_member() * extent[$AXES - 1];
+#endif
     return lands ? $WORDS * rn_flatten(at, extent) : -1;
 }
 

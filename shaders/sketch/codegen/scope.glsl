@@ -7,6 +7,12 @@ const $TYPE $NAME = $VALUE;
 #each UNIFORM
 uniform $TYPE $NAME;
 #end
+#each LOOKUP
+$TYPE $NAME = $VALUE;
+#end
+#each TIME
+precise $TYPE t;
+#end
 #each FUNCTION
 float $NAME() { return $CALL(); }
 #end
@@ -39,6 +45,9 @@ void $RENAMEDrn_enter_cell() {
     cell = $INDEX(rn_cell);
     step_index = rn_step;
     repeat_index = rn_repeat;
+#each TIME
+    t = rn_time_origin + $TYPE(rn_step - rn_origin_step) * rn_time_step;
+#end
 #if $RANDOM
     rn_stream = $STREAMu;
     rn_draws = 0u;

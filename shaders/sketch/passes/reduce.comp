@@ -11,8 +11,9 @@ layout(local_size_x = $THREADS) in;
 
 layout(std430) restrict writeonly buffer rn_partials_block { double rn_partials[]; };
 uniform int rn_first_partial;
+uniform int rn_partial_count;
 
-// If the expression is a vector, the compiler's error quotes this name, which explains the mistake.
+// If the expression is a vector, the compiler's error quotes this name, which in_users_words knows.
 double rn_one_number(double value) { return value; }
 double rn_one_number(float value) { return double(value); }
 double rn_one_number(int value) { return double(value); }
@@ -34,6 +35,10 @@ void main() {
         share = rn_combine(share, rn_expression());
     }
     share = rn_block_total(thread, share);
-    if (thread == 0) rn_partials[rn_first_partial + int(rn_group_index())] = share;
+    int place = rn_first_partial + int(rn_group_index());
+#if $MEMBERS
+    place += rn_member() * rn_partial_count;
+#endif
+    if (thread == 0) rn_partials[place] = share;
     rn_report_faults();
 }

@@ -201,10 +201,10 @@ void Kernel::dispatch(const std::array<int64_t, 3>& groups, const Arguments& arg
     if (std::ranges::min(groups) > 0) command.dispatch(groups);
 }
 
-void Kernel::dispatch_linear(int64_t groups, const Arguments& arguments) const {
+void Kernel::dispatch_linear(int64_t groups, const Arguments& arguments, int64_t layers) const {
     const int64_t max_groups = program_->handle().context().capabilities().limits.groups;
     const int64_t rows = std::max<int64_t>(1, ceil_div(groups, max_groups));
-    dispatch({ceil_div(groups, rows), rows, 1}, arguments);
+    dispatch({ceil_div(groups, rows), rows, layers}, arguments);
 }
 
 void Kernel::draw(const std::vector<Array>& targets, const Arguments& arguments) const {

@@ -64,7 +64,8 @@ public:
     void dispatch(const std::array<int64_t, 3>& groups, const Arguments& arguments) const;
     /// Dispatches at least `groups` groups, even more than one axis allows. The shader gets its
     /// index from `rn_group_index()` in compute/linear.glsl, and must skip the surplus groups.
-    void dispatch_linear(int64_t groups, const Arguments& arguments) const;
+    /// The third axis is left for `layers` of them.
+    void dispatch_linear(int64_t groups, const Arguments& arguments, int64_t layers = 1) const;
 
     /// Runs the fragment shader on the texels of packed arrays of equal size: on all of them, or on
     /// `rows` rows from `first_row`. Each layer of each target takes the next output location.

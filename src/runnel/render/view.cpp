@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runnel/compute/transfer.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/render/ball_picture.hpp"
 #include "runnel/render/field_picture.hpp"
@@ -28,14 +29,72 @@ ValueRange range_in(const std::array<Formula, 2>& ends, const SketchRun& run) {
     return {low, high};
 }
 
-Balls balls_of(const BallSpec& spec, SketchRun& run) {
-    const double radius = evaluate(spec.radius, run.params());
+/// The values of one member of an ensemble, or of a plain run.
+Array values_of(Device& device, SketchRun& run, const std::string& field, int64_t member) {
+    const Shape shape = run.shape_of(field);
+    const Array all = run.field(field).reshaped(shape);
+    if (run.sweep().empty()) return all;
+    const Array one =
+        device.engine().allocate_pooled(all.dtype(), Shape(shape.begin() + 1, shape.end()));
+    copy_elements(device, all, member * one.size(), one, 0, one.size());
+    return one;
+}
+
+/// The columns and rows in which a picture has the members.
+std::array<int64_t, 2> sheet_of(const SketchRun& run) {
+    // With several swept names, a row has the values of the last.
+    const int64_t columns = run.sweep().size() > 1
+                                ? std::ssize(run.sweep().back().second)
+                                : std::llround(std::ceil(std::sqrt(run.members())));
+    return {columns, ceil_div(run.members(), columns)};
+}
+
+Balls balls_of(Device& device, const BallSpec& spec, SketchRun& run, int64_t member) {
+    const double radius = evaluate(spec.radius, run.member_params(member));
     if (!(radius > 0))
         throw_input_error("the radius of the balls is {}; it must be above 0", radius);
     const int components = require_named(run.sketch().fields, spec.color, "field").type.components;
     return {radius,
-            {run.field(spec.color).reshaped(run.shape_of(spec.color)), components},
+            {values_of(device, run, spec.color, member), components},
             range_in(spec.range, run)};
+}
+
+Picture draw_member(Device& device, SketchRun& run, const ViewSettings& settings, int64_t member) {
+    const FieldSpec& field = viewed_field(run.sketch());
+    const Array values = values_of(device, run, field.name, member);
+    const ViewSpec& view = run.sketch().view;
+    if (view.balls)
+        return draw_balls(device, values, balls_of(device, *view.balls, run, member), settings);
+    if (view.particles) return draw_particles(device, values, settings);
+    return draw_field(device, values, field.type.components, settings);
+}
+
+/// Draws the members side by side, with a black line between them.
+Picture draw_sheet(Device& device, SketchRun& run, const ViewSettings& settings) {
+    constexpr uint32_t black = 0xff000000;
+    const auto [columns, rows] = sheet_of(run);
+    const int64_t across = (settings.width + 1) / columns;
+    const int64_t down = (settings.height + 1) / rows;
+    if (std::min(across, down) < 2)
+        throw_input_error("a picture of {}x{} is too small for {} members", settings.width,
+                          settings.height, run.members());
+    ViewSettings tile = settings;
+    tile.width = static_cast<int>(across - 1);
+    tile.height = static_cast<int>(down - 1);
+    HostArray sheet(DType::uint32, {settings.height, settings.width});
+    std::ranges::fill(sheet.values<uint32_t>(), black);
+    Picture picture = draw_member(device, run, tile, 0);
+    for (int64_t member = 0; member < run.members(); ++member) {
+        if (member > 0) picture = draw_member(device, run, tile, member);
+        const HostArray pixels = download(device, picture.pixels);
+        const int64_t corner = member / columns * down * settings.width + member % columns * across;
+        for (int64_t row = 0; row < tile.height; ++row) {
+            std::ranges::copy(pixels.values<uint32_t>().subspan(row * tile.width, tile.width),
+                              sheet.values<uint32_t>().begin() + corner + row * settings.width);
+        }
+    }
+    picture.pixels = upload(device, sheet);
+    return picture;
 }
 
 }  // namespace
@@ -57,19 +116,20 @@ ViewSettings default_view_settings(const SketchRun& run) {
     if (view.range) settings.range = range_in(*view.range, run);
     if (!view.particles && !view.volume) {
         Shape grid = run.shape_of(view.field);
+        if (!run.sweep().empty()) grid.erase(grid.begin());
         grid.resize(viewed_field(run.sketch()).shape.size());
+        const auto [columns, rows] = sheet_of(run);
+        grid.back() *= columns;
+        if (grid.size() > 1) grid[grid.size() - 2] *= rows;
         fit_size_to_grid(settings, grid, view.cells_are_pixels);
+        if (grid.size() == 1) settings.height *= static_cast<int>(std::min<int64_t>(rows, 16));
     }
     return settings;
 }
 
 Picture draw_view(Device& device, SketchRun& run, const ViewSettings& settings) {
-    const FieldSpec& field = viewed_field(run.sketch());
-    const Array values = run.field(field.name).reshaped(run.shape_of(field.name));
-    const ViewSpec& view = run.sketch().view;
-    if (view.balls) return draw_balls(device, values, balls_of(*view.balls, run), settings);
-    if (view.particles) return draw_particles(device, values, settings);
-    return draw_field(device, values, field.type.components, settings);
+    return run.members() > 1 ? draw_sheet(device, run, settings)
+                             : draw_member(device, run, settings, 0);
 }
 
 }  // namespace runnel

@@ -46,6 +46,8 @@ json header_of(const Checkpoint& checkpoint) {
             {"seed", std::to_string(checkpoint.seed)},
             {"params", checkpoint.params},
             {"has_16_bit_picture", checkpoint.has_16_bit_picture},
+            {"sweep", json::array_t(checkpoint.sweep.begin(), checkpoint.sweep.end())},
+            {"timelines", checkpoint.timelines},
             {"fields", fields}};
 }
 
@@ -100,6 +102,8 @@ Checkpoint read_body(const json& header, Reader& reader) {
                           parse_seed(header.at("seed").get<std::string>()),
                           header.at("params")};
     checkpoint.has_16_bit_picture = header.value("has_16_bit_picture", false);
+    checkpoint.sweep = header.value("sweep", checkpoint.sweep);
+    checkpoint.timelines = header.value("timelines", checkpoint.timelines);
     if (checkpoint.step < 0 || checkpoint.step > INT32_MAX)
         throw_input_error("its step is {}", checkpoint.step);
     for (const json& field : header.at("fields")) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "runnel/core/host_array.hpp"
@@ -34,6 +35,11 @@ struct Checkpoint {
     std::vector<SavedField> fields;
     /// An input was a picture of 16 bits, so saved PNGs have as many.
     bool has_16_bit_picture = false;
+    /// For an ensemble, the swept names, each with its values as they were typed.
+    std::vector<std::pair<std::string, std::vector<std::string>>> sweep;
+    /// For each member of a sketch with `[time]`: a time, the step that had it, and `dt` since
+    /// then.
+    std::vector<std::tuple<double, int64_t, double>> timelines;
 };
 
 PendingFile stage_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);

@@ -83,7 +83,9 @@ OuterNames outer_names(const UserCode& code, const Sketch& sketch, const CodeRul
             return std::optional(param_symbol(*param, rules));
         if (const MetricSpec* metric = metric_called(sketch, name)) {
             return std::optional(
-                Symbol{{is_double_metric(sketch, *metric) ? float64 : float32}, false, true});
+                Symbol{{is_double_metric(sketch, *metric) ? float64 : float32, metric->components},
+                       false,
+                       true});
         }
         for (const ParamSpec& param : sketch.params) {
             for (const std::string& choice : param.choices) {

@@ -28,6 +28,8 @@ struct Mentions {
 
     void add(const PassSpec& pass) {
         add(pass.repeat);
+        add(pass.every);
+        add(pass.until);
         std::visit([this](const auto& body) { this->add(body); }, pass.body);
     }
 
@@ -67,6 +69,7 @@ struct Mentions {
 
 NameSet mentioned_after_start(const Sketch& sketch) {
     Mentions later;
+    if (sketch.time) later.names.insert("dt");
     later.add_each(sketch.step);
     later.add_each(sketch.measure);
     if (sketch.brush) later.add(sketch.brush->pass);

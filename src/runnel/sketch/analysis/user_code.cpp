@@ -153,6 +153,10 @@ private:
             reject(at, format_text("a cell sets only itself, so next.{} takes no offsets",
                                    token(at).text));
         }
+        if (token(at + 1) == "[" && is_place(at, *find_named(sketch_.fields, token(at).text))) {
+            reject(at, format_text("a cell sets only itself, so write next.{} = ... with no index",
+                                   token(at).text));
+        }
         if (std::ranges::count(rules_.writes, token(at).text) == 0) {
             reject(at, format_text("'{}' is not in this pass's writes", token(at).text));
         }
@@ -183,6 +187,7 @@ private:
             members_.insert(at);
             return check_scatter(at, field);
         }
+        if (token(at + 1) == "[" && !declarations_.is_own(at)) check_subscript(at, field);
         const bool has_offsets = token(at + 1) == "(";
         if (is_assigned(tokens_, at) && (has_offsets || !declarations_.is_own(at)) &&
             !token(at).in_directive && !line_of(at).expanded) {
@@ -194,6 +199,22 @@ private:
         code_.offsets[field.name].insert(offsets);
         reads_.insert(at);
         code_.read_nearby.emplace(field.name, line_of(at));
+    }
+
+    /// Whether the brackets after a field's name try to choose a cell, and not a component.
+    bool is_place(size_t at, const FieldSpec& field) const {
+        return field.type.components == 1 || (field.shape.size() > 1 && token(at + 2) == "cell" &&
+                                              token(at + 3).is_one_of("+ - ]"));
+    }
+
+    void check_subscript(size_t at, const FieldSpec& field) const {
+        if (!is_place(at, field)) return;
+        const std::string_view next_door =
+            std::string_view("1, 0, 0").substr(0, 3 * field.shape.size() - 2);
+        reject(at, format_text(
+                       "'{0}' is this cell's value, so [] cannot choose a cell; read a neighbour "
+                       "by its offset in a stencil, as {0}({1}), or any cell as {0}.at(...)",
+                       field.name, next_door));
     }
 
     void check_scatter(size_t at, const FieldSpec& field) {

@@ -76,8 +76,14 @@ void append_update_call(BoundPass& pass, const PlanInputs& inputs, const CodeRul
                     format_text("void rn_call_update() {{ {}(); }}", entry));
     }
     UserCode& code = pass.code;
-    if (!pass.written.empty() &&
-        (code.functions.at(entry) != "void" || !code.names.contains("next"))) {
+    if (!pass.written.empty() && code.functions.at(entry) == "void" &&
+        !code.names.contains("next")) {
+        throw_input_error(
+            code.names.at(entry),
+            "{}() sets nothing, so the pass would have no effect; set its result as next.{} = ...",
+            entry, pass.written.front().name);
+    }
+    if (!pass.written.empty() && code.functions.at(entry) != "void") {
         throw_input_error(code.names.at(entry),
                           "{}() returns nothing, and sets its result as next.{} = ...", entry,
                           pass.written.front().name);

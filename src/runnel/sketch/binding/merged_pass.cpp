@@ -41,6 +41,11 @@ void merge_scope(Scope& scope, const Scope& more) {
     for (const auto& [name, list] : more.lists) append_new(scope.lists[name], list);
     append_new(scope.params, more.params);
     scope.draws_random_numbers |= more.draws_random_numbers;
+    scope.reads_adaptive_dt |= more.reads_adaptive_dt;
+    scope.takes_timeline |= more.takes_timeline;
+    scope.reads_numbers |= more.reads_numbers;
+    scope.seed_slot = more.seed_slot;
+    scope.members = more.members;
 }
 
 }  // namespace

@@ -54,7 +54,10 @@ FieldLayout PlanInputs::lay_out(const FieldSpec& spec, const Grid& grid) const {
     layout.half = has_half_storage(spec, params);
     layout.packed = packed && spec.type.is_packable() && !layout.half;
     const int64_t bytes = layout.bytes();
-    layout.slack_rows = packed ? 0 : slack_rows_for(device, layout);
+    layout.slack_rows = packed || variation.is_ensemble ? 0 : slack_rows_for(device, layout);
+    layout.members = variation.members;
+    if (variation.is_ensemble) layout.edge_slot = number_slots().of_edges(spec.name);
+    layout.is_scratch = spec.is_scratch;
     // With slack, even the whole field is bound as a window.
     layout.fits_one_block =
         bytes <= (layout.slack_rows > 0 ? window_bytes(device)

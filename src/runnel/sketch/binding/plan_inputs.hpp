@@ -2,6 +2,7 @@
 
 #include "runnel/compute/backend.hpp"
 #include "runnel/gl/capabilities.hpp"
+#include "runnel/sketch/binding/number_slots.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/model/grid.hpp"
 #include "runnel/sketch/model/tuning.hpp"
@@ -27,6 +28,12 @@ struct FieldLayout {
     bool half = false;
     /// The rows that a copy has to spare, so that a stencil can stream the field in place.
     int64_t slack_rows = 0;
+    /// The members of an ensemble that lie one after another in a copy. The grid and the sizes here
+    /// are those of one.
+    int64_t members = 1;
+    /// Where the table of numbers has the constant boundaries, if they differ between members.
+    std::optional<int> edge_slot;
+    bool is_scratch = false;
 
     int64_t cell_bytes() const { return half ? type.bytes() / 2 : type.bytes(); }
     /// The size of one copy.
@@ -70,6 +77,9 @@ struct PlanInputs {
     /// Whether the driver defines a macro that starts with GL_. If unset, it defines none.
     std::function<bool(const std::string& macro)> driver_defines;
 
+    Variation variation;
+
+    NumberSlots number_slots() const { return {sketch, variation}; }
     FieldLayout field(const std::string& name) const;
     /// The layout of a field that may not be the sketch's own.
     FieldLayout lay_out(const FieldSpec& spec, const Grid& grid) const;

@@ -24,6 +24,16 @@ void add_constant(Scope& scope, const std::string& type, const std::string& name
     scope.lists["CONSTANT"].push_back({{"TYPE", type}, {"NAME", name}, {"VALUE", value}});
 }
 
+/// Declares a name that takes its value from this slot of the table of numbers, or else from a
+/// uniform.
+void add_variable(Scope& scope, const std::string& type, const std::string& name,
+                  std::optional<int> slot) {
+    Slots entry{{"TYPE", type}, {"NAME", name}};
+    if (slot) entry["VALUE"] = glsl_lookup(type, *slot);
+    scope.lists[slot ? "LOOKUP" : "UNIFORM"].push_back(std::move(entry));
+    scope.reads_numbers |= slot.has_value();
+}
+
 /// Where the code uses a name, in the words of `require_float`.
 std::string use_of(const std::string& name, const UserCode& code) {
     const Origin& origin = code.names.at(name).origin;
@@ -32,6 +42,7 @@ std::string use_of(const std::string& name, const UserCode& code) {
 
 void add_params(Scope& scope, const UserCode& code, const PlanInputs& inputs) {
     const NameSet constants = constant_params(inputs.sketch);
+    const NumberSlots slots = inputs.number_slots();
     for (const ParamSpec& param : inputs.sketch.params) {
         for (size_t index = 0; index < param.choices.size(); ++index) {
             const std::string name = choice_constant(param, param.choices[index]);
@@ -49,10 +60,43 @@ void add_params(Scope& scope, const UserCode& code, const PlanInputs& inputs) {
             add_constant(scope, glsl_type(param, code), param.name,
                          glsl_literal(param, inputs.params.at(param.name), code));
         } else {
-            scope.lists["UNIFORM"].push_back(
-                {{"TYPE", glsl_type(param, code)}, {"NAME", param.name}});
-            scope.params.push_back(&param);
+            const std::optional<int> slot = slots.of_param(param.name);
+            add_variable(scope, glsl_type(param, code), param.name, slot);
+            if (!slot) scope.params.push_back(&param);
         }
+    }
+}
+
+/// With a fixed step, each cell works `t` out from its step, so that a kernel can fuse steps.
+void add_fixed_time(Scope& scope, const std::string& type, std::optional<int> slot) {
+    const auto slot_after = [&](int offset) { return slot ? std::optional(*slot + offset) : slot; };
+    add_variable(scope, type, "rn_time_origin", slot);
+    add_variable(scope, "int", "rn_origin_step", slot_after(1));
+    add_variable(scope, type, "rn_time_step", slot_after(2));
+    scope.lists["TIME"].push_back({{"TYPE", type}});
+    scope.takes_timeline = !slot;
+}
+
+void add_metric(Scope& scope, const std::string& name, const UserCode& code,
+                const PlanInputs& inputs) {
+    const Sketch& sketch = inputs.sketch;
+    const std::span<const MetricSpec> numbers = metrics_named(sketch, name);
+    const MetricSpec& first = numbers.front();
+    const bool wide = code.in_doubles || is_double_metric(sketch, first);
+    const std::string type = numbers.size() > 1
+                                 ? format_text("{}vec{}", wide ? "d" : "", numbers.size())
+                             : wide ? "double"
+                                    : "float";
+    if (first.is_time && !sketch.has_adaptive_step())
+        return add_fixed_time(scope, type, inputs.number_slots().of_timeline());
+    add_variable(scope, type, name, inputs.number_slots().of_metric(first.name));
+    if (first.is_time) return;
+    const bool is_step = sketch.has_adaptive_step() && name == "dt";
+    scope.reads_adaptive_dt |= is_step;
+    for (const MetricSpec& number : numbers) {
+        if (!is_step) scope.metrics.push_back(number.name);
+        if (!wide || code.math.rounded_names.contains(name))
+            scope.float_metrics.emplace(number.name, use_of(name, code));
     }
 }
 
@@ -82,15 +126,11 @@ Scope scope_of(const UserCode& code, const PlanInputs& inputs) {
                 {{"NAME", name}, {"CALL", name == "random" ? "rn_uniform" : "rn_normal"}});
             scope.draws_random_numbers = true;
         }
-        if (const MetricSpec* metric = metric_called(inputs.sketch, name)) {
-            const bool wide = code.in_doubles || is_double_metric(inputs.sketch, *metric);
-            scope.lists["UNIFORM"].push_back({{"TYPE", wide ? "double" : "float"}, {"NAME", name}});
-            scope.metrics.push_back(name);
-            if (!wide || code.math.rounded_names.contains(name)) {
-                scope.float_metrics.emplace(name, use_of(name, code));
-            }
-        }
+        if (metric_called(inputs.sketch, name) != nullptr) add_metric(scope, name, code, inputs);
     }
+    scope.reads_numbers |= inputs.variation.is_ensemble;
+    scope.seed_slot = inputs.number_slots().of_seed();
+    scope.members = inputs.variation.members;
     return scope;
 }
 

@@ -10,11 +10,22 @@ namespace runnel {
 /// The params, metrics and helpers that one piece of user code names. Only those are declared, so
 /// the code is free to use the other names for its own ends.
 struct Scope {
-    /// CONSTANT, UNIFORM and FUNCTION, for sketch/codegen/scope.glsl.
-    Lists lists{{"CONSTANT", {}}, {"UNIFORM", {}}, {"FUNCTION", {}}};
-    /// The params and metrics that are uniforms.
+    /// For sketch/codegen/scope.glsl.
+    Lists lists{{"CONSTANT", {}}, {"UNIFORM", {}}, {"LOOKUP", {}}, {"TIME", {}}, {"FUNCTION", {}}};
+    /// The params that are uniforms.
     std::vector<const ParamSpec*> params;
+    /// The metrics that are measured before each run.
     std::vector<std::string> metrics;
+    /// The code reads an adaptive `dt`, which is measured once for a whole step.
+    bool reads_adaptive_dt = false;
+    /// The kernel has uniforms for the members of a Timeline.
+    bool takes_timeline = false;
+    /// The kernel reads the table of numbers.
+    bool reads_numbers = false;
+    /// Where that table has the seed, if it differs between members.
+    std::optional<int> seed_slot;
+    /// The members of an ensemble that the kernel's launches share.
+    int64_t members = 1;
     /// The params and metrics that the code uses as floats, each with the place that does.
     std::map<std::string, std::string> float_params;
     std::map<std::string, std::string> float_metrics;

@@ -88,6 +88,11 @@ Slots type_slots(const FieldLayout& field) {
 
 Slots grid_slots(const FieldLayout& field) {
     const Grid& grid = field.grid;
+    const auto edges_from = [&](int first) {
+        return field.edge_slot
+                   ? glsl_lookup(vector_of(field.type.dtype, 3), *field.edge_slot + first)
+                   : "";
+    };
     const auto unstated = [&](int axis) { return flag(!field.edges[axis][0].stated); };
     return {{"SHIFT", to_string(row_shift(grid))},
             {"AXES", to_string(grid.rank)},
@@ -102,6 +107,10 @@ Slots grid_slots(const FieldLayout& field) {
             {"WRAPSY", flag(field.wraps(1))},
             {"WRAPSROWS", flag(field.wraps(grid.rank - 1))},
             {"CONSTANTEDGE", flag(field.has_constant_edge())},
+            {"VARYINGEDGES", flag(field.edge_slot.has_value())},
+            {"BELOW", edges_from(0)},
+            {"ABOVE", edges_from(3)},
+            {"MEMBERWORDS", to_string(field.members > 1 ? field.bytes() / 4 : 0)},
             {"CONSTANTY",
              flag(std::ranges::count(field.edges[1], Edge::Kind::constant, &Edge::kind) > 0)}};
 }

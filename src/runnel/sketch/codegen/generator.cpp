@@ -1,6 +1,7 @@
 #include "runnel/sketch/codegen/generator.hpp"
 
 #include <algorithm>
+#include <regex>
 #include <span>
 
 #include "runnel/compute/kernel_source.hpp"
@@ -142,6 +143,10 @@ Slots slots_for(const BoundPass& pass, const KernelPlan& kernel) {
                   {"ALIGNED", flag(grid.cells() > 0 && grid.size[0] % 4 == 0)},
                   {"WATCHLOOPS", flag(pass.may_lose_loops)},
                   {"RANDOM", flag(pass.scope.draws_random_numbers)},
+                  {"NUMBERS", flag(pass.scope.reads_numbers)},
+                  {"MEMBERS", flag(pass.scope.members > 1)},
+                  {"VARYINGSEED", flag(pass.scope.seed_slot.has_value())},
+                  {"SEED", glsl_lookup("uvec2", pass.scope.seed_slot.value_or(0))},
                   {"DEBUG", flag(pass.debug)},
                   {"SCALAR", pass.code.in_doubles ? "double" : "float"},
                   {"PREFIX", pass.code.in_doubles ? "d" : ""},
@@ -222,6 +227,23 @@ std::string in_users_words(std::string message, const Sketch& sketch, const Boun
                                   format_text("{}.{}", field.name, member));
         }
     }
+    // These names are those of functions that exist to catch a mistake. The first line has its
+    // place.
+    const std::map<std::string, std::string> hints{
+        {"rn_one_number",
+         "a metric needs one number from each cell. For a vector's components, give the metric a "
+         "type, as in type = \"vec3\"; or take length(...), or one component"},
+        {"rn_whole_numbers",
+         "a field's offsets are whole numbers, one for each axis; int(...) makes one, and "
+         "sample(...) interpolates"},
+        {"rn_offset_vector",
+         "a field takes an offset for each of its axes, or one ivec that has them all"}};
+    for (const auto& [generated, hint] : hints) {
+        const size_t label = message.find(": error: ");
+        const size_t end = message.find('\n', label);
+        if (label == std::string::npos || message.find(generated) >= end) continue;
+        message.replace(label, end - label, ": error: " + hint);
+    }
     const std::map<std::string, std::string> names{{"rn_put", "printf"},
                                                    {"rn_holds", "assert"},
                                                    {"rn_main", "main"},
@@ -229,6 +251,9 @@ std::string in_users_words(std::string message, const Sketch& sketch, const Boun
                                                    {"rn_exact_", ""}};
     for (const auto& [generated, written] : names)
         message = replace_all(message, generated, written);
+    // What is left are helpers such as rn_near_u and rn_pow, whose last word is the user's.
+    static const std::regex helper(R"(\brn_(?:p\d+_)?(?:near_|item_|fresh_|call_)?)");
+    message = std::regex_replace(replace_all(message, "rn_Next", "next"), helper, "");
     // Mesa names the overload that is missing, and NVIDIA the cast that it tried.
     const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
     if (pass.kind == PassKind::shadertoy &&

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runnel/core/named.hpp"
+#include "runnel/sketch/load/bound_names.hpp"
 #include "runnel/sketch/load/read_field.hpp"
 #include "runnel/sketch/load/read_op.hpp"
 #include "runnel/sketch/load/read_particles.hpp"
@@ -21,7 +22,10 @@ const std::map<std::string, PassKind> code_kinds{
     {"stencil", PassKind::stencil},   {"map", PassKind::map},
     {"pairs", PassKind::pairs},       {"compute", PassKind::compute},
     {"fragment", PassKind::fragment}, {"neighbors", PassKind::neighbors}};
-const Names code_keys{"name", "radius", "writes", "scatters", "over", "repeat"};
+const Names code_keys{"name", "radius", "writes", "scatters", "over", "bind"};
+/// The keys that say when and how often a pass or group runs.
+const Names control_keys{"repeat", "every", "until"};
+constexpr double default_until_limit = 1000;
 const Names search_keys{"position", "cutoff", "box", "periodic"};
 
 }  // namespace
@@ -37,17 +41,18 @@ std::vector<PassSpec> PassReader::read_passes(const TomlValue* list) const {
 }
 
 PassSpec PassReader::read_pass(const TomlValue& entry) const {
-    const Names default_keys = concatenated(concatenated(pass_kinds, code_keys), particle_keys());
+    const Names default_keys = concatenated(concatenated(pass_kinds, code_keys),
+                                            concatenated(control_keys, particle_keys()));
     entry.allow_only(concatenated(concatenated(default_keys, search_keys), {"inputs", "options"}));
     const auto [body, kind] = entry.exactly_one_of(pass_kinds);
     const std::string& key = pass_kinds[kind];
     PassSpec pass{entry.text_or_empty("name"), entry.origin};
-    if (const auto* repeat = entry.find("repeat")) pass.repeat = repeat->formula(params_);
+
     if (key == "group") {
-        entry.allow_only({"group", "repeat"});
+        entry.allow_only(concatenated({"group"}, control_keys));
         pass.body = GroupSpec{read_passes(body)};
     } else if (key == "op") {
-        entry.allow_only({"op", "name", "inputs", "options", "writes", "repeat"});
+        entry.allow_only(concatenated({"op", "name", "inputs", "options", "writes"}, control_keys));
         pass.writes = read_writes(entry.at("writes"));
         read_op_entry(entry, sketch_, pass);
     } else if (key == "neighbors") {
@@ -58,6 +63,19 @@ PassSpec PassReader::read_pass(const TomlValue& entry) const {
         entry.allow_only(default_keys);
         read_code_pass(entry, key, pass, std::get<CodePassSpec>(pass.body));
     }
+    return with_control(entry, std::move(pass));
+}
+
+PassSpec PassReader::with_control(const TomlValue& entry, PassSpec pass) const {
+    if (const auto* until = entry.find("until")) {
+        if (pass.as<GroupSpec>() == nullptr) pass = {"", entry.origin, {}, GroupSpec{{pass}}};
+        pass.repeat = default_until_limit;
+        pass.until = until->formula(concatenated(params_, names_of(sketch_.metrics)));
+        if (!pass.until->is_condition())
+            until->reject("'until' is a comparison, such as \"residual < 1e-6\"");
+    }
+    if (const auto* repeat = entry.find("repeat")) pass.repeat = repeat->formula(params_);
+    if (const auto* every = entry.find("every")) pass.every = every->formula(params_);
     return pass;
 }
 
@@ -71,7 +89,10 @@ void PassReader::read_code_pass(const TomlValue& entry, const std::string& key, 
         body.radius = radius->formula(params_);
     }
     read_results(entry, key, pass, body);
+    if (pass.name.empty() && entry.at(key).type == TomlValue::Type::table)
+        pass.name = (pass.writes.empty() ? body.scatters : pass.writes).front();
     body.code = read_code(entry.at(key), pass.name);
+    if (const auto* names = entry.find("bind")) bind_names(*names, sketch_, body.code);
     read_particle_keys(entry, sketch_, pass);
 }
 
@@ -113,6 +134,17 @@ Names PassReader::read_writes(const TomlValue& writes) const {
 }
 
 SourceText PassReader::read_code(const TomlValue& file_name, std::string& pass_name) const {
+    if (file_name.type == TomlValue::Type::table) {
+        file_name.allow_only({"code"});
+        const TomlValue& code = file_name.at("code");
+        return expand_includes(code.text(), code.origin_of_text(), read_);
+    }
+    if (file_name.text().find_first_of("{;") != std::string::npos &&
+        file_name.text().find('(') != std::string::npos) {
+        file_name.reject(
+            format_text("that is no file's name; write code in place as {} = {{ code = \"...\" }}",
+                        file_name.name));
+    }
     const std::filesystem::path file = (folder_ / file_name.text()).lexically_normal();
     const std::optional<std::string> text = read_(file);
     if (!text) file_name.reject(format_text("cannot find {}", file.string()));

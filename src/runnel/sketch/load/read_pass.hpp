@@ -20,13 +20,15 @@ public:
 
 private:
     PassSpec read_pass(const TomlValue& entry) const;
+    /// Adds `repeat`, `every` and `until`. With `until`, a lone pass becomes a group.
+    PassSpec with_control(const TomlValue& entry, PassSpec pass) const;
     /// `key` is the one that names the pass's file and kind.
     void read_code_pass(const TomlValue& entry, const std::string& key, PassSpec& pass,
                         CodePassSpec& body) const;
     void read_results(const TomlValue& entry, const std::string& key, PassSpec& pass,
                       CodePassSpec& body) const;
     std::vector<std::string> read_writes(const TomlValue& writes) const;
-    /// A pass with no name takes its file's.
+    /// Reads a file, or a table that has the code. A pass with no name takes its file's.
     SourceText read_code(const TomlValue& file_name, std::string& pass_name) const;
 
     const Sketch& sketch_;

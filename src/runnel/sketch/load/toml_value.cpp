@@ -60,6 +60,9 @@ TomlValue convert(const toml::node& node, std::string_view name, const std::stri
             result.children.push_back(convert(entry, name, file, depth + 1));
     } else if (const auto* text = node.as_string()) {
         result.type = Type::text;
+        result.starts_on_next_line =
+            std::cmp_greater(node.source().end.line - node.source().begin.line,
+                             std::ranges::count(text->get(), '\n'));
         result.text_value = replace_all(text->get(), guard_character, "");
     } else if (const auto* flag = node.as_boolean()) {
         result.type = Type::boolean;

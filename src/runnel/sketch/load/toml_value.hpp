@@ -19,6 +19,12 @@ struct TomlValue {
     std::string text_value;
     /// The entries of a list or table, in the file's order.
     std::vector<TomlValue> children;
+    /// The text starts on the line after its opening quotes.
+    bool starts_on_next_line = false;
+
+    Origin origin_of_text() const {
+        return {origin.file, origin.line + (starts_on_next_line ? 1 : 0)};
+    }
 
     [[noreturn]] void reject(std::string_view problem) const { throw_input_error(origin, problem); }
 

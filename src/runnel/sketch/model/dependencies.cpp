@@ -47,8 +47,8 @@ struct MetricWalk {
             if (find_named(sketch.params, name) != nullptr) continue;
             if (!metric.derived && find_named(sketch.fields, name) != nullptr) {
                 fields.insert(name);
-            } else if (const MetricSpec* other = find_named(sketch.metrics, name)) {
-                visit(*other);
+            } else {
+                for (const MetricSpec& other : metrics_named(sketch, name)) visit(other);
             }
         }
         finished.insert(metric.name);
@@ -103,17 +103,26 @@ NameSet constant_params(const Sketch& sketch) {
 
 NameSet structural_params(const Sketch& sketch) {
     NameSet names = constant_params(sketch);
-    visit_all_passes(sketch, [&](const PassSpec& pass) { add_names(pass.repeat, names); });
+    visit_all_passes(sketch, [&](const PassSpec& pass) {
+        add_names(pass.repeat, names);
+        add_names(pass.every, names);
+    });
     for (const FieldSpec& field : sketch.fields) {
         if (field.half_when) add_names(*field.half_when, names);
     }
     return names;
 }
 
+std::span<const MetricSpec> metrics_named(const Sketch& sketch, const std::string& name) {
+    if (const MetricSpec* metric = find_named(sketch.metrics, name)) return {metric, 1};
+    const MetricSpec* first = find_named(sketch.metrics, name + ".x");
+    return {first, first != nullptr ? static_cast<size_t>(first->components) : 0};
+}
+
 const MetricSpec* metric_called(const Sketch& sketch, const std::string& name) {
     const bool hidden =
         find_named(sketch.fields, name) != nullptr || find_named(sketch.params, name) != nullptr;
-    return hidden ? nullptr : find_named(sketch.metrics, name);
+    return hidden ? nullptr : metrics_named(sketch, name).data();
 }
 
 NameSet fields_behind(const Sketch& sketch, const MetricSpec& metric) {

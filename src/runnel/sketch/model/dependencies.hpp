@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "runnel/sketch/model/sketch.hpp"
 
 // What depends on what in a sketch, whatever its params' values.
@@ -20,7 +22,11 @@ NameSet constant_params(const Sketch& sketch);
 /// storage name.
 NameSet structural_params(const Sketch& sketch);
 
-/// The metric that `name` stands for in code, where a field or param of that name comes first.
+/// The metric of this name, or the components of a vector metric; empty if there is neither.
+std::span<const MetricSpec> metrics_named(const Sketch& sketch, const std::string& name);
+
+/// The metric that `name` stands for in code, where a field or param of that name comes first. A
+/// vector gives its first component.
 const MetricSpec* metric_called(const Sketch& sketch, const std::string& name);
 /// The fields that a metric reads, directly or through others. Refuses one that reads itself.
 NameSet fields_behind(const Sketch& sketch, const MetricSpec& metric);

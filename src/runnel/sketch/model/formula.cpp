@@ -126,6 +126,7 @@ private:
             if (precedence == comparison && last == comparison) reject("join comparisons with &&");
             ++next_;
             left = node_of(function, std::move(left), binary(precedence + 1));
+            formula_.terms_.push_back({found->first, 2});
             formula_.is_condition_ = precedence <= comparison;
             last = precedence;
         }
@@ -133,9 +134,14 @@ private:
 
     Node operand() {
         if (accept("+")) return operand();
-        if (accept("-")) return node_of([](double x) { return -x; }, operand());
+        if (accept("-")) {
+            Node negated = node_of([](double x) { return -x; }, operand());
+            formula_.terms_.push_back({"-", 1});
+            return negated;
+        }
         if (accept("!")) {
             Node negated = node_of([](double x) { return truth(x == 0); }, operand());
+            formula_.terms_.push_back({"!", 1});
             formula_.is_condition_ = true;
             return negated;
         }
@@ -147,12 +153,12 @@ private:
         if (peek().empty()) reject("it ends too early");
         const Token& token = tokens_[next_++];
         if (!token.is_name()) {
-            if (const auto number = parse_number(token.text)) return constant_node(*number);
+            if (const auto number = parse_number(token.text)) return constant(*number);
             reject(format_text("unexpected '{}'", token.text));
         }
         if (accept("(")) return call(token.text);
         if (formula_constants.contains(token.text))
-            return constant_node(formula_constants.at(token.text));
+            return constant(formula_constants.at(token.text));
         // A component of a vector, such as wind.x, is a name of its own.
         std::string name = token.text;
         if (accept(".")) {
@@ -160,7 +166,13 @@ private:
             name += "." + tokens_[next_++].text;
         }
         formula_.names_.insert(name);
+        formula_.terms_.push_back({name});
         return [name](const Lookup& lookup) { return lookup(name); };
+    }
+
+    Node constant(double value) {
+        formula_.terms_.push_back({.number = value});
+        return constant_node(value);
     }
 
     Node call(const std::string& name) {
@@ -174,6 +186,7 @@ private:
             reject(format_text("there is no function '{}'", name));
         }
         expect(")");
+        formula_.terms_.push_back({name, unary_functions.contains(name) ? 1 : 2});
         return result;
     }
 
@@ -183,11 +196,14 @@ private:
 };
 
 Formula::Formula(double constant)
-    : text_(format_text("{}", constant)), evaluate_(constant_node(constant)) {}
+    : text_(format_text("{}", constant)),
+      evaluate_(constant_node(constant)),
+      terms_{{.number = constant}} {}
 
 Formula Formula::parse(const std::string& text) {
     Formula formula;
     formula.text_ = trim(text);
+    formula.terms_.clear();
     formula.evaluate_ = Parser(formula).whole();
     return formula;
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 namespace runnel {
 
@@ -26,6 +27,15 @@ public:
     /// True if the outermost operation gives true or false.
     bool is_condition() const { return is_condition_; }
 
+    /// A number, a name, or an operator or function that takes the `operands` values before it.
+    struct Term {
+        std::string text;
+        int operands = 0;
+        std::optional<double> number;
+    };
+    /// The terms in postfix order, for working the formula out on a device.
+    const std::vector<Term>& terms() const { return terms_; }
+
 private:
     class Parser;
 
@@ -33,6 +43,7 @@ private:
     std::set<std::string> names_;
     std::function<double(const Lookup&)> evaluate_;
     bool is_condition_ = false;
+    std::vector<Term> terms_;
 };
 
 }  // namespace runnel

@@ -93,6 +93,10 @@ struct PassSpec {
     std::vector<std::string> writes;
     std::variant<CodePassSpec, NeighborsPassSpec, ShadertoyPassSpec, OpPassSpec, GroupSpec> body;
     Formula repeat{1};
+    /// The pass runs in the steps whose index is a multiple of this.
+    Formula every{1};
+    /// For a group, the condition on metrics that ends its repeats. `repeat` is then their limit.
+    std::optional<Formula> until;
 
     /// The body if it is a `Body` or derives from one, and otherwise null.
     template <typename Body>

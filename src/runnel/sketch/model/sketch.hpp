@@ -63,6 +63,11 @@ struct MetricSpec {
     std::optional<Formula> radius;
     /// Set instead of `expression` for a metric that follows from others.
     std::optional<Formula> derived;
+    /// The metric is `t`, which the steps set. Its `derived` is only a stand-in.
+    bool is_time = false;
+    /// Above 1 for a component of a vector, which is named like `momentum.x`. The components follow
+    /// each other in the sketch.
+    int components = 1;
 };
 
 constexpr int max_steps_per_frame = 1000;
@@ -104,11 +109,9 @@ struct BrushSpec {
     double value = 1;
 };
 
-/// `[time]`, which puts `t` and `dt` in the scope of passes, metrics and their formulas.
+/// `[time]`. The sketch then has the metric `t`, and `dt`, which is a param or a metric.
 struct TimeSpec {
-    /// A formula of params, and perhaps of metrics and `t`.
-    Formula dt;
-    /// The formula names a metric or `t`, so each step has its own length.
+    /// `dt` is a metric, so each step has its own length.
     bool is_adaptive = false;
     Origin origin;
 };
@@ -141,6 +144,8 @@ struct Sketch {
     uint64_t digest = 0;
     /// The name that `load_sketch` takes to load the sketch again, from any folder.
     std::string source;
+
+    bool has_adaptive_step() const { return time && time->is_adaptive; }
 };
 
 }  // namespace runnel

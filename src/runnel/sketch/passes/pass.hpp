@@ -23,4 +23,8 @@ std::unique_ptr<Pass> make_cells_pass(State& state, const PassPlan& plan);
 std::unique_ptr<Pass> make_pairs_pass(State& state, const PassPlan& plan, const PairSumsPlan& sums);
 std::unique_ptr<Pass> make_op_pass(State& state, const PassPlan& plan);
 
+/// For a pass that takes an ensemble's members in turn. `make` gives the pass for one.
+std::unique_ptr<Pass> make_each_member_pass(State& state, const PassPlan& plan,
+                                            const std::function<std::unique_ptr<Pass>()>& make);
+
 }  // namespace runnel

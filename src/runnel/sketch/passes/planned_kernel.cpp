@@ -7,6 +7,7 @@
 #include "runnel/core/text.hpp"
 #include "runnel/sketch/codegen/debug_notes.hpp"
 #include "runnel/sketch/codegen/generator.hpp"
+#include "runnel/sketch/plan/members.hpp"
 #include "runnel/sketch/plan/raw_kernel.hpp"
 
 namespace runnel {
@@ -19,6 +20,12 @@ UniformValue edge_values(const FieldLayout& field, int side, const ParamValues& 
     UniformValue value(values);
     if (is_integer(field.type.dtype)) value.kind = UniformValue::Kind::integer;
     return value;
+}
+
+/// The rows of a field's copy from these rows of the first member to the same of the last.
+IndexRange rows_of_members(const FieldLayout& field, IndexRange members, IndexRange rows) {
+    const int64_t each = field.grid.rows();
+    return {members.first * each + rows.first, (members.count - 1) * each + rows.count};
 }
 
 /// NVIDIA's compiler refuses an index that it knows to be out of range, even in a branch that never
@@ -97,6 +104,8 @@ PlannedKernel::PlannedKernel(State& state, const BoundPass& pass, const KernelPl
         site.scattered.emplace_back(field.name, field.grid);
     for (const BoundPass& part : pass.parts) site.parts.emplace_back(part.name, part.radius);
     fault_arguments_ = watch_faults(state.errors, std::move(site));
+    batches_ = split_evenly({0, pass.scope.members},
+                            members_per_launch(state.device.engine().capabilities(), pass, plan));
     state.kernels.emplace_back(pass.name, kernel_);
     state.float_params.insert(pass.scope.float_params.begin(), pass.scope.float_params.end());
     state.float_metrics.insert(pass.scope.float_metrics.begin(), pass.scope.float_metrics.end());
@@ -119,13 +128,18 @@ bool PlannedKernel::place_drafts() const {
     return first_row > 0;
 }
 
-void PlannedKernel::add_shared(const Clock& clock, const Arguments& given,
+void PlannedKernel::add_shared(const Clock& clock, const Arguments& given, IndexRange members,
                                ArgumentWriter& writer) const {
     for (const Arguments* list : {&given, &fault_arguments_}) {
         for (const auto& [name, value] : *list) writer.add({name}, value);
     }
     writer.add({"rn_clock"}, clock.numbers());
     writer.add({"rn_opaque_zero"}, 0);
+    if (pass_.scope.reads_numbers) {
+        for (const auto& [name, value] :
+             state_.numbers.value().arguments(state_.selected.value_or(members.first)))
+            writer.add({name}, value);
+    }
     if (pass_.code.builds_doubles()) writer.add({"rn_zero"}, 0);
     if (pass_.scope.draws_random_numbers)
         writer.add({"rn_seed"}, std::array{state_.seed & UINT32_MAX, state_.seed >> 32U});
@@ -133,7 +147,8 @@ void PlannedKernel::add_shared(const Clock& clock, const Arguments& given,
         if (input.windowed()) continue;
         const Field& from = field(input);
         writer.add({"rn_in_", input.name, "_words"},
-                   from.rows_of(from.stored(), {0, input.grid.rows()}, false));
+                   from.rows_of(from.stored(),
+                                rows_of_members(input, members, {0, input.grid.rows()}), false));
     }
     for (const FieldLayouts* fields : {&pass_.nearby, &pass_.anywhere, &pass_.others}) {
         for (const FieldLayout& input : *fields) {
@@ -169,17 +184,19 @@ void PlannedKernel::run(const Clock& clock, const Arguments& arguments,
     for (const FieldLayout& input : plan_.inputs) {
         if (input.windowed() && plan_.halo > 0) field(input).fill_seam(2 * plan_.halo);
     }
-    ArgumentWriter writer(arguments_);
-    add_shared(clock, arguments, writer);
-    if (is_raw_compute) dispatch_raw(writer);
-    const auto run_in_order = [&](const auto& launches) {
-        run_launches(state_.device.engine(), launches, plan_.row_cost,
-                     [&](const KernelLaunch& each) { launch(each, taps, writer); });
-    };
-    if (goes_up) {
-        run_in_order(std::vector(plan_.launches.rbegin(), plan_.launches.rend()));
-    } else {
-        run_in_order(plan_.launches);
+    for (const IndexRange& members : batches_) {
+        ArgumentWriter writer(arguments_);
+        add_shared(clock, arguments, members, writer);
+        if (is_raw_compute) dispatch_raw(writer);
+        const auto run_in_order = [&](const auto& launches) {
+            run_launches(state_.device.engine(), launches, plan_.row_cost * members.count,
+                         [&](const KernelLaunch& each) { launch(each, members, taps, writer); });
+        };
+        if (goes_up) {
+            run_in_order(std::vector(plan_.launches.rbegin(), plan_.launches.rend()));
+        } else {
+            run_in_order(plan_.launches);
+        }
     }
     if (state_.debug) collect_debug_notes(state_, pass_, kernel_.shader(), clock.step);
 }
@@ -189,14 +206,14 @@ void PlannedKernel::warm(const Arguments& arguments, std::span<const FieldCopy> 
     if (plan_.launches.empty() || pass_.is_raw()) return;
     place_drafts();
     ArgumentWriter writer(arguments_);
-    add_shared({}, arguments, writer);
+    add_shared({}, arguments, {0, 1}, writer);
     const KernelLaunch& inner = plan_.launches[plan_.launches.size() / 2];
-    launch({{inner.first, 0}, false, 1, inner.uniforms}, taps, writer);
+    launch({{inner.first, 0}, false, 1, inner.uniforms}, {0, 1}, taps, writer);
     for (const FieldLayout& output : plan_.outputs) field(output).abandon_draft();
 }
 
-void PlannedKernel::launch(const KernelLaunch& launch, std::span<const FieldCopy> taps,
-                           ArgumentWriter& writer) const {
+void PlannedKernel::launch(const KernelLaunch& launch, IndexRange members,
+                           std::span<const FieldCopy> taps, ArgumentWriter& writer) const {
     if (plan_.frame) {
         std::vector<Array> targets;
         for (const FieldLayout& output : plan_.outputs) {
@@ -219,13 +236,14 @@ void PlannedKernel::launch(const KernelLaunch& launch, std::span<const FieldCopy
         writer.add({"rn_window_", input.name}, first);
     }
     const auto add_output = [&](const FieldLayout& output, const FieldCopy& copy) {
-        writer.add({"rn_out_", output.name, "_words"}, field(output).rows_of(copy, launch, true));
+        writer.add({"rn_out_", output.name, "_words"},
+                   field(output).rows_of(copy, rows_of_members(output, members, launch), true));
     };
     for (const FieldLayout& output : plan_.outputs) {
         if (plan_.writes_slabs()) add_output(output, field(output).spare());
     }
     for (size_t tap = 0; tap < taps.size(); ++tap) add_output(plan_.taps[tap], taps[tap]);
-    kernel_.dispatch_linear(launch.groups, writer.end_launch());
+    kernel_.dispatch_linear(launch.groups, writer.end_launch(), members.count);
 }
 
 void PlannedKernel::dispatch_raw(ArgumentWriter& writer) const {
@@ -271,7 +289,15 @@ Arguments scope_arguments(const State& state, const Scope& scope) {
     for (const ParamSpec* param : scope.params) {
         arguments.push_back({param->name, uniform_value(*param, state.params.at(param->name))});
     }
-    for (const std::string& name : scope.metrics) arguments.push_back({name, state.metric(name)});
+    if (scope.takes_timeline) {
+        const Timeline& timeline = state.members.front().timeline;
+        arguments.insert(arguments.end(), {{"rn_time_origin", timeline.origin},
+                                           {"rn_origin_step", timeline.origin_step},
+                                           {"rn_time_step", timeline.dt}});
+    }
+    if (state.selected) return arguments;
+    for (const std::string& name : scope.metrics) state.measure(name);
+    if (scope.reads_adaptive_dt) state.measure("dt");
     return arguments;
 }
 

@@ -28,9 +28,10 @@ private:
     /// Lets the outputs use the memory that the plan found for them. Returns true if the launches
     /// must then go from the last row to the first.
     bool place_drafts() const;
-    /// Adds what all the launches of one run share.
-    void add_shared(const Clock& clock, const Arguments& given, ArgumentWriter& writer) const;
-    void launch(const KernelLaunch& launch, std::span<const FieldCopy> taps,
+    /// Adds what all the launches for these members of an ensemble share.
+    void add_shared(const Clock& clock, const Arguments& given, IndexRange members,
+                    ArgumentWriter& writer) const;
+    void launch(const KernelLaunch& launch, IndexRange members, std::span<const FieldCopy> taps,
                 ArgumentWriter& writer) const;
     void dispatch_raw(ArgumentWriter& writer) const;
 
@@ -40,6 +41,8 @@ private:
     Field* total_;
     Kernel kernel_;
     Arguments fault_arguments_;
+    /// The members of an ensemble, in the batches that share launches.
+    std::vector<IndexRange> batches_;
     /// Kept from run to run for the memory of its names, which a small launch would spend most of
     /// its time allocating.
     mutable Arguments arguments_;
@@ -59,7 +62,8 @@ private:
     std::vector<PlannedKernel> kernels_;
 };
 
-/// The present values of the scope's uniforms. This measures the metrics among them.
+/// The present values of the scope's uniforms. This also brings its metrics up to date on the
+/// device.
 Arguments scope_arguments(const State& state, const Scope& scope);
 
 }  // namespace runnel

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "runnel/compute/transfer.hpp"
+#include "runnel/sketch/passes/number_kernels.hpp"
 
 namespace runnel {
 namespace {
@@ -26,14 +27,32 @@ Reducer::Reducer(State& state, MetricPlan plan)
     : state_(state),
       plan_(std::move(plan)),
       kernel_(state, plan_.bound, plan_.kernel),
-      partials_(state.device.allocate(DType::float64, {plan_.partials})) {}
+      partials_(
+          state.device.allocate(DType::float64, {plan_.partials * std::ssize(state.members)})) {}
 
-double Reducer::measure() {
+void Reducer::reduce() {
     Arguments arguments = scope_arguments(state_, plan_.bound.scope);
     arguments.push_back({"rn_partials", writes(partials_)});
+    arguments.push_back({"rn_partial_count", plan_.partials});
     kernel_.run({.step = state_.step}, arguments);
+}
+
+std::vector<double> Reducer::measure() {
+    reduce();
     const HostArray partials = download(state_.device, partials_);
-    return combine(plan_.reduction, partials.values<double>(), plan_.bound.grid.cells());
+    std::vector<double> values(state_.members.size());
+    for (size_t member = 0; member < values.size(); ++member) {
+        values[member] =
+            combine(plan_.reduction,
+                    partials.values<double>().subspan(member * plan_.partials, plan_.partials),
+                    plan_.bound.grid.cells());
+    }
+    return values;
+}
+
+void Reducer::measure_into(int slot) {
+    reduce();
+    finish_metric(state_, plan_, partials_, slot);
 }
 
 }  // namespace runnel

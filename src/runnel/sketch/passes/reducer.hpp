@@ -12,10 +12,15 @@ public:
     Reducer(const Reducer&) = delete;
     Reducer& operator=(const Reducer&) = delete;
 
-    /// Waits for the device. With no cells, a sum is 0 and the others are NaN.
-    double measure();
+    /// The value for each member, which waits for the device. With no cells, a sum is 0 and the
+    /// others are NaN.
+    std::vector<double> measure();
+    /// Leaves those values in this slot of the table of numbers, and does not wait.
+    void measure_into(int slot);
 
 private:
+    void reduce();
+
     State& state_;
     MetricPlan plan_;
     PlannedKernel kernel_;

@@ -19,6 +19,8 @@ public:
                 add_fields(outputs_.fields, {pipeline_.values[value].field});
         }
         for (int round = 0; round < depth_; ++round) follow_round(round);
+        std::erase_if(outputs_.fields,
+                      [this](const FieldLayout& field) { return stays_inside(field); });
         for (const FieldLayout& field : outputs_.fields) {
             const bool is_needed =
                 pipeline_.entries.contains(field.name) || watched_.contains(field.name);
@@ -29,6 +31,18 @@ public:
     }
 
 private:
+    /// Whether the field is scratch that only this round's stages read.
+    bool stays_inside(const FieldLayout& field) const {
+        if (!field.is_scratch || pipeline_.entries.contains(field.name)) return false;
+        for (size_t pass = 0; pass < passes_.size(); ++pass) {
+            const FieldLayouts read = passes_[pass].bound.read();
+            if (std::ranges::count(round_.parts, pass) == 0 &&
+                find_named(read, field.name) != nullptr)
+                return false;
+        }
+        return true;
+    }
+
     void follow_round(int round) {
         auto stage = pipeline_.stages.begin();
         for (const size_t pass : round_.runs) {

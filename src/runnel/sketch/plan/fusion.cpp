@@ -110,7 +110,7 @@ StripShape choose_shape(const PlanInputs& inputs, const std::vector<PassPlan>& p
             return wider;
     }
     if (!fusion.is_volume() || inputs.tuning.depth) return {slots};
-    if (fusion.grid.cells() >= inputs.device.scaled(min_cells_for_large_strips) &&
+    if (fusion.all_cells() >= inputs.device.scaled(min_cells_for_large_strips) &&
         choose_depth(fusion, max_rounds) >= large_strip_depth)
         return large;
     // Four wide cells in a line would span several sectors of memory, so they lie two by two.
@@ -157,7 +157,7 @@ FusedGroup fused_group(const FusionCandidate& fusion, int deepest) {
         }
     }
     if (inputs.device.strict || inputs.tuning.depth) return group;
-    const int64_t runs = std::min(long_run_passes, long_run_cells / fusion.grid.cells());
+    const int64_t runs = std::min(long_run_passes, long_run_cells / fusion.all_cells());
     const Clock& clock = fusion.passes[fusion.round.parts.front()].clock;
     group.min_steps = ceil_div(runs, clock.visits_per_step);
     return group;
@@ -208,6 +208,7 @@ std::string obstacle_to_fusing(const PlanInputs& inputs, const PassPlan& plan) {
     if (inputs.debug) return "debugging checks each run on its own";
     if (pass.emulates_doubles) return "it computes in doubles, which this device emulates";
     if (!pass.scattered.empty()) return "it scatters";
+    if (plan.takes_members_in_turn) return "it runs for one member at a time";
     if (!pass.scope.metrics.empty()) return "it reads a metric";
     if (pass.grid.rank < 2) return "its grid has one axis";
     if (pass.radius > widest) return format_text("its radius is above {}", widest);

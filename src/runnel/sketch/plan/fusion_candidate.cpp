@@ -65,7 +65,7 @@ void FusionCandidate::survey_code() {
         size.add({.reads = 2 * static_cast<int>(pass.nearby.size())});
         is_guarded |= needs_guard(pass);
         is_capped_ |= pass.may_lose_loops;
-        form.may_fault |= may_stray(pass) || pass.may_lose_loops;
+        form.may_fault |= may_stray(pass) || pass.may_lose_loops || pass.scope.reads_numbers;
     }
 }
 
@@ -168,15 +168,16 @@ int64_t FusionCandidate::uncapped_rows(int depth) const {
 // Tall bands waste less on halos, and short ones fill the device.
 int64_t FusionCandidate::usual_band_rows(int depth, int64_t slab_rows) const {
     const gl::Capabilities& device = inputs.device;
-    const int64_t strip_rows = slab_rows * strips(depth);
+    const int64_t across = strips(depth) * members();
+    const int64_t strip_rows = slab_rows * across;
     const int processors = device.hardware.multiprocessors;
     if (is_volume()) {
         const int64_t rows = std::clamp<int64_t>(strip_rows / device.scaled(wanted_gpu_groups), 8,
                                                  max_volume_band_rows);
         if (!shape_.is_large) return rows;
         // The last turn of the multiprocessors takes further bands for free.
-        const int64_t groups = round_up(strips(depth) * ceil_div(slab_rows, rows), processors);
-        return ceil_div(slab_rows, groups / strips(depth));
+        const int64_t groups = round_up(across * ceil_div(slab_rows, rows), processors);
+        return ceil_div(slab_rows, groups / across);
     }
     const int64_t fewest = std::clamp<int64_t>(row_halo(depth), 1, max_band_rows);
     const auto strips_in = [&](int64_t warps) {
@@ -190,7 +191,7 @@ int64_t FusionCandidate::usual_band_rows(int depth, int64_t slab_rows) const {
     const int64_t turn = strips_in(strips_per_turn * processors);
     const int64_t ample = std::max(least_ample_rows, ample_rows_per_squared_halo * fewest * fewest);
     const int64_t turns = std::max<int64_t>(1, strip_rows / (turn * ample));
-    return ceil_div(slab_rows, std::max<int64_t>(1, turns * turn / strips(depth)));
+    return ceil_div(slab_rows, std::max<int64_t>(1, turns * turn / across));
 }
 
 int64_t FusionCandidate::band_rows(int depth, int64_t slab_rows) const {

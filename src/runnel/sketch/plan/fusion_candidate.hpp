@@ -23,6 +23,9 @@ public:
     FusionCandidate(const PlanInputs& plan_inputs, const std::vector<PassPlan>& phase_passes,
                     const Round& fused_round, StripShape shape);
 
+    /// The members of an ensemble that a launch takes, and the cells of them all.
+    int64_t members() const { return inputs.variation.members; }
+    int64_t all_cells() const { return members() * grid.cells(); }
     bool is_volume() const { return grid.rank == 3; }
     /// One stage is fused only with its own later runs.
     int min_depth() const { return order.size() > 1 ? 1 : 2; }

@@ -95,7 +95,7 @@ double seconds_of_launch(const gl::Capabilities& device, double threads, double 
 
 /// How many times faster the fused kernel should be than the passes one by one.
 double expected_gain(const FusionCandidate& fusion, int depth) {
-    const auto cells = static_cast<double>(fusion.grid.cells());
+    const auto cells = static_cast<double>(fusion.all_cells());
     double seconds = 0;
     for (const size_t part : fusion.order) {
         const PassPlan& pass = fusion.passes[fusion.round.parts[part]];
@@ -159,7 +159,7 @@ bool fits_registers(const FusionCandidate& fusion, int depth) {
 }
 
 bool has_large_grid(const FusionCandidate& fusion) {
-    return fusion.grid.cells() >= fusion.inputs.device.scaled(large_grid_cells);
+    return fusion.all_cells() >= fusion.inputs.device.scaled(large_grid_cells);
 }
 
 /// Why a 3-D kernel of this depth is not expected to gain; empty if it is.
@@ -168,7 +168,8 @@ std::string drawback_in_volume(const FusionCandidate& fusion, int depth) {
     // 3-D has been measured only where lanes shuffle.
     if (!fusion.form.shuffles || fusion.inputs.device.software)
         return "in 3-D it is not expected to be faster on this device";
-    if (grid.cells() < min_volume_cells || std::min(grid.size[0], grid.size[1]) < min_volume_side) {
+    if (fusion.all_cells() < min_volume_cells ||
+        std::min(grid.size[0], grid.size[1]) < min_volume_side) {
         return format_text(
             "in 3-D it is not expected to be faster under {} cells, or a width or height of {}",
             min_volume_cells, min_volume_side);
@@ -187,7 +188,7 @@ std::string drawback_in_volume(const FusionCandidate& fusion, int depth) {
 /// A probe must not take most of the device's memory.
 bool has_modest_taps(const FusionCandidate& fusion, int depth) {
     const int64_t memory = fusion.inputs.device.memory_bytes;
-    return bytes_of_a_cell(fusion.outputs(depth).taps) * fusion.grid.cells() <=
+    return bytes_of_a_cell(fusion.outputs(depth).taps) * fusion.all_cells() <=
            (memory > 0 ? memory / 8 : tap_bytes_in_unknown_memory);
 }
 
@@ -263,13 +264,14 @@ bool is_short_of_work(const FusionCandidate& fusion) {
 double seconds_per_round(const FusionCandidate& fusion, int depth) {
     const Grid& grid = fusion.grid;
     const int64_t band = fusion.band_rows(depth, grid.rows());
-    const int64_t threads = fusion.strips(depth) * ceil_div(grid.rows(), band) * fusion.form.lanes;
+    const int64_t threads =
+        fusion.members() * fusion.strips(depth) * ceil_div(grid.rows(), band) * fusion.form.lanes;
     const int64_t tokens =
         (band + 2 * fusion.row_halo(depth)) *
         (fusion.code_weight(depth) + depth * std::ssize(fusion.order) * tokens_per_stage);
     return seconds_of_launch(fusion.inputs.device, static_cast<double>(threads),
                              static_cast<double>(tokens),
-                             static_cast<double>(grid.cells() * fused_bytes(fusion, depth))) /
+                             static_cast<double>(fusion.all_cells() * fused_bytes(fusion, depth))) /
            depth;
 }
 

@@ -18,7 +18,8 @@ using Nodes = std::span<PlanNode>;
 /// Appends the runs that the nodes make. Returns false if they are too many for a round.
 bool spell_out(std::span<const PlanNode> nodes, std::vector<size_t>& runs) {
     for (const PlanNode& node : nodes) {
-        if (node.repeat > max_spelled_repeat) return false;
+        if (node.repeat > max_spelled_repeat || (node.repeat > 0 && node.is_conditional()))
+            return false;
         for (int64_t turn = 0; turn < node.repeat; ++turn) {
             if (node.pass) runs.push_back(*node.pass);
             if (!spell_out(node.members, runs) || runs.size() > max_round_runs) return false;
@@ -33,6 +34,7 @@ std::pair<std::vector<size_t>, int64_t> shortest_round(std::span<const PlanNode>
     int64_t rounds = 1;
     while (std::ranges::count_if(nodes, runs_at_all) == 1) {
         const PlanNode& only = *std::ranges::find_if(nodes, runs_at_all);
+        if (only.is_conditional()) break;
         rounds *= only.repeat;
         if (only.pass) return {{*only.pass}, rounds};
         nodes = only.members;
@@ -40,6 +42,12 @@ std::pair<std::vector<size_t>, int64_t> shortest_round(std::span<const PlanNode>
     std::vector<size_t> runs;
     if (!spell_out(nodes, runs)) runs.clear();
     return {runs, rounds};
+}
+
+bool has_conditions(std::span<const PlanNode> nodes) {
+    return std::ranges::any_of(nodes, [](const PlanNode& node) {
+        return node.is_conditional() || has_conditions(node.members);
+    });
 }
 
 const FieldLayout* first_in_both(const FieldLayouts& fields, const FieldLayouts& others) {
@@ -57,10 +65,10 @@ public:
     }
 
     void group() {
-        if (phase_ == Phase::step && try_group(plan_.order, true)) {
-            plan_.fuses_steps = plan_.groups.front().depth() > 1;
-        } else {
+        if (phase_ != Phase::step) {
             group_among(plan_.order);
+        } else {
+            group_step();
         }
         for (size_t index = 0; index < plan_.passes.size(); ++index) {
             PassPlan& pass = plan_.passes[index];
@@ -76,6 +84,28 @@ public:
     }
 
 private:
+    void group_step() {
+        if (inputs_.sketch.has_adaptive_step()) {
+            group_among(plan_.order);
+            plan_.steps_unfused_because = "each step measures its own dt";
+            for (PassPlan& pass : plan_.passes) {
+                if (pass.unfused_because.empty())
+                    pass.unfused_because = plan_.steps_unfused_because;
+            }
+            return;
+        }
+        std::vector<PlanNode> usual = plan_.order;
+        const bool has_rare_passes =
+            std::erase_if(usual, [](const PlanNode& node) { return node.every > 1; }) > 0;
+        if (has_rare_passes) group_among(plan_.order);
+        if (try_group(usual, true)) {
+            plan_.fuses_steps = plan_.groups.back().depth() > 1;
+            (has_rare_passes ? plan_.usual_order : plan_.order) = std::move(usual);
+        } else if (!has_rare_passes) {
+            group_among(plan_.order);
+        }
+    }
+
     std::string obstacle(const PassPlan& pass) const {
         // A fused kernel would carry a frozen field's dropped values from one run to the next.
         const bool writes_frozen =
@@ -92,9 +122,12 @@ private:
         std::vector<bool> is_free;
         for (PlanNode& node : nodes) {
             const size_t groups = plan_.groups.size();
+            // In a step in which it is due, a node's repeats fuse as any do.
+            const int64_t every = std::exchange(node.every, 1);
             if (node.repeat == 1 || (node.repeat > 1 && !try_group({&node, 1}, false)))
                 group_among(node.members);
-            is_free.push_back(plan_.groups.size() == groups);
+            node.every = every;
+            is_free.push_back(plan_.groups.size() == groups && !node.is_conditional());
         }
         // The other phases run too seldom to repay a kernel that only saves a pass.
         if (phase_ != Phase::step) return;
@@ -149,7 +182,7 @@ private:
                 format_text("'{}' comes between its runs and cannot fuse with it", pass.bound.name);
             if (const FieldLayout* field = first_in_both(pass.swapped, used))
                 return format_text("{}, but changes '{}'", lead, field->name);
-            if (!pass.bound.scope.metrics.empty()) return lead + ", and waits for a metric";
+            if (!pass.bound.scope.metrics.empty()) return lead + ", and reads a metric";
             // A map that feeds a larger pass, as one that builds a table does, gains nothing.
             if (!has_stencil) return lead;
         }
@@ -162,7 +195,10 @@ private:
         const bool records = std::ranges::any_of(
             runs, [&](size_t pass) { return std::ranges::count(round.parts, pass) == 0; });
         if (runs.empty() && spans_steps) {
-            plan_.steps_unfused_because = describe_length();
+            plan_.steps_unfused_because =
+                has_conditions(nodes)
+                    ? "the step has a group with 'until', or a pass with 'every' inside a group"
+                    : describe_length();
             for (PassPlan& pass : plan_.passes) pass.unfused_because = plan_.steps_unfused_because;
         }
         if (round.parts.empty() || (records && !spans_steps && rounds == 1)) return false;

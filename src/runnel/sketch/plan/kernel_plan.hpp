@@ -78,7 +78,7 @@ struct FusedForm {
     bool rolls_rounds = false;
     /// Each column always lies in the same one of a lane's slots, or nothing depends on that.
     bool fixed_slots = false;
-    /// The kernel binds the record of device errors.
+    /// The kernel binds the record of device errors, which also has the table of numbers.
     bool may_fault = false;
 
     /// Whether threads pass the value to each other through shared memory.

@@ -21,9 +21,10 @@ struct Need {
     Shape shape;
     bool half = false;
     double cells = 1;
+    double members = 1;
 
     double bytes() const {
-        return cells * static_cast<double>(field->type.bytes()) / (half ? 2 : 1);
+        return members * cells * static_cast<double>(field->type.bytes()) / (half ? 2 : 1);
     }
 };
 
@@ -54,6 +55,7 @@ std::vector<Need> needs_of(const PlanInputs& inputs) {
     for (const FieldSpec& field : inputs.sketch.fields) {
         Need& need = needs.emplace_back(Need{&field, evaluate_shape(field, inputs.params),
                                              has_half_storage(field, inputs.params)});
+        need.members = static_cast<double>(inputs.variation.members);
         for (const int64_t axis : need.shape) need.cells *= static_cast<double>(axis);
     }
     return needs;
@@ -77,9 +79,11 @@ Excess excess_of_memory(const PlanInputs& inputs, const std::vector<Need>& needs
 }
 
 [[noreturn]] void throw_too_large(const Excess& excess, double ratio) {
-    throw_input_error("the field '{}' is too large at {}: {}. The most that fits is about {}",
-                      excess.largest->field->name, describe(excess.largest->shape), excess.cause,
-                      describe(shrunk(*excess.largest, ratio)));
+    const double members = excess.largest->members;
+    throw_input_error("the field '{}' is too large at {}{}: {}. The most that fits is about {}",
+                      excess.largest->field->name, describe(excess.largest->shape),
+                      members > 1 ? format_text(" for each of {} members", members) : "",
+                      excess.cause, describe(shrunk(*excess.largest, ratio)));
 }
 
 /// The spare copies of a phase or two. Fields that lie alike take turns with the same ones.
@@ -101,7 +105,7 @@ public:
 
     int64_t bytes() const {
         int64_t bytes = seam_bytes_;
-        for (const FieldLayout& spare : spares_) bytes += spare.bytes();
+        for (const FieldLayout& spare : spares_) bytes += spare.members * spare.bytes();
         return bytes;
     }
 
@@ -158,7 +162,7 @@ bool has_room_for_spares(const PlanInputs& inputs, const FieldLayouts& spared) {
     int64_t bytes = 0;
     for (const FieldSpec& field : inputs.sketch.fields) bytes += inputs.field(field.name).bytes();
     for (const FieldLayout& field : spared) bytes += field.bytes();
-    return static_cast<double>(bytes) <= bytes_left(inputs);
+    return static_cast<double>(bytes * inputs.variation.members) <= bytes_left(inputs);
 }
 
 int64_t peak_field_bytes(const StepPlan& plan) {
@@ -169,7 +173,7 @@ int64_t peak_field_bytes(const StepPlan& plan) {
     running.add(plan.step);
     running.add(plan.measure);
     int64_t bytes = std::max(starting.bytes(), running.bytes());
-    for (const FieldLayout& field : plan.fields) bytes += field.bytes();
+    for (const FieldLayout& field : plan.fields) bytes += field.members * field.bytes();
     return bytes;
 }
 

@@ -55,7 +55,7 @@ bool packs_fields(const PlanInputs& inputs) {
         return inputs.backend == Backend::fragment &&
                std::ranges::none_of(inputs.sketch.step, &PassSpec::as<ShadertoyPassSpec>);
     }
-    if (!may_pack(inputs.sketch)) return false;
+    if (!may_pack(inputs.sketch) || inputs.variation.is_ensemble) return false;
     const SketchTuning& tuning = inputs.tuning;
     if (tuning.packed) return *tuning.packed != 0;
     if (tuning.depth || tuning.pair_threads || tuning.pair_held || tuning.pair_teams) return false;

@@ -30,6 +30,8 @@ struct PassPlan {
     Clock clock;
     /// The pass would change only frozen fields, so it is compiled but not run.
     bool idle = false;
+    /// The pass runs for one member of an ensemble at a time.
+    bool takes_members_in_turn = false;
 
     std::optional<PairSumsPlan> sums;
     /// The fields whose drafts start as a copy, because the kernels change only some cells.

@@ -5,6 +5,7 @@
 #include "runnel/core/named.hpp"
 #include "runnel/sketch/plan/bins.hpp"
 #include "runnel/sketch/plan/grouping.hpp"
+#include "runnel/sketch/plan/members.hpp"
 #include "runnel/sketch/plan/memory_plan.hpp"
 
 namespace runnel {
@@ -28,6 +29,7 @@ private:
         for (const PassSpec& spec : specs) {
             PlanNode node{
                 evaluate_count(spec.repeat, inputs_.params, max_visits, spec.origin, "the repeat")};
+            read_conditions(spec, node);
             Clock clock = enclosing;
             clock.visits_per_step *= node.repeat;
             if (clock.visits_per_step > max_visits)
@@ -45,12 +47,23 @@ private:
         return nodes;
     }
 
+    void read_conditions(const PassSpec& spec, PlanNode& node) const {
+        node.every = evaluate_count(spec.every, inputs_.params, INT32_MAX, spec.origin, "'every'");
+        if (node.every != 1 && phase_ != Phase::step)
+            throw_input_error(spec.origin, "'every' counts steps, so it is for [[step]] passes");
+        if (node.every == 0) {
+            node.every = 1;
+            node.repeat = 0;
+        }
+        if (spec.until) node.until = &spec;
+    }
+
     void add_pass(const PassSpec& spec, const Clock& clock) {
         const auto is_frozen = [&](const std::string& name) {
             return phase_ == Phase::init && inputs_.frozen.contains(name);
         };
         const uint32_t stream = stream_of(phase_, plan_.passes.size(), spec.origin);
-        PassPlan& pass = plan_.passes.emplace_back(plan_pass(inputs_, spec, stream));
+        PassPlan& pass = plan_.passes.emplace_back(plan_for_members(inputs_, spec, stream));
         pass.clock = clock;
         pass.idle = std::ranges::all_of(pass.swapped, is_frozen, &FieldLayout::name);
     }

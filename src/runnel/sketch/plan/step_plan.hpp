@@ -19,12 +19,20 @@ struct PlanNode {
     std::optional<size_t> group;
     size_t span = 1;
     int64_t rounds = 0;
+    /// The node runs in the steps whose index is a multiple of this.
+    int64_t every = 1;
+    /// The group's entry, if it has a condition that ends its repeats.
+    const PassSpec* until = nullptr;
+
+    bool is_conditional() const { return every > 1 || until != nullptr; }
 };
 
 /// The passes of `[[init]]`, `[[step]]` or `[[measure]]`.
 struct PhasePlan {
     std::vector<PassPlan> passes;
     std::vector<PlanNode> order;
+    /// The order of a step in which no pass with an `every` is due, if that is one fused group.
+    std::vector<PlanNode> usual_order;
     std::vector<FusedGroup> groups;
     /// The phase is one fused group, and a trip to memory can span several steps.
     bool fuses_steps = false;
@@ -37,7 +45,7 @@ struct MetricPlan {
     BoundPass bound;
     KernelPlan kernel;
     Reduction reduction = Reduction::sum;
-    /// The partial results that the launches leave for the host to combine.
+    /// The partial results that the launches leave for each member.
     int64_t partials = 0;
 };
 

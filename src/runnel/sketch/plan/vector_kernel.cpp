@@ -58,9 +58,9 @@ int64_t rows_to_march(const PlanInputs& inputs, const BoundPass& pass, int slots
         return reach_of(pass, field).at(2) != std::array{0, 0};
     };
     if (std::ranges::none_of(pass.nearby, reaches_rows)) return 1;
-    return std::clamp<int64_t>(
-        pass.grid.cells() / slots / inputs.device.scaled(wanted_vector_threads),
-        inputs.device.strict ? 3 : 1, max_marched_rows);
+    return std::clamp<int64_t>(pass.grid.cells() * pass.scope.members / slots /
+                                   inputs.device.scaled(wanted_vector_threads),
+                               inputs.device.strict ? 3 : 1, max_marched_rows);
 }
 
 int64_t words_of_view(const BoundPass& pass, const VectorsForm& form) {
@@ -78,7 +78,8 @@ bool gains_from(const PlanInputs& inputs, const BoundPass& pass, const VectorsFo
            size.weight <= max_vector_weight && !size.has_open_loops && !size.has_varying_indices &&
            (size.loop_passes == 0 || pass.is_unrolled(form.slots)) &&
            (form.slots > 1 || form.band_rows > 1) &&
-           (pass.grid.cells() >= inputs.device.scaled(min_vector_cells) || inputs.device.strict);
+           (pass.grid.cells() * pass.scope.members >= inputs.device.scaled(min_vector_cells) ||
+            inputs.device.strict);
 }
 
 /// The pass's vector kernel, if it can have one that compiles in good time.

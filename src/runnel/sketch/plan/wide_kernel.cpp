@@ -42,8 +42,8 @@ bool gains_from_tiles(const PlanInputs& inputs, const BoundPass& pass, const Wid
     const gl::Capabilities& device = inputs.device;
     const CodeSize& size = pass.code.size;
     const int64_t copies = std::ssize(form.tiled) * form.tile_cells(pass.radius);
-    return (device.strict ||
-            (!device.software && pass.grid.cells() >= device.scaled(min_tiled_cells))) &&
+    return (device.strict || (!device.software && pass.grid.cells() * pass.scope.members >=
+                                                      device.scaled(min_tiled_cells))) &&
            size.reads > 0 &&
            (size.has_open_loops ||
             int64_t{size.reads} * form.lines * WideForm::lanes >= min_reads_per_copy * copies);

@@ -5,8 +5,9 @@
 
 namespace runnel {
 
-Metrics::Metrics(State& state, const StepPlan& plan)
+Metrics::Metrics(State& state, const PlanInputs& inputs, const StepPlan& plan)
     : state_(state),
+      inputs_(inputs),
       passes_(state, plan.measure),
       measured_fields_(fields_written_by(state.sketch.measure)) {
     for (const MetricSpec& spec : state.sketch.metrics)
@@ -32,30 +33,56 @@ void Metrics::refresh(const std::string& field) {
     measured_version_ = state_.version;
 }
 
-double Metrics::metric(const std::string& name) {
+std::vector<double> Metrics::work_out(const MetricSpec& spec, const Metric& metric) {
+    if (!spec.derived) return metric.reducer->measure();
+    if (spec.is_time) state_.fetch_time();
+    std::vector<double> values(state_.members.size());
+    for (size_t member = 0; member < values.size(); ++member) {
+        values[member] = spec.is_time ? state_.members[member].timeline.time_at(state_.step)
+                                      : spec.derived->evaluate([&](const std::string& other) {
+                                            return state_.value_of(other, member);
+                                        });
+    }
+    return values;
+}
+
+const std::vector<double>& Metrics::metric(const std::string& name) {
     const MetricSpec& spec = require_named(state_.sketch.metrics, name, "metric");
     Metric& metric = metrics_.at(name);
     for (const std::string& field : metric.fields) refresh(field);
-    if (metric.version == state_.version) return metric.value;
-    metric.value = spec.derived ? spec.derived->evaluate([&](const std::string& other) {
-        return state_.params.contains(other) ? state_.params.at(other) : this->metric(other);
-    })
-                                : metric.reducer->measure();
+    if (metric.version == state_.version) return metric.values;
+    metric.values = work_out(spec, metric);
     metric.version = state_.version;
-    return metric.value;
+    return metric.values;
 }
 
-int64_t Metrics::count_non_finite(const Field& field, const PlanInputs& inputs) {
-    if (is_integer(field.type().dtype) || field.spec().may_hold_any_bits || field.version == 0)
-        return 0;
+void Metrics::measure(const std::string& name) {
+    const MetricSpec& spec = require_named(state_.sketch.metrics, name, "metric");
+    if (spec.is_time || (state_.holds_dt && name == "dt")) return;
+    Metric& metric = metrics_.at(name);
+    for (const std::string& field : metric.fields) refresh(field);
+    if (metric.device_version == state_.version) return;
+    if (spec.derived) {
+        (metric.formula ? *metric.formula : metric.formula.emplace(state_, inputs_, spec)).run();
+    } else {
+        metric.reducer->measure_into(state_.numbers.value().slots().of_metric(name).value());
+    }
+    metric.device_version = state_.version;
+}
+
+std::vector<double> Metrics::count_non_finite(const Field& field) {
+    const FieldSpec& spec = field.spec();
+    if (is_integer(field.type().dtype) || spec.may_hold_any_bits || spec.is_scratch ||
+        field.version == 0)
+        return {};
     if (!finite_checks_.contains(field.name())) {
         const std::string test = field.type().is_array
                                      ? format_text("!rn_all_finite_{0}({0})", field.name())
                                      : format_text("!rn_is_finite({})", field.name());
         const MetricSpec count{field.name(), field.spec().origin, Reduction::sum, test};
-        finite_checks_.try_emplace(field.name(), state_, plan_metric(inputs, count, 0));
+        finite_checks_.try_emplace(field.name(), state_, plan_metric(inputs_, count, 0));
     }
-    return static_cast<int64_t>(finite_checks_.at(field.name()).measure());
+    return finite_checks_.at(field.name()).measure();
 }
 
 }  // namespace runnel

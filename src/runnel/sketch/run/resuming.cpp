@@ -4,18 +4,21 @@
 #include "runnel/sketch/analysis/start_params.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
+#include "runnel/sketch/run/member_inputs.hpp"
 #include "runnel/sketch/run/runner.hpp"
 
 namespace runnel {
 
 Checkpoint SketchRun::checkpoint_without_fields() const {
     Checkpoint saved{sketch().source, sketch().title, sketch().digest, step_index(),
-                     runner_->state.seed};
+                     runner_->options.seed};
+    saved.sweep = runner_->options.sweep;
     saved.has_16_bit_picture = runner_->has_16_bit_picture;
     // Defaults are saved too, in case the sketch's change. Those that follow others go on doing so.
     for (const ParamSpec& param : sketch().params) {
-        if (param.derived || (param.default_formula && !runner_->chosen.contains(param.name)))
-            continue;
+        const bool follows_others =
+            param.default_formula || runner_->variation.params.contains(param.name);
+        if (param.derived || (follows_others && !runner_->chosen.contains(param.name))) continue;
         saved.params[param.name] = format_option(param, params().at(param.name));
     }
     return saved;
@@ -24,9 +27,14 @@ Checkpoint SketchRun::checkpoint_without_fields() const {
 Checkpoint SketchRun::checkpoint() {
     require_stable();
     Checkpoint saved = checkpoint_without_fields();
+    runner_->state.fetch_time();
+    for (const RunMember& member : runner_->state.members) {
+        const auto& [origin, origin_step, dt] = member.timeline;
+        if (sketch().time) saved.timelines.emplace_back(origin, origin_step, dt);
+    }
     const NameSet measured = fields_written_by(sketch().measure);
     for (const Field& field : runner_->state.fields) {
-        if (measured.contains(field.name())) continue;
+        if (measured.contains(field.name()) || field.spec().is_scratch) continue;
         saved.fields.push_back({field.name(), field.type().glsl, read(field.name()), field.given,
                                 runner_->labels[field.name()]});
     }
@@ -46,7 +54,9 @@ void SketchRun::Runner::take_settings(const Checkpoint& saved) {
             saved.title, sketch.title);
     }
     if (is_edited) input_notes.emplace_back("the sketch's files have changed since the checkpoint");
-    options.seed = state.seed = saved.seed;
+    options.seed = saved.seed;
+    if (options.sweep.empty()) options.sweep = saved.sweep;
+
     for (const std::string& param : start_only_params(sketch)) {
         if (!options.params.contains(param) || !saved.params.contains(param)) continue;
         const double value = parse_setting(sketch, param, options.params.at(param));
@@ -57,6 +67,7 @@ void SketchRun::Runner::take_settings(const Checkpoint& saved) {
             param));
     }
     for (const auto& [param, text] : saved.params) {
+        if (std::ranges::count(options.sweep, param, &Sweep::value_type::first) > 0) continue;
         const ParamSpec* spec = find_named(sketch.params, param);
         if (spec != nullptr && !spec->derived) {
             options.params.emplace(param, text);
@@ -75,7 +86,9 @@ void SketchRun::Runner::take_fields(const Checkpoint& saved) {
                               from.name);
         }
         Field& field = state.field(from.name);
-        const Shape shape = field.grid().shape(field.type().components);
+        // Each member of a new ensemble starts from a plain run's checkpoint.
+        Shape shape = state.shape_of(field);
+        if (variation.is_ensemble && saved.sweep.empty()) shape.erase(shape.begin());
         if (from.type != field.type().glsl || from.values.dtype() != field.type().dtype ||
             from.values.shape() != shape) {
             throw_input_error("'{}' is {} of {} in the checkpoint, and would now be {} of {}",
@@ -83,16 +96,33 @@ void SketchRun::Runner::take_fields(const Checkpoint& saved) {
                               field.type().glsl);
         }
         if (field.given) continue;
-        field.upload(from.values);
+        if (shape == state.shape_of(field)) {
+            field.upload(from.values);
+        } else {
+            field.upload(for_all_members(from.values, state.shape_of(field)));
+        }
         field.given = from.given;
         field.frozen = true;
         labels[from.name] = from.labels;
     }
     const NameSet measured = fields_written_by(sketch.measure);
     for (const Field& field : state.fields) {
-        if (field.frozen || measured.contains(field.name())) continue;
+        if (field.frozen || measured.contains(field.name()) || field.spec().is_scratch) continue;
         input_notes.push_back(
             format_text("the checkpoint has no field '{}', which starts afresh", field.name()));
+    }
+}
+
+void SketchRun::Runner::take_time(const Checkpoint& saved) {
+    state.step = saved.step;
+    if (saved.timelines.size() > 1 && saved.timelines.size() != state.members.size())
+        throw_input_error("the checkpoint has {} members, and the run {}", saved.timelines.size(),
+                          state.members.size());
+    for (size_t index = 0; index < state.members.size() && !saved.timelines.empty(); ++index) {
+        const auto& [origin, origin_step, dt] = saved.timelines[index % saved.timelines.size()];
+        if (origin_step < 0 || origin_step > saved.step)
+            throw_input_error("the checkpoint is damaged: its time is past its step");
+        state.members[index].timeline = {origin, origin_step, dt};
     }
 }
 

@@ -5,14 +5,29 @@
 #include <utility>
 
 #include "runnel/compute/engine.hpp"
+#include "runnel/compute/transfer.hpp"
 #include "runnel/core/named.hpp"
+#include "runnel/core/option_values.hpp"
 #include "runnel/sketch/codegen/debug_notes.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
+#include "runnel/sketch/plan/members.hpp"
 #include "runnel/sketch/plan/memory_plan.hpp"
 #include "runnel/sketch/plan/packing.hpp"
+#include "runnel/sketch/run/member_inputs.hpp"
 
 namespace runnel {
 namespace {
+
+/// The words of a record of device errors that come before the table of numbers, unless debugging.
+constexpr int64_t plain_record_words = 12;
+
+/// Adds the first member's settings, which stand for all wherever one is enough.
+void set_first_member(RunOptions& options, const Variation& variation) {
+    for (const auto& [name, text] : member_settings(options.sweep, 0)) {
+        if (variation.params.contains(name) && !options.params.emplace(name, text).second)
+            throw_input_error("'{}' is both set and swept", name);
+    }
+}
 
 /// Asks the driver with a tiny kernel, whose group size gives the answer.
 bool driver_defines(Engine& engine, const std::string& macro) {
@@ -33,13 +48,18 @@ bool driver_defines(Engine& engine, const std::string& macro) {
 PlanInputs plan_inputs_for(const gl::Capabilities& device, const Sketch& sketch,
                            RunOptions options) {
     options.inputs.insert(sketch.inputs.begin(), sketch.inputs.end());
+    const Variation variation = variation_of(sketch, options.sweep);
+    set_first_member(options, variation);
+    take_member_inputs(sketch, variation, options.inputs);
     const Start start =
         fit_inputs(sketch, options.params, std::move(options.inputs), options.device_inputs);
     PlanInputs inputs{sketch,          device,         resolve_params(sketch, start.chosen),
                       options.backend, options.tuning, options.debug != nullptr};
+    inputs.variation = variation;
     check_params(sketch, inputs.params);
     inputs.packed = packs_fields(inputs);
     require_room(inputs);
+    check_ensemble(inputs);
     for (const auto* arrays : {&start.values, &start.patterns}) {
         for (const auto& [name, array] : *arrays) inputs.given.insert(name);
     }
@@ -57,27 +77,39 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
             options.seed,
             {},
             options.debug,
-            DeviceErrors{device.engine().context(), options.debug ? debug_record_words() : 0}} {
+            DeviceErrors{device.engine().context()}} {
     const std::shared_ptr<const Checkpoint> resumed = std::exchange(options.resume, {});
     if (resumed) take_settings(*resumed);
     options.inputs.insert(sketch.inputs.begin(), sketch.inputs.end());
+    state.sweep = options.sweep;
+    variation = variation_of(sketch, options.sweep);
+    set_first_member(options, variation);
+    if (variation.is_ensemble) {
+        for (const auto& [name, array] : std::exchange(options.device_inputs, {}))
+            options.inputs.insert_or_assign(name, as_input(sketch, name, download(device, array)));
+    }
+    auto member_inputs = take_member_inputs(sketch, variation, options.inputs);
     Start start =
         fit_inputs(sketch, std::exchange(options.params, {}), std::exchange(options.inputs, {}),
                    std::exchange(options.device_inputs, {}));
     chosen = start.chosen;
+    for (const auto& [name, values] : options.sweep) chosen.erase(name);
     std::ranges::move(start.notes, std::back_inserter(input_notes));
     labels = std::move(start.labels);
     has_16_bit_picture = start.has_16_bit_picture || (old != nullptr && old->has_16_bit_picture);
-    if (options.recalls_tuning)
+    if (options.recalls_tuning && !variation.is_ensemble)
         tuned =
             recall_variant(tuning_file(device, options.backend, sketch, resolve(chosen)), sketch);
-    state.params = resolve(chosen);
+    state.members = resolve_members(chosen);
+    create_numbers();
     packed = packs_fields(plan_inputs());
-    create_fields(std::move(start));
+    create_fields(std::move(start), std::move(member_inputs));
     if (resumed) take_fields(*resumed);
     const bool continues = old != nullptr && continue_fields(*old);
 
     compiled = std::make_unique<CompiledSketch>(state, plan_inputs());
+    // Compiling found the params that are used as floats, which each member's must suit.
+    if (variation.is_ensemble) resolve_members(chosen);
     // Measured fields are worked out afresh at each look, also for a metric that [[init]] reads.
     for (const std::string& name : fields_written_by(sketch.measure)) {
         state.field(name).frozen = false;
@@ -86,9 +118,13 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     state.check_errors();
     for (Field& field : state.fields) field.frozen = false;
     state.pool->drop_unused();
-    if (continues) state.step = old->state.step;
-    if (resumed) state.step = resumed->step;
-    ++state.version;
+    if (continues) {
+        state.step = old->state.step;
+        for (size_t index = 0; index < state.members.size() && old->sketch.time; ++index)
+            state.members[index].timeline = old->state.members.at(index).timeline;
+    }
+    if (resumed) take_time(*resumed);
+    state.publish_members();
     require_float_metrics(state.step == 0 && !continues);
     if (continues) return;
     if (const auto problem = unmet_requirement()) throw InputError(*problem);
@@ -97,10 +133,12 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
 std::optional<std::string> SketchRun::Runner::unmet_requirement() {
     for (const Requirement& requirement : sketch.requirements) {
         if (!requirement.names_metrics) continue;
-        auto problem = problem_with(requirement, sketch, [&](const std::string& name) {
-            return state.params.contains(name) ? state.params.at(name) : state.metric(name);
-        });
-        if (problem) return problem;
+        for (int64_t member = 0; member < variation.members; ++member) {
+            const auto problem = problem_with(requirement, sketch, [&](const std::string& name) {
+                return state.value_of(name, member);
+            });
+            if (problem) return *problem + state.for_member(member);
+        }
     }
     return std::nullopt;
 }
@@ -109,8 +147,9 @@ void SketchRun::Runner::require_float_metrics(bool at_start) {
     for (const auto& [name, use] : state.float_metrics) {
         if (!at_start && !fields_behind(sketch, *find_named(sketch.metrics, name)).empty())
             continue;
-        const double value = state.metric(name);
-        if (std::isfinite(value)) require_float(name, value, use);
+        for (const double value : state.metric(name)) {
+            if (std::isfinite(value)) require_float(name, value, use);
+        }
     }
 }
 
@@ -130,6 +169,7 @@ PlanInputs SketchRun::Runner::plan_inputs() const {
         if (field.given) inputs.given.insert(field.name());
         if (field.frozen) inputs.frozen.insert(field.name());
     }
+    inputs.variation = variation;
     inputs.bytes_in_use = bytes_in_use;
     inputs.has_started = compiled != nullptr;
     inputs.driver_defines = std::bind_front(driver_defines, std::ref(engine));
@@ -141,10 +181,36 @@ ParamValues SketchRun::Runner::resolve(const ParamValues& settings) const {
     for (const auto& [name, text] : tuned.value_or(Variant{}).params) {
         values.emplace(name, parse_setting(sketch, name, text));
     }
+    for (const auto& [name, text] : member_settings(options.sweep, 0)) {
+        if (variation.params.contains(name))
+            values.emplace(name, parse_setting(sketch, name, text));
+    }
     values = resolve_params(sketch, values);
     for (const auto& [name, use] : state.float_params) require_float(name, values.at(name), use);
     check_params(sketch, values);
     return values;
+}
+
+std::vector<RunMember> SketchRun::Runner::resolve_members(const ParamValues& settings) const {
+    std::vector<RunMember> members = state.members;
+    members.resize(variation.members, {.seed = options.seed});
+    for (int64_t index = 0; index < variation.members; ++index) {
+        ParamValues own = settings;
+        for (const auto& [name, text] : member_settings(options.sweep, index)) {
+            if (!variation.params.contains(name)) {
+                members[index].seed = parse_seed(text);
+            } else if (!own.emplace(name, parse_setting(sketch, name, text)).second) {
+                throw_input_error("'{}' is swept, so it cannot be set", name);
+            }
+        }
+        try {
+            members[index].params = resolve(own);
+        } catch (const InputError& error) {
+            if (!variation.is_ensemble) throw;
+            throw_input_error("{}: {}", describe_member(options.sweep, index), error.what());
+        }
+    }
+    return members;
 }
 
 RunOptions SketchRun::Runner::options_with(const ParamValues& settings) const {
@@ -155,22 +221,42 @@ RunOptions SketchRun::Runner::options_with(const ParamValues& settings) const {
     return result;
 }
 
-void SketchRun::Runner::create_fields(Start start) {
-    state.metric = [this](const std::string& name) { return compiled->metrics.metric(name); };
+void SketchRun::Runner::create_numbers() {
+    Engine& engine = state.device.engine();
+    const int64_t first_word = options.debug ? debug_record_words() : plain_record_words;
+    const int64_t words =
+        state.numbers.emplace(sketch, variation, first_word, state.errors).end_word();
+    if (4 * words > engine.window_bytes())
+        throw_input_error("{} members are too many for this device; split the sweep",
+                          variation.members);
+    state.errors = DeviceErrors{engine.context(), words};
+    state.metric = [this](const std::string& name) -> const std::vector<double>& {
+        return compiled->metrics.metric(name);
+    };
+    state.measure = [this](const std::string& name) { compiled->metrics.measure(name); };
+    state.publish_members();
+}
+
+void SketchRun::Runner::create_fields(Start start, std::map<std::string, HostArray> member_inputs) {
     state.device.engine().pool().release();
     bytes_in_use = state.device.memory_in_use();
     const PlanInputs inputs = plan_inputs();
     require_room(inputs);
+    check_ensemble(inputs);
     for (const FieldSpec& spec : sketch.fields) {
         const FieldLayout layout = inputs.field(spec.name);
+        Grid all_members = layout.grid;
+        all_members.size.at(layout.grid.rank - 1) *= layout.members;
         Field& field =
-            state.fields.emplace_back(state.device, spec, layout.grid, layout.packed,
+            state.fields.emplace_back(state.device, spec, all_members, layout.packed,
                                       FieldStorage{layout.half, layout.slack_rows, state.pool});
         if (const auto pattern = start.patterns.find(spec.name); pattern != start.patterns.end()) {
-            start.values.emplace(spec.name, centered(pattern->second, field.grid().shape()));
+            start.values.emplace(spec.name, centered(pattern->second, layout.grid.shape()));
         }
-        if (const auto input = start.values.extract(spec.name)) {
-            field.upload(input.mapped());
+        if (auto input = start.values.extract(spec.name)) {
+            if (auto all = member_inputs.extract(spec.name))
+                input.mapped() = std::move(all.mapped());
+            field.upload(for_all_members(std::move(input.mapped()), state.shape_of(field)));
             field.given = field.frozen = true;
         }
         if (const auto input = start.device_values.extract(spec.name)) {
@@ -186,7 +272,8 @@ bool SketchRun::Runner::continue_fields(const Runner& old) {
     for (const Field& from : old.state.fields) {
         if (find_named(sketch.fields, from.name()) == nullptr) continue;
         Field& field = state.field(from.name());
-        if (field.given || field.type().glsl != from.type().glsl || field.grid() != from.grid()) {
+        if (field.given || field.spec().is_scratch || field.type().glsl != from.type().glsl ||
+            field.grid() != from.grid()) {
             continue;
         }
         field.continue_from(from);

@@ -12,7 +12,7 @@ struct CompiledSketch {
         : inputs(std::move(given)),
           plan(plan_sketch(inputs)),
           init(std::in_place, state, plan.init),
-          metrics(state, plan),
+          metrics(state, inputs, plan),
           steps(state, plan.step) {}
 
     PlanInputs inputs;
@@ -33,6 +33,8 @@ struct SketchRun::Runner {
     PlanInputs plan_inputs() const;
     /// Every param's value, with `settings` before what tuning chose.
     ParamValues resolve(const ParamValues& settings) const;
+    /// Each member of the run with these settings, at the time that it has now.
+    std::vector<RunMember> resolve_members(const ParamValues& settings) const;
     /// The options that would start the run again, without its inputs, with these params.
     RunOptions options_with(const ParamValues& settings) const;
     /// What is wrong, if the state breaks a `[[require]]` that names a metric.
@@ -48,6 +50,7 @@ struct SketchRun::Runner {
     /// The options without their inputs, params and checkpoint.
     RunOptions options;
     State state;
+    Variation variation;
     /// The params that settings and inputs chose; the others follow from them.
     ParamValues chosen;
     std::vector<std::string> input_notes;
@@ -63,10 +66,12 @@ struct SketchRun::Runner {
     std::unique_ptr<CompiledSketch> compiled;
 
 private:
-    /// These two refuse a checkpoint that does not fit the sketch.
+    /// These refuse a checkpoint that does not fit the sketch.
     void take_settings(const Checkpoint& saved);
     void take_fields(const Checkpoint& saved);
-    void create_fields(Start start);
+    void take_time(const Checkpoint& saved);
+    void create_numbers();
+    void create_fields(Start start, std::map<std::string, HostArray> member_inputs);
     /// Copies the fields that fit. Returns false if every field that the steps change starts
     /// afresh.
     bool continue_fields(const Runner& old);

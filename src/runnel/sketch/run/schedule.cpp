@@ -1,5 +1,7 @@
 #include "runnel/sketch/run/schedule.hpp"
 
+#include "runnel/sketch/run/repeat_condition.hpp"
+
 #include <algorithm>
 
 namespace runnel {
@@ -12,11 +14,33 @@ constexpr int64_t exactly_timed_steps = 256;
 /// call.
 constexpr std::chrono::microseconds hurried_gap{100};
 
+FieldLayouts fields_changed_by(const PhasePlan& plan, const PlanNode& node) {
+    FieldLayouts fields = node.pass ? plan.passes[*node.pass].swapped : FieldLayouts{};
+    for (const PlanNode& member : node.members) add_fields(fields, fields_changed_by(plan, member));
+    return fields;
+}
+
+/// Measures an adaptive `dt`, and keeps it for as long as the object lives.
+class HeldStep {
+public:
+    explicit HeldStep(State& state) : state_(state) {
+        if (!state.sketch.has_adaptive_step()) return;
+        state.measure("dt");
+        state.holds_dt = true;
+    }
+    HeldStep(const HeldStep&) = delete;
+    HeldStep& operator=(const HeldStep&) = delete;
+    ~HeldStep() { state_.holds_dt = false; }
+
+private:
+    State& state_;
+};
+
 bool has_small_launches(const gl::Capabilities& device, const PhasePlan& plan) {
     // A software renderer's launches are never small, but a strict one stands in for a GPU.
     return (!device.software || device.strict) &&
            std::ranges::all_of(plan.passes, [](const PassPlan& pass) {
-               return pass.bound.grid.cells() <= max_small_cells;
+               return pass.bound.grid.cells() * pass.bound.scope.members <= max_small_cells;
            });
 }
 
@@ -28,11 +52,15 @@ Schedule::Schedule(State& state, const PhasePlan& plan)
       has_small_launches_(has_small_launches(state.device.engine().capabilities(), plan)) {
     const Engine& engine = state.device.engine();
     for (const PassPlan& pass : plan.passes) {
-        passes_.push_back({pass.sums                   ? make_pairs_pass(state, pass, *pass.sums)
-                           : pass.form == PassForm::op ? make_op_pass(state, pass)
-                                                       : make_cells_pass(state, pass),
-                           pass.clock,
-                           {engine.make_timer(), engine.make_timer()}});
+        const auto make = [&] {
+            return pass.sums                   ? make_pairs_pass(state, pass, *pass.sums)
+                   : pass.form == PassForm::op ? make_op_pass(state, pass)
+                                               : make_cells_pass(state, pass);
+        };
+        passes_.push_back(
+            {pass.takes_members_in_turn ? make_each_member_pass(state, pass, make) : make(),
+             pass.clock,
+             {engine.make_timer(), engine.make_timer()}});
     }
     for (const FusedGroup& group : plan.groups)
         groups_.push_back({{state, group}, {engine.make_timer(), engine.make_timer()}});
@@ -78,13 +106,33 @@ void Schedule::run_group(size_t index, int64_t rounds) {
 void Schedule::run(const std::vector<PlanNode>& nodes) {
     for (size_t at = 0; at < nodes.size(); at += nodes[at].span) {
         const PlanNode& node = nodes[at];
-        if (node.group) {
+        if (state_.step % node.every != 0) continue;
+        if (node.until != nullptr) {
+            run_until(node, *node.until);
+        } else if (node.group) {
             timed(groups_[*node.group].timers, [&] { run_group(*node.group, node.rounds); });
         } else if (node.pass && node.repeat > 0) {
             timed(passes_[*node.pass].timers, [&] { run_pass(*node.pass, node.repeat); });
         } else {
             for (int64_t round = 0; round < node.repeat; ++round) run(node.members);
         }
+    }
+}
+
+void Schedule::run_until(const PlanNode& node, const PassSpec& spec) {
+    if (node.repeat == 0) return;
+    RepeatCondition condition(state_, spec, fields_changed_by(plan_, node));
+    for (int64_t turn = 1; turn <= node.repeat; ++turn) {
+        run(node.members);
+        if (condition.is_met()) return skip(node.members, node.repeat - turn);
+    }
+    condition.throw_unmet(node.repeat);
+}
+
+void Schedule::skip(const std::vector<PlanNode>& nodes, int64_t turns) {
+    for (const PlanNode& node : nodes) {
+        if (node.pass && node.repeat > 0) passes_[*node.pass].clock.advance(turns * node.repeat);
+        if (node.repeat > 0) skip(node.members, turns * node.repeat);
     }
 }
 
@@ -103,15 +151,44 @@ void Schedule::run_once() {
 
 void Schedule::run_step(Timing timing) {
     timing_ = timing;
+    const HeldStep held(state_);
     state_.debug ? state_.run_undoably([&] { run_once(); }) : run_once();
+    if (state_.holds_dt) (time_advance_ ? *time_advance_ : time_advance_.emplace(state_)).run();
     ++state_.step;
     ++state_.version;
 }
 
 const PlanNode* Schedule::whole_step() const {
-    const std::vector<PlanNode>& order = plan_.order;
-    return !order.empty() && order[0].group && order[0].span == order.size() ? order.data()
-                                                                             : nullptr;
+    const std::vector<PlanNode>& order =
+        plan_.usual_order.empty() ? plan_.order : plan_.usual_order;
+    const bool is_one_group = !order.empty() && order[0].group && order[0].span == order.size();
+    return is_one_group && !state_.sketch.has_adaptive_step() ? order.data() : nullptr;
+}
+
+int64_t Schedule::usual_steps_ahead() const {
+    int64_t steps = INT64_MAX;
+    for (const PlanNode& node : plan_.order) {
+        if (node.every > 1)
+            steps = std::min(steps, round_up(state_.step, node.every) - state_.step);
+    }
+    return steps;
+}
+
+void Schedule::run_whole_steps(const PlanNode& node, int64_t steps) {
+    timing_ = Timing::every_step;
+    while (steps > 0) {
+        const int64_t usual = node.every > 1 ? 0 : std::min(steps, usual_steps_ahead());
+        steps -= std::max<int64_t>(1, usual);
+        if (usual == 0) {
+            run_step(Timing::every_step);
+            continue;
+        }
+        start();
+        timed(groups_[node.group.value()].timers,
+              [&] { run_group(node.group.value(), usual * node.rounds); });
+        state_.step += usual;
+        ++state_.version;
+    }
 }
 
 void Schedule::expect(int64_t steps) {
@@ -123,13 +200,7 @@ void Schedule::advance(int64_t steps) {
     const gl::StateGuard guard(*state_.device.engine().context());
     expect(steps);
     steps_taken_ += steps;
-    if (const PlanNode* node = whole_step(); node != nullptr && steps > 0) {
-        start();
-        timed(groups_[*node->group].timers, [&] { run_group(*node->group, steps * node->rounds); });
-        state_.step += steps;
-        ++state_.version;
-        return;
-    }
+    if (const PlanNode* node = whole_step()) return run_whole_steps(*node, steps);
     // The first steps may also compile and allocate, and a short run should have its exact time.
     const bool hurries = steps_taken_ - steps >= exactly_timed_steps &&
                          std::chrono::steady_clock::now() - last_advanced_ < hurried_gap;
@@ -172,7 +243,8 @@ void Schedule::prepare(int64_t steps) {
     state_.abandon_drafts();
     expect(steps);
     const PlanNode* node = whole_step();
-    node != nullptr ? prepare_group(*node->group, steps * node->rounds) : prepare(plan_.order);
+    if (node != nullptr) prepare_group(*node->group, steps * node->rounds);
+    if (node == nullptr || !plan_.usual_order.empty()) prepare(plan_.order);
 }
 
 std::vector<PassReport> Schedule::report() {

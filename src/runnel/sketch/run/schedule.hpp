@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "runnel/sketch/passes/fused_passes.hpp"
+#include "runnel/sketch/passes/number_kernels.hpp"
 #include "runnel/sketch/passes/pass.hpp"
 #include "runnel/sketch/plan/step_plan.hpp"
 #include "runnel/sketch/run/pass_report.hpp"
@@ -51,6 +52,12 @@ private:
     void start();
     void run_step(Timing timing);
     void run(const std::vector<PlanNode>& nodes);
+    void run_until(const PlanNode& node, const PassSpec& spec);
+    /// Moves the clocks of the nodes' passes past so many turns that are left out.
+    void skip(const std::vector<PlanNode>& nodes, int64_t turns);
+    void run_whole_steps(const PlanNode& node, int64_t steps);
+    /// The steps from the present one on in which no pass with an `every` is due.
+    int64_t usual_steps_ahead() const;
     void run_pass(size_t index, int64_t runs);
     void run_group(size_t index, int64_t rounds);
     void timed(Timers& timers, const auto& work);
@@ -59,7 +66,7 @@ private:
     /// The group's kernel for so many rounds; null if there is none, or the run is too short for
     /// it.
     const FusedKernel* kernel_for(size_t group, int64_t rounds) const;
-    /// The node whose group makes the whole step, if there is one.
+    /// The node whose group makes the whole of a usual step, if there is one.
     const PlanNode* whole_step() const;
 
     State& state_;
@@ -67,6 +74,8 @@ private:
     /// In the order of the plan's passes and groups.
     std::vector<TimedPass> passes_;
     std::deque<TimedGroup> groups_;
+    /// For an adaptive step, compiled when the first is taken.
+    std::optional<TimeAdvance> time_advance_;
     bool has_small_launches_;
     Timing timing_ = Timing::every_step;
     int64_t steps_taken_ = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <sstream>
 #include <utility>
 
@@ -12,6 +13,7 @@
 #include "runnel/sketch/analysis/start_params.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/plan/packing.hpp"
+#include "runnel/sketch/run/member_inputs.hpp"
 #include "runnel/sketch/run/runner.hpp"
 
 namespace runnel {
@@ -38,6 +40,18 @@ const Sketch& SketchRun::sketch() const {
 
 const ParamValues& SketchRun::params() const {
     return runner_->state.params;
+}
+
+const Sweep& SketchRun::sweep() const {
+    return runner_->state.sweep;
+}
+
+int64_t SketchRun::members() const {
+    return runner_->variation.members;
+}
+
+const ParamValues& SketchRun::member_params(int64_t member) const {
+    return runner_->state.members.at(member).params;
 }
 
 int64_t SketchRun::step_index() const {
@@ -74,7 +88,8 @@ ParamValues SketchRun::chosen_with(const std::map<std::string, std::string>& tex
 const FieldSpec* SketchRun::reshaped_by(const ParamValues& chosen) const {
     const ParamValues params = runner_->resolve(chosen);
     for (const Field& field : runner_->state.fields) {
-        if (grid_of(field.spec(), params) != field.grid()) return &field.spec();
+        if (grid_of(field.spec(), params) != grid_of(field.spec(), this->params()))
+            return &field.spec();
     }
     return nullptr;
 }
@@ -113,7 +128,10 @@ void SketchRun::restart(const std::map<std::string, std::string>& texts) {
 void SketchRun::go_on_with(ParamValues chosen) {
     Runner& runner = *runner_;
     State& state = runner.state;
-    ParamValues params = runner.resolve(chosen);
+    // A plain run's table has nothing that params change, so it need not wait for the device.
+    if (runner.variation.is_ensemble) state.fetch_time();
+    std::vector<RunMember> members = runner.resolve_members(chosen);
+    const ParamValues params = members.front().params;
     const bool recompiles = std::ranges::any_of(structural_params(sketch()), [&](const auto& key) {
         return params.at(key) != state.params.at(key);
     });
@@ -129,14 +147,15 @@ void SketchRun::go_on_with(ParamValues chosen) {
     // What was tuned holds only for the old values.
     if (changes_storage || (recompiles && runner.options.recalls_tuning)) {
         finish();
+        state.fetch_time();
         auto next =
             std::make_unique<Runner>(state.device, sketch(), runner.options_with(chosen), &runner);
         require_sound(*next);
         runner_ = std::move(next);
         return;
     }
-    std::swap(state.params, params);
-    ++state.version;
+    std::swap(state.members, members);
+    state.follow_params();
     std::unique_ptr<CompiledSketch> old_compiled;
     try {
         if (recompiles)
@@ -146,8 +165,8 @@ void SketchRun::go_on_with(ParamValues chosen) {
         require_sound(runner);
     } catch (...) {
         if (old_compiled) runner.compiled = std::move(old_compiled);
-        state.params = std::move(params);
-        ++state.version;
+        state.members = std::move(members);
+        state.follow_params();
         throw;
     }
     runner.chosen = std::move(chosen);
@@ -157,6 +176,7 @@ SketchRun::SketchRun(std::unique_ptr<Runner> runner) : runner_(std::move(runner)
 
 SketchRun SketchRun::continued(Sketch next, const std::function<void(RunOptions&)>& change) {
     finish();
+    runner_->state.fetch_time();
     RunOptions options = runner_->options_with(runner_->chosen);
     change(options);
     return SketchRun(std::make_unique<Runner>(runner_->state.device, std::move(next),
@@ -195,20 +215,32 @@ void SketchRun::paint(const Stroke& stroke) {
     brush->paint(stroke);
 }
 
+Field& SketchRun::visible_field(const std::string& name) const {
+    Field& field = runner_->state.field(name);
+    if (field.spec().is_scratch)
+        throw_input_error(
+            "'{}' exists only while a step is under way; give that expression a name in "
+            "[equations] to see it",
+            name);
+    return field;
+}
+
 Shape SketchRun::shape_of(const std::string& field) const {
-    const Field& named = runner_->state.field(field);
-    return named.grid().shape(named.type().components);
+    return runner_->state.shape_of(visible_field(field));
 }
 
 Array SketchRun::field(const std::string& name) {
     runner_->compiled->metrics.refresh(name);
-    return runner_->state.field(name).ordered();
+    const Array values = visible_field(name).ordered();
+    return sweep().empty() ? values : values.reshaped(shape_of(name));
 }
 
 HostArray SketchRun::read(const std::string& field) {
     runner_->compiled->metrics.refresh(field);
     finish();
-    return runner_->state.field(field).download();
+    HostArray values = visible_field(field).download();
+    values.reshape(shape_of(field));
+    return values;
 }
 
 void SketchRun::require_shape(const std::string& field, const Shape& shape) const {
@@ -218,6 +250,9 @@ void SketchRun::require_shape(const std::string& field, const Shape& shape) cons
 }
 
 void SketchRun::write(const std::string& field, HostArray values) {
+    const Shape shape = shape_of(field);
+    if (!sweep().empty() && values.shape() == Shape(shape.begin() + 1, shape.end()))
+        values = for_all_members(std::move(values), shape);
     require_shape(field, values.shape());
     Field& destination = runner_->state.field(field);
     destination.upload(convert(std::move(values), destination.type().dtype));
@@ -226,35 +261,49 @@ void SketchRun::write(const std::string& field, HostArray values) {
 
 void SketchRun::write(const std::string& field, const Array& values) {
     require_shape(field, values.shape());
-    runner_->state.field(field).copy_from(values);
+    Field& destination = runner_->state.field(field);
+    destination.copy_from(values.reshaped(destination.grid().shape(destination.type().components)));
     ++runner_->state.version;
 }
 
-double SketchRun::metric(const std::string& name) {
-    const double value = runner_->compiled->metrics.metric(name);
+std::vector<double> SketchRun::member_metrics(const std::string& name) {
+    std::vector<double> values = runner_->compiled->metrics.metric(name);
     finish();
-    return value;
+    return values;
+}
+
+double SketchRun::metric(const std::string& name) {
+    if (!sweep().empty())
+        throw_input_error("this run is an ensemble, so '{}' has a value for each member", name);
+    return member_metrics(name).front();
+}
+
+double SketchRun::time_at(int64_t step, int64_t member) const {
+    return runner_->state.members.at(member).timeline.time_at(step);
 }
 
 int64_t SketchRun::count_non_finite() {
-    int64_t count = 0;
+    double count = 0;
     for (const Field& field : runner_->state.fields) {
-        count += runner_->compiled->metrics.count_non_finite(field, runner_->compiled->inputs);
+        const std::vector<double> counts = runner_->compiled->metrics.count_non_finite(field);
+        count = std::accumulate(counts.begin(), counts.end(), count);
     }
-    return count;
+    return static_cast<int64_t>(count);
 }
 
 void SketchRun::require_finite() {
     finish();
     for (const Field& field : runner_->state.fields) {
-        const int64_t count =
-            runner_->compiled->metrics.count_non_finite(field, runner_->compiled->inputs);
-        if (count == 0) continue;
+        const std::vector<double> counts = runner_->compiled->metrics.count_non_finite(field);
+        const auto count = std::ranges::find_if(counts, [](double cells) { return cells > 0; });
+        if (count == counts.end()) continue;
         const bool has_halves = std::ranges::any_of(runner_->state.fields, &Field::is_half);
-        throw_run_error("after {} steps, {} of the {} cells of '{}' are NaN or infinite{}{}",
-                        step_index(), count, field.grid().cells(), field.name(),
-                        has_halves ? "; half storage holds at most 65504" : "",
-                        runner_->state.debug ? "" : "; --debug finds the first");
+        throw_run_error(
+            "after {} steps, {} of the {} cells of '{}' are NaN or infinite{}{}{}", step_index(),
+            static_cast<int64_t>(*count), field.grid().cells() / members(), field.name(),
+            runner_->state.for_member(count - counts.begin()),
+            has_halves ? "; half storage holds at most 65504" : "",
+            runner_->state.debug || !sweep().empty() ? "" : "; --debug finds the first");
     }
 }
 
@@ -276,7 +325,8 @@ PendingFile SketchRun::stage(const std::string& field, const std::filesystem::pa
     // A pattern without its torus would go on differently in Golly, and when it is loaded again.
     const FieldSpec& spec = runner_->state.field(field).spec();
     const auto wraps = [&](size_t axis) { return spec.edges.at(axis)[0].kind == Edge::Kind::wrap; };
-    if (options.params.contains("rule") && spec.shape.size() == 2 && wraps(0) && wraps(1)) {
+    if (options.params.contains("rule") && sweep().empty() && spec.shape.size() == 2 && wraps(0) &&
+        wraps(1)) {
         const Shape shape = shape_of(field);
         options.params["rule"] += format_text(":T{},{}", shape[1], shape[0]);
     }

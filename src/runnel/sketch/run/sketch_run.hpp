@@ -8,6 +8,7 @@
 #include "runnel/io/formats/checkpoint.hpp"
 #include "runnel/sketch/codegen/generated_shader.hpp"
 #include "runnel/sketch/model/debug_log.hpp"
+#include "runnel/sketch/model/ensemble.hpp"
 #include "runnel/sketch/model/params.hpp"
 #include "runnel/sketch/model/stroke.hpp"
 #include "runnel/sketch/model/tuning.hpp"
@@ -33,6 +34,9 @@ struct RunOptions {
     std::shared_ptr<const Checkpoint> resume;
     /// More `inputs`, of any dtype, that are on the device already. They are copied.
     std::map<std::string, Array> device_inputs;
+    /// Makes the run an ensemble, whose fields have a first axis of members. An input may have that
+    /// axis too. Without it, a resumed run takes its checkpoint's sweep.
+    Sweep sweep;
 };
 
 /// Reads `source` (see `load_array`) in the type and columns that the field wants.
@@ -40,6 +44,7 @@ LoadedArray load_field(const Sketch& sketch, const std::string& field, const std
 /// Converts the values to the type that the field wants.
 LoadedArray as_input(const Sketch& sketch, const std::string& field, HostArray values);
 
+class Field;
 struct PlanInputs;
 struct StepPlan;
 
@@ -60,6 +65,10 @@ public:
 
     const Sketch& sketch() const;
     const ParamValues& params() const;
+    /// Empty unless the run is an ensemble. `params` then has those of its first member.
+    const Sweep& sweep() const;
+    int64_t members() const;
+    const ParamValues& member_params(int64_t member) const;
     /// Steps taken so far.
     int64_t step_index() const;
 
@@ -92,7 +101,8 @@ public:
     /// Runs the sketch's brush, which is compiled when first used.
     void paint(const Stroke& stroke);
 
-    /// The field's shape in NumPy order, with a last axis for the components of a vector.
+    /// The field's shape in NumPy order, with a first axis for an ensemble's members, and a last
+    /// one for the components of a vector.
     Shape shape_of(const std::string& field) const;
     /// The field in place, in a buffer or packed. It does not wait, and is valid until the next
     /// step or change. A field of arrays or with half storage is copied.
@@ -111,7 +121,11 @@ public:
     Checkpoint checkpoint();
     Checkpoint checkpoint_without_fields() const;
 
+    /// It refuses an ensemble, for which the next gives a value for each member.
     double metric(const std::string& name);
+    std::vector<double> member_metrics(const std::string& name);
+    /// The time that a later step will have, if the step is fixed and stays as it is.
+    double time_at(int64_t step, int64_t member) const;
     /// The cells of all the fields that hold a NaN or an infinity.
     int64_t count_non_finite();
     /// Throws a RunError that names the field if any value is NaN or infinite.
@@ -139,6 +153,8 @@ private:
 
     explicit SketchRun(std::unique_ptr<Runner> runner);
     SketchRun continued(Sketch next, const std::function<void(RunOptions&)>& change);
+    /// Refuses a scratch field, whose memory need not hold its values.
+    Field& visible_field(const std::string& name) const;
     void require_shape(const std::string& field, const Shape& shape) const;
     /// The params that were chosen, with these on top.
     ParamValues chosen_with(const std::map<std::string, std::string>& texts) const;

@@ -8,6 +8,48 @@ Field& State::field(std::string_view name) {
     return fields.at(&require_named(sketch.fields, name, "field") - sketch.fields.data());
 }
 
+Shape State::shape_of(const Field& field) const {
+    Shape shape = field.grid().shape(field.type().components);
+    if (sweep.empty()) return shape;
+    shape.front() /= std::ssize(members);
+    shape.insert(shape.begin(), std::ssize(members));
+    return shape;
+}
+
+double State::value_of(const std::string& name, size_t member) const {
+    return params.contains(name) ? members[member].params.at(name) : metric(name)[member];
+}
+
+std::string State::for_member(int64_t member) const {
+    return sweep.empty() ? "" : " for " + describe_member(sweep, member);
+}
+
+void State::fetch_time() {
+    if (!sketch.has_adaptive_step()) return;
+    check_errors();
+    const std::vector<double> times =
+        numbers.value().download(numbers.value().slots().of_metric("t").value());
+    for (size_t index = 0; index < members.size(); ++index)
+        members[index].timeline = {times[index], step};
+}
+
+void State::publish_members() {
+    follow_params();
+    if (sweep.empty() && sketch.has_adaptive_step()) numbers.value().upload(members);
+}
+
+void State::follow_params() {
+    for (RunMember& member : members) {
+        if (sketch.time)
+            member.timeline.change_dt(sketch.has_adaptive_step() ? 0 : member.params.at("dt"),
+                                      step);
+    }
+    if (!sweep.empty()) numbers.value().upload(members);
+    params = members.front().params;
+    seed = members.front().seed;
+    ++version;
+}
+
 void State::check_errors() {
     device.finish();
     errors.check();

@@ -9,6 +9,7 @@
 #include "runnel/sketch/state/cell_list.hpp"
 #include "runnel/sketch/state/faults.hpp"
 #include "runnel/sketch/state/field.hpp"
+#include "runnel/sketch/state/number_table.hpp"
 
 namespace runnel {
 
@@ -30,9 +31,19 @@ struct State {
     int64_t step = 0;
     /// Grows whenever a result could change.
     int64_t version = 0;
-    /// Measures a metric, for code that reads one by name.
-    std::function<double(const std::string& name)> metric;
-
+    /// Empty unless the run is an ensemble. Each field then has its members one after another along
+    /// its slowest axis, and `params` and `seed` are those of `selected`, or else the first.
+    Sweep sweep;
+    std::vector<RunMember> members;
+    /// The one member whose values the fields hold, while a pass runs for each in turn.
+    std::optional<int64_t> selected;
+    std::optional<NumberTable> numbers;
+    /// A metric's value for each member, which waits for the device.
+    std::function<const std::vector<double>&(const std::string& name)> metric;
+    /// Brings a metric up to date in the table of numbers, without waiting.
+    std::function<void(const std::string& name)> measure;
+    /// An adaptive step is under way, so the table's `dt` stays as it is.
+    bool holds_dt = false;
     /// The params and metrics that compiled code uses as floats, each with the place that does.
     std::map<std::string, std::string> float_params;
     std::map<std::string, std::string> float_metrics;
@@ -42,6 +53,21 @@ struct State {
     std::vector<std::pair<std::string, Kernel>> kernels;
 
     Field& field(std::string_view name);
+    /// The field's shape in NumPy order, with a first axis for an ensemble's members, and a last
+    /// one for the components of a vector.
+    Shape shape_of(const Field& field) const;
+    /// One member's value of a param, or else of a metric.
+    double value_of(const std::string& name, size_t member) const;
+    /// " for member 2 (rate=0.2)" in an ensemble, and otherwise nothing.
+    std::string for_member(int64_t member) const;
+
+    /// Brings the members' timelines up to date with an adaptive step, which waits for the device.
+    void fetch_time();
+    /// Takes up the members' params after a change, so that their timelines go on with any new
+    /// `dt`.
+    void follow_params();
+    /// The same after a change of their timelines, which an adaptive step keeps on the device.
+    void publish_members();
     /// Waits for the device, and throws the first error of any kernel.
     void check_errors();
     /// Swaps in the drafts that a pass wrote.

@@ -1,0 +1,35 @@
+#include "runnel/sketch/state/member_copies.hpp"
+
+#include "runnel/compute/transfer.hpp"
+
+namespace runnel {
+
+void copy_member(Device& device, const FieldLayout& field, const FieldCopy& from,
+                 int64_t from_member, const FieldCopy& to, int64_t to_member) {
+    const int64_t words = field.bytes() / 4;
+    copy_elements(device, from.memory->as_words(), from_member * words, to.memory->as_words(),
+                  to_member * words, words);
+}
+
+MemberResults::MemberResults(State& state, FieldLayouts fields)
+    : state_(state), fields_(std::move(fields)) {
+    for (const FieldLayout& field : fields_) kept_.push_back(state.fields[field.number].new_copy());
+}
+
+void MemberResults::keep(int64_t member) {
+    for (size_t index = 0; index < fields_.size(); ++index) {
+        const FieldLayout& field = fields_[index];
+        copy_member(state_.device, field, state_.fields[field.number].stored(),
+                    state_.selected ? 0 : member, kept_[index], member);
+    }
+}
+
+void MemberResults::restore() {
+    for (size_t index = 0; index < fields_.size(); ++index) {
+        Field& field = state_.fields[fields_[index].number];
+        if (!field.frozen) field.restore(std::move(kept_[index]));
+    }
+    ++state_.version;
+}
+
+}  // namespace runnel
