@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "runnel/core/text.hpp"
+#include "runnel/glsl/complex_numbers.hpp"
 #include "runnel/glsl/shader.hpp"
 
 namespace runnel {
@@ -117,6 +118,13 @@ void Arithmetic::wrap(const Operand& operand, const std::string& opening,
 
 void Arithmetic::define(const std::string& function) {
     if (std::ranges::count(needs.overloads, function) == 0) needs.overloads.push_back(function);
+}
+
+void Arithmetic::define_file(const std::string& path, const Slots& slots) {
+    if (!defined_files_.emplace(path, slots).second) return;
+    std::string functions;
+    for (const SourceLine& line : fill_template(path, slots, {})) functions += line.code + "\n";
+    define(functions);
 }
 
 void Arithmetic::vectorize(const std::string& name, const std::vector<GlslType>& arguments,
@@ -232,6 +240,7 @@ void Arithmetic::round_loop_limit(const Operand& left, size_t sign, const Operan
 
 Operand Arithmetic::binary(Operand left, size_t sign, Operand right) {
     const Token& token = tokens_[sign];
+    if (auto result = complex_operation(*this, left, token, sign, right)) return *result;
     const GlslType common = common_type(left.type, right.type);
     const bool compares = token.is_one_of("== != < > <= >= && || ^^");
     if (common.is_integer() && !compares) {
@@ -270,6 +279,7 @@ Operand Arithmetic::binary(Operand left, size_t sign, Operand right) {
 }
 
 Operand Arithmetic::assign(const Operand& target, size_t sign, Operand value) {
+    if (auto result = complex_assignment(*this, target, tokens_[sign], sign, value)) return *result;
     const bool to_floats = target.stored_as_float && target.type.base == float32;
     to_floats ? use_as_float(value) : use_as(value, target.type.base);
     Operand result{target.type, target.first, value.last};
@@ -292,6 +302,8 @@ Operand Arithmetic::assign(const Operand& target, size_t sign, Operand value) {
 }
 
 Operand Arithmetic::choose(const Operand& condition, Operand yes, Operand no) {
+    if (no.type.is_complex) convert_complex(*this, yes, no.type);
+    if (yes.type.is_complex) convert_complex(*this, no, yes.type);
     const GlslType common = common_type(yes.type, no.type);
     Operand result = joined(condition, no, common.is_number() ? common : yes.type);
     if (common.is_integer()) {

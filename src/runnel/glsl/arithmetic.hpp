@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "runnel/glsl/glsl_type.hpp"
+#include "runnel/glsl/template.hpp"
 #include "runnel/glsl/tokens.hpp"
 
 // Gives a user's GLSL the arithmetic that docs/arithmetic.md describes, by editing its tokens.
@@ -97,7 +98,7 @@ void add_vector_overloads(std::vector<std::string>& functions, const std::string
 
 /// The support functions that the edited code calls. support_code() supplies them.
 struct MathNeeds {
-    /// Vector overloads of scalar functions, each defined before any that calls it.
+    /// Vector overloads and the rarer functions, each defined before any that calls it.
     std::vector<std::string> overloads;
     bool float_functions = false;
     bool double_functions = false;
@@ -107,8 +108,8 @@ struct MathNeeds {
     bool has_loops = false;
     /// Names of doubles that a cast rounds to floats.
     std::set<std::string> rounded_names;
-    /// The added cost of each call of these functions, by its token, in the unit of
-    /// CodeSize::weight.
+    /// The added cost of each call of these functions, by its name's or operator's token, in the
+    /// unit of CodeSize::weight.
     std::map<size_t, int> weights;
 };
 
@@ -179,6 +180,8 @@ public:
     void vectorize(const std::string& name, const std::vector<GlslType>& arguments,
                    const GlslType& result);
     void define(const std::string& function);
+    /// Defines the functions of one of the engine's files, by its path under shaders/.
+    void define_file(const std::string& path, const Slots& slots = {});
     [[noreturn]] void reject(size_t at, std::string_view problem) const;
 
 private:
@@ -211,6 +214,7 @@ private:
     const SourceText& text_;
     const std::vector<Token>& tokens_;
     const ArithmeticRules& rules_;
+    std::set<std::pair<std::string, Slots>> defined_files_;
     /// The variables that fuse_sum() has declared.
     int addends_ = 0;
 };

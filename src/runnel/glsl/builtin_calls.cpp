@@ -19,7 +19,7 @@ struct MathFunction {
     int weight;
 };
 
-/// Runnel's replacements, by GLSL's name and the number of arguments.
+/// Runnel's replacements and additions, by the name in the user's code and the number of arguments.
 const std::map<std::pair<std::string_view, size_t>, MathFunction> math_functions{
     {{"exp", 1}, {"exp", 110}},       {{"exp2", 1}, {"exp2", 110}},
     {{"log", 1}, {"log", 140}},       {{"log2", 1}, {"log2", 140}},
@@ -29,7 +29,10 @@ const std::map<std::pair<std::string_view, size_t>, MathFunction> math_functions
     {{"atan", 1}, {"arctan", 190}},   {{"atan", 2}, {"arctan2", 190}},
     {{"sinh", 1}, {"sinh", 240}},     {{"cosh", 1}, {"cosh", 140}},
     {{"tanh", 1}, {"tanh", 140}},     {{"asinh", 1}, {"arcsinh", 240}},
+    {{"erf", 1}, {"erf", 330}},       {{"erfc", 1}, {"erfc", 330}},
     {{"acosh", 1}, {"arccosh", 240}}, {{"atanh", 1}, {"arctanh", 220}}};
+/// Those that GLSL lacks, so that the user's code may have its own.
+constexpr std::string_view error_functions = "erf erfc";
 constexpr int double_weight_factor = 4;
 /// Up to this whole exponent, a few multiplications are as accurate as the general pow.
 constexpr double max_multiplied_power = 8;
@@ -96,6 +99,12 @@ bool keeps_first_type(std::string_view name) {
         [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
+/// Whether this function of GLSL works on floats' bits or on neighbouring fragments' floats.
+bool takes_only_floats(std::string_view name) {
+    return std::ranges::any_of(split("dFd floatBits fwidth packHalf packSnorm packUnorm", ' '),
+                               [&](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
 class BuiltinCall {
 public:
     BuiltinCall(Arithmetic& arithmetic, const std::string& name, Operand call,
@@ -152,7 +161,8 @@ private:
     void read_float_only(const GlslType& result) {
         for (Operand& argument : arguments_) {
             const bool narrows = name_.starts_with("fast_") ||
-                                 (argument.type.base == float32 && name_ != "unpackDouble2x32");
+                                 (argument.type.base == float32 && name_ != "unpackDouble2x32") ||
+                                 (argument.type.base == float64 && takes_only_floats(name_));
             // A double field counts as stored, and so would get no cast.
             if (narrows && argument.type.base == float64) argument.stored_as_float = false;
             narrows ? arithmetic_.use_as_float(argument) : arithmetic_.use_as(argument, other);
@@ -241,8 +251,13 @@ private:
 
     void replace_math(MathFunction function, const GlslType& actual,
                       std::optional<double> exponent) {
-        if (arithmetic_.needs_constant) return keep_builtin_for_floats(actual);
         const bool doubles = actual.base == float64;
+        if (listed(error_functions, name_)) {
+            if (arithmetic_.needs_constant)
+                arithmetic_.reject(call_.first, name_ + "() cannot be used in a constant here");
+            arithmetic_.define_file(doubles ? "compute/double_erf.glsl" : "compute/float_erf.glsl");
+        }
+        if (arithmetic_.needs_constant) return keep_builtin_for_floats(actual);
         if (exponent && *exponent == std::floor(*exponent) && *exponent >= 0 &&
             *exponent <= max_multiplied_power) {
             function = {"whole_power", 0};
@@ -331,7 +346,8 @@ private:
 }  // namespace
 
 bool is_math_function(std::string_view name) {
-    return math_functions.contains({name, 1}) || math_functions.contains({name, 2});
+    return !listed(error_functions, name) &&
+           (math_functions.contains({name, 1}) || math_functions.contains({name, 2}));
 }
 
 Operand call_builtin(Arithmetic& arithmetic, const std::string& name, Operand call,

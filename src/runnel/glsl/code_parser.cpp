@@ -114,7 +114,8 @@ private:
             const size_t at = reader_.take();
             if (tokens_[at] == "layout") skip_brackets();
             if (tokens_[at] == "const") result.const_token = at;
-            result.keeps_floats |= tokens_[at] == "shared" && !revisited_.contains(result.first);
+            result.keeps_floats |= tokens_[at] == "shared" && !revisited_.contains(result.first) &&
+                                   !symbols_.outer().floats_are_doubles;
             result.is_output |= tokens_[at].is_one_of("out inout");
             result.is_precise |= tokens_[at] == "precise";
             // Doubles take no precision qualifier.
@@ -161,7 +162,7 @@ private:
     bool initializer(const GlslType& type) {
         if (!reader_.accept("{")) {
             Operand value = reader_.assignment();
-            reader_.convert(value, type.base);
+            reader_.convert(value, type);
             return value.constant;
         }
         const ExpressionReader::Level level(reader_);
@@ -373,16 +374,20 @@ private:
         if (reader_.peek() != ";") {
             Operand value = reader_.expression();
             if (returns) {
-                reader_.convert(value, function_.result.base);
+                reader_.convert(value, function_.result);
                 reader_.flow.feed(function_.name, value.first, value.last);
             }
         }
         reader_.expect(";");
     }
 
-    /// Renames overloads that would collide, as f(float) and f(double) do in a pass of doubles.
+    /// Renames overloads that would collide, as f(float) and f(double) do in a pass of doubles,
+    /// and f(vec2) and f(complex) always.
     void rename_merged_overloads() {
-        const auto actual = [&](const GlslType& type) { return arithmetic_.actual(type); };
+        const auto actual = [&](GlslType type) {
+            type.is_complex = false;
+            return arithmetic_.actual(type);
+        };
         for (const auto& [name, overloads] : symbols_.functions) {
             for (auto later = overloads.begin(); later != overloads.end(); ++later) {
                 const bool merges = std::any_of(overloads.begin(), later, [&](const auto& earlier) {

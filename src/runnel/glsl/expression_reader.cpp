@@ -7,6 +7,7 @@
 
 #include "runnel/core/format.hpp"
 #include "runnel/glsl/builtin_calls.hpp"
+#include "runnel/glsl/complex_numbers.hpp"
 
 namespace runnel {
 namespace {
@@ -108,16 +109,19 @@ int ExpressionReader::array_sizes() {
 
 GlslType ExpressionReader::type_named(size_t at, bool widens) {
     const std::string& name = tokens_[at].text;
-    GlslType type = builtin_type(name).value_or(GlslType{.struct_name = name});
-    if (widens && arithmetic_.actual(type) != type) {
+    GlslType type = symbols_.builtin(name).value_or(GlslType{.struct_name = name});
+    if (type.is_complex) {
+        arithmetic_.edits.replaced[at] = (widens ? arithmetic_.actual(type) : type).name();
+    } else if (widens && arithmetic_.actual(type) != type) {
         arithmetic_.edits.replaced[at] = type.is_scalar() ? "double" : "d" + name;
     }
     return type;
 }
 
-void ExpressionReader::convert(Operand& value, GlslType::Base base) {
-    note_conversion(value, base);
-    arithmetic_.use_as(value, base);
+void ExpressionReader::convert(Operand& value, const GlslType& type) {
+    convert_complex(arithmetic_, value, type);
+    note_conversion(value, type.base);
+    arithmetic_.use_as(value, type.base);
 }
 
 void ExpressionReader::note(OperationKind kind, size_t at, std::vector<Span> operands,
@@ -137,6 +141,11 @@ void ExpressionReader::note_conversion(const Operand& value, GlslType::Base base
         return;
     note(OperationKind::conversion, value.first, {value.span()},
          {value.type.with_base(base), value.first, value.last, value.constant});
+}
+
+void ExpressionReader::note_step(size_t sign, const Span& inner, const Operand& result) {
+    if (inner.type.is_complex) arithmetic_.reject(sign, "a complex number takes += 1 or -= 1");
+    note(OperationKind::step, sign, {inner}, result);
 }
 
 Operand ExpressionReader::binary(int min_precedence) {
@@ -166,7 +175,7 @@ Operand ExpressionReader::unary() {
     Operand operand = unary();
     const Span inner = operand.span();
     operand.first = sign;
-    if (tokens_[sign].is_one_of("++ --")) note(OperationKind::step, sign, {inner}, operand);
+    if (tokens_[sign].is_one_of("++ --")) note_step(sign, inner, operand);
     if (tokens_[sign] == "-") note(OperationKind::sign, sign, {inner}, operand);
     if (tokens_[sign].is_one_of("+ -")) {
         if (operand.integer && tokens_[sign] == "-") operand.integer = -*operand.integer;
@@ -190,7 +199,7 @@ Operand ExpressionReader::primary() {
     if (std::isdigit(token.text[0]) != 0 || (token.text[0] == '.' && token != "."))
         return arithmetic_.literal(at);
     if (!token.is_name()) throw SyntaxError{at};
-    const bool is_type = builtin_type(token.text) ||
+    const bool is_type = symbols_.builtin(token.text) ||
                          (symbols_.structs.contains(token.text) && peek().is_one_of("( [") &&
                           symbols_.find(token.text).type == GlslType{});
     if (is_type) return construct(at);
@@ -233,7 +242,7 @@ Operand ExpressionReader::select(const Operand& whole) {
             return {{int32}, part.first, expect(")"), true, true};
         part.type = symbols_.member_type(whole.type, tokens_[part.last].text);
     } else {
-        note(OperationKind::step, part.last, {whole.span()}, part);
+        note_step(part.last, whole.span(), part);
     }
     return part;
 }
@@ -260,8 +269,13 @@ Operand ExpressionReader::construct(size_t name) {
     for (size_t index = 0; index < parts.size(); ++index) {
         Operand& part = parts[index];
         const bool is_member = is_struct && index < members->second.size();
+        if (is_member || is_array) {
+            convert_complex(arithmetic_, part,
+                            is_member ? members->second[index].type : result.type.element());
+        }
         // An explicit float(x) rounds a double, even in a pass of doubles.
         const bool rounds = result.type.base == float32 && part.type.base == float64 &&
+                            !symbols_.outer().floats_are_doubles &&
                             (result.type.is_scalar() || !arithmetic_.in_doubles());
         if (rounds && part.first == part.last)
             arithmetic_.needs.rounded_names.insert(tokens_[part.first].text);
@@ -271,6 +285,7 @@ Operand ExpressionReader::construct(size_t name) {
         note_conversion(part, base, how);
         rounds ? arithmetic_.use_as_float(part) : arithmetic_.use_as(part, base, how);
     }
+    if (result.type.is_complex && !is_array) complete_complex(arithmetic_, result, parts);
     arithmetic_.in_table = was_in_table;
     result.constant = std::ranges::all_of(parts, &Operand::constant);
     result.uniform = std::ranges::all_of(parts, &Operand::uniform);
@@ -292,7 +307,10 @@ Operand ExpressionReader::call(size_t name) {
     if ((text == "modf" || text == "frexp") && !given.empty())
         flow.feed(flow.target_at(given.back().first), name, result.last);
     if (function == nullptr) {
-        result = call_builtin(arithmetic_, text, std::move(result), given);
+        const std::optional<Operand> complex = symbols_.outer().has_complex_numbers
+                                                   ? complex_call(arithmetic_, text, result, given)
+                                                   : std::nullopt;
+        result = complex ? *complex : call_builtin(arithmetic_, text, std::move(result), given);
         std::vector<Span> operands(given.size());
         std::ranges::transform(given, operands.begin(), &Operand::span);
         note(OperationKind::call, name, std::move(operands), result);
@@ -307,6 +325,7 @@ Operand ExpressionReader::call(size_t name) {
             widen_if_shared(given[index]);
             flow.copy(flow.target_at(given[index].first), parameter);
         } else {
+            convert_complex(arithmetic_, given[index], function->parameters[index]);
             note_conversion(given[index], function->parameters[index].base);
         }
         arithmetic_.use_as(given[index], function->parameters[index].base);
@@ -326,7 +345,10 @@ Operand ExpressionReader::field_member(size_t name, const OuterNames::Field& fie
         for (Operand& coordinate : given) arithmetic_.use_as(coordinate, float32);
         return result;
     }
+    if (field.type.is_complex && member.is_one_of("min max"))
+        arithmetic_.reject(name, "complex numbers have no order, so they take only set and add");
     if (member != "at" && !given.empty()) {
+        convert_complex(arithmetic_, given.back(), field.type);
         field.type.base == float32 ? arithmetic_.use_as_float(given.back())
                                    : arithmetic_.use_as(given.back(), field.type.base);
     }

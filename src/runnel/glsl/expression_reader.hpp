@@ -46,8 +46,8 @@ public:
     int array_sizes();
     /// The type that the token names. With `widens`, a pass of doubles rewrites float as double.
     GlslType type_named(size_t at, bool widens);
-    /// Converts a value to the base type of what it initializes or is returned as.
-    void convert(Operand& value, GlslType::Base base);
+    /// Converts a value to the type of what it initializes or is returned as.
+    void convert(Operand& value, const GlslType& type);
 
     /// The first tokens of declarations that a later use shows to need other edits: a `const` that
     /// must stay constant, or shared floats that must become doubles.
@@ -62,6 +62,8 @@ private:
               const Operand& result);
     void note_conversion(const Operand& value, GlslType::Base base,
                          Arithmetic::Conversion how = Arithmetic::Conversion::implicit);
+    /// Notes a `++` or `--`.
+    void note_step(size_t sign, const Span& inner, const Operand& result);
     Operand binary(int min_precedence);
     Operand unary();
     Operand primary();

@@ -20,6 +20,7 @@ GlslType GlslType::element() const {
         --type.array_depth;
     } else {
         (columns > 1 ? type.columns : type.rows) = 1;
+        type.is_complex = false;
     }
     return type;
 }
@@ -52,6 +53,10 @@ std::optional<GlslType> builtin_type(std::string_view name) {
     }();
     const auto found = types.find(name);
     return found == types.end() ? std::nullopt : std::optional(found->second);
+}
+
+GlslType complex_type(GlslType::Base base) {
+    return {.base = std::max(base, GlslType::Base::float32), .rows = 2, .is_complex = true};
 }
 
 GlslType common_type(const GlslType& a, const GlslType& b) {

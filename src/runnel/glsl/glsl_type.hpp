@@ -18,6 +18,8 @@ struct GlslType {
     /// The number of array dimensions; 0 if the type is not an array.
     int array_depth = 0;
     std::string struct_name;
+    /// The vector of two is a complex number, as complex_numbers.hpp describes.
+    bool is_complex = false;
 
     /// Whether the type is a numeric scalar, vector or matrix.
     bool is_number() const { return base >= Base::int32 && array_depth == 0; }
@@ -36,6 +38,9 @@ struct GlslType {
 
 /// The scalar, vector or matrix type of this name.
 std::optional<GlslType> builtin_type(std::string_view name);
+
+/// The complex type that holds numbers of this base.
+GlslType complex_type(GlslType::Base base);
 
 /// The type of a componentwise operation on both; `other` unless both are numbers.
 GlslType common_type(const GlslType& a, const GlslType& b);

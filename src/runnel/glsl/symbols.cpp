@@ -13,6 +13,15 @@ std::optional<int> conversion_cost(const GlslType& from, const GlslType& to, boo
     using enum GlslType::Base;
     if (from == to) return 0;
     if (from == GlslType{}) return 1;
+    if (from.is_complex != to.is_complex) {
+        // The edited code has vectors for complex numbers, so the driver takes one for the other.
+        constexpr int complex_cost = 3;
+        const bool is_real = to.is_complex && from.is_number() && from.is_scalar();
+        GlslType changed = is_real ? complex_type(from.base) : from;
+        changed.is_complex = to.is_complex;
+        const std::optional<int> cost = conversion_cost(changed, to, widening);
+        return cost && (widening || !is_real) ? std::optional(*cost + complex_cost) : std::nullopt;
+    }
     if (from.base == float32 && !widening) return std::nullopt;
     if (converts_implicitly(from, to)) return from.is_integer() && to.base == float64 ? 2 : 1;
     // A pass of doubles may hand a double to a function that says float.
@@ -51,6 +60,14 @@ std::string Symbols::key_of(const std::string& name) const {
 const OuterNames::Field* Symbols::field(const std::string& name) const {
     const auto found = outer_.fields.find(name);
     return found == outer_.fields.end() ? nullptr : &found->second;
+}
+
+std::optional<GlslType> Symbols::builtin(const std::string& name) const {
+    if (!outer_.has_complex_numbers || !listed("complex dcomplex", name) ||
+        structs.contains(name) || functions.contains(name) || find(name).type != GlslType{}) {
+        return builtin_type(name);
+    }
+    return complex_type(name == "complex" ? GlslType::Base::float32 : GlslType::Base::float64);
 }
 
 GlslType Symbols::member_type(const GlslType& whole, const std::string& name) const {

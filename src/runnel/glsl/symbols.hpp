@@ -59,6 +59,10 @@ struct OuterNames {
     std::map<std::string, std::vector<Member>> structs;
     /// Runnel's functions that, like the user's, take doubles for floats in a pass of doubles.
     std::map<std::string, std::vector<UserFunction>> functions;
+    /// The types `complex` and `dcomplex` exist, and so do their functions.
+    bool has_complex_numbers = false;
+    /// The doubles among these names were declared as floats, so nothing rounds them to floats.
+    bool floats_are_doubles = false;
 };
 
 /// The names in scope at one point of a user's GLSL.
@@ -79,6 +83,9 @@ public:
     /// A variable's key in the PreciseFlow. That of an outer name is the name.
     std::string key_of(const std::string& name) const;
     const OuterNames::Field* field(const std::string& name) const;
+    const OuterNames& outer() const { return outer_; }
+    /// The built-in type that a name stands for here. The complex ones give way to any other use.
+    std::optional<GlslType> builtin(const std::string& name) const;
     /// The type that `.name` selects from a struct or vector.
     GlslType member_type(const GlslType& whole, const std::string& name) const;
 

@@ -1,9 +1,11 @@
 """The accuracy of the maths functions in passes, over the whole range of each type."""
 
 import itertools
+import math
 import unittest
 
 import numpy as np
+import scipy.special
 from passes import PassTest
 
 TRIGONOMETRY = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
@@ -113,6 +115,25 @@ class FunctionTest(PassTest):
 
     def test_functions_of_two_doubles(self):
         self.check_binary(np.float64, 4 * 2.0**-52)
+
+    def test_error_functions(self):
+        for dtype, tolerance, reach in [(np.float32, 5e-7, 10), (np.float64, 4 * 2.0**-52, 28)]:
+            x = np.append(self.samples(dtype), self.random.uniform(0, reach, COUNT).astype(dtype))
+            erf, erfc = self.apply(["erf(x)", "erfc(vec2(0, x)).y"], x, x)
+            wide = x.astype(np.float64)
+            self.assert_accurate("erf", erf, scipy.special.erf(wide), tolerance, [x])
+            # SciPy's erfc rounds the square of x, which loses hundreds of ulp far in the tail.
+            exact = np.array([math.erfc(value) for value in wide])
+            self.assert_accurate("erfc", erfc, exact, tolerance, [x])
+
+    def test_erf_in_a_metric_and_beside_the_codes_own(self):
+        toml = 'metrics.area = { max = "erfc(0.5 + cell)" }'
+        cases = {"erf(2.0)": 3, "erfc(1)": math.erfc(1)}
+        before = "float erf(float x) { return x + 1.0; }"
+        for result in ("float", "double"):
+            self.assert_values(cases, result, 1e-6, before=before, toml=toml)
+            self.assertAlmostEqual(self.report["metrics"]["area"], math.erfc(0.5), 6)
+        self.assert_values({"erf": 0.5}, toml="params.erf = { default = 0.5 }")
 
     def test_division_and_roots_of_doubles_are_rounded_correctly(self):
         x = self.random.uniform(0, 1, COUNT) * 10.0 ** self.random.uniform(-100, 100, COUNT)

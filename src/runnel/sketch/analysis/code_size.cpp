@@ -91,8 +91,8 @@ private:
         for (size_t at = first; at < end; ++at) {
             size.add({.weight = 1, .reads = reads_.contains(at) ? 1 : 0});
             const Token& word = token(at);
-            if (token(at + 1) != "(") continue;
             if (call_weights_.contains(at)) size.add({call_weights_.at(at)});
+            if (token(at + 1) != "(") continue;
             if (word == "random") size.add({random_weight});
             if (word == "random_normal") size.add({random_weight}, 2);
             if (word != function_ && functions_.contains(word.text))

@@ -13,7 +13,8 @@ using enum GlslType::Base;
 
 GlslType type_of_cell(const CellType& type) {
     if (type.is_array) return {.base = type.has_doubles() ? float64 : float32, .array_depth = 1};
-    return *builtin_type(as_real_parts(type).glsl);
+    if (is_complex(type.dtype)) return complex_type(type.has_doubles() ? float64 : float32);
+    return *builtin_type(type.glsl);
 }
 
 Symbol param_symbol(const ParamSpec& param, const CodeRules& rules) {
@@ -73,6 +74,7 @@ OuterNames outer_names(const UserCode& code, const Sketch& sketch, const CodeRul
     for (const FieldSpec& field : sketch.fields) {
         names.fields[field.name] = {type_of_cell(field.type), static_cast<int>(field.shape.size())};
         names.structs["rn_Cell"].push_back({field.name, type_of_cell(field.type)});
+        names.has_complex_numbers |= is_complex(field.type.dtype);
     }
     names.structs["rn_Brush"] = {{"value", {float32}},
                                  {"erases", {boolean}},
