@@ -227,6 +227,7 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
     if (request.checkpoint_file || files.records()) catcher.emplace();
     note_if_software(device.engine().capabilities());
     print_notes(simulation);
+    const std::vector<std::string> first_notes = simulation.notes();
     if (resumed_settings) {
         files.resume_history(*resumed_settings);
     } else {
@@ -249,6 +250,9 @@ void run_command(const RunRequest& request, const SharedOptions& shared) {
     files.save_video();
     catcher.reset();
     printed.flush();
+    for (const std::string& text : simulation.notes()) {
+        if (std::ranges::count(first_notes, text) == 0) note(text);
+    }
 
     if (stepping.was_interrupted) throw_interrupted(request, simulation.step_index());
     if (until && !stepping.reached) {

@@ -64,6 +64,8 @@ public:
     std::vector<std::weak_ptr<void>>& pending_arrays() { return pending_arrays_; }
     /// The places in a program that take a value which a loop carries; see the same file.
     std::unordered_set<uint64_t>& carried_operands() { return carried_operands_; }
+    /// The compiled sketches that ops keep between calls; see library/op_catalog.cpp.
+    std::shared_ptr<void>& kept_runs() { return kept_runs_; }
 
 private:
     friend class RepeatedWork;
@@ -79,6 +81,8 @@ private:
     DeviceErrors errors_{context_};
     std::vector<std::weak_ptr<void>> pending_arrays_;
     std::unordered_set<uint64_t> carried_operands_;
+    /// Declared last, since the runs use the other members until they are destroyed.
+    std::shared_ptr<void> kept_runs_;
 };
 
 }  // namespace runnel

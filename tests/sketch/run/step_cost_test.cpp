@@ -45,7 +45,7 @@ TEST_CASE("the built-ins' steps allocate nothing, and wait only for what the hos
     };
     // On a GPU, ct first draws its projections into textures, which then interpolate them.
     const bool samples_textures = !device().engine().capabilities().software;
-    // mri's passes read metrics, and kmeans decides on the host whether to go on.
+    // mri's passes read metrics with no wait, but kmeans decides on the host whether to go on.
     const Case& one =
         GENERATE_COPY(values<Case>({{"smoke", {{"size", "16"}}, 10},
                                     {"lennard-jones", {{"n", "256"}}, 5},
@@ -53,7 +53,7 @@ TEST_CASE("the built-ins' steps allocate nothing, and wait only for what the hos
                                     {"nbody", {{"n", "1000"}}, 2},
                                     {"physarum", {{"agents", "100"}}, 3},
                                     {"ct", {{"size", "16"}}, samples_textures ? 15 : 12},
-                                    {"mri", {{"size", "8"}}, 20, 4},
+                                    {"mri", {{"size", "8"}}, 24},
                                     {"kmeans", {{"n", "200"}}, 17, 6}}));
     CAPTURE(one.sketch);
     SketchRun simulation(device(), load_builtin_sketch(one.sketch), {.params = one.params});

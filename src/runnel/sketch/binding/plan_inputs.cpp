@@ -30,6 +30,12 @@ int64_t slack_rows_for(const gl::Capabilities& device, const FieldLayout& field)
 
 }  // namespace
 
+Grid FieldLayout::stacked_grid() const {
+    Grid stacked = grid;
+    stacked.size.at(grid.rank - 1) *= members;
+    return stacked;
+}
+
 bool FieldLayout::has_constant_edge() const {
     return std::ranges::any_of(edges, [](const std::array<Edge, 2>& sides) {
         return std::ranges::count(sides, Edge::Kind::constant, &Edge::kind) > 0;

@@ -38,6 +38,8 @@ struct FieldLayout {
     int64_t cell_bytes() const { return half ? type.bytes() / 2 : type.bytes(); }
     /// The size of one copy.
     int64_t bytes() const { return (grid.rows() + slack_rows) * grid.row_cells() * cell_bytes(); }
+    /// The grid of a copy, with all its members.
+    Grid stacked_grid() const;
     bool has_constant_edge() const;
     /// As halves, the field would end in the middle of a word.
     bool has_odd_items() const { return grid.cells() * type.components % 2 != 0; }

@@ -6,7 +6,9 @@
 
 namespace runnel {
 
-void read_op_entry(const TomlValue& entry, const Sketch& sketch, PassSpec& pass) {
+void read_op_entry(const TomlValue& entry, const Sketch& sketch,
+                   const std::filesystem::path& /*folder*/, const FileReader& /*read*/,
+                   PassSpec& pass) {
     const Op& op = registered_ops()[entry.at("op").choice(names_of(registered_ops()))];
     OpPassSpec& body = pass.body.emplace<OpPassSpec>(OpPassSpec{op.name});
     if (pass.name.empty()) pass.name = op.name;

@@ -54,7 +54,7 @@ PassSpec PassReader::read_pass(const TomlValue& entry) const {
     } else if (key == "op") {
         entry.allow_only(concatenated({"op", "name", "inputs", "options", "writes"}, control_keys));
         pass.writes = read_writes(entry.at("writes"));
-        read_op_entry(entry, sketch_, pass);
+        read_op_entry(entry, sketch_, folder_, read_, pass);
     } else if (key == "neighbors") {
         entry.allow_only(concatenated(default_keys, search_keys));
         read_code_pass(entry, key, pass,

@@ -72,12 +72,16 @@ struct ShadertoyPassSpec : CodePassSpec {
     bool is_image = false;
 };
 
-/// A pass that runs a registered op. The fields that it writes take the op's results.
+struct Sketch;
+
+/// A pass that runs an op. The fields that it writes take the op's results.
 struct OpPassSpec {
     std::string op;
     /// Fields, in the order that the op takes them.
     std::vector<std::string> inputs;
     std::map<std::string, std::variant<bool, std::string, Formula, std::vector<Formula>>> options;
+    /// The op's own sketch, if it is written as one.
+    std::shared_ptr<const Sketch> sketch;
 };
 
 struct PassSpec;

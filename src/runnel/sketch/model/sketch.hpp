@@ -6,6 +6,7 @@
 #include "runnel/core/reduction.hpp"
 #include "runnel/io/arrays/loaded_array.hpp"
 #include "runnel/sketch/model/cell_type.hpp"
+#include "runnel/sketch/model/data_file.hpp"
 #include "runnel/sketch/model/op_table.hpp"
 #include "runnel/sketch/model/param_spec.hpp"
 #include "runnel/sketch/model/pass_spec.hpp"
@@ -138,6 +139,10 @@ struct Sketch {
     std::string keyboard_field;
     /// Starting values that come with the sketch, by field.
     std::map<std::string, LoadedArray> inputs;
+    /// The files that the manifest names as starting values, by field.
+    std::map<std::string, DataFile> data_files;
+    /// The manifest and code, by path, of a sketch that has no folder. Checkpoints carry them.
+    std::map<std::string, std::string> carried_files;
     /// Things to tell the user.
     std::vector<std::string> notes;
     /// A hash of all the sketch's files.

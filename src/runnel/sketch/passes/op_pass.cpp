@@ -20,11 +20,11 @@ bool holds_pairs(const Field& field) {
 /// A registered op, from fields to fields.
 class OpPass : public Pass {
 public:
-    OpPass(State& state, const PassPlan& plan)
+    OpPass(State& state, const PassPlan& plan, Op op)
         : state_(state),
           pass_(plan.bound),
           body_(std::get<OpPassSpec>(plan.spec->body)),
-          op_(find_op(body_.op)),
+          op_(std::move(op)),
           repeated_(state.device.engine()) {}
 
     void run(Clock clock, int64_t runs) override {
@@ -156,15 +156,15 @@ private:
     State& state_;
     const BoundPass& pass_;
     const OpPassSpec& body_;
-    const Op& op_;
+    Op op_;
     RepeatedWork repeated_;
     bool prepared_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Pass> make_op_pass(State& state, const PassPlan& plan) {
-    return std::make_unique<OpPass>(state, plan);
+std::unique_ptr<Pass> make_op_pass(State& state, const PassPlan& plan, Op op) {
+    return std::make_unique<OpPass>(state, plan, std::move(op));
 }
 
 }  // namespace runnel

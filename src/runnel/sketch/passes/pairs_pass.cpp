@@ -17,7 +17,7 @@ public:
           plan_(plan),
           sums_(std::move(sums)),
           total_(state.device, {.name = sums_.total.name, .type = sums_.total.type},
-                 sums_.total.grid, sums_.total.packed),
+                 sums_.total.stacked_grid(), sums_.total.packed),
           kernel_(state, plan.bound, sums_.kernel, &total_),
           update_(state, plan, &total_) {}
 

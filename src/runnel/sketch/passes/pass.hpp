@@ -4,6 +4,8 @@
 
 namespace runnel {
 
+struct Op;
+
 /// Carries out a PassPlan. The state and the plan must outlive it.
 class Pass {
 public:
@@ -21,7 +23,7 @@ public:
 std::unique_ptr<Pass> make_cells_pass(State& state, const PassPlan& plan);
 /// For a pairs or neighbors pass.
 std::unique_ptr<Pass> make_pairs_pass(State& state, const PassPlan& plan, const PairSumsPlan& sums);
-std::unique_ptr<Pass> make_op_pass(State& state, const PassPlan& plan);
+std::unique_ptr<Pass> make_op_pass(State& state, const PassPlan& plan, Op op);
 
 /// For a pass that takes an ensemble's members in turn. `make` gives the pass for one.
 std::unique_ptr<Pass> make_each_member_pass(State& state, const PassPlan& plan,

@@ -160,9 +160,12 @@ void PlannedKernel::add_shared(const Clock& clock, const Arguments& given, Index
     for (const FieldLayout& output : plan_.outputs) {
         if (plan_.writes_slabs() || plan_.draws_into(output)) continue;
         Field& to = field(output);
-        writer.add({"rn_out_", output.name, "_words"},
-                   output.packed ? writes(to.draft()).as_words()
-                                 : to.rows_of(to.spare(), {0, output.grid.rows()}, true));
+        writer.add(
+            {"rn_out_", output.name, "_words"},
+            output.packed
+                ? writes(to.draft()).as_words()
+                : to.rows_of(to.spare(), rows_of_members(output, members, {0, output.grid.rows()}),
+                             true));
     }
     for (const FieldLayout& target : pass_.scattered) {
         const ArrayUse draft = writes(field(target).draft());

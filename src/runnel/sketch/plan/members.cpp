@@ -8,8 +8,7 @@ namespace {
 /// Ops and cell lists take whole arrays, and a raw pass has all three axes of a launch to itself.
 bool shares_launches(const PlanInputs& inputs, const PassSpec& spec) {
     const auto* code = spec.as<CodePassSpec>();
-    if (code == nullptr || (code->kind != PassKind::map && code->kind != PassKind::stencil))
-        return false;
+    if (code == nullptr || code->kind == PassKind::neighbors || is_raw(code->kind)) return false;
     return std::ranges::all_of(code->scatters, [&](const std::string& name) {
         const FieldLayout field = inputs.field(name);
         return field.members * field.bytes() <= window_bytes(inputs.device);

@@ -114,10 +114,11 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     for (const std::string& name : fields_written_by(sketch.measure)) {
         state.field(name).frozen = false;
     }
-    std::exchange(compiled->init, std::nullopt).value().run_once();
+    compiled->init.value().run_once();
+    if (!options.keeps_init) compiled->init.reset();
     state.check_errors();
     for (Field& field : state.fields) field.frozen = false;
-    state.pool->drop_unused();
+    if (!options.keeps_init) state.pool->drop_unused();
     if (continues) {
         state.step = old->state.step;
         for (size_t index = 0; index < state.members.size() && old->sketch.time; ++index)
@@ -245,10 +246,8 @@ void SketchRun::Runner::create_fields(Start start, std::map<std::string, HostArr
     check_ensemble(inputs);
     for (const FieldSpec& spec : sketch.fields) {
         const FieldLayout layout = inputs.field(spec.name);
-        Grid all_members = layout.grid;
-        all_members.size.at(layout.grid.rank - 1) *= layout.members;
         Field& field =
-            state.fields.emplace_back(state.device, spec, all_members, layout.packed,
+            state.fields.emplace_back(state.device, spec, layout.stacked_grid(), layout.packed,
                                       FieldStorage{layout.half, layout.slack_rows, state.pool});
         if (const auto pattern = start.patterns.find(spec.name); pattern != start.patterns.end()) {
             start.values.emplace(spec.name, centered(pattern->second, layout.grid.shape()));

@@ -1,8 +1,9 @@
 #include "runnel/sketch/run/schedule.hpp"
 
+#include <algorithm>
 #include "runnel/sketch/run/repeat_condition.hpp"
 
-#include <algorithm>
+#include "runnel/sketch/run/sketch_op.hpp"
 
 namespace runnel {
 namespace {
@@ -54,7 +55,7 @@ Schedule::Schedule(State& state, const PhasePlan& plan)
     for (const PassPlan& pass : plan.passes) {
         const auto make = [&] {
             return pass.sums                   ? make_pairs_pass(state, pass, *pass.sums)
-                   : pass.form == PassForm::op ? make_op_pass(state, pass)
+                   : pass.form == PassForm::op ? make_op_pass(state, pass, op_of(*pass.spec))
                                                : make_cells_pass(state, pass);
         };
         passes_.push_back(

@@ -354,6 +354,8 @@ std::vector<std::string> SketchRun::notes() const {
         const std::string& note = field.spec().note_if_not_given;
         if (!note.empty() && !field.given) notes.push_back(note);
     }
+    for (const auto& [pass, more] : runner_->state.op_notes)
+        notes.insert(notes.end(), more.begin(), more.end());
     return notes;
 }
 

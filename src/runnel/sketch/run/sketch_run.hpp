@@ -37,6 +37,8 @@ struct RunOptions {
     /// Makes the run an ensemble, whose fields have a first axis of members. An input may have that
     /// axis too. Without it, a resumed run takes its checkpoint's sweep.
     Sweep sweep;
+    /// Keeps the kernels and memory of `[[init]]`, which `SketchRun::start_again` needs.
+    bool keeps_init = false;
 };
 
 /// Reads `source` (see `load_array`) in the type and columns that the field wants.
@@ -90,6 +92,9 @@ public:
     void set_params(const std::map<std::string, std::string>& texts, std::string_view way_out);
     /// Starts again from `[[init]]`, without the inputs, with these params on top of the present.
     void restart(const std::map<std::string, std::string>& texts);
+    /// Starts again from `[[init]]` with the same plan and kernels, as a new run would with these
+    /// params, inputs and seed. The structural params and the given fields must be as before.
+    void start_again(ParamValues chosen, const std::map<std::string, Array>& inputs, uint64_t seed);
     /// Goes on from the same state. Both copies of the fields must fit on the device meanwhile.
     /// After an error, nothing has changed.
     void set_backend(Backend backend);

@@ -48,6 +48,9 @@ struct State {
     std::map<std::string, std::string> float_params;
     std::map<std::string, std::string> float_metrics;
 
+    /// What each op pass first had to tell the user, by the pass's name.
+    std::map<std::string, std::vector<std::string>> op_notes;
+
     CellListCache cell_list;
     /// Every kernel compiled so far, with the name of its pass or metric.
     std::vector<std::pair<std::string, Kernel>> kernels;
