@@ -29,17 +29,6 @@ ValueRange range_in(const std::array<Formula, 2>& ends, const SketchRun& run) {
     return {low, high};
 }
 
-/// The values of one member of an ensemble, or of a plain run.
-Array values_of(Device& device, SketchRun& run, const std::string& field, int64_t member) {
-    const Shape shape = run.shape_of(field);
-    const Array all = run.field(field).reshaped(shape);
-    if (run.sweep().empty()) return all;
-    const Array one =
-        device.engine().allocate_pooled(all.dtype(), Shape(shape.begin() + 1, shape.end()));
-    copy_elements(device, all, member * one.size(), one, 0, one.size());
-    return one;
-}
-
 /// The columns and rows in which a picture has the members.
 std::array<int64_t, 2> sheet_of(const SketchRun& run) {
     // With several swept names, a row has the values of the last.
@@ -55,13 +44,13 @@ Balls balls_of(Device& device, const BallSpec& spec, SketchRun& run, int64_t mem
         throw_input_error("the radius of the balls is {}; it must be above 0", radius);
     const int components = require_named(run.sketch().fields, spec.color, "field").type.components;
     return {radius,
-            {values_of(device, run, spec.color, member), components},
+            {member_values(device, run, spec.color, member), components},
             range_in(spec.range, run)};
 }
 
 Picture draw_member(Device& device, SketchRun& run, const ViewSettings& settings, int64_t member) {
     const FieldSpec& field = viewed_field(run.sketch());
-    const Array values = values_of(device, run, field.name, member);
+    const Array values = member_values(device, run, field.name, member);
     const ViewSpec& view = run.sketch().view;
     if (view.balls)
         return draw_balls(device, values, balls_of(device, *view.balls, run, member), settings);
@@ -98,6 +87,16 @@ Picture draw_sheet(Device& device, SketchRun& run, const ViewSettings& settings)
 }
 
 }  // namespace
+
+Array member_values(Device& device, SketchRun& run, const std::string& field, int64_t member) {
+    const Shape shape = run.shape_of(field);
+    const Array all = run.field(field).reshaped(shape);
+    if (run.sweep().empty()) return all;
+    const Array one =
+        device.engine().allocate_pooled(all.dtype(), Shape(shape.begin() + 1, shape.end()));
+    copy_elements(device, all, member * one.size(), one, 0, one.size());
+    return one;
+}
 
 void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly) {
     const int64_t width = std::max<int64_t>(1, grid.back());

@@ -5,6 +5,9 @@
 
 namespace runnel {
 
+/// The values of one member of an ensemble, or of a plain run.
+Array member_values(Device& device, SketchRun& run, const std::string& field, int64_t member);
+
 /// Sets a picture size that suits a grid of this shape; with `exactly`, one pixel per cell.
 void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly = false);
 
