@@ -95,7 +95,8 @@ std::vector<Op> matrix_ops() {
                CgOptions{}.tolerance},
               {"maxiter", "The most iterations; default: ten a row", OptionType::integer},
               columns},
-             run_cg}};
+             run_cg},
+            poisson_op()};
 }
 
 }  // namespace runnel

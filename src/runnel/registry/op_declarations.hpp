@@ -21,6 +21,8 @@ std::vector<Op> data_ops();
 Op black_scholes_op();
 Op monte_carlo_op();
 Op align_op();
+// A member of `matrix_ops` that has a file of its own.
+Op poisson_op();
 
 using OpInputs = const std::vector<Array>&;
 

@@ -1,0 +1,3 @@
+#include "corrected.glsl"
+
+real element(int index) { return corrected(cell_at(index, size)); }

@@ -1,0 +1,150 @@
+import sys
+import unittest
+from pathlib import Path
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import spsolve
+
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
+from harness import ArrayTest
+
+
+def ghost(side, h):
+    """The factor and offset that give the cell beyond a side from the one inside it."""
+    kind, _, numbers = side.partition("=")
+    *factors, g = map(float, (numbers or "0").split(":"))
+    if kind == "robin":
+        a, b = factors
+        return (b / h - a / 2) / (b / h + a / 2), g / (b / h + a / 2)
+    return (-1, 2 * g) if kind == "value" else (1, h * g)
+
+
+def system(shape, spacing, sides, shift=0):
+    """The matrix of laplace - shift, and what the sides add to its product. Axes are NumPy's."""
+    size = np.prod(shape)
+    matrix, constant = -shift * sparse.identity(size), np.zeros(shape)
+    for axis, (n, h, pair) in enumerate(zip(shape, spacing, sides, strict=True)):
+        line = (sparse.eye(n, k=-1) - 2 * sparse.eye(n) + sparse.eye(n, k=1)).tolil()
+        for end, side in ((0, pair.split(",")[0]), (-1, pair.split(",")[-1])):
+            if side == "wrap":
+                line[end, -1 - end] += 1
+            else:
+                factor, offset = ghost(side, h)
+                line[end, end] += factor
+                np.moveaxis(constant, axis, 0)[end] += offset / h**2
+        before = int(np.prod(shape[:axis]))
+        spread = sparse.kron(sparse.identity(before), line / h**2)
+        matrix = matrix + sparse.kron(spread, sparse.identity(size // before // n))
+    return matrix.tocsc(), constant
+
+
+def solve(matrix, b, is_singular):
+    if not is_singular:
+        return spsolve(matrix, b.ravel()).reshape(b.shape)
+    u = np.r_[0, spsolve(matrix[1:, 1:], (b - b.mean()).ravel()[1:])]
+    return (u - u.mean()).reshape(b.shape)
+
+
+# Each has a shape, spacings, sides and a shift.
+PROBLEMS = [
+    ((1,), (1,), ["value=2,derivative=1"], 0),
+    ((1009,), (0.01,), ["derivative=-1,value=3"], 0),
+    ((7, 5), (1, 2), ["wrap", "value=1,value=2"], 0),
+    ((67, 101), (0.1, 0.1), ["value=1,derivative=2", "derivative=-1,value=0.5"], 0),
+    ((64, 96), (1, 1), ["wrap", "wrap"], 0),
+    ((53, 71), (1, 1.3), ["derivative=1,derivative=2", "wrap"], 0),
+    ((3, 515), (1, 1), ["derivative", "value=1"], 0),
+    ((131, 1), (1, 0.5), ["wrap", "value=1,derivative"], 0),
+    ((70, 45), (0.05, 1), ["wrap", "value"], 0.01),
+    ((49, 66), (1, 1), ["derivative", "derivative=1"], 300),
+    ((50, 61), (0.5, 0.5), ["robin=1:2:3,value", "robin=0.01:1:0,robin=5:0.1:1"], 0),
+    ((11, 13, 17), (1, 1.2, 0.9), ["value=1", "wrap", "derivative=1,value"], 0),
+    ((2, 37, 40), (0.2, 1, 1), ["derivative", "derivative", "wrap"], 0),
+]
+
+
+class Poisson(ArrayTest):
+    def poisson(self, f, spacing, sides, *guess, **options):
+        options |= dict(zip("xyz", reversed(sides), strict=False))
+        return self.op("poisson", f, *guess, spacing=",".join(map(str, spacing)), **options)
+
+    def check(self, problems, dtype, tolerance, **options):
+        for shape, spacing, sides, shift in problems:
+            with self.subTest(shape=shape, sides=sides):
+                f = self.values(shape, dtype)
+                matrix, constant = system(shape, spacing, sides, shift)
+                is_singular = shift == 0 and not any("value" in pair for pair in sides)
+                u = self.poisson(f, spacing, sides, shift=shift, **options)
+                self.assert_close(u, solve(matrix, f - constant, is_singular), dtype, tolerance)
+                self.assertLessEqual(self.report["cycles"], 12)
+                b = (f - constant).ravel()
+                b -= b.mean() * is_singular
+                residual = np.linalg.norm(b - matrix @ u.ravel().astype(float)) / np.linalg.norm(b)
+                np.testing.assert_allclose(
+                    self.report["residual"], residual, 0.2, 1000 * np.finfo(dtype).eps
+                )
+
+    def test_multigrid_matches_scipy(self):
+        self.check(PROBLEMS, np.float64, 1e-8, method="multigrid")
+
+    def test_float32_succeeds_with_default_options(self):
+        self.check([PROBLEMS[at] for at in (1, 3, 4, 5, 9, 11)], np.float32, 2e-5)
+
+    def test_the_fft_matches_scipy(self):
+        self.check([PROBLEMS[at] for at in (2, 4, 11)], np.float64, 1e-11, method="fft")
+        self.assertEqual((self.report["form"], self.report["cycles"]), ("fft", 1))
+
+    def test_float32_goes_on_below_the_floor_of_its_residual(self):
+        """A sine is an eigenvector. Rounding leaves a residual that would hide an error of 1%."""
+        for shape in ((100003,), (20, 3001)):
+            n = shape[-1]
+            exact = np.broadcast_to(np.sin(np.pi * (np.arange(n) + 0.5) / n), shape)
+            f = (-4 * np.sin(np.pi / 2 / n) ** 2 * exact).astype(np.float32)
+            u = self.op("poisson", f, boundary="derivative", x="value")
+            self.assertGreater(self.report["residual"], 1e-2)
+            self.assert_close(u, exact, np.float32, 1e-5)
+        self.assertIn("rounding", self.refusal("poisson", f, boundary="derivative", x="value", tol=1e-6, status=1))
+
+    def test_a_guess_saves_cycles_and_runs_repeat(self):
+        f = self.values((67, 101), np.float64)
+        u = self.op("poisson", f, tol=1e-9)
+        cycles = self.report["cycles"]
+        self.assert_same(self.op("poisson", f, tol=1e-9), u)
+        self.assert_same(self.op("poisson", f, u, tol=1e-9), u)
+        self.assertEqual(self.report["cycles"], 0)
+        self.assert_close(self.op("poisson", f, 1.0001 * u, tol=1e-9), u, np.float64, 1e-7)
+        self.assertLess(self.report["cycles"], cycles)
+
+    def test_a_singular_problem_says_what_it_subtracted(self):
+        f = self.values((7, 5), np.float64)
+        for mean in (0, 0.25):
+            arguments = self.op_arguments("poisson", [f - f.mean() + mean], {"boundary": "wrap"})
+            said = self.runnel(*arguments, "-o", "u.npy").stderr
+            self.assertEqual("off by 0.25" in said, mean != 0)
+            self.assertEqual("off by" in said, mean != 0)
+        self.assertFalse(self.op("poisson", np.full((7, 5), 0.1), boundary="wrap").any())
+
+    def test_refusals(self):
+        f = self.values((67, 101), np.float64)
+        self.assertIn("after 2 cycles", self.refusal("poisson", f, status=1, **{"max-cycles": 2}))
+        for inputs, options, words in (
+            ([f], {"boundary": "dirichlet"}, "value=G"),
+            ([f], {"x": "wrap,value"}, "both sides"),
+            ([f], {"z": "wrap"}, "no z axis"),
+            ([f], {"spacing": "1,2,3"}, "one spacing"),
+            ([f], {"spacing": 0}, "a spacing"),
+            ([f], {"shift": -1}, "shift"),
+            ([f], {"x": "robin=1:-1:0"}, "one sign"),
+            ([f], {"x": "robin=1:1:0", "method": "fft"}, "use multigrid"),
+            ([f, f.T], {}, "the guess is"),
+            ([f + 1j], {}, "complex"),
+            ([np.where(f > 2, np.nan, f)], {}, "NaN"),
+            ([np.zeros((2, 2, 2, 2))], {}, "1 to 3 axes"),
+        ):
+            with self.subTest(words):
+                self.assertIn(words, self.refusal("poisson", *inputs, **options))
+
+
+if __name__ == "__main__":
+    unittest.main()
