@@ -42,6 +42,18 @@ rn_Other rn_get_other(int index) {
     return fields;
 }
 
+// Where an element's partners in this launch end. The dead neither have any nor are any.
+int rn_partners_end(int element) {
+    int end = rn_end_other;
+#if $OTHERSLIVE
+    end = min(end, rn_load_$OTHERPOPULATION(ivec3(0)));
+#endif
+#if $LIVE
+    if (element >= rn_live_count()) end = 0;
+#endif
+    return end;
+}
+
 $TOTAL rn_total_so_far() {
     return rn_first_other == 0 ? RN_ZERO_TOTAL : RN_STORED_TOTAL;
 }
@@ -50,9 +62,10 @@ $TOTAL rn_total_so_far() {
 void rn_add_pairs() {
     $TOTAL sum = RN_ZERO_TOTAL;
     int index = rn_first_other;
+    int end = rn_partners_end(rn_cell.x);
 #if $PACKED && !$WATCHLOOPS
     // A range starts on a texel, and each fetch serves four elements.
-    for (; index + 4 <= rn_end_other; index += 4) {
+    for (; index + 4 <= end; index += 4) {
         rn_Other quad[4];
 #each OTHER
 #if !$TEXTURE
@@ -77,7 +90,7 @@ void rn_add_pairs() {
 #end
     }
 #endif
-    for (; index < rn_end_other; ++index) {
+    for (; index < end; ++index) {
         rn_Other fields = rn_get_other(index);
         if (RN_MEETS(rn_cell.x, index)) RN_ADD(sum, rn_pair(fields, index));
     }

@@ -60,6 +60,21 @@ void $RENAMEDrn_enter_cell() {
 
 #if $UPDATES
 void $RENAMEDrn_update_cell() {
+#if $LIVE && $RAW
+    // Every thread must reach the code's barriers, so the dead run too, and leave no trace.
+    rn_cell_counts = rn_is_alive();
+#elif $LIVE
+    if (!rn_is_alive()) {
+        rn_clear_row();
+#if $TURNOVER
+        rn_close_entries(false);
+#endif
+        return;
+    }
+#endif
+#if $TURNOVER
+    rn_open_entries();
+#endif
 #each KEPT_$NUMBER
     next.$NAME = $WIDEN(rn_near_$NAME(ivec3(0)));
 #end
@@ -71,6 +86,12 @@ void $RENAMEDrn_update_cell() {
     rn_trap_$NAME(rn_next_$NAME, rn_near_$NAME(ivec3(0)));
 #endif
 #end
+#if $LIVE && $RAW
+    if (!rn_is_alive()) rn_clear_row();
+#endif
+#if $TURNOVER
+    rn_close_entries(true);
+#endif
 #if $DEBUG
     if (rn_in_grid()) rn_report_complaint(0);
 #endif

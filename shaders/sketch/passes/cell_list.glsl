@@ -18,6 +18,9 @@ uint element(int particle) {
         $POINT3(coordinate(particle, 0), coordinate(particle, 1), coordinate(particle, 2));
     ivec3 bin;
     bool found = rn_find_bin(position, bin);
+#if $LIVE
+    found = found && particle < count_at(0);
+#endif
     return uint(found ? rn_flatten(bin, rn_bins) : rn_bins.x * rn_bins.y * rn_bins.z);
 }
 #else

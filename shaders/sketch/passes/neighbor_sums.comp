@@ -74,6 +74,9 @@ void main() {
     ivec3 bin;
     ivec3 span = min(rn_bins, 3);
     int runs = rn_find_bin(position, bin) ? 2 * span.y * span.z : 0;
+#if $LIVE
+    if (!rn_is_alive()) runs = 0;
+#endif
     ivec3 corner = (bin + rn_bins - 1) % rn_bins;
     for (int run = 0; run < runs; ++run) {
         ivec2 line = corner.yz + ivec2(run / 2 % span.y, run / 2 / span.y);

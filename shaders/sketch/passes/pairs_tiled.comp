@@ -43,15 +43,17 @@ void main() {
     $TOTAL total$E = part == 0 ? rn_total_so_far() : RN_ZERO_TOTAL;
 #end
 
-    for (int tile = first_tile; tile < rn_end_other; tile += $THREADS * $SLICES) {
+    int group_end = rn_partners_end(rn_first_row + group_first);
+    int own_end = rn_partners_end(own0.index);
+    for (int tile = first_tile; tile < group_end; tile += $THREADS * $SLICES) {
         barrier();
-        rn_tile[thread] = rn_get_other(min(tile + thread, rn_end_other - 1));
+        rn_tile[thread] = rn_get_other(min(tile + thread, group_end - 1));
         barrier();
 #each E < $HELD
         $TOTAL sum$E = RN_ZERO_TOTAL;
 #end
         int first = tile + part;
-        int count = min($WIDTH, rn_end_other - first);
+        int count = min($WIDTH, own_end - first);
         int from_own = first - rn_first_row - group_first;
         if (count == $WIDTH && ($TWOSETS == 1 || from_own <= -$WIDTH || from_own >= group_size)) {
             for (int slot = 0; slot < $WIDTH; slot += $UNROLL) {

@@ -23,9 +23,11 @@ std::string trajectory_frame(std::string xyz, int64_t step) {
     return xyz;
 }
 
-std::optional<int64_t> skip_trajectory_frame(std::istream& input, int64_t atoms) {
+std::optional<int64_t> skip_trajectory_frame(std::istream& input, std::optional<int64_t> atoms) {
     std::string line;
-    if (!std::getline(input, line) || line != std::to_string(atoms)) return std::nullopt;
+    if (!std::getline(input, line)) return std::nullopt;
+    if (!atoms) std::from_chars(line.data(), line.data() + line.size(), atoms.emplace());
+    if (line != std::to_string(*atoms)) return std::nullopt;
     std::getline(input, line);
     const size_t key = line.rfind(trajectory_step_key);
     if (key == std::string::npos) return std::nullopt;
@@ -34,7 +36,7 @@ std::optional<int64_t> skip_trajectory_frame(std::istream& input, int64_t atoms)
     if (std::from_chars(digits, line.data() + line.size(), step).ec != std::errc()) {
         return std::nullopt;
     }
-    for (int64_t atom = 0; atom < atoms; ++atom) {
+    for (int64_t atom = 0; atom < *atoms && input.good(); ++atom) {
         input.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
     }
     return input.good() ? std::optional(step) : std::nullopt;

@@ -16,7 +16,7 @@ bool names_xyz(const std::filesystem::path& path);
 std::string trajectory_frame(std::string xyz, int64_t step);
 
 /// Reads past the next frame, and returns its step. Nothing if the input ends first, or if the
-/// frame has no step or another number of atoms.
-std::optional<int64_t> skip_trajectory_frame(std::istream& input, int64_t atoms);
+/// frame has no step or another number of atoms. Without `atoms`, it may have any number.
+std::optional<int64_t> skip_trajectory_frame(std::istream& input, std::optional<int64_t> atoms);
 
 }  // namespace runnel

@@ -102,6 +102,7 @@ NameSet mentioned_after_start(const Sketch& sketch) {
 NameSet start_only_params(const Sketch& sketch) {
     Mentions start;
     start.add_each(sketch.init);
+    for (const PopulationSpec& population : sketch.populations) start.add(population.alive);
     start.add_sources(sketch.params);
     const NameSet later = mentioned_after_start(sketch);
     NameSet params;

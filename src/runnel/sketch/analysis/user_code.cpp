@@ -15,6 +15,7 @@
 #include "runnel/sketch/analysis/grid_code.hpp"
 #include "runnel/sketch/analysis/known_indices.hpp"
 #include "runnel/sketch/analysis/outer_names.hpp"
+#include "runnel/sketch/analysis/population_code.hpp"
 #include "runnel/sketch/model/reserved_names.hpp"
 
 namespace runnel {
@@ -88,6 +89,9 @@ private:
         const bool is_offset = name == "other_offset" && rules_.kind == PassKind::neighbors;
         if (function_ == "pair" && name == "next") {
             reject(at, "pair() returns its share of the total; only update() sets next");
+        }
+        if (function_ == "pair" && (name == "rn_die" || name.starts_with("rn_spawn_"))) {
+            reject(at, "pair() returns its share of the total; only update() spawns or dies");
         }
         if (function_ == "update" && (name == "other" || name == "other_index" || is_offset)) {
             reject(at, "only pair() sees another element; update() gets the total");
@@ -188,6 +192,8 @@ private:
             return check_scatter(at, field);
         }
         if (token(at + 1) == "[" && !declarations_.is_own(at)) check_subscript(at, field);
+        // Every other use of a live count has become `at`, so this is the code's own name.
+        if (find_named(sketch_.populations, field.name) != nullptr) return;
         const bool has_offsets = token(at + 1) == "(";
         if (is_assigned(tokens_, at) && (has_offsets || !declarations_.is_own(at)) &&
             !token(at).in_directive && !line_of(at).expanded) {
@@ -282,7 +288,7 @@ private:
         names.find = [this, find = std::move(names.find)](const std::string& name) {
             if (name == "other_offset" && rules_.has_double_offsets)
                 return std::optional(Symbol{{GlslType::Base::float64, rules_.dimensions}});
-            return find(name);
+            return find(name == "child" && !rules_.spawns.empty() ? "next" : name);
         };
         return names;
     }
@@ -418,6 +424,7 @@ UserCode prepare_user_code(const SourceText& text, const Sketch& sketch, const C
     }
     UserCode code{preprocess(text, macros)};
     add_grid_code(code.text, sketch, rules);
+    rewrite_population_code(code, sketch, rules);
     code.debug_calls = rewrite_debug_calls(code.text, sketch, rules.debug);
     Scanner(code, sketch, rules).scan(std::move(arithmetic));
     spell_out_tables(code.text);

@@ -16,6 +16,8 @@ struct CodeRules {
     std::optional<PassKind> kind;
     std::vector<std::string> writes;
     std::vector<std::string> scatters;
+    std::vector<std::string> spawns;
+    bool kills = false;
     /// The radius, if it is a plain number; literal offsets are then checked before anything runs.
     std::optional<int> fixed_radius;
     bool debug = false;
@@ -46,6 +48,8 @@ struct UserCode {
     Uses read_anywhere;
     /// Fields read as `other.u`.
     Uses read_of_others;
+    /// Fields named as `child.u`.
+    Uses set_in_child;
     /// The lines that name `next.u`, by field.
     std::multimap<std::string, SourceLine> sets;
     std::vector<DebugCall> debug_calls;

@@ -7,6 +7,7 @@
 #include "runnel/glsl/rewrites/loop_exits.hpp"
 #include "runnel/sketch/analysis/raw_code.hpp"
 #include "runnel/sketch/binding/pair_binding.hpp"
+#include "runnel/sketch/binding/population_binding.hpp"
 
 namespace runnel {
 namespace {
@@ -149,6 +150,8 @@ void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
     pass.kind = rules.kind = body.kind;
     rules.writes = spec.writes;
     rules.scatters = body.scatters;
+    rules.spawns = body.spawns;
+    rules.kills = body.kills;
     rules.axes = pass.grid.rank;
     rules.dimensions = pass.dimensions;
     rules.has_double_offsets = pass.has_double_offsets;
@@ -167,6 +170,7 @@ void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
     if (!has_sketch_scope) return;
     bind_reads(pass, inputs);
     if (!pass.position.empty()) add_fields(pass.nearby, {inputs.field(pass.position)});
+    bind_populations(pass, inputs, spec);
     append_update_call(pass, inputs, rules);
 }
 
@@ -267,11 +271,13 @@ BoundPass bind_metric(const PlanInputs& inputs, const MetricSpec& metric, uint32
     pass.radius =
         radius_of(metric.radius.value_or(code.largest_literal_offset), inputs, metric.origin);
     const UserCode::Uses& uses = code.read_nearby.empty() ? code.read_anywhere : code.read_nearby;
-    pass.grid =
-        inputs.field(uses.empty() ? inputs.sketch.fields.front().name : uses.begin()->first).grid;
+    const std::string& over =
+        uses.empty() ? inputs.sketch.fields.front().name : uses.begin()->first;
+    pass.grid = inputs.field(over).grid;
     pass.may_lose_loops = inputs.device.quirks.loop_cap && code.has_loops;
     pass.emulates_doubles = inputs.device.quirks.emulated_doubles;
     bind_reads(pass, inputs);
+    bind_to_population(pass, inputs, over);
     pass.shown_field = field_to_show(pass, inputs.sketch.view);
     return pass;
 }

@@ -2,6 +2,7 @@
 
 #include "runnel/sketch/analysis/pair_result.hpp"
 #include "runnel/sketch/binding/scope.hpp"
+#include "runnel/sketch/binding/turnover.hpp"
 
 namespace runnel {
 
@@ -43,6 +44,13 @@ struct BoundPass {
     std::string position;
     int dimensions = 0;
     bool has_double_offsets = false;
+    /// The populations that the code runs over, and that `other` ranges over. Usually empty.
+    std::string population;
+    std::string other_population;
+    std::vector<Turnover> turnovers;
+    /// The live counts that the pass needs outside its kernels: to sort a second set, or to drop
+    /// what it scatters to dead rows.
+    FieldLayouts live_counts;
     /// A field on this grid in which the viewer can show a failing cell; empty if there is none.
     std::string shown_field;
     /// Copied from PlanInputs, for the generator.

@@ -11,6 +11,7 @@
 #include "runnel/sketch/codegen/debug_notes.hpp"
 #include "runnel/sketch/codegen/kernel_templates.hpp"
 #include "runnel/sketch/codegen/pair_slots.hpp"
+#include "runnel/sketch/codegen/population_slots.hpp"
 
 namespace runnel {
 namespace {
@@ -169,6 +170,7 @@ Shader generate_shader(const BoundPass& pass, const KernelPlan& kernel) {
     Lists lists = body.lists;
     lists.merge(lists_for(pass, kernel, fields));
     add_pair_slots(pass, kernel, slots, lists);
+    add_population_slots(pass, kernel, fields, slots, lists);
     Shader shader(kernel.frame ? Stage::fragment : Stage::compute);
     const auto* fused = std::get_if<FusedForm>(&kernel.form);
     if (fused != nullptr && fused->shuffles) shader.require_shuffles();
@@ -186,9 +188,11 @@ Shader generate_shader(const BoundPass& pass, const KernelPlan& kernel) {
     if (pass.uses_arrays()) add("sketch/codegen/array_fields.glsl");
     add("sketch/codegen/anywhere.glsl");
     add("sketch/codegen/scatter.glsl");
+    if (!pass.population.empty()) add("sketch/codegen/population.glsl");
     if (pass.total) add("sketch/codegen/pairs.glsl");
     add(body.path);
     if (pass.kind != PassKind::shadertoy) add_arithmetic(shader, pass);
+    if (!pass.turnovers.empty()) add("sketch/codegen/turnover.glsl");
     add(pass.kind == PassKind::shadertoy ? "sketch/codegen/shadertoy.glsl"
                                          : "sketch/codegen/scope.glsl");
     for (const SourceLine& line : pass.code.text) {

@@ -87,8 +87,10 @@ private:
         require_cell_list_room(capabilities, plan().bound, bins);
         const Field& positions =
             state().field(std::get<NeighborsPassSpec>(spec.body).listed_position());
+        const std::string& population = plan().bound.other_population;
+        const Field* live = population.empty() ? nullptr : &state().field(population);
         const Array list =
-            sorting_.run([&] { return state().cell_list.list_of(device, positions, bins); });
+            sorting_.run([&] { return state().cell_list.list_of(device, positions, live, bins); });
         std::ranges::move(bin_arguments(bins), std::back_inserter(arguments));
         arguments.push_back({"rn_list", reads(list)});
         const auto fullest = [&] { return largest_bin(device, list, partners(), bins); };

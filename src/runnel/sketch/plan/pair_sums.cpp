@@ -116,7 +116,8 @@ PairTilesForm choose_tiles(const PlanInputs& inputs, const BoundPass& pass) {
                      max_tile_threads);
     tiles.teams = power_of_two(teams, std::max(1, tiles.threads / min_width));
     const int default_held = is_small ? power_of_two(cells / filling_threads, 2) : 1;
-    tiles.held = std::max(1, tuning.pair_held.value_or(default_held));
+    // A thread skips its partners if its element is dead, which takes one element a thread.
+    tiles.held = pass.population.empty() ? std::max(1, tuning.pair_held.value_or(default_held)) : 1;
     const int default_unroll =
         device.software || pass.code.has_loops || pass.emulates_doubles || !is_small ? 1 : 16;
     tiles.unroll = power_of_two(tuning.pair_unroll.value_or(default_unroll), tiles.team_width());
@@ -187,7 +188,7 @@ bool merges_update(const PassPlan& plan, const PairSumsPlan& sums, const gl::Lim
     const bool has_list = plan.form == PassForm::cell_list;
     if (plan.form != PassForm::tiled && !has_list) return false;
     // A pass's loops must not have to share one driver's budget of passes.
-    if (pass.debug || pass.may_lose_loops || !pass.scattered.empty()) return false;
+    if (pass.debug || pass.may_lose_loops || !pass.turnovers.empty()) return false;
     const int64_t room =
         free_storage_blocks(limits, sums.kernel.inputs.size() + (has_list ? 1 : 0));
     const bool is_short = std::max(pass.grid.cells(), pass.partners) <= max_elements_to_merge ||
@@ -207,8 +208,7 @@ void plan_pair_sums(const PlanInputs& inputs, PassPlan& plan) {
         sums.kernel.outputs = pass.written;
         sums.kernel.row_cost.operations += cost_per_cell(pass, sums.kernel).operations;
     } else {
-        plan.kernels =
-            plan_cell_kernels(inputs, pass, "rn_update_cell", sums.kernel.inputs, pass.written);
+        plan.kernels = plan_update_kernels(inputs, pass, sums.kernel.inputs, pass.written);
     }
 }
 

@@ -21,6 +21,10 @@ PassPlan start_plan(const PassSpec* spec, BoundPass bound) {
     // A fragment that is discarded leaves its cell as it was.
     plan.copied =
         pass.is_raw() && pass.code.names.contains("discard") ? plan.swapped : pass.scattered;
+    for (const Turnover& turnover : pass.turnovers) {
+        add_fields(plan.swapped, turnover.fields);
+        add_fields(plan.swapped, {turnover.count});
+    }
     return plan;
 }
 
@@ -50,6 +54,15 @@ std::string name_of(PassForm form) {
     return names.at(static_cast<size_t>(form));
 }
 
+std::vector<KernelPlan> plan_update_kernels(const PlanInputs& inputs, const BoundPass& pass,
+                                            const FieldLayouts& read, const FieldLayouts& outputs) {
+    PlanInputs remaining = inputs;
+    gl::Limits& limits = remaining.device.limits;
+    limits.storage_blocks -= static_cast<int>(pass.turnovers.size());
+    limits.shader_outputs -= static_cast<int>(pass.turnovers.size());
+    return plan_cell_kernels(remaining, pass, "rn_update_cell", read, outputs);
+}
+
 PassPlan plan_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream) {
     PassPlan plan = start_plan(&spec, bind_pass(inputs, spec, stream));
     const BoundPass& pass = plan.bound;
@@ -62,9 +75,11 @@ PassPlan plan_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stre
         plan_pair_sums(inputs, plan);
     } else {
         const FieldLayouts outputs = drop_needless_traffic(plan);
-        plan.kernels = plan_cell_kernels(inputs, pass, "rn_update_cell", pass.read(), outputs);
+        plan.kernels = plan_update_kernels(inputs, pass, pass.read(), outputs);
         plan_overwrites(plan);
         plan_streaming(inputs.device, plan);
+        // The other forms may run a cell's code more than once.
+        if (!pass.turnovers.empty()) return plan;
         plan_vector_kernels(inputs, plan);
         plan_wide_kernels(inputs, plan);
         // Such a kernel is still compiled, since that finds mistakes in the code.

@@ -54,6 +54,10 @@ struct PassPlan {
     std::vector<Knob> knobs;
 };
 
+/// The kernels that run update() on every cell, with room to bind the pass's ledgers.
+std::vector<KernelPlan> plan_update_kernels(const PlanInputs& inputs, const BoundPass& pass,
+                                            const FieldLayouts& read, const FieldLayouts& outputs);
+
 /// Plans the pass on its own; grouping.hpp fuses it afterwards.
 PassPlan plan_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream);
 /// The sketch's `[brush]`, which it must have.

@@ -11,7 +11,8 @@
 namespace runnel {
 namespace {
 
-Array build_cell_list(Device& device, const Field& positions, const Bins& bins) {
+Array build_cell_list(Device& device, const Field& positions, const Field* count,
+                      const Bins& bins) {
     const int64_t particles = positions.grid().cells();
     const auto kernel = [&](bool gives_keys) {
         ArrayKernel made(device, "sketch/passes/cell_list.glsl");
@@ -21,6 +22,8 @@ Array build_cell_list(Device& device, const Field& positions, const Bins& bins) 
         for (const auto& [name, value] : bin_arguments(bins))
             made.set(name, std::get<UniformValue>(value));
         made.gather("positions", positions.values());
+        made.slot("LIVE", flag(count != nullptr));
+        if (count != nullptr) made.gather("count", count->values());
         return made;
     };
     const Array keys = kernel(true).each(DType::uint32, {particles}, 8);
@@ -44,11 +47,12 @@ Arguments bin_arguments(const Bins& bins) {
             {"rn_cutoff_squared", bins.cutoff * bins.cutoff}};
 }
 
-Array CellListCache::list_of(Device& device, const Field& positions, const Bins& bins) {
-    const Key key{&positions, positions.version, bins};
+Array CellListCache::list_of(Device& device, const Field& positions, const Field* count,
+                             const Bins& bins) {
+    const Key key{&positions, positions.version, count != nullptr ? count->version : 0, bins};
     if (last_ && last_->first == key) return last_->second;
     last_.reset();
-    return last_.emplace(key, build_cell_list(device, positions, bins)).second;
+    return last_.emplace(key, build_cell_list(device, positions, count, bins)).second;
 }
 
 int64_t largest_bin(Device& device, const Array& list, int64_t particles, const Bins& bins) {

@@ -14,11 +14,12 @@ Arguments bin_arguments(const Bins& bins);
 class CellListCache {
 public:
     /// Particles sorted by bin, and by index within one, so that sums have the same bits on every
-    /// run. sketch/passes/cell_list.glsl has the layout.
-    Array list_of(Device& device, const Field& positions, const Bins& bins);
+    /// run. sketch/passes/cell_list.glsl has the layout. If the particles have a live
+    /// `count`, the dead are in no bin.
+    Array list_of(Device& device, const Field& positions, const Field* count, const Bins& bins);
 
 private:
-    using Key = std::tuple<const Field*, int64_t, Bins>;
+    using Key = std::tuple<const Field*, int64_t, int64_t, Bins>;
     std::optional<std::pair<Key, Array>> last_;
 };
 
