@@ -14,7 +14,7 @@ namespace runnel::cli {
 namespace {
 
 /// Without `--every`, a resumed run would replace a whole trajectory with a single frame.
-void require_no_trajectory(const std::string& file, int64_t atoms) {
+void require_no_trajectory(const std::string& file, std::optional<int64_t> atoms) {
     if (!names_xyz(file)) return;
     std::ifstream input(file, std::ios::binary);
     if (!skip_trajectory_frame(input, atoms)) return;
@@ -35,9 +35,11 @@ RunFiles::RunFiles(const RunRequest& request, Device& device, SketchRun& simulat
         const FramePattern pattern(file);
         check_output(pattern.at(simulation.step_index()), dtype, shape);
         has_frames_ |= pattern.is_series();
-        if (request.resume_file && !request.every) require_no_trajectory(file, shape[0]);
+        std::optional<int64_t> atoms = shape[0];
+        if (population_of(simulation.sketch(), field) != nullptr) atoms.reset();
+        if (request.resume_file && !request.every) require_no_trajectory(file, atoms);
         if (!is_trajectory(request, file)) continue;
-        trajectories_.try_emplace(file, file, "", [atoms = shape[0]](std::istream& input) {
+        trajectories_.try_emplace(file, file, "", [atoms](std::istream& input) {
             return skip_trajectory_frame(input, atoms);
         });
     }

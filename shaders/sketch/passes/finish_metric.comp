@@ -12,6 +12,9 @@ uniform int rn_partial_count;
 uniform int rn_slot;
 // The cells for a mean, and otherwise 1. It is NaN for a min or max of no cells.
 uniform double rn_divisor;
+#if $LIVE
+layout(std430) restrict readonly buffer rn_alive_block { int rn_alive[]; };
+#endif
 
 void main() {
     int thread = int(gl_LocalInvocationID.x);
@@ -20,5 +23,10 @@ void main() {
         share = rn_combine(share, rn_partials[rn_member() * rn_partial_count + index]);
     }
     share = rn_block_total(thread, share);
-    if (thread == 0) rn_set_number(rn_slot, rn_quotient(share, rn_divisor));
+    double divisor = rn_divisor;
+#if $LIVE
+    int alive = rn_alive[rn_member()];
+    divisor = alive == 0 ? packDouble2x32(uvec2(0u, 0x7ff80000u)) : double($MEAN == 1 ? alive : 1);
+#endif
+    if (thread == 0) rn_set_number(rn_slot, rn_quotient(share, divisor));
 }

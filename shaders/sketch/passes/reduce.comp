@@ -31,6 +31,9 @@ void main() {
     double share = rn_neutral();
     for (int index = thread; index < count; index += $THREADS) {
         rn_cell = rn_cell_in_launch(first + index);
+#if $LIVE
+        if (!rn_is_alive()) break;
+#endif
         rn_enter_cell();
         share = rn_combine(share, rn_expression());
     }

@@ -5,6 +5,7 @@
 
 #include "runnel/core/named.hpp"
 #include "runnel/render/view.hpp"
+#include "runnel/sketch/model/grid.hpp"
 #include "viewer/session/shadertoy_controls.hpp"
 
 namespace runnel::viewer {
@@ -50,7 +51,7 @@ SketchRun start(ViewerContext& context, const Launch& launch, const Sketch& sket
 std::vector<Shape> shapes_of(const SketchRun& simulation) {
     std::vector<Shape> shapes;
     for (const FieldSpec& field : simulation.sketch().fields)
-        shapes.push_back(simulation.shape_of(field.name));
+        shapes.push_back(evaluate_shape(field, simulation.params()));
     return shapes;
 }
 

@@ -87,7 +87,7 @@ void read_metrics_and_time(const TomlValue& root, Sketch& sketch) {
     const TomlValue* table = root.find("metrics");
     const std::vector<TomlValue> entries =
         table != nullptr ? table->table() : std::vector<TomlValue>{};
-    Names known = names_of(sketch.params);
+    Names known = concatenated(names_of(sketch.params), names_of(sketch.populations));
     for (const TomlValue& entry : entries) known = concatenated(known, numbers_of(entry));
     if (time != nullptr) {
         time->allow_only({"dt", "method"});

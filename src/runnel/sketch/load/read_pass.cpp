@@ -89,8 +89,12 @@ void PassReader::read_code_pass(const TomlValue& entry, const std::string& key, 
         body.radius = radius->formula(params_);
     }
     read_results(entry, key, pass, body);
-    if (pass.name.empty() && entry.at(key).type == TomlValue::Type::table)
-        pass.name = (pass.writes.empty() ? body.scatters : pass.writes).front();
+    if (pass.name.empty() && entry.at(key).type == TomlValue::Type::table) {
+        const Names results = concatenated(pass.writes, body.scatters);
+        pass.name = !results.empty()                  ? results.front()
+                    : entry.find("spawns") != nullptr ? "births"
+                                                      : "deaths";
+    }
     body.code = read_code(entry.at(key), pass.name);
     if (const auto* names = entry.find("bind")) bind_names(*names, sketch_, body.code);
     read_particle_keys(entry, sketch_, pass);
@@ -100,11 +104,13 @@ void PassReader::read_results(const TomlValue& entry, const std::string& key, Pa
                               CodePassSpec& body) const {
     const TomlValue* scatters = entry.find("scatters");
     const TomlValue* over = entry.find("over");
-    if (scatters == nullptr || entry.find("writes") != nullptr) {
+    const bool has_other_results =
+        scatters != nullptr || entry.find("spawns") != nullptr || entry.find("kills") != nullptr;
+    if (!has_other_results || entry.find("writes") != nullptr) {
         pass.writes = read_writes(entry.at("writes"));
         if (over != nullptr) over->reject("a pass that writes fields runs over their grid");
     } else if (over == nullptr) {
-        entry.reject("a pass that only scatters names its grid: over = \"FIELD\", or a shape");
+        entry.reject("a pass with no writes names its grid: over = \"FIELD\", or a shape");
     } else {
         body.over = over->type == TomlValue::Type::text ? field_named_by(*over, sketch_).shape
                                                         : read_shape(*over, sketch_);

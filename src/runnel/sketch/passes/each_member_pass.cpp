@@ -12,6 +12,7 @@ public:
                    const std::function<std::unique_ptr<Pass>()>& make)
         : state_(state), plan_(plan), used_(plan.bound.fields()) {
         add_fields(used_, plan.swapped);
+        add_fields(used_, plan.bound.live_counts);
         for (const FieldLayout& field : used_) {
             singles_.emplace_back(state.device, state.fields[field.number].spec(), field.grid,
                                   false, FieldStorage{field.half, 0, state.pool});
@@ -72,7 +73,10 @@ private:
             copy_member(state_.device, used_[index], state_.fields[used_[index].number].stored(),
                         member, copy, 0);
             singles_[index].restore(std::move(copy));
+            singles_[index].frozen = state_.fields[used_[index].number].frozen;
         }
+        // Another pass's single field may have had this one's place and version.
+        state_.cell_list = {};
     }
 
     State& state_;

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <limits>
 
+#include "runnel/compute/transfer.hpp"
+
 namespace runnel {
 namespace {
 
@@ -34,17 +36,24 @@ void finish_metric(State& state, const MetricPlan& plan, const Array& partials, 
                            : cells == 0 ? std::numeric_limits<double>::quiet_NaN()
                            : plan.reduction == Reduction::mean ? cells
                                                                : 1;
-    const Kernel kernel = state.device.engine().kernel("sketch/passes/finish_metric.comp",
-                                                       {{"COMBINE", combine_slot(plan.reduction)},
-                                                        {"WHOLE", flag(false)},
-                                                        {"SHUFFLELANES", "0"},
-                                                        {"MEMBERS", flag(true)}});
-    launch_for_members(state, kernel,
-                       {{"rn_errors", writes(state.errors.record())},
+    const bool counts_live = !plan.bound.population.empty() && plan.reduction != Reduction::sum;
+    const Kernel kernel = state.device.engine().kernel(
+        "sketch/passes/finish_metric.comp", {{"COMBINE", combine_slot(plan.reduction)},
+                                             {"WHOLE", flag(false)},
+                                             {"SHUFFLELANES", "0"},
+                                             {"LIVE", flag(counts_live)},
+                                             {"MEAN", flag(plan.reduction == Reduction::mean)},
+                                             {"MEMBERS", flag(true)}});
+    Arguments arguments{{"rn_errors", writes(state.errors.record())},
                         {"rn_partials", reads(partials)},
                         {"rn_partial_count", plan.partials},
                         {"rn_slot", slot},
-                        {"rn_divisor", divisor}});
+                        {"rn_divisor", divisor}};
+    if (counts_live) {
+        arguments.push_back(
+            {"rn_alive", reads(unpack(state.device, state.field(plan.bound.population).values()))});
+    }
+    launch_for_members(state, kernel, arguments);
 }
 
 FormulaKernel::FormulaKernel(State& state, const PlanInputs& inputs, const MetricSpec& metric)

@@ -269,7 +269,7 @@ void PlannedKernel::dispatch_raw(ArgumentWriter& writer) const {
 }
 
 CellUpdate::CellUpdate(State& state, const PassPlan& plan, Field* total)
-    : state_(state), plan_(plan) {
+    : state_(state), plan_(plan), populations_(PopulationUpdate::of(state, plan.bound)) {
     for (const KernelPlan& kernel : plan.kernels)
         kernels_.emplace_back(state, plan.bound, kernel, total);
 }
@@ -278,12 +278,15 @@ void CellUpdate::run(const Clock& clock, const Arguments& arguments) const {
     for (const FieldLayout& field : plan_.copied) state_.field(field.name).fill_draft();
     for (const auto& [field, source] : plan_.shared)
         state_.fields[field.number].share(state_.fields[source.number]);
-    for (const PlannedKernel& kernel : kernels_) kernel.run(clock, arguments);
+    const Arguments& all = populations_ ? populations_->open_ledgers(arguments) : arguments;
+    for (const PlannedKernel& kernel : kernels_) kernel.run(clock, all);
     state_.commit(plan_.swapped);
+    if (populations_) populations_->settle(clock.step);
 }
 
 void CellUpdate::warm(const Arguments& arguments) const {
-    for (const PlannedKernel& kernel : kernels_) kernel.warm(arguments);
+    const Arguments& all = populations_ ? populations_->open_ledgers(arguments) : arguments;
+    for (const PlannedKernel& kernel : kernels_) kernel.warm(all);
     for (const FieldLayout& field : plan_.copied) state_.field(field.name).abandon_draft();
 }
 

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "runnel/sketch/passes/population_update.hpp"
 #include "runnel/sketch/plan/pass_plan.hpp"
 #include "runnel/sketch/state/state.hpp"
 
@@ -60,6 +61,7 @@ private:
     State& state_;
     const PassPlan& plan_;
     std::vector<PlannedKernel> kernels_;
+    std::unique_ptr<PopulationUpdate> populations_;
 };
 
 /// The present values of the scope's uniforms. This also brings its metrics up to date on the

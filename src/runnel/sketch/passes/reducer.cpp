@@ -7,6 +7,7 @@
 
 #include "runnel/compute/transfer.hpp"
 #include "runnel/sketch/passes/number_kernels.hpp"
+#include "runnel/sketch/state/live_rows.hpp"
 
 namespace runnel {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 double combine(Reduction reduction, std::span<const double> partials, int64_t cells) {
     const double sum = std::accumulate(partials.begin(), partials.end(), 0.0);
     if (reduction == Reduction::sum) return sum;
-    if (partials.empty() || std::ranges::any_of(partials, [](double x) { return std::isnan(x); })) {
+    if (cells == 0 || std::ranges::any_of(partials, [](double x) { return std::isnan(x); })) {
         return std::numeric_limits<double>::quiet_NaN();
     }
     if (reduction == Reduction::mean) return sum / static_cast<double>(cells);
@@ -41,11 +42,14 @@ std::vector<double> Reducer::measure() {
     reduce();
     const HostArray partials = download(state_.device, partials_);
     std::vector<double> values(state_.members.size());
+    const std::string& population = plan_.bound.population;
+    const std::vector<int32_t> alive =
+        population.empty() ? std::vector<int32_t>{} : live_counts(state_, population);
     for (size_t member = 0; member < values.size(); ++member) {
         values[member] =
             combine(plan_.reduction,
                     partials.values<double>().subspan(member * plan_.partials, plan_.partials),
-                    plan_.bound.grid.cells());
+                    alive.empty() ? plan_.bound.grid.cells() : alive[member]);
     }
     return values;
 }

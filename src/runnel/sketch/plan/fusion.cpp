@@ -208,6 +208,7 @@ std::string obstacle_to_fusing(const PlanInputs& inputs, const PassPlan& plan) {
     if (inputs.debug) return "debugging checks each run on its own";
     if (pass.emulates_doubles) return "it computes in doubles, which this device emulates";
     if (!pass.scattered.empty()) return "it scatters";
+    if (!pass.turnovers.empty()) return "it spawns or kills particles";
     if (plan.takes_members_in_turn) return "it runs for one member at a time";
     if (!pass.scope.metrics.empty()) return "it reads a metric";
     if (pass.grid.rank < 2) return "its grid has one axis";

@@ -5,10 +5,12 @@
 namespace runnel {
 namespace {
 
-/// Ops and cell lists take whole arrays, and a raw pass has all three axes of a launch to itself.
+/// Ops, cell lists, births and deaths take whole arrays, and a raw pass has all three axes of a
+/// launch to itself.
 bool shares_launches(const PlanInputs& inputs, const PassSpec& spec) {
     const auto* code = spec.as<CodePassSpec>();
     if (code == nullptr || code->kind == PassKind::neighbors || is_raw(code->kind)) return false;
+    if (code->kills || !code->spawns.empty()) return false;
     return std::ranges::all_of(code->scatters, [&](const std::string& name) {
         const FieldLayout field = inputs.field(name);
         return field.members * field.bytes() <= window_bytes(inputs.device);

@@ -7,6 +7,7 @@
 #include "runnel/core/text.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/model/grid.hpp"
+#include "runnel/sketch/run/population_inputs.hpp"
 
 namespace runnel {
 namespace {
@@ -92,6 +93,8 @@ public:
     }
 
     void take_from_shape(const FieldSpec& field, const Shape& shape) {
+        // These rows are the live particles, and not the capacity.
+        if (population_of(sketch_, field.name) != nullptr) return;
         for (size_t axis = 0; axis < field.shape.size(); ++axis) {
             const std::optional<std::string> name = field.shape[axis].lone_name();
             if (!name || find_named(sketch_.params, *name)->derived) continue;
@@ -194,7 +197,7 @@ void check_shapes(const Sketch& sketch, const Start& start) {
     const auto check = [&](const std::string& name, const Shape& shape) {
         const FieldSpec& field = *find_named(sketch.fields, name);
         const Shape wanted = grid_of(field, params).shape(field.type.components);
-        if (shape == wanted) return;
+        if (shape == wanted || population_of(sketch, name) != nullptr) return;
         throw_input_error("the input for '{}' is {}, but the field is {} ({})", name,
                           describe(shape), describe(wanted), describe_wanted(field));
     };
@@ -261,6 +264,7 @@ Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>&
         (is_pattern ? start.patterns : start.values).emplace(name, std::move(array));
     }
     start.chosen = choices.values();
+    count_given_particles(sketch, start);
     check_shapes(sketch, start);
     return start;
 }

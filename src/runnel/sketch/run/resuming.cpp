@@ -6,6 +6,7 @@
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/run/member_inputs.hpp"
 #include "runnel/sketch/run/runner.hpp"
+#include "runnel/sketch/state/live_rows.hpp"
 
 namespace runnel {
 
@@ -89,17 +90,22 @@ void SketchRun::Runner::take_fields(const Checkpoint& saved) {
         // Each member of a new ensemble starts from a plain run's checkpoint.
         Shape shape = state.shape_of(field);
         if (variation.is_ensemble && saved.sweep.empty()) shape.erase(shape.begin());
+        // Only the live particles are saved, so the capacity may have changed.
+        std::optional<HostArray> padded;
+        if (population_of(sketch, from.name) != nullptr)
+            padded = padded_to_capacity(state, from.name, from.values);
+        const HostArray& values = padded ? *padded : from.values;
         if (from.type != field.type().glsl || from.values.dtype() != field.type().dtype ||
-            from.values.shape() != shape) {
+            values.shape() != shape) {
             throw_input_error("'{}' is {} of {} in the checkpoint, and would now be {} of {}",
                               from.name, describe(from.values.shape()), from.type, describe(shape),
                               field.type().glsl);
         }
         if (field.given) continue;
         if (shape == state.shape_of(field)) {
-            field.upload(from.values);
+            field.upload(values);
         } else {
-            field.upload(for_all_members(from.values, state.shape_of(field)));
+            field.upload(for_all_members(values, state.shape_of(field)));
         }
         field.given = from.given;
         field.frozen = true;

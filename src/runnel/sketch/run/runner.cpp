@@ -14,6 +14,7 @@
 #include "runnel/sketch/plan/memory_plan.hpp"
 #include "runnel/sketch/plan/packing.hpp"
 #include "runnel/sketch/run/member_inputs.hpp"
+#include "runnel/sketch/state/live_rows.hpp"
 
 namespace runnel {
 namespace {
@@ -106,6 +107,7 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     create_fields(std::move(start), std::move(member_inputs));
     if (resumed) take_fields(*resumed);
     const bool continues = old != nullptr && continue_fields(*old);
+    start_populations(state);
 
     compiled = std::make_unique<CompiledSketch>(state, plan_inputs());
     // Compiling found the params that are used as floats, which each member's must suit.
@@ -255,11 +257,13 @@ void SketchRun::Runner::create_fields(Start start, std::map<std::string, HostArr
         if (auto input = start.values.extract(spec.name)) {
             if (auto all = member_inputs.extract(spec.name))
                 input.mapped() = std::move(all.mapped());
-            field.upload(for_all_members(std::move(input.mapped()), state.shape_of(field)));
+            field.upload(
+                for_all_members(padded_to_capacity(state, spec.name, std::move(input.mapped())),
+                                state.shape_of(field)));
             field.given = field.frozen = true;
         }
         if (const auto input = start.device_values.extract(spec.name)) {
-            field.copy_from(input.mapped());
+            field.copy_from(padded_to_capacity(state, spec.name, input.mapped()));
             field.given = field.frozen = true;
         }
     }

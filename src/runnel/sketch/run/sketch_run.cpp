@@ -15,6 +15,7 @@
 #include "runnel/sketch/plan/packing.hpp"
 #include "runnel/sketch/run/member_inputs.hpp"
 #include "runnel/sketch/run/runner.hpp"
+#include "runnel/sketch/state/live_rows.hpp"
 
 namespace runnel {
 namespace {
@@ -226,19 +227,19 @@ Field& SketchRun::visible_field(const std::string& name) const {
 }
 
 Shape SketchRun::shape_of(const std::string& field) const {
-    return runner_->state.shape_of(visible_field(field));
+    return live_shape(runner_->state, visible_field(field).name());
 }
 
 Array SketchRun::field(const std::string& name) {
     runner_->compiled->metrics.refresh(name);
-    const Array values = visible_field(name).ordered();
+    const Array values = live_values(runner_->state, visible_field(name).name());
     return sweep().empty() ? values : values.reshaped(shape_of(name));
 }
 
 HostArray SketchRun::read(const std::string& field) {
     runner_->compiled->metrics.refresh(field);
     finish();
-    HostArray values = visible_field(field).download();
+    HostArray values = download_live(runner_->state, visible_field(field).name());
     values.reshape(shape_of(field));
     return values;
 }
@@ -254,15 +255,22 @@ void SketchRun::write(const std::string& field, HostArray values) {
     if (!sweep().empty() && values.shape() == Shape(shape.begin() + 1, shape.end()))
         values = for_all_members(std::move(values), shape);
     require_shape(field, values.shape());
-    Field& destination = runner_->state.field(field);
-    destination.upload(convert(std::move(values), destination.type().dtype));
+    State& state = runner_->state;
+    check_live_count(state, field, values);
+    Field& destination = state.field(field);
+    destination.upload(
+        padded_to_capacity(state, field, convert(std::move(values), destination.type().dtype)));
+    clear_rows_past_count(state, field);
     ++runner_->state.version;
 }
 
 void SketchRun::write(const std::string& field, const Array& values) {
     require_shape(field, values.shape());
+    if (find_named(sketch().populations, field) != nullptr)
+        return write(field, download(runner_->state.device, values));
     Field& destination = runner_->state.field(field);
-    destination.copy_from(values.reshaped(destination.grid().shape(destination.type().components)));
+    destination.copy_from(padded_to_capacity(runner_->state, field, values)
+                              .reshaped(destination.grid().shape(destination.type().components)));
     ++runner_->state.version;
 }
 

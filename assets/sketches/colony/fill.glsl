@@ -1,0 +1,2 @@
+// The dish starts full.
+void update() { next.food = 1.0; }
