@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runnel/core/format.hpp"
+#include "runnel/core/named.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "viewer/panels/panels.hpp"
 
@@ -56,9 +56,65 @@ std::optional<std::string> widget(const ParamSpec& param, double value, bool rec
 
 std::string help_for(const ParamSpec& param) {
     const std::optional<Formula>& formula = param.derived ? param.derived : param.default_formula;
-    if (!formula) return param.doc;
+    if (!formula || param.is_vector()) return param.doc;
     return format_text("{}{}= {}{}", param.doc, param.doc.empty() ? "" : "\n", formula->text(),
                        param.derived ? "" : ", until it is set");
+}
+
+/// Draws a swatch that opens a picker, beside the colour's text. Returns the user's new colour.
+std::optional<std::string> color_widget(const ParamSpec& param, const ParamValues& values) {
+    const std::vector<double> channels = numbers_of(param, values);
+    std::array<float, 4> picked{0, 0, 0, 1};
+    std::ranges::copy(channels, picked.begin());
+    const ImGuiColorEditFlags flags =
+        ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoOptions |
+        ImGuiColorEditFlags_NoDragDrop |
+        (channels.size() == 4 ? ImGuiColorEditFlags_AlphaBar : ImGuiColorEditFlags_NoAlpha);
+    const bool changed =
+        ImGui::ColorEdit4(("##swatch " + param.name).c_str(), picked.data(), flags);
+    mark(param.name + ":swatch");
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(shared_width(1));
+    if (auto typed = text_field(param.name, format_param(param, values))) return typed;
+    if (!changed) return std::nullopt;
+    std::string hex = "#";
+    for (size_t at = 0; at < channels.size(); ++at)
+        hex += format_text("{:02x}", std::lround(255 * std::clamp(picked.at(at), 0.0F, 1.0F)));
+    return hex;
+}
+
+void set_later(ViewerContext& context, Player& player, const std::string& name,
+               const std::optional<std::string>& value, bool recompiles) {
+    if (!value) return;
+    context.later([&player, name, value] { player.set_param(name, *value); },
+                  recompiles ? "Compiling" : "");
+}
+
+void draw_number_param(ViewerContext& context, Player& player, const ParamSpec& param,
+                       const std::string& help, bool recompiles) {
+    const auto changed = widget(param, player.simulation().params().at(param.name), recompiles);
+    tooltip(help);
+    set_later(context, player, param.name, changed, recompiles);
+}
+
+void draw_vector_param(ViewerContext& context, Player& player, const ParamSpec& param,
+                       const NameSet& constants) {
+    const std::vector<ParamSpec>& all = player.sketch().params;
+    const ParamSpec& first = require_named(all, param.components[0], "param");
+    if (param.is_color && !first.derived && !constants.contains(first.name)) {
+        const auto changed = color_widget(param, player.simulation().params());
+        tooltip(param.doc);
+        return set_later(context, player, param.name, changed, false);
+    }
+    const float width = shared_width(static_cast<int>(param.components.size()));
+    for (const std::string& name : param.components) {
+        ParamSpec component = require_named(all, name, "param");
+        component.doc = param.doc.empty() ? name : name + ": " + param.doc;
+        if (name != first.name) ImGui::SameLine();
+        ImGui::SetNextItemWidth(width);
+        draw_number_param(context, player, component, help_for(component),
+                          constants.contains(name));
+    }
 }
 
 }  // namespace
@@ -66,14 +122,14 @@ std::string help_for(const ParamSpec& param) {
 void draw_params(ViewerContext& context, Player& player) {
     const NameSet constants = constant_params(player.sketch());
     for (const ParamSpec& param : player.sketch().params) {
-        if (param.hidden) continue;
-        const bool recompiles = constants.contains(param.name);
+        if (param.hidden || param.is_component()) continue;
         begin_row(param.name, help_for(param));
-        const auto changed = widget(param, player.simulation().params().at(param.name), recompiles);
-        tooltip(help_for(param));
-        if (!changed) continue;
-        context.later([&player, name = param.name, changed] { player.set_param(name, *changed); },
-                      recompiles ? "Compiling" : "");
+        if (param.is_vector()) {
+            draw_vector_param(context, player, param, constants);
+        } else {
+            draw_number_param(context, player, param, help_for(param),
+                              constants.contains(param.name));
+        }
     }
 }
 

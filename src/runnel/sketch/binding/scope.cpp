@@ -8,15 +8,9 @@
 namespace runnel {
 namespace {
 
-std::string glsl_type(const ParamSpec& param, const UserCode& code) {
-    return param.type == OptionType::real && code.in_doubles ? "double" : glsl_type_of(param);
-}
-
-std::string glsl_literal(const ParamSpec& param, double value, const UserCode& code) {
-    const UniformValue typed = uniform_value(param, value);
-    const auto* first = typed.components.begin();
-    return format_text("{}({:.17e}lf)", glsl_type(param, code),
-                       fmt::join(first, first + typed.count, "lf, "));
+std::string glsl_literal(const std::string& type, const UniformValue& value) {
+    const auto* first = value.components.begin();
+    return format_text("{}({:.17e}lf)", type, fmt::join(first, first + value.count, "lf, "));
 }
 
 void add_constant(Scope& scope, const std::string& type, const std::string& name,
@@ -49,19 +43,25 @@ void add_params(Scope& scope, const UserCode& code, const PlanInputs& inputs) {
             if (code.names.contains(name)) add_constant(scope, "int", name, std::to_string(index));
         }
         if (!code.names.contains(param.name)) continue;
-        const bool as_float =
-            glsl_type(param, code) == "float" || code.math.rounded_names.contains(param.name);
+        const std::string type = glsl_type_of(param, code.in_doubles);
+        const std::vector<std::string> numbers =
+            param.is_vector() ? param.components : std::vector{param.name};
+        const bool as_float = (param.type == OptionType::real && !code.in_doubles) ||
+                              code.math.rounded_names.contains(param.name);
         if (as_float && !code.own_names.contains(param.name)) {
             const std::string use = use_of(param.name, code);
-            require_float(param.name, inputs.params.at(param.name), use);
-            scope.float_params.emplace(param.name, use);
+            for (const std::string& name : numbers) {
+                require_float(name, inputs.params.at(name), use);
+                scope.float_params.emplace(name, use);
+            }
         }
-        if (constants.contains(param.name)) {
-            add_constant(scope, glsl_type(param, code), param.name,
-                         glsl_literal(param, inputs.params.at(param.name), code));
+        if (std::ranges::all_of(numbers,
+                                [&](const auto& name) { return constants.contains(name); })) {
+            add_constant(scope, type, param.name,
+                         glsl_literal(type, uniform_value(param, inputs.params)));
         } else {
             const std::optional<int> slot = slots.of_param(param.name);
-            add_variable(scope, glsl_type(param, code), param.name, slot);
+            add_variable(scope, type, param.name, slot);
             if (!slot) scope.params.push_back(&param);
         }
     }
@@ -142,6 +142,14 @@ UniformValue uniform_value(const ParamSpec& param, double value) {
         case OptionType::life_rule: return life_rule_masks(static_cast<int>(value));
         default: return static_cast<int>(value);
     }
+}
+
+UniformValue uniform_value(const ParamSpec& param, const ParamValues& params) {
+    if (!param.is_vector()) return uniform_value(param, params.at(param.name));
+    UniformValue vector = uniform_value(param, 0.0);
+    vector.count = static_cast<int>(param.components.size());
+    std::ranges::copy(numbers_of(param, params), vector.components.begin());
+    return vector;
 }
 
 }  // namespace runnel

@@ -34,5 +34,7 @@ struct Scope {
 
 Scope scope_of(const UserCode& code, const PlanInputs& inputs);
 UniformValue uniform_value(const ParamSpec& param, double value);
+/// The same from all the params' values, as a vector needs.
+UniformValue uniform_value(const ParamSpec& param, const ParamValues& params);
 
 }  // namespace runnel

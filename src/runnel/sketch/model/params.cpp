@@ -1,6 +1,7 @@
 #include "runnel/sketch/model/params.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -29,7 +30,7 @@ public:
         }
         const double value =
             formula->evaluate([&](const std::string& other) { return value_of(other); });
-        return values_[name] = checked(param, value);
+        return values_[name] = param.is_vector() ? value : checked(param, value);
     }
 
     const ParamValues& values() const { return values_; }
@@ -40,16 +41,41 @@ private:
     std::set<std::string> started_;
 };
 
+constexpr int color_levels = 255;
+
+/// The text of each component, from "1,0.5", "[1, 0.5]" or "#ff8800".
+std::vector<std::string> component_texts(const ParamSpec& param, std::string_view given) {
+    std::string_view text = trim(given);
+    std::vector<std::string> parts;
+    if (const auto channels = param.is_color ? parse_hex_color(text) : std::nullopt) {
+        for (const double channel : *channels) parts.push_back(format_text("{}", channel));
+    } else {
+        if ((text.starts_with('[') && text.ends_with(']')) ||
+            (text.starts_with('(') && text.ends_with(')')))
+            text = text.substr(1, text.size() - 2);
+        for (const std::string_view part : split(text, ',')) parts.emplace_back(trim(part));
+    }
+    const size_t count = param.components.size();
+    if (param.is_color && count == 4 && parts.size() == 3) parts.emplace_back("1");
+    if (parts.size() == count) return parts;
+    throw_input_error("{} takes {}{} numbers with commas between them, not '{}'", param.name,
+                      param.is_color ? "a colour such as #ff8800, or " : "", count, given);
+}
+
 }  // namespace
 
 double parse_param(const ParamSpec& param, std::string_view text) {
     return checked(param, parse_option(param, text, Wording::param));
 }
 
-std::string glsl_type_of(const ParamSpec& param) {
+std::string glsl_type_of(const ParamSpec& param, bool in_doubles) {
+    const auto type = static_cast<size_t>(
+        in_doubles && param.type == OptionType::real ? OptionType::real64 : param.type);
     // In the order of OptionType.
     constexpr std::array types{"int", "float", "double", "bool", "int", "ivec2"};
-    return types.at(static_cast<size_t>(param.type));
+    constexpr std::array vectors{"ivec", "vec", "dvec"};
+    return param.is_vector() ? format_text("{}{}", vectors.at(type), param.components.size())
+                             : types.at(type);
 }
 
 std::string choice_constant(const ParamSpec& param, const std::string& choice) {
@@ -66,8 +92,59 @@ void require_float(const std::string& name, double value, std::string_view use) 
         name, value, use, overflows ? "most" : "least", overflows ? Limits::max() : Limits::min());
 }
 
+std::optional<std::vector<double>> parse_hex_color(std::string_view text) {
+    if (!text.starts_with('#')) return std::nullopt;
+    text.remove_prefix(1);
+    const size_t digits = text.size() > 4 ? 2 : 1;
+    if (text.size() != 3 * digits && text.size() != 4 * digits) return std::nullopt;
+    std::vector<double> channels;
+    for (; !text.empty(); text.remove_prefix(digits)) {
+        unsigned level = 0;
+        const char* end = text.data() + digits;
+        if (std::from_chars(text.data(), end, level, 16).ptr != end) return std::nullopt;
+        channels.push_back(static_cast<double>(digits == 1 ? 0x11 * level : level) / color_levels);
+    }
+    return channels;
+}
+
+std::vector<double> numbers_of(const ParamSpec& param, const ParamValues& params) {
+    if (!param.is_vector()) return {params.at(param.name)};
+    std::vector<double> numbers;
+    numbers.reserve(param.components.size());
+    for (const std::string& name : param.components) numbers.push_back(params.at(name));
+    return numbers;
+}
+
+std::string format_param(const ParamSpec& param, const ParamValues& params) {
+    if (!param.is_vector()) return format_option(param, params.at(param.name));
+    const std::vector<double> numbers = numbers_of(param, params);
+    if (param.is_color) {
+        std::string hex = "#";
+        for (const double channel : numbers)
+            hex += format_text("{:02x}", std::lround(std::clamp(channel, 0.0, 1.0) * color_levels));
+        if (parse_hex_color(hex) == numbers) return hex;
+    }
+    return format_option(param, numbers);
+}
+
+std::map<std::string, std::string> by_component(const Sketch& sketch,
+                                                std::map<std::string, std::string> settings) {
+    for (const ParamSpec& param : sketch.params) {
+        if (!param.is_vector() || !settings.contains(param.name)) continue;
+        const std::vector<std::string> parts = component_texts(param, settings.at(param.name));
+        for (size_t at = 0; at < parts.size(); ++at)
+            settings.emplace(param.components[at], parts[at]);
+        settings.erase(param.name);
+    }
+    return settings;
+}
+
 double parse_setting(const Sketch& sketch, const std::string& name, std::string_view text) {
     const ParamSpec& param = require_named(sketch.params, name, "param");
+    if (param.is_vector()) {
+        throw_input_error("{} is a vector; name one of its components here, such as {}", name,
+                          param.components[0]);
+    }
     if (param.derived) {
         throw_input_error("{} cannot be set: it follows from {}", name, param.derived->text());
     }
@@ -76,6 +153,7 @@ double parse_setting(const Sketch& sketch, const std::string& name, std::string_
 
 std::map<std::string, std::string> carry_settings(std::map<std::string, std::string> settings,
                                                   const Sketch& before, const Sketch& after) {
+    settings = by_component(before, std::move(settings));
     std::erase_if(settings, [&](const auto& setting) {
         const auto& [name, text] = setting;
         const auto default_in = [name = name](const Sketch& sketch) {
@@ -130,8 +208,8 @@ std::map<std::string, std::string> params_for_files(const Sketch& sketch,
                                                     const ParamValues& params) {
     std::map<std::string, std::string> texts;
     for (const ParamSpec& param : sketch.params) {
-        const bool is_length =
-            param.type <= OptionType::real64 && listed("box box_y box_z", param.name);
+        const bool is_length = param.type <= OptionType::real64 && !param.is_vector() &&
+                               listed("box box_y box_z", param.name);
         if (is_length || param.type == OptionType::life_rule) {
             texts[param.name] = format_option(param, params.at(param.name));
         }

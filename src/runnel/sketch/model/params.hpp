@@ -11,14 +11,25 @@ using ParamValues = std::map<std::string, double>;
 /// Reads a value as typed after `--set NAME=`, and checks it against the param's type and range.
 double parse_param(const ParamSpec& param, std::string_view text);
 
-/// The param's GLSL type, in code that computes in floats.
-std::string glsl_type_of(const ParamSpec& param);
+/// The param's GLSL type. With `in_doubles`, for code that computes in doubles.
+std::string glsl_type_of(const ParamSpec& param, bool in_doubles = false);
 /// The name in GLSL of one of the param's choices.
 std::string choice_constant(const ParamSpec& param, const std::string& choice);
 /// Refuses a value that would overflow or underflow as a float; `use` says where it becomes one.
 void require_float(const std::string& name, double value, std::string_view use);
 
-/// Parses `text` for the param `name`, which must exist and not be derived.
+/// The channels, from 0 to 1, of "#f80", "#ff8800" or "#ff880080". Nothing for any other text.
+std::optional<std::vector<double>> parse_hex_color(std::string_view text);
+/// The param's one number, or the components of a vector.
+std::vector<double> numbers_of(const ParamSpec& param, const ParamValues& params);
+/// The param's value as it would be typed after `--set NAME=`, also for a vector.
+std::string format_param(const ParamSpec& param, const ParamValues& params);
+
+/// The settings with each vector's, such as wind=1,0.5, split into those of its components. A
+/// component's own setting wins.
+std::map<std::string, std::string> by_component(const Sketch& sketch,
+                                                std::map<std::string, std::string> settings);
+/// Parses `text` for the param `name`, which must exist and be neither derived nor a vector.
 double parse_setting(const Sketch& sketch, const std::string& name, std::string_view text);
 
 /// The `settings` that still apply after an edit. A param whose default was edited is reset to it.
