@@ -1,15 +1,17 @@
 # Writes OUTPUT, a C++ file in which NAMESPACE::embedded_files() holds each file named in LIST_FILE.
-# A file under ROOT is text, known by its path from there. One with an absolute path may hold any
-# bytes, and is known by its name.
+# A file under ROOT is known by its path from there, and one with an absolute path by its name.
 file(STRINGS "${LIST_FILE}" paths)
 set(entries "")
 foreach(path IN LISTS paths)
-    if(IS_ABSOLUTE "${path}")
-        file(READ "${path}" bytes HEX)
-        file(SIZE "${path}" size)
+    if(IS_ABSOLUTE "${path}" OR NOT path MATCHES "^shaders/|\\.(toml|glsl|txt)$")
+        cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "${ROOT}" OUTPUT_VARIABLE file)
+        file(READ "${file}" bytes HEX)
+        file(SIZE "${file}" size)
         string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
-        cmake_path(GET path FILENAME name)
-        string(APPEND entries "        {\"${name}\", {\"${bytes}\", ${size}}},\n")
+        if(IS_ABSOLUTE "${path}")
+            cmake_path(GET path FILENAME path)
+        endif()
+        string(APPEND entries "        {\"${path}\", {\"${bytes}\", ${size}}},\n")
     else()
         file(READ "${ROOT}/${path}" text)
         string(APPEND entries "        {\"${path}\", R\"embedded(${text})embedded\"},\n")

@@ -26,6 +26,7 @@ endforeach()
 target_link_libraries(runnel_io_formats PRIVATE runnel_glm)
 target_link_libraries(runnel_gl PRIVATE runnel_glad runnel_egl)
 target_link_libraries(runnel_sketch_load PRIVATE runnel_toml runnel_json)
+target_link_libraries(runnel_library PRIVATE runnel_json)
 target_link_libraries(runnel_render PRIVATE runnel_glm)
 target_link_libraries(runnel_bench PRIVATE ${CMAKE_DL_LIBS})
 
@@ -45,8 +46,8 @@ function(runnel_embed target namespace)
 endfunction()
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-    ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*.toml
-    ${PROJECT_SOURCE_DIR}/assets/*.glsl ${PROJECT_SOURCE_DIR}/assets/*.txt)
+    ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*)
+list(FILTER embedded EXCLUDE REGEX "^assets/previews/")
 runnel_embed(runnel_core runnel ${embedded})
 
 # The layers in one archive, for other people's programs. It shares their codecs, which unlike the
@@ -91,4 +92,7 @@ if(RUNNEL_BUILD_VIEWER)
     target_link_libraries(runnel-viewer PRIVATE runnel_warnings runnel_viewer_panels)
     target_compile_options(runnel-viewer PRIVATE -O1)
     set_target_properties(runnel-viewer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    if(SKBUILD)
+        install(TARGETS runnel-viewer DESTINATION runnel)
+    endif()
 endif()

@@ -24,7 +24,7 @@ void choose_sketch(Launch& launch, const std::vector<std::string>& paths) {
     if (!paths.empty() && !names_checkpoint) {
         launch.sketch = paths[0];
     } else if (!launch.resume.empty()) {
-        launch.sketch = source_of(load_checkpoint(launch.resume));
+        launch.sketch = sketch_of_checkpoint(launch.resume);
     }
     // A misspelled name is bad usage, but an error inside a sketch is shown in the window.
     if (!std::filesystem::exists(launch.sketch)) load_builtin_sketch(launch.sketch);

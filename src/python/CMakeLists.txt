@@ -26,6 +26,11 @@ foreach(module IN LISTS modules)
     file(CREATE_LINK ${sources}/${module} ${package}/${module} SYMBOLIC)
 endforeach()
 
+# Simulation.view starts the viewer from the package's folder.
+if(RUNNEL_BUILD_VIEWER)
+    file(CREATE_LINK ${PROJECT_BINARY_DIR}/runnel-viewer ${package}/runnel-viewer SYMBOLIC)
+endif()
+
 if(SKBUILD)
     install(TARGETS runnel_python DESTINATION runnel)
 endif()

@@ -1,9 +1,13 @@
+#include <fcntl.h>
+
 #include <chrono>
+#include <list>
 
 #include "python/bindings.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/named.hpp"
+#include "runnel/library/live_feed.hpp"
 #include "runnel/ops/kernel/axis_view.hpp"
 #include "runnel/render/view.hpp"
 #include "runnel/sketch/run/checkpoint_files.hpp"
@@ -16,6 +20,11 @@ using Texts = std::map<std::string, std::string>;
 
 /// Ctrl-C is seen between batches of steps, which grow until they take this long.
 constexpr std::chrono::milliseconds batch_time{50};
+/// Windows get their frames between batches, so these are then shorter.
+constexpr std::chrono::milliseconds viewed_batch_time{10};
+
+/// The TOML of a dict, and the files that the program itself chose.
+using DictManifest = std::pair<std::string, std::set<std::string>>;
 
 struct Running {
     SketchRun simulation;
@@ -23,16 +32,23 @@ struct Running {
     std::vector<std::string> notes;
     CheckpointFiles checkpoints;
     int64_t batch = 1;
+    std::list<LiveFeed> windows;
+    /// Counts the changes of the state and params, for the windows.
+    int64_t version = 0;
 };
 
+void serve_windows(Running& running) {
+    for (LiveFeed& window : running.windows)
+        window.serve(the_device(), running.simulation, running.version);
+    running.windows.remove_if([](const LiveFeed& window) { return window.is_closed(); });
+}
+
 /// `sketch_name` may be left out if there is a checkpoint to resume, since that names its sketch.
-std::shared_ptr<Running> open_sketch(std::optional<std::string> sketch_name, const Texts& params,
-                                     const Texts& input_files,
-                                     const std::map<std::string, py::buffer>& buffers,
-                                     const std::map<std::string, Value>& device_arrays,
-                                     const std::optional<std::string>& resume,
-                                     std::optional<uint64_t> seed, const std::string& backend,
-                                     bool debug) {
+std::shared_ptr<Running> open_sketch(
+    std::optional<std::string> sketch_name, const std::optional<DictManifest>& manifest,
+    const Texts& params, const Texts& input_files, const std::map<std::string, py::buffer>& buffers,
+    const std::map<std::string, Value>& device_arrays, const std::optional<std::string>& resume,
+    std::optional<uint64_t> seed, const std::string& backend, bool debug, const Sweep& sweep) {
     // Python's buffers can be read only here, with the GIL.
     std::map<std::string, HostArray> arrays;
     for (const auto& [field, values] : buffers) arrays.emplace(field, host_array_of(values));
@@ -41,16 +57,19 @@ std::shared_ptr<Running> open_sketch(std::optional<std::string> sketch_name, con
                            .seed = seed.value_or(0),
                            .params = params,
                            .recalls_tuning = true,
-                           .debug = debug ? std::make_shared<DebugLog>() : nullptr};
+                           .debug = debug ? std::make_shared<DebugLog>() : nullptr,
+                           .sweep = sweep};
         CheckpointFiles checkpoints;
         if (resume) {
             Checkpoint saved = checkpoints.resume(*resume);
             saved.seed = seed.value_or(saved.seed);
-            if (!sketch_name) sketch_name = source_of(saved);
+            if (!sketch_name && !manifest) sketch_name = sketch_of_checkpoint(*resume);
             options.resume = std::make_shared<Checkpoint>(std::move(saved));
         }
-        if (!sketch_name) throw_input_error("name a sketch, or a checkpoint to resume");
-        SketchFiles files = SketchFiles::find(*sketch_name);
+        if (!sketch_name && !manifest)
+            throw_input_error("name a sketch, or a checkpoint to resume");
+        SketchFiles files = manifest ? SketchFiles::from_dict(manifest->first, manifest->second)
+                                     : SketchFiles::find(*sketch_name);
         const Sketch sketch = files.load();
         checkpoints.protect(files);
         for (const auto& [field, file] : input_files)
@@ -85,12 +104,15 @@ void take_batches(Running& running, int64_t steps) {
         stop_if_asked();
         const int64_t batch = std::min(steps, unit * running.batch);
         const auto began = std::chrono::steady_clock::now();
+        ++running.version;
         simulation.step(batch);
         simulation.finish();
         steps -= batch;
         const auto taken = std::chrono::steady_clock::now() - began;
-        if (taken < batch_time && batch == unit * running.batch) running.batch *= 2;
-        if (taken > 4 * batch_time) running.batch = ceil_div(running.batch, 2);
+        const auto wanted = running.windows.empty() ? batch_time : viewed_batch_time;
+        if (taken < wanted && batch == unit * running.batch) running.batch *= 2;
+        if (taken > 4 * wanted) running.batch = ceil_div(running.batch, 2);
+        serve_windows(running);
         if (steps == 0 || began + taken < watched_from) continue;
         if (!watch) watch.emplace(simulation);
         watch->check_if_due();
@@ -98,10 +120,28 @@ void take_batches(Running& running, int64_t steps) {
     simulation.require_stable();
 }
 
-std::map<std::string, TypedValue> params_of(const SketchRun& simulation) {
-    std::map<std::string, TypedValue> values;
-    for (const ParamSpec& param : simulation.sketch().params)
-        values[param.name] = typed_value(param, simulation.params().at(param.name));
+/// A param's one value, or the components of a vector.
+using Components = std::vector<TypedValue>;
+
+/// Each param's value for all the members; or for each of them, if the sweep changes it.
+std::map<std::string, std::variant<Components, std::vector<Components>>> params_of(
+    const SketchRun& simulation) {
+    const NameSet varied = variation_of(simulation.sketch(), simulation.sweep()).params;
+    std::map<std::string, std::variant<Components, std::vector<Components>>> values;
+    for (const ParamSpec& param : simulation.sketch().params) {
+        if (param.is_component()) continue;
+        const bool varies = varied.contains(param.name);
+        std::vector<Components> members(varies ? simulation.members() : 1);
+        for (int64_t member = 0; member < std::ssize(members); ++member) {
+            for (const double number : numbers_of(param, simulation.member_params(member)))
+                members[member].push_back(typed_value(param, number));
+        }
+        if (varies) {
+            values[param.name] = std::move(members);
+        } else {
+            values[param.name] = std::move(members[0]);
+        }
+    }
     return values;
 }
 
@@ -121,24 +161,37 @@ using Name = const std::string&;
 
 void set_params(Running& running, const Texts& params) {
     running.simulation.set_params(params, "to ask for that, call restart() in place of set()");
+    ++running.version;
     running.batch = 1;
 }
 
 void restart(Running& running, const Texts& params) {
     running.simulation.restart(params);
     running.checkpoints.forget();
+    ++running.version;
     running.batch = 1;
 }
 
-std::map<std::string, double> metrics_of(Running& running) {
-    std::map<std::string, double> values;
+/// Each metric's name and its members' values. The components of a vector follow each other.
+std::vector<std::pair<std::string, std::vector<double>>> metrics_of(Running& running) {
+    std::vector<std::pair<std::string, std::vector<double>>> values;
     for (const MetricSpec& metric : running.simulation.sketch().metrics)
-        values[metric.name] = running.simulation.metric(metric.name);
+        values.emplace_back(metric.name, running.simulation.member_metrics(metric.name));
     return values;
 }
 
+/// Each member's time; empty if the sketch has none.
+std::vector<double> time_of(Running& running) {
+    SketchRun& simulation = running.simulation;
+    return simulation.sketch().time ? simulation.member_metrics("t") : std::vector<double>{};
+}
+
 std::vector<std::string> fields_of(Running& running) {
-    return names_of(running.simulation.sketch().fields);
+    std::vector<std::string> names;
+    for (const FieldSpec& field : running.simulation.sketch().fields) {
+        if (!field.is_scratch) names.push_back(field.name);
+    }
+    return names;
 }
 
 /// A copy on the device, since the next step reuses the field's own memory.
@@ -148,6 +201,18 @@ Value snapshot(Running& running, Name field) {
     simulation.finish();
     return value_of(the_device(),
                     copy_of(the_device(), values).reshaped(simulation.shape_of(field)));
+}
+
+/// The caller keeps its own descriptor of the socket.
+void add_window(Running& running, int socket, Name field) {
+    running.windows.emplace_back(fcntl(socket, F_DUPFD_CLOEXEC, 0), running.simulation.sketch(),
+                                 field);
+    try {
+        serve_windows(running);
+    } catch (const Error&) {
+        running.windows.pop_back();
+        throw;
+    }
 }
 
 std::vector<std::string> take_printed(Running& running) {
@@ -182,10 +247,14 @@ void bind_sketches(py::module_& module) {
         .def("set", as_job(set_params))
         .def("restart", as_job(restart))
         .def("metrics", as_job(metrics_of))
+        .def("time", as_job(time_of))
         .def("fields", as_job(fields_of))
         .def("take_printed", as_job(take_printed))
+        .def("add_window", as_job(add_window))
+        .def("serve_windows", as_job(serve_windows))
         .def("render", as_job(render))
         .def("params", as_job(+[](Running& running) { return params_of(running.simulation); }))
+        .def("sweep", as_job(+[](Running& running) { return running.simulation.sweep(); }))
         .def("step_index",
              as_job(+[](Running& running) { return running.simulation.step_index(); }))
         .def("read",
@@ -193,12 +262,18 @@ void bind_sketches(py::module_& module) {
         .def("write",
              [](Running& running, Name field, const py::buffer& values) {
                  HostArray copy = host_array_of(values);
-                 run_job([&] { running.simulation.write(field, std::move(copy)); });
+                 run_job([&] {
+                     running.simulation.write(field, std::move(copy));
+                     ++running.version;
+                 });
              })
         .def("snapshot", as_job(snapshot))
         .def("write_on_device",
              [](Running& running, Name field, const NdArray& values) {
-                 perform([&](Device&) { running.simulation.write(field, values.array()); });
+                 perform([&](Device&) {
+                     running.simulation.write(field, values.array());
+                     ++running.version;
+                 });
              })
         .def("checkpoint", as_job(+[](Running& running, Name path) {
                  return running.checkpoints.save(path, running.simulation.checkpoint());

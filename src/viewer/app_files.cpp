@@ -62,9 +62,9 @@ void App::open_path(const std::string& path) {
 }
 
 void App::open_checkpoint(const std::string& path, const Launch& before) {
-    const Checkpoint saved = load_checkpoint(path);
+    const Checkpoint saved = load_checkpoint_header(path);
     const bool is_open = sketch_ && sketch_->player.sketch().digest == saved.digest;
-    open({.sketch = is_open ? before.sketch : source_of(saved),
+    open({.sketch = is_open ? before.sketch : sketch_of_checkpoint(path),
           .backend = before.backend,
           .debug = before.debug,
           .resume = path},

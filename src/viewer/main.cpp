@@ -1,9 +1,22 @@
 #include "runnel/core/exit_status.hpp"
+#include "runnel/core/option_values.hpp"
 #include "viewer/app.hpp"
+#include "viewer/live_window.hpp"
+
+namespace {
+
+/// How the Python module starts this program: the number of a socket follows.
+constexpr std::string_view follow_option = "--follow=";
+
+}  // namespace
 
 int main(int argc, char** argv) {
     return runnel::exit_status_of([&] {
         const std::vector<std::string> words(argv + 1, argv + argc);
+        if (words.size() == 1 && words[0].starts_with(follow_option)) {
+            const int64_t socket = runnel::parse_count(words[0].substr(follow_option.size()), 0);
+            return runnel::viewer::LiveWindow(static_cast<int>(socket)).run();
+        }
         runnel::viewer::App(runnel::parse_view_request(words)).run();
     });
 }

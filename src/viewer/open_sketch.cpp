@@ -126,7 +126,7 @@ void OpenSketch::draw_timing(Box box, Ceilings& ceilings) {
           [&] { draw_speed(context_, player, monitor, ceilings); });
     panel("passes", box.cut_left(std::round(box.width() * 0.46F)),
           [&] { draw_pass_times(monitor); });
-    panel("metrics", box, [&] { draw_metrics(monitor, plotted_metric_); });
+    panel("metrics", box, [&] { draw_metrics(monitor.metrics(), plotted_metric_); });
 }
 
 void OpenSketch::draw_race(const Box& box, Worker& worker) {

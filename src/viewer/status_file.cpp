@@ -4,6 +4,7 @@
 
 #include "runnel/core/format.hpp"
 #include "viewer/app.hpp"
+#include "viewer/live_window.hpp"
 
 namespace runnel::viewer {
 namespace {
@@ -39,12 +40,24 @@ void add_sketch(Json& status, OpenSketch& sketch) {
     }
 }
 
+const char* status_path() {
+    static const char* const path = std::getenv("RUNNEL_VIEWER_STATUS");
+    return path;
+}
+
+void save_status(Json status, const std::map<std::string, Box>& marks) {
+    for (const auto& [name, box] : marks)
+        status["widgets"][name] = {box.low.x, box.low.y, box.high.x, box.high.y};
+    const std::string draft = format_text("{}.new", status_path());
+    std::ofstream(draft) << status.dump(-1, ' ', false, Json::error_handler_t::replace);
+    std::filesystem::rename(draft, status_path());
+}
+
 }  // namespace
 
 // Writes the state and the widgets' boxes as JSON, for the end-to-end tests.
 void App::write_status(const std::map<std::string, Box>& marks) {
-    static const char* const path = std::getenv("RUNNEL_VIEWER_STATUS");
-    if (path == nullptr) return;
+    if (status_path() == nullptr) return;
     Json status{{"frame", frames_},
                 {"events", events_seen_},
                 {"calm_frames", idle_frames_},
@@ -57,8 +70,6 @@ void App::write_status(const std::map<std::string, Box>& marks) {
                 {"gl_objects", context_.device.engine().context()->live_objects()},
                 {"memory", context_.device.memory_in_use()},
                 {"matrix_race", json_of(matrix_.race().rows())}};
-    for (const auto& [name, box] : marks)
-        status["widgets"][name] = {box.low.x, box.low.y, box.high.x, box.high.y};
     status["printed"] = context_.printed.lines();
     status["dropped"] = context_.printed.dropped();
     if (const Document* document = editing() ? editor_.current() : nullptr) {
@@ -68,9 +79,25 @@ void App::write_status(const std::map<std::string, Box>& marks) {
                             {"line", editor_.cursor_line()}};
     }
     if (sketch_) add_sketch(status, *sketch_);
-    const std::string draft = format_text("{}.new", path);
-    std::ofstream(draft) << status.dump(-1, ' ', false, Json::error_handler_t::replace);
-    std::filesystem::rename(draft, path);
+    save_status(std::move(status), marks);
+}
+
+void LiveWindow::write_status() {
+    const std::map<std::string, Box> marks = take_marks();
+    if (status_path() == nullptr) return;
+    Json status{{"frame", frames_},
+                {"events", events_seen_},
+                {"calm_frames", idle_frames_},
+                {"busy", !has_values() || context_.has_pending()},
+                {"errors", context_.errors()},
+                {"notice", context_.notice()},
+                {"step", frame_.step},
+                {"field", frame_.request.field}};
+    for (const auto& [name, value] : frame_.params) status["params"][name] = value;
+    for (const auto& [name, value] : frame_.metrics) status["metrics"][name] = value;
+    if (canvas_) status["probe"] = canvas_->probe();
+    if (canvas_) status["range"] = canvas_->range();
+    save_status(std::move(status), marks);
 }
 
 }  // namespace runnel::viewer

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
+import itertools
+import math
+import numbers
+import operator
 import os
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, TypeAlias
@@ -16,16 +21,74 @@ from numpy.typing import NDArray
 from runnel import _core
 from runnel._array import Array, Operand, value_of
 from runnel._host import Backend, for_device, tell, to_numpy
+from runnel._manifest import Manifest
+from runnel._window import Window
 
 File: TypeAlias = "str | os.PathLike[str]"
-Param: TypeAlias = bool | int | float | str
+Param: TypeAlias = "bool | int | float | str | Sequence[float] | NDArray[Any]"
+
+# The engine has the real limit of a picture's side, and its own message.
+_SIDES = range(2**31)
+
+
+def _text(value: object) -> str:
+    """A param's value as it would be typed after `--set NAME=`."""
+    if isinstance(value, (list, tuple)) or (isinstance(value, np.ndarray) and value.ndim > 0):
+        return ",".join(map(_text, value))
+    return str(value).lower() if isinstance(value, (bool, np.bool_)) else str(value)
 
 
 def _texts(params: Mapping[str, Param]) -> dict[str, str]:
-    return {
-        name: str(value).lower() if isinstance(value, (bool, np.bool_)) else str(value)
-        for name, value in params.items()
-    }
+    return {name: _text(value) for name, value in params.items()}
+
+
+def _sweep_texts(sweep: Mapping[str, Iterable[Param]]) -> list[tuple[str, list[str]]]:
+    texts = []
+    for name, values in sweep.items():
+        # A set has no order, which the members need.
+        is_list = np.iterable(values) and not isinstance(values, (str, Mapping, set, frozenset))
+        if not is_list:
+            raise _core.TypeError(
+                f"the sweep of {name!r} takes a list of values, such as [0.1, 0.2], not {values!r}"
+            )
+        texts.append((_name(name, "a swept param", "rate"), [_text(value) for value in values]))
+    return texts
+
+
+def _param_value(numbers: list[Any]) -> Any:
+    """From a list of components, or a list of those with one for each member."""
+    if isinstance(numbers[0], list):
+        return np.array([_param_value(member) for member in numbers])
+    return tuple(numbers) if len(numbers) > 1 else numbers[0]
+
+
+def _whole(value: Any, what: str, example: int, limits: range) -> int:
+    """The integer, or an error that says what to pass in its place."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        if isinstance(value, numbers.Real) and math.isfinite(value):
+            example = round(value) if round(value) in limits else example
+        raise _core.TypeError(
+            f"{what} must be a whole number, such as {example}, not {value!r}"
+        ) from None
+    if number not in limits:
+        raise _core.InputError(
+            f"{what} must be from {limits.start} to {limits.stop - 1}, not {number}"
+        )
+    return number
+
+
+def _pair(value: Any, what: str, example: str) -> tuple[Any, Any]:
+    if np.shape(value) != (2,) or np.asarray(value).dtype.kind not in "iuf":
+        raise _core.TypeError(f"{what} must be two numbers, such as {example}, not {value!r}")
+    return value[0], value[1]
+
+
+def _name(value: object, what: str, example: str) -> str:
+    if not isinstance(value, str):
+        raise _core.TypeError(f"{what} is given by its name, such as {example!r}, not {value!r}")
+    return value
 
 
 class Picture:
@@ -46,16 +109,20 @@ class Picture:
 
 
 class Simulation:
-    """A running sketch: a built-in's name, a folder, a .toml file or a Shadertoy shader.
+    """A running sketch: a built-in's name, a folder, a .toml file, a Shadertoy shader, or a dict
+    with the keys of a sketch.toml, whose files are relative to the working folder.
 
     Keywords set its params. `inputs` starts fields from arrays or files, whose shapes set the
     params that size them. `resume` goes on from a checkpoint, which knows its sketch. With
     `debug`, `printf` writes to standard error, and `assert` and the bounds checks are on.
+
+    `sweep` gives lists of values for params, or for "seed", and runs every combination as a member
+    of an ensemble; the last name changes fastest. Fields and metrics gain a first axis of members.
     """
 
     def __init__(
         self,
-        sketch: File | None = None,
+        sketch: File | Mapping[str, Any] | None = None,
         /,
         *,
         inputs: Mapping[str, Operand | File] | None = None,
@@ -63,10 +130,17 @@ class Simulation:
         seed: int | None = None,
         backend: Backend = "auto",
         debug: bool = False,
+        sweep: Mapping[str, Iterable[Param]] | None = None,
         **params: Param,
     ) -> None:
+        if sweep is not None and not isinstance(sweep, Mapping):
+            if not np.isscalar(sweep):
+                raise _core.TypeError("sweep takes a dict, such as {'rate': [0.1, 0.2]}")
+            # The sketch may have a param of that name.
+            params["sweep"], sweep = sweep, None
         files, arrays, device_arrays = {}, {}, {}
         for field, source in (inputs or {}).items():
+            _name(field, "a field", "u")
             if isinstance(source, (str, os.PathLike)):
                 files[field] = os.fspath(source)
             elif isinstance(source, Array):
@@ -74,19 +148,24 @@ class Simulation:
             else:
                 arrays[field] = for_device(source)
         self._debug = debug
-        self._running = _core.Running(
-            None if sketch is None else os.fspath(sketch),
-            _texts(params),
-            files,
-            arrays,
-            device_arrays,
-            None if resume is None else os.fspath(resume),
-            seed,
-            backend,
-            debug,
-        )
+        manifest = self._manifest = Manifest(sketch) if isinstance(sketch, Mapping) else None
+        with self._own_words():
+            self._running = _core.Running(
+                None if sketch is None or isinstance(sketch, Mapping) else os.fspath(sketch),
+                None if manifest is None else (manifest.text(), manifest.chosen_files),
+                _texts(params),
+                files,
+                arrays,
+                device_arrays,
+                None if resume is None else os.fspath(resume),
+                None if seed is None else _whole(seed, "the seed", 1, range(2**64)),
+                _name(backend, "a back end", "compute"),
+                bool(debug),
+                _sweep_texts(sweep or {}),
+            )
+        self._sweep = dict(self._running.sweep())
         self._print()
-        tell(self._running.notes)
+        tell(map(self._reworded, self._running.notes))
 
     def __setattr__(self, name: str, value: object) -> None:
         """Refuses an attribute that would seem to change the simulation, and would not."""
@@ -107,12 +186,48 @@ class Simulation:
         return self._running.step_index()
 
     @property
-    def params(self) -> Mapping[str, Param]:
-        return MappingProxyType(self._running.params())
+    def params(self) -> Mapping[str, Any]:
+        """Each param's value: a tuple for a vector, and an array for one that a sweep changes."""
+        params = self._running.params().items()
+        return MappingProxyType({name: _param_value(numbers) for name, numbers in params})
 
     @property
-    def metrics(self) -> dict[str, float]:
-        return self._running.metrics()
+    def members(self) -> list[dict[str, Any]]:
+        """Each member's values of the swept names. Empty unless this is an ensemble."""
+        if not self._sweep:
+            return []
+        params = self.params
+        columns = []
+        for at, name in enumerate(self._sweep):
+            vector, _, component = name.partition(".")
+            if vector not in params:
+                members = itertools.product(*self._sweep.values())
+                columns.append([int(member[at]) for member in members])
+            elif component:
+                columns.append(params[vector][:, "xyzwrgba".index(component) % 4].tolist())
+            else:
+                columns.append(params[name].tolist())
+        return [dict(zip(self._sweep, row, strict=True)) for row in zip(*columns, strict=True)]
+
+    @property
+    def metrics(self) -> dict[str, Any]:
+        """Each is a float; or an array, with an axis for members and one for a vector's parts."""
+        with self._own_words():
+            measured = self._running.metrics()
+        metrics = {}
+        for name, group in itertools.groupby(measured, lambda entry: entry[0].partition(".")[0]):
+            parts = [values for _, values in group]
+            metrics[name] = self._by_member(np.stack(parts, -1) if len(parts) > 1 else parts[0])
+        return dict(sorted(metrics.items()))
+
+    @property
+    def t(self) -> Any:
+        """The time: a float, or an array with each member's."""
+        with self._own_words():
+            times = self._running.time()
+        if not times:
+            raise AttributeError("this sketch has no [time], and so no t; step_index counts steps")
+        return self._by_member(times)
 
     @property
     def fields(self) -> list[str]:
@@ -120,8 +235,10 @@ class Simulation:
 
     def step(self, steps: int = 1) -> None:
         """Raises `RunError` if the state blows up. Ctrl-C stops it after a whole step."""
+        steps = _whole(steps, "the number of steps", 100, range(2**31))
         try:
-            self._running.step(steps)
+            with self._own_words():
+                self._running.step(steps)
         finally:
             self._print()
 
@@ -130,20 +247,24 @@ class Simulation:
 
         A param that sizes a field, or that only the sketch's start reads, needs `restart`.
         """
-        self._running.set(_texts(params))
+        with self._own_words():
+            self._running.set(_texts(params))
 
     def restart(self, /, **params: Param) -> None:
         """Goes back to step 0 and the sketch's own start, without inputs, with these params set."""
-        self._running.restart(_texts(params))
+        with self._own_words():
+            self._running.restart(_texts(params))
         self._print()
 
     def __getitem__(self, field: str) -> NDArray[Any]:
         """A NumPy copy of the field, read-only since changes would not reach the simulation."""
-        values = to_numpy(self._running.read(field))
+        with self._own_words():
+            values = to_numpy(self._running.read(_name(field, "a field", "u")))
         values.flags.writeable = False
         return values
 
     def __setitem__(self, field: str, values: Operand) -> None:
+        _name(field, "a field", "u")
         if isinstance(values, Array):
             self._running.write_on_device(field, value_of(values))
         else:
@@ -151,7 +272,8 @@ class Simulation:
 
     def field(self, name: str) -> Array:
         """A copy of the field that stays on the device. Later steps do not change it."""
-        return Array(self._running.snapshot(name))
+        with self._own_words():
+            return Array(self._running.snapshot(_name(name, "a field", "u")))
 
     def checkpoint(self, path: File) -> None:
         """Saves all that is needed to go on, for `resume`, the command line or the viewer.
@@ -169,9 +291,41 @@ class Simulation:
         range: tuple[float, float] | None = None,
     ) -> Picture:
         """What the sketch's `[view]` shows. `size` is the width and height."""
-        packed = to_numpy(self._running.render(size, colormap, range))
+        if size is not None:
+            width, height = _pair(size, "the size", "(640, 480)")
+            size = (
+                _whole(width, "the width", 640, _SIDES),
+                _whole(height, "the height", 480, _SIDES),
+            )
+        if colormap is not None:
+            _name(colormap, "a colour map", "viridis")
+        ends = None if range is None else _pair(range, "the range", "(0.0, 1.0)")
+        with self._own_words():
+            packed = to_numpy(self._running.render(size, colormap, ends))
         return Picture(packed[..., None].view(np.uint8))
+
+    def view(self, field: str | None = None) -> Window:
+        """Opens a window that follows the simulation as it is stepped, and returns at once.
+
+        It shows `field`, or else the sketch's `[view]`. Without a display it raises `RunError`.
+        """
+        return Window(self._running, None if field is None else _name(field, "a field", "u"))
+
+    def _by_member(self, values: Any) -> Any:
+        return np.array(values) if self._sweep else values[0]
+
+    def _reworded(self, message: str) -> str:
+        return self._manifest.reworded(message) if self._manifest else message
+
+    @contextlib.contextmanager
+    def _own_words(self) -> Iterator[None]:
+        """Makes errors name the keys of the user's dict, if there is one."""
+        try:
+            yield
+        except _core.Error as error:
+            error.args = (self._reworded(str(error)),)
+            raise
 
     def _print(self) -> None:
         for line in self._running.take_printed() if self._debug else ():
-            print(line, file=sys.stderr)
+            print(self._reworded(line), file=sys.stderr)

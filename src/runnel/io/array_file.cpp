@@ -206,6 +206,10 @@ LoadedArray load_array(const std::string& source, const LoadOptions& options) {
     return loaded;
 }
 
+fs::path file_of_source(const std::string& source) {
+    return parse_source(source).path;
+}
+
 std::optional<Table> load_table(const std::string& source, TableRequest request) {
     const Source parsed = parse_source(source);
     if (format_of(parsed.path).content != Content::table) return std::nullopt;

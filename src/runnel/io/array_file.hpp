@@ -18,6 +18,9 @@ struct OutputTarget {
 /// followed by the columns to take, "bodies.csv:x,y,z", and that of an .npz by an array's name.
 LoadedArray load_array(const std::string& source, const LoadOptions& options = {});
 
+/// The file that `load_array` would open for this source.
+std::filesystem::path file_of_source(const std::string& source);
+
 /// load_array() with the header's names and every cell's text. Nothing if `source` is no table.
 std::optional<Table> load_table(const std::string& source, TableRequest request);
 

@@ -18,6 +18,6 @@ void draw_speed(const ViewerContext& context, Player& player, const Monitor& mon
                 Ceilings& ceilings);
 void draw_pass_times(const Monitor& monitor);
 /// `shown` is the metric that is plotted.
-void draw_metrics(const Monitor& monitor, size_t& shown);
+void draw_metrics(const std::vector<Series>& metrics, size_t& shown);
 
 }  // namespace runnel::viewer

@@ -109,8 +109,7 @@ void draw_pass_times(const Monitor& monitor) {
     chart("pass_times", lines, {.x_name = "step", .y_unit = "ms", .from_zero = true});
 }
 
-void draw_metrics(const Monitor& monitor, size_t& shown) {
-    const std::vector<Series>& metrics = monitor.metrics();
+void draw_metrics(const std::vector<Series>& metrics, size_t& shown) {
     heading("Metrics");
     if (metrics.empty()) return wrapped_text("This sketch has no [metrics].");
     if (shown >= metrics.size()) shown = 0;

@@ -27,6 +27,12 @@ void thin_out(std::vector<ChartPoint>& points) {
 
 }  // namespace
 
+void add_to_history(Series& metric, const ChartPoint& point) {
+    if (!metric.points.empty() && metric.points.back().x == point.x) metric.points.pop_back();
+    metric.points.push_back(point);
+    thin_out(metric.points);
+}
+
 void Monitor::update(Player& player) {
     if (starts_ != player.starts()) {
         *this = {};
@@ -73,10 +79,8 @@ void Monitor::take_metrics(Player& player) {
     const auto step = static_cast<double>(simulation.step_index());
     bool finite = true;
     for (Series& metric : metrics_) {
-        if (!metric.points.empty() && metric.points.back().x == step) metric.points.pop_back();
-        metric.points.push_back({step, simulation.metric(metric.name)});
+        add_to_history(metric, {step, simulation.metric(metric.name)});
         finite &= std::isfinite(metric.points.back().y);
-        thin_out(metric.points);
     }
     next_measuring_time_ =
         now() + std::max(metric_seconds, compiles ? 0 : metric_rest * (now() - began));

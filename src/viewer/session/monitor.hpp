@@ -5,6 +5,9 @@
 
 namespace runnel::viewer {
 
+/// Adds a metric's point, in place of one for the same step. A long history is thinned out.
+void add_to_history(Series& metric, const ChartPoint& point);
+
 /// The history of one simulation's speed and metrics.
 class Monitor {
 public:

@@ -34,6 +34,12 @@ SketchRun start(ViewerContext& context, const Launch& launch, const Sketch& sket
                        .debug = launch.debug ? context.printed.log() : nullptr};
     if (!launch.resume.empty()) {
         Checkpoint saved = load_checkpoint(launch.resume);
+        if (!saved.sweep.empty()) {
+            throw_input_error(
+                "{} is of an ensemble, and the viewer runs one simulation; in Python, "
+                "Simulation(resume=...).view() shows each member",
+                launch.resume);
+        }
         saved.seed = launch.seed.value_or(saved.seed);
         options.resume = std::make_shared<Checkpoint>(std::move(saved));
     }
@@ -146,13 +152,15 @@ void Player::set_debug(bool debug) {
     simulation_.prepare(steps_for_every_kernel);
 }
 
-void Player::reload(const Sketch& edited, const std::string& source) {
+void Player::reload(Sketch edited, const std::string& source) {
     Launch launch = launch_;
     launch.sketch = source;
     launch.params = carry_settings(launch.params, sketch(), edited);
     std::erase_if(launch.inputs, [&](const auto& input) {
         return find_named(edited.fields, input.first) == nullptr;
     });
+    // An input still overrides the sketch's own file, however that has changed.
+    for (const auto& input : launch.inputs) edited.data_files.erase(input.first);
     const int pace = sketch().view.steps_per_frame;
     if (has_faulted()) {
         restart(std::move(launch), edited);
@@ -188,7 +196,9 @@ void Player::set_param(const std::string& name, const std::string& text) {
     const auto record = [&](const ParamSpec& param) {
         launch_.params[param.name] = format_option(param, simulation_.params().at(param.name));
     };
-    record(require_named(sketch().params, name, "param"));
+    launch_.params = by_component(sketch(), launch_.params);
+    for (const auto& setting : by_component(sketch(), {{name, text}}))
+        record(require_named(sketch().params, setting.first, "param"));
     if (shapes == shapes_of(simulation_)) {
         // Even at step 0, since [[init]] has run with the old value.
         diverged_ = true;
@@ -223,9 +233,15 @@ void Player::paint(const Stroke& stroke) {
     ++version_;
 }
 
+void Player::write(const std::string& field, HostArray values) {
+    simulation_.write(field, std::move(values));
+    ++version_;
+}
+
 void Player::load_data(const std::string& file, const std::string& field) {
     Launch launch = launch_;
     const LoadedArray loaded = load_field(sketch(), field, file);
+    launch.params = by_component(sketch(), launch.params);
     // The file's own params and shape override earlier settings.
     for (const auto& [name, value] : loaded.params) launch.params.erase(name);
     if (loaded.params.contains("box")) {

@@ -27,17 +27,21 @@ public:
     void advance();
     void step_once();
     void reset();
+    /// `name` may be a vector, or one of its components.
     void set_param(const std::string& name, const std::string& text);
     void set_backend(Backend backend);
     void set_debug(bool debug);
     /// Continues with an edited sketch, which was loaded from `source`.
-    void reload(const Sketch& edited, const std::string& source);
+    void reload(Sketch edited, const std::string& source);
     void paint(const Stroke& stroke);
     /// These two are described in shadertoy_controls.hpp.
     void point_at_shadertoy(const std::optional<std::array<double, 3>>& at);
     void press_shadertoy_key(int code, bool down);
     /// Starts again with the file in `field`, and in any other field whose columns it has.
     void load_data(const std::string& file, const std::string& field);
+    /// For a simulation that runs elsewhere: starts again with another sketch, and sets a field.
+    void replace(const Sketch& sketch) { restart(launch_, sketch); }
+    void write(const std::string& field, HostArray values);
 
     bool playing = true;
     int steps_per_frame = 1;

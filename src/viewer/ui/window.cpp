@@ -126,7 +126,7 @@ Window::Window() {
     gl::reserve_driver_cache();
     if (glfwInit() == 0) {
         throw_run_error(
-            "cannot open a window: {}. `runnel run` needs no display; see `runnel --help`",
+            "cannot open a window: {}. `runnel run` needs no display, nor does render() in Python",
             glfw_problem());
     }
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);

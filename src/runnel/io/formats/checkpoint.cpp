@@ -48,6 +48,7 @@ json header_of(const Checkpoint& checkpoint) {
             {"has_16_bit_picture", checkpoint.has_16_bit_picture},
             {"sweep", json::array_t(checkpoint.sweep.begin(), checkpoint.sweep.end())},
             {"timelines", checkpoint.timelines},
+            {"files", checkpoint.carried_files},
             {"fields", fields}};
 }
 
@@ -94,7 +95,7 @@ private:
     uint32_t crc_ = 0;
 };
 
-Checkpoint read_body(const json& header, Reader& reader) {
+Checkpoint read_settings(const json& header) {
     Checkpoint checkpoint{header.at("source"),
                           header.at("title"),
                           parse_seed(header.at("digest").get<std::string>()),
@@ -104,8 +105,14 @@ Checkpoint read_body(const json& header, Reader& reader) {
     checkpoint.has_16_bit_picture = header.value("has_16_bit_picture", false);
     checkpoint.sweep = header.value("sweep", checkpoint.sweep);
     checkpoint.timelines = header.value("timelines", checkpoint.timelines);
+    checkpoint.carried_files = header.value("files", checkpoint.carried_files);
     if (checkpoint.step < 0 || checkpoint.step > INT32_MAX)
         throw_input_error("its step is {}", checkpoint.step);
+    return checkpoint;
+}
+
+Checkpoint read_body(const json& header, Reader& reader) {
+    Checkpoint checkpoint = read_settings(header);
     for (const json& field : header.at("fields")) {
         const DType dtype = parse_dtype(field.at("dtype").get<std::string>());
         const Shape shape = field.at("shape");
@@ -122,7 +129,7 @@ Checkpoint read_body(const json& header, Reader& reader) {
     return checkpoint;
 }
 
-Checkpoint read_checkpoint(std::istream& input) {
+Checkpoint read_checkpoint(std::istream& input, bool with_fields) {
     Reader reader(input);
     if (reader.left() < std::ssize(checkpoint_magic) ||
         reader.text(checkpoint_magic.size()) != checkpoint_magic)
@@ -146,7 +153,8 @@ Checkpoint read_checkpoint(std::istream& input) {
         return true;
     };
     try {
-        return read_body(json::parse(text, stay_shallow), reader);
+        const json header = json::parse(text, stay_shallow);
+        return with_fields ? read_body(header, reader) : read_settings(header);
     } catch (const json::exception& error) {
         throw_input_error("the checkpoint is damaged: {}", error.what());
     }
@@ -181,7 +189,14 @@ PendingFile stage_checkpoint(const std::filesystem::path& path, const Checkpoint
 Checkpoint load_checkpoint(const std::filesystem::path& path) {
     return naming_file(path, [&] {
         std::ifstream input = open_input(path);
-        return read_checkpoint(input);
+        return read_checkpoint(input, true);
+    });
+}
+
+Checkpoint load_checkpoint_header(const std::filesystem::path& path) {
+    return naming_file(path, [&] {
+        std::ifstream input = open_input(path);
+        return read_checkpoint(input, false);
     });
 }
 

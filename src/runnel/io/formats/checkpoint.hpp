@@ -40,11 +40,15 @@ struct Checkpoint {
     /// For each member of a sketch with `[time]`: a time, the step that had it, and `dt` since
     /// then.
     std::vector<std::tuple<double, int64_t, double>> timelines;
+    /// As in `Sketch`: the text of a sketch that has no folder to be loaded from.
+    std::map<std::string, std::string> carried_files;
 };
 
 PendingFile stage_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);
 /// Refuses a file that is cut short, changed, or of a later format.
 Checkpoint load_checkpoint(const std::filesystem::path& path);
+/// Reads only the header, and so leaves `fields` empty.
+Checkpoint load_checkpoint_header(const std::filesystem::path& path);
 /// Whether the file starts with a checkpoint's magic bytes, whatever its name.
 bool is_checkpoint(const std::filesystem::path& path);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 
 #include "runnel/io/formats/checkpoint.hpp"
 #include "runnel/sketch/model/sketch.hpp"
@@ -27,12 +28,16 @@ public:
     static SketchFiles builtin(const std::string& name);
     /// A sketch in another folder of assets/, such as "starter", which `runnel new` copies.
     static SketchFiles embedded(std::string_view folder);
+    /// A manifest that a program wrote from a dict. Its files are relative to the working folder,
+    /// and its data files must lie there, unless their sources are among `chosen_files`.
+    static SketchFiles from_dict(std::string manifest, std::set<std::string> chosen_files);
 
     Sketch load();
     bool on_disk() const { return on_disk_; }
     /// The files that the last `load` asked for, even if it failed. The main file comes first.
     const std::vector<File>& files() const { return files_; }
-    /// The paths of `files()`; none for a built-in sketch.
+    const std::map<std::string, DataFile>& data_files() const { return data_files_; }
+    /// The paths of `files()` and `data_files()`; none for a built-in sketch.
     std::vector<std::string> paths_on_disk() const;
 
     /// True if the files differ from what was loaded, and have not changed since the previous call,
@@ -50,14 +55,22 @@ private:
     /// Refuses a file outside the folder unless it is a shader. A sketch from a stranger could
     /// otherwise put any of the user's files into a message or a result.
     std::optional<std::string> read_allowed(const std::string& path) const;
+    std::optional<std::string> read_source(const std::string& path) const;
+    /// Completes the data files that the manifest named with where they lie, and their stamps.
+    void locate_data_files(Sketch& sketch) const;
 
     std::string main_;
     bool on_disk_;
     std::vector<File> files_;
     std::vector<File> last_seen_;
+    /// Files that are given as text: a dict's manifest, or all that a checkpoint carries.
+    std::map<std::string, std::string> given_texts_;
+    std::set<std::string> chosen_files_;
+    std::map<std::string, DataFile> data_files_;
 };
 
-/// `name` is a folder, a .toml file, a Shadertoy shader, or failing those a built-in sketch.
+/// `name` is a folder, a .toml file, a Shadertoy shader, a checkpoint that carries its sketch, or
+/// failing those a built-in sketch.
 Sketch load_sketch(const std::string& name);
 Sketch load_builtin_sketch(const std::string& name);
 std::vector<std::string> builtin_sketch_names();
@@ -65,7 +78,7 @@ std::vector<std::string> builtin_sketch_names();
 std::string short_name_of(const std::string& sketch);
 
 /// The name that loads a checkpoint's sketch. Refuses a sketch whose files are gone.
-std::string source_of(const Checkpoint& checkpoint);
+std::string sketch_of_checkpoint(const std::string& path);
 
 /// The file's bytes, or nothing if it does not exist.
 std::optional<std::string> read_if_present(const std::string& path);

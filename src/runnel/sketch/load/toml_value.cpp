@@ -79,6 +79,17 @@ TomlValue convert(const toml::node& node, std::string_view name, const std::stri
     return result;
 }
 
+void name_origins_by_key(TomlValue& value, const std::string& path) {
+    value.origin = {path.empty() ? std::string(dict_manifest_name) : path, 1};
+    value.is_from_dict = true;
+    for (size_t index = 0; index < value.children.size(); ++index) {
+        TomlValue& child = value.children[index];
+        name_origins_by_key(child, value.type == Type::list ? format_text("{}[{}]", path, index)
+                                   : path.empty()           ? child.name
+                                                            : path + "." + child.name);
+    }
+}
+
 void expect(const TomlValue& value, bool satisfied, std::string_view wanted) {
     if (!satisfied) value.reject(format_text("'{}' must be {}", value.name, wanted));
 }
@@ -91,7 +102,7 @@ double TomlValue::number() const {
 }
 
 bool TomlValue::flag() const {
-    expect(*this, type == Type::boolean, "true or false");
+    expect(*this, type == Type::boolean, is_from_dict ? "True or False" : "true or false");
     return number_value != 0;
 }
 
@@ -102,13 +113,14 @@ const std::string& TomlValue::text() const {
 
 const std::vector<TomlValue>& TomlValue::list() const {
     expect(*this, type == Type::list,
-           type == Type::table ? format_text("a list; write [[{}]] for each entry", name)
-                               : "a list in [brackets]");
+           type == Type::table && !is_from_dict
+               ? format_text("a list; write [[{}]] for each entry", name)
+               : "a list in [brackets]");
     return children;
 }
 
 const std::vector<TomlValue>& TomlValue::table() const {
-    expect(*this, type == Type::table, "a table of key = value");
+    expect(*this, type == Type::table, is_from_dict ? "a dict" : "a table of key = value");
     return children;
 }
 
@@ -127,6 +139,12 @@ Formula TomlValue::formula(const std::vector<std::string>& known) const {
         reject(error.what());
     }
     for (const std::string& used : parsed.names()) {
+        const auto component = std::ranges::find_if(
+            known, [&](const std::string& other) { return other.starts_with(used + "."); });
+        if (component != known.end()) {
+            reject(format_text("'{}' is a vector, and a formula takes one component, such as {}",
+                               used, *component));
+        }
         if (std::ranges::count(known, used) == 0) reject(unknown("name", used, known));
     }
     return parsed;
@@ -175,7 +193,9 @@ TomlValue parse_toml(std::string_view text, const std::string& file) {
     if (std::ranges::count(text, '.') > max_dots)
         throw_input_error(Origin{file, 1}, "a manifest has at most {} dots", max_dots);
     try {
-        return convert(parse_safely(without_byte_order_mark(text)), "sketch", file);
+        TomlValue root = convert(parse_safely(without_byte_order_mark(text)), "sketch", file);
+        if (file == dict_manifest_name) name_origins_by_key(root, "");
+        return root;
     } catch (const toml::parse_error& error) {
         throw_input_error(
             {file, static_cast<int>(error.source().begin.line)},

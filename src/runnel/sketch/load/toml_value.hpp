@@ -7,6 +7,10 @@
 
 namespace runnel {
 
+/// The file name of a manifest that a program gave as a dict. Its user never saw the TOML, so each
+/// value's origin is the path of its key, such as `step[0].writes`, in place of a file.
+constexpr std::string_view dict_manifest_name = "<dict>";
+
 /// A value of a TOML file. Its accessors refuse the wrong type, with the file, line and key.
 struct TomlValue {
     enum class Type { integer, real, boolean, text, list, table };
@@ -21,6 +25,7 @@ struct TomlValue {
     std::vector<TomlValue> children;
     /// The text starts on the line after its opening quotes.
     bool starts_on_next_line = false;
+    bool is_from_dict = false;
 
     Origin origin_of_text() const {
         return {origin.file, origin.line + (starts_on_next_line ? 1 : 0)};

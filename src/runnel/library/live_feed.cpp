@@ -1,0 +1,120 @@
+#include "runnel/library/live_feed.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runnel/compute/transfer.hpp"
+#include "runnel/core/named.hpp"
+#include "runnel/render/view.hpp"
+#include "runnel/sketch/load/sketch_files.hpp"
+
+namespace runnel {
+namespace {
+
+/// The pause after reading a frame is this multiple of its time, so frames take a twentieth.
+constexpr int frame_rest = 19;
+
+bool is_drawable(const FieldSpec& field) {
+    return !field.type.is_array && !field.is_scratch;
+}
+
+/// The sketch as `LiveFrame` has it, for a frame with the values of these fields.
+Sketch sketch_to_show(const SketchRun& simulation, const ParamValues& params,
+                      const std::vector<std::string>& sent) {
+    const Sketch& sketch = simulation.sketch();
+    const auto work_out = [&](std::span<Formula> formulas) {
+        for (Formula& formula : formulas) formula = evaluate(formula, params);
+    };
+    Sketch shown{.title = sketch.title.empty() ? short_name_of(sketch.source) : sketch.title,
+                 .description = sketch.description};
+    if (sketch.title.empty() && !sketch.carried_files.empty()) shown.title = "Simulation";
+    shown.view = sketch.view;
+    if (shown.view.range) work_out(*shown.view.range);
+    if (shown.view.balls) {
+        work_out({&shown.view.balls->radius, 1});
+        work_out(shown.view.balls->range);
+    }
+    for (const FieldSpec& field : sketch.fields) {
+        if (!is_drawable(field)) continue;
+        std::vector<Formula>& shape = shown.fields.emplace_back(field).shape;
+        work_out(shape);
+        if (std::ranges::count(sent, field.name) == 0) std::ranges::fill(shape, Formula{0});
+    }
+    return shown;
+}
+
+}  // namespace
+
+LiveFeed::LiveFeed(int socket, const Sketch& sketch, std::string field)
+    : socket_(socket), first_field_(field.empty() ? sketch.view.field : std::move(field)) {
+    const FieldSpec& first = require_named(sketch.fields, first_field_, "field");
+    if (is_drawable(first)) return;
+    throw_input_error("'{}' cannot be drawn; let a [[measure]] pass sum it up in a field",
+                      first.name);
+}
+
+LiveFeed::~LiveFeed() {
+    socket_.shut_down();
+}
+
+void LiveFeed::take_requests() {
+    while (!is_closed_ && socket_.has_news()) {
+        wanted_ = socket_.receive_request();
+        is_closed_ = !wanted_;
+    }
+    if (wanted_ && wanted_->field.empty()) wanted_->field = first_field_;
+}
+
+void LiveFeed::serve(Device& device, SketchRun& simulation, int64_t version) {
+    take_requests();
+    if (!wanted_) return;
+    const Clock::time_point began = Clock::now();
+    // A user who asks for something else need not wait for the pause to end.
+    if (*wanted_ == frame_.request && (version == sent_version_ || began < next_frame_)) return;
+    if (sending_.valid() && sending_.wait_for(Clock::duration{}) != std::future_status::ready)
+        return;
+    frame_.request = *std::exchange(wanted_, std::nullopt);
+    sent_version_ = version;
+    read_frame(device, simulation);
+    sending_ = std::async(std::launch::async, [this] { socket_.send(frame_); });
+    // One slow frame, as when a kernel is compiled, does not earn a long pause.
+    const Clock::duration cost = Clock::now() - began;
+    next_frame_ = began + cost + frame_rest * std::min(cost, std::exchange(last_cost_, cost));
+}
+
+void LiveFeed::read_frame(Device& device, SketchRun& simulation) {
+    const Sketch& sketch = simulation.sketch();
+    std::vector<std::string> fields{frame_.request.field};
+    if (const auto& balls = sketch.view.balls;
+        balls && fields[0] == sketch.view.field && balls->color != fields[0])
+        fields.push_back(balls->color);
+    auto spare = std::move(frame_.values);
+    const int64_t member = frame_.request.member;
+    const ParamValues& params = simulation.member_params(member);
+    frame_ = {frame_.request, sketch_to_show(simulation, params, fields), simulation.step_index()};
+    frame_.members = simulation.members();
+    for (const ParamSpec& param : sketch.params) {
+        if (!param.hidden && !param.is_component())
+            frame_.params.emplace_back(param.name, format_param(param, params));
+    }
+    try {
+        for (size_t index = 0; index < fields.size(); ++index) {
+            const Array values = member_values(device, simulation, fields[index], member);
+            const bool fits = index < spare.size() &&
+                              spare[index].second.dtype() == values.dtype() &&
+                              spare[index].second.shape() == values.shape();
+            HostArray copy =
+                fits ? std::move(spare[index].second) : HostArray(values.dtype(), values.shape());
+            download_into(device, copy, values);
+            frame_.values.emplace_back(fields[index], std::move(copy));
+        }
+        for (const MetricSpec& metric : sketch.metrics)
+            frame_.metrics.emplace_back(metric.name,
+                                        simulation.member_metrics(metric.name).at(member));
+    } catch (const Error& error) {
+        // The program did not ask for these values, so only the window hears of it.
+        frame_.error = error.what();
+    }
+}
+
+}  // namespace runnel

@@ -1,0 +1,198 @@
+#include "runnel/library/live_frame.hpp"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <bit>
+#include <nlohmann/json.hpp>
+
+// A message is its header's length, the header as JSON, and then the bytes of any arrays.
+
+namespace runnel {
+namespace {
+
+using nlohmann::json;
+
+/// Raise this with any change here: the module may find a viewer of another release on the PATH.
+constexpr int live_protocol = 1;
+
+void send_bytes(int descriptor, std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::send(descriptor, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+        if (count < 0 && errno != EINTR) return;
+        if (count > 0) bytes = bytes.subspan(count);
+    }
+}
+
+bool receive_bytes(int descriptor, std::span<std::byte> bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = recv(descriptor, bytes.data(), bytes.size(), 0);
+        if (count == 0 || (count < 0 && errno != EINTR)) return false;
+        if (count > 0) bytes = bytes.subspan(count);
+    }
+    return true;
+}
+
+void send_header(int descriptor, json header) {
+    header["protocol"] = live_protocol;
+    const std::string text = header.dump(-1, ' ', false, json::error_handler_t::replace);
+    const auto length = static_cast<uint32_t>(text.size());
+    std::string message(reinterpret_cast<const char*>(&length), sizeof length);
+    message += text;
+    send_bytes(descriptor, std::as_bytes(std::span(message)));
+}
+
+std::optional<json> receive_header(int descriptor) {
+    uint32_t length = 0;
+    if (!receive_bytes(descriptor, std::as_writable_bytes(std::span(&length, 1))))
+        return std::nullopt;
+    std::string text(length, '\0');
+    if (!receive_bytes(descriptor, std::as_writable_bytes(std::span(text)))) return std::nullopt;
+    json header = json::parse(text);
+    if (header.at("protocol") != live_protocol)
+        throw_run_error("runnel-viewer and the Python module are of different releases");
+    return header;
+}
+
+/// JSON has no NaN or infinity, so real numbers go as their bits.
+json real_to_json(double value) {
+    return std::bit_cast<uint64_t>(value);
+}
+
+double real_from_json(const json& bits) {
+    return std::bit_cast<double>(bits.get<uint64_t>());
+}
+
+json numbers_to_json(std::span<const Formula> numbers) {
+    json list = json::array();
+    for (const Formula& number : numbers) list.push_back(real_to_json(number.evaluate({})));
+    return list;
+}
+
+std::array<Formula, 2> range_from_json(const json& ends) {
+    return {real_from_json(ends.at(0)), real_from_json(ends.at(1))};
+}
+
+json request_to_json(const LiveRequest& request) {
+    return {{"field", request.field}, {"member", request.member}};
+}
+
+LiveRequest request_from_json(const json& request) {
+    return {request.at("field"), request.at("member")};
+}
+
+json sketch_to_json(const Sketch& sketch) {
+    const ViewSpec& view = sketch.view;
+    json result{{"title", sketch.title},
+                {"description", sketch.description},
+                {"field", view.field},
+                {"particles", view.particles},
+                {"volume", view.volume},
+                {"colormap", view.colormap},
+                {"pixels", view.cells_are_pixels}};
+    if (view.range) result["range"] = numbers_to_json(*view.range);
+    if (view.balls) {
+        result["balls"] = {{"radius", real_to_json(view.balls->radius.evaluate({}))},
+                           {"color", view.balls->color},
+                           {"range", numbers_to_json(view.balls->range)}};
+    }
+    for (const FieldSpec& field : sketch.fields) {
+        result["fields"].push_back({{"name", field.name},
+                                    {"type", field.type.glsl},
+                                    {"doc", field.doc},
+                                    {"shape", numbers_to_json(field.shape)}});
+    }
+    return result;
+}
+
+Sketch sketch_from_json(const json& saved) {
+    Sketch sketch{.title = saved.at("title"), .description = saved.at("description")};
+    ViewSpec& view = sketch.view;
+    view.field = saved.at("field");
+    view.particles = saved.at("particles");
+    view.volume = saved.at("volume");
+    view.colormap = saved.at("colormap");
+    view.cells_are_pixels = saved.at("pixels");
+    if (saved.contains("range")) view.range = range_from_json(saved["range"]);
+    if (saved.contains("balls")) {
+        const json& balls = saved["balls"];
+        view.balls = BallSpec{real_from_json(balls.at("radius")), balls.at("color"),
+                              range_from_json(balls.at("range"))};
+    }
+    for (const json& entry : saved.at("fields")) {
+        FieldSpec& field = sketch.fields.emplace_back();
+        field.name = entry.at("name");
+        field.type = cell_type_named(entry.at("type").get<std::string>()).value();
+        field.doc = entry.at("doc");
+        for (const json& axis : entry.at("shape")) field.shape.emplace_back(real_from_json(axis));
+    }
+    return sketch;
+}
+
+}  // namespace
+
+LiveSocket::~LiveSocket() {
+    close(descriptor_);
+}
+
+void LiveSocket::shut_down() const {
+    shutdown(descriptor_, SHUT_RDWR);
+}
+
+bool LiveSocket::has_news() const {
+    pollfd waiting{.fd = descriptor_, .events = POLLIN};
+    return poll(&waiting, 1, 0) > 0;
+}
+
+void LiveSocket::send(const LiveRequest& request) const {
+    send_header(descriptor_, request_to_json(request));
+}
+
+std::optional<LiveRequest> LiveSocket::receive_request() const {
+    const std::optional<json> header = receive_header(descriptor_);
+    return header ? std::optional(request_from_json(*header)) : std::nullopt;
+}
+
+void LiveSocket::send(const LiveFrame& frame) const {
+    json header{{"request", request_to_json(frame.request)},
+                {"sketch", sketch_to_json(frame.sketch)},
+                {"step", frame.step},
+                {"params", frame.params},
+                {"members", frame.members},
+                {"error", frame.error}};
+    for (const auto& [name, value] : frame.metrics)
+        header["metrics"].push_back({{"name", name}, {"value", real_to_json(value)}});
+    for (const auto& [name, array] : frame.values) {
+        header["values"].push_back(
+            {{"name", name}, {"dtype", name_of(array.dtype())}, {"shape", array.shape()}});
+    }
+    send_header(descriptor_, std::move(header));
+    for (const auto& [name, array] : frame.values) send_bytes(descriptor_, array.bytes());
+}
+
+std::optional<LiveFrame> LiveSocket::receive_frame() const {
+    const std::optional<json> header = receive_header(descriptor_);
+    if (!header) return std::nullopt;
+    LiveFrame frame{.request = request_from_json(header->at("request")),
+                    .sketch = sketch_from_json(header->at("sketch")),
+                    .step = header->at("step"),
+                    .params = header->at("params"),
+                    .members = header->at("members"),
+                    .error = header->at("error")};
+    for (const json& metric : header->value("metrics", json::array()))
+        frame.metrics.emplace_back(metric.at("name"), real_from_json(metric.at("value")));
+    for (const json& entry : header->value("values", json::array())) {
+        HostArray array(parse_dtype(entry.at("dtype").get<std::string>()),
+                        entry.at("shape").get<Shape>());
+        if (!receive_bytes(descriptor_, array.bytes())) return std::nullopt;
+        frame.values.emplace_back(entry.at("name"), std::move(array));
+    }
+    return frame;
+}
+
+bool have_same_sketch(const LiveFrame& a, const LiveFrame& b) {
+    return sketch_to_json(a.sketch) == sketch_to_json(b.sketch);
+}
+
+}  // namespace runnel

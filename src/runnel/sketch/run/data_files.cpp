@@ -1,0 +1,101 @@
+#include "runnel/sketch/run/data_files.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "runnel/core/named.hpp"
+#include "runnel/io/streams/gzip.hpp"
+#include "runnel/sketch/load/read_data.hpp"
+
+namespace runnel {
+namespace {
+
+/// A copy on disk of an embedded file, since the readers of archives and tables take a path.
+class UnpackedFile {
+public:
+    explicit UnpackedFile(const DataFile& data) {
+        const std::string name = readable_file(data).filename();
+        folder_ = std::filesystem::temp_directory_path() / "runnel-XXXXXX";
+        if (mkdtemp(folder_.data()) == nullptr) throw_write_error(folder_, errno);
+        PendingFile(folder_ + "/" + name, std::bind_front(copy_data_file, data)).commit();
+        source_ = format_text("{}/{}{}", folder_, name,
+                              data.source.substr(file_of_source(data.source).native().size()));
+    }
+    UnpackedFile(const UnpackedFile&) = delete;
+    UnpackedFile& operator=(const UnpackedFile&) = delete;
+    ~UnpackedFile() {
+        std::error_code ignored;
+        std::filesystem::remove_all(folder_, ignored);
+    }
+
+    const std::string& source() const { return source_; }
+
+private:
+    std::string folder_;
+    std::string source_;
+};
+
+LoadedArray load_data_file(const Sketch& sketch, const std::string& field, const DataFile& data) {
+    readable_file(data);
+    try {
+        return load_field(sketch, field,
+                          data.is_embedded ? UnpackedFile(data).source() : data.source);
+    } catch (const InputError& error) {
+        throw_input_error(data.origin, error.what());
+    }
+}
+
+/// Whether the field has the same file, type and shape in both versions of a sketch.
+bool starts_alike(const Sketch& before, const Sketch& after, const std::string& field) {
+    if (!before.data_files.contains(field)) return false;
+    const DataFile& old_data = before.data_files.at(field);
+    const DataFile& new_data = after.data_files.at(field);
+    const FieldSpec& old_spec = require_named(before.fields, field, "field");
+    const FieldSpec& new_spec = require_named(after.fields, field, "field");
+    // A built-in sketch that goes on as its copy has the same data in another place.
+    const bool same_data = old_data.is_embedded ||
+                           (old_data.source == new_data.source && old_data.stamp == new_data.stamp);
+    return same_data && old_spec.type.glsl == new_spec.type.glsl &&
+           old_spec.columns == new_spec.columns &&
+           std::ranges::equal(old_spec.shape, new_spec.shape, {}, &Formula::text, &Formula::text);
+}
+
+template <typename Params>
+void erase_sizes_of(const Sketch& sketch, const std::string& field, Params& params) {
+    for (const Formula& axis : require_named(sketch.fields, field, "field").shape)
+        params.erase(axis.lone_name().value_or(""));
+}
+
+/// A Life pattern is centred in the grid, whose size it leaves to the user.
+bool sets_sizes(const DataFile& data) {
+    return data_extension(file_of_source(data.source)) != ".rle";
+}
+
+}  // namespace
+
+std::vector<std::string> load_data_files(const Sketch& sketch, RunOptions& options,
+                                         const Checkpoint* resumed, const Sketch* before) {
+    std::vector<std::string> notes;
+    for (const auto& [field, data] : sketch.data_files) {
+        const bool has_values =
+            options.inputs.contains(field) || options.device_inputs.contains(field) ||
+            (resumed != nullptr && find_named(resumed->fields, field) != nullptr) ||
+            (before != nullptr && starts_alike(*before, sketch, field));
+        if (has_values) continue;
+        // An edited file may have another size than the one that it gave the run before.
+        if (before != nullptr && sets_sizes(data)) erase_sizes_of(sketch, field, options.params);
+        LoadedArray loaded = load_data_file(sketch, field, data);
+        notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
+        options.inputs.emplace(field, std::move(loaded));
+    }
+    return notes;
+}
+
+ParamValues without_sizes_from_files(const Sketch& sketch, ParamValues chosen) {
+    for (const auto& [field, data] : sketch.data_files) {
+        if (sets_sizes(data)) erase_sizes_of(sketch, field, chosen);
+    }
+    return chosen;
+}
+
+}  // namespace runnel
