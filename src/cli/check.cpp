@@ -29,18 +29,27 @@ std::string allowed_values(const ParamSpec& param) {
     return "";
 }
 
-Json json_value(const ParamSpec& param, double value) {
-    return std::visit([](const auto& typed) { return Json(typed); }, typed_value(param, value));
+/// A vector's type, and what its components allow.
+std::string allowed_vectors(const ParamSpec& param, const Sketch& sketch) {
+    std::vector<std::string> limits;
+    limits.reserve(param.components.size());
+    for (const std::string& name : param.components)
+        limits.push_back(allowed_values(require_named(sketch.params, name, "param")));
+    if (std::ranges::count(limits, limits[0]) == std::ssize(limits)) limits.resize(1);
+    const std::string each = format_text("{}", fmt::join(limits, "; "));
+    return (param.is_color ? "color" : glsl_type_of(param)) + (each.empty() ? "" : ", " + each);
 }
 
 Section describe_params(const Sketch& sketch, const ParamValues& params) {
     Section section;
     for (const ParamSpec& param : sketch.params) {
-        const double value = params.at(param.name);
+        if (param.is_component()) continue;
         section.json.push_back(
-            {{"name", param.name}, {"value", json_value(param, value)}, {"doc", param.doc}});
+            {{"name", param.name}, {"value", json_of_param(param, params)}, {"doc", param.doc}});
         section.rows.push_back(
-            {param.name, format_option(param, value), allowed_values(param), param.doc});
+            {param.name, format_param(param, params),
+             param.is_vector() ? allowed_vectors(param, sketch) : allowed_values(param),
+             param.doc});
     }
     return section;
 }

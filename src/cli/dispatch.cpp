@@ -137,6 +137,8 @@ void add_long_run_options(CLI::App& command, RunRequest& run) {
 void add_run_options(CLI::App& command, RunRequest& run) {
     add_sketch_options(command, run);
     add_sweep_option(command, run);
+    // A checkpoint knows its sketch.
+    command.get_option("SKETCH")->required(false);
     add_value(command, "--steps", "N",
               format_text("Steps to run; default {}. With --until, the cap; default {}",
                           RunRequest::default_steps, RunRequest::default_cap),

@@ -4,6 +4,7 @@
 #include "cli/console.hpp"
 #include "runnel/core/format.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/io/array_file.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
 
 namespace runnel::cli {
@@ -18,6 +19,12 @@ void new_command(const NewRequest& request, const SharedOptions& shared) {
     std::vector<std::string> files;
     for (const SketchFiles::File& file : copy.files()) {
         if (file.bytes) files.push_back(file.path);
+    }
+    for (const auto& [field, data] : copy.data_files()) {
+        const std::filesystem::path inside =
+            file_of_source(data.source).lexically_relative(data.folder);
+        const std::string file = (name / inside).lexically_normal();
+        if (std::ranges::count(files, file) == 0) files.push_back(file);
     }
     if (shared.json) return print_json({{"sketch", name}, {"files", files}});
     print(format_text("Wrote\n  {}\n\nWatch it while you edit: runnel view {}\n",

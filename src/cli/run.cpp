@@ -129,11 +129,9 @@ Json report_members(const SketchRun& simulation) {
         Json& entry = members.emplace_back();
         for (const auto& [name, text] : member_settings(simulation.sweep(), member)) {
             const ParamSpec* param = find_named(simulation.sketch().params, name);
-            entry[name] =
-                param == nullptr
-                    ? Json(parse_seed(text))
-                    : std::visit([](const auto& typed) { return Json(typed); },
-                                 typed_value(*param, simulation.member_params(member).at(name)));
+            entry[name] = param == nullptr
+                              ? Json(parse_seed(text))
+                              : json_of_param(*param, simulation.member_params(member));
         }
     }
     return members;
@@ -196,9 +194,20 @@ void print_summary(const Json& report) {
     }
 }
 
+/// As in the viewer, a checkpoint may stand in place of the sketch, or make it needless.
+RunRequest with_sketch_named(RunRequest request) {
+    if (!request.resume_file && is_checkpoint(request.sketch))
+        request.resume_file = std::exchange(request.sketch, {});
+    if (!request.sketch.empty()) return request;
+    if (!request.resume_file) throw_input_error("SKETCH is required, unless there is a --resume");
+    request.sketch = sketch_of_checkpoint(*request.resume_file);
+    return request;
+}
+
 }  // namespace
 
-void run_command(const RunRequest& request, const SharedOptions& shared) {
+void run_command(const RunRequest& given, const SharedOptions& shared) {
+    const RunRequest request = with_sketch_named(given);
     SketchFiles source = SketchFiles::find(request.sketch);
     const Sketch sketch = source.load();
     std::optional<StopCondition> until;

@@ -2,6 +2,7 @@
 
 #include <cinttypes>
 #include <cstdio>
+#include <nlohmann/json.hpp>
 
 #include "cli/console.hpp"
 #include "runnel/core/fail.hpp"
@@ -11,7 +12,8 @@ namespace runnel::cli {
 RunOptions options_for(const SketchRequest& request, const Sketch& sketch,
                        const SharedOptions& shared) {
     // A typo should not wait for large files to load.
-    for (const auto& [name, text] : request.params) parse_setting(sketch, name, text);
+    for (const auto& [name, text] : by_component(sketch, request.params))
+        parse_setting(sketch, name, text);
     RunOptions options{.backend = shared.backend_or_auto(),
                        .seed = request.seed.value_or(0),
                        .params = request.params,
@@ -33,6 +35,13 @@ void print_notes(const SketchRun& simulation) {
     for (const std::string& text : simulation.notes()) note(text);
     const std::optional<Variant>& tuned = simulation.tuned();
     if (tuned && *tuned != Variant{}) note("using what `runnel tune` found: " + tuned->text());
+}
+
+Json json_of_param(const ParamSpec& param, const ParamValues& params) {
+    Json values = Json::array();
+    for (const double value : numbers_of(param, params))
+        std::visit([&](const auto& typed) { values.push_back(typed); }, typed_value(param, value));
+    return param.is_vector() ? values : values[0];
 }
 
 void PrintedLines::flush() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/commands.hpp"
+#include "cli/console.hpp"
 #include "runnel/sketch/run/sketch_run.hpp"
 
 namespace runnel::cli {
@@ -9,6 +10,8 @@ namespace runnel::cli {
 RunOptions options_for(const SketchRequest& request, const Sketch& sketch,
                        const SharedOptions& shared);
 void print_notes(const SketchRun& simulation);
+/// The param's value in its own type; a vector is a list.
+Json json_of_param(const ParamSpec& param, const ParamValues& params);
 
 /// Prints a simulation's `printf` lines on standard error. The destructor prints the rest, also
 /// after an error, and says how many were dropped.

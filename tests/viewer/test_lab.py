@@ -48,6 +48,31 @@ class Reloading(ViewerTest):
         self.assertEqual(fixed["errors"], [])
         self.assertGreater(fixed["step"], later["step"])
 
+    def test_a_data_file_is_read_again_only_when_it_changes(self):
+        manifest = COUNTER.replace("[24, 32]", '["n"], file = "u.csv"') + "params.n.default = 1\n"
+        folder = self.write_sketch("live", manifest, step=ADDS)
+        (folder / "u.csv").write_text("10\n30\n")
+        viewer = self.view("live", "--steps", "2")
+        viewer.until(lambda status: level(status) == 22)
+        self.write_sketch("live", manifest + 'metrics.twice = { value = "2 * level" }')
+        viewer.until(lambda status: status.get("metrics", {}).get("twice") == 44)
+        (folder / "u.csv").write_text("1\n2\n6\n")
+        status = viewer.until(lambda status: level(status) == 3)
+        self.assertEqual((status["params"]["n"], status["errors"]), (3, []))
+
+    def test_vectors_and_colours_have_widgets_and_outlast_an_edit(self):
+        manifest = COUNTER + "params.wind = { default = [0.0, 0.0], min = -1, max = 1 }\n"
+        manifest += 'params.tint = { default = "#ff0000" }\n'
+        self.write_sketch("live", manifest, step=ADDS)
+        viewer = self.view("live", "--steps", "0", "--set", "wind=0.25,0")
+        viewer.click("wind.y", across=0.99)
+        viewer.enter("tint", "0,1,0")
+        viewer.until(lambda status: status["params"]["tint.g"] == 1)
+        self.assertEqual(viewer.colour_at(viewer.point("tint:swatch")), (0, 255, 0))
+        self.write_sketch("live", manifest + 'metrics.both = { value = "wind.x + wind.y" }')
+        status = viewer.until(lambda status: "both" in status.get("metrics", {}))
+        self.assertEqual((status["metrics"]["both"], status["params"]["tint.r"]), (1.25, 0))
+
     def test_a_paused_sketch_keeps_its_state_through_a_new_manifest(self):
         folder = self.write_sketch("live", COUNTER, step=ADDS)
         viewer = self.view("live", "--steps", "7", "--set", "gain=2")

@@ -24,6 +24,9 @@ def floats_of(npy_file):
 
 class Viewer:
     def __init__(self, desktop, folder, arguments):
+        self.start(desktop, folder, [PROGRAM, *arguments])
+
+    def start(self, desktop, folder, command, **pipes):
         self.desktop = desktop
         self.status_file = folder / f"status{desktop.name}.json"
         environment = {
@@ -32,7 +35,7 @@ class Viewer:
             if name not in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE")
         }
         environment |= desktop.settings | {"RUNNEL_VIEWER_STATUS": str(self.status_file)}
-        self.process = subprocess.Popen([PROGRAM, *arguments], cwd=folder, env=environment)
+        self.process = subprocess.Popen(command, cwd=folder, env=environment, **pipes)
 
     def connect(self):
         wait_for(lambda: self.status_file.exists() or self.process.poll() is not None)

@@ -16,6 +16,7 @@ from runnel._host import Note
 from runnel._kernels import map, reduce, scatter
 from runnel._ops import ops
 from runnel._simulation import Picture, Simulation
+from runnel._window import Window
 
 __all__ = [
     "Array",
@@ -25,6 +26,7 @@ __all__ = [
     "Picture",
     "RunError",
     "Simulation",
+    "Window",
     "asarray",
     "device",
     "devices",

@@ -44,7 +44,11 @@ int64_t Simulation::step_index() const {
 }
 
 double Simulation::param(const std::string& name) const {
-    return run_->params().at(require_named(run_->sketch().params, name, "param").name);
+    const ParamSpec& param = require_named(run_->sketch().params, name, "param");
+    if (param.is_vector())
+        throw_input_error("{} is a vector; ask for a component, such as {}", name,
+                          param.components[0]);
+    return run_->params().at(name);
 }
 
 void Simulation::set_param(const std::string& name, std::string_view text) {

@@ -47,7 +47,8 @@ public:
     /// Steps taken so far.
     int64_t step_index() const;
 
-    /// A param's value. A bool is 0 or 1, and a choice is its index.
+    /// A param's value. A bool is 0 or 1, and a choice is its index. A vector is read by
+    /// component, as in "wind.x".
     double param(const std::string& name) const;
     /// Changes a param and keeps the state. It refuses a value that would change a field's shape,
     /// or that only `[[init]]` reads. After an error, nothing has changed.

@@ -35,8 +35,15 @@ Variation variation_of(const Sketch& sketch, const Sweep& sweep) {
             variation.varies_seed = true;
             continue;
         }
-        for (const std::string& text : values) parse_setting(sketch, name, text);
-        NameSet changed{name};
+        NameSet changed;
+        for (const std::string& text : values) {
+            for (const auto& [part, value] : by_component(sketch, {{name, text}})) {
+                parse_setting(sketch, part, value);
+                if (part != name && std::ranges::count(sweep, part, &Sweep::value_type::first) > 0)
+                    throw_input_error("'{}' is swept twice", part);
+                changed.insert(part);
+            }
+        }
         add_followers(sketch, changed);
         for (const std::string& fixed : structural_params(sketch)) {
             if (!changed.contains(fixed)) continue;

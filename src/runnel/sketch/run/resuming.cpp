@@ -15,6 +15,7 @@ Checkpoint SketchRun::checkpoint_without_fields() const {
                      runner_->options.seed};
     saved.sweep = runner_->options.sweep;
     saved.has_16_bit_picture = runner_->has_16_bit_picture;
+    saved.carried_files = sketch().carried_files;
     // Defaults are saved too, in case the sketch's change. Those that follow others go on doing so.
     for (const ParamSpec& param : sketch().params) {
         const bool follows_others =
@@ -68,7 +69,10 @@ void SketchRun::Runner::take_settings(const Checkpoint& saved) {
             param));
     }
     for (const auto& [param, text] : saved.params) {
-        if (std::ranges::count(options.sweep, param, &Sweep::value_type::first) > 0) continue;
+        const auto sweeps_it = [&key = param](const auto& swept) {
+            return swept.first == key || key.starts_with(swept.first + ".");
+        };
+        if (std::ranges::any_of(options.sweep, sweeps_it)) continue;
         const ParamSpec* spec = find_named(sketch.params, param);
         if (spec != nullptr && !spec->derived) {
             options.params.emplace(param, text);

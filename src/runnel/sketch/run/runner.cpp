@@ -13,6 +13,7 @@
 #include "runnel/sketch/plan/members.hpp"
 #include "runnel/sketch/plan/memory_plan.hpp"
 #include "runnel/sketch/plan/packing.hpp"
+#include "runnel/sketch/run/data_files.hpp"
 #include "runnel/sketch/run/member_inputs.hpp"
 #include "runnel/sketch/state/live_rows.hpp"
 
@@ -23,8 +24,8 @@ namespace {
 constexpr int64_t plain_record_words = 12;
 
 /// Adds the first member's settings, which stand for all wherever one is enough.
-void set_first_member(RunOptions& options, const Variation& variation) {
-    for (const auto& [name, text] : member_settings(options.sweep, 0)) {
+void set_first_member(const Sketch& sketch, RunOptions& options, const Variation& variation) {
+    for (const auto& [name, text] : by_component(sketch, member_settings(options.sweep, 0))) {
         if (variation.params.contains(name) && !options.params.emplace(name, text).second)
             throw_input_error("'{}' is both set and swept", name);
     }
@@ -48,9 +49,11 @@ bool driver_defines(Engine& engine, const std::string& macro) {
 
 PlanInputs plan_inputs_for(const gl::Capabilities& device, const Sketch& sketch,
                            RunOptions options) {
+    options.params = by_component(sketch, std::move(options.params));
+    load_data_files(sketch, options, nullptr, nullptr);
     options.inputs.insert(sketch.inputs.begin(), sketch.inputs.end());
     const Variation variation = variation_of(sketch, options.sweep);
-    set_first_member(options, variation);
+    set_first_member(sketch, options, variation);
     take_member_inputs(sketch, variation, options.inputs);
     const Start start =
         fit_inputs(sketch, options.params, std::move(options.inputs), options.device_inputs);
@@ -80,11 +83,15 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
             options.debug,
             DeviceErrors{device.engine().context()}} {
     const std::shared_ptr<const Checkpoint> resumed = std::exchange(options.resume, {});
+    options.params = by_component(sketch, std::move(options.params));
     if (resumed) take_settings(*resumed);
+    std::ranges::move(
+        load_data_files(sketch, options, resumed.get(), old != nullptr ? &old->sketch : nullptr),
+        std::back_inserter(input_notes));
     options.inputs.insert(sketch.inputs.begin(), sketch.inputs.end());
     state.sweep = options.sweep;
     variation = variation_of(sketch, options.sweep);
-    set_first_member(options, variation);
+    set_first_member(sketch, options, variation);
     if (variation.is_ensemble) {
         for (const auto& [name, array] : std::exchange(options.device_inputs, {}))
             options.inputs.insert_or_assign(name, as_input(sketch, name, download(device, array)));
@@ -94,7 +101,8 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
         fit_inputs(sketch, std::exchange(options.params, {}), std::exchange(options.inputs, {}),
                    std::exchange(options.device_inputs, {}));
     chosen = start.chosen;
-    for (const auto& [name, values] : options.sweep) chosen.erase(name);
+    for (const auto& [name, text] : by_component(sketch, member_settings(options.sweep, 0)))
+        chosen.erase(name);
     std::ranges::move(start.notes, std::back_inserter(input_notes));
     labels = std::move(start.labels);
     has_16_bit_picture = start.has_16_bit_picture || (old != nullptr && old->has_16_bit_picture);
@@ -184,7 +192,7 @@ ParamValues SketchRun::Runner::resolve(const ParamValues& settings) const {
     for (const auto& [name, text] : tuned.value_or(Variant{}).params) {
         values.emplace(name, parse_setting(sketch, name, text));
     }
-    for (const auto& [name, text] : member_settings(options.sweep, 0)) {
+    for (const auto& [name, text] : by_component(sketch, member_settings(options.sweep, 0))) {
         if (variation.params.contains(name))
             values.emplace(name, parse_setting(sketch, name, text));
     }
@@ -199,7 +207,8 @@ std::vector<RunMember> SketchRun::Runner::resolve_members(const ParamValues& set
     members.resize(variation.members, {.seed = options.seed});
     for (int64_t index = 0; index < variation.members; ++index) {
         ParamValues own = settings;
-        for (const auto& [name, text] : member_settings(options.sweep, index)) {
+        for (const auto& [name, text] :
+             by_component(sketch, member_settings(options.sweep, index))) {
             if (!variation.params.contains(name)) {
                 members[index].seed = parse_seed(text);
             } else if (!own.emplace(name, parse_setting(sketch, name, text)).second) {

@@ -13,6 +13,7 @@
 #include "runnel/sketch/analysis/start_params.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/plan/packing.hpp"
+#include "runnel/sketch/run/data_files.hpp"
 #include "runnel/sketch/run/member_inputs.hpp"
 #include "runnel/sketch/run/runner.hpp"
 #include "runnel/sketch/state/live_rows.hpp"
@@ -82,7 +83,8 @@ void SketchRun::finish() {
 
 ParamValues SketchRun::chosen_with(const std::map<std::string, std::string>& texts) const {
     ParamValues chosen = runner_->chosen;
-    for (const auto& [name, text] : texts) chosen[name] = parse_setting(sketch(), name, text);
+    for (const auto& [name, text] : by_component(sketch(), texts))
+        chosen[name] = parse_setting(sketch(), name, text);
     return chosen;
 }
 
@@ -111,7 +113,7 @@ void SketchRun::set_params(const std::map<std::string, std::string>& texts,
             field->name, way_out);
     }
     if (!start_only_params_) start_only_params_ = start_only_params(sketch());
-    for (const auto& [name, text] : texts) {
+    for (const auto& [name, text] : by_component(sketch(), texts)) {
         if (!start_only_params_->contains(name) || chosen.at(name) == params().at(name)) continue;
         throw_input_error(
             "only the sketch's start reads '{}', so it takes effect only if the run starts again; "
@@ -122,8 +124,10 @@ void SketchRun::set_params(const std::map<std::string, std::string>& texts,
 }
 
 void SketchRun::restart(const std::map<std::string, std::string>& texts) {
-    runner_ = std::make_unique<Runner>(runner_->state.device, sketch(),
-                                       runner_->options_with(chosen_with(texts)));
+    RunOptions options =
+        runner_->options_with(without_sizes_from_files(sketch(), chosen_with(texts)));
+    options.params.merge(by_component(sketch(), texts));
+    runner_ = std::make_unique<Runner>(runner_->state.device, sketch(), std::move(options));
 }
 
 void SketchRun::go_on_with(ParamValues chosen) {

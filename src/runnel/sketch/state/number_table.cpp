@@ -32,7 +32,7 @@ void fill_row(const Sketch& sketch, const NumberSlots& slots, const RunMember& m
     };
     for (const ParamSpec& param : sketch.params) {
         if (const auto first = slots.of_param(param.name))
-            put(first, uniform_value(param, member.params.at(param.name)).components);
+            put(first, uniform_value(param, member.params).components);
     }
     for (const FieldSpec& field : sketch.fields) {
         std::array<double, 6> constants{};
