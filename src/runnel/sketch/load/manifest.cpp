@@ -4,7 +4,9 @@
 
 #include "runnel/core/named.hpp"
 #include "runnel/sketch/load/read_data.hpp"
+#include "runnel/sketch/load/read_equations.hpp"
 #include "runnel/sketch/load/read_field.hpp"
+#include "runnel/sketch/load/read_grid.hpp"
 #include "runnel/sketch/load/read_metric.hpp"
 #include "runnel/sketch/load/read_op_table.hpp"
 #include "runnel/sketch/load/read_param.hpp"
@@ -29,6 +31,13 @@ void check_format(const TomlValue& root) {
     }
 }
 
+void read_fields(const TomlValue& root, Sketch& sketch) {
+    const TomlValue* table = root.find("fields");
+    if (table == nullptr) return;
+    for (const TomlValue& entry : table->table())
+        sketch.fields.push_back(read_field(entry, sketch));
+}
+
 void read_requirement(const TomlValue& entry, Sketch& sketch) {
     entry.allow_only({"condition", "message"});
     const Formula condition =
@@ -46,27 +55,36 @@ Sketch read_manifest(const std::string& path, const FileReader& read) {
     const TomlValue root = parse_toml(read(path).value_or(""), path);
     check_format(root);
     root.allow_only({"format", "title", "description", "params", "require", "fields", "init",
-                     "step", "measure", "metrics", "view", "brush", "time", "particles", "op"});
+                     "step", "measure", "metrics", "view", "brush", "time", "particles", "op",
+                     "precision", "grid", "equations"});
     Sketch sketch;
     sketch.title = root.text_or_empty("title");
     sketch.description = root.text_or_empty("description");
-    if (const auto* table = root.find("params")) sketch.params = read_params(*table, false);
-    for (const TomlValue& entry : root.at("fields").table()) {
-        sketch.fields.push_back(read_field(entry, sketch));
-    }
+    if (const auto* precision = root.find("precision"))
+        sketch.in_doubles = precision->choice({"single", "double"}) == 1;
+    if (const auto* table = root.find("params"))
+        sketch.params = read_params(*table, sketch.in_doubles);
+    read_grid(root, sketch);
+    read_fields(root, sketch);
+    const std::vector<EquationSpec> equations = read_equations(root, sketch);
     if (sketch.fields.empty()) root.at("fields").reject("a sketch needs a field");
 
     const std::filesystem::path folder = std::filesystem::path(path).parent_path();
     read_data_files(root, folder, read, sketch);
     if (const auto* table = root.find("particles")) read_populations(*table, sketch);
     read_metrics_and_time(root, sketch);
+    const TimeMethod method = read_time_method(root);
+    const StepEntries steps = read_step_entries(root);
     const PassReader passes(sketch, folder, read);
     sketch.init = passes.read_passes(root.find("init"));
-    sketch.step = passes.read_passes(root.find("step"));
+    sketch.step = passes.read_passes(&steps.passes);
     sketch.measure = passes.read_passes(root.find("measure"));
     if (const auto* requirements = root.find("require")) {
         for (const TomlValue& entry : requirements->list()) read_requirement(entry, sketch);
     }
+    EquationSystem system(sketch, equations);
+    lower_expressions(system);
+    lower_equations(system, method, steps.place_of_equations);
     sketch.view = read_view(root.find("view"), sketch);
     sketch.brush = passes.read_brush(root);
     complete_populations(sketch);

@@ -3,50 +3,13 @@
 #include <algorithm>
 
 #include "runnel/core/named.hpp"
+#include "runnel/sketch/load/read_boundary.hpp"
 #include "runnel/sketch/model/reserved_names.hpp"
 
 namespace runnel {
 namespace {
 
 using Names = std::vector<std::string>;
-
-/// In the order of Edge::Kind.
-const Names edge_kind_names{"clamp", "wrap", "mirror"};
-
-Edge read_edge(const TomlValue& side, const Names& params) {
-    const auto kind = std::ranges::find(edge_kind_names, side.text_value);
-    if (kind != edge_kind_names.end()) {
-        return {.kind = static_cast<Edge::Kind>(kind - edge_kind_names.begin()), .stated = true};
-    }
-    if (side.type == TomlValue::Type::text && name_problem(side.text_value).empty()) {
-        side.choice(concatenated(edge_kind_names, params));
-    }
-    return {Edge::Kind::constant, side.formula(params), true};
-}
-
-void read_boundary(const TomlValue& boundary, FieldSpec& field, const Names& params) {
-    Names axes{"x", "y", "z"};
-    axes.resize(field.shape.size());
-    const bool by_axis = boundary.type == TomlValue::Type::table;
-    if (by_axis) boundary.allow_only(axes);
-    for (size_t axis = 0; axis < axes.size(); ++axis) {
-        const TomlValue* sides = by_axis ? boundary.find(axes[axis]) : &boundary;
-        if (sides == nullptr) continue;
-        auto& [low, high] = field.edges.at(axis);
-        if (sides->type != TomlValue::Type::list) {
-            low = high = read_edge(*sides, params);
-            continue;
-        }
-        if (!by_axis || sides->children.size() != 2) {
-            sides->reject("give the two sides of an axis as boundary = { x = [low, high] }");
-        }
-        low = read_edge(sides->children[0], params);
-        high = read_edge(sides->children[1], params);
-        if ((low.kind == Edge::Kind::wrap) != (high.kind == Edge::Kind::wrap)) {
-            sides->reject("an axis wraps on both sides or on neither");
-        }
-    }
-}
 
 void read_storage(const TomlValue& storage, FieldSpec& field, const Sketch& sketch) {
     Names options{"full", "half"};
@@ -68,6 +31,16 @@ void read_storage(const TomlValue& storage, FieldSpec& field, const Sketch& sket
     field.half_when = test.formula({param.name});
 }
 
+CellType read_type(const TomlValue& entry, const Sketch& sketch) {
+    std::optional<CellType> type = cell_type_named("float");
+    if (!sketch.grid || entry.find("type") != nullptr) {
+        const TomlValue& name = entry.at("type");
+        type = cell_type_named(name.text());
+        if (!type) name.reject(cell_type_problem(name.text()));
+    }
+    return sketch.in_doubles ? in_double_precision(type.value()) : type.value();
+}
+
 }  // namespace
 
 FieldSpec read_field(const TomlValue& entry, const Sketch& sketch) {
@@ -76,16 +49,12 @@ FieldSpec read_field(const TomlValue& entry, const Sketch& sketch) {
         entry.reject(format_text("'{}' is already a param", entry.name));
     }
     entry.allow_only({"type", "shape", "boundary", "storage", "columns", "file", "doc"});
-    const TomlValue& type_name = entry.at("type");
-    const std::optional<CellType> type = cell_type_named(type_name.text());
-    if (!type) type_name.reject(cell_type_problem(type_name.text()));
-    FieldSpec field{entry.name, entry.origin, *type};
+    FieldSpec field{entry.name, entry.origin, read_type(entry, sketch)};
     field.doc = entry.text_or_empty("doc");
-    field.shape = read_shape(entry.at("shape"), sketch);
+    const bool has_grid_shape = sketch.grid && entry.find("shape") == nullptr;
+    field.shape = has_grid_shape ? sketch.grid->shape : read_shape(entry.at("shape"), sketch);
     if (const auto* columns = entry.find("columns")) field.columns = columns->texts();
-    if (const auto* boundary = entry.find("boundary")) {
-        read_boundary(*boundary, field, names_of(sketch.params));
-    }
+    read_field_boundary(entry.find("boundary"), field, sketch);
     if (const auto* storage = entry.find("storage")) read_storage(*storage, field, sketch);
     return field;
 }

@@ -5,7 +5,7 @@
 
 namespace runnel {
 
-/// Reads one entry of `[fields]`. `sketch` must already have its params.
+/// Reads one entry of `[fields]`. `sketch` must already have its params and grid.
 FieldSpec read_field(const TomlValue& entry, const Sketch& sketch);
 
 std::vector<Formula> read_shape(const TomlValue& list, const Sketch& sketch);

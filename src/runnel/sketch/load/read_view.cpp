@@ -17,7 +17,8 @@ void read_view_subject(const TomlValue& subject, ViewSpec& view, const Sketch& s
     }
     view.field = field.name;
     view.particles = subject.name == "particles";
-    if (view.particles && (field.shape.size() != 1 || !field.type.glsl.starts_with("vec"))) {
+    if (view.particles && (field.shape.size() != 1 || field.type.glsl.find("vec") > 1 ||
+                           is_integer(field.type.dtype))) {
         subject.reject("particles are a field of vec2, vec3 or vec4 with one axis");
     }
 }

@@ -95,7 +95,7 @@ public:
     Node whole() {
         Node node = binary(1);
         if (peek() == "=") reject("compare with ==");
-        if (peek() == "^") reject("write a power as pow(x, y)");
+        if (peek() == "^") reject("write a power as pow(x, y) or x**y");
         if (!peek().empty()) reject(format_text("unexpected '{}'", peek()));
         return node;
     }
@@ -145,6 +145,16 @@ private:
             formula_.is_condition_ = true;
             return negated;
         }
+        Node base = primary();
+        if (peek() != "*" || tokens_[next_ + 1] != "*") return base;
+        next_ += 2;
+        Node power = node_of(binary_functions.at("pow"), std::move(base), operand());
+        formula_.terms_.push_back({"pow", 2});
+        formula_.is_condition_ = false;
+        return power;
+    }
+
+    Node primary() {
         if (accept("(")) {
             Node inner = binary(1);
             expect(")");
@@ -199,6 +209,10 @@ Formula::Formula(double constant)
     : text_(format_text("{}", constant)),
       evaluate_(constant_node(constant)),
       terms_{{.number = constant}} {}
+
+Formula::Formula(std::string text, std::set<std::string> names,
+                 std::function<double(const Lookup&)> evaluate)
+    : text_(std::move(text)), names_(std::move(names)), evaluate_(std::move(evaluate)) {}
 
 Formula Formula::parse(const std::string& text) {
     Formula formula;

@@ -16,6 +16,9 @@ public:
     using Lookup = std::function<double(const std::string& name)>;
 
     Formula(double constant = 0);
+    /// A formula that the loader has worked out. `text` only describes it.
+    Formula(std::string text, std::set<std::string> names,
+            std::function<double(const Lookup&)> evaluate);
     /// A syntax error is an InputError that quotes the text.
     static Formula parse(const std::string& text);
 

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "runnel/core/format.hpp"
-#include "runnel/core/text.hpp"
+#include "runnel/core/named.hpp"
 
 namespace runnel {
 namespace {
@@ -81,6 +81,13 @@ void check_name(const std::string& name, const Origin& origin, std::string_view 
     const std::string problem = name_problem(name);
     if (problem.empty()) return;
     throw_input_error(origin, "a {} cannot be called '{}': {}", what, name, problem);
+}
+
+bool has_name(const Sketch& sketch, const std::string& name) {
+    return find_named(sketch.params, name) != nullptr ||
+           find_named(sketch.fields, name) != nullptr ||
+           find_named(sketch.metrics, name) != nullptr ||
+           find_named(sketch.metrics, name + ".x") != nullptr;
 }
 
 bool is_rare_keyword(std::string_view name) {

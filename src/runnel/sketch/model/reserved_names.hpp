@@ -9,6 +9,9 @@ std::string name_problem(const std::string& name);
 /// Refuses a name that has a `name_problem`. `what` is "param", "field" or "metric".
 void check_name(const std::string& name, const Origin& origin, std::string_view what);
 
+/// Whether a param, field or metric has this name.
+bool has_name(const Sketch& sketch, const std::string& name);
+
 // GLSL's rarer names are allowed, since they do no harm until code needs GLSL's meaning.
 
 bool is_rare_keyword(std::string_view name);

@@ -23,6 +23,21 @@ struct Requirement {
     bool names_metrics = false;
 };
 
+/// An expression of an equation or a boundary, as the manifest has it.
+struct WrittenExpression {
+    std::string text;
+    Origin origin;
+};
+
+/// A condition at the outer face of a side's cells: u = b, du/dn = b or du/dn + a u = b, with n
+/// pointing outward. `mirror` is none of them, for a component that is only mirrored.
+struct FaceCondition {
+    enum class Kind { mirror, value, derivative, robin };
+    Kind kind = Kind::mirror;
+    WrittenExpression a;
+    WrittenExpression b;
+};
+
 /// What lies beyond one side of a grid. The kinds' numbers are those of sketch/codegen/grid.glsl.
 struct Edge {
     enum class Kind { clamp, wrap, mirror, constant };
@@ -30,6 +45,29 @@ struct Edge {
     Formula value;
     /// The sketch states this boundary, so reaching past this side is no mistake.
     bool stated = false;
+    /// Conditions at the face: one for all components, or one for each. Kernels then mirror the
+    /// side, and `ghost` is a function that turns the mirrored value into the right one.
+    std::vector<FaceCondition> faces;
+    SourceText ghost;
+};
+
+/// By axis, x first, then the low and the high side.
+using Edges = std::array<std::array<Edge, 2>, 3>;
+
+/// `[grid]`. Cell i is centred at origin + (i + 0.5) * spacing.
+struct GridSpec {
+    /// In NumPy order.
+    std::vector<Formula> shape;
+    /// x first.
+    std::array<Formula, 3> spacing{1, 1, 1};
+    std::array<Formula, 3> origin;
+    /// The boundary of the fields that state none.
+    Edges edges;
+    /// The order of the equations' differences.
+    int order = 2;
+    /// The hidden params through which GLSL sees `spacing` and `origin`.
+    std::array<std::string, 3> spacing_params;
+    std::array<std::string, 3> origin_params;
 };
 
 struct FieldSpec {
@@ -38,8 +76,7 @@ struct FieldSpec {
     CellType type;
     /// In NumPy order.
     std::vector<Formula> shape;
-    /// By axis, x first, then the low and the high side.
-    std::array<std::array<Edge, 2>, 3> edges;
+    Edges edges;
     /// Nonzero if the floats are stored as halves; empty if they never are.
     std::optional<Formula> half_when;
     /// The columns to take from a table that has them.
@@ -120,6 +157,9 @@ struct TimeSpec {
 struct Sketch {
     std::string title;
     std::string description;
+    /// `precision = "double"`: every pass and metric computes in doubles.
+    bool in_doubles = false;
+    std::optional<GridSpec> grid;
     std::vector<ParamSpec> params;
     std::vector<Requirement> requirements;
     std::vector<FieldSpec> fields;

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "runnel/sketch/equations/ghosts.hpp"
+
+namespace runnel {
+
+/// An expression whose derivatives have become differences.
+struct Differenced {
+    Term term;
+    GhostRule rule;
+    WrittenExpression source;
+};
+
+/// A part of the equations that a pass works out for later ones to read at neighbouring cells.
+struct InnerValue {
+    int variable;
+    Differenced value;
+    /// From 1. It reads only inner values of lower levels.
+    int level;
+};
+
+/// Replaces derivatives by differences.
+class Differencer {
+public:
+    /// With `makes_inner_values` false, nested operators are always written out in place.
+    Differencer(EquationSystem& system, bool makes_inner_values);
+
+    Differenced operator()(const Term& term, const WrittenExpression& source);
+    /// In an order in which they can be worked out.
+    const std::vector<InnerValue>& inner_values() const { return inner_; }
+
+private:
+    class Expansion;
+
+    /// A scratch variable that holds `value`, with the edges of `like`.
+    Term held(const Term& key, Variable like, const std::function<Differenced()>& value,
+              const GhostRule& rule);
+
+    EquationSystem& system_;
+    bool makes_inner_values_;
+    std::vector<InnerValue> inner_;
+    std::map<std::pair<uint64_t, GhostRule>, int> held_;
+};
+
+}  // namespace runnel

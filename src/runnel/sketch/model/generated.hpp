@@ -1,0 +1,42 @@
+#pragma once
+
+#include "runnel/sketch/model/sketch.hpp"
+
+// What the code that the loader generates, for equations and boundaries, shares with later stages.
+
+namespace runnel {
+
+constexpr std::string_view axis_names = "xyz";
+
+/// The first token of code that works out its own ghost cells. It is dropped before compiling.
+constexpr std::string_view own_ghosts_mark = "rn_own_ghosts";
+
+/// The function that an `Edge::ghost` defines. It takes a mirrored value and its place.
+inline std::string ghost_function_name(const std::string& field, int axis, int side) {
+    return format_text("rn_ghost_{}{}_{}", axis_names[axis], side, field);
+}
+
+/// GLSL for one axis of an `int`, `ivec2` or `ivec3`.
+inline std::string along_axis(const std::string& vector, int axis, int axes) {
+    return axes == 1 ? vector : format_text("{}.{}", vector, axis_names[axis]);
+}
+
+/// Leaves a plain mirror wherever a side has conditions at its face.
+inline void drop_faces(Edges& edges) {
+    for (auto& sides : edges) {
+        for (Edge& edge : sides) {
+            if (!edge.faces.empty()) edge = {.kind = edge.kind, .stated = true};
+        }
+    }
+}
+
+/// A param that follows from a formula, and that front ends do not list.
+inline ParamSpec hidden_param(const std::string& name, Formula formula, bool is_double,
+                              const Origin& origin) {
+    ParamSpec param{{name, "", is_double ? OptionType::real64 : OptionType::real, 0.0}, origin};
+    param.derived = std::move(formula);
+    param.hidden = true;
+    return param;
+}
+
+}  // namespace runnel
