@@ -62,7 +62,7 @@ runnel_tests(ops WITH solvers registry STRICT SAME_KERNELS SLOW LINK runnel_regi
 runnel_tests(sketch STRICT DATA SLOW LINK runnel_sketch_run runnel_json)
 runnel_tests(render STRICT SAME_KERNELS LINK runnel_render)
 runnel_tests(library LINK runnel::runnel)
-runnel_tests(embedding STRICT LINK runnel_render)
+runnel_tests(embedding STRICT LINK runnel_library)
 runnel_tests(selftest LINK runnel_selftest)
 runnel_tests(cli DATA LINK runnel_io runnel_json)
 add_dependencies(test_cli runnel)

@@ -10,7 +10,7 @@
 namespace runnel::bench {
 namespace {
 
-constexpr double dt = 0.01;
+constexpr double nbody_dt = 0.01;
 constexpr double softening = 0.01;
 
 /// Rows of x, y, z and mass, filling a cube. The masses add up to about 1.
@@ -51,9 +51,9 @@ double check_gravity(const HostArray& start, SketchRun& simulation, const Row& r
         const auto after = acceleration_of(body, position.values<float>());
         for (int axis = 0; axis < 3; ++axis) {
             positions.add(position.values<float>()[4 * body + axis],
-                          start.values<float>()[4 * body + axis] + dt * dt / 2 * before[axis]);
+                          start.values<float>()[4 * body + axis] + nbody_dt * nbody_dt / 2 * before[axis]);
             velocities.add(velocity.values<float>()[3 * body + axis],
-                           dt / 2 * (before[axis] + after[axis]));
+                           nbody_dt / 2 * (before[axis] + after[axis]));
         }
     }
     return std::max(positions.checked_error(row, 1e-6), velocities.checked_error(row, 1e-4));
@@ -64,7 +64,7 @@ double check_gravity(const HostArray& start, SketchRun& simulation, const Row& r
 void run_nbody(Device& device, const Settings& settings, Report report) {
     const int64_t count = choose_size(device, settings, 270'336, 2048);
     const HostArray start = random_bodies(device, count);
-    RunOptions options{.params = {{"dt", format_text("{}", dt)},
+    RunOptions options{.params = {{"dt", format_text("{}", nbody_dt)},
                                   {"softening", format_text("{}", softening)},
                                   {"G", "1"}}};
     options.inputs.emplace("position", LoadedArray{start});

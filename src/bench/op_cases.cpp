@@ -6,6 +6,8 @@
 #include "bench/timing.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/format.hpp"
+#include "runnel/library/named_ops.hpp"
+#include "runnel/library/op_catalog.hpp"
 #include "runnel/ops/expr/expression.hpp"
 
 namespace runnel::bench {
@@ -33,7 +35,7 @@ void run_case(const OpCase& task, Device& device, const Settings& settings, Repo
             .variant = std::string(name_of(backend)),
             .size = size,
             .unit = sparse ? "Gnonzeros/s" : "Gitems/s"};
-    const bool has_fragment_form = task.name == "eval" || find_op(task.op_name()).has_fragment_form;
+    const bool has_fragment_form = task.name == "eval" || load_op(task.op_name()).has_fragment_form;
     if (!has_fragment_form && skips(settings, row, report)) return;
     std::vector<Numbers> given;
     std::vector<Array> inputs;
@@ -64,7 +66,8 @@ double Numbers::operator[](int64_t index) const {
 }
 
 std::vector<Benchmark> with_op_benchmarks(std::vector<Benchmark> others) {
-    for (const auto family : {array_cases, factor_cases, spectral_cases, signal_cases}) {
+    for (const auto family :
+         {array_cases, factor_cases, spectral_cases, signal_cases, grid_cases}) {
         for (const OpCase& task : family()) {
             others.push_back({task.name, format_text("{} {}", task.op_name(), task.subject),
                               [task](Device& device, const Settings& settings, const auto& report) {

@@ -42,6 +42,7 @@ struct OpCase {
 
 std::vector<OpCase> array_cases();
 std::vector<OpCase> factor_cases();
+std::vector<OpCase> grid_cases();
 std::vector<OpCase> signal_cases();
 std::vector<OpCase> spectral_cases();
 

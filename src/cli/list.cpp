@@ -3,6 +3,7 @@
 #include "bench/bench.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "runnel/library/op_catalog.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
 #include "runnel/sketch/model/sketch.hpp"
 
@@ -30,7 +31,7 @@ void list_command(const SharedOptions& shared) {
         const Sketch sketch = load_builtin_sketch(name);
         sketches.push_back({name, sketch.description.empty() ? sketch.title : sketch.description});
     }
-    const TextRows ops = names_and_help(registered_ops());
+    const TextRows ops = names_and_help(builtin_ops());
     const TextRows benchmarks = names_and_help(bench::benchmarks());
     if (shared.json) {
         return print_json({{"sketches", json_of(sketches)},

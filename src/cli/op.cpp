@@ -9,6 +9,7 @@
 #include "runnel/core/fail.hpp"
 #include "runnel/io/array_file.hpp"
 #include "runnel/io/sparse_file.hpp"
+#include "runnel/library/op_catalog.hpp"
 #include "runnel/ops/linalg/sparse.hpp"
 #include "runnel/ops/primitives/selection.hpp"
 
@@ -59,9 +60,11 @@ public:
                 options.emplace("columns", static_cast<double>(matrix.column_count));
                 continue;
             }
-            const bool indexes = input.kind == OpInput::Kind::indices;
+            std::optional<DType> dtype = request.dtype ? request.dtype : input.dtype;
+            if (input.kind == OpInput::Kind::indices) dtype = DType::int32;
             LoadedArray loaded =
-                load_array(request.inputs[index], {.dtype = indexes ? DType::int32 : request.dtype,
+                load_array(request.inputs[index], {.dtype = dtype,
+                                                   .preferred_columns = input.columns,
                                                    .grey = input.kind == OpInput::Kind::grey});
             for (const std::string& text : loaded.notes) note(text);
             has_16_bit_picture |= loaded.is_16_bit_picture;
@@ -128,7 +131,7 @@ void tabulate(const Op& op, const OpRequest& request, const std::vector<Destinat
 }  // namespace
 
 void op_command(const OpRequest& request, const SharedOptions& shared) {
-    const Op& op = find_op(request.name);
+    const Op op = load_op(request.name);
     const std::vector<Destination> destinations = checked_destinations(op, request);
     if (op.tabulate != nullptr) return tabulate(op, request, destinations, shared);
     Device device({.choice = shared.device});

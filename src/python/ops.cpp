@@ -1,8 +1,8 @@
 // The registered ops, and users' own kernels.
 #include "python/bindings.hpp"
+#include "runnel/library/op_catalog.hpp"
 #include "runnel/ops/primitives/selection.hpp"
 #include "runnel/ops/primitives/streams.hpp"
-#include "runnel/registry/registry.hpp"
 
 namespace runnel::python {
 namespace {
@@ -22,11 +22,10 @@ OpResult run_on_values(Device& device, const Op& op, const std::vector<Value>& i
     return run_op(device, op, arrays, options, backend);
 }
 
-OpOutcome run_named_op(const std::string& name, const std::vector<Value>& inputs,
-                       const OptionValues& options, const std::string& backend) {
+OpOutcome call_op(const Op& op, const std::vector<Value>& inputs, const OptionValues& options,
+                  const std::string& backend) {
     return compute([&](Device& device) {
-        const OpResult done =
-            run_on_values(device, find_op(name), inputs, options, parse_backend(backend));
+        const OpResult done = run_on_values(device, op, inputs, options, parse_backend(backend));
         OpOutcome outcome{{}, done.notes};
         for (const Array& array : done.arrays) {
             // The count is left out, since it is the length of the trimmed results.
@@ -53,8 +52,8 @@ py::dict declaration_of(const Op& op) {
     std::optional<std::string> fresh_seed;
     if (seed != nullptr && op.option_of_type(OptionType::stream) != nullptr)
         fresh_seed = seed->name;
-    return py::dict("help"_a = op.help, "inputs"_a = inputs, "outputs"_a = op.outputs,
-                    "options"_a = options, "fresh_seed"_a = fresh_seed);
+    return py::dict("name"_a = op.name, "help"_a = op.help, "inputs"_a = inputs,
+                    "outputs"_a = op.outputs, "options"_a = options, "fresh_seed"_a = fresh_seed);
 }
 
 struct UserKernel {
@@ -106,12 +105,9 @@ void bind_kernels(py::module_& module) {
 
 void bind_ops(py::module_& module) {
     bind_kernels(module);
-    module.def("run_op", run_named_op);
-    module.def("ops", [] {
-        py::dict ops;
-        for (const Op& op : registered_ops()) ops[py::str(op.name)] = declaration_of(op);
-        return ops;
-    });
+    py::class_<Op>(module, "Op").def("run", call_op).def("declaration", declaration_of);
+    module.def("ops", builtin_ops, py::return_value_policy::reference);
+    module.def("load_op", [](const std::string& path) { return load_op_folder(path); });
 }
 
 }  // namespace runnel::python

@@ -7,6 +7,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/error.hpp"
 #include "runnel/library/files.hpp"
+#include "runnel/library/named_ops.hpp"
 #include "runnel/library/simulation.hpp"
 #include "runnel/ops/array/manipulation.hpp"
 #include "runnel/ops/array/ndarray.hpp"
@@ -26,4 +27,3 @@
 #include "runnel/ops/signal/fft.hpp"
 #include "runnel/ops/signal/filters.hpp"
 #include "runnel/ops/spectral/decompositions.hpp"
-#include "runnel/registry/named_ops.hpp"

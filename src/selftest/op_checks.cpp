@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "runnel/compute/transfer.hpp"
-#include "runnel/registry/named_ops.hpp"
+#include "runnel/library/named_ops.hpp"
 #include "selftest/answers.hpp"
 #include "selftest/check.hpp"
 

@@ -175,7 +175,7 @@ class SolverDTypes(unittest.TestCase):
         parts = [0, 1], [2**32], [1.0], [5.0]
         values = [runnel.asarray(part)._value for part in parts]
         with self.assertRaisesRegex(runnel.InputError, "columns.*4294967296"):
-            runnel._core.run_op("spmv", values, {}, "auto")
+            runnel.spmv._op.run(values, {}, "auto")
 
     def test_kmeans(self):
         points = RANDOM.integers(0, 2, (30, 5))

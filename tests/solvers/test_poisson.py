@@ -104,7 +104,10 @@ class Poisson(ArrayTest):
             u = self.op("poisson", f, boundary="derivative", x="value")
             self.assertGreater(self.report["residual"], 1e-2)
             self.assert_close(u, exact, np.float32, 1e-5)
-        self.assertIn("rounding", self.refusal("poisson", f, boundary="derivative", x="value", tol=1e-6, status=1))
+        self.assertIn(
+            "rounding",
+            self.refusal("poisson", f, boundary="derivative", x="value", tol=1e-6, status=1),
+        )
 
     def test_a_guess_saves_cycles_and_runs_repeat(self):
         f = self.values((67, 101), np.float64)

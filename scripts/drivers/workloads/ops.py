@@ -101,6 +101,20 @@ _RECIPES = {
     "cg": _Recipe(REAL, [_call(_laplacian, _array(1024))], reads_results=True),
     **dict.fromkeys(["cholesky", "inv"], _Recipe(INEXACT, _MATRICES)),
     **dict.fromkeys(["lu", "qr"], _Recipe(INEXACT, [*_MATRICES, _TALL])),
+    "poisson": _Recipe(
+        REAL,
+        [
+            *(_call(f) for f in (_array(65536), _array(256, 256), _array(32, 32, 32))),
+            _call(_array(256, 256), spacing=(1, 4)),
+            _call(_array(256, 256), method="fft"),
+        ],
+        reads_results=True,
+    ),
+    "distance_transform": _Recipe(("float32",), [_call(_fixed("bool", 256, 256))]),
+    "label": _Recipe(("float32",), [_call(_fixed("bool", 256, 256))], reads_results=True),
+    "denoise_tv": _Recipe(
+        ("float32",), [_call(_array(512, 512), iterations=16)], reads_results=True
+    ),
     "solve": _Recipe(INEXACT, [_call(_definite(512, 512), _array(512))]),
     "eigh": _Recipe(INEXACT, _SPECTRA),
     "svd": _Recipe(INEXACT, _SPECTRA),

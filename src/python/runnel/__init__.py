@@ -14,7 +14,7 @@ from runnel._array import Array, asarray
 from runnel._core import Error, InputError, RunError
 from runnel._host import Note
 from runnel._kernels import map, reduce, scatter
-from runnel._ops import ops
+from runnel._ops import load_op, ops
 from runnel._simulation import Picture, Simulation
 from runnel._window import Window
 
@@ -31,6 +31,7 @@ __all__ = [
     "device",
     "devices",
     "finish",
+    "load_op",
     "map",
     "ops",
     "reduce",

@@ -49,20 +49,25 @@ def _option(value: Any) -> bool | float | str | list[float]:
         isinstance(value, Integral) and int(value) > 2**53
     ):
         return str(value)
+    # The low and the high side of a boundary.
+    if isinstance(value, (list, tuple)) and value and all(isinstance(one, str) for one in value):
+        return ",".join(value)
     numbers = np.asarray(value, float)
     return numbers.ravel().tolist() if numbers.ndim else float(numbers)
 
 
 @functools.cache
 def _named_tuple(names: tuple[str, ...]) -> Any:
-    return collections.namedtuple("Results", names)
+    return collections.namedtuple("Results", names, rename=True)
 
 
 class Op:
     """One of the ops. It returns an `Array`, or a named tuple of them if it has several results."""
 
-    def __init__(self, name: str, declaration: _core._Declaration) -> None:
-        self.name = name
+    def __init__(self, op: _core.Op) -> None:
+        declaration = op.declaration()
+        self._op = op
+        self.name = declaration["name"]
         self._inputs = declaration["inputs"]
         self._takes_only_arrays = not any(one["sparse"] or one["text"] for one in self._inputs)
         self._outputs = tuple(python_name(output) for output in declaration["outputs"])
@@ -98,7 +103,7 @@ class Op:
         if self._fresh_seed is not None and self._fresh_seed not in given:
             given[self._fresh_seed] = str(int.from_bytes(os.urandom(8), "little"))
         arrays = inputs if self._takes_only_arrays else self._as_arrays(inputs, given)
-        values, notes = _core.run_op(self.name, list(map(value_of, arrays)), given, backend)
+        values, notes = self._op.run(list(map(value_of, arrays)), given, backend)
         if notes:
             tell(notes)
         if len(values) == 1:
@@ -106,4 +111,9 @@ class Op:
         return _named_tuple(self._outputs[: len(values)])(*map(wrap, values))
 
 
-ops = {python_name(name): Op(name, declaration) for name, declaration in _core.ops().items()}
+def load_op(path: str | os.PathLike[str]) -> Op:
+    """The op in a sketch's folder, whose manifest has an `[op]` table. Its files are read now."""
+    return Op(_core.load_op(os.fspath(path)))
+
+
+ops = {python_name(op.name): op for op in map(Op, _core.ops())}

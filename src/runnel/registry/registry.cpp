@@ -57,12 +57,9 @@ OpResult run_op(Device& device, const Op& op, const std::vector<Array>& inputs,
                 const OptionValues& options, Backend backend) {
     check_input_count(op, std::ssize(inputs));
     check_backend(op, backend);
-    return op.run(device, inputs, Options(op.name, op.options, options), backend);
-}
-
-OpResult run_op(Device& device, std::string_view name, const std::vector<Array>& inputs,
-                const OptionValues& options, Backend backend) {
-    return run_op(device, find_op(name), inputs, options, backend);
+    const Options checked(op.name, op.options, options);
+    return op.run_sketch ? op.run_sketch(device, inputs, options, backend)
+                         : op.run(device, inputs, checked, backend);
 }
 
 OpResult run_fused_op(Device& device, const Op& op, const Expr& input, const OptionValues& options,

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
+
 #include "runnel/io/arrays/records.hpp"
-#include "runnel/registry/named_ops.hpp"
+#include "runnel/registry/op_result.hpp"
 
 namespace runnel {
 
@@ -29,6 +31,10 @@ struct OpInput {
         /// A convolution's kernel: a vector, unless the first input is a matrix.
         kernel,
     } kind = Kind::array;
+    /// What a file is read as, unless the user names a dtype. By default it keeps its own.
+    std::optional<DType> dtype;
+    /// The columns to take from a table that has them.
+    std::vector<std::string> columns;
 };
 
 /// The result of an op that reads and writes tables with named rows.
@@ -46,7 +52,7 @@ struct Op {
     /// Their names are those typed after `--`.
     std::vector<OptionSpec> options;
     /// Called through `run_op`, so the inputs are counted and every option is there.
-    OpResult (*run)(Device&, const std::vector<Array>& inputs, const Options&, Backend);
+    OpResult (*run)(Device&, const std::vector<Array>& inputs, const Options&, Backend) = nullptr;
     /// If false, asking for the fragment back end is an error.
     bool has_fragment_form = false;
     /// If set, the command line calls this through `tabulate_op`, with the inputs' file names.
@@ -54,11 +60,16 @@ struct Op {
                         const Options&) = nullptr;
     /// If set, it does what `run` does for one input, which it reads without storing it.
     OpResult (*run_fused)(Device&, const Expr& input, const Options&, Backend) = nullptr;
+    /// Takes the place of `run` for an op that is a sketch, whose defaults may follow from other
+    /// options and from the inputs. It gets only the options that were given, which are valid.
+    std::function<OpResult(Device&, const std::vector<Array>& inputs, const OptionValues&, Backend)>
+        run_sketch;
 
     /// The first option of this type, or null.
     const OptionSpec* option_of_type(OptionType type) const;
 };
 
+/// The ops that are written in C++. library/op_catalog.hpp adds those that are sketches.
 const std::vector<Op>& registered_ops();
 /// Refuses an unknown name, suggesting a known one.
 const Op& find_op(std::string_view name);

@@ -131,7 +131,7 @@ ArrayKernel Multigrid::correcting_kernel(size_t index, const char* path,
                                          const std::optional<Array>& u,
                                          const Array& residual) const {
     const Level& level = levels_[index];
-    const Array coarse_b = transfer_kernel(level, "solvers/poisson/restrict.glsl")
+    const Array coarse_b = transfer_kernel(level, "solvers/poisson_restrict.glsl")
                                .set("share", static_cast<double>(level.coarse.cells()) /
                                                  static_cast<double>(level.grid.cells()))
                                .gather("fine", residual)
@@ -150,14 +150,14 @@ Array Multigrid::improve(size_t index, const Array& b, const std::optional<Array
     const Level& level = levels_[index];
     const PoissonGrid& grid = level.grid;
     if (!level.is_tiled) {
-        Array better = correcting_kernel(index, "solvers/poisson/correct.glsl", u, residual)
+        Array better = correcting_kernel(index, "solvers/poisson_correct.glsl", u, residual)
                            .each(grid.dtype, grid.shape(), 2 << grid.rank);
         for (const double weight : level.weights) better = grid.sweep(device_, b, better, weight);
         if (remainder != nullptr) *remainder = grid.residual(device_, b, better);
         return better;
     }
 
-    ArrayKernel kernel = correcting_kernel(index, "solvers/poisson/smooth_tiles.comp", u, residual);
+    ArrayKernel kernel = correcting_kernel(index, "solvers/poisson_smooth_tiles.comp", u, residual);
     Array better = device_.engine().allocate_pooled(grid.dtype, grid.shape());
     if (remainder != nullptr) {
         *remainder = device_.engine().allocate_pooled(grid.dtype, grid.shape());

@@ -26,9 +26,9 @@ private:
     };
 
     static std::vector<Level> plan_levels(const Device& device, const PoissonGrid& finest);
-    /// Starts a kernel whose template includes solvers/poisson/transfer.glsl.
+    /// Starts a kernel whose template includes solvers/poisson_transfer.glsl.
     ArrayKernel transfer_kernel(const Level& level, const char* path) const;
-    /// The same for solvers/poisson/corrected.glsl, with the solution of the next level.
+    /// The same for solvers/poisson_corrected.glsl, with the solution of the next level.
     ArrayKernel correcting_kernel(size_t index, const char* path, const std::optional<Array>& u,
                                   const Array& residual) const;
     /// Corrects and smooths `u` on one level. If `remainder` is given, it gets the new residual.

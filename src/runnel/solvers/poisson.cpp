@@ -88,7 +88,7 @@ struct PoissonSystem {
     }
 
     Array right_side(Device& device, const Array& f) const {
-        return grid.kernel(device, "solvers/poisson/right_side.glsl")
+        return grid.kernel(device, "solvers/poisson_right_side.glsl")
             .set("root_of_scale", std::sqrt(scale))
             .set("low_source", as_real4(sources[0]))
             .set("high_source", as_real4(sources[1]))

@@ -46,7 +46,7 @@ ArrayKernel PoissonGrid::kernel(Device& device, const char* path) const {
 }
 
 Array PoissonGrid::residual(Device& device, const Array& b, const Array& u) const {
-    return kernel(device, "solvers/poisson/sweep.glsl")
+    return kernel(device, "solvers/poisson_sweep.glsl")
         .slot("SWEEPS", 0)
         .set("weight", 0.0)
         .stream("b", b)
@@ -55,7 +55,7 @@ Array PoissonGrid::residual(Device& device, const Array& b, const Array& u) cons
 }
 
 Array PoissonGrid::sweep(Device& device, const Array& b, const Array& u, double weight) const {
-    return kernel(device, "solvers/poisson/sweep.glsl")
+    return kernel(device, "solvers/poisson_sweep.glsl")
         .slot("SWEEPS", 1)
         .set("weight", weight)
         .stream("b", b)

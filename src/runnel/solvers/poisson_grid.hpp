@@ -38,7 +38,7 @@ struct PoissonGrid {
         return std::array{get(axes[0]), get(axes[1]), get(axes[2])};
     }
     std::array<int64_t, 3> size() const;
-    /// Starts a kernel whose template includes solvers/poisson/grid.glsl.
+    /// Starts a kernel whose template includes solvers/poisson_grid.glsl.
     ArrayKernel kernel(Device& device, const char* path) const;
 
     /// b - Au.

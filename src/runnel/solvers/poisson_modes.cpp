@@ -55,7 +55,7 @@ AxisMode mode_of(const PoissonGrid::Axis& axis, int64_t number) {
     return {low, phase_at_wall(axis.loss[0], low)};
 }
 
-/// The table that solvers/poisson/coarsest.comp describes.
+/// The table that solvers/poisson_coarsest.comp describes.
 HostArray mode_table(const PoissonGrid& grid) {
     std::vector<double> table;
     for (const PoissonGrid::Axis& axis : std::span(grid.axes).first(grid.rank)) {
@@ -106,7 +106,7 @@ SmallPoissonSolver::SmallPoissonSolver(Device& device, const PoissonGrid& grid)
 
 Array SmallPoissonSolver::solve(Device& device, const Array& b) const {
     Array u = device.engine().allocate_pooled(grid_.dtype, grid_.shape());
-    grid_.kernel(device, "solvers/poisson/coarsest.comp")
+    grid_.kernel(device, "solvers/poisson_coarsest.comp")
         .slot("CELLS", max_small_cells)
         .gather("b", b)
         .gather("modes", modes_)
@@ -129,7 +129,7 @@ Array solve_by_fft(Device& device, const PoissonGrid& grid, const Array& b) {
     std::iota(all_axes.begin(), all_axes.end(), 0);
     Array spectrum = rfftn(device,
                            !has_walls ? b
-                                      : grid.kernel(device, "solvers/poisson/reflect.glsl")
+                                      : grid.kernel(device, "solvers/poisson_reflect.glsl")
                                             .set("period", periodic.size())
                                             .gather("b", b)
                                             .each(grid.dtype, periodic.shape()),

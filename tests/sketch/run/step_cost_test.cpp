@@ -113,7 +113,7 @@ TEST_CASE("op passes of many sizes keep their memory, and their results are not 
     for (int field = 0; field < fields; ++field) {
         const Array input = simulation.field(format_text("a{}", field));
         const int64_t before = counts_so_far().launches;
-        run_op(device(), "cumsum", {input});
+        run_op(device(), find_op("cumsum"), {input});
         ops_own_launches += counts_so_far().launches - before;
         std::vector<double> expected(length(field));
         for (int at = 0; at < length(field); ++at) expected[at] = (at + 1) * (field + 1);

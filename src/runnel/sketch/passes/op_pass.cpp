@@ -70,18 +70,41 @@ private:
             .viewed_as(complex_dtype(values.dtype()), field.grid().shape());
     }
 
+    /// A param, `t` or `dt`.
+    double value_at(const Clock& clock, const std::string& name) const {
+        if (state_.params.contains(name)) return state_.params.at(name);
+        const int64_t member = state_.selected.value_or(0);
+        if (name == "t") {
+            state_.fetch_time();
+            return state_.members[member].timeline.time_at(clock.step);
+        }
+        if (!state_.holds_dt && state_.selected)
+            reject("outside [[step]], an ensemble's op cannot use a dt that follows metrics");
+        if (!state_.holds_dt) return state_.metric(name).front();
+        const NumberTable& numbers = state_.numbers.value();
+        return numbers.download(numbers.slots().of_metric(name).value())[member];
+    }
+
     OptionValues options_at(const Clock& clock) const {
+        const Formula::Lookup lookup = [&](const auto& name) { return value_at(clock, name); };
         OptionValues options;
         for (const auto& [name, given] : body_.options) {
             if (const auto* flag = std::get_if<bool>(&given)) options[name] = *flag;
             if (const auto* text = std::get_if<std::string>(&given)) options[name] = *text;
-            if (const auto* formula = std::get_if<Formula>(&given))
-                options[name] = evaluate(*formula, state_.params);
+            if (const auto* formula = std::get_if<Formula>(&given)) {
+                const double number = formula->evaluate(lookup);
+                const bool is_flag = find_named(op_.options, name)->form() == OptionForm::flag;
+                options[name] = is_flag ? OptionValue(number != 0) : OptionValue(number);
+            }
             if (const auto* list = std::get_if<std::vector<Formula>>(&given)) {
                 std::vector<double>& numbers = options[name].emplace<std::vector<double>>();
-                for (const Formula& formula : *list)
-                    numbers.push_back(evaluate(formula, state_.params));
+                for (const Formula& formula : *list) numbers.push_back(formula.evaluate(lookup));
             }
+        }
+        if (body_.sketch && body_.sketch->op.value().takes_seed) {
+            // Each run of the pass draws anew, as random() would.
+            const std::string run = format_text("{} {} {}", pass_.stream, clock.step, clock.visit);
+            options.emplace("seed", std::to_string(stable_hash(run, state_.seed)));
         }
         if (op_.option_of_type(OptionType::stream) == nullptr) return options;
         // A random op fills its field, and draws as random() would in this pass.
@@ -100,8 +123,12 @@ private:
         inputs.reserve(body_.inputs.size());
         for (const std::string& name : body_.inputs) inputs.push_back(input_of(state_.field(name)));
         try {
-            return run_op(state_.device, op_, inputs, options_at(clock), state_.backend).arrays;
+            OpResult done = run_op(state_.device, op_, inputs, options_at(clock), state_.backend);
+            if (!done.notes.empty()) state_.op_notes.try_emplace(pass_.name, std::move(done.notes));
+            return std::move(done.arrays);
         } catch (const InputError& error) {
+            // A mistake in the files of an op has its own place.
+            if (origin_of(error.what())) throw;
             reject(error.what());
         }
     }

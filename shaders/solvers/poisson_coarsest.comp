@@ -1,6 +1,6 @@
 // Solves a small grid exactly, in one group: it goes over to the operator's eigenvectors along each
 // axis in turn, divides by the eigenvalues, and goes back.
-#include "grid.glsl"
+#include "poisson_grid.glsl"
 
 // A transform reads one half of this, and writes the other.
 shared real values[2 * $CELLS];

@@ -1,5 +1,5 @@
 // The solution so far, if there is one, plus the coarse grid's correction.
-#include "transfer.glsl"
+#include "poisson_transfer.glsl"
 
 real corrected(ivec3 cell) {
     real sum = real(0);

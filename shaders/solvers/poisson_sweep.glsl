@@ -1,5 +1,5 @@
 // The residual of u, or one weighted Jacobi sweep.
-#include "grid.glsl"
+#include "poisson_grid.glsl"
 
 uniform real weight;
 

@@ -1,7 +1,7 @@
 // Corrects a grid of two axes, makes all its sweeps, and perhaps takes the residual, in one trip to
 // memory. A group works on a square tile, which loses a ring of cells in each sweep. A thread keeps
 // $ROWS cells of one column in registers, and gets their neighbors through shared memory.
-#include "corrected.glsl"
+#include "poisson_corrected.glsl"
 
 const int side = $SIDE;
 shared real tile[side * side];

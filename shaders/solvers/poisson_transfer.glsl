@@ -1,6 +1,6 @@
 // Linear interpolation from the next coarser grid, whose transpose is the restriction. Both grids
 // are uniform and cover the same box, so along an odd axis the cells drift apart by half a cell.
-#include "grid.glsl"
+#include "poisson_grid.glsl"
 
 uniform ivec3 coarse_size;
 // 1 / (2 n) along an axis of an odd number n of cells, and otherwise 0.

@@ -19,8 +19,4 @@ struct OpResult {
     std::vector<std::string> notes;
 };
 
-/// Runs any op or solver that `runnel list` shows. Options are named as on the command line.
-OpResult run_op(Device& device, std::string_view name, const std::vector<Array>& inputs,
-                const OptionValues& options = {}, Backend backend = Backend::automatic);
-
 }  // namespace runnel

@@ -1,5 +1,5 @@
 // The right side of the linear system: f, scaled, with what the walls hold moved into it.
-#include "grid.glsl"
+#include "poisson_grid.glsl"
 
 // It is applied twice, since its square may not fit a float.
 uniform real root_of_scale;

@@ -1,5 +1,5 @@
 // One grid of the Poisson solvers, as PoissonGrid describes it. Vectors have x first.
-#include "../../ops/kernel/real.glsl"
+#include "../ops/kernel/real.glsl"
 
 uniform ivec3 size;
 uniform ivec3 wraps;

@@ -1,6 +1,6 @@
 // Continues an array past its walls by mirror images, so that it becomes periodic. An image changes
 // sign at a wall that holds a value.
-#include "grid.glsl"
+#include "poisson_grid.glsl"
 
 uniform ivec3 period;
 

@@ -1,5 +1,5 @@
 // Averages the residual onto the next coarser grid.
-#include "transfer.glsl"
+#include "poisson_transfer.glsl"
 
 // The ratio of the grids' numbers of cells.
 uniform real share;

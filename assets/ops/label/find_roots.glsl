@@ -1,0 +1,1 @@
+void update() { next.roots_so_far = int(parent == cell); }

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "runnel/registry/registry.hpp"
+
+namespace runnel {
+
+/// The registered ops, and then the sketches of assets/ops.
+const std::vector<Op>& builtin_ops();
+/// Whether the name is meant for a user's op: it is no built-in's, and is or looks like a path.
+bool names_op_folder(const std::string& name);
+/// The op in a sketch's folder, or in its manifest.
+Op load_op_folder(const std::filesystem::path& path);
+/// A built-in op, or a user's. Refuses an unknown name, suggesting a known one.
+Op load_op(const std::string& name);
+
+}  // namespace runnel
