@@ -18,8 +18,10 @@ namespace {
 /// ImGui takes a few frames to settle after an event.
 constexpr int live_settling_frames = 3;
 constexpr double live_frame_seconds = 1.0 / 60;
-/// A software renderer shares its cores with the simulation, so new values come less often.
-constexpr double software_frame_seconds = 0.1;
+/// A software renderer shares its cores with the simulation. So after drawing new values it waits
+/// this multiple of the time that took, up to a limit, before it asks for more.
+constexpr double software_rest = 9;
+constexpr double max_software_rest_seconds = 0.5;
 constexpr double arrival_check_seconds = 0.005;
 constexpr double parent_check_seconds = 0.25;
 
@@ -47,10 +49,8 @@ void LiveWindow::run() {
             window.wait(parent_check_seconds);
             continue;
         }
-        if (asked_ != wanted() && (began >= next_request || !has_values())) {
-            ask_for_frame();
-            next_request = began + (is_software ? software_frame_seconds : 0);
-        }
+        const bool rests = is_software && has_values() && (is_fresh_ || began < next_request);
+        if (asked_ != wanted() && !rests) ask_for_frame();
         if (idle_frames_ >= live_settling_frames) {
             if (window.wait(arrival_check_seconds)) idle_frames_ = 0;
             continue;
@@ -59,6 +59,9 @@ void LiveWindow::run() {
         draw();
         window.end_frame(context_.device, nullptr);
         if (context_.device.engine().context()->lost()) context_.device.finish();
+        if (std::exchange(is_fresh_, false))
+            next_request =
+                now() + std::min(max_software_rest_seconds, software_rest * (now() - began));
         ++frames_;
         ++idle_frames_;
         context_.attempt([&] { write_status(); });
@@ -90,6 +93,7 @@ bool LiveWindow::take_frame() {
         std::optional<LiveFrame> frame = receiving_.get();
         if (!frame) return false;
         asked_.reset();
+        is_fresh_ = true;
         // One frame shows new values; only events need several.
         idle_frames_ = std::min<int64_t>(idle_frames_, canvas_ ? live_settling_frames - 1 : 0);
         context_.attempt([&] { show(std::move(*frame)); });
@@ -168,6 +172,10 @@ void LiveWindow::draw_controls() {
     if (!frame_.sketch.description.empty()) wrapped_text(frame_.sketch.description);
     begin_row("Step");
     text(std::to_string(frame_.step));
+    if (!frame_.time.empty()) {
+        begin_row("Time");
+        text(frame_.time);
+    }
     heading("View");
     if (frame_.members > 1) {
         const int64_t first = 0;

@@ -41,6 +41,8 @@ private:
     std::future<std::optional<LiveFrame>> receiving_;
     /// The request that has had no answer yet.
     std::optional<LiveRequest> asked_;
+    /// A frame has come since the window was last drawn.
+    bool is_fresh_ = false;
 
     /// The last frame without its values. It and these two are empty until the first has come.
     LiveFrame frame_;

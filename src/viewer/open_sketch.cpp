@@ -94,7 +94,7 @@ void OpenSketch::draw_saving() {
         const FieldSpec& field = canvas.view.field;
         const size_t axes = field.shape.size() + (field.type.components > 1 ? 1 : 0);
         std::vector<std::string> extensions{".npy"};
-        if (axes <= 2) extensions.emplace_back(".csv");
+        if (axes <= 2 && !is_complex(field.type.dtype)) extensions.emplace_back(".csv");
         if (axes == 2 && is_integer(field.type.dtype)) extensions.emplace_back(".rle");
         if (canvas.view.particles && field.type.components < 4) extensions.emplace_back(".xyz");
         for (const std::string& extension : extensions) {

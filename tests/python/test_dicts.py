@@ -84,6 +84,17 @@ class Dicts(unittest.TestCase):
             subprocess.run([PROGRAM, "run", *arguments], check=True, capture_output=True)
         assert_array_equal(np.load("u.npy"), whole["u"])
 
+    def test_a_checkpoint_becomes_a_folder(self):
+        whole = runnel.Simulation(sketch(), noise=0.5)
+        whole.checkpoint("a.ckpt")
+        subprocess.run(
+            [PROGRAM, "new", "../copy", "--from=a.ckpt"], check=True, capture_output=True
+        )
+        copy = runnel.Simulation("../copy", noise=0.5)
+        for simulation in (whole, copy):
+            simulation.step(2)
+        assert_array_equal(copy["u"], whole["u"])
+
     def test_only_a_path_object_may_lead_outside_the_working_folder(self):
         np.save(outside := self.folder / "outside.npy", START)
         field = {"type": "double", "shape": START.shape}

@@ -68,7 +68,8 @@ def _whole(value: Any, what: str, example: int, limits: range) -> int:
         number = operator.index(value)
     except TypeError:
         if isinstance(value, numbers.Real) and math.isfinite(value):
-            example = round(value) if round(value) in limits else example
+            nearest = round(float(value))
+            example = nearest if nearest in limits else example
         raise _core.TypeError(
             f"{what} must be a whole number, such as {example}, not {value!r}"
         ) from None

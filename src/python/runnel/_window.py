@@ -42,13 +42,14 @@ class Window:
     def __init__(self, running: _core.Running, field: str | None) -> None:
         self._owner = os.getpid()
         self._closing = threading.Event()
+        viewer = _find_viewer()
         log = tempfile.TemporaryFile()  # noqa: SIM115 (the window's thread closes it)
         ours, theirs = socket.socketpair()
         with ours:
             with theirs:
                 # In its own session, the window outlasts a Ctrl-C that the script catches.
                 self._process = subprocess.Popen(
-                    [_find_viewer(), f"--follow={theirs.fileno()}"],
+                    [viewer, f"--follow={theirs.fileno()}"],
                     pass_fds=[theirs.fileno()],
                     stdin=subprocess.DEVNULL,
                     stdout=log,

@@ -18,10 +18,8 @@ bool is_drawable(const FieldSpec& field) {
     return !field.type.is_array && !field.is_scratch;
 }
 
-/// The sketch as `LiveFrame` has it, for a frame with the values of these fields.
-Sketch sketch_to_show(const SketchRun& simulation, const ParamValues& params,
-                      const std::vector<std::string>& sent) {
-    const Sketch& sketch = simulation.sketch();
+/// The sketch as `LiveFrame` has it, before any field has cells.
+Sketch sketch_to_show(const Sketch& sketch, const ParamValues& params) {
     const auto work_out = [&](std::span<Formula> formulas) {
         for (Formula& formula : formulas) formula = evaluate(formula, params);
     };
@@ -35,10 +33,8 @@ Sketch sketch_to_show(const SketchRun& simulation, const ParamValues& params,
         work_out(shown.view.balls->range);
     }
     for (const FieldSpec& field : sketch.fields) {
-        if (!is_drawable(field)) continue;
-        std::vector<Formula>& shape = shown.fields.emplace_back(field).shape;
-        work_out(shape);
-        if (std::ranges::count(sent, field.name) == 0) std::ranges::fill(shape, Formula{0});
+        if (is_drawable(field))
+            std::ranges::fill(shown.fields.emplace_back(field).shape, Formula{0});
     }
     return shown;
 }
@@ -91,7 +87,7 @@ void LiveFeed::read_frame(Device& device, SketchRun& simulation) {
     auto spare = std::move(frame_.values);
     const int64_t member = frame_.request.member;
     const ParamValues& params = simulation.member_params(member);
-    frame_ = {frame_.request, sketch_to_show(simulation, params, fields), simulation.step_index()};
+    frame_ = {frame_.request, sketch_to_show(sketch, params), simulation.step_index()};
     frame_.members = simulation.members();
     for (const ParamSpec& param : sketch.params) {
         if (!param.hidden && !param.is_component())
@@ -106,11 +102,20 @@ void LiveFeed::read_frame(Device& device, SketchRun& simulation) {
             HostArray copy =
                 fits ? std::move(spare[index].second) : HostArray(values.dtype(), values.shape());
             download_into(device, copy, values);
+            std::vector<Formula>& axes =
+                require_named(frame_.sketch.fields, fields[index], "field").shape;
+            for (size_t axis = 0; axis < axes.size(); ++axis)
+                axes[axis] = static_cast<double>(values.shape()[axis]);
             frame_.values.emplace_back(fields[index], std::move(copy));
         }
-        for (const MetricSpec& metric : sketch.metrics)
-            frame_.metrics.emplace_back(metric.name,
-                                        simulation.member_metrics(metric.name).at(member));
+        for (const MetricSpec& metric : sketch.metrics) {
+            const double value = simulation.member_metrics(metric.name).at(member);
+            if (metric.is_time) {
+                frame_.time = format_text("{:.8g}", value);
+            } else {
+                frame_.metrics.emplace_back(metric.name, value);
+            }
+        }
     } catch (const Error& error) {
         // The program did not ask for these values, so only the window hears of it.
         frame_.error = error.what();

@@ -158,6 +158,7 @@ void LiveSocket::send(const LiveFrame& frame) const {
     json header{{"request", request_to_json(frame.request)},
                 {"sketch", sketch_to_json(frame.sketch)},
                 {"step", frame.step},
+                {"time", frame.time},
                 {"params", frame.params},
                 {"members", frame.members},
                 {"error", frame.error}};
@@ -177,6 +178,7 @@ std::optional<LiveFrame> LiveSocket::receive_frame() const {
     LiveFrame frame{.request = request_from_json(header->at("request")),
                     .sketch = sketch_from_json(header->at("sketch")),
                     .step = header->at("step"),
+                    .time = header->at("time"),
                     .params = header->at("params"),
                     .members = header->at("members"),
                     .error = header->at("error")};

@@ -26,6 +26,8 @@ struct LiveFrame {
     /// the fields that are not in `values` have no cells.
     Sketch sketch;
     int64_t step = 0;
+    /// As text; empty if the sketch has no `[time]`.
+    std::string time;
     /// Names and values, in the sketch's order. A param's is its text.
     std::vector<std::pair<std::string, std::string>> params;
     std::vector<std::pair<std::string, double>> metrics;

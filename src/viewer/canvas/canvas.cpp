@@ -45,7 +45,7 @@ void Canvas::show_failure(const CheckFailure& failure) {
     const FieldSpec* failed = find_named(player_.sketch().fields, failure.field);
     if (failed == nullptr) return;
     ViewState close = view;
-    if (view.field.name != failure.field && !failed->type.is_array)
+    if (view.field.name != failure.field && !failed->type.is_array && !failed->is_scratch)
         close.show(player_.simulation(), failure.field);
     const CellIndex cell{failure.cell[0], failure.cell[1], failure.cell[2]};
     for (size_t axis = 0; axis < cell.size(); ++axis) {
@@ -133,7 +133,8 @@ void Canvas::draw_contents(const Box& area, bool hovered, bool held) {
         render(settings);
         picture_.draw(box);
         mark("picture", box);
-        if (view.arrows && !view.shows_rgb()) flat_.draw_arrows(device, values());
+        if (view.arrows && !view.shows_rgb() && !is_complex(view.field.type.dtype))
+            flat_.draw_arrows(device, values());
         flat_.draw_values(device, values(), settings.component);
         if (failure_) flat_.draw_frame_around(failure_->cell, color::error);
         if (hovered) probe_ = flat_.probe(device, values(), view.field.name, ImGui::GetMousePos());

@@ -11,12 +11,14 @@ namespace {
 void draw_component(ViewState& view) {
     std::vector<std::string> parts{"magnitude", "x", "y", "z", "w"};
     parts.resize(view.field.type.components + 1);
+    const bool is_number = is_complex(view.field.type.dtype);
+    if (is_number) parts = {"magnitude", "real", "imaginary"};
     std::optional<int>& component = view.settings.component;
     begin_row("Component");
     if (const auto picked = combo("component", parts, parts.at(component.value_or(-1) + 1))) {
         component = *picked == 0 ? std::nullopt : std::optional(static_cast<int>(*picked) - 1);
     }
-    if (view.field.shape.size() == 1 || view.orbits()) return;
+    if (is_number || view.field.shape.size() == 1 || view.orbits()) return;
     begin_row("");
     checkbox("Arrows", "Scaled to the longest in view", view.arrows);
 }
@@ -92,7 +94,7 @@ void draw_view_controls(ViewerContext& context, Player& player, Canvas& canvas) 
     ViewState& view = canvas.view;
     std::vector<std::string> fields;
     for (const FieldSpec& field : player.sketch().fields) {
-        if (!field.type.is_array) fields.push_back(field.name);
+        if (!field.type.is_array && !field.is_scratch) fields.push_back(field.name);
     }
     begin_row("Field");
     ImGui::SetNextItemWidth(shared_width(1) - scaled(48));
@@ -103,7 +105,7 @@ void draw_view_controls(ViewerContext& context, Player& player, Canvas& canvas) 
     tooltip(view.field.doc);
     ImGui::SameLine();
     if (button("Fit", "Show all of it (F)", shared_width(1))) canvas.fit();
-    if (view.field.type.components > 1 && !view.particles && !view.shows_rgb())
+    if (as_real_parts(view.field.type).components > 1 && !view.particles && !view.shows_rgb())
         draw_component(view);
     if (view.field.shape.size() == 3) draw_third_axis(view);
 

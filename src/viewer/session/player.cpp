@@ -247,7 +247,7 @@ void Player::load_data(const std::string& file, const std::string& field) {
     if (loaded.params.contains("box")) {
         for (const char* side : {"box_y", "box_z"}) launch.params.erase(side);
     }
-    if (loaded.content != Content::pattern) {
+    if (loaded.content != Content::pattern && population_of(sketch(), field) == nullptr) {
         for (const Formula& axis : require_named(sketch().fields, field, "field").shape) {
             launch.params.erase(axis.lone_name().value_or(""));
         }

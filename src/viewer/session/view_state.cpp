@@ -4,14 +4,17 @@
 
 #include "runnel/core/named.hpp"
 #include "runnel/render/view.hpp"
-#include "runnel/sketch/model/grid.hpp"
 
 namespace runnel::viewer {
 namespace {
 
 CellIndex size_of(const SketchRun& simulation, const std::string& field) {
-    return grid_of(require_named(simulation.sketch().fields, field, "field"), simulation.params())
-        .size;
+    // A set of particles shows only its live rows, so its shape is not that of its grid.
+    const Shape shape = simulation.shape_of(field);
+    const size_t axes = require_named(simulation.sketch().fields, field, "field").shape.size();
+    CellIndex size{1, 1, 1};
+    for (size_t axis = 0; axis < axes; ++axis) size.at(axis) = shape[axes - 1 - axis];
+    return size;
 }
 
 }  // namespace
@@ -73,6 +76,10 @@ void ViewState::toggle_log_scale() {
 
 std::string ViewState::label() const {
     if (particles) return "density";
+    if (is_complex(field.type.dtype)) {
+        if (!settings.component) return "|" + field.name + "|";
+        return format_text("{} {}", *settings.component == 0 ? "Re" : "Im", field.name);
+    }
     if (settings.component) return format_text("{}.{}", field.name, "xyzw"[*settings.component]);
     return field.type.components > 1 ? "|" + field.name + "|" : field.name;
 }

@@ -52,23 +52,25 @@ bool starts_alike(const Sketch& before, const Sketch& after, const std::string& 
     const DataFile& new_data = after.data_files.at(field);
     const FieldSpec& old_spec = require_named(before.fields, field, "field");
     const FieldSpec& new_spec = require_named(after.fields, field, "field");
-    // A built-in sketch that goes on as its copy has the same data in another place.
+    // A built-in or carried sketch that goes on as its copy has the same data in another place.
     const bool same_data = old_data.is_embedded ||
+                           before.carried_files.size() > after.carried_files.size() ||
                            (old_data.source == new_data.source && old_data.stamp == new_data.stamp);
     return same_data && old_spec.type.glsl == new_spec.type.glsl &&
            old_spec.columns == new_spec.columns &&
            std::ranges::equal(old_spec.shape, new_spec.shape, {}, &Formula::text, &Formula::text);
 }
 
+/// Erases the params that the field's file sets by its shape.
 template <typename Params>
 void erase_sizes_of(const Sketch& sketch, const std::string& field, Params& params) {
+    // A Life pattern is centred in its grid, and the rows of a set of particles are not its
+    // capacity.
+    const bool is_pattern =
+        data_extension(file_of_source(sketch.data_files.at(field).source)) == ".rle";
+    if (is_pattern || population_of(sketch, field) != nullptr) return;
     for (const Formula& axis : require_named(sketch.fields, field, "field").shape)
         params.erase(axis.lone_name().value_or(""));
-}
-
-/// A Life pattern is centred in the grid, whose size it leaves to the user.
-bool sets_sizes(const DataFile& data) {
-    return data_extension(file_of_source(data.source)) != ".rle";
 }
 
 }  // namespace
@@ -83,7 +85,7 @@ std::vector<std::string> load_data_files(const Sketch& sketch, RunOptions& optio
             (before != nullptr && starts_alike(*before, sketch, field));
         if (has_values) continue;
         // An edited file may have another size than the one that it gave the run before.
-        if (before != nullptr && sets_sizes(data)) erase_sizes_of(sketch, field, options.params);
+        if (before != nullptr) erase_sizes_of(sketch, field, options.params);
         LoadedArray loaded = load_data_file(sketch, field, data);
         notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
         options.inputs.emplace(field, std::move(loaded));
@@ -92,9 +94,7 @@ std::vector<std::string> load_data_files(const Sketch& sketch, RunOptions& optio
 }
 
 ParamValues without_sizes_from_files(const Sketch& sketch, ParamValues chosen) {
-    for (const auto& [field, data] : sketch.data_files) {
-        if (sets_sizes(data)) erase_sizes_of(sketch, field, chosen);
-    }
+    for (const auto& [field, data] : sketch.data_files) erase_sizes_of(sketch, field, chosen);
     return chosen;
 }
 

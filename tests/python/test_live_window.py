@@ -108,6 +108,12 @@ class LiveWindow(unittest.TestCase):
         script.until(lambda status: status["metrics"]["total"] == 24)
         self.assertEqual(script.status["params"]["rate"], "0.2")
 
+    def test_a_set_of_particles_that_grows(self):
+        script = self.open("'colony'")
+        count = int(script.do("sim.step(20); answer = len(sim['position'])"))
+        status = script.until(lambda status: status["step"] == 20)
+        self.assertEqual((status["metrics"]["microbes"], status["errors"]), (count, []))
+
     def test_without_a_display(self):
         hidden = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR")
         done = subprocess.run(
