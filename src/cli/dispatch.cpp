@@ -6,6 +6,7 @@
 #include "command_line/view_options.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/named.hpp"
+#include "runnel/library/op_catalog.hpp"
 #include "runnel/render/view_settings.hpp"
 
 namespace runnel::cli {
@@ -186,12 +187,16 @@ void add_dtype(CLI::App& command, std::optional<DType>& dtype) {
 }
 
 void add_op_option(CLI::App& command, const OptionSpec& option, OptionValues& values) {
-    const std::string name =
-        (option.name.size() == 1 ? "-" + option.name + ",--" : "--") + option.name;
+    const bool has_short_form = option.name.size() == 1 && !listed("h o", option.name);
+    const std::string name = (has_short_form ? "-" + option.name + ",--" : "--") + option.name;
     const OptionForm form = option.form();
     if (form == OptionForm::flag) {
         command.add_flag_callback(
             name, [&values, &option] { values[option.name] = true; }, option.doc);
+        if (option.default_value == OptionValue(0.0)) return;
+        command.add_flag_callback(
+            "--no-" + option.name, [&values, &option] { values[option.name] = false; },
+            format_text("Turn off --{}, which is on by default", option.name));
         return;
     }
     const std::string help =
@@ -287,6 +292,22 @@ void shield_expression(std::vector<std::string>& words) {
     }
 }
 
+/// The word after `op`, if it names a user's folder.
+std::string* find_op_folder(std::vector<std::string>& words) {
+    bool is_after_op = false;
+    for (size_t index = 0; index < words.size(); ++index) {
+        std::string& word = words[index];
+        if (listed("--backend --device", word)) {
+            ++index;
+        } else if (!word.starts_with('-')) {
+            if (is_after_op) return names_op_folder(word) ? &word : nullptr;
+            if (word != "op") return nullptr;
+            is_after_op = true;
+        }
+    }
+    return nullptr;
+}
+
 /// The typed subcommand, or null. `parent` keeps unknown words, so that this can suggest a name.
 const CLI::App* chosen_subcommand(CLI::App& parent, std::string_view what) {
     const std::vector<std::string> extras = parent.remaining();
@@ -328,6 +349,7 @@ struct Commands {
 }  // namespace
 
 void dispatch(int argc, const char* const* argv) {
+    std::vector<std::string> words(argv + 1, argv + argc);
     Commands commands;
     CLI::App app("General-purpose computing on any GPU with OpenGL 4.3.", "runnel");
     app.require_subcommand(0, 1);
@@ -338,9 +360,19 @@ void dispatch(int argc, const char* const* argv) {
                                         add_view_options, view_command);
     commands.add(app, "run", "Run a sketch", add_run_options, run_command);
     CLI::App* op = commands.add(app, "op", "Apply an operation to array files");
-    for (const Op& known : registered_ops())
+    std::optional<Op> own_op;
+    if (std::string* folder = find_op_folder(words)) {
+        // A path may have characters that the name of a subcommand may not.
+        own_op = load_op_folder(*folder);
+        own_op->name = std::exchange(*folder, "DIR");
+        commands.add(*op, "DIR", own_op->help, std::bind_front(add_op_options, std::cref(*own_op)),
+                     op_command);
+    }
+    for (const Op& known : builtin_ops())
         commands.add(*op, known.name, known.help, std::bind_front(add_op_options, std::cref(known)),
                      op_command);
+    op->footer(
+        "In place of a name, the folder of a sketch that has an [op] table runs your own op.");
     commands.add(app, "eval", "Work out an expression of array files, in one kernel",
                  add_eval_options, eval_command);
     commands.add(app, "bench", "Check and time the kernels on this device", add_bench_options,
@@ -361,7 +393,6 @@ void dispatch(int argc, const char* const* argv) {
     app.allow_extras();
     op->allow_extras();
 
-    std::vector<std::string> words(argv + 1, argv + argc);
     shield_expression(words);
     std::ranges::reverse(words);
     try {
@@ -378,7 +409,7 @@ void dispatch(int argc, const char* const* argv) {
     if (command == op) {
         command = chosen_subcommand(*op, "op");
         if (command == nullptr)
-            throw_input_error("name an op: {}", fmt::join(names_of(registered_ops()), ", "));
+            throw_input_error("name an op: {}", fmt::join(names_of(builtin_ops()), ", "));
     }
     commands.actions.at(command == nullptr ? view : command)();
 }

@@ -114,7 +114,7 @@ Json describe_pass(const PassPlan& plan, const PhasePlan& phase) {
     for (const auto& [field, source] : plan.shared) json["copies"][field.name] = source.name;
     if (plan.sums) {
         json["kernels"].emplace_back(describe_kernel(pass, plan.sums->kernel))["chunk"] =
-            std::min(plan.sums->chunk, pass.grid.cells());
+            std::min(plan.sums->chunk, pass.partners);
     }
     for (const KernelPlan& kernel : plan.kernels)
         json["kernels"].push_back(describe_kernel(pass, kernel));

@@ -95,7 +95,11 @@ Array member_values(Device& device, SketchRun& run, const std::string& field, in
     const Array one =
         device.engine().allocate_pooled(all.dtype(), Shape(shape.begin() + 1, shape.end()));
     copy_elements(device, all, member * one.size(), one, 0, one.size());
-    return one;
+    const PopulationSpec* population = population_of(run.sketch(), field);
+    if (population == nullptr) return one;
+    Shape live = one.shape();
+    live.front() = run.read(population->name).values<int32_t>()[member];
+    return one.viewed_as(one.dtype(), live);
 }
 
 void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly) {

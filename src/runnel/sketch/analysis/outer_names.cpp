@@ -58,6 +58,7 @@ bool is_double_field(const Sketch& sketch, const std::string& name) {
 }  // namespace
 
 bool computes_in_doubles(const UserCode& code, const Sketch& sketch, const CodeRules& rules) {
+    if (sketch.in_doubles) return true;
     if (rules.kind) {
         return std::ranges::any_of(concatenated(rules.writes, rules.scatters),
                                    [&](const auto& name) { return is_double_field(sketch, name); });

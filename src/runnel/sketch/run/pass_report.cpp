@@ -13,7 +13,7 @@ std::vector<PassReport> report_passes(const PhasePlan& phase) {
         const auto cells = static_cast<double>(pass.grid.cells());
         const double visits = cells * static_cast<double>(plan.clock.visits_per_step);
         if (pass.kind == PassKind::pairs) {
-            report.pairs = visits * cells;
+            report.pairs = visits * static_cast<double>(pass.partners);
             continue;
         }
         report.cells = visits;
