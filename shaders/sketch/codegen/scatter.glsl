@@ -2,10 +2,12 @@
 // outside the grid is a fault, unless the sketch states that axis's boundary: then it wraps or is
 // dropped. Each atomic returns the value before it.
 
+#include "double_atomics.glsl"
+
 #each SCATTERED
-#if $REAL
+#if $REAL && !$DOUBLE
 layout(std430) restrict coherent buffer rn_scatter_$NAME_block { uint rn_scatter_$NAME[]; };
-#else
+#elif !$REAL
 layout(std430) restrict coherent buffer rn_scatter_$NAME_block { $COMPONENT rn_scatter_$NAME[]; };
 #endif
 
@@ -33,9 +35,20 @@ int rn_target_$NAME(int line, ivec3 at) {
 
 $TYPE rn_assign_$NAME(int first, $TYPE value) {
     if (first < 0) return value;
-#if $REAL
+#if $DOUBLE
+    dvec4 old = dvec4(0);
+#each PART < $COMPONENTS
 #if $DEBUG
-    $WORDLIST old = $NOWORDS;
+    old[$PART] = rn_peek_$NAME(first + 2 * $PART);
+#endif
+    rn_poke_$NAME(first + 2 * $PART, dvec4(value$PADDING)[$PART]);
+#end
+#if $DEBUG
+    rn_trap_$NAME(value, $TYPE(old));
+#endif
+#elif $REAL
+#if $DEBUG
+    uvec4 old = uvec4(0);
 #each WORD < $WORDS
     old[$WORD] = rn_scatter_$NAME[first + $WORD];
 #end
@@ -57,9 +70,8 @@ $TYPE rn_set_$NAME(int line, $PLACE, $TYPE value) {
 }
 #end
 
-#if !$DOUBLE
 #each ATOMIC
-#if $REAL
+#if $REAL && !$DOUBLE
 // OpenGL has atomics only for integers. This retries a compare-and-swap until no other thread
 // came between. One thread wins each round, so the loop cannot deadlock.
 float rn_retry_$HOW_$NAME(int word, float b, out float result) {
@@ -78,10 +90,14 @@ float rn_retry_$HOW_$NAME(int word, float b, out float result) {
 $TYPE rn_atomic_$HOW_$NAME(int first, $TYPE value) {
     if (first < 0) return $TYPE(0);
 #if $REAL
-    vec4 old = vec4(0);
-    vec4 result = vec4(0);
-#each WORD < $WORDS
-    old[$WORD] = rn_retry_$HOW_$NAME(first + $WORD, vec4(value$PADDING)[$WORD], result[$WORD]);
+    $FOUR old = $FOUR(0);
+    $FOUR result = $FOUR(0);
+#each PART < $COMPONENTS
+#if $DOUBLE
+    old[$PART] = rn_change_$NAME(first + 2 * $PART, RN_CHANGE_$HOW, dvec4(value$PADDING)[$PART], result[$PART]);
+#else
+    old[$PART] = rn_retry_$HOW_$NAME(first + $PART, vec4(value$PADDING)[$PART], result[$PART]);
+#endif
 #end
 #if $DEBUG
     rn_trap_$NAME($TYPE(result), $TYPE(old));
@@ -101,7 +117,6 @@ $TYPE rn_$HOW_$NAME(int line, $PLACE, $TYPE value) {
 }
 #end
 #end
-#endif
 
 #if !$REAL
 #each FORM_$AXES

@@ -27,6 +27,13 @@ bool contains(const std::string& whole, const char* part) {
     return whole.find(part) != std::string::npos;
 }
 
+bool has_extension(std::string_view name) {
+    for (int index = query_integer(GL_NUM_EXTENSIONS); index-- > 0;) {
+        if (reinterpret_cast<const char*>(glGetStringi(GL_EXTENSIONS, index)) == name) return true;
+    }
+    return false;
+}
+
 Limits query_limits() {
     Limits limits;
     GLint64 block_bytes = 0;
@@ -69,6 +76,9 @@ Features query_features(bool nvidia) {
         (query_integer(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & shuffles) == shuffles) {
         features.subgroup_size = query_integer(GL_SUBGROUP_SIZE_KHR);
     }
+    features.has_int64_atomics =
+        has_extension("GL_NV_shader_atomic_int64") && has_extension("GL_ARB_gpu_shader_int64");
+    features.has_double_atomics = has_extension("GL_NV_shader_atomic_float64");
     features.packs_halves_to_nearest = nvidia;
     features.keeps_subnormal_doubles = nvidia;
     return features;
@@ -136,7 +146,7 @@ std::vector<std::string> describe(const Quirks& quirks) {
     if (quirks.double_arrays_round) {
         lines.emplace_back(
             "double-arrays-round: doubles in an array with computed indices are rounded to floats; "
-            "a sketch that compiles to this is refused");
+            "a sketch that compiles to this is compiled again with arrays of words");
     }
     if (quirks.large_buffers_slow) {
         lines.emplace_back(

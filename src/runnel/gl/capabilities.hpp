@@ -34,6 +34,9 @@ struct Features {
     bool packs_halves_to_nearest = false;
     /// Comparisons of doubles are known not to take a subnormal for 0.
     bool keeps_subnormal_doubles = false;
+    /// Buffers take atomicCompSwap on an int64_t, and atomicAdd on a double.
+    bool has_int64_atomics = false;
+    bool has_double_atomics = false;
     /// Large transfers and small downloads go through host memory that stays mapped.
     bool pins_memory = false;
     /// Which buffers get their memory from CUDA. RUNNEL_IMPORT can force `none` or `all`.

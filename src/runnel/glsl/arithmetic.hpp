@@ -74,6 +74,8 @@ struct Operand {
     std::vector<IntegerOperation> operations;
     /// The product that the expression is, apart from signs and parentheses around it.
     std::optional<Product> product;
+    /// The index in DoubleArrays::uses of the element that the expression is, or is a part of.
+    std::optional<size_t> element_use;
 
     Span span() const { return {type, first, last}; }
     /// Appends the `operations` of a subexpression.
@@ -108,6 +110,10 @@ struct MathNeeds {
     bool has_loops = false;
     /// Names of doubles that a cast rounds to floats.
     std::set<std::string> rounded_names;
+    /// The fields that the code scatters into by min or max, and those of whose scatters it uses a
+    /// result.
+    std::set<std::string> compared_fields;
+    std::set<std::string> fields_with_used_results;
     /// The added cost of each call of these functions, by its name's or operator's token, in the
     /// unit of CodeSize::weight.
     std::map<size_t, int> weights;

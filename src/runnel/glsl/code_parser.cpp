@@ -57,7 +57,8 @@ public:
         rename_merged_overloads();
         parsed.edits = std::move(arithmetic_.edits);
         parsed.needs = std::move(arithmetic_.needs);
-        parsed.has_double_arrays = has_double_arrays_;
+        parsed.has_double_arrays = has_double_arrays_ || !reader_.double_arrays.uses.empty();
+        parsed.double_arrays = std::move(reader_.double_arrays);
         parsed.double_operations = std::move(reader_.double_operations);
         parsed.functions = std::move(symbols_.functions);
         return parsed;
@@ -76,7 +77,10 @@ private:
         bool is_output = false;
         /// The declaration says `precise`, or its type is a struct with a member that does.
         bool is_precise = false;
+        bool is_uniform = false;
         GlslType type;
+        /// The token that names the type.
+        size_t type_name = 0;
     };
 
     struct Function {
@@ -118,6 +122,7 @@ private:
                                    !symbols_.outer().floats_are_doubles;
             result.is_output |= tokens_[at].is_one_of("out inout");
             result.is_precise |= tokens_[at] == "precise";
+            result.is_uniform |= tokens_[at] == "uniform";
             // Doubles take no precision qualifier.
             if (tokens_[at].is_one_of("highp lowp mediump")) arithmetic_.edits.replaced[at] = "";
         }
@@ -125,6 +130,7 @@ private:
     }
 
     Specifier with_type(Specifier specifier) {
+        specifier.type_name = reader_.position();
         specifier.type = reader_.accept("struct")
                              ? struct_definition()
                              : reader_.type_named(take_name(), !specifier.keeps_floats);
@@ -134,9 +140,16 @@ private:
     }
 
     GlslType declared_type(const Specifier& specifier) {
+        const size_t before_name = reader_.position() - 2;
+        const bool continues = before_name > specifier.type_name && tokens_[before_name] == ",";
         GlslType type = specifier.type;
         type.array_depth += reader_.array_sizes();
-        has_double_arrays_ |= type.base == float64 && type.array_depth > 0;
+        type.is_in_buffer = type.array_depth > 0 && (specifier.is_uniform || in_block_);
+        reader_.note_declarator({specifier.first, specifier.type_name,
+                                 continues ? std::optional(before_name) : std::nullopt, type});
+        const GlslType meant =
+            symbols_.outer().floats_are_doubles ? arithmetic_.actual(type) : type;
+        has_double_arrays_ |= meant.base == float64 && type.array_depth > 0;
         return type;
     }
 
@@ -171,7 +184,9 @@ private:
             type.array_depth == 0 ? symbols_.structs[type.struct_name] : std::vector<Member>{};
         bool constant = true;
         for (size_t index = 0; !reader_.accept("}"); ++index) {
+            const size_t first = reader_.position();
             constant &= initializer(index < members.size() ? members[index].type : type.element());
+            reader_.note_insertion(type, first, reader_.position() - 1);
             if (reader_.peek() != "}") reader_.expect(",");
         }
         arithmetic_.in_table = was_in_table;
@@ -211,6 +226,7 @@ private:
 
     void function(const Specifier& result, size_t name) {
         if (result.is_precise) reader_.flow.mark_precise(tokens_[name].text);
+        reader_.note_declarator({result.first, result.type_name, std::nullopt, result.type});
         symbols_.open_scope();
         std::vector<GlslType> parameters;
         std::set<size_t> outputs;
@@ -263,7 +279,9 @@ private:
 
     /// Reads a block of uniforms or of a buffer's variables, from its name on.
     void interface_block() {
+        in_block_ = true;
         GlslType type = struct_definition();
+        in_block_ = false;
         if (reader_.peek() == ";") {
             for (const Member& member : symbols_.structs[type.struct_name])
                 symbols_.declare(member.name, {member.type});
@@ -413,6 +431,7 @@ private:
     Function function_;
     std::set<std::string> precise_structs_;
     bool has_double_arrays_ = false;
+    bool in_block_ = false;
 };
 
 }  // namespace

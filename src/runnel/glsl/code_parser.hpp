@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runnel/glsl/arithmetic.hpp"
+#include "runnel/glsl/double_arrays.hpp"
 #include "runnel/glsl/symbols.hpp"
 
 namespace runnel {
@@ -8,8 +9,9 @@ namespace runnel {
 struct ParsedCode {
     CodeEdits edits;
     MathNeeds needs;
-    /// The user's code declares an array of doubles.
+    /// The user's code declares or indexes an array that is written as one of doubles.
     bool has_double_arrays = false;
+    DoubleArrays double_arrays;
     /// The operations on what is written as a double, in functions too that nothing calls.
     std::vector<DoubleOperation> double_operations;
     std::map<std::string, std::vector<UserFunction>> functions;

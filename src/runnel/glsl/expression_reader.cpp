@@ -88,6 +88,7 @@ Operand ExpressionReader::assignment() {
     note_conversion(value, left.type.base);
     Operand result = arithmetic_.assign(left, sign, std::move(value));
     if (tokens_[sign] != "=") note(OperationKind::assignment, sign, {left.span(), given}, result);
+    double_arrays.note_change(left, result.span(), tokens_[sign] == "=" ? &given : nullptr);
     flow.feed(flow.target_at(left.first), result.first, result.last);
     return result;
 }
@@ -124,6 +125,15 @@ void ExpressionReader::convert(Operand& value, const GlslType& type) {
     arithmetic_.use_as(value, type.base);
 }
 
+void ExpressionReader::note_declarator(DoubleArrays::Declarator declared) {
+    if (declared.type.base == float64) double_arrays.declarators.push_back(std::move(declared));
+}
+
+void ExpressionReader::note_insertion(const GlslType& array, size_t first, size_t last) {
+    if (!DoubleArrays::includes(array) || array.array_depth > 1) return;
+    double_arrays.uses.push_back({DoubleArrays::Use::Kind::insert, {array.element(), first, last}});
+}
+
 void ExpressionReader::note(OperationKind kind, size_t at, std::vector<Span> operands,
                             const Operand& result) {
     const auto is_double = [](const Span& value) { return value.type.base == float64; };
@@ -143,9 +153,11 @@ void ExpressionReader::note_conversion(const Operand& value, GlslType::Base base
          {value.type.with_base(base), value.first, value.last, value.constant});
 }
 
-void ExpressionReader::note_step(size_t sign, const Span& inner, const Operand& result) {
+void ExpressionReader::note_step(size_t sign, const Operand& inner, Operand& result) {
     if (inner.type.is_complex) arithmetic_.reject(sign, "a complex number takes += 1 or -= 1");
-    note(OperationKind::step, sign, {inner}, result);
+    note(OperationKind::step, sign, {inner.span()}, result);
+    double_arrays.note_change(inner, result.span());
+    result.element_use.reset();
 }
 
 Operand ExpressionReader::binary(int min_precedence) {
@@ -172,11 +184,11 @@ Operand ExpressionReader::unary() {
     }
     const Level level(*this);
     const size_t sign = take();
-    Operand operand = unary();
-    const Span inner = operand.span();
+    const Operand inner = unary();
+    Operand operand = inner;
     operand.first = sign;
     if (tokens_[sign].is_one_of("++ --")) note_step(sign, inner, operand);
-    if (tokens_[sign] == "-") note(OperationKind::sign, sign, {inner}, operand);
+    if (tokens_[sign] == "-") note(OperationKind::sign, sign, {inner.span()}, operand);
     if (tokens_[sign].is_one_of("+ -")) {
         if (operand.integer && tokens_[sign] == "-") operand.integer = -*operand.integer;
     } else {
@@ -230,19 +242,24 @@ void ExpressionReader::widen_if_shared(const Operand& operand) {
 Operand ExpressionReader::select(const Operand& whole) {
     Operand part{whole.type,     whole.first,   take(),
                  whole.constant, whole.uniform, whole.stored_as_float};
+    part.element_use = whole.element_use;
     if (tokens_[part.last] == "[") {
         const Operand index = expression();
         part.type = whole.type.element();
         part.last = expect("]");
         part.constant &= index.constant;
         part.uniform &= index.uniform;
+        if (DoubleArrays::includes(whole.type) && part.type.array_depth == 0) {
+            part.element_use = double_arrays.uses.size();
+            double_arrays.uses.push_back({DoubleArrays::Use::Kind::read, part.span()});
+        }
     } else if (tokens_[part.last] == ".") {
         part.last = take();
         if (tokens_[part.last] == "length" && accept("("))
             return {{int32}, part.first, expect(")"), true, true};
         part.type = symbols_.member_type(whole.type, tokens_[part.last].text);
     } else {
-        note_step(part.last, whole.span(), part);
+        note_step(part.last, whole, part);
     }
     return part;
 }
@@ -264,11 +281,13 @@ Operand ExpressionReader::construct(size_t name) {
     const bool is_array = result.type.array_depth > 0;
     const bool was_in_table = std::exchange(arithmetic_.in_table, arithmetic_.in_table || is_array);
     std::vector<Operand> parts = arguments(result);
+    if (is_array) note_declarator({name, name, std::nullopt, result.type});
     const auto members = symbols_.structs.find(result.type.struct_name);
     const bool is_struct = members != symbols_.structs.end() && !is_array;
     for (size_t index = 0; index < parts.size(); ++index) {
         Operand& part = parts[index];
         const bool is_member = is_struct && index < members->second.size();
+        note_insertion(result.type, part.first, part.last);
         if (is_member || is_array) {
             convert_complex(arithmetic_, part,
                             is_member ? members->second[index].type : result.type.element());
@@ -314,6 +333,8 @@ Operand ExpressionReader::call(size_t name) {
         std::vector<Span> operands(given.size());
         std::ranges::transform(given, operands.begin(), &Operand::span);
         note(OperationKind::call, name, std::move(operands), result);
+        if (text == "modf" && !given.empty())
+            double_arrays.note_change(given.back(), result.span());
         return result;
     }
     function->mentions.push_back(name);
@@ -323,6 +344,7 @@ Operand ExpressionReader::call(size_t name) {
         flow.feed(parameter, given[index].first, given[index].last);
         if (function->outputs.contains(index)) {
             widen_if_shared(given[index]);
+            double_arrays.note_change(given[index], {function->result, name, result.last});
             flow.copy(flow.target_at(given[index].first), parameter);
         } else {
             convert_complex(arithmetic_, given[index], function->parameters[index]);
@@ -332,6 +354,14 @@ Operand ExpressionReader::call(size_t name) {
     }
     result.type = function->result;
     return result;
+}
+
+void ExpressionReader::note_scatter(size_t name, const Token& how, size_t last) {
+    MathNeeds& needs = arithmetic_.needs;
+    const bool is_statement = token_at(tokens_, name - 1).is_one_of("; { } ) else do") &&
+                              token_at(tokens_, last + 1) == ";";
+    if (!is_statement) needs.fields_with_used_results.insert(tokens_[name].text);
+    if (how.is_one_of("min max")) needs.compared_fields.insert(tokens_[name].text);
 }
 
 Operand ExpressionReader::field_member(size_t name, const OuterNames::Field& field) {
@@ -348,6 +378,7 @@ Operand ExpressionReader::field_member(size_t name, const OuterNames::Field& fie
     if (field.type.is_complex && member.is_one_of("min max"))
         arithmetic_.reject(name, "complex numbers have no order, so they take only set and add");
     if (member != "at" && !given.empty()) {
+        note_scatter(name, member, result.last);
         convert_complex(arithmetic_, given.back(), field.type);
         field.type.base == float32 ? arithmetic_.use_as_float(given.back())
                                    : arithmetic_.use_as(given.back(), field.type.base);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runnel/glsl/arithmetic.hpp"
+#include "runnel/glsl/double_arrays.hpp"
 #include "runnel/glsl/precise_flow.hpp"
 #include "runnel/glsl/symbols.hpp"
 
@@ -48,6 +49,10 @@ public:
     GlslType type_named(size_t at, bool widens);
     /// Converts a value to the type of what it initializes or is returned as.
     void convert(Operand& value, const GlslType& type);
+    /// These add to `double_arrays`, if the type has doubles. The tokens from `first` to `last`
+    /// become an element of `array`.
+    void note_declarator(DoubleArrays::Declarator declared);
+    void note_insertion(const GlslType& array, size_t first, size_t last);
 
     /// The first tokens of declarations that a later use shows to need other edits: a `const` that
     /// must stay constant, or shared floats that must become doubles.
@@ -55,6 +60,7 @@ public:
     PreciseFlow flow;
     /// Each comes after those in its operands.
     std::vector<DoubleOperation> double_operations;
+    DoubleArrays double_arrays;
 
 private:
     /// Records an operation, if it has a double and is not a constant expression.
@@ -63,7 +69,7 @@ private:
     void note_conversion(const Operand& value, GlslType::Base base,
                          Arithmetic::Conversion how = Arithmetic::Conversion::implicit);
     /// Notes a `++` or `--`.
-    void note_step(size_t sign, const Span& inner, const Operand& result);
+    void note_step(size_t sign, const Operand& inner, Operand& result);
     Operand binary(int min_precedence);
     Operand unary();
     Operand primary();
@@ -75,6 +81,8 @@ private:
     std::vector<Operand> arguments(Operand& call);
     Operand construct(size_t name);
     Operand call(size_t name);
+    /// Notes how a scatter into the field of this name is used.
+    void note_scatter(size_t name, const Token& how, size_t last);
     Operand field_member(size_t name, const OuterNames::Field& field);
 
     const std::vector<Token>& tokens_;

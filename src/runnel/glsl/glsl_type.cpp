@@ -18,6 +18,7 @@ GlslType GlslType::element() const {
     GlslType type = *this;
     if (array_depth > 0) {
         --type.array_depth;
+        type.is_in_buffer &= type.array_depth > 0;
     } else {
         (columns > 1 ? type.columns : type.rows) = 1;
         type.is_complex = false;

@@ -20,6 +20,8 @@ struct GlslType {
     std::string struct_name;
     /// The vector of two is a complex number, as complex_numbers.hpp describes.
     bool is_complex = false;
+    /// The array is a uniform, or in a block of uniforms or of a buffer.
+    bool is_in_buffer = false;
 
     /// Whether the type is a numeric scalar, vector or matrix.
     bool is_number() const { return base >= Base::int32 && array_depth == 0; }

@@ -132,6 +132,43 @@ class CellTypes(PassTest):
             self.assertIn("2 of the 6 cells of 'u'", self.refusal(toml, code, 1))
             self.assertIn("cell (2, 0)", self.refusal(toml, code, 1, flags=["--debug"]))
 
+    def test_computed_indices_keep_every_digit(self) -> None:
+        toml = """fields.f = { type = "double[4]", shape = [3, 4], boundary = "wrap" }
+            fields.k = { type = "int", shape = [3, 4] }
+            step = [{ stencil = "pass.glsl", radius = 1, writes = ["f"] }]"""
+        code = """const float weights[4] = float[](0.1, 0.2, 0.3, 1);
+            const vec2 ways[2] = { vec2(0.1, 0.7), vec2(0.9, 1.1) };
+            void trade(inout float a, inout float b) { float c = a; a = b; b = c; }
+            float[4] rolled(float given[4]) {
+                float first = given[0], items[4], last = given[3];
+                int count = 0;
+                items[count++] = last;
+                for (int i = 0; i < 3; ++i) items[count++] = i == 0 ? first : given[i];
+                return items;
+            }
+            void update() {
+                vec3 both[2];
+                both[k & 1] = vec3(f[k], f(1, 0)[3 - k], 0);
+                both[k & 1].y *= weights[k];
+                both[k & 1][2] = ways[k >> 1].x;
+                next.f = rolled(f);
+                next.f[k] /= 3.0;
+                next.f[k]++;
+                next.f[0] += both[0].y + both[1].y + both[k & 1].z;
+                trade(next.f[1], next.f[k]);
+            }"""
+        f = self.random.normal(size=(3, 4, 4))
+        k = self.random.integers(0, 4, (3, 4))
+        expected = np.roll(f, 1, axis=2)
+        for (y, x), at in np.ndenumerate(k):
+            items = expected[y, x]
+            items[at] = items[at] / 3 + 1
+            items[0] += f[y, (x + 1) % 4, 3 - at] * [0.1, 0.2, 0.3, 1][at] + [0.1, 0.9][at >> 1]
+            items[[1, at]] = items[[at, 1]]
+        for flags in [[], ["--debug"]]:
+            found = self.simulate(toml, code, {"f": f, "k": k}, ["f"], flags=flags)
+            np.testing.assert_allclose(found["f"], expected, rtol=0, atol=1e-15)
+
     def test_resuming(self) -> None:
         toml = f'fields.u = {{ type = "double[5]", shape = [4, 6], boundary = {EDGES} }}\n'
         toml += 'step = [{ stencil = "pass.glsl", radius = 1, writes = ["u"] }]'

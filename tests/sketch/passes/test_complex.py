@@ -138,6 +138,18 @@ class Complex(PassTest):
         found = self.simulate(toml, code, {"z": z, "w": w}, ["z"])
         np.testing.assert_allclose(found["z"], expected, rtol=1e-5)
 
+    def test_fourier_transforms(self) -> None:
+        for kind, (_, tolerance) in KINDS.items():
+            toml = f"""fields.u = {{ type = "{kind}", shape = [12] }}
+                fields.k = {{ type = "{kind}", shape = [12] }}
+                step = [{{ op = "fft", inputs = ["u"], writes = ["k"] }},
+                        {{ map = "pass.glsl", writes = ["k"] }},
+                        {{ op = "ifft", inputs = ["k"], writes = ["u"] }}]"""
+            code = "void update() { next.k *= exp(complex(0, -2.0 * pi * cell / 12)); }"
+            u = self.numbers(kind, 12)
+            found = self.simulate(toml, code, {"u": u}, ["u"])
+            np.testing.assert_allclose(found["u"], np.roll(u, 1), rtol=0, atol=tolerance)
+
     def test_a_picture_shows_the_modulus(self) -> None:
         z = np.array([[3 + 4j, 0, -1j], [6 - 8j, -2, 5 + 12j]])
         pictures = []

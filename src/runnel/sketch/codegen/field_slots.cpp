@@ -86,6 +86,13 @@ Slots type_slots(const FieldLayout& field) {
     return slots;
 }
 
+/// What sketch/codegen/double_atomics.glsl needs to know of the code's scatters into the field.
+Slots scatter_slots(const FieldLayout& field, const BoundPass& pass) {
+    const MathNeeds& needs = pass.code.math;
+    return {{"COMPARED", flag(needs.compared_fields.contains(field.name))},
+            {"RESULTUSED", flag(needs.fields_with_used_results.contains(field.name))}};
+}
+
 Slots grid_slots(const FieldLayout& field) {
     const Grid& grid = field.grid;
     const auto edges_from = [&](int first) {
@@ -142,6 +149,7 @@ Slots FieldSlots::describe(const FieldLayout& field, bool in_vectors, bool is_al
                 {"PARTWORDS", to_string(part_words)},
                 {"PARTPADDING", padding_to_four(part_words)}};
     slots.merge(type_slots(field));
+    slots.merge(scatter_slots(field, pass_));
     slots.merge(grid_slots(field));
     slots.merge(precision_slots(field, pass_.code.in_doubles));
     return slots;

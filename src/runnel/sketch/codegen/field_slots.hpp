@@ -23,6 +23,9 @@ private:
     const KernelPlan& kernel_;
 };
 
+/// The words at the end of a sketch's error record that sketch/codegen/parking.glsl takes.
+constexpr int64_t parking_words = int64_t{16} * 8 * 97;
+
 /// The sides with a constant boundary. x comes last, so that it wins at a corner.
 std::vector<Slots> constant_edges(const FieldLayout& field);
 /// For each of the field's axes, the rules of sketch/codegen/grid.glsl at its two edges.
