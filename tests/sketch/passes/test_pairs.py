@@ -192,6 +192,25 @@ class Doubles(PairsTest):
                 result = self.simulate(toml, code, {"p": points}, ["r"])["r"]
                 np.testing.assert_allclose(result, expected, rtol=0, atol=1e-13)
 
+    def test_a_sketch_in_double_precision(self):
+        points = self.random.uniform(0, 1.7, (200, 3))
+        toml = 'precision = "double"\nparams.reach = { default = 0.6 }\n'
+        toml += field("p", "vec3", 200) + field("r", "vec3", 200) + field("k", "int", 200)
+        toml += 'particles.atoms.fields = ["p", "r", "k"]\n'
+        search = 'position = "p"\ncutoff = "reach"\nbox = 1.7\nperiodic = true'
+        toml += step("neighbors", search + '\nspawns = ["atoms"]\nkills = true')
+        code = """
+            vec3[2] pair() { return vec3[](other_offset * (reach - length(other_offset)), p); }
+            void update(vec3[2] total) {
+                next.r = child.r = total[0] / 3.0;
+                spawn(atoms);
+                die();
+            }"""
+        offsets = offsets_between(points, points, 1.7)
+        overlaps = np.maximum(0.6 - np.linalg.norm(offsets, axis=2, keepdims=True), 0)
+        result = self.simulate(toml, code, {"p": points}, ["r"])["r"]
+        np.testing.assert_allclose(result, (offsets * overlaps).sum(axis=1) / 3, rtol=0, atol=1e-13)
+
     def test_floats_meet_doubles_in_a_struct(self):
         own, theirs = self.lattice_points(20), self.random.uniform(0, 4, (600, 2))
         toml = field("p", "vec2", 20) + field("q", "dvec2", 600) + field("r", "double", 20)

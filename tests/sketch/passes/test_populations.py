@@ -68,7 +68,9 @@ class PopulationTest(PassTest):
         self.assertEqual(metrics, [len(ids), sum(ages + 1), ids.mean(), min(ids), -min(ids)])
 
     def command(self, *arguments):
-        done = subprocess.run([PROGRAM, *arguments], cwd=self.folder, capture_output=True, text=True)
+        done = subprocess.run(
+            [PROGRAM, *arguments], cwd=self.folder, capture_output=True, text=True
+        )
         self.assertEqual(done.returncode, 0, done.stderr)
         return done.stdout
 
@@ -78,7 +80,9 @@ class Turnover(PopulationTest):
         start = self.start()
         for flags in FORMS:
             with self.subTest(flags):
-                result = self.simulate(LIFE, LIVE, start, ["id", "age", "tag"], steps=4, flags=flags)
+                result = self.simulate(
+                    LIFE, LIVE, start, ["id", "age", "tag"], steps=4, flags=flags
+                )
                 self.assert_lived(result, start, 4)
                 self.assertEqual(result["share"], result["bugs"] / 700)
 
@@ -88,13 +92,17 @@ class Turnover(PopulationTest):
         names = ("id", "age", "tag")
         for flags in ([], ["--set=n=900"]):
             outputs = [f"--out={name}={name}.npy" for name in names]
-            report = self.command("run", ".", "--resume=saved.ckpt", "--steps=2", "--json", *outputs, *flags)
+            report = self.command(
+                "run", ".", "--resume=saved.ckpt", "--steps=2", "--json", *outputs, *flags
+            )
             fields = {name: np.load(self.folder / f"{name}.npy") for name in names}
             self.assert_lived(json.loads(report)["metrics"] | fields, start, 4)
 
     def test_each_member_of_a_sweep_has_its_own_count(self):
         toml = "params.first = { default = 1 }\n" + LIFE.replace("alive = 0", 'alive = "first"')
-        toml = toml.replace("[metrics]", 'init = [{ map = { code = "%s" }, writes = ["id"] }]\n[metrics]')
+        toml = toml.replace(
+            "[metrics]", 'init = [{ map = { code = "%s" }, writes = ["id"] }]\n[metrics]'
+        )
         toml %= "void update() { next.id = 5 * cell * cell % 97 + 1; }"
         result = self.simulate(toml, LIVE, outputs=["id"], steps=3, flags=["--sweep=first=40,9"])
         for member, first in enumerate((40, 9)):
@@ -217,7 +225,11 @@ class Mistakes(PopulationTest):
             (plain.replace("age", "bugs"), "", "counts the live particles"),
             ('step = [{ map = "pass.glsl", over = [3], kills = true }]', "", "a pass that kills"),
             ('measure = [{ map = "pass.glsl", over = "id", kills = true }]', "", "cannot spawn"),
-            ('step = [{ op = "sort", inputs = ["age"], writes = ["age"] }]', "", "an op takes whole"),
+            (
+                'step = [{ op = "sort", inputs = ["age"], writes = ["age"] }]',
+                "",
+                "an op takes whole",
+            ),
             ('particles.more.fields = ["id"]', "", "already a field of 'bugs'"),
         ]
         for toml, code, message in cases:
