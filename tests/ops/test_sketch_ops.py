@@ -34,7 +34,9 @@ class BuiltIns(ArrayTest):
                 options = dict(zip(("dx", "dy", "dz"), reversed(spacing), strict=False))
                 actual = self.op("distance-transform", mask, **options)
                 self.assert_close(actual, ndimage.distance_transform_edt(mask, spacing), np.float32)
-        self.assertTrue(np.isposinf(self.op("distance-transform", np.ones((37, 53)))).all())
+        actual = self.op("distance-transform", mask, dtype="float64", **options)
+        self.assert_close(actual, ndimage.distance_transform_edt(mask, spacing), np.float64)
+        self.assertTrue(np.isposinf(self.op("distance-transform", np.ones(mask.shape))).all())
 
     def test_labels_match_scipy(self):
         snake = np.ones((61, 67), bool)
@@ -58,6 +60,9 @@ class BuiltIns(ArrayTest):
         expected = chambolle(image, 0.15, 5000)
         actual = self.op("denoise-tv", image.astype(np.float32), weight=0.15, tol=1e-6)
         self.assert_close(actual, expected, np.float32, 1e-3)
+        self.assert_close(
+            self.op("denoise-tv", image, weight=0.15, tol=1e-6), expected, np.float64, 1e-3
+        )
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+import functools
+import os
 import sys
 import unittest
 from pathlib import Path
@@ -109,6 +111,20 @@ class Poisson(ArrayTest):
             self.refusal("poisson", f, boundary="derivative", x="value", tol=1e-6, status=1),
         )
 
+    @unittest.skipUnless(os.environ.get("RUNNEL_FULL") == "1", "it wants a GPU")
+    def test_large_grids_take_at_most_12_cycles(self):
+        for shape in ((4096, 4096), (4097, 4093), (255, 256, 257)):
+            waves = [
+                np.cos(2.3 * (axis + 0.5) / axis.size + 1)
+                for axis in np.indices(shape, sparse=True)
+            ]
+            f = self.file_of("f", functools.reduce(np.multiply, waves))
+            for sides in ("value", "derivative", "wrap", "value,derivative"):
+                with self.subTest(shape=shape, sides=sides):
+                    self.op("poisson", f, boundary=sides, tol=1e-8, method="multigrid")
+                    print(shape, sides, self.report["cycles"], "cycles")
+                    self.assertLessEqual(self.report["cycles"], 12)
+
     def test_a_guess_saves_cycles_and_runs_repeat(self):
         f = self.values((67, 101), np.float64)
         u = self.op("poisson", f, tol=1e-9)
@@ -127,6 +143,58 @@ class Poisson(ArrayTest):
             self.assertEqual("off by 0.25" in said, mean != 0)
             self.assertEqual("off by" in said, mean != 0)
         self.assertFalse(self.op("poisson", np.full((7, 5), 0.1), boundary="wrap").any())
+
+    def run_sketch(self, toml, *flags):
+        (self.folder / "sketch.toml").write_text("format = 1\n" + toml)
+        self.runnel("run", ".", "--out=u=u.npy", *flags)
+        return np.load(self.folder / "u.npy")
+
+    def test_a_pass_takes_the_boundary_and_spacing_of_its_field(self):
+        """A constant lies in the cell beyond the side, and the conditions at the face."""
+        f = self.values((37, 41), np.float64)
+        toml = """
+            precision = "double"
+            params.wall = { default = 2.0 }
+            grid = { shape = [37, 41], spacing = [0.5, 0.25] }
+            fields.f = { type = "float", shape = [37, 41] }
+            fields.u = { type = "float", shape = [37, 41], boundary = %s }
+            step = [{ op = "poisson", inputs = ["f"], writes = ["u"], options = { %s } }]
+        """
+        stated = '{ x = ["wall", "clamp"], y = [{ value = "2 * wall" }, { robin = [3, 1] }] }'
+        for options, sides in (
+            ("", ["value=4,robin=3:1:1", "robin=1:0.125:2,derivative"]),
+            ('x = "wrap"', ["value=4,robin=3:1:1", "wrap"]),
+        ):
+            matrix, constant = system(f.shape, (0.5, 0.25), sides)
+            u = self.run_sketch(
+                toml % (stated, options), "--steps=1", f"--in=f={self.file_of('f', f)}"
+            )
+            self.assert_close(u, solve(matrix, f - constant, False), np.float64, 1e-8)
+
+    def test_implicit_steps_follow_sides_that_vary(self):
+        """Backward Euler and the stencil are exact for u = (x y + x) t, whose rate is the source."""
+        toml = """
+            precision = "double"
+            grid = { shape = [35, 33], spacing = 0.1, origin = [1, 2] }
+            time.dt = 0.25
+            fields.f = { type = "float", shape = [35, 33] }
+            [fields.u]
+            type = "float"
+            shape = [35, 33]
+            boundary.x = { value = "(x * y + x) * (t + dt)" }
+            boundary.y = [{ derivative = "-x * (t + dt)" }, { derivative = "x * (t + dt)" }]
+            [[step]]
+            map.code = "void update() { next.f = -u / dt - (x * y + x); }"
+            writes = ["f"]
+            [[step]]
+            op = "poisson"
+            inputs = ["f", "u"]
+            writes = ["u"]
+            options.shift = "1 / dt"
+        """
+        y, x = np.ogrid[:35, :33]
+        expected = (2.05 + 0.1 * x) * (2.05 + 0.1 * y) * 0.75
+        self.assert_close(self.run_sketch(toml, "--steps=3"), expected, np.float64, 1e-8)
 
     def test_refusals(self):
         f = self.values((67, 101), np.float64)

@@ -110,11 +110,11 @@ _RECIPES = {
         ],
         reads_results=True,
     ),
-    "distance_transform": _Recipe(("float32",), [_call(_fixed("bool", 256, 256))]),
-    "label": _Recipe(("float32",), [_call(_fixed("bool", 256, 256))], reads_results=True),
-    "denoise_tv": _Recipe(
-        ("float32",), [_call(_array(512, 512), iterations=16)], reads_results=True
+    "distance_transform": _Recipe(
+        REAL, [_call(lambda dtype: numbers("bool", 256, 256).astype(dtype))]
     ),
+    "label": _Recipe(("float32",), [_call(_fixed("bool", 256, 256))], reads_results=True),
+    "denoise_tv": _Recipe(REAL, [_call(_array(512, 512), iterations=16)], reads_results=True),
     "solve": _Recipe(INEXACT, [_call(_definite(512, 512), _array(512))]),
     "eigh": _Recipe(INEXACT, _SPECTRA),
     "svd": _Recipe(INEXACT, _SPECTRA),

@@ -86,7 +86,7 @@ Op poisson_op() {
     const auto sides_option = [](const char* name, const char* doc, const char* default_text) {
         return OptionSpec{name, doc, OptionType::text, std::string(default_text)};
     };
-    return {
+    Op op{
         "poisson",
         "Solve laplace(u) - shift * u = f on a grid",
         {vector_input("f", "The right side, at the cells' centres, with 1 to 3 axes"),
@@ -105,6 +105,8 @@ Op poisson_op() {
           OptionType::real},
          integer_option("max-cycles", "It is an error to need more", PoissonOptions{}.max_cycles)},
         run_poisson};
+    op.takes_field_boundary = true;
+    return op;
 }
 
 }  // namespace runnel

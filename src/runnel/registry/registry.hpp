@@ -64,6 +64,9 @@ struct Op {
     /// options and from the inputs. It gets only the options that were given, which are valid.
     std::function<OpResult(Device&, const std::vector<Array>& inputs, const OptionValues&, Backend)>
         run_sketch;
+    /// In a sketch, the options `x`, `y`, `z` and `spacing` default to the boundary and grid of the
+    /// field that the op writes.
+    bool takes_field_boundary = false;
 
     /// The first option of this type, or null.
     const OptionSpec* option_of_type(OptionType type) const;

@@ -9,7 +9,7 @@
 namespace runnel {
 namespace {
 
-OpInput declare_input(const FieldSpec& field, bool is_optional) {
+OpInput declare_input(const FieldSpec& field, bool is_optional, bool follows_precision) {
     std::vector<std::string> axes;
     for (const Formula& axis : field.shape) axes.push_back(axis.text());
     const OpInput::Kind kind = field.type.components > 1 ? OpInput::Kind::array
@@ -20,7 +20,8 @@ OpInput declare_input(const FieldSpec& field, bool is_optional) {
                               : field.doc,
             !is_optional,
             kind,
-            field.type.dtype,
+            follows_precision && is_inexact(field.type.dtype) ? std::nullopt
+                                                              : std::optional(field.type.dtype),
             field.columns};
 }
 
@@ -70,8 +71,8 @@ Op declare_op(const Sketch& sketch) {
           .outputs = names_of(spec.results),
           .has_fragment_form = true};
     for (const auto& [name, is_optional] : spec.inputs)
-        op.inputs.push_back(
-            declare_input(require_named(sketch.fields, name, "field"), is_optional));
+        op.inputs.push_back(declare_input(require_named(sketch.fields, name, "field"), is_optional,
+                                          spec.follows_precision));
     for (const std::string& name : spec.options)
         op.options.push_back(declare_option(sketch, require_named(sketch.params, name, "param")));
     if (spec.takes_seed)

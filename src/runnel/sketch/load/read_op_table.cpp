@@ -114,8 +114,8 @@ bool draws_random_numbers(const Sketch& sketch) {
 }  // namespace
 
 void read_op_table(const TomlValue& table, Sketch& sketch) {
-    table.allow_only(
-        {"inputs", "results", "options", "min_axes", "steps", "until", "every", "at_limit"});
+    table.allow_only({"inputs", "results", "options", "min_axes", "precision", "steps", "until",
+                      "every", "at_limit"});
     SketchOpSpec op{.name = short_name_of(table.origin.file), .origin = table.origin};
     if (const auto* inputs = table.find("inputs")) {
         for (const TomlValue& entry : inputs->list()) read_op_input(entry, sketch, op);
@@ -129,6 +129,8 @@ void read_op_table(const TomlValue& table, Sketch& sketch) {
         if (axes->number() != 1 && axes->number() != 2) axes->reject("min_axes is 1 or 2");
         op.min_axes = static_cast<int>(axes->number());
     }
+    if (const auto* precision = table.find("precision"))
+        op.follows_precision = precision->choice({"sketch", "input"}) == 1;
     read_op_length(table, sketch, op);
     op.takes_seed = draws_random_numbers(sketch) && std::ranges::count(op.options, "seed") == 0;
     sketch.op = std::move(op);

@@ -8,6 +8,8 @@
 
 namespace runnel {
 
+struct Sketch;
+
 /// A sketch's `[op]` table.
 struct SketchOpSpec {
     struct Input {
@@ -42,6 +44,10 @@ struct SketchOpSpec {
     bool must_converge = true;
     /// The sketch draws random numbers, so the op has a `seed`.
     bool takes_seed = false;
+    /// `precision = "input"`: inputs of doubles go to `in_doubles`, which is the same sketch read
+    /// with `precision = "double"`.
+    bool follows_precision = false;
+    std::shared_ptr<const Sketch> in_doubles;
     Origin origin;
 };
 

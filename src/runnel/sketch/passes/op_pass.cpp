@@ -8,6 +8,7 @@
 #include "runnel/ops/primitives/narrowing.hpp"
 #include "runnel/ops/primitives/reductions.hpp"
 #include "runnel/registry/registry.hpp"
+#include "runnel/sketch/passes/field_conditions.hpp"
 #include "runnel/sketch/passes/pass.hpp"
 
 namespace runnel {
@@ -25,7 +26,11 @@ public:
           pass_(plan.bound),
           body_(std::get<OpPassSpec>(plan.spec->body)),
           op_(std::move(op)),
-          repeated_(state.device.engine()) {}
+          repeated_(state.device.engine()) {
+        if (op_.takes_field_boundary)
+            conditions_.emplace(state.sketch, state.field(pass_.written.front().name).spec(),
+                                *plan.spec);
+    }
 
     void run(Clock clock, int64_t runs) override {
         for (; runs > 0; --runs, clock.advance(1)) {
@@ -85,8 +90,7 @@ private:
         return numbers.download(numbers.slots().of_metric(name).value())[member];
     }
 
-    OptionValues options_at(const Clock& clock) const {
-        const Formula::Lookup lookup = [&](const auto& name) { return value_at(clock, name); };
+    OptionValues options_at(const Clock& clock, const Formula::Lookup& lookup) const {
         OptionValues options;
         for (const auto& [name, given] : body_.options) {
             if (const auto* flag = std::get_if<bool>(&given)) options[name] = *flag;
@@ -118,12 +122,16 @@ private:
         return options;
     }
 
-    std::vector<Array> apply(const Clock& clock) const {
+    std::vector<Array> apply(const Clock& clock) {
         std::vector<Array> inputs;
         inputs.reserve(body_.inputs.size());
         for (const std::string& name : body_.inputs) inputs.push_back(input_of(state_.field(name)));
         try {
-            OpResult done = run_op(state_.device, op_, inputs, options_at(clock), state_.backend);
+            const Formula::Lookup lookup = [&](const auto& name) { return value_at(clock, name); };
+            OptionValues options = options_at(clock, lookup);
+            if (conditions_ && !inputs.empty())
+                conditions_->complete(state_.device, lookup, options, inputs.front());
+            OpResult done = run_op(state_.device, op_, inputs, options, state_.backend);
             if (!done.notes.empty()) state_.op_notes.try_emplace(pass_.name, std::move(done.notes));
             return std::move(done.arrays);
         } catch (const InputError& error) {
@@ -184,6 +192,7 @@ private:
     const BoundPass& pass_;
     const OpPassSpec& body_;
     Op op_;
+    std::optional<FieldConditions> conditions_;
     RepeatedWork repeated_;
     bool prepared_ = false;
 };

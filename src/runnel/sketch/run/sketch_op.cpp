@@ -77,6 +77,19 @@ struct OpArrays {
     }
 };
 
+/// The sketch in the precision that suits these inputs.
+Sketch sketch_for(const Sketch& sketch, const std::map<std::string, Array>& inputs) {
+    const std::shared_ptr<const Sketch>& in_doubles = sketch.op.value().in_doubles;
+    const bool has_doubles = std::ranges::any_of(inputs, [](const auto& input) {
+        return real_dtype(input.second.dtype()) == DType::float64;
+    });
+    if (!in_doubles || !has_doubles) return sketch;
+    Sketch wide = *in_doubles;
+    // The loader finds the data files after it has read the manifest.
+    wide.data_files = sketch.data_files;
+    return wide;
+}
+
 /// Takes the steps that the `[op]` table asks for.
 void run_to_end(SketchRun& run) {
     const SketchOpSpec& op = run.sketch().op.value();
@@ -135,7 +148,8 @@ SketchOpRuns::KeptRun SketchOpRuns::start(Device& device, const Sketch& sketch, 
     std::string key = format_text("{} {} {}", sketch.source, sketch.digest, name_of(backend));
     for (const auto& [field, data] : sketch.data_files) key += " " + data.stamp;
     for (const auto& [field, array] : inputs)
-        key += format_text(" {}:{}", field, fmt::join(array.shape(), ","));
+        key += format_text(" {}:{}:{}", field, fmt::join(array.shape(), ","),
+                           sketch.op.value().follows_precision ? name_of(array.dtype()) : "");
     for (const auto& [name, text] : settings) {
         if (planned.contains(name)) key += format_text(" {}={}", name, text);
     }
@@ -143,8 +157,8 @@ SketchOpRuns::KeptRun SketchOpRuns::start(Device& device, const Sketch& sketch, 
     if (const auto found = std::ranges::find(runs_, key, &KeptRun::key); found != runs_.end()) {
         KeptRun kept = std::move(*found);
         runs_.erase(found);
-        ParamValues chosen;
-        for (const std::string& name : planned) chosen[name] = kept.run.params().at(name);
+        ParamValues chosen = kept.run.params();
+        std::erase_if(chosen, [&](const auto& param) { return !planned.contains(param.first); });
         for (const auto& [name, text] : settings) chosen[name] = parse_setting(sketch, name, text);
         inputs.insert(kept.data.begin(), kept.data.end());
         kept.run.start_again(std::move(chosen), inputs, seed);
@@ -152,7 +166,7 @@ SketchOpRuns::KeptRun SketchOpRuns::start(Device& device, const Sketch& sketch, 
     }
 
     trim(device, 0);
-    KeptRun kept{std::move(key), SketchRun(device, sketch,
+    KeptRun kept{std::move(key), SketchRun(device, sketch_for(sketch, inputs),
                                            {.backend = backend,
                                             .seed = seed,
                                             .params = settings,
@@ -160,13 +174,13 @@ SketchOpRuns::KeptRun SketchOpRuns::start(Device& device, const Sketch& sketch, 
                                             .keeps_init = true})};
     // An op is there to be called often. Fusing from the start also spares a later call the wait.
     kept.run.expect();
-    for (const FieldSpec& field : sketch.fields) {
+    for (const FieldSpec& field : kept.run.sketch().fields) {
         if (field.is_scratch) continue;
         // Most fields have a spare copy too.
         kept.bytes += 2 * grid_of(field, kept.run.params()).cells() * field.type.bytes();
         const bool has_file =
- sketch.inputs.contains(field.name) || sketch.data_files.contains(field.name);
- if (has_file && !inputs.contains(field.name)) {
+            sketch.inputs.contains(field.name) || sketch.data_files.contains(field.name);
+        if (has_file && !inputs.contains(field.name)) {
             kept.data.emplace(field.name, copy_of(device, kept.run.field(field.name))
                                               .reshaped(kept.run.shape_of(field.name)));
         }
@@ -195,7 +209,8 @@ OpResult SketchOpRuns::call(Device& device, const Sketch& sketch, const std::vec
         if (op.takes_seed && settings.contains("seed"))
             seed = parse_seed(settings.extract("seed").mapped());
         const OpArrays arrays(device, sketch, inputs);
-        KeptRun kept = start(device, sketch, arrays.by_field, by_component(sketch, settings), seed, backend);
+        KeptRun kept =
+            start(device, sketch, arrays.by_field, by_component(sketch, settings), seed, backend);
         run_to_end(kept.run);
         OpResult done{.form = "sketch"};
         for (const SketchOpSpec::Result& result : op.results)
