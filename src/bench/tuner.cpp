@@ -26,14 +26,22 @@ constexpr int64_t checked_plain_steps = 4;
 constexpr const char* backend_knob = "packed";
 
 double tolerance_for(DType dtype) {
-    return is_integer(dtype) ? 0 : dtype == DType::float64 ? 1e-12 : 1e-5;
+    return is_integer(dtype) ? 0 : real_dtype(dtype) == DType::float64 ? 1e-12 : 1e-5;
+}
+
+/// The values as doubles, with two for a complex number.
+HostArray real_parts_of(const HostArray& values) {
+    if (!is_complex(values.dtype())) return convert(values, DType::float64);
+    HostArray parts(DType::float64, {2 * values.size()});
+    std::ranges::copy(convert(values, DType::complex128).bytes(), parts.bytes().begin());
+    return parts;
 }
 
 /// The largest difference, with each component relative to its own largest value.
 double difference(const HostArray& result, const HostArray& reference, int components) {
     if (std::ranges::equal(result.bytes(), reference.bytes())) return 0;
-    const HostArray actual = convert(result, DType::float64);
-    const HostArray expected = convert(reference, DType::float64);
+    const HostArray actual = real_parts_of(result);
+    const HostArray expected = real_parts_of(reference);
     const std::span<const double> values = actual.values<double>();
     const std::span<const double> references = expected.values<double>();
     double worst = 0;

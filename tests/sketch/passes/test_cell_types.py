@@ -194,6 +194,70 @@ class CellTypes(PassTest):
         self.assertNotEqual(expected, self.picture("vec3", grid * [1, 1, 0], view))
         for kind in ["dvec3", "ivec3"]:
             self.assertEqual(self.picture(kind, grid, view), expected, kind)
+        view = '{ particles = "u", range = [-1, 12] }'
+        self.assertEqual(self.picture("dvec3", sides, view), self.picture("vec3", sides, view))
+
+
+class DoublePrecision(PassTest):
+    """Code that is written for floats, in a sketch that has `precision = "double"`."""
+
+    def run_double(self, toml: str, code: str, inputs: dict, steps: int = 1) -> dict:
+        toml = f'precision = "double"\n{toml}'
+        return self.simulate(toml, code, inputs, list(inputs), steps=steps)
+
+    def test_a_sod_tube_of_vec3(self) -> None:
+        toml = """fields.q = { type = "vec3", shape = [16] }
+            step = [{ stencil = "pass.glsl", radius = 1, writes = ["q"] }]"""
+        code = """vec3 flux(vec3 s) {
+                float v = s.y / s.x, p = 0.4 * (s.z - 0.5 * s.y * v);
+                return s * v + vec3(0, p, p * v);
+            }
+            void update() { next.q = 0.5 * (q(-1) + q(1)) - 0.1 * (flux(q(1)) - flux(q(-1))); }"""
+        q = start = np.repeat([[1, 0, 2.5], [0.125, 0, 0.25]], 8, axis=0)
+        for _ in range(5):
+            s = np.pad(q, [(1, 1), (0, 0)], "edge")
+            v = s[:, 1] / s[:, 0]
+            p = 0.4 * (s[:, 2] - 0.5 * s[:, 1] * v)
+            flux = s * v[:, None] + np.stack([0 * p, p, p * v], axis=1)
+            q = 0.5 * (s[:-2] + s[2:]) - 0.1 * (flux[2:] - flux[:-2])
+        found = self.run_double(toml, code, {"q": start}, 5)
+        np.testing.assert_allclose(found["q"], q, rtol=0, atol=1e-14)
+
+    def test_a_lattice_of_nine_floats(self) -> None:
+        toml = """fields.f = { type = "float[9]", shape = [4, 8], boundary = "wrap" }
+            step = [{ stencil = "pass.glsl", radius = 1, writes = ["f"] }]"""
+        code = """const float w[9] = float[](1.0 / 36, 1.0 / 9, 1.0 / 36, 1.0 / 9, 4.0 / 9,
+                                            1.0 / 9, 1.0 / 36, 1.0 / 9, 1.0 / 36);
+            void update() {
+                float moved[9], density = 0.0;
+                for (int i = 0; i < 9; ++i) density += moved[i] = f(1 - i % 3, 1 - i / 3)[i];
+                for (int i = 0; i < 9; ++i) next.f[i] = mix(moved[i], w[i] * density, 0.7);
+            }"""
+        f = start = self.random.uniform(size=(4, 8, 9))
+        weights = np.outer([1, 4, 1], [1, 4, 1]).ravel() / 36
+        for _ in range(3):
+            moved = np.dstack(
+                [np.roll(f[..., i], (i // 3 - 1, i % 3 - 1), (0, 1)) for i in range(9)]
+            )
+            f = 0.3 * moved + 0.7 * weights * moved.sum(axis=2, keepdims=True)
+        found = self.run_double(toml, code, {"f": start}, 3)
+        np.testing.assert_allclose(found["f"], f, rtol=1e-14)
+
+    def test_bodies_of_vec4(self) -> None:
+        toml = """fields.b = { type = "vec4", shape = [10] }
+            step = [{ pairs = "pass.glsl", writes = ["b"] }]"""
+        code = """vec3 pair() {
+                vec3 apart = other.b.xyz - b.xyz;
+                return float(other.b.w) * apart * pow(dot(apart, apart) + 0.01, -1.5);
+            }
+            void update(vec3 pull) { next.b.xyz += 0.1 * pull; }"""
+        b = self.random.uniform(size=(10, 4))
+        apart = b[None, :, :3] - b[:, None, :3]
+        pulls = b[:, 3:] * apart * ((apart**2).sum(axis=2, keepdims=True) + 0.01) ** -1.5
+        found = self.run_double(toml, code, {"b": b})
+        np.testing.assert_allclose(
+            found["b"][:, :3], b[:, :3] + 0.1 * pulls.sum(1), atol=1e-14, rtol=0
+        )
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ bool computes_in_doubles(const UserCode& code, const Sketch& sketch, const CodeR
 }
 
 OuterNames outer_names(const UserCode& code, const Sketch& sketch, const CodeRules& rules) {
-    OuterNames names;
+    OuterNames names{.floats_are_doubles = sketch.in_doubles};
     for (const FieldSpec& field : sketch.fields) {
         names.fields[field.name] = {type_of_cell(field.type), static_cast<int>(field.shape.size())};
         names.structs["rn_Cell"].push_back({field.name, type_of_cell(field.type)});
