@@ -9,7 +9,7 @@
 namespace runnel::cli {
 namespace {
 
-constexpr std::string_view row_format = "{:<14} {:<12} {:>8}  {}\n";
+constexpr std::string_view row_format = "{:<18} {:<12} {:>8}  {}\n";
 constexpr std::string_view result_format = "{:>9} {:<9} {:>10} {:>9}";
 
 std::vector<bench::Benchmark> chosen_benchmarks(const std::vector<std::string>& names) {

@@ -5,6 +5,7 @@
 #include "runnel/compute/device_choice.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/glsl/rewrites/word_arrays.hpp"
 
 namespace runnel {
 namespace {
@@ -63,10 +64,12 @@ Array Engine::allocate_packed(DType dtype, const Shape& shape, int components) {
 
 Kernel Engine::compile(Shader shader) {
     shader = with_driver_macros(std::move(shader), capabilities());
-    const std::optional<Shader> emulated = with_emulated_doubles(shader, capabilities());
+    const std::optional<Shader> words = with_word_arrays(shader);
+    const Shader& held = words ? *words : shader;
+    const std::optional<Shader> emulated = with_emulated_doubles(held, capabilities());
     std::shared_ptr<const gl::Program> program;
     try {
-        program = programs_.get(emulated ? *emulated : shader);
+        program = programs_.get(emulated ? *emulated : held);
     } catch (const ShaderError&) {
         // A mistake is explained in its author's operators, and not in the calls that replace them.
         if (emulated) programs_.get(shader);

@@ -61,7 +61,9 @@ void require_owner(const gl::Handle& memory, const gl::Program& program, const s
 void bind_storage(gl::Command& command, const gl::Program& program, const Variable& storage,
                   const Variable* offset, const ArrayUse& use) {
     const Array& array = use.array;
-    if (storage.scalar != (use.typed ? scalar_of(array.dtype()) : Scalar::uint32)) {
+    // A shader may take raw words two at a time, for atomics on 64 bits.
+    const bool takes_pairs = !use.typed && storage.components == 1 && storage.stride == 8;
+    if (!takes_pairs && storage.scalar != (use.typed ? scalar_of(array.dtype()) : Scalar::uint32)) {
         throw_input_error("the shader declares '{}' as {}[], but the array holds {}", storage.name,
                           glsl_type(storage), name_of(array.dtype()));
     }

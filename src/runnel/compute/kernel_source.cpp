@@ -5,6 +5,24 @@
 #include "runnel/glsl/rewrites/soft_doubles.hpp"
 
 namespace runnel {
+namespace {
+
+/// For sketch/codegen/double_atomics.glsl. Emulated doubles are no type that an atomic takes.
+void enable_wide_atomics(Shader& shader, const gl::Capabilities& device) {
+    if (device.quirks.emulated_doubles ||
+        std::ranges::count(shader.lines(), "#define RN_SCATTERS_DOUBLES", &SourceLine::code) == 0) {
+        return;
+    }
+    if (device.features.has_double_atomics)
+        shader.require_extension("GL_NV_shader_atomic_float64").predefine("RN_DOUBLE_ATOMICS");
+    if (device.features.has_int64_atomics) {
+        shader.require_extension("GL_NV_shader_atomic_int64")
+            .require_extension("GL_ARB_gpu_shader_int64")
+            .predefine("RN_INT64_ATOMICS");
+    }
+}
+
+}  // namespace
 
 Shader shader_from_templates(const std::vector<std::string>& paths, const Slots& slots,
                              const Lists& lists) {
@@ -29,6 +47,7 @@ Shader with_driver_macros(Shader shader, const gl::Capabilities& device) {
     if (wants_short_code(device)) shader.predefine("RN_SHORT_CODE");
     if (device.features.keeps_subnormal_doubles) shader.predefine("RN_KEEPS_SUBNORMAL_DOUBLES");
     if (device.quirks.roots_misround) shader.predefine("RN_ROOTS_MISROUND");
+    enable_wide_atomics(shader, device);
     return shader;
 }
 

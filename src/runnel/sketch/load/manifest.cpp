@@ -51,7 +51,7 @@ void read_requirement(const TomlValue& entry, Sketch& sketch) {
 
 }  // namespace
 
-Sketch read_manifest(const std::string& path, const FileReader& read) {
+Sketch read_manifest(const std::string& path, const FileReader& read, bool in_doubles) {
     const TomlValue root = parse_toml(read(path).value_or(""), path);
     check_format(root);
     root.allow_only({"format", "title", "description", "params", "require", "fields", "init",
@@ -62,6 +62,7 @@ Sketch read_manifest(const std::string& path, const FileReader& read) {
     sketch.description = root.text_or_empty("description");
     if (const auto* precision = root.find("precision"))
         sketch.in_doubles = precision->choice({"single", "double"}) == 1;
+    sketch.in_doubles |= in_doubles;
     if (const auto* table = root.find("params"))
         sketch.params = read_params(*table, sketch.in_doubles);
     read_grid(root, sketch);
@@ -89,6 +90,8 @@ Sketch read_manifest(const std::string& path, const FileReader& read) {
     sketch.brush = passes.read_brush(root);
     complete_populations(sketch);
     if (const auto* table = root.find("op")) read_op_table(*table, sketch);
+    if (sketch.op && sketch.op->follows_precision && !sketch.in_doubles)
+        sketch.op->in_doubles = std::make_shared<Sketch>(read_manifest(path, read, true));
     note_hidden_builtins(sketch);
     return sketch;
 }

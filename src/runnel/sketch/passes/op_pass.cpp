@@ -15,7 +15,7 @@ namespace runnel {
 namespace {
 
 bool holds_pairs(const Field& field) {
-    return field.type().components == 2;
+    return field.type().components == 2 && !is_integer(field.type().dtype);
 }
 
 /// A registered op, from fields to fields.
@@ -144,22 +144,25 @@ private:
     void store(Array result, Field& field, const Clock& clock) const {
         const DType dtype = field.type().dtype;
         const Shape wanted = field.grid().shape(field.type().components);
-        const bool complex = is_complex(result.dtype());
+        // A vector of two takes a complex result as its parts.
+        const bool splits = is_complex(result.dtype()) && !is_complex(dtype);
         Shape shape = result.shape();
-        if (complex) shape.push_back(2);
+        if (splits) shape.push_back(2);
         const bool fits = shape == wanted || (shape.empty() && element_count(wanted) == 1);
-        if (!fits || (complex && !holds_pairs(field)) ||
+        if (!fits || (splits && !holds_pairs(field)) ||
             (is_integer(dtype) && promoted(result.dtype(), dtype) != dtype)) {
             reject(format_text("{} gives {} of {}, which '{}' cannot hold: it is {} of {}",
                                op_.name, describe(result.shape()), name_of(result.dtype()),
                                field.name(), describe(field.grid().shape()), field.type().glsl));
         }
-        if (complex) result = result.viewed_as(real_dtype(result.dtype()), std::move(shape));
-        if (is_fourier_transform() && dtype == DType::float32 && result.dtype() != dtype) {
-            check_float_range(state_.device, result,
-                              format_text("{}: its result is outside a float's range, which is "
-                                          "1.2e-38 to 3.4e38; make '{}' a {}",
-                                          op_.name, field.name(), complex ? "dvec2" : "double"));
+        if (splits) result = result.viewed_as(real_dtype(result.dtype()), std::move(shape));
+        if (is_fourier_transform() && real_dtype(dtype) == DType::float32 &&
+            real_dtype(result.dtype()) == DType::float64) {
+            check_float_range(
+                state_.device, result,
+                format_text("{}: its result is outside a float's range, which is "
+                            "1.2e-38 to 3.4e38; make '{}' a {}",
+                            op_.name, field.name(), in_double_precision(field.type()).glsl));
         }
         result = as_dtype(state_.device, result, dtype);
         if (state_.debug && result.size() > 0) trap_non_finite(result, field, clock);

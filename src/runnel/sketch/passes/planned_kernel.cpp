@@ -5,6 +5,7 @@
 
 #include "runnel/compute/launcher.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/glsl/rewrites/word_arrays.hpp"
 #include "runnel/sketch/codegen/debug_notes.hpp"
 #include "runnel/sketch/codegen/generator.hpp"
 #include "runnel/sketch/plan/members.hpp"
@@ -30,7 +31,7 @@ IndexRange rows_of_members(const FieldLayout& field, IndexRange members, IndexRa
 
 /// NVIDIA's compiler refuses an index that it knows to be out of range, even in a branch that never
 /// runs. Such code compiles once its loops' counters are left unknown.
-Kernel compile_with_counters(Engine& engine, Shader shader) {
+Kernel compile_with_counters(Engine& engine, Shader& shader) {
     try {
         return engine.compile(shader);
     } catch (const ShaderError& error) {
@@ -40,9 +41,27 @@ Kernel compile_with_counters(Engine& engine, Shader shader) {
     return engine.compile(shader);
 }
 
+/// Where the driver would round the doubles in the kernel's arrays, they are held as words. Strict
+/// mode does that for computed indices, so that tests reach it without NVIDIA's driver.
+Kernel compile_keeping_doubles(Engine& engine, const BoundPass& pass, Shader shader) {
+    const gl::Capabilities& device = engine.capabilities();
+    Kernel kernel = compile_with_counters(engine, shader);
+    const bool pretends =
+        device.strict && pass.code.uses_doubles && pass.code.size.has_varying_indices;
+    if (!kernel.rounds_doubles() && !pretends) return kernel;
+    shader.predefine(word_arrays_macro);
+    try {
+        return compile_with_counters(engine, shader);
+    } catch (const ShaderError&) {
+        // The caller refuses a kernel that rounds, and says what to write.
+        if (!kernel.rounds_doubles()) throw;
+        return kernel;
+    }
+}
+
 Kernel compile(State& state, const BoundPass& pass, const KernelPlan& plan) {
     try {
-        return compile_with_counters(state.device.engine(), generate_shader(pass, plan));
+        return compile_keeping_doubles(state.device.engine(), pass, generate_shader(pass, plan));
     } catch (const ShaderError& error) {
         throw ShaderError(in_users_words(error.what(), state.sketch, pass), error.glsl);
     }

@@ -9,6 +9,7 @@
 #include "runnel/core/named.hpp"
 #include "runnel/core/option_values.hpp"
 #include "runnel/sketch/codegen/debug_notes.hpp"
+#include "runnel/sketch/codegen/field_slots.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/plan/members.hpp"
 #include "runnel/sketch/plan/memory_plan.hpp"
@@ -238,10 +239,10 @@ void SketchRun::Runner::create_numbers() {
     const int64_t first_word = options.debug ? debug_record_words() : plain_record_words;
     const int64_t words =
         state.numbers.emplace(sketch, variation, first_word, state.errors).end_word();
-    if (4 * words > engine.window_bytes())
+    if (4 * (words + parking_words) > engine.window_bytes())
         throw_input_error("{} members are too many for this device; split the sweep",
                           variation.members);
-    state.errors = DeviceErrors{engine.context(), words};
+    state.errors = DeviceErrors{engine.context(), words + parking_words};
     state.metric = [this](const std::string& name) -> const std::vector<double>& {
         return compiled->metrics.metric(name);
     };
