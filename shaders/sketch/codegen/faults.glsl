@@ -58,7 +58,8 @@ ivec3 $RENAMEDrn_within_radius(ivec3 offset, int line) {
 
 int rn_within_array(int item, int items, int line) {
     if (uint(item) >= uint(items)) rn_note_fault(RN_LOOP_CUT_SHORT - line, ivec3(item, items, 0));
-    return int(min(uint(item), uint(items - 1)));
+    // NVIDIA's compiler folds a comparison under `precise`, but not a min.
+    return uint(item) < uint(items) ? item : 0;
 }
 
 int rn_within_array(uint item, int items, int line) {

@@ -27,7 +27,7 @@ Sums pair() {
 
 void update(Sums sums) {
     Moments m = sums.moments[1];
-    next.r = float[9](sums.count, sums.by_quadrant[2], sums.rings[1], m.first.x, m.first.y,
+    next.r = float[9](sums.count, sums.by_quadrant[2], float(sums.rings[1]), m.first.x, m.first.y,
                       m.second[0][1], m.second[1][0], sums.moments[0].first.x, float(sums.exact));
 }
 """

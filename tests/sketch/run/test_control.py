@@ -221,7 +221,7 @@ class Hints(ControlTest):
             ("", "void update() { next.u[cell] = 1.0; }", "with no index"),
             ("", "void update() {}", "update() sets nothing"),
             ("", "void update() { next.u = u(u, 0); }", "whole numbers"),
-            ("", "void update() { next.u = u(vec2(1)); }", "one ivec"),
+            ("", "void update() { next.u = u(ivec3(1)); }", "ivec"),
             ("", "void update() { next.u = pow(u); }", "pow"),
             ("", "void update() { next = 1.0; }", "next"),
         ]:

@@ -111,7 +111,11 @@ PlannedKernel::PlannedKernel(State& state, const BoundPass& pass, const KernelPl
     : state_(state), pass_(pass), plan_(plan), total_(total), kernel_(compile(state, pass, plan)) {
     if (pass.code.unread_line) throw_input_error(*pass.code.unread_line, "this is not GLSL 4.30");
     // An array that the user declared as floats may hold floats.
-    if (kernel_.rounds_doubles() && (pass.code.has_double_arrays || !pass.code.in_doubles)) {
+    const auto is_double_array = [](const FieldLayout& field) {
+        return field.type.is_array && field.type.dtype == DType::float64;
+    };
+    if (kernel_.rounds_doubles() && (pass.code.has_double_arrays || !pass.code.in_doubles ||
+                                     std::ranges::any_of(pass.fields(), is_double_array))) {
         throw_input_error(
             pass.origin,
             "this driver would round the doubles that '{}' keeps in an array to floats. Index "
