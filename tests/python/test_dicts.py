@@ -43,7 +43,7 @@ class Dicts(unittest.TestCase):
         (self.folder / "work" / "lib").mkdir(parents=True)
         self.enterContext(contextlib.chdir(self.folder / "work"))
         Path("move.glsl").write_text(CODE)
-        Path("lib/gain.glsl").write_text("float gain(float x) { return 2.0 * x; }")
+        Path("lib/gain.glsl").write_bytes(b"float gain(float x) { return 2.0 * x; } // \xb5m")
         np.save("start.npy", START)
 
     def test_it_steps_sets_and_restarts(self):
@@ -56,6 +56,27 @@ class Dicts(unittest.TestCase):
         os.chdir(self.folder)
         simulation.restart()
         assert_allclose(simulation["u"], START, 1e-7)
+
+    def test_an_equation_with_a_data_file_and_a_vector_in_doubles(self):
+        carried = runnel.Simulation(
+            {
+                "precision": "double",
+                "params": {"wind": {"default": (0.1, 0.3)}},
+                "grid": {"shape": START.shape, "spacing": 1, "boundary": "wrap"},
+                "time": {"dt": 0.5, "method": "euler"},
+                "equations": {"u": {"rate": "-dot(wind, grad(u))", "file": "start.npy"}},
+            }
+        )
+        carried.step()
+        carried.checkpoint("a.ckpt")
+        carried = runnel.Simulation(resume="a.ckpt")
+        carried.step()
+        u = START
+        for _ in range(2):
+            along_y, along_x = ((np.roll(u, -1, at) - np.roll(u, 1, at)) / 2 for at in (0, 1))
+            u = u - 0.5 * (0.1 * along_x + 0.3 * along_y)
+        assert_allclose(carried["u"], u, atol=1e-15, rtol=0)
+        self.assertEqual((carried.t, carried.fields), (1, ["u"]))
 
     def test_a_restart_goes_back_to_the_file_that_an_input_overrode(self):
         simulation = runnel.Simulation(sketch(), inputs={"u": np.ones((2, 8))})

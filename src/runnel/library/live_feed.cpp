@@ -41,8 +41,8 @@ Sketch sketch_to_show(const Sketch& sketch, const ParamValues& params) {
 
 }  // namespace
 
-LiveFeed::LiveFeed(int socket, const Sketch& sketch, std::string field)
-    : socket_(socket), first_field_(field.empty() ? sketch.view.field : std::move(field)) {
+LiveFeed::LiveFeed(int socket, const Sketch& sketch, const std::string& field)
+    : socket_(socket), first_field_(field.empty() ? sketch.view.field : field) {
     const FieldSpec& first = require_named(sketch.fields, first_field_, "field");
     if (is_drawable(first)) return;
     throw_input_error("'{}' cannot be drawn; let a [[measure]] pass sum it up in a field",

@@ -13,7 +13,7 @@ namespace runnel {
 class LiveFeed {
 public:
     /// Takes over the socket. `field` is the one to show first; empty for the sketch's `[view]`.
-    LiveFeed(int socket, const Sketch& sketch, std::string field);
+    LiveFeed(int socket, const Sketch& sketch, const std::string& field);
     ~LiveFeed();
 
     /// Sends a frame if one is wanted and due. `version` must change whenever the state does.

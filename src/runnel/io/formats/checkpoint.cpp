@@ -28,6 +28,31 @@ uint32_t crc_after(uint32_t before, Bytes bytes) {
     return crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
+/// JSON's text is UTF-8, so any other file goes as a list of its bytes.
+json files_to_json(const std::map<std::string, std::string>& files) {
+    json result = json::object();
+    for (const auto& [path, bytes] : files) {
+        const std::string kept =
+            json::parse(json(bytes).dump(-1, ' ', false, json::error_handler_t::ignore));
+        result[path] =
+            kept == bytes ? json(bytes) : json(std::vector<uint8_t>(bytes.begin(), bytes.end()));
+    }
+    return result;
+}
+
+std::map<std::string, std::string> files_from_json(const json::object_t& files) {
+    std::map<std::string, std::string> result;
+    for (const auto& [path, entry] : files) {
+        std::string& bytes = result[path];
+        if (!entry.is_array()) {
+            entry.get_to(bytes);
+            continue;
+        }
+        for (const json& byte : entry) bytes += static_cast<char>(byte.get<uint8_t>());
+    }
+    return result;
+}
+
 json header_of(const Checkpoint& checkpoint) {
     json fields = json::array();
     for (const SavedField& field : checkpoint.fields) {
@@ -48,7 +73,7 @@ json header_of(const Checkpoint& checkpoint) {
             {"has_16_bit_picture", checkpoint.has_16_bit_picture},
             {"sweep", json::array_t(checkpoint.sweep.begin(), checkpoint.sweep.end())},
             {"timelines", checkpoint.timelines},
-            {"files", checkpoint.carried_files},
+            {"files", files_to_json(checkpoint.carried_files)},
             {"fields", fields}};
 }
 
@@ -105,7 +130,7 @@ Checkpoint read_settings(const json& header) {
     checkpoint.has_16_bit_picture = header.value("has_16_bit_picture", false);
     checkpoint.sweep = header.value("sweep", checkpoint.sweep);
     checkpoint.timelines = header.value("timelines", checkpoint.timelines);
-    checkpoint.carried_files = header.value("files", checkpoint.carried_files);
+    checkpoint.carried_files = files_from_json(header.value("files", json::object_t{}));
     if (checkpoint.step < 0 || checkpoint.step > INT32_MAX)
         throw_input_error("its step is {}", checkpoint.step);
     return checkpoint;
