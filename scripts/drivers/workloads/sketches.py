@@ -31,13 +31,15 @@ def _run(name: str, params: dict[str, Any], steps: int) -> object:
         # Requirements on metrics would stop a run whose kernels compute nothing.
         manifest = Path(shutil.copytree(_FOLDER / name, Path(scratch, name)), "sketch.toml")
         manifest.write_text(re.sub(r"\[\[require\]\]\n(\w.*\n)+", "", manifest.read_text()))
+        # So would a condition of a repeat that is never met.
+        manifest.write_text(re.sub(r'until = "[^"]*"', 'until = "1 > 0"', manifest.read_text()))
         simulation = runnel.Simulation(manifest, **params)
         simulation.step(steps)
         return simulation.metrics, simulation.render()
 
 
 def _variants(name: str, manifest: str) -> dict[str, dict[str, Any]]:
-    params = set(re.findall(r"^(\w+) = \{ default", manifest, re.M))
+    params = set(re.findall(r"(\w+) = \{ default", manifest))
     large = next((size for size in _LARGE_SIZES if params >= size.keys()), None)
     if large is None:
         raise MissingWorkload(f"{__file__} has no large size for the sketch {name}")
@@ -50,7 +52,7 @@ def _variants(name: str, manifest: str) -> dict[str, dict[str, Any]]:
 def workloads() -> Iterator[Workload]:
     for name in runnel.sketches():
         manifest = (_FOLDER / name / "sketch.toml").read_text()
-        asks_for_doubles = re.search(r'type = "(double|dvec)', manifest) is not None
+        asks_for_doubles = re.search(r'(type|precision) = "(double|dvec)', manifest) is not None
         for variant, params in _variants(name, manifest).items():
             yield Workload(
                 f"sketch/{name}/{variant}",
