@@ -1,3 +1,0 @@
-void update() {
-    next.cells = int(random() < density);
-}

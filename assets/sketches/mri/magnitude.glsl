@@ -1,3 +1,0 @@
-void update() {
-    next.magnitude = length(image);
-}

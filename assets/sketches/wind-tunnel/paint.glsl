@@ -1,3 +1,0 @@
-void update() {
-    next.obstacle = float(brush.erases == dark_is_solid);
-}
