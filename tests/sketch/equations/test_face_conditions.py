@@ -75,12 +75,13 @@ class Faces(EquationTest):
         self.assert_close(results["place"], 0.25 / 3, 1e-15)
 
     def test_the_sketchs_own_names_come_first(self) -> None:
-        code = (
-            "struct P { float x, z; };\nvoid update() { P p = P(y, dx); next.x = p.x + p.z + x; }"
-        )
+        code = """struct P { float x, z; };
+            float x_sum(P p) { return p.x + p.z; }
+            void update() { next.x = x_sum(P(y, dx)) + x; }"""
         manifest = f"""params.dx = {{ default = 7.0 }}
             grid = {{ shape = [2, 2], spacing = 2.0 }}
-            equations.x = {{ start = "dx + dy" }}
+            time = {{ dt = 1.0, method = "rk4" }}
+            equations.x = {{ start = "dx + dy", rate = 0 }}
             step = {stencil(code, "x", 0)}"""
         self.assertEqual(self.run_sketch(manifest, 1, "x")["x"].tolist(), [[17, 17], [19, 19]])
 

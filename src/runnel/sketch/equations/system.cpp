@@ -5,7 +5,9 @@
 #include <limits>
 
 #include "runnel/core/named.hpp"
+#include "runnel/glsl/tokens.hpp"
 #include "runnel/sketch/equations/interpreter.hpp"
+#include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/model/reserved_names.hpp"
 
 namespace runnel {
@@ -50,7 +52,14 @@ Term Geometry::coordinate(int axis) const {
 }
 
 EquationSystem::EquationSystem(Sketch& sketch, const std::vector<EquationSpec>& equations)
-    : sketch_(sketch), equations_(equations) {}
+    : sketch_(sketch), equations_(equations) {
+    if (equations.empty()) return;
+    visit_all_passes(sketch, [&](const PassSpec& pass) {
+        const auto* body = pass.as<CodePassSpec>();
+        if (body == nullptr) return;
+        for (const Token& token : tokenize(body->code)) words_of_passes_.insert(token.text);
+    });
+}
 
 Geometry EquationSystem::geometry_of(const std::vector<Formula>& shape) const {
     Geometry geometry{static_cast<int>(shape.size())};
@@ -165,7 +174,7 @@ Term EquationSystem::draw(const std::string& function) {
 
 std::string EquationSystem::unused_name(const std::string& stem) const {
     std::string name = stem;
-    for (int number = 2; has_name(sketch_, name); ++number)
+    for (int number = 2; has_name(sketch_, name) || words_of_passes_.contains(name); ++number)
         name = format_text("{}_{}", stem, number);
     return name;
 }

@@ -82,7 +82,7 @@ public:
 
     /// A new call of `random` or `random_normal`.
     Term draw(const std::string& function);
-    /// `stem`, with a number if the sketch already has something of that name.
+    /// `stem`, with a number if the sketch or its code already uses that name.
     std::string unused_name(const std::string& stem) const;
     /// A hidden param that holds a uniform term. `source` is quoted if the value is unusable.
     const std::string& coefficient(const Term& term, bool in_doubles,
@@ -98,6 +98,8 @@ private:
 
     Sketch& sketch_;
     const std::vector<EquationSpec>& equations_;
+    /// The tokens of the hand-written passes.
+    std::set<std::string> words_of_passes_;
     std::deque<Variable> variables_;
     std::map<std::string, std::vector<int>> field_variables_;
     /// An empty entry is being worked out.
