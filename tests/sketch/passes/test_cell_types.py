@@ -62,6 +62,27 @@ class CellTypes(PassTest):
             self.check_stencil(kind, 12, "--backend=compute")
             self.check_stencil(kind, 8, "--backend=fragment")
 
+    def test_a_run_long_enough_to_fuse_on_a_gpu(self) -> None:
+        toml = f'fields.u = {{ type = "dvec3", shape = [96, 128], boundary = {EDGES} }}\n'
+        toml += 'step = [{ stencil = "pass.glsl", radius = 1, writes = ["u"] }]'
+        u = self.values("dvec3", 96, 128)
+        found = self.simulate(toml, lopsided_code("dvec3"), {"u": u}, ["u"], steps=64)
+        for _ in range(64):
+            u = lopsided(u)
+        np.testing.assert_array_equal(found["u"], u)
+
+    def test_three_axes(self) -> None:
+        for kind, item in [("dvec4", ""), ("double[5]", "[2]")]:
+            toml = f'fields.u = {{ type = "{kind}", shape = [9, 4, 8], boundary = "wrap" }}\n'
+            toml += 'step = [{ stencil = "pass.glsl", radius = 1, writes = ["u"] }]'
+            code = f"void update() {{ next.u{item} = u(1, 0, -1){item} - u(0, 1, 0){item}; }}"
+            u = self.values(kind, 9, 4, 8)
+            found = self.simulate(toml, code, {"u": u}, ["u"], steps=2)
+            changed = u[..., 2] if item else u
+            for _ in range(2):
+                changed[:] = np.roll(changed, (1, -1), (0, 2)) - np.roll(changed, -1, 1)
+            np.testing.assert_array_equal(found["u"], u)
+
     def test_wide_stencil(self) -> None:
         toml = 'fields.u = { type = "dvec3", shape = [9, 11], boundary = "wrap" }\n'
         toml += "params.reach = { default = 5 }\n"
