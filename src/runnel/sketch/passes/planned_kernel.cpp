@@ -46,8 +46,8 @@ Kernel compile_with_counters(Engine& engine, Shader& shader) {
 Kernel compile_keeping_doubles(Engine& engine, const BoundPass& pass, Shader shader) {
     const gl::Capabilities& device = engine.capabilities();
     Kernel kernel = compile_with_counters(engine, shader);
-    const bool pretends =
-        device.strict && pass.code.uses_doubles && pass.code.size.has_varying_indices;
+    const bool pretends = device.strict && !pass.emulates_doubles && pass.code.uses_doubles &&
+                          pass.code.size.has_varying_indices;
     if (!kernel.rounds_doubles() && !pretends) return kernel;
     shader.predefine(word_arrays_macro);
     try {
