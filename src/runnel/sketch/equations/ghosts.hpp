@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "runnel/sketch/equations/system.hpp"
 
 // The values in the ghost cells beyond a grid's sides.
@@ -15,7 +17,10 @@ struct GhostRule {
     /// How the coordinates go on, by axis and side. With `constant` they go straight on.
     std::array<std::array<Edge::Kind, 2>, 3> folds{};
 
-    auto operator<=>(const GhostRule&) const = default;
+    bool operator<(const GhostRule& other) const {
+        return std::tie(order, mirrors_clamps, folds) <
+               std::tie(other.order, other.mirrors_clamps, other.folds);
+    }
 };
 
 /// The rule for an expression whose derivatives are still symbolic.

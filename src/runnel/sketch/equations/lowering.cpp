@@ -141,9 +141,9 @@ NameSet values_in_use(EquationSystem& system, const Passes& starts, const Passes
     for (const Passes* passes : {&sketch.init, &sketch.step, &starts}) {
         for (const PassSpec* pass : leaf_passes(*passes)) names.merge(names_used_by(*pass));
     }
-    for (auto pass = values.rbegin(); pass != values.rend(); ++pass) {
-        if (names.contains(pass->writes[0])) names.merge(names_used_by(*pass));
-    }
+    std::for_each(values.rbegin(), values.rend(), [&](const PassSpec& pass) {
+        if (names.contains(pass.writes[0])) names.merge(names_used_by(pass));
+    });
     const NameSet all = fields_written_by(values);
     std::erase_if(names, [&](const std::string& name) { return !all.contains(name); });
     return names;
