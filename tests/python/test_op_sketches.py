@@ -5,8 +5,9 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-import runnel
 from scipy import ndimage
+
+import runnel
 
 DECAY = """format = 1
 params.n = { default = 4 }
@@ -16,7 +17,11 @@ time.dt = 0.125
 fields.u = { type = "float", shape = ["n"] }
 fields.lost = { type = "float", shape = ["n"] }
 metrics.left = { sum = "u" }
-op = { inputs = ["u"], results = ["lost", "left", "t"], options = ["rate", "end"], until = "t >= end" }
+[op]
+inputs = ["u"]
+results = ["lost", "left", "t"]
+options = ["rate", "end"]
+until = "t >= end"
 [[step]]
 map.code = "void update() { next.lost += dt * rate * u; next.u -= dt * rate * u; }"
 writes = ["u", "lost"]

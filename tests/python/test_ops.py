@@ -60,6 +60,10 @@ def exact_cases():
     yield "gaussian", [A], {"sigma": 1.5}, ndimage.gaussian_filter(A, 1.5)
     yield "sobel", [A], {}, ndimage.sobel(A)
     yield "median", [A], {"size": 3}, ndimage.median_filter(A, 3)
+    yield "label", [A > 0], {}, ndimage.label(A > 0)
+    yield "distance_transform", [A > 0], {}, ndimage.distance_transform_edt(A > 0)
+    yield "denoise_tv", [[[0.0, 1.0]]], {"weight": 0.25}, [[0.25, 0.75]]
+    yield "poisson", [np.zeros(2)], {"x": "value=0,value=4"}, ([1, 3], 0, 1)
     yield "radon", [A, [0.0]], {}, A.sum(axis=0)[:, None]
     yield "black_scholes", [OPTION], {"no_greeks": True}, call_and_put()
     yield (

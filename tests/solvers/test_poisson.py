@@ -172,7 +172,7 @@ class Poisson(ArrayTest):
             self.assert_close(u, solve(matrix, f - constant, False), np.float64, 1e-8)
 
     def test_implicit_steps_follow_sides_that_vary(self):
-        """Backward Euler and the stencil are exact for u = (x y + x) t, whose rate is the source."""
+        """Backward Euler and the stencil are exact for u = (x y + x) t."""
         toml = """
             precision = "double"
             grid = { shape = [35, 33], spacing = 0.1, origin = [1, 2] }

@@ -131,6 +131,43 @@ class OpSketches(ArrayTest):
         self.assert_close(np.load(self.folder / "u.npy"), 6 * self.x + 3, np.float32)
         self.assert_close(self.op("outer/drain", self.x, gain="3,1"), 4 * self.x + 1, np.float32)
 
+    def test_particles_are_counted_afresh_in_each_call(self):
+        self.write(
+            "outer/small",
+            """
+            fields.size = { type = "float", shape = [8] }
+            particles.grains.fields = ["size"]
+            op = { inputs = ["size"], results = ["size"] }
+            [[step]]
+            map.code = "void update() { if (size > 0.5) die(); }"
+            over = "grains"
+            kills = true
+            """,
+        )
+        self.write(
+            "outer",
+            """
+            fields.mixed = { type = "float", shape = [5] }
+            fields.kept = { type = "float", shape = [3] }
+            step = [{ op = "small", inputs = ["mixed"], writes = ["kept"] }]
+            """,
+        )
+        sizes = self.file_of("all", np.float32([0.25, 1, 0.5, 2, 0.125]))
+        self.runnel("run", "outer", "--steps=3", f"--in=mixed={sizes}", "--out=kept=kept.npy")
+        self.assertEqual(sorted(np.load(self.folder / "kept.npy")), [0.125, 0.25, 0.5])
+
+    def test_complex_fields_take_the_results_of_ops(self):
+        self.write(
+            "spectrum",
+            """
+            fields.z = { type = "complex", shape = [5] }
+            step = [{ op = "fft", inputs = ["z"], writes = ["z"] }]
+            op = { inputs = ["z"], results = ["z"] }
+            """,
+        )
+        z = self.values(5, np.complex64)
+        self.assert_close(self.op("spectrum", z), np.fft.fft(z), np.complex64)
+
     def test_bad_uses_are_refused(self):
         self.write("powers", POWERS)
         self.write("outer/plain", POWERS.split("[op]")[0])

@@ -5,6 +5,7 @@
 #include "runnel/core/embedded.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
+#include "runnel/sketch/model/dependencies.hpp"
 
 namespace runnel {
 namespace {
@@ -43,6 +44,19 @@ OptionSpec declare_option(const Sketch& sketch, const ParamSpec& param) {
     return option;
 }
 
+bool has_fragment_form(const Sketch& sketch) {
+    bool can_draw = true;
+    visit_all_passes(sketch, [&](const PassSpec& pass) {
+        if (const auto* code = pass.as<CodePassSpec>()) {
+            can_draw &= code->kind != PassKind::compute && code->kind != PassKind::neighbors;
+        } else if (const auto* inner = pass.as<OpPassSpec>()) {
+            can_draw &= inner->sketch ? has_fragment_form(*inner->sketch)
+                                      : find_op(inner->op).has_fragment_form;
+        }
+    });
+    return can_draw;
+}
+
 }  // namespace
 
 std::vector<std::string> builtin_op_sketch_names() {
@@ -69,7 +83,7 @@ Op declare_op(const Sketch& sketch) {
     Op op{.name = spec.name,
           .help = help.empty() ? "The op " + spec.name : help,
           .outputs = names_of(spec.results),
-          .has_fragment_form = true};
+          .has_fragment_form = has_fragment_form(sketch)};
     for (const auto& [name, is_optional] : spec.inputs)
         op.inputs.push_back(declare_input(require_named(sketch.fields, name, "field"), is_optional,
                                           spec.follows_precision));
