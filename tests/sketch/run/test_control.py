@@ -198,6 +198,19 @@ class Reuse(ControlTest):
         expected = self.start + 0.5 * np.roll(r, -1, 1)
         np.testing.assert_allclose(self.stepped(toml, code)["u"], expected, atol=1e-14)
 
+    def test_a_group_runs_once_for_each_table(self):
+        toml = """fields.v = { type = "double", shape = [12, 16] }
+            [[step]]
+            bind = [{ to = "v", from = "u", c = 2 }, { to = "u", from = "v", c = 0.5 }]
+            group = [
+              { map = "pass.glsl", writes = ["to"], bind = { k = "c" } },
+              { bind = { c = 10, same = "to" }, group = [
+                { map = "pass.glsl", writes = ["same"], bind = { from = "same", k = "c" } }] },
+            ]"""
+        v = 10 * (2 * self.start + 1) + 1
+        result = self.stepped(toml, "void update() { next.to = k * from + 1.0; }")
+        np.testing.assert_allclose(result["u"], 10 * (0.5 * v + 1) + 1, rtol=1e-14)
+
     def test_a_binding_must_be_used_and_name_something(self):
         step = GRID + 'step = [{ map = "pass.glsl", writes = ["u"], bind = { %s } }]'
         code = "void update() { next.v = 1.0; }"

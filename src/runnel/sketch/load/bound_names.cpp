@@ -1,6 +1,7 @@
 #include "runnel/sketch/load/bound_names.hpp"
 
 #include "runnel/core/named.hpp"
+#include "runnel/core/text.hpp"
 #include "runnel/glsl/declarations.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 
@@ -19,13 +20,36 @@ std::string bound_text(const TomlValue& entry, const Sketch& sketch) {
     return entry.text();
 }
 
+void replace_texts(TomlValue& value, const Bindings& bindings) {
+    for (TomlValue& child : value.children) replace_texts(child, bindings);
+    const TomlValue* bound =
+        value.type == TomlValue::Type::text ? find_named(bindings, value.text_value) : nullptr;
+    if (bound == nullptr) return;
+    const std::string key = value.name;
+    value = *bound;
+    value.name = key;
+}
+
 }  // namespace
 
-void bind_names(const TomlValue& table, const Sketch& sketch, SourceText& code) {
+TomlValue with_bound_fields(TomlValue entry, const Bindings& inherited) {
+    for (TomlValue& key : entry.children) {
+        if (listed("writes scatters inputs over position others bind", key.name))
+            replace_texts(key, inherited);
+    }
+    return entry;
+}
+
+void bind_names(const TomlValue* table, const Bindings& inherited, const Sketch& sketch,
+                SourceText& code) {
+    const Bindings own = table != nullptr ? table->table() : Bindings{};
     std::map<std::string, std::string> bound;
     NameSet targets;
-    for (const TomlValue& entry : table.table())
-        targets.insert(bound[entry.name] = bound_text(entry, sketch));
+    for (const Bindings* entries : {&own, &inherited}) {
+        for (const TomlValue& entry : *entries)
+            targets.insert(bound.emplace(entry.name, bound_text(entry, sketch)).first->second);
+    }
+    if (bound.empty()) return;
 
     const std::vector<Token> tokens = tokenize(code);
     const Declarations declarations(tokens);
@@ -50,7 +74,7 @@ void bind_names(const TomlValue& table, const Sketch& sketch, SourceText& code) 
             used.insert(name);
         }
     }
-    for (const TomlValue& entry : table.table()) {
+    for (const TomlValue& entry : own) {
         if (!used.contains(entry.name))
             entry.reject(
                 format_text("the code never uses '{}'; write bind = {{ NAME_IN_CODE = \"FIELD\" }}",

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "runnel/core/named.hpp"
-#include "runnel/sketch/load/bound_names.hpp"
 #include "runnel/sketch/load/read_field.hpp"
 #include "runnel/sketch/load/read_op.hpp"
 #include "runnel/sketch/load/read_particles.hpp"
@@ -36,32 +35,48 @@ PassReader::PassReader(const Sketch& sketch, std::filesystem::path folder, const
 std::vector<PassSpec> PassReader::read_passes(const TomlValue* list) const {
     std::vector<PassSpec> passes;
     if (list == nullptr) return passes;
-    for (const TomlValue& entry : list->list()) passes.push_back(read_pass(entry));
+    for (const TomlValue& entry : list->list()) passes.push_back(read_pass(entry, {}));
     return passes;
 }
 
-PassSpec PassReader::read_pass(const TomlValue& entry) const {
+GroupSpec PassReader::read_group(const TomlValue& entry, const Bindings& inherited) const {
+    const TomlValue* bind = entry.find("bind");
+    const std::vector<TomlValue> tables = bind == nullptr ? std::vector<TomlValue>(1)
+                                          : bind->type == TomlValue::Type::list
+                                              ? bind->list()
+                                              : std::vector{*bind};
+    GroupSpec group;
+    for (const TomlValue& table : tables) {
+        Bindings bindings = table.table();
+        bindings.insert(bindings.end(), inherited.begin(), inherited.end());
+        for (const TomlValue& member : entry.at("group").list())
+            group.members.push_back(read_pass(member, bindings));
+    }
+    return group;
+}
+
+PassSpec PassReader::read_pass(const TomlValue& written, const Bindings& inherited) const {
+    const TomlValue entry = with_bound_fields(written, inherited);
     const Names default_keys = concatenated(concatenated(pass_kinds, code_keys),
                                             concatenated(control_keys, particle_keys()));
     entry.allow_only(concatenated(concatenated(default_keys, search_keys), {"inputs", "options"}));
-    const auto [body, kind] = entry.exactly_one_of(pass_kinds);
-    const std::string& key = pass_kinds[kind];
+    const std::string& key = pass_kinds[entry.exactly_one_of(pass_kinds).second];
     PassSpec pass{entry.text_or_empty("name"), entry.origin};
 
     if (key == "group") {
-        entry.allow_only(concatenated({"group"}, control_keys));
-        pass.body = GroupSpec{read_passes(body)};
+        entry.allow_only(concatenated({"group", "bind"}, control_keys));
+        pass.body = read_group(entry, inherited);
     } else if (key == "op") {
         entry.allow_only(concatenated({"op", "name", "inputs", "options", "writes"}, control_keys));
         pass.writes = read_writes(entry.at("writes"));
         read_op_entry(entry, sketch_, folder_, read_, pass);
     } else if (key == "neighbors") {
         entry.allow_only(concatenated(default_keys, search_keys));
-        read_code_pass(entry, key, pass,
+        read_code_pass(entry, key, inherited, pass,
                        pass.body.emplace<NeighborsPassSpec>(read_search(entry, sketch_)));
     } else {
         entry.allow_only(default_keys);
-        read_code_pass(entry, key, pass, std::get<CodePassSpec>(pass.body));
+        read_code_pass(entry, key, inherited, pass, std::get<CodePassSpec>(pass.body));
     }
     return with_control(entry, std::move(pass));
 }
@@ -79,7 +94,8 @@ PassSpec PassReader::with_control(const TomlValue& entry, PassSpec pass) const {
     return pass;
 }
 
-void PassReader::read_code_pass(const TomlValue& entry, const std::string& key, PassSpec& pass,
+void PassReader::read_code_pass(const TomlValue& entry, const std::string& key,
+                                const Bindings& inherited, PassSpec& pass,
                                 CodePassSpec& body) const {
     body.kind = code_kinds.at(key);
     if (body.kind == PassKind::stencil) {
@@ -96,7 +112,7 @@ void PassReader::read_code_pass(const TomlValue& entry, const std::string& key, 
                                                       : "deaths";
     }
     body.code = read_code(entry.at(key), pass.name);
-    if (const auto* names = entry.find("bind")) bind_names(*names, sketch_, body.code);
+    bind_names(entry.find("bind"), inherited, sketch_, body.code);
     read_particle_keys(entry, sketch_, pass);
 }
 

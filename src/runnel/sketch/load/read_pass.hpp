@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "runnel/sketch/load/toml_value.hpp"
+#include "runnel/sketch/load/bound_names.hpp"
 #include "runnel/sketch/model/sketch.hpp"
 
 namespace runnel {
@@ -19,12 +19,14 @@ public:
     std::optional<BrushSpec> read_brush(const TomlValue& root) const;
 
 private:
-    PassSpec read_pass(const TomlValue& entry) const;
+    PassSpec read_pass(const TomlValue& written, const Bindings& inherited) const;
+    /// A group with a list under `bind` has its members once for each table.
+    GroupSpec read_group(const TomlValue& entry, const Bindings& inherited) const;
     /// Adds `repeat`, `every` and `until`. With `until`, a lone pass becomes a group.
     PassSpec with_control(const TomlValue& entry, PassSpec pass) const;
     /// `key` is the one that names the pass's file and kind.
-    void read_code_pass(const TomlValue& entry, const std::string& key, PassSpec& pass,
-                        CodePassSpec& body) const;
+    void read_code_pass(const TomlValue& entry, const std::string& key, const Bindings& inherited,
+                        PassSpec& pass, CodePassSpec& body) const;
     void read_results(const TomlValue& entry, const std::string& key, PassSpec& pass,
                       CodePassSpec& body) const;
     std::vector<std::string> read_writes(const TomlValue& writes) const;
