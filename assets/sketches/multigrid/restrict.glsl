@@ -1,3 +1,6 @@
-float guess(int i, int j) { return fine.at(2 * cell + ivec2(i, j)).x; }
-float misfit(int i, int j) { return fine.at(2 * cell + ivec2(i, j)).y + guess(i - 1, j) + guess(i + 1, j) + guess(i, j - 1) + guess(i, j + 1) - 4.0 * guess(i, j); }
-void update() { next.coarse = vec2(0.0, misfit(0, 0) + misfit(1, 0) + misfit(0, 1) + misfit(1, 1)); }  // The error's source.
+// The coarse level starts from 0. Its source is the sum of the residuals of four fine cells.
+vec2 fine(int i, int j) { return v.at(2 * cell + ivec2(i, j)); }
+float misfit(int i, int j) {
+    return fine(i, j).y + (fine(i - 1, j) + fine(i + 1, j) + fine(i, j - 1) + fine(i, j + 1) - 4.0 * fine(i, j)).x;
+}
+void update() { next.c = vec2(0.0, misfit(0, 0) + misfit(1, 0) + misfit(0, 1) + misfit(1, 1)); }

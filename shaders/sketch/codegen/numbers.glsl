@@ -25,7 +25,7 @@ double rn_double_number(int slot) {
 float rn_float_number(int slot) { return intBitsToFloat(rn_errors[rn_word_of_slot(slot) + 2]); }
 int rn_int_number(int slot) { return rn_errors[rn_word_of_slot(slot) + 3]; }
 
-void rn_set_number(int slot, double value) {
+void rn_fill_slot(int slot, double value) {
     int word = rn_word_of_slot(slot);
     uvec2 words = unpackDouble2x32(value);
     rn_errors[word] = int(words.x);

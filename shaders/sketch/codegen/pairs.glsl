@@ -17,7 +17,7 @@ struct rn_Other {
 #include "totals.glsl"
 #define RN_ZERO_TOTAL rn_zero_total()
 #define RN_ADD(sum, share) sum = rn_sum_of(sum, share)
-#define RN_STORED_TOTAL rn_load_slice(rn_cell.x, rn_slice)
+#define RN_STORED_TOTAL rn_total_in_slice(rn_cell.x, rn_slice)
 #else
 #define RN_ZERO_TOTAL $TOTAL(0)
 #define RN_ADD(sum, share) sum += share

@@ -33,7 +33,7 @@ uint rn_total_word(int element, int word) {
 #endif
 }
 
-rn_Total rn_load_slice(int element, int slice) {
+rn_Total rn_total_in_slice(int element, int slice) {
     rn_Total total;
     uvec4 words = uvec4(0);
 #each MEMBER
@@ -46,10 +46,10 @@ rn_Total rn_load_slice(int element, int slice) {
 }
 
 rn_Total rn_sum_of_slices(int element) {
-    rn_Total total = rn_load_slice(element, 0);
+    rn_Total total = rn_total_in_slice(element, 0);
 #if $SLICES > 1
     for (int slice = 1; slice < $SLICES; ++slice) {
-        total = rn_sum_of(total, rn_load_slice(element, slice));
+        total = rn_sum_of(total, rn_total_in_slice(element, slice));
     }
 #endif
     return total;

@@ -10,7 +10,7 @@ uniform int rn_step;
 void main() {
     double dt = rn_double_number(rn_dt_slot);
     if (rn_is_finite(dt) && dt >= 0.0lf) {
-        rn_set_number(rn_time_slot, rn_double_number(rn_time_slot) + dt);
+        rn_fill_slot(rn_time_slot, rn_double_number(rn_time_slot) + dt);
     } else if (rn_claim_error()) {
         // The layout is that of BadStep in time_advance.cpp.
         rn_errors[1] = int(unpackDouble2x32(dt).x);

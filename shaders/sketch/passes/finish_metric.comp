@@ -28,5 +28,5 @@ void main() {
     int alive = rn_alive[rn_member()];
     divisor = alive == 0 ? packDouble2x32(uvec2(0u, 0x7ff80000u)) : double($MEAN == 1 ? alive : 1);
 #endif
-    if (thread == 0) rn_set_number(rn_slot, rn_quotient(share, divisor));
+    if (thread == 0) rn_fill_slot(rn_slot, rn_quotient(share, divisor));
 }

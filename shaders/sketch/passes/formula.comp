@@ -27,5 +27,5 @@ void main() {
 #each TERM
     precise double $NAME = $VALUE;
 #end
-    rn_set_number($SLOT, $RESULT);
+    rn_fill_slot($SLOT, $RESULT);
 }

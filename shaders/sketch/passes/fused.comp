@@ -184,7 +184,7 @@ void rn_march(bool meets_edges, bool stores, int x, int top, int rows) {
 }
 
 void main() {
-#if $RANK == 2 && $FILLSSUBGROUP
+#if $RANK < 3 && $FILLSSUBGROUP
     rn_lane = int(gl_SubgroupInvocationID);
     int task = int(rn_group_index() * $STRIPSu + gl_SubgroupID);
 #else
@@ -200,10 +200,12 @@ void main() {
     const ivec2 ends = ivec2($ENDSATX, $ENDSATY);
     const ivec2 extent = ivec2(rn_grid.x, $RANK == 3 ? rn_grid.y : 1);
     const ivec2 strips = (max(extent - ends * (whole - own), 1) + own - 1) / own;
+    // A grid of one axis is a single row, although its launch counts cells.
+    int slab_rows = $RANK == 1 ? 1 : rn_rows;
     int rows_above = task / (strips.x * strips.y) * rn_band_rows;
-    if (rows_above >= rn_rows) return;
+    if (rows_above >= slab_rows) return;
     int top = rn_first_row + rows_above;
-    int rows = min(rn_band_rows, rn_rows - rows_above);
+    int rows = min(rn_band_rows, slab_rows - rows_above);
     ivec2 strip = ivec2(task % strips.x, task / strips.x % strips.y);
     ivec2 corner = strip * own - (1 - ends) * halo;
     ivec2 place = ivec2($SLOTS * rn_lane, rn_line);

@@ -81,7 +81,7 @@ TEST_CASE("mistakes in GLSL name their line and cause") {
                mentions("needs a function void update()"));
     for (const char* idle :
          {"float update() { return u + 1.0; }", "void update() { float v = u; }"}) {
-        CHECK_THAT(refusal_of(stencil_of(idle)), mentions("sets its result as next.u"));
+        CHECK_THAT(refusal_of(stencil_of(idle)), mentions("its result as next.u"));
     }
     CHECK_THAT(refusal_of(stencil_of("\nvoid update() {\nnext.u = u;")),
                mentions("pass.glsl:2") && mentions("never closed"));

@@ -100,12 +100,12 @@ Values reference_step(const Lopsided& stencil, const Values& old, int step) {
 int promised_depth(const Lopsided& stencil, int wanted) {
     const Shape& shape = stencil.shape;
     const int radius = stencil.radius;
-    if (shape.size() < 2 || radius > (shape.size() == 2 ? 4 : 1) ||
-        std::ranges::min(shape) < std::max(radius, 1)) {
+    if (radius > (shape.size() < 3 ? 4 : 1) || std::ranges::min(shape) < std::max(radius, 1)) {
         return 1;
     }
-    return radius == 0 ? wanted
-                       : static_cast<int>(std::clamp<int64_t>(shape[0] / radius, 1, wanted));
+    return radius == 0 || shape.size() == 1
+               ? wanted
+               : static_cast<int>(std::clamp<int64_t>(shape[0] / radius, 1, wanted));
 }
 
 /// A test of the fused kernel must not pass by falling back on the plain one.

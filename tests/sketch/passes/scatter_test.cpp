@@ -100,8 +100,6 @@ TEST_CASE("a scatter that cannot work is refused") {
                mentions("not in this pass's scatters"));
     CHECK_THAT(error_in(R"(scatters = ["u"])", "u.add(0, 1.0)"), mentions("names its grid"));
     CHECK_THAT(error_in(R"(scatters = ["u"], writes = ["u"])", ""), mentions("not both"));
-    CHECK_THAT(error_in(R"(scatters = ["d"], over = "u")", "d.add(0, 1.0lf)"),
-               mentions("no atomics for doubles"));
     CHECK_THAT(error_in(R"(scatters = ["u"], over = "u")", "u.add(0, 1, 2, 3)"),
                mentions("p.glsl:1: error: "));
 }

@@ -371,7 +371,7 @@ TEST_CASE("a plan says why a stencil is not fused") {
     };
     using Catch::Matchers::Contains;
     const std::string update = "next.u = 2.0 * u;";
-    CHECK_THAT(reason(stencil_on({64}, 1, update)), Contains("one axis"));
+    CHECK_THAT(reason(stencil_on({1'000'000'000}, 1, update)), Contains("single launch"));
     CHECK_THAT(reason(stencil_on({64, 64}, 5, update)), Contains("above 4"));
     CHECK_THAT(reason(stencil_on({64, 64, 64}, 2, update)), Contains("above 1"));
     CHECK_THAT(reason(stencil_on({8, 8, 8}, 1, update)), Contains("not expected to be faster"));

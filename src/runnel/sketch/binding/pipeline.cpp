@@ -22,7 +22,7 @@ Reach in_kernel_axes(Reach reach, const Grid& grid) {
 void note_read(PipelineValue& value, const BoundPass& pass, const Reach& reach, int middle_age) {
     widen(value.reach, reach);
     value.ages = std::max(value.ages, middle_age + reach[axis_rows][0] + 1);
-    const int down = pass.grid.rank - 1;
+    const int down = pass.grid.rank == 3 ? 2 : 1;
     for (const OffsetBox& box : boxes_read(pass, value.field.name)) {
         const bool changes_line = down == 2 && box.moves_along(1);
         if (!box.moves_along(0) && !changes_line) continue;

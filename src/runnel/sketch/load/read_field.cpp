@@ -19,6 +19,8 @@ void read_storage(const TomlValue& storage, FieldSpec& field, const Sketch& sket
     }
     const size_t chosen = storage.choice(options);
     if (chosen == 0) return;
+    // Precision overrides a choice of halves, so that one line widens any sketch.
+    if (sketch.in_doubles && field.type.dtype == DType::float64) return;
     if (field.type.dtype != DType::float32) {
         storage.reject(format_text("only floats can be stored as halves, and '{}' holds {}",
                                    field.name, field.type.glsl));

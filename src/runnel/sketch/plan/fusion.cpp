@@ -136,11 +136,13 @@ FusedKernel fused_kernel(const FusionCandidate& fusion, const BoundPass& merged,
             kernel.overwrites.emplace(field.name, field);
     }
     plan_slabs(fusion.inputs.device, merged, kernel, 1);
+    if (fusion.is_line()) kernel.launches = {{{0, fusion.grid.cells()}}};
     for (KernelLaunch& launch : kernel.launches) {
-        const int64_t rows = fusion.band_rows(depth, launch.count);
+        const int64_t slab_rows = fusion.is_line() ? 1 : launch.count;
+        const int64_t rows = fusion.band_rows(depth, slab_rows);
         launch.uniforms["rn_band_rows"] = rows;
         launch.groups =
-            ceil_div(fusion.strips(depth) * ceil_div(launch.count, rows), form.strips_per_group);
+            ceil_div(fusion.strips(depth) * ceil_div(slab_rows, rows), form.strips_per_group);
     }
     return {std::move(kernel), std::move(written.recordings)};
 }
@@ -174,7 +176,7 @@ std::vector<Knob> fusion_knobs(const FusionCandidate& fusion, int64_t max_rounds
     knobs.push_back(
         knob_except("unroll", {1, max_unrolled_rows(fusion, depth)}, unrolled_rows(fusion, depth)));
     std::vector<int> bands{16, 32, 64, 128, 256, 512};
-    std::erase_if(bands, [&](int rows) { return rows > fusion.grid.rows(); });
+    std::erase_if(bands, [&](int rows) { return rows > fusion.rows(); });
     knobs.push_back(knob_except("band_rows", bands, fusion.inputs.tuning.band_rows.value_or(0)));
     knobs.push_back(knob_except("slots", {1, 2, 4}, form.slots));
     if (fusion.is_volume()) {
@@ -211,7 +213,8 @@ std::string obstacle_to_fusing(const PlanInputs& inputs, const PassPlan& plan) {
     if (!pass.turnovers.empty()) return "it spawns or kills particles";
     if (plan.takes_members_in_turn) return "it runs for one member at a time";
     if (!pass.scope.metrics.empty()) return "it reads a metric";
-    if (pass.grid.rank < 2) return "its grid has one axis";
+    if (pass.grid.rank == 1 && pass.uses_arrays()) return "it uses arrays on a grid of one axis";
+    if (!pass.live_counts.empty() && pass.grid.rank == 1) return "it counts live particles";
     if (pass.radius > widest) return format_text("its radius is above {}", widest);
     if (pass.packed)
         return "the fields are packed in textures here; --profile h100 shows what a GPU would do";

@@ -199,6 +199,17 @@ int64_t FusionCandidate::band_rows(int depth, int64_t slab_rows) const {
     return std::max<int64_t>(1, std::min(rows, uncapped_rows(depth)));
 }
 
+bool FusionCandidate::fits_one_launch(int depth, const FieldLayouts& stored) const {
+    Cost cell{static_cast<double>(size.weight) * depth};
+    for (const FieldLayouts* fields : {&loaded, &stored}) {
+        for (const FieldLayout& field : *fields) {
+            if (field.windowed()) return false;
+            cell.bytes += static_cast<double>(field.cell_bytes());
+        }
+    }
+    return grid.cells() <= max_cells_per_launch(inputs.device, cell);
+}
+
 std::string FusionCandidate::broken_limit(int depth) const {
     const gl::Limits& limits = inputs.device.limits;
     if (row_halo(depth) > grid.rows()) return "its grid is smaller than the halo of fused runs";
@@ -210,6 +221,8 @@ std::string FusionCandidate::broken_limit(int depth) const {
     const int64_t unused_error_block = form.may_fault ? 0 : 1;
     if (std::ssize(stored) > free_storage_blocks(limits, loaded.size()) + unused_error_block)
         return "one kernel cannot bind all the fields";
+    if (is_line() && !fits_one_launch(depth, stored))
+        return "its one axis is too long for a single launch";
     if (shared_bytes(depth) > limits.shared_bytes)
         return "the fused kernel would need more shared memory than the device has";
     if (!windows_hold(loaded, row_halo(depth)) || !windows_hold(stored, row_halo(depth)))

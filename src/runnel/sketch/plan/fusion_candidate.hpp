@@ -27,6 +27,9 @@ public:
     int64_t members() const { return inputs.variation.members; }
     int64_t all_cells() const { return members() * grid.cells(); }
     bool is_volume() const { return grid.rank == 3; }
+    /// Strips take a grid of one axis as a single row, in one launch.
+    bool is_line() const { return grid.rank == 1; }
+    int64_t rows() const { return is_line() ? 1 : grid.rows(); }
     /// One stage is fused only with its own later runs.
     int min_depth() const { return order.size() > 1 ? 1 : 2; }
     int cells_of_thread() const { return form.slots * form.own_lines; }
@@ -74,6 +77,7 @@ public:
 private:
     void survey_code();
     void choose_strips();
+    bool fits_one_launch(int depth, const FieldLayouts& stored) const;
     int halo(int depth, int axis, int side) const;
     int64_t shared_line_bytes(int depth) const;
     int64_t usual_band_rows(int depth, int64_t slab_rows) const;

@@ -262,10 +262,9 @@ bool is_short_of_work(const FusionCandidate& fusion) {
 }
 
 double seconds_per_round(const FusionCandidate& fusion, int depth) {
-    const Grid& grid = fusion.grid;
-    const int64_t band = fusion.band_rows(depth, grid.rows());
+    const int64_t band = fusion.band_rows(depth, fusion.rows());
     const int64_t threads =
-        fusion.members() * fusion.strips(depth) * ceil_div(grid.rows(), band) * fusion.form.lanes;
+        fusion.members() * fusion.strips(depth) * ceil_div(fusion.rows(), band) * fusion.form.lanes;
     const int64_t tokens =
         (band + 2 * fusion.row_halo(depth)) *
         (fusion.code_weight(depth) + depth * std::ssize(fusion.order) * tokens_per_stage);
@@ -283,7 +282,7 @@ bool splits_edges(const FusionCandidate& fusion, int depth) {
 
 int max_unrolled_rows(const FusionCandidate& fusion, int depth) {
     // Loops and macros hide how many reads there are.
-    if (fusion.is_guarded) return 1;
+    if (fusion.is_guarded || fusion.is_line()) return 1;
     // After this many rows, the kept ones are back in the registers where they began.
     const int cycle = std::ranges::max(fusion.form.pipeline.values, {}, &PipelineValue::ages).ages;
     const bool is_small = cycle * fusion.code_weight(depth) <= unrolled_weight_budget;

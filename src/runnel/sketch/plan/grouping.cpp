@@ -148,7 +148,8 @@ private:
         }
         if (parts.empty()) return parts;
         const size_t lead = std::ranges::max(parts, {}, [&](size_t pass) {
-            return std::pair(bound(pass).kind == PassKind::stencil, bound(pass).grid.cells());
+            const Grid& grid = bound(pass).grid;
+            return std::tuple(grid.rank > 1, bound(pass).kind == PassKind::stencil, grid.cells());
         });
         std::erase_if(parts, [&](size_t pass) { return bound(pass).grid != bound(lead).grid; });
         FieldLayouts written;
@@ -175,6 +176,9 @@ private:
                                    pass.name, *names.begin());
             }
         }
+        // Such maps are mostly steps of particles, which lie between passes that cannot fuse.
+        if (!has_stencil && bound(round.parts.front()).grid.rank == 1)
+            return "on one axis, maps fuse only with a stencil";
         for (const size_t other : round.runs) {
             if (std::ranges::count(round.parts, other) > 0) continue;
             const PassPlan& pass = plan_.passes[other];

@@ -32,6 +32,18 @@ void set_first_member(const Sketch& sketch, RunOptions& options, const Variation
     }
 }
 
+bool scatters_doubles(const Sketch& sketch) {
+    bool scatters = false;
+    visit_all_passes(sketch, [&](const PassSpec& pass) {
+        const auto* code = pass.as<CodePassSpec>();
+        if (code == nullptr) return;
+        for (const std::string& name : code->scatters)
+            scatters |= real_dtype(require_named(sketch.fields, name, "field").type.dtype) ==
+                        DType::float64;
+    });
+    return scatters;
+}
+
 /// Asks the driver with a tiny kernel, whose group size gives the answer.
 bool driver_defines(Engine& engine, const std::string& macro) {
     const auto probe = [&] {
@@ -238,11 +250,12 @@ void SketchRun::Runner::create_numbers() {
     Engine& engine = state.device.engine();
     const int64_t first_word = options.debug ? debug_record_words() : plain_record_words;
     const int64_t words =
-        state.numbers.emplace(sketch, variation, first_word, state.errors).end_word();
-    if (4 * (words + parking_words) > engine.window_bytes())
+        state.numbers.emplace(sketch, variation, first_word, state.errors).end_word() +
+        (scatters_doubles(sketch) ? parking_words : 0);
+    if (4 * words > engine.window_bytes())
         throw_input_error("{} members are too many for this device; split the sweep",
                           variation.members);
-    state.errors = DeviceErrors{engine.context(), words + parking_words};
+    state.errors = DeviceErrors{engine.context(), words};
     state.metric = [this](const std::string& name) -> const std::vector<double>& {
         return compiled->metrics.metric(name);
     };
