@@ -124,19 +124,22 @@ private:
         simulation.require_finite();
         result_.fields_are_uniform = true;
         for (const FieldSpec& field : sketch_.fields) {
-            const HostArray& values = references_.emplace_back(simulation.read(field.name));
+            if (field.is_scratch) continue;
+            const HostArray& values =
+                references_.emplace(field.name, simulation.read(field.name)).first->second;
             result_.fields_are_uniform &= is_uniform(values, sizeof(uint32_t) * field.type.words());
         }
     }
 
     std::string mismatch(SketchRun& simulation) const {
-        for (size_t index = 0; index < references_.size(); ++index) {
-            const FieldSpec& field = sketch_.fields[index];
+        for (const FieldSpec& field : sketch_.fields) {
+            if (field.is_scratch) continue;
             const HostArray values = simulation.read(field.name);
-            if (values.shape() != references_[index].shape()) {
+            if (values.shape() != references_.at(field.name).shape()) {
                 return format_text("'{}' has another shape", field.name);
             }
-            const double error = difference(values, references_[index], field.type.components);
+            const double error =
+                difference(values, references_.at(field.name), field.type.components);
             if (error <= tolerance_for(field.type.dtype)) continue;
             return format_text("'{}' differs by {:.2g} of its largest value", field.name, error);
         }
@@ -231,7 +234,7 @@ private:
     int64_t checked_steps_ = 0;
     int64_t timed_steps_ = 0;
     /// The default variant's fields after `checked_steps_`, in the sketch's order.
-    std::vector<HostArray> references_;
+    std::map<std::string, HostArray> references_;
     std::set<std::string> tried_;
     /// The value of `backend_knob` that the defaults do not have.
     std::optional<int> other_backend_;

@@ -30,7 +30,7 @@ RunFiles::RunFiles(const RunRequest& request, Device& device, SketchRun& simulat
                    OutputClaims claims)
     : request_(request), device_(device), simulation_(simulation), claims_(std::move(claims)) {
     for (const auto& [field, file] : request.outputs) {
-        const DType dtype = require_named(simulation.sketch().fields, field, "field").type.dtype;
+        const DType dtype = require_visible_field(simulation.sketch(), field).type.dtype;
         const Shape shape = simulation.shape_of(field);
         const FramePattern pattern(file);
         check_output(pattern.at(simulation.step_index()), dtype, shape);

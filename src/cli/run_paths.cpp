@@ -64,7 +64,7 @@ OutputClaims check_run_paths(const RunRequest& request, const SketchFiles& files
     std::vector<FramePattern> outputs;
     std::vector<std::filesystem::path> targets;
     for (const auto& [field, file] : request.outputs) {
-        require_named(sketch.fields, field, "field");
+        require_visible_field(sketch, field);
         check_output(outputs.emplace_back(file).at(first_step));
         targets.emplace_back(with_array_name(file, field));
     }

@@ -12,7 +12,7 @@ void main() {
     if (rn_is_finite(dt) && dt >= 0.0lf) {
         rn_fill_slot(rn_time_slot, rn_double_number(rn_time_slot) + dt);
     } else if (rn_claim_error()) {
-        // The layout is that of BadStep in time_advance.cpp.
+        // The layout is that of BadStep in number_kernels.cpp.
         rn_errors[1] = int(unpackDouble2x32(dt).x);
         rn_errors[2] = int(unpackDouble2x32(dt).y);
         rn_errors[3] = rn_step;

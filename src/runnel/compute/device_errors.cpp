@@ -51,6 +51,15 @@ void DeviceErrors::check() {
     if (error.source != 0) sources_.at(error.source - 1)(error.details);
 }
 
+void DeviceErrors::check_once() {
+    try {
+        check();
+    } catch (...) {
+        buffer_of(record()).write(0, std::array<std::byte, sizeof(ErrorRecord)>{});
+        throw;
+    }
+}
+
 void DeviceErrors::check_and_reset() {
     if (sources_.empty()) return;
     const ErrorRecord error = read_error(record());

@@ -30,6 +30,9 @@ public:
     /// Throws the recorded error, if any, each time until the record is cleared. It waits for the
     /// device unless nothing is being watched.
     void check();
+    /// Like `check`, but an error is thrown only once, for work that is then undone.
+    void check_once();
+
     /// Like `check`, but it also clears the record and forgets all sources.
     void check_and_reset();
     /// The record, which is allocated on first use.

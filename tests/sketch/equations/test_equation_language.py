@@ -117,7 +117,7 @@ class Meaning(EquationTest):
         u = 4 * X
         for step in range(3):
             u = (u + 1) * (1 + 1.5 * X)
-            u -= 0.01 * (u * u + 0.5 * (step + 1))
+            u -= 0.01 * (u * u + 0.5 * step)
         results = self.run_sketch(manifest, 3, "u square")
         self.assert_close(results["u"], u)
         self.assert_close(results["square"], u * u + 1.5)

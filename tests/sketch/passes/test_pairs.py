@@ -18,9 +18,11 @@ Sums pair() {
     vec2 offset = other.p - p;
     Sums share;
     share.count = -1;
-    share.by_quadrant[int(offset.x > 0.0) + 2 * int(offset.y > 0.0)] = other_index;
+    int by_quadrant[4];
+    by_quadrant[int(offset.x > 0.0) + 2 * int(offset.y > 0.0)] = other_index;
+    share.by_quadrant = by_quadrant;
     share.moments[1] = Moments(offset, outerProduct(offset, other.p));
-    share.rings[other_index % bins] = 1u;
+    share.rings = uint[bins](7u, uint(other_index % bins == 1), 9u);
     share.exact = double(other.p.x);
     return share;
 }

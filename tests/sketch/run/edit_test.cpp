@@ -59,6 +59,37 @@ TEST_CASE("an edit keeps the step, the settings, and each field whose shape allo
     }
 }
 
+TEST_CASE("a field keeps its data file's values when its size's default is edited") {
+    const TempFolder folder;
+    folder.write("bed.csv", "1\n2\n3\n");
+    const auto with_default = [&](int size) {
+        folder.write("sketch.toml", format_text(R"(format = 1
+            params.n.default = {}
+            fields.bed = {{ type = "float", shape = ["n"], file = "bed.csv" }})",
+                                                size));
+        return load_sketch(folder.path());
+    };
+    SketchRun simulation(device(), with_default(4));
+    CHECK(doubles_of(simulation.continued_with(with_default(8)).read("bed")) == Cells{1, 2, 3});
+}
+
+TEST_CASE("a nested op's data file is the one inside the folder, whatever a link leads to") {
+    const TempFolder folder;
+    folder.write("outside/d.csv", "42\n");
+    folder.write("outside/below/unused", "");
+    folder.write("sketch/op/d.csv", "1\n");
+    std::filesystem::create_directory_symlink(folder.path() / "outside/below",
+                                              folder.path() / "sketch/op/link");
+    folder.write("sketch/op/sketch.toml", R"(format = 1
+        fields.d = { type = "float", shape = [1], file = "link/../d.csv" }
+        op = { results = ["d"] })");
+    folder.write("sketch/sketch.toml", R"(format = 1
+        fields.u = { type = "float", shape = [1] }
+        init = [{ op = "op", writes = ["u"] }])");
+    SketchRun simulation(device(), load_sketch(folder.path() / "sketch"));
+    CHECK(doubles_of(simulation.read("u")) == Cells{1});
+}
+
 TEST_CASE("a broken edit leaves the last good version as it was") {
     SketchRun simulation(device(), counter(adds));
     simulation.step(2);

@@ -143,6 +143,15 @@ class Until(ControlTest):
         code = "void update() { next.u = 10.0 * u + repeat_index; }"
         self.assertEqual(self.simulate(GRID + toml, code)["high"], 12012)
 
+    def test_a_start_that_repeats_gives_way_to_an_input_or_a_checkpoint(self):
+        toml = self.SPREAD + (
+            'init = [{ map.code = "void update() { next.u += 1.0; }", writes = ["u"], '
+            'until = "low >= 3" }]\n' + MAP
+        )
+        code = "void update() { next.u *= 0.5; }"
+        self.assertEqual(self.simulate(GRID + toml, code)["low"], 1.5)
+        self.assert_resumes(toml, code)
+
     def test_a_condition_that_never_holds_is_an_error(self):
         step = 'step = [{ map = "pass.glsl", writes = ["u"], until = "high > 9", repeat = 4 }]'
         message = self.refusal(GRID + self.SPREAD + step, "void update() { next.u += 1.0; }", 1)

@@ -79,6 +79,30 @@ class Ensembles(PassTest):
             self.write(toml % dt, code)
             self.assert_like_single_runs(".", "u", ["k=0.3,1,2"], "--steps=4")
 
+    def test_a_member_that_has_met_until_takes_no_further_turn(self):
+        """A further turn would scatter outside `seen`, and overfill the particles."""
+        toml = """params.k = { default = 1 }
+            fields.at = { type = "int", shape = [1] }
+            fields.seen = { type = "int", shape = [10] }
+            fields.p = { type = "float", shape = [12] }
+            particles.motes = { fields = ["p"], alive = 0 }
+            metrics.far.max = "at"
+            [[step]]
+            until = "far >= 10"
+            group = [
+              { map = "pass.glsl", writes = ["at"], scatters = ["seen"] },
+              { over = [1], spawns = ["motes"], map.code = "%s" },
+            ]"""
+        births = "void update() { for (int i = 0; i < k; ++i) spawn(motes); }"
+        self.write(toml % births, "void update() { seen.add(at, 1); next.at = at + k; }")
+        self.assert_like_single_runs(".", "seen", ["k=5,1,2"], "--steps=1")
+
+    def test_another_sweep_must_say_what_becomes_of_the_saved_one(self):
+        self.launch(PLATE, DIFFUSE, flags=["--sweep=rate=0.1,0.2", "--checkpoint=saved"])
+        flags = ["--resume=saved", "--sweep=hot=1,2"]
+        self.assertIn("members differ in 'rate'", self.refusal(PLATE, DIFFUSE, flags=flags))
+        self.launch(PLATE, DIFFUSE, flags=[*flags, "--set=rate=0.1"])
+
     def test_it_resumes_and_branches_from_a_plain_run(self):
         self.write(PLATE + "time.dt = 0.1", DIFFUSE.replace("twice", "t"))
         sweep = "--sweep=dt=0.1,0.3"

@@ -8,6 +8,7 @@ namespace {
 /// Every name that some parts of a sketch mention, whether or not it is a param's.
 struct Mentions {
     NameSet names;
+    bool has_op = false;
 
     void add(const Formula& formula) {
         names.insert(formula.names().begin(), formula.names().end());
@@ -48,10 +49,20 @@ struct Mentions {
     void add(const GroupSpec& group) { add_each(group.members); }
 
     void add(const OpPassSpec& pass) {
+        has_op = true;
         for (const auto& [name, value] : pass.options) {
             if (const auto* one = std::get_if<Formula>(&value)) add(*one);
             if (const auto* several = std::get_if<std::vector<Formula>>(&value)) add_each(*several);
         }
+    }
+
+    /// Adds the grid's params, if coordinates or an op may use them.
+    void add_grid(const Sketch& sketch) {
+        if (!sketch.grid ||
+            !(has_op || names.contains("x") || names.contains("y") || names.contains("z")))
+            return;
+        add_each(sketch.grid->spacing);
+        add_each(sketch.grid->origin);
     }
 
     /// Adds the params from which those that are mentioned follow.
@@ -77,7 +88,10 @@ NameSet mentioned_after_start(const Sketch& sketch) {
         later.add_each(field.shape);
         later.add(field.half_when);
         for (const auto& sides : field.edges) {
-            for (const Edge& edge : sides) later.add(edge.value);
+            for (const Edge& edge : sides) {
+                later.add(edge.value);
+                later.add(edge.ghost);
+            }
         }
     }
     for (const MetricSpec& metric : sketch.metrics) {
@@ -93,6 +107,7 @@ NameSet mentioned_after_start(const Sketch& sketch) {
         later.add(sketch.view.balls->radius);
         later.add_each(sketch.view.balls->range);
     }
+    later.add_grid(sketch);
     later.add_sources(sketch.params);
     return later.names;
 }

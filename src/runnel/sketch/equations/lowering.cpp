@@ -34,6 +34,23 @@ NameSet names_used_by(const PassSpec& pass) {
     return names;
 }
 
+/// Those names, with the fields behind the metrics among them, and all that `values` read in turn.
+NameSet names_behind(const PassSpec& pass, const Sketch& sketch, const Passes& values = {}) {
+    NameSet names = names_used_by(pass);
+    for (size_t before = 0; before != names.size();) {
+        before = names.size();
+        for (const std::string& name : NameSet(names)) {
+            if (metric_called(sketch, name) == nullptr) continue;
+            for (const MetricSpec& metric : metrics_named(sketch, name))
+                names.merge(fields_behind(sketch, metric));
+        }
+        for (const PassSpec& value : values) {
+            if (names.contains(value.writes[0])) names.merge(names_used_by(value));
+        }
+    }
+    return names;
+}
+
 bool overlap(const NameSet& a, const NameSet& b) {
     return std::ranges::any_of(a, [&](const std::string& name) { return b.contains(name); });
 }
@@ -62,7 +79,7 @@ public:
     }
 
     /// The passes for the equations that `wanted` picks, each after those whose fields it reads.
-    Passes in_order(const std::function<bool(const EquationSpec&)>& wanted, const Term& time) {
+    Passes in_order(bool (*wanted)(const EquationSpec&), const Term& time, const Passes& values) {
         Passes waiting;
         for (const EquationSpec& equation : system_.equations()) {
             if (wanted(equation)) waiting.push_back(pass_for(equation, time));
@@ -71,7 +88,7 @@ public:
         while (!waiting.empty()) {
             const NameSet unset = fields_written_by(waiting);
             const auto ready = std::ranges::find_if(waiting, [&](const PassSpec& pass) {
-                return !overlap(names_used_by(pass), unset);
+                return !overlap(names_behind(pass, system_.sketch(), values), unset);
             });
             if (ready == waiting.end()) {
                 throw_input_error(waiting[0].origin, "the start of '{}' depends on itself",
@@ -88,12 +105,13 @@ private:
 };
 
 /// Puts `generated` before the `written` passes, except for those that read what these write.
-Passes around(const Passes& generated, const Passes& written) {
+Passes around(const Sketch& sketch, const Passes& generated, const Passes& written,
+              const Passes& values) {
     NameSet late = fields_written_by(written);
     Passes before;
     Passes after;
     for (const PassSpec& pass : generated) {
-        const bool waits = overlap(names_used_by(pass), late);
+        const bool waits = overlap(names_behind(pass, sketch, values), late);
         (waits ? after : before).push_back(pass);
         if (waits) late.insert(pass.writes.begin(), pass.writes.end());
     }
@@ -102,29 +120,41 @@ Passes around(const Passes& generated, const Passes& written) {
     return before;
 }
 
+/// A group that repeats the pass, so that other passes can come between its runs.
+PassSpec as_group(PassSpec pass) {
+    PassSpec group{.origin = pass.origin,
+                   .repeat = std::exchange(pass.repeat, 1),
+                   .every = std::exchange(pass.every, 1)};
+    group.body = GroupSpec{{std::move(pass)}};
+    return group;
+}
+
 /// Keeps the values that passes read up to date, by working them out anew before each use.
 class Refresher {
 public:
     /// `values` are the passes that set them.
-    explicit Refresher(Passes values)
+    Refresher(const Sketch& sketch, Passes values)
         : values_(std::move(values)), names_(fields_written_by(values_)) {
-        for (const PassSpec& pass : values_) inputs_.merge(names_used_by(pass));
+        for (const PassSpec& pass : values_) inputs_.merge(names_behind(pass, sketch));
     }
 
-    Passes with_refreshes(const Passes& passes, bool ends_fresh) const {
+    Passes with_refreshes(const Passes& passes) const {
         Passes result;
         bool is_fresh = false;
         for (PassSpec pass : passes) {
+            const bool reads_values = overlap(names_used_by(pass), names_);
+            const bool changes_values = overlap(fields_written_by({pass}), inputs_);
+            if (reads_values && changes_values && pass.repeat.text() != "1")
+                pass = as_group(std::move(pass));
             if (auto* group = std::get_if<GroupSpec>(&pass.body)) {
-                group->members = with_refreshes(group->members, false);
-            } else if (!is_fresh && overlap(names_used_by(pass), names_)) {
+                group->members = with_refreshes(group->members);
+            } else if (!is_fresh && reads_values) {
                 append(result, values_);
                 is_fresh = true;
             }
-            is_fresh &= !overlap(fields_written_by({pass}), inputs_);
+            is_fresh &= !changes_values;
             result.push_back(std::move(pass));
         }
-        if (ends_fresh && !is_fresh) append(result, values_);
         return result;
     }
 
@@ -233,36 +263,26 @@ void lower_expressions(EquationSystem& system) {
 void lower_equations(EquationSystem& system, TimeMethod method, size_t place) {
     Sketch& sketch = system.sketch();
     Settings settings(system);
-    const auto values_at = [&](const Term& time,
-                               const std::function<bool(const std::string&)>& wanted) {
-        return settings.in_order(
-            [&](const auto& equation) { return equation.value && wanted(equation.name); }, time);
-    };
-    const Passes values = values_at(time_now(), [](const auto&) { return true; });
-    require_values_unwritten(sketch, fields_written_by(values));
-    const Passes starts =
-        settings.in_order([](const auto& equation) { return equation.start.has_value(); }, 0.0);
-    const NameSet kept = values_in_use(system, starts, values);
-    const auto is_kept = [&](const std::string& name) { return kept.contains(name); };
+    const Passes values = settings.in_order(
+        [](const EquationSpec& equation) { return equation.value.has_value(); }, time_now(), {});
+    const NameSet value_names = fields_written_by(values);
+    require_values_unwritten(sketch, value_names);
+    for (FieldSpec& field : sketch.fields) field.is_value = value_names.contains(field.name);
+    const Passes starts = settings.in_order(
+        [](const EquationSpec& equation) { return equation.start.has_value(); }, 0.0, values);
+    const NameSet used = values_in_use(system, starts, values);
+    Passes used_values = values;
+    std::erase_if(used_values,
+                  [&](const PassSpec& pass) { return !used.contains(pass.writes[0]); });
+    const Refresher refresher(sketch, std::move(used_values));
 
-    // A start that reads a value comes after the starts that the value reads.
-    const Passes first = settings.in_order(
-        [&](const auto& equation) { return equation.start || is_kept(equation.name); }, 0.0);
-    const Refresher before(values_at(time_now(), is_kept));
-    const Refresher after(
-        values_at(sketch.time ? time_now() + time_step(sketch) : time_now(), is_kept));
-    Passes init = around(first, sketch.init);
-    std::erase_if(init, [&](const PassSpec& pass) {
-        return !pass.writes.empty() && is_kept(pass.writes[0]);
-    });
-    sketch.init = before.with_refreshes(init, true);
-
+    sketch.init = refresher.with_refreshes(around(sketch, starts, sketch.init, values));
     const auto split = sketch.step.begin() + static_cast<std::ptrdiff_t>(place);
-    Passes step = before.with_refreshes({sketch.step.begin(), split}, false);
+    Passes step = refresher.with_refreshes({sketch.step.begin(), split});
     append(step, stepping_passes(system, method));
-    append(step, after.with_refreshes({split, sketch.step.end()}, true));
+    append(step, refresher.with_refreshes({split, sketch.step.end()}));
     sketch.step = std::move(step);
-    sketch.measure = around(values_at(time_now(), std::not_fn(is_kept)), sketch.measure);
+    sketch.measure = around(sketch, values, sketch.measure, {});
 }
 
 }  // namespace runnel

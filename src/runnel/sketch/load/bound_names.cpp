@@ -10,7 +10,9 @@ namespace {
 
 std::string bound_text(const TomlValue& entry, const Sketch& sketch) {
     if (entry.type == TomlValue::Type::boolean) return entry.flag() ? "true" : "false";
-    if (entry.type == TomlValue::Type::integer) return format_text("({:.0f})", entry.number());
+    if (entry.type == TomlValue::Type::integer)
+        return format_text(fmt::runtime(entry.number() < 0 ? "({:.0f})" : "{:.0f}"),
+                           entry.number());
     if (entry.type == TomlValue::Type::real) return format_text("({:.17e})", entry.number());
     const std::vector<std::string> known =
         concatenated(names_of(sketch.fields), names_of(sketch.params));
@@ -62,7 +64,8 @@ void bind_names(const TomlValue* table, const Bindings& inherited, const Sketch&
     for (size_t at = 0; at < tokens.size(); ++at) {
         const std::string& name = tokens[at].text;
         const bool is_member = token_at(tokens, at - 1) == ".";
-        const bool names_field = is_member && token_at(tokens, at - 2).is_one_of("next other") &&
+        const bool names_field = is_member &&
+                                 token_at(tokens, at - 2).is_one_of("next other child") &&
                                  !declarations.is_own(at - 2);
         if (members.contains(at) || (is_member && !names_field)) continue;
         if (!is_member && declarations.is_own(at)) {

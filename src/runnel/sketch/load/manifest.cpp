@@ -71,7 +71,7 @@ Sketch read_manifest(const std::string& path, const FileReader& read, bool in_do
     if (sketch.fields.empty()) root.at("fields").reject("a sketch needs a field");
 
     const std::filesystem::path folder = std::filesystem::path(path).parent_path();
-    read_data_files(root, folder, read, sketch);
+    read_data_files(root, folder, sketch);
     if (const auto* table = root.find("particles")) read_populations(*table, sketch);
     read_metrics_and_time(root, sketch);
     const TimeMethod method = read_time_method(root);

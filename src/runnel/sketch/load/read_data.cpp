@@ -7,8 +7,7 @@
 
 namespace runnel {
 
-void read_data_files(const TomlValue& root, const std::filesystem::path& folder,
-                     const FileReader& /*read*/, Sketch& sketch) {
+void read_data_files(const TomlValue& root, const std::filesystem::path& folder, Sketch& sketch) {
     for (const char* key : {"fields", "equations"}) {
         const TomlValue* table = root.find(key);
         if (table == nullptr) continue;
@@ -36,6 +35,7 @@ std::string present_stamp(const DataFile& data) {
 std::filesystem::path readable_file(const DataFile& data) {
     const std::filesystem::path file = file_of_source(data.source);
     std::filesystem::path shown = file.lexically_normal();
+    if (data.bytes) return shown;
     if (!data.folder.empty() && !lies_in_folder(file, data.folder)) {
         throw_input_error(data.origin,
                           "{} leads outside the sketch's folder; move the file into {}, or give "
@@ -52,7 +52,9 @@ std::filesystem::path readable_file(const DataFile& data) {
 
 void copy_data_file(const DataFile& data, std::ostream& out) {
     const std::filesystem::path file = readable_file(data);
-    if (data.is_embedded) {
+    if (data.bytes) {
+        out << *data.bytes;
+    } else if (data.is_embedded) {
         out << embedded_files().at(file.native());
     } else if (has_contents(file)) {
         naming_file(file, [&] { out << open_input(file).rdbuf(); });

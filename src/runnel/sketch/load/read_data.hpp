@@ -9,8 +9,7 @@ namespace runnel {
 
 /// Lists the files that the entries of `[fields]` and `[equations]` name, as the fields' starting
 /// values. It opens none of them.
-void read_data_files(const TomlValue& root, const std::filesystem::path& folder,
-                     const FileReader& read, Sketch& sketch);
+void read_data_files(const TomlValue& root, const std::filesystem::path& folder, Sketch& sketch);
 
 /// Whether the file lies in the folder, after following links.
 bool lies_in_folder(const std::filesystem::path& file, const std::filesystem::path& folder);

@@ -49,9 +49,8 @@ void locate_op_data(DataFile& data, const FileReader& read) {
         throw_input_error(data.origin, error.what());
     }
     if (!bytes) throw_input_error(data.origin, "cannot find {}", file);
-    const auto embedded = embedded_files().find(file);
-    data.is_embedded = embedded != embedded_files().end() && embedded->second == *bytes;
-    if (!data.is_embedded) data.source = std::filesystem::absolute(data.source);
+    data.stamp = std::to_string(stable_hash(*bytes, 0));
+    data.bytes = std::make_shared<const std::string>(std::move(*bytes));
 }
 
 /// Reads the op in a folder through the outer sketch's reader, so that its files count as that

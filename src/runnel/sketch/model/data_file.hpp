@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "runnel/core/origin.hpp"
@@ -15,6 +16,9 @@ struct DataFile {
     std::string folder;
     /// The file is built into the program.
     bool is_embedded = false;
+    /// The bytes of a nested op's file, as the outer sketch read them. Nothing is then read from
+    /// `source`.
+    std::shared_ptr<const std::string> bytes;
     /// The file's size and time when the sketch was loaded, which tell whether it was edited.
     std::string stamp;
 };

@@ -81,6 +81,29 @@ NameSet fields_written_by(const std::vector<PassSpec>& passes) {
     return names;
 }
 
+const FieldSpec& require_visible_field(const Sketch& sketch, const std::string& name) {
+    const FieldSpec* field = find_named(sketch.fields, name);
+    if (field != nullptr && !field->is_scratch) return *field;
+    if (field != nullptr)
+        throw_input_error(
+            "'{}' exists only while a step is under way; give that expression a name in "
+            "[equations] to see it",
+            name);
+    std::vector<std::string> visible;
+    for (const FieldSpec& other : sketch.fields) {
+        if (!other.is_scratch) visible.push_back(other.name);
+    }
+    throw InputError(unknown("field", name, visible));
+}
+
+const FieldSpec& require_settable_field(const Sketch& sketch, const std::string& name) {
+    const FieldSpec& field = require_visible_field(sketch, name);
+    if (field.is_value)
+        throw_input_error(
+            "'{}' follows from its value, so it cannot be set; set the fields that it names", name);
+    return field;
+}
+
 NameSet constant_params(const Sketch& sketch) {
     NameSet names;
     for (const FieldSpec& field : sketch.fields) {

@@ -16,6 +16,11 @@ void visit_all_passes(const Sketch& sketch, const std::function<void(const PassS
 std::vector<const PassSpec*> leaf_passes(const std::vector<PassSpec>& passes);
 NameSet fields_written_by(const std::vector<PassSpec>& passes);
 
+/// The field that a user names. It refuses scratch fields, and its message lists none.
+const FieldSpec& require_visible_field(const Sketch& sketch, const std::string& name);
+/// The same for a field that is to be given values, which an equation's `value` cannot be.
+const FieldSpec& require_settable_field(const Sketch& sketch, const std::string& name);
+
 /// The params that GLSL sees as constants: those so marked, and those that shapes and radii name.
 NameSet constant_params(const Sketch& sketch);
 /// The params whose change needs a new plan: the constant ones, and those that repeats and

@@ -89,6 +89,9 @@ struct FieldSpec {
     /// The field only carries values from one pass of a step to a later one. It is no part of the
     /// state, and fused passes keep it in registers.
     bool is_scratch = false;
+    /// The field is an equation's `value`. It is measured at each look, and a step works it out
+    /// anew before each use.
+    bool is_value = false;
 };
 
 struct MetricSpec {

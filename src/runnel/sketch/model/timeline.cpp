@@ -11,10 +11,8 @@ double Timeline::time_at(int64_t step) const {
     return parse_number(format_text("{:.15g}", time)).value_or(time);
 }
 
-bool Timeline::change_dt(double new_dt, int64_t step) {
-    if (new_dt == dt) return false;
-    *this = {time_at(step), step, new_dt};
-    return true;
+void Timeline::change_dt(double new_dt, int64_t step) {
+    if (new_dt != dt) *this = {time_at(step), step, new_dt};
 }
 
 }  // namespace runnel

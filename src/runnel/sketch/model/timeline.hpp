@@ -19,8 +19,8 @@ struct Timeline {
     }
     /// Rounded to 15 digits if the step is fixed, so that three steps of 0.3 reach 0.9.
     double time_at(int64_t step) const;
-    /// Goes on from this step with another `dt`. Returns false if it is the same.
-    bool change_dt(double new_dt, int64_t step);
+    /// Goes on from this step with another `dt`.
+    void change_dt(double new_dt, int64_t step);
 };
 
 }  // namespace runnel

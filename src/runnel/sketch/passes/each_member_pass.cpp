@@ -26,7 +26,7 @@ public:
             // Metrics take all the members at once, so they are measured first.
             scope_arguments(state_, plan_.bound.scope);
             MemberResults results(state_, plan_.swapped);
-            for (int64_t member = 0; member < std::ssize(state_.members); ++member) {
+            for (const int64_t member : indices_in(state_.active_members)) {
                 take(member);
                 const Selection selection(*this, member);
                 inner_->run(clock, 1);

@@ -127,8 +127,7 @@ PlannedKernel::PlannedKernel(State& state, const BoundPass& pass, const KernelPl
         site.scattered.emplace_back(field.name, field.grid);
     for (const BoundPass& part : pass.parts) site.parts.emplace_back(part.name, part.radius);
     fault_arguments_ = watch_faults(state.errors, std::move(site));
-    batches_ = split_evenly({0, pass.scope.members},
-                            members_per_launch(state.device.engine().capabilities(), pass, plan));
+    max_members_ = members_per_launch(state.device.engine().capabilities(), pass, plan);
     state.kernels.emplace_back(pass.name, kernel_);
     state.float_params.insert(pass.scope.float_params.begin(), pass.scope.float_params.end());
     state.float_metrics.insert(pass.scope.float_metrics.begin(), pass.scope.float_metrics.end());
@@ -210,7 +209,7 @@ void PlannedKernel::run(const Clock& clock, const Arguments& arguments,
     for (const FieldLayout& input : plan_.inputs) {
         if (input.windowed() && plan_.halo > 0) field(input).fill_seam(2 * plan_.halo);
     }
-    for (const IndexRange& members : batches_) {
+    const auto run_for = [&](IndexRange members) {
         ArgumentWriter writer(arguments_);
         add_shared(clock, arguments, members, writer);
         if (is_raw_compute) dispatch_raw(writer);
@@ -223,6 +222,12 @@ void PlannedKernel::run(const Clock& clock, const Arguments& arguments,
         } else {
             run_in_order(plan_.launches);
         }
+    };
+    if (pass_.scope.members == 1) {
+        run_for({0, 1});
+    } else {
+        for (const IndexRange& active : state_.active_members)
+            std::ranges::for_each(split_evenly(active, max_members_), run_for);
     }
     if (state_.debug) collect_debug_notes(state_, pass_, kernel_.shader(), clock.step);
 }

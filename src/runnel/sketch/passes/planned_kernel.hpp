@@ -42,8 +42,8 @@ private:
     Field* total_;
     Kernel kernel_;
     Arguments fault_arguments_;
-    /// The members of an ensemble, in the batches that share launches.
-    std::vector<IndexRange> batches_;
+    /// The most members of an ensemble that share a launch.
+    int64_t max_members_ = 1;
     /// Kept from run to run for the memory of its names, which a small launch would spend most of
     /// its time allocating.
     mutable Arguments arguments_;

@@ -77,7 +77,9 @@ void PopulationUpdate::settle(int64_t step) {
         }
     });
     ++state_.version;
-    if (state_.debug) state_.check_errors();
+    if (!state_.debug) return;
+    state_.device.finish();
+    state_.errors.check_once();
 }
 
 Array PopulationUpdate::find_sources(const Ledger& ledger, int64_t step) {

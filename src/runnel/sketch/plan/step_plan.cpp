@@ -132,7 +132,11 @@ StepPlan plan_sketch(const PlanInputs& inputs) {
     if (!inputs.has_started) plan.init = PhasePlanner(inputs, Phase::init).plan(sketch.init);
     plan.step = PhasePlanner(inputs, Phase::step).plan(sketch.step);
     plan.measure = PhasePlanner(inputs, Phase::measure).plan(sketch.measure);
-    require_steps_ignore(fields_written_by(sketch.measure), plan.step);
+    NameSet measured = fields_written_by(sketch.measure);
+    std::erase_if(measured, [&](const std::string& name) {
+        return find_named(sketch.fields, name)->is_value;
+    });
+    require_steps_ignore(measured, plan.step);
     for (size_t index = 0; index < sketch.metrics.size(); ++index) {
         const MetricSpec& metric = sketch.metrics[index];
         const uint32_t stream = stream_of(Phase::metrics, index, metric.origin);

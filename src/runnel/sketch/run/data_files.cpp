@@ -6,11 +6,13 @@
 #include "runnel/core/named.hpp"
 #include "runnel/io/streams/gzip.hpp"
 #include "runnel/sketch/load/read_data.hpp"
+#include "runnel/sketch/state/state.hpp"
 
 namespace runnel {
 namespace {
 
-/// A copy on disk of an embedded file, since the readers of archives and tables take a path.
+/// A copy on disk of a file that is in memory, since the readers of archives and tables take a
+/// path.
 class UnpackedFile {
 public:
     explicit UnpackedFile(const DataFile& data) {
@@ -38,15 +40,18 @@ private:
 LoadedArray load_data_file(const Sketch& sketch, const std::string& field, const DataFile& data) {
     readable_file(data);
     try {
-        return load_field(sketch, field,
-                          data.is_embedded ? UnpackedFile(data).source() : data.source);
+        return load_field(
+            sketch, field,
+            data.is_embedded || data.bytes ? UnpackedFile(data).source() : data.source);
     } catch (const InputError& error) {
         throw_input_error(data.origin, error.what());
     }
 }
 
-/// Whether the field has the same file, type and shape in both versions of a sketch.
-bool starts_alike(const Sketch& before, const Sketch& after, const std::string& field) {
+/// Whether the field has the same file, type and shape in an old run and with an edited sketch.
+bool starts_alike(const State& old, const Sketch& after, const RunOptions& options,
+                  const std::string& field) {
+    const Sketch& before = old.sketch;
     if (!before.data_files.contains(field)) return false;
     const DataFile& old_data = before.data_files.at(field);
     const DataFile& new_data = after.data_files.at(field);
@@ -56,9 +61,12 @@ bool starts_alike(const Sketch& before, const Sketch& after, const std::string& 
     const bool same_data = old_data.is_embedded ||
                            before.carried_files.size() > after.carried_files.size() ||
                            (old_data.source == new_data.source && old_data.stamp == new_data.stamp);
+    ParamValues chosen;
+    for (const auto& [name, text] : options.params) chosen[name] = parse_setting(after, name, text);
     return same_data && old_spec.type.glsl == new_spec.type.glsl &&
            old_spec.columns == new_spec.columns &&
-           std::ranges::equal(old_spec.shape, new_spec.shape, {}, &Formula::text, &Formula::text);
+           evaluate_shape(old_spec, old.params) ==
+               evaluate_shape(new_spec, resolve_params(after, chosen));
 }
 
 /// Erases the params that the field's file sets by its shape.
@@ -76,13 +84,13 @@ void erase_sizes_of(const Sketch& sketch, const std::string& field, Params& para
 }  // namespace
 
 std::vector<std::string> load_data_files(const Sketch& sketch, RunOptions& options,
-                                         const Checkpoint* resumed, const Sketch* before) {
+                                         const Checkpoint* resumed, const State* before) {
     std::vector<std::string> notes;
     for (const auto& [field, data] : sketch.data_files) {
         const bool has_values =
             options.inputs.contains(field) || options.device_inputs.contains(field) ||
             (resumed != nullptr && find_named(resumed->fields, field) != nullptr) ||
-            (before != nullptr && starts_alike(*before, sketch, field));
+            (before != nullptr && starts_alike(*before, sketch, options, field));
         if (has_values) continue;
         // An edited file may have another size than the one that it gave the run before.
         if (before != nullptr) erase_sizes_of(sketch, field, options.params);

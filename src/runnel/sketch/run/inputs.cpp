@@ -37,14 +37,6 @@ HostArray with_channels(const HostArray& picture, int64_t channels) {
     return result;
 }
 
-HostArray in_field_type(const FieldSpec& field, HostArray array) {
-    try {
-        return convert(std::move(array), field.type.dtype);
-    } catch (const InputError& error) {
-        throw_input_error("the input for '{}': {}", field.name, error.what());
-    }
-}
-
 bool has_axes_of(const FieldSpec& field, const Shape& shape) {
     const int components = field.type.components;
     if (components == 1) return shape.size() == field.shape.size();
@@ -215,6 +207,18 @@ void check_shapes(const Sketch& sketch, const Start& start) {
 
 }  // namespace
 
+HostArray in_field_type(const FieldSpec& field, HostArray array) {
+    const bool is_complex_input = is_complex(array.dtype());
+    try {
+        return convert(std::move(array), field.type.dtype);
+    } catch (const InputError& error) {
+        throw_input_error("the input for '{}': {}{}", field.name, error.what(),
+                          is_complex_input && !is_complex(field.type.dtype)
+                              ? "; a field holds complex numbers if it has type = \"complex\""
+                              : "");
+    }
+}
+
 std::string atom_property_of(const FieldSpec& field) {
     const std::string name = lower_case(field.name);
     const std::string column = field.columns.empty() ? "" : lower_case(field.columns[0]);
@@ -227,7 +231,7 @@ std::string atom_property_of(const FieldSpec& field) {
 }
 
 LoadedArray load_field(const Sketch& sketch, const std::string& field, const std::string& source) {
-    const FieldSpec& spec = require_named(sketch.fields, field, "field");
+    const FieldSpec& spec = require_settable_field(sketch, field);
     return load_array(source, {.dtype = spec.type.dtype,
                                .preferred_columns = spec.columns,
                                .grey = spec.type.components == 1,
@@ -240,14 +244,14 @@ Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>&
     Start start{.device_values = std::move(device_inputs)};
     Choices choices(sketch, settings);
     for (const auto& [name, array] : start.device_values) {
-        const FieldSpec& field = require_named(sketch.fields, name, "field");
+        const FieldSpec& field = require_settable_field(sketch, name);
         if (!has_axes_of(field, array.shape())) refuse_axes(field, array.shape());
         choices.take_from_shape(field, array.shape());
         // It takes the place of an input that the sketch brings along.
         inputs.erase(name);
     }
     for (auto& [name, input] : inputs) {
-        const FieldSpec& field = require_named(sketch.fields, name, "field");
+        const FieldSpec& field = require_settable_field(sketch, name);
         const bool is_pattern = input.content == Content::pattern;
         if (input.content == Content::atoms)
             fit_box(sketch, settings, name, input.params, start.notes);

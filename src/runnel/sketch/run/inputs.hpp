@@ -23,6 +23,9 @@ struct Start {
     bool has_16_bit_picture = false;
 };
 
+/// Converts an input, and names the field if it cannot hold a value.
+HostArray in_field_type(const FieldSpec& field, HostArray array);
+
 /// What the field holds in an XYZ file, by its columns or else its name: "pos", "velo", "forces".
 std::string atom_property_of(const FieldSpec& field);
 

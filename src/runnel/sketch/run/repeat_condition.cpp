@@ -1,7 +1,6 @@
 #include "runnel/sketch/run/repeat_condition.hpp"
 
 #include <cmath>
-#include <numeric>
 
 namespace runnel {
 
@@ -10,13 +9,12 @@ RepeatCondition::RepeatCondition(State& state, const PassSpec& spec, FieldLayout
       origin_(spec.origin),
       condition_(spec.until.value()),
       changed_(std::move(changed)),
-      waiting_(state.members.size()) {
-    std::iota(waiting_.begin(), waiting_.end(), 0);
-}
+      waiting_(indices_in(state.active_members)),
+      were_active_(state.active_members) {}
 
 bool RepeatCondition::is_met() {
-    std::vector<size_t> met;
-    std::erase_if(waiting_, [&](size_t member) {
+    std::vector<int64_t> met;
+    std::erase_if(waiting_, [&](int64_t member) {
         const bool holds = condition_.evaluate([&](const std::string& name) {
             return state_.value_of(name, member);
         }) != 0;
@@ -29,7 +27,8 @@ bool RepeatCondition::is_met() {
     });
     if (met.empty() || (waiting_.empty() && !finished_)) return waiting_.empty();
     MemberResults& finished = finished_ ? *finished_ : finished_.emplace(state_, changed_);
-    for (const size_t member : met) finished.keep(static_cast<int64_t>(member));
+    for (const int64_t member : met) finished.keep(member);
+    state_.active_members = ranges_of(waiting_);
     if (waiting_.empty()) finished.restore();
     return waiting_.empty();
 }
@@ -39,16 +38,16 @@ void RepeatCondition::throw_unmet(int64_t turns) const {
          "; 'repeat' raises that limit");
 }
 
-void RepeatCondition::fail(size_t member, std::string_view problem, std::string_view advice) const {
+void RepeatCondition::fail(int64_t member, std::string_view problem,
+                           std::string_view advice) const {
     // A fault in one of the passes is the better explanation.
     state_.check_errors();
     std::vector<std::string> values;
     for (const std::string& name : condition_.names())
         values.push_back(format_text("{} = {:.6g}", name, state_.value_of(name, member)));
-    throw_run_error("{}:{}: error: at step {}, '{}' {}{} ({}){}", origin_.file, origin_.line,
-                    state_.step, condition_.text(), problem,
-                    state_.for_member(static_cast<int64_t>(member)), fmt::join(values, ", "),
-                    advice);
+    throw UnmetCondition(format_text("{}:{}: error: at step {}, '{}' {}{} ({}){}", origin_.file,
+                                     origin_.line, state_.step, condition_.text(), problem,
+                                     state_.for_member(member), fmt::join(values, ", "), advice));
 }
 
 }  // namespace runnel

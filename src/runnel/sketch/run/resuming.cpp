@@ -58,6 +58,14 @@ void SketchRun::Runner::take_settings(const Checkpoint& saved) {
     if (is_edited) input_notes.emplace_back("the sketch's files have changed since the checkpoint");
     options.seed = saved.seed;
     if (options.sweep.empty()) options.sweep = saved.sweep;
+    const auto swept = by_component(sketch, member_settings(options.sweep, 0));
+    for (const auto& [param, text] : by_component(sketch, member_settings(saved.sweep, 0))) {
+        if (swept.contains(param) || options.params.contains(param) || param == "seed") continue;
+        throw_input_error(
+            "the checkpoint's members differ in '{}', so a new sweep must sweep it too, or else "
+            "set it",
+            param);
+    }
 
     for (const std::string& param : start_only_params(sketch)) {
         if (!options.params.contains(param) || !saved.params.contains(param)) continue;
@@ -69,10 +77,7 @@ void SketchRun::Runner::take_settings(const Checkpoint& saved) {
             param));
     }
     for (const auto& [param, text] : saved.params) {
-        const auto sweeps_it = [&key = param](const auto& swept) {
-            return swept.first == key || key.starts_with(swept.first + ".");
-        };
-        if (std::ranges::any_of(options.sweep, sweeps_it)) continue;
+        if (swept.contains(param)) continue;
         const ParamSpec* spec = find_named(sketch.params, param);
         if (spec != nullptr && !spec->derived) {
             options.params.emplace(param, text);

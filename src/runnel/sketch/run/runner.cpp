@@ -99,7 +99,7 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     options.params = by_component(sketch, std::move(options.params));
     if (resumed) take_settings(*resumed);
     std::ranges::move(
-        load_data_files(sketch, options, resumed.get(), old != nullptr ? &old->sketch : nullptr),
+        load_data_files(sketch, options, resumed.get(), old != nullptr ? &old->state : nullptr),
         std::back_inserter(input_notes));
     options.inputs.insert(sketch.inputs.begin(), sketch.inputs.end());
     state.sweep = options.sweep;
@@ -123,6 +123,7 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
         tuned =
             recall_variant(tuning_file(device, options.backend, sketch, resolve(chosen)), sketch);
     state.members = resolve_members(chosen);
+    state.active_members = {{0, variation.members}};
     create_numbers();
     packed = packs_fields(plan_inputs());
     create_fields(std::move(start), std::move(member_inputs));

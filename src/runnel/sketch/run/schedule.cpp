@@ -122,7 +122,15 @@ void Schedule::run(const std::vector<PlanNode>& nodes) {
 
 void Schedule::run_until(const PlanNode& node, const PassSpec& spec) {
     if (node.repeat == 0) return;
-    RepeatCondition condition(state_, spec, fields_changed_by(plan_, node));
+    FieldLayouts changed = fields_changed_by(plan_, node);
+    // [[init]] cannot change a field that is given or resumed, so it must not wait for that.
+    if (std::ranges::any_of(changed, [&](const FieldLayout& field) {
+            return state_.fields[field.number].frozen;
+        })) {
+        run(node.members);
+        return skip(node.members, node.repeat - 1);
+    }
+    RepeatCondition condition(state_, spec, std::move(changed));
     for (int64_t turn = 1; turn <= node.repeat; ++turn) {
         run(node.members);
         if (condition.is_met()) return skip(node.members, node.repeat - turn);
@@ -153,7 +161,12 @@ void Schedule::run_once() {
 void Schedule::run_step(Timing timing) {
     timing_ = timing;
     const HeldStep held(state_);
-    state_.debug ? state_.run_undoably([&] { run_once(); }) : run_once();
+    try {
+        state_.debug ? state_.run_undoably([&] { run_once(); }) : run_once();
+    } catch (const UnmetCondition& error) {
+        if (!state_.debug) state_.failure = error;
+        throw;
+    }
     if (state_.holds_dt) (time_advance_ ? *time_advance_ : time_advance_.emplace(state_)).run();
     ++state_.step;
     ++state_.version;
@@ -199,6 +212,7 @@ void Schedule::expect(int64_t steps) {
 void Schedule::advance(int64_t steps) {
     // One guard spares each launch its own.
     const gl::StateGuard guard(*state_.device.engine().context());
+    if (state_.failure) throw RunError(*state_.failure);
     expect(steps);
     steps_taken_ += steps;
     if (const PlanNode* node = whole_step()) return run_whole_steps(*node, steps);

@@ -27,7 +27,7 @@ constexpr int64_t max_steps = std::numeric_limits<int32_t>::max();
 }  // namespace
 
 LoadedArray as_input(const Sketch& sketch, const std::string& field, HostArray values) {
-    return {convert(std::move(values), require_named(sketch.fields, field, "field").type.dtype)};
+    return {in_field_type(require_settable_field(sketch, field), std::move(values))};
 }
 
 SketchRun::SketchRun(Device& device, Sketch sketch, RunOptions options)
@@ -221,13 +221,7 @@ void SketchRun::paint(const Stroke& stroke) {
 }
 
 Field& SketchRun::visible_field(const std::string& name) const {
-    Field& field = runner_->state.field(name);
-    if (field.spec().is_scratch)
-        throw_input_error(
-            "'{}' exists only while a step is under way; give that expression a name in "
-            "[equations] to see it",
-            name);
-    return field;
+    return runner_->state.field(require_visible_field(sketch(), name).name);
 }
 
 Shape SketchRun::shape_of(const std::string& field) const {
@@ -249,6 +243,7 @@ HostArray SketchRun::read(const std::string& field) {
 }
 
 void SketchRun::require_shape(const std::string& field, const Shape& shape) const {
+    require_settable_field(sketch(), field);
     if (shape == shape_of(field)) return;
     throw_input_error("cannot store {} in '{}', which is {}", describe(shape), field,
                       describe(shape_of(field)));
@@ -311,10 +306,11 @@ void SketchRun::require_finite() {
         if (count == counts.end()) continue;
         const bool has_halves = std::ranges::any_of(runner_->state.fields, &Field::is_half);
         throw_run_error(
-            "after {} steps, {} of the {} cells of '{}' are NaN or infinite{}{}{}", step_index(),
+            "after {} steps, {} of the {} cells of '{}' are NaN or infinite{}{}{}{}", step_index(),
             static_cast<int64_t>(*count), field.grid().cells() / members(), field.name(),
             runner_->state.for_member(count - counts.begin()),
             has_halves ? "; half storage holds at most 65504" : "",
+            sketch().time && step_index() > 0 ? "; a shorter dt may be stable" : "",
             runner_->state.debug || !sweep().empty() ? "" : "; --debug finds the first");
     }
 }

@@ -13,6 +13,7 @@ void SketchRun::start_again(ParamValues chosen, const std::map<std::string, Arra
     runner.options.seed = seed;
     state.step = 0;
     state.op_notes.clear();
+    state.failure.reset();
     state.publish_members();
     state.abandon_drafts();
 

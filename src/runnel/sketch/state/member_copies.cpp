@@ -4,6 +4,23 @@
 
 namespace runnel {
 
+std::vector<int64_t> indices_in(const std::vector<IndexRange>& ranges) {
+    std::vector<int64_t> indices;
+    for (const IndexRange& range : ranges) {
+        for (int64_t index = range.first; index < range.end(); ++index) indices.push_back(index);
+    }
+    return indices;
+}
+
+std::vector<IndexRange> ranges_of(const std::vector<int64_t>& indices) {
+    std::vector<IndexRange> ranges;
+    for (const int64_t index : indices) {
+        if (ranges.empty() || ranges.back().end() != index) ranges.push_back({index, 0});
+        ++ranges.back().count;
+    }
+    return ranges;
+}
+
 void copy_member(Device& device, const FieldLayout& field, const FieldCopy& from,
                  int64_t from_member, const FieldCopy& to, int64_t to_member) {
     const int64_t words = field.bytes() / 4;

@@ -4,6 +4,10 @@
 
 namespace runnel {
 
+/// The members in these ranges, and the fewest ranges that have these members, which ascend.
+std::vector<int64_t> indices_in(const std::vector<IndexRange>& ranges);
+std::vector<IndexRange> ranges_of(const std::vector<int64_t>& indices);
+
 /// Copies one member's values of a field between two of its copies, each of which may hold one
 /// member or all.
 void copy_member(Device& device, const FieldLayout& field, const FieldCopy& from,
@@ -17,7 +21,7 @@ public:
 
     /// Keeps this member's part of the fields' present values.
     void keep(int64_t member);
-    /// Gives the fields what was kept, which must by now cover every member.
+    /// Gives the fields what was kept, which must by now cover every active member.
     void restore();
 
 private:

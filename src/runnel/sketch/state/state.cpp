@@ -53,6 +53,7 @@ void State::follow_params() {
 void State::check_errors() {
     device.finish();
     errors.check();
+    if (failure) throw RunError(*failure);
 }
 
 void State::commit(const FieldLayouts& written) {

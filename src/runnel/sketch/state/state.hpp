@@ -37,6 +37,11 @@ struct State {
     std::vector<RunMember> members;
     /// The one member whose values the fields hold, while a pass runs for each in turn.
     std::optional<int64_t> selected;
+    /// The members that launches take. An `until` leaves out those that have met it.
+    std::vector<IndexRange> active_members;
+    /// Why a step ended halfway, if one did. The fields are then of no use, and each check throws
+    /// it again.
+    std::optional<RunError> failure;
     std::optional<NumberTable> numbers;
     /// A metric's value for each member, which waits for the device.
     std::function<const std::vector<double>&(const std::string& name)> metric;
