@@ -17,7 +17,10 @@ from typing import Any
 import numpy as np
 from peers import Floats, checked_error, median_seconds, random_values
 
-DEFAULT_PROGRAM = Path(__file__).resolve().parents[2] / "build" / "runnel"
+ROOT = Path(__file__).resolve().parents[2]
+DEFAULT_PROGRAM = ROOT / "build" / "runnel"
+# The sketch of `runnel bench cahn-hilliard`, whose defaults are DT and GAMMA.
+BY_HAND = ROOT / "assets" / "bench" / "cahn-hilliard"
 DT = 0.01
 GAMMA = 0.5
 CHECKED_SIZE = 64
@@ -26,31 +29,11 @@ TOLERANCE = 1e-5
 SAMPLES = 5
 JAX_STEPS = 100
 
-COMMON = f"""format = 1
-params.n = {{ default = 64 }}
-params.gamma = {{ default = {GAMMA} }}
-"""
-EQUATION = f"""{COMMON}grid = {{ shape = ["n", "n"], boundary = "wrap" }}
+EQUATION = f"""format = 1
+params = {{ width.default = 64, height.default = 64, gamma.default = {GAMMA} }}
+grid = {{ shape = ["height", "width"], boundary = "wrap" }}
 time = {{ dt = {DT}, method = "METHOD" }}
-equations.c = {{ rate = "laplace(c**3 - c - gamma * laplace(c))", start = "0.1 * random()" }}
-"""
-BY_HAND = f"""{COMMON}fields.c = {{ type = "float", shape = ["n", "n"], boundary = "wrap" }}
-fields.mu = {{ type = "float", shape = ["n", "n"], boundary = "wrap" }}
-[[init]]
-map.code = "void update() {{ next.c = 0.1 * random(); }}"
-writes = ["c"]
-[[step]]
-stencil.code = '''void update() {{
-    next.mu = c * c * c - c - gamma * (c(1, 0) + c(-1, 0) + c(0, 1) + c(0, -1) - 4.0 * c);
-}}'''
-radius = 1
-writes = ["mu"]
-[[step]]
-stencil.code = '''void update() {{
-    next.c = c + {DT} * (mu(1, 0) + mu(-1, 0) + mu(0, 1) + mu(0, -1) - 4.0 * mu);
-}}'''
-radius = 1
-writes = ["c"]
+equations.c.rate = "laplace(c**3 - c - gamma * laplace(c))"
 """
 
 
@@ -81,15 +64,17 @@ def check(name: str, method: str, solve: Callable[[Floats], Floats]) -> None:
 
 
 def runnel_rate(
-    program: Path, name: str, manifest: str, method: str, size: int, steps: int
+    program: Path, name: str, sketch: Path | None, method: str, size: int, steps: int
 ) -> float:
-    """Prints and returns Gcells/s."""
+    """Prints and returns Gcells/s. Without a sketch, it times the equation."""
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "sketch.toml").write_text(manifest.replace("METHOD", method))
+        Path(folder, "sketch.toml").write_text(EQUATION.replace("METHOD", method))
 
         def run(*arguments: str) -> Any:
             return json.loads(
-                subprocess.check_output([program, "run", ".", "--json", *arguments], cwd=folder)
+                subprocess.check_output(
+                    [program, "run", sketch or ".", "--json", *arguments], cwd=folder
+                )
             )
 
         def solve(start: Floats) -> Any:
@@ -98,7 +83,8 @@ def runnel_rate(
             return np.load(Path(folder, "end.npy"))
 
         check(name, method, solve)
-        reports = [run(f"--steps={steps}", f"--set=n={size}") for _ in range(SAMPLES)]
+        np.save(Path(folder, "start.npy"), 0.1 * random_values((size, size), 2))
+        reports = [run(f"--steps={steps}", "--in=c=start.npy") for _ in range(SAMPLES)]
     rate = size**2 * steps / float(statistics.median(report["seconds"] for report in reports)) / 1e9
     first = reports[0]["passes"][0]
     how = f"{first['form']}, {first['steps_per_pass']} a pass, on {reports[0]['device']}"
@@ -131,10 +117,10 @@ def main() -> None:
     program, steps = arguments.runnel.absolute(), arguments.steps
     size = arguments.size or 8192
     by_hand = runnel_rate(program, "by hand", BY_HAND, "euler", size, steps)
-    equation = runnel_rate(program, "equation", EQUATION, "euler", size, steps)
+    equation = runnel_rate(program, "equation", None, "euler", size, steps)
     print(f"equation / by hand: {equation / by_hand:.3g}")
     size = arguments.size or 4096
-    equation = runnel_rate(program, "equation", EQUATION, "rk4", size, steps)
+    equation = runnel_rate(program, "equation", None, "rk4", size, steps)
     if importlib.util.find_spec("jax"):
         print(f"equation / JAX: {equation / jax_rate(size):.3g}")
 
