@@ -3,13 +3,14 @@
 #include <cmath>
 
 #include "runnel/core/named.hpp"
+#include "runnel/sketch/model/generated.hpp"
 
 namespace runnel::cli {
 
 StopCondition::StopCondition(const std::string& text, const Sketch& sketch)
     : formula_(Formula::parse(text)) {
-    std::vector<std::string> known = names_of(sketch.metrics);
-    for (const ParamSpec& param : sketch.params) known.push_back(param.name);
+    const std::vector<std::string> known =
+        concatenated(names_of(sketch.metrics), visible_param_names(sketch));
     for (const std::string& name : formula_.names()) {
         if (std::ranges::count(known, name) == 0) {
             throw_input_error("--until: {}", unknown("metric or param", name, known));

@@ -1,6 +1,7 @@
 // Works out a metric that follows from others, with a thread for each member. The functions have
 // the meanings that sketch/model/formula.cpp gives them on the host.
 #include "../../compute/double_math.glsl"
+#include "../../compute/double_erf.glsl"
 #include "../codegen/numbers.glsl"
 
 layout(local_size_x = 1) in;

@@ -164,7 +164,12 @@ Operand ExpressionReader::binary(int min_precedence) {
     Operand left = unary();
     for (int precedence = 0; (precedence = precedence_of(peek())) >= min_precedence;) {
         const size_t sign = take();
+        if (tokens_[sign] == "*" && peek() == "*")
+            arithmetic_.reject(sign, "GLSL has no **; write a power as u * u or pow(u, 2.0)");
         Operand right = binary(precedence + 1);
+        if (tokens_[sign] == "^" && (left.type.base == float32 || left.type.base == float64))
+            arithmetic_.reject(
+                sign, "^ is the exclusive or of integers; write a power as u * u or pow(u, 2.0)");
         const GlslType::Base base = common_type(left.type, right.type).base;
         note_conversion(left, base);
         note_conversion(right, base);

@@ -61,6 +61,57 @@ class Meaning(EquationTest):
             with self.subTest(text):
                 self.assert_close(actual, expected)
 
+    def test_metrics_take_the_language_of_equations(self) -> None:
+        cases = {
+            "sech(u) + hypot(u, 1)": 1 / np.cosh(X) + np.hypot(X, 1),
+            "arctan(u + 1)": np.arctan(X + 1),
+            "real(1j * p)": 0 * X - 2,
+            "u > 0 and u < 0.5": (X > 0) & (X < 0.5),
+            "not u > 0.5": X <= 0.5,
+            "0 < u < 0.5": (X > 0) & (X < 0.5),
+            "(u > 0) * u": X.clip(0),
+            "max(u, 0, -2 * u)": np.maximum(X, -2 * X),
+            "u + (cell & 1)": X + np.arange(8) % 2,
+        }
+        manifest = LINE + 'equations = { u = { start = "x" }, p = { start = "x + 2j" } }\n'
+        manifest += "".join(f'metrics.m{at}.sum = "{text}"\n' for at, text in enumerate(cases))
+        results = self.run_sketch(manifest)
+        for at, (text, expected) in enumerate(cases.items()):
+            self.assertAlmostEqual(results[f"m{at}"], expected.sum(), 12, text)
+
+    def test_formulas_take_pythons_words(self) -> None:
+        cases = {
+            "not k > 4 and k < 4": 1,
+            "k < 2 and k < 1 or k == 3": 1,
+            "not (k == 3 or k == 4)": 0,
+            "tanh(k) + log10(k) + arctan2(1, -k)": np.tanh(3) + np.log10(3) + np.arctan2(1, -3),
+        }
+        manifest = LINE + "params.k = { default = 3 }\nequations.u = {}\n"
+        manifest += "".join(f'metrics.m{at}.value = "{text}"\n' for at, text in enumerate(cases))
+        results = self.run_sketch(manifest)
+        self.assert_close(
+            np.array([results[f"m{at}"] for at in range(len(cases))]),
+            np.array(list(cases.values())),
+        )
+
+    def test_a_param_dx_is_the_default_spacing(self) -> None:
+        for params, dy in (("", 0.1), ("params.dy.default = 0.5", 0.5)):
+            manifest = f"""precision = "double"
+                params.dx.default = 0.1
+                {params}
+                grid = {{ shape = [4, 4] }}
+                equations.u = {{ start = ["x", "y", "dy", "d_dx(cell.x)"] }}"""
+            self.assert_close(
+                self.run_sketch(manifest, 0, "u")["u"][1, 1], np.array([0.15, 1.5 * dy, dy, 10])
+            )
+
+    def test_all_stages_see_the_same_draws(self) -> None:
+        for method in ("euler", "ssp-rk3", "rk4"):
+            manifest = f"""grid = {{ shape = [128, 128] }}
+                time = {{ dt = 0.5, method = "{method}" }}
+                equations.u = {{ rate = "random_normal()" }}"""
+            self.assertAlmostEqual(self.run_sketch(manifest, 4, "u")["u"].var(), 1, delta=0.05)
+
     def test_vectors_and_matrices(self) -> None:
         manifest = f"""{TORUS}[equations]
             v = {{ start = ["sin(x * y)", "cos(x + y)"] }}
@@ -188,6 +239,10 @@ class Mistakes(EquationTest):
             "∇(u)": "plain ASCII",
             "u / 0": "is inf",
             "u / (k - 1)": "with these params, dt * (1 / (k - 1)) is inf",
+            "u * sqrt(-1)": "a part of the expression is not a number",
+            "u * sqrt(-k)": "is NaN",
+            "u - mean(u)": "define a metric",
+            "u / max(u)": "define a metric",
             "u * k * 1e-60": "a float cannot hold",
             "(" * 200 + "u" + ")" * 200: "nests too deeply",
         }.items():
@@ -210,11 +265,48 @@ class Mistakes(EquationTest):
             '{ value = "u" }': "a boundary cannot use the field 'u'",
             '{ value = "t" }': "needs a [time] table",
             "{ value = [1, 2] }": "the boundary is a vec2",
+            '"sin(t)"': 'write { value = "sin(t)" }',
             "{ robin = 1 }": "robin = [a, b]",
         }.items():
             with self.subTest(word):
                 field = f'fields.u = {{ type = "float", shape = [8], boundary = {word} }}'
                 self.assertIn(hint, self.refusal(field))
+
+    def test_a_refusal_names_its_cause(self) -> None:
+        grid = "grid = { shape = [8] }\n"
+        heat = grid + 'time.dt = 0.1\nequations.u = { rate = "laplace(u)" }\n'
+        adaptive = heat.replace("0.1", '"0.1 / top"') + 'metrics.top.max = "u + 1"'
+        robin = heat.replace('" }', '", boundary = { robin = [A, 1] } }')
+        step = heat + 'step = [{ map.code = "void update() { next.u = CODE; }", writes = ["u"] }]'
+        for manifest, flags, hint in (
+            (
+                heat.replace("[8]", "[8], order = 8, boundary.value = 0"),
+                "",
+                r"toml:2: .*order 8.*10 cells along x, and it has 8\n",
+            ),
+            (robin.replace("A", "-2"), "", "toml:4: .*Robin.*-2 / dx"),
+            (robin.replace("A", '"a"') + "params.a.default = 1.0", "--set=a=-2", "Robin.*a = -2"),
+            (heat, "--set=zz=2", "known: dt\n"),
+            (heat + 'metrics.m.value = "qqqq"', "", "known: dx, m, t, dt\n"),
+            (heat, "--until=qqqq>1", "known: t, dx, dt\n"),
+            (heat, "--until=max(u)<0.1", "define a metric"),
+            (heat.replace("0.1", '"0.1 / max(u)"'), "", "define a metric"),
+            (adaptive, "--set=dt=0.01", "dt cannot be set: it follows from 0.1 / top"),
+            (grid + 'equations.p.start = "1j"\nmetrics.m.sum = "p"', "", r"take real\("),
+            (step.replace("CODE", "u^2"), "", "write a power as"),
+            (step.replace("CODE", "u**2"), "", "write a power as"),
+        ):
+            with self.subTest(hint):
+                message = self.runnel(manifest, "run", ".", "--steps=1", *flags.split(), status=2)
+                self.assertRegex(message, hint)
+
+    def test_debug_names_the_equation_that_fails(self) -> None:
+        manifest = """grid = { shape = [8, 8] }
+            time = { dt = 0.1, method = "rk4" }
+            equations.u = { rate = "laplace(sqrt(u) - laplace(u)) - 3", start = 1 }"""
+        message = self.runnel(manifest, "run", ".", "--debug", status=1)
+        self.assertRegex(message, r"a part of the equation of 'u' becomes .*\n +laplace\(sqrt")
+        self.assertNotIn("level", message)
 
     def test_tables_that_do_not_fit(self) -> None:
         for manifest, hint in {

@@ -1,9 +1,10 @@
 """Hand-written passes and metrics see conditions at faces, coordinates and the precision."""
 
+import subprocess
 import unittest
 
 import numpy as np
-from problems import GHOSTS, EquationTest, Problem, toml
+from problems import GHOSTS, PROGRAM, EquationTest, Problem, toml
 from scipy import ndimage
 
 SIDES = (
@@ -84,6 +85,10 @@ class Faces(EquationTest):
             equations.x = {{ start = "dx + dy", rate = 0 }}
             step = {stencil(code, "x", 0)}"""
         self.assertEqual(self.run_sketch(manifest, 1, "x")["x"].tolist(), [[17, 17], [19, 19]])
+        done = subprocess.run(
+            [PROGRAM, "check", self.folder], capture_output=True, text=True, check=True
+        )
+        self.assertIn("hides the grid's dx, which is 2", done.stderr)
 
 
 if __name__ == "__main__":

@@ -167,6 +167,13 @@ class MetricsInPasses(ControlTest):
             "pow(a, b) + exp(a) + log(b) + sqrt(a)": a**b + math.exp(a) + math.log(b) + a**0.5,
             "sin(a) + cos(b) * tan(a) * pi": math.sin(a) + math.cos(b) * math.tan(a) * math.pi,
             "floor(b) + 2 * ceil(a) + 4 * round(-2.5 + a - a) + abs(-a)": 1 + 4 - 12 + a,
+            "sinh(a) + 2 * cosh(b) + tanh(a)": math.sinh(a) + 2 * math.cosh(b) + math.tanh(a),
+            "asin(a / 9) + 2 * acos(a / 9)": math.asin(a / 9) + 2 * math.acos(a / 9),
+            "asinh(a) + 2 * acosh(b + 1)": math.asinh(a) + 2 * math.acosh(b + 1),
+            "atanh(a / 9) + 3 * arctan(a)": math.atanh(a / 9) + 3 * math.atan(a),
+            "atan(a, -b) + hypot(a, b)": math.atan2(a, -b) + math.hypot(a, b),
+            "log2(a) + 2 * log10(b) + exp2(a)": math.log2(a) + 2 * math.log10(b) + 2**a,
+            "erf(a) + sign(-a) * trunc(3 * b)": math.erf(a) - math.trunc(3 * b),
             "min(a, b) + 2 * max(a, k)": a + 6,
             "(a < b) + 2 * (a >= b || !(a != a) && b > a) + 4 * (a <= 0) + 8 * (a == a)": 11,
         }

@@ -95,6 +95,13 @@ public:
                                   decode(note.values[1]).exact_text());
             if (find_named(pass_.written, named.name()) != nullptr) field = named.name();
             if (note.line == 0) line = line_that_sets(named);
+            // The user wrote neither a scratch field nor its pass. Its doc says what it holds.
+            if (named.spec().is_scratch && !named.spec().doc.empty()) {
+                return {
+                    error_at(line, format_text("at {}, {} becomes {}", when(note), named.spec().doc,
+                                               decode(note.values[0]).exact_text())),
+                    field, note.cell};
+            }
         }
         return {error_at(line, format_text("at {}, '{}' {}", when(note), pass_.name, problem)),
                 field, note.cell};

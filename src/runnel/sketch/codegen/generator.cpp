@@ -233,10 +233,15 @@ std::string in_users_words(std::string message, const Sketch& sketch, const Boun
     }
     // These names are those of functions that exist to catch a mistake. The first line has its
     // place.
+    const bool reads_complex = std::ranges::any_of(
+        pass.fields(), [](const FieldLayout& field) { return is_complex(field.type.dtype); });
     const std::map<std::string, std::string> hints{
         {"rn_one_number",
-         "a metric needs one number from each cell. For a vector's components, give the metric a "
-         "type, as in type = \"vec3\"; or take length(...), or one component"},
+         reads_complex ? "a metric needs one real number from each cell. Of a complex number, take "
+                         "real(...), imag(...) or abs(...)"
+                       : "a metric needs one number from each cell. For a vector's components, "
+                         "give the metric a "
+                         "type, as in type = \"vec3\"; or take length(...), or one component"},
         {"rn_whole_numbers",
          "a field's offsets are whole numbers, one for each axis; int(...) makes one, and "
          "sample(...) interpolates"},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runnel/core/named.hpp"
+#include "runnel/sketch/equations/edge_marks.hpp"
 #include "runnel/sketch/equations/symmetry.hpp"
 
 namespace runnel {
@@ -32,14 +33,17 @@ const std::array<DifferenceWeights, 4> upwind_weights{
      {{-2, 15, -60, 20, 30, -3}, 60},
      {{3, -28, 126, -420, 105, 252, -42, 4}, 420}}};
 
+/// In a term with no field, coordinates run straight on from the cell.
 Term moved_by(const Term& term, const CellOffset& offset) {
     return TermRewriter([&](const Term& part) -> std::optional<Term> {
         if (part->op != TermNode::Op::variable && part->op != TermNode::Op::position)
             return std::nullopt;
         TermNode moved = *part;
-        for (int axis = 0; axis < 3; ++axis) {
-            if (part->op == TermNode::Op::variable || axis == part->index)
-                moved.offset.at(axis) += offset.at(axis);
+        if (part->op == TermNode::Op::variable) {
+            for (int axis = 0; axis < 3; ++axis) moved.offset.at(axis) += offset.at(axis);
+        } else {
+            (term->has_variables ? moved.offset.at(part->index) : moved.count) +=
+                offset.at(part->index);
         }
         return Term(std::move(moved));
     })(term);
@@ -71,7 +75,8 @@ public:
           geometry_(system_.geometry()),
           source_(source),
           rule_(ghost_rule_for(system_, root)),
-          holds_draws_(root->has_draws && (root->nesting > 1 || draws_under_operator(root))),
+          holds_draws_(root->has_draws &&
+                       (owner.has_stages_ || root->nesting > 1 || draws_under_operator(root))),
           rewrite_([this](const Term& term) { return replace(term); }) {
         if (!owner.makes_inner_values_ && draws_under_operator(root)) {
             throw ExpressionError(
@@ -80,35 +85,31 @@ public:
         }
     }
 
-    Differenced expand(const Term& term) { return {rewrite_(term), rule_, source_}; }
+    Differenced expand_root(const Term& root) {
+        const DrawHolder hold = [&](const Term& draw, const Edges& edges) {
+            return owner_.held(draw, {.edges = edges}, [&] { return expand(draw); }, {});
+        };
+        const bool holds = holds_draws_ && owner_.makes_inner_values_;
+        return expand(with_edge_marks(system_, root, holds ? hold : DrawHolder()));
+    }
 
 private:
     using Op = TermNode::Op;
 
+    Differenced expand(const Term& term) { return {rewrite_(term), rule_, source_}; }
+
     std::optional<Term> replace(const Term& term) {
         if (term->is_operator()) return differences(*term, operand_of(*term));
         if (!owner_.makes_inner_values_) return std::nullopt;
-        if (term->op == Op::draw && holds_draws_) {
-            const auto value = [&] { return Differenced{term, rule_, source_}; };
-            return owner_.held(term, {.edges = plain_edges()}, value, {});
-        }
         if (term->op != Op::variable) return std::nullopt;
         const Variable variable = system_.variable(term->index);
         if (!variable.definition) return std::nullopt;
         const WrittenExpression& source =
             find_named(system_.equations(), variable.field)->value.value();
-        return owner_.held(term, variable, [&] { return owner_(*variable.definition, source); },
-                           {});
-    }
-
-    /// Edges that wrap where the grid does, and otherwise mirror.
-    Edges plain_edges() const {
-        Edges edges;
-        for (int axis = 0; axis < geometry_.axes; ++axis) {
-            const bool wraps = rule_.folds.at(axis)[0] == Edge::Kind::wrap;
-            edges.at(axis).fill({.kind = wraps ? Edge::Kind::wrap : Edge::Kind::mirror});
-        }
-        return edges;
+        TermNode read = *owner_.held(variable_term(term->index), variable,
+                                     [&] { return owner_(*variable.definition, source); }, {});
+        read.mirrors_clamps = term->mirrors_clamps;
+        return Term(std::move(read));
     }
 
     /// The operator's argument. One with derivatives or costly functions is worked out once, by a
@@ -117,10 +118,11 @@ private:
     Term operand_of(const TermNode& node) {
         const Term& operand = node.arguments[0];
         const bool is_worth_holding =
-            operand->nesting > 0 || (operand->is_costly && node.count > 0);
+            operand->has_variables &&
+            (operand->nesting > 0 || (operand->is_costly && node.count > 0));
         if (!owner_.makes_inner_values_ || !is_worth_holding || geometry_.axes == 1)
             return rewrite_(operand);
-        Variable like{.edges = plain_edges()};
+        Variable like{.edges = plain_edges_for(system_, operand)};
         for (int axis = 0; axis < geometry_.axes; ++axis) {
             const bool is_read =
                 node.op == Op::laplace ||
@@ -208,17 +210,17 @@ private:
     TermRewriter rewrite_;
 };
 
-Differencer::Differencer(EquationSystem& system, bool makes_inner_values)
-    : system_(system), makes_inner_values_(makes_inner_values) {}
+Differencer::Differencer(EquationSystem& system, bool makes_inner_values, bool has_stages)
+    : system_(system), makes_inner_values_(makes_inner_values), has_stages_(has_stages) {}
 
 Differenced Differencer::operator()(const Term& term, const WrittenExpression& source) {
-    return blaming(source, [&] { return Expansion(*this, term, source).expand(term); });
+    return blaming(source, [&] { return Expansion(*this, term, source).expand_root(term); });
 }
 
 Term Differencer::held(const Term& key, Variable like, const std::function<Differenced()>& value,
                        const GhostRule& rule) {
     if (!held_.contains({key->id, rule})) {
-        InnerValue inner{0, value(), 1};
+        InnerValue inner{0, value(), key->op == TermNode::Op::draw ? 0 : 1};
         const std::set<int> read = variables_in({&inner.value.term, 1});
         for (const InnerValue& earlier : inner_) {
             if (read.contains(earlier.variable))

@@ -15,15 +15,16 @@ struct Differenced {
 struct InnerValue {
     int variable;
     Differenced value;
-    /// From 1. It reads only inner values of lower levels.
+    /// It reads only inner values of lower levels. Draws have level 0, and last for a whole step.
     int level;
 };
 
 /// Replaces derivatives by differences.
 class Differencer {
 public:
-    /// With `makes_inner_values` false, nested operators are always written out in place.
-    Differencer(EquationSystem& system, bool makes_inner_values);
+    /// With `makes_inner_values` false, nested operators are always written out in place. With
+    /// `has_stages`, the terms are worked out several times in a step, from the same draws.
+    Differencer(EquationSystem& system, bool makes_inner_values, bool has_stages = false);
 
     Differenced operator()(const Term& term, const WrittenExpression& source);
     /// In an order in which they can be worked out.
@@ -38,6 +39,7 @@ private:
 
     EquationSystem& system_;
     bool makes_inner_values_;
+    bool has_stages_;
     std::vector<InnerValue> inner_;
     std::map<std::pair<uint64_t, GhostRule>, int> held_;
 };

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
+#include "runnel/sketch/equations/edge_marks.hpp"
 #include "runnel/sketch/equations/extrapolation.hpp"
 
 namespace runnel {
@@ -52,10 +54,6 @@ std::string folded_index(const std::string& at, const std::string& size, Fold fo
                      : format_text("min({0}, 2 * {1} - 1 - ({0}))", at, size);
 }
 
-Fold fold_of(const Edge& edge) {
-    return edge.faces.empty() ? edge.kind : Fold::constant;
-}
-
 /// The condition at one place on its face. `index_along` gives the place on the other axes.
 Face placed(Face face, const Geometry& geometry, int axis, int side, const Term& time,
             const std::function<Term(int axis)>& index_along) {
@@ -72,18 +70,33 @@ Face placed(Face face, const Geometry& geometry, int axis, int side, const Term&
 
 class GhostReader {
 public:
-    GhostReader(EquationSystem& system, const GhostRule& rule, const Moment& moment)
-        : system_(system), geometry_(system.geometry()), rule_(rule), moment_(moment) {}
+    GhostReader(EquationSystem& system, const GhostRule& rule, const Moment& moment,
+                bool mirrors_clamps)
+        : system_(system),
+          geometry_(system.geometry()),
+          rule_(rule),
+          moment_(moment),
+          mirrors_clamps_(mirrors_clamps) {}
 
     std::optional<Term> replace(const Term& term) {
         if (term->op == TermNode::Op::time) return moment_.time;
         if (term->op == TermNode::Op::variable) return read(term->index, term->offset, 0);
         if (term->op != TermNode::Op::position) return std::nullopt;
-        const int offset = term->offset.at(term->index);
-        return index_at(term->index, offset, rule_.folds.at(term->index).at(offset > 0 ? 1 : 0));
+        return position_of(*term);
     }
 
 private:
+    /// Beyond a mirror the last move turns round, so a formula's gradient is mirrored as a field's
+    /// is.
+    Term position_of(const TermNode& node) const {
+        const int offset = node.offset.at(node.index);
+        const int side = offset > 0 ? 1 : 0;
+        const Term index = index_at(node.index, offset, node.folds.at(side));
+        const double move = node.count;
+        if (offset == 0 || node.folds.at(side) != Fold::mirror) return index + move;
+        return index + select_term(is_within(std::abs(offset), node.index, side), -move, move);
+    }
+
     std::string cell(int axis) const { return along_axis("cell", axis, geometry_.axes); }
     std::string size(int axis) const { return along_axis("grid_size", axis, geometry_.axes); }
 
@@ -105,8 +118,7 @@ private:
         const std::optional<Face>& face = variable.faces.at(axis).at(side);
         if (face) return face->kind == FaceKind::mirror ? std::nullopt : face;
         const bool is_clamped = variable.edges.at(axis).at(side).kind == Edge::Kind::clamp;
-        return is_clamped && rule_.mirrors_clamps && reach > 1 ? std::optional(Face{})
-                                                               : std::nullopt;
+        return is_clamped && mirrors_clamps_ && reach > 1 ? std::optional(Face{}) : std::nullopt;
     }
 
     /// The variable at the offset, with the conditions of this axis and the later ones applied.
@@ -157,7 +169,16 @@ private:
     Term ghost(const Face& face, bool reflects, const std::function<Term(int)>& inner, int axis,
                int depth) const {
         const Term& spacing = geometry_.spacing.at(axis);
-        if (reflects) return reflected(face, inner(depth - 1), (2.0 * depth - 1) * spacing);
+        const Term width = (2.0 * depth - 1) * spacing;
+        if (reflects && face.kind == FaceKind::robin) {
+            system_.require_nonzero(
+                1.0 + 0.5 * width * face.a, face.origin,
+                format_text("this Robin condition gives no ghost cell, since its a is -2 / {}; "
+                            "change a or the spacing",
+                            depth == 1 ? format_text("d{}", axis_names[axis])
+                                       : format_text("({} d{})", 2 * depth - 1, axis_names[axis])));
+        }
+        if (reflects) return reflected(face, inner(depth - 1), width);
         const Extrapolation fit(face.kind, rule_.order);
         std::vector<Term> cells;
         cells.reserve(fit.cells());
@@ -169,6 +190,7 @@ private:
     Geometry geometry_;
     const GhostRule& rule_;
     const Moment& moment_;
+    bool mirrors_clamps_;
     std::map<std::tuple<int, CellOffset, int>, Term> reads_;
 };
 
@@ -177,23 +199,7 @@ private:
 GhostRule ghost_rule_for(EquationSystem& system, const Term& term) {
     const GridSpec& grid = system.sketch().grid.value();
     // Extrapolated ghosts would leave a third or fourth derivative short of boundary conditions.
-    GhostRule rule{term->derivatives > 2 ? 2 : grid.order, term->nesting > 1};
-    const std::set<int> variables = variables_in({&term, 1});
-    for (size_t axis = 0; axis < grid.shape.size(); ++axis) {
-        for (const size_t side : {0, 1}) {
-            std::set<Fold> folds;
-            for (const int index : variables) {
-                const Fold fold = fold_of(system.variable(index).edges[axis][side]);
-                folds.insert(fold == Fold::clamp && rule.mirrors_clamps ? Fold::mirror : fold);
-            }
-            if (variables.empty() && grid.edges[axis][side].kind == Fold::wrap)
-                folds.insert(Fold::wrap);
-            rule.folds[axis][side] = folds.contains(Fold::wrap) ? Fold::wrap
-                                     : folds.size() == 1        ? *folds.begin()
-                                                                : Fold::constant;
-        }
-    }
-    return rule;
+    return {term->derivatives > 2 ? 2 : grid.order};
 }
 
 Term time_now() {
@@ -202,8 +208,11 @@ Term time_now() {
 
 Term with_ghosts(EquationSystem& system, const Term& term, const GhostRule& rule,
                  const Moment& moment) {
-    GhostReader reader(system, rule, moment);
-    return TermRewriter([&](const Term& part) { return reader.replace(part); })(term);
+    GhostReader plain(system, rule, moment, false);
+    GhostReader mirroring(system, rule, moment, true);
+    return TermRewriter([&](const Term& part) {
+        return (part->mirrors_clamps ? mirroring : plain).replace(part);
+    })(term);
 }
 
 Term reflected_ghost(EquationSystem& system, const FieldSpec& field, int component, int axis,

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <tuple>
-
 #include "runnel/sketch/equations/system.hpp"
 
 // The values in the ghost cells beyond a grid's sides.
@@ -12,15 +10,8 @@ namespace runnel {
 struct GhostRule {
     /// 2 reflects the cells in a face. A higher order extrapolates.
     int order = 2;
-    /// A clamped side is mirrored, which keeps nested operators conservative.
-    bool mirrors_clamps = false;
-    /// How the coordinates go on, by axis and side. With `constant` they go straight on.
-    std::array<std::array<Edge::Kind, 2>, 3> folds{};
 
-    bool operator<(const GhostRule& other) const {
-        return std::tie(order, mirrors_clamps, folds) <
-               std::tie(other.order, other.mirrors_clamps, other.folds);
-    }
+    bool operator<(const GhostRule& other) const { return order < other.order; }
 };
 
 /// The rule for an expression whose derivatives are still symbolic.

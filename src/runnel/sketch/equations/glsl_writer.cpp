@@ -97,8 +97,7 @@ private:
     }
 
     Code literal(double value) const {
-        if (!std::isfinite(value))
-            throw_error<ExpressionError>("a part of the expression is {}", value);
+        require_finite_numbers(value);
         if (!in_doubles_ && std::abs(value) > std::numeric_limits<float>::max()) {
             throw_error<ExpressionError>(
                 "a float cannot hold {}. Change the units, or set precision = \"double\"", value);

@@ -6,6 +6,7 @@
 
 #include "runnel/core/named.hpp"
 #include "runnel/sketch/equations/operators.hpp"
+#include "runnel/sketch/model/formula_advice.hpp"
 #include "runnel/sketch/model/params.hpp"
 #include "runnel/sketch/model/reserved_names.hpp"
 
@@ -138,6 +139,8 @@ private:
             require_arguments(name, arguments, 0);
             return system_.draw(name);
         }
+        if (field == nullptr && arguments.size() == 1 && is_reduction(name))
+            throw ExpressionError(reduction_advice(name));
         if (auto result = apply_differential(name, arguments, axes())) return *result;
         if (auto result = apply_function(name, arguments, manner.is_exact)) return *result;
         if (field != nullptr) {

@@ -6,7 +6,7 @@
 #include "runnel/glsl/tokens.hpp"
 #include "runnel/sketch/equations/differences.hpp"
 #include "runnel/sketch/equations/glsl_writer.hpp"
-#include "runnel/sketch/equations/operators.hpp"
+#include "runnel/sketch/equations/metric_syntax.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 
 namespace runnel {
@@ -188,26 +188,6 @@ void require_values_unwritten(const Sketch& sketch, const NameSet& values) {
                                   name);
         }
     });
-}
-
-/// Whether the metric must, or had better, be read as the expression of an equation.
-enum class MetricSyntax { glsl, names_value, equation };
-
-MetricSyntax syntax_of(const MetricSpec& metric, const EquationSystem& system) {
-    const std::vector<Token> tokens = tokenize({{metric.expression}});
-    MetricSyntax syntax = MetricSyntax::glsl;
-    for (size_t at = 0; at < tokens.size(); ++at) {
-        const std::string& name = tokens[at].text;
-        const EquationSpec* equation = find_named(system.equations(), name);
-        if (token_at(tokens, at - 1) == ".") continue;
-        if ((name == "*" && token_at(tokens, at + 1) == "*") ||
-            (token_at(tokens, at + 1) == "(" && (is_differential(name) || name == "where") &&
-             find_named(system.sketch().fields, name) == nullptr)) {
-            return MetricSyntax::equation;
-        }
-        if (equation != nullptr && equation->value) syntax = MetricSyntax::names_value;
-    }
-    return syntax;
 }
 
 std::string metric_as_glsl(EquationSystem& system, const MetricSpec& metric) {

@@ -222,6 +222,11 @@ std::optional<Tensor> apply_function(std::string name, const Tensors& arguments,
     return each_component(arguments, [&](const auto& z) { return scalar_function(name, z); });
 }
 
+bool is_pointwise_function(const std::string& name) {
+    return function_aliases.contains(name) ||
+           std::ranges::count(pointwise_function_names(), name) > 0;
+}
+
 std::vector<std::string> pointwise_function_names() {
     std::vector<std::string> names = real_function_names();
     for (const auto& [name, function] : composed_functions) names.emplace_back(name);

@@ -38,9 +38,12 @@ std::vector<FieldSpec> lay_out_scratch(EquationSystem& system,
         const std::pair key{scratch.role, !packs                   ? scratch.owner
                                           : scratch.has_neighbours ? key_of(edges)
                                                                    : ""};
+        const std::string quoted = format_text("'{}'", scratch.equation);
         if (open.contains(key) && fields[open.at(key)].type.components < max_components) {
             CellType& type = fields[open.at(key)].type;
             type = scratch_type(type.components + 1, in_doubles);
+            std::string& doc = fields[open.at(key)].doc;
+            if (doc.find(quoted) == std::string::npos) doc += " or " + quoted;
         } else {
             const std::string stem = scratch.owner + "_" + scratch.role;
             const int count = ++names[stem];
@@ -51,7 +54,7 @@ std::vector<FieldSpec> lay_out_scratch(EquationSystem& system,
                  .type = scratch_type(1, in_doubles),
                  .shape = system.sketch().grid.value().shape,
                  .edges = edges,
-                 .doc = "Scratch values of the equations",
+                 .doc = "a part of the equation of " + quoted,
                  .is_scratch = true});
         }
         variable.field = fields[open.at(key)].name;

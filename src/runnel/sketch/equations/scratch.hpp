@@ -13,6 +13,8 @@ struct ScratchVariable {
     Origin origin;
     /// Passes read it at other cells, so its edges matter.
     bool has_neighbours;
+    /// The field whose equation it serves, for messages.
+    std::string equation;
 };
 
 /// Gives each variable its place, and returns the fields for the caller to add to the sketch. Those

@@ -42,7 +42,7 @@ public:
     Stepper(EquationSystem& system, TimeMethod method)
         : system_(system),
           method_(method),
-          differencer_(system, true),
+          differencer_(system, true, method != TimeMethod::euler),
           dt_(time_step(system.sketch())) {
         for (const EquationSpec& equation : system.equations()) {
             if (equation.rate || equation.noise) add_unknowns(equation);
@@ -88,6 +88,7 @@ private:
                 with_values_inlined(amplitudes[at]), equation.noise.value_or(source));
             Unknown unknown{variables[at], differencer_(rates[at], source), noise,
                             system_.draw("random_normal")};
+            owners_.resize(differencer_.inner_values().size(), equation.name);
             const Variable like = system_.variable(unknown.variable);
             if (method_ != TimeMethod::euler) {
                 unknown.stage = system_.add_variable(like);
@@ -129,16 +130,18 @@ private:
             const std::string& owner = system_.variable(unknown.variable).field;
             const Origin& origin = unknown.rate.source.origin;
             if (unknown.stage >= 0)
-                scratch.push_back({unknown.stage, owner, "stage", origin, true});
-            if (unknown.sum >= 0) scratch.push_back({unknown.sum, owner, "sum", origin, false});
+                scratch.push_back({unknown.stage, owner, "stage", origin, true, owner});
+            if (unknown.sum >= 0)
+                scratch.push_back({unknown.sum, owner, "sum", origin, false, owner});
             if (unknown.base >= 0 && packing == Packing::state_too)
-                scratch.push_back({unknown.base, owner, "base", origin, false});
+                scratch.push_back({unknown.base, owner, "base", origin, false, owner});
         }
         int count = 0;
         for (const InnerValue& inner : differencer_.inner_values()) {
-            scratch.push_back({inner.variable, format_text("part{}", ++count),
-                               format_text("level{}", inner.level), inner.value.source.origin,
-                               true});
+            scratch.push_back({inner.variable, format_text("part{}", count + 1),
+                               format_text("level{}", inner.level), inner.value.source.origin, true,
+                               owners_.at(count)});
+            ++count;
         }
         return scratch;
     }
@@ -168,6 +171,11 @@ private:
         const std::vector<double> times = stage_times(method_);
         const std::string& method = time_method_names().at(static_cast<size_t>(method_));
         std::vector<PlannedPass> planned;
+        for (const auto& [variable, value, level] : differencer_.inner_values()) {
+            if (level > 0) continue;
+            if (planned.empty()) planned.push_back({method + "-draws"});
+            planned[0].results.push_back({variable, value.term, value.source});
+        }
         for (size_t stage = 0; stage < times.size(); ++stage) {
             const std::string name =
                 times.size() == 1 ? method : format_text("{}-{}", method, stage + 1);
@@ -201,6 +209,7 @@ private:
                            std::vector<PlannedPass>& planned) const {
         const size_t first = planned.size();
         for (const auto& [variable, value, level] : differencer_.inner_values()) {
+            if (level == 0) continue;
             if (planned.size() < first + level)
                 planned.push_back({format_text("{}-level{}", stage, level)});
             planned[first + level - 1].results.push_back(
@@ -239,6 +248,8 @@ private:
     Differencer differencer_;
     Term dt_;
     std::vector<Unknown> unknowns_;
+    /// For each inner value, the field whose equation first needs it.
+    std::vector<std::string> owners_;
 };
 
 }  // namespace

@@ -5,11 +5,11 @@
 namespace runnel {
 namespace {
 
-Symmetry symmetry_of_edge(Edge::Kind kind, const GhostRule& rule, int grid_order) {
+Symmetry symmetry_of_edge(Edge::Kind kind, bool mirrors_clamps, int grid_order) {
     if (kind == Edge::Kind::wrap) return Symmetry::wraps;
     // The first ghost of a clamped side is its mirror image.
     const bool mirrors = kind == Edge::Kind::mirror ||
-                         (kind == Edge::Kind::clamp && (rule.mirrors_clamps || grid_order == 2));
+                         (kind == Edge::Kind::clamp && (mirrors_clamps || grid_order == 2));
     return mirrors ? Symmetry::even : Symmetry::none;
 }
 
@@ -51,15 +51,16 @@ public:
 private:
     using Op = TermNode::Op;
 
-    Symmetry of_edge(Edge::Kind kind) const {
-        return symmetry_of_edge(kind, rule_, system_.sketch().grid.value().order);
+    Symmetry of_edge(Edge::Kind kind, bool mirrors_clamps) const {
+        return symmetry_of_edge(kind, mirrors_clamps, system_.sketch().grid.value().order);
     }
 
-    Symmetry of_variable(const Variable& variable) const {
+    Symmetry of_variable(const TermNode& node) const {
+        const Variable& variable = system_.variable(node.index);
         using Kind = FaceCondition::Kind;
         const std::optional<Face>& face = variable.faces.at(axis_).at(side_);
         if (!face || face->kind == Kind::mirror)
-            return of_edge(variable.edges.at(axis_).at(side_).kind);
+            return of_edge(variable.edges.at(axis_).at(side_).kind, node.mirrors_clamps);
         if (rule_.order > 2 || !face->a.is(0) || !face->b.is(0)) return Symmetry::none;
         return face->kind == Kind::value ? Symmetry::odd : Symmetry::even;
     }
@@ -83,9 +84,9 @@ private:
         const auto of = [&](size_t at) { return found_.at(node.arguments[at]->id); };
         const bool is_along = node.index == axis_;
         switch (node.op) {
-            case Op::variable: return of_variable(system_.variable(node.index));
+            case Op::variable: return of_variable(node);
             case Op::position:
-                return is_along ? of_edge(rule_.folds.at(axis_).at(side_)) : Symmetry::constant;
+                return is_along ? of_edge(node.folds.at(side_), false) : Symmetry::constant;
             case Op::add: return symmetry_of_sum(of(0), of(1));
             case Op::multiply:
             case Op::scale:

@@ -141,7 +141,8 @@ std::vector<Face> EquationSystem::faces_of(const FieldSpec& field, const Edge& e
         };
         const std::vector<Term> a = parts_of(condition.a, true);
         const std::vector<Term> b = parts_of(condition.b, false);
-        for (size_t at = 0; at < b.size(); ++at) faces.push_back({condition.kind, a[at], b[at]});
+        for (size_t at = 0; at < b.size(); ++at)
+            faces.push_back({condition.kind, a[at], b[at], false, condition.b.origin});
     }
     return faces;
 }
@@ -181,6 +182,7 @@ std::string EquationSystem::unused_name(const std::string& stem) const {
 
 const std::string& EquationSystem::coefficient(const Term& term, bool in_doubles,
                                                const WrittenExpression& source) {
+    require_finite_numbers(term);
     const auto [entry, is_new] = coefficients_.try_emplace({term->id, in_doubles});
     if (!is_new) return entry->second;
     entry->second = unused_name(format_text("coefficient{}", coefficients_.size()));
@@ -191,7 +193,8 @@ const std::string& EquationSystem::coefficient(const Term& term, bool in_doubles
         if (problem.empty()) return value;
         reject_expression(
             source, {},
-            format_text("with these params, {} is {}, {}", formula.text(), value, problem));
+            format_text("with these params, {} is {}, {}", formula.text(),
+                        std::isnan(value) ? "NaN" : format_text("{}", value), problem));
     };
     sketch_.params.push_back(hidden_param(entry->second,
                                           {formula.text(), formula.names(), checked_value},
@@ -206,10 +209,27 @@ void EquationSystem::require_cells(int axis, int count) {
     if (is_new) requirements.emplace_back();
     auto& [least, index] = entry->second;
     least = std::max(least, count);
-    const std::vector<Formula>& shape = sketch_.grid.value().shape;
-    requirements[index] = {
-        Formula::parse(format_text("{} >= {}", shape[shape.size() - 1 - axis].text(), least)),
-        format_text("the equations' boundaries read {} cells along {}", least, axis_names[axis])};
+    const GridSpec& grid = sketch_.grid.value();
+    const Formula& cells = grid.shape[grid.shape.size() - 1 - axis];
+    const std::string problem = format_text(
+        "the grid is too small: at order {}, the equations' boundaries read {} cells along {}{}",
+        grid.order, least, axis_names[axis],
+        cells.names().empty() ? ", and it has " + cells.text() : "");
+    const Origin& origin = find_named(sketch_.params, grid.spacing_params.at(axis))->origin;
+    requirements[index] = {Formula::parse(format_text("{} >= {}", cells.text(), least)),
+                           error_at({"", origin}, problem)};
+}
+
+void EquationSystem::require_nonzero(const Term& term, const Origin& origin,
+                                     const std::string& problem) {
+    if (term.is(0)) throw_input_error(origin, "{}", problem);
+    if (!term->is_uniform || term.number() || !nonzero_terms_.insert(term->id).second) return;
+    const Formula value = formula_of(term);
+    const auto holds = [value](const Formula::Lookup& lookup) {
+        return value.evaluate(lookup) != 0 ? 1.0 : 0.0;
+    };
+    sketch_.requirements.push_back(
+        {{value.text() + " != 0", value.names(), holds}, error_at({"", origin}, problem)});
 }
 
 }  // namespace runnel

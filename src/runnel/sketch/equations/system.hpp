@@ -36,6 +36,7 @@ struct Face {
     Term b;
     /// The ghost cells are reflections at every order.
     bool always_reflects = false;
+    Origin origin;
 };
 
 /// One real number in each cell: a component of a field, or of what a step keeps between passes.
@@ -89,6 +90,8 @@ public:
                                    const WrittenExpression& source);
     /// Makes the sketch refuse a grid with fewer cells along the axis.
     void require_cells(int axis, int count);
+    /// Makes the sketch refuse params for which the term is 0, if it follows from them alone.
+    void require_nonzero(const Term& term, const Origin& origin, const std::string& problem);
 
     /// The interpreters that are at work, one within another, count their depth here.
     int depth = 0;
@@ -107,6 +110,7 @@ private:
     std::map<std::pair<uint64_t, bool>, std::string> coefficients_;
     /// By axis: the least count of cells, and the index of its requirement.
     std::map<int, std::pair<int, size_t>> least_cells_;
+    std::set<uint64_t> nonzero_terms_;
     int draws_ = 0;
 };
 

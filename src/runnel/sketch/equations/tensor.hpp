@@ -50,6 +50,8 @@ Tensor apply_operator(const std::string& sign, const std::vector<Tensor>& operan
 std::optional<Tensor> apply_function(std::string name, const std::vector<Tensor>& arguments,
                                      bool is_exact);
 std::vector<std::string> pointwise_function_names();
+/// Whether `apply_function` knows the name, or NumPy's for the same.
+bool is_pointwise_function(const std::string& name);
 
 /// Refuses any other number of arguments.
 void require_arguments(std::string_view name, const std::vector<Tensor>& arguments, size_t count);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "runnel/core/text.hpp"
 #include "runnel/sketch/equations/syntax.hpp"
@@ -27,8 +28,10 @@ uint64_t hash_with(uint64_t hash, uint64_t word) {
 
 uint64_t id_of(const TermNode& node) {
     uint64_t hash = stable_hash(node.function != nullptr ? node.function->name : node.text);
-    for (const int word : {static_cast<int>(node.op), node.index, node.count, node.offset[0],
-                           node.offset[1], node.offset[2]}) {
+    for (const int word :
+         {static_cast<int>(node.op), node.index, node.count, node.offset[0], node.offset[1],
+          node.offset[2], static_cast<int>(node.folds[0]), static_cast<int>(node.folds[1]),
+          static_cast<int>(node.mirrors_clamps)}) {
         hash = hash_with(hash, static_cast<uint64_t>(word));
     }
     hash = hash_with(hash, std::bit_cast<uint64_t>(node.number));
@@ -132,11 +135,13 @@ Term::Term(TermNode node) {
     node.height = 1;
     node.derivatives = node.nesting = 0;
     node.is_uniform = node.op <= Op::formula || (node.op >= Op::add && !node.is_operator());
+    node.has_variables = node.op == Op::variable;
     node.has_draws = node.op == Op::draw;
     node.is_costly = node.function != nullptr && node.function->is_costly;
     for (const Term& argument : node.arguments) {
         node.height = std::max(node.height, argument->height + 1);
         node.is_uniform &= argument->is_uniform;
+        node.has_variables |= argument->has_variables;
         node.has_draws |= argument->has_draws;
         node.is_costly |= argument->is_costly;
         node.derivatives = std::max(node.derivatives, argument->derivatives);
@@ -281,6 +286,16 @@ Formula formula_of(const Term& term) {
         return values.at(steps.back()->id);
     };
     return {described(term, max_described_height, false), std::move(names), evaluate};
+}
+
+void require_finite_numbers(const Term& term) {
+    visit_nodes({&term, 1}, [](const Term& part) {
+        if (std::isinf(part->number))
+            throw_error<ExpressionError>("a part of the expression is {}", part->number);
+        if (std::isnan(part->number))
+            throw ExpressionError(
+                "a part of the expression is not a number, as sqrt(-1) and 0/0 are not");
+    });
 }
 
 void require_few_terms(size_t count) {

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "runnel/core/dtype.hpp"
-#include "runnel/sketch/model/formula.hpp"
+#include "runnel/sketch/model/sketch.hpp"
 
 // Real-valued expressions as a graph. Making a term simplifies it: numbers are folded, and factors
 // that are the same in every cell are gathered, so that the host can work them out.
@@ -62,7 +62,8 @@ struct TermNode {
         symbol,
         /// The scalar `index` of an `EquationSystem`, at `offset`.
         variable,
-        /// The cell's index along the axis `index`, moved by `offset`.
+        /// The cell's index along the axis `index`, moved by `offset`, folded at the sides by
+        /// `folds`, and then moved by `count`.
         position,
         time,
         /// A call of the function `text`. Each draw has its own `index`.
@@ -95,6 +96,11 @@ struct TermNode {
     const RealFunction* function = nullptr;
     /// The value is a GLSL bool, which only `select` and the logical operators take.
     bool is_test = false;
+    /// How a position goes on beyond the low and the high side. With `constant` it goes straight
+    /// on.
+    std::array<Edge::Kind, 2> folds{Edge::Kind::constant, Edge::Kind::constant};
+    /// A variable's clamped sides are mirrored, which keeps nested operators conservative.
+    bool mirrors_clamps = false;
 
     // The rest follows from the above.
 
@@ -103,6 +109,7 @@ struct TermNode {
     int height = 1;
     /// The value follows from params alone.
     bool is_uniform = false;
+    bool has_variables = false;
     bool has_draws = false;
     bool is_costly = false;
     /// The highest order of derivative, and the most operators that lie one within another.
@@ -155,6 +162,8 @@ std::set<int> variables_in(std::span<const Term> terms);
 /// A uniform term as a formula of params.
 Formula formula_of(const Term& term);
 
+/// Refuses a term in which numbers have been folded to an infinity or NaN.
+void require_finite_numbers(const Term& term);
 /// Refuses an expression that has grown to this many terms.
 void require_few_terms(size_t count);
 

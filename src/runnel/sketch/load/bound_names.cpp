@@ -4,6 +4,7 @@
 #include "runnel/core/text.hpp"
 #include "runnel/glsl/declarations.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
+#include "runnel/sketch/model/generated.hpp"
 
 namespace runnel {
 namespace {
@@ -15,7 +16,7 @@ std::string bound_text(const TomlValue& entry, const Sketch& sketch) {
                            entry.number());
     if (entry.type == TomlValue::Type::real) return format_text("({:.17e})", entry.number());
     const std::vector<std::string> known =
-        concatenated(names_of(sketch.fields), names_of(sketch.params));
+        concatenated(names_of(sketch.fields), visible_param_names(sketch));
     if (std::ranges::count(known, entry.text()) == 0 &&
         metric_called(sketch, entry.text()) == nullptr)
         entry.reject(unknown("field, param or metric", entry.text(), known));

@@ -13,6 +13,7 @@
 #include "runnel/sketch/load/read_particles.hpp"
 #include "runnel/sketch/load/read_pass.hpp"
 #include "runnel/sketch/load/read_view.hpp"
+#include "runnel/sketch/model/generated.hpp"
 #include "runnel/sketch/model/reserved_names.hpp"
 
 namespace runnel {
@@ -42,7 +43,7 @@ void read_requirement(const TomlValue& entry, Sketch& sketch) {
     entry.allow_only({"condition", "message"});
     const Formula condition =
         entry.at("condition")
-            .formula(concatenated(names_of(sketch.params), names_of(sketch.metrics)));
+            .formula(concatenated(visible_param_names(sketch), names_of(sketch.metrics)));
     const bool names_metrics = std::ranges::any_of(condition.names(), [&](const auto& name) {
         return find_named(sketch.params, name) == nullptr;
     });

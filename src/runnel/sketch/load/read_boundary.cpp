@@ -89,6 +89,13 @@ Edge read_edge(const TomlValue& side, const Names& params) {
         return {Edge::Kind::constant, side.formula(params), true};
     } catch (const InputError&) {
         refuse_foreign_boundary(side, side.text_value);
+        for (const Token& token : tokenize({{side.text_value}})) {
+            if (!token.is_one_of("t x y z") || std::ranges::count(params, token.text) > 0) continue;
+            side.reject(
+                format_text("a plain boundary is a formula of params. For one that depends on {}, "
+                            "write {{ value = \"{}\" }}",
+                            token.text, side.text_value));
+        }
         throw;
     }
 }
@@ -113,7 +120,7 @@ void check_faces(const Edge& edge, const FieldSpec& field) {
 }  // namespace
 
 void read_boundary(const TomlValue& boundary, size_t axes, const Sketch& sketch, Edges& edges) {
-    const Names params = names_of(sketch.params);
+    const Names params = visible_param_names(sketch);
     Names keys{"x", "y", "z"};
     keys.resize(axes);
     const bool by_axis = is_by_axis(boundary);

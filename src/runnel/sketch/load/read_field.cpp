@@ -4,6 +4,7 @@
 
 #include "runnel/core/named.hpp"
 #include "runnel/sketch/load/read_boundary.hpp"
+#include "runnel/sketch/model/generated.hpp"
 #include "runnel/sketch/model/reserved_names.hpp"
 
 namespace runnel {
@@ -62,7 +63,7 @@ FieldSpec read_field(const TomlValue& entry, const Sketch& sketch) {
 }
 
 std::vector<Formula> read_shape(const TomlValue& list, const Sketch& sketch) {
-    const Names params = names_of(sketch.params);
+    const Names params = visible_param_names(sketch);
     std::vector<Formula> shape;
     for (const TomlValue& axis : list.list()) shape.push_back(axis.formula(params));
     if (shape.empty() || shape.size() > 3) list.reject("a shape has 1 to 3 axes");

@@ -38,8 +38,39 @@ std::string bracketed(const Formula& formula) {
     return is_plain ? formula.text() : "(" + formula.text() + ")";
 }
 
+/// The sketch's own param dx, dy or dz.
+const ParamSpec* own_spacing(const Sketch& sketch, size_t axis) {
+    const ParamSpec* param = find_named(sketch.params, format_text("d{}", axis_names[axis]));
+    return param != nullptr && !param->is_vector() ? param : nullptr;
+}
+
+/// Each axis takes its own param, or else dx.
+void take_spacing_from_params(GridSpec& grid, Sketch& sketch) {
+    for (size_t axis = 0; axis < grid.shape.size(); ++axis) {
+        const ParamSpec* own = own_spacing(sketch, axis);
+        const ParamSpec* param = own != nullptr ? own : own_spacing(sketch, 0);
+        if (param != nullptr) grid.spacing.at(axis) = Formula::parse(param->name);
+        if (own != nullptr)
+            sketch.requirements.push_back(
+                {Formula::parse(own->name + " > 0"), "the grid's spacing must be above 0"});
+    }
+}
+
+/// Expressions take such a param for the spacing, while derivatives use the grid's.
+void note_second_spacing(const ParamSpec& param, const Formula& spacing, Sketch& sketch) {
+    const auto bare = [](const Formula& formula) { return replace_all(formula.text(), " ", ""); };
+    if (spacing.lone_name() == param.name ||
+        (param.derived && bare(*param.derived) == bare(spacing)))
+        return;
+    sketch.notes.push_back(
+        format_text("{0}:{1}: the param '{2}' hides the grid's {2}, which is {3}; derivatives and "
+                    "coordinates use the grid's",
+                    param.origin.file, param.origin.line, param.name, spacing.text()));
+}
+
 void read_spacing(const TomlValue& table, GridSpec& grid, Sketch& sketch) {
-    if (table.find("spacing") == nullptr && table.find("size") == nullptr) return;
+    if (table.find("spacing") == nullptr && table.find("size") == nullptr)
+        return take_spacing_from_params(grid, sketch);
     const TomlValue& given = *table.exactly_one_of({"spacing", "size"}).first;
     const size_t axes = grid.shape.size();
     read_by_axis(given, axes, sketch, grid.spacing);
@@ -54,6 +85,8 @@ void read_spacing(const TomlValue& table, GridSpec& grid, Sketch& sketch) {
         if (given.name == "size")
             spacing =
                 Formula::parse(bracketed(spacing) + " / " + bracketed(grid.shape[axes - 1 - axis]));
+        if (const ParamSpec* own = own_spacing(sketch, axis))
+            note_second_spacing(*own, spacing, sketch);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "runnel/sketch/load/read_metric.hpp"
 
 #include "runnel/core/named.hpp"
+#include "runnel/sketch/model/generated.hpp"
 #include "runnel/sketch/model/reserved_names.hpp"
 
 namespace runnel {
@@ -41,7 +42,7 @@ void read_metric(const TomlValue& entry, const Names& known, Sketch& sketch) {
                                     : format_text("({}).{}", body->text(), name.back());
         }
         if (const auto* radius = entry.find("radius"))
-            metric.radius = radius->formula(names_of(sketch.params));
+            metric.radius = radius->formula(visible_param_names(sketch));
         sketch.metrics.push_back(std::move(metric));
     }
 }
@@ -87,7 +88,7 @@ void read_metrics_and_time(const TomlValue& root, Sketch& sketch) {
     const TomlValue* table = root.find("metrics");
     const std::vector<TomlValue> entries =
         table != nullptr ? table->table() : std::vector<TomlValue>{};
-    Names known = concatenated(names_of(sketch.params), names_of(sketch.populations));
+    Names known = concatenated(visible_param_names(sketch), names_of(sketch.populations));
     for (const TomlValue& entry : entries) known = concatenated(known, numbers_of(entry));
     if (time != nullptr) {
         time->allow_only({"dt", "method"});

@@ -5,6 +5,7 @@
 #include "runnel/core/named.hpp"
 #include "runnel/sketch/load/read_field.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
+#include "runnel/sketch/model/generated.hpp"
 #include "runnel/sketch/model/reserved_names.hpp"
 
 namespace runnel {
@@ -39,7 +40,7 @@ void read_population(const TomlValue& entry, Sketch& sketch) {
     if (population.fields.empty()) entry.at("fields").reject("particles need a field");
     const TomlValue* alive = entry.find("alive");
     population.alive = alive != nullptr
-                           ? alive->formula(names_of(sketch.params))
+                           ? alive->formula(visible_param_names(sketch))
                            : require_named(sketch.fields, population.fields[0], "field").shape[0];
     sketch.fields.push_back({.name = entry.name,
                              .origin = entry.origin,

@@ -8,6 +8,7 @@
 #include "runnel/sketch/load/read_particles.hpp"
 #include "runnel/sketch/load/read_search.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
+#include "runnel/sketch/model/generated.hpp"
 
 namespace runnel {
 namespace {
@@ -30,7 +31,10 @@ const Names search_keys{"position", "cutoff", "box", "periodic"};
 }  // namespace
 
 PassReader::PassReader(const Sketch& sketch, std::filesystem::path folder, const FileReader& read)
-    : sketch_(sketch), params_(names_of(sketch.params)), folder_(std::move(folder)), read_(read) {}
+    : sketch_(sketch),
+      params_(visible_param_names(sketch)),
+      folder_(std::move(folder)),
+      read_(read) {}
 
 std::vector<PassSpec> PassReader::read_passes(const TomlValue* list) const {
     std::vector<PassSpec> passes;

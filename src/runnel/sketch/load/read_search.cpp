@@ -2,6 +2,7 @@
 
 #include "runnel/core/named.hpp"
 #include "runnel/sketch/load/read_field.hpp"
+#include "runnel/sketch/model/generated.hpp"
 
 namespace runnel {
 namespace {
@@ -35,7 +36,7 @@ NeighborsPassSpec read_search(const TomlValue& entry, const Sketch& sketch) {
         entry.reject(
             "a neighbors pass gives 'other_offset' its own meaning; rename that param or field");
     }
-    const std::vector<std::string> params = names_of(sketch.params);
+    const std::vector<std::string> params = visible_param_names(sketch);
     NeighborsPassSpec search{{}, field.name, entry.at("cutoff").formula(params)};
     const size_t axes = std::min(3, field.type.components);
     if (const TomlValue* others = entry.find("others")) {

@@ -5,6 +5,7 @@
 #include "runnel/core/named.hpp"
 #include "runnel/sketch/load/read_field.hpp"
 #include "runnel/sketch/model/colormaps.hpp"
+#include "runnel/sketch/model/generated.hpp"
 #include "runnel/sketch/model/params.hpp"
 
 namespace runnel {
@@ -25,7 +26,7 @@ void read_view_subject(const TomlValue& subject, ViewSpec& view, const Sketch& s
 
 std::array<Formula, 2> read_range(const TomlValue& range, const Sketch& sketch) {
     if (range.list().size() != 2) range.reject("a range is [low, high]");
-    const std::vector<std::string> params = names_of(sketch.params);
+    const std::vector<std::string> params = visible_param_names(sketch);
     return {range.list()[0].formula(params), range.list()[1].formula(params)};
 }
 
@@ -35,7 +36,7 @@ BallSpec read_balls(const TomlValue& entry, const Sketch& sketch) {
     if (color.shape.size() != 1 || color.type.is_array) {
         entry.at("color").reject("balls are coloured by a number or a vector for each particle");
     }
-    return {entry.at("radius").formula(names_of(sketch.params)), color.name,
+    return {entry.at("radius").formula(visible_param_names(sketch)), color.name,
             read_range(entry.at("range"), sketch)};
 }
 

@@ -8,6 +8,7 @@
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/glsl/tokens.hpp"
+#include "runnel/sketch/model/formula_advice.hpp"
 
 namespace runnel {
 namespace {
@@ -47,22 +48,50 @@ const std::map<std::string, Operator> operators{
 
 const std::map<std::string, Unary> unary_functions{
     {"abs", [](double x) { return std::abs(x); }},
+    {"acos", [](double x) { return std::acos(x); }},
+    {"acosh", [](double x) { return std::acosh(x); }},
+    {"asin", [](double x) { return std::asin(x); }},
+    {"asinh", [](double x) { return std::asinh(x); }},
+    {"atan", [](double x) { return std::atan(x); }},
+    {"atanh", [](double x) { return std::atanh(x); }},
     {"ceil", [](double x) { return std::ceil(x); }},
     {"cos", [](double x) { return std::cos(x); }},
+    {"cosh", [](double x) { return std::cosh(x); }},
+    {"erf", [](double x) { return std::erf(x); }},
     {"exp", [](double x) { return std::exp(x); }},
+    {"exp2", [](double x) { return std::exp2(x); }},
     {"floor", [](double x) { return std::floor(x); }},
     {"log", [](double x) { return std::log(x); }},
+    {"log10", [](double x) { return std::log10(x); }},
+    {"log2", [](double x) { return std::log2(x); }},
     {"round", [](double x) { return std::round(x); }},
+    {"sign", [](double x) { return std::isnan(x) ? x : truth(x > 0) - truth(x < 0); }},
     {"sin", [](double x) { return std::sin(x); }},
+    {"sinh", [](double x) { return std::sinh(x); }},
     {"sqrt", [](double x) { return std::sqrt(x); }},
     {"tan", [](double x) { return std::tan(x); }},
+    {"tanh", [](double x) { return std::tanh(x); }},
+    {"trunc", [](double x) { return std::trunc(x); }},
 };
 
 const std::map<std::string, Binary> binary_functions{
+    {"atan2", [](double y, double x) { return std::atan2(y, x); }},
+    {"hypot", [](double a, double b) { return std::sqrt(a * a + b * b); }},
     {"max", [](double a, double b) { return std::isnan(b) ? b : std::max(a, b); }},
     {"min", [](double a, double b) { return std::isnan(b) ? b : std::min(a, b); }},
     {"pow", [](double a, double b) { return std::pow(a, b); }},
 };
+
+/// Python's and NumPy's words for the operators and functions above.
+const std::map<std::string, std::string> formula_synonyms{
+    {"and", "&&"},        {"or", "||"},         {"arccos", "acos"},
+    {"arccosh", "acosh"}, {"arcsin", "asin"},   {"arcsinh", "asinh"},
+    {"arctan", "atan"},   {"arctan2", "atan2"}, {"arctanh", "atanh"}};
+
+std::string usual_spelling(const std::string& word) {
+    const auto found = formula_synonyms.find(word);
+    return found != formula_synonyms.end() ? found->second : word;
+}
 
 const std::map<std::string, double> formula_constants{
     {"pi", std::numbers::pi}, {"true", 1}, {"false", 0}};
@@ -120,7 +149,7 @@ private:
     Node binary(int weakest) {
         Node left = operand();
         for (int last = 0;;) {
-            const auto found = operators.find(peek());
+            const auto found = operators.find(usual_spelling(peek()));
             if (found == operators.end() || found->second.precedence < weakest) return left;
             const auto [precedence, function] = found->second;
             if (precedence == comparison && last == comparison) reject("join comparisons with &&");
@@ -139,8 +168,10 @@ private:
             formula_.terms_.push_back({"-", 1});
             return negated;
         }
-        if (accept("!")) {
-            Node negated = node_of([](double x) { return truth(x == 0); }, operand());
+        // As in Python, `not` takes a whole comparison.
+        if (const bool is_word = accept("not"); is_word || accept("!")) {
+            Node negated = node_of([](double x) { return truth(x == 0); },
+                                   is_word ? binary(comparison) : operand());
             formula_.terms_.push_back({"!", 1});
             formula_.is_condition_ = true;
             return negated;
@@ -166,7 +197,7 @@ private:
             if (const auto number = parse_number(token.text)) return constant(*number);
             reject(format_text("unexpected '{}'", token.text));
         }
-        if (accept("(")) return call(token.text);
+        if (accept("(")) return call(usual_spelling(token.text));
         if (formula_constants.contains(token.text))
             return constant(formula_constants.at(token.text));
         // A component of a vector, such as wind.x, is a name of its own.
@@ -185,8 +216,10 @@ private:
         return constant_node(value);
     }
 
-    Node call(const std::string& name) {
+    Node call(std::string name) {
         Node result = binary(1);
+        if (is_reduction(name) && peek() == ")") reject(reduction_advice(name));
+        if (name == "atan" && peek() == ",") name = "atan2";
         if (unary_functions.contains(name)) {
             result = node_of(unary_functions.at(name), std::move(result));
         } else if (binary_functions.contains(name)) {

@@ -39,4 +39,14 @@ inline ParamSpec hidden_param(const std::string& name, Formula formula, bool is_
     return param;
 }
 
+/// The params that a user can name: all but those that the loader made for its own code.
+inline std::vector<std::string> visible_param_names(const Sketch& sketch) {
+    std::vector<std::string> names;
+    for (const ParamSpec& param : sketch.params) {
+        const bool is_spacing = param.name.size() == 2 && param.name[0] == 'd';
+        if (!param.hidden || !param.derived || is_spacing) names.push_back(param.name);
+    }
+    return names;
+}
+
 }  // namespace runnel

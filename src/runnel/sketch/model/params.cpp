@@ -41,6 +41,25 @@ private:
     std::set<std::string> started_;
 };
 
+/// The param of this name, if it is a vector or can be set.
+const ParamSpec& require_settable(const Sketch& sketch, const std::string& name) {
+    const ParamSpec* param = find_named(sketch.params, name);
+    const MetricSpec* metric = find_named(sketch.metrics, name);
+    if (param != nullptr && (param->is_vector() || !param->derived)) return *param;
+    if (param == nullptr && metric == nullptr) {
+        std::vector<std::string> known;
+        for (const ParamSpec& other : sketch.params) {
+            if (!other.hidden || !other.derived) known.push_back(other.name);
+        }
+        throw InputError(unknown("param", name, known));
+    }
+    if (param == nullptr && metric->is_time)
+        throw_input_error("{} cannot be set: it follows from the steps", name);
+    const std::optional<Formula>& formula = param != nullptr ? param->derived : metric->derived;
+    if (!formula) throw_input_error("{} cannot be set: it is a metric, which is measured", name);
+    throw_input_error("{} cannot be set: it follows from {}", name, formula->text());
+}
+
 constexpr int color_levels = 255;
 
 /// The text of each component, from "1,0.5", "[1, 0.5]" or "#ff8800".
@@ -140,13 +159,10 @@ std::map<std::string, std::string> by_component(const Sketch& sketch,
 }
 
 double parse_setting(const Sketch& sketch, const std::string& name, std::string_view text) {
-    const ParamSpec& param = require_named(sketch.params, name, "param");
+    const ParamSpec& param = require_settable(sketch, name);
     if (param.is_vector()) {
         throw_input_error("{} is a vector; name one of its components here, such as {}", name,
                           param.components[0]);
-    }
-    if (param.derived) {
-        throw_input_error("{} cannot be set: it follows from {}", name, param.derived->text());
     }
     return parse_param(param, text);
 }
@@ -180,6 +196,7 @@ std::optional<std::string> problem_with(const Requirement& requirement, const Sk
                                         const Formula::Lookup& value_of) {
     const Formula& condition = requirement.condition;
     if (condition.evaluate(value_of) != 0) return std::nullopt;
+    if (condition.names().empty()) return requirement.message;
     std::vector<std::string> values;
     for (const std::string& name : condition.names()) {
         const ParamSpec* param = find_named(sketch.params, name);
