@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
+from scipy import ndimage, sparse
 from scipy.sparse.linalg import spsolve
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
@@ -170,6 +170,45 @@ class Poisson(ArrayTest):
                 toml % (stated, options), "--steps=1", f"--in=f={self.file_of('f', f)}"
             )
             self.assert_close(u, solve(matrix, f - constant, False), np.float64, 1e-8)
+
+    def test_a_pass_solves_at_the_order_of_its_grid(self):
+        toml = """
+            precision = "double"
+            grid = { shape = [9, 14], spacing = [0.5, 0.25], order = %d, boundary = %s }
+            fields = { f = {}, u = {} }
+            equations.again = { value = "laplace(u)" }
+            step = [{ op = "poisson", inputs = ["f"], writes = ["u"], options = { %s } }]
+        """
+        f = self.values((9, 14), np.float64)
+        f -= f.mean()
+        flags = ["--steps=1", f"--in=f={self.file_of('f', f)}", "--out=again=again.npy"]
+        for order, boundary in (
+            (4, '"wrap"'),
+            (6, '"mirror"'),
+            (8, '{ x = "wrap", y = "mirror" }'),
+        ):
+            self.run_sketch(toml % (order, boundary, ""), *flags)
+            self.assert_close(np.load(self.folder / "again.npy"), f, np.float64, 1e-10)
+
+        matrix, _ = system(f.shape, (0.5, 0.25), ["value", "value"])
+        u = self.run_sketch(toml % (4, "{ value = 0 }", "order = 2"), *flags)
+        self.assert_close(u, solve(matrix, f, False), np.float64, 1e-8)
+        for boundary in ("{ value = 0 }", "{ derivative = 0 }", '"clamp"', "0"):
+            (self.folder / "sketch.toml").write_text("format = 1\n" + toml % (4, boundary, ""))
+            self.assertIn("order = 2", self.runnel("check", ".", status=2).stderr)
+
+    def test_higher_orders_match_a_dense_solve(self):
+        weights = {4: [-1, 16, -30, 16, -1], 6: [2, -27, 270, -490, 270, -27, 2]}
+        for n, order, side in ((2, 6, "mirror"), (2, 6, "wrap"), (31, 4, "mirror")):
+            stencil = np.array(weights[order]) / {4: 12, 6: 180}[order]
+            mode = "wrap" if side == "wrap" else "reflect"
+            matrix = ndimage.correlate1d(np.eye(n), stencil, 0, mode=mode) - 0.5 * np.eye(n)
+            f = self.values(n, np.float32)
+            u = self.op("poisson", f, order=order, boundary=side, shift=0.5)
+            self.assert_close(u, np.linalg.solve(matrix, f), np.float32)
+            self.assertLess(self.report["residual"], 1e-5)
+        self.assertIn("wrap or mirror", self.refusal("poisson", f, order=4))
+        self.assertIn("2, 4, 6 or 8", self.refusal("poisson", f, order=3))
 
     def test_implicit_steps_follow_sides_that_vary(self):
         """Backward Euler and the stencil are exact for u = (x y + x) t."""

@@ -17,13 +17,15 @@ std::optional<PoissonSide> parse_side(std::string_view text) {
     }
     const double target = numbers.empty() ? 0 : numbers.back();
     if (kind == "wrap" && numbers.empty()) return std::nullopt;
+    if (listed("mirror clamp", kind) && numbers.empty()) return PoissonSide{0, 1, 0};
     if (kind == "value" && numbers.size() <= 1) return PoissonSide{1, 0, target};
     if (kind == "derivative" && numbers.size() <= 1) return PoissonSide{0, 1, target};
     if (kind == "robin" && numbers.size() == 3) {
         const double sign = numbers[0] + numbers[1] < 0 ? -1 : 1;
         return PoissonSide{sign * numbers[0], sign * numbers[1], sign * target};
     }
-    throw_input_error("a side is wrap, value=G, derivative=G or robin=A:B:G, not '{}'", text);
+    throw_input_error("a side is wrap, mirror, value=G, derivative=G or robin=A:B:G, not '{}'",
+                      text);
 }
 
 /// Reads one side for both, or the low and the high one.
@@ -63,11 +65,12 @@ std::array<PoissonAxis, 3> poisson_axes(const Options& options, size_t rank) {
 }
 
 OpResult run_poisson(Device& device, OpInputs in, const Options& options, Backend /*backend*/) {
-    const PoissonResult solved = poisson(
-        device, in[0],
-        {poisson_axes(options, in[0].shape().size()), options.get<double>("shift"),
-         options.get<PoissonMethod>("method"), options.find<double>("tol"),
-         options.get<int>("max-cycles"), in.size() > 1 ? std::optional(in[1]) : std::nullopt});
+    const PoissonResult solved =
+        poisson(device, in[0],
+                {poisson_axes(options, in[0].shape().size()), options.get<double>("shift"),
+                 options.get<PoissonMethod>("method"), options.find<double>("tol"),
+                 options.get<int>("max-cycles"),
+                 in.size() > 1 ? std::optional(in[1]) : std::nullopt, options.get<int>("order")});
     OpResult result{{solved.u, scalar_array(device, solved.residual),
                      scalar_array(device, static_cast<int32_t>(solved.cycles))},
                     solved.method == PoissonMethod::fft ? "fft" : "multigrid"};
@@ -92,7 +95,8 @@ Op poisson_op() {
         {vector_input("f", "The right side, at the cells' centres, with 1 to 3 axes"),
          vector_input("guess", "Where multigrid starts; default: zero", false)},
         {"u", "residual", "cycles"},
-        {sides_option("boundary", "SIDE or LOW,HIGH: wrap, value=G, derivative=G or robin=A:B:G",
+        {sides_option("boundary",
+                      "SIDE or LOW,HIGH: wrap, mirror, value=G, derivative=G or robin=A:B:G",
                       "value=0"),
          sides_option("x", "The sides of the last axis", "boundary"),
          sides_option("y", "The sides of the axis before it", "boundary"),
@@ -100,6 +104,8 @@ Op poisson_op() {
          {"spacing", "One, or one for each axis in the array's order; default 1", OptionType::reals,
           std::vector{1.0}},
          {"shift", "0 or more", OptionType::real, 0.0},
+         integer_option("order", "Of the stencil: 2, or with sides that wrap or mirror 4, 6 or 8",
+                        2),
          choice_option("method", {"auto", "multigrid", "fft"}),
          {"tol", "The relative residual; default: 1e-10, 1e-6 in float32, or what rounding allows",
           OptionType::real},

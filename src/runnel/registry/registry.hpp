@@ -64,8 +64,8 @@ struct Op {
     /// options and from the inputs. It gets only the options that were given, which are valid.
     std::function<OpResult(Device&, const std::vector<Array>& inputs, const OptionValues&, Backend)>
         run_sketch;
-    /// In a sketch, the options `x`, `y`, `z` and `spacing` default to the boundary and grid of the
-    /// field that the op writes.
+    /// In a sketch, the options `x`, `y`, `z`, `spacing` and `order` default to the boundary and
+    /// grid of the field that the op writes.
     bool takes_field_boundary = false;
 
     /// The first option of this type, or null.

@@ -46,7 +46,17 @@ void check_problem(const Array& f, const PoissonOptions& options) {
     if (options.tolerance && !(*options.tolerance > 0))
         throw_input_error("poisson: tol is above 0, not {}", *options.tolerance);
     require_between("poisson", "max-cycles", options.max_cycles, 1, INT32_MAX);
+    if (options.order < 2 || options.order > 8 || options.order % 2 != 0)
+        throw_input_error("poisson: the order is 2, 4, 6 or 8, not {}", options.order);
     for (const PoissonAxis& axis : std::span(options.axes).first(f.shape().size())) {
+        const bool has_mirrors = std::ranges::all_of(axis.sides, [](const PoissonSide& side) {
+            return side.of_value == 0 && side.target == 0;
+        });
+        if (options.order > 2 && !axis.wraps && !has_mirrors) {
+            throw_input_error(
+                "poisson: at order {}, each side is wrap or mirror; other sides need order 2",
+                options.order);
+        }
         if (!(axis.spacing > 0) || !std::isnormal(axis.spacing * axis.spacing))
             throw_input_error("poisson: a spacing is from 1e-150 to 1e150, not {}", axis.spacing);
         for (const auto& [a, b, target] : axis.sides) {
@@ -74,6 +84,7 @@ struct PoissonSystem {
             largest = std::max(largest, std::pow(options.axes.at(at).spacing, -2));
         scale = 1 / largest;
         grid.shift = options.shift * scale;
+        grid.order = options.order;
         for (int at = 0; at < grid.rank; ++at) {
             const auto& [spacing, wraps, sides] = options.axes.at(at);
             PoissonGrid::Axis& axis = grid.axes.at(at);
@@ -113,6 +124,10 @@ PoissonMethod choose_method(const PoissonGrid& grid, PoissonMethod wanted) {
             "poisson: the FFT needs sides that wrap, or hold a value or a derivative at the face; "
             "use multigrid");
     }
+    if (grid.order > 2 && wanted == PoissonMethod::multigrid)
+        throw_input_error("poisson: multigrid is of order 2, not {}; use the FFT, or order 2",
+                          grid.order);
+    if (grid.order > 2) return PoissonMethod::fft;
     if (wanted != PoissonMethod::automatic) return wanted;
     // Walls would multiply the cells to transform.
     const bool is_periodic = std::ranges::all_of(grid.axes, [](const PoissonGrid::Axis& axis) {

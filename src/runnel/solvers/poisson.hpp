@@ -34,6 +34,9 @@ struct PoissonOptions {
     std::optional<double> tolerance;
     int max_cycles = 50;
     std::optional<Array> guess;
+    /// Of the stencil: 2, 4, 6 or 8. Above 2 it takes the FFT, and each side must wrap or have a
+    /// derivative of 0, which is then a mirror.
+    int order = 2;
 };
 
 struct PoissonResult {

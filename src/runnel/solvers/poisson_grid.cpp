@@ -8,6 +8,12 @@ namespace {
 /// The work of a stencil whose loads mostly come from the cache.
 constexpr int64_t sweep_work = 4;
 
+/// The weights of the neighbors at distances of 1 to 4, at orders 4, 6 and 8.
+constexpr std::array<std::array<double, 4>, 3> wide_weights{
+    {{4.0 / 3, -1.0 / 12},
+     {3.0 / 2, -3.0 / 20, 1.0 / 90},
+     {8.0 / 5, -1.0 / 5, 8.0 / 315, -1.0 / 560}}};
+
 }  // namespace
 
 Shape PoissonGrid::shape() const {
@@ -25,7 +31,8 @@ bool PoissonGrid::is_singular() const {
 double PoissonGrid::max_eigenvalue() const {
     double sum = shift;
     for (const Axis& axis : axes)
-        sum += axis.coupling * (axis.length > 1 ? 4 : axis.loss[0] + axis.loss[1]);
+        sum += axis.coupling *
+               (axis.length > 1 ? eigenvalue_at_order(4.0, order) : axis.loss[0] + axis.loss[1]);
     return sum;
 }
 
@@ -46,6 +53,14 @@ ArrayKernel PoissonGrid::kernel(Device& device, const char* path) const {
 }
 
 Array PoissonGrid::residual(Device& device, const Array& b, const Array& u) const {
+    if (order > 2) {
+        return kernel(device, "solvers/poisson_wide_residual.glsl")
+            .slot("REACH", order / 2)
+            .set("weights", wide_weights.at(order / 2 - 2))
+            .stream("b", b)
+            .gather("u", u)
+            .each(dtype, shape(), sweep_work * order / 2);
+    }
     return kernel(device, "solvers/poisson_sweep.glsl")
         .slot("SWEEPS", 0)
         .set("weight", 0.0)

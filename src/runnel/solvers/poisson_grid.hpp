@@ -24,6 +24,8 @@ struct PoissonGrid {
     /// x first.
     std::array<Axis, 3> axes;
     double shift = 0;
+    /// Of the stencil. Above 2 every wall is a mirror, and there are no sweeps.
+    int order = 2;
 
     Shape shape() const;
     int64_t cells() const { return axes[0].length * axes[1].length * axes[2].length; }
@@ -46,6 +48,15 @@ struct PoissonGrid {
     /// u + weight * (b - Au).
     Array sweep(Device& device, const Array& b, const Array& u, double weight) const;
 };
+
+/// The eigenvalue of minus the second difference of this order, from that of order 2.
+template <typename Number>
+Number eigenvalue_at_order(const Number& second, int order) {
+    constexpr std::array series{1.0, 1.0 / 12, 1.0 / 90, 1.0 / 560};
+    Number sum = second * series.at(order / 2 - 1);
+    for (int term = order / 2 - 2; term >= 0; --term) sum = second * (sum + series.at(term));
+    return sum;
+}
 
 /// A vector of three numbers as a `real4` uniform.
 inline std::array<double, 4> as_real4(const std::array<double, 3>& xyz, double w = 0) {

@@ -81,15 +81,15 @@ int64_t period_of(const PoissonGrid::Axis& axis) {
 }
 
 /// What one axis adds to the eigenvalues of the first `count` waves over its period.
-Array fourier_eigenvalues(Device& device, const PoissonGrid::Axis& axis, int64_t count,
-                          DType dtype) {
+Array fourier_eigenvalues(Device& device, const PoissonGrid::Axis& axis, int64_t count, DType dtype,
+                          int order) {
     // Waves that the mirror images cancel hold only rounding errors, which must not be amplified.
     constexpr double suppressing = 1e30;
     const int64_t period = period_of(axis);
     const Expr number = positions(View::dense({count}));
     const Expr sine = sin(cast(minimum(number, period - number), dtype) *
                           (std::numbers::pi / static_cast<double>(period)));
-    const Expr eigenvalue = 4 * axis.coupling * sine * sine;
+    const Expr eigenvalue = axis.coupling * eigenvalue_at_order<Expr>(4 * sine * sine, order);
     if (axis.loss[0] == 0 && axis.loss[1] == 0) return evaluate(device, eigenvalue);
     const Expr is_cancelled = number % (axis.loss[0] == axis.loss[1] ? period : 2) == 0;
     return evaluate(device, where(is_cancelled, suppressing, eigenvalue));
@@ -142,7 +142,8 @@ Array solve_by_fft(Device& device, const PoissonGrid& grid, const Array& b) {
         Shape line(grid.rank, 1);
         line[at] = spectrum.shape()[at];
         eigenvalue =
-            eigenvalue + fourier_eigenvalues(device, axis, line[at], grid.dtype).reshaped(line);
+            eigenvalue +
+            fourier_eigenvalues(device, axis, line[at], grid.dtype, grid.order).reshaped(line);
         inside.emplace_back(Slice{0, axis.length});
     }
     spectrum = evaluate(device, spectrum * where(eigenvalue > 0, 1 / eigenvalue, 0));

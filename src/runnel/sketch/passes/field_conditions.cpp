@@ -59,8 +59,10 @@ FieldConditions::FieldConditions(const Sketch& sketch, const FieldSpec& field, c
                           "poisson solves for one real number a cell, and '{}' holds {}",
                           field.name, field.type.glsl);
     }
-    if (sketch.grid && std::ssize(sketch.grid->shape) == rank)
+    if (sketch.grid && std::ssize(sketch.grid->shape) == rank) {
         spacing_.assign(sketch.grid->spacing.rend() - rank, sketch.grid->spacing.rend());
+        order_ = sketch.grid->order;
+    }
 
     Sketch scope = sketch;
     const std::vector<EquationSpec> no_equations;
@@ -77,7 +79,17 @@ FieldConditions::FieldConditions(const Sketch& sketch, const FieldSpec& field, c
             Side& side = axis.sides.at(end);
             if (edge.kind == Edge::Kind::constant) side = {1, 0, edge.value, true};
             const std::optional<Face>& face = variable.faces.at(at).at(end);
-            if (!face || face->kind == FaceCondition::Kind::mirror) continue;
+            const bool mirrors =
+                face ? face->kind == FaceCondition::Kind::mirror : edge.kind == Edge::Kind::mirror;
+            if (order_ > 2 && !axis.wraps && !mirrors && !options.contains("order")) {
+                throw_input_error(
+                    pass.origin,
+                    "poisson solves at the grid's order of {} only where sides are \"wrap\" or "
+                    "\"mirror\", and the {} boundary of '{}' is not; options = {{ order = 2 }} "
+                    "solves the second-order stencil instead",
+                    order_, "xyz"[at], field.name);
+            }
+            if (!face || mirrors) continue;
             const std::optional<Formula> a = formula_on_side(face->a, geometry, at, end);
             const std::optional<Formula> b = formula_on_side(face->b, geometry, at, end);
             if (!a || !b || varies_along_side(*a)) {
@@ -126,6 +138,7 @@ void FieldConditions::complete(Device& device, const Formula::Lookup& lookup, Op
     spacing.reserve(spacing_.size());
     for (const Formula& formula : spacing_) spacing.push_back(formula.evaluate(lookup));
     if (!spacing.empty()) options.emplace("spacing", std::move(spacing));
+    options.emplace("order", static_cast<double>(order_));
 
     for (size_t axis = 0; axis < axes_.size(); ++axis) {
         if (!axes_[axis].is_default) continue;
@@ -140,6 +153,8 @@ void FieldConditions::complete(Device& device, const Formula::Lookup& lookup, Op
             texts.push_back(
                 format_text("robin={}:{}:{}", a, b, varies ? 0 : side.target.evaluate(lookup)));
             if (!varies) continue;
+            if (options.at("order") != OptionValue(2.0))
+                throw_input_error("poisson: a side that varies needs order 2");
             Shape face = shape;
             face[at] = 1;
             Shape line(shape.size(), 1);

@@ -7,7 +7,8 @@
 
 namespace runnel {
 
-/// A field's boundary and its grid's spacing, as the defaults of a `poisson` pass that writes it.
+/// A field's boundary and its grid's spacing and order, as the defaults of a `poisson` pass that
+/// writes it.
 class FieldConditions {
 public:
     /// Refuses a boundary that the op cannot hold, unless the pass's options replace it.
@@ -43,6 +44,7 @@ private:
 
     /// In NumPy order; empty if the field is not on the sketch's grid.
     std::vector<Formula> spacing_;
+    int order_ = 2;
     /// x first.
     std::vector<Axis> axes_;
 };
