@@ -84,6 +84,8 @@ struct OpRequest {
     std::vector<std::string> outputs;
     std::optional<DType> dtype;
     OptionValues options;
+    /// Only for an op in a user's folder.
+    bool debug = false;
 };
 
 struct EvalRequest {

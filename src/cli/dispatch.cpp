@@ -230,6 +230,11 @@ void add_op_options(const Op& op, CLI::App& command, OpRequest& request) {
     for (const OptionSpec& option : op.options) add_op_option(command, option, request.options);
 }
 
+void add_own_op_options(const Op& op, CLI::App& command, OpRequest& request) {
+    add_op_options(op, command, request);
+    command.add_flag("--debug", request.debug, debug_help);
+}
+
 void add_eval_options(CLI::App& command, EvalRequest& request) {
     // This takes away the blank that `shield_expression` may have added.
     add_value(
@@ -365,8 +370,8 @@ void dispatch(int argc, const char* const* argv) {
         // A path may have characters that the name of a subcommand may not.
         own_op = load_op_folder(*folder);
         own_op->name = std::exchange(*folder, "DIR");
-        commands.add(*op, "DIR", own_op->help, std::bind_front(add_op_options, std::cref(*own_op)),
-                     op_command);
+        commands.add(*op, "DIR", own_op->help,
+                     std::bind_front(add_own_op_options, std::cref(*own_op)), op_command);
     }
     for (const Op& known : builtin_ops())
         commands.add(*op, known.name, known.help, std::bind_front(add_op_options, std::cref(known)),

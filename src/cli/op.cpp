@@ -4,6 +4,7 @@
 #include "cli/console.hpp"
 #include "cli/output_claims.hpp"
 #include "cli/results.hpp"
+#include "cli/sketch_start.hpp"
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
@@ -131,7 +132,9 @@ void tabulate(const Op& op, const OpRequest& request, const std::vector<Destinat
 }  // namespace
 
 void op_command(const OpRequest& request, const SharedOptions& shared) {
-    const Op op = load_op(request.name);
+    const auto log = request.debug ? std::make_shared<DebugLog>() : nullptr;
+    PrintedLines printed(log);
+    const Op op = log ? load_op_folder(request.name, log) : load_op(request.name);
     const std::vector<Destination> destinations = checked_destinations(op, request);
     if (op.tabulate != nullptr) return tabulate(op, request, destinations, shared);
     Device device({.choice = shared.device});
@@ -143,6 +146,7 @@ void op_command(const OpRequest& request, const SharedOptions& shared) {
         run_op(device, op, inputs.arrays, inputs.options, shared.backend_or_auto());
     device.finish();
     const double seconds = stopwatch.seconds();
+    printed.flush();
     for (const std::string& text : done.notes) note(text);
 
     std::vector<Result> results;

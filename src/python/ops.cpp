@@ -53,7 +53,8 @@ py::dict declaration_of(const Op& op) {
     if (seed != nullptr && op.option_of_type(OptionType::stream) != nullptr)
         fresh_seed = seed->name;
     return py::dict("name"_a = op.name, "help"_a = op.help, "inputs"_a = inputs,
-                    "outputs"_a = op.outputs, "options"_a = options, "fresh_seed"_a = fresh_seed);
+                    "outputs"_a = op.outputs, "options"_a = options, "fresh_seed"_a = fresh_seed,
+                    "has_sides"_a = op.takes_field_boundary);
 }
 
 struct UserKernel {
@@ -107,7 +108,9 @@ void bind_ops(py::module_& module) {
     bind_kernels(module);
     py::class_<Op>(module, "Op").def("run", call_op).def("declaration", declaration_of);
     module.def("ops", builtin_ops, py::return_value_policy::reference);
-    module.def("load_op", [](const std::string& path) { return load_op_folder(path); });
+    module.def("load_op", [](const std::string& path, const std::shared_ptr<DebugLog>& log) {
+        return load_op_folder(path, log);
+    });
 }
 
 }  // namespace runnel::python

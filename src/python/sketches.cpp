@@ -43,19 +43,47 @@ void serve_windows(Running& running) {
     running.windows.remove_if([](const LiveFeed& window) { return window.is_closed(); });
 }
 
+/// Takes `lambda_` for `lambda`: Python or the constructor may have its own use for a param's name.
+Texts by_param_name(const Sketch& sketch, const Texts& keywords) {
+    Texts params;
+    for (const auto& [keyword, text] : keywords) {
+        const std::string stem = keyword.substr(0, keyword.size() - 1);
+        const bool is_escaped = keyword.ends_with('_') &&
+                                find_named(sketch.params, keyword) == nullptr &&
+                                find_named(sketch.params, stem) != nullptr;
+        if (!params.emplace(is_escaped ? stem : keyword, text).second)
+            throw_input_error("'{}' is given twice, once as {}", stem, keyword);
+    }
+    return params;
+}
+
+/// Refuses one of the constructor's own keywords that may have been meant for a param.
+void refuse_ambiguity(const Sketch& sketch, const std::vector<std::string>& own_keywords,
+                      const Texts& params, const Sweep& sweep) {
+    for (const std::string& keyword : own_keywords) {
+        const ParamSpec* param = find_named(sketch.params, keyword);
+        if (param == nullptr || param->derived || params.contains(keyword) ||
+            std::ranges::count(sweep, keyword, &Sweep::value_type::first) > 0)
+            continue;
+        throw_input_error(
+            "'{0}' is both a param of this sketch and a keyword of Simulation. Write {0}_= for the "
+            "param; beside that, {0}= has its usual meaning",
+            keyword);
+    }
+}
+
 /// `sketch_name` may be left out if there is a checkpoint to resume, since that names its sketch.
 std::shared_ptr<Running> open_sketch(
     std::optional<std::string> sketch_name, const std::optional<DictManifest>& manifest,
     const Texts& params, const Texts& input_files, const std::map<std::string, py::buffer>& buffers,
     const std::map<std::string, Value>& device_arrays, const std::optional<std::string>& resume,
-    std::optional<uint64_t> seed, const std::string& backend, bool debug, const Sweep& sweep) {
+    std::optional<uint64_t> seed, const std::string& backend, bool debug, const Sweep& sweep,
+    const std::vector<std::string>& own_keywords) {
     // Python's buffers can be read only here, with the GIL.
     std::map<std::string, HostArray> arrays;
     for (const auto& [field, values] : buffers) arrays.emplace(field, host_array_of(values));
     return on_device([&](Device& device) {
-        RunOptions options{.backend = parse_backend(backend),
-                           .seed = seed.value_or(0),
-                           .params = params,
+        RunOptions options{.seed = seed.value_or(0),
                            .recalls_tuning = true,
                            .debug = debug ? std::make_shared<DebugLog>() : nullptr,
                            .sweep = sweep};
@@ -72,6 +100,9 @@ std::shared_ptr<Running> open_sketch(
                                      : SketchFiles::find(*sketch_name);
         const Sketch sketch = files.load();
         checkpoints.protect(files);
+        options.params = by_param_name(sketch, params);
+        refuse_ambiguity(sketch, own_keywords, options.params, sweep);
+        options.backend = parse_backend(backend);
         for (const auto& [field, file] : input_files)
             options.inputs.emplace(field, load_field(sketch, field, file));
         for (auto& [field, values] : arrays) {
@@ -160,13 +191,17 @@ auto as_job(Result (*work)(Running&, Arguments...)) {
 using Name = const std::string&;
 
 void set_params(Running& running, const Texts& params) {
-    running.simulation.set_params(params, "to ask for that, call restart() in place of set()");
+    const Sketch& sketch = running.simulation.sketch();
+    if (params.contains("seed") && find_named(sketch.params, "seed") == nullptr)
+        throw_input_error("a run keeps its seed; restart(seed=...) starts again with another");
+    running.simulation.set_params(by_param_name(sketch, params),
+                                  "to ask for that, call restart() in place of set()");
     ++running.version;
     running.batch = 1;
 }
 
 void restart(Running& running, const Texts& params) {
-    running.simulation.restart(params);
+    running.simulation.restart(by_param_name(running.simulation.sketch(), params));
     running.checkpoints.forget();
     ++running.version;
     running.batch = 1;
@@ -215,11 +250,14 @@ void add_window(Running& running, int socket, Name field) {
     }
 }
 
-std::vector<std::string> take_printed(Running& running) {
-    if (!running.log) return {};
-    DebugLog log = std::exchange(*running.log, {});
+std::vector<std::string> take_lines(DebugLog& kept) {
+    DebugLog log = std::exchange(kept, {});
     if (log.dropped > 0) log.lines.push_back(format_text("({} more lines)", log.dropped));
     return log.lines;
+}
+
+std::vector<std::string> take_printed(Running& running) {
+    return running.log ? take_lines(*running.log) : std::vector<std::string>{};
 }
 
 HostArray render(Running& running, std::optional<std::array<int, 2>> size,
@@ -278,6 +316,10 @@ void bind_sketches(py::module_& module) {
         .def("checkpoint", as_job(+[](Running& running, Name path) {
                  return running.checkpoints.save(path, running.simulation.checkpoint());
              }));
+    py::class_<DebugLog, std::shared_ptr<DebugLog>>(module, "DebugLog")
+        .def(py::init<>())
+        .def("take_printed",
+             [](DebugLog& log) { return on_device([&](Device&) { return take_lines(log); }); });
     module.def("sketches", builtin_sketch_names);
     module.def("save_picture", [](Name path, const py::buffer& pixels) {
         stage_picture(path, host_array_of(pixels)).commit();

@@ -48,6 +48,19 @@ class Reloading(ViewerTest):
         self.assertEqual(fixed["errors"], [])
         self.assertGreater(fixed["step"], later["step"])
 
+    def test_an_edit_to_a_nested_op_is_picked_up(self):
+        step = '{ op = "./inner", inputs = ["u"], writes = ["u"] }'
+        self.write_sketch("live", COUNTER.replace('{ map = "step.glsl", writes = ["u"] }', step))
+        inner = COUNTER + 'op = { inputs = ["u"], results = ["u"] }\n'
+        code = "void update() { next.u = %d.0 * gain; }"
+        folder = self.write_sketch("live/inner", inner, step=code % 2)
+        viewer = self.view("live")
+        viewer.until(lambda status: level(status) == 2)
+        (folder / "step.glsl").write_text(code % 3)
+        viewer.until(lambda status: level(status) == 3)
+        (folder / "sketch.toml").write_text("format = 1\n" + inner.replace("= 1.0", "= 2.0"))
+        viewer.until(lambda status: level(status) == 6)
+
     def test_a_data_file_is_read_again_only_when_it_changes(self):
         manifest = COUNTER.replace("[24, 32]", '["n"], file = "u.csv"') + "params.n.default = 1\n"
         folder = self.write_sketch("live", manifest, step=ADDS)

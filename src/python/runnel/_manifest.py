@@ -118,5 +118,5 @@ class Manifest:
             return float(str(value))
         raise _core.TypeError(
             f"{path} = {value!r}: a sketch holds numbers, bools, strings, paths, lists and dicts, "
-            f"not a {type(value).__name__}"
+            f"not values of type {type(value).__name__}"
         )

@@ -6,6 +6,7 @@ import collections
 import functools
 import keyword
 import os
+import sys
 from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
@@ -16,6 +17,7 @@ from numpy.typing import NDArray
 from runnel import _core
 from runnel._array import value_of, wrap
 from runnel._host import Backend, tell
+from runnel._sides import with_sides_as_text
 
 
 def python_name(name: str) -> str:
@@ -41,7 +43,7 @@ def _compressed_rows(matrix: Any) -> tuple[list[NDArray[Any]], int]:
     return [offsets, dense.nonzero()[1], dense[dense.nonzero()]], dense.shape[1]
 
 
-def _option(value: Any) -> bool | float | str | list[float]:
+def _option(name: str, value: Any) -> bool | float | str | list[float]:
     if isinstance(value, (bool, np.bool_)):
         return bool(value)
     # A float would round a large seed.
@@ -49,10 +51,12 @@ def _option(value: Any) -> bool | float | str | list[float]:
         isinstance(value, Integral) and int(value) > 2**53
     ):
         return str(value)
-    # The low and the high side of a boundary.
-    if isinstance(value, (list, tuple)) and value and all(isinstance(one, str) for one in value):
-        return ",".join(value)
-    numbers = np.asarray(value, float)
+    try:
+        numbers = np.asarray(value, float)
+    except (TypeError, ValueError):
+        raise _core.TypeError(
+            f"{name}={value!r}: an option is a bool, a string, a number or a list of numbers"
+        ) from None
     return numbers.ravel().tolist() if numbers.ndim else float(numbers)
 
 
@@ -64,9 +68,11 @@ def _named_tuple(names: tuple[str, ...]) -> Any:
 class Op:
     """One of the ops. It returns an `Array`, or a named tuple of them if it has several results."""
 
-    def __init__(self, op: _core.Op) -> None:
+    def __init__(self, op: _core.Op, log: _core.DebugLog | None = None) -> None:
         declaration = op.declaration()
         self._op = op
+        self._log = log
+        self._has_sides = declaration["has_sides"]
         self.name = declaration["name"]
         self._inputs = declaration["inputs"]
         self._takes_only_arrays = not any(one["sparse"] or one["text"] for one in self._inputs)
@@ -96,14 +102,20 @@ class Op:
         return [*arrays, *inputs[len(self._inputs) :]]
 
     def __call__(self, *inputs: Any, backend: Backend = "auto", **options: Any) -> Any:
+        if self._has_sides:
+            options = with_sides_as_text(options)
         given = {}
         for name, value in options.items():
             if value is not None:
-                given[self._options.get(name, name)] = _option(value)
+                given[self._options.get(name, name)] = _option(name, value)
         if self._fresh_seed is not None and self._fresh_seed not in given:
             given[self._fresh_seed] = str(int.from_bytes(os.urandom(8), "little"))
         arrays = inputs if self._takes_only_arrays else self._as_arrays(inputs, given)
-        values, notes = self._op.run(list(map(value_of, arrays)), given, backend)
+        try:
+            values, notes = self._op.run(list(map(value_of, arrays)), given, backend)
+        finally:
+            for line in self._log.take_printed() if self._log else ():
+                print(line, file=sys.stderr)
         if notes:
             tell(notes)
         if len(values) == 1:
@@ -111,9 +123,13 @@ class Op:
         return _named_tuple(self._outputs[: len(values)])(*map(wrap, values))
 
 
-def load_op(path: str | os.PathLike[str]) -> Op:
-    """The op in a sketch's folder, whose manifest has an `[op]` table. Its files are read now."""
-    return Op(_core.load_op(os.fspath(path)))
+def load_op(path: str | os.PathLike[str], *, debug: bool = False) -> Op:
+    """The op in a sketch's folder, whose manifest has an `[op]` table. Its files are read now.
+
+    With `debug`, `printf` writes to standard error, and `assert` and the bounds checks are on.
+    """
+    log = _core.DebugLog() if debug else None
+    return Op(_core.load_op(os.fspath(path), log), log)
 
 
 ops = {python_name(op.name): op for op in map(Op, _core.ops())}

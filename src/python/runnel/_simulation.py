@@ -113,9 +113,10 @@ class Simulation:
     """A running sketch: a built-in's name, a folder, a .toml file, a Shadertoy shader, or a dict
     with the keys of a sketch.toml, whose files are relative to the working folder.
 
-    Keywords set its params. `inputs` starts fields from arrays or files, whose shapes set the
-    params that size them. `resume` goes on from a checkpoint, which knows its sketch. With
-    `debug`, `printf` writes to standard error, and `assert` and the bounds checks are on.
+    Keywords set its params; one whose name is taken gains a `_`, as in `lambda_` or `seed_`.
+    `inputs` starts fields from arrays or files, whose shapes set the params that size them.
+    `resume` goes on from a checkpoint, which knows its sketch. With `debug`, `printf` writes to
+    standard error, and `assert` and the bounds checks are on.
 
     `sweep` gives lists of values for params, or for "seed", and runs every combination as a member
     of an ensemble; the last name changes fastest. Fields and metrics gain a first axis of members.
@@ -129,8 +130,8 @@ class Simulation:
         inputs: Mapping[str, Operand | File] | None = None,
         resume: File | None = None,
         seed: int | None = None,
-        backend: Backend = "auto",
-        debug: bool = False,
+        backend: Backend | None = None,
+        debug: bool | None = None,
         sweep: Mapping[str, Iterable[Param]] | None = None,
         **params: Param,
     ) -> None:
@@ -139,6 +140,13 @@ class Simulation:
                 raise _core.TypeError("sweep takes a dict, such as {'rate': [0.1, 0.2]}")
             # The sketch may have a param of that name.
             params["sweep"], sweep = sweep, None
+        if inputs is not None and not isinstance(inputs, Mapping):
+            if not isinstance(inputs, numbers.Real):
+                raise _core.TypeError("inputs takes a dict, such as {'u': array}")
+            params["inputs"], inputs = inputs, None
+        if isinstance(resume, numbers.Real):
+            raise _core.TypeError("resume takes a file; a param of that name is set by resume_=")
+        own = {"resume": resume, "seed": seed, "backend": backend, "debug": debug}
         files, arrays, device_arrays = {}, {}, {}
         for field, source in (inputs or {}).items():
             _name(field, "a field", "u")
@@ -160,9 +168,10 @@ class Simulation:
                 device_arrays,
                 None if resume is None else os.fspath(resume),
                 None if seed is None else _whole(seed, "the seed", 1, range(2**64)),
-                _name(backend, "a back end", "compute"),
+                _name("auto" if backend is None else backend, "a back end", "compute"),
                 bool(debug),
                 _sweep_texts(sweep or {}),
+                [keyword for keyword, value in own.items() if value is not None],
             )
         self._sweep = dict(self._running.sweep())
         self._print()
@@ -252,7 +261,10 @@ class Simulation:
             self._running.set(_texts(params))
 
     def restart(self, /, **params: Param) -> None:
-        """Goes back to step 0 and the sketch's own start, without inputs, with these params set."""
+        """Goes back to step 0 and the sketch's own start, without inputs, with these params set.
+
+        Unless the sketch has a param of that name, `seed` is the seed of the random numbers.
+        """
         with self._own_words():
             self._running.restart(_texts(params))
         self._print()

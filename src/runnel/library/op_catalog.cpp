@@ -10,14 +10,14 @@ namespace runnel {
 namespace {
 
 /// An op may outlive a device, or serve several, so each device keeps the runs.
-Op op_on_any_device(std::shared_ptr<const Sketch> sketch) {
+Op op_on_any_device(std::shared_ptr<const Sketch> sketch, std::shared_ptr<DebugLog> debug = {}) {
     Op op = declare_op(*sketch);
-    op.run_sketch = [sketch = std::move(sketch)](Device& device, const auto& inputs,
-                                                 const auto& options, Backend backend) {
+    op.run_sketch = [sketch = std::move(sketch), debug = std::move(debug)](
+                        Device& device, const auto& inputs, const auto& options, Backend backend) {
         std::shared_ptr<void>& runs = device.engine().kept_runs();
         if (!runs) runs = std::make_shared<SketchOpRuns>();
         return static_cast<SketchOpRuns*>(runs.get())
-            ->call(device, *sketch, inputs, options, backend);
+            ->call(device, *sketch, inputs, options, backend, {debug});
     };
     return op;
 }
@@ -41,7 +41,7 @@ bool names_op_folder(const std::string& name) {
             std::filesystem::is_directory(name, ignored));
 }
 
-Op load_op_folder(const std::filesystem::path& path) {
+Op load_op_folder(const std::filesystem::path& path, std::shared_ptr<DebugLog> debug) {
     std::error_code ignored;
     const std::filesystem::path manifest =
         is_directory(path, ignored) ? path / manifest_name : path;
@@ -52,7 +52,7 @@ Op load_op_folder(const std::filesystem::path& path) {
             "{} is not an op: it has no [op] table, which names its inputs and results",
             manifest.string());
     }
-    return op_on_any_device(std::move(sketch));
+    return op_on_any_device(std::move(sketch), std::move(debug));
 }
 
 Op load_op(const std::string& name) {

@@ -156,6 +156,66 @@ class OpSketches(ArrayTest):
         self.runnel("run", "outer", "--steps=3", f"--in=mixed={sizes}", "--out=kept=kept.npy")
         self.assertEqual(sorted(np.load(self.folder / "kept.npy")), [0.125, 0.25, 0.5])
 
+    def test_a_result_that_blows_up_is_an_error(self):
+        large = np.float32([0.5, 1e30])
+        self.write("powers", POWERS)
+        said = self.refusal("powers", large, status=1)
+        self.assertIn("after 3 steps, 1 of the 2 values of 'total' are NaN or infinite", said)
+        self.assertIn("'term' is NaN or infinite", self.refusal("powers", large, terms=2, status=1))
+        self.assertTrue(np.isnan(self.op("powers", np.float32([0.5, np.nan]))[1]))
+        results = '["total", "term", "steps"]'
+        self.write("cast", POWERS.replace(results, '[{ name = "total", dtype = "int32" }]'))
+        self.assertIn("'total'", self.refusal("cast", large, status=1))
+        self.write("data", POWERS.replace(results, '[{ name = "total", finite = false }]'))
+        self.assertEqual(self.op("data", large).tolist(), [1.75, np.inf])
+        self.assertTrue(np.isposinf(self.op("distance-transform", np.ones(3))).all())
+
+    def test_debugging_reaches_inside(self):
+        self.write("outer/powers", POWERS)
+        self.write("outer", OUTER % "powers")
+        code = ADD.replace("{", '{ printf("x is %g", x); assert(x < 2.0);')
+        (self.folder / "outer/powers/add.glsl").write_text(code)
+        for value, status in ((1.5, 0), (3, 1)):
+            file = self.file_of("x", np.full(5, value, np.float32))
+            for words in (
+                ("run", "outer", "--steps=1", f"--in=u={file}"),
+                ("op", "outer/powers", file, "-o", "o.npy"),
+            ):
+                self.assertNotIn("x is", self.runnel(*words).stderr)
+                said = self.runnel(*words, "--debug", status=status).stderr
+                self.assertIn(f"add.glsl:1: step 0, cell (4): x is {value}", said)
+                self.assertEqual("fails assert(x < 2.0)" in said, status == 1)
+                self.assertEqual("called here" in said, status == 1 and words[0] == "run")
+
+    def test_it_follows_the_precision_of_its_inputs(self):
+        x = self.random.random(5)
+        self.write("outer/powers", POWERS)
+        total = self.op("outer/powers", x, h=0.1)
+        np.testing.assert_allclose(total, 0.1 * (1 + x + x * x), 1e-14)
+        self.write("outer", '\nprecision = "double"' + OUTER.replace("0.5", "0.1") % "powers")
+        self.runnel("run", "outer", "--steps=2", f"--in=u={self.file_of('x', x)}", "--out=u=u.npy")
+        np.testing.assert_allclose(np.load(self.folder / "u.npy"), 0.1 * (1.1 + 0.1 * x), 1e-14)
+        self.write("floats", POWERS + 'precision = "sketch"')
+        self.assertEqual(self.op("floats", x).dtype, np.float32)
+        self.assertEqual(self.op("outer/powers", np.arange(3)).tolist(), [1, 3, 7])
+
+    def test_a_set_of_particles_has_room_for_its_input(self):
+        toml = """
+            params.n = { default = 4 }
+            fields.size = { type = "float", shape = [%s] }
+            particles.grains.fields = ["size"]
+            op = { inputs = ["size"], results = ["size"] }
+            [[step]]
+            map.code = "void update() { if (size > 0.25) die(); }"
+            over = "grains"
+            kills = true
+        """
+        sizes = self.random.random(37).astype(np.float32)
+        for capacity in ('"n"', '"2 * n"'):
+            kept = self.op(self.write("sieve", toml % capacity), sizes)
+            self.assertEqual(sorted(kept), sorted(sizes[sizes <= 0.25]))
+        self.assertIn("has room for 8", self.refusal(self.write("sieve", toml % 8), sizes))
+
     def test_complex_fields_take_the_results_of_ops(self):
         self.write(
             "spectrum",

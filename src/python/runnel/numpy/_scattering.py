@@ -17,7 +17,7 @@ def at(function: str, a: Array, indices: Any, b: Operand | None = None) -> None:
     """The method `at` of the ufunc of this name."""
     if not isinstance(a, Array) or isinstance(a, Scalar):
         raise _core.TypeError(
-            f"{function}.at changes an array on the device, not a {type(a).__name__}"
+            f"{function}.at changes an array on the device, not one of type {type(a).__name__}"
         )
     if b is None:
         raise _core.InputError(f"{function}.at is supported only with a second operand")

@@ -13,10 +13,10 @@ namespace {
 
 constexpr double default_step_limit = 10000;
 
-/// An entry is a name, or a table that has one and may have `other_key`.
-const TomlValue& name_in_entry(const TomlValue& entry, const char* other_key) {
+/// An entry is a name, or a table that has one and may have the other `keys`.
+const TomlValue& name_in_entry(const TomlValue& entry, const std::vector<std::string>& keys) {
     if (entry.type != TomlValue::Type::table) return entry;
-    entry.allow_only({"name", other_key});
+    entry.allow_only(keys);
     return entry.at("name");
 }
 
@@ -26,7 +26,7 @@ void refuse_repeat(const TomlValue& name, const std::vector<std::string>& earlie
 }
 
 void read_op_input(const TomlValue& entry, const Sketch& sketch, SketchOpSpec& op) {
-    const TomlValue& name = name_in_entry(entry, "optional");
+    const TomlValue& name = name_in_entry(entry, {"name", "optional"});
     const FieldSpec& field = field_named_by(name, sketch);
     refuse_repeat(name, names_of(op.inputs));
     if (field.is_scratch || fields_written_by(sketch.measure).contains(field.name))
@@ -41,7 +41,7 @@ void read_op_input(const TomlValue& entry, const Sketch& sketch, SketchOpSpec& o
 
 void read_op_result(const TomlValue& entry, const Sketch& sketch, SketchOpSpec& op) {
     using Kind = SketchOpSpec::Result::Kind;
-    const TomlValue& name = name_in_entry(entry, "dtype");
+    const TomlValue& name = name_in_entry(entry, {"name", "dtype", "finite"});
     refuse_repeat(name, names_of(op.results));
     SketchOpSpec::Result& result = op.results.emplace_back(SketchOpSpec::Result{name.text()});
     if (const FieldSpec* field = find_named(sketch.fields, result.name)) {
@@ -55,7 +55,9 @@ void read_op_result(const TomlValue& entry, const Sketch& sketch, SketchOpSpec& 
         name.reject(unknown("field or metric", result.name,
                             concatenated(names_of(sketch.fields), names_of(sketch.metrics))));
     }
-    const TomlValue* dtype = &name == &entry ? nullptr : entry.find("dtype");
+    if (&name == &entry) return;
+    if (const auto* finite = entry.find("finite")) result.is_finite = finite->flag();
+    const TomlValue* dtype = entry.find("dtype");
     if (dtype == nullptr) return;
     const std::string& text = dtype->text();
     try {
@@ -73,7 +75,7 @@ void read_op_option(const TomlValue& name, const Sketch& sketch, SketchOpSpec& o
         name.reject(format_text("'{}' cannot be an option: it follows from {}", param->name,
                                 param->derived->text()));
     }
-    if (listed("out dtype backend device json help version", param->name))
+    if (listed("out dtype backend device debug json help version", param->name))
         name.reject(format_text("every op has --{} already; rename the param", param->name));
     op.options.push_back(param->name);
 }

@@ -24,6 +24,8 @@ struct SketchOpSpec {
         Kind kind = Kind::field;
         /// What the result is cast to.
         std::optional<DType> dtype;
+        /// A NaN or an infinity in it is an error, unless an input had one.
+        bool is_finite = true;
     };
 
     /// The name of the sketch's folder.
@@ -44,9 +46,9 @@ struct SketchOpSpec {
     bool must_converge = true;
     /// The sketch draws random numbers, so the op has a `seed`.
     bool takes_seed = false;
-    /// `precision = "input"`: inputs of doubles go to `in_doubles`, which is the same sketch read
-    /// with `precision = "double"`.
-    bool follows_precision = false;
+    /// Inputs of doubles go to `in_doubles`, which is the same sketch read with
+    /// `precision = "double"`.
+    bool follows_precision = true;
     std::shared_ptr<const Sketch> in_doubles;
     Origin origin;
 };

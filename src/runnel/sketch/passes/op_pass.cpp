@@ -134,6 +134,12 @@ private:
             OpResult done = run_op(state_.device, op_, inputs, options, state_.backend);
             if (!done.notes.empty()) state_.op_notes.try_emplace(pass_.name, std::move(done.notes));
             return std::move(done.arrays);
+        } catch (const CheckFailure& inner) {
+            // The field and cell are the op's own, so the viewer cannot show them.
+            throw CheckFailure(
+                format_text("{}\n{}:{}: that op was called here, at step {}", inner.what(),
+                            pass_.origin.file, pass_.origin.line, clock.step),
+                "", {});
         } catch (const InputError& error) {
             // A mistake in the files of an op has its own place.
             if (origin_of(error.what())) throw;

@@ -52,11 +52,13 @@ Schedule::Schedule(State& state, const PhasePlan& plan)
       plan_(plan),
       has_small_launches_(has_small_launches(state.device.engine().capabilities(), plan)) {
     const Engine& engine = state.device.engine();
+    const SketchOpMode op_mode{state.debug, state.sketch.in_doubles};
     for (const PassPlan& pass : plan.passes) {
         const auto make = [&] {
-            return pass.sums                   ? make_pairs_pass(state, pass, *pass.sums)
-                   : pass.form == PassForm::op ? make_op_pass(state, pass, op_of(*pass.spec))
-                                               : make_cells_pass(state, pass);
+            return pass.sums ? make_pairs_pass(state, pass, *pass.sums)
+                   : pass.form == PassForm::op
+                       ? make_op_pass(state, pass, op_of(*pass.spec, op_mode))
+                       : make_cells_pass(state, pass);
         };
         passes_.push_back(
             {pass.takes_members_in_turn ? make_each_member_pass(state, pass, make) : make(),

@@ -8,6 +8,7 @@
 #include "runnel/core/option_values.hpp"
 #include "runnel/ops/expr/expression.hpp"
 #include "runnel/ops/kernel/axis_view.hpp"
+#include "runnel/ops/primitives/reductions.hpp"
 #include "runnel/sketch/load/op_sketches.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/model/grid.hpp"
@@ -77,17 +78,78 @@ struct OpArrays {
     }
 };
 
-/// The sketch in the precision that suits these inputs.
-Sketch sketch_for(const Sketch& sketch, const std::map<std::string, Array>& inputs) {
-    const std::shared_ptr<const Sketch>& in_doubles = sketch.op.value().in_doubles;
-    const bool has_doubles = std::ranges::any_of(inputs, [](const auto& input) {
-        return real_dtype(input.second.dtype()) == DType::float64;
+/// Whether a field of floats would round its input.
+bool rounds_an_input(const Sketch& sketch, const std::map<std::string, Array>& inputs) {
+    return std::ranges::any_of(inputs, [&](const auto& input) {
+        const FieldSpec& field = require_named(sketch.fields, input.first, "field");
+        return real_dtype(input.second.dtype()) == DType::float64 &&
+               real_dtype(field.type.dtype) == DType::float32;
     });
-    if (!in_doubles || !has_doubles) return sketch;
+}
+
+Sketch sketch_for(const Sketch& sketch, const SketchOpMode& mode) {
+    const std::shared_ptr<const Sketch>& in_doubles = sketch.op.value().in_doubles;
+    if (!in_doubles || !mode.in_doubles) return sketch;
     Sketch wide = *in_doubles;
     // The loader finds the data files after it has read the manifest.
     wide.data_files = sketch.data_files;
     return wide;
+}
+
+/// The params that the formula follows from, leaving out those that are chosen or follow from
+/// others.
+void add_free_params(const Sketch& sketch, const Formula& formula, const ParamValues& chosen,
+                     NameSet& names) {
+    for (const std::string& name : formula.names()) {
+        if (chosen.contains(name)) continue;
+        const ParamSpec& param = require_named(sketch.params, name, "param");
+        const auto& behind = param.derived ? param.derived : param.default_formula;
+        if (behind) {
+            add_free_params(sketch, *behind, chosen, names);
+        } else if (param.type == OptionType::integer) {
+            names.insert(name);
+        }
+    }
+}
+
+/// Raises the param behind each set of particles' capacity to the length of its input.
+void make_room_for_particles(const Sketch& sketch, const std::map<std::string, Array>& inputs,
+                             std::map<std::string, std::string>& settings) {
+    if (sketch.populations.empty()) return;
+    ParamValues chosen;
+    for (const auto& [name, text] : settings) chosen[name] = parse_setting(sketch, name, text);
+    std::vector<std::pair<const FieldSpec*, int64_t>> lengths;
+    for (const auto& [name, array] : inputs) {
+        const FieldSpec& field = require_named(sketch.fields, name, "field");
+        // The run refuses an input with the wrong axes.
+        if (array.shape().size() < field.shape.size()) return;
+        if (population_of(sketch, name) != nullptr) {
+            lengths.emplace_back(&field, array.shape()[0]);
+            continue;
+        }
+        for (size_t axis = 0; axis < field.shape.size(); ++axis) {
+            const std::optional<std::string> param = field.shape[axis].lone_name();
+            if (param && !find_named(sketch.params, *param)->derived)
+                chosen.emplace(*param, static_cast<double>(array.shape()[axis]));
+        }
+    }
+    const ParamValues fixed = chosen;
+    for (const auto& [field, rows] : lengths) {
+        NameSet names;
+        add_free_params(sketch, field->shape[0], fixed, names);
+        if (names.size() != 1) continue;
+        const std::string& name = *names.begin();
+        if (resolve_params(sketch, chosen).at(name) >= static_cast<double>(rows)) continue;
+        chosen[name] = parse_setting(sketch, name, settings[name] = std::to_string(rows));
+    }
+    const ParamValues params = resolve_params(sketch, chosen);
+    for (const auto& [field, rows] : lengths) {
+        const int64_t capacity = grid_of(*field, params).cells();
+        if (rows <= capacity) continue;
+        throw_input_error(
+            "the input for '{}' has {} rows, and the op has room for {} (its shape is [{}])",
+            field->name, rows, capacity, field->shape[0].text());
+    }
 }
 
 /// Takes the steps that the `[op]` table asks for.
@@ -115,22 +177,87 @@ void run_to_end(SketchRun& run) {
                     op.until->text(), steps, fmt::join(last, ", "));
 }
 
+/// How many of the values are finite, as a scalar that has not been waited for.
+Array count_finite(Device& device, const Array& values) {
+    return reduce_axes(device, "count_nonzero", call("isfinite", {unpack(device, values)}));
+}
+
+bool may_be_non_finite(const Array& values) {
+    return is_inexact(values.dtype()) && values.size() > 0;
+}
+
+/// Finds the results that have blown up.
+class BlowUpCheck {
+public:
+    explicit BlowUpCheck(Device& device) : device_(device) {}
+
+    void add(const SketchOpSpec::Result& result, const Array& values) {
+        if (result.is_finite && may_be_non_finite(values))
+            results_.push_back({&result.name, values.size(), count_finite(device_, values), 0});
+    }
+    void add(const SketchOpSpec::Result& result, const std::vector<double>& values) {
+        const auto is_finite = [](double value) { return std::isfinite(value); };
+        if (!result.is_finite) return;
+        results_.push_back(
+            {&result.name, std::ssize(values), {}, std::ranges::count_if(values, is_finite)});
+    }
+
+    /// What is wrong with the first result that is not finite.
+    std::optional<std::string> problem() const {
+        for (const Checked& result : results_) {
+            const int64_t finite = result.counted
+                                       ? static_cast<int64_t>(number_in(device_, *result.counted))
+                                       : result.finite;
+            if (finite == result.size) continue;
+            if (result.size == 1) return format_text("'{}' is NaN or infinite", *result.name);
+            return format_text("{} of the {} values of '{}' are NaN or infinite",
+                               result.size - finite, result.size, *result.name);
+        }
+        return std::nullopt;
+    }
+
+    bool are_finite(const std::map<std::string, Array>& arrays) const {
+        return std::ranges::all_of(arrays, [&](const auto& named) {
+            const Array& values = named.second;
+            return !may_be_non_finite(values) ||
+                   number_in(device_, count_finite(device_, values)) ==
+                       static_cast<double>(values.size());
+        });
+    }
+
+private:
+    struct Checked {
+        const std::string* name;
+        int64_t size;
+        /// A field's finite values are counted on the device, and a metric's on the host.
+        std::optional<Array> counted;
+        int64_t finite;
+    };
+
+    Device& device_;
+    std::vector<Checked> results_;
+};
+
 /// The result in memory of its own, since the run will be started again.
 Array take_result(Device& device, SketchRun& run, const SketchOpSpec::Result& result,
-                  const OpArrays& inputs) {
+                  const OpArrays& inputs, BlowUpCheck& check) {
     using Kind = SketchOpSpec::Result::Kind;
     if (result.kind == Kind::field) {
         const Array values = run.field(result.name);
         const Shape shape = inputs.shape_for_caller(
             require_named(run.sketch().fields, result.name, "field"), run.shape_of(result.name));
-        return (result.dtype ? evaluate(device, cast(unpack(device, values), *result.dtype))
-                             : copy_of(device, values))
-            .reshaped(shape);
+        const Array copy = result.dtype
+                               ? evaluate(device, cast(unpack(device, values), *result.dtype))
+                               : copy_of(device, values);
+        // A cast to integers would hide a NaN.
+        check.add(result, is_inexact(copy.dtype()) ? copy : values);
+        return copy.reshaped(shape);
     }
     std::vector<double> numbers;
     if (result.kind == Kind::steps) numbers.push_back(static_cast<double>(run.step_index()));
     for (const MetricSpec& metric : metrics_named(run.sketch(), result.name))
         numbers.push_back(run.metric(metric.name));
+    check.add(result, numbers);
     const DType dtype =
         result.dtype.value_or(result.kind == Kind::steps ? DType::int32 : DType::float64);
     const Shape shape = numbers.size() > 1 ? Shape{std::ssize(numbers)} : Shape{};
@@ -142,14 +269,14 @@ Array take_result(Device& device, SketchRun& run, const SketchOpSpec::Result& re
 }  // namespace
 
 SketchOpRuns::KeptRun SketchOpRuns::start(Device& device, const Sketch& sketch, Arrays inputs,
-                                          const Settings& settings, uint64_t seed,
-                                          Backend backend) {
+                                          const Settings& settings, uint64_t seed, Backend backend,
+                                          const SketchOpMode& mode) {
     const NameSet planned = params_behind_plan(sketch);
-    std::string key = format_text("{} {} {}", sketch.source, sketch.digest, name_of(backend));
+    std::string key = format_text("{} {} {} {} {}", sketch.source, sketch.digest, name_of(backend),
+                                  mode.in_doubles, fmt::ptr(mode.debug.get()));
     for (const auto& [field, data] : sketch.data_files) key += " " + data.stamp;
     for (const auto& [field, array] : inputs)
-        key += format_text(" {}:{}:{}", field, fmt::join(array.shape(), ","),
-                           sketch.op.value().follows_precision ? name_of(array.dtype()) : "");
+        key += format_text(" {}:{}", field, fmt::join(array.shape(), ","));
     for (const auto& [name, text] : settings) {
         if (planned.contains(name)) key += format_text(" {}={}", name, text);
     }
@@ -159,17 +286,19 @@ SketchOpRuns::KeptRun SketchOpRuns::start(Device& device, const Sketch& sketch, 
         runs_.erase(found);
         ParamValues chosen = kept.run.params();
         std::erase_if(chosen, [&](const auto& param) { return !planned.contains(param.first); });
-        for (const auto& [name, text] : settings) chosen[name] = parse_setting(sketch, name, text);
+        for (const auto& [name, text] : settings)
+            chosen[name] = parse_setting(kept.run.sketch(), name, text);
         inputs.insert(kept.data.begin(), kept.data.end());
         kept.run.start_again(std::move(chosen), inputs, seed);
         return kept;
     }
 
     trim(device, 0);
-    KeptRun kept{std::move(key), SketchRun(device, sketch_for(sketch, inputs),
+    KeptRun kept{std::move(key), SketchRun(device, sketch_for(sketch, mode),
                                            {.backend = backend,
                                             .seed = seed,
                                             .params = settings,
+                                            .debug = mode.debug,
                                             .device_inputs = inputs,
                                             .keeps_init = true})};
     // An op is there to be called often. Fusing from the start also spares a later call the wait.
@@ -200,7 +329,7 @@ void SketchOpRuns::trim(const Device& device, size_t min_count) {
 }
 
 OpResult SketchOpRuns::call(Device& device, const Sketch& sketch, const std::vector<Array>& inputs,
-                            const OptionValues& options, Backend backend) {
+                            const OptionValues& options, Backend backend, SketchOpMode mode) {
     const SketchOpSpec& op = sketch.op.value();
     try {
         Settings settings;
@@ -209,13 +338,19 @@ OpResult SketchOpRuns::call(Device& device, const Sketch& sketch, const std::vec
         if (op.takes_seed && settings.contains("seed"))
             seed = parse_seed(settings.extract("seed").mapped());
         const OpArrays arrays(device, sketch, inputs);
-        KeptRun kept =
-            start(device, sketch, arrays.by_field, by_component(sketch, settings), seed, backend);
+        mode.in_doubles |= rounds_an_input(sketch, arrays.by_field);
+        settings = by_component(sketch, std::move(settings));
+        make_room_for_particles(sketch, arrays.by_field, settings);
+        KeptRun kept = start(device, sketch, arrays.by_field, settings, seed, backend, mode);
         run_to_end(kept.run);
         OpResult done{.form = "sketch"};
+        BlowUpCheck check(device);
         for (const SketchOpSpec::Result& result : op.results)
-            done.arrays.push_back(take_result(device, kept.run, result, arrays));
+            done.arrays.push_back(take_result(device, kept.run, result, arrays, check));
         kept.run.finish();
+        const std::optional<std::string> problem = check.problem();
+        if (problem && check.are_finite(arrays.by_field) && check.are_finite(kept.data))
+            throw_run_error("{}: after {} steps, {}", op.name, kept.run.step_index(), *problem);
         kept.run.require_within_limits();
         // The sketch's own notes are for its author, who sees them in `runnel check`.
         for (std::string& note : kept.run.notes()) {
@@ -230,13 +365,16 @@ OpResult SketchOpRuns::call(Device& device, const Sketch& sketch, const std::vec
     }
 }
 
-Op op_of(const PassSpec& pass) {
+Op op_of(const PassSpec& pass, SketchOpMode mode) {
     const auto& body = std::get<OpPassSpec>(pass.body);
     if (!body.sketch) return find_op(body.op);
     Op op = declare_op(*body.sketch);
-    op.run_sketch = [sketch = body.sketch, runs = std::make_shared<SketchOpRuns>()](
+    // A built-in op is not the user's to debug, and its infinities would spring the trap.
+    if (body.sketch == builtin_op_sketch(body.op)) mode.debug = nullptr;
+    op.run_sketch = [sketch = body.sketch, mode = std::move(mode),
+                     runs = std::make_shared<SketchOpRuns>()](
                         Device& device, const auto& inputs, const auto& options, Backend backend) {
-        return runs->call(device, *sketch, inputs, options, backend);
+        return runs->call(device, *sketch, inputs, options, backend, mode);
     };
     return op;
 }

@@ -9,6 +9,7 @@
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/named.hpp"
+#include "runnel/core/option_values.hpp"
 #include "runnel/io/formats/formats.hpp"
 #include "runnel/sketch/analysis/start_params.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
@@ -124,9 +125,17 @@ void SketchRun::set_params(const std::map<std::string, std::string>& texts,
 }
 
 void SketchRun::restart(const std::map<std::string, std::string>& texts) {
+    std::map<std::string, std::string> params = texts;
+    std::optional<uint64_t> seed;
+    if (texts.contains("seed") && find_named(sketch().params, "seed") == nullptr) {
+        if (runner_->variation.varies_seed)
+            throw_input_error("'seed' is swept, so it cannot be set");
+        seed = parse_seed(params.extract("seed").mapped());
+    }
     RunOptions options =
-        runner_->options_with(without_sizes_from_files(sketch(), chosen_with(texts)));
-    options.params.merge(by_component(sketch(), texts));
+        runner_->options_with(without_sizes_from_files(sketch(), chosen_with(params)));
+    options.params.merge(by_component(sketch(), params));
+    options.seed = seed.value_or(options.seed);
     runner_ = std::make_unique<Runner>(runner_->state.device, sketch(), std::move(options));
 }
 

@@ -91,6 +91,7 @@ public:
     /// change a field's shape, or that only `[[init]]` reads, with `way_out` at the message's end.
     void set_params(const std::map<std::string, std::string>& texts, std::string_view way_out);
     /// Starts again from `[[init]]`, without the inputs, with these params on top of the present.
+    /// Unless it names a param, "seed" is the seed of the random numbers.
     void restart(const std::map<std::string, std::string>& texts);
     /// Starts again from `[[init]]` with the same plan and kernels, as a new run would with these
     /// params, inputs and seed. The structural params and the given fields must be as before.
