@@ -57,19 +57,22 @@ Texts by_param_name(const Sketch& sketch, const Texts& keywords) {
     return params;
 }
 
-/// Refuses one of the constructor's own keywords that may have been meant for a param.
-void refuse_ambiguity(const Sketch& sketch, const std::vector<std::string>& own_keywords,
-                      const Texts& params, const Sweep& sweep) {
+/// Notes for the constructor's own keywords that may have been meant for a param.
+std::vector<std::string> ambiguous_keywords(const Sketch& sketch,
+                                            const std::vector<std::string>& own_keywords,
+                                            const Texts& params, const Sweep& sweep) {
+    std::vector<std::string> notes;
     for (const std::string& keyword : own_keywords) {
         const ParamSpec* param = find_named(sketch.params, keyword);
         if (param == nullptr || param->derived || params.contains(keyword) ||
             std::ranges::count(sweep, keyword, &Sweep::value_type::first) > 0)
             continue;
-        throw_input_error(
-            "'{0}' is both a param of this sketch and a keyword of Simulation. Write {0}_= for the "
-            "param; beside that, {0}= has its usual meaning",
-            keyword);
+        notes.push_back(
+            format_text("{0}= is Simulation's own keyword, and leaves the sketch's param '{0}' as "
+                        "it is; {0}_= sets that",
+                        keyword));
     }
+    return notes;
 }
 
 /// `sketch_name` may be left out if there is a checkpoint to resume, since that names its sketch.
@@ -101,7 +104,8 @@ std::shared_ptr<Running> open_sketch(
         const Sketch sketch = files.load();
         checkpoints.protect(files);
         options.params = by_param_name(sketch, params);
-        refuse_ambiguity(sketch, own_keywords, options.params, sweep);
+        std::vector<std::string> notes =
+            ambiguous_keywords(sketch, own_keywords, options.params, sweep);
         options.backend = parse_backend(backend);
         for (const auto& [field, file] : input_files)
             options.inputs.emplace(field, load_field(sketch, field, file));
@@ -110,7 +114,6 @@ std::shared_ptr<Running> open_sketch(
         }
         for (const auto& [field, values] : device_arrays)
             options.device_inputs.emplace(field, values->array());
-        std::vector<std::string> notes;
         for (const auto& [field, loaded] : options.inputs)
             notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
         std::shared_ptr<DebugLog> log = options.debug;

@@ -34,11 +34,11 @@ class Keywords(unittest.TestCase):
         with self.assertRaisesRegex(runnel.InputError, "given twice"):
             simulation.set(lambda_=1, **{"lambda": 2})
 
-    def test_a_keyword_that_is_also_a_param_is_refused(self):
+    def test_a_keyword_that_is_also_a_param_keeps_its_meaning(self):
         for name, value in (("seed", 5), ("debug", False), ("backend", "auto")):
             with self.subTest(name):
-                with self.assertRaisesRegex(runnel.InputError, f"Write {name}_="):
-                    runnel.Simulation(sum_of(name), **{name: value})
+                with self.assertWarnsRegex(runnel.Note, f"{name}_= sets that"):
+                    self.assertEqual(stepped(runnel.Simulation(sum_of(name), **{name: value})), 1)
                 both = runnel.Simulation(sum_of(name), **{name: value, name + "_": 7})
                 self.assertEqual(stepped(both), 7)
         self.assertEqual(

@@ -2,6 +2,7 @@
 
 #include "runnel/core/named.hpp"
 #include "runnel/render/view.hpp"
+#include "runnel/sketch/model/generated.hpp"
 #include "runnel/sketch/run/checkpoint_files.hpp"
 
 namespace runnel {
@@ -44,10 +45,12 @@ int64_t Simulation::step_index() const {
 }
 
 double Simulation::param(const std::string& name) const {
-    const ParamSpec& param = require_named(run_->sketch().params, name, "param");
-    if (param.is_vector())
+    const ParamSpec* param = find_named(run_->sketch().params, name);
+    if (param == nullptr)
+        throw InputError(unknown("param", name, visible_param_names(run_->sketch())));
+    if (param->is_vector())
         throw_input_error("{} is a vector; ask for a component, such as {}", name,
-                          param.components[0]);
+                          param->components[0]);
     return run_->params().at(name);
 }
 

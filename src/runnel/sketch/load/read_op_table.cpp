@@ -7,6 +7,7 @@
 #include "runnel/sketch/load/read_field.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
+#include "runnel/sketch/model/generated.hpp"
 
 namespace runnel {
 namespace {
@@ -69,7 +70,7 @@ void read_op_result(const TomlValue& entry, const Sketch& sketch, SketchOpSpec& 
 
 void read_op_option(const TomlValue& name, const Sketch& sketch, SketchOpSpec& op) {
     const ParamSpec* param = find_named(sketch.params, name.text());
-    if (param == nullptr) name.reject(unknown("param", name.text(), names_of(sketch.params)));
+    if (param == nullptr) name.reject(unknown("param", name.text(), visible_param_names(sketch)));
     refuse_repeat(name, op.options);
     if (param->derived && !param->is_vector()) {
         name.reject(format_text("'{}' cannot be an option: it follows from {}", param->name,
