@@ -50,8 +50,9 @@ double check_gravity(const HostArray& start, SketchRun& simulation, const Row& r
         const auto before = acceleration_of(body, start.values<float>());
         const auto after = acceleration_of(body, position.values<float>());
         for (int axis = 0; axis < 3; ++axis) {
-            positions.add(position.values<float>()[4 * body + axis],
-                          start.values<float>()[4 * body + axis] + nbody_dt * nbody_dt / 2 * before[axis]);
+            positions.add(
+                position.values<float>()[4 * body + axis],
+                start.values<float>()[4 * body + axis] + nbody_dt * nbody_dt / 2 * before[axis]);
             velocities.add(velocity.values<float>()[3 * body + axis],
                            nbody_dt / 2 * (before[axis] + after[axis]));
         }

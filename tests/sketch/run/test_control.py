@@ -204,9 +204,10 @@ class Reuse(ControlTest):
         toml = """fields.r = { type = "double", shape = [12, 16], boundary = "wrap" }
             params.k = { default = 3.0 }
             step = [
-              { stencil = "pass.glsl", radius = 1, writes = ["r"], bind = { u = "r", r = "u", c = "k" } },
+              { stencil = "pass.glsl", radius = 1, writes = ["r"], bind = { %s } },
               { stencil = "pass.glsl", radius = 1, writes = ["u"], bind = { c = -0.5 } },
             ]"""
+        toml %= 'u = "r", r = "u", c = "k"'
         code = """#define RIGHT(f) f(1, 0)
             struct Both { double u, r; };
             void update() { Both k = Both(u, RIGHT(r)); next.u = k.u - c * k.r; }"""

@@ -11,7 +11,8 @@ import numpy as np
 sys.path.append(str(Path(__file__).resolve().parents[1] / "passes"))
 from passes import PROGRAM, PassTest
 
-PLATE = """params = { rate.default = 0.2, hot.default = 1.0, n.default = 18, twice.value = "2 * rate" }
+PLATE = """
+    params = { rate.default = 0.2, hot.default = 1.0, n.default = 18, twice.value = "2 * rate" }
     fields.u = { type = "float", shape = [10, "n"], boundary = { x = ["hot", 0], y = "wrap" } }
     step = [{ stencil = "pass.glsl", radius = 1, writes = ["u"] }]
     metrics.total.sum = "u"
