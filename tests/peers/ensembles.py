@@ -9,6 +9,7 @@ STEPS = 24_000
 CASES = [
     ("heat", "rate", 0.1, 0.2, ["width", "height"]),
     ("gray-scott", "feed", 0.03, 0.04, ["width", "height"]),
+    ("cahn-hilliard", "gamma", 0.5, 1.0, ["size"]),
 ]
 
 
