@@ -8,7 +8,8 @@ double rn_small_erf(double x) {
         dvec4(-1.1372848856791674e-09lf, 1.4659775274047436e-08lf, -1.6350312701054695e-07lf, 1.6461000484121368e-06lf),
         dvec4(-1.4925595266831182e-05lf, 0.0001205533111164271lf, -0.000854832698083379lf, 0.0052239776248180145lf),
         dvec4(-0.026866170645076792lf, 0.11283791670954879lf, -0.3761263890318375lf, 0.1283791670955126lf));
-    series = fma(series, x, x);
+    // A product that is rounded on its own could be subnormal, and flushed.
+    series = x < 1e-300lf ? x * 1.1283791670955126lf : fma(series, x, x);
     return series;
 }
 

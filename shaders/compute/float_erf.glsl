@@ -9,7 +9,8 @@ float rn_small_erff(float x) {
     series = fma(series, z, 0.112835947);
     series = fma(series, z, -0.376126267);
     series = fma(series, z, 0.128379166);
-    series = fma(series, x, x);
+    // A product that is rounded on its own could be subnormal, and flushed.
+    series = x < 1e-30 ? x * 1.12837917 : fma(series, x, x);
     return series;
 }
 

@@ -13,15 +13,15 @@ CASES = [
 ]
 
 
-def microseconds(sketch, axes, side, *flags):
+def microseconds(sketch: str, axes: list[str], side: int, *flags: str) -> float:
     """The best of three runs, for one step."""
     sizes = [f"--set={axis}={side}" for axis in axes]
     command = [PROGRAM, "run", sketch, f"--steps={STEPS}", "--json", *sizes, *flags]
     seconds = [json.loads(subprocess.check_output(command))["seconds"] for _ in range(3)]
-    return 1e6 * min(seconds) / STEPS
+    return 1e6 * float(min(seconds)) / STEPS
 
 
-def main():
+def main() -> None:
     print("| sketch | 100 members of 128², µs a step | one grid of 1280² | ratio |")
     print("|---|---|---|---|")
     for sketch, param, low, high, axes in CASES:

@@ -22,7 +22,9 @@ int rn_children_$SET;
 
 void rn_spawn_$SET() {
 #if $ENTERS && $HASPARENTS
-    uint record = rn_cell_counts ? uint(atomicAdd(rn_ledger_$SET[$TALLIES], 1)) : ~0u;
+    // The second term is 0. It hides a large constant index, which stalls NVIDIA's compiler.
+    int counter = $TALLIES + min(rn_cell.x, 0);
+    uint record = rn_cell_counts ? uint(atomicAdd(rn_ledger_$SET[counter], 1)) : ~0u;
     if (record < $CAPACITYu) {
         int first = $TALLIES + 1 + int(record) * $RECORDWORDS;
         rn_ledger_$SET[first] = rn_flatten(rn_cell, rn_grid);

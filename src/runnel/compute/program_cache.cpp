@@ -9,8 +9,9 @@ namespace runnel {
 namespace {
 
 constexpr size_t digest_length = 16;
-/// Each grid size has its own programs, so a long-lived process must drop some.
-constexpr size_t max_programs_kept = 256;
+/// Each grid size has its own programs, so a long-lived process must drop some. Those of all the
+/// built-in sketches fit, so a viewer that goes through them links each once.
+constexpr size_t max_programs_kept = 512;
 constexpr uintmax_t max_cache_bytes = uintmax_t{256} << 20;
 /// Trimming lists the whole folder, so it runs only once per this many compiles.
 constexpr int compiles_per_trim = 32;

@@ -86,6 +86,11 @@ class Turnover(PopulationTest):
                 self.assert_lived(result, start, 4)
                 self.assertEqual(result["share"], result["bugs"] / 700)
 
+    def test_a_capacity_of_a_million(self):
+        start, flags = self.start(), ["--set=n=1048576"]
+        result = self.simulate(LIFE, LIVE, start, ["id", "age", "tag"], steps=2, flags=flags)
+        self.assert_lived(result, start, 2)
+
     def test_a_run_resumes_with_any_capacity(self):
         start = self.start()
         self.launch(LIFE, LIVE, start, steps=2, flags=["--checkpoint=saved.ckpt"])
