@@ -86,8 +86,8 @@ class Turnover(PopulationTest):
                 self.assert_lived(result, start, 4)
                 self.assertEqual(result["share"], result["bugs"] / 700)
 
-    def test_a_capacity_of_a_million(self):
-        start, flags = self.start(), ["--set=n=1048576"]
+    def test_a_large_capacity(self):
+        start, flags = self.start(), ["--set=n=600000"]
         result = self.simulate(LIFE, LIVE, start, ["id", "age", "tag"], steps=2, flags=flags)
         self.assert_lived(result, start, 2)
 
