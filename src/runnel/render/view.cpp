@@ -90,10 +90,9 @@ Picture draw_sheet(Device& device, SketchRun& run, const ViewSettings& settings)
 
 Array member_values(Device& device, SketchRun& run, const std::string& field, int64_t member) {
     const Shape shape = run.shape_of(field);
-    const Array all = run.field(field).reshaped(shape);
+    Array all = run.field(field).reshaped(shape);
     if (run.sweep().empty()) return all;
-    const Array one =
-        device.engine().allocate_pooled(all.dtype(), Shape(shape.begin() + 1, shape.end()));
+    Array one = device.engine().allocate_pooled(all.dtype(), Shape(shape.begin() + 1, shape.end()));
     copy_elements(device, all, member * one.size(), one, 0, one.size());
     const PopulationSpec* population = population_of(run.sketch(), field);
     if (population == nullptr) return one;

@@ -59,8 +59,8 @@ Variation variation_of(const Sketch& sketch, const Sweep& sweep) {
 
 std::map<std::string, std::string> member_settings(const Sweep& sweep, int64_t member) {
     std::map<std::string, std::string> settings;
-    for (auto entry = sweep.rbegin(); entry != sweep.rend(); ++entry) {
-        const auto& [name, values] = *entry;
+    for (int64_t axis = std::ssize(sweep) - 1; axis >= 0; --axis) {
+        const auto& [name, values] = sweep[axis];
         settings[name] = values[member % std::ssize(values)];
         member /= std::ssize(values);
     }
