@@ -42,10 +42,6 @@ layout(std430) restrict coherent buffer rn_scatter_$NAME_block { uint rn_scatter
 double rn_peek_$NAME(int word) {
     return packDouble2x32(uvec2(rn_scatter_$NAME[word], rn_scatter_$NAME[word + 1]));
 }
-void rn_poke_$NAME(int word, double value) {
-    rn_scatter_$NAME[word] = unpackDouble2x32(value).x;
-    rn_scatter_$NAME[word + 1] = unpackDouble2x32(value).y;
-}
 
 // Every lane runs the atomic that unlocks, so none can wait for a lane that is masked out.
 bool rn_try_change_$NAME(int word, uint how, double value, out double before, out double after) {
@@ -62,6 +58,13 @@ bool rn_try_change_$NAME(int word, uint how, double value, out double before, ou
     atomicCompSwap(rn_scatter_$NAME[word + 1], RN_LOCKED, holds ? words.y : RN_LOCKED);
     memoryBarrierBuffer();
     return holds;
+}
+
+// Plain stores of the two words could leave half of one thread's value with half of another's.
+// One try is enough: any of the threads that set a cell may win, and the lock's holder does.
+void rn_poke_$NAME(int word, double value) {
+    double before, after;
+    rn_try_change_$NAME(word, RN_CHANGE_set, value, before, after);
 }
 
 double rn_change_$NAME(int word, uint how, double value, out double result) {

@@ -10,9 +10,14 @@ const uint RN_NO_CHANGE = 0u;
 const uint RN_CHANGE_add = 1u;
 const uint RN_CHANGE_min = 2u;
 const uint RN_CHANGE_max = 3u;
+// This one is never parked, so it needs no room in a key.
+const uint RN_CHANGE_set = 4u;
 
 double rn_combined(uint how, double a, double b) {
-    return how == RN_CHANGE_add ? a + b : how == RN_CHANGE_min ? min(a, b) : max(a, b);
+    return how == RN_CHANGE_add   ? a + b
+           : how == RN_CHANGE_min ? min(a, b)
+           : how == RN_CHANGE_max ? max(a, b)
+                                  : b;
 }
 
 // The high word of a signalling NaN, which no arithmetic gives.

@@ -23,6 +23,16 @@ class DoubleScatters(PassTest):
             found = self.scatter("double", "h.add(0, x);", x, 1, f"--backend={backend}")
             self.assertEqual(found["h"][0], math.fsum(x))
 
+    def test_one_of_the_threads_that_set_a_cell_wins_whole(self) -> None:
+        x = self.random.uniform(-1, 1, 300000)
+        found = self.scatter("double", "h.set(cell % 1000, x);", x, 1000)["h"]
+        np.testing.assert_array_equal((x.reshape(-1, 1000) == found).sum(axis=0), 1)
+
+    def test_a_threads_last_set_stands(self) -> None:
+        x = self.random.uniform(-1, 1, 5000)
+        found = self.scatter("double", "h.set(cell, 1.0 + x); h.set(cell, x);", x, len(x))
+        np.testing.assert_array_equal(found["h"], x)
+
     def test_a_histogram_of_vectors(self) -> None:
         x = self.random.uniform(0, 1, 7000)
         code = "h.add(cell % 7, vec3(x * 1e200, x * 1e-200, 1));"
