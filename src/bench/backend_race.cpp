@@ -67,9 +67,7 @@ void race_sketch(Device& device, const Sketch& sketch, const ParamValues& params
         const auto settings = scaled_settings(sketch, params, scale);
         int64_t size = 0;
         try {
-            ParamValues chosen;
-            for (const auto& [name, text] : settings)
-                chosen[name] = parse_setting(sketch, name, text);
+            const ParamValues chosen = parse_settings(sketch, settings);
             size = grid_of(sketch.fields.front(), resolve_params(sketch, chosen)).cells();
         } catch (const InputError&) {
             continue;  // The sketch does not allow this size.

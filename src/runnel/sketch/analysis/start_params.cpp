@@ -64,18 +64,6 @@ struct Mentions {
         add_each(sketch.grid->spacing);
         add_each(sketch.grid->origin);
     }
-
-    /// Adds the params from which those that are mentioned follow.
-    void add_sources(const std::vector<ParamSpec>& params) {
-        for (size_t before = 0; before != names.size();) {
-            before = names.size();
-            for (const ParamSpec& param : params) {
-                if (!names.contains(param.name)) continue;
-                add(param.derived);
-                add(param.default_formula);
-            }
-        }
-    }
 };
 
 NameSet mentioned_after_start(const Sketch& sketch) {
@@ -108,8 +96,7 @@ NameSet mentioned_after_start(const Sketch& sketch) {
         later.add_each(sketch.view.balls->range);
     }
     later.add_grid(sketch);
-    later.add_sources(sketch.params);
-    return later.names;
+    return with_source_params(sketch, std::move(later.names));
 }
 
 }  // namespace
@@ -118,12 +105,11 @@ NameSet start_only_params(const Sketch& sketch) {
     Mentions start;
     start.add_each(sketch.init);
     for (const PopulationSpec& population : sketch.populations) start.add(population.alive);
-    start.add_sources(sketch.params);
+    const NameSet at_start = with_source_params(sketch, std::move(start.names));
     const NameSet later = mentioned_after_start(sketch);
     NameSet params;
     for (const ParamSpec& param : sketch.params) {
-        if (start.names.contains(param.name) && !later.contains(param.name))
-            params.insert(param.name);
+        if (at_start.contains(param.name) && !later.contains(param.name)) params.insert(param.name);
     }
     return params;
 }

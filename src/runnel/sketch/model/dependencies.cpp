@@ -136,6 +136,17 @@ NameSet structural_params(const Sketch& sketch) {
     return names;
 }
 
+NameSet with_source_params(const Sketch& sketch, NameSet names) {
+    for (size_t before = 0; before != names.size();) {
+        before = names.size();
+        for (const ParamSpec& param : sketch.params) {
+            const auto& formula = param.derived ? param.derived : param.default_formula;
+            if (formula && names.contains(param.name)) add_names(*formula, names);
+        }
+    }
+    return names;
+}
+
 std::span<const MetricSpec> metrics_named(const Sketch& sketch, const std::string& name) {
     if (const MetricSpec* metric = find_named(sketch.metrics, name)) return {metric, 1};
     const MetricSpec* first = find_named(sketch.metrics, name + ".x");

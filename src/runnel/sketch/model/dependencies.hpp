@@ -26,6 +26,8 @@ NameSet constant_params(const Sketch& sketch);
 /// The params whose change needs a new plan: the constant ones, and those that repeats and
 /// storage name.
 NameSet structural_params(const Sketch& sketch);
+/// The names, and the params that their formulas read, directly or through others.
+NameSet with_source_params(const Sketch& sketch, NameSet names);
 
 /// The metric of this name, or the components of a vector metric; empty if there is neither.
 std::span<const MetricSpec> metrics_named(const Sketch& sketch, const std::string& name);

@@ -167,6 +167,12 @@ double parse_setting(const Sketch& sketch, const std::string& name, std::string_
     return parse_param(param, text);
 }
 
+ParamValues parse_settings(const Sketch& sketch, const std::map<std::string, std::string>& settings,
+                           ParamValues chosen) {
+    for (const auto& [name, text] : settings) chosen[name] = parse_setting(sketch, name, text);
+    return chosen;
+}
+
 std::map<std::string, std::string> carry_settings(std::map<std::string, std::string> settings,
                                                   const Sketch& before, const Sketch& after) {
     settings = by_component(before, std::move(settings));

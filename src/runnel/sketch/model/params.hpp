@@ -31,6 +31,9 @@ std::map<std::string, std::string> by_component(const Sketch& sketch,
                                                 std::map<std::string, std::string> settings);
 /// Parses `text` for the param `name`, which must exist and be neither derived nor a vector.
 double parse_setting(const Sketch& sketch, const std::string& name, std::string_view text);
+/// The values `chosen` so far, with each of the `settings` parsed and put over them.
+ParamValues parse_settings(const Sketch& sketch, const std::map<std::string, std::string>& settings,
+                           ParamValues chosen = {});
 
 /// The `settings` that still apply after an edit. A param whose default was edited is reset to it.
 std::map<std::string, std::string> carry_settings(std::map<std::string, std::string> settings,

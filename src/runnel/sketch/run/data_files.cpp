@@ -61,8 +61,7 @@ bool starts_alike(const State& old, const Sketch& after, const RunOptions& optio
     const bool same_data = old_data.is_embedded ||
                            before.carried_files.size() > after.carried_files.size() ||
                            (old_data.source == new_data.source && old_data.stamp == new_data.stamp);
-    ParamValues chosen;
-    for (const auto& [name, text] : options.params) chosen[name] = parse_setting(after, name, text);
+    const ParamValues chosen = parse_settings(after, options.params);
     return same_data && old_spec.type.glsl == new_spec.type.glsl &&
            old_spec.columns == new_spec.columns &&
            evaluate_shape(old_spec, old.params) ==

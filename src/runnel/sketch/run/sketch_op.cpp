@@ -26,20 +26,6 @@ std::string setting_of(const OptionValue& value) {
     return format_text("{}", fmt::join(std::get<std::vector<double>>(value), ","));
 }
 
-/// The structural params, and those that they follow from.
-NameSet params_behind_plan(const Sketch& sketch) {
-    NameSet names = structural_params(sketch);
-    for (size_t before = 0; before != names.size();) {
-        before = names.size();
-        for (const ParamSpec& param : sketch.params) {
-            const auto& formula = param.derived ? param.derived : param.default_formula;
-            if (formula && names.contains(param.name))
-                names.insert(formula->names().begin(), formula->names().end());
-        }
-    }
-    return names;
-}
-
 /// A call's inputs by field, each with its field's axes.
 struct OpArrays {
     std::map<std::string, Array> by_field;
@@ -116,8 +102,7 @@ void add_free_params(const Sketch& sketch, const Formula& formula, const ParamVa
 void make_room_for_particles(const Sketch& sketch, const std::map<std::string, Array>& inputs,
                              std::map<std::string, std::string>& settings) {
     if (sketch.populations.empty()) return;
-    ParamValues chosen;
-    for (const auto& [name, text] : settings) chosen[name] = parse_setting(sketch, name, text);
+    ParamValues chosen = parse_settings(sketch, settings);
     std::vector<std::pair<const FieldSpec*, int64_t>> lengths;
     for (const auto& [name, array] : inputs) {
         const FieldSpec& field = require_named(sketch.fields, name, "field");
@@ -271,7 +256,7 @@ Array take_result(Device& device, SketchRun& run, const SketchOpSpec::Result& re
 SketchOpRuns::KeptRun SketchOpRuns::start(Device& device, const Sketch& sketch, Arrays inputs,
                                           const Settings& settings, uint64_t seed, Backend backend,
                                           const SketchOpMode& mode) {
-    const NameSet planned = params_behind_plan(sketch);
+    const NameSet planned = with_source_params(sketch, structural_params(sketch));
     std::string key = format_text("{} {} {} {} {}", sketch.source, sketch.digest, name_of(backend),
                                   mode.in_doubles, fmt::ptr(mode.debug.get()));
     for (const auto& [field, data] : sketch.data_files) key += " " + data.stamp;
@@ -286,8 +271,7 @@ SketchOpRuns::KeptRun SketchOpRuns::start(Device& device, const Sketch& sketch, 
         runs_.erase(found);
         ParamValues chosen = kept.run.params();
         std::erase_if(chosen, [&](const auto& param) { return !planned.contains(param.first); });
-        for (const auto& [name, text] : settings)
-            chosen[name] = parse_setting(kept.run.sketch(), name, text);
+        chosen = parse_settings(kept.run.sketch(), settings, std::move(chosen));
         inputs.insert(kept.data.begin(), kept.data.end());
         kept.run.start_again(std::move(chosen), inputs, seed);
         return kept;

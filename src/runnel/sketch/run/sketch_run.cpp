@@ -83,10 +83,7 @@ void SketchRun::finish() {
 }
 
 ParamValues SketchRun::chosen_with(const std::map<std::string, std::string>& texts) const {
-    ParamValues chosen = runner_->chosen;
-    for (const auto& [name, text] : by_component(sketch(), texts))
-        chosen[name] = parse_setting(sketch(), name, text);
-    return chosen;
+    return parse_settings(sketch(), by_component(sketch(), texts), runner_->chosen);
 }
 
 const FieldSpec* SketchRun::reshaped_by(const ParamValues& chosen) const {
