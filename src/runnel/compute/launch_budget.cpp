@@ -22,14 +22,4 @@ int64_t max_units_per_launch(const gl::Capabilities& device, const Cost& unit) {
     return static_cast<int64_t>(1 / std::clamp(budget_share(device, unit), 0x1p-48, 1.0));
 }
 
-std::vector<IndexRange> split_evenly(IndexRange whole, int64_t max_count) {
-    std::vector<IndexRange> ranges;
-    if (whole.count <= 0) return ranges;
-    const int64_t length = ceil_div(whole.count, (whole.count - 1) / max_count + 1);
-    for (int64_t first = whole.first; first < whole.end(); first += length) {
-        ranges.push_back({first, std::min(length, whole.end() - first)});
-    }
-    return ranges;
-}
-
 }  // namespace runnel

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runnel/core/index_range.hpp"
 #include "runnel/gl/capabilities.hpp"
 
 // Some systems reset a GPU that spends two seconds, or less, on one submission. So every kernel's
@@ -38,16 +39,5 @@ constexpr Cost pair_cost{.operations = 64};
 double budget_share(const gl::Capabilities& device, const Cost& cost);
 /// How many units of this cost fit one launch; at least 1.
 int64_t max_units_per_launch(const gl::Capabilities& device, const Cost& unit);
-
-/// Consecutive units of work, or elements of an array.
-struct IndexRange {
-    int64_t first = 0;
-    int64_t count = 0;
-
-    int64_t end() const { return first + count; }
-};
-
-/// Cuts `whole` into the fewest ranges of at most `max_count`, with nearly equal lengths.
-std::vector<IndexRange> split_evenly(IndexRange whole, int64_t max_count);
 
 }  // namespace runnel
