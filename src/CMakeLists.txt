@@ -66,7 +66,7 @@ target_include_directories(runnel_archive INTERFACE $<BUILD_INTERFACE:${CMAKE_CU
 target_compile_features(runnel_archive INTERFACE cxx_std_20)
 
 if(RUNNEL_BUILD_PROGRAM)
-    file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+    file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
     add_executable(runnel ${cli_sources})
     target_link_libraries(runnel PRIVATE runnel_warnings runnel_selftest runnel_cli11 runnel_json)
     target_compile_definitions(runnel PRIVATE RUNNEL_VERSION="${PROJECT_VERSION}")

@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/plan_report.hpp"
-#include "cli/stepper.hpp"
+#include "cli/run/stepper.hpp"
 #include "runnel/compute/device_choice.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/render/view.hpp"

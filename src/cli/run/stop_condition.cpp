@@ -1,4 +1,4 @@
-#include "cli/stop_condition.hpp"
+#include "cli/run/stop_condition.hpp"
 
 #include <cmath>
 

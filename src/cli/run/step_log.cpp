@@ -1,4 +1,4 @@
-#include "cli/step_log.hpp"
+#include "cli/run/step_log.hpp"
 
 #include <fstream>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "cli/run_video.hpp"
+#include "cli/run/run_video.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -3,9 +3,9 @@
 #include <map>
 
 #include "cli/commands.hpp"
-#include "cli/metrics_table.hpp"
 #include "cli/output_claims.hpp"
-#include "cli/run_video.hpp"
+#include "cli/run/metrics_table.hpp"
+#include "cli/run/run_video.hpp"
 #include "runnel/render/view_settings.hpp"
 
 namespace runnel::cli {

@@ -1,11 +1,11 @@
 #include <nlohmann/json.hpp>
 
-#include "cli/checkpoints.hpp"
 #include "cli/commands.hpp"
-#include "cli/run_files.hpp"
-#include "cli/run_paths.hpp"
-#include "cli/stepper.hpp"
-#include "cli/stop_condition.hpp"
+#include "cli/run/checkpoints.hpp"
+#include "cli/run/run_files.hpp"
+#include "cli/run/run_paths.hpp"
+#include "cli/run/stepper.hpp"
+#include "cli/run/stop_condition.hpp"
 #include "runnel/core/exit_status.hpp"
 #include "runnel/core/interrupts.hpp"
 #include "runnel/core/named.hpp"

@@ -1,8 +1,8 @@
-#include "cli/run_paths.hpp"
+#include "cli/run/run_paths.hpp"
 
 #include <set>
 
-#include "cli/metrics_table.hpp"
+#include "cli/run/metrics_table.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/io/formats/trajectory.hpp"
 #include "runnel/io/pictures/video.hpp"

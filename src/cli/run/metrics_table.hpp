@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/step_log.hpp"
+#include "cli/run/step_log.hpp"
 #include "runnel/sketch/run/stability_watch.hpp"
 
 namespace runnel::cli {

@@ -1,4 +1,4 @@
-#include "cli/metrics_table.hpp"
+#include "cli/run/metrics_table.hpp"
 
 #include <charconv>
 #include <cmath>

@@ -1,9 +1,9 @@
-#include "cli/run_files.hpp"
+#include "cli/run/run_files.hpp"
 
 #include <fstream>
 #include <utility>
 
-#include "cli/run_paths.hpp"
+#include "cli/run/run_paths.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/io/formats/trajectory.hpp"

@@ -1,4 +1,4 @@
-#include "cli/checkpoints.hpp"
+#include "cli/run/checkpoints.hpp"
 
 namespace runnel::cli {
 namespace {

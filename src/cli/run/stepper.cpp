@@ -1,4 +1,4 @@
-#include "cli/stepper.hpp"
+#include "cli/run/stepper.hpp"
 
 #include <algorithm>
 
