@@ -17,7 +17,8 @@ using OperationKind = DoubleOperation::Kind;
 
 constexpr int max_code_nesting = 1000;
 
-/// A binary operator's precedence, from 1 for the lowest. Any other token gives 0.
+}  // namespace
+
 int precedence_of(const Token& token) {
     constexpr std::array levels{"||",    "^^",        "&&",    "|",   "^",    "&",
                                 "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
@@ -25,8 +26,6 @@ int precedence_of(const Token& token) {
         std::ranges::find_if(levels, [&](const char* signs) { return token.is_one_of(signs); });
     return level == levels.end() ? 0 : static_cast<int>(level - levels.begin()) + 1;
 }
-
-}  // namespace
 
 ExpressionReader::Level::Level(ExpressionReader& reader) : depth_(reader.depth_) {
     if (++depth_ <= max_code_nesting) return;

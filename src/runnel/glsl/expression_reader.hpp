@@ -12,6 +12,9 @@ struct SyntaxError {
     size_t at;
 };
 
+/// A binary operator's precedence, from 1 for the lowest. Any other token gives 0.
+int precedence_of(const Token& token);
+
 /// Reads the expressions and types of a user's GLSL, and has `Arithmetic` edit them.
 class ExpressionReader {
 public:

@@ -8,8 +8,9 @@ namespace runnel {
 using ItemSet = uint64_t;
 
 /// The items that the code may read in the rows before a cell's own, and in those after it. Where
-/// the text does not tell, an item counts as read.
+/// the text does not tell, an item counts as read. Of the `params`, only those that GLSL sees as
+/// constants matter.
 std::array<ItemSet, 2> items_read_in_other_rows(const UserCode& code, const FieldSpec& field,
-                                                const ParamValues& constants);
+                                                const Sketch& sketch, const ParamValues& params);
 
 }  // namespace runnel
