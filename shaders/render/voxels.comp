@@ -6,6 +6,8 @@
 
 layout(std430) buffer Voxels { uint voxels[]; };
 uniform uvec3 counts;
+// The voxel of this rank's first cell.
+uniform uint first_voxel;
 
 void main() {
     uint thread = thread_index();
@@ -14,7 +16,7 @@ void main() {
     bool finite = read_value(thread, value);
     uint level = finite ? uint(254.0 * level_of(value) + 0.5) : 255u;
     if (level == 0u) return;
-    uint index = window_first + thread;
+    uint index = first_voxel + window_first + thread;
     uvec3 at = unflatten(index, counts);
     atomicOr(voxels[index], level);
     if (at.x > 0u) atomicOr(voxels[index - 1u], level << 8);

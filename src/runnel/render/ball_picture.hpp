@@ -15,6 +15,6 @@ struct Balls {
 
 /// Draws positions, as `draw_particles` takes them, as shaded balls that hide those behind.
 Picture draw_balls(Device& device, const Array& positions, const Balls& balls,
-                   const ViewSettings& settings);
+                   const ViewSettings& settings, const Compositor& compositor = {});
 
 }  // namespace runnel

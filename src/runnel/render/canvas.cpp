@@ -30,9 +30,10 @@ Canvas::Canvas(Device& device, const ViewSettings& settings)
       pixels_(allocate_pixels(device, settings)),
       stops_(upload_colormap(device, settings.colormap)) {}
 
-std::vector<IndexRange> Canvas::bands() const {
+std::vector<IndexRange> Canvas::bands(const Compositor& compositor) const {
     const int64_t row_bytes = size_of(DType::uint32) * pixels_.shape()[1];
-    return split_evenly({0, pixels_.shape()[0]}, device_.engine().window_bytes() / row_bytes);
+    return split_evenly({0, pixels_.shape()[0]},
+                        compositor.least(device_.engine().window_bytes()) / row_bytes);
 }
 
 void Canvas::paint(const std::string& path, const IndexRange& band, Arguments arguments) const {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "runnel/compute/engine.hpp"
-#include "runnel/render/view_settings.hpp"
+#include "runnel/render/compositor.hpp"
 
 namespace runnel {
 
@@ -14,7 +13,8 @@ public:
     Canvas(Device& device, const ViewSettings& settings);
 
     const Array& pixels() const { return pixels_; }
-    std::vector<IndexRange> bands() const;
+    /// Ranks that merge band by band get the same bands, whatever their devices.
+    std::vector<IndexRange> bands(const Compositor& compositor = {}) const;
     /// Runs a kernel that includes render/canvas.glsl, with a thread for each pixel of the band.
     void paint(const std::string& path, const IndexRange& band, Arguments arguments) const;
 

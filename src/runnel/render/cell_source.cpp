@@ -9,6 +9,8 @@ namespace {
 
 /// This limit keeps loops over a window within llvmpipe's cap, and so launches short.
 constexpr int64_t max_window_cells = int64_t{1} << 24;
+/// Kernels index cells by a uint.
+constexpr int64_t max_source_cells = int64_t{1} << 32;
 
 }  // namespace
 
@@ -30,8 +32,8 @@ CellSource::CellSource(Device& device, Array array, int components, int64_t firs
     if (component && (*component < 0 || *component >= components)) {
         throw_input_error("cells of {} values have no component {}", components, *component);
     }
-    if (count > INT32_MAX)
-        throw_input_error("cannot draw {} cells; the limit is {}", count, INT32_MAX);
+    if (count > max_source_cells)
+        throw_input_error("cannot draw {} cells; the limit is {}", count, max_source_cells);
 }
 
 std::vector<IndexRange> CellSource::windows(int64_t begin, int64_t end) const {

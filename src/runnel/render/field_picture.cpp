@@ -6,6 +6,7 @@
 #include "runnel/render/cell_source.hpp"
 #include "runnel/render/lattice.hpp"
 #include "runnel/render/levels.hpp"
+#include "runnel/render/pixel_spans.hpp"
 #include "runnel/render/volume_picture.hpp"
 #include "runnel/sketch/model/sketch.hpp"
 
@@ -15,85 +16,53 @@ namespace {
 /// The max cells that a thread averages in one launch, to stay within llvmpipe's loop cap.
 constexpr int64_t cells_per_thread = 4096;
 
-/// The cells under each pixel along one axis, laid out as render/average.comp reads them.
-class Spans {
-public:
-    /// Stretches `cells` cells, after `skipped`, over `covered` pixels in the middle of `pixels`.
-    Spans(int64_t cells, int64_t covered, int64_t pixels, int64_t skipped = 0)
-        : cells_(2 * pixels), weights_(4 * pixels), first_pixel_((pixels - covered) / 2) {
-        // Measure in units where a cell is `covered` long and a pixel `cells` long, so all is
-        // exact.
-        const auto share = [&](int64_t length) {
-            return static_cast<float>(static_cast<double>(length) / static_cast<double>(cells));
-        };
-        for (int64_t index = 0; index < covered; ++index) {
-            const int64_t begin = index * cells;
-            const int64_t end = begin + cells;
-            const int64_t first = begin / covered;
-            const int64_t last = (end - 1) / covered;
-            const int64_t pixel = first_pixel_ + index;
-            cells_[2 * pixel] = static_cast<int32_t>(skipped + first);
-            cells_[2 * pixel + 1] = static_cast<int32_t>(last - first + 1);
-            weights_[4 * pixel] = share(std::min(end, (first + 1) * covered) - begin);
-            weights_[4 * pixel + 1] = share(covered);
-            weights_[4 * pixel + 2] = share(end - last * covered);
-            longest_ = std::max(longest_, last - first + 1);
-        }
-        end_pixel_ = first_pixel_ + covered;
-    }
-
-    int64_t first_pixel() const { return first_pixel_; }
-    int64_t end_pixel() const { return end_pixel_; }
-    int64_t first_cell(int64_t pixel) const { return cells_[2 * pixel]; }
-    int64_t end_cell(int64_t pixel) const { return first_cell(pixel) + cells_[2 * pixel + 1]; }
-    int64_t longest() const { return longest_; }
-
-    Arguments upload_as(Device& device, const std::string& name) const {
-        return {{name + "_cells", reads(upload(device, HostArray({std::ssize(cells_)}, cells_)))},
-                {name + "_weights",
-                 reads(upload(device, HostArray({std::ssize(weights_)}, weights_)))}};
-    }
-
-private:
-    std::vector<int32_t> cells_;
-    std::vector<float> weights_;
-    int64_t first_pixel_;
-    int64_t end_pixel_ = 0;
-    int64_t longest_ = 0;
-};
-
 /// The two axes of a field that are drawn.
 struct Slice {
     Array values;
+    /// Where the held cells start in `values`.
     int64_t first_cell = 0;
     int64_t width = 0;
     int64_t height = 0;
+    /// The columns and rows that this rank holds.
+    IndexRange columns;
+    IndexRange rows;
     bool is_strip = false;
 };
 
-Slice slice_of(Device& device, const GridArray& field, const ViewSettings& settings) {
-    const CellIndex& size = field.size;
-    if (field.values.size() == 0) return {field.values};
-    if (field.rank < 3) return {field.values, 0, size[0], size[1], field.rank == 1};
+Slice slice_of(Device& device, const GridArray& slab, const ViewSettings& settings,
+               const Compositor& compositor) {
+    const CellIndex size = whole_size(slab, compositor);
+    const IndexRange held{compositor.first_row(), slab.size.at(slab.rank - 1)};
+    if (std::ranges::min(size) == 0) return {slab.values};
+    if (slab.rank == 1) return {slab.values, 0, size[0], 1, held, {0, 1}, true};
+    if (slab.rank == 2) return {slab.values, 0, size[0], size[1], {0, size[0]}, held};
     const int axis = settings.slice_axis;
     const int64_t place = settings.slice.value_or(size.at(axis) / 2);
     if (place < 0 || place >= size[axis])
         throw_input_error("there is no slice {} of {}", place, size[axis]);
-    if (axis == 2) return {field.values, place * size[0] * size[1], size[0], size[1]};
-
-    Lattice plane{.count = size};
+    if (axis == 2) {
+        const bool is_held = overlap_of(held, {place, 1}).count > 0;
+        const int64_t first_cell = is_held ? (place - held.first) * size[0] * size[1] : 0;
+        return {slab.values, first_cell,   size[0],
+                size[1],     {0, size[0]}, {0, is_held ? size[1] : 0}};
+    }
+    Lattice plane{.count = slab.size};
     plane.first[axis] = place;
     plane.count[axis] = 1;
     const auto [across, down] = slice_axes(axis);
-    return {gather(device, field, plane), 0, size[across], size[down]};
+    return {gather(device, slab, plane), 0, size[across], size[down], {0, size[across]}, held};
 }
 
 /// The spans of the columns and rows. A 1-D strip has one row, averaged once and painted
 /// repeatedly.
-std::pair<Spans, Spans> lay_out(const Slice& slice, const ViewSettings& settings) {
+std::pair<PixelSpans, PixelSpans> lay_out(const Slice& slice, const ViewSettings& settings) {
     const int64_t width = settings.width;
-    const int64_t height = settings.height;
-    if (slice.width == 0) return {Spans(0, 0, width), Spans(0, 0, height)};
+    const int64_t height = slice.is_strip ? 1 : settings.height;
+    const auto spans = [&](const CellRegion& shown, int64_t across, int64_t down) {
+        return std::pair{PixelSpans({shown.first[0], shown.count[0]}, slice.columns, across, width),
+                         PixelSpans({shown.first[1], shown.count[1]}, slice.rows, down, height)};
+    };
+    if (slice.width == 0) return spans({}, 0, 0);
     if (settings.region) {
         const auto& [first, count] = *settings.region;
         if (std::ranges::min(first) < 0 || std::ranges::min(count) < 1 ||
@@ -101,16 +70,16 @@ std::pair<Spans, Spans> lay_out(const Slice& slice, const ViewSettings& settings
             throw_input_error("the region to draw is not inside {}x{} cells", slice.width,
                               slice.height);
         }
-        const int64_t rows = slice.is_strip ? 1 : height;
-        return {Spans(count[0], width, width, first[0]), Spans(count[1], rows, rows, first[1])};
+        return spans(*settings.region, width, height);
     }
-    if (slice.is_strip) return {Spans(slice.width, width, width), Spans(1, 1, 1)};
+    const CellRegion all{.count = {slice.width, slice.height}};
+    if (slice.is_strip) return spans(all, width, height);
     const auto fit = [](int64_t cells, int64_t pixels, int64_t other_cells, int64_t other_pixels) {
         const int64_t covered = (cells * other_pixels + other_cells / 2) / other_cells;
-        return Spans(cells, std::clamp<int64_t>(covered, 1, pixels), pixels);
+        return std::clamp<int64_t>(covered, 1, pixels);
     };
-    return {fit(slice.width, width, slice.height, height),
-            fit(slice.height, height, slice.width, width)};
+    return spans(all, fit(slice.width, width, slice.height, height),
+                 fit(slice.height, height, slice.width, width));
 }
 
 class Averager {
@@ -118,27 +87,40 @@ public:
     Averager(Device& device, const Slice& slice, const ViewSettings& settings,
              const ValueRange& range)
         : device_(device),
-          grid_width_(slice.width),
+          grid_width_(slice.columns.count),
           width_(settings.width),
           spans_(lay_out(slice, settings)),
           arguments_(columns().upload_as(device, "column")) {
         for (Argument& table : rows().upload_as(device, "row")) arguments_.push_back(table);
         arguments_.push_back({"width", width_});
         arguments_.push_back({"grid_width", grid_width_});
+        const int64_t first_held = slice.rows.first * slice.width + slice.columns.first;
+        arguments_.push_back({"first_held", static_cast<uint32_t>(first_held)});
         for (Argument& end : level_arguments(range, settings.log_scale)) arguments_.push_back(end);
         arguments_.push_back({"cells_per_thread", cells_per_thread});
     }
 
-    const Spans& columns() const { return spans_.first; }
-    const Spans& rows() const { return spans_.second; }
+    const PixelSpans& columns() const { return spans_.first; }
+    const PixelSpans& rows() const { return spans_.second; }
 
-    /// Each pixel's position in the color map, from 0 to 1; negative if a cell is not finite.
-    Array levels(const CellSource& cells, const IndexRange& band) const {
-        Array result = device_.allocate(DType::float32, {band.count, width_});
+    /// Each pixel's position in the color map, as render/mean_level.glsl stores it.
+    Array levels(const CellSource& cells, const IndexRange& band,
+                 const Compositor& compositor) const {
+        Array result = device_.allocate(DType::uint32, {band.count, width_});
         fill_with_zeros(result);
-        int64_t row = std::max(band.first, rows().first_pixel());
-        const int64_t end = std::min(band.end(), rows().end_pixel());
-        if (row >= end) return result;
+        const IndexRange held =
+            cells.count() == 0 ? IndexRange{} : overlap_of(band, rows().held_pixels());
+        if (held.count > 0) add_rows(cells, held, band, result);
+        compositor.merge(device_, result, {(held.first - band.first) * width_, held.count * width_},
+                         Compositor::Merge::saturating_sum);
+        return result;
+    }
+
+private:
+    void add_rows(const CellSource& cells, const IndexRange& held, const IndexRange& band,
+                  const Array& result) const {
+        int64_t row = held.first;
+        const int64_t end = held.end();
         const auto begin_of = [&](int64_t y) { return rows().first_cell(y) * grid_width_; };
         const auto end_of = [&](int64_t y) { return rows().end_cell(y) * grid_width_; };
         for (const IndexRange& window : cells.windows(begin_of(row), end_of(end - 1))) {
@@ -148,10 +130,8 @@ public:
             const int64_t threads = (past - row) * width_;
             add(cells, window, row, writes(result).window((row - band.first) * width_, threads));
         }
-        return result;
     }
 
-private:
     void add(const CellSource& cells, const IndexRange& window, int64_t first_row,
              const ArrayUse& levels) const {
         const int64_t max_cells = columns().longest() * rows().longest();
@@ -168,23 +148,23 @@ private:
     Device& device_;
     int64_t grid_width_;
     int64_t width_;
-    std::pair<Spans, Spans> spans_;
+    std::pair<PixelSpans, PixelSpans> spans_;
     Arguments arguments_;
 };
 
 }  // namespace
 
-Picture draw_field(Device& device, const Array& field, int components,
-                   const ViewSettings& settings) {
+Picture draw_field(Device& device, const Array& field, int components, const ViewSettings& settings,
+                   const Compositor& compositor) {
     const GridArray grid(field, components);
-    if (settings.volume && grid.rank == 3 && field.size() > 0)
-        return draw_volume(device, grid, settings);
+    if (settings.volume && grid.rank == 3 && std::ranges::min(whole_size(grid, compositor)) > 0)
+        return draw_volume(device, grid, settings, compositor);
     const bool rgb = settings.colormap == rgb_colors;
     const Canvas canvas(device, settings);
-    const Slice slice = slice_of(device, grid, settings);
+    const Slice slice = slice_of(device, grid, settings, compositor);
     const auto cells_of = [&](std::optional<int> component) {
         return CellSource(device, slice.values, grid.components, slice.first_cell,
-                          slice.width * slice.height, component);
+                          slice.columns.count * slice.rows.count, component);
     };
     std::map<std::string, CellSource> layers;
     if (rgb) {
@@ -194,23 +174,24 @@ Picture draw_field(Device& device, const Array& field, int components,
     }
     const ValueRange range = rgb && !settings.range && !settings.log_scale
                                  ? ValueRange{0, 1}
-                                 : range_of(device, layers.begin()->second, settings);
+                                 : range_of(device, layers.begin()->second, settings, compositor);
     const Averager averager(device, slice, settings, range);
-    const Spans& columns = averager.columns();
-    const Spans& rows = averager.rows();
-    for (const IndexRange& band : canvas.bands()) {
+    const IndexRange& columns = averager.columns().covered_pixels();
+    const IndexRange& rows = averager.rows().covered_pixels();
+    for (const IndexRange& band : canvas.bands(compositor)) {
         const IndexRange averaged = slice.is_strip ? IndexRange{0, 1} : band;
-        const int64_t top = slice.is_strip ? 0 : rows.first_pixel() - band.first;
-        const int64_t bottom = slice.is_strip ? band.count : rows.end_pixel() - band.first;
+        const int64_t top = slice.is_strip ? 0 : rows.first - band.first;
+        const int64_t bottom = slice.is_strip ? band.count : rows.end() - band.first;
         Arguments arguments{{"level_count", averaged.count * settings.width},
                             {"width", settings.width},
-                            {"grid_begin", std::array{columns.first_pixel(), top}},
-                            {"grid_end", std::array{columns.end_pixel(), bottom}},
+                            {"grid_begin", std::array{columns.first, top}},
+                            {"grid_end", std::array{columns.end(), bottom}},
                             {"margin_color", margin_color},
                             {"not_finite_color", not_finite_color}};
         for (const auto& [name, cells] : layers) {
-            arguments.push_back({name, reads(averager.levels(cells, averaged))});
+            arguments.push_back({name, reads(averager.levels(cells, averaged, compositor))});
         }
+        if (!compositor.paints()) continue;
         canvas.paint(rgb ? "render/paint_rgb.comp" : "render/paint_levels.comp", band, arguments);
     }
     return {canvas.pixels(), range};

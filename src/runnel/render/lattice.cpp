@@ -25,6 +25,28 @@ GridArray::GridArray(Array array, int parts) : values(std::move(array)), compone
     std::ranges::reverse_copy(grid, size.begin());
 }
 
+CellIndex whole_size(const GridArray& slab, const Compositor& compositor) {
+    CellIndex size = slab.size;
+    int64_t& rows = size.at(slab.rank - 1);
+    rows = compositor.all_rows(rows);
+    return size;
+}
+
+SlabLattice::SlabLattice(const Lattice& whole, const GridArray& slab, const Compositor& compositor)
+    : lattice(whole) {
+    const int axis = slab.rank - 1;
+    const auto layers_before = [&](int64_t row) {
+        const int64_t length = std::max<int64_t>(0, row - whole.first[axis]);
+        return std::min(whole.count[axis], ceil_div(length, whole.stride[axis]));
+    };
+    const int64_t skipped = layers_before(compositor.first_row());
+    lattice.count[axis] = layers_before(compositor.first_row() + slab.size[axis]) - skipped;
+    lattice.first[axis] += skipped * whole.stride[axis] - compositor.first_row();
+    int64_t layer_cells = 1;
+    for (int inner = 0; inner < axis; ++inner) layer_cells *= whole.count[inner];
+    cells = {skipped * layer_cells, lattice.count[axis] * layer_cells};
+}
+
 std::array<int, 2> slice_axes(int fixed_axis) {
     return {fixed_axis == 0 ? 1 : 0, fixed_axis == 2 ? 1 : 2};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/compute/engine.hpp"
+#include "runnel/render/compositor.hpp"
 
 namespace runnel {
 
@@ -24,6 +24,19 @@ struct GridArray {
     int rank = 0;
     /// The grid's size, x first. Unused axes have length 1.
     CellIndex size{1, 1, 1};
+};
+
+/// The size of the grid that this is a rank's slab of.
+CellIndex whole_size(const GridArray& slab, const Compositor& compositor);
+
+/// The part of a lattice over a whole grid that lies in one slab.
+struct SlabLattice {
+    SlabLattice(const Lattice& whole, const GridArray& slab, const Compositor& compositor);
+
+    /// Positions count from the slab's first row.
+    Lattice lattice;
+    /// Its place among the whole lattice's cells.
+    IndexRange cells;
 };
 
 /// The axes that run across and down a slice that holds `fixed_axis` fixed.

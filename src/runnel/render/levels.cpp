@@ -33,7 +33,8 @@ ValueRange finite_range(Device& device, const CellSource& cells, bool positive) 
 
 }  // namespace
 
-ValueRange range_of(Device& device, const CellSource& cells, const ViewSettings& settings) {
+ValueRange range_of(Device& device, const CellSource& cells, const ViewSettings& settings,
+                    const Compositor& compositor) {
     const bool log_scale = settings.log_scale;
     if (settings.range) {
         if (log_scale && std::ranges::min(*settings.range) <= 0) {
@@ -41,8 +42,9 @@ ValueRange range_of(Device& device, const CellSource& cells, const ViewSettings&
         }
         return *settings.range;
     }
-    const auto [low, high] = cells.needs_doubles() ? finite_range<double>(device, cells, log_scale)
-                                                   : finite_range<float>(device, cells, log_scale);
+    const auto [low, high] =
+        compositor.widest(cells.needs_doubles() ? finite_range<double>(device, cells, log_scale)
+                                                : finite_range<float>(device, cells, log_scale));
     if (low > high) return log_scale ? ValueRange{1, 10} : ValueRange{0, 1};
     return {log_scale ? std::max(low, high / widest_log_ratio) : low, high};
 }

@@ -24,17 +24,20 @@ int components_of(const Array& positions) {
 }
 
 /// The coordinates of evenly spread particles, leaving out those that are not finite.
-std::array<std::vector<double>, 3> sample_positions(Device& device, const Array& positions) {
+std::array<std::vector<double>, 3> sample_positions(Device& device, const Array& positions,
+                                                    const Compositor& compositor) {
     const int components = components_of(positions);
-    const int64_t count = positions.shape()[0];
+    const int64_t count = compositor.all_rows(positions.shape()[0]);
     // The stride is odd, so that it does not sample just one of two interleaved groups.
     const int64_t stride = ceil_div(count, framing_samples) | 1;
     const Lattice every{.count = {ceil_div(count, stride), 1, 1}, .stride = {stride, 1, 1}};
-    const HostArray samples =
-        convert(download(device, gather(device, {positions, components}, every)), DType::float64);
+    const GridArray slab(positions, components);
+    const Array own = gather(device, slab, SlabLattice(every, slab, compositor).lattice);
+    const std::vector<double> samples =
+        compositor.joined(convert(download(device, own), DType::float64).values<double>());
     std::array<std::vector<double>, 3> axes;
-    for (int64_t at = 0; at < samples.size(); at += components) {
-        const auto point = samples.values<double>().subspan(at, std::min(components, 3));
+    for (size_t at = 0; at < samples.size(); at += components) {
+        const auto point = std::span(samples).subspan(at, std::min(components, 3));
         if (!std::ranges::all_of(point, [](double x) { return std::isfinite(x); })) continue;
         for (size_t axis = 0; axis < 3; ++axis)
             axes[axis].push_back(axis < point.size() ? point[axis] : 0);
@@ -56,13 +59,14 @@ double sprites_at_full_light(double crowd) {
 
 }  // namespace
 
-Camera frame_particles(Device& device, const Array& positions, const ViewSettings& settings) {
+Camera frame_particles(Device& device, const Array& positions, const ViewSettings& settings,
+                       const Compositor& compositor) {
     if (settings.range) {
         const auto [low, high] = *settings.range;
         const double middle = (low + high) / 2;
         return {{middle, middle, middle}, high - low};
     }
-    auto axes = sample_positions(device, positions);
+    auto axes = sample_positions(device, positions, compositor);
     Camera camera;
     if (axes[0].empty()) return camera;
     Point widths{};
@@ -101,14 +105,17 @@ Arguments footprint_arguments(const Camera& camera, const ViewSettings& settings
             {"radius", radius}};
 }
 
-Picture draw_particles(Device& device, const Array& positions, const ViewSettings& settings) {
+Picture draw_particles(Device& device, const Array& positions, const ViewSettings& settings,
+                       const Compositor& compositor) {
     const CellSource particles = particles_of(device, positions);
     const Canvas canvas(device, settings);
-    const Camera camera =
-        settings.camera ? *settings.camera : frame_particles(device, positions, settings);
-    const auto crowd = static_cast<double>(std::max<int64_t>(1, particles.count()));
+    const Camera camera = settings.camera
+                              ? *settings.camera
+                              : frame_particles(device, positions, settings, compositor);
+    const auto crowd =
+        static_cast<double>(std::max<int64_t>(1, compositor.all_rows(particles.count())));
 
-    for (const IndexRange& band : canvas.bands()) {
+    for (const IndexRange& band : canvas.bands(compositor)) {
         const Array light = device.allocate(DType::uint32, {band.count, settings.width});
         fill_with_zeros(light);
         for (const IndexRange& window : particles.windows(0, particles.count())) {
@@ -117,6 +124,9 @@ Picture draw_particles(Device& device, const Array& positions, const ViewSetting
             arguments.push_back({"light", writes(light)});
             particles.launch("render/sprites.comp", window, window.count, arguments);
         }
+        compositor.merge(device, light, {0, particles.count() == 0 ? 0 : light.size()},
+                         Compositor::Merge::saturating_sum);
+        if (!compositor.paints()) continue;
         canvas.paint("render/paint_light.comp", band,
                      {{"light", reads(light)}, {"full_light", sprites_at_full_light(crowd)}});
     }

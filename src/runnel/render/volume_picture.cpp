@@ -38,27 +38,33 @@ Camera frame_volume(const CellIndex& size) {
     return {{middle(0), middle(1), middle(2)}, std::max(1.0, diagonal), -0.6, -0.45};
 }
 
-Picture draw_volume(Device& device, const GridArray& field, const ViewSettings& settings) {
+Picture draw_volume(Device& device, const GridArray& field, const ViewSettings& settings,
+                    const Compositor& compositor) {
     const Canvas canvas(device, settings);
-    const Lattice voxels = voxels_of(field.size, settings.volume_side);
+    const CellIndex size = whole_size(field, compositor);
+    const Lattice voxels = voxels_of(size, settings.volume_side);
+    const SlabLattice own(voxels, field, compositor);
     const int64_t count = voxels.count[0] * voxels.count[1] * voxels.count[2];
-    const CellSource cells(device, gather(device, field, voxels), field.components, 0, count,
-                           settings.component);
-    const ValueRange range = range_of(device, cells, settings);
+    const CellSource cells(device, gather(device, field, own.lattice), field.components, 0,
+                           own.cells.count, settings.component);
+    const ValueRange range = range_of(device, cells, settings, compositor);
 
     const Array levels = device.allocate(DType::uint32, {count});
     fill_with_zeros(levels);
-    for (const IndexRange& window : cells.windows(0, count)) {
+    for (const IndexRange& window : cells.windows(0, cells.count())) {
         Arguments arguments = level_arguments(range, settings.log_scale);
         arguments.push_back({"voxels", writes(levels)});
         arguments.push_back({"counts", voxels.count});
+        arguments.push_back({"first_voxel", own.cells.first});
         cells.launch("render/voxels.comp", window, window.count, std::move(arguments));
     }
+    compositor.merge(device, levels, own.cells, Compositor::Merge::bitwise_or);
+    if (!compositor.paints()) return {canvas.pixels(), range};
 
-    const Camera camera = settings.camera.value_or(frame_volume(field.size));
+    const Camera camera = settings.camera.value_or(frame_volume(size));
     const auto [right, down, away] = camera.axes();
     const double side = std::min(settings.width, settings.height);
-    const auto longest = static_cast<double>(std::ranges::max(field.size));
+    const auto longest = static_cast<double>(std::ranges::max(size));
     for (const IndexRange& band : canvas.bands()) {
         Point corner =
             camera.point_at((0.5 - settings.width / 2.0) / side,

@@ -10,6 +10,7 @@ Camera frame_volume(const CellIndex& size);
 
 /// Marches rays through the field. Opacity grows with a value's position in the color map, or for
 /// `coolwarm` with its distance from the middle.
-Picture draw_volume(Device& device, const GridArray& field, const ViewSettings& settings);
+Picture draw_volume(Device& device, const GridArray& field, const ViewSettings& settings,
+                    const Compositor& compositor = {});
 
 }  // namespace runnel
