@@ -49,7 +49,7 @@ if(PROJECT_IS_TOP_LEVEL)
     # OpenGL is loaded at run time, where dpkg-shlibdeps does not see it.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1")
     set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-        "libexif-dev, libjpeg-dev, libminizip-dev, libpng-dev, zlib1g-dev")
+        "libexif-dev, libjpeg-dev, libminizip-dev, libpng-dev, zlib1g-dev, openmpi-bin | mpich")
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libopenblas0-pthread")
     include(CPack)
 endif()

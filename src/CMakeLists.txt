@@ -9,6 +9,7 @@ foreach(folder IN LISTS folders)
     string(REGEX REPLACE "^runnel/" "" layer ${folder})
     string(REPLACE "/" "_" layer runnel_${layer})
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/mpi_module\\.cpp$")
     add_library(${layer} STATIC EXCLUDE_FROM_ALL ${sources})
     target_include_directories(${layer} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(${layer} PRIVATE runnel_warnings PUBLIC ${below})
@@ -29,6 +30,8 @@ target_link_libraries(runnel_sketch_load PRIVATE runnel_toml runnel_json)
 target_link_libraries(runnel_library PRIVATE runnel_json)
 target_link_libraries(runnel_render PRIVATE runnel_glm)
 target_link_libraries(runnel_bench PRIVATE ${CMAKE_DL_LIBS})
+
+include(${PROJECT_SOURCE_DIR}/cmake/mpi.cmake)
 
 # Gives the target `namespace`::embedded_files(); cmake/embed.cmake says how files are named.
 function(runnel_embed target namespace)

@@ -122,6 +122,22 @@ runnel_python_tests(runs)
 runnel_python_tests(io)
 runnel_python_tests(scripts)
 
+# These start real launchers. The strict runs take the forms that a GPU does.
+add_executable(cluster_probe cluster/probe.cpp)
+target_link_libraries(cluster_probe PRIVATE runnel_cluster runnel_warnings)
+target_link_options(cluster_probe PRIVATE -static-libstdc++ -static-libgcc)
+# It finds the MPI modules beside it.
+set_target_properties(cluster_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+file(GLOB cluster_tests CONFIGURE_DEPENDS cluster/test_*.py cluster/slow_*.py)
+foreach(file IN LISTS cluster_tests)
+    string(REGEX REPLACE ".*/[a-z]+_([^/]*)\\.py" "cluster.\\1" name ${file})
+    set(package PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+    if(file MATCHES "/test_[^/]*$")
+        runnel_entry(${name}.strict "" "RUNNEL_STRICT=1;${package}" ${GLAD_PYTHON} -B ${file})
+    endif()
+    runnel_entry(${name}.normal slow "RUNNEL_STRICT=0;${package}" ${GLAD_PYTHON} -B ${file})
+endforeach()
+
 if(RUNNEL_BUILD_PYTHON)
     runnel_python_tests(python PYTHONPATH=${PROJECT_BINARY_DIR}/python)
     # The reference for runnel.numpy is NumPy 2, which scripts/test installs here.

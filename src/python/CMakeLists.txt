@@ -31,6 +31,10 @@ if(RUNNEL_BUILD_VIEWER)
     file(CREATE_LINK ${PROJECT_BINARY_DIR}/runnel-viewer ${package}/runnel-viewer SYMBOLIC)
 endif()
 
+foreach(module IN LISTS RUNNEL_MPI_MODULES)
+    file(CREATE_LINK ${PROJECT_BINARY_DIR}/${module}.so ${package}/${module}.so SYMBOLIC)
+endforeach()
+
 if(SKBUILD)
-    install(TARGETS runnel_python DESTINATION runnel)
+    install(TARGETS runnel_python ${RUNNEL_MPI_MODULES} DESTINATION runnel)
 endif()

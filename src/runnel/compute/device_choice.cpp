@@ -5,6 +5,8 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/gl/cards.hpp"
+#include "runnel/gl/device_memory.hpp"
 
 namespace runnel {
 namespace {
@@ -81,16 +83,35 @@ std::shared_ptr<gl::Context> open_default(bool strict) {
     return try_open(chosen->index, strict);
 }
 
+/// Small numbers are indices; larger ones, such as 4090, are parts of names.
+bool names_index(const std::string& choice) {
+    return choice.size() <= 2 && parse_number(choice);
+}
+
+bool has_in_name(const gl::Capabilities& device, const std::string& choice) {
+    return lower_case(device_label(device)).find(lower_case(choice)) != std::string::npos;
+}
+
+[[noreturn]] void fail_without_match(const std::string& choice, bool strict) {
+    throw_input_error("no usable device matches '{}'. The devices are:{}", choice,
+                      describe_devices(list_devices(strict)));
+}
+
+/// Two drivers may list one card, and then give it the same address.
+std::string name_of_card(const gl::CardIdentity& card, int index) {
+    if (!card.pci_address.empty()) return card.pci_address;
+    return card.uuid.empty() ? format_text("device {}", index)
+                             : format_text("{:016x}", stable_hash(card.uuid));
+}
+
 std::shared_ptr<gl::Context> open_matching(const std::string& choice, bool strict) {
-    // Small numbers are indices; larger ones, such as 4090, are parts of names.
-    const bool is_index = choice.size() <= 2 && parse_number(choice);
+    const bool is_index = names_index(choice);
     const int64_t count = std::ssize(listed_devices());
     for (int index = 0; index < count; ++index) {
         if (is_index && choice != std::to_string(index)) continue;
         auto context = try_open(index, strict);
         if (!context) continue;
-        const std::string label = lower_case(device_label(context->capabilities()));
-        if (is_index || label.find(lower_case(choice)) != std::string::npos) return context;
+        if (is_index || has_in_name(context->capabilities(), choice)) return context;
     }
     return nullptr;
 }
@@ -150,8 +171,37 @@ DefaultDevice default_among(const std::vector<DeviceEntry>& devices) {
 std::shared_ptr<gl::Context> open_device(const std::string& choice, bool strict) {
     if (auto context = choice.empty() ? open_default(strict) : open_matching(choice, strict))
         return context;
-    throw_input_error("no usable device matches '{}'. The devices are:{}", choice,
-                      describe_devices(list_devices(strict)));
+    fail_without_match(choice, strict);
+}
+
+std::vector<UsableCard> usable_cards(const std::string& choice, bool strict) {
+    const bool is_index = names_index(choice);
+    const std::vector<gl::EglDevice> devices = listed_devices();
+    const auto allowed = is_index ? std::nullopt : gl::cuda_visible_uuids();
+    std::multimap<int64_t, UsableCard, std::greater<>> ranked;
+    for (int index = 0; index < std::ssize(devices); ++index) {
+        if (is_index && choice != std::to_string(index)) continue;
+        if (devices[index].software && !ranked.empty()) continue;
+        const gl::CardIdentity card = gl::identify_card(index);
+        const auto context = try_open(index, strict);
+        if (!context) continue;
+        const gl::Capabilities& device = context->capabilities();
+        if (!is_index && !has_in_name(device, choice)) continue;
+        if (allowed && gl::has_nvidia_driver(device) && !card.uuid.empty() &&
+            std::ranges::count(*allowed, card.uuid) == 0) {
+            continue;
+        }
+        ranked.emplace(rank_of(device),
+                       UsableCard{index, device.software ? "software" : name_of_card(card, index)});
+    }
+    if (ranked.empty()) fail_without_match(choice, strict);
+    std::vector<UsableCard> cards;
+    for (const auto& [rank, card] : ranked) {
+        const bool is_spare = card.name == "software" && !cards.empty();
+        if (!is_spare && std::ranges::count(cards, card.name, &UsableCard::name) == 0)
+            cards.push_back(card);
+    }
+    return cards;
 }
 
 std::string device_label(const gl::Capabilities& capabilities) {

@@ -21,6 +21,13 @@ struct DefaultDevice {
     std::string reason;
 };
 
+/// A device that a rank could take.
+struct UsableCard {
+    int index = 0;
+    /// The same in every process of this host, whichever other devices each can see.
+    std::string name;
+};
+
 /// Tries every device. If none is usable, throws a RunError with the likely causes.
 std::vector<DeviceEntry> list_devices(bool strict);
 
@@ -36,6 +43,11 @@ DefaultDevice default_among(const std::vector<DeviceEntry>& devices);
 
 /// `choice` is a device's index or part of its name. If it is empty, this opens the default device.
 std::shared_ptr<gl::Context> open_device(const std::string& choice, bool strict);
+
+/// The devices that match `choice`, best first, and each card once. It has a software renderer only
+/// if no GPU matches. Unless `choice` is an index, it has only cards that CUDA_VISIBLE_DEVICES
+/// allows. Throws as `open_device` does if there is none.
+std::vector<UsableCard> usable_cards(const std::string& choice, bool strict);
 
 /// The renderer's name, marked if it is not a GPU.
 std::string device_label(const gl::Capabilities& capabilities);

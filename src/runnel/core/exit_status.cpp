@@ -12,11 +12,6 @@ namespace {
 constexpr int run_failed = 1;
 constexpr int bad_input = 2;
 
-int report(const char* message, int status) {
-    print_error(message);
-    return status;
-}
-
 }  // namespace
 
 void print_error(const char* message) {
@@ -24,17 +19,24 @@ void print_error(const char* message) {
     std::fprintf(stderr, "%s%s\n", origin_of(message) ? "" : "runnel: ", message);
 }
 
-int exit_status_of(const std::function<void()>& work) {
+std::optional<Failure> failure_of(const std::function<void()>& work) {
     try {
         work();
-        return 0;
+        return std::nullopt;
     } catch (const InputError& error) {
-        return report(error.what(), bad_input);
+        return Failure{bad_input, error.what()};
     } catch (const std::bad_alloc&) {
-        return report("this machine ran out of memory", run_failed);
+        return Failure{run_failed, "this machine ran out of memory"};
     } catch (const std::exception& error) {
-        return report(error.what(), run_failed);
+        return Failure{run_failed, error.what()};
     }
+}
+
+int exit_status_of(const std::function<void()>& work) {
+    const std::optional<Failure> failure = failure_of(work);
+    if (!failure) return 0;
+    print_error(failure->message.c_str());
+    return failure->status;
 }
 
 }  // namespace runnel

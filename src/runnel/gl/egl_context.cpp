@@ -14,6 +14,7 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/gl/cards.hpp"
 #include "runnel/gl/driver_cache.hpp"
 
 namespace runnel::gl {
@@ -109,6 +110,30 @@ std::vector<EglDevice> list_egl_devices() {
     std::vector<EglDevice> devices;
     for (EGLDeviceEXT device : egl_devices()) devices.push_back(identify(device));
     return devices;
+}
+
+CardIdentity identify_card(int device_index) {
+    EGLDeviceEXT device = egl_devices().at(device_index);
+    const std::string extensions = device_string(device, EGL_EXTENSIONS);
+    CardIdentity card;
+    for (const auto& [extension, name] :
+         {std::pair{"EGL_EXT_device_drm_render_node", EGL_DRM_RENDER_NODE_FILE_EXT},
+          std::pair{"EGL_EXT_device_drm", EGL_DRM_DEVICE_FILE_EXT}}) {
+        if (!card.pci_address.empty() || !listed(extensions, extension)) continue;
+        const std::filesystem::path node = device_string(device, name);
+        std::error_code unknown;
+        card.pci_address =
+            std::filesystem::read_symlink("/sys/class/drm" / node.filename() / "device", unknown)
+                .filename();
+    }
+    if (listed(extensions, "EGL_EXT_device_persistent_id")) {
+        const auto query = egl().load<PFNEGLQUERYDEVICEBINARYEXTPROC>("eglQueryDeviceBinaryEXT");
+        std::string uuid(16, '\0');
+        EGLint size = 0;
+        if (query(device, EGL_DEVICE_UUID_EXT, 16, uuid.data(), &size) == EGL_TRUE)
+            card.uuid = uuid;
+    }
+    return card;
 }
 
 // The display is never terminated: that is not reference-counted, and would end every other

@@ -1,0 +1,151 @@
+#include "runnel/cluster/launcher.hpp"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "runnel/core/fail.hpp"
+#include "runnel/core/text.hpp"
+
+namespace runnel {
+namespace {
+
+/// The variables in which a launcher tells a rank its place.
+struct LaunchVariables {
+    Launch::Launcher launcher;
+    const char* rank;
+    const char* size;
+    const char* local_rank;
+};
+
+// An mpirun inside a Slurm job passes Slurm's variables on, so Slurm comes last. A batch script has
+// SLURM_PROCID and SLURM_NTASKS too, but only srun sets the step's count.
+constexpr std::array<LaunchVariables, 4> known_launchers{{
+    {Launch::Launcher::open_mpi, "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE",
+     "OMPI_COMM_WORLD_LOCAL_RANK"},
+    {Launch::Launcher::hydra, "PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID"},
+    {Launch::Launcher::srun, "SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID"},
+    {Launch::Launcher::hydra, "PMI_RANK", "PMI_SIZE", "PMI_RANK"},
+}};
+
+std::string variable(const char* name) {
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+std::optional<int64_t> count_in(const char* name) {
+    return as_integer(parse_number(variable(name)), 0, INT_MAX);
+}
+
+/// Empty if the process is gone, or is another user's.
+std::string process_file(pid_t process, const char* name) {
+    std::ostringstream text;
+    text << std::ifstream(format_text("/proc/{}/{}", process, name)).rdbuf();
+    return text.str();
+}
+
+std::filesystem::path process_link(pid_t process, const char* name) {
+    std::error_code unknown;
+    return std::filesystem::read_symlink(format_text("/proc/{}/{}", process, name), unknown);
+}
+
+pid_t parent_of(pid_t process) {
+    const std::string status = process_file(process, "status");
+    const size_t line = status.find("\nPPid:");
+    pid_t parent = 0;
+    if (line != std::string::npos) std::istringstream(status.substr(line + 6)) >> parent;
+    return parent;
+}
+
+bool has_same_place(pid_t process, const LaunchVariables& names) {
+    const std::string environment = '\0' + process_file(process, "environ");
+    const auto has = [&](const char* name) {
+        return environment.find('\0' + format_text("{}={}", name, variable(name)) + '\0') !=
+               std::string::npos;
+    };
+    return has(names.rank) && has(names.size);
+}
+
+/// A program that uses MPI is the rank itself. So is Python, which may import MPI later, unless the
+/// user says that it only wraps Runnel.
+bool is_the_rank(pid_t process, bool may_be_python) {
+    return process_file(process, "maps").find("/libmpi") != std::string::npos ||
+           (may_be_python &&
+            process_link(process, "exe").filename().string().starts_with("python"));
+}
+
+std::string mpi_for(Launch::Launcher launcher) {
+    if (launcher == Launch::Launcher::open_mpi) return "openmpi";
+    if (launcher == Launch::Launcher::hydra) return "mpich";
+    if (count_in("PMIX_RANK")) return "openmpi";
+    return count_in("PMI_RANK") ? "mpich" : "";
+}
+
+}  // namespace
+
+std::optional<Launch> find_launch() {
+    const std::string setting = variable("RUNNEL_MPI");
+    if (setting == "0") return std::nullopt;
+    for (const LaunchVariables& names : known_launchers) {
+        const auto rank = count_in(names.rank);
+        const auto size = count_in(names.size);
+        const auto local_rank = count_in(names.local_rank);
+        if (!rank || !size || !local_rank) continue;
+        if (!setting.empty() && !listed("1 openmpi mpich", setting))
+            throw_input_error("RUNNEL_MPI is '{}', and must be 0, 1, openmpi or mpich", setting);
+        // `srun --pty bash` gives a shell, in which only task 0 takes commands.
+        if (names.launcher == Launch::Launcher::srun && count_in("SLURM_PTY_PORT")) break;
+        pid_t process = getppid();
+        for (; has_same_place(process, names); process = parent_of(process)) {
+            if (is_the_rank(process, setting.empty())) return std::nullopt;
+        }
+        return Launch{.launcher = names.launcher,
+                      .mpi = setting.size() > 1 ? setting : mpi_for(names.launcher),
+                      .rank = static_cast<int>(*rank),
+                      .size = static_cast<int>(*size),
+                      .local_rank = static_cast<int>(*local_rank),
+                      .process = process};
+    }
+    return std::nullopt;
+}
+
+void undo_default_binding(const Launch& launch) {
+    if (variable("OMPI_MCA_orte_bound_at_launch").empty()) return;
+    for (const char* wish : {"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_cpu_set",
+                             "OMPI_MCA_hwloc_base_cpu_list", "OMPI_MCA_rmaps_base_mapping_policy",
+                             "OMPI_MCA_rmaps_base_cpus_per_rank", "OMPI_MCA_orte_rankfile",
+                             "OMPI_MCA_rmaps_rank_file_path"}) {
+        if (!variable(wish).empty()) return;
+    }
+    cpu_set_t own;
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof own, &own) != 0 ||
+        sched_getaffinity(launch.process, sizeof allowed, &allowed) != 0) {
+        return;
+    }
+    // More ranks are bound to a socket each, which keeps them near their memory.
+    const int64_t ranks_here = count_in("OMPI_COMM_WORLD_LOCAL_SIZE").value_or(1);
+    if (CPU_COUNT(&own) * ranks_here >= CPU_COUNT(&allowed)) return;
+    std::error_code unknown;
+    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", unknown))
+        sched_setaffinity(std::stoi(thread.path().filename()), sizeof allowed, &allowed);
+}
+
+bool reaches_terminal(const Launch& launch) {
+    const std::string file = process_link(launch.process, "fd/2");
+    return file.starts_with("/dev/pts/") || file.starts_with("/dev/tty");
+}
+
+std::string host_name() {
+    std::array<char, HOST_NAME_MAX + 1> name{};
+    gethostname(name.data(), HOST_NAME_MAX);
+    return name.data();
+}
+
+}  // namespace runnel

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+
+namespace runnel {
+
+/// What started this process as one of its ranks, as the environment tells before MPI is loaded.
+struct Launch {
+    enum class Launcher { open_mpi, hydra, srun };
+
+    Launcher launcher = Launcher::open_mpi;
+    /// The module that speaks its protocol, "openmpi" or "mpich". It is empty if `srun` offers
+    /// none.
+    std::string mpi;
+    int rank = 0;
+    int size = 1;
+    /// The rank's place among those of its host.
+    int local_rank = 0;
+    /// The launcher's own process on this host.
+    pid_t process = 0;
+};
+
+/// Nothing if there is no launcher, if RUNNEL_MPI is 0, or if this process has only inherited the
+/// environment of a rank. Shells, `time` and profilers between the launcher and it do not count.
+std::optional<Launch> find_launch();
+
+/// Open MPI binds up to two ranks to one core each unless it is told otherwise, which starves
+/// llvmpipe and the threads that copy. This undoes that, and leaves any binding that was asked for.
+void undo_default_binding(const Launch& launch);
+
+/// Whether the launcher passes this rank's standard error on to a terminal.
+bool reaches_terminal(const Launch& launch);
+
+std::string host_name();
+
+}  // namespace runnel
