@@ -20,6 +20,8 @@ int rn_fault_line = 0;
 int rn_fault_step = 0;
 ivec3 rn_fault_cell = ivec3(0);
 ivec3 rn_fault_offset = ivec3(0);
+// The thread has read a cell of another rank that is yet to be fetched, and will run again.
+bool rn_has_missed = false;
 
 void rn_note_fault(int line, ivec3 offset) {
     // A fused thread goes through several steps, and the earliest fault is the one to report.
@@ -77,7 +79,7 @@ void rn_report_faults() {
     }
 #endif
 #if $FAULTS
-    if (rn_fault_line == 0) return;
+    if (rn_fault_line == 0 || rn_has_missed) return;
     if (!rn_claim_error()) return;
     // The layout is that of FaultRecord in faults.cpp.
     rn_errors[1] = rn_fault_line;

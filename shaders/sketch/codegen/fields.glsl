@@ -1,6 +1,9 @@
 // Reading the fields, from packed textures or from buffers. An item is one number of a cell that is
 // an array, and otherwise the whole cell.
 #include "long_cells.glsl"
+#if $ASKS
+#include "remote.glsl"
+#endif
 #if $HALVES
 #include "../state/half.glsl"
 
@@ -82,6 +85,8 @@ uint rn_in_$NAME_start = rn_in_$NAME_words_offset + gl_WorkGroupID.z * ($MEMBERW
 // The first row of the window, for a field that is not bound whole. A window may run off the last
 // row and go on with row 0.
 uniform int rn_window_$NAME;
+// A window starts on a word, which may be half a word before its first row. This is then 1.
+uniform int rn_skew_$NAME;
 #endif
 
 // Counts the lines along x from the start of the binding.
@@ -106,8 +111,18 @@ int rn_index_$NAME(ivec3 at, int item) {
 
 #if !$VECTOR
 $ITEM rn_get_item_$NAME(ivec3 at, int item) {
-    int index = rn_index_$NAME(at, item);
     $WORDLIST words = $NOWORDS;
+#if $REMOTE
+    if (uint(at[$AXES - 1] - $FIRSTROW) >= $BOUNDROWSu) {
+        int fetched = rn_find_remote($NUMBER, at);
+#each WORD < $ITEMWORDS
+        words[$WORD] = rn_remote[fetched + $WORD];
+#end
+        return rn_to_$ITEM(words);
+    }
+    at[$AXES - 1] -= $FIRSTROW;
+#endif
+    int index = rn_index_$NAME(at, item);
 #if $TEXTURE
 #each WORD < $ITEMWORDS
     words[$WORD] = rn_fetch_word(rn_in_$NAME_words, $SHIFT, index, $WORD);
@@ -118,8 +133,10 @@ $ITEM rn_get_item_$NAME(ivec3 at, int item) {
                (at.x >> 1) + item * (rn_extent_$NAME.x / 2);
     words.x = rn_widened(rn_in_$NAME_words[word], at.x & 1);
 #elif $HALF
-    // A window starts on a word, which may be half a word before its first row.
-    int first = $ITEMWORDS * index + ($WINDOWED == 1 && $ODDROWS == 1 ? rn_window_$NAME & 1 : 0);
+    int first = $ITEMWORDS * index;
+#if $WINDOWED && $ODDROWS
+    first += rn_skew_$NAME;
+#endif
 #each WORD < $ITEMWORDS
     words[$WORD] = rn_widened(rn_in_$NAME_words[rn_in_$NAME_words_offset + uint((first + $WORD) >> 1)],
                               (first + $WORD) & 1);

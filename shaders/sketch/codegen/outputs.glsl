@@ -18,7 +18,7 @@ void rn_put_item_$NAME(int index, int x, int item, $ITEM value) {
     $WORDLIST words = rn_words(value);
 #if $HALF
     // A window starts on a word, which may be half a word before its first row.
-    int first = $ITEMWORDS * index + ($SLABS == 1 && $ODDROWS == 1 ? rn_first_row & 1 : 0);
+    int first = $ITEMWORDS * index + ($SLABS == 1 && $ODDROWS == 1 ? rn_first_row - $FIRSTROW & 1 : 0);
     vec4 parts = uintBitsToFloat(words);
 #each WORD < $ITEMWORDS
     {

@@ -16,6 +16,12 @@ uint rn_partner = 0u;
 uvec2 rn_draw() {
     uvec4 counter = uvec4(rn_flatten(rn_cell, rn_grid), rn_draws >> 2, rn_step,
                           rn_stream | uint(rn_visit));
+#if $LONGGRID
+    // The bits of the cell's index above 32 go into the far end of the draw's number.
+    uint high, low;
+    umulExtended(uint(rn_cell[rn_row_axis]), uint($ROWCELLCOUNT), high, low);
+    counter.y ^= bitfieldReverse(high + uint(counter.x < low));
+#endif
     return rn_draw_bits(rn_philox(counter, rn_seed ^ uvec2(0u, rn_partner)), int(rn_draws++));
 }
 

@@ -27,6 +27,11 @@ int rn_target_$NAME(int line, ivec3 at) {
     if (ivec3($LOW)[$AXIS] == RN_WRAP) at[$AXIS] = rn_modulo(at[$AXIS], extent[$AXIS]);
 #end
     bool lands = rn_cell_counts && all(lessThan(uvec3(at), uvec3(extent)));
+#if $PARTIAL
+    // Every rank runs this thread, and keeps what lands in its own rows.
+    at[$AXES - 1] -= $FIRSTROW;
+    lands = lands && uint(at[$AXES - 1]) < $BOUNDROWSu;
+#endif
 #if $MEMBERS
     at[$AXES - 1] += rn_member() * extent[$AXES - 1];
 #endif

@@ -23,6 +23,9 @@ void main() {
         share = rn_combine(share, rn_partials[rn_member() * rn_partial_count + index]);
     }
     share = rn_block_total(thread, share);
+    // Which of 0 and -0 a min or max gives would depend on how ranks group the cells.
+    uvec2 words = unpackDouble2x32(share);
+    share = packDouble2x32(words == uvec2(0u, 0x80000000u) ? uvec2(0u) : words);
     double divisor = rn_divisor;
 #if $LIVE
     int alive = rn_alive[rn_member()];

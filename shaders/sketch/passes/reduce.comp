@@ -1,5 +1,5 @@
 // Each group reduces a metric's expression over a range of cells, in float64 and in a fixed order.
-// The host combines the groups' results.
+// The ranges depend on the grid alone; see ReduceForm. The host combines the groups' results.
 #include "../../compute/linear.glsl"
 #include "../codegen/neighbors.glsl"
 
@@ -24,8 +24,12 @@ double rn_expression();
 
 void main() {
     int thread = int(gl_LocalInvocationID.x);
-    int first = int(rn_group_index()) * $THREADS * $PERTHREAD;
-    int count = min($THREADS * $PERTHREAD, rn_cells_in_launch() - first);
+    const int most = $THREADS * $PERTHREAD;
+    int block = int(rn_group_index() / $BLOCKGROUPSu);
+    int in_block = int(rn_group_index() % $BLOCKGROUPSu) * most;
+    if (block > (rn_rows - 1) / $BLOCKROWS) return;
+    int first = block * $BLOCKCELLS + in_block;
+    int count = min(min(most, $BLOCKCELLS - in_block), rn_cells_in_launch() - first);
     if (count <= 0) return;
     rn_start_clock();
     double share = rn_neutral();

@@ -134,6 +134,11 @@ void Context::prepare(std::span<const Access> accesses) {
     if (bits != 0) glMemoryBarrier(bits);
 }
 
+SideBySide::SideBySide(Context& context) : context_(context) {
+    context.activate();
+    if (context.hazards_.begin_side_by_side() != 0) glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
+}
+
 void Context::check(std::string_view doing) {
     const GLenum error = glGetError();
     const std::string details = std::exchange(debug_errors_, {});

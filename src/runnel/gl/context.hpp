@@ -99,6 +99,7 @@ public:
     int64_t peak_memory() const { return peak_memory_; }
 
 private:
+    friend class SideBySide;
     friend class StateGuard;
 
     void start(bool strict);
@@ -142,6 +143,20 @@ public:
 private:
     /// Null once the guard has been moved from.
     Context* context_;
+};
+
+/// While one of these lives, launches wait for all that came before it, but not for each other, so
+/// the device may run them at once. None of them may touch bytes that another writes, except by
+/// atomics. Needs a `StateGuard`.
+class SideBySide {
+public:
+    explicit SideBySide(Context& context);
+    SideBySide(const SideBySide&) = delete;
+    SideBySide& operator=(const SideBySide&) = delete;
+    ~SideBySide() { context_.hazards_.end_side_by_side(); }
+
+private:
+    Context& context_;
 };
 
 /// Owns one OpenGL object name, with its share of device memory, and keeps its context alive.

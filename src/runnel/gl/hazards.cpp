@@ -7,7 +7,7 @@ PathSet HazardTracker::next_command(std::span<const Access> accesses) {
     for (const Access& access : accesses) {
         const uint64_t conflict = access.stores ? access.history->used : access.history->stored;
         uint64_t& covered = covered_[static_cast<size_t>(access.path)];
-        if (conflict > covered) {
+        if (conflict > covered && (side_by_side_ == 0 || access.path != Path::storage)) {
             barriers |= bit(access.path);
             covered = command_;
         }
@@ -18,6 +18,13 @@ PathSet HazardTracker::next_command(std::span<const Access> accesses) {
         if (access.stores) access.history->stored = command_;
     }
     return barriers;
+}
+
+PathSet HazardTracker::begin_side_by_side() {
+    uint64_t& covered = covered_[static_cast<size_t>(Path::storage)];
+    if (side_by_side_++ > 0 || covered == command_) return 0;
+    covered = command_;
+    return bit(Path::storage);
 }
 
 }  // namespace runnel::gl

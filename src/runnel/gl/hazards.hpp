@@ -43,9 +43,14 @@ public:
     /// Records a command, and returns the barriers to issue before it.
     PathSet next_command(std::span<const Access> accesses);
     uint64_t last_command() const { return command_; }
+    /// Until `end_side_by_side`, commands get no storage barriers between them. Returns the barrier
+    /// that must come before them all.
+    PathSet begin_side_by_side();
+    void end_side_by_side() { --side_by_side_; }
 
 private:
     uint64_t command_ = 0;
+    int side_by_side_ = 0;
     /// For each path, the number of the last command that a barrier has already covered.
     std::array<uint64_t, path_count> covered_{};
 };

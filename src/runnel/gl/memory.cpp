@@ -57,6 +57,13 @@ Buffer::Buffer(const std::shared_ptr<Context>& context, int64_t bytes)
     poison_if_strict();
 }
 
+Buffer::Buffer(const std::shared_ptr<Context>& context, int64_t bytes, OnHost)
+    : handle_(context, create_buffer, [](GLuint name) { glDeleteBuffers(1, &name); }) {
+    const StateGuard guard(*context);
+    mapped_ = give_pinned_memory(*context, handle_.name(), bytes);
+    bytes_on_host_ = bytes;
+}
+
 // The driver frees imported memory at once, even under kernels that are still queued.
 Buffer::~Buffer() {
     if (!imported_ || !handle_.context().try_activate()) return;

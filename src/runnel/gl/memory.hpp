@@ -13,13 +13,18 @@ class Buffer {
 public:
     /// The contents are undefined. A strict context fills them with NaN.
     Buffer(const std::shared_ptr<Context>& context, int64_t bytes);
+    struct OnHost {};
+    /// A buffer in host memory, which stays mapped. It needs `Features::pins_memory`.
+    Buffer(const std::shared_ptr<Context>& context, int64_t bytes, OnHost);
     Buffer(const Buffer&) = delete;
     Buffer& operator=(const Buffer&) = delete;
     ~Buffer();
 
-    int64_t bytes() const { return handle_.bytes(); }
+    int64_t bytes() const { return handle_.bytes() + bytes_on_host_; }
     const Handle& handle() const { return handle_; }
     AccessHistory& history() { return history_; }
+    /// Null unless the buffer is on the host. What kernels store shows here after a fence.
+    std::byte* mapped() const { return mapped_; }
 
     void fill(uint32_t word);
     void poison_if_strict();
@@ -35,6 +40,8 @@ private:
     Handle handle_;
     AccessHistory history_;
     bool imported_ = false;
+    std::byte* mapped_ = nullptr;
+    int64_t bytes_on_host_ = 0;
 };
 
 /// An RGBA32UI array texture. Integer texels keep the bits of every element type.

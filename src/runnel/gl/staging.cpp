@@ -35,19 +35,28 @@ StagingPlan plan_staging(const Capabilities& device) {
         .watches_scalars = has_nvidia_driver(device)};
 }
 
-PinnedBuffer::PinnedBuffer(Context& context, int64_t bytes) : context_(context) {
+std::byte* give_pinned_memory(Context& context, unsigned buffer, int64_t bytes) {
     // The read bit makes the driver choose memory that the CPU caches. Without it radeonsi takes
     // write-combined memory, which is very slow to read. A coherent mapping needs fences, but no
     // barrier of its own.
     constexpr GLbitfield access =
         GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-    glGenBuffers(1, &buffer_);
-    glBindBuffer(GL_COPY_READ_BUFFER, buffer_);
+    glBindBuffer(GL_COPY_READ_BUFFER, buffer);
     glBufferStorage(GL_COPY_READ_BUFFER, bytes, nullptr, access | GL_CLIENT_STORAGE_BIT);
-    mapped_ = static_cast<std::byte*>(glMapBufferRange(GL_COPY_READ_BUFFER, 0, bytes, access));
-    if (mapped_ == nullptr) glDeleteBuffers(1, &buffer_);
+    void* mapped = glMapBufferRange(GL_COPY_READ_BUFFER, 0, bytes, access);
     context.check("pinning host memory");
-    if (mapped_ == nullptr) throw_run_error("the driver did not map the memory for a transfer");
+    if (mapped == nullptr) throw_run_error("the driver did not map the memory for a transfer");
+    return static_cast<std::byte*>(mapped);
+}
+
+PinnedBuffer::PinnedBuffer(Context& context, int64_t bytes) : context_(context) {
+    glGenBuffers(1, &buffer_);
+    try {
+        mapped_ = give_pinned_memory(context, buffer_, bytes);
+    } catch (...) {
+        glDeleteBuffers(1, &buffer_);
+        throw;
+    }
 }
 
 PinnedBuffer::~PinnedBuffer() {

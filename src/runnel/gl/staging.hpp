@@ -23,6 +23,9 @@ struct StagingPlan {
 
 StagingPlan plan_staging(const Capabilities& device);
 
+/// Gives a new buffer its storage, in host memory that stays mapped at the address returned.
+std::byte* give_pinned_memory(Context& context, unsigned buffer, int64_t bytes);
+
 /// A buffer in host memory that stays mapped.
 class PinnedBuffer {
 public:

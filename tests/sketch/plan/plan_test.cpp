@@ -311,7 +311,7 @@ TEST_CASE("launches cover each row once, and fit a window with their halo") {
                 if (!needs_windows) break;
                 REQUIRE((launch.count + 2 * kernel.halo) * row_bytes <=
                         target.device.limits.storage_block_bytes);
-                REQUIRE(launch.on_seam ==
+                REQUIRE(launch.seam_row.has_value() ==
                         (launch.first < kernel.halo || launch.end() > shape[0] - kernel.halo));
             }
         }

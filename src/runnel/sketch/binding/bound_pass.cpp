@@ -45,11 +45,24 @@ void bind_on_grid(const UserCode::Uses& uses, const PlanInputs& inputs, const Bo
 
 void require_whole(const UserCode::Uses& uses, const PlanInputs& inputs) {
     for (const auto& [name, line] : uses) {
-        if (!inputs.field(name).windowed()) continue;
+        const FieldLayout field = inputs.field(name);
+        if (field.packed || field.fits_one_block) continue;
         throw_input_error(line,
                           "'{}' is larger than this device's storage block of {} bytes, so it "
                           "can be read by offset alone; the fragment back end has no such limit",
                           name, inputs.device.limits.storage_block_bytes);
+    }
+}
+
+/// Marks the split fields that the code reads at any cell, and finds what the others' halos need.
+void bind_to_slabs(BoundPass& pass, const Sketch& sketch, const ParamValues& params) {
+    for (FieldLayout& field : pass.anywhere) field.is_remote = field.partition.is_partial;
+    for (FieldLayout& field : pass.nearby) {
+        field.is_remote =
+            field.partition.is_partial && find_named(pass.anywhere, field.name) != nullptr;
+        if (!field.partition.is_partial) continue;
+        pass.items_in_other_rows[field.name] =
+            items_read_in_other_rows(pass.code, sketch.fields[field.number], sketch, params);
     }
 }
 
@@ -58,12 +71,15 @@ void bind_reads(BoundPass& pass, const PlanInputs& inputs) {
     bind_on_grid(code.read_nearby, inputs, pass, pass.nearby);
     bind_others(pass, inputs);
     require_whole(code.read_of_others, inputs);
-    require_whole(code.read_anywhere, inputs);
     for (const auto& [name, line] : code.read_anywhere) {
-        if (pass.anywhere.emplace_back(inputs.field(name)).grid.cells() == 0 &&
-            pass.grid.cells() > 0)
+        const FieldLayout& field = pass.anywhere.emplace_back(inputs.field(name));
+        // A few cells of a slab of any size can come through the table of remote cells.
+        if (!field.partition.is_partial || field.grid == pass.grid)
+            require_whole({{name, line}}, inputs);
+        if (field.grid.cells() == 0 && pass.grid.cells() > 0)
             throw_input_error(line, "'{}' has no cells to read", name);
     }
+    bind_to_slabs(pass, inputs.sketch, inputs.params);
     pass.scope = scope_of(code, inputs);
 }
 
@@ -145,6 +161,7 @@ void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
                const CodePassSpec& body) {
     require_backend(spec, body.kind, inputs.backend);
     if (spec.writes.empty()) pass.grid = grid_over(spec, body.over, inputs.params);
+    pass.partition = inputs.split.of(pass.grid);
     if (sums_pairs(body.kind)) bind_partners(pass, inputs, spec);
     CodeRules rules = rules_for(body.radius, inputs, spec.origin);
     pass.kind = rules.kind = body.kind;
@@ -209,6 +226,11 @@ FieldLayouts BoundPass::fields() const {
     return all;
 }
 
+bool BoundPass::reads_remote_cells() const {
+    return std::ranges::any_of(anywhere,
+                               [](const FieldLayout& field) { return field.partition.is_split(); });
+}
+
 bool BoundPass::uses_arrays() const {
     return std::ranges::any_of(fields(),
                                [](const FieldLayout& field) { return field.type.is_array; });
@@ -237,6 +259,15 @@ void append_call(BoundPass& pass, const SourceLine& line, std::string call) {
     pass.code.text.emplace_back(line).code = std::move(call);
 }
 
+std::vector<std::string> scatter_kinds(const BoundPass& pass, const std::string& field) {
+    const std::vector<Token> tokens = tokenize(pass.code.text);
+    std::vector<std::string> kinds{"set", "add", "min", "max", "compare_swap"};
+    std::erase_if(kinds, [&](const std::string& kind) {
+        return std::ranges::count(tokens, format_text("rn_{}_{}", kind, field), &Token::text) == 0;
+    });
+    return kinds;
+}
+
 BoundPass bind_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream) {
     BoundPass pass{.name = spec.name,
                    .origin = spec.origin,
@@ -245,6 +276,7 @@ BoundPass bind_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t str
                    .debug = inputs.debug};
     for (const std::string& name : spec.writes) pass.written.push_back(inputs.field(name));
     if (!pass.written.empty()) pass.grid = pass.written.front().grid;
+    pass.partition = inputs.split.of(pass.grid);
     if (const auto* body = spec.as<CodePassSpec>()) bind_code(pass, inputs, spec, *body);
     if (const auto* body = spec.as<OpPassSpec>()) {
         for (const std::string& name : body->inputs)
@@ -274,6 +306,7 @@ BoundPass bind_metric(const PlanInputs& inputs, const MetricSpec& metric, uint32
     const std::string& over =
         uses.empty() ? inputs.sketch.fields.front().name : uses.begin()->first;
     pass.grid = inputs.field(over).grid;
+    pass.partition = inputs.split.of(pass.grid);
     pass.may_lose_loops = inputs.device.quirks.loop_cap && code.has_loops;
     pass.emulates_doubles = inputs.device.quirks.emulated_doubles;
     bind_reads(pass, inputs);

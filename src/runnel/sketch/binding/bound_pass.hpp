@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runnel/sketch/analysis/items_read.hpp"
 #include "runnel/sketch/analysis/pair_result.hpp"
 #include "runnel/sketch/binding/scope.hpp"
 #include "runnel/sketch/binding/turnover.hpp"
@@ -64,6 +65,14 @@ struct BoundPass {
     bool packs_halves_to_nearest = false;
     /// For the code of a fused kernel, the passes that were merged into it.
     std::vector<BoundPass> parts;
+    /// The rows of the grid that each rank works on.
+    Partition partition;
+    /// On a split grid, by field: the items that a cell reads before its row, and after it.
+    std::map<std::string, std::array<ItemSet, 2>> items_in_other_rows;
+
+    int64_t own_cells() const { return partition.own.count * grid.row_cells(); }
+    /// The code reads a split field at any cell, so all ranks must answer for their cells.
+    bool reads_remote_cells() const;
 
     /// Whether so many copies of a map's or stencil's code are short enough to have every call
     /// inlined, and whether they also have loops that are then all unrolled.
@@ -85,6 +94,9 @@ const SourceLine& require_function(const BoundPass& pass, const std::string& fun
                                    std::string_view example);
 /// Appends code that calls the function at `line`, where a compiler's error in it is then shown.
 void append_call(BoundPass& pass, const SourceLine& line, std::string call);
+
+/// The members by which the pass scatters into a field, such as "add".
+std::vector<std::string> scatter_kinds(const BoundPass& pass, const std::string& field);
 
 BoundPass bind_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream);
 BoundPass bind_metric(const PlanInputs& inputs, const MetricSpec& metric, uint32_t stream);

@@ -69,7 +69,8 @@ BoundPass merge_passes(const std::vector<const BoundPass*>& parts,
                      .grid = first.grid,
                      .kind = PassKind::stencil,
                      .shown_field = first.shown_field,
-                     .packs_halves_to_nearest = first.packs_halves_to_nearest};
+                     .packs_halves_to_nearest = first.packs_halves_to_nearest,
+                     .partition = first.partition};
     for (const BoundPass* part : parts) {
         merged.name += (merged.name.empty() ? "" : " + ") + part->name;
         merge_code(merged.code, *part, merged.parts.size());

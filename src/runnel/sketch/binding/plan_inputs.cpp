@@ -17,11 +17,9 @@ constexpr int64_t ample_slack_bytes = int64_t{1} << 29;
 /// A lattice in 3-D is too large to fuse, and its second copy is what limits a run's size.
 int64_t slack_rows_for(const gl::Capabilities& device, const FieldLayout& field) {
     const bool is_large = device.strict || field.bytes() >= min_streamed_bytes;
-    if (!field.type.is_array || field.grid.rank < 3 || !is_large ||
-        field.grid.rows() < 2 * min_slack_rows) {
+    const int64_t rows = field.partition.own.count;
+    if (!field.type.is_array || field.grid.rank < 3 || !is_large || rows < 2 * min_slack_rows)
         return 0;
-    }
-    const int64_t rows = field.grid.rows();
     const int64_t ample = ample_slack_bytes * rows / std::max<int64_t>(1, field.bytes());
     const int64_t slack = std::clamp(ample, rows / 10, rows / 4);
     // An even number keeps halves on whole words.
@@ -29,12 +27,6 @@ int64_t slack_rows_for(const gl::Capabilities& device, const FieldLayout& field)
 }
 
 }  // namespace
-
-Grid FieldLayout::stacked_grid() const {
-    Grid stacked = grid;
-    stacked.size.at(grid.rank - 1) *= members;
-    return stacked;
-}
 
 bool FieldLayout::has_constant_edge() const {
     return std::ranges::any_of(edges, [](const std::array<Edge, 2>& sides) {
@@ -57,6 +49,7 @@ FieldLayout PlanInputs::field(const std::string& name) const {
 
 FieldLayout PlanInputs::lay_out(const FieldSpec& spec, const Grid& grid) const {
     FieldLayout layout{spec.name, spec.type, grid, spec.edges};
+    layout.partition = split.of(grid);
     layout.half = has_half_storage(spec, params);
     layout.packed = packed && spec.type.is_packable() && !layout.half;
     const int64_t bytes = layout.bytes();

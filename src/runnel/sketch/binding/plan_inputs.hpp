@@ -5,6 +5,7 @@
 #include "runnel/sketch/binding/number_slots.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/model/grid.hpp"
+#include "runnel/sketch/model/split.hpp"
 #include "runnel/sketch/model/tuning.hpp"
 
 namespace runnel {
@@ -34,21 +35,33 @@ struct FieldLayout {
     /// Where the table of numbers has the constant boundaries, if they differ between members.
     std::optional<int> edge_slot;
     bool is_scratch = false;
+    Partition partition;
+    /// The pass reads this part of a split field at any cell, and gets other ranks' cells from a
+    /// table. Its own rows are bound at once if they fit a block, and otherwise come that way too.
+    bool is_remote = false;
 
     int64_t cell_bytes() const { return half ? type.bytes() / 2 : type.bytes(); }
-    /// The size of one copy.
-    int64_t bytes() const { return (grid.rows() + slack_rows) * grid.row_cells() * cell_bytes(); }
+    int64_t own_cells() const { return partition.own.count * grid.row_cells(); }
+    /// The size of one copy on this rank.
+    int64_t bytes() const { return (own_cells() + slack_rows * grid.row_cells()) * cell_bytes(); }
     /// The grid of a copy, with all its members.
-    Grid stacked_grid() const;
+    Grid stacked_grid() const { return with_rows(grid, members * partition.own.count); }
+    /// The rows that a kernel binds if the field is not windowed.
+    IndexRange bound_rows() const {
+        return {partition.own.first, is_remote && !fits_one_block ? 0 : partition.own.count};
+    }
     bool has_constant_edge() const;
     /// As halves, the field would end in the middle of a word.
-    bool has_odd_items() const { return grid.cells() * type.components % 2 != 0; }
+    bool has_odd_items() const { return own_cells() * type.components % 2 != 0; }
     /// Memory that holds one of the two fields could hold the other.
     bool lies_like(const FieldLayout& other) const {
         return type.glsl == other.type.glsl && grid == other.grid && half == other.half;
     }
-    /// The field is too large for one storage block, so kernels see it a range of rows at a time.
-    bool windowed() const { return !packed && !fits_one_block; }
+    /// Kernels see the field a range of rows at a time, since it is too large for one storage
+    /// block, or other ranks have some of it.
+    bool windowed() const {
+        return !packed && !is_remote && (!fits_one_block || partition.is_partial);
+    }
     bool wraps(int axis) const { return edges.at(axis)[0].kind == Edge::Kind::wrap; }
 };
 
@@ -56,6 +69,20 @@ using FieldLayouts = std::vector<FieldLayout>;
 
 /// Appends those of `more` that the list lacks.
 void add_fields(FieldLayouts& fields, const FieldLayouts& more);
+
+/// How one group of passes is fused. Ranks must agree on that, since it sets their halos.
+struct FusionOutline {
+    /// These tell the group from any other: its first part's stream, and its counts.
+    int64_t stream = 0;
+    int64_t runs = 0;
+    int64_t parts = 0;
+    int64_t max_rounds = 0;
+    /// Its kernels' depths, the greatest first, and then zeros.
+    std::array<int, 4> depths{};
+    int64_t min_steps = 0;
+
+    bool operator==(const FusionOutline&) const = default;
+};
 
 /// Everything that a plan follows from. None of it needs a device to be open.
 struct PlanInputs {
@@ -80,6 +107,9 @@ struct PlanInputs {
     std::function<bool(const std::string& macro)> driver_defines;
 
     Variation variation;
+    Split split;
+    /// If set, the only groups that fuse.
+    std::optional<std::vector<FusionOutline>> agreed_fusion;
 
     NumberSlots number_slots() const { return {sketch, variation}; }
     FieldLayout field(const std::string& name) const;

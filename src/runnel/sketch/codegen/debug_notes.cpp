@@ -137,7 +137,7 @@ private:
     }
 
     static std::string stray_access(const Note& note, const Field& field) {
-        const Grid& grid = field.grid();
+        const Grid grid = field.whole_grid();
         PrintedValue place = decode(note.values[0]);
         place.components.resize(grid.rank);
         return format_text(

@@ -129,6 +129,9 @@ Slots slots_for(const BoundPass& pass, const KernelPlan& kernel) {
     constexpr std::array offsets{"rn_x", "rn_x, rn_y", "rn_x, rn_y, rn_z"};
     slots.insert({{"GRID", glsl_extent(grid)},
                   {"RANK", to_string(grid.rank)},
+                  {"LONGGRID", flag(grid.cells() > int64_t{1} << 32)},
+                  {"ROWCELLCOUNT", to_string(grid.row_cells())},
+                  {"ASKS", flag(pass.reads_remote_cells())},
                   {"INDEX", index_type(grid)},
                   {"OFFSETS", offsets.at(grid.rank - 1)},
                   {"RADIUS", to_string(pass.radius)},
@@ -171,7 +174,7 @@ Shader generate_shader(const BoundPass& pass, const KernelPlan& kernel) {
     lists.merge(lists_for(pass, kernel, fields));
     add_pair_slots(pass, kernel, slots, lists);
     add_population_slots(pass, kernel, fields, slots, lists);
-    Shader shader(kernel.frame ? Stage::fragment : Stage::compute);
+    Shader shader(kernel.frame || kernel.draws_slabs() ? Stage::fragment : Stage::compute);
     const auto* fused = std::get_if<FusedForm>(&kernel.form);
     if (fused != nullptr && fused->shuffles) shader.require_shuffles();
     const auto add = [&](const std::string& path) {

@@ -47,7 +47,9 @@ struct TemplateOfForm {
     bool drawn;
 
     KernelTemplate operator()(const CellsForm& form) const {
-        return {drawn ? "sketch/passes/cells.frag" : "sketch/passes/cells.comp",
+        return {drawn           ? "sketch/passes/cells.frag"
+                : form.is_drawn ? "sketch/passes/slab.frag"
+                                : "sketch/passes/cells.comp",
                 {{"WORK", form.function}, {"THREADS", to_string(form.threads)}}};
     }
 
@@ -108,8 +110,12 @@ struct TemplateOfForm {
     }
 
     KernelTemplate operator()(const ReduceForm& form) const {
+        const int64_t block_rows = ReduceForm::block_rows(pass.grid);
         return {"sketch/passes/reduce.comp",
                 {{"THREADS", to_string(ReduceForm::threads)},
+                 {"BLOCKROWS", to_string(block_rows)},
+                 {"BLOCKCELLS", to_string(block_rows * pass.grid.row_cells())},
+                 {"BLOCKGROUPS", to_string(ReduceForm::groups_per_block(pass.grid))},
                  {"PERTHREAD", to_string(ReduceForm::cells_per_thread)},
                  {"COMBINE", combine_slot(form.reduction)},
                  {"WHOLE", flag(false)},

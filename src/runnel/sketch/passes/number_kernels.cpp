@@ -46,7 +46,7 @@ void finish_metric(State& state, const MetricPlan& plan, const Array& partials, 
                                              {"MEMBERS", flag(true)}});
     Arguments arguments{{"rn_errors", writes(state.errors.record())},
                         {"rn_partials", reads(partials)},
-                        {"rn_partial_count", plan.partials},
+                        {"rn_partial_count", partials.size() / std::ssize(state.members)},
                         {"rn_slot", slot},
                         {"rn_divisor", divisor}};
     if (counts_live) {

@@ -69,10 +69,13 @@ private:
     }
 
     Array input_of(const Field& field) const {
-        Array values = field.values().reshaped(field.grid().shape(field.type().components));
+        // Outside the steps, every rank runs an op on whole arrays, and keeps its own rows.
+        Array values = field.partition().is_split()
+                           ? upload(state_.device, state_.gather(field))
+                           : field.values().reshaped(field.grid().shape(field.type().components));
         if (!is_fourier_transform() || !holds_pairs(field)) return values;
         return unpack(state_.device, values)
-            .viewed_as(complex_dtype(values.dtype()), field.grid().shape());
+            .viewed_as(complex_dtype(values.dtype()), field.whole_grid().shape());
     }
 
     /// A param, `t` or `dt`.
@@ -113,7 +116,7 @@ private:
         if (op_.option_of_type(OptionType::stream) == nullptr) return options;
         // A random op fills its field, and draws as random() would in this pass.
         const Field& field = state_.field(pass_.written.front().name);
-        const Shape shape = field.grid().shape(field.type().components);
+        const Shape shape = field.whole_grid().shape(field.type().components);
         options.insert({{"shape", std::vector<double>(shape.begin(), shape.end())},
                         {"dtype", std::string(name_of(field.type().dtype))},
                         {"seed", std::to_string(state_.seed)},
@@ -149,7 +152,7 @@ private:
 
     void store(Array result, Field& field, const Clock& clock) const {
         const DType dtype = field.type().dtype;
-        const Shape wanted = field.grid().shape(field.type().components);
+        const Shape wanted = field.whole_grid().shape(field.type().components);
         // A vector of two takes a complex result as its parts.
         const bool splits = is_complex(result.dtype()) && !is_complex(dtype);
         Shape shape = result.shape();
@@ -159,7 +162,8 @@ private:
             (is_integer(dtype) && promoted(result.dtype(), dtype) != dtype)) {
             reject(format_text("{} gives {} of {}, which '{}' cannot hold: it is {} of {}",
                                op_.name, describe(result.shape()), name_of(result.dtype()),
-                               field.name(), describe(field.grid().shape()), field.type().glsl));
+                               field.name(), describe(field.whole_grid().shape()),
+                               field.type().glsl));
         }
         if (splits) result = result.viewed_as(real_dtype(result.dtype()), std::move(shape));
         if (is_fourier_transform() && real_dtype(dtype) == DType::float32 &&
@@ -173,8 +177,10 @@ private:
         result = as_dtype(state_.device, result, dtype);
         if (state_.debug && result.size() > 0) trap_non_finite(result, field, clock);
         const Array& draft = field.draft();
+        const int64_t first =
+            field.partition().own.first * field.grid().row_cells() * field.type().components;
         if (!try_move_elements(result, draft))
-            copy_elements(state_.device, result, 0, draft, 0, result.size());
+            copy_elements(state_.device, result, first, draft, 0, draft.size());
     }
 
     void trap_non_finite(const Array& result, const Field& field, const Clock& clock) const {
@@ -186,14 +192,14 @@ private:
         if (value_of(amin(device, finite)) != 0) return;
         int64_t rest = value_of(argmin(device, finite)) / field.type().components;
         std::array<int32_t, 3> cell{};
-        for (size_t axis = 0; axis < cell.size(); rest /= field.grid().size[axis++]) {
-            cell[axis] = static_cast<int32_t>(rest % field.grid().size[axis]);
+        for (size_t axis = 0; axis < cell.size(); rest /= field.whole_grid().size[axis++]) {
+            cell[axis] = static_cast<int32_t>(rest % field.whole_grid().size[axis]);
         }
         throw CheckFailure(
-            error_at(
-                {.origin = pass_.origin},
-                format_text("at step {}, cell {}, '{}' sets '{}' to NaN or infinity", clock.step,
-                            describe_cell(cell, field.grid().rank), pass_.name, field.name())),
+            error_at({.origin = pass_.origin},
+                     format_text("at step {}, cell {}, '{}' sets '{}' to NaN or infinity",
+                                 clock.step, describe_cell(cell, field.whole_grid().rank),
+                                 pass_.name, field.name())),
             field.name(), cell);
     }
 

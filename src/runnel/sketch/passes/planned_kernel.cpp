@@ -169,8 +169,8 @@ void PlannedKernel::add_shared(const Clock& clock, const Arguments& given, Index
         if (input.windowed()) continue;
         const Field& from = field(input);
         writer.add({"rn_in_", input.name, "_words"},
-                   from.rows_of(from.stored(),
-                                rows_of_members(input, members, {0, input.grid.rows()}), false));
+                   from.rows_of(from.stored(), rows_of_members(input, members, input.bound_rows()),
+                                false));
     }
     for (const FieldLayouts* fields : {&pass_.nearby, &pass_.anywhere, &pass_.others}) {
         for (const FieldLayout& input : *fields) {
@@ -182,12 +182,11 @@ void PlannedKernel::add_shared(const Clock& clock, const Arguments& given, Index
     for (const FieldLayout& output : plan_.outputs) {
         if (plan_.writes_slabs() || plan_.draws_into(output)) continue;
         Field& to = field(output);
-        writer.add(
-            {"rn_out_", output.name, "_words"},
-            output.packed
-                ? writes(to.draft()).as_words()
-                : to.rows_of(to.spare(), rows_of_members(output, members, {0, output.grid.rows()}),
-                             true));
+        writer.add({"rn_out_", output.name, "_words"},
+                   output.packed
+                       ? writes(to.draft()).as_words()
+                       : to.rows_of(to.spare(),
+                                    rows_of_members(output, members, output.bound_rows()), true));
     }
     for (const FieldLayout& target : pass_.scattered) {
         const ArrayUse draft = writes(field(target).draft());
@@ -196,7 +195,10 @@ void PlannedKernel::add_shared(const Clock& clock, const Arguments& given, Index
     }
     if (state_.debug) {
         const int64_t room = std::clamp<int64_t>(state_.debug->room, 0, max_printed_lines);
-        writer.add({"rn_print_room"}, plan_.muted ? -1 : room);
+        // Every rank runs the cells of a whole grid.
+        const bool repeats =
+            state_.ranks != nullptr && state_.ranks->rank() > 0 && !pass_.partition.is_split();
+        writer.add({"rn_print_room"}, plan_.muted || repeats || state_.is_rehearsing ? -1 : room);
     }
     writer.end_shared();
 }
@@ -204,15 +206,15 @@ void PlannedKernel::add_shared(const Clock& clock, const Arguments& given, Index
 void PlannedKernel::run(const Clock& clock, const Arguments& arguments,
                         std::span<const FieldCopy> taps) const {
     const bool is_raw_compute = pass_.kind == PassKind::compute;
-    if (pass_.grid.cells() == 0 || (plan_.launches.empty() && !is_raw_compute)) return;
+    const bool has_seams = !plan_.seams.edges.empty() || plan_.seams.has_messages();
+    if (pass_.grid.cells() == 0 || (plan_.launches.empty() && !is_raw_compute && !has_seams))
+        return;
     const bool goes_up = place_drafts();
-    for (const FieldLayout& input : plan_.inputs) {
-        if (input.windowed() && plan_.halo > 0) field(input).fill_seam(2 * plan_.halo);
-    }
     const auto run_for = [&](IndexRange members) {
         ArgumentWriter writer(arguments_);
         add_shared(clock, arguments, members, writer);
         if (is_raw_compute) dispatch_raw(writer);
+        if (has_seams) return run_with_seams(goes_up, writer, taps);
         const auto run_in_order = [&](const auto& launches) {
             run_launches(state_.device.engine(), launches, plan_.row_cost * members.count,
                          [&](const KernelLaunch& each) { launch(each, members, taps, writer); });
@@ -232,14 +234,58 @@ void PlannedKernel::run(const Clock& clock, const Arguments& arguments,
     if (state_.debug) collect_debug_notes(state_, pass_, kernel_.shader(), clock.step);
 }
 
+void PlannedKernel::run_with_seams(bool goes_up, ArgumentWriter& writer,
+                                   std::span<const FieldCopy> taps) const {
+    Engine& engine = state_.device.engine();
+    gl::Context& context = *engine.context();
+    const gl::StateGuard guard(context);
+    std::vector<const KernelLaunch*> inner;
+    std::vector<const KernelLaunch*> edges;
+    for (const KernelLaunch& each : plan_.launches)
+        (each.seam_row ? edges : inner).push_back(&each);
+    if (goes_up) std::ranges::reverse(inner);
+    const auto run = [&](std::span<const KernelLaunch* const> launches) {
+        for (const KernelLaunch* each : launches) {
+            launch(*each, {0, 1}, taps, writer);
+            engine.pace(plan_.row_cost * each->count);
+        }
+    };
+    // A software renderer works only while the host waits, so it trades first, and keeps no other
+    // rank waiting. A strict one stands in for a GPU.
+    const bool overlaps = !engine.capabilities().software || engine.strict();
+    const size_t early = overlaps && inner.size() > 1 ? 1 : 0;
+    const size_t late = !overlaps ? inner.size() : inner.size() > 2 ? 1 : 0;
+    Seams& seams = state_.seams;
+    {
+        // A streamed launch lands on rows that the one before it reads. The first lands on the
+        // slack.
+        std::optional<gl::SideBySide> all;
+        if (plan_.streamed.empty()) all.emplace(context);
+        {
+            const gl::SideBySide packing(context);
+            seams.pack(plan_, state_.fields);
+            run(std::span(inner).first(early));
+        }
+        seams.mark_packed();
+        run(std::span(inner).subspan(early, inner.size() - early - late));
+        seams.trade(state_.ranks);
+        std::optional<gl::SideBySide> unpacking;
+        if (overlaps) unpacking.emplace(context);
+        seams.unpack();
+        run(std::span(inner).last(late));
+    }
+    const gl::SideBySide both_ends(context);
+    run(edges);
+}
+
 void PlannedKernel::warm(const Arguments& arguments, std::span<const FieldCopy> taps) const {
     // A raw pass cannot be launched on no cells: the user's code decides what a thread does.
     if (plan_.launches.empty() || pass_.is_raw()) return;
     place_drafts();
     ArgumentWriter writer(arguments_);
     add_shared({}, arguments, {0, 1}, writer);
-    const KernelLaunch& inner = plan_.launches[plan_.launches.size() / 2];
-    launch({{inner.first, 0}, false, 1, inner.uniforms}, {0, 1}, taps, writer);
+    launch({{pass_.partition.own.first, 0}, {}, 1, plan_.launches.front().uniforms}, {0, 1}, taps,
+           writer);
     for (const FieldLayout& output : plan_.outputs) field(output).abandon_draft();
 }
 
@@ -252,19 +298,11 @@ void PlannedKernel::launch(const KernelLaunch& launch, IndexRange members,
         }
         return draw_rows(kernel_, targets, *plan_.frame, writer.end_launch(), launch);
     }
-    const int64_t halo = plan_.halo;
     writer.add({"rn_first_row"}, launch.first);
     writer.add({"rn_rows"}, launch.count);
     for (const auto& [name, value] : launch.uniforms) writer.add({name}, value);
     for (const FieldLayout& input : plan_.inputs) {
-        if (!input.windowed()) continue;
-        const Field& from = field(input);
-        const int64_t first = launch.on_seam ? pass_.grid.rows() - 2 * halo : launch.first - halo;
-        writer.add({"rn_in_", input.name, "_words"},
-                   launch.on_seam
-                       ? from.seam(2 * halo)
-                       : from.rows_of(from.stored(), {first, launch.count + 2 * halo}, false));
-        writer.add({"rn_window_", input.name}, first);
+        if (input.windowed()) add_window(input, launch, writer);
     }
     const auto add_output = [&](const FieldLayout& output, const FieldCopy& copy) {
         writer.add({"rn_out_", output.name, "_words"},
@@ -274,7 +312,29 @@ void PlannedKernel::launch(const KernelLaunch& launch, IndexRange members,
         if (plan_.writes_slabs()) add_output(output, field(output).spare());
     }
     for (size_t tap = 0; tap < taps.size(); ++tap) add_output(plan_.taps[tap], taps[tap]);
+    if (plan_.draws_slabs()) {
+        const auto [width, height] = packed_extent(4 * launch.count * pass_.grid.row_cells());
+        writer.add({"rn_frame_width"}, width);
+        return kernel_.rasterize(width, height, writer.end_launch(), 0, height);
+    }
     kernel_.dispatch_linear(launch.groups, writer.end_launch(), members.count);
+}
+
+void PlannedKernel::add_window(const FieldLayout& input, const KernelLaunch& launch,
+                               ArgumentWriter& writer) const {
+    const Field& from = field(input);
+    const bool has_seam = launch.count > 0 && plan_.seams.items.contains(input.name);
+    const int64_t halo = has_seam ? plan_.halo : 0;
+    const IndexRange rows{launch.first - halo, launch.count + 2 * halo};
+    const std::optional<int64_t> seam_row = has_seam ? launch.seam_row : std::nullopt;
+    writer.add({"rn_in_", input.name, "_words"},
+               seam_row ? state_.seams.rows_of(plan_, input, {*seam_row, rows.count})
+                        : from.rows_of(from.stored(), rows, false));
+    const int64_t all_rows = pass_.grid.rows();
+    writer.add({"rn_window_", input.name}, (rows.first % all_rows + all_rows) % all_rows);
+    if (input.half)
+        writer.add({"rn_skew_", input.name},
+                   seam_row.value_or(rows.first - input.partition.own.first) % 2);
 }
 
 void PlannedKernel::dispatch_raw(ArgumentWriter& writer) const {
@@ -300,21 +360,33 @@ CellUpdate::CellUpdate(State& state, const PassPlan& plan, Field* total)
     : state_(state), plan_(plan), populations_(PopulationUpdate::of(state, plan.bound)) {
     for (const KernelPlan& kernel : plan.kernels)
         kernels_.emplace_back(state, plan.bound, kernel, total);
+    const BoundPass& pass = plan.bound;
+    if (pass.reads_remote_cells()) remote_ = std::make_unique<RemoteCells>(state, pass);
+    for (const FieldLayout& target : pass.scattered) {
+        if (pass.partition.is_split())
+            joined_.push_back(std::make_unique<JoinedScatter>(state, pass, target));
+    }
 }
 
 void CellUpdate::run(const Clock& clock, const Arguments& arguments) const {
-    for (const FieldLayout& field : plan_.copied) state_.field(field.name).fill_draft();
-    for (const auto& [field, source] : plan_.shared)
-        state_.fields[field.number].share(state_.fields[source.number]);
-    const Arguments& all = populations_ ? populations_->open_ledgers(arguments) : arguments;
-    for (const PlannedKernel& kernel : kernels_) kernel.run(clock, all);
+    const auto run_kernels = [&](const Arguments& given) {
+        for (const FieldLayout& field : plan_.copied) state_.field(field.name).fill_draft();
+        for (const auto& [field, source] : plan_.shared)
+            state_.fields[field.number].share(state_.fields[source.number]);
+        for (const auto& scatter : joined_) scatter->begin();
+        const Arguments& all = populations_ ? populations_->open_ledgers(given) : given;
+        for (const PlannedKernel& kernel : kernels_) kernel.run(clock, all);
+    };
+    remote_ ? remote_->run(arguments, run_kernels) : run_kernels(arguments);
+    for (const auto& scatter : joined_) scatter->join();
     state_.commit(plan_.swapped);
     if (populations_) populations_->settle(clock.step);
 }
 
 void CellUpdate::warm(const Arguments& arguments) const {
     const Arguments& all = populations_ ? populations_->open_ledgers(arguments) : arguments;
-    for (const PlannedKernel& kernel : kernels_) kernel.warm(all);
+    for (const PlannedKernel& kernel : kernels_)
+        kernel.warm(remote_ ? remote_->with_table(all) : all);
     for (const FieldLayout& field : plan_.copied) state_.field(field.name).abandon_draft();
 }
 

@@ -2,7 +2,9 @@
 
 #include <span>
 
+#include "runnel/sketch/passes/joined_scatter.hpp"
 #include "runnel/sketch/passes/population_update.hpp"
+#include "runnel/sketch/passes/remote_cells.hpp"
 #include "runnel/sketch/plan/pass_plan.hpp"
 #include "runnel/sketch/state/state.hpp"
 
@@ -34,6 +36,11 @@ private:
                     ArgumentWriter& writer) const;
     void launch(const KernelLaunch& launch, IndexRange members, std::span<const FieldCopy> taps,
                 ArgumentWriter& writer) const;
+    /// Runs the inner launches while the seams fill, and then those at the edges.
+    void run_with_seams(bool goes_up, ArgumentWriter& writer,
+                        std::span<const FieldCopy> taps) const;
+    void add_window(const FieldLayout& input, const KernelLaunch& launch,
+                    ArgumentWriter& writer) const;
     void dispatch_raw(ArgumentWriter& writer) const;
 
     State& state_;
@@ -62,6 +69,8 @@ private:
     const PassPlan& plan_;
     std::vector<PlannedKernel> kernels_;
     std::unique_ptr<PopulationUpdate> populations_;
+    std::unique_ptr<RemoteCells> remote_;
+    std::vector<std::unique_ptr<JoinedScatter>> joined_;
 };
 
 /// The present values of the scope's uniforms. This also brings its metrics up to date on the

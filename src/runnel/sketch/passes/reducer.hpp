@@ -20,11 +20,14 @@ public:
 
 private:
     void reduce();
+    /// The partial results of all the ranks, in order, which waits for the device.
+    HostArray all_partials();
 
     State& state_;
     MetricPlan plan_;
     PlannedKernel kernel_;
     Array partials_;
+    std::optional<RemoteCells> remote_;
 };
 
 }  // namespace runnel

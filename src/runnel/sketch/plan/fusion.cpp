@@ -165,6 +165,13 @@ FusedGroup fused_group(const FusionCandidate& fusion, int deepest) {
     return group;
 }
 
+/// An outline that only tells the group from others.
+FusionOutline name_group(const std::vector<PassPlan>& passes, const Round& round,
+                         int64_t max_rounds) {
+    return {passes[round.parts.front()].bound.stream, std::ssize(round.runs),
+            std::ssize(round.parts), max_rounds};
+}
+
 /// Other depths, and other shapes of the strips at the chosen `depth`.
 std::vector<Knob> fusion_knobs(const FusionCandidate& fusion, int64_t max_rounds, int depth) {
     std::vector<int> others = possible_depths(fusion, max_rounds);
@@ -193,6 +200,51 @@ std::vector<Knob> fusion_knobs(const FusionCandidate& fusion, int64_t max_rounds
     return knobs;
 }
 
+FusionChoice choose_fusion(const PlanInputs& inputs, const std::vector<PassPlan>& passes,
+                           const Round& round, int64_t max_rounds) {
+    const FusionCandidate fusion(inputs, passes, round,
+                                 choose_shape(inputs, passes, round, max_rounds));
+    if (max_rounds < fusion.min_depth())
+        return {.reason = "it needs a repeat of 2 or more, or other passes to fuse with"};
+    FusionChoice choice{.reason = fusion.broken_limit(fusion.min_depth())};
+    if (!choice.reason.empty()) return choice;
+    const int depth = choose_depth(fusion, max_rounds);
+    choice.knobs = fusion_knobs(fusion, max_rounds, depth);
+    if (depth > 0) {
+        FusedGroup& group = choice.group.emplace(fused_group(fusion, depth));
+        group.outline = name_group(passes, round, max_rounds);
+        group.outline.min_steps = group.min_steps;
+        std::ranges::transform(group.kernels, group.outline.depths.begin(),
+                               [](const FusedKernel& kernel) { return kernel.plan.depth(); });
+    } else {
+        choice.reason = inputs.tuning.depth ? "tuning turned fusing off" : drawback_of(fusion);
+    }
+    return choice;
+}
+
+/// Makes kernels of the depths that another rank chose, if this device can run them.
+FusionChoice follow_outline(const PlanInputs& inputs, const std::vector<PassPlan>& passes,
+                            const Round& round, const FusionOutline& agreed) {
+    FusionChoice choice = choose_fusion(inputs, passes, round, agreed.max_rounds);
+    if (!choice.group || choice.group->outline.depths != agreed.depths) {
+        PlanInputs told = inputs;
+        told.tuning.depth = agreed.depths.front();
+        const FusionCandidate fusion(inputs, passes, round,
+                                     choose_shape(told, passes, round, agreed.max_rounds));
+        FusedGroup group{round, merge_passes(fusion.parts, fusion.order)};
+        for (const int depth : agreed.depths) {
+            if (depth == 0) break;
+            if (std::string limit = fusion.broken_limit(depth); !limit.empty())
+                return {.reason = std::move(limit)};
+            group.kernels.push_back(fused_kernel(fusion, group.bound, depth));
+        }
+        choice = {std::move(group)};
+    }
+    choice.group.value().min_steps = agreed.min_steps;
+    choice.group.value().outline = agreed;
+    return choice;
+}
+
 }  // namespace
 
 const FusedKernel* FusedGroup::kernel_for(int64_t rounds) const {
@@ -213,6 +265,10 @@ std::string obstacle_to_fusing(const PlanInputs& inputs, const PassPlan& plan) {
     if (!pass.turnovers.empty()) return "it spawns or kills particles";
     if (plan.takes_members_in_turn) return "it runs for one member at a time";
     if (!pass.scope.metrics.empty()) return "it reads a metric";
+    if (pass.reads_remote_cells()) return "it reads cells that other ranks may have";
+    if (!plan.broadcast.empty()) return "ranks with unlike devices take its results from rank 0";
+    if (inputs.split.draws)
+        return "it is a fragment shader here; --profile h100 shows what a GPU would do";
     if (pass.grid.rank == 1 && pass.uses_arrays()) return "it uses arrays on a grid of one axis";
     if (!pass.live_counts.empty() && pass.grid.rank == 1) return "it counts live particles";
     if (pass.radius > widest) return format_text("its radius is above {}", widest);
@@ -225,20 +281,14 @@ std::string obstacle_to_fusing(const PlanInputs& inputs, const PassPlan& plan) {
 
 FusionChoice plan_fusion(const PlanInputs& inputs, const std::vector<PassPlan>& passes,
                          const Round& round, int64_t max_rounds) {
-    const FusionCandidate fusion(inputs, passes, round,
-                                 choose_shape(inputs, passes, round, max_rounds));
-    if (max_rounds < fusion.min_depth())
-        return {.reason = "it needs a repeat of 2 or more, or other passes to fuse with"};
-    FusionChoice choice{.reason = fusion.broken_limit(fusion.min_depth())};
-    if (!choice.reason.empty()) return choice;
-    const int depth = choose_depth(fusion, max_rounds);
-    choice.knobs = fusion_knobs(fusion, max_rounds, depth);
-    if (depth > 0) {
-        choice.group = fused_group(fusion, depth);
-    } else {
-        choice.reason = inputs.tuning.depth ? "tuning turned fusing off" : drawback_of(fusion);
+    if (!inputs.agreed_fusion) return choose_fusion(inputs, passes, round, max_rounds);
+    for (const FusionOutline& agreed : *inputs.agreed_fusion) {
+        FusionOutline named = name_group(passes, round, max_rounds);
+        named.depths = agreed.depths;
+        named.min_steps = agreed.min_steps;
+        if (named == agreed) return follow_outline(inputs, passes, round, agreed);
     }
-    return choice;
+    return {.reason = "the ranks have not agreed to fuse it"};
 }
 
 }  // namespace runnel

@@ -41,6 +41,7 @@ struct FusedGroup {
     std::vector<FusedKernel> kernels;
     /// A run with fewer steps does not wait for these kernels to compile.
     int64_t min_steps = 0;
+    FusionOutline outline;
 
     int depth() const { return kernels.front().plan.depth(); }
     /// The kernel to launch next while so many rounds remain; null to run the passes one by one.

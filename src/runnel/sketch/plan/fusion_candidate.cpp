@@ -221,6 +221,8 @@ std::string FusionCandidate::broken_limit(int depth) const {
     const int64_t unused_error_block = form.may_fault ? 0 : 1;
     if (std::ssize(stored) > free_storage_blocks(limits, loaded.size()) + unused_error_block)
         return "one kernel cannot bind all the fields";
+    if (is_line() && parts.front()->partition.is_partial)
+        return "its one axis is split between ranks";
     if (is_line() && !fits_one_launch(depth, stored))
         return "its one axis is too long for a single launch";
     if (shared_bytes(depth) > limits.shared_bytes)

@@ -23,13 +23,17 @@ public:
     FusionCandidate(const PlanInputs& plan_inputs, const std::vector<PassPlan>& phase_passes,
                     const Round& fused_round, StripShape shape);
 
-    /// The members of an ensemble that a launch takes, and the cells of them all.
+    /// The members of an ensemble that a launch takes, and this rank's cells of them all.
     int64_t members() const { return inputs.variation.members; }
-    int64_t all_cells() const { return members() * grid.cells(); }
+    int64_t all_cells() const {
+        return members() * std::max<int64_t>(1, parts.front()->own_cells());
+    }
     bool is_volume() const { return grid.rank == 3; }
     /// Strips take a grid of one axis as a single row, in one launch.
     bool is_line() const { return grid.rank == 1; }
-    int64_t rows() const { return is_line() ? 1 : grid.rows(); }
+    int64_t rows() const {
+        return is_line() ? 1 : std::max<int64_t>(1, parts.front()->partition.own.count);
+    }
     /// One stage is fused only with its own later runs.
     int min_depth() const { return order.size() > 1 ? 1 : 2; }
     int cells_of_thread() const { return form.slots * form.own_lines; }

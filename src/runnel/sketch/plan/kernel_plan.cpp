@@ -10,6 +10,8 @@ namespace {
 
 /// Every kernel binds the record of device errors.
 constexpr int error_blocks = 1;
+/// A frame with a fragment for each of so many cells fits any device.
+constexpr int64_t max_drawn_cells = int64_t{1} << 27;
 
 int64_t min_window_rows(int64_t halo) {
     return std::max(4 * halo, 2 * halo + 1);
@@ -24,9 +26,35 @@ std::optional<int64_t> window_rows(const FieldLayouts& fields) {
     return rows;
 }
 
-/// To join the two ends of an odd number of halves, a copy would have to shift every word.
-bool can_have_seam(const FieldLayout& field) {
-    return !field.windowed() || !field.half || !field.has_odd_items();
+/// The windowed inputs that the kernel may read outside the rows of its launch.
+FieldLayouts fields_with_seams(const BoundPass& pass, const KernelPlan& kernel,
+                               int64_t block_rows) {
+    FieldLayouts fields = kernel.inputs;
+    std::erase_if(fields, [&](const FieldLayout& field) {
+        // A streamed field's edges are gone by the time that their launches run.
+        const bool reads_beyond = std::holds_alternative<FusedForm>(kernel.form) ||
+                                  kernel.streamed.contains(field.name) ||
+                                  !reads_own_cell_only(pass, field.name);
+        return !field.windowed() || !((kernel.halo > 0 && reads_beyond) || block_rows > 1);
+    });
+    return fields;
+}
+
+/// Cuts the inner rows so that some work runs beside the packing of messages, most while they
+/// travel, and the rest beside their unpacking.
+std::vector<IndexRange> cut_around_messages(const gl::Capabilities& device,
+                                            const KernelPlan& kernel) {
+    const IndexRange inner = kernel.seams.inner;
+    double before = 0, after = 0;
+    if (const char* x = std::getenv("RUNNEL_X")) std::sscanf(x, "%lf,%lf", &before, &after);
+    if (device.strict) before = after = 0.25;
+    if (!kernel.seams.has_messages() || !kernel.streamed.empty() || kernel.seams.block_rows > 1)
+        return {inner};
+    const auto first = static_cast<int64_t>(before * static_cast<double>(inner.count));
+    const auto last = static_cast<int64_t>(after * static_cast<double>(inner.count));
+    return {{inner.first, first},
+            {inner.first + first, inner.count - first - last},
+            {inner.end() - last, last}};
 }
 
 /// Whether the field is in a storage buffer, as arrays and half fields are on every back end.
@@ -58,15 +86,18 @@ int64_t free_render_targets(const gl::Limits& limits, const BoundPass& pass,
 /// Divides the outputs among as few kernels as the device's bindings allow.
 std::vector<FieldLayouts> divide_outputs(const gl::Limits& limits, const BoundPass& pass,
                                          size_t inputs, const FieldLayouts& outputs) {
-    const int64_t max_inputs = pass.packed ? limits.samplers : free_storage_blocks(limits, 0) - 1;
+    const int64_t tables = pass.reads_remote_cells() ? 1 : 0;
+    const int64_t max_inputs =
+        pass.packed ? limits.samplers : free_storage_blocks(limits, 0) - 1 - tables;
     if (static_cast<int64_t>(inputs) > max_inputs) {
         throw_input_error(pass.origin,
                           "'{}' uses {} fields, and this device can bind {}; join scalar "
                           "fields into a vec4, or split the pass",
                           pass.name, inputs, max_inputs);
     }
-    const int64_t room = pass.packed ? free_render_targets(limits, pass, outputs)
-                                     : free_storage_blocks(limits, inputs + pass.scattered.size());
+    const int64_t room = pass.packed
+                             ? free_render_targets(limits, pass, outputs)
+                             : free_storage_blocks(limits, inputs + pass.scattered.size()) - tables;
     std::vector<FieldLayouts> shares(1);
     int64_t used = 0;
     for (const FieldLayout& field : outputs) {
@@ -115,6 +146,11 @@ bool KernelPlan::writes_slabs() const {
            !std::holds_alternative<NeighborSumsForm>(form);
 }
 
+bool KernelPlan::draws_slabs() const {
+    const auto* cells = std::get_if<CellsForm>(&form);
+    return cells != nullptr && cells->is_drawn;
+}
+
 int cell_threads(const PlanInputs& inputs) {
     return std::clamp(inputs.tuning.threads.value_or(256), 1, 1024);
 }
@@ -148,24 +184,25 @@ int64_t free_storage_blocks(const gl::Limits& limits, size_t inputs) {
 }
 
 bool windows_hold(const FieldLayouts& fields, int64_t halo) {
-    return window_rows(fields).value_or(INT64_MAX) >= min_window_rows(halo) &&
-           (halo == 0 || std::ranges::all_of(fields, can_have_seam));
+    return window_rows(fields).value_or(INT64_MAX) >= min_window_rows(halo);
+}
+
+int64_t ReduceForm::block_rows(const Grid& grid) {
+    return std::max<int64_t>(
+        1, int64_t{threads} * cells_per_thread / std::max<int64_t>(1, grid.row_cells()));
+}
+
+int64_t ReduceForm::groups_per_block(const Grid& grid) {
+    return std::max<int64_t>(1, ceil_div(grid.row_cells(), int64_t{threads} * cells_per_thread));
 }
 
 void plan_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPlan& kernel,
-                int64_t cells_per_group) {
+                int64_t cells_per_group, int64_t block_rows) {
     const Grid& grid = pass.grid;
     if (grid.cells() == 0) return;
     FieldLayouts fields = kernel.inputs;
     add_fields(fields, kernel.stored());
     const std::optional<int64_t> window = window_rows(fields);
-    for (const FieldLayout& field : kernel.inputs) {
-        if (kernel.halo == 0 || can_have_seam(field)) continue;
-        throw_input_error(pass.origin,
-                          "'{}' has half storage and is larger than this device's storage block, "
-                          "so '{}' needs one of its axes to have an even length",
-                          field.name, pass.name);
-    }
     if (window && *window < min_window_rows(kernel.halo)) {
         throw_input_error(pass.origin,
                           "'{}' needs {} slices along the first axis of {} in one storage block, "
@@ -177,16 +214,23 @@ void plan_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPla
     kernel.row_cost = cell * grid.row_cells();
     int64_t max_rows = std::max<int64_t>(1, max_cells_per_launch(device, cell) / grid.row_cells());
     if (window) max_rows = std::min(max_rows, *window - 2 * kernel.halo);
-    const auto cut = [&](IndexRange rows, bool on_seam) {
-        for (const IndexRange& slab : split_evenly(rows, max_rows)) {
-            kernel.launches.push_back(
-                {slab, on_seam, ceil_div(slab.count * grid.row_cells(), cells_per_group)});
+    if (kernel.draws_slabs())
+        max_rows = std::clamp<int64_t>(max_drawn_cells / grid.row_cells(), 1, max_rows);
+    const auto cut = [&](IndexRange rows, std::optional<int64_t> seam_row) {
+        for (const IndexRange& blocks : split_evenly({0, ceil_div(rows.count, block_rows)},
+                                                     std::max<int64_t>(1, max_rows / block_rows))) {
+            const int64_t skipped = blocks.first * block_rows;
+            const int64_t count = std::min(blocks.count * block_rows, rows.count - skipped);
+            kernel.launches.push_back({{rows.first + skipped, count},
+                                       seam_row ? std::optional(*seam_row + skipped) : std::nullopt,
+                                       ceil_div(count * grid.row_cells(), cells_per_group)});
         }
     };
-    const int64_t seam_rows = window ? kernel.halo : 0;
-    cut({0, seam_rows}, true);
-    cut({seam_rows, grid.rows() - 2 * seam_rows}, false);
-    cut({grid.rows() - seam_rows, seam_rows}, true);
+    kernel.seams =
+        plan_halo(pass, fields_with_seams(pass, kernel, block_rows), kernel.halo, block_rows);
+    for (const IndexRange& rows : cut_around_messages(device, kernel)) cut(rows, {});
+    for (const EdgeRows& edge : kernel.seams.edges) cut(edge.rows, edge.seam_row);
+    std::ranges::sort(kernel.launches, {}, &KernelLaunch::first);
 }
 
 void plan_cell_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPlan& kernel) {
@@ -211,11 +255,11 @@ std::vector<KernelPlan> plan_cell_kernels(const PlanInputs& inputs, const BoundP
                                           const std::string& function, const FieldLayouts& read,
                                           const FieldLayouts& outputs) {
     // A thread that had half of a word would have to store it by atomics.
-    const bool pairs_cells = !pass.packed && !pass.debug && pass.grid.rank > 1 &&
-                             pass.grid.size[0] % 2 == 0 &&
+    const bool pairs_cells = !pass.packed && !inputs.split.draws && !pass.debug &&
+                             pass.grid.rank > 1 && pass.grid.size[0] % 2 == 0 &&
                              !(pass.may_lose_loops && pass.code.size.has_open_loops) &&
                              std::ranges::any_of(outputs, &FieldLayout::half);
-    const CellsForm form{function, cell_threads(inputs), pairs_cells ? 2 : 1};
+    const CellsForm form{function, cell_threads(inputs), pairs_cells ? 2 : 1, inputs.split.draws};
     std::vector<KernelPlan> kernels;
     for (FieldLayouts& share : divide_outputs(inputs.device.limits, pass, read.size(), outputs)) {
         KernelPlan kernel{form, read, std::move(share), pass.radius};

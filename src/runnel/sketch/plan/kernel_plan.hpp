@@ -4,6 +4,7 @@
 
 #include "runnel/compute/launch_budget.hpp"
 #include "runnel/sketch/binding/pipeline.hpp"
+#include "runnel/sketch/plan/halo_plan.hpp"
 
 // One generated kernel and its launches. Each form stands for a template in shaders/sketch/passes.
 
@@ -15,6 +16,8 @@ struct CellsForm {
     int threads = 0;
     /// The cells of a thread: two if they share the words of a half field.
     int slots = 1;
+    /// slab.frag: a fragment for each cell of a launch; see `Split::draws`.
+    bool is_drawn = false;
 };
 
 /// wide.comp: one run of a wide 2-D stencil, which reads from tiles in shared memory.
@@ -127,12 +130,17 @@ struct ReduceForm {
     static constexpr int threads = 256;
     static constexpr int cells_per_thread = 64;
     Reduction reduction = Reduction::sum;
+
+    /// Groups take blocks of rows that depend on the grid alone, so a sum has the same bits however
+    /// launches and ranks cut it. A block is one group's work, unless it is a single long row.
+    static int64_t block_rows(const Grid& grid);
+    static int64_t groups_per_block(const Grid& grid);
 };
 
 /// One dispatch over a slab of the grid's rows, or one draw of some rows of a frame.
 struct KernelLaunch : IndexRange {
-    /// The slab's halo runs off the grid, so windowed fields are read from a copy of both ends.
-    bool on_seam = false;
+    /// For rows at an edge: where the seam has the first row of their halo.
+    std::optional<int64_t> seam_row;
     int64_t groups = 0;
     /// The uniforms that only this form has.
     std::map<std::string, int64_t> uniforms;
@@ -160,6 +168,7 @@ struct KernelPlan {
     NameSet streamed;
     /// Further outputs, for the recordings between a fused kernel's stages.
     FieldLayouts taps;
+    HaloPlan seams;
 
     /// The rounds that the kernel makes.
     int depth() const;
@@ -169,6 +178,8 @@ struct KernelPlan {
     FieldLayouts stored() const;
     /// Each launch binds only its own slab of the outputs.
     bool writes_slabs() const;
+    /// Each launch is a draw with a fragment for each of its cells.
+    bool draws_slabs() const;
     /// The output is a render target, and not a storage buffer.
     bool draws_into(const FieldLayout& output) const;
 };
@@ -185,10 +196,10 @@ int64_t free_storage_blocks(const gl::Limits& limits, size_t inputs);
 /// Whether a window of each of the fields has room for a slab with this halo.
 bool windows_hold(const FieldLayouts& fields, int64_t halo);
 
-/// Cuts the grid into slabs that fit the launch budget and the fields' windows. Each launch gets a
-/// group for every `cells_per_group` cells.
+/// Cuts this rank's rows into launches that fit the budget and the fields' windows. Each launch
+/// gets a group for every `cells_per_group` cells, and starts at a multiple of `block_rows`.
 void plan_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPlan& kernel,
-                int64_t cells_per_group);
+                int64_t cells_per_group, int64_t block_rows = 1);
 /// The same for a kernel of the CellsForm, whose launches it replaces.
 void plan_cell_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPlan& kernel);
 /// Cuts the kernel's frame into draws that fit the launch budget.

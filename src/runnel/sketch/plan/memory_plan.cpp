@@ -11,7 +11,7 @@
 namespace runnel {
 namespace {
 
-/// Random draws number the cells in 32 bits.
+/// Kernels that take a whole array number its cells in 32 bits.
 constexpr double max_cells = 0x1p32;
 
 /// The memory that one field needs. Its cells are counted in floating point, because three long
@@ -22,6 +22,8 @@ struct Need {
     bool half = false;
     double cells = 1;
     double members = 1;
+    /// The shape is that of this rank's slab.
+    bool is_slab = false;
 
     double bytes() const {
         return members * cells * static_cast<double>(field->type.bytes()) / (half ? 2 : 1);
@@ -56,6 +58,9 @@ std::vector<Need> needs_of(const PlanInputs& inputs) {
         Need& need = needs.emplace_back(Need{&field, evaluate_shape(field, inputs.params),
                                              has_half_storage(field, inputs.params)});
         need.members = static_cast<double>(inputs.variation.members);
+        const Partition partition = inputs.split.of(grid_of(field, inputs.params));
+        need.shape.front() = partition.own.count;
+        need.is_slab = partition.is_split();
         for (const int64_t axis : need.shape) need.cells *= static_cast<double>(axis);
     }
     return needs;
@@ -82,7 +87,9 @@ Excess excess_of_memory(const PlanInputs& inputs, const std::vector<Need>& needs
     const double members = excess.largest->members;
     throw_input_error("the field '{}' is too large at {}{}: {}. The most that fits is about {}",
                       excess.largest->field->name, describe(excess.largest->shape),
-                      members > 1 ? format_text(" for each of {} members", members) : "",
+                      excess.largest->is_slab ? " on one rank"
+                      : members > 1           ? format_text(" for each of {} members", members)
+                                              : "",
                       excess.cause, describe(shrunk(*excess.largest, ratio)));
 }
 
@@ -111,10 +118,12 @@ public:
 
 private:
     void add(const FieldLayouts& drafted, const KernelPlan& kernel) {
+        for (const FieldLayout& field : kernel.inputs) {
+            if (kernel.seams.items.contains(field.name))
+                seam_bytes_ += kernel.seams.seam_rows * field.grid.row_cells() * field.cell_bytes();
+        }
         FieldLayouts free = spares_;
         for (const FieldLayout& field : drafted) {
-            if (kernel.streamed.contains(field.name))
-                seam_bytes_ += 4 * kernel.halo * field.grid.row_cells() * field.cell_bytes();
             if (kernel.overwrites.contains(field.name) || kernel.streamed.contains(field.name))
                 continue;
             const auto spare = std::ranges::find_if(
@@ -147,7 +156,8 @@ void require_room(const PlanInputs& inputs) {
         limits.push_back({need.bytes() / static_cast<double>(max_bytes), &need,
                           format_text("it takes {}, and one array on this device holds {}",
                                       describe_size(need.bytes()), describe_bytes(max_bytes))});
-        limits.push_back({need.cells / max_cells, &need, "a field has at most 2^32 cells"});
+        limits.push_back(
+            {need.cells / max_cells, &need, "a field has at most 2^32 cells on one device"});
         bytes += need.bytes();
         spare_bytes += stepped.contains(need.field->name) ? need.bytes() : 0;
     }

@@ -8,9 +8,10 @@ namespace runnel {
 namespace {
 
 /// With several kernels, each needs all the old values. Padding in a frame reads other cells, and
-/// debugging undoes steps.
+/// debugging undoes steps. A pass that finds a remote cell missing runs again.
 bool is_one_dispatch(const PassPlan& plan) {
-    return plan.kernels.size() == 1 && !plan.bound.packed && !plan.bound.debug;
+    return plan.kernels.size() == 1 && !plan.bound.packed && !plan.bound.debug &&
+           !plan.bound.reads_remote_cells();
 }
 
 }  // namespace

@@ -246,7 +246,7 @@ void plan_neighbor_launches(const gl::Capabilities& device, const BoundPass& pas
     for (const IndexRange& range :
          split_evenly({0, particles}, max_cells_per_launch(device, kernel.row_cost))) {
         const int64_t threads = range.count * slices_of(pass, kernel);
-        kernel.launches.push_back({range, false, ceil_div(threads, NeighborSumsForm::threads)});
+        kernel.launches.push_back({range, {}, ceil_div(threads, NeighborSumsForm::threads)});
     }
 }
 

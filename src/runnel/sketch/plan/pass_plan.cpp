@@ -28,6 +28,18 @@ PassPlan start_plan(const PassSpec* spec, BoundPass bound) {
     return plan;
 }
 
+FieldLayouts fields_to_broadcast(const Split& split, const PassPlan& plan) {
+    const BoundPass& pass = plan.bound;
+    // Threads that scatter may come in any order, and so may those of an op.
+    if (split.has_like_devices && pass.kind && pass.scattered.empty()) return {};
+    FieldLayouts fields = plan.swapped;
+    std::erase_if(fields, [&](const FieldLayout& field) {
+        return field.partition.is_split() || pass.partition.is_split() ||
+               !split.sources.contains(field.name);
+    });
+    return fields;
+}
+
 /// The brush of a sketch that gives it no code.
 std::string default_update(const PlanInputs& inputs, const PassSpec& brush) {
     std::string code = "void update() {";
@@ -66,6 +78,8 @@ std::vector<KernelPlan> plan_update_kernels(const PlanInputs& inputs, const Boun
 PassPlan plan_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stream) {
     PassPlan plan = start_plan(&spec, bind_pass(inputs, spec, stream));
     const BoundPass& pass = plan.bound;
+    plan.broadcast = fields_to_broadcast(inputs.split, plan);
+    if (inputs.split.draws && !pass.is_raw()) plan.backend = Backend::fragment;
     if (spec.as<OpPassSpec>() != nullptr) {
         plan.form = PassForm::op;
     } else if (pass.is_raw()) {
@@ -83,7 +97,10 @@ PassPlan plan_pass(const PlanInputs& inputs, const PassSpec& spec, uint32_t stre
         plan_vector_kernels(inputs, plan);
         plan_wide_kernels(inputs, plan);
         // Such a kernel is still compiled, since that finds mistakes in the code.
-        if (outputs.empty() && pass.scattered.empty()) plan.kernels.front().launches.clear();
+        if (outputs.empty() && pass.scattered.empty()) {
+            plan.kernels.front().launches.clear();
+            plan.kernels.front().seams = {};
+        }
     }
     return plan;
 }

@@ -18,7 +18,7 @@ struct PairSumsPlan {
     int64_t chunk = 0;
 };
 
-/// What one run of a pass does, in the order of the members from `sums` to `swapped`.
+/// What one run of a pass does, in the order of the members from `sums` to `broadcast`.
 struct PassPlan {
     /// Null for the brush.
     const PassSpec* spec = nullptr;
@@ -43,6 +43,9 @@ struct PassPlan {
     std::vector<KernelPlan> kernels;
     /// The fields whose drafts then become their values.
     FieldLayouts swapped;
+    /// The whole fields among them that ranks might have computed differently, which then take the
+    /// values of rank 0.
+    FieldLayouts broadcast;
 
     /// For a fused pass, the index of its group in the phase.
     std::optional<size_t> group;

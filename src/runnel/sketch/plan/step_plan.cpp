@@ -116,9 +116,11 @@ void check_params(const Sketch& sketch, const ParamValues& params) {
 MetricPlan plan_metric(const PlanInputs& inputs, const MetricSpec& metric, uint32_t stream) {
     MetricPlan plan{.bound = bind_metric(inputs, metric, stream), .reduction = metric.reduction};
     plan.kernel = {ReduceForm{metric.reduction}, plan.bound.read(), {}, plan.bound.radius};
-    plan_slabs(inputs.device, plan.bound, plan.kernel,
-               int64_t{ReduceForm::threads} * ReduceForm::cells_per_thread);
+    const Grid& grid = plan.bound.grid;
+    const int64_t block_rows = ReduceForm::block_rows(grid);
+    plan_slabs(inputs.device, plan.bound, plan.kernel, 1, block_rows);
     for (KernelLaunch& launch : plan.kernel.launches) {
+        launch.groups = ceil_div(launch.count, block_rows) * ReduceForm::groups_per_block(grid);
         launch.uniforms["rn_first_partial"] = plan.partials;
         plan.partials += launch.groups;
     }
@@ -144,6 +146,14 @@ StepPlan plan_sketch(const PlanInputs& inputs) {
     }
     require_room_for_spares(inputs, plan);
     return plan;
+}
+
+std::vector<FusionOutline> outline_of(const StepPlan& plan) {
+    std::vector<FusionOutline> outlines;
+    for (const PhasePlan* phase : {&plan.init, &plan.step, &plan.measure}) {
+        for (const FusedGroup& group : phase->groups) outlines.push_back(group.outline);
+    }
+    return outlines;
 }
 
 }  // namespace runnel

@@ -45,7 +45,7 @@ struct MetricPlan {
     BoundPass bound;
     KernelPlan kernel;
     Reduction reduction = Reduction::sum;
-    /// The partial results that the launches leave for each member.
+    /// The partial results that this rank's launches leave for each member.
     int64_t partials = 0;
 };
 
@@ -63,6 +63,8 @@ void check_params(const Sketch& sketch, const ParamValues& params);
 
 /// The fields must have passed `require_room`. It refuses them if their spare copies do not fit.
 StepPlan plan_sketch(const PlanInputs& inputs);
+/// How each of the plan's groups is fused.
+std::vector<FusionOutline> outline_of(const StepPlan& plan);
 MetricPlan plan_metric(const PlanInputs& inputs, const MetricSpec& metric, uint32_t stream);
 
 }  // namespace runnel

@@ -58,9 +58,9 @@ int64_t rows_to_march(const PlanInputs& inputs, const BoundPass& pass, int slots
         return reach_of(pass, field).at(2) != std::array{0, 0};
     };
     if (std::ranges::none_of(pass.nearby, reaches_rows)) return 1;
-    return std::clamp<int64_t>(pass.grid.cells() * pass.scope.members / slots /
-                                   inputs.device.scaled(wanted_vector_threads),
-                               inputs.device.strict ? 3 : 1, max_marched_rows);
+    return std::clamp<int64_t>(
+        pass.own_cells() * pass.scope.members / slots / inputs.device.scaled(wanted_vector_threads),
+        inputs.device.strict ? 3 : 1, max_marched_rows);
 }
 
 int64_t words_of_view(const BoundPass& pass, const VectorsForm& form) {
@@ -78,7 +78,7 @@ bool gains_from(const PlanInputs& inputs, const BoundPass& pass, const VectorsFo
            size.weight <= max_vector_weight && !size.has_open_loops && !size.has_varying_indices &&
            (size.loop_passes == 0 || pass.is_unrolled(form.slots)) &&
            (form.slots > 1 || form.band_rows > 1) &&
-           (pass.grid.cells() * pass.scope.members >= inputs.device.scaled(min_vector_cells) ||
+           (pass.own_cells() * pass.scope.members >= inputs.device.scaled(min_vector_cells) ||
             inputs.device.strict);
 }
 
@@ -128,7 +128,7 @@ void use_vectors(const Grid& grid, const VectorsForm& form, KernelPlan& kernel) 
 
 void plan_vector_kernels(const PlanInputs& inputs, PassPlan& plan) {
     const BoundPass& pass = plan.bound;
-    if (pass.packed) return;
+    if (pass.packed || inputs.split.draws) return;
     std::optional<VectorsForm> form = possible_vectors(inputs, pass);
     const std::optional<int>& slots = inputs.tuning.slots;
     const bool is_used = form && (slots ? *slots > 0 : gains_from(inputs, pass, *form));

@@ -42,7 +42,7 @@ bool gains_from_tiles(const PlanInputs& inputs, const BoundPass& pass, const Wid
     const gl::Capabilities& device = inputs.device;
     const CodeSize& size = pass.code.size;
     const int64_t copies = std::ssize(form.tiled) * form.tile_cells(pass.radius);
-    return (device.strict || (!device.software && pass.grid.cells() * pass.scope.members >=
+    return (device.strict || (!device.software && pass.own_cells() * pass.scope.members >=
                                                       device.scaled(min_tiled_cells))) &&
            size.reads > 0 &&
            (size.has_open_loops ||
@@ -67,7 +67,8 @@ void plan_wide_kernels(const PlanInputs& inputs, PassPlan& plan) {
     const auto reads_from_memory = [](const KernelPlan& kernel) {
         return std::holds_alternative<CellsForm>(kernel.form);
     };
-    if (pass.packed || !std::ranges::all_of(plan.kernels, reads_from_memory)) return;
+    if (pass.packed || inputs.split.draws || !std::ranges::all_of(plan.kernels, reads_from_memory))
+        return;
     const std::optional<WideForm> form = possible_tiles(inputs, pass);
     if (!form) return;
     const bool is_used = inputs.tuning.lines || gains_from_tiles(inputs, pass, *form);

@@ -112,7 +112,7 @@ void SketchRun::Runner::take_fields(const Checkpoint& saved) {
         }
         if (field.given) continue;
         if (shape == state.shape_of(field)) {
-            field.upload(values);
+            field.upload_own_rows(values);
         } else {
             field.upload(for_all_members(values, state.shape_of(field)));
         }

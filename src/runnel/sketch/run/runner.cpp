@@ -95,6 +95,9 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
             {},
             options.debug,
             DeviceErrors{device.engine().context()}} {
+    if (splits_runs(options.ranks.get())) state.ranks = options.ranks.get();
+    // What was tuned is for the whole grid on one device.
+    options.recalls_tuning &= state.ranks == nullptr;
     const std::shared_ptr<const Checkpoint> resumed = std::exchange(options.resume, {});
     options.params = by_component(sketch, std::move(options.params));
     if (resumed) take_settings(*resumed);
@@ -105,7 +108,7 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     state.sweep = options.sweep;
     variation = variation_of(sketch, options.sweep);
     set_first_member(sketch, options, variation);
-    if (variation.is_ensemble) {
+    if (variation.is_ensemble || state.ranks != nullptr) {
         for (const auto& [name, array] : std::exchange(options.device_inputs, {}))
             options.inputs.insert_or_assign(name, as_input(sketch, name, download(device, array)));
     }
@@ -125,7 +128,11 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     state.members = resolve_members(chosen);
     state.active_members = {{0, variation.members}};
     create_numbers();
-    packed = packs_fields(plan_inputs());
+    if (state.ranks != nullptr) {
+        split = agree_on_split(*state.ranks, device, plan_inputs(),
+                               old != nullptr ? old->split.shares : std::vector<double>{});
+    }
+    packed = !split.is_active() && packs_fields(plan_inputs());
     create_fields(std::move(start), std::move(member_inputs));
     if (resumed) take_fields(*resumed);
     const bool continues = old != nullptr && continue_fields(*old);
@@ -143,6 +150,7 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     state.check_errors();
     for (Field& field : state.fields) field.frozen = false;
     if (!options.keeps_init) state.pool->drop_unused();
+    state.seams.clear();
     if (continues) {
         state.step = old->state.step;
         for (size_t index = 0; index < state.members.size() && old->sketch.time; ++index)
@@ -195,6 +203,7 @@ PlanInputs SketchRun::Runner::plan_inputs() const {
         if (field.frozen) inputs.frozen.insert(field.name());
     }
     inputs.variation = variation;
+    inputs.split = split;
     inputs.bytes_in_use = bytes_in_use;
     inputs.has_started = compiled != nullptr;
     inputs.driver_defines = std::bind_front(driver_defines, std::ref(engine));
@@ -272,16 +281,16 @@ void SketchRun::Runner::create_fields(Start start, std::map<std::string, HostArr
     check_ensemble(inputs);
     for (const FieldSpec& spec : sketch.fields) {
         const FieldLayout layout = inputs.field(spec.name);
-        Field& field =
-            state.fields.emplace_back(state.device, spec, layout.stacked_grid(), layout.packed,
-                                      FieldStorage{layout.half, layout.slack_rows, state.pool});
+        Field& field = state.fields.emplace_back(
+            state.device, spec, layout.stacked_grid(), layout.packed,
+            FieldStorage{layout.half, layout.slack_rows, state.pool, layout.partition});
         if (const auto pattern = start.patterns.find(spec.name); pattern != start.patterns.end()) {
             start.values.emplace(spec.name, centered(pattern->second, layout.grid.shape()));
         }
         if (auto input = start.values.extract(spec.name)) {
             if (auto all = member_inputs.extract(spec.name))
                 input.mapped() = std::move(all.mapped());
-            field.upload(
+            field.upload_own_rows(
                 for_all_members(padded_to_capacity(state, spec.name, std::move(input.mapped())),
                                 state.shape_of(field)));
             field.given = field.frozen = true;
@@ -300,10 +309,15 @@ bool SketchRun::Runner::continue_fields(const Runner& old) {
         if (find_named(sketch.fields, from.name()) == nullptr) continue;
         Field& field = state.field(from.name());
         if (field.given || field.spec().is_scratch || field.type().glsl != from.type().glsl ||
-            field.grid() != from.grid()) {
+            field.whole_grid() != from.whole_grid()) {
             continue;
         }
-        field.continue_from(from);
+        if (field.partition().is_split() == from.partition().is_split()) {
+            field.continue_from(from);
+        } else {
+            field.upload_own_rows(old.state.gather(from));
+            field.given = from.given;
+        }
         if (old.labels.contains(field.name())) labels[field.name()] = old.labels.at(field.name());
         field.frozen = true;
         continues |= stepped.contains(field.name());

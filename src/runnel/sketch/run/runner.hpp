@@ -3,6 +3,7 @@
 #include "runnel/sketch/passes/brush.hpp"
 #include "runnel/sketch/run/inputs.hpp"
 #include "runnel/sketch/run/metrics.hpp"
+#include "runnel/sketch/run/rank_agreement.hpp"
 
 namespace runnel {
 
@@ -10,7 +11,7 @@ namespace runnel {
 struct CompiledSketch {
     CompiledSketch(State& state, PlanInputs given)
         : inputs(std::move(given)),
-          plan(plan_sketch(inputs)),
+          plan(agree_on_plan(state.ranks, inputs)),
           init(std::in_place, state, plan.init),
           metrics(state, inputs, plan),
           steps(state, plan.step) {}
@@ -61,6 +62,7 @@ struct SketchRun::Runner {
     std::optional<Variant> tuned;
     /// The fields are in textures. That is chosen once, before they are allocated.
     bool packed = false;
+    Split split;
     /// The device's memory that was taken before the fields were.
     int64_t bytes_in_use = 0;
     std::unique_ptr<CompiledSketch> compiled;

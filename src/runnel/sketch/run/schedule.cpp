@@ -41,7 +41,7 @@ bool has_small_launches(const gl::Capabilities& device, const PhasePlan& plan) {
     // A software renderer's launches are never small, but a strict one stands in for a GPU.
     return (!device.software || device.strict) &&
            std::ranges::all_of(plan.passes, [](const PassPlan& pass) {
-               return pass.bound.grid.cells() * pass.bound.scope.members <= max_small_cells;
+               return pass.bound.own_cells() * pass.bound.scope.members <= max_small_cells;
            });
 }
 
@@ -82,6 +82,12 @@ void Schedule::run_pass(size_t index, int64_t runs) {
     TimedPass& timed_pass = passes_[index];
     timed_pass.pass->run(timed_pass.clock, runs);
     timed_pass.clock.advance(runs);
+    for (const FieldLayout& layout : plan_.passes[index].broadcast) {
+        Field& field = state_.fields[layout.number];
+        HostArray values = field.download();
+        state_.ranks->broadcast(values.bytes(), 0);
+        field.upload(values);
+    }
 }
 
 const FusedKernel* Schedule::kernel_for(size_t group, int64_t rounds) const {

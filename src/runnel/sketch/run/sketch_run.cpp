@@ -14,6 +14,7 @@
 #include "runnel/sketch/analysis/start_params.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/plan/packing.hpp"
+#include "runnel/sketch/plan/splitting.hpp"
 #include "runnel/sketch/run/data_files.hpp"
 #include "runnel/sketch/run/member_inputs.hpp"
 #include "runnel/sketch/run/runner.hpp"
@@ -248,6 +249,33 @@ HostArray SketchRun::read(const std::string& field) {
     return values;
 }
 
+Communicator* SketchRun::ranks() const {
+    return runner_->state.ranks;
+}
+
+std::vector<IndexRange> SketchRun::slabs_of(const std::string& field) const {
+    const Partition& partition = visible_field(field).partition();
+    return partition.is_split() ? *partition.slabs : std::vector<IndexRange>{};
+}
+
+std::vector<IndexRange> SketchRun::main_slabs() const {
+    const Partition partition = runner_->split.of(main_grid(sketch(), params()));
+    return partition.is_split() ? *partition.slabs : std::vector{partition.own};
+}
+
+Array SketchRun::slab(const std::string& field) {
+    if (slabs_of(field).empty()) return this->field(field);
+    runner_->compiled->metrics.refresh(field);
+    return visible_field(field).ordered();
+}
+
+HostArray SketchRun::read_slab(const std::string& field) {
+    if (slabs_of(field).empty()) return read(field);
+    runner_->compiled->metrics.refresh(field);
+    finish();
+    return visible_field(field).download();
+}
+
 void SketchRun::require_shape(const std::string& field, const Shape& shape) const {
     require_settable_field(sketch(), field);
     if (shape == shape_of(field)) return;
@@ -263,7 +291,7 @@ void SketchRun::write(const std::string& field, HostArray values) {
     State& state = runner_->state;
     check_live_count(state, field, values);
     Field& destination = state.field(field);
-    destination.upload(
+    destination.upload_own_rows(
         padded_to_capacity(state, field, convert(std::move(values), destination.type().dtype)));
     clear_rows_past_count(state, field);
     ++runner_->state.version;
@@ -271,7 +299,7 @@ void SketchRun::write(const std::string& field, HostArray values) {
 
 void SketchRun::write(const std::string& field, const Array& values) {
     require_shape(field, values.shape());
-    if (find_named(sketch().populations, field) != nullptr)
+    if (find_named(sketch().populations, field) != nullptr || !slabs_of(field).empty())
         return write(field, download(runner_->state.device, values));
     Field& destination = runner_->state.field(field);
     destination.copy_from(padded_to_capacity(runner_->state, field, values)
@@ -313,7 +341,7 @@ void SketchRun::require_finite() {
         const bool has_halves = std::ranges::any_of(runner_->state.fields, &Field::is_half);
         throw_run_error(
             "after {} steps, {} of the {} cells of '{}' are NaN or infinite{}{}{}{}", step_index(),
-            static_cast<int64_t>(*count), field.grid().cells() / members(), field.name(),
+            static_cast<int64_t>(*count), field.whole_grid().cells() / members(), field.name(),
             runner_->state.for_member(count - counts.begin()),
             has_halves ? "; half storage holds at most 65504" : "",
             sketch().time && step_index() > 0 ? "; a shorter dt may be stable" : "",

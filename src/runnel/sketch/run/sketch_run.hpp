@@ -17,6 +17,8 @@
 
 namespace runnel {
 
+class Communicator;
+
 struct RunOptions {
     Backend backend = Backend::automatic;
     uint64_t seed = 0;
@@ -39,6 +41,9 @@ struct RunOptions {
     Sweep sweep;
     /// Keeps the kernels and memory of `[[init]]`, which `SketchRun::start_again` needs.
     bool keeps_init = false;
+    /// Splits the run between these ranks. Each must then make the same calls, with the same
+    /// arguments, and gets the same answers.
+    std::shared_ptr<Communicator> ranks;
 };
 
 /// Reads `source` (see `load_array`) in the type and columns that the field wants.
@@ -122,6 +127,16 @@ public:
     /// Overwrites the field, converting the values to its type.
     void write(const std::string& field, HostArray values);
     void write(const std::string& field, const Array& values);
+
+    /// Null unless the run is split. `field` and `read` then gather a whole field on every rank.
+    Communicator* ranks() const;
+    /// Each rank's rows of a field; empty if every rank has all of them.
+    std::vector<IndexRange> slabs_of(const std::string& field) const;
+    /// Each rank's rows of the grid that has most of the work. A run that is not split has one.
+    std::vector<IndexRange> main_slabs() const;
+    /// As `field` and `read`, but only this rank's rows.
+    Array slab(const std::string& field);
+    HostArray read_slab(const std::string& field);
 
     /// The present state, unless `require_stable` throws.
     Checkpoint checkpoint();

@@ -37,6 +37,10 @@ Field::Field(Device& device, FieldSpec spec, const Grid& grid, bool packed, Fiel
     fill_with_zeros(*values_.memory);
 }
 
+Grid Field::whole_grid() const {
+    return partition().is_split() ? with_rows(grid_, partition().slabs->back().end()) : grid_;
+}
+
 Shape Field::stored_shape(int64_t rows) const {
     Shape shape = grid_.shape(type().components);
     shape.front() = rows;
@@ -122,6 +126,14 @@ void Field::upload(const HostArray& ordered) {
     }
 }
 
+void Field::upload_own_rows(const HostArray& whole) {
+    if (!partition().is_split()) return upload(whole);
+    HostArray own(type().dtype, grid_.shape(type().components));
+    std::copy_n(whole.bytes().begin() + partition().own.first * row_bytes(), own.bytes().size(),
+                own.bytes().begin());
+    upload(own);
+}
+
 void Field::copy_from(const Array& ordered) {
     const Array typed =
         checked_cast(*device_, ordered, type().dtype, format_text("the values for '{}'", name()));
@@ -154,23 +166,15 @@ void Field::restore(FieldCopy copy) {
     ++version;
 }
 
+int64_t Field::place_of_row(const FieldCopy& copy, int64_t row) const {
+    return (copy.first_row + row - partition().own.first) * row_elements() *
+           size_of(copy.memory->dtype());
+}
+
 ArrayUse Field::rows_of(const FieldCopy& copy, IndexRange rows, bool written) const {
-    const int64_t first = (copy.first_row + rows.first) * row_elements();
+    const int64_t first = (copy.first_row + rows.first - partition().own.first) * row_elements();
     const int64_t skew = is_half() ? first % 2 : 0;
     return {*copy.memory, written, first - skew, rows.count * row_elements() + skew, false};
-}
-
-void Field::fill_seam(int64_t rows) {
-    const Array& memory = *values_.memory;
-    const int64_t count = rows * row_elements();
-    const int64_t first = values_.first_row * row_elements();
-    if (!seam_ || seam_->size() < 2 * count) seam_ = device_->allocate(memory.dtype(), {2 * count});
-    copy_words(*device_, memory, first + grid_.rows() * row_elements() - count, *seam_, 0, count);
-    copy_words(*device_, memory, first, *seam_, count, count);
-}
-
-ArrayUse Field::seam(int64_t rows) const {
-    return reads(seam_.value()).window(0, 2 * rows * row_elements()).as_words();
 }
 
 const FieldCopy& Field::spare() {

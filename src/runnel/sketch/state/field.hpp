@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runnel/compute/engine.hpp"
-#include "runnel/sketch/model/grid.hpp"
+#include "runnel/sketch/model/split.hpp"
 #include "runnel/sketch/state/field_pool.hpp"
 
 namespace runnel {
@@ -18,6 +18,7 @@ struct FieldStorage {
     bool half = false;
     int64_t slack_rows = 0;
     std::shared_ptr<FieldPool> pool = std::make_shared<FieldPool>();
+    Partition partition;
 };
 
 /// A field's memory. A pass writes a draft, which then takes the values' place.
@@ -29,7 +30,11 @@ public:
     const std::string& name() const { return spec_.name; }
     const FieldSpec& spec() const { return spec_; }
     const CellType& type() const { return spec_.type; }
+    /// The cells that this rank has, which are all that its other functions take and give.
     const Grid& grid() const { return grid_; }
+    const Partition& partition() const { return storage_.partition; }
+    /// The cells of all the ranks.
+    Grid whole_grid() const;
     bool is_half() const { return storage_.half; }
 
     /// The values lie in NumPy's order, unless the cells are arrays. Then a line along x holds item
@@ -43,7 +48,9 @@ public:
     HostArray download() const;
     /// Overwrites the values with these, which are in NumPy's order.
     void upload(const HostArray& ordered);
-    /// The same, from the device and of any dtype. It throws if the field cannot hold a value.
+    /// The same from an array of the `whole_grid`.
+    void upload_own_rows(const HostArray& whole);
+    /// As `upload`, from the device and of any dtype. It throws if the field cannot hold a value.
     void copy_from(const Array& ordered);
     /// Copies the values of a field of the same type and shape, however it is stored.
     void continue_from(const Field& other);
@@ -54,11 +61,10 @@ public:
     void restore(FieldCopy copy);
     /// Memory for the field, with undefined contents.
     FieldCopy new_copy() const;
-    /// Binds some rows of one of the field's copies, from the start of the word that has the first.
+    /// Where one of the field's copies has a row of the `whole_grid`, in bytes.
+    int64_t place_of_row(const FieldCopy& copy, int64_t row) const;
+    /// Binds some such rows, from the start of the word that has the first.
     ArrayUse rows_of(const FieldCopy& copy, IndexRange rows, bool written) const;
-    /// Copies the last `rows` rows followed by the first `rows`, for a window that wraps.
-    void fill_seam(int64_t rows);
-    ArrayUse seam(int64_t rows) const;
 
     /// The draft, stored as the values are. It is a new copy, unless one of the next three chose
     /// it.
@@ -114,7 +120,6 @@ private:
     FieldCopy draft_;
     /// What `draft` gives for a field that is packed or has half storage.
     FieldPool::Memory plain_draft_;
-    std::optional<Array> seam_;
 };
 
 }  // namespace runnel

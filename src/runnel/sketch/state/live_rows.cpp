@@ -63,13 +63,15 @@ std::vector<int32_t> live_counts(State& state, const std::string& population) {
 }
 
 Array live_values(State& state, const std::string& field) {
+    if (state.field(field).partition().is_split())
+        return upload(state.device, state.gather(state.field(field)));
     Array whole = state.field(field).ordered();
     if (trimmed_by(state, field) == nullptr) return whole;
     return unpack(state.device, whole).viewed_as(whole.dtype(), live_shape(state, field));
 }
 
 HostArray download_live(State& state, const std::string& field) {
-    if (trimmed_by(state, field) == nullptr) return state.field(field).download();
+    if (trimmed_by(state, field) == nullptr) return state.gather(state.field(field));
     return download(state.device, live_values(state, field));
 }
 

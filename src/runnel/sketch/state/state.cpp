@@ -9,11 +9,25 @@ Field& State::field(std::string_view name) {
 }
 
 Shape State::shape_of(const Field& field) const {
-    Shape shape = field.grid().shape(field.type().components);
+    Shape shape = field.whole_grid().shape(field.type().components);
     if (sweep.empty()) return shape;
     shape.front() /= std::ssize(members);
     shape.insert(shape.begin(), std::ssize(members));
     return shape;
+}
+
+HostArray State::gather(const Field& field) const {
+    HostArray own = field.download();
+    if (!field.partition().is_split()) return own;
+    HostArray whole(own.dtype(), shape_of(field));
+    const int64_t row_bytes = field.grid().row_cells() * field.type().bytes();
+    for (int rank = 0; rank < ranks->size(); ++rank) {
+        const IndexRange rows = field.partition().slabs->at(rank);
+        const auto slab = whole.bytes().subspan(rows.first * row_bytes, rows.count * row_bytes);
+        if (rank == ranks->rank()) std::ranges::copy(own.bytes(), slab.begin());
+        ranks->broadcast(slab, rank);
+    }
+    return whole;
 }
 
 double State::value_of(const std::string& name, size_t member) const {

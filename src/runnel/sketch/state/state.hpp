@@ -10,6 +10,7 @@
 #include "runnel/sketch/state/faults.hpp"
 #include "runnel/sketch/state/field.hpp"
 #include "runnel/sketch/state/number_table.hpp"
+#include "runnel/sketch/state/seams.hpp"
 
 namespace runnel {
 
@@ -56,6 +57,12 @@ struct State {
     /// What each op pass first had to tell the user, by the pass's name.
     std::map<std::string, std::vector<std::string>> op_notes;
 
+    /// Null unless the run is split.
+    Communicator* ranks = nullptr;
+    Seams seams{device};
+    /// A pass is running only to find the remote cells that it reads, so it prints nothing.
+    bool is_rehearsing = false;
+
     CellListCache cell_list;
     /// Every kernel compiled so far, with the name of its pass or metric.
     std::vector<std::pair<std::string, Kernel>> kernels;
@@ -64,6 +71,8 @@ struct State {
     /// The field's shape in NumPy order, with a first axis for an ensemble's members, and a last
     /// one for the components of a vector.
     Shape shape_of(const Field& field) const;
+    /// The field's values from all the ranks, each of which must call this.
+    HostArray gather(const Field& field) const;
     /// One member's value of a param, or else of a metric.
     double value_of(const std::string& name, size_t member) const;
     /// " for member 2 (rate=0.2)" in an ensemble, and otherwise nothing.

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "runnel/compute/device.hpp"
+#include "runnel/core/communicator.hpp"
+#include "runnel/sketch/plan/step_plan.hpp"
+
+namespace runnel {
+
+// What the ranks of a split run settle together before it starts. Every rank must call these.
+
+/// Whether a run on these ranks is split. On one, it is only if RUNNEL_SELF_EXCHANGE asks.
+bool splits_runs(const Communicator* ranks);
+
+/// Chooses the grids to split, and each rank's share. `inputs` are those of a run on one process.
+/// A run that goes on from another keeps the shares that it had `before`.
+Split agree_on_split(Communicator& ranks, Device& device, const PlanInputs& inputs,
+                     const std::vector<double>& before);
+
+/// As `plan_sketch`, but every rank fuses as the one with the most rows would, if all can.
+StepPlan agree_on_plan(Communicator* ranks, PlanInputs& inputs);
+
+}  // namespace runnel
