@@ -48,8 +48,9 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     # OpenGL is loaded at run time, where dpkg-shlibdeps does not see it.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1")
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-        "libexif-dev, libjpeg-dev, libminizip-dev, libpng-dev, zlib1g-dev, openmpi-bin | mpich")
+    # Programmers link the codecs, and only a launcher needs MPI.
+    string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS libexif-dev libhdf5-dev libjpeg-dev
+        libminizip-dev libpng-dev zlib1g-dev "openmpi-bin | mpich")
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libopenblas0-pthread")
     include(CPack)
 endif()

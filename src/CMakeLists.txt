@@ -25,6 +25,7 @@ foreach(layer io_streams io_pictures io_formats)
     target_link_libraries(runnel_${layer} PRIVATE runnel_codecs runnel_json)
 endforeach()
 target_link_libraries(runnel_io_formats PRIVATE runnel_glm)
+target_link_libraries(runnel_io_hdf5 PRIVATE runnel_hdf5)
 target_link_libraries(runnel_gl PRIVATE runnel_glad runnel_egl)
 target_link_libraries(runnel_sketch_load PRIVATE runnel_toml runnel_json)
 target_link_libraries(runnel_library PRIVATE runnel_json)
@@ -64,7 +65,8 @@ find_package(JPEG REQUIRED GLOBAL)
 find_package(ZLIB REQUIRED GLOBAL)
 include(${PROJECT_SOURCE_DIR}/cmake/runnel-codecs.cmake)
 target_link_libraries(runnel_archive
-    PRIVATE PNG::PNG JPEG::JPEG runnel::exif runnel::minizip ZLIB::ZLIB ${CMAKE_DL_LIBS})
+    PRIVATE PNG::PNG JPEG::JPEG runnel::exif runnel::minizip runnel::hdf5 ZLIB::ZLIB
+        ${CMAKE_DL_LIBS})
 target_include_directories(runnel_archive INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_features(runnel_archive INTERFACE cxx_std_20)
 
