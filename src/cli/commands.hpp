@@ -1,11 +1,13 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "runnel/compute/backend.hpp"
+#include "runnel/core/communicator.hpp"
 #include "runnel/core/option_values.hpp"
 #include "runnel/registry/registry.hpp"
 
@@ -18,6 +20,8 @@ struct SharedOptions {
     std::optional<Backend> backend;
     std::string device;
     bool json = false;
+    /// The ranks that a launcher started; null for one process.
+    std::shared_ptr<Communicator> ranks;
 
     Backend backend_or_auto() const { return backend.value_or(Backend::automatic); }
 };
@@ -127,6 +131,6 @@ void list_command(const SharedOptions& shared);
 void devices_command(const SharedOptions& shared);
 
 /// Reads the command line and runs the command that it names. Bad usage is an InputError.
-void dispatch(int argc, const char* const* argv);
+void dispatch(int argc, const char* const* argv, std::shared_ptr<Communicator> ranks);
 
 }  // namespace runnel::cli

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "runnel/cluster/launcher.hpp"
 #include "runnel/core/fail.hpp"
 
 namespace runnel::cli {
@@ -17,6 +18,15 @@ constexpr double seconds_between_draws = 0.1;
 constexpr int bar_width = 24;
 constexpr auto erase_line = "\r\x1b[K";
 
+bool is_silent = false;
+
+bool shows_progress() {
+    if (is_silent) return false;
+    if (isatty(STDERR_FILENO) != 0) return true;
+    const std::optional<RankLaunch> launch = find_launch();
+    return launch && reaches_terminal(*launch);
+}
+
 size_t terminal_columns() {
     winsize size{};
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
@@ -24,7 +34,12 @@ size_t terminal_columns() {
 
 }  // namespace
 
+void silence_console() {
+    is_silent = true;
+}
+
 void print(std::string_view text) {
+    if (is_silent) return;
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
         std::fflush(stdout) != 0) {
         throw_run_error("cannot write to standard output: {}", std::strerror(errno));
@@ -61,7 +76,7 @@ void print_table(std::string_view heading, const TextRows& rows) {
 }
 
 void note(std::string_view text) {
-    std::fputs(format_text("note: {}\n", text).c_str(), stderr);
+    if (!is_silent) std::fputs(format_text("note: {}\n", text).c_str(), stderr);
 }
 
 void note_if_software(const gl::Capabilities& device) {
@@ -69,7 +84,7 @@ void note_if_software(const gl::Capabilities& device) {
     note(format_text("{} is a software renderer: this runs on the CPU", device.renderer));
 }
 
-ProgressBar::ProgressBar() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar() : on_terminal_(shows_progress()) {}
 
 void ProgressBar::update(double share_done, std::string_view status) {
     if (!on_terminal_ || (visible_ && since_drawn_.seconds() < seconds_between_draws)) return;

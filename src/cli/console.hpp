@@ -15,6 +15,9 @@ namespace runnel::cli {
 using Json = nlohmann::ordered_json;
 using TextRows = std::vector<std::vector<std::string>>;
 
+/// Makes this process print no results, notes or progress, since rank 0 does that for all ranks.
+void silence_console();
+
 void print(std::string_view text);
 void print_json(const Json& object);
 /// A heading over aligned columns, or nothing if there are no rows.

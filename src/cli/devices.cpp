@@ -3,6 +3,9 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/device_report.hpp"
+#include "cli/launch.hpp"
+#include "runnel/cluster/launcher.hpp"
+#include "runnel/cluster/rank_devices.hpp"
 #include "runnel/compute/device_choice.hpp"
 #include "runnel/core/format.hpp"
 
@@ -26,9 +29,30 @@ void print_entry(const DeviceEntry& entry) {
     print_table(format_text("{}: {}", entry.index, device_label(device)), device_rows(device));
 }
 
+/// The device that each rank would take for a run.
+void print_ranks_devices(const SharedOptions& shared) {
+    const DeviceOptions chosen = device_for_rank(shared.ranks.get(), {.choice = shared.device});
+    const Json ranks =
+        gather_json(shared.ranks.get(), {{"host", host_name()},
+                                         {"index", std::stoi(chosen.choice)},
+                                         {"device", Device(chosen).name()},
+                                         {"sharers", shared.ranks->ranks_on_device}});
+    if (shared.json) return print_json({{"ranks", ranks}});
+    TextRows rows;
+    for (const Json& rank : ranks) {
+        const int sharers = rank["sharers"];
+        rows.push_back(
+            {std::to_string(rows.size()), rank["host"],
+             format_text("{}: {}", rank["index"].get<int>(), rank["device"].get<std::string>()),
+             sharers > 1 ? format_text("shared by {}", sharers) : ""});
+    }
+    print_table("Ranks", rows);
+}
+
 }  // namespace
 
 void devices_command(const SharedOptions& shared) {
+    if (shared.ranks) return print_ranks_devices(shared);
     const bool strict = strict_by_environment();
     // Refuses a --device that matches nothing, as the other commands do.
     if (!shared.device.empty()) open_device(shared.device, strict);

@@ -3,7 +3,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/launch.hpp"
 #include "command_line/view_options.hpp"
+#include "runnel/cluster/agreement.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/library/op_catalog.hpp"
@@ -327,6 +329,27 @@ const CLI::App* chosen_subcommand(CLI::App& parent, std::string_view what) {
     return parent.get_subcommands().empty() ? nullptr : parent.get_subcommands().front();
 }
 
+/// All that was typed but for `--device`, which may differ between ranks, in a fixed order.
+void list_options(const CLI::App& command, std::map<std::string, CLI::results_t>& typed) {
+    for (const CLI::Option* option : command.get_options()) {
+        if (option->count() > 0 && option->get_name() != "--device")
+            typed[option->get_name()] = option->results();
+    }
+    for (const CLI::App* part : command.get_subcommands()) {
+        typed[""].push_back(part->get_name());
+        list_options(*part, typed);
+    }
+}
+
+void require_same_options(Communicator& ranks, const CLI::App& app) {
+    std::map<std::string, CLI::results_t> typed;
+    list_options(app, typed);
+    std::string text;
+    for (const auto& [name, values] : typed)
+        text += format_text("{}\n{}\n", name, fmt::join(values, "\t"));
+    require_same(ranks, "command lines, apart from --device", text);
+}
+
 /// The commands of the program, and what to run for each once the command line is parsed.
 struct Commands {
     SharedOptions shared;
@@ -353,9 +376,10 @@ struct Commands {
 
 }  // namespace
 
-void dispatch(int argc, const char* const* argv) {
+void dispatch(int argc, const char* const* argv, std::shared_ptr<Communicator> ranks) {
     std::vector<std::string> words(argv + 1, argv + argc);
-    Commands commands;
+    if (ranks && ranks->rank() > 0) silence_console();
+    Commands commands{.shared = {.ranks = ranks}};
     CLI::App app("General-purpose computing on any GPU with OpenGL 4.3.", "runnel");
     app.require_subcommand(0, 1);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -411,6 +435,10 @@ void dispatch(int argc, const char* const* argv) {
     }
 
     const CLI::App* command = chosen_subcommand(app, "command");
+    if (ranks) {
+        require_same_options(*ranks, app);
+        if (!takes_part(*ranks, (command == nullptr ? view : command)->get_name())) return;
+    }
     if (command == op) {
         command = chosen_subcommand(*op, "op");
         if (command == nullptr)

@@ -1,6 +1,8 @@
 #include "cli/commands.hpp"
-#include "runnel/core/exit_status.hpp"
+#include "runnel/cluster/ranks.hpp"
 
 int main(int argc, char** argv) {
-    return runnel::exit_status_of([&] { runnel::cli::dispatch(argc, argv); });
+    return runnel::exit_status_on_ranks([&](std::shared_ptr<runnel::Communicator> ranks) {
+        runnel::cli::dispatch(argc, argv, std::move(ranks));
+    });
 }

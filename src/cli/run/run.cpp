@@ -1,11 +1,14 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/launch.hpp"
 #include "cli/run/checkpoints.hpp"
 #include "cli/run/run_files.hpp"
 #include "cli/run/run_paths.hpp"
+#include "cli/run/run_report.hpp"
 #include "cli/run/stepper.hpp"
 #include "cli/run/stop_condition.hpp"
+#include "runnel/cluster/rank_devices.hpp"
 #include "runnel/core/exit_status.hpp"
 #include "runnel/core/interrupts.hpp"
 #include "runnel/core/named.hpp"
@@ -41,13 +44,12 @@ void keep_earlier_run(const RunRequest& request, const CheckpointFiles& checkpoi
 /// How far `--until` is worked out ahead at a time. It is a multiple of the usual fusion depths.
 constexpr int64_t max_steps_foreseen = 1000 * fused_batch;
 
-struct Stepping {
-    int64_t steps = 0;
-    double seconds = 0;
-    bool was_interrupted = false;
-    /// The condition of `--until` holds.
-    bool reached = false;
-};
+/// A timed checkpoint follows each rank's own clock.
+bool is_due_anywhere(const RunRequest& request, const Checkpoints& checkpoints,
+                     Communicator* ranks) {
+    if (ranks == nullptr || !request.checkpoint_file) return checkpoints.is_due();
+    return any_rank(*ranks, checkpoints.is_due());
+}
 
 Stepping take_steps(const RunRequest& request, const Device& device, SketchRun& simulation,
                     PrintedLines& printed, std::optional<StopCondition>& until, RunFiles& files,
@@ -58,7 +60,9 @@ Stepping take_steps(const RunRequest& request, const Device& device, SketchRun& 
     // A sample is a step at which files are recorded and `--until` is tested. On a CPU, checking
     // stability costs about one step, so every sample does it. On a GPU the waits cost dozens of
     // steps, so it is done only if a metric is not finite, or the watch says that it is due.
-    const bool checks_each_sample = device.engine().capabilities().software;
+    bool checks_each_sample = device.engine().capabilities().software;
+    if (simulation.ranks() != nullptr)
+        checks_each_sample = !any_rank(*simulation.ranks(), !checks_each_sample);
     StabilityWatch watch(simulation);
     Stepper stepper(simulation, total, printed);
     Checkpoints checkpoints(request, simulation, checkpoint_files, has_samples);
@@ -81,7 +85,7 @@ Stepping take_steps(const RunRequest& request, const Device& device, SketchRun& 
         }
         stepper.advance(std::min({next_sample - simulation.step_index(), total - stepper.steps(),
                                   checkpoints.steps_to_next()}));
-        stops = stepper.steps() == total || interrupted();
+        stops = stepper.steps() == total || stepper.was_interrupted();
         if (!stops) watch.check_if_due();
         if (has_samples && (stops || simulation.step_index() == next_sample)) {
             if (checks_each_sample) watch.check();
@@ -90,7 +94,7 @@ Stepping take_steps(const RunRequest& request, const Device& device, SketchRun& 
             if (until) stepper.set_status(until->last_values());
         }
         stops |= reached;
-        if (!stops && !checkpoints.is_due()) continue;
+        if (!stops && !is_due_anywhere(request, checkpoints, simulation.ranks())) continue;
         // After a power cut, the history must reach as far as the checkpoint does.
         files.sync();
         checkpoints.save();
@@ -102,96 +106,6 @@ Stepping take_steps(const RunRequest& request, const Device& device, SketchRun& 
     if (!request.checkpoint_file) throw_run_error("interrupted at step {}", step);
     throw_run_error("interrupted at step {}; --resume {} goes on from there", step,
                     shell_path(FramePattern(*request.checkpoint_file).at(step)));
-}
-
-/// A vector is a list of its components, and an ensemble has a list of its members' values.
-Json report_metrics(SketchRun& simulation) {
-    Json metrics = Json::object();
-    for (const MetricSpec& metric : simulation.sketch().metrics) {
-        const std::vector<double> values = simulation.member_metrics(metric.name);
-        Json& entry = metrics[metric.name.substr(0, metric.name.find('.'))];
-        for (size_t member = 0; member < values.size(); ++member) {
-            Json& own = simulation.sweep().empty() ? entry : entry[member];
-            if (metric.components > 1) {
-                own.push_back(values[member]);
-            } else {
-                own = values[member];
-            }
-        }
-    }
-    return metrics;
-}
-
-/// Each member's values of the swept names.
-Json report_members(const SketchRun& simulation) {
-    Json members = Json::array();
-    for (int64_t member = 0; member < simulation.members(); ++member) {
-        Json& entry = members.emplace_back();
-        for (const auto& [name, text] : member_settings(simulation.sweep(), member)) {
-            const ParamSpec* param = find_named(simulation.sketch().params, name);
-            entry[name] = param == nullptr
-                              ? Json(parse_seed(text))
-                              : json_of_param(*param, simulation.member_params(member));
-        }
-    }
-    return members;
-}
-
-Json report_of(const RunRequest& request, Backend backend, const Device& device,
-               SketchRun& simulation, const Stepping& stepping) {
-    const Json metrics = report_metrics(simulation);
-    Json passes = Json::array();
-    for (const PassReport& pass : simulation.passes()) {
-        passes.push_back({{"name", pass.name},
-                          {"backend", name_of(pass.backend)},
-                          {"form", pass.form},
-                          {"steps_per_pass", pass.steps_per_pass},
-                          {"seconds", pass.seconds}});
-    }
-    const std::optional<Variant>& tuned = simulation.tuned();
-    Json report{{"sketch", request.sketch},
-                {"device", device.name()},
-                {"backend", name_of(backend)},
-                {"steps", stepping.steps},
-                {"step", simulation.step_index()},
-                {"seconds", stepping.seconds},
-                {"metrics", metrics},
-                {"passes", passes},
-                {"tuned", tuned ? Json(tuned->text()) : Json()}};
-    if (!simulation.sweep().empty()) report["members"] = report_members(simulation);
-    return report;
-}
-
-std::string describe_metric(const Json& value) {
-    if (!value.is_array()) return format_text("{:.10g}", value.get<double>());
-    std::vector<std::string> components;
-    for (const Json& component : value) components.push_back(describe_metric(component));
-    return format_text("({})", fmt::join(components, ", "));
-}
-
-/// A row for each member, with its swept values and then its metrics.
-void print_members(const Json& report) {
-    TextRows rows(1 + report["members"].size());
-    for (const auto& swept : report["members"][0].items()) rows[0].push_back(swept.key());
-    for (const auto& metric : report["metrics"].items()) rows[0].push_back(metric.key());
-    for (size_t member = 0; member + 1 < rows.size(); ++member) {
-        for (const Json& value : report["members"][member])
-            rows[member + 1].push_back(value.is_string() ? value.get<std::string>() : value.dump());
-        for (const Json& values : report["metrics"])
-            rows[member + 1].push_back(describe_metric(values[member]));
-    }
-    print_table("Members", rows);
-}
-
-void print_summary(const Json& report) {
-    const int64_t steps = report["steps"];
-    print(format_text("{}: {} step{} in {:.3f} s on {}\n", report["sketch"].get<std::string>(),
-                      steps, steps == 1 ? "" : "s", report["seconds"].get<double>(),
-                      report["device"].get<std::string>()));
-    if (report.contains("members")) return print_members(report);
-    for (const auto& metric : report["metrics"].items()) {
-        print(format_text("{} = {}\n", metric.key(), describe_metric(metric.value())));
-    }
 }
 
 /// As in the viewer, a checkpoint may stand in place of the sketch, or make it needless.
@@ -207,9 +121,11 @@ RunRequest with_sketch_named(RunRequest request) {
 }  // namespace
 
 void run_command(const RunRequest& given, const SharedOptions& shared) {
+    Communicator* const ranks = shared.ranks.get();
     const RunRequest request = with_sketch_named(given);
     SketchFiles source = SketchFiles::find(request.sketch);
     const Sketch sketch = source.load();
+    if (ranks != nullptr) require_same_work(*ranks, request, sketch);
     std::optional<StopCondition> until;
     if (request.until) until.emplace(*request.until, sketch);
     CheckpointFiles checkpoint_files;
@@ -225,18 +141,17 @@ void run_command(const RunRequest& given, const SharedOptions& shared) {
     }
     OutputClaims claims = check_run_paths(request, source, sketch, resumed ? resumed->step : 0);
 
-    Device device({.choice = shared.device});
+    Device device(device_for_rank(ranks, {.choice = shared.device}));
     RunOptions options = options_for(request, sketch, shared);
     size_grid_to_image(request, sketch, options);
     options.resume = std::move(resumed);
+    options.ranks = shared.ranks;
     PrintedLines printed(options.debug);
     SketchRun simulation(device, sketch, std::move(options));
     std::optional<InterruptCatcher> catcher;
     RunFiles files(request, device, simulation, std::move(claims));
-    if (request.checkpoint_file || files.records()) catcher.emplace();
-    note_if_software(device.engine().capabilities());
-    print_notes(simulation);
-    const std::vector<std::string> first_notes = simulation.notes();
+    if (request.checkpoint_file || files.records()) catcher.emplace(ranks != nullptr);
+    const std::vector<std::string> first_notes = print_first_notes(device, simulation, ranks);
     if (resumed_settings) {
         files.resume_history(*resumed_settings);
     } else {
@@ -249,7 +164,7 @@ void run_command(const RunRequest& given, const SharedOptions& shared) {
         stepping = take_steps(request, device, simulation, printed, until, files, checkpoint_files);
         simulation.require_stable();
         // Metrics can fail too, so they are taken before any result is saved.
-        report = report_of(request, shared.backend_or_auto(), device, simulation, stepping);
+        report = report_of(request, shared, device, simulation, stepping);
         if (!stepping.was_interrupted) files.save_results();
     } catch (...) {
         // The frames so far show how the run went wrong. If they fail too, both errors are printed.
@@ -259,9 +174,7 @@ void run_command(const RunRequest& given, const SharedOptions& shared) {
     files.save_video();
     catcher.reset();
     printed.flush();
-    for (const std::string& text : simulation.notes()) {
-        if (std::ranges::count(first_notes, text) == 0) note(text);
-    }
+    print_later_notes(first_notes, simulation, ranks);
 
     if (stepping.was_interrupted) throw_interrupted(request, simulation.step_index());
     if (until && !stepping.reached) {

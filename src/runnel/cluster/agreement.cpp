@@ -8,6 +8,7 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/io/array_file.hpp"
 
 namespace runnel {
 namespace {
@@ -53,6 +54,9 @@ void require_same_file(Communicator& ranks, const std::filesystem::path& path) {
 
 void require_same_sketch(Communicator& ranks, const Sketch& sketch) {
     require_same(ranks, "sketches", std::to_string(sketch.digest));
+    for (const auto& [field, file] : sketch.data_files) {
+        if (!file.is_embedded && !file.bytes) require_same_file(ranks, file_of_source(file.source));
+    }
     for (const char* name : {"RUNNEL_SHARES", "RUNNEL_SELF_EXCHANGE"}) {
         const char* value = std::getenv(name);
         require_same(ranks, format_text("values of {}", name), value == nullptr ? "" : value);

@@ -16,7 +16,8 @@ void require_same(Communicator& ranks, std::string_view what, std::string_view o
 /// The ranks' files are read only if they may be different files, such as copies on local disks.
 void require_same_file(Communicator& ranks, const std::filesystem::path& path);
 
-/// Compares the sketch's text, and the variables of the environment that shape a split run.
+/// Compares the sketch's text and data files, and the variables of the environment that shape a
+/// split run.
 void require_same_sketch(Communicator& ranks, const Sketch& sketch);
 
 }  // namespace runnel

@@ -18,7 +18,7 @@ namespace {
 
 /// The variables in which a launcher tells a rank its place.
 struct LaunchVariables {
-    Launch::Launcher launcher;
+    RankLaunch::Launcher launcher;
     const char* rank;
     const char* size;
     const char* local_rank;
@@ -27,11 +27,11 @@ struct LaunchVariables {
 // An mpirun inside a Slurm job passes Slurm's variables on, so Slurm comes last. A batch script has
 // SLURM_PROCID and SLURM_NTASKS too, but only srun sets the step's count.
 constexpr std::array<LaunchVariables, 4> known_launchers{{
-    {Launch::Launcher::open_mpi, "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE",
+    {RankLaunch::Launcher::open_mpi, "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE",
      "OMPI_COMM_WORLD_LOCAL_RANK"},
-    {Launch::Launcher::hydra, "PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID"},
-    {Launch::Launcher::srun, "SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID"},
-    {Launch::Launcher::hydra, "PMI_RANK", "PMI_SIZE", "PMI_RANK"},
+    {RankLaunch::Launcher::hydra, "PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID"},
+    {RankLaunch::Launcher::srun, "SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID"},
+    {RankLaunch::Launcher::hydra, "PMI_RANK", "PMI_SIZE", "PMI_RANK"},
 }};
 
 std::string variable(const char* name) {
@@ -80,16 +80,16 @@ bool is_the_rank(pid_t process, bool may_be_python) {
             process_link(process, "exe").filename().string().starts_with("python"));
 }
 
-std::string mpi_for(Launch::Launcher launcher) {
-    if (launcher == Launch::Launcher::open_mpi) return "openmpi";
-    if (launcher == Launch::Launcher::hydra) return "mpich";
+std::string mpi_for(RankLaunch::Launcher launcher) {
+    if (launcher == RankLaunch::Launcher::open_mpi) return "openmpi";
+    if (launcher == RankLaunch::Launcher::hydra) return "mpich";
     if (count_in("PMIX_RANK")) return "openmpi";
     return count_in("PMI_RANK") ? "mpich" : "";
 }
 
 }  // namespace
 
-std::optional<Launch> find_launch() {
+std::optional<RankLaunch> find_launch() {
     const std::string setting = variable("RUNNEL_MPI");
     if (setting == "0") return std::nullopt;
     for (const LaunchVariables& names : known_launchers) {
@@ -100,22 +100,22 @@ std::optional<Launch> find_launch() {
         if (!setting.empty() && !listed("1 openmpi mpich", setting))
             throw_input_error("RUNNEL_MPI is '{}', and must be 0, 1, openmpi or mpich", setting);
         // `srun --pty bash` gives a shell, in which only task 0 takes commands.
-        if (names.launcher == Launch::Launcher::srun && count_in("SLURM_PTY_PORT")) break;
+        if (names.launcher == RankLaunch::Launcher::srun && count_in("SLURM_PTY_PORT")) break;
         pid_t process = getppid();
         for (; has_same_place(process, names); process = parent_of(process)) {
             if (is_the_rank(process, setting.empty())) return std::nullopt;
         }
-        return Launch{.launcher = names.launcher,
-                      .mpi = setting.size() > 1 ? setting : mpi_for(names.launcher),
-                      .rank = static_cast<int>(*rank),
-                      .size = static_cast<int>(*size),
-                      .local_rank = static_cast<int>(*local_rank),
-                      .process = process};
+        return RankLaunch{.launcher = names.launcher,
+                          .mpi = setting.size() > 1 ? setting : mpi_for(names.launcher),
+                          .rank = static_cast<int>(*rank),
+                          .size = static_cast<int>(*size),
+                          .local_rank = static_cast<int>(*local_rank),
+                          .process = process};
     }
     return std::nullopt;
 }
 
-void undo_default_binding(const Launch& launch) {
+void undo_default_binding(const RankLaunch& launch) {
     if (variable("OMPI_MCA_orte_bound_at_launch").empty()) return;
     for (const char* wish : {"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_cpu_set",
                              "OMPI_MCA_hwloc_base_cpu_list", "OMPI_MCA_rmaps_base_mapping_policy",
@@ -137,7 +137,9 @@ void undo_default_binding(const Launch& launch) {
         sched_setaffinity(std::stoi(thread.path().filename()), sizeof allowed, &allowed);
 }
 
-bool reaches_terminal(const Launch& launch) {
+bool reaches_terminal(const RankLaunch& launch) {
+    // A wrapper may have sent it to a file instead.
+    if (!process_link(getpid(), "fd/2").string().starts_with("pipe:")) return false;
     const std::string file = process_link(launch.process, "fd/2");
     return file.starts_with("/dev/pts/") || file.starts_with("/dev/tty");
 }

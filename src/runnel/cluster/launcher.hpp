@@ -8,7 +8,7 @@
 namespace runnel {
 
 /// What started this process as one of its ranks, as the environment tells before MPI is loaded.
-struct Launch {
+struct RankLaunch {
     enum class Launcher { open_mpi, hydra, srun };
 
     Launcher launcher = Launcher::open_mpi;
@@ -25,14 +25,14 @@ struct Launch {
 
 /// Nothing if there is no launcher, if RUNNEL_MPI is 0, or if this process has only inherited the
 /// environment of a rank. Shells, `time` and profilers between the launcher and it do not count.
-std::optional<Launch> find_launch();
+std::optional<RankLaunch> find_launch();
 
 /// Open MPI binds up to two ranks to one core each unless it is told otherwise, which starves
 /// llvmpipe and the threads that copy. This undoes that, and leaves any binding that was asked for.
-void undo_default_binding(const Launch& launch);
+void undo_default_binding(const RankLaunch& launch);
 
 /// Whether the launcher passes this rank's standard error on to a terminal.
-bool reaches_terminal(const Launch& launch);
+bool reaches_terminal(const RankLaunch& launch);
 
 std::string host_name();
 

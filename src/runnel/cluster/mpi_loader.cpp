@@ -39,14 +39,14 @@ std::vector<std::filesystem::path> module_folders() {
             std::filesystem::path("/usr") / RUNNEL_MODULE_FOLDER};
 }
 
-[[noreturn]] void throw_without_mpi(const Launch& launch, std::string_view problem) {
+[[noreturn]] void throw_without_mpi(const RankLaunch& launch, std::string_view problem) {
     throw_input_error("started on {} rank{}, but {}. RUNNEL_MPI=0 runs independent copies instead",
                       launch.size, launch.size == 1 ? "" : "s", problem);
 }
 
 // The modules name no library, because MPICH's ABI comes under two names. Open MPI's plugins, like
 // the modules, need its symbols to be global.
-void load_library(const Launch& launch) {
+void load_library(const RankLaunch& launch) {
     const std::vector<const char*> names = launch.mpi == "openmpi"
                                                ? std::vector{"libmpi.so.40"}
                                                : std::vector{"libmpi.so.12", "libmpich.so.12"};
@@ -60,7 +60,7 @@ void load_library(const Launch& launch) {
 
 }  // namespace
 
-const RunnelMpi& load_mpi(const Launch& launch) {
+const RunnelMpi& load_mpi(const RankLaunch& launch) {
     if (launch.mpi.empty()) {
         throw_without_mpi(launch,
                           "srun gives them no way to find each other; add --mpi=pmix for Open MPI, "

@@ -41,7 +41,7 @@ constexpr auto time_in_flight = 2s;
 
 }  // namespace
 
-RankWatch::RankWatch(const RunnelMpi& mpi, Launch::Launcher launcher, int rank, int size)
+RankWatch::RankWatch(const RunnelMpi& mpi, RankLaunch::Launcher launcher, int rank, int size)
     : mpi_(mpi), launcher_(launcher), rank_(rank), size_(size), tally_(size) {
     thread_ = std::jthread([this](const std::stop_token& stop) {
         while (!stop.stop_requested()) {
@@ -287,7 +287,7 @@ void RankWatch::leave(int status) {
         std::this_thread::sleep_for(time_to_report);
         _exit(status);
     }).detach();
-    if (launcher_ == Launch::Launcher::open_mpi) {
+    if (launcher_ == RankLaunch::Launcher::open_mpi) {
         if (rank_ == 0) mpi_.abort(status);
         std::signal(SIGTERM, SIG_DFL);
         while (true) pause();

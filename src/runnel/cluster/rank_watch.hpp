@@ -33,7 +33,7 @@ public:
         std::span<const int> ranks;
     };
 
-    RankWatch(const RunnelMpi& mpi, Launch::Launcher launcher, int rank, int size);
+    RankWatch(const RunnelMpi& mpi, RankLaunch::Launcher launcher, int rank, int size);
 
     int rank() const { return rank_; }
     int size() const { return size_; }
@@ -100,7 +100,7 @@ private:
     [[noreturn]] void leave(int status);
 
     const RunnelMpi& mpi_;
-    const Launch::Launcher launcher_;
+    const RankLaunch::Launcher launcher_;
     const int rank_;
     const int size_;
 

@@ -47,7 +47,7 @@ void at_process_exit(int status, void* /*unused*/) {
     watch.finish(false);
 }
 
-void join(const Launch& launch, bool shares_mpi) {
+void join(const RankLaunch& launch, bool shares_mpi) {
     const RunnelMpi& mpi = load_mpi(launch);
     int rank = 0;
     int size = 0;
@@ -80,7 +80,7 @@ std::shared_ptr<Communicator> join_once(bool shares_mpi) {
     Membership& own = membership();
     if (!std::exchange(own.has_tried, true)) {
         try {
-            if (const std::optional<Launch> launch = find_launch()) {
+            if (const std::optional<RankLaunch> launch = find_launch()) {
                 undo_default_binding(*launch);
                 if (launch->size > 1 || exchanges_with_itself()) join(*launch, shares_mpi);
             }
@@ -95,10 +95,10 @@ std::shared_ptr<Communicator> join_once(bool shares_mpi) {
 /// Ranks without MPI cannot agree on who prints. Open MPI's launcher ends the others when rank 0
 /// exits, so one that is still here after a wait has a problem of its own. Other launchers may
 /// leave them be, and there the first rank of each host prints.
-bool should_print_refusal(const Launch& launch) {
+bool should_print_refusal(const RankLaunch& launch) {
     constexpr unsigned seconds_for_rank_0 = 4;
     if (launch.rank == 0) return true;
-    const bool is_ended = launch.launcher == Launch::Launcher::open_mpi;
+    const bool is_ended = launch.launcher == RankLaunch::Launcher::open_mpi;
     sleep(is_ended ? seconds_for_rank_0 : 1);
     return is_ended || launch.local_rank == 0;
 }
@@ -118,7 +118,7 @@ void fail_ranks(int status, const std::string& message) {
 }
 
 int exit_status_on_ranks(const std::function<void(std::shared_ptr<Communicator>)>& work) {
-    std::optional<Launch> launch;
+    std::optional<RankLaunch> launch;
     const std::optional<Failure> failure = failure_of([&] {
         launch = find_launch();
         try {

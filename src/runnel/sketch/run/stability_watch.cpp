@@ -32,7 +32,10 @@ void StabilityWatch::check() {
 }
 
 void StabilityWatch::check_if_due() {
-    if (Clock::now() >= next_check_) check();
+    const bool is_due = Clock::now() >= next_check_;
+    Communicator* const ranks = simulation_.ranks();
+    // The rank whose last check took longest sets the pace.
+    if (ranks == nullptr ? is_due : !any_rank(*ranks, !is_due)) check();
 }
 
 }  // namespace runnel

@@ -14,7 +14,8 @@ public:
     /// Throws as `SketchRun::require_stable` does. A start that has infinities, as a map of
     /// distances may, passes while the steps have made them fewer.
     void check();
-    /// Calls `check`, but only so often that checks take 0.5% of the run's time.
+    /// Calls `check`, but only so often that checks take 0.5% of the run's time. On a split run, it
+    /// is collective.
     void check_if_due();
 
 private:
