@@ -38,24 +38,45 @@ std::array<int64_t, 2> sheet_of(const SketchRun& run) {
     return {columns, ceil_div(run.members(), columns)};
 }
 
-Balls balls_of(Device& device, const BallSpec& spec, SketchRun& run, int64_t member) {
+/// Gives a field's values in the rows that this rank draws.
+using FieldValues = std::function<Array(const std::string& field)>;
+
+Balls balls_of(const BallSpec& spec, const SketchRun& run, int64_t member,
+               const FieldValues& values_of) {
     const double radius = evaluate(spec.radius, run.member_params(member));
     if (!(radius > 0))
         throw_input_error("the radius of the balls is {}; it must be above 0", radius);
     const int components = require_named(run.sketch().fields, spec.color, "field").type.components;
-    return {radius,
-            {member_values(device, run, spec.color, member), components},
-            range_in(spec.range, run)};
+    return {radius, {values_of(spec.color), components}, range_in(spec.range, run)};
+}
+
+Picture draw_values(Device& device, const SketchRun& run, const ViewSettings& settings,
+                    int64_t member, const FieldValues& values_of, const Compositor& compositor) {
+    const FieldSpec& field = viewed_field(run.sketch());
+    const Array values = values_of(field.name);
+    const ViewSpec& view = run.sketch().view;
+    if (view.balls) {
+        return draw_balls(device, values, balls_of(*view.balls, run, member, values_of), settings,
+                          compositor);
+    }
+    if (view.particles) return draw_particles(device, values, settings, compositor);
+    return draw_field(device, values, field.type.components, settings, compositor);
 }
 
 Picture draw_member(Device& device, SketchRun& run, const ViewSettings& settings, int64_t member) {
-    const FieldSpec& field = viewed_field(run.sketch());
-    const Array values = member_values(device, run, field.name, member);
+    const auto values_of = [&](const std::string& field) {
+        return member_values(device, run, field, member);
+    };
+    return draw_values(device, run, settings, member, values_of, {});
+}
+
+/// The slabs that all the drawn fields share; empty if they have none in common.
+std::vector<IndexRange> drawn_slabs(const SketchRun& run) {
+    if (run.ranks() == nullptr || !run.sweep().empty()) return {};
     const ViewSpec& view = run.sketch().view;
-    if (view.balls)
-        return draw_balls(device, values, balls_of(device, *view.balls, run, member), settings);
-    if (view.particles) return draw_particles(device, values, settings);
-    return draw_field(device, values, field.type.components, settings);
+    std::vector<IndexRange> slabs = run.slabs_of(view.field);
+    if (view.balls && run.slabs_of(view.balls->color) != slabs) return {};
+    return slabs;
 }
 
 /// Draws the members side by side, with a black line between them.
@@ -130,8 +151,18 @@ ViewSettings default_view_settings(const SketchRun& run) {
 }
 
 Picture draw_view(Device& device, SketchRun& run, const ViewSettings& settings) {
-    return run.members() > 1 ? draw_sheet(device, run, settings)
-                             : draw_member(device, run, settings, 0);
+    if (const std::vector<IndexRange> slabs = drawn_slabs(run); !slabs.empty()) {
+        const Compositor compositor(*run.ranks(), slabs);
+        const auto slab_of = [&](const std::string& field) { return run.slab(field); };
+        Picture picture = draw_values(device, run, settings, 0, slab_of, compositor);
+        broadcast_picture(device, *run.ranks(), compositor.painter(), picture);
+        return picture;
+    }
+    Picture picture = run.members() > 1 ? draw_sheet(device, run, settings)
+                                        : draw_member(device, run, settings, 0);
+    // Unlike devices may round differently, and the ranks must agree.
+    if (run.ranks() != nullptr) broadcast_picture(device, *run.ranks(), 0, picture);
+    return picture;
 }
 
 }  // namespace runnel

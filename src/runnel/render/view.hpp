@@ -14,7 +14,8 @@ void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly = 
 /// The settings that the sketch's `[view]` asks for, at a size that suits its field.
 ViewSettings default_view_settings(const SketchRun& run);
 
-/// Draws the field or the particles that the `[view]` names.
+/// Draws the field or the particles that the `[view]` names. In a split run it is collective: each
+/// rank draws from its own slab, and all get the picture that one process would draw.
 Picture draw_view(Device& device, SketchRun& run, const ViewSettings& settings);
 
 }  // namespace runnel

@@ -20,6 +20,8 @@ constexpr int max_followed_statements = 50'000;
 constexpr int max_followed_nesting = 300;
 constexpr int max_walks = 20;
 
+/// The functions that Runnel's own code calls.
+constexpr std::string_view entry_names = "update pair main rn_expression";
 constexpr std::string_view assignment_signs = "= += -= *= /= %= &= |= ^= <<= >>=";
 
 /// The result of a function that the code does not define, if it is one that offsets are made with.
@@ -201,10 +203,11 @@ private:
         globals_ = 0;
         statements_ = 0;
         for (at_ = 0; at_ < tokens_.size(); globals_ = variables_.size()) statement();
-        // Runnel's own code calls these. A global that it sets is not const, so it is unknown.
-        for (const auto& [name, overloads] : functions_) {
-            if (!listed("update pair main rn_expression", name)) continue;
-            for (const Function& function : overloads)
+        const auto is_entry = [](const auto& named) { return listed(entry_names, named.first); };
+        if (std::ranges::none_of(functions_, is_entry)) throw SyntaxError{at_};
+        for (const auto& named : functions_) {
+            if (!is_entry(named)) continue;
+            for (const Function& function : named.second)
                 enter(function, std::vector<KnownValue>(function.parameters.size()));
         }
     }
