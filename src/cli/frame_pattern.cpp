@@ -7,11 +7,13 @@
 #include <utility>
 
 #include "runnel/core/format.hpp"
+#include "runnel/io/array_file.hpp"
 
 namespace runnel::cli {
 
-FramePattern::FramePattern(std::filesystem::path path) : path_(std::move(path)) {
-    const std::string name = path_.filename();
+FramePattern::FramePattern(std::filesystem::path path)
+    : path_(std::move(path)), name_start_(file_name_start(path_)) {
+    const std::string name = this->name();
     for (size_t at = 0; (at = name.find('%', at)) != std::string::npos; ++at) {
         const size_t letter = name.find_first_not_of("0123456789", at + 1);
         if (letter == std::string::npos || name[letter] != 'd') continue;
@@ -25,7 +27,7 @@ FramePattern::FramePattern(std::filesystem::path path) : path_(std::move(path)) 
 
 std::filesystem::path FramePattern::at(int64_t step) const {
     if (!is_series()) return path_;
-    const std::string pattern = path_.filename();
+    const std::string pattern = this->name();
     std::string name;
     size_t copied = 0;
     for (const Slot& slot : slots_) {
@@ -33,7 +35,7 @@ std::filesystem::path FramePattern::at(int64_t step) const {
                             slot.digits);
         copied = slot.offset + slot.length;
     }
-    return path_.parent_path() / (name + pattern.substr(copied));
+    return path_.native().substr(0, name_start_) + name + pattern.substr(copied);
 }
 
 std::optional<int64_t> FramePattern::step_of(const std::string& name) const {

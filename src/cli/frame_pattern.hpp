@@ -28,7 +28,11 @@ private:
         int digits;
     };
 
+    /// The file's name, with any array's name after it.
+    std::string name() const { return path_.native().substr(name_start_); }
+
     std::filesystem::path path_;
+    size_t name_start_;
     std::vector<Slot> slots_;
 };
 

@@ -7,6 +7,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/format.hpp"
 #include "runnel/io/array_file.hpp"
+#include "runnel/io/array_outputs.hpp"
 
 namespace runnel::cli {
 namespace {
@@ -37,9 +38,10 @@ public:
             {"form", form}, {"seconds", seconds}, {"outputs", Json::array()}};
     }
 
-    void add_file(PendingFile staged, const std::string& name, const std::string& file,
-                  const Shape& shape, DType dtype) {
-        files_.push_back(std::move(staged));
+    void add_staged(PendingFile file) { files_.push_back(std::move(file)); }
+
+    void add_file(const std::string& name, const std::string& file, const Shape& shape,
+                  DType dtype) {
         summary_ += format_text("{}: {} {}\n", file, describe(shape), name_of(dtype));
         json_["outputs"].push_back(
             {{"name", name}, {"file", file}, {"shape", shape}, {"dtype", name_of(dtype)}});
@@ -72,15 +74,18 @@ private:
 void report_results(Device& device, const std::string& op, const std::string& form, double seconds,
                     const std::vector<Result>& results, const SharedOptions& shared) {
     Report report(device, op, form, seconds, shared);
+    std::vector<ArrayOutput> outputs;
     for (const auto& [name, array, paths, prefers_16_bits] : results) {
+        const ArrayParts values{
+            array.dtype(), array.shape(),
+            [&device, array = array](const RowSink& sink) { sink(0, download(device, array)); }};
         for (const std::string& file : paths) {
-            const SaveOptions options{.prefers_16_bits = prefers_16_bits,
-                                      .staged = report.staged()};
-            report.add_file(stage_array(file, download(device, array), options), name, file,
-                            array.shape(), array.dtype());
+            outputs.push_back({file, name, values, {.prefers_16_bits = prefers_16_bits}});
+            report.add_file(name, file, array.shape(), array.dtype());
         }
         if (array.shape().empty()) report.add_scalar(name, download(device, array));
     }
+    for (PendingFile& file : stage_outputs(outputs, nullptr)) report.add_staged(std::move(file));
     report.finish();
 }
 
@@ -93,10 +98,10 @@ void report_table(Device& device, const Op& op, double seconds, const Records& r
         };
         Shape shape = records.numbers.shape();
         if (names_table(file)) shape[1] += std::ssize(records.text_names);
-        report.add_file(names_table(file)
-                            ? PendingFile(file, write)
-                            : stage_array(file, records.numbers, {.staged = report.staged()}),
-                        op.outputs[0], file, shape, records.numbers.dtype());
+        report.add_staged(names_table(file)
+                              ? PendingFile(file, write)
+                              : stage_array(file, records.numbers, {.staged = report.staged()}));
+        report.add_file(op.outputs[0], file, shape, records.numbers.dtype());
     }
     report.finish();
 }

@@ -10,7 +10,7 @@
 namespace runnel::cli {
 
 RunOptions options_for(const SketchRequest& request, const Sketch& sketch,
-                       const SharedOptions& shared) {
+                       const SharedOptions& shared, Communicator* ranks) {
     // A typo should not wait for large files to load.
     for (const auto& [name, text] : by_component(sketch, request.params))
         parse_setting(sketch, name, text);
@@ -24,7 +24,7 @@ RunOptions options_for(const SketchRequest& request, const Sketch& sketch,
     for (const auto& [field, file] : request.inputs) {
         if (options.inputs.contains(field))
             throw_input_error("--in: the field '{}' is given twice", field);
-        LoadedArray loaded = load_field(sketch, field, file);
+        LoadedArray loaded = load_field(sketch, field, file, ranks);
         for (const std::string& text : loaded.notes) note(text);
         options.inputs.emplace(field, std::move(loaded));
     }

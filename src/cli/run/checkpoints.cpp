@@ -30,7 +30,7 @@ bool Checkpoints::is_due() const {
 void Checkpoints::save() {
     if (!pattern_) return;
     last_step_ = simulation_.step_index();
-    if (const auto moved = files_.save(pattern_->at(last_step_), simulation_.checkpoint())) {
+    if (const auto moved = files_.save(pattern_->at(last_step_), simulation_)) {
         note(*moved);
     }
     since_last_ = {};

@@ -8,7 +8,7 @@
 
 namespace runnel::cli {
 
-/// Saves a run's checkpoint when one is due.
+/// Saves a run's checkpoint when one is due. In a split run, `save` is collective.
 class Checkpoints {
 public:
     /// `--every` sets the interval, if nothing else uses it and `--checkpoint-every` is not given.

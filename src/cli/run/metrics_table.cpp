@@ -47,12 +47,19 @@ void check_metrics_output(const std::filesystem::path& path, const Sketch& sketc
 }
 
 MetricsTable::MetricsTable(const std::filesystem::path& path, const SketchRun& simulation)
-    : StepLog(path, metrics_header(simulation, table_separator(path)), skip_metrics_row),
+    : StepLog(path, metrics_header(simulation, table_separator(path)), skip_metrics_row,
+              simulation.ranks()),
       separator_(table_separator(path)) {}
 
-bool MetricsTable::describes(const std::string& row, SketchRun& simulation) const {
-    constexpr double tolerance = 1e-4;
+void MetricsTable::resume_at(SketchRun& simulation, bool is_changed) {
+    if (is_changed) return resume(simulation.step_index(), nullptr);
     const std::vector<double> metrics = metrics_row(simulation);
+    resume(simulation.step_index(),
+           [&](const std::string& row) { return describes(row, metrics); });
+}
+
+bool MetricsTable::describes(const std::string& row, const std::vector<double>& metrics) const {
+    constexpr double tolerance = 1e-4;
     const std::vector<std::string_view> cells = split(trim(row), separator_);
     if (cells.size() != 1 + metrics.size()) return false;
     size_t different = 0;

@@ -10,13 +10,17 @@ class MetricsTable : public StepLog {
 public:
     MetricsTable(const std::filesystem::path& path, const SketchRun& simulation);
 
-    /// Whether a saved row matches the present state. Another device may round differently, and a
-    /// metric may be mere rounding error, so it is enough that most values are close.
-    bool describes(const std::string& row, SketchRun& simulation) const;
+    /// As `resume`, at the present step. `is_changed` says that the state is not the one that was
+    /// saved.
+    void resume_at(SketchRun& simulation, bool is_changed);
     /// If a metric is not finite, `watch` checks the state, so a run that has blown up gets no row.
     void add_row(SketchRun& simulation, StabilityWatch& watch);
 
 private:
+    /// Whether a saved row matches the present values. Another device may round differently, and a
+    /// metric may be mere rounding error, so it is enough that most values are close.
+    bool describes(const std::string& row, const std::vector<double>& metrics) const;
+
     char separator_;
 };
 

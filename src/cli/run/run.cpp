@@ -13,7 +13,9 @@
 #include "runnel/core/interrupts.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/io/streams/file_ranks.hpp"
 #include "runnel/io/streams/output_paths.hpp"
+#include "runnel/sketch/run/rank_agreement.hpp"
 
 namespace runnel::cli {
 namespace {
@@ -128,7 +130,8 @@ void run_command(const RunRequest& given, const SharedOptions& shared) {
     if (ranks != nullptr) require_same_work(*ranks, request, sketch);
     std::optional<StopCondition> until;
     if (request.until) until.emplace(*request.until, sketch);
-    CheckpointFiles checkpoint_files;
+    Communicator* const file_ranks = splits_runs(ranks) ? ranks : nullptr;
+    CheckpointFiles checkpoint_files(file_ranks);
     std::shared_ptr<const Checkpoint> resumed;
     // The history files are matched to the saved seed, even if `--seed` changes it.
     std::optional<Checkpoint> resumed_settings;
@@ -139,10 +142,11 @@ void run_command(const RunRequest& given, const SharedOptions& shared) {
         saved.seed = request.seed.value_or(saved.seed);
         resumed = std::make_shared<Checkpoint>(std::move(saved));
     }
-    OutputClaims claims = check_run_paths(request, source, sketch, resumed ? resumed->step : 0);
+    OutputClaims claims =
+        check_run_paths(request, source, sketch, resumed ? resumed->step : 0, file_ranks);
 
     Device device(device_for_rank(ranks, {.choice = shared.device}));
-    RunOptions options = options_for(request, sketch, shared);
+    RunOptions options = options_for(request, sketch, shared, file_ranks);
     size_grid_to_image(request, sketch, options);
     options.resume = std::move(resumed);
     options.ranks = shared.ranks;
@@ -155,7 +159,7 @@ void run_command(const RunRequest& given, const SharedOptions& shared) {
     if (resumed_settings) {
         files.resume_history(*resumed_settings);
     } else {
-        keep_earlier_run(request, checkpoint_files, files);
+        on_first_rank(file_ranks, [&] { keep_earlier_run(request, checkpoint_files, files); });
     }
 
     Stepping stepping;

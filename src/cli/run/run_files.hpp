@@ -1,9 +1,8 @@
 #pragma once
 
-#include <map>
-
 #include "cli/commands.hpp"
 #include "cli/output_claims.hpp"
+#include "cli/run/field_history.hpp"
 #include "cli/run/metrics_table.hpp"
 #include "cli/run/run_video.hpp"
 #include "runnel/render/view_settings.hpp"
@@ -11,7 +10,9 @@
 namespace runnel::cli {
 
 /// The fields, pictures, metrics and video that a run saves. Its "history" is the files that grow
-/// every `--every` steps: the metrics, the video and trajectories.
+/// every `--every` steps: the metrics, the video, trajectories and time series. In a split run,
+/// rank 0 has the files, and all calls are collective but `records`, `history_paths` and
+/// `save_video`.
 class RunFiles {
 public:
     /// Refuses a format that cannot hold its field. It changes no file.
@@ -25,7 +26,7 @@ public:
 
     /// Saves the present step's frames and metrics, unless the run has blown up.
     void record(StabilityWatch& watch);
-    /// Waits until the metrics and trajectories are on the disk.
+    /// Waits until the metrics, trajectories and time series are on the disk.
     void sync() const;
     /// Finishes the video, if there is one. A second call does nothing.
     void save_video();
@@ -34,11 +35,13 @@ public:
 
 private:
     void save_files(bool frames);
-    const HostArray& picture();
+    /// Draws the present step, unless that is done. Only rank 0 gets the picture.
+    void draw();
 
     const RunRequest& request_;
     Device& device_;
     SketchRun& simulation_;
+    Communicator* ranks_;
     OutputClaims claims_;
     bool has_frames_ = false;
     ViewSettings view_;
@@ -46,9 +49,9 @@ private:
     std::optional<HostArray> picture_;
     int64_t drawn_step_ = -1;
     std::optional<MetricsTable> metrics_;
+    /// Only on rank 0.
     std::unique_ptr<RunVideo> video_;
-    /// The trajectories, by file name.
-    std::map<std::string, StepLog> trajectories_;
+    std::vector<std::unique_ptr<FieldHistory>> histories_;
 };
 
 }  // namespace runnel::cli

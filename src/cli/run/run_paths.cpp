@@ -4,8 +4,11 @@
 
 #include "cli/run/metrics_table.hpp"
 #include "runnel/core/named.hpp"
+#include "runnel/io/array_outputs.hpp"
 #include "runnel/io/formats/trajectory.hpp"
+#include "runnel/io/hdf5/vtkhdf.hpp"
 #include "runnel/io/pictures/video.hpp"
+#include "runnel/io/streams/file_ranks.hpp"
 #include "runnel/io/streams/output_paths.hpp"
 
 namespace runnel::cli {
@@ -21,10 +24,11 @@ void require_no_checkpoint(const std::filesystem::path& path) {
 void require_no_lost_frames(const RunRequest& request, const std::vector<FramePattern>& outputs) {
     if (!request.every || request.until || request.metrics_file || request.video_file) return;
     for (const FramePattern& output : outputs) {
-        if (output.is_series() || is_trajectory(request, output.path())) return;
+        if (output.is_series() || is_history(request, output.path())) return;
     }
     for (const FramePattern& output : outputs) {
-        if (output.path().filename().string().find("%d") == std::string::npos) continue;
+        if (output.path().native().find("%d", file_name_start(output.path())) == std::string::npos)
+            continue;
         throw_input_error(
             "{}: a %d before a letter is part of the name, so this saves no frames; write %01d "
             "for frames, or leave out --every",
@@ -47,37 +51,48 @@ void require_no_input(const RunRequest& request, const std::string& metrics_file
     }
 }
 
-}  // namespace
-
-bool is_trajectory(const RunRequest& request, const std::string& file) {
-    return request.every && names_xyz(file) && !FramePattern(file).is_series();
+/// A VTKHDF file keeps no earlier arrays, so a pattern cannot number them.
+void require_no_numbered_arrays(const RunRequest& request) {
+    for (const auto& [field, file] : request.outputs) {
+        const std::filesystem::path path = output_target(file).file;
+        if (!names_vtkhdf(path) || !FramePattern(file).is_series() ||
+            FramePattern(path).is_series())
+            continue;
+        throw_input_error(
+            "{}: each frame would replace the last; leave out the %d for a time series", file);
+    }
 }
 
-OutputClaims check_run_paths(const RunRequest& request, const SketchFiles& files,
-                             const Sketch& sketch, int64_t first_step) {
+void claim_paths(const RunRequest& request, const SketchFiles& files, const Sketch& sketch,
+                 int64_t first_step, OutputClaims& claims) {
     if (request.image_size && !request.image_file && !request.video_file)
         throw_input_error("--image-size requires --image or --video");
-    OutputClaims claims(first_step, first_step + request.max_steps(), request.every.value_or(1));
     for (const std::string& path : files.paths_on_disk()) {
         claims.protect(path, "a file of the running sketch");
     }
     std::vector<FramePattern> outputs;
     std::vector<std::filesystem::path> targets;
+    std::set<std::pair<std::string, std::filesystem::path>> properties;
     for (const auto& [field, file] : request.outputs) {
         require_visible_field(sketch, field);
         check_output(outputs.emplace_back(file).at(first_step));
-        targets.emplace_back(with_array_name(file, field));
+        if (!names_xyz(file)) {
+            targets.emplace_back(with_array_name(file, field));
+        } else if (!properties.emplace(field, real_path_of(file)).second) {
+            require_distinct({file, file});
+        }
     }
     require_distinct(targets);
+    require_no_numbered_arrays(request);
     if (request.image_file) {
         check_picture_output(outputs.emplace_back(*request.image_file).at(first_step));
     }
     require_no_lost_frames(request, outputs);
-    std::set<std::filesystem::path> archives;
+    std::set<std::filesystem::path> shared;
     for (const FramePattern& output : outputs) {
-        const OutputTarget target = output_target(with_array_name(output.path(), "array"));
-        // Several fields may go into one archive.
-        if (!target.array.empty() && !archives.insert(real_path_of(target.file)).second) continue;
+        const OutputTarget target = output_target(output.path());
+        if (holds_several_arrays(target.file) && !shared.insert(real_path_of(target.file)).second)
+            continue;
         for (const auto& existing : claims.add_frames(FramePattern(target.file)))
             require_no_checkpoint(existing);
     }
@@ -96,6 +111,19 @@ OutputClaims check_run_paths(const RunRequest& request, const SketchFiles& files
         check_writable(pattern.at(first_step));
         claims.add_frames(pattern);
     }
+}
+
+}  // namespace
+
+bool is_history(const RunRequest& request, const std::string& file) {
+    return request.every && (names_xyz(file) || names_vtkhdf(output_target(file).file)) &&
+           !FramePattern(file).is_series();
+}
+
+OutputClaims check_run_paths(const RunRequest& request, const SketchFiles& files,
+                             const Sketch& sketch, int64_t first_step, Communicator* ranks) {
+    OutputClaims claims(first_step, first_step + request.max_steps(), request.every.value_or(1));
+    on_first_rank(ranks, [&] { claim_paths(request, files, sketch, first_step, claims); });
     return claims;
 }
 

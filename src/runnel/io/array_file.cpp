@@ -6,6 +6,9 @@
 #include "runnel/io/formats/formats.hpp"
 #include "runnel/io/formats/matrix_market.hpp"
 #include "runnel/io/formats/npz.hpp"
+#include "runnel/io/formats/xyz_frame.hpp"
+#include "runnel/io/hdf5/hdf5_file.hpp"
+#include "runnel/io/hdf5/vtkhdf.hpp"
 #include "runnel/io/pictures/picture.hpp"
 #include "runnel/io/streams/gzip.hpp"
 #include "runnel/io/streams/input.hpp"
@@ -24,12 +27,15 @@ struct Format {
     char separator = ',';
     void (*write)(std::ostream&, const HostArray&) = nullptr;
 
-    bool is_archive() const { return extension == ".npz"; }
+    bool is_hdf5() const { return listed(".h5 .hdf5 .nc .mat", extension); }
+    bool is_vtkhdf() const { return extension == ".vtkhdf"; }
+    /// The file holds several arrays, by name.
+    bool is_archive() const { return extension == ".npz" || is_hdf5() || is_vtkhdf(); }
     int max_bits() const { return write_picture == write_png ? 16 : 8; }
 };
 
-constexpr std::array<Format, 12> formats{{
-    {.extension = ".npy", .content = Content::array, .read = read_npy, .write = write_npy},
+constexpr std::array<Format, 17> formats{{
+    {.extension = ".npy", .content = Content::array},
     {.extension = ".npz", .content = Content::array},
     {.extension = ".csv", .content = Content::table, .separator = ','},
     {.extension = ".tsv", .content = Content::table, .separator = '\t'},
@@ -44,6 +50,11 @@ constexpr std::array<Format, 12> formats{{
     {".rle", Content::pattern, read_rle},
     {".xyz", Content::atoms},
     {".extxyz", Content::atoms},
+    {".h5", Content::array},
+    {".hdf5", Content::array},
+    {".vtkhdf", Content::array},
+    {".nc", Content::array},
+    {".mat", Content::array},
 }};
 
 const Format* find_format(const fs::path& path) {
@@ -66,7 +77,10 @@ const Format& output_format_of(const fs::path& path) {
     if (names_gzip(path))
         throw_input_error("{}: .gz files are only read; write it without .gz, then run gzip",
                           path.string());
-    return format_of(path);
+    const Format& format = format_of(path);
+    if (listed(".nc .mat", format.extension))
+        throw_input_error("{}: {} files are only read; write .h5", path.string(), format.extension);
+    return format;
 }
 
 struct Source {
@@ -97,12 +111,27 @@ Source parse_source(const std::string& text) {
     return source;
 }
 
+/// Opens a file of a format whose rows can be read apart. Nothing for any other.
+std::optional<StoredArray> open_source(const Source& source, const LoadOptions& options) {
+    const Format& format = format_of(source.path);
+    return naming_file(source.path, [&]() -> std::optional<StoredArray> {
+        if (format.is_archive() && names_gzip(source.path))
+            throw_input_error("an archive is not read through .gz; run gunzip");
+        const std::string name = source.choice.value_or("");
+        if (format.is_hdf5()) return open_hdf5(source.path, name, options.field_name);
+        if (format.is_vtkhdf()) return open_vtkhdf(source.path, name, options.field_name);
+        if (format.extension != ".npy") return std::nullopt;
+        if (source.choice) throw_input_error("only a table has columns to choose from");
+        return open_npy(open_data(source.path));
+    });
+}
+
 LoadedArray load_source(const Source& source, const LoadOptions& options) {
+    if (const std::optional<StoredArray> stored = open_source(source, options))
+        return naming_file(source.path, [&] { return stored->load(options); });
     const Format& format = format_of(source.path);
     if (format.is_archive()) {
         return naming_file(source.path, [&] {
-            if (names_gzip(source.path))
-                throw_input_error("an archive is not read through .gz; run gunzip");
             return read_npz(source.path, source.choice.value_or(""), options);
         });
     }
@@ -138,6 +167,7 @@ void check_picture_shape(const Format& format, const Shape& shape) {
 }
 
 void check_fit(const Format& format, DType dtype, const Shape& shape) {
+    if (format.is_vtkhdf()) check_vtkhdf({{.name = "array", .values = {dtype, shape}}});
     if (format.content == Content::array) return;
     if (is_complex(dtype)) throw_input_error("it cannot hold complex numbers; use .npy");
     if (format.content == Content::picture) check_picture_shape(format, shape);
@@ -171,27 +201,31 @@ void write_array(std::ostream& output, const Format& format, const HostArray& ar
             const int min_bits = asked_bits != 0 || options.prefers_16_bits ? max_bits : 8;
             return format.write_picture(output, rows_of_array(array, min_bits, max_bits));
         }
-        case Content::atoms: return write_xyz(output, array, options);
+        case Content::atoms:
+            return void(
+                output << xyz_frame({{.values = parts_of(array), .options = options}}, nullptr));
         case Content::pattern:
             return write_rle(output, array,
                              options.params.contains("rule") ? options.params.at("rule") : "");
     }
 }
 
-PendingFile stage_in_archive(const OutputTarget& target, const HostArray& array,
-                             std::span<const PendingFile> staged) {
-    PendingFile file(target.file);
-    fs::path base = target.file;
+/// The file whose arrays an output must keep: an earlier output's, or else the one that is there.
+fs::path base_of(const fs::path& file, std::span<const PendingFile> staged) {
+    fs::path base = file;
     for (const PendingFile& earlier : staged) {
-        if (same_file(earlier.destination(), target.file)) base = earlier.temporary();
+        if (same_file(earlier.destination(), file)) base = earlier.temporary();
     }
+    return base;
+}
+
+PendingFile stage_in_archive(const fs::path& path, const std::string& name, const HostArray& array,
+                             const fs::path& base) {
+    PendingFile file(path);
     try {
-        naming_file(target.file, [&] {
-            // NumPy gives an unnamed array this name too.
-            write_npz(file.temporary(), target.array.empty() ? "arr_0" : target.array, array, base);
-        });
+        naming_file(path, [&] { write_npz(file.temporary(), name, array, base); });
     } catch (const std::system_error& error) {
-        throw_write_error(target.file, error.code().value());
+        throw_write_error(path, error.code().value());
     }
     file.sync();
     return file;
@@ -204,6 +238,12 @@ LoadedArray load_array(const std::string& source, const LoadOptions& options) {
     LoadedArray loaded = load_source(parsed, options);
     for (std::string& note : loaded.notes) note = format_text("{}: {}", parsed.path.string(), note);
     return loaded;
+}
+
+std::optional<StoredArray> open_stored(const std::string& source, const LoadOptions& options) {
+    const Source parsed = parse_source(source);
+    if (names_gzip(parsed.path)) return std::nullopt;
+    return open_source(parsed, options);
 }
 
 fs::path file_of_source(const std::string& source) {
@@ -220,34 +260,56 @@ std::optional<Table> load_table(const std::string& source, TableRequest request)
     return table;
 }
 
+size_t file_name_start(const fs::path& path) {
+    const std::string& text = path.native();
+    for (size_t colon = 0; (colon = text.find(':', colon + 1)) != std::string::npos;) {
+        const Format* format = find_format(text.substr(0, colon));
+        std::error_code ignored;
+        const bool is_folder = text.find('/', colon) != std::string::npos &&
+                               fs::is_directory(text.substr(0, text.find('/', colon)), ignored);
+        if (format != nullptr && format->is_hdf5() && !is_folder) return text.rfind('/', colon) + 1;
+    }
+    return text.rfind('/') + 1;
+}
+
 OutputTarget output_target(const fs::path& path) {
-    const std::string name = path.filename();
-    for (size_t colon = 0; (colon = name.find(':', colon + 1)) != std::string::npos;) {
-        const Format* format = find_format(name.substr(0, colon));
+    const std::string& text = path.native();
+    for (size_t colon = file_name_start(path);
+         (colon = text.find(':', colon + 1)) != std::string::npos;) {
+        const fs::path file = text.substr(0, colon);
+        const Format* format = find_format(file);
         if (format == nullptr) continue;
-        const fs::path file = path.parent_path() / name.substr(0, colon);
-        const std::string choice = name.substr(colon + 1);
-        if (format->is_archive() && !choice.empty()) return {file, choice};
+        const std::string choice = text.substr(colon + 1);
+        const std::string name = format->is_hdf5() ? hdf5_path(choice) : choice;
+        if (format->is_archive() && !name.empty()) return {file, name};
         if (format->max_bits() == 16 && listed("8 16", choice))
             return {file, "", std::stoi(choice)};
         if (find_format(path) != nullptr) continue;
         throw_input_error(
-            "{}: after a colon, an output takes only FILE.npz:NAME, FILE.png:8 or FILE.png:16",
+            "{}: after a colon, an output takes only FILE.npz:NAME, FILE.h5:NAME, "
+            "FILE.vtkhdf:NAME, FILE.png:8 or FILE.png:16",
             path.string());
     }
     return {path};
 }
 
 std::string with_array_name(const std::string& path, const std::string& name) {
-    const bool is_bare = output_target(path).array.empty() && lower_case(path).ends_with(".npz");
+    const Format* format = find_format(path);
+    const bool is_bare = output_target(path).array.empty() && format != nullptr &&
+                         format->is_archive() && !names_gzip(path);
     return is_bare ? format_text("{}:{}", path, name) : path;
 }
 
 void check_output(const fs::path& path) {
-    const fs::path file = output_target(path).file;
-    const Format& format = output_format_of(file);
-    check_writable(file);
-    if (format.is_archive()) naming_file(file, [&] { check_npz_base(file); });
+    const OutputTarget target = output_target(path);
+    const Format& format = output_format_of(target.file);
+    check_writable(target.file);
+    naming_file(target.file, [&] {
+        if (format.extension == ".npz") check_npz_base(target.file);
+        std::vector<ArrayOutput> named;
+        if (!target.array.empty()) named.push_back({.name = target.array});
+        if (format.is_hdf5()) check_hdf5(target.file, named);
+    });
 }
 
 void check_output(const fs::path& path, DType dtype, const Shape& shape) {
@@ -272,7 +334,14 @@ char table_separator(const fs::path& path) {
 PendingFile stage_array(const fs::path& path, const HostArray& array, const SaveOptions& options) {
     const OutputTarget target = output_target(path);
     const Format& format = output_format_of(target.file);
-    if (format.is_archive()) return stage_in_archive(target, array, options.staged);
+    // NumPy gives an unnamed array this name too.
+    const std::string name = target.array.empty() ? "arr_0" : target.array;
+    const std::vector<ArrayOutput> outputs{{.name = name, .values = parts_of(array)}};
+    const fs::path base = format.is_archive() ? base_of(target.file, options.staged) : "";
+    if (format.extension == ".npy") return stage_npy(target.file, parts_of(array), nullptr);
+    if (format.is_hdf5()) return stage_hdf5(target.file, outputs, base, nullptr);
+    if (format.is_vtkhdf()) return stage_vtkhdf(target.file, outputs, nullptr);
+    if (format.is_archive()) return stage_in_archive(target.file, name, array, base);
     return {target.file, [&](std::ostream& output) {
                 naming_file(target.file, [&] {
                     check_fit(format, array.dtype(), array.shape());

@@ -17,7 +17,8 @@ struct ArrayFromFile {
 };
 
 /// The path of a table may be followed by the columns to take: "bodies.csv:x,y,z", and that of an
-/// archive by an array's name: "state.npz:u". Without `dtype`, the array keeps the file's own.
+/// archive by an array's name: "state.npz:u" or "state.h5:run/u". Without `dtype`, the array keeps
+/// the file's own.
 ArrayFromFile open_array(const std::string& source, std::optional<DType> dtype = {});
 void save_array(const std::filesystem::path& path, const HostArray& array);
 /// Saves what `Simulation::draw` gives, as PNG or JPEG.

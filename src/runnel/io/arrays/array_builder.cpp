@@ -22,7 +22,20 @@ HostArray allocate(DType dtype, const Shape& shape) {
 
 }  // namespace
 
-ArrayBuilder::ArrayBuilder(DType dtype, const Shape& shape) : array_(allocate(dtype, shape)) {}
+ArrayBuilder::ArrayBuilder(DType dtype, const Shape& shape, int64_t first_row)
+    : array_(allocate(dtype, shape)), first_row_(first_row) {}
+
+void ArrayBuilder::store_all(int64_t first, std::span<const std::byte> elements, DType dtype) {
+    const int64_t stored = set_all(first, elements, dtype);
+    if (stored * size_of(dtype) == std::ssize(elements)) return;
+    const Shape& shape = array_.shape();
+    Shape position(shape.size());
+    int64_t rest = first + stored;
+    for (size_t axis = shape.size(); axis-- > 0; rest /= shape[axis])
+        position[axis] = rest % shape[axis] + (axis == 0 ? first_row_ : 0);
+    refuse_value(load_number(dtype, &elements[stored * size_of(dtype)]),
+                 format_text("[{}]", fmt::join(position, ", ")));
+}
 
 void ArrayBuilder::refuse_value(Number value, const std::string& place) const {
     std::array<std::byte, size_of(DType::complex128)> element{};

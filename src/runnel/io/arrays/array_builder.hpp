@@ -11,8 +11,13 @@ namespace runnel {
 /// Fills an array an element at a time, so that a reader never holds a copy in the file's type.
 class ArrayBuilder {
 public:
-    /// Starts with zeros. Refuses an array larger than the machine's memory.
-    ArrayBuilder(DType dtype, const Shape& shape);
+    /// Starts with zeros. Refuses an array larger than the machine's memory. If this is a
+    /// part of a larger array, its `first_row` there gives messages the true positions.
+    ArrayBuilder(DType dtype, const Shape& shape, int64_t first_row = 0);
+
+    DType dtype() const { return array_.dtype(); }
+    /// The elements, for a reader that needs no conversion.
+    std::span<std::byte> bytes() { return array_.bytes(); }
 
     /// Stores an element. Returns false if the dtype cannot hold it; refuse_value() says why.
     template <typename Real>
@@ -34,6 +39,9 @@ public:
         return std::ssize(elements) / size_of(dtype);
     }
 
+    /// As `set_all`, but it refuses a value that the dtype cannot hold, and gives its position.
+    void store_all(int64_t first, std::span<const std::byte> elements, DType dtype);
+
     [[noreturn]] void refuse_value(Number value, const std::string& place) const;
 
     /// Returns the array. Throws if every value is too small for the dtype.
@@ -42,8 +50,13 @@ public:
         return std::move(array_);
     }
 
+    /// For a part of an array: the largest converted value, and the values without that check.
+    double largest() const { return largest_; }
+    HostArray take() { return std::move(array_); }
+
 private:
     HostArray array_;
+    int64_t first_row_;
     double largest_ = 0;
 };
 

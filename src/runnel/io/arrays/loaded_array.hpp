@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "runnel/core/host_array.hpp"
+#include "runnel/io/arrays/array_parts.hpp"
 #include "runnel/io/streams/file.hpp"
 
 namespace runnel {
@@ -29,6 +29,10 @@ struct LoadOptions {
     bool grey = false;
     /// The property of atoms to take if no columns are named.
     std::string atom_property = "pos";
+    /// The name of the field that is being loaded. An HDF5 file's array of that name, or an XYZ
+    /// file's property of that name and width, is taken if `source` names none.
+    std::string field_name;
+    int field_components = 1;
 };
 
 struct LoadedArray {
@@ -41,6 +45,8 @@ struct LoadedArray {
     /// A name for each row, such as an atom's element.
     std::vector<std::string> labels;
     bool is_16_bit_picture = false;
+    /// Stands in place of `array` if several ranks each read their own rows.
+    std::optional<UnreadArray> unread;
 };
 
 /// Metadata to save with the values, where the format has room for it.

@@ -1,12 +1,13 @@
 #include "runnel/io/formats/checkpoint.hpp"
 
-#include <zlib.h>
-
 #include <bit>
 #include <nlohmann/json.hpp>
 
 #include "runnel/core/option_values.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/io/arrays/shared_file.hpp"
+#include "runnel/io/formats/checkpoint_body.hpp"
+#include "runnel/io/streams/file_ranks.hpp"
 #include "runnel/io/streams/input.hpp"
 
 namespace runnel {
@@ -22,11 +23,6 @@ constexpr uint32_t newest_version = 1;
 /// The limit is large because the header holds a label for each atom.
 constexpr uint32_t max_checkpoint_header = 1U << 30;
 constexpr int max_header_depth = 8;
-
-uint32_t crc_after(uint32_t before, Bytes bytes) {
-    if (bytes.empty()) return before;
-    return crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
 
 /// JSON's text is UTF-8, so any other file goes as a list of its bytes.
 json files_to_json(const std::map<std::string, std::string>& files) {
@@ -53,13 +49,18 @@ std::map<std::string, std::string> files_from_json(const json::object_t& files) 
     return result;
 }
 
+ArrayParts values_of(const SavedField& field, Communicator* ranks) {
+    return field.parts ? *field.parts : parts_of(field.values, ranks);
+}
+
 json header_of(const Checkpoint& checkpoint) {
     json fields = json::array();
     for (const SavedField& field : checkpoint.fields) {
+        const ArrayParts values = values_of(field, nullptr);
         fields.push_back({{"name", field.name},
                           {"type", field.type},
-                          {"dtype", name_of(field.values.dtype())},
-                          {"shape", field.values.shape()},
+                          {"dtype", name_of(values.dtype)},
+                          {"shape", values.shape},
                           {"given", field.given},
                           {"labels", field.labels}});
     }
@@ -108,11 +109,17 @@ public:
 
     void check_sum() {
         const uint32_t expected = crc_;
-        if (word() != expected)
-            throw_input_error("the checkpoint is damaged: its checksum is wrong");
+        require_checksum(word(), expected);
+    }
+
+    /// Counts bytes that will be read elsewhere.
+    void skip(int64_t bytes) {
+        require(bytes);
+        left_ -= bytes;
     }
 
     int64_t left() const { return left_; }
+    uint32_t crc() const { return crc_; }
 
 private:
     std::istream& input_;
@@ -136,25 +143,31 @@ Checkpoint read_settings(const json& header) {
     return checkpoint;
 }
 
-Checkpoint read_body(const json& header, Reader& reader) {
+/// Reads the values too, unless they are to be left `unread`.
+Checkpoint read_body(const json& header, Reader& reader, bool leaves_unread) {
     Checkpoint checkpoint = read_settings(header);
     for (const json& field : header.at("fields")) {
         const DType dtype = parse_dtype(field.at("dtype").get<std::string>());
         const Shape shape = field.at("shape");
-        reader.require(element_count(shape) * size_of(dtype));
+        const int64_t bytes = element_count(shape) * size_of(dtype);
+        reader.require(bytes);
         checkpoint.fields.push_back({field.at("name"),
                                      field.at("type"),
-                                     {dtype, shape},
+                                     {dtype, leaves_unread ? Shape{0} : shape},
                                      field.at("given"),
                                      field.at("labels")});
-        reader.read(checkpoint.fields.back().values.bytes());
+        if (leaves_unread) checkpoint.fields.back().unread = UnreadArray{dtype, shape};
+        leaves_unread ? reader.skip(bytes) : reader.read(checkpoint.fields.back().values.bytes());
     }
-    reader.check_sum();
+    leaves_unread ? reader.skip(sizeof(uint32_t)) : reader.check_sum();
     if (reader.left() > 0) throw_input_error("the checkpoint is damaged: it goes on past its end");
     return checkpoint;
 }
 
-Checkpoint read_checkpoint(std::istream& input, bool with_fields) {
+/// Reads and checks the header, and has `read_rest` go on from there.
+Checkpoint read_checkpoint(const std::filesystem::path& path,
+                           const std::function<Checkpoint(const json&, Reader&)>& read_rest) {
+    std::ifstream input = open_input(path);
     Reader reader(input);
     if (reader.left() < std::ssize(checkpoint_magic) ||
         reader.text(checkpoint_magic.size()) != checkpoint_magic)
@@ -178,50 +191,78 @@ Checkpoint read_checkpoint(std::istream& input, bool with_fields) {
         return true;
     };
     try {
-        const json header = json::parse(text, stay_shallow);
-        return with_fields ? read_body(header, reader) : read_settings(header);
+        return read_rest(json::parse(text, stay_shallow), reader);
     } catch (const json::exception& error) {
         throw_input_error("the checkpoint is damaged: {}", error.what());
     }
 }
 
-}  // namespace
+std::string word_bytes(uint32_t word) {
+    return {reinterpret_cast<const char*>(&word), sizeof word};
+}
 
-PendingFile stage_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
+/// All that comes before the fields' values.
+std::string start_of(const std::filesystem::path& path, const Checkpoint& checkpoint) {
     const std::string header =
         header_of(checkpoint).dump(-1, ' ', false, json::error_handler_t::replace);
     if (header.size() > max_checkpoint_header)
         throw_run_error("{}: the labels are too many for a checkpoint", path.string());
-    return {path, [&](std::ostream& output) {
-                uint32_t crc = 0;
-                const auto write = [&](Bytes bytes) {
-                    output.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-                    crc = crc_after(crc, bytes);
-                };
-                const auto write_word = [&](uint32_t word) {
-                    write(std::as_bytes(std::span(&word, 1)));
-                };
-                write(std::as_bytes(std::span(checkpoint_magic)));
-                write_word(newest_version);
-                write_word(header.size());
-                write(std::as_bytes(std::span(header)));
-                write_word(crc);
-                for (const SavedField& field : checkpoint.fields) write(field.values.bytes());
-                write_word(crc);
-            }};
+    const std::string start = std::string(checkpoint_magic) + word_bytes(newest_version) +
+                              word_bytes(header.size()) + header;
+    return start + word_bytes(crc_after(0, std::as_bytes(std::span(start))));
 }
 
-Checkpoint load_checkpoint(const std::filesystem::path& path) {
-    return naming_file(path, [&] {
-        std::ifstream input = open_input(path);
-        return read_checkpoint(input, true);
+}  // namespace
+
+PendingFile stage_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint,
+                             Communicator* ranks) {
+    // Only rank 0's offset and sum count.
+    int64_t offset = 0;
+    uint32_t crc = 0;
+    const auto append = [&](const PendingFile& file, const std::string& text) {
+        const Bytes bytes = std::as_bytes(std::span(text));
+        OffsetFile(file.temporary(), path).write(offset, bytes);
+        offset += std::ssize(bytes);
+        crc = crc_after(crc, bytes);
+    };
+    PendingFile file = pending_on_first_rank(
+        ranks, path, [&](const PendingFile& made) { append(made, start_of(path, checkpoint)); });
+    SharedFile shared(file.temporary(), path, ranks);
+    for (const SavedField& field : checkpoint.fields) {
+        const ArrayParts values = values_of(field, ranks);
+        const int64_t bytes = element_count(values.shape) * size_of(values.dtype);
+        std::vector<SummedBytes> sums;
+        shared.write(summing(values, sums), {{offset, bytes}});
+        crc = crc_after(crc, from_all_ranks(ranks, sums));
+        offset += bytes;
+    }
+    shared.sync();
+    on_first_rank(ranks, [&] {
+        append(file, word_bytes(crc));
+        file.sync();
     });
+    return file;
+}
+
+Checkpoint load_checkpoint(const std::filesystem::path& path, Communicator* ranks) {
+    const auto read_rest = [&](const json& header, Reader& reader) {
+        const uint32_t crc = reader.crc();
+        const int64_t body_bytes = reader.left();
+        Checkpoint checkpoint = read_body(header, reader, ranks != nullptr);
+        if (ranks != nullptr) read_on_demand(checkpoint, path, body_bytes, crc, *ranks);
+        return checkpoint;
+    };
+    Checkpoint checkpoint;
+    on_every_rank(ranks, [&] {
+        checkpoint = naming_file(path, [&] { return read_checkpoint(path, read_rest); });
+    });
+    return checkpoint;
 }
 
 Checkpoint load_checkpoint_header(const std::filesystem::path& path) {
     return naming_file(path, [&] {
-        std::ifstream input = open_input(path);
-        return read_checkpoint(input, false);
+        return read_checkpoint(path,
+                               [](const json& header, Reader&) { return read_settings(header); });
     });
 }
 

@@ -2,11 +2,12 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
 
-#include "runnel/core/host_array.hpp"
+#include "runnel/io/arrays/array_parts.hpp"
 #include "runnel/io/streams/file.hpp"
 
 namespace runnel {
@@ -19,6 +20,10 @@ struct SavedField {
     /// Whether the field started from an input. Passes read this as FIELD.given.
     bool given = false;
     std::vector<std::string> labels;
+    /// One of these stands in place of `values` if no rank is to hold them whole: the first to save
+    /// them, and the second after loading.
+    std::optional<ArrayParts> parts;
+    std::optional<UnreadArray> unread;
 };
 
 /// The state that resumes a simulation. Random draws follow from the seed and the step.
@@ -42,11 +47,17 @@ struct Checkpoint {
     std::vector<std::tuple<double, int64_t, double>> timelines;
     /// As in `Sketch`: the text of a sketch that has no folder to be loaded from.
     std::map<std::string, std::string> carried_files;
+    /// Set if the fields are `unread`. Collective. Call it after reading those that are needed: it
+    /// refuses a file whose checksum is wrong.
+    std::function<void()> check_sum;
 };
 
-PendingFile stage_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint);
-/// Refuses a file that is cut short, changed, or of a later format.
-Checkpoint load_checkpoint(const std::filesystem::path& path);
+/// With `ranks` it is collective, and the file is rank 0's to commit.
+PendingFile stage_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint,
+                             Communicator* ranks = nullptr);
+/// Refuses a file that is cut short, changed, or of a later format. With `ranks` it is collective,
+/// and leaves the fields `unread`.
+Checkpoint load_checkpoint(const std::filesystem::path& path, Communicator* ranks = nullptr);
 /// Reads only the header, and so leaves `fields` empty.
 Checkpoint load_checkpoint_header(const std::filesystem::path& path);
 /// Whether the file starts with a checkpoint's magic bytes, whatever its name.

@@ -2,17 +2,18 @@
 
 #include <iosfwd>
 
-#include "runnel/io/arrays/loaded_array.hpp"
+#include "runnel/io/arrays/stored_array.hpp"
 
 // The formats behind array_file.hpp, whose functions check shapes and name the file in errors.
 // Tables and pictures have headers of their own.
 
 namespace runnel {
 
-LoadedArray read_npy(std::istream& input, const LoadOptions& options);
+StoredArray open_npy(const std::shared_ptr<std::istream>& input);
 /// Writes the .npy header alone, without the elements.
 void write_npy_start(std::ostream& output, const HostArray& array);
-void write_npy(std::ostream& output, const HostArray& array);
+PendingFile stage_npy(const std::filesystem::path& path, const ArrayParts& values,
+                      Communicator* ranks);
 
 LoadedArray read_rle(std::istream& input, const LoadOptions& options);
 /// An empty `rule` is left out.
@@ -23,7 +24,5 @@ void write_rle(std::ostream& output, const HostArray& cells, const std::string& 
 /// where those differ from a periodic cube's.
 LoadedArray read_xyz(std::istream& input, const LoadOptions& options,
                      const std::vector<std::string>& columns);
-/// Writes one frame. A trajectory is a sequence of such frames.
-void write_xyz(std::ostream& output, const HostArray& vectors, const SaveOptions& options);
 
 }  // namespace runnel

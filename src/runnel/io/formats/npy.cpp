@@ -1,8 +1,10 @@
 #include <glm/gtc/packing.hpp>
+#include <sstream>
 
-#include "runnel/io/arrays/array_builder.hpp"
+#include "runnel/io/arrays/shared_file.hpp"
 #include "runnel/io/formats/formats.hpp"
 #include "runnel/io/formats/npy_header.hpp"
+#include "runnel/io/streams/file_ranks.hpp"
 #include "runnel/io/streams/input.hpp"
 
 namespace runnel {
@@ -42,9 +44,9 @@ StoredType stored_type(const std::string& code) {
 /// Tracks where each element of the file, in C or Fortran order, goes in a row-major array.
 class StorageWalk {
 public:
-    explicit StorageWalk(const NpyHeader& header)
-        : shape_(header.shape),
-          fortran_order_(header.fortran_order),
+    StorageWalk(Shape shape, bool fortran_order)
+        : shape_(std::move(shape)),
+          fortran_order_(fortran_order),
           position_(shape_.size()),
           strides_(shape_.size(), 1) {
         for (size_t axis = shape_.size(); axis-- > 1;) {
@@ -53,7 +55,6 @@ public:
     }
 
     int64_t index() const { return index_; }
-    const Shape& position() const { return position_; }
 
     void advance(int64_t count) {
         for (size_t turn = 0; turn < shape_.size(); ++turn) {
@@ -75,9 +76,41 @@ private:
     int64_t index_ = 0;
 };
 
-void read_exactly(std::istream& input, void* bytes, int64_t count) {
-    if (!input.read(static_cast<char*>(bytes), count)) throw_input_error("reading its data failed");
-}
+/// The bytes of some rows, in the file's order. In Fortran order, other rows' lie between them.
+class RowBytes {
+public:
+    RowBytes(std::istream& input, int64_t data_start, const NpyHeader& header, StoredType type,
+             IndexRange rows)
+        : input_(input) {
+        const int64_t unit =
+            type.size() * (header.fortran_order ? 1 : element_count(with_rows(header.shape, 1)));
+        gap_ = unit * (all_rows_of(header.shape).count - rows.count);
+        left_ = run_ = gap_ > 0 ? unit * rows.count : INT64_MAX;
+        const std::streampos start = data_start + unit * rows.first;
+        if (input.tellg() != start) input.seekg(start);
+    }
+
+    void read(std::span<std::byte> bytes) {
+        while (!bytes.empty()) {
+            if (left_ == 0) {
+                input_.seekg(gap_, std::ios::cur);
+                left_ = run_;
+            }
+            const int64_t count = std::min(left_, std::ssize(bytes));
+            if (!input_.read(reinterpret_cast<char*>(bytes.data()), count))
+                throw_input_error("reading its data failed");
+            bytes = bytes.subspan(count);
+            left_ -= count;
+        }
+    }
+
+private:
+    std::istream& input_;
+    int64_t run_;
+    int64_t gap_;
+    /// The bytes of the present run that are still to come.
+    int64_t left_;
+};
 
 /// NumPy takes any byte but 0 as true, and C++ only 1.
 void normalize_bools(std::span<std::byte> bools) {
@@ -85,11 +118,11 @@ void normalize_bools(std::span<std::byte> bools) {
 }
 
 /// Reads the next `count` elements into `chunk`, as elements of `type.dtype`.
-void read_chunk(std::istream& input, const NpyHeader& header, StoredType type, int64_t count,
+void read_chunk(RowBytes& input, const NpyHeader& header, StoredType type, int64_t count,
                 std::vector<std::byte>& chunk) {
     chunk.resize(count * size_of(type.dtype));
     const int64_t bytes = count * type.size();
-    read_exactly(input, chunk.data(), bytes);
+    input.read(std::span(chunk).first(bytes));
     const int64_t part = is_complex(type.dtype) ? type.size() / 2 : type.size();
     for (int64_t at = 0; header.swapped_bytes && at < bytes; at += part) {
         std::reverse(&chunk[at], &chunk[at] + part);
@@ -104,64 +137,73 @@ void read_chunk(std::istream& input, const NpyHeader& header, StoredType type, i
     }
 }
 
-HostArray read_elements(std::istream& input, const NpyHeader& header, StoredType type,
-                        DType dtype) {
-    ArrayBuilder builder(dtype, header.shape);
-    if (type.dtype == dtype && !type.is_half && !header.swapped_bytes && !header.fortran_order) {
-        HostArray array = builder.finish();
-        read_exactly(input, array.bytes().data(), std::ssize(array.bytes()));
-        if (dtype == DType::boolean) normalize_bools(array.bytes());
-        return array;
+void read_elements(RowBytes input, const NpyHeader& header, StoredType type, IndexRange rows,
+                   ArrayBuilder& builder) {
+    if (type.dtype == builder.dtype() && !type.is_half && !header.swapped_bytes &&
+        !header.fortran_order) {
+        input.read(builder.bytes());
+        if (type.dtype == DType::boolean) normalize_bools(builder.bytes());
+        return;
     }
 
     constexpr int64_t chunk_elements = 1 << 13;
     const int64_t size = size_of(type.dtype);
-    StorageWalk walk(header);
+    const Shape shape = with_rows(header.shape, rows.count);
+    StorageWalk walk(shape, header.fortran_order);
     std::vector<std::byte> chunk;
-    for (int64_t left = element_count(header.shape); left > 0; left -= chunk_elements) {
+    for (int64_t left = element_count(shape); left > 0; left -= chunk_elements) {
         const int64_t count = std::min(left, chunk_elements);
         read_chunk(input, header, type, count, chunk);
         // In Fortran order, neighbours in the file are apart in the array.
         const int64_t run = header.fortran_order ? 1 : count;
         for (int64_t at = 0; at < count; at += run) {
-            const auto elements = std::span(chunk).subspan(at * size, run * size);
-            const int64_t stored = builder.set_all(walk.index(), elements, type.dtype);
-            walk.advance(stored);
-            if (stored == run) continue;
-            builder.refuse_value(load_number(type.dtype, &elements[stored * size]),
-                                 format_text("[{}]", fmt::join(walk.position(), ", ")));
+            builder.store_all(walk.index(), std::span(chunk).subspan(at * size, run * size),
+                              type.dtype);
+            walk.advance(run);
         }
     }
-    return builder.finish();
 }
 
 }  // namespace
 
-LoadedArray read_npy(std::istream& input, const LoadOptions& options) {
-    const NpyHeader header = read_npy_header(input);
+StoredArray open_npy(const std::shared_ptr<std::istream>& input) {
+    const NpyHeader header = read_npy_header(*input);
     const StoredType type = stored_type(header.type);
     const int64_t claimed = element_count(header.shape) * type.size();
-    const int64_t present = bytes_left(input);
+    const int64_t present = bytes_left(*input);
     if (present < claimed) {
         throw_input_error("it is cut off: shape {} needs {} bytes of data, and there are {}",
                           describe(header.shape), claimed, present);
     }
 
-    const DType dtype = options.dtype.value_or(type.dtype);
-    LoadedArray loaded{read_elements(input, header, type, dtype), Content::array};
+    const int64_t data_start = input->tellg();
+    StoredArray stored{
+        type.dtype, header.shape, [=](IndexRange rows, ArrayBuilder& builder) {
+            read_elements({*input, data_start, header, type, rows}, header, type, rows, builder);
+        }};
     if (present > claimed) {
-        loaded.notes.push_back(format_text("ignored {} bytes after the array", present - claimed));
+        stored.notes.push_back(format_text("ignored {} bytes after the array", present - claimed));
     }
-    return loaded;
+    return stored;
 }
 
 void write_npy_start(std::ostream& output, const HostArray& array) {
     write_npy_header(output, npy_code(array.dtype()), array.shape());
 }
 
-void write_npy(std::ostream& output, const HostArray& array) {
-    write_npy_start(output, array);
-    output.write(reinterpret_cast<const char*>(array.bytes().data()), std::ssize(array.bytes()));
+PendingFile stage_npy(const std::filesystem::path& path, const ArrayParts& values,
+                      Communicator* ranks) {
+    std::ostringstream header;
+    write_npy_header(header, npy_code(values.dtype), values.shape);
+    PendingFile file = pending_on_first_rank(ranks, path, [&](const PendingFile& made) {
+        OffsetFile(made.temporary(), path).write(0, std::as_bytes(std::span(header.view())));
+    });
+    SharedFile shared(file.temporary(), path, ranks);
+    shared.write(
+        values, {{std::ssize(header.view()), element_count(values.shape) * size_of(values.dtype)}});
+    shared.sync();
+    on_first_rank(ranks, [&] { file.sync(); });
+    return file;
 }
 
 }  // namespace runnel

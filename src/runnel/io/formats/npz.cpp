@@ -153,7 +153,7 @@ LoadedArray read_npz(const std::filesystem::path& path, const std::string& name,
     if (chosen == names.end())
         throw_input_error("it has no array '{}'; {}", name, suggest(name, names));
     archive->open(members[chosen - names.begin()], false);
-    return read_npy(*unpacked_stream(std::move(archive)), options);
+    return open_npy(unpacked_stream(std::move(archive))).load(options);
 }
 
 void check_npz_base(const std::filesystem::path& base) {

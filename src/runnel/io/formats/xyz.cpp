@@ -1,9 +1,10 @@
-
 #include "runnel/core/fail.hpp"
+#include "runnel/core/named.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/io/arrays/array_builder.hpp"
 #include "runnel/io/formats/formats.hpp"
 #include "runnel/io/formats/xyz_columns.hpp"
+#include "runnel/io/formats/xyz_frame.hpp"
 #include "runnel/io/tables/table_rows.hpp"
 
 namespace runnel {
@@ -21,7 +22,9 @@ struct Frame {
 
 class XyzReader {
 public:
-    XyzReader(std::istream& input, Names wanted) : text_(input), wanted_(std::move(wanted)) {}
+    /// A frame that has the `favoured` property, with that many columns, gives it instead.
+    XyzReader(std::istream& input, Names wanted, XyzProperty favoured)
+        : text_(input), wanted_(std::move(wanted)), favoured_(std::move(favoured)) {}
 
     std::optional<Frame> next_frame() {
         const std::optional<int64_t> atoms = next_atom_count();
@@ -30,6 +33,10 @@ public:
         if (!next_line())
             throw_input_error("it ends at line {}, before the title line", line_number_);
         frame.header = parse_xyz_header(line_);
+        const XyzProperty* own = find_named(frame.header.properties, favoured_.name);
+        const bool has_favoured =
+            own != nullptr && !own->name.empty() && own->columns == favoured_.columns;
+        const Names wanted = has_favoured ? Names{own->name} : wanted_;
         for (int64_t atom = 0; atom < frame.atoms; ++atom) {
             if (!next_filled_line()) {
                 throw_input_error(
@@ -37,7 +44,7 @@ public:
                     "title, even if it is empty",
                     frame.atoms, atom);
             }
-            if (atom == 0) columns_ = std::make_unique<XyzColumns>(frame.header, cells_, wanted_);
+            if (atom == 0) columns_ = std::make_unique<XyzColumns>(frame.header, cells_, wanted);
             frame.width = columns_->width();
             columns_->read_row(cells_, line_number_, frame.values, frame.elements);
         }
@@ -83,6 +90,7 @@ private:
 
     TextReader text_;
     Names wanted_;
+    XyzProperty favoured_;
     std::string line_;
     int64_t line_number_ = 0;
     int64_t frames_ = 0;
@@ -95,7 +103,9 @@ private:
 
 LoadedArray read_xyz(std::istream& input, const LoadOptions& options, const Names& columns) {
     const Names& wanted = columns.empty() ? options.preferred_columns : columns;
-    XyzReader reader(input, wanted.empty() ? Names{options.atom_property} : wanted);
+    XyzProperty favoured{.columns = static_cast<size_t>(options.field_components)};
+    if (columns.empty()) favoured.name = xyz_property_name(options.field_name);
+    XyzReader reader(input, wanted.empty() ? Names{options.atom_property} : wanted, favoured);
     std::optional<Frame> last;
     while (std::optional<Frame> frame = reader.next_frame()) last = std::move(frame);
     if (!last) throw_input_error("it is empty");
@@ -105,6 +115,8 @@ LoadedArray read_xyz(std::istream& input, const LoadOptions& options, const Name
         std::ranges::any_of(last->values, is_rounded)) {
         throw_input_error("atoms are read as float64, which holds integers only up to 2^53");
     }
+    // A frame with no atoms has no rows to tell its width.
+    if (last->atoms == 0 && !options.field_name.empty()) last->width = options.field_components;
     HostArray values({last->atoms, last->width}, last->values);
     LoadedArray loaded{convert(std::move(values), options.dtype.value_or(DType::float64)),
                        Content::atoms,
@@ -119,29 +131,6 @@ LoadedArray read_xyz(std::istream& input, const LoadOptions& options, const Name
                                            reader.first_skipped_line()));
     }
     return loaded;
-}
-
-void write_xyz(std::ostream& output, const HostArray& vectors, const SaveOptions& options) {
-    const int64_t atoms = vectors.shape()[0];
-    const int64_t width = vectors.shape()[1];
-    const std::map<std::string, std::string>& params = options.params;
-    const Names& elements = options.labels;
-    output << format_text("{}\n", atoms);
-    if (params.contains("box")) {
-        const auto side = [&](const char* name) {
-            return params.at(params.contains(name) ? name : "box");
-        };
-        output << format_text("Lattice=\"{} 0 0 0 {} 0 0 0 {}\" ", side("box"), side("box_y"),
-                              side("box_z"));
-    }
-    output << format_text("Properties=species:S:1:{}:R:3\n", options.atom_property);
-    visit_real_values(vectors, [&](const auto& values) {
-        for (int64_t atom = 0; atom < atoms; ++atom) {
-            output << format_text("{} {}{}\n", std::ssize(elements) == atoms ? elements[atom] : "X",
-                                  fmt::join(values.subspan(atom * width, width), " "),
-                                  width == 2 ? " 0" : "");
-        }
-    });
 }
 
 }  // namespace runnel

@@ -24,6 +24,8 @@ public:
                 const std::function<void(std::ostream&)>& write);
     /// An empty file, for another program to fill at `temporary`. `sync` must follow that.
     explicit PendingFile(const std::filesystem::path& destination);
+    /// No file, as on a rank that leaves the commit to another.
+    PendingFile() = default;
     PendingFile(PendingFile&& other) noexcept;
     PendingFile& operator=(PendingFile&&) = delete;
     ~PendingFile();

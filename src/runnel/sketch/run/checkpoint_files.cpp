@@ -4,7 +4,9 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/io/streams/file_ranks.hpp"
 #include "runnel/io/streams/output_paths.hpp"
+#include "runnel/sketch/run/sketch_run.hpp"
 
 namespace runnel {
 namespace {
@@ -29,8 +31,8 @@ void CheckpointFiles::protect(const SketchFiles& sketch) {
 }
 
 Checkpoint CheckpointFiles::resume(const std::filesystem::path& path) {
-    Checkpoint saved = load_checkpoint(path);
-    own_[real_path_of(path)] = fingerprint_of(path);
+    Checkpoint saved = load_checkpoint(path, ranks_);
+    if (is_first_rank(ranks_)) own_[real_path_of(path)] = fingerprint_of(path);
     return saved;
 }
 
@@ -43,17 +45,27 @@ std::optional<std::string> CheckpointFiles::make_room(const std::filesystem::pat
 
 std::optional<std::string> CheckpointFiles::save(const std::filesystem::path& path,
                                                  const Checkpoint& checkpoint) {
-    for (const std::string& file : sketch_files_) {
-        if (!same_file(path, file)) continue;
-        throw_input_error("{}: it is a file of the running sketch; choose another name",
-                          path.string());
-    }
-    PendingFile file = stage_checkpoint(path, checkpoint);
-    const uint64_t fingerprint = fingerprint_of(file.temporary());
-    std::optional<std::string> note = make_room(path);
-    file.commit();
-    own_[real_path_of(path)] = fingerprint;
+    on_first_rank(ranks_, [&] {
+        for (const std::string& file : sketch_files_) {
+            if (!same_file(path, file)) continue;
+            throw_input_error("{}: it is a file of the running sketch; choose another name",
+                              path.string());
+        }
+    });
+    PendingFile file = stage_checkpoint(path, checkpoint, ranks_);
+    std::optional<std::string> note;
+    on_first_rank(ranks_, [&] {
+        const uint64_t fingerprint = fingerprint_of(file.temporary());
+        note = make_room(path);
+        file.commit();
+        own_[real_path_of(path)] = fingerprint;
+    });
     return note;
+}
+
+std::optional<std::string> CheckpointFiles::save(const std::filesystem::path& path,
+                                                 SketchRun& run) {
+    return save(path, run.checkpoint_in_parts());
 }
 
 }  // namespace runnel

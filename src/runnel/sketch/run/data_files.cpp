@@ -6,6 +6,7 @@
 #include "runnel/core/named.hpp"
 #include "runnel/io/streams/gzip.hpp"
 #include "runnel/sketch/load/read_data.hpp"
+#include "runnel/sketch/run/rank_agreement.hpp"
 #include "runnel/sketch/state/state.hpp"
 
 namespace runnel {
@@ -37,12 +38,13 @@ private:
     std::string source_;
 };
 
-LoadedArray load_data_file(const Sketch& sketch, const std::string& field, const DataFile& data) {
+LoadedArray load_data_file(const Sketch& sketch, const std::string& field, const DataFile& data,
+                           Communicator* ranks) {
     readable_file(data);
     try {
         return load_field(
             sketch, field,
-            data.is_embedded || data.bytes ? UnpackedFile(data).source() : data.source);
+            data.is_embedded || data.bytes ? UnpackedFile(data).source() : data.source, ranks);
     } catch (const InputError& error) {
         throw_input_error(data.origin, error.what());
     }
@@ -85,6 +87,8 @@ void erase_sizes_of(const Sketch& sketch, const std::string& field, Params& para
 std::vector<std::string> load_data_files(const Sketch& sketch, RunOptions& options,
                                          const Checkpoint* resumed, const State* before) {
     std::vector<std::string> notes;
+    Communicator* ranks =
+        options.sweep.empty() && splits_runs(options.ranks.get()) ? options.ranks.get() : nullptr;
     for (const auto& [field, data] : sketch.data_files) {
         const bool has_values =
             options.inputs.contains(field) || options.device_inputs.contains(field) ||
@@ -93,7 +97,7 @@ std::vector<std::string> load_data_files(const Sketch& sketch, RunOptions& optio
         if (has_values) continue;
         // An edited file may have another size than the one that it gave the run before.
         if (before != nullptr) erase_sizes_of(sketch, field, options.params);
-        LoadedArray loaded = load_data_file(sketch, field, data);
+        LoadedArray loaded = load_data_file(sketch, field, data, ranks);
         notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
         options.inputs.emplace(field, std::move(loaded));
     }

@@ -1,13 +1,18 @@
 #include "runnel/sketch/run/inputs.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "runnel/core/life_rule.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/io/split_input.hpp"
+#include "runnel/io/streams/file_ranks.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/model/grid.hpp"
 #include "runnel/sketch/run/population_inputs.hpp"
+#include "runnel/sketch/state/field.hpp"
+#include "runnel/sketch/state/halves.hpp"
 
 namespace runnel {
 namespace {
@@ -48,6 +53,18 @@ bool has_axes_of(const FieldSpec& field, const Shape& shape) {
                       describe(shape), field.type.glsl, describe_wanted(field));
 }
 
+/// Atoms in a plane are saved with a z of 0. Any others are returned as they are.
+HostArray without_flat_z(HostArray atoms) {
+    const int64_t count = atoms.shape()[0];
+    const int64_t bytes = size_of(atoms.dtype());
+    HostArray flat(atoms.dtype(), {count, 2});
+    for (int64_t atom = 0; atom < count; ++atom) {
+        if (atoms.number_at(3 * atom + 2) != Number()) return atoms;
+        std::copy_n(&atoms.bytes()[3 * atom * bytes], 2 * bytes, &flat.bytes()[2 * atom * bytes]);
+    }
+    return flat;
+}
+
 HostArray in_field_layout(const FieldSpec& field, LoadedArray input) {
     const int components = field.type.components;
     HostArray array = in_field_type(field, std::move(input.array));
@@ -56,6 +73,8 @@ HostArray in_field_layout(const FieldSpec& field, LoadedArray input) {
         (shape.size() == 2 || shape.back() != components)) {
         array = with_channels(array, components);
     }
+    if (input.content == Content::atoms && components == 2 && shape.size() == 2 && shape[1] == 3)
+        array = without_flat_z(std::move(array));
     const bool is_list = field.shape.size() == 1 && components == 1;
     const bool has_rows = input.content == Content::table || input.content == Content::atoms;
     if (has_rows && is_list && std::ranges::count(shape, 1) > 0) {
@@ -184,6 +203,37 @@ void fit_box(const Sketch& sketch, const std::map<std::string, std::string>& set
     }
 }
 
+void require_room_for_pattern(const FieldSpec& field, const Shape& pattern, const Shape& grid) {
+    if (pattern[0] <= grid[0] && pattern[1] <= grid[1]) return;
+    throw_input_error(
+        "the pattern for '{}' is {} and does not fit the grid of {}; --set a larger {}", field.name,
+        describe(pattern), describe(grid), describe_wanted(field));
+}
+
+/// Copies the pattern's rows to the middle of the grid's, from row `top` on.
+void paste_pattern(const HostArray& pattern, HostArray& grid, int64_t top) {
+    const int64_t cell_bytes = size_of(pattern.dtype());
+    const int64_t row_bytes = pattern.shape()[1] * cell_bytes;
+    const int64_t width = grid.shape()[1];
+    const int64_t left = (width - pattern.shape()[1]) / 2;
+    for (int64_t row = 0; row < pattern.shape()[0]; ++row) {
+        std::ranges::copy(pattern.bytes().subspan(row * row_bytes, row_bytes),
+                          grid.bytes().begin() + ((top + row) * width + left) * cell_bytes);
+    }
+}
+
+UnreadArray centered_unread(const UnreadArray& pattern, const Shape& grid) {
+    return {pattern.dtype, grid, [=](IndexRange rows) {
+                const int64_t top = (grid[0] - pattern.shape[0]) / 2;
+                IndexRange part =
+                    overlap_of({rows.first - top, rows.count}, all_rows_of(pattern.shape));
+                if (part.count == 0) part.first = 0;
+                HostArray result(pattern.dtype, with_rows(grid, rows.count));
+                paste_pattern(pattern.read(part), result, top + part.first - rows.first);
+                return result;
+            }};
+}
+
 void check_shapes(const Sketch& sketch, const Start& start) {
     const ParamValues params = resolve_params(sketch, start.chosen);
     const auto check = [&](const std::string& name, const Shape& shape) {
@@ -195,13 +245,10 @@ void check_shapes(const Sketch& sketch, const Start& start) {
     };
     for (const auto& [name, array] : start.values) check(name, array.shape());
     for (const auto& [name, array] : start.device_values) check(name, array.shape());
+    for (const auto& [name, array] : start.unread) check(name, array.shape);
     for (const auto& [name, pattern] : start.patterns) {
         const FieldSpec& field = *find_named(sketch.fields, name);
-        const Shape grid = evaluate_shape(field, params);
-        if (pattern.shape()[0] <= grid[0] && pattern.shape()[1] <= grid[1]) continue;
-        throw_input_error(
-            "the pattern for '{}' is {} and does not fit the grid of {}; --set a larger {}", name,
-            describe(pattern.shape()), describe(grid), describe_wanted(field));
+        require_room_for_pattern(field, pattern.shape(), evaluate_shape(field, params));
     }
 }
 
@@ -230,12 +277,26 @@ std::string atom_property_of(const FieldSpec& field) {
     return name.starts_with("accel") || name == "acc" ? name : "pos";
 }
 
-LoadedArray load_field(const Sketch& sketch, const std::string& field, const std::string& source) {
+LoadedArray load_field(const Sketch& sketch, const std::string& field, const std::string& source,
+                       Communicator* ranks) {
     const FieldSpec& spec = require_settable_field(sketch, field);
-    return load_array(source, {.dtype = spec.type.dtype,
-                               .preferred_columns = spec.columns,
-                               .grey = spec.type.components == 1,
-                               .atom_property = atom_property_of(spec)});
+    const LoadOptions options{.dtype = spec.type.dtype,
+                              .preferred_columns = spec.columns,
+                              .grey = spec.type.components == 1,
+                              .atom_property = atom_property_of(spec),
+                              .field_name = field,
+                              .field_components = spec.type.components};
+    if (ranks == nullptr) return load_array(source, options);
+    LoadedArray loaded = open_split_input(source, options, *ranks, [&](LoadedArray& whole) {
+        whole.array = in_field_layout(spec, {std::move(whole.array), whole.content});
+    });
+    const UnreadArray unread = loaded.unread.value();
+    if (!has_axes_of(spec, unread.shape)) refuse_axes(spec, unread.shape);
+    if (population_of(sketch, field) == nullptr) return loaded;
+    // These rows are the live particles, which are not the field's rows.
+    loaded.array = unread.read(all_rows_of(unread.shape));
+    loaded.unread.reset();
+    return loaded;
 }
 
 Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>& settings,
@@ -250,6 +311,7 @@ Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>&
         // It takes the place of an input that the sketch brings along.
         inputs.erase(name);
     }
+    std::vector<std::string> unread_patterns;
     for (auto& [name, input] : inputs) {
         const FieldSpec& field = require_settable_field(sketch, name);
         const bool is_pattern = input.content == Content::pattern;
@@ -260,29 +322,47 @@ Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>&
         choices.take_from_file(field, input.params);
         start.has_16_bit_picture |= input.is_16_bit_picture;
         start.labels[name] = std::move(input.labels);
-        HostArray array = in_field_layout(field, std::move(input));
+        const std::optional<UnreadArray> unread = input.unread;
+        std::optional<HostArray> array;
+        if (!unread) array = in_field_layout(field, std::move(input));
         if (is_pattern && field.shape.size() != 2) {
             throw_input_error("a pattern needs a field of two axes, and '{}' has one", name);
         }
-        if (!is_pattern) choices.take_from_shape(field, array.shape());
-        (is_pattern ? start.patterns : start.values).emplace(name, std::move(array));
+        if (!is_pattern) choices.take_from_shape(field, array ? array->shape() : unread->shape);
+        if (array) (is_pattern ? start.patterns : start.values).emplace(name, std::move(*array));
+        if (unread) start.unread.emplace(name, *unread);
+        if (unread && is_pattern) unread_patterns.push_back(name);
     }
     start.chosen = choices.values();
     count_given_particles(sketch, start);
+    for (const std::string& name : unread_patterns) {
+        const FieldSpec& field = *find_named(sketch.fields, name);
+        const Shape grid = evaluate_shape(field, resolve_params(sketch, start.chosen));
+        require_room_for_pattern(field, start.unread.at(name).shape, grid);
+        start.unread[name] = centered_unread(start.unread.at(name), grid);
+    }
     check_shapes(sketch, start);
     return start;
 }
 
+void read_own_rows(Field& field, const UnreadArray& values, Communicator* ranks) {
+    HostArray own = values.read({field.partition().own.first, field.grid().rows()});
+    if (field.is_half()) {
+        // Halves must suit the whole field, of which a slab may have only the vanishing tails.
+        float largest = 0;
+        for (float& value : own.values<float>()) {
+            if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
+            if (std::abs(value) <= 0x1p-25F) value = std::copysign(0.0F, value);
+        }
+        const std::vector<float> sizes = from_all_ranks(ranks, std::vector{largest});
+        require_half_range(HostArray({std::ssize(sizes)}, sizes), field.name());
+    }
+    field.upload(own);
+}
+
 HostArray centered(const HostArray& pattern, const Shape& grid) {
     HostArray result(pattern.dtype(), grid);
-    const int64_t cell_bytes = size_of(pattern.dtype());
-    const int64_t row_bytes = pattern.shape()[1] * cell_bytes;
-    const int64_t top = (grid[0] - pattern.shape()[0]) / 2;
-    const int64_t left = (grid[1] - pattern.shape()[1]) / 2;
-    for (int64_t row = 0; row < pattern.shape()[0]; ++row) {
-        std::ranges::copy(pattern.bytes().subspan(row * row_bytes, row_bytes),
-                          result.bytes().begin() + ((top + row) * grid[1] + left) * cell_bytes);
-    }
+    paste_pattern(pattern, result, (grid[0] - pattern.shape()[0]) / 2);
     return result;
 }
 

@@ -12,6 +12,8 @@ struct Start {
     ParamValues chosen;
     /// By field, in its type and shape.
     std::map<std::string, HostArray> values;
+    /// In a split run, these stand in place of `values` and `patterns`.
+    std::map<std::string, UnreadArray> unread;
     /// By field, in its shape but of any dtype.
     std::map<std::string, Array> device_values;
     /// By field: a pattern to centre in the grid.
@@ -32,6 +34,9 @@ std::string atom_property_of(const FieldSpec& field);
 Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>& settings,
                  std::map<std::string, LoadedArray>&& inputs,
                  std::map<std::string, Array> device_inputs);
+
+/// Collective. Each rank reads the rows that it has of the field, and stores them.
+void read_own_rows(Field& field, const UnreadArray& values, Communicator* ranks);
 
 /// A grid of zeros with the pattern in the middle.
 HostArray centered(const HostArray& pattern, const Shape& grid);

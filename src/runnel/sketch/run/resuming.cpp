@@ -27,6 +27,15 @@ Checkpoint SketchRun::checkpoint_without_fields() const {
 }
 
 Checkpoint SketchRun::checkpoint() {
+    Checkpoint saved = checkpoint_in_parts();
+    for (SavedField& field : saved.fields) {
+        field.values = read(field.name);
+        field.parts.reset();
+    }
+    return saved;
+}
+
+Checkpoint SketchRun::checkpoint_in_parts() {
     require_stable();
     Checkpoint saved = checkpoint_without_fields();
     runner_->state.fetch_time();
@@ -37,8 +46,9 @@ Checkpoint SketchRun::checkpoint() {
     const NameSet measured = fields_written_by(sketch().measure);
     for (const Field& field : runner_->state.fields) {
         if (measured.contains(field.name()) || field.spec().is_scratch) continue;
-        saved.fields.push_back({field.name(), field.type().glsl, read(field.name()), field.given,
-                                runner_->labels[field.name()]});
+        saved.fields.push_back({field.name(), field.type().glsl, HostArray(field.type().dtype, {0}),
+                                field.given, runner_->labels[field.name()],
+                                parts_of(field.name())});
     }
     return saved;
 }
@@ -100,18 +110,25 @@ void SketchRun::Runner::take_fields(const Checkpoint& saved) {
         Shape shape = state.shape_of(field);
         if (variation.is_ensemble && saved.sweep.empty()) shape.erase(shape.begin());
         // Only the live particles are saved, so the capacity may have changed.
-        std::optional<HostArray> padded;
-        if (population_of(sketch, from.name) != nullptr)
-            padded = padded_to_capacity(state, from.name, from.values);
-        const HostArray& values = padded ? *padded : from.values;
+        const bool is_population = population_of(sketch, from.name) != nullptr;
+        const bool reads_own_rows = from.unread && !is_population && !variation.is_ensemble;
+        std::optional<HostArray> whole;
+        if (from.unread && !reads_own_rows)
+            whole = from.unread->read(all_rows_of(from.unread->shape));
+        const Shape saved_shape = from.unread ? from.unread->shape : from.values.shape();
+        if (is_population)
+            whole = padded_to_capacity(state, from.name, whole ? *whole : from.values);
+        const HostArray& values = whole ? *whole : from.values;
         if (from.type != field.type().glsl || from.values.dtype() != field.type().dtype ||
-            values.shape() != shape) {
+            (reads_own_rows ? saved_shape : values.shape()) != shape) {
             throw_input_error("'{}' is {} of {} in the checkpoint, and would now be {} of {}",
-                              from.name, describe(from.values.shape()), from.type, describe(shape),
+                              from.name, describe(saved_shape), from.type, describe(shape),
                               field.type().glsl);
         }
         if (field.given) continue;
-        if (shape == state.shape_of(field)) {
+        if (reads_own_rows) {
+            read_own_rows(field, *from.unread, state.ranks);
+        } else if (shape == state.shape_of(field)) {
             field.upload_own_rows(values);
         } else {
             field.upload(for_all_members(values, state.shape_of(field)));
@@ -120,6 +137,7 @@ void SketchRun::Runner::take_fields(const Checkpoint& saved) {
         field.frozen = true;
         labels[from.name] = from.labels;
     }
+    if (saved.check_sum) saved.check_sum();
     const NameSet measured = fields_written_by(sketch.measure);
     for (const Field& field : state.fields) {
         if (field.frozen || measured.contains(field.name()) || field.spec().is_scratch) continue;

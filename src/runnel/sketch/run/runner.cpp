@@ -295,6 +295,10 @@ void SketchRun::Runner::create_fields(Start start, std::map<std::string, HostArr
                                 state.shape_of(field)));
             field.given = field.frozen = true;
         }
+        if (const auto input = start.unread.extract(spec.name)) {
+            read_own_rows(field, input.mapped(), state.ranks);
+            field.given = field.frozen = true;
+        }
         if (const auto input = start.device_values.extract(spec.name)) {
             field.copy_from(padded_to_capacity(state, spec.name, input.mapped()));
             field.given = field.frozen = true;

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
-#include <sstream>
 #include <utility>
 
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/core/option_values.hpp"
-#include "runnel/io/formats/formats.hpp"
 #include "runnel/sketch/analysis/start_params.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/plan/packing.hpp"
@@ -358,27 +356,6 @@ void SketchRun::require_within_limits() {
     if (const auto problem = runner_->unmet_requirement()) {
         throw_run_error("after {} steps, the run is past its limits: {}", step_index(), *problem);
     }
-}
-
-PendingFile SketchRun::stage(const std::string& field, const std::filesystem::path& path,
-                             std::span<const PendingFile> staged) {
-    SaveOptions options = runner_->save_options(field);
-    options.staged = staged;
-    // A pattern without its torus would go on differently in Golly, and when it is loaded again.
-    const FieldSpec& spec = runner_->state.field(field).spec();
-    const auto wraps = [&](size_t axis) { return spec.edges.at(axis)[0].kind == Edge::Kind::wrap; };
-    if (options.params.contains("rule") && sweep().empty() && spec.shape.size() == 2 && wraps(0) &&
-        wraps(1)) {
-        const Shape shape = shape_of(field);
-        options.params["rule"] += format_text(":T{},{}", shape[1], shape[0]);
-    }
-    return stage_array(with_array_name(path, field), read(field), options);
-}
-
-std::string SketchRun::xyz_text(const std::string& field) {
-    std::ostringstream text;
-    write_xyz(text, read(field), runner_->save_options(field));
-    return std::move(text).str();
 }
 
 const StepPlan& SketchRun::plan() const {

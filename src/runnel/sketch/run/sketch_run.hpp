@@ -18,6 +18,7 @@
 namespace runnel {
 
 class Communicator;
+struct ArrayOutput;
 
 struct RunOptions {
     Backend backend = Backend::automatic;
@@ -46,8 +47,10 @@ struct RunOptions {
     std::shared_ptr<Communicator> ranks;
 };
 
-/// Reads `source` (see `load_array`) in the type and columns that the field wants.
-LoadedArray load_field(const Sketch& sketch, const std::string& field, const std::string& source);
+/// Reads `source` (see `load_array`) in the type and columns that the field wants. With the
+/// `ranks` of a split run it is collective, and leaves each rank to read its own rows later.
+LoadedArray load_field(const Sketch& sketch, const std::string& field, const std::string& source,
+                       Communicator* ranks = nullptr);
 /// Converts the values to the type that the field wants.
 LoadedArray as_input(const Sketch& sketch, const std::string& field, HostArray values);
 
@@ -119,11 +122,13 @@ public:
     /// step or change. A field of arrays or with half storage is copied.
     Array field(const std::string& name);
     HostArray read(const std::string& field);
-    /// As `stage_array`, with what the format carries along: a rule, a box, the atoms' elements.
-    PendingFile stage(const std::string& field, const std::filesystem::path& path,
-                      std::span<const PendingFile> staged = {});
-    /// What `stage` would write to an XYZ file.
-    std::string xyz_text(const std::string& field);
+    /// The field as it is now, to be read when it is saved: each rank gives its own rows.
+    ArrayParts parts_of(const std::string& field);
+    /// The same for `stage_outputs`, with what formats carry along: a rule, a box, the atoms'
+    /// elements, the grid's spacing.
+    ArrayOutput output(const std::string& field, const std::filesystem::path& path);
+    /// Writes one such output, which is rank 0's to commit.
+    PendingFile stage(const std::string& field, const std::filesystem::path& path);
     /// Overwrites the field, converting the values to its type.
     void write(const std::string& field, HostArray values);
     void write(const std::string& field, const Array& values);
@@ -140,6 +145,8 @@ public:
 
     /// The present state, unless `require_stable` throws.
     Checkpoint checkpoint();
+    /// The same with the fields as `parts`, to be saved before the state changes.
+    Checkpoint checkpoint_in_parts();
     Checkpoint checkpoint_without_fields() const;
 
     /// It refuses an ensemble, for which the next gives a value for each member.
