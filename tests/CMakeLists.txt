@@ -121,6 +121,9 @@ runnel_python_tests(cli)
 runnel_python_tests(runs)
 runnel_python_tests(io)
 runnel_python_tests(scripts)
+# VTK's reader comes from PyPI, and scripts/test installs it here.
+runnel_entry(io.vtkhdf "" "" ${PROJECT_BINARY_DIR}/test-venv/bin/python -B
+    ${CMAKE_CURRENT_SOURCE_DIR}/io/hdf5/test_vtkhdf.py)
 
 # These start real launchers. The strict runs take the forms that a GPU does.
 add_executable(cluster_probe cluster/probe.cpp)
