@@ -75,14 +75,14 @@ void RankWatch::complete(Requests requests, const Awaited& awaited,
     });
 }
 
-int64_t RankWatch::take_number(int64_t counter) {
+int64_t RankWatch::take_numbers(int64_t counter, int64_t count) {
     {
         const std::scoped_lock lock(mutex_);
         if (has_finished_) throw_run_error("MPI has been finalised");
         throw_if_stopped_for(0s);
-        if (rank_ == 0) return counters_[counter]++;
+        if (rank_ == 0) return (counters_[counter] += count) - count;
         number_.reset();
-        post(0, {Kind::wants_number, counter});
+        post(0, {Kind::wants_number, counter, count});
     }
     int64_t number = 0;
     wait_until(0, [&] {
@@ -220,7 +220,10 @@ void RankWatch::serve() {
 void RankWatch::handle(int sender, const Header& header, const std::string& text) {
     switch (header.kind) {
         case Kind::ended: return record_ending(sender, header, text);
-        case Kind::wants_number: return post(sender, {Kind::number, counters_[header.first]++});
+        case Kind::wants_number:
+            post(sender, {Kind::number, counters_[header.first]});
+            counters_[header.first] += header.second;
+            return;
         case Kind::number: number_ = header.first; return;
         case Kind::gone:
             gone_ = Gone{static_cast<int>(header.first), header.second, Clock::now()};

@@ -41,8 +41,8 @@ public:
     /// Begins requests through `begin`, which returns MPI's error code, and waits for them.
     void complete(Requests requests, const Awaited& awaited,
                   const std::function<int(const RunnelMpi&)>& begin);
-    /// Fetches and increments one of rank 0's counters.
-    int64_t take_number(int64_t counter);
+    /// Fetches and adds to one of rank 0's counters.
+    int64_t take_numbers(int64_t counter, int64_t count);
 
     /// Waits until all ranks have finished, and leaves MPI. If one fails, the process ends instead.
     /// `is_finalizing` says that the call comes from inside MPI_Finalize.
@@ -57,7 +57,7 @@ private:
         /// To rank 0. `first` is the exit status, and `second` the count of collectives made. The
         /// text has the host, and after a newline the message.
         ended,
-        /// To rank 0. `first` is the counter.
+        /// To rank 0. `first` is the counter, and `second` how many numbers are taken.
         wants_number,
         /// `first` is the counter's value.
         number,

@@ -138,8 +138,8 @@ int exit_status_on_ranks(const std::function<void(std::shared_ptr<Communicator>)
 
 SharedCounter::SharedCounter() : id_(membership().counters++) {}
 
-int64_t SharedCounter::next() const {
-    return membership().watch->take_number(id_);
+int64_t SharedCounter::next(int64_t count) const {
+    return membership().watch->take_numbers(id_, count);
 }
 
 }  // namespace runnel

@@ -39,7 +39,8 @@ public:
     SharedCounter();
 
     /// Not collective: a thread of rank 0 answers within milliseconds, whatever that rank is doing.
-    int64_t next() const;
+    /// It takes `count` numbers and returns the first, so with 0 it only looks.
+    int64_t next(int64_t count = 1) const;
 
 private:
     int64_t id_;
