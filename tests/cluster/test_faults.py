@@ -50,10 +50,10 @@ class OpenMpi(RanksTest):
         np.testing.assert_array_equal(fields["n"], header["step"])
         return int(header["step"])
 
-    def assert_stops_together(self, send: Callable[[Process], object], status: int | None) -> None:
+    def assert_stops_together(self, send: Callable[[Process], object]) -> None:
         launcher = self.start_counting("1000s")
         send(launcher)
-        done = self.ended(launcher, status, timeout=60)
+        done = self.ended(launcher, 1, timeout=60)
         step = self.counted_steps()
         message = f"runnel: interrupted at step {step}; --resume run.ckpt goes on from there\n"
         self.assertEqual(done.stderr.count("runnel: "), 1, done.stderr)
@@ -62,7 +62,7 @@ class OpenMpi(RanksTest):
 
     def test_sigterm_to_one_rank(self) -> None:
         self.assert_stops_together(
-            lambda launcher: os.kill(self.rank_processes(launcher)[2], signal.SIGTERM), 1
+            lambda launcher: os.kill(self.rank_processes(launcher)[2], signal.SIGTERM)
         )
         step = self.counted_steps()
         self.runnel("run", "--resume", "run.ckpt", "--steps", 2, "--out", "n=end.npy", ranks=2)
@@ -73,16 +73,16 @@ class OpenMpi(RanksTest):
             for rank in self.rank_processes(launcher).values():
                 os.kill(rank, signal.SIGTERM)
 
-        self.assert_stops_together(send, 1)
+        self.assert_stops_together(send)
 
     def test_sigterm_to_the_launcher(self) -> None:
-        self.assert_stops_together(lambda launcher: launcher.send_signal(signal.SIGTERM), None)
+        self.assert_stops_together(lambda launcher: launcher.send_signal(signal.SIGTERM))
 
     def test_ctrl_c(self) -> None:
-        self.assert_stops_together(lambda launcher: launcher.send_signal(signal.SIGINT), None)
+        self.assert_stops_together(lambda launcher: launcher.send_signal(signal.SIGINT))
 
     def test_sigusr1_to_the_launcher(self) -> None:
-        self.assert_stops_together(lambda launcher: launcher.send_signal(signal.SIGUSR1), 1)
+        self.assert_stops_together(lambda launcher: launcher.send_signal(signal.SIGUSR1))
 
     def test_a_killed_rank_ends_the_run_and_leaves_a_whole_checkpoint(self) -> None:
         launcher = self.start_counting("0s")

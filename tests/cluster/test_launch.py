@@ -54,6 +54,16 @@ class Output(LaunchTest):
         for row in (0, 13, 26, 39):
             self.assertEqual(done.stderr.count(f"row {row};"), 1, done.stderr)
 
+    def test_a_terminal_gets_one_progress_bar(self) -> None:
+        screen, terminal = os.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        run = ("run", "heat", "--set", "width=24", "--set", "height=20", "--steps", 1)
+        launch = ("sh", "-c", f'exec "$@" 2>{os.ttyname(terminal)}', "sh", *self.launcher, "-n", 2)
+        self.mpirun(None, *launch, PROGRAM, *run)
+        os.set_blocking(screen, False)
+        self.assertEqual(os.read(screen, 4096).count(b"] 1/1, "), 1)
+
     def test_rank_0_alone_runs_what_only_describes(self) -> None:
         for command in (["--version"], ["list"]):
             self.assertEqual(self.runnel(*command, ranks=2).stdout, self.runnel(*command).stdout)

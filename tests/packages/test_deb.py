@@ -26,7 +26,10 @@ class Deb(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.output_of("cpack", "--config", BUILD / "CPackConfig.cmake")
         (package,) = self.folder.glob("runnel_*.deb")
-        self.assertIn("libglfw3", self.output_of("dpkg-deb", "--field", package, "Depends"))
+        depends = self.output_of("dpkg-deb", "--field", package, "Depends")
+        self.assertIn("libglfw3", depends)
+        self.assertNotRegex(depends, "mpi|hdf5")
+        self.assertIn("openmpi-bin", self.output_of("dpkg-deb", "--field", package, "Recommends"))
         self.output_of("dpkg-deb", "--extract", package, "root")
         prefix = self.folder / "root" / "usr"
         self.assertTrue((prefix / "bin" / "runnel-viewer").exists())
@@ -41,6 +44,9 @@ class Deb(unittest.TestCase):
 
         run = ("run", "heat", "--steps", "30", "--backend", "fragment", "--json")
         peak = json.loads(self.output_of(prefix / "bin" / "runnel", *run))["metrics"]["hottest"]
+        launch = ("mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2")
+        split = json.loads(self.output_of(*launch, prefix / "bin" / "runnel", *run))
+        self.assertEqual((len(split["ranks"]), split["metrics"]["hottest"]), (2, peak))
         desktop = Desktop()
         self.addCleanup(desktop.close)
         self.assertEqual(

@@ -9,6 +9,7 @@
 #include "cli/run/stepper.hpp"
 #include "cli/run/stop_condition.hpp"
 #include "runnel/cluster/rank_devices.hpp"
+#include "runnel/cluster/ranks.hpp"
 #include "runnel/core/exit_status.hpp"
 #include "runnel/core/interrupts.hpp"
 #include "runnel/core/named.hpp"
@@ -104,6 +105,11 @@ Stepping take_steps(const RunRequest& request, const Device& device, SketchRun& 
     return {stepper.steps(), stepper.seconds(), !reached && stepper.steps() < total, reached};
 }
 
+void finish_video(RunFiles& files) {
+    allow_time_to_finish();
+    files.save_video();
+}
+
 [[noreturn]] void throw_interrupted(const RunRequest& request, int64_t step) {
     if (!request.checkpoint_file) throw_run_error("interrupted at step {}", step);
     throw_run_error("interrupted at step {}; --resume {} goes on from there", step,
@@ -172,10 +178,10 @@ void run_command(const RunRequest& given, const SharedOptions& shared) {
         if (!stepping.was_interrupted) files.save_results();
     } catch (...) {
         // The frames so far show how the run went wrong. If they fail too, both errors are printed.
-        exit_status_of([&] { files.save_video(); });
+        exit_status_of([&] { finish_video(files); });
         throw;
     }
-    files.save_video();
+    finish_video(files);
     catcher.reset();
     printed.flush();
     print_later_notes(first_notes, simulation, ranks);

@@ -6,7 +6,6 @@
 #include <array>
 #include <climits>
 #include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <sstream>
 
@@ -87,9 +86,7 @@ std::string mpi_for(RankLaunch::Launcher launcher) {
     return count_in("PMI_RANK") ? "mpich" : "";
 }
 
-}  // namespace
-
-std::optional<RankLaunch> find_launch() {
+std::optional<RankLaunch> read_launch() {
     const std::string setting = variable("RUNNEL_MPI");
     if (setting == "0") return std::nullopt;
     for (const LaunchVariables& names : known_launchers) {
@@ -113,6 +110,18 @@ std::optional<RankLaunch> find_launch() {
                           .process = process};
     }
     return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<RankLaunch> find_launch() {
+    // A rank changes its environment for its children, so this is read once.
+    static const std::optional<RankLaunch> launch = read_launch();
+    return launch;
+}
+
+std::filesystem::path launcher_prefix(const RankLaunch& launch) {
+    return process_link(launch.process, "exe").parent_path().parent_path();
 }
 
 void undo_default_binding(const RankLaunch& launch) {

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -26,6 +27,9 @@ struct RankLaunch {
 /// Nothing if there is no launcher, if RUNNEL_MPI is 0, or if this process has only inherited the
 /// environment of a rank. Shells, `time` and profilers between the launcher and it do not count.
 std::optional<RankLaunch> find_launch();
+
+/// The folder in which the launcher is installed, such as /usr; empty if that is not known.
+std::filesystem::path launcher_prefix(const RankLaunch& launch);
 
 /// Open MPI binds up to two ranks to one core each unless it is told otherwise, which starves
 /// llvmpipe and the threads that copy. This undoes that, and leaves any binding that was asked for.

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <span>
 #include <vector>
@@ -50,10 +51,16 @@ void load_library(const RankLaunch& launch) {
     const std::vector<const char*> names = launch.mpi == "openmpi"
                                                ? std::vector{"libmpi.so.40"}
                                                : std::vector{"libmpi.so.12", "libmpich.so.12"};
-    for (const int only_if_loaded : {RTLD_NOLOAD, 0}) {
-        for (const char* name : names) {
-            if (dlopen(name, RTLD_NOW | RTLD_GLOBAL | only_if_loaded) != nullptr) return;
-        }
+    const auto opens_one = [&](const std::filesystem::path& folder, int flags) {
+        return std::ranges::any_of(names, [&](const char* name) {
+            return dlopen((folder / name).c_str(), RTLD_NOW | RTLD_GLOBAL | flags) != nullptr;
+        });
+    };
+    // The program's own comes first, as with mpi4py, and then the one that came with the launcher.
+    const std::filesystem::path prefix = launcher_prefix(launch);
+    if (opens_one("", RTLD_NOLOAD) || (!prefix.empty() && opens_one(prefix / "lib", 0)) ||
+        opens_one("", 0)) {
+        return;
     }
     throw_without_mpi(launch, format_text("MPI's library does not load ({})", dlerror()));
 }

@@ -54,8 +54,8 @@ void finalize() {
 }
 
 void abort_quietly(int status) {
-    // Open MPI 4's banner would bury the message. Its parameter for this is read only at the start,
-    // when setting it would also hide why MPI cannot start.
+    // Open MPI 4 has mpirun print a banner, which would bury the message. Its parameter for this is
+    // read only at the start, when setting it would also hide why MPI cannot start.
     if (void* is_quiet = dlsym(RTLD_DEFAULT, "orte_execute_quiet"))
         *static_cast<bool*>(is_quiet) = true;
     MPI_Abort(MPI_COMM_WORLD, status);

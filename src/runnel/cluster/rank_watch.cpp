@@ -1,5 +1,7 @@
 #include "runnel/cluster/rank_watch.hpp"
 
+#include <fcntl.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -32,12 +34,24 @@ constexpr auto time_to_begin_calls = 150ms;
 constexpr auto time_to_end_waits = 400ms;
 /// The time that ranks get to report, before they are ended where they stand.
 constexpr auto time_to_report = 3s;
-/// Rank 0 may have a video to finish as it unwinds.
-constexpr auto time_to_unwind = 30s;
+constexpr auto time_to_finish_files = 60s;
 /// A rank that has failed, and hears nothing from rank 0, then ends the run by itself.
 constexpr auto time_for_rank_0 = 10s;
 /// The time for messages to arrive that a rank sent before it finished.
 constexpr auto time_in_flight = 2s;
+
+/// Waits until the launcher has taken what was written, which an abort could overtake. What MPI
+/// then says of the abort, or of messages that the failure left unmatched, goes nowhere.
+void close_output() {
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+        int unread = 0;
+        for (int waits = 0; waits < 500 && ioctl(stream, FIONREAD, &unread) == 0 && unread > 0;
+             ++waits)
+            std::this_thread::sleep_for(1ms);
+        dup2(nowhere, stream);
+    }
+}
 
 }  // namespace
 
@@ -120,8 +134,8 @@ void RankWatch::fail(int status, const std::string& message) {
         }
         // Without a message, and with no other rank's, nothing would end the run.
         const std::string text = message.empty() && !stopped_at_ ? "it failed" : message;
-        failure_.emplace(Failure{status, text}, Clock::now());
-        report(status, text);
+        failure_.emplace(Failure{std::max(status, 1), text}, Clock::now());
+        report(failure_->first.status, text);
     }
     // Serving ends the process.
     while (true) wait_until(0, [] { return false; });
@@ -151,10 +165,8 @@ void RankWatch::check(int code) const {
     if (code != 0) throw_run_error("MPI failed: {}", mpi_.error_text(code));
 }
 
-void RankWatch::throw_if_stopped_for(Clock::duration grace) {
-    if (!stopped_at_ || Clock::now() - *stopped_at_ < grace) return;
-    is_unwinding_ = true;
-    throw PeerFailure();
+void RankWatch::throw_if_stopped_for(Clock::duration grace) const {
+    if (stopped_at_ && Clock::now() - *stopped_at_ >= grace) throw PeerFailure();
 }
 
 void RankWatch::require_present(const Awaited& awaited, Clock::time_point began) const {
@@ -256,7 +268,8 @@ void RankWatch::record_ending(int sender, const Header& header, const std::strin
 void RankWatch::keep_deadlines() {
     const Clock::time_point now = Clock::now();
     if (rank_ != 0) {
-        if (stopped_at_ && now - *stopped_at_ > time_to_unwind + time_for_rank_0) mpi_.abort(1);
+        if (stopped_at_ && now - *stopped_at_ > time_to_finish_files + time_for_rank_0)
+            mpi_.abort(1);
         if (stopped_at_ || !failure_ || now - failure_->second < time_for_rank_0) return;
         tally_.add(rank_, host_name(), failure_->first);
         print_error(tally_.verdict().message.c_str());
@@ -264,7 +277,7 @@ void RankWatch::keep_deadlines() {
     }
     if (!stopped_at_) return;
     const Clock::duration limit =
-        is_unwinding_ && !tally_.has_ended(0) ? time_to_unwind : time_to_report;
+        is_finishing_files_ && !tally_.has_ended(0) ? time_to_finish_files : time_to_report;
     if (!tally_.have_all_ended() && now - *stopped_at_ < limit) return;
     const Failure verdict = tally_.verdict();
     print_error(verdict.message.c_str());
@@ -283,20 +296,22 @@ void RankWatch::flush_outbox() {
 }
 
 // Each launcher has one way out that gives the status and prints nothing. Open MPI's complains of
-// any rank that exits with a status, but not of an abort. The others want MPI finalised.
+// ranks that exit with a status, and Hydra can lose that status after a signal, so those get an
+// abort. srun would report an abort as a kill, and gets an exit.
 void RankWatch::leave(int status) {
     has_finished_ = true;
     std::thread([status] {
         std::this_thread::sleep_for(time_to_report);
         _exit(status);
     }).detach();
-    if (launcher_ == RankLaunch::Launcher::open_mpi) {
-        if (rank_ == 0) mpi_.abort(status);
+    if (launcher_ != RankLaunch::Launcher::srun && rank_ != 0) {
         std::signal(SIGTERM, SIG_DFL);
         while (true) pause();
     }
-    // UCX warns on standard output of the messages that the failure left unmatched.
-    close(STDOUT_FILENO);
+    // The ranks that never reported are still cleaning up.
+    if (!tally_.have_all_ended()) std::this_thread::sleep_for(time_to_end_waits);
+    close_output();
+    if (launcher_ != RankLaunch::Launcher::srun) mpi_.abort(status);
     if (!is_finalizing_) mpi_.finalize();
     _exit(status);
 }

@@ -48,6 +48,7 @@ public:
     /// `is_finalizing` says that the call comes from inside MPI_Finalize.
     void finish(bool is_finalizing);
     bool has_finished() const { return has_finished_; }
+    void allow_time_to_finish() { is_finishing_files_ = true; }
     [[noreturn]] void fail(int status, const std::string& message);
 
 private:
@@ -87,7 +88,7 @@ private:
 
     // These need the lock.
     void check(int code) const;
-    void throw_if_stopped_for(Clock::duration grace);
+    void throw_if_stopped_for(Clock::duration grace) const;
     void require_present(const Awaited& awaited, Clock::time_point began) const;
     void post(int rank, Header header, const std::string& text = {});
     void post_to_others(Header header);
@@ -114,9 +115,9 @@ private:
     std::optional<Clock::time_point> stopped_at_;
     /// This rank's own failure, and when it was reported.
     std::optional<std::pair<Failure, Clock::time_point>> failure_;
-    bool is_unwinding_ = false;
     bool is_finalizing_ = false;
     bool may_leave_ = false;
+    std::atomic<bool> is_finishing_files_ = false;
     std::atomic<bool> has_finished_ = false;
 
     // Only rank 0 uses these.

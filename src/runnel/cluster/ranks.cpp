@@ -49,6 +49,8 @@ void at_process_exit(int status, void* /*unused*/) {
 
 void join(const RankLaunch& launch, bool shares_mpi) {
     const RunnelMpi& mpi = load_mpi(launch);
+    // The programs that this one starts are no ranks, even if they outlive it.
+    setenv("RUNNEL_MPI", "0", 1);
     int rank = 0;
     int size = 0;
     bool has_threads = false;
@@ -71,8 +73,6 @@ void join(const RankLaunch& launch, bool shares_mpi) {
     own.ranks = make_mpi_communicator(*own.watch);
     own.process = getpid();
     on_exit(at_process_exit, nullptr);
-    // The programs that this one starts are no ranks, even if they outlive it.
-    setenv("RUNNEL_MPI", "0", 1);
     require_same(*own.ranks, "builds of Runnel", build_id());
 }
 
@@ -115,6 +115,10 @@ bool has_joined_ranks() {
 
 void fail_ranks(int status, const std::string& message) {
     membership().watch->fail(status, message);
+}
+
+void allow_time_to_finish() {
+    if (has_joined_ranks()) membership().watch->allow_time_to_finish();
 }
 
 int exit_status_on_ranks(const std::function<void(std::shared_ptr<Communicator>)>& work) {

@@ -28,6 +28,10 @@ bool has_joined_ranks();
 /// gave the same text. After a PeerFailure, the message is empty. It needs `has_joined_ranks`.
 [[noreturn]] void fail_ranks(int status, const std::string& message);
 
+/// After a failure, ranks get a few seconds to stop. This gives rank 0 a minute from now on, for
+/// work such as finishing a video. It does nothing in a process that is alone.
+void allow_time_to_finish();
+
 /// `exit_status_of` for a whole program, which calls MPI in no other way. `work` gets the result of
 /// `launched_ranks`. If it throws on one rank, all end.
 int exit_status_on_ranks(const std::function<void(std::shared_ptr<Communicator>)>& work);
