@@ -138,10 +138,10 @@ void print_report(const Checked& checked, const CheckRequest& request,
         return print_json(report);
     }
     if (request.shows_plan || !request.shows_glsl) {
-        print(format_text(
-            "{} {} {}\n", request.sketch,
-            request.profile ? "is planned, but not compiled, for" : "compiles and steps on",
-            checked.device));
+        print(format_text("{} {} {}\n", request.sketch,
+                          request.profile || request.ranks ? "is planned, but not compiled, for"
+                                                           : "compiles and steps on",
+                          checked.device));
     }
     if (request.shows_plan) print_plan(describe_plan(checked.plan));
     if (request.shows_glsl) print_shaders(checked.shaders);
@@ -156,22 +156,34 @@ void print_report(const Checked& checked, const CheckRequest& request,
     if (!metrics.empty()) print(format_text("\nMetrics\n  {}\n", fmt::join(metrics, ", ")));
 }
 
-/// Opens no device.
-void check_for_profile(const std::string& name, const Sketch& sketch, const CheckRequest& request,
-                       const SharedOptions& shared) {
-    const gl::Capabilities& device = require_named(profiles(), lower_case(name), "profile").device;
-    const PlanInputs inputs = plan_inputs_for(device, sketch, options_for(request, sketch, shared));
+/// Compiles and runs nothing.
+void check_plan_alone(const gl::Capabilities& device, const Sketch& sketch,
+                      const CheckRequest& request, const SharedOptions& shared) {
+    RunOptions options = options_for(request, sketch, shared);
+    if (request.ranks > 1 && options.sweep.empty())
+        options.shares.assign(request.ranks.value_or(1), 1);
+    const PlanInputs inputs = plan_inputs_for(device, sketch, std::move(options));
     const StepPlan plan = plan_sketch(inputs);
-    print_report({sketch, inputs.params, plan, device.renderer, generate_all_shaders(inputs, plan)},
-                 request, shared);
+    const std::string where = inputs.split.is_active()
+                                  ? format_text("the first of {} ranks on {}",
+                                                inputs.split.shares.size(), device.renderer)
+                                  : device.renderer;
+    print_report({sketch, inputs.params, plan, where, generate_all_shaders(inputs, plan)}, request,
+                 shared);
 }
 
 }  // namespace
 
 void check_command(const CheckRequest& request, const SharedOptions& shared) {
     const Sketch sketch = load_sketch(request.sketch);
-    if (request.profile) return check_for_profile(*request.profile, sketch, request, shared);
+    if (request.profile) {
+        return check_plan_alone(
+            require_named(profiles(), lower_case(*request.profile), "profile").device, sketch,
+            request, shared);
+    }
     Device device({.choice = shared.device});
+    if (request.ranks)
+        return check_plan_alone(device.engine().capabilities(), sketch, request, shared);
     RunOptions options = options_for(request, sketch, shared);
     PrintedLines printed(options.debug);
     try {

@@ -68,6 +68,8 @@ struct CheckRequest : SketchRequest {
     bool shows_plan = false;
     /// Plans for this device, and opens none.
     std::optional<std::string> profile;
+    /// Plan for the first of so many like ranks.
+    std::optional<int64_t> ranks;
 };
 
 struct TuneRequest : SketchRequest {

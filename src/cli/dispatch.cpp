@@ -94,6 +94,12 @@ void add_check_options(CLI::App& command, CheckRequest& check) {
     add_value(command, "--profile", "NAME",
               "Plan for h100, radeon, intel-xe or minimum, with no device",
               [&check](Text text) { check.profile = text; });
+    add_value(command, "--ranks", "N", "Plan for the first of so many MPI ranks, without running",
+              [&check](Text text) {
+                  check.ranks = parse_count(text, 1);
+                  if (check.ranks > 1'000'000)
+                      throw_input_error("a run has at most a million ranks");
+              });
 }
 
 void add_tune_options(CLI::App& command, TuneRequest& tune) {

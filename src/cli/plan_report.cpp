@@ -73,6 +73,11 @@ Json describe_kernel(const BoundPass& pass, const KernelPlan& kernel) {
         if (pass.parts.empty() && reads_own_cell_only(pass, field.name)) continue;
         json["exchanges"].push_back(
             {{"field", field.name}, {"rows", kernel.halo}, {"copied", field.windowed()}});
+        if (!kernel.seams.has_messages() || !kernel.seams.items.contains(field.name)) continue;
+        int64_t bytes = 0;
+        for (const RowMove& move : kernel.seams.sent)
+            bytes += kernel.seams.message_bytes(field, move);
+        json["exchanges"].back()["bytes_sent"] = bytes;
     }
     return json;
 }
@@ -175,6 +180,9 @@ void print_kernel(const Json& kernel, const std::string& lead, bool shares_outpu
     for (const Json& exchange : kernel["exchanges"]) {
         parts.push_back(
             format_text("halo of {} in {}", text_of(exchange["rows"]), text_of(exchange["field"])));
+        if (exchange.contains("bytes_sent"))
+            parts.back() +=
+                ", which sends " + describe_bytes(exchange["bytes_sent"].get<int64_t>());
     }
     parts.push_back(clauses(kernel, {"in_place", "streams", "intermediates"}));
     std::erase(parts, "");
@@ -235,9 +243,12 @@ Json describe_plan(const StepPlan& plan) {
     for (const FieldLayout& field : plan.fields) {
         json["fields"].push_back({{"name", field.name},
                                   {"bytes", field.bytes()},
-                                  {"storage", field.packed       ? "texture"
-                                              : field.windowed() ? "windows"
-                                                                 : "buffer"}});
+                                  {"storage", field.packed                 ? "texture"
+                                              : field.partition.is_split() ? "slab"
+                                              : field.windowed()           ? "windows"
+                                                                           : "buffer"}});
+        if (field.partition.is_split())
+            json["fields"].back()["rows"] = {field.partition.own.first, field.partition.own.end()};
     }
     json["peak_bytes"] = peak_field_bytes(plan);
     json.update(describe_phase(plan.step));

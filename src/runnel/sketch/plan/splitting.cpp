@@ -15,6 +15,8 @@ constexpr double stencil_work = 16;
 constexpr double neighbors_work = 64;
 /// A grid with less than this part of the main one's work or cells is not worth its messages.
 constexpr double minor_part = 1.0 / 16;
+/// From this size such a grid is split anyway, as the finer levels of a multigrid must be.
+constexpr double min_coupled_cells = 1 << 16;
 /// Smaller grids that only maps run on are tables and traces, which every rank keeps whole.
 constexpr int64_t min_split_cells = int64_t{1} << 20;
 /// Ranks that are each under the first part of the fastest one's speed, and together under the
@@ -76,7 +78,9 @@ public:
         const GridWork& main = all.front();
         for (const GridWork& each : all) {
             const double cells = cells_of(each.grid);
-            if (&each == &main || (each.is_coupled && each.work >= minor_part * main.work) ||
+            if (&each == &main ||
+                (each.is_coupled &&
+                 (each.work >= minor_part * main.work || cells >= min_coupled_cells)) ||
                 cells >= std::max<double>(min_split_cells, minor_part * cells_of(main.grid))) {
                 grids_.push_back(each.grid);
             }

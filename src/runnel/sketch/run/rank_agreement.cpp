@@ -79,7 +79,7 @@ bool splits_runs(const Communicator* ranks) {
 }
 
 Split agree_on_split(Communicator& ranks, Device& device, const PlanInputs& inputs,
-                     const std::vector<double>& before) {
+                     const std::vector<double>& given) {
     if (inputs.variation.is_ensemble)
         throw_input_error("an ensemble's members go to ranks whole, so its grids cannot be split");
     for (const FieldSpec& field : inputs.sketch.fields) {
@@ -91,7 +91,7 @@ Split agree_on_split(Communicator& ranks, Device& device, const PlanInputs& inpu
                 field.name, describe(grid.shape()));
     }
     const SplitSurvey survey = survey_split(inputs);
-    Split split{ranks.rank(), before, survey.grids, survey.sources};
+    Split split{ranks.rank(), given, survey.grids, survey.sources};
     if (split.shares.empty()) split.shares = shares_by_environment(ranks);
     if (split.shares.empty()) split.shares = measured_shares(ranks, device, inputs, survey);
     const gl::Capabilities& own = inputs.device;

@@ -12,9 +12,9 @@ namespace runnel {
 bool splits_runs(const Communicator* ranks);
 
 /// Chooses the grids to split, and each rank's share. `inputs` are those of a run on one process.
-/// A run that goes on from another keeps the shares that it had `before`.
+/// The shares are measured unless they are `given`.
 Split agree_on_split(Communicator& ranks, Device& device, const PlanInputs& inputs,
-                     const std::vector<double>& before);
+                     const std::vector<double>& given);
 
 /// As `plan_sketch`, but every rank fuses as the one with the most rows would, if all can.
 StepPlan agree_on_plan(Communicator* ranks, PlanInputs& inputs);

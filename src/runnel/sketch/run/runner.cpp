@@ -14,6 +14,7 @@
 #include "runnel/sketch/plan/members.hpp"
 #include "runnel/sketch/plan/memory_plan.hpp"
 #include "runnel/sketch/plan/packing.hpp"
+#include "runnel/sketch/plan/splitting.hpp"
 #include "runnel/sketch/run/data_files.hpp"
 #include "runnel/sketch/run/member_inputs.hpp"
 #include "runnel/sketch/state/live_rows.hpp"
@@ -75,6 +76,11 @@ PlanInputs plan_inputs_for(const gl::Capabilities& device, const Sketch& sketch,
     inputs.variation = variation;
     check_params(sketch, inputs.params);
     inputs.packed = packs_fields(inputs);
+    if (!options.shares.empty()) {
+        const SplitSurvey survey = survey_split(inputs);
+        inputs.split = {0, options.shares, survey.grids, survey.sources};
+        inputs.split.draws = std::exchange(inputs.packed, false);
+    }
     require_room(inputs);
     check_ensemble(inputs);
     for (const auto* arrays : {&start.values, &start.patterns}) {
@@ -130,7 +136,7 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     create_numbers();
     if (state.ranks != nullptr) {
         split = agree_on_split(*state.ranks, device, plan_inputs(),
-                               old != nullptr ? old->split.shares : std::vector<double>{});
+                               old != nullptr ? old->split.shares : options.shares);
     }
     packed = !split.is_active() && packs_fields(plan_inputs());
     create_fields(std::move(start), std::move(member_inputs));

@@ -45,6 +45,9 @@ struct RunOptions {
     /// Splits the run between these ranks. Each must then make the same calls, with the same
     /// arguments, and gets the same answers.
     std::shared_ptr<Communicator> ranks;
+    /// Each rank's share of the rows. By default they follow RUNNEL_SHARES, or else the ranks'
+    /// speed and memory.
+    std::vector<double> shares;
 };
 
 /// Reads `source` (see `load_array`) in the type and columns that the field wants. With the
@@ -59,7 +62,7 @@ struct PlanInputs;
 struct StepPlan;
 
 /// What a run with these options would be planned from on a device that need not be here. Saved
-/// tuning and checkpoints are left out.
+/// tuning and checkpoints are left out. With `shares`, they are the inputs of rank 0.
 PlanInputs plan_inputs_for(const gl::Capabilities& device, const Sketch& sketch,
                            RunOptions options);
 
