@@ -14,7 +14,8 @@ uint rn_hash_of(uvec4 key, uint hash) {
     hash = (hash ^ key[$WORD]) * 0x9e3779b1u;
     hash ^= hash >> 15;
 #end
-    return hash;
+    hash *= 0x9e3779b1u;
+    return hash ^ hash >> 16;
 }
 
 // Each attempt hashes anew, so two cells that meet in a slot seldom do so again.
@@ -35,12 +36,13 @@ void rn_request(uvec4 key) {
 int rn_find_remote(int field, ivec3 at) {
     uvec4 key = uvec4(field + 1, at.zyx);
     int slot = int(rn_hash_of(key, 0u));
-    int entry;
-    uvec4 found;
-    do {
-        entry = RN_REQUESTS + 4 * rn_remote_sizes.x + (slot++ & rn_remote_sizes.y - 1) * (4 + rn_remote_sizes.z);
-        found = uvec4(rn_remote[entry], rn_remote[entry + 1], rn_remote[entry + 2], rn_remote[entry + 3]);
-    } while (found.x != 0u && found != key);
-    if (found.x == 0u) rn_request(key);
-    return found.x == 0u ? RN_REMOTE_ZEROS : entry + 4;
+    int place = 0;
+    // llvmpipe 22 loses what a loop's last pass loaded, unless a variable carries it round the loop.
+    while (place == 0) {
+        int entry = RN_REQUESTS + 4 * rn_remote_sizes.x + (slot++ & rn_remote_sizes.y - 1) * (4 + rn_remote_sizes.z);
+        uvec4 found = uvec4(rn_remote[entry], rn_remote[entry + 1], rn_remote[entry + 2], rn_remote[entry + 3]);
+        place = found.x == 0u ? RN_REMOTE_ZEROS : found == key ? entry + 4 : 0;
+    }
+    if (place == RN_REMOTE_ZEROS) rn_request(key);
+    return place;
 }

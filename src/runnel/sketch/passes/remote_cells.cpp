@@ -22,7 +22,8 @@ uint32_t hash_of_key(const std::array<int32_t, 4>& key) {
         hash = (hash ^ static_cast<uint32_t>(word)) * 0x9e3779b1U;
         hash ^= hash >> 15U;
     }
-    return hash;
+    hash *= 0x9e3779b1U;
+    return hash ^ hash >> 16U;
 }
 
 int64_t row_of_key(const std::array<int32_t, 4>& key, const Grid& grid) {
@@ -145,7 +146,14 @@ bool RemoteCells::learn() {
     std::vector<Key> requests(request_slots_);
     table.read(4 * header_words, std::as_writable_bytes(std::span(requests)));
     std::erase_if(requests, [](const Key& key) { return key[0] == 0; });
+    const size_t before = known_.size();
     known_.insert(requests.begin(), requests.end());
+    if (known_.size() == before) {
+        // A loop that the driver cut short would explain it.
+        state_.check_errors();
+        throw_run_error("the driver does not find the cells that were fetched for '{}'",
+                        pass_.name);
+    }
     // Requests that share a slot lose all but one, which a fuller table makes likely.
     if (2 * std::ssize(requests) > request_slots_) request_slots_ *= 8;
     return true;
