@@ -11,6 +11,7 @@
 
 #include "runnel/cluster/ranks.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/io/streams/file.hpp"
 
 namespace runnel {
 namespace {
@@ -300,6 +301,8 @@ void RankWatch::flush_outbox() {
 // abort. srun would report an abort as a kill, and gets an exit.
 void RankWatch::leave(int status) {
     has_finished_ = true;
+    // A rank that is still in a long kernel has not unwound.
+    remove_pending_files();
     std::thread([status] {
         std::this_thread::sleep_for(time_to_report);
         _exit(status);

@@ -6,7 +6,9 @@
 
 #include <cerrno>
 #include <iterator>
+#include <mutex>
 #include <random>
+#include <set>
 #include <system_error>
 #include <utility>
 
@@ -17,6 +19,33 @@ namespace runnel {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// The temporaries of all PendingFiles.
+class Temporaries {
+public:
+    /// It is never destroyed, since a static object may hold a PendingFile.
+    static Temporaries& all() {
+        static auto* const only = new Temporaries;
+        return *only;
+    }
+
+    void add(const fs::path& path) {
+        const std::scoped_lock lock(mutex_);
+        paths_.insert(path);
+    }
+    void forget(const fs::path& path) {
+        const std::scoped_lock lock(mutex_);
+        paths_.erase(path);
+    }
+    void remove() {
+        const std::scoped_lock lock(mutex_);
+        for (const fs::path& path : paths_) unlink(path.c_str());
+    }
+
+private:
+    std::mutex mutex_;
+    std::set<fs::path> paths_;
+};
 
 [[noreturn]] void cannot_write(const fs::path& path, int cause) {
     if (cause == ENOSPC || cause == EDQUOT) throw_write_error(path, cause);
@@ -107,6 +136,10 @@ void check_writable(const fs::path& path) {
     unlink(create_temporary_beside(replaceable_target(path)).c_str());
 }
 
+void remove_pending_files() {
+    Temporaries::all().remove();
+}
+
 PendingFile::PendingFile(const fs::path& destination,
                          const std::function<void(std::ostream&)>& write)
     : PendingFile(destination) {
@@ -120,7 +153,9 @@ PendingFile::PendingFile(const fs::path& destination,
 
 PendingFile::PendingFile(const fs::path& destination)
     : destination_(replaceable_target(destination)),
-      temporary_(create_temporary_beside(destination_)) {}
+      temporary_(create_temporary_beside(destination_)) {
+    Temporaries::all().add(temporary_);
+}
 
 void PendingFile::sync() const {
     if (!flush_to_disk(temporary_)) throw_write_error(destination_, errno);
@@ -131,7 +166,9 @@ PendingFile::PendingFile(PendingFile&& other) noexcept
       temporary_(std::exchange(other.temporary_, {})) {}
 
 PendingFile::~PendingFile() {
-    if (!temporary_.empty()) unlink(temporary_.c_str());
+    if (temporary_.empty()) return;
+    unlink(temporary_.c_str());
+    Temporaries::all().forget(temporary_);
 }
 
 void PendingFile::commit() {
@@ -140,6 +177,7 @@ void PendingFile::commit() {
     std::error_code error;
     fs::rename(temporary_, destination_, error);
     if (error) throw_write_error(destination_, error.value());
+    Temporaries::all().forget(temporary_);
     temporary_.clear();
 }
 

@@ -17,6 +17,10 @@ void check_writable(const std::filesystem::path& path);
 /// Throws the RunError for a failed write. `cause` is an errno.
 [[noreturn]] void throw_write_error(const std::filesystem::path& path, int cause);
 
+/// Removes the temporaries of all PendingFiles, for a process that must end without unwinding. Any
+/// thread may call it.
+void remove_pending_files();
+
 /// A file that is written beside its destination and appears there whole on `commit`, or never.
 class PendingFile {
 public:
