@@ -15,7 +15,7 @@ int rn_open_note(int note, int site, int line) {
     rn_errors[at] = site;
     rn_errors[at + 1] = line;
 #each AXIS < 3
-    rn_errors[at + 2 + $AXIS] = rn_cell[$AXIS];
+    rn_errors[at + 2 + $AXIS] = rn_user_cell[$AXIS];
 #end
     return at + 5;
 }
@@ -33,7 +33,7 @@ int rn_print(int site, int line) {
 // then reported on every run, whatever order the threads ran in.
 int rn_fail(int site, int line) {
     if (!rn_cell_counts) return -1;
-    int rank = 0x7fffffff - int(min(uint(rn_flatten(rn_cell, rn_grid)), 0x7ffffffeu));
+    int rank = 0x7fffffff - int(min(uint(rn_flatten(rn_user_cell, rn_grid)), 0x7ffffffeu));
     if (atomicMax(rn_errors[RN_LOWEST_FAILURE], rank) >= rank) return -1;
     int note = atomicAdd(rn_errors[RN_FAILURES], 1);
     return note < $FAILURENOTES ? rn_open_note(note, site, line) : -1;

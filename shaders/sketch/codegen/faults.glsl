@@ -28,7 +28,7 @@ void rn_note_fault(int line, ivec3 offset) {
     if ($FUSED == 0 || rn_fault_line == 0 || rn_step < rn_fault_step) {
         rn_fault_line = line;
         rn_fault_step = rn_step;
-        rn_fault_cell = rn_cell;
+        rn_fault_cell = rn_user_cell;
         rn_fault_offset = offset;
     }
 }

@@ -34,13 +34,27 @@ $POINT3 rn_other_offset = $POINT3(0);
 
 $TOTAL rn_pair(rn_Other fields, int index);
 
+#if $RECORDS
+#include "partner_records.glsl"
+#else
+// A kernel that only runs update() has no records, and needs no others.
 rn_Other rn_get_other(int index) {
     rn_Other fields;
+#if !$SPLITOTHERS
 #each OTHER
     fields.$NAME = rn_load_$NAME(ivec3(index, 0, 0));
 #end
+#endif
     return fields;
 }
+#endif
+
+// The launch that starts at this other sets the totals. Round a ring, each rank starts with its own.
+#if $RECORDS && !$NEIGHBORS
+uniform int rn_starting_other;
+#else
+const int rn_starting_other = 0;
+#endif
 
 // Where an element's partners in this launch end. The dead neither have any nor are any.
 int rn_partners_end(int element) {
@@ -55,7 +69,7 @@ int rn_partners_end(int element) {
 }
 
 $TOTAL rn_total_so_far() {
-    return rn_first_other == 0 ? RN_ZERO_TOTAL : RN_STORED_TOTAL;
+    return rn_first_other == rn_starting_other ? RN_ZERO_TOTAL : RN_STORED_TOTAL;
 }
 
 // Summing each range apart from the total keeps rounding errors small.

@@ -30,6 +30,12 @@ uniform int rn_rows;
 uniform ivec4 rn_clock;
 
 ivec3 rn_cell;
+// The cell as the user knows it. Where particles move between ranks, that is not their row.
+#if $IDS
+ivec3 rn_user_cell = ivec3(0);
+#else
+#define rn_user_cell rn_cell
+#endif
 // False for padding, whose work must leave no trace.
 bool rn_cell_counts = true;
 int rn_step;

@@ -14,7 +14,7 @@ uint rn_draws;
 uint rn_partner = 0u;
 
 uvec2 rn_draw() {
-    uvec4 counter = uvec4(rn_flatten(rn_cell, rn_grid), rn_draws >> 2, rn_step,
+    uvec4 counter = uvec4(rn_flatten(rn_user_cell, rn_grid), rn_draws >> 2, rn_step,
                           rn_stream | uint(rn_visit));
 #if $LONGGRID
     // The bits of the cell's index above 32 go into the far end of the draw's number.

@@ -42,7 +42,10 @@ void $RENAMEDrn_reset_globals();
 void $RENAMEDrn_call_update();
 
 void $RENAMEDrn_enter_cell() {
-    cell = $INDEX(rn_cell);
+#if $IDS
+    rn_user_cell.x = rn_near_rn_ids(ivec3(0));
+#endif
+    cell = $INDEX(rn_user_cell);
     step_index = rn_step;
     repeat_index = rn_repeat;
 #each TIME

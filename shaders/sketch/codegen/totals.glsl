@@ -27,7 +27,7 @@ rn_Total rn_sum_of(rn_Total a, rn_Total b) {
 
 uint rn_total_word(int element, int word) {
 #if $SLICES > 1
-    return rn_load_rn_total(ivec3(word, element, 0));
+    return rn_load_rn_total(ivec3(word, element - $OWNFIRST, 0));
 #else
     return floatBitsToUint(rn_get_item_rn_total(ivec3(element, 0, 0), word));
 #endif

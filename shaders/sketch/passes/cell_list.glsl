@@ -24,22 +24,11 @@ uint element(int particle) {
     return uint(found ? rn_flatten(bin, rn_bins) : rn_bins.x * rn_bins.y * rn_bins.z);
 }
 #else
-uint start_of(uint bin) {
-    int low = 0;
-    for (int high = order_size; low < high;) {
-        int middle = low + (high - low) / 2;
-        if (keys_at(order_at(middle)) < bin) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return uint(low);
-}
+#include "key_starts.glsl"
 
 uint element(int word) {
     const int axis_words = $ENTRYWORDS / 4;
-    if (word >= $ENTRYWORDS * order_size) return start_of(uint(word - $ENTRYWORDS * order_size));
+    if (word >= $ENTRYWORDS * order_size) return uint(start_of(uint(word - $ENTRYWORDS * order_size)));
     int particle = order_at(word / $ENTRYWORDS);
     int axis = word / axis_words & 3;
     if (axis == 3) return uint(particle);

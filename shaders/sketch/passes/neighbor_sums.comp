@@ -4,11 +4,25 @@
 // keep the particles' own order, and with slices several share a particle and take its partners in turn.
 #include "../../compute/linear.glsl"
 #include "bins.glsl"
+
+// With records, the list has one rank's particles and ghosts; see region_list.glsl.
+#if $RECORDS
+uniform int rn_listed;
+uniform ivec3 rn_first_bin;
+uniform ivec3 rn_listed_bins;
+#else
+const int rn_listed = $PARTNERS;
+layout(std430) restrict readonly buffer rn_list_block { uvec4 rn_list[]; };
+#endif
+
+// The index of the thread's particle, if it is in the list.
+int rn_own_index = 0;
+#if $IDS && !$TWOSETS
+int rn_load_rn_ids(ivec3 at) { return rn_own_index; }
+#endif
 #include "pair_totals.glsl"
 
 layout(local_size_x = $THREADS) in;
-
-layout(std430) restrict readonly buffer rn_list_block { uvec4 rn_list[]; };
 
 struct rn_Entry {
     $POINT3 position;
@@ -26,7 +40,7 @@ rn_Entry rn_entry_at(int slot) {
 }
 
 int rn_start_of(int bin) {
-    return int(rn_pick(rn_list[$PARTNERS * (1 + $DOUBLEPOINTS) + (bin >> 2)], bin));
+    return int(rn_pick(rn_list[rn_listed * (1 + $DOUBLEPOINTS) + (bin >> 2)], bin));
 }
 
 // Sums over a run of the list. One launch takes only its part from rn_first_other up to rn_end_other.
@@ -41,9 +55,9 @@ $TOTAL rn_sum_run(rn_Own own, $POINT3 position, int first_bin, int end_bin) {
         rn_Entry entry = rn_entry_at(slot);
         $POINT3 offset = entry.position - position;
         offset -= rn_periods * roundEven(offset * rn_inverse_periods);
-        if (dot(offset, offset) < rn_cutoff_squared && RN_MEETS(own.index, entry.index)) {
+        if (dot(offset, offset) < rn_cutoff_squared && RN_MEETS(rn_own_index, entry.index)) {
             rn_other_offset = offset;
-            RN_ADD(sum, rn_pair_of(own, rn_get_other(entry.index), entry.index));
+            RN_ADD(sum, rn_pair_of(own, rn_get_other($RECORDS == 1 ? slot : entry.index), entry.index));
         }
     }
     return sum;
@@ -66,7 +80,14 @@ void main() {
 #else
     rn_Entry entry = rn_entry_at(rn_first_row + thread);
     $POINT3 position = entry.position;
+    rn_own_index = entry.index;
+#if $RECORDS
+    int row = int(rn_list[rn_record_of(rn_first_row + thread)].x);
+    if (row >= $OWNCOUNT) return;
+    rn_Own own = rn_get_own($OWNFIRST + row);
+#else
     rn_Own own = rn_get_own(entry.index);
+#endif
 #endif
     rn_cell = ivec3(own.index, 0, 0);
     $TOTAL total = rn_total_so_far();
@@ -84,8 +105,13 @@ void main() {
         int line_start = rn_flatten(ivec3(0, line), rn_bins);
         ivec2 across = clamp(corner.x + ivec2(0, span.x) - (run & 1) * rn_bins.x, 0, rn_bins.x);
         if (across.x == across.y) continue;
+#if $RECORDS
+        ivec3 listed = ivec3(across.x, line) - rn_first_bin;
+        listed += rn_bins * ivec3(lessThan(listed, ivec3(0)));
+        line_start = rn_flatten(listed, rn_listed_bins) - across.x;
+#endif
         RN_ADD(total, rn_sum_run(own, position, line_start + across.x, line_start + across.y));
     }
-    rn_use_total(own, own.index, total);
+    rn_use_total(own, own.index - $OWNFIRST, total);
     rn_report_faults();
 }

@@ -8,6 +8,7 @@
 #include "runnel/sketch/analysis/raw_code.hpp"
 #include "runnel/sketch/binding/pair_binding.hpp"
 #include "runnel/sketch/binding/population_binding.hpp"
+#include "runnel/sketch/binding/row_order.hpp"
 
 namespace runnel {
 namespace {
@@ -189,6 +190,7 @@ void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
     if (!pass.position.empty()) add_fields(pass.nearby, {inputs.field(pass.position)});
     bind_populations(pass, inputs, spec);
     append_update_call(pass, inputs, rules);
+    bind_row_order(pass, inputs);
 }
 
 /// Prefers the viewed field.
@@ -311,6 +313,7 @@ BoundPass bind_metric(const PlanInputs& inputs, const MetricSpec& metric, uint32
     pass.emulates_doubles = inputs.device.quirks.emulated_doubles;
     bind_reads(pass, inputs);
     bind_to_population(pass, inputs, over);
+    bind_row_order(pass, inputs);
     pass.shown_field = field_to_show(pass, inputs.sketch.view);
     return pass;
 }

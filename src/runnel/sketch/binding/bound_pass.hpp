@@ -15,6 +15,15 @@ struct PairTotal {
     bool is_compound = false;
 };
 
+/// What a pass needs of the sets of particles whose rows move between ranks.
+struct RowOrder {
+    /// The sets that it runs over and that `other` ranges over, if their rows may be in any order.
+    std::optional<size_t> own;
+    std::optional<size_t> others;
+    /// The sets whose rows must be in the order of their indices.
+    std::set<size_t> at_home;
+};
+
 /// The code of one pass or metric, bound to the fields that it reads and writes.
 struct BoundPass {
     std::string name;
@@ -44,6 +53,8 @@ struct BoundPass {
     /// In a neighbors pass, the field of its own positions, and their axes.
     std::string position;
     int dimensions = 0;
+    /// The words in a cell of `listed_position()`.
+    int listed_words = 0;
     bool has_double_offsets = false;
     /// The populations that the code runs over, and that `other` ranges over. Usually empty.
     std::string population;
@@ -67,9 +78,14 @@ struct BoundPass {
     std::vector<BoundPass> parts;
     /// The rows of the grid that each rank works on.
     Partition partition;
+    /// The same for the elements that `other` ranges over.
+    Partition other_partition;
+    RowOrder order;
     /// On a split grid, by field: the items that a cell reads before its row, and after it.
     std::map<std::string, std::array<ItemSet, 2>> items_in_other_rows;
 
+    /// In a neighbors pass, the positions that are sorted into bins.
+    const std::string& listed_position() const { return other_set.empty() ? position : other_set; }
     int64_t own_cells() const { return partition.own.count * grid.row_cells(); }
     /// The code reads a split field at any cell, so all ranks must answer for their cells.
     bool reads_remote_cells() const;

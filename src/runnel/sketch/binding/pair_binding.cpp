@@ -35,6 +35,8 @@ void bind_partners(BoundPass& pass, const PlanInputs& inputs, const PassSpec& sp
     pass.other_set = body.others;
     pass.partners =
         body.others.empty() ? pass.grid.cells() : inputs.field(body.others).grid.cells();
+    pass.other_partition =
+        body.others.empty() ? pass.partition : inputs.field(body.others).partition;
     const auto* search = spec.as<NeighborsPassSpec>();
     if (search == nullptr) return;
     const FieldLayout positions = inputs.field(search->position);
@@ -44,6 +46,7 @@ void bind_partners(BoundPass& pass, const PlanInputs& inputs, const PassSpec& sp
                           describe(pass.grid.shape()));
     }
     pass.position = positions.name;
+    pass.listed_words = inputs.field(pass.listed_position()).type.words();
     pass.dimensions = std::min(3, positions.type.components);
     pass.has_double_offsets = searches_in_doubles(inputs.sketch, *search);
 }

@@ -39,6 +39,8 @@ struct FieldLayout {
     /// The pass reads this part of a split field at any cell, and gets other ranks' cells from a
     /// table. Its own rows are bound at once if they fit a block, and otherwise come that way too.
     bool is_remote = false;
+    /// For the hidden field rn_ids, the set of particles whose indices it has.
+    std::optional<size_t> particle_set;
 
     int64_t cell_bytes() const { return half ? type.bytes() / 2 : type.bytes(); }
     int64_t own_cells() const { return partition.own.count * grid.row_cells(); }

@@ -77,6 +77,7 @@ Lists lists_for(const BoundPass& pass, const KernelPlan& kernel, const FieldSlot
     add_parts(pass, fields, lists);
     FieldLayouts edged = kernel.inputs;
     add_fields(edged, pass.nearby);
+    add_fields(edged, pass.others);
     for (const FieldLayout& field : edged) {
         lists["CONSTANT_" + field.name] = constant_edges(field);
         lists["EDGES_" + field.name] = edge_rules(field);

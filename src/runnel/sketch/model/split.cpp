@@ -16,6 +16,13 @@ Grid with_rows(Grid grid, int64_t rows) {
     return grid;
 }
 
+std::optional<size_t> Split::particle_set_of(const std::string& field) const {
+    for (size_t set = 0; set < particle_sets.size(); ++set) {
+        if (particle_sets[set].contains(field)) return set;
+    }
+    return std::nullopt;
+}
+
 Partition Split::of(const Grid& grid) const {
     if (std::ranges::count(grids, grid) == 0) return {{0, grid.rows()}};
     const double total = std::accumulate(shares.begin(), shares.end(), 0.0);

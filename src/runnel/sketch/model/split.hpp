@@ -43,7 +43,12 @@ struct Split {
     /// kernels are fragment shaders too, since a driver may round the two kinds differently.
     bool draws = false;
     bool sends_to_itself = false;
+    /// The fields of each set of particles whose rows move between ranks.
+    std::vector<NameSet> particle_sets;
+    /// The storage blocks that a kernel can bind on every rank's device.
+    int storage_blocks = 0;
 
+    std::optional<size_t> particle_set_of(const std::string& field) const;
     bool is_active() const { return !shares.empty(); }
     Partition of(const Grid& grid) const;
 };

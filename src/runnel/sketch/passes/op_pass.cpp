@@ -176,6 +176,7 @@ private:
         }
         result = as_dtype(state_.device, result, dtype);
         if (state_.debug && result.size() > 0) trap_non_finite(result, field, clock);
+        state_.send_home(field);
         const Array& draft = field.draft();
         const int64_t first =
             field.partition().own.first * field.grid().row_cells() * field.type().components;

@@ -17,6 +17,8 @@ public:
     virtual void run(Clock clock, int64_t runs) = 0;
     /// Compiles what `run` would need for so many runs.
     virtual void prepare(int64_t runs) = 0;
+    /// Empty unless the pass sends particles between ranks.
+    virtual std::optional<ParticleTraffic> traffic() const { return std::nullopt; }
 };
 
 /// For a map, a stencil or a raw pass, one run at a time.

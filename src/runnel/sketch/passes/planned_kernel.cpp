@@ -9,6 +9,7 @@
 #include "runnel/sketch/codegen/debug_notes.hpp"
 #include "runnel/sketch/codegen/generator.hpp"
 #include "runnel/sketch/plan/members.hpp"
+#include "runnel/sketch/plan/pair_sums.hpp"
 #include "runnel/sketch/plan/raw_kernel.hpp"
 
 namespace runnel {
@@ -134,6 +135,7 @@ PlannedKernel::PlannedKernel(State& state, const BoundPass& pass, const KernelPl
 }
 
 Field& PlannedKernel::field(const FieldLayout& layout) const {
+    if (layout.particle_set) return state_.particle_sets[*layout.particle_set].ids();
     return std::cmp_less(layout.number, state_.fields.size()) ? state_.fields[layout.number]
                                                               : *total_;
 }
@@ -195,9 +197,9 @@ void PlannedKernel::add_shared(const Clock& clock, const Arguments& given, Index
     }
     if (state_.debug) {
         const int64_t room = std::clamp<int64_t>(state_.debug->room, 0, max_printed_lines);
-        // Every rank runs the cells of a whole grid.
-        const bool repeats =
-            state_.ranks != nullptr && state_.ranks->rank() > 0 && !pass_.partition.is_split();
+        // Every rank runs the cells of a whole grid, but pairs them only with its own others.
+        const bool repeats = state_.ranks != nullptr && state_.ranks->rank() > 0 &&
+                             !pass_.partition.is_split() && !reads_records(pass_, plan_);
         writer.add({"rn_print_room"}, plan_.muted || repeats || state_.is_rehearsing ? -1 : room);
     }
     writer.end_shared();
@@ -325,7 +327,10 @@ void PlannedKernel::add_window(const FieldLayout& input, const KernelLaunch& lau
     const Field& from = field(input);
     const bool has_seam = launch.count > 0 && plan_.seams.items.contains(input.name);
     const int64_t halo = has_seam ? plan_.halo : 0;
-    const IndexRange rows{launch.first - halo, launch.count + 2 * halo};
+    // The threads of a cell list take any of the rank's rows.
+    const IndexRange rows = std::holds_alternative<NeighborSumsForm>(plan_.form)
+                                ? input.partition.own
+                                : IndexRange{launch.first - halo, launch.count + 2 * halo};
     const std::optional<int64_t> seam_row = has_seam ? launch.seam_row : std::nullopt;
     writer.add({"rn_in_", input.name, "_words"},
                seam_row ? state_.seams.rows_of(plan_, input, {*seam_row, rows.count})
@@ -369,6 +374,7 @@ CellUpdate::CellUpdate(State& state, const PassPlan& plan, Field* total)
 }
 
 void CellUpdate::run(const Clock& clock, const Arguments& arguments) const {
+    state_.send_home(plan_.bound.order);
     const auto run_kernels = [&](const Arguments& given) {
         for (const FieldLayout& field : plan_.copied) state_.field(field.name).fill_draft();
         for (const auto& [field, source] : plan_.shared)

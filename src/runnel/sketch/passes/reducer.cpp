@@ -37,6 +37,7 @@ Reducer::Reducer(State& state, MetricPlan plan)
 
 void Reducer::reduce() {
     Arguments arguments = scope_arguments(state_, plan_.bound.scope);
+    state_.send_home(plan_.bound.order);
     arguments.push_back({"rn_partials", writes(partials_)});
     arguments.push_back({"rn_partial_count", plan_.partials});
     const auto run = [&](const Arguments& all) { kernel_.run({.step = state_.step}, all); };

@@ -266,6 +266,7 @@ std::string obstacle_to_fusing(const PlanInputs& inputs, const PassPlan& plan) {
     if (plan.takes_members_in_turn) return "it runs for one member at a time";
     if (!pass.scope.metrics.empty()) return "it reads a metric";
     if (pass.reads_remote_cells()) return "it reads cells that other ranks may have";
+    if (pass.order.own || !pass.order.at_home.empty()) return "its particles move between ranks";
     if (!plan.broadcast.empty()) return "ranks with unlike devices take its results from rank 0";
     if (inputs.split.draws)
         return "it is a fragment shader here; --profile h100 shows what a GPU would do";

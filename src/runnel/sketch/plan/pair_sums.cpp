@@ -57,12 +57,47 @@ FieldLayout lay_out_totals(const PlanInputs& inputs, const BoundPass& pass, int6
     FieldSpec spec{.name = "rn_total"};
     if (slices > 1) {
         spec.type = {"uint", DType::uint32};
-        return inputs.lay_out(spec, {2, {slices * words, pass.grid.cells(), 1}});
+        FieldLayout sliced = inputs.lay_out(spec, {2, {slices * words, pass.grid.cells(), 1}});
+        // A rank's rows are bound at once, and there are only as many slices as let them fit.
+        sliced.partition = {pass.partition.own};
+        sliced.fits_one_block = true;
+        return sliced;
     }
     spec.type = total.is_compound
                     ? CellType{format_text("float[{}]", words), DType::float32, words, true}
                     : cell_type_named(total.result.glsl).value();
     return inputs.lay_out(spec, pass.grid);
+}
+
+/// The fields that the pass's kernels bind. Others that are split come as records.
+FieldLayouts bound_fields(const BoundPass& pass) {
+    if (!pass.other_partition.is_split()) return pass.read();
+    FieldLayouts fields = pass.nearby;
+    add_fields(fields, pass.anywhere);
+    return fields;
+}
+
+/// The same for the kernel of the sums, which finds the ids of one set in its cell list.
+FieldLayouts summed_fields(const BoundPass& pass) {
+    FieldLayouts fields = bound_fields(pass);
+    if (pass.kind == PassKind::neighbors && pass.other_set.empty())
+        std::erase_if(fields, [](const FieldLayout& field) { return field.particle_set; });
+    return fields;
+}
+
+/// Refuses a kernel of the sums that cannot also bind the totals, both to read and to write.
+void require_sum_bindings(const gl::Limits& limits, const BoundPass& pass) {
+    const bool is_neighbors = pass.kind == PassKind::neighbors;
+    const bool has_list = is_neighbors || pass.other_partition.is_split();
+    const int64_t room =
+        free_storage_blocks(limits, 2 + (has_list ? 1 : 0) + (pass.reads_remote_cells() ? 1 : 0));
+    const int64_t used = std::ssize(summed_fields(pass));
+    if (used <= room) return;
+    throw_input_error(pass.origin,
+                      "'{}' uses {} fields, and this device can bind {} in a {}; join scalar "
+                      "fields into a vec4, or split the pass",
+                      pass.name, used, room,
+                      is_neighbors ? "neighbors pass" : "pairs pass that ranks share");
 }
 
 /// Gives the kernel of the sums its fields, with as many of the `wanted` slices as would help a
@@ -72,12 +107,12 @@ void bind_totals(const PlanInputs& inputs, const BoundPass& pass, PairSumsPlan& 
     const gl::Capabilities& device = inputs.device;
     int64_t slices = 1;
     if (pass.total->is_compound && (!device.software || device.strict) && threads > 0) {
-        const int64_t slice_bytes = 4 * pass.grid.cells() * pass.total->result.words();
+        const int64_t slice_bytes = 4 * pass.own_cells() * pass.total->result.words();
         slices = std::min({wanted, max_slices, device.scaled(wanted_sliced_threads) / threads,
                            window_bytes(device) / std::max<int64_t>(1, slice_bytes)});
     }
     sums.total = lay_out_totals(inputs, pass, slices);
-    sums.kernel = {.inputs = pass.read(), .outputs = {sums.total}};
+    sums.kernel = {.inputs = summed_fields(pass), .outputs = {sums.total}};
     sums.kernel.inputs.push_back(sums.total);
 }
 
@@ -95,7 +130,7 @@ int64_t tile_bytes(const BoundPass& pass, bool has_teams) {
 PairTilesForm choose_tiles(const PlanInputs& inputs, const BoundPass& pass) {
     const SketchTuning& tuning = inputs.tuning;
     const gl::Capabilities& device = inputs.device;
-    const int64_t cells = pass.grid.cells();
+    const int64_t cells = pass.own_cells();
     const int64_t filling_threads = device.scaled(wanted_threads);
     const bool underfills = cells < filling_threads && (!device.software || device.strict);
     const bool has_two_sets = !pass.other_set.empty();
@@ -126,7 +161,9 @@ PairTilesForm choose_tiles(const PlanInputs& inputs, const BoundPass& pass) {
 
 void plan_all_pairs(const PlanInputs& inputs, PassPlan& plan, PairSumsPlan& sums) {
     const BoundPass& pass = plan.bound;
-    const int64_t count = pass.grid.cells();
+    const int64_t count = pass.own_cells();
+    if (pass.other_partition.is_split() || pass.reads_remote_cells())
+        require_sum_bindings(inputs.device.limits, pass);
     KernelPlan& kernel = sums.kernel;
     sums.chunk = pass.may_lose_loops ? plain_chunk_with_loops : plain_chunk;
     if (inputs.backend != Backend::automatic || pass.packed || pass.debug || pass.may_lose_loops) {
@@ -154,6 +191,10 @@ void plan_all_pairs(const PlanInputs& inputs, PassPlan& plan, PairSumsPlan& sums
         if (!pass.code.has_loops)
             plan.knobs.push_back(knob_except("pair_unroll", {1, 4, 8, 16}, tiles.unroll));
     }
+    if (pass.other_partition.is_split()) {
+        sums.chunk =
+            std::min(sums.chunk, window_bytes(inputs.device) / 4 / PartnerRecord(pass).bound_words);
+    }
     const int64_t row_cells = kernel.frame ? 4 * (*kernel.frame)[0] : 1;
     kernel.row_cost = tiled_pair_cost.emulating(pass.emulates_doubles) *
                       (row_cells * std::min(sums.chunk, pass.partners));
@@ -161,22 +202,15 @@ void plan_all_pairs(const PlanInputs& inputs, PassPlan& plan, PairSumsPlan& sums
 
 void plan_neighbors(const PlanInputs& inputs, PassPlan& plan, PairSumsPlan& sums) {
     const BoundPass& pass = plan.bound;
-    // The kernel also binds the cell list, and the totals both to read and to write.
-    const int64_t room = free_storage_blocks(inputs.device.limits, 3);
-    if (std::ssize(pass.read()) > room) {
-        throw_input_error(pass.origin,
-                          "'{}' uses {} fields, and this device can bind {} in a neighbors "
-                          "pass; join scalar fields into a vec4, or split the pass",
-                          pass.name, pass.read().size(), room);
-    }
+    require_sum_bindings(inputs.device.limits, pass);
     require_one_block(pass.read(), pass, inputs.device.limits);
     require_cell_list_room(inputs.device, pass,
                            plan_bins(inputs.sketch, *plan.spec, inputs.params));
-    bind_totals(inputs, pass, sums, pass.grid.cells(),
+    bind_totals(inputs, pass, sums, pass.own_cells(),
                 pass.other_set.empty() ? 1 : pass.partners / min_partners_per_slice);
     plan.form = PassForm::cell_list;
     sums.kernel.form = NeighborSumsForm{};
-    plan_neighbor_launches(inputs.device, pass, 0, sums.kernel);
+    plan_neighbor_launches(inputs.device, pass, pass.partition.own, 0, sums.kernel);
     sums.chunk = !inputs.device.quirks.loop_cap ? std::max<int64_t>(1, pass.partners)
                  : pass.may_lose_loops          ? capped_chunk_with_loops
                                                 : capped_chunk;
@@ -189,6 +223,10 @@ bool merges_update(const PassPlan& plan, const PairSumsPlan& sums, const gl::Lim
     if (plan.form != PassForm::tiled && !has_list) return false;
     // A pass's loops must not have to share one driver's budget of passes.
     if (pass.debug || pass.may_lose_loops || !pass.turnovers.empty()) return false;
+    // The totals are not final if more blocks or ranks add to them, or if the kernel may run again.
+    const bool has_all =
+        !pass.other_partition.is_split() || (has_list && pass.partition.is_split());
+    if (!has_all || pass.reads_remote_cells()) return false;
     const int64_t room =
         free_storage_blocks(limits, sums.kernel.inputs.size() + (has_list ? 1 : 0));
     const bool is_short = std::max(pass.grid.cells(), pass.partners) <= max_elements_to_merge ||
@@ -208,8 +246,28 @@ void plan_pair_sums(const PlanInputs& inputs, PassPlan& plan) {
         sums.kernel.outputs = pass.written;
         sums.kernel.row_cost.operations += cost_per_cell(pass, sums.kernel).operations;
     } else {
-        plan.kernels = plan_update_kernels(inputs, pass, sums.kernel.inputs, pass.written);
+        FieldLayouts read = bound_fields(pass);
+        read.push_back(sums.total);
+        plan.kernels = plan_update_kernels(inputs, pass, read, pass.written);
     }
+}
+
+PartnerRecord::PartnerRecord(const BoundPass& pass) {
+    const bool is_listed = pass.kind == PassKind::neighbors;
+    sent_words = is_listed ? 1 : 0;
+    for (const FieldLayout& field : pass.others) {
+        first_words[field.name] = sent_words;
+        sent_words += field.type.words();
+    }
+    bound_words = static_cast<int>(round_up(std::max(1, sent_words), 4));
+    if (is_listed && first_words.try_emplace(pass.listed_position(), sent_words).second)
+        sent_words += pass.listed_words;
+}
+
+bool reads_records(const BoundPass& pass, const KernelPlan& kernel) {
+    const auto* cells = std::get_if<CellsForm>(&kernel.form);
+    return pass.other_partition.is_split() &&
+           (cells == nullptr || cells->function == "rn_add_pairs");
 }
 
 int64_t slices_of(const BoundPass& pass, const KernelPlan& kernel) {
@@ -220,8 +278,18 @@ int64_t slices_of(const BoundPass& pass, const KernelPlan& kernel) {
 
 void require_cell_list_room(const gl::Capabilities& device, const BoundPass& pass,
                             const Bins& bins) {
-    const int64_t bytes = 4 * cell_list_words(pass.partners, bins);
     const int64_t max_bytes = window_bytes(device);
+    if (pass.other_partition.is_split()) {
+        // The ghosts, and a rank's part of the table, are known only in the run.
+        const int64_t each = 4 * (bins.entry_words() + PartnerRecord(pass).bound_words);
+        const int64_t own = pass.other_partition.own.count;
+        if (own * each <= max_bytes) return;
+        throw_input_error(pass.origin,
+                          "the cell list of '{}' takes {} for a rank's {} particles, and a storage "
+                          "block on its device holds {}. Use more ranks",
+                          pass.name, describe_bytes(own * each), own, describe_bytes(max_bytes));
+    }
+    const int64_t bytes = 4 * cell_list_words(pass.partners, bins);
     if (bytes <= max_bytes) return;
     throw_input_error(pass.origin,
                       "the cell list of '{}' takes {}, and a storage block on this device "
@@ -235,16 +303,15 @@ bool may_crowd(const gl::Capabilities& device, const BoundPass& pass) {
            max_units_per_launch(device, pair_cost.emulating(pass.emulates_doubles));
 }
 
-void plan_neighbor_launches(const gl::Capabilities& device, const BoundPass& pass,
+void plan_neighbor_launches(const gl::Capabilities& device, const BoundPass& pass, IndexRange rows,
                             int64_t largest_bin, KernelPlan& kernel) {
-    const int64_t particles = pass.grid.cells();
     // A particle looks into 27 bins. Crowds may form before the next look, so at least 4096
     // partners are allowed for.
     kernel.row_cost = pair_cost.emulating(pass.emulates_doubles) *
                       std::max<int64_t>(4096, std::min(pass.partners, 27 * largest_bin));
     kernel.launches.clear();
     for (const IndexRange& range :
-         split_evenly({0, particles}, max_cells_per_launch(device, kernel.row_cost))) {
+         split_evenly(rows, max_cells_per_launch(device, kernel.row_cost))) {
         const int64_t threads = range.count * slices_of(pass, kernel);
         kernel.launches.push_back({range, {}, ceil_div(threads, NeighborSumsForm::threads)});
     }

@@ -5,6 +5,7 @@
 
 #include "runnel/compute/device_limits.hpp"
 #include "runnel/core/named.hpp"
+#include "runnel/sketch/binding/row_order.hpp"
 #include "runnel/sketch/model/clock.hpp"
 
 namespace runnel {
@@ -19,6 +20,8 @@ constexpr double minor_part = 1.0 / 16;
 constexpr double min_coupled_cells = 1 << 16;
 /// Smaller grids that only maps run on are tables and traces, which every rank keeps whole.
 constexpr int64_t min_split_cells = int64_t{1} << 20;
+/// A set up to this size that meets a far larger one stays whole, and ranks join its totals.
+constexpr double max_few_elements = 4096;
 /// Ranks that are each under the first part of the fastest one's speed, and together under the
 /// second of all, would gain less than their halos cost.
 constexpr double slow_part = 0.05;
@@ -26,6 +29,10 @@ constexpr double spared_part = 0.1;
 
 double cells_of(const Grid& grid) {
     return static_cast<double>(grid.row_cells()) * static_cast<double>(grid.rows());
+}
+
+bool is_few(double elements, double partners) {
+    return elements <= std::min(max_few_elements, minor_part * partners);
 }
 
 struct GridWork {
@@ -63,7 +70,16 @@ std::vector<GridWork> work_by_grid(const Sketch& sketch, const ParamValues& para
                             : kind == PassKind::neighbors ? neighbors_work
                             : kind == PassKind::map       ? 1
                                                           : stencil_work;
-        add(own, work, kind != PassKind::map);
+        // The work on two sets is the other's too, unless that is only a few, or cannot be split.
+        const double own_cells = cells_of(entry(own).grid);
+        const double other_cells = cells_of(entry(others).grid);
+        const bool shares = others != own && !is_few(other_cells, own_cells) &&
+                            population_of(sketch, others) == nullptr;
+        const bool yields = shares && is_few(own_cells, other_cells);
+        const double work_of_other =
+            kind == PassKind::pairs ? std::max(stencil_work, own_cells) : neighbors_work;
+        if (shares) add(others, yields ? work_of_other : work_of_other / 2, true);
+        add(own, yields ? 1 : work, kind != PassKind::map && !yields);
     }
     std::ranges::stable_sort(grids, std::greater(), [](const GridWork& each) {
         return std::pair(each.work, cells_of(each.grid));
@@ -96,8 +112,6 @@ public:
             keep_whole(pass, "runs an op, which needs whole arrays on one device");
         } else if (!pass.turnovers.empty()) {
             keep_whole(pass, "spawns or kills particles, which renumbers them all");
-        } else if (pass.total) {
-            keep_whole(pass, "sums over pairs");
         }
         for (const FieldLayout& target : pass.scattered) consider_scatter(pass, target, phase);
     }
@@ -217,6 +231,12 @@ SplitSurvey survey_split(const PlanInputs& inputs) {
     }
     SplitSurvey survey{chooser.grids()};
     for (const auto& [pass, phase] : passes) add_to_survey(survey, pass, phase);
+    std::vector<BoundPass> row_users;
+    for (auto& [pass, phase] : passes) row_users.push_back(std::move(pass));
+    for (const MetricSpec& metric : sketch.metrics) {
+        if (!metric.derived) row_users.push_back(bind_metric(unbounded, metric, 0));
+    }
+    survey.particle_sets = find_particle_sets(row_users, survey.grids);
     return survey;
 }
 

@@ -16,6 +16,8 @@ struct SplitSurvey {
     /// A step's work on one cell of the main grid, and whether that is in doubles.
     Cost cell_cost;
     bool uses_doubles = false;
+    /// As in Split.
+    std::vector<NameSet> particle_sets;
 };
 
 /// Chooses the grids to split. If the main one cannot be, it refuses the pass that prevents that.

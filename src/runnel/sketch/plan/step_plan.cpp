@@ -118,7 +118,8 @@ MetricPlan plan_metric(const PlanInputs& inputs, const MetricSpec& metric, uint3
     plan.kernel = {ReduceForm{metric.reduction}, plan.bound.read(), {}, plan.bound.radius};
     const Grid& grid = plan.bound.grid;
     const int64_t block_rows = ReduceForm::block_rows(grid);
-    plan_slabs(inputs.device, plan.bound, plan.kernel, 1, block_rows);
+    // Particles that move between ranks are in no fixed order, so their blocks may start anywhere.
+    plan_slabs(inputs.device, plan.bound, plan.kernel, 1, plan.bound.order.own ? 1 : block_rows);
     for (KernelLaunch& launch : plan.kernel.launches) {
         launch.groups = ceil_div(launch.count, block_rows) * ReduceForm::groups_per_block(grid);
         launch.uniforms["rn_first_partial"] = plan.partials;

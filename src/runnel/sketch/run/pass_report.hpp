@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +27,10 @@ struct PassReport {
     double pairs = 0;
     /// The bytes that one step would move if each run read and wrote its fields once.
     double bytes = 0;
+    /// For a neighbors pass that ranks share, the particles that they have all sent so far: as
+    /// ghosts, and to stay.
+    std::optional<int64_t> ghosts;
+    std::optional<int64_t> migrants;
 };
 
 /// The reports of a phase's passes, with no time yet.

@@ -99,6 +99,9 @@ Split agree_on_split(Communicator& ranks, Device& device, const PlanInputs& inpu
     split.has_like_devices = std::ranges::count(gather_texts(ranks, kind), kind) == ranks.size();
     split.draws = !any_rank(ranks, !packs_fields(inputs));
     split.sends_to_itself = ranks.size() == 1;
+    split.particle_sets = survey.particle_sets;
+    split.storage_blocks = std::ranges::min(
+        gather_values(ranks, std::min(own.limits.storage_blocks, own.limits.shader_outputs)));
     require_room_for_ops(inputs, split);
     return split;
 }

@@ -310,6 +310,11 @@ void SketchRun::Runner::create_fields(Start start, std::map<std::string, HostArr
             field.given = field.frozen = true;
         }
     }
+    for (const NameSet& names : split.particle_sets) {
+        std::vector<Field*> fields;
+        for (const std::string& name : names) fields.push_back(&state.field(name));
+        state.particle_sets.emplace_back(state.device, *state.ranks, std::move(fields));
+    }
 }
 
 bool SketchRun::Runner::continue_fields(const Runner& old) {
@@ -322,7 +327,8 @@ bool SketchRun::Runner::continue_fields(const Runner& old) {
             field.whole_grid() != from.whole_grid()) {
             continue;
         }
-        if (field.partition().is_split() == from.partition().is_split()) {
+        if (field.partition().is_split() == from.partition().is_split() &&
+            old.state.is_at_home(from)) {
             field.continue_from(from);
         } else {
             field.upload_own_rows(old.state.gather(from));

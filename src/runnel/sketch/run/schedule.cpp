@@ -272,8 +272,13 @@ void Schedule::prepare(int64_t steps) {
 
 std::vector<PassReport> Schedule::report() {
     std::vector<PassReport> reports = report_passes(plan_);
-    for (size_t index = 0; index < reports.size(); ++index)
+    for (size_t index = 0; index < reports.size(); ++index) {
         reports[index].seconds = passes_[index].timers.seconds();
+        if (const auto traffic = passes_[index].pass->traffic()) {
+            reports[index].ghosts = traffic->ghosts;
+            reports[index].migrants = traffic->migrants;
+        }
+    }
     // One launch runs a group's passes, so they share its time by the work in their code.
     const auto work_of = [&](size_t pass) {
         const BoundPass& bound = plan_.passes[pass].bound;

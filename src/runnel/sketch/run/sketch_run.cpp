@@ -264,14 +264,16 @@ std::vector<IndexRange> SketchRun::main_slabs() const {
 Array SketchRun::slab(const std::string& field) {
     if (slabs_of(field).empty()) return this->field(field);
     runner_->compiled->metrics.refresh(field);
-    return visible_field(field).ordered();
+    const State& state = runner_->state;
+    const Field& own = visible_field(field);
+    return state.is_at_home(own) ? own.ordered() : upload(state.device, state.download_slab(own));
 }
 
 HostArray SketchRun::read_slab(const std::string& field) {
     if (slabs_of(field).empty()) return read(field);
     runner_->compiled->metrics.refresh(field);
     finish();
-    return visible_field(field).download();
+    return runner_->state.download_slab(visible_field(field));
 }
 
 void SketchRun::require_shape(const std::string& field, const Shape& shape) const {
@@ -289,6 +291,7 @@ void SketchRun::write(const std::string& field, HostArray values) {
     State& state = runner_->state;
     check_live_count(state, field, values);
     Field& destination = state.field(field);
+    state.send_home(destination);
     destination.upload_own_rows(
         padded_to_capacity(state, field, convert(std::move(values), destination.type().dtype)));
     clear_rows_past_count(state, field);

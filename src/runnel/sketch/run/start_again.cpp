@@ -18,6 +18,7 @@ void SketchRun::start_again(ParamValues chosen, const std::map<std::string, Arra
     state.abandon_drafts();
 
     for (Field& field : state.fields) {
+        state.send_home(field);
         const auto input = inputs.find(field.name());
         field.frozen = input != inputs.end();
         field.frozen ? field.copy_from(padded_to_capacity(state, field.name(), input->second))

@@ -1,5 +1,7 @@
 #include "runnel/sketch/state/state.hpp"
 
+#include <algorithm>
+
 #include "runnel/core/named.hpp"
 
 namespace runnel {
@@ -16,8 +18,34 @@ Shape State::shape_of(const Field& field) const {
     return shape;
 }
 
+HostArray State::download_slab(const Field& field) const {
+    for (const ParticleSet& set : particle_sets) {
+        if (set.has(field)) return set.download_at_home(field);
+    }
+    return field.download();
+}
+
+ParticleSet* State::particle_set_of(const Field& field) {
+    const auto found =
+        std::ranges::find_if(particle_sets, [&](auto& set) { return set.has(field); });
+    return found != particle_sets.end() ? &*found : nullptr;
+}
+
+bool State::is_at_home(const Field& field) const {
+    return std::ranges::all_of(
+        particle_sets, [&](const ParticleSet& set) { return set.is_at_home() || !set.has(field); });
+}
+
+void State::send_home(const Field& field) {
+    if (ParticleSet* set = particle_set_of(field)) set->send_home();
+}
+
+void State::send_home(const RowOrder& order) {
+    for (const size_t set : order.at_home) particle_sets.at(set).send_home();
+}
+
 HostArray State::gather(const Field& field) const {
-    HostArray own = field.download();
+    HostArray own = download_slab(field);
     if (!field.partition().is_split()) return own;
     HostArray whole(own.dtype(), shape_of(field));
     const int64_t row_bytes = field.grid().row_cells() * field.type().bytes();
@@ -83,6 +111,7 @@ void State::run_undoably(const std::function<void()>& work, bool trial) {
     {
         FieldHold before(*this);
         for (Field& field : fields) before.add(field);
+        for (ParticleSet& set : particle_sets) before.add(set.ids());
         work();
         if (!trial) before.release();
     }

@@ -10,6 +10,7 @@
 #include "runnel/sketch/state/faults.hpp"
 #include "runnel/sketch/state/field.hpp"
 #include "runnel/sketch/state/number_table.hpp"
+#include "runnel/sketch/state/particle_set.hpp"
 #include "runnel/sketch/state/seams.hpp"
 
 namespace runnel {
@@ -60,6 +61,8 @@ struct State {
     /// Null unless the run is split.
     Communicator* ranks = nullptr;
     Seams seams{device};
+    /// Those of the Split.
+    std::deque<ParticleSet> particle_sets;
     /// A pass is running only to find the remote cells that it reads, so it prints nothing.
     bool is_rehearsing = false;
 
@@ -73,6 +76,14 @@ struct State {
     Shape shape_of(const Field& field) const;
     /// The field's values from all the ranks, each of which must call this.
     HostArray gather(const Field& field) const;
+    /// This rank's slab of them, wherever its particles are. Every rank must call this too.
+    HostArray download_slab(const Field& field) const;
+    /// Null unless the field's rows move between ranks.
+    ParticleSet* particle_set_of(const Field& field);
+    /// Whether the field's rows are in the order of their indices. These two bring that about.
+    bool is_at_home(const Field& field) const;
+    void send_home(const Field& field);
+    void send_home(const RowOrder& order);
     /// One member's value of a param, or else of a metric.
     double value_of(const std::string& name, size_t member) const;
     /// " for member 2 (rate=0.2)" in an ensemble, and otherwise nothing.
