@@ -60,6 +60,8 @@ Json report_rank(const Device& device, SketchRun& simulation, int rank) {
                           {"form", pass.form},
                           {"steps_per_pass", pass.steps_per_pass},
                           {"seconds", pass.seconds}});
+        if (pass.ghosts) passes.back()["ghosts"] = *pass.ghosts;
+        if (pass.migrants) passes.back()["migrants"] = *pass.migrants;
     }
     const std::optional<Variant>& tuned = simulation.tuned();
     return {{"host", host_name()},
