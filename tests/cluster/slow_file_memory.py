@@ -25,7 +25,7 @@ sys.exit(os.waitstatus_to_exitcode(status))
 class Memory(RanksTest):
     def usage(self, ranks, *arguments):
         """For each rank: its peak memory, and the bytes that it read and wrote."""
-        env = {"RUNNEL_SHARES": ",".join("1" * RANKS)} if ranks else None
+        env = {"RUNNEL_SHARES": ",".join("1" * RANKS), "RUNNEL_MPI": 1} if ranks else None
         self.mpirun(ranks, sys.executable, "-c", MEASURE, PROGRAM, "run", *arguments, env=env)
         files = list(self.folder.glob("usage-*"))
         self.assertEqual(len(files), ranks or 1)

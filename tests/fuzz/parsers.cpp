@@ -48,7 +48,9 @@ private:
 void load(Text bytes, const char* extension) {
     constexpr std::array<std::optional<DType>, 3> dtypes{{{}, DType::int32, DType::float32}};
     load_array(InputFile(bytes, extension).path(),
-               {.dtype = dtypes.at(bytes.size() % 3), .grey = bytes.size() % 2 == 0});
+               {.dtype = dtypes.at(bytes.size() % 3),
+                .grey = bytes.size() % 2 == 0,
+                .field_name = bytes.size() % 5 < 2 ? "kind" : ""});
 }
 
 /// No fuzzer would guess the checksums.

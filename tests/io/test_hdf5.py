@@ -118,6 +118,8 @@ class Reading(Hdf5Test):
         for name, cause in {"text": "strings", "records": "records", "lzf": "'lzf'"}.items():
             self.assertIn(cause, self.refused(f"a.h5:{name}"))
         self.assertIn("other files", self.refused("a.h5:virtual"))
+        with self.open("a.h5", "a"):
+            self.assertIn("another program is writing", self.refused("a.h5:packed"))
         whole = (self.folder / "a.h5").read_bytes()
         for data, cause in [
             (whole[:-100], "cut off"),

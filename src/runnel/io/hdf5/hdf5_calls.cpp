@@ -1,5 +1,7 @@
 #include "runnel/io/hdf5/hdf5_calls.hpp"
 
+#include <algorithm>
+
 #include "runnel/core/fail.hpp"
 
 namespace runnel {
@@ -44,7 +46,7 @@ void throw_hdf5_error() {
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, take_innermost, &cause);
     if (cause.starts_with("file signature not found")) throw_input_error("it is not an HDF5 file");
     if (cause.starts_with("truncated file")) throw_input_error("it is cut off");
-    if (cause.starts_with("file is already open"))
+    if (cause.starts_with("file is already open") || cause.starts_with("unable to lock"))
         throw_input_error("another program is writing it, or ended without closing it");
     throw_input_error("it is damaged, or needs more than HDF5 {}.{} has: {:.200}", H5_VERS_MAJOR,
                       H5_VERS_MINOR, cause.substr(0, cause.find('\n')));
@@ -73,7 +75,11 @@ Shape dataset_shape(hid_t dataset) {
     const Hdf5Id space(H5Dget_space, dataset);
     if (hdf5(H5Sget_simple_extent_type, space) == H5S_NULL) return {0};
     Hdf5Dims dims(hdf5(H5Sget_simple_extent_ndims, space));
-    hdf5(H5Sget_simple_extent_dims, space, dims.data(), nullptr);
+    Hdf5Dims limits = dims;
+    hdf5(H5Sget_simple_extent_dims, space, dims.data(), limits.data());
+    // HDF5 1.10 would make up the values that such a dataset lacks.
+    if (!std::ranges::equal(dims, limits, std::less_equal()))
+        throw_input_error("it is damaged: an array is past its own greatest size");
     return {dims.begin(), dims.end()};
 }
 
