@@ -11,7 +11,7 @@ namespace {
 
 /// Long enough to hide the wait after each batch, short enough for a lively progress bar.
 constexpr double batch_seconds = 0.25;
-/// Open MPI kills its ranks a second after it has asked them to stop, and a checkpoint needs that.
+/// Open MPI kills its ranks within a second of asking them to stop, and a checkpoint needs that.
 constexpr double split_batch_seconds = 0.1;
 constexpr double fastest_growth = 32;
 

@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <cstdlib>
@@ -86,6 +87,21 @@ std::string mpi_for(RankLaunch::Launcher launcher) {
     return count_in("PMI_RANK") ? "mpich" : "";
 }
 
+/// Open MPI 4 passes the user's options on in variables. In version 5, only the command line of
+/// mpirun has them, and a rank on another host cannot see that.
+bool may_have_asked_to_bind(const RankLaunch& launch) {
+    std::string settings = process_file(getpid(), "environ");
+    if (variable("OMPI_MCA_orte_bound_at_launch").empty()) {
+        if (process_link(launch.process, "exe").filename() != "prte") return true;
+        settings += process_file(launch.process, "cmdline");
+    }
+    const std::array wishes{"binding_policy", "mapping_policy", "_cpu_set",  "_cpu_list",
+                            "cpus_per_rank",  "rankfile",       "rank_file", "-bind-to",
+                            "-map-by",        "-cpu-set",       "-cpu-list", "-cpus-per"};
+    return std::ranges::any_of(
+        wishes, [&](const char* wish) { return settings.find(wish) != std::string::npos; });
+}
+
 std::optional<RankLaunch> read_launch() {
     const std::string setting = variable("RUNNEL_MPI");
     if (setting == "0") return std::nullopt;
@@ -125,13 +141,7 @@ std::filesystem::path launcher_prefix(const RankLaunch& launch) {
 }
 
 void undo_default_binding(const RankLaunch& launch) {
-    if (variable("OMPI_MCA_orte_bound_at_launch").empty()) return;
-    for (const char* wish : {"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_cpu_set",
-                             "OMPI_MCA_hwloc_base_cpu_list", "OMPI_MCA_rmaps_base_mapping_policy",
-                             "OMPI_MCA_rmaps_base_cpus_per_rank", "OMPI_MCA_orte_rankfile",
-                             "OMPI_MCA_rmaps_rank_file_path"}) {
-        if (!variable(wish).empty()) return;
-    }
+    if (launch.launcher != RankLaunch::Launcher::open_mpi || may_have_asked_to_bind(launch)) return;
     cpu_set_t own;
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof own, &own) != 0 ||
