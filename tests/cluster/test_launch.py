@@ -1,5 +1,6 @@
 """What `runnel` makes of a launcher: who is a rank, who prints, and what is refused."""
 
+import importlib.util
 import json
 import os
 import shutil
@@ -13,6 +14,7 @@ from ranks import MPICH, PROBE, PROGRAM, RanksTest, needs_mpich
 
 SMALL = ("--set", "width=24", "--set", "height=20", "--steps", "3")
 RUN = ("run", "heat", *SMALL, "--out", "u=u.npy")
+SPAWN = f"import subprocess, sys; sys.exit(subprocess.call([{str(PROBE)!r}, 'messages']))"
 
 
 class LaunchTest(RanksTest):
@@ -160,8 +162,21 @@ class WhoIsARank(LaunchTest):
     def test_a_ranks_children_are_alone(self) -> None:
         child = f"env -u RUNNEL_MPI {PROBE} messages"
         self.assertEqual(self.mpirun(2, PROBE, "system", child).stdout, "alone\nalone\n")
-        script = f"import subprocess; subprocess.run([{str(PROBE)!r}, 'messages'])"
-        self.assertEqual(self.mpirun(2, sys.executable, "-c", script).stdout, "alone\nalone\n")
+
+    @unittest.skipUnless(importlib.util.find_spec("mpi4py"), "there is no mpi4py")
+    def test_the_children_of_a_python_rank_are_alone(self) -> None:
+        done = self.mpirun(2, sys.executable, "-c", f"from mpi4py import MPI; {SPAWN}")
+        self.assertEqual(done.stdout, "alone\nalone\n")
+
+    def test_plain_python_passes_the_rank_on(self) -> None:
+        done = self.mpirun(2, sys.executable, "-c", SPAWN)
+        self.assertEqual(sorted(done.stdout.splitlines()), ["0 of 2", "1 of 2"])
+
+    @needs_mpich
+    def test_a_wrapper_that_closes_the_launchers_socket_is_refused(self) -> None:
+        self.launcher = MPICH
+        done = self.mpirun(2, sys.executable, "-c", SPAWN, status=2)
+        self.assert_refused(done, "has closed PMI_FD")
 
     def test_independent_copies(self) -> None:
         command = f"{PROGRAM} run heat {' '.join(SMALL)} --out u=$OMPI_COMM_WORLD_RANK.npy"

@@ -72,12 +72,13 @@ bool has_same_place(pid_t process, const LaunchVariables& names) {
     return has(names.rank) && has(names.size);
 }
 
-/// A program that uses MPI is the rank itself. So is Python, which may import MPI later, unless the
-/// user says that it only wraps Runnel.
-bool is_the_rank(pid_t process, bool may_be_python) {
-    return process_file(process, "maps").find("/libmpi") != std::string::npos ||
-           (may_be_python &&
-            process_link(process, "exe").filename().string().starts_with("python"));
+/// A program that has loaded MPI or Runnel's Python module is the rank itself. Any other is taken
+/// for a wrapper: if it is not, its children are refused for their different options, whereas
+/// copies would write over each other.
+bool is_the_rank(pid_t process) {
+    const std::string maps = process_file(process, "maps");
+    return maps.find("/libmpi") != std::string::npos ||
+           maps.find("/runnel/_core.") != std::string::npos;
 }
 
 std::string mpi_for(RankLaunch::Launcher launcher) {
@@ -116,7 +117,7 @@ std::optional<RankLaunch> read_launch() {
         if (names.launcher == RankLaunch::Launcher::srun && count_in("SLURM_PTY_PORT")) break;
         pid_t process = getppid();
         for (; has_same_place(process, names); process = parent_of(process)) {
-            if (is_the_rank(process, setting.empty())) return std::nullopt;
+            if (is_the_rank(process)) return std::nullopt;
         }
         return RankLaunch{.launcher = names.launcher,
                           .mpi = setting.size() > 1 ? setting : mpi_for(names.launcher),

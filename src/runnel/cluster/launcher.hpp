@@ -25,7 +25,7 @@ struct RankLaunch {
 };
 
 /// Nothing if there is no launcher, if RUNNEL_MPI is 0, or if this process has only inherited the
-/// environment of a rank. Shells, `time` and profilers between the launcher and it do not count.
+/// environment of a rank. Scripts, `time` and profilers between the launcher and it do not count.
 std::optional<RankLaunch> find_launch();
 
 /// The folder in which the launcher is installed, such as /usr; empty if that is not known.

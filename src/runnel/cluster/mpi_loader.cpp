@@ -2,14 +2,17 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/stat.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <span>
 #include <vector>
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/shape.hpp"
+#include "runnel/core/text.hpp"
 
 namespace runnel {
 namespace {
@@ -45,6 +48,15 @@ std::vector<std::filesystem::path> module_folders() {
                       launch.size, launch.size == 1 ? "" : "s", problem);
 }
 
+/// MPICH's ranks inherit a socket to their launcher, which Python's `subprocess` closes by default.
+bool has_lost_socket() {
+    const char* number = std::getenv("PMI_FD");
+    if (number == nullptr) return false;
+    struct stat status {};
+    return fstat(static_cast<int>(parse_number(number).value_or(-1)), &status) != 0 ||
+           !S_ISSOCK(status.st_mode);
+}
+
 // The modules name no library, because MPICH's ABI comes under two names. Open MPI's plugins, like
 // the modules, need its symbols to be global.
 void load_library(const RankLaunch& launch) {
@@ -72,6 +84,10 @@ const RunnelMpi& load_mpi(const RankLaunch& launch) {
         throw_without_mpi(launch,
                           "srun gives them no way to find each other; add --mpi=pmix for Open MPI, "
                           "or --mpi=pmi2 for MPICH");
+    }
+    if (launch.launcher != RankLaunch::Launcher::open_mpi && has_lost_socket()) {
+        throw_without_mpi(launch,
+                          "a program in between has closed PMI_FD, the socket to the launcher");
     }
     const std::string name = format_text("runnel-{}.so", launch.mpi);
     const std::vector<std::filesystem::path> folders = module_folders();
