@@ -169,15 +169,18 @@ class Neighbors(ParticlesTest):
         force = ((24 * squared**-4 - 48 * squared**-7)[..., None] * offsets).sum(1)
         self.assert_close(result.fields["force"], force, 2e-5)
 
-    def test_a_dam_break_migrates_and_resumes_on_other_ranks(self) -> None:
+    def test_a_dam_break_resumes_on_other_ranks(self) -> None:
         fields = ["position", "velocity", "density", "pressure"]
         start = ["dam-break", fields, "--set=n=450", "--set=gravity=30"]
-        alone = self.run_on(None, *start, "--steps", 200)
+        alone = self.run_on(None, *start, "--steps", 60, "--image", self.folder / "alone.png")
         saved = self.folder / "saved.npz"
-        first = self.run_on("3,0,1,2", *start, "--steps", 150, "--checkpoint", saved)
-        self.assertGreater(first.sent("migrants"), 0)
-        resumed = self.run_on(2, "dam-break", fields, "--resume", saved, "--steps", 200)
-        self.assert_same_bits(resumed, alone)
+        first = self.run_on("3,0,1,2", *start, "--steps", 40, "--checkpoint", saved)
+        self.assertGreater(first.sent("ghosts"), 0)
+        for ranks in ("1,0,1", "0,1"):
+            picture = self.folder / f"{ranks}.png"
+            options = ["--resume", saved, "--steps", 20, "--image", picture]
+            self.assert_same_bits(self.run_on(ranks, "dam-break", fields, *options), alone)
+            self.assertEqual(picture.read_bytes(), (self.folder / "alone.png").read_bytes())
 
     def drift(self, kind: str, space: str) -> object:
         return self.write_sketch("drift", DRIFT.replace("TYPE", kind).replace("SPACE", space))

@@ -3,6 +3,10 @@
 // which the row takes the place of the id.
 #include "region_points.glsl"
 
+#if !$SHUFFLED
+int by_id_at(int place) { return place; }
+#endif
+
 #if $KEYS
 uniform ivec3 rn_first_bin;
 uniform ivec3 rn_listed_bins;

@@ -70,6 +70,7 @@ void bind_to_slabs(BoundPass& pass, const Sketch& sketch, const ParamValues& par
 void bind_reads(BoundPass& pass, const PlanInputs& inputs) {
     const UserCode& code = pass.code;
     bind_on_grid(code.read_nearby, inputs, pass, pass.nearby);
+    if (!pass.position.empty()) add_fields(pass.nearby, {inputs.field(pass.position)});
     bind_others(pass, inputs);
     require_whole(code.read_of_others, inputs);
     for (const auto& [name, line] : code.read_anywhere) {
@@ -187,7 +188,6 @@ void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
     if (pass.may_lose_loops) add_loop_exits(pass.code.text);
     if (!has_sketch_scope) return;
     bind_reads(pass, inputs);
-    if (!pass.position.empty()) add_fields(pass.nearby, {inputs.field(pass.position)});
     bind_populations(pass, inputs, spec);
     append_update_call(pass, inputs, rules);
     bind_row_order(pass, inputs);

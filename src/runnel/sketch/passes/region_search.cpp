@@ -22,6 +22,15 @@ int bits_for(int64_t largest) {
     return static_cast<int>(std::bit_width(static_cast<uint64_t>(largest)));
 }
 
+/// Whether one rank has both sets, as a GPU beside CPUs has. A run that times its messages does
+/// not.
+bool is_on_one_rank(const BoundPass& pass) {
+    const int owner = pass.partition.owner_of(0);
+    return !pass.partition.sends_to_itself &&
+           pass.partition.slabs->at(owner).count == pass.grid.cells() &&
+           pass.other_partition.slabs->at(owner).count == pass.partners;
+}
+
 /// A kernel that includes region_points.glsl.
 ArrayKernel points_kernel(Device& device, const char* path, const Columns& positions,
                           const CellType& type, const Bins& bins) {
@@ -191,17 +200,21 @@ RegionList RegionSearch::sort(const Array& records, const Bins& bins, int axis,
         return described(empty);
     }
 
-    const Array ids = device.engine().allocate_pooled(DType::uint32, {particles});
-    copy_columns(device, {records, record_.sent_words}, {ids}, particles, 1);
-    const Array by_id = argsort_low_bits(device, ids, bits_for(pass_.partners));
     const std::string& name = pass_.listed_position();
+    std::optional<Array> by_id;
+    if (particles > pass_.other_partition.own.count || !state_.is_at_home(state_.field(name))) {
+        const Array ids = device.engine().allocate_pooled(DType::uint32, {particles});
+        copy_columns(device, {records, record_.sent_words}, {ids}, particles, 1);
+        by_id = argsort_low_bits(device, ids, bits_for(pass_.partners));
+    }
     const auto kernel = [&](bool gives_keys) {
         ArrayKernel made =
             points_kernel(device, "sketch/passes/region_list.glsl",
                           {records, record_.sent_words, record_.first_words.at(name)},
                           state_.field(name).type(), bins);
         made.slot("KEYS", flag(gives_keys)).slot("ENTRYWORDS", bins.entry_words());
-        made.gather("by_id", by_id);
+        made.slot("SHUFFLED", flag(by_id.has_value()));
+        if (by_id) made.gather("by_id", *by_id);
         return made;
     };
     const Array keys = kernel(true)
@@ -223,7 +236,10 @@ RegionList RegionSearch::empty_list(const Bins& bins) const {
 }
 
 RegionList RegionSearch::list(const Bins& bins) {
-    if (!pass_.partition.is_split()) return sort(own_records(0), bins, 0, {0, bins.counts[0]});
+    if (!pass_.partition.is_split() || is_on_one_rank(pass_)) {
+        return pass_.own_cells() > 0 ? sort(own_records(0), bins, 0, {0, bins.counts[0]})
+                                     : empty_list(bins);
+    }
     Survey found = survey_best_axis(bins);
     if (static_cast<double>(found.ghosts.total) >
             tolerated_ghosts * static_cast<double>(found.fewest_ghosts) &&

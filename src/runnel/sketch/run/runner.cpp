@@ -80,6 +80,8 @@ PlanInputs plan_inputs_for(const gl::Capabilities& device, const Sketch& sketch,
         const SplitSurvey survey = survey_split(inputs);
         inputs.split = {0, options.shares, survey.grids, survey.sources};
         inputs.split.draws = std::exchange(inputs.packed, false);
+        inputs.split.particle_sets = survey.particle_sets;
+        inputs.split.storage_blocks = device.limits.storage_blocks;
     }
     require_room(inputs);
     check_ensemble(inputs);

@@ -1,0 +1,105 @@
+"""Split particles on unlike devices, and in a run that a script looks at and changes."""
+
+import sys
+import unittest
+
+import numpy as np
+from particles import ParticlesTest, offsets_within
+from ranks import PROGRAM
+
+PACKAGE = PROGRAM.parent / "python"
+
+MIXED = '''
+params.n = { default = 1 }
+fields.place = { type = "vec2", shape = ["n"] }
+fields.probe = { type = "vec2", shape = [2] }
+fields.near = { type = "int", shape = ["n"] }
+fields.right = { type = "int", shape = ["n"] }
+fields.seen = { type = "ivec2", shape = [2] }
+
+[[step]]
+position = "place"
+cutoff = 1
+box = [50, 4]
+writes = ["near"]
+neighbors.code = "int pair() { return other_index; } void update(int sum) { next.near = sum; }"
+
+[[step]]
+position = "probe"
+others = "place"
+cutoff = 9
+box = [50, 4]
+writes = ["seen"]
+neighbors.code = """
+ivec2 pair() { return ivec2(1, other_index); }
+void update(ivec2 sum) { next.seen = sum; }"""
+
+[[step]]
+writes = ["right"]
+pairs.code = """
+int pair() { return int(other.place.x > place.x); }
+void update(int sum) { next.right = sum; }"""
+'''
+
+SCRIPT = """
+import numpy as np
+import runnel
+
+gas = runnel.Simulation("lennard-jones", n=500, density=0.4, cutoff=1.5, thermostat=True)
+if gas.is_split:
+    for _ in range(6):
+        gas.step(2)
+        gas["shares"], gas.field("position"), gas.metrics
+else:
+    gas.step(12)
+gas["velocity"] = gas["velocity"][::-1]
+gas.step(3)
+# The longer side becomes the better one to cut, and the table of bins changes.
+gas.set(box_y=40.0, cutoff=2.0)
+gas.step(12)
+gas["position"] = gas["position"][::-1]
+gas.step(3)
+for name in ("position", "velocity", "shares"):
+    gas.save(name, f"{name}{runnel.ranks()}.npy")
+"""
+
+
+class Runs(ParticlesTest):
+    def test_unlike_devices_share_the_sums(self) -> None:
+        place = (self.random.random((1200, 2)) * [50, 4]).astype(np.float32)
+        probe = np.array([[10, 2], [26, 1]], np.float32)
+        np.save(self.folder / "place.npy", place)
+        np.save(self.folder / "probe.npy", probe)
+        run = [
+            *(PROGRAM, "run", self.write_sketch("mixed", MIXED), "--steps=2"),
+            *("--in=place=place.npy", "--in=probe=probe.npy"),
+            *(f"--out={name}={name}.npy" for name in ("near", "right", "seen")),
+        ]
+        # A strict device has a GPU's teams and slices.
+        self.mpirun(
+            *(1, "env", "RUNNEL_STRICT=0", *run, ":", "-n", 2, "env", "RUNNEL_STRICT=1", *run),
+            env={"RUNNEL_SHARES": "2,1,3"},
+        )
+        index = np.arange(len(place))
+        near = offsets_within(place, place, 1)[1]
+        np.testing.assert_array_equal(np.load(self.folder / "near.npy"), near @ index)
+        right = (place[None, :, 0] > place[:, None, 0]).sum(1)
+        np.testing.assert_array_equal(np.load(self.folder / "right.npy"), right)
+        seen = offsets_within(probe, place, 9)[1]
+        np.testing.assert_array_equal(
+            np.load(self.folder / "seen.npy"), np.stack([seen.sum(1), seen @ index], 1)
+        )
+
+    @unittest.skipUnless((PACKAGE / "runnel").exists(), "the Python module is not built")
+    def test_looks_change_nothing_and_changes_reach_the_right_particles(self) -> None:
+        (self.folder / "script.py").write_text(SCRIPT)
+        self.mpirun(None, sys.executable, "-B", "script.py", env={"PYTHONPATH": PACKAGE})
+        env = {"PYTHONPATH": PACKAGE, "RUNNEL_SHARES": "2,1,2"}
+        self.mpirun(3, sys.executable, "-B", "script.py", env=env)
+        for name in ("position", "velocity", "shares"):
+            alone, split = (np.load(self.folder / f"{name}{ranks}.npy") for ranks in (1, 3))
+            np.testing.assert_array_equal(split, alone, name)
+
+
+if __name__ == "__main__":
+    unittest.main()
