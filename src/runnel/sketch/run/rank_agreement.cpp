@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "runnel/compute/device_limits.hpp"
+#include "runnel/core/named.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/sketch/plan/memory_plan.hpp"
 #include "runnel/sketch/plan/packing.hpp"
@@ -14,26 +16,6 @@ namespace {
 
 /// Random draws, and the counts of partial sums, have room for so many cells.
 constexpr double max_split_cells = 0x1p44;
-
-/// The shares that RUNNEL_SHARES gives on rank 0; empty if it is not set.
-std::vector<double> shares_by_environment(Communicator& ranks) {
-    const char* setting = std::getenv("RUNNEL_SHARES");
-    const std::string text = broadcast_text(ranks, setting != nullptr ? setting : "");
-    std::vector<double> shares;
-    if (text.empty()) return shares;
-    for (const std::string_view part : split(text, ','))
-        shares.push_back(parse_number(trim(part)).value_or(-1));
-    const auto is_share = [](double share) { return share >= 0 && share < 1e100; };
-    if (std::ssize(shares) != ranks.size() || !std::ranges::all_of(shares, is_share) ||
-        std::ranges::max(shares) == 0) {
-        throw_input_error(
-            "RUNNEL_SHARES is '{}'; it needs a number of 0 or more for each of the {} ranks, with "
-            "commas "
-            "between, and not all of them 0",
-            text, ranks.size());
-    }
-    return shares;
-}
 
 std::vector<double> measured_shares(Communicator& ranks, Device& device, const PlanInputs& inputs,
                                     const SplitSurvey& survey) {
@@ -78,10 +60,27 @@ bool splits_runs(const Communicator* ranks) {
            (ranks->size() > 1 || (setting != nullptr && std::string_view(setting) != "0"));
 }
 
+std::vector<double> shares_by_environment(Communicator& ranks) {
+    const char* setting = std::getenv("RUNNEL_SHARES");
+    const std::string text = broadcast_text(ranks, setting != nullptr ? setting : "");
+    std::vector<double> shares;
+    if (text.empty()) return shares;
+    for (const std::string_view part : split(text, ','))
+        shares.push_back(parse_number(trim(part)).value_or(-1));
+    const auto is_share = [](double share) { return share >= 0 && share < 1e100; };
+    if (std::ssize(shares) != ranks.size() || !std::ranges::all_of(shares, is_share) ||
+        std::ranges::max(shares) == 0) {
+        throw_input_error(
+            "RUNNEL_SHARES is '{}'; it needs a number of 0 or more for each of the {} ranks, with "
+            "commas "
+            "between, and not all of them 0",
+            text, ranks.size());
+    }
+    return shares;
+}
+
 Split agree_on_split(Communicator& ranks, Device& device, const PlanInputs& inputs,
                      const std::vector<double>& given) {
-    if (inputs.variation.is_ensemble)
-        throw_input_error("an ensemble's members go to ranks whole, so its grids cannot be split");
     for (const FieldSpec& field : inputs.sketch.fields) {
         const Grid grid = grid_of(field, inputs.params);
         if (static_cast<double>(grid.row_cells()) * static_cast<double>(grid.rows()) >

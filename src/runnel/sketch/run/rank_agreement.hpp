@@ -11,6 +11,9 @@ namespace runnel {
 /// Whether a run on these ranks is split. On one, it is only if RUNNEL_SELF_EXCHANGE asks.
 bool splits_runs(const Communicator* ranks);
 
+/// The shares that RUNNEL_SHARES gives on rank 0; empty if it is not set.
+std::vector<double> shares_by_environment(Communicator& ranks);
+
 /// Chooses the grids to split, and each rank's share. `inputs` are those of a run on one process.
 /// The shares are measured unless they are `given`.
 Split agree_on_split(Communicator& ranks, Device& device, const PlanInputs& inputs,

@@ -120,6 +120,12 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
         for (const auto& [name, array] : std::exchange(options.device_inputs, {}))
             options.inputs.insert_or_assign(name, as_input(sketch, name, download(device, array)));
     }
+    if (options.members) {
+        const IndexRange kept = is_stand_in() ? IndexRange{0, 1} : *options.members;
+        keep_input_members(sketch, options.inputs, kept, variation.members);
+        state.first_member = kept.first;
+        variation.members = kept.count;
+    }
     auto member_inputs = take_member_inputs(sketch, variation, options.inputs);
     Start start =
         fit_inputs(sketch, std::exchange(options.params, {}), std::exchange(options.inputs, {}),
@@ -153,7 +159,7 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     for (const std::string& name : fields_written_by(sketch.measure)) {
         state.field(name).frozen = false;
     }
-    compiled->init.value().run_once();
+    if (!is_stand_in()) compiled->init.value().run_once();
     if (!options.keeps_init) compiled->init.reset();
     state.check_errors();
     for (Field& field : state.fields) field.frozen = false;
@@ -172,6 +178,7 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
 }
 
 std::optional<std::string> SketchRun::Runner::unmet_requirement() {
+    if (is_stand_in()) return std::nullopt;
     for (const Requirement& requirement : sketch.requirements) {
         if (!requirement.names_metrics) continue;
         for (int64_t member = 0; member < variation.members; ++member) {
@@ -185,6 +192,7 @@ std::optional<std::string> SketchRun::Runner::unmet_requirement() {
 }
 
 void SketchRun::Runner::require_float_metrics(bool at_start) {
+    if (is_stand_in()) return;
     for (const auto& [name, use] : state.float_metrics) {
         if (!at_start && !fields_behind(sketch, *find_named(sketch.metrics, name)).empty())
             continue;
@@ -234,12 +242,17 @@ ParamValues SketchRun::Runner::resolve(const ParamValues& settings) const {
 }
 
 std::vector<RunMember> SketchRun::Runner::resolve_members(const ParamValues& settings) const {
-    std::vector<RunMember> members = state.members;
-    members.resize(variation.members, {.seed = options.seed});
-    for (int64_t index = 0; index < variation.members; ++index) {
+    return resolve_members(settings, {state.first_member, variation.members}, state.members);
+}
+
+std::vector<RunMember> SketchRun::Runner::resolve_members(const ParamValues& settings,
+                                                          IndexRange range,
+                                                          std::vector<RunMember> members) const {
+    members.resize(range.count, {.seed = options.seed});
+    for (int64_t index = 0; index < range.count; ++index) {
         ParamValues own = settings;
         for (const auto& [name, text] :
-             by_component(sketch, member_settings(options.sweep, index))) {
+             by_component(sketch, member_settings(options.sweep, range.first + index))) {
             if (!variation.params.contains(name)) {
                 members[index].seed = parse_seed(text);
             } else if (!own.emplace(name, parse_setting(sketch, name, text)).second) {
@@ -250,7 +263,8 @@ std::vector<RunMember> SketchRun::Runner::resolve_members(const ParamValues& set
             members[index].params = resolve(own);
         } catch (const InputError& error) {
             if (!variation.is_ensemble) throw;
-            throw_input_error("{}: {}", describe_member(options.sweep, index), error.what());
+            throw_input_error("{}: {}", describe_member(options.sweep, range.first + index),
+                              error.what());
         }
     }
     return members;

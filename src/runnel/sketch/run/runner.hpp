@@ -36,6 +36,11 @@ struct SketchRun::Runner {
     ParamValues resolve(const ParamValues& settings) const;
     /// Each member of the run with these settings, at the time that it has now.
     std::vector<RunMember> resolve_members(const ParamValues& settings) const;
+    /// The same for any of the sweep's members, which keep their times from `members`.
+    std::vector<RunMember> resolve_members(const ParamValues& settings, IndexRange range,
+                                           std::vector<RunMember> members) const;
+    /// A rank that has none of an ensemble's members keeps the first, which it never runs.
+    bool is_stand_in() const { return options.members && options.members->count == 0; }
     /// The options that would start the run again, without its inputs, with these params.
     RunOptions options_with(const ParamValues& settings) const;
     /// What is wrong, if the state breaks a `[[require]]` that names a metric.

@@ -9,11 +9,13 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/core/option_values.hpp"
+#include "runnel/io/streams/file_ranks.hpp"
 #include "runnel/sketch/analysis/start_params.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/plan/packing.hpp"
 #include "runnel/sketch/plan/splitting.hpp"
 #include "runnel/sketch/run/data_files.hpp"
+#include "runnel/sketch/run/member_deal.hpp"
 #include "runnel/sketch/run/member_inputs.hpp"
 #include "runnel/sketch/run/runner.hpp"
 #include "runnel/sketch/state/live_rows.hpp"
@@ -30,8 +32,14 @@ LoadedArray as_input(const Sketch& sketch, const std::string& field, HostArray v
     return {in_field_type(require_settable_field(sketch, field), std::move(values))};
 }
 
-SketchRun::SketchRun(Device& device, Sketch sketch, RunOptions options)
-    : runner_(std::make_unique<Runner>(device, std::move(sketch), std::move(options))) {}
+SketchRun::SketchRun(Device& device, Sketch sketch, RunOptions options) {
+    if (deals_members(options)) {
+        start_dealt(device, sketch, std::move(options));
+    } else {
+        runner_ = std::make_unique<Runner>(device, std::move(sketch), std::move(options));
+    }
+}
+
 SketchRun::SketchRun(SketchRun&&) noexcept = default;
 SketchRun& SketchRun::operator=(SketchRun&&) noexcept = default;
 SketchRun::~SketchRun() = default;
@@ -41,7 +49,7 @@ const Sketch& SketchRun::sketch() const {
 }
 
 const ParamValues& SketchRun::params() const {
-    return runner_->state.params;
+    return deal_ ? member_params(0) : runner_->state.params;
 }
 
 const Sweep& SketchRun::sweep() const {
@@ -49,11 +57,11 @@ const Sweep& SketchRun::sweep() const {
 }
 
 int64_t SketchRun::members() const {
-    return runner_->variation.members;
+    return deal_ ? deal_->count() : runner_->variation.members;
 }
 
 const ParamValues& SketchRun::member_params(int64_t member) const {
-    return runner_->state.members.at(member).params;
+    return (deal_ ? deal_->members : runner_->state.members).at(member).params;
 }
 
 int64_t SketchRun::step_index() const {
@@ -61,6 +69,7 @@ int64_t SketchRun::step_index() const {
 }
 
 void SketchRun::prepare(int64_t steps) {
+    if (deal_) return on_own_members([&] { prepare(steps); });
     runner_->compiled->steps.prepare(std::clamp<int64_t>(steps, 0, max_steps));
     finish();
 }
@@ -73,11 +82,13 @@ void SketchRun::step(int64_t steps) {
     if (steps < 0 || steps > max_steps - step_index()) {
         throw_input_error("cannot take {} steps: a run has from 0 to {} in all", steps, max_steps);
     }
+    if (deal_) return step_dealt(steps);
     runner_->compiled->steps.advance(steps);
     runner_->state.device.engine().flush();
 }
 
 void SketchRun::finish() {
+    if (deal_) return on_own_members([&] { finish(); });
     runner_->state.check_errors();
 }
 
@@ -132,10 +143,12 @@ void SketchRun::restart(const std::map<std::string, std::string>& texts) {
         runner_->options_with(without_sizes_from_files(sketch(), chosen_with(params)));
     options.params.merge(by_component(sketch(), params));
     options.seed = seed.value_or(options.seed);
+    if (deal_) return restart_dealt(options);
     runner_ = std::make_unique<Runner>(runner_->state.device, sketch(), std::move(options));
 }
 
 void SketchRun::go_on_with(ParamValues chosen) {
+    if (deal_) return go_on_dealt(chosen);
     Runner& runner = *runner_;
     State& state = runner.state;
     // A plain run's table has nothing that params change, so it need not wait for the device.
@@ -185,6 +198,7 @@ void SketchRun::go_on_with(ParamValues chosen) {
 SketchRun::SketchRun(std::unique_ptr<Runner> runner) : runner_(std::move(runner)) {}
 
 SketchRun SketchRun::continued(Sketch next, const std::function<void(RunOptions&)>& change) {
+    if (deal_) throw_input_error("an ensemble on several ranks cannot be changed in this way");
     finish();
     runner_->state.fetch_time();
     RunOptions options = runner_->options_with(runner_->chosen);
@@ -230,16 +244,19 @@ Field& SketchRun::visible_field(const std::string& name) const {
 }
 
 Shape SketchRun::shape_of(const std::string& field) const {
-    return live_shape(runner_->state, visible_field(field).name());
+    const Shape shape = live_shape(runner_->state, visible_field(field).name());
+    return deal_ ? with_rows(shape, members()) : shape;
 }
 
 Array SketchRun::field(const std::string& name) {
+    if (deal_) return upload(runner_->state.device, read(name));
     runner_->compiled->metrics.refresh(name);
     const Array values = live_values(runner_->state, visible_field(name).name());
     return sweep().empty() ? values : values.reshaped(shape_of(name));
 }
 
 HostArray SketchRun::read(const std::string& field) {
+    if (deal_) return gather_members(field);
     runner_->compiled->metrics.refresh(field);
     finish();
     HostArray values = download_live(runner_->state, visible_field(field).name());
@@ -248,20 +265,23 @@ HostArray SketchRun::read(const std::string& field) {
 }
 
 Communicator* SketchRun::ranks() const {
-    return runner_->state.ranks;
+    return deal_ ? deal_->ranks.get() : runner_->state.ranks;
 }
 
 std::vector<IndexRange> SketchRun::slabs_of(const std::string& field) const {
     const Partition& partition = visible_field(field).partition();
+    if (deal_) return deal_->slabs;
     return partition.is_split() ? *partition.slabs : std::vector<IndexRange>{};
 }
 
 std::vector<IndexRange> SketchRun::main_slabs() const {
     const Partition partition = runner_->split.of(main_grid(sketch(), params()));
+    if (deal_) return std::vector(deal_->slabs.size(), partition.own);
     return partition.is_split() ? *partition.slabs : std::vector{partition.own};
 }
 
 Array SketchRun::slab(const std::string& field) {
+    if (deal_) return upload(runner_->state.device, read_slab(field));
     if (slabs_of(field).empty()) return this->field(field);
     runner_->compiled->metrics.refresh(field);
     const State& state = runner_->state;
@@ -270,10 +290,27 @@ Array SketchRun::slab(const std::string& field) {
 }
 
 HostArray SketchRun::read_slab(const std::string& field) {
+    if (deal_) return read_own_members(field);
     if (slabs_of(field).empty()) return read(field);
     runner_->compiled->metrics.refresh(field);
     finish();
     return runner_->state.download_slab(visible_field(field));
+}
+
+void SketchRun::write_slab(const std::string& field, HostArray values) {
+    require_settable_field(sketch(), field);
+    const Shape shape = with_rows(shape_of(field), slabs_of(field).at(ranks()->rank()).count);
+    // No rank writes unless all can.
+    on_every_rank(ranks(), [&] {
+        if (values.shape() != shape) {
+            throw_input_error("cannot store {} in this rank's slab of '{}', which is {}",
+                              describe(values.shape()), field, describe(shape));
+        }
+        values = convert(std::move(values), visible_field(field).type().dtype);
+    });
+    if (deal_) return on_own_members([&] { write(field, std::move(values)); });
+    visible_field(field).upload(values);
+    ++runner_->state.version;
 }
 
 void SketchRun::require_shape(const std::string& field, const Shape& shape) const {
@@ -290,6 +327,7 @@ void SketchRun::write(const std::string& field, HostArray values) {
     require_shape(field, values.shape());
     State& state = runner_->state;
     check_live_count(state, field, values);
+    if (deal_) return write_slab(field, copy_of_members(values, deal_->own()));
     Field& destination = state.field(field);
     state.send_home(destination);
     destination.upload_own_rows(
@@ -309,6 +347,11 @@ void SketchRun::write(const std::string& field, const Array& values) {
 }
 
 std::vector<double> SketchRun::member_metrics(const std::string& name) {
+    if (deal_) {
+        std::vector<double> own;
+        on_own_members([&] { own = member_metrics(name); });
+        return gather_lists<double>(*ranks(), own);
+    }
     std::vector<double> values = runner_->compiled->metrics.metric(name);
     finish();
     return values;
@@ -321,10 +364,16 @@ double SketchRun::metric(const std::string& name) {
 }
 
 double SketchRun::time_at(int64_t step, int64_t member) const {
-    return runner_->state.members.at(member).timeline.time_at(step);
+    return (deal_ ? deal_->members : runner_->state.members).at(member).timeline.time_at(step);
 }
 
 int64_t SketchRun::count_non_finite() {
+    if (deal_) {
+        int64_t own = 0;
+        on_own_members([&] { own = count_non_finite(); });
+        const std::vector<int64_t> counts = gather_values(*ranks(), own);
+        return std::reduce(counts.begin(), counts.end());
+    }
     double count = 0;
     for (const Field& field : runner_->state.fields) {
         const std::vector<double> counts = runner_->compiled->metrics.count_non_finite(field);
@@ -334,6 +383,7 @@ int64_t SketchRun::count_non_finite() {
 }
 
 void SketchRun::require_finite() {
+    if (deal_) return on_own_members([&] { require_finite(); });
     finish();
     for (const Field& field : runner_->state.fields) {
         const std::vector<double> counts = runner_->compiled->metrics.count_non_finite(field);
@@ -356,6 +406,7 @@ void SketchRun::require_stable() {
 }
 
 void SketchRun::require_within_limits() {
+    if (deal_) return on_own_members([&] { require_within_limits(); });
     if (const auto problem = runner_->unmet_requirement()) {
         throw_run_error("after {} steps, the run is past its limits: {}", step_index(), *problem);
     }
@@ -366,7 +417,10 @@ const StepPlan& SketchRun::plan() const {
 }
 
 std::vector<PassReport> SketchRun::passes() {
-    return runner_->compiled->steps.report();
+    std::vector<PassReport> reports = runner_->compiled->steps.report();
+    for (size_t pass = 0; deal_ && pass < deal_->pass_seconds.size(); ++pass)
+        reports.at(pass).seconds += deal_->pass_seconds[pass];
+    return reports;
 }
 
 std::vector<std::string> SketchRun::notes() const {

@@ -18,6 +18,7 @@
 namespace runnel {
 
 class Communicator;
+struct MemberDeal;
 struct ArrayOutput;
 
 struct RunOptions {
@@ -43,17 +44,27 @@ struct RunOptions {
     /// Keeps the kernels and memory of `[[init]]`, which `SketchRun::start_again` needs.
     bool keeps_init = false;
     /// Splits the run between these ranks. Each must then make the same calls, with the same
-    /// arguments, and gets the same answers.
+    /// arguments, and gets the same answers. An ensemble's members are dealt to the ranks whole.
     std::shared_ptr<Communicator> ranks;
     /// Each rank's share of the rows. By default they follow RUNNEL_SHARES, or else the ranks'
     /// speed and memory.
     std::vector<double> shares;
+    /// Leaves the members of such an ensemble for `SketchRun::hand_out`, if it can.
+    bool awaits_hand_out = false;
+    /// Runs only these members of the sweep. `inputs` are for all, and `resume` has only these.
+    std::optional<IndexRange> members;
 };
+
+/// Whether these are the options of an ensemble on several ranks.
+bool deals_members(const RunOptions& options);
 
 /// Reads `source` (see `load_array`) in the type and columns that the field wants. With the
 /// `ranks` of a split run it is collective, and leaves each rank to read its own rows later.
 LoadedArray load_field(const Sketch& sketch, const std::string& field, const std::string& source,
                        Communicator* ranks = nullptr);
+/// `load_field` for a run with these options, whose sweep, checkpoint and ranks must be set.
+LoadedArray load_input(const Sketch& sketch, const std::string& field, const std::string& source,
+                       const RunOptions& options);
 /// Converts the values to the type that the field wants.
 LoadedArray as_input(const Sketch& sketch, const std::string& field, HostArray values);
 
@@ -138,13 +149,31 @@ public:
 
     /// Null unless the run is split. `field` and `read` then gather a whole field on every rank.
     Communicator* ranks() const;
-    /// Each rank's rows of a field; empty if every rank has all of them.
+    /// Each rank's rows of a field, which in an ensemble are members; empty if every rank has all
+    /// of them.
     std::vector<IndexRange> slabs_of(const std::string& field) const;
     /// Each rank's rows of the grid that has most of the work. A run that is not split has one.
     std::vector<IndexRange> main_slabs() const;
     /// As `field` and `read`, but only this rank's rows.
     Array slab(const std::string& field);
     HostArray read_slab(const std::string& field);
+    /// Each rank gives its own rows of a field that has slabs.
+    void write_slab(const std::string& field, HostArray values);
+
+    /// Runs `action`, in which this is an ensemble of the rank's own members and no call is
+    /// collective. A rank that has none skips it. If it throws on one rank, it does on all.
+    void on_own_members(const std::function<void()>& action);
+    /// Until `hand_out`, no rank has any members, so there are no results.
+    bool awaits_hand_out() const;
+    /// Each rank takes batches of members until none is left. `take` adds to a count that the ranks
+    /// share, and returns what it was. `run` must take the same number of steps in every batch.
+    void hand_out(const std::function<int64_t(int64_t count)>& take,
+                  const std::function<void(SketchRun& batch, IndexRange members)>& run);
+    /// Deals the members anew if the ranks' steps have long taken unequal times. Returns true if it
+    /// did, and the new run then has yet to be told what to `expect`.
+    bool balance_members();
+    /// The members that this rank took from `hand_out`, or else has now.
+    std::vector<int64_t> members_run() const;
 
     /// The present state, unless `require_stable` throws.
     Checkpoint checkpoint();
@@ -194,7 +223,25 @@ private:
     /// Goes on from the same state with these params, which must keep every field's shape.
     void go_on_with(ParamValues chosen);
 
+    /// Each member's entry in a checkpoint.
+    std::vector<std::tuple<double, int64_t, double>> timelines();
+
+    // These are for a dealt ensemble.
+    void start_dealt(Device& device, const Sketch& sketch, RunOptions options);
+    /// As `on_own_members`, but a rank that has none runs the action on its stand-in.
+    void on_each_rank(const std::function<void()>& action);
+    void share_timelines();
+    void step_dealt(int64_t steps);
+    void go_on_dealt(const ParamValues& chosen);
+    void restart_dealt(const RunOptions& options);
+    HostArray read_own_members(const std::string& field);
+    HostArray gather_members(const std::string& field);
+    /// Goes on with another deal from this state, whose fields are `parts`.
+    void go_on_from(Checkpoint whole, std::vector<IndexRange> slabs);
+
     std::unique_ptr<Runner> runner_;
+    /// Null unless the members of an ensemble are dealt between ranks.
+    std::unique_ptr<MemberDeal> deal_;
     /// Worked out once, since a program may set a param at every step.
     std::optional<std::set<std::string>> start_only_params_;
 };

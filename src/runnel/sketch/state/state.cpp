@@ -63,7 +63,7 @@ double State::value_of(const std::string& name, size_t member) const {
 }
 
 std::string State::for_member(int64_t member) const {
-    return sweep.empty() ? "" : " for " + describe_member(sweep, member);
+    return sweep.empty() ? "" : " for " + describe_member(sweep, first_member + member);
 }
 
 void State::fetch_time() {

@@ -37,6 +37,8 @@ struct State {
     /// its slowest axis, and `params` and `seed` are those of `selected`, or else the first.
     Sweep sweep;
     std::vector<RunMember> members;
+    /// The first member's index in the sweep, of which this run may have only a part.
+    int64_t first_member = 0;
     /// The one member whose values the fields hold, while a pass runs for each in turn.
     std::optional<int64_t> selected;
     /// The members that launches take. An `until` leaves out those that have met it.
