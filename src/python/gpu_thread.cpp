@@ -13,6 +13,7 @@
 #include <thread>
 #include <utility>
 
+#include "python/ranks.hpp"
 #include "runnel/core/fail.hpp"
 
 namespace runnel::python {
@@ -234,6 +235,7 @@ void run_job(const std::function<void()>& work) {
             signal = std::make_exception_ptr(pybind11::error_already_set());
             ticket.withdrawn = true;
         }
+        watch_meeting(signal != nullptr);
     }
     if (signal) std::rethrow_exception(signal);
     if (job.failure) std::rethrow_exception(job.failure);
@@ -263,13 +265,17 @@ void shut_down() {
     queue.load()->run([] {});
 }
 
+bool is_asked_to_stop() {
+    return serving->withdrawn || serving->outlived_python();
+}
+
 void stop_if_asked() {
-    if (serving->withdrawn || serving->outlived_python()) throw Stopped{};
+    if (is_asked_to_stop()) throw Stopped{};
 }
 
 Device& the_device(const std::optional<std::string>& choice) {
     if (shared_device == nullptr) {
-        shared_device = new Device({.choice = choice.value_or("")});
+        shared_device = new Device(device_of_this_rank(choice.value_or("")));
         shared_device->engine().context()->holds_dispatches = true;
     }
     static const std::string chosen = choice.value_or("");

@@ -29,6 +29,7 @@ void shut_down();
 
 /// Call within a job. It ends the job by throwing, if the job has been asked to stop.
 void stop_if_asked();
+bool is_asked_to_stop();
 /// Call within a job. The first call opens the device; a later one refuses another `choice`.
 Device& the_device(const std::optional<std::string>& choice = {});
 

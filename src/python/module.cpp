@@ -1,4 +1,6 @@
 #include "python/bindings.hpp"
+#include "python/ranks.hpp"
+#include "runnel/cluster/ranks.hpp"
 #include "runnel/core/fail.hpp"
 
 namespace runnel::python {
@@ -47,6 +49,9 @@ void bind_errors(py::module_& module) {
     bind_refusal<TypeError>(module.attr("TypeError"));
     bind_refusal<OverflowError>(module.attr("OverflowError"));
     bind_refusal<LinAlgError>(module.attr("LinAlgError"));
+    // A script cannot go on from this, so `except Exception` must not catch it.
+    py::register_exception<PeerFailure>(module, "PeerFailure", PyExc_BaseException);
+    bind_refusal<PeerInterrupt>(PyExc_KeyboardInterrupt);
     for (const char* name : {"Error", "InputError", "RunError"})
         module.attr(name).attr("__module__") = "runnel";
     for (const char* name : {"IndexError", "TypeError", "OverflowError", "LinAlgError"})
@@ -91,6 +96,9 @@ PYBIND11_MODULE(_core, module) {
         .def_property_readonly("shape", &HostArray::shape)
         .def_property_readonly("dtype", &HostArray::dtype);
     module.def("shut_down", shut_down);
+    module.def("place_among_ranks", place_among_ranks);
+    module.def("has_joined_ranks", has_joined_ranks);
+    module.def("end_ranks_at_exit", end_ranks_at_exit);
     module.def("devices", device_labels);
     module.def("open_device", [](const std::optional<std::string>& choice) {
         std::string label;

@@ -4,9 +4,11 @@
 #include <list>
 
 #include "python/bindings.hpp"
+#include "python/ranks.hpp"
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/named.hpp"
+#include "runnel/io/streams/file_ranks.hpp"
 #include "runnel/library/live_feed.hpp"
 #include "runnel/ops/kernel/axis_view.hpp"
 #include "runnel/render/view.hpp"
@@ -31,6 +33,8 @@ struct Running {
     std::shared_ptr<DebugLog> log;
     std::vector<std::string> notes;
     CheckpointFiles checkpoints;
+    /// Set if the simulation is split between ranks.
+    std::optional<Sharing> sharing;
     int64_t batch = 1;
     std::list<LiveFeed> windows;
     /// Counts the changes of the state and params, for the windows.
@@ -75,10 +79,33 @@ std::vector<std::string> ambiguous_keywords(const Sketch& sketch,
     return notes;
 }
 
+/// Takes the keyword `split` out of the params. Released scripts set a param of that name with it.
+std::optional<bool> take_split(const Sketch& sketch, Texts& params) {
+    const bool is_param =
+        find_named(sketch.params, "split") != nullptr && !params.contains("split_");
+    if (is_param || !params.contains("split")) return std::nullopt;
+    const std::string text = params.extract("split").mapped();
+    if (text != "true" && text != "false")
+        throw_input_error("split is True or False, not {}", text);
+    return text == "true";
+}
+
+/// The files that a run starts from, beside the sketch's text.
+std::vector<std::filesystem::path> files_read_by(const Sketch& sketch, const Texts& input_files,
+                                                 const std::optional<std::string>& resume) {
+    std::vector<std::filesystem::path> files;
+    for (const auto& [field, source] : input_files) files.push_back(file_of_source(source));
+    for (const auto& [field, data] : sketch.data_files) {
+        if (!data.is_embedded && !data.bytes) files.push_back(file_of_source(data.source));
+    }
+    if (resume) files.emplace_back(*resume);
+    return files;
+}
+
 /// `sketch_name` may be left out if there is a checkpoint to resume, since that names its sketch.
 std::shared_ptr<Running> open_sketch(
     std::optional<std::string> sketch_name, const std::optional<DictManifest>& manifest,
-    const Texts& params, const Texts& input_files, const std::map<std::string, py::buffer>& buffers,
+    Texts params, const Texts& input_files, const std::map<std::string, py::buffer>& buffers,
     const std::map<std::string, Value>& device_arrays, const std::optional<std::string>& resume,
     std::optional<uint64_t> seed, const std::string& backend, bool debug, const Sweep& sweep,
     const std::vector<std::string>& own_keywords) {
@@ -86,41 +113,62 @@ std::shared_ptr<Running> open_sketch(
     std::map<std::string, HostArray> arrays;
     for (const auto& [field, values] : buffers) arrays.emplace(field, host_array_of(values));
     return on_device([&](Device& device) {
-        RunOptions options{.seed = seed.value_or(0),
-                           .recalls_tuning = true,
-                           .debug = debug ? std::make_shared<DebugLog>() : nullptr,
-                           .sweep = sweep};
-        CheckpointFiles checkpoints;
-        if (resume) {
-            Checkpoint saved = checkpoints.resume(*resume);
-            saved.seed = seed.value_or(saved.seed);
-            if (!sketch_name && !manifest) sketch_name = sketch_of_checkpoint(*resume);
-            options.resume = std::make_shared<Checkpoint>(std::move(saved));
+        if (!sketch_name && !manifest) {
+            if (!resume) throw_input_error("name a sketch, or a checkpoint to resume");
+            sketch_name = sketch_of_checkpoint(*resume);
         }
-        if (!sketch_name && !manifest)
-            throw_input_error("name a sketch, or a checkpoint to resume");
         SketchFiles files = manifest ? SketchFiles::from_dict(manifest->first, manifest->second)
                                      : SketchFiles::find(*sketch_name);
         const Sketch sketch = files.load();
-        checkpoints.protect(files);
-        options.params = by_param_name(sketch, params);
-        std::vector<std::string> notes =
-            ambiguous_keywords(sketch, own_keywords, options.params, sweep);
-        options.backend = parse_backend(backend);
-        for (const auto& [field, file] : input_files)
-            options.inputs.emplace(field, load_field(sketch, field, file));
-        for (auto& [field, values] : arrays) {
-            options.inputs.emplace(field, as_input(sketch, field, std::move(values)));
-        }
-        for (const auto& [field, values] : device_arrays)
-            options.device_inputs.emplace(field, values->array());
-        for (const auto& [field, loaded] : options.inputs)
-            notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
-        std::shared_ptr<DebugLog> log = options.debug;
-        SketchRun simulation(device, sketch, std::move(options));
-        std::ranges::move(simulation.notes(), std::back_inserter(notes));
-        return held(Running{std::move(simulation), std::move(log), std::move(notes),
-                            std::move(checkpoints)});
+        const std::optional<bool> split = take_split(sketch, params);
+        const auto digest = [&] {
+            CallDigest all(sketch.digest, params, input_files, arrays, resume, seed, backend, debug,
+                           sweep);
+            for (const auto& [field, values] : device_arrays)
+                all.add(CallDigest(field, download(device, values->array())).hash());
+            return all;
+        };
+        std::vector<std::string> notes;
+        std::optional<Sharing> sharing;
+        if (split != false)
+            sharing = share_simulation(split.has_value(), digest,
+                                       files_read_by(sketch, input_files, resume), notes);
+
+        std::shared_ptr<Running> running;
+        const auto start = [&] {
+            RunOptions options{.backend = parse_backend(backend),
+                               .seed = seed.value_or(0),
+                               .params = by_param_name(sketch, params),
+                               .recalls_tuning = true,
+                               .debug = debug ? std::make_shared<DebugLog>() : nullptr,
+                               .sweep = sweep,
+                               .ranks = sharing ? sharing->ranks : nullptr};
+            CheckpointFiles checkpoints(options.ranks.get());
+            checkpoints.protect(files);
+            if (resume) {
+                Checkpoint saved = checkpoints.resume(*resume);
+                saved.seed = seed.value_or(saved.seed);
+                options.resume = std::make_shared<Checkpoint>(std::move(saved));
+            }
+            std::ranges::move(ambiguous_keywords(sketch, own_keywords, options.params, sweep),
+                              std::back_inserter(notes));
+            for (const auto& [field, file] : input_files)
+                options.inputs.emplace(field, load_input(sketch, field, file, options));
+            for (auto& [field, values] : arrays)
+                options.inputs.emplace(field, as_input(sketch, field, std::move(values)));
+            for (const auto& [field, values] : device_arrays)
+                options.device_inputs.emplace(field, values->array());
+            for (const auto& [field, loaded] : options.inputs)
+                notes.insert(notes.end(), loaded.notes.begin(), loaded.notes.end());
+            std::shared_ptr<DebugLog> log = options.debug;
+            SketchRun simulation(device, sketch, std::move(options));
+            std::ranges::move(simulation.notes(), std::back_inserter(notes));
+            if (sharing && sharing->ranks->rank() > 0) notes.clear();
+            running = held(Running{std::move(simulation), std::move(log), std::move(notes),
+                                   std::move(checkpoints), sharing});
+        };
+        sharing ? sharing->run_agreed(start) : start();
+        return running;
     });
 }
 
@@ -131,23 +179,28 @@ void take_batches(Running& running, int64_t steps) {
     int64_t unit = 1;
     for (const PassReport& pass : simulation.passes())
         unit = std::max<int64_t>(unit, pass.steps_per_pass);
-    // Checking stability between batches costs time, so only a long call does it.
-    const auto watched_from = std::chrono::steady_clock::now() + 4 * batch_time;
+    if (running.sharing) unit = std::ranges::max(gather_values(*simulation.ranks(), unit));
+    std::chrono::duration<double> elapsed{};
     std::optional<StabilityWatch> watch;
     while (steps != 0) {
-        stop_if_asked();
+        if (!running.sharing) stop_if_asked();
         const int64_t batch = std::min(steps, unit * running.batch);
         const auto began = std::chrono::steady_clock::now();
         ++running.version;
         simulation.step(batch);
-        simulation.finish();
+        on_every_rank(simulation.ranks(), [&] { simulation.finish(); });
         steps -= batch;
-        const auto taken = std::chrono::steady_clock::now() - began;
+        std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
+        // All ranks must take the same batches, so they go by the slowest one's clock.
+        if (running.sharing)
+            taken = decltype(taken)(running.sharing->agree_on_batch(taken.count()));
+        elapsed += taken;
         const auto wanted = running.windows.empty() ? batch_time : viewed_batch_time;
         if (taken < wanted && batch == unit * running.batch) running.batch *= 2;
         if (taken > 4 * wanted) running.batch = ceil_div(running.batch, 2);
         serve_windows(running);
-        if (steps == 0 || began + taken < watched_from) continue;
+        // Checking stability between batches costs time, so only a long call does it.
+        if (steps == 0 || elapsed < 4 * batch_time) continue;
         if (!watch) watch.emplace(simulation);
         watch->check_if_due();
     }
@@ -191,7 +244,61 @@ auto as_job(Result (*work)(Running&, Arguments...)) {
     };
 }
 
+/// Runs `work`, which all ranks must do with these arguments if the simulation is split.
+template <typename... Arguments>
+void run_together(Running& running, std::string_view call, const std::function<void()>& work,
+                  const Arguments&... arguments) {
+    running.sharing ? running.sharing->run(call, CallDigest(arguments...), work) : work();
+}
+
+/// As `as_job`, through `run_together`. `call` is what the user calls, for messages.
+template <typename Result, typename... Arguments>
+auto as_shared_job(std::string_view call, Result (*work)(Running&, Arguments...)) {
+    return [call, work](Running& running, Arguments... arguments) {
+        if constexpr (std::is_void_v<Result>) {
+            run_job([&] {
+                run_together(
+                    running, call, [&] { work(running, arguments...); }, arguments...);
+            });
+        } else {
+            std::optional<Result> result;
+            run_job([&] {
+                run_together(
+                    running, call, [&] { result.emplace(work(running, arguments...)); },
+                    arguments...);
+            });
+            return std::move(*result);
+        }
+    };
+}
+
 using Name = const std::string&;
+
+void write_field(Running& running, Name field, HostArray values) {
+    const auto write = [&] { running.simulation.write(field, std::move(values)); };
+    run_together(running, "simulation[...] = ...", write, field, values);
+    ++running.version;
+}
+
+/// This rank's rows of the field, as the first and the one past the last.
+std::pair<int64_t, int64_t> rows_of(Running& running, Name field) {
+    const std::vector<IndexRange> slabs = running.simulation.slabs_of(field);
+    if (slabs.empty()) return {0, running.simulation.shape_of(field).front()};
+    const IndexRange own = slabs.at(running.simulation.ranks()->rank());
+    return {own.first, own.end()};
+}
+
+void write_slab(Running& running, Name field, HostArray values) {
+    SketchRun& simulation = running.simulation;
+    if (simulation.slabs_of(field).empty()) return write_field(running, field, std::move(values));
+    run_together(
+        running, "set_slab()", [&] { simulation.write_slab(field, std::move(values)); }, field);
+}
+
+void save_field(Running& running, Name field, Name path) {
+    PendingFile file = running.simulation.stage(field, path);
+    on_first_rank(running.simulation.ranks(), [&] { file.commit(); });
+}
 
 void set_params(Running& running, const Texts& params) {
     const Sketch& sketch = running.simulation.sketch();
@@ -284,41 +391,58 @@ void bind_sketches(py::module_& module) {
                                        notes.append(message_text(note));
                                    return notes;
                                })
-        .def("step", as_job(take_batches))
-        .def("set", as_job(set_params))
-        .def("restart", as_job(restart))
-        .def("metrics", as_job(metrics_of))
-        .def("time", as_job(time_of))
+        .def_property_readonly("is_split",
+                               [](const Running& running) { return running.sharing.has_value(); })
+        .def("step", as_shared_job("step()", take_batches))
+        .def("set", as_shared_job("set()", set_params))
+        .def("restart", as_shared_job("restart()", restart))
+        .def("metrics", as_shared_job("simulation.metrics", metrics_of))
+        .def("time", as_shared_job("simulation.t", time_of))
         .def("fields", as_job(fields_of))
         .def("take_printed", as_job(take_printed))
         .def("add_window", as_job(add_window))
         .def("serve_windows", as_job(serve_windows))
-        .def("render", as_job(render))
+        .def("render", as_shared_job("render()", render))
         .def("params", as_job(+[](Running& running) { return params_of(running.simulation); }))
         .def("sweep", as_job(+[](Running& running) { return running.simulation.sweep(); }))
         .def("step_index",
              as_job(+[](Running& running) { return running.simulation.step_index(); }))
         .def("read",
-             as_job(+[](Running& running, Name field) { return running.simulation.read(field); }))
+             as_shared_job(
+                 "simulation[...]",
+                 +[](Running& running, Name field) { return running.simulation.read(field); }))
+        .def("rows", as_job(rows_of))
+        .def("read_slab",
+             as_shared_job(
+                 "slab()",
+                 +[](Running& running, Name field) { return running.simulation.read_slab(field); }))
+        .def("write_slab",
+             [](Running& running, Name field, const py::buffer& values) {
+                 HostArray copy = host_array_of(values);
+                 run_job([&] { write_slab(running, field, std::move(copy)); });
+             })
+        .def("save", as_shared_job("save()", save_field))
         .def("write",
              [](Running& running, Name field, const py::buffer& values) {
                  HostArray copy = host_array_of(values);
-                 run_job([&] {
-                     running.simulation.write(field, std::move(copy));
-                     ++running.version;
-                 });
+                 run_job([&] { write_field(running, field, std::move(copy)); });
              })
-        .def("snapshot", as_job(snapshot))
+        .def("snapshot", as_shared_job("field()", snapshot))
         .def("write_on_device",
              [](Running& running, Name field, const NdArray& values) {
+                 if (running.sharing)
+                     return run_job([&] {
+                         write_field(running, field, download(the_device(), values.array()));
+                     });
                  perform([&](Device&) {
                      running.simulation.write(field, values.array());
                      ++running.version;
                  });
              })
-        .def("checkpoint", as_job(+[](Running& running, Name path) {
-                 return running.checkpoints.save(path, running.simulation.checkpoint());
-             }));
+        .def("checkpoint", as_shared_job(
+                               "checkpoint()", +[](Running& running, Name path) {
+                                   return running.checkpoints.save(path, running.simulation);
+                               }));
     py::class_<DebugLog, std::shared_ptr<DebugLog>>(module, "DebugLog")
         .def(py::init<>())
         .def("take_printed",

@@ -15,6 +15,7 @@ from runnel._core import Error, InputError, RunError
 from runnel._host import Note
 from runnel._kernels import map, reduce, scatter
 from runnel._ops import load_op, ops
+from runnel._ranks import rank, ranks
 from runnel._simulation import Picture, Simulation
 from runnel._window import Window
 
@@ -34,6 +35,8 @@ __all__ = [
     "load_op",
     "map",
     "ops",
+    "rank",
+    "ranks",
     "reduce",
     "scatter",
     "sketches",

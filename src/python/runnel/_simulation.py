@@ -22,6 +22,7 @@ from runnel import _core
 from runnel._array import Array, Operand, value_of
 from runnel._host import Backend, for_device, tell, to_numpy
 from runnel._manifest import Manifest
+from runnel._ranks import end_ranks_together
 from runnel._window import Window
 
 File: TypeAlias = "str | os.PathLike[str]"
@@ -120,6 +121,9 @@ class Simulation:
 
     `sweep` gives lists of values for params, or for "seed", and runs every combination as a member
     of an ensemble; the last name changes fastest. Fields and metrics gain a first axis of members.
+
+    Under a launcher such as `mpirun`, it is split between the ranks, which must all make the same
+    calls. `split=False` makes it this rank's own, and `split=True` insists on the split.
     """
 
     def __init__(
@@ -133,8 +137,12 @@ class Simulation:
         backend: Backend | None = None,
         debug: bool | None = None,
         sweep: Mapping[str, Iterable[Param]] | None = None,
+        split: Param | None = None,
         **params: Param,
     ) -> None:
+        # Only the sketch can tell whether this is meant for a param.
+        if split is not None:
+            params["split"] = split
         if sweep is not None and not isinstance(sweep, Mapping):
             if not np.isscalar(sweep):
                 raise _core.TypeError("sweep takes a dict, such as {'rate': [0.1, 0.2]}")
@@ -158,21 +166,24 @@ class Simulation:
                 arrays[field] = for_device(source)
         self._debug = debug
         manifest = self._manifest = Manifest(sketch) if isinstance(sketch, Mapping) else None
-        with self._own_words():
-            self._running = _core.Running(
-                None if sketch is None or isinstance(sketch, Mapping) else os.fspath(sketch),
-                None if manifest is None else (manifest.text(), manifest.chosen_files),
-                _texts(params),
-                files,
-                arrays,
-                device_arrays,
-                None if resume is None else os.fspath(resume),
-                None if seed is None else _whole(seed, "the seed", 1, range(2**64)),
-                _name("auto" if backend is None else backend, "a back end", "compute"),
-                bool(debug),
-                _sweep_texts(sweep or {}),
-                [keyword for keyword, value in own.items() if value is not None],
-            )
+        try:
+            with self._own_words():
+                self._running = _core.Running(
+                    None if sketch is None or isinstance(sketch, Mapping) else os.fspath(sketch),
+                    None if manifest is None else (manifest.text(), manifest.chosen_files),
+                    _texts(params),
+                    files,
+                    arrays,
+                    device_arrays,
+                    None if resume is None else os.fspath(resume),
+                    None if seed is None else _whole(seed, "the seed", 1, range(2**64)),
+                    _name("auto" if backend is None else backend, "a back end", "compute"),
+                    bool(debug),
+                    _sweep_texts(sweep or {}),
+                    [keyword for keyword, value in own.items() if value is not None],
+                )
+        finally:
+            end_ranks_together()
         self._sweep = dict(self._running.sweep())
         self._print()
         tell(map(self._reworded, self._running.notes))
@@ -243,6 +254,11 @@ class Simulation:
     def fields(self) -> list[str]:
         return self._running.fields()
 
+    @property
+    def is_split(self) -> bool:
+        """Whether the ranks of a launcher share this simulation."""
+        return self._running.is_split
+
     def step(self, steps: int = 1) -> None:
         """Raises `RunError` if the state blows up. Ctrl-C stops it after a whole step."""
         steps = _whole(steps, "the number of steps", 100, range(2**31))
@@ -288,12 +304,32 @@ class Simulation:
         with self._own_words():
             return Array(self._running.snapshot(_name(name, "a field", "u")))
 
+    def rows(self, field: str) -> range:
+        """The indices of the field's first axis that this rank has: all, unless it is split."""
+        return range(*self._running.rows(_name(field, "a field", "u")))
+
+    def slab(self, field: str) -> NDArray[Any]:
+        """As `simulation[field]`, but only this rank's `rows`."""
+        with self._own_words():
+            values = to_numpy(self._running.read_slab(_name(field, "a field", "u")))
+        values.flags.writeable = False
+        return values
+
+    def set_slab(self, field: str, values: Operand) -> None:
+        """Overwrites this rank's `rows` of the field. Every rank must call it, with its own."""
+        self._running.write_slab(_name(field, "a field", "u"), for_device(np.asanyarray(values)))
+
+    def save(self, field: str, path: File) -> None:
+        """Saves the field as `runnel run --out` does. Each rank writes its own rows."""
+        with self._own_words():
+            self._running.save(_name(field, "a field", "u"), self._path(path))
+
     def checkpoint(self, path: File) -> None:
         """Saves all that is needed to go on, for `resume`, the command line or the viewer.
 
         A file there that this run did not resume from or save is moved aside, with a `Note`.
         """
-        if moved := self._running.checkpoint(os.fspath(path)):
+        if moved := self._running.checkpoint(self._path(path)):
             tell([moved])
 
     def render(
@@ -322,7 +358,15 @@ class Simulation:
 
         It shows `field`, or else the sketch's `[view]`. Without a display it raises `RunError`.
         """
+        if self.is_split:
+            raise _core.InputError(
+                "view() cannot show a simulation that is split between ranks; render() draws it"
+            )
         return Window(self._running, None if field is None else _name(field, "a field", "u"))
+
+    def _path(self, path: File) -> str:
+        """Ranks in different folders mean different files by one name, which they must notice."""
+        return os.path.join(os.getcwd(), path) if self.is_split else os.fspath(path)
 
     def _by_member(self, values: Any) -> Any:
         return np.array(values) if self._sweep else values[0]

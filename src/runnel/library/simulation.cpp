@@ -1,22 +1,61 @@
 #include "runnel/library/simulation.hpp"
 
+#include "runnel/cluster/agreement.hpp"
+#include "runnel/cluster/rank_devices.hpp"
+#include "runnel/cluster/ranks.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/render/view.hpp"
 #include "runnel/sketch/model/generated.hpp"
 #include "runnel/sketch/run/checkpoint_files.hpp"
 
 namespace runnel {
+namespace {
+
+void require_same_start(Communicator& ranks, const Sketch& sketch,
+                        const SimulationOptions& options) {
+    require_same_sketch(ranks, sketch);
+    std::string text = format_text("{} {} {} {} {}", name_of(options.backend),
+                                   options.seed.has_value(), options.seed.value_or(0),
+                                   options.debug != nullptr, options.resume.value_or("").string());
+    for (const auto& [name, value] : options.params) text += format_text("\n{}={}", name, value);
+    for (const auto& [field, values] : options.inputs) {
+        const std::string_view bytes(reinterpret_cast<const char*>(values.bytes().data()),
+                                     values.bytes().size());
+        text += format_text("\n{} {} {}", field, describe(values.shape()),
+                            std::hash<std::string_view>{}(bytes));
+    }
+    require_same(ranks, "options or inputs for a Simulation", text);
+    if (options.resume) require_same_file(ranks, *options.resume);
+}
+
+}  // namespace
+
+int this_rank() {
+    return launched_ranks() ? launched_ranks()->rank() : 0;
+}
+
+int rank_count() {
+    return launched_ranks() ? launched_ranks()->size() : 1;
+}
+
+DeviceOptions device_options_for_rank(DeviceOptions options) {
+    return device_for_rank(launched_ranks().get(), std::move(options));
+}
 
 Simulation::Simulation(Device& device, const std::string& sketch, SimulationOptions options)
-    : device_(&device), checkpoints_(std::make_unique<CheckpointFiles>()) {
+    : device_(&device) {
     SketchFiles files = SketchFiles::find(sketch);
     Sketch loaded = files.load();
+    const std::shared_ptr<Communicator> ranks = options.split ? launched_ranks() : nullptr;
+    if (ranks) require_same_start(*ranks, loaded, options);
+    checkpoints_ = std::make_unique<CheckpointFiles>(ranks.get());
     checkpoints_->protect(files);
     RunOptions wanted{.backend = options.backend,
                       .seed = options.seed.value_or(0),
                       .params = std::move(options.params),
                       .recalls_tuning = true,
-                      .debug = std::move(options.debug)};
+                      .debug = std::move(options.debug),
+                      .ranks = ranks};
     for (auto& [field, values] : options.inputs) {
         wanted.inputs.emplace(field, as_input(loaded, field, std::move(values)));
     }
@@ -91,8 +130,7 @@ Array Simulation::draw(int width, int height) {
 }
 
 void Simulation::save_checkpoint(const std::filesystem::path& path) {
-    if (auto moved = checkpoints_->save(path, run_->checkpoint()))
-        saving_notes_.push_back(std::move(*moved));
+    if (auto moved = checkpoints_->save(path, *run_)) saving_notes_.push_back(std::move(*moved));
 }
 
 std::vector<std::string> Simulation::notes() const {

@@ -26,7 +26,19 @@ struct SimulationOptions {
     /// Turns on `printf`, `assert`, bounds checks and the trap for NaN. A step in which a check
     /// fails throws a CheckFailure, and is undone.
     std::shared_ptr<DebugLog> debug;
+    /// Under a launcher such as `mpirun`, splits the simulation between the ranks. All must then
+    /// make the same calls with the same arguments, and get the same results.
+    bool split = false;
 };
+
+// Under a launcher, the first of these calls starts MPI, so all ranks must make one.
+
+/// This process's index among the ranks, and their number: 0 and 1 without a launcher.
+int this_rank();
+int rank_count();
+/// Narrows the choice to one device, so that the ranks of a host spread over its GPUs. All ranks
+/// must call it.
+DeviceOptions device_options_for_rank(DeviceOptions options = {});
 
 /// A running sketch. Every call that returns a result to the host first waits for the queued steps,
 /// and throws if they failed.
