@@ -116,7 +116,8 @@ void idle(Communicator& ranks) {
     if (ranks.rank() == 0) sleep(2);
     const std::clock_t before = std::clock();
     any_rank(ranks, false);
-    if (ranks.rank() == 1) say(format_text("{}", 1.0 * (std::clock() - before) / CLOCKS_PER_SEC));
+    if (ranks.rank() == 1)
+        say(format_text("{}", static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC));
 }
 
 /// Prints the microseconds that a halo takes round a ring, and that agreeing on a number takes.

@@ -220,8 +220,18 @@ class WithoutMpi(LaunchTest):
         self.mpirun(1, program, *RUN)
         self.assertEqual(self.files(), ["runnel", "u.npy"])
 
+    def test_one_rank_without_the_module_ends_all(self) -> None:
+        program = shutil.copy(PROGRAM, self.folder)
+        done = self.mpirun(1, PROGRAM, *RUN, ":", "-n", 1, program, *RUN, status=2)
+        self.assert_refused(done, "Runnel's MPI part is missing")
+
     @needs_mpich
-    def test_the_same_under_mpich(self) -> None:
+    def test_one_under_mpich(self) -> None:
+        self.launcher = MPICH
+        self.test_one_rank_without_the_module_ends_all()
+
+    @needs_mpich
+    def test_several_under_mpich(self) -> None:
         self.launcher = MPICH
         self.test_several_ranks_are_refused_without_the_module()
 

@@ -173,8 +173,8 @@ Json report_of(const RunRequest& request, const SharedOptions& shared, const Dev
                 {"seconds", stepping.seconds},
                 {"metrics", metrics},
                 {"passes", leader["passes"]},
-                {"tuned", leader["tuned"]},
-                {"ranks", ranks}};
+                {"ranks", ranks},
+                {"tuned", leader["tuned"]}};
     if (!simulation.sweep().empty()) report["members"] = report_members(simulation);
     return report;
 }

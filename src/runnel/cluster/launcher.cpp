@@ -1,6 +1,8 @@
 #include "runnel/cluster/launcher.hpp"
 
 #include <sched.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +11,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+#include <thread>
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
@@ -139,6 +142,33 @@ std::optional<RankLaunch> find_launch() {
 
 std::filesystem::path launcher_prefix(const RankLaunch& launch) {
     return process_link(launch.process, "exe").parent_path().parent_path();
+}
+
+bool has_lost_socket(const RankLaunch& launch) {
+    const std::optional<int64_t> socket = count_in("PMI_FD");
+    if (!socket || launch.launcher == RankLaunch::Launcher::open_mpi) return false;
+    struct stat status {};
+    return fstat(static_cast<int>(*socket), &status) != 0 || !S_ISSOCK(status.st_mode);
+}
+
+// Ranks without MPI cannot agree on who prints. Where rank 0's end brings that of the others, one
+// that is still here after a wait has a problem of its own. Elsewhere each host's first rank
+// prints.
+void refuse_launch(const RankLaunch& launch, const Failure& failure) {
+    using namespace std::chrono_literals;
+    const std::optional<int64_t> socket = count_in("PMI_FD");
+    const bool aborts = launch.launcher == RankLaunch::Launcher::hydra && launch.size > 1 &&
+                        socket && !has_lost_socket(launch);
+    const bool ends_all = aborts || launch.launcher == RankLaunch::Launcher::open_mpi;
+    if (launch.rank > 0) std::this_thread::sleep_for(ends_all ? 4s : 1s);
+    if (ends_all || launch.rank == 0 || launch.local_rank == 0)
+        print_error(failure.message.c_str());
+    if (!aborts) return;
+    // Hydra overlooks a rank that exits before MPI starts, so it gets the abort of its protocol,
+    // PMI. That must not overtake the message.
+    std::this_thread::sleep_for(200ms);
+    const std::string command = format_text("cmd=abort exitcode={}\n", failure.status);
+    send(static_cast<int>(*socket), command.data(), command.size(), MSG_NOSIGNAL);
 }
 
 void undo_default_binding(const RankLaunch& launch) {

@@ -6,6 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "runnel/core/exit_status.hpp"
+
 namespace runnel {
 
 /// What started this process as one of its ranks, as the environment tells before MPI is loaded.
@@ -30,6 +32,13 @@ std::optional<RankLaunch> find_launch();
 
 /// The folder in which the launcher is installed, such as /usr; empty if that is not known.
 std::filesystem::path launcher_prefix(const RankLaunch& launch);
+
+/// MPICH's ranks inherit a socket to their launcher, which Python's `subprocess` closes by default.
+bool has_lost_socket(const RankLaunch& launch);
+
+/// Prints why this rank cannot start MPI, and has the launcher end the ranks that wait for it. If
+/// all ranks call this, one prints. The process must then exit with the status.
+void refuse_launch(const RankLaunch& launch, const Failure& failure);
 
 /// Open MPI binds up to two ranks to one core each unless it is told otherwise, which starves
 /// llvmpipe and the threads that copy. This undoes that, and leaves any binding that was asked for.

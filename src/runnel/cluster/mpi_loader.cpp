@@ -2,17 +2,14 @@
 
 #include <dlfcn.h>
 #include <link.h>
-#include <sys/stat.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <span>
 #include <vector>
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/shape.hpp"
-#include "runnel/core/text.hpp"
 
 namespace runnel {
 namespace {
@@ -48,15 +45,6 @@ std::vector<std::filesystem::path> module_folders() {
                       launch.size, launch.size == 1 ? "" : "s", problem);
 }
 
-/// MPICH's ranks inherit a socket to their launcher, which Python's `subprocess` closes by default.
-bool has_lost_socket() {
-    const char* number = std::getenv("PMI_FD");
-    if (number == nullptr) return false;
-    struct stat status {};
-    return fstat(static_cast<int>(parse_number(number).value_or(-1)), &status) != 0 ||
-           !S_ISSOCK(status.st_mode);
-}
-
 // The modules name no library, because MPICH's ABI comes under two names. Open MPI's plugins, like
 // the modules, need its symbols to be global.
 void load_library(const RankLaunch& launch) {
@@ -85,7 +73,7 @@ const RunnelMpi& load_mpi(const RankLaunch& launch) {
                           "srun gives them no way to find each other; add --mpi=pmix for Open MPI, "
                           "or --mpi=pmi2 for MPICH");
     }
-    if (launch.launcher != RankLaunch::Launcher::open_mpi && has_lost_socket()) {
+    if (has_lost_socket(launch)) {
         throw_without_mpi(launch,
                           "a program in between has closed PMI_FD, the socket to the launcher");
     }

@@ -92,17 +92,6 @@ std::shared_ptr<Communicator> join_once(bool shares_mpi) {
     return has_joined_ranks() ? own.ranks : nullptr;
 }
 
-/// Ranks without MPI cannot agree on who prints. Open MPI's launcher ends the others when rank 0
-/// exits, so one that is still here after a wait has a problem of its own. Other launchers may
-/// leave them be, and there the first rank of each host prints.
-bool should_print_refusal(const RankLaunch& launch) {
-    constexpr unsigned seconds_for_rank_0 = 4;
-    if (launch.rank == 0) return true;
-    const bool is_ended = launch.launcher == RankLaunch::Launcher::open_mpi;
-    sleep(is_ended ? seconds_for_rank_0 : 1);
-    return is_ended || launch.local_rank == 0;
-}
-
 }  // namespace
 
 std::shared_ptr<Communicator> launched_ranks() {
@@ -136,7 +125,11 @@ int exit_status_on_ranks(const std::function<void(std::shared_ptr<Communicator>)
         membership().watch->finish(false);
     }
     if (!failure) return 0;
-    if (!launch || should_print_refusal(*launch)) print_error(failure->message.c_str());
+    if (launch) {
+        refuse_launch(*launch, *failure);
+    } else {
+        print_error(failure->message.c_str());
+    }
     return failure->status;
 }
 
