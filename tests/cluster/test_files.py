@@ -136,6 +136,26 @@ class Outputs(FilesTest):
             for name in ("VTKHDF/PointData/u", "VTKHDF/Steps/Values"):
                 np.testing.assert_array_equal(a[name], b[name])
 
+    def test_particles_keep_their_order(self):
+        positions = self.random.random((600, 3), np.float32) * 12
+        velocities = self.random.standard_normal((600, 3), np.float32)
+        rows = np.hstack([positions, velocities]).tolist()
+        title = "box=12 Properties=species:S:1:pos:R:3:velo:R:3"
+        atoms = (
+            f"{('Ar', 'Ne')[at % 2]} {' '.join(map(str, row))}\n" for at, row in enumerate(rows)
+        )
+        (self.folder / "in.xyz").write_text(f"600\n{title}\n{''.join(atoms)}")
+        both = ("position", "velocity")
+        files = (*each("--in", "in.xyz", *both), *each("--out", "a.xyz", *both))
+        files += (*each("--out", "a.vtkhdf", "velocity"),)
+        self.runnel("run", "lennard-jones", "--steps", 0, *files, ranks=3, env=UNEVEN)
+        saved = np.loadtxt(self.folder / "a.xyz", str, skiprows=2)
+        self.assertEqual(list(saved[:, 0]), ["Ar", "Ne"] * 300)
+        np.testing.assert_array_equal(saved[:, 1:].astype(np.float32), rows)
+        with h5py.File(self.folder / "a.vtkhdf") as file:
+            np.testing.assert_array_equal(file["VTKHDF/Points"], positions)
+            np.testing.assert_array_equal(file["VTKHDF/PointData/velocity"], velocities)
+
     def test_a_damaged_checkpoint_is_refused(self):
         self.runnel("run", self.sketch, "--steps", 1, *self.start_files(), "--checkpoint", "a.ckpt")
         whole = (self.folder / "a.ckpt").read_bytes()
