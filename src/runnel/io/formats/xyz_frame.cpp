@@ -68,8 +68,8 @@ std::vector<WrittenProperty> properties_for(const std::vector<ArrayOutput>& outp
                 {xyz_property_name(output.geometry.columns[column]), index, {column, 1}});
         }
     }
-    std::ranges::stable_partition(properties,
-                                  [](const auto& entry) { return entry.name == "pos"; });
+    std::stable_partition(properties.begin(), properties.end(),
+                          [](const auto& entry) { return entry.name == "pos"; });
     return properties;
 }
 

@@ -55,7 +55,7 @@ void throw_hdf5_error() {
 Hdf5Id hdf5_type(DType dtype) {
     if (dtype == DType::boolean) {
         Hdf5Id type(H5Tenum_create, H5T_NATIVE_INT8);
-        for (const int8_t value : {0, 1})
+        for (const int8_t value : {int8_t{0}, int8_t{1}})
             hdf5(H5Tenum_insert, type, value == 0 ? "FALSE" : "TRUE", &value);
         return type;
     }
