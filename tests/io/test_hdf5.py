@@ -193,10 +193,10 @@ class Writing(Hdf5Test):
         self.assertEqual(list(self.folder.glob(".runnel*")), [])
 
     def test_fields_frames_and_inputs(self):
-        size = ("--set", "width=9", "--set", "height=7")
+        start = ("--in", "u=" + self.file_of("start", self.random.random((7, 9))))
         files = ("u=end.h5", "v=end.h5", "u=at_%d.h5:run/u", "u=all.h5:u/%02d", "u=u_%d.npy")
         outputs = [word for file in files for word in ("--out", file)]
-        self.runnel("run", "gray-scott", *size, "--steps", 2, "--every", 1, *outputs)
+        self.runnel("run", "gray-scott", *start, "--steps", 2, "--every", 1, *outputs)
         frames = [np.load(self.folder / f"u_{step}.npy") for step in range(3)]
         with self.open("end.h5") as end, self.open("all.h5") as every, self.open("at_1.h5") as one:
             self.assertEqual(list(end), ["u", "v"])

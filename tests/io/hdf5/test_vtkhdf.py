@@ -57,7 +57,7 @@ map.code = '''void update() {
     if (step_index > 1 && step_index % 3 != 1) spawn(swarm);
 }'''
 """
-HEAT = ("heat", "--set", "width=7", "--set", "height=5")
+HEAT = ("heat", "--set", "width=9", "--set", "height=8")
 
 
 def each(option, file, *fields):
@@ -236,9 +236,10 @@ class History(VtkTest):
         for step, frame in zip(steps, frames, strict=True):
             self.assert_array(frame, "u", self.load(f"u_{step}"))
 
-    def start(self, steps, *options):
+    def start(self, steps):
         saving = ("--checkpoint", "%d.ckpt", "--checkpoint-every", 3, "--out", "u=u_%d.npy")
-        self.runnel("run", *HEAT, "--steps", steps, *self.SERIES, *saving, *options)
+        self.runnel("run", *HEAT, "--steps", steps, *self.SERIES, *saving)
+        self.assertFalse(np.array_equal(self.load(f"u_{steps}"), self.load(f"u_{steps - 2}")))
 
     def test_resuming(self):
         self.start(12)
@@ -246,7 +247,7 @@ class History(VtkTest):
         self.assertIn("replaces what follows step 6", done.stderr)
         self.assert_heat("a.vtkhdf", range(0, 9, 2))
         with h5py.File(self.folder / "a.vtkhdf") as file:
-            self.assertEqual(file["VTKHDF/PointData/u"].shape, (5, 5, 7))
+            self.assertEqual(file["VTKHDF/PointData/u"].shape, (5, 8, 9))
 
         # There is no frame of step 3 to compare, so the later ones are kept in a copy.
         self.runnel("run", "3.ckpt", "--steps", 3, *self.SERIES, "--out", "u=u_%d.npy")
