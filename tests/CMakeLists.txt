@@ -129,8 +129,12 @@ runnel_entry(io.vtkhdf "" "" ${PROJECT_BINARY_DIR}/test-venv/bin/python -B
 add_executable(cluster_probe cluster/probe.cpp)
 target_link_libraries(cluster_probe PRIVATE runnel_cluster runnel_warnings)
 target_link_options(cluster_probe PRIVATE -static-libstdc++ -static-libgcc)
-# It finds the MPI modules beside it.
-set_target_properties(cluster_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_executable(simulation_probe cluster/simulation_probe.cpp)
+target_link_libraries(simulation_probe PRIVATE runnel::runnel runnel_warnings)
+target_link_options(simulation_probe PRIVATE -static-libstdc++ -static-libgcc)
+# They find the MPI modules beside them.
+set_target_properties(cluster_probe simulation_probe PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 file(GLOB cluster_tests CONFIGURE_DEPENDS cluster/test_*.py cluster/slow_*.py)
 foreach(file IN LISTS cluster_tests)
     string(REGEX REPLACE ".*/[a-z]+_([^/]*)\\.py" "cluster.\\1" name ${file})

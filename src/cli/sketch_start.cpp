@@ -10,7 +10,8 @@
 namespace runnel::cli {
 
 RunOptions options_for(const SketchRequest& request, const Sketch& sketch,
-                       const SharedOptions& shared, Communicator* ranks) {
+                       const SharedOptions& shared, std::shared_ptr<Communicator> ranks,
+                       std::shared_ptr<const Checkpoint> resume) {
     // A typo should not wait for large files to load.
     for (const auto& [name, text] : by_component(sketch, request.params))
         parse_setting(sketch, name, text);
@@ -18,13 +19,15 @@ RunOptions options_for(const SketchRequest& request, const Sketch& sketch,
                        .seed = request.seed.value_or(0),
                        .params = request.params,
                        .recalls_tuning = true,
-                       .sweep = request.sweep};
+                       .resume = std::move(resume),
+                       .sweep = request.sweep,
+                       .ranks = std::move(ranks)};
     variation_of(sketch, options.sweep);
     if (request.debug) options.debug = std::make_shared<DebugLog>();
     for (const auto& [field, file] : request.inputs) {
         if (options.inputs.contains(field))
             throw_input_error("--in: the field '{}' is given twice", field);
-        LoadedArray loaded = load_field(sketch, field, file, ranks);
+        LoadedArray loaded = load_input(sketch, field, file, options);
         for (const std::string& text : loaded.notes) note(text);
         options.inputs.emplace(field, std::move(loaded));
     }

@@ -9,7 +9,8 @@ namespace runnel::cli {
 /// The options to start the sketch with. This loads the input files, and prints their notes. With
 /// the `ranks` of a split run it is collective, and only opens them.
 RunOptions options_for(const SketchRequest& request, const Sketch& sketch,
-                       const SharedOptions& shared, Communicator* ranks = nullptr);
+                       const SharedOptions& shared, std::shared_ptr<Communicator> ranks = {},
+                       std::shared_ptr<const Checkpoint> resume = {});
 void print_notes(const SketchRun& simulation);
 /// The param's value in its own type; a vector is a list.
 Json json_of_param(const ParamSpec& param, const ParamValues& params);

@@ -8,6 +8,7 @@
 #include "cli/run/run_report.hpp"
 #include "cli/run/stepper.hpp"
 #include "cli/run/stop_condition.hpp"
+#include "cli/run/sweep_batches.hpp"
 #include "runnel/cluster/rank_devices.hpp"
 #include "runnel/cluster/ranks.hpp"
 #include "runnel/core/exit_status.hpp"
@@ -90,6 +91,7 @@ Stepping take_steps(const RunRequest& request, const Device& device, SketchRun& 
                                   checkpoints.steps_to_next()}));
         stops = stepper.steps() == total || stepper.was_interrupted();
         if (!stops) watch.check_if_due();
+        if (!stops && simulation.balance_members()) simulation.expect(total - stepper.steps());
         if (has_samples && (stops || simulation.step_index() == next_sample)) {
             if (checks_each_sample) watch.check();
             files.record(watch);
@@ -152,10 +154,9 @@ void run_command(const RunRequest& given, const SharedOptions& shared) {
         check_run_paths(request, source, sketch, resumed ? resumed->step : 0, file_ranks);
 
     Device device(device_for_rank(ranks, {.choice = shared.device}));
-    RunOptions options = options_for(request, sketch, shared, file_ranks);
+    RunOptions options = options_for(request, sketch, shared, shared.ranks, std::move(resumed));
     size_grid_to_image(request, sketch, options);
-    options.resume = std::move(resumed);
-    options.ranks = shared.ranks;
+    options.awaits_hand_out = has_untied_members(request);
     PrintedLines printed(options.debug);
     SketchRun simulation(device, sketch, std::move(options));
     std::optional<InterruptCatcher> catcher;
@@ -171,7 +172,9 @@ void run_command(const RunRequest& given, const SharedOptions& shared) {
     Stepping stepping;
     Json report;
     try {
-        stepping = take_steps(request, device, simulation, printed, until, files, checkpoint_files);
+        stepping = simulation.awaits_hand_out() ? run_in_batches(request, simulation, printed)
+                                                : take_steps(request, device, simulation, printed,
+                                                             until, files, checkpoint_files);
         simulation.require_stable();
         // Metrics can fail too, so they are taken before any result is saved.
         report = report_of(request, shared, device, simulation, stepping);

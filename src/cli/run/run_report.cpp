@@ -64,16 +64,20 @@ Json report_rank(const Device& device, SketchRun& simulation, int rank) {
         if (pass.migrants) passes.back()["migrants"] = *pass.migrants;
     }
     const std::optional<Variant>& tuned = simulation.tuned();
-    return {{"host", host_name()},
-            {"device", device.name()},
-            {"rows", report_rows(simulation, rank)},
-            {"passes", passes},
-            {"tuned", tuned ? Json(tuned->text()) : Json()}};
+    Json report{{"host", host_name()},
+                {"device", device.name()},
+                {"rows", report_rows(simulation, rank)},
+                {"passes", passes},
+                {"tuned", tuned ? Json(tuned->text()) : Json()}};
+    if (!simulation.sweep().empty()) report["members"] = simulation.members_run();
+    return report;
 }
 
-/// The rank with the most rows stands for the run, with each pass's longest time on any rank.
+/// The rank with the most rows, or members, stands for the run, with each pass's longest time on
+/// any rank.
 Json leading_rank(const Json& ranks) {
-    const auto rows_of = [](const Json& rank) {
+    const auto rows_of = [](const Json& rank) -> int64_t {
+        if (rank.contains("members")) return std::ssize(rank["members"]);
         return rank["rows"][1].get<int64_t>() - rank["rows"][0].get<int64_t>();
     };
     Json leader = ranks[0];

@@ -91,20 +91,27 @@ Picture draw_sheet(Device& device, SketchRun& run, const ViewSettings& settings)
     ViewSettings tile = settings;
     tile.width = static_cast<int>(across - 1);
     tile.height = static_cast<int>(down - 1);
+    std::vector<uint32_t> tiles;
+    ValueRange range{};
+    run.on_own_members([&] {
+        for (int64_t member = 0; member < run.members(); ++member) {
+            const Picture picture = draw_member(device, run, tile, member);
+            const HostArray pixels = download(device, picture.pixels);
+            std::ranges::copy(pixels.values<uint32_t>(), std::back_inserter(tiles));
+            range = picture.range;
+        }
+    });
+    if (run.ranks() != nullptr) tiles = gather_lists<uint32_t>(*run.ranks(), tiles);
     HostArray sheet(DType::uint32, {settings.height, settings.width});
     std::ranges::fill(sheet.values<uint32_t>(), black);
-    Picture picture = draw_member(device, run, tile, 0);
     for (int64_t member = 0; member < run.members(); ++member) {
-        if (member > 0) picture = draw_member(device, run, tile, member);
-        const HostArray pixels = download(device, picture.pixels);
         const int64_t corner = member / columns * down * settings.width + member % columns * across;
         for (int64_t row = 0; row < tile.height; ++row) {
-            std::ranges::copy(pixels.values<uint32_t>().subspan(row * tile.width, tile.width),
-                              sheet.values<uint32_t>().begin() + corner + row * settings.width);
+            std::copy_n(tiles.begin() + (member * tile.height + row) * tile.width, tile.width,
+                        sheet.values<uint32_t>().begin() + corner + row * settings.width);
         }
     }
-    picture.pixels = upload(device, sheet);
-    return picture;
+    return {upload(device, sheet), range};
 }
 
 }  // namespace
@@ -158,8 +165,9 @@ Picture draw_view(Device& device, SketchRun& run, const ViewSettings& settings) 
         broadcast_picture(device, *run.ranks(), compositor.painter(), picture);
         return picture;
     }
-    Picture picture = run.members() > 1 ? draw_sheet(device, run, settings)
-                                        : draw_member(device, run, settings, 0);
+    if (run.members() > 1 || (run.ranks() != nullptr && !run.sweep().empty()))
+        return draw_sheet(device, run, settings);
+    Picture picture = draw_member(device, run, settings, 0);
     // Unlike devices may round differently, and the ranks must agree.
     if (run.ranks() != nullptr) broadcast_picture(device, *run.ranks(), 0, picture);
     return picture;

@@ -38,11 +38,7 @@ Checkpoint SketchRun::checkpoint() {
 Checkpoint SketchRun::checkpoint_in_parts() {
     require_stable();
     Checkpoint saved = checkpoint_without_fields();
-    runner_->state.fetch_time();
-    for (const RunMember& member : runner_->state.members) {
-        const auto& [origin, origin_step, dt] = member.timeline;
-        if (sketch().time) saved.timelines.emplace_back(origin, origin_step, dt);
-    }
+    saved.timelines = timelines();
     const NameSet measured = fields_written_by(sketch().measure);
     for (const Field& field : runner_->state.fields) {
         if (measured.contains(field.name()) || field.spec().is_scratch) continue;
