@@ -252,7 +252,7 @@ class Neighbors(ParticlesTest):
                     *(ranks, sketch, ["fish", "of_fish", "of_shark"], "--steps", 4),
                     inputs={"fish": fish, "shark": shark},
                 )
-                self.assert_close(result.fields["fish"], fish + [3, 0])
+                self.assert_close(result.fields["fish"], fish + np.array([3, 0]))
                 near = offsets_within(result.fields["fish"], shark, 1, [40])[1]
                 of_fish = np.stack([near.sum(1), near @ np.arange(m), np.arange(n)], 1)
                 np.testing.assert_array_equal(result.fields["of_fish"], of_fish)

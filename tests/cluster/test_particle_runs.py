@@ -1,4 +1,4 @@
-"""Split particles on unlike devices, and in a run that a script looks at and changes."""
+"""Split particles on unlike devices, beside whole ones, and in a run that a script looks at and changes."""
 
 import sys
 import unittest
@@ -40,6 +40,54 @@ pairs.code = """
 int pair() { return int(other.place.x > place.x); }
 void update(int sum) { next.right = sum; }"""
 '''
+
+# A split set with fields of several kinds, which meets a set that is born and so stays whole.
+RAIN = '''
+params.n = { default = 700 }
+fields.place = { type = "dvec2", shape = ["n"] }
+fields.wave = { type = "complex", shape = ["n"] }
+fields.items = { type = "float[3]", shape = ["n"] }
+fields.wet = { type = "int", shape = ["n"] }
+fields.drop = { type = "vec2", shape = [50] }
+fields.hits = { type = "int", shape = [50] }
+particles.drops = { fields = ["drop", "hits"], alive = 0 }
+
+[[init]]
+writes = ["place", "wave", "items"]
+map.code = """
+void update() {
+    next.place = dvec2(40.0 * random(), 3.0 * random());
+    next.wave = complex(random(), random());
+    next.items[1] = random();
+}"""
+
+[[step]]
+over = [3]
+spawns = ["drops"]
+map.code = "void update() { child.drop = vec2(40.0 * random(), 1.0); spawn(drops); }"
+
+[[step]]
+position = "place"
+SEARCH
+writes = ["items", "place"]
+neighbors.code = """
+float pair() { return real(other.wave) - imag(other.wave) * items[1]; }
+void update(float sum) { next.items[2] += sum; next.place.x += random(); }"""
+
+[[step]]
+position = "drop"
+others = "place"
+SEARCH
+writes = ["hits"]
+neighbors.code = "int pair() { return other_index; } void update(int sum) { next.hits += sum; }"
+
+[[step]]
+position = "place"
+others = "drop"
+SEARCH
+writes = ["wet"]
+neighbors.code = "int pair() { return other.hits; } void update(int sum) { next.wet += sum; }"
+'''.replace("SEARCH", "cutoff = 1\nbox = [40, 3]\nperiodic = true")
 
 SCRIPT = """
 import numpy as np
@@ -89,6 +137,14 @@ class Runs(ParticlesTest):
         np.testing.assert_array_equal(
             np.load(self.folder / "seen.npy"), np.stack([seen.sum(1), seen @ index], 1)
         )
+
+    def test_a_split_set_meets_one_that_grows(self) -> None:
+        run = (self.write_sketch("rain", RAIN), ["place", "wave", "items", "wet", "hits"])
+        alone = self.run_on(None, *run, "--steps", 6)
+        self.assertGreater(alone.fields["wet"].max(), 0)
+        result = self.run_on("1,2", *run, "--steps", 6)
+        self.assertGreater(result.sent("migrants"), 0)
+        self.assert_same_bits(result, alone)
 
     @unittest.skipUnless((PACKAGE / "runnel").exists(), "the Python module is not built")
     def test_looks_change_nothing_and_changes_reach_the_right_particles(self) -> None:
