@@ -1,4 +1,4 @@
-"""Split particles on unlike devices, beside whole ones, and in a run that a script looks at and changes."""
+"""Split particles on unlike devices, beside whole ones, and under a script that changes them."""
 
 import sys
 import unittest
@@ -105,7 +105,9 @@ gas.step(3)
 # The longer side becomes the better one to cut, and the table of bins changes.
 gas.set(box_y=40.0, cutoff=2.0)
 gas.step(12)
-gas["position"] = gas["position"][::-1]
+turned = gas["position"][::-1].copy()
+turned[[7, 400]] = np.nan
+gas["position"] = turned
 gas.step(3)
 for name in ("position", "velocity", "shares"):
     gas.save(name, f"{name}{runnel.ranks()}.npy")
@@ -155,6 +157,7 @@ class Runs(ParticlesTest):
         for name in ("position", "velocity", "shares"):
             alone, split = (np.load(self.folder / f"{name}{ranks}.npy") for ranks in (1, 3))
             np.testing.assert_array_equal(split, alone, name)
+            self.assertEqual(np.isnan(split).any(1).sum(), 2 if name == "position" else 0)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "runnel/compute/transfer.hpp"
+#include "runnel/core/text.hpp"
 #include "runnel/ops/kernel/array_kernel.hpp"
 #include "runnel/ops/primitives/short_keys.hpp"
 #include "runnel/sketch/state/particle_records.hpp"

@@ -126,10 +126,11 @@ ParticleTrade plan_ghosts(const Slicing& slicing, const Census& own, const Censu
     for (int owner = 0; owner < std::ssize(others); ++owner) {
         int64_t place = 0;
         for (const auto& [slice, particles] : others[owner]) {
-            for (const auto& [layer, reader] :
-                 std::ranges::equal_range(readers, slice / slicing.slices_per_layer, {},
-                                          &std::pair<int64_t, int>::first)) {
-                if (reader != owner) add_to_trade(trade, rank, owner, reader, {place, particles});
+            const int64_t layer = slice / slicing.slices_per_layer;
+            for (auto reader = std::ranges::lower_bound(readers, std::pair(layer, 0));
+                 reader != readers.end() && reader->first == layer; ++reader) {
+                if (reader->second != owner)
+                    add_to_trade(trade, rank, owner, reader->second, {place, particles});
             }
             place += particles;
         }

@@ -36,7 +36,7 @@ Array rows_sent(Device& device, const ParticleTrade& trade, const Array& by_slic
             count += places.count;
         }
     }
-    const Array table = device.engine().allocate_pooled(DType::int32, {std::ssize(ranges)});
+    Array table = device.engine().allocate_pooled(DType::int32, {std::ssize(ranges)});
     if (count == 0) return table;
     buffer_of(table).write(0, std::as_bytes(std::span(ranges)));
     return ArrayKernel(device, "sketch/state/rows_in_ranges.glsl")
