@@ -1,6 +1,7 @@
 """Sweeps of sketches with particles, births and ops, and into every kind of file."""
 
 import shutil
+import subprocess
 import unittest
 
 import h5py
@@ -17,7 +18,7 @@ class Gallery(RanksTest):
 
     def test_equations_with_formats_that_pass_through_one_rank(self) -> None:
         self.assert_as_one_process(
-            *("run", "burgers", "--sweep", "seed=1,2,3", "--steps", 3, "--out", "u=u.npz"),
+            *("run", "burgers", "--sweep", "seed=1,2,3", "--steps", 3, "--out", "v=v.npz"),
             ranks=[2],
         )
 
@@ -36,15 +37,19 @@ class Gallery(RanksTest):
         with h5py.File(self.folder / "u.vtkhdf") as file:
             for member in range(3):
                 frames = file[f"VTKHDF/PointData/u[{member}]"]
-                np.testing.assert_array_equal(frames[-1, 0], one[member])
+                np.testing.assert_array_equal(frames[-1], one[member])
 
     @unittest.skipUnless(shutil.which("ffmpeg"), "there is no ffmpeg")
     def test_video(self) -> None:
-        self.assert_as_one_process(
-            *("run", "heat", "--set", "width=12", "--set", "height=10", "--sweep", "seed=1,2,3"),
-            *("--steps", 4, "--every", 2, "--video", "u.mp4", "--image-size", "64x64"),
-            ranks=[2],
-        )
+        run = ("run", "heat", "--set", "width=12", "--set", "height=10", "--sweep", "rate=0,0.2")
+        frames = []
+        for ranks in (None, 2):
+            video = self.folder / f"{ranks}.mp4"
+            self.runnel(*run, "--steps", 2, "--video", video, "--image-size", "64x64", ranks=ranks)
+            # The file's bytes also say how many threads encoded it.
+            decode = ["ffmpeg", "-v", "error", "-i", str(video), "-f", "rawvideo", "-"]
+            frames.append(subprocess.run(decode, capture_output=True, check=True).stdout)
+        self.assertTrue(frames[0] and frames[0] == frames[1])
 
 
 if __name__ == "__main__":

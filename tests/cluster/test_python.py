@@ -198,6 +198,18 @@ class Scripts(RanksTest):
                 self.assertIn("rank 1", messages)
                 self.assertIn(words, messages)
 
+    def test_a_fault_in_one_ranks_cells_is_raised_on_all(self) -> None:
+        text = """
+            code = "void update() { next.u = u(0, cell.y == 7 ? step_index + 2 : 0); }"
+            sketch = {
+                "fields": {"u": {"type": "float", "shape": [8, 4], "boundary": "wrap"}},
+                "step": [{"stencil": {"code": code}, "radius": 1, "writes": ["u"]}],
+            }
+            refused(runnel.RunError, "beyond the radius", runnel.Simulation(sketch).step)
+            small().step()
+        """
+        self.script(2, text)
+
     def test_a_rank_that_is_left_alone_refuses(self) -> None:
         done = self.script(2, "small() if rank else time.sleep(100)", status=2, RUNNEL_MPI_WAIT=1)
         self.assertIn("split=False", done.stderr)

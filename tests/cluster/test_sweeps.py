@@ -36,7 +36,7 @@ writes = ["n"]
 map.code = "void update() { next.n = n + 1.0; next.total = total + 1.0; }"
 writes = ["n", "total"]
 until = "count >= turns"
-repeat = 100000
+repeat = 1000000
 """
 
 GROWING = """
@@ -132,44 +132,31 @@ class Sweeps(RanksTest):
             ranks=[2],
         )
 
-    def test_a_busy_rank_leaves_the_members_to_the_other(self) -> None:
-        turns = [1500, *[1] * 11]
+    def costly(self, turns: list[int], steps: int, *more: str, ranks: int | None = 2) -> Any:
+        """On the CPU, since a GPU would take all its share of such small members at once."""
         report = self.report(
-            *(
-                "run",
-                self.write_sketch("costly", COSTLY),
-                "--steps",
-                10,
-                "--out",
-                "total=total.npy",
-            ),
-            *("--sweep", "turns=" + ",".join(map(str, turns))),
-            ranks=2,
+            *("run", self.write_sketch("costly", COSTLY), "--device", "llvmpipe", "--steps", steps),
+            *("--sweep", "turns=" + ",".join(map(str, turns)), "--out", "total=total.npy", *more),
+            ranks=ranks,
         )
+        totals = np.load(self.folder / "total.npy")[:, 0]
+        np.testing.assert_array_equal(totals, steps * np.array(turns))
         self.assert_each_ran_once(report)
+        return report
+
+    def steps_of_100_turns(self, seconds: float) -> int:
+        """A first run would mostly time the driver's compiler."""
+        taken = min(self.costly([100], 50, ranks=None)["seconds"] for _ in range(2))
+        return int(seconds * 50 / taken) + 1
+
+    def test_a_busy_rank_leaves_the_members_to_the_other(self) -> None:
+        report = self.costly([100 * self.steps_of_100_turns(4), *[1] * 11], 1)
         self.assertLess(len(next(own for own in members_of(report) if 0 in own)), 4)
-        np.testing.assert_array_equal(
-            np.load(self.folder / "total.npy")[:, 0], 10 * np.array(turns)
-        )
 
     def test_tied_members_move_to_the_rank_that_waits(self) -> None:
         turns = [100, 100, 100, 100, 1, 1, 1, 1]
-        report = self.report(
-            *(
-                "run",
-                self.write_sketch("costly", COSTLY),
-                "--steps",
-                120,
-                "--out",
-                "total=total.npy",
-            ),
-            *("--sweep", "turns=" + ",".join(map(str, turns)), "--checkpoint", "a.ckpt"),
-            ranks=2,
-        )
+        report = self.costly(turns, self.steps_of_100_turns(4), "--checkpoint", "a.ckpt")
         self.assertLess(len(members_of(report)[0]), 4)
-        np.testing.assert_array_equal(
-            np.load(self.folder / "total.npy")[:, 0], 120 * np.array(turns)
-        )
 
     def test_an_error_names_the_member_of_the_whole_sweep(self) -> None:
         run = ("run", self.write_sketch("growing", GROWING), "--sweep", "gain=1,1,1,1e30,1")

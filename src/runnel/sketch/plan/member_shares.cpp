@@ -56,7 +56,7 @@ std::vector<IndexRange> deal_members_warily(std::vector<MemberTaker> ranks, int6
 
 BatchSizes::BatchSizes(const std::vector<MemberTaker>& ranks, int rank, int64_t members,
                        int64_t filling)
-    : members_(members), room_(std::max<int64_t>(1, ranks.at(rank).room)) {
+    : members_(members), room_(std::max<int64_t>(1, ranks.at(rank).room - 1)) {
     double all = 0;
     for (const MemberTaker& each : ranks) all += each.speed;
     share_ = ranks[rank].speed / all;

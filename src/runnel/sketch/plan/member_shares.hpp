@@ -25,7 +25,8 @@ std::vector<IndexRange> deal_members_warily(std::vector<MemberTaker> ranks, int6
 /// Chooses the sizes of the batches that one rank takes whenever it is free.
 class BatchSizes {
 public:
-    /// A batch of `filling` members keeps this rank's device busy.
+    /// A batch of `filling` members keeps this rank's device busy. One member's room stays free,
+    /// for the stand-in that the rank keeps meanwhile.
     BatchSizes(const std::vector<MemberTaker>& ranks, int rank, int64_t members, int64_t filling);
 
     /// The next batch's size, given the members that all ranks have `taken`. It is 0 if the others

@@ -22,8 +22,8 @@ int64_t room_for_members(const StepPlan& plan, const Device& device, int64_t byt
     const gl::Capabilities& own = device.engine().capabilities();
     int64_t room = INT64_MAX;
     if (own.memory_bytes > 0) {
-        const double bytes =
-            usable_part * static_cast<double>(own.memory_bytes / sharers - bytes_in_use);
+        const int64_t free_bytes = own.memory_bytes / sharers - bytes_in_use;
+        const double bytes = usable_part * static_cast<double>(free_bytes);
         room = static_cast<int64_t>(bytes) / std::max<int64_t>(1, peak_field_bytes(plan));
     }
     for (const FieldLayout& field : plan.fields) {
@@ -98,7 +98,8 @@ void SketchRun::start_dealt(Device& device, const Sketch& sketch, RunOptions opt
     // Members that may not fit are dealt at once too, so that a refusal comes before the run.
     int64_t all_room = 0;
     for (const MemberTaker& taker : deal->takers) all_room += taker.room;
-    if (options.awaits_hand_out && !saved_members && all_room >= count) {
+    const bool fits_batches = std::ranges::min(deal->takers, {}, &MemberTaker::room).room > 1;
+    if (options.awaits_hand_out && !saved_members && all_room >= count && fits_batches) {
         deal->waiting = std::move(options);
         deal_ = std::move(deal);
         return;
