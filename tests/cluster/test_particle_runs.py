@@ -108,9 +108,14 @@ gas.step(12)
 turned = gas["position"][::-1].copy()
 turned[[7, 400]] = np.nan
 gas["position"] = turned
-gas.step(3)
+try:
+    gas.step(1)
+except runnel.RunError as error:
+    assert "2 of the 500 cells of 'position' are NaN" in str(error), error
 for name in ("position", "velocity", "shares"):
-    gas.save(name, f"{name}{runnel.ranks()}.npy")
+    values = gas[name]
+    if runnel.rank() == 0:
+        np.save(f"{name}{runnel.ranks()}.npy", values)
 """
 
 
