@@ -8,6 +8,8 @@ from ranks import RanksTest
 SIZES = ("--set", "width=37", "--set", "height=29")
 FIELD = 'fields.u = { type = "float", shape = [23, 17], boundary = "wrap" }\n'
 START = 'init = [{ map.code = "void update() { next.u = random(); }", writes = ["u"] }]\n'
+SECOND = FIELD.replace("fields.u", "fields.v")
+COPY_BACK = '{ map.code = "void update() { next.u = v; }", writes = ["u"] }'
 BLUR = (
     '{ stencil.code = "void update() { next.u = 0.5 * u + 0.3 * u(0, -1) + 0.2 * u(1, 1); }",'
     ' radius = 1, writes = ["u"] }'
@@ -80,7 +82,7 @@ class Grids(RanksTest):
         self.check(sketch, "u", "--until", "t > 0.004", "--metrics", "m.csv")
 
     def test_one_axis(self):
-        self.check("kuramoto-sivashinsky", "u", "--steps", 4, ranks=(2,))
+        self.check("kuramoto-sivashinsky", "h", "--steps", 4, ranks=(2,))
 
     def test_sums_over_many_blocks(self):
         metrics = 'metrics = { total.sum = "sin(9.0 * u)", slope.mean = "u(0, 1) * u" }\n'
@@ -93,15 +95,30 @@ class Grids(RanksTest):
         code = """
             void update() {
                 int row = int(u.at(cell.x, 0) * 23.0);
-                next.u = 0.4 * u.sample(vec2(cell) + 7.0 * vec2(u, -u)) + 0.6 * u.at(3, row);
+                next.v = 0.4 * u.sample(vec2(cell) + 7.0 * vec2(u, -u)) + 0.6 * u.at(3, row);
+                next.v += 0.01 * u(0, 1);
             }"""
-        step = '{ map = "move.glsl", writes = ["u"] }'
+        step = '{ stencil = "move.glsl", radius = 1, writes = ["v"] }, ' + COPY_BACK
         probe = 'metrics.probe = { max = "u.at(2, 22)" }\n'
-        manifest = f"{FIELD}{START}{probe}step = [{BLUR}, {step}]"
+        manifest = f"{FIELD}{SECOND}{START}{probe}step = [{BLUR}, {step}]"
         self.check(self.write_sketch("move", manifest, **{"move.glsl": code}), "u", "--steps", 4)
 
-    def test_levels_of_a_multigrid(self):
-        self.check("multigrid", "u", "--set", "size=64", "--steps", 1, ranks=(2,))
+    def test_two_levels_that_read_each_other(self):
+        sketch = self.write_sketch(
+            "levels",
+            f"""{FIELD}{START}
+            fields.c = {{ type = "vec3", shape = [11, 9], storage = "half" }}
+            step = [{{ map = "down.glsl", writes = ["c"] }},
+                {{ stencil = "smooth.glsl", radius = 1, writes = ["c"] }},
+                {{ map = "up.glsl", writes = ["u"] }}, {BLUR}]
+            """,
+            **{
+                "down.glsl": "void update() { next.c = vec3(1, 2, 3) * u.at(2 * cell); }",
+                "smooth.glsl": "void update() { next.c = 0.5 * c(0, -1) + 0.25 * c(1, 1).zxy; }",
+                "up.glsl": "void update() { next.u = 0.5 * u + c.sample(0.5 * vec2(cell)).z; }",
+            },
+        )
+        self.check(sketch, "uc", "--steps", 3)
 
     def test_sources_and_tallies_that_scatter(self):
         sketch = self.write_sketch(
@@ -124,16 +141,16 @@ class Grids(RanksTest):
         self.check(sketch, ["u", "bins", "trace"], "--steps", 6)
 
     def test_an_op_at_the_start(self):
-        start = 'init = [{ op = "random", writes = ["u"] }]\n'
+        start = 'init = [{ op = "uniform", writes = ["u"] }]\n'
         self.check(self.write_sketch("noise", f"{FIELD}{start}step = [{BLUR}]"), "u", "--steps", 2)
 
     def test_debugging_prints_each_line_once_and_names_the_cell(self):
         code = """void update() {
             if (cell.x == 0 && cell.y % 11 == 0) printf("row %d", cell.y);
-            next.u = u.at(0, 22 - cell.y);
+            next.v = u.at(0, 22 - cell.y);
             assert(step_index < 1 || cell != ivec2(4, 20));
         }"""
-        manifest = f'{FIELD}{START}step = [{{ map = "look.glsl", writes = ["u"] }}]'
+        manifest = f'{FIELD}{SECOND}{START}step = [{{ map = "look.glsl", writes = ["v"] }}]'
         sketch = self.write_sketch("look", manifest, **{"look.glsl": code})
         printed = self.runnel("run", sketch, "--debug", "--steps", 1, ranks=3).stderr
         self.assertEqual([printed.count(f"row {row}\n") for row in (0, 11, 22)], [1, 1, 1])
@@ -143,8 +160,8 @@ class Grids(RanksTest):
     def test_what_cannot_be_split_is_refused_by_pass_and_reason(self):
         for sketch, reason in {
             "smoke": "runs an op",
-            "physarum": "scatters into 'trail'",
-            "colony": "scatters into",
+            "physarum": "scatters into 'arrivals'",
+            "colony": "spawns or kills",
         }.items():
             done = self.runnel("check", sketch, "--ranks", 2, "--profile", "h100", status=2)
             self.assertRegex(done.stderr, rf"toml:\d+: .*cannot be split.*'\w+' {reason}")
