@@ -350,14 +350,13 @@ void read_own_rows(Field& field, const UnreadArray& values, Communicator* ranks)
     if (field.is_half()) {
         // Halves must suit the whole field, of which a slab may have only the vanishing tails.
         float largest = 0;
-        for (float& value : own.values<float>()) {
+        for (const float value : own.values<float>()) {
             if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
-            if (std::abs(value) <= 0x1p-25F) value = std::copysign(0.0F, value);
         }
         const std::vector<float> sizes = from_all_ranks(ranks, std::vector{largest});
         require_half_range(HostArray({std::ssize(sizes)}, sizes), field.name());
     }
-    field.upload(own);
+    field.upload_slab(own);
 }
 
 HostArray centered(const HostArray& pattern, const Shape& grid) {

@@ -113,6 +113,10 @@ void Field::store(const Array& values, FieldCopy& copy, int64_t first_row) const
 
 void Field::upload(const HostArray& ordered) {
     if (is_half()) require_half_range(ordered, name());
+    upload_slab(ordered);
+}
+
+void Field::upload_slab(const HostArray& ordered) {
     unshare();
     ++version;
     if (!needs_converting()) return upload_into(*device_, *values_.memory, ordered);
@@ -128,10 +132,11 @@ void Field::upload(const HostArray& ordered) {
 
 void Field::upload_own_rows(const HostArray& whole) {
     if (!partition().is_split()) return upload(whole);
+    if (is_half()) require_half_range(whole, name());
     HostArray own(type().dtype, grid_.shape(type().components));
     std::copy_n(whole.bytes().begin() + partition().own.first * row_bytes(), own.bytes().size(),
                 own.bytes().begin());
-    upload(own);
+    upload_slab(own);
 }
 
 void Field::copy_from(const Array& ordered) {

@@ -48,7 +48,10 @@ public:
     HostArray download() const;
     /// Overwrites the values with these, which are in NumPy's order.
     void upload(const HostArray& ordered);
-    /// The same from an array of the `whole_grid`.
+    /// The same without checking that halves can hold them. That is judged over all the slabs, of
+    /// which one may have only a vanishing tail.
+    void upload_slab(const HostArray& ordered);
+    /// As `upload`, from an array of the `whole_grid`.
     void upload_own_rows(const HostArray& whole);
     /// As `upload`, from the device and of any dtype. It throws if the field cannot hold a value.
     void copy_from(const Array& ordered);
