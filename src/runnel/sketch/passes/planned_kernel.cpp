@@ -336,7 +336,9 @@ void PlannedKernel::add_window(const FieldLayout& input, const KernelLaunch& lau
                seam_row ? state_.seams.rows_of(plan_, input, {*seam_row, rows.count})
                         : from.rows_of(from.stored(), rows, false));
     const int64_t all_rows = pass_.grid.rows();
-    writer.add({"rn_window_", input.name}, (rows.first % all_rows + all_rows) % all_rows);
+    writer.add({"rn_window_", input.name}, std::holds_alternative<FusedForm>(plan_.form)
+                                               ? rows.first
+                                               : (rows.first % all_rows + all_rows) % all_rows);
     if (input.half)
         writer.add({"rn_skew_", input.name},
                    seam_row.value_or(rows.first - input.partition.own.first) % 2);

@@ -10,6 +10,10 @@ namespace {
 
 /// Every kernel binds the record of device errors.
 constexpr int error_blocks = 1;
+/// About how many times faster a GPU's memory is than its link to the host.
+constexpr double memory_to_link_ratio = 60;
+/// Smaller messages cross that link in the time of a launch.
+constexpr double min_hidden_bytes = 1 << 19;
 /// A frame with a fragment for each of so many cells fits any device.
 constexpr int64_t max_drawn_cells = int64_t{1} << 27;
 
@@ -40,21 +44,25 @@ FieldLayouts fields_with_seams(const BoundPass& pass, const KernelPlan& kernel,
     return fields;
 }
 
-/// Cuts the inner rows so that some work runs beside the packing of messages, most while they
-/// travel, and the rest beside their unpacking.
-std::vector<IndexRange> cut_around_messages(const gl::Capabilities& device,
-                                            const KernelPlan& kernel) {
-    const IndexRange inner = kernel.seams.inner;
-    double before = 0, after = 0;
-    if (const char* x = std::getenv("RUNNEL_X")) std::sscanf(x, "%lf,%lf", &before, &after);
-    if (device.strict) before = after = 0.25;
-    if (!kernel.seams.has_messages() || !kernel.streamed.empty() || kernel.seams.block_rows > 1)
-        return {inner};
-    const auto first = static_cast<int64_t>(before * static_cast<double>(inner.count));
-    const auto last = static_cast<int64_t>(after * static_cast<double>(inner.count));
-    return {{inner.first, first},
-            {inner.first + first, inner.count - first - last},
-            {inner.end() - last, last}};
+/// The inner rows that keep a GPU busy while the messages cross to the host, and as many while the
+/// answers cross back; 0 where that is not worth two more launches.
+int64_t filler_rows(const gl::Capabilities& device, const KernelPlan& kernel) {
+    const HaloPlan& seams = kernel.seams;
+    if (!seams.has_messages() || !kernel.streamed.empty() || seams.block_rows > 1) return 0;
+    const int64_t most = seams.inner.count / 4;
+    if (device.strict) return most;
+    double bytes = 0;
+    for (const FieldLayout& field : kernel.inputs) {
+        if (!seams.items.contains(field.name)) continue;
+        for (const RowMove& move : seams.sent)
+            bytes += static_cast<double>(seams.message_bytes(field, move));
+    }
+    // The short bands of a fused filler are mostly halo.
+    double ratio = kernel.depth() > 1 ? memory_to_link_ratio / 3 : memory_to_link_ratio;
+    if (const char* x = std::getenv("RUNNEL_X")) ratio = std::atof(x);
+    const auto rows = static_cast<int64_t>(ratio * bytes / kernel.row_cost.bytes);
+    return device.software || device.integrated || bytes < min_hidden_bytes || rows > most ? 0
+                                                                                           : rows;
 }
 
 /// Whether the field is in a storage buffer, as arrays and half fields are on every back end.
@@ -228,7 +236,11 @@ void plan_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPla
     };
     kernel.seams =
         plan_halo(pass, fields_with_seams(pass, kernel, block_rows), kernel.halo, block_rows);
-    for (const IndexRange& rows : cut_around_messages(device, kernel)) cut(rows, {});
+    const IndexRange inner = kernel.seams.inner;
+    const int64_t filler = filler_rows(device, kernel);
+    for (const int64_t first : {inner.first, inner.end() - filler}) cut({first, filler}, {});
+    for (KernelLaunch& launch : kernel.launches) launch.is_filler = true;
+    cut({inner.first + filler, inner.count - 2 * filler}, {});
     for (const EdgeRows& edge : kernel.seams.edges) cut(edge.rows, edge.seam_row);
     std::ranges::sort(kernel.launches, {}, &KernelLaunch::first);
 }

@@ -1,49 +1,12 @@
 #include "runnel/sketch/state/seams.hpp"
 
-#include <bit>
+#include <utility>
 
 namespace runnel {
 namespace {
 
 /// Messages start at multiples of this, so that kernels can move them as vectors.
 constexpr int64_t message_alignment = 16;
-
-/// Where some rows start. In a field or a seam they have all their items.
-struct RowsAt {
-    const Array& array;
-    int64_t byte = 0;
-    bool is_message = false;
-};
-
-void move_rows(Device& device, const FieldLayout& field, int64_t rows, ItemSet items,
-               const RowsAt& from, const RowsAt& to) {
-    constexpr int64_t threads = 256;
-    const int item_count = std::popcount(all_items(field.type));
-    const bool picks = items != all_items(field.type);
-    const int64_t all_bytes = rows * field.grid.row_cells() * field.cell_bytes();
-    const int64_t bytes = all_bytes / item_count * std::popcount(items);
-    const int64_t run_bytes = picks ? field.grid.size[0] * field.cell_bytes() / item_count : bytes;
-    const int64_t sizes = from.byte | to.byte | run_bytes;
-    const int64_t unit = sizes % 16 == 0 ? 16 : sizes % 4 == 0 ? 4 : 2;
-    const auto bind = [&](const RowsAt& at, bool written) {
-        const int64_t words = ceil_div(at.byte % 4 + (at.is_message ? bytes : all_bytes), 4);
-        return ArrayUse{at.array.as_words(), written, at.byte / 4, words, false};
-    };
-    const int64_t units = unit == 2 ? ceil_div(to.byte % 4 + bytes, 4) : bytes / unit;
-    device.engine()
-        .kernel("sketch/state/move_rows.comp", {{"ELEMENT", unit == 16 ? "uvec4" : "uint"},
-                                                {"HALVES", flag(unit == 2)},
-                                                {"PICKS", flag(picks)}})
-        .dispatch_linear(ceil_div(units, threads),
-                         {{"from", bind(from, false)},
-                          {"to", bind(to, true)},
-                          {"count", bytes / unit},
-                          {"run", run_bytes / unit},
-                          {"items", item_count},
-                          {"picked", std::array{items & UINT32_MAX, items >> 32U}},
-                          {"packs", to.is_message},
-                          {"skews", std::array{from.byte % 4 / 2, to.byte % 4 / 2}}});
-}
 
 int64_t bytes_of_rows(const FieldLayout& field, int64_t rows) {
     return rows * field.grid.row_cells() * field.cell_bytes();
@@ -70,6 +33,10 @@ void Seams::Mailbox::make_room(Device& device, int64_t bytes) {
 std::span<std::byte> Seams::Mailbox::bytes() {
     if (!on_host.empty()) return on_host;
     return {buffer_of(on_device.value()).mapped(), static_cast<size_t>(on_device.value().bytes())};
+}
+
+std::span<std::byte> Seams::Mailbox::take(int64_t size) {
+    return bytes().subspan(std::exchange(used, used + round_up(size, message_alignment)), size);
 }
 
 Seams::Key Seams::key_of(const KernelPlan& kernel, const FieldLayout& field) {
@@ -107,25 +74,29 @@ void Seams::pack(const KernelPlan& kernel, const std::deque<Field>& fields) {
         const auto own = [&](const RowMove& move) {
             return RowsAt{*field.stored().memory, field.place_of_row(field.stored(), move.row)};
         };
+        const std::array<ItemSet, 2>& items = plan.items.at(layout.name);
+        const auto in_seam = [&](const RowMove& move) {
+            return RowsAt{seam.rows, bytes_of_rows(layout, move.seam_row)};
+        };
+        std::vector<RowCopy> copies;
         for (const RowMove& move : plan.sent) {
             const int64_t bytes = plan.message_bytes(layout, move);
             if (bytes == 0) continue;
-            move_rows(*device_, layout, move.count, plan.items.at(layout.name).at(move.side),
-                      own(move), {outbox_.on_device.value(), outbox_.used, true});
-            sends_.push_back({move.rank, outbox_.bytes().subspan(outbox_.used, bytes)});
-            outbox_.used += round_up(bytes, message_alignment);
+            copies.push_back({own(move), outbox_.next_place(), move.count, items.at(move.side)});
+            sends_.push_back({move.rank, outbox_.take(bytes)});
         }
-        for (const RowMove& move : plan.copied) {
-            move_rows(*device_, layout, move.count, all_items(layout.type), own(move),
-                      {seam.rows, bytes_of_rows(layout, move.seam_row)});
-        }
+        for (const RowMove& move : plan.copied)
+            copies.push_back({own(move), in_seam(move), move.count, all_items(layout.type)});
+        copy_rows(*device_, layout, copies);
+
+        std::vector<RowCopy>& arriving =
+            arrivals_.emplace_back(&layout, std::vector<RowCopy>{}).second;
         for (const RowMove& move : plan.received) {
             const int64_t bytes = plan.message_bytes(layout, move);
             if (bytes == 0) continue;
-            receives_.push_back({move.rank, inbox_.bytes().subspan(inbox_.used, bytes)});
-            arrivals_.push_back(
-                {&layout, seam.rows, move, plan.items.at(layout.name).at(move.side), inbox_.used});
-            inbox_.used += round_up(bytes, message_alignment);
+            arriving.push_back(
+                {inbox_.next_place(), in_seam(move), move.count, items.at(move.side)});
+            receives_.push_back({move.rank, inbox_.take(bytes)});
         }
     }
 }
@@ -148,10 +119,8 @@ void Seams::trade(Communicator* ranks) {
 }
 
 void Seams::unpack() {
-    for (const auto& [field, seam, move, items, place] : std::exchange(arrivals_, {})) {
-        move_rows(*device_, *field, move.count, items, {inbox_.on_device.value(), place, true},
-                  {seam, bytes_of_rows(*field, move.seam_row)});
-    }
+    for (const auto& [field, copies] : std::exchange(arrivals_, {}))
+        copy_rows(*device_, *field, copies);
 }
 
 ArrayUse Seams::rows_of(const KernelPlan& kernel, const FieldLayout& field, IndexRange rows) const {

@@ -5,6 +5,7 @@
 #include "runnel/core/communicator.hpp"
 #include "runnel/sketch/plan/kernel_plan.hpp"
 #include "runnel/sketch/state/field.hpp"
+#include "runnel/sketch/state/row_copies.hpp"
 
 namespace runnel {
 
@@ -47,16 +48,10 @@ private:
 
         void make_room(Device& device, int64_t bytes);
         std::span<std::byte> bytes();
+        /// Where the next message will lie, and its bytes on the host.
+        RowsAt next_place() const { return {on_device.value(), used, true}; }
+        std::span<std::byte> take(int64_t size);
     };
-    struct Arrival {
-        const FieldLayout* field;
-        Array seam;
-        RowMove move;
-        ItemSet items;
-        /// Where the inbox has it.
-        int64_t place;
-    };
-
     static Key key_of(const KernelPlan& kernel, const FieldLayout& field);
 
     Device* device_;
@@ -66,7 +61,7 @@ private:
     /// Those of the present exchange.
     std::vector<Communicator::Send> sends_;
     std::vector<Communicator::Receive> receives_;
-    std::vector<Arrival> arrivals_;
+    std::vector<std::pair<const FieldLayout*, std::vector<RowCopy>>> arrivals_;
     gl::Fence packed_;
 };
 
