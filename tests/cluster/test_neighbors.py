@@ -209,6 +209,9 @@ class Neighbors(ParticlesTest):
                 spread = self.random.uniform(-0.1, 1.1, (397, len(box))) * np.minimum(box, 60)
                 inputs = self.drifters(spread.astype(dtype), 0.3)
                 inputs["place"][5] = 3e20
+                # Exact products leave only the order of a sum to set its bits, and not whether a
+                # compiler fuses its multiply-adds.
+                inputs["weight"] = np.exp2(self.random.integers(0, 4, 397)).astype(np.float32)
                 fields = ["place", "pull", "met", "wider"]
                 result = self.run_on(ranks, sketch, fields, "--steps", 6, inputs=inputs)
                 alone = self.run_on(None, sketch, fields, "--steps", 6, inputs=inputs)

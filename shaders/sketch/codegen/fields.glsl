@@ -83,7 +83,7 @@ uint rn_in_$NAME_start = rn_in_$NAME_words_offset + gl_WorkGroupID.z * ($MEMBERW
 #define rn_in_$NAME_words_offset rn_in_$NAME_start
 #endif
 // The first row of the window, for a field that is not bound whole. A window may run off the last
-// row and go on with row 0. A fused kernel counts on past either end instead.
+// row and go on with row 0.
 uniform int rn_window_$NAME;
 // A window starts on a word, which may be half a word before its first row. This is then 1.
 uniform int rn_skew_$NAME;
@@ -91,9 +91,7 @@ uniform int rn_skew_$NAME;
 
 // Counts the lines along x from the start of the binding.
 int rn_line_of_$NAME(ivec3 at) {
-#if $WINDOWED && $FUSED
-    at[rn_row_axis] -= rn_window_$NAME;
-#elif $WINDOWED
+#if $WINDOWED
     at[rn_row_axis] = rn_before_wrap(at[rn_row_axis] - rn_window_$NAME, rn_grid[rn_row_axis]);
 #endif
     return at.z * rn_extent_$NAME.y + at.y;

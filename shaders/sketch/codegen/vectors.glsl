@@ -5,18 +5,6 @@
 #define RN_ITEM_OF_ARRAY(cell, item) cell[item]
 #define RN_WHOLE_CELL(cell, item) cell
 
-// A double is held as its two words, because of the quirk double-arrays-round.
-struct rn_Held6 { uvec4 low; uvec2 high; };
-struct rn_Held8 { uvec4 low; uvec4 high; };
-uvec2 rn_hold(double value) { return rn_words(value).xy; }
-uvec4 rn_hold(dvec2 value) { return rn_words(value); }
-rn_Held6 rn_hold(dvec3 value) { return rn_Held6(rn_hold(value.xy), rn_hold(value.z)); }
-rn_Held8 rn_hold(dvec4 value) { return rn_Held8(rn_hold(value.xy), rn_hold(value.zw)); }
-double rn_release(uvec2 words) { return rn_to_double(words.xyxy); }
-dvec2 rn_release(uvec4 words) { return rn_to_dvec2(words); }
-dvec3 rn_release(rn_Held6 words) { return dvec3(rn_release(words.low), rn_release(words.high)); }
-dvec4 rn_release(rn_Held8 words) { return dvec4(rn_release(words.low), rn_release(words.high)); }
-
 #each VIEWED
 // `at` is the first of the cells, which must all be inside the grid.
 void rn_get_cells_$NAME(ivec3 at, int item, out $STORED cells[$SLOTS]) {

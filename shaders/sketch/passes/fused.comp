@@ -154,6 +154,11 @@ void rn_put_rows(int x, int top_index, int rows, int loaded_rows) {
 #end
 }
 
+// Of the row and its images a grid above and below, the one inside is the least as a uint.
+int rn_wrapped_row(int row) {
+    return int(min(min(uint(row), uint(row + rn_grid.$DOWN)), uint(row - rn_grid.$DOWN)));
+}
+
 // Unrolled so that rows are loaded ahead of their use, and kept rows rotate without being moved.
 void rn_march(bool meets_edges, bool stores, int x, int top, int rows) {
     rn_meets_edges = meets_edges;
@@ -161,14 +166,14 @@ void rn_march(bool meets_edges, bool stores, int x, int top, int rows) {
     int first = top - rn_halo_low.z;
     int last = rn_halo_low.z + rows + rn_halo_high.z - 1;
 #each AHEAD < $UNROLL
-    rn_Row ahead$AHEAD = rn_get_row(first + min($AHEAD, last));
+    rn_Row ahead$AHEAD = rn_get_row(rn_wrapped_row(first + min($AHEAD, last)));
 #end
     for (int done = 0; done <= last; done += $UNROLL) {
 #each AHEAD < $UNROLL
         {
             int row = done + $AHEAD;
             rn_take_row(ahead$AHEAD);
-            ahead$AHEAD = rn_get_row(first + min(row + $UNROLL, last));
+            ahead$AHEAD = rn_get_row(rn_wrapped_row(first + min(row + $UNROLL, last)));
             rn_loaded_row = rn_wrapped_row(first + row);
             rn_loaded_rows = row <= last ? row : -1;
             rn_run_rounds();

@@ -43,24 +43,17 @@ struct rn_Row {
     int rn_row;
 };
 
-// Of the row and its images a grid above and below, the one inside is the least as a uint.
-int rn_wrapped_row(int row) {
-    return int(min(min(uint(row), uint(row + rn_grid.$DOWN)), uint(row - rn_grid.$DOWN)));
-}
-
-// The row may lie outside the grid, where a window has its image.
-rn_Row rn_get_row(int unwrapped) {
+rn_Row rn_get_row(int row) {
     rn_Row loaded;
-    int row = rn_wrapped_row(unwrapped);
     loaded.rn_row = row;
 #each ENTRY
 #each PLACE < $ITEMS
 #each OWN < $OWNLINES
 #if $WHOLEVECTORS
-    rn_get_cells_$NAME(rn_cell_at(0, $OWN, $WINDOWED == 1 ? unwrapped : row), $PLACE, loaded.$NAME_cells[$PLACE][$OWN]);
+    rn_get_cells_$NAME(rn_cell_at(0, $OWN, row), $PLACE, loaded.$NAME_cells[$PLACE][$OWN]);
 #else
 #each SLOT < $SLOTS
-    loaded.$NAME_cells[$PLACE][$OWN][$SLOT] = $HOLD(rn_get_item_$NAME(rn_cell_at($SLOT, $OWN, $WINDOWED == 1 ? unwrapped : row), $PLACE));
+    loaded.$NAME_cells[$PLACE][$OWN][$SLOT] = $HOLD(rn_get_item_$NAME(rn_cell_at($SLOT, $OWN, row), $PLACE));
 #end
 #endif
 #end

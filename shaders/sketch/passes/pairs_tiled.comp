@@ -8,7 +8,34 @@
 
 layout(local_size_x = $THREADS) in;
 
-shared rn_Other rn_tile[$THREADS];
+// As rn_Other, but with doubles held as words.
+struct rn_Tiled {
+#each OTHER
+    $STORED $NAME;
+#end
+#if $NOOTHERS
+    int rn_nothing;
+#endif
+};
+shared rn_Tiled rn_tile[$THREADS];
+
+void rn_put_in_tile(int slot, rn_Other fields) {
+    rn_Tiled held;
+#each OTHER
+    held.$NAME = $HOLD(fields.$NAME);
+#end
+    rn_tile[slot] = held;
+}
+
+rn_Other rn_from_tile(int slot) {
+    rn_Tiled held = rn_tile[slot];
+    rn_Other fields;
+#each OTHER
+    fields.$NAME = $RELEASE(held.$NAME);
+#end
+    return fields;
+}
+
 #if $TEAMS > 1
 shared $TOTAL rn_team_totals[$THREADS];
 
@@ -47,7 +74,7 @@ void main() {
     int own_end = rn_partners_end(own0.index);
     for (int tile = first_tile; tile < group_end; tile += $THREADS * $SLICES) {
         barrier();
-        rn_tile[thread] = rn_get_other(min(tile + thread, group_end - 1));
+        rn_put_in_tile(thread, rn_get_other(min(tile + thread, group_end - 1)));
         barrier();
 #each E < $HELD
         $TOTAL sum$E = RN_ZERO_TOTAL;
@@ -58,7 +85,7 @@ void main() {
         if (count == $WIDTH && ($TWOSETS == 1 || from_own <= -$WIDTH || from_own >= group_size)) {
             for (int slot = 0; slot < $WIDTH; slot += $UNROLL) {
 #each U < $UNROLL
-                rn_Other fields$U = rn_tile[part + slot + $U];
+                rn_Other fields$U = rn_from_tile(part + slot + $U);
 #each E < $HELD
                 RN_ADD(sum$E, rn_pair_of(own$E, fields$U, first + slot + $U));
 #end
@@ -66,7 +93,7 @@ void main() {
             }
         } else {
             for (int slot = 0; slot < count; ++slot) {
-                rn_Other fields = rn_tile[part + slot];
+                rn_Other fields = rn_from_tile(part + slot);
 #each E < $HELD
                 if (RN_MEETS(own$E.index, first + slot)) {
                     RN_ADD(sum$E, rn_pair_of(own$E, fields, first + slot));

@@ -283,6 +283,7 @@ void PlannedKernel::run_with_seams(bool goes_up, ArgumentWriter& writer,
 void PlannedKernel::warm(const Arguments& arguments, std::span<const FieldCopy> taps) const {
     // A raw pass cannot be launched on no cells: the user's code decides what a thread does.
     if (plan_.launches.empty() || pass_.is_raw()) return;
+    state_.seams.warm(plan_, state_.fields);
     place_drafts();
     ArgumentWriter writer(arguments_);
     add_shared({}, arguments, {0, 1}, writer);
@@ -336,9 +337,7 @@ void PlannedKernel::add_window(const FieldLayout& input, const KernelLaunch& lau
                seam_row ? state_.seams.rows_of(plan_, input, {*seam_row, rows.count})
                         : from.rows_of(from.stored(), rows, false));
     const int64_t all_rows = pass_.grid.rows();
-    writer.add({"rn_window_", input.name}, std::holds_alternative<FusedForm>(plan_.form)
-                                               ? rows.first
-                                               : (rows.first % all_rows + all_rows) % all_rows);
+    writer.add({"rn_window_", input.name}, (rows.first % all_rows + all_rows) % all_rows);
     if (input.half)
         writer.add({"rn_skew_", input.name},
                    seam_row.value_or(rows.first - input.partition.own.first) % 2);

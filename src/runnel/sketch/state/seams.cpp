@@ -123,6 +123,22 @@ void Seams::unpack() {
         copy_rows(*device_, *field, copies);
 }
 
+void Seams::warm(const KernelPlan& kernel, const std::deque<Field>& fields) {
+    std::map<Key, int64_t> versions;
+    for (const FieldLayout& field : kernel.inputs) {
+        if (!kernel.seams.items.contains(field.name)) continue;
+        const auto seam = seams_.find(key_of(kernel, field));
+        versions[key_of(kernel, field)] =
+            seam == seams_.end() ? Seam::never_filled : seam->second.version;
+    }
+    if (std::ranges::all_of(versions,
+                            [&](const auto& entry) { return seams_.contains(entry.first); }))
+        return;
+    pack(kernel, fields);
+    unpack();
+    for (const auto& [key, version] : versions) seams_.at(key).version = version;
+}
+
 ArrayUse Seams::rows_of(const KernelPlan& kernel, const FieldLayout& field, IndexRange rows) const {
     const int64_t first = bytes_of_rows(field, rows.first) / 4;
     return {seams_.at(key_of(kernel, field)).rows, false, first,

@@ -27,6 +27,10 @@ public:
     /// Queues the copies out of the messages that came.
     void unpack();
 
+    /// Takes the memory and compiles the copies that the kernel's first exchange would. It sends
+    /// nothing.
+    void warm(const KernelPlan& kernel, const std::deque<Field>& fields);
+
     /// Binds rows of the seam of one of the kernel's inputs, from the word that has the first.
     ArrayUse rows_of(const KernelPlan& kernel, const FieldLayout& field, IndexRange rows) const;
     /// Frees the seams of kernels that may not run again.
@@ -36,8 +40,9 @@ private:
     /// A field's number, and the members of HaloPlan that shape its seam.
     using Key = std::tuple<int, int64_t, int64_t, std::array<ItemSet, 2>>;
     struct Seam {
+        static constexpr int64_t never_filled = -1;
         Array rows;
-        int64_t version = -1;
+        int64_t version = never_filled;
     };
     /// Memory that both kernels and the host can reach, as directly as the device allows.
     struct Mailbox {
