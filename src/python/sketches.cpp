@@ -148,9 +148,16 @@ void write_slab(Running& running, Name field, HostArray values) {
         running, "set_slab()", [&] { simulation.write_slab(field, std::move(values)); }, field);
 }
 
-void save_field(Running& running, Name field, Name path) {
-    PendingFile file = running.simulation.stage(field, path);
-    on_first_rank(running.simulation.ranks(), [&] { file.commit(); });
+void save_fields(Running& running, const std::vector<std::string>& fields, Name path) {
+    std::vector<ArrayOutput> outputs;
+    outputs.reserve(fields.size());
+    for (const std::string& field : fields)
+        outputs.push_back(running.simulation.output(field, path));
+    std::vector<PendingFile> files = stage_outputs(outputs, running.simulation.ranks());
+    on_first_rank(running.simulation.ranks(), [&] {
+        if (files.size() > 1) throw_input_error("{}: a file of this format holds one field", path);
+        for (PendingFile& file : files) file.commit();
+    });
 }
 
 void set_params(Running& running, const Texts& params) {
@@ -274,7 +281,7 @@ void bind_sketches(py::module_& module) {
                  HostArray copy = host_array_of(values);
                  run_job([&] { write_slab(running, field, std::move(copy)); });
              })
-        .def("save", as_shared_job("save()", save_field))
+        .def("save", as_shared_job("save()", save_fields))
         .def("write",
              [](Running& running, Name field, const py::buffer& values) {
                  HostArray copy = host_array_of(values);

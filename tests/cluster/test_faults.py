@@ -98,7 +98,7 @@ class OpenMpi(RanksTest):
         done = self.runnel(*run, ranks=3, env=EVEN, status=1)
         self.assertLess(time.monotonic() - began, 30)
         self.assertEqual(done.stderr.count("code.glsl:2"), 1, done.stderr)
-        self.assertIn(f"rank 2 on {socket.gethostname()}: ", done.stderr)
+        self.assertIn(f"code.glsl:2: error: rank 2 on {socket.gethostname()}: ", done.stderr)
         self.assertEqual(self.files(), ["counter"])
 
     @unittest.skipUnless(shutil.which("ffprobe"), "there is no ffmpeg")

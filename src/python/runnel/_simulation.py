@@ -319,10 +319,14 @@ class Simulation:
         """Overwrites this rank's `rows` of the field. Every rank must call it, with its own."""
         self._running.write_slab(_name(field, "a field", "u"), for_device(np.asanyarray(values)))
 
-    def save(self, field: str, path: File) -> None:
-        """Saves the field as `runnel run --out` does. Each rank writes its own rows."""
+    def save(self, field: str | Sequence[str], path: File) -> None:
+        """Saves a field, or a list of them, as `runnel run --out` does. Each rank writes its own
+        rows."""
+        fields = field if isinstance(field, list | tuple) else [field]
+        if not fields:
+            raise ValueError("save() needs a field")
         with self._own_words():
-            self._running.save(_name(field, "a field", "u"), self._path(path))
+            self._running.save([_name(each, "a field", "u") for each in fields], self._path(path))
 
     def checkpoint(self, path: File) -> None:
         """Saves all that is needed to go on, for `resume`, the command line or the viewer.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runnel/core/format.hpp"
+#include "runnel/core/origin.hpp"
 
 namespace runnel {
 
@@ -19,8 +20,12 @@ Failure FailureTally::verdict() const {
     });
     if (alike == ranks_) return first.failure;
     const std::string others = alike > 1 ? format_text(" (and {} more)", alike - 1) : "";
-    return {first.failure.status,
-            format_text("rank {} on {}{}: {}", first_, first.host, others, first.failure.message)};
+    // Editors look for "file:line: error:" at the start of a message.
+    constexpr std::string_view label = ": error: ";
+    std::string message = first.failure.message;
+    message.insert(origin_of(message) ? message.find(label) + label.size() : 0,
+                   format_text("rank {} on {}{}: ", first_, first.host, others));
+    return {first.failure.status, message};
 }
 
 }  // namespace runnel

@@ -192,6 +192,11 @@ void Context::finish() {
     finished_ = hazards_.last_command();
 }
 
+void Context::finish(const Milestone& milestone) {
+    wait_for(milestone.first);
+    finished_ = std::max(finished_, milestone.second);
+}
+
 Staging& Context::staging() {
     if (!staging_) staging_ = std::make_unique<Staging>(*this);
     return *staging_;

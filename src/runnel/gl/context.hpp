@@ -65,6 +65,11 @@ public:
     /// Puts a fence after the queued commands, and submits them.
     Fence place_fence();
     void wait_for(const Fence& fence);
+    /// A fence, and the number of the last command before it.
+    using Milestone = std::pair<Fence, uint64_t>;
+    Milestone place_milestone() { return {place_fence(), hazards_.last_command()}; }
+    /// As `finish`, but only for the commands before the milestone.
+    void finish(const Milestone& milestone);
     void finish();
     /// True if a command has used the resource since the last `finish`.
     bool may_be_in_use(const AccessHistory& history) const { return history.used > finished_; }

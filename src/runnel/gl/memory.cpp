@@ -57,11 +57,21 @@ Buffer::Buffer(const std::shared_ptr<Context>& context, int64_t bytes)
     poison_if_strict();
 }
 
-Buffer::Buffer(const std::shared_ptr<Context>& context, int64_t bytes, OnHost)
-    : handle_(context, create_buffer, [](GLuint name) { glDeleteBuffers(1, &name); }) {
+Buffer::Buffer(const std::shared_ptr<Context>& context, int64_t bytes, Place place)
+    : handle_(
+          context, create_buffer, [](GLuint name) { glDeleteBuffers(1, &name); },
+          place == Place::device ? bytes : 0),
+      is_direct_(true) {
     const StateGuard guard(*context);
-    mapped_ = give_pinned_memory(*context, handle_.name(), bytes);
-    bytes_on_host_ = bytes;
+    if (place == Place::host) {
+        mapped_ = give_pinned_memory(*context, handle_.name(), bytes);
+        bytes_on_host_ = bytes;
+        return;
+    }
+    glBindBuffer(GL_COPY_WRITE_BUFFER, handle_.name());
+    glBufferData(GL_COPY_WRITE_BUFFER, bytes, nullptr, GL_STATIC_DRAW);
+    context->check("allocating a buffer");
+    poison_if_strict();
 }
 
 // The driver frees imported memory at once, even under kernels that are still queued.
@@ -88,8 +98,8 @@ void Buffer::bind_for_update(bool stores) {
 // ring would only make the host copy everything twice.
 bool Buffer::needs_staging(int64_t bytes) const {
     const Capabilities& device = handle_.context().capabilities();
-    return imported_ ||
-           (device.features.pins_memory && !device.software && bytes >= Staging::min_bytes);
+    return imported_ || (!is_direct_ && device.features.pins_memory && !device.software &&
+                         bytes >= Staging::min_bytes);
 }
 
 void Buffer::fill(uint32_t word) {

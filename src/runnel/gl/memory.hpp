@@ -13,9 +13,15 @@ class Buffer {
 public:
     /// The contents are undefined. A strict context fills them with NaN.
     Buffer(const std::shared_ptr<Context>& context, int64_t bytes);
-    struct OnHost {};
-    /// A buffer in host memory, which stays mapped. It needs `Features::pins_memory`.
-    Buffer(const std::shared_ptr<Context>& context, int64_t bytes, OnHost);
+    /// Where a buffer for messages lies.
+    enum class Place {
+        /// In host memory that stays mapped. It needs `Features::pins_memory`.
+        host,
+        /// In OpenGL's own memory, which a driver can fill while unrelated kernels run.
+        device
+    };
+
+    Buffer(const std::shared_ptr<Context>& context, int64_t bytes, Place place);
     Buffer(const Buffer&) = delete;
     Buffer& operator=(const Buffer&) = delete;
     ~Buffer();
@@ -40,6 +46,8 @@ private:
     Handle handle_;
     AccessHistory history_;
     bool imported_ = false;
+    /// Transfers never pass through the staging ring, which waits for all queued work.
+    bool is_direct_ = false;
     std::byte* mapped_ = nullptr;
     int64_t bytes_on_host_ = 0;
 };

@@ -119,7 +119,7 @@ std::optional<StoredArray> open_source(const Source& source, const LoadOptions& 
             throw_input_error("an archive is not read through .gz; run gunzip");
         const std::string name = source.choice.value_or("");
         if (format.is_hdf5()) return open_hdf5(source.path, name, options.field_name);
-        if (format.is_vtkhdf()) return open_vtkhdf(source.path, name, options.field_name);
+        if (format.is_vtkhdf()) return open_vtkhdf(source.path, name, options);
         if (format.extension != ".npy") return std::nullopt;
         if (source.choice) throw_input_error("only a table has columns to choose from");
         return open_npy(open_data(source.path));

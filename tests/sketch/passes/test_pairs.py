@@ -81,23 +81,23 @@ class CompoundTotals(PairsTest):
                 np.testing.assert_array_equal(result, mixed_sums(points, ~np.eye(70, dtype=bool)))
 
     def test_others_of_every_width_share_a_tile(self):
-        types = {"a": "dvec3", "b": "float", "c": "dvec4", "d": "vec3", "e": "double", "f": "dvec2"}
-        widths = {"a": (3,), "b": (), "c": (4,), "d": (3,), "e": (), "f": (2,)}
         n = 173
-        given = {name: self.random.integers(1, 99, (n, *widths[name])) for name in types}
-        toml = "".join(field(name, kind, n) for name, kind in types.items())
-        toml += field("r", "dvec4", n) + step("pairs")
         code = """
             struct Sums { int count; dvec4 total; };
-            Sums pair() {
-                dvec4 spread = dvec4(other.a * other.b + other.d, other.e) + other.f.xyxy;
-                return Sums(1, spread + other.c);
-            }
+            Sums pair() { return Sums(1, dvec4(other.a, other.b) * other.c.x + other.d.xyxy); }
             void update(Sums sums) { next.r = sums.total + sums.count; }"""
-        a, b, c, d, e, f = given.values()
-        shares = np.column_stack([a * b[:, None] + d, e]) + np.tile(f, 2) + c + 1
-        result = self.simulate(toml, code, given, ["r"])["r"]
-        np.testing.assert_array_equal(result, shares.sum(0) - shares)
+        for kinds in (("dvec3", "float", "vec3", "dvec4"), ("dvec3", "double", "dvec2", "dvec3")):
+            types = dict(zip("abcd", kinds, strict=True))
+            given = {
+                name: self.random.integers(1, 99, (n, int(kind[-1])) if "vec" in kind else n)
+                for name, kind in types.items()
+            }
+            toml = "".join(field(name, kind, n) for name, kind in types.items())
+            toml += field("r", "dvec4", n) + step("pairs")
+            a, b, c, d = given.values()
+            shares = np.column_stack([a, b]) * c[:, :1] + np.tile(d[:, :2], 2) + 1
+            result = self.simulate(toml, code, given, ["r"])["r"]
+            np.testing.assert_array_equal(result, shares.sum(0) - shares)
 
     def test_a_nested_struct_among_neighbours(self):
         points = self.lattice_points(200)

@@ -221,14 +221,14 @@ step = [{ stencil = "u.glsl", radius = 1, writes = ["u"] }, { map = "p.glsl", wr
     CHECK(deepest_kernel(plan).taps.size() == 2);
 }
 
-TEST_CASE("passes that could not be bound together stay apart, and are not refused") {
+TEST_CASE("an odd number of halves that exceeds a storage block still fuses") {
     const Sketch sketch = sketch_of(R"(
 fields.u = { type = "float", shape = [3001, 3001] }
 fields.h = { type = "float", shape = [3001, 3001], storage = "half" }
 step = [{ stencil = "u.glsl", radius = 1, writes = ["u"] }, { map = "h.glsl", writes = ["h"] }])",
                                     {{"u.glsl", "void update() { next.u = u(0, 1); }"},
                                      {"h.glsl", "void update() { next.h = max(h, u); }"}});
-    CHECK(plan_on(strict_minimum(), sketch).step.groups.empty());
+    CHECK(plan_on(strict_minimum(), sketch).step.fuses_steps);
 }
 
 TEST_CASE("a GPU without shuffles fuses through shared memory, within its limit") {

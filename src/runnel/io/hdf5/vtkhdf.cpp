@@ -57,6 +57,16 @@ void restore_field_shape(hid_t dataset, DatasetBox& box) {
     if (!saved.empty() && squeezed(saved) == squeezed(box.shape)) box.shape = saved;
 }
 
+/// Narrows a box of the points to x and y, if they all have a z of 0.
+void drop_flat_z(hid_t root, DatasetBox& box) {
+    if (box.shape.size() != 2 || box.shape[1] != 3) return;
+    DatasetBox heights = box;
+    heights.start[1] = 2;
+    heights.count[1] = heights.shape[1] = 1;
+    const StoredArray z = stored_box(Hdf5Id(H5Dopen2, root, points_name, H5P_DEFAULT), heights);
+    if (z.read({0, box.shape[0]}, DType::float64).largest() == 0) box.count[1] = box.shape[1] = 2;
+}
+
 }  // namespace
 
 bool names_vtkhdf(const std::filesystem::path& path) {
@@ -68,7 +78,7 @@ void check_vtkhdf(const std::vector<ArrayOutput>& outputs) {
 }
 
 StoredArray open_vtkhdf(const std::filesystem::path& path, const std::string& name,
-                        const std::string& preferred) {
+                        const LoadOptions& options) {
     const Hdf5Id file = open_to_read(path);
     if (object_kind(file, "VTKHDF") != H5I_GROUP)
         throw_input_error("it has no group VTKHDF; give a plain HDF5 file the extension .h5");
@@ -80,7 +90,7 @@ StoredArray open_vtkhdf(const std::filesystem::path& path, const std::string& na
                                std::ranges::count(names, points_name) == 0;
     if (offers_points) names.emplace_back(points_name);
     if (names.empty()) throw_input_error("it has no point data, which is all that Runnel reads");
-    const std::string chosen = choose_array(names, name, preferred, ".vtkhdf");
+    const std::string chosen = choose_array(names, name, options.field_name, ".vtkhdf");
     const std::string place =
         offers_points && chosen == points_name ? chosen : "PointData/" + chosen;
 
@@ -98,6 +108,7 @@ StoredArray open_vtkhdf(const std::filesystem::path& path, const std::string& na
         if (is_grid) box.shape.erase(box.shape.begin());
     }
     restore_field_shape(dataset, box);
+    if (place == points_name && options.field_components == 2) drop_flat_z(root, box);
     StoredArray stored = stored_box(std::move(dataset), box);
     if (frames > 1) stored.notes.push_back(format_text("took the last of its {} frames", *frames));
     return stored;

@@ -256,25 +256,22 @@ void PlannedKernel::run_with_seams(bool goes_up, ArgumentWriter& writer,
     // rank waiting. A strict one stands in for a GPU.
     const bool overlaps = !engine.capabilities().software || engine.strict();
     const size_t early = overlaps && inner.size() > 1 ? 1 : 0;
-    const size_t late = !overlaps ? inner.size() : inner.size() > 2 ? 1 : 0;
     Seams& seams = state_.seams;
     {
-        // A streamed launch lands on rows that the one before it reads. The first lands on the
-        // slack.
-        std::optional<gl::SideBySide> all;
-        if (plan_.streamed.empty()) all.emplace(context);
-        {
-            const gl::SideBySide packing(context);
-            seams.pack(plan_, state_.fields);
-            run(std::span(inner).first(early));
-        }
-        seams.mark_packed();
-        run(std::span(inner).subspan(early, inner.size() - early - late));
-        seams.trade(state_.ranks);
-        std::optional<gl::SideBySide> unpacking;
-        if (overlaps) unpacking.emplace(context);
+        // A streamed field's first launch lands on its slack, and so spares the rows being packed.
+        const gl::SideBySide packing(context);
+        seams.pack(plan_, state_.fields);
+        run(std::span(inner).first(early));
+    }
+    seams.mark_packed();
+    if (!overlaps) seams.trade(state_.ranks);
+    {
+        // Each further streamed launch lands on rows that the one before it reads.
+        std::optional<gl::SideBySide> unordered;
+        if (plan_.streamed.empty()) unordered.emplace(context);
+        run(std::span(inner).subspan(early));
+        if (overlaps) seams.trade(state_.ranks);
         seams.unpack();
-        run(std::span(inner).last(late));
     }
     const gl::SideBySide both_ends(context);
     run(edges);

@@ -139,9 +139,8 @@ FusedKernel fused_kernel(const FusionCandidate& fusion, const BoundPass& merged,
     if (fusion.is_line()) kernel.launches = {{{0, fusion.grid.cells()}}};
     for (KernelLaunch& launch : kernel.launches) {
         const int64_t slab_rows = fusion.is_line() ? 1 : launch.count;
-        const int64_t rows = launch.seam_row    ? fusion.brief_band_rows(depth, slab_rows, 2)
-                             : launch.is_filler ? fusion.brief_band_rows(depth, slab_rows, 1)
-                                                : fusion.band_rows(depth, slab_rows);
+        const int64_t rows = launch.seam_row ? fusion.edge_band_rows(depth, slab_rows)
+                                             : fusion.band_rows(depth, slab_rows);
         launch.uniforms["rn_band_rows"] = rows;
         launch.groups =
             ceil_div(fusion.strips(depth) * ceil_div(slab_rows, rows), form.strips_per_group);

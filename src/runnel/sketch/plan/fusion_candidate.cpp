@@ -15,8 +15,8 @@ constexpr int64_t wanted_software_strips = 16;
 constexpr int64_t max_band_rows = 256;
 /// A multiprocessor runs 8, 12 or 24 strips of a deep kernel at once, so these fill it evenly.
 constexpr int64_t strips_per_turn = 24;
-/// So many mostly run at once, and leave room for the threads that move messages.
-constexpr int64_t brief_strips = 10;
+/// About so many of them run at once if the kernel is deep.
+constexpr int64_t resident_strips = 10;
 constexpr int lanes_without_shuffles = 64;
 /// The counts here are for strips as wide as NVIDIA's warps.
 constexpr int warp_lanes = 32;
@@ -201,13 +201,13 @@ int64_t FusionCandidate::band_rows(int depth, int64_t slab_rows) const {
     return std::max<int64_t>(1, std::min(rows, uncapped_rows(depth)));
 }
 
-int64_t FusionCandidate::brief_band_rows(int depth, int64_t slab_rows, int launches) const {
+int64_t FusionCandidate::edge_band_rows(int depth, int64_t slab_rows) const {
     const gl::Capabilities& device = inputs.device;
     if (is_volume() || device.software || inputs.tuning.band_rows)
         return band_rows(depth, slab_rows);
     const int64_t at_once =
-        brief_strips * device.hardware.multiprocessors * std::max(1, warp_lanes / form.lanes);
-    return ceil_div(slab_rows, std::max<int64_t>(1, at_once / launches / strips(depth)));
+        resident_strips * device.hardware.multiprocessors * std::max(1, warp_lanes / form.lanes);
+    return ceil_div(slab_rows, std::max<int64_t>(1, at_once / 2 / strips(depth)));
 }
 
 bool FusionCandidate::fits_one_launch(int depth, const FieldLayouts& stored) const {

@@ -53,9 +53,9 @@ public:
     int64_t strips(int depth) const;
     int strips_per_group(int depth) const;
     int64_t band_rows(int depth, int64_t slab_rows) const;
-    /// The same for one of so many launches of few rows that run side by side. Their time is that
-    /// of one band, so they get as many bands as can run at once.
-    int64_t brief_band_rows(int depth, int64_t slab_rows, int launches) const;
+    /// The same for a slab's two edges. They take as long as one band does, so they get as many
+    /// bands as can run at once.
+    int64_t edge_band_rows(int depth, int64_t slab_rows) const;
     /// The shared memory that sketch/passes/fused_values.glsl declares.
     int64_t shared_bytes(int depth) const { return lines(depth) * shared_line_bytes(depth); }
     /// The most of it that a 3-D strip should take.

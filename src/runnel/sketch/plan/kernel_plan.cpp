@@ -10,10 +10,6 @@ namespace {
 
 /// Every kernel binds the record of device errors.
 constexpr int error_blocks = 1;
-/// About how many times faster a GPU's memory is than its link to the host.
-constexpr double memory_to_link_ratio = 60;
-/// Smaller messages cross that link in the time of a launch.
-constexpr double min_hidden_bytes = 1 << 19;
 /// A frame with a fragment for each of so many cells fits any device.
 constexpr int64_t max_drawn_cells = int64_t{1} << 27;
 
@@ -42,27 +38,6 @@ FieldLayouts fields_with_seams(const BoundPass& pass, const KernelPlan& kernel,
         return !field.windowed() || !((kernel.halo > 0 && reads_beyond) || block_rows > 1);
     });
     return fields;
-}
-
-/// The inner rows that keep a GPU busy while the messages cross to the host, and as many while the
-/// answers cross back; 0 where that is not worth two more launches.
-int64_t filler_rows(const gl::Capabilities& device, const KernelPlan& kernel) {
-    const HaloPlan& seams = kernel.seams;
-    if (!seams.has_messages() || !kernel.streamed.empty() || seams.block_rows > 1) return 0;
-    const int64_t most = seams.inner.count / 4;
-    if (device.strict) return most;
-    double bytes = 0;
-    for (const FieldLayout& field : kernel.inputs) {
-        if (!seams.items.contains(field.name)) continue;
-        for (const RowMove& move : seams.sent)
-            bytes += static_cast<double>(seams.message_bytes(field, move));
-    }
-    // The short bands of a fused filler are mostly halo.
-    double ratio = kernel.depth() > 1 ? memory_to_link_ratio / 3 : memory_to_link_ratio;
-    if (const char* x = std::getenv("RUNNEL_X")) ratio = std::atof(x);
-    const auto rows = static_cast<int64_t>(ratio * bytes / kernel.row_cost.bytes);
-    return device.software || device.integrated || bytes < min_hidden_bytes || rows > most ? 0
-                                                                                           : rows;
 }
 
 /// Whether the field is in a storage buffer, as arrays and half fields are on every back end.
@@ -236,11 +211,7 @@ void plan_slabs(const gl::Capabilities& device, const BoundPass& pass, KernelPla
     };
     kernel.seams =
         plan_halo(pass, fields_with_seams(pass, kernel, block_rows), kernel.halo, block_rows);
-    const IndexRange inner = kernel.seams.inner;
-    const int64_t filler = filler_rows(device, kernel);
-    for (const int64_t first : {inner.first, inner.end() - filler}) cut({first, filler}, {});
-    for (KernelLaunch& launch : kernel.launches) launch.is_filler = true;
-    cut({inner.first + filler, inner.count - 2 * filler}, {});
+    cut(kernel.seams.inner, {});
     for (const EdgeRows& edge : kernel.seams.edges) cut(edge.rows, edge.seam_row);
     std::ranges::sort(kernel.launches, {}, &KernelLaunch::first);
 }

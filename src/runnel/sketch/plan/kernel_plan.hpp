@@ -144,8 +144,6 @@ struct KernelLaunch : IndexRange {
     int64_t groups = 0;
     /// The uniforms that only this form has.
     std::map<std::string, int64_t> uniforms;
-    /// The launch only fills the time that messages take to or from the host.
-    bool is_filler = false;
 };
 
 struct KernelPlan {

@@ -97,7 +97,9 @@ void require_sum_bindings(const gl::Limits& limits, const BoundPass& pass) {
                       "'{}' uses {} fields, and this device can bind {} in a {}; join scalar "
                       "fields into a vec4, or split the pass",
                       pass.name, used, room,
-                      is_neighbors ? "neighbors pass" : "pairs pass that ranks share");
+                      !is_neighbors               ? "pairs pass that ranks share"
+                      : pass.reads_remote_cells() ? "neighbors pass that reads other ranks' cells"
+                                                  : "neighbors pass");
 }
 
 /// Gives the kernel of the sums its fields, with as many of the `wanted` slices as would help a

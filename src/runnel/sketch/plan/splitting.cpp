@@ -119,9 +119,10 @@ public:
     void keep_whole(const Grid& grid, const std::string& name, const Origin& origin,
                     std::string_view reason) {
         if (grid == grids_.front()) {
-            throw_input_error(
-                origin, "this sketch cannot be split between ranks: '{}' {}. Run it on one rank",
-                name, reason);
+            throw_input_error(origin,
+                              "this sketch cannot be split between ranks: '{}' {}. As it stands, "
+                              "it needs one rank",
+                              name, reason);
         }
         std::erase(grids_, grid);
     }
@@ -159,7 +160,7 @@ private:
         const auto is_split_field = [&](const FieldLayout& field) { return is_split(field.grid); };
         if (phase == Phase::step && std::ranges::any_of(pass.anywhere, is_split_field))
             keep(target.grid,
-                 " and reads any cell, so every rank would need all the cells in each step");
+                 " and also reads a split field at any cell, which would take a pass for each");
     }
 
     std::vector<Grid> grids_;

@@ -346,7 +346,10 @@ Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>&
 }
 
 void read_own_rows(Field& field, const UnreadArray& values, Communicator* ranks) {
-    HostArray own = values.read({field.partition().own.first, field.grid().rows()});
+    store_own_rows(field, values.read({field.partition().own.first, field.grid().rows()}), ranks);
+}
+
+void store_own_rows(Field& field, const HostArray& own, Communicator* ranks) {
     if (field.is_half()) {
         // Halves must suit the whole field, of which a slab may have only the vanishing tails.
         float largest = 0;

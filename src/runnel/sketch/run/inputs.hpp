@@ -37,6 +37,8 @@ Start fit_inputs(const Sketch& sketch, const std::map<std::string, std::string>&
 
 /// Collective. Each rank reads the rows that it has of the field, and stores them.
 void read_own_rows(Field& field, const UnreadArray& values, Communicator* ranks);
+/// The same from those rows themselves, in the field's dtype.
+void store_own_rows(Field& field, const HostArray& own, Communicator* ranks);
 
 /// A grid of zeros with the pattern in the middle.
 HostArray centered(const HostArray& pattern, const Shape& grid);

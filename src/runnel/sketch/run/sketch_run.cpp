@@ -309,7 +309,8 @@ void SketchRun::write_slab(const std::string& field, HostArray values) {
         values = convert(std::move(values), visible_field(field).type().dtype);
     });
     if (deal_) return on_own_members([&] { write(field, std::move(values)); });
-    visible_field(field).upload(values);
+    runner_->state.send_home(visible_field(field));
+    store_own_rows(visible_field(field), values, ranks());
     ++runner_->state.version;
 }
 

@@ -13,7 +13,7 @@ constexpr int64_t copies_per_launch = 4;
 constexpr int64_t copying_threads = 256;
 /// So many groups fill the link to the host. More would keep the next kernel from starting beside
 /// them.
-constexpr int64_t message_groups = 8;
+constexpr int64_t message_groups = 12;
 constexpr int64_t max_elements_a_thread = 1024;
 
 void launch_copies(Device& device, const FieldLayout& field, std::span<const RowCopy> copies) {
@@ -37,10 +37,8 @@ void launch_copies(Device& device, const FieldLayout& field, std::span<const Row
             return ArrayUse{at.array.as_words(), written, at.byte / 4, words, false};
         };
         int64_t groups = ceil_div(bytes / unit, copying_threads);
-        int64_t wanted = message_groups;
-        if (const char* x = std::getenv("RUNNEL_G")) wanted = std::atoi(x);
-        if (copy.from.is_message || copy.to.is_message)
-            groups = std::clamp(wanted, ceil_div(groups, max_elements_a_thread), groups);
+        if (copy.to.is_message)
+            groups = std::clamp(message_groups, ceil_div(groups, max_elements_a_thread), groups);
         const std::string number = std::to_string(index);
         arguments.insert(
             arguments.end(),

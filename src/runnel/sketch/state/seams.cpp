@@ -14,20 +14,12 @@ int64_t bytes_of_rows(const FieldLayout& field, int64_t rows) {
 
 }  // namespace
 
-void Seams::Mailbox::make_room(Device& device, int64_t bytes) {
+void Seams::Mailbox::make_room(Device& device, int64_t bytes, gl::Buffer::Place place) {
     used = 0;
     if (bytes <= (on_device ? on_device->bytes() : 0)) return;
-    Engine& engine = device.engine();
-    if (engine.capabilities().features.pins_memory) {
-        // Queued kernels may still read the old memory.
-        engine.context()->finish();
-        on_device = Storage::array(
-            DType::uint32, {bytes / 4},
-            std::make_shared<gl::Buffer>(engine.context(), bytes, gl::Buffer::OnHost{}));
-    } else {
-        on_device = device.allocate(DType::uint32, {bytes / 4});
-        on_host.resize(bytes);
-    }
+    const auto buffer = std::make_shared<gl::Buffer>(device.engine().context(), bytes, place);
+    on_device = Storage::array(DType::uint32, {bytes / 4}, buffer);
+    if (buffer->mapped() == nullptr) on_host.resize(bytes);
 }
 
 std::span<std::byte> Seams::Mailbox::bytes() {
@@ -55,8 +47,12 @@ void Seams::pack(const KernelPlan& kernel, const std::deque<Field>& fields) {
         }
         return bytes;
     };
-    outbox_.make_room(*device_, room_for(plan.sent));
-    inbox_.make_room(*device_, room_for(plan.received));
+    // A download would wait for the inner rows, so kernels store messages in the host's memory. An
+    // upload need not wait, and takes no time from the kernels.
+    using Place = gl::Buffer::Place;
+    const bool pins = device_->engine().capabilities().features.pins_memory;
+    outbox_.make_room(*device_, room_for(plan.sent), pins ? Place::host : Place::device);
+    inbox_.make_room(*device_, room_for(plan.received), Place::device);
     sends_.clear();
     receives_.clear();
     arrivals_.clear();
@@ -105,14 +101,14 @@ void Seams::mark_packed() {
     if (sends_.empty() && receives_.empty()) return;
     if (!outbox_.on_host.empty())
         buffer_of(outbox_.on_device.value()).read(0, outbox_.bytes().first(outbox_.used));
-    // The fence also lies after the last exchange's reads of the inbox.
-    packed_ = device_->engine().context()->place_fence();
+    // This also lies after the last exchange's reads of the inbox.
+    packed_ = device_->engine().context()->place_milestone();
 }
 
 void Seams::trade(Communicator* ranks) {
     if (sends_.empty() && receives_.empty()) return;
     device_->engine().flush();
-    device_->engine().context()->wait_for(std::exchange(packed_, nullptr));
+    device_->engine().context()->finish(std::exchange(packed_, {}));
     ranks->exchange(sends_, receives_);
     if (!inbox_.on_host.empty())
         buffer_of(inbox_.on_device.value()).write(0, inbox_.bytes().first(inbox_.used));

@@ -44,14 +44,14 @@ private:
         Array rows;
         int64_t version = never_filled;
     };
-    /// Memory that both kernels and the host can reach, as directly as the device allows.
+    /// Messages as kernels see them, and as the host does.
     struct Mailbox {
         std::optional<Array> on_device;
         /// Empty if the array is itself in the host's memory.
         std::vector<std::byte> on_host;
         int64_t used = 0;
 
-        void make_room(Device& device, int64_t bytes);
+        void make_room(Device& device, int64_t bytes, gl::Buffer::Place place);
         std::span<std::byte> bytes();
         /// Where the next message will lie, and its bytes on the host.
         RowsAt next_place() const { return {on_device.value(), used, true}; }
@@ -67,7 +67,7 @@ private:
     std::vector<Communicator::Send> sends_;
     std::vector<Communicator::Receive> receives_;
     std::vector<std::pair<const FieldLayout*, std::vector<RowCopy>>> arrivals_;
-    gl::Fence packed_;
+    gl::Context::Milestone packed_;
 };
 
 }  // namespace runnel
