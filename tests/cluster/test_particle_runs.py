@@ -102,6 +102,7 @@ else:
     gas.step(12)
 gas["velocity"] = gas["velocity"][::-1]
 gas.step(3)
+gas.set_slab("velocity", -gas.slab("velocity"))
 # The longer side becomes the better one to cut, and the table of bins changes.
 gas.set(box_y=40.0, cutoff=2.0)
 gas.step(12)
@@ -116,6 +117,11 @@ for name in ("position", "velocity", "shares"):
     values = gas[name]
     if runnel.rank() == 0:
         np.save(f"{name}{runnel.ranks()}.npy", values)
+gas.save(["velocity", "shares"], f"both{runnel.ranks()}.npz")
+try:
+    gas.save(["velocity", "shares"], "both.npy")
+except ValueError as error:
+    assert "both.npy" in str(error), error
 """
 
 
@@ -163,6 +169,9 @@ class Runs(ParticlesTest):
             alone, split = (np.load(self.folder / f"{name}{ranks}.npy") for ranks in (1, 3))
             np.testing.assert_array_equal(split, alone, name)
             self.assertEqual(np.isnan(split).any(1).sum(), 2 if name == "position" else 0)
+            if name != "position":
+                np.testing.assert_array_equal(np.load(self.folder / "both3.npz")[name], alone)
+        self.assertNotIn("both.npy", self.files())
 
 
 if __name__ == "__main__":

@@ -207,6 +207,12 @@ class Writing(Hdf5Test):
         self.runnel("run", "heat", "--steps", 0, "--in", "u=end.h5", "--out", "u=back.npy")
         self.assert_same(np.load(self.folder / "back.npy"), frames[2])
 
+    def test_flat_points_go_back_into_a_field_of_two_components(self):
+        start = ("run", "dam-break", "--set", "n=50", "--steps")
+        self.runnel(*start, 2, "--every", 1, "--out=position=p.npy", "--out=velocity=v.vtkhdf")
+        self.runnel(*start, 0, "--in=position=v.vtkhdf:Points", "--out=position=back.npy")
+        self.assert_same(np.load(self.folder / "back.npy"), np.load(self.folder / "p.npy"))
+
 
 if __name__ == "__main__":
     unittest.main()
