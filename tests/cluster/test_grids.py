@@ -1,9 +1,10 @@
 """Grids on several ranks have the bits of one process, in their fields and their metrics."""
 
+import json
 import unittest
 
 import numpy as np
-from ranks import RanksTest
+from ranks import PROGRAM, RanksTest
 
 SIZES = ("--set", "width=37", "--set", "height=29")
 FIELD = 'fields.u = { type = "float", shape = [23, 17], boundary = "wrap" }\n'
@@ -47,6 +48,22 @@ class Grids(RanksTest):
         shares = {"RUNNEL_SHARES": "1,2,0,1,26"}
         self.check("seismic", ["pressure", "traces"], *arguments, *more, ranks=(5,), env=shares)
 
+    def test_a_rank_with_little_memory_gets_a_small_slab(self):
+        run = (
+            PROGRAM,
+            "run",
+            "heat",
+            "--set=width=1024",
+            "--set=height=1000",
+            "--steps=2",
+            "--json",
+        )
+        done = self.mpirun(1, "env", "RUNNEL_MEMORY_CAP=4M", *run, ":", "-n", 1, *run)
+        small, large = (rank["rows"] for rank in json.loads(done.stdout)["ranks"])
+        # The two ranks share the device, and a row with its spare takes 8 KiB.
+        self.assertTrue(128 < small[1] <= 256, small)
+        self.assertEqual(large, [small[1], 1000])
+
     def test_more_ranks_than_rows(self):
         self.check("heat", "u", "--set", "width=9", "--set", "height=2", "--steps", 5, ranks=(5,))
 
@@ -56,7 +73,9 @@ class Grids(RanksTest):
     def test_lattices_stream_in_place_and_send_few_items(self):
         sizes = ("--set", "width=6", "--set", "height=5", "--set", "depth=19", "--steps", 5)
         for storage in ("full", "half"):
-            self.check("lbm3d", ["f", "velocity"], *sizes, "--set", f"storage={storage}", ranks=(2,))
+            self.check(
+                "lbm3d", ["f", "velocity"], *sizes, "--set", f"storage={storage}", ranks=(2,)
+            )
         plan = self.report("check", "lbm3d", "--ranks", 4, "--profile", "h100", "--plan")["plan"]
         (exchange,) = plan["passes"][0]["kernels"][0]["exchanges"]
         self.assertEqual(exchange["bytes_sent"], 2 * 5 * 32 * 32 * 4)
@@ -174,7 +193,9 @@ class Grids(RanksTest):
         plan = self.report("check", "heat", *sizes, "--ranks", 1000, "--plan")["plan"]
         self.assertEqual(plan["fields"][0]["rows"], [0, 1000])
         self.assertTrue(plan["fuses_steps"])
-        self.assertIn("on one rank", self.runnel("check", "heat", *sizes, "--ranks", 2, status=2).stderr)
+        self.assertIn(
+            "on one rank", self.runnel("check", "heat", *sizes, "--ranks", 2, status=2).stderr
+        )
 
 
 if __name__ == "__main__":
