@@ -6,6 +6,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/fail.hpp"
 #include "runnel/core/named.hpp"
+#include "runnel/io/array_outputs.hpp"
 #include "runnel/io/streams/file_ranks.hpp"
 #include "runnel/ops/kernel/axis_view.hpp"
 #include "runnel/render/view.hpp"
