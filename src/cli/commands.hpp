@@ -133,6 +133,6 @@ void list_command(const SharedOptions& shared);
 void devices_command(const SharedOptions& shared);
 
 /// Reads the command line and runs the command that it names. Bad usage is an InputError.
-void dispatch(int argc, const char* const* argv, std::shared_ptr<Communicator> ranks);
+void dispatch(int argc, const char* const* argv, const std::shared_ptr<Communicator>& ranks);
 
 }  // namespace runnel::cli

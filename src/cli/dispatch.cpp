@@ -382,7 +382,7 @@ struct Commands {
 
 }  // namespace
 
-void dispatch(int argc, const char* const* argv, std::shared_ptr<Communicator> ranks) {
+void dispatch(int argc, const char* const* argv, const std::shared_ptr<Communicator>& ranks) {
     std::vector<std::string> words(argv + 1, argv + argc);
     if (ranks && ranks->rank() > 0) silence_console();
     Commands commands{.shared = {.ranks = ranks}};

@@ -150,13 +150,14 @@ void write_slab(Running& running, Name field, HostArray values) {
 }
 
 void save_fields(Running& running, const std::vector<std::string>& fields, Name path) {
+    if (fields.size() > 1 && !holds_several_arrays(output_target(path).file))
+        throw_input_error("{}: a file of this format holds one field", path);
     std::vector<ArrayOutput> outputs;
     outputs.reserve(fields.size());
     for (const std::string& field : fields)
         outputs.push_back(running.simulation.output(field, path));
     std::vector<PendingFile> files = stage_outputs(outputs, running.simulation.ranks());
     on_first_rank(running.simulation.ranks(), [&] {
-        if (files.size() > 1) throw_input_error("{}: a file of this format holds one field", path);
         for (PendingFile& file : files) file.commit();
     });
 }

@@ -81,7 +81,18 @@ class OpenMpi(RanksTest):
     def test_ctrl_c(self) -> None:
         self.assert_stops_together(lambda launcher: launcher.send_signal(signal.SIGINT))
 
+    def test_sigusr1_to_one_rank(self) -> None:
+        self.assert_stops_together(
+            lambda launcher: os.kill(self.rank_processes(launcher)[1], signal.SIGUSR1)
+        )
+
     def test_sigusr1_to_the_launcher(self) -> None:
+        shell = self.start(1, "bash", "-c", "trap 'touch got; exit' USR1; touch up; sleep 2 & wait")
+        self.wait_for(shell, (self.folder / "up").exists)
+        shell.send_signal(signal.SIGUSR1)
+        shell.communicate(timeout=60)
+        if not (self.folder / "got").exists():
+            self.skipTest("this launcher does not pass SIGUSR1 on")
         self.assert_stops_together(lambda launcher: launcher.send_signal(signal.SIGUSR1))
 
     def test_a_killed_rank_ends_the_run_and_leaves_a_whole_checkpoint(self) -> None:

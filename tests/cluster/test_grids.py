@@ -122,6 +122,26 @@ class Grids(RanksTest):
         manifest = f"{FIELD}{SECOND}{START}{probe}step = [{BLUR}, {step}]"
         self.check(self.write_sketch("move", manifest, **{"move.glsl": code}), "u", "--steps", 4)
 
+    def test_loops_that_end_by_what_they_read(self):
+        code = """void update() {
+            int rows = 0;
+            while (u.at(cell.x, cell.y + rows) < 0.5) ++rows;
+            int doublings = 0;
+            for (float at = u.at(0, cell.y + 9); at < 1.0; at *= 2.0) ++doublings;
+            next.v = float(100 * rows + doublings);
+        }"""
+        u = np.full((23, 17), 0.125, np.float32)
+        u[20] = 0.5
+        np.save(self.folder / "u.npy", u)
+        manifest = f'{FIELD}{SECOND}step = [{{ map = "find.glsl", writes = ["v"] }}]'
+        sketch = self.write_sketch("find", manifest, **{"find.glsl": code})
+        self.runnel("run", sketch, "--in=u=u.npy", "--out=v=v.npy", "--steps=1", ranks=3)
+        row = np.arange(23)
+        expected = 100 * ((20 - row) % 23) + np.where(row == 11, 1, 3)
+        np.testing.assert_array_equal(
+            np.load(self.folder / "v.npy"), np.tile(expected[:, None], 17)
+        )
+
     def test_two_levels_that_read_each_other(self):
         sketch = self.write_sketch(
             "levels",

@@ -120,7 +120,7 @@ for name in ("position", "velocity", "shares"):
 gas.save(["velocity", "shares"], f"both{runnel.ranks()}.npz")
 try:
     gas.save(["velocity", "shares"], "both.npy")
-except ValueError as error:
+except runnel.InputError as error:
     assert "both.npy" in str(error), error
 """
 

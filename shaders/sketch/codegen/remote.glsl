@@ -46,3 +46,8 @@ int rn_find_remote(int field, ivec3 at) {
     if (place == RN_REMOTE_ZEROS) rn_request(key);
     return place;
 }
+
+// A condition of the user's loops. After a miss they go on a little, and so ask for more cells in
+// one attempt.
+int rn_turns_after_miss = 0;
+bool rn_may_go_on() { return !rn_has_missed || ++rn_turns_after_miss < 64; }

@@ -45,7 +45,7 @@ Json report_members(const SketchRun& simulation) {
 }
 
 Json report_rows(const SketchRun& simulation, int rank) {
-    // A grid too small to split is whole on every rank.
+    // A run that is not split, such as a sweep, has all the rows on every rank.
     const std::vector<IndexRange> slabs = simulation.main_slabs();
     const IndexRange rows = slabs.at(slabs.size() == 1 ? 0 : rank);
     return Json::array({rows.first, rows.end()});

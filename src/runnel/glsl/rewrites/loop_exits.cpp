@@ -17,9 +17,16 @@ bool is_counting_loop(Tokens condition, Tokens increment) {
            std::ranges::count(increment, condition[0].text, &Token::text) > 0;
 }
 
-}  // namespace
+/// The same, and by a step that is a literal, so that no value can keep it from its end.
+bool is_sure_to_end(Tokens condition, Tokens increment) {
+    return is_counting_loop(condition, increment) &&
+           std::ranges::count_if(increment, &Token::is_name) == 1 &&
+           std::ranges::none_of(
+               increment, [](const Token& token) { return token.is_one_of("*= /= <<= >>="); });
+}
 
-void add_loop_exits(SourceText& text) {
+void add_to_conditions(SourceText& text, const std::string& more,
+                       bool (*is_spared)(Tokens, Tokens)) {
     const std::vector<Token> tokens = tokenize(text);
     TokenEdits edits;
     for (size_t at = 0; at < tokens.size(); ++at) {
@@ -33,13 +40,23 @@ void add_loop_exits(SourceText& text) {
         const size_t condition = marks.size() == 2 ? 0 : 1;
         const bool declares = part(condition).size() > 1 && part(condition)[0] == "bool" &&
                               part(condition)[1].is_name();
-        if (declares || (condition == 1 && is_counting_loop(part(1), part(2)))) continue;
+        if (declares || (condition == 1 && is_spared(part(1), part(2)))) continue;
         const size_t before = marks[condition];
         const size_t after = marks[condition + 1];
         edits[before] = tokens[before].text + (part(condition).empty() ? "(true" : "(");
-        edits[after] = ") && rn_two == 2" + tokens[after].text;
+        edits[after] = ") && " + more + tokens[after].text;
     }
     apply_edits(text, tokens, edits);
+}
+
+}  // namespace
+
+void add_loop_exits(SourceText& text) {
+    add_to_conditions(text, "rn_two == 2", is_counting_loop);
+}
+
+void add_exits_for_misses(SourceText& text) {
+    add_to_conditions(text, "rn_may_go_on()", is_sure_to_end);
 }
 
 }  // namespace runnel

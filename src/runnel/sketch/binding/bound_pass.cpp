@@ -188,6 +188,7 @@ void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
     if (pass.may_lose_loops) add_loop_exits(pass.code.text);
     if (!has_sketch_scope) return;
     bind_reads(pass, inputs);
+    if (pass.reads_remote_cells()) add_exits_for_misses(pass.code.text);
     bind_populations(pass, inputs, spec);
     append_update_call(pass, inputs, rules);
     bind_row_order(pass, inputs);

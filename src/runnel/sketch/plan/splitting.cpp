@@ -233,6 +233,7 @@ SplitSurvey survey_split(const PlanInputs& inputs) {
     SplitSurvey survey{chooser.grids()};
     for (const auto& [pass, phase] : passes) add_to_survey(survey, pass, phase);
     std::vector<BoundPass> row_users;
+    row_users.reserve(passes.size() + sketch.metrics.size());
     for (auto& [pass, phase] : passes) row_users.push_back(std::move(pass));
     for (const MetricSpec& metric : sketch.metrics) {
         if (!metric.derived) row_users.push_back(bind_metric(unbounded, metric, 0));

@@ -69,8 +69,10 @@ std::string State::for_member(int64_t member) const {
 void State::fetch_time() {
     if (!sketch.has_adaptive_step()) return;
     check_errors();
-    const std::vector<double> times =
+    std::vector<double> times =
         numbers.value().download(numbers.value().slots().of_metric("t").value());
+    // Ranks decide by the time, and unlike devices may have rounded its steps differently.
+    if (ranks != nullptr) ranks->broadcast(std::as_writable_bytes(std::span(times)), 0);
     for (size_t index = 0; index < members.size(); ++index)
         members[index].timeline = {times[index], step};
 }
