@@ -70,11 +70,16 @@ class RanksTest(unittest.TestCase):
         # Open MPI's launchers race to make their folder in TMPDIR, if tests run side by side.
         scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self.addCleanup(scratch.cleanup)
+        # The input stays open: MPICH's launcher dies of SIGPIPE if it passes the input's end on to
+        # a rank that has already finished.
+        idle_input = os.pipe()
+        for end in idle_input:
+            self.addCleanup(os.close, end)
         process = subprocess.Popen(
             [*launch, *map(str, command)],
             cwd=cwd or self.folder,
             env={**os.environ, **SETTINGS, "OMPI_MCA_orte_tmpdir_base": scratch.name, **given},
-            stdin=subprocess.DEVNULL,
+            stdin=idle_input[0],
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,

@@ -53,7 +53,8 @@ class Reading(Hdf5Test):
 
     def test_layouts_and_filters(self):
         values = self.values((700, 31, 60), np.float64)
-        with self.open("a.h5", "w", libver="latest", track_order=True) as file:
+        # The format is named, since the "latest" of h5py may be later than the system's HDF5.
+        with self.open("a.h5", "w", libver=("v110", "v110"), track_order=True) as file:
             options = {"compression": "gzip", "shuffle": True, "fletcher32": True}
             file.create_dataset("deep/in/packed", data=values, chunks=(33, 7, 16), **options)
             file.create_dataset("gaps", (5, 2), "i4", chunks=(2, 2), fillvalue=7)[2] = 1
