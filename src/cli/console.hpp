@@ -1,11 +1,11 @@
 #pragma once
 
-#include <chrono>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "runnel/core/stopwatch.hpp"
 #include "runnel/gl/capabilities.hpp"
 
 // Results go to standard output; everything else goes to standard error.
@@ -26,15 +26,6 @@ void print_table(std::string_view heading, const TextRows& rows);
 
 void note(std::string_view text);
 void note_if_software(const gl::Capabilities& device);
-
-class Stopwatch {
-public:
-    double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
-
-private:
-    using Clock = std::chrono::steady_clock;
-    Clock::time_point start_ = Clock::now();
-};
 
 /// One line that redraws itself, and is wiped at the end. It shows only on a terminal.
 class ProgressBar {

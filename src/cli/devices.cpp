@@ -4,10 +4,10 @@
 #include "cli/console.hpp"
 #include "cli/device_report.hpp"
 #include "cli/launch.hpp"
-#include "runnel/cluster/launcher.hpp"
 #include "runnel/cluster/rank_devices.hpp"
 #include "runnel/compute/device_choice.hpp"
 #include "runnel/core/format.hpp"
+#include "runnel/core/host_name.hpp"
 
 namespace runnel::cli {
 namespace {

@@ -16,6 +16,7 @@
 #include "runnel/compute/device_choice.hpp"
 #include "runnel/core/exit_status.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/core/host_name.hpp"
 #include "runnel/core/text.hpp"
 
 namespace runnel::python {

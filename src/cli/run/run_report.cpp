@@ -4,7 +4,7 @@
 
 #include "cli/launch.hpp"
 #include "cli/sketch_start.hpp"
-#include "runnel/cluster/launcher.hpp"
+#include "runnel/core/host_name.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/core/text.hpp"
 

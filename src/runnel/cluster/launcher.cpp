@@ -194,10 +194,4 @@ bool reaches_terminal(const RankLaunch& launch) {
     return file.starts_with("/dev/pts/") || file.starts_with("/dev/tty");
 }
 
-std::string host_name() {
-    std::array<char, HOST_NAME_MAX + 1> name{};
-    gethostname(name.data(), HOST_NAME_MAX);
-    return name.data();
-}
-
 }  // namespace runnel

@@ -47,6 +47,4 @@ void undo_default_binding(const RankLaunch& launch);
 /// Whether the launcher passes this rank's standard error on to a terminal.
 bool reaches_terminal(const RankLaunch& launch);
 
-std::string host_name();
-
 }  // namespace runnel

@@ -7,6 +7,7 @@
 #include "runnel/cluster/launcher.hpp"
 #include "runnel/compute/device_choice.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/core/host_name.hpp"
 #include "runnel/core/text.hpp"
 
 namespace runnel {

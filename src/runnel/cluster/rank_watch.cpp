@@ -11,6 +11,7 @@
 
 #include "runnel/cluster/ranks.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/core/host_name.hpp"
 #include "runnel/io/streams/file.hpp"
 
 namespace runnel {

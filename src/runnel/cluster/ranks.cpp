@@ -9,6 +9,7 @@
 #include "runnel/cluster/mpi_loader.hpp"
 #include "runnel/core/exit_status.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/sketch/run/rank_agreement.hpp"
 
 namespace runnel {
 namespace {
@@ -28,11 +29,6 @@ struct Membership {
 Membership& membership() {
     static auto* const only = new Membership;
     return *only;
-}
-
-bool exchanges_with_itself() {
-    const char* setting = std::getenv("RUNNEL_SELF_EXCHANGE");
-    return setting != nullptr && *setting != '\0' && std::string_view(setting) != "0";
 }
 
 void at_mpi_finalize() {

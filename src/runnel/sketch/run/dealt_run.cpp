@@ -1,8 +1,8 @@
 // The start of an ensemble whose members are dealt between ranks, and its collective calls.
-#include <chrono>
 #include <utility>
 
 #include "runnel/compute/device_limits.hpp"
+#include "runnel/core/stopwatch.hpp"
 #include "runnel/io/streams/file_ranks.hpp"
 #include "runnel/sketch/plan/memory_plan.hpp"
 #include "runnel/sketch/plan/splitting.hpp"
@@ -151,14 +151,14 @@ std::vector<std::tuple<double, int64_t, double>> SketchRun::timelines() {
 }
 
 void SketchRun::step_dealt(int64_t steps) {
-    std::chrono::duration<double> taken{};
+    double taken = 0;
     on_own_members([&] {
-        const auto began = std::chrono::steady_clock::now();
+        const Stopwatch stopwatch;
         step(steps);
         finish();
-        taken = std::chrono::steady_clock::now() - began;
+        taken = stopwatch.seconds();
     });
-    deal_->busy_seconds += taken.count();
+    deal_->busy_seconds += taken;
     if (runner_->is_stand_in()) runner_->state.step += steps;
 }
 

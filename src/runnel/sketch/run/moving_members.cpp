@@ -1,9 +1,9 @@
 // Members that change ranks: batches that go to whichever is free, and new deals during a run.
-#include <chrono>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
+#include "runnel/core/stopwatch.hpp"
 #include "runnel/io/streams/file_ranks.hpp"
 #include "runnel/sketch/run/member_deal.hpp"
 #include "runnel/sketch/run/member_inputs.hpp"
@@ -162,12 +162,11 @@ bool SketchRun::balance_members() {
     }
     // Members move as a checkpoint, which holds only finite values.
     if (count_non_finite() > 0) return false;
-    const auto began = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     go_on_from(checkpoint_in_parts(), slabs);
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
     deal_->balancing_seconds =
         std::max(1.5 * deal_->balancing_seconds,
-                 move_spacing * std::ranges::max(gather_values(*ranks(), taken.count())));
+                 move_spacing * std::ranges::max(gather_values(*ranks(), stopwatch.seconds())));
     return true;
 }
 

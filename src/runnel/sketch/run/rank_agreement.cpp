@@ -54,10 +54,13 @@ void require_room_for_ops(const PlanInputs& inputs, const Split& split) {
 
 }  // namespace
 
-bool splits_runs(const Communicator* ranks) {
+bool exchanges_with_itself() {
     const char* setting = std::getenv("RUNNEL_SELF_EXCHANGE");
-    return ranks != nullptr &&
-           (ranks->size() > 1 || (setting != nullptr && std::string_view(setting) != "0"));
+    return setting != nullptr && *setting != '\0' && std::string_view(setting) != "0";
+}
+
+bool splits_runs(const Communicator* ranks) {
+    return ranks != nullptr && (ranks->size() > 1 || exchanges_with_itself());
 }
 
 std::vector<double> shares_by_environment(Communicator& ranks) {
@@ -72,8 +75,7 @@ std::vector<double> shares_by_environment(Communicator& ranks) {
         std::ranges::max(shares) == 0) {
         throw_input_error(
             "RUNNEL_SHARES is '{}'; it needs a number of 0 or more for each of the {} ranks, with "
-            "commas "
-            "between, and not all of them 0",
+            "commas between, and not all of them 0",
             text, ranks.size());
     }
     return shares;

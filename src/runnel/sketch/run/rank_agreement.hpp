@@ -8,7 +8,9 @@ namespace runnel {
 
 // What the ranks of a split run settle together before it starts. Every rank must call these.
 
-/// Whether a run on these ranks is split. On one, it is only if RUNNEL_SELF_EXCHANGE asks.
+/// Whether RUNNEL_SELF_EXCHANGE asks a lone rank to send its halos to itself.
+bool exchanges_with_itself();
+/// Whether a run on these ranks is split. On one, it is only if that exchanges with itself.
 bool splits_runs(const Communicator* ranks);
 
 /// The shares that RUNNEL_SHARES gives on rank 0; empty if it is not set.

@@ -2,21 +2,21 @@
 
 #include <sched.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstdlib>
 
 #include "runnel/compute/engine.hpp"
 #include "runnel/compute/transfer.hpp"
+#include "runnel/core/host_name.hpp"
+#include "runnel/core/stopwatch.hpp"
 #include "runnel/core/text.hpp"
 
 namespace runnel {
 namespace {
 
-constexpr std::chrono::milliseconds probe_time{100};
+constexpr double probe_seconds = 0.1;
 /// On less work than this, like devices would lose more by measuring than they could gain.
 constexpr int64_t min_measured_cells = int64_t{1} << 18;
 /// The probe's array is larger than the device's caches, unless a slab is not.
@@ -56,27 +56,26 @@ double time_probe(Communicator& ranks, Device& device, const SplitSurvey& survey
         device.finish();
     };
     run(1);
+    // The ranks wait for each other, so that those that share a device are timed together.
     any_rank(ranks, false);
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     const int batch = engine.capabilities().software ? 1 : 8;
     int64_t launches = 0;
-    std::chrono::duration<double> taken{};
-    for (; taken < probe_time; taken = std::chrono::steady_clock::now() - start) {
+    double taken = 0;
+    for (; taken < probe_seconds; taken = stopwatch.seconds()) {
         run(batch);
         launches += batch;
     }
-    return static_cast<double>(launches * groups) / taken.count();
+    return static_cast<double>(launches * groups) / taken;
 }
 
 /// Software renderers with the same text here have the same threads on the same cores. Any
 /// difference between their timings is the scheduler's whim.
 std::string cores_of_rank() {
-    std::array<char, 256> host{};
-    gethostname(host.data(), host.size() - 1);
     cpu_set_t cores{};
     sched_getaffinity(0, sizeof cores, &cores);
     const char* threads = std::getenv("LP_NUM_THREADS");
-    return format_text("{} {} {} {}", host.data(), threads != nullptr ? threads : "",
+    return format_text("{} {} {} {}", host_name(), threads != nullptr ? threads : "",
                        getpriority(PRIO_PROCESS, 0),
                        stable_hash({reinterpret_cast<const char*>(&cores), sizeof cores}));
 }

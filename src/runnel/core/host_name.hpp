@@ -1,0 +1,9 @@
+#pragma once
+
+#include <string>
+
+namespace runnel {
+
+std::string host_name();
+
+}  // namespace runnel
