@@ -2,7 +2,7 @@
 #include "runnel/cluster/ranks.hpp"
 
 int main(int argc, char** argv) {
-    return runnel::exit_status_on_ranks([&](std::shared_ptr<runnel::Communicator> ranks) {
-        runnel::cli::dispatch(argc, argv, std::move(ranks));
+    return runnel::exit_status_on_ranks([&](const std::shared_ptr<runnel::Communicator>& ranks) {
+        runnel::cli::dispatch(argc, argv, ranks);
     });
 }
