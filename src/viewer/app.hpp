@@ -1,8 +1,8 @@
 #pragma once
 
 #include "command_line/view_options.hpp"
+#include "viewer/editor/editor.hpp"
 #include "viewer/open_sketch.hpp"
-#include "viewer/panels/editor.hpp"
 #include "viewer/panels/gallery.hpp"
 #include "viewer/panels/matrix_page.hpp"
 #include "viewer/ui/shortcuts.hpp"

@@ -3,8 +3,8 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
-#include "runnel/sketch/load/shadertoy.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
+#include "runnel/sketch/shadertoy/shadertoy.hpp"
 #include "viewer/app.hpp"
 
 namespace runnel::viewer {

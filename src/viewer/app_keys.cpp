@@ -82,7 +82,7 @@ std::vector<Shortcut> App::make_shortcuts() {
 
 void App::take_keys(const Window::Events& events) {
     const bool typing = ImGui::GetIO().WantTextInput;
-    const bool has_keyboard = sketch_ && !sketch_->player.sketch().keyboard_field.empty();
+    const bool has_keyboard = sketch_ && !sketch_->player.sketch().controls.keyboard_field.empty();
     const bool for_shadertoy =
         has_keyboard && !typing && page_ == Page::simulation && sketch_->canvas.hovered();
     for (const auto& [code, down] : events.key_codes) {

@@ -1,10 +1,10 @@
-#include <cstdlib>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "runnel/core/format.hpp"
 #include "viewer/app.hpp"
 #include "viewer/live_window.hpp"
+#include "viewer/ui/status.hpp"
 
 namespace runnel::viewer {
 namespace {
@@ -40,14 +40,13 @@ void add_sketch(Json& status, OpenSketch& sketch) {
     }
 }
 
-const char* status_path() {
-    static const char* const path = std::getenv("RUNNEL_VIEWER_STATUS");
-    return path;
-}
-
 void save_status(Json status, const std::map<std::string, Box>& marks) {
     for (const auto& [name, box] : marks)
         status["widgets"][name] = {box.low.x, box.low.y, box.high.x, box.high.y};
+    for (const auto& [path, value] : take_status_notes()) {
+        Json& entry = status[Json::json_pointer("/" + path)];
+        std::visit([&](const auto& held) { entry = held; }, value);
+    }
     const std::string draft = format_text("{}.new", status_path());
     std::ofstream(draft) << status.dump(-1, ' ', false, Json::error_handler_t::replace);
     std::filesystem::rename(draft, status_path());
@@ -72,12 +71,6 @@ void App::write_status(const std::map<std::string, Box>& marks) {
                 {"matrix_race", json_of(matrix_.race().rows())}};
     status["printed"] = context_.printed.lines();
     status["dropped"] = context_.printed.dropped();
-    if (const Document* document = editing() ? editor_.current() : nullptr) {
-        status["editor"] = {{"path", document->path()},
-                            {"text", document->text},
-                            {"edited", document->edited()},
-                            {"line", editor_.cursor_line()}};
-    }
     if (sketch_) add_sketch(status, *sketch_);
     save_status(std::move(status), marks);
 }

@@ -21,9 +21,9 @@
 #include "runnel/ops/expr/expression.hpp"
 #include "runnel/sketch/analysis/user_code.hpp"
 #include "runnel/sketch/load/manifest.hpp"
-#include "runnel/sketch/load/shadertoy.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
 #include "runnel/sketch/model/params.hpp"
+#include "runnel/sketch/shadertoy/shadertoy.hpp"
 
 namespace runnel::test {
 namespace {

@@ -143,7 +143,8 @@ void Canvas::draw_contents(const Box& area, bool hovered, bool held) {
         draw_text(area.middle(), {0.5, 0.5},
                   empty ? "This field has no cells" : "The field is out of view: F brings it back");
     }
-    player_.sketch().mouse_params.empty() ? paint(hovered, held) : point_at_shadertoy(held);
+    player_.sketch().controls.mouse_params.empty() ? paint(hovered, held)
+                                                   : point_at_shadertoy(held);
 }
 
 void Canvas::navigate(bool hovered, bool held) {
@@ -247,9 +248,9 @@ void Canvas::draw_legend(Box box) const {
 
 std::string Canvas::mouse_help() const {
     const char* moves = view.orbits() ? "turn" : "pan";
-    if (!player_.sketch().mouse_params.empty() && view.paints && view.paintable) {
+    if (!player_.sketch().controls.mouse_params.empty() && view.paints && view.paintable) {
         return format_text("Drag to set iMouse. Right-drag to pan, and scroll to zoom.{}",
-                           !player_.sketch().keyboard_field.empty()
+                           !player_.sketch().controls.keyboard_field.empty()
                                ? " Keys go to the shader while the mouse is on it."
                                : "");
     }

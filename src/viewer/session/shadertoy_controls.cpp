@@ -11,11 +11,12 @@ namespace {
 constexpr size_t key_codes = 256;
 
 double mouse(const SketchRun& simulation, size_t component) {
-    return simulation.params().at(simulation.sketch().mouse_params.at(component));
+    return simulation.params().at(simulation.sketch().controls.mouse_params.at(component));
 }
 
 void set_mouse(SketchRun& simulation, size_t component, double value) {
-    simulation.set_param(simulation.sketch().mouse_params.at(component), format_text("{}", value));
+    simulation.set_param(simulation.sketch().controls.mouse_params.at(component),
+                         format_text("{}", value));
 }
 
 }  // namespace
@@ -36,22 +37,22 @@ void point_at_shadertoy(SketchRun& simulation, const std::optional<std::array<do
 }
 
 void press_shadertoy_key(SketchRun& simulation, int code, bool down) {
-    HostArray keyboard = simulation.read(simulation.sketch().keyboard_field);
+    HostArray keyboard = simulation.read(simulation.sketch().controls.keyboard_field);
     const std::span<float> keys = keyboard.values<float>();
     if (down && keys[code] == 0) {
         keys[key_codes + code] = 1;
         keys[2 * key_codes + code] = 1 - keys[2 * key_codes + code];
     }
     keys[code] = down ? 1 : 0;
-    simulation.write(simulation.sketch().keyboard_field, std::move(keyboard));
+    simulation.write(simulation.sketch().controls.keyboard_field, std::move(keyboard));
 }
 
 void end_shadertoy_presses(SketchRun& simulation) {
     set_mouse(simulation, 3, -std::abs(mouse(simulation, 3)));
-    if (simulation.sketch().keyboard_field.empty()) return;
-    HostArray keyboard = simulation.read(simulation.sketch().keyboard_field);
+    if (simulation.sketch().controls.keyboard_field.empty()) return;
+    HostArray keyboard = simulation.read(simulation.sketch().controls.keyboard_field);
     std::ranges::fill(keyboard.values<float>().subspan(key_codes, key_codes), 0);
-    simulation.write(simulation.sketch().keyboard_field, std::move(keyboard));
+    simulation.write(simulation.sketch().controls.keyboard_field, std::move(keyboard));
 }
 
 }  // namespace runnel::viewer

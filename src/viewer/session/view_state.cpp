@@ -50,7 +50,8 @@ void ViewState::follow(const SketchRun& simulation) {
                                          std::max<int64_t>(0, slices - 1));
     paintable = sketch.brush && particles == sketch.view.particles &&
                 size == size_of(simulation, sketch.brush->pass.writes.front());
-    if (!sketch.mouse_params.empty()) paintable = size == size_of(simulation, sketch.view.field);
+    if (!sketch.controls.mouse_params.empty())
+        paintable = size == size_of(simulation, sketch.view.field);
 }
 
 void ViewState::follow_edit(const SketchRun& simulation, const ViewSpec& before) {

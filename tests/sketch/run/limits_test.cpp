@@ -1,4 +1,4 @@
-#include "runnel/sketch/load/shadertoy.hpp"
+#include "runnel/sketch/shadertoy/shadertoy.hpp"
 #include "sketch/sketches.hpp"
 
 using namespace runnel;

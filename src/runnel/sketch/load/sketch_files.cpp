@@ -10,7 +10,7 @@
 #include "runnel/io/streams/output_paths.hpp"
 #include "runnel/sketch/load/manifest.hpp"
 #include "runnel/sketch/load/read_data.hpp"
-#include "runnel/sketch/load/shadertoy.hpp"
+#include "runnel/sketch/shadertoy/shadertoy.hpp"
 
 namespace runnel {
 namespace {

@@ -6,11 +6,14 @@
 #include "runnel/core/reduction.hpp"
 #include "runnel/io/arrays/loaded_array.hpp"
 #include "runnel/sketch/model/cell_type.hpp"
+#include "runnel/sketch/model/controls.hpp"
 #include "runnel/sketch/model/data_file.hpp"
 #include "runnel/sketch/model/op_table.hpp"
 #include "runnel/sketch/model/param_spec.hpp"
 #include "runnel/sketch/model/pass_spec.hpp"
 #include "runnel/sketch/model/population.hpp"
+#include "runnel/sketch/model/preset.hpp"
+#include "runnel/sketch/model/view_spec.hpp"
 
 // A sketch as its files describe it, before any param has a value.
 
@@ -111,36 +114,6 @@ struct MetricSpec {
     int components = 1;
 };
 
-constexpr int max_steps_per_frame = 1000;
-/// In place of a colour map: a vector's first three components are red, green and blue.
-constexpr std::string_view rgb_colors = "rgb";
-
-/// Particles as solid balls.
-struct BallSpec {
-    Formula radius;
-    /// The field whose values, or lengths, colour them.
-    std::string color;
-    std::array<Formula, 2> range;
-};
-
-struct ViewSpec {
-    std::string field;
-    /// The field holds positions.
-    bool particles = false;
-    /// A field of three axes is drawn whole, not as a slice.
-    bool volume = false;
-    /// The pace that the viewer starts at.
-    int steps_per_frame = 1;
-    std::string colormap = "viridis";
-    /// The values at the ends of the colour map, or the coordinates at the edges of a particle
-    /// picture. By default, the range follows the data.
-    std::optional<std::array<Formula, 2>> range;
-    std::optional<BallSpec> balls;
-    /// The fields are pictures: a cell is drawn as one pixel, and a vec4 as a color. `--image-size`
-    /// sets the params in the viewed field's shape.
-    bool cells_are_pixels = false;
-};
-
 /// What the mouse paints.
 struct BrushSpec {
     /// A map pass, which runs on the cells or particles that a stroke covers.
@@ -175,11 +148,9 @@ struct Sketch {
     std::optional<TimeSpec> time;
     std::vector<PopulationSpec> populations;
     std::optional<SketchOpSpec> op;
+    std::vector<Preset> presets;
+    ControlsSpec controls;
 
-    /// The four params that the viewer's mouse sets, as Shadertoy's `iMouse`. Usually empty.
-    std::vector<std::string> mouse_params;
-    /// The field that receives the viewer's keys, laid out as Shadertoy's keyboard. Usually empty.
-    std::string keyboard_field;
     /// Starting values that come with the sketch, by field.
     std::map<std::string, LoadedArray> inputs;
     /// The files that the manifest names as starting values, by field.

@@ -5,14 +5,13 @@
 #include <utility>
 
 #include "runnel/compute/engine.hpp"
-#include "runnel/sketch/load/shadertoy.hpp"
+#include "runnel/sketch/shadertoy/shader_clock.hpp"
+#include "runnel/sketch/shadertoy/shadertoy.hpp"
 
 namespace runnel {
 namespace {
 
 using std::chrono::system_clock;
-
-constexpr double frames_per_second = 60;
 
 /// The year, the month from 0, the day from 1, and the seconds since midnight.
 std::array<double, 4> local_date(system_clock::time_point time) {
@@ -58,7 +57,7 @@ void ShadertoyInputs::copy_field(Texture& texture) {
 }
 
 Arguments ShadertoyInputs::arguments(int64_t frame) {
-    const double time = static_cast<double>(frame) / frames_per_second;
+    const auto [time, delta] = shader_time(state_.params, frame);
     const auto elapsed =
         std::chrono::duration_cast<system_clock::duration>(std::chrono::duration<double>(time));
     if (!start_) start_ = system_clock::now() - elapsed;
@@ -69,8 +68,8 @@ Arguments ShadertoyInputs::arguments(int64_t frame) {
     Arguments arguments{{"iResolution", std::array{static_cast<double>(size[0]),
                                                    static_cast<double>(size[1]), 1.0}},
                         {"iTime", time},
-                        {"iTimeDelta", 1 / frames_per_second},
-                        {"iFrameRate", frames_per_second},
+                        {"iTimeDelta", delta},
+                        {"iFrameRate", 1 / delta},
                         {"iFrame", frame},
                         {"iMouse", mouse},
                         {"iDate", local_date(*start_ + elapsed)}};

@@ -1,4 +1,4 @@
-#include "viewer/ui/code_box.hpp"
+#include "viewer/editor/code_box.hpp"
 
 #include <imgui.h>
 #include <imgui_internal.h>

@@ -2,9 +2,9 @@
 
 #include "runnel/sketch/load/sketch_files.hpp"
 #include "runnel/sketch/run/sketch_run.hpp"
-#include "viewer/panels/document.hpp"
+#include "viewer/editor/code_box.hpp"
+#include "viewer/editor/document.hpp"
 #include "viewer/session/viewer_context.hpp"
-#include "viewer/ui/code_box.hpp"
 
 namespace runnel::viewer {
 

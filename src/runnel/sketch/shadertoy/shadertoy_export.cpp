@@ -5,7 +5,7 @@
 
 #include "runnel/core/named.hpp"
 #include "runnel/io/array_file.hpp"
-#include "runnel/sketch/load/shadertoy.hpp"
+#include "runnel/sketch/shadertoy/shadertoy.hpp"
 
 namespace runnel {
 namespace {
@@ -161,7 +161,7 @@ private:
             if (find_named(sketch_.fields, shadertoy_keyboard) == nullptr) {
                 add_shadertoy_field(sketch_, shadertoy_keyboard, {3, 256}, "float");
             }
-            channel.field = sketch_.keyboard_field = shadertoy_keyboard;
+            channel.field = sketch_.controls.keyboard_field = shadertoy_keyboard;
             channel.upright = false;
         } else if (type == "texture") {
             channel.field = picture_field(text_of(input, {"filepath", "src"}));

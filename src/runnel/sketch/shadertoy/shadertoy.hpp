@@ -30,6 +30,9 @@ SourceText shadertoy_lines(std::string_view text, const Origin& origin, const Fi
 /// A whole pass after WebGL's preprocessor, ending in its call of `mainImage`.
 SourceText shadertoy_program(const SourceText& lines, const Origin& origin);
 bool mentions_name(const SourceText& code, std::string_view name);
+/// Adds a param that is a number of pixels. It is hidden if its default is 0.
+Formula add_size_param(Sketch& sketch, const std::string& name, double value);
+Sketch read_lone_shader(const std::string& path, const FileReader& read);
 Sketch read_shadertoy_export(const std::string& path, const FileReader& read);
 
 }  // namespace runnel

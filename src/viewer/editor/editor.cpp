@@ -1,9 +1,11 @@
-#include "viewer/panels/editor.hpp"
+#include "viewer/editor/editor.hpp"
 
 #include <algorithm>
 
 #include "runnel/core/fail.hpp"
 #include "viewer/ui/widgets.hpp"
+
+#include "viewer/ui/status.hpp"
 
 namespace runnel::viewer {
 namespace {
@@ -155,6 +157,12 @@ void Editor::draw_generated(const SketchRun& simulation) {
 }
 
 void Editor::draw(const SketchFiles& files, const SketchRun* simulation) {
+    if (const Document* shown_document = current()) {
+        note_status("editor/path", shown_document->path());
+        note_status("editor/text", shown_document->text);
+        note_status("editor/edited", shown_document->edited());
+        note_status("editor/line", 1.0 * cursor_line());
+    }
     if (simulation == nullptr) generated_.reset();
     draw_file_bar(files, simulation);
     if (generated_ && simulation != nullptr) return draw_generated(*simulation);

@@ -1,4 +1,4 @@
-#include "viewer/panels/document.hpp"
+#include "viewer/editor/document.hpp"
 
 #include <utility>
 

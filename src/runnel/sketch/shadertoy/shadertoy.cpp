@@ -1,4 +1,4 @@
-#include "runnel/sketch/load/shadertoy.hpp"
+#include "runnel/sketch/shadertoy/shadertoy.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -6,54 +6,13 @@
 #include "runnel/core/named.hpp"
 #include "runnel/glsl/preprocessor.hpp"
 #include "runnel/glsl/tokens.hpp"
+#include "runnel/sketch/shadertoy/shader_clock.hpp"
 
 namespace runnel {
 namespace {
 
 std::string extension_of(const std::string& path) {
     return lower_case(std::filesystem::path(path).extension().string());
-}
-
-Formula add_size(Sketch& sketch, const std::string& name, double value) {
-    ParamSpec param{{name, "In pixels", OptionType::integer, value, std::min(value, 1.0)}};
-    param.hidden = value == 0;
-    sketch.params.push_back(param);
-    return Formula::parse(name);
-}
-
-/// A lone file does not say what its channels hold, so each is a field that `--in` can fill.
-void add_open_channels(Sketch& sketch, ShadertoyPassSpec& pass, const std::string& path) {
-    for (size_t index = 0; index < pass.channels.size(); ++index) {
-        const std::string name = format_text("iChannel{}", index);
-        if (!mentions_name(pass.code, name)) continue;
-        const Formula width = add_size(sketch, name + "_width", 0);
-        const Formula height = add_size(sketch, name + "_height", 0);
-        add_shadertoy_field(sketch, name, {height, width}).note_if_not_given = format_text(
-            "{0} reads {1}, whose media is missing, so it is black. Give it a picture with "
-            "--in {1}=FILE",
-            path, name);
-        pass.channels[index] = {name, {TextureSampling::Filter::mipmap, true}};
-    }
-}
-
-Sketch read_lone_shader(const std::string& path, const FileReader& read) {
-    const SourceText code = shadertoy_lines(read(path).value_or(""), {path, 1}, read);
-    const bool has_sound = mentions_name(code, "mainSound");
-    if (!mentions_name(code, "mainImage")) {
-        if (has_sound) throw_input_error("{}: sound shaders are unsupported", path);
-        if (mentions_name(code, "mainCubemap"))
-            throw_input_error("{}: cube maps are unsupported", path);
-        throw_input_error(
-            "{} is not a sketch: a Shadertoy shader has a mainImage, and other GLSL needs a folder "
-            "with a sketch.toml",
-            path);
-    }
-    Sketch sketch = empty_shadertoy(path);
-    if (has_sound) sketch.notes.push_back(path + ": sound is unsupported, so mainSound is not run");
-    ShadertoyPassSpec& pass =
-        add_shadertoy_pass(sketch, shadertoy_image, shadertoy_program(code, {path, 1}), {path, 1});
-    add_open_channels(sketch, pass, path);
-    return sketch;
 }
 
 }  // namespace
@@ -99,15 +58,23 @@ SourceText shadertoy_program(const SourceText& lines, const Origin& origin) {
                                                 : preprocess(with_call(lines), webgl);
 }
 
+Formula add_size_param(Sketch& sketch, const std::string& name, double value) {
+    ParamSpec param{{name, "In pixels", OptionType::integer, value, std::min(value, 1.0)}};
+    param.hidden = value == 0;
+    sketch.params.push_back(param);
+    return Formula::parse(name);
+}
+
 Sketch empty_shadertoy(const std::string& path) {
     Sketch sketch{.title = std::filesystem::path(path).stem()};
-    add_size(sketch, "width", 640);
-    add_size(sketch, "height", 360);
+    add_size_param(sketch, "width", 640);
+    add_size_param(sketch, "height", 360);
+    add_shader_clock(sketch);
     for (const char* name : shadertoy_mouse) {
         ParamSpec param{{name, "A component of iMouse", OptionType::real, 0.0}};
         param.hidden = true;
         sketch.params.push_back(param);
-        sketch.mouse_params.emplace_back(name);
+        sketch.controls.mouse_params.emplace_back(name);
     }
     sketch.view = {
         .field = shadertoy_image, .colormap = std::string(rgb_colors), .cells_are_pixels = true};
