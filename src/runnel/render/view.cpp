@@ -173,4 +173,15 @@ Picture draw_view(Device& device, SketchRun& run, const ViewSettings& settings) 
     return picture;
 }
 
+void prepare_view(Device& device, SketchRun& run) {
+    const FieldSpec& field = viewed_field(run.sketch());
+    if (field.type.is_array || field.is_scratch) return;
+    // No kernel depends on the picture's size, so a tiny one will do.
+    ViewSettings settings = default_view_settings(run);
+    const auto [columns, rows] = sheet_of(run);
+    settings.width = static_cast<int>(2 * columns);
+    settings.height = static_cast<int>(2 * rows);
+    draw_view(device, run, settings);
+}
+
 }  // namespace runnel

@@ -18,4 +18,7 @@ ViewSettings default_view_settings(const SketchRun& run);
 /// rank draws from its own slab, and all get the picture that one process would draw.
 Picture draw_view(Device& device, SketchRun& run, const ViewSettings& settings);
 
+/// Compiles all that the default view needs, and throws its errors. It is collective too.
+void prepare_view(Device& device, SketchRun& run);
+
 }  // namespace runnel

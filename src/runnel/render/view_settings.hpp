@@ -7,6 +7,7 @@
 
 #include "runnel/compute/array.hpp"
 #include "runnel/render/camera.hpp"
+#include "runnel/sketch/model/view_spec.hpp"
 
 namespace runnel {
 
@@ -57,6 +58,17 @@ struct ViewSettings {
     /// The camera for volumes and particles. The default one frames them.
     std::optional<Camera> camera;
 
+    VolumeStyle volume_style;
+    /// Without a `range`, `rgb_colors` span the data's three channels, and not 0 to 1.
+    bool rgb_follows_data = false;
+    /// Draw a 1-D field as a curve with axes, and not as a strip.
+    bool curve = false;
+    /// For `draw_view`: use the sketch's color function and its markers, if it has them.
+    bool color_function = true;
+    bool markers = true;
+    /// Multiplies the markers' radii.
+    float marker_scale = 1;
+
     bool operator==(const ViewSettings&) const = default;
 };
 
@@ -65,6 +77,8 @@ struct Picture {
     Array pixels;
     /// The values at the ends of the color map. Particle pictures leave it unset.
     ValueRange range{};
+    /// The same for the color map of markers.
+    ValueRange marker_range{};
 };
 
 }  // namespace runnel
