@@ -178,12 +178,8 @@ void LiveWindow::draw_controls() {
     }
     heading("View");
     if (frame_.members > 1) {
-        const int64_t first = 0;
-        const int64_t last = frame_.members - 1;
         begin_row("Member");
-        ImGui::SliderScalar("##member", ImGuiDataType_S64, &member_, &first, &last, "%lld",
-                            ImGuiSliderFlags_AlwaysClamp);
-        mark("member");
+        slider("member", member_, 0, frame_.members - 1);
     }
     draw_view_controls(context_, *player_, *canvas_);
     if (button("Save picture", "The whole field as it is shown, as a PNG (Ctrl+S)",

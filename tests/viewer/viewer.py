@@ -34,7 +34,10 @@ class Viewer:
             for name, value in os.environ.items()
             if name not in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE")
         }
-        environment |= desktop.settings | {"RUNNEL_VIEWER_STATUS": str(self.status_file)}
+        environment |= desktop.settings | {
+            "RUNNEL_VIEWER_STATUS": str(self.status_file),
+            "XDG_CONFIG_HOME": str(folder / ".config"),
+        }
         self.process = subprocess.Popen(command, cwd=folder, env=environment, **pipes)
 
     def connect(self):

@@ -18,8 +18,8 @@ std::optional<double> number_widget(const ParamSpec& param, double value) {
     bool changed = false;
     if (param.min && param.max) {
         const bool spans_decades = low > 0 && high > 1000 * low;
-        changed = ImGui::SliderScalar(id.c_str(), ImGuiDataType_Double, &value, &low, &high, format,
-                                      spans_decades ? ImGuiSliderFlags_Logarithmic : 0);
+        changed = slider(param.name, value, low, high,
+                         {.log = spans_decades, .format = format, .whole = whole});
     } else {
         const double size = std::max(std::abs(value), std::abs(param.default_number()));
         const double speed = std::max(size > 0 ? size : 1, whole ? 20.0 : 0.0) / 200;

@@ -1,5 +1,7 @@
 #include "viewer/ui/widgets.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -62,15 +64,45 @@ void dialog(const char* name, const bool& shown, const std::function<void()>& co
     if (shown && !ImGui::IsPopupOpen(name)) ImGui::OpenPopup(name);
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5, 0.5});
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {screen.x - scaled(16), screen.y - scaled(16)});
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(24), scaled(18)});
-    if (ImGui::BeginPopupModal(name, nullptr,
-                               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
-                                   ImGuiWindowFlags_NoMove)) {
-        contents();
-        if (!shown) ImGui::CloseCurrentPopup();
-        ImGui::EndPopup();
-    }
-    ImGui::PopStyleVar();
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, scaled(6));
+    const bool is_open = ImGui::BeginPopupModal(
+        name, nullptr,
+        ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
+    ImGui::PopStyleVar(2);
+    if (!is_open) return;
+    contents();
+    if (!shown) ImGui::CloseCurrentPopup();
+    marks[std::string("dialog:") + name] = {ImGui::GetCurrentWindow()->Rect().Min,
+                                            ImGui::GetCurrentWindow()->Rect().Max};
+    ImGui::EndPopup();
+}
+
+void overlay(const char* name, ImVec2 at, ImVec2 anchor, const std::function<void()>& contents) {
+    ImGui::SetNextWindowPos(at, ImGuiCond_Always, anchor);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
+    const bool is_open = ImGui::Begin(
+        name, nullptr,
+        ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
+            ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
+    ImGui::PopStyleVar(2);
+    if (is_open) contents();
+    ImGui::End();
+}
+
+bool has_popup() {
+    return !ImGui::GetCurrentContext()->OpenPopupStack.empty();
+}
+
+bool is_typing() {
+    // ImGui's own flag is a frame late.
+    return ImGui::GetIO().WantTextInput || ImGui::GetCurrentContext()->WantTextInputNextFrame == 1;
+}
+
+bool key_pressed(ImGuiKey key) {
+    return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key));
 }
 
 Box remaining_box() {
@@ -138,6 +170,22 @@ void draw_label(ImVec2 at, ImVec2 anchor, const std::string& words) {
     draw_text(at, anchor, words, color::text);
 }
 
+std::string elided(const std::string& words, float width, bool keeps_end) {
+    if (ImGui::CalcTextSize(words.c_str()).x <= width) return words;
+    const auto is_inside_character = [&](size_t at) { return (words[at] & 0xC0) == 0x80; };
+    const std::string ellipsis = "\u2026";
+    std::string best = ellipsis;
+    for (size_t count = 1; count < words.size(); ++count) {
+        const size_t cut = keeps_end ? words.size() - count : count;
+        if (is_inside_character(cut)) continue;
+        std::string longer =
+            keeps_end ? ellipsis + words.substr(cut) : words.substr(0, cut) + ellipsis;
+        if (ImGui::CalcTextSize(longer.c_str()).x > width) break;
+        best = std::move(longer);
+    }
+    return best;
+}
+
 bool button(const std::string& label, const std::string& help, float width, bool chosen) {
     ImGui::PushStyleColor(ImGuiCol_Button, chosen ? color::chosen : color::raised);
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, chosen ? color::chosen : color::hovered);
@@ -170,22 +218,6 @@ float shared_width(int widgets) {
     const float room =
         ImGui::GetContentRegionAvail().x - (count - 1) * ImGui::GetStyle().ItemSpacing.x;
     return std::max(1.0F, std::floor(room / count));
-}
-
-std::optional<size_t> combo(const std::string& id, const std::vector<std::string>& options,
-                            const std::string& current) {
-    std::optional<size_t> picked;
-    if (!ImGui::BeginCombo(("##" + id).c_str(), current.c_str())) {
-        mark(id);
-        return picked;
-    }
-    for (size_t index = 0; index < options.size(); ++index) {
-        const bool is_current = options[index] == current;
-        if (ImGui::Selectable(options[index].c_str(), is_current) && !is_current) picked = index;
-        mark(id + ":" + options[index]);
-    }
-    ImGui::EndCombo();
-    return picked;
 }
 
 std::optional<std::string> text_field(const std::string& id, const std::string& current,

@@ -6,7 +6,9 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdlib>
 #include <utility>
 
@@ -22,8 +24,8 @@ namespace {
 /// The window's sizes at a scale of 100%.
 constexpr int default_width = 1280;
 constexpr int default_height = 720;
-constexpr float min_width = 1120;
-constexpr float min_height = 600;
+constexpr float min_width = 800;
+constexpr float min_height = 540;
 
 std::string glfw_problem() {
     const char* text = nullptr;
@@ -33,17 +35,26 @@ std::string glfw_problem() {
 
 /// The key's name in `Events::keys`. Empty for a character, which the character callback reports.
 std::string key_name(int key, int scancode, int modifiers) {
-    switch (key) {
-        case GLFW_KEY_F1: return "f1";
-        case GLFW_KEY_F8: return "f8";
-        case GLFW_KEY_ESCAPE: return "escape";
-        case GLFW_KEY_UP: return "up";
-        case GLFW_KEY_DOWN: return "down";
-        default: break;
-    }
+    static const std::map<int, std::string> names{
+        {GLFW_KEY_ESCAPE, "escape"},     {GLFW_KEY_UP, "up"},       {GLFW_KEY_DOWN, "down"},
+        {GLFW_KEY_LEFT, "left"},         {GLFW_KEY_RIGHT, "right"}, {GLFW_KEY_PAGE_UP, "pageup"},
+        {GLFW_KEY_PAGE_DOWN, "pagedown"}};
+    std::string prefix;
+    if ((modifiers & GLFW_MOD_CONTROL) != 0) prefix += "ctrl+";
+    if ((modifiers & GLFW_MOD_ALT) != 0) prefix += "alt+";
+    const bool types_nothing = !prefix.empty();
+    if ((modifiers & GLFW_MOD_SHIFT) != 0) prefix += "shift+";
+    if (names.contains(key)) return prefix + names.at(key);
+    if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12)
+        return prefix + "f" + std::to_string(key - GLFW_KEY_F1 + 1);
+    if (!types_nothing) return {};
     const char* letter = glfwGetKeyName(key, scancode);
-    if ((modifiers & GLFW_MOD_CONTROL) == 0 || letter == nullptr) return {};
-    return ((modifiers & GLFW_MOD_SHIFT) != 0 ? "ctrl+shift+" : "ctrl+") + std::string(letter);
+    const bool is_digit = key >= GLFW_KEY_0 && key <= GLFW_KEY_9;
+    const bool is_foreign = key >= GLFW_KEY_A && key <= GLFW_KEY_Z && letter != nullptr &&
+                            static_cast<unsigned char>(*letter) > '~';
+    // On a French or Cyrillic layout, such a key goes by what an American one has in its place.
+    if (is_digit || is_foreign) return prefix + lower_case(std::string(1, static_cast<char>(key)));
+    return letter == nullptr ? "" : prefix + letter;
 }
 
 /// The JavaScript key code of a GLFW key, or 0 if it has none here.
@@ -137,8 +148,8 @@ Window::Window() {
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-    window_ = glfwCreateWindow(default_width, default_height, "Runnel", nullptr, nullptr);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    window_ = glfwCreateWindow(default_width, default_height, "Runnel", nullptr, nullptr);
     if (window_ != nullptr) background_ = glfwCreateWindow(16, 16, "", nullptr, nullptr);
     if (background_ == nullptr) {
         const std::string problem = glfw_problem();
@@ -213,6 +224,7 @@ DeviceOptions Window::device_options() {
 }
 
 Window::Events Window::poll() {
+    if (!std::exchange(has_appeared_, true)) glfwShowWindow(window_);
     glfwPollEvents();
     return std::exchange(events_, {});
 }
@@ -227,25 +239,64 @@ void Window::wake() {
     glfwPostEmptyEvent();
 }
 
-void Window::follow_scale() {
+float Window::units_scale() const {
     float scale = 1;
     glfwGetWindowContentScale(window_, &scale, nullptr);
-    if (scale == scale_ || scale <= 0) return;
     // X11 counts a window in pixels, and Wayland in units that are already scaled.
     int units = 0;
     int pixels = 0;
     glfwGetWindowSize(window_, &units, nullptr);
     glfwGetFramebufferSize(window_, &pixels, nullptr);
-    const float pixels_per_unit =
-        units > 0 ? static_cast<float>(pixels) / static_cast<float>(units) : 1;
-    const float units_scale = scale / pixels_per_unit;
-    glfwSetWindowSizeLimits(window_, static_cast<int>(min_width * units_scale),
-                            static_cast<int>(min_height * units_scale), GLFW_DONT_CARE,
-                            GLFW_DONT_CARE);
+    if (scale <= 0 || units <= 0 || pixels <= 0) return 1;
+    return scale * static_cast<float>(units) / static_cast<float>(pixels);
+}
+
+void Window::follow_scale() {
+    float scale = 1;
+    glfwGetWindowContentScale(window_, &scale, nullptr);
+    if (scale == scale_ || scale <= 0) return;
+    const float units = units_scale();
+    glfwSetWindowSizeLimits(window_, static_cast<int>(min_width * units),
+                            static_cast<int>(min_height * units), GLFW_DONT_CARE, GLFW_DONT_CARE);
     // ImGui recreates its GL objects in the next frame, with the new fonts.
     if (scale_ != 0) ImGui_ImplOpenGL3_DestroyDeviceObjects();
-    apply_theme(units_scale, pixels_per_unit);
+    apply_theme(units, scale / units);
     scale_ = scale;
+}
+
+std::array<int, 2> Window::size() const {
+    std::array<int, 2> sides{};
+    glfwGetWindowSize(window_, sides.data(), &sides[1]);
+    const float units = units_scale();
+    for (int& side : sides) side = static_cast<int>(std::lround(static_cast<float>(side) / units));
+    return sides;
+}
+
+void Window::set_size(std::array<int, 2> size) {
+    std::array<int, 2> room{};
+    int count = 0;
+    GLFWmonitor** monitors = glfwGetMonitors(&count);
+    for (int index = 0; index < count; ++index) {
+        std::array<int, 2> area{};
+        glfwGetMonitorWorkarea(monitors[index], nullptr, nullptr, area.data(), &area[1]);
+        room = std::max(room, area);
+    }
+    const float units = units_scale();
+    const std::array least{min_width, min_height};
+    for (size_t axis = 0; axis < size.size(); ++axis) {
+        const float wanted =
+            std::min(static_cast<float>(size[axis]) * units, static_cast<float>(room[axis]));
+        size[axis] = static_cast<int>(std::lround(std::max(wanted, least[axis] * units)));
+    }
+    if (count > 0) glfwSetWindowSize(window_, size[0], size[1]);
+}
+
+bool Window::maximized() const {
+    return glfwGetWindowAttrib(window_, GLFW_MAXIMIZED) != 0;
+}
+
+void Window::maximize() {
+    glfwMaximizeWindow(window_);
 }
 
 void Window::begin_frame() {

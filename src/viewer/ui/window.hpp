@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 #include <vector>
@@ -19,7 +20,8 @@ class Window {
 public:
     /// What happened since the last frame, beyond what ImGui sees.
     struct Events {
-        /// The keys that were pressed, such as "r", "?", "space", "f1" and "ctrl+s".
+        /// The keys that were pressed, such as "r", "?", "space", "f1", "alt+up" and
+        /// "ctrl+shift+s".
         std::vector<std::string> keys;
         /// JavaScript's codes for the keys that went down or up, with true for down.
         std::vector<std::pair<int, bool>> key_codes;
@@ -57,6 +59,13 @@ public:
     void close();
     void stay_open();
     void hide();
+    /// The width and height at a scale of 100%.
+    std::array<int, 2> size() const;
+    /// Sets that size, as far as the screen has room for it. The window appears at the first
+    /// `poll`, so a call before that shows no jump.
+    void set_size(std::array<int, 2> size);
+    bool maximized() const;
+    void maximize();
     void set_title(const std::string& title);
     void copy_text(const std::string& text);
 
@@ -64,12 +73,15 @@ private:
     void listen();
     void hold_keys_over_a_frame();
     void follow_scale();
+    /// How many of the window's units make one at a scale of 100%.
+    float units_scale() const;
 
     GLFWwindow* window_ = nullptr;
     GLFWwindow* background_ = nullptr;
     Events events_;
     float scale_ = 0;
     bool is_synced_ = false;
+    bool has_appeared_ = false;
 };
 
 }  // namespace runnel::viewer
