@@ -14,6 +14,8 @@ struct Scope {
     Lists lists{{"CONSTANT", {}}, {"UNIFORM", {}}, {"LOOKUP", {}}, {"TIME", {}}, {"FUNCTION", {}}};
     /// The params that are uniforms.
     std::vector<const ParamSpec*> params;
+    /// What comes before a param's name in that of its uniform.
+    std::string uniform_prefix;
     /// The metrics that are measured before each run.
     std::vector<std::string> metrics;
     /// The code reads an adaptive `dt`, which is measured once for a whole step.
@@ -33,6 +35,8 @@ struct Scope {
 };
 
 Scope scope_of(const UserCode& code, const PlanInputs& inputs);
+/// For a Shadertoy pass, which sees only the params of the uniforms that it declares.
+Scope shadertoy_scope_of(const UserCode& code, const PlanInputs& inputs);
 UniformValue uniform_value(const ParamSpec& param, double value);
 /// The same from all the params' values, as a vector needs.
 UniformValue uniform_value(const ParamSpec& param, const ParamValues& params);
