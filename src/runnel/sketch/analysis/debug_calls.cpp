@@ -1,6 +1,7 @@
 #include "runnel/sketch/analysis/debug_calls.hpp"
 
 #include "runnel/core/named.hpp"
+#include "runnel/glsl/error_list.hpp"
 #include "runnel/glsl/shader.hpp"
 #include "runnel/glsl/tokens.hpp"
 
@@ -13,12 +14,15 @@ public:
         : text_(text), sketch_(sketch), debug_(debug), tokens_(tokenize(text)) {}
 
     std::vector<DebugCall> rewrite() {
+        ErrorList errors;
         for (const std::string name : {"printf", "assert"}) {
             if (is_users_own(name)) continue;
             for (size_t at = 0; at < tokens_.size(); ++at) {
-                if (token(at) == name && token(at + 1) == "(") rewrite_call(at);
+                if (token(at) == name && token(at + 1) == "(")
+                    errors.attempt([&] { rewrite_call(at); });
             }
         }
+        errors.throw_if_any();
         apply_edits(text_, tokens_, edits_);
         return std::move(calls_);
     }

@@ -6,6 +6,7 @@
 #include "runnel/core/named.hpp"
 #include "runnel/glsl/code_parser.hpp"
 #include "runnel/glsl/declarations.hpp"
+#include "runnel/glsl/error_list.hpp"
 #include "runnel/glsl/preprocessor.hpp"
 #include "runnel/glsl/rewrites/global_reset.hpp"
 #include "runnel/glsl/rewrites/tables.hpp"
@@ -37,16 +38,15 @@ public:
     void scan(ArithmeticRules arithmetic) {
         require_fit_for_driver(code_.text, tokens_);
         note_declarations();
+        ErrorList errors;
         for (size_t at = 0; at < tokens_.size(); ++at) {
             if (token(at) == "[" && (token(at + 1).is_name() || token(at + 2) != "]")) {
                 code_.has_computed_indices |= token(at + 1) != "]";
             }
-            if (token(at).is_string() && !token(at).in_directive) {
-                reject(at, "GLSL has no strings, except as the format of a printf or assert");
-            }
             track_function(at);
-            if (token(at).is_name() && token(at - 1) != ".") scan_name(at);
+            errors.attempt([&] { scan_token(at); });
         }
+        errors.throw_if_any();
         if (depth_ > 0) reject(last_opened_, "this { is never closed");
         code_.results = find_results(tokens_, declarations_, sketch_);
         rewrite_arithmetic(std::move(arithmetic));
@@ -126,6 +126,12 @@ private:
                                    "sketch.toml",
                                    name));
         }
+    }
+
+    void scan_token(size_t at) {
+        if (token(at).is_string() && !token(at).in_directive)
+            reject(at, "GLSL has no strings, except as the format of a printf or assert");
+        if (token(at).is_name() && token(at - 1) != ".") scan_name(at);
     }
 
     void scan_name(size_t at) {

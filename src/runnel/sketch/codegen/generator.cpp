@@ -235,8 +235,7 @@ std::string in_users_words(std::string message, const Sketch& sketch, const Boun
                                   format_text("{}.{}", field.name, member));
         }
     }
-    // These names are those of functions that exist to catch a mistake. The first line has its
-    // place.
+    // These names are those of functions that exist to catch a mistake.
     const bool reads_complex = std::ranges::any_of(
         pass.fields(), [](const FieldLayout& field) { return is_complex(field.type.dtype); });
     const std::map<std::string, std::string> hints{
@@ -252,10 +251,11 @@ std::string in_users_words(std::string message, const Sketch& sketch, const Boun
         {"rn_offset_vector",
          "a field takes an offset for each of its axes, or one ivec that has them all"}};
     for (const auto& [generated, hint] : hints) {
-        const size_t label = message.find(": error: ");
-        const size_t end = message.find('\n', label);
-        if (label == std::string::npos || message.find(generated) >= end) continue;
-        message.replace(label, end - label, ": error: " + hint);
+        const std::string label = ": error: ";
+        for (size_t at = 0; (at = message.find(label, at)) != std::string::npos; ++at) {
+            const size_t end = message.find('\n', at);
+            if (message.find(generated, at) < end) message.replace(at, end - at, label + hint);
+        }
     }
     const std::map<std::string, std::string> names{{"rn_put", "printf"},
                                                    {"rn_holds", "assert"},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runnel/core/named.hpp"
+#include "runnel/glsl/error_list.hpp"
 #include "runnel/sketch/plan/bins.hpp"
 #include "runnel/sketch/plan/grouping.hpp"
 #include "runnel/sketch/plan/members.hpp"
@@ -19,6 +20,7 @@ public:
 
     PhasePlan plan(const std::vector<PassSpec>& specs) && {
         plan_.order = add_nodes(specs, {});
+        errors_.throw_if_any();
         plan_fused_groups(inputs_, phase_, plan_);
         return std::move(plan_);
     }
@@ -40,7 +42,7 @@ private:
                 node.members = add_nodes(group->members, clock);
             } else {
                 node.pass = plan_.passes.size();
-                add_pass(spec, clock);
+                errors_.attempt([&] { add_pass(spec, clock); });
             }
             nodes.push_back(std::move(node));
         }
@@ -71,6 +73,7 @@ private:
     const PlanInputs& inputs_;
     Phase phase_;
     PhasePlan plan_;
+    ErrorList errors_;
 };
 
 /// If a step used a measured field, a run's result would depend on how often it was looked at.
