@@ -16,6 +16,7 @@
 #include "runnel/core/text.hpp"
 #include "runnel/gl/driver_cache.hpp"
 #include "runnel/gl/screen.hpp"
+#include "viewer/ui/input_log.hpp"
 #include "viewer/ui/theme.hpp"
 
 namespace runnel::viewer {
@@ -163,6 +164,7 @@ Window::Window() {
     glfwSwapInterval(is_synced_ ? 1 : 0);
     // Our callbacks are set first, because ImGui's then chain to them.
     listen();
+    log_input_of(window_);
 
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
@@ -308,6 +310,7 @@ void Window::begin_frame() {
 
 void Window::end_frame(Device& device, std::optional<HostArray>* capture) {
     ImGui::Render();
+    clear_logged_input();
     for (const int key : std::exchange(late_releases, {})) {
         ImGui_ImplGlfw_KeyCallback(window_, key, 0, GLFW_RELEASE, 0);
     }
