@@ -54,7 +54,7 @@ struct RunRequest : SketchRequest {
     std::optional<std::string> image_file;
     std::optional<ImageSize> image_size;
     std::optional<std::string> video_file;
-    int64_t frames_per_second = 30;
+    std::optional<int64_t> frames_per_second;
     std::optional<std::string> checkpoint_file;
     std::optional<int64_t> checkpoint_steps;
     std::optional<double> checkpoint_seconds;

@@ -121,9 +121,9 @@ void add_long_run_options(CLI::App& command, RunRequest& run) {
     CLI::Option* video = add_value(command, "--video", "FILE.mp4",
                                    "Draw a frame every --every steps, through ffmpeg",
                                    [&run](Text text) { run.video_file = text; });
-    add_value(command, "--fps", "N", "The video's frames a second; default 30", [&run](Text text) {
-        run.frames_per_second = parse_count(text, 1);
-    })->needs(video);
+    add_value(command, "--fps", "N", "The video's frames a second; default 30, or a shader's own",
+              [&run](Text text) { run.frames_per_second = parse_count(text, 1); })
+        ->needs(video);
     CLI::Option* checkpoint =
         add_value(command, "--checkpoint", "FILE",
                   "Save the state at intervals, at the end, and on Ctrl-C or SIGTERM",

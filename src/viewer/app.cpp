@@ -16,6 +16,8 @@ constexpr int settling_frames = 3;
 /// Frames are this slow during a benchmark on a software renderer, which shares its cores.
 constexpr double benchmark_frame_seconds = 0.1;
 constexpr double notice_check_seconds = 1;
+constexpr double compile_check_seconds = 0.01;
+constexpr size_t timed_frames = 64;
 
 }  // namespace
 
@@ -25,7 +27,7 @@ App::App(const ViewRequest& request)
 }
 
 bool App::simulates() const {
-    return sketch_ && sketch_->player.playing && page_ == Page::simulation && !worker_.busy();
+    return sketch_ && sketch_->player.is_moving() && page_ == Page::simulation && !worker_.busy();
 }
 
 void App::run() {
@@ -40,10 +42,13 @@ void App::run() {
         take_keys(events);
         if (watch_files()) idle_frames_ = 0;
         if (context_.window.minimized()) {
+            if (sketch_) context_.attempt([&] { sketch_->player.rest(); });
             context_.window.wait(recording() ? watch_seconds : -1);
             continue;
         }
         frame();
+        frame_seconds_.push_back(now() - began);
+        if (frame_seconds_.size() > timed_frames) frame_seconds_.pop_front();
         // A lost context cannot show errors, so let `finish` throw and end the program.
         if (context_.device.engine().context()->lost()) context_.device.finish();
         const bool timed = simulates();
@@ -57,7 +62,11 @@ void App::run() {
 void App::frame() {
     worker_.poll();
     ceilings_.update();
-    if (sketch_) sketch_->advance(!simulates());
+    bool was_rebuilt = false;
+    context_.attempt([&] { was_rebuilt = context_.compiler.advance(); });
+    // A rebuild has taken the time of this frame's steps.
+    if (was_rebuilt) idle_frames_ = 0;
+    if (sketch_ && !was_rebuilt) sketch_->advance(!simulates());
     context_.printed.collect();
 
     context_.window.begin_frame();
@@ -81,7 +90,11 @@ void App::wait_for_next_frame(double began) {
     std::this_thread::sleep_for(std::chrono::duration<double>(began + min_seconds - now()));
     if (simulates() || idle_frames_ < settling_frames || context_.window.closing()) return;
     const bool has_notice = !context_.notice().empty();
-    if (editable_files() == nullptr && !recording()) {
+    if (context_.compiler.busy()) {
+        while (!context_.compiler.is_due() && !context_.window.wait(compile_check_seconds) &&
+               !interrupted() && !watch_files()) {
+        }
+    } else if (editable_files() == nullptr && !recording()) {
         context_.window.wait(has_notice ? notice_check_seconds : -1);
     } else {
         // Poll for edited files and for signals, without drawing frames.

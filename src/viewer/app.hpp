@@ -28,7 +28,17 @@ private:
         SketchFiles files;
     };
 
+    /// A sketch on its way through the compiler. Its files are loaded when its turn comes.
+    struct Opening {
+        Launch launch;
+        std::optional<int64_t> pause_at;
+        std::optional<SketchFiles> files;
+    };
+
+    /// Opens the sketch once it is compiled. The present one goes on until then.
     void open(const Launch& launch, std::optional<int64_t> pause_at = {});
+    void start(const Opening& opening, const Sketch& sketch);
+    void switch_to(std::unique_ptr<OpenSketch> next);
     void open_path(const std::string& path);
     /// Opens the checkpoint paused, with the back end and debugging of `before`.
     void open_checkpoint(const std::string& path, const Launch& before);
@@ -67,6 +77,9 @@ private:
     MatrixPage matrix_{context_};
     /// Null until a sketch has opened.
     std::unique_ptr<OpenSketch> sketch_;
+    /// The sketch that was open before, which comes back as it was if the user chooses it again.
+    std::unique_ptr<OpenSketch> left_;
+    std::shared_ptr<Opening> opening_;
     std::optional<Broken> broken_;
     Editor editor_{context_};
     Worker worker_{context_};
@@ -78,6 +91,8 @@ private:
     double min_frame_seconds_;
     int64_t frames_ = 0;
     double frames_per_second_ = 0;
+    /// How long the last frames took, from the start of one to the end of its work.
+    std::deque<double> frame_seconds_;
     int64_t events_seen_ = 0;
     double watched_at_ = 0;
     /// Frames since the last event or pending action.

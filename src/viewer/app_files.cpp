@@ -1,36 +1,60 @@
 // Opening sketches, and following their files.
 #include <filesystem>
+#include <utility>
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
+#include "runnel/sketch/shadertoy/shader_clock.hpp"
 #include "runnel/sketch/shadertoy/shadertoy.hpp"
 #include "viewer/app.hpp"
 
 namespace runnel::viewer {
 
 void App::open(const Launch& launch, std::optional<int64_t> pause_at) {
-    const auto action = [this, launch, pause_at] {
-        SketchFiles files = SketchFiles::find(launch.sketch);
+    const auto opening = std::make_shared<Opening>(Opening{launch, pause_at});
+    const auto plan = [this, opening] {
+        SketchFiles& files = opening->files.emplace(SketchFiles::find(opening->launch.sketch));
         if (broken_) context_.dismiss_errors();
-        broken_.reset();
-        try {
-            const Sketch sketch = files.load();
-            context_.printed.clear();
-            context_.notify("");
-            sketch_ = std::make_unique<OpenSketch>(context_, launch, files, sketch);
-        } catch (const Error& error) {
-            if (files.on_disk()) broken_ = Broken{launch, pause_at, std::move(files)};
-            // Rethrow as a plain error, since a CheckFailure would pause the sketch still running.
-            throw InputError(error.what());
-        }
-        if (pause_at) sketch_->player.pause_at = sketch_->player.first_step() + *pause_at;
-        announce_sketch();
-        context_.dismiss_errors();
-        // Any other pending actions were meant for the previous sketch.
-        context_.drop_pending();
+        const auto sketch = std::make_shared<const Sketch>(files.load());
+        return Compiler::Build{opening->launch, sketch->digest,
+                               [this, opening, sketch] { start(*opening, *sketch); }};
     };
-    context_.later(action, "Compiling");
+    const auto on_failure = [this, opening] {
+        broken_.reset();
+        if (opening->files && opening->files->on_disk())
+            broken_ = Broken{opening->launch, opening->pause_at, *opening->files};
+    };
+    context_.compiler.clear();
+    context_.compiler.add({"open", plan, true, on_failure});
+    opening_ = opening;
+}
+
+void App::start(const Opening& opening, const Sketch& sketch) {
+    const auto& [launch, pause_at, files] = opening;
+    context_.printed.clear();
+    context_.notify("");
+    std::unique_ptr<OpenSketch> opened;
+    try {
+        opened = std::make_unique<OpenSketch>(context_, launch, files.value(), sketch);
+    } catch (const CheckFailure& failure) {
+        // Rethrow as a plain error, since a CheckFailure would pause the sketch still running.
+        throw InputError(failure.what());
+    }
+    if (pause_at) opened->player.pause_at = opened->player.first_step() + *pause_at;
+    opened->player.real_time = !pause_at && has_shader_clock(sketch);
+    switch_to(std::move(opened));
+}
+
+void App::switch_to(std::unique_ptr<OpenSketch> next) {
+    left_ = std::exchange(sketch_, std::move(next));
+    if (left_ && !left_->set_aside()) left_.reset();
+    broken_.reset();
+    announce_sketch();
+    context_.dismiss_errors();
+    // Any other pending actions were meant for the previous sketch.
+    context_.drop_pending();
+    context_.compiler.clear();
 }
 
 void App::announce_sketch() {
@@ -49,7 +73,11 @@ void App::open_path(const std::string& path) {
     std::error_code ignored;
     if (std::filesystem::is_directory(file, ignored) || extension.empty() || extension == ".toml" ||
         has_shadertoy_extension(path)) {
-        return open({.sketch = path, .backend = before.backend, .debug = before.debug});
+        if (!left_ || left_->player.launch().sketch != path || before.sketch == path)
+            return open({.sketch = path, .backend = before.backend, .debug = before.debug});
+        return context_.later([this] {
+            if (left_) switch_to(std::move(left_));
+        });
     }
     context_.later(
         [this, path] {
@@ -74,19 +102,21 @@ void App::open_checkpoint(const std::string& path, const Launch& before) {
 bool App::watch_files() {
     if (now() - watched_at_ < watch_seconds) return false;
     watched_at_ = now();
-    if (broken_ && broken_->files.changed()) {
+    if (context_.compiler.has("open")) {
+        // A save overtakes the first compile too.
+        const std::shared_ptr<Opening> first = opening_;
+        if (first->files && first->files->changed()) open(first->launch, first->pause_at);
+    } else if (broken_ && broken_->files.changed()) {
         open(broken_->launch, broken_->pause_at);
-    } else if (sketch_ && sketch_->files.changed()) {
-        const auto reload = [this] {
-            context_.dismiss_errors();
+    } else if (sketch_ && (sketch_->files.changed() || sketch_->misses_reload())) {
+        sketch_->reload([this] {
             broken_.reset();
-            sketch_->reload();
             announce_sketch();
             context_.notify(
                 format_text("Reloaded at step {}", sketch_->player.simulation().step_index()));
-        };
-        context_.later(reload, "Compiling");
+        });
     }
+    if (editable_files() != nullptr) context_.attempt([&] { context_.compiler.stand_by(); });
     return editor_.follow_disk() || context_.has_pending();
 }
 

@@ -17,6 +17,8 @@ int main(int argc, char** argv) {
             const int64_t socket = runnel::parse_count(words[0].substr(follow_option.size()), 0);
             return runnel::viewer::LiveWindow(static_cast<int>(socket)).run();
         }
+        if (words.size() == 1 && words[0] == runnel::viewer::compile_option)
+            return runnel::viewer::serve_compile();
         runnel::viewer::App(runnel::parse_view_request(words)).run();
     });
 }

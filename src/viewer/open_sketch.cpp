@@ -9,11 +9,14 @@ namespace runnel::viewer {
 void OpenSketch::advance(bool held) {
     const bool was_playing = player.playing;
     const bool succeeded = context_.attempt([&] {
+        if (held) player.rest();
         monitor.update(player);
         recorder_.add_frame(player, canvas);
         if (held) return;
+        // A video's frames are evenly spaced, however long each takes to make.
+        if (recording()) player.real_time = false;
         player.advance();
-        if (!player.playing) monitor.update(player);
+        if (!player.is_moving()) monitor.update(player);
     });
     if (!succeeded) player.playing = false;
     interrupted_ = !player.playing && (interrupted_ || (was_playing && !succeeded));
@@ -37,8 +40,33 @@ void OpenSketch::go_on_with(const Sketch& edited, const std::string& source) {
     race = {};
 }
 
-void OpenSketch::reload() {
-    go_on_with(files.load(), player.launch().sketch);
+void OpenSketch::reload(const std::function<void()>& reloaded) {
+    const auto plan = [this, reloaded] {
+        context_.dismiss_errors();
+        const auto edited = std::make_shared<const Sketch>(files.load());
+        const auto apply = [this, edited, reloaded] {
+            go_on_with(*edited, player.launch().sketch);
+            awaits_reload_ = false;
+            reloaded();
+        };
+        return Compiler::Build{player.launch_for(*edited, player.launch().sketch), edited->digest,
+                               apply};
+    };
+    awaits_reload_ = true;
+    context_.compiler.add({"reload", plan, true, [this] { awaits_reload_ = false; }});
+}
+
+bool OpenSketch::misses_reload() const {
+    return awaits_reload_ && !context_.compiler.busy();
+}
+
+bool OpenSketch::set_aside() {
+    player.forget_history();
+    context_.attempt([&] {
+        recorder_.stop();
+        player.rest();
+    });
+    return player.history().has_room_for(player.simulation());
 }
 
 void OpenSketch::switch_to_copy() {

@@ -19,8 +19,13 @@ public:
 
     /// Takes a frame's steps unless it is `held`, and records them.
     void advance(bool held);
-    /// Continues with the edited files. If they are broken, this throws and nothing changes.
-    void reload();
+    /// Continues with the edited files once they are compiled, and then calls `reloaded`. If they
+    /// are broken, nothing changes.
+    void reload(const std::function<void()>& reloaded);
+    /// A reload was asked for, and then dropped from the compiler.
+    bool misses_reload() const;
+    /// Call this when another sketch takes its place. Returns false if it is too large to keep.
+    bool set_aside();
     /// Copies the sketch into a new folder in the current one, and continues from the copy.
     void switch_to_copy();
     /// Draws the side panel. Returns true if the user asks for the editor.
@@ -44,6 +49,7 @@ private:
     size_t plotted_metric_ = 0;
     /// An error paused the sketch, so it plays again once an edit fixes it.
     bool interrupted_ = false;
+    bool awaits_reload_ = false;
 };
 
 }  // namespace runnel::viewer

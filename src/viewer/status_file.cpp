@@ -59,9 +59,11 @@ void App::write_status(const std::map<std::string, Box>& marks) {
     if (status_path() == nullptr) return;
     Json status{{"frame", frames_},
                 {"events", events_seen_},
-                {"calm_frames", idle_frames_},
+                {"calm_frames", context_.compiler.busy() ? 0 : idle_frames_},
+                {"compiling", context_.compiler.busy()},
+                {"frame_seconds", frame_seconds_},
                 {"device", context_.device.engine().capabilities().renderer},
-                {"busy", worker_.busy() || context_.has_pending()},
+                {"busy", worker_.busy() || context_.has_pending() || context_.compiler.busy()},
                 {"errors", context_.errors()},
                 {"notice", context_.notice()},
                 {"probe", probe()},

@@ -1,14 +1,23 @@
 #include "cli/run/run_files.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include "cli/run/run_paths.hpp"
 #include "runnel/compute/transfer.hpp"
+#include "runnel/core/text.hpp"
 #include "runnel/io/array_outputs.hpp"
 #include "runnel/io/streams/file_ranks.hpp"
 #include "runnel/render/view.hpp"
+#include "runnel/sketch/shadertoy/shader_clock.hpp"
 
 namespace runnel::cli {
+namespace {
+
+/// Browsers slow down a GIF that has more frames a second.
+constexpr double max_played_gif_rate = 50;
+
+}  // namespace
 
 RunFiles::RunFiles(const RunRequest& request, Device& device, SketchRun& simulation,
                    OutputClaims claims)
@@ -50,9 +59,17 @@ RunFiles::RunFiles(const RunRequest& request, Device& device, SketchRun& simulat
         view_.height = request.image_size->height;
     }
     if (!request.video_file) return;
+    const int64_t every = request.every.value_or(1);
+    double rate = video_frame_rate(simulation.sketch(), simulation.params(), every);
+    if (request.frames_per_second) {
+        rate = static_cast<double>(*request.frames_per_second);
+    } else if (rate > max_played_gif_rate && lower_case(*request.video_file).ends_with(".gif")) {
+        const double samples = std::ceil(rate / max_played_gif_rate);
+        rate /= samples;
+        video_stride_ = every * static_cast<int64_t>(samples);
+    }
     on_first_rank(ranks_, [&] {
-        video_ = std::make_unique<RunVideo>(*request.video_file, view_.width, view_.height,
-                                            request.frames_per_second);
+        video_ = std::make_unique<RunVideo>(*request.video_file, view_.width, view_.height, rate);
     });
 }
 
@@ -84,10 +101,17 @@ void RunFiles::record(StabilityWatch& watch) {
     if (!has_frames_) return;
     save_files(true);
     for (const auto& history : histories_) history->record();
-    if (!request_.video_file || !ask_first_rank(ranks_, [&] { return video_->wants(step); }))
-        return;
+    if (!request_.video_file || !has_video_frame(step)) return;
     draw();
     on_first_rank(ranks_, [&] { video_->add(step, picture_.value()); });
+}
+
+bool RunFiles::has_video_frame(int64_t step) const {
+    // A shader has drawn nothing before its first step.
+    const bool is_blank = step == 0 && has_shader_clock(simulation_.sketch());
+    if (step % video_stride_ != 0 || (is_blank && request_.max_steps() >= video_stride_))
+        return false;
+    return ask_first_rank(ranks_, [&] { return video_->wants(step); });
 }
 
 void RunFiles::sync() const {

@@ -34,6 +34,7 @@ public:
     void save_results();
 
 private:
+    bool has_video_frame(int64_t step) const;
     void save_files(bool frames);
     /// Draws the present step, unless that is done. Only rank 0 gets the picture.
     void draw();
@@ -51,6 +52,8 @@ private:
     std::optional<MetricsTable> metrics_;
     /// Only on rank 0.
     std::unique_ptr<RunVideo> video_;
+    /// Above 1, the video leaves out the samples whose step is no multiple of this.
+    int64_t video_stride_ = 1;
     std::vector<std::unique_ptr<FieldHistory>> histories_;
 };
 

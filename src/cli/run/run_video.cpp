@@ -19,7 +19,7 @@ std::string settings_hash(const Checkpoint& saved) {
 
 }  // namespace
 
-RunVideo::RunVideo(std::filesystem::path path, int width, int height, int64_t frames_per_second)
+RunVideo::RunVideo(std::filesystem::path path, int width, int height, double frames_per_second)
     : path_(std::move(path)),
       form_(format_text("{}x{}@{}", width, height, frames_per_second)),
       video_(path_, width, height, frames_per_second) {}

@@ -11,7 +11,7 @@ namespace runnel::cli {
 /// a resumed run can continue it.
 class RunVideo {
 public:
-    RunVideo(std::filesystem::path path, int width, int height, int64_t frames_per_second);
+    RunVideo(std::filesystem::path path, int width, int height, double frames_per_second);
 
     /// Keeps the file's frames up to the checkpoint's step, to go on after them. A video of another
     /// run, size or rate is moved aside.

@@ -5,11 +5,10 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/format.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
+#include "runnel/sketch/shadertoy/shader_clock.hpp"
 
 namespace runnel::viewer {
 namespace {
-
-constexpr int frames_per_second = 30;
 
 std::string stem_for(Player& player, const std::string& field) {
     return format_text("{}-{}-{}", short_name_of(player.launch().sketch), field,
@@ -51,6 +50,7 @@ void save_field(ViewerContext& context, Player& player, const std::string& field
 }
 
 void save_checkpoint(ViewerContext& context, Player& player) {
+    player.show_turns(0);
     const std::string file = unused_file_name(stem_for(player, "state"), ".ckpt");
     stage_checkpoint(file, player.simulation().checkpoint()).commit();
     notify_saved(context, file);
@@ -64,7 +64,9 @@ void Recorder::start(Player& player, Canvas& canvas) {
     const HostArray pixels = download(context_.device, canvas.snapshot().pixels);
     file_ = unused_file_name(stem_for(player, canvas.view.field.name), ".mp4");
     shape_ = pixels.shape();
-    video_ = std::make_unique<Video>(file_, shape_[1], shape_[0], frames_per_second);
+    const double rate =
+        video_frame_rate(player.sketch(), player.simulation().params(), player.steps_per_frame);
+    video_ = std::make_unique<Video>(file_, shape_[1], shape_[0], rate);
     if (!catcher_) catcher_ = std::make_unique<InterruptCatcher>();
     video_->add(pixels);
     version_ = player.version();

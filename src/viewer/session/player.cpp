@@ -4,54 +4,24 @@
 #include <utility>
 
 #include "runnel/core/named.hpp"
-#include "runnel/render/view.hpp"
+#include "runnel/sketch/analysis/start_params.hpp"
+#include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/model/grid.hpp"
 #include "viewer/session/shadertoy_controls.hpp"
+#include "viewer/session/starting.hpp"
 
 namespace runnel::viewer {
 namespace {
 
-/// At any fusion depth, this many steps use the deep, the shallow and the single-step kernel.
-constexpr int64_t steps_for_every_kernel = 53;
-constexpr int64_t default_depth = 4;
-/// The seconds of a frame that steps may take, for 60 frames/s on a GPU and 20 in software.
-constexpr double gpu_frame_budget = 0.011;
-constexpr double software_frame_budget = 0.025;
-
-/// Checks the view and compiles the kernels, so that an error comes now and not in every frame.
-SketchRun prepared(SketchRun simulation) {
-    default_view_settings(simulation);
-    simulation.expect();
-    simulation.prepare(steps_for_every_kernel);
-    return simulation;
-}
+/// For this long, a second Reset keeps the longer of the two runs for undoing.
+constexpr double undo_seconds = 10;
 
 SketchRun start(ViewerContext& context, const Launch& launch, const Sketch& sketch) {
-    RunOptions options{.backend = launch.backend,
-                       .seed = launch.seed.value_or(0),
-                       .params = launch.params,
-                       .recalls_tuning = true,
-                       .debug = launch.debug ? context.printed.log() : nullptr};
-    if (!launch.resume.empty()) {
-        Checkpoint saved = load_checkpoint(launch.resume);
-        if (!saved.sweep.empty()) {
-            throw_input_error(
-                "{} is of an ensemble, and the viewer runs one simulation; in Python, "
-                "Simulation(resume=...).view() shows each member",
-                launch.resume);
-        }
-        saved.seed = launch.seed.value_or(saved.seed);
-        options.resume = std::make_shared<Checkpoint>(std::move(saved));
-    }
-    for (const auto& [field, file] : launch.inputs) {
-        LoadedArray loaded = load_field(sketch, field, file);
-        if (!loaded.notes.empty()) context.notify(format_text("{}", fmt::join(loaded.notes, "; ")));
-        options.inputs.emplace(field, std::move(loaded));
-    }
-    SketchRun simulation(context.device, sketch, std::move(options));
-    const std::vector<std::string> notes = simulation.notes();
+    std::vector<std::string> notes;
+    SketchRun simulation =
+        start_simulation(context.device, launch, sketch, context.printed.log(), notes);
     if (!notes.empty()) context.notify(format_text("{}", fmt::join(notes, "; ")));
-    return prepared(std::move(simulation));
+    return simulation;
 }
 
 std::vector<Shape> shapes_of(const SketchRun& simulation) {
@@ -61,14 +31,15 @@ std::vector<Shape> shapes_of(const SketchRun& simulation) {
     return shapes;
 }
 
-bool has_columns(const std::string& file, const FieldSpec& field) {
-    if (field.columns.empty()) return false;
-    try {
-        load_array(format_text("{}:{}", file, fmt::join(field.columns, ",")));
-        return true;
-    } catch (const InputError&) {
-        return false;
-    }
+/// Whether the settings change one of these params.
+bool changes_any(const SketchRun& simulation, const std::map<std::string, std::string>& texts,
+                 const NameSet& names) {
+    const Sketch& sketch = simulation.sketch();
+    return std::ranges::any_of(parse_settings(sketch, by_component(sketch, texts)),
+                               [&](const auto& setting) {
+                                   return names.contains(setting.first) &&
+                                          setting.second != simulation.params().at(setting.first);
+                               });
 }
 
 }  // namespace
@@ -76,61 +47,43 @@ bool has_columns(const std::string& file, const FieldSpec& field) {
 Player::Player(ViewerContext& context, Launch launch, const Sketch& sketch)
     : context_(context), launch_(std::move(launch)), simulation_(start(context, launch_, sketch)) {
     steps_per_frame = sketch.view.steps_per_frame;
-    first_step_ = simulation_.step_index();
+    first_step_ = furthest_step_ = simulation_.step_index();
+    is_stateless_ = simulation_.is_stateless();
 }
 
-void Player::advance() {
-    if (!playing) return;
-    const int64_t left =
-        pause_at ? std::max<int64_t>(0, *pause_at - simulation_.step_index()) : INT64_MAX;
-    playing = false;
+void Player::after_compiling(const std::string& subject, const std::function<void(Launch&)>& edit,
+                             const std::function<void()>& apply) {
+    const auto plan = [this, edit, apply] {
+        Launch launch = launch_;
+        edit(launch);
+        return Compiler::Build{launch, sketch().digest, apply};
+    };
+    context_.compiler.add({subject, plan});
+}
+
+void Player::note_change() {
+    seeking_.reset();
+    branches_ = needs_redraw_ = true;
     ++version_;
-    fills_frames ? fill_frame(left) : step(std::min<int64_t>(steps_per_frame, left));
-    playing = !pause_at || simulation_.step_index() < *pause_at;
-    if (!playing) pause_at.reset();
-}
-
-void Player::step(int64_t steps) {
-    if (steps > 0 && shadertoy_was_pressed_) {
-        simulation_.step(1);
-        --steps;
-        end_shadertoy_presses(simulation_);
-        shadertoy_was_pressed_ = false;
-    }
-    simulation_.step(steps);
-}
-
-void Player::fill_frame(int64_t max_steps) {
-    auto steps = static_cast<int64_t>(steps_that_fit_);
-    if (steps > 2 * default_depth) steps -= steps % default_depth;
-    steps = std::min(steps, max_steps);
-    const double began = now();
-    step(steps);
-    simulation_.finish();
-    const double budget =
-        context_.device.engine().capabilities().software ? software_frame_budget : gpu_frame_budget;
-    const double fitting = static_cast<double>(steps) * budget / (now() - began);
-    steps_that_fit_ = std::clamp(fitting, 1.0, 1.5 * steps_that_fit_);
-}
-
-void Player::step_once() {
-    playing = false;
-    ++version_;
-    step(1);
 }
 
 void Player::note_rebuild() {
     steps_that_fit_ = 1;
-    ++version_;
+    is_stateless_ = simulation_.is_stateless();
+    history_.follow_rebuild(simulation_);
+    note_change();
     ++starts_;
 }
 
 void Player::restart(Launch launch, const Sketch& sketch) {
     simulation_ = start(context_, launch, sketch);
     launch_ = std::move(launch);
-    first_step_ = simulation_.step_index();
-    diverged_ = shadertoy_was_pressed_ = false;
+    first_step_ = furthest_step_ = simulation_.step_index();
+    diverged_ = shadertoy_was_pressed_ = is_rewound_ = false;
+    turns_.clear();
+    history_.clear();
     note_rebuild();
+    needs_redraw_ = false;
 }
 
 bool Player::has_faulted() {
@@ -143,65 +96,159 @@ bool Player::has_faulted() {
 }
 
 void Player::set_debug(bool debug) {
-    Launch launch = launch_;
-    launch.debug = debug;
-    if (has_faulted()) return restart(std::move(launch), sketch());
-    simulation_.set_debug(debug ? context_.printed.log() : nullptr);
-    launch_.debug = debug;
-    note_rebuild();
-    simulation_.prepare(steps_for_every_kernel);
+    const auto edit = [debug](Launch& launch) { launch.debug = debug; };
+    after_compiling("debug", edit, [this, debug] {
+        show_turns(0);
+        Launch launch = launch_;
+        launch.debug = debug;
+        if (has_faulted()) return restart(std::move(launch), sketch());
+        simulation_.set_debug(debug ? context_.printed.log() : nullptr);
+        launch_.debug = debug;
+        note_rebuild();
+        prepare_to_play(context_.device, simulation_);
+    });
 }
 
-void Player::reload(Sketch edited, const std::string& source) {
+void Player::set_backend(Backend backend) {
+    const auto edit = [backend](Launch& launch) { launch.backend = backend; };
+    after_compiling("back end", edit, [this, backend] {
+        show_turns(0);
+        simulation_.set_backend(backend);
+        launch_.backend = backend;
+        note_rebuild();
+        prepare_to_play(context_.device, simulation_);
+    });
+}
+
+Launch Player::launch_for(const Sketch& edited, const std::string& source) const {
     Launch launch = launch_;
     launch.sketch = source;
     launch.params = carry_settings(launch.params, sketch(), edited);
     std::erase_if(launch.inputs, [&](const auto& input) {
         return find_named(edited.fields, input.first) == nullptr;
     });
+    return launch;
+}
+
+void Player::reload(Sketch edited, const std::string& source) {
+    show_turns(0);
+    Launch launch = launch_for(edited, source);
     // An input still overrides the sketch's own file, however that has changed.
     for (const auto& input : launch.inputs) edited.data_files.erase(input.first);
     const int pace = sketch().view.steps_per_frame;
     if (has_faulted()) {
         restart(std::move(launch), edited);
     } else {
-        const bool same_files = edited.digest == sketch().digest;
-        simulation_ = prepared(simulation_.continued_with(edited));
+        SketchRun next = simulation_.continued_with(edited);
+        prepare_to_play(context_.device, next);
+        diverged_ |= edited.digest != sketch().digest;
+        if (next.step_index() != simulation_.step_index()) {
+            history_.clear();
+            first_step_ = furthest_step_ = 0;
+        }
+        simulation_ = std::move(next);
         launch_ = std::move(launch);
-        diverged_ |= !same_files;
         note_rebuild();
     }
     if (edited.view.steps_per_frame != pace) steps_per_frame = edited.view.steps_per_frame;
 }
 
+void Player::change(const std::function<void(SketchRun&)>& action) {
+    show_turns(0);
+    action(simulation_);
+    diverged_ = true;
+    note_change();
+}
+
 void Player::point_at_shadertoy(const std::optional<std::array<double, 3>>& at) {
-    viewer::point_at_shadertoy(simulation_, at);
-    diverged_ = shadertoy_was_pressed_ = true;
+    change([&](SketchRun& simulation) { viewer::point_at_shadertoy(simulation, at); });
+    shadertoy_was_pressed_ = true;
 }
 
 void Player::press_shadertoy_key(int code, bool down) {
-    viewer::press_shadertoy_key(simulation_, code, down);
-    diverged_ = shadertoy_was_pressed_ = true;
+    change([&](SketchRun& simulation) { viewer::press_shadertoy_key(simulation, code, down); });
+    shadertoy_was_pressed_ = true;
+}
+
+void Player::paint(const Stroke& stroke) {
+    change([&](SketchRun& simulation) { simulation.paint(stroke); });
+}
+
+void Player::write(const std::string& field, HostArray values) {
+    simulation_.write(field, std::move(values));
     ++version_;
 }
 
 void Player::reset() {
+    show_turns(0);
+    std::optional<Undo> undo = std::exchange(before_reset_, std::nullopt);
+    // A second Reset in a row has little to lose, and must not drop what the first one kept.
+    const bool is_worth_more = !undo || simulation_.step_index() >= undo->entry.snapshot.step ||
+                               now() > undo->made + undo_seconds;
+    if (is_worth_more && (simulation_.step_index() > first_step_ || diverged_) &&
+        history_.has_room_for(simulation_) && !has_faulted())
+        undo = {{simulation_.snapshot(nullptr), simulation_.params()}, now()};
     restart(launch_, sketch());
+    before_reset_ = std::move(undo);
+}
+
+bool Player::can_undo_reset() const {
+    return before_reset_ && simulation_.fits(before_reset_->entry.snapshot);
+}
+
+void Player::undo_reset() {
+    if (!can_undo_reset()) return;
+    show_turns(0);
+    restore(std::exchange(before_reset_, std::nullopt).value().entry);
+    history_.clear();
+    furthest_step_ = simulation_.step_index();
+    playing = is_rewound_ = false;
+    diverged_ = true;
 }
 
 void Player::set_param(const std::string& name, const std::string& text) {
+    request_params({{name, text}}, false);
+}
+
+void Player::set_params(const std::map<std::string, std::string>& texts) {
+    request_params(texts, changes_any(simulation_, texts, start_only_params(sketch())));
+}
+
+void Player::request_params(const std::map<std::string, std::string>& texts, bool restarts) {
+    std::string subject = "params";
+    for (const auto& setting : texts) subject += " " + setting.first;
+    const NameSet structural = with_source_params(sketch(), structural_params(sketch()));
+    if (!changes_any(simulation_, texts, structural) && !context_.compiler.has(subject))
+        return apply_params(texts, restarts);
+    const auto edit = [this, texts](Launch& launch) {
+        // The inputs and checkpoint may be of another shape, and the present params stand for them.
+        launch.params = simulation_.checkpoint_without_fields().params;
+        for (const auto& [name, text] : by_component(sketch(), texts)) launch.params[name] = text;
+        launch.inputs.clear();
+        launch.resume.clear();
+    };
+    after_compiling(subject, edit, [this, texts, restarts] {
+        apply_params(texts, restarts);
+        is_stateless_ = simulation_.is_stateless();
+        prepare_to_play(context_.device, simulation_);
+    });
+}
+
+void Player::apply_params(const std::map<std::string, std::string>& texts, bool restarts) {
+    show_turns(0);
     const std::vector<Shape> shapes = shapes_of(simulation_);
-    simulation_.set_param(name, text);
-    ++version_;
+    simulation_.change_params(texts);
+    note_change();
     const auto record = [&](const ParamSpec& param) {
         launch_.params[param.name] = format_option(param, simulation_.params().at(param.name));
     };
     launch_.params = by_component(sketch(), launch_.params);
-    for (const auto& setting : by_component(sketch(), {{name, text}}))
+    for (const auto& setting : by_component(sketch(), texts))
         record(require_named(sketch().params, setting.first, "param"));
     if (shapes == shapes_of(simulation_)) {
         // Even at step 0, since [[init]] has run with the old value.
         diverged_ = true;
+        if (restarts) reset();
         return;
     }
     // A shape changed, so the run restarted without its inputs. It keeps the params they had set.
@@ -213,53 +260,21 @@ void Player::set_param(const std::string& name, const std::string& text) {
     if (!launch_.resume.empty()) launch_.seed = simulation_.checkpoint_without_fields().seed;
     launch_.inputs.clear();
     launch_.resume.clear();
-    first_step_ = 0;
-    diverged_ = false;
+    first_step_ = furthest_step_ = 0;
+    diverged_ = is_rewound_ = false;
+    history_.clear();
     note_rebuild();
-    simulation_.prepare(steps_for_every_kernel);
-}
-
-void Player::set_backend(Backend backend) {
-    simulation_.set_backend(backend);
-    launch_.backend = backend;
-    steps_that_fit_ = 1;
-    ++version_;
-    simulation_.prepare(steps_for_every_kernel);
-}
-
-void Player::paint(const Stroke& stroke) {
-    simulation_.paint(stroke);
-    diverged_ = true;
-    ++version_;
-}
-
-void Player::write(const std::string& field, HostArray values) {
-    simulation_.write(field, std::move(values));
-    ++version_;
 }
 
 void Player::load_data(const std::string& file, const std::string& field) {
-    Launch launch = launch_;
-    const LoadedArray loaded = load_field(sketch(), field, file);
-    launch.params = by_component(sketch(), launch.params);
-    // The file's own params and shape override earlier settings.
-    for (const auto& [name, value] : loaded.params) launch.params.erase(name);
-    if (loaded.params.contains("box")) {
-        for (const char* side : {"box_y", "box_z"}) launch.params.erase(side);
-    }
-    if (loaded.content != Content::pattern && population_of(sketch(), field) == nullptr) {
-        for (const Formula& axis : require_named(sketch().fields, field, "field").shape) {
-            launch.params.erase(axis.lone_name().value_or(""));
-        }
-    }
-    launch.inputs[field] = file;
-    launch.resume.clear();
-    for (const FieldSpec& other : sketch().fields) {
-        const bool has_rows = loaded.content == Content::table || loaded.content == Content::atoms;
-        if (has_rows && other.name != field && has_columns(file, other))
-            launch.inputs[other.name] = file;
-    }
-    restart(std::move(launch), sketch());
+    const auto edit = [this, file, field](Launch& launch) {
+        add_input(launch, sketch(), file, field);
+    };
+    after_compiling("data for " + field, edit, [this, edit] {
+        Launch launch = launch_;
+        edit(launch);
+        restart(std::move(launch), sketch());
+    });
 }
 
 }  // namespace runnel::viewer

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "viewer/session/compiler.hpp"
 #include "viewer/ui/printed_lines.hpp"
 #include "viewer/ui/window.hpp"
 
@@ -21,6 +22,7 @@ public:
     /// Set this to save the next frame as a picture.
     bool wants_screenshot = false;
     PrintedLines printed;
+    Compiler compiler;
     /// The last failed check that `attempt` caught, until the open sketch takes it.
     std::optional<CheckFailure> failure;
 
@@ -32,7 +34,7 @@ public:
     bool has_pending() const { return !pending_.empty(); }
     void run_pending();
     void drop_pending() { pending_.clear(); }
-    const std::string& activity() const { return activity_; }
+    std::string activity() const { return compiler.busy() ? "Compiling" : activity_; }
 
     void show_error(const std::string& message);
     const std::vector<std::string>& errors() const { return errors_; }

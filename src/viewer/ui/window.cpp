@@ -124,17 +124,8 @@ bool is_on_wayland(GLFWwindow* window) {
     return glfwGetError(nullptr) != GLFW_NO_ERROR;
 }
 
-/// Keys that went up during this frame, of which ImGui has not been told.
-std::vector<int> late_releases;
-
-}  // namespace
-
-double now() {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
-        .count();
-}
-
-Window::Window() {
+/// Starts GLFW, and describes the context that its windows are to have.
+void start_glfw() {
     gl::reserve_driver_cache();
     if (glfwInit() == 0) {
         throw_run_error(
@@ -148,6 +139,32 @@ Window::Window() {
     glfwWindowHint(GLFW_CONTEXT_ROBUSTNESS, GLFW_LOSE_CONTEXT_ON_RESET);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
+}
+
+/// Keys that went up during this frame, of which ImGui has not been told.
+std::vector<int> late_releases;
+
+}  // namespace
+
+double now() {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch())
+        .count();
+}
+
+void with_hidden_context(const std::function<void()>& work) {
+    start_glfw();
+    struct Ending {
+        ~Ending() { glfwTerminate(); }
+    } const ending;
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    GLFWwindow* hidden = glfwCreateWindow(16, 16, "", nullptr, nullptr);
+    if (hidden == nullptr) throw_run_error("cannot open a context: {}", glfw_problem());
+    glfwMakeContextCurrent(hidden);
+    work();
+}
+
+Window::Window() {
+    start_glfw();
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     window_ = glfwCreateWindow(default_width, default_height, "Runnel", nullptr, nullptr);

@@ -15,6 +15,9 @@ namespace runnel::viewer {
 /// Seconds on a steady clock.
 double now();
 
+/// For a process with no `Window`: runs `work` with a context like a window's current.
+void with_hidden_context(const std::function<void()>& work);
+
 /// The desktop window, with its OpenGL context and Dear ImGui.
 class Window {
 public:

@@ -32,7 +32,7 @@ std::string local_url(const std::filesystem::path& path) {
 }
 
 std::vector<std::string> encoder_arguments(const std::filesystem::path& path, int width, int height,
-                                           int64_t frames_a_second, const PendingFile& output) {
+                                           double frames_a_second, const PendingFile& output) {
     const std::string container = container_of(path);
     if (container == "gif" && frames_a_second > max_gif_rate) {
         throw_input_error("{}: a GIF has at most {} frames a second", path.string(), max_gif_rate);
@@ -44,7 +44,7 @@ std::vector<std::string> encoder_arguments(const std::filesystem::path& path, in
                                    "-video_size",
                                    format_text("{}x{}", width, height),
                                    "-framerate",
-                                   std::to_string(frames_a_second),
+                                   format_text("{}", frames_a_second),
                                    "-i",
                                    "pipe:0"};
     if (container != "gif") {
@@ -79,7 +79,7 @@ std::string video_comment(const std::filesystem::path& path) {
     return {};
 }
 
-Video::Video(const std::filesystem::path& path, int width, int height, int64_t frames_a_second)
+Video::Video(const std::filesystem::path& path, int width, int height, double frames_a_second)
     : path_(path),
       shape_{height, width},
       added_(path),

@@ -18,7 +18,7 @@ std::string video_comment(const std::filesystem::path& path);
 class Video {
 public:
     /// The extension chooses the format. Throws for an unknown one, a bad path or no ffmpeg.
-    Video(const std::filesystem::path& path, int width, int height, int64_t frames_a_second);
+    Video(const std::filesystem::path& path, int width, int height, double frames_a_second);
 
     /// Starts with the first `count` frames of the video that is at the path now, which are not
     /// encoded again. A Video of the same size and rate must have written it. False if it is

@@ -104,6 +104,7 @@ NameSet mentioned_after_start(const Sketch& sketch) {
 NameSet start_only_params(const Sketch& sketch) {
     Mentions start;
     start.add_each(sketch.init);
+    if (sketch.time) start.add(sketch.time->start);
     for (const PopulationSpec& population : sketch.populations) start.add(population.alive);
     const NameSet at_start = with_source_params(sketch, std::move(start.names));
     const NameSet later = mentioned_after_start(sketch);

@@ -91,7 +91,7 @@ void read_metrics_and_time(const TomlValue& root, Sketch& sketch) {
     Names known = concatenated(visible_param_names(sketch), names_of(sketch.populations));
     for (const TomlValue& entry : entries) known = concatenated(known, numbers_of(entry));
     if (time != nullptr) {
-        time->allow_only({"dt", "method"});
+        time->allow_only({"dt", "method", "start"});
         if (std::ranges::count(known, "t") > 0 || find_named(sketch.fields, "t") != nullptr ||
             find_named(sketch.fields, "dt") != nullptr) {
             time->reject(
@@ -102,7 +102,10 @@ void read_metrics_and_time(const TomlValue& root, Sketch& sketch) {
             {.name = "t", .origin = time->origin, .derived = Formula{}, .is_time = true});
     }
     for (const TomlValue& entry : entries) read_metric(entry, known, sketch);
-    if (time != nullptr) read_time_step(*time, known, sketch);
+    if (time == nullptr) return;
+    read_time_step(*time, known, sketch);
+    if (const TomlValue* start = time->find("start"))
+        sketch.time.value().start = start->formula(visible_param_names(sketch));
 }
 
 }  // namespace runnel

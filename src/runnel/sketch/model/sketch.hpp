@@ -128,6 +128,8 @@ struct TimeSpec {
     /// `dt` is a metric, so each step has its own length.
     bool is_adaptive = false;
     Origin origin;
+    /// `t` at step 0.
+    Formula start;
 };
 
 struct Sketch {

@@ -140,6 +140,7 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
         tuned =
             recall_variant(tuning_file(device, options.backend, sketch, resolve(chosen)), sketch);
     state.members = resolve_members(chosen);
+    state.start_timelines();
     state.active_members = {{0, variation.members}};
     create_numbers();
     if (state.ranks != nullptr) {

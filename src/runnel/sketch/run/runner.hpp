@@ -71,6 +71,8 @@ struct SketchRun::Runner {
     /// The device's memory that was taken before the fields were.
     int64_t bytes_in_use = 0;
     std::unique_ptr<CompiledSketch> compiled;
+    /// The fields at the start of the step that `show_turns` is showing a part of.
+    std::optional<FieldHold> step_start;
 
 private:
     /// These refuse a checkpoint that does not fit the sketch.

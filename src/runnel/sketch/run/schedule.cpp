@@ -1,8 +1,8 @@
 #include "runnel/sketch/run/schedule.hpp"
 
 #include <algorithm>
-#include "runnel/sketch/run/repeat_condition.hpp"
 
+#include "runnel/sketch/run/repeat_condition.hpp"
 #include "runnel/sketch/run/sketch_op.hpp"
 
 namespace runnel {
@@ -15,9 +15,10 @@ constexpr int64_t exactly_timed_steps = 256;
 /// call.
 constexpr std::chrono::microseconds hurried_gap{100};
 
-FieldLayouts fields_changed_by(const PhasePlan& plan, const PlanNode& node) {
+FieldLayouts layouts_changed_by(const PhasePlan& plan, const PlanNode& node) {
     FieldLayouts fields = node.pass ? plan.passes[*node.pass].swapped : FieldLayouts{};
-    for (const PlanNode& member : node.members) add_fields(fields, fields_changed_by(plan, member));
+    for (const PlanNode& member : node.members)
+        add_fields(fields, layouts_changed_by(plan, member));
     return fields;
 }
 
@@ -130,7 +131,7 @@ void Schedule::run(const std::vector<PlanNode>& nodes) {
 
 void Schedule::run_until(const PlanNode& node, const PassSpec& spec) {
     if (node.repeat == 0) return;
-    FieldLayouts changed = fields_changed_by(plan_, node);
+    FieldLayouts changed = layouts_changed_by(plan_, node);
     // [[init]] cannot change a field that is given or resumed, so it must not wait for that.
     if (std::ranges::any_of(changed, [&](const FieldLayout& field) {
             return state_.fields[field.number].frozen;
@@ -164,6 +165,49 @@ void Schedule::start() {
 void Schedule::run_once() {
     start();
     run(plan_.order);
+}
+
+void Schedule::run_only(const std::vector<PlanNode>& nodes) {
+    timing_ = Timing::off;
+    start();
+    run(nodes);
+}
+
+void Schedule::run_turns(const std::vector<PlanNode>& nodes, size_t turns,
+                         std::vector<size_t>& taken) {
+    for (const PlanNode& node : nodes) {
+        if (state_.step % node.every != 0 || node.repeat == 0 || taken.size() == turns) continue;
+        if (node.pass) {
+            // The earlier turns have printed their lines when they were the last.
+            state_.is_rehearsing = taken.size() + 1 < turns;
+            run_pass(*node.pass, node.repeat);
+            taken.push_back(*node.pass);
+            continue;
+        }
+        std::optional<RepeatCondition> condition;
+        if (node.until != nullptr)
+            condition.emplace(state_, *node.until, layouts_changed_by(plan_, node));
+        for (int64_t round = 1; round <= node.repeat && taken.size() < turns; ++round) {
+            run_turns(node.members, turns, taken);
+            if (taken.size() == turns || !condition || !condition->is_met()) continue;
+            skip(node.members, node.repeat - round);
+            break;
+        }
+    }
+}
+
+std::vector<size_t> Schedule::run_first_turns(int64_t turns) {
+    const HeldStep held(state_);
+    start();
+    std::vector<size_t> taken;
+    try {
+        run_turns(plan_.order, turns, taken);
+    } catch (...) {
+        state_.is_rehearsing = false;
+        throw;
+    }
+    state_.is_rehearsing = false;
+    return taken;
 }
 
 void Schedule::run_step(Timing timing) {

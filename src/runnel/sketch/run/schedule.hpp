@@ -18,6 +18,11 @@ public:
 
     /// Runs every pass as the state's present step.
     void run_once();
+    /// Runs only these nodes as the state's present step, untimed.
+    void run_only(const std::vector<PlanNode>& nodes);
+    /// Runs the present step unfused and untimed, up to so many turns of its passes. Returns the
+    /// index of each turn's pass.
+    std::vector<size_t> run_first_turns(int64_t turns);
     /// Runs steps, and counts them in the state.
     void advance(int64_t steps);
     /// Compiles what `advance` would need for so many steps.
@@ -52,6 +57,8 @@ private:
     void start();
     void run_step(Timing timing);
     void run(const std::vector<PlanNode>& nodes);
+    /// The same for `run_first_turns`, whose `taken` it adds to.
+    void run_turns(const std::vector<PlanNode>& nodes, size_t turns, std::vector<size_t>& taken);
     void run_until(const PlanNode& node, const PassSpec& spec);
     /// Moves the clocks of the nodes' passes past so many turns that are left out.
     void skip(const std::vector<PlanNode>& nodes, int64_t turns);

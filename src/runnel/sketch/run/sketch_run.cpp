@@ -106,7 +106,10 @@ const FieldSpec* SketchRun::reshaped_by(const ParamValues& chosen) const {
 }
 
 void SketchRun::set_param(const std::string& name, std::string_view text) {
-    const std::map<std::string, std::string> texts{{name, std::string(text)}};
+    change_params({{name, std::string(text)}});
+}
+
+void SketchRun::change_params(const std::map<std::string, std::string>& texts) {
     ParamValues chosen = chosen_with(texts);
     if (reshaped_by(chosen) != nullptr) return restart(texts);
     go_on_with(std::move(chosen));
@@ -224,6 +227,12 @@ SketchRun SketchRun::continued_with(const Sketch& edited) {
     if (state.sketch.brush) compiled.brush.emplace(state, plan_brush(compiled.inputs));
     // When debugging, a step that fails is undone anyway, and the user wants to see it.
     if (state.debug) return next;
+    if (next.is_stateless() && next.step_index() > 0) {
+        // Drawing the last step again tries every pass, and is wanted anyway.
+        next.redraw();
+        next.finish();
+        return next;
+    }
     const auto try_a_step = [&] {
         compiled.steps.run_once();
         state.check_errors();

@@ -20,6 +20,7 @@ namespace runnel {
 class Communicator;
 struct MemberDeal;
 struct ArrayOutput;
+struct Snapshot;
 
 struct RunOptions {
     Backend backend = Backend::automatic;
@@ -109,6 +110,8 @@ public:
     /// Takes text as `RunOptions::params` does. A param that shapes a field restarts the
     /// simulation from `[[init]]`, without the inputs. After an error, nothing has changed.
     void set_param(const std::string& name, std::string_view text);
+    /// The same for several at once.
+    void change_params(const std::map<std::string, std::string>& texts);
     /// Sets all of them or none, and goes on from the same state. It refuses params that would
     /// change a field's shape, or that only `[[init]]` reads, with `way_out` at the message's end.
     void set_params(const std::map<std::string, std::string>& texts, std::string_view way_out);
@@ -128,6 +131,24 @@ public:
     SketchRun continued_with(const Sketch& edited);
     /// Runs the sketch's brush, which is compiled when first used.
     void paint(const Stroke& stroke);
+
+    // These let a window look into a run on one device, and move about in it.
+    /// Runs the passes that only draw again, as part of the last step. The fields that they write
+    /// then follow the present code and params.
+    void redraw();
+    /// All the step's passes only draw, so that no step depends on the one before.
+    bool is_stateless() const;
+    /// Sets the step index of such a run. Its fields stay as they are.
+    void skip_to(int64_t step);
+    /// Shows the fields as they are after so many turns of the next step's passes, and returns the
+    /// passes that had those turns. With 0 it goes back to the step's start, which it must before
+    /// any call that changes or saves the state.
+    std::vector<size_t> show_turns(int64_t turns);
+    /// These four are described in state/snapshot.hpp.
+    int64_t snapshot_bytes() const;
+    Snapshot snapshot(const Snapshot* earlier);
+    bool fits(const Snapshot& saved) const;
+    void restore(const Snapshot& saved);
 
     /// The field's shape in NumPy order, with a first axis for an ensemble's members, and a last
     /// one for the components of a vector.

@@ -12,6 +12,7 @@ void SketchRun::start_again(ParamValues chosen, const std::map<std::string, Arra
     runner.chosen = std::move(chosen);
     runner.options.seed = seed;
     state.step = 0;
+    state.start_timelines();
     state.op_notes.clear();
     state.failure.reset();
     state.publish_members();

@@ -27,4 +27,10 @@ ShaderTime shader_time(const ParamValues& params, int64_t frame) {
             1 / rate + params.at(delta_shift_param)};
 }
 
+double video_frame_rate(const Sketch& sketch, const ParamValues& params, int64_t steps_per_frame) {
+    constexpr double default_rate = 30;
+    if (!has_shader_clock(sketch)) return default_rate;
+    return params.at(frame_rate_param) / static_cast<double>(steps_per_frame);
+}
+
 }  // namespace runnel

@@ -22,4 +22,8 @@ void add_shader_clock(Sketch& sketch);
 bool has_shader_clock(const Sketch& sketch);
 ShaderTime shader_time(const ParamValues& params, int64_t frame);
 
+/// The frames a second of a video that has a frame for so many steps. A shader's plays at the speed
+/// of its own time, and any other at 30.
+double video_frame_rate(const Sketch& sketch, const ParamValues& params, int64_t steps_per_frame);
+
 }  // namespace runnel

@@ -159,6 +159,20 @@ void Field::continue_from(const Field& other) {
     version = other.version;
 }
 
+Array Field::copy_of_values() const {
+    const Array present = unpack(*device_, values());
+    Array copy = device_->allocate(present.dtype(), present.shape());
+    copy_words(*device_, present, 0, copy, 0, present.size());
+    return copy;
+}
+
+void Field::set_values(const Array& copy) {
+    abandon_draft();
+    unshare();
+    store(copy, values_);
+    ++version;
+}
+
 void Field::clear() {
     unshare();
     fill_with_zeros(*values_.memory);

@@ -57,6 +57,9 @@ public:
     void copy_from(const Array& ordered);
     /// Copies the values of a field of the same type and shape, however it is stored.
     void continue_from(const Field& other);
+    /// A copy of `values()` in a buffer of its own, and the call that puts such a copy back.
+    Array copy_of_values() const;
+    void set_values(const Array& copy);
     void clear();
 
     const FieldCopy& stored() const { return values_; }

@@ -1,6 +1,7 @@
 #include "runnel/sketch/state/state.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "runnel/core/named.hpp"
 
@@ -64,6 +65,15 @@ double State::value_of(const std::string& name, size_t member) const {
 
 std::string State::for_member(int64_t member) const {
     return sweep.empty() ? "" : " for " + describe_member(sweep, first_member + member);
+}
+
+void State::start_timelines() {
+    if (!sketch.time) return;
+    for (RunMember& member : members) {
+        member.timeline = {evaluate(sketch.time->start, member.params)};
+        if (!std::isfinite(member.timeline.origin))
+            throw_input_error(sketch.time->origin, "the start of [time] is not a finite number");
+    }
 }
 
 void State::fetch_time() {

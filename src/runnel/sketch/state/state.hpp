@@ -91,6 +91,8 @@ struct State {
     /// " for member 2 (rate=0.2)" in an ensemble, and otherwise nothing.
     std::string for_member(int64_t member) const;
 
+    /// Sets each member's time to that of step 0.
+    void start_timelines();
     /// Brings the members' timelines up to date with an adaptive step, which waits for the device.
     void fetch_time();
     /// Takes up the members' params after a change, so that their timelines go on with any new
