@@ -5,6 +5,8 @@
 #include "viewer/open_sketch.hpp"
 #include "viewer/panels/gallery.hpp"
 #include "viewer/panels/matrix_page.hpp"
+#include "viewer/ui/error_list.hpp"
+#include "viewer/ui/panel_layout.hpp"
 #include "viewer/ui/shortcuts.hpp"
 
 namespace runnel::viewer {
@@ -18,7 +20,7 @@ public:
     void run();
 
 private:
-    enum class Page { simulation, matrix, backends };
+    enum class Page { simulation, matrix, backends, inspector };
     static constexpr double watch_seconds = 0.1;
 
     /// A sketch that did not open. It is watched, and opens once it is fixed.
@@ -61,15 +63,24 @@ private:
     void write_status(const std::map<std::string, Box>& marks);
 
     void draw();
-    void draw_top_bar();
-    void draw_status_bar();
+    /// Each cuts its bar from the box.
+    void draw_top_bar(Box& box);
+    void draw_status_bar(Box& box);
+    void draw_view_menu();
+    void draw_page(Box box);
     void draw_simulation_page(Box box);
     void draw_editing_page(Box box);
-    void draw_controls(const Box& box);
+    void draw_inspector_page(const Box& box);
+    void draw_controls(const std::optional<Box>& box);
+    void draw_canvas_and_time(Box box);
     void draw_canvas(const Box& box);
-    /// Each cuts its panel from the box, if it has any messages to show.
-    void draw_errors(Box& box);
-    void draw_printed(Box& box);
+    void draw_canvas_alone(Box box);
+    void toggle_canvas_only();
+    /// Each cuts its panels from the bottom of the box, if it has any, and leaves at least `keep`.
+    void draw_timing(Box& box, float keep);
+    void draw_messages(Box& box, float keep, bool with_printed = true);
+    bool has_messages() const;
+    void draw_errors(const std::vector<ListedError>& errors);
     std::string probe() const;
 
     ViewerContext context_;
@@ -87,6 +98,11 @@ private:
     std::vector<Shortcut> shortcuts_ = make_shortcuts();
 
     Page page_ = Page::simulation;
+    PanelLayout layout_;
+    bool canvas_only_ = false;
+    /// Where the toolbar would end in the top bar's first row, as last drawn.
+    float toolbar_end_ = 0;
+    std::vector<std::string> shown_errors_;
     bool shows_help_ = false;
     double min_frame_seconds_;
     int64_t frames_ = 0;

@@ -1,6 +1,7 @@
 // What the keys do.
 #include <utility>
 
+#include "runnel/core/text.hpp"
 #include "viewer/app.hpp"
 #include "viewer/canvas/saving.hpp"
 
@@ -8,6 +9,14 @@ namespace runnel::viewer {
 namespace {
 
 constexpr double brush_growth = 1.25;
+
+/// The shortcuts that neither the editor nor a text box has a use for.
+bool works_while_typing(const std::string& key) {
+    return listed(
+        "ctrl+s ctrl+shift+s ctrl+q ctrl+o ctrl+n ctrl+r ctrl+e ctrl+1 ctrl+2 ctrl+3 ctrl+4 alt+up "
+        "alt+down alt+right f1 f8 f11",
+        key);
+}
 
 }  // namespace
 
@@ -19,16 +28,20 @@ std::vector<Shortcut> App::make_shortcuts() {
         };
     };
     return {
-        {{"space"}, "Space", "Play or pause", on_sketch([this](int) {
+        {{"space", "alt+up"}, "Space, Alt+Up", "Play or pause", on_sketch([this](int) {
              sketch_->player.playing ^= true;
          })},
-        {{"s"}, "S", "Take one step", on_sketch([this](int) { sketch_->player.step_once(); })},
-        {{"r"}, "R", "Reset", on_sketch([this](int) { sketch_->player.reset(); })},
+        {{"s", "alt+right"}, "S, Alt+Right", "Take one step", on_sketch([this](int) {
+             sketch_->player.step_once();
+         })},
+        {{"ctrl+r", "alt+down"}, "Ctrl+R, Alt+Down", "Reset", on_sketch([this](int) {
+             sketch_->player.reset();
+         })},
         {{"x"}, "X", "Most steps a frame, on or off", on_sketch([this](int) {
              sketch_->player.fills_frames ^= true;
          })},
-        {{"up", "down"},
-         "Up, Down",
+        {{"ctrl+pageup", "ctrl+pagedown"},
+         "Ctrl+PgUp, PgDn",
          "Previous or next sketch",
          [this](int which) {
              open_path(
@@ -44,15 +57,30 @@ std::vector<Shortcut> App::make_shortcuts() {
         {{"[", "]"}, "[  ]", "Smaller or larger brush", on_sketch([this](int which) {
              sketch_->canvas.view.brush_radius *= which == 0 ? 1 / brush_growth : brush_growth;
          })},
-        {{"1", "2", "3"},
-         "1, 2, 3",
+        {{"1", "2", "3", "4", "ctrl+1", "ctrl+2", "ctrl+3", "ctrl+4"},
+         "1 to 4, Ctrl+1 to 4",
          "Go to a page",
-         [this](int which) { page_ = static_cast<Page>(which); }},
-        {{"e"}, "E", "Show or hide the editor", [this](int) { toggle_editor(); }},
+         [this](int which) {
+             page_ = static_cast<Page>(which % 4);
+             canvas_only_ = false;
+         }},
+        {{"f11"}, "F11", "Only the canvas, or the panels", [this](int) { toggle_canvas_only(); }},
+        {{"e", "ctrl+e"},
+         "E, Ctrl+E",
+         "Show or hide the editor",
+         [this](int) {
+             if (!std::exchange(canvas_only_, false) || !editing()) toggle_editor();
+         }},
         {{"d"}, "D", "Debug, on or off", on_sketch([this](int) {
              sketch_->player.set_debug(!sketch_->player.launch().debug);
          })},
-        {{"f8"}, "F8", "Go to the error", [this](int) { jump_to_error(); }},
+        {{"f8"},
+         "F8",
+         "Go to the error",
+         [this](int) {
+             canvas_only_ &= context_.errors().empty();
+             jump_to_error();
+         }},
         {{"ctrl+s"},
          "Ctrl+S",
          "Save the edits; with no editor, a picture",
@@ -69,19 +97,25 @@ std::vector<Shortcut> App::make_shortcuts() {
         {{"ctrl+c"}, "Ctrl+C", "Copy as command", on_sketch([this](int) {
              copy_command(context_, sketch_->player);
          })},
-        {{"f1", "?"}, "F1, ?", "This help", [this](int) { shows_help_ = !shows_help_; }},
+        {{"f1", "?"}, "F1, ?", "This help", [this](int) { shows_help_ = true; }},
         {{"escape"},
          "Esc",
-         "Close the help or the errors",
+         "Show the panels; close the errors",
          [this](int) {
-             if (!std::exchange(shows_help_, false)) context_.dismiss_errors();
+             if (!std::exchange(canvas_only_, false)) context_.dismiss_errors();
          }},
         {{"ctrl+q"}, "Ctrl+Q", "Quit", [this](int) { context_.window.close(); }},
+        // These would end a run, and a slip of the hand presses them, so they only give advice.
+        {{"r"}, "", "", [this](int) { context_.notify("Ctrl+R resets"); }},
+        {{"up", "down"},
+         "",
+         "",
+         [this](int) { context_.notify("Ctrl+PageUp and Ctrl+PageDown go to other sketches"); }},
     };
 }
 
 void App::take_keys(const Window::Events& events) {
-    const bool typing = ImGui::GetIO().WantTextInput;
+    const bool typing = is_typing() || has_popup();
     const bool has_keyboard = sketch_ && !sketch_->player.sketch().controls.keyboard_field.empty();
     const bool for_shadertoy =
         has_keyboard && !typing && page_ == Page::simulation && sketch_->canvas.hovered();
@@ -91,10 +125,14 @@ void App::take_keys(const Window::Events& events) {
             [this, code = code, down = down] { sketch_->player.press_shadertoy_key(code, down); });
     }
     for (const std::string& key : events.keys) {
-        const bool anywhere = key == "ctrl+s" || key == "ctrl+q" || key == "f1" || key == "f8";
-        if (anywhere || (!typing && (!for_shadertoy || key.starts_with("ctrl+")))) {
-            run_shortcut(shortcuts_, key);
+        if (has_popup() && key != "ctrl+q") {
+            // A dialog or a menu has the keyboard.
+            if (key == "escape" || key == "f1" || key == "?") shows_help_ = false;
+            continue;
         }
+        const bool is_for_shader =
+            for_shadertoy && !key.starts_with("ctrl+") && !(canvas_only_ && key == "escape");
+        if (works_while_typing(key) || (!typing && !is_for_shader)) run_shortcut(shortcuts_, key);
     }
 }
 

@@ -76,10 +76,15 @@ void OpenSketch::draw_saving() {
 }
 
 void OpenSketch::draw_timing(Box box, Ceilings& ceilings) {
-    panel("speed", box.cut_left(scaled(270)),
+    // A narrow window drops the chart of the passes, and then that of the metrics.
+    const float chart_width = scaled(200);
+    const bool has_chart = box.width() >= scaled(270) + chart_width;
+    panel("speed", box.cut_left(has_chart ? scaled(270) : box.width()),
           [&] { draw_speed(context_, player, monitor, ceilings); });
-    panel("passes", box.cut_left(std::round(box.width() * 0.46F)),
-          [&] { draw_pass_times(monitor); });
+    if (box.width() >= 2 * chart_width) {
+        panel("passes", box.cut_left(std::round(box.width() * 0.46F)),
+              [&] { draw_pass_times(monitor); });
+    }
     panel("metrics", box, [&] { draw_metrics(monitor.metrics(), plotted_metric_); });
 }
 

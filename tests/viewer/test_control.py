@@ -18,7 +18,7 @@ class Control(ViewerTest):
         status = viewer.until(lambda status: status["sketch"] == "life" and "pass_ms" in status)
         self.assertGreater(status["metrics"]["population"], 0)
         self.assertGreater(status["pass_ms"]["life"], 0)
-        viewer.press("Up")
+        viewer.press("Control_L", "Prior")
         viewer.until(lambda status: status["sketch"] == "lennard-jones")
         viewer.desktop.ask_to_close(viewer.window)
         self.assertEqual(viewer.process.wait(30), 0)

@@ -49,7 +49,7 @@ class Leaks(ViewerTest):
                 viewer.until(lambda status, end=end: status["frame"] >= end)
             # A fresh sketch that takes no step holds the same objects each time.
             viewer.press("space")
-            viewer.press("r")
+            viewer.press("Control_L", "r")
             status = viewer.until(lambda status: status["step"] == 0 and not status["busy"])
             self.assertEqual(status["errors"], [])
             return status["gl_objects"], status["memory"]

@@ -7,20 +7,22 @@
 namespace runnel::viewer {
 namespace {
 
-constexpr std::array<std::array<const char*, 2>, 8> mouse_uses{{
+constexpr std::array<std::array<const char*, 2>, 10> mouse_uses{{
     {"Drag", "Paint or move, as chosen"},
     {"Shift+drag", "Erase; or pan a 3-D view"},
     {"Right-drag", "Pan; or turn a 3-D view"},
     {"Middle-drag", "Pan"},
     {"Scroll", "Zoom; far in, cells show values"},
     {"Ctrl+click", "Type a slider's value"},
+    {"Drag an edge", "Resize a panel"},
+    {"Double-click it", "Collapse the panel"},
     {"Drop a sketch", "Open it"},
     {"Drop a data file", "Load it into the shown field"},
 }};
 
 void entry(const std::string& input, const std::string& meaning) {
     text(input, color::accent);
-    ImGui::SameLine(scaled(124));
+    ImGui::SameLine(scaled(132));
     text(meaning);
 }
 
@@ -38,7 +40,9 @@ void draw_help(const std::vector<Shortcut>& shortcuts, bool& shown) {
     dialog("help", shown, [&] {
         ImGui::BeginGroup();
         heading("Keys");
-        for (const Shortcut& shortcut : shortcuts) entry(shortcut.shown_as, shortcut.meaning);
+        for (const Shortcut& shortcut : shortcuts) {
+            if (!shortcut.meaning.empty()) entry(shortcut.shown_as, shortcut.meaning);
+        }
         ImGui::EndGroup();
         ImGui::SameLine(0, scaled(40));
         ImGui::BeginGroup();

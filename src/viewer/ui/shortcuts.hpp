@@ -9,7 +9,7 @@ namespace runnel::viewer {
 struct Shortcut {
     /// The keys, as `Window::Events` names them.
     std::vector<std::string> keys;
-    /// The keys and their meaning, as the help overlay shows them.
+    /// The keys and their meaning, as the help overlay shows them. It leaves out empty ones.
     std::string shown_as;
     std::string meaning;
     /// `which` is the index in `keys` of the key that was pressed.

@@ -44,7 +44,8 @@ Box Box::inset(float margin) const {
 }
 
 void panel(const char* name, const Box& box, const std::function<void()>& contents) {
-    if (box.width() < scaled(32) || box.height() < scaled(16)) return;
+    const ImVec2 padding = ImGui::GetStyle().WindowPadding;
+    if (box.width() <= 2 * padding.x + scaled(8) || box.height() <= 2 * padding.y) return;
     // The cleared framebuffer is the background, which spares a software renderer much blending.
     constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
                                        ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |

@@ -203,7 +203,7 @@ void Window::listen() {
                        [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
                            const std::string name = key_name(key, scancode, modifiers);
                            Events& events = events_of(window);
-                           if (action != GLFW_RELEASE && !name.empty()) events.keys.push_back(name);
+                           if (action == GLFW_PRESS && !name.empty()) events.keys.push_back(name);
                            const int code = javascript_code(key);
                            if (code == 0 || action == GLFW_REPEAT) return;
                            events.key_codes.emplace_back(code, action == GLFW_PRESS);
