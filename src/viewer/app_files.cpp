@@ -117,7 +117,7 @@ bool App::watch_files() {
         });
     }
     if (editable_files() != nullptr) context_.attempt([&] { context_.compiler.stand_by(); });
-    return editor_.follow_disk() || context_.has_pending();
+    return editor_.follow_disk() || context_.has_pending() || context_.compiler.is_due();
 }
 
 const SketchFiles* App::editable_files() const {
