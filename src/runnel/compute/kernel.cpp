@@ -239,9 +239,9 @@ void Kernel::draw(const std::vector<Array>& targets, const Arguments& arguments,
     command.draw(first_row, rows);
 }
 
-void Kernel::draw(const gl::Image& target, const Arguments& arguments) const {
+void Kernel::draw(const gl::Image& target, const Arguments& arguments, int layer) const {
     require_owner(target.handle(), *program_, "a render target");
-    bind(Stage::fragment, arguments).draw(target);
+    bind(Stage::fragment, arguments).draw(target, layer);
 }
 
 void Kernel::rasterize(int width, int height, const Arguments& arguments, int first_row,

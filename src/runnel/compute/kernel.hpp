@@ -72,7 +72,8 @@ public:
     void draw(const std::vector<Array>& targets, const Arguments& arguments) const;
     void draw(const std::vector<Array>& targets, const Arguments& arguments, int first_row,
               int rows) const;
-    void draw(const gl::Image& target, const Arguments& arguments) const;
+    /// Runs the fragment shader on one layer of an image. Draw the last layer last.
+    void draw(const gl::Image& target, const Arguments& arguments, int layer = 0) const;
     /// Runs the fragment shader on these rows of a frame that has no targets.
     void rasterize(int width, int height, const Arguments& arguments, int first_row,
                    int rows) const;

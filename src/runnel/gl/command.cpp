@@ -61,7 +61,7 @@ void Command::bind(const Variable& sampler, Texture& texture) {
 
 void Command::bind(const Variable& sampler, const Image& image) {
     context_.use_texture_unit(sampler.slot);
-    glBindTexture(GL_TEXTURE_2D, image.handle().name());
+    image.bind();
 }
 
 void Command::draw_into(Texture& texture) {
@@ -92,13 +92,13 @@ void Command::draw(int first_row, int rows) {
     }
 }
 
-void Command::draw(const Image& target) {
+void Command::draw(const Image& target, int layer) {
     context_.prepare(accesses_);
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target.handle().name(), 0);
+    target.attach(layer);
     glDrawBuffer(GL_COLOR_ATTACHMENT0);
     cover(target.width(), target.height(), 0, target.height());
     glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, 0, 0);
-    target.refresh_mipmaps();
+    if (layer + 1 == target.extent().layers()) target.refresh_mipmaps();
 }
 
 void Command::rasterize(int width, int height, int first_row, int rows) {

@@ -26,8 +26,9 @@ public:
     void dispatch(const std::array<int64_t, 3>& groups);
     /// Runs the fragment shader on these rows of the render targets.
     void draw(int first_row, int rows);
-    /// Runs the fragment shader on a whole image, which is then the only render target.
-    void draw(const Image& target);
+    /// Runs the fragment shader on one layer of an image, which is then the only render target.
+    /// The mipmaps are regenerated after the last layer.
+    void draw(const Image& target, int layer);
     /// Runs the fragment shader on these rows of a frame with no render targets. The shader stores
     /// its own results.
     void rasterize(int width, int height, int first_row, int rows);

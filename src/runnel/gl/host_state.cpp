@@ -57,6 +57,9 @@ void HostState::take_switches(int draw_buffers) {
         glDisable(what);
         undo_.emplace_back([what] { glEnable(what); });
     }
+    undo_.emplace_back([seamless = glIsEnabled(GL_TEXTURE_CUBE_MAP_SEAMLESS) == GL_TRUE] {
+        set_enabled(GL_TEXTURE_CUBE_MAP_SEAMLESS, seamless);
+    });
     for (int target = 0; target < draw_buffers; ++target) {
         if (glIsEnabledi(GL_BLEND, target) == GL_TRUE) {
             glDisablei(GL_BLEND, target);
@@ -125,10 +128,14 @@ void HostState::take_texture_unit(int unit) {
     if (!taken_units_.insert(unit).second) return;
     undo_.emplace_back([unit, flat = integer(GL_TEXTURE_BINDING_2D),
                         layered = integer(GL_TEXTURE_BINDING_2D_ARRAY),
+                        cube = integer(GL_TEXTURE_BINDING_CUBE_MAP),
+                        volume = integer(GL_TEXTURE_BINDING_3D),
                         sampler = integer(GL_SAMPLER_BINDING)] {
         glActiveTexture(GL_TEXTURE0 + unit);
         glBindTexture(GL_TEXTURE_2D, flat);
         glBindTexture(GL_TEXTURE_2D_ARRAY, layered);
+        glBindTexture(GL_TEXTURE_CUBE_MAP, cube);
+        glBindTexture(GL_TEXTURE_3D, volume);
         glBindSampler(unit, sampler);
     });
     glBindSampler(unit, 0);
@@ -152,12 +159,12 @@ TightPixels::TightPixels(Way way, unsigned buffer)
     : target_(way == Way::into_texture ? GL_PIXEL_UNPACK_BUFFER : GL_PIXEL_PACK_BUFFER),
       buffer_(integer(way == Way::into_texture ? GL_PIXEL_UNPACK_BUFFER_BINDING
                                                : GL_PIXEL_PACK_BUFFER_BINDING)) {
-    constexpr std::array<GLenum, 5> unpacking{GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH,
-                                              GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS,
-                                              GL_UNPACK_SWAP_BYTES};
-    constexpr std::array<GLenum, 5> packing{GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH,
-                                            GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS,
-                                            GL_PACK_SWAP_BYTES};
+    constexpr std::array<GLenum, 6> unpacking{GL_UNPACK_ALIGNMENT,  GL_UNPACK_ROW_LENGTH,
+                                              GL_UNPACK_SKIP_ROWS,  GL_UNPACK_SKIP_PIXELS,
+                                              GL_UNPACK_SWAP_BYTES, GL_UNPACK_SKIP_IMAGES};
+    constexpr std::array<GLenum, 6> packing{GL_PACK_ALIGNMENT,  GL_PACK_ROW_LENGTH,
+                                            GL_PACK_SKIP_ROWS,  GL_PACK_SKIP_PIXELS,
+                                            GL_PACK_SWAP_BYTES, GL_PACK_SKIP_IMAGES};
     const auto& names = way == Way::into_texture ? unpacking : packing;
     for (const GLenum name : names) {
         settings_[name] = integer(name);

@@ -150,13 +150,15 @@ void Program::find_uniforms() {
     int next_unit = 0;
     for_each_resource(handle_.name(), GL_UNIFORM, [&](const std::string& name, auto property) {
         const GLint location = property(GL_LOCATION);
-        const bool is_image = property(GL_TYPE) == GL_SAMPLER_2D;
-        if (is_image || property(GL_TYPE) == GL_UNSIGNED_INT_SAMPLER_2D_ARRAY) {
+        const GLint type = property(GL_TYPE);
+        const bool is_image =
+            type == GL_SAMPLER_2D || type == GL_SAMPLER_CUBE || type == GL_SAMPLER_3D;
+        if (is_image || type == GL_UNSIGNED_INT_SAMPLER_2D_ARRAY) {
             const auto kind = is_image ? Variable::Kind::image : Variable::Kind::sampler;
             glProgramUniform1i(handle_.name(), location, next_unit);
             variables_.push_back({name, kind, Scalar::unsupported, 4, next_unit++});
         } else if (!name.starts_with("gl_")) {
-            const auto [scalar, components] = split_type(property(GL_TYPE));
+            const auto [scalar, components] = split_type(type);
             variables_.push_back({name, Variable::Kind::uniform, scalar, components, location});
         }
     });

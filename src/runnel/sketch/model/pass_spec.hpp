@@ -56,20 +56,28 @@ struct NeighborsPassSpec : CodePassSpec {
     const std::string& listed_position() const { return others.empty() ? position : others; }
 };
 
-/// A field as one of a Shadertoy pass's `iChannel`s.
+struct ChannelMedia;
+
+/// One of a Shadertoy pass's `iChannel`s: a field, or media, or nothing.
 struct Channel {
-    /// Empty if nothing is bound.
+    /// Empty unless a field is bound.
     std::string field;
     TextureSampling sampling;
     /// Row 0 lies at the texture's top, where y is 1.
     bool upright = true;
     bool srgb = false;
+    /// The field is the six faces of a cube, one above the other.
+    bool is_cube = false;
+    /// Media that is no part of the state, such as a video; see shadertoy/channel_media.hpp.
+    std::shared_ptr<const ChannelMedia> media;
 };
 
 struct ShadertoyPassSpec : CodePassSpec {
     std::array<Channel, 4> channels;
     /// The pass draws the picture, and not one of the buffers.
     bool is_image = false;
+    /// The pass draws the six faces of a cube, one above the other.
+    bool is_cube = false;
 };
 
 struct Sketch;
