@@ -25,12 +25,6 @@ std::string container_of(const std::filesystem::path& path) {
 /// A GIF times its frames in hundredths of a second.
 constexpr int64_t max_gif_rate = 100;
 
-/// How ffmpeg names a file in the folder that it works in. No name can then pass for an option or
-/// an address.
-std::string local_url(const std::filesystem::path& path) {
-    return "file:" + real_path_of(path).filename().string();
-}
-
 std::vector<std::string> encoder_arguments(const std::filesystem::path& path, int width, int height,
                                            double frames_a_second, const PendingFile& output) {
     const std::string container = container_of(path);

@@ -54,6 +54,8 @@ struct ShaderProject {
     std::string description;
     /// At most one of each kind. Buffers run in this order, then Cube A, then Image.
     std::vector<ProjectPass> passes;
+    /// Things to tell the user, which become the sketch's.
+    std::vector<std::string> notes;
 };
 
 /// Parses the JSON that Shadertoy's site and its API give. `path` is for messages.

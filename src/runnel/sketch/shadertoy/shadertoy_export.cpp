@@ -4,19 +4,19 @@
 #include <nlohmann/json.hpp>
 
 #include "runnel/core/named.hpp"
-#include "runnel/io/array_file.hpp"
+#include "runnel/sketch/shadertoy/project.hpp"
 #include "runnel/sketch/shadertoy/shadertoy.hpp"
 
 namespace runnel {
 namespace {
 
 using Json = nlohmann::json;
-namespace fs = std::filesystem;
 
 constexpr int max_json_nesting = 256;
 
-/// The site's and the API's ids for Buffers A to D.
+/// The site's and the API's ids for Buffers A to D, and for Cube A.
 constexpr std::array buffer_ids{"4dXGR8 257", "XsXGR8 258", "4sXGR8 259", "XdfGR8 260"};
+constexpr const char* cube_buffer_ids = "4dX3Rr 41";
 
 /// The value of the first key that is there. Exports write numbers and flags in quotes, or not.
 std::string text_of(const Json& object, std::initializer_list<const char*> keys) {
@@ -27,197 +27,184 @@ std::string text_of(const Json& object, std::initializer_list<const char*> keys)
     return {};
 }
 
-std::string buffer_field(size_t index) {
-    return format_text("buffer_{}", static_cast<char>('a' + index));
+/// Inputs find a buffer by this.
+std::string output_id_of(const Json& pass) {
+    const Json outputs = pass.value("outputs", Json::array());
+    return outputs.empty() ? "" : text_of(outputs.at(0), {"id"});
 }
 
 class ExportReader {
 public:
-    ExportReader(const std::string& path, const FileReader& read)
-        : path_(path), read_(read), sketch_(empty_shadertoy(path)) {}
+    explicit ExportReader(const std::string& path) : project_{path} {}
 
-    Sketch read() {
+    ShaderProject read(std::string_view text) {
         const auto stay_shallow = [this](int depth, Json::parse_event_t, const Json&) {
             if (depth > max_json_nesting)
-                throw_input_error("{} nests more than {} deep", path_, max_json_nesting);
+                throw_input_error("{} nests more than {} deep", project_.path, max_json_nesting);
             return true;
         };
-        const Json root = Json::parse(read_(path_).value_or(""), stay_shallow);
+        const Json root = Json::parse(text, stay_shallow);
         const Json& shader = only_shader(root);
         const Json info = shader.value("info", Json::object());
-        if (info.contains("name")) sketch_.title = text_of(info, {"name"});
-        sketch_.description = text_of(info, {"description"});
+        project_.title = text_of(info, {"name"});
+        project_.author = text_of(info, {"username"});
+        project_.description = text_of(info, {"description"});
 
-        std::map<std::string, std::vector<const Json*>> passes;
-        for (const Json& pass : shader.at("renderpass")) {
-            const std::string type = lower_case(text_of(pass, {"type"}));
-            if (type == "cubemap")
-                throw_input_error("{}: cube maps are unsupported, and it draws one", path_);
-            if (type.empty() || !listed("image buffer common sound", type)) {
-                throw_input_error("{}: passes of the type '{}' are unsupported", path_, type);
-            }
-            passes[type].push_back(&pass);
-        }
-        if (passes.contains("sound")) {
-            sketch_.notes.push_back(path_ +
-                                    ": sound is unsupported, so the Sound pass is left out");
-        }
-        if (passes["image"].size() != 1)
-            throw_input_error("{}: an export has one Image pass", path_);
-        for (const Json* common : passes["common"]) common_ = code_of(*common, "Common");
-        std::vector<std::string> fields;
-        for (const Json* buffer : passes["buffer"]) fields.push_back(name_buffer(*buffer));
-        for (size_t index = 0; index < fields.size(); ++index) {
-            add_pass(*passes["buffer"][index], fields[index]);
-        }
-        add_pass(*passes["image"].front(), shadertoy_image);
-        return std::move(sketch_);
+        // A pass may read a buffer that comes after it.
+        const Json& passes = shader.at("renderpass");
+        for (const Json& pass : passes) add_pass(pass);
+        auto added = project_.passes.begin();
+        for (const Json& pass : passes) read_inputs(pass, *added++);
+        if (!has(Kind::image)) throw_input_error("{}: an export has one Image pass", project_.path);
+        return std::move(project_);
     }
 
 private:
+    using Kind = ProjectPass::Kind;
+
+    static Kind buffer_kind(int index) {
+        return static_cast<Kind>(static_cast<int>(Kind::buffer_a) + index);
+    }
+
+    bool has(Kind kind) const {
+        return std::ranges::count(project_.passes, kind, &ProjectPass::kind) > 0;
+    }
+
     const Json& only_shader(const Json& value) const {
         for (const char* wrapper : {"Shader", "shaders"}) {
             if (value.contains(wrapper)) return only_shader(value[wrapper]);
         }
         if (!value.is_array()) return value;
         if (value.size() != 1)
-            throw_input_error("{} holds {} shaders; export one", path_, value.size());
+            throw_input_error("{} holds {} shaders; export one", project_.path, value.size());
         return only_shader(value[0]);
     }
 
-    Origin origin_of(const Json& pass, const std::string& default_name) const {
+    void add_pass(const Json& pass) {
+        constexpr std::array titles{"Image",    "Buffer A", "Buffer B", "Buffer C",
+                                    "Buffer D", "Cube A",   "Common",   "Sound"};
+        const Kind kind = kind_of(pass);
+        const char* title = titles.at(static_cast<size_t>(kind));
+        if (has(kind)) throw_input_error("{}: an export has one {} pass", project_.path, title);
+        if (kind == Kind::cube_a) cube_id_ = output_id_of(pass);
         const std::string name = text_of(pass, {"name"});
-        return {format_text("{} ({})", path_, name.empty() ? default_name : name), 1};
+        project_.passes.push_back(
+            {kind,
+             kind == Kind::sound ? text_of(pass, {"code"}) : pass.at("code").get<std::string>(),
+             {format_text("{} ({})", project_.path, name.empty() ? title : name), 1}});
     }
 
-    SourceText code_of(const Json& pass, const std::string& default_name) const {
-        return shadertoy_lines(pass.at("code").get<std::string>(), origin_of(pass, default_name),
-                               read_);
+    Kind kind_of(const Json& pass) {
+        const std::string type = lower_case(text_of(pass, {"type"}));
+        if (type == "image") return Kind::image;
+        if (type == "buffer") return buffer_kind(name_buffer(pass));
+        if (type == "cubemap") return Kind::cube_a;
+        if (type == "common") return Kind::common;
+        if (type == "sound") return Kind::sound;
+        throw_input_error("{}: passes of the type '{}' are unsupported", project_.path, type);
     }
 
-    /// Inputs find a buffer by the id of its output.
-    std::string name_buffer(const Json& pass) {
-        const Json outputs = pass.value("outputs", Json::array());
-        const std::string id = outputs.empty() ? "" : text_of(outputs.at(0), {"id"});
+    int name_buffer(const Json& pass) {
         const std::string name = lower_case(text_of(pass, {"name"}));
-        std::vector<size_t> free;
-        for (size_t index = 0; index < buffer_ids.size(); ++index) {
-            if (!named_buffers_.contains(index)) free.push_back(index);
+        std::vector<int> free;
+        for (int index = 0; index < std::ssize(buffer_ids); ++index) {
+            if (!has(buffer_kind(index))) free.push_back(index);
         }
-        if (free.empty()) throw_input_error("{}: an export has at most four buffers", path_);
-        const auto usual = std::ranges::find_if(free, [&](size_t index) {
+        if (free.empty())
+            throw_input_error("{}: an export has at most four buffers", project_.path);
+        const auto usual = std::ranges::find_if(free, [&](int index) {
             return name.ends_with(format_text(" {}", static_cast<char>('a' + index)));
         });
-        const size_t index = usual != free.end() ? *usual : free.front();
-        named_buffers_.insert(index);
-        if (!id.empty()) return buffers_by_id_[id] = buffer_field(index);
-        for (const std::string_view default_id : split(buffer_ids.at(index), ' ')) {
-            buffers_by_id_[std::string(default_id)] = buffer_field(index);
-        }
-        return buffer_field(index);
+        const int index = usual != free.end() ? *usual : free.front();
+        const std::string id = output_id_of(pass);
+        if (!id.empty()) return buffers_by_id_[id] = index;
+        for (const std::string_view default_id : split(buffer_ids.at(index), ' '))
+            buffers_by_id_[std::string(default_id)] = index;
+        return index;
     }
 
-    void add_pass(const Json& pass, const std::string& field) {
-        const std::string default_name = field == shadertoy_image ? "Image" : field;
-        const Origin origin = origin_of(pass, default_name);
-        SourceText code = common_;
-        std::ranges::move(code_of(pass, default_name), std::back_inserter(code));
-        code = shadertoy_program(code, origin);
-        std::array<Channel, 4> channels;
+    /// The site lets a channel keep a buffer whose tab was closed.
+    std::optional<int> buffer_with_id(const std::string& id) const {
+        if (buffers_by_id_.contains(id)) return buffers_by_id_.at(id);
+        for (int index = 0; index < std::ssize(buffer_ids); ++index) {
+            if (listed(buffer_ids.at(index), id) && !has(buffer_kind(index))) return index;
+        }
+        return std::nullopt;
+    }
+
+    void read_inputs(const Json& pass, ProjectPass& added) {
+        if (added.kind == Kind::common || added.kind == Kind::sound) return;
         for (const Json& input : pass.value("inputs", Json::array())) {
             const int64_t index = input.at("channel");
-            if (index < 0 || index >= std::ssize(channels)) {
-                throw_input_error("{}: there is no iChannel{}", origin.file, index);
-            }
-            const std::string uniform = format_text("iChannel{}", index);
-            try {
-                channels.at(index) = channel_of(input);
-            } catch (const InputError& error) {
-                const std::string problem =
-                    format_text("{}: {}: {}", origin.file, uniform, error.what());
-                if (mentions_name(code, uniform)) throw InputError(problem);
-                // Music is often bound only to be heard.
-                sketch_.notes.push_back(problem + "; the code does not read it");
-            }
+            if (index < 0 || index >= std::ssize(added.channels))
+                throw_input_error("{}: there is no iChannel{}", added.origin.file, index);
+            added.channels.at(index) = channel_of(input);
+            if (added.channels.at(index).kind != ChannelKind::none) continue;
+            project_.notes.push_back(
+                format_text("{}: iChannel{}: its input '{}' of the type '{}' is unknown, so it is "
+                            "black",
+                            added.origin.file, index, text_of(input, {"id"}),
+                            text_of(input, {"type", "ctype"})));
         }
-        add_shadertoy_pass(sketch_, field, std::move(code), origin).channels = channels;
     }
 
-    Channel channel_of(const Json& input) {
-        const std::string type = lower_case(text_of(input, {"type", "ctype"}));
+    ProjectChannel channel_of(const Json& input) const {
+        const std::map<std::string, ChannelKind> kinds{
+            {"buffer", ChannelKind::buffer},   {"keyboard", ChannelKind::keyboard},
+            {"texture", ChannelKind::picture}, {"cubemap", ChannelKind::cube_map},
+            {"volume", ChannelKind::volume},   {"video", ChannelKind::video},
+            {"music", ChannelKind::audio},     {"musicstream", ChannelKind::audio},
+            {"webcam", ChannelKind::webcam},   {"mic", ChannelKind::microphone}};
+        const auto kind = kinds.find(lower_case(text_of(input, {"type", "ctype"})));
+        if (kind == kinds.end()) return {};
+        const std::string id = text_of(input, {"id"});
         const Json sampler = input.value("sampler", Json::object());
         const std::string filter = text_of(sampler, {"filter"});
+        const std::string vflip = text_of(sampler, {"vflip"});
         using Filter = TextureSampling::Filter;
-        Channel channel{.sampling = {filter == "nearest"  ? Filter::nearest
-                                     : filter == "mipmap" ? Filter::mipmap
-                                                          : Filter::linear,
-                                     text_of(sampler, {"wrap"}) == "repeat"}};
-        if (type == "buffer") {
-            const auto buffer = buffers_by_id_.find(text_of(input, {"id"}));
-            if (buffer == buffers_by_id_.end())
-                throw_input_error("its buffer is missing from the export");
-            channel.field = buffer->second;
-        } else if (type == "keyboard") {
-            if (find_named(sketch_.fields, shadertoy_keyboard) == nullptr) {
-                add_shadertoy_field(sketch_, shadertoy_keyboard, {3, 256}, "float");
-            }
-            channel.field = sketch_.controls.keyboard_field = shadertoy_keyboard;
-            channel.upright = false;
-        } else if (type == "texture") {
-            channel.field = picture_field(text_of(input, {"filepath", "src"}));
-            channel.upright = text_of(sampler, {"vflip"}) != "false";
-            channel.srgb = text_of(sampler, {"srgb"}) == "true";
-        } else if (type == "cubemap") {
-            throw_input_error("cube maps are unsupported");
-        } else {
-            const bool is_sound = !type.empty() && listed("music musicstream mic", type);
-            throw_input_error("{}inputs of the type '{}' are unsupported", is_sound ? "sound " : "",
-                              type);
+        ProjectChannel channel{
+            .kind = kind->second,
+            .path = text_of(input, {"filepath", "src"}),
+            .sampling = {filter == "nearest"  ? Filter::nearest
+                         : filter == "mipmap" ? Filter::mipmap
+                                              : Filter::linear,
+                         text_of(sampler, {"wrap"}) == "repeat"},
+            .vflip = vflip.empty() ? kind->second != ChannelKind::cube_map : vflip != "false",
+            .srgb = text_of(sampler, {"srgb"}) == "true"};
+        if (channel.kind == ChannelKind::buffer) {
+            const std::optional<int> buffer = buffer_with_id(id);
+            if (!buffer) return {};
+            channel.buffer = *buffer;
         }
+        if (channel.kind == ChannelKind::cube_map && !id.empty() &&
+            (id == cube_id_ || listed(cube_buffer_ids, id))) {
+            channel.kind = ChannelKind::cube_buffer;
+        }
+        // The others have the path of their icon on the site.
+        if (channel_files(channel).empty()) channel.path.clear();
         return channel;
     }
 
-    /// An export names its media by their place on the site, and does not hold them.
-    std::string picture_field(const std::string& source) {
-        if (pictures_.contains(source)) return pictures_.at(source);
-        const fs::path folder = fs::path(path_).parent_path();
-        const fs::path beside = folder / fs::path(source).filename();
-        const fs::path below = folder / (fs::path("/") / source).lexically_normal().relative_path();
-        if (!read_(beside) && !read_(below)) {
-            throw_input_error(
-                "its picture {} is missing, and fetching media is unsupported; save it as {}",
-                source, beside.string());
-        }
-        LoadedArray picture = load_array(read_(beside) ? beside : below, {.dtype = DType::float32});
-        if (picture.content != Content::picture) throw_input_error("{} is not a picture", source);
-        const Shape& shape = picture.array.shape();
-        const std::string name = format_text("picture_{}", pictures_.size());
-        add_shadertoy_field(sketch_, name,
-                            {static_cast<double>(shape[0]), static_cast<double>(shape[1])});
-        sketch_.inputs.emplace(name, std::move(picture));
-        return pictures_[source] = name;
-    }
-
-    const std::string& path_;
-    const FileReader& read_;
-    Sketch sketch_;
-    SourceText common_;
-    std::set<size_t> named_buffers_;
-    std::map<std::string, std::string> buffers_by_id_;
-    /// Fields, by the source that the export names.
-    std::map<std::string, std::string> pictures_;
+    ShaderProject project_;
+    std::map<std::string, int> buffers_by_id_;
+    std::string cube_id_;
 };
 
 }  // namespace
 
-Sketch read_shadertoy_export(const std::string& path, const FileReader& read) {
+ShaderProject parse_shadertoy_export(std::string_view json, const std::string& path) {
     try {
-        return ExportReader(path, read).read();
+        return ExportReader(path).read(json);
     } catch (const Json::exception& error) {
         const std::string_view detail = error.what();
         throw_input_error("{} is not a Shadertoy export: {}", path,
                           detail.substr(detail.find("] ") + 2));
     }
+}
+
+Sketch read_shadertoy_export(const std::string& path, const FileReader& read) {
+    return sketch_of_project(parse_shadertoy_export(read(path).value_or(""), path),
+                             std::filesystem::path(path).parent_path(), read);
 }
 
 }  // namespace runnel
