@@ -6,16 +6,31 @@ const int RN_PRINTS = 9;
 const int RN_DROPPED = 10;
 const int RN_FAILURES = 12;
 const int RN_LOWEST_FAILURE = 13;
-const int RN_NOTES = 16;
+const int RN_SUSPECT = 14;
+const int RN_PAIR_ORIGIN = 15;
+const int RN_SHARED_ORIGINS = 16;
+const int RN_NOTES = 32;
+// The site in the note of a stray index or texel. Its line is the number of a CheckSite.
+const int RN_STRAY_ACCESS = -0x40000000;
 
 uniform int rn_print_room;
+
+// A stray access that access_checks.glsl is yet to report. What follows it is not to be trusted.
+int rn_stray_site = 0;
+// The origin of the value that is being stored; see origins.glsl.
+int rn_blamed = 0;
+
+// Notes count a Shadertoy pass's rows from the bottom, as its code does.
+ivec3 rn_noted_cell() {
+    return $SHADERTOY == 1 ? ivec3(rn_cell.x, rn_grid.y - 1 - rn_cell.y, 0) : rn_user_cell;
+}
 
 int rn_open_note(int note, int site, int line) {
     int at = RN_NOTES + note * $NOTEWORDS;
     rn_errors[at] = site;
     rn_errors[at + 1] = line;
 #each AXIS < 3
-    rn_errors[at + 2 + $AXIS] = rn_user_cell[$AXIS];
+    rn_errors[at + 2 + $AXIS] = rn_noted_cell()[$AXIS];
 #end
     return at + 5;
 }
@@ -32,8 +47,8 @@ int rn_print(int site, int line) {
 // Notes a cell's first failure, but only if no lower cell has failed. The lowest failing cell is
 // then reported on every run, whatever order the threads ran in.
 int rn_fail(int site, int line) {
-    if (!rn_cell_counts) return -1;
-    int rank = 0x7fffffff - int(min(uint(rn_flatten(rn_user_cell, rn_grid)), 0x7ffffffeu));
+    if (!rn_cell_counts || rn_stray_site != 0) return -1;
+    int rank = 0x7fffffff - int(min(uint(rn_flatten(rn_noted_cell(), rn_grid)), 0x7ffffffeu));
     if (atomicMax(rn_errors[RN_LOWEST_FAILURE], rank) >= rank) return -1;
     int note = atomicAdd(rn_errors[RN_FAILURES], 1);
     return note < $FAILURENOTES ? rn_open_note(note, site, line) : -1;
@@ -87,6 +102,7 @@ dvec4 rn_pending_value = dvec4(0);
 dvec4 rn_pending_old = dvec4(0);
 int rn_pending_count = 0;
 bool rn_pending_is_float = false;
+int rn_pending_origin = 0;
 
 void rn_complain(int site, int count, bool is_float, dvec4 value, dvec4 old) {
     if (rn_pending_site != 0) return;
@@ -95,19 +111,33 @@ void rn_complain(int site, int count, bool is_float, dvec4 value, dvec4 old) {
     rn_pending_is_float = is_float;
     rn_pending_value = value;
     rn_pending_old = old;
+    rn_pending_origin = rn_blamed;
+}
+
+void rn_note_complaint(int line) {
+    int at = rn_fail(rn_pending_site, line);
+    if (rn_pending_is_float) {
+        at = rn_put_four(at, rn_pending_count, vec4(rn_pending_value));
+        at = rn_put_four(at, rn_pending_count, vec4(rn_pending_old));
+    } else {
+        at = rn_put_four(at, rn_pending_count, rn_pending_value);
+        at = rn_put_four(at, rn_pending_count, rn_pending_old);
+    }
+    rn_put_four(at, 1, ivec4(rn_pending_origin));
 }
 
 void rn_report_complaint(int line) {
-    if (rn_pending_site == 0) return;
-    int at = rn_fail(rn_pending_site, line);
+#if !$ANYBITS
+    if (rn_pending_site != 0) rn_note_complaint(line);
+#elif !$TRACES
+    // A buffer may hold any bits on purpose, so only a run that traces can tell a mistake.
+    if (rn_pending_site != 0) rn_errors[RN_SUSPECT] = 1;
+#else
+    if (rn_pending_site != 0 && rn_pending_origin >= $ARITHMETIC) rn_note_complaint(line);
+    // The first run's results stand.
+    discard;
+#endif
     rn_pending_site = 0;
-    if (rn_pending_is_float) {
-        at = rn_put_four(at, rn_pending_count, vec4(rn_pending_value));
-        rn_put_four(at, rn_pending_count, vec4(rn_pending_old));
-    } else {
-        at = rn_put_four(at, rn_pending_count, rn_pending_value);
-        rn_put_four(at, rn_pending_count, rn_pending_old);
-    }
 }
 
 #each PRINTABLE

@@ -68,7 +68,14 @@ int rn_within_array(uint item, int items, int line) {
     return rn_within_array(int(item), items, line);
 }
 
+#if $CHECKS
+void rn_report_checks();
+#endif
+
 void rn_report_faults() {
+#if $CHECKS
+    rn_report_checks();
+#endif
 #if $WATCHLOOPS
     // Once a driver's budget of loop passes is spent, every later loop runs just once.
     int passes = 0;

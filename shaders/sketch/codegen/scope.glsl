@@ -45,6 +45,9 @@ void $RENAMEDrn_enter_cell() {
 #if $IDS
     rn_user_cell.x = rn_near_rn_ids(ivec3(0));
 #endif
+#if $CHECKS
+    rn_begin_checks();
+#endif
     cell = $INDEX(rn_user_cell);
     step_index = rn_step;
     repeat_index = rn_repeat;

@@ -64,6 +64,12 @@ public:
         return parsed;
     }
 
+    SyntaxTree parse_tree() {
+        TreeBuilder& tree = reader_.tree.emplace();
+        parse();
+        return tree.finish(std::move(symbols_.structs));
+    }
+
     const std::set<size_t>& to_revisit() const { return reader_.revisited; }
     std::set<size_t> precise_tokens() const { return reader_.flow.precise_tokens(); }
 
@@ -86,6 +92,8 @@ private:
     struct Function {
         std::string name;
         GlslType result;
+        /// The function's index in the syntax tree.
+        size_t index = 0;
     };
 
     size_t take_name() {
@@ -173,6 +181,7 @@ private:
 
     /// Reads a value, or a list of values in braces. Returns whether it is constant.
     bool initializer(const GlslType& type) {
+        const size_t start = reader_.position();
         if (!reader_.accept("{")) {
             Operand value = reader_.assignment();
             reader_.convert(value, type);
@@ -190,6 +199,10 @@ private:
             if (reader_.peek() != "}") reader_.expect(",");
         }
         arithmetic_.in_table = was_in_table;
+        if (reader_.tree) {
+            reader_.tree->add(SyntaxTree::Expression::Kind::list, start,
+                              {type, start, reader_.position() - 1, constant});
+        }
         return constant;
     }
 
@@ -202,8 +215,16 @@ private:
         bool constant = specifier.const_token.has_value();
         for (;; name = take_name()) {
             const GlslType type = declared_type(specifier);
-            if (reader_.accept("=")) constant &= initializer(type);
+            const bool has_value = reader_.accept("=");
+            if (has_value) constant &= initializer(type);
             const std::string key = std::to_string(name);
+            if (reader_.tree) {
+                const bool is_fixed =
+                    constant || (specifier.const_token && symbols_.at_file_scope());
+                const size_t index = reader_.tree->declare(
+                    key, {specifier.first, name, type, is_fixed, specifier.keeps_floats});
+                if (has_value) reader_.tree->last().initialized = index;
+            }
             reader_.flow.feed(key, name, reader_.position() - 1);
             if (specifier.is_precise) reader_.flow.mark_precise(key);
             declared.push_back({name, {type, constant, constant, specifier.keeps_floats}});
@@ -230,10 +251,12 @@ private:
         symbols_.open_scope();
         std::vector<GlslType> parameters;
         std::set<size_t> outputs;
+        SyntaxTree::Function declared{result.first, result.type_name, name, 0, result.type};
         reader_.expect("(");
         if (!reader_.accept("void") && reader_.peek() != ")") {
             do {
                 const Specifier specifier = with_type(qualifiers());
+                const size_t at = reader_.position();
                 const std::string parameter =
                     reader_.peek().is_name() ? tokens_[take_name()].text : "";
                 if (specifier.is_output) outputs.insert(parameters.size());
@@ -242,18 +265,24 @@ private:
                 if (specifier.is_precise) reader_.flow.mark_precise(key);
                 parameters.push_back(declared_type(specifier));
                 symbols_.declare(parameter, {.type = parameters.back(), .key = key});
+                if (!reader_.tree) continue;
+                declared.parameters.push_back(reader_.tree->declare(
+                    key,
+                    {specifier.first, at, parameters.back(), false, false, specifier.is_output}));
             } while (reader_.accept(","));
         }
-        reader_.expect(")");
+        declared.close = reader_.expect(")");
         std::vector<UserFunction>& overloads = symbols_.functions[tokens_[name].text];
         auto known = std::ranges::find(overloads, parameters, &UserFunction::parameters);
         if (known == overloads.end())
             known = overloads.insert(known, {result.type, parameters, outputs});
         known->mentions.push_back(name);
+        const size_t in_tree =
+            reader_.tree ? reader_.tree->declare(known->mentions.front(), std::move(declared)) : 0;
         if (reader_.peek() == "{") {
             const auto index = known - overloads.begin();
             overloads[index].body_first = reader_.position();
-            body(name, result.type);
+            body({tokens_[name].text, result.type, in_tree});
             overloads[index].body_last = reader_.position() - 1;
         } else {
             reader_.expect(";");
@@ -261,8 +290,8 @@ private:
         symbols_.close_scope();
     }
 
-    void body(size_t name, const GlslType& result) {
-        const Function outer = std::exchange(function_, {tokens_[name].text, result});
+    void body(Function function) {
+        const Function outer = std::exchange(function_, std::move(function));
         if (fuses_) arithmetic_.fusing_body = reader_.position();
         statement();
         arithmetic_.fusing_body.reset();
@@ -394,6 +423,7 @@ private:
             if (returns) {
                 reader_.convert(value, function_.result);
                 reader_.flow.feed(function_.name, value.first, value.last);
+                if (reader_.tree) reader_.tree->last().returned_by = function_.index;
             }
         }
         reader_.expect(";");
@@ -435,6 +465,13 @@ private:
 };
 
 }  // namespace
+
+SyntaxTree parse_tree(const SourceText& text, const std::vector<Token>& tokens) {
+    const OuterNames outer{.find = builtin_variable};
+    const ArithmeticRules rules{.fuses_multiply_adds = false, .only_types = true};
+    const std::set<size_t> none;
+    return CodeParser(text, tokens, outer, rules, none, none).parse_tree();
+}
 
 ParsedCode parse_code(const SourceText& text, const std::vector<Token>& tokens,
                       const OuterNames& outer, const ArithmeticRules& rules) {

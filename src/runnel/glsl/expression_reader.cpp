@@ -14,6 +14,7 @@ namespace {
 
 using enum GlslType::Base;
 using OperationKind = DoubleOperation::Kind;
+using Node = SyntaxTree::Expression::Kind;
 
 constexpr int max_code_nesting = 1000;
 
@@ -58,12 +59,17 @@ size_t ExpressionReader::expect(std::string_view text) {
     return at;
 }
 
+Operand ExpressionReader::recorded(Node kind, size_t at, Operand result) {
+    if (tree) tree->add(kind, at, result);
+    return result;
+}
+
 Operand ExpressionReader::expression() {
     Operand result = assignment();
     while (accept(",")) {
         Operand last = assignment();
         arithmetic_.use_as(last, other);
-        result = {last.type, result.first, last.last};
+        result = recorded(Node::sequence, last.first - 1, {last.type, result.first, last.last});
     }
     return result;
 }
@@ -78,7 +84,8 @@ Operand ExpressionReader::assignment() {
         const GlslType::Base base = common_type(yes.type, no.type).base;
         note_conversion(yes, base);
         note_conversion(no, base);
-        return arithmetic_.choose(left, std::move(yes), std::move(no));
+        return recorded(Node::choice, left.last + 1,
+                        arithmetic_.choose(left, std::move(yes), std::move(no)));
     }
     if (!peek().is_one_of("= += -= *= /= %= &= |= ^= <<= >>=")) return left;
     const size_t sign = take();
@@ -89,12 +96,13 @@ Operand ExpressionReader::assignment() {
     if (tokens_[sign] != "=") note(OperationKind::assignment, sign, {left.span(), given}, result);
     double_arrays.note_change(left, result.span(), tokens_[sign] == "=" ? &given : nullptr);
     flow.feed(flow.target_at(left.first), result.first, result.last);
-    return result;
+    return recorded(Node::assignment, sign, std::move(result));
 }
 
 void ExpressionReader::constant_expression() {
     const bool before = std::exchange(arithmetic_.needs_constant, true);
     assignment();
+    if (tree) tree->fix_last();
     arithmetic_.needs_constant = before;
 }
 
@@ -175,6 +183,7 @@ Operand ExpressionReader::binary(int min_precedence) {
         std::vector operands{left.span(), right.span()};
         left = arithmetic_.binary(std::move(left), sign, std::move(right));
         note(OperationKind::binary, sign, std::move(operands), left);
+        if (tree) tree->add(Node::binary, sign, left);
     }
     return left;
 }
@@ -200,7 +209,8 @@ Operand ExpressionReader::unary() {
         operand.operations.clear();
         operand.product.reset();
     }
-    return operand;
+    return recorded(tokens_[sign].is_one_of("++ --") ? Node::step : Node::unary, sign,
+                    std::move(operand));
 }
 
 Operand ExpressionReader::primary() {
@@ -210,15 +220,15 @@ Operand ExpressionReader::primary() {
         Operand inner = expression();
         inner.first = at;
         inner.last = expect(")");
-        return inner;
+        return recorded(Node::group, at, std::move(inner));
     }
     if (std::isdigit(token.text[0]) != 0 || (token.text[0] == '.' && token != "."))
-        return arithmetic_.literal(at);
+        return recorded(Node::literal, at, arithmetic_.literal(at));
     if (!token.is_name()) throw SyntaxError{at};
     const bool is_type = symbols_.builtin(token.text) ||
                          (symbols_.structs.contains(token.text) && peek().is_one_of("( [") &&
                           symbols_.find(token.text).type == GlslType{});
-    if (is_type) return construct(at);
+    if (is_type) return recorded(Node::constructor, at, construct(at));
     if (peek() == "(") return call(at);
     const OuterNames::Field* field = symbols_.field(token.text);
     const bool has_member = field != nullptr && peek() == "." &&
@@ -234,6 +244,7 @@ Operand ExpressionReader::variable(size_t name) {
     Operand operand{symbol.type,     name,           name,
                     symbol.constant, symbol.uniform, symbol.stored_as_float};
     if (symbol.value) arithmetic_.set_real(operand, *symbol.value);
+    if (tree) tree->add_variable_use(symbol.key, operand);
     return operand;
 }
 
@@ -247,7 +258,8 @@ Operand ExpressionReader::select(const Operand& whole) {
     Operand part{whole.type,     whole.first,   take(),
                  whole.constant, whole.uniform, whole.stored_as_float};
     part.element_use = whole.element_use;
-    if (tokens_[part.last] == "[") {
+    const size_t sign = part.last;
+    if (tokens_[sign] == "[") {
         const Operand index = expression();
         part.type = whole.type.element();
         part.last = expect("]");
@@ -257,15 +269,19 @@ Operand ExpressionReader::select(const Operand& whole) {
             part.element_use = double_arrays.uses.size();
             double_arrays.uses.push_back({DoubleArrays::Use::Kind::read, part.span()});
         }
-    } else if (tokens_[part.last] == ".") {
+        return recorded(Node::index, sign, std::move(part));
+    }
+    if (tokens_[sign] == ".") {
         part.last = take();
         if (tokens_[part.last] == "length" && accept("("))
-            return {{int32}, part.first, expect(")"), true, true};
+            return recorded(Node::length, part.last,
+                            {{int32}, part.first, expect(")"), true, true});
         part.type = symbols_.member_type(whole.type, tokens_[part.last].text);
-    } else {
-        note_step(part.last, whole, part);
+        const size_t name = part.last;
+        return recorded(Node::member, name, std::move(part));
     }
-    return part;
+    note_step(sign, whole, part);
+    return recorded(Node::step, sign, std::move(part));
 }
 
 std::vector<Operand> ExpressionReader::arguments(Operand& call) {
@@ -339,7 +355,9 @@ Operand ExpressionReader::call(size_t name) {
         note(OperationKind::call, name, std::move(operands), result);
         if (text == "modf" && !given.empty())
             double_arrays.note_change(given.back(), result.span());
-        return result;
+        if (tree && !types.empty())
+            result.type = texture_result(text, types[0]).value_or(result.type);
+        return recorded(Node::call, name, std::move(result));
     }
     function->mentions.push_back(name);
     flow.mention(name, text);
@@ -357,6 +375,7 @@ Operand ExpressionReader::call(size_t name) {
         arithmetic_.use_as(given[index], function->parameters[index].base);
     }
     result.type = function->result;
+    if (tree) tree->add_call(function->mentions.front(), result);
     return result;
 }
 

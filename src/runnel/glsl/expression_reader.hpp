@@ -3,7 +3,7 @@
 #include "runnel/glsl/arithmetic.hpp"
 #include "runnel/glsl/double_arrays.hpp"
 #include "runnel/glsl/precise_flow.hpp"
-#include "runnel/glsl/symbols.hpp"
+#include "runnel/glsl/syntax_tree.hpp"
 
 namespace runnel {
 
@@ -64,8 +64,12 @@ public:
     /// Each comes after those in its operands.
     std::vector<DoubleOperation> double_operations;
     DoubleArrays double_arrays;
+    /// If this is set, each expression is added to it.
+    std::optional<TreeBuilder> tree;
 
 private:
+    /// Adds the expression to the tree, if there is one, and returns it.
+    Operand recorded(SyntaxTree::Expression::Kind kind, size_t at, Operand result);
     /// Records an operation, if it has a double and is not a constant expression.
     void note(DoubleOperation::Kind kind, size_t at, std::vector<Span> operands,
               const Operand& result);

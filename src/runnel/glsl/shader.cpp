@@ -6,6 +6,7 @@
 #include <set>
 
 #include "runnel/core/text.hpp"
+#include "runnel/glsl/engine_code.hpp"
 #include "runnel/glsl/error_list.hpp"
 
 namespace runnel {
@@ -38,10 +39,6 @@ std::optional<LoggedError> parse_log_line(const std::string& entry) {
         }
     }
     return std::nullopt;
-}
-
-bool is_engine_code(const SourceLine& line) {
-    return line.origin.file.starts_with("shaders/") && read_embedded(line.origin.file);
 }
 
 std::vector<LoggedError> errors_in(std::string_view log, const SourceText& lines) {

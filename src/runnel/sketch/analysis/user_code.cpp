@@ -433,7 +433,8 @@ UserCode prepare_user_code(const SourceText& text, const Sketch& sketch, const C
     rewrite_population_code(code, sketch, rules);
     code.debug_calls = rewrite_debug_calls(code.text, sketch, rules.debug);
     Scanner(code, sketch, rules).scan(std::move(arithmetic));
-    spell_out_tables(code.text);
+    // A lookup must stay an index for debugging to check it.
+    if (!rules.debug) spell_out_tables(code.text);
     zero_variables(code.text, rules.constants);
     append_global_reset(code.text);
     return code;

@@ -19,7 +19,10 @@ struct Header {
     int32_t prints;
     std::array<uint32_t, 2> dropped;
     int32_t failures;
-    std::array<int32_t, 3> only_for_kernels;
+    int32_t lowest_failure;
+    int32_t has_suspect_values;
+    int32_t pair_origin;
+    std::array<int32_t, 16> shared_origins;
 
     bool operator==(const Header&) const = default;
 };
@@ -38,6 +41,9 @@ struct Note {
     Cell cell;
     std::array<Value, max_printed_values> values;
 };
+
+/// The site of a stray index or texel, whose `line` is the number of a CheckSite.
+constexpr int32_t stray_access_site = -0x40000000;
 
 /// A failure takes a note only if its cell is the lowest so far, so few are needed.
 constexpr int64_t failure_notes = 1024;
@@ -58,8 +64,8 @@ PrintedValue decode(const Value& value) {
 
 class Reader {
 public:
-    Reader(State& state, const BoundPass& pass, const Shader& shader, int64_t step)
-        : state_(state), pass_(pass), shader_(shader), step_(step) {}
+    Reader(State& state, const BoundPass& pass, const CheckedShader& checked, int64_t step)
+        : state_(state), pass_(pass), checked_(checked), shader_(checked.shader), step_(step) {}
 
     /// Reads notes, sorted by cell. One cell's stay in the order that it made them.
     std::vector<Note> notes(int64_t first, int64_t count) const {
@@ -78,36 +84,48 @@ public:
         return format_text("{}:{}: {}: {}", origin.file, origin.line, when(note), message(note));
     }
 
-    CheckFailure failure(const Note& note) const {
-        std::string field = pass_.shown_field;
-        SourceLine line = line_of(note);
+    FailedCheck failure(const Note& note) const {
+        FailedCheck failed{.field = pass_.shown_field, .cell = note.cell};
+        if (pass_.kind == PassKind::shadertoy)
+            failed.cell[1] = static_cast<int32_t>(pass_.grid.size[1]) - 1 - note.cell[1];
         std::string problem;
-        if (note.site >= 0) {
+        if (note.site == stray_access_site) {
+            const CheckSite& site = checked_.site(note.line);
+            failed.kind = FailedCheck::Kind::stray_access;
+            failed.line = site.line;
+            problem = stray_access(note, site);
+        } else if (note.site >= 0) {
             const std::string words = message(note);
+            failed.line = line_of(note);
             problem = format_text("fails assert({}){}{}", call(note).condition,
                                   words.empty() ? "" : ": ", words);
         } else if (const Field& named = state_.fields.at((-1 - note.site) / 2);
                    note.site % 2 != 0) {
+            failed.line = line_of(note);
             problem = stray_access(note, named);
         } else {
-            problem = format_text("sets '{}' to {}; it was {}", named.name(),
-                                  decode(note.values[0]).exact_text(),
-                                  decode(note.values[1]).exact_text());
-            if (find_named(pass_.written, named.name()) != nullptr) field = named.name();
-            if (note.line == 0) line = line_that_sets(named);
-            // The user wrote neither a scratch field nor its pass. Its doc says what it holds.
-            if (named.spec().is_scratch && !named.spec().doc.empty()) {
-                return {
-                    error_at(line, format_text("at {}, {} becomes {}", when(note), named.spec().doc,
-                                               decode(note.values[0]).exact_text())),
-                    field, note.cell};
-            }
+            return trapped(note, named, std::move(failed));
         }
-        return {error_at(line, format_text("at {}, '{}' {}", when(note), pass_.name, problem)),
-                field, note.cell};
+        failed.problem = format_text("at {}, '{}' {}", when(note), pass_.name, problem);
+        return failed;
     }
 
 private:
+    FailedCheck trapped(const Note& note, const Field& field, FailedCheck failed) const {
+        failed.kind = FailedCheck::Kind::not_finite;
+        failed.line = note.line == 0 ? line_that_sets(field) : line_of(note);
+        failed.origin = std::bit_cast<int32_t>(note.values[2].low_words[0]);
+        if (find_named(pass_.written, field.name()) != nullptr) failed.field = field.name();
+        const std::string value = decode(note.values[0]).exact_text();
+        // The user wrote neither a scratch field nor its pass. Its doc says what it holds.
+        failed.problem =
+            field.spec().is_scratch && !field.spec().doc.empty()
+                ? format_text("at {}, {} becomes {}", when(note), field.spec().doc, value)
+                : format_text("at {}, '{}' sets '{}' to {}; it was {}", when(note), pass_.name,
+                              field.name(), value, decode(note.values[1]).exact_text());
+        return failed;
+    }
+
     const DebugCall& call(const Note& note) const { return pass_.code.debug_calls.at(note.site); }
 
     std::string when(const Note& note) const {
@@ -136,6 +154,27 @@ private:
         return format.fill(values);
     }
 
+    static std::string stray_access(const Note& note, const CheckSite& site) {
+        using Numbers = std::array<int32_t, 4>;
+        const auto at = std::bit_cast<Numbers>(note.values[0].low_words);
+        const auto size = std::bit_cast<Numbers>(note.values[1].low_words);
+        if (site.kind == CheckSite::Kind::index || site.kind == CheckSite::Kind::unsigned_index) {
+            const int64_t index =
+                site.kind == CheckSite::Kind::index ? at[0] : int64_t{note.values[0].low_words[0]};
+            return format_text("indexes {} at {}, outside its size of {}", site.name, index,
+                               size[0]);
+        }
+        if (at[3] < 0 || at[3] >= size[3]) {
+            return format_text("fetches level {} of {}, which has {} level{}", at[3], site.name,
+                               size[3], size[3] == 1 ? "" : "s");
+        }
+        const int axes = site.kind == CheckSite::Kind::texel_2d ? 2 : 3;
+        return format_text("fetches texel {} of {}, outside its size of {}{}",
+                           describe_cell({at[0], at[1], at[2]}, axes), site.name,
+                           describe_cell({size[0], size[1], size[2]}, axes),
+                           at[3] == 0 ? "" : format_text(" at level {}", at[3]));
+    }
+
     static std::string stray_access(const Note& note, const Field& field) {
         const Grid grid = field.whole_grid();
         PrintedValue place = decode(note.values[0]);
@@ -150,6 +189,7 @@ private:
 
     State& state_;
     const BoundPass& pass_;
+    const CheckedShader& checked_;
     const Shader& shader_;
     int64_t step_;
 };
@@ -157,11 +197,17 @@ private:
 }  // namespace
 
 int64_t debug_record_words() {
+    return first_group_word() + group_record_words;
+}
+
+int64_t first_group_word() {
     return (sizeof(Header) + (failure_notes + max_printed_lines) * sizeof(Note)) / 4;
 }
 
 void add_debug_lists(Slots& slots, Lists& lists) {
     slots["NOTEWORDS"] = std::to_string(sizeof(Note) / 4);
+    slots["GROUPRECORD"] = std::to_string(first_group_word());
+    slots["ARITHMETIC"] = std::to_string(arithmetic_origin);
     slots["FAILURENOTES"] = std::to_string(failure_notes);
     const std::map<std::string, std::string> vectors{
         {"float", "vec"}, {"double", "dvec"}, {"int", "ivec"}, {"uint", "uvec"}, {"bool", "bvec"}};
@@ -176,13 +222,14 @@ void add_debug_lists(Slots& slots, Lists& lists) {
     }
 }
 
-void collect_debug_notes(State& state, const BoundPass& pass, const Shader& shader, int64_t step) {
+DebugFindings read_debug_notes(State& state, const BoundPass& pass, const CheckedShader& checked,
+                               int64_t step) {
     gl::Buffer& record = buffer_of(state.errors.record());
     Header header{};
     record.read(0, std::as_writable_bytes(std::span(&header, 1)));
-    if (header == Header{}) return;
+    if (header == Header{}) return {};
 
-    const Reader reader(state, pass, shader, step);
+    const Reader reader(state, pass, checked, step);
     DebugLog& log = *state.debug;
     for (const Note& note : reader.notes(failure_notes, header.prints)) {
         log.lines.push_back(reader.printed_line(note));
@@ -200,7 +247,15 @@ void collect_debug_notes(State& state, const BoundPass& pass, const Shader& shad
         throw;
     }
     clear();
-    if (!failures.empty()) throw reader.failure(failures.front());
+    DebugFindings findings{.has_suspect_values = header.has_suspect_values != 0,
+                           .pair_origin = header.pair_origin};
+    if (!failures.empty()) findings.failure = reader.failure(failures.front());
+    return findings;
+}
+
+void collect_debug_notes(State& state, const BoundPass& pass, const Shader& shader, int64_t step) {
+    if (const auto failed = read_debug_notes(state, pass, {shader}, step).failure)
+        throw CheckFailure(error_at(failed->line, failed->problem), failed->field, failed->cell);
 }
 
 }  // namespace runnel

@@ -8,6 +8,7 @@
 #include "runnel/core/named.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/sketch/binding/merged_pass.hpp"
+#include "runnel/sketch/codegen/checked_code.hpp"
 #include "runnel/sketch/codegen/debug_notes.hpp"
 #include "runnel/sketch/codegen/kernel_templates.hpp"
 #include "runnel/sketch/codegen/pair_slots.hpp"
@@ -166,11 +167,18 @@ Slots slots_for(const BoundPass& pass, const KernelPlan& kernel) {
 }  // namespace
 
 Shader generate_shader(const BoundPass& pass, const KernelPlan& kernel) {
+    return generate_checked_shader(pass, kernel, Checks::none).shader;
+}
+
+CheckedShader generate_checked_shader(const BoundPass& pass, const KernelPlan& kernel,
+                                      Checks checks) {
     const FieldSlots fields(pass, kernel);
     const KernelTemplate body = template_of(pass, kernel, fields);
     // A form's own slots and lists take the place of the general ones.
     Slots slots = body.slots;
     slots.merge(slots_for(pass, kernel));
+    slots["CHECKS"] = flag(checks == Checks::accesses);
+    slots["TRACES"] = flag(checks == Checks::origins);
     Lists lists = body.lists;
     lists.merge(lists_for(pass, kernel, fields));
     add_pair_slots(pass, kernel, slots, lists);
@@ -185,6 +193,9 @@ Shader generate_shader(const BoundPass& pass, const KernelPlan& kernel) {
     add("sketch/codegen/faults.glsl");
     if (pass.scope.draws_random_numbers) add("sketch/codegen/random.glsl");
     if (pass.debug) {
+        const auto* raw = std::get_if<RawForm>(&kernel.form);
+        slots["ANYBITS"] =
+            flag(pass.kind == PassKind::shadertoy && raw != nullptr && !raw->is_image);
         add_debug_lists(slots, lists);
         add("sketch/codegen/debug.glsl");
     }
@@ -197,18 +208,28 @@ Shader generate_shader(const BoundPass& pass, const KernelPlan& kernel) {
     add(body.path);
     if (pass.kind != PassKind::shadertoy) add_arithmetic(shader, pass);
     if (!pass.turnovers.empty()) add("sketch/codegen/turnover.glsl");
+    size_t engine_lines = shader.lines().size();
     add(pass.kind == PassKind::shadertoy ? "sketch/codegen/shadertoy.glsl"
                                          : "sketch/codegen/scope.glsl");
     for (const SourceLine& line : pass.code.text) {
-        trim(line.code).starts_with("#extension") ? shader.add_extension(line) : shader.add({line});
+        const bool is_extension = trim(line.code).starts_with("#extension");
+        is_extension ? shader.add_extension(line) : shader.add({line});
+        if (is_extension) ++engine_lines;
     }
-    return shader;
+    if (checks == Checks::none) return {std::move(shader)};
+    CheckedCode code(shader, engine_lines);
+    return checks == Checks::accesses
+               ? check_accesses(code, slots, std::move(lists))
+               : trace_origins(code, slots, std::move(lists), names_of(pass.fields()));
 }
 
 std::vector<GeneratedShader> generate_all_shaders(const PlanInputs& inputs, const StepPlan& plan) {
     std::vector<GeneratedShader> shaders;
     const auto add = [&](const BoundPass& pass, const KernelPlan& kernel) {
-        const Shader shader = with_driver_macros(generate_shader(pass, kernel), inputs.device);
+        const Shader shader = with_driver_macros(
+            generate_checked_shader(pass, kernel, pass.debug ? Checks::accesses : Checks::none)
+                .shader,
+            inputs.device);
         shaders.push_back(
             {pass.name, with_emulated_doubles(shader, inputs.device).value_or(shader).text()});
     };

@@ -1,0 +1,91 @@
+#include "runnel/sketch/codegen/origin_slots.hpp"
+
+namespace runnel {
+
+int origin_count(const GlslType& type) {
+    return type.columns > 1 ? 1 : type.rows;
+}
+
+std::string origin_type(int count) {
+    return GlslType{GlslType::Base::int32, count}.name();
+}
+
+std::string Origins::fitted(int components) const {
+    if (!code.empty() && size == components) return code;
+    const std::string one = code.empty() ? "0" : size == 1 ? code : "rn_any(" + code + ")";
+    return components == 1 ? one : format_text("{}({})", origin_type(components), one);
+}
+
+Origins OriginSlots::slot(const std::string& key, const GlslType& type) {
+    const size_t next = sizes_.size();
+    const size_t index = key.empty() ? next : slot_of_key_.try_emplace(key, next).first->second;
+    if (index == next) {
+        sizes_.push_back(origin_count(type));
+        joined_.push_back(index);
+    }
+    return {.code = format_text("rn_origin_{}", index),
+            .size = sizes_[index],
+            .is_variable = true,
+            .is_common = type.array_depth > 0,
+            .slot = index};
+}
+
+size_t OriginSlots::root_of(size_t slot) const {
+    while (joined_[slot] != slot) slot = joined_[slot];
+    return slot;
+}
+
+void OriginSlots::join(const Origins& first, const Origins& second) {
+    if (!first.slot || !second.slot || first.size != second.size) return;
+    const size_t root = root_of(*first.slot);
+    joined_[root_of(*second.slot)] = root;
+}
+
+std::pair<std::string, std::string> OriginSlots::call_for(const GlslType& type,
+                                                          const Origins& value,
+                                                          const Origins& target) {
+    const int count = origin_count(type);
+    const bool publishes = !target.word.empty();
+    const bool merges = !publishes && (target.is_common || target.size != count);
+    const std::string function = publishes ? "rn_publish" : merges ? "rn_merge" : "rn_trace";
+    overloads_.insert({{"FUNCTION", function},
+                       {"PUBLISHES", flag(publishes)},
+                       {"MERGES", flag(merges)},
+                       {"TYPE", type.name()},
+                       {"ORIGINS", origin_type(count)},
+                       {"TARGET", publishes ? "int" : "inout " + origin_type(target.size)},
+                       {"TARGETTYPE", origin_type(target.size)},
+                       {"SPREADS", flag(target.size != count)},
+                       {"COLUMNS", std::to_string(type.columns)},
+                       {"DOUBLES", flag(type.base == GlslType::Base::float64)},
+                       {"PADDING", padding_to_four(type.rows)}});
+    return {function + "(", format_text(", {}, {}, {})", publishes ? target.word : target.code,
+                                        value.fitted(count), value.is_tested ? 0 : value.site)};
+}
+
+void OriginSlots::store(const SyntaxTree::Expression& expression, const GlslType& type,
+                        const Origins& value, const Origins& target) {
+    const auto [opening, closing] = call_for(type, value, target);
+    if (expression.kind == SyntaxTree::Expression::Kind::sequence) code_.wrap(expression, "(", ")");
+    if (expression.type != type) code_.wrap(expression, type.name() + "(", ")");
+    code_.wrap(expression, opening, closing);
+}
+
+std::string OriginSlots::stored(const std::string& glsl, const GlslType& type, const Origins& value,
+                                const Origins& target) {
+    const auto [opening, closing] = call_for(type, value, target);
+    return opening + glsl + closing;
+}
+
+SourceText OriginSlots::support(const Slots& slots, Lists lists) const {
+    lists["OVERLOAD"].assign(overloads_.begin(), overloads_.end());
+    std::vector<Slots>& declared = lists["SLOT"];
+    for (size_t index = 0; index < sizes_.size(); ++index) {
+        declared.push_back({{"NUMBER", std::to_string(index)},
+                            {"ROOT", std::to_string(root_of(index))},
+                            {"ORIGINS", origin_type(sizes_[index])}});
+    }
+    return fill_template("sketch/codegen/origins.glsl", slots, lists);
+}
+
+}  // namespace runnel
