@@ -1,19 +1,9 @@
 // A band of the picture, and the color map to paint it with.
+#include "colormap.glsl"
 
 layout(std430) writeonly buffer Pixels { uint pixels[]; };
 uniform uint pixels_offset;
 uniform uint pixel_count;
-
-layout(std430) readonly buffer Stops { uint stops[]; };
-uniform int stop_count;
-
-// `level` runs from 0 to 1.
-vec3 color_at(float level) {
-    float place = clamp(level, 0.0, 1.0) * float(stop_count - 1);
-    int below = min(int(place), stop_count - 2);
-    return mix(unpackUnorm4x8(stops[below]).rgb, unpackUnorm4x8(stops[below + 1]).rgb,
-               place - float(below));
-}
 
 uint opaque(vec3 color) {
     return packUnorm4x8(vec4(color, 1.0));

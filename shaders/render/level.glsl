@@ -5,9 +5,10 @@ uniform real half_low;
 uniform real half_span;
 uniform bool log_scale;
 
-float level_of(real value) {
+// Values beyond the range go at most `beyond` past the ends.
+float level_of(real value, float beyond) {
     if (log_scale) {
-        if (value <= real(0)) return 0.0;
+        if (value <= real(0)) return -min(beyond, 1.0);
         // GLSL has no logarithm of a double.
         int exponent;
         float fraction = float(frexp(value, exponent));
@@ -16,8 +17,12 @@ float level_of(real value) {
     if (half_span == real(0)) return 0.5;
     precise real above_low = value * real(0.5) - half_low;
 #ifdef IS_float32
-    return clamp(above_low / half_span, 0.0, 1.0);
+    return clamp(above_low / half_span, -beyond, 1.0 + beyond);
 #else
-    return float(clamp(rn_quotient(above_low, half_span), 0.0lf, 1.0lf));
+    return float(clamp(rn_quotient(above_low, half_span), double(-beyond), double(1.0 + beyond)));
 #endif
+}
+
+float level_of(real value) {
+    return level_of(value, 0.0);
 }

@@ -101,6 +101,8 @@ SketchRun exercise(Device& device, Sketch sketch, RunOptions options) {
     simulation.expect();
     simulation.prepare(fused_batch);
     default_view_settings(simulation);
+    const ViewSpec& view = simulation.sketch().view;
+    if (view.color || view.markers || !view.other_curves.empty()) prepare_view(device, simulation);
     // Offsets and loops that are worked out at run time only show their faults in a step.
     simulation.step(1);
     if (simulation.sketch().brush) simulation.paint({});

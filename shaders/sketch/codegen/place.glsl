@@ -92,3 +92,5 @@ void rn_enter_cell();
 void rn_update_cell();
 // Only a brush defines this function.
 void rn_paint_cell();
+// Only a view's color function defines this one.
+void rn_color_pixel();

@@ -54,6 +54,9 @@ RunFiles::RunFiles(const RunRequest& request, Device& device, SketchRun& simulat
     if (request.metrics_file) metrics_.emplace(*request.metrics_file, simulation);
     if (!request.image_file && !request.video_file) return;
     view_ = default_view_settings(simulation);
+    // A mistake in the view must not wait for the end of a long run.
+    const ViewSpec& view = simulation.sketch().view;
+    if (view.color || view.markers || !view.other_curves.empty()) prepare_view(device_, simulation);
     if (request.image_size) {
         view_.width = request.image_size->width;
         view_.height = request.image_size->height;

@@ -5,8 +5,10 @@
 
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/named.hpp"
+#include "runnel/render/color_scope.hpp"
 #include "runnel/render/view.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
+#include "runnel/sketch/model/view_formulas.hpp"
 
 namespace runnel {
 namespace {
@@ -27,14 +29,22 @@ Sketch sketch_to_show(const Sketch& sketch, const ParamValues& params) {
                  .description = sketch.description};
     if (sketch.title.empty() && !sketch.carried_files.empty()) shown.title = "Simulation";
     shown.view = sketch.view;
-    if (shown.view.range) work_out(*shown.view.range);
-    if (shown.view.balls) {
-        work_out({&shown.view.balls->radius, 1});
-        work_out(shown.view.balls->range);
+    visit_view_formulas(shown.view, [&](Formula& formula) { work_out({&formula, 1}); });
+    shown.in_doubles = sketch.in_doubles;
+    shown.grid = sketch.grid;
+    if (shown.grid) {
+        work_out(shown.grid->shape);
+        work_out(shown.grid->spacing);
+        work_out(shown.grid->origin);
     }
     for (const FieldSpec& field : sketch.fields) {
-        if (is_drawable(field))
-            std::ranges::fill(shown.fields.emplace_back(field).shape, Formula{0});
+        if (!is_drawable(field)) continue;
+        FieldSpec& empty = shown.fields.emplace_back(field);
+        std::ranges::fill(empty.shape, Formula{0});
+        for (auto& [low, high] : empty.edges) {
+            work_out({&low.value, 1});
+            work_out({&high.value, 1});
+        }
     }
     return shown;
 }
@@ -80,10 +90,7 @@ void LiveFeed::serve(Device& device, SketchRun& simulation, int64_t version) {
 
 void LiveFeed::read_frame(Device& device, SketchRun& simulation) {
     const Sketch& sketch = simulation.sketch();
-    std::vector<std::string> fields{frame_.request.field};
-    if (const auto& balls = sketch.view.balls;
-        balls && fields[0] == sketch.view.field && balls->color != fields[0])
-        fields.push_back(balls->color);
+    const std::vector<std::string> fields = fields_in_picture(sketch, frame_.request.field);
     auto spare = std::move(frame_.values);
     const int64_t member = frame_.request.member;
     const ParamValues& params = simulation.member_params(member);
@@ -94,6 +101,10 @@ void LiveFeed::read_frame(Device& device, SketchRun& simulation) {
             frame_.params.emplace_back(param.name, format_param(param, params));
     }
     try {
+        if (auto& function = frame_.sketch.view.color; function && fields[0] == sketch.view.field) {
+            frame_.sketch.params = color_scope_of(simulation, member).params;
+            if (free_names_of(*function).contains("step_index")) function->first_step = frame_.step;
+        }
         for (size_t index = 0; index < fields.size(); ++index) {
             const Array values = member_values(device, simulation, fields[index], member);
             const bool fits = index < spare.size() &&

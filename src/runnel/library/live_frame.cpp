@@ -4,8 +4,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <bit>
-#include <nlohmann/json.hpp>
+#include "runnel/library/live_sketch.hpp"
 
 // A message is its header's length, the header as JSON, and then the bytes of any arrays.
 
@@ -14,8 +13,9 @@ namespace {
 
 using nlohmann::json;
 
-/// Raise this with any change here: the module may find a viewer of another release on the PATH.
-constexpr int live_protocol = 1;
+/// Raise this with any change here or in live_sketch.cpp: the module may find a viewer of another
+/// release on the PATH.
+constexpr int live_protocol = 2;
 
 void send_bytes(int descriptor, std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
@@ -55,79 +55,12 @@ std::optional<json> receive_header(int descriptor) {
     return header;
 }
 
-/// JSON has no NaN or infinity, so real numbers go as their bits.
-json real_to_json(double value) {
-    return std::bit_cast<uint64_t>(value);
-}
-
-double real_from_json(const json& bits) {
-    return std::bit_cast<double>(bits.get<uint64_t>());
-}
-
-json numbers_to_json(std::span<const Formula> numbers) {
-    json list = json::array();
-    for (const Formula& number : numbers) list.push_back(real_to_json(number.evaluate({})));
-    return list;
-}
-
-std::array<Formula, 2> range_from_json(const json& ends) {
-    return {real_from_json(ends.at(0)), real_from_json(ends.at(1))};
-}
-
 json request_to_json(const LiveRequest& request) {
     return {{"field", request.field}, {"member", request.member}};
 }
 
 LiveRequest request_from_json(const json& request) {
     return {request.at("field"), request.at("member")};
-}
-
-json sketch_to_json(const Sketch& sketch) {
-    const ViewSpec& view = sketch.view;
-    json result{{"title", sketch.title},
-                {"description", sketch.description},
-                {"field", view.field},
-                {"particles", view.particles},
-                {"volume", view.volume},
-                {"colormap", view.colormap},
-                {"pixels", view.cells_are_pixels}};
-    if (view.range) result["range"] = numbers_to_json(*view.range);
-    if (view.balls) {
-        result["balls"] = {{"radius", real_to_json(view.balls->radius.evaluate({}))},
-                           {"color", view.balls->color},
-                           {"range", numbers_to_json(view.balls->range)}};
-    }
-    for (const FieldSpec& field : sketch.fields) {
-        result["fields"].push_back({{"name", field.name},
-                                    {"type", field.type.glsl},
-                                    {"doc", field.doc},
-                                    {"shape", numbers_to_json(field.shape)}});
-    }
-    return result;
-}
-
-Sketch sketch_from_json(const json& saved) {
-    Sketch sketch{.title = saved.at("title"), .description = saved.at("description")};
-    ViewSpec& view = sketch.view;
-    view.field = saved.at("field");
-    view.particles = saved.at("particles");
-    view.volume = saved.at("volume");
-    view.colormap = saved.at("colormap");
-    view.cells_are_pixels = saved.at("pixels");
-    if (saved.contains("range")) view.range = range_from_json(saved["range"]);
-    if (saved.contains("balls")) {
-        const json& balls = saved["balls"];
-        view.balls = BallSpec{real_from_json(balls.at("radius")), balls.at("color"),
-                              range_from_json(balls.at("range"))};
-    }
-    for (const json& entry : saved.at("fields")) {
-        FieldSpec& field = sketch.fields.emplace_back();
-        field.name = entry.at("name");
-        field.type = cell_type_named(entry.at("type").get<std::string>()).value();
-        field.doc = entry.at("doc");
-        for (const json& axis : entry.at("shape")) field.shape.emplace_back(real_from_json(axis));
-    }
-    return sketch;
 }
 
 }  // namespace

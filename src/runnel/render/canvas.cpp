@@ -10,25 +10,30 @@ namespace runnel {
 namespace {
 
 Array allocate_pixels(Device& device, const ViewSettings& settings) {
+    require_picture_size(settings);
+    return device.allocate(DType::uint32, {settings.height, settings.width});
+}
+
+}  // namespace
+
+void require_picture_size(const ViewSettings& settings) {
     const auto [shorter, longer] = std::minmax(settings.width, settings.height);
     if (shorter < 1 || longer > largest_picture_side) {
         throw_input_error("a picture cannot be {}x{}; its sides are from 1 to {}", settings.width,
                           settings.height, largest_picture_side);
     }
-    return device.allocate(DType::uint32, {settings.height, settings.width});
 }
 
-Array upload_colormap(Device& device, const std::string& name) {
-    const std::vector<uint32_t> stops = colormap_stops(name == rgb_colors ? "grey" : name);
-    return upload(device, HostArray({std::ssize(stops)}, stops));
+Arguments colormap_arguments(Device& device, const std::string& colormap) {
+    const std::vector<uint32_t> stops = colormap_stops(colormap == rgb_colors ? "grey" : colormap);
+    return {{"stops", reads(upload(device, HostArray({std::ssize(stops)}, stops)))},
+            {"stop_count", std::ssize(stops)}};
 }
-
-}  // namespace
 
 Canvas::Canvas(Device& device, const ViewSettings& settings)
     : device_(device),
       pixels_(allocate_pixels(device, settings)),
-      stops_(upload_colormap(device, settings.colormap)) {}
+      colormap_(colormap_arguments(device, settings.colormap)) {}
 
 std::vector<IndexRange> Canvas::bands(const Compositor& compositor) const {
     const int64_t row_bytes = size_of(DType::uint32) * pixels_.shape()[1];
@@ -41,8 +46,7 @@ void Canvas::paint(const std::string& path, const IndexRange& band, Arguments ar
     const int64_t count = band.count * width;
     arguments.push_back({"pixels", writes(pixels_).window(band.first * width, count)});
     arguments.push_back({"pixel_count", count});
-    arguments.push_back({"stops", reads(stops_)});
-    arguments.push_back({"stop_count", stops_.size()});
+    arguments.insert(arguments.end(), colormap_.begin(), colormap_.end());
     device_.engine().kernel(path).dispatch_linear(ceil_div(count, render_group_size), arguments);
 }
 

@@ -7,6 +7,11 @@ namespace runnel {
 /// The threads in a group. It must match render/thread.glsl.
 constexpr int64_t render_group_size = 64;
 
+/// Refuses sides that are too short or too long.
+void require_picture_size(const ViewSettings& settings);
+/// The arguments of render/colormap.glsl.
+Arguments colormap_arguments(Device& device, const std::string& colormap);
+
 /// A picture that is painted through a color map, in bands of rows that fit a storage block.
 class Canvas {
 public:
@@ -21,7 +26,7 @@ public:
 private:
     Device& device_;
     Array pixels_;
-    Array stops_;
+    Arguments colormap_;
 };
 
 }  // namespace runnel

@@ -37,9 +37,7 @@ Slice slice_of(Device& device, const GridArray& slab, const ViewSettings& settin
     if (slab.rank == 1) return {slab.values, 0, size[0], 1, held, {0, 1}, true};
     if (slab.rank == 2) return {slab.values, 0, size[0], size[1], {0, size[0]}, held};
     const int axis = settings.slice_axis;
-    const int64_t place = settings.slice.value_or(size.at(axis) / 2);
-    if (place < 0 || place >= size[axis])
-        throw_input_error("there is no slice {} of {}", place, size[axis]);
+    const int64_t place = slice_place(size, settings);
     if (axis == 2) {
         const bool is_held = overlap_of(held, {place, 1}).count > 0;
         const int64_t first_cell = is_held ? (place - held.first) * size[0] * size[1] : 0;
@@ -56,30 +54,19 @@ Slice slice_of(Device& device, const GridArray& slab, const ViewSettings& settin
 /// The spans of the columns and rows. A 1-D strip has one row, averaged once and painted
 /// repeatedly.
 std::pair<PixelSpans, PixelSpans> lay_out(const Slice& slice, const ViewSettings& settings) {
-    const int64_t width = settings.width;
-    const int64_t height = slice.is_strip ? 1 : settings.height;
+    ViewSettings picture = settings;
+    if (slice.is_strip) {
+        picture.height = 1;
+        picture.region = settings.region.value_or(CellRegion{.count = {slice.width, 1}});
+    }
     const auto spans = [&](const CellRegion& shown, int64_t across, int64_t down) {
-        return std::pair{PixelSpans({shown.first[0], shown.count[0]}, slice.columns, across, width),
-                         PixelSpans({shown.first[1], shown.count[1]}, slice.rows, down, height)};
+        return std::pair{
+            PixelSpans({shown.first[0], shown.count[0]}, slice.columns, across, picture.width),
+            PixelSpans({shown.first[1], shown.count[1]}, slice.rows, down, picture.height)};
     };
     if (slice.width == 0) return spans({}, 0, 0);
-    if (settings.region) {
-        const auto& [first, count] = *settings.region;
-        if (std::ranges::min(first) < 0 || std::ranges::min(count) < 1 ||
-            first[0] + count[0] > slice.width || first[1] + count[1] > slice.height) {
-            throw_input_error("the region to draw is not inside {}x{} cells", slice.width,
-                              slice.height);
-        }
-        return spans(*settings.region, width, height);
-    }
-    const CellRegion all{.count = {slice.width, slice.height}};
-    if (slice.is_strip) return spans(all, width, height);
-    const auto fit = [](int64_t cells, int64_t pixels, int64_t other_cells, int64_t other_pixels) {
-        const int64_t covered = (cells * other_pixels + other_cells / 2) / other_cells;
-        return std::clamp<int64_t>(covered, 1, pixels);
-    };
-    return spans(all, fit(slice.width, width, slice.height, height),
-                 fit(slice.height, height, slice.width, width));
+    const GridFrame frame({slice.width, slice.height}, picture);
+    return spans(frame.cells, frame.pixels[0].count, frame.pixels[1].count);
 }
 
 class Averager {
@@ -154,6 +141,29 @@ private:
 
 }  // namespace
 
+GridFrame::GridFrame(const std::array<int64_t, 2>& size, const ViewSettings& settings)
+    : cells(settings.region.value_or(CellRegion{.count = size})) {
+    const std::array<int64_t, 2> room{settings.width, settings.height};
+    for (size_t axis = 0; axis < 2; ++axis) {
+        if (cells.first[axis] < 0 || cells.count[axis] < 1 ||
+            cells.first[axis] + cells.count[axis] > size[axis]) {
+            throw_input_error("the region to draw is not inside {}x{} cells", size[0], size[1]);
+        }
+        const size_t other = 1 - axis;
+        const int64_t square = (size[axis] * room[other] + size[other] / 2) / size[other];
+        const int64_t covered =
+            settings.region ? room[axis] : std::clamp<int64_t>(square, 1, room[axis]);
+        pixels[axis] = {(room[axis] - covered) / 2, covered};
+    }
+}
+
+int64_t slice_place(const CellIndex& size, const ViewSettings& settings) {
+    const int64_t slices = size.at(settings.slice_axis);
+    const int64_t place = settings.slice.value_or(slices / 2);
+    if (place < 0 || place >= slices) throw_input_error("there is no slice {} of {}", place, slices);
+    return place;
+}
+
 Picture draw_field(Device& device, const Array& field, int components, const ViewSettings& settings,
                    const Compositor& compositor) {
     const GridArray grid(field, components);
@@ -166,15 +176,13 @@ Picture draw_field(Device& device, const Array& field, int components, const Vie
         return CellSource(device, slice.values, grid.components, slice.first_cell,
                           slice.columns.count * slice.rows.count, component);
     };
-    std::map<std::string, CellSource> layers;
-    if (rgb) {
-        layers = {{"reds", cells_of(0)}, {"greens", cells_of(1)}, {"blues", cells_of(2)}};
-    } else {
-        layers.emplace("levels", cells_of(settings.component));
-    }
-    const ValueRange range = rgb && !settings.range && !settings.log_scale
-                                 ? ValueRange{0, 1}
-                                 : range_of(device, layers.begin()->second, settings, compositor);
+    constexpr std::array channels{"reds", "greens", "blues"};
+    const std::vector<CellSource> layers = rgb ? std::vector{cells_of(0), cells_of(1), cells_of(2)}
+                                               : std::vector{cells_of(settings.component)};
+    const ValueRange range =
+        rgb && !settings.range && !settings.log_scale && !settings.rgb_follows_data
+            ? ValueRange{0, 1}
+            : range_of(device, layers, settings, compositor);
     const Averager averager(device, slice, settings, range);
     const IndexRange& columns = averager.columns().covered_pixels();
     const IndexRange& rows = averager.rows().covered_pixels();
@@ -188,8 +196,9 @@ Picture draw_field(Device& device, const Array& field, int components, const Vie
                             {"grid_end", std::array{columns.end(), bottom}},
                             {"margin_color", margin_color},
                             {"not_finite_color", not_finite_color}};
-        for (const auto& [name, cells] : layers) {
-            arguments.push_back({name, reads(averager.levels(cells, averaged, compositor))});
+        for (size_t layer = 0; layer < layers.size(); ++layer) {
+            arguments.push_back({rgb ? channels.at(layer) : "levels",
+                                 reads(averager.levels(layers[layer], averaged, compositor))});
         }
         if (!compositor.paints()) continue;
         canvas.paint(rgb ? "render/paint_rgb.comp" : "render/paint_levels.comp", band, arguments);

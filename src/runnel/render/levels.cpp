@@ -35,6 +35,11 @@ ValueRange finite_range(Device& device, const CellSource& cells, bool positive) 
 
 ValueRange range_of(Device& device, const CellSource& cells, const ViewSettings& settings,
                     const Compositor& compositor) {
+    return range_of(device, std::span(&cells, 1), settings, compositor);
+}
+
+ValueRange range_of(Device& device, std::span<const CellSource> sources,
+                    const ViewSettings& settings, const Compositor& compositor) {
     const bool log_scale = settings.log_scale;
     if (settings.range) {
         if (log_scale && std::ranges::min(*settings.range) <= 0) {
@@ -42,9 +47,15 @@ ValueRange range_of(Device& device, const CellSource& cells, const ViewSettings&
         }
         return *settings.range;
     }
-    const auto [low, high] =
-        compositor.widest(cells.needs_doubles() ? finite_range<double>(device, cells, log_scale)
-                                                : finite_range<float>(device, cells, log_scale));
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    ValueRange own{infinity, -infinity};
+    for (const CellSource& cells : sources) {
+        const ValueRange part = cells.needs_doubles()
+                                    ? finite_range<double>(device, cells, log_scale)
+                                    : finite_range<float>(device, cells, log_scale);
+        if (part[0] <= part[1]) own = {std::min(own[0], part[0]), std::max(own[1], part[1])};
+    }
+    const auto [low, high] = compositor.widest(own);
     if (low > high) return log_scale ? ValueRange{1, 10} : ValueRange{0, 1};
     return {log_scale ? std::max(low, high / widest_log_ratio) : low, high};
 }

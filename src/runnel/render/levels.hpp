@@ -11,6 +11,10 @@ namespace runnel {
 ValueRange range_of(Device& device, const CellSource& cells, const ViewSettings& settings,
                     const Compositor& compositor = {});
 
+/// The same over several sources.
+ValueRange range_of(Device& device, std::span<const CellSource> sources,
+                    const ViewSettings& settings, const Compositor& compositor = {});
+
 /// The arguments of render/level.glsl.
 Arguments level_arguments(const ValueRange& range, bool log_scale);
 

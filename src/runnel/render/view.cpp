@@ -5,8 +5,13 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/named.hpp"
 #include "runnel/render/ball_picture.hpp"
+#include "runnel/render/color_function.hpp"
+#include "runnel/render/color_scope.hpp"
+#include "runnel/render/curve_picture.hpp"
 #include "runnel/render/field_picture.hpp"
 #include "runnel/render/particle_picture.hpp"
+#include "runnel/render/view_numbers.hpp"
+#include "runnel/sketch/model/grid.hpp"
 
 namespace runnel {
 namespace {
@@ -19,14 +24,8 @@ const FieldSpec& viewed_field(const Sketch& sketch) {
     return require_named(sketch.fields, sketch.view.field, "field");
 }
 
-ValueRange range_in(const std::array<Formula, 2>& ends, const SketchRun& run) {
-    const double low = evaluate(ends[0], run.params());
-    const double high = evaluate(ends[1], run.params());
-    if (!std::isfinite(low) || !std::isfinite(high) || low == high) {
-        throw_input_error(
-            "the range of the [view] is {} to {}; it needs two different, finite ends", low, high);
-    }
-    return {low, high};
+bool runs_color_function(const ViewSpec& view, const ViewSettings& settings) {
+    return view.color && settings.color_function && !settings.volume;
 }
 
 /// The columns and rows in which a picture has the members.
@@ -38,44 +37,125 @@ std::array<int64_t, 2> sheet_of(const SketchRun& run) {
     return {columns, ceil_div(run.members(), columns)};
 }
 
-/// Gives a field's values in the rows that this rank draws.
-using FieldValues = std::function<Array(const std::string& field)>;
+/// Draws one field of one member.
+class FieldPainter {
+public:
+    FieldPainter(Device& device, SketchRun& run, const std::string& field, int64_t member)
+        : device_(device),
+          run_(run),
+          sketch_(run.sketch()),
+          field_(require_named(sketch_.fields, field, "field")),
+          member_(member),
+          params_(run.member_params(member)) {}
 
-Balls balls_of(const BallSpec& spec, const SketchRun& run, int64_t member,
-               const FieldValues& values_of) {
-    const double radius = evaluate(spec.radius, run.member_params(member));
-    if (!(radius > 0))
-        throw_input_error("the radius of the balls is {}; it must be above 0", radius);
-    const int components = require_named(run.sketch().fields, spec.color, "field").type.components;
-    return {radius, {values_of(spec.color), components}, range_in(spec.range, run)};
-}
-
-Picture draw_values(Device& device, const SketchRun& run, const ViewSettings& settings,
-                    int64_t member, const FieldValues& values_of, const Compositor& compositor) {
-    const FieldSpec& field = viewed_field(run.sketch());
-    const Array values = values_of(field.name);
-    const ViewSpec& view = run.sketch().view;
-    if (view.balls) {
-        return draw_balls(device, values, balls_of(*view.balls, run, member, values_of), settings,
-                          compositor);
+    /// From now on, each rank draws from its own slab. Markers still need all their particles.
+    void split(const Compositor& compositor) {
+        compositor_ = compositor;
+        is_split_ = true;
     }
-    if (view.particles) return draw_particles(device, values, settings, compositor);
-    return draw_field(device, values, field.type.components, settings, compositor);
-}
+
+    Picture draw(const ViewSettings& settings) const {
+        const ViewSpec& view = sketch_.view;
+        if (is_viewed() && view.particles) return draw_positions(settings);
+        const Grid grid = grid_of(field_, params_);
+        Picture picture = draw_cells(grid, settings);
+        if (!settings.markers || grid.cells() == 0 || !has_markers_over(sketch_, params_, field_))
+            return picture;
+        const Projection projection(GridFrame({grid.size[0], grid.size[1]}, settings), grid.size,
+                                    {extent_of(sketch_, params_, field_, 0, grid.size[0]),
+                                     extent_of(sketch_, params_, field_, 1, grid.size[1])});
+        draw_markers(device_, view.markers.value(), params_, whole_cells(), projection,
+                     settings.marker_scale, picture);
+        return picture;
+    }
+
+    std::vector<CurveField> curves() const {
+        std::vector<CurveField> fields;
+        for (const std::string& name : fields_in_picture(sketch_, field_.name)) {
+            const DType dtype = require_named(sketch_.fields, name, "field").type.dtype;
+            fields.push_back({name, cells_of(name, is_split_), is_complex(dtype)});
+        }
+        return fields;
+    }
+
+private:
+    bool is_viewed() const { return field_.name == sketch_.view.field; }
+
+    GridArray cells_of(const std::string& name, bool own_slab) const {
+        return {own_slab ? run_.slab(name) : member_values(device_, run_, name, member_),
+                require_named(sketch_.fields, name, "field").type.components};
+    }
+
+    FieldCells whole_cells() const {
+        return [this](const std::string& name) { return cells_of(name, false); };
+    }
+
+    Picture draw_cells(const Grid& grid, const ViewSettings& settings) const {
+        if (is_viewed() && runs_color_function(sketch_.view, settings) && grid.cells() > 0) {
+            return draw_color_function(device_, color_scope_of(run_, member_), run_.step_index(),
+                                       whole_cells(), settings);
+        }
+        if (settings.curve && grid.rank == 1) {
+            const std::vector<CurveField> fields = curves();
+            const int64_t cells = compositor_.all_rows(fields[0].cells.size[0]);
+            return draw_curves(device_, fields, extent_of(sketch_, params_, field_, 0, cells),
+                               settings, compositor_);
+        }
+        const GridArray cells = cells_of(field_.name, is_split_);
+        return draw_field(device_, cells.values, cells.components, settings, compositor_);
+    }
+
+    Picture draw_positions(const ViewSettings& settings) const {
+        const ViewSpec& view = sketch_.view;
+        const Array positions = cells_of(field_.name, is_split_).values;
+        if (view.balls) {
+            const double radius = evaluate(view.balls->radius, params_);
+            if (!(radius > 0))
+                throw_input_error("the radius of the balls is {}; it must be above 0", radius);
+            const Balls balls{radius, cells_of(view.balls->color, is_split_),
+                              evaluate_range(view.balls->range, run_.params())};
+            return draw_balls(device_, positions, balls, settings, compositor_);
+        }
+        if (!view.markers || !settings.markers)
+            return draw_particles(device_, positions, settings, compositor_);
+        Picture picture{Canvas(device_, settings).pixels()};
+        fill_with_zeros(picture.pixels);
+        const Camera camera =
+            settings.camera ? *settings.camera : frame_particles(device_, positions, settings);
+        MarkerSpec markers = *view.markers;
+        markers.colormap = settings.colormap;
+        draw_markers(device_, markers, params_, whole_cells(), {camera, settings},
+                     settings.marker_scale, picture);
+        picture.range = picture.marker_range;
+        return picture;
+    }
+
+    Device& device_;
+    SketchRun& run_;
+    const Sketch& sketch_;
+    const FieldSpec& field_;
+    int64_t member_;
+    const ParamValues& params_;
+    Compositor compositor_;
+    bool is_split_ = false;
+};
 
 Picture draw_member(Device& device, SketchRun& run, const ViewSettings& settings, int64_t member) {
-    const auto values_of = [&](const std::string& field) {
-        return member_values(device, run, field, member);
-    };
-    return draw_values(device, run, settings, member, values_of, {});
+    return FieldPainter(device, run, run.sketch().view.field, member).draw(settings);
 }
 
-/// The slabs that all the drawn fields share; empty if they have none in common.
-std::vector<IndexRange> drawn_slabs(const SketchRun& run) {
-    if (run.ranks() == nullptr || !run.sweep().empty()) return {};
+/// The slabs that all the drawn fields share; empty if the picture needs whole fields.
+std::vector<IndexRange> drawn_slabs(const SketchRun& run, const ViewSettings& settings) {
     const ViewSpec& view = run.sketch().view;
+    if (run.ranks() == nullptr || !run.sweep().empty() || (view.particles && view.markers) ||
+        runs_color_function(view, settings)) {
+        return {};
+    }
     std::vector<IndexRange> slabs = run.slabs_of(view.field);
     if (view.balls && run.slabs_of(view.balls->color) != slabs) return {};
+    for (const std::string& other : view.other_curves) {
+        if (run.slabs_of(other) != slabs) return {};
+    }
     return slabs;
 }
 
@@ -130,6 +210,11 @@ Array member_values(Device& device, SketchRun& run, const std::string& field, in
 }
 
 void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly) {
+    if (settings.curve && grid.size() == 1) {
+        settings.width = default_side;
+        settings.height = default_side / 2;
+        return;
+    }
     const int64_t width = std::max<int64_t>(1, grid.back());
     const int64_t height = grid.size() == 1 ? 1 : std::max<int64_t>(1, grid[grid.size() - 2]);
     const int64_t longer = std::max(width, height);
@@ -143,7 +228,10 @@ void fit_size_to_grid(ViewSettings& settings, const Shape& grid, bool exactly) {
 ViewSettings default_view_settings(const SketchRun& run) {
     const ViewSpec& view = run.sketch().view;
     ViewSettings settings{.colormap = view.colormap, .volume = view.volume};
-    if (view.range) settings.range = range_in(*view.range, run);
+    if (view.range) settings.range = evaluate_range(*view.range, run.params());
+    if (view.volume_table) apply_volume_table(*view.volume_table, run.params(), settings);
+    settings.rgb_follows_data = view.auto_range;
+    settings.curve = view.curve.value_or(false);
     if (!view.particles && !view.volume) {
         Shape grid = run.shape_of(view.field);
         if (!run.sweep().empty()) grid.erase(grid.begin());
@@ -152,16 +240,19 @@ ViewSettings default_view_settings(const SketchRun& run) {
         grid.back() *= columns;
         if (grid.size() > 1) grid[grid.size() - 2] *= rows;
         fit_size_to_grid(settings, grid, view.cells_are_pixels);
-        if (grid.size() == 1) settings.height *= static_cast<int>(std::min<int64_t>(rows, 16));
+        if (settings.curve) settings.width *= static_cast<int>(std::min<int64_t>(columns, 2));
+        if (grid.size() == 1)
+            settings.height *= static_cast<int>(std::min<int64_t>(rows, settings.curve ? 2 : 16));
     }
     return settings;
 }
 
 Picture draw_view(Device& device, SketchRun& run, const ViewSettings& settings) {
-    if (const std::vector<IndexRange> slabs = drawn_slabs(run); !slabs.empty()) {
+    if (const std::vector<IndexRange> slabs = drawn_slabs(run, settings); !slabs.empty()) {
         const Compositor compositor(*run.ranks(), slabs);
-        const auto slab_of = [&](const std::string& field) { return run.slab(field); };
-        Picture picture = draw_values(device, run, settings, 0, slab_of, compositor);
+        FieldPainter painter(device, run, run.sketch().view.field, 0);
+        painter.split(compositor);
+        Picture picture = painter.draw(settings);
         broadcast_picture(device, *run.ranks(), compositor.painter(), picture);
         return picture;
     }
@@ -171,6 +262,47 @@ Picture draw_view(Device& device, SketchRun& run, const ViewSettings& settings) 
     // Unlike devices may round differently, and the ranks must agree.
     if (run.ranks() != nullptr) broadcast_picture(device, *run.ranks(), 0, picture);
     return picture;
+}
+
+Picture draw_named_field(Device& device, SketchRun& run, const std::string& field,
+                         const ViewSettings& settings) {
+    return FieldPainter(device, run, field, 0).draw(settings);
+}
+
+std::vector<CurveField> curve_fields(Device& device, SketchRun& run, const std::string& field) {
+    return FieldPainter(device, run, field, 0).curves();
+}
+
+std::vector<std::string> fields_in_picture(const Sketch& sketch, const std::string& field) {
+    const ViewSpec& view = sketch.view;
+    std::vector<std::string> names{field};
+    const auto add = [&](const std::string& name) {
+        if (std::ranges::count(names, name) == 0) names.push_back(name);
+    };
+    const bool is_viewed = field == view.field;
+    const bool is_flat = require_named(sketch.fields, field, "field").shape.size() == 2;
+    if (view.markers && (view.particles ? is_viewed : is_flat)) {
+        add(view.field);
+        add(view.markers->positions);
+        for (const auto& look : {view.markers->color, view.markers->size, view.markers->heading}) {
+            if (look) add(look->field);
+        }
+    }
+    if (!is_viewed) return names;
+    if (view.balls) add(view.balls->color);
+    std::ranges::for_each(view.other_curves, add);
+    for (const std::string& name : view.color ? free_names_of(*view.color) : NameSet{}) {
+        if (find_named(sketch.fields, name) != nullptr &&
+            find_named(sketch.populations, name) == nullptr) {
+            add(name);
+        }
+    }
+    return names;
+}
+
+bool has_markers_over(const Sketch& sketch, const ParamValues& params, const FieldSpec& field) {
+    return sketch.view.markers && !sketch.view.particles &&
+           grid_of(field, params) == grid_of(viewed_field(sketch), params);
 }
 
 void prepare_view(Device& device, SketchRun& run) {

@@ -7,6 +7,8 @@
 #include "runnel/core/named.hpp"
 #include "runnel/render/field_picture.hpp"
 #include "runnel/render/view.hpp"
+#include "runnel/render/view_numbers.hpp"
+#include "viewer/canvas/legend.hpp"
 
 namespace runnel::viewer {
 namespace {
@@ -54,6 +56,8 @@ void Canvas::show_failure(const CheckFailure& failure) {
     if (close.particles) close.has_sketch_range = false;
     if (close.particles) close.settings.range.reset();
     close.particles = close.settings.volume = false;
+    // The cells' values show only in the plain picture.
+    close.settings.curve = close.settings.markers = close.settings.color_function = false;
     close.settings.slice = cell.at(close.settings.slice_axis);
     failure_ = Failure{cell, moment(), std::exchange(view, close), flat_};
 }
@@ -72,7 +76,8 @@ void Canvas::draw() {
              {corner.x + ImGui::GetWindowWidth(), corner.y + ImGui::GetWindowHeight()}};
     ImDrawList& drawing = *ImGui::GetWindowDrawList();
     drawing.PushClipRect(area.low, area.high);
-    const Box legend = area.cut_right(view.shows_rgb() ? 0 : scaled(92));
+    const bool shows_legend = has_legend(view, player_.sketch().view);
+    const Box legend = area.cut_right(shows_legend ? scaled(92) : 0);
     drawing.AddRectFilled(area.low, area.high, margin_color);
     drawing.PushClipRect(area.low, area.high);
     ImGui::SetCursorScreenPos(area.low);
@@ -88,7 +93,7 @@ void Canvas::draw() {
     probe_.clear();
     if (!context_.attempt([&] { draw_contents(area, hovered_, held); })) player_.playing = false;
     drawing.PopClipRect();
-    if (!view.shows_rgb()) draw_legend(legend);
+    if (shows_legend) draw_legend(legend, view, player_.sketch().view, range_, marker_range_);
     drawing.PopClipRect();
 }
 
@@ -99,52 +104,84 @@ void Canvas::draw_contents(const Box& area, bool hovered, bool held) {
         orbit_.lay_out(device, area, view, values().values,
                        !drawn_ || drawn_->version != player_.version());
     } else {
-        flat_.lay_out(area, view);
+        flat_.lay_out(view.shows_curve() ? curves_.plot_area(area, view) : area, view);
         if (failure_ && !std::exchange(failure_->closed_in, true))
             flat_.close_in_on(failure_->cell);
     }
     navigate(hovered, held);
-
-    ViewSettings settings = view.settings;
     if (view.orbits()) {
-        float shrink = 1;
-        if (device.engine().capabilities().software) {
-            const auto pixels =
-                static_cast<float>(pixels_for(area.width()) * pixels_for(area.height()));
-            shrink = std::min(1.0F, std::sqrt((view.particles ? software_particle_pixels
-                                                              : software_volume_pixels) /
-                                              pixels));
-            settings.volume_side = software_volume_side;
-        }
-        settings.width = pixels_for(area.width() * shrink);
-        settings.height = pixels_for(area.height() * shrink);
-        settings.camera = orbit_.camera();
-        render(settings);
-        picture_.draw(area);
-        orbit_.draw_guides(view);
-    } else if (const std::optional<CellRegion> region = flat_.visible()) {
-        // Render at most one pixel a cell; drawing the texture enlarges it.
-        const Box box = flat_.box_of(*region);
-        settings.width =
-            static_cast<int>(std::min<int64_t>(region->count[0], pixels_for(box.width())));
-        settings.height =
-            static_cast<int>(std::min<int64_t>(region->count[1], pixels_for(box.height())));
-        settings.region = region;
-        render(settings);
-        picture_.draw(box);
-        mark("picture", box);
-        if (view.arrows && !view.shows_rgb() && !is_complex(view.field.type.dtype))
-            flat_.draw_arrows(device, values());
-        flat_.draw_values(device, values(), settings.component);
-        if (failure_) flat_.draw_frame_around(failure_->cell, color::error);
-        if (hovered) probe_ = flat_.probe(device, values(), view.field.name, ImGui::GetMousePos());
+        draw_orbit(area);
+    } else if (view.shows_curve()) {
+        draw_curves(area, hovered);
     } else {
-        const bool empty = element_count(player_.simulation().shape_of(view.field.name)) == 0;
-        draw_text(area.middle(), {0.5, 0.5},
-                  empty ? "This field has no cells" : "The field is out of view: F brings it back");
+        draw_flat(area, hovered);
     }
     player_.sketch().controls.mouse_params.empty() ? paint(hovered, held)
                                                    : point_at_shadertoy(held);
+}
+
+void Canvas::draw_orbit(const Box& area) {
+    ViewSettings settings = view.settings;
+    float shrink = 1;
+    if (context_.device.engine().capabilities().software && !view.shows_markers()) {
+        const auto pixels =
+            static_cast<float>(pixels_for(area.width()) * pixels_for(area.height()));
+        const float affordable = view.particles ? software_particle_pixels : software_volume_pixels;
+        shrink = std::min(1.0F, std::sqrt(affordable / pixels));
+        settings.volume_side = software_volume_side;
+    }
+    // Enlarging the picture would blur a box that is drawn into it.
+    const bool overlays_box = shrink < 1 && settings.volume && settings.volume_style.box;
+    if (overlays_box) settings.volume_style.box = false;
+    settings.width = pixels_for(area.width() * shrink);
+    settings.height = pixels_for(area.height() * shrink);
+    settings.camera = orbit_.camera();
+    render(settings);
+    picture_.draw(area);
+    if (overlays_box) orbit_.draw_box(view);
+    orbit_.draw_compass();
+}
+
+void Canvas::draw_flat(const Box& area, bool hovered) {
+    Device& device = context_.device;
+    const std::optional<CellRegion> region = flat_.visible();
+    if (!region) {
+        const bool empty = element_count(player_.simulation().shape_of(view.field.name)) == 0;
+        return draw_text(
+            area.middle(), {0.5, 0.5},
+            empty ? "This field has no cells" : "The field is out of view: F brings it back");
+    }
+    const Box box = flat_.box_of(*region);
+    ViewSettings settings = view.settings;
+    settings.region = region;
+    settings.curve = false;
+    settings.width = pixels_for(box.width());
+    settings.height = pixels_for(box.height());
+    const bool is_only_cells = !view.shows_markers() && !view.shows_color_function();
+    if (is_only_cells) {
+        // Render at most one pixel a cell; drawing the texture enlarges it.
+        settings.width = static_cast<int>(std::min<int64_t>(region->count[0], settings.width));
+        settings.height = static_cast<int>(std::min<int64_t>(region->count[1], settings.height));
+    }
+    render(settings);
+    picture_.draw(box);
+    mark("picture", box);
+    if (view.arrows && is_only_cells && !view.shows_rgb() && !is_complex(view.field.type.dtype))
+        flat_.draw_arrows(device, values());
+    if (is_only_cells) flat_.draw_values(device, values(), settings.component);
+    if (failure_) flat_.draw_frame_around(failure_->cell, color::error);
+    if (hovered) probe_ = flat_.probe(device, values(), view.field.name, ImGui::GetMousePos());
+}
+
+void Canvas::draw_curves(const Box& area, bool hovered) {
+    curves_.update(context_.device, player_.simulation(), player_.version(), view, flat_);
+    range_ = curves_.range();
+    drawn_.reset();
+    curves_.draw(area, view, flat_);
+    if (const auto region = flat_.visible()) mark("picture", flat_.box_of(*region));
+    if (!hovered) return;
+    probe_ = curves_.point_at(context_.device, player_.simulation(), area, view, flat_,
+                              ImGui::GetMousePos());
 }
 
 void Canvas::navigate(bool hovered, bool held) {
@@ -163,19 +200,32 @@ void Canvas::navigate(bool hovered, bool held) {
                                                                : orbit_.turn(io.MouseDelta);
 }
 
+std::pair<Point, double> Canvas::brush_point_at(ImVec2 position) const {
+    if (view.orbits()) return {orbit_.point_at(position), orbit_.scale()};
+    Point point = flat_.point_at(position);
+    double unit = flat_.cell_width();
+    for (int axis = 0; axis < 2 && view.paints_markers; ++axis) {
+        const auto [low, high] = extent_of(player_.sketch(), player_.simulation().params(),
+                                           view.field, axis, view.size.at(axis));
+        const double cell = (high - low) / static_cast<double>(view.size.at(axis));
+        point.at(axis) = low + (point.at(axis) + 0.5) * cell;
+        unit /= std::sqrt(std::abs(cell));
+    }
+    return {point, unit};
+}
+
 void Canvas::paint(bool hovered, bool held) {
     const std::optional<Point> from = std::exchange(last_painted_, std::nullopt);
     if (!view.paints || !view.paintable || !(hovered || held)) return;
     const ImVec2 mouse = ImGui::GetMousePos();
-    const auto radius = static_cast<float>(view.brush_radius *
-                                           (view.orbits() ? orbit_.scale() : flat_.cell_width()));
+    auto [to, unit] = brush_point_at(mouse);
+    const auto radius = static_cast<float>(view.brush_radius * unit);
     ImGui::GetWindowDrawList()->AddCircle(mouse, radius + 1, color::shade, 48);
     ImGui::GetWindowDrawList()->AddCircle(mouse, radius, color::text, 48);
     if (!held || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
 
-    Point to = view.orbits() ? orbit_.point_at(mouse) : flat_.point_at(mouse);
     // Snap a brush smaller than a cell to the cell's center, or it could miss every cell.
-    if (!view.particles && view.brush_radius < 1) {
+    if (!view.particles && !view.paints_markers && view.brush_radius < 1) {
         for (double& coordinate : to) coordinate = std::round(coordinate);
     }
     const Stroke stroke{from.value_or(to), to,
@@ -194,7 +244,11 @@ void Canvas::point_at_shadertoy(bool held) {
 }
 
 Picture Canvas::draw_picture(const ViewSettings& settings) {
-    if (view.particles) return draw_view(context_.device, player_.simulation(), settings);
+    // Positions are shown as plain numbers where a check on them has failed.
+    const bool is_positions =
+        view.field.name == player_.sketch().view.field && player_.sketch().view.particles;
+    if (view.particles || !is_positions)
+        return draw_named_field(context_.device, player_.simulation(), view.field.name, settings);
     const GridArray field = values();
     return draw_field(context_.device, field.values, field.components, settings);
 }
@@ -205,6 +259,7 @@ void Canvas::render(const ViewSettings& settings) {
     const Picture picture = draw_picture(settings);
     picture_.set(context_.device, picture.pixels, view.orbits());
     range_ = picture.range;
+    marker_range_ = picture.marker_range;
 }
 
 Picture Canvas::snapshot() {
@@ -221,29 +276,6 @@ Picture Canvas::snapshot() {
             player_.sketch().view.cells_are_pixels);
     }
     return draw_picture(settings);
-}
-
-void Canvas::draw_legend(Box box) const {
-    box = box.inset(scaled(10));
-    box.high.x += scaled(10);
-    const std::optional<BallSpec>& balls = player_.sketch().view.balls;
-    draw_text(box.cut_top(scaled(30)).low, {0, 0},
-              view.particles && balls ? balls->color : view.label(), color::text);
-    if (view.particles && !balls) {
-        const Box strip = draw_color_strip(box, view.settings.colormap);
-        draw_text({strip.high.x + scaled(7), strip.low.y}, {0, 0}, "dense");
-        draw_text({strip.high.x + scaled(7), strip.high.y}, {0, 1}, "sparse");
-        return;
-    }
-    if (!is_integer(view.field.type.dtype)) {
-        const Box patch = box.cut_bottom(scaled(14)).cut_left(scaled(14));
-        ImGui::GetWindowDrawList()->AddRectFilled(patch.low, patch.high, not_finite_color);
-        draw_text({patch.high.x + scaled(7), patch.middle().y}, {0, 0.5}, "NaN, inf");
-        box.cut_bottom(scaled(10));
-    }
-    box.cut_bottom(scaled(8));
-    draw_color_bar(box, view.settings.colormap, range_, view.settings.log_scale,
-                   is_integer(view.field.type.dtype));
 }
 
 std::string Canvas::mouse_help() const {

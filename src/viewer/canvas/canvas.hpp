@@ -1,5 +1,6 @@
 #pragma once
 
+#include "viewer/canvas/curve_view.hpp"
 #include "viewer/canvas/flat_view.hpp"
 #include "viewer/canvas/orbit_view.hpp"
 #include "viewer/session/player.hpp"
@@ -54,20 +55,26 @@ private:
     std::array<int64_t, 2> moment() const;
     GridArray values();
     void draw_contents(const Box& area, bool hovered, bool held);
+    void draw_orbit(const Box& area);
+    void draw_flat(const Box& area, bool hovered);
+    void draw_curves(const Box& area, bool hovered);
     void navigate(bool hovered, bool held);
     void paint(bool hovered, bool held);
+    /// A window position in the coordinates that the brush works in, and their unit's length there.
+    std::pair<Point, double> brush_point_at(ImVec2 position) const;
     void point_at_shadertoy(bool held);
     void render(const ViewSettings& settings);
     Picture draw_picture(const ViewSettings& settings);
-    void draw_legend(Box box) const;
 
     ViewerContext& context_;
     Player& player_;
     FlatView flat_;
     OrbitView orbit_;
+    CurveView curves_;
     ShownPicture picture_;
     std::optional<Drawn> drawn_;
     ValueRange range_{0, 1};
+    ValueRange marker_range_{0, 1};
     std::string probe_;
     std::optional<Point> last_painted_;
     std::optional<Failure> failure_;

@@ -43,6 +43,7 @@ void draw_arrow(ImVec2 middle, ImVec2 half) {
 void FlatView::lay_out(const Box& area, const ViewState& view) {
     area_ = area;
     is_strip_ = view.field.shape.size() == 1;
+    counts_up_ = view.counts_up;
     fixed_axis_ = view.settings.slice_axis;
     slice_ = view.settings.slice.value_or(0);
     axes_ = slice_axes(fixed_axis_);
@@ -52,7 +53,7 @@ void FlatView::lay_out(const Box& area, const ViewState& view) {
 
     const Pair extent{std::max(1.0, static_cast<double>(cells[0])),
                       std::max(1.0, static_cast<double>(cells[1]))};
-    const Box room = area.inset(scaled(8));
+    const Box room = area.inset(view.shows_curve() ? 0 : scaled(8));
     fitting_scale_ = std::max(1.0F, room.width()) / extent[0];
     if (!is_strip_)
         fitting_scale_ = std::min(fitting_scale_, std::max(1.0F, room.height()) / extent[1]);
@@ -61,7 +62,7 @@ void FlatView::lay_out(const Box& area, const ViewState& view) {
         center_[axis] = centered ? extent[axis] / 2 : std::clamp(center_[axis], 0.0, extent[axis]);
     }
     scale_[0] = zoom_.value_or(fitting_scale_);
-    scale_[1] = is_strip_ ? area.height() / 3 : scale_[0];
+    scale_[1] = is_strip_ ? area.height() / (view.shows_curve() ? 1.0F : 3.0F) : scale_[0];
 }
 
 void FlatView::pan(ImVec2 movement) {
@@ -158,8 +159,10 @@ std::string FlatView::probe(Device& device, const GridArray& field, const std::s
         if (cell.first[axis] < 0 || cell.first[axis] >= cells_[axis]) return {};
     }
     const Lattice lattice = lattice_of(cell, 1);
+    CellIndex index = lattice.first;
+    if (counts_up_) index[1] = cells_[1] - 1 - index[1];
     return format_text("{} at ({}) = {}", name,
-                       fmt::join(lattice.first.begin(), lattice.first.begin() + field.rank, ", "),
+                       fmt::join(index.begin(), index.begin() + field.rank, ", "),
                        CellValues(device, field, lattice).exact_text(0));
 }
 

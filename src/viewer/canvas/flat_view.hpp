@@ -41,6 +41,7 @@ private:
 
     Box area_;
     bool is_strip_ = false;
+    bool counts_up_ = false;
     std::array<int, 2> axes_{0, 1};
     int fixed_axis_ = 2;
     int64_t slice_ = 0;

@@ -60,21 +60,17 @@ ImVec2 OrbitView::position_of(const Point& point) const {
             static_cast<float>(area_.middle().y + down * side())};
 }
 
-void OrbitView::draw_guides(const ViewState& view) const {
-    ImDrawList& drawing = *ImGui::GetWindowDrawList();
-    const auto corner = [&](unsigned sides) {
-        Point point{};
-        for (unsigned axis = 0; axis < 3; ++axis)
-            point[axis] = static_cast<double>((sides >> axis & 1U) * view.size[axis]) - 0.5;
-        return position_of(point);
-    };
-    for (unsigned sides = 0; sides < 8 && !view.particles; ++sides) {
-        for (const unsigned axis : {1U, 2U, 4U}) {
-            if ((sides & axis) == 0)
-                drawing.AddLine(corner(sides), corner(sides | axis), IM_COL32(160, 166, 180, 70));
-        }
+void OrbitView::draw_box(const ViewState& view) const {
+    for (const BoxEdge& edge : box_edges(view.size, camera_)) {
+        if (!edge.is_in_front && !view.settings.volume_style.isosurfaces.empty()) continue;
+        ImGui::GetWindowDrawList()->AddLine(position_of(edge.ends[0]), position_of(edge.ends[1]),
+                                            IM_COL32(160, 166, 180, edge.is_in_front ? 110 : 50),
+                                            scaled(1));
     }
+}
 
+void OrbitView::draw_compass() const {
+    ImDrawList& drawing = *ImGui::GetWindowDrawList();
     const ImVec2 origin{area_.low.x + scaled(44), area_.high.y - scaled(44)};
     const std::array<Point, 3> seen = camera_.axes();
     for (size_t axis = 0; axis < 3; ++axis) {

@@ -24,8 +24,10 @@ public:
     /// Window units per unit of the field's coordinates.
     double scale() const { return side() / camera_.span; }
 
-    /// Draws the edges of a volume, and the directions of x, y and z.
-    void draw_guides(const ViewState& view) const;
+    /// Draws the edges of a volume over its picture. Those at the back show only through fog.
+    void draw_box(const ViewState& view) const;
+    /// Draws the directions of x, y and z.
+    void draw_compass() const;
 
 private:
     double side() const { return std::max(1.0F, std::min(area_.width(), area_.height())); }

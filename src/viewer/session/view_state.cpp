@@ -1,9 +1,12 @@
 #include "viewer/session/view_state.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "runnel/core/named.hpp"
+#include "runnel/render/color_function.hpp"
 #include "runnel/render/view.hpp"
+#include "runnel/render/view_numbers.hpp"
 
 namespace runnel::viewer {
 namespace {
@@ -26,7 +29,12 @@ ViewState::ViewState(const SketchRun& simulation) {
     const double suiting =
         particles ? 0.1
                   : std::max(0.5, std::round(static_cast<double>(std::ranges::max(size)) / 32) / 2);
-    brush_radius = sketch.brush->radius.value_or(suiting);
+    brush_radius = suiting;
+    if (paints_markers) {
+        const auto [low, high] = extent_of(sketch, simulation.params(), field, 0, size[0]);
+        brush_radius *= std::abs(high - low) / std::max(1.0, static_cast<double>(size[0]));
+    }
+    brush_radius = sketch.brush->radius.value_or(brush_radius);
     brush_value = sketch.brush->value;
 }
 
@@ -34,7 +42,11 @@ void ViewState::show(const SketchRun& simulation, const std::string& name) {
     const Sketch& sketch = simulation.sketch();
     has_sketch_range = name == sketch.view.field;
     settings = has_sketch_range ? default_view_settings(simulation) : ViewSettings{};
+    asked_ = settings;
     field = require_named(sketch.fields, name, "field");
+    if (!has_sketch_range || !sketch.view.curve) settings.curve = settings.colormap != rgb_colors;
+    if (!has_sketch_range || !sketch.view.volume_table) settings.volume_style.box = true;
+    color_function_maps = calls_colormap(sketch);
     if (sketch.view.cells_are_pixels && field.type.components == 4) settings.colormap = rgb_colors;
     particles = has_sketch_range && sketch.view.particles;
     follow(simulation);
@@ -44,12 +56,31 @@ void ViewState::show(const SketchRun& simulation, const std::string& name) {
 void ViewState::follow(const SketchRun& simulation) {
     const Sketch& sketch = simulation.sketch();
     size = size_of(simulation, field.name);
-    if (has_sketch_range) settings.range = default_view_settings(simulation).range;
+    const bool is_viewed = field.name == sketch.view.field;
+    if (is_viewed) {
+        const ViewSettings before = std::exchange(asked_, default_view_settings(simulation));
+        const auto take_if_changed = [&](auto member) {
+            if (asked_.*member != before.*member) settings.*member = asked_.*member;
+        };
+        if (has_sketch_range) settings.range = asked_.range;
+        take_if_changed(&ViewSettings::volume_style);
+        take_if_changed(&ViewSettings::opacity);
+        take_if_changed(&ViewSettings::rgb_follows_data);
+    }
+    const bool lies_under_markers = has_markers_over(sketch, simulation.params(), field);
+    has_markers = lies_under_markers || (particles && sketch.view.markers);
+    has_color_function = is_viewed && sketch.view.color;
+    counts_up = sketch.view.cells_are_pixels && field.shape.size() == 2 &&
+                field.name != sketch.controls.keyboard_field;
     const int64_t slices = size.at(settings.slice_axis);
     settings.slice = std::clamp<int64_t>(settings.slice.value_or(slices / 2), 0,
                                          std::max<int64_t>(0, slices - 1));
     paintable = sketch.brush && particles == sketch.view.particles &&
                 size == size_of(simulation, sketch.brush->pass.writes.front());
+    paints_markers = sketch.brush && lies_under_markers &&
+                     size_of(simulation, sketch.view.markers.value().positions) ==
+                         size_of(simulation, sketch.brush->pass.writes.front());
+    paintable |= paints_markers;
     if (!sketch.controls.mouse_params.empty())
         paintable = size == size_of(simulation, sketch.view.field);
 }
@@ -60,11 +91,13 @@ void ViewState::follow_edit(const SketchRun& simulation, const ViewSpec& before)
     const bool same_field = edited != nullptr && edited->type.glsl == field.type.glsl &&
                             edited->shape.size() == field.shape.size();
     if (!same_field || view.field != before.field || view.particles != before.particles ||
-        view.volume != before.volume || view.colormap != before.colormap) {
+        view.volume != before.volume || view.colormap != before.colormap ||
+        view.curve != before.curve) {
         *this = ViewState(simulation);
         return;
     }
     field = *edited;
+    color_function_maps = calls_colormap(simulation.sketch());
     follow(simulation);
 }
 
@@ -73,6 +106,11 @@ void ViewState::toggle_log_scale() {
     settings.log_scale = !settings.log_scale;
     if (settings.range && std::ranges::min(*settings.range) <= 0) settings.range.reset();
     has_sketch_range = false;
+}
+
+bool ViewState::maps_colors() const {
+    if (shows_color_function()) return color_function_maps;
+    return !shows_rgb() && !shows_curve() && !(particles && shows_markers());
 }
 
 std::string ViewState::label() const {

@@ -178,6 +178,13 @@ SourceText PassReader::read_code(const TomlValue& file_name, std::string& pass_n
     return expand_includes(*text, {file, 1}, read_);
 }
 
+std::optional<ColorFunctionSpec> PassReader::read_color_function(const TomlValue* view) const {
+    const TomlValue* entry = view != nullptr ? view->find("color") : nullptr;
+    if (entry == nullptr) return std::nullopt;
+    std::string name;
+    return ColorFunctionSpec{read_code(*entry, name), entry->origin};
+}
+
 std::optional<BrushSpec> PassReader::read_brush(const TomlValue& root) const {
     const TomlValue* table = root.find("brush");
     const NameSet measured = fields_written_by(sketch_.measure);

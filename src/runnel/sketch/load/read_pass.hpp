@@ -17,6 +17,8 @@ public:
     /// Without `[brush]`, the brush paints the viewed field, if paint would stay visible there. The
     /// sketch must already have its view and its measure passes.
     std::optional<BrushSpec> read_brush(const TomlValue& root) const;
+    /// The `color` of `[view]`, if there is one.
+    std::optional<ColorFunctionSpec> read_color_function(const TomlValue* view) const;
 
 private:
     PassSpec read_pass(const TomlValue& written, const Bindings& inherited) const;

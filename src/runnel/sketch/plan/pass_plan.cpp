@@ -53,10 +53,10 @@ std::string default_update(const PlanInputs& inputs, const PassSpec& brush) {
 /// GLSL for the position of the cell or particle that the brush is working on.
 std::string painted_point(const PlanInputs& inputs, const PassSpec& brush) {
     const ViewSpec& view = inputs.sketch.view;
-    const FieldLayout viewed = inputs.field(view.field);
-    if (!view.particles || viewed.grid != inputs.field(brush.writes.front()).grid)
+    const FieldLayout viewed = inputs.field(view.markers ? view.markers->positions : view.field);
+    if (!(view.particles || view.markers) || viewed.grid != inputs.field(brush.writes.front()).grid)
         return "vec3(rn_cell)";
-    return viewed.name + (viewed.type.components > 2 ? ".xyz" : ".xy, 0.0");
+    return viewed.name + (view.particles && viewed.type.components > 2 ? ".xyz" : ".xy, 0.0");
 }
 
 }  // namespace
