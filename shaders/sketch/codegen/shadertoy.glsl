@@ -8,11 +8,29 @@ uniform int iFrame;
 uniform vec4 iMouse;
 uniform vec4 iDate;
 const float iSampleRate = 44100.0;
-const float iChannelTime[4] = float[](0.0, 0.0, 0.0, 0.0);
+uniform vec4 rn_channel_time;
+float iChannelTime[4] = float[](rn_channel_time.x, rn_channel_time.y, rn_channel_time.z, rn_channel_time.w);
 const vec3 iChannelResolution[4] = vec3[]($RESOLUTIONS);
-#each CHANNEL < 4
-uniform sampler2D iChannel$CHANNEL;
+#each CHANNEL
+uniform $SAMPLER iChannel$CHANNEL;
 #end
+
+#if $ISCUBE
+// A Cube pass draws its faces one above the other. This is gl_FragCoord within the face.
+vec4 rn_face_coord() {
+    return gl_FragCoord - vec4(0, int(gl_FragCoord.y) / rn_grid.x * rn_grid.x, 0, 0);
+}
+
+// The direction in which a samplerCube finds this texel.
+vec3 rn_cube_ray() {
+    vec2 at = 2.0 * rn_face_coord().xy / float(rn_grid.x) - 1.0;
+    int face = int(gl_FragCoord.y) / rn_grid.x;
+    float side = face % 2 == 0 ? 1.0 : -1.0;
+    return normalize(face < 2   ? vec3(side, -at.y, -side * at.x)
+                     : face < 4 ? vec3(at.x, side, side * at.y)
+                                : vec3(side * at.x, -at.y, side));
+}
+#endif
 
 vec4 rn_color;
 void rn_call_update();

@@ -6,13 +6,15 @@ layout(std430) readonly buffer Cells { vec4 cells[]; };
 layout(std430) readonly buffer Cells { float cells[]; };
 #endif
 uniform ivec2 size;
+// The field's row, counted as the image's are, at which this face of a cube starts.
+uniform int first_row;
 uniform bool upright;
 uniform bool srgb;
 
 out vec4 texel;
 
 void main() {
-    ivec2 at = ivec2(gl_FragCoord.xy);
+    ivec2 at = ivec2(gl_FragCoord.xy) + ivec2(0, first_row);
     int index = (upright ? size.y - 1 - at.y : at.y) * size.x + at.x;
     // What WebGL reads where nothing is bound.
     texel = vec4(0, 0, 0, 1);

@@ -292,7 +292,9 @@ std::string in_users_words(std::string message, const Sketch& sketch, const Boun
     const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
     if (pass.kind == PassKind::shadertoy &&
         (says("sampler2D, vec3") || (says(R"(from "vec3" to "vec2")") && says("iChannel")))) {
-        message += "\nThis channel has two axes: cube maps and volumes are unsupported";
+        message +=
+            "\nThis channel has two axes. Cube maps and volumes are bound in an export or a "
+            "shader folder";
     }
     return message;
 }

@@ -100,13 +100,19 @@ struct TemplateOfForm {
 
     KernelTemplate operator()(const RawForm& form) const {
         std::vector<std::string> resolutions;
-        resolutions.reserve(form.channel_sizes.size());
-        for (const auto& [width, height] : form.channel_sizes)
+        std::vector<Slots> channels;
+        constexpr std::array samplers{"sampler2D", "samplerCube", "sampler3D"};
+        for (const auto& [shape, width, height, depth] : form.channels) {
             resolutions.push_back(
-                format_text("vec3({}, {}, {})", width, height, width > 0 ? 1 : 0));
+                format_text("vec3({}, {}, {})", width, height, width > 0 ? depth : 0));
+            channels.push_back({{"CHANNEL", to_string(channels.size())},
+                                {"SAMPLER", samplers.at(static_cast<size_t>(shape))}});
+        }
         return {drawn ? "sketch/passes/raw.frag" : "sketch/passes/raw.comp",
                 {{"RESOLUTIONS", format_text("{}", fmt::join(resolutions, ", "))},
-                 {"ISIMAGE", flag(form.is_image)}}};
+                 {"ISIMAGE", flag(form.is_image)},
+                 {"ISCUBE", flag(form.is_cube)}},
+                {{"CHANNEL", channels}}};
     }
 
     KernelTemplate operator()(const ReduceForm& form) const {

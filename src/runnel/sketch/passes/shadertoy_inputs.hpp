@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "runnel/sketch/plan/pass_plan.hpp"
+#include "runnel/sketch/shadertoy/channel_media.hpp"
 #include "runnel/sketch/state/state.hpp"
 
 namespace runnel {
@@ -13,16 +14,16 @@ public:
     /// The arguments must outlive this object.
     ShadertoyInputs(State& state, const PassPlan& plan, const ShadertoyPassSpec& spec);
 
-    /// The uniforms for this frame. It first brings the channels up to date with their fields.
+    /// The uniforms for this frame. It first brings the channels up to date.
     Arguments arguments(int64_t frame);
 
 private:
     struct Texture {
         std::string uniform;
         const Channel* channel;
-        /// 0 by 0 if nothing is bound.
-        std::array<int64_t, 2> size;
         gl::Image image;
+        /// Empty unless the channel has media.
+        ChannelMedia::Player player;
         /// The field's version at the last copy.
         int64_t version = -1;
     };
@@ -31,6 +32,7 @@ private:
 
     State& state_;
     const BoundPass& pass_;
+    const ShadertoyPassSpec& spec_;
     /// The channels that the code names.
     std::vector<Texture> textures_;
     /// The date of frame 0, from which `iDate` advances by the frame rate.

@@ -119,9 +119,10 @@ struct NeighborSumsForm {
 
 /// raw.comp or raw.frag: runs the user's own `main`.
 struct RawForm {
-    /// For a Shadertoy pass, each channel's width and height; 0 where nothing is bound.
-    std::array<std::array<int64_t, 2>, 4> channel_sizes{};
+    /// For a Shadertoy pass, each channel's texture. It is 0 by 0 where nothing is bound.
+    std::array<TextureExtent, 4> channels{};
     bool is_image = false;
+    bool is_cube = false;
 };
 
 /// reduce.comp: reduces a metric's expression to one partial result for each group.

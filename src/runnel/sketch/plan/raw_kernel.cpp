@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runnel/sketch/shadertoy/channel_media.hpp"
+
 namespace runnel {
 namespace {
 
@@ -22,20 +24,28 @@ void require_bindings(const gl::Limits& limits, const BoundPass& pass) {
     }
 }
 
+TextureExtent extent_of_channel(const PlanInputs& inputs, const Channel& channel) {
+    if (channel.media) return channel.media->extent;
+    if (channel.field.empty()) return {};
+    const auto side = [size = inputs.field(channel.field).grid.size](size_t axis) {
+        return static_cast<int>(std::min<int64_t>(size.at(axis), INT32_MAX));
+    };
+    return channel.is_cube ? TextureExtent{TextureShape::cube, side(0), side(0)}
+                           : TextureExtent{TextureShape::flat, side(0), side(1)};
+}
+
 RawForm shadertoy_form(const PlanInputs& inputs, const ShadertoyPassSpec& spec,
                        const BoundPass& pass) {
     const gl::Limits& limits = inputs.device.limits;
-    RawForm form{.is_image = spec.is_image};
+    RawForm form{.is_image = spec.is_image, .is_cube = spec.is_cube};
     for (size_t index = 0; index < spec.channels.size(); ++index) {
-        if (spec.channels[index].field.empty()) continue;
-        const FieldLayout field = inputs.field(spec.channels[index].field);
-        const auto [width, height] =
-            form.channel_sizes[index] = {field.grid.size[0], field.grid.size[1]};
+        const Channel& channel = spec.channels[index];
+        const TextureExtent& extent = form.channels[index] = extent_of_channel(inputs, channel);
         if (!pass.code.names.contains(format_text("iChannel{}", index))) continue;
-        require_one_block({field}, pass, limits);
-        if (std::max(width, height) > limits.texture_size) {
+        if (!channel.field.empty()) require_one_block({inputs.field(channel.field)}, pass, limits);
+        if (std::max(extent.width, extent.height) > limits.texture_size) {
             throw_input_error("iChannel{} is {}x{}, and a texture's sides are at most {}", index,
-                              width, height, limits.texture_size);
+                              extent.width, extent.height, limits.texture_size);
         }
     }
     return form;
