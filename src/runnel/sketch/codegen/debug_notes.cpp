@@ -253,9 +253,4 @@ DebugFindings read_debug_notes(State& state, const BoundPass& pass, const Checke
     return findings;
 }
 
-void collect_debug_notes(State& state, const BoundPass& pass, const Shader& shader, int64_t step) {
-    if (const auto failed = read_debug_notes(state, pass, {shader}, step).failure)
-        throw CheckFailure(error_at(failed->line, failed->problem), failed->field, failed->cell);
-}
-
 }  // namespace runnel

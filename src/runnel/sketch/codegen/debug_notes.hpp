@@ -45,6 +45,5 @@ struct DebugFindings {
 /// has one. The record is then clear for the next run.
 DebugFindings read_debug_notes(State& state, const BoundPass& pass, const CheckedShader& checked,
                                int64_t step);
-void collect_debug_notes(State& state, const BoundPass& pass, const Shader& shader, int64_t step);
 
 }  // namespace runnel

@@ -3,6 +3,7 @@
 
 #include "runnel/compute/repeated_work.hpp"
 #include "runnel/sketch/passes/joined_totals.hpp"
+#include "runnel/sketch/passes/kernel_checks.hpp"
 #include "runnel/sketch/passes/partner_ring.hpp"
 #include "runnel/sketch/passes/pass.hpp"
 #include "runnel/sketch/passes/region_search.hpp"
@@ -34,7 +35,14 @@ public:
             if (pass().other_partition.is_split() && !pass().partition.is_split())
                 join_totals(state_, pass().total.value().result, slices_of(pass(), sums_.kernel),
                             total_);
-            update_.run(clock, scope);
+            try {
+                update_.run(clock, scope);
+            } catch (const TotalFailure& failure) {
+                // A sum across ranks takes them all, and only this one has failed.
+                if (state_.ranks == nullptr)
+                    kernel_.checks()->blame_pair(failure, [&] { sum(clock, scope); });
+                throw;
+            }
         }
     }
 

@@ -6,8 +6,8 @@
 #include "runnel/compute/launcher.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/glsl/rewrites/word_arrays.hpp"
-#include "runnel/sketch/codegen/debug_notes.hpp"
 #include "runnel/sketch/codegen/generator.hpp"
+#include "runnel/sketch/passes/kernel_checks.hpp"
 #include "runnel/sketch/plan/members.hpp"
 #include "runnel/sketch/plan/pair_sums.hpp"
 #include "runnel/sketch/plan/raw_kernel.hpp"
@@ -60,12 +60,19 @@ Kernel compile_keeping_doubles(Engine& engine, const BoundPass& pass, Shader sha
     }
 }
 
-Kernel compile(State& state, const BoundPass& pass, const KernelPlan& plan) {
+Kernel compile(State& state, const BoundPass& pass, Shader shader) {
     try {
-        return compile_keeping_doubles(state.device.engine(), pass, generate_shader(pass, plan));
+        return compile_keeping_doubles(state.device.engine(), pass, std::move(shader));
     } catch (const ShaderError& error) {
         throw ShaderError(in_users_words(error.what(), state.sketch, pass), error.glsl);
     }
+}
+
+std::shared_ptr<KernelChecks> checks_for(State& state, const BoundPass& pass,
+                                         const KernelPlan& plan) {
+    if (!state.debug) return nullptr;
+    return std::make_shared<KernelChecks>(
+        state, pass, plan, std::bind_front(compile, std::ref(state), std::cref(pass)));
 }
 
 }  // namespace
@@ -109,7 +116,12 @@ private:
 
 PlannedKernel::PlannedKernel(State& state, const BoundPass& pass, const KernelPlan& plan,
                              Field* total)
-    : state_(state), pass_(pass), plan_(plan), total_(total), kernel_(compile(state, pass, plan)) {
+    : state_(state),
+      pass_(pass),
+      plan_(plan),
+      total_(total),
+      checks_(checks_for(state, pass, plan)),
+      kernel_(checks_ ? checks_->kernel() : compile(state, pass, generate_shader(pass, plan))) {
     if (pass.code.unread_line) throw_input_error(*pass.code.unread_line, "this is not GLSL 4.30");
     // An array that the user declared as floats may hold floats.
     const auto is_double_array = [](const FieldLayout& field) {
@@ -132,6 +144,10 @@ PlannedKernel::PlannedKernel(State& state, const BoundPass& pass, const KernelPl
     state.kernels.emplace_back(pass.name, kernel_);
     state.float_params.insert(pass.scope.float_params.begin(), pass.scope.float_params.end());
     state.float_metrics.insert(pass.scope.float_metrics.begin(), pass.scope.float_metrics.end());
+}
+
+const Kernel& PlannedKernel::kernel() const {
+    return checks_ ? checks_->kernel() : kernel_;
 }
 
 Field& PlannedKernel::field(const FieldLayout& layout) const {
@@ -200,7 +216,10 @@ void PlannedKernel::add_shared(const Clock& clock, const Arguments& given, Index
         // Every rank runs the cells of a whole grid, but pairs them only with its own others.
         const bool repeats = state_.ranks != nullptr && state_.ranks->rank() > 0 &&
                              !pass_.partition.is_split() && !reads_records(pass_, plan_);
-        writer.add({"rn_print_room"}, plan_.muted || repeats || state_.is_rehearsing ? -1 : room);
+        const bool is_muted =
+            plan_.muted || repeats || state_.is_rehearsing || checks_->is_tracing();
+        writer.add({"rn_print_room"}, is_muted ? -1 : room);
+        for (const auto& [name, value] : checks_->arguments()) writer.add({name}, value);
     }
     writer.end_shared();
 }
@@ -215,8 +234,10 @@ void PlannedKernel::run(const Clock& clock, const Arguments& arguments,
     const auto run_for = [&](IndexRange members) {
         ArgumentWriter writer(arguments_);
         add_shared(clock, arguments, members, writer);
-        if (is_raw_compute) dispatch_raw(writer);
-        if (has_seams) return run_with_seams(goes_up, writer, taps);
+        if (is_raw_compute) dispatch_raw(clock.step, writer);
+        // For a run that traces, the seams are still full.
+        if (has_seams && !(checks_ && checks_->is_tracing()))
+            return run_with_seams(goes_up, writer, taps);
         const auto run_in_order = [&](const auto& launches) {
             run_launches(state_.device.engine(), launches, plan_.row_cost * members.count,
                          [&](const KernelLaunch& each) { launch(each, members, taps, writer); });
@@ -233,7 +254,7 @@ void PlannedKernel::run(const Clock& clock, const Arguments& arguments,
         for (const IndexRange& active : state_.active_members)
             std::ranges::for_each(split_evenly(active, max_members_), run_for);
     }
-    if (state_.debug) collect_debug_notes(state_, pass_, kernel_.shader(), clock.step);
+    if (checks_) checks_->collect(clock.step, [&] { run(clock, arguments, taps); });
 }
 
 void PlannedKernel::run_with_seams(bool goes_up, ArgumentWriter& writer,
@@ -296,7 +317,7 @@ void PlannedKernel::launch(const KernelLaunch& launch, IndexRange members,
         for (const FieldLayout& output : plan_.outputs) {
             if (plan_.draws_into(output)) targets.push_back(*field(output).spare().memory);
         }
-        return draw_rows(kernel_, targets, *plan_.frame, writer.end_launch(), launch);
+        return draw_rows(kernel(), targets, *plan_.frame, writer.end_launch(), launch);
     }
     writer.add({"rn_first_row"}, launch.first);
     writer.add({"rn_rows"}, launch.count);
@@ -315,9 +336,9 @@ void PlannedKernel::launch(const KernelLaunch& launch, IndexRange members,
     if (plan_.draws_slabs()) {
         const auto [width, height] = packed_extent(4 * launch.count * pass_.grid.row_cells());
         writer.add({"rn_frame_width"}, width);
-        return kernel_.rasterize(width, height, writer.end_launch(), 0, height);
+        return kernel().rasterize(width, height, writer.end_launch(), 0, height);
     }
-    kernel_.dispatch_linear(launch.groups, writer.end_launch(), members.count);
+    kernel().dispatch_linear(launch.groups, writer.end_launch(), members.count);
 }
 
 void PlannedKernel::add_window(const FieldLayout& input, const KernelLaunch& launch,
@@ -340,23 +361,26 @@ void PlannedKernel::add_window(const FieldLayout& input, const KernelLaunch& lau
                    seam_row.value_or(rows.first - input.partition.own.first) % 2);
 }
 
-void PlannedKernel::dispatch_raw(ArgumentWriter& writer) const {
+void PlannedKernel::dispatch_raw(int64_t step, ArgumentWriter& writer) const {
     Engine& engine = state_.device.engine();
     const std::array<int, 3> size = kernel_.group_size();
     const Cost cell = cost_per_cell(pass_, plan_);
     const auto dispatches = plan_raw_dispatches(engine.capabilities(), pass_.grid, cell, size);
-    run_launches(engine, dispatches, cell, [&](const RawDispatch& box) {
-        std::array<int64_t, 3> first_thread{};
-        std::array<int64_t, 3> all_groups{};
-        for (size_t axis = 0; axis < 3; ++axis) {
-            first_thread[axis] = box.first_group[axis] * size[axis];
-            all_groups[axis] = ceil_div(pass_.grid.size[axis], size[axis]);
-        }
-        writer.add({"rn_first_group"}, box.first_group);
-        writer.add({"rn_first_thread"}, first_thread);
-        writer.add({"rn_group_count"}, all_groups);
-        kernel_.dispatch(box.groups, writer.end_launch());
-    });
+    GroupWatch* watch = checks_ ? checks_->groups() : nullptr;
+    run_launches(engine, watch != nullptr ? watch->split(dispatches) : dispatches, cell,
+                 [&](const RawDispatch& box) {
+                     std::array<int64_t, 3> first_thread{};
+                     std::array<int64_t, 3> all_groups{};
+                     for (size_t axis = 0; axis < 3; ++axis) {
+                         first_thread[axis] = box.first_group[axis] * size[axis];
+                         all_groups[axis] = ceil_div(pass_.grid.size[axis], size[axis]);
+                     }
+                     writer.add({"rn_first_group"}, box.first_group);
+                     writer.add({"rn_first_thread"}, first_thread);
+                     writer.add({"rn_group_count"}, all_groups);
+                     if (watch != nullptr) return watch->dispatch(box, writer.end_launch(), step);
+                     kernel().dispatch(box.groups, writer.end_launch());
+                 });
 }
 
 CellUpdate::CellUpdate(State& state, const PassPlan& plan, Field* total)

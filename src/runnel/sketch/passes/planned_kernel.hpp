@@ -10,6 +10,8 @@
 
 namespace runnel {
 
+class KernelChecks;
+
 /// One kernel of a plan, compiled and bound to the state's fields.
 class PlannedKernel {
 public:
@@ -23,10 +25,14 @@ public:
              std::span<const FieldCopy> taps = {}) const;
     /// Launches the kernel on no cells, since drivers finish compiling at the first launch.
     void warm(const Arguments& arguments, std::span<const FieldCopy> taps = {}) const;
+    /// Null unless the sketch is being debugged.
+    KernelChecks* checks() const { return checks_.get(); }
 
 private:
     class ArgumentWriter;
 
+    /// The kernel to launch now.
+    const Kernel& kernel() const;
     Field& field(const FieldLayout& layout) const;
     /// Lets the outputs use the memory that the plan found for them. Returns true if the launches
     /// must then go from the last row to the first.
@@ -41,12 +47,13 @@ private:
                         std::span<const FieldCopy> taps) const;
     void add_window(const FieldLayout& input, const KernelLaunch& launch,
                     ArgumentWriter& writer) const;
-    void dispatch_raw(ArgumentWriter& writer) const;
+    void dispatch_raw(int64_t step, ArgumentWriter& writer) const;
 
     State& state_;
     const BoundPass& pass_;
     const KernelPlan& plan_;
     Field* total_;
+    std::shared_ptr<KernelChecks> checks_;
     Kernel kernel_;
     Arguments fault_arguments_;
     /// The most members of an ensemble that share a launch.

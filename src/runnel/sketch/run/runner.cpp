@@ -11,6 +11,7 @@
 #include "runnel/sketch/codegen/debug_notes.hpp"
 #include "runnel/sketch/codegen/field_slots.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
+#include "runnel/sketch/passes/compile_errors.hpp"
 #include "runnel/sketch/plan/members.hpp"
 #include "runnel/sketch/plan/memory_plan.hpp"
 #include "runnel/sketch/plan/packing.hpp"
@@ -153,7 +154,11 @@ SketchRun::Runner::Runner(Device& device, Sketch loaded, RunOptions given, const
     const bool continues = old != nullptr && continue_fields(*old);
     start_populations(state);
 
-    compiled = std::make_unique<CompiledSketch>(state, plan_inputs());
+    try {
+        compiled = std::make_unique<CompiledSketch>(state, plan_inputs());
+    } catch (const ShaderError& error) {
+        throw_all_compile_errors(state, plan_inputs(), error);
+    }
     // Compiling found the params that are used as floats, which each member's must suit.
     if (variation.is_ensemble) resolve_members(chosen);
     // Measured fields are worked out afresh at each look, also for a metric that [[init]] reads.
