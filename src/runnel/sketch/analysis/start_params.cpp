@@ -1,6 +1,7 @@
 #include "runnel/sketch/analysis/start_params.hpp"
 
 #include "runnel/glsl/tokens.hpp"
+#include "runnel/sketch/model/view_formulas.hpp"
 
 namespace runnel {
 namespace {
@@ -90,11 +91,8 @@ NameSet mentioned_after_start(const Sketch& sketch) {
     for (const Requirement& requirement : sketch.requirements) {
         if (requirement.names_metrics) later.add(requirement.condition);
     }
-    if (sketch.view.range) later.add_each(*sketch.view.range);
-    if (sketch.view.balls) {
-        later.add(sketch.view.balls->radius);
-        later.add_each(sketch.view.balls->range);
-    }
+    visit_view_formulas(sketch.view, [&](const Formula& formula) { later.add(formula); });
+    if (sketch.view.color) later.add(sketch.view.color->code);
     later.add_grid(sketch);
     return with_source_params(sketch, std::move(later.names));
 }

@@ -88,6 +88,7 @@ Sketch read_manifest(const std::string& path, const FileReader& read, bool in_do
     lower_expressions(system);
     lower_equations(system, method, steps.place_of_equations);
     sketch.view = read_view(root.find("view"), sketch);
+    sketch.view.color = passes.read_color_function(root.find("view"));
     sketch.brush = passes.read_brush(root);
     complete_populations(sketch);
     if (const auto* table = root.find("op")) read_op_table(*table, sketch);

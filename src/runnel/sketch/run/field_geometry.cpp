@@ -14,6 +14,7 @@ bool has_column(const FieldSpec& field, size_t index, std::string_view name) {
 std::vector<const FieldSpec*> position_fields(const Sketch& sketch) {
     std::vector<std::string> names;
     if (sketch.view.particles) names.push_back(sketch.view.field);
+    if (sketch.view.markers) names.push_back(sketch.view.markers->positions);
     visit_all_passes(sketch, [&](const PassSpec& pass) {
         if (const auto* search = pass.as<NeighborsPassSpec>())
             names.insert(names.end(), {search->position, search->listed_position()});
