@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "runnel/core/format.hpp"
-#include "viewer/ui/axis.hpp"
+#include "runnel/render/axis.hpp"
 
 namespace runnel::viewer {
 namespace {

@@ -3,8 +3,8 @@
 #include <bit>
 #include <cmath>
 
+#include "runnel/render/axis.hpp"
 #include "runnel/sketch/model/colormaps.hpp"
-#include "viewer/ui/axis.hpp"
 
 namespace runnel::viewer {
 
