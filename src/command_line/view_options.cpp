@@ -37,6 +37,8 @@ std::span<const ViewOption> view_options() {
         {"--set", "NAME=VALUE", "Set a param",
          [](ViewRequest& view, Text text) { assign(view.launch.params, text, "NAME=VALUE"); },
          true},
+        {"--preset", "NAME", "Start from one of the sketch's presets, or of your own",
+         [](ViewRequest& view, Text text) { view.preset = text; }},
         {"--in", "FIELD=FILE", "Start a field from a file",
          [](ViewRequest& view, Text text) { assign(view.launch.inputs, text, "FIELD=FILE"); },
          true},

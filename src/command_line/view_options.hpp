@@ -11,6 +11,8 @@ namespace runnel {
 
 struct ViewRequest {
     Launch launch{"gray-scott"};
+    /// The preset that `launch.params` go on top of.
+    std::optional<std::string> preset;
     /// The first sketch pauses after this many steps.
     std::optional<int64_t> steps;
     int64_t max_frames_per_second = 60;

@@ -2,6 +2,7 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/named.hpp"
+#include "runnel/sketch/model/preset_settings.hpp"
 
 namespace runnel::python {
 namespace {
@@ -33,6 +34,15 @@ std::optional<bool> take_split(const Sketch& sketch, Texts& params) {
     if (text != "true" && text != "false")
         throw_input_error("split is True or False, not {}", text);
     return text == "true";
+}
+
+/// Turns the keyword `preset` into the settings that it stands for, unless a param has that name.
+void apply_preset(const Sketch& sketch, RunOptions& options) {
+    if (find_named(sketch.params, "preset") != nullptr || !options.params.contains("preset"))
+        return;
+    const std::string name = options.params.extract("preset").mapped();
+    options.params = with_preset(sketch, name, options.params, options.sweep,
+                                 options.resume ? options.resume->params : ParamTexts{});
 }
 
 /// The files that a run starts from, beside the sketch's text.
@@ -109,6 +119,7 @@ std::shared_ptr<Running> open_sketch(
                 saved.seed = seed.value_or(saved.seed);
                 options.resume = std::make_shared<Checkpoint>(std::move(saved));
             }
+            apply_preset(sketch, options);
             std::ranges::move(ambiguous_keywords(sketch, own_keywords, options.params, sweep),
                               std::back_inserter(notes));
             for (const auto& [field, file] : input_files)

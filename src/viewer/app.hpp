@@ -5,6 +5,7 @@
 #include "viewer/open_sketch.hpp"
 #include "viewer/panels/gallery.hpp"
 #include "viewer/panels/matrix_page.hpp"
+#include "viewer/panels/preset_picker.hpp"
 #include "viewer/ui/error_list.hpp"
 #include "viewer/ui/panel_layout.hpp"
 #include "viewer/ui/shortcuts.hpp"
@@ -53,6 +54,12 @@ private:
     void toggle_editor();
     void jump_to_error();
 
+    /// Gives the window its remembered size, and returns the remembered layout.
+    PanelLayout restore_window();
+    /// Stores in the settings whatever of these has changed.
+    void remember_sketch();
+    void remember_window();
+
     std::vector<Shortcut> make_shortcuts();
     void take_keys(const Window::Events& events);
 
@@ -98,7 +105,17 @@ private:
     std::vector<Shortcut> shortcuts_ = make_shortcuts();
 
     Page page_ = Page::simulation;
-    PanelLayout layout_;
+    Settings settings_;
+    PresetPicker presets_{context_, settings_};
+    PanelLayout layout_ = restore_window();
+    /// The window and the open sketch, as they were when the settings last followed them.
+    struct {
+        PanelLayout layout;
+        std::optional<WindowState> window;
+        const OpenSketch* sketch = nullptr;
+        std::string path;
+        std::string source;
+    } remembered_{layout_};
     bool canvas_only_ = false;
     /// Where the toolbar would end in the top bar's first row, as last drawn.
     float toolbar_end_ = 0;

@@ -101,9 +101,7 @@ std::vector<Shortcut> App::make_shortcuts() {
         {{"escape"},
          "Esc",
          "Show the panels; close the errors",
-         [this](int) {
-             if (!std::exchange(canvas_only_, false)) context_.dismiss_errors();
-         }},
+         [this](int) { canvas_only_ ? toggle_canvas_only() : context_.dismiss_errors(); }},
         {{"ctrl+q"}, "Ctrl+Q", "Quit", [this](int) { context_.window.close(); }},
         // These would end a run, and a slip of the hand presses them, so they only give advice.
         {{"r"}, "", "", [this](int) { context_.notify("Ctrl+R resets"); }},

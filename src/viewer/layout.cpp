@@ -37,6 +37,9 @@ void App::draw() {
     note_status("canvas_only", canvas_only_);
     draw_help(shortcuts_, shows_help_);
     editor_.draw_quit_question();
+    if (sketch_) presets_.draw_dialog(sketch_->player);
+    remember_sketch();
+    remember_window();
 }
 
 void App::draw_page(Box box) {
@@ -133,14 +136,14 @@ void App::draw_canvas_alone(Box box) {
     const ImVec2 mouse = ImGui::GetMousePos();
     if (!ImGui::IsMousePosValid() || mouse.y > scaled(64)) return;
     overlay("way out", {box.middle().x, scaled(8)}, {0.5, 0}, [&] {
-        if (button("Show the panels", "Esc or F11")) canvas_only_ = false;
+        if (button("Show the panels", "Esc or F11")) toggle_canvas_only();
     });
 }
 
 void App::toggle_canvas_only() {
     canvas_only_ = !canvas_only_;
     page_ = Page::simulation;
-    if (canvas_only_) context_.notify("Esc brings the panels back");
+    context_.notify(canvas_only_ ? "Esc brings the panels back" : "");
 }
 
 bool App::has_messages() const {

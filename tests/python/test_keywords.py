@@ -24,6 +24,13 @@ def stepped(simulation):
 
 
 class Keywords(unittest.TestCase):
+    def test_preset_names_a_preset_unless_a_param_has_that_name(self) -> None:
+        sketch = sum_of("a", "b") | {"presets": {"big one": {"a": 10, "b": 200}}}
+        self.assertEqual(stepped(runnel.Simulation(sketch, preset="big one", b=5)), 15)
+        with self.assertRaisesRegex(Exception, "unknown preset 'small'"):
+            runnel.Simulation(sketch, preset="small")
+        self.assertEqual(stepped(runnel.Simulation(sum_of("preset"), preset=7)), 7)
+
     def test_an_underscore_reaches_a_param(self):
         simulation = runnel.Simulation(sum_of("lambda", "seed"), lambda_=2, seed_=10)
         self.assertEqual(stepped(simulation), 12)

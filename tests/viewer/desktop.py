@@ -68,6 +68,17 @@ class Desktop:
                 xtest.fake_input(self.x, kind, self.keycode(name))
         self.x.sync()
 
+    def type(self, text: str) -> None:
+        """Types ASCII text, with Shift where it needs that."""
+        for character in text:
+            code = self.x.keysym_to_keycode(ord(character))
+            is_plain = self.x.keycode_to_keysym(code, 0) == ord(character)
+            codes = [code] if is_plain else [self.keycode("Shift_L"), code]
+            for kind, order in ((X.KeyPress, codes), (X.KeyRelease, codes[::-1])):
+                for each in order:
+                    xtest.fake_input(self.x, kind, each)
+        self.x.sync()
+
     def pixels(self, window, box):
         """Rows of (red, green, blue)."""
         left, top, right, bottom = (round(edge) for edge in box)

@@ -116,6 +116,20 @@ class Viewer:
         with self.acting():
             self.desktop.chord(*keys)
 
+    def type(self, text: str) -> None:
+        with self.acting():
+            self.desktop.type(text)
+
+    def menu(self, name: str, item: str) -> None:
+        self.click(f"menu:{name}")
+        self.click(f"menu:{item}")
+
+    def answer(self, text: str) -> None:
+        """Types into the dialog that has just opened, over what it proposes, and presses Enter."""
+        self.box("dialog:name")
+        self.type(text)
+        self.press("Return")
+
     def enter(self, widget, text):
         self.click(widget)
         for key in (*text, "Return"):

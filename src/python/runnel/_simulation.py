@@ -115,6 +115,7 @@ class Simulation:
     with the keys of a sketch.toml, whose files are relative to the working folder.
 
     Keywords set its params; one whose name is taken gains a `_`, as in `lambda_` or `seed_`.
+    `preset` names one of the sketch's presets, which the other keywords go on top of.
     `inputs` starts fields from arrays or files, whose shapes set the params that size them.
     `resume` goes on from a checkpoint, which knows its sketch. With `debug`, `printf` writes to
     standard error, and `assert` and the bounds checks are on.

@@ -7,6 +7,7 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/io/pictures/picture.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
+#include "viewer/ui/file_dialog.hpp"
 #include "viewer/ui/files.hpp"
 
 namespace runnel::viewer {
@@ -38,8 +39,20 @@ Gallery::Gallery(Device& device) {
 void Gallery::add(const std::string& source, const Sketch& sketch) {
     const auto known = std::ranges::find(entries_, source, &Entry::source);
     Entry& entry = known != entries_.end() ? *known : entries_.emplace_back(Entry{source});
+    entry.file = sketch.source;
     entry.title = sketch.title;
     entry.description = sketch.description;
+}
+
+std::string Gallery::name_for(const std::string& path) const {
+    std::error_code ignored;
+    for (const Entry& entry : entries_) {
+        const bool is_on_disk = entry.file.starts_with('/');
+        if (is_on_disk && (std::filesystem::equivalent(path, entry.source, ignored) ||
+                           std::filesystem::equivalent(path, entry.file, ignored)))
+            return entry.source;
+    }
+    return path;
 }
 
 const std::string& Gallery::neighbor(const std::string& current, int places) const {
@@ -65,10 +78,9 @@ bool Gallery::draw_card(const Entry& entry, bool current) {
     entry.preview.draw(preview);
     const ImVec2 start{rest.low.x + scaled(9), rest.middle().y};
     const std::string name = short_name_of(entry.source);
-    drawing.PushClipRect(rest.low, rest.high, true);
-    draw_text(start, {0, 1}, entry.title.empty() ? name : entry.title, color::text);
-    draw_text({start.x, start.y + scaled(1)}, {0, 0}, name);
-    drawing.PopClipRect();
+    const float width = rest.high.x - start.x;
+    draw_text(start, {0, 1}, elided(entry.title.empty() ? name : entry.title, width), color::text);
+    draw_text({start.x, start.y + scaled(1)}, {0, 0}, elided(name, width));
     return pressed;
 }
 
@@ -76,7 +88,8 @@ std::optional<std::string> Gallery::draw(const std::string& current) {
     heading("Sketches");
     std::optional<std::string> wanted;
     ImGui::SetNextItemWidth(shared_width(1));
-    if (auto path = text_field("open", "", "Type a path, or drop a file")) wanted = std::move(path);
+    if (auto path = text_field("open", "", "Type a path, or drop a file"))
+        wanted = name_for(expand_home(*path));
     tooltip("A sketch or a Shadertoy shader opens. A data file goes into the field that is shown.");
     ImGui::BeginChild("cards");
     for (const Entry& entry : entries_) {

@@ -12,6 +12,8 @@ public:
 
     /// Adds a sketch, or updates its title and description if it is listed already.
     void add(const std::string& source, const Sketch& sketch);
+    /// The name under which the sketch at this path is listed; the path itself if it is not.
+    std::string name_for(const std::string& path) const;
     /// The sketch that is `places` entries after `current`, wrapping around at the ends.
     const std::string& neighbor(const std::string& current, int places) const;
     /// Draws into the current panel. Returns what the user wants to open: a name or a path.
@@ -20,6 +22,8 @@ public:
 private:
     struct Entry {
         std::string source;
+        /// Its `Sketch::source`.
+        std::string file;
         std::string title;
         std::string description;
         ShownPicture preview;

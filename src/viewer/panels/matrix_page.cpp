@@ -119,9 +119,7 @@ void MatrixPage::draw_controls() {
     }
     ImGui::SameLine();
     ImGui::SetNextItemWidth(scaled(150));
-    stale_ |= ImGui::SliderInt("##size", &size_, 4, 256, "size %d",
-                               ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
-    mark("matrix_size");
+    stale_ |= slider("matrix_size", size_, 4, 256, {.log = true, .format = "size %.0f"});
     ImGui::SameLine();
     text(examples[example_].explanation, color::faint);
 }

@@ -12,7 +12,8 @@ namespace {
 std::optional<double> number_widget(const ParamSpec& param, double value) {
     const std::string id = "##" + param.name;
     const bool whole = param.type == OptionType::integer;
-    const char* format = whole ? "%.0f" : "%.4g";
+    // A vector's components have less room.
+    const char* format = whole ? "%.0f" : param.is_component() ? "%.4g" : "%.6g";
     const double low = param.min.value_or(-HUGE_VAL);
     const double high = param.max.value_or(HUGE_VAL);
     bool changed = false;

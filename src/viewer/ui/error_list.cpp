@@ -74,7 +74,9 @@ std::optional<Origin> draw_error_list(const std::vector<ListedError>& errors, bo
             ImGui::IsMouseHoveringRect(row.low, row.high)) {
             drawing.AddRectFilled(row.low, row.high, color::raised, scaled(3));
             ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-            if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) clicked = error.origin;
+            const ImVec2 drag = ImGui::GetMouseDragDelta();
+            if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && drag.x == 0 && drag.y == 0)
+                clicked = error.origin;
         }
         drawing.ChannelsMerge();
     }

@@ -207,8 +207,9 @@ bool checkbox(const std::string& label, const std::string& help, bool& value) {
 void begin_row(const std::string& label, const std::string& help) {
     const float start = ImGui::GetCursorPosX();
     ImGui::AlignTextToFramePadding();
-    text(label, color::faint);
-    tooltip(help);
+    const std::string shown = elided(label, ImGui::GetContentRegionAvail().x / 2);
+    text(shown, color::faint);
+    tooltip(shown == label ? help : label + (help.empty() ? "" : "\n" + help));
     ImGui::SameLine();
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), start + scaled(96)));
     ImGui::SetNextItemWidth(shared_width(1));

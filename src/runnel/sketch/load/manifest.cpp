@@ -12,6 +12,7 @@
 #include "runnel/sketch/load/read_param.hpp"
 #include "runnel/sketch/load/read_particles.hpp"
 #include "runnel/sketch/load/read_pass.hpp"
+#include "runnel/sketch/load/read_presets.hpp"
 #include "runnel/sketch/load/read_view.hpp"
 #include "runnel/sketch/model/generated.hpp"
 #include "runnel/sketch/model/reserved_names.hpp"
@@ -57,7 +58,7 @@ Sketch read_manifest(const std::string& path, const FileReader& read, bool in_do
     check_format(root);
     root.allow_only({"format", "title", "description", "params", "require", "fields", "init",
                      "step", "measure", "metrics", "view", "brush", "time", "particles", "op",
-                     "precision", "grid", "equations"});
+                     "precision", "grid", "equations", "presets"});
     Sketch sketch;
     sketch.title = root.text_or_empty("title");
     sketch.description = root.text_or_empty("description");
@@ -94,6 +95,7 @@ Sketch read_manifest(const std::string& path, const FileReader& read, bool in_do
     if (const auto* table = root.find("op")) read_op_table(*table, sketch);
     if (sketch.op && sketch.op->follows_precision && !sketch.in_doubles)
         sketch.op->in_doubles = std::make_shared<Sketch>(read_manifest(path, read, true));
+    if (const auto* table = root.find("presets")) sketch.presets = read_presets(*table, sketch);
     note_hidden_builtins(sketch);
     return sketch;
 }
