@@ -55,6 +55,18 @@ Section describe_params(const Sketch& sketch, const ParamValues& params) {
     return section;
 }
 
+Section describe_presets(const Sketch& sketch) {
+    Section section;
+    for (const Preset& preset : sketch.presets) {
+        std::vector<std::string> settings;
+        for (const auto& [name, text] : preset.params)
+            settings.push_back(format_text("{}={}", name, text));
+        section.json.push_back({{"name", preset.name}, {"params", preset.params}});
+        section.rows.push_back({preset.name, format_text("{}", fmt::join(settings, " "))});
+    }
+    return section;
+}
+
 Section describe_fields(const Sketch& sketch, const ParamValues& params) {
     Section section;
     for (const FieldSpec& field : sketch.fields) {
@@ -125,6 +137,7 @@ void print_report(const Checked& checked, const CheckRequest& request,
                   const SharedOptions& shared) {
     const std::vector<std::string> metrics = names_of(checked.sketch.metrics);
     const Section params = describe_params(checked.sketch, checked.params);
+    const Section presets = describe_presets(checked.sketch);
     const Section fields = describe_fields(checked.sketch, checked.params);
     const Section passes = describe_passes(checked.plan);
     if (shared.json) {
@@ -132,6 +145,7 @@ void print_report(const Checked& checked, const CheckRequest& request,
                     {"device", checked.device}, {"backend", name_of(shared.backend_or_auto())},
                     {"params", params.json},    {"fields", fields.json},
                     {"passes", passes.json},    {"metrics", metrics}};
+        report["presets"] = presets.json;
         if (request.shows_plan) report["plan"] = describe_plan(checked.plan);
         if (request.shows_glsl) {
             for (const auto& [name, glsl] : checked.shaders)
@@ -149,6 +163,7 @@ void print_report(const Checked& checked, const CheckRequest& request,
     if (request.shows_glsl) print_shaders(checked.shaders);
     if (request.shows_plan || request.shows_glsl) return;
     print_table("\nParams", params.rows);
+    if (!presets.rows.empty()) print_table("\nPresets (--preset NAME)", presets.rows);
     print_table("\nFields", fields.rows);
     print_table("\nPasses", passes.rows);
     if (const PhasePlan& step = checked.plan.step;

@@ -35,6 +35,8 @@ struct FieldFile {
 struct SketchRequest {
     std::string sketch;
     std::map<std::string, std::string> params;
+    /// The preset that `params` go on top of.
+    std::optional<std::string> preset;
     std::vector<FieldFile> inputs;
     /// Each name of `--sweep`, with its values.
     std::vector<std::pair<std::string, std::vector<std::string>>> sweep;

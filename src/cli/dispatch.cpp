@@ -68,6 +68,8 @@ void add_sketch_options(CLI::App& command, SketchRequest& request) {
                        const auto [name, value] = parse_assignment(text, "NAME=VALUE");
                        request.params[name] = value;
                    });
+    add_value(command, "--preset", "NAME", "Start from one of the sketch's presets of params",
+              [&request](Text text) { request.preset = text; });
     add_field_files(command, "--in", "Start a field from a file", request.inputs);
     add_value(command, "--seed", "N", "Seed of the random numbers; default 0",
               [&request](Text text) { request.seed = parse_seed(text); });

@@ -6,6 +6,7 @@
 
 #include "cli/console.hpp"
 #include "runnel/core/fail.hpp"
+#include "runnel/sketch/model/preset_settings.hpp"
 
 namespace runnel::cli {
 
@@ -22,6 +23,10 @@ RunOptions options_for(const SketchRequest& request, const Sketch& sketch,
                        .resume = std::move(resume),
                        .sweep = request.sweep,
                        .ranks = std::move(ranks)};
+    if (request.preset) {
+        options.params = with_preset(sketch, *request.preset, request.params, request.sweep,
+                                     options.resume ? options.resume->params : ParamTexts{});
+    }
     variation_of(sketch, options.sweep);
     if (request.debug) options.debug = std::make_shared<DebugLog>();
     for (const auto& [field, file] : request.inputs) {

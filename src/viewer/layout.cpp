@@ -90,7 +90,7 @@ void App::draw_inspector_page(const Box& box) {
 void App::draw_controls(const std::optional<Box>& box) {
     if (!box) return;
     panel("controls", *box, [&] {
-        if (sketch_->draw_controls(editing())) toggle_editor();
+        if (sketch_->draw_controls(editing(), presets_)) toggle_editor();
     });
 }
 

@@ -3,6 +3,7 @@
 #include "runnel/sketch/load/sketch_files.hpp"
 #include "viewer/canvas/saving.hpp"
 #include "viewer/panels/panels.hpp"
+#include "viewer/panels/preset_picker.hpp"
 #include "viewer/panels/race.hpp"
 
 namespace runnel::viewer {
@@ -29,7 +30,7 @@ public:
     /// Copies the sketch into a new folder in the current one, and continues from the copy.
     void switch_to_copy();
     /// Draws the side panel. Returns true if the user asks for the editor.
-    bool draw_controls(bool editing);
+    bool draw_controls(bool editing, PresetPicker& presets);
     bool recording() const { return recorder_.recording(); }
     void draw_timing(Box box, Ceilings& ceilings);
     void draw_race(const Box& box, Worker& worker);

@@ -6,7 +6,7 @@
 
 namespace runnel::viewer {
 
-bool OpenSketch::draw_controls(bool editing) {
+bool OpenSketch::draw_controls(bool editing, PresetPicker& presets) {
     const Sketch& sketch = player.sketch();
     heading(sketch.title.empty() ? short_name_of(player.launch().sketch) : sketch.title);
     if (!sketch.description.empty()) wrapped_text(sketch.description);
@@ -21,6 +21,7 @@ bool OpenSketch::draw_controls(bool editing) {
     if (checkbox("Debug", "printf, assert, bounds checks and a trap for NaN (D)", debug)) {
         context_.later([this, debug] { player.set_debug(debug); }, "Compiling");
     }
+    presets.draw(player);
     ImGui::PushID("params");
     draw_params(context_, player);
     ImGui::PopID();
