@@ -1,19 +1,27 @@
+// The editor's files, and the input that it takes. editor_panel.cpp draws it.
 #include "viewer/editor/editor.hpp"
 
 #include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <utility>
 
 #include "runnel/core/fail.hpp"
-#include "viewer/ui/widgets.hpp"
-
-#include "viewer/ui/status.hpp"
+#include "runnel/core/text.hpp"
+#include "viewer/editor/sketch_names.hpp"
 
 namespace runnel::viewer {
 namespace {
 
+bool is_text_file(const SketchFiles::File& file) {
+    return file.bytes && file.bytes->find('\0') == std::string::npos;
+}
+
 std::vector<std::string> text_files(const SketchFiles& files) {
     std::vector<std::string> paths;
-    for (const auto& [path, bytes] : files.files()) {
-        if (bytes && bytes->find('\0') == std::string::npos) paths.push_back(path);
+    for (const SketchFiles::File& file : files.files()) {
+        if (is_text_file(file)) paths.push_back(file.path);
     }
     return paths;
 }
@@ -30,11 +38,11 @@ std::string first_to_show(const std::vector<std::string>& paths, const SketchRun
     return paths.empty() ? "" : paths.front();
 }
 
-}  // namespace
-
-const Document* Editor::current() const {
-    return generated_ || !documents_.contains(path_) ? nullptr : &documents_.at(path_);
+bool is_press(const InputEvent& event) {
+    return event.kind == InputEvent::Kind::press || event.kind == InputEvent::Kind::other_press;
 }
+
+}  // namespace
 
 std::vector<std::string> Editor::unsaved() const {
     std::vector<std::string> paths;
@@ -44,26 +52,194 @@ std::vector<std::string> Editor::unsaved() const {
     return paths;
 }
 
+void Editor::adopt_documents(const std::vector<std::string>& paths) {
+    const auto place_of = [](const std::string& path) {
+        return std::filesystem::absolute(path).lexically_normal();
+    };
+    for (const std::string& path : paths) {
+        if (documents_.contains(path)) continue;
+        const auto same = std::ranges::find_if(
+            documents_, [&](const auto& entry) { return place_of(entry.first) == place_of(path); });
+        if (same == documents_.end()) continue;
+        auto entry = documents_.extract(same);
+        entry.key() = path;
+        entry.mapped().set_path(path);
+        documents_.insert(std::move(entry));
+    }
+}
+
+void Editor::follow_sketch(const SketchFiles& files, const SketchRun* simulation) {
+    const bool is_other_sketch = main_path_ != files.files().front().path;
+    main_path_ = files.files().front().path;
+    if (is_other_sketch) names_digest_.reset();
+    if (simulation == nullptr) generated_.reset();
+    Workspace& open = workspace();
+    std::vector<std::string> paths = text_files(files);
+    const auto keep = [&](const std::vector<std::string>& others) {
+        for (const std::string& path : others) {
+            if (std::ranges::count(paths, path) == 0) paths.push_back(path);
+        }
+    };
+    keep(open.created);
+    if (is_other_sketch) adopt_documents(paths);
+    // A broken sketch may not have been read as far as some of its files.
+    if (!context_.errors().empty()) keep(open.paths);
+    keep(unsaved());
+    // The file in view stays, even if a save has just taken it out of the sketch.
+    const auto in_view = documents_.find(open.current);
+    if (in_view != documents_.end() && in_view->second.exists()) keep({open.current});
+    if (std::ranges::count(paths, open.current) == 0) {
+        open.current = first_to_show(paths, simulation);
+    }
+    open.paths = std::move(paths);
+}
+
+void Editor::follow_names(const SketchFiles& files, const SketchRun* simulation) {
+    pane_.names.other_files.clear();
+    for (const SketchFiles::File& file : files.files()) {
+        if (is_text_file(file) && file.path != workspace().current &&
+            language_of(file.path) == Language::glsl) {
+            pane_.names.other_files.emplace_back(file.bytes.value());
+        }
+    }
+    const Sketch* const sketch = simulation != nullptr ? &simulation->sketch() : nullptr;
+    const uint64_t digest = sketch != nullptr ? sketch->digest : 0;
+    if (std::exchange(names_digest_, digest) == digest) return;
+    const bool is_shadertoy = language_of(main_path_) != Language::toml ||
+                              (sketch != nullptr && !sketch->step.empty() &&
+                               sketch->step.back().as<ShadertoyPassSpec>() != nullptr);
+    pane_.names.vocabulary = vocabulary_of(sketch, is_shadertoy);
+}
+
+void Editor::show_file(const std::string& path) {
+    generated_.reset();
+    Workspace& open = workspace();
+    open.current = path;
+    if (std::ranges::count(open.paths, path) == 0) open.paths.push_back(path);
+}
+
+Document* Editor::current_document() {
+    const std::string& path = workspace().current;
+    if (!context_.attempt([&] { documents_.try_emplace(path, path); })) return nullptr;
+    return &documents_.at(path);
+}
+
+CodeText* Editor::current_code() {
+    if (generated_) return &generated_code_;
+    Document* const document = current_document();
+    return document != nullptr ? &document->code() : nullptr;
+}
+
+std::string Editor::create_file(const std::string& name) {
+    std::filesystem::path file(trim(name));
+    if (file.empty() || file.has_parent_path() || file.string().starts_with('.')) {
+        return "Type a plain file name, such as noise.glsl.";
+    }
+    if (!file.has_extension()) file += ".glsl";
+    const std::string path = std::filesystem::path(main_path_).parent_path() / file;
+    // With "x", this fails if anything has the name, even a link that leads nowhere.
+    std::FILE* const created = std::fopen(path.c_str(), "wx");
+    if (created == nullptr) {
+        return errno == EEXIST
+                   ? format_text("{} already exists.", file.string())
+                   : format_text("Cannot create {}: {}.", file.string(), std::strerror(errno));
+    }
+    std::fclose(created);
+    workspace().created.push_back(path);
+    show_file(path);
+    context_.notify(
+        format_text("Created {}; to use it, write #include \"{}\"", path, file.string()));
+    return {};
+}
+
 bool Editor::jump_to(const Origin& origin, const SketchFiles& files) {
     if (!files.on_disk() || std::ranges::count(text_files(files), origin.file) == 0) return false;
     shown = true;
-    generated_.reset();
-    path_ = origin.file;
-    box_.jump_to(origin.line);
+    jump_ = origin;
+    jump_frame_ = ImGui::GetFrameCount();
     return true;
+}
+
+void Editor::finish_jump() {
+    const std::optional<Origin> origin = std::exchange(jump_, std::nullopt);
+    if (!origin) return;
+    show_file(origin->file);
+    if (Document* const document = current_document()) {
+        pane_.go_to_line(document->code(), document->line_of_saved(origin->line - 1));
+        // This takes the keys from any of ImGui's own text boxes.
+        ImGui::SetWindowFocus();
+    }
+}
+
+bool Editor::is_about_to_take_keys() const {
+    const auto is_inside = [&](const InputEvent& event) {
+        return is_press(event) && is_within(event.at, box_);
+    };
+    return jump_frame_ == ImGui::GetFrameCount() ||
+           (drawn_frame_ == ImGui::GetFrameCount() &&
+            std::ranges::any_of(logged_input(), is_inside));
+}
+
+bool Editor::take_file_key(const InputEvent& event) {
+    const std::string& key = event.key;
+    if (key == "ctrl+enter" || key == "alt+enter") {
+        context_.attempt([&] { save(); });
+    } else if (key == "ctrl+tab" || key == "ctrl+pageup" || key == "ctrl+pagedown") {
+        const Workspace& open = workspace();
+        const size_t count = open.paths.size();
+        if (count == 0) return true;
+        const auto at =
+            static_cast<size_t>(std::ranges::find(open.paths, open.current) - open.paths.begin());
+        const bool backward = key == "ctrl+pageup" || event.shift;
+        show_file(open.paths[(at + (backward ? count - 1 : 1)) % count]);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void Editor::take_input() {
+    // What came while the pane was hidden, such as the key that shows it, was not meant for it.
+    const int frame = ImGui::GetFrameCount();
+    bool was_hidden = std::exchange(drawn_frame_, frame) != frame - 1;
+    if (has_popup()) {
+        pane_.skip_input();
+        return finish_jump();
+    }
+    // A jump by F8 waits for the keys that were pressed before it.
+    if (std::ranges::count(logged_input(), std::string("f8"), &InputEvent::key) == 0) finish_jump();
+    for (const InputEvent& event : logged_input()) {
+        if (event.key == "f8") {
+            finish_jump();
+            was_hidden = false;
+        }
+        if (was_hidden) continue;
+        if (is_press(event)) {
+            if (!is_within(event.at, box_)) {
+                pane_.deactivate();
+                continue;
+            }
+            pane_.activate();
+            if (const std::optional<std::string> path = tabs_.path_at(event.at)) {
+                show_file(*path);
+                pane_.prompt.give_up_caret();
+            }
+        }
+        if (pane_.is_active() && take_file_key(event)) continue;
+        if (CodeText* const code = current_code()) pane_.take(*code, event);
+    }
 }
 
 void Editor::save() {
     for (const std::string& path : unsaved()) {
         if (documents_.at(path).save(false)) continue;
-        generated_.reset();
-        path_ = path;
+        show_file(path);
         context_.notify(path + " is not saved: it has changed on disk too");
     }
 }
 
 bool Editor::follow_disk() {
-    bool changed = false;
+    bool changed = !context_.attempt([&] { outside_editor_.check(); });
     for (auto& [path, document] : documents_) {
         try {
             changed |= document.follow_disk();
@@ -79,120 +255,6 @@ bool Editor::may_quit() {
     if (asks_to_quit_ || unsaved().empty()) return true;
     asks_to_quit_ = true;
     return false;
-}
-
-std::optional<int> Editor::error_line() const {
-    for (const std::string& error : context_.errors()) {
-        const std::optional<Origin> origin = origin_of(error);
-        if (origin && origin->file == path_) return origin->line;
-    }
-    return std::nullopt;
-}
-
-void Editor::draw_file_bar(const SketchFiles& files, const SketchRun* simulation) {
-    std::vector<std::string> paths = text_files(files);
-    const std::filesystem::path folder =
-        std::filesystem::path(files.files().front().path).parent_path();
-    // A broken sketch may not have been read as far as the file that is open.
-    const bool belongs =
-        documents_.contains(path_) && (!context_.errors().empty() || documents_.at(path_).edited());
-    if (std::ranges::count(paths, path_) == 0 && !belongs) path_ = first_to_show(paths, simulation);
-    std::vector<std::string> others = unsaved();
-    others.push_back(path_);
-    for (const std::string& path : others) {
-        if (std::ranges::count(paths, path) == 0) paths.push_back(path);
-    }
-    const auto label_of = [&](const std::string& path) {
-        const bool edited = documents_.contains(path) && documents_.at(path).edited();
-        return std::filesystem::path(path).lexically_proximate(folder).string() +
-               (edited ? " *" : "");
-    };
-    std::vector<std::string> labels;
-    std::ranges::transform(paths, std::back_inserter(labels), label_of);
-    const std::string generated_label = "Generated GLSL";
-    if (simulation != nullptr) labels.push_back(generated_label);
-
-    const float width = scaled(56);
-    ImGui::SetNextItemWidth(shared_width(1) - 2 * (width + ImGui::GetStyle().ItemSpacing.x));
-    if (const auto picked = combo("file", labels, generated_ ? generated_label : label_of(path_))) {
-        generated_.reset();
-        if (*picked < paths.size()) {
-            path_ = paths[*picked];
-        } else {
-            generated_.emplace();
-        }
-    }
-    ImGui::SameLine();
-    if (button("Save", "Save every edited file, which reloads the sketch (Ctrl+S)", width)) {
-        context_.later([this] { save(); });
-    }
-    ImGui::SameLine();
-    if (button("Hide", "Back to the gallery; edits are kept", width)) shown = false;
-}
-
-void Editor::draw_conflict(Document& document) {
-    wrapped_text("This file has changed on disk since you began to edit it.", color::error);
-    if (button("Load theirs", "Drop the edits made here")) {
-        context_.later([&document] { document.load(); });
-    }
-    ImGui::SameLine();
-    if (button("Overwrite", "Save over the file on disk")) {
-        context_.later([&document] { document.save(true); });
-    }
-}
-
-void Editor::draw_generated(const SketchRun& simulation) {
-    std::vector<GeneratedShader> shaders = simulation.shaders();
-    std::vector<std::string> labels;
-    labels.reserve(shaders.size());
-    for (const GeneratedShader& shader : shaders) {
-        labels.push_back(format_text("{}. {}", labels.size() + 1, shader.name));
-    }
-    if (shaders.empty()) return;
-    size_t& index = generated_.value();
-    index = std::min(index, shaders.size() - 1);
-    ImGui::SetNextItemWidth(shared_width(1));
-    index = combo("shader", labels, labels[index]).value_or(index);
-    box_.draw(labels[index], 0, shaders[index].glsl, true, std::nullopt);
-}
-
-void Editor::draw(const SketchFiles& files, const SketchRun* simulation) {
-    if (const Document* shown_document = current()) {
-        note_status("editor/path", shown_document->path());
-        note_status("editor/text", shown_document->text);
-        note_status("editor/edited", shown_document->edited());
-        note_status("editor/line", 1.0 * cursor_line());
-    }
-    if (simulation == nullptr) generated_.reset();
-    draw_file_bar(files, simulation);
-    if (generated_ && simulation != nullptr) return draw_generated(*simulation);
-    if (!context_.attempt([&] { documents_.try_emplace(path_, path_); })) return;
-    Document& document = documents_.at(path_);
-    if (document.in_conflict()) draw_conflict(document);
-    const bool editable = CodeBox::can_edit(document.text);
-    if (!editable)
-        wrapped_text("This pane cannot keep all the file's characters, so it only shows it.");
-    box_.draw(path_, document.loads(), document.text, !editable, error_line());
-}
-
-void Editor::draw_quit_question() {
-    dialog("quit", asks_to_quit_, [&] {
-        heading("These files have edits that are not saved");
-        for (const std::string& path : unsaved()) text(path);
-        ImGui::Dummy({0, scaled(8)});
-        if (button("Save and quit", "")) {
-            asks_to_quit_ = false;
-            context_.later([this] {
-                shown = true;
-                save();
-                if (unsaved().empty()) context_.window.close();
-            });
-        }
-        ImGui::SameLine();
-        if (button("Discard", "")) context_.window.close();
-        ImGui::SameLine();
-        if (button("Cancel", "")) asks_to_quit_ = false;
-    });
 }
 
 }  // namespace runnel::viewer
