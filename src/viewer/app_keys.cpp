@@ -130,7 +130,8 @@ void App::take_keys(const Window::Events& events) {
         }
         const bool is_for_shader =
             for_shadertoy && !key.starts_with("ctrl+") && !(canvas_only_ && key == "escape");
-        if (works_while_typing(key) || (!typing && !is_for_shader)) run_shortcut(shortcuts_, key);
+        const bool is_free = !typing && !is_for_shader && !editor_.is_about_to_take_keys();
+        if (works_while_typing(key) || is_free) run_shortcut(shortcuts_, key);
     }
 }
 
