@@ -81,8 +81,11 @@ struct TuneRequest : SketchRequest {
 };
 
 struct NewRequest {
-    std::string folder;
+    /// The default is my-NAME, after what is copied.
+    std::optional<std::string> folder;
     std::optional<std::string> from;
+    /// Starts a shader folder, in place of a sketch.
+    bool shader = false;
 };
 
 struct OpRequest {

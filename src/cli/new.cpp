@@ -10,10 +10,14 @@
 namespace runnel::cli {
 
 void new_command(const NewRequest& request, const SharedOptions& shared) {
-    SketchFiles source =
-        request.from ? SketchFiles::find(*request.from) : SketchFiles::embedded("starter");
+    if (!request.folder && !request.from && !request.shader)
+        throw_input_error("DIR is required, unless there is --from or --shader");
+    SketchFiles source = request.from     ? SketchFiles::find(*request.from)
+                         : request.shader ? SketchFiles::starter_shader()
+                                          : SketchFiles::embedded("starter");
     source.load();
-    const std::string name = source.copy_to(request.folder);
+    const std::string name = source.copy_to(request.folder.value_or(
+        "my-" + (request.from ? short_name_of(source.main_path()) : "shader")));
     SketchFiles copy = SketchFiles::find(name);
     copy.load();
     std::vector<std::string> files;
@@ -24,6 +28,9 @@ void new_command(const NewRequest& request, const SharedOptions& shared) {
         const std::filesystem::path inside =
             file_of_source(data.source).lexically_relative(data.folder);
         const std::string file = (name / inside).lexically_normal();
+        if (std::ranges::count(files, file) == 0) files.push_back(file);
+    }
+    for (const std::string& file : copy.media_files()) {
         if (std::ranges::count(files, file) == 0) files.push_back(file);
     }
     if (shared.json) return print_json({{"sketch", name}, {"files", files}});

@@ -28,8 +28,10 @@ def resident_megabytes(viewer):
 class Leaks(ViewerTest):
     def small_sketches(self):
         for original in sorted((ROOT / "assets" / "sketches").iterdir()):
-            manifest = shutil.copytree(original, self.folder / original.name) / "sketch.toml"
+            [manifest] = shutil.copytree(original, self.folder / original.name).glob("*.toml")
             text = manifest.read_text()
+            if manifest.name == "shader.toml":
+                text = "width = 8\nheight = 8\n" + text
             for name, value in (SMALL | ALSO.get(original.name, {})).items():
                 text = re.sub(rf"(?m)(?<=^{name} = {{ default = )[\d.]+", str(value), text)
             manifest.write_text(text)

@@ -26,10 +26,15 @@ _LARGE_SIZES = [
 ]
 
 
+def _manifest_in(folder: Path) -> Path:
+    [manifest] = folder.glob("*.toml")
+    return manifest
+
+
 def _run(name: str, params: dict[str, Any], steps: int) -> object:
     with tempfile.TemporaryDirectory() as scratch:
         # Requirements on metrics would stop a run whose kernels compute nothing.
-        manifest = Path(shutil.copytree(_FOLDER / name, Path(scratch, name)), "sketch.toml")
+        manifest = _manifest_in(Path(shutil.copytree(_FOLDER / name, Path(scratch, name))))
         manifest.write_text(re.sub(r"\[\[require\]\]\n(\w.*\n)+", "", manifest.read_text()))
         # So would a condition of a repeat that is never met.
         manifest.write_text(re.sub(r'until = "[^"]*"', 'until = "1 > 0"', manifest.read_text()))
@@ -38,8 +43,10 @@ def _run(name: str, params: dict[str, Any], steps: int) -> object:
         return simulation.metrics, simulation.render()
 
 
-def _variants(name: str, manifest: str) -> dict[str, dict[str, Any]]:
-    params = set(re.findall(r"(\w+) = \{ default", manifest))
+def _variants(name: str, manifest: Path) -> dict[str, dict[str, Any]]:
+    params = set(re.findall(r"(\w+) = \{ default", manifest.read_text()))
+    if manifest.name == "shader.toml":
+        params = {"width", "height"}
     large = next((size for size in _LARGE_SIZES if params >= size.keys()), None)
     if large is None:
         raise MissingWorkload(f"{__file__} has no large size for the sketch {name}")
@@ -51,8 +58,9 @@ def _variants(name: str, manifest: str) -> dict[str, dict[str, Any]]:
 
 def workloads() -> Iterator[Workload]:
     for name in runnel.sketches():
-        manifest = (_FOLDER / name / "sketch.toml").read_text()
-        asks_for_doubles = re.search(r'(type|precision) = "(double|dvec)', manifest) is not None
+        manifest = _manifest_in(_FOLDER / name)
+        text = manifest.read_text()
+        asks_for_doubles = re.search(r'(type|precision) = "(double|dvec)', text) is not None
         for variant, params in _variants(name, manifest).items():
             yield Workload(
                 f"sketch/{name}/{variant}",

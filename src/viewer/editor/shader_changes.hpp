@@ -38,8 +38,13 @@ public:
     void edit_channel(const SketchFiles& files, ChannelSlot slot,
                       std::function<void(ProjectChannel&)> edit);
     /// Copies a picture, volume, video or sound into the folder, and binds it. A lone shader takes
-    /// a picture as an input instead.
-    void bind_media(const SketchFiles& files, ChannelSlot slot, const std::string& file);
+    /// a picture as an input instead. With `is_cube_map`, the file is the first of six faces.
+    void bind_media(const SketchFiles& files, ChannelSlot slot, const std::string& file,
+                    bool is_cube_map = false);
+    /// The field that takes a picture for this channel of a lone shader; empty if there is none.
+    std::string input_field(const SketchFiles& files, size_t index) const;
+    /// What the slot holds. The path of a lone shader's input is absolute.
+    ProjectChannel channel_in(const SketchFiles& files, ChannelSlot slot) const;
 
     /// The file of the pass that was last added, once `files` have it.
     std::optional<std::string> take_added_file(const SketchFiles& files);
@@ -51,7 +56,8 @@ private:
     using Change = std::function<std::string(const std::filesystem::path& folder)>;
 
     void make(const SketchFiles& files, Change change);
-    std::string copy_to_folder(const SketchFiles& files) const;
+    /// Returns the new folder.
+    std::string copy_to_folder(SketchFiles files) const;
     void require_saved(const std::string& path) const;
     void tell(const std::string& notice);
 

@@ -61,9 +61,21 @@ TEST_CASE("a brush reaches particles by their place, at any depth") {
     }
 }
 
-TEST_CASE("every built-in sketch has a brush that changes it") {
+TEST_CASE("every built-in sketch answers the mouse, by its brush or as a shader") {
     for (const std::string& name : builtin_sketch_names()) {
         INFO(name);
+        if (SketchFiles::builtin(name).kind() == SketchFiles::Kind::shader_folder) {
+            const auto picture = [&](const std::string& mouse) {
+                RunOptions options{.params = {{"width", "32"}, {"height", "18"}}};
+                for (const char* param : {"mouse_x", "mouse_y", "mouse_z"})
+                    options.params[param] = mouse;
+                SketchRun shader(device(), load_builtin_sketch(name), options);
+                shader.step(2);
+                return shader.read("image");
+            };
+            CHECK_FALSE(same_bits(picture("9"), picture("0")));
+            continue;
+        }
         SketchRun simulation(device(), load_builtin_sketch(name));
         const std::string field = simulation.sketch().brush.value().pass.writes.front();
         const HostArray before = simulation.read(field);

@@ -56,9 +56,13 @@ void copy_data_file(const DataFile& data, std::ostream& out) {
         out << *data.bytes;
     } else if (data.is_embedded) {
         out << embedded_files().at(file.native());
-    } else if (has_contents(file)) {
-        naming_file(file, [&] { out << open_input(file).rdbuf(); });
+    } else {
+        copy_file_into(file, out);
     }
+}
+
+void copy_file_into(const std::filesystem::path& file, std::ostream& out) {
+    if (has_contents(file)) naming_file(file, [&] { out << open_input(file).rdbuf(); });
 }
 
 }  // namespace runnel

@@ -18,5 +18,7 @@ std::string present_stamp(const DataFile& data);
 /// The path of the data's file. Refuses one that is missing, or that the sketch may not read.
 std::filesystem::path readable_file(const DataFile& data);
 void copy_data_file(const DataFile& data, std::ostream& out);
+/// Copies a file of any size, without holding it in memory.
+void copy_file_into(const std::filesystem::path& file, std::ostream& out);
 
 }  // namespace runnel

@@ -10,6 +10,8 @@
 #include "runnel/io/streams/output_paths.hpp"
 #include "runnel/sketch/load/manifest.hpp"
 #include "runnel/sketch/load/read_data.hpp"
+#include "runnel/sketch/load/read_shader_folder.hpp"
+#include "runnel/sketch/shadertoy/folder.hpp"
 #include "runnel/sketch/shadertoy/shadertoy.hpp"
 
 namespace runnel {
@@ -20,6 +22,12 @@ namespace fs = std::filesystem;
 /// A sketch's file is text, or at most a picture for a Shadertoy channel.
 constexpr int64_t largest_sketch_file = int64_t{64} << 20;
 constexpr std::string_view shader_extensions = ".glsl .frag .vert .comp .geom .tesc .tese";
+/// In a folder that has both, the first counts.
+constexpr std::array manifest_names{manifest_name, shader_manifest_name};
+
+bool has_manifest_name(const fs::path& path) {
+    return std::ranges::count(manifest_names, path.filename().native()) > 0;
+}
 
 bool has_extension_in(std::string_view extensions, const fs::path& path) {
     return path.has_extension() && listed(extensions, lower_case(path.extension().string()));
@@ -30,14 +38,19 @@ bool is_file(const fs::path& path) {
     return fs::is_regular_file(path, ignored);
 }
 
-void require_new_or_empty(const fs::path& folder) {
-    if (folder.empty()) throw_input_error("the folder's name is empty");
-    std::error_code error;
-    if (!fs::exists(fs::symlink_status(folder, error))) return;
-    if (!fs::is_directory(folder, error) || !fs::is_empty(folder, error)) {
-        throw_input_error("{} already exists and is not an empty folder; choose another name",
-                          folder.string());
-    }
+/// Whether a lone shader is one pass, whose samplers have Shadertoy's names.
+bool is_one_plain_pass(const Sketch& sketch) {
+    const auto* pass = sketch.step.front().as<ShadertoyPassSpec>();
+    return sketch.step.size() == 1 && std::ranges::all_of(pass->channels, [](const Channel& each) {
+               return each.field.empty() || each.field.starts_with("iChannel");
+           });
+}
+
+SketchFiles::Kind kind_of_main_file(const fs::path& path) {
+    using Kind = SketchFiles::Kind;
+    if (path.filename() == shader_manifest_name) return Kind::shader_folder;
+    if (has_extension_in(".json", path)) return Kind::shader_export;
+    return has_shadertoy_extension(path) ? Kind::lone_shader : Kind::sketch;
 }
 
 }  // namespace
@@ -56,13 +69,20 @@ std::string sketch_of_checkpoint(const std::string& path) {
     return checkpoint.source;
 }
 
+SketchFiles::SketchFiles(std::string main, bool on_disk)
+    : main_(std::move(main)), on_disk_(on_disk), kind_(kind_of_main_file(main_)) {}
+
 SketchFiles SketchFiles::builtin(const std::string& name) {
-    const std::string path = format_text("{}{}/{}", builtin_folder, name, manifest_name);
-    if (!read_embedded(path)) {
-        throw_input_error("'{}' is not a sketch folder, a file or a built-in sketch; {}", name,
-                          suggest(name, builtin_sketch_names()));
+    for (const std::string_view manifest : manifest_names) {
+        const std::string path = format_text("{}{}/{}", builtin_folder, name, manifest);
+        if (read_embedded(path)) return {path, false};
     }
-    return {path, false};
+    throw_input_error("'{}' is not a sketch folder, a file or a built-in sketch; {}", name,
+                      suggest(name, builtin_sketch_names()));
+}
+
+SketchFiles SketchFiles::starter_shader() {
+    return {format_text("assets/new-shader/{}", shader_manifest_name), false};
 }
 
 SketchFiles SketchFiles::embedded(std::string_view folder) {
@@ -77,9 +97,15 @@ SketchFiles SketchFiles::from_dict(std::string manifest, std::set<std::string> c
 }
 
 SketchFiles SketchFiles::find(const std::string& name) {
-    const fs::path inside = fs::path(name) / manifest_name;
-    if (is_file(inside)) return {inside.lexically_normal(), true};
+    for (const std::string_view manifest : manifest_names) {
+        const fs::path inside = fs::path(name) / manifest;
+        if (is_file(inside)) return {inside.lexically_normal(), true};
+    }
     if (is_file(name)) {
+        // A pass of a shader folder needs the others, and its channels.
+        const fs::path beside = fs::path(name).replace_filename(shader_manifest_name);
+        if (folder_pass_in(fs::path(name).filename().native()) != nullptr && is_file(beside))
+            return {beside.lexically_normal(), true};
         if (lower_case(name).ends_with(".toml") || has_shadertoy_extension(name)) {
             return {fs::path(name).lexically_normal(), true};
         }
@@ -95,7 +121,8 @@ SketchFiles SketchFiles::find(const std::string& name) {
     }
     std::error_code ignored;
     if (fs::is_directory(name, ignored) && std::ranges::count(builtin_sketch_names(), name) == 0) {
-        throw_input_error("the folder {} has no {}", name, manifest_name);
+        throw_input_error("the folder {} has no {} or {}", name, manifest_name,
+                          shader_manifest_name);
     }
     return builtin(name);
 }
@@ -108,7 +135,7 @@ std::optional<std::string> SketchFiles::read_allowed(const std::string& path) co
     const fs::path real = real_path_of(path);
     const bool is_main = path == main_ && real.extension() == fs::path(main_).extension();
     const bool is_channel_picture =
-        has_extension_in(".json", main_) && has_extension_in(".png .jpg .jpeg", real);
+        kind_ == Kind::shader_export && has_extension_in(".png .jpg .jpeg", real);
     if (is_main || is_channel_picture || is_inside(path) ||
         has_extension_in(shader_extensions, real)) {
         return read_if_present(path);
@@ -127,7 +154,33 @@ std::vector<std::string> SketchFiles::paths_on_disk() const {
     for (const auto& [field, data] : data_files_) {
         if (!data.is_embedded) paths.push_back(file_of_source(data.source));
     }
+    for (std::string& file : media_files()) {
+        if (std::ranges::count(paths, file) == 0) paths.push_back(std::move(file));
+    }
     return paths;
+}
+
+std::vector<std::string> SketchFiles::media_files() const {
+    std::vector<std::string> paths;
+    for (const File& file : media_stamps_) {
+        if (file.bytes && std::ranges::count(paths, file.path) == 0) paths.push_back(file.path);
+    }
+    return paths;
+}
+
+std::vector<SketchFiles::File> SketchFiles::media_stamps() const {
+    std::vector<File> stamps;
+    if (!on_disk_ || !project_) return stamps;
+    for (const ProjectPass& pass : project_->passes) {
+        for (const ProjectChannel& channel : pass.channels) {
+            for (const std::string& name : channel_files(channel)) {
+                const auto found = find_media(name, fs::path(main_).parent_path());
+                stamps.push_back(found ? File{*found, present_stamp({.source = *found})}
+                                       : File{name});
+            }
+        }
+    }
+    return stamps;
 }
 
 std::optional<std::string> SketchFiles::read_source(const std::string& path) const {
@@ -147,8 +200,36 @@ void SketchFiles::locate_data_files(Sketch& sketch) const {
     }
 }
 
+Sketch SketchFiles::read_sketch(const FileReader& read) {
+    const auto keep = [this](const ShaderProject& project) {
+        project_ = std::make_shared<const ShaderProject>(project);
+        media_stamps_ = media_stamps();
+    };
+    kind_ = kind_of_main_file(main_);
+    if (kind_ == Kind::lone_shader) {
+        Sketch sketch = read_shadertoy(main_, read);
+        needs_lone_reader_ = !is_one_plain_pass(sketch);
+        return sketch;
+    }
+    if (kind_ == Kind::shader_export) {
+        keep(parse_shadertoy_export(read(main_).value_or(""), main_));
+        return sketch_of_project(*project_, fs::path(main_).parent_path(), read);
+    }
+    if (kind_ == Kind::shader_folder) {
+        if (const std::optional<ShaderFolder> folder = read_shader_folder(main_, read)) {
+            keep(folder->project);
+            return sketch_of_folder(*folder, main_, read);
+        }
+        kind_ = Kind::sketch;
+        files_.resize(1);
+    }
+    return read_manifest(main_, read);
+}
+
 Sketch SketchFiles::load() {
     files_.clear();
+    project_.reset();
+    media_stamps_.clear();
     data_files_.clear();
     const FileReader read = [this](const std::string& path) {
         const auto known = std::ranges::find(files_, path, &File::path);
@@ -158,8 +239,7 @@ Sketch SketchFiles::load() {
         return file.bytes = read_source(path);
     };
     if (!read(main_)) throw_input_error("cannot find {}", main_);
-    Sketch sketch =
-        has_shadertoy_extension(main_) ? read_shadertoy(main_, read) : read_manifest(main_, read);
+    Sketch sketch = read_sketch(read);
     for (const File& file : files_) {
         sketch.digest = stable_hash(file.bytes.value_or(""), sketch.digest);
     }
@@ -179,62 +259,30 @@ Sketch SketchFiles::load() {
 bool SketchFiles::changed() {
     if (!on_disk_) return false;
     std::vector<File> seen;
+    const std::vector<std::string> media = media_files();
     for (const File& file : files_) {
+        if (std::ranges::count(media, file.path) > 0) continue;
         try {
-            seen.push_back({file.path, read_source(file.path)});
+            File now{file.path, read_source(file.path)};
+            if (now != file) seen.push_back(std::move(now));
         } catch (const InputError&) {
-            seen.push_back({file.path});
+            if (file.bytes) seen.push_back({file.path});
         }
     }
-    // A data file may be large, so its stamp stands for its bytes.
+    // Media and data files may be large, so their stamps stand for their bytes.
+    if (const std::vector<File> stamps = media_stamps(); stamps != media_stamps_)
+        seen.insert(seen.end(), stamps.begin(), stamps.end());
     for (const auto& [field, data] : data_files_) {
         std::string stamp = present_stamp(data);
         if (stamp != data.stamp) seen.push_back({data.source, std::move(stamp)});
     }
-    return std::exchange(last_seen_, seen) == seen && seen != files_;
-}
-
-std::string SketchFiles::copy_to(const fs::path& folder) const {
-    require_new_or_empty(folder);
-    const fs::path home = fs::absolute(main_).lexically_normal().parent_path();
-    const bool is_shadertoy = has_shadertoy_extension(main_);
-    const auto place_of = [&](const std::string& path) {
-        const fs::path inside = fs::absolute(path).lexically_normal().lexically_relative(home);
-        if (*inside.begin() == "..") {
-            throw_input_error(
-                "the sketch uses {}, which lies outside its folder, so a copy would lose it", path);
-        }
-        return folder / (path == main_ && !is_shadertoy ? manifest_name : inside);
-    };
-    std::map<fs::path, std::function<void(std::ostream&)>> copies;
-    for (const File& file : files_) {
-        const fs::path place = place_of(file.path);
-        if (!file.bytes) continue;
-        if (on_disk_ && file.path != main_ && !is_inside(file.path)) {
-            throw_input_error(
-                "the sketch uses {}, a link to {} outside its folder, which a copy would pass on; "
-                "put that file in the link's place",
-                file.path, real_path_of(file.path).string());
-        }
-        copies[place] = [&file](std::ostream& out) { out << *file.bytes; };
-    }
-    for (const auto& [field, data] : data_files_)
-        copies[place_of(readable_file(data))] = std::bind_front(copy_data_file, std::cref(data));
-    std::vector<PendingFile> pending;
-    for (const auto& [place, write] : copies) {
-        std::error_code error;
-        fs::create_directories(place.parent_path(), error);
-        if (error) throw_input_error("{}: cannot create it: {}", folder.string(), error.message());
-        pending.emplace_back(place, write);
-    }
-    for (PendingFile& file : pending) file.commit();
-    return is_shadertoy ? folder / fs::path(main_).filename() : folder;
+    return std::exchange(last_seen_, seen) == seen && !seen.empty();
 }
 
 std::vector<std::string> builtin_sketch_names() {
     std::vector<std::string> names;
     for (const auto& [path, text] : embedded_files()) {
-        if (path.starts_with(builtin_folder) && path.ends_with(manifest_name)) {
+        if (path.starts_with(builtin_folder) && has_manifest_name(path)) {
             names.push_back(std::filesystem::path(path).parent_path().filename());
         }
     }
@@ -243,7 +291,7 @@ std::vector<std::string> builtin_sketch_names() {
 
 std::string short_name_of(const std::string& sketch) {
     std::filesystem::path path = std::filesystem::absolute(sketch).lexically_normal();
-    if (!path.has_filename() || path.filename() == "sketch.toml") path = path.parent_path();
+    if (!path.has_filename() || has_manifest_name(path)) path = path.parent_path();
     return path.stem();
 }
 

@@ -1,0 +1,1 @@
+// This code comes before that of every pass, so put what they share here.
