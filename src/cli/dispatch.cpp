@@ -114,9 +114,16 @@ void add_tune_options(CLI::App& command, TuneRequest& tune) {
 }
 
 void add_new_options(CLI::App& command, NewRequest& request) {
-    command.add_option("DIR", request.folder, "A new or empty folder")->required()->type_name("");
-    add_value(command, "--from", "SKETCH", "Copy this sketch; default: a commented example",
-              [&request](Text text) { request.from = text; });
+    add_value(command, "DIR", "", "A new or empty folder; default: my-NAME, after what is copied",
+              [&request](Text text) { request.folder = text; });
+    CLI::Option* from = add_value(
+        command, "--from", "SKETCH",
+        "Copy this sketch, or make a shader folder of this Shadertoy export or shader; default: "
+        "a commented example",
+        [&request](Text text) { request.from = text; });
+    command
+        .add_flag("--shader", request.shader, "Start a shader folder, with a file for each pass")
+        ->excludes(from);
 }
 
 void add_long_run_options(CLI::App& command, RunRequest& run) {

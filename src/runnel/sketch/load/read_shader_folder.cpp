@@ -150,8 +150,8 @@ std::optional<ShaderFolder> read_shader_folder(const std::string& path, const Fi
     project.title = root.text_or_empty("title");
     project.author = root.text_or_empty("author");
     project.description = root.text_or_empty("description");
-    root.text_or_empty("url");
-    if (const TomlValue* tags = root.find("tags")) tags->texts();
+    project.url = root.text_or_empty("url");
+    if (const TomlValue* tags = root.find("tags")) project.tags = tags->texts();
     for (const char* side : {"width", "height"}) {
         const TomlValue* pixels = root.find(side);
         if (pixels == nullptr) continue;

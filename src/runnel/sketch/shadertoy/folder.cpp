@@ -183,6 +183,10 @@ std::string shader_manifest_text(const ShaderProject& project) {
     add_text("title", project.title);
     add_text("author", project.author);
     add_text("description", project.description);
+    add_text("url", project.url);
+    std::vector<std::string> tags = project.tags;
+    for (std::string& tag : tags) tag = quoted_for_toml(tag);
+    if (!tags.empty()) text += format_text("tags = [{}]\n", fmt::join(tags, ", "));
     text += order_line(project);
     for (const FolderPass& named : folder_passes()) {
         const ProjectPass* pass = pass_of_kind(project, named.kind);

@@ -56,6 +56,9 @@ struct ShaderProject {
     std::vector<ProjectPass> passes;
     /// Things to tell the user, which become the sketch's.
     std::vector<std::string> notes;
+    /// The shader's page on the site, and its tags there.
+    std::string url;
+    std::vector<std::string> tags;
 };
 
 /// Parses the JSON that Shadertoy's site and its API give. `path` is for messages.

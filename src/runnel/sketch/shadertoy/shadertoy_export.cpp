@@ -49,6 +49,12 @@ public:
         project_.title = text_of(info, {"name"});
         project_.author = text_of(info, {"username"});
         project_.description = text_of(info, {"description"});
+        // A shader that was never saved has the id -1.
+        if (const std::string id = text_of(info, {"id"}); !id.empty() && id != "-1")
+            project_.url = "https://www.shadertoy.com/view/" + id;
+        for (const Json& tag : info.value("tags", Json())) {
+            if (tag.is_string()) project_.tags.push_back(tag);
+        }
 
         // A pass may read a buffer that comes after it.
         const Json& passes = shader.at("renderpass");
@@ -133,7 +139,7 @@ private:
     }
 
     void read_inputs(const Json& pass, ProjectPass& added) {
-        if (added.kind == Kind::common || added.kind == Kind::sound) return;
+        if (added.kind == Kind::common) return;
         for (const Json& input : pass.value("inputs", Json::array())) {
             const int64_t index = input.at("channel");
             if (index < 0 || index >= std::ssize(added.channels))
