@@ -28,6 +28,7 @@ std::vector<Shortcut> App::make_shortcuts() {
         };
     };
     return {
+        {{}, "Running"},
         {{"space", "alt+up"}, "Space, Alt+Up", "Play or pause", on_sketch([this](int) {
              sketch_->player.playing ^= true;
          })},
@@ -40,13 +41,17 @@ std::vector<Shortcut> App::make_shortcuts() {
         {{"x"}, "X", "Most steps a frame, on or off", on_sketch([this](int) {
              sketch_->player.fills_frames ^= true;
          })},
-        {{"ctrl+pageup", "ctrl+pagedown"},
-         "Ctrl+PgUp, PgDn",
-         "Previous or next sketch",
-         [this](int which) {
-             open_path(
-                 gallery_.neighbor(sketch_ ? sketch_->player.launch().sketch : "", 2 * which - 1));
+        {{"d"}, "D", "Debug, on or off", on_sketch([this](int) {
+             sketch_->player.set_debug(!sketch_->player.launch().debug);
+         })},
+        {{"f8"},
+         "F8",
+         "Go to the error",
+         [this](int) {
+             canvas_only_ &= context_.errors().empty();
+             jump_to_error();
          }},
+        {{}, "Canvas"},
         {{"f"}, "F", "Fit the view", on_sketch([this](int) { sketch_->canvas.fit(); })},
         {{"l"}, "L", "Log scale, on or off", on_sketch([this](int) {
              sketch_->canvas.view.toggle_log_scale();
@@ -57,6 +62,7 @@ std::vector<Shortcut> App::make_shortcuts() {
         {{"[", "]"}, "[  ]", "Smaller or larger brush", on_sketch([this](int which) {
              sketch_->canvas.view.brush_radius *= which == 0 ? 1 / brush_growth : brush_growth;
          })},
+        {{}, "Window"},
         {{"1", "2", "3", "4", "ctrl+1", "ctrl+2", "ctrl+3", "ctrl+4"},
          "1 to 4, Ctrl+1 to 4",
          "Go to a page",
@@ -71,19 +77,24 @@ std::vector<Shortcut> App::make_shortcuts() {
          [this](int) {
              if (!std::exchange(canvas_only_, false) || !editing()) toggle_editor();
          }},
-        {{"d"}, "D", "Debug, on or off", on_sketch([this](int) {
-             sketch_->player.set_debug(!sketch_->player.launch().debug);
-         })},
-        {{"f8"},
-         "F8",
-         "Go to the error",
-         [this](int) {
-             canvas_only_ &= context_.errors().empty();
-             jump_to_error();
+        {{"escape"},
+         "Esc",
+         "Show the panels; close the errors",
+         [this](int) { canvas_only_ ? toggle_canvas_only() : context_.dismiss_errors(); }},
+        {{"f1", "?"}, "F1, ?", "This help", [this](int) { shows_help_ = true; }},
+        {{}, "Files"},
+        {{"ctrl+pageup", "ctrl+pagedown"},
+         "Ctrl+PgUp, PgDn",
+         "Previous or next sketch",
+         [this](int which) {
+             // The editor has these keys for its tabs, and may only have lost the keyboard.
+             if (editing() && !canvas_only_) return;
+             open_path(
+                 gallery_.neighbor(sketch_ ? sketch_->player.launch().sketch : "", 2 * which - 1));
          }},
         {{"ctrl+s"},
          "Ctrl+S",
-         "Save the edits; with no editor, a picture",
+         "Save the edits, or else a picture",
          [this](int) {
              context_.later([this] {
                  if (editing()) return editor_.save();
@@ -97,11 +108,6 @@ std::vector<Shortcut> App::make_shortcuts() {
         {{"ctrl+c"}, "Ctrl+C", "Copy as command", on_sketch([this](int) {
              copy_command(context_, sketch_->player);
          })},
-        {{"f1", "?"}, "F1, ?", "This help", [this](int) { shows_help_ = true; }},
-        {{"escape"},
-         "Esc",
-         "Show the panels; close the errors",
-         [this](int) { canvas_only_ ? toggle_canvas_only() : context_.dismiss_errors(); }},
         {{"ctrl+q"}, "Ctrl+Q", "Quit", [this](int) { context_.window.close(); }},
         // These would end a run, and a slip of the hand presses them, so they only give advice.
         {{"r"}, "", "", [this](int) { context_.notify("Ctrl+R resets"); }},

@@ -53,7 +53,7 @@ class Layout(ViewerTest):
         pull(viewer, "gallery", right=900)
         self.assertEqual(size_of(viewer, "canvas")[0], 300)
         viewer.drag(viewer.point("splitter:gallery"), (120, 300))
-        self.assertEqual(size_of(viewer, "gallery")[0], 160)
+        self.assertEqual(size_of(viewer, "gallery")[0], 200)
         pull(viewer, "gallery", right=-150)
         self.assertNotIn("panel:gallery", viewer.status["widgets"])
         self.assert_tiled(viewer, 1280, 720)

@@ -20,6 +20,9 @@ constexpr std::array<std::array<const char*, 2>, 10> mouse_uses{{
     {"Drop a data file", "Load it into the shown field"},
 }};
 
+/// The second column starts at the first heading after so many rows.
+constexpr size_t min_rows_on_left = 16;
+
 void entry(const std::string& input, const std::string& meaning) {
     text(input, color::accent);
     ImGui::SameLine(scaled(132));
@@ -39,18 +42,27 @@ void run_shortcut(const std::vector<Shortcut>& shortcuts, const std::string& key
 void draw_help(const std::vector<Shortcut>& shortcuts, bool& shown) {
     dialog("help", shown, [&] {
         ImGui::BeginGroup();
-        heading("Keys");
+        size_t rows = 0;
         for (const Shortcut& shortcut : shortcuts) {
-            if (!shortcut.meaning.empty()) entry(shortcut.shown_as, shortcut.meaning);
+            if (!shortcut.keys.empty()) {
+                if (!shortcut.meaning.empty()) entry(shortcut.shown_as, shortcut.meaning);
+            } else if (rows >= min_rows_on_left) {
+                rows = 0;
+                ImGui::EndGroup();
+                ImGui::SameLine(0, scaled(32));
+                ImGui::BeginGroup();
+            }
+            if (shortcut.keys.empty()) heading(shortcut.shown_as);
+            ++rows;
         }
-        ImGui::EndGroup();
-        ImGui::SameLine(0, scaled(40));
-        ImGui::BeginGroup();
         heading("Mouse");
         for (const auto& [input, meaning] : mouse_uses) entry(input, meaning);
         ImGui::EndGroup();
         ImGui::Dummy({0, scaled(8)});
         if (button("Close", "", scaled(80))) shown = false;
+        ImGui::SameLine(0, scaled(16));
+        text("The editor has the usual keys, with Ctrl+F to find and Ctrl+/ to comment.",
+             color::faint);
     });
 }
 

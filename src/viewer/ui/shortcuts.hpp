@@ -7,7 +7,7 @@
 namespace runnel::viewer {
 
 struct Shortcut {
-    /// The keys, as `Window::Events` names them.
+    /// The keys, as `Window::Events` names them. With none, `shown_as` is a heading of the help.
     std::vector<std::string> keys;
     /// The keys and their meaning, as the help overlay shows them. It leaves out empty ones.
     std::string shown_as;

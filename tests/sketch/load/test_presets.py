@@ -83,6 +83,14 @@ class Presets(unittest.TestCase):
         listed = self.report("check", ".")["presets"]
         self.assertEqual(listed[1], {"name": "Side wind", "params": {"gain": "0.5", "wind.x": "3"}})
 
+    def test_a_requirement_stops_only_the_preset_that_breaks_it(self) -> None:
+        (self.folder / "sketch.toml").write_text(SKETCH + "low = { limit = 0.5 }")
+        self.assertEqual(self.params()["limit"], 10)
+        self.assertEqual(self.params("--preset=low", "--set=gain=0.25")["limit"], 0.5)
+        done = self.runnel("run", ".", "--preset=low")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("the gain is over its limit", done.stderr)
+
     def test_a_wrong_name_is_refused(self) -> None:
         for sketch, words in ((".", "did you mean 'all'"), ("heat", "has no presets")):
             done = self.runnel("run", sketch, "--preset", "al")
@@ -100,7 +108,6 @@ class Presets(unittest.TestCase):
             ("bad = { double_gain = 1 }", "cannot be set"),
             ("bad = { wind = [1, 2, 3] }", "takes 2 numbers"),
             ("bad = { way = 'left' }", "left"),
-            ("bad = { limit = 0.5 }", "the gain is over its limit"),
             ("bad = 3", "write a preset as bad = { PARAM = VALUE }"),
             ("ALL = { gain = 1 }", "is there twice"),
         ):

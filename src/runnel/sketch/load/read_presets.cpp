@@ -17,16 +17,6 @@ std::string text_of_setting(const TomlValue& value) {
     return format_text("{}", fmt::join(numbers, ","));
 }
 
-/// Runs `check`, and gives its error the preset's name and the line of `place`.
-void check_in_preset(const Preset& preset, const TomlValue& place,
-                     const std::function<void()>& check) {
-    try {
-        check();
-    } catch (const InputError& error) {
-        place.reject(format_text("in the preset '{}': {}", preset.name, error.what()));
-    }
-}
-
 void add_setting(Preset& preset, const std::string& name, const TomlValue& value,
                  const Sketch& sketch) {
     // TOML reads `wind.x = 1` as a table.
@@ -36,26 +26,17 @@ void add_setting(Preset& preset, const std::string& name, const TomlValue& value
         return;
     }
     const std::string text = text_of_setting(value);
-    check_in_preset(preset, value, [&] {
-        parse_settings(sketch, by_component(sketch, {{name, text}}));
-    });
-    preset.params[name] = text;
-}
-
-bool has_valid_defaults(const Sketch& sketch) {
     try {
-        resolve_params(sketch, {});
-        return true;
-    } catch (const InputError&) {
-        return false;
+        parse_settings(sketch, by_component(sketch, {{name, text}}));
+    } catch (const InputError& error) {
+        value.reject(format_text("in the preset '{}': {}", preset.name, error.what()));
     }
+    preset.params[name] = text;
 }
 
 }  // namespace
 
 std::vector<Preset> read_presets(const TomlValue& table, const Sketch& sketch) {
-    // A sketch whose defaults break a requirement waits for settings, which its presets may too.
-    const bool checks_requirements = has_valid_defaults(sketch);
     std::vector<Preset> presets;
     for (const TomlValue& entry : table.table()) {
         if (entry.type != TomlValue::Type::table) {
@@ -71,10 +52,6 @@ std::vector<Preset> read_presets(const TomlValue& table, const Sketch& sketch) {
         }
         Preset& preset = presets.emplace_back(Preset{entry.name});
         for (const TomlValue& value : entry.table()) add_setting(preset, value.name, value, sketch);
-        if (!checks_requirements) continue;
-        check_in_preset(preset, entry, [&] {
-            resolve_params(sketch, parse_settings(sketch, by_component(sketch, preset.params)));
-        });
     }
     return presets;
 }

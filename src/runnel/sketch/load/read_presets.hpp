@@ -5,7 +5,8 @@
 
 namespace runnel {
 
-/// Reads `[presets]`, and checks each against the sketch's params and requirements.
+/// Reads `[presets]`, and checks each value against its param. Requirements wait until a preset is
+/// used, since they also depend on the params that it leaves alone.
 std::vector<Preset> read_presets(const TomlValue& table, const Sketch& sketch);
 
 }  // namespace runnel
