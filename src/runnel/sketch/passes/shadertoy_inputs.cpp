@@ -43,11 +43,13 @@ ShadertoyInputs::ShadertoyInputs(State& state, const PassPlan& plan, const Shade
         TextureExtent extent = std::get<RawForm>(plan.kernels.front().form).channels[index];
         extent.width = std::max(extent.width, 1);
         extent.height = std::max(extent.height, 1);
+        const bool has_cells =
+            !channel.field.empty() && state.field(channel.field).grid().cells() > 0;
         textures_.push_back(
             {uniform,
              &channel,
              {state.device.engine().context(), extent, channel.sampling, texel_channels(channel)},
-             channel.media ? channel.media->open() : nullptr});
+             channel.media && !has_cells ? channel.media->open() : nullptr});
     }
 }
 

@@ -25,7 +25,9 @@ void require_bindings(const gl::Limits& limits, const BoundPass& pass) {
 }
 
 TextureExtent extent_of_channel(const PlanInputs& inputs, const Channel& channel) {
-    if (channel.media) return channel.media->extent;
+    // With both, the media stands in until the field is given a picture.
+    if (channel.media && (channel.field.empty() || inputs.field(channel.field).grid.cells() == 0))
+        return channel.media->extent;
     if (channel.field.empty()) return {};
     const auto side = [size = inputs.field(channel.field).grid.size](size_t axis) {
         return static_cast<int>(std::min<int64_t>(size.at(axis), INT32_MAX));
