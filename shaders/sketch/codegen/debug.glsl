@@ -128,7 +128,9 @@ void rn_note_complaint(int line) {
 
 void rn_report_complaint(int line) {
 #if !$ANYBITS
-    if (rn_pending_site != 0) rn_note_complaint(line);
+    // A scatter, which has a line, also fails if another thread has spoilt its target.
+    bool is_suspect = $TRACES == 0 || line == 0 || rn_pending_origin != 0;
+    if (rn_pending_site != 0 && is_suspect) rn_note_complaint(line);
 #elif !$TRACES
     // A buffer may hold any bits on purpose, so only a run that traces can tell a mistake.
     if (rn_pending_site != 0) rn_errors[RN_SUSPECT] = 1;

@@ -17,6 +17,12 @@ int rn_any(ivec2 origins) { return max(origins.x, origins.y); }
 int rn_any(ivec3 origins) { return max(origins.x, max(origins.y, origins.z)); }
 int rn_any(ivec4 origins) { return max(max(origins.x, origins.y), max(origins.z, origins.w)); }
 
+// The user's code may hide max().
+int rn_either(int first, int second) { return max(first, second); }
+ivec2 rn_either(ivec2 first, ivec2 second) { return max(first, second); }
+ivec3 rn_either(ivec3 first, ivec3 second) { return max(first, second); }
+ivec4 rn_either(ivec4 first, ivec4 second) { return max(first, second); }
+
 // Other threads read what is in shared memory, so its origins go through the record.
 int rn_shared_word(int variable) { return RN_SHARED_ORIGINS + (variable & 15); }
 int rn_published(int word) { return atomicAdd(rn_errors[word], 0); }

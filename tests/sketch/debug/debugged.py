@@ -25,7 +25,8 @@ def marked(code: str, mark: str = "HERE", file: str = "pass.glsl") -> list[str]:
 
 class DebugTest(SeededTest):
     def launch(self, name: str, *flags: str, status: int) -> str:
-        arguments = [PROGRAM, "run", name, "--steps=1", *flags]
+        has_steps = any(flag.startswith("--steps") for flag in flags)
+        arguments = [PROGRAM, "run", name, *flags, *([] if has_steps else ["--steps=1"])]
         done = subprocess.run(arguments, cwd=self.folder, capture_output=True, text=True)
         self.assertEqual(done.returncode, status, done.stderr)
         return done.stderr
@@ -48,6 +49,8 @@ class DebugTest(SeededTest):
             {"type": "buffer", "name": "Buffer A", "code": buffer, "inputs": inputs},
             {"type": "image", "name": "Image", "code": image, "inputs": inputs},
         ]
-        passes += [{"type": kind, "name": kind.title(), "code": code} for kind, code in more.items()]
+        passes += [
+            {"type": kind, "name": kind.title(), "code": code} for kind, code in more.items()
+        ]
         (self.folder / "toy.json").write_text(json.dumps({"renderpass": passes}))
         return self.launch("toy.json", *SMALL, *flags, status=status)

@@ -44,6 +44,12 @@ class CompileErrors(DebugTest):
         }"""
         self.assertEqual(places(self.sketch(MAP, code, status=2)), marked(code))
 
+    def test_all_broken_passes_show_and_shared_code_only_once(self) -> None:
+        code = "void mainImage(out vec4 c, vec2 p) {\nc = vec4(typo); }"
+        message = self.export(code, code, status=2, common="float f() { return lost; }")
+        expected = ["(Common):1", "(Buffer A):2", "(Image):2"]
+        self.assertEqual(places(message), [f"toy.json {place}" for place in expected], message)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -127,7 +127,8 @@ private:
         if (operand.code.empty()) return;
         const std::string code =
             mixes ? Origins{operand.fitted(1)}.fitted(result.size) : operand.fitted(result.size);
-        result.code = result.code.empty() ? code : format_text("max({}, {})", result.code, code);
+        result.code =
+            result.code.empty() ? code : format_text("rn_either({}, {})", result.code, code);
     }
 
     Origins operation(const Expression& whole, int site, bool mixes) {

@@ -54,9 +54,9 @@ DebugFindings KernelChecks::trace(int element, const std::function<void()>& run)
             // It is several times as large as the user's code, which may be all that a driver
             // takes.
             state_.debug->lines.push_back(
-                format_text("{}:{}: note: '{}' cannot be searched for the line that made a NaN or "
-                            "infinity:\n{}",
-                            pass_.origin.file, pass_.origin.line, pass_.name, error.what()));
+                format_text("{}:{}: note: '{}' cannot be searched for the line that made a NaN: {}",
+                            pass_.origin.file, pass_.origin.line, pass_.name,
+                            split(error.what(), '\n').front()));
         }
     }
     if (!tracer_) return {};
@@ -73,7 +73,6 @@ DebugFindings KernelChecks::trace(int element, const std::function<void()>& run)
 }
 
 void KernelChecks::throw_at_origin(const FailedCheck& failed, int origin) const {
-    if (origin == 0) throw_failures({failed});
     const CheckSite& site = tracer_.value().code.site(origin);
     std::string message = error_at(
         site.line, format_text("{}. That comes from {} in this line", failed.problem, site.name));
@@ -109,10 +108,10 @@ void KernelChecks::collect(int64_t step, const std::function<void()>& run_again)
     if (!found.failure && !found.has_suspect_values) return;
 
     const DebugFindings traced = trace(-1, run_again);
-    // A compiler may round the second kernel differently, so that it fails elsewhere or not at all.
-    if (traced.failure && is_of_kind(traced, FailedCheck::Kind::not_finite) &&
-        (!found.failure || found.failure->cell == traced.failure->cell)) {
-        throw_at_origin(found.failure.value_or(*traced.failure), traced.failure->origin);
+    if (traced.failure && traced.failure->origin != 0) {
+        // The first run knows better what a scatter's target held, but may name an innocent thread.
+        const bool agrees = found.failure && found.failure->cell == traced.failure->cell;
+        throw_at_origin(agrees ? *found.failure : *traced.failure, traced.failure->origin);
     }
     if (found.failure) throw_failures({*found.failure});
 }
