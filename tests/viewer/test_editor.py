@@ -13,8 +13,9 @@ from typing import Any
 from unittest import mock
 
 from desktop import wait_for
-from viewer import LEFT, RIGHT, Viewer, ViewerTest
 from Xlib import X
+
+from viewer import LEFT, RIGHT, Viewer, ViewerTest
 
 MANIFEST = """
 params.gain_factor = { default = 1.0, doc = "Added in each step" }
@@ -149,7 +150,7 @@ class History(EditorTest):
     def test_any_keys_can_be_undone_and_redone(self) -> None:
         original = "\tint a; // é光😀\r\n\n  void f() {\r\n/* x */ }\n" + STEP
         self.edit(original.encode())
-        moves = "Left Right Up Down Home End ctrl+Left ctrl+Right".split()
+        moves = ["Left", "Right", "Up", "Down", "Home", "End", "ctrl+Left", "ctrl+Right"]
         edits = "BackSpace Delete ctrl+BackSpace ctrl+Delete shift+Tab ctrl+slash ctrl+d ctrl+x"
         edits += " ctrl+v ctrl+shift+Up ctrl+shift+Down ctrl+z ctrl+y"
         chords = [*moves, *(f"shift+{move}" for move in moves), *edits.split()]
@@ -190,6 +191,13 @@ class Typing(EditorTest):
         status = viewer.status
         self.assertEqual((status["sketch"], status["step"], status["playing"]), ("live", 0, False))
 
+        x, y = viewer.point("splitter:editor")
+        viewer.drag((x, y), (450, y))
+        with self.one_frame():
+            self.send("ctrl+End", "s", "ctrl+e")
+        self.assertNotIn("editor", viewer.status)
+        self.assertEqual(self.keys("e")["text"], STEP[:-1] + " // sxe22d\ns")
+
     def test_indenting_comments_and_lines(self) -> None:
         self.edit()
         state = self.keys("ctrl+End", *typed("void f() {\nif (true) {\nreturn;\n}\n}"))
@@ -211,6 +219,8 @@ class Typing(EditorTest):
         first, second, third, last = STEP.splitlines(keepends=True)
         state = self.keys("Escape", "ctrl+shift+Up", "ctrl+d")
         self.assertEqual(state["text"], first + third + third + second + last)
+        state = self.keys("ctrl+x", "ctrl+Home", "Right", "ctrl+v")
+        self.assertEqual(state["text"], third + first + third + second + last)
         state = self.keys("ctrl+Tab", "ctrl+slash")
         self.assertEqual(state["text"], "# format = 1\n" + MANIFEST)
 

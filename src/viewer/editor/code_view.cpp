@@ -104,6 +104,7 @@ void CodeView::drag(CodeText& code, ImVec2 point) {
 
 void CodeView::forget_clicks() {
     end_drag();
+    resting_pointer_ = ImGui::GetMousePos();
     pressed_time_ = 0;
 }
 
@@ -154,9 +155,13 @@ void CodeView::draw_scroll_bars(CodeText& code, const Box& bar,
         }
     }
     const Box bottom = Box(text_box_).cut_bottom(bar.width());
+    if (width_ > columns()) {
+        box_.high.y = bottom.low.y;
+        ImGui::GetWindowDrawList()->AddRectFilled({box_.low.x, bottom.low.y}, bottom.high,
+                                                  color::well);
+    }
     code.left_column =
         scroll_bar("code:columns", bottom, false, code.left_column, columns(), width_, grip_);
-    if (width_ > columns()) box_.high.y = bottom.low.y;
 }
 
 void CodeView::measure_width(const CodeText& code, double old_left_column) {
@@ -193,7 +198,9 @@ void CodeView::draw(CodeText& code, Box box, const CodeDecorations& decorations)
     code.left_column = std::max(0.0, std::min(code.left_column, width_ - columns()));
     if (ImGui::IsMousePosValid()) drag(code, ImGui::GetMousePos());
 
-    paint(code, decorations, hovered && !dragged_from_);
+    const bool rests =
+        is_within(ImGui::GetMousePos(), Box{resting_pointer_, resting_pointer_}.inset(-1));
+    paint(code, decorations, hovered && !dragged_from_ && !rests);
     draw_scroll_bars(code, bar, decorations.errors);
     if (hovered && is_within(ImGui::GetMousePos(), {text_box_.low, box_.high})) {
         ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);

@@ -73,6 +73,8 @@ private:
     Unit unit_ = Unit::character;
     double pressed_time_ = 0;
     ImVec2 pressed_at_;
+    /// Where the pointer was at the last key. It shows no tooltip until it moves.
+    ImVec2 resting_pointer_;
     /// Where in its thumb a scroll bar is held.
     float grip_ = 0;
 

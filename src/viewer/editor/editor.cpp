@@ -42,6 +42,12 @@ bool is_press(const InputEvent& event) {
     return event.kind == InputEvent::Kind::press || event.kind == InputEvent::Kind::other_press;
 }
 
+/// Resizing a panel is no reason to take the keys from the editor.
+bool is_on_splitter() {
+    const ImGuiMouseCursor shape = ImGui::GetMouseCursor();
+    return shape == ImGuiMouseCursor_ResizeEW || shape == ImGuiMouseCursor_ResizeNS;
+}
+
 }  // namespace
 
 std::vector<std::string> Editor::unsaved() const {
@@ -216,7 +222,7 @@ void Editor::take_input() {
         if (was_hidden) continue;
         if (is_press(event)) {
             if (!is_within(event.at, box_)) {
-                pane_.deactivate();
+                if (!is_on_splitter()) pane_.deactivate();
                 continue;
             }
             pane_.activate();
@@ -228,6 +234,14 @@ void Editor::take_input() {
         if (pane_.is_active() && take_file_key(event)) continue;
         if (CodeText* const code = current_code()) pane_.take(*code, event);
     }
+}
+
+void Editor::finish_input() {
+    if (drawn_frame_ != ImGui::GetFrameCount() - 1) return;
+    // These are views of the files that the last frame was given.
+    pane_.names.other_files.clear();
+    take_input();
+    drawn_frame_ = -1;
 }
 
 void Editor::save() {

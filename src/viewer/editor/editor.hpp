@@ -24,6 +24,9 @@ public:
     bool jump_to(const Origin& origin, const SketchFiles& files);
     /// Whether a click or a jump that it has not yet drawn gives it the keys.
     bool is_about_to_take_keys() const;
+    /// Call this late in every frame. If a shortcut has just hidden the pane, it takes the keys
+    /// that were typed before that.
+    void finish_input();
     /// Saves every edited file, but none that has also changed on disk.
     void save();
     /// Loads files that other programs have saved. Returns true if anything changed.

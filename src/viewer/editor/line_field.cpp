@@ -10,19 +10,31 @@
 namespace runnel::viewer {
 namespace {
 
+/// The last text that was copied, if that was a whole line for want of a selection.
+std::string copied_line;
+
 /// With no selection, this takes the cursor's whole line.
 void copy_or_cut(TextBuffer& buffer, bool cuts) {
     const TextRange range =
         buffer.selection().empty() ? selected_lines(buffer) : buffer.selection().range();
     if (range.size() == 0) return;
-    ImGui::SetClipboardText(std::string(buffer.text(range)).c_str());
+    const std::string copied(buffer.text(range));
+    ImGui::SetClipboardText(copied.c_str());
+    copied_line = buffer.selection().empty() && copied.ends_with('\n') ? copied : "";
     if (cuts) buffer.replace(range, "");
 }
 
 void paste_clipboard(TextBuffer& buffer) {
     const char* const copied = ImGui::GetClipboardText();
     if (copied == nullptr || *copied == '\0') return;
-    buffer.replace(buffer.selection().range(), replace_all(copied, "\r\n", "\n"));
+    const std::string pasted = replace_all(copied, "\r\n", "\n");
+    if (copied != copied_line || !buffer.selection().empty() || buffer.line_count() == 1) {
+        return buffer.replace(buffer.selection().range(), pasted);
+    }
+    // A whole line goes above the cursor's, and does not split it.
+    const size_t start = selected_lines(buffer).begin;
+    const size_t cursor = buffer.cursor() + pasted.size();
+    buffer.replace({start, start}, pasted, TextBuffer::Edit::single, Selection{cursor, cursor});
 }
 
 }  // namespace
