@@ -367,6 +367,19 @@ class Files(EditorTest):
         self.assertEqual(file.read_text(), STEP)
         self.assertFalse((self.folder / "out.glsl").exists())
 
+    def test_a_shader_folder_has_a_tab_for_each_pass(self) -> None:
+        folder = self.write_sketch("toy", "", image=SHADER, common="float shared_value;\n")
+        (folder / "sketch.toml").rename(folder / "shader.toml")
+        self.open_editor("toy")
+        self.assertEqual(self.editor["tabs"], ["Image", "Common", "shader.toml"])
+        self.assertLessEqual(self.viewer.box("code")[3], self.viewer.box("slot:iChannel0")[1])
+        state = self.keys("End", *typed(" shared_\t iTi\t"))
+        self.assertIn("{ shared_value iTime\n", state["text"])
+        self.viewer.click("+")
+        self.viewer.click("menu:Buffer A")
+        self.until_editor("path", "toy/buffer_a.glsl")
+        self.assertEqual(self.editor["tabs"], ["Image*", "Buffer A", "Common", "shader.toml"])
+
     def test_the_users_own_editor_gets_the_path_as_it_is(self) -> None:
         program = self.folder / "mock editor"
         program.write_text('#!/bin/sh\nprintf "%s\\n" "$@" > draft && mv draft arguments\n')

@@ -9,6 +9,7 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "viewer/editor/shader_passes.hpp"
 #include "viewer/editor/sketch_names.hpp"
 
 namespace runnel::viewer {
@@ -24,6 +25,10 @@ std::vector<std::string> text_files(const SketchFiles& files) {
         if (is_text_file(file)) paths.push_back(file.path);
     }
     return paths;
+}
+
+bool is_shadertoy(const SketchFiles& files) {
+    return files.kind() != SketchFiles::Kind::sketch;
 }
 
 /// The file to open first: the code of the first step, which most edits are about.
@@ -94,10 +99,12 @@ void Editor::follow_sketch(const SketchFiles& files, const SketchRun* simulation
     // The file in view stays, even if a save has just taken it out of the sketch.
     const auto in_view = documents_.find(open.current);
     if (in_view != documents_.end() && in_view->second.exists()) keep({open.current});
+    sort_by_pass(files, paths);
     if (std::ranges::count(paths, open.current) == 0) {
-        open.current = first_to_show(paths, simulation);
+        open.current = first_to_show(paths, is_shadertoy(files) ? nullptr : simulation);
     }
     open.paths = std::move(paths);
+    if (const std::optional<std::string> added = changes.take_added_file(files)) show_file(*added);
 }
 
 void Editor::follow_names(const SketchFiles& files, const SketchRun* simulation) {
@@ -111,10 +118,7 @@ void Editor::follow_names(const SketchFiles& files, const SketchRun* simulation)
     const Sketch* const sketch = simulation != nullptr ? &simulation->sketch() : nullptr;
     const uint64_t digest = sketch != nullptr ? sketch->digest : 0;
     if (std::exchange(names_digest_, digest) == digest) return;
-    const bool is_shadertoy = language_of(main_path_) != Language::toml ||
-                              (sketch != nullptr && !sketch->step.empty() &&
-                               sketch->step.back().as<ShadertoyPassSpec>() != nullptr);
-    pane_.names.vocabulary = vocabulary_of(sketch, is_shadertoy);
+    pane_.names.vocabulary = vocabulary_of(sketch, is_shadertoy(files));
 }
 
 void Editor::show_file(const std::string& path) {

@@ -2,6 +2,7 @@
 
 #include "runnel/sketch/load/sketch_files.hpp"
 #include "runnel/sketch/run/sketch_run.hpp"
+#include "viewer/editor/channel_slots.hpp"
 #include "viewer/editor/code_pane.hpp"
 #include "viewer/editor/document.hpp"
 #include "viewer/editor/file_tabs.hpp"
@@ -14,9 +15,13 @@ namespace runnel::viewer {
 /// for any other editor. Edits and their history are kept when another sketch is opened.
 class Editor {
 public:
-    explicit Editor(ViewerContext& context) : context_(context) {}
+    explicit Editor(ViewerContext& context)
+        : changes(context, [this] { return unsaved(); }), context_(context) {}
 
     bool shown = false;
+    /// What adds passes to a shader and fills its channels, and the slots that show those.
+    ShaderChanges changes;
+    ChannelSlots slots{changes};
 
     /// Fills the current panel. `simulation`, if not null, is the one whose shaders it offers.
     void draw(const SketchFiles& files, const SketchRun* simulation);

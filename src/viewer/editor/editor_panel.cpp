@@ -4,6 +4,7 @@
 #include <imgui_internal.h>
 
 #include "runnel/core/format.hpp"
+#include "viewer/editor/shader_passes.hpp"
 #include "viewer/ui/status.hpp"
 
 namespace runnel::viewer {
@@ -31,7 +32,8 @@ std::vector<FileTab> Editor::tabs_of(const SketchFiles& files,
         std::filesystem::path(files.files().front().path).parent_path();
     std::vector<FileTab> tabs;
     for (const std::string& path : workspace().paths) {
-        tabs.push_back({path, std::filesystem::path(path).lexically_proximate(folder),
+        const std::string name = std::filesystem::path(path).lexically_proximate(folder);
+        tabs.push_back({path, pass_title(files, path).value_or(name),
                         documents_.contains(path) && documents_.at(path).edited(),
                         std::ranges::count(errors, path, &ErrorMark::file) > 0});
     }
@@ -180,6 +182,8 @@ void Editor::draw(const SketchFiles& files, const SketchRun* simulation) {
     draw_toolbar(tabs, simulation != nullptr);
     const bool adds = tabs_.draw(tabs, generated_ ? "" : workspace().current);
     editor_menu("add", adds, [&] {
+        draw_pass_choices(changes, files);
+        if (can_add_pass(files)) ImGui::Separator();
         if (menu_item("New file...")) ask_for_new_file();
     });
 
@@ -194,7 +198,9 @@ void Editor::draw(const SketchFiles& files, const SketchRun* simulation) {
         draw_shader_choice(*simulation);
     }
     if (CodeText* const code = current_code()) {
-        pane_.draw(*code, box_.high.y, errors);
+        const std::string path = document != nullptr ? document->path() : "";
+        pane_.draw(*code, box_.high.y - ChannelSlots::height(files, path), errors);
+        slots.draw(files, path);
     } else {
         wrapped_text("This file cannot be read.");
     }
