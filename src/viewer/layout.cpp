@@ -36,6 +36,7 @@ void App::draw() {
     }
     note_status("canvas_only", canvas_only_);
     draw_help(shortcuts_, shows_help_);
+    editor_.finish_input();
     editor_.draw_quit_question();
     if (sketch_) presets_.draw_dialog(sketch_->player);
     remember_sketch();
