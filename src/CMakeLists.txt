@@ -95,7 +95,7 @@ if(RUNNEL_BUILD_VIEWER)
     add_executable(runnel-viewer ${viewer_sources})
     runnel_embed(runnel_viewer_ui runnel::viewer ${ROBOTO_REGULAR} ${ROBOTO_MEDIUM} ${CODE_FONT}
         ${previews})
-    target_link_libraries(runnel-viewer PRIVATE runnel_warnings runnel_viewer_panels)
+    target_link_libraries(runnel-viewer PRIVATE runnel_warnings runnel_viewer_inspector)
     target_compile_options(runnel-viewer PRIVATE -O1)
     set_target_properties(runnel-viewer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     if(SKBUILD)

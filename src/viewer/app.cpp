@@ -27,7 +27,8 @@ App::App(const ViewRequest& request)
 }
 
 bool App::simulates() const {
-    return sketch_ && sketch_->player.is_moving() && page_ == Page::simulation && !worker_.busy();
+    const bool is_shown = page_ == Page::simulation || page_ == Page::inspector;
+    return sketch_ && sketch_->player.is_moving() && is_shown && !worker_.busy();
 }
 
 void App::run() {

@@ -39,7 +39,7 @@ std::vector<Shortcut> App::make_shortcuts() {
              sketch_->player.reset();
          })},
         {{"x"}, "X", "Most steps a frame, on or off", on_sketch([this](int) {
-             sketch_->player.fills_frames ^= true;
+             sketch_->player.toggle_max();
          })},
         {{"d"}, "D", "Debug, on or off", on_sketch([this](int) {
              sketch_->player.set_debug(!sketch_->player.launch().debug);

@@ -76,6 +76,7 @@ void App::draw_view_menu() {
 
 std::string App::probe() const {
     if (page_ == Page::matrix) return matrix_.probe();
+    if (page_ == Page::inspector && sketch_) return sketch_->inspector().probe();
     return page_ == Page::simulation && sketch_ ? sketch_->canvas.probe() : "";
 }
 

@@ -4,6 +4,7 @@
 
 #include "runnel/core/format.hpp"
 #include "viewer/app.hpp"
+#include "viewer/panels/time_bar.hpp"
 #include "viewer/ui/error_list.hpp"
 #include "viewer/ui/status.hpp"
 
@@ -85,7 +86,7 @@ void App::draw_editing_page(Box box) {
 }
 
 void App::draw_inspector_page(const Box& box) {
-    panel("inspector", box, [] {});
+    if (sketch_) sketch_->inspector().draw(box, sketch_->monitor);
 }
 
 void App::draw_controls(const std::optional<Box>& box) {
@@ -103,7 +104,8 @@ void App::draw_timing(Box& box, float keep) {
 void App::draw_canvas_and_time(Box box) {
     if (sketch_) {
         ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(12), scaled(4)});
-        panel("time", box.cut_bottom(scaled(time_bar_height)), [] {});
+        panel("time", box.cut_bottom(scaled(time_bar_height)),
+              [&] { draw_time_bar(context_, sketch_->player); });
         ImGui::PopStyleVar();
     }
     draw_canvas(box);

@@ -61,6 +61,7 @@ bool OpenSketch::misses_reload() const {
 }
 
 bool OpenSketch::set_aside() {
+    inspector_.reset();
     player.forget_history();
     context_.attempt([&] {
         recorder_.stop();

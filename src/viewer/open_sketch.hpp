@@ -2,6 +2,7 @@
 
 #include "runnel/sketch/load/sketch_files.hpp"
 #include "viewer/canvas/saving.hpp"
+#include "viewer/inspector/inspector.hpp"
 #include "viewer/panels/panels.hpp"
 #include "viewer/panels/preset_picker.hpp"
 #include "viewer/panels/race.hpp"
@@ -33,6 +34,10 @@ public:
     bool draw_controls(bool editing, PresetPicker& presets);
     bool recording() const { return recorder_.recording(); }
     void draw_timing(Box box, Ceilings& ceilings);
+    /// The inspector is made when it is first wanted.
+    Inspector& inspector() {
+        return inspector_ ? *inspector_ : inspector_.emplace(context_, player);
+    }
     void draw_race(const Box& box, Worker& worker);
 
     SketchFiles files;
@@ -47,6 +52,7 @@ private:
 
     ViewerContext& context_;
     Recorder recorder_{context_};
+    std::optional<Inspector> inspector_;
     size_t plotted_metric_ = 0;
     /// An error paused the sketch, so it plays again once an edit fixes it.
     bool interrupted_ = false;

@@ -27,6 +27,7 @@ void add_sketch(Json& status, OpenSketch& sketch) {
     status["sketch"] = sketch.player.launch().sketch;
     status["step"] = simulation.step_index();
     status["playing"] = sketch.player.playing;
+    status["seeking"] = sketch.player.seeking().has_value();
     status["params"] = simulation.params();
     status["range"] = sketch.canvas.range();
     status["sketch_race"] = json_of(sketch.race.rows());

@@ -3,6 +3,7 @@
 #include "bench/bench.hpp"
 #include "runnel/core/named.hpp"
 #include "viewer/panels/panels.hpp"
+#include "viewer/ui/status.hpp"
 
 namespace runnel::viewer {
 namespace {
@@ -19,11 +20,10 @@ Work latest_work(const Monitor& monitor) {
     Work work;
     for (size_t index = 0; index < monitor.passes().size(); ++index) {
         const PassReport& pass = monitor.passes()[index];
-        const std::vector<ChartPoint>& times = monitor.pass_times()[index].points;
         work.cells += pass.cells;
         work.pairs += pass.pairs;
         work.bytes += pass.bytes;
-        work.seconds += times.empty() ? 0 : times.back().y / 1000;
+        work.seconds += monitor.recent_time(index).value_or(0) / 1000;
     }
     return work;
 }
@@ -69,7 +69,6 @@ void draw_speed(const ViewerContext& context, Player& player, const Monitor& mon
     const Work work = latest_work(monitor);
     const double pace = monitor.steps_per_second();
     heading("Speed");
-    figure("Step", std::to_string(player.simulation().step_index()), "");
     figure("Pace",
            player.playing ? format_text("{:.{}f} steps/s", pace, pace < 10 ? 1 : 0) : "paused",
            "By the clock, drawing included");
@@ -77,7 +76,7 @@ void draw_speed(const ViewerContext& context, Player& player, const Monitor& mon
     figure("Memory",
            describe_bytes(context.device.memory_in_use()) +
                (total > 0 ? " of " + describe_bytes(total) : ""),
-           "Device memory in fields and pictures");
+           "Device memory in fields, pictures and the snapshots for rewinding");
     if (ceilings.measuring()) return wrapped_text("Measuring this device's ceilings...");
     if (work.seconds == 0) return;
     figure("Throughput",
@@ -92,9 +91,13 @@ void draw_pass_times(const Monitor& monitor) {
     std::vector<const Series*> lines;
     for (const Series& line : monitor.pass_times()) {
         const PassReport& pass = monitor.passes()[lines.size()];
-        const std::string entry = line.points.empty()
-                                      ? line.name
-                                      : format_text("{} {:.3g}", line.name, line.points.back().y);
+        std::string entry = line.name;
+        if (const auto time = monitor.recent_time(lines.size()))
+            entry += format_text(" {:.3g}", *time);
+        if (const auto before = monitor.time_before_rebuild(line.name)) {
+            entry += format_text(" (was {:.3g})", *before);
+            note_status("pass_ms_before/" + line.name, *before);
+        }
         if (!lines.empty()) ImGui::SameLine(0, scaled(12));
         if (ImGui::GetContentRegionAvail().x < ImGui::CalcTextSize(entry.c_str()).x)
             ImGui::NewLine();
@@ -106,7 +109,8 @@ void draw_pass_times(const Monitor& monitor) {
                                                    : "one run at a time"));
         lines.push_back(&line);
     }
-    chart("pass_times", lines, {.x_name = "step", .y_unit = "ms", .from_zero = true});
+    chart("pass_times", lines,
+          {.x_name = "step", .y_unit = "ms", .from_zero = true, .events = monitor.rebuilds()});
 }
 
 void draw_metrics(const std::vector<Series>& metrics, size_t& shown) {

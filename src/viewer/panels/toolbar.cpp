@@ -23,14 +23,16 @@ void draw_toolbar(ViewerContext& context, Player& player) {
         context.later([&player] { player.reset(); });
 
     label("Steps a frame");
-    ImGui::BeginDisabled(player.fills_frames);
+    const bool follows_clock = player.real_time && has_clock(player.sketch());
     ImGui::SetNextItemWidth(scaled(96));
-    ImGui::SliderInt("##steps", &player.steps_per_frame, 1, max_steps_per_frame, "%d",
-                     ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
-    mark("steps_per_frame");
-    ImGui::EndDisabled();
+    // Choosing a pace of one's own ends real time.
+    const char* pace = follows_clock ? "real time" : player.fills_frames ? "max" : nullptr;
+    const bool is_dragged = slider("steps_per_frame", player.steps_per_frame, 1,
+                                   max_steps_per_frame, {.log = true, .format = pace});
+    if (is_dragged || ImGui::IsItemActivated()) player.real_time = player.fills_frames = false;
     ImGui::SameLine();
-    checkbox("Max", "As many steps as keep the window smooth (X)", player.fills_frames);
+    bool is_max = player.fills_frames && !follows_clock;
+    if (checkbox("Max", "As many steps as keep the window smooth (X)", is_max)) player.toggle_max();
 
     label("Back end");
     static const std::vector<std::string> names(backend_names.begin(), backend_names.end());

@@ -4,11 +4,15 @@
 #include <cmath>
 #include <utility>
 
+#include "runnel/core/named.hpp"
+
 namespace runnel::viewer {
 namespace {
 
 constexpr double poll_seconds = 0.25;
 constexpr size_t kept_timings = 120;
+/// A pass's recent time is the median of so many polls.
+constexpr size_t recent_timings = 5;
 constexpr size_t kept_metrics = 400;
 constexpr double metric_seconds = 0.1;
 /// The wait after measuring is this multiple of its time, so metrics take at most a tenth.
@@ -25,26 +29,83 @@ void thin_out(std::vector<ChartPoint>& points) {
     points.erase(points.begin() + static_cast<std::ptrdiff_t>(densest));
 }
 
+/// A line for each name, with the points of the old line of that name.
+std::vector<Series> lines_named(const std::vector<std::string>& names, std::vector<Series>& old) {
+    std::vector<Series> lines;
+    for (const std::string& name : names) {
+        Series* before = find_named(old, name);
+        // Passes may share a name, and then follow each other in the same order.
+        lines.push_back(before != nullptr ? std::exchange(*before, {}) : Series{name});
+    }
+    return lines;
+}
+
 }  // namespace
 
 void add_to_history(Series& metric, const ChartPoint& point) {
-    if (!metric.points.empty() && metric.points.back().x == point.x) metric.points.pop_back();
+    while (!metric.points.empty() && metric.points.back().x >= point.x) metric.points.pop_back();
     metric.points.push_back(point);
     thin_out(metric.points);
 }
 
 void Monitor::update(Player& player) {
-    if (starts_ != player.starts()) {
-        *this = {};
-        starts_ = player.starts();
-        passes_ = player.simulation().passes();
-        polled_step_ = player.simulation().step_index();
-        polled_time_ = now();
-        for (const PassReport& pass : passes_) pass_times_.push_back({pass.name});
-        for (const MetricSpec& metric : player.sketch().metrics) metrics_.push_back({metric.name});
-    }
-    take_metrics(player);
+    if (starts_ != player.starts()) follow_rebuild(player);
+    if (player.simulation().step_index() < polled_step_)
+        forget_after(player.simulation().step_index());
+    // A part of a step has no metrics of its own.
+    if (player.turns().empty()) take_metrics(player);
     poll_timers(player);
+}
+
+void Monitor::follow_rebuild(Player& player) {
+    // A Reset has the same kernels, so there is nothing to compare.
+    const std::tuple build{player.sketch().digest, player.launch().backend, player.launch().debug};
+    const bool is_other_build = std::exchange(build_, build) != build;
+    for (size_t index = 0; index < passes_.size() && is_other_build; ++index) {
+        if (const auto time = recent_time(index)) times_before_[passes_[index].name] = *time;
+    }
+    starts_ = player.starts();
+    polled_steps_taken_ = player.steps_taken();
+    passes_ = player.simulation().passes();
+    pass_times_ = lines_named(names_of(passes_), pass_times_);
+    metrics_ = lines_named(names_of(player.sketch().metrics), metrics_);
+    forget_after(player.simulation().step_index());
+    if (polled_step_ == player.first_step()) {
+        for (Series& metric : metrics_) metric.points.clear();
+    } else {
+        rebuilds_.push_back(static_cast<double>(polled_step_));
+    }
+    polled_time_ = now();
+    measured_version_ = -1;
+    next_measuring_time_ = 0;
+    unstable_ = false;
+}
+
+void Monitor::forget_after(int64_t step) {
+    const auto is_later = [step](double x) { return x > static_cast<double>(step); };
+    for (std::vector<Series>* lines : {&pass_times_, &metrics_}) {
+        for (Series& line : *lines)
+            std::erase_if(line.points, [&](const ChartPoint& point) { return is_later(point.x); });
+    }
+    std::erase_if(rebuilds_, is_later);
+    polled_step_ = step;
+}
+
+std::optional<double> Monitor::recent_time(size_t pass) const {
+    const std::vector<ChartPoint>& points = pass_times_.at(pass).points;
+    std::vector<double> times;
+    for (auto point = points.rbegin(); point != points.rend(); ++point) {
+        if (times.size() == recent_timings || (!rebuilds_.empty() && point->x <= rebuilds_.back()))
+            break;
+        times.push_back(point->y);
+    }
+    if (times.empty()) return std::nullopt;
+    std::ranges::sort(times);
+    return times[(times.size() - 1) / 2];
+}
+
+std::optional<double> Monitor::time_before_rebuild(const std::string& pass) const {
+    return times_before_.contains(pass) ? std::optional(times_before_.at(pass)) : std::nullopt;
 }
 
 void Monitor::poll_timers(Player& player) {
@@ -52,7 +113,8 @@ void Monitor::poll_timers(Player& player) {
     if (player.playing && time - polled_time_ < poll_seconds) return;
     const std::vector<PassReport> passes = player.simulation().passes();
     const int64_t step = player.simulation().step_index();
-    const auto steps = static_cast<double>(step - polled_step_);
+    // Real time and seeking may skip steps, and those take no time.
+    const auto steps = static_cast<double>(player.steps_taken() - polled_steps_taken_);
     for (size_t index = 0; index < passes.size() && steps > 0; ++index) {
         // Timers start again at 0 when their passes are rebuilt.
         const double seconds = passes[index].seconds - passes_[index].seconds;
@@ -64,6 +126,7 @@ void Monitor::poll_timers(Player& player) {
     steps_per_second_ = player.playing ? steps / (time - polled_time_) : 0;
     passes_ = passes;
     polled_step_ = step;
+    polled_steps_taken_ = player.steps_taken();
     polled_time_ = time;
 }
 

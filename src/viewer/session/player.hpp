@@ -26,6 +26,8 @@ public:
     /// when the simulation restarts or is rebuilt.
     int64_t version() const { return version_; }
     int64_t starts() const { return starts_; }
+    /// The steps that the device has been given, replays included.
+    int64_t steps_taken() const { return steps_taken_; }
 
     /// Starts again. The state before it is kept for `undo_reset`, if there is room.
     void reset();
@@ -60,6 +62,8 @@ public:
     /// Call this in place of `advance` in a frame that takes no steps.
     void rest();
     void step_once();
+    /// Turns `fills_frames` on, in place of real time, or off.
+    void toggle_max();
     /// Pauses, and goes to that step, or as near as the snapshots allow. The steps from a snapshot
     /// on may take several frames.
     void seek(int64_t step);
@@ -123,6 +127,7 @@ private:
     int64_t first_step_ = 0;
     int64_t version_ = 0;
     int64_t starts_ = 0;
+    int64_t steps_taken_ = 0;
 
     History history_{context_.device};
     std::optional<Undo> before_reset_;

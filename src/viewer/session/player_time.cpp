@@ -79,6 +79,7 @@ void Player::keep_history() {
 
 void Player::step(int64_t steps) {
     ++version_;
+    steps_taken_ += steps;
     needs_redraw_ = false;
     if (steps > 0 && shadertoy_was_pressed_) {
         simulation_.step(1);
@@ -109,6 +110,11 @@ void Player::step_once() {
     show_turns(0);
     keep_history();
     step(1);
+}
+
+void Player::toggle_max() {
+    fills_frames = !fills_frames || (real_time && has_clock(sketch()));
+    real_time = false;
 }
 
 std::array<int64_t, 2> Player::span() const {

@@ -136,6 +136,12 @@ void chart(const std::string& id, const SeriesList& lines, const ChartStyle& sty
         return draw_text(plot.box.middle(), {0.5, 0.5}, "Nothing to plot yet");
     const bool hovered = ImGui::IsItemHovered();
     draw_axes(plot, lines, style);
+    for (const double event : style.events) {
+        if (event < plot.x.low || event > plot.x.high) continue;
+        const float x = std::round(plot.across(event));
+        ImGui::GetWindowDrawList()->AddLine({x, plot.box.low.y}, {x, plot.box.high.y},
+                                            color::faint);
+    }
     for (size_t index = 0; index < lines.size(); ++index)
         draw_line(plot, *lines[index], series_color(index), style);
     if (hovered) show_nearest(plot, lines, style);

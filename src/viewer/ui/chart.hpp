@@ -24,6 +24,8 @@ struct ChartStyle {
     bool from_zero = false;
     /// For a few measured points: each gets a dot and a tick.
     bool dots = false;
+    /// The x of each upright line, which marks an event.
+    std::vector<double> events;
 };
 
 ImU32 series_color(size_t index);
