@@ -69,6 +69,7 @@ void App::write_status(const std::map<std::string, Box>& marks) {
                 {"notice", context_.notice()},
                 {"probe", probe()},
                 {"text_height", ImGui::GetFontSize()},
+                {"compiled_programs", context_.device.engine().compiled_programs()},
                 {"gl_objects", context_.device.engine().context()->live_objects()},
                 {"memory", context_.device.memory_in_use()},
                 {"matrix_race", json_of(matrix_.race().rows())}};

@@ -27,6 +27,27 @@ class Video(RunTest):
         self.assertEqual(distances.argmin(axis=1).tolist(), [0, 1, 2])
         self.assertLess(distances.diagonal().max(), 5)
 
+    def test_a_shader_plays_at_the_speed_of_its_own_time(self):
+        (self.folder / "toy.glsl").write_text(
+            "void mainImage(out vec4 c, vec2 p) { c = vec4(0.5 + 0.25 * iTime); }"
+        )
+        second = ("run", "toy.glsl", "--image-size", "16x16", "--steps", 60)
+        cases = [
+            ("a.mp4", (), 60, 1.0),
+            ("a.mp4", ("--every", 4), 15, 1.0),
+            ("a.mp4", ("--set", "frame_rate=24"), 60, 2.5),
+            ("a.mp4", ("--fps", 30), 60, 2.0),
+            ("a.gif", (), 30, 1.0),
+        ]
+        for name, options, frames, seconds in cases:
+            self.runnel(*second, *options, "--video", name)
+            probe = ["ffprobe", "-v", "error", "-show_entries", "format=duration", "-of", "csv=p=0"]
+            duration = float(subprocess.check_output([*probe, self.folder / name]))
+            shown = self.frames_of(name, 16, 16)
+            self.assertEqual(len(shown), frames)
+            self.assertAlmostEqual(duration, seconds, delta=0.02)
+            self.assertGreater(shown[0].mean(), 100)
+
     def test_each_format_odd_sizes_and_names_that_a_shell_would_run(self):
         names = ["$(touch b); c.MP4", "-y.mkv", "http:a.webm", "a%d.mov", "a b.gif"]
         for name in names:
