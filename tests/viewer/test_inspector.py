@@ -18,7 +18,7 @@ radius = 1
 writes = ["b"]
 [[step]]
 repeat = 2
-passes = [{ map = "second.glsl", writes = ["a"] }]
+group = [{ map = "second.glsl", writes = ["a"] }]
 """
 CODE = {
     "start": """void update() {

@@ -7,8 +7,8 @@
 #include "runnel/compute/transfer.hpp"
 #include "runnel/ops/array/ndarray.hpp"
 #include "runnel/ops/primitives/histogram.hpp"
+#include "runnel/render/axis.hpp"
 #include "runnel/render/levels.hpp"
-#include "viewer/ui/axis.hpp"
 #include "viewer/ui/status.hpp"
 
 namespace runnel::viewer {

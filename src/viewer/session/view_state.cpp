@@ -119,6 +119,8 @@ std::string ViewState::label() const {
         if (!settings.component) return "|" + field.name + "|";
         return format_text("{} {}", *settings.component == 0 ? "Re" : "Im", field.name);
     }
+    if (settings.component && field.type.is_array)
+        return format_text("{}[{}]", field.name, *settings.component);
     if (settings.component) return format_text("{}.{}", field.name, "xyzw"[*settings.component]);
     return field.type.components > 1 ? "|" + field.name + "|" : field.name;
 }
