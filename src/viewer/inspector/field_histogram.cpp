@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "runnel/compute/transfer.hpp"
-#include "runnel/ops/array/ndarray.hpp"
+#include "runnel/ops/expr/expression.hpp"
 #include "runnel/ops/primitives/histogram.hpp"
 #include "runnel/render/axis.hpp"
 #include "runnel/render/levels.hpp"
@@ -19,13 +19,13 @@ constexpr double count_seconds = 0.2;
 
 /// One number for each cell: the component, or else the length.
 Array numbers_of_cells(Device& device, const GridArray& field, std::optional<int> component) {
-    const NdArray cells =
-        NdArray(device, unpack(device, field.values)).reshaped({-1, field.components});
+    const Expr cells = Expr(unpack(device, field.values))
+                           .reshaped({field.values.size() / field.components, field.components});
     const auto part = [&](int64_t index) { return cells[{Slice{}, index}]; };
-    NdArray numbers = part(component.value_or(0));
+    Expr numbers = part(component.value_or(0));
     for (int index = 1; !component && index < field.components; ++index)
-        numbers = apply(device, "hypot", {numbers, part(index)});
-    return numbers.array();
+        numbers = call("hypot", {numbers, part(index)});
+    return evaluate(device, numbers);
 }
 
 std::string label_of_numbers(const ViewState& view) {

@@ -55,6 +55,16 @@ class Time(ControlTest):
             np.testing.assert_allclose(result["u"], expected, rtol=1e-14)
             self.assertEqual((result["t"], result["late"], result["twice"]), (1.75, 1.75, 3.75))
 
+    def test_time_starts_where_the_sketch_says(self):
+        code = "void update() { next.u = u + t; }"
+        for step in ["0.5", '"0.5 + 0 * peak"']:
+            toml = f'params.t0.default = -2.0\ntime = {{ dt = {step}, start = "2 * t0" }}\n'
+            toml += 'metrics.peak = { max = "u" }\n' + MAP
+            result = self.stepped(toml, code, 3)
+            np.testing.assert_allclose(result["u"], self.start - 4 - 3.5 - 3, rtol=1e-14)
+            self.assertEqual(result["t"], -2.5)
+            self.assert_resumes(toml, code)
+
     def test_until_stops_at_the_step_that_reaches_a_time(self):
         code = "void update() { next.u = u + dt; }"
         for flags, steps in [([], 3), (["--every=2"], 4), (["--set=dt=0.01"], 90)]:
