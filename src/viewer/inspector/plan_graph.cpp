@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "runnel/sketch/passes/data_flow.hpp"
 #include "viewer/ui/status.hpp"
@@ -10,10 +11,13 @@ namespace runnel::viewer {
 namespace {
 
 /// At a scale of 100%.
-constexpr float node_width = 132;
+constexpr float min_node_width = 84;
+constexpr float max_node_width = 150;
 constexpr float node_height = 62;
-constexpr float node_gap = 26;
+constexpr float node_gap = 20;
 constexpr float bracket_height = 17;
+/// For the fields that flow back to an earlier pass.
+constexpr ImU32 carried_color = IM_COL32(88, 95, 112, 255);
 
 /// The fields that one pass leaves for another. If `from` is not before `to`, they come from the
 /// step or the turn of a group before.
@@ -101,9 +105,8 @@ void draw_node(const Box& box, const PassPlan& pass, const Monitor& monitor, siz
                double share) {
     ImDrawList& drawing = *ImGui::GetWindowDrawList();
     Box rest = box;
-    Box bar = rest.cut_bottom(scaled(5));
-    drawing.AddRectFilled(bar.low, bar.cut_left(static_cast<float>(share) * bar.width()).high,
-                          series_color(index));
+    const Box bar = rest.cut_bottom(scaled(4)).cut_left(static_cast<float>(share) * box.width());
+    drawing.AddRectFilled(bar.low, bar.high, series_color(index));
     rest.cut_left(scaled(7));
     rest.cut_top(scaled(2));
     const auto line = [&](const std::string& words, ImU32 ink) {
@@ -115,8 +118,8 @@ void draw_node(const Box& box, const PassPlan& pass, const Monitor& monitor, siz
     const std::optional<double> time = monitor.recent_time(index);
     const std::optional<double> before = monitor.time_before_rebuild(pass.bound.name);
     if (!time) return line("not timed yet", color::faint);
-    line(format_text("{:.3g} ms", *time) + (before ? format_text(", was {:.3g}", *before) : ""),
-         series_color(index));
+    const std::string change = before ? format_text(" {:+.0f}%", 100 * (*time / *before - 1)) : "";
+    line(format_text("{:.3g} ms{}", *time, change), series_color(index));
     note_status("graph/ms/" + pass.bound.name, *time);
 }
 
@@ -133,11 +136,11 @@ void draw_flow(const Box& from, const Box& to, float room, ImU32 ink, const std:
         return;
     }
     // Flows to a later pass leave and land nearer the nodes' ends than those that go back.
-    const float inset = scaled(distance > 0 ? 18 : 42);
+    const float inset = to.width() * (distance > 0 ? 0.14F : 0.32F);
     const ImVec2 start{from.high.x - inset, from.low.y};
     const ImVec2 end{to.low.x + inset, to.low.y};
     const float reach = std::abs(end.x - start.x);
-    const float rise = room * std::lerp(0.45F, 1.25F, reach / (reach + scaled(2 * node_width)));
+    const float rise = room * std::lerp(0.45F, 1.25F, reach / (reach + 2 * to.width()));
     drawing.AddBezierCubic(start, {start.x, start.y - rise}, {end.x, end.y - rise},
                            {end.x, end.y - head}, ink, thickness);
     drawing.AddTriangleFilled(end, {end.x - head, end.y - 2 * head},
@@ -161,7 +164,8 @@ void draw_bracket(const Bracket& bracket, const std::vector<Box>& nodes) {
     }
 }
 
-void draw_graph(ViewerContext& context, Player& player, const Monitor& monitor) {
+/// With `follows`, it scrolls to the last pass that has run.
+void draw_graph(ViewerContext& context, Player& player, const Monitor& monitor, bool follows) {
     const PhasePlan& step = player.simulation().plan().step;
     const std::vector<Bracket> brackets = brackets_of(step);
     float below = scaled(4);
@@ -170,6 +174,10 @@ void draw_graph(ViewerContext& context, Player& player, const Monitor& monitor) 
     const Box area = remaining_box();
     const float room =
         std::clamp(area.height() - scaled(node_height) - below, scaled(16), scaled(64));
+    const float pitch =
+        (ImGui::GetWindowWidth() + scaled(node_gap)) / static_cast<float>(step.passes.size());
+    const float width = std::floor(
+        std::clamp(pitch - scaled(node_gap), scaled(min_node_width), scaled(max_node_width)));
     double total = 0;
     for (size_t index = 0; index < step.passes.size(); ++index)
         total += monitor.recent_time(index).value_or(0);
@@ -179,10 +187,9 @@ void draw_graph(ViewerContext& context, Player& player, const Monitor& monitor) 
     for (size_t index = 0; index < step.passes.size(); ++index) {
         const PassPlan& pass = step.passes[index];
         ImGui::SetCursorScreenPos(
-            {area.low.x + static_cast<float>(index) * scaled(node_width + node_gap),
+            {area.low.x + static_cast<float>(index) * (width + scaled(node_gap)),
              area.low.y + room});
-        if (ImGui::InvisibleButton(std::to_string(index).c_str(),
-                                   {scaled(node_width), scaled(node_height)}))
+        if (ImGui::InvisibleButton(std::to_string(index).c_str(), {width, scaled(node_height)}))
             context.later([&player, index] { player.show_turns_through(index); });
         const Box& box = nodes.emplace_back(Box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()});
         mark("pass:" + pass.bound.name);
@@ -191,6 +198,7 @@ void draw_graph(ViewerContext& context, Player& player, const Monitor& monitor) 
             tooltip(pass_help(player.sketch(), pass));
         }
         const bool is_last = !player.turns().empty() && player.turns().back() == index;
+        if (is_last && follows) ImGui::SetScrollHereX();
         ImGui::GetWindowDrawList()->AddRectFilled(box.low, box.high,
                                                   is_last            ? color::chosen
                                                   : hovered == index ? color::hovered
@@ -204,7 +212,7 @@ void draw_graph(ViewerContext& context, Player& player, const Monitor& monitor) 
     for (const auto& [ends, fields] : flows_of(player.sketch(), step)) {
         const std::string names = format_text("{}", fmt::join(fields, ", "));
         const bool is_lit = hovered == ends.first || hovered == ends.second;
-        const ImU32 usual = ends.first < ends.second ? color::faint : color::hovered;
+        const ImU32 usual = ends.first < ends.second ? color::faint : carried_color;
         draw_flow(nodes[ends.first], nodes[ends.second], room, is_lit ? color::accent : usual,
                   is_lit ? names : "");
         listed.push_back(format_text("{} > {}: {}", step.passes[ends.first].bound.name,
@@ -243,8 +251,11 @@ void draw_plan_graph(ViewerContext& context, Player& player, const Monitor& moni
                       ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoBackground);
     // The graph only grows sideways, so that is the way that the wheel goes.
     if (ImGui::IsWindowHovered())
-        ImGui::SetScrollX(ImGui::GetScrollX() - ImGui::GetIO().MouseWheel * scaled(node_width));
-    if (monitor.passes().size() == step.passes.size()) draw_graph(context, player, monitor);
+        ImGui::SetScrollX(ImGui::GetScrollX() - ImGui::GetIO().MouseWheel * scaled(max_node_width));
+    ImGuiStorage& kept = *ImGui::GetStateStorage();
+    const bool follows = std::exchange(*kept.GetIntRef(ImGui::GetID("turns")), turns) != turns;
+    if (monitor.passes().size() == step.passes.size())
+        draw_graph(context, player, monitor, follows);
     ImGui::EndChild();
 }
 

@@ -42,6 +42,7 @@ void Thumbnails::refresh(Device& device, Player& player, const std::string& fiel
     ViewSettings settings = view.settings;
     settings.volume = settings.curve = settings.color_function = false;
     settings.markers = view.particles;
+    if (!view.particles && !view.shows_rgb()) settings.range.reset();
     const double cells_aspect =
         static_cast<double>(view.size[0]) / static_cast<double>(view.size[1]);
     const double aspect = view.particles ? 1 : std::clamp(cells_aspect, 1 / max_aspect, max_aspect);
@@ -75,7 +76,7 @@ void Thumbnails::draw_card(const Box& card, const FieldSpec& field, const Thumbn
     line(field.name, color::text);
     line(field.type.glsl, color::faint);
     if (thumbnail.aspect > 0 && !std::isnan(thumbnail.range[0]))
-        line(format_text("{:.3g} to {:.3g}", thumbnail.range[0], thumbnail.range[1]), color::faint);
+        line(format_text("{:.2g} to {:.2g}", thumbnail.range[0], thumbnail.range[1]), color::faint);
 }
 
 std::optional<Thumbnails::Pick> Thumbnails::draw(ViewerContext& context, Player& player,

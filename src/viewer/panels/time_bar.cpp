@@ -58,7 +58,7 @@ std::string scrubber_help(Player& player) {
         return format_text("No rewinding: two snapshots of this state would pass {}",
                            describe_bytes(history.budget()));
     }
-    return format_text("Drag to rewind. Playing on forgets what came after.\n{} snapshots in {}",
+    return format_text("Drag to rewind. Playing on forgets the later steps.\nSnapshots: {}, in {}",
                        history.entries().size(), describe_bytes(history.bytes()));
 }
 
