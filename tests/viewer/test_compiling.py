@@ -111,7 +111,9 @@ class EditingWhilePaused(ViewerTest):
         fields.tone = { type = "float", shape = [4, 4] }
         step = [{ map = "before.glsl", writes = ["before"] }, { map = "add.glsl", writes = ["u"] },
                 { map = "tone.glsl", writes = ["tone"] }]
-        metrics = { u_ = { mean = "u" }, before_ = { mean = "before" }, tone_ = { mean = "tone" } }
+        metrics.state = { mean = "u" }
+        metrics.earlier = { mean = "before" }
+        metrics.shown = { mean = "tone" }
         """
         folder = self.write_sketch(
             "live",
@@ -123,13 +125,13 @@ class EditingWhilePaused(ViewerTest):
         viewer = self.view("live", "--steps", "5")
 
         def shows(tone):
-            metrics = {"u_": 5, "before_": 4, "tone_": tone}
+            metrics = {"state": 5, "earlier": 4, "shown": tone}
             return viewer.until(lambda status: status.get("metrics") == metrics)["step"]
 
         shows(5)
         (folder / "tone.glsl").write_text("void update() { next.tone = gain * u + step_index; }")
         self.assertEqual(shows(9), 5)
-        viewer.click("gain", across=0.999)
+        viewer.drag(viewer.point("gain"), viewer.point("gain", 1.05))
         self.assertEqual(shows(24), 5)
 
 

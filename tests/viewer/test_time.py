@@ -58,7 +58,7 @@ class Rewinding(ViewerTest):
         viewer.click("picture")
         for _ in range(3):
             viewer.press("s")
-        viewer.click("gain", across=0.999)
+        viewer.drag(viewer.point("gain"), viewer.point("gain", 1.05))
         for _ in range(3):
             viewer.press("s")
         had = [{0}, {1}, {2}, {3}, {4, 1000}, {1001}, {1002}, {1003}, {1007}, {1011}, {1015}]

@@ -22,7 +22,7 @@ CellSource::CellSource(Device& device, Array array, int components, int64_t firs
       component_(component.value_or(components == 1 ? 0 : -1)),
       first_(first),
       count_(count) {
-    if (is_complex(array_.dtype()) || components < 1 || components > 4) {
+    if (is_complex(array_.dtype()) || components < 1 || (components > 4 && !component)) {
         throw_input_error("cannot draw cells of {} {}", components, name_of(array_.dtype()));
     }
     if (array_.packed() &&

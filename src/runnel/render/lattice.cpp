@@ -72,7 +72,7 @@ Array gather(Device& device, const GridArray& field, const Lattice& lattice) {
         begin += first[axis] * pitch;
         extent += reach * pitch;
     }
-    const CellSource source(device, field.values, field.components, begin, extent);
+    const CellSource source(device, field.values, field.components, begin, extent, 0);
     const int64_t max_cells = device.engine().window_bytes() / (result.bytes() / cells);
     for (const IndexRange& window : source.windows(0, extent)) {
         for (const auto [done, length] : split_evenly({0, cells}, max_cells)) {

@@ -42,7 +42,8 @@ bool may_run_again(const Sketch& sketch, const PhasePlan& step, const PlanNode& 
 NameSet fields_read_by(const Sketch& sketch, const PassPlan& pass) {
     const BoundPass& bound = pass.bound;
     NameSet names{bound.position, bound.other_set, bound.population, bound.other_population};
-    for (const FieldLayout& field : bound.nearby) {
+    const auto* shader = pass.spec->as<ShadertoyPassSpec>();
+    for (const FieldLayout& field : shader == nullptr ? bound.nearby : FieldLayouts{}) {
         if (bound.code.read_nearby.contains(field.name) ||
             !bound.code.results.overwritten.contains(field.name))
             names.insert(field.name);
@@ -53,7 +54,6 @@ NameSet fields_read_by(const Sketch& sketch, const PassPlan& pass) {
     for (const FieldLayouts* fields : {&bound.anywhere, &bound.others, &bound.live_counts}) {
         for (const FieldLayout& field : *fields) names.insert(field.name);
     }
-    const auto* shader = pass.spec->as<ShadertoyPassSpec>();
     if (shader != nullptr) {
         for (const Channel& channel : shader->channels) names.insert(channel.field);
     }
