@@ -92,7 +92,9 @@ class Folders(FolderTest):
         )
 
     def test_samplers_are_heeded_in_a_file_saved_on_windows(self) -> None:
-        self.write_shader("", image=shader("texture(iChannel0, p / iResolution.xy + vec2(0.25, 0))"))
+        self.write_shader(
+            "", image=shader("texture(iChannel0, p / iResolution.xy + vec2(0.25, 0))")
+        )
         Image.fromarray(PHOTO).save(self.folder / "toy" / "Photo.PNG")
         for settings, expected in (
             ("", np.roll(PHOTO, -2, axis=1)),

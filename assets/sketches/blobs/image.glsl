@@ -45,6 +45,14 @@ float lightFrom(vec3 p, vec3 sun) {
     return smoothstep(0.0, 1.0, light);
 }
 
+vec3 glaze(vec3 p) {
+    return mix(vec3(0.0, 0.35, 0.45), vec3(0.9, 0.15, 0.05), smoothstep(0.3, 1.1, p.y));
+}
+
+vec3 checks(vec3 p) {
+    return vec3(0.3 + 0.08 * clamp(20.0 * sin(3.0 * p.x) * sin(3.0 * p.z), -1.0, 1.0));
+}
+
 vec3 sky(vec3 ray) {
     return mix(vec3(0.9, 0.62, 0.45), vec3(0.1, 0.25, 0.6), sqrt(clamp(1.5 * ray.y, 0.0, 1.0)));
 }
@@ -66,8 +74,7 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     t = hitsScene ? t : toFloor;
     vec3 p = eye + t * ray;
     vec3 normal = hitsScene ? normalAt(p) : vec3(0.0, 1.0, 0.0);
-    vec3 paint = hitsScene ? mix(vec3(0.0, 0.35, 0.45), vec3(0.9, 0.15, 0.05), smoothstep(0.3, 1.1, p.y))
-                           : vec3(0.3 + 0.08 * clamp(20.0 * sin(3.0 * p.x) * sin(3.0 * p.z), -1.0, 1.0));
+    vec3 paint = hitsScene ? glaze(p) : checks(p);
 
     // Sunlight, skylight where the surface is open to it, and on the scene a gloss.
     vec3 sun = normalize(vec3(0.7, 0.8, 0.3));
@@ -77,7 +84,8 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     if (hitsScene) {
         vec3 mirrored = reflect(ray, normal);
         color += sunlight * pow(max(dot(mirrored, sun), 0.0), 40.0);
-        color += sky(mirrored) * openness * pow(clamp(1.0 + dot(ray, normal), 0.0, 1.0), 4.0);
+        float grazing = clamp(1.0 + dot(ray, normal), 0.0, 1.0);
+        color = mix(color, sky(mirrored) * openness, 0.4 * pow(grazing, 3.0));
     }
 
     // Haze hides the far floor. The last step turns linear light into a screen's values.

@@ -2,7 +2,7 @@
 // iChannel0 is this buffer's own last frame, with the height in x and its speed in y.
 const float STIFFNESS = 0.45;
 const float DAMPING = 0.996;
-const int FRAMES_PER_DROP = 24;
+const int FRAMES_PER_DROP = 43;
 
 // A dent with a raised rim. The two have equal volumes, so the water's level stays the same.
 float splash(vec2 offset) {
@@ -12,19 +12,19 @@ float splash(vec2 offset) {
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     vec2 last = texelFetch(iChannel0, ivec2(fragCoord), 0).xy;
-    float around = heightAt(iChannel0, fragCoord + vec2(1, 0)) + heightAt(iChannel0, fragCoord - vec2(1, 0))
-                 + heightAt(iChannel0, fragCoord + vec2(0, 1)) + heightAt(iChannel0, fragCoord - vec2(0, 1));
+    float around = dot(neighbors(iChannel0, fragCoord), vec4(1.0));
 
-    // Each pixel is pulled towards its neighbors' height.
+    // Each pixel is pulled towards its neighbours' height.
     float speed = DAMPING * (last.y + STIFFNESS * (around - 4.0 * last.x));
     float height = 0.999 * last.x + speed;
 
-    if (iFrame % FRAMES_PER_DROP == 0) {
-        vec3 drop = random3(iFrame);
-        height += (4.0 + 4.0 * drop.z) * splash(fragCoord - (0.1 + 0.8 * drop.xy) * iResolution.xy);
-    }
+    // A drop falls somewhere, and bobs for a while.
+    vec2 drop = (0.1 + 0.8 * random3(iFrame / FRAMES_PER_DROP).xy) * iResolution.xy;
+    float age = float(iFrame % FRAMES_PER_DROP);
+    height += cos(0.22 * age) * exp(-age / 40.0) * splash(fragCoord - drop);
+
     // iMouse.z is above 0 while the button is held.
-    if (iMouse.z > 0.0) height += 1.5 * cos(0.25 * float(iFrame)) * splash(fragCoord - iMouse.xy);
+    if (iMouse.z > 0.0) height += cos(0.22 * float(iFrame)) * splash(fragCoord - iMouse.xy);
 
     fragColor = vec4(height, speed, 0.0, 1.0);
 }

@@ -6,7 +6,13 @@ vec3 random3(int seed) {
     return vec3(bits >> 8u) / 16777216.0;
 }
 
-// The water's height, which Buffer A keeps in x. Past an edge, the channel repeats the edge's pixel.
+// Buffer A keeps the water's height in x. Past an edge, the channel gives the edge's pixel.
 float heightAt(sampler2D water, vec2 pixel) {
     return texture(water, pixel / iResolution.xy).x;
+}
+
+// The heights to the right, to the left, above and below.
+vec4 neighbors(sampler2D water, vec2 pixel) {
+    return vec4(heightAt(water, pixel + vec2(1, 0)), heightAt(water, pixel - vec2(1, 0)),
+                heightAt(water, pixel + vec2(0, 1)), heightAt(water, pixel - vec2(0, 1)));
 }

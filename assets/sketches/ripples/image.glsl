@@ -9,16 +9,12 @@ vec3 tiles(vec2 pixel) {
 }
 
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
-    float here = heightAt(iChannel0, fragCoord);
-    float east = heightAt(iChannel0, fragCoord + vec2(1, 0));
-    float west = heightAt(iChannel0, fragCoord - vec2(1, 0));
-    float north = heightAt(iChannel0, fragCoord + vec2(0, 1));
-    float south = heightAt(iChannel0, fragCoord - vec2(0, 1));
-    vec2 slope = 0.5 * vec2(east - west, north - south);
-    float crest = 4.0 * here - east - west - north - south;
+    vec4 around = neighbors(iChannel0, fragCoord);
+    vec2 slope = 0.5 * (around.xz - around.yw);
+    float crest = 4.0 * heightAt(iChannel0, fragCoord) - dot(around, vec4(1.0));
 
     // A slope bends the view, and a crest gathers light as a lens does.
-    vec3 color = tiles(fragCoord + 40.0 * slope) * (1.0 + clamp(7.0 * crest, -0.4, 0.8));
+    vec3 color = tiles(fragCoord + 24.0 * slope) * (1.0 + clamp(5.0 * crest, -0.4, 0.8));
 
     // The sun glints where the surface mirrors it.
     vec3 normal = normalize(vec3(-2.0 * slope, 1.0));

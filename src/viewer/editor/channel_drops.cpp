@@ -51,7 +51,7 @@ Fit fit_of(const ShaderChanges& changes, const SketchFiles& files, ChannelSlot s
 
 /// Among equals, Image comes before the buffers, and a lower channel before a higher one.
 std::optional<ChannelSlot> best_slot(const ShaderChanges& changes, const SketchFiles& files,
-                                     ChannelKind dropped) {
+                                     ChannelKind dropped, const std::vector<MediaChoice>& taken) {
     std::optional<ChannelSlot> best;
     Fit best_fit = Fit::none;
     for (const FolderPass& pass : folder_passes()) {
@@ -64,7 +64,8 @@ std::optional<ChannelSlot> best_slot(const ShaderChanges& changes, const SketchF
         for (ChannelSlot slot{pass.kind}; slot.index < ProjectPass().channels.size();
              ++slot.index) {
             const Fit fit = fit_of(changes, files, slot, dropped);
-            if (fit >= best_fit) continue;
+            if (fit >= best_fit || std::ranges::count(taken, slot, &MediaChoice::slot) > 0)
+                continue;
             best = slot;
             best_fit = fit;
         }
@@ -74,21 +75,34 @@ std::optional<ChannelSlot> best_slot(const ShaderChanges& changes, const SketchF
 
 }  // namespace
 
-bool drop_on_shader(ShaderChanges& changes, const SketchFiles& files, const std::string& file,
-                    std::optional<ChannelSlot> slot) {
-    const ChannelKind kind = media_kind_of(file);
-    if (files.kind() == SketchFiles::Kind::sketch || kind == ChannelKind::none) return false;
-    if (!slot) slot = best_slot(changes, files, kind);
-    if (slot) {
+std::vector<std::string> drop_on_shader(ShaderChanges& changes, const SketchFiles& files,
+                                        std::vector<std::string> dropped,
+                                        std::optional<ChannelSlot> slot) {
+    if (files.kind() == SketchFiles::Kind::sketch) return dropped;
+    std::vector<std::string> others;
+    std::vector<MediaChoice> choices;
+    std::vector<std::string> faces;
+    // This also puts a cube map's first face before its others.
+    std::ranges::sort(dropped);
+    for (const std::string& file : dropped) {
+        const ChannelKind kind = media_kind_of(file);
+        if (kind == ChannelKind::none) others.push_back(file);
+        if (kind == ChannelKind::none || std::ranges::count(faces, file) > 0) continue;
+        if (!slot || !choices.empty()) slot = best_slot(changes, files, kind, choices);
+        if (!slot) {
+            changes.context().show_error(format_text(
+                "the shader has no free channel for {}; open the editor, and drop it on a slot",
+                file));
+            continue;
+        }
         // The code reads such a slot as a `samplerCube`, so a picture there is a first face.
         const bool is_cube_map = kind == ChannelKind::picture &&
                                  changes.channel_in(files, *slot).kind == ChannelKind::cube_map;
-        changes.bind_media(files, *slot, file, is_cube_map);
-    } else {
-        changes.context().show_error(format_text(
-            "the shader has no free channel for {}; open the editor, and drop it on a slot", file));
+        if (is_cube_map) faces = channel_files(default_channel(ChannelKind::cube_map, file));
+        choices.push_back({*slot, file, is_cube_map});
     }
-    return true;
+    if (!choices.empty()) changes.bind_media(files, choices);
+    return others;
 }
 
 }  // namespace runnel::viewer

@@ -4,10 +4,11 @@
 
 namespace runnel::viewer {
 
-/// Puts a dropped picture, volume, video or sound into a channel of the shader that `files` are.
-/// That is the slot it was dropped on, if any. Returns false, having done nothing, if the file is
-/// not media or the sketch is not a shader.
-bool drop_on_shader(ShaderChanges& changes, const SketchFiles& files, const std::string& file,
-                    std::optional<ChannelSlot> slot);
+/// Puts each dropped picture, volume, video or sound into a channel of its own, in the shader that
+/// `files` are. The first goes into `slot`, if it was dropped on one. Returns the paths that are
+/// not media, or all of them if the sketch is not a shader.
+std::vector<std::string> drop_on_shader(ShaderChanges& changes, const SketchFiles& files,
+                                        std::vector<std::string> dropped,
+                                        std::optional<ChannelSlot> slot);
 
 }  // namespace runnel::viewer

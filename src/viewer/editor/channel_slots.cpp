@@ -43,9 +43,9 @@ std::string badge_of_channel(const ProjectChannel& channel) {
         case ChannelKind::picture: return "2D";
         case ChannelKind::volume: return "3D";
         case ChannelKind::video:
-        case ChannelKind::webcam: return "video";
+        case ChannelKind::webcam: return "film";
         case ChannelKind::audio:
-        case ChannelKind::microphone: return "audio";
+        case ChannelKind::microphone: return "wave";
     }
     return {};
 }
@@ -103,7 +103,7 @@ private:
     void ask_for_file(FileDialog& dialog, bool is_cube_map) {
         const auto bind = [changes = &changes_, files = files_, slot = slot_,
                            is_cube_map](const std::string& file) {
-            changes->bind_media(files, slot, file, is_cube_map);
+            changes->bind_media(files, {{slot, file, is_cube_map}});
         };
         dialog.show({.title = format_text("{} for {} of {}", is_cube_map ? "A cube map" : "A file",
                                           channel_key(slot_.index), folder_pass(slot_.pass).title),

@@ -49,8 +49,9 @@ std::string ShaderChanges::input_field(const SketchFiles& files, size_t index) c
     for (const PassSpec& pass : sketch.step) {
         const auto* shader = pass.as<ShadertoyPassSpec>();
         if (shader == nullptr) continue;
-        const FieldSpec* field = find_named(sketch.fields, shader->channels.at(index).field);
-        if (field != nullptr && !field->note_if_not_given.empty()) return field->name;
+        // Only a field that takes a picture has a size of its own among the params.
+        const std::string& field = shader->channels.at(index).field;
+        if (find_named(sketch.params, field + "_width") != nullptr) return field;
     }
     return {};
 }
@@ -122,25 +123,36 @@ std::optional<std::string> ShaderChanges::take_added_file(const SketchFiles& fil
 void ShaderChanges::edit_channel(const SketchFiles& files, ChannelSlot slot,
                                  std::function<void(ProjectChannel&)> edit) {
     make(files, [this, slot, edit = std::move(edit)](const std::filesystem::path& folder) {
-        require_saved(folder / shader_manifest_name);
+        require_saved((folder / shader_manifest_name).lexically_normal());
         return binding_notice(slot, rewrite_channel(folder, slot, edit));
     });
 }
 
-void ShaderChanges::bind_media(const SketchFiles& files, ChannelSlot slot, const std::string& file,
-                               bool is_cube_map) {
-    const auto bind = [this, files, slot, file, is_cube_map] {
-        const ProjectChannel media = channel_of_media(file, is_cube_map);
-        const std::string field = input_field(files, slot.index);
-        if (media.kind == ChannelKind::picture && !field.empty()) {
-            player()->load_data(file, field);
-            context_.dismiss_errors();
-            return context_.notify(
+void ShaderChanges::bind_media(const SketchFiles& files, const std::vector<MediaChoice>& choices) {
+    const auto bind = [this, files, choices] {
+        std::vector<std::pair<ChannelSlot, ProjectChannel>> media;
+        std::vector<std::string> as_inputs;
+        for (const auto& [slot, file, is_cube_map] : choices) {
+            media.emplace_back(slot, channel_of_media(file, is_cube_map));
+            const std::string field = input_field(files, slot.index);
+            if (media.back().second.kind != ChannelKind::picture || field.empty()) continue;
+            as_inputs.push_back(
                 format_text("{} is in {}", std::filesystem::path(file).filename().string(), field));
         }
-        make(files, [this, slot, media](const std::filesystem::path& folder) {
-            require_saved(folder / shader_manifest_name);
-            return binding_notice(slot, import_media(folder, slot, media));
+        if (as_inputs.size() == choices.size()) {
+            const std::string notice = format_text("{}", fmt::join(as_inputs, "; "));
+            context_.dismiss_errors();
+            for (const MediaChoice& choice : choices)
+                player()->load_data(choice.file, input_field(files, choice.slot.index));
+            return context_.notify(notice);
+        }
+        make(files, [this, media](const std::filesystem::path& folder) {
+            require_saved((folder / shader_manifest_name).lexically_normal());
+            std::vector<std::string> notices;
+            notices.reserve(media.size());
+            for (const auto& [slot, channel] : media)
+                notices.push_back(binding_notice(slot, import_media(folder, slot, channel)));
+            return format_text("{}", fmt::join(notices, "; "));
         });
     };
     context_.later(bind, "Loading");

@@ -15,6 +15,16 @@ class Player;
 struct ChannelSlot {
     ProjectPass::Kind pass = ProjectPass::Kind::image;
     size_t index = 0;
+
+    bool operator==(const ChannelSlot&) const = default;
+};
+
+/// A picture, volume, video or sound for a slot.
+struct MediaChoice {
+    ChannelSlot slot;
+    std::string file;
+    /// The file is the first of six faces.
+    bool is_cube_map = false;
 };
 
 /// What slots, menus and drops do to a shader's files. A change is made between frames, and the
@@ -37,10 +47,9 @@ public:
     /// `edit` gets the channel as it is on disk. A buffer that it binds is added if it is absent.
     void edit_channel(const SketchFiles& files, ChannelSlot slot,
                       std::function<void(ProjectChannel&)> edit);
-    /// Copies a picture, volume, video or sound into the folder, and binds it. A lone shader takes
-    /// a picture as an input instead. With `is_cube_map`, the file is the first of six faces.
-    void bind_media(const SketchFiles& files, ChannelSlot slot, const std::string& file,
-                    bool is_cube_map = false);
+    /// Copies the files into the folder, and binds them. A lone shader takes pictures as inputs
+    /// instead.
+    void bind_media(const SketchFiles& files, const std::vector<MediaChoice>& choices);
     /// The field that takes a picture for this channel of a lone shader; empty if there is none.
     std::string input_field(const SketchFiles& files, size_t index) const;
     /// What the slot holds. The path of a lone shader's input is absolute.
