@@ -77,8 +77,8 @@ UserCode prepare_shadertoy_code(SourceText text, const Sketch& sketch, bool debu
     const std::vector<Token> tokens = tokenize(code.text);
     require_fit_for_driver(code.text, tokens);
     code.size.weight = static_cast<int>(tokens.size());
-    // WebGL leaves these names free.
-    NameSet clashing{"buffer", "packed", "precise", "row_major", "shared"};
+    // WebGL leaves the names of desktop GLSL's functions free.
+    NameSet clashing;
     const Declarations declarations(tokens);
     for (const Declaration& declared : declarations.all()) {
         const std::string& name = tokens[declared.at].text;
@@ -91,8 +91,6 @@ UserCode prepare_shadertoy_code(SourceText text, const Sketch& sketch, bool debu
         code.names.emplace(token.text, code.text[token.line]);
         code.has_loops |= token.is_one_of("for while");
         if (clashing.contains(token.text)) edits[at] = "rn_own_" + token.text;
-        // Nothing sets a uniform that a Shadertoy shader declares, so it is zero.
-        if (token == "uniform") edits[at] = "";
         if (token == "discard") edits[at] = stand_ins.at(token.text);
     }
     code.size.has_open_loops = code.has_loops;

@@ -174,7 +174,8 @@ void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
     rules.axes = pass.grid.rank;
     rules.dimensions = pass.dimensions;
     rules.has_double_offsets = pass.has_double_offsets;
-    // Shadertoy code sees only its channels, and its loader has already appended the call.
+    // Shadertoy code sees only its channels and uniforms, and its loader has already appended the
+    // call.
     const bool has_sketch_scope = body.kind != PassKind::shadertoy;
     pass.code = has_sketch_scope ? prepare_user_code(body.code, inputs.sketch, rules)
                                  : prepare_shadertoy_code(body.code, inputs.sketch, inputs.debug);
@@ -186,7 +187,10 @@ void bind_code(BoundPass& pass, const PlanInputs& inputs, const PassSpec& spec,
     help_to_fold(pass, inputs, rules.constants);
     pass.packs_halves_to_nearest = inputs.device.features.packs_halves_to_nearest;
     if (pass.may_lose_loops) add_loop_exits(pass.code.text);
-    if (!has_sketch_scope) return;
+    if (!has_sketch_scope) {
+        pass.scope = shadertoy_scope_of(pass.code, inputs);
+        return;
+    }
     bind_reads(pass, inputs);
     if (pass.reads_remote_cells()) add_exits_for_misses(pass.code.text);
     bind_populations(pass, inputs, spec);

@@ -4,6 +4,7 @@
 
 #include "runnel/core/life_rule.hpp"
 #include "runnel/core/named.hpp"
+#include "runnel/sketch/shadertoy/uniform_param.hpp"
 
 namespace runnel {
 namespace {
@@ -131,6 +132,22 @@ Scope scope_of(const UserCode& code, const PlanInputs& inputs) {
     scope.reads_numbers |= inputs.variation.is_ensemble;
     scope.seed_slot = inputs.number_slots().of_seed();
     scope.members = inputs.variation.members;
+    return scope;
+}
+
+Scope shadertoy_scope_of(const UserCode& code, const PlanInputs& inputs) {
+    Scope scope{.uniform_prefix = param_uniform_prefix};
+    for (const ParamSpec& param : inputs.sketch.params) {
+        const std::string uniform = scope.uniform_prefix + param.name;
+        if (!code.names.contains(uniform)) continue;
+        scope.params.push_back(&param);
+        if (param.type != OptionType::real) continue;
+        for (const std::string& name :
+             param.is_vector() ? param.components : std::vector{param.name}) {
+            require_float(name, inputs.params.at(name), use_of(uniform, code));
+            scope.float_params.emplace(name, use_of(uniform, code));
+        }
+    }
     return scope;
 }
 

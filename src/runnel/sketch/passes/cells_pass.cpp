@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "runnel/compute/repeated_work.hpp"
 #include "runnel/sketch/passes/pass.hpp"
 #include "runnel/sketch/passes/shadertoy_inputs.hpp"
@@ -16,8 +18,9 @@ public:
 
     void run(Clock clock, int64_t runs) override {
         for (; runs > 0; --runs, clock.advance(1)) {
-            const Arguments arguments = shadertoy_ ? shadertoy_->arguments(clock.step)
-                                                   : scope_arguments(state_, plan_.bound.scope);
+            Arguments arguments = scope_arguments(state_, plan_.bound.scope);
+            if (shadertoy_)
+                std::ranges::move(shadertoy_->arguments(clock.step), std::back_inserter(arguments));
             const auto update = [&] { update_.run(clock, arguments); };
             plan_.bound.packed ? repeated_.run(update) : update();
         }

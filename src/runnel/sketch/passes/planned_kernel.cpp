@@ -421,7 +421,8 @@ void CellUpdate::warm(const Arguments& arguments) const {
 Arguments scope_arguments(const State& state, const Scope& scope) {
     Arguments arguments;
     for (const ParamSpec* param : scope.params) {
-        arguments.push_back({param->name, uniform_value(*param, state.params)});
+        arguments.push_back(
+            {scope.uniform_prefix + param->name, uniform_value(*param, state.params)});
     }
     if (scope.takes_timeline) {
         const Timeline& timeline = state.members.front().timeline;

@@ -4,8 +4,10 @@
 #include <filesystem>
 
 #include "runnel/core/named.hpp"
-#include "runnel/glsl/preprocessor.hpp"
 #include "runnel/glsl/tokens.hpp"
+#include "runnel/sketch/shadertoy/declared_inputs.hpp"
+#include "runnel/sketch/shadertoy/dialect.hpp"
+#include "runnel/sketch/shadertoy/overloads.hpp"
 #include "runnel/sketch/shadertoy/shader_clock.hpp"
 
 namespace runnel {
@@ -15,11 +17,30 @@ std::string extension_of(const std::string& path) {
     return lower_case(std::filesystem::path(path).extension().string());
 }
 
+/// The line, with `version_mark` in place of a `#version`.
+std::string with_version_marked(std::string_view line) {
+    constexpr std::string_view word = "version";
+    const std::string_view code = trim(line);
+    if (!code.starts_with('#') || !trim(code.substr(1)).starts_with(word)) return std::string(line);
+    return std::string(version_mark).append(line.substr(line.find(word) + word.size()));
+}
+
+SourceText with_call_of_main_image(SourceText text, const Origin& origin) {
+    const auto entry = std::ranges::find_if(
+        text, [](const SourceLine& line) { return mentions_name({line}, "mainImage"); });
+    if (entry == text.end()) {
+        throw_input_error(origin, "a pass needs void mainImage(out vec4, in vec2), or void main()");
+    }
+    text.push_back({"void rn_call_update() { mainImage(rn_color, gl_FragCoord.xy); }",
+                    entry->origin, entry->written});
+    return text;
+}
+
 }  // namespace
 
 bool has_shadertoy_extension(const std::string& path) {
     const std::string extension = extension_of(path);
-    return !extension.empty() && listed(".glsl .frag .json", extension);
+    return !extension.empty() && listed(".glsl .frag .fs .fsh .glslf .json", extension);
 }
 
 bool mentions_name(const SourceText& code, std::string_view name) {
@@ -30,8 +51,8 @@ SourceText shadertoy_lines(std::string_view text, const Origin& origin, const Fi
     // In WebGL, a backslash carries a // comment on to the next line.
     std::string marked;
     bool continued = false;
-    for (const std::string_view line : split(text, '\n')) {
-        marked.append(continued ? "//" : "").append(line).append("\n");
+    for (const std::string_view line : split(without_byte_order_mark(text), '\n')) {
+        marked.append(continued ? "//" : "").append(with_version_marked(line)).append("\n");
         continued = (continued || line.find("//") != std::string_view::npos) &&
                     (line.ends_with('\\') || line.ends_with("\\\r"));
     }
@@ -39,23 +60,26 @@ SourceText shadertoy_lines(std::string_view text, const Origin& origin, const Fi
 }
 
 SourceText shadertoy_program(const SourceText& lines, const Origin& origin) {
-    const std::map<std::string, int> webgl{{"GL_ES", 1},
-                                           {"GL_FRAGMENT_PRECISION_HIGH", 1},
-                                           {"__VERSION__", 300},
-                                           {"HW_PERFORMANCE", 1}};
-    const auto with_call = [&](SourceText text) {
-        const auto entry = std::ranges::find_if(
-            text, [](const SourceLine& line) { return mentions_name({line}, "mainImage"); });
-        if (entry == text.end())
-            throw_input_error(origin, "a Shadertoy pass needs void mainImage(out vec4, in vec2)");
-        text.push_back({"void rn_call_update() { mainImage(rn_color, gl_FragCoord.xy); }",
-                        entry->origin, entry->written});
-        return text;
-    };
+    constexpr GlslVersion webgl2{300, true};
+    SourceText source = lines;
+    const GlslVersion version = take_version(source);
+    SourceText code = preprocess_as(source, webgl2);
+    // A file may hold a main() for other programs, behind a macro that Shadertoy's pass lacks.
+    if (defines_main(code) || !mentions_name(code, "mainImage")) {
+        SourceText whole = preprocess_as(source, version);
+        if (defines_main(whole)) {
+            modernize(whole, version);
+            keep_overloaded_builtins(whole);
+            call_main(whole);
+            return whole;
+        }
+    }
     // A macro of that name either wraps the function, or stands in for it.
-    SourceText expanded = preprocess(lines, webgl);
-    return mentions_name(expanded, "mainImage") ? with_call(std::move(expanded))
-                                                : preprocess(with_call(lines), webgl);
+    code = mentions_name(code, "mainImage")
+               ? with_call_of_main_image(std::move(code), origin)
+               : preprocess_as(with_call_of_main_image(source, origin), webgl2);
+    modernize(code, webgl2);
+    return code;
 }
 
 Formula add_size_param(Sketch& sketch, const std::string& name, double value) {
@@ -93,6 +117,8 @@ FieldSpec& add_shadertoy_field(Sketch& sketch, const std::string& name, std::vec
 ShadertoyPassSpec& add_shadertoy_pass(Sketch& sketch, const std::string& field, SourceText code,
                                       Origin origin) {
     add_shadertoy_field(sketch, field, {Formula::parse("height"), Formula::parse("width")});
+    connect_declared_inputs(sketch, code);
+    clear_discarded_pixels(code, field, field == shadertoy_image);
     PassSpec& pass = sketch.step.emplace_back(PassSpec{field, std::move(origin), {field}});
     return pass.body.emplace<ShadertoyPassSpec>(
         ShadertoyPassSpec{{PassKind::shadertoy, std::move(code)}, {}, field == shadertoy_image});
