@@ -23,6 +23,7 @@ constexpr size_t timed_frames = 64;
 
 App::App(const ViewRequest& request)
     : min_frame_seconds_(1 / static_cast<double>(request.max_frames_per_second)) {
+    connect_shader_changes();
     open(request.launch, request.steps);
 }
 
@@ -39,7 +40,10 @@ void App::run() {
         const Window::Events events = context_.window.poll();
         events_seen_ += events.count;
         if (events.count > 0) idle_frames_ = 0;
-        for (const std::string& file : events.dropped_files) open_path(file);
+        if (!events.dropped_files.empty()) {
+            const auto [x, y] = events.dropped_at;
+            take_drop(events.dropped_files, editor_.slots.slot_at({x, y}));
+        }
         take_keys(events);
         if (watch_files()) idle_frames_ = 0;
         if (context_.window.minimized()) {
@@ -95,7 +99,7 @@ void App::wait_for_next_frame(double began) {
         while (!context_.compiler.is_due() && !context_.window.wait(compile_check_seconds) &&
                !interrupted() && !watch_files()) {
         }
-    } else if (editable_files() == nullptr && !recording()) {
+    } else if (!broken_ && !(sketch_ && sketch_->files.on_disk()) && !recording()) {
         context_.window.wait(has_notice ? notice_check_seconds : -1);
     } else {
         // Poll for edited files and for signals, without drawing frames.

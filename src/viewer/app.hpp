@@ -48,11 +48,21 @@ private:
     void announce_sketch();
     /// Checks the files on disk, if that is due. Returns true if there is something new to draw.
     bool watch_files();
-    /// The files that the editor works on; null if the sketch is not on disk.
+    /// The files that the editor works on; null for a built-in or an export.
     const SketchFiles* editable_files() const;
     bool editing() const { return editor_.shown && editable_files() != nullptr; }
     void toggle_editor();
     void jump_to_error();
+    void reload();
+
+    // These are in app_shaders.cpp.
+    /// The files that slots and dropped media change: the editor's, or else those that run.
+    const SketchFiles* shader_files() const;
+    void connect_shader_changes();
+    void new_shader();
+    void edit_copy_of_broken_export();
+    /// Media goes into a shader's channels, starting with `slot`. The other paths are opened.
+    void take_drop(std::vector<std::string> paths, std::optional<ChannelSlot> slot);
 
     /// Gives the window its remembered size, and returns the remembered layout.
     PanelLayout restore_window();

@@ -79,6 +79,11 @@ void App::open_path(const std::string& path) {
             if (left_) switch_to(std::move(left_));
         });
     }
+    const SketchFiles* const files = shader_files();
+    if (files != nullptr && files->kind() != SketchFiles::Kind::sketch &&
+        media_kind_of(path) != ChannelKind::none) {
+        return take_drop({path}, std::nullopt);
+    }
     context_.later(
         [this, path] {
             if (!sketch_) throw_input_error("open a sketch before loading {} into it", path);
@@ -109,26 +114,34 @@ bool App::watch_files() {
     } else if (broken_ && broken_->files.changed()) {
         open(broken_->launch, broken_->pause_at);
     } else if (sketch_ && (sketch_->files.changed() || sketch_->misses_reload())) {
-        sketch_->reload([this] {
-            broken_.reset();
-            announce_sketch();
-            context_.notify(
-                format_text("Reloaded at step {}", sketch_->player.simulation().step_index()));
-        });
+        reload();
     }
     if (editable_files() != nullptr) context_.attempt([&] { context_.compiler.stand_by(); });
     return editor_.follow_disk() || context_.has_pending() || context_.compiler.is_due();
 }
 
+void App::reload() {
+    sketch_->reload([this, change = editor_.changes.take_notice()] {
+        broken_.reset();
+        announce_sketch();
+        const int64_t step = sketch_->player.simulation().step_index();
+        context_.notify(change.empty() ? format_text("Reloaded at step {}", step) : change);
+    });
+}
+
 const SketchFiles* App::editable_files() const {
-    if (broken_) return &broken_->files;
-    return sketch_ && sketch_->files.on_disk() ? &sketch_->files : nullptr;
+    const SketchFiles* const files = broken_   ? &broken_->files
+                                     : sketch_ ? &sketch_->files
+                                               : nullptr;
+    return files != nullptr && files->is_editable() ? files : nullptr;
 }
 
 void App::toggle_editor() {
     page_ = Page::simulation;
     if (editable_files() != nullptr) {
         editor_.shown = !editor_.shown;
+    } else if (broken_) {
+        context_.later([this] { edit_copy_of_broken_export(); });
     } else if (sketch_) {
         context_.later([this] {
             sketch_->switch_to_copy();

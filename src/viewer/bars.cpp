@@ -90,6 +90,12 @@ void App::draw_status_bar(Box& box) {
         const float width = room.width() - ImGui::CalcTextSize(device.c_str()).x - scaled(16);
         if (!probe().empty()) {
             text(elided(probe(), width));
+            // After a drop the mouse is on the canvas, and the notice says where the file went.
+            const float rest = width - ImGui::GetItemRectSize().x - scaled(24);
+            if (!context_.notice().empty() && rest > scaled(40)) {
+                ImGui::SameLine(0, scaled(24));
+                text(elided(context_.notice(), rest), color::accent);
+            }
         } else if (!context_.activity().empty()) {
             text(elided(context_.activity() + "...", width), color::accent);
         } else if (!context_.notice().empty()) {

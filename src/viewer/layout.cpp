@@ -63,7 +63,8 @@ void App::draw_simulation_page(Box box) {
     }
     if (const std::optional<Box> side = layout_.cut(Pane::gallery, box, canvas_width)) {
         panel("gallery", *side, [&] {
-            if (const auto wanted = gallery_.draw(sketch_ ? sketch_->player.launch().sketch : ""))
+            const std::string current = sketch_ ? sketch_->player.launch().sketch : "";
+            if (const auto wanted = gallery_.draw(current, [&] { new_shader(); }))
                 open_path(*wanted);
         });
     }

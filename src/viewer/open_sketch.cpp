@@ -45,15 +45,21 @@ void OpenSketch::reload(const std::function<void()>& reloaded) {
         context_.dismiss_errors();
         const auto edited = std::make_shared<const Sketch>(files.load());
         const auto apply = [this, edited, reloaded] {
-            go_on_with(*edited, player.launch().sketch);
+            go_on_with(*edited, source_);
             awaits_reload_ = false;
             reloaded();
         };
-        return Compiler::Build{player.launch_for(*edited, player.launch().sketch), edited->digest,
-                               apply};
+        return Compiler::Build{player.launch_for(*edited, source_), edited->digest, apply};
     };
     awaits_reload_ = true;
     context_.compiler.add({"reload", plan, true, [this] { awaits_reload_ = false; }});
+}
+
+void OpenSketch::use_files_of(const std::string& copy) {
+    files = SketchFiles::find(copy);
+    source_ = copy;
+    // The editor needs the list of files at once. `reload` reports what is wrong with them.
+    context_.attempt([&] { files.load(); });
 }
 
 bool OpenSketch::misses_reload() const {
@@ -76,6 +82,7 @@ void OpenSketch::switch_to_copy() {
     SketchFiles copy = SketchFiles::find(name);
     go_on_with(copy.load(), name);
     files = std::move(copy);
+    source_ = name;
     context_.notify("Copied to " + std::filesystem::absolute(name).string());
 }
 

@@ -24,6 +24,8 @@ public:
     /// Continues with the edited files once they are compiled, and then calls `reloaded`. If they
     /// are broken, nothing changes.
     void reload(const std::function<void()>& reloaded);
+    /// Takes the files of a copy of the sketch, which `reload` then goes on with.
+    void use_files_of(const std::string& copy);
     /// A reload was asked for, and then dropped from the compiler.
     bool misses_reload() const;
     /// Call this when another sketch takes its place. Returns false if it is too large to keep.
@@ -57,6 +59,8 @@ private:
     /// An error paused the sketch, so it plays again once an edit fixes it.
     bool interrupted_ = false;
     bool awaits_reload_ = false;
+    /// The name that loads `files`. The player's differs until a copy has compiled.
+    std::string source_ = player.launch().sketch;
 };
 
 }  // namespace runnel::viewer

@@ -12,7 +12,7 @@ bool OpenSketch::draw_controls(bool editing, PresetPicker& presets) {
     if (!sketch.description.empty()) wrapped_text(sketch.description);
     ImGui::Spacing();
     const bool edits =
-        files.on_disk()
+        files.is_editable()
             ? button("Edit", "Show or hide the code (E)", shared_width(2), editing)
             : button("Edit a copy", "Copy it into the current folder, and edit that (E)",
                      shared_width(2));

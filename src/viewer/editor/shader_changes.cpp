@@ -143,8 +143,8 @@ void ShaderChanges::bind_media(const SketchFiles& files, const std::vector<Media
             const std::string notice = format_text("{}", fmt::join(as_inputs, "; "));
             context_.dismiss_errors();
             for (const MediaChoice& choice : choices)
-                player()->load_data(choice.file, input_field(files, choice.slot.index));
-            return context_.notify(notice);
+                player()->load_data(choice.file, input_field(files, choice.slot.index), notice);
+            return;
         }
         make(files, [this, media](const std::filesystem::path& folder) {
             require_saved((folder / shader_manifest_name).lexically_normal());

@@ -84,8 +84,13 @@ bool Gallery::draw_card(const Entry& entry, bool current) {
     return pressed;
 }
 
-std::optional<std::string> Gallery::draw(const std::string& current) {
+std::optional<std::string> Gallery::draw(const std::string& current,
+                                         const std::function<void()>& new_shader) {
+    ImGui::AlignTextToFramePadding();
     heading("Sketches");
+    ImGui::SameLine(0, scaled(16));
+    if (button("New shader", "Start a shader in the current folder, and edit it", shared_width(1)))
+        new_shader();
     std::optional<std::string> wanted;
     ImGui::SetNextItemWidth(shared_width(1));
     if (auto path = text_field("open", "", "Type a path, or drop a file"))

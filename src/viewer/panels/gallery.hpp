@@ -17,7 +17,8 @@ public:
     /// The sketch that is `places` entries after `current`, wrapping around at the ends.
     const std::string& neighbor(const std::string& current, int places) const;
     /// Draws into the current panel. Returns what the user wants to open: a name or a path.
-    std::optional<std::string> draw(const std::string& current);
+    std::optional<std::string> draw(const std::string& current,
+                                    const std::function<void()>& new_shader);
 
 private:
     struct Entry {

@@ -266,14 +266,16 @@ void Player::apply_params(const std::map<std::string, std::string>& texts, bool 
     note_rebuild();
 }
 
-void Player::load_data(const std::string& file, const std::string& field) {
+void Player::load_data(const std::string& file, const std::string& field,
+                       const std::string& notice) {
     const auto edit = [this, file, field](Launch& launch) {
         add_input(launch, sketch(), file, field);
     };
-    after_compiling("data for " + field, edit, [this, edit] {
+    after_compiling("data for " + field, edit, [this, edit, notice] {
         Launch launch = launch_;
         edit(launch);
         restart(std::move(launch), sketch());
+        if (!notice.empty()) context_.notify(notice);
     });
 }
 

@@ -50,7 +50,8 @@ public:
     void point_at_shadertoy(const std::optional<std::array<double, 3>>& at);
     void press_shadertoy_key(int code, bool down);
     /// Starts again with the file in `field`, and in any other field whose columns it has.
-    void load_data(const std::string& file, const std::string& field);
+    void load_data(const std::string& file, const std::string& field,
+                   const std::string& notice = {});
     /// For a simulation that runs elsewhere: starts again with another sketch, and sets a field.
     void replace(const Sketch& sketch) { restart(launch_, sketch); }
     void write(const std::string& field, HostArray values);

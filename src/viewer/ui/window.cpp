@@ -216,6 +216,10 @@ void Window::listen() {
     glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
         std::vector<std::string>& files = events_of(window).dropped_files;
         files.insert(files.end(), paths, paths + count);
+        double x = 0;
+        double y = 0;
+        glfwGetCursorPos(window, &x, &y);
+        events_of(window).dropped_at = {static_cast<float>(x), static_cast<float>(y)};
     });
     glfwSetCursorPosCallback(window_, count_event);
     glfwSetCursorEnterCallback(window_, count_event);

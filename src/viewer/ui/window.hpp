@@ -29,6 +29,8 @@ public:
         /// JavaScript's codes for the keys that went down or up, with true for down.
         std::vector<std::pair<int, bool>> key_codes;
         std::vector<std::string> dropped_files;
+        /// Where the mouse was at the drop. ImGui does not follow it while another program drags.
+        std::pair<float, float> dropped_at;
         /// The number of events of every kind, including those of the mouse and the window.
         int count = 0;
     };
