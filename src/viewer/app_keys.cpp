@@ -120,13 +120,12 @@ std::vector<Shortcut> App::make_shortcuts() {
 
 void App::take_keys(const Window::Events& events) {
     const bool typing = is_typing() || has_popup();
-    const bool has_keyboard = sketch_ && !sketch_->player.sketch().controls.keyboard_field.empty();
+    const bool has_keyboard = sketch_ && sketch_->player.sketch().controls.takes_keys();
     const bool for_shadertoy =
         has_keyboard && !typing && page_ == Page::simulation && sketch_->canvas.hovered();
     for (const auto& [code, down] : events.key_codes) {
         if (!has_keyboard || (down && !for_shadertoy)) continue;
-        context_.later(
-            [this, code = code, down = down] { sketch_->player.press_shadertoy_key(code, down); });
+        context_.later([this, code = code, down = down] { sketch_->player.press_key(code, down); });
     }
     for (const std::string& key : events.keys) {
         if (has_popup() && key != "ctrl+q") {

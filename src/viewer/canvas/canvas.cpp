@@ -118,6 +118,7 @@ void Canvas::draw_contents(const Box& area, bool hovered, bool held) {
     }
     player_.sketch().controls.mouse_params.empty() ? paint(hovered, held)
                                                    : point_at_shadertoy(held);
+    if (player_.sketch().controls.takes_pointer()) point(hovered, held);
 }
 
 void Canvas::draw_orbit(const Box& area) {
@@ -191,6 +192,7 @@ void Canvas::navigate(bool hovered, bool held) {
         view.orbits() ? orbit_.zoom(factor) : flat_.zoom(factor, io.MousePos);
     }
     const bool paints = view.paints && view.paintable && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+    if (takes_drag(player_.sketch().controls)) return;
     // The movement that led up to a press is no part of the drag.
     if (!held || paints || ImGui::IsItemActivated() ||
         (io.MouseDelta.x == 0 && io.MouseDelta.y == 0))
@@ -233,6 +235,15 @@ void Canvas::paint(bool hovered, bool held) {
                         view.brush_value,  ImGui::GetIO().KeyShift};
     last_painted_ = to;
     context_.later([&player = player_, stroke] { player.paint(stroke); });
+}
+
+void Canvas::point(bool hovered, bool held) {
+    const ImVec2 mouse = ImGui::GetMousePos();
+    const Point place = view.orbits() ? orbit_.point_at(mouse) : flat_.point_at(mouse);
+    const std::pair seen{read_pointer(player_.simulation(), view, place, hovered, held),
+                         player_.starts()};
+    if (std::exchange(last_pointer_, seen) == seen) return;
+    context_.later([&player = player_, pointer = seen.first] { player.point(pointer); });
 }
 
 void Canvas::point_at_shadertoy(bool held) {
@@ -286,6 +297,7 @@ std::string Canvas::mouse_help() const {
                                ? " Keys go to the shader while the mouse is on it."
                                : "");
     }
+    if (std::string help = controls_help(player_.sketch().controls); !help.empty()) return help;
     if (view.paints && view.paintable) {
         return format_text(
             "Drag to paint, with Shift to erase. Right-drag to {}, and scroll to zoom.", moves);

@@ -63,6 +63,7 @@ private:
     /// A window position in the coordinates that the brush works in, and their unit's length there.
     std::pair<Point, double> brush_point_at(ImVec2 position) const;
     void point_at_shadertoy(bool held);
+    void point(bool hovered, bool held);
     void render(const ViewSettings& settings);
     Picture draw_picture(const ViewSettings& settings);
 
@@ -77,6 +78,8 @@ private:
     ValueRange marker_range_{0, 1};
     std::string probe_;
     std::optional<Point> last_painted_;
+    /// What the sketch was last told, and `Player::starts` then.
+    std::pair<Pointer, int64_t> last_pointer_;
     std::optional<Failure> failure_;
     bool hovered_ = false;
 };

@@ -165,7 +165,18 @@ void Player::point_at_shadertoy(const std::optional<std::array<double, 3>>& at) 
     shadertoy_was_pressed_ = true;
 }
 
-void Player::press_shadertoy_key(int code, bool down) {
+void Player::set_controls(const SketchControls::Settings& settings) {
+    if (!settings.empty())
+        change([&](SketchRun& simulation) { simulation.change_params(settings); });
+}
+
+void Player::point(const Pointer& pointer) {
+    set_controls(controls_.point(simulation_, pointer));
+}
+
+void Player::press_key(int code, bool down) {
+    set_controls(controls_.press(simulation_, code, down));
+    if (sketch().controls.keyboard_field.empty()) return;
     change([&](SketchRun& simulation) { viewer::press_shadertoy_key(simulation, code, down); });
     shadertoy_was_pressed_ = true;
 }

@@ -4,6 +4,7 @@
 #include "runnel/sketch/run/sketch_run.hpp"
 #include "viewer/session/history.hpp"
 #include "viewer/session/real_time.hpp"
+#include "viewer/session/sketch_controls.hpp"
 #include "viewer/session/viewer_context.hpp"
 
 namespace runnel::viewer {
@@ -46,9 +47,10 @@ public:
     /// Any other change to the fields or params. Rewinding must know of each.
     void change(const std::function<void(SketchRun&)>& action);
     void paint(const Stroke& stroke);
-    /// These two are described in shadertoy_controls.hpp.
+    /// These are described in shadertoy_controls.hpp and sketch_controls.hpp.
     void point_at_shadertoy(const std::optional<std::array<double, 3>>& at);
-    void press_shadertoy_key(int code, bool down);
+    void point(const Pointer& pointer);
+    void press_key(int code, bool down);
     /// Starts again with the file in `field`, and in any other field whose columns it has.
     void load_data(const std::string& file, const std::string& field,
                    const std::string& notice = {});
@@ -109,6 +111,7 @@ private:
     bool has_faulted();
     void note_rebuild();
     void note_change();
+    void set_controls(const SketchControls::Settings& settings);
     void request_params(const std::map<std::string, std::string>& texts, bool restarts);
     void apply_params(const std::map<std::string, std::string>& texts, bool restarts);
 
@@ -125,6 +128,7 @@ private:
     double steps_that_fit_ = 1;
     bool diverged_ = false;
     bool shadertoy_was_pressed_ = false;
+    SketchControls controls_;
     int64_t first_step_ = 0;
     int64_t version_ = 0;
     int64_t starts_ = 0;

@@ -25,6 +25,7 @@ void shift_shader_clock(SketchRun& simulation, double time_shift, double delta_s
 void Player::advance() {
     if (seeking_) return go_on_seeking();
     if (!playing) return rest();
+    set_controls(controls_.refresh(simulation_));
     show_turns(0);
     const int64_t left =
         pause_at ? std::max<int64_t>(0, *pause_at - simulation_.step_index()) : INT64_MAX;
@@ -81,11 +82,11 @@ void Player::step(int64_t steps) {
     ++version_;
     steps_taken_ += steps;
     needs_redraw_ = false;
-    if (steps > 0 && shadertoy_was_pressed_) {
+    if (steps > 0 && (shadertoy_was_pressed_ || controls_.has_new_press())) {
         simulation_.step(1);
         --steps;
-        end_shadertoy_presses(simulation_);
-        shadertoy_was_pressed_ = false;
+        if (std::exchange(shadertoy_was_pressed_, false)) end_shadertoy_presses(simulation_);
+        simulation_.change_params(controls_.end_presses(simulation_));
         history_.branch_at(simulation_.step_index());
     }
     simulation_.step(steps);
@@ -108,6 +109,7 @@ void Player::step_once() {
     playing = false;
     seeking_.reset();
     show_turns(0);
+    set_controls(controls_.refresh(simulation_));
     keep_history();
     step(1);
 }
@@ -132,6 +134,7 @@ void Player::restore(const History::Entry& entry) {
                            entry.params.at(delta_shift_param));
     }
     shadertoy_was_pressed_ = false;
+    simulation_.change_params(controls_.end_presses(simulation_));
     note_change();
     // A snapshot has the picture as it was, unless the code or params have changed since.
     needs_redraw_ = entry.reach(simulation_) == entry.snapshot.step;

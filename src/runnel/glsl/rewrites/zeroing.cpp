@@ -18,7 +18,8 @@ constexpr int64_t max_zero_text = 1'000'000;
 /// Whether the declaration of this name has a qualifier that rules out adding an initializer.
 bool is_qualified(const std::vector<Token>& tokens, size_t name) {
     for (size_t at = name; at-- > 0 && !tokens[at].is_one_of("; { }");) {
-        if (!tokens[at].in_directive && tokens[at].is_one_of("const shared in out")) return true;
+        if (!tokens[at].in_directive && tokens[at].is_one_of("const shared uniform in out"))
+            return true;
     }
     return false;
 }

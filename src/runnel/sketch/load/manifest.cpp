@@ -56,9 +56,10 @@ void read_requirement(const TomlValue& entry, Sketch& sketch) {
 Sketch read_manifest(const std::string& path, const FileReader& read, bool in_doubles) {
     const TomlValue root = parse_toml(read(path).value_or(""), path);
     check_format(root);
-    root.allow_only({"format", "title", "description", "params", "require", "fields", "init",
-                     "step", "measure", "metrics", "view", "brush", "time", "particles", "op",
-                     "precision", "grid", "equations", "presets"});
+    root.allow_only({"format",    "title", "description", "params",    "require",
+                     "fields",    "init",  "step",        "measure",   "metrics",
+                     "view",      "brush", "time",        "particles", "op",
+                     "precision", "grid",  "equations",   "controls",  "presets"});
     Sketch sketch;
     sketch.title = root.text_or_empty("title");
     sketch.description = root.text_or_empty("description");
@@ -68,6 +69,7 @@ Sketch read_manifest(const std::string& path, const FileReader& read, bool in_do
     if (const auto* table = root.find("params"))
         sketch.params = read_params(*table, sketch.in_doubles);
     read_grid(root, sketch);
+    if (const auto* table = root.find("controls")) read_controls(*table, sketch);
     read_fields(root, sketch);
     const std::vector<EquationSpec> equations = read_equations(root, sketch);
     if (sketch.fields.empty()) root.at("fields").reject("a sketch needs a field");

@@ -7,5 +7,7 @@ namespace runnel {
 
 /// Reads `[params]`. With `in_doubles`, every float among them is a double.
 std::vector<ParamSpec> read_params(const TomlValue& table, bool in_doubles);
+/// Reads `[controls]`, and adds a param for each of its names that `[params]` does not have.
+void read_controls(const TomlValue& table, Sketch& sketch);
 
 }  // namespace runnel

@@ -8,10 +8,10 @@ namespace {
 
 /// The value as it would be typed after `--set NAME=`.
 std::string text_of_setting(const TomlValue& value) {
-    using Type = TomlValue::Type;
-    if (value.type == Type::text) return value.text();
-    if (value.type == Type::boolean) return value.flag() ? "true" : "false";
-    if (value.type != Type::list) return format_text("{}", value.number());
+    using enum TomlValue::Type;
+    if (value.type == text) return value.text();
+    if (value.type == boolean) return value.flag() ? "true" : "false";
+    if (value.type != list) return format_text("{}", value.number());
     std::vector<double> numbers;
     for (const TomlValue& component : value.list()) numbers.push_back(component.number());
     return format_text("{}", fmt::join(numbers, ","));
