@@ -23,6 +23,7 @@
 #include "runnel/sketch/load/manifest.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
 #include "runnel/sketch/model/params.hpp"
+#include "runnel/sketch/shadertoy/channel_media.hpp"
 #include "runnel/sketch/shadertoy/shadertoy.hpp"
 
 namespace runnel::test {
@@ -138,6 +139,7 @@ const std::map<std::string, void (*)(const std::string&)>& parsers() {
         {"glsl", read_pass},
         {"toy", [](Text text) { read_shadertoy("a.glsl", with_file("a.glsl", text)); }},
         {"export", [](Text text) { read_shadertoy("a.json", with_file("a.json", text)); }},
+        {"volume", [](Text bytes) { volume_media(bytes, "a.bin").open()(0); }},
         {"formula", [](Text text) { Formula::parse(text).evaluate([](Text) { return 3.0; }); }},
         {"expression", read_expression},
         {"printf", fill_format},

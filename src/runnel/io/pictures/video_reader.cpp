@@ -125,19 +125,21 @@ VideoReader::VideoReader(VideoFile file, bool bottom_row_first)
       pixels_(DType::uint8, {file_.height, file_.width, 4}) {}
 
 // The filters see the file's own timestamps, so a frame is the same wherever decoding began. They
-// hold the last frame, since a file's sound may outlast it.
+// hold the first frame, which may be late, and the last, since a file's sound may outlast it.
 void VideoReader::seek(int64_t index) {
     const std::string rate = format_text("{}/{}", file_.rate_frames, file_.rate_seconds);
     std::vector<std::string> input{"-copyts"};
-    if (index > 0) {
-        const double time = file_.start + static_cast<double>(index) / file_.rate();
+    const double time = static_cast<double>(index) / file_.rate();
+    const bool seeks = time > max_seconds_skipped;
+    if (seeks) {
         input.insert(input.end(), {"-noaccurate_seek", "-seek_timestamp", "1", "-ss",
-                                   format_text("{:.6f}", time)});
+                                   format_text("{:.6f}", file_.start + time)});
     }
     const std::string filters = format_text(
-        "setpts=PTS-({:.6f})/TB,fps={},tpad=stop=-1:stop_mode=clone,trim=start_pts={},"
+        "setpts=PTS-({:.6f})/TB,fps={}{},tpad=stop=-1:stop_mode=clone,trim=start_pts={},"
         "setpts=PTS-STARTPTS,scale={}:{},format=rgba{}",
-        file_.start, rate, index, file_.width, file_.height, bottom_row_first_ ? ",vflip" : "");
+        file_.start, rate, seeks ? "" : ":start_time=0", index, file_.width, file_.height,
+        bottom_row_first_ ? ",vflip" : "");
     decoder_ =
         std::make_unique<Ffmpeg>(Ffmpeg::Reader::ffmpeg, file_.path, input,
                                  std::vector<std::string>{"-map", "0:v:0", "-vf", filters, "-r",
