@@ -53,6 +53,8 @@ public:
             if (line.ends_with('\r')) line.remove_suffix(1);
             std::string code = without_comments(line, in_block);
             in_directive |= trim(code).starts_with('#');
+            if (directive_argument(code, "if")) ++open_conditions_;
+            if (directive_argument(code, "endif")) --open_conditions_;
             if (const auto quoted = directive_argument(code, "include")) {
                 include(*quoted, origin);
             } else if (!directive_argument(code, "version")) {
@@ -74,9 +76,15 @@ public:
     SourceText take() { return std::move(lines_); }
 
 private:
+    /// An include under an #if may be meant for another program, so it fails only if it is reached.
+    void fail_include(const Origin& origin, const std::string& problem) {
+        if (open_conditions_ <= 0) throw_input_error(origin, problem);
+        lines_.push_back({"#error " + problem + " ", origin});
+    }
+
     void include(std::string_view quoted, const Origin& origin) {
         if (quoted.size() < 3 || quoted.front() != '"' || quoted.back() != '"') {
-            throw_input_error(origin, "write an include as #include \"file.glsl\"");
+            return fail_include(origin, "write an include as #include \"file.glsl\"");
         }
         const std::string path =
             (std::filesystem::path(origin.file).parent_path() / quoted.substr(1, quoted.size() - 2))
@@ -94,7 +102,7 @@ private:
         } catch (const InputError& error) {
             throw_input_error(origin, error.what());
         }
-        if (!text) throw_input_error(origin, "cannot find the included file {}", path);
+        if (!text) return fail_include(origin, "cannot find the included file " + path);
         if (text->find('\0') != std::string::npos) {
             throw_input_error(origin, "the included file {} is not text; save it as UTF-8", path);
         }
@@ -110,6 +118,8 @@ private:
 
     const FileReader& read_;
     std::vector<std::string> open_files_;
+    /// How many of the user's #if, #ifdef and #ifndef are open.
+    int open_conditions_ = 0;
     SourceText lines_;
 };
 
