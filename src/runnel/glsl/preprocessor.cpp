@@ -6,6 +6,7 @@
 #include <span>
 #include <utility>
 
+#include "runnel/core/text.hpp"
 #include "runnel/glsl/integer_expression.hpp"
 #include "runnel/glsl/shader.hpp"
 
@@ -51,7 +52,9 @@ public:
             while (last_line + 1 < text_.size() && text_[last_line].code.ends_with('\\'))
                 ++last_line;
             while (at < tokens.size() && tokens[at].line <= last_line) ++at;
-            write(std::exchange(waiting, {}));
+            // Any other directive changes no macro, and may stand among a macro's arguments.
+            if (token_at(tokens, first + 1).is_one_of("define undef"))
+                write(std::exchange(waiting, {}));
             line_ = tokens[first].line;
             if (run_directive(std::span(tokens).subspan(first + 1, at - first - 1))) continue;
             for (size_t line = tokens[first].line; line <= last_line; ++line)
@@ -98,6 +101,8 @@ private:
         } else if (active() && name.is_one_of("define undef")) {
             if (rest.empty() || !rest[0].is_name()) reject("a macro's name belongs here");
             name == "define" ? define(rest) : static_cast<void>(macros_.erase(rest[0].text));
+        } else if (active() && name == "error") {
+            reject(trim(text_[line_].code));
         } else {
             return active() && name != "line";
         }
