@@ -336,6 +336,16 @@ class Showing(EditorTest):
         self.until_editor("tabs", ["toy.json"])
         self.assertEqual([self.hue_at(4, 5), self.hue_at(4, 11)], ["bgr", "rgb"])
 
+    def test_generated_glsl_can_be_searched_but_not_edited(self) -> None:
+        self.edit()
+        self.viewer.choose("file", "Generated GLSL")
+        glsl = self.editor["text"]
+        state = self.keys("x", "Delete", "Return", "ctrl+x", "ctrl+f", *typed("void main"))
+        self.assertEqual((state["text"], state["selection"]), (glsl, "void main"))
+        self.assertIn("void main", glsl.splitlines()[int(state["line"]) - 1])
+        self.viewer.click("tab:step.glsl")
+        self.assertEqual(self.editor["text"], STEP)
+
     def test_all_errors_are_marked_and_follow_their_lines(self) -> None:
         file = self.edit()
         file.write_text(STEP.replace("gain_factor", "first_typo").replace("+ more", "+ other_typo"))

@@ -139,6 +139,7 @@ void PromptBar::draw_question(CodeText& code, bool is_active) {
     ImGui::PopID();
     note_status("editor/problem", problem_);
     if (!problem_.empty()) {
+        ImGui::AlignTextToFramePadding();
         text(problem_, color::error);
         tooltip(problem_);
     }

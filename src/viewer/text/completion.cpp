@@ -117,6 +117,7 @@ std::vector<Suggestion> suggest_names(const TextBuffer& buffer, Highlighter& syn
     Vocabulary names = names_starting(buffer, typed, syntax.language(), sources);
     if (!asked && names.contains(prefix)) return {};
     std::vector<Suggestion> suggestions;
+    suggestions.reserve(names.size());
     for (auto& [name, meaning] : names) suggestions.push_back({name, std::move(meaning)});
     std::ranges::stable_sort(suggestions, {}, [&](const Suggestion& suggestion) {
         return std::tuple(!suggestion.name.starts_with(prefix), suggestion.meaning.kind,
