@@ -29,7 +29,8 @@ int precedence_of(const Token& token) {
 }
 
 ExpressionReader::Level::Level(ExpressionReader& reader) : depth_(reader.depth_) {
-    if (++depth_ <= max_code_nesting) return;
+    // A tree is made of rewritten code, in which each term of a sum may nest two levels deeper.
+    if (++depth_ <= (reader.tree ? 5 * max_code_nesting / 2 : max_code_nesting)) return;
     reader.arithmetic_.reject(reader.next_ - 1,
                               format_text("code nests at most {} deep", max_code_nesting));
 }

@@ -110,6 +110,14 @@ class Pixels(DebugTest):
         self.assertIn("".join(f"pass.glsl:2: {line}\n" for line in lines), message)
         self.assertIn("pass.glsl:3: error: at step 0, cell (5, 4), 'image' fails", message)
 
+    def test_a_cube_pass_counts_within_each_face(self) -> None:
+        fill = "void mainImage(out vec4 c, vec2 p) { c = vec4(1); }"
+        cube = """void mainCubemap(out vec4 c, vec2 p, vec3 from, vec3 ray) {
+            if (ivec2(p) == ivec2(1, 2) && ray.y < -0.7) printf("%g", p);
+        }"""
+        message = self.export(fill, fill, "--debug", "--set=cube_size=4", status=0, cubemap=cube)
+        self.assertIn("step 0, cell (1, 2) of face -y: (1.5, 2.5)", message)
+
     def test_a_fetch_outside_a_texture_or_its_levels(self) -> None:
         fill = "void mainImage(out vec4 c, vec2 p) { c = vec4(1); }"
         cases = {

@@ -128,8 +128,23 @@ private:
 
     const DebugCall& call(const Note& note) const { return pass_.code.debug_calls.at(note.site); }
 
+    bool is_cube_pass() const {
+        return std::ranges::any_of(state_.sketch.step, [&](const PassSpec& spec) {
+            const auto* shadertoy = spec.as<ShadertoyPassSpec>();
+            return spec.name == pass_.name && shadertoy != nullptr && shadertoy->is_cube;
+        });
+    }
+
     std::string when(const Note& note) const {
-        return format_text("step {}, cell {}", step_, describe_cell(note.cell, pass_.grid.rank));
+        if (!is_cube_pass()) {
+            return format_text("step {}, cell {}", step_,
+                               describe_cell(note.cell, pass_.grid.rank));
+        }
+        constexpr std::array faces{"+x", "-x", "+y", "-y", "+z", "-z"};
+        const auto side = static_cast<int32_t>(pass_.grid.size[0]);
+        return format_text("step {}, cell {} of face {}", step_,
+                           describe_cell({note.cell[0], note.cell[1] % side}, 2),
+                           faces.at(note.cell[1] / side));
     }
 
     SourceLine line_of(const Note& note) const {
