@@ -217,7 +217,7 @@ TEST_CASE("a toy's errors, prints and cut loops are reported at its own lines") 
     CHECK_THAT(error_of<CheckFailure>([&] { simulation.step(2); }),
                mentions("at step 1, cell (0, 0), 'image' sets 'image' to (inf"));
     REQUIRE(options.debug->lines.size() == 2);
-    CHECK_THAT(options.debug->lines[0], mentions("toy.glsl:2: step 0, cell (3, 1): (3.5, 0.5)"));
+    CHECK_THAT(options.debug->lines[0], mentions("toy.glsl:2: step 0, cell (3, 0): (3.5, 0.5)"));
 
     const Sketch long_loop =
         shadertoy_of(main_image("for (float i; i++ < 131072. + iTime;) o.r += 1. / 262144.;"));
