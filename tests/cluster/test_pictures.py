@@ -89,6 +89,34 @@ class PictureTest(RanksTest):
                 sketch, *self.given(positions), "--image-size", "80x60", shares=shares
             )
 
+    def test_a_curve(self) -> None:
+        values = self.random.standard_normal((10_007, 2)).cumsum(axis=0)
+        sketch = self.still("dvec2", values.shape[:1], "curve = true")
+        self.assert_same_pictures(
+            sketch, *self.given(values), "--image-size", "300x150", shares=SHARES[1:2]
+        )
+
+    def test_a_colour_function_reads_across_the_cuts(self) -> None:
+        values = self.random.random((45, 38), np.float32)
+        code = "vec3 color(vec2 at) { return vec3(u.sample(at), u(0, 9), u.at(3, 44)); }"
+        sketch = self.still("float", values.shape, f"color.code = '{code}'")
+        self.assert_same_pictures(
+            sketch, *self.given(values), "--image-size", "50x70", shares=SHARES[1:2]
+        )
+
+    def test_markers_over_a_field(self) -> None:
+        manifest = """
+            fields.u = { type = "float", shape = [30, 30] }
+            fields.at = { type = "vec3", shape = [900] }
+            step = [
+                { map.code = "void update() { next.u = random(); }", writes = ["u"] },
+                { map.code = "void update() { next.at = 30.0 * vec3(random(), random(), random()); }", writes = ["at"] },
+            ]
+            view = { field = "u", particles = "at", markers = { heading = "at.z", radius = 1.5 } }
+        """  # noqa: E501
+        sketch = self.write_sketch("flock", manifest)
+        self.assert_same_pictures(sketch, "--image-size", "90x90", shares=SHARES[1:2])
+
     def test_frames_of_a_stencil(self) -> None:
         size = ("--set", "width=50", "--set", "height=41", "--image-size", "32x32")
         self.assert_as_one_process(

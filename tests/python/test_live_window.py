@@ -114,6 +114,21 @@ class LiveWindow(unittest.TestCase):
         status = script.until(lambda status: status["step"] == 20)
         self.assertEqual((status["metrics"]["microbes"], status["errors"]), (count, []))
 
+    def test_a_colour_function_follows_the_time_and_the_params(self):
+        code = "vec3 color(vec2 at) { return vec3(t, tint, u.at(-1, 0) + x * 0.0); }"
+        sketch = {
+            "params": {"tint": {"default": 0.2}},
+            "grid": {"shape": [4, 4], "spacing": 1.0, "boundary": {"value": 0.5}},
+            "time": {"dt": 0.2},
+            "equations": {"u": {"rate": "0", "start": "0"}},
+            "view": {"color": {"code": code}},
+        }
+        script = self.open(repr(sketch))
+        script.do("sim.set(tint=0.4); sim.step(3)")
+        script.until(lambda status: status["step"] == 3)
+        script.until(lambda _: script.colour_at(script.point("picture")) == (153, 102, 255))
+        self.assertEqual(script.status["errors"], [])
+
     def test_without_a_display(self):
         hidden = ("DISPLAY", "WAYLAND_DISPLAY", "XDG_RUNTIME_DIR")
         done = subprocess.run(
