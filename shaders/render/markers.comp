@@ -1,5 +1,6 @@
-// A thread draws one marker, with smooth edges. A first launch finds the top marker of each pixel, and a
-// second stores colors. Both use atomicMax, so the picture is the same in any order.
+// `lanes` threads share the rows of one marker, which has smooth edges. A first launch finds the top
+// marker of each pixel, and a second stores colors. Both use atomicMax, so the picture is the same in
+// any order.
 #include "thread.glsl"
 #include "cells.glsl"
 #include "level.glsl"
@@ -8,6 +9,7 @@
 
 layout(std430) coherent buffer Layers { uint layers[]; };
 uniform bool finds_order;
+uniform int lanes;
 uniform int width;
 uniform ivec2 band_begin;
 uniform ivec2 band_end;
@@ -30,15 +32,14 @@ uniform vec3 right;
 uniform vec3 down;
 uniform vec3 away;
 uniform float base_radius;
+uniform float largest_radius;
 uniform vec3 plain_color;
 uniform uint not_finite_color;
 uniform int kind;
 
 const int ball = 1;
-// In pixels. A smaller marker fades, since it could miss every pixel. A larger one would hit
-// llvmpipe's cap on loops.
+// In pixels. A smaller marker fades, since it could miss every pixel.
 const float smallest_radius = 0.8;
-const float largest_radius = 120.0;
 const vec3 to_lamp = vec3(-0.4, -0.5, 0.77);
 
 // The distance outside a dart of radius 1 that points along x, and has a notch in its tail.
@@ -72,7 +73,7 @@ vec2 heading_of(uint index) {
 }
 
 void main() {
-    uint index = thread_index();
+    uint index = thread_index() / uint(lanes);
     if (index >= window_count) return;
     real x, y, z;
     if (!read_component(index, 0, x) || !read_component(index, 1, y) || !read_component(index, 2, z))
@@ -100,7 +101,7 @@ void main() {
     float detail = smoothstep(1.5, 5.0, radius);
     ivec2 low = max(ivec2(ceil(place - reach)), band_begin);
     ivec2 high = min(ivec2(floor(place + reach)), band_end - 1);
-    for (int row = low.y; row <= high.y; ++row) {
+    for (int row = low.y + int(thread_index() % uint(lanes)); row <= high.y; row += lanes) {
         for (int column = low.x; column <= high.x; ++column) {
             vec2 apart = (vec2(column, row) - place) / radius;
             vec2 turned = vec2(dot(apart, heading), apart.y * heading.x - apart.x * heading.y);

@@ -16,12 +16,12 @@ constexpr int64_t layer_words = 3;
 constexpr int heading_floats = 3;
 
 /// Windows of particles that can be bound in any field, even one of dvec4.
-std::vector<IndexRange> particle_windows(Device& device, int64_t count) {
+std::vector<IndexRange> particle_windows(Device& device, int64_t count, int64_t lanes = 1) {
     constexpr int64_t widest_cell_bytes = 32;
-    constexpr int64_t max_particles = int64_t{1} << 22;
+    const int64_t max_particles = (int64_t{1} << 22) / lanes;
     if (count == 0) return {};
-    return split_evenly({0, count},
-                        std::min(max_particles, device.engine().window_bytes() / widest_cell_bytes));
+    return split_evenly(
+        {0, count}, std::min(max_particles, device.engine().window_bytes() / widest_cell_bytes));
 }
 
 /// One of the markers' looks, as `floats` numbers for each particle.
@@ -39,7 +39,8 @@ public:
         }
         const CellSource cells(device, field.values, field.components, 0, count);
         for (const IndexRange& window : particle_windows(device, count)) {
-            const ArrayUse part = writes(values_).window(window.first * floats, window.count * floats);
+            const ArrayUse part =
+                writes(values_).window(window.first * floats, window.count * floats);
             cells.launch("render/marker_values.comp", window, window.count,
                          {{"values", part.as_words()},
                           {"first_component", source->first},
@@ -71,6 +72,20 @@ double marker_radius(const MarkerSpec& markers, const ParamValues& params, doubl
     if (!(radius > 0) || std::isinf(radius))
         throw_input_error("the radius of the markers is {}; it must be above 0", radius);
     return radius;
+}
+
+/// In pixels. The larger a crowd, the sooner its markers stop growing, which bounds the work.
+double largest_radius_among(int64_t count) {
+    return std::max(120.0, 32'000 / std::sqrt(count + 1));
+}
+
+/// The threads for each marker, so that none loops over more pixels than llvmpipe's cap allows.
+int64_t lanes_for(double radius, const Projection& projection) {
+    constexpr int64_t pixels_per_lane = 4096;
+    const auto side = static_cast<int64_t>(2 * radius) + 2;
+    const int64_t rows = std::min(side, projection.rows.count);
+    return std::min(rows,
+                    ceil_div(rows * std::min(side, projection.columns.count), pixels_per_lane));
 }
 
 }  // namespace
@@ -121,6 +136,14 @@ void draw_markers(Device& device, const MarkerSpec& markers, const ParamValues& 
     const auto middle_of = [](const IndexRange& pixels) {
         return static_cast<double>(pixels.first + pixels.end() - 1) / 2;
     };
+    const double radius =
+        marker_radius(markers, params, projection.span, count) * scale * projection.pixels_per_unit;
+    const auto [least, greatest] =
+        markers.size ? range_of(device, CellSource(device, sizes.values(), 1, 0, count), {})
+                     : ValueRange{1, 1};
+    const double largest = largest_radius_among(count);
+    const int64_t lanes =
+        lanes_for(std::min(largest, radius * std::max({1.0, -least, greatest})), projection);
     Arguments shared = level_arguments(picture.marker_range, false);
     for (Argument& stops : colormap_arguments(device, markers.colormap)) shared.push_back(stops);
     shared.insert(shared.end(),
@@ -133,8 +156,9 @@ void draw_markers(Device& device, const MarkerSpec& markers, const ParamValues& 
                    {"down", down},
                    {"away", away},
                    {"width", width},
-                   {"base_radius", marker_radius(markers, params, projection.span, count) * scale *
-                                       projection.pixels_per_unit}});
+                   {"lanes", lanes},
+                   {"base_radius", radius},
+                   {"largest_radius", largest}});
     const int64_t row_bytes = size_of(DType::uint32) * layer_words * width;
     for (const IndexRange& band :
          split_evenly(projection.rows, device.engine().window_bytes() / row_bytes)) {
@@ -142,7 +166,7 @@ void draw_markers(Device& device, const MarkerSpec& markers, const ParamValues& 
         const Array layers = device.allocate(DType::uint32, {layer_words * pixels});
         fill_with_zeros(layers);
         for (const bool finds_order : {true, false}) {
-            for (const IndexRange& window : particle_windows(device, count)) {
+            for (const IndexRange& window : particle_windows(device, count, lanes)) {
                 Arguments arguments = shared;
                 colors.add_as("colors", window, arguments);
                 sizes.add_as("sizes", window, arguments);
@@ -152,7 +176,7 @@ void draw_markers(Device& device, const MarkerSpec& markers, const ParamValues& 
                                   {"finds_order", finds_order},
                                   {"band_begin", std::array{columns.first, band.first}},
                                   {"band_end", std::array{columns.end(), band.end()}}});
-                particles.launch("render/markers.comp", window, window.count, arguments);
+                particles.launch("render/markers.comp", window, window.count * lanes, arguments);
             }
         }
         device.engine()

@@ -314,6 +314,10 @@ void prepare_view(Device& device, SketchRun& run) {
     settings.width = static_cast<int>(2 * columns);
     settings.height = static_cast<int>(2 * rows);
     draw_view(device, run, settings);
+    // The viewer starts with a curve where a picture has a strip.
+    settings.curve = true;
+    const ViewSpec& view = run.sketch().view;
+    if (field.shape.size() == 1 && !view.particles && !view.curve) draw_view(device, run, settings);
 }
 
 }  // namespace runnel

@@ -12,10 +12,11 @@ namespace {
 void draw_fog_controls(ViewSettings& settings) {
     VolumeStyle& style = settings.volume_style;
     begin_row("Draw");
+    const float second_column = ImGui::GetCursorPosX() + scaled(68);
     bool has_fog = settings.opacity > 0;
     if (checkbox("Fog", "Higher values absorb more light", has_fog))
         settings.opacity = has_fog ? ViewSettings{}.opacity : 0;
-    ImGui::SameLine();
+    ImGui::SameLine(second_column);
     bool has_surface = !style.isosurfaces.empty();
     if (checkbox("Surface", "Where the field has one value", has_surface)) {
         style.isosurfaces.assign(has_surface ? 1 : 0,
@@ -25,7 +26,7 @@ void draw_fog_controls(ViewSettings& settings) {
     }
     begin_row("");
     checkbox("Lit", "Shade the fog by its gradient", style.lit);
-    ImGui::SameLine();
+    ImGui::SameLine(second_column);
     checkbox("Box", "Draw the edges of the grid", style.box);
     if (settings.opacity <= 0) return;
     begin_row("Opacity");

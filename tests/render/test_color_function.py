@@ -36,7 +36,9 @@ class ColorFunction(PictureTest):
             time.dt = 0.05
             equations.u = { rate = "2", start = "0" }
             metrics.top = { max = "u" }
-        """ + view("return vec3(x - 1.0, (y - 2.0) * tint.x + t, top + step_index * pixel_size / 8.0);")
+        """ + view(
+            "return vec3(x - 1.0, (y - 2.0) * tint.x + t, top + step_index * pixel_size / 8.0);"
+        )
         for precision in ("single", "double"):
             with self.subTest(precision):
                 start = f"precision = '{precision}'"

@@ -21,7 +21,16 @@ class Markers(PictureTest):
         u = self.random.random((4, 8), np.float32)
         at = (self.random.random((12, 2)) * [8, 4]).astype(np.float32)
         state = self.random.uniform(0.4, 1, (12, 4)).astype(np.float32)
-        toml = OVER + """view.markers = { radius = 0.7, size = "state.x", color = "state.zw", colormap = "grey", range = [0, 2] }"""  # noqa: E501
+        toml = (
+            OVER
+            + """
+            view.markers.radius = 0.7
+            view.markers.size = "state.x"
+            view.markers.color = "state.zw"
+            view.markers.colormap = "grey"
+            view.markers.range = [0, 2]
+        """
+        )
         picture = self.draw(toml, "160x80", u=u, at=at, state=state)[..., 0]
         x, y = pixel_centres(160, 80)
         expected = np.kron(u, np.ones((20, 20)))
@@ -59,8 +68,13 @@ class Markers(PictureTest):
             for (across, down), angle in zip(40 * at, angles, strict=True):
                 seen = ((x - across) + 1j * (y - down)) * np.exp(-1j * angle) / 76
                 # The tip reaches forward, and the tail has a notch between two wings.
-                for point, is_inside in ((0.85, True), (-0.6, False), (-0.55 + 0.42j, True),
-                                         (-0.55 - 0.42j, True), (0.5 + 0.3j, False)):
+                for point, is_inside in (
+                    (0.85, True),
+                    (-0.6, False),
+                    (-0.55 + 0.42j, True),
+                    (-0.55 - 0.42j, True),
+                    (0.5 + 0.3j, False),
+                ):
                     nearest = np.abs(seen - point).argmin()
                     self.assertEqual(picture.flat[nearest] > 150, is_inside, (heading, point))
 
@@ -73,12 +87,27 @@ class Markers(PictureTest):
         picture = self.draw(toml, "40x40", at=at)[20, :, 0]
         self.assert_shows(picture[[2, 20, 27, 32]], np.array([0, 0, 0.25, 1]))
 
+    def test_a_large_marker_is_whole(self) -> None:
+        toml = OVER + "view.markers = { radius = 0.5, size = 'state.x' }"
+        state = np.float32([[-5, 0, 0, 0]])
+        picture = self.draw(toml, "800x400", at=np.float32([[3, 2]]), state=state)[..., 0]
+        x, y = pixel_centres(800, 400)
+        apart = np.hypot(x - 300, y - 200)
+        self.assertTrue((picture[apart < 248] == 255).all())
+        self.assertTrue((picture[apart > 251] == 0).all())
+
     def test_the_dead_are_not_drawn(self) -> None:
-        toml = OVER.replace("default = 1", "default = 6") + """
+        toml = (
+            OVER.replace("default = 1", "default = 6")
+            + """
             particles.bugs = { fields = ["at", "state"], alive = 0 }
-            step = [{ map.code = "void update() { if (at.x < 4.0) die(); }", over = "bugs", kills = true }]
             view.markers = { radius = 0.5, color = "#ff0000" }
-        """  # noqa: E501
+            [[step]]
+            map.code = "void update() { if (at.x < 4.0) die(); }"
+            over = "bugs"
+            kills = true
+        """
+        )
         at = np.float32([[1, 1], [5, 3], [3, 2]])
         for steps, alive in ((0, at), (1, at[1:2])):
             picture = self.draw(toml, "80x40", f"--steps={steps}", "--set=n=6", at=at)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-sys.path.append(str(Path(__file__).resolve().parents[2] / "support"))
+sys.path.append(str(Path(__file__).resolve().parents[1] / "support"))
 from harness import PROGRAM, SeededTest
 
 BACKGROUND = (16, 16, 20)
