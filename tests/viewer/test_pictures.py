@@ -87,6 +87,9 @@ class Pictures(ViewerTest):
         look.write_text(LOOK % "missing")
         errors = viewer.until(lambda status: status["errors"])["errors"]
         self.assertIn("look.glsl:2: error", errors[0])
+        # The last good version goes on.
+        viewer.press("f")
+        self.assertEqual(viewer.colour_at(viewer.point("picture", 0.9)), (255, 0, 255))
 
     def test_a_field_of_one_axis_is_a_curve(self) -> None:
         viewer = self.open("""

@@ -25,6 +25,18 @@ int pixels_for(float length) {
         largest_picture_side);
 }
 
+/// A ring, or on a curve a band, since only x matters there.
+void draw_brush(ImVec2 mouse, float radius, bool is_band) {
+    ImDrawList& drawing = *ImGui::GetWindowDrawList();
+    if (is_band) {
+        return drawing.AddRectFilled({mouse.x - radius, drawing.GetClipRectMin().y},
+                                     {mouse.x + radius, drawing.GetClipRectMax().y},
+                                     IM_COL32(226, 229, 236, 14));
+    }
+    drawing.AddCircle(mouse, radius + 1, color::shade, 48);
+    drawing.AddCircle(mouse, radius, color::text, 48);
+}
+
 }  // namespace
 
 GridArray Canvas::values() {
@@ -222,8 +234,7 @@ void Canvas::paint(bool hovered, bool held) {
     const ImVec2 mouse = ImGui::GetMousePos();
     auto [to, unit] = brush_point_at(mouse);
     const auto radius = static_cast<float>(view.brush_radius * unit);
-    ImGui::GetWindowDrawList()->AddCircle(mouse, radius + 1, color::shade, 48);
-    ImGui::GetWindowDrawList()->AddCircle(mouse, radius, color::text, 48);
+    draw_brush(mouse, radius, view.shows_curve());
     if (!held || !ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
 
     // Snap a brush smaller than a cell to the cell's center, or it could miss every cell.
