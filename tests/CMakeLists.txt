@@ -71,7 +71,8 @@ target_compile_definitions(test_cli PRIVATE RUNNEL_BUILT_PROGRAM="$<TARGET_FILE:
 # These compare ops, solvers and the arithmetic of passes with NumPy and SciPy, through the real
 # program. Their normal runs are left to a GPU too, except where the mode changes what is tested:
 # how doubles divide, the forms that passes take, and the size of a storage block.
-file(GLOB_RECURSE array_tests CONFIGURE_DEPENDS ops/test_*.py solvers/test_*.py sketch/test_*.py)
+file(GLOB_RECURSE array_tests CONFIGURE_DEPENDS ops/test_*.py solvers/test_*.py sketch/test_*.py
+    render/test_*.py)
 foreach(file IN LISTS array_tests)
     file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${file})
     string(REGEX REPLACE "^([a-z]+).*/test_(.*)\\.py" "\\1.\\2" name ${name})
