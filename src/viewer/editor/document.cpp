@@ -68,15 +68,20 @@ bool Document::follow_disk() {
     return true;
 }
 
+std::string Document::bytes() const {
+    const std::string old = bytes_.value_or("");
+    std::string result = has_only_crlf(old) ? with_line_ends(text(), "\n", "\r\n") : text();
+    if (old.starts_with(byte_order_mark)) result.insert(0, byte_order_mark);
+    return result;
+}
+
 bool Document::save(bool forced) {
     follow_disk();
     if (in_conflict_ && !forced) return false;
     if (!edited() && !in_conflict_) return true;
-    const std::string old = bytes_.value_or("");
-    std::string bytes = has_only_crlf(old) ? with_line_ends(text(), "\n", "\r\n") : text();
-    if (old.starts_with(byte_order_mark)) bytes.insert(0, byte_order_mark);
-    PendingFile(path_, [&](std::ostream& out) { out << bytes; }).commit();
-    bytes_ = std::move(bytes);
+    std::string written = bytes();
+    PendingFile(path_, [&](std::ostream& out) { out << written; }).commit();
+    bytes_ = std::move(written);
     note_saved();
     return true;
 }

@@ -22,6 +22,8 @@ public:
     void set_path(std::string path) { path_ = std::move(path); }
     bool exists() const { return bytes_.has_value(); }
     bool edited() const { return text() != saved_text_; }
+    /// What saving would write.
+    std::string bytes() const;
     bool is_as_opened() const { return text() == opened_text_; }
     /// Another program has changed the file, and there are edits here too.
     bool in_conflict() const { return in_conflict_; }

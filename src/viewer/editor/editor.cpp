@@ -248,6 +248,12 @@ void Editor::finish_input() {
     drawn_frame_ = -1;
 }
 
+std::map<std::string, std::string> Editor::unsaved_bytes() const {
+    std::map<std::string, std::string> edits;
+    for (const std::string& path : unsaved()) edits[path] = documents_.at(path).bytes();
+    return edits;
+}
+
 void Editor::save() {
     for (const std::string& path : unsaved()) {
         if (documents_.at(path).save(false)) continue;

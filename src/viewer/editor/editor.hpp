@@ -38,6 +38,10 @@ public:
     bool follow_disk();
     /// The paths of the files that have edits.
     std::vector<std::string> unsaved() const;
+    /// What saving would write into each of those.
+    std::map<std::string, std::string> unsaved_bytes() const;
+    /// Goes back to the file on disk. Undo brings the edits back.
+    void discard_edits(const std::string& path) { documents_.at(path).load(); }
     /// False if there are edits to lose. `draw_quit_question` then asks what to do with them.
     bool may_quit();
     void draw_quit_question();

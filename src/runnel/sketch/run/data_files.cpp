@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 
 #include "runnel/core/named.hpp"
 #include "runnel/io/streams/gzip.hpp"
@@ -50,6 +51,20 @@ LoadedArray load_data_file(const Sketch& sketch, const std::string& field, const
     }
 }
 
+/// Whether `copy` names the same part of a file with the same bytes as `data` had when it was read.
+bool is_copy_of(const DataFile& copy, const DataFile& data) {
+    const auto part_of = [](const DataFile& whole) {
+        return whole.source.substr(file_of_source(whole.source).parent_path().native().size());
+    };
+    if (data.bytes || copy.bytes || copy.is_embedded || part_of(copy) != part_of(data) ||
+        present_stamp(data) != data.stamp)
+        return false;
+    std::ifstream first(readable_file(data), std::ios::binary);
+    std::ifstream second(readable_file(copy), std::ios::binary);
+    using Bytes = std::istreambuf_iterator<char>;
+    return first && second && std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
+}
+
 /// Whether the field has the same file, type and shape in an old run and with an edited sketch.
 bool starts_alike(const State& old, const Sketch& after, const RunOptions& options,
                   const std::string& field) {
@@ -59,10 +74,11 @@ bool starts_alike(const State& old, const Sketch& after, const RunOptions& optio
     const DataFile& new_data = after.data_files.at(field);
     const FieldSpec& old_spec = require_named(before.fields, field, "field");
     const FieldSpec& new_spec = require_named(after.fields, field, "field");
-    // A built-in or carried sketch that goes on as its copy has the same data in another place.
-    const bool same_data = old_data.is_embedded ||
-                           before.carried_files.size() > after.carried_files.size() ||
-                           (old_data.source == new_data.source && old_data.stamp == new_data.stamp);
+    // A sketch that goes on as its copy has the same data in another place.
+    const bool same_data =
+        old_data.is_embedded || before.carried_files.size() > after.carried_files.size() ||
+        (old_data.source == new_data.source && old_data.stamp == new_data.stamp) ||
+        is_copy_of(new_data, old_data);
     const ParamValues chosen = parse_settings(after, options.params);
     return same_data && old_spec.type.glsl == new_spec.type.glsl &&
            old_spec.columns == new_spec.columns &&
