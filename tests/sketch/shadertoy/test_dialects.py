@@ -5,6 +5,7 @@ import unittest
 
 import numpy as np
 from PIL import Image
+
 from shaders import HEIGHT, WIDTH, ShaderTest, U, V, X, Y
 
 WEBGL = """#ifdef GL_ES
@@ -224,7 +225,7 @@ class Sites(ShaderTest):
             void main() {
                 vec2 at = gl_FragCoord.xy / resolution;
                 vec4 last = texture2D(backbuffer, at);
-                gl_FragColor = vec4(last.r + 0.001, last.g + 0.6 - at.y, last.a, last.a + 0.11 * at.x);
+                gl_FragColor = last.rgaa + vec4(0.001, 0.6 - at.y, 0, 0.11 * at.x);
             }
         """
         self.launch(code, steps=3)

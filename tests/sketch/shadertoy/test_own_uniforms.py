@@ -38,11 +38,11 @@ class OwnUniforms(ShaderTest):
             """uniform float a; // 0.25..0.5
             uniform float b; /* How far, in [-1, 1]. Default: 0.75. */
             uniform float d = 0.5; // min 0 max 0.25, unlike 3 to 4 others
-            uniform vec3 tint; // #ff8000
+            uniform vec3 dim; uniform vec3 tint; // #ff8000
             uniform vec3 skyColor = vec3(0.2, 0.4, 1.0);
             uniform vec4 fog; // color, default 0.5
             uniform vec2 wind; // default (0.125, 1), 0..2""",
-            "p.x < 4.0 ? vec3(a, b, d) : vec3(tint.g, skyColor.r * fog.a, wind.x * wind.y)",
+            "p.x < 4.0 ? vec3(a, b, d) : vec3(tint.g + dim.g, skyColor.r * fog.a, wind.x * wind.y)",
         )
         left = U < 0.5
         self.launch(code)

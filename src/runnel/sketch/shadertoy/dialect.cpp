@@ -71,10 +71,13 @@ std::set<std::string> keywords_used_as_names(const std::vector<Token>& tokens,
     return names;
 }
 
-std::optional<size_t> main_token(const std::vector<Token>& tokens) {
+std::optional<size_t> line_of_main(const SourceText& code) {
+    const std::vector<Token> tokens = tokenize(code);
     for (size_t at = 1; at < tokens.size(); ++at) {
-        if (tokens[at] == "main" && tokens[at - 1] == "void" && token_at(tokens, at + 1) == "(")
-            return at;
+        if (tokens[at] == "main" && tokens[at - 1] == "void" && token_at(tokens, at + 1) == "(" &&
+            !tokens[at].in_directive) {
+            return tokens[at].line;
+        }
     }
     return std::nullopt;
 }
@@ -124,7 +127,7 @@ SourceText preprocess_as(const SourceText& lines, GlslVersion version) {
 }
 
 bool defines_main(const SourceText& code) {
-    return main_token(tokenize(code)).has_value();
+    return line_of_main(code).has_value();
 }
 
 void modernize(SourceText& code, GlslVersion version) {
@@ -158,9 +161,9 @@ void modernize(SourceText& code, GlslVersion version) {
 }
 
 void call_main(SourceText& code) {
+    SourceLine call = code[line_of_main(code).value()];
     const std::string output = take_outputs(code);
     const std::vector<Token> tokens = tokenize(code);
-    SourceLine call = code[tokens[main_token(tokens).value()].line];
     TokenEdits edits;
     bool sets_color = false;
     for (size_t at = 0; at < tokens.size(); ++at) {

@@ -91,7 +91,11 @@ const SourceLine& ShaderInterface::line_of(const InterfaceVariable& variable) co
 }
 
 std::string ShaderInterface::comment_of(const InterfaceVariable& variable) const {
-    std::string_view line = code_[tokens_[variable.end - 1].line].written;
+    const size_t number = tokens_[variable.end - 1].line;
+    const auto semicolon =
+        std::find(tokens_.begin() + static_cast<std::ptrdiff_t>(variable.end), tokens_.end(), ";");
+    if (semicolon + 1 != tokens_.end() && semicolon[1].line == number) return {};
+    std::string_view line = code_[number].written;
     const size_t opening = std::min(line.find("//"), line.find("/*"));
     if (opening == std::string_view::npos) return {};
     line.remove_prefix(opening + 2);

@@ -40,7 +40,8 @@ public:
     const std::vector<Token>& tokens() const { return tokens_; }
     const std::vector<InterfaceVariable>& variables() const { return variables_; }
     const SourceLine& line_of(const InterfaceVariable& variable) const;
-    /// The comment that ends the line on which the variable's declaration ends.
+    /// The comment that ends the line on which the variable's declaration ends, unless another
+    /// statement comes between them.
     std::string comment_of(const InterfaceVariable& variable) const;
     /// Whether the code has this name anywhere but in the interface.
     bool uses(const std::string& name) const;

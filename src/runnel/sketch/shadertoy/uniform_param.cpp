@@ -147,7 +147,6 @@ std::optional<UniformParam> read_uniform_param(const ShaderInterface& interface,
                        comment.defaults};
     ParamSpec& spec = param.spec;
     if (type->base == Base::float32) spec.type = OptionType::real;
-    if (type->base == Base::boolean && count == 1) spec.type = OptionType::boolean;
     if (type->base == Base::boolean || type->base == Base::uint32) spec.min = 0;
     if (type->base == Base::boolean) spec.max = 1;
     if (uniform.value < uniform.end) {
@@ -159,6 +158,11 @@ std::optional<UniformParam> read_uniform_param(const ShaderInterface& interface,
     const bool has_default = !param.defaults.empty();
     param.defaults.resize(count);
     apply_range(param, comment, has_default);
+    if (type->base == Base::boolean && count == 1) {
+        spec.type = OptionType::boolean;
+        spec.min = spec.max = std::nullopt;
+        param.defaults[0] = param.defaults[0] != 0 ? 1 : 0;
+    }
     const auto [low, high] = std::ranges::minmax(param.defaults);
     if (spec.type != OptionType::real && std::max(-low, high) > INT32_MAX) return std::nullopt;
     // A picker cannot show a light that is brighter than white.
