@@ -43,7 +43,7 @@ std::string allowed_vectors(const ParamSpec& param, const Sketch& sketch) {
 Section describe_params(const Sketch& sketch, const ParamValues& params) {
     Section section;
     for (const ParamSpec& param : sketch.params) {
-        if (param.hidden && param.derived) continue;
+        if (param.hidden && param.derived && !param.is_vector()) continue;
         if (param.is_component()) continue;
         section.json.push_back(
             {{"name", param.name}, {"value", json_of_param(param, params)}, {"doc", param.doc}});

@@ -2,8 +2,9 @@
 
 import unittest
 
-from viewer import LEFT, RIGHT, Viewer, ViewerTest
 from Xlib import X
+
+from viewer import LEFT, RIGHT, Viewer, ViewerTest
 
 COUNTS = """
 controls.mouse = "pointer"
@@ -14,7 +15,7 @@ controls.jump = ["space", "w", "left_button"]
 grid = { shape = [10, 20], spacing = 0.5, origin = { x = -5, y = 1 } }
 fields.u = { type = "float" }
 step = [{ map = "step.glsl", writes = ["u"] }]
-metrics.jumps = { max = "u" }
+metrics.jumps = { mean = "u" }
 """
 COUNT = "void update() { next.u = u + float(jump); }"
 

@@ -148,6 +148,8 @@ void draw_view_controls(ViewerContext& context, Player& player, Canvas& canvas) 
 void draw_brush_controls(ViewState& view, const Sketch& sketch) {
     if (!sketch.controls.mouse_params.empty())
         return wrapped_text("Dragging on the picture sets iMouse.");
+    if (!view.paintable && sketch.controls.takes_pointer())
+        return wrapped_text(controls_help(sketch.controls));
     if (!view.paintable) return wrapped_text("The sketch has no brush for what is shown.");
     begin_row("Drag to");
     const float half = shared_width(2);

@@ -192,8 +192,8 @@ std::optional<BrushSpec> PassReader::read_brush(const TomlValue& root) const {
         return find_named(sketch_.fields, name)->type.is_array;
     };
     const std::string& viewed = sketch_.view.field;
-    if (table == nullptr &&
-        (sketch_.view.particles || measured.contains(viewed) || is_array(viewed))) {
+    if (table == nullptr && (sketch_.view.particles || measured.contains(viewed) ||
+                             is_array(viewed) || sketch_.controls.takes(left_button_code))) {
         return std::nullopt;
     }
     const TomlValue no_keys{.origin = root.origin};
