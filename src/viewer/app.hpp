@@ -7,6 +7,7 @@
 #include "viewer/panels/matrix_page.hpp"
 #include "viewer/panels/preset_picker.hpp"
 #include "viewer/ui/error_list.hpp"
+#include "viewer/ui/file_dialog.hpp"
 #include "viewer/ui/panel_layout.hpp"
 #include "viewer/ui/shortcuts.hpp"
 
@@ -70,6 +71,17 @@ private:
     void remember_sketch();
     void remember_window();
 
+    // These are in file_menu.cpp.
+    void draw_file_menu();
+    void draw_recent_files();
+    void ask_to_open();
+    void ask_for_new(bool shader);
+    /// Copies the starter into the folder, and opens it in the editor.
+    void start_new(SketchFiles starter, const std::string& folder);
+    void new_sketch();
+    void ask_to_save_as();
+    void save_as(const std::string& path);
+
     std::vector<Shortcut> make_shortcuts();
     void take_keys(const Window::Events& events);
 
@@ -126,6 +138,7 @@ private:
         std::string path;
         std::string source;
     } remembered_{layout_};
+    FileDialog file_dialog_;
     bool canvas_only_ = false;
     /// Where the toolbar would end in the top bar's first row, as last drawn.
     float toolbar_end_ = 0;

@@ -13,7 +13,8 @@ constexpr double brush_growth = 1.25;
 /// The shortcuts that neither the editor nor a text box has a use for.
 bool works_while_typing(const std::string& key) {
     return listed(
-        "ctrl+s ctrl+shift+s ctrl+q ctrl+o ctrl+n ctrl+r ctrl+e ctrl+1 ctrl+2 ctrl+3 ctrl+4 alt+up "
+        "ctrl+s ctrl+shift+s ctrl+q ctrl+o ctrl+n ctrl+shift+n ctrl+r ctrl+e ctrl+1 ctrl+2 ctrl+3 "
+        "ctrl+4 alt+up "
         "alt+down alt+right f1 f8 f11",
         key);
 }
@@ -83,6 +84,11 @@ std::vector<Shortcut> App::make_shortcuts() {
          [this](int) { canvas_only_ ? toggle_canvas_only() : context_.dismiss_errors(); }},
         {{"f1", "?"}, "F1, ?", "This help", [this](int) { shows_help_ = true; }},
         {{}, "Files"},
+        {{"ctrl+n", "ctrl+shift+n"},
+         "Ctrl+N",
+         "New sketch; with Shift, shader",
+         [this](int which) { ask_for_new(which == 1); }},
+        {{"ctrl+o"}, "Ctrl+O", "Open", [this](int) { ask_to_open(); }},
         {{"ctrl+pageup", "ctrl+pagedown"},
          "Ctrl+PgUp, PgDn",
          "Previous or next sketch",

@@ -36,6 +36,8 @@ void App::draw_top_bar(Box& box) {
     const float right_end = box.width() - scaled(92);
     const bool wraps = has_toolbar && toolbar_end_ > right_end - scaled(8);
     panel("top", box.cut_top(scaled(wraps ? 69 : 41)), [&] {
+        menu("File", [&] { draw_file_menu(); });
+        ImGui::SameLine(0, 0);
         menu("View", [&] { draw_view_menu(); });
         constexpr std::array names{"Simulation", "Matrix", "Back ends", "Inspector"};
         for (size_t index = 0; index < names.size(); ++index) {

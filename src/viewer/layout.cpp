@@ -38,6 +38,7 @@ void App::draw() {
     note_status("canvas_only", canvas_only_);
     draw_help(shortcuts_, shows_help_);
     editor_.finish_input();
+    file_dialog_.draw();
     editor_.draw_quit_question();
     if (sketch_) presets_.draw_dialog(sketch_->player);
     remember_sketch();
@@ -64,7 +65,8 @@ void App::draw_simulation_page(Box box) {
     if (const std::optional<Box> side = layout_.cut(Pane::gallery, box, canvas_width)) {
         panel("gallery", *side, [&] {
             const std::string current = sketch_ ? sketch_->player.launch().sketch : "";
-            if (const auto wanted = gallery_.draw(current, [&] { new_shader(); }))
+            if (const auto wanted = gallery_.draw(
+                    current, [&] { new_sketch(); }, [&] { new_shader(); }))
                 open_path(*wanted);
         });
     }

@@ -1,7 +1,7 @@
 // What the window puts into the settings, and takes from them.
 #include <utility>
 
-#include "runnel/core/text.hpp"
+#include "runnel/sketch/shadertoy/folder.hpp"
 #include "viewer/app.hpp"
 #include "viewer/ui/status.hpp"
 
@@ -19,7 +19,8 @@ std::string recent_path_of(const OpenSketch& sketch) {
     const std::filesystem::path path =
         std::filesystem::absolute(checkpoint.empty() ? sketch.player.sketch().source : checkpoint)
             .lexically_normal();
-    const bool is_manifest = listed("sketch.toml shader.toml", path.filename().native());
+    const bool is_manifest =
+        path.filename() == manifest_name || path.filename() == shader_manifest_name;
     return is_manifest ? path.parent_path() : path;
 }
 
@@ -60,11 +61,14 @@ void App::remember_window() {
         if (const std::string note = settings_.take_note(); !note.empty()) context_.notify(note);
     }
 
+    const bool has_settled =
+        idle_frames_ == frames_after_resize && !ImGui::IsMouseDown(ImGuiMouseButton_Left);
+    if (remembered_.window && !has_settled) return;
     WindowState window{context_.window.size(), context_.window.maximized()};
     if (!remembered_.window) remembered_.window = settings_.values().window.value_or(window);
     if (window.maximized) window.size = remembered_.window->size;
-    if (idle_frames_ < frames_after_resize || ImGui::IsMouseDown(ImGuiMouseButton_Left)) return;
-    if (window == remembered_.window && layout_.panes == remembered_.layout.panes) return;
+    if (!has_settled || (window == remembered_.window && layout_.panes == remembered_.layout.panes))
+        return;
     // Only what has changed here is stored, so that the rest stays as another viewer left it.
     settings_.change([&](SettingsValues& values) {
         if (window != remembered_.window) values.window = window;

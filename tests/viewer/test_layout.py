@@ -118,8 +118,12 @@ class Layout(ViewerTest):
             viewer.press(key)
         viewer.press("e")
         viewer.click("code")
-        for key in ("Escape", "Up", "Down", "r"):
+        for key in ("Escape", "Up", "Down"):
             viewer.press(key)
+        viewer.click("panel:status")
+        for key in ("Up", "Down", "r"):
+            viewer.press(key)
+        viewer.press("Control_L", "Prior")
         status = viewer.until(lambda status: not status["busy"])
         self.assertEqual((status["sketch"], status["step"]), ("counter", 3))
         self.assertEqual(status["notice"], "Ctrl+R resets")

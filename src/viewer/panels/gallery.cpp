@@ -80,16 +80,24 @@ bool Gallery::draw_card(const Entry& entry, bool current) {
     const std::string name = short_name_of(entry.source);
     const float width = rest.high.x - start.x;
     draw_text(start, {0, 1}, elided(entry.title.empty() ? name : entry.title, width), color::text);
-    draw_text({start.x, start.y + scaled(1)}, {0, 0}, elided(name, width));
+    // Without a title, the name has the first line and the sketch's place the second.
+    draw_text(
+        {start.x, start.y + scaled(1)}, {0, 0},
+        entry.title.empty() || entry.title == name
+            ? elided(abbreviate_home(std::filesystem::path(entry.file).parent_path()), width, true)
+            : elided(name, width));
     return pressed;
 }
 
 std::optional<std::string> Gallery::draw(const std::string& current,
+                                         const std::function<void()>& new_sketch,
                                          const std::function<void()>& new_shader) {
-    ImGui::AlignTextToFramePadding();
     heading("Sketches");
-    ImGui::SameLine(0, scaled(16));
-    if (button("New shader", "Start a shader in the current folder, and edit it", shared_width(1)))
+    const float half = shared_width(2);
+    if (button("New sketch", "Start a simulation in the current folder, and edit it", half))
+        new_sketch();
+    ImGui::SameLine();
+    if (button("New shader", "Start a shader in the current folder, and edit it", half))
         new_shader();
     std::optional<std::string> wanted;
     ImGui::SetNextItemWidth(shared_width(1));

@@ -18,6 +18,7 @@ public:
     const std::string& neighbor(const std::string& current, int places) const;
     /// Draws into the current panel. Returns what the user wants to open: a name or a path.
     std::optional<std::string> draw(const std::string& current,
+                                    const std::function<void()>& new_sketch,
                                     const std::function<void()>& new_shader);
 
 private:

@@ -8,6 +8,8 @@ import unittest
 from pathlib import Path
 from typing import Any
 
+import tomllib
+
 ROOT = Path(__file__).resolve().parents[3]
 PROGRAM = Path(os.environ.get("RUNNEL_PROGRAM", ROOT / "build" / "runnel")).resolve()
 
@@ -90,6 +92,14 @@ class Presets(unittest.TestCase):
         done = self.runnel("run", ".", "--preset=low")
         self.assertEqual(done.returncode, 2)
         self.assertIn("the gain is over its limit", done.stderr)
+
+    def test_the_built_ins_presets_meet_their_requirements(self) -> None:
+        found = 0
+        for manifest in (ROOT / "assets/sketches").glob("*/sketch.toml"):
+            for name in tomllib.loads(manifest.read_text()).get("presets", {}):
+                self.report("check", manifest.parent.name, "--preset", name, "--profile=h100")
+                found += 1
+        self.assertGreater(found, 40)
 
     def test_a_wrong_name_is_refused(self) -> None:
         for sketch, words in ((".", "did you mean 'all'"), ("heat", "has no presets")):
