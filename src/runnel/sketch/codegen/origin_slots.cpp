@@ -16,6 +16,56 @@ std::string Origins::fitted(int components) const {
     return components == 1 ? one : format_text("{}({})", origin_type(components), one);
 }
 
+void Origins::inherit(const Origins& operand, bool mixes) {
+    if (operand.code.empty()) return;
+    const std::string more = mixes ? Origins{operand.fitted(1)}.fitted(size) : operand.fitted(size);
+    code = code.empty() ? more : format_text("rn_either({}, {})", code, more);
+}
+
+OriginSlots::OriginSlots(CheckedCode& code) : code_(code), tree_(code.tree()) {
+    for (const SyntaxTree::Function& function : tree_.functions) add_parameters(function);
+}
+
+bool OriginSlots::is_traced(size_t function) const {
+    return code_.is_editable(tree_.functions[tree_.functions[function].first_declaration].name);
+}
+
+void OriginSlots::add_parameters(const SyntaxTree::Function& function) {
+    for (size_t index = 0; index < function.parameters.size(); ++index) {
+        const size_t parameter = function.parameters[index];
+        // A prototype and its definition share their slots.
+        alias_[parameter] = tree_.functions[function.first_declaration].parameters[index];
+        const SyntaxTree::Variable& variable = tree_.variables[parameter];
+        if (!variable.type.is_real() || !is_traced(function.first_declaration)) continue;
+        const Origins origins = of_variable(parameter);
+        code_.edits.before[function.close] +=
+            format_text(", {}{} {}", variable.is_output ? "inout " : "", origin_type(origins.size),
+                        origins.code);
+    }
+}
+
+Origins OriginSlots::of_variable(size_t index) {
+    const SyntaxTree::Variable& variable = tree_.variables[index];
+    if (variable.is_shared) {
+        const std::string word = format_text("rn_shared_word({})", index);
+        return {.code = "rn_published(" + word + ")", .is_variable = true, .word = word};
+    }
+    if (!has_reals(variable.type)) return {};
+    return slot(std::to_string(alias_.contains(index) ? alias_.at(index) : index), variable.type);
+}
+
+Origins OriginSlots::of_member(const std::string& struct_name, const Member& member) {
+    if (!has_reals(member.type)) return {};
+    Origins origins = slot(struct_name + "." + member.name, member.type);
+    origins.is_common = true;
+    return origins;
+}
+
+Origins OriginSlots::of_result(size_t function) {
+    const SyntaxTree::Function& declared = tree_.functions[function];
+    return slot(format_text("result {}", declared.first_declaration), declared.result);
+}
+
 Origins OriginSlots::slot(const std::string& key, const GlslType& type) {
     const size_t next = sizes_.size();
     const size_t index = key.empty() ? next : slot_of_key_.try_emplace(key, next).first->second;

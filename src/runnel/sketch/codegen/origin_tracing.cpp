@@ -13,17 +13,12 @@ namespace {
 /// Functions whose result has each component from all those of their arguments.
 constexpr std::string_view mixing_functions = "cross faceforward normalize reflect refract";
 
-bool has_reals(const GlslType& type) {
-    return type.base >= GlslType::Base::float32;
-}
-
 class OriginTracer {
 public:
     OriginTracer(CheckedCode& code, const std::vector<std::string>& fields)
         : code_(code), tree_(code.tree()), sites_(code, fields), slots_(code) {}
 
     CheckedShader trace(const Slots& slots, Lists lists) {
-        for (const SyntaxTree::Function& function : tree_.functions) add_parameters(function);
         origins_.resize(tree_.expressions.size());
         for (size_t index = 0; index < origins_.size(); ++index) {
             const Expression& expression = tree_.expressions[index];
@@ -31,7 +26,7 @@ public:
             if (!expression.is_fixed) origins_[index] = origins_of(expression);
             if (expression.initialized && !tree_.variables[*expression.initialized].is_constant) {
                 pass_on(index, tree_.variables[*expression.initialized].type,
-                        variable_origins(*expression.initialized));
+                        slots_.of_variable(*expression.initialized));
             }
             if (expression.returned_by) trace_return(index, *expression.returned_by);
         }
@@ -41,49 +36,6 @@ public:
 private:
     using Expression = SyntaxTree::Expression;
     using Kind = Expression::Kind;
-
-    /// A function takes its arguments' origins, unless code that is not edited may call it.
-    bool is_traced(size_t function) const {
-        return code_.is_editable(tree_.functions[tree_.functions[function].first_declaration].name);
-    }
-
-    void add_parameters(const SyntaxTree::Function& function) {
-        for (size_t index = 0; index < function.parameters.size(); ++index) {
-            const size_t parameter = function.parameters[index];
-            // A prototype and its definition share their slots.
-            alias_[parameter] = tree_.functions[function.first_declaration].parameters[index];
-            const SyntaxTree::Variable& variable = tree_.variables[parameter];
-            if (!variable.type.is_real() || !is_traced(function.first_declaration)) continue;
-            const Origins origins = variable_origins(parameter);
-            code_.edits.before[function.close] +=
-                format_text(", {}{} {}", variable.is_output ? "inout " : "",
-                            origin_type(origins.size), origins.code);
-        }
-    }
-
-    Origins variable_origins(size_t index) {
-        const SyntaxTree::Variable& variable = tree_.variables[index];
-        if (variable.is_shared) {
-            const std::string word = format_text("rn_shared_word({})", index);
-            return {.code = "rn_published(" + word + ")", .is_variable = true, .word = word};
-        }
-        if (!has_reals(variable.type)) return {};
-        return slots_.slot(std::to_string(alias_.contains(index) ? alias_.at(index) : index),
-                           variable.type);
-    }
-
-    /// All the structs of one type share a slot for each member, so copying one needs no code.
-    Origins member_origins(const std::string& struct_name, const Member& member) {
-        if (!has_reals(member.type)) return {};
-        Origins origins = slots_.slot(struct_name + "." + member.name, member.type);
-        origins.is_common = true;
-        return origins;
-    }
-
-    Origins result_origins(size_t function) {
-        const SyntaxTree::Function& declared = tree_.functions[function];
-        return slots_.slot(format_text("result {}", declared.first_declaration), declared.result);
-    }
 
     /// The origins of the expression of this index, which is tested now if it was not.
     Origins tested(size_t index) {
@@ -112,7 +64,7 @@ private:
         const SyntaxTree::Function& declared = tree_.functions[function];
         if (code_.tokens()[declared.name] != "rn_call_pair") {
             if (has_reals(declared.result))
-                pass_on(index, declared.result, result_origins(function));
+                pass_on(index, declared.result, slots_.of_result(function));
             return;
         }
         // A share of a total is either one value, or a struct that is made of scalars.
@@ -122,15 +74,6 @@ private:
             pass_on(part, tree_.expressions[part].type, share);
     }
 
-    /// Adds to what a result inherits. With `mixes`, each of its components inherits from all.
-    static void inherit(Origins& result, const Origins& operand, bool mixes) {
-        if (operand.code.empty()) return;
-        const std::string code =
-            mixes ? Origins{operand.fitted(1)}.fitted(result.size) : operand.fitted(result.size);
-        result.code =
-            result.code.empty() ? code : format_text("rn_either({}, {})", result.code, code);
-    }
-
     Origins operation(const Expression& whole, int site, bool mixes) {
         Origins result{.size = origin_count(whole.type), .is_tested = false, .site = site};
         const bool keeps_non_finite = listed("+ - * fma", code_.word(whole));
@@ -138,8 +81,8 @@ private:
             // One test serves all the sums and products of a line.
             const bool shares_test = keeps_non_finite && site != 0 && origins_[part].site == site &&
                                      tree_.expressions[part].type.is_real();
-            inherit(result, shares_test ? origins_[part] : tested(part),
-                    mixes || tree_.expressions[part].type.columns > 1);
+            result.inherit(shares_test ? origins_[part] : tested(part),
+                           mixes || tree_.expressions[part].type.columns > 1);
             // Nothing else reads the code of a part, which in a long sum is long.
             if (shares_test) origins_[part] = {};
         }
@@ -152,7 +95,7 @@ private:
     }
 
     Origins read(const Expression& name) {
-        Origins origins = name.variable ? variable_origins(*name.variable) : Origins{};
+        Origins origins = name.variable ? slots_.of_variable(*name.variable) : Origins{};
         const SyntaxTree::Variable* variable =
             name.variable ? &tree_.variables[*name.variable] : nullptr;
         origins.is_tested = variable != nullptr && variable->type.is_real() &&
@@ -197,7 +140,7 @@ private:
         const Origins& around = origins_[selection.parts[0]];
         Origins origins =
             around.word.empty()
-                ? member_origins(whole.struct_name, {code_.word(selection), selection.type})
+                ? slots_.of_member(whole.struct_name, {code_.word(selection), selection.type})
                 : around;
         origins.is_tested = false;
         if (has_reals(selection.type)) origins.site = sites_.of_read(selection);
@@ -214,7 +157,8 @@ private:
             for (size_t index = 0; index < std::min(whole.parts.size(), members->second.size());
                  ++index) {
                 const Member& filled = members->second[index];
-                pass_part(whole.parts[index], filled.type, member_origins(members->first, filled));
+                pass_part(whole.parts[index], filled.type,
+                          slots_.of_member(members->first, filled));
             }
             return {};
         }
@@ -271,8 +215,8 @@ private:
         if (site) {
             value = {.size = origin_count(whole.type), .is_tested = false, .site = *site};
             const bool mixes = multiplies_by_matrix(whole);
-            inherit(value, tested(whole.parts[1]), mixes);
-            inherit(value, old_origins(whole, target), mixes);
+            value.inherit(tested(whole.parts[1]), mixes);
+            value.inherit(old_origins(whole, target), mixes);
         }
         slots_.store(whole, whole.type, value, target);
         target.is_tested &= !target.is_common;
@@ -307,7 +251,7 @@ private:
             const SyntaxTree::Variable& parameter = tree_.variables[parameters[index]];
             const Origins& given = origins_[call.parts[index]];
             if (parameter.type.array_depth > 0)
-                slots_.join(variable_origins(parameters[index]), given);
+                slots_.join(slots_.of_variable(parameters[index]), given);
             if (!parameter.type.is_real()) continue;
             const int count = origin_count(parameter.type);
             const bool fits = given.is_variable && given.word.empty() && given.size == count;
@@ -317,14 +261,15 @@ private:
                                              : slots_.slot("", parameter.type).code);
         }
         if (!has_reals(call.type)) return {};
-        Origins result = result_origins(function);
+        Origins result = slots_.of_result(function);
         result.is_variable = result.is_tested = false;
         result.site = sites_.of_call(call);
         return result;
     }
 
     Origins called(const Expression& call) {
-        if (call.function && is_traced(*call.function)) return traced_call(call, *call.function);
+        if (call.function && slots_.is_traced(*call.function))
+            return traced_call(call, *call.function);
         const std::string& name = code_.word(call);
         const auto starts_with = [&](std::string_view prefix) { return name.starts_with(prefix); };
         if (name.starts_with("rn_trap_")) {
@@ -381,8 +326,6 @@ private:
     OriginSlots slots_;
     /// By the index of the expression.
     std::vector<Origins> origins_;
-    /// For each parameter, the same one in its function's first declaration.
-    std::map<size_t, size_t> alias_;
 };
 
 }  // namespace

@@ -112,7 +112,8 @@ class Shadertoy(DebugTest):
         code = """void mainImage(out vec4 c, in vec2 p) {
             c = vec4(0, 0, 0, 1.0 / (p.x - p.x));
             c.g = sqrt(3.0 - p.y); // HERE
-            c.rgb *= 2.0;
+            float max = 2.0 + p.x;
+            c.rgb *= max;
         }"""
         message = self.shader(code, "--debug")
         self.assertEqual(places(message), marked(code), message)
