@@ -141,7 +141,7 @@ def main() -> None:
     paths = [
         path
         for given in options.shaders
-        for path in (sorted(given.iterdir()) if given.is_dir() else [given])
+        for path in (sorted(given.rglob("*")) if given.is_dir() else [given])
         if path.suffix.lower() in EXTENSIONS
     ]
     if not paths:

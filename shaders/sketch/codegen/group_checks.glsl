@@ -13,16 +13,19 @@ const int RN_INTERVALS = 1 << 14;
 // A word that starts as 0 keeps the least of some values as the greatest of this minus each.
 const int RN_TOP = 0x7fffffff;
 
-// The words of GroupFindings.
-const int RN_SHARED_WORDS = $GROUPRECORD;
-const int RN_SPLIT_GROUP = $GROUPRECORD + 1;
-const int RN_RACING_GROUP = $GROUPRECORD + 2;
-const int RN_WITNESSES = $GROUPRECORD + 3;
-const int RN_GROUPS = $GROUPRECORD + 9;
-
 // Each group of a dispatch has this many words: its first race, a site of a race, a count for each
 // barrier, and its marks.
 uniform int rn_group_words;
+
+// The words of GroupFindings. NVIDIA takes minutes to compile an atomic at so large an index if that
+// is a constant, so a zero that it cannot see is added.
+int rn_findings = $GROUPRECORD + min(rn_group_words, 0);
+#define RN_SHARED_WORDS rn_findings
+#define RN_SPLIT_GROUP (rn_findings + 1)
+#define RN_RACING_GROUP (rn_findings + 2)
+#define RN_WITNESSES (rn_findings + 3)
+#define RN_GROUPS (rn_findings + 9)
+
 // In a second run, the group and the race whose accesses are wanted; otherwise -1.
 uniform ivec2 rn_wanted_race;
 

@@ -18,6 +18,12 @@ class Preprocessing(ShaderTest):
             self.export(body.replace("ifdef", "ifndef"))
             self.assertIn(f"(Buffer A):3: error: #error {problem}", self.refused())
 
+    def test_names_with_two_underscores_in_a_row(self):
+        self.export("float a__b = 2., a_b = 3., __c___ = 4.; o = vec4(a__b * a_b + __c___);")
+        assert_array_equal(self.draw(), 10)
+        self.export("o = vec4(no__such);")
+        self.assertIn("no__such", self.refused().splitlines()[0])
+
     def test_conditions_among_a_macros_arguments(self):
         self.export("""
             #define TWICE(x) (2. * (x))

@@ -22,6 +22,8 @@ const std::map<std::string, std::string> stand_ins{
     {"gl_WorkGroupID", "(gl_WorkGroupID + rn_first_group)"},
     {"gl_NumWorkGroups", "rn_group_count"}};
 
+constexpr std::string_view builtin_macros = "__LINE__ __FILE__ __VERSION__";
+
 /// GLSL 4.30 takes only a literal in a layout, so arithmetic on params is worked out here.
 void spell_out_group_size(const UserCode& code, const std::vector<Token>& tokens, size_t first,
                           const Sketch& sketch, const ParamValues& params, TokenEdits& edits) {
@@ -91,6 +93,9 @@ UserCode prepare_shadertoy_code(SourceText text, const Sketch& sketch, bool debu
         code.names.emplace(token.text, code.text[token.line]);
         code.has_loops |= token.is_one_of("for while");
         if (clashing.contains(token.text)) edits[at] = "rn_own_" + token.text;
+        // WebGL and Mesa let a name have two underscores in a row, and NVIDIA does not.
+        if (token.text.find("__") != std::string::npos && !token.is_one_of(builtin_macros))
+            edits[at] = replace_all(replace_all(token.text, "__", "_rn2_"), "__", "_rn2_");
         if (token == "discard") edits[at] = stand_ins.at(token.text);
     }
     code.size.has_open_loops = code.has_loops;

@@ -278,11 +278,9 @@ std::string in_users_words(std::string message, const Sketch& sketch, const Boun
             if (message.find(generated, at) < end) message.replace(at, end - at, label + hint);
         }
     }
-    const std::map<std::string, std::string> names{{"rn_put", "printf"},
-                                                   {"rn_holds", "assert"},
-                                                   {"rn_main", "main"},
-                                                   {"rn_own_", ""},
-                                                   {"rn_exact_", ""}};
+    const std::map<std::string, std::string> names{{"rn_put", "printf"}, {"rn_holds", "assert"},
+                                                   {"rn_main", "main"},  {"rn_own_", ""},
+                                                   {"_rn2_", "__"},      {"rn_exact_", ""}};
     for (const auto& [generated, written] : names)
         message = replace_all(message, generated, written);
     // What is left are helpers such as rn_near_u and rn_pow, whose last word is the user's.

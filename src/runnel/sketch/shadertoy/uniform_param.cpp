@@ -179,7 +179,10 @@ std::string unclaimed_name(const std::string& name) {
         listed("width height start_time frame_rate image keyboard drawn cube_a cube_size", name) ||
         std::ranges::count(shadertoy_mouse, name) > 0 ||
         listed("buffer_a buffer_b buffer_c buffer_d", name) || name.starts_with("rn_");
-    return is_claimed ? "own_" + name : name;
+    std::string free = is_claimed || name.starts_with('_') ? "own_" + name : name;
+    // GLSL reserves two underscores in a row, also where a prefix ends and the name begins.
+    while (free.find("__") != std::string::npos) free = replace_all(free, "__", "_");
+    return free;
 }
 
 const ParamSpec& add_uniform_param(Sketch& sketch, UniformParam param) {
