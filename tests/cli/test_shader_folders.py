@@ -287,6 +287,25 @@ class New(FolderTest):
         self.assertEqual(name, "my-a/a.glsl")
         np.testing.assert_array_equal(self.rendered(name)[..., 0], 0.25)
 
+    def test_a_lone_shader_keeps_its_uniforms_and_its_dialect(self) -> None:
+        Image.fromarray(PHOTO).save(self.folder / "photo.png")
+        own = "uniform sampler2D iChannel0;\nuniform float gain;\n" + shader(f"gain * {fetched(0)}")
+        other = (
+            "uniform sampler2D u_tex0;\nuniform float gain;\nuniform vec2 u_resolution;\n"
+            "void main() { gl_FragColor = gain * texture2D(u_tex0, gl_FragCoord.xy / u_resolution); }"
+        )
+        for stem, code, field, expected in (
+            ("own", own, "iChannel0", "my-own"),
+            ("other", other, "u_tex0", "my-other/other.frag"),
+        ):
+            self.write(f"{stem}.frag", code)
+            report = json.loads(self.runnel("new", "--from", f"{stem}.frag", "--json").stdout)
+            self.assertEqual(report["sketch"], expected)
+            settings = ("--set", "gain=0.5", "--in", f"{field}=photo.png")
+            picture = self.rendered(expected, *settings)
+            self.assertEqual(picture.tobytes(), self.rendered(f"{stem}.frag", *settings).tobytes())
+            self.assertGreater(picture[..., 0].std(), 0.05)
+
     def test_a_new_shader_and_a_copy_of_a_built_in_run(self) -> None:
         self.runnel("new", "--shader")
         self.assertGreater(self.rendered("my-shader")[..., :3].std(), 0.05)

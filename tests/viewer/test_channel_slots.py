@@ -8,6 +8,7 @@ from typing import Any
 
 import tomllib
 from PIL import Image
+
 from viewer import Viewer, ViewerTest
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)

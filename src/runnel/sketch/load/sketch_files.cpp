@@ -38,12 +38,15 @@ bool is_file(const fs::path& path) {
     return fs::is_regular_file(path, ignored);
 }
 
-/// Whether a lone shader is one pass, whose samplers have Shadertoy's names.
+/// Whether a lone shader is one pass, whose samplers have Shadertoy's names and await pictures.
 bool is_one_plain_pass(const Sketch& sketch) {
-    const auto* pass = sketch.step.front().as<ShadertoyPassSpec>();
-    return sketch.step.size() == 1 && std::ranges::all_of(pass->channels, [](const Channel& each) {
-               return each.field.empty() || each.field.starts_with("iChannel");
-           });
+    const auto is_plain = [&](const Channel& channel) {
+        if (channel.field.empty()) return channel.media == nullptr;
+        return channel.field.starts_with("iChannel") &&
+               !require_named(sketch.fields, channel.field, "field").note_if_not_given.empty();
+    };
+    return sketch.step.size() == 1 &&
+           std::ranges::all_of(sketch.step.front().as<ShadertoyPassSpec>()->channels, is_plain);
 }
 
 SketchFiles::Kind kind_of_main_file(const fs::path& path) {
