@@ -292,7 +292,8 @@ class New(FolderTest):
         own = "uniform sampler2D iChannel0;\nuniform float gain;\n" + shader(f"gain * {fetched(0)}")
         other = (
             "uniform sampler2D u_tex0;\nuniform float gain;\nuniform vec2 u_resolution;\n"
-            "void main() { gl_FragColor = gain * texture2D(u_tex0, gl_FragCoord.xy / u_resolution); }"
+            "void main() { vec2 uv = gl_FragCoord.xy / u_resolution;\n"
+            "gl_FragColor = gain * texture2D(u_tex0, uv); }"
         )
         for stem, code, field, expected in (
             ("own", own, "iChannel0", "my-own"),

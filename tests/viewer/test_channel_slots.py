@@ -40,7 +40,7 @@ class ShaderTest(ViewerTest):
     def photo(self, name: str, color: tuple[int, int, int]) -> Path:
         path = self.folder / name
         path.parent.mkdir(exist_ok=True)
-        Image.new("RGB", (12, 8), color).save(path)
+        Image.new("RGB", (8, 8), color).save(path)
         return path
 
     def write_shader(self, manifest: str, **passes: str) -> Path:
@@ -151,6 +151,24 @@ class Slots(ShaderTest):
         self.photo("toy/photo-2.png", GREEN)
         self.await_color(viewer, GREEN)
 
+    def test_a_cube_map_takes_six_faces_and_cube_a_takes_its_place(self) -> None:
+        self.write_shader("format = 1", image=shader("texture(iChannel0, vec3(0, 0, -1))"))
+        for name in ("sky", "sky_1", "sky_2", "sky_3", "sky_4"):
+            self.photo(f"{name}.png", BLUE)
+        self.photo("sky_5.png", RED)
+        # Until the channel is a cube map, the code does not compile.
+        viewer = self.paused("toy")
+        viewer.press("e")
+        viewer.click("slot:iChannel0")
+        viewer.click("menu:Cube map...")
+        viewer.click("entry:sky.png")
+        viewer.click("Choose")
+        self.await_color(viewer, RED)
+        self.assertEqual(len(list(self.folder.glob("toy/sky*.png"))), 6)
+        viewer.click("slot:iChannel0")
+        viewer.click("menu:Cube A")
+        self.assertEqual(self.await_tabs(viewer, "Image", "Cube A", "shader.toml")["errors"], [])
+
 
 class Passes(ShaderTest):
     def test_new_shader_starts_a_folder_that_takes_more_passes(self) -> None:
@@ -197,7 +215,6 @@ class Drops(ShaderTest):
         viewer = self.paused("lone.glsl")
         viewer.drop(self.photo("red.png", RED))
         self.await_notice(viewer, "red.png is in iChannel2")
-        viewer.press("s")
         self.await_color(viewer, RED)
         viewer.click("Edit")
         viewer.click("+")
