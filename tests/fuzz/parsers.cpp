@@ -21,9 +21,11 @@
 #include "runnel/ops/expr/expression.hpp"
 #include "runnel/sketch/analysis/user_code.hpp"
 #include "runnel/sketch/load/manifest.hpp"
+#include "runnel/sketch/load/read_shader_folder.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
 #include "runnel/sketch/model/params.hpp"
 #include "runnel/sketch/shadertoy/channel_media.hpp"
+#include "runnel/sketch/shadertoy/folder_edit.hpp"
 #include "runnel/sketch/shadertoy/shadertoy.hpp"
 
 namespace runnel::test {
@@ -119,6 +121,23 @@ void read_stream(Text text) {
     read(input);
 }
 
+/// Reads a shader.toml, and then reads it again after each channel in turn has been rewritten.
+void edit_shader_folder(Text text) {
+    const auto read = [](Text manifest) {
+        return read_shader_folder("shader.toml", [&](Text path) {
+            return std::optional(path == "shader.toml" ? manifest : "");
+        });
+    };
+    const std::optional<ShaderFolder> folder = read(text);
+    if (!folder) return;
+    for (ProjectPass pass : folder->project.passes) {
+        if (pass.kind == ProjectPass::Kind::common) continue;
+        std::ranges::rotate(pass.channels, pass.channels.begin() + 1);
+        for (size_t index = 0; index < pass.channels.size(); ++index)
+            read(manifest_with_channel(text, pass, index));
+    }
+}
+
 }  // namespace
 
 const std::map<std::string, void (*)(const std::string&)>& parsers() {
@@ -139,6 +158,7 @@ const std::map<std::string, void (*)(const std::string&)>& parsers() {
         {"glsl", read_pass},
         {"toy", [](Text text) { read_shadertoy("a.glsl", with_file("a.glsl", text)); }},
         {"export", [](Text text) { read_shadertoy("a.json", with_file("a.json", text)); }},
+        {"folder", edit_shader_folder},
         {"volume", [](Text bytes) { volume_media(bytes, "a.bin").open()(0); }},
         {"formula", [](Text text) { Formula::parse(text).evaluate([](Text) { return 3.0; }); }},
         {"expression", read_expression},

@@ -7,6 +7,7 @@
 #include "runnel/sketch/analysis/start_params.hpp"
 #include "runnel/sketch/model/dependencies.hpp"
 #include "runnel/sketch/model/grid.hpp"
+#include "runnel/sketch/shadertoy/shader_clock.hpp"
 #include "viewer/session/shadertoy_controls.hpp"
 #include "viewer/session/starting.hpp"
 
@@ -286,6 +287,8 @@ void Player::load_data(const std::string& file, const std::string& field,
         Launch launch = launch_;
         edit(launch);
         restart(std::move(launch), sketch());
+        // A shader has no picture before its first frame.
+        if (!playing && has_shader_clock(sketch())) step_once();
         if (!notice.empty()) context_.notify(notice);
     });
 }
