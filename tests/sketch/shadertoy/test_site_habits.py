@@ -1,9 +1,9 @@
-"""What shaders on the site do, and WebGL's preprocessor allows."""
+"""What shaders on the site do, and WebGL allows."""
 
 import unittest
 
 from numpy.testing import assert_array_equal
-from toys import ShaderTest
+from toys import ShaderTest, channel
 
 
 class Preprocessing(ShaderTest):
@@ -35,6 +35,22 @@ class Preprocessing(ShaderTest):
             #endif
             ));""")
         assert_array_equal(self.draw(), 6)
+
+
+class Declarations(ShaderTest):
+    def test_an_overload_leaves_the_built_in_function(self):
+        own = "float min(vec3 v) { return min(v.x, min(v.y, v.z)); }\n"
+        self.export("o = vec4(min(vec3(5, 2, 3)), min(vec2(7, 1), 4.), min(8, 9));", before=own)
+        assert_array_equal(self.draw()[0, 0], (2, 4, 1, 8))
+
+    def test_a_sampler_that_nothing_sets_is_the_first_channel(self):
+        self.export(
+            "o = texelFetch(sheet, i, 0) + 1.;",
+            channel("buffer", identity="4dXGR8"),
+            before="uniform sampler2D sheet;\n",
+        )
+        assert_array_equal(self.draw(steps=3), 3)
+        self.assertIn("nothing sets 'sheet'", self.notes)
 
 
 if __name__ == "__main__":

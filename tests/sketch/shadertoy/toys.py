@@ -24,9 +24,9 @@ def main_image(body):
 
 
 class ShaderTest(ArrayTest):
-    def export(self, body, *inputs, passes=(), name="toy.json"):
+    def export(self, body, *inputs, passes=(), before="", name="toy.json"):
         """Buffer A has the body and the inputs, since its values are not clamped."""
-        buffer = render_pass("buffer", main_image(body), inputs, "4dXGR8")
+        buffer = render_pass("buffer", before + main_image(body), inputs, "4dXGR8")
         image = render_pass("image", main_image("o = vec4(0);"))
         (self.folder / name).write_text(json.dumps({"renderpass": [image, buffer, *passes]}))
 

@@ -157,6 +157,13 @@ private:
     void connect_own_uniform(const InterfaceVariable& uniform) {
         if (uniform.type.find("sampler") <= 1 || uniform.type.find("image") <= 1) {
             if (!interface_.uses(uniform.name)) return interface_.replace(uniform, "");
+            if (uniform.type == "sampler2D" && !uniform.is_array) {
+                note_at(sketch_, interface_.line_of(uniform).origin,
+                        format_text("nothing sets '{}', so it reads iChannel0, as on Shadertoy",
+                                    uniform.written_name()));
+                interface_.rename(uniform.name, "iChannel0");
+                return interface_.replace(uniform, "");
+            }
             throw_input_error(interface_.line_of(uniform),
                               "nothing can be bound to '{}'. A pass reads iChannel0 to iChannel3, "
                               "and a lone file also a sampler2D of any name",

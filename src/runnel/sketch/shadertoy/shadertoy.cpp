@@ -79,6 +79,7 @@ SourceText shadertoy_program(const SourceText& lines, const Origin& origin) {
                ? with_call_of_main_image(std::move(code), origin)
                : preprocess_as(with_call_of_main_image(source, origin), webgl2);
     modernize(code, webgl2);
+    keep_overloaded_builtins(code);
     return code;
 }
 
