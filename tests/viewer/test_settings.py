@@ -138,6 +138,16 @@ class Presets(SettingsTest):
         status = viewer.until(lambda status: status.get("metrics", {}).get("level") == 100)
         self.assertEqual((status["step"], status["params"]["gain"]), (0, 1))
 
+    def test_a_sketch_can_ask_to_start_again_with_each(self) -> None:
+        self.write_sketch("adder", ADDER + "presets.restart = true")
+        viewer = self.view("adder", "--steps", "2")
+        viewer.until(lambda status: status["step"] == 2 and not status["playing"])
+        status = self.choose(viewer, "gentle")
+        self.assertEqual((status["step"], status["params"]["gain"]), (0, 0.25))
+        self.assertNotIn("restart", status["presets"])
+        viewer.click("Undo reset")
+        viewer.until(lambda status: status["step"] == 2)
+
     def test_an_own_preset_of_a_built_in_is_kept_and_can_be_deleted(self) -> None:
         small = ("--set", "width=16", "--set", "height=16")
         viewer = self.paused("gray-scott", *small, "--preset", "MAZE", "--set", "kill=0.05")

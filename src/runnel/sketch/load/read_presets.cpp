@@ -38,7 +38,11 @@ void add_setting(Preset& preset, const std::string& name, const TomlValue& value
 
 std::vector<Preset> read_presets(const TomlValue& table, const Sketch& sketch) {
     std::vector<Preset> presets;
+    const TomlValue* restart = table.find("restart");
+    if (restart != nullptr && restart->type == TomlValue::Type::table) restart = nullptr;
+    const bool restarts = restart != nullptr && restart->flag();
     for (const TomlValue& entry : table.table()) {
+        if (&entry == restart) continue;
         if (entry.type != TomlValue::Type::table) {
             entry.reject(
                 entry.is_from_dict
@@ -50,7 +54,7 @@ std::vector<Preset> read_presets(const TomlValue& table, const Sketch& sketch) {
             entry.reject(format_text("'{}' is there twice; letter case does not tell presets apart",
                                      entry.name));
         }
-        Preset& preset = presets.emplace_back(Preset{entry.name});
+        Preset& preset = presets.emplace_back(Preset{entry.name, {}, restarts});
         for (const TomlValue& value : entry.table()) add_setting(preset, value.name, value, sketch);
     }
     return presets;

@@ -10,6 +10,8 @@ struct Preset {
     std::string name;
     /// Values of params by name, as typed after `--set NAME=`.
     std::map<std::string, std::string> params;
+    /// The viewer starts again when it is chosen, since it may not work from another state.
+    bool restarts = false;
 };
 
 }  // namespace runnel
