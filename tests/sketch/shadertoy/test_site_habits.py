@@ -24,6 +24,15 @@ class Preprocessing(ShaderTest):
         self.export("o = vec4(no__such);")
         self.assertIn("no__such", self.refused().splitlines()[0])
 
+    def test_names_that_a_driver_takes_from_c(self):
+        self.export("float char = 2., signed = 3., int8_t = 4.; o = vec4(char * signed + int8_t);")
+        assert_array_equal(self.draw(), 10)
+
+    def test_a_variable_named_like_the_function_that_sets_it(self):
+        function = "float half_of(float x) { return x / 2.; }\n"
+        self.export("float half_of = half_of(8.); o = vec4(half_of);", before=function)
+        assert_array_equal(self.draw(), 4)
+
     def test_conditions_among_a_macros_arguments(self):
         self.export("""
             #define TWICE(x) (2. * (x))

@@ -22,6 +22,10 @@ const std::map<std::string, std::string> stand_ins{
     {"gl_WorkGroupID", "(gl_WorkGroupID + rn_first_group)"},
     {"gl_NumWorkGroups", "rn_group_count"}};
 
+/// Words that WebGL leaves free, and NVIDIA's compiler takes from C or from its extensions.
+constexpr std::string_view nvidia_keywords =
+    "char signed int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t float16_t "
+    "float32_t float64_t";
 constexpr std::string_view builtin_macros = "__LINE__ __FILE__ __VERSION__";
 
 /// GLSL 4.30 takes only a literal in a layout, so arithmetic on params is worked out here.
@@ -81,10 +85,14 @@ UserCode prepare_shadertoy_code(SourceText text, const Sketch& sketch, bool debu
     code.size.weight = static_cast<int>(tokens.size());
     // WebGL leaves the names of desktop GLSL's functions free.
     NameSet clashing;
+    NameSet functions;
+    NameSet variables;
     const Declarations declarations(tokens);
     for (const Declaration& declared : declarations.all()) {
         const std::string& name = tokens[declared.at].text;
         if (is_desktop_function(name)) clashing.insert(name);
+        if (!is_glsl_function(name))
+            (token_at(tokens, declared.at + 1) == "(" ? functions : variables).insert(name);
     }
     TokenEdits edits;
     for (size_t at = 0; at < tokens.size(); ++at) {
@@ -92,7 +100,12 @@ UserCode prepare_shadertoy_code(SourceText text, const Sketch& sketch, bool debu
         if (!token.is_name()) continue;
         code.names.emplace(token.text, code.text[token.line]);
         code.has_loops |= token.is_one_of("for while");
-        if (clashing.contains(token.text)) edits[at] = "rn_own_" + token.text;
+        if (clashing.contains(token.text) || token.is_one_of(nvidia_keywords))
+            edits[at] = "rn_own_" + token.text;
+        // NVIDIA takes `float f = f(x);` for an initializer of the function.
+        if (functions.contains(token.text) && variables.contains(token.text) &&
+            token_at(tokens, at + 1) == "(")
+            edits[at] = "rn_own_" + token.text;
         // WebGL and Mesa let a name have two underscores in a row, and NVIDIA does not.
         if (token.text.find("__") != std::string::npos && !token.is_one_of(builtin_macros))
             edits[at] = replace_all(replace_all(token.text, "__", "_rn2_"), "__", "_rn2_");
