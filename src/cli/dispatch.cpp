@@ -17,7 +17,7 @@ namespace {
 using Text = const std::string&;
 
 constexpr auto sketch_help =
-    "A built-in's name, a folder, a .toml file, or a Shadertoy .glsl or .json";
+    "A built-in's name, a folder, a .toml file, a fragment shader, or a Shadertoy export";
 
 /// Adds an option whose value goes to `take`. An InputError from `take` gains the option's name.
 CLI::Option* add_value(CLI::App& command, Text name, Text form, Text help,
