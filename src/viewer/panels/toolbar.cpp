@@ -19,7 +19,7 @@ void draw_toolbar(ViewerContext& context, Player& player) {
     if (button("Step", "Pause, and take one step (S)", width))
         context.later([&player] { player.step_once(); });
     ImGui::SameLine();
-    if (button("Reset", "Start again with the present parameters (R)", width))
+    if (button("Reset", "Start again with the present params (Ctrl+R)", width))
         context.later([&player] { player.reset(); });
 
     label("Steps a frame");
