@@ -8,6 +8,7 @@
 #include "runnel/render/view.hpp"
 #include "runnel/sketch/codegen/generator.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
+#include "runnel/sketch/model/generated.hpp"
 #include "runnel/sketch/plan/profiles.hpp"
 
 namespace runnel::cli {
@@ -43,7 +44,7 @@ std::string allowed_vectors(const ParamSpec& param, const Sketch& sketch) {
 Section describe_params(const Sketch& sketch, const ParamValues& params) {
     Section section;
     for (const ParamSpec& param : sketch.params) {
-        if (param.hidden && param.derived && !param.is_vector()) continue;
+        if (is_internal(param)) continue;
         if (param.is_component()) continue;
         section.json.push_back(
             {{"name", param.name}, {"value", json_of_param(param, params)}, {"doc", param.doc}});

@@ -10,6 +10,7 @@
 #include "runnel/io/streams/file_ranks.hpp"
 #include "runnel/ops/kernel/axis_view.hpp"
 #include "runnel/render/view.hpp"
+#include "runnel/sketch/model/generated.hpp"
 #include "runnel/sketch/run/stability_watch.hpp"
 
 namespace runnel::python {
@@ -70,7 +71,7 @@ std::map<std::string, std::variant<Components, std::vector<Components>>> params_
     const NameSet varied = variation_of(simulation.sketch(), simulation.sweep()).params;
     std::map<std::string, std::variant<Components, std::vector<Components>>> values;
     for (const ParamSpec& param : simulation.sketch().params) {
-        if (param.is_component() || (param.hidden && param.derived && !param.is_vector())) continue;
+        if (param.is_component() || is_internal(param)) continue;
         const bool varies = varied.contains(param.name);
         std::vector<Components> members(varies ? simulation.members() : 1);
         for (int64_t member = 0; member < std::ssize(members); ++member) {

@@ -67,6 +67,8 @@ void App::run() {
 void App::frame() {
     worker_.poll();
     ceilings_.update();
+    // Only the inspector says that it shows a part of a step.
+    if (sketch_ && (page_ != Page::inspector || canvas_only_)) sketch_->player.show_turns(0);
     bool was_rebuilt = false;
     context_.attempt([&] { was_rebuilt = context_.compiler.advance(); });
     // A rebuild has taken the time of this frame's steps.

@@ -73,10 +73,14 @@ void App::open_path(const std::string& path) {
     std::error_code ignored;
     if (std::filesystem::is_directory(file, ignored) || extension.empty() || extension == ".toml" ||
         has_shadertoy_extension(path)) {
-        if (!left_ || left_->player.launch().sketch != path || before.sketch == path)
+        // A sketch that is open, or was the last to be, keeps its state.
+        const bool is_open = sketch_ && before.sketch == path;
+        if (!is_open && !(left_ && left_->player.launch().sketch == path))
             return open({.sketch = path, .backend = before.backend, .debug = before.debug});
-        return context_.later([this] {
-            if (left_) switch_to(std::move(left_));
+        return context_.later([this, is_open] {
+            if (!is_open && left_) return switch_to(std::move(left_));
+            if (context_.compiler.has("open")) context_.compiler.clear();
+            if (std::exchange(broken_, std::nullopt)) context_.dismiss_errors();
         });
     }
     const SketchFiles* const files = shader_files();

@@ -99,6 +99,7 @@ void App::ask_to_save_as() {
          .folder = folder,
          .name = unused_name_in(folder, files.on_disk() ? name + "-copy" : "my-" + name,
                                 is_file ? main.extension() : ""),
+         .extensions = {is_file ? lower_case(main.extension().native()) : ".toml"},
          .opens_folder = is_sketch_folder,
          .on_chosen = [this](const std::string& path) { save_as(path); }});
 }
@@ -107,7 +108,8 @@ void App::save_as(const std::string& path) {
     const SavedCopy copy =
         save_sketch_as(broken_ ? broken_->files : sketch_->files, path, editor_.unsaved_bytes());
     context_.later([this, copy] {
-        for (const std::string& original : copy.edited) editor_.discard_edits(original);
+        for (const auto& [original, place] : copy.places) editor_.move_to_copy(original, place);
+
         if (broken_) {
             Launch launch = broken_->launch;
             launch.sketch = copy.name;

@@ -49,7 +49,7 @@ private:
     std::optional<Player> player_;
     std::optional<Canvas> canvas_;
     std::vector<Series> metrics_;
-    size_t plotted_metric_ = 0;
+    size_t plotted_metric_ = SIZE_MAX;
     /// The member of an ensemble that the user has chosen.
     int64_t member_ = 0;
 

@@ -55,7 +55,7 @@ private:
     ViewerContext& context_;
     Recorder recorder_{context_};
     std::optional<Inspector> inspector_;
-    size_t plotted_metric_ = 0;
+    size_t plotted_metric_ = SIZE_MAX;
     /// An error paused the sketch, so it plays again once an edit fixes it.
     bool interrupted_ = false;
     bool awaits_reload_ = false;

@@ -82,6 +82,7 @@ void OpenSketch::draw_timing(Box box, Ceilings& ceilings) {
     const bool has_chart = box.width() >= scaled(270) + chart_width;
     panel("speed", box.cut_left(has_chart ? scaled(270) : box.width()),
           [&] { draw_speed(context_, player, monitor, ceilings); });
+    if (monitor.metrics().empty()) return panel("passes", box, [&] { draw_pass_times(monitor); });
     if (box.width() >= 2 * chart_width) {
         panel("passes", box.cut_left(std::round(box.width() * 0.46F)),
               [&] { draw_pass_times(monitor); });

@@ -96,6 +96,10 @@ class FileMenu(ViewerTest):
         self.assertEqual((self.folder / "taken").read_text(), "mine")
         viewer.click("Step")
         viewer.until(lambda status: (status["step"], level(status)) == (4, 108))
+        viewer.click("code")
+        viewer.press("Control_L", "z")
+        self.assertTrue(viewer.status["editor"]["edited"])
+        viewer.press("Control_L", "y")
         # No edits are left behind to ask about.
         viewer.desktop.ask_to_close(viewer.window)
         self.assertEqual(viewer.process.wait(30), 0)

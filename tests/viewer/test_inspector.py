@@ -4,7 +4,7 @@ import unittest
 
 import numpy as np
 from desktop import wait_for
-from viewer import ViewerTest
+from viewer import ViewerTest, floats_of
 
 CHAIN = """
 fields.a = { type = "float", shape = [6, 16], boundary = "wrap" }
@@ -86,6 +86,9 @@ class Inspecting(ViewerTest):
         # A whole step starts from where this one did.
         self.assertEqual(after("Step"), (2, 0, 28))
         self.assertEqual(viewer.status["metrics"]["level"], START.mean() + 28)
+        after("pass:second")
+        viewer.click("Simulation")
+        self.assertEqual(floats_of(viewer.save_field()), (START + 28).ravel().tolist())
 
     def test_the_texels_that_a_fragment_reads(self):
         viewer = self.inspect("--steps", "0", "--backend", "compute")

@@ -10,7 +10,8 @@ from viewer import ViewerTest, floats_of
 
 NOISY = """
 params.gain = { default = 1.0, min = 0.0, max = 4.0 }
-fields.u = { type = "float", shape = [8, 12] }
+params.n.default = 8
+fields.u = { type = "float", shape = ["n", 12] }
 step = [{ stencil = "step.glsl", radius = 1, writes = ["u"] }]
 metrics.level = { mean = "u" }
 brush = { writes = ["u"], value = 1000.0, radius = 100.0 }
@@ -86,6 +87,12 @@ class Rewinding(ViewerTest):
         viewer.until(lambda status: status["errors"] and not status["playing"])
         self.assertEqual(level(go_to(viewer, 7)), 7)
 
+    def test_a_blow_up_that_no_metric_shows_pauses_the_run(self):
+        manifest = NOISY.replace('metrics.level = { mean = "u" }', "")
+        self.write_sketch("live", manifest, step="void update() { next.u = 1e10 * u + 1.0; }")
+        status = self.view("live").until(lambda status: status["errors"] and not status["playing"])
+        self.assertIn("cells of 'u' are NaN or infinite", status["errors"][0])
+
     def test_an_adaptive_time_and_a_population_go_back_too(self):
         for name, settings in {"sod": [], "colony": []}.items():
             viewer = self.view(name, "--steps", "0", *settings)
@@ -104,10 +111,17 @@ class Rewinding(ViewerTest):
         self.assertEqual(level(settled(viewer)), 0)
         viewer.click("Undo reset")
         self.assertEqual(level(settled(viewer)), 9)
+        self.assertEqual(level(go_to(viewer, 4)), 4)
+        go_to(viewer, 9)
+        viewer.enter("n", "5")
+        viewer.until(lambda status: status["params"]["n"] == 5 and level(status) == 0)
+        viewer.click("Undo reset")
+        self.assertEqual((level(settled(viewer)), viewer.status["params"]["n"]), (9, 8))
         viewer.drop(other)
         viewer.until(lambda status: status["sketch"] == str(other))
         viewer.drop(live)
         viewer.until(lambda status: status["sketch"] == str(live))
+        viewer.drop(live)
         self.assertEqual((settled(viewer)["step"], level(viewer.status)), (9, 9))
 
 

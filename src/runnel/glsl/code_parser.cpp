@@ -66,8 +66,10 @@ public:
 
     SyntaxTree parse_tree() {
         TreeBuilder& tree = reader_.tree.emplace();
-        parse();
-        return tree.finish(std::move(symbols_.structs));
+        const std::optional<size_t> syntax_error = parse().syntax_error;
+        SyntaxTree whole = tree.finish(std::move(symbols_.structs));
+        whole.syntax_error = syntax_error;
+        return whole;
     }
 
     const std::set<size_t>& to_revisit() const { return reader_.revisited; }

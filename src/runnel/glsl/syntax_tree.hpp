@@ -79,6 +79,8 @@ struct SyntaxTree {
     std::vector<Variable> variables;
     std::vector<Function> functions;
     std::map<std::string, std::vector<Member>> structs;
+    /// The first token that could not be read. The tree has only the code before it.
+    std::optional<size_t> syntax_error;
 
     /// Whether a call sets its argument of this index.
     bool sets_argument(const Expression& call, std::string_view name, size_t index) const;

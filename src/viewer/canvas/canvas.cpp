@@ -105,7 +105,7 @@ void Canvas::draw() {
     probe_.clear();
     if (!context_.attempt([&] { draw_contents(area, hovered_, held); })) player_.playing = false;
     drawing.PopClipRect();
-    if (shows_legend) draw_legend(legend, view, player_.sketch().view, range_, marker_range_);
+    if (shows_legend) draw_legend(legend, view, player_.sketch(), range_, marker_range_);
     drawing.PopClipRect();
 }
 

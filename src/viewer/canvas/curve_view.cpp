@@ -114,16 +114,19 @@ std::string CurveView::point_at(Device& device, SketchRun& simulation, const Box
     size_t line = 0;
     for (const CurveField& field : curve_fields(device, simulation, view.field.name)) {
         const CellValues values(device, field.cells, {.first = {cell, 0, 0}});
-        const std::optional<int> only = parts.empty() ? view.settings.component : std::nullopt;
+        const int only = parts.empty() ? view.settings.component.value_or(-1) : -1;
         parts.push_back(format_text("{} at ({}) = {}", field.name, cell, values.exact_text(0)));
         for (int component = 0; component < field.cells.components; ++component) {
-            if (only.value_or(component) != component) continue;
+            if (only >= 0 && only != component) continue;
             const uint32_t ink = Plot::color_of(line++);
             if (!std::isfinite(values.value(0, component))) continue;
             const double y = plot.y_of(values.value(0, component));
             pen.dot({x + 0.5, y}, scaled(5.5), margin_color);
             pen.dot({x + 0.5, y}, scaled(4), ink);
-            labels.emplace_back(y, values.text(0, component, 5));
+            const bool is_part = field.cells.components > 1 && field.cells.components <= 4;
+            labels.emplace_back(y, format_text("{}{} = {}", field.name,
+                                               is_part ? format_text(".{}", "xyzw"[component]) : "",
+                                               values.text(0, component, 5)));
         }
     }
     // From the bottom up, each label moves clear of the one before.

@@ -1,5 +1,6 @@
 #include "viewer/canvas/legend.hpp"
 
+#include "runnel/core/named.hpp"
 #include "viewer/ui/shown_picture.hpp"
 
 namespace runnel::viewer {
@@ -32,21 +33,31 @@ void draw_field_bar(Box box, const ViewState& view, const ViewSpec& spec, const 
                    is_integer(view.field.type.dtype));
 }
 
+/// "speed", "state.z" or "|state.zw|".
+std::string title_of(const ParticleValue& value, const Sketch& sketch) {
+    const CellType type = as_real_parts(require_named(sketch.fields, value.field, "field").type);
+    std::string name = value.field;
+    if (value.count < type.components)
+        name += "." + std::string("xyzw").substr(value.first, value.count);
+    return value.count > 1 ? "|" + name + "|" : name;
+}
+
 }  // namespace
 
 bool has_legend(const ViewState& view, const ViewSpec& spec) {
     return view.maps_colors() || has_marker_bar(view, spec);
 }
 
-void draw_legend(Box box, const ViewState& view, const ViewSpec& spec, const ValueRange& range,
+void draw_legend(Box box, const ViewState& view, const Sketch& sketch, const ValueRange& range,
                  const ValueRange& marker_range) {
+    const ViewSpec& spec = sketch.view;
     mark("legend", box);
     box = box.inset(scaled(10));
     box.high.x += scaled(10);
     if (spec.markers && spec.markers->color && view.shows_markers()) {
         Box own = view.maps_colors() ? box.cut_bottom(0.42F * box.height()) : box;
         box.cut_bottom(scaled(18));
-        draw_bar_title(own, spec.markers->color->field);
+        draw_bar_title(own, title_of(*spec.markers->color, sketch));
         own.cut_bottom(scaled(8));
         draw_color_bar(own, view.particles ? view.settings.colormap : spec.markers->colormap,
                        marker_range, false);

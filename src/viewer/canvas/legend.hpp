@@ -10,7 +10,7 @@ bool has_legend(const ViewState& view, const ViewSpec& spec);
 
 /// Draws a color bar for the field, and below it one for markers that take their color from
 /// another.
-void draw_legend(Box box, const ViewState& view, const ViewSpec& spec, const ValueRange& range,
+void draw_legend(Box box, const ViewState& view, const Sketch& sketch, const ValueRange& range,
                  const ValueRange& marker_range);
 
 }  // namespace runnel::viewer

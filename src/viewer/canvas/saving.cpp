@@ -36,6 +36,7 @@ void save_pixels(ViewerContext& context, const std::string& stem, const HostArra
 }
 
 void save_picture(ViewerContext& context, Player& player, Canvas& canvas) {
+    player.show_turns(0);
     player.simulation().finish();
     save_pixels(context, stem_for(player, canvas.view.field.name),
                 download(context.device, canvas.snapshot().pixels));
@@ -43,6 +44,7 @@ void save_picture(ViewerContext& context, Player& player, Canvas& canvas) {
 
 void save_field(ViewerContext& context, Player& player, const std::string& field,
                 const std::string& extension) {
+    player.show_turns(0);
     SketchRun& simulation = player.simulation();
     const std::string file = unused_file_name(stem_for(player, field), extension);
     simulation.stage(field, file).commit();
@@ -73,7 +75,8 @@ void Recorder::start(Player& player, Canvas& canvas) {
 }
 
 void Recorder::add_frame(Player& player, Canvas& canvas) {
-    if (!video_ || std::exchange(version_, player.version()) == player.version()) return;
+    if (!video_ || !player.turns().empty()) return;
+    if (std::exchange(version_, player.version()) == player.version()) return;
     const HostArray pixels = download(context_.device, canvas.snapshot().pixels);
     if (pixels.shape() != shape_) return stop();
     try {

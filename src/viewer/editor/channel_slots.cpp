@@ -233,8 +233,11 @@ void ChannelSlots::draw_slot(const SketchFiles& files, ChannelSlot slot, float w
     }
     rest.cut_left(scaled(8));
     const ImVec2 start{rest.low.x, rest.middle().y};
-    draw_text(start, {0, 1}, elided(is_missing ? key + ", missing" : key, rest.width()),
-              is_missing ? color::error : color::faint);
+    // A narrow slot still shows its channel's number.
+    std::string label = key + (is_missing ? ", missing" : "");
+    if (ImGui::CalcTextSize(label.c_str()).x > rest.width())
+        label.replace(0, key.size() - 1, "Ch ");
+    draw_text(start, {0, 1}, elided(label, rest.width()), is_missing ? color::error : color::faint);
     draw_text(start, {0, 0}, elided(title, rest.width()), is_empty ? color::faint : color::text);
     note_status("channels/" + key, is_missing ? title + " (missing)" : title);
 

@@ -63,6 +63,16 @@ std::vector<std::string> Editor::unsaved() const {
     return paths;
 }
 
+void Editor::move_to_copy(const std::string& original, const std::string& copy) {
+    auto entry = documents_.extract(original);
+    if (entry.empty()) return;
+    entry.key() = copy;
+    entry.mapped().set_path(copy);
+    entry.mapped().load();
+    documents_.erase(copy);
+    documents_.insert(std::move(entry));
+}
+
 void Editor::adopt_documents(const std::vector<std::string>& paths) {
     const auto place_of = [](const std::string& path) {
         return std::filesystem::absolute(path).lexically_normal();

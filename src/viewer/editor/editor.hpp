@@ -40,8 +40,8 @@ public:
     std::vector<std::string> unsaved() const;
     /// What saving would write into each of those.
     std::map<std::string, std::string> unsaved_bytes() const;
-    /// Goes back to the file on disk. Undo brings the edits back.
-    void discard_edits(const std::string& path) { documents_.at(path).load(); }
+    /// Goes on editing in a copy that has the file's edits, with the same history and cursor.
+    void move_to_copy(const std::string& original, const std::string& copy);
     /// False if there are edits to lose. `draw_quit_question` then asks what to do with them.
     bool may_quit();
     void draw_quit_question();

@@ -17,19 +17,30 @@ namespace {
 constexpr int64_t max_bins = 64;
 constexpr double count_seconds = 0.2;
 
-/// One number for each cell: the component, or else the length.
-Array numbers_of_cells(Device& device, const GridArray& field, std::optional<int> component) {
+/// A fourth component of a color or a position is something else, such as alpha or mass.
+int counted_components(const ViewState& view) {
+    const int all = as_real_parts(view.field.type).components;
+    return view.shows_rgb() || view.particles ? std::min(all, 3) : all;
+}
+
+/// The numbers to count: a component, each channel of a color, or else the length.
+Array numbers_of_cells(Device& device, const GridArray& field, const ViewState& view) {
     const Expr cells = Expr(unpack(device, field.values))
                            .reshaped({field.values.size() / field.components, field.components});
+    const int components = counted_components(view);
+    if (view.shows_rgb()) return evaluate(device, cells[{Slice{}, Slice{0, components}}]);
     const auto part = [&](int64_t index) { return cells[{Slice{}, index}]; };
+    const std::optional<int> component = view.settings.component;
     Expr numbers = part(component.value_or(0));
-    for (int index = 1; !component && index < field.components; ++index)
+    for (int index = 1; !component && index < components; ++index)
         numbers = call("hypot", {numbers, part(index)});
     return evaluate(device, numbers);
 }
 
 std::string label_of_numbers(const ViewState& view) {
-    return view.particles ? "|" + view.field.name + "|" : view.label();
+    if (view.shows_rgb()) return view.field.name + ".rgb";
+    if (!view.particles) return view.label();
+    return "|" + view.field.name + (view.field.type.components > 3 ? ".xyz|" : "|");
 }
 
 }  // namespace
@@ -41,11 +52,12 @@ void FieldHistogram::count(Device& device, SketchRun& simulation, const ViewStat
     if (element_count(shape) == 0) return;
     const GridArray field(simulation.field(view.field.name).reshaped(shape),
                           view.field.type.components);
-    const Array numbers = numbers_of_cells(device, field, view.settings.component);
+    const Array numbers = numbers_of_cells(device, field, view);
     ends_ = extremes_ = range_of(device, CellSource(device, numbers, 1, 0, numbers.size(), 0), {});
     int64_t bins = max_bins;
     const double width = extremes_[1] - extremes_[0];
-    if (is_integer(numbers.dtype())) {
+    is_whole_ = is_integer(numbers.dtype());
+    if (is_whole_) {
         // Each bin has the same count of whole numbers.
         const double each = std::ceil((width + 1) / max_bins);
         bins = static_cast<int64_t>(std::ceil((width + 1) / each));
@@ -96,6 +108,7 @@ void FieldHistogram::draw_bars(const Box& whole) const {
     const Axis axis{ends_[0], ends_[1]};
     float taken = labels.low.x;
     for (const Tick& tick : axis.ticks(static_cast<int>(box.width() / scaled(64)))) {
+        if (is_whole_ && tick.value != std::round(tick.value)) continue;
         const float x = std::round(box.low.x + axis.place_of(tick.value) * box.width());
         const float half = ImGui::CalcTextSize(tick.label.c_str()).x / 2;
         drawing.AddLine({x, box.low.y}, {x, box.high.y + scaled(3)}, color::line);

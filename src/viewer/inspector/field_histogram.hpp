@@ -21,6 +21,7 @@ private:
     ValueRange ends_{};
     std::vector<double> counts_;
     int64_t not_finite_ = 0;
+    bool is_whole_ = false;
     bool log_counts_ = true;
 
     std::string counted_label_;

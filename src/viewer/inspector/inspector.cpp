@@ -51,7 +51,7 @@ void Inspector::follow_rebuild() {
 
 void Inspector::draw(Box box, const Monitor& monitor) {
     if (starts_ != player_.starts()) follow_rebuild();
-    panel("thumbnails", box.cut_left(scaled(216)), [&] {
+    panel("thumbnails", box.cut_left(scaled(228)), [&] {
         const std::array shown{canvases_[0].view.field.name, canvases_[1].view.field.name};
         if (const auto pick = thumbnails_.draw(context_, player_, shown))
             show_for_inspection(canvases_.at(pick->side).view, player_.simulation(), pick->field);
@@ -77,15 +77,27 @@ void Inspector::draw_side(Box box, size_t side) {
     bar_panel((name + " bar").c_str(), box.cut_top(scaled(34)), [&] {
         if (side == 0) draw_tabs();
         const std::vector<std::string> fields = inspected_fields(player_.sketch());
-        const float width = std::min(scaled(150), shared_width(2));
+        const bool is_flat = !shows_texels_ && !view.orbits();
+        const bool has_parts =
+            !shows_texels_ && !view.particles && as_real_parts(view.field.type).components > 1;
+        const bool has_slices = is_flat && view.field.shape.size() == 3;
+        const float width =
+            std::min(scaled(130), shared_width(1 + (has_parts ? 1 : 0) + (has_slices ? 1 : 0)));
         ImGui::SetNextItemWidth(width);
-        if (const auto picked = combo(name + " field", fields, view.field.name))
-            show_for_inspection(view, player_.simulation(), fields[*picked]);
-        if (shows_texels_ || view.particles || as_real_parts(view.field.type).components == 1)
-            return;
-        ImGui::SameLine();
-        ImGui::SetNextItemWidth(std::min(width, scaled(110)));
-        draw_component(view, name + " component");
+        const auto picked = combo(name + " field", fields, view.field.name);
+        if (has_parts) {
+            ImGui::SameLine();
+            ImGui::SetNextItemWidth(width);
+            draw_component(view, name + " component");
+        }
+        if (has_slices) {
+            ImGui::SameLine();
+            ImGui::SetNextItemWidth(width);
+            int64_t slice = view.settings.slice.value_or(0);
+            if (slider(name + " slice", slice, 0, view.size[2] - 1, {.format = "z = %.0f"}))
+                view.settings.slice = slice;
+        }
+        if (picked) show_for_inspection(view, player_.simulation(), fields[*picked]);
     });
     note_status("inspector/" + name, view.field.name);
     if (!shows_texels_) panel((name + " canvas").c_str(), box, [&] { canvas.draw(); });

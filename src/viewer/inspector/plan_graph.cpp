@@ -231,20 +231,21 @@ void draw_plan_graph(ViewerContext& context, Player& player, const Monitor& moni
     const auto turns = static_cast<int64_t>(player.turns().size());
     ImGui::SameLine(0, scaled(16));
     ImGui::BeginDisabled(turns == 0);
-    if (button("Pass back", "Undo the last pass"))
-        context.later([&player, turns] { player.show_turns(turns - 1); });
+    if (button("Pass back", "")) context.later([&player, turns] { player.show_turns(turns - 1); });
     ImGui::EndDisabled();
     ImGui::SameLine();
-    if (button("Next pass", "Pause, and run one pass. After the last, the step is taken"))
+    // Once the user is stepping, a tooltip would only cover the words beside the button.
+    if (button("Next pass",
+               turns > 0 ? "" : "Pause, and run one pass. After the last, the step is taken"))
         context.later([&player, turns] { player.show_turns(turns + 1); });
     note_status("graph/turns", static_cast<double>(turns));
     if (turns > 0) {
         const size_t last = player.turns().back();
         const auto visits = std::ranges::count(player.turns(), last);
         ImGui::SameLine(0, scaled(12));
-        text(format_text("In step {}, after {}{}", player.simulation().step_index(),
-                         step.passes[last].bound.name,
-                         visits > 1 ? format_text(" (turn {})", visits) : ""),
+        text(format_text("In step {}, after {} (pass {} of {}{})", player.simulation().step_index(),
+                         step.passes[last].bound.name, last + 1, step.passes.size(),
+                         visits > 1 ? format_text(", turn {}", visits) : ""),
              color::accent);
     }
     ImGui::BeginChild("graph", {0, 0}, false,

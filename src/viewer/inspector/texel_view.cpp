@@ -92,17 +92,19 @@ void TexelView::draw(ViewerContext& context, Player& player, const std::string& 
         pass != nullptr ? texel_traffic(player.sketch(), *pass, field, texel_) : TexelTraffic{};
     texels_read_ = traffic_.texels_read();
     const int layers = field.type.words();
-    wrapped_text(format_text(
-        "{} {} an RGBA32UI texture of {} by {} with {}: each texel holds four cells in a row. "
-        "Fragment ({}, {}) {}reads {} texel{}{}.",
+    const std::string packing = format_text(
+        "{} {} an RGBA32UI texture of {} by {} with {}: each texel holds four cells in a row. ",
         name, field.packed ? "is" : "is in a buffer now. The fragment back end makes it",
         layout.width, layout.height,
-        layers == 1 ? "one layer" : format_text("{} layers, one for each word", layers),
-        texel_ % layout.width, texel_ / layout.width,
-        traffic_.writes ? "writes its own texel, and " : "", texels_read_.size(),
-        texels_read_.size() == 1 ? "" : "s",
-        traffic_.reads_anywhere ? ", besides those that it finds as it runs" : ""));
-    draw_key(written_color, traffic_.writes ? "written" : "its own cells", true);
+        layers == 1 ? "one layer" : format_text("{} layers, one for each word", layers));
+    const std::string fragment =
+        format_text("Fragment ({}, {}) {}reads {} texel{}{}.", texel_ % layout.width,
+                    texel_ / layout.width, traffic_.writes ? "writes its own texel, and " : "",
+                    texels_read_.size(), texels_read_.size() == 1 ? "" : "s",
+                    traffic_.reads_anywhere ? ", besides those that it finds as it runs" : "");
+    wrapped_text(packing +
+                 (pass != nullptr ? fragment : "No pass of the step uses it cell by cell."));
+    draw_key(written_color, traffic_.writes ? "written" : "the chosen texel", true);
     draw_key(read_color, "read", false);
     draw_key(fetched_color, "fetched with them", false);
     ImGui::NewLine();
@@ -123,7 +125,7 @@ const PassPlan* TexelView::draw_choices(Player& player, const FieldLayout& field
     std::vector<std::string> names;
     std::vector<const PassPlan*> passes;
     for (const PassPlan& pass : player.simulation().plan().step.passes) {
-        if (pass.form == PassForm::op || pass.bound.is_raw() ||
+        if (pass.form == PassForm::op || pass.bound.is_raw() || pass.bound.grid != field.grid ||
             (!fields_read_by(player.sketch(), pass).contains(field.name) &&
              !fields_changed_by(pass).contains(field.name)))
             continue;

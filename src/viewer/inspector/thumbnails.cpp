@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runnel/compute/transfer.hpp"
 #include "runnel/core/named.hpp"
+#include "runnel/render/levels.hpp"
 #include "runnel/render/view.hpp"
 
 namespace runnel::viewer {
@@ -12,6 +14,31 @@ namespace {
 constexpr float thumbnail_side = 64;
 /// A picture is at most this much longer one way than the other.
 constexpr double max_aspect = 4;
+
+/// The range of all the cells, and not only of the slice that is drawn. A color's is over its
+/// channels.
+ValueRange range_of_all(Device& device, SketchRun& simulation, const ViewState& view) {
+    const std::string& name = view.field.name;
+    const GridArray cells(simulation.field(name).reshaped(simulation.shape_of(name)),
+                          view.field.type.components);
+    const Array values = view.shows_rgb() ? unpack(device, cells.values) : cells.values;
+    const int components = view.shows_rgb() ? 1 : cells.components;
+    return range_of(device,
+                    CellSource(device, values, components, 0, values.size() / components,
+                               view.settings.component),
+                    {});
+}
+
+/// The range with as many digits as fit the width.
+std::string range_text(const ValueRange& range, bool is_whole, float width) {
+    std::string words;
+    for (int digits = is_whole ? 10 : 3; digits > 0; --digits) {
+        words = format_text("{:.{}g}", range[0], digits);
+        if (range[1] != range[0]) words += format_text(" to {:.{}g}", range[1], digits);
+        if (ImGui::CalcTextSize(words.c_str()).x <= width) break;
+    }
+    return words;
+}
 
 }  // namespace
 
@@ -42,7 +69,10 @@ void Thumbnails::refresh(Device& device, Player& player, const std::string& fiel
     ViewSettings settings = view.settings;
     settings.volume = settings.curve = settings.color_function = false;
     settings.markers = view.particles;
-    if (!view.particles && !view.shows_rgb()) settings.range.reset();
+    thumbnail.is_rgb = view.shows_rgb();
+    thumbnail.range =
+        view.particles ? ValueRange{NAN, NAN} : range_of_all(device, simulation, view);
+    if (!view.particles && !view.shows_rgb()) settings.range = thumbnail.range;
     const double cells_aspect =
         static_cast<double>(view.size[0]) / static_cast<double>(view.size[1]);
     const double aspect = view.particles ? 1 : std::clamp(cells_aspect, 1 / max_aspect, max_aspect);
@@ -53,7 +83,6 @@ void Thumbnails::refresh(Device& device, Player& player, const std::string& fiel
     const Picture picture = draw_named_field(device, simulation, field, settings);
     thumbnail.picture.set(device, picture.pixels, false);
     thumbnail.aspect = static_cast<float>(aspect);
-    thumbnail.range = view.particles || view.shows_rgb() ? ValueRange{NAN, NAN} : picture.range;
 }
 
 void Thumbnails::draw_card(const Box& card, const FieldSpec& field, const Thumbnail& thumbnail) {
@@ -74,9 +103,13 @@ void Thumbnails::draw_card(const Box& card, const FieldSpec& field, const Thumbn
         draw_text(rest.cut_top(scaled(20)).low, {0, 0}, elided(words, rest.width()), ink);
     };
     line(field.name, color::text);
-    line(field.type.glsl, color::faint);
-    if (thumbnail.aspect > 0 && !std::isnan(thumbnail.range[0]))
-        line(format_text("{:.2g} to {:.2g}", thumbnail.range[0], thumbnail.range[1]), color::faint);
+    const bool is_ranged = thumbnail.aspect > 0 && !std::isnan(thumbnail.range[0]);
+    const char* part = field.type.is_array                        ? ", item 0"
+                       : as_real_parts(field.type).components > 1 ? ", length"
+                                                                  : "";
+    line(field.type.glsl + (is_ranged && !thumbnail.is_rgb ? part : ""), color::faint);
+    if (is_ranged)
+        line(range_text(thumbnail.range, is_integer(field.type.dtype), rest.width()), color::faint);
 }
 
 std::optional<Thumbnails::Pick> Thumbnails::draw(ViewerContext& context, Player& player,

@@ -32,6 +32,7 @@ private:
         /// The picture's width over its height; 0 while there is none.
         float aspect = 0;
         ValueRange range{};
+        bool is_rgb = false;
         /// The player's, when it was drawn.
         int64_t version = -1;
     };

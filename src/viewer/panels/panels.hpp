@@ -17,7 +17,7 @@ void draw_brush_controls(ViewState& view, const Sketch& sketch);
 void draw_speed(const ViewerContext& context, Player& player, const Monitor& monitor,
                 Ceilings& ceilings);
 void draw_pass_times(const Monitor& monitor);
-/// `shown` is the metric that is plotted.
+/// There must be some. `shown` is the metric that is plotted, and is chosen if it is out of range.
 void draw_metrics(const std::vector<Series>& metrics, size_t& shown);
 
 }  // namespace runnel::viewer

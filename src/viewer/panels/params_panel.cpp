@@ -122,8 +122,14 @@ void draw_vector_param(ViewerContext& context, Player& player, const ParamSpec& 
 
 void draw_params(ViewerContext& context, Player& player) {
     const NameSet constants = constant_params(player.sketch());
+    std::vector<const ParamSpec*> listed;
     for (const ParamSpec& param : player.sketch().params) {
-        if (param.hidden || param.is_component()) continue;
+        if (!param.hidden && !param.is_component()) listed.push_back(&param);
+    }
+    // A shader's own uniforms come before the params that every shader has, which no file declares.
+    std::ranges::stable_partition(listed, [](auto* param) { return !param->origin.file.empty(); });
+    for (const ParamSpec* entry : listed) {
+        const ParamSpec& param = *entry;
         begin_row(param.name, help_for(param));
         if (param.is_vector()) {
             draw_vector_param(context, player, param, constants);

@@ -107,9 +107,9 @@ void PresetPicker::draw_choices(Player& player, const std::vector<Preset>& prese
             last_chosen_ = preset.name;
             context_.later([&player, preset, presets] {
                 const ParamTexts present = player.simulation().checkpoint_without_fields().params;
-                player.set_params(settings_for(player.sketch(), preset, presets, present));
                 // What holds for the sketch's presets holds for the user's own too.
-                if (std::ranges::any_of(player.sketch().presets, &Preset::restarts)) player.reset();
+                player.set_params(settings_for(player.sketch(), preset, presets, present),
+                                  std::ranges::any_of(player.sketch().presets, &Preset::restarts));
             });
         }
         tooltip(describe_preset(preset));

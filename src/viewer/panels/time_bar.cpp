@@ -16,6 +16,14 @@ namespace {
 constexpr float labeled_width = 620;
 constexpr float optioned_width = 400;
 
+/// Seeks, and says so if the run cannot get to that very step.
+void go_to_step(ViewerContext& context, Player& player, int64_t step) {
+    player.seek(step);
+    const int64_t reached = player.seeking().value_or(player.simulation().step_index());
+    if (reached != step)
+        context.notify(format_text("Step {} cannot be replayed; {} is the nearest", step, reached));
+}
+
 void draw_readout_label(const std::string& words, bool is_labeled) {
     if (!is_labeled) return;
     ImGui::AlignTextToFramePadding();
@@ -28,7 +36,9 @@ void draw_step_readout(ViewerContext& context, Player& player, bool is_labeled) 
     ImGui::SetNextItemWidth(scaled(66));
     const auto typed = text_field("step", std::to_string(player.simulation().step_index()));
     tooltip("The steps taken. Type a step to go there");
-    if (typed) context.later([&player, typed] { player.seek(parse_count(*typed, 0)); });
+    if (typed)
+        context.later(
+            [&context, &player, typed] { go_to_step(context, player, parse_count(*typed, 0)); });
 }
 
 void draw_time_readout(ViewerContext& context, Player& player, bool is_labeled) {
@@ -44,11 +54,12 @@ void draw_time_readout(ViewerContext& context, Player& player, bool is_labeled) 
                 ? "The time. Type one to go near it, as if the steps kept their present length"
                 : "The time. Type one to go there");
     if (!typed) return;
-    context.later([&player, number = typed->substr(0, typed->find_last_not_of(" s") + 1)] {
-        const std::optional<double> wanted = parse_number(number);
-        if (!wanted) throw_input_error("a time is a number, not '{}'", number);
-        player.seek(step_at_time(player.simulation(), *wanted));
-    });
+    context.later(
+        [&context, &player, number = typed->substr(0, typed->find_last_not_of(" s") + 1)] {
+            const std::optional<double> wanted = parse_number(number);
+            if (!wanted) throw_input_error("a time is a number, not '{}'", number);
+            go_to_step(context, player, step_at_time(player.simulation(), *wanted));
+        });
 }
 
 std::string scrubber_help(Player& player) {
@@ -132,7 +143,8 @@ void draw_time_bar(ViewerContext& context, Player& player) {
                       (has_real_time ? scaled(is_labeled ? 170 : 98) : 0));
     if (can_undo) {
         ImGui::SameLine();
-        if (button("Undo reset", "Go back to the state before the last Reset", undo_width))
+        if (button("Undo reset", "Go back to the run as it was before it started again",
+                   undo_width))
             context.later([&player] { player.undo_reset(); });
     }
     if (!has_real_time) return;

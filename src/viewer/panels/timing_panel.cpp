@@ -2,6 +2,7 @@
 
 #include "bench/bench.hpp"
 #include "runnel/core/named.hpp"
+#include "runnel/core/text.hpp"
 #include "viewer/panels/panels.hpp"
 #include "viewer/ui/status.hpp"
 
@@ -115,8 +116,12 @@ void draw_pass_times(const Monitor& monitor) {
 
 void draw_metrics(const std::vector<Series>& metrics, size_t& shown) {
     heading("Metrics");
-    if (metrics.empty()) return wrapped_text("This sketch has no [metrics].");
-    if (shown >= metrics.size()) shown = 0;
+    if (shown >= metrics.size()) {
+        // The time and its step make a dull chart, so the sketch's own first metric is chosen.
+        const auto own = std::ranges::find_if(
+            metrics, [](const Series& line) { return !listed("t dt", line.name); });
+        shown = own != metrics.end() ? own - metrics.begin() : 0;
+    }
     const Series& metric = metrics[shown];
     const ImVec2 below = ImGui::GetCursorPos();
     const float width = std::min(scaled(170), shared_width(1) - scaled(70));

@@ -76,6 +76,7 @@ void launch_every_kernel(Device& device, const Launch& launch, const Sketch& ske
     draw_view(device, simulation, view);
     for (const MetricSpec& metric : sketch.metrics) simulation.metric(metric.name);
     simulation.step(1);
+    simulation.count_non_finite();
     if (sketch.brush) simulation.paint({});
     simulation.finish();
 }

@@ -85,6 +85,10 @@ void History::drop_densest() {
     entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(densest));
 }
 
+void History::keep_ends() {
+    while (entries_.size() > 2) drop_densest();
+}
+
 void History::branch_at(int64_t step) {
     while (!entries_.empty() && entries_.back().snapshot.step > step) {
         entries_.pop_back();

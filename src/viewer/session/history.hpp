@@ -37,6 +37,8 @@ public:
     void branch_at(int64_t step);
     /// The simulation was built anew. Snapshots that no longer fit it are forgotten.
     void follow_rebuild(const SketchRun& simulation);
+    /// Forgets all but the first and the last entry.
+    void keep_ends();
     void clear() { entries_.clear(); }
 
     /// The entry from which the simulation gets closest to the step. There must be one.

@@ -15,6 +15,7 @@ constexpr size_t kept_timings = 120;
 constexpr size_t recent_timings = 5;
 constexpr size_t kept_metrics = 400;
 constexpr double metric_seconds = 0.1;
+constexpr double search_seconds = 1;
 /// The wait after measuring is this multiple of its time, so metrics take at most a tenth.
 constexpr double metric_rest = 9;
 
@@ -76,6 +77,7 @@ void Monitor::follow_rebuild(Player& player) {
         rebuilds_.push_back(static_cast<double>(polled_step_));
     }
     polled_time_ = now();
+    polls_since_rebuild_ = 0;
     measured_version_ = -1;
     next_measuring_time_ = 0;
     unstable_ = false;
@@ -121,8 +123,13 @@ void Monitor::poll_timers(Player& player) {
         if (seconds <= 0) continue;
         std::vector<ChartPoint>& points = pass_times_[index].points;
         points.push_back({static_cast<double>(step), 1000 * seconds / steps});
+        // The first steps of a build also finish compiling and allocate, and would dwarf the rest.
+        const bool follows_first = points.size() >= 2 && polls_since_rebuild_ == 1;
+        if (follows_first && points[points.size() - 2].y > 2 * points.back().y)
+            points.erase(points.end() - 2);
         if (points.size() > kept_timings) points.erase(points.begin());
     }
+    if (steps > 0) ++polls_since_rebuild_;
     steps_per_second_ = player.playing ? steps / (time - polled_time_) : 0;
     passes_ = passes;
     polled_step_ = step;
@@ -152,7 +159,12 @@ void Monitor::take_metrics(Player& player) {
 
 void Monitor::report_instability(SketchRun& simulation, bool metrics_are_finite) {
     try {
-        if (!metrics_are_finite) simulation.require_finite();
+        // Metrics need not cover every field, so now and then the fields are searched anyway.
+        if (!metrics_are_finite || unstable_ || now() >= next_search_time_) {
+            const double began = now();
+            simulation.require_finite();
+            next_search_time_ = now() + std::max(search_seconds, metric_rest * (now() - began));
+        }
         simulation.require_within_limits();
         unstable_ = false;
     } catch (const RunError&) {

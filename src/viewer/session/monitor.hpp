@@ -51,10 +51,12 @@ private:
     std::vector<PassReport> passes_;
     int64_t polled_step_ = 0;
     int64_t polled_steps_taken_ = 0;
+    int64_t polls_since_rebuild_ = 0;
     double polled_time_ = 0;
 
     int64_t measured_version_ = -1;
     double next_measuring_time_ = 0;
+    double next_search_time_ = 0;
     bool unstable_ = false;
 };
 

@@ -4,9 +4,6 @@
 #include <utility>
 
 #include "runnel/core/named.hpp"
-#include "runnel/sketch/analysis/start_params.hpp"
-#include "runnel/sketch/model/dependencies.hpp"
-#include "runnel/sketch/model/grid.hpp"
 #include "runnel/sketch/shadertoy/shader_clock.hpp"
 #include "viewer/session/shadertoy_controls.hpp"
 #include "viewer/session/starting.hpp"
@@ -14,33 +11,12 @@
 namespace runnel::viewer {
 namespace {
 
-/// For this long, a second Reset keeps the longer of the two runs for undoing.
-constexpr double undo_seconds = 10;
-
 SketchRun start(ViewerContext& context, const Launch& launch, const Sketch& sketch) {
     std::vector<std::string> notes;
     SketchRun simulation =
         start_simulation(context.device, launch, sketch, context.printed.log(), notes);
     if (!notes.empty()) context.notify(format_text("{}", fmt::join(notes, "; ")));
     return simulation;
-}
-
-std::vector<Shape> shapes_of(const SketchRun& simulation) {
-    std::vector<Shape> shapes;
-    for (const FieldSpec& field : simulation.sketch().fields)
-        shapes.push_back(evaluate_shape(field, simulation.params()));
-    return shapes;
-}
-
-/// Whether the settings change one of these params.
-bool changes_any(const SketchRun& simulation, const std::map<std::string, std::string>& texts,
-                 const NameSet& names) {
-    const Sketch& sketch = simulation.sketch();
-    return std::ranges::any_of(parse_settings(sketch, by_component(sketch, texts)),
-                               [&](const auto& setting) {
-                                   return names.contains(setting.first) &&
-                                          setting.second != simulation.params().at(setting.first);
-                               });
 }
 
 }  // namespace
@@ -79,6 +55,10 @@ void Player::note_rebuild() {
 void Player::restart(Launch launch, const Sketch& sketch) {
     simulation_ = start(context_, launch, sketch);
     launch_ = std::move(launch);
+    note_start();
+}
+
+void Player::note_start() {
     first_step_ = furthest_step_ = simulation_.step_index();
     diverged_ = shadertoy_was_pressed_ = is_rewound_ = false;
     turns_.clear();
@@ -189,108 +169,6 @@ void Player::paint(const Stroke& stroke) {
 void Player::write(const std::string& field, HostArray values) {
     simulation_.write(field, std::move(values));
     ++version_;
-}
-
-void Player::reset() {
-    show_turns(0);
-    std::optional<Undo> undo = std::exchange(before_reset_, std::nullopt);
-    // A second Reset in a row has little to lose, and must not drop what the first one kept.
-    const bool is_worth_more = !undo || simulation_.step_index() >= undo->entry.snapshot.step ||
-                               now() > undo->made + undo_seconds;
-    if (is_worth_more && (simulation_.step_index() > first_step_ || diverged_) &&
-        history_.has_room_for(simulation_) && !has_faulted())
-        undo = {{simulation_.snapshot(nullptr), simulation_.params()}, now()};
-    restart(launch_, sketch());
-    before_reset_ = std::move(undo);
-}
-
-bool Player::can_undo_reset() const {
-    return before_reset_ && simulation_.fits(before_reset_->entry.snapshot);
-}
-
-void Player::undo_reset() {
-    if (!can_undo_reset()) return;
-    show_turns(0);
-    restore(std::exchange(before_reset_, std::nullopt).value().entry);
-    history_.clear();
-    furthest_step_ = simulation_.step_index();
-    playing = is_rewound_ = false;
-    diverged_ = true;
-}
-
-void Player::set_param(const std::string& name, const std::string& text) {
-    request_params({{name, text}}, false);
-}
-
-void Player::set_params(const std::map<std::string, std::string>& texts) {
-    request_params(texts, changes_any(simulation_, texts, start_only_params(sketch())));
-}
-
-void Player::request_params(const std::map<std::string, std::string>& texts, bool restarts) {
-    std::string subject = "params";
-    for (const auto& setting : texts) subject += " " + setting.first;
-    const NameSet structural = with_source_params(sketch(), structural_params(sketch()));
-    if (!changes_any(simulation_, texts, structural) && !context_.compiler.has(subject))
-        return apply_params(texts, restarts);
-    const auto edit = [this, texts](Launch& launch) {
-        // The inputs and checkpoint may be of another shape, and the present params stand for them.
-        launch.params = simulation_.checkpoint_without_fields().params;
-        for (const auto& [name, text] : by_component(sketch(), texts)) launch.params[name] = text;
-        launch.inputs.clear();
-        launch.resume.clear();
-    };
-    after_compiling(subject, edit, [this, texts, restarts] {
-        apply_params(texts, restarts);
-        is_stateless_ = simulation_.is_stateless();
-        prepare_to_play(context_.device, simulation_);
-    });
-}
-
-void Player::apply_params(const std::map<std::string, std::string>& texts, bool restarts) {
-    show_turns(0);
-    const std::vector<Shape> shapes = shapes_of(simulation_);
-    simulation_.change_params(texts);
-    note_change();
-    const auto record = [&](const ParamSpec& param) {
-        launch_.params[param.name] = format_option(param, simulation_.params().at(param.name));
-    };
-    launch_.params = by_component(sketch(), launch_.params);
-    for (const auto& setting : by_component(sketch(), texts))
-        record(require_named(sketch().params, setting.first, "param"));
-    if (shapes == shapes_of(simulation_)) {
-        // Even at step 0, since [[init]] has run with the old value.
-        diverged_ = true;
-        if (restarts) reset();
-        return;
-    }
-    // A shape changed, so the run restarted without its inputs. It keeps the params they had set.
-    for (const ParamSpec& param : sketch().params) {
-        if (!param.derived && param.candidates.empty() &&
-            simulation_.params().at(param.name) != default_of(param, simulation_.params()))
-            record(param);
-    }
-    if (!launch_.resume.empty()) launch_.seed = simulation_.checkpoint_without_fields().seed;
-    launch_.inputs.clear();
-    launch_.resume.clear();
-    first_step_ = furthest_step_ = 0;
-    diverged_ = is_rewound_ = false;
-    history_.clear();
-    note_rebuild();
-}
-
-void Player::load_data(const std::string& file, const std::string& field,
-                       const std::string& notice) {
-    const auto edit = [this, file, field](Launch& launch) {
-        add_input(launch, sketch(), file, field);
-    };
-    after_compiling("data for " + field, edit, [this, edit, notice] {
-        Launch launch = launch_;
-        edit(launch);
-        restart(std::move(launch), sketch());
-        // A shader has no picture before its first frame.
-        if (!playing && has_shader_clock(sketch())) step_once();
-        if (!notice.empty()) context_.notify(notice);
-    });
 }
 
 }  // namespace runnel::viewer

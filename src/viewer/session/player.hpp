@@ -30,14 +30,16 @@ public:
     /// The steps that the device has been given, replays included.
     int64_t steps_taken() const { return steps_taken_; }
 
-    /// Starts again. The state before it is kept for `undo_reset`, if there is room.
+    /// Starts again. If there is room, the run is kept for `undo_reset`, as it is when params or
+    /// data start it again.
     void reset();
     bool can_undo_reset() const;
     void undo_reset();
     /// `name` may be a vector, or one of its components.
     void set_param(const std::string& name, const std::string& text);
-    /// Sets all of them or none. It starts again if only the start reads one that changes.
-    void set_params(const std::map<std::string, std::string>& texts);
+    /// Sets all of them or none. It starts again if it is told to, or if only the start reads one
+    /// that changes.
+    void set_params(const std::map<std::string, std::string>& texts, bool restarts);
     void set_backend(Backend backend);
     void set_debug(bool debug);
     /// The launch that would continue with an edited sketch, which was loaded from `source`.
@@ -97,8 +99,10 @@ public:
     std::optional<int64_t> pause_at;
 
 private:
+    /// The run as it was before it started again: its first and last snapshots, and its launch.
     struct Undo {
-        History::Entry entry;
+        History history;
+        Launch launch;
         /// By `now()`.
         double made = 0;
     };
@@ -109,11 +113,17 @@ private:
     void restart(Launch launch, const Sketch& sketch);
     /// True if a kernel's error has made the state wrong, so that the run must restart.
     bool has_faulted();
+    /// Nothing if the run is too large to keep, or not worth keeping.
+    std::optional<Undo> make_undo();
+    void restart_undoably(Launch launch);
+    void note_start();
     void note_rebuild();
     void note_change();
     void set_controls(const SketchControls::Settings& settings);
     void request_params(const std::map<std::string, std::string>& texts, bool restarts);
-    void apply_params(const std::map<std::string, std::string>& texts, bool restarts);
+    /// `undo` is kept if the run starts again.
+    void apply_params(const std::map<std::string, std::string>& texts, std::optional<Undo> undo,
+                      bool restarts);
 
     void restore(const History::Entry& entry);
     void keep_history();
@@ -135,7 +145,7 @@ private:
     int64_t steps_taken_ = 0;
 
     History history_{context_.device};
-    std::optional<Undo> before_reset_;
+    std::optional<Undo> undo_;
     RealTime wall_clock_;
     /// As `SketchRun::is_stateless`. Such a run needs no snapshots.
     bool is_stateless_ = false;

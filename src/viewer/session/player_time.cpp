@@ -190,7 +190,7 @@ void Player::go_on_seeking() {
 
 void Player::forget_history() {
     history_.clear();
-    before_reset_.reset();
+    undo_.reset();
     seeking_.reset();
     is_rewound_ = false;
 }

@@ -71,7 +71,7 @@ SavedCopy save_shader_as(const SketchFiles& files, fs::path target, const Edited
     std::vector<PendingFile> pending;
     for (const auto& [place, original] : originals) {
         pending.push_back(stage_copy(place, original, edits));
-        if (edits.contains(original)) copy.edited.push_back(original);
+        copy.places[original] = place;
     }
     for (PendingFile& file : pending) file.commit();
     return copy;
@@ -82,17 +82,19 @@ SavedCopy save_folder_as(const SketchFiles& files, const fs::path& target,
     SavedCopy copy{files.copy_to(target)};
     if (!files.on_disk()) return copy;
     const std::string main = SketchFiles::find(copy.name).main_path();
+    const auto place_of = [&](const std::string& path) {
+        return path == files.main_path() ? fs::path(main) : target / path_within(path, files);
+    };
+    for (const SketchFiles::File& file : files.files())
+        copy.places[file.path] = place_of(file.path);
     // A file that only the edits refer to is not among the sketch's yet, so this goes by folder.
     for (const auto& edit : edits) {
         const std::string& path = edit.first;
         const bool is_used = std::ranges::count(files.files(), path, &SketchFiles::File::path) > 0;
         const bool is_beside = !path_within(path, files).has_parent_path();
-        const fs::path place =
-            path == files.main_path() ? fs::path(main) : target / path_within(path, files);
+        const fs::path place = place_of(path);
         if (!is_used && (!is_beside || is_taken(place))) continue;
         stage_copy(place, path, edits).commit();
-        // Any other may be another sketch's, which keeps its edits.
-        if (is_used) copy.edited.push_back(path);
     }
     return copy;
 }

@@ -10,8 +10,8 @@ bool is_single_file(const SketchFiles& files);
 struct SavedCopy {
     /// The name that loads the copy.
     std::string name;
-    /// The originals whose edits went into it.
-    std::vector<std::string> edited;
+    /// Where the copy of each of the sketch's files is.
+    std::map<std::string, std::string> places;
 };
 
 /// Copies the sketch to `target` and overwrites nothing. `edits` has the unsaved bytes of files, by

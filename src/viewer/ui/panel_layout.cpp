@@ -20,7 +20,7 @@ struct PaneSpec {
 
 /// In the order of `Pane`.
 constexpr std::array<PaneSpec, 6> pane_specs{{
-    {"gallery", "Sketches", ImGuiDir_Left, 200, 204},
+    {"gallery", "Sketches", ImGuiDir_Left, 200, 216},
     {"controls", "Controls", ImGuiDir_Right, 280, 300},
     {"timing", "Timing", ImGuiDir_Down, 160, 172},
     {"messages", "Messages", ImGuiDir_Down, 84, 152},

@@ -32,6 +32,12 @@ class Preprocessing(ShaderTest):
         function = "float half_of(float x) { return x / 2.; }\n"
         self.export("float half_of = half_of(8.); o = vec4(half_of);", before=function)
         assert_array_equal(self.draw(), 4)
+        self.export("float length = length(vec2(3, 4)), dFdx = dFdx(1.); o = vec4(length + dFdx);")
+        assert_array_equal(self.draw(), 5)
+
+    def test_a_missing_brace_is_named(self):
+        self.export("\nfor (int i = 0; i < 3; i++) {\no += 1.;\n")
+        self.assertIn("(Buffer A):1: error: this { is never closed", self.refused())
 
     def test_conditions_among_a_macros_arguments(self):
         self.export("""

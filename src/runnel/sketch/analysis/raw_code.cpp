@@ -54,6 +54,20 @@ void spell_out_group_size(const UserCode& code, const std::vector<Token>& tokens
     for (size_t at = first; at < end; ++at) edits[at] = at == first ? std::to_string(size) : "";
 }
 
+/// The driver would blame the call of mainImage that follows the code, which has that function's
+/// line.
+void require_closed_braces(const SourceText& text, const std::vector<Token>& tokens) {
+    std::vector<size_t> open_lines;
+    for (const Token& token : tokens) {
+        if (token.in_directive) continue;
+        if (token == "{") open_lines.push_back(token.line);
+        if (token == "}" && !open_lines.empty()) open_lines.pop_back();
+    }
+    if (!open_lines.empty())
+        throw_input_error(text[open_lines.back()],
+                          "this {{ is never closed; a }} is missing after it");
+}
+
 }  // namespace
 
 void adapt_raw_code(UserCode& code, PassKind kind, const Sketch& sketch,
@@ -82,6 +96,7 @@ UserCode prepare_shadertoy_code(SourceText text, const Sketch& sketch, bool debu
     code.debug_calls = rewrite_debug_calls(code.text, sketch, debug);
     const std::vector<Token> tokens = tokenize(code.text);
     require_fit_for_driver(code.text, tokens);
+    require_closed_braces(code.text, tokens);
     code.size.weight = static_cast<int>(tokens.size());
     // WebGL leaves the names of desktop GLSL's functions free.
     NameSet clashing;
@@ -91,8 +106,7 @@ UserCode prepare_shadertoy_code(SourceText text, const Sketch& sketch, bool debu
     for (const Declaration& declared : declarations.all()) {
         const std::string& name = tokens[declared.at].text;
         if (is_desktop_function(name)) clashing.insert(name);
-        if (!is_glsl_function(name))
-            (token_at(tokens, declared.at + 1) == "(" ? functions : variables).insert(name);
+        (token_at(tokens, declared.at + 1) == "(" ? functions : variables).insert(name);
     }
     TokenEdits edits;
     for (size_t at = 0; at < tokens.size(); ++at) {
@@ -102,9 +116,11 @@ UserCode prepare_shadertoy_code(SourceText text, const Sketch& sketch, bool debu
         code.has_loops |= token.is_one_of("for while");
         if (clashing.contains(token.text) || token.is_one_of(nvidia_keywords))
             edits[at] = "rn_own_" + token.text;
-        // NVIDIA takes `float f = f(x);` for an initializer of the function.
-        if (functions.contains(token.text) && variables.contains(token.text) &&
-            token_at(tokens, at + 1) == "(")
+        // NVIDIA takes `float f = f(x);` for an initializer of the function. The code's own
+        // function is the one to be renamed, since a variable's name may also be a swizzle.
+        const bool is_call = token_at(tokens, at + 1) == "(";
+        if (variables.contains(token.text) &&
+            (is_glsl_function(token.text) ? !is_call : is_call && functions.contains(token.text)))
             edits[at] = "rn_own_" + token.text;
         // WebGL and Mesa let a name have two underscores in a row, and NVIDIA does not.
         if (token.text.find("__") != std::string::npos && !token.is_one_of(builtin_macros))

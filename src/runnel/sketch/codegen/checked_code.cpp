@@ -41,7 +41,12 @@ CheckedShader CheckedCode::finish(const SourceText& support) {
     SourceText lines(shader_.lines().begin(), shader_.lines().begin() + split);
     lines.insert(lines.end(), support.begin(), support.end());
     lines.insert(lines.end(), expanded_.begin() + split, expanded_.end());
-    return {shader_.with_lines(std::move(lines)), std::move(sites_)};
+    CheckedShader checked{shader_.with_lines(std::move(lines)), std::move(sites_)};
+    if (tree_.syntax_error) {
+        const Token& unread = tokens_[std::min(*tree_.syntax_error, tokens_.size() - 1)];
+        checked.unchecked_from = shader_.lines()[unread.line].origin;
+    }
+    return checked;
 }
 
 }  // namespace runnel

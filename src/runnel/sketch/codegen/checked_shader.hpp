@@ -46,6 +46,8 @@ struct CheckedShader {
     std::vector<int> barriers;
     /// The shader has sketch/codegen/group_checks.glsl.
     bool checks_groups = false;
+    /// The line from which the code could not be read, and so has no checks.
+    std::optional<Origin> unchecked_from;
 
     /// Shaders count their sites from 1.
     const CheckSite& site(int number) const { return sites.at((number & ~arithmetic_origin) - 1); }

@@ -39,6 +39,11 @@ inline ParamSpec hidden_param(const std::string& name, Formula formula, bool is_
     return param;
 }
 
+/// Whether the loader made the param for its own ends, so that users have no business with it.
+inline bool is_internal(const ParamSpec& param) {
+    return param.hidden && (param.name.starts_with("rn_") || (param.derived && !param.is_vector()));
+}
+
 /// The params that a user can name: all but those that the loader made for its own code.
 inline std::vector<std::string> visible_param_names(const Sketch& sketch) {
     std::vector<std::string> names;

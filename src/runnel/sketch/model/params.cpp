@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "runnel/core/named.hpp"
+#include "runnel/sketch/model/generated.hpp"
 
 namespace runnel {
 namespace {
@@ -49,7 +50,7 @@ const ParamSpec& require_settable(const Sketch& sketch, const std::string& name)
     if (param == nullptr && metric == nullptr) {
         std::vector<std::string> known;
         for (const ParamSpec& other : sketch.params) {
-            if (!other.hidden || !other.derived) known.push_back(other.name);
+            if (!is_internal(other)) known.push_back(other.name);
         }
         throw InputError(unknown("param", name, known));
     }

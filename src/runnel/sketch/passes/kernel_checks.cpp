@@ -25,6 +25,11 @@ KernelChecks::KernelChecks(State& state, const BoundPass& pass, const KernelPlan
       compile_(std::move(compile)),
       checked_(compiled(Checks::accesses)) {
     if (checked_.code.checks_groups) groups_.emplace(state, pass, checked_.code, checked_.kernel);
+    if (const std::optional<Origin>& from = checked_.code.unchecked_from) {
+        state.debug->lines.push_back(format_text(
+            "{}:{}: note: Runnel cannot read this line, so from here on indices are not checked",
+            from->file, from->line));
+    }
 }
 
 KernelChecks::Version KernelChecks::compiled(Checks checks) const {

@@ -8,13 +8,21 @@
 namespace runnel {
 namespace {
 
-/// The indices of the fields that are neither scratch nor measured afresh at each look.
+/// The indices of the fields that a snapshot holds. It leaves out those that are scratch or
+/// measured afresh at each look, and inputs that the run never changes, such as a shader's
+/// pictures.
 std::vector<size_t> lasting_fields(const State& state) {
-    const NameSet measured = fields_written_by(state.sketch.measure);
+    const Sketch& sketch = state.sketch;
+    const NameSet measured = fields_written_by(sketch.measure);
+    NameSet changing = fields_written_by(sketch.step);
+    if (sketch.brush) changing.merge(fields_written_by({sketch.brush->pass}));
     std::vector<size_t> lasting;
     for (size_t index = 0; index < state.fields.size(); ++index) {
         const FieldSpec& spec = state.fields[index].spec();
-        if (!spec.is_scratch && !measured.contains(spec.name)) lasting.push_back(index);
+        const bool is_fixed_input = state.fields[index].given && !changing.contains(spec.name) &&
+                                    sketch.populations.empty();
+        if (!spec.is_scratch && !measured.contains(spec.name) && !is_fixed_input)
+            lasting.push_back(index);
     }
     return lasting;
 }
