@@ -73,7 +73,10 @@ void App::frame() {
     context_.attempt([&] { was_rebuilt = context_.compiler.advance(); });
     // A rebuild has taken the time of this frame's steps.
     if (was_rebuilt) idle_frames_ = 0;
-    if (sketch_ && !was_rebuilt) sketch_->advance(!simulates());
+    const bool was_simulating = simulates();
+    if (sketch_ && !was_rebuilt) sketch_->advance(!was_simulating);
+    // A run that stops by itself changes the panels, as an event does.
+    if (was_simulating && !simulates()) idle_frames_ = 0;
     context_.printed.collect();
 
     context_.window.begin_frame();

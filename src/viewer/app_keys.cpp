@@ -31,7 +31,7 @@ std::vector<Shortcut> App::make_shortcuts() {
     return {
         {{}, "Running"},
         {{"space", "alt+up"}, "Space, Alt+Up", "Play or pause", on_sketch([this](int) {
-             sketch_->player.playing ^= true;
+             sketch_->player.toggle_playing();
          })},
         {{"s", "alt+right"}, "S, Alt+Right", "Take one step", on_sketch([this](int) {
              sketch_->player.step_once();

@@ -39,7 +39,7 @@ void App::edit_copy_of_broken_export() {
 void App::take_drop(std::vector<std::string> paths, std::optional<ChannelSlot> slot) {
     if (const SketchFiles* files = shader_files())
         paths = drop_on_shader(editor_.changes, *files, std::move(paths), slot);
-    for (const std::string& path : paths) open_path(path);
+    for (const std::string& path : paths) open_path(gallery_.name_for(path));
 }
 
 }  // namespace runnel::viewer

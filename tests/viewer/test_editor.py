@@ -1,6 +1,5 @@
 """The code editor, driven through the real window."""
 
-import json
 import os
 import random
 import signal
@@ -329,12 +328,6 @@ class Showing(EditorTest):
         self.assertEqual(self.hue_at(2, 1), "white")
         self.keys("ctrl+z", "ctrl+Tab")
         self.assertEqual([self.hue_at(1, 4), self.hue_at(1, 10)], ["bgr", "grb"])
-
-        export = {"renderpass": [{"type": "image", "code": SHADER, "inputs": []}]}
-        (self.folder / "toy.json").write_text(json.dumps(export, indent=0))
-        self.viewer.drop(self.folder / "toy.json")
-        self.until_editor("tabs", ["toy.json"])
-        self.assertEqual([self.hue_at(4, 5), self.hue_at(4, 11)], ["bgr", "rgb"])
 
     def test_generated_glsl_can_be_searched_but_not_edited(self) -> None:
         self.edit()

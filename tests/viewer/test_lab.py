@@ -78,7 +78,9 @@ class Reloading(ViewerTest):
         manifest += 'params.tint = { default = "#ff0000" }\n'
         self.write_sketch("live", manifest, step=ADDS)
         viewer = self.view("live", "--steps", "0", "--set", "wind=0.25,0")
-        viewer.click("wind.y", across=0.99)
+        viewer.drag(viewer.point("wind.y"), viewer.point("wind.y", 1.05))
+        viewer.click("tint:swatch")
+        viewer.press("Escape")
         viewer.enter("tint", "0,1,0")
         viewer.until(lambda status: status["params"]["tint.g"] == 1)
         self.assertEqual(viewer.colour_at(viewer.point("tint:swatch")), (0, 255, 0))

@@ -45,7 +45,7 @@ class Layout(ViewerTest):
         pull(viewer, "gallery", right=60)
         pull(viewer, "controls", right=-40)
         pull(viewer, "timing", down=-50)
-        self.assertEqual(size_of(viewer, "gallery")[0], 204 + 60)
+        self.assertEqual(size_of(viewer, "gallery")[0], 216 + 60)
         self.assertEqual(size_of(viewer, "controls")[0], 300 + 40)
         self.assertEqual(size_of(viewer, "speed")[1], 172 + 50)
         self.assertEqual(viewer.box("panel:time")[1], viewer.box("panel:canvas")[3])
@@ -58,7 +58,7 @@ class Layout(ViewerTest):
         self.assertNotIn("panel:gallery", viewer.status["widgets"])
         self.assert_tiled(viewer, 1280, 720)
         viewer.click("panel:gallery strip")
-        self.assertEqual(size_of(viewer, "gallery")[0], 204)
+        self.assertEqual(size_of(viewer, "gallery")[0], 216)
 
         viewer.menu("View", "Timing")
         viewer.box("panel:timing strip")

@@ -80,6 +80,14 @@ class Rewinding(ViewerTest):
         self.assertEqual((level(settled(viewer)), viewer.status["span"]), (110, [0, 11]))
         self.assertEqual(level(go_to(viewer, 0)), 0)
 
+    def test_a_far_step_can_be_given_up(self):
+        self.write_sketch("live", NOISY, step=COUNTS)
+        viewer = self.view("live", "--steps", "0")
+        viewer.enter("step", "2000000000")
+        viewer.until(lambda status: status["seeking"] and status["step"] > 0)
+        viewer.click("Pause")
+        self.assertLess(settled(viewer)["step"], 2_000_000_000)
+
     def test_it_goes_back_from_a_fault(self):
         strays = "void update() { next.u = u(step_index / 20 * 2, 0) + 1.0; }"
         self.write_sketch("live", NOISY, step=strays)
@@ -104,7 +112,7 @@ class Rewinding(ViewerTest):
     def test_a_reset_and_a_switch_of_sketch_can_be_taken_back(self):
         live = self.write_sketch("live", NOISY, step=COUNTS)
         other = self.write_sketch("other", NOISY, step=SHIFTS)
-        viewer = self.view(str(live), "--steps", "9")
+        viewer = self.view("live", "--steps", "9")
         settled(viewer)
         viewer.click("Reset")
         viewer.click("Reset")
@@ -120,7 +128,7 @@ class Rewinding(ViewerTest):
         viewer.drop(other)
         viewer.until(lambda status: status["sketch"] == str(other))
         viewer.drop(live)
-        viewer.until(lambda status: status["sketch"] == str(live))
+        viewer.until(lambda status: status["sketch"] == "live")
         viewer.drop(live)
         self.assertEqual((settled(viewer)["step"], level(viewer.status)), (9, 9))
 

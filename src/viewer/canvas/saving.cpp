@@ -4,6 +4,7 @@
 
 #include "runnel/compute/transfer.hpp"
 #include "runnel/core/format.hpp"
+#include "runnel/core/named.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
 #include "runnel/sketch/shadertoy/shader_clock.hpp"
 
@@ -98,8 +99,21 @@ void Recorder::stop() {
 void copy_command(ViewerContext& context, Player& player) {
     const std::string image =
         unused_file_name(stem_for(player, player.sketch().view.field), ".png");
+    Launch launch = player.launch();
+    // The mouse sets its params behind the launch's back.
+    const ControlsSpec& controls = player.sketch().controls;
+    std::vector<std::string> names = controls.mouse_params;
+    for (const PointerControl& pointer : controls.pointers)
+        names.insert(names.end(), pointer.components.begin(), pointer.components.end());
+    launch.params = by_component(player.sketch(), launch.params);
+    for (const std::string& name : names) {
+        const ParamSpec& param = require_named(player.sketch().params, name, "param");
+        const double value = player.simulation().params().at(name);
+        launch.params.erase(name);
+        if (value != param.default_number()) launch.params[name] = format_option(param, value);
+    }
     const std::string command =
-        command_for(player.launch(), player.simulation().step_index() - player.first_step(), image);
+        command_for(launch, player.simulation().step_index() - player.first_step(), image);
     context.window.copy_text(command);
     context.notify((player.diverged()
                         ? "Copied, but it does not replay painting or changes since the start: "

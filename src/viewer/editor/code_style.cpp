@@ -48,7 +48,7 @@ ImU32 color_of_token(const SyntaxToken& token, std::string_view line, Language l
         case SyntaxToken::Kind::table: return type_color;
         case SyntaxToken::Kind::word: break;
     }
-    // The only bare words of TOML and JSON are constants, such as true.
+    // The only bare words of TOML are constants, such as true.
     if (language != Language::glsl) return keyword_color;
     const std::string_view before = line.substr(0, token.range.begin);
     const bool is_member =

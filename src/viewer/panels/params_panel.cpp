@@ -74,6 +74,13 @@ std::optional<std::string> color_widget(const ParamSpec& param, const ParamValue
     const bool changed =
         ImGui::ColorEdit4(("##swatch " + param.name).c_str(), picked.data(), flags);
     mark(param.name + ":swatch");
+    // ImGui's picker does not close itself for Esc. It is this popup under the widget's id.
+    ImGui::PushID(("##swatch " + param.name).c_str());
+    if (key_pressed(ImGuiKey_Escape) && ImGui::BeginPopup("picker")) {
+        ImGui::CloseCurrentPopup();
+        ImGui::EndPopup();
+    }
+    ImGui::PopID();
     ImGui::SameLine();
     ImGui::SetNextItemWidth(shared_width(1));
     if (auto typed = text_field(param.name, format_param(param, values))) return typed;

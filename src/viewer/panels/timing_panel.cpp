@@ -70,8 +70,9 @@ void draw_speed(const ViewerContext& context, Player& player, const Monitor& mon
     const Work work = latest_work(monitor);
     const double pace = monitor.steps_per_second();
     heading("Speed");
-    figure("Pace",
-           player.playing ? format_text("{:.{}f} steps/s", pace, pace < 10 ? 1 : 0) : "paused",
+    const std::optional<int64_t> goal = player.seeking();
+    const std::string rest = goal ? format_text("going to step {}", *goal) : "paused";
+    figure("Pace", player.playing ? format_text("{:.{}f} steps/s", pace, pace < 10 ? 1 : 0) : rest,
            "By the clock, drawing included");
     const int64_t total = context.device.engine().capabilities().memory_bytes;
     figure("Memory",

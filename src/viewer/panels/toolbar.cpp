@@ -13,8 +13,8 @@ void label(const std::string& words) {
 
 void draw_toolbar(ViewerContext& context, Player& player) {
     const float width = scaled(60);
-    if (button(player.playing ? "Pause" : "Play", "Space", width, !player.playing))
-        player.playing = !player.playing;
+    if (button(player.is_moving() ? "Pause" : "Play", "Space", width, !player.is_moving()))
+        player.toggle_playing();
     ImGui::SameLine();
     if (button("Step", "Pause, and take one step (S)", width))
         context.later([&player] { player.step_once(); });

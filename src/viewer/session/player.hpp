@@ -66,6 +66,8 @@ public:
     void advance();
     /// Call this in place of `advance` in a frame that takes no steps.
     void rest();
+    /// Pauses a run that is playing or seeking, and otherwise plays.
+    void toggle_playing();
     void step_once();
     /// Turns `fills_frames` on, in place of real time, or off.
     void toggle_max();

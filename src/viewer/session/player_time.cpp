@@ -114,6 +114,11 @@ void Player::step_once() {
     step(1);
 }
 
+void Player::toggle_playing() {
+    playing = !is_moving();
+    seeking_.reset();
+}
+
 void Player::toggle_max() {
     fills_frames = !fills_frames || (real_time && has_clock(sketch()));
     real_time = false;

@@ -236,7 +236,6 @@ void outdent(TextBuffer& buffer) {
 }
 
 void toggle_comment(TextBuffer& buffer, Language language) {
-    if (language == Language::json) return;
     const std::string_view opener = language == Language::toml ? "# " : "// ";
     const std::string_view sign = opener.substr(0, opener.size() - 1);
     const auto [first, last] = first_and_last_line(buffer);

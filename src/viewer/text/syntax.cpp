@@ -117,7 +117,7 @@ private:
             if (bytes[at_] == '\\' && quote == '"') ++at_;
         }
         at_ = std::min(at_ + 1, size);
-        return language_ == Language::json && is_followed_by(":") ? Kind::key : Kind::string;
+        return Kind::string;
     }
 
     /// `[name]` or `[[name]]`, but not a row of a list that is spread over lines.
@@ -144,13 +144,10 @@ bool is_prose_kind(std::optional<SyntaxToken::Kind> kind) {
 }  // namespace
 
 Language language_of(std::string_view path) {
-    const std::string name = lower_case(path);
-    if (name.ends_with(".toml")) return Language::toml;
-    return name.ends_with(".json") ? Language::json : Language::glsl;
+    return lower_case(path).ends_with(".toml") ? Language::toml : Language::glsl;
 }
 
 Highlighter::Inside Highlighter::start_of(int line) {
-    if (language_ == Language::json) return Inside::nothing;
     const auto changed = static_cast<size_t>(buffer_.take_first_changed_line());
     line_starts_.resize(std::min(line_starts_.size(), changed + 1));
     while (std::ssize(line_starts_) <= line) {

@@ -9,7 +9,7 @@
 
 namespace runnel::viewer {
 
-enum class Language : uint8_t { glsl, toml, json };
+enum class Language : uint8_t { glsl, toml };
 
 /// By the file's extension. Any other file of a sketch is included as GLSL.
 Language language_of(std::string_view path);

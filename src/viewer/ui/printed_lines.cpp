@@ -9,6 +9,16 @@ namespace {
 
 constexpr int64_t kept_lines = 1000;
 
+/// A panel narrower than this, at a scale of 100%, leaves out the file and line.
+constexpr float narrow_width = 480;
+
+/// The line without its file's folders, which would push the message out of sight.
+std::string shortened(const std::string& line, bool is_narrow) {
+    const size_t step = line.find(": step ");
+    if (is_narrow && step != std::string::npos) return line.substr(step + 2);
+    return line.substr(line.rfind('/', step) + 1);
+}
+
 }  // namespace
 
 void PrintedLines::collect() {
@@ -35,14 +45,13 @@ void PrintedLines::draw() {
     ImGui::BeginChild("lines", {0, 0}, false, ImGuiWindowFlags_HorizontalScrollbar);
     ImGui::PushFont(code_font());
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+    const bool is_narrow = ImGui::GetWindowWidth() < scaled(narrow_width);
     const bool follows = ImGui::GetScrollY() >= ImGui::GetScrollMaxY();
     ImGuiListClipper clipper;
     clipper.Begin(static_cast<int>(lines_.size()));
     while (clipper.Step()) {
         for (int index = clipper.DisplayStart; index < clipper.DisplayEnd; ++index) {
-            const std::string& line = lines_[index];
-            // Show only the file's name, since its folders would push the message out of sight.
-            text(line.substr(line.rfind('/', line.find(": step ")) + 1));
+            text(shortened(lines_[index], is_narrow));
         }
     }
     if (follows) ImGui::SetScrollHereY(1);

@@ -65,7 +65,7 @@ void require_closed_braces(const SourceText& text, const std::vector<Token>& tok
     }
     if (!open_lines.empty())
         throw_input_error(text[open_lines.back()],
-                          "this {{ is never closed; a }} is missing after it");
+                          "this { is never closed; a } is missing after it");
 }
 
 }  // namespace
