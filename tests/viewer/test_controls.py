@@ -45,6 +45,8 @@ class Shaders(ViewerTest):
         """)
         viewer.move(viewer.point("picture", 0.25, 0.125))
         self.assert_shown(viewer, 0.25, 0.875, 0.125)
+        viewer.press("Control_L", "c")
+        self.assertRegex(viewer.desktop.clipboard(), r"--set u_mouse\.y=17\.")
 
     def test_a_uniform_has_a_widget_whose_value_outlasts_a_reload(self) -> None:
         code = """uniform float gain; // 0..1

@@ -308,11 +308,17 @@ bool has_markers_over(const Sketch& sketch, const ParamValues& params, const Fie
 void prepare_view(Device& device, SketchRun& run) {
     const FieldSpec& field = viewed_field(run.sketch());
     if (field.type.is_array || field.is_scratch) return;
-    // No kernel depends on the picture's size, so a tiny one will do.
+    // No kernel depends on the picture's size, so a small one will do. It is not tiny where a pixel
+    // averages cells, since one thread would then go through a large part of the grid.
     ViewSettings settings = default_view_settings(run);
+    const bool averages =
+        !settings.volume && !run.sketch().view.particles && !run.sketch().view.color;
+    const int64_t side = averages ? 256 : 2;
     const auto [columns, rows] = sheet_of(run);
-    settings.width = static_cast<int>(2 * columns);
-    settings.height = static_cast<int>(2 * rows);
+    settings.width =
+        static_cast<int>(std::max(2 * columns, std::min<int64_t>(settings.width, side)));
+    settings.height =
+        static_cast<int>(std::max(2 * rows, std::min<int64_t>(settings.height, side)));
     draw_view(device, run, settings);
     // The viewer starts with a curve where a picture has a strip.
     settings.curve = true;

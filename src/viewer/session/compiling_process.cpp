@@ -13,7 +13,6 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
-#include "runnel/render/view.hpp"
 #include "runnel/sketch/load/sketch_files.hpp"
 #include "viewer/session/starting.hpp"
 #include "viewer/ui/window.hpp"
@@ -67,13 +66,9 @@ std::pair<Launch, uint64_t> read_request(std::istream& in) {
 
 /// Drivers finish compiling a kernel at its first launch, so this launches all that a window would.
 void launch_every_kernel(Device& device, const Launch& launch, const Sketch& sketch) {
-    constexpr int picture_side = 16;
     std::vector<std::string> notes;
     SketchRun simulation =
         start_simulation(device, launch, sketch, std::make_shared<DebugLog>(), notes);
-    ViewSettings view = default_view_settings(simulation);
-    view.width = view.height = picture_side;
-    draw_view(device, simulation, view);
     for (const MetricSpec& metric : sketch.metrics) simulation.metric(metric.name);
     simulation.step(1);
     simulation.count_non_finite();
