@@ -115,7 +115,8 @@ void Plot::draw_line(const Curves& curves, size_t line, const ValueRange& ends) 
     const double unit = pen_.unit();
     const double cell_width = area_.width() / (ends[1] - ends[0]);
     const auto edge_of = [&](int64_t bin) {
-        return area_.low[0] + (static_cast<double>(curves.first_cell_of(bin)) - ends[0]) * cell_width;
+        return area_.low[0] +
+               (static_cast<double>(curves.first_cell_of(bin)) - ends[0]) * cell_width;
     };
     const uint32_t color = color_of(line);
     const uint32_t faint = (color & 0xffffffU) | 0x90000000U;
@@ -125,8 +126,9 @@ void Plot::draw_line(const Curves& curves, size_t line, const ValueRange& ends) 
         const double left = edge_of(index);
         const double right = edge_of(index + 1);
         if (bin.has_gap) {
-            pen_.fill({{left, area_.high[1] - 8 * unit}, {std::max(right, left + unit), area_.high[1]}},
-                      not_finite_color);
+            pen_.fill(
+                {{left, area_.high[1] - 8 * unit}, {std::max(right, left + unit), area_.high[1]}},
+                not_finite_color);
         }
         if (bin.low > bin.high) {
             before.reset();
@@ -154,7 +156,8 @@ Picture draw_curves(Device& device, std::span<const CurveField> fields, const Va
     const int64_t cells = compositor.all_rows(fields[0].cells.size[0]);
     const Curves curves =
         sample_curves(device, fields, {0, cells}, settings.width, settings, compositor);
-    const PlotBox box{{}, {static_cast<double>(settings.width), static_cast<double>(settings.height)}};
+    const PlotBox box{{},
+                      {static_cast<double>(settings.width), static_cast<double>(settings.height)}};
     Plot(pen, box, curves.range, settings.log_scale)
         .draw(curves, {0, static_cast<double>(cells)}, extent);
     return {upload(device, pen.pixels()), curves.range};

@@ -22,7 +22,8 @@ std::vector<double> own_envelopes(Device& device, const CellSource& source, cons
                                               max_threads_in_bins / curves.bins);
     const int64_t threads = curves.bins * lanes;
     std::vector<Real> parts;
-    for (int64_t thread = 0; thread < threads; ++thread) parts.insert(parts.end(), {huge, -huge, 0});
+    for (int64_t thread = 0; thread < threads; ++thread)
+        parts.insert(parts.end(), {huge, -huge, 0});
     const Array results = upload(device, HostArray({3 * threads}, parts));
     const IndexRange held = overlap_of(curves.cells, {first_held, source.count()});
     const auto windows = held.count == 0

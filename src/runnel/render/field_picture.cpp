@@ -160,7 +160,8 @@ GridFrame::GridFrame(const std::array<int64_t, 2>& size, const ViewSettings& set
 int64_t slice_place(const CellIndex& size, const ViewSettings& settings) {
     const int64_t slices = size.at(settings.slice_axis);
     const int64_t place = settings.slice.value_or(slices / 2);
-    if (place < 0 || place >= slices) throw_input_error("there is no slice {} of {}", place, slices);
+    if (place < 0 || place >= slices)
+        throw_input_error("there is no slice {} of {}", place, slices);
     return place;
 }
 

@@ -103,7 +103,8 @@ void PicturePen::stroke(const std::vector<Segment>& segments, double width, uint
     }
     cover(bounds, color, [&](PlotPoint at) {
         double nearest = reach;
-        for (const auto& [from, to] : segments) nearest = std::min(nearest, distance_to(at, from, to));
+        for (const auto& [from, to] : segments)
+            nearest = std::min(nearest, distance_to(at, from, to));
         return reach - nearest;
     });
 }
@@ -137,7 +138,8 @@ void PicturePen::text(PlotPoint at, PlotPoint anchor, const std::string& words, 
 
 double PicturePen::width_of(const std::string& words) const {
     double width = 0;
-    for (const char letter : words) width += std::round((glyph_of(letter).width + letter_gap) * unit_);
+    for (const char letter : words)
+        width += std::round((glyph_of(letter).width + letter_gap) * unit_);
     return width;
 }
 

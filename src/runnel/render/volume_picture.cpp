@@ -91,7 +91,8 @@ Arguments surface_arguments(const ViewSettings& settings, const ValueRange& rang
 Arguments light_arguments(Device& device, const Array& levels, const Lattice& voxels,
                           const Camera& camera) {
     const Array normals = device.allocate(DType::uint32, levels.shape());
-    const Point strides{static_cast<double>(voxels.stride[0]), static_cast<double>(voxels.stride[1]),
+    const Point strides{static_cast<double>(voxels.stride[0]),
+                        static_cast<double>(voxels.stride[1]),
                         static_cast<double>(voxels.stride[2])};
     device.engine()
         .kernel("render/normals.comp")
@@ -164,7 +165,8 @@ Picture draw_volume(Device& device, const GridArray& field, const ViewSettings& 
         arguments.push_back({"voxels", writes(levels)});
         if (!is_shaded) arguments.push_back({"counts", voxels.count});
         arguments.push_back({"first_voxel", own.cells.first});
-        cells.launch(is_shaded ? "render/voxel_levels.comp" : "render/voxels.comp", window, window.count, std::move(arguments));
+        cells.launch(is_shaded ? "render/voxel_levels.comp" : "render/voxels.comp", window,
+                     window.count, std::move(arguments));
     }
     compositor.merge(device, levels, own.cells, Compositor::Merge::bitwise_or);
     if (!compositor.paints()) return {canvas.pixels(), range};
@@ -206,7 +208,8 @@ Picture draw_volume(Device& device, const GridArray& field, const ViewSettings& 
             Arguments arguments = shared;
             arguments.push_back({"corner", in_voxels(corner, voxels)});
             arguments.push_back({"first_row", rows.first});
-            canvas.paint(is_shaded ? "render/march_lit.comp" : "render/march.comp", rows, arguments);
+            canvas.paint(is_shaded ? "render/march_lit.comp" : "render/march.comp", rows,
+                         arguments);
         });
     }
     return {canvas.pixels(), range};

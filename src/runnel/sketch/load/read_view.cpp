@@ -60,7 +60,8 @@ void read_clipping_plane(const TomlValue& entry, const Sketch& sketch, VolumeSpe
         std::ranges::transform(normal.list(), direction.begin(), &TomlValue::number);
     if (!std::isnormal(std::hypot(direction[0], direction[1], direction[2])))
         normal.reject("a normal is [x, y, z], and not all 0");
-    if (const auto* at = entry.find("at")) volume.clip_at = at->formula(visible_param_names(sketch));
+    if (const auto* at = entry.find("at"))
+        volume.clip_at = at->formula(visible_param_names(sketch));
 }
 
 VolumeSpec read_volume_table(const TomlValue& entry, const Sketch& sketch) {

@@ -124,8 +124,8 @@ private:
             const std::string name = format_text("iChannel{}", index);
             if (!interface.uses(name)) continue;
             const InterfaceVariable* declared = find_named(interface.variables(), name);
-            channels[index] = declared != nullptr ? channel_of(interface, *declared)
-                                                  : open_channel(name, "");
+            channels[index] =
+                declared != nullptr ? channel_of(interface, *declared) : open_channel(name, "");
             channels[index].sampling.filter = SamplerFilter::mipmap;
         }
         for (const InterfaceVariable& sampler : interface.variables()) {
