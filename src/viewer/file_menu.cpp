@@ -109,7 +109,6 @@ void App::save_as(const std::string& path) {
         save_sketch_as(broken_ ? broken_->files : sketch_->files, path, editor_.unsaved_bytes());
     context_.later([this, copy] {
         for (const auto& [original, place] : copy.places) editor_.move_to_copy(original, place);
-
         if (broken_) {
             Launch launch = broken_->launch;
             launch.sketch = copy.name;

@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 from desktop import wait_for
+
 from viewer import ViewerTest
 
 SMALL = ("--set", "width=32", "--set", "height=18")

@@ -4,6 +4,7 @@ import unittest
 
 import numpy as np
 from desktop import wait_for
+
 from viewer import ViewerTest, floats_of
 
 CHAIN = """

@@ -6,6 +6,7 @@ import time
 import unittest
 
 from desktop import wait_for
+
 from viewer import ViewerTest, floats_of
 
 NOISY = """

@@ -9,6 +9,7 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/io/streams/output_paths.hpp"
 #include "viewer/editor/shader_passes.hpp"
 #include "viewer/editor/sketch_names.hpp"
 
@@ -71,6 +72,7 @@ void Editor::move_to_copy(const std::string& original, const std::string& copy) 
     entry.mapped().load();
     documents_.erase(copy);
     documents_.insert(std::move(entry));
+    if (original == workspace().current) copy_in_view_ = copy;
 }
 
 void Editor::adopt_documents(const std::vector<std::string>& paths) {
@@ -102,7 +104,13 @@ void Editor::follow_sketch(const SketchFiles& files, const SketchRun* simulation
         }
     };
     keep(open.created);
-    if (is_other_sketch) adopt_documents(paths);
+    if (is_other_sketch) {
+        adopt_documents(paths);
+        const std::string wanted = std::exchange(copy_in_view_, {});
+        for (const std::string& path : paths) {
+            if (!wanted.empty() && same_file(path, wanted)) open.current = path;
+        }
+    }
     // A broken sketch may not have been read as far as some of its files.
     if (!context_.errors().empty()) keep(open.paths);
     keep(unsaved());

@@ -89,6 +89,8 @@ private:
     /// By the path of the sketch's main file.
     std::map<std::string, Workspace> workspaces_;
     std::string main_path_;
+    /// The copy of the file that was in view, which stays so once the copied sketch opens.
+    std::string copy_in_view_;
     /// Which of the simulation's shaders is shown in place of the file.
     std::optional<size_t> generated_;
     CodeText generated_code_{"", Language::glsl, true};

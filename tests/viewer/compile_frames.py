@@ -7,13 +7,12 @@ Each edit adds a function with a number that no cache has seen. Keys are pressed
 import argparse
 import json
 import statistics
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "viewer"))
 from desktop import Desktop
+
 from viewer import Viewer
 
 
