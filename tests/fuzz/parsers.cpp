@@ -132,7 +132,7 @@ void edit_shader_folder(Text text) {
     if (!folder) return;
     for (ProjectPass pass : folder->project.passes) {
         if (pass.kind == ProjectPass::Kind::common) continue;
-        std::ranges::rotate(pass.channels, pass.channels.begin() + 1);
+        std::rotate(pass.channels.begin(), pass.channels.begin() + 1, pass.channels.end());
         for (size_t index = 0; index < pass.channels.size(); ++index)
             read(manifest_with_channel(text, pass, index));
     }

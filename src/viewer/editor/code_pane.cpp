@@ -102,11 +102,14 @@ bool CodePane::take_code_key(CodeText& code, const InputEvent& event) {
         const int lines = key == "pageup" ? -view_.page_lines() : view_.page_lines();
         buffer.move_by_lines(lines, event.shift);
         code.top_line += lines;
-    } else if (key == "escape") {
+        return true;
+    }
+    if (key == "escape") {
         buffer.move_to(buffer.cursor());
-    } else if (code.read_only) {
-        return false;
-    } else if (key == "enter") {
+        return true;
+    }
+    if (code.read_only) return false;
+    if (key == "enter") {
         break_line(buffer, code.syntax);
     } else if (key == "tab") {
         event.shift ? outdent(buffer) : indent(buffer);

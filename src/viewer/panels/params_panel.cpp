@@ -134,7 +134,8 @@ void draw_params(ViewerContext& context, Player& player) {
         if (!param.hidden && !param.is_component()) listed.push_back(&param);
     }
     // A shader's own uniforms come before the params that every shader has, which no file declares.
-    std::ranges::stable_partition(listed, [](auto* param) { return !param->origin.file.empty(); });
+    std::stable_partition(listed.begin(), listed.end(),
+                          [](auto* param) { return !param->origin.file.empty(); });
     for (const ParamSpec* entry : listed) {
         const ParamSpec& param = *entry;
         begin_row(param.name, help_for(param));

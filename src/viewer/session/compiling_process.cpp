@@ -125,7 +125,7 @@ const std::optional<CompilingProcess::Outcome>& CompilingProcess::outcome() {
     for (ssize_t count = 0; (count = recv(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT)) > 0;)
         answer_.append(bytes.data(), count);
     if (!has_ended) return outcome_;
-    outcome_.emplace();
+    outcome_ = Outcome{};
     if (answer_.starts_with(differs_letter)) outcome_->kind = Outcome::Kind::files_differ;
     if (answer_.starts_with(failed_letter)) outcome_ = {Outcome::Kind::failed, answer_.substr(1)};
     if (answer_.empty() && WIFSIGNALED(status)) {

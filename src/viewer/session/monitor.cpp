@@ -96,10 +96,9 @@ void Monitor::forget_after(int64_t step) {
 std::optional<double> Monitor::recent_time(size_t pass) const {
     const std::vector<ChartPoint>& points = pass_times_.at(pass).points;
     std::vector<double> times;
-    for (auto point = points.rbegin(); point != points.rend(); ++point) {
-        if (times.size() == recent_timings || (!rebuilds_.empty() && point->x <= rebuilds_.back()))
-            break;
-        times.push_back(point->y);
+    for (size_t at = points.size() - std::min(points.size(), recent_timings); at < points.size();
+         ++at) {
+        if (rebuilds_.empty() || points[at].x > rebuilds_.back()) times.push_back(points[at].y);
     }
     if (times.empty()) return std::nullopt;
     std::ranges::sort(times);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runnel/core/text.hpp"
 #include "runnel/sketch/shadertoy/shader_clock.hpp"
 #include "viewer/session/player.hpp"
 #include "viewer/session/shadertoy_controls.hpp"

@@ -82,7 +82,8 @@ void follow_splitter(const PaneSpec& spec, PaneState& state, const Box& box, flo
     if (!input.dragged_to) return;
     const float outer_edge =
         is_level ? box.high.y : (spec.side == ImGuiDir_Left ? box.low.x : box.high.x);
-    const float dragged = (*input.dragged_to - outer_edge) * (spec.side == ImGuiDir_Left ? 1 : -1);
+    const float dragged =
+        (*input.dragged_to - outer_edge) * (spec.side == ImGuiDir_Left ? 1.0F : -1.0F);
     state.collapsed = spec.collapses && dragged < scaled(spec.min_size) / 2;
     const float size = std::round(std::min(dragged, room) * 1000 / scaled(1000));
     state.size = state.collapsed ? spec.default_size : std::max(size, spec.min_size);

@@ -211,11 +211,11 @@ private:
         if (media_kind_of(file) != ChannelKind::picture) return std::nullopt;
         const auto path = find_media(file, std::filesystem::path(origin_.file).parent_path());
         if (!path) return std::nullopt;
-        const HostArray picture = decode_picture(read_(*path).value_or(""), *path);
+        HostArray picture = decode_picture(read_(*path).value_or(""), *path);
         const TextureExtent extent{TextureShape::flat, static_cast<int>(picture.shape()[1]),
                                    static_cast<int>(picture.shape()[0])};
         return still_media(extent, ChannelMedia::Format::rgba, {.vflip = true},
-                           [picture] { return picture; });
+                           [kept = std::move(picture)] { return HostArray(kept); });
     }
 
     Origin origin_;

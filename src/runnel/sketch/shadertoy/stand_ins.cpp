@@ -62,8 +62,9 @@ float random_level(int64_t x, int64_t y, int64_t stream) {
 Texel noise_texel(const TextureExtent& extent, int x, int y, int layer) {
     const int from_x = (x + 37 * (extent.width - 1)) % extent.width;
     const int from_y = (y + 17 * (extent.height - 1)) % extent.height;
-    return {random_level(x, y, 2 * layer), random_level(from_x, from_y, 2 * layer),
-            random_level(x, y, 2 * layer + 1), random_level(from_x, from_y, 2 * layer + 1)};
+    const int64_t stream = int64_t{2} * layer;
+    return {random_level(x, y, stream), random_level(from_x, from_y, stream),
+            random_level(x, y, stream + 1), random_level(from_x, from_y, stream + 1)};
 }
 
 Texel bayer_texel(int x, int y) {

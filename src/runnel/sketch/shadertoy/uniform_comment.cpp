@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "runnel/core/format.hpp"
 #include "runnel/core/text.hpp"
 #include "runnel/sketch/model/params.hpp"
 
@@ -13,8 +14,8 @@ class CommentWords {
 public:
     explicit CommentWords(std::string_view comment) {
         std::string text = replace_all(lower_case(comment), "...", "..");
-        for (const std::string mark : {"..", "[", "]"})
-            text = replace_all(text, mark, " " + mark + " ");
+        for (const char* mark : {"..", "[", "]"})
+            text = replace_all(text, mark, format_text(" {} ", mark));
         for (const char* mark : {",", ";", ":", "=", "(", ")", "\t"})
             text = replace_all(text, mark, " ");
         for (std::string_view word : split(text, ' ')) {
