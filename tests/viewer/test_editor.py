@@ -114,10 +114,9 @@ class History(EditorTest):
         self.until_editor("text", SHADER)
         self.assertEqual(self.editor["tabs"], ["other.glsl", "live/step.glsl*"])
         viewer.drop(self.folder / "live")
-        self.until_editor("text", mine)
-        viewer.click("Pause")
-        self.assertEqual(self.editor["tabs"], before["tabs"])
+        self.until_editor("tabs", before["tabs"])
         viewer.click("tab:step.glsl")
+        self.assertEqual(self.editor["text"], mine)
         place = ("line", "column", "top_line")
         self.assertEqual([self.editor[key] for key in place], [before[key] for key in place])
 
