@@ -172,9 +172,10 @@ void run_command(const RunRequest& given, const SharedOptions& shared) {
     Stepping stepping;
     Json report;
     try {
-        stepping = simulation.awaits_hand_out() ? run_in_batches(request, simulation, printed)
-                                                : take_steps(request, device, simulation, printed,
-                                                             until, files, checkpoint_files);
+        stepping =
+            simulation.awaits_hand_out()
+                ? run_in_batches(request, device, simulation, printed)
+                : take_steps(request, device, simulation, printed, until, files, checkpoint_files);
         simulation.require_stable();
         // Metrics can fail too, so they are taken before any result is saved.
         report = report_of(request, shared, device, simulation, stepping);

@@ -3,6 +3,7 @@
 #include "cli/frame_pattern.hpp"
 #include "cli/run/stepper.hpp"
 #include "runnel/cluster/ranks.hpp"
+#include "runnel/render/view.hpp"
 #include "runnel/sketch/run/stability_watch.hpp"
 
 namespace runnel::cli {
@@ -16,11 +17,14 @@ bool has_untied_members(const RunRequest& request) {
            std::ranges::none_of(request.outputs, has_frames);
 }
 
-Stepping run_in_batches(const RunRequest& request, SketchRun& simulation, PrintedLines& printed) {
+Stepping run_in_batches(const RunRequest& request, Device& device, SketchRun& simulation,
+                        PrintedLines& printed) {
     const int64_t steps = request.max_steps();
     const SharedCounter counter;
     double seconds = 0;
     const auto run = [&](SketchRun& batch, IndexRange members) {
+        // A mistake in the view must not wait for the end of a long sweep.
+        if (request.image_file && members.first == 0) prepare_view(device, batch);
         StabilityWatch watch(batch);
         Stepper stepper(batch, steps, printed);
         stepper.set_status(format_text("members {} to {} of {}", members.first, members.end() - 1,

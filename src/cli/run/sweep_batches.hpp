@@ -10,6 +10,7 @@ namespace runnel::cli {
 bool has_untied_members(const RunRequest& request);
 
 /// Collective. Each rank takes a batch of members whenever it is free, and runs it to the end.
-Stepping run_in_batches(const RunRequest& request, SketchRun& simulation, PrintedLines& printed);
+Stepping run_in_batches(const RunRequest& request, Device& device, SketchRun& simulation,
+                        PrintedLines& printed);
 
 }  // namespace runnel::cli

@@ -307,7 +307,7 @@ bool has_markers_over(const Sketch& sketch, const ParamValues& params, const Fie
 
 void prepare_view(Device& device, SketchRun& run) {
     const FieldSpec& field = viewed_field(run.sketch());
-    if (field.type.is_array || field.is_scratch) return;
+    if (field.type.is_array || field.is_scratch || run.awaits_hand_out()) return;
     // No kernel depends on the picture's size, so a small one will do. It is not tiny where a pixel
     // averages cells, since one thread would then go through a large part of the grid.
     ViewSettings settings = default_view_settings(run);

@@ -33,7 +33,8 @@ std::vector<std::string> fields_in_picture(const Sketch& sketch, const std::stri
 /// Whether the `[view]` has markers that lie over a field of this one's shape.
 bool has_markers_over(const Sketch& sketch, const ParamValues& params, const FieldSpec& field);
 
-/// Compiles all that the default view needs, and throws its errors. It is collective too.
+/// Compiles all that the default view needs, and throws its errors. It is collective too. A
+/// sweep whose members are yet to be handed out has nothing to draw, so try its batches.
 void prepare_view(Device& device, SketchRun& run);
 
 }  // namespace runnel

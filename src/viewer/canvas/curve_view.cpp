@@ -29,7 +29,8 @@ public:
     WindowPen& operator=(const WindowPen&) = delete;
     ~WindowPen() override { drawing_.PopClipRect(); }
 
-    double unit() const override { return scaled(1); }
+    /// `scaled` rounds to whole units, so a long length gives the scale itself.
+    double unit() const override { return scaled(1000) / 1000; }
     void clip_to(const PlotBox& box) override {
         drawing_.PopClipRect();
         drawing_.PushClipRect(window_point(box.low), window_point(box.high), true);
