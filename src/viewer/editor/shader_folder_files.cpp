@@ -1,8 +1,6 @@
 #include "viewer/editor/shader_folder_files.hpp"
 
 #include <algorithm>
-#include <fstream>
-#include <iterator>
 
 #include "runnel/io/array_file.hpp"
 #include "runnel/io/streams/file.hpp"
@@ -17,18 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_taken(const fs::path& path) {
-    std::error_code ignored;
-    return fs::exists(fs::symlink_status(path, ignored));
-}
-
 bool is_copy_of(const fs::path& copy, const fs::path& file) {
     std::error_code ignored;
-    if (!fs::is_regular_file(fs::symlink_status(copy, ignored))) return false;
-    std::ifstream first(copy, std::ios::binary);
-    std::ifstream second(file, std::ios::binary);
-    using Bytes = std::istreambuf_iterator<char>;
-    return first && second && std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
+    return fs::is_regular_file(fs::symlink_status(copy, ignored)) && same_bytes(copy, file);
 }
 
 /// The media under its own name, or a numbered one, at which the folder has no other file.

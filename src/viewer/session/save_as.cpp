@@ -23,11 +23,6 @@ fs::path path_within(const std::string& path, const SketchFiles& files) {
     return fs::absolute(path).lexically_normal().lexically_relative(folder_of_sketch(files));
 }
 
-bool is_taken(const fs::path& path) {
-    std::error_code ignored;
-    return fs::exists(fs::symlink_status(path, ignored));
-}
-
 PendingFile stage_copy(const fs::path& place, const std::string& original,
                        const EditedBytes& edits) {
     std::error_code error;

@@ -9,6 +9,7 @@
 
 #include "runnel/core/fail.hpp"
 #include "runnel/core/text.hpp"
+#include "runnel/io/streams/output_paths.hpp"
 #include "viewer/ui/status.hpp"
 #include "viewer/ui/widgets.hpp"
 
@@ -124,7 +125,7 @@ void FileDialog::accept() {
     } else if (!saves) {
         if (fs::exists(path, ignored)) return choose(path);
         problem_ = format_text("There is no {}.", abbreviate_home(path));
-    } else if (opens || (!is_folder && fs::exists(fs::symlink_status(path, ignored)))) {
+    } else if (opens || (!is_folder && is_taken(path))) {
         problem_ = format_text("{} already exists; choose another name.", shown_name);
     } else {
         choose(path);

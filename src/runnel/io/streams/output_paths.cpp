@@ -1,5 +1,9 @@
 #include "runnel/io/streams/output_paths.hpp"
 
+#include <algorithm>
+#include <fstream>
+#include <iterator>
+
 #include "runnel/core/fail.hpp"
 
 namespace runnel {
@@ -28,6 +32,18 @@ bool same_file(const fs::path& a, const fs::path& b) {
     return fs::equivalent(a, b, ignored) || real_path_of(a) == real_path_of(b);
 }
 
+bool same_bytes(const fs::path& a, const fs::path& b) {
+    std::ifstream first(a, std::ios::binary);
+    std::ifstream second(b, std::ios::binary);
+    using Bytes = std::istreambuf_iterator<char>;
+    return first && second && std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
+}
+
+bool is_taken(const fs::path& path) {
+    std::error_code ignored;
+    return fs::exists(fs::symlink_status(path, ignored));
+}
+
 bool has_contents(const fs::path& path) {
     std::error_code error;
     return fs::file_size(path, error) > 0 && !error;
@@ -39,7 +55,7 @@ std::string move_aside(const fs::path& path, std::string_view reason) {
     for (int number = 1;; ++number) {
         const fs::path aside = old.parent_path() / format_text("{}.old-{}{}", old.stem().string(),
                                                                number, old.extension().string());
-        if (fs::exists(fs::symlink_status(aside, error))) continue;
+        if (is_taken(aside)) continue;
         fs::rename(old, aside, error);
         if (error) throw_run_error("{}: cannot move it aside: {}", path.string(), error.message());
         return format_text("{} {}, so it was moved aside to {}", path.string(), reason,

@@ -19,7 +19,7 @@ using FileWriters = std::map<fs::path, std::function<void(std::ostream&)>>;
 void require_new_or_empty(const fs::path& folder) {
     if (folder.empty()) throw_input_error("the folder's name is empty");
     std::error_code error;
-    if (!fs::exists(fs::symlink_status(folder, error))) return;
+    if (!is_taken(folder)) return;
     if (!fs::is_directory(folder, error) || !fs::is_empty(folder, error)) {
         throw_input_error("{} already exists and is not an empty folder; choose another name",
                           folder.string());

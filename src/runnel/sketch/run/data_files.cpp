@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 
 #include "runnel/core/named.hpp"
 #include "runnel/io/streams/gzip.hpp"
+#include "runnel/io/streams/output_paths.hpp"
 #include "runnel/sketch/load/read_data.hpp"
 #include "runnel/sketch/run/rank_agreement.hpp"
 #include "runnel/sketch/state/state.hpp"
@@ -59,10 +59,7 @@ bool is_copy_of(const DataFile& copy, const DataFile& data) {
     if (data.bytes || copy.bytes || copy.is_embedded || part_of(copy) != part_of(data) ||
         present_stamp(data) != data.stamp)
         return false;
-    std::ifstream first(readable_file(data), std::ios::binary);
-    std::ifstream second(readable_file(copy), std::ios::binary);
-    using Bytes = std::istreambuf_iterator<char>;
-    return first && second && std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
+    return same_bytes(readable_file(data), readable_file(copy));
 }
 
 /// Whether the field has the same file, type and shape in an old run and with an edited sketch.
