@@ -60,7 +60,6 @@ private:
     /// The files that slots and dropped media change: the editor's, or else those that run.
     const SketchFiles* shader_files() const;
     void connect_shader_changes();
-    void new_shader();
     void edit_copy_of_broken_export();
     /// Media goes into a shader's channels, starting with `slot`. The other paths are opened.
     void take_drop(std::vector<std::string> paths, std::optional<ChannelSlot> slot);
@@ -79,6 +78,7 @@ private:
     /// Copies the starter into the folder, and opens it in the editor.
     void start_new(SketchFiles starter, const std::string& folder);
     void new_sketch();
+    void new_shader();
     void ask_to_save_as();
     void save_as(const std::string& path);
 

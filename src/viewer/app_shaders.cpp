@@ -1,4 +1,4 @@
-// What the window does for shader folders: starting one, going on from a copy, and dropped media.
+// What the window does for shader folders: going on from a copy, and dropped media.
 #include "viewer/app.hpp"
 #include "viewer/canvas/saving.hpp"
 #include "viewer/editor/channel_drops.hpp"
@@ -19,14 +19,6 @@ void App::connect_shader_changes() {
         sketch_->use_files_of(folder);
         reload();
     };
-}
-
-void App::new_shader() {
-    context_.later([this] {
-        open_path(create_new_shader());
-        page_ = Page::simulation;
-        editor_.shown = true;
-    });
 }
 
 void App::edit_copy_of_broken_export() {

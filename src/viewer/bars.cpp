@@ -107,9 +107,7 @@ void App::draw_status_bar(Box& box) {
             text(elided(sketch_->canvas.mouse_help(), width), color::faint);
         }
     };
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(12), scaled(4)});
-    panel("status", box.cut_bottom(scaled(26)), draw_contents);
-    ImGui::PopStyleVar();
+    bar_panel("status", box.cut_bottom(scaled(26)), draw_contents);
 }
 
 }  // namespace runnel::viewer

@@ -67,6 +67,11 @@ void App::new_sketch() {
         [this] { start_new(SketchFiles::embedded("starter"), unused_file_name("my-sketch", "")); });
 }
 
+void App::new_shader() {
+    context_.later(
+        [this] { start_new(SketchFiles::starter_shader(), unused_file_name("my-shader", "")); });
+}
+
 void App::ask_for_new(bool shader) {
     const auto create = [this, shader](const std::string& path) {
         start_new(shader ? SketchFiles::starter_shader() : SketchFiles::embedded("starter"), path);

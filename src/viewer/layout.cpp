@@ -14,7 +14,6 @@ namespace {
 /// What the panels around the canvas, or around the editor, leave of it, at a scale of 100%.
 constexpr float min_canvas_width = 300;
 constexpr float min_canvas_height = 140;
-constexpr float time_bar_height = 32;
 
 std::string errors_heading(size_t count) {
     return count == 1 ? "Error" : format_text("{} errors", count);
@@ -106,10 +105,8 @@ void App::draw_timing(Box& box, float keep) {
 
 void App::draw_canvas_and_time(Box box) {
     if (sketch_) {
-        ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(12), scaled(4)});
-        panel("time", box.cut_bottom(scaled(time_bar_height)),
-              [&] { draw_time_bar(context_, sketch_->player); });
-        ImGui::PopStyleVar();
+        bar_panel("time", box.cut_bottom(scaled(time_bar_height)),
+                  [&] { draw_time_bar(context_, sketch_->player); });
     }
     draw_canvas(box);
 }

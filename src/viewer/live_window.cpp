@@ -147,9 +147,7 @@ void LiveWindow::save_picture() {
 
 void LiveWindow::draw() {
     Box box{{0, 0}, ImGui::GetIO().DisplaySize};
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(12), scaled(4)});
-    panel("status", box.cut_bottom(scaled(26)), [&] { draw_status_bar(); });
-    ImGui::PopStyleVar();
+    bar_panel("status", box.cut_bottom(scaled(26)), [&] { draw_status_bar(); });
     Box side = box.cut_right(scaled(300));
     if (!metrics_.empty())
         panel("metrics", side.cut_bottom(scaled(200)),

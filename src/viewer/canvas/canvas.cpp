@@ -40,9 +40,7 @@ void draw_brush(ImVec2 mouse, float radius, bool is_band) {
 }  // namespace
 
 GridArray Canvas::values() {
-    SketchRun& simulation = player_.simulation();
-    return {simulation.field(view.field.name).reshaped(simulation.shape_of(view.field.name)),
-            view.field.type.components};
+    return view.cells(player_.simulation());
 }
 
 void Canvas::fit() {

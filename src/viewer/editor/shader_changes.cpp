@@ -24,12 +24,6 @@ std::string binding_notice(ChannelSlot slot, const ProjectChannel& channel) {
 
 }  // namespace
 
-std::string create_new_shader() {
-    SketchFiles starter = SketchFiles::starter_shader();
-    starter.load();
-    return starter.copy_to(unused_file_name("my-shader", ""));
-}
-
 void ShaderChanges::tell(const std::string& notice) {
     notice_ = notice;
     context_.notify(notice);

@@ -76,7 +76,4 @@ private:
     std::string notice_;
 };
 
-/// Starts a shader folder in the current folder, under a name that is not taken. Returns its path.
-std::string create_new_shader();
-
 }  // namespace runnel::viewer

@@ -48,11 +48,8 @@ std::string label_of_numbers(const ViewState& view) {
 void FieldHistogram::count(Device& device, SketchRun& simulation, const ViewState& view) {
     counts_.clear();
     not_finite_ = 0;
-    const Shape shape = simulation.shape_of(view.field.name);
-    if (element_count(shape) == 0) return;
-    const GridArray field(simulation.field(view.field.name).reshaped(shape),
-                          view.field.type.components);
-    const Array numbers = numbers_of_cells(device, field, view);
+    if (element_count(simulation.shape_of(view.field.name)) == 0) return;
+    const Array numbers = numbers_of_cells(device, view.cells(simulation), view);
     ends_ = extremes_ = range_of(device, CellSource(device, numbers, 1, 0, numbers.size(), 0), {});
     int64_t bins = max_bins;
     const double width = extremes_[1] - extremes_[0];

@@ -13,12 +13,6 @@ namespace {
 
 constexpr std::array side_names{"left", "right"};
 
-void bar_panel(const char* name, const Box& box, const std::function<void()>& contents) {
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(12), scaled(4)});
-    panel(name, box, contents);
-    ImGui::PopStyleVar();
-}
-
 }  // namespace
 
 Inspector::Inspector(ViewerContext& context, Player& player)
@@ -60,7 +54,8 @@ void Inspector::draw(Box box, const Monitor& monitor) {
     panel("distribution", below.cut_right(std::min(scaled(320), std::round(0.36F * below.width()))),
           [&] { histogram_.draw(context_, player_, canvases_[0].view); });
     panel("plan", below, [&] { draw_plan_graph(context_, player_, monitor); });
-    bar_panel("time", box.cut_bottom(scaled(32)), [&] { draw_time_bar(context_, player_); });
+    bar_panel("time", box.cut_bottom(scaled(time_bar_height)),
+              [&] { draw_time_bar(context_, player_); });
     if (!shows_texels_) {
         const Box left = box.cut_left(std::round(box.width() / 2));
         draw_side(left, 0);

@@ -18,9 +18,7 @@ constexpr double max_aspect = 4;
 /// The range of all the cells, and not only of the slice that is drawn. A color's is over its
 /// channels.
 ValueRange range_of_all(Device& device, SketchRun& simulation, const ViewState& view) {
-    const std::string& name = view.field.name;
-    const GridArray cells(simulation.field(name).reshaped(simulation.shape_of(name)),
-                          view.field.type.components);
+    const GridArray cells = view.cells(simulation);
     const Array values = view.shows_rgb() ? unpack(device, cells.values) : cells.values;
     const int components = view.shows_rgb() ? 1 : cells.components;
     return range_of(device,

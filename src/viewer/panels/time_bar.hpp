@@ -4,6 +4,8 @@
 
 namespace runnel::viewer {
 
+constexpr float time_bar_height = 32;
+
 /// Fills the current panel with the run's step and time, the scrubber, and the switch for real
 /// time.
 void draw_time_bar(ViewerContext& context, Player& player);

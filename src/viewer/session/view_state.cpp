@@ -113,6 +113,11 @@ bool ViewState::maps_colors() const {
     return !shows_rgb() && !shows_curve() && !(particles && shows_markers());
 }
 
+GridArray ViewState::cells(SketchRun& simulation) const {
+    return {simulation.field(field.name).reshaped(simulation.shape_of(field.name)),
+            field.type.components};
+}
+
 std::string ViewState::label() const {
     if (particles) return "density";
     if (is_complex(field.type.dtype)) {

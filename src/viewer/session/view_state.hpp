@@ -37,6 +37,8 @@ struct ViewState {
     }
     /// "u", "|velocity|" or "velocity.x".
     std::string label() const;
+    /// The shown field's present values. Of a set of particles, these are the live rows.
+    GridArray cells(SketchRun& simulation) const;
 
     FieldSpec field;
     CellIndex size{};

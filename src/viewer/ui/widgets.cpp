@@ -61,6 +61,12 @@ void panel(const char* name, const Box& box, const std::function<void()>& conten
     marks[std::string("panel:") + name] = box;
 }
 
+void bar_panel(const char* name, const Box& box, const std::function<void()>& contents) {
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(12), scaled(4)});
+    panel(name, box, contents);
+    ImGui::PopStyleVar();
+}
+
 void dialog(const char* name, const bool& shown, const std::function<void()>& contents) {
     if (shown && !ImGui::IsPopupOpen(name)) ImGui::OpenPopup(name);
     const ImVec2 screen = ImGui::GetIO().DisplaySize;

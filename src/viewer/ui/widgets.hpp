@@ -31,6 +31,8 @@ struct Box {
 
 /// A fixed window with a line along its top and left. It scrolls if its contents are too tall.
 void panel(const char* name, const Box& box, const std::function<void()>& contents);
+/// A panel with narrow margins, for one row of widgets.
+void bar_panel(const char* name, const Box& box, const std::function<void()>& contents);
 /// A window over all others, for as long as `shown` stays true.
 void dialog(const char* name, const bool& shown, const std::function<void()>& contents);
 /// A small window over the panels, which fits its contents. `anchor` is as for `draw_text`.
