@@ -36,6 +36,9 @@ class Compiling(ViewerTest):
         """Stops the process that waits to compile, as if its next compile never ended."""
         children = Path(f"/proc/{viewer.process.pid}/task/{viewer.process.pid}/children")
         (process,) = map(int, wait_for(lambda: children.read_text().split()))
+        # A child that is stopped before its exec would hold the viewer in posix_spawn.
+        arguments = Path(f"/proc/{process}/cmdline")
+        self.assertTrue(wait_for(lambda: b"--compile" in arguments.read_bytes()))
         os.kill(process, signal.SIGSTOP)
         return process
 
